@@ -1,0 +1,1 @@
+"""Winery and Fortress solitaire for Discord."""

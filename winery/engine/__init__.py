@@ -1,0 +1,1 @@
+"""The rules of the games: frozen values, the standard library only, and no I/O."""

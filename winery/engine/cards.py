@@ -1,0 +1,59 @@
+"""The 52 cards."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+ACE = 1
+KING = 13
+RANK_LETTERS = "0A23456789TJQK"
+"""Indexed by rank. Rank 0 stands for an empty foundation."""
+
+
+class Suit(IntEnum):
+    """In the order of the unshuffled deck, which deal numbers depend on."""
+
+    CLUBS = 0
+    DIAMONDS = 1
+    HEARTS = 2
+    SPADES = 3
+
+    @property
+    def letter(self) -> str:
+        return "CDHS"[self]
+
+    @property
+    def symbol(self) -> str:
+        return "♣♦♥♠"[self]
+
+    @property
+    def is_red(self) -> bool:
+        return 0 < self < 3
+
+
+SHOWN_SUITS = (Suit.SPADES, Suit.HEARTS, Suit.CLUBS, Suit.DIAMONDS)
+"""The foundations from left to right, as players see them."""
+
+
+class Card(NamedTuple):
+    rank: int
+    suit: Suit
+
+    @property
+    def code(self) -> str:
+        """The stored form: `TD`."""
+        return RANK_LETTERS[self.rank] + self.suit.letter
+
+    @property
+    def rank_label(self) -> str:
+        return "10" if self.rank == 10 else RANK_LETTERS[self.rank]
+
+    def __str__(self) -> str:
+        """The form players see: `10♦`."""
+        return self.rank_label + self.suit.symbol
+
+    def __repr__(self) -> str:
+        return self.code
+
+
+DECK = tuple(Card(rank, suit) for rank in range(ACE, KING + 1) for suit in Suit)
+CARDS = {card.code: card for card in DECK}

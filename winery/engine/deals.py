@@ -1,0 +1,45 @@
+"""Numbered deals. A number never changes its cards."""
+
+from winery.engine.cards import ACE, DECK, KING, Card
+from winery.engine.errors import Refusal
+from winery.engine.position import Position
+from winery.engine.rules import Rules
+
+LAST_DEAL = 2**31 - 1
+
+
+def shuffle(number: int) -> list[Card]:
+    """The deck in the order that Microsoft FreeCell deals it."""
+    if not 1 <= number <= LAST_DEAL:
+        raise Refusal(f"Deal numbers run from 1 to {LAST_DEAL:,}, so there is no deal {number}.")
+    deck, dealt, state = list(DECK), [], number
+    while deck:
+        state = (214013 * state + 2531011) % 2**31
+        index = (state >> 16) % len(deck)
+        deck[index], deck[-1] = deck[-1], deck[index]
+        dealt.append(deck.pop())
+    return dealt
+
+
+def deal(rules: Rules, number: int) -> Position:
+    return lay_out(rules, shuffle(number))
+
+
+def lay_out(rules: Rules, deck: list[Card]) -> Position:
+    """Deal a shuffled deck round the piles from left to right."""
+    aces = [card for card in deck if card.rank == ACE][: rules.aces_home]
+    cards = [card for card in deck if card not in aces]
+    foundations = [0, 0, 0, 0]
+    for ace in aces:
+        foundations[ace.suit] = ACE
+    for_piles = len(cards) - rules.cells
+    piles: list[list[Card]] = [[] for _ in range(rules.piles)]
+    for index, card in enumerate(cards[:for_piles]):
+        if rules.deals_home and card.rank == foundations[card.suit] + 1:
+            foundations[card.suit] += 1
+        else:
+            piles[index % rules.piles].append(card)
+    if rules.sinks_kings:
+        for pile in piles:
+            pile.sort(key=lambda card: card.rank != KING)
+    return Position(rules, tuple(map(tuple, piles)), tuple(cards[for_piles:]), tuple(foundations))

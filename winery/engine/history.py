@@ -1,0 +1,103 @@
+"""A game so far: the deal, the turns played, and the turns that Redo would play again."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+from winery.engine.autoplay import safe_moves
+from winery.engine.cards import Card
+from winery.engine.errors import IllegalMove, Refusal
+from winery.engine.moves import HOME, MOVES, Move
+from winery.engine.position import Position
+from winery.engine.taps import choices, landing
+
+MOST_MOVES = 2000
+
+Turn = tuple[Move, ...]
+"""A player's move and the autoplay that followed it. Undo and Redo work in turns."""
+
+
+@dataclass(frozen=True)
+class History:
+    start: Position
+    turns: tuple[Turn, ...] = ()
+    undone: tuple[Turn, ...] = ()
+    """The next one to redo comes first."""
+
+    @cached_property
+    def previous(self) -> Position:
+        """The position before the last turn."""
+        return self.start.after(chain.from_iterable(self.turns[:-1]))
+
+    @cached_property
+    def position(self) -> Position:
+        return self.previous.after(self.turns[-1]) if self.turns else self.start
+
+    @cached_property
+    def moves(self) -> tuple[Move, ...]:
+        """The line played, autoplay included. Its length is the score."""
+        return tuple(chain.from_iterable(self.turns))
+
+    @property
+    def last_move(self) -> Move | None:
+        """The last move that the player chose."""
+        return self.turns[-1][0] if self.turns else None
+
+    def choices(self, card: Card) -> list[Move]:
+        """Where the card can go, the move that a tap makes first."""
+        return choices(self.position, card, self.last_move.to if self.last_move else None)
+
+    def alternatives(self) -> list[Move]:
+        """The other places the last card could have gone."""
+        if (last := self.last_move) is None:
+            return []
+        before = self.previous
+
+        def effect(move: Move) -> object:
+            return landing(before, move.to), before.tops.get(move.to)
+
+        return [move for move in choices(before, last.card) if effect(move) != effect(last)]
+
+    def play(self, move: Move, *, autoplay: bool) -> "History":
+        before = self.position
+        position = before.play(move)
+        taken_back = before.place_of(move.card) == HOME
+        turn = (move, *(safe_moves(position) if autoplay and not taken_back else ()))
+        if len(self.moves) + len(turn) > MOST_MOVES:
+            raise IllegalMove(f"a game holds {MOST_MOVES:,} moves at most, so undo or restart.")
+        played = History(self.start, (*self.turns, turn))
+        # Seeding the cache keeps a long typed line from being replayed once for each move.
+        vars(played)["previous"] = before
+        return played
+
+    def redirect(self, move: Move, *, autoplay: bool) -> "History":
+        """Replace the last turn, autoplay and all, with one of its alternatives."""
+        if move not in self.alternatives():
+            raise IllegalMove(f"{move.card} could not have gone there instead.")
+        return History(self.start, self.turns[:-1]).play(move, autoplay=autoplay)
+
+    def rewind(self, turns: int) -> "History":
+        """Go back to when this many turns had been played. Redo can play the rest again."""
+        if not 0 <= turns < len(self.turns):
+            raise Refusal("There is no move to undo.")
+        return History(self.start, self.turns[:turns], self.turns[turns:] + self.undone)
+
+    def undo(self) -> "History":
+        return self.rewind(len(self.turns) - 1)
+
+    def restart(self) -> "History":
+        return self.rewind(0)
+
+    def redo(self) -> "History":
+        if not self.undone:
+            raise Refusal("There is no move to redo.")
+        return History(self.start, self.turns + self.undone[:1], self.undone[1:])
+
+
+def write_turns(turns: tuple[Turn, ...]) -> str:
+    """The stored move log: `8D>10 7S>10+AS>f`, where `+` joins a move to its autoplay."""
+    return " ".join(["+".join([move.code for move in turn]) for turn in turns])
+
+
+def read_turns(log: str) -> tuple[Turn, ...]:
+    return tuple([tuple([MOVES[code] for code in turn.split("+")]) for turn in log.split()])

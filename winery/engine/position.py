@@ -1,0 +1,135 @@
+"""Where every card is, and the one generator of legal moves."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from winery.engine.cards import DECK, Card, Suit
+from winery.engine.errors import IllegalMove
+from winery.engine.moves import CELLS, HOME, PILES, Move, Place, Zone
+from winery.engine.rules import Rules
+from winery.engine.text import listed
+
+
+@dataclass(frozen=True)
+class Position:
+    rules: Rules
+    piles: tuple[tuple[Card, ...], ...]
+    """Each from its bottom card to its top, the one that can move."""
+    cells: tuple[Card | None, ...] = ()
+    foundations: tuple[int, ...] = (0, 0, 0, 0)
+    """The rank each suit has reached, indexed by `Suit`."""
+
+    @property
+    def cards_home(self) -> int:
+        return sum(self.foundations)
+
+    @property
+    def is_won(self) -> bool:
+        return self.cards_home == len(DECK)
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        """This game's piles, then its cells."""
+        return PILES[: len(self.piles)] + CELLS[: len(self.cells)]
+
+    @cached_property
+    def tops(self) -> dict[Place, Card | None]:
+        """The card on top of each pile and in each cell."""
+        cards = [pile[-1] if pile else None for pile in self.piles]
+        return dict(zip(self.places, (*cards, *self.cells), strict=True))
+
+    @cached_property
+    def free_cards(self) -> dict[Card, Place]:
+        """The cards that may be picked up, and where each is."""
+        free = {card: place for place, card in self.tops.items() if card}
+        if self.rules.takes_back:
+            free.update((card, HOME) for suit in Suit if (card := self.foundation_top(suit)))
+        return free
+
+    def foundation_top(self, suit: Suit) -> Card | None:
+        rank = self.foundations[suit]
+        return Card(rank, suit) if rank else None
+
+    def is_home(self, card: Card) -> bool:
+        return card.rank <= self.foundations[card.suit]
+
+    def place_of(self, card: Card) -> Place:
+        if self.is_home(card):
+            return HOME
+        if card in self.cells:
+            return CELLS[self.cells.index(card)]
+        return next(PILES[slot] for slot, pile in enumerate(self.piles) if card in pile)
+
+    def destinations(self, card: Card) -> Iterator[Place]:
+        """Every place the card may legally go: home first, then piles, then cells."""
+        if card not in self.free_cards:
+            return
+        if card.rank == self.foundations[card.suit] + 1:
+            yield HOME
+        bases = self.rules.bases[card]
+        for place, pile in zip(PILES, self.piles, strict=False):
+            if pile[-1] in bases if pile else self.rules.refills:
+                yield place
+        yield from (place for place, held in zip(CELLS, self.cells, strict=False) if not held)
+
+    def legal_moves(self) -> list[Move]:
+        return [Move(card, to) for card in self.free_cards for to in self.destinations(card)]
+
+    def play(self, move: Move) -> "Position":
+        """The position after a move. Raises `IllegalMove` with the reason if it is not legal."""
+        if move.to not in self.destinations(move.card):
+            raise IllegalMove(f"{self.why_not_free(move.card) or self._why_not_there(move)}.")
+        return self.after([move])
+
+    def after(self, moves: Iterable[Move]) -> "Position":
+        """The position after moves already known to be legal, such as a stored game's."""
+        piles = [list(pile) for pile in self.piles]
+        cells = list(self.cells)
+        foundations = list(self.foundations)
+        pile_of = {card: pile for pile in piles for card in pile}
+        for card, (zone, slot) in moves:
+            if card in pile_of:
+                pile_of.pop(card).pop()
+            elif card in cells:
+                cells[cells.index(card)] = None
+            else:
+                foundations[card.suit] -= 1
+            if zone is Zone.PILE:
+                piles[slot].append(card)
+                pile_of[card] = piles[slot]
+            elif zone is Zone.CELL:
+                cells[slot] = card
+            else:
+                foundations[card.suit] += 1
+        return Position(self.rules, tuple(map(tuple, piles)), tuple(cells), tuple(foundations))
+
+    def why_not_free(self, card: Card) -> str | None:
+        """What keeps the card from being picked up, if anything does."""
+        if card in self.free_cards:
+            return None
+        place = self.place_of(card)
+        if place != HOME:
+            pile = self.piles[place.slot]
+            return f"{card} is under {pile[pile.index(card) + 1]}"
+        if not self.rules.takes_back:
+            return f"{card} is home, and in {self.rules.name} it stays there"
+        return f"{card} is home, under {Card(card.rank + 1, card.suit)}"
+
+    def _why_not_there(self, move: Move) -> str:
+        card, to = move
+        if self.place_of(card) == to:
+            return f"{card} is already {'home' if to == HOME else f'in {to}'}"
+        if to == HOME:
+            needed = Card(self.foundations[card.suit] + 1, card.suit)
+            return f"the {card.suit.symbol} foundation takes {needed} next"
+        if to not in self.tops:
+            return f"{self.rules.name} has no {to}"
+        top = self.tops[to]
+        if top is None:
+            return f"in {self.rules.name} an empty pile stays empty"
+        if to.zone is Zone.CELL:
+            return f"{to} already holds {top}"
+        if takes := [other for other in DECK if top in self.rules.bases[other]]:
+            return f"{to} takes {listed(takes, 'or')}"
+        return f"{to} ends in {top}, which takes no card"

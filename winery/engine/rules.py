@@ -1,0 +1,72 @@
+"""Each game as a declaration.
+
+Stored games name their rules by id, so a change of rules needs a new id.
+"""
+
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+
+from winery.engine.cards import DECK, Card
+from winery.engine.errors import Refusal
+from winery.engine.text import listed, quoted
+
+
+class Building(Enum):
+    """Which card may be put on which. The value finishes "A card goes on a card…"."""
+
+    ALTERNATE_COLOURS = "one rank higher and of the other colour"
+    IN_SUIT = "one rank higher or lower in the same suit"
+    ANY_SUIT = "one rank higher, of any suit"
+
+    def fits(self, card: Card, onto: Card) -> bool:
+        step = onto.rank - card.rank
+        match self:
+            case Building.ALTERNATE_COLOURS:
+                return step == 1 and card.suit.is_red != onto.suit.is_red
+            case Building.IN_SUIT:
+                return abs(step) == 1 and card.suit == onto.suit
+            case Building.ANY_SUIT:
+                return step == 1
+
+
+@dataclass(frozen=True)
+class Rules:
+    id: str
+    name: str
+    piles: int
+    building: Building
+    cells: int = 0
+    """Each is dealt one of the last cards."""
+    refills: bool = True
+    """Whether an empty pile takes a card."""
+    takes_back: bool = True
+    """Whether a card may leave a foundation."""
+    aces_home: int = 0
+    """How many aces leave the shuffled deck for the foundations before the deal."""
+    deals_home: bool = False
+    """Whether a card that fits a foundation goes there as it is dealt."""
+    sinks_kings: bool = False
+    """Whether each pile's kings go to its bottom after the deal."""
+
+    @cached_property
+    def bases(self) -> dict[Card, frozenset[Card]]:
+        """For each card, the cards it may be put on."""
+        return {
+            card: frozenset(onto for onto in DECK if self.building.fits(card, onto))
+            for card in DECK
+        }
+
+
+WINERY = Rules("winery", "Winery", piles=10, cells=2, building=Building.ALTERNATE_COLOURS)
+FORTRESS = Rules("fortress", "Fortress", piles=10, building=Building.IN_SUIT)
+
+GAMES = {rules.id: rules for rules in (WINERY, FORTRESS)}
+
+
+def find_rules(name: str) -> Rules:
+    """The game with this id or name, in any case."""
+    rules = GAMES.get("-".join(name.lower().split()))
+    if rules is None:
+        raise Refusal(f"There is no game called {quoted(name)}; choose {listed(GAMES, 'or')}.")
+    return rules

@@ -1,0 +1,55 @@
+"""Where a tapped card goes, and where else it could. Never consults the solver."""
+
+from enum import IntEnum
+
+from winery.engine.cards import Card
+from winery.engine.moves import HOME, Move, Place, Zone
+from winery.engine.position import Position
+
+
+class Landing(IntEnum):
+    """The kinds of destination, in the order a tap prefers them."""
+
+    HOME = 0
+    BUILD = 1
+    EMPTY = 2
+    CELL = 3
+
+
+def landing(position: Position, to: Place) -> Landing:
+    if to == HOME:
+        return Landing.HOME
+    if to.zone is Zone.CELL:
+        return Landing.CELL
+    return Landing.BUILD if position.piles[to.slot] else Landing.EMPTY
+
+
+def choices(position: Position, card: Card, recent: Place | None = None) -> list[Move]:
+    """The card's moves that differ in effect, the one a tap makes first.
+
+    One empty pile or cell stands for all of them. A move from cell to cell, or of a pile's only
+    card to an empty pile, changes nothing and is left out. Among piles to build on, `recent`
+    leads: a player moving a run card by card wants each to follow the last.
+    """
+    source = position.place_of(card)
+    seen = set()
+    if source.zone is Zone.CELL:
+        seen.add(Landing.CELL)
+    elif source.zone is Zone.PILE and len(position.piles[source.slot]) == 1:
+        seen.add(Landing.EMPTY)
+    places = []
+    for to in position.destinations(card):
+        kind = landing(position, to)
+        if kind is Landing.BUILD or kind not in seen:
+            seen.add(kind)
+            places.append((kind, to != recent, to))
+    return [Move(card, to) for *_, to in sorted(places)]
+
+
+def all_choices(position: Position) -> list[Move]:
+    """Every move that differs in effect, those that take a card back last."""
+    return [move for card in position.free_cards for move in choices(position, card)]
+
+
+def take_backs(position: Position) -> list[Move]:
+    return [move for move in all_choices(position) if position.is_home(move.card)]

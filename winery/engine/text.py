@@ -1,0 +1,73 @@
+"""Reading text as people type and save it, and the small pieces of our own sentences."""
+
+import codecs
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from winery.engine.cards import CARDS, Card
+
+_SUIT_SIGNS = {
+    "c": "♣|♧|:clubs:",
+    "d": "♦|♢|:diamonds:",
+    "h": "♥|♡|❤|:hearts?:",
+    "s": "♠|♤|:spades:",
+}
+_SUITS = {letter: re.compile(signs) for letter, signs in _SUIT_SIGNS.items()}
+_SIGNED_CARD = re.compile(f"((?<![-\\d])(?:10|[2-9atjqk])) ?({'|'.join(_SUIT_SIGNS.values())})")
+_DASHES = re.compile("[‐‑‒–—−]")
+_VARIATION_SELECTORS = "\ufe0e\ufe0f"
+
+
+def decode(data: bytes) -> str:
+    """Text from a file in UTF-8 or UTF-16, with or without a byte-order mark, or Windows-1252."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    if 0 in data[:2]:
+        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
+
+
+def visible(text: str) -> str:
+    """The text without the invisible marks that editors and chat apps add."""
+    return "".join(
+        char
+        for char in text
+        if char not in _VARIATION_SELECTORS and unicodedata.category(char) not in ("Cf", "Cs")
+    )
+
+
+def normalise(text: str) -> str:
+    """Lower case, plain digits and dashes, suits as letters, and lines that end in `\\n`."""
+    text = "\n".join(text.lower().splitlines())
+    if not text.isascii():
+        text = _DASHES.sub("-", visible(unicodedata.normalize("NFKC", text)).lower())
+    text = _SIGNED_CARD.sub(r"\1\2 ", text)
+    for letter, signs in _SUITS.items():
+        text = signs.sub(letter, text)
+    return text
+
+
+def read_card(word: str) -> Card | None:
+    """The card that a normalised word names, if it names one."""
+    return CARDS.get(word.upper().replace("10", "T"))
+
+
+def quoted(text: str, limit: int = 24) -> str:
+    """Someone's input, on one line and short enough to sit in a sentence."""
+    text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    return f"“{text if len(text) <= limit else text[:limit] + '…'}”"
+
+
+def listed(things: Iterable[object], conjunction: str = "and") -> str:
+    """`a, b and c`."""
+    *rest, last = map(str, things)
+    return f"{', '.join(rest)} {conjunction} {last}" if rest else last
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 move`, `2 moves`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
