@@ -1,0 +1,1 @@
+"""Pictures. Takes values and returns bytes; the only layer that imports Pillow."""

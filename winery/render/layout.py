@@ -1,0 +1,58 @@
+"""Where everything goes on the canvas."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from winery.engine.cards import SHOWN_SUITS, Card
+from winery.engine.moves import Place, Zone
+from winery.engine.position import Position
+from winery.render import cards
+
+WIDTH = 1100
+HEIGHT = 700
+"""11:7 fills Discord's picture box, and a wider picture flickers while it loads."""
+SLOT_TOP = 10
+SLOT_HEIGHT = 116
+LABEL_TOP = 132
+LABEL_HEIGHT = 44
+SHELF_HEIGHT = 180
+PILE_TOP = 190
+_MARGIN = 6
+
+
+@dataclass(frozen=True)
+class Layout:
+    position: Position
+
+    @cached_property
+    def height(self) -> int:
+        """The canvas grows only for a pile that the tightest squeeze cannot fit."""
+        tallest = max(map(len, self.position.piles))
+        return max(HEIGHT, PILE_TOP + tallest * cards.STRIPS[-1] + cards.CORNER + _MARGIN)
+
+    def left(self, column: int) -> int:
+        span = WIDTH - 2 * _MARGIN - cards.WIDTH
+        return _MARGIN + round(column * span / (len(self.position.piles) - 1))
+
+    def column(self, place: Place, card: Card) -> int:
+        if place.zone is Zone.FOUNDATION:
+            return len(self.position.piles) - len(SHOWN_SUITS) + SHOWN_SUITS.index(card.suit)
+        return place.slot
+
+    def spacing(self, count: int) -> tuple[int, bool]:
+        """For a pile this tall: how much shows of each card, and whether the top one is whole."""
+        room = self.height - PILE_TOP - _MARGIN
+        for strip in cards.STRIPS[:3]:
+            if (count - 1) * strip + cards.HEIGHT <= room:
+                return strip, True
+        return next(s for s in cards.STRIPS[2:] if count * s + cards.CORNER <= room), False
+
+    def box(self, place: Place, card: Card) -> tuple[int, int, int]:
+        """Left, top and height of what is uppermost in a place; `card` picks the foundation."""
+        left = self.left(self.column(place, card))
+        if place.zone is not Zone.PILE:
+            return left, SLOT_TOP, SLOT_HEIGHT
+        count = len(self.position.piles[place.slot])
+        strip, whole = self.spacing(count)
+        top = PILE_TOP + max(count - 1, 0) * strip
+        return left, top, cards.HEIGHT if whole else strip + cards.CORNER

@@ -1,0 +1,130 @@
+"""The table and its fittings: cells, foundations, pile numbers and marks."""
+
+from enum import Enum, auto
+from functools import cache, lru_cache
+
+from PIL import Image
+
+from winery.engine.cards import DECK, KING, Card, Suit
+from winery.render import cards, layout
+from winery.render.ornaments import draw_glass, draw_vine
+from winery.render.palette import BRASS, CLOTH, GOLD, ROSE, SHADOW, SHELF, WEAVE, Colour, blank
+from winery.render.sheet import Face, Sheet, Sprite
+from winery.render.suits import ink
+
+_MIDDLE = cards.WIDTH / 2
+_SLOT = (2, 2, cards.WIDTH - 2, layout.SLOT_HEIGHT - 2)
+_VINE_HEIGHT = 110
+FRAME = 5
+"""How far a frame reaches beyond its card."""
+
+
+class Badge(Enum):
+    """How a pile's number shows the last move."""
+
+    PLAIN = auto()
+    LEFT = auto()
+    ARRIVED = auto()
+
+
+@cache
+def _vine() -> Sprite:
+    sheet = Sheet(layout.WIDTH, _VINE_HEIGHT, CLOTH)
+    draw_vine(sheet, layout.WIDTH, 45, WEAVE)
+    return sheet.sprite()
+
+
+def bare_table(height: int) -> Image.Image:
+    return _bare_table(height).copy()
+
+
+@lru_cache(maxsize=4)
+def _bare_table(height: int) -> Image.Image:
+    canvas = blank((layout.WIDTH, height), CLOTH)
+    canvas.paste(blank((layout.WIDTH, layout.SHELF_HEIGHT), SHELF))
+    canvas.paste(blank((layout.WIDTH, 3), BRASS), (0, layout.SHELF_HEIGHT))
+    _vine().paste(canvas, 0, height - _VINE_HEIGHT)
+    return canvas
+
+
+@cache
+def title(name: str, width: int) -> Sprite:
+    sheet = Sheet(width, layout.SLOT_HEIGHT, SHELF)
+    size = min(74, 1.75 * width / len(name))
+    sheet.text(width / 2, 58 + size * 0.3, name, size, GOLD, face=Face.FANCY, widest=width - 8)
+    return sheet.sprite()
+
+
+@cache
+def glass(cards_home: int) -> Sprite:
+    """It fills as cards go home."""
+    sheet = Sheet(cards.WIDTH, layout.SLOT_HEIGHT, SHELF)
+    draw_glass(sheet, _MIDDLE, 58, 1, cards_home / len(DECK))
+    return sheet.sprite()
+
+
+@cache
+def empty_pile() -> Sprite:
+    sheet = Sheet(cards.WIDTH, cards.HEIGHT, CLOTH)
+    sheet.box((2, 2, cards.WIDTH - 2, cards.HEIGHT - 2), cards.CORNER, SHELF, ROSE, 3)
+    return sheet.sprite()
+
+
+def _empty_slot() -> Sheet:
+    sheet = Sheet(cards.WIDTH, layout.SLOT_HEIGHT, SHELF)
+    sheet.box(_SLOT, cards.CORNER, SHADOW, ROSE, 3)
+    return sheet
+
+
+def _filled_slot(card: Card, four_colour: bool) -> Sheet:
+    """A card with a dark tab at its foot, for a cell's letter or a foundation's next rank."""
+    sheet = cards.blank_card(card, layout.SLOT_HEIGHT)
+    cards.draw_index(sheet, card, cards.STRIPS[0], ink(card.suit, four_colour))
+    sheet.box((7, 64, cards.WIDTH - 7, layout.SLOT_HEIGHT - 7), 6, CLOTH)
+    return sheet
+
+
+@cache
+def cell(letter: str, card: Card | None, four_colour: bool) -> Sprite:
+    sheet = _filled_slot(card, four_colour) if card else _empty_slot()
+    sheet.text(_MIDDLE, 101, letter, 46, GOLD if card else ROSE)
+    return sheet.sprite()
+
+
+@cache
+def foundation(suit: Suit, rank: int, four_colour: bool) -> Sprite:
+    if rank == 0:
+        sheet = _empty_slot()
+        cards.draw_index(sheet, Card(1, suit), cards.STRIPS[0] + 4, ROSE)
+        sheet.shape([(_MIDDLE, 76), (_MIDDLE + 15, 98), (_MIDDLE - 15, 98)], ROSE)
+        return sheet.sprite()
+    sheet = _filled_slot(Card(rank, suit), four_colour)
+    if rank == KING:
+        sheet.line([(36, 87), (48, 98), (70, 75)], GOLD, 7)
+    else:
+        sheet.shape([(31, 76), (44, 97), (18, 97)], GOLD)
+        sheet.text(69, 102, Card(rank + 1, suit).rank_label, 44, GOLD)
+    return sheet.sprite()
+
+
+@cache
+def pile_number(number: int, badge: Badge) -> Sprite:
+    sheet = Sheet(cards.WIDTH, layout.LABEL_HEIGHT, SHELF)
+    pill = (_MIDDLE - 36, 1, _MIDDLE + 36, layout.LABEL_HEIGHT - 1)
+    if badge is not Badge.PLAIN:
+        sheet.box(pill, 21, GOLD if badge is Badge.ARRIVED else None, GOLD, 3)
+    sheet.text(_MIDDLE, 35, str(number), 38, SHELF if badge is Badge.ARRIVED else GOLD)
+    return sheet.sprite()
+
+
+@cache
+def frame(height: int, colour: Colour) -> Sprite:
+    """A thick border with filled corners at its foot, so that it shows without its colour."""
+    right, bottom = cards.WIDTH + 2 * FRAME, height + 2 * FRAME
+    sheet = Sheet(right, bottom, SHADOW)
+    sheet.box((0, 2, right, bottom), cards.CORNER + FRAME, None, colour, 6)
+    if height >= layout.SLOT_HEIGHT:
+        for edge, inwards in ((0, 1), (right, -1)):
+            corner = [(edge, bottom - 30), (edge + inwards * 30, bottom), (edge, bottom)]
+            sheet.shape(corner, colour)
+    return sheet.sprite()
