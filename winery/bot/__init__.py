@@ -1,0 +1,1 @@
+"""The Discord side: commands, components and replies. The only layer that imports discord."""

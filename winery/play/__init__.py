@@ -1,0 +1,1 @@
+"""What a player does. Knows nothing of Discord."""

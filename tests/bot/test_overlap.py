@@ -1,0 +1,66 @@
+"""What needs a real socket: interactions at once, real deadlines, and user installs."""
+
+import asyncio
+import threading
+
+import pytest
+
+from tests.loopback.people import Person, answer
+from tests.loopback.process import until
+from winery.render.board import draw_board
+
+pytestmark = pytest.mark.usefixtures("connected")
+
+
+async def test_one_button_ten_times_at_once_moves_once_and_answers_all(discord):
+    one = Person(discord, 1)
+    board = await one.slash("new", deal=1)
+    answers = await asyncio.gather(*(one.press(board, "8♦") for _ in range(10)))
+    assert all("1 move" in shown.text for shown in answers)
+    assert sum("had moved on" in shown.text for shown in answers) == 9
+
+
+async def test_a_slow_picture_is_acknowledged_first_and_holds_up_nobody(discord, monkeypatch):
+    one, two = Person(discord, 1), Person(discord, 2)
+    board, release = await one.slash("new", deal=1), threading.Event()
+
+    def draw(scene):
+        if scene.position.cells:
+            release.wait(30)
+        return draw_board(scene)
+
+    monkeypatch.setattr("winery.bot.screens.table.draw_board", draw)
+    slow = [await one.start_press(board, "8♦"), await one.start("new", deal=2)]
+    assert "Fortress" in (await two.slash("new", game="fortress", deal=3)).text
+    await until(lambda: all(exchange.kind for exchange in slow))
+    assert [exchange.kind for exchange in slow] == [6, 5]
+    release.set()
+    moved, dealt = [await answer(exchange) for exchange in slow]
+    assert (moved.id, "1 move" in moved.text) == (board.id, True)
+    assert dealt.files
+    assert not dealt.private
+
+
+@pytest.mark.parametrize("guild", [None, 77 << 22], ids=["group DM", "foreign server"])
+async def test_a_user_install_plays_with_nothing_but_its_interactions(discord, guild):
+    one, two = (Person(discord, n, guild=guild, user_install=True) for n in (1, 2))
+    board = await one.press(await one.slash("new", deal=1), "8♦")
+    assert "1 move" in board.text
+    assert board.files
+    assert "someone else's" in (await two.press(board, "Undo")).text
+    assert not [line for line in discord.requests if "/channels/" in line]
+
+
+@pytest.mark.parametrize(
+    "custom_id",
+    ["hello", "9:tap:1:0:", "1:fly:1:0:", "1:tap:0:0:8D>10", "1:set:0:0:id=on", "1:nothing:0:0:"],
+)
+async def test_an_id_we_never_made_gets_a_sentence(discord, custom_id):
+    one = Person(discord, 1)
+    refusal = await one.press(await one.slash("new", deal=1), custom_id=custom_id)
+    assert refusal.private
+    assert "not one I know" in refusal.text
+
+
+async def test_a_command_we_do_not_have_gets_a_sentence(discord):
+    assert "has changed" in (await Person(discord, 1).slash("fly")).text

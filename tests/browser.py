@@ -1,0 +1,70 @@
+"""The demo in Chromium."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.loopback.process import clean_environment
+
+_NAMES = ("chromium", "chromium-browser", "google-chrome")
+CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
+_OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+expect.set_options(timeout=60_000)
+
+
+class Demo:
+    def __init__(self, page):
+        self.page = page
+
+    @property
+    def last(self):
+        """The newest message."""
+        return self.page.locator("#channel-message-list > *").last
+
+    def settle(self):
+        self.page.wait_for_timeout(150)
+        expect(self.page.locator("#preview-app")).to_have_attribute("aria-busy", "false")
+
+    def press(self, *labels):
+        for label in labels:
+            self.page.get_by_role("button", name=label, exact=True).last.click()
+            self.settle()
+
+    def slash(self, command, **options):
+        self.page.locator("#channel-composer-input").fill(f"/winery {command}")
+        self.page.get_by_role("option").filter(has_text=f"winery {command}").first.click()
+        self.settle()
+        for name, value in options.items():
+            self.page.keyboard.type(f"{name}:{value}")
+            self.settle()
+            self.page.keyboard.press("Tab")
+        self.page.locator("#send-message").click()
+        self.settle()
+
+    def view_as(self, name):
+        self.page.locator("#viewer-picker").select_option(label=name)
+        self.settle()
+
+
+@contextmanager
+def demo(folder, width=390, height=844, scale=1):
+    command = [sys.executable, "-m", "winery", "demo", "--no-browser"]
+    options = {"cwd": folder, "env": clean_environment(folder), "text": True}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, **options) as process:
+        try:
+            address = re.search(r"http://127\.0\.0\.1\S+", process.stdout.readline())[0]
+            with sync_playwright() as playwright:
+                browser = playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE)
+                size = {"width": width, "height": height}
+                page = browser.new_page(viewport=size, device_scale_factor=scale)
+                page.goto(address)
+                (opened := Demo(page)).settle()
+                yield opened
+        finally:
+            process.terminate()

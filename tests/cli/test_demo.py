@@ -1,0 +1,20 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import CHROMIUM, demo
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on PATH, or its path in CHROMIUM")
+def test_the_demo_is_played_in_a_browser_by_two_players(tmp_path):
+    with demo(tmp_path) as screen:
+        expect(screen.last).to_contain_text("Tap a card")
+        screen.press("A♥")
+        expect(screen.last).to_contain_text("A♥ → home")
+        picture = screen.last.locator("img[alt*='Foundations: 2♥']")
+        expect(picture).to_have_js_property("naturalWidth", 1100)
+        screen.view_as("Player 2")
+        screen.press("Undo")
+        expect(screen.last).to_contain_text("someone else's game")
+        screen.press("Play this deal")
+        expect(screen.last).to_contain_text("Player 2 · 0 moves")
+    assert not (tmp_path / "winery.db").exists()

@@ -1,0 +1,85 @@
+import pytest
+
+from tests.loopback.discord import TOKEN
+from tests.loopback.people import Person
+from tests.loopback.process import launch, running_bot, until
+from winery.bot.settings import load_settings
+from winery.engine.errors import Refusal
+
+
+@pytest.fixture(autouse=True)
+def no_token_from_outside(monkeypatch):
+    monkeypatch.delenv("DISCORD_TOKEN", raising=False)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        *["DISCORD_TOKEN={}", 'DISCORD_TOKEN="{}"', "DISCORD_TOKEN = '{}' ", "discord_token={}"],
+        *["DISCORD_TOKEN=Bot {}", 'DISCORD_TOKEN=" Bot {} "', "DISCORD_TOKEN=“{}”"],
+        *["export DISCORD_TOKEN={}  # mine", "DISCORD_TOKEN=\xa0{}\u200b"],
+    ],
+)
+def test_a_token_works_however_it_was_pasted(tmp_path, line, encoding):
+    file = tmp_path / ".env"
+    file.write_bytes(f"{line.format(TOKEN)}\r\n\r\nOTHER=1\r\n".encode(encoding))
+    assert load_settings(file).discord_token.get_secret_value() == TOKEN
+
+
+def test_the_environment_beats_the_file(tmp_path, monkeypatch):
+    (tmp_path / ".env").write_text("DISCORD_TOKEN=file")
+    monkeypatch.setenv("DISCORD_TOKEN", "Bot outer")
+    assert load_settings(tmp_path / ".env").discord_token.get_secret_value() == "outer"
+
+
+@pytest.mark.parametrize(
+    ("text", "sentence"),
+    [
+        (f"# mine\n\n{TOKEN}\n", "Line 3 of .* is not NAME=value"),
+        (f'DISCORD_TOKEN="{TOKEN}\n', "Line 1 of .* is not NAME=value"),
+        ("WINERY_LOG_LEVEL=loud", "WINERY_LOG_LEVEL is wrong: .*'debug'"),
+    ],
+)
+def test_a_bad_setting_is_named_but_never_quoted(tmp_path, text, sentence):
+    (tmp_path / ".env").write_text(text)
+    with pytest.raises(Refusal, match=sentence) as refusal:
+        load_settings(tmp_path / ".env")
+    assert TOKEN not in str(refusal.value)
+
+
+async def test_it_logs_in_syncs_once_prints_its_invite_and_keeps_games(discord, tmp_path):
+    (tmp_path / ".env").write_bytes(f'DISCORD_TOKEN="Bot {TOKEN}"\r\n'.encode("utf-16"))
+    one = Person(discord, 1)
+    async with launch(discord, tmp_path, WINERY_LOG_LEVEL="debug") as bot:
+        await until(lambda: discord.shards)
+        board = await one.press(await one.slash("new", deal=1), "8♦")
+    assert "client_id=100&scope=bot+applications.commands&permissions=" in bot.output
+    assert "winery.db" in bot.output
+    assert TOKEN not in bot.output
+    assert "token-" not in bot.output
+    assert "WARNING" not in bot.output
+    async with running_bot(discord, tmp_path):
+        assert "2 moves" in (await one.press(board, "2♥")).text
+    ((command,),) = discord.syncs
+    assert (command["integration_types"], command["contexts"]) == ([0, 1], [0, 1, 2])
+    discord.install_types = {"0": {}}
+    async with running_bot(discord, tmp_path):
+        assert discord.syncs[1][0]["integration_types"] == [0]
+
+
+@pytest.mark.parametrize(
+    ("token", "sentence"),
+    [
+        ("", "No bot token is set"),
+        ("MTAw.wrong.token", "Discord does not accept DISCORD_TOKEN"),
+        ("123456789012345678", "holds an application id"),
+        ("MTAw.abc…", "characters that no token has"),
+    ],
+)
+async def test_a_wrong_token_gets_one_sentence(discord, tmp_path, token, sentence):
+    async with launch(discord, tmp_path, "run", DISCORD_TOKEN=token) as bot:
+        assert await bot.ended() == 2
+    (line,) = bot.output.splitlines()
+    assert sentence in line
+    assert "Reset Token" in line

@@ -1,0 +1,281 @@
+"""A small Discord on 127.0.0.1: REST and gateway, enough for a real client to connect to.
+
+It does what simcord cannot: interactions that overlap, user installs, real deadlines, dropped
+connections, and a bot in another process.
+"""
+
+import asyncio
+import json
+import re
+import time
+from dataclasses import dataclass, field
+from itertools import count
+
+from aiohttp import WSMsgType, web
+
+from tests.shown import EPHEMERAL, Shown, check_callback, check_commands, check_message
+
+TOKEN = "MTAw.loopback.not-a-real-token"
+APPLICATION = 100
+_BOT = {"id": "100", "username": "Winery", "discriminator": "0", "avatar": None, "bot": True}
+
+
+def _json(data, status=200):
+    headers = {"Content-Type": "application/json", "Via": "loopback"}
+    return web.Response(body=json.dumps(data).encode(), status=status, headers=headers)
+
+
+def _error(status, code):
+    return _json({"code": code, "message": f"Error {code}", "retry_after": 0.05}, status)
+
+
+@dataclass
+class Exchange:
+    """One interaction and what came of it."""
+
+    payload: dict
+    sent_at: float = field(default_factory=time.perf_counter)
+    acknowledged_after: float | None = None
+    kind: int | None = None
+    original: int | None = None
+    answer: asyncio.Future = field(default_factory=asyncio.Future)
+
+    @property
+    def channel(self):
+        return int(self.payload["channel_id"])
+
+
+class Discord:
+    def __init__(self):
+        self.ids = count(1 << 40)
+        self.messages = {}
+        self.channels = {}
+        self.exchanges = {}
+        self.requests = []
+        self.syncs = []
+        self.logins = 0
+        self.resumes = 0
+        self.shards = {}
+        self.shard_count = 1
+        self.faults = []
+        self.breaches = []
+        self.forced_private = set()
+        self.install_types = {"0": {}, "1": {}}
+        self._sequence = count(1)
+        self._missed = []
+
+    async def __aenter__(self):
+        app = web.Application(middlewares=[self._front_desk], client_max_size=25 * 2**20)
+        app.add_routes(
+            [
+                web.get("/gateway", self._gateway),
+                web.get("/api/gateway/bot", self._gateway_address),
+                web.get("/api/users/@me", self._me),
+                web.get("/api/oauth2/applications/@me", self._application),
+                web.put("/api/applications/{id}/commands", self._sync),
+                web.post("/api/interactions/{id}/{token}/callback", self._callback),
+                web.post("/api/webhooks/{id}/{token}", self._follow_up),
+                web.patch("/api/webhooks/{id}/{token}/messages/@original", self._edit_original),
+                web.post("/api/channels/{channel}/messages", self._post),
+                web.patch("/api/channels/{channel}/messages/{message}", self._edit),
+            ]
+        )
+        self._runner = web.AppRunner(app, shutdown_timeout=0.1, access_log=None)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
+        self.address = f"127.0.0.1:{self._runner.addresses[0][1]}"
+        return self
+
+    async def __aexit__(self, *error):
+        await self._runner.cleanup()
+        assert not self.breaches
+
+    def fail(self, pattern, status, code=0, times=1, only_files=False):
+        """Refuse the next requests whose `METHOD path` matches."""
+        self.faults += [(re.compile(pattern), status, code, only_files)] * times
+
+    def history(self, channel):
+        """The public messages of a channel as they now stand, oldest first."""
+        shown = [self.messages[i] for i, at in self.channels.items() if at == channel]
+        return [message for message in shown if not message.private]
+
+    def delete(self, message):
+        del self.messages[message.id], self.channels[message.id]
+
+    async def dispatch(self, payload):
+        exchange = self.exchanges[payload["token"]] = Exchange(payload)
+        if "message" in payload:
+            exchange.original = int(payload["message"]["id"])
+        shard = (int(payload.get("guild_id", 0)) >> 22) % self.shard_count
+        if shard in self.shards:
+            await self._event(self.shards[shard], "INTERACTION_CREATE", payload)
+        else:
+            self._missed.append(payload)
+        return exchange
+
+    async def drop_connection(self):
+        """Interactions sent before the bot resumes are replayed to it, as Discord does."""
+        await self.shards.pop(0).close(code=4000)
+
+    def message_payload(self, shown, channel):
+        return {
+            "id": str(shown.id),
+            "channel_id": str(channel),
+            "author": _BOT,
+            "type": 0,
+            "content": "",
+            "flags": EPHEMERAL if shown.private else 0,
+            "components": shown.components,
+            "timestamp": "2026-01-01T00:00:00+00:00",
+        }
+
+    @web.middleware
+    async def _front_desk(self, request, handler):
+        line = f"{request.method} {request.path.removeprefix('/api')}"
+        self.requests.append(line)
+        for fault in self.faults:
+            pattern, status, code, only_files = fault
+            if pattern.search(line) and (not only_files or "multipart" in request.content_type):
+                self.faults.remove(fault)
+                await request.read()
+                return _error(status, code)
+        try:
+            return await handler(request)
+        except AssertionError as breach:
+            self.breaches.append(breach)
+            return _error(400, 50035)
+
+    async def _event(self, socket, name, data):
+        await socket.send_json({"op": 0, "t": name, "s": next(self._sequence), "d": data})
+
+    async def _gateway(self, request):
+        socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
+        async for frame in socket:
+            sent = frame.json() if frame.type is WSMsgType.TEXT else {"op": None}
+            if sent["op"] == 1:
+                await socket.send_json({"op": 11})
+            elif sent["op"] == 2:
+                self.logins += 1
+                shard, self.shard_count = sent["d"].get("shard", (0, 1))
+                ready = {
+                    "user": _BOT,
+                    "guilds": [],
+                    "session_id": str(shard),
+                    "shard": [shard, self.shard_count],
+                    "resume_gateway_url": f"ws://{self.address}/gateway",
+                    "application": {"id": str(APPLICATION), "flags": 0},
+                }
+                await self._event(socket, "READY", ready)
+                self.shards[shard] = socket
+            elif sent["op"] == 6:
+                self.resumes += 1
+                self.shards[int(sent["d"]["session_id"])] = socket
+                while self._missed:
+                    await self._event(socket, "INTERACTION_CREATE", self._missed.pop(0))
+                await self._event(socket, "RESUMED", {})
+        self.shards = {shard: held for shard, held in self.shards.items() if held is not socket}
+        return socket
+
+    async def _gateway_address(self, request):
+        limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+        url = f"ws://{self.address}/gateway"
+        return _json({"url": url, "shards": 1, "session_start_limit": limit})
+
+    async def _me(self, request):
+        return _json(_BOT) if request.headers["Authorization"] == f"Bot {TOKEN}" else _error(401, 0)
+
+    async def _application(self, request):
+        return _json(
+            {
+                "id": str(APPLICATION),
+                "name": "Winery",
+                "description": "",
+                "icon": None,
+                "bot_public": True,
+                "bot_require_code_grant": False,
+                "verify_key": "",
+                "owner": _BOT,
+                "integration_types_config": self.install_types,
+            }
+        )
+
+    async def _sync(self, request):
+        self.syncs.append(await request.json())
+        check_commands(self.syncs[-1])
+        return _json([])
+
+    async def _read(self, request):
+        if "multipart" not in request.content_type:
+            return await request.json(), {}
+        body, files = None, {}
+        async for part in await request.multipart():
+            if part.filename:
+                files[part.filename] = bytes(await part.read(decode=False))
+            else:
+                body = json.loads(await part.read())
+        return body, files
+
+    def _store(self, body, files, channel, message_id=None):
+        private = bool(body.get("flags", 0) & EPHEMERAL) or channel in self.forced_private
+        if message_id:
+            private = self.messages[message_id].private
+        shown = Shown(message_id or next(self.ids), body.get("components", []), private, files)
+        self.messages[shown.id], self.channels[shown.id] = shown, channel
+        return shown
+
+    def _settle(self, exchange, answer):
+        if not exchange.answer.done():
+            exchange.answer.set_result(answer)
+
+    async def _callback(self, request):
+        exchange = self.exchanges[request.match_info["token"]]
+        body, files = await self._read(request)
+        check_callback(body, files)
+        kind, data = body["type"], body.get("data") or {}
+        if exchange.kind:
+            return _error(400, 40060)
+        if kind == 7 and exchange.original not in self.messages:
+            return _error(404, 10008)
+        exchange.kind, exchange.acknowledged_after = kind, time.perf_counter() - exchange.sent_at
+        reply = {"interaction": {"id": request.match_info["id"], "type": exchange.payload["type"]}}
+        if kind in (4, 5, 7):
+            shown = self._store(data, files, exchange.channel, kind == 7 and exchange.original)
+            exchange.original = shown.id
+            reply["interaction"]["response_message_id"] = str(shown.id)
+            reply["interaction"]["response_message_ephemeral"] = shown.private
+            if kind != 5:
+                message = self.message_payload(shown, exchange.channel)
+                reply["resource"] = {"type": kind, "message": message}
+                self._settle(exchange, shown)
+        elif kind in (8, 9):
+            self._settle(exchange, data)
+        return _json(reply)
+
+    async def _write(self, request, channel, message_id=None, exchange=None):
+        body, files = await self._read(request)
+        check_message(body, files)
+        if message_id and message_id not in self.messages:
+            return _error(404, 10008)
+        shown = self._store(body, files, channel, message_id)
+        if exchange:
+            self._settle(exchange, shown)
+        return _json(self.message_payload(shown, channel))
+
+    async def _follow_up(self, request):
+        exchange = self.exchanges[request.match_info["token"]]
+        return await self._write(request, exchange.channel, exchange=exchange)
+
+    async def _edit_original(self, request):
+        exchange = self.exchanges[request.match_info["token"]]
+        return await self._write(request, exchange.channel, exchange.original, exchange)
+
+    async def _post(self, request):
+        return await self._write(request, int(request.match_info["channel"]))
+
+    async def _edit(self, request):
+        channel, message_id = (int(request.match_info[key]) for key in ("channel", "message"))
+        if message_id in self.messages and self.messages[message_id].private:
+            return _error(404, 10008)
+        return await self._write(request, channel, message_id)

@@ -1,0 +1,114 @@
+"""The real bot under simcord, and people to play it."""
+
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from random import Random
+
+import simcord
+
+from tests.shown import Shown, check_callback, check_commands, check_message
+from winery.bot.client import Winery
+from winery.data.database import open_database
+from winery.engine.board_text import write_board
+from winery.play.club import Club
+
+
+class Clock:
+    def __init__(self):
+        self.time = datetime(2026, 3, 2, 12, tzinfo=UTC)
+
+    def __call__(self):
+        return self.time
+
+
+class Room(AsyncExitStack):
+    def __init__(self, url):
+        super().__init__()
+        self.url, self.clock, self.random = url, Clock(), Random(1)
+        self._running = AsyncExitStack()
+
+    async def __aenter__(self):
+        await self.enter_async_context(self._running)
+        self.env = await self.enter_async_context(simcord.run(await self._new_bot()))
+        self.guild = self.env.create_guild()
+        self.channel = self.guild.create_text_channel("cards")
+        self.callback(self._check_what_was_sent)
+        return self
+
+    async def _new_bot(self):
+        database = await self._running.enter_async_context(open_database(self.url))
+        self.club = Club(database, self.clock, self.random)
+        return Winery(self.club)
+
+    async def restart(self):
+        """Nothing but the database carries over."""
+        await self._running.aclose()
+        await self.env.restart_bot(await self._new_bot())
+
+    async def wait(self, **span):
+        self.clock.time += timedelta(**span)
+        await self.env.advance_time(timedelta(**span).total_seconds())
+
+    def join(self, name, channel=None, **member):
+        actor = self.guild.add_member(self.env.create_user(name), **member)
+        return Person(self, actor, channel or self.channel)
+
+    def see(self, message):
+        stored = self.env.backend.get_message(message.channel_id, message.id)
+        files = {a["filename"]: self.env.backend.cdn.get(a["url"]) for a in stored.attachments}
+        assert len(files) == len(stored.attachments)
+        return Shown(message.id, message.components, message.ephemeral, files, message)
+
+    def _check_what_was_sent(self):
+        for request in self.env.http_requests:
+            body = request.json
+            if request.path.endswith("/commands"):
+                check_commands(body)
+            elif body:
+                listed = (body.get("data") or body).get("attachments", ())
+                files = {attachment["filename"]: b"" for attachment in listed}
+                (check_callback if "type" in body else check_message)(body, files)
+
+
+@dataclass
+class Person:
+    room: Room
+    actor: object
+    channel: object
+    """None in a DM."""
+
+    @property
+    def id(self):
+        return self.actor.id
+
+    def _answer(self, result):
+        """The message that came back, or the form that opened."""
+        assert result.acknowledged
+        if result.modal:
+            return result
+        return self.room.see((result.followups or [result.response])[-1])
+
+    async def slash(self, command, **options):
+        place = [self.channel] if self.channel else []
+        return self._answer(await self.actor.slash(*place, f"winery {command}", **options))
+
+    async def press(self, shown, *labels):
+        for label in labels:
+            custom_id = shown.button(label)["custom_id"]
+            shown = self._answer(await self.actor.click(shown.handle, custom_id=custom_id))
+        return shown
+
+    async def choose(self, shown, label):
+        custom_id, value = shown.option(label)
+        return self._answer(await self.actor.select(shown.handle, [value], custom_id=custom_id))
+
+    async def submit(self, form, text):
+        return self._answer(await self.actor.submit_modal(form, {"text": text}))
+
+    async def paste(self, position):
+        form = await self.slash("import", game=position.rules.id)
+        return await self.submit(form, write_board(position))
+
+    async def suggestions(self, typed):
+        return await self.actor.autocomplete(self.channel, "winery move", "moves", typed)

@@ -1,0 +1,55 @@
+"""One interaction, as a handler sees it."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, cast
+
+import discord
+
+from winery.bot.controls import Control, UnknownControl
+from winery.bot.screen import Screen
+from winery.play.club import Caller, Club
+
+
+@dataclass(frozen=True)
+class Call:
+    interaction: discord.Interaction
+    club: Club
+
+    @cached_property
+    def caller(self) -> Caller:
+        """Whoever pressed, which under a user install need not be whoever installed."""
+        user = self.interaction.user
+        return Caller(user.id, user.display_name)
+
+    @cached_property
+    def control(self) -> Control:
+        return Control.read(self._data.get("custom_id", ""))
+
+    @property
+    def game_id(self) -> int | None:
+        """The game a control belongs to. None, for a command, means the one last touched."""
+        return self.control.game or None if "custom_id" in self._data else None
+
+    @property
+    def chosen(self) -> str:
+        """The value picked in a menu, or else the detail that a button carries."""
+        return str(next(iter(self._data.get("values", ())), self.control.detail))
+
+    @property
+    def typed(self) -> str:
+        """What was written in a form's box."""
+        for label in self._data.get("components", ()):
+            for box in label.get("components") or [label.get("component", {})]:
+                if "value" in box:
+                    return str(box["value"] or "")
+        raise UnknownControl
+
+    @property
+    def _data(self) -> dict[str, Any]:
+        return cast(dict[str, Any], self.interaction.data or {})
+
+
+Answer = Screen | discord.ui.Modal
+Handler = Callable[[Call], Awaitable[Answer]]

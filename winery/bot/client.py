@@ -1,0 +1,84 @@
+"""The Discord client: it hands every interaction to a command or to the router."""
+
+import hashlib
+import json
+import logging
+
+import discord
+from discord import app_commands
+
+from winery.bot.call import Answer, Call
+from winery.bot.commands import Commands
+from winery.bot.reply import answer
+from winery.bot.router import route
+from winery.data.facts import read_fact, write_fact
+from winery.engine.errors import Refusal
+from winery.play.club import Club
+
+log = logging.getLogger(__name__)
+
+PERMISSIONS = discord.Permissions(attach_files=True)
+"""Replies to interactions need no others."""
+
+
+class _Tree(app_commands.CommandTree["Winery"]):
+    async def on_error(
+        self, interaction: discord.Interaction["Winery"], error: app_commands.AppCommandError
+    ) -> None:
+        """Handlers catch their own errors, so this is a command or option that we do not have."""
+        log.warning("A command could not be read: %s", error)
+
+        async def refuse(_call: Call) -> Answer:
+            raise Refusal("That command has changed. Restart Discord, then try it again.")
+
+        if interaction.type is discord.InteractionType.application_command:
+            await answer(Call(interaction, self.client.club), refuse)
+
+
+class Winery(discord.Client):
+    def __init__(self, club: Club) -> None:
+        super().__init__(
+            intents=discord.Intents.none(),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+        )
+        self.club = club
+        self.tree = _Tree(
+            self,
+            allowed_contexts=app_commands.AppCommandContext(
+                guild=True, dm_channel=True, private_channel=True
+            ),
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
+        )
+        self.tree.add_command(Commands(club))
+
+    @property
+    def invite_link(self) -> str:
+        return discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
+
+    async def setup_hook(self) -> None:
+        app = self.application
+        if app and app.guild_integration_config and not app.user_integration_config:
+            # Discord refuses commands for a kind of install that the portal has not enabled.
+            self.tree.allowed_installs = app_commands.AppInstallationType(guild=True)
+        await self._sync_if_changed()
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        kinds = discord.InteractionType
+        if interaction.type in (kinds.component, kinds.modal_submit):
+            await answer(Call(interaction, self.club), route)
+
+    async def _sync_if_changed(self) -> None:
+        commands = [command.to_dict(self.tree) for command in self.tree.get_commands()]
+        digest = hashlib.sha256(json.dumps([self.application_id, commands]).encode()).hexdigest()
+        async with self.club.database.read() as connection:
+            if await read_fact(connection, "commands") == digest:
+                return
+        try:
+            await self.tree.sync()
+        except discord.HTTPException as error:
+            log.error("Discord kept the commands it had, as it refused the new ones: %s", error)
+            return
+        async with self.club.database.write() as connection:
+            await write_fact(connection, "commands", digest)
+        log.info("Commands synced")

@@ -1,0 +1,79 @@
+"""The slash commands: their names and options. What they do is in `handlers`."""
+
+from functools import partial
+
+from discord import Interaction, app_commands
+from discord.app_commands import Choice, Range
+
+from winery.bot.call import Call, Handler
+from winery.bot.handlers import games, moves, rules, settings, transfer
+from winery.bot.handlers.suggestions import suggest_moves
+from winery.bot.reply import answer
+from winery.engine.deals import LAST_DEAL
+from winery.engine.move_text import LONGEST_LINE
+from winery.engine.rules import GAMES, WINERY
+from winery.play.club import Club
+
+_GAMES = [Choice(name=game.name, value=game.id) for game in GAMES.values()]
+_WHICH_GAME = "Which game (Winery unless you say)"
+
+
+class Commands(app_commands.Group):
+    def __init__(self, club: Club) -> None:
+        super().__init__(name="winery", description="Play Winery and Fortress solitaire")
+        self.club = club
+
+    async def _answer(self, interaction: Interaction, handler: Handler) -> None:
+        await answer(Call(interaction, self.club), handler)
+
+    @app_commands.command(description="Deal a new game")
+    @app_commands.describe(
+        game=_WHICH_GAME, deal="A deal number, to play those very cards", private="Only you see it"
+    )
+    @app_commands.choices(game=_GAMES)
+    async def new(
+        self,
+        interaction: Interaction,
+        game: str = WINERY.id,
+        deal: Range[int, 1, LAST_DEAL] | None = None,
+        private: bool | None = None,
+    ) -> None:
+        await self._answer(interaction, partial(games.new, game=game, deal=deal, private=private))
+
+    @app_commands.command(description="Show your game again, or switch to another")
+    async def show(self, interaction: Interaction) -> None:
+        await self._answer(interaction, games.show)
+
+    @app_commands.command(description="Play one move or a whole line")
+    @app_commands.describe(line="For example: 8d 2h 8s>cell 3>10")
+    @app_commands.rename(line="moves")
+    async def move(self, interaction: Interaction, line: Range[str, 1, LONGEST_LINE]) -> None:
+        await self._answer(interaction, partial(moves.type_line, line=line))
+
+    @move.autocomplete("line")
+    async def _suggest(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
+        return await suggest_moves(Call(interaction, self.club), typed)
+
+    @app_commands.command(description="Take back your last move")
+    async def undo(self, interaction: Interaction) -> None:
+        await self._answer(interaction, moves.undo)
+
+    @app_commands.command(description="Your board and moves as text")
+    async def export(self, interaction: Interaction) -> None:
+        await self._answer(interaction, transfer.export)
+
+    @app_commands.command(name="import", description="Play a board that you paste in")
+    @app_commands.describe(game="Which game, if the board does not make it plain")
+    @app_commands.choices(game=_GAMES)
+    async def import_(self, interaction: Interaction, game: str | None = None) -> None:
+        await self._answer(interaction, partial(transfer.open_import, game=game))
+
+    @app_commands.command(description="How to play")
+    @app_commands.describe(game=_WHICH_GAME)
+    @app_commands.choices(game=_GAMES)
+    async def rules(self, interaction: Interaction, game: str = WINERY.id) -> None:
+        await self._answer(interaction, partial(rules.show, game=game))
+
+    @app_commands.command(description="Autoplay, private boards, four colours, text only")
+    async def settings(self, interaction: Interaction) -> None:
+        await self._answer(interaction, settings.show)

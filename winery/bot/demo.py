@@ -1,0 +1,32 @@
+"""The real bot in a local browser page, against simcord's offline Discord."""
+
+import asyncio
+import webbrowser
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import simcord
+
+from winery.bot.client import Winery
+from winery.play.club import open_club
+
+_FIRST_DEAL = 3
+
+
+async def run_demo(*, browser: bool) -> None:
+    """Its database is its own and lasts as long as the page's chat does: one run."""
+    with TemporaryDirectory(prefix="winery-demo-") as folder:
+        async with (
+            open_club(f"sqlite:///{Path(folder) / 'demo.db'}") as club,
+            simcord.run(Winery(club), settle_timeout=120, check_errors=False) as env,
+        ):
+            await env.advance_time(max((club.now() - env.now()).total_seconds(), 0))
+            guild = env.create_guild("Winery demo")
+            channel = guild.create_text_channel("solitaire")
+            players = [guild.add_member(env.create_user(f"Player {n}")) for n in (1, 2)]
+            await players[0].slash(channel, "winery new", deal=_FIRST_DEAL)
+            async with env.preview(channel, viewers=players, layout="channel") as page:
+                print(f"The demo is at {page.url}\nPress Ctrl+C to stop it.", flush=True)
+                if browser:
+                    await asyncio.to_thread(webbrowser.open, page.url)
+                await page.wait_closed()

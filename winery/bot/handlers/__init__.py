@@ -1,0 +1,1 @@
+"""What commands and controls do: each asks `play` and returns a screen."""

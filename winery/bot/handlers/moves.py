@@ -1,0 +1,74 @@
+"""Changing a game, by button or by typing."""
+
+from discord import ui
+
+from winery.bot import markup
+from winery.bot.call import Call
+from winery.bot.controls import Act, UnknownControl
+from winery.bot.screen import Screen, Where
+from winery.bot.screens.board import board_screen
+from winery.engine.errors import IllegalMove, UnreadableMove
+from winery.engine.moves import MOVES, Move
+from winery.play import moves
+from winery.play.seats import find_seat
+
+
+async def tap(call: Call) -> Screen:
+    return await _act(call, moves.tap(_move(call)))
+
+
+async def instead(call: Call) -> Screen:
+    return await _act(call, moves.redirect(_move(call)))
+
+
+async def undo(call: Call) -> Screen:
+    return await _act(call, moves.undo, "Undone. Redo plays it again.")
+
+
+async def redo(call: Call) -> Screen:
+    return await _act(call, moves.redo)
+
+
+async def restart(call: Call) -> Screen:
+    return await _act(call, moves.restart, "Back at the deal. Redo replays your moves.")
+
+
+async def give_up(call: Call) -> Screen:
+    return await _act(call, moves.give_up)
+
+
+async def type_line(call: Call, line: str) -> Screen:
+    return await _act(call, moves.type_line(line))
+
+
+async def open_form(call: Call) -> ui.Modal:
+    await find_seat(call.club, call.caller, call.game_id)
+    return call.control._replace(act=Act.TYPED).form(
+        "Type moves",
+        "Moves, in order",
+        "A card alone is a tap. All are played, or none.",
+        "8d 2h 8s>cell 7s>8d 3>10",
+    )
+
+
+async def submit_form(call: Call) -> Screen:
+    try:
+        return await type_line(call, call.typed)
+    except (IllegalMove, UnreadableMove) as error:
+        # The form has closed, so the line is handed back to be copied and mended.
+        refusal = f"{markup.literal(str(error))}\n-# Nothing was moved. You typed:"
+        return Screen([refusal, markup.block(call.typed[:3500])])
+
+
+async def _act(call: Call, action: moves.Action, note: str = "") -> Screen:
+    """A control redraws its own message; a command posts the board anew."""
+    if call.game_id is None:
+        return board_screen(await moves.act(call.club, call.caller, action), note=note)
+    seat = await moves.act(call.club, call.caller, action, call.game_id, call.control.revision)
+    return board_screen(seat, Where.HERE, note=note)
+
+
+def _move(call: Call) -> Move:
+    if call.game_id is None or call.chosen not in MOVES:
+        raise UnknownControl
+    return MOVES[call.chosen]

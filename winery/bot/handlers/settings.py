@@ -1,0 +1,41 @@
+"""`/winery settings`."""
+
+from discord import ButtonStyle, ui
+
+from winery.bot.call import Call
+from winery.bot.controls import Act, Control, UnknownControl, rows
+from winery.bot.screen import Part, Screen, Where
+from winery.data.players import Player
+from winery.play.preferences import preferences, set_preference
+
+_SWITCHES = {
+    "autoplay": ("Autoplay", "Sends a card home when that can never cost the game."),
+    "private": ("Private boards", "Only you see your games."),
+    "four_colour": ("Four-colour deck", "Green clubs and blue diamonds."),
+    "text_only": ("Text-only board", "No pictures: a line for each pile."),
+}
+
+
+async def show(call: Call) -> Screen:
+    return _screen(await preferences(call.club, call.caller), Where.PRIVATE)
+
+
+async def change(call: Call) -> Screen:
+    """A button names the value it sets, so that pressing it twice does no harm."""
+    name, _, value = call.chosen.partition("=")
+    if name not in _SWITCHES:
+        raise UnknownControl
+    return _screen(await set_preference(call.club, call.caller, name, value == "on"), Where.HERE)
+
+
+def _screen(player: Player, where: Where) -> Screen:
+    parts: list[Part] = ["## Settings"]
+    for name, (title, meaning) in _SWITCHES.items():
+        on = getattr(player, name)
+        button = Control(Act.SET, detail=f"{name}={'off' if on else 'on'}").button(
+            "On" if on else "Off", ButtonStyle.success if on else ButtonStyle.secondary
+        )
+        parts.append(ui.Section(f"**{title}**\n-# {meaning}", accessory=button))
+    if player.game_id:
+        parts += rows(Control(Act.SHOW).button("Show my game"))
+    return Screen(parts, where)

@@ -1,0 +1,38 @@
+"""From a pressed control to its handler."""
+
+from winery.bot.call import Answer, Call, Handler
+from winery.bot.controls import Act, UnknownControl
+from winery.bot.handlers import games, moves, rules, settings, transfer
+
+_HANDLERS: dict[Act, Handler] = {
+    Act.TAP: moves.tap,
+    Act.TAKE_BACK: moves.tap,
+    Act.INSTEAD: moves.instead,
+    Act.UNDO: moves.undo,
+    Act.REDO: moves.redo,
+    Act.RESTART: moves.restart,
+    Act.GIVE_UP: moves.give_up,
+    Act.TYPE: moves.open_form,
+    Act.TYPED: moves.submit_form,
+    Act.BOARD: games.back_to_board,
+    Act.MORE: games.more,
+    Act.ASK_GIVE_UP: games.ask_give_up,
+    Act.SWITCH: games.switch,
+    Act.SHOW: games.show,
+    Act.NEW: games.new_deal,
+    Act.SAME_DEAL: games.same_deal,
+    Act.EXPORT: transfer.export,
+    Act.IMPORT: transfer.reopen_import,
+    Act.IMPORTED: transfer.submit_import,
+    Act.RULES: rules.open_page,
+    Act.RULES_PAGE: rules.turn_page,
+    Act.SETTINGS: settings.show,
+    Act.SET: settings.change,
+}
+
+
+async def route(call: Call) -> Answer:
+    handler = _HANDLERS.get(call.control.act)
+    if handler is None:
+        raise UnknownControl
+    return await handler(call)

@@ -1,0 +1,74 @@
+"""A message as a value, and its translation into Discord's components."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from io import BytesIO
+
+import discord
+from discord import ui
+
+
+class Where(Enum):
+    HERE = auto()
+    """In place of the message that was pressed."""
+    PUBLIC = auto()
+    PRIVATE = auto()
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    """Discord's apps cache by name, so it must change whenever the picture does."""
+    draw: Callable[[], bytes]
+    alt: str
+    as_text: str
+    """Stands in where a picture cannot be attached."""
+
+
+@dataclass(frozen=True)
+class Download:
+    name: str
+    data: bytes
+
+
+Part = str | Picture | Download | ui.Item[ui.LayoutView]
+
+
+@dataclass(frozen=True)
+class Screen:
+    parts: Sequence[Part]
+    where: Where = Where.PRIVATE
+
+
+@dataclass(frozen=True)
+class Message:
+    view: ui.LayoutView
+    files: list[discord.File]
+
+
+async def build(screen: Screen, *, attach: bool) -> Message:
+    """Pictures are drawn in a thread, so that a slow one holds up nobody else."""
+    view, files = ui.LayoutView(timeout=None), []
+    for part in screen.parts:
+        match part:
+            case str():
+                view.add_item(ui.TextDisplay(part))
+            case Picture() if attach:
+                data, alt = await asyncio.to_thread(part.draw), part.alt[:1024]
+                files.append(discord.File(BytesIO(data), part.name, description=alt))
+                item = discord.MediaGalleryItem(f"attachment://{part.name}", description=alt)
+                view.add_item(ui.MediaGallery(item))
+            case Picture():
+                view.add_item(ui.TextDisplay(part.as_text))
+            case Download() if attach:
+                files.append(discord.File(BytesIO(part.data), part.name))
+                view.add_item(ui.File(f"attachment://{part.name}"))
+            case Download():
+                view.add_item(ui.TextDisplay("-# I cannot attach the file here. Ask me in a DM."))
+            case _:
+                view.add_item(part)
+    # discord.py would keep a live view for ever; the router needs none.
+    view.stop()
+    return Message(view, files)

@@ -1,0 +1,1 @@
+"""What players see: functions from values to a `Screen`."""

@@ -1,0 +1,48 @@
+"""What `More` opens. It takes the keypad's place, so that its choices can redraw the board."""
+
+from collections.abc import Sequence
+
+from discord import ButtonStyle, SelectOption
+
+from winery.bot.controls import Act, Control, Row
+from winery.bot.screen import Part, Screen, Where
+from winery.bot.screens.board import heading, picture, switcher
+from winery.data.games import Game
+from winery.engine.taps import take_backs
+from winery.engine.words import describe_move
+from winery.play.seats import Seat
+
+
+def more_screen(seat: Seat, others: Sequence[Game]) -> Screen:
+    game = seat.game
+    parts: list[Part] = [heading(seat), picture(seat), *switcher(game, others)]
+    if moves := take_backs(game.position):
+        options = (SelectOption(label=describe_move(game.position, m), value=m.code) for m in moves)
+        parts.append(Control.on(game, Act.TAKE_BACK).menu("Take a card back from home", options))
+    parts += [
+        Row(
+            Control.on(game, Act.RESTART).button("Restart", enabled=bool(game.history.turns)),
+            Control.on(game, Act.NEW, game.rules.id).button("New deal"),
+            Control.on(game, Act.ASK_GIVE_UP).button("Give up", ButtonStyle.danger),
+        ),
+        Row(
+            Control(Act.RULES, detail=game.rules.id).button("Rules"),
+            Control(Act.SETTINGS).button("Settings"),
+            Control.on(game, Act.EXPORT).button("Export"),
+        ),
+        # Back lies where More was, so a double tap only opens and closes the menu.
+        Row(
+            Control.on(game, Act.BOARD).button("Back", ButtonStyle.primary),
+            Control.on(game, Act.TYPE).button("Type moves"),
+        ),
+    ]
+    return Screen(parts, Where.HERE)
+
+
+def give_up_screen(seat: Seat) -> Screen:
+    buttons = Row(
+        Control.on(seat.game, Act.BOARD).button("Keep playing", ButtonStyle.primary),
+        Control.on(seat.game, Act.GIVE_UP).button("Give up", ButtonStyle.danger),
+    )
+    question = "**Give up this game?** That cannot be undone."
+    return Screen([heading(seat), picture(seat), question, buttons], Where.HERE)

@@ -1,0 +1,52 @@
+"""The rules of a game, in a screenful."""
+
+from functools import cache
+
+from discord import ButtonStyle, SelectOption
+
+from winery.bot.controls import Act, Control, rows
+from winery.bot.screen import Screen, Where
+from winery.bot.screens.table import table
+from winery.data.players import Player
+from winery.engine.deals import deal
+from winery.engine.history import History
+from winery.engine.rules import GAMES, Rules
+from winery.engine.taps import Landing, all_choices, landing
+from winery.engine.words import describe_rules
+from winery.render.board import Scene
+
+_BUTTONS = (
+    "**One tap is one move.** A green button sends its card home, a blue one builds, a grey one "
+    "parks. If you meant another place, press its `→` button. Undo is free, and fewer moves "
+    "is a better win."
+)
+
+
+def rules_screen(rules: Rules, player: Player, where: Where) -> Screen:
+    example = _example(rules)
+    move = example.turns[-1][0]
+    games = (SelectOption(label=g.name, value=g.id, default=g == rules) for g in GAMES.values())
+    return Screen(
+        [
+            f"## {rules.name}\n" + "\n".join(f"- {point}" for point in describe_rules(rules)),
+            table(Scene.of(example, four_colour=player.four_colour), player, f"rules-{rules.id}"),
+            f"-# Here {move.card} has just moved from {example.previous.place_of(move.card)} "
+            f"onto {example.previous.tops[move.to]} in {move.to}.",
+            _BUTTONS,
+            Control(Act.RULES_PAGE).menu("Another game", games),
+            *rows(Control(Act.NEW, detail=rules.id).button("Play", ButtonStyle.success)),
+        ],
+        where,
+    )
+
+
+@cache
+def _example(rules: Rules) -> History:
+    """The first numbered deal that opens with a card built on another and a card sent home."""
+    for number in range(1, 1000):
+        start = History(deal(rules, number))
+        for move in all_choices(start.position):
+            played = start.play(move, autoplay=True)
+            if landing(start.position, move.to) is Landing.BUILD and len(played.moves) > 1:
+                return played
+    raise AssertionError(f"no example for {rules.id}")

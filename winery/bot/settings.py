@@ -1,0 +1,81 @@
+"""The host's settings, from the environment or from `.env` in the current folder."""
+
+import re
+from io import StringIO
+from pathlib import Path
+from typing import Literal
+
+from dotenv.parser import parse_stream
+from platformdirs import user_data_path
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
+
+from winery.engine.errors import Refusal
+from winery.engine.text import decode, visible
+
+
+def _default_database() -> str:
+    return f"sqlite:///{user_data_path('winery', appauthor=False) / 'winery.db'}"
+
+
+class Settings(BaseSettings):
+    """Each field is the variable of that name in capitals."""
+
+    model_config = SettingsConfigDict(extra="ignore", env_ignore_empty=True)
+
+    discord_token: SecretStr = SecretStr("")
+    database_url: str = Field(default_factory=_default_database, repr=False)
+    winery_log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    @field_validator("discord_token", mode="before")
+    @classmethod
+    def _as_pasted(cls, value: str | SecretStr) -> str:
+        text = value.get_secret_value() if isinstance(value, SecretStr) else value
+        text = re.sub("[\"'“”‘’`<>]", " ", visible(text)).strip()
+        return "".join(re.sub(r"(?i)^bot\s", "", text).split())
+
+    @field_validator("winery_log_level", mode="before")
+    @classmethod
+    def _in_any_case(cls, value: str) -> str:
+        return value.strip().lower()
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        """`load_settings` passes the file's values as arguments, and the environment beats them."""
+        return env_settings, init_settings
+
+
+def load_settings(file: Path = Path(".env")) -> Settings:
+    try:
+        return Settings(**_read_file(file))  # type: ignore[arg-type]
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = "".join(f"{str(part).upper()} is wrong: " for part in fault["loc"][:1])
+        raise Refusal(f"{name}{fault['msg'].removeprefix('Value error, ')}.") from None
+
+
+def _read_file(file: Path) -> dict[str, str]:
+    """pydantic-settings' own reader knows one encoding, and skips lines it cannot read."""
+    try:
+        text = visible(decode(file.read_bytes()))
+    except FileNotFoundError:
+        return {}
+    except OSError as error:
+        raise Refusal(f"{file} cannot be read: {error.strerror}.") from None
+    values = {}
+    for binding in parse_stream(StringIO("\n".join(text.replace("\xa0", " ").splitlines()))):
+        if binding.error or (binding.key and binding.value is None):
+            # The line is not quoted, since it may hold the token.
+            first, written = binding.original.line, binding.original.string
+            line = first + written.removesuffix(written.lstrip()).count("\n")
+            raise Refusal(f"Line {line} of {file} is not NAME=value.")
+        if binding.key and binding.value:
+            values[binding.key.lower()] = binding.value
+    return values

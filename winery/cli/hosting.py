@@ -1,0 +1,47 @@
+"""Commands that start the bot. They import it late, so that the other commands start quickly."""
+
+import asyncio
+from contextlib import suppress
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from winery.engine.errors import Refusal
+
+
+def run() -> None:
+    """Run the bot on Discord."""
+    from winery.bot.live import run_live
+    from winery.bot.logs import start_logging
+    from winery.bot.settings import load_settings
+
+    settings = load_settings()
+    start_logging(settings)
+    with suppress(KeyboardInterrupt):
+        asyncio.run(run_live(settings))
+
+
+def demo(browser: Annotated[bool, typer.Option(help="Open the page.")] = True) -> None:
+    """Play the same bot in a local browser page, with no Discord account."""
+    if find_spec("simcord") is None:
+        raise Refusal(
+            'The demo needs the demo extra (pip install ".[demo]" in the project\'s folder); '
+            "to run on Discord instead, put DISCORD_TOKEN in .env."
+        )
+    from winery.bot.demo import run_demo
+    from winery.bot.logs import start_logging
+    from winery.bot.settings import load_settings
+
+    start_logging(load_settings())
+    with suppress(KeyboardInterrupt):
+        asyncio.run(run_demo(browser=browser))
+
+
+def run_or_demo() -> None:
+    from winery.bot.settings import load_settings
+
+    if load_settings().discord_token.get_secret_value():
+        run()
+    else:
+        demo()

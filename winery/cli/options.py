@@ -1,0 +1,41 @@
+"""Arguments that several commands share."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from winery.engine.board_text import LARGEST_BOARD, read_board
+from winery.engine.deals import deal
+from winery.engine.errors import Refusal
+from winery.engine.position import Position
+from winery.engine.rules import GAMES, Rules, find_rules
+from winery.engine.text import decode, listed
+
+GameName = Annotated[str, typer.Argument(metavar="GAME", help=f"{listed(GAMES, 'or')}.")]
+DealNumber = Annotated[int | None, typer.Option("--deal", metavar="N", help="A numbered deal.")]
+BoardFile = Annotated[
+    Path | None, typer.Option("--board", metavar="FILE", help="A board as text; - reads a pipe.")
+]
+Autoplay = Annotated[bool, typer.Option(help="Send safe cards home after each move.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def starting_position(game: str, number: int | None, board: Path | None) -> Position:
+    rules = find_rules(game)
+    if number is not None and board is None:
+        return deal(rules, number)
+    if board is not None and number is None:
+        return read_board_file(board, rules)
+    raise Refusal("Give either --deal N or --board FILE.")
+
+
+def read_board_file(path: Path, rules: Rules) -> Position:
+    enough = 4 * LARGEST_BOARD  # Over the limit in any encoding, without reading a huge file.
+    try:
+        with sys.stdin.buffer if str(path) == "-" else path.open("rb") as file:
+            data = file.read(enough)
+    except OSError as error:
+        raise Refusal(f"{path} cannot be read: {error.strerror}.") from None
+    return read_board(decode(data), rules)

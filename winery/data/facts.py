@@ -1,0 +1,20 @@
+"""Small named values that an installation remembers about itself."""
+
+import sqlalchemy as sa
+
+from winery.data.database import Connection, upsert
+from winery.data.tables import facts
+
+
+async def read_fact(connection: Connection, name: str) -> str | None:
+    value: str | None = await connection.scalar(
+        sa.select(facts.c.value).where(facts.c.name == name)
+    )
+    return value
+
+
+async def write_fact(connection: Connection, name: str, value: str) -> None:
+    insert = upsert(connection, facts).values(name=name, value=value)
+    await connection.execute(
+        insert.on_conflict_do_update(index_elements=["name"], set_={"value": value})
+    )

@@ -1,0 +1,112 @@
+"""Stored games. The truth is the literal deal and the move log; the position is replayed."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+import sqlalchemy as sa
+
+from winery.data.database import Connection
+from winery.data.tables import games
+from winery.engine.board_text import read_printed_board, write_board
+from winery.engine.history import History, read_turns, write_turns
+from winery.engine.position import Position
+from winery.engine.rules import GAMES, Rules
+
+
+class Status(StrEnum):
+    PLAYING = "playing"
+    WON = "won"
+    GIVEN_UP = "given-up"
+
+
+@dataclass(frozen=True)
+class Game:
+    id: int
+    owner_id: int
+    history: History
+    number: int | None
+    """None for cards that came from elsewhere."""
+    private: bool | None
+    """None follows the player's setting."""
+    started_at: datetime
+    touched_at: datetime
+    revision: int = 0
+    """Rises with every change, so that a button can tell whether its board is still current."""
+    undos: int = 0
+    status: Status = Status.PLAYING
+    seconds: float = 0
+    """Time spent playing."""
+
+    @property
+    def rules(self) -> Rules:
+        return self.history.start.rules
+
+    @property
+    def position(self) -> Position:
+        return self.history.position
+
+    @property
+    def is_over(self) -> bool:
+        return self.status is not Status.PLAYING
+
+
+_BY_ID = sa.select(games).where(games.c.id == sa.bindparam("id"))
+_COMPARE_AND_SET = games.update().where(
+    games.c.id == sa.bindparam("game"), games.c.revision == sa.bindparam("expected")
+)
+
+
+async def load_game(connection: Connection, game_id: int) -> Game | None:
+    row = (await connection.execute(_BY_ID, {"id": game_id})).first()
+    return _game(row) if row else None
+
+
+async def unfinished_games(connection: Connection, owner_id: int, limit: int) -> list[Game]:
+    """The most recently played first."""
+    query = (
+        sa.select(games)
+        .where(games.c.owner_id == owner_id, games.c.status == Status.PLAYING)
+        .order_by(games.c.touched_at.desc(), games.c.id.desc())
+        .limit(limit)
+    )
+    return [_game(row) for row in await connection.execute(query)]
+
+
+async def insert_game(connection: Connection, game: Game) -> None:
+    fixed = {
+        "id": game.id,
+        "owner_id": game.owner_id,
+        "rules": game.rules.id,
+        "deal": write_board(game.history.start),
+        "number": game.number,
+        "private": game.private,
+        "started_at": game.started_at,
+    }
+    await connection.execute(games.insert(), fixed | _progress(game))
+
+
+async def save_game(connection: Connection, game: Game, *, expected: int) -> bool:
+    """Store the game unless its stored revision has moved on from `expected`."""
+    values = {"game": game.id, "expected": expected, **_progress(game)}
+    return (await connection.execute(_COMPARE_AND_SET, values)).rowcount == 1
+
+
+def _progress(game: Game) -> dict[str, object]:
+    return {
+        "turns": write_turns(game.history.turns),
+        "undone": write_turns(game.history.undone),
+        "undos": game.undos,
+        "revision": game.revision,
+        "status": game.status,
+        "seconds": game.seconds,
+        "touched_at": game.touched_at,
+    }
+
+
+def _game(row: sa.Row[*tuple[Any, ...]]) -> Game:
+    values = row._asdict()
+    start = read_printed_board(values.pop("deal"), GAMES[values.pop("rules")])
+    history = History(start, read_turns(values.pop("turns")), read_turns(values.pop("undone")))
+    return Game(history=history, status=Status(values.pop("status")), **values)

@@ -1,0 +1,6 @@
+"""Alembic's entry point. `winery.data.migrate` hands it an open connection."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"], transactional_ddl=True)
+context.run_migrations()

@@ -1,0 +1,33 @@
+"""Players and their settings."""
+
+from dataclasses import asdict, dataclass
+
+import sqlalchemy as sa
+
+from winery.data.database import Connection, upsert
+from winery.data.tables import players
+
+
+@dataclass(frozen=True)
+class Player:
+    id: int
+    game_id: int | None = None
+    """The game last touched, which typed commands act on."""
+    autoplay: bool = True
+    private: bool = False
+    four_colour: bool = False
+    text_only: bool = False
+
+
+_BY_ID = sa.select(players).where(players.c.id == sa.bindparam("id"))
+
+
+async def load_player(connection: Connection, player_id: int) -> Player:
+    """Someone we have never stored has the defaults."""
+    row = (await connection.execute(_BY_ID, {"id": player_id})).first()
+    return Player(**row._asdict()) if row else Player(player_id)
+
+
+async def update_player(connection: Connection, player_id: int, **changes: object) -> None:
+    insert = upsert(connection, players).values(asdict(Player(player_id)) | changes)
+    await connection.execute(insert.on_conflict_do_update(index_elements=["id"], set_=changes))

@@ -1,0 +1,92 @@
+"""The one path that every change to a game takes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from winery.data.games import Game, Status, save_game
+from winery.engine.errors import Refusal, UnreadableMove
+from winery.engine.move_text import FORMS, read_steps
+from winery.engine.moves import Move
+from winery.engine.typed import play_line
+from winery.play.club import Caller, Club
+from winery.play.seats import Seat, find_seat, take_seat, touch
+
+LONGEST_THOUGHT = 300
+"""A longer gap between moves is a break, and only this many of its seconds count as play."""
+
+Action = Callable[[Game, bool], Game]
+"""From a game and whether autoplay is on, the game afterwards."""
+
+
+class Stale(Refusal):
+    """The game has changed since the player saw it. `seat` has it as it now is."""
+
+    def __init__(self, seat: Seat) -> None:
+        super().__init__("The board had moved on, so nothing was changed.")
+        self.seat = seat
+
+
+class GameOver(Refusal):
+    """A finished game is final."""
+
+
+async def act(
+    club: Club, caller: Caller, action: Action, game_id: int | None = None, seen: int | None = None
+) -> Seat:
+    """Apply an action and commit it. `seen` is the revision that the player was looking at."""
+    seat = await find_seat(club, caller, game_id)
+    before = seat.game
+    if seen not in (None, before.revision):
+        raise Stale(await take_seat(club, caller, before.id))
+    if before.is_over:
+        raise GameOver(
+            "You have won that game." if before.position.is_won else "That game is over."
+        )
+    after = action(before, seat.player.autoplay)
+    now = club.now()
+    thought = min(max((now - before.touched_at).total_seconds(), 0), LONGEST_THOUGHT)
+    after = replace(
+        after,
+        revision=before.revision + 1,
+        status=Status.WON if after.position.is_won else after.status,
+        seconds=before.seconds + thought,
+        touched_at=now,
+    )
+    async with club.database.write() as connection:
+        if await save_game(connection, after, expected=before.revision):
+            await touch(connection, seat)
+            return replace(seat, game=after)
+    raise Stale(await take_seat(club, caller, before.id))
+
+
+def tap(move: Move) -> Action:
+    return lambda game, auto: replace(game, history=game.history.play(move, autoplay=auto))
+
+
+def redirect(move: Move) -> Action:
+    return lambda game, auto: replace(game, history=game.history.redirect(move, autoplay=auto))
+
+
+def type_line(line: str) -> Action:
+    def action(game: Game, autoplay: bool) -> Game:
+        if not read_steps(line):
+            raise UnreadableMove(f"There is no move in that. {FORMS}.")
+        return replace(game, history=play_line(game.history, line, autoplay=autoplay))
+
+    return action
+
+
+def undo(game: Game, _autoplay: bool) -> Game:
+    return replace(game, history=game.history.undo(), undos=game.undos + 1)
+
+
+def redo(game: Game, _autoplay: bool) -> Game:
+    return replace(game, history=game.history.redo())
+
+
+def restart(game: Game, _autoplay: bool) -> Game:
+    return replace(game, history=game.history.restart(), undos=game.undos + 1)
+
+
+def give_up(game: Game, _autoplay: bool) -> Game:
+    return replace(game, status=Status.GIVEN_UP)
