@@ -47,6 +47,17 @@ class Demo:
         self.page.locator("#send-message").click()
         self.settle()
 
+    def screenshot(self):
+        """The chat, scrolled to its newest message, once its pictures have loaded."""
+        if (jump := self.page.locator("#new-messages")).is_visible():
+            jump.click()
+        for _ in range(2):
+            self.last.evaluate("message => message.scrollIntoView({block: 'end'})")
+            self.page.wait_for_timeout(300)
+            for image in self.last.locator("img[alt*='.']").all():
+                expect(image).not_to_have_js_property("naturalWidth", 0)
+        return self.page.screenshot()
+
     def view_as(self, name):
         self.page.locator("#viewer-picker").select_option(label=name)
         self.settle()

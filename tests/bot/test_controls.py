@@ -54,7 +54,7 @@ async def test_nobody_else_can_use_any_control(room, one, two):
             assert "someone else's game" in answer.text
         assert room.see(screen.handle).components == screen.components
     assert (await one.press(screens[1], "Back")).alt == board.alt
-    assert "Winery #1** · two · 0 moves" in (await two.press(answer, "Play this deal")).text
+    assert "Winery #1** · two\n0 moves" in (await two.press(answer, "Play this deal")).text
     assert "two" in (await two.press(await two.press(board, "Undo"), "Show my game")).text
 
 

@@ -138,7 +138,7 @@ async def test_new_games_leave_the_others_and_commands_follow_the_last_touched(o
     await one.slash("new", game="fortress", deal=3)
     assert "Fortress #3" in (await one.slash("show")).text
     await one.press(first, "8♦")
-    assert "Winery #1** · one · 2 moves" in (await one.slash("move", moves="2h")).text
+    assert "Winery #1** · one\n2 moves" in (await one.slash("move", moves="2h")).text
     assert "Fortress #3" in (await one.choose(await one.slash("show"), "Fortress #3")).text
     assert "no move to undo" in (await one.slash("undo")).text
 

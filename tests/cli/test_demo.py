@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -16,5 +18,5 @@ def test_the_demo_is_played_in_a_browser_by_two_players(tmp_path):
         screen.press("Undo")
         expect(screen.last).to_contain_text("someone else's game")
         screen.press("Play this deal")
-        expect(screen.last).to_contain_text("Player 2 · 0 moves")
+        expect(screen.last).to_contain_text(re.compile(r"Player 2\s*0 moves"))
     assert not (tmp_path / "winery.db").exists()

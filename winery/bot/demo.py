@@ -21,6 +21,7 @@ async def run_demo(*, browser: bool) -> None:
             simcord.run(Winery(club), settle_timeout=120, check_errors=False) as env,
         ):
             await env.advance_time(max((club.now() - env.now()).total_seconds(), 0))
+            env.backend.bot_user.name = "Winery"
             guild = env.create_guild("Winery demo")
             channel = guild.create_text_channel("solitaire")
             players = [guild.add_member(env.create_user(f"Player {n}")) for n in (1, 2)]

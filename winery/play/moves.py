@@ -22,7 +22,7 @@ class Stale(Refusal):
     """The game has changed since the player saw it. `seat` has it as it now is."""
 
     def __init__(self, seat: Seat) -> None:
-        super().__init__("The board had moved on, so nothing was changed.")
+        super().__init__("The board had moved on; nothing changed.")
         self.seat = seat
 
 

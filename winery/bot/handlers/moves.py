@@ -30,7 +30,7 @@ async def redo(call: Call) -> Screen:
 
 
 async def restart(call: Call) -> Screen:
-    return await _act(call, moves.restart, "Back at the deal. Redo replays your moves.")
+    return await _act(call, moves.restart, "Back at the deal. Redo still works.")
 
 
 async def give_up(call: Call) -> Screen:

@@ -37,10 +37,9 @@ def title(game: Game) -> str:
 
 
 def heading(seat: Seat) -> str:
-    facts = [f"**{title(seat.game)}**", markup.name(seat.caller.name)]
-    if not seat.game.is_over:
-        facts.append(counted(len(seat.game.history.moves), "move"))
-    return " · ".join(facts)
+    """Two short lines: one long one would wrap at some move and shift the keypad."""
+    text = f"**{title(seat.game)}** · {markup.name(seat.caller.name)}"
+    return text if seat.game.is_over else f"{text}\n{counted(len(seat.game.history.moves), 'move')}"
 
 
 def picture(seat: Seat) -> Part:
@@ -69,9 +68,9 @@ def _progress(game: Game) -> str:
 def _last_turn(game: Game) -> str:
     history = game.history
     if not history.turns:
-        return "Tap a card's button to move it. Send all 52 home, aces first."
+        return "Tap a card below. Send all 52 home to win."
     chosen, *automatic = history.turns[-1]
-    text = describe_move(history.previous, chosen)
+    text = f"`{describe_move(history.previous, chosen)}`"  # Or black suits turn into dark emoji.
     return f"{text}, then {counted(len(automatic), 'card')} home" if automatic else text
 
 
