@@ -25,7 +25,7 @@ def newest(screen: Demo) -> Image.Image:
 
 def save(name: str, *shots: Image.Image) -> None:
     size = sum(shot.width for shot in shots), max(shot.height for shot in shots) + 2 * _GAP
-    sheet = Image.new("RGB", size, shots[0].getpixel((2, shots[0].height // 2)))
+    sheet = Image.new("RGB", size, shots[0].getpixel((60, shots[0].height // 2)))
     for index, shot in enumerate(shots):
         sheet.paste(shot, (index * shot.width, _GAP))
     sheet.quantize(256, Image.Quantize.FASTOCTREE).save(IMAGES / f"{name}.png", optimize=True)

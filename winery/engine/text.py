@@ -58,7 +58,7 @@ def read_card(word: str) -> Card | None:
 
 def quoted(text: str, limit: int = 24) -> str:
     """Someone's input, on one line and short enough to sit in a sentence."""
-    text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    text = "".join(char if char.isprintable() else "�" for char in " ".join(text.split()))
     return f"“{text if len(text) <= limit else text[:limit] + '…'}”"
 
 

@@ -122,9 +122,11 @@ def frame(height: int, colour: Colour) -> Sprite:
     """A thick border with filled corners at its foot, so that it shows without its colour."""
     right, bottom = cards.WIDTH + 2 * FRAME, height + 2 * FRAME
     sheet = Sheet(right, bottom, SHADOW)
-    sheet.box((0, 2, right, bottom), cards.CORNER + FRAME, None, colour, 6)
+    for line, width in ((SHADOW, 9.5), (colour, 7)):
+        sheet.box((0, 0, right, bottom), cards.CORNER + FRAME, None, line, width)
     if height >= layout.SLOT_HEIGHT:
         for edge, inwards in ((0, 1), (right, -1)):
-            corner = [(edge, bottom - 30), (edge + inwards * 30, bottom), (edge, bottom)]
-            sheet.shape(corner, colour)
+            for fill, size in ((SHADOW, 38), (colour, 34)):
+                corner = [(edge, bottom - size), (edge + inwards * size, bottom), (edge, bottom)]
+                sheet.shape(corner, fill)
     return sheet.sprite()
