@@ -30,6 +30,7 @@ class Demo:
     def settle(self):
         self.page.wait_for_timeout(150)
         expect(self.page.locator("#preview-app")).to_have_attribute("aria-busy", "false")
+        expect(self.page.locator("#action-status")).not_to_contain_text("…")
 
     def press(self, *labels):
         for label in labels:
@@ -41,9 +42,14 @@ class Demo:
         self.page.get_by_role("option").filter(has_text=f"winery {command}").first.click()
         self.settle()
         for name, value in options.items():
-            self.page.keyboard.type(f"{name}:{value}")
+            box = self.page.locator(f".command-option-input[data-option={name}]")
+            if not box.count():
+                self.page.locator(".command-ghost").click()
+                self.page.get_by_role("option").filter(has_text=re.compile(f"^{name}")).click()
+            box.fill(str(value))
             self.settle()
-            self.page.keyboard.press("Tab")
+            if (choice := self.page.locator("[role=option][data-value]:visible")).count():
+                choice.first.click()
         self.page.locator("#send-message").click()
         self.settle()
 

@@ -11,6 +11,7 @@ from tests.room import Room
 from winery.bot.client import Winery
 from winery.data.database import open_database
 from winery.play.club import Club
+from winery.solver.client import Solver
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -24,15 +25,22 @@ def no_logged_errors(caplog):
     assert not errors, caplog.text
 
 
+@pytest.fixture(scope="session")
+def solver():
+    with Solver() as solver:
+        solver.warmed.result()
+        yield solver
+
+
 @pytest.fixture
 def database_url(tmp_path):
     return f"sqlite:///{tmp_path}/winery.db"
 
 
 @pytest.fixture
-async def room(database_url):
+async def room(database_url, solver):
     # simcord must be entered and left in one context, and pytest gives each half its own.
-    room, opened, done = Room(database_url), asyncio.Event(), asyncio.Event()
+    room, opened, done = Room(database_url, solver), asyncio.Event(), asyncio.Event()
 
     async def hold():
         async with room:
@@ -64,11 +72,11 @@ async def discord():
 
 
 @pytest.fixture
-async def connected(discord, database_url, monkeypatch):
+async def connected(discord, database_url, solver, monkeypatch):
     """The bot in this process, on a real socket to the loopback Discord."""
     for redirection in redirections(discord.address):
         monkeypatch.setattr(*redirection)
-    async with open_database(database_url) as database, Winery(Club(database)) as bot:
+    async with open_database(database_url) as database, Winery(Club(database, solver)) as bot:
         running = asyncio.create_task(bot.start(TOKEN))
         await until(lambda: discord.shards or running.done())
         yield bot

@@ -23,14 +23,16 @@ class Clock:
 
 
 class Room(AsyncExitStack):
-    def __init__(self, url):
+    def __init__(self, url, solver):
         super().__init__()
-        self.url, self.clock, self.random = url, Clock(), Random(1)
+        self.url, self.solver, self.clock, self.random = url, solver, Clock(), Random(1)
         self._running = AsyncExitStack()
 
     async def __aenter__(self):
         await self.enter_async_context(self._running)
-        self.env = await self.enter_async_context(simcord.run(await self._new_bot()))
+        self.env = await self.enter_async_context(
+            simcord.run(await self._new_bot(), settle_timeout=60)
+        )
         self.guild = self.env.create_guild()
         self.channel = self.guild.create_text_channel("cards")
         self.callback(self._check_what_was_sent)
@@ -38,7 +40,7 @@ class Room(AsyncExitStack):
 
     async def _new_bot(self):
         database = await self._running.enter_async_context(open_database(self.url))
-        self.club = Club(database, self.clock, self.random)
+        self.club = Club(database, self.solver, self.clock, self.random)
         return Winery(self.club)
 
     async def restart(self):
@@ -49,6 +51,10 @@ class Room(AsyncExitStack):
     async def wait(self, **span):
         self.clock.time += timedelta(**span)
         await self.env.advance_time(timedelta(**span).total_seconds())
+
+    async def chore(self):
+        """Background work runs only when a test asks for it."""
+        await self.club.chores.do_next()
 
     def join(self, name, channel=None, **member):
         actor = self.guild.add_member(self.env.create_user(name), **member)

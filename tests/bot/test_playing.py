@@ -22,10 +22,10 @@ async def test_a_new_board_says_how_to_play_and_shows_the_keypad(one):
     assert board.rows == [
         ["6♦", "8♠", "8♦", "Q♠", "6♣"],
         ["3♦", "8♣", "10♣", "6♠", "9♣"],
-        ["2♥", "6♥", "Undo", "Redo"],
+        ["2♥", "6♥", "Undo", "Redo", "Hint"],
         ["More"],
     ]
-    assert board.enabled == ["8♦", "More"]
+    assert board.enabled == ["8♦", "Hint", "More"]
     (picture,) = board.files.values()
     assert Image.open(BytesIO(picture)).size == (1100, 700)
 

@@ -33,10 +33,10 @@ def test_a_new_move_forgets_what_was_undone():
 
 def test_restart_returns_to_the_deal_and_can_be_redone():
     history = play(History(deal(WINERY, 1)), "8D>10 2H>3")
-    assert history.restart().position == deal(WINERY, 1)
-    assert history.restart().redo().redo() == history
+    assert history.rewind(0).position == deal(WINERY, 1)
+    assert history.rewind(0).redo().redo() == history
     with pytest.raises(Refusal, match="no move to undo"):
-        history.restart().undo()
+        history.rewind(0).undo()
 
 
 def test_autoplay_does_not_run_right_after_a_card_is_taken_back():

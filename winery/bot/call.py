@@ -1,5 +1,6 @@
 """One interaction, as a handler sees it."""
 
+import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -36,6 +37,13 @@ class Call:
     def chosen(self) -> str:
         """The value picked in a menu, or else the detail that a button carries."""
         return str(next(iter(self._data.get("values", ())), self.control.detail))
+
+    @property
+    def number(self) -> int:
+        """`chosen`, where it should be a count."""
+        if not re.fullmatch("[0-9]{1,9}", self.chosen):
+            raise UnknownControl
+        return int(self.chosen)
 
     @property
     def typed(self) -> str:

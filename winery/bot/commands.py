@@ -6,15 +6,21 @@ from discord import Interaction, app_commands
 from discord.app_commands import Choice, Range
 
 from winery.bot.call import Call, Handler
-from winery.bot.handlers import games, moves, rules, settings, transfer
+from winery.bot.handlers import advice, games, moves, rules, settings, transfer
 from winery.bot.handlers.suggestions import suggest_moves
 from winery.bot.reply import answer
 from winery.engine.deals import LAST_DEAL
 from winery.engine.move_text import LONGEST_LINE
 from winery.engine.rules import GAMES, WINERY
 from winery.play.club import Club
+from winery.play.dealing import ANY, DIFFICULTIES
 
 _GAMES = [Choice(name=game.name, value=game.id) for game in GAMES.values()]
+_DIFFICULTIES = [
+    Choice(name="any (may be impossible)" if grade == ANY else str(grade), value=str(grade))
+    for grade in DIFFICULTIES
+]
+_HOW_HARD = "How hard a winnable deal to pick"
 _WHICH_GAME = "Which game (Winery unless you say)"
 
 
@@ -28,17 +34,24 @@ class Commands(app_commands.Group):
 
     @app_commands.command(description="Deal a new game")
     @app_commands.describe(
-        game=_WHICH_GAME, deal="A deal number, to play those very cards", private="Only you see it"
+        game=_WHICH_GAME,
+        difficulty=_HOW_HARD,
+        deal="A deal number, to play those very cards",
+        private="Only you see it",
     )
-    @app_commands.choices(game=_GAMES)
+    @app_commands.choices(game=_GAMES, difficulty=_DIFFICULTIES)
     async def new(
         self,
         interaction: Interaction,
         game: str = WINERY.id,
         deal: Range[int, 1, LAST_DEAL] | None = None,
+        difficulty: str | None = None,
         private: bool | None = None,
     ) -> None:
-        await self._answer(interaction, partial(games.new, game=game, deal=deal, private=private))
+        await self._answer(
+            interaction,
+            partial(games.new, game=game, deal=deal, difficulty=difficulty, private=private),
+        )
 
     @app_commands.command(description="Show your game again, or switch to another")
     async def show(self, interaction: Interaction) -> None:
@@ -57,6 +70,14 @@ class Commands(app_commands.Group):
     @app_commands.command(description="Take back your last move")
     async def undo(self, interaction: Interaction) -> None:
         await self._answer(interaction, moves.undo)
+
+    @app_commands.command(description="Can this be won? Ask again for the card, then the move")
+    async def hint(self, interaction: Interaction) -> None:
+        await self._answer(interaction, advice.hint)
+
+    @app_commands.command(description="Find the move that lost a game, or where a win was long")
+    async def review(self, interaction: Interaction) -> None:
+        await self._answer(interaction, advice.review)
 
     @app_commands.command(description="Your board and moves as text")
     async def export(self, interaction: Interaction) -> None:

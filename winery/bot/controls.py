@@ -52,6 +52,14 @@ class Act(StrEnum):
     RULES_PAGE = "rules-page"
     SETTINGS = "settings"
     SET = "set"
+    HINT = "hint"
+    FOLLOW = "follow"
+    GO_BACK = "go-back"
+    REVIEW = "review"
+    BETTER = "better"
+    TRY_AGAIN = "try-again"
+    REPLAY = "replay"
+    REPLAY_PAR = "replay-par"
 
 
 class Control(NamedTuple):

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import simcord
 
 from winery.bot.client import Winery
-from winery.play.club import open_club
+from winery.play.opening import open_club
 
 _FIRST_DEAL = 3
 

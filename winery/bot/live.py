@@ -9,7 +9,7 @@ import discord
 from winery.bot.client import Winery
 from winery.bot.settings import Settings
 from winery.engine.errors import Refusal
-from winery.play.club import open_club
+from winery.play.opening import open_club
 
 log = logging.getLogger(__name__)
 

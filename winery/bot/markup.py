@@ -23,6 +23,16 @@ def block(text: str) -> str:
     return f"```\n{text.replace('`', '').strip()}\n```"
 
 
+def cards(text: str) -> str:
+    """Set as code, since in plain text Discord turns black suits into dark emoji."""
+    return f"`{text}`"
+
+
+def facts(*some: object) -> str:
+    """Those that are there, in a row."""
+    return " · ".join(str(fact) for fact in some if fact)
+
+
 def duration(seconds: float) -> str:
     """`45 s`, `6 min 12 s`, `2 h 5 min`."""
     minutes, seconds = divmod(round(seconds), 60)

@@ -2,7 +2,7 @@
 
 from winery.bot.call import Answer, Call, Handler
 from winery.bot.controls import Act, UnknownControl
-from winery.bot.handlers import games, moves, rules, settings, transfer
+from winery.bot.handlers import advice, games, moves, rules, settings, transfer
 
 _HANDLERS: dict[Act, Handler] = {
     Act.TAP: moves.tap,
@@ -28,6 +28,14 @@ _HANDLERS: dict[Act, Handler] = {
     Act.RULES_PAGE: rules.turn_page,
     Act.SETTINGS: settings.show,
     Act.SET: settings.change,
+    Act.HINT: advice.hint,
+    Act.FOLLOW: moves.tap,
+    Act.GO_BACK: moves.go_back,
+    Act.REVIEW: advice.review,
+    Act.BETTER: advice.better_move,
+    Act.TRY_AGAIN: advice.try_again,
+    Act.REPLAY: advice.replay,
+    Act.REPLAY_PAR: advice.replay_par,
 }
 
 

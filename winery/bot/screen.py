@@ -2,12 +2,16 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from enum import Enum, auto
 from io import BytesIO
 
 import discord
 from discord import ui
+
+_SLOW_PICTURES = ThreadPoolExecutor(1, "slow-pictures")
+"""Replays queue for one thread of their own, so that boards never wait behind them."""
 
 
 class Where(Enum):
@@ -25,6 +29,7 @@ class Picture:
     alt: str
     as_text: str
     """Stands in where a picture cannot be attached."""
+    slow: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,7 +61,9 @@ async def build(screen: Screen, *, attach: bool) -> Message:
             case str():
                 view.add_item(ui.TextDisplay(part))
             case Picture() if attach:
-                data, alt = await asyncio.to_thread(part.draw), part.alt[:1024]
+                threads = _SLOW_PICTURES if part.slow else None
+                data = await asyncio.get_running_loop().run_in_executor(threads, part.draw)
+                alt = part.alt[:1024]
                 files.append(discord.File(BytesIO(data), part.name, description=alt))
                 item = discord.MediaGalleryItem(f"attachment://{part.name}", description=alt)
                 view.add_item(ui.MediaGallery(item))

@@ -6,11 +6,18 @@ from typing import Annotated
 
 import typer
 
-from winery.cli import boards, hosting
+from winery.cli import boards, hosting, solving
 from winery.engine.errors import Refusal
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for command in (hosting.run, hosting.demo, boards.deal, boards.replay, boards.render):
+for command in (
+    hosting.run,
+    hosting.demo,
+    boards.deal,
+    boards.replay,
+    boards.render,
+    solving.solve,
+):
     app.command(context_settings={"ignore_unknown_options": command is boards.deal})(command)
 
 

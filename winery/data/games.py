@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from winery.data.database import Connection
 from winery.data.tables import games
+from winery.data.values import Deal, Hint, Plan, Rating
 from winery.engine.board_text import read_printed_board, write_board
 from winery.engine.history import History, read_turns, write_turns
 from winery.engine.position import Position
@@ -38,6 +39,15 @@ class Game:
     status: Status = Status.PLAYING
     seconds: float = 0
     """Time spent playing."""
+    rating: Rating | None = None
+    """None until the solver has looked at the deal."""
+    assisted: bool = False
+    plan: Plan | None = None
+    hint: Hint | None = None
+
+    @property
+    def deal(self) -> Deal:
+        return Deal(self.history.start, self.number, self.rating)
 
     @property
     def rules(self) -> Rules:
@@ -83,6 +93,7 @@ async def insert_game(connection: Connection, game: Game) -> None:
         "number": game.number,
         "private": game.private,
         "started_at": game.started_at,
+        "rating": game.rating,
     }
     await connection.execute(games.insert(), fixed | _progress(game))
 
@@ -93,8 +104,19 @@ async def save_game(connection: Connection, game: Game, *, expected: int) -> boo
     return (await connection.execute(_COMPARE_AND_SET, values)).rowcount == 1
 
 
+async def rate_game(connection: Connection, game_id: int, rating: Rating) -> None:
+    await connection.execute(games.update().where(games.c.id == game_id).values(rating=rating))
+
+
+async def mark_assisted(connection: Connection, game_id: int) -> None:
+    await connection.execute(games.update().where(games.c.id == game_id).values(assisted=True))
+
+
 def _progress(game: Game) -> dict[str, object]:
     return {
+        **({"assisted": True} if game.assisted else {}),  # Never cleared, even by a racing move.
+        "plan": game.plan,
+        "hint": game.hint,
         "turns": write_turns(game.history.turns),
         "undone": write_turns(game.history.undone),
         "undos": game.undos,

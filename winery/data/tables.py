@@ -1,8 +1,13 @@
 """The schema. A change here needs a migration in migrations/versions."""
 
+import json
+from dataclasses import asdict
 from datetime import UTC, datetime
+from typing import Any
 
 import sqlalchemy as sa
+
+from winery.data.values import Hint, Plan, Rating
 
 
 class Instant(sa.TypeDecorator[datetime]):
@@ -16,6 +21,23 @@ class Instant(sa.TypeDecorator[datetime]):
 
     def process_result_value(self, value: int | None, dialect: sa.Dialect) -> datetime | None:
         return None if value is None else datetime.fromtimestamp(value / 1000, UTC)
+
+
+class Record(sa.TypeDecorator[Any]):
+    """A dataclass from `values` as JSON. A field added later needs a default."""
+
+    impl = sa.Text
+    cache_ok = True
+
+    def __init__(self, kind: type) -> None:
+        super().__init__()
+        self.kind = kind
+
+    def process_bind_param(self, value: Any, dialect: sa.Dialect) -> str | None:
+        return None if value is None else json.dumps(asdict(value))
+
+    def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Any:
+        return None if value is None else self.kind(**json.loads(value))
 
 
 def _id(name: str) -> sa.Column[int]:
@@ -59,5 +81,18 @@ games = sa.Table(
     sa.Column("status", sa.Text, nullable=False),
     sa.Column("seconds", sa.Float, nullable=False),
     sa.Column("touched_at", Instant, nullable=False),
+    sa.Column("rating", Record(Rating)),
+    sa.Column("plan", Record(Plan)),
+    sa.Column("hint", Record(Hint)),
+    sa.Column("assisted", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Index("games_by_owner", "owner_id", "status"),
+)
+
+stock = sa.Table(
+    "stock",
+    metadata,
+    sa.Column("rules", sa.Text, primary_key=True),
+    sa.Column("difficulty", sa.Text, primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("rating", Record(Rating), nullable=False),
 )

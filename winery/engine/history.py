@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import accumulate, chain
 
 from winery.engine.autoplay import safe_moves
 from winery.engine.cards import Card
@@ -42,6 +42,10 @@ class History:
     def last_move(self) -> Move | None:
         """The last move that the player chose."""
         return self.turns[-1][0] if self.turns else None
+
+    def positions(self) -> list[Position]:
+        """The deal, then the position after each turn."""
+        return list(accumulate(self.turns, Position.after, initial=self.start))
 
     def choices(self, card: Card) -> list[Move]:
         """Where the card can go, the move that a tap makes first."""
@@ -84,9 +88,6 @@ class History:
 
     def undo(self) -> "History":
         return self.rewind(len(self.turns) - 1)
-
-    def restart(self) -> "History":
-        return self.rewind(0)
 
     def redo(self) -> "History":
         if not self.undone:

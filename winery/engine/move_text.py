@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from winery.engine.cards import Card
 from winery.engine.errors import UnreadableMove
-from winery.engine.moves import HOME, PLACES, Move, Place
+from winery.engine.moves import HOME, MOVES, PLACES, Move, Place
 from winery.engine.taps import Landing
 from winery.engine.text import normalise, quoted, read_card
 
@@ -40,6 +40,11 @@ class Step(NamedTuple):
 
 def write_moves(moves: Iterable[Move]) -> str:
     return " ".join(move.code for move in moves)
+
+
+def read_printed_moves(line: str) -> tuple[Move, ...]:
+    """The quick, trusting inverse of `write_moves`, for lines we stored ourselves."""
+    return tuple([MOVES[code] for code in line.split()])
 
 
 def read_steps(line: str) -> list[Step]:

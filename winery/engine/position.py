@@ -20,6 +20,10 @@ class Position:
     foundations: tuple[int, ...] = (0, 0, 0, 0)
     """The rank each suit has reached, indexed by `Suit`."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Leave the caches behind when sent to another process."""
+        return Position, (self.rules, self.piles, self.cells, self.foundations)
+
     @property
     def cards_home(self) -> int:
         return sum(self.foundations)

@@ -29,6 +29,10 @@ class Building(Enum):
             case Building.ANY_SUIT:
                 return step == 1
 
+    @cached_property
+    def bases(self) -> dict[Card, frozenset[Card]]:
+        return {card: frozenset(onto for onto in DECK if self.fits(card, onto)) for card in DECK}
+
 
 @dataclass(frozen=True)
 class Rules:
@@ -49,13 +53,10 @@ class Rules:
     sinks_kings: bool = False
     """Whether each pile's kings go to its bottom after the deal."""
 
-    @cached_property
+    @property
     def bases(self) -> dict[Card, frozenset[Card]]:
         """For each card, the cards it may be put on."""
-        return {
-            card: frozenset(onto for onto in DECK if self.building.fits(card, onto))
-            for card in DECK
-        }
+        return self.building.bases
 
 
 WINERY = Rules("winery", "Winery", piles=10, cells=2, building=Building.ALTERNATE_COLOURS)

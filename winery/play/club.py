@@ -1,12 +1,13 @@
-"""What every part of play shares: the database, the clock and the dice."""
+"""What every part of play shares: the database, the solver, the clock and the dice."""
 
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from random import Random, SystemRandom
 
-from winery.data.database import Database, open_database
+from winery.data.database import Database
+from winery.play.chores import Chores
+from winery.solver.client import Solver
 
 
 @dataclass(frozen=True)
@@ -20,15 +21,11 @@ class Caller:
 @dataclass(frozen=True)
 class Club:
     database: Database
+    solver: Solver
     now: Callable[[], datetime] = lambda: datetime.now(UTC)
     random: Random = field(default_factory=SystemRandom)
+    chores: Chores = field(default_factory=Chores)
 
     def new_id(self) -> int:
         """Time then chance: ids sort by age, and an old button can never name a newer game."""
         return int(self.now().timestamp() * 1000) << 20 | self.random.getrandbits(20)
-
-
-@asynccontextmanager
-async def open_club(database_url: str) -> AsyncIterator[Club]:
-    async with open_database(database_url) as database:
-        yield Club(database)

@@ -9,6 +9,7 @@ from winery.engine.move_text import FORMS, read_steps
 from winery.engine.moves import Move
 from winery.engine.typed import play_line
 from winery.play.club import Caller, Club
+from winery.play.dealing import rate_later
 from winery.play.seats import Seat, find_seat, take_seat, touch
 
 LONGEST_THOUGHT = 300
@@ -30,19 +31,25 @@ class GameOver(Refusal):
     """A finished game is final."""
 
 
+async def seat_in_play(club: Club, caller: Caller, game_id: int | None, seen: int | None) -> Seat:
+    """The caller at a game that is not over. `seen` is the revision they were looking at."""
+    seat = await find_seat(club, caller, game_id)
+    game = seat.game
+    if seen not in (None, game.revision):
+        raise Stale(await take_seat(club, caller, game.id))
+    if game.is_over:
+        raise GameOver("You have won that game." if game.position.is_won else "That game is over.")
+    return seat
+
+
 async def act(
     club: Club, caller: Caller, action: Action, game_id: int | None = None, seen: int | None = None
 ) -> Seat:
-    """Apply an action and commit it. `seen` is the revision that the player was looking at."""
-    seat = await find_seat(club, caller, game_id)
+    """Apply an action and commit it."""
+    seat = await seat_in_play(club, caller, game_id, seen)
     before = seat.game
-    if seen not in (None, before.revision):
-        raise Stale(await take_seat(club, caller, before.id))
-    if before.is_over:
-        raise GameOver(
-            "You have won that game." if before.position.is_won else "That game is over."
-        )
-    after = action(before, seat.player.autoplay)
+    after = action(replace(before, hint=None), seat.player.autoplay)
+    rate_later(club, before)
     now = club.now()
     thought = min(max((now - before.touched_at).total_seconds(), 0), LONGEST_THOUGHT)
     after = replace(
@@ -84,8 +91,8 @@ def redo(game: Game, _autoplay: bool) -> Game:
     return replace(game, history=game.history.redo())
 
 
-def restart(game: Game, _autoplay: bool) -> Game:
-    return replace(game, history=game.history.restart(), undos=game.undos + 1)
+def rewind(turns: int) -> Action:
+    return lambda game, _: replace(game, history=game.history.rewind(turns), undos=game.undos + 1)
 
 
 def give_up(game: Game, _autoplay: bool) -> Game:

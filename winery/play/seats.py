@@ -1,14 +1,15 @@
 """Sitting a player down at a game: a new one, the one they last touched, or one they name."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from winery.data.database import Connection
 from winery.data.games import Game, insert_game, load_game, unfinished_games
 from winery.data.players import Player, load_player, update_player
+from winery.data.values import Deal
 from winery.engine.errors import Refusal
-from winery.engine.history import History
-from winery.engine.position import Position
+from winery.engine.history import History, Turn
 from winery.play.club import Caller, Club
+from winery.play.dealing import rate_later
 
 
 class NoGame(Refusal):
@@ -62,15 +63,24 @@ async def touch(connection: Connection, seat: Seat) -> None:
 
 
 async def start_game(
-    club: Club, caller: Caller, cards: Position, number: int | None, private: bool | None = None
+    club: Club,
+    caller: Caller,
+    deal: Deal,
+    private: bool | None = None,
+    *,
+    turns: tuple[Turn, ...] = (),
+    assisted: bool = False,
 ) -> Seat:
     """Every other game of the player's stays as it is."""
-    now = club.now()
+    now, history = club.now(), History(deal.cards, turns)
+    game = Game(club.new_id(), caller.id, history, deal.number, private, now, now)
+    game = replace(game, rating=deal.rating, assisted=assisted)
     async with club.database.write() as connection:
-        player = await load_player(connection, caller.id)
-        game = Game(club.new_id(), caller.id, History(cards), number, private, now, now)
         await insert_game(connection, game)
-        await touch(connection, seat := Seat(caller, player, game))
+        await touch(
+            connection, seat := Seat(caller, await load_player(connection, caller.id), game)
+        )
+    rate_later(club, game)
     return seat
 
 

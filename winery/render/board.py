@@ -9,8 +9,9 @@ from winery.engine.history import History
 from winery.engine.moves import CELLS, HOME, PILES, Move, Place
 from winery.engine.position import Position
 from winery.render import cards, layout, table
+from winery.render.arrows import draw_arrow
 from winery.render.layout import Layout
-from winery.render.palette import GOLD
+from winery.render.palette import GOLD, SKY, Colour
 from winery.render.png import encode
 from winery.render.table import Badge
 from winery.render.victory import celebration
@@ -26,6 +27,10 @@ class Scene:
     left: Place | None = None
     """Where its first card came from."""
     four_colour: bool = False
+    advice: Move | None = None
+    """Its card is picked out."""
+    arrow: bool = False
+    """Whether to show where the advice goes, too."""
 
     @classmethod
     def of(cls, history: History, *, four_colour: bool = False) -> "Scene":
@@ -42,8 +47,8 @@ def draw_board(scene: Scene) -> bytes:
     return encode(compose(scene))
 
 
-def compose(scene: Scene) -> Image.Image:
-    plan = Layout(scene.position)
+def compose(scene: Scene, least_height: int = layout.HEIGHT) -> Image.Image:
+    plan = Layout(scene.position, least_height)
     canvas = table.bare_table(plan.height)
     _draw_shelf(canvas, plan, scene)
     if scene.position.is_won:
@@ -51,11 +56,20 @@ def compose(scene: Scene) -> Image.Image:
         return canvas
     for place, pile in zip(PILES, scene.position.piles, strict=False):
         _draw_pile(canvas, plan, scene, place, pile)
-    for move in scene.moved:
-        place = scene.position.place_of(move.card)
-        left, top, height = plan.box(place, move.card)
-        table.frame(height, GOLD).paste(canvas, left - table.FRAME, top - table.FRAME)
+    if scene.advice is None:
+        for move in scene.moved:
+            _frame(canvas, plan, move.card, GOLD)
+        return canvas
+    card, to = scene.advice
+    _frame(canvas, plan, card, SKY)
+    if scene.arrow:
+        draw_arrow(canvas, plan.foot(scene.position.place_of(card), card), plan.foot(to, card))
     return canvas
+
+
+def _frame(canvas: Image.Image, plan: Layout, card: Card, colour: Colour) -> None:
+    left, top, height = plan.box(plan.position.place_of(card), card)
+    table.frame(height, colour).paste(canvas, left - table.FRAME, top - table.FRAME)
 
 
 def _draw_shelf(canvas: Image.Image, plan: Layout, scene: Scene) -> None:

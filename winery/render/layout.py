@@ -23,12 +23,15 @@ _MARGIN = 6
 @dataclass(frozen=True)
 class Layout:
     position: Position
+    least_height: int = HEIGHT
 
     @cached_property
     def height(self) -> int:
         """The canvas grows only for a pile that the tightest squeeze cannot fit."""
         tallest = max(map(len, self.position.piles))
-        return max(HEIGHT, PILE_TOP + tallest * cards.STRIPS[-1] + cards.CORNER + _MARGIN)
+        return max(
+            self.least_height, PILE_TOP + tallest * cards.STRIPS[-1] + cards.CORNER + _MARGIN
+        )
 
     def left(self, column: int) -> int:
         span = WIDTH - 2 * _MARGIN - cards.WIDTH
@@ -56,3 +59,8 @@ class Layout:
         strip, whole = self.spacing(count)
         top = PILE_TOP + max(count - 1, 0) * strip
         return left, top, cards.HEIGHT if whole else strip + cards.CORNER
+
+    def foot(self, place: Place, card: Card) -> tuple[float, float]:
+        """A point on the card that `box` finds, clear of its rank and suit."""
+        left, top, height = self.box(place, card)
+        return left + cards.WIDTH / 2, top + max(height - 32, height * 0.8)

@@ -12,8 +12,10 @@ from winery.play.seats import Seat, find_seat, other_games, take_seat
 _MENU_OPTIONS = 25
 
 
-async def new(call: Call, game: str, deal: int | None, private: bool | None) -> Screen:
-    seat = await solo.new_game(call.club, call.caller, find_rules(game), deal, private)
+async def new(
+    call: Call, game: str, deal: int | None, difficulty: str | None, private: bool | None
+) -> Screen:
+    seat = await solo.new_game(call.club, call.caller, find_rules(game), deal, difficulty, private)
     return board_screen(seat)
 
 
@@ -22,7 +24,8 @@ async def new_deal(call: Call) -> Screen:
     private = None
     if call.game_id:
         private = (await find_seat(call.club, call.caller, call.game_id)).game.private
-    return await new(call, call.chosen, None, private)
+    game, _, difficulty = call.chosen.partition(" ")
+    return await new(call, game, None, difficulty or None, private)
 
 
 async def same_deal(call: Call) -> Screen:

@@ -30,7 +30,11 @@ async def redo(call: Call) -> Screen:
 
 
 async def restart(call: Call) -> Screen:
-    return await _act(call, moves.restart, "Back at the deal. Redo still works.")
+    return await _act(call, moves.rewind(0), "Back at the deal. Redo still works.")
+
+
+async def go_back(call: Call) -> Screen:
+    return await _act(call, moves.rewind(call.number), "From here it can still be won.")
 
 
 async def give_up(call: Call) -> Screen:

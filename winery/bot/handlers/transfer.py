@@ -7,7 +7,8 @@ from winery.bot import markup
 from winery.bot.call import Call
 from winery.bot.controls import Act, Control, rows
 from winery.bot.screen import Download, Part, Screen
-from winery.bot.screens.board import board_screen, title
+from winery.bot.screens.board import board_screen
+from winery.bot.screens.status import title
 from winery.engine.board_text import write_board
 from winery.engine.errors import BadBoard
 from winery.engine.move_text import write_moves

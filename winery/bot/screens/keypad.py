@@ -7,6 +7,7 @@ from winery.data.games import Game
 from winery.engine.moves import Place
 from winery.engine.taps import Landing, landing
 from winery.engine.words import describe_target
+from winery.play.hints import LAST_STEP
 
 _STYLES = {
     Landing.HOME: ButtonStyle.success,
@@ -22,18 +23,39 @@ def keypad(game: Game, *, stuck: bool) -> list[Row]:
     tools = [
         Control.on(game, Act.UNDO).button("Undo", enabled=bool(history.turns)),
         Control.on(game, Act.REDO).button("Redo", enabled=bool(history.undone)),
+        Control.on(game, Act.HINT).button("Hint"),
     ]
-    ways_out = [
-        Control.on(game, Act.RESTART).button("Restart", enabled=bool(history.turns)),
-        Control.on(game, Act.NEW, game.rules.id).button("New deal", ButtonStyle.success),
-    ]
-    last_row = [Control.on(game, Act.MORE).button("More"), *_alternatives(game)]
     return [
         Row(*keys[: piles // 2]),
         Row(*keys[piles // 2 : piles]),
         *rows(*keys[piles:], *tools),
-        Row(*last_row[:3], *ways_out) if stuck else Row(*last_row[:5]),
+        Row(Control.on(game, Act.MORE).button("More"), *_offers(game, stuck)[:4]),
     ]
+
+
+def new_deal(game: Game) -> Control:
+    """Another of the same game and difficulty."""
+    difficulty = game.rating.difficulty if game.rating else None
+    return Control.on(game, Act.NEW, f"{game.rules.id} {difficulty or ''}".strip())
+
+
+def _offers(game: Game, stuck: bool) -> list[Button]:
+    """What the rest of the last row is best used for just now."""
+    hint, fresh = game.hint, new_deal(game).button("New deal", ButtonStyle.success)
+    if hint and hint.back_to is not None:
+        back = Control.on(game, Act.GO_BACK, str(hint.back_to))
+        return [back.button("Back to winnable", ButtonStyle.primary)]
+    if hint and hint.move is None:
+        return [fresh]
+    if hint and hint.step == LAST_STEP:
+        return [
+            Control.on(game, Act.FOLLOW, hint.move or "").button("Play it", ButtonStyle.primary)
+        ]
+    if stuck:
+        restart = Control.on(game, Act.RESTART).button("Restart", enabled=bool(game.history.turns))
+        review = Control.on(game, Act.REVIEW).button("Review", ButtonStyle.primary)
+        return [*_alternatives(game)[:1], review, restart, fresh]
+    return _alternatives(game)
 
 
 def _key(game: Game, place: Place) -> Button:

@@ -6,7 +6,9 @@ from discord import ButtonStyle, SelectOption
 
 from winery.bot.controls import Act, Control, Row
 from winery.bot.screen import Part, Screen, Where
-from winery.bot.screens.board import heading, picture, switcher
+from winery.bot.screens.board import picture, switcher
+from winery.bot.screens.keypad import new_deal
+from winery.bot.screens.status import heading
 from winery.data.games import Game
 from winery.engine.taps import take_backs
 from winery.engine.words import describe_move
@@ -22,7 +24,7 @@ def more_screen(seat: Seat, others: Sequence[Game]) -> Screen:
     parts += [
         Row(
             Control.on(game, Act.RESTART).button("Restart", enabled=bool(game.history.turns)),
-            Control.on(game, Act.NEW, game.rules.id).button("New deal"),
+            new_deal(game).button("New deal"),
             Control.on(game, Act.ASK_GIVE_UP).button("Give up", ButtonStyle.danger),
         ),
         Row(

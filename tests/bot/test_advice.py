@@ -1,0 +1,194 @@
+import os
+import re
+import signal
+from io import BytesIO
+
+import pytest
+from PIL import Image
+
+from tests.known import endgame, winning_line
+from winery.data.stock import count_stock
+from winery.engine.deals import deal
+from winery.engine.history import History
+from winery.engine.rules import FORTRESS, GAMES, WINERY
+from winery.engine.taps import all_choices
+from winery.engine.words import describe_move, describe_position
+from winery.solver.answers import Solution, Verdict
+from winery.solver.calibration import calibration
+from winery.solver.kernel.solving import solve
+
+
+def losing_game():
+    """Fortress deal 3 along its shortest win, up to and including a move that loses it."""
+    history = History(deal(FORTRESS, 3))
+    for move in solve(history.start).line:
+        if history.position.is_home(move.card):
+            continue
+        for other in all_choices(history.position) if len(history.turns) > 1 else ():
+            slipped = history.play(other, autoplay=True)
+            if solve(slipped.position).verdict is Verdict.LOST and all_choices(slipped.position):
+                return history, other, slipped.play(all_choices(slipped.position)[0], autoplay=True)
+        history = history.play(move, autoplay=True)
+    raise AssertionError
+
+
+async def lose(person):
+    before, slip, after = losing_game()
+    await person.slash("new", game="fortress", deal=3)
+    board = await person.slash("move", moves=" ".join(turn[0].code for turn in after.turns))
+    return before, slip, board
+
+
+def number_of(board):
+    return int(re.search(r"#(\d+)", board.text)[1])
+
+
+@pytest.mark.parametrize("difficulty", ["easy", "medium", "hard", "expert"])
+async def test_a_new_game_is_winnable_with_a_par_even_while_the_solver_is_stopped(
+    one, solver, difficulty
+):
+    os.kill(solver.worker.pid, signal.SIGSTOP)
+    try:
+        board = await one.slash("new", game="fortress", difficulty=difficulty)
+        assert re.search(rf"par \d+★ · {difficulty}", board.text)
+        assert "Winnable" in (await one.press(board, "Hint")).text
+        again = await one.press(await one.slash("show"), "More", "New deal")
+    finally:
+        os.kill(solver.worker.pid, signal.SIGCONT)
+    assert difficulty in again.text
+    assert solve(deal(FORTRESS, number_of(board))).verdict is Verdict.WINNABLE
+
+
+async def test_the_stock_is_refilled_and_dealt_from(room, one):
+    await one.slash("new", game="fortress", difficulty="hard")
+    await room.chore()
+    board = await one.slash("new", game="fortress", difficulty="hard")
+    assert number_of(board) not in dict(calibration(FORTRESS).spare_deals)
+    for _ in range(7):
+        await room.chore()
+    async with room.club.database.read() as connection:
+        assert await count_stock(connection, FORTRESS, "hard") == 6
+
+
+async def test_a_numbered_deal_gets_its_par_in_the_background(room, one):
+    assert "par" not in (await one.slash("new", game="fortress", deal=3)).text
+    await room.chore()
+    length = len(winning_line("fortress", 3).split())
+    assert f"par {length}★" in (await one.slash("show")).text
+    won = await one.slash("move", moves=winning_line("fortress", 3))
+    assert f"Right on par ({length}, proved shortest)" in won.text
+
+
+async def test_a_deal_number_and_a_difficulty_do_not_mix(one):
+    assert "not both" in (await one.slash("new", deal=1, difficulty="hard")).text
+
+
+async def test_an_impossible_deal_says_so_only_when_asked(one):
+    board = await one.slash("new", deal=2)
+    assert "cannot be won" not in board.text
+    board = await one.press(board, "Hint")
+    assert "This deal cannot be won" in board.text
+    assert "New deal" in board.enabled
+    assert "No fault of yours" in (await one.slash("review")).text
+
+
+async def test_a_hint_comes_in_three_steps(one):
+    plain = await one.slash("new", deal=1)
+    steps = [await one.press(plain, "Hint"), await one.slash("hint"), await one.slash("hint")]
+    assert "Winnable" in steps[0].text
+    assert "8♦" not in steps[0].text
+    assert "`8♦`" in steps[1].text
+    assert "`8♦ → 9♣`" in steps[2].text
+    pictures = [next(iter(board.files.values())) for board in (plain, *steps)]
+    assert pictures[0] == pictures[1]
+    assert len(set(pictures)) == 3
+    assert "💡" not in (await one.press(steps[2], "Play it")).text
+
+
+@pytest.mark.parametrize(("game", "number"), [("winery", 185), ("fortress", 3)])
+async def test_following_every_hint_wins_by_a_short_line_with_no_position_repeated(
+    room, one, game, number
+):
+    board = await one.slash("new", game=game, deal=number)
+    seen = {board.alt}
+    while "Won in" not in board.text:
+        board = await one.press(board, "Hint", "Hint", "Hint", "Play it")
+        assert board.alt not in seen
+        seen.add(board.alt)
+        if len(seen) == 10:
+            await room.restart()
+    assert "assisted" in board.text
+    assert int(re.search(r"Won in (\d+)", board.text)[1]) <= len(
+        solve(deal(GAMES[game], number)).line
+    )
+
+
+async def test_help_marks_the_game_for_good(one):
+    board = await one.press(await one.slash("new", deal=1), "8♦", "Hint", "Undo")
+    assert "assisted" in board.text
+    assert "assisted" in (await one.press(board, "8♦", "More", "Restart")).text
+
+
+async def test_a_hint_that_finds_nothing_is_not_help(one, solver, monkeypatch):
+    async def out_of_budget(*_):
+        return Solution(Verdict.UNKNOWN)
+
+    monkeypatch.setattr(solver, "advise", out_of_budget)
+    assert "cannot tell" in (await one.press(await one.slash("new", deal=1), "Hint")).text
+    assert "assisted" not in (await one.slash("show")).text
+
+
+async def test_a_lost_game_goes_back_to_the_last_winnable_position_in_one_tap(one):
+    before, _, board = await lose(one)
+    board = await one.press(board, "Hint")
+    assert "can no longer be won" in board.text
+    board = await one.press(board, "Back to winnable")
+    assert board.alt == describe_position(before.position)
+    assert "Winnable" in (await one.press(board, "Hint")).text
+
+
+async def test_a_review_names_the_move_that_lost_and_the_better_one_on_request(one):
+    before, slip, _ = await lose(one)
+    review = await one.slash("review")
+    assert review.private
+    assert f"Move {len(before.moves) + 1}, `{describe_move(before.position, slip)}`" in review.text
+    assert review.alt == describe_position(before.position)
+    assert "would have" not in review.text
+    review = await one.press(review, "Better move")
+    better = re.search("`([^`]*)` would have kept", review.text)[1]
+    board = await one.press(review, "Try again from here")
+    assert board.alt == review.alt
+    assert "assisted" in board.text
+    await one.slash("move", moves=better)
+    assert "can still be won" in (await one.slash("review")).text
+
+
+async def test_trying_again_after_giving_up_is_a_new_assisted_game(room, one):
+    before, _, board = await lose(one)
+    ended = await one.press(board, "More", "Give up", "Give up")
+    board = await one.press(ended, "Review", "Try again from here")
+    assert board.alt == describe_position(before.position)
+    assert "assisted" in board.text
+    assert "Given up" in room.see(ended.handle).text
+
+
+async def test_a_review_of_a_win_says_where_moves_were_spent(one):
+    line = solve(deal(FORTRESS, 3)).line
+    over = len(line) - len(winning_line("fortress", 3).split())
+    await one.slash("new", game="fortress", deal=3)
+    won = await one.slash("move", moves=" ".join(move.code for move in line))
+    review = await one.press(won, "Review")
+    assert f"{over} over par" in review.text
+    assert sum(map(int, re.findall(r"(?:cost about|Another) (\d+)", review.text))) == over > 0
+    assert "assisted" not in (await one.slash("show")).text
+    for button in ("Replay", "Watch par"):
+        (data,) = (await one.press(review, button)).files.values()
+        assert Image.open(BytesIO(data)).n_frames > 52
+
+
+async def test_moves_that_only_go_in_circles_are_a_dead_end(one):
+    piles = "2C QD 6H 7H,3C JD 8H,5H KH,5C KS,6C KD,7C KC,2D 9S,3D 9D,4D JC,4H 3S 6S".split(",")  # noqa: SIM905
+    board = await one.paste(endgame(FORTRESS, *piles))
+    assert "No moves left** but ones that go in circles" in board.text
+    assert {"7♥", "Review", "New deal"} <= set(board.enabled)
+    assert "No moves left" not in (await one.paste(deal(WINERY, 1))).text

@@ -1,0 +1,58 @@
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from winery.engine.deals import deal
+from winery.engine.rules import FORTRESS, WINERY
+from winery.solver.answers import Verdict
+from winery.solver.client import Solver, SolverBusy
+from winery.solver.process import SolverDown
+
+QUICK = deal(FORTRESS, 3)
+
+
+def test_a_player_goes_ahead_of_background_work_but_cannot_fill_the_queue(solver):
+    finished = []
+    os.kill(solver.worker.pid, signal.SIGSTOP)
+    try:
+        jobs = [solver.submit("solve", QUICK, player=who) for who in (None, None, None, 1, 1, 2)]
+        for index, job in enumerate(jobs):
+            job.add_done_callback(lambda _, index=index: finished.append(index))
+        with pytest.raises(SolverBusy, match="still working"):
+            solver.submit("solve", QUICK, player=1)
+    finally:
+        os.kill(solver.worker.pid, signal.SIGCONT)
+    solver.submit("solve", QUICK).result()
+    assert [index for index in finished if index] == [3, 4, 5, 1, 2]
+
+
+def test_a_worker_that_dies_in_a_job_is_replaced_and_the_job_is_answered(solver):
+    first = solver.worker.pid
+    job = solver.submit("shortest", deal(WINERY, 1))
+    os.kill(first, signal.SIGKILL)
+    assert job.result().verdict is Verdict.WINNABLE
+    assert solver.worker.pid != first
+
+
+def test_a_job_that_fails_leaves_the_worker_running(solver):
+    pid = solver.worker.pid
+    with pytest.raises(RuntimeError, match="AttributeError"):
+        solver.submit("solve", None).result()
+    assert solver.submit("solve", QUICK).result().verdict is Verdict.WINNABLE
+    assert solver.worker.pid == pid
+
+
+def test_closing_answers_everyone_still_waiting():
+    with Solver() as solver:
+        job = solver.submit("solve", QUICK)
+    assert isinstance(job.exception(), SolverDown)
+
+
+def test_the_bots_own_process_is_free_of_numba():
+    code = (
+        "import sys, winery.cli.main, winery.bot.live; print({'numba', 'numpy'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

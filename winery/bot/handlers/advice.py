@@ -1,0 +1,50 @@
+"""Hints, reviews and replays."""
+
+from winery.bot import markup
+from winery.bot.call import Call
+from winery.bot.controls import UnknownControl
+from winery.bot.screen import Screen, Where
+from winery.bot.screens.board import board_screen, visibility
+from winery.bot.screens.review import replay_screen, review_screen, slip_screen
+from winery.engine.moves import MOVES
+from winery.play import review as reviews
+from winery.play.hints import give_hint
+from winery.play.seats import find_seat
+
+
+async def hint(call: Call) -> Screen:
+    if call.game_id is None:
+        return board_screen(await give_hint(call.club, call.caller))
+    seat = await give_hint(call.club, call.caller, call.game_id, call.control.revision)
+    return board_screen(seat, Where.HERE)
+
+
+async def review(call: Call) -> Screen:
+    return review_screen(*await reviews.review(call.club, call.caller, call.game_id))
+
+
+async def better_move(call: Call) -> Screen:
+    seat = await find_seat(call.club, call.caller, call.game_id)
+    if seat.game.revision != call.control.revision:
+        return await review(call)
+    match call.chosen.split(","):
+        case [turns, move, exact] if (
+            turns in map(str, range(len(seat.game.history.turns))) and move in MOVES
+        ):
+            return slip_screen(seat, int(turns), MOVES[move], exact=exact == "1", reveal=True)
+    raise UnknownControl
+
+
+async def try_again(call: Call) -> Screen:
+    game, seen = call.control.game, call.control.revision
+    return board_screen(await reviews.try_again(call.club, call.caller, game, seen, call.number))
+
+
+async def replay(call: Call) -> Screen:
+    seat = await find_seat(call.club, call.caller, call.game_id)
+    return replay_screen(seat, seat.game.history, markup.name(call.caller.name), visibility(seat))
+
+
+async def replay_par(call: Call) -> Screen:
+    seat, history = await reviews.par_line(call.club, call.caller, call.game_id)
+    return replay_screen(seat, history, "Par", Where.PRIVATE)

@@ -1,0 +1,94 @@
+"""The words above a board."""
+
+from winery.bot import markup
+from winery.data.games import Game, Status
+from winery.engine.cards import DECK
+from winery.engine.dead_ends import is_dead_end
+from winery.engine.moves import MOVES
+from winery.engine.taps import all_choices
+from winery.engine.text import counted
+from winery.engine.words import describe_move
+from winery.play.seats import Seat
+
+
+def title(game: Game) -> str:
+    return f"{game.rules.name} {f'#{game.number}' if game.number else '(imported)'}"
+
+
+def heading(seat: Seat) -> str:
+    """Two short lines: one long one would wrap at some move and shift the keypad."""
+    game = seat.game
+    text = f"**{title(game)}** · {markup.name(seat.caller.name)}"
+    if game.is_over:
+        return text
+    grade = "assisted" if game.assisted else game.rating and game.rating.difficulty
+    return f"{text}\n" + markup.facts(counted(len(game.history.moves), "move"), par(game), grade)
+
+
+def par(game: Game) -> str | None:
+    """A star marks a par that is proved shortest."""
+    if game.rating is None or game.rating.par is None:
+        return None
+    return f"par {game.rating.par}{'★' if game.rating.proved else ''}"
+
+
+def against_par(moves: int, par: int) -> str:
+    if moves == par:
+        return "right on par"
+    return f"{moves - par} over par" if moves > par else f"{par - moves} under par"
+
+
+def progress(game: Game) -> str:
+    moves = counted(len(game.history.moves), "move")
+    return f"{game.position.cards_home} of {len(DECK)} home in {moves}"
+
+
+def last_turn(game: Game) -> str:
+    history = game.history
+    if not history.turns:
+        return "Tap a card below. Send all 52 home to win."
+    chosen, *automatic = history.turns[-1]
+    text = markup.cards(describe_move(history.previous, chosen))
+    return f"{text}, then {counted(len(automatic), 'card')} home" if automatic else text
+
+
+def hint(game: Game) -> str | None:
+    if game.hint is None:
+        return None
+    if game.hint.move is None:
+        if game.hint.impossible:
+            return "**This deal cannot be won,** however it is played."
+        return "**This can no longer be won.**" + (
+            " It could before." if game.hint.back_to is not None else ""
+        )
+    move = MOVES[game.hint.move]
+    card = markup.cards(str(move.card))
+    return (
+        "💡 Winnable! Hint again for the card.",
+        f"💡 Move {card}. Hint again for where.",
+        f"💡 Play {markup.cards(describe_move(game.position, move))}.",
+    )[game.hint.step - 1]
+
+
+def why_stuck(game: Game) -> str | None:
+    ways = f"{'Undo, restart or take' if game.history.turns else 'Take'} a new deal."
+    moves = all_choices(game.position)
+    on_table = any(not game.position.is_home(move.card) for move in moves)
+    if is_dead_end(game.position):
+        return f"**No moves left**{' but ones that go in circles' if on_table else ''}. {ways}"
+    if not on_table:
+        return "**No moves left** on the table. Undo, restart, or take a card back under More."
+    return None
+
+
+def finish(game: Game) -> str:
+    if game.status is Status.GIVEN_UP:
+        return f"Given up with {progress(game)}. The next one may be kinder."
+    moves, rating = len(game.history.moves), game.rating
+    lines = [f"### 🍷 Won in {counted(moves, 'move')}!"]
+    if rating and rating.par:
+        proof = ", proved shortest" if rating.proved else ""
+        lines.append(f"{against_par(moves, rating.par).capitalize()} ({rating.par}{proof})")
+    undos = counted(game.undos, "undo") if game.undos else "no undos"
+    lines.append(markup.facts(markup.duration(game.seconds), undos, game.assisted and "assisted"))
+    return "\n".join(lines)

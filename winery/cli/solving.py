@@ -1,0 +1,108 @@
+"""`winery solve`."""
+
+import json
+import re
+import sys
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from winery.cli.options import AsJson, DealNumber, GameName, read_board_file
+from winery.engine.deals import deal, shuffle
+from winery.engine.errors import Refusal
+from winery.engine.move_text import write_moves
+from winery.engine.position import Position
+from winery.engine.rules import find_rules
+from winery.engine.text import counted, listed, normalise, quoted
+from winery.solver.answers import Solution, Verdict
+from winery.solver.client import Solver
+
+_AHEAD = 32
+
+
+def solve(
+    game: GameName,
+    number: DealNumber = None,
+    deals: Annotated[str | None, typer.Option(metavar="A-B", help="A range of deals.")] = None,
+    boards: Annotated[
+        list[Path] | None, typer.Option("--board", metavar="FILE", help="A board; may repeat.")
+    ] = None,
+    par: Annotated[bool, typer.Option("--par", help="Look for the shortest win.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Say whether deals or boards can be won, and how."""
+    rules = find_rules(game)
+    if [number, deals, boards].count(None) != 2:
+        raise Refusal("Give one of --deal N, --deals A-B or --board FILE.")
+    names: Sequence[int | Path] = boards or _range(deals or "", number)
+    positions = (
+        [read_board_file(path, rules) for path in boards]
+        if boards
+        else (deal(rules, name) for name in names if isinstance(name, int))
+    )
+    tally: Counter[Verdict] = Counter()
+    bar = Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=Console(stderr=True, soft_wrap=True),
+        disable=len(names) == 1 or not sys.stderr.isatty(),
+        redirect_stdout=sys.stdout.isatty(),
+        transient=True,
+    )
+    with Solver() as solver, bar:
+        solutions = _solutions(solver, "shortest" if par else "solve", positions)
+        for name, solution in zip(names, bar.track(solutions, len(names)), strict=True):
+            tally[solution.verdict] += 1
+            print(_json(name, solution) if as_json else _text(name, solution, len(names) == 1))
+    if len(names) > 1 and not as_json:
+        print(f"{listed(f'{tally[verdict]:,} {verdict}' for verdict in Verdict)}.")
+
+
+def _range(text: str, single: int | None) -> range:
+    if single is not None:
+        first = last = single
+    elif found := re.fullmatch(r"\s*(\d{1,12})\s*(?:-|\.\.)\s*(\d{1,12})\s*", normalise(text)):
+        first, last = int(found[1]), int(found[2])
+    else:
+        raise Refusal(f"--deals takes a range such as 1-100, not {quoted(text)}.")
+    if first > last:
+        raise Refusal(f"--deals runs upwards, so write {last}-{first}.")
+    for end in (first, last):
+        shuffle(end)
+    return range(first, last + 1)
+
+
+def _solutions(solver: Solver, job: str, positions: Iterable[Position]) -> Iterator[Solution]:
+    waiting: deque[Future[Solution]] = deque()
+    for position in positions:
+        waiting.append(solver.submit(job, position))
+        if len(waiting) > _AHEAD:
+            yield waiting.popleft().result()
+    yield from (future.result() for future in waiting)
+
+
+def _json(name: int | Path, solution: Solution) -> str:
+    return json.dumps(
+        {
+            "deal": name if isinstance(name, int) else None,
+            "verdict": solution.verdict,
+            "line": [move.code for move in solution.line],
+            "proved_shortest": solution.proved_shortest,
+            "seconds": round(solution.seconds, 6),
+        }
+    )
+
+
+def _text(name: int | Path, solution: Solution, with_line: bool) -> str:
+    text = f"{f'Deal {name}' if isinstance(name, int) else name}: {solution.verdict}"
+    if solution.verdict is Verdict.WINNABLE:
+        text += f" in {counted(len(solution.line), 'move')}"
+        text += ", proved shortest" * solution.proved_shortest
+        text += f"\n{write_moves(solution.line)}" * with_line
+    return text

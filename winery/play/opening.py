@@ -1,0 +1,28 @@
+"""Opening the club: its database, its solver and its background work."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from winery.data.database import open_database
+from winery.engine.rules import FORTRESS, WINERY
+from winery.play.club import Club
+from winery.play.dealing import restock
+from winery.solver.answers import Difficulty
+from winery.solver.client import Solver
+
+
+@asynccontextmanager
+async def open_club(database_url: str) -> AsyncIterator[Club]:
+    async with open_database(database_url) as database:
+        with Solver() as solver:
+            club = Club(database, solver)
+            for difficulty in Difficulty:
+                for rules in (WINERY, FORTRESS):
+                    restock(club, rules, difficulty)
+            chores = asyncio.create_task(club.chores.run())
+            try:
+                yield club
+            finally:
+                chores.cancel()
+                await asyncio.wait([chores])

@@ -1,0 +1,51 @@
+"""What the solver says. Every line here has been played through the engine."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from winery.engine.moves import Move
+
+
+class Verdict(StrEnum):
+    WINNABLE = "winnable"
+    LOST = "lost"
+    """Proved: every position that can be reached was looked at."""
+    UNKNOWN = "unknown"
+    """The search used up its budget."""
+
+
+class Difficulty(StrEnum):
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
+    EXPERT = "expert"
+
+
+@dataclass(frozen=True)
+class Solution:
+    verdict: Verdict
+    line: tuple[Move, ...] = ()
+    proved_shortest: bool = False
+    difficulty: Difficulty | None = None
+    seconds: float = 0
+
+
+@dataclass(frozen=True)
+class Slip:
+    """Where a lost line went wrong."""
+
+    turns: int | None
+    """How many turns in it could last be shown winnable. None if even the deal could not."""
+    exact: bool
+    """Whether the position after that is proved lost, and not merely unknown."""
+    line: tuple[Move, ...] = ()
+    """A short win from there."""
+
+
+@dataclass(frozen=True)
+class Detour:
+    """A turn that lengthened the shortest win known."""
+
+    turn: int
+    extra: int
+    better: Move

@@ -1,0 +1,32 @@
+"""What was measured for each game beforehand, by `python -m benchmarks.calibrate GAME`."""
+
+import json
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from winery.engine.move_text import read_printed_moves
+from winery.engine.rules import Rules
+from winery.solver.answers import Difficulty, Solution, Verdict
+
+
+@dataclass(frozen=True)
+class Calibration:
+    quartiles: list[float]
+    """Of the effort that winnable deals take."""
+    spare_deals: list[tuple[int, Solution]]
+    """Solved deals of every difficulty, for when the stock is empty, as on the first start."""
+
+    def grade(self, effort: float) -> Difficulty:
+        return list(Difficulty)[bisect_left(self.quartiles, effort)]
+
+
+@cache
+def calibration(rules: Rules) -> Calibration:
+    data = json.loads((files("winery.solver") / "games" / f"{rules.id}.json").read_bytes())
+    deals = [
+        (number, Solution(Verdict.WINNABLE, read_printed_moves(line), proved, Difficulty(grade)))
+        for number, grade, proved, line in data["deals"]
+    ]
+    return Calibration(data["quartiles"], deals)

@@ -1,0 +1,120 @@
+"""Asking the solver without waiting for it: a queue in front of the worker."""
+
+import asyncio
+import heapq
+from concurrent.futures import Future
+from itertools import count
+from threading import Condition, Thread
+from typing import Any, NamedTuple, Self, cast
+
+from winery.engine.deals import deal
+from winery.engine.errors import Refusal
+from winery.engine.history import History
+from winery.engine.moves import Move
+from winery.engine.position import Position
+from winery.engine.rules import WINERY, Rules
+from winery.solver.answers import Detour, Difficulty, Slip, Solution
+from winery.solver.process import SolverDown, WorkerProcess
+
+MOST_FOR_A_PLAYER = 2
+MOST_WAITING = 100
+
+
+class SolverBusy(Refusal):
+    """The job was not queued."""
+
+
+class _Job(NamedTuple):
+    background: bool
+    order: int
+    player: int | None
+    name: str
+    arguments: tuple[object, ...]
+    answer: Future[Any]
+
+
+class Solver:
+    """A job for a `player` is one that somebody is waiting for, and goes ahead of the rest.
+
+    The queue has its own thread, so it serves any event loop, or none.
+    """
+
+    def __init__(self) -> None:
+        self.worker = WorkerProcess()
+        self._queue: list[_Job] = []
+        self._current: _Job | None = None
+        self._order = count()
+        self._changed = Condition()
+        self._closed = False
+        self._thread = Thread(target=self._serve, name="solver", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        self.warmed = self.submit("solve", deal(WINERY, 1))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify()
+        self.worker.stop()
+        self._thread.join()
+
+    def submit(self, name: str, *arguments: object, player: int | None = None) -> Future[Any]:
+        with self._changed:
+            if self._closed:
+                raise SolverDown
+            if player is not None:
+                waiting = [j.player for j in (*self._queue, self._current) if j and j.player]
+                if waiting.count(player) >= MOST_FOR_A_PLAYER:
+                    raise SolverBusy("I am still working on what you asked before; one moment.")
+                if len(waiting) >= MOST_WAITING:
+                    raise SolverBusy("The solver is busy; try again in a moment.")
+            job = _Job(player is None, next(self._order), player, name, arguments, Future())
+            heapq.heappush(self._queue, job)
+            self._changed.notify()
+        return job.answer
+
+    async def appraise(self, position: Position, player: int | None = None) -> Solution:
+        """A deal's verdict, par and difficulty."""
+        return cast(Solution, await self._ask("appraise", player, position))
+
+    async def find_deal(
+        self, rules: Rules, difficulty: Difficulty, seed: str, player: int | None = None
+    ) -> tuple[int, Solution]:
+        found = await self._ask("find_deal", player, rules, difficulty, seed)
+        return cast(tuple[int, Solution], found)
+
+    async def advise(self, position: Position, player: int) -> Solution:
+        """The verdict, with a short win."""
+        return cast(Solution, await self._ask("advise", player, position))
+
+    async def find_slip(self, history: History, player: int) -> Slip:
+        return cast(Slip, await self._ask("find_slip", player, history))
+
+    async def find_detours(
+        self, history: History, par: tuple[Move, ...], player: int
+    ) -> list[Detour]:
+        return cast(list[Detour], await self._ask("find_detours", player, history, par))
+
+    async def _ask(self, name: str, player: int | None, *arguments: object) -> object:
+        return await asyncio.wrap_future(self.submit(name, *arguments, player=player))
+
+    def _serve(self) -> None:
+        while job := self._next():
+            if job.answer.set_running_or_notify_cancel():
+                try:
+                    answer = self.worker.run(job.name, job.arguments)
+                except Exception as error:
+                    job.answer.set_exception(error)
+                else:
+                    self._current = None  # Before the answer, which may bring the next question.
+                    job.answer.set_result(answer)
+        self.worker.discard()
+
+    def _next(self) -> _Job | None:
+        with self._changed:
+            self._current = None
+            self._changed.wait_for(lambda: self._queue or self._closed)
+            self._current = heapq.heappop(self._queue) if self._queue else None
+            return self._current

@@ -1,0 +1,1 @@
+"""The search itself. The only package that imports Numba."""

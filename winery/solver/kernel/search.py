@@ -1,0 +1,257 @@
+"""One best-first search, which its weights and limits make greedy, A* or a beam.
+
+Two moves are left out, and neither can cost a win or lengthen one: a safe card always goes home at
+once, and a card that would be safe is never taken back. A line's *cost* is how many moves it makes
+beyond the one that each card needs to go home.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from winery.solver.kernel.bits import (
+    AT_HOME,
+    EVERY_CARD,
+    IN_CELL,
+    ON_TABLE,
+    Layout,
+    Numbers,
+    State,
+    at_home,
+    beneath,
+    built_on,
+    code_of,
+    in_cells,
+    moved,
+    needed_next,
+    takers,
+    unneeded,
+)
+from winery.solver.kernel.compiling import compiled, count, index, lowest
+from winery.solver.kernel.estimate import Weights, card_cost, cards_cost, position_cost, survey
+
+EXHAUSTED = -1
+GAVE_UP = -2
+
+LEVEL = 4096
+"""Priorities for each cost, in a beam."""
+COSTLIEST = 255
+PRIORITIES = (COSTLIEST + 1) * LEVEL
+NO_BOUND = 1 << 30
+
+# The columns of `Memory.notes`.
+PARENT, NEXT, MOVE, COST, CARDS_COST = range(5)
+_EMPTY = -1
+_SUPERSEDED = -1
+_LEAST_TO_GO = Weights(over_own_suit=1)
+
+
+class Memory(NamedTuple):
+    """Allocated once. A search touches only as much of it as it needs."""
+
+    states: Numbers
+    notes: NDArray[np.int32]
+    table: NDArray[np.int32]
+    """An open-addressed set of positions, by their index in `states`."""
+    queues: NDArray[np.int32]
+    """For each priority, the newest position waiting; `NEXT` links the rest."""
+    moves: Numbers
+    below: Numbers
+    used: Numbers
+    """How many positions the last search stored, and how many of them it tried moves from."""
+
+
+class Limits(NamedTuple):
+    positions: int
+    bound: int = NO_BOUND
+    """Only lines that cost less are wanted."""
+    width: int = 0
+    """If not 0, a beam: this many positions are looked at for each cost."""
+    seed: int = 0
+
+
+@compiled
+def _state(memory: Memory, node: int) -> State:
+    row = memory.states[index(node)]
+    return row[0], row[1], row[2], row[3]
+
+
+@compiled
+def _store(
+    memory: Memory,
+    node: int,
+    state: State,
+    parent: int,
+    after: int,
+    move: int,
+    cost: int,
+    cards: int,
+) -> None:
+    row, notes = memory.states[index(node)], memory.notes[index(node)]
+    row[0], row[1], row[2], row[3] = state
+    notes[PARENT], notes[NEXT], notes[MOVE] = parent, after, move
+    notes[COST], notes[CARDS_COST] = cost, cards
+
+
+@compiled
+def _scatter(state: State) -> int:
+    mixed = state[0] * 0x2545F4914F6CDD1D + state[1] * 0x1B873593CC9E2D51 + state[2]
+    return (mixed ^ mixed >> 29) * 0x5851F42D4C957F2D >> 36 & 0xFFFFFFF
+
+
+@compiled
+def _slot(memory: Memory, size: int, state: State) -> int:
+    """Where the position is in the table, or would go."""
+    slot = _scatter(state) & size - 1
+    while memory.table[index(slot)] != _EMPTY:
+        row = memory.states[index(memory.table[index(slot)])]
+        if (row[0] ^ state[0]) | (row[1] ^ state[1]) | (row[2] ^ state[2]) == 0:
+            break
+        slot = slot + 1 & size - 1
+    return slot
+
+
+@compiled
+def _rebuild_table(memory: Memory, size: int, nodes: int) -> None:
+    for slot in range(size):
+        memory.table[index(slot)] = _EMPTY
+    for node in range(nodes):
+        if memory.notes[index(node), COST] != _SUPERSEDED:
+            slot = _scatter(_state(memory, node)) & size - 1
+            while memory.table[index(slot)] != _EMPTY:
+                slot = slot + 1 & size - 1
+            memory.table[index(slot)] = node
+
+
+@compiled
+def _list_moves(layout: Layout, state: State, moves: Numbers) -> int:
+    """Fill `moves` with `8 * card + code` for each move worth trying, and count them."""
+    home, cells, tops = at_home(state), in_cells(state), state[3]
+    free = tops | cells
+    if layout.takes_back:
+        free |= home & ~(home >> 4) & ~unneeded(layout.building, home)
+    to_table = free & ~(state[0] & ~state[1] & state[2])
+    to_table *= layout.refills and count(tops) < layout.piles
+    to_cell = (free & ~cells) * (count(cells) < layout.cells)
+    total = 0
+    for code, cards in (
+        (IN_CELL, to_cell),
+        (ON_TABLE, to_table),
+        (AT_HOME, free & needed_next(home)),
+    ):
+        while cards:
+            moves[index(total)] = 8 * lowest(cards) + code
+            total += 1
+            cards &= cards - 1
+    free &= takers(layout.building, tops)
+    while free:
+        card = lowest(free)
+        free &= free - 1
+        bases = layout.bases[index(card)] & tops
+        while bases:
+            moves[index(total)] = 8 * card + built_on(layout, card, bases & -bases)
+            total += 1
+            bases &= bases - 1
+    return total
+
+
+@compiled
+def _autoplay(layout: Layout, weights: Weights, state: State) -> tuple[State, int]:
+    """The position once its safe cards are home, and how much that takes off its estimate."""
+    saved = 0
+    while True:
+        home = at_home(state)
+        safe = (state[3] | in_cells(state)) & needed_next(home) & unneeded(layout.building, home)
+        if not safe:
+            return state, saved
+        card = lowest(safe)
+        saved += card_cost(weights, card, code_of(state, card), beneath(layout, state, card))
+        state = moved(layout, state, card, AT_HOME)
+
+
+@compiled
+def search(layout: Layout, start: State, weights: Weights, limits: Limits, memory: Memory) -> int:
+    """The index of a won position, `EXHAUSTED` or `GAVE_UP`."""
+    notes, queues, below = memory.notes, memory.queues, memory.below
+    start, _ = _autoplay(layout, weights, start)
+    _store(memory, 0, start, _EMPTY, _EMPTY, 0, 0, cards_cost(layout, weights, start))
+    nodes, size = 1, 2048
+    _rebuild_table(memory, size, nodes)
+    best = worst = level = looked_at = tried = 0
+    queues[0] = 0
+    shortening = limits.bound != NO_BOUND
+    outcome = EXHAUSTED
+    while best <= worst:
+        node = queues[index(best)]
+        if node == _EMPTY:
+            best += 1
+            continue
+        queues[index(best)] = notes[index(node), NEXT]
+        state, cost = _state(memory, node), notes[index(node), COST]
+        if cost == _SUPERSEDED:
+            continue
+        if at_home(state) == EVERY_CARD:
+            outcome = node
+            break
+        if limits.width:
+            looked_at = looked_at + 1 if cost == level else 1
+            level = cost
+            if looked_at > limits.width:
+                best = (level + 1) * LEVEL
+                continue
+        total = _list_moves(layout, state, memory.moves)
+        tried += 1
+        if nodes + total > limits.positions:
+            outcome = GAVE_UP
+            break
+        if 2 * (nodes + total) > size:
+            size = min(4 * size, len(memory.table))
+            _rebuild_table(memory, size, nodes)
+        needed = needed_next(at_home(state))
+        buried = survey(layout, state, below)
+        least = cards_cost(layout, _LEAST_TO_GO, state) if shortening else 0
+        for move in memory.moves[:total]:
+            card, code = move >> 3, move & 7
+            old, placed = code_of(state, card), moved(layout, state, card, code)
+            child, saved = _autoplay(layout, weights, placed)
+            child_cost = cost + (code != AT_HOME) + (old == AT_HOME)
+            slot = _slot(memory, size, child)
+            twin = memory.table[index(slot)]
+            if twin != _EMPTY and (not shortening or notes[index(twin), COST] <= child_cost):
+                continue
+            base = layout.under[index(card), index(code)]
+            was_on = below[index(card)] * (old < ON_TABLE)
+            now_on = (below[index(base)] | 1 << base) * (code < ON_TABLE)
+            if shortening:
+                to_go = least - card_cost(_LEAST_TO_GO, card, old, was_on)
+                if child_cost + to_go + card_cost(_LEAST_TO_GO, card, code, now_on) >= limits.bound:
+                    continue
+                if twin != _EMPTY:
+                    notes[index(twin), COST] = _SUPERSEDED
+            estimate = (
+                notes[index(node), CARDS_COST] - saved - card_cost(weights, card, old, was_on)
+            )
+            estimate += card_cost(weights, card, code, now_on)
+            priority = estimate + position_cost(layout, weights, child) + weights.move * child_cost
+            # The child's own burial would cost a walk of every pile, so it is worked out from its
+            # parent's, and a card newly needed is noticed one move late.
+            priority += weights.over_needed * (
+                buried - count(was_on & needed) + count(now_on & needed)
+            )
+            if weights.noise:
+                priority += (
+                    _scatter((child[0] + limits.seed, child[1], child[2], 0)) % weights.noise
+                )
+            if limits.width:
+                priority = child_cost * LEVEL + min(priority, LEVEL - 1)
+            priority = min(priority, PRIORITIES - 1)
+            while worst < priority:
+                worst += 1
+                queues[index(worst)] = _EMPTY
+            _store(memory, nodes, child, node, queues[index(priority)], move, child_cost, estimate)
+            memory.table[index(slot)] = queues[index(priority)] = nodes
+            nodes += 1
+            best = min(best, priority)
+    memory.used[0], memory.used[1] = nodes, tried
+    return outcome

@@ -1,0 +1,117 @@
+"""Between the engine's positions and the kernel's numbers."""
+
+from functools import cache
+from itertools import chain
+
+import numpy as np
+
+from winery.engine.autoplay import safe_moves
+from winery.engine.cards import DECK
+from winery.engine.moves import HOME, Move
+from winery.engine.position import Position
+from winery.engine.rules import Building, Rules
+from winery.engine.taps import Landing, landing
+from winery.solver.kernel import bits
+from winery.solver.kernel.bits import Layout, Numbers
+from winery.solver.kernel.estimate import Weights
+from winery.solver.kernel.search import COST, MOVE, PARENT, PRIORITIES, Limits, Memory, search
+
+MOST_POSITIONS = 3_000_000
+"""At 52 bytes each and a table of 32 MB, the most that keeps the worker under 400 MB."""
+
+_NUMBERS = {card: number for number, card in enumerate(DECK)}
+_BUILDINGS = {
+    Building.IN_SUIT: bits.IN_SUIT,
+    Building.ALTERNATE_COLOURS: bits.ALTERNATE_COLOURS,
+    Building.ANY_SUIT: bits.ANY_SUIT,
+}
+_PARKED = {bits.ON_TABLE: Landing.EMPTY, bits.IN_CELL: Landing.CELL}
+
+
+@cache
+def _memory() -> Memory:
+    return Memory(
+        states=np.empty((MOST_POSITIONS, 4), np.int64),
+        notes=np.empty((MOST_POSITIONS, 5), np.int32),
+        table=np.empty(1 << (2 * MOST_POSITIONS).bit_length(), np.int32),
+        queues=np.empty(PRIORITIES, np.int32),
+        moves=np.empty(256, np.int64),
+        below=np.zeros(len(DECK) + 1, np.int64),
+        used=np.zeros(2, np.int64),
+    )
+
+
+@cache
+def _bases(rules: Rules) -> tuple[Numbers, Numbers]:
+    """`Layout.bases`, and `Layout.under` for the codes that do not depend on the position."""
+    bases = [sorted(_NUMBERS[base] for base in rules.bases[card]) for card in DECK]
+    under = np.full((len(DECK), 8), bits.NO_CARD, np.int64)
+    for card, its in enumerate(bases):
+        under[card, 1 : 1 + len(its)] = its
+    return np.array([sum(1 << base for base in its) for its in bases], np.int64), under
+
+
+class Searcher:
+    """Searches from one position. They share one memory, so read a line before the next search."""
+
+    def __init__(self, position: Position) -> None:
+        self.position, rules = position, position.rules
+        bases, under = _bases(rules)
+        self._layout = Layout(
+            rules.piles,
+            rules.cells,
+            _BUILDINGS[rules.building],
+            rules.refills,
+            rules.takes_back,
+            bases,
+            under.copy(),
+            np.zeros(len(DECK), np.int64),
+        )
+        cards = chain(*position.piles, filter(None, position.cells))
+        numbers, heights = map(_NUMBERS.__getitem__, cards), map(len, position.piles)
+        self._start = bits.lay_out(self._layout, bytes(numbers), bytes(heights))
+
+    def run(self, weights: Weights, limits: Limits) -> int:
+        """A won position to give to `line`, or else `EXHAUSTED` or `GAVE_UP`."""
+        assert limits.positions <= MOST_POSITIONS
+        return search(self._layout, self._start, weights, limits, _memory())
+
+    @property
+    def positions_seen(self) -> int:
+        return int(_memory().used[0])
+
+    def wrong_turns(self, outcome: int) -> int:
+        """How many positions the search tried that are not on its way to the win."""
+        return int(_memory().used[1]) - len(self._steps(max(outcome, 0)))
+
+    def cost(self, node: int) -> int:
+        return int(_memory().notes[node, COST])
+
+    def line(self, node: int) -> tuple[Move, ...]:
+        """The moves to a won position. The engine plays each, so a wrong line raises."""
+        line = safe_moves(self.position)
+        position = self.position.after(line)
+        for card, code in self._steps(node):
+            move = self._move(position, card, code)
+            position = position.play(move)
+            automatic = safe_moves(position)
+            position = position.after(automatic)
+            line += [move, *automatic]
+        if not position.is_won:
+            raise AssertionError("the search's line does not win")
+        return tuple(line)
+
+    def _steps(self, node: int) -> list[tuple[int, int]]:
+        notes, steps = _memory().notes, []
+        while node:
+            steps.append(divmod(int(notes[node, MOVE]), 8))
+            node = notes[node, PARENT]
+        return steps[::-1]
+
+    def _move(self, position: Position, card: int, code: int) -> Move:
+        if code == bits.AT_HOME:
+            return Move(DECK[card], HOME)
+        if code in _PARKED:
+            places = (to for to in position.places if landing(position, to) is _PARKED[code])
+            return Move(DECK[card], next(to for to in places if position.tops[to] is None))
+        return Move(DECK[card], position.place_of(DECK[self._layout.under[card, code]]))

@@ -1,0 +1,73 @@
+"""Verdicts, shortest wins and effort, each for one position."""
+
+import time
+from dataclasses import replace
+from statistics import geometric_mean
+
+from winery.engine.position import Position
+from winery.solver.answers import Solution, Verdict
+from winery.solver.kernel import strategies
+from winery.solver.kernel.search import COSTLIEST, EXHAUSTED, GAVE_UP, Limits
+from winery.solver.kernel.searcher import MOST_POSITIONS, Searcher
+
+PAR_WIDTH = 7000
+_TRIES = 16
+
+
+def decide(searcher: Searcher, budget: int = MOST_POSITIONS) -> int:
+    """A won position, `EXHAUSTED` or `GAVE_UP`.
+
+    A search that starts badly tends to go on badly, so short ones that judge differently come
+    first. Any of them that runs out of positions to look at is a proof.
+    """
+    for weights, limits in strategies.attempts(searcher.position.rules.building, budget):
+        outcome = searcher.run(weights, limits)
+        if outcome != GAVE_UP:
+            break
+    return outcome
+
+
+def verdict_of(outcome: int) -> Verdict:
+    return {EXHAUSTED: Verdict.LOST, GAVE_UP: Verdict.UNKNOWN}.get(outcome, Verdict.WINNABLE)
+
+
+def solve(position: Position, budget: int = MOST_POSITIONS) -> Solution:
+    """The verdict, with the first win found."""
+    started = time.perf_counter()
+    outcome = decide(searcher := Searcher(position), budget)
+    seconds = time.perf_counter() - started
+    line = searcher.line(outcome) if outcome >= 0 else ()
+    return Solution(verdict_of(outcome), line, seconds=seconds)
+
+
+def shortest(position: Position, width: int = PAR_WIDTH) -> Solution:
+    """The verdict, with the shortest win that beams up to this wide and A* can find."""
+    started = time.perf_counter()
+    best = solve(position)
+    if best.verdict is Verdict.WINNABLE:
+        best = shorten(Searcher(position), best, width)
+    return replace(best, seconds=time.perf_counter() - started)
+
+
+def shorten(searcher: Searcher, best: Solution, width: int) -> Solution:
+    position = searcher.position
+    unavoidable = 52 - position.cards_home
+    for weights, positions, beam in strategies.shortenings(position.rules, width):
+        bound = min(len(best.line) - unavoidable, COSTLIEST - 2)
+        outcome = searcher.run(weights, Limits(min(positions, MOST_POSITIONS), bound, beam))
+        if outcome >= 0:
+            best = replace(best, line=searcher.line(outcome))
+        if not beam and outcome != GAVE_UP:
+            return replace(
+                best, proved_shortest=outcome >= 0 or len(best.line) - unavoidable == bound
+            )
+    return best
+
+
+def effort(position: Position) -> float:
+    """How many wrong turns a short-sighted player takes before winning: a geometric mean."""
+    searcher = Searcher(position)
+    limits = (Limits(50_000, seed=seed << 52) for seed in range(_TRIES))
+    return geometric_mean(
+        1 + searcher.wrong_turns(searcher.run(strategies.SHORT_SIGHTED, limit)) for limit in limits
+    )

@@ -1,0 +1,87 @@
+"""Starting, talking to and replacing the worker process. Every call here blocks."""
+
+import logging
+import os
+import pickle
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from threading import Lock, Timer
+
+from winery.engine.errors import Refusal
+
+log = logging.getLogger(__name__)
+
+LONGEST_JOB = 300
+"""Seconds after which the worker is taken to have hung. It allows for compiling on a small host."""
+
+
+class SolverDown(Refusal):
+    def __init__(self) -> None:
+        super().__init__("The solver is not answering just now; try again in a moment.")
+
+
+class WorkerProcess:
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._stopped = False
+        self._lock = Lock()
+
+    @property
+    def pid(self) -> int | None:
+        return self._process.pid if self._process else None
+
+    def run(self, name: str, arguments: tuple[object, ...]) -> object:
+        """A job whose worker dies gets one more try, on a new one."""
+        for _ in range(2):
+            process = self._running()
+            assert process.stdin
+            assert process.stdout
+            watchdog = Timer(LONGEST_JOB, process.kill)
+            watchdog.daemon = True
+            watchdog.start()
+            try:
+                pickle.dump((name, arguments), process.stdin)
+                process.stdin.flush()
+                answer = pickle.load(process.stdout)
+            except (EOFError, OSError, pickle.UnpicklingError):
+                self.discard()
+                if not self._stopped:
+                    log.warning("The solver's worker ended with status %s", process.returncode)
+                continue
+            finally:
+                watchdog.cancel()
+            if isinstance(answer, Exception):
+                raise answer
+            return answer
+        raise SolverDown
+
+    def stop(self) -> None:
+        """Safe from any thread; a job in progress fails."""
+        with self._lock:
+            self._stopped = True
+            if self._process:
+                self._process.kill()
+
+    def discard(self) -> None:
+        if process := self._process:
+            process.kill()
+            with suppress(OSError), process:  # Closes its pipes and waits for it.
+                self._process = None
+            process.wait()
+
+    def _running(self) -> "subprocess.Popen[bytes]":
+        with self._lock:
+            if self._stopped:
+                raise SolverDown
+            if self._process is None:
+                environment = {k: v for k, v in os.environ.items() if k != "DISCORD_TOKEN"}
+                self._process = subprocess.Popen(
+                    [sys.executable, "-m", "winery.solver.worker"],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    cwd=Path(__file__).parents[2],  # So that `-m` finds this very package.
+                    env=environment | {"OPENBLAS_NUM_THREADS": "1"},
+                )
+            return self._process
