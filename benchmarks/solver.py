@@ -80,7 +80,7 @@ def memory() -> None:
 
 def difficulty() -> None:
     """How each grade fares with fresh runs of the short-sighted player, and what par it has."""
-    for rules, last, patience in ((WINERY, 500, 200), (GAMES["fortress"], 2500, 10)):
+    for rules, last, patience in ((WINERY, 500, 200), (GAMES["fortress"], 2500, 60)):
         wins, pars = defaultdict(list), defaultdict(list)
         for position in (deal(rules, number) for number in range(1, last)):
             if decide(searcher := Searcher(position)) >= 0:

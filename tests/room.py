@@ -9,6 +9,7 @@ import simcord
 
 from tests.shown import Shown, check_callback, check_commands, check_message
 from winery.bot.client import Winery
+from winery.bot.recaps import post_recaps
 from winery.data.database import open_database
 from winery.engine.board_text import write_board
 from winery.play.club import Club
@@ -51,6 +52,16 @@ class Room(AsyncExitStack):
     async def wait(self, **span):
         self.clock.time += timedelta(**span)
         await self.env.advance_time(timedelta(**span).total_seconds())
+
+    async def recaps(self):
+        """Post what is due, and give every recap in the channel."""
+        await post_recaps(self.env.bot, self.club)
+        shown = [self.see_stored(message) for message in self.channel.history()]
+        return [message for message in shown if "The dailies of" in message.text]
+
+    def see_stored(self, message):
+        stored = self.env.backend.get_message(message.channel.id, message.id)
+        return self.see(simcord.ResponseMessage(self.env, stored))
 
     async def chore(self):
         """Background work runs only when a test asks for it."""

@@ -187,7 +187,7 @@ async def test_a_review_of_a_win_says_where_moves_were_spent(one):
 
 
 async def test_moves_that_only_go_in_circles_are_a_dead_end(one):
-    piles = "2C QD 6H 7H,3C JD 8H,5H KH,5C KS,6C KD,7C KC,2D 9S,3D 9D,4D JC,4H 3S 6S".split(",")  # noqa: SIM905
+    piles = "2C 9C 6H 7H,3C JD 8H,5H KH,5C KS,6C KD,7C KC,2D 9S,3D 9D,4D JC,4H 3S 6S".split(",")  # noqa: SIM905
     board = await one.paste(endgame(FORTRESS, *piles))
     assert "No moves left** but ones that go in circles" in board.text
     assert {"7♥", "Review", "New deal"} <= set(board.enabled)

@@ -22,7 +22,24 @@ class Call:
     def caller(self) -> Caller:
         """Whoever pressed, which under a user install need not be whoever installed."""
         user = self.interaction.user
-        return Caller(user.id, user.display_name)
+        return Caller(
+            user.id, user.display_name, self.interaction.guild_id, user.global_name or user.name
+        )
+
+    @property
+    def on_private_message(self) -> bool:
+        message = self.interaction.message
+        return bool(message and message.flags.ephemeral)
+
+    @property
+    def bot_is_present(self) -> bool:
+        """False under a user install alone, where all the bot has is the interaction's token."""
+        return self.interaction.is_guild_integration() or not self.interaction.is_user_integration()
+
+    @property
+    def resolved_channels(self) -> list[str]:
+        """The ids that Discord vouches for in a channel menu."""
+        return list(self._data.get("resolved", {}).get("channels", ()))
 
     @cached_property
     def control(self) -> Control:

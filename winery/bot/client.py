@@ -17,8 +17,8 @@ from winery.play.club import Club
 
 log = logging.getLogger(__name__)
 
-PERMISSIONS = discord.Permissions(attach_files=True)
-"""Replies to interactions need no others."""
+PERMISSIONS = discord.Permissions(attach_files=True, view_channel=True, send_messages=True)
+"""The first is for pictures, and the others for what is posted unprompted."""
 
 
 class _Tree(app_commands.CommandTree["Winery"]):

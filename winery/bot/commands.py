@@ -2,20 +2,37 @@
 
 from functools import partial
 
-from discord import Interaction, app_commands
+from discord import Interaction, User, app_commands
 from discord.app_commands import Choice, Range
 
-from winery.bot.call import Call, Handler
-from winery.bot.handlers import advice, games, moves, rules, settings, transfer
+from winery.bot.call import Answer, Call, Handler
+from winery.bot.handlers import (
+    advice,
+    daily,
+    games,
+    moves,
+    mydata,
+    recap_setup,
+    rules,
+    settings,
+    transfer,
+)
 from winery.bot.handlers.suggestions import suggest_moves
 from winery.bot.reply import answer
+from winery.bot.screens.leaderboard import SCOPES
 from winery.engine.deals import LAST_DEAL
 from winery.engine.move_text import LONGEST_LINE
 from winery.engine.rules import GAMES, WINERY
 from winery.play.club import Club
+from winery.play.daily.deals import DAILY_GAMES
+from winery.play.daily.standings import Period
 from winery.play.dealing import ANY, DIFFICULTIES
+from winery.play.people import greet
 
 _GAMES = [Choice(name=game.name, value=game.id) for game in GAMES.values()]
+_DAILY_GAMES = [Choice(name=game.name, value=game.id) for game in DAILY_GAMES]
+_PERIODS = [Choice(name=str(period), value=str(period)) for period in Period]
+_SCOPES = [Choice(name=scope, value=scope) for scope in SCOPES]
 _DIFFICULTIES = [
     Choice(name="any (may be impossible)" if grade == ANY else str(grade), value=str(grade))
     for grade in DIFFICULTIES
@@ -30,7 +47,11 @@ class Commands(app_commands.Group):
         self.club = club
 
     async def _answer(self, interaction: Interaction, handler: Handler) -> None:
-        await answer(Call(interaction, self.club), handler)
+        async def greeted(call: Call) -> Answer:
+            await greet(self.club, call.caller)
+            return await handler(call)
+
+        await answer(Call(interaction, self.club), greeted)
 
     @app_commands.command(description="Deal a new game")
     @app_commands.describe(
@@ -98,3 +119,37 @@ class Commands(app_commands.Group):
     @app_commands.command(description="Autoplay, private boards, four colours, text only")
     async def settings(self, interaction: Interaction) -> None:
         await self._answer(interaction, settings.show)
+
+    @app_commands.command(description="Today's deal: the same for everyone, and ranked")
+    @app_commands.describe(game=_WHICH_GAME, date="A past day, unranked: yesterday, 2026-03-01…")
+    @app_commands.choices(game=_DAILY_GAMES)
+    async def daily(
+        self, interaction: Interaction, game: str = WINERY.id, date: Range[str, 1, 60] | None = None
+    ) -> None:
+        await self._answer(interaction, partial(daily.daily, game=game, date=date))
+
+    @app_commands.command(description="The standings of the dailies")
+    @app_commands.describe(game=_WHICH_GAME, period="Over how long", scope="Among whom")
+    @app_commands.choices(game=_DAILY_GAMES, period=_PERIODS, scope=_SCOPES)
+    async def leaderboard(
+        self,
+        interaction: Interaction,
+        game: str = WINERY.id,
+        period: str = "today",
+        scope: str | None = None,
+    ) -> None:
+        handler = partial(daily.leaderboard, game=game, period=period, scope=scope)
+        await self._answer(interaction, handler)
+
+    @app_commands.command(description="Wins, streaks and moves over par")
+    @app_commands.describe(player="Whose (yours unless you say)")
+    async def stats(self, interaction: Interaction, player: User | None = None) -> None:
+        await self._answer(interaction, partial(daily.stats, player=player))
+
+    @app_commands.command(description="Pick a channel for the daily recap (needs Manage Server)")
+    async def setup(self, interaction: Interaction) -> None:
+        await self._answer(interaction, recap_setup.show)
+
+    @app_commands.command(description="Download or erase everything kept about you")
+    async def mydata(self, interaction: Interaction) -> None:
+        await answer(Call(interaction, self.club), mydata.show)  # Asking stores nothing.

@@ -60,11 +60,20 @@ class Act(StrEnum):
     TRY_AGAIN = "try-again"
     REPLAY = "replay"
     REPLAY_PAR = "replay-par"
+    DAILY = "daily"
+    SHARE = "share"
+    BE_NAMED = "be-named"
+    LEADERBOARD = "leaderboard"
+    RECAP_CHANNEL = "recap-channel"
+    MY_DATA = "my-data"
+    ASK_ERASE = "ask-erase"
+    ERASE = "erase"
 
 
 class Control(NamedTuple):
     act: Act
     game: int = 0
+    """The id of what it acts on, which is nearly always a game."""
     revision: int = 0
     detail: str = ""
 

@@ -6,8 +6,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import simcord
+from discord import Permissions
 
 from winery.bot.client import Winery
+from winery.bot.demo_past import play_past_week
+from winery.bot.recaps import post_recaps
+from winery.bot.timers import timers
+from winery.play.club import Caller
+from winery.play.daily.recaps import change_server
 from winery.play.opening import open_club
 
 _FIRST_DEAL = 3
@@ -18,15 +24,20 @@ async def run_demo(*, browser: bool) -> None:
     with TemporaryDirectory(prefix="winery-demo-") as folder:
         async with (
             open_club(f"sqlite:///{Path(folder) / 'demo.db'}") as club,
-            simcord.run(Winery(club), settle_timeout=120, check_errors=False) as env,
+            simcord.run(bot := Winery(club), settle_timeout=120, check_errors=False) as env,
         ):
             await env.advance_time(max((club.now() - env.now()).total_seconds(), 0))
             env.backend.bot_user.name = "Winery"
+            users = [env.create_user(f"Player {n}") for n in (1, 2)]
             guild = env.create_guild("Winery demo")
             channel = guild.create_text_channel("solitaire")
-            players = [guild.add_member(env.create_user(f"Player {n}")) for n in (1, 2)]
+            manager = guild.create_role("Manager", permissions=Permissions(manage_guild=True))
+            players = [guild.add_member(users[0], roles=[manager]), guild.add_member(users[1])]
+            await play_past_week(club, [Caller(user.id, user.name, guild.id) for user in users])
+            await change_server(club, guild.id, channel_id=channel.id)
+            await post_recaps(bot, club)
             await players[0].slash(channel, "winery new", deal=_FIRST_DEAL)
-            async with env.preview(channel, viewers=players, layout="channel") as page:
+            async with timers(bot), env.preview(channel, viewers=players, layout="channel") as page:
                 print(f"The demo is at {page.url}\nPress Ctrl+C to stop it.", flush=True)
                 if browser:
                     await asyncio.to_thread(webbrowser.open, page.url)

@@ -8,6 +8,7 @@ import discord
 
 from winery.bot.client import Winery
 from winery.bot.settings import Settings
+from winery.bot.timers import timers
 from winery.engine.errors import Refusal
 from winery.play.opening import open_club
 
@@ -32,7 +33,8 @@ def checked_token(settings: Settings) -> str:
 
 async def run_live(settings: Settings) -> None:
     token = checked_token(settings)
-    async with open_club(settings.database_url) as club, Winery(club) as bot:
+    seed = settings.winery_daily_seed.get_secret_value()
+    async with open_club(settings.database_url, seed) as club, Winery(club) as bot:
         try:
             await bot.login(token)
         except discord.LoginFailure:
@@ -41,4 +43,5 @@ async def run_live(settings: Settings) -> None:
             raise ConnectionError(f"Discord cannot be reached: {str(error)[:200]}") from None
         log.info("Games are kept in %s", settings.database_url)
         print(f"Logged in as {bot.user}. Add it to a server:\n{bot.invite_link}", flush=True)
-        await bot.connect()
+        async with timers(bot):
+            await bot.connect()

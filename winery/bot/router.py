@@ -2,7 +2,18 @@
 
 from winery.bot.call import Answer, Call, Handler
 from winery.bot.controls import Act, UnknownControl
-from winery.bot.handlers import advice, games, moves, rules, settings, transfer
+from winery.bot.handlers import (
+    advice,
+    daily,
+    games,
+    moves,
+    mydata,
+    recap_setup,
+    rules,
+    settings,
+    transfer,
+)
+from winery.play.people import greet
 
 _HANDLERS: dict[Act, Handler] = {
     Act.TAP: moves.tap,
@@ -36,11 +47,23 @@ _HANDLERS: dict[Act, Handler] = {
     Act.TRY_AGAIN: advice.try_again,
     Act.REPLAY: advice.replay,
     Act.REPLAY_PAR: advice.replay_par,
+    Act.DAILY: daily.play_today,
+    Act.SHARE: daily.share,
+    Act.BE_NAMED: daily.be_named,
+    Act.LEADERBOARD: daily.turn_leaderboard,
+    Act.RECAP_CHANNEL: recap_setup.choose_channel,
+    Act.MY_DATA: mydata.show,
+    Act.ASK_ERASE: mydata.ask,
+    Act.ERASE: mydata.erase,
 }
+_WAYS_IN = (Act.NEW, Act.SAME_DEAL, Act.SHOW, Act.DAILY, Act.LEADERBOARD)
+"""Buttons that may be someone's first use of the bot in a server. A tap never is."""
 
 
 async def route(call: Call) -> Answer:
     handler = _HANDLERS.get(call.control.act)
     if handler is None:
         raise UnknownControl
+    if call.control.act in _WAYS_IN:
+        await greet(call.club, call.caller)
     return await handler(call)

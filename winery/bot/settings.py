@@ -25,6 +25,7 @@ class Settings(BaseSettings):
 
     discord_token: SecretStr = SecretStr("")
     database_url: str = Field(default_factory=_default_database, repr=False)
+    winery_daily_seed: SecretStr = SecretStr("")
     winery_log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     @field_validator("discord_token", mode="before")

@@ -18,3 +18,10 @@ async def write_fact(connection: Connection, name: str, value: str) -> None:
     await connection.execute(
         insert.on_conflict_do_update(index_elements=["name"], set_={"value": value})
     )
+
+
+async def settle_fact(connection: Connection, name: str, value: str) -> str:
+    """The stored value, which is this one unless another came first."""
+    insert = upsert(connection, facts).values(name=name, value=value)
+    await connection.execute(insert.on_conflict_do_nothing())
+    return await read_fact(connection, name) or value

@@ -1,9 +1,9 @@
 """Stored games. The truth is the literal deal and the move log; the position is replayed."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -20,6 +20,12 @@ class Status(StrEnum):
     PLAYING = "playing"
     WON = "won"
     GIVEN_UP = "given-up"
+
+
+class Mode(StrEnum):
+    SOLO = "solo"
+    DAILY = "daily"
+    """The ranked attempt. Practice at a daily is a solo game with a `day`."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,9 @@ class Game:
     assisted: bool = False
     plan: Plan | None = None
     hint: Hint | None = None
+    mode: Mode = Mode.SOLO
+    day: date | None = None
+    """Whose daily the cards are."""
 
     @property
     def deal(self) -> Deal:
@@ -84,6 +93,35 @@ async def unfinished_games(connection: Connection, owner_id: int, limit: int) ->
     return [_game(row) for row in await connection.execute(query)]
 
 
+async def find_game(connection: Connection, owner_id: int, rules: Rules, day: date) -> int:
+    """The id of an unfinished game at a day's deal, or 0."""
+    query = sa.select(games.c.id).filter_by(owner_id=owner_id, status=Status.PLAYING)
+    return await connection.scalar(query.filter_by(rules=rules.id, day=day).limit(1)) or 0
+
+
+async def count_finished(connection: Connection, owner_id: int, mode: Mode) -> int:
+    query = sa.select(sa.func.count()).select_from(games).filter_by(owner_id=owner_id, mode=mode)
+    return await connection.scalar(query.where(games.c.status != Status.PLAYING)) or 0
+
+
+class Outline(NamedTuple):
+    rules: str
+    status: Status
+    moves: int
+    par: int | None
+    assisted: bool
+
+
+async def game_outlines(connection: Connection, owner_id: int) -> list[Outline]:
+    """Of every game in which the player did anything."""
+    query = sa.select(*games.c["rules", "status", "turns", "rating", "assisted"])
+    rows = await connection.execute(query.where(games.c.owner_id == owner_id, games.c.revision > 0))
+    return [
+        Outline(rules, Status(status), turns.count(">"), rating and rating.par, assisted)
+        for rules, status, turns, rating, assisted in rows
+    ]
+
+
 async def insert_game(connection: Connection, game: Game) -> None:
     fixed = {
         "id": game.id,
@@ -94,6 +132,8 @@ async def insert_game(connection: Connection, game: Game) -> None:
         "private": game.private,
         "started_at": game.started_at,
         "rating": game.rating,
+        "mode": game.mode,
+        "day": game.day,
     }
     await connection.execute(games.insert(), fixed | _progress(game))
 
@@ -131,4 +171,5 @@ def _game(row: sa.Row[*tuple[Any, ...]]) -> Game:
     values = row._asdict()
     start = read_printed_board(values.pop("deal"), GAMES[values.pop("rules")])
     history = History(start, read_turns(values.pop("turns")), read_turns(values.pop("undone")))
-    return Game(history=history, status=Status(values.pop("status")), **values)
+    status, mode = Status(values.pop("status")), Mode(values.pop("mode"))
+    return Game(history=history, status=status, mode=mode, **values)

@@ -17,6 +17,8 @@ class Player:
     private: bool = False
     four_colour: bool = False
     text_only: bool = False
+    public_name: str | None = None
+    """Stored only for someone who chose to be named on the global board."""
 
 
 _BY_ID = sa.select(players).where(players.c.id == sa.bindparam("id"))
@@ -31,3 +33,8 @@ async def load_player(connection: Connection, player_id: int) -> Player:
 async def update_player(connection: Connection, player_id: int, **changes: object) -> None:
     insert = upsert(connection, players).values(asdict(Player(player_id)) | changes)
     await connection.execute(insert.on_conflict_do_update(index_elements=["id"], set_=changes))
+
+
+async def lock_player(connection: Connection, player_id: int) -> None:
+    """Make other transactions that lock this player wait until this one ends."""
+    await update_player(connection, player_id, id=player_id)

@@ -44,6 +44,10 @@ def _id(name: str) -> sa.Column[int]:
     return sa.Column(name, sa.BigInteger, primary_key=True, autoincrement=False)
 
 
+def _counts(*names: str) -> list[sa.Column[int]]:
+    return [sa.Column(name, sa.Integer, nullable=False) for name in names]
+
+
 metadata = sa.MetaData()
 
 facts = sa.Table(
@@ -62,6 +66,7 @@ players = sa.Table(
     sa.Column("private", sa.Boolean, nullable=False),
     sa.Column("four_colour", sa.Boolean, nullable=False),
     sa.Column("text_only", sa.Boolean, nullable=False),
+    sa.Column("public_name", sa.Text),
 )
 
 games = sa.Table(
@@ -85,6 +90,8 @@ games = sa.Table(
     sa.Column("plan", Record(Plan)),
     sa.Column("hint", Record(Hint)),
     sa.Column("assisted", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("mode", sa.Text, nullable=False, server_default="solo"),
+    sa.Column("day", sa.Date),
     sa.Index("games_by_owner", "owner_id", "status"),
 )
 
@@ -95,4 +102,61 @@ stock = sa.Table(
     sa.Column("difficulty", sa.Text, primary_key=True),
     sa.Column("number", sa.Integer, primary_key=True),
     sa.Column("rating", Record(Rating), nullable=False),
+)
+
+dailies = sa.Table(
+    "dailies",
+    metadata,
+    sa.Column("day", sa.Date, primary_key=True),
+    sa.Column("rules", sa.Text, primary_key=True),
+    sa.Column("deal", sa.Text, nullable=False),
+    sa.Column("rating", Record(Rating), nullable=False),
+)
+
+results = sa.Table(
+    "results",
+    metadata,
+    _id("player_id"),
+    sa.Column("rules", sa.Text, primary_key=True),
+    sa.Column("day", sa.Date, primary_key=True),
+    sa.Column("game_id", sa.BigInteger, nullable=False),
+    sa.Column("won", sa.Boolean, nullable=False),
+    sa.Column("assisted", sa.Boolean, nullable=False),
+    *_counts("cards_home", "moves", "undos", "seconds", "points"),
+)
+
+standings = sa.Table(
+    "standings",
+    metadata,
+    _id("player_id"),
+    sa.Column("period", sa.Text, primary_key=True),
+    sa.Column("rules", sa.Text, primary_key=True),
+    _id("server_id"),
+    sa.Column("score", sa.BigInteger, nullable=False),
+    sa.Index("standings_in_order", "period", "rules", "server_id", "score", "player_id"),
+)
+
+members = sa.Table(
+    "members",
+    metadata,
+    _id("player_id"),
+    _id("server_id"),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Index("members_by_server", "server_id"),
+)
+
+servers = sa.Table(
+    "servers",
+    metadata,
+    _id("id"),
+    sa.Column("channel_id", sa.BigInteger),
+    sa.Column("recapped", sa.Date),
+    sa.Column("refused", sa.Boolean, nullable=False),
+)
+
+spent_attempts = sa.Table(
+    "spent_attempts",
+    metadata,
+    sa.Column("day", sa.Date, primary_key=True),
+    sa.Column("mark", sa.Text, primary_key=True),
 )

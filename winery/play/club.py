@@ -16,6 +16,9 @@ class Caller:
 
     id: int
     name: str
+    """As this server shows it."""
+    server_id: int | None = None
+    account_name: str = ""
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,8 @@ class Club:
     now: Callable[[], datetime] = lambda: datetime.now(UTC)
     random: Random = field(default_factory=SystemRandom)
     chores: Chores = field(default_factory=Chores)
+    daily_seed: str = field(default="", repr=False)
+    """If empty, the installation's own secret."""
 
     def new_id(self) -> int:
         """Time then chance: ids sort by age, and an old button can never name a newer game."""

@@ -10,7 +10,8 @@ from winery.engine.move_text import read_printed_moves, write_moves
 from winery.engine.position import Position
 from winery.play.club import Caller, Club
 from winery.play.moves import act, seat_in_play
-from winery.play.seats import Seat
+from winery.play.policies import POLICIES
+from winery.play.policy import Seat
 from winery.solver.answers import Verdict
 
 LAST_STEP = 3
@@ -24,11 +25,20 @@ class Undecided(Refusal):
         )
 
 
+class NeedsConsent(Refusal):
+    def __init__(self, seat: Seat) -> None:
+        super().__init__("A hint marks your result assisted, below every unassisted win.")
+        self.seat = seat
+
+
 async def give_hint(
-    club: Club, caller: Caller, game_id: int | None = None, seen: int | None = None
+    club: Club, caller: Caller, game_id: int | None, seen: int | None, *, consent: bool = False
 ) -> Seat:
     """The next step of help, which marks the game assisted for good."""
-    game = (await seat_in_play(club, caller, game_id, seen)).game
+    seat = await seat_in_play(club, caller, game_id, seen)
+    game = seat.game
+    if POLICIES[game.mode].hint_needs_consent(seat) and not consent:
+        raise NeedsConsent(seat)
     if game.hint:
         hint, plan = replace(game.hint, step=min(game.hint.step + 1, LAST_STEP)), game.plan
     else:

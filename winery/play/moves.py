@@ -10,10 +10,9 @@ from winery.engine.moves import Move
 from winery.engine.typed import play_line
 from winery.play.club import Caller, Club
 from winery.play.dealing import rate_later
-from winery.play.seats import Seat, find_seat, take_seat, touch
-
-LONGEST_THOUGHT = 300
-"""A longer gap between moves is a break, and only this many of its seconds count as play."""
+from winery.play.policies import POLICIES
+from winery.play.policy import Seat
+from winery.play.seats import find_seat, observed, take_seat, touch
 
 Action = Callable[[Game, bool], Game]
 """From a game and whether autoplay is on, the game afterwards."""
@@ -48,21 +47,21 @@ async def act(
     """Apply an action and commit it."""
     seat = await seat_in_play(club, caller, game_id, seen)
     before = seat.game
+    policy = POLICIES[before.mode]
     after = action(replace(before, hint=None), seat.player.autoplay)
-    rate_later(club, before)
-    now = club.now()
-    thought = min(max((now - before.touched_at).total_seconds(), 0), LONGEST_THOUGHT)
     after = replace(
         after,
         revision=before.revision + 1,
         status=Status.WON if after.position.is_won else after.status,
-        seconds=before.seconds + thought,
-        touched_at=now,
+        seconds=policy.seconds_after(seat),
+        touched_at=seat.now,
     )
+    rate_later(club, before)
     async with club.database.write() as connection:
         if await save_game(connection, after, expected=before.revision):
             await touch(connection, seat)
-            return replace(seat, game=after)
+            await policy.record(connection, seat, after)
+            return await observed(connection, replace(seat, game=after))
     raise Stale(await take_seat(club, caller, before.id))
 
 

@@ -13,10 +13,10 @@ from winery.solver.client import Solver
 
 
 @asynccontextmanager
-async def open_club(database_url: str) -> AsyncIterator[Club]:
+async def open_club(database_url: str, daily_seed: str = "") -> AsyncIterator[Club]:
     async with open_database(database_url) as database:
         with Solver() as solver:
-            club = Club(database, solver)
+            club = Club(database, solver, daily_seed=daily_seed)
             for difficulty in Difficulty:
                 for rules in (WINERY, FORTRESS):
                     restock(club, rules, difficulty)

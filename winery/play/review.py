@@ -11,7 +11,9 @@ from winery.play import moves
 from winery.play.club import Caller, Club
 from winery.play.dealing import rate
 from winery.play.hints import Undecided
-from winery.play.seats import Seat, find_seat, start_game
+from winery.play.policies import POLICIES
+from winery.play.policy import Seat
+from winery.play.seats import find_seat, start_game
 from winery.solver.answers import Detour, Slip, Verdict
 
 
@@ -47,8 +49,12 @@ async def try_again(club: Club, caller: Caller, game_id: int, seen: int, turns: 
     game = (await find_seat(club, caller, game_id)).game
     if not game.is_over:
         return await moves.act(club, caller, moves.rewind(turns), game_id, seen)
-    kept = game.history.turns[:turns]
-    return await start_game(club, caller, game.deal, game.private, turns=kept, assisted=True)
+    history = History(game.history.start, game.history.turns[:turns])
+    if history.position.is_won:
+        raise Refusal("There is nothing left to try from there.")
+    return await start_game(
+        club, caller, game.deal, private=game.private, day=game.day, history=history, assisted=True
+    )
 
 
 async def _find(club: Club, seat: Seat) -> Finding:
@@ -65,6 +71,7 @@ async def _find(club: Club, seat: Seat) -> Finding:
 
 async def _rated_seat(club: Club, caller: Caller, game_id: int | None) -> Seat:
     seat = await find_seat(club, caller, game_id)
+    POLICIES[seat.game.mode].check_review(seat)
     rating = seat.game.rating or await rate(club, seat.game, caller.id)
     return replace(seat, game=replace(seat.game, rating=rating))
 

@@ -1,15 +1,18 @@
 """Sitting a player down at a game: a new one, the one they last touched, or one they name."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Any
 
 from winery.data.database import Connection
 from winery.data.games import Game, insert_game, load_game, unfinished_games
 from winery.data.players import Player, load_player, update_player
 from winery.data.values import Deal
 from winery.engine.errors import Refusal
-from winery.engine.history import History, Turn
+from winery.engine.history import History
 from winery.play.club import Caller, Club
 from winery.play.dealing import rate_later
+from winery.play.policies import POLICIES
+from winery.play.policy import Seat
 
 
 class NoGame(Refusal):
@@ -22,30 +25,17 @@ class NotYours(Refusal):
         self.game, self.player = game, player
 
 
-@dataclass(frozen=True)
-class Seat:
-    """A game as one player has it before them."""
-
-    caller: Caller
-    player: Player
-    game: Game
-
-    @property
-    def private(self) -> bool:
-        return self.player.private if self.game.private is None else self.game.private
-
-
 async def find_seat(club: Club, caller: Caller, game_id: int | None = None) -> Seat:
     """The caller at a game they may play; by default, the one they last touched."""
     async with club.database.read() as connection:
         player = await load_player(connection, caller.id)
         wanted = game_id or player.game_id
         game = await load_game(connection, wanted) if wanted else None
-    if game is None:
-        raise NoGame("That game is no longer stored." if game_id else "You have no game yet.")
-    if game.owner_id != caller.id:
-        raise NotYours(game, player)
-    return Seat(caller, player, game)
+        if game is None:
+            raise NoGame("That game is no longer stored." if game_id else "You have no game yet.")
+        if not POLICIES[game.mode].may_play(caller, game):
+            raise NotYours(game, player)
+        return await observed(connection, Seat(caller, player, game, club.now()))
 
 
 async def take_seat(club: Club, caller: Caller, game_id: int | None = None) -> Seat:
@@ -57,29 +47,30 @@ async def take_seat(club: Club, caller: Caller, game_id: int | None = None) -> S
     return seat
 
 
+async def observed(connection: Connection, seat: Seat) -> Seat:
+    return replace(seat, context=await POLICIES[seat.game.mode].observe(connection, seat))
+
+
 async def touch(connection: Connection, seat: Seat) -> None:
     if seat.player.game_id != seat.game.id:
         await update_player(connection, seat.player.id, game_id=seat.game.id)
 
 
-async def start_game(
-    club: Club,
-    caller: Caller,
-    deal: Deal,
-    private: bool | None = None,
-    *,
-    turns: tuple[Turn, ...] = (),
-    assisted: bool = False,
-) -> Seat:
+def blank_game(club: Club, owner_id: int, deal: Deal, **details: Any) -> Game:
+    """A game of these cards, not yet stored. `details` are any other fields of `Game`."""
+    now = club.now()
+    game = Game(club.new_id(), owner_id, History(deal.cards), deal.number, None, now, now)
+    return replace(game, rating=deal.rating, **details)
+
+
+async def start_game(club: Club, caller: Caller, deal: Deal, **details: Any) -> Seat:
     """Every other game of the player's stays as it is."""
-    now, history = club.now(), History(deal.cards, turns)
-    game = Game(club.new_id(), caller.id, history, deal.number, private, now, now)
-    game = replace(game, rating=deal.rating, assisted=assisted)
+    game = blank_game(club, caller.id, deal, **details)
     async with club.database.write() as connection:
         await insert_game(connection, game)
-        await touch(
-            connection, seat := Seat(caller, await load_player(connection, caller.id), game)
-        )
+        seat = Seat(caller, await load_player(connection, caller.id), game, club.now())
+        await touch(connection, seat)
+        seat = await observed(connection, seat)
     rate_later(club, game)
     return seat
 

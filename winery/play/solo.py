@@ -6,8 +6,11 @@ from winery.engine.board_text import read_board
 from winery.engine.errors import BadBoard
 from winery.engine.rules import Rules
 from winery.play.club import Caller, Club
+from winery.play.daily.attempts import open_daily
+from winery.play.daily.deals import live_day_of
 from winery.play.dealing import choose_deal
-from winery.play.seats import NoGame, Seat, start_game
+from winery.play.policy import Seat
+from winery.play.seats import NoGame, start_game
 
 
 async def new_game(
@@ -18,15 +21,14 @@ async def new_game(
     difficulty: str | None = None,
     private: bool | None = None,
 ) -> Seat:
-    deal = await choose_deal(club, rules, number, difficulty)
-    return await start_game(club, caller, deal, private)
+    return await _start(club, caller, await choose_deal(club, rules, number, difficulty), private)
 
 
 async def import_game(club: Club, caller: Caller, text: str, rules: Rules | None) -> Seat:
     cards = read_board(text, rules)
     if cards.is_won:
         raise BadBoard("Every card on that board is already home.")
-    return await start_game(club, caller, Deal(cards))
+    return await _start(club, caller, Deal(cards), None)
 
 
 async def same_deal(club: Club, caller: Caller, game_id: int) -> Seat:
@@ -35,5 +37,17 @@ async def same_deal(club: Club, caller: Caller, game_id: int) -> Seat:
         game = await load_game(connection, game_id)
     if game is None:
         raise NoGame("That game is no longer stored.")
-    private = game.private if game.owner_id == caller.id else None
-    return await start_game(club, caller, game.deal, private)
+    if game.day:
+        return await open_daily(club, caller, game.rules, game.day)
+    return await _start(
+        club, caller, game.deal, game.private if game.owner_id == caller.id else None
+    )
+
+
+async def _start(club: Club, caller: Caller, deal: Deal, private: bool | None) -> Seat:
+    """The cards of a live daily lead to the daily, so that it cannot be rehearsed or shown."""
+    async with club.database.read() as connection:
+        day = await live_day_of(club, connection, deal.cards)
+    if day:
+        return await open_daily(club, caller, deal.cards.rules, day)
+    return await start_game(club, caller, deal, private=private)

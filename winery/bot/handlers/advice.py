@@ -2,21 +2,26 @@
 
 from winery.bot import markup
 from winery.bot.call import Call
-from winery.bot.controls import UnknownControl
+from winery.bot.controls import Act, Control, UnknownControl
 from winery.bot.screen import Screen, Where
 from winery.bot.screens.board import board_screen, visibility
+from winery.bot.screens.more import question_screen
 from winery.bot.screens.review import replay_screen, review_screen, slip_screen
 from winery.engine.moves import MOVES
 from winery.play import review as reviews
-from winery.play.hints import give_hint
+from winery.play.hints import NeedsConsent, give_hint
 from winery.play.seats import find_seat
 
 
 async def hint(call: Call) -> Screen:
-    if call.game_id is None:
-        return board_screen(await give_hint(call.club, call.caller))
-    seat = await give_hint(call.club, call.caller, call.game_id, call.control.revision)
-    return board_screen(seat, Where.HERE)
+    seen, where = (call.control.revision, Where.HERE) if call.game_id else (None, None)
+    consent = bool(call.game_id) and call.chosen == "sure"
+    try:
+        seat = await give_hint(call.club, call.caller, call.game_id, seen, consent=consent)
+    except NeedsConsent as warning:
+        sure = Control.on(warning.seat.game, Act.HINT, "sure").button("Hint anyway")
+        return question_screen(warning.seat, f"**Take a hint?** {warning}", sure)
+    return board_screen(seat, where)
 
 
 async def review(call: Call) -> Screen:

@@ -5,9 +5,11 @@ from winery.bot.controls import UnknownControl
 from winery.bot.screen import Screen, Where
 from winery.bot.screens.board import board_screen
 from winery.bot.screens.more import give_up_screen, more_screen
+from winery.data.games import Mode
 from winery.engine.rules import find_rules
 from winery.play import solo
-from winery.play.seats import Seat, find_seat, other_games, take_seat
+from winery.play.policy import Seat
+from winery.play.seats import find_seat, other_games, take_seat
 
 _MENU_OPTIONS = 25
 
@@ -23,7 +25,8 @@ async def new_deal(call: Call) -> Screen:
     """From a board, the next game is as private as that one."""
     private = None
     if call.game_id:
-        private = (await find_seat(call.club, call.caller, call.game_id)).game.private
+        last = (await find_seat(call.club, call.caller, call.game_id)).game
+        private = last.private if last.mode is Mode.SOLO else None
     game, _, difficulty = call.chosen.partition(" ")
     return await new(call, game, None, difficulty or None, private)
 
@@ -31,8 +34,7 @@ async def new_deal(call: Call) -> Screen:
 async def same_deal(call: Call) -> Screen:
     if call.game_id is None:
         raise UnknownControl
-    message = call.interaction.message
-    if message and not message.flags.ephemeral:
+    if not call.on_private_message:
         await find_seat(call.club, call.caller, call.game_id)
     return board_screen(await solo.same_deal(call.club, call.caller, call.game_id))
 
@@ -48,8 +50,7 @@ async def switch(call: Call) -> Screen:
         raise UnknownControl from None
     await find_seat(call.club, call.caller, call.game_id)
     seat = await take_seat(call.club, call.caller, game_id)
-    message = call.interaction.message
-    would_expose = seat.private and not (message and message.flags.ephemeral)
+    would_expose = seat.private and not call.on_private_message
     return await _with_switcher(call, seat, Where.PRIVATE if would_expose else Where.HERE)
 
 

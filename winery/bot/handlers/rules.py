@@ -4,7 +4,7 @@ from winery.bot.call import Call
 from winery.bot.screen import Screen, Where
 from winery.bot.screens.rules import rules_screen
 from winery.engine.rules import find_rules
-from winery.play.preferences import preferences
+from winery.play.people import preferences
 
 
 async def show(call: Call, game: str, where: Where = Where.PRIVATE) -> Screen:

@@ -6,13 +6,14 @@ from winery.bot.call import Call
 from winery.bot.controls import Act, Control, UnknownControl, rows
 from winery.bot.screen import Part, Screen, Where
 from winery.data.players import Player
-from winery.play.preferences import preferences, set_preference
+from winery.play.people import preferences, set_preference
 
 _SWITCHES = {
     "autoplay": ("Autoplay", "Sends a card home when that can never cost the game."),
     "private": ("Private boards", "Only you see your games."),
     "four_colour": ("Four-colour deck", "Green clubs and blue diamonds."),
     "text_only": ("Text-only board", "No pictures: a line for each pile."),
+    "public_name": ("Name on the global board", "Otherwise you are Anonymous there."),
 }
 
 

@@ -7,13 +7,14 @@ from discord import ButtonStyle, SelectOption
 
 from winery.bot.controls import Act, Control, Row, rows
 from winery.bot.screen import Part, Screen, Where
-from winery.bot.screens import status
+from winery.bot.screens import daily, status
 from winery.bot.screens.keypad import keypad, new_deal
 from winery.bot.screens.table import table
 from winery.data.games import Game
 from winery.engine.moves import MOVES
+from winery.play.daily.policy import DailyFinish
 from winery.play.hints import LAST_STEP
-from winery.play.seats import Seat
+from winery.play.policy import Seat
 from winery.render.board import Scene
 
 
@@ -22,7 +23,10 @@ def board_screen(
 ) -> Screen:
     """By default a new message, as private as the game is."""
     game = seat.game
-    if game.is_over:
+    if isinstance(seat.context, DailyFinish):
+        text = f"{status.finish(game)}\n{daily.finish_text(seat, seat.context)}"
+        buttons = daily.finish_buttons(seat, seat.context)
+    elif game.is_over:
         text, buttons = status.finish(game), _after_the_finish(game)
     else:
         stuck = status.why_stuck(game)

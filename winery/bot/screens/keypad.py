@@ -3,7 +3,7 @@
 from discord import ButtonStyle
 
 from winery.bot.controls import Act, Button, Control, Row, rows
-from winery.data.games import Game
+from winery.data.games import Game, Mode
 from winery.engine.moves import Place
 from winery.engine.taps import Landing, landing
 from winery.engine.words import describe_target
@@ -54,6 +54,12 @@ def _offers(game: Game, stuck: bool) -> list[Button]:
     if stuck:
         restart = Control.on(game, Act.RESTART).button("Restart", enabled=bool(game.history.turns))
         review = Control.on(game, Act.REVIEW).button("Review", ButtonStyle.primary)
+        if game.mode is not Mode.SOLO:
+            return [
+                *_alternatives(game)[:2],
+                restart,
+                Control.on(game, Act.ASK_GIVE_UP).button("Give up"),
+            ]
         return [*_alternatives(game)[:1], review, restart, fresh]
     return _alternatives(game)
 

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from discord import ButtonStyle, SelectOption
 
-from winery.bot.controls import Act, Control, Row
+from winery.bot.controls import Act, Button, Control, Row
 from winery.bot.screen import Part, Screen, Where
 from winery.bot.screens.board import picture, switcher
 from winery.bot.screens.keypad import new_deal
 from winery.bot.screens.status import heading
-from winery.data.games import Game
+from winery.data.games import Game, Mode
 from winery.engine.taps import take_backs
 from winery.engine.words import describe_move
-from winery.play.seats import Seat
+from winery.play.policy import Seat
 
 
 def more_screen(seat: Seat, others: Sequence[Game]) -> Screen:
@@ -41,10 +41,12 @@ def more_screen(seat: Seat, others: Sequence[Game]) -> Screen:
     return Screen(parts, Where.HERE)
 
 
+def question_screen(seat: Seat, question: str, yes: Button) -> Screen:
+    no = Control.on(seat.game, Act.BOARD).button("Keep playing", ButtonStyle.primary)
+    return Screen([heading(seat), picture(seat), question, Row(no, yes)], Where.HERE)
+
+
 def give_up_screen(seat: Seat) -> Screen:
-    buttons = Row(
-        Control.on(seat.game, Act.BOARD).button("Keep playing", ButtonStyle.primary),
-        Control.on(seat.game, Act.GIVE_UP).button("Give up", ButtonStyle.danger),
-    )
-    question = "**Give up this game?** That cannot be undone."
-    return Screen([heading(seat), picture(seat), question, buttons], Where.HERE)
+    yes = Control.on(seat.game, Act.GIVE_UP).button("Give up", ButtonStyle.danger)
+    stakes = "It is your one ranked try." if seat.game.mode is Mode.DAILY else "That is final."
+    return question_screen(seat, f"**Give up this game?** {stakes}", yes)

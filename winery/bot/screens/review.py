@@ -18,8 +18,8 @@ from winery.engine.move_text import write_moves
 from winery.engine.moves import Move
 from winery.engine.text import counted
 from winery.engine.words import describe_move
+from winery.play.policy import Seat
 from winery.play.review import Finding, StillWinnable
-from winery.play.seats import Seat
 from winery.render.board import Scene
 from winery.render.replay import draw_replay
 from winery.solver.answers import Detour, Slip

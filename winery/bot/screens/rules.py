@@ -13,6 +13,8 @@ from winery.engine.history import History
 from winery.engine.rules import GAMES, Rules
 from winery.engine.taps import Landing, all_choices, landing
 from winery.engine.words import describe_rules
+from winery.play.daily.deals import DAILY_GAMES
+from winery.play.daily.scoring import RULE
 from winery.render.board import Scene
 
 _BUTTONS = (
@@ -33,6 +35,11 @@ def rules_screen(rules: Rules, player: Player, where: Where) -> Screen:
             f"-# Here {move.card} has just moved from {example.previous.place_of(move.card)} "
             f"onto {example.previous.tops[move.to]} in {move.to}.",
             _BUTTONS,
+            *(
+                [f"**The daily** is one ranked try at the same deal for all.\n-# {RULE}"]
+                if rules in DAILY_GAMES
+                else []
+            ),
             Control(Act.RULES_PAGE).menu("Another game", games),
             *rows(Control(Act.NEW, detail=rules.id).button("Play", ButtonStyle.success)),
         ],

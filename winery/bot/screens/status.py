@@ -1,17 +1,20 @@
 """The words above a board."""
 
 from winery.bot import markup
-from winery.data.games import Game, Status
+from winery.data.games import Game, Mode, Status
 from winery.engine.cards import DECK
 from winery.engine.dead_ends import is_dead_end
 from winery.engine.moves import MOVES
 from winery.engine.taps import all_choices
 from winery.engine.text import counted
 from winery.engine.words import describe_move
-from winery.play.seats import Seat
+from winery.play.policy import Seat
 
 
 def title(game: Game) -> str:
+    if game.day:
+        kind = "daily" if game.mode is Mode.DAILY else "practice"
+        return f"{game.rules.name} {kind}, {game.day.day} {game.day:%b}"
     return f"{game.rules.name} {f'#{game.number}' if game.number else '(imported)'}"
 
 
@@ -46,6 +49,8 @@ def progress(game: Game) -> str:
 def last_turn(game: Game) -> str:
     history = game.history
     if not history.turns:
+        if game.day and game.mode is not Mode.DAILY:
+            return "Unranked. Tap a card below to move it."
         return "Tap a card below. Send all 52 home to win."
     chosen, *automatic = history.turns[-1]
     text = markup.cards(describe_move(history.previous, chosen))

@@ -16,8 +16,8 @@ from winery.solver.kernel.bits import Layout, Numbers
 from winery.solver.kernel.estimate import Weights
 from winery.solver.kernel.search import COST, MOVE, PARENT, PRIORITIES, Limits, Memory, search
 
-MOST_POSITIONS = 3_000_000
-"""At 52 bytes each and a table of 32 MB, the most that keeps the worker under 400 MB."""
+MOST_POSITIONS = 2_500_000
+"""At 52 bytes each and a table of 32 MB, this keeps even a compiling worker under 400 MB."""
 
 _NUMBERS = {card: number for number, card in enumerate(DECK)}
 _BUILDINGS = {

@@ -1,0 +1,263 @@
+import asyncio
+import json
+import re
+import time
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from tests.dailies import begin, todays_deal, win
+from tests.room import Person
+from winery.data import tables
+from winery.data.database import open_database
+from winery.data.personal import OWNED
+from winery.engine.move_text import read_printed_moves
+from winery.engine.rules import FORTRESS
+from winery.engine.words import describe_position
+from winery.play.club import Caller
+from winery.play.daily import deals
+from winery.play.daily.attempts import open_daily
+from winery.play.daily.days import DAY
+from winery.play.daily.upkeep import keep_dailies
+
+MONDAY = date(2026, 3, 2)
+
+
+def elsewhere(person):
+    guild = person.room.env.create_guild("Elsewhere")
+    return Person(person.room, guild.add_member(person.actor.user), guild.create_text_channel("x"))
+
+
+async def board_of(person, **options):
+    return (await person.slash("leaderboard", game="fortress", **options)).plain
+
+
+async def test_everyone_gets_the_same_private_deal_and_one_attempt_across_servers(one, two):
+    board, line = await begin(one)
+    assert board.private
+    assert "Fortress daily, 2 Mar" in board.text
+    assert "easy" in board.text
+    assert (await begin(elsewhere(two)))[0].alt == board.alt
+    moved = await one.slash("move", moves=line.split()[0])
+    assert moved.private
+    assert (await begin(elsewhere(one)))[0].alt == moved.alt != board.alt
+
+
+async def test_asking_five_times_at_once_makes_one_attempt(room):
+    seats = await asyncio.gather(
+        *(open_daily(room.club, Caller(1, "a"), FORTRESS) for _ in range(2))
+    )
+    seats += await asyncio.gather(
+        *(open_daily(room.club, Caller(2, "b"), FORTRESS) for _ in range(5))
+    )
+    assert len({seat.game.id for seat in seats}) == 2
+    assert len({seat.game.history.start for seat in seats}) == 1
+
+
+async def test_the_week_rises_from_easy_to_expert(room):
+    week = [await deals.daily_deal(room.club, FORTRESS, MONDAY + n * DAY) for n in range(7)]
+    assert " ".join(d.rating.difficulty for d in week) == "easy easy medium medium hard hard expert"
+
+
+async def test_the_seed_decides_the_deal_and_each_installation_makes_its_own(room, tmp_path):
+    async def deal_of(name, seed):
+        async with open_database(f"sqlite:///{tmp_path}/{name}.db") as database:
+            club = replace(room.club, database=database, daily_seed=seed)
+            return await deals.daily_deal(club, FORTRESS, MONDAY)
+
+    assert await deal_of("a", "shared") == await deal_of("b", "shared")
+    assert await deal_of("c", "") != await deal_of("d", "")
+
+
+async def test_deals_are_prepared_ahead_and_no_later_solver_changes_them(room, one, monkeypatch):
+    keep_dailies(room.club)
+    for _ in range(5):
+        await room.chore()
+    today = await todays_deal(room)
+    monkeypatch.setattr(room.solver, "find_deal", None)
+    await room.wait(days=1)
+    await room.restart()
+    assert (await begin(one))[0].alt != describe_position(today.cards)
+    past = await one.slash("daily", game="fortress", date="yesterday")
+    assert past.alt == describe_position(today.cards)
+
+
+async def test_the_finish_gives_par_rank_streak_and_the_next_deal(room, one, two):
+    await win(two)
+    finish = await win(one, undos=1)
+    assert "Right on par" in finish.text
+    assert "**#2** of 2 here so far · 100 points" in finish.text
+    assert "1-day streak · Next deal <t:1772496000:R>" in finish.text
+    shared = await one.press(finish, "Share")
+    assert not shared.private
+    assert re.search("[🟩🟨🟪]{10}🍷", shared.text)
+    assert not re.search("[♣♦♥♠#]", shared.text)
+    assert not shared.files
+    assert "Won in" in (await two.press(shared, "Play today's")).text
+
+
+async def test_the_first_win_is_the_only_result_and_one_streak_step(room, one):
+    old, line = await begin(one)
+    await one.slash("move", moves=line)
+    await one.slash("undo")
+    await one.slash("move", moves=line)
+    await room.restart()
+    assert "1-day streak" in (await one.press(old, "Hint")).text
+    assert "100 points" in await board_of(one, period="all")
+
+
+async def test_begun_before_midnight_and_won_after_counts_for_the_day_it_was_dealt(room, one):
+    await room.wait(hours=11, minutes=59)
+    board, line = await begin(one)
+    await room.wait(minutes=2)
+    assert (await begin(one))[0].alt != board.alt
+    await one.slash("daily", game="fortress", date="2026-03-02")
+    finish = await one.slash("move", moves=line)
+    assert "daily, 2 Mar" in finish.text
+    assert "2 min 0 s" in finish.text
+    assert "0 home" in await board_of(one)
+    assert "2-day streak" in (await win(one)).text
+
+
+async def test_a_win_after_the_day_has_closed_does_not_count(room, one):
+    _, line = await begin(one)
+    await room.wait(hours=18)
+    assert "after its day had closed" in (await one.slash("move", moves=line)).text
+    assert "0 points" in await board_of(one, period="week")
+
+
+async def test_a_past_day_is_unranked(room, one):
+    board = await one.slash("daily", game="fortress", date="1 March")
+    assert "practice, 1 Mar" in board.text
+    line = (await deals.daily_deal(room.club, FORTRESS, MONDAY - DAY)).rating.line
+    assert "streak" not in (await one.slash("move", moves=line)).text
+    assert "Nobody has played" in await board_of(one, period="all")
+    assert "in the future" in (await one.slash("daily", date="tomorrow")).text
+
+
+@pytest.mark.parametrize("zone", ["America/New_York", "Pacific/Auckland"])
+async def test_the_hosts_zone_and_its_clock_change_do_not_matter(room, one, monkeypatch, zone):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", zone)
+        time.tzset()
+        await room.wait(days=5, hours=11)
+        for step, day in enumerate((7, 8, 9), 1):
+            finish = await win(one)
+            assert f"daily, {day} Mar" in finish.text
+            assert f"{step}-day streak" in finish.text
+            await room.wait(days=1)
+    time.tzset()
+
+
+async def test_a_hint_warns_first_and_an_assisted_win_ranks_below(one, two):
+    board, line = await begin(one)
+    warning = await one.press(board, "Hint")
+    assert "marks your result assisted" in warning.text
+    assert "assisted" not in (await one.press(warning, "Keep playing")).text
+    assert "Winnable" in (await one.press(await one.slash("hint"), "Hint anyway")).text
+    assert "40 points" in (await one.slash("move", moves=line)).text
+    assert "**#1** of 2" in (await win(two, undos=2)).text
+
+
+async def test_a_live_daily_is_never_public_and_its_review_waits(one):
+    _, line = await begin(one)
+    assert "once your result is final" in (await one.slash("review")).text
+    export = await one.slash("export")
+    assert export.private
+    assert "#" not in export.text.removeprefix("## ").replace("-# ", "")
+    finish = await one.slash("move", moves=line)
+    review = await one.press(finish, "Review")
+    for screen in (review, await one.press(finish, "Replay"), await one.press(review, "Watch par")):
+        assert screen.private
+
+
+async def test_dealing_or_importing_the_same_cards_leads_to_the_daily(room, one, two, solver):
+    daily = await todays_deal(room)
+    seed = deals.sign(await deals.installation_secret(room.club), "deal", "fortress", MONDAY)
+    number, _ = await solver.find_deal(FORTRESS, deals.WEEK[0], seed)
+    played = daily.cards.after(read_printed_moves(daily.rating.line)[:5])
+    for board in (
+        await one.slash("new", game="fortress", deal=number),
+        await two.paste(replace(played, piles=played.piles[::-1])),
+    ):
+        assert board.private
+        assert "Fortress daily" in board.text
+    await room.wait(hours=18)
+    assert f"#{number}" in (await one.slash("new", game="fortress", deal=number)).text
+
+
+async def test_those_who_did_not_win_rank_by_the_most_cards_they_had_home(one, two):
+    await begin(two)
+    _, line = await begin(one)
+    board = await one.slash("move", moves=" ".join(line.split()[:45]))
+    finish = await one.press(board, "More", "Restart", "More", "Give up", "Give up")
+    assert "**#1** of 2" in finish.text
+    assert re.search(
+        r"🥇 \*\*one\*\* \(you\) · [1-9]\d* home\n🥈 two · 0 home", await board_of(one)
+    )
+
+
+async def test_a_name_is_global_only_by_choice_which_the_first_finish_offers(room, one, two):
+    finish = await win(one)
+    assert "Anonymous" in await board_of(two, scope="global")
+    assert len((await one.press(finish, "Name me on the global board")).rows) == 2
+    assert "🥇 one" in await board_of(two, scope="global")
+    assert len((await win(two)).rows) == 3
+    await room.wait(days=1)
+    assert len((await win(two)).rows) == 2
+
+
+async def test_a_player_is_on_a_servers_board_once_they_have_used_the_bot_there(one, two):
+    await win(elsewhere(one))
+    assert "Nobody has played" in await board_of(two)
+    await one.slash("rules")
+    assert "🥇 one" in await board_of(two)
+
+
+async def test_points_add_up_over_weeks_months_and_all_time(room, one):
+    for wait in (0, 1, 6, 28):
+        await room.wait(days=wait)
+        await win(one)
+        if wait == 6:
+            totals = [await board_of(one, period=period) for period in ("week", "month")]
+    totals += [await board_of(one, period=period) for period in ("month", "all")]
+    assert [re.search(r"(\d+) points", text)[1] for text in totals] == ["100", "300", "100", "400"]
+
+
+async def test_stats_count_games_streaks_and_moves_over_par(room, one, two):
+    for _ in range(2):
+        await win(one)
+        await room.wait(days=1)
+    await one.press(await one.slash("new", deal=1), "8♦")
+    stats = await two.slash("stats", player=one.actor)
+    assert "**Winery** · won 0 of 1\n**Fortress** · won 2 of 2" in stats.text
+    assert "streak 2, best 2" in stats.text
+    assert "0.0 on average, in 2 unassisted wins" in stats.text
+    assert "par: 2" in stats.alt
+    assert "not played here" in (await one.slash("stats", player=room.join("three").actor)).text
+
+
+async def test_my_data_is_downloaded_then_erased_without_buying_a_second_attempt(room, one, two):
+    await one.press(await win(one), "Name me on the global board")
+    await win(two)
+    screen = await one.slash("mydata")
+    kept = json.loads(screen.files["winery-data.json"])
+    assert kept["results"][0]["points"] == 100
+    assert kept["games"][0]["rating"]["verdict"] == "winnable"
+    assert str(two.id) not in json.dumps(kept)
+    screen = await one.press(
+        screen, "Erase my data", "Keep my data", "Erase my data", "Erase for good"
+    )
+    assert "erased" in screen.text
+    assert not any(json.loads((await one.slash("mydata")).files["winery-data.json"]).values())
+    for scope in ("server", "global"):
+        assert "1 player\n" in await board_of(two, scope=scope)
+    assert "Unranked" in (await begin(one))[0].text
+    await room.wait(days=1)
+    assert "1-day streak" in (await win(one)).text
+
+
+def test_every_table_is_either_erased_with_its_owner_or_about_nobody():
+    about_nobody = {"facts", "stock", "dailies", "servers", "spent_attempts"}
+    assert {column.table.name for column in OWNED} == set(tables.metadata.tables) - about_nobody

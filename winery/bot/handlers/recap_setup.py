@@ -1,0 +1,66 @@
+"""`/winery setup`."""
+
+from discord import ButtonStyle, ChannelType, ui
+
+from winery.bot.call import Call
+from winery.bot.controls import Act, Control, Row, UnknownControl
+from winery.bot.screen import Screen, Where
+from winery.data.servers import Server
+from winery.engine.errors import Refusal
+from winery.play.daily.recaps import change_server
+
+_NEEDS = "View Channel and Send Messages"
+
+
+async def show(call: Call) -> Screen:
+    return _screen(await change_server(call.club, _managed_server(call)), Where.PRIVATE)
+
+
+async def choose_channel(call: Call) -> Screen:
+    server_id, interaction = _managed_server(call), call.interaction
+    channel = {"here": interaction.channel_id, "off": None}.get(call.chosen, 0)
+    if channel == 0:
+        if call.chosen not in call.resolved_channels:
+            raise UnknownControl
+        channel = int(call.chosen)
+    allowed = interaction.app_permissions
+    if channel == interaction.channel_id and not (allowed.view_channel and allowed.send_messages):
+        raise Refusal(f"I cannot post in this channel; give me {_NEEDS} here, or pick another.")
+    server = await change_server(call.club, server_id, channel_id=channel, refused=False)
+    return _screen(server, Where.HERE)
+
+
+def _managed_server(call: Call) -> int:
+    """Checked on every use, since a role can be taken away while the screen is open."""
+    interaction = call.interaction
+    if interaction.guild_id is None:
+        raise Refusal("The recap is set up in a server, not in a DM.")
+    if not interaction.permissions.manage_guild:
+        raise Refusal("Setting up the recap needs the Manage Server permission.")
+    if not call.bot_is_present:
+        raise Refusal(
+            "I am installed for you but not in this server, so I cannot post a recap here."
+        )
+    return interaction.guild_id
+
+
+def _screen(server: Server, where: Where) -> Screen:
+    state = f"It goes to <#{server.channel_id}>." if server.channel_id else "It is off."
+    if server.refused:
+        state += f"\n⚠️ Discord refused the last one. I need {_NEEDS} there."
+    text = (
+        "## Daily recap\nOnce a day, at 06:00 UTC: yesterday's podium, the server's streak and "
+        f"today's deals. Nothing is posted when nobody played.\n\n{state}"
+    )
+    menu: ui.ChannelSelect[ui.LayoutView] = ui.ChannelSelect(
+        custom_id=Control(Act.RECAP_CHANNEL).id,
+        placeholder="Pick a channel",
+        channel_types=[ChannelType.text, ChannelType.news],
+    )
+    buttons = Row(
+        Control(Act.RECAP_CHANNEL, detail="here").button("Use this channel", ButtonStyle.primary),
+        Control(Act.RECAP_CHANNEL, detail="off").button(
+            "Turn off", enabled=bool(server.channel_id)
+        ),
+    )
+    return Screen([text, Row(menu), buttons], where)

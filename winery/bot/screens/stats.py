@@ -1,0 +1,57 @@
+"""A player's record."""
+
+from datetime import date
+from functools import partial
+from statistics import fmean
+from zlib import crc32
+
+from winery.bot import markup
+from winery.bot.controls import rows
+from winery.bot.screen import Part, Picture, Screen, Where
+from winery.bot.screens.daily import play_button
+from winery.bot.screens.leaderboard import leaderboard_button
+from winery.data.players import Player
+from winery.engine.rules import GAMES, WINERY
+from winery.engine.text import counted
+from winery.play.stats import Stats
+from winery.render.charts import DayMark, band_counts, draw_stats
+
+
+def stats_screen(name: str, stats: Stats, viewer: Player) -> Screen:
+    lines = [f"## Stats for {markup.name(name)}"]
+    lines += [
+        f"**{rules.name}** · won {stats.won[rules.id]} of {stats.played[rules.id]}"
+        for rules in GAMES.values()
+        if stats.played[rules.id]
+    ]
+    won = sum(result.won for result in stats.dailies)
+    lines.append(
+        f"**Dailies** · won {won} of {len(stats.dailies)} · "
+        f"streak {stats.streak}, best {stats.best_streak}"
+    )
+    if stats.over_par:
+        lines.append(
+            f"**Moves over par** · {fmean(stats.over_par):.1f} on average, "
+            f"in {counted(len(stats.over_par), 'unassisted win')}"
+        )
+    buttons = rows(play_button(WINERY, "Play today's"), leaderboard_button(WINERY))
+    where = Where.PRIVATE if viewer.private else Where.PUBLIC
+    return Screen(["\n".join(lines), _charts(stats, viewer), *buttons], where)
+
+
+def _charts(stats: Stats, viewer: Player) -> Part:
+    bands = ", ".join(f"{band}: {count}" for band, count in band_counts(stats.over_par).items())
+    text = f"Wins by moves over par, up to {bands}."
+    if viewer.text_only:
+        return text
+    days: dict[date, DayMark] = {}
+    for result in stats.dailies:
+        win = DayMark.ASSISTED if result.assisted else DayMark.WON
+        days[result.day] = max(
+            days.get(result.day, DayMark.PLAYED), win if result.won else DayMark.PLAYED
+        )
+    totals = (stats.played.total(), stats.won.total(), stats.streak, stats.best_streak)
+    figures = list(zip(map(str, totals), ("played", "won", "streak", "best streak"), strict=True))
+    draw = partial(draw_stats, figures, stats.today, days, stats.over_par)
+    name = f"stats-{crc32(repr(draw.args).encode()):x}.png"
+    return Picture(name, draw, f"A calendar of daily results. {text}", text, slow=True)

@@ -1,0 +1,36 @@
+"""What the bot does unprompted. Each reads what is due from the database, so restarts are safe."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+
+from winery.bot.client import Winery
+from winery.bot.recaps import post_recaps
+from winery.play.daily.upkeep import keep_dailies
+
+log = logging.getLogger(__name__)
+
+
+@asynccontextmanager
+async def timers(bot: Winery) -> AsyncIterator[None]:
+    async def dailies() -> None:
+        keep_dailies(bot.club)
+
+    jobs = ((3600, dailies), (60, lambda: post_recaps(bot, bot.club)))
+    tasks = [asyncio.create_task(_every(*job)) for job in jobs]
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+
+
+async def _every(seconds: float, job: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        try:
+            await job()
+        except Exception:
+            log.exception("A timed job failed, and will run again")
+        await asyncio.sleep(seconds)

@@ -1,0 +1,30 @@
+"""Everything stored about one person."""
+
+from typing import Any
+
+import sqlalchemy as sa
+
+from winery.data import tables
+from winery.data.database import Connection
+
+OWNED = (
+    tables.players.c.id,
+    tables.games.c.owner_id,
+    *(table.c.player_id for table in tables.metadata.sorted_tables if "player_id" in table.c),
+)
+"""A row belongs to the person that this column of it names."""
+
+
+async def everything_about(
+    connection: Connection, player_id: int
+) -> dict[str, list[dict[str, Any]]]:
+    found = {}
+    for column in OWNED:
+        rows = await connection.execute(sa.select(column.table).where(column == player_id))
+        found[column.table.name] = [row._asdict() for row in rows]
+    return found
+
+
+async def erase_everything_about(connection: Connection, player_id: int) -> None:
+    for column in OWNED:
+        await connection.execute(column.table.delete().where(column == player_id))

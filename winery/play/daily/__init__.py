@@ -1,0 +1,1 @@
+"""The daily deals, their standings, and the recap."""

@@ -1,0 +1,35 @@
+"""How a daily is ranked and what it is worth. The rule lives here and nowhere else."""
+
+from winery.data.dailies import Result
+from winery.engine.cards import DECK
+
+AT_PAR = 100
+LEAST_FOR_A_WIN = 50
+ASSISTED_WIN = 40
+MOST_WITHOUT_A_WIN = 30
+
+RULE = (
+    "A day ranks unassisted wins by moves, then undos, then time; then assisted wins; then "
+    "everyone else by the most cards they had home. Week, month and all time add up points: "
+    f"{AT_PAR} × par ÷ moves for an unassisted win (at least {LEAST_FOR_A_WIN}), "
+    f"{ASSISTED_WIN} for an assisted one, and otherwise up to {MOST_WITHOUT_A_WIN} by cards home."
+)
+
+
+def points(result: Result, par: int) -> int:
+    if not result.won:
+        return MOST_WITHOUT_A_WIN * result.cards_home // len(DECK)
+    if result.assisted:
+        return ASSISTED_WIN
+    return max(LEAST_FOR_A_WIN, round(AT_PAR * par / result.moves))
+
+
+def day_score(result: Result) -> int:
+    """One number that sorts a day's results, highest first. Equal numbers are ties."""
+    if not result.won:
+        return result.cards_home
+    return (
+        (1 if result.assisted else 2) * 10**16
+        + 10**16
+        - (result.moves * 10**12 + min(result.undos, 10**6 - 1) * 10**6 + result.seconds)
+    )

@@ -1,0 +1,45 @@
+"""A player's record."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date
+
+from winery.data.dailies import Result, player_results
+from winery.data.games import Status, game_outlines
+from winery.data.servers import member_name
+from winery.engine.errors import Refusal
+from winery.play.club import Caller, Club
+from winery.play.daily.days import day_of, streaks
+
+
+@dataclass(frozen=True)
+class Stats:
+    today: date
+    played: Counter[str]
+    """By the id of the rules. A game counts once a move is made in it."""
+    won: Counter[str]
+    over_par: list[int]
+    """For each unassisted win that has a par."""
+    dailies: list[Result]
+    streak: int
+    best_streak: int
+
+
+async def read_stats(club: Club, caller: Caller, player_id: int) -> Stats:
+    """Someone else's can be read only in a server where they have played."""
+    async with club.database.read() as connection:
+        here = caller.server_id and await member_name(connection, player_id, caller.server_id)
+        if player_id != caller.id and not here:
+            raise Refusal("They have not played here, so there are no stats to show.")
+        games = await game_outlines(connection, player_id)
+        dailies = await player_results(connection, player_id)
+    today = day_of(club.now())
+    wins = [game for game in games if game.status is Status.WON]
+    return Stats(
+        today,
+        Counter(game.rules for game in games),
+        Counter(game.rules for game in wins),
+        [game.moves - game.par for game in wins if game.par and not game.assisted],
+        dailies,
+        *streaks({result.day for result in dailies if result.won}, today),
+    )
