@@ -3,9 +3,12 @@
 python -m docs.screenshots
 """
 
+import json
+import sqlite3
+from contextlib import closing
 from io import BytesIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 
 from PIL import Image
 
@@ -16,11 +19,14 @@ IMAGES = Path(__file__).parent / "images"
 _GAP = 24
 
 
-def newest(screen: Demo) -> Image.Image:
+def newest(screen: Demo, heading: str = "") -> Image.Image:
+    """The newest message, or the newest with this heading."""
     screen.page.mouse.move(0, 0)
     screen.page.evaluate("document.activeElement.blur()")
     screen.screenshot()
-    return Image.open(BytesIO(screen.last.screenshot())).convert("RGB")
+    title = screen.page.get_by_role("heading", name=heading)
+    message = screen.messages.filter(has=title).last if heading else screen.last
+    return Image.open(BytesIO(message.screenshot())).convert("RGB")
 
 
 def save(name: str, *shots: Image.Image) -> None:
@@ -47,9 +53,65 @@ def solo(screen: Demo) -> None:
     save("play", playing, newest(screen))
 
 
+def solution() -> list[str]:
+    """Par for the demo's newest game, read from its database."""
+    database = max(
+        Path(gettempdir()).glob("winery-demo-*/demo.db"), key=lambda f: f.stat().st_mtime
+    )
+    with closing(sqlite3.connect(database)) as connection:
+        (rating,) = connection.execute("SELECT rating FROM games ORDER BY id DESC").fetchone()
+    return json.loads(rating)["line"].split()
+
+
+def daily(screen: Demo) -> None:
+    screen.slash("daily")
+    type_moves(screen, " ".join(solution()))
+    finish = newest(screen)
+    screen.slash("leaderboard", period="week")
+    board = newest(screen)
+    screen.slash("stats")
+    save("daily", finish, board, newest(screen))
+
+
+def race(screen: Demo) -> None:
+    def catch_up() -> Image.Image:
+        screen.page.wait_for_timeout(4500)
+        return newest(screen, "Winery race")
+
+    screen.slash("race")
+    screen.view_as("Player 2")
+    screen.press("Join")
+    lobby = newest(screen)
+    screen.view_as("Player 1")
+    screen.press("Start")
+    screen.page.wait_for_timeout(7000)
+    line = solution()
+    for player, moves in (("Player 2", 35), ("Player 1", 50)):
+        screen.view_as(player)
+        screen.press("My board")
+        type_moves(screen, " ".join(line[:moves]))
+    running = catch_up()
+    type_moves(screen, " ".join(line[50:]))
+    save("race", lobby, running, catch_up())
+
+
+def coop_and_challenge(screen: Demo) -> None:
+    line = winning_line("winery", 3).split()
+    screen.slash("coop", deal=3)
+    screen.press("A♥", "2♠")
+    screen.view_as("Player 2")
+    screen.press("3♣")
+    playing = newest(screen)
+    screen.slash("move", moves=" ".join(line[4:]))
+    finish = newest(screen)
+    screen.press("Challenge")
+    save("coop", playing, finish, newest(screen))
+
+
 def main() -> None:
     with TemporaryDirectory() as folder, demo(Path(folder), height=1100, scale=2) as screen:
-        solo(screen)
+        for scene in (solo, daily, race, coop_and_challenge):
+            scene(screen)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -23,9 +24,12 @@ class Demo:
         self.page = page
 
     @property
+    def messages(self):
+        return self.page.locator("#channel-message-list > *")
+
+    @property
     def last(self):
-        """The newest message."""
-        return self.page.locator("#channel-message-list > *").last
+        return self.messages.last
 
     def settle(self):
         self.page.wait_for_timeout(150)
@@ -84,4 +88,4 @@ def demo(folder, width=390, height=844, scale=1):
                 (opened := Demo(page)).settle()
                 yield opened
         finally:
-            process.terminate()
+            process.send_signal(signal.SIGINT)

@@ -9,8 +9,11 @@ import simcord
 
 from tests.shown import Shown, check_callback, check_commands, check_message
 from winery.bot.client import Winery
+from winery.bot.posts import update_posts
 from winery.bot.recaps import post_recaps
 from winery.data.database import open_database
+from winery.data.games import load_game
+from winery.data.players import load_player
 from winery.engine.board_text import write_board
 from winery.play.club import Club
 
@@ -52,6 +55,13 @@ class Room(AsyncExitStack):
     async def wait(self, **span):
         self.clock.time += timedelta(**span)
         await self.env.advance_time(timedelta(**span).total_seconds())
+
+    async def tick(self, shown=None, seconds=2):
+        """Let time pass and the bot's timer run. Gives a message as it then stands."""
+        await self.wait(seconds=seconds)
+        with self.env.time_context():
+            await update_posts(self.env.bot, self.club)
+        return shown and self.see(shown.handle)
 
     async def recaps(self):
         """Post what is due, and give every recap in the channel."""
@@ -122,6 +132,17 @@ class Person:
 
     async def submit(self, form, text):
         return self._answer(await self.actor.submit_modal(form, {"text": text}))
+
+    async def par_line(self):
+        """The shortest known win of the game last touched."""
+        async with self.room.club.database.read() as connection:
+            game = await load_game(connection, (await load_player(connection, self.id)).game_id)
+        return game.rating.line
+
+    def elsewhere(self):
+        """The same person in another server."""
+        guild = self.room.env.create_guild("Elsewhere")
+        return Person(self.room, guild.add_member(self.actor.user), guild.create_text_channel("x"))
 
     async def paste(self, position):
         form = await self.slash("import", game=position.rules.id)

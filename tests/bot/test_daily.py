@@ -8,7 +8,6 @@ from datetime import date
 import pytest
 
 from tests.dailies import begin, todays_deal, win
-from tests.room import Person
 from winery.data import tables
 from winery.data.database import open_database
 from winery.data.personal import OWNED
@@ -24,11 +23,6 @@ from winery.play.daily.upkeep import keep_dailies
 MONDAY = date(2026, 3, 2)
 
 
-def elsewhere(person):
-    guild = person.room.env.create_guild("Elsewhere")
-    return Person(person.room, guild.add_member(person.actor.user), guild.create_text_channel("x"))
-
-
 async def board_of(person, **options):
     return (await person.slash("leaderboard", game="fortress", **options)).plain
 
@@ -38,10 +32,10 @@ async def test_everyone_gets_the_same_private_deal_and_one_attempt_across_server
     assert board.private
     assert "Fortress daily, 2 Mar" in board.text
     assert "easy" in board.text
-    assert (await begin(elsewhere(two)))[0].alt == board.alt
+    assert (await begin(two.elsewhere()))[0].alt == board.alt
     moved = await one.slash("move", moves=line.split()[0])
     assert moved.private
-    assert (await begin(elsewhere(one)))[0].alt == moved.alt != board.alt
+    assert (await begin(one.elsewhere()))[0].alt == moved.alt != board.alt
 
 
 async def test_asking_five_times_at_once_makes_one_attempt(room):
@@ -209,7 +203,7 @@ async def test_a_name_is_global_only_by_choice_which_the_first_finish_offers(roo
 
 
 async def test_a_player_is_on_a_servers_board_once_they_have_used_the_bot_there(one, two):
-    await win(elsewhere(one))
+    await win(one.elsewhere())
     assert "Nobody has played" in await board_of(two)
     await one.slash("rules")
     assert "🥇 one" in await board_of(two)
@@ -259,5 +253,14 @@ async def test_my_data_is_downloaded_then_erased_without_buying_a_second_attempt
 
 
 def test_every_table_is_either_erased_with_its_owner_or_about_nobody():
-    about_nobody = {"facts", "stock", "dailies", "servers", "spent_attempts"}
+    about_nobody = {
+        "facts",
+        "stock",
+        "dailies",
+        "servers",
+        "spent_attempts",
+        "races",
+        "challenges",
+        "posts",
+    }
     assert {column.table.name for column in OWNED} == set(tables.metadata.tables) - about_nobody

@@ -10,10 +10,14 @@ from winery.bot.call import Call
 from winery.bot.controls import Act, Control, rows
 from winery.bot.screen import Screen, Where
 from winery.bot.screens.board import board_screen
+from winery.bot.screens.race import my_board
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
 from winery.play.moves import GameOver, Stale
 from winery.play.seats import NoGame, NotYours
+from winery.play.together.coop import Crew
+from winery.play.together.posts import PACE
+from winery.play.together.race import NotStarted
 
 log = logging.getLogger(__name__)
 
@@ -30,9 +34,8 @@ def explain(call: Call, error: Exception) -> Screen:
             ]
         )
     if isinstance(error, Stale):
-        where = Where.HERE if call.interaction.message else Where.PRIVATE
-        return board_screen(error.seat, where, note=str(error))
-    buttons = []
+        return _too_late(call, error)
+    buttons = [my_board(error.race)] if isinstance(error, NotStarted) else []
     if isinstance(error, NotYours):
         if error.player.game_id:
             buttons.append(Control(Act.SHOW).button("Show my game"))
@@ -41,3 +44,20 @@ def explain(call: Call, error: Exception) -> Screen:
         rules = error.game.rules if isinstance(error, NotYours) else WINERY
         buttons.append(Control(Act.NEW, detail=rules.id).button("New deal", ButtonStyle.success))
     return Screen([markup.literal(str(error)), *rows(*buttons)])
+
+
+def _too_late(call: Call, error: Stale) -> Screen:
+    """Redraw, except on a shared board, where a late answer could cover a newer picture."""
+    seat, message = error.seat, call.interaction.message
+    if isinstance(seat.context, Crew) and message and not call.on_private_message:
+        post, game = seat.context.post, seat.game
+        stranded = post and post.shown < game.revision and seat.now > game.touched_at + PACE
+        if not (post and post.message_id == message.id and stranded):
+            fetch = Control.on(game, Act.BRING_DOWN).button("Bring the board down")
+            return Screen(
+                [
+                    "Someone was quicker: the board had moved, so your move was not played.",
+                    *rows(fetch),
+                ]
+            )
+    return board_screen(seat, Where.HERE if message else Where.PRIVATE, note=str(error))

@@ -21,9 +21,14 @@ class Call:
     @cached_property
     def caller(self) -> Caller:
         """Whoever pressed, which under a user install need not be whoever installed."""
-        user = self.interaction.user
+        interaction, user = self.interaction, self.interaction.user
         return Caller(
-            user.id, user.display_name, self.interaction.guild_id, user.global_name or user.name
+            user.id,
+            user.display_name,
+            interaction.guild_id,
+            account_name=user.global_name or user.name,
+            channel_id=interaction.channel_id,
+            moderator=interaction.permissions.manage_messages,
         )
 
     @property
@@ -76,5 +81,5 @@ class Call:
         return cast(dict[str, Any], self.interaction.data or {})
 
 
-Answer = Screen | discord.ui.Modal
+Answer = Screen | tuple[Screen, ...] | discord.ui.Modal
 Handler = Callable[[Call], Awaitable[Answer]]

@@ -15,6 +15,7 @@ from winery.bot.handlers import (
     recap_setup,
     rules,
     settings,
+    together,
     transfer,
 )
 from winery.bot.handlers.suggestions import suggest_moves
@@ -139,6 +140,40 @@ class Commands(app_commands.Group):
         scope: str | None = None,
     ) -> None:
         handler = partial(daily.leaderboard, game=game, period=period, scope=scope)
+        await self._answer(interaction, handler)
+
+    @app_commands.command(description="Open a lobby: 2 to 20 players race on the same deal")
+    @app_commands.describe(game=_WHICH_GAME, difficulty=_HOW_HARD)
+    @app_commands.choices(game=_GAMES, difficulty=_DIFFICULTIES[:-1])
+    async def race(
+        self, interaction: Interaction, game: str = WINERY.id, difficulty: str | None = None
+    ) -> None:
+        await self._answer(interaction, partial(together.race, game=game, difficulty=difficulty))
+
+    @app_commands.command(description="Join a race whose lobby you cannot press")
+    @app_commands.describe(code="The code shown in the lobby")
+    async def join(self, interaction: Interaction, code: Range[str, 1, 60]) -> None:
+        await self._answer(interaction, partial(together.join_by_code, code=code))
+
+    @app_commands.command(description="One board that everyone here may play")
+    @app_commands.describe(
+        game=_WHICH_GAME,
+        difficulty=_HOW_HARD,
+        deal="A deal number, to play those very cards",
+        take_turns="No two moves in a row by one person",
+    )
+    @app_commands.choices(game=_GAMES, difficulty=_DIFFICULTIES)
+    async def coop(
+        self,
+        interaction: Interaction,
+        game: str = WINERY.id,
+        difficulty: str | None = None,
+        deal: Range[int, 1, LAST_DEAL] | None = None,
+        take_turns: bool = False,
+    ) -> None:
+        handler = partial(
+            together.coop, game=game, difficulty=difficulty, deal=deal, take_turns=take_turns
+        )
         await self._answer(interaction, handler)
 
     @app_commands.command(description="Wins, streaks and moves over par")

@@ -68,6 +68,17 @@ class Act(StrEnum):
     MY_DATA = "my-data"
     ASK_ERASE = "ask-erase"
     ERASE = "erase"
+    RACE = "race"
+    JOIN = "join"
+    LEAVE = "leave"
+    START = "start"
+    RACE_FORMAT = "race-format"
+    RACE_BOARD = "race-board"
+    REMATCH = "rematch"
+    COOP = "coop"
+    BRING_DOWN = "bring-down"
+    CHALLENGE = "challenge"
+    TAKE_CHALLENGE = "take-challenge"
 
 
 class Control(NamedTuple):

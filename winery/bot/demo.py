@@ -2,17 +2,19 @@
 
 import asyncio
 import webbrowser
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import simcord
 from discord import Permissions
+from simcord.preview import Preview
 
 from winery.bot.client import Winery
 from winery.bot.demo_past import play_past_week
 from winery.bot.recaps import post_recaps
 from winery.bot.timers import timers
-from winery.play.club import Caller
+from winery.play.club import Caller, Club
 from winery.play.daily.recaps import change_server
 from winery.play.opening import open_club
 
@@ -41,4 +43,19 @@ async def run_demo(*, browser: bool) -> None:
                 print(f"The demo is at {page.url}\nPress Ctrl+C to stop it.", flush=True)
                 if browser:
                     await asyncio.to_thread(webbrowser.open, page.url)
+                following = asyncio.create_task(_follow_the_clock(env, page, club))
                 await page.wait_closed()
+                following.cancel()
+
+
+async def _follow_the_clock(env: simcord.Env, page: Preview, club: Club) -> None:
+    """simcord's time stands still, and its page shows an unprompted edit only when told to."""
+    seen = 0
+    while True:
+        await asyncio.sleep(1)
+        with suppress(simcord.SetupError):  # A player's action is under way.
+            await env.advance_time(max((club.now() - env.now()).total_seconds(), 0))
+            requests = env.http_requests[seen:]
+            if any(not request.path.startswith("/interactions") for request in requests):
+                await page.refresh()
+            seen += len(requests)

@@ -2,17 +2,15 @@
 
 import logging
 
-import aiohttp
 import discord
 
+from winery.bot import failures
 from winery.bot.screen import build
 from winery.bot.screens.daily import recap_screen
 from winery.play.club import Club
 from winery.play.daily.recaps import change_server, claim_recaps
 
 log = logging.getLogger(__name__)
-
-_UNKNOWN_CHANNEL = 10003
 
 
 async def post_recaps(client: discord.Client, club: Club) -> None:
@@ -23,12 +21,11 @@ async def post_recaps(client: discord.Client, club: Club) -> None:
         try:
             # If an attempt that seemed to fail did arrive, the nonce makes Discord drop the retry.
             await channel.send(view=view, nonce=f"{server.id:x}{recap.day:%y%m%d}")
-        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+        except failures.UNDELIVERED as error:
             log.warning("The recap for server %s was not posted: %s", server.id, error)
-            status = getattr(error, "status", 500)
-            if status >= 500 or status == 429:
+            if failures.is_passing(error):
                 await change_server(club, server.id, recapped=server.recapped)
-            elif getattr(error, "code", 0) == _UNKNOWN_CHANNEL:
+            elif failures.code(error) == failures.UNKNOWN_CHANNEL:
                 await change_server(club, server.id, channel_id=None)
             else:
                 await change_server(club, server.id, refused=True)

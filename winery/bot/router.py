@@ -11,6 +11,7 @@ from winery.bot.handlers import (
     recap_setup,
     rules,
     settings,
+    together,
     transfer,
 )
 from winery.play.people import greet
@@ -55,9 +56,28 @@ _HANDLERS: dict[Act, Handler] = {
     Act.MY_DATA: mydata.show,
     Act.ASK_ERASE: mydata.ask,
     Act.ERASE: mydata.erase,
+    Act.RACE: together.refresh,
+    Act.JOIN: together.join,
+    Act.LEAVE: together.leave,
+    Act.START: together.start,
+    Act.RACE_FORMAT: together.choose_format,
+    Act.RACE_BOARD: together.race_board,
+    Act.REMATCH: together.rematch,
+    Act.COOP: together.another_coop,
+    Act.BRING_DOWN: games.bring_down,
+    Act.CHALLENGE: together.challenge,
+    Act.TAKE_CHALLENGE: together.take_challenge,
 }
-_WAYS_IN = (Act.NEW, Act.SAME_DEAL, Act.SHOW, Act.DAILY, Act.LEADERBOARD)
-"""Buttons that may be someone's first use of the bot in a server. A tap never is."""
+_WAYS_IN = (
+    Act.NEW,
+    Act.SAME_DEAL,
+    Act.SHOW,
+    Act.DAILY,
+    Act.LEADERBOARD,
+    Act.JOIN,
+    Act.TAKE_CHALLENGE,
+)
+"""Buttons that may be someone's first use of the bot in a server. Taps are spared the look-up."""
 
 
 async def route(call: Call) -> Answer:

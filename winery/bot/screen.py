@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from enum import Enum, auto
 from io import BytesIO
+from typing import NamedTuple
 
 import discord
 from discord import ui
@@ -17,6 +18,8 @@ _SLOW_PICTURES = ThreadPoolExecutor(1, "slow-pictures")
 class Where(Enum):
     HERE = auto()
     """In place of the message that was pressed."""
+    ASIDE = auto()
+    """The same if that message is private; otherwise a new private one."""
     PUBLIC = auto()
     PRIVATE = auto()
 
@@ -41,10 +44,18 @@ class Download:
 Part = str | Picture | Download | ui.Item[ui.LayoutView]
 
 
+class Follows(NamedTuple):
+    """The race, co-op game or challenge that a screen shows, and as of which revision."""
+
+    id: int
+    revision: int
+
+
 @dataclass(frozen=True)
 class Screen:
     parts: Sequence[Part]
     where: Where = Where.PRIVATE
+    follows: Follows | None = None
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
 from winery.bot.client import Winery
+from winery.bot.posts import update_posts
 from winery.bot.recaps import post_recaps
 from winery.play.daily.upkeep import keep_dailies
 
@@ -17,7 +18,11 @@ async def timers(bot: Winery) -> AsyncIterator[None]:
     async def dailies() -> None:
         keep_dailies(bot.club)
 
-    jobs = ((3600, dailies), (60, lambda: post_recaps(bot, bot.club)))
+    jobs = (
+        (3600, dailies),
+        (60, lambda: post_recaps(bot, bot.club)),
+        (1, lambda: update_posts(bot, bot.club)),
+    )
     tasks = [asyncio.create_task(_every(*job)) for job in jobs]
     try:
         yield

@@ -5,7 +5,7 @@ from datetime import date
 
 import sqlalchemy as sa
 
-from winery.data.database import Connection, upsert
+from winery.data.database import Connection, put, upsert
 from winery.data.tables import dailies, members, results, spent_attempts
 from winery.data.values import Deal
 from winery.engine.board_text import read_printed_board, write_board
@@ -56,10 +56,7 @@ async def player_results(connection: Connection, player_id: int) -> list[Result]
 
 
 async def save_result(connection: Connection, result: Result) -> None:
-    insert = upsert(connection, results).values(asdict(result))
-    await connection.execute(
-        insert.on_conflict_do_update(index_elements=list(results.primary_key), set_=asdict(result))
-    )
+    await put(connection, results, asdict(result))
 
 
 async def points_between(

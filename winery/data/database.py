@@ -1,7 +1,7 @@
 """Opening the database, and the two ways to use it: read, or write in a transaction."""
 
 import sqlite3
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,6 +37,15 @@ class Database:
 def upsert(connection: Connection, table: sa.Table) -> sqlite.Insert:
     """An insert that can say what to do on a conflict."""
     return sqlite.insert(table)
+
+
+async def put(
+    connection: Connection, table: sa.Table, values: Mapping[str, object], **if_new: object
+) -> None:
+    """Set these columns of the row that their key names, making it if need be."""
+    insert = upsert(connection, table).values({**if_new, **values})
+    keys = list(table.primary_key)
+    await connection.execute(insert.on_conflict_do_update(index_elements=keys, set_=dict(values)))
 
 
 @asynccontextmanager

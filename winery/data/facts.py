@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from winery.data.database import Connection, upsert
+from winery.data.database import Connection, put, upsert
 from winery.data.tables import facts
 
 
@@ -14,10 +14,7 @@ async def read_fact(connection: Connection, name: str) -> str | None:
 
 
 async def write_fact(connection: Connection, name: str, value: str) -> None:
-    insert = upsert(connection, facts).values(name=name, value=value)
-    await connection.execute(
-        insert.on_conflict_do_update(index_elements=["name"], set_={"value": value})
-    )
+    await put(connection, facts, {"name": name, "value": value})
 
 
 async def settle_fact(connection: Connection, name: str, value: str) -> str:

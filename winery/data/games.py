@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from winery.data.database import Connection
 from winery.data.tables import games
-from winery.data.values import Deal, Hint, Plan, Rating
+from winery.data.values import Coop, Deal, Hint, Plan, Rating
 from winery.engine.board_text import read_printed_board, write_board
 from winery.engine.history import History, read_turns, write_turns
 from winery.engine.position import Position
@@ -26,6 +26,9 @@ class Mode(StrEnum):
     SOLO = "solo"
     DAILY = "daily"
     """The ranked attempt. Practice at a daily is a solo game with a `day`."""
+    RACE = "race"
+    COOP = "coop"
+    CHALLENGE = "challenge"
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,9 @@ class Game:
     mode: Mode = Mode.SOLO
     day: date | None = None
     """Whose daily the cards are."""
+    event_id: int | None = None
+    """Its race or challenge."""
+    coop: Coop | None = None
 
     @property
     def deal(self) -> Deal:
@@ -113,9 +119,11 @@ class Outline(NamedTuple):
 
 
 async def game_outlines(connection: Connection, owner_id: int) -> list[Outline]:
-    """Of every game in which the player did anything."""
+    """Of every game of their own in which the player did anything."""
     query = sa.select(*games.c["rules", "status", "turns", "rating", "assisted"])
-    rows = await connection.execute(query.where(games.c.owner_id == owner_id, games.c.revision > 0))
+    rows = await connection.execute(
+        query.where(games.c.owner_id == owner_id, games.c.revision > 0, games.c.mode != Mode.COOP)
+    )
     return [
         Outline(rules, Status(status), turns.count(">"), rating and rating.par, assisted)
         for rules, status, turns, rating, assisted in rows
@@ -134,6 +142,7 @@ async def insert_game(connection: Connection, game: Game) -> None:
         "rating": game.rating,
         "mode": game.mode,
         "day": game.day,
+        "event_id": game.event_id,
     }
     await connection.execute(games.insert(), fixed | _progress(game))
 
@@ -157,6 +166,7 @@ def _progress(game: Game) -> dict[str, object]:
         **({"assisted": True} if game.assisted else {}),  # Never cleared, even by a racing move.
         "plan": game.plan,
         "hint": game.hint,
+        "coop": game.coop,
         "turns": write_turns(game.history.turns),
         "undone": write_turns(game.history.undone),
         "undos": game.undos,

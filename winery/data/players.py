@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 
 import sqlalchemy as sa
 
-from winery.data.database import Connection, upsert
+from winery.data.database import Connection, put
 from winery.data.tables import players
 
 
@@ -31,10 +31,9 @@ async def load_player(connection: Connection, player_id: int) -> Player:
 
 
 async def update_player(connection: Connection, player_id: int, **changes: object) -> None:
-    insert = upsert(connection, players).values(asdict(Player(player_id)) | changes)
-    await connection.execute(insert.on_conflict_do_update(index_elements=["id"], set_=changes))
+    await put(connection, players, {"id": player_id, **changes}, **asdict(Player(player_id)))
 
 
 async def lock_player(connection: Connection, player_id: int) -> None:
     """Make other transactions that lock this player wait until this one ends."""
-    await update_player(connection, player_id, id=player_id)
+    await update_player(connection, player_id)

@@ -5,7 +5,7 @@ from datetime import date
 
 import sqlalchemy as sa
 
-from winery.data.database import Connection, upsert
+from winery.data.database import Connection, put
 from winery.data.tables import members, servers
 
 
@@ -26,10 +26,7 @@ async def member_name(connection: Connection, player_id: int, server_id: int) ->
 
 
 async def save_member(connection: Connection, player_id: int, server_id: int, name: str) -> None:
-    insert = upsert(connection, members).values(player_id=player_id, server_id=server_id, name=name)
-    await connection.execute(
-        insert.on_conflict_do_update(index_elements=list(members.primary_key), set_={"name": name})
-    )
+    await put(connection, members, {"player_id": player_id, "server_id": server_id, "name": name})
 
 
 async def load_server(connection: Connection, server_id: int) -> Server:
@@ -38,8 +35,7 @@ async def load_server(connection: Connection, server_id: int) -> Server:
 
 
 async def update_server(connection: Connection, server_id: int, **changes: object) -> None:
-    insert = upsert(connection, servers).values({"id": server_id, "refused": False} | changes)
-    await connection.execute(insert.on_conflict_do_update(index_elements=["id"], set_=changes))
+    await put(connection, servers, {"id": server_id, **changes}, refused=False)
 
 
 def _due(day: date) -> sa.ColumnElement[bool]:

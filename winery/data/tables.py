@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from winery.data.values import Hint, Plan, Rating
+from winery.data.values import Coop, Hint, Plan, Rating
 
 
 class Instant(sa.TypeDecorator[datetime]):
@@ -92,6 +92,8 @@ games = sa.Table(
     sa.Column("assisted", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("mode", sa.Text, nullable=False, server_default="solo"),
     sa.Column("day", sa.Date),
+    sa.Column("event_id", sa.BigInteger),
+    sa.Column("coop", Record(Coop)),
     sa.Index("games_by_owner", "owner_id", "status"),
 )
 
@@ -159,4 +161,60 @@ spent_attempts = sa.Table(
     metadata,
     sa.Column("day", sa.Date, primary_key=True),
     sa.Column("mark", sa.Text, primary_key=True),
+)
+
+races = sa.Table(
+    "races",
+    metadata,
+    _id("id"),
+    sa.Column("code", sa.Text, nullable=False),
+    sa.Column("rules", sa.Text, nullable=False),
+    sa.Column("difficulty", sa.Text),
+    sa.Column("minutes", sa.Integer),
+    sa.Column("stage", sa.Text, nullable=False),
+    sa.Column("starts_at", Instant),
+    sa.Column("wakes_at", Instant),
+    sa.Column("rematch_id", sa.BigInteger),
+    *_counts("revision"),
+    sa.Index("races_by_code", "code"),
+    sa.Index("races_by_waking", "wakes_at"),
+)
+
+challenges = sa.Table(
+    "challenges",
+    metadata,
+    _id("id"),
+    sa.Column("rules", sa.Text, nullable=False),
+    sa.Column("deal", sa.Text, nullable=False),
+    sa.Column("rating", Record(Rating)),
+    *_counts("revision"),
+)
+
+entrants = sa.Table(
+    "entrants",
+    metadata,
+    _id("event_id"),
+    _id("player_id"),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("game_id", sa.BigInteger),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("assisted", sa.Boolean, nullable=False),
+    sa.Column("rank", sa.Integer),
+    *_counts("arrival", "cards_home", "moves", "seconds"),
+    sa.Index("entrants_by_player", "player_id"),
+)
+
+posts = sa.Table(
+    "posts",
+    metadata,
+    _id("id"),
+    sa.Column("mode", sa.Text, nullable=False),
+    sa.Column("channel_id", sa.BigInteger),
+    sa.Column("message_id", sa.BigInteger),
+    sa.Column("bot_can_edit", sa.Boolean, nullable=False),
+    sa.Column("token", sa.Text),
+    sa.Column("token_ends_at", Instant),
+    *_counts("revision", "shown"),
+    sa.Column("due_at", Instant),
+    sa.Index("posts_by_due", "due_at"),
 )

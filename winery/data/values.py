@@ -1,6 +1,6 @@
 """Small records that are stored as JSON in one column."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from winery.engine.position import Position
 
@@ -49,3 +49,17 @@ class Deal:
     number: int | None = None
     """None for cards that came from elsewhere."""
     rating: Rating | None = None
+
+
+@dataclass(frozen=True)
+class Coop:
+    """What a shared game adds. People appear by their arrival, so erasing one leaves no trace."""
+
+    channel_id: int
+    take_turns: bool
+    movers: list[int] = field(default_factory=list)
+    """Who made each turn of the line."""
+    furthest: int = 0
+    """The most turns that the line has had since it was last agreed to go back."""
+    votes: dict[str, list[int]] = field(default_factory=dict)
+    voted_at: float = 0

@@ -19,6 +19,8 @@ class Caller:
     """As this server shows it."""
     server_id: int | None = None
     account_name: str = ""
+    channel_id: int | None = None
+    moderator: bool = False
 
 
 @dataclass(frozen=True)

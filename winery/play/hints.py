@@ -11,7 +11,7 @@ from winery.engine.position import Position
 from winery.play.club import Caller, Club
 from winery.play.moves import act, seat_in_play
 from winery.play.policies import POLICIES
-from winery.play.policy import Seat
+from winery.play.policy import Help, Seat
 from winery.solver.answers import Verdict
 
 LAST_STEP = 3
@@ -37,6 +37,7 @@ async def give_hint(
     """The next step of help, which marks the game assisted for good."""
     seat = await seat_in_play(club, caller, game_id, seen)
     game = seat.game
+    POLICIES[game.mode].check_help(seat, Help.HINT)
     if POLICIES[game.mode].hint_needs_consent(seat) and not consent:
         raise NeedsConsent(seat)
     if game.hint:

@@ -48,7 +48,7 @@ async def act(
     seat = await seat_in_play(club, caller, game_id, seen)
     before = seat.game
     policy = POLICIES[before.mode]
-    after = action(replace(before, hint=None), seat.player.autoplay)
+    after = policy.amend(seat, action(replace(before, hint=None), seat.player.autoplay))
     after = replace(
         after,
         revision=before.revision + 1,

@@ -12,7 +12,7 @@ from winery.play.club import Caller, Club
 from winery.play.dealing import rate
 from winery.play.hints import Undecided
 from winery.play.policies import POLICIES
-from winery.play.policy import Seat
+from winery.play.policy import Help, Seat
 from winery.play.seats import find_seat, start_game
 from winery.solver.answers import Detour, Slip, Verdict
 
@@ -46,7 +46,7 @@ async def par_line(club: Club, caller: Caller, game_id: int | None) -> tuple[Sea
 
 async def try_again(club: Club, caller: Caller, game_id: int, seen: int, turns: int) -> Seat:
     """Go back in a game that is still open. One that is over stays so, and is copied."""
-    game = (await find_seat(club, caller, game_id)).game
+    game = (await _rated_seat(club, caller, game_id)).game
     if not game.is_over:
         return await moves.act(club, caller, moves.rewind(turns), game_id, seen)
     history = History(game.history.start, game.history.turns[:turns])
@@ -71,7 +71,7 @@ async def _find(club: Club, seat: Seat) -> Finding:
 
 async def _rated_seat(club: Club, caller: Caller, game_id: int | None) -> Seat:
     seat = await find_seat(club, caller, game_id)
-    POLICIES[seat.game.mode].check_review(seat)
+    POLICIES[seat.game.mode].check_help(seat, Help.REVIEW)
     rating = seat.game.rating or await rate(club, seat.game, caller.id)
     return replace(seat, game=replace(seat.game, rating=rating))
 

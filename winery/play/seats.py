@@ -47,8 +47,16 @@ async def take_seat(club: Club, caller: Caller, game_id: int | None = None) -> S
     return seat
 
 
+async def watch(club: Club, game_id: int) -> Seat:
+    """Nobody in particular at a game, to look at it."""
+    async with club.database.read() as connection:
+        if (game := await load_game(connection, game_id)) is None:
+            raise NoGame("That game is no longer stored.")
+        return await observed(connection, Seat(Caller(0, ""), Player(0), game, club.now()))
+
+
 async def observed(connection: Connection, seat: Seat) -> Seat:
-    return replace(seat, context=await POLICIES[seat.game.mode].observe(connection, seat))
+    return await POLICIES[seat.game.mode].observe(connection, seat)
 
 
 async def touch(connection: Connection, seat: Seat) -> None:
@@ -78,4 +86,4 @@ async def start_game(club: Club, caller: Caller, deal: Deal, **details: Any) -> 
 async def other_games(club: Club, seat: Seat, limit: int) -> list[Game]:
     async with club.database.read() as connection:
         games = await unfinished_games(connection, seat.player.id, limit + 1)
-    return [game for game in games if game.id != seat.game.id][:limit]
+    return [game for game in games if game.id != seat.game.id and not game.coop][:limit]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from winery.data.dailies import Result, player_results
+from winery.data.entrants import Entrant, coop_outcomes, finished_races
 from winery.data.games import Status, game_outlines
 from winery.data.servers import member_name
 from winery.engine.errors import Refusal
@@ -20,6 +21,8 @@ class Stats:
     won: Counter[str]
     over_par: list[int]
     """For each unassisted win that has a par."""
+    races: list[Entrant]
+    coops: list[Status]
     dailies: list[Result]
     streak: int
     best_streak: int
@@ -33,6 +36,8 @@ async def read_stats(club: Club, caller: Caller, player_id: int) -> Stats:
             raise Refusal("They have not played here, so there are no stats to show.")
         games = await game_outlines(connection, player_id)
         dailies = await player_results(connection, player_id)
+        races = await finished_races(connection, player_id)
+        coops = await coop_outcomes(connection, player_id)
     today = day_of(club.now())
     wins = [game for game in games if game.status is Status.WON]
     return Stats(
@@ -40,6 +45,8 @@ async def read_stats(club: Club, caller: Caller, player_id: int) -> Stats:
         Counter(game.rules for game in games),
         Counter(game.rules for game in wins),
         [game.moves - game.par for game in wins if game.par and not game.assisted],
+        races,
+        coops,
         dailies,
         *streaks({result.day for result in dailies if result.won}, today),
     )

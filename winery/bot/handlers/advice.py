@@ -47,7 +47,9 @@ async def try_again(call: Call) -> Screen:
 
 async def replay(call: Call) -> Screen:
     seat = await find_seat(call.club, call.caller, call.game_id)
-    return replay_screen(seat, seat.game.history, markup.name(call.caller.name), visibility(seat))
+    whose = "Everyone" if seat.game.coop else markup.name(call.caller.name)
+    where = Where.PRIVATE if seat.game.coop else visibility(seat)
+    return replay_screen(seat, seat.game.history, whose, where)
 
 
 async def replay_par(call: Call) -> Screen:

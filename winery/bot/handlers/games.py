@@ -43,6 +43,10 @@ async def show(call: Call) -> Screen:
     return await _with_switcher(call, await take_seat(call.club, call.caller), None)
 
 
+async def bring_down(call: Call) -> Screen:
+    return board_screen(await take_seat(call.club, call.caller, call.game_id))
+
+
 async def switch(call: Call) -> Screen:
     try:
         game_id = int(call.chosen, 16) % 2**63
@@ -50,8 +54,8 @@ async def switch(call: Call) -> Screen:
         raise UnknownControl from None
     await find_seat(call.club, call.caller, call.game_id)
     seat = await take_seat(call.club, call.caller, game_id)
-    would_expose = seat.private and not call.on_private_message
-    return await _with_switcher(call, seat, Where.PRIVATE if would_expose else Where.HERE)
+    in_place = seat.private == call.on_private_message and not seat.game.coop
+    return await _with_switcher(call, seat, Where.HERE if in_place else None)
 
 
 async def back_to_board(call: Call) -> Screen:
@@ -71,4 +75,6 @@ async def ask_give_up(call: Call) -> Screen:
 
 
 async def _with_switcher(call: Call, seat: Seat, where: Where | None) -> Screen:
+    if seat.game.coop:  # One player's menu has no place on a board that all of them share.
+        return board_screen(seat, where)
     return board_screen(seat, where, others=await other_games(call.club, seat, _MENU_OPTIONS))

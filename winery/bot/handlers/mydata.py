@@ -19,7 +19,8 @@ async def show(call: Call) -> Screen:
         file = Download(f"{file.name}.gz", await asyncio.to_thread(gzip.compress, data))
     text = (
         f"## Your data\nI keep your settings, {counted(counts['games'], 'game')}, "
-        f"{counted(counts['results'], 'daily result')}, and your name in "
+        f"{counted(counts['results'], 'daily result')}, your part in "
+        f"{counted(counts['entrants'], 'group game')}, and your name in "
         f"{counted(counts['members'], 'server')}. This file holds all of it."
     )
     erase = Row(Control(Act.ASK_ERASE).button("Erase my data", ButtonStyle.danger))

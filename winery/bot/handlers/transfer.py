@@ -14,14 +14,13 @@ from winery.engine.errors import BadBoard
 from winery.engine.move_text import write_moves
 from winery.engine.rules import find_rules
 from winery.play import solo
-from winery.play.seats import find_seat
 
 _LONGEST_SHOWN = 2500
 _FENCE = "```"
 
 
 async def export(call: Call) -> Screen:
-    game = (await find_seat(call.club, call.caller, call.game_id)).game
+    game = await solo.cards_to_copy(call.club, call.caller, call.game_id)
     parts: list[Part] = [f"## {title(game)}"]
     boards = {"The board now": game.position} if game.history.turns and not game.is_over else {}
     for caption, position in (boards | {"The deal": game.history.start}).items():

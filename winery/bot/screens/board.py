@@ -3,18 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from discord import ButtonStyle, SelectOption
+from discord import SelectOption
 
-from winery.bot.controls import Act, Control, Row, rows
-from winery.bot.screen import Part, Screen, Where
-from winery.bot.screens import daily, status
-from winery.bot.screens.keypad import keypad, new_deal
+from winery.bot.controls import Act, Button, Control, Row
+from winery.bot.screen import Follows, Part, Screen, Where
+from winery.bot.screens import challenge, coop, race, status
+from winery.bot.screens.finish import finish
+from winery.bot.screens.keypad import keypad
 from winery.bot.screens.table import table
 from winery.data.games import Game
 from winery.engine.moves import MOVES
-from winery.play.daily.policy import DailyFinish
 from winery.play.hints import LAST_STEP
 from winery.play.policy import Seat
+from winery.play.together.challenge import Challenge
+from winery.play.together.coop import Crew
+from winery.play.together.race import Field
 from winery.render.board import Scene
 
 
@@ -23,17 +26,26 @@ def board_screen(
 ) -> Screen:
     """By default a new message, as private as the game is."""
     game = seat.game
-    if isinstance(seat.context, DailyFinish):
-        text = f"{status.finish(game)}\n{daily.finish_text(seat, seat.context)}"
-        buttons = daily.finish_buttons(seat, seat.context)
-    elif game.is_over:
-        text, buttons = status.finish(game), _after_the_finish(game)
-    else:
-        stuck = status.why_stuck(game)
-        text = status.hint(game) or stuck or f"-# {note or status.last_turn(game)}"
-        buttons = keypad(game, stuck=bool(stuck))
+    text, buttons = finish(seat) if game.is_over else _in_play(seat, note)
     parts = [f"{status.heading(seat)}\n{text}", *switcher(game, others), picture(seat), *buttons]
-    return Screen(parts, where or visibility(seat))
+    follows = Follows(game.id, game.revision) if game.coop else None
+    return Screen(parts, where or visibility(seat), follows)
+
+
+def _in_play(seat: Seat, note: str) -> tuple[str, list[Row]]:
+    game, lines, votes, racing = seat.game, [], list[Button](), False
+    match seat.context:
+        case Field() as field:
+            lines, racing = [race.standing(field, seat.caller.id)], field.is_on
+        case Crew() as crew:
+            tallies, votes = coop.votes(seat, crew)
+            lines = [*tallies, coop.who(seat, crew)]
+            note = "" if votes else note  # What it describes may only have been voted for.
+        case Challenge() as taken:
+            lines = [challenge.standing(taken, seat.caller.id)]
+    stuck = status.why_stuck(game)
+    lines.append(status.hint(game) or stuck or f"-# {note or status.last_turn(game)}")
+    return "\n".join(lines), keypad(game, stuck=bool(stuck), hints=not racing, urgent=votes)
 
 
 def visibility(seat: Seat) -> Where:
@@ -59,17 +71,3 @@ def switcher(game: Game, others: Sequence[Game]) -> list[Row]:
     ]
     prompt = f"Switch to another game ({len(others)} unfinished)"
     return [Control.on(game, Act.SWITCH).menu(prompt, options)] if options else []
-
-
-def _after_the_finish(game: Game) -> list[Row]:
-    return [
-        *rows(
-            new_deal(game).button("Play again", ButtonStyle.success),
-            Control.on(game, Act.REVIEW).button("Review", ButtonStyle.primary),
-            Control.on(game, Act.REPLAY).button("Replay"),
-        ),
-        *rows(
-            Control.on(game, Act.SAME_DEAL).button("Same deal"),
-            Control.on(game, Act.EXPORT).button("Export"),
-        ),
-    ]

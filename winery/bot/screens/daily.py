@@ -42,11 +42,6 @@ def finish_buttons(seat: Seat, finish: DailyFinish) -> list[Row]:
     game = seat.game
     buttons = [
         Row(
-            Control.on(game, Act.SHARE).button("Share", ButtonStyle.success),
-            Control.on(game, Act.REVIEW).button("Review", ButtonStyle.primary),
-            Control.on(game, Act.REPLAY).button("Replay"),
-        ),
-        Row(
             leaderboard_button(game.rules),
             *(play_button(rules) for rules in DAILY_GAMES if rules != game.rules),
         ),

@@ -17,24 +17,27 @@ _STYLES = {
 }
 
 
-def keypad(game: Game, *, stuck: bool) -> list[Row]:
+def keypad(game: Game, *, stuck: bool, hints: bool, urgent: list[Button]) -> list[Row]:
+    """`urgent` buttons take the place of the usual offers in the last row."""
     history, piles = game.history, game.rules.piles
     keys = [_key(game, place) for place in game.position.places]
     tools = [
         Control.on(game, Act.UNDO).button("Undo", enabled=bool(history.turns)),
         Control.on(game, Act.REDO).button("Redo", enabled=bool(history.undone)),
-        Control.on(game, Act.HINT).button("Hint"),
+        Control.on(game, Act.HINT).button("Hint", enabled=hints),
     ]
     return [
         Row(*keys[: piles // 2]),
         Row(*keys[piles // 2 : piles]),
         *rows(*keys[piles:], *tools),
-        Row(Control.on(game, Act.MORE).button("More"), *_offers(game, stuck)[:4]),
+        Row(Control.on(game, Act.MORE).button("More"), *(urgent or _offers(game, stuck))[:4]),
     ]
 
 
 def new_deal(game: Game) -> Control:
     """Another of the same game and difficulty."""
+    if game.coop:
+        return Control.on(game, Act.COOP)
     difficulty = game.rating.difficulty if game.rating else None
     return Control.on(game, Act.NEW, f"{game.rules.id} {difficulty or ''}".strip())
 
@@ -54,7 +57,7 @@ def _offers(game: Game, stuck: bool) -> list[Button]:
     if stuck:
         restart = Control.on(game, Act.RESTART).button("Restart", enabled=bool(game.history.turns))
         review = Control.on(game, Act.REVIEW).button("Review", ButtonStyle.primary)
-        if game.mode is not Mode.SOLO:
+        if game.mode in (Mode.DAILY, Mode.RACE):
             return [
                 *_alternatives(game)[:2],
                 restart,

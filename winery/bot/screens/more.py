@@ -18,6 +18,8 @@ from winery.play.policy import Seat
 def more_screen(seat: Seat, others: Sequence[Game]) -> Screen:
     game = seat.game
     parts: list[Part] = [heading(seat), picture(seat), *switcher(game, others)]
+    if game.coop:
+        parts.append(Row(Control.on(game, Act.BRING_DOWN).button("Bring the board down")))
     if moves := take_backs(game.position):
         options = (SelectOption(label=describe_move(game.position, m), value=m.code) for m in moves)
         parts.append(Control.on(game, Act.TAKE_BACK).menu("Take a card back from home", options))
@@ -38,12 +40,17 @@ def more_screen(seat: Seat, others: Sequence[Game]) -> Screen:
             Control.on(game, Act.TYPE).button("Type moves"),
         ),
     ]
-    return Screen(parts, Where.HERE)
+    return Screen(parts, _where(seat))
+
+
+def _where(seat: Seat) -> Where:
+    """A shared board is left to the others meanwhile."""
+    return Where.ASIDE if seat.game.coop else Where.HERE
 
 
 def question_screen(seat: Seat, question: str, yes: Button) -> Screen:
     no = Control.on(seat.game, Act.BOARD).button("Keep playing", ButtonStyle.primary)
-    return Screen([heading(seat), picture(seat), question, Row(no, yes)], Where.HERE)
+    return Screen([heading(seat), picture(seat), question, Row(no, yes)], _where(seat))
 
 
 def give_up_screen(seat: Seat) -> Screen:

@@ -1,27 +1,22 @@
 """A review, and a replay."""
 
-from functools import partial
-from zlib import crc32
-
 from discord import ButtonStyle
 
 from winery.bot import markup
 from winery.bot.controls import Act, Button, Control, rows
-from winery.bot.screen import Part, Picture, Screen, Where
+from winery.bot.screen import Part, Screen, Where
 from winery.bot.screens import status
 from winery.bot.screens.keypad import new_deal
+from winery.bot.screens.replay import replay
 from winery.bot.screens.table import table
 from winery.data.games import Game
-from winery.data.players import Player
 from winery.engine.history import History
-from winery.engine.move_text import write_moves
 from winery.engine.moves import Move
 from winery.engine.text import counted
 from winery.engine.words import describe_move
 from winery.play.policy import Seat
 from winery.play.review import Finding, StillWinnable
 from winery.render.board import Scene
-from winery.render.replay import draw_replay
 from winery.solver.answers import Detour, Slip
 
 _DETOURS_SHOWN = 3
@@ -76,16 +71,6 @@ def replay_screen(seat: Seat, history: History, whose: str, where: Where) -> Scr
     return Screen(
         [text, replay(history, caption, seat.player), *rows(_next_steps(seat.game)[0])], where
     )
-
-
-def replay(history: History, caption: str, player: Player) -> Part:
-    line = write_moves(history.moves)
-    text = markup.block(line if len(line) < 2000 else line[:2000] + "…")
-    if player.text_only:
-        return text
-    draw = partial(draw_replay, history, four_colour=player.four_colour)
-    name = f"replay-{crc32(line.encode()):x}-{player.four_colour:d}.gif"
-    return Picture(name, draw, f"An animated replay: {caption}.", text, slow=True)
 
 
 def _heading(game: Game) -> str:

@@ -10,6 +10,7 @@ from winery.bot.controls import rows
 from winery.bot.screen import Part, Picture, Screen, Where
 from winery.bot.screens.daily import play_button
 from winery.bot.screens.leaderboard import leaderboard_button
+from winery.data.games import Status
 from winery.data.players import Player
 from winery.engine.rules import GAMES, WINERY
 from winery.engine.text import counted
@@ -29,6 +30,11 @@ def stats_screen(name: str, stats: Stats, viewer: Player) -> Screen:
         f"**Dailies** · won {won} of {len(stats.dailies)} · "
         f"streak {stats.streak}, best {stats.best_streak}"
     )
+    if stats.races:
+        firsts = sum(one.rank == 1 for one in stats.races)
+        lines.append(f"**Races** · first in {firsts} of {len(stats.races)}")
+    if stats.coops:
+        lines.append(f"**Co-op** · won {stats.coops.count(Status.WON)} of {len(stats.coops)}")
     if stats.over_par:
         lines.append(
             f"**Moves over par** · {fmean(stats.over_par):.1f} on average, "

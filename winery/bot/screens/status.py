@@ -15,13 +15,16 @@ def title(game: Game) -> str:
     if game.day:
         kind = "daily" if game.mode is Mode.DAILY else "practice"
         return f"{game.rules.name} {kind}, {game.day.day} {game.day:%b}"
+    if game.mode is not Mode.SOLO:
+        return f"{game.rules.name} {'co-op' if game.coop else game.mode}"
     return f"{game.rules.name} {f'#{game.number}' if game.number else '(imported)'}"
 
 
 def heading(seat: Seat) -> str:
     """Two short lines: one long one would wrap at some move and shift the keypad."""
     game = seat.game
-    text = f"**{title(game)}** · {markup.name(seat.caller.name)}"
+    whose = game.number and f"#{game.number}" if game.coop else markup.name(seat.caller.name)
+    text = markup.facts(f"**{title(game)}**", whose)
     if game.is_over:
         return text
     grade = "assisted" if game.assisted else game.rating and game.rating.difficulty

@@ -11,7 +11,7 @@ from winery.engine.errors import Refusal
 from winery.play.daily.days import DAY, day_of, is_live, start_of, streaks
 from winery.play.daily.scoring import points
 from winery.play.daily.standings import Period, read_page, record
-from winery.play.policy import Policy, Seat
+from winery.play.policy import Help, Policy, Seat
 
 
 @dataclass(frozen=True)
@@ -31,13 +31,13 @@ class DailyPolicy(Policy):
     def hint_needs_consent(self, seat: Seat) -> bool:
         return is_live(seat.game.day, seat.now) and not seat.game.assisted
 
-    def check_review(self, seat: Seat) -> None:
-        if is_live(seat.game.day, seat.now) and not seat.game.is_over:
+    def check_help(self, seat: Seat, kind: Help) -> None:
+        if kind is Help.REVIEW and is_live(seat.game.day, seat.now) and not seat.game.is_over:
             raise Refusal("A daily's review opens once your result is final: win it, or give up.")
 
     def seconds_after(self, seat: Seat) -> float:
         """Time breaks ties, so a ranked game's clock never stops."""
-        return (seat.now - seat.game.started_at).total_seconds()
+        return seat.seconds_since_start
 
     async def record(self, connection: Connection, seat: Seat, after: Game) -> None:
         day, home = after.day, after.position.cards_home
@@ -59,16 +59,16 @@ class DailyPolicy(Policy):
         )
         await record(connection, replace(result, points=points(result, after.rating.par or 0)))
 
-    async def observe(self, connection: Connection, seat: Seat) -> DailyFinish | None:
+    async def observe(self, connection: Connection, seat: Seat) -> Seat:
         game, today = seat.game, day_of(seat.now)
         if not (game.is_over and game.day):
-            return None
+            return seat
         results = await player_results(connection, game.owner_id)
         server = seat.caller.server_id or GLOBAL
         page = await read_page(
             connection, game.rules, Period.TODAY, game.day, server, game.owner_id
         )
-        return DailyFinish(
+        finish = DailyFinish(
             counted=is_live(game.day, game.touched_at),
             points=sum(result.points for result in results if result.game_id == game.id),
             rank=page.own.rank if page.own else None,
@@ -77,3 +77,4 @@ class DailyPolicy(Policy):
             next_deal=start_of(today + DAY),
             first=await count_finished(connection, game.owner_id, game.mode) == 1,
         )
+        return replace(seat, context=finish)

@@ -3,6 +3,7 @@
 from functools import partial
 
 from winery.data.dailies import forget_spent
+from winery.data.posts import forget_tokens
 from winery.play.club import Club
 from winery.play.daily.days import DAY, day_of, last_closed
 from winery.play.daily.deals import DAILY_GAMES, daily_deal
@@ -21,5 +22,6 @@ def keep_dailies(club: Club) -> None:
 
 async def tidy(club: Club) -> None:
     async with club.database.write() as connection:
+        await forget_tokens(connection, club.now())
         await forget_spent(connection, day_of(club.now()))
         await forget_finished_periods(connection, last_closed(club.now()))

@@ -1,0 +1,113 @@
+import discord
+import pytest
+
+from tests.known import winning_line
+
+LINE = winning_line("winery", 1).split()
+OPENING = ["8♦", "2♥", "8♠", "7♠", "6♥", "5♠"]
+
+
+async def opened(starter, *movers, **options):
+    """A co-op game of deal 1, in which each of these has moved in turn."""
+    board = await starter.slash("coop", deal=1, **options)
+    for mover, card in zip(movers, OPENING, strict=False):
+        board = await mover.press(board, card)
+    return board
+
+
+@pytest.fixture
+def crowd(room):
+    return [room.join(name) for name in ("two", "three", "four")]
+
+
+async def test_anyone_may_move_and_the_finish_credits_everyone(room, one, two):
+    board = await opened(one, one, two, two, two)
+    assert not board.private
+    assert "Last move by **two**" in board.text
+    await one.press(await two.press(board, "Undo"), "7♠")
+    finish = await one.slash("move", moves=" ".join(LINE[4:]))
+    assert "Won in 84" in finish.text
+    assert "- two · 2 moves · 0 home" in finish.text
+    assert "52 home\n- two" in finish.text
+    assert "has moved down" in room.see(board.handle).text
+    assert "**Co-op** · won 1 of 1" in (await two.slash("stats")).text
+    assert "Anyone may move" in (await two.press(finish, "Play again")).text
+
+
+async def test_the_starter_may_ask_for_no_two_moves_in_a_row(one, two):
+    board = await opened(one, one, take_turns=True)
+    assert "twice in a row" in (await one.press(board, "2♥")).text
+    board = await two.press(board, "2♥")
+    assert "twice in a row" in (await one.slash("move", moves="8s 7s")).text
+    board = await one.press(board, "8♠")
+    assert "Last move by **one**" in board.text
+
+
+@pytest.mark.parametrize(
+    ("buttons", "done"), [(("Restart",), "0 moves"), (("Give up", "Give up"), "Given up")]
+)
+async def test_restart_and_give_up_need_the_starter_a_moderator_or_a_majority(
+    room, one, crowd, buttons, done
+):
+    two, three, four = crowd
+    role = room.guild.create_role("mod", permissions=discord.Permissions(manage_messages=True))
+    for boss in (one, room.join("mod", roles=[role])):
+        board = await opened(one, two, three, four)
+        assert (
+            "It takes the starter"
+            in (await room.join("passer").press(board, "More", *buttons)).text
+        )
+        await boss.press(board, "More", *buttons)
+        assert done in (await room.tick(board)).text
+    board = await opened(one, two, three, four)
+    for _ in range(2):
+        await two.press(board, "More", *buttons)
+        board = await room.tick(board)
+        assert "3 moves\n🗳️ 1 of 2 votes" in board.text
+    assert done in (await three.press(board, f"Vote: {buttons[0].lower()}")).text
+
+
+async def test_a_vote_lapses(room, one, crowd):
+    two, three, four = crowd
+    board = await opened(one, two, three, four)
+    await two.press(board, "More", "Restart")
+    await room.wait(minutes=6)
+    assert "1 of 2 votes" in (await three.press(board, "More", "Restart")).text
+
+
+async def test_one_person_can_undo_only_the_last_few_moves_however_they_go_about_it(one, crowd):
+    two, three, _ = crowd
+    board = await two.press(
+        await opened(one, two, three, two, three, two, three), "Undo", "Undo", "Undo"
+    )
+    board = await two.press(board, "Undo")
+    assert "3 moves\n🗳️ 1 of 2 votes to undo further" in board.text
+    board = await two.press(board, "7♠", "Undo", "Undo")
+    assert "3 moves" in board.text
+    assert "2 moves" in (await three.press(board, "Vote: undo further")).text
+
+
+async def test_menus_are_private_and_a_buried_board_comes_down(room, one, two):
+    board = await opened(one, one)
+    menu = await two.press(board, "More")
+    assert menu.private
+    assert room.see(board.handle).components == board.components
+    lower = await two.press(menu, "Bring the board down")
+    assert not lower.private
+    assert room.see(board.handle).rows == []
+    await two.submit(await two.press(menu, "Type moves"), "2h")
+    assert "2 moves" in (await room.tick(lower)).text
+
+
+async def test_a_board_whose_edit_failed_catches_up(room, one, two):
+    board = await opened(one)
+    room.env.inject_error("POST", "/interactions/*/callback", status=500)
+    await two.actor.click(board.handle, label="8♦")
+    assert "1 move" in (await room.tick(board)).text
+
+
+async def test_it_stays_in_its_channel_and_outlives_its_starters_data(room, one, two):
+    board = await opened(one, one)
+    assert "another channel" in (await one.elsewhere().slash("show")).text
+    await one.press(await one.slash("mydata"), "Erase my data", "Erase for good")
+    assert "Last move by **someone**" in (await two.press(board, "2♥", "Undo")).text

@@ -1,0 +1,48 @@
+"""Group play against the bot as a separate process."""
+
+import asyncio
+import re
+
+import pytest
+
+from tests.loopback.people import Person
+from tests.loopback.process import running_bot, until
+
+
+@pytest.fixture(autouse=True)
+async def bot(discord, tmp_path, solver):
+    async with running_bot(discord, tmp_path) as bot:
+        yield bot
+    assert "ERROR" not in bot.output
+
+
+async def test_of_twenty_taps_at_once_exactly_one_lands(discord):
+    people = [Person(discord, n) for n in range(1, 21)]
+    board = await people[0].slash("coop", deal=3)
+    for _ in range(3):
+        cards = [label for label in board.enabled if label[-1] in "♣♦♥♠" and "→" not in label]
+        taps = (person.press(board, cards[person.id % len(cards)]) for person in people)
+        answers = await asyncio.gather(*taps)
+        ((winner, moved),) = [
+            (p, a) for p, a in zip(people, answers, strict=True) if a.id == board.id
+        ]
+        assert f"Last move by **user{winner.id}**" in moved.text
+        assert sum(answer.private and "board had moved" in answer.text for answer in answers) == 19
+        assert discord.messages[board.id].alt == moved.alt != board.alt
+        board = moved
+
+
+async def test_a_user_install_whose_lobby_is_forced_private_races_by_code(discord):
+    discord.forced_private.add(10)
+    host, guest = (
+        Person(discord, 1, user_install=True),
+        Person(discord, 2, channel=20, guild=5 << 23),
+    )
+    lobby = await host.slash("race")
+    assert lobby.private
+    await guest.slash("join", code=re.search(r"join (\w+)", lobby.text)[1])
+    await until(lambda: "user2" in discord.messages[lobby.id].text)
+    await host.press(lobby, "Start")
+    await until(lambda: "Go!" in discord.messages[lobby.id].text)
+    assert (await host.slash("show")).alt == (await guest.slash("show")).alt
+    assert not [line for line in discord.requests if "/channels/" in line]

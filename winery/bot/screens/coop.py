@@ -1,0 +1,45 @@
+"""What a co-op board says that a solo one does not."""
+
+from discord import ButtonStyle
+
+from winery.bot import markup
+from winery.bot.controls import Act, Button, Control
+from winery.engine.text import counted
+from winery.play.policy import Seat
+from winery.play.together.coop import Crew, Motion, open_votes, state
+
+_MOST_CREDITED = 20
+_VOTES = {Motion.RESTART: Act.RESTART, Motion.GIVE_UP: Act.GIVE_UP, Motion.UNDO: Act.UNDO}
+
+
+def who(seat: Seat, crew: Crew) -> str:
+    """Who moved last, or who may move first."""
+    game, coop = seat.game, state(seat.game)
+    if not game.history.turns:
+        return "Anyone may move" + (", but not twice in a row" if coop.take_turns else "")
+    mover = crew.members.get(coop.movers[-1])
+    return f"Last move by **{markup.name(mover.name) if mover else 'someone'}**"
+
+
+def votes(seat: Seat, crew: Crew) -> tuple[list[str], list[Button]]:
+    """A line and a button for each open vote."""
+    motions = open_votes(seat)
+    lines = [f"🗳️ {len(by)} of {crew.majority} votes to {motion}" for motion, by in motions.items()]
+    buttons = [
+        Control.on(seat.game, _VOTES[Motion(motion)], "vote").button(
+            f"Vote: {motion}", ButtonStyle.danger
+        )
+        for motion in motions
+    ]
+    return lines, buttons
+
+
+def roll_call(seat: Seat, crew: Crew) -> str:
+    credited = crew.credits(seat.game)
+    lines = [
+        f"- {markup.name(one.name)} · {counted(one.moves, 'move')} · {one.cards_home} home"
+        for one in credited[:_MOST_CREDITED]
+    ]
+    if rest := credited[_MOST_CREDITED:]:
+        lines.append(f"- and {len(rest)} more · {counted(sum(one.moves for one in rest), 'move')}")
+    return "\n".join(lines)

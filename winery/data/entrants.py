@@ -1,0 +1,54 @@
+"""The people in a race, a co-op game or a challenge."""
+
+from dataclasses import asdict, dataclass
+
+import sqlalchemy as sa
+
+from winery.data.database import Connection, put
+from winery.data.games import Mode, Status
+from winery.data.tables import entrants, games, races
+
+
+@dataclass(frozen=True)
+class Entrant:
+    event_id: int
+    player_id: int
+    name: str
+    arrival: int
+    """The event's revision when they came, which orders them and tells them apart without an id."""
+    game_id: int | None = None
+    status: str = Status.PLAYING
+    assisted: bool = False
+    cards_home: int = 0
+    moves: int = 0
+    seconds: int = 0
+    rank: int | None = None
+    """Set when a race ends."""
+
+
+async def load_entrants(connection: Connection, event_id: int) -> list[Entrant]:
+    """In order of arrival."""
+    query = sa.select(entrants).filter_by(event_id=event_id).order_by(entrants.c.arrival)
+    return [Entrant(**row._asdict()) for row in await connection.execute(query)]
+
+
+async def save_entrant(connection: Connection, entrant: Entrant) -> None:
+    await put(connection, entrants, asdict(entrant))
+
+
+async def remove_entrant(connection: Connection, entrant: Entrant) -> None:
+    key = {"event_id": entrant.event_id, "player_id": entrant.player_id}
+    await connection.execute(entrants.delete().filter_by(**key))
+
+
+async def finished_races(connection: Connection, player_id: int) -> list[Entrant]:
+    query = sa.select(entrants).join(races, races.c.id == entrants.c.event_id)
+    query = query.where(entrants.c.player_id == player_id, entrants.c.rank.is_not(None))
+    return [Entrant(**row._asdict()) for row in await connection.execute(query)]
+
+
+async def coop_outcomes(connection: Connection, player_id: int) -> list[Status]:
+    """Of each co-op game that the player has moved in."""
+    query = sa.select(games.c.status).join(entrants, games.c.id == entrants.c.event_id)
+    query = query.where(entrants.c.player_id == player_id, games.c.mode == Mode.COOP)
+    return [Status(status) for status in await connection.scalars(query)]

@@ -1,0 +1,81 @@
+"""Public messages that follow a race, a co-op game or a challenge, and whether they are behind."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from winery.data.database import Connection
+from winery.data.games import Mode
+from winery.data.tables import Instant, posts
+
+
+@dataclass(frozen=True)
+class Post:
+    id: int
+    """That of what it follows."""
+    mode: str
+    channel_id: int | None
+    message_id: int | None
+    bot_can_edit: bool
+    token: str | None = field(repr=False)
+    token_ends_at: datetime | None
+    revision: int
+    shown: int
+    due_at: datetime | None
+
+
+async def insert_post(connection: Connection, post_id: int, mode: Mode) -> None:
+    values = {"id": post_id, "mode": mode, "bot_can_edit": False, "revision": 0, "shown": 0}
+    await connection.execute(posts.insert().values(values))
+
+
+async def load_post(connection: Connection, post_id: int) -> Post | None:
+    row = (await connection.execute(sa.select(posts).filter_by(id=post_id))).first()
+    return Post(**row._asdict()) if row else None
+
+
+async def mark_behind(connection: Connection, post_id: int, revision: int, due: datetime) -> None:
+    """An edit already due is not put off, so a stream of changes becomes a steady few edits."""
+    due_at = sa.func.coalesce(posts.c.due_at, sa.literal(due, Instant))
+    await connection.execute(
+        posts.update().filter_by(id=post_id).values(revision=revision, due_at=due_at)
+    )
+
+
+async def mark_shown(
+    connection: Connection,
+    post_id: int,
+    message_id: int,
+    shown: int,
+    retry: datetime,
+    **changes: object,
+) -> None:
+    """If this message is the post. An old edit that lands last leaves it behind, and so due."""
+    behind = sa.func.coalesce(posts.c.due_at, sa.literal(retry, Instant))
+    due_at = sa.case((posts.c.revision > shown, behind))
+    update = posts.update().filter_by(id=post_id, message_id=message_id)
+    await connection.execute(update.values(shown=shown, due_at=due_at, **changes))
+
+
+async def update_post(connection: Connection, post_id: int, **changes: object) -> None:
+    await connection.execute(posts.update().filter_by(id=post_id).values(changes))
+
+
+async def posts_due(connection: Connection, now: datetime, limit: int) -> list[int]:
+    query = sa.select(posts.c.id).where(posts.c.due_at <= now).order_by(posts.c.due_at).limit(limit)
+    return list(await connection.scalars(query))
+
+
+async def claim_post(
+    connection: Connection, post_id: int, now: datetime, until: datetime
+) -> Post | None:
+    """For one process only. If that one dies, the post falls due again at `until`."""
+    claim = posts.update().where(posts.c.id == post_id, posts.c.due_at <= now).values(due_at=until)
+    row = (await connection.execute(claim.returning(posts))).first()
+    return Post(**row._asdict()) if row else None
+
+
+async def forget_tokens(connection: Connection, now: datetime) -> None:
+    expired = posts.update().where(posts.c.token_ends_at < now)
+    await connection.execute(expired.values(token=None, token_ends_at=None))

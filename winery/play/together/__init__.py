@@ -1,0 +1,1 @@
+"""Races, co-op games and challenges."""
