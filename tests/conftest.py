@@ -7,6 +7,7 @@ from hypothesis import settings
 from tests.loopback.discord import TOKEN, Discord
 from tests.loopback.launch import redirections
 from tests.loopback.process import until
+from tests.postgres import new_database
 from tests.room import Room
 from winery.bot.client import Winery
 from winery.data.database import open_database
@@ -32,9 +33,21 @@ def solver():
         yield solver
 
 
+def pytest_generate_tests(metafunc):
+    if (
+        metafunc.definition.get_closest_marker("both_databases")
+        and "database_url" in metafunc.fixturenames
+    ):
+        metafunc.parametrize("database_url", ["sqlite", "postgresql"], indirect=True)
+
+
 @pytest.fixture
-def database_url(tmp_path):
-    return f"sqlite:///{tmp_path}/winery.db"
+async def database_url(request, tmp_path):
+    if getattr(request, "param", "sqlite") == "sqlite":
+        yield f"sqlite:///{tmp_path}/winery.db"
+    else:
+        async with new_database() as url:
+            yield url
 
 
 @pytest.fixture

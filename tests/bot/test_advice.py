@@ -59,6 +59,7 @@ async def test_a_new_game_is_winnable_with_a_par_even_while_the_solver_is_stoppe
     assert solve(deal(FORTRESS, number_of(board))).verdict is Verdict.WINNABLE
 
 
+@pytest.mark.both_databases
 async def test_the_stock_is_refilled_and_dealt_from(room, one):
     await one.slash("new", game="fortress", difficulty="hard")
     await room.chore()

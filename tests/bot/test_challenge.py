@@ -1,3 +1,5 @@
+import pytest
+
 from tests.dailies import win
 from tests.known import winning_line
 from winery.engine.deals import deal
@@ -6,6 +8,8 @@ from winery.engine.rules import FORTRESS
 from winery.solver.kernel.solving import solve
 
 SHORT = winning_line("fortress", 3)
+
+pytestmark = pytest.mark.both_databases
 
 
 async def test_a_win_is_posted_taken_privately_and_beaten(room, one, two):
@@ -19,7 +23,8 @@ async def test_a_win_is_posted_taken_privately_and_beaten(room, one, two):
     assert (board.private, board.alt) == (True, start.alt)
     assert "1 playing" in room.see(post.handle).text
     helped = room.join("helped")
-    await helped.press(post, "Beat it", "Hint")
+    await helped.press(post, "Beat it", "Hint", "Hint anyway")
+    assert "once you have won" in (await two.slash("review")).text
     await room.restart()
     await room.wait(days=2)
     for taker in (helped, two):

@@ -6,6 +6,8 @@ from tests.known import winning_line
 LINE = winning_line("winery", 1).split()
 OPENING = ["8♦", "2♥", "8♠", "7♠", "6♥", "5♠"]
 
+pytestmark = pytest.mark.both_databases
+
 
 async def opened(starter, *movers, **options):
     """A co-op game of deal 1, in which each of these has moved in turn."""
@@ -24,11 +26,12 @@ async def test_anyone_may_move_and_the_finish_credits_everyone(room, one, two):
     board = await opened(one, one, two, two, two)
     assert not board.private
     assert "Last move by **two**" in board.text
-    await one.press(await two.press(board, "Undo"), "7♠")
+    await one.press(board, "Undo", "Undo", "Redo", "Redo")
     finish = await one.slash("move", moves=" ".join(LINE[4:]))
     assert "Won in 84" in finish.text
-    assert "- two · 2 moves · 0 home" in finish.text
-    assert "52 home\n- two" in finish.text
+    assert "- two · 3 moves · 1 home" in finish.text
+    assert "someone who played" in (await room.join("passer").press(finish, "Challenge")).text
+    assert "51 home\n- two" in finish.text
     assert "has moved down" in room.see(board.handle).text
     assert "**Co-op** · won 1 of 1" in (await two.slash("stats")).text
     assert "Anyone may move" in (await two.press(finish, "Play again")).text
@@ -109,5 +112,31 @@ async def test_a_board_whose_edit_failed_catches_up(room, one, two):
 async def test_it_stays_in_its_channel_and_outlives_its_starters_data(room, one, two):
     board = await opened(one, one)
     assert "another channel" in (await one.elsewhere().slash("show")).text
+    await two.slash("new", deal=7)
+    await two.press(board, "More")
+    assert "Winery #7" in (await two.elsewhere().slash("show")).text
     await one.press(await one.slash("mydata"), "Erase my data", "Erase for good")
     assert "Last move by **someone**" in (await two.press(board, "2♥", "Undo")).text
+
+
+async def test_erasing_ones_data_does_not_buy_another_vote(one, crowd):
+    two, three, four = crowd
+    board = await opened(one, two, three, four)
+    await two.press(board, "More", "Restart")
+    await two.press(await two.slash("mydata"), "Erase my data", "Erase for good")
+    board = await two.press(await three.slash("show"), "7♠", "More", "Restart")
+    assert "1 of 2 votes" in board.text
+
+
+async def test_nobody_can_type_more_than_the_others_may_undo(one, two):
+    await two.press(await opened(one, one), "More")
+    assert "3 moves at most" in (await two.slash("move", moves=" ".join(LINE[1:9]))).text
+    assert "3 moves\n" in (await two.slash("move", moves=" ".join(LINE[1:3]))).text
+    assert "won 0 of 1" in (await one.slash("stats", player=two.actor)).text
+
+
+async def test_a_deleted_board_is_reposted_and_keeps_updating(room, one):
+    room.env.backend.delete_message(room.channel.id, (await opened(one, one)).id)
+    board = await one.slash("show")
+    await one.submit(await one.press(board, "More", "Type moves"), "2h")
+    assert "2 moves" in (await room.tick(board)).text

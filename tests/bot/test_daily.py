@@ -22,6 +22,8 @@ from winery.play.daily.upkeep import keep_dailies
 
 MONDAY = date(2026, 3, 2)
 
+pytestmark = pytest.mark.both_databases
+
 
 async def board_of(person, **options):
     return (await person.slash("leaderboard", game="fortress", **options)).plain
@@ -170,7 +172,7 @@ async def test_dealing_or_importing_the_same_cards_leads_to_the_daily(room, one,
     daily = await todays_deal(room)
     seed = deals.sign(await deals.installation_secret(room.club), "deal", "fortress", MONDAY)
     number, _ = await solver.find_deal(FORTRESS, deals.WEEK[0], seed)
-    played = daily.cards.after(read_printed_moves(daily.rating.line)[:5])
+    played = daily.cards.after(read_printed_moves(daily.rating.line)[:45])
     for board in (
         await one.slash("new", game="fortress", deal=number),
         await two.paste(replace(played, piles=played.piles[::-1])),
@@ -186,7 +188,8 @@ async def test_those_who_did_not_win_rank_by_the_most_cards_they_had_home(one, t
     _, line = await begin(one)
     board = await one.slash("move", moves=" ".join(line.split()[:45]))
     finish = await one.press(board, "More", "Restart", "More", "Give up", "Give up")
-    assert "**#1** of 2" in finish.text
+    best = re.search(r"\*\*#1\*\* of 2 here so far · best (\d+) home", finish.text)[1]
+    assert f"{best} of 52 home" in (await one.press(finish, "Share")).text
     assert re.search(
         r"🥇 \*\*one\*\* \(you\) · [1-9]\d* home\n🥈 two · 0 home", await board_of(one)
     )

@@ -10,6 +10,8 @@ from winery.play.daily.standings import record
 
 TODAY = date(2026, 3, 2)
 
+pytestmark = pytest.mark.both_databases
+
 
 async def enter(room, entrants):
     """Each is an id, a name and the moves they won in."""

@@ -1,6 +1,8 @@
 """What needs a real socket: interactions at once, real deadlines, and user installs."""
 
 import asyncio
+import os
+import signal
 import threading
 
 import pytest
@@ -12,6 +14,7 @@ from winery.render.board import draw_board
 pytestmark = pytest.mark.usefixtures("connected")
 
 
+@pytest.mark.both_databases
 async def test_one_button_ten_times_at_once_moves_once_and_answers_all(discord):
     one = Person(discord, 1)
     board = await one.slash("new", deal=1)
@@ -64,3 +67,16 @@ async def test_an_id_we_never_made_gets_a_sentence(discord, custom_id):
 
 async def test_a_command_we_do_not_have_gets_a_sentence(discord):
     assert "has changed" in (await Person(discord, 1).slash("fly")).text
+
+
+async def test_a_slow_hint_leaves_a_shared_board_public(discord, solver):
+    one = Person(discord, 1)
+    await one.slash("coop", deal=1)
+    os.kill(solver.worker.pid, signal.SIGSTOP)
+    try:
+        hint = await one.start("hint")
+        await until(lambda: hint.kind)
+    finally:
+        os.kill(solver.worker.pid, signal.SIGCONT)
+    await until(lambda: "Winnable" in discord.history(one.channel)[-1].text)
+    assert "More" in discord.history(one.channel)[-1].enabled

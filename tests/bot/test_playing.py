@@ -148,7 +148,11 @@ async def test_a_private_game_stays_private(one):
     assert (await one.slash("move", moves="ah")).private
     assert (await one.press(await one.slash("show"), "More", "New deal")).private
     assert not (await one.slash("new", deal=1)).private
-    assert (await one.choose(await one.slash("show"), "Winery #3")).private
+    public = await one.slash("show")
+    assert "#3" not in str(public.components)
+    private = await one.choose(public, "My private games")
+    assert private.private
+    assert "Winery #3" in str(private.components)
 
 
 @pytest.mark.parametrize("command", ["show", "undo", "export"])

@@ -5,6 +5,8 @@ import pytest
 
 from tests.room import Person
 
+pytestmark = pytest.mark.both_databases
+
 
 @pytest.fixture
 def three(room):
@@ -73,7 +75,7 @@ async def test_a_whole_race_from_lobby_to_rematch(room, one, two, three):
     assert not again.private
     await two.press(finish, "Rematch")
     assert "1. three (host)\n2. two" in (await room.tick(again)).text
-    assert "**Races** · first in 1 of 1" in (await two.slash("stats")).text
+    assert "**Races** · won 1 of 1" in (await two.slash("stats")).text
     assert (
         json.loads((await two.slash("mydata")).files["winery-data.json"])["entrants"][0]["rank"]
         == 1
@@ -164,7 +166,8 @@ async def test_a_code_lets_in_someone_from_another_server(room, one, two):
     assert "2. two" in lobby.text
     await one.press(lobby, "Start")
     await room.tick(seconds=5)
-    assert (await visitor.press(copy, "Join", "My board")).files
+    assert (await visitor.press(copy, "Leave", "My board")).files
+    assert "gave up" not in (await room.tick(lobby)).text
     late = Person(room, room.env.create_user("late"), None)
     assert "already started" in (await late.slash("join", code=code)).text
 

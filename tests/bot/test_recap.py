@@ -6,6 +6,8 @@ from tests.room import Person
 
 MANAGER = discord.Permissions(manage_guild=True)
 
+pytestmark = pytest.mark.both_databases
+
 
 @pytest.fixture
 async def admin(room):

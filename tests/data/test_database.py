@@ -7,6 +7,8 @@ from winery.data.facts import read_fact, write_fact
 from winery.data.tables import metadata
 from winery.engine.errors import Refusal
 
+pytestmark = pytest.mark.both_databases
+
 
 async def test_the_migrations_build_the_declared_schema(database_url):
     async with open_database(database_url) as database, database.read() as connection:

@@ -60,6 +60,7 @@ class Discord:
         self.faults = []
         self.breaches = []
         self.forced_private = set()
+        self.endpoint = None
         self.install_types = {"0": {}, "1": {}}
         self._sequence = count(1)
         self._missed = []
@@ -98,6 +99,11 @@ class Discord:
         """The public messages of a channel as they now stand, oldest first."""
         shown = [self.messages[i] for i, at in self.channels.items() if at == channel]
         return [message for message in shown if not message.private]
+
+    def forget(self):
+        """Drop what is finished with, for a long run."""
+        self.requests.clear()
+        self.exchanges = {token: e for token, e in self.exchanges.items() if not e.answer.done()}
 
     def delete(self, message):
         del self.messages[message.id], self.channels[message.id]
@@ -198,6 +204,7 @@ class Discord:
                 "verify_key": "",
                 "owner": _BOT,
                 "integration_types_config": self.install_types,
+                "interactions_endpoint_url": self.endpoint,
             }
         )
 

@@ -5,12 +5,13 @@ import secrets
 
 from discord import ButtonStyle
 
-from winery.bot import markup
+from winery.bot import markup, metrics
 from winery.bot.call import Call
 from winery.bot.controls import Act, Control, rows
 from winery.bot.screen import Screen, Where
 from winery.bot.screens.board import board_screen
 from winery.bot.screens.race import my_board
+from winery.data.database import NotSaved
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
 from winery.play.moves import GameOver, Stale
@@ -24,15 +25,7 @@ log = logging.getLogger(__name__)
 
 def explain(call: Call, error: Exception) -> Screen:
     if not isinstance(error, Refusal):
-        reference = secrets.token_hex(4)
-        log.error("Error %s", reference, exc_info=error)
-        return Screen(
-            [
-                "Something went wrong on my side. Your games are as they were last saved.\n"
-                f"-# Error `{reference}`: whoever hosts me can find it in the log.",
-                *rows(Control(Act.SHOW).button("Show my game")),
-            ]
-        )
+        return _apology(error)
     if isinstance(error, Stale):
         return _too_late(call, error)
     buttons = [my_board(error.race)] if isinstance(error, NotStarted) else []
@@ -54,10 +47,21 @@ def _too_late(call: Call, error: Stale) -> Screen:
         stranded = post and post.shown < game.revision and seat.now > game.touched_at + PACE
         if not (post and post.message_id == message.id and stranded):
             fetch = Control.on(game, Act.BRING_DOWN).button("Bring the board down")
-            return Screen(
-                [
-                    "Someone was quicker: the board had moved, so your move was not played.",
-                    *rows(fetch),
-                ]
-            )
+            return Screen(["The board had moved on, so that tap changed nothing.", *rows(fetch)])
     return board_screen(seat, Where.HERE if message else Where.PRIVATE, note=str(error))
+
+
+def _apology(error: Exception) -> Screen:
+    reference, unsaved = secrets.token_hex(4), isinstance(error, NotSaved)
+    metrics.TROUBLES.labels("not_saved" if unsaved else "error").inc()
+    log.error("Error %s: %s", reference, error, exc_info=None if unsaved else error)
+    what = (
+        "**That was not saved:** I cannot write to my storage just now."
+        if unsaved
+        else "Something went wrong on my side."
+    )
+    text = (
+        f"{what} Your games are as they were last saved.\n"
+        f"-# Error `{reference}`: whoever hosts me can find it in the log."
+    )
+    return Screen([text, *rows(Control(Act.SHOW).button("Show my game"))])

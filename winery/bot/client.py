@@ -7,9 +7,11 @@ import logging
 import discord
 from discord import app_commands
 
-from winery.bot.call import Answer, Call
+from winery.bot import metrics, wire
+from winery.bot.call import Answer, Call, Handler
 from winery.bot.commands import Commands
-from winery.bot.reply import answer
+from winery.bot.door import Door
+from winery.bot.reply import Reply, turn_away
 from winery.bot.router import route
 from winery.data.facts import read_fact, write_fact
 from winery.engine.errors import Refusal
@@ -32,17 +34,20 @@ class _Tree(app_commands.CommandTree["Winery"]):
             raise Refusal("That command has changed. Restart Discord, then try it again.")
 
         if interaction.type is discord.InteractionType.application_command:
-            await answer(Call(interaction, self.client.club), refuse)
+            await self.client.answer(interaction, refuse)
 
 
-class Winery(discord.Client):
-    def __init__(self, club: Club) -> None:
+class Winery(discord.AutoShardedClient):
+    def __init__(self, club: Club, shard_count: int = 1, shards: list[int] | None = None) -> None:
         super().__init__(
+            shard_count=shard_count,
+            shard_ids=shards or list(range(shard_count)),
             intents=discord.Intents.none(),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
         )
-        self.club = club
+        wire.skip_pressed_components(self)
+        self.club, self.door = club, Door()
         self.tree = _Tree(
             self,
             allowed_contexts=app_commands.AppCommandContext(
@@ -50,7 +55,7 @@ class Winery(discord.Client):
             ),
             allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
         )
-        self.tree.add_command(Commands(club))
+        self.tree.add_command(Commands(club, self.answer))
 
     @property
     def invite_link(self) -> str:
@@ -66,7 +71,14 @@ class Winery(discord.Client):
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         kinds = discord.InteractionType
         if interaction.type in (kinds.component, kinds.modal_submit):
-            await answer(Call(interaction, self.club), route)
+            await self.answer(interaction, route)
+
+    async def answer(self, interaction: discord.Interaction, handler: Handler) -> None:
+        if excuse := self.door.why_not(interaction.user.id, self.club.now().timestamp()):
+            await turn_away(interaction, excuse)
+            return
+        with self.door.visit(), metrics.ANSWERS.time():
+            await Reply(Call(interaction, self.club)).run(handler)
 
     async def _sync_if_changed(self) -> None:
         commands = [command.to_dict(self.tree) for command in self.tree.get_commands()]

@@ -1,5 +1,6 @@
 """The slash commands: their names and options. What they do is in `handlers`."""
 
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from discord import Interaction, User, app_commands
@@ -19,7 +20,6 @@ from winery.bot.handlers import (
     transfer,
 )
 from winery.bot.handlers.suggestions import suggest_moves
-from winery.bot.reply import answer
 from winery.bot.screens.leaderboard import SCOPES
 from winery.engine.deals import LAST_DEAL
 from winery.engine.move_text import LONGEST_LINE
@@ -43,16 +43,18 @@ _WHICH_GAME = "Which game (Winery unless you say)"
 
 
 class Commands(app_commands.Group):
-    def __init__(self, club: Club) -> None:
+    def __init__(
+        self, club: Club, answer: Callable[[Interaction, Handler], Awaitable[None]]
+    ) -> None:
         super().__init__(name="winery", description="Play Winery and Fortress solitaire")
-        self.club = club
+        self.club, self.answer = club, answer
 
     async def _answer(self, interaction: Interaction, handler: Handler) -> None:
         async def greeted(call: Call) -> Answer:
             await greet(self.club, call.caller)
             return await handler(call)
 
-        await answer(Call(interaction, self.club), greeted)
+        await self.answer(interaction, greeted)
 
     @app_commands.command(description="Deal a new game")
     @app_commands.describe(
@@ -187,4 +189,4 @@ class Commands(app_commands.Group):
 
     @app_commands.command(description="Download or erase everything kept about you")
     async def mydata(self, interaction: Interaction) -> None:
-        await answer(Call(interaction, self.club), mydata.show)  # Asking stores nothing.
+        await self.answer(interaction, mydata.show)  # Asking stores nothing.

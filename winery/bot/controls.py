@@ -19,7 +19,21 @@ _VERSION = "1"
 _FORMAT = re.compile(_VERSION + r":([a-z-]+):([0-9a-f]{1,16}):([0-9]{1,9}):(.*)")
 
 Row = ui.ActionRow[ui.LayoutView]
-Button = ui.Button[ui.LayoutView]
+
+
+class Button(ui.Item[ui.LayoutView]):
+    """Only its JSON. A `ui.Button` is built to be called back, which every tap would pay for."""
+
+    def __init__(self, **fields: object) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self._fields = {"type": self.type.value, **fields}
+
+    @property
+    def type(self) -> discord.ComponentType:
+        return discord.ComponentType.button
+
+    def to_component_dict(self) -> dict[str, Any]:
+        return self._fields
 
 
 class UnknownControl(Refusal):
@@ -106,7 +120,7 @@ class Control(NamedTuple):
     def button(
         self, label: str, style: ButtonStyle = ButtonStyle.secondary, *, enabled: bool = True
     ) -> Button:
-        return ui.Button(label=label, style=style, custom_id=self.id, disabled=not enabled)
+        return Button(label=label, style=style.value, custom_id=self.id, disabled=not enabled)
 
     def menu(self, placeholder: str, options: Iterable[discord.SelectOption]) -> Row:
         return Row(

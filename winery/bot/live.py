@@ -1,47 +1,70 @@
-"""Running the bot on Discord."""
+"""Running the bot on Discord, from logging in to a clean stop."""
 
+import asyncio
 import logging
-import re
+import signal
+from contextlib import suppress
 
-import aiohttp
 import discord
 
+from winery.bot.backoff import Starts
 from winery.bot.client import Winery
+from winery.bot.health import health_endpoint
+from winery.bot.login import checked_token, logging_in
 from winery.bot.settings import Settings
 from winery.bot.timers import timers
+from winery.data.engines import without_password
 from winery.engine.errors import Refusal
 from winery.play.opening import open_club
 
 log = logging.getLogger(__name__)
 
-_WHERE_TO_GET_ONE = (
-    "at https://discord.com/developers/applications open your application, choose Bot, then "
-    "Reset Token, and put it in .env as DISCORD_TOKEN=…"
-)
-
-
-def checked_token(settings: Settings) -> str:
-    token = settings.discord_token.get_secret_value()
-    if not token:
-        raise Refusal(f"No bot token is set: {_WHERE_TO_GET_ONE}")
-    if token.isdecimal():
-        raise Refusal(f"DISCORD_TOKEN holds an application id, not a token: {_WHERE_TO_GET_ONE}")
-    if not re.fullmatch(r"[\w.=+/-]+", token, re.ASCII):
-        raise Refusal(f"DISCORD_TOKEN has characters that no token has: {_WHERE_TO_GET_ONE}")
-    return token
+_GRACE = 8
+"""Seconds for answers under way at a stop. Docker allows ten."""
+_FATAL_CLOSES = {
+    4004: "it does not accept DISCORD_TOKEN; reset the token",
+    4010: "WINERY_SHARD_IDS does not fit WINERY_SHARD_COUNT",
+    4011: "the bot is in too many servers; raise WINERY_SHARD_COUNT",
+}
 
 
 async def run_live(settings: Settings) -> None:
-    token = checked_token(settings)
-    seed = settings.winery_daily_seed.get_secret_value()
-    async with open_club(settings.database_url, seed) as club, Winery(club) as bot:
-        try:
+    token, seed = checked_token(settings), settings.winery_daily_seed.get_secret_value()
+    count, shards = settings.winery_shard_count, settings.winery_shard_ids
+    stop = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        with suppress(NotImplementedError):  # On Windows, Ctrl+C cancels this task instead.
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    async with (
+        open_club(settings.database_url, seed) as club,
+        Winery(club, count, shards) as bot,
+        health_endpoint(bot, settings.winery_health_host, settings.winery_health_port),
+    ):
+        with logging_in():
             await bot.login(token)
-        except discord.LoginFailure:
-            raise Refusal(f"Discord does not accept DISCORD_TOKEN: {_WHERE_TO_GET_ONE}") from None
-        except (aiohttp.ClientError, OSError, discord.HTTPException) as error:
-            raise ConnectionError(f"Discord cannot be reached: {str(error)[:200]}") from None
-        log.info("Games are kept in %s", settings.database_url)
+        log.info("Games are kept in %s", without_password(settings.database_url))
         print(f"Logged in as {bot.user}. Add it to a server:\n{bot.invite_link}", flush=True)
+        starts = Starts(club, shards, count)
+        serving = asyncio.create_task(_serve(bot, await starts.begin()))
+        stopping = asyncio.create_task(stop.wait())
+        await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)
+        stopping.cancel()
+        if stop.is_set():
+            log.info("Stopping")
+            await bot.door.close(_GRACE)
+            await starts.stopped_cleanly()
+            serving.cancel()
+        with suppress(asyncio.CancelledError):
+            await serving
+
+
+async def _serve(bot: Winery, delay: float) -> None:
+    if delay:
+        log.warning("Several starts have ended badly, so waiting %d s before connecting", delay)
+        await asyncio.sleep(delay)
+    try:
         async with timers(bot):
             await bot.connect()
+    except discord.ConnectionClosed as error:
+        reason = _FATAL_CLOSES.get(error.code, f"code {error.code}")
+        raise Refusal(f"Discord closed the connection for good: {reason}.") from None

@@ -8,20 +8,25 @@ import logging
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
 from functools import partial
-from typing import Any
 
 import discord
-from discord.http import handle_message_parameters
-from discord.webhook.async_ import async_context
 
-from winery.bot import failures
+from winery.bot import failures, wire
 from winery.bot.call import Call
 from winery.bot.screen import Follows, Message, Screen, Where, build
 from winery.bot.screens.board import board_screen
 from winery.bot.screens.challenge import challenge_screen
 from winery.bot.screens.race import race_screen
 from winery.data.games import Mode
-from winery.data.posts import Post, claim_post, load_post, mark_shown, posts_due, update_post
+from winery.data.posts import (
+    Post,
+    claim_post,
+    close_way,
+    load_post,
+    mark_shown,
+    posts_due,
+    update_post,
+)
 from winery.play.club import Club
 from winery.play.seats import watch
 from winery.play.together.challenge import read_challenge
@@ -44,6 +49,8 @@ async def note_shown(
     token = {"token": call.interaction.token, "token_ends_at": now + _TOKEN_LIFE}
     async with club.database.write() as connection:
         earlier = await load_post(connection, follows.id) if new else None
+        if earlier and earlier.message_id and message.flags.ephemeral:
+            return  # Discord forced it private, so the others must keep the message they have.
         if new:
             place = {"channel_id": call.interaction.channel_id, "message_id": message.id}
             own = call.bot_is_present and not message.flags.ephemeral
@@ -99,7 +106,7 @@ async def _edit(client: discord.Client, club: Club, post: Post, screen: Screen) 
     """Whether it was edited; None if it is worth trying again."""
     ways: dict[str, Callable[..., Awaitable[object]]] = {}
     if post.token and post.token_ends_at and club.now() < post.token_ends_at:
-        ways["token"] = partial(_edit_original, client, post.token)
+        ways["token"] = partial(wire.edit_original, client, post.token)
     if post.bot_can_edit and post.channel_id and post.message_id:
         channel = client.get_partial_messageable(post.channel_id)
         ways["bot_can_edit"] = channel.get_partial_message(post.message_id).edit
@@ -112,7 +119,7 @@ async def _edit(client: discord.Client, club: Club, post: Post, screen: Screen) 
                 return None
             # Trying a closed door again and again gets an address banned.
             async with club.database.write() as connection:
-                await update_post(connection, post.id, **{way: None if way == "token" else False})
+                await close_way(connection, post, **{way: None if way == "token" else False})
         else:
             return True
     return False
@@ -131,17 +138,3 @@ async def _send(edit: Callable[..., Awaitable[object]], screen: Screen) -> None:
         if not (message.files and failures.refuses_files(error)):
             raise
         await send(await build(screen, attach=False))
-
-
-async def _edit_original(client: discord.Client, token: str, **contents: Any) -> None:
-    """discord.py offers this only on a live `Interaction`, and ours may be another process's."""
-    session = discord.Webhook.partial(0, token, client=client).session
-    with handle_message_parameters(**contents) as sent:
-        await async_context.get().edit_original_interaction_response(
-            client.application_id or 0,
-            token,
-            session=session,
-            payload=sent.payload,
-            multipart=sent.multipart,
-            files=sent.files,
-        )

@@ -2,11 +2,12 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from dataclasses import replace
 
 import discord
 
-from winery.bot import failures
+from winery.bot import failures, metrics, wire
 from winery.bot.boundary import explain
 from winery.bot.call import Call, Handler
 from winery.bot.posts import note_shown
@@ -18,18 +19,22 @@ PATIENCE = 1.5
 """Seconds before a slow answer is deferred. Discord allows three, the round trip included."""
 
 
-async def answer(call: Call, handler: Handler) -> None:
-    await _Reply(call).run(handler)
+async def turn_away(interaction: discord.Interaction, excuse: str) -> None:
+    """As cheaply as can be, since the reason may be that there is no time."""
+    metrics.TROUBLES.labels("turned_away").inc()
+    message = await build(Screen([excuse]), attach=False)
+    with suppress(*failures.UNDELIVERED):
+        await interaction.response.send_message(view=message.view, ephemeral=True)
 
 
-class _Reply:
+class Reply:
     def __init__(self, call: Call) -> None:
         self.call = call
         self.interaction = call.interaction
         self.screens: tuple[Screen, ...] = ()
         self.acknowledged = False
-        self.thinking = False
-        """Whether a deferral has left a "thinking…" message for the answer to replace."""
+        self.thinking: Where | None = None
+        """Who sees the "thinking…" message that a deferral has left for the answer to replace."""
 
     async def run(self, handler: Handler) -> None:
         work = asyncio.create_task(self._prepare(handler))
@@ -45,6 +50,7 @@ class _Reply:
                     await self._deliver(screen, message)
         except failures.UNDELIVERED as error:
             # Whatever the handler did is saved, and the next tap or /winery show will show it.
+            metrics.TROUBLES.labels("undelivered").inc()
             level = logging.ERROR if failures.is_our_fault(error) else logging.WARNING
             log.log(level, "A reply was not delivered: %s", str(error) or repr(error))
             await work
@@ -71,10 +77,10 @@ class _Reply:
         if self.interaction.message:
             await self.interaction.response.defer()
         else:
-            # Visibility is fixed from here on, so an answer not yet known is kept private.
+            # Visibility is fixed from here on, so it is private while the answer is unknown.
             public = bool(self.screens) and self.screens[0].where is Where.PUBLIC
             await self.interaction.response.defer(ephemeral=not public, thinking=True)
-            self.thinking = True
+            self.thinking = Where.PUBLIC if public else Where.PRIVATE
         self.acknowledged = True
 
     async def _open(self, form: discord.ui.Modal) -> None:
@@ -92,7 +98,8 @@ class _Reply:
             attach = bool(message.files)
             if error.code == failures.ALREADY_ACKNOWLEDGED and not self.acknowledged:
                 log.warning("Answered twice: is another process running with this token?")
-                self.acknowledged, self.thinking = True, not self.interaction.message
+                self.acknowledged = True
+                self.thinking = None if self.interaction.message else screen.where
             elif error.code == failures.UNKNOWN_MESSAGE and self._in_place(screen):
                 screen = replace(screen, where=Where.PRIVATE)
             elif attach and failures.refuses_files(error):
@@ -109,7 +116,11 @@ class _Reply:
     async def _send(self, screen: Screen, message: Message) -> None:
         interaction, view, files = self.interaction, message.view, message.files
         in_place, public = self._in_place(screen), screen.where is Where.PUBLIC
-        original = not self.acknowledged or in_place or self.thinking
+        if public and self.thinking is Where.PRIVATE:
+            done = await build(Screen(["-# Done: see below."]), attach=False)
+            await interaction.edit_original_response(view=done.view)
+            self.thinking = None
+        original = not self.acknowledged or in_place or self.thinking is not None
         sent: discord.Message | None
         if not original:
             sent = await interaction.followup.send(
@@ -118,13 +129,13 @@ class _Reply:
         elif self.acknowledged:
             sent = await interaction.edit_original_response(view=view, attachments=files)
         elif in_place:
-            await interaction.response.edit_message(view=view, attachments=files)
+            await wire.edit_in_place(interaction, view=view, attachments=files)
             sent = interaction.message
         else:
             response = await interaction.response.send_message(
                 view=view, files=files, ephemeral=not public
             )
             sent = response.resource if isinstance(response.resource, discord.Message) else None
-        self.acknowledged, self.thinking = True, False
+        self.acknowledged, self.thinking = True, None
         if screen.follows and sent and (public or in_place):
             await note_shown(self.call, screen.follows, sent, new=public, original=original)

@@ -75,6 +75,8 @@ _WAYS_IN = (
     Act.DAILY,
     Act.LEADERBOARD,
     Act.JOIN,
+    Act.REMATCH,
+    Act.COOP,
     Act.TAKE_CHALLENGE,
 )
 """Buttons that may be someone's first use of the bot in a server. Taps are spared the look-up."""

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import discord
 from discord import ui
 
+_PICTURES = ThreadPoolExecutor(3, "pictures")
 _SLOW_PICTURES = ThreadPoolExecutor(1, "slow-pictures")
 """Replays queue for one thread of their own, so that boards never wait behind them."""
 
@@ -30,7 +31,7 @@ class Picture:
     """Discord's apps cache by name, so it must change whenever the picture does."""
     draw: Callable[[], bytes]
     alt: str
-    as_text: str
+    as_text: Callable[[], str]
     """Stands in where a picture cannot be attached."""
     slow: bool = False
 
@@ -72,14 +73,14 @@ async def build(screen: Screen, *, attach: bool) -> Message:
             case str():
                 view.add_item(ui.TextDisplay(part))
             case Picture() if attach:
-                threads = _SLOW_PICTURES if part.slow else None
+                threads = _SLOW_PICTURES if part.slow else _PICTURES
                 data = await asyncio.get_running_loop().run_in_executor(threads, part.draw)
                 alt = part.alt[:1024]
                 files.append(discord.File(BytesIO(data), part.name, description=alt))
                 item = discord.MediaGalleryItem(f"attachment://{part.name}", description=alt)
                 view.add_item(ui.MediaGallery(item))
             case Picture():
-                view.add_item(ui.TextDisplay(part.as_text))
+                view.add_item(ui.TextDisplay(part.as_text()))
             case Download() if attach:
                 files.append(discord.File(BytesIO(part.data), part.name))
                 view.add_item(ui.File(f"attachment://{part.name}"))

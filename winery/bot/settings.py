@@ -3,12 +3,12 @@
 import re
 from io import StringIO
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from dotenv.parser import parse_stream
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
+from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 from winery.engine.errors import Refusal
 from winery.engine.text import decode, visible
@@ -27,6 +27,24 @@ class Settings(BaseSettings):
     database_url: str = Field(default_factory=_default_database, repr=False)
     winery_daily_seed: SecretStr = SecretStr("")
     winery_log_level: Literal["debug", "info", "warning", "error"] = "info"
+    winery_shard_count: int = Field(1, ge=1)
+    winery_shard_ids: Annotated[list[int] | None, NoDecode] = None
+    winery_health_port: int | None = Field(None, ge=1, le=65535)
+    winery_health_host: str = "127.0.0.1"
+
+    @field_validator("winery_shard_ids", mode="before")
+    @classmethod
+    def _as_listed(cls, value: str | None, info: ValidationInfo) -> list[int] | None:
+        if value is None:
+            return None
+        shards: set[int] = set()
+        for part in value.strip("[] ").replace(",", " ").split():
+            if not (found := re.fullmatch(r"([0-9]{1,5})(?:-([0-9]{1,5}))?", part)):
+                raise ValueError("write numbers or ranges, such as 0,1 or 0-3")
+            shards.update(range(int(found[1]), int(found[2] or found[1]) + 1))
+        if not shards or max(shards) >= info.data.get("winery_shard_count", 1):
+            raise ValueError("each must be below WINERY_SHARD_COUNT, counting from 0")
+        return sorted(shards)
 
     @field_validator("discord_token", mode="before")
     @classmethod

@@ -1,7 +1,9 @@
 """Commands that start the bot. They import it late, so that the other commands start quickly."""
 
 import asyncio
+import gc
 from contextlib import suppress
+from importlib import import_module
 from importlib.util import find_spec
 from typing import Annotated
 
@@ -18,8 +20,11 @@ def run() -> None:
 
     settings = load_settings()
     start_logging(settings)
-    with suppress(KeyboardInterrupt):
-        asyncio.run(run_live(settings))
+    gc.freeze()  # What has been imported stays for good, so collections need not visit it.
+    gc.set_threshold(20_000)
+    loop = import_module("uvloop").new_event_loop if find_spec("uvloop") else None
+    with suppress(KeyboardInterrupt), asyncio.Runner(loop_factory=loop) as runner:
+        runner.run(run_live(settings))
 
 
 def demo(browser: Annotated[bool, typer.Option(help="Open the page.")] = True) -> None:

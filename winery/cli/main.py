@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from winery.cli import boards, hosting, solving
+from winery.cli import boards, doctor, hosting, solving, storage
 from winery.engine.errors import Refusal
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -17,6 +17,9 @@ for command in (
     boards.replay,
     boards.render,
     solving.solve,
+    doctor.doctor,
+    storage.backup,
+    storage.copy_db,
 ):
     app.command(context_settings={"ignore_unknown_options": command is boards.deal})(command)
 

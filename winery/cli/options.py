@@ -1,10 +1,12 @@
-"""Arguments that several commands share."""
+"""What several commands share."""
 
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
 
 from winery.engine.board_text import LARGEST_BOARD, read_board
 from winery.engine.deals import deal
@@ -39,3 +41,15 @@ def read_board_file(path: Path, rules: Rules) -> Position:
     except OSError as error:
         raise Refusal(f"{path} cannot be read: {error.strerror}.") from None
     return read_board(decode(data), rules)
+
+
+def progress_bar(*, wanted: bool = True) -> Progress:
+    """On standard error, and only if that is a terminal."""
+    return Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=Console(stderr=True, soft_wrap=True),
+        disable=not (wanted and sys.stderr.isatty()),
+        redirect_stdout=sys.stdout.isatty(),
+        transient=True,
+    )

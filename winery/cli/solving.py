@@ -2,7 +2,6 @@
 
 import json
 import re
-import sys
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
@@ -10,10 +9,8 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
-from winery.cli.options import AsJson, DealNumber, GameName, read_board_file
+from winery.cli.options import AsJson, DealNumber, GameName, progress_bar, read_board_file
 from winery.engine.deals import deal, shuffle
 from winery.engine.errors import Refusal
 from winery.engine.move_text import write_moves
@@ -47,15 +44,7 @@ def solve(
         else (deal(rules, name) for name in names if isinstance(name, int))
     )
     tally: Counter[Verdict] = Counter()
-    bar = Progress(
-        *Progress.get_default_columns(),
-        MofNCompleteColumn(),
-        console=Console(stderr=True, soft_wrap=True),
-        disable=len(names) == 1 or not sys.stderr.isatty(),
-        redirect_stdout=sys.stdout.isatty(),
-        transient=True,
-    )
-    with Solver() as solver, bar:
+    with Solver() as solver, progress_bar(wanted=len(names) > 1) as bar:
         solutions = _solutions(solver, "shortest" if par else "solve", positions)
         for name, solution in zip(names, bar.track(solutions, len(names)), strict=True):
             tally[solution.verdict] += 1

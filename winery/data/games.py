@@ -1,5 +1,6 @@
 """Stored games. The truth is the literal deal and the move log; the position is replayed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
@@ -8,7 +9,9 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from winery.data.database import Connection
-from winery.data.tables import games
+from winery.data.players import Player
+from winery.data.sqlite_driver import QUICK
+from winery.data.tables import games, players
 from winery.data.values import Coop, Deal, Hint, Plan, Rating
 from winery.engine.board_text import read_printed_board, write_board
 from winery.engine.history import History, read_turns, write_turns
@@ -78,8 +81,25 @@ class Game:
 
 
 _BY_ID = sa.select(games).where(games.c.id == sa.bindparam("id"))
-_COMPARE_AND_SET = games.update().where(
-    games.c.id == sa.bindparam("game"), games.c.revision == sa.bindparam("expected")
+_PLAYER, _GAME = players.c.keys(), games.c.keys()
+_WITH_PLAYER = (
+    sa.select(players, games)
+    .prefix_with(QUICK)
+    .select_from(
+        sa.select(sa.literal_column("1"))
+        .subquery()
+        .outerjoin(players, players.c.id == sa.bindparam("player"))
+        .outerjoin(
+            games,
+            games.c.id
+            == sa.func.coalesce(sa.bindparam("game", type_=sa.BigInteger), players.c.game_id),
+        )
+    )
+)
+_COMPARE_AND_SET = (
+    games.update()
+    .prefix_with(QUICK)
+    .where(games.c.id == sa.bindparam("game"), games.c.revision == sa.bindparam("expected"))
 )
 
 
@@ -88,11 +108,26 @@ async def load_game(connection: Connection, game_id: int) -> Game | None:
     return _game(row) if row else None
 
 
+async def load_player_and_game(
+    connection: Connection, player_id: int, game_id: int | None
+) -> tuple[Player, Game | None]:
+    """In one query, since every tap needs both. With no id, the game is the one last touched."""
+    row = (await connection.execute(_WITH_PLAYER, {"player": player_id, "game": game_id})).one()
+    player, game = row[: len(players.c)], row[len(players.c) :]
+    return (
+        Player(player_id)
+        if player[0] is None
+        else Player(**dict(zip(_PLAYER, player, strict=True))),
+        None if game[0] is None else _game(game),
+    )
+
+
 async def unfinished_games(connection: Connection, owner_id: int, limit: int) -> list[Game]:
-    """The most recently played first."""
+    """Those played alone, the most recent first."""
     query = (
         sa.select(games)
         .where(games.c.owner_id == owner_id, games.c.status == Status.PLAYING)
+        .where(games.c.mode != Mode.COOP)
         .order_by(games.c.touched_at.desc(), games.c.id.desc())
         .limit(limit)
     )
@@ -103,6 +138,11 @@ async def find_game(connection: Connection, owner_id: int, rules: Rules, day: da
     """The id of an unfinished game at a day's deal, or 0."""
     query = sa.select(games.c.id).filter_by(owner_id=owner_id, status=Status.PLAYING)
     return await connection.scalar(query.filter_by(rules=rules.id, day=day).limit(1)) or 0
+
+
+async def count_open(connection: Connection, owner_id: int, since: datetime) -> int:
+    query = sa.select(sa.func.count()).select_from(games).where(games.c.started_at > since)
+    return await connection.scalar(query.filter_by(owner_id=owner_id, status=Status.PLAYING)) or 0
 
 
 async def count_finished(connection: Connection, owner_id: int, mode: Mode) -> int:
@@ -177,8 +217,8 @@ def _progress(game: Game) -> dict[str, object]:
     }
 
 
-def _game(row: sa.Row[*tuple[Any, ...]]) -> Game:
-    values = row._asdict()
+def _game(row: Sequence[Any]) -> Game:
+    values = dict(zip(_GAME, row, strict=True))
     start = read_printed_board(values.pop("deal"), GAMES[values.pop("rules")])
     history = History(start, read_turns(values.pop("turns")), read_turns(values.pop("undone")))
     status, mode = Status(values.pop("status")), Mode(values.pop("mode"))

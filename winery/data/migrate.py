@@ -3,14 +3,43 @@
 import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+
+from winery.engine.errors import Refusal
+
+_LOCK = int.from_bytes(b"winery")
 
 
-def configuration(connection: sa.Connection) -> Config:
+def configuration(connection: sa.Connection | None = None) -> Config:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", "winery.data:migrations")
     return config
 
 
+def is_outdated(revision: str | None) -> bool:
+    """Whether a database at this revision needs migrating. Raises `Refusal` if it is too new."""
+    known = [
+        script.revision for script in ScriptDirectory.from_config(configuration()).walk_revisions()
+    ]
+    if revision is not None and revision not in known:
+        raise Refusal(
+            "The database was written by a newer release of Winery, and has been left untouched; "
+            "upgrade Winery, or restore a backup."
+        )
+    return revision != known[0]
+
+
+def revision_of(connection: sa.Connection) -> str | None:
+    return MigrationContext.configure(connection).get_current_revision()
+
+
 def migrate(connection: sa.Connection) -> None:
-    """Runs inside the caller's transaction, so a migration happens whole or not at all."""
-    command.upgrade(configuration(connection), "head")
+    """Runs inside the caller's transaction, so a migration happens whole or not at all.
+
+    Of two processes that start at once, the second waits and then finds nothing to do.
+    """
+    if connection.dialect.name == "postgresql":
+        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_LOCK)))
+    if is_outdated(revision_of(connection)):
+        command.upgrade(configuration(connection), "head")

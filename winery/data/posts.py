@@ -62,6 +62,12 @@ async def update_post(connection: Connection, post_id: int, **changes: object) -
     await connection.execute(posts.update().filter_by(id=post_id).values(changes))
 
 
+async def close_way(connection: Connection, post: Post, **changes: object) -> None:
+    """Forget a way of editing that failed, unless the post has since become another message."""
+    update = posts.update().filter_by(id=post.id, message_id=post.message_id)
+    await connection.execute(update.values(changes))
+
+
 async def posts_due(connection: Connection, now: datetime, limit: int) -> list[int]:
     query = sa.select(posts.c.id).where(posts.c.due_at <= now).order_by(posts.c.due_at).limit(limit)
     return list(await connection.scalars(query))

@@ -58,8 +58,10 @@ class Coop:
     channel_id: int
     take_turns: bool
     movers: list[int] = field(default_factory=list)
-    """Who made each turn of the line."""
+    """Who made each turn, played or undone."""
     furthest: int = 0
     """The most turns that the line has had since it was last agreed to go back."""
     votes: dict[str, list[int]] = field(default_factory=dict)
     voted_at: float = 0
+    back_to: int = 0
+    """The number of turns that the vote to undo would leave."""

@@ -49,7 +49,7 @@ class Card(NamedTuple):
 
     def __str__(self) -> str:
         """The form players see: `10♦`."""
-        return self.rank_label + self.suit.symbol
+        return _SHOWN[self]
 
     def __repr__(self) -> str:
         return self.code
@@ -57,3 +57,4 @@ class Card(NamedTuple):
 
 DECK = tuple(Card(rank, suit) for rank in range(ACE, KING + 1) for suit in Suit)
 CARDS = {card.code: card for card in DECK}
+_SHOWN = {card: card.rank_label + card.suit.symbol for card in DECK}

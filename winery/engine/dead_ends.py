@@ -1,11 +1,11 @@
 """Positions from which the only moves go round in circles."""
 
-from winery.engine.moves import HOME, Move
+from winery.engine.moves import HOME, Move, Zone
 from winery.engine.position import Position
 from winery.engine.taps import all_choices
 
-_MOST_MOVES = 4
-_MOST_POSITIONS = 30
+_MOST_CARDS = 3
+_MOST_POSITIONS = 16
 
 
 def is_dead_end(position: Position) -> bool:
@@ -14,17 +14,19 @@ def is_dead_end(position: Position) -> bool:
     This is what a player could see by looking, so it is not help. A loop too large to see is left
     to the solver.
     """
-    moves = all_choices(position)
-    if not moves:
-        return not position.is_won
-    if len(moves) > _MOST_MOVES or not any(_reversible(position, move) for move in moves):
+    if len(position.movable) > _MOST_CARDS:
         return False
+    moves = all_choices(position)
+    if not any(_reversible(position, move) for move in moves):
+        return not moves and not position.is_won
     seen, waiting = {_unordered(position)}, [position]
     while waiting:
         here = waiting.pop()
-        if here.cards_home > position.cards_home or len(seen) > _MOST_POSITIONS:
+        if len(here.movable) > _MOST_CARDS or len(seen) > _MOST_POSITIONS:
             return False
-        for there in (here.after([move]) for move in all_choices(here)):
+        if any(HOME in to and not position.is_home(card) for card, to in here.movable.items()):
+            return False
+        for there in map(here.play, here.legal_moves()):
             if (key := _unordered(there)) not in seen:
                 seen.add(key)
                 waiting.append(there)
@@ -33,7 +35,10 @@ def is_dead_end(position: Position) -> bool:
 
 def _reversible(before: Position, move: Move) -> bool:
     source = before.free_cards[move.card]
-    return source == HOME or source in before.after([move]).destinations(move.card)
+    if source.zone is not Zone.PILE:
+        return True
+    pile = before.piles[source.slot]
+    return pile[-2] in before.rules.bases[move.card] if len(pile) > 1 else before.rules.refills
 
 
 def _unordered(position: Position) -> object:

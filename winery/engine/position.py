@@ -1,6 +1,6 @@
 """Where every card is, and the one generator of legal moves."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -65,26 +65,42 @@ class Position:
             return CELLS[self.cells.index(card)]
         return next(PILES[slot] for slot, pile in enumerate(self.piles) if card in pile)
 
-    def destinations(self, card: Card) -> Iterator[Place]:
+    def destinations(self, card: Card) -> list[Place]:
         """Every place the card may legally go: home first, then piles, then cells."""
-        if card not in self.free_cards:
-            return
-        if card.rank == self.foundations[card.suit] + 1:
-            yield HOME
-        bases = self.rules.bases[card]
-        for place, pile in zip(PILES, self.piles, strict=False):
-            if pile[-1] in bases if pile else self.rules.refills:
-                yield place
-        yield from (place for place, held in zip(CELLS, self.cells, strict=False) if not held)
+        return self.movable.get(card, [])
+
+    @cached_property
+    def movable(self) -> dict[Card, list[Place]]:
+        """The move generator: each card that has a move, with its destinations."""
+        piles, bases = list(zip(PILES, self.piles, strict=False)), self.rules.bases
+        on_top = {pile[-1]: place for place, pile in piles if pile}
+        empty = [place for place, pile in piles if not pile and self.rules.refills]
+        cells = [place for place, held in zip(CELLS, self.cells, strict=False) if not held]
+        movable = {}
+        for card in self.free_cards:
+            home = [HOME] if card.rank == self.foundations[card.suit] + 1 else []
+            builds = map(on_top.__getitem__, on_top.keys() & bases[card])
+            if places := home + sorted([*builds, *empty]) + cells:
+                movable[card] = places
+        return movable
 
     def legal_moves(self) -> list[Move]:
-        return [Move(card, to) for card in self.free_cards for to in self.destinations(card)]
+        return [Move(card, to) for card, places in self.movable.items() for to in places]
 
     def play(self, move: Move) -> "Position":
         """The position after a move. Raises `IllegalMove` with the reason if it is not legal."""
         if move.to not in self.destinations(move.card):
             raise IllegalMove(f"{self.why_not_free(move.card) or self._why_not_there(move)}.")
-        return self.after([move])
+        (card, to), source = move, self.free_cards[move.card]
+        piles, cells, foundations = list(self.piles), list(self.cells), list(self.foundations)
+        for (zone, slot), arrives in ((source, False), (to, True)):
+            if zone is Zone.PILE:
+                piles[slot] = (*piles[slot], card) if arrives else piles[slot][:-1]
+            elif zone is Zone.CELL:
+                cells[slot] = card if arrives else None
+            else:
+                foundations[card.suit] += 1 if arrives else -1
+        return Position(self.rules, tuple(piles), tuple(cells), tuple(foundations))
 
     def after(self, moves: Iterable[Move]) -> "Position":
         """The position after moves already known to be legal, such as a stored game's."""

@@ -31,14 +31,16 @@ def choices(position: Position, card: Card, recent: Place | None = None) -> list
     card to an empty pile, changes nothing and is left out. Among piles to build on, `recent`
     leads: a player moving a run card by card wants each to follow the last.
     """
-    source = position.place_of(card)
+    if not (legal := position.destinations(card)):
+        return []
+    source = position.free_cards[card]
     seen = set()
     if source.zone is Zone.CELL:
         seen.add(Landing.CELL)
     elif source.zone is Zone.PILE and len(position.piles[source.slot]) == 1:
         seen.add(Landing.EMPTY)
     places = []
-    for to in position.destinations(card):
+    for to in legal:
         kind = landing(position, to)
         if kind is Landing.BUILD or kind not in seen:
             seen.add(kind)
@@ -48,7 +50,7 @@ def choices(position: Position, card: Card, recent: Place | None = None) -> list
 
 def all_choices(position: Position) -> list[Move]:
     """Every move that differs in effect, those that take a card back last."""
-    return [move for card in position.free_cards for move in choices(position, card)]
+    return [move for card in position.movable for move in choices(position, card)]
 
 
 def take_backs(position: Position) -> list[Move]:

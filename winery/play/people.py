@@ -1,17 +1,19 @@
 """A player's own affairs: settings, the servers they play in, and their data."""
 
 import json
+from contextlib import suppress
 from dataclasses import asdict, is_dataclass
 
 from winery.data.dailies import mark_spent, player_results
+from winery.data.database import NotSaved
 from winery.data.personal import erase_everything_about, everything_about
 from winery.data.players import Player, load_player, lock_player, update_player
-from winery.data.servers import member_name, save_member
-from winery.data.standings import copy_scores
+from winery.data.servers import member_name
 from winery.play.club import Caller, Club
 from winery.play.daily.attempts import attempt_mark
 from winery.play.daily.days import day_of
 from winery.play.daily.deals import DAILY_GAMES
+from winery.play.daily.standings import enrol
 
 
 async def preferences(club: Club, caller: Caller) -> Player:
@@ -33,10 +35,9 @@ async def greet(club: Club, caller: Caller) -> None:
     async with club.database.read() as connection:
         if await member_name(connection, caller.id, caller.server_id) == caller.name:
             return
-    async with club.database.write() as connection:
-        await lock_player(connection, caller.id)
-        await save_member(connection, caller.id, caller.server_id, caller.name)
-        await copy_scores(connection, caller.id, caller.server_id)
+    with suppress(NotSaved):  # On a full disk, what only reads should still work.
+        async with club.database.write() as connection:
+            await enrol(connection, caller)
 
 
 async def download(club: Club, caller: Caller) -> tuple[bytes, dict[str, int]]:

@@ -53,7 +53,13 @@ async def try_again(club: Club, caller: Caller, game_id: int, seen: int, turns: 
     if history.position.is_won:
         raise Refusal("There is nothing left to try from there.")
     return await start_game(
-        club, caller, game.deal, private=game.private, day=game.day, history=history, assisted=True
+        club,
+        caller,
+        game.deal,
+        private=None if game.coop else game.private,
+        day=game.day,
+        history=history,
+        assisted=True,
     )
 
 

@@ -1,10 +1,18 @@
 """Sitting a player down at a game: a new one, the one they last touched, or one they name."""
 
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any
 
 from winery.data.database import Connection
-from winery.data.games import Game, insert_game, load_game, unfinished_games
+from winery.data.games import (
+    Game,
+    count_open,
+    insert_game,
+    load_game,
+    load_player_and_game,
+    unfinished_games,
+)
 from winery.data.players import Player, load_player, update_player
 from winery.data.values import Deal
 from winery.engine.errors import Refusal
@@ -13,6 +21,10 @@ from winery.play.club import Caller, Club
 from winery.play.dealing import rate_later
 from winery.play.policies import POLICIES
 from winery.play.policy import Seat
+from winery.play.together.coop import Elsewhere
+
+MOST_OPEN = 200
+"""Counted over a day, so that years of games left unfinished never lock anyone out."""
 
 
 class NoGame(Refusal):
@@ -28,9 +40,7 @@ class NotYours(Refusal):
 async def find_seat(club: Club, caller: Caller, game_id: int | None = None) -> Seat:
     """The caller at a game they may play; by default, the one they last touched."""
     async with club.database.read() as connection:
-        player = await load_player(connection, caller.id)
-        wanted = game_id or player.game_id
-        game = await load_game(connection, wanted) if wanted else None
+        player, game = await load_player_and_game(connection, caller.id, game_id)
         if game is None:
             raise NoGame("That game is no longer stored." if game_id else "You have no game yet.")
         if not POLICIES[game.mode].may_play(caller, game):
@@ -45,6 +55,18 @@ async def take_seat(club: Club, caller: Caller, game_id: int | None = None) -> S
         async with club.database.write() as connection:
             await touch(connection, seat)
     return seat
+
+
+async def resume(club: Club, caller: Caller) -> Seat:
+    """The game last touched; or, if that cannot be played here, the latest of one's own."""
+    try:
+        return await take_seat(club, caller)
+    except Elsewhere:
+        async with club.database.read() as connection:
+            own = await unfinished_games(connection, caller.id, 1)
+        if not own:
+            raise NoGame("Your co-op game is in another channel, and you have no other.") from None
+        return await take_seat(club, caller, own[0].id)
 
 
 async def watch(club: Club, game_id: int) -> Seat:
@@ -75,6 +97,11 @@ async def start_game(club: Club, caller: Caller, deal: Deal, **details: Any) -> 
     """Every other game of the player's stays as it is."""
     game = blank_game(club, caller.id, deal, **details)
     async with club.database.write() as connection:
+        if await count_open(connection, caller.id, club.now() - timedelta(days=1)) >= MOST_OPEN:
+            raise Refusal(
+                f"You have left {MOST_OPEN} games unfinished since yesterday; "
+                "finish or give up one with /winery show before dealing more."
+            )
         await insert_game(connection, game)
         seat = Seat(caller, await load_player(connection, caller.id), game, club.now())
         await touch(connection, seat)
@@ -86,4 +113,4 @@ async def start_game(club: Club, caller: Caller, deal: Deal, **details: Any) -> 
 async def other_games(club: Club, seat: Seat, limit: int) -> list[Game]:
     async with club.database.read() as connection:
         games = await unfinished_games(connection, seat.player.id, limit + 1)
-    return [game for game in games if game.id != seat.game.id and not game.coop][:limit]
+    return [game for game in games if game.id != seat.game.id][:limit]

@@ -1,18 +1,20 @@
 """The picture of a position."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from PIL import Image
 
 from winery.engine.cards import SHOWN_SUITS, Card
 from winery.engine.history import History
-from winery.engine.moves import CELLS, HOME, PILES, Move, Place
+from winery.engine.moves import CELLS, Move, Place, Zone
 from winery.engine.position import Position
-from winery.render import cards, layout, table
+from winery.engine.rules import Rules
+from winery.render import layout, png, table
 from winery.render.arrows import draw_arrow
 from winery.render.layout import Layout
 from winery.render.palette import GOLD, SKY, Colour
-from winery.render.png import encode
+from winery.render.piles import pile_image
 from winery.render.table import Badge
 from winery.render.victory import celebration
 
@@ -44,18 +46,43 @@ class Scene:
 
 def draw_board(scene: Scene) -> bytes:
     """The scene as a PNG."""
-    return encode(compose(scene))
+    plan = Layout(scene.position)
+    (surface := png.canvas(plan.height)).paste(_setting(scene.position.rules, plan.height))
+    return png.encode(_draw(surface, plan, scene))
 
 
 def compose(scene: Scene, least_height: int = layout.HEIGHT) -> Image.Image:
     plan = Layout(scene.position, least_height)
-    canvas = table.bare_table(plan.height)
+    return _draw(_setting(scene.position.rules, plan.height).copy(), plan, scene)
+
+
+@lru_cache(maxsize=12)
+def _setting(rules: Rules, height: int) -> Image.Image:
+    """What is the same on every board of a game."""
+    canvas, plan = table.bare_table(height), Layout(Position(rules, ((),) * rules.piles))
+    start, end = plan.left(rules.cells), plan.left(plan.glass_column)
+    table.title(rules.name, end - start).paste(canvas, start + 10, layout.SLOT_TOP)
+    for slot in range(rules.piles):
+        table.pile_number(slot + 1, Badge.PLAIN).paste(canvas, plan.left(slot), layout.LABEL_TOP)
+    return canvas
+
+
+def _draw(canvas: Image.Image, plan: Layout, scene: Scene) -> Image.Image:
     _draw_shelf(canvas, plan, scene)
     if scene.position.is_won:
         celebration(scene.four_colour).paste(canvas, 0, layout.SHELF_HEIGHT)
         return canvas
-    for place, pile in zip(PILES, scene.position.piles, strict=False):
-        _draw_pile(canvas, plan, scene, place, pile)
+    for slot, pile in enumerate(scene.position.piles):
+        if pile:
+            image = pile_image(pile, scene.four_colour, *plan.spacing(len(pile)))
+            canvas.paste(image, (plan.left(slot), layout.PILE_TOP))
+        else:
+            table.empty_pile().paste(canvas, plan.left(slot), layout.PILE_TOP)
+    arrived = scene.moved[0].to if scene.moved else None
+    for place, badge in ((scene.left, Badge.LEFT), (arrived, Badge.ARRIVED)):
+        if place and place.zone is Zone.PILE:
+            number = table.pile_number(place.slot + 1, badge)
+            number.paste(canvas, plan.left(place.slot), layout.LABEL_TOP)
     if scene.advice is None:
         for move in scene.moved:
             _frame(canvas, plan, move.card, GOLD)
@@ -76,29 +103,7 @@ def _draw_shelf(canvas: Image.Image, plan: Layout, scene: Scene) -> None:
     position, top = scene.position, layout.SLOT_TOP
     for place, card in zip(CELLS, position.cells, strict=False):
         table.cell(place.code, card, scene.four_colour).paste(canvas, plan.left(place.slot), top)
-    first = plan.column(HOME, Card(1, SHOWN_SUITS[0]))
-    for column, suit in enumerate(SHOWN_SUITS, first):
+    for column, suit in enumerate(SHOWN_SUITS, plan.glass_column + 1):
         sprite = table.foundation(suit, position.foundations[suit], scene.four_colour)
         sprite.paste(canvas, plan.left(column), top)
-    start, end = plan.left(len(position.cells)), plan.left(first - 1)
-    table.title(position.rules.name, end - start).paste(canvas, start + 10, top)
-    table.glass(position.cards_home).paste(canvas, end, top)
-
-
-def _draw_pile(
-    canvas: Image.Image, plan: Layout, scene: Scene, place: Place, pile: tuple[Card, ...]
-) -> None:
-    left = plan.left(place.slot)
-    badge = Badge.LEFT if place == scene.left else Badge.PLAIN
-    if scene.moved and scene.moved[0].to == place:
-        badge = Badge.ARRIVED
-    table.pile_number(place.slot + 1, badge).paste(canvas, left, layout.LABEL_TOP)
-    if not pile:
-        table.empty_pile().paste(canvas, left, layout.PILE_TOP)
-    strip, whole = plan.spacing(len(pile))
-    for depth, card in enumerate(pile):
-        if whole and card == pile[-1]:
-            sprite = cards.face(card, scene.four_colour)
-        else:
-            sprite = cards.stub(card, scene.four_colour, strip)
-        sprite.paste(canvas, left, layout.PILE_TOP + depth * strip)
+    table.glass(position.cards_home).paste(canvas, plan.left(plan.glass_column), top)

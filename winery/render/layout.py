@@ -37,9 +37,14 @@ class Layout:
         span = WIDTH - 2 * _MARGIN - cards.WIDTH
         return _MARGIN + round(column * span / (len(self.position.piles) - 1))
 
+    @property
+    def glass_column(self) -> int:
+        """The foundations take the four after it."""
+        return len(self.position.piles) - len(SHOWN_SUITS) - 1
+
     def column(self, place: Place, card: Card) -> int:
         if place.zone is Zone.FOUNDATION:
-            return len(self.position.piles) - len(SHOWN_SUITS) + SHOWN_SUITS.index(card.suit)
+            return self.glass_column + 1 + SHOWN_SUITS.index(card.suit)
         return place.slot
 
     def spacing(self, count: int) -> tuple[int, bool]:

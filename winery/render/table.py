@@ -1,7 +1,7 @@
 """The table and its fittings: cells, foundations, pile numbers and marks."""
 
 from enum import Enum, auto
-from functools import cache, lru_cache
+from functools import cache
 
 from PIL import Image
 
@@ -35,11 +35,6 @@ def _vine() -> Sprite:
 
 
 def bare_table(height: int) -> Image.Image:
-    return _bare_table(height).copy()
-
-
-@lru_cache(maxsize=4)
-def _bare_table(height: int) -> Image.Image:
     canvas = blank((layout.WIDTH, height), CLOTH)
     canvas.paste(blank((layout.WIDTH, layout.SHELF_HEIGHT), SHELF))
     canvas.paste(blank((layout.WIDTH, 3), BRASS), (0, layout.SHELF_HEIGHT))

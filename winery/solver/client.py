@@ -2,11 +2,13 @@
 
 import asyncio
 import heapq
+import time
 from concurrent.futures import Future
 from itertools import count
 from threading import Condition, Thread
 from typing import Any, NamedTuple, Self, cast
 
+from winery.allowance import Allowance
 from winery.engine.deals import deal
 from winery.engine.errors import Refusal
 from winery.engine.history import History
@@ -46,6 +48,7 @@ class Solver:
         self._order = count()
         self._changed = Condition()
         self._closed = False
+        self._seconds = Allowance(most=120, a_second=0.25)
         self._thread = Thread(target=self._serve, name="solver", daemon=True)
 
     def __enter__(self) -> Self:
@@ -60,6 +63,10 @@ class Solver:
         self.worker.stop()
         self._thread.join()
 
+    @property
+    def waiting(self) -> int:
+        return len(self._queue)
+
     def submit(self, name: str, *arguments: object, player: int | None = None) -> Future[Any]:
         with self._changed:
             if self._closed:
@@ -68,6 +75,8 @@ class Solver:
                 waiting = [j.player for j in (*self._queue, self._current) if j and j.player]
                 if waiting.count(player) >= MOST_FOR_A_PLAYER:
                     raise SolverBusy("I am still working on what you asked before; one moment.")
+                if self._seconds.is_spent(player, time.perf_counter()):
+                    raise SolverBusy("You have kept the solver very busy; give it a minute.")
                 if len(waiting) >= MOST_WAITING:
                     raise SolverBusy("The solver is busy; try again in a moment.")
             job = _Job(player is None, next(self._order), player, name, arguments, Future())
@@ -103,11 +112,14 @@ class Solver:
     def _serve(self) -> None:
         while job := self._next():
             if job.answer.set_running_or_notify_cancel():
+                started = time.perf_counter()
                 try:
                     answer = self.worker.run(job.name, job.arguments)
                 except Exception as error:
                     job.answer.set_exception(error)
                 else:
+                    if job.player:
+                        self._seconds.spend(job.player, time.perf_counter() - started, started)
                     self._current = None  # Before the answer, which may bring the next question.
                     job.answer.set_result(answer)
         self.worker.discard()

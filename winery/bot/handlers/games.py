@@ -9,7 +9,7 @@ from winery.data.games import Mode
 from winery.engine.rules import find_rules
 from winery.play import solo
 from winery.play.policy import Seat
-from winery.play.seats import find_seat, other_games, take_seat
+from winery.play.seats import find_seat, other_games, resume, take_seat
 
 _MENU_OPTIONS = 25
 
@@ -40,7 +40,7 @@ async def same_deal(call: Call) -> Screen:
 
 
 async def show(call: Call) -> Screen:
-    return await _with_switcher(call, await take_seat(call.club, call.caller), None)
+    return await _with_switcher(call, await resume(call.club, call.caller), None)
 
 
 async def bring_down(call: Call) -> Screen:

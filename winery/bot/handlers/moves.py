@@ -34,7 +34,7 @@ async def restart(call: Call) -> Screen:
 
 
 async def go_back(call: Call) -> Screen:
-    return await _act(call, moves.rewind(call.number), "From here it can still be won.")
+    return await _act(call, moves.rewind(call.number), "Went back. Redo still works.")
 
 
 async def give_up(call: Call) -> Screen:

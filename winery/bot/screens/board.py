@@ -27,7 +27,7 @@ def board_screen(
     """By default a new message, as private as the game is."""
     game = seat.game
     text, buttons = finish(seat) if game.is_over else _in_play(seat, note)
-    parts = [f"{status.heading(seat)}\n{text}", *switcher(game, others), picture(seat), *buttons]
+    parts = [f"{status.heading(seat)}\n{text}", *switcher(seat, others), picture(seat), *buttons]
     follows = Follows(game.id, game.revision) if game.coop else None
     return Screen(parts, where or visibility(seat), follows)
 
@@ -60,7 +60,9 @@ def picture(seat: Seat) -> Part:
     return table(scene, seat.player, f"board-{game.id:x}-{game.revision}")
 
 
-def switcher(game: Game, others: Sequence[Game]) -> list[Row]:
+def switcher(seat: Seat, others: Sequence[Game]) -> list[Row]:
+    """Anyone can open the menu on a public board, so there it does not describe private games."""
+    hidden = [game for game in others if replace(seat, game=game).private and not seat.private]
     options = [
         SelectOption(
             label=status.title(other),
@@ -68,6 +70,11 @@ def switcher(game: Game, others: Sequence[Game]) -> list[Row]:
             description=f"{status.progress(other)} · last played {other.touched_at:%d %b %Y}",
         )
         for other in others
+        if other not in hidden
     ]
-    prompt = f"Switch to another game ({len(others)} unfinished)"
-    return [Control.on(game, Act.SWITCH).menu(prompt, options)] if options else []
+    options += [SelectOption(label="My private games", value=f"{game.id:x}") for game in hidden[:1]]
+    return (
+        [Control.on(seat.game, Act.SWITCH).menu("Switch to another game", options)]
+        if options
+        else []
+    )

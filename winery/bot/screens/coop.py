@@ -9,7 +9,7 @@ from winery.play.policy import Seat
 from winery.play.together.coop import Crew, Motion, open_votes, state
 
 _MOST_CREDITED = 20
-_VOTES = {Motion.RESTART: Act.RESTART, Motion.GIVE_UP: Act.GIVE_UP, Motion.UNDO: Act.UNDO}
+_VOTES = {Motion.RESTART: Act.RESTART, Motion.GIVE_UP: Act.GIVE_UP, Motion.UNDO: Act.GO_BACK}
 
 
 def who(seat: Seat, crew: Crew) -> str:
@@ -17,16 +17,17 @@ def who(seat: Seat, crew: Crew) -> str:
     game, coop = seat.game, state(seat.game)
     if not game.history.turns:
         return "Anyone may move" + (", but not twice in a row" if coop.take_turns else "")
-    mover = crew.members.get(coop.movers[-1])
+    mover = crew.members.get(coop.movers[len(game.history.turns) - 1])
     return f"Last move by **{markup.name(mover.name) if mover else 'someone'}**"
 
 
 def votes(seat: Seat, crew: Crew) -> tuple[list[str], list[Button]]:
     """A line and a button for each open vote."""
-    motions = open_votes(seat)
+    motions = open_votes(seat, crew)
     lines = [f"🗳️ {len(by)} of {crew.majority} votes to {motion}" for motion, by in motions.items()]
+    # The leading zero keeps each id apart from that of the same button elsewhere on the keypad.
     buttons = [
-        Control.on(seat.game, _VOTES[Motion(motion)], "vote").button(
+        Control.on(seat.game, _VOTES[Motion(motion)], f"0{state(seat.game).back_to}").button(
             f"Vote: {motion}", ButtonStyle.danger
         )
         for motion in motions

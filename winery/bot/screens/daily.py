@@ -33,7 +33,10 @@ def finish_text(seat: Seat, finish: DailyFinish) -> str:
     else:
         among = "here" if seat.caller.server_id else "worldwide"
         rank = finish.rank and f"**#{finish.rank}** of {finish.players:,} {among} so far"
-        standing = markup.facts(rank, counted(finish.points, "point"))
+        best = (
+            finish.cards_home > seat.game.position.cards_home and f"best {finish.cards_home} home"
+        )
+        standing = markup.facts(rank, best, counted(finish.points, "point"))
     next_deal = f"Next deal {format_dt(finish.next_deal, 'R')}"
     return f"{standing}\n{markup.facts(_streak(finish.streak), next_deal)}"
 
@@ -57,7 +60,7 @@ def share_screen(seat: Seat, finish: DailyFinish) -> Screen:
     if game.position.is_won and game.rating and game.rating.par:
         result = f"Won in {moves}, {status.against_par(moves, game.rating.par)}"
     else:
-        result = f"{game.position.cards_home} of 52 home"
+        result = f"{finish.cards_home} of 52 home"
     notes = (game.undos and counted(game.undos, "undo"), game.assisted and "assisted")
     lines = [
         f"**{status.title(game)}** · {markup.name(seat.caller.name)}",

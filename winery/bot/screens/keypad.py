@@ -3,7 +3,8 @@
 from discord import ButtonStyle
 
 from winery.bot.controls import Act, Button, Control, Row, rows
-from winery.data.games import Game, Mode
+from winery.bot.screens.status import ONE_TRY
+from winery.data.games import Game
 from winery.engine.moves import Place
 from winery.engine.taps import Landing, landing
 from winery.engine.words import describe_target
@@ -18,7 +19,7 @@ _STYLES = {
 
 
 def keypad(game: Game, *, stuck: bool, hints: bool, urgent: list[Button]) -> list[Row]:
-    """`urgent` buttons take the place of the usual offers in the last row."""
+    """`urgent` buttons go ahead of the usual offers in the last row."""
     history, piles = game.history, game.rules.piles
     keys = [_key(game, place) for place in game.position.places]
     tools = [
@@ -30,7 +31,7 @@ def keypad(game: Game, *, stuck: bool, hints: bool, urgent: list[Button]) -> lis
         Row(*keys[: piles // 2]),
         Row(*keys[piles // 2 : piles]),
         *rows(*keys[piles:], *tools),
-        Row(Control.on(game, Act.MORE).button("More"), *(urgent or _offers(game, stuck))[:4]),
+        Row(Control.on(game, Act.MORE).button("More"), *[*urgent, *_offers(game, stuck)][:4]),
     ]
 
 
@@ -57,7 +58,7 @@ def _offers(game: Game, stuck: bool) -> list[Button]:
     if stuck:
         restart = Control.on(game, Act.RESTART).button("Restart", enabled=bool(game.history.turns))
         review = Control.on(game, Act.REVIEW).button("Review", ButtonStyle.primary)
-        if game.mode in (Mode.DAILY, Mode.RACE):
+        if game.mode in ONE_TRY:
             return [
                 *_alternatives(game)[:2],
                 restart,

@@ -8,8 +8,8 @@ from winery.bot.controls import Act, Button, Control, Row
 from winery.bot.screen import Part, Screen, Where
 from winery.bot.screens.board import picture, switcher
 from winery.bot.screens.keypad import new_deal
-from winery.bot.screens.status import heading
-from winery.data.games import Game, Mode
+from winery.bot.screens.status import ONE_TRY, heading
+from winery.data.games import Game
 from winery.engine.taps import take_backs
 from winery.engine.words import describe_move
 from winery.play.policy import Seat
@@ -17,7 +17,7 @@ from winery.play.policy import Seat
 
 def more_screen(seat: Seat, others: Sequence[Game]) -> Screen:
     game = seat.game
-    parts: list[Part] = [heading(seat), picture(seat), *switcher(game, others)]
+    parts: list[Part] = [heading(seat), picture(seat), *switcher(seat, others)]
     if game.coop:
         parts.append(Row(Control.on(game, Act.BRING_DOWN).button("Bring the board down")))
     if moves := take_backs(game.position):
@@ -55,5 +55,5 @@ def question_screen(seat: Seat, question: str, yes: Button) -> Screen:
 
 def give_up_screen(seat: Seat) -> Screen:
     yes = Control.on(seat.game, Act.GIVE_UP).button("Give up", ButtonStyle.danger)
-    stakes = "It is your one ranked try." if seat.game.mode is Mode.DAILY else "That is final."
+    stakes = "It is your one ranked try." if seat.game.mode in ONE_TRY else "That is final."
     return question_screen(seat, f"**Give up this game?** {stakes}", yes)

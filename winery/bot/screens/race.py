@@ -29,6 +29,8 @@ def race_screen(field: Field, where: Where, winner: tuple[Entrant, Game] | None 
     parts: list[Part]
     if race.stage == Stage.LOBBY:
         parts = _lobby(field, title)
+        if where is Where.PRIVATE:
+            parts.append("You are in. This copy does not update: press Refresh, or `/winery show`.")
     elif race.stage == Stage.RUNNING:
         parts = _running(field, title)
     elif race.stage == Stage.FINISHED:
@@ -46,7 +48,7 @@ def my_board(race: Race) -> Button:
 def standing(field: Field, player_id: int) -> str:
     """A racer's place, in a line for their own board."""
     rank = next((rank for rank, one in field.standings if one.player_id == player_id), None)
-    mine = rank and f"#{rank} of {len(field.entrants)}"
+    mine = rank and f"#{rank} of {max(len(field.entrants), rank)}"
     if not field.is_on:
         return markup.facts("🏁 The race is over", mine)
     return markup.facts(
@@ -76,12 +78,14 @@ def _lobby(field: Field, title: str) -> list[Part]:
         for minutes in (None, *TIME_LIMITS)
     )
     return [
-        title + "\n".join([*names, code]),
+        title + "\n".join(names),
+        code,
         _control(race, Act.RACE_FORMAT).menu("How it is won", formats),
         Row(
             _control(race, Act.JOIN).button("Join", ButtonStyle.success),
             _control(race, Act.LEAVE).button("Leave"),
             _control(race, Act.START).button("Start", ButtonStyle.primary),
+            _control(race, Act.RACE).button("Refresh"),
         ),
     ]
 
@@ -121,6 +125,8 @@ def _podium(field: Field) -> str:
         headline = f"**{len(winners)} racers tie!**"
     elif winners:
         headline = f"**{listed(winners)} {'wins' if len(winners) == 1 else 'tie'}!**"
+    elif not standings or standings[0][0] > 1:
+        headline = "**The winner has left.**"
     else:
         headline = "**Nobody finished,** so cards home decide."
     lines = [f"{place(rank)} {markup.name(one.name)} · {_result(one)}" for rank, one in standings]

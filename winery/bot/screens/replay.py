@@ -20,4 +20,4 @@ def replay(history: History, caption: str, player: Player) -> Part:
         return text
     draw = partial(draw_replay, history, four_colour=player.four_colour)
     name = f"replay-{crc32(line.encode()):x}-{player.four_colour:d}.gif"
-    return Picture(name, draw, f"An animated replay: {caption}.", text, slow=True)
+    return Picture(name, draw, f"An animated replay: {caption}.", lambda: text, slow=True)

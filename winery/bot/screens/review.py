@@ -74,7 +74,8 @@ def replay_screen(seat: Seat, history: History, whose: str, where: Where) -> Scr
 
 
 def _heading(game: Game) -> str:
-    return f"## Review of {status.title(game)}"
+    counts = "" if game.is_over else "\n-# The game is not over, so this counts as help."
+    return f"## Review of {status.title(game)}{counts}"
 
 
 def _win(seat: Seat, detours: list[Detour]) -> list[Part]:

@@ -31,8 +31,8 @@ def stats_screen(name: str, stats: Stats, viewer: Player) -> Screen:
         f"streak {stats.streak}, best {stats.best_streak}"
     )
     if stats.races:
-        firsts = sum(one.rank == 1 for one in stats.races)
-        lines.append(f"**Races** · first in {firsts} of {len(stats.races)}")
+        firsts = sum(one.rank == 1 and one.status == Status.WON for one in stats.races)
+        lines.append(f"**Races** · won {firsts} of {len(stats.races)}")
     if stats.coops:
         lines.append(f"**Co-op** · won {stats.coops.count(Status.WON)} of {len(stats.coops)}")
     if stats.over_par:
@@ -60,4 +60,4 @@ def _charts(stats: Stats, viewer: Player) -> Part:
     figures = list(zip(map(str, totals), ("played", "won", "streak", "best streak"), strict=True))
     draw = partial(draw_stats, figures, stats.today, days, stats.over_par)
     name = f"stats-{crc32(repr(draw.args).encode()):x}.png"
-    return Picture(name, draw, f"A calendar of daily results. {text}", text, slow=True)
+    return Picture(name, draw, f"A calendar of daily results. {text}", lambda: text, slow=True)

@@ -5,10 +5,13 @@ from winery.data.games import Game, Mode, Status
 from winery.engine.cards import DECK
 from winery.engine.dead_ends import is_dead_end
 from winery.engine.moves import MOVES
-from winery.engine.taps import all_choices
+from winery.engine.taps import choices
 from winery.engine.text import counted
 from winery.engine.words import describe_move
 from winery.play.policy import Seat
+
+ONE_TRY = (Mode.DAILY, Mode.RACE, Mode.CHALLENGE)
+"""Where the way out of a game is to give up, not to take another deal."""
 
 
 def title(game: Game) -> str:
@@ -80,8 +83,10 @@ def hint(game: Game) -> str | None:
 
 def why_stuck(game: Game) -> str | None:
     ways = f"{'Undo, restart or take' if game.history.turns else 'Take'} a new deal."
-    moves = all_choices(game.position)
-    on_table = any(not game.position.is_home(move.card) for move in moves)
+    if game.mode in ONE_TRY:
+        ways = "Undo, restart or give up."
+    position = game.position
+    on_table = any(not position.is_home(c) and choices(position, c) for c in position.movable)
     if is_dead_end(game.position):
         return f"**No moves left**{' but ones that go in circles' if on_table else ''}. {ways}"
     if not on_table:

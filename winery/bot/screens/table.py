@@ -13,9 +13,9 @@ from winery.render.board import Scene, draw_board
 
 
 def table(scene: Scene, player: Player, name: str) -> Part:
-    text = markup.block(_text_board(scene))
+    text = partial(_text_board, scene)
     if player.text_only:
-        return text
+        return text()
     name += "-4.png" if scene.four_colour else ".png"
     return Picture(name, partial(draw_board, scene), describe_position(scene.position), text)
 
@@ -31,4 +31,4 @@ def _text_board(scene: Scene) -> str:
     lines += [f"{CELLS[i].code:>2}: {cards([card])}" for i, card in enumerate(position.cells)]
     if not position.is_won:
         lines += [f"{i:>2}: {cards(pile or [None])}" for i, pile in enumerate(position.piles, 1)]
-    return "\n".join(lines)
+    return markup.block("\n".join(lines))

@@ -23,6 +23,8 @@ WEEK = (_EASY, _EASY, _MEDIUM, _MEDIUM, _HARD, _HARD, _EXPERT)
 """From Monday."""
 _TELLING_PAIRS = 14
 """Two unrelated deals share this many of their 40-odd stacked pairs under once in 10¹³."""
+_FEWEST_PAIRS = 5
+"""Late in a game this many will do, if they are all there are."""
 
 
 async def installation_secret(club: Club) -> str:
@@ -54,9 +56,16 @@ async def live_day_of(club: Club, connection: Connection, cards: Position) -> da
     today = day_of(club.now())
     for day in (today, today - DAY):
         daily = await load_daily(connection, cards.rules, day) if is_live(day, club.now()) else None
-        if daily and len(_pairs(daily.cards) & _pairs(cards)) >= _TELLING_PAIRS:
+        if daily and _comes_from(daily.cards, cards):
             return day
     return None
+
+
+def _comes_from(start: Position, cards: Position) -> bool:
+    """A card on one that would not take it can only have been dealt there."""
+    dealt = _pairs(start)
+    unmoved = {(a, b) for a, b in _pairs(cards) if a not in cards.rules.bases[b]}
+    return len(unmoved & dealt) >= min(_TELLING_PAIRS, max(len(unmoved), _FEWEST_PAIRS))
 
 
 def _pairs(position: Position) -> set[tuple[Card, Card]]:

@@ -19,6 +19,8 @@ class DailyFinish:
     counted: bool
     """False for a game that ended after its day had closed."""
     points: int
+    cards_home: int
+    """The most there were, which is what ranks."""
     rank: int | None
     players: int
     streak: int
@@ -71,6 +73,7 @@ class DailyPolicy(Policy):
         finish = DailyFinish(
             counted=is_live(game.day, game.touched_at),
             points=sum(result.points for result in results if result.game_id == game.id),
+            cards_home=sum(result.cards_home for result in results if result.game_id == game.id),
             rank=page.own.rank if page.own else None,
             players=page.players,
             streak=streaks({result.day for result in results if result.won}, today)[0],

@@ -8,8 +8,10 @@ from winery.data import standings
 from winery.data.dailies import Result, load_result, points_between, save_result
 from winery.data.database import Connection
 from winery.data.players import lock_player
+from winery.data.servers import save_member
 from winery.data.standings import Board
 from winery.engine.rules import Rules
+from winery.play.club import Caller
 from winery.play.daily.days import DAY
 from winery.play.daily.scoring import day_score
 
@@ -69,6 +71,14 @@ async def record(connection: Connection, result: Result) -> None:
     scores = {p.key(result.day): total for p, total in zip(periods, totals, strict=True)}
     scores[Period.TODAY.key(result.day)] = day_score(result)
     await standings.set_scores(connection, result.player_id, result.rules, scores)
+
+
+async def enrol(connection: Connection, caller: Caller) -> None:
+    """Put the caller on the boards of the server they are in, under the name they have there."""
+    if caller.server_id:
+        await lock_player(connection, caller.id)
+        await save_member(connection, caller.id, caller.server_id, caller.name)
+        await standings.copy_scores(connection, caller.id, caller.server_id)
 
 
 async def read_page(

@@ -8,7 +8,7 @@ from winery.data.entrants import Entrant, load_entrants, save_entrant
 from winery.data.games import Game, Status
 from winery.data.values import Deal
 from winery.engine.errors import Refusal
-from winery.play.policy import Policy, Seat, progress_of
+from winery.play.policy import Help, Policy, Seat, progress_of
 from winery.play.together.posts import changed
 
 
@@ -46,6 +46,13 @@ async def read_challenge(connection: Connection, challenge_id: int) -> Challenge
 
 
 class ChallengePolicy(Policy):
+    def hint_needs_consent(self, seat: Seat) -> bool:
+        return not seat.game.assisted
+
+    def check_help(self, seat: Seat, kind: Help) -> None:
+        if kind is Help.REVIEW and not seat.game.is_over:
+            raise Refusal("A challenge's review opens once you have won it or given up.")
+
     async def record(self, connection: Connection, seat: Seat, after: Game) -> None:
         assert isinstance(seat.context, Challenge)
         if after.is_over and (entrant := seat.context.entrant(after.owner_id)):

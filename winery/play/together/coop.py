@@ -14,6 +14,7 @@ from winery.data.values import Coop
 from winery.engine.errors import Refusal
 from winery.engine.moves import HOME
 from winery.play.club import Caller
+from winery.play.daily.standings import enrol
 from winery.play.policy import Policy, Seat
 from winery.play.together.posts import changed
 
@@ -59,58 +60,43 @@ def state(game: Game) -> Coop:
     return game.coop
 
 
-def open_votes(seat: Seat) -> dict[str, list[int]]:
+def open_votes(seat: Seat, crew: Crew) -> dict[str, list[int]]:
+    """Only those of present members: erasing one's data and coming back is no second vote."""
     coop = state(seat.game)
-    return coop.votes if seat.now.timestamp() - coop.voted_at < VOTE_SECONDS else {}
+    if seat.now.timestamp() - coop.voted_at >= VOTE_SECONDS:
+        return {}
+    return {motion: [n for n in by if n in crew.members] for motion, by in coop.votes.items()}
+
+
+class Elsewhere(Refusal):
+    def __init__(self) -> None:
+        super().__init__("That co-op game is in another channel; /winery show finds your own.")
 
 
 class CoopPolicy(Policy):
     def may_play(self, caller: Caller, game: Game) -> bool:
         if caller.channel_id != state(game).channel_id:
-            raise Refusal(
-                "That co-op game is played in another channel; /winery new deals one here."
-            )
+            raise Elsewhere
         return True
 
     def amend(self, seat: Seat, after: Game) -> Game:
-        before, coop, crew = seat.game, state(seat.game), seat.context
+        crew = seat.context
         assert isinstance(crew, Crew)
-        arrival = crew.arrival_of(seat.caller.id)
-        if motion := _motion(before, after):
-            if not (seat.caller.moderator or seat.caller.id == before.owner_id):
-                if arrival is None:
-                    raise Refusal(
-                        "It takes the starter, a moderator, or most of those who have moved, "
-                        f"to {motion}."
-                    )
-                voters = sorted({arrival, *open_votes(seat).get(motion, ())})
-                if len(voters) < crew.majority:
-                    votes = open_votes(seat) | {motion: voters}
-                    return replace(
-                        before, coop=replace(coop, votes=votes, voted_at=seat.now.timestamp())
-                    )
-            turns = len(after.history.turns)
-            return replace(
-                after, coop=Coop(coop.channel_id, coop.take_turns, coop.movers[:turns], turns)
-            )
-        old, new = before.history, after.history
-        movers = coop.movers[: len(new.turns)]
-        if new.turns != old.turns[: len(new.turns)]:
-            kept = len(old.turns) - (len(old.turns) == len(new.turns))
-            mover = before.revision if arrival is None else arrival
-            movers = movers[:kept] + [mover] * (len(new.turns) - kept)
-            if coop.take_turns and any(a == b for a, b in pairwise(movers[max(kept - 1, 0) :])):
-                raise Refusal(
-                    "In this game nobody moves twice in a row; it is someone else's turn."
-                )
-        furthest = max(coop.furthest, len(new.turns))
-        return replace(after, coop=replace(coop, movers=movers, furthest=furthest))
+        in_charge = seat.caller.moderator or seat.caller.id == seat.game.owner_id
+        motion = _motion(seat.game, after)
+        if motion is None:
+            return _credited(seat, crew, after, in_charge)
+        if not in_charge and (waiting := _vote(seat, crew, motion, after)):
+            return waiting
+        furthest = len(after.history.turns)
+        return replace(after, coop=replace(state(after), votes={}, furthest=furthest))
 
     async def record(self, connection: Connection, seat: Seat, after: Game) -> None:
         if (arrival := seat.game.revision) in state(after).movers:
             await save_entrant(
                 connection, Entrant(after.id, seat.caller.id, seat.caller.name, arrival)
             )
+            await enrol(connection, seat.caller)
         await changed(connection, after.id, after.revision, seat.now)
 
     async def observe(self, connection: Connection, seat: Seat) -> Seat:
@@ -122,6 +108,37 @@ class CoopPolicy(Policy):
         return replace(
             seat, player=player, context=Crew(members, await load_post(connection, game.id))
         )
+
+
+def _vote(seat: Seat, crew: Crew, motion: Motion, after: Game) -> Game | None:
+    """The game unchanged but for this vote; None if the vote carries the motion."""
+    coop, arrival = state(seat.game), crew.arrival_of(seat.caller.id)
+    if arrival is None:
+        raise Refusal(f"It takes the starter, a moderator or most who have moved to {motion}.")
+    votes = open_votes(seat, crew)
+    if motion is Motion.UNDO and coop.back_to != len(after.history.turns):
+        coop, votes[motion] = replace(coop, back_to=len(after.history.turns)), []
+    votes[motion] = sorted({arrival, *votes.get(motion, ())})
+    if len(votes[motion]) >= crew.majority:
+        return None
+    return replace(seat.game, coop=replace(coop, votes=votes, voted_at=seat.now.timestamp()))
+
+
+def _credited(seat: Seat, crew: Crew, after: Game, in_charge: bool) -> Game:
+    """Undo and Redo leave each turn with whoever first made it."""
+    coop, old, new = state(after), seat.game.history, after.history
+    if old.turns + old.undone == new.turns + new.undone:
+        return replace(after, coop=replace(coop, furthest=max(coop.furthest, len(new.turns))))
+    kept = len(old.turns) - (len(old.turns) == len(new.turns))
+    if len(new.turns) - kept > FREE_UNDOS and not (in_charge or new.position.is_won):
+        raise Refusal(f"Type {FREE_UNDOS} moves at most, so that the others could undo them.")
+    arrival = crew.arrival_of(seat.caller.id)
+    mover = seat.game.revision if arrival is None else arrival
+    movers = coop.movers[:kept] + [mover] * (len(new.turns) - kept)
+    if coop.take_turns and any(a == b for a, b in pairwise(movers[max(kept - 1, 0) :])):
+        raise Refusal("In this game nobody moves twice in a row; it is someone else's turn.")
+    furthest = max(coop.furthest, len(new.turns))
+    return replace(after, coop=replace(coop, movers=movers, furthest=furthest))
 
 
 def _motion(before: Game, after: Game) -> Motion | None:

@@ -16,7 +16,7 @@ from winery.engine.text import normalise, quoted
 from winery.play.club import Caller, Club
 from winery.play.dealing import ANY, choose_deal
 from winery.play.seats import blank_game
-from winery.play.together.race import IDLE, Field, caught_up, load_field, store, update_racer
+from winery.play.together.race import IDLE, Field, caught_up, load_field, store
 
 MOST_RACERS = 20
 COUNTDOWN = timedelta(seconds=5)
@@ -91,13 +91,11 @@ async def leave(club: Club, caller: Caller, race_id: int) -> Field:
         entrant = field.entrant(caller.id)
         if entrant is None:
             raise Refusal("You are not in this race.")
-        if field.race.stage == Stage.LOBBY:
-            await remove_entrant(connection, entrant)
-            stage = Stage.LOBBY if len(field.entrants) > 1 else Stage.ABANDONED
-            return await store(connection, field, stage=stage)
-        if field.is_on and entrant.status == Status.PLAYING:
-            return await update_racer(connection, field, replace(entrant, status=Status.GIVEN_UP))
-        return field
+        if field.race.stage != Stage.LOBBY:
+            return field  # Once it has begun, the way out is to give up.
+        await remove_entrant(connection, entrant)
+        stage = Stage.LOBBY if len(field.entrants) > 1 else Stage.ABANDONED
+        return await store(connection, field, stage=stage)
 
 
 async def set_time_limit(club: Club, caller: Caller, race_id: int, minutes: int | None) -> Field:

@@ -15,6 +15,7 @@ from winery.play.policies import POLICIES
 from winery.play.policy import Help, Seat, progress_of
 from winery.play.seats import blank_game, find_seat, start_game, take_seat
 from winery.play.together.challenge import Challenge, read_challenge
+from winery.play.together.coop import Crew
 from winery.play.together.posts import changed
 
 
@@ -45,6 +46,8 @@ async def post_challenge(club: Club, caller: Caller, game_id: int | None) -> Cha
     if is_live(game.day, seat.now):
         raise Refusal("A daily can be posted as a challenge once its day has closed.")
     POLICIES[game.mode].check_help(seat, Help.COPY)
+    if isinstance(seat.context, Crew) and seat.context.arrival_of(caller.id) is None:
+        raise Refusal("Only someone who played in this game can post it as a challenge.")
     name = f"{caller.name} and friends" if game.coop else caller.name
     async with club.database.write() as connection:
         await insert_challenge(connection, challenge_id, game.deal)

@@ -1,0 +1,170 @@
+"""Whole taps through a socket, with the bot as its own process. Linux only.
+
+python -m benchmarks.load [PART…]    capacity, memory, length, size; by default all
+"""
+
+import asyncio
+import re
+import sqlite3
+import statistics
+import sys
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from tests.loopback.discord import Discord
+from tests.loopback.people import Person
+from tests.loopback.process import BotProcess, running_bot
+from tests.stocked import spare_deals, stock_up
+from winery.data.database import open_database
+from winery.engine.history import History
+from winery.engine.rules import WINERY
+from winery.engine.taps import all_choices
+from winery.play.club import Caller, Club
+from winery.play.seats import start_game
+
+PLAYERS = 40
+RANDOM = Random(1)
+BOTS = {"baseline": "benchmarks.baseline_bot", "winery": "tests.loopback.launch"}
+
+
+class Thumb:
+    """Taps a card at random; undoes when there is none, and often enough never to finish."""
+
+    def __init__(self, person: Person, board: object) -> None:
+        self.person, self.board, self.depth = person, board, 0
+
+    async def tap(self, deepest: int = 20) -> float:
+        cards = [label for label in self.board.enabled if re.fullmatch(r"\w+[♣♦♥♠]", label)]
+        undo = not cards or self.depth >= deepest or (self.depth and RANDOM.random() < 0.3)
+        self.depth += -1 if undo else 1
+        start = time.perf_counter()
+        before, self.board = (
+            self.board,
+            await self.person.press(self.board, "Undo" if undo else RANDOM.choice(cards)),
+        )
+        assert self.board.id == before.id, self.board.text
+        self.person.discord.forget()
+        return time.perf_counter() - start
+
+
+def wandered(start: History, moves: int) -> History:
+    history = start
+    while len(history.moves) < moves:
+        choices = [m for m in all_choices(history.position) if m.to.code != "f"]
+        history = history.play(RANDOM.choice(choices), autoplay=False) if choices else start
+    return history
+
+
+@asynccontextmanager
+async def table(
+    bot: str, *, stored: int = 0, moves: tuple[int, ...] = (0,)
+) -> AsyncIterator[tuple[BotProcess, list[Thumb]]]:
+    """A running bot, and a player before each of its games. Their lengths cycle through `moves`."""
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        await stock_up(url := f"sqlite:///{folder}/winery.db")
+        deals = spare_deals(WINERY)[:8]
+        async with open_database(url) as database:
+            for player in range(PLAYERS):
+                deal = deals[player // len(moves) % len(deals)]
+                history = wandered(History(deal.cards), moves[player % len(moves)])
+                await start_game(
+                    Club(database, None), Caller(player + 1, ""), deal, history=history
+                )
+        with closing(sqlite3.connect(folder / "winery.db")) as connection, connection:
+            columns = [row[1] for row in connection.execute("PRAGMA table_info(games)")][2:]
+            connection.execute(
+                "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?1) "
+                f"INSERT INTO games SELECT i, 1000 + i % 50000, {', '.join(columns)} "
+                "FROM n, (SELECT * FROM games LIMIT 1) WHERE ?1",
+                [stored],
+            )
+        async with Discord() as discord, running_bot(discord, folder, module=BOTS[bot]) as process:
+            people = [Person(discord, player + 1) for player in range(PLAYERS)]
+            thumbs = [Thumb(person, await person.slash("show")) for person in people]
+            await flat_out(thumbs, 5 * PLAYERS)
+            yield process, thumbs
+
+
+async def flat_out(thumbs: list[Thumb], taps: int) -> float:
+    """Taps a second, with every player tapping as soon as they are answered."""
+
+    async def play(thumb: Thumb) -> None:
+        for _ in range(taps // len(thumbs)):
+            await thumb.tap()
+
+    start = time.perf_counter()
+    await asyncio.gather(*map(play, thumbs))
+    return taps / (time.perf_counter() - start)
+
+
+async def paced(thumbs: list[Thumb], rate: float, seconds: float) -> list[float]:
+    """Latencies, with taps arriving at random at this rate in all."""
+    end, latencies = time.perf_counter() + seconds, []
+
+    async def play(thumb: Thumb) -> None:
+        due = time.perf_counter()
+        while (due := due + RANDOM.expovariate(rate / len(thumbs))) < end:
+            await asyncio.sleep(due - time.perf_counter())
+            latencies.append(await thumb.tap())
+
+    await asyncio.gather(*map(play, thumbs))
+    return latencies
+
+
+async def capacity() -> None:
+    """The two bots take turns, since this kind of machine changes speed from minute to minute."""
+    async with table("baseline") as (_, usual), table("winery") as (_, ours):
+        rounds = [(await flat_out(usual, 160), await flat_out(ours, 600)) for _ in range(7)]
+        for name, thumbs, rates in zip(BOTS, (usual, ours), zip(*rounds, strict=True), strict=True):
+            rate = statistics.median(rates)
+            cuts = statistics.quantiles(await paced(thumbs, rate / 2, 15), n=100)
+            p50, p99 = cuts[49] * 1e3, cuts[98] * 1e3
+            print(f"{name}: {rate:.0f} taps/s; at half of that, p50 {p50:.0f} ms, p99 {p99:.0f} ms")
+    print(f"ratio {statistics.median(b / a for a, b in rounds):.1f}x")
+
+
+def resident(bot: BotProcess) -> float:
+    status = Path(f"/proc/{bot.process.pid}/status").read_text()
+    return int(re.search(r"VmRSS:\s*(\d+)", status)[1]) * 1024 / 1e6
+
+
+async def memory() -> None:
+    async with table("winery") as (bot, thumbs):
+        for done in range(10_000, 50_001, 10_000):
+            await flat_out(thumbs, 10_000)
+            print(
+                f"{done} taps: {resident(bot):.0f} MB",
+                flush=True,
+            )
+
+
+async def one_at_a_time(*groups: list[Thumb]) -> list[float]:
+    """Each group's median milliseconds. They take turns, so that noise falls on all alike."""
+    rounds = [[await RANDOM.choice(group).tap(deepest=2) for group in groups] for _ in range(500)]
+    return [statistics.median(times) * 1e3 for times in zip(*rounds, strict=True)]
+
+
+async def length() -> None:
+    async with table("winery", moves=(5, 500)) as (_, thumbs):
+        early, late = await one_at_a_time(thumbs[::2], thumbs[1::2])
+    print(f"move 5: {early:.1f} ms; move 500: {late:.1f} ms; ratio {late / early:.2f}")
+
+
+async def size() -> None:
+    async with (
+        table("winery", stored=100_000) as (_, few),
+        table("winery", stored=10**6) as (_, many),
+    ):
+        small, large = await one_at_a_time(few, many)
+    print(f"100,000 games: {small:.1f} ms; a million: {large:.1f} ms; ratio {large / small:.2f}")
+
+
+if __name__ == "__main__":
+    for part in (capacity, memory, length, size):
+        if part.__name__ in (sys.argv[1:] or [part.__name__]):
+            asyncio.run(part())

@@ -1,0 +1,115 @@
+import asyncio
+import sqlite3
+from contextlib import closing
+from datetime import timedelta
+
+import pytest
+import sqlalchemy as sa
+from alembic import command
+
+from tests.postgres import new_database
+from tests.released import SAMPLES, restored
+from tests.room import Clock
+from tests.stocked import spare_deals
+from winery.data.backup import back_up, stored_revision
+from winery.data.copying import copy_database
+from winery.data.dailies import Result, offer_daily, player_results
+from winery.data.database import connect, open_database
+from winery.data.migrate import configuration
+from winery.data.players import load_player
+from winery.data.tables import metadata
+from winery.engine.errors import Refusal
+from winery.engine.rules import FORTRESS
+from winery.play import moves
+from winery.play.club import Caller, Club
+from winery.play.daily.attempts import open_daily
+from winery.play.daily.recaps import change_server, claim_recaps
+from winery.play.daily.standings import record
+from winery.play.people import greet
+
+
+@pytest.mark.both_databases
+async def test_fifty_finish_while_the_recap_and_a_backup_run(database_url, tmp_path):
+    clock, deal = Clock(), spare_deals(FORTRESS)[0]
+    callers = [Caller(n, f"p{n}", server_id=1) for n in range(1, 51)]
+
+    async def finish(caller):
+        await greet(club, caller)
+        await open_daily(club, caller, FORTRESS)
+        await moves.act(club, caller, moves.type_line(deal.rating.line))
+
+    async def recap():
+        return [one async for one in claim_recaps(club)]
+
+    async with open_database(database_url) as database:
+        club = Club(database, None, clock)
+        await greet(club, callers[0])
+        await change_server(club, 1, channel_id=1)
+        async with database.write() as connection:
+            await offer_daily(connection, clock().date(), deal)
+            await record(connection, Result(1, "winery", clock().date() - timedelta(days=1), 1))
+        jobs = [recap(), recap(), *map(finish, callers)]
+        if database_url.startswith("sqlite"):
+            jobs += [
+                asyncio.to_thread(back_up, tmp_path / "winery.db", tmp_path / f"{n}.db")
+                for n in range(3)
+            ]
+        first, second, *_ = await asyncio.gather(*jobs)
+        assert len(first + second) == 1
+        async with database.read() as connection:
+            for caller in callers:
+                assert (await player_results(connection, caller.id))[-1].points == 100
+
+
+async def test_a_backup_is_taken_before_a_migration_and_can_be_restored(tmp_path):
+    url = f"sqlite:///{tmp_path}/winery.db"
+    async with connect(url) as database, database.write() as connection:
+        await connection.run_sync(lambda sync: command.upgrade(configuration(sync), "0001"))
+        await connection.exec_driver_sql("INSERT INTO players VALUES (7, NULL, 0, 0, 1, 0)")
+    for _ in range(2):
+        async with open_database(url):
+            pass
+    (backup,) = (tmp_path / "backups").iterdir()
+    assert stored_revision(backup) == "0001"
+    async with (
+        open_database(restored(backup, tmp_path / "new")) as database,
+        database.read() as connection,
+    ):
+        assert (await load_player(connection, 7)).four_colour
+
+
+def contents(path):
+    with closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True)) as connection:
+        connection.row_factory = sqlite3.Row
+        names = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        return {
+            name: [dict(row) for row in connection.execute(f"SELECT * FROM {name}")]
+            for (name,) in names
+            if name != "alembic_version"
+        }
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.stem)
+async def test_a_released_database_opens_with_every_value_it_had(sample, tmp_path):
+    async with open_database(restored(sample, tmp_path)):
+        pass
+    now = contents(tmp_path / "winery.db")
+    for name, rows in contents(sample).items():
+        assert rows, f"the sample has nothing in {name}"
+        assert rows == [{column: row[column] for column in rows[0]} for row in now[name]]
+
+
+async def test_everything_is_copied_to_postgresql_once(tmp_path, monkeypatch):
+    async def rows(database):
+        async with database.read() as connection:
+            tables = metadata.sorted_tables
+            return [sorted(map(repr, await connection.execute(sa.select(t)))) for t in tables]
+
+    monkeypatch.setattr("winery.data.copying._BATCH", 3)
+    source, progress = restored(SAMPLES[-1], tmp_path), []
+    async with new_database() as url, open_database(source) as old, open_database(url) as new:
+        total = sum((await copy_database(old, new, lambda *at: progress.append(at))).values())
+        assert progress[-1] == (total, total)
+        with pytest.raises(Refusal, match="already holds data"):
+            await copy_database(old, new, print)
+        assert await rows(new) == await rows(old)

@@ -1,0 +1,52 @@
+"""The few places where we reach under discord.py's public API, which is why it is pinned."""
+
+from collections.abc import Callable
+from typing import Any
+
+import discord
+from discord.http import handle_message_parameters
+from discord.webhook.async_ import async_context, interaction_message_response_params
+
+from winery.bot.controls import Act, Control
+
+_READS_ITS_MESSAGE = Control(Act.IMPORT).id
+
+
+async def edit_original(client: discord.Client, token: str, **contents: Any) -> None:
+    """discord.py offers this only on a live `Interaction`, and ours may be another process's."""
+    session = discord.Webhook.partial(0, token, client=client).session
+    with handle_message_parameters(**contents) as sent:
+        await async_context.get().edit_original_interaction_response(
+            client.application_id or 0,
+            token,
+            session=session,
+            payload=sent.payload,
+            multipart=sent.multipart,
+            files=sent.files,
+        )
+
+
+async def edit_in_place(interaction: discord.Interaction, **contents: Any) -> None:
+    """`response.edit_message`, without building objects from the message that Discord echoes."""
+    params = interaction_message_response_params(
+        type=discord.InteractionResponseType.message_update.value,
+        allowed_mentions=discord.AllowedMentions.none(),
+        **contents,
+    )
+    await async_context.get().create_interaction_response(
+        interaction.id, interaction.token, session=interaction._session, params=params
+    )
+
+
+def skip_pressed_components(client: discord.Client) -> None:
+    """Every press brings its whole message, and building objects from that is wasted on us."""
+    parsers = client._connection.parsers
+    parse: Callable[[Any], None] = parsers["INTERACTION_CREATE"]
+
+    def parse_lightly(event: dict[str, Any]) -> None:
+        custom_id = event.get("data", {}).get("custom_id", "")
+        if "message" in event and not custom_id.startswith(_READS_ITS_MESSAGE):
+            event = {**event, "message": {**event["message"], "components": []}}
+        parse(event)
+
+    parsers["INTERACTION_CREATE"] = parse_lightly

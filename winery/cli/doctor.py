@@ -1,0 +1,62 @@
+"""`winery doctor`."""
+
+import asyncio
+
+import typer
+
+from winery.engine.deals import deal
+from winery.engine.errors import Refusal
+from winery.engine.rules import WINERY
+from winery.render.board import Scene, draw_board
+from winery.solver.client import Solver
+
+
+def doctor() -> None:
+    """Check the settings, database, fonts, solver and Discord application; say how to mend each."""
+    from winery.bot.login import inspect_application
+    from winery.bot.logs import start_logging
+    from winery.bot.settings import load_settings
+    from winery.data.inspection import inspect_database
+
+    def settings() -> str:
+        start_logging(load_settings())
+        return "All are well formed."
+
+    def application() -> str:
+        if not load_settings().discord_token.get_secret_value():
+            return "Not checked: there is no DISCORD_TOKEN, so `winery` starts the demo."
+        return asyncio.run(inspect_application(load_settings()))
+
+    checks = {
+        "Settings": settings,
+        "Database": lambda: asyncio.run(inspect_database(load_settings().database_url)),
+        "Fonts": _fonts,
+        "Solver": _solver,
+        "Discord": application,
+    }
+    faults: set[str] = set()
+    for name, check in checks.items():
+        try:
+            print(f"ok    {name}: {check()}", flush=True)
+        except (Refusal, ConnectionError) as error:
+            known = str(error) in faults
+            print(f"FAIL  {name}: {'Mend the settings first.' if known else error}", flush=True)
+            faults.add(str(error))
+    raise typer.Exit(1 if faults else 0)
+
+
+def _fonts() -> str:
+    try:
+        draw_board(Scene(deal(WINERY, 1)))
+    except (OSError, ImportError) as error:
+        raise Refusal(f"A board cannot be drawn ({error}); reinstall Winery and Pillow.") from None
+    return "A board was drawn."
+
+
+def _solver() -> str:
+    with Solver() as solver:
+        if solver.warmed.exception():
+            raise Refusal(
+                "Its worker fails, for the reason above; reinstall Numba, or free some memory."
+            )
+    return "It is compiled, and won deal 1."

@@ -1,0 +1,67 @@
+"""`winery backup` and `winery copy-db`."""
+
+import asyncio
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from winery.cli.options import progress_bar
+from winery.engine.errors import Refusal
+
+
+def backup(
+    target: Annotated[
+        Path | None, typer.Argument(help="A file or folder; by default, backups/ by the database.")
+    ] = None,
+) -> None:
+    """Copy the SQLite database. It is safe while the bot runs."""
+    from winery.bot.settings import load_settings
+    from winery.data.backup import back_up
+    from winery.data.engines import sqlite_path
+
+    path = sqlite_path(load_settings().database_url)
+    if path is None:
+        raise Refusal("This backs up SQLite; for PostgreSQL, use pg_dump.")
+    print(back_up(path, target))
+
+
+def copy_db(
+    databases: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="[SOURCE] TARGET", help="URLs. The source is DATABASE_URL if left out."
+        ),
+    ],
+) -> None:
+    """Copy everything into an empty database, as from SQLite to PostgreSQL. Stop the bot first."""
+    from winery.bot.settings import load_settings
+
+    if len(databases) > 2:
+        raise Refusal("Give a target, or a source and a target.")
+    source, target = (
+        databases if len(databases) == 2 else (load_settings().database_url, *databases)
+    )
+    for table, count in asyncio.run(_copy(source, target)).items():
+        print(f"{count:12,} {table}")
+    print("The counts match. Set DATABASE_URL to the target, then start the bot.")
+
+
+async def _copy(source: str, target: str) -> dict[str, int]:
+    from winery.data.copying import copy_database
+    from winery.data.database import NotSaved, open_database
+    from winery.data.engines import sqlite_path
+
+    if (path := sqlite_path(source)) and not path.exists():
+        raise Refusal(f"There is no database at {path} to copy.")
+    if source == target:
+        raise Refusal("The source and the target are the same database.")
+    async with open_database(source) as old, open_database(target) as new:
+        with progress_bar() as bar:
+            task = bar.add_task("Copying", total=None)
+            try:
+                return await copy_database(
+                    old, new, lambda done, rows: bar.update(task, completed=done, total=rows)
+                )
+            except NotSaved as error:
+                raise Refusal(f"Nothing was copied: {error}.") from None

@@ -1,0 +1,67 @@
+"""Copies of a SQLite database, taken safely while it is in use."""
+
+import logging
+import os
+import sqlite3
+from contextlib import closing, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from winery.data.engines import cause_of
+from winery.data.migrate import is_outdated
+from winery.engine.errors import Refusal
+
+log = logging.getLogger(__name__)
+
+
+def read_only(path: Path) -> "closing[sqlite3.Connection]":
+    return closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, timeout=10))
+
+
+def stored_revision(path: Path) -> str | None:
+    """Read without touching the file."""
+    if not path.exists():
+        return None
+    with read_only(path) as connection:
+        if not connection.execute(
+            "SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'"
+        ).fetchone():
+            return None
+        return next((row[0] for row in connection.execute("SELECT * FROM alembic_version")), None)
+
+
+def damage(path: Path) -> str | None:
+    with read_only(path) as connection:
+        verdict: str = connection.execute("PRAGMA integrity_check(1)").fetchone()[0]
+    return None if verdict == "ok" else verdict
+
+
+def back_up(path: Path, target: Path | None = None, label: str = "") -> Path:
+    """Write a checked copy. A target that is a folder, or none, gets a dated name."""
+    if not path.exists():
+        raise Refusal(f"There is no database at {path} to back up.")
+    if target is None or target.is_dir():
+        name = f"{path.stem}-{datetime.now(UTC):%Y%m%d-%H%M%S}{label}.db"
+        target = (target or path.parent / "backups") / name
+    elif target.exists():
+        raise Refusal(f"{target} already exists, and a backup never overwrites.")
+    partial = target.with_name(f"{target.name}.{os.getpid()}.part")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        partial.touch(0o600)
+        with read_only(path) as source, closing(sqlite3.connect(partial)) as copy:
+            source.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")  # So that the copy is one file.
+        if fault := damage(partial):
+            raise sqlite3.DatabaseError(fault)
+        return partial.replace(target)
+    except (OSError, sqlite3.Error) as error:
+        with suppress(OSError):
+            partial.unlink()
+        raise Refusal(f"The backup to {target} failed: {cause_of(error)}.") from error
+
+
+def back_up_if_outdated(path: Path) -> None:
+    revision = stored_revision(path)
+    if is_outdated(revision) and revision:
+        log.info("Backed up to %s before migrating", back_up(path, label=f"-schema-{revision}"))
