@@ -1,6 +1,6 @@
 """Whole taps through a socket, with the bot as its own process. Linux only.
 
-python -m benchmarks.load [PART…]    capacity, memory, length, size; by default all
+python -m benchmarks.load [PART…]    capacity, memory, length, size, flood; by default all
 """
 
 import asyncio
@@ -16,13 +16,14 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from tests.loopback.discord import Discord
-from tests.loopback.people import Person
+from tests.loopback.people import Person, answer
 from tests.loopback.process import BotProcess, running_bot
 from tests.stocked import spare_deals, stock_up
 from winery.data.database import open_database
+from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.rules import WINERY
-from winery.engine.taps import all_choices
+from winery.engine.typed import play_line
 from winery.play.club import Caller, Club
 from winery.play.seats import start_game
 
@@ -51,12 +52,10 @@ class Thumb:
         return time.perf_counter() - start
 
 
-def wandered(start: History, moves: int) -> History:
-    history = start
-    while len(history.moves) < moves:
-        choices = [m for m in all_choices(history.position) if m.to.code != "f"]
-        history = history.play(RANDOM.choice(choices), autoplay=False) if choices else start
-    return history
+def shuttled(moves: int) -> History:
+    """Deal 3 after about this many moves, all but three of them one card going to and fro."""
+    line = "AH>f 2H>f 2S>3" + " 2H>6 2H>f" * ((moves - 3) // 2)
+    return play_line(History(deal(WINERY, 3)), line, autoplay=False)
 
 
 @asynccontextmanager
@@ -70,10 +69,10 @@ async def table(
         deals = spare_deals(WINERY)[:8]
         async with open_database(url) as database:
             for player in range(PLAYERS):
-                deal = deals[player // len(moves) % len(deals)]
-                history = wandered(History(deal.cards), moves[player % len(moves)])
+                spare, length = deals[player % len(deals)], moves[player % len(moves)]
+                history = shuttled(length) if length else History(spare.cards)
                 await start_game(
-                    Club(database, None), Caller(player + 1, ""), deal, history=history
+                    Club(database, None), Caller(player + 1, ""), spare, history=history
                 )
         with closing(sqlite3.connect(folder / "winery.db")) as connection, connection:
             columns = [row[1] for row in connection.execute("PRAGMA table_info(games)")][2:]
@@ -164,7 +163,19 @@ async def size() -> None:
     print(f"100,000 games: {small:.1f} ms; a million: {large:.1f} ms; ratio {large / small:.2f}")
 
 
+async def flood() -> None:
+    """A thousand players at the same instant, each asking for a picture."""
+    async with table("winery") as (_, thumbs):
+        discord = thumbs[0].person.discord
+        asked = [await Person(discord, 1000 + n).start("rules") for n in range(1000)]
+        busy = sum("very busy" in shown.text for shown in await asyncio.gather(*map(answer, asked)))
+    slowest = max(exchange.acknowledged_after for exchange in asked)
+    print(
+        f"{len(asked) - busy} served, {busy} told it is busy; slowest first reply {slowest:.1f} s"
+    )
+
+
 if __name__ == "__main__":
-    for part in (capacity, memory, length, size):
+    for part in (capacity, memory, length, size, flood):
         if part.__name__ in (sys.argv[1:] or [part.__name__]):
             asyncio.run(part())

@@ -22,7 +22,7 @@ from winery.render.palette import CLOTH
 
 @cache
 def _rgb_card(card: Card) -> Image.Image:
-    return cards.card_sheet(card, four_colour=False).smooth()
+    return cards.card_sheet(card, cards.Pack()).smooth()
 
 
 def draw_the_usual_way(position: Position) -> bytes:

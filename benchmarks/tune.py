@@ -55,8 +55,8 @@ def quick(rules: Rules) -> None:
         return one.positions_seen * (1 + gave_up)
 
     budget = 2000 if rules.cells else 5000
-    deals = winnable(rules, 20_000 if rules.cells else 1500)
-    first = tune(deals, 1_500_000 // budget, loss)
+    deals = winnable(rules, 20_000 if rules.cells else 800)
+    first = tune(deals, (1_500_000 if rules.cells else 600_000) // budget, loss)
     missed = [one for one in deals if one.run(first, Limits(budget)) == GAVE_UP][:1200]
     draws = RANDOM.lognormal(0, 0.8, (200, len(START))) * (RANDOM.random((200, len(START))) < 0.8)
     rivals = [Weights(*map(round, (draw * np.add(first, 3))[:-1])) for draw in draws]

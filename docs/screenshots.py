@@ -26,7 +26,8 @@ def newest(screen: Demo, heading: str = "") -> Image.Image:
     screen.screenshot()
     title = screen.page.get_by_role("heading", name=heading)
     message = screen.messages.filter(has=title).last if heading else screen.last
-    return Image.open(BytesIO(message.screenshot())).convert("RGB")
+    shot = Image.open(BytesIO(message.screenshot())).convert("RGB")
+    return shot.crop((_GAP, 0, shot.width, shot.height - 3))
 
 
 def save(name: str, *shots: Image.Image) -> None:

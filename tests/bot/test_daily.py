@@ -230,7 +230,7 @@ async def test_stats_count_games_streaks_and_moves_over_par(room, one, two):
     stats = await two.slash("stats", player=one.actor)
     assert "**Winery** · won 0 of 1\n**Fortress** · won 2 of 2" in stats.text
     assert "streak 2, best 2" in stats.text
-    assert "0.0 on average, in 2 unassisted wins" in stats.text
+    assert "0.0 on average" in stats.text
     assert "par: 2" in stats.alt
     assert "not played here" in (await one.slash("stats", player=room.join("three").actor)).text
 

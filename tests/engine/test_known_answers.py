@@ -8,7 +8,7 @@ from winery.engine.board_text import read_board, write_board
 from winery.engine.deals import LAST_DEAL, deal
 from winery.engine.errors import Refusal
 from winery.engine.history import History
-from winery.engine.rules import FORTRESS, GAMES, WINERY, Building, Rules
+from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.engine.typed import play_line
 
 
@@ -60,26 +60,16 @@ def test_a_number_outside_the_range_is_refused(number):
         deal(WINERY, number)
 
 
-@pytest.mark.parametrize(
-    "rules",
-    [
-        Rules("streets_and_alleys", "", 8, Building.ANY_SUIT),
-        Rules("beleaguered_castle", "", 8, Building.ANY_SUIT, aces_home=4),
-        Rules("citadel", "", 8, Building.ANY_SUIT, aces_home=4, deals_home=True),
-    ],
-    ids=lambda rules: rules.id,
-)
-def test_a_declaration_deals_as_pysol_does(rules):
-    for number in (1, 2, 185, 31999, LAST_DEAL):
-        theirs = Game(rules.id, number, RandomBase.DEALS_MS).calc_layout_string(CardRenderer(True))
-        assert deal(rules, number) == read_board(theirs, rules)
+@pytest.mark.parametrize("game", ["streets-and-alleys", "beleaguered-castle", "citadel"])
+def test_the_eight_pile_games_deal_as_pysol_does(game):
+    for number in (*range(1, 201), 31999, LAST_DEAL):
+        theirs = Game(game.replace("-", "_"), number, RandomBase.DEALS_MS)
+        text = theirs.calc_layout_string(CardRenderer(True))
+        assert deal(GAMES[game], number) == read_board(text, GAMES[game])
 
 
-def test_a_declaration_can_sink_kings_and_leave_empty_piles_empty():
-    rules = Rules(
-        "good", "Good", 10, Building.ANY_SUIT, refills=False, aces_home=2, sinks_kings=True
-    )
-    start = deal(rules, 1)
+def test_good_measure_starts_with_two_aces_home_and_its_kings_sunk():
+    start = deal(GAMES["good-measure"], 1)
     assert start.cards_home == 2
     for pile in start.piles:
         kings = [card.rank == 13 for card in pile]

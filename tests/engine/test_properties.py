@@ -3,7 +3,12 @@ from contextlib import suppress
 from hypothesis import given
 from hypothesis import strategies as st
 
-from winery.engine.board_text import read_board, read_printed_board, write_board
+from winery.engine.board_text import (
+    read_board,
+    read_printed_board,
+    write_board,
+    write_portable_board,
+)
 from winery.engine.cards import DECK
 from winery.engine.deals import LAST_DEAL, deal
 from winery.engine.errors import BadBoard, IllegalMove, UnreadableMove
@@ -46,6 +51,7 @@ def test_undo_restores_the_position(history, autoplay):
 def test_text_round_trips(history):
     position = history.position
     assert read_board(write_board(position), position.rules) == position
+    assert read_board(write_portable_board(position)) == position
     assert read_printed_board(write_board(position), position.rules) == position
     assert read_turns(write_turns(history.turns)) == history.turns
     typed = play_line(History(history.start), write_moves(history.moves), autoplay=False)

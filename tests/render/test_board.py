@@ -10,7 +10,7 @@ from winery.engine.cards import DECK, Card, Suit
 from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.position import Position
-from winery.engine.rules import FORTRESS, WINERY
+from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.engine.typed import play_line
 from winery.render import cards, layout
 from winery.render.board import Scene, compose, draw_board
@@ -45,7 +45,7 @@ def strong_differences(one, other):
 
 def test_pictures_are_eleven_by_seven_and_under_70_kb():
     won = play_line(History(deal(WINERY, 1)), winning_line("winery", 1), autoplay=True)
-    positions = [deal(WINERY, 1), deal(FORTRESS, 1), won.position]
+    positions = [won.position, *(deal(rules, 1) for rules in GAMES.values())]
     for position in positions + [read_board(case["board"]) for case in POSITIONS]:
         for four_colour in (False, True):
             data = draw_board(Scene(position, four_colour=four_colour))
@@ -62,10 +62,11 @@ def test_the_top_card_of_any_pile_is_on_the_canvas(height):
 
 
 @pytest.mark.parametrize("strip", cards.STRIPS)
-def test_every_rank_and_suit_is_whole_within_its_strip(strip):
+@pytest.mark.parametrize("width", [106, 134])
+def test_every_rank_and_suit_is_whole_within_its_strip(strip, width):
     for card in DECK:
-        image = cards.stub(card, False, strip).image.convert("L")
-        hidden = image.crop((8, strip + 2, cards.WIDTH - 8, strip + 6))
+        image = cards.stub(card, cards.Pack(width=width), strip).image.convert("L")
+        hidden = image.crop((8, strip + 2, width - 8, strip + 6))
         assert hidden.getextrema()[0] > 200, card
 
 
@@ -89,7 +90,11 @@ def test_the_last_move_shows_without_colour(sight):
 
 def test_the_four_colour_deck_has_four_colours():
     def tint(suit, four_colour):
-        pip = cards.face(Card(5, suit), four_colour).image.convert("RGB").crop((50, 98, 56, 104))
+        pip = (
+            cards.face(Card(5, suit), cards.Pack(four_colour))
+            .image.convert("RGB")
+            .crop((50, 98, 56, 104))
+        )
         return tuple(ImageStat.Stat(pip).median)
 
     assert len({tint(suit, True) for suit in Suit}) == 4

@@ -31,6 +31,12 @@ def write_board(position: Position) -> str:
     return "".join(" ".join(line) + "\n" for line in lines)
 
 
+def write_portable_board(position: Position) -> str:
+    """With a title if the board alone would be read as another game's."""
+    text = write_board(position)
+    return text if read_board(text).rules == position.rules else f"{position.rules.name}\n{text}"
+
+
 def read_printed_board(text: str, rules: Rules) -> Position:
     """The quick, trusting inverse of `write_board`, for boards we stored ourselves."""
     (_, *ranks), *lines = (line.split() for line in text.splitlines())
@@ -113,8 +119,8 @@ def _guess_rules(draft: _Draft) -> Rules:
     def likelihood(rules: Rules) -> tuple[bool, bool, bool]:
         return (
             bool(rules.cells) == bool(draft.cells),
-            rules.name.lower() in draft.title,
             rules.piles == len(draft.piles),
+            rules.name.lower() in draft.title.replace("-", " "),
         )
 
     return max(GAMES.values(), key=likelihood)

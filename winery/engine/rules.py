@@ -3,7 +3,7 @@
 Stored games name their rules by id, so a change of rules needs a new id.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
 
@@ -61,8 +61,29 @@ class Rules:
 
 WINERY = Rules("winery", "Winery", piles=10, cells=2, building=Building.ALTERNATE_COLOURS)
 FORTRESS = Rules("fortress", "Fortress", piles=10, building=Building.IN_SUIT)
+_EIGHT_PILES = Rules("", "", piles=8, building=Building.ANY_SUIT, takes_back=False)
 
-GAMES = {rules.id: rules for rules in (WINERY, FORTRESS)}
+GAMES = {
+    rules.id: rules
+    for rules in (
+        WINERY,
+        FORTRESS,
+        replace(WINERY, id="vineyard", name="Vineyard", cells=0),
+        replace(FORTRESS, id="bastion", name="Bastion", cells=2),
+        replace(_EIGHT_PILES, id="streets-and-alleys", name="Streets and Alleys"),
+        replace(_EIGHT_PILES, id="beleaguered-castle", name="Beleaguered Castle", aces_home=4),
+        replace(_EIGHT_PILES, id="citadel", name="Citadel", aces_home=4, deals_home=True),
+        Rules(
+            "good-measure",
+            "Good Measure",
+            piles=10,
+            building=Building.ANY_SUIT,
+            refills=False,
+            aces_home=2,
+            sinks_kings=True,
+        ),
+    )
+}
 
 
 def find_rules(name: str) -> Rules:

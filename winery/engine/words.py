@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from winery.engine.cards import SHOWN_SUITS, Card
+from winery.engine.cards import SHOWN_SUITS, Card, Suit
 from winery.engine.moves import CELLS, Move
 from winery.engine.position import Position
 from winery.engine.rules import Rules
@@ -46,4 +46,10 @@ def describe_rules(rules: Rules) -> list[str]:
         if rules.takes_back
         else "A card that has gone home stays there."
     )
+    if rules.aces_home:
+        aces = "The aces start" if rules.aces_home == len(Suit) else f"{rules.aces_home} aces start"
+        others = ", as does any card that fits as it is dealt" if rules.deals_home else ""
+        points.append(f"{aces} at home{others}.")
+    if rules.sinks_kings:
+        points.append("Kings start at the bottom of their piles.")
     return points

@@ -1,7 +1,7 @@
 """The picture of a position."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from PIL import Image
 
@@ -12,6 +12,7 @@ from winery.engine.position import Position
 from winery.engine.rules import Rules
 from winery.render import layout, png, table
 from winery.render.arrows import draw_arrow
+from winery.render.cards import Pack
 from winery.render.layout import Layout
 from winery.render.palette import GOLD, SKY, Colour
 from winery.render.piles import pile_image
@@ -33,6 +34,10 @@ class Scene:
     """Its card is picked out."""
     arrow: bool = False
     """Whether to show where the advice goes, too."""
+
+    @cached_property
+    def pack(self) -> Pack:
+        return Pack(self.four_colour, Layout(self.position).card_width)
 
     @classmethod
     def of(cls, history: History, *, four_colour: bool = False) -> "Scene":
@@ -63,7 +68,7 @@ def _setting(rules: Rules, height: int) -> Image.Image:
     start, end = plan.left(rules.cells), plan.left(plan.glass_column)
     table.title(rules.name, end - start).paste(canvas, start + 10, layout.SLOT_TOP)
     for slot in range(rules.piles):
-        table.pile_number(slot + 1, Badge.PLAIN).paste(canvas, plan.left(slot), layout.LABEL_TOP)
+        table.pile_number(slot + 1, Badge.PLAIN).paste(canvas, plan.centred(slot), layout.LABEL_TOP)
     return canvas
 
 
@@ -74,15 +79,17 @@ def _draw(canvas: Image.Image, plan: Layout, scene: Scene) -> Image.Image:
         return canvas
     for slot, pile in enumerate(scene.position.piles):
         if pile:
-            image = pile_image(pile, scene.four_colour, *plan.spacing(len(pile)))
+            image = pile_image(pile, scene.pack, *plan.spacing(len(pile)))
             canvas.paste(image, (plan.left(slot), layout.PILE_TOP))
         else:
-            table.empty_pile().paste(canvas, plan.left(slot), layout.PILE_TOP)
+            table.empty_pile(plan.card_width, scene.position.rules.refills).paste(
+                canvas, plan.left(slot), layout.PILE_TOP
+            )
     arrived = scene.moved[0].to if scene.moved else None
     for place, badge in ((scene.left, Badge.LEFT), (arrived, Badge.ARRIVED)):
         if place and place.zone is Zone.PILE:
             number = table.pile_number(place.slot + 1, badge)
-            number.paste(canvas, plan.left(place.slot), layout.LABEL_TOP)
+            number.paste(canvas, plan.centred(place.slot), layout.LABEL_TOP)
     if scene.advice is None:
         for move in scene.moved:
             _frame(canvas, plan, move.card, GOLD)
@@ -96,14 +103,16 @@ def _draw(canvas: Image.Image, plan: Layout, scene: Scene) -> Image.Image:
 
 def _frame(canvas: Image.Image, plan: Layout, card: Card, colour: Colour) -> None:
     left, top, height = plan.box(plan.position.place_of(card), card)
-    table.frame(height, colour).paste(canvas, left - table.FRAME, top - table.FRAME)
+    table.frame(plan.card_width, height, colour).paste(
+        canvas, left - table.FRAME, top - table.FRAME
+    )
 
 
 def _draw_shelf(canvas: Image.Image, plan: Layout, scene: Scene) -> None:
     position, top = scene.position, layout.SLOT_TOP
     for place, card in zip(CELLS, position.cells, strict=False):
-        table.cell(place.code, card, scene.four_colour).paste(canvas, plan.left(place.slot), top)
+        table.cell(place.code, card, scene.pack).paste(canvas, plan.left(place.slot), top)
     for column, suit in enumerate(SHOWN_SUITS, plan.glass_column + 1):
-        sprite = table.foundation(suit, position.foundations[suit], scene.four_colour)
+        sprite = table.foundation(suit, position.foundations[suit], scene.pack)
         sprite.paste(canvas, plan.left(column), top)
-    table.glass(position.cards_home).paste(canvas, plan.left(plan.glass_column), top)
+    table.glass(position.cards_home).paste(canvas, plan.centred(plan.glass_column), top)

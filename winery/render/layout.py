@@ -33,8 +33,16 @@ class Layout:
             self.least_height, PILE_TOP + tallest * cards.STRIPS[-1] + cards.CORNER + _MARGIN
         )
 
+    @property
+    def card_width(self) -> int:
+        return (WIDTH - 2 * _MARGIN) // len(self.position.piles) - 2
+
+    def centred(self, column: int) -> int:
+        """Where a sprite as wide as the narrowest card starts, to be in the middle of a column."""
+        return self.left(column) + (self.card_width - cards.WIDTH) // 2
+
     def left(self, column: int) -> int:
-        span = WIDTH - 2 * _MARGIN - cards.WIDTH
+        span = WIDTH - 2 * _MARGIN - self.card_width
         return _MARGIN + round(column * span / (len(self.position.piles) - 1))
 
     @property
@@ -68,4 +76,4 @@ class Layout:
     def foot(self, place: Place, card: Card) -> tuple[float, float]:
         """A point on the card that `box` finds, clear of its rank and suit."""
         left, top, height = self.box(place, card)
-        return left + cards.WIDTH / 2, top + max(height - 32, height * 0.8)
+        return left + self.card_width / 2, top + max(height - 32, height * 0.8)

@@ -37,7 +37,7 @@ def _frames(history: History, stride: int, four_colour: bool) -> Iterator[_Frame
     line = history.moves
     positions = list(accumulate(([move] for move in line), Position.after, initial=history.start))
     height = max(Layout(position).height for position in positions)
-    yield compose(Scene(history.start, four_colour=four_colour), height), 1500
+    yield compose(opening := Scene(history.start, four_colour=four_colour), height), 1500
     for done, (move, before, after) in enumerate(
         zip(line, positions, positions[1:], strict=False), 1
     ):
@@ -50,7 +50,7 @@ def _frames(history: History, stride: int, four_colour: bool) -> Iterator[_Frame
             x1, y1, _ = Layout(after, height).box(move.to, move.card)
             for share in (0.5,) if move.to == HOME else (0.25, 0.55, 0.85):
                 at = round(x0 + (x1 - x0) * share), round(y0 + (y1 - y0) * share)
-                cards.face(move.card, four_colour).paste(frame := table.copy(), *at)
+                cards.face(move.card, opening.pack).paste(frame := table.copy(), *at)
                 yield frame, 60
         pause = 4000 if done == len(line) else 120 if move.to == HOME else 550
         yield compose(Scene(after, (move,), source, four_colour), height), pause

@@ -7,13 +7,12 @@ from PIL import Image
 
 from winery.engine.cards import DECK, KING, Card, Suit
 from winery.render import cards, layout
+from winery.render.cards import Pack
 from winery.render.ornaments import draw_glass, draw_vine
 from winery.render.palette import BRASS, CLOTH, GOLD, ROSE, SHADOW, SHELF, WEAVE, Colour, blank
 from winery.render.sheet import Face, Sheet, Sprite
-from winery.render.suits import ink
 
 _MIDDLE = cards.WIDTH / 2
-_SLOT = (2, 2, cards.WIDTH - 2, layout.SLOT_HEIGHT - 2)
 _VINE_HEIGHT = 110
 FRAME = 5
 """How far a frame reaches beyond its card."""
@@ -59,46 +58,42 @@ def glass(cards_home: int) -> Sprite:
 
 
 @cache
-def empty_pile() -> Sprite:
-    sheet = Sheet(cards.WIDTH, cards.HEIGHT, CLOTH)
-    sheet.box((2, 2, cards.WIDTH - 2, cards.HEIGHT - 2), cards.CORNER, SHELF, ROSE, 3)
+def empty_pile(width: int, refills: bool) -> Sprite:
+    """One that takes no card is only a faint outline."""
+    sheet, box = Sheet(width, cards.HEIGHT, CLOTH), (2, 2, width - 2, cards.HEIGHT - 2)
+    sheet.box(box, cards.CORNER, SHELF if refills else None, ROSE if refills else WEAVE, 3)
     return sheet.sprite()
 
 
-def _empty_slot() -> Sheet:
-    sheet = Sheet(cards.WIDTH, layout.SLOT_HEIGHT, SHELF)
-    sheet.box(_SLOT, cards.CORNER, SHADOW, ROSE, 3)
-    return sheet
-
-
-def _filled_slot(card: Card, four_colour: bool) -> Sheet:
-    """A card with a dark tab at its foot, for a cell's letter or a foundation's next rank."""
-    sheet = cards.blank_card(card, layout.SLOT_HEIGHT)
-    cards.draw_index(sheet, card, cards.STRIPS[0], ink(card.suit, four_colour))
-    sheet.box((7, 64, cards.WIDTH - 7, layout.SLOT_HEIGHT - 7), 6, CLOTH)
-    return sheet
-
-
-@cache
-def cell(letter: str, card: Card | None, four_colour: bool) -> Sprite:
-    sheet = _filled_slot(card, four_colour) if card else _empty_slot()
-    sheet.text(_MIDDLE, 101, letter, 46, GOLD if card else ROSE)
-    return sheet.sprite()
-
-
-@cache
-def foundation(suit: Suit, rank: int, four_colour: bool) -> Sprite:
-    if rank == 0:
-        sheet = _empty_slot()
-        cards.draw_index(sheet, Card(1, suit), cards.STRIPS[0] + 4, ROSE)
-        sheet.shape([(_MIDDLE, 76), (_MIDDLE + 15, 98), (_MIDDLE - 15, 98)], ROSE)
-        return sheet.sprite()
-    sheet = _filled_slot(Card(rank, suit), four_colour)
-    if rank == KING:
-        sheet.line([(36, 87), (48, 98), (70, 75)], GOLD, 7)
+def _slot(card: Card | None, pack: Pack) -> Sheet:
+    """A card in one has a dark tab at its foot, for a cell's letter or a foundation's next rank."""
+    if card:
+        sheet = cards.indexed_card(card, pack, layout.SLOT_HEIGHT)
+        sheet.box((7, 64, pack.width - 7, layout.SLOT_HEIGHT - 7), 6, CLOTH)
     else:
-        sheet.shape([(31, 76), (44, 97), (18, 97)], GOLD)
-        sheet.text(69, 102, Card(rank + 1, suit).rank_label, 44, GOLD)
+        sheet = Sheet(pack.width, layout.SLOT_HEIGHT, SHELF)
+        sheet.box((2, 2, pack.width - 2, layout.SLOT_HEIGHT - 2), cards.CORNER, SHADOW, ROSE, 3)
+    return sheet
+
+
+@cache
+def cell(letter: str, card: Card | None, pack: Pack) -> Sprite:
+    sheet = _slot(card, pack)
+    sheet.text(pack.width / 2, 101, letter, 46, GOLD if card else ROSE)
+    return sheet.sprite()
+
+
+@cache
+def foundation(suit: Suit, rank: int, pack: Pack) -> Sprite:
+    sheet, x = _slot(Card(rank, suit) if rank else None, pack), pack.width / 2
+    if rank == 0:
+        cards.draw_index(sheet, Card(1, suit), cards.STRIPS[0] + 4, pack.width, ROSE)
+        sheet.shape([(x, 76), (x + 15, 98), (x - 15, 98)], ROSE)
+    elif rank == KING:
+        sheet.line([(x - 17, 87), (x - 5, 98), (x + 17, 75)], GOLD, 7)
+    else:
+        sheet.shape([(x - 22, 76), (x - 9, 97), (x - 35, 97)], GOLD)
+        sheet.text(x + 16, 102, Card(rank + 1, suit).rank_label, 44, GOLD)
     return sheet.sprite()
 
 
@@ -113,9 +108,9 @@ def pile_number(number: int, badge: Badge) -> Sprite:
 
 
 @cache
-def frame(height: int, colour: Colour) -> Sprite:
+def frame(card_width: int, height: int, colour: Colour) -> Sprite:
     """A thick border with filled corners at its foot, so that it shows without its colour."""
-    right, bottom = cards.WIDTH + 2 * FRAME, height + 2 * FRAME
+    right, bottom = card_width + 2 * FRAME, height + 2 * FRAME
     sheet = Sheet(right, bottom, SHADOW)
     for line, width in ((SHADOW, 9.5), (colour, 7)):
         sheet.box((0, 0, right, bottom), cards.CORNER + FRAME, None, line, width)

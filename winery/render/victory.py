@@ -6,7 +6,7 @@ from random import Random
 
 from winery.engine.cards import SHOWN_SUITS, Card
 from winery.render import layout
-from winery.render.cards import card_sheet
+from winery.render.cards import Pack, card_sheet
 from winery.render.ornaments import draw_glass
 from winery.render.palette import CLOTH, GOLD, ROSE, WINE
 from winery.render.sheet import Face, Sheet, Sprite
@@ -33,7 +33,7 @@ def celebration(four_colour: bool) -> Sprite:
         degrees = (index - 5.5) * 10.4
         angle = math.radians(degrees)
         centre = _MIDDLE + 505 * math.sin(angle), 605 - 505 * math.cos(angle)
-        sheet.lay(card_sheet(card, four_colour), *centre, degrees)
+        sheet.lay(card_sheet(card, Pack(four_colour)), *centre, degrees)
     for side in (-1, 1):
         glass = Sheet(120, 160, CLOTH)
         draw_glass(glass, 60, 80, 1.3, 0.8)

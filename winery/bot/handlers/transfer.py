@@ -9,7 +9,7 @@ from winery.bot.controls import Act, Control, rows
 from winery.bot.screen import Download, Part, Screen
 from winery.bot.screens.board import board_screen
 from winery.bot.screens.status import title
-from winery.engine.board_text import write_board
+from winery.engine.board_text import write_portable_board
 from winery.engine.errors import BadBoard
 from winery.engine.move_text import write_moves
 from winery.engine.rules import find_rules
@@ -24,7 +24,7 @@ async def export(call: Call) -> Screen:
     parts: list[Part] = [f"## {title(game)}"]
     boards = {"The board now": game.position} if game.history.turns and not game.is_over else {}
     for caption, position in (boards | {"The deal": game.history.start}).items():
-        parts.append(f"{caption}\n{markup.block(write_board(position))}")
+        parts.append(f"{caption}\n{markup.block(write_portable_board(position))}")
     if line := write_moves(game.history.moves):
         if len(line) > _LONGEST_SHOWN:
             parts.append(Download("moves.txt", line.encode()))

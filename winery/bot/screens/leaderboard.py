@@ -10,7 +10,6 @@ from winery.bot.screen import Screen, Where
 from winery.engine.rules import Rules
 from winery.engine.text import counted
 from winery.play.club import Caller
-from winery.play.daily.days import spell
 from winery.play.daily.deals import DAILY_GAMES
 from winery.play.daily.standings import Entry, Page, Period
 
@@ -51,7 +50,8 @@ def leaderboard_screen(
         )
 
     first = period.span(day)[0]
-    when = {Period.TODAY: spell(day), Period.ALL: "All time"}.get(period, f"Since {spell(first)}")
+    date_ = f"{first.day} {first:%b}"
+    when = {Period.TODAY: date_, Period.ALL: "All time"}.get(period, f"Since {date_}")
     among = "this server" if scope == SERVER else "everyone"
     lines = [
         f"## {rules.name} leaderboard",

@@ -15,7 +15,7 @@ from winery.data.races import Race, Stage
 from winery.engine.cards import DECK
 from winery.engine.rules import GAMES
 from winery.engine.text import counted, listed
-from winery.play.together.lobby import MOST_RACERS, TIME_LIMITS
+from winery.play.together.lobby import TIME_LIMITS
 from winery.play.together.race import Field
 
 _BAR = 10
@@ -70,7 +70,7 @@ def _lobby(field: Field, title: str) -> list[Part]:
         f"{n}. {markup.name(one.name)}{' (host)' * (n == 1)}"
         for n, one in enumerate(field.entrants, 1)
     ]
-    code = f"-# {len(names)} of {MOST_RACERS}. From elsewhere: `/winery join {race.code}`"
+    code = f"-# From elsewhere: `/winery join {race.code}`"
     formats = (
         SelectOption(
             label=_format(minutes), value=str(minutes or 0), default=minutes == race.minutes

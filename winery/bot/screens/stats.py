@@ -13,7 +13,6 @@ from winery.bot.screens.leaderboard import leaderboard_button
 from winery.data.games import Status
 from winery.data.players import Player
 from winery.engine.rules import GAMES, WINERY
-from winery.engine.text import counted
 from winery.play.stats import Stats
 from winery.render.charts import DayMark, band_counts, draw_stats
 
@@ -36,10 +35,7 @@ def stats_screen(name: str, stats: Stats, viewer: Player) -> Screen:
     if stats.coops:
         lines.append(f"**Co-op** · won {stats.coops.count(Status.WON)} of {len(stats.coops)}")
     if stats.over_par:
-        lines.append(
-            f"**Moves over par** · {fmean(stats.over_par):.1f} on average, "
-            f"in {counted(len(stats.over_par), 'unassisted win')}"
-        )
+        lines.append(f"**Moves over par** · {fmean(stats.over_par):.1f} on average")
     buttons = rows(play_button(WINERY, "Play today's"), leaderboard_button(WINERY))
     where = Where.PRIVATE if viewer.private else Where.PUBLIC
     return Screen(["\n".join(lines), _charts(stats, viewer), *buttons], where)

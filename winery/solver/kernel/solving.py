@@ -52,7 +52,7 @@ def shortest(position: Position, width: int = PAR_WIDTH) -> Solution:
 def shorten(searcher: Searcher, best: Solution, width: int) -> Solution:
     position = searcher.position
     unavoidable = 52 - position.cards_home
-    for weights, positions, beam in strategies.shortenings(position.rules, width):
+    for weights, positions, beam in strategies.shortenings(position.rules.building, width):
         bound = min(len(best.line) - unavoidable, COSTLIEST - 2)
         outcome = searcher.run(weights, Limits(min(positions, MOST_POSITIONS), bound, beam))
         if outcome >= 0:

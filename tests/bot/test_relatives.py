@@ -1,0 +1,28 @@
+import pytest
+
+from winery.engine.rules import FORTRESS, GAMES, WINERY
+
+RELATIVES = [rules for rules in GAMES.values() if rules not in (WINERY, FORTRESS)]
+
+
+@pytest.mark.parametrize("rules", RELATIVES, ids=lambda rules: rules.id)
+async def test_a_relative_is_dealt_hinted_won_reviewed_raced_and_shared(room, one, two, rules):
+    board = await one.slash("new", game=rules.id, difficulty="easy")
+    assert "par" in board.text
+    assert [len(row) for row in board.rows] == [rules.piles // 2] * 2 + [rules.cells + 3, 1]
+    line = await one.par_line()
+    await one.press(board, "Hint", "Hint", "Hint", "Play it", "Undo")
+    exported = (await one.slash("export")).text.split("```")[1]
+    imported = await two.submit(await two.slash("import"), exported)
+    assert (rules.name in imported.text, imported.alt) == (True, board.alt)
+    assert "Winnable" in (await two.press(imported, "Hint")).text
+    finish = await one.slash("move", moves=line)
+    assert "right on par" in (await one.press(finish, "Review")).text
+    assert f"**{rules.name}** · won 1 of 1" in (await one.slash("stats")).text
+
+    await two.press(await one.slash("coop", game=rules.id), "More")
+    assert "Won in" in (await two.slash("move", moves=await two.par_line())).text
+    post = await one.press(await two.press(await one.slash("race", game=rules.id), "Join"), "Start")
+    await room.tick(seconds=5)
+    await two.slash("move", moves=await two.par_line())
+    assert "two wins!" in (await room.tick(post)).text
