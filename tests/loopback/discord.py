@@ -266,7 +266,7 @@ class Discord:
         if message_id and message_id not in self.messages:
             return _error(404, 10008)
         shown = self._store(body, files, channel, message_id)
-        if exchange:
+        if exchange and "see below" not in shown.text:  # That one only points to the answer.
             self._settle(exchange, shown)
         return _json(self.message_payload(shown, channel))
 

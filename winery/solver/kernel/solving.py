@@ -20,7 +20,7 @@ def decide(searcher: Searcher, budget: int = MOST_POSITIONS) -> int:
     A search that starts badly tends to go on badly, so short ones that judge differently come
     first. Any of them that runs out of positions to look at is a proof.
     """
-    for weights, limits in strategies.attempts(searcher.position.rules.building, budget):
+    for weights, limits in strategies.attempts(searcher.position.rules, budget):
         outcome = searcher.run(weights, limits)
         if outcome != GAVE_UP:
             break

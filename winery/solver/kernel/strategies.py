@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from winery.engine.rules import Building
+from winery.engine.rules import Building, Rules
 from winery.solver.kernel.estimate import Weights
 from winery.solver.kernel.search import Limits
 from winery.solver.kernel.searcher import MOST_POSITIONS
@@ -23,7 +23,16 @@ _QUICK_IN_ANY_SUIT = (
     Weights(29, 0, 0, 0, 59, 0, 10, 25, 3, 22, 11, 10, 16, 1, 8, 37),
     Weights(6, 3, 27, 9, 11, 55, 2, 59, 5, 6, 42, 0, 11, 5, 1, 49),
 )
-"""Tuned on Beleaguered Castle; the others on Winery."""
+"""Tuned on Beleaguered Castle."""
+_QUICK_WITHOUT_REFILLS = (
+    Weights(33, 10, 17, 0, 7, 0, 0, 29, 3, 0, 5, 6, 10, 0, 15, 18),
+    Weights(33, 32, 12, 1, 10, 7, 4, 24, 5, 1, 7, 12, 13, 0, 11, 41),
+    Weights(0, 0, 4, 2, 19, 3, 0, 30, 8, 3, 17, 23, 0, 1, 0, 14),
+    Weights(17, 5, 13, 13, 0, 9, 1, 0, 11, 4, 5, 5, 0, 2, 0, 30),
+    Weights(113, 32, 0, 1, 6, 4, 4, 52, 4, 4, 10, 5, 30, 2, 3, 16),
+    Weights(23, 14, 11, 1, 14, 2, 10, 36, 2, 1, 0, 11, 26, 3, 31, 26),
+)
+"""Tuned on Good Measure. The rest were tuned on Winery."""
 _BEAM = Weights(9, 17, 11, 0, 18, 15, 5, 0, 11, 24, 21, 0, 12, 0, 9)
 _A_STAR = Weights(over_own_suit=1, move=1)
 """Never overestimates, so the first win it finds is the shortest."""
@@ -33,12 +42,13 @@ SHORT_SIGHTED = Weights(not_home=10, unbuilt=4, in_cell=8, pile_in_use=8, over_n
 
 
 @cache
-def attempts(building: Building, budget: int) -> list[tuple[Weights, Limits]]:
+def attempts(rules: Rules, budget: int) -> list[tuple[Weights, Limits]]:
     """For a verdict."""
     quick: tuple[Weights, ...] = _QUICK
     rounds = ((2000, 8), (20_000, 4), (200_000, 2))
-    if building is Building.ANY_SUIT:
-        quick, rounds = _QUICK_IN_ANY_SUIT, ((5000, 4), (50_000, 4), (600_000, 4))
+    if rules.building is Building.ANY_SUIT:
+        quick = _QUICK_IN_ANY_SUIT if rules.refills else _QUICK_WITHOUT_REFILLS
+        rounds = ((5000, 6), (50_000, 6), (600_000, 6))
     plan = [(weights, positions) for positions, sets in rounds for weights in quick[:sets]]
     plan.append((quick[0], budget))
     return [(weights, Limits(min(positions, budget))) for weights, positions in plan]
