@@ -46,6 +46,7 @@ def type_moves(screen: Demo, line: str) -> None:
 
 def solo(screen: Demo) -> None:
     line = winning_line("winery", 3).split()
+    screen.page.wait_for_timeout(4000)  # For its par.
     type_moves(screen, " ".join(line[:8]))
     screen.press("J♣")
     playing = newest(screen)
@@ -76,7 +77,7 @@ def daily(screen: Demo) -> None:
 
 def race(screen: Demo) -> None:
     def catch_up() -> Image.Image:
-        screen.page.wait_for_timeout(4500)
+        screen.page.wait_for_timeout(7000)
         return newest(screen, "Winery race")
 
     screen.slash("race")
@@ -85,13 +86,13 @@ def race(screen: Demo) -> None:
     lobby = newest(screen)
     screen.view_as("Player 1")
     screen.press("Start")
-    screen.page.wait_for_timeout(7000)
+    screen.page.wait_for_timeout(9000)
     line = solution()
     for player, moves in (("Player 2", 35), ("Player 1", 50)):
         screen.view_as(player)
         screen.press("My board")
         type_moves(screen, " ".join(line[:moves]))
-    running = catch_up()
+        running = catch_up()
     type_moves(screen, " ".join(line[50:]))
     save("race", lobby, running, catch_up())
 

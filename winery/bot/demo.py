@@ -5,6 +5,7 @@ import webbrowser
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import simcord
 from discord import Permissions
@@ -39,7 +40,12 @@ async def run_demo(*, browser: bool) -> None:
             await change_server(club, guild.id, channel_id=channel.id)
             await post_recaps(bot, club)
             await players[0].slash(channel, "winery new", deal=_FIRST_DEAL)
-            async with timers(bot), env.preview(channel, viewers=players, layout="channel") as page:
+            async with (
+                timers(bot),
+                _with_legible_suits(
+                    env.preview(channel, viewers=players, layout="channel")
+                ) as page,
+            ):
                 print(f"The demo is at {page.url}\nPress Ctrl+C to stop it.", flush=True)
                 if browser:
                     await asyncio.to_thread(webbrowser.open, page.url)
@@ -48,14 +54,30 @@ async def run_demo(*, browser: bool) -> None:
                 following.cancel()
 
 
+def _with_legible_suits(page: Preview) -> Preview:
+    """simcord draws ♠ and ♣ as near-black emoji, which vanish on its grey buttons."""
+    serve = page._server._static
+
+    async def static(request: Any) -> Any:
+        response = await serve(request)
+        if request.path == "/preview.css":
+            response.body += b"\nbutton, button *, code { font-variant-emoji: text; }"
+        return response
+
+    page._server._static = static  # type: ignore[method-assign]
+    return page
+
+
 async def _follow_the_clock(env: simcord.Env, page: Preview, club: Club) -> None:
     """simcord's time stands still, and its page shows an unprompted edit only when told to."""
-    seen = 0
+    shown = seen = 0
     while True:
         await asyncio.sleep(1)
+        quiet, seen = seen == len(env.http_requests), len(env.http_requests)
+        if not quiet:
+            continue  # The page drops a click that meets a refresh, so wait for a lull.
         with suppress(simcord.SetupError):  # A player's action is under way.
             await env.advance_time(max((club.now() - env.now()).total_seconds(), 0))
-            requests = env.http_requests[seen:]
-            if any(not request.path.startswith("/interactions") for request in requests):
+            if any(not one.path.startswith("/interactions") for one in env.http_requests[shown:]):
                 await page.refresh()
-            seen += len(requests)
+            shown = seen

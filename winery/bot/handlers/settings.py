@@ -36,7 +36,7 @@ def _screen(player: Player, where: Where) -> Screen:
         button = Control(Act.SET, detail=f"{name}={'off' if on else 'on'}").button(
             "On" if on else "Off", ButtonStyle.success if on else ButtonStyle.secondary
         )
-        parts.append(ui.Section(f"**{title}**\n-# {meaning}", accessory=button))
+        parts += [ui.Section(f"**{title}**\n-# {meaning}", accessory=button), ui.Separator()]
     if player.game_id:
         parts += rows(Control(Act.SHOW).button("Show my game"))
     return Screen(parts, where)

@@ -1,6 +1,7 @@
 """The rules of a game, in a screenful."""
 
 from functools import cache
+from itertools import count
 
 from discord import ButtonStyle, SelectOption
 
@@ -49,11 +50,11 @@ def rules_screen(rules: Rules, player: Player, where: Where) -> Screen:
 
 @cache
 def _example(rules: Rules) -> History:
-    """The first numbered deal that opens with a card built on another and a card sent home."""
-    for number in range(1, 1000):
-        start = History(deal(rules, number))
-        for move in all_choices(start.position):
-            played = start.play(move, autoplay=True)
-            if landing(start.position, move.to) is Landing.BUILD and len(played.moves) > 1:
-                return played
-    raise AssertionError(f"no example for {rules.id}")
+    """The first numbered deal that opens with a card built on another."""
+    starts = (History(deal(rules, number)) for number in count(1))
+    return next(
+        start.play(move, autoplay=False)
+        for start in starts
+        for move in all_choices(start.position)
+        if landing(start.position, move.to) is Landing.BUILD
+    )

@@ -69,9 +69,7 @@ def hint(game: Game) -> str | None:
     if game.hint.move is None:
         if game.hint.impossible:
             return "**This deal cannot be won,** however it is played."
-        return "**This can no longer be won.**" + (
-            " It could before." if game.hint.back_to is not None else ""
-        )
+        return "**This can no longer be won.**"
     move = MOVES[game.hint.move]
     card = markup.cards(str(move.card))
     return (
