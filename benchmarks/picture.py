@@ -42,7 +42,7 @@ def draw_the_usual_way(position: Position) -> bytes:
 
 
 def main() -> None:
-    positions = [deal(rules, number) for rules in GAMES.values() for number in range(1, 101)]
+    positions = [deal(rules, number) for rules in GAMES.values() for number in range(1, 26)]
     ways: dict[str, Callable[[Position], bytes]] = {
         "usual": draw_the_usual_way,
         "winery": lambda position: draw_board(Scene(position)),
