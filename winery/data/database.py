@@ -44,7 +44,11 @@ class Database:
 
 def upsert(connection: Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
     """An insert that can say what to do on a conflict."""
-    return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)  # type: ignore[no-any-return]
+    return _insert(connection.dialect.name, table)
+
+
+def _insert(dialect: str, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
+    return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
 
 
 async def put(
@@ -58,7 +62,7 @@ async def put(
 
 @cache
 def _put(dialect: str, table: sa.Table, columns: tuple[str, ...]) -> sa.Executable:
-    insert = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+    insert = _insert(dialect, table)
     changes = {column: insert.excluded[column] for column in columns}
     return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
 

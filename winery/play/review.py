@@ -1,6 +1,6 @@
 """Looking back over a game: where it was lost, or where a win spent its moves."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from winery.data.games import mark_assisted
 from winery.engine.errors import Refusal
@@ -17,9 +17,8 @@ from winery.play.seats import find_seat, start_game
 from winery.solver.answers import Detour, Slip, Verdict
 
 
-@dataclass(frozen=True)
 class StillWinnable:
-    line: tuple[Move, ...]
+    """Nothing has gone wrong yet."""
 
 
 Finding = list[Detour] | Slip | StillWinnable
@@ -27,9 +26,8 @@ Finding = list[Detour] | Slip | StillWinnable
 
 async def review(club: Club, caller: Caller, game_id: int | None) -> tuple[Seat, Finding]:
     seat = await _rated_seat(club, caller, game_id)
-    game, finding = seat.game, await _find(club, seat)
-    if not (game.is_over or game.assisted):
-        await _count_as_help(club, seat)
+    finding = await _find(club, seat)
+    await _count_as_help(club, seat)
     return seat, finding
 
 
@@ -39,8 +37,7 @@ async def par_line(club: Club, caller: Caller, game_id: int | None) -> tuple[Sea
     line = _par(seat)
     if not line:
         raise Refusal("I know no win for this deal.")
-    if not seat.game.is_over:
-        await _count_as_help(club, seat)
+    await _count_as_help(club, seat)
     return seat, History(seat.game.history.start, tuple((move,) for move in line))
 
 
@@ -71,7 +68,7 @@ async def _find(club: Club, seat: Seat) -> Finding:
     if solution.verdict is Verdict.UNKNOWN:
         raise Undecided
     if solution.verdict is Verdict.WINNABLE:
-        return StillWinnable(solution.line)
+        return StillWinnable()
     return await club.solver.find_slip(game.history, player)
 
 
@@ -87,5 +84,8 @@ def _par(seat: Seat) -> tuple[Move, ...]:
 
 
 async def _count_as_help(club: Club, seat: Seat) -> None:
+    """Looking back at a game that is over is not help."""
+    if seat.game.is_over or seat.game.assisted:
+        return
     async with club.database.write() as connection:
         await mark_assisted(connection, seat.game.id)

@@ -1,16 +1,14 @@
 """A daily's finish, the result that is shared, and the morning recap."""
 
-from discord import ButtonStyle
 from discord.utils import format_dt
 
 from winery.bot import markup
-from winery.bot.controls import Act, Button, Control, Row, rows
+from winery.bot.controls import Act, Control, Row, rows
 from winery.bot.screen import Screen, Where
 from winery.bot.screens import status
-from winery.bot.screens.leaderboard import entry_line, leaderboard_button
+from winery.bot.screens.leaderboard import entry_line, leaderboard_button, play_button
 from winery.data.games import Game
 from winery.engine.moves import HOME
-from winery.engine.rules import Rules
 from winery.engine.text import counted
 from winery.play.daily.days import spell
 from winery.play.daily.deals import DAILY_GAMES
@@ -20,11 +18,6 @@ from winery.play.policy import Seat
 
 _SQUARES = 10
 _PODIUM = 3
-
-
-def play_button(rules: Rules, label: str | None = None) -> Button:
-    control = Control(Act.DAILY, detail=rules.id)
-    return control.button(label or f"Today's {rules.name}", ButtonStyle.success)
 
 
 def finish_text(seat: Seat, finish: DailyFinish) -> str:

@@ -22,6 +22,11 @@ def leaderboard_button(rules: Rules) -> Button:
     return Control(Act.LEADERBOARD, detail=f"{rules.id} today - 1").button("Leaderboard")
 
 
+def play_button(rules: Rules, label: str | None = None) -> Button:
+    control = Control(Act.DAILY, detail=rules.id)
+    return control.button(label or f"Today's {rules.name}", ButtonStyle.success)
+
+
 def place(rank: int) -> str:
     return _MEDALS.get(rank, f"`#{rank}`")
 
@@ -72,7 +77,7 @@ def leaderboard_screen(
     if caller.server_id:
         other = GLOBAL if scope == SERVER else SERVER
         switches.append(view("scope", within=other).button(other.capitalize()))
-    play = Control(Act.DAILY, detail=rules.id).button("Play today's", ButtonStyle.success)
+    play = play_button(rules, "Play today's")
     controls = [view("period").menu("Period", periods), Row(*switches, play)]
     if page.pages > 1:
         back = view("back", number=page.number - 1).button("Previous", enabled=page.number > 1)

@@ -8,8 +8,7 @@ from zlib import crc32
 from winery.bot import markup
 from winery.bot.controls import rows
 from winery.bot.screen import Part, Picture, Screen, Where
-from winery.bot.screens.daily import play_button
-from winery.bot.screens.leaderboard import leaderboard_button
+from winery.bot.screens.leaderboard import leaderboard_button, play_button
 from winery.data.games import Status
 from winery.data.players import Player
 from winery.engine.rules import GAMES, WINERY
