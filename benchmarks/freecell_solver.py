@@ -1,7 +1,8 @@
-"""Freecell Solver, called in-process through Debian's libfreecell-solver0."""
+"""Freecell Solver, called in-process through the library of Debian's freecell-solver-bin."""
 
 import ctypes
 from ctypes.util import find_library
+from shutil import which
 
 from winery.engine.board_text import write_board
 from winery.engine.position import Position
@@ -10,14 +11,15 @@ WINERY_FLAGS = (
     "-l lg --stacks-num 10 --freecells-num 2 --sequences-are-built-by alternate_color "
     "--sequence-move limited --empty-stacks-filled-by any"
 )
+LIBRARY = which("fc-solve") and find_library("freecell-solver")
+"""Its presets come with the command, not with the library."""
 
 
 class FreecellSolver:
     def __init__(self, flags: str) -> None:
-        name = find_library("freecell-solver")
-        if name is None:
-            raise SystemExit("This needs Freecell Solver: apt-get install libfreecell-solver-dev")
-        self._library = ctypes.CDLL(name)
+        if not LIBRARY:
+            raise SystemExit("This needs Freecell Solver: apt-get install freecell-solver-bin")
+        self._library = ctypes.CDLL(LIBRARY)
         self._library.freecell_solver_user_alloc.restype = ctypes.c_void_p
         self._instance = ctypes.c_void_p(self._library.freecell_solver_user_alloc())
         words = [word.encode() for word in flags.split()]

@@ -1,11 +1,10 @@
-from ctypes.util import find_library
-
 import pytest
 
+from benchmarks.freecell_solver import LIBRARY
 from benchmarks.relatives import FLAGS, compare
 
 
-@pytest.mark.skipif(not find_library("freecell-solver"), reason="needs libfreecell-solver")
+@pytest.mark.skipif(not LIBRARY, reason="needs freecell-solver-bin")
 @pytest.mark.parametrize("game", FLAGS)
 def test_every_deal_that_freecell_solver_wins_we_win(game):
     won, missed = compare(game, 200 if game == "vineyard" else 30, 5000)
