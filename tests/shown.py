@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 BUTTON, SELECT, TEXT, GALLERY, FILE = 2, 3, 10, 12, 13
 EPHEMERAL, COMPONENTS_V2 = 1 << 6, 1 << 15
@@ -11,7 +12,8 @@ def walk(components):
     for component in components:
         yield component
         inner = [component[key] for key in ("accessory", "component") if key in component]
-        yield from walk([*component.get("components", ()), *inner])
+        if inner := [*component.get("components", ()), *inner]:
+            yield from walk(inner)
 
 
 @dataclass(frozen=True)
@@ -24,8 +26,12 @@ class Shown:
     files: dict
     handle: object = None
 
+    @cached_property
+    def everything(self):
+        return list(walk(self.components))
+
     def all(self, kind):
-        return [component for component in walk(self.components) if component["type"] == kind]
+        return [component for component in self.everything if component["type"] == kind]
 
     @property
     def text(self):
@@ -66,7 +72,7 @@ class Shown:
 def check_message(body, files):
     """Fail unless Discord would take this new or edited message, and it could ping nobody."""
     shown = Shown(0, body["components"], False, files)
-    everything = list(walk(shown.components))
+    everything = shown.everything
     assert body["flags"] & COMPONENTS_V2
     assert not body.get("content")
     assert body["allowed_mentions"] == {"parse": []}

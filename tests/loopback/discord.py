@@ -5,12 +5,12 @@ connections, and a bot in another process.
 """
 
 import asyncio
-import json
 import re
 import time
 from dataclasses import dataclass, field
 from itertools import count
 
+import orjson
 from aiohttp import WSMsgType, web
 
 from tests.shown import EPHEMERAL, Shown, check_callback, check_commands, check_message
@@ -22,7 +22,7 @@ _BOT = {"id": "100", "username": "Winery", "discriminator": "0", "avatar": None,
 
 def _json(data, status=200):
     headers = {"Content-Type": "application/json", "Via": "loopback"}
-    return web.Response(body=json.dumps(data).encode(), status=status, headers=headers)
+    return web.Response(body=orjson.dumps(data), status=status, headers=headers)
 
 
 def _error(status, code):
@@ -152,7 +152,8 @@ class Discord:
             return _error(400, 50035)
 
     async def _event(self, socket, name, data):
-        await socket.send_json({"op": 0, "t": name, "s": next(self._sequence), "d": data})
+        event = {"op": 0, "t": name, "s": next(self._sequence), "d": data}
+        await socket.send_frame(orjson.dumps(event), WSMsgType.TEXT)
 
     async def _gateway(self, request):
         socket = web.WebSocketResponse()
@@ -214,14 +215,21 @@ class Discord:
         return _json([])
 
     async def _read(self, request):
+        """Split by hand: aiohttp's streaming reader would take CPU from a bot being measured."""
+        sent = await request.read()
         if "multipart" not in request.content_type:
-            return await request.json(), {}
+            return orjson.loads(sent), {}
+        boundary = request.headers["Content-Type"].partition("boundary=")[2].encode()
+        _, *parts, end = (b"\r\n" + sent).split(b"\r\n--" + boundary)
+        assert end.strip() == b"--"
         body, files = None, {}
-        async for part in await request.multipart():
-            if part.filename:
-                files[part.filename] = bytes(await part.read(decode=False))
+        for head, _, data in (part.partition(b"\r\n\r\n") for part in parts):
+            if named := re.search(rb'filename="(.*?)"', head):
+                assert b'name="files[%d]"' % len(files) in head
+                files[named[1].decode()] = data
             else:
-                body = json.loads(await part.read())
+                assert b'name="payload_json"' in head
+                body = orjson.loads(data)
         return body, files
 
     def _store(self, body, files, channel, message_id=None):

@@ -11,6 +11,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from winery.data.backup import back_up_if_outdated
+from winery.data.batches import Batches
 from winery.data.engines import FAILURES, cause_of, make_engines, sqlite_path, without_password
 from winery.data.migrate import migrate
 from winery.engine.errors import Refusal
@@ -25,7 +26,7 @@ class NotSaved(Exception):
 @dataclass(frozen=True)
 class Database:
     _readers: AsyncEngine
-    _writer: AsyncEngine
+    _writer: AsyncEngine | Batches
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Connection]:

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from winery.data import sqlite_driver
+from winery.data.batches import Batches
 from winery.engine.errors import Refusal
 
 FAILURES = (OSError, sqlite3.Error, sa.exc.DBAPIError, sa.exc.TimeoutError)
@@ -39,13 +40,11 @@ def sqlite_path(url: str) -> Path | None:
     return Path(url.removeprefix("sqlite:///")).expanduser()
 
 
-def make_engines(url: str) -> tuple[AsyncEngine, AsyncEngine]:
+def make_engines(url: str) -> tuple[AsyncEngine, AsyncEngine | Batches]:
     """One for reading, outside any transaction, and one for writing."""
     if (path := sqlite_path(url)) is None:
         return _postgresql(url, "AUTOCOMMIT"), _postgresql(url, "READ COMMITTED")
-    # SQLite has one writer at a time. Queueing for one connection is fair and never times out
-    # with "database is locked", as racing for the file's lock would.
-    return _sqlite(path, writes=False), _sqlite(path, writes=True)
+    return _sqlite(path, writes=False), Batches(_sqlite(path, writes=True))
 
 
 def _postgresql(url: str, isolation: str) -> AsyncEngine:
