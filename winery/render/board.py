@@ -10,12 +10,14 @@ from winery.engine.history import History
 from winery.engine.moves import CELLS, Move, Place, Zone
 from winery.engine.position import Position
 from winery.engine.rules import Rules
-from winery.render import layout, png, table
+from winery.render import layout, table
 from winery.render.arrows import draw_arrow
 from winery.render.cards import Pack
 from winery.render.layout import Layout
-from winery.render.palette import GOLD, SKY, Colour
-from winery.render.piles import pile_image
+from winery.render.mosaic import Mosaic, cut, tile
+from winery.render.palette import CLOTH, GOLD, PALETTE, SHELF, SKY, Colour
+from winery.render.piles import pile_tile
+from winery.render.png import Canvas
 from winery.render.table import Badge
 from winery.render.victory import celebration
 
@@ -51,54 +53,75 @@ class Scene:
 
 def draw_board(scene: Scene) -> bytes:
     """The scene as a PNG."""
-    plan = Layout(scene.position)
-    (surface := png.canvas(plan.height)).paste(_setting(scene.position.rules, plan.height))
-    return png.encode(_draw(surface, plan, scene))
+    return _draw(scene, Layout(scene.position)).encode()
 
 
 def compose(scene: Scene, least_height: int = layout.HEIGHT) -> Image.Image:
-    plan = Layout(scene.position, least_height)
-    return _draw(_setting(scene.position.rules, plan.height).copy(), plan, scene)
+    image = _draw(scene, Layout(scene.position, least_height)).image.copy()
+    image.putpalette(PALETTE)
+    return image
 
 
-@lru_cache(maxsize=12)
-def _setting(rules: Rules, height: int) -> Image.Image:
-    """What is the same on every board of a game."""
-    canvas, plan = table.bare_table(height), Layout(Position(rules, ((),) * rules.piles))
-    start, end = plan.left(rules.cells), plan.left(plan.glass_column)
-    table.title(rules.name, end - start).paste(canvas, start + 10, layout.SLOT_TOP)
-    for slot in range(rules.piles):
-        table.pile_number(slot + 1, Badge.PLAIN).paste(canvas, plan.centred(slot), layout.LABEL_TOP)
+def _draw(scene: Scene, plan: Layout) -> Canvas:
+    mosaic = Mosaic(_setting(scene.position.rules, plan.height), plan.height)
+    _lay_shelf(mosaic, plan, scene)
+    if scene.position.is_won:
+        canvas = mosaic.canvas()
+        celebration(scene.four_colour).paste(canvas.image, 0, layout.SHELF_HEIGHT)
+    else:
+        _lay_piles(mosaic, plan, scene)
+        canvas = mosaic.canvas()
+        _mark(canvas.image, plan, scene)
     return canvas
 
 
-def _draw(canvas: Image.Image, plan: Layout, scene: Scene) -> Image.Image:
-    _draw_shelf(canvas, plan, scene)
-    if scene.position.is_won:
-        celebration(scene.four_colour).paste(canvas, 0, layout.SHELF_HEIGHT)
-        return canvas
-    for slot, pile in enumerate(scene.position.piles):
+@lru_cache(maxsize=24)
+def _setting(rules: Rules, height: int) -> list[bytes]:
+    """What is the same on every board of a game."""
+    image, plan = table.bare_table(height), Layout(Position(rules, ((),) * rules.piles))
+    start, end = plan.left(rules.cells), plan.left(plan.glass_column)
+    table.title(rules.name, end - start).paste(image, start + 10, layout.SLOT_TOP)
+    for slot in range(rules.piles):
+        number = table.pile_number(slot + 1, Badge.PLAIN)
+        number.paste(image, plan.left(slot) + plan.indent, layout.LABEL_TOP)
+    return cut(image, [plan.left(column) for column in range(rules.piles + 1)])
+
+
+def _lay_shelf(mosaic: Mosaic, plan: Layout, scene: Scene) -> None:
+    position, top, width = scene.position, layout.SLOT_TOP, plan.column_width
+    for place, card in zip(CELLS, position.cells, strict=False):
+        mosaic.lay(place.slot, top, tile(table.cell(place.code, card, scene.pack), SHELF, width))
+    for column, suit in enumerate(SHOWN_SUITS, plan.glass_column + 1):
+        sprite = table.foundation(suit, position.foundations[suit], scene.pack)
+        mosaic.lay(column, top, tile(sprite, SHELF, width))
+    glass = table.glass(position.cards_home)
+    mosaic.lay(plan.glass_column, top, tile(glass, SHELF, width, plan.indent))
+
+
+def _lay_piles(mosaic: Mosaic, plan: Layout, scene: Scene) -> None:
+    position, width = scene.position, plan.column_width
+    for slot, pile in enumerate(position.piles):
         if pile:
-            image = pile_image(pile, scene.pack, *plan.spacing(len(pile)))
-            canvas.paste(image, (plan.left(slot), layout.PILE_TOP))
+            rows = pile_tile(pile, scene.pack, width, *plan.spacing(len(pile)))
         else:
-            table.empty_pile(plan.card_width, scene.position.rules.refills).paste(
-                canvas, plan.left(slot), layout.PILE_TOP
-            )
+            rows = tile(table.empty_pile(plan.card_width, position.rules.refills), CLOTH, width)
+        mosaic.lay(slot, layout.PILE_TOP, rows)
     arrived = scene.moved[0].to if scene.moved else None
     for place, badge in ((scene.left, Badge.LEFT), (arrived, Badge.ARRIVED)):
         if place and place.zone is Zone.PILE:
             number = table.pile_number(place.slot + 1, badge)
-            number.paste(canvas, plan.centred(place.slot), layout.LABEL_TOP)
+            mosaic.lay(place.slot, layout.LABEL_TOP, tile(number, SHELF, width, plan.indent))
+
+
+def _mark(image: Image.Image, plan: Layout, scene: Scene) -> None:
     if scene.advice is None:
         for move in scene.moved:
-            _frame(canvas, plan, move.card, GOLD)
-        return canvas
+            _frame(image, plan, move.card, GOLD)
+        return
     card, to = scene.advice
-    _frame(canvas, plan, card, SKY)
+    _frame(image, plan, card, SKY)
     if scene.arrow:
-        draw_arrow(canvas, plan.foot(scene.position.place_of(card), card), plan.foot(to, card))
-    return canvas
+        draw_arrow(image, plan.foot(scene.position.place_of(card), card), plan.foot(to, card))
 
 
 def _frame(canvas: Image.Image, plan: Layout, card: Card, colour: Colour) -> None:
@@ -106,13 +129,3 @@ def _frame(canvas: Image.Image, plan: Layout, card: Card, colour: Colour) -> Non
     table.frame(plan.card_width, height, colour).paste(
         canvas, left - table.FRAME, top - table.FRAME
     )
-
-
-def _draw_shelf(canvas: Image.Image, plan: Layout, scene: Scene) -> None:
-    position, top = scene.position, layout.SLOT_TOP
-    for place, card in zip(CELLS, position.cells, strict=False):
-        table.cell(place.code, card, scene.pack).paste(canvas, plan.left(place.slot), top)
-    for column, suit in enumerate(SHOWN_SUITS, plan.glass_column + 1):
-        sprite = table.foundation(suit, position.foundations[suit], scene.pack)
-        sprite.paste(canvas, plan.left(column), top)
-    table.glass(position.cards_home).paste(canvas, plan.centred(plan.glass_column), top)

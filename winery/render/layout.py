@@ -33,17 +33,22 @@ class Layout:
             self.least_height, PILE_TOP + tallest * cards.STRIPS[-1] + cards.CORNER + _MARGIN
         )
 
-    @property
+    @cached_property
     def card_width(self) -> int:
         return (WIDTH - 2 * _MARGIN) // len(self.position.piles) - 2
 
-    def centred(self, column: int) -> int:
-        """Where a sprite as wide as the narrowest card starts, to be in the middle of a column."""
-        return self.left(column) + (self.card_width - cards.WIDTH) // 2
+    @cached_property
+    def column_width(self) -> int:
+        """A card and the gap after it."""
+        return (WIDTH - 2 * _MARGIN - self.card_width) // (len(self.position.piles) - 1)
+
+    @cached_property
+    def indent(self) -> int:
+        """What centres a sprite as wide as the narrowest card in a column."""
+        return (self.card_width - cards.WIDTH) // 2
 
     def left(self, column: int) -> int:
-        span = WIDTH - 2 * _MARGIN - self.card_width
-        return _MARGIN + round(column * span / (len(self.position.piles) - 1))
+        return _MARGIN + column * self.column_width
 
     @property
     def glass_column(self) -> int:

@@ -50,12 +50,13 @@ def blend(start: Colour, end: Colour, share: float) -> Colour:
 COLOURS = tuple(
     dict.fromkeys(blend(a, b, step / steps) for a, b, steps in _BLENDS for step in range(steps + 1))
 )
+PALETTE = bytes(channel for colour in COLOURS for channel in colour)
 
 
 @cache
 def _reference() -> Image.Image:
     image = Image.new("P", (1, 1))
-    image.putpalette([channel for colour in COLOURS for channel in colour])
+    image.putpalette(PALETTE)
     return image
 
 
@@ -66,5 +67,5 @@ def reduce(image: Image.Image) -> Image.Image:
 
 def blank(size: tuple[int, int], colour: Colour) -> Image.Image:
     image = Image.new("P", size, COLOURS.index(colour))
-    image.putpalette(_reference().getpalette() or [])
+    image.putpalette(PALETTE)
     return image

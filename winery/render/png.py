@@ -5,50 +5,45 @@ stream of the same size about six times faster, and the rest of the format is fo
 """
 
 import struct
-import threading
 from typing import cast
 
 from isal import isal_zlib
 from PIL import Image
 
-from winery.render.layout import WIDTH
-from winery.render.palette import COLOURS
+from winery.render.palette import PALETTE
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
-_PALETTE = bytes(channel for colour in COLOURS for channel in colour)
 _EIGHT_BIT_INDEXED = (8, 3, 0, 0, 0)
 
 
-_kept = threading.local()
+class Canvas:
+    """An image to draw on, whose pixels already lie as PNG wants them."""
 
+    ROW_START = b"\0"
+    """Means "not filtered". One more ends the buffer, as Pillow counts it with the row before."""
 
-def canvas(height: int) -> Image.Image:
-    """A surface for `encode`, lent to this thread until it asks for the next.
+    def __init__(self, rows: bytearray, height: int) -> None:
+        self._rows, stride = memoryview(rows), len(rows) // height
+        pixels = cast(bytearray, self._rows[1:])
+        self.image = Image.frombuffer("P", (stride - 1, height), pixels, "raw", "P", stride, 1)
+        self.image.readonly = 0  # Or Pillow would draw on a copy.
 
-    Its pixels already lie as PNG wants them, a zero for "not filtered" before each row. It is
-    reused because fresh memory of this size costs more in page faults than the drawing does.
-    """
-    if getattr(_kept, "height", None) != height:
-        rows = bytearray((WIDTH + 1) * height + 1)
-        pixels = cast(bytearray, memoryview(rows)[1:])
-        image = Image.frombuffer("P", (WIDTH, height), pixels, "raw", "P", WIDTH + 1, 1)
-        image.readonly = 0  # Or Pillow would draw on a copy.
-        _kept.height, _kept.rows, _kept.image = height, memoryview(rows)[:-1], image
-    return cast(Image.Image, _kept.image)
+    def encode(self) -> bytes:
+        return b"".join(
+            (
+                _SIGNATURE,
+                _chunk(b"IHDR", struct.pack(">II5B", *self.image.size, *_EIGHT_BIT_INDEXED)),
+                _chunk(b"PLTE", PALETTE),
+                _chunk(b"IDAT", isal_zlib.compress(self._rows[:-1], 1)),
+                _chunk(b"IEND", b""),
+            )
+        )
 
 
 def encode(image: Image.Image) -> bytes:
-    if image is not (surface := canvas(image.height)):
-        surface.paste(image)
-    return b"".join(
-        (
-            _SIGNATURE,
-            _chunk(b"IHDR", struct.pack(">II5B", *image.size, *_EIGHT_BIT_INDEXED)),
-            _chunk(b"PLTE", _PALETTE),
-            _chunk(b"IDAT", isal_zlib.compress(_kept.rows, 1)),
-            _chunk(b"IEND", b""),
-        )
-    )
+    canvas = Canvas(bytearray((image.width + 1) * image.height + 1), image.height)
+    canvas.image.paste(image)
+    return canvas.encode()
 
 
 def _chunk(kind: bytes, data: bytes) -> bytes:

@@ -13,7 +13,7 @@ from winery.engine.position import Position
 from winery.render import cards
 from winery.render.board import Scene, compose
 from winery.render.layout import Layout
-from winery.render.palette import COLOURS
+from winery.render.palette import COLOURS, PALETTE
 
 LARGEST = 3_000_000
 _MOST_STEPS = 160
@@ -68,7 +68,7 @@ def _lifted(position: Position, card: Card) -> Position:
 def _encode(frames: Iterator[_Frame]) -> bytes:
     """Frame by frame, each holding only what changed. Pillow's `save` would keep them all."""
     first, duration = next(frames)
-    first.putpalette([channel for colour in (*COLOURS, (0, 0, 0)) for channel in colour])
+    first.putpalette(PALETTE + bytes(3))
     header, _ = GifImagePlugin.getheader(first, info={"loop": 0, "optimize": False})
     chunks = [*header, *GifImagePlugin.getdata(first, duration=duration, disposal=1)]
     shown = _indices(first)

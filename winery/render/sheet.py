@@ -1,12 +1,12 @@
 """Smooth drawing: shapes are drawn large, then scaled down into sprites."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from enum import Enum
 from functools import cache
 from importlib.resources import files
 from io import BytesIO
 from threading import Lock
-from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -31,7 +31,8 @@ def _font(face: Face, size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(BytesIO(data), size, layout_engine=ImageFont.Layout.BASIC)
 
 
-class Sprite(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Sprite:
     image: Image.Image
     mask: Image.Image
 

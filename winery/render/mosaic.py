@@ -1,0 +1,55 @@
+"""A picture put together from pieces of rows, each as wide as a column of the table.
+
+Every paste in Pillow gives up the GIL and must win it back from the event loop, which costs a busy
+bot more than the pixels do. Swapping pieces in a list and joining them once gives it up never.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+
+from PIL import Image
+
+from winery.render.palette import Colour, blank
+from winery.render.png import Canvas
+from winery.render.sheet import Sprite
+
+Tile = Sequence[bytes]
+"""Rows of pixels, from the top."""
+
+
+def rows_of(image: Image.Image) -> Tile:
+    """Rows that are alike are one object."""
+    pixels, width, seen = image.tobytes(), image.width, dict[bytes, bytes]()
+    rows = (pixels[start : start + width] for start in range(0, len(pixels), width))
+    return [seen.setdefault(row, row) for row in rows]
+
+
+@cache
+def tile(sprite: Sprite, ground: Colour, width: int, indent: int = 0) -> Tile:
+    sprite.paste(image := blank((width, sprite.image.height), ground), indent, 0)
+    return rows_of(image)
+
+
+def cut(background: Image.Image, edges: Sequence[int]) -> list[bytes]:
+    """Pieces for a `Mosaic`: in each row a margin, the columns between these edges, a margin."""
+    spans, seen = list(pairwise([0, *edges, background.width])), dict[bytes, bytes]()
+    pieces = (
+        row[left:right] if left else Canvas.ROW_START + row[:right]
+        for row in rows_of(background)
+        for left, right in spans
+    )
+    return [seen.setdefault(piece, piece) for piece in pieces]
+
+
+class Mosaic:
+    def __init__(self, background: list[bytes], height: int) -> None:
+        self._pieces, self._height = background.copy(), height
+        self._across = len(background) // height
+
+    def lay(self, column: int, top: int, rows: Tile) -> None:
+        start = top * self._across + 1 + column
+        self._pieces[start : start + len(rows) * self._across : self._across] = rows
+
+    def canvas(self) -> Canvas:
+        return Canvas(bytearray().join([*self._pieces, Canvas.ROW_START]), self._height)
