@@ -86,7 +86,7 @@ async def test_a_move_on_a_board_just_deleted_is_shown_anew(room, one):
     assert "1 move" in shown.text
 
 
-@pytest.mark.parametrize(("status", "code"), [(403, 50013), (413, 40005)])
+@pytest.mark.parametrize(("status", "code"), [(403, 50013), (413, 40005), (400, 400001)])
 async def test_a_refused_picture_falls_back_to_text(room, one, status, code):
     board = await one.slash("new", deal=1)
     room.env.inject_error("POST", CALLBACK, status=status, code=code)
@@ -101,6 +101,24 @@ async def test_without_attach_files_the_board_is_text(room):
     board = await person.slash("new", deal=1)
     assert not board.files
     assert " 1: J♦ 9♠ J♠ 4♦ 6♦" in board.text
+
+
+async def test_where_the_bot_itself_may_not_write_a_reply_still_has_its_picture(room):
+    member = room.guild.create_role("member")
+    overwrites = {
+        room.guild.default_role: discord.PermissionOverwrite(view_channel=False),
+        member: discord.PermissionOverwrite(view_channel=True),
+    }
+    channel = room.guild.create_text_channel("inner", overwrites=overwrites)
+    assert (await room.join("insider", channel, roles=[member]).slash("new", deal=1)).files
+
+
+async def test_an_answer_that_automod_blocks_becomes_a_private_sentence(room, one):
+    board = await one.slash("new", deal=1)
+    room.env.inject_error("POST", CALLBACK, status=400, code=200000, times=2)
+    answer = await one.press(board, "8♦")
+    assert answer.private
+    assert "AutoMod" in answer.text
 
 
 async def test_no_view_or_form_is_kept_in_memory(room, one):

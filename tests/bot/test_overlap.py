@@ -6,6 +6,7 @@ import signal
 import threading
 
 import pytest
+from discord import Permissions
 
 from tests.loopback.people import Person, answer
 from tests.loopback.process import until
@@ -80,3 +81,41 @@ async def test_a_slow_hint_leaves_a_shared_board_public(discord, solver):
         os.kill(solver.worker.pid, signal.SIGCONT)
     await until(lambda: "Winnable" in discord.history(one.channel)[-1].text)
     assert "More" in discord.history(one.channel)[-1].enabled
+
+
+async def test_a_replay_is_acknowledged_before_it_is_uploaded(discord):
+    one = Person(discord, 1)
+    board = await one.press(await one.slash("new", deal=1), "8♦")
+    for label in ("More", "Give up", "Give up"):
+        board = await one.press(board, label)
+    replay = await one.start_press(board, "Replay")
+    assert (await answer(replay)).files
+    assert replay.kind == 6
+
+
+async def test_a_reconnection_that_is_hung_up_on_is_tried_again(discord, caplog, monkeypatch):
+    monkeypatch.setattr("discord.backoff.ExponentialBackoff.delay", lambda _: 0.01)
+    discord.fail("GET /gateway", 503)
+    discord.hang_ups = 2
+    await discord.drop_connection()
+    await until(lambda: discord.shards, 20)
+    assert (await Person(discord, 1).slash("new", deal=1)).files
+    caplog.clear()
+
+
+@pytest.mark.parametrize("allowed", [False, True])
+async def test_a_recap_in_a_thread_needs_the_permission_for_threads(discord, allowed):
+    permissions = Permissions(manage_guild=True, view_channel=True)
+    permissions.update(send_messages=not allowed, send_messages_in_threads=allowed)
+    manager = Person(discord, 1, in_thread=True, permissions=permissions)
+    shown = await manager.press(await manager.slash("setup"), "Use this channel")
+    assert ("It goes to" if allowed else "Send Messages in Threads") in shown.text
+
+
+async def test_a_picked_channel_where_the_bot_may_not_write_is_refused(discord):
+    manager = Person(discord, 1, permissions=Permissions(manage_guild=True))
+    screen = await manager.slash("setup")
+    picked = {"id": "11", "type": 0, "name": "news", "permissions": "0", "app_permissions": "1024"}
+    data = {"component_type": 8, "custom_id": screen.all(8)[0]["custom_id"], "values": ["11"]}
+    data["resolved"] = {"channels": {"11": picked}}
+    assert "cannot post" in (await answer(await manager.send(3, data, screen))).text

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.loopback.discord import EDITED_TOO_OFTEN
 from tests.loopback.people import Person
 from tests.loopback.process import running_bot, until
 
@@ -46,3 +47,17 @@ async def test_a_user_install_whose_lobby_is_forced_private_races_by_code(discor
     await until(lambda: "Go!" in discord.messages[lobby.id].text)
     assert (await host.slash("show")).alt == (await guest.slash("show")).alt
     assert not [line for line in discord.requests if "/channels/" in line]
+
+
+async def test_a_post_held_by_a_rate_limit_holds_up_no_other(discord):
+    async def lobby_joined(host):
+        lobby = await Person(discord, host, channel=host).slash("race")
+        await Person(discord, host + 1).slash("join", code=re.search(r"join (\w+)", lobby.text)[1])
+        return lobby
+
+    discord.fail("PATCH", 429, EDITED_TOO_OFTEN)
+    held = await lobby_joined(1)
+    await until(lambda: not discord.faults)
+    other = await lobby_joined(3)
+    await until(lambda: "user4" in discord.messages[other.id].text)
+    assert "user2" not in discord.messages[held.id].text

@@ -55,6 +55,7 @@ async def test_it_logs_in_syncs_once_prints_its_invite_and_keeps_games(discord, 
         await until(lambda: discord.shards)
         board = await one.press(await one.slash("new", deal=1), "8♦")
     assert "client_id=100&scope=bot+applications.commands&permissions=" in bot.output
+    assert "scope=applications.commands&integration_type=1" in bot.output
     assert "winery.db" in bot.output
     assert TOKEN not in bot.output
     assert "token-" not in bot.output

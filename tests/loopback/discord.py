@@ -17,6 +17,7 @@ from tests.shown import EPHEMERAL, Shown, check_callback, check_commands, check_
 
 TOKEN = "MTAw.loopback.not-a-real-token"
 APPLICATION = 100
+EDITED_TOO_OFTEN = 30046
 _BOT = {"id": "100", "username": "Winery", "discriminator": "0", "avatar": None, "bot": True}
 
 
@@ -26,7 +27,8 @@ def _json(data, status=200):
 
 
 def _error(status, code):
-    return _json({"code": code, "message": f"Error {code}", "retry_after": 0.05}, status)
+    wait = 600 if code == EDITED_TOO_OFTEN else 0.05
+    return _json({"code": code, "message": f"Error {code}", "retry_after": wait}, status)
 
 
 @dataclass
@@ -58,6 +60,7 @@ class Discord:
         self.shards = {}
         self.shard_count = 1
         self.faults = []
+        self.hang_ups = 0
         self.breaches = []
         self.forced_private = set()
         self.endpoint = None
@@ -158,6 +161,10 @@ class Discord:
     async def _gateway(self, request):
         socket = web.WebSocketResponse()
         await socket.prepare(request)
+        if self.hang_ups:
+            self.hang_ups -= 1
+            await socket.close(code=1001)
+            return socket
         await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
         async for frame in socket:
             sent = frame.json() if frame.type is WSMsgType.TEXT else {"op": None}

@@ -18,6 +18,7 @@ class Person:
     channel: int = 10
     guild: int | None = 1 << 23
     user_install: bool = False
+    in_thread: bool = False
     permissions: discord.Permissions = ORDINARY
 
     async def send(self, kind, data, message=None):
@@ -31,6 +32,10 @@ class Person:
         }
         group = self.user_install and not self.guild
         channel = {"id": str(self.channel), "type": 0 if self.guild else 3 if group else 1}
+        if self.in_thread:
+            life = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": None}
+            channel |= {"type": 11, "parent_id": "9", "thread_metadata": life}
+            channel |= {"message_count": 0, "member_count": 0}
         payload = {
             "id": str(number),
             "token": f"token-{number}",
@@ -48,7 +53,12 @@ class Person:
             ),
         }
         if self.guild:
-            member = {"user": user, "roles": [], "flags": 0, "permissions": str(ORDINARY.value)}
+            member = {
+                "user": user,
+                "roles": [],
+                "flags": 0,
+                "permissions": str(self.permissions.value),
+            }
             payload |= {"guild_id": str(self.guild), "member": member}
         else:
             payload["user"] = user

@@ -8,6 +8,7 @@ from typing import Any, cast
 
 import discord
 
+from winery.bot import wire
 from winery.bot.controls import Control, UnknownControl
 from winery.bot.screen import Screen
 from winery.play.club import Caller, Club
@@ -39,12 +40,25 @@ class Call:
     @property
     def bot_is_present(self) -> bool:
         """False under a user install alone, where all the bot has is the interaction's token."""
-        return self.interaction.is_guild_integration() or not self.interaction.is_user_integration()
+        return not wire.is_user_install_alone(self.interaction)
 
     @property
-    def resolved_channels(self) -> list[str]:
-        """The ids that Discord vouches for in a channel menu."""
-        return list(self._data.get("resolved", {}).get("channels", ()))
+    def may_attach(self) -> bool:
+        """False only where Attach Files is withheld on purpose.
+
+        Discord also drops that permission wherever the bot itself may not write, and there a reply
+        may carry a file all the same. It has the last word when the file is sent.
+        """
+        allowed = self.interaction.app_permissions
+        writes = allowed.view_channel and (
+            allowed.send_messages or allowed.send_messages_in_threads
+        )
+        return self.interaction.guild_id is None or allowed.attach_files or not writes
+
+    @property
+    def resolved_channels(self) -> dict[str, dict[str, Any]]:
+        """By id, those that Discord vouches for in a channel menu."""
+        return dict(self._data.get("resolved", {}).get("channels", {}))
 
     @cached_property
     def control(self) -> Control:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+from functools import partial
 
 import discord
 from discord import app_commands
@@ -19,7 +20,9 @@ from winery.play.club import Club
 
 log = logging.getLogger(__name__)
 
-PERMISSIONS = discord.Permissions(attach_files=True, view_channel=True, send_messages=True)
+PERMISSIONS = discord.Permissions(
+    attach_files=True, view_channel=True, send_messages=True, send_messages_in_threads=True
+)
 """The first is for pictures, and the others for what is posted unprompted."""
 
 
@@ -58,8 +61,13 @@ class Winery(discord.AutoShardedClient):
         self.tree.add_command(Commands(club, self.answer))
 
     @property
-    def invite_link(self) -> str:
-        return discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
+    def invitation(self) -> str:
+        link = partial(discord.utils.oauth_url, self.application_id or 0)
+        text = f"Add it to a server:\n{link(permissions=PERMISSIONS)}"
+        if self.tree.allowed_installs.user:
+            own = link(scopes=["applications.commands"]) + "&integration_type=1"
+            text += f"\nOr to your own account, to play anywhere:\n{own}"
+        return text
 
     async def setup_hook(self) -> None:
         app = self.application
@@ -67,6 +75,9 @@ class Winery(discord.AutoShardedClient):
             # Discord refuses commands for a kind of install that the portal has not enabled.
             self.tree.allowed_installs = app_commands.AppInstallationType(guild=True)
         await self._sync_if_changed()
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        wire.outlast_outages(self.shards[shard_id])
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         kinds = discord.InteractionType

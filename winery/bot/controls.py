@@ -7,10 +7,10 @@ outlive releases too: never change what an id means, and add new acts instead.
 import re
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NewType
 
 import discord
-from discord import ButtonStyle, ui
+from discord import ButtonStyle, ComponentType, ui
 
 from winery.data.games import Game
 from winery.engine.errors import Refusal
@@ -18,22 +18,14 @@ from winery.engine.errors import Refusal
 _VERSION = "1"
 _FORMAT = re.compile(_VERSION + r":([a-z-]+):([0-9a-f]{1,16}):([0-9]{1,9}):(.*)")
 
-Row = ui.ActionRow[ui.LayoutView]
+Component = dict[str, Any]
+"""As Discord's JSON: discord.py's items are built to be called back, at a cost to every tap."""
+Button = NewType("Button", Component)
 
 
-class Button(ui.Item[ui.LayoutView]):
-    """Only its JSON. A `ui.Button` is built to be called back, which every tap would pay for."""
-
-    def __init__(self, **fields: object) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
-        self._fields = {"type": self.type.value, **fields}
-
-    @property
-    def type(self) -> discord.ComponentType:
-        return discord.ComponentType.button
-
-    def to_component_dict(self) -> dict[str, Any]:
-        return self._fields
+class Row(Component):
+    def __init__(self, *components: Component) -> None:
+        super().__init__(type=ComponentType.action_row.value, components=list(components))
 
 
 class UnknownControl(Refusal):
@@ -120,12 +112,19 @@ class Control(NamedTuple):
     def button(
         self, label: str, style: ButtonStyle = ButtonStyle.secondary, *, enabled: bool = True
     ) -> Button:
-        return Button(label=label, style=style.value, custom_id=self.id, disabled=not enabled)
+        look = {"label": label, "style": style.value, "disabled": not enabled}
+        return Button({"type": ComponentType.button.value, "custom_id": self.id, **look})
 
     def menu(self, placeholder: str, options: Iterable[discord.SelectOption]) -> Row:
-        return Row(
-            ui.Select(custom_id=self.id, placeholder=placeholder, options=list(options)[:25])
-        )
+        listed = [option.to_dict() for option in options][:25]
+        return self._menu(ComponentType.select, placeholder, options=listed)
+
+    def channel_menu(self, placeholder: str, *kinds: discord.ChannelType) -> Row:
+        allowed = [kind.value for kind in kinds]
+        return self._menu(ComponentType.channel_select, placeholder, channel_types=allowed)
+
+    def _menu(self, kind: ComponentType, placeholder: str, **fields: object) -> Row:
+        return Row({"type": kind.value, "custom_id": self.id, "placeholder": placeholder, **fields})
 
     def form(self, title: str, label: str, hint: str, example: str, text: str = "") -> ui.Modal:
         """A form with one box of text."""

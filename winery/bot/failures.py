@@ -9,7 +9,8 @@ UNKNOWN_CHANNEL = 10003
 UNKNOWN_MESSAGE = 10008
 ALREADY_ACKNOWLEDGED = 40060
 _INVALID_BODY = (50006, 50035)
-_CANNOT_ATTACH = (50001, 50013, 40005, 50045)
+_NOTHING_TO_ANSWER = (UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, 10015, 10062, 50027, ALREADY_ACKNOWLEDGED)
+"""The channel, message or token is gone."""
 
 
 def code(error: Exception) -> int:
@@ -27,5 +28,6 @@ def is_our_fault(error: Exception) -> bool:
     return code(error) in _INVALID_BODY
 
 
-def refuses_files(error: discord.HTTPException) -> bool:
-    return error.code in _CANNOT_ATTACH or error.status == 413
+def refuses_contents(error: discord.HTTPException) -> bool:
+    """Whether something plainer may get through. Discord has many codes for that, and adds more."""
+    return not is_passing(error) and error.code not in _NOTHING_TO_ANSWER

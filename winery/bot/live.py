@@ -43,7 +43,7 @@ async def run_live(settings: Settings) -> None:
         with logging_in():
             await bot.login(token)
         log.info("Games are kept in %s", without_password(settings.database_url))
-        print(f"Logged in as {bot.user}. Add it to a server:\n{bot.invite_link}", flush=True)
+        print(f"Logged in as {bot.user}. {bot.invitation}", flush=True)
         starts = Starts(club, shards, count)
         serving = asyncio.create_task(_serve(bot, await starts.begin()))
         stopping = asyncio.create_task(stop.wait())

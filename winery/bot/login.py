@@ -55,6 +55,12 @@ async def inspect_application(settings: Settings) -> str:
         raise Refusal("The invite link will fail; under Bot, turn off Requires OAuth2 Code Grant.")
     if app.user_integration_config and not app.guild_integration_config:
         raise Refusal("It cannot be added to a server; under Installation, tick Guild Install.")
+    defaults = app.guild_integration_config and app.guild_integration_config.oauth2_install_params
+    if defaults and "bot" not in defaults.scopes:
+        return (
+            f"{app.name} works, but a server that adds it from its profile gets no recaps; "
+            "under Installation, add the bot scope to Guild Install's default settings."
+        )
     if not app.user_integration_config:
         return (
             f"{app.name} works in servers. For other places, tick User Install under Installation."

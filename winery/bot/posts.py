@@ -37,6 +37,8 @@ log = logging.getLogger(__name__)
 
 _TOKEN_LIFE = timedelta(minutes=14)
 _RETRY = timedelta(seconds=15)
+LONGEST_EDIT = 12
+"""Seconds, within `_RETRY`. discord.py would sit out a rate limit of any length."""
 _AT_ONCE = 25
 """Half of Discord's limit of requests a second."""
 
@@ -112,9 +114,10 @@ async def _edit(client: discord.Client, club: Club, post: Post, screen: Screen) 
         ways["bot_can_edit"] = channel.get_partial_message(post.message_id).edit
     for way, edit in ways.items():
         try:
-            await _send(edit, screen)
+            async with asyncio.timeout(LONGEST_EDIT):
+                await _send(edit, screen)
         except failures.UNDELIVERED as error:
-            log.warning("A post could not be edited: %s", error)
+            log.warning("A post could not be edited: %s", str(error) or repr(error))
             if failures.is_passing(error):
                 return None
             # Trying a closed door again and again gets an address banned.
@@ -135,6 +138,6 @@ async def _send(edit: Callable[..., Awaitable[object]], screen: Screen) -> None:
     try:
         await send(message)
     except discord.HTTPException as error:
-        if not (message.files and failures.refuses_files(error)):
+        if not (message.files and failures.refuses_contents(error)):
             raise
         await send(await build(screen, attach=False))

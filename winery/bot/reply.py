@@ -17,6 +17,18 @@ log = logging.getLogger(__name__)
 
 PATIENCE = 1.5
 """Seconds before a slow answer is deferred. Discord allows three, the round trip included."""
+_REFUSED = Screen(
+    [
+        "Discord would not show my answer here; this server's AutoMod may have blocked a name in "
+        "it. Your games are saved, and `/winery show` works in a DM with me."
+    ]
+)
+
+
+def _log_undelivered(error: Exception) -> None:
+    metrics.TROUBLES.labels("undelivered").inc()
+    level = logging.ERROR if failures.is_our_fault(error) else logging.WARNING
+    log.log(level, "A reply was not delivered: %s", str(error) or repr(error))
 
 
 async def turn_away(interaction: discord.Interaction, excuse: str) -> None:
@@ -43,6 +55,8 @@ class Reply:
             if not work.done():
                 await self._defer()
             prepared = await work
+            if not self.acknowledged and any(screen.is_heavy for screen in self.screens):
+                await self._defer()  # On a home connection the upload alone can miss the deadline.
             if isinstance(prepared, discord.ui.Modal):
                 await self._open(prepared)
             else:
@@ -50,9 +64,7 @@ class Reply:
                     await self._deliver(screen, message)
         except failures.UNDELIVERED as error:
             # Whatever the handler did is saved, and the next tap or /winery show will show it.
-            metrics.TROUBLES.labels("undelivered").inc()
-            level = logging.ERROR if failures.is_our_fault(error) else logging.WARNING
-            log.log(level, "A reply was not delivered: %s", str(error) or repr(error))
+            _log_undelivered(error)
             await work
         except Exception:
             log.exception("A reply failed")
@@ -65,22 +77,24 @@ class Reply:
         if isinstance(result, discord.ui.Modal):
             return result
         self.screens = result if isinstance(result, tuple) else (result,)
-        # The permission is only a hint: Discord has the last word when the file is sent.
-        attach = self.interaction.guild_id is None or self.interaction.app_permissions.attach_files
         try:
-            return [await build(screen, attach=attach) for screen in self.screens]
+            return [await build(screen, attach=self.call.may_attach) for screen in self.screens]
         except Exception:
             log.exception("A picture could not be drawn")
             return [await build(screen, attach=False) for screen in self.screens]
 
     async def _defer(self) -> None:
-        if self.interaction.message:
-            await self.interaction.response.defer()
-        else:
+        if not self.interaction.message:
             # Visibility is fixed from here on, so it is private while the answer is unknown.
             public = bool(self.screens) and self.screens[0].where is Where.PUBLIC
-            await self.interaction.response.defer(ephemeral=not public, thinking=True)
             self.thinking = Where.PUBLIC if public else Where.PRIVATE
+        try:
+            await self.interaction.response.defer(
+                ephemeral=self.thinking is Where.PRIVATE, thinking=self.thinking is not None
+            )
+        except discord.HTTPException as error:
+            if error.code != failures.ALREADY_ACKNOWLEDGED:  # As after a retry of one that arrived.
+                raise
         self.acknowledged = True
 
     async def _open(self, form: discord.ui.Modal) -> None:
@@ -102,10 +116,11 @@ class Reply:
                 self.thinking = None if self.interaction.message else screen.where
             elif error.code == failures.UNKNOWN_MESSAGE and self._in_place(screen):
                 screen = replace(screen, where=Where.PRIVATE)
-            elif attach and failures.refuses_files(error):
-                attach = False
-            else:
+            elif screen is _REFUSED or not failures.refuses_contents(error):
                 raise
+            else:
+                _log_undelivered(error)
+                screen, attach = screen if attach else _REFUSED, False
             await self._deliver(screen, await build(screen, attach=attach))
 
     def _in_place(self, screen: Screen) -> bool:

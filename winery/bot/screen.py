@@ -9,7 +9,9 @@ from io import BytesIO
 from typing import NamedTuple
 
 import discord
-from discord import ui
+from discord import ComponentType, ui
+
+from winery.bot.controls import Button, Component
 
 _PICTURES = ThreadPoolExecutor(3, "pictures")
 _SLOW_PICTURES = ThreadPoolExecutor(1, "slow-pictures")
@@ -34,6 +36,7 @@ class Picture:
     as_text: Callable[[], str]
     """Stands in where a picture cannot be attached."""
     slow: bool = False
+    """To draw, and to upload."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Download:
     data: bytes
 
 
-Part = str | Picture | Download | ui.Item[ui.LayoutView]
+Part = str | Picture | Download | Component
 
 
 class Follows(NamedTuple):
@@ -58,6 +61,10 @@ class Screen:
     where: Where = Where.PRIVATE
     follows: Follows | None = None
 
+    @property
+    def is_heavy(self) -> bool:
+        return any(isinstance(part, Picture) and part.slow for part in self.parts)
+
 
 @dataclass(frozen=True)
 class Message:
@@ -65,29 +72,57 @@ class Message:
     files: list[discord.File]
 
 
+class _Layout(ui.LayoutView):
+    """Carries finished JSON through discord.py, which would keep a live view for ever."""
+
+    def __init__(self, components: list[Component]) -> None:
+        super().__init__(timeout=None)
+        self._components = components
+        self.stop()
+
+    def to_components(self) -> list[Component]:
+        return self._components
+
+    def has_components_v2(self) -> bool:
+        return True
+
+
+def labelled(text: str, button: Button) -> list[Component]:
+    """Text with a button beside it, and a line beneath."""
+    section = _component(ComponentType.section, components=[_text(text)], accessory=button)
+    return [section, _component(ComponentType.separator)]
+
+
 async def build(screen: Screen, *, attach: bool) -> Message:
     """Pictures are drawn in a thread, so that a slow one holds up nobody else."""
-    view, files = ui.LayoutView(timeout=None), []
+    components, files = [], []
     for part in screen.parts:
         match part:
             case str():
-                view.add_item(ui.TextDisplay(part))
+                components.append(_text(part))
             case Picture() if attach:
                 threads = _SLOW_PICTURES if part.slow else _PICTURES
                 data = await asyncio.get_running_loop().run_in_executor(threads, part.draw)
                 alt = part.alt[:1024]
                 files.append(discord.File(BytesIO(data), part.name, description=alt))
-                item = discord.MediaGalleryItem(f"attachment://{part.name}", description=alt)
-                view.add_item(ui.MediaGallery(item))
+                item = {"media": {"url": f"attachment://{part.name}"}, "description": alt}
+                components.append(_component(ComponentType.media_gallery, items=[item]))
             case Picture():
-                view.add_item(ui.TextDisplay(part.as_text()))
+                components.append(_text(part.as_text()))
             case Download() if attach:
                 files.append(discord.File(BytesIO(part.data), part.name))
-                view.add_item(ui.File(f"attachment://{part.name}"))
+                file = {"url": f"attachment://{part.name}"}
+                components.append(_component(ComponentType.file, file=file))
             case Download():
-                view.add_item(ui.TextDisplay("-# I cannot attach the file here. Ask me in a DM."))
+                components.append(_text("-# I cannot attach the file here. Ask me in a DM."))
             case _:
-                view.add_item(part)
-    # discord.py would keep a live view for ever; the router needs none.
-    view.stop()
-    return Message(view, files)
+                components.append(part)
+    return Message(_Layout(components), files)
+
+
+def _text(content: str) -> Component:
+    return _component(ComponentType.text_display, content=content)
+
+
+def _component(kind: ComponentType, **fields: object) -> Component:
+    return {"type": kind.value, **fields}

@@ -4,12 +4,15 @@ from collections.abc import Callable
 from typing import Any
 
 import discord
+from discord.gateway import ReconnectWebSocket
 from discord.http import handle_message_parameters
+from discord.shard import Shard
 from discord.webhook.async_ import async_context, interaction_message_response_params
 
 from winery.bot.controls import Act, Control
 
 _READS_ITS_MESSAGE = Control(Act.IMPORT).id
+_USER_INSTALL = 1
 
 
 async def edit_original(client: discord.Client, token: str, **contents: Any) -> None:
@@ -50,3 +53,14 @@ def skip_pressed_components(client: discord.Client) -> None:
         parse(event)
 
     parsers["INTERACTION_CREATE"] = parse_lightly
+
+
+def is_user_install_alone(interaction: discord.Interaction) -> bool:
+    """`is_user_integration` asks instead whether whoever pressed is whoever installed."""
+    return interaction._integration_owners.keys() == {_USER_INSTALL}
+
+
+def outlast_outages(shard: discord.ShardInfo) -> None:
+    """discord.py stops for good if a socket that it has just reopened closes before greeting it."""
+    if isinstance(real := shard._parent, Shard):  # The demo's is simcord's.
+        real._handled_exceptions = (*{*real._handled_exceptions, ReconnectWebSocket},)

@@ -57,6 +57,9 @@ class Policy:
     def may_play(self, caller: Caller, game: Game) -> bool:
         return caller.id == game.owner_id
 
+    async def begin(self, connection: Connection, game: Game) -> None:
+        """Runs in the transaction that first stores a game."""
+
     def hint_needs_consent(self, seat: Seat) -> bool:
         return False
 

@@ -103,6 +103,7 @@ async def start_game(club: Club, caller: Caller, deal: Deal, **details: Any) -> 
                 "finish or give up one with /winery show before dealing more."
             )
         await insert_game(connection, game)
+        await POLICIES[game.mode].begin(connection, game)
         seat = Seat(caller, await load_player(connection, caller.id), game, club.now())
         await touch(connection, seat)
         seat = await observed(connection, seat)

@@ -1,6 +1,6 @@
 """`/winery setup`."""
 
-from discord import ButtonStyle, ChannelType, ui
+from discord import ButtonStyle, ChannelType, Permissions, Thread
 
 from winery.bot.call import Call
 from winery.bot.controls import Act, Control, Row, UnknownControl
@@ -23,11 +23,27 @@ async def choose_channel(call: Call) -> Screen:
         if call.chosen not in call.resolved_channels:
             raise UnknownControl
         channel = int(call.chosen)
-    allowed = interaction.app_permissions
-    if channel == interaction.channel_id and not (allowed.view_channel and allowed.send_messages):
-        raise Refusal(f"I cannot post in this channel; give me {_NEEDS} here, or pick another.")
+    if channel:
+        _check_permissions(call, channel)
     server = await change_server(call.club, server_id, channel_id=channel, refused=False)
     return _screen(server, Where.HERE)
+
+
+def _check_permissions(call: Call, channel: int) -> None:
+    """Where Discord has said what the bot may do there."""
+    interaction = call.interaction
+    if channel == interaction.channel_id:
+        allowed = interaction.app_permissions
+        if isinstance(interaction.channel, Thread):
+            if not (allowed.view_channel and allowed.send_messages_in_threads):
+                raise Refusal("I cannot post in this thread; give me Send Messages in Threads.")
+            return
+    elif bits := call.resolved_channels[str(channel)].get("app_permissions"):
+        allowed = Permissions(int(bits))
+    else:
+        return
+    if not (allowed.view_channel and allowed.send_messages):
+        raise Refusal(f"I cannot post in that channel; give me {_NEEDS} there, or pick another.")
 
 
 def _managed_server(call: Call) -> int:
@@ -52,10 +68,8 @@ def _screen(server: Server, where: Where) -> Screen:
         "## Daily recap\nOnce a day, at 06:00 UTC: yesterday's podium, the server's streak and "
         f"today's deals. Nothing is posted when nobody played.\n\n{state}"
     )
-    menu: ui.ChannelSelect[ui.LayoutView] = ui.ChannelSelect(
-        custom_id=Control(Act.RECAP_CHANNEL).id,
-        placeholder="Pick a channel",
-        channel_types=[ChannelType.text, ChannelType.news],
+    menu = Control(Act.RECAP_CHANNEL).channel_menu(
+        "Pick a channel", ChannelType.text, ChannelType.news
     )
     buttons = Row(
         Control(Act.RECAP_CHANNEL, detail="here").button("Use this channel", ButtonStyle.primary),
@@ -63,4 +77,4 @@ def _screen(server: Server, where: Where) -> Screen:
             "Turn off", enabled=bool(server.channel_id)
         ),
     )
-    return Screen([text, Row(menu), buttons], where)
+    return Screen([text, menu, buttons], where)

@@ -1,10 +1,10 @@
 """`/winery settings`."""
 
-from discord import ButtonStyle, ui
+from discord import ButtonStyle
 
 from winery.bot.call import Call
 from winery.bot.controls import Act, Control, UnknownControl, rows
-from winery.bot.screen import Part, Screen, Where
+from winery.bot.screen import Part, Screen, Where, labelled
 from winery.data.players import Player
 from winery.play.people import preferences, set_preference
 
@@ -36,7 +36,7 @@ def _screen(player: Player, where: Where) -> Screen:
         button = Control(Act.SET, detail=f"{name}={'off' if on else 'on'}").button(
             "On" if on else "Off", ButtonStyle.success if on else ButtonStyle.secondary
         )
-        parts += [ui.Section(f"**{title}**\n-# {meaning}", accessory=button), ui.Separator()]
+        parts += labelled(f"**{title}**\n-# {meaning}", button)
     if player.game_id:
         parts += rows(Control(Act.SHOW).button("Show my game"))
     return Screen(parts, where)

@@ -5,6 +5,7 @@ from itertools import count
 
 from discord import ButtonStyle, SelectOption
 
+from winery.bot import markup
 from winery.bot.controls import Act, Control, rows
 from winery.bot.screen import Screen, Where
 from winery.bot.screens.table import table
@@ -28,13 +29,14 @@ _BUTTONS = (
 def rules_screen(rules: Rules, player: Player, where: Where) -> Screen:
     example = _example(rules)
     move = example.turns[-1][0]
+    card, base = (markup.cards(str(one)) for one in (move.card, example.previous.tops[move.to]))
     games = (SelectOption(label=g.name, value=g.id, default=g == rules) for g in GAMES.values())
     return Screen(
         [
             f"## {rules.name}\n" + "\n".join(f"- {point}" for point in describe_rules(rules)),
             table(Scene.of(example, four_colour=player.four_colour), player, f"rules-{rules.id}"),
-            f"-# Here {move.card} has just moved from {example.previous.place_of(move.card)} "
-            f"onto {example.previous.tops[move.to]} in {move.to}.",
+            f"-# Here {card} has just moved from {example.previous.place_of(move.card)} "
+            f"onto {base} in {move.to}.",
             _BUTTONS,
             *(
                 [f"**The daily** is one ranked try at the same deal for all.\n-# {RULE}"]

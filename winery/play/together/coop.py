@@ -9,7 +9,7 @@ from winery.data.database import Connection
 from winery.data.entrants import Entrant, load_entrants, save_entrant
 from winery.data.games import Game, Status
 from winery.data.players import load_player
-from winery.data.posts import Post, load_post
+from winery.data.posts import Post, insert_post, load_post
 from winery.data.values import Coop
 from winery.engine.errors import Refusal
 from winery.engine.moves import HOME
@@ -78,6 +78,9 @@ class CoopPolicy(Policy):
         if caller.channel_id != state(game).channel_id:
             raise Elsewhere
         return True
+
+    async def begin(self, connection: Connection, game: Game) -> None:
+        await insert_post(connection, game.id, game.mode)
 
     def amend(self, seat: Seat, after: Game) -> Game:
         crew = seat.context

@@ -32,10 +32,7 @@ async def start_coop(
         if await live_day_of(club, connection, deal.cards):
             raise Refusal("Those cards are a live daily, which is played alone: /winery daily.")
     coop = Coop(caller.channel_id or 0, take_turns)
-    seat = await start_game(club, caller, deal, private=False, mode=Mode.COOP, coop=coop)
-    async with club.database.write() as connection:
-        await insert_post(connection, seat.game.id, Mode.COOP)
-    return seat
+    return await start_game(club, caller, deal, private=False, mode=Mode.COOP, coop=coop)
 
 
 async def post_challenge(club: Club, caller: Caller, game_id: int | None) -> Challenge:

@@ -1,0 +1,75 @@
+"""Writers who wait together share a commit, and nothing else."""
+
+import asyncio
+import sqlite3
+from contextlib import closing
+
+import pytest
+import sqlalchemy as sa
+
+from winery.data.database import NotSaved, open_database
+from winery.data.facts import write_fact
+
+SLOW = "WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n LIMIT 1e6) SELECT max(i) FROM n"
+
+
+@pytest.fixture
+async def database(database_url):
+    async with open_database(database_url) as database:
+        yield database
+
+
+@pytest.fixture
+def on_disk(tmp_path):
+    def names():
+        with closing(sqlite3.connect(tmp_path / "winery.db")) as connection:
+            return {row[0] for row in connection.execute("SELECT * FROM facts")}
+
+    return names
+
+
+async def write(database, name, then=None):
+    async with database.write() as connection:
+        await write_fact(connection, name, "")
+        if then:
+            await connection.exec_driver_sql(then)
+
+
+async def test_fifty_at_once_take_one_commit_and_each_is_on_disk_when_it_returns(database, on_disk):
+    async def write_and_look(name):
+        await write(database, name)
+        return name in on_disk()
+
+    commits = []
+    sa.event.listen(sa.Engine, "commit", count := lambda connection: commits.append(connection))
+    try:
+        assert all(await asyncio.gather(*(write_and_look(str(n)) for n in range(50))))
+    finally:
+        sa.event.remove(sa.Engine, "commit", count)
+    assert len(commits) == 1
+
+
+async def test_one_that_fails_leaves_nothing_and_spoils_no_other(database, on_disk):
+    writes = write(database, "a"), write(database, "b", "nonsense"), write(database, "c")
+    first, failed, last = await asyncio.gather(*writes, return_exceptions=True)
+    assert (first, type(failed), last) == (None, NotSaved, None)
+    assert on_disk() == {"a", "c"}
+
+
+async def test_when_sqlite_drops_the_transaction_all_who_were_in_it_are_told(database, on_disk):
+    writes = write(database, "a"), write(database, "b", "ROLLBACK"), write(database, "c")
+    outcomes = await asyncio.gather(*writes, return_exceptions=True)
+    assert list(map(type, outcomes)) == [NotSaved, NotSaved, type(None)]
+    assert on_disk() == {"c"}
+
+
+@pytest.mark.parametrize("delay", [0, 0.001, 0.05])
+async def test_a_cancelled_writer_makes_nobody_believe_a_lost_write(database, on_disk, delay):
+    jobs = ("a", None), ("b", SLOW), ("c", None)
+    tasks = {name: asyncio.create_task(write(database, name, then)) for name, then in jobs}
+    await asyncio.sleep(delay)
+    tasks["b"].cancel()
+    outcomes = await asyncio.gather(*tasks.values(), return_exceptions=True)
+    saved = {name for name, outcome in zip(tasks, outcomes, strict=True) if outcome is None}
+    assert "c" in saved
+    assert on_disk() - {"b"} == saved - {"b"}
