@@ -15,8 +15,12 @@ from winery.engine.position import Position
 from winery.engine.rules import FORTRESS, GAMES, WINERY, Building, Rules
 from winery.solver.answers import Difficulty, Verdict
 from winery.solver.calibration import calibration
+from winery.solver.kernel.estimate import Weights
 from winery.solver.kernel.jobs import find_deal, find_detours, find_slip
+from winery.solver.kernel.search import EXHAUSTED, Limits
+from winery.solver.kernel.searcher import Searcher
 from winery.solver.kernel.solving import effort, shortest, solve
+from winery.solver.kernel.strategies import attempts
 
 
 def wins(position, line):
@@ -114,6 +118,19 @@ def test_pruning_changes_no_verdict_and_no_shortest_win(building, piles, cells, 
             assert (autoplayed is None) == (expected is None)
             answers.append(expected is None)
     assert set(answers) == {True, False}
+
+
+@pytest.mark.parametrize("rules", GAMES.values(), ids=GAMES)
+def test_every_attempt_that_proves_a_deal_lost_sees_the_same_positions(rules):
+    proofs = 0
+    for number in range(1, 200):
+        searcher = Searcher(deal(rules, number))
+        if searcher.run(Weights(), Limits(5000)) == EXHAUSTED:
+            plain, proofs = searcher.positions_seen, proofs + 1
+            for weights, _ in attempts(rules, 10_000):
+                assert searcher.run(weights, Limits(10_000)) == EXHAUSTED
+                assert searcher.positions_seen == plain
+    assert proofs
 
 
 def wander(rules, number, random):

@@ -9,7 +9,6 @@ from winery.solver.kernel.bits import (
     IN_CELL,
     ON_TABLE,
     Layout,
-    Numbers,
     State,
     at_home,
     beneath,
@@ -19,7 +18,7 @@ from winery.solver.kernel.bits import (
     takers,
     unneeded,
 )
-from winery.solver.kernel.compiling import compiled, count, index, lowest
+from winery.solver.kernel.compiling import compiled, count, lowest
 
 
 class Weights(NamedTuple):
@@ -28,6 +27,7 @@ class Weights(NamedTuple):
     over_own_suit: int = 0
     """It lies over a lower card of its suit, so it must move at least once before going home."""
     over_lower: int = 0
+    built_over_lower: int = 0
     each_lower: int = 0
     rank_gap: int = 0
     """For each four ranks that it is above the lowest card beneath."""
@@ -46,8 +46,13 @@ class Weights(NamedTuple):
     """For each card that is home too early to be safe."""
     immobile: int = 0
     """For each free card with nothing to be built on."""
-    # For the line that led there:
+    immobile_in_cell: int = 0
+    # For the search that led there:
     move: int = 0
+    rut: int = 0
+    """For each eight positions already found with the same cards unmoved and the same at home."""
+    haste: int = 0
+    """If not 0, a move that gains this much is followed before the other moves are looked at."""
     noise: int = 0
 
 
@@ -64,6 +69,7 @@ def card_cost(weights: Weights, card: int, code: int, below: int) -> int:
     cost = weights.not_home + weights.unbuilt * (code == AS_FOUND)
     lower = below & (1 << 4 * rank) - 1
     if lower:
+        cost += weights.built_over_lower * (code != AS_FOUND)
         cost += weights.over_lower + weights.each_lower * count(lower)
         cost += weights.rank_gap * (rank - (lowest(lower) >> 2)) >> 2
         cost += weights.over_own_suit * (lower & CLUBS << (card & 3) != 0)
@@ -85,15 +91,16 @@ def position_cost(layout: Layout, weights: Weights, state: State) -> int:
     cost = weights.pile_in_use * count(tops)
     cost += weights.no_space * (spaces == 0) + weights.one_space * (spaces == 1)
     cost += weights.uneven * count(home & ~unneeded(layout.building, home))
-    return cost + weights.immobile * count((tops | cells) & ~takers(layout.building, tops))
+    stuck = (tops | cells) & ~takers(layout.building, tops)
+    return cost + weights.immobile * count(stuck) + weights.immobile_in_cell * count(stuck & cells)
 
 
 @compiled
-def survey(layout: Layout, state: State, below: Numbers) -> int:
-    """Note in `below` what is under each pile's top, and count the cards over those needed next."""
+def burial(layout: Layout, state: State) -> int:
+    """How many cards lie over those needed next."""
     needed, tops, total = needed_next(at_home(state)), state[3], 0
     while tops:
-        pile = below[index(lowest(tops))] = beneath(layout, state, lowest(tops))
+        pile = beneath(layout, state, lowest(tops))
         tops &= tops - 1
         buried = pile & needed
         while buried:

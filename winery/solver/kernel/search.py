@@ -1,8 +1,10 @@
 """One best-first search, which its weights and limits make greedy, A* or a beam.
 
-Two moves are left out, and neither can cost a win or lengthen one: a safe card always goes home at
-once, and a card that would be safe is never taken back. A line's *cost* is how many moves it makes
-beyond the one that each card needs to go home.
+Some moves are left out, and none can cost a win or lengthen one: a safe card always goes home at
+once, a card that would be safe is never taken back, and a card does not move twice running with the
+foundations unchanged, as it could have gone straight there.
+
+A line's *cost* is how many moves it makes beyond the one that each card needs to go home.
 """
 
 from typing import NamedTuple
@@ -29,7 +31,7 @@ from winery.solver.kernel.bits import (
     unneeded,
 )
 from winery.solver.kernel.compiling import compiled, count, index, lowest
-from winery.solver.kernel.estimate import Weights, card_cost, cards_cost, position_cost, survey
+from winery.solver.kernel.estimate import Weights, burial, card_cost, cards_cost, position_cost
 
 EXHAUSTED = -1
 GAVE_UP = -2
@@ -41,7 +43,9 @@ PRIORITIES = (COSTLIEST + 1) * LEVEL
 NO_BOUND = 1 << 30
 
 # The columns of `Memory.notes`.
-PARENT, NEXT, MOVE, COST, CARDS_COST = range(5)
+PARENT, NEXT, MOVE, COST, CARDS_COST, BURIAL = range(6)
+_STALE = -1
+"""The burial of a position whose last move changed the foundations."""
 _EMPTY = -1
 _SUPERSEDED = -1
 _LEAST_TO_GO = Weights(over_own_suit=1)
@@ -56,8 +60,9 @@ class Memory(NamedTuple):
     """An open-addressed set of positions, by their index in `states`."""
     queues: NDArray[np.int32]
     """For each priority, the newest position waiting; `NEXT` links the rest."""
+    ruts: NDArray[np.uint8]
+    """How many positions have had the same cards unmoved and the same home, roughly."""
     moves: Numbers
-    below: Numbers
     used: Numbers
     """How many positions the last search stored, and how many of them it tried moves from."""
 
@@ -87,11 +92,12 @@ def _store(
     move: int,
     cost: int,
     cards: int,
+    buried: int,
 ) -> None:
     row, notes = memory.states[index(node)], memory.notes[index(node)]
     row[0], row[1], row[2], row[3] = state
     notes[PARENT], notes[NEXT], notes[MOVE] = parent, after, move
-    notes[COST], notes[CARDS_COST] = cost, cards
+    notes[COST], notes[CARDS_COST], notes[BURIAL] = cost, cards, buried
 
 
 @compiled
@@ -125,12 +131,22 @@ def _rebuild_table(memory: Memory, size: int, nodes: int) -> None:
 
 
 @compiled
-def _list_moves(layout: Layout, state: State, moves: Numbers) -> int:
+def _visit(memory: Memory, size: int, state: State) -> int:
+    """Count a position in its rut, and say how many came before it."""
+    rut = index(_scatter((state[0] | state[1] | state[2], at_home(state), 0, 0)) & size - 1)
+    earlier = int(memory.ruts[rut])
+    memory.ruts[rut] = min(earlier + 1, 255)
+    return earlier
+
+
+@compiled
+def _list_moves(layout: Layout, state: State, spared: int, moves: Numbers) -> int:
     """Fill `moves` with `8 * card + code` for each move worth trying, and count them."""
     home, cells, tops = at_home(state), in_cells(state), state[3]
     free = tops | cells
     if layout.takes_back:
         free |= home & ~(home >> 4) & ~unneeded(layout.building, home)
+    free &= ~spared
     to_table = free & ~(state[0] & ~state[1] & state[2])
     to_table *= layout.refills and count(tops) < layout.piles
     to_cell = (free & ~cells) * (count(cells) < layout.cells)
@@ -173,11 +189,16 @@ def _autoplay(layout: Layout, weights: Weights, state: State) -> tuple[State, in
 @compiled
 def search(layout: Layout, start: State, weights: Weights, limits: Limits, memory: Memory) -> int:
     """The index of a won position, `EXHAUSTED` or `GAVE_UP`."""
-    notes, queues, below = memory.notes, memory.queues, memory.below
+    notes, queues = memory.notes, memory.queues
     start, _ = _autoplay(layout, weights, start)
-    _store(memory, 0, start, _EMPTY, _EMPTY, 0, 0, cards_cost(layout, weights, start))
+    _store(memory, 0, start, _EMPTY, _EMPTY, 0, 0, cards_cost(layout, weights, start), _STALE)
     nodes, size = 1, 2048
     _rebuild_table(memory, size, nodes)
+    ruts = 1024
+    while ruts < min(limits.positions, len(memory.ruts)):
+        ruts *= 2
+    for rut in range(ruts if weights.rut else 0):
+        memory.ruts[index(rut)] = 0
     best = worst = level = looked_at = tried = 0
     queues[0] = 0
     shortening = limits.bound != NO_BOUND
@@ -200,7 +221,9 @@ def search(layout: Layout, start: State, weights: Weights, limits: Limits, memor
             if looked_at > limits.width:
                 best = (level + 1) * LEVEL
                 continue
-        total = _list_moves(layout, state, memory.moves)
+        home, buried = at_home(state), int(notes[index(node), BURIAL])
+        just_moved = (buried != _STALE) << (notes[index(node), MOVE] >> 3)
+        total = _list_moves(layout, state, just_moved, memory.moves)
         tried += 1
         if nodes + total > limits.positions:
             outcome = GAVE_UP
@@ -208,21 +231,27 @@ def search(layout: Layout, start: State, weights: Weights, limits: Limits, memor
         if 2 * (nodes + total) > size:
             size = min(4 * size, len(memory.table))
             _rebuild_table(memory, size, nodes)
-        needed = needed_next(at_home(state))
-        buried = survey(layout, state, below)
+        needed = needed_next(home)
+        safe = needed & unneeded(layout.building, home)
+        if buried == _STALE:
+            buried = burial(layout, state)
         least = cards_cost(layout, _LEAST_TO_GO, state) if shortening else 0
-        for move in memory.moves[:total]:
+        own = best
+        for at in range(total):
+            # Builds are listed last, to win ties; haste looks at them first.
+            move = memory.moves[index(total - 1 - at if weights.haste else at)]
             card, code = move >> 3, move & 7
-            old, placed = code_of(state, card), moved(layout, state, card, code)
-            child, saved = _autoplay(layout, weights, placed)
+            old, child, saved = code_of(state, card), moved(layout, state, card, code), 0
+            if child[3] & safe or at_home(child) != home:
+                child, saved = _autoplay(layout, weights, child)
             child_cost = cost + (code != AT_HOME) + (old == AT_HOME)
             slot = _slot(memory, size, child)
             twin = memory.table[index(slot)]
             if twin != _EMPTY and (not shortening or notes[index(twin), COST] <= child_cost):
                 continue
             base = layout.under[index(card), index(code)]
-            was_on = below[index(card)] * (old < ON_TABLE)
-            now_on = (below[index(base)] | 1 << base) * (code < ON_TABLE)
+            was_on = beneath(layout, state, card)
+            now_on = beneath(layout, state, base) | 1 << base if code < ON_TABLE else 0
             if shortening:
                 to_go = least - card_cost(_LEAST_TO_GO, card, old, was_on)
                 if child_cost + to_go + card_cost(_LEAST_TO_GO, card, code, now_on) >= limits.bound:
@@ -236,9 +265,10 @@ def search(layout: Layout, start: State, weights: Weights, limits: Limits, memor
             priority = estimate + position_cost(layout, weights, child) + weights.move * child_cost
             # The child's own burial would cost a walk of every pile, so it is worked out from its
             # parent's, and a card newly needed is noticed one move late.
-            priority += weights.over_needed * (
-                buried - count(was_on & needed) + count(now_on & needed)
-            )
+            over = buried - count(was_on & needed) + count(now_on & needed)
+            priority += weights.over_needed * over
+            if weights.rut:
+                priority += weights.rut * _visit(memory, ruts, child) >> 3
             if weights.noise:
                 priority += (
                     _scatter((child[0] + limits.seed, child[1], child[2], 0)) % weights.noise
@@ -249,9 +279,14 @@ def search(layout: Layout, start: State, weights: Weights, limits: Limits, memor
             while worst < priority:
                 worst += 1
                 queues[index(worst)] = _EMPTY
-            _store(memory, nodes, child, node, queues[index(priority)], move, child_cost, estimate)
+            after, over = queues[index(priority)], over if at_home(child) == home else _STALE
+            _store(memory, nodes, child, node, after, move, child_cost, estimate, over)
             memory.table[index(slot)] = queues[index(priority)] = nodes
             nodes += 1
             best = min(best, priority)
+            if weights.haste and priority + weights.haste <= own:
+                # The position waits its turn again, so that none of its moves goes untried.
+                notes[index(node), NEXT], queues[index(own)] = queues[index(own)], node
+                break
     memory.used[0], memory.used[1] = nodes, tried
     return outcome
