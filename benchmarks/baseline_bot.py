@@ -17,7 +17,7 @@ from benchmarks.picture import draw_the_usual_way
 from tests.loopback.launch import redirections
 from winery.bot.controls import Act, Control
 from winery.bot.screen import Picture, Screen, build
-from winery.bot.screens.keypad import keypad
+from winery.bot.screens.keypad import keypad, offers
 from winery.data.games import Game
 from winery.engine.board_text import read_printed_board
 from winery.engine.history import History, read_turns, write_turns
@@ -45,7 +45,7 @@ class Baseline(discord.Client):
         now, position = datetime.now(UTC), history.position
         game = replace(Game(game_id, 0, history, None, None, now, now), revision=revision + 1)
         draw, alt = partial(draw_the_usual_way, position), describe_position(position)
-        buttons = keypad(game, stuck=False, hints=True, urgent=[])
+        buttons = keypad(game, offers(game, stuck=False, autoplay=True))
         parts = ["Winery", Picture(f"{revision}.png", draw, alt, str), *buttons]
         message = await build(Screen(parts), attach=True)
         if interaction.message:

@@ -156,7 +156,7 @@ async def test_a_review_names_the_move_that_lost_and_the_better_one_on_request(o
     assert review.alt == describe_position(before.position)
     assert "would have" not in review.text
     review = await one.press(review, "Better move")
-    better = re.search("`([^`]*)` would have kept", review.text)[1]
+    better = re.search("`([^`]*)`, in blue, would have kept", review.text)[1]
     board = await one.press(review, "Try again from here")
     assert board.alt == review.alt
     assert "assisted" in board.text

@@ -23,9 +23,9 @@ async def test_a_new_board_says_how_to_play_and_shows_the_keypad(one):
         ["6♦", "8♠", "8♦", "Q♠", "6♣"],
         ["3♦", "8♣", "10♣", "6♠", "9♣"],
         ["2♥", "6♥", "Undo", "Redo", "Hint"],
-        ["More"],
+        ["More", "Rules"],
     ]
-    assert board.enabled == ["8♦", "Hint", "More"]
+    assert board.enabled == ["8♦", "Hint", "More", "Rules"]
     (picture,) = board.files.values()
     assert Image.open(BytesIO(picture)).size == (1100, 700)
 
@@ -171,3 +171,9 @@ async def test_it_plays_in_a_dm_and_in_a_thread(room, one):
     ):
         board = await person.press(await person.slash("new", deal=1), "8♦")
         assert "Pile 10: K♣ Q♦ A♣ 7♦ 9♣ 8♦." in board.alt
+
+
+async def test_no_alternative_is_offered_that_autoplay_would_only_undo(one):
+    assert (await one.press(await one.slash("new", deal=3), "A♥")).rows[-1] == ["More"]
+    await one.press(await one.slash("settings"), "On")
+    assert (await one.press(await one.slash("new", deal=3), "A♥")).rows[-1] == ["More", "→ 2♣"]

@@ -70,7 +70,7 @@ async def test_a_whole_race_from_lobby_to_rematch(room, one, two, three):
         podium.text,
     )
     assert next(iter(podium.files)).endswith(".gif")
-    assert "The race is over · #3 of 3" in (await play(one, line)).text
+    assert "two won the race · #3 of 3" in (await play(one, line)).text
     again = await three.press(podium, "Rematch")
     assert not again.private
     await two.press(finish, "Rematch")

@@ -5,14 +5,15 @@ import pytest
 from tests.known import endgame
 from winery.engine.board_text import write_board
 from winery.engine.deals import deal
-from winery.engine.rules import FORTRESS, WINERY
+from winery.engine.rules import FORTRESS, GAMES, WINERY
+from winery.engine.taps import all_choices
 
 
 async def test_a_refused_line_changes_nothing_and_says_why_privately(one):
     start = await one.slash("new", deal=1)
     refusal = await one.slash("move", moves="8d 2h 9s>3")
     assert refusal.private
-    assert refusal.text == "Move 3 of 3, “9s>3”: 9♠ is under J♠."
+    assert refusal.text == "`Move 3 of 3, “9s>3”: 9♠ is under J♠.`\n-# Nothing was moved."
     assert (await one.slash("show")).alt == start.alt
 
 
@@ -79,3 +80,20 @@ async def test_a_refused_board_can_be_edited_without_retyping(one):
 
 async def test_a_board_already_won_is_not_a_game(one):
     assert "already home" in (await one.paste(endgame(WINERY))).text
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_an_export_pasted_entire_is_the_same_game(one, game):
+    await one.slash("new", game=game, deal=3)
+    board = await one.slash("move", moves=all_choices(deal(GAMES[game], 3))[0].code)
+    imported = await one.submit(await one.slash("import"), (await one.slash("export")).text)
+    assert f"{GAMES[game].name} (imported)" in imported.text
+    assert imported.alt == board.alt
+
+
+async def test_a_refused_line_can_be_edited_without_retyping(one):
+    form = await one.press(await one.slash("new", deal=1), "More", "Type moves")
+    form = await one.press(await one.submit(form, "8d 9s"), "Edit the moves")
+    assert form.modal["components"][0]["component"]["value"] == "8d 9s"
+    board = await one.submit(form, "8d 2h")
+    assert ("2 moves" in board.text, board.private) == (True, False)

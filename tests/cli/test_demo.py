@@ -19,4 +19,9 @@ def test_the_demo_is_played_in_a_browser_by_two_players(tmp_path):
         expect(screen.last).to_contain_text("someone else's game")
         screen.press("Play this deal")
         expect(screen.last).to_contain_text(re.compile(r"Player 2\s*0 moves"))
+        screen.slash("race")
+        for player, button in (("Player 1", "Join"), ("Player 2", "Start")):
+            screen.view_as(player)
+            screen.press(button)
+        expect(screen.last).to_contain_text("Go!")
     assert not (tmp_path / "winery.db").exists()

@@ -36,7 +36,7 @@ def explain(call: Call, error: Exception) -> Screen:
     if isinstance(error, NoGame | NotYours | GameOver):
         rules = error.game.rules if isinstance(error, NotYours) else WINERY
         buttons.append(Control(Act.NEW, detail=rules.id).button("New deal", ButtonStyle.success))
-    return Screen([markup.literal(str(error)), *rows(*buttons)])
+    return Screen([markup.refusal(error), *rows(*buttons)])
 
 
 def _too_late(call: Call, error: Stale) -> Screen:

@@ -91,6 +91,13 @@ class Call:
         raise UnknownControl
 
     @property
+    def handed_back(self) -> str:
+        """The text that a form's refusal showed, read from that message so that none is stored."""
+        shown = self.interaction.message.components if self.interaction.message else []
+        texts = (part.content for part in shown if isinstance(part, discord.TextDisplay))
+        return next((text.strip("`\n") for text in texts if text.startswith("```")), "")
+
+    @property
     def _data(self) -> dict[str, Any]:
         return cast(dict[str, Any], self.interaction.data or {})
 

@@ -45,6 +45,7 @@ class Act(StrEnum):
     TAKE_BACK = "take-back"
     TYPE = "type"
     TYPED = "typed"
+    RETYPE = "retype"
     ASK_GIVE_UP = "ask-give-up"
     GIVE_UP = "give-up"
     SWITCH = "switch"

@@ -5,6 +5,7 @@ import unicodedata
 
 _ACTIVE = re.compile(r"[\\*_~`|\[\]<]|(?<!\w)[#>-]|(?<=\S)[.:](?=[^\s\d])|(?<!\S):(?=\S)")
 _BIDI_CONTROLS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_SUIT = re.compile("[♣♦♥♠]")
 
 
 def literal(text: str) -> str:
@@ -26,6 +27,14 @@ def block(text: str) -> str:
 def cards(text: str) -> str:
     """Set as code, since in plain text Discord turns black suits into dark emoji."""
     return f"`{text}`"
+
+
+def refusal(error: Exception) -> str:
+    """As code if it names a suit, for the same reason as `cards`."""
+    text = str(error)
+    if not _SUIT.search(text):
+        return literal(text)
+    return cards(_BIDI_CONTROLS.sub("", text).replace("`", "'").replace("@", "@\u200b"))
 
 
 def facts(*some: object) -> str:

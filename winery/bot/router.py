@@ -25,6 +25,7 @@ _HANDLERS: dict[Act, Handler] = {
     Act.RESTART: moves.restart,
     Act.GIVE_UP: moves.give_up,
     Act.TYPE: moves.open_form,
+    Act.RETYPE: moves.open_form,
     Act.TYPED: moves.submit_form,
     Act.BOARD: games.back_to_board,
     Act.MORE: games.more,

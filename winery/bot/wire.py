@@ -9,9 +9,9 @@ from discord.http import handle_message_parameters
 from discord.shard import Shard
 from discord.webhook.async_ import async_context, interaction_message_response_params
 
-from winery.bot.controls import Act, Control
+from winery.bot.controls import Act
 
-_READS_ITS_MESSAGE = Control(Act.IMPORT).id
+_READS_ITS_MESSAGE = tuple(f":{act}:" for act in (Act.IMPORT, Act.RETYPE))
 _USER_INSTALL = 1
 
 
@@ -48,7 +48,7 @@ def skip_pressed_components(client: discord.Client) -> None:
 
     def parse_lightly(event: dict[str, Any]) -> None:
         custom_id = event.get("data", {}).get("custom_id", "")
-        if "message" in event and not custom_id.startswith(_READS_ITS_MESSAGE):
+        if "message" in event and not any(act in custom_id for act in _READS_ITS_MESSAGE):
             event = {**event, "message": {**event["message"], "components": []}}
         parse(event)
 

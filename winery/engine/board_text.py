@@ -52,6 +52,11 @@ class _Draft:
     cells: list[Card | None] | None = None
     piles: list[tuple[Card, ...]] = field(default_factory=list)
 
+    @property
+    def cards(self) -> int:
+        held = sum(map(len, self.piles)) + sum(map(bool, self.cells or ()))
+        return held + sum((self.foundations or {}).values())
+
 
 def read_board(text: str, rules: Rules | None = None) -> Position:
     """Read a board as a person might paste it. Raises `BadBoard`, naming what is wrong.
@@ -62,8 +67,11 @@ def read_board(text: str, rules: Rules | None = None) -> Position:
         raise BadBoard(f"That is too long to be a board: the limit is {LARGEST_BOARD // 1024} KiB.")
     draft = _Draft()
     for number, line in enumerate(_FENCE.sub(" ", normalise(text)).split("\n"), 1):
+        line = _GAP.sub(" ", line).strip()
+        if line and draft.cards == len(DECK) and not _is_of_a_board(line):
+            break  # What follows a whole board, as in an export pasted entire, is not part of it.
         try:
-            _read_line(draft, _GAP.sub(" ", line).strip())
+            _read_line(draft, line)
         except BadBoard as error:
             raise BadBoard(f"Line {number} of the board: {error}") from None
     return _checked(draft, rules or _guess_rules(draft))
@@ -84,6 +92,10 @@ def _read_line(draft: _Draft, line: str) -> None:
         draft.piles.append(tuple(_card(word) for word in words if word not in _NOTHING))
     else:
         draft.title += f" {line}"
+
+
+def _is_of_a_board(line: str) -> bool:
+    return bool(_LABEL.match(line)) or _is_mostly_cards(line.split())
 
 
 def _is_mostly_cards(words: list[str]) -> bool:

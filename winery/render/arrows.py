@@ -4,14 +4,14 @@ import math
 
 from PIL import Image
 
-from winery.render.palette import SHADOW, SKY
+from winery.render.palette import SHADOW, Colour
 from winery.render.sheet import Point, Sheet, curve
 
 _MARGIN = 40
 _HEAD = 46
 
 
-def draw_arrow(canvas: Image.Image, start: Point, end: Point) -> None:
+def draw_arrow(canvas: Image.Image, start: Point, end: Point, ink: Colour) -> None:
     """It bows downwards, where the table is bare, so that it hides few cards."""
     sag = min(40 + abs(end[0] - start[0]) / 5, canvas.height - _MARGIN - max(start[1], end[1]))
     handles = [
@@ -29,7 +29,7 @@ def draw_arrow(canvas: Image.Image, start: Point, end: Point) -> None:
         for turn in (-0.55, 0.55)
     ]
     sheet = Sheet(right - left, bottom - top, SHADOW)
-    for colour, edge in ((SHADOW, 10), (SKY, 2)):
+    for colour, edge in ((SHADOW, 10), (ink, 2)):
         sheet.line(
             [*shaft, (x - 20 * math.cos(heading), y - 20 * math.sin(heading))], colour, 11 + edge
         )

@@ -36,6 +36,8 @@ class Scene:
     """Its card is picked out."""
     arrow: bool = False
     """Whether to show where the advice goes, too."""
+    played: bool = False
+    """Whether that move is the player's own, looked back on, and so not advice to follow."""
 
     @cached_property
     def pack(self) -> Pack:
@@ -118,10 +120,11 @@ def _mark(image: Image.Image, plan: Layout, scene: Scene) -> None:
         for move in scene.moved:
             _frame(image, plan, move.card, GOLD)
         return
-    card, to = scene.advice
-    _frame(image, plan, card, SKY)
+    (card, to), colour = scene.advice, GOLD if scene.played else SKY
+    _frame(image, plan, card, colour)
     if scene.arrow:
-        draw_arrow(image, plan.foot(scene.position.place_of(card), card), plan.foot(to, card))
+        start = plan.foot(scene.position.place_of(card), card)
+        draw_arrow(image, start, plan.foot(to, card), colour)
 
 
 def _frame(canvas: Image.Image, plan: Layout, card: Card, colour: Colour) -> None:

@@ -48,7 +48,7 @@ async def try_again(call: Call) -> Screen:
 async def replay(call: Call) -> Screen:
     seat = await find_seat(call.club, call.caller, call.game_id)
     whose = "Everyone" if seat.game.coop else markup.name(call.caller.name)
-    where = Where.PRIVATE if seat.game.coop else visibility(seat)
+    where = Where.PRIVATE if seat.game.coop or call.on_private_message else visibility(seat)
     return replay_screen(seat, seat.game.history, whose, where)
 
 

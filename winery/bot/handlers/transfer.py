@@ -1,6 +1,5 @@
 """`/winery export` and `/winery import`."""
 
-import discord
 from discord import ButtonStyle, ui
 
 from winery.bot import markup
@@ -16,7 +15,6 @@ from winery.engine.rules import find_rules
 from winery.play import solo
 
 _LONGEST_SHOWN = 2500
-_FENCE = "```"
 
 
 async def export(call: Call) -> Screen:
@@ -45,15 +43,7 @@ async def open_import(_call: Call, game: str | None, text: str = "") -> ui.Modal
 
 
 async def reopen_import(call: Call) -> ui.Modal:
-    """The refused text is read back from the refusal itself, so nothing need be stored."""
-    message = call.interaction.message
-    shown = (
-        [c.content for c in message.components if isinstance(c, discord.TextDisplay)]
-        if message
-        else []
-    )
-    text = next((text.strip("`\n") for text in shown if text.startswith(_FENCE)), "")
-    return await open_import(call, call.chosen, text)
+    return await open_import(call, call.chosen, call.handed_back)
 
 
 async def submit_import(call: Call) -> Screen:
@@ -62,4 +52,4 @@ async def submit_import(call: Call) -> Screen:
         return board_screen(await solo.import_game(call.club, call.caller, call.typed, rules))
     except BadBoard as error:
         mend = Control(Act.IMPORT, detail=call.chosen).button("Edit the board", ButtonStyle.primary)
-        return Screen([markup.literal(str(error)), markup.block(call.typed[:3400]), *rows(mend)])
+        return Screen([markup.refusal(error), markup.block(call.typed[:3400]), *rows(mend)])

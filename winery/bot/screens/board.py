@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from discord import SelectOption
 
-from winery.bot.controls import Act, Button, Control, Row
+from winery.bot.controls import Act, Control, Row
 from winery.bot.screen import Follows, Part, Screen, Where
 from winery.bot.screens import challenge, coop, race, status
 from winery.bot.screens.finish import finish
-from winery.bot.screens.keypad import keypad
+from winery.bot.screens.keypad import keypad, offers
 from winery.bot.screens.table import table
 from winery.data.games import Game
 from winery.engine.moves import MOVES
@@ -33,19 +33,22 @@ def board_screen(
 
 
 def _in_play(seat: Seat, note: str) -> tuple[str, list[Row]]:
-    game, lines, votes, racing = seat.game, [], list[Button](), False
+    game, lines, stuck = seat.game, [], status.why_stuck(seat.game)
+    last_row = offers(game, stuck=bool(stuck), autoplay=seat.player.autoplay)
+    if not game.revision:
+        last_row.append(Control(Act.RULES, detail=game.rules.id).button("Rules"))
     match seat.context:
         case Field() as field:
-            lines, racing = [race.standing(field, seat.caller.id)], field.is_on
+            lines = [race.standing(field, seat.caller.id)]
+            last_row += [] if field.is_on else [race.standings_button(field.race)]
         case Crew() as crew:
             tallies, votes = coop.votes(seat, crew)
-            lines = [*tallies, coop.who(seat, crew)]
+            lines, last_row = [*tallies, coop.who(seat, crew)], votes + last_row
             note = "" if votes else note  # What it describes may only have been voted for.
         case Challenge() as taken:
             lines = [challenge.standing(taken, seat.caller.id)]
-    stuck = status.why_stuck(game)
     lines.append(status.hint(game) or stuck or f"-# {note or status.last_turn(game)}")
-    return "\n".join(lines), keypad(game, stuck=bool(stuck), hints=not racing, urgent=votes)
+    return "\n".join(lines), keypad(game, last_row, hints=not race.is_racing(seat))
 
 
 def visibility(seat: Seat) -> Where:

@@ -6,6 +6,7 @@ from winery.bot import markup
 from winery.bot.controls import Act, Control, Row
 from winery.bot.screen import Follows, Screen, Where
 from winery.bot.screens.leaderboard import place
+from winery.bot.screens.status import par
 from winery.data.games import Status
 from winery.engine.text import counted
 from winery.play.together.challenge import Challenge
@@ -19,10 +20,12 @@ def challenge_screen(challenge: Challenge, where: Where) -> Screen:
     about = markup.facts(
         challenge.deal.cards.rules.name,
         rating and rating.difficulty,
-        rating and rating.par and f"par {rating.par}",
+        par(rating),
         poster and f"from {markup.name(poster.name)}",
     )
     lines = [f"## ⚔️ {boast}", f"-# {about}"]
+    if poster and rating and rating.proved and poster.moves == rating.par:
+        lines.append("-# That is proved shortest, so the best you can do is tie.")
     standings = challenge.standings
     lines += [
         f"{place(rank)} "

@@ -31,7 +31,7 @@ def finish(seat: Seat) -> tuple[str, list[Row]]:
             )
         case Field() as field:
             lines.append(race.standing(field, seat.caller.id))
-            standings = Control(Act.RACE, field.race.id, detail="aside").button("Standings")
+            standings = race.standings_button(field.race)
             if field.is_on:
                 return "\n".join(lines), [Row(standings)]
             first = Control(Act.REMATCH, field.race.id).button("Rematch", ButtonStyle.success)

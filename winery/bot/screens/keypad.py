@@ -5,7 +5,8 @@ from discord import ButtonStyle
 from winery.bot.controls import Act, Button, Control, Row, rows
 from winery.bot.screens.status import ONE_TRY
 from winery.data.games import Game
-from winery.engine.moves import Place
+from winery.engine.autoplay import is_safe
+from winery.engine.moves import HOME, Place
 from winery.engine.taps import Landing, landing
 from winery.engine.words import describe_target
 from winery.play.hints import LAST_STEP
@@ -18,8 +19,7 @@ _STYLES = {
 }
 
 
-def keypad(game: Game, *, stuck: bool, hints: bool, urgent: list[Button]) -> list[Row]:
-    """`urgent` buttons go ahead of the usual offers in the last row."""
+def keypad(game: Game, last_row: list[Button], *, hints: bool = True) -> list[Row]:
     history, piles = game.history, game.rules.piles
     keys = [_key(game, place) for place in game.position.places]
     tools = [
@@ -31,7 +31,7 @@ def keypad(game: Game, *, stuck: bool, hints: bool, urgent: list[Button]) -> lis
         Row(*keys[: piles // 2]),
         Row(*keys[piles // 2 : piles]),
         *rows(*keys[piles:], *tools),
-        Row(Control.on(game, Act.MORE).button("More"), *[*urgent, *_offers(game, stuck)][:4]),
+        Row(Control.on(game, Act.MORE).button("More"), *last_row[:4]),
     ]
 
 
@@ -43,7 +43,7 @@ def new_deal(game: Game) -> Control:
     return Control.on(game, Act.NEW, f"{game.rules.id} {difficulty or ''}".strip())
 
 
-def _offers(game: Game, stuck: bool) -> list[Button]:
+def offers(game: Game, *, stuck: bool, autoplay: bool) -> list[Button]:
     """What the rest of the last row is best used for just now."""
     hint, fresh = game.hint, new_deal(game).button("New deal", ButtonStyle.success)
     if hint and hint.back_to is not None:
@@ -55,17 +55,18 @@ def _offers(game: Game, stuck: bool) -> list[Button]:
         return [
             Control.on(game, Act.FOLLOW, hint.move or "").button("Play it", ButtonStyle.primary)
         ]
+    instead = _alternatives(game, autoplay)
     if stuck:
         restart = Control.on(game, Act.RESTART).button("Restart", enabled=bool(game.history.turns))
         review = Control.on(game, Act.REVIEW).button("Review", ButtonStyle.primary)
         if game.mode in ONE_TRY:
             return [
-                *_alternatives(game)[:2],
+                *instead[:2],
                 restart,
                 Control.on(game, Act.ASK_GIVE_UP).button("Give up"),
             ]
-        return [*_alternatives(game)[:1], review, restart, fresh]
-    return _alternatives(game)
+        return [*instead[:1], review, restart, fresh]
+    return instead
 
 
 def _key(game: Game, place: Place) -> Button:
@@ -76,11 +77,13 @@ def _key(game: Game, place: Place) -> Button:
     return Control.on(game, Act.NOTHING, place.code).button(str(card or "–"), enabled=False)
 
 
-def _alternatives(game: Game) -> list[Button]:
+def _alternatives(game: Game, autoplay: bool) -> list[Button]:
+    """None for a card that autoplay would send home from wherever it went."""
     before = game.history.previous
     return [
         Control.on(game, Act.INSTEAD, move.code).button(
             describe_target(before, move), _STYLES[landing(before, move.to)]
         )
         for move in game.history.alternatives()
+        if not (autoplay and move.to != HOME and is_safe(before, move.card))
     ]

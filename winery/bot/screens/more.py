@@ -8,11 +8,13 @@ from winery.bot.controls import Act, Button, Control, Row
 from winery.bot.screen import Part, Screen, Where
 from winery.bot.screens.board import picture, switcher
 from winery.bot.screens.keypad import new_deal
+from winery.bot.screens.race import is_racing
 from winery.bot.screens.status import ONE_TRY, heading
 from winery.data.games import Game
 from winery.engine.taps import take_backs
 from winery.engine.words import describe_move
 from winery.play.policy import Seat
+from winery.play.together.coop import is_in_charge
 
 
 def more_screen(seat: Seat, others: Sequence[Game]) -> Screen:
@@ -32,7 +34,7 @@ def more_screen(seat: Seat, others: Sequence[Game]) -> Screen:
         Row(
             Control(Act.RULES, detail=game.rules.id).button("Rules"),
             Control(Act.SETTINGS).button("Settings"),
-            Control.on(game, Act.EXPORT).button("Export"),
+            Control.on(game, Act.EXPORT).button("Export", enabled=not is_racing(seat)),
         ),
         # Back lies where More was, so a double tap only opens and closes the menu.
         Row(
@@ -56,4 +58,6 @@ def question_screen(seat: Seat, question: str, yes: Button) -> Screen:
 def give_up_screen(seat: Seat) -> Screen:
     yes = Control.on(seat.game, Act.GIVE_UP).button("Give up", ButtonStyle.danger)
     stakes = "It is your one ranked try." if seat.game.mode in ONE_TRY else "That is final."
+    if seat.game.coop and not is_in_charge(seat):
+        stakes = "This casts your vote; most who have moved must agree."
     return question_screen(seat, f"**Give up this game?** {stakes}", yes)

@@ -15,6 +15,7 @@ from winery.data.races import Race, Stage
 from winery.engine.cards import DECK
 from winery.engine.rules import GAMES
 from winery.engine.text import counted, listed
+from winery.play.policy import Seat
 from winery.play.together.lobby import TIME_LIMITS
 from winery.play.together.race import Field
 
@@ -45,12 +46,22 @@ def my_board(race: Race) -> Button:
     return _control(race, Act.RACE_BOARD).button("My board", ButtonStyle.success)
 
 
+def standings_button(race: Race) -> Button:
+    return Control(Act.RACE, race.id, detail="aside").button("Standings")
+
+
+def is_racing(seat: Seat) -> bool:
+    return isinstance(seat.context, Field) and seat.context.is_on
+
+
 def standing(field: Field, player_id: int) -> str:
     """A racer's place, in a line for their own board."""
     rank = next((rank for rank, one in field.standings if one.player_id == player_id), None)
     mine = rank and f"#{rank} of {max(len(field.entrants), rank)}"
     if not field.is_on:
-        return markup.facts("🏁 The race is over", mine)
+        winners = _winners(field)
+        over = f"{winners[0]} won the race" if len(winners) == 1 else "The race is over"
+        return markup.facts(f"🏁 {over}", mine)
     return markup.facts(
         f"🏁 {mine}", field.race.minutes and f"ends {format_dt(field.ends_at, 'R')}"
     )
@@ -116,11 +127,13 @@ def _done(entrant: Entrant) -> str:
     return " · gave up" if entrant.status == Status.GIVEN_UP else ""
 
 
+def _winners(field: Field) -> list[str]:
+    firsts = (one for rank, one in field.standings if rank == 1)
+    return [markup.name(one.name) for one in firsts if one.status == Status.WON]
+
+
 def _podium(field: Field) -> str:
-    standings = field.standings
-    winners = [
-        markup.name(one.name) for rank, one in standings if rank == 1 and one.status == Status.WON
-    ]
+    standings, winners = field.standings, _winners(field)
     if len(winners) > 3:
         headline = f"**{len(winners)} racers tie!**"
     elif winners:

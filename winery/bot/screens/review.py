@@ -56,11 +56,12 @@ def slip_screen(
     buttons = [_try_again(game, turns)]
     if reveal:
         keeps = describe_move(game.history.positions()[turns], better)
-        text += f"\n{markup.cards(keeps)} would have kept it so."
+        text += f"\n{markup.cards(keeps)}, in blue, would have kept it winnable."
     else:
+        text += "\n-# The gold arrow is the move you made."
         detail = f"{turns},{better.code},{exact:d}"
         buttons.append(Control.on(game, Act.BETTER, detail).button("Better move"))
-    board = _board_at(seat, turns, better if reveal else played)
+    board = _board_at(seat, turns, better if reveal else played, played=not reveal)
     parts = [_heading(game), text, board, *rows(*buttons), *rows(*_next_steps(game))]
     return Screen(parts, Where.HERE if reveal else Where.PRIVATE)
 
@@ -90,7 +91,7 @@ def _win(seat: Seat, detours: list[Detour]) -> list[Part]:
     for detour in sorted(dearest, key=lambda detour: detour.turn):
         name = _name(game, detour.turn, game.history.turns[detour.turn][0])
         better = markup.cards(describe_move(positions[detour.turn], detour.better))
-        lines.append(f"- {name} cost about {detour.extra}; try {better}.")
+        lines.append(f"- {name} cost about {counted(detour.extra, 'move')}; try {better}.")
     if rest := sum(detour.extra for detour in detours if detour not in dearest):
         lines.append(f"-# Another {rest} went a little at a time.")
     turn, better_move = dearest[0].turn, dearest[0].better
@@ -111,10 +112,11 @@ def _name(game: Game, turns: int, move: Move) -> str:
     return f"Move {_number(game, turns)}, {markup.cards(words)},"
 
 
-def _board_at(seat: Seat, turns: int, move: Move | None = None) -> Part:
+def _board_at(seat: Seat, turns: int, move: Move | None = None, *, played: bool = False) -> Part:
     game, four_colour = seat.game, seat.player.four_colour
-    scene = Scene(game.history.positions()[turns], four_colour=four_colour, advice=move, arrow=True)
-    shown = move.code.replace(">", "-") if move else "none"
+    position = game.history.positions()[turns]
+    scene = Scene(position, four_colour=four_colour, advice=move, arrow=True, played=played)
+    shown = f"{move.code.replace('>', '-')}-{played:d}" if move else "none"
     return table(scene, seat.player, f"review-{game.id:x}-{game.revision}-{turns}-{shown}")
 
 

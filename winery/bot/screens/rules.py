@@ -21,8 +21,9 @@ from winery.render.board import Scene
 
 _BUTTONS = (
     "**One tap is one move.** A green button sends its card home, a blue one builds, a grey one "
-    "parks. If you meant another place, press its `→` button. Undo is free, and fewer moves "
-    "is a better win."
+    "parks. If you meant another place, press its `→` button. Undo is free.\n"
+    "**Par** is the shortest win known, and ★ marks one proved shortest. A hint makes a game "
+    "*assisted*."
 )
 
 

@@ -13,7 +13,7 @@ from winery.data.games import Status
 from winery.data.players import Player
 from winery.engine.rules import GAMES, WINERY
 from winery.play.stats import Stats
-from winery.render.charts import DayMark, band_counts, draw_stats
+from winery.render.charts import WEEKS, DayMark, band_counts, draw_stats
 
 
 def stats_screen(name: str, stats: Stats, viewer: Player) -> Screen:
@@ -37,14 +37,14 @@ def stats_screen(name: str, stats: Stats, viewer: Player) -> Screen:
         lines.append(f"**Moves over par** · {fmean(stats.over_par):.1f} on average")
     buttons = rows(play_button(WINERY, "Play today's"), leaderboard_button(WINERY))
     where = Where.PRIVATE if viewer.private else Where.PUBLIC
-    return Screen(["\n".join(lines), _charts(stats, viewer), *buttons], where)
+    return Screen(["\n".join(lines), *_charts(stats, viewer), *buttons], where)
 
 
-def _charts(stats: Stats, viewer: Player) -> Part:
+def _charts(stats: Stats, viewer: Player) -> list[Part]:
     bands = ", ".join(f"{band}: {count}" for band, count in band_counts(stats.over_par).items())
     text = f"Wins by moves over par, up to {bands}."
     if viewer.text_only:
-        return text
+        return [text]
     days: dict[date, DayMark] = {}
     for result in stats.dailies:
         win = DayMark.ASSISTED if result.assisted else DayMark.WON
@@ -55,4 +55,7 @@ def _charts(stats: Stats, viewer: Player) -> Part:
     figures = list(zip(map(str, totals), ("played", "won", "streak", "best streak"), strict=True))
     draw = partial(draw_stats, figures, stats.today, days, stats.over_par)
     name = f"stats-{crc32(repr(draw.args).encode()):x}.png"
-    return Picture(name, draw, f"A calendar of daily results. {text}", lambda: text, slow=True)
+    return [
+        Picture(name, draw, f"A calendar of daily results. {text}", lambda: text, slow=True),
+        f"-# The last {WEEKS} weeks of dailies: filled is won, ringed assisted, underlined tried.",
+    ]

@@ -2,6 +2,7 @@
 
 from winery.bot import markup
 from winery.data.games import Game, Mode, Status
+from winery.data.values import Rating
 from winery.engine.cards import DECK
 from winery.engine.dead_ends import is_dead_end
 from winery.engine.moves import MOVES
@@ -31,14 +32,16 @@ def heading(seat: Seat) -> str:
     if game.is_over:
         return text
     grade = "assisted" if game.assisted else game.rating and game.rating.difficulty
-    return f"{text}\n" + markup.facts(counted(len(game.history.moves), "move"), par(game), grade)
+    return f"{text}\n" + markup.facts(
+        counted(len(game.history.moves), "move"), par(game.rating), grade
+    )
 
 
-def par(game: Game) -> str | None:
+def par(rating: Rating | None) -> str | None:
     """A star marks a par that is proved shortest."""
-    if game.rating is None or game.rating.par is None:
+    if rating is None or rating.par is None:
         return None
-    return f"par {game.rating.par}{'★' if game.rating.proved else ''}"
+    return f"par {rating.par}{'★' if rating.proved else ''}"
 
 
 def against_par(moves: int, par: int) -> str:
@@ -56,8 +59,8 @@ def last_turn(game: Game) -> str:
     history = game.history
     if not history.turns:
         if game.day and game.mode is not Mode.DAILY:
-            return "Unranked. Tap a card below to move it."
-        return "Tap a card below. Send all 52 home to win."
+            return "Unranked. Tap a card's button to move it."
+        return "Tap a card's button. Send all 52 home to win."
     chosen, *automatic = history.turns[-1]
     text = markup.cards(describe_move(history.previous, chosen))
     return f"{text}, then {counted(len(automatic), 'card')} home" if automatic else text
@@ -83,12 +86,15 @@ def why_stuck(game: Game) -> str | None:
     ways = f"{'Undo, restart or take' if game.history.turns else 'Take'} a new deal."
     if game.mode in ONE_TRY:
         ways = "Undo, restart or give up."
+    caution = "" if game.assisted or game.mode in ONE_TRY else "\n-# Review counts as help."
     position = game.position
     on_table = any(not position.is_home(c) and choices(position, c) for c in position.movable)
     if is_dead_end(game.position):
-        return f"**No moves left**{' but ones that go in circles' if on_table else ''}. {ways}"
+        circles = " but ones that go in circles" if on_table else ""
+        return f"**No moves left**{circles}. {ways}{caution}"
     if not on_table:
-        return "**No moves left** on the table. Undo, restart, or take a card back under More."
+        ways = "Undo, restart, or take a card back under More."
+        return f"**No moves left** on the table. {ways}{caution}"
     return None
 
 

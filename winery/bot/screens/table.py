@@ -27,7 +27,8 @@ def _text_board(scene: Scene) -> str:
     def cards(some: Iterable[Card | None]) -> str:
         return " ".join(f"[{card}]" if card in moved else str(card or "–") for card in some)
 
-    lines = [f"Home {cards(map(position.foundation_top, SHOWN_SUITS))}"]
+    homes = ((suit, position.foundation_top(suit)) for suit in SHOWN_SUITS)
+    lines = ["Home " + " ".join(cards([top]) if top else f"–{suit.symbol}" for suit, top in homes)]
     lines += [f"{CELLS[i].code:>2}: {cards([card])}" for i, card in enumerate(position.cells)]
     if not position.is_won:
         lines += [f"{i:>2}: {cards(pile or [None])}" for i, pile in enumerate(position.piles, 1)]

@@ -60,6 +60,10 @@ def state(game: Game) -> Coop:
     return game.coop
 
 
+def is_in_charge(seat: Seat) -> bool:
+    return seat.caller.moderator or seat.caller.id == seat.game.owner_id
+
+
 def open_votes(seat: Seat, crew: Crew) -> dict[str, list[int]]:
     """Only those of present members: erasing one's data and coming back is no second vote."""
     coop = state(seat.game)
@@ -85,8 +89,7 @@ class CoopPolicy(Policy):
     def amend(self, seat: Seat, after: Game) -> Game:
         crew = seat.context
         assert isinstance(crew, Crew)
-        in_charge = seat.caller.moderator or seat.caller.id == seat.game.owner_id
-        motion = _motion(seat.game, after)
+        in_charge, motion = is_in_charge(seat), _motion(seat.game, after)
         if motion is None:
             return _credited(seat, crew, after, in_charge)
         if not in_charge and (waiting := _vote(seat, crew, motion, after)):

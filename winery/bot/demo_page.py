@@ -1,0 +1,68 @@
+"""simcord's preview page, made fit to play on. This reaches into simcord, which is pinned."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from typing import Any
+
+import simcord
+from simcord.preview import Preview
+
+from winery.play.club import Club
+
+_STYLE = b"""
+/* Black suits drawn as emoji vanish on grey buttons. */
+button, button *, code { font-variant-emoji: text; }
+/* On a laptop, leave room for the keypad under the picture. */
+.component-gallery { max-width: clamp(340px, 100vh - 340px, 550px); }
+"""
+
+
+@asynccontextmanager
+async def demo_page(
+    env: simcord.Env, club: Club, channel: Any, players: list[Any]
+) -> AsyncIterator[Preview]:
+    """simcord does one thing at a time, and its page locks up if a click finds it busy."""
+    page, turn = env.preview(channel, viewers=players, layout="channel"), asyncio.Lock()
+    serve, act = page._server._static, page._action
+
+    async def static(request: Any) -> Any:
+        response = await serve(request)
+        if request.path == "/preview.css":
+            response.body += _STYLE
+        return response
+
+    async def action(context_id: str | None, body: Any) -> dict[str, Any]:
+        async with turn:
+            if isinstance(body, Mapping):
+                # As on Discord, a click counts even if some message was edited a moment before.
+                body = {**body, "published_revision": page._get_page(context_id).revision}
+            return await act(context_id, body)
+
+    page._server._static, page._action = static, action  # type: ignore[method-assign]
+    async with page:
+        following = asyncio.create_task(_follow_the_clock(env, page, club, turn))
+        try:
+            yield page
+        finally:
+            following.cancel()
+
+
+async def catch_up(env: simcord.Env, club: Club) -> None:
+    """simcord's time stands still unless it is moved."""
+    await env.advance_time(max((club.now() - env.now()).total_seconds(), 0))
+
+
+async def _follow_the_clock(
+    env: simcord.Env, page: Preview, club: Club, turn: asyncio.Lock
+) -> None:
+    """The page shows an unprompted edit only when told to."""
+    shown = len(env.http_requests)
+    while True:
+        await asyncio.sleep(1)
+        async with turn:
+            await catch_up(env, club)
+            page._advance_presentation_time()
+            news, shown = env.http_requests[shown:], len(env.http_requests)
+            if any(not request.path.startswith("/interactions") for request in news):
+                await page.refresh()
