@@ -1,5 +1,6 @@
 """The real bot under simcord, and people to play it."""
 
+import asyncio
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -60,7 +61,8 @@ class Room(AsyncExitStack):
         """Let time pass and the bot's timer run. Gives a message as it then stands."""
         await self.wait(seconds=seconds)
         with self.env.time_context():
-            await update_posts(self.env.bot, self.club)
+            await update_posts(self.env.bot, self.club, edits := {})
+            await asyncio.gather(*edits.values())
         return shown and self.see(shown.handle)
 
     async def recaps(self):

@@ -2,13 +2,17 @@
 
 import asyncio
 import sqlite3
+import threading
 from contextlib import closing
 
 import pytest
 import sqlalchemy as sa
 
-from winery.data.database import NotSaved, open_database
+from tests.loopback.process import until
+from winery.data.database import NotSaved, connect, open_database
 from winery.data.facts import write_fact
+from winery.data.migrate import migrate
+from winery.engine.errors import Refusal
 
 SLOW = "WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n LIMIT 1e6) SELECT max(i) FROM n"
 
@@ -73,3 +77,48 @@ async def test_a_cancelled_writer_makes_nobody_believe_a_lost_write(database, on
     saved = {name for name, outcome in zip(tasks, outcomes, strict=True) if outcome is None}
     assert "c" in saved
     assert on_disk() - {"b"} == saved - {"b"}
+
+
+async def test_a_refusal_that_rests_on_a_lost_write_is_not_given(database):
+    async def refuse():
+        async with database.write():
+            raise Refusal("That is there already.")
+
+    writes = write(database, "a"), refuse(), write(database, "b", "ROLLBACK")
+    outcomes = await asyncio.gather(*writes, return_exceptions=True)
+    assert list(map(type, outcomes)) == [NotSaved] * 3
+
+
+async def test_a_commit_that_fails_costs_only_its_own_writers(database, on_disk):
+    async with database.write() as connection:
+        await connection.exec_driver_sql(
+            "CREATE TABLE t (a REFERENCES facts DEFERRABLE INITIALLY DEFERRED)"
+        )
+        driver = (await connection.get_raw_connection()).driver_connection
+    await driver.execute("PRAGMA foreign_keys = ON")
+    with pytest.raises(NotSaved, match="FOREIGN KEY"):
+        await write(database, "a", "INSERT INTO t VALUES ('nothing')")
+    await write(database, "b")
+    assert on_disk() == {"b"}
+
+
+async def test_the_queue_behind_a_locked_file_gives_up_together(database, tmp_path, monkeypatch):
+    monkeypatch.setattr("winery.data.batches._PATIENCE", 0.05)
+    with closing(sqlite3.connect(tmp_path / "winery.db")) as blocker:
+        blocker.execute("BEGIN IMMEDIATE")
+        first, *rest = (asyncio.create_task(write(database, str(n))) for n in range(5))
+        outcomes = await asyncio.gather(*rest, return_exceptions=True)
+    assert list(map(type, outcomes)) == [NotSaved] * 4
+    await first
+
+
+async def test_closing_finishes_a_write_under_way_and_leaves_no_thread(database_url, on_disk):
+    before = set(threading.enumerate())
+    async with connect(database_url) as database:
+        async with database.write() as connection:
+            await connection.run_sync(migrate)
+        late = asyncio.create_task(write(database, "late"))
+        await asyncio.sleep(0)
+    await late
+    assert on_disk() == {"late"}
+    await until(lambda: set(threading.enumerate()) <= before, 5)

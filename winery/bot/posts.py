@@ -37,10 +37,12 @@ log = logging.getLogger(__name__)
 
 _TOKEN_LIFE = timedelta(minutes=14)
 _RETRY = timedelta(seconds=15)
-LONGEST_EDIT = 12
-"""Seconds, within `_RETRY`. discord.py would sit out a rate limit of any length."""
 _AT_ONCE = 25
 """Half of Discord's limit of requests a second."""
+_MOST_EDITS = 200
+
+Edits = dict[int, asyncio.Task[None]]
+"""Those under way in this process, by post."""
 
 
 async def note_shown(
@@ -71,27 +73,37 @@ async def note_shown(
         )
 
 
-async def update_posts(client: discord.Client, club: Club) -> None:
+async def update_posts(client: discord.Client, club: Club, edits: Edits) -> None:
+    """Start the edits that are due, and wait for none: Discord may hold one up for an hour.
+
+    Nor is one ever timed out. Cancelled in a global rate limit, discord.py never sends again.
+    """
     await wake_races(club)
     async with club.database.read() as connection:
         due = await posts_due(connection, club.now(), _AT_ONCE)
-    await asyncio.gather(*(_update(client, club, post_id) for post_id in due))
+    for post_id in due:
+        async with club.database.write() as connection:
+            post = await claim_post(connection, post_id, club.now(), club.now() + _RETRY)
+        if post and post_id not in edits and len(edits) < _MOST_EDITS:
+            edits[post_id] = asyncio.create_task(_update(client, club, post, edits))
 
 
-async def _update(client: discord.Client, club: Club, post_id: int) -> None:
-    async with club.database.write() as connection:
-        post = await claim_post(connection, post_id, club.now(), club.now() + _RETRY)
-    if post is None:
-        return
-    screen = await _current(club, post)
-    assert screen.follows
-    edited = await _edit(client, club, post, screen)
-    async with club.database.write() as connection:
-        if edited is not None:
-            await update_post(connection, post.id, due_at=None)
-        if edited:
-            shown = screen.follows.revision
-            await mark_shown(connection, post.id, post.message_id or 0, shown, club.now() + PACE)
+async def _update(client: discord.Client, club: Club, post: Post, edits: Edits) -> None:
+    try:
+        screen = await _current(club, post)
+        assert screen.follows
+        edited = await _edit(client, club, post, screen)
+        async with club.database.write() as connection:
+            # One that seemed to fail may have landed over a newer one, so it is due regardless.
+            again = club.now() + _RETRY if edited is None else None
+            await update_post(connection, post.id, due_at=again)
+            if edited:
+                shown, retry = screen.follows.revision, club.now() + PACE
+                await mark_shown(connection, post.id, post.message_id or 0, shown, retry)
+    except Exception:
+        log.exception("A post could not be brought up to date")
+    finally:
+        del edits[post.id]
 
 
 async def _current(club: Club, post: Post) -> Screen:
@@ -114,8 +126,7 @@ async def _edit(client: discord.Client, club: Club, post: Post, screen: Screen) 
         ways["bot_can_edit"] = channel.get_partial_message(post.message_id).edit
     for way, edit in ways.items():
         try:
-            async with asyncio.timeout(LONGEST_EDIT):
-                await _send(edit, screen)
+            await _send(edit, screen)
         except failures.UNDELIVERED as error:
             log.warning("A post could not be edited: %s", str(error) or repr(error))
             if failures.is_passing(error):

@@ -6,13 +6,18 @@ turn is a savepoint, so it is still all or nothing, and the commit queues behind
 
 import asyncio
 import sqlite3
+import sys
 from collections.abc import AsyncIterator
-from contextlib import aclosing, asynccontextmanager
+from contextlib import aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from winery.data.sqlite_driver import Driver
+
+_PATIENCE = 30
+"""Seconds in the queue, should another process keep the file locked."""
 
 
 @dataclass
@@ -33,26 +38,30 @@ class Batches:
 
     @asynccontextmanager
     async def begin(self) -> AsyncIterator[AsyncConnection]:
+        async with asyncio.timeout(_PATIENCE):
+            await self._turn.acquire()
         batch = None
         try:
-            async with self._turn:
-                batch = self._open = self._open or await self._start()
-                try:
-                    batch.driver.run_now("SAVEPOINT turn")
-                    yield batch.connection
-                    batch.driver.run_now("RELEASE turn")
-                except BaseException:
-                    await self._take_back(batch)
-                    raise
+            batch = self._open = self._open or await self._start()
+            batch.driver.run_now("SAVEPOINT turn")
+            yield batch.connection
+            batch.driver.run_now("RELEASE turn")
+        except BaseException as error:
+            if batch:
+                await self._take_back(batch, error)
+            raise
         finally:
-            # Even a refusal waits, since it may rest on what an earlier turn wrote.
+            self._turn.release()
+            # Even a refusal waits for the commit, since it may rest on what an earlier turn wrote.
             if batch:
                 await asyncio.shield(batch.ended)
-        if batch.failure:
-            raise batch.failure
+                if batch.failure and not isinstance(sys.exception(), asyncio.CancelledError):
+                    raise batch.failure
 
     async def dispose(self) -> None:
         async with self._turn:
+            if self._open:
+                await self._commit(self._open)
             await self._engine.dispose()
 
     async def _start(self) -> _Batch:
@@ -70,22 +79,26 @@ class Batches:
         batch.ended = asyncio.create_task(self._commit_in_turn(batch))
         return batch
 
-    async def _take_back(self, batch: _Batch) -> None:
+    async def _take_back(self, batch: _Batch, cause: BaseException) -> None:
         """A full disk or a cancelled statement takes the whole batch with it."""
-        try:
-            if batch.connection.invalidated:
-                raise sqlite3.OperationalError("a write beside it was interrupted")
-            batch.driver.run_now("ROLLBACK TO turn", "RELEASE turn")
-        except sqlite3.Error as error:
-            self._open, batch.failure = None, error
-            await batch.connection.close()
+        if not batch.connection.invalidated:
+            with suppress(sqlite3.Error):
+                batch.driver.run_now("ROLLBACK TO turn", "RELEASE turn")
+                return
+        self._open = None
+        batch.failure = cause if isinstance(cause, DBAPIError) else OSError("a write was cut short")
+        await batch.connection.close()
 
     async def _commit_in_turn(self, batch: _Batch) -> None:
         async with self._turn:
             if self._open is batch:
-                self._open = None
-                try:
-                    async with aclosing(batch.connection):
-                        await batch.connection.commit()
-                except Exception as error:
-                    batch.failure = error
+                await self._commit(batch)
+
+    async def _commit(self, batch: _Batch) -> None:
+        self._open = None
+        async with aclosing(batch.connection):
+            try:
+                await batch.connection.commit()
+            except Exception as error:
+                batch.failure = error
+                await batch.connection.invalidate()  # It may still hold the file's lock.

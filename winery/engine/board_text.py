@@ -95,7 +95,7 @@ def _read_line(draft: _Draft, line: str) -> None:
 
 
 def _is_of_a_board(line: str) -> bool:
-    return bool(_LABEL.match(line)) or _is_mostly_cards(line.split())
+    return bool(_LABEL.match(line)) or any(map(read_card, line.split()))
 
 
 def _is_mostly_cards(words: list[str]) -> bool:
