@@ -8,6 +8,7 @@ from winery.solver.kernel.estimate import Weights
 from winery.solver.kernel.search import Limits
 from winery.solver.kernel.searcher import MOST_POSITIONS
 
+_AT_LENGTH = 300_000
 _BEAM = Weights(9, 17, 11, 0, 0, 18, 15, 5, 0, 11, 24, 21, 0, 12, 0, 9)
 _BEAM_IN_ANY_SUIT = Weights(39, 7, 3, 0, 0, 7, 16, 0, 19, 0, 21, 15, 5, 11, 0, 3)
 _A_STAR = Weights(over_own_suit=1, move=1)
@@ -19,11 +20,12 @@ SHORT_SIGHTED = Weights(not_home=10, unbuilt=4, in_cell=8, pile_in_use=8, over_n
 
 @cache
 def attempts(rules: Rules, budget: int) -> list[tuple[Weights, Limits]]:
-    """For a verdict. The last is the first of the longest, with the whole budget."""
+    """For a verdict: those tuned, each again at length, then one with the whole budget."""
     tuned: tuple[tuple[int, tuple[int, ...]], ...] = USUAL
     if rules.building is Building.ANY_SUIT:
         tuned = IN_ANY_SUIT if rules.refills else WITHOUT_REFILLS
-    plan = [*tuned, (budget, max(tuned, key=lambda attempt: attempt[0])[1])]
+    again = [(_AT_LENGTH, weights) for positions, weights in tuned if positions < _AT_LENGTH]
+    plan = [*tuned, *again, (budget, max(tuned, key=lambda attempt: attempt[0])[1])]
     return [(Weights(*weights), Limits(min(positions, budget))) for positions, weights in plan]
 
 
