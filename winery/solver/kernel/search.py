@@ -228,7 +228,7 @@ def search(layout: Layout, start: State, weights: Weights, limits: Limits, memor
         if nodes + total > limits.positions:
             outcome = GAVE_UP
             break
-        if 2 * (nodes + total) > size:
+        if 2 * (nodes + total) > size and size < len(memory.table):
             size = min(4 * size, len(memory.table))
             _rebuild_table(memory, size, nodes)
         needed = needed_next(home)

@@ -17,7 +17,7 @@ from winery.solver.kernel.estimate import Weights
 from winery.solver.kernel.search import COST, MOVE, PARENT, PRIORITIES, Limits, Memory, search
 
 MOST_POSITIONS = 2_500_000
-"""At 56 bytes each and a table of 32 MB, this keeps even a compiling worker under 400 MB."""
+"""At 56 bytes each and a table of 16 MB, this keeps even a compiling worker under 400 MB."""
 
 _NUMBERS = {card: number for number, card in enumerate(DECK)}
 _BUILDINGS = {
@@ -33,7 +33,7 @@ def _memory() -> Memory:
     return Memory(
         states=np.empty((MOST_POSITIONS, 4), np.int64),
         notes=np.empty((MOST_POSITIONS, 6), np.int32),
-        table=np.empty(1 << (2 * MOST_POSITIONS).bit_length(), np.int32),
+        table=np.empty(1 << (3 * MOST_POSITIONS // 2).bit_length(), np.int32),
         queues=np.empty(PRIORITIES, np.int32),
         ruts=np.empty(1 << 20, np.uint8),
         moves=np.empty(256, np.int64),
