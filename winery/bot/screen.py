@@ -36,7 +36,6 @@ class Picture:
     as_text: Callable[[], str]
     """Stands in where a picture cannot be attached."""
     slow: bool = False
-    """To draw, and to upload."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,8 @@ class Screen:
 
     @property
     def is_heavy(self) -> bool:
-        return any(isinstance(part, Picture) and part.slow for part in self.parts)
+        """Whether it has an animation, which can run to megabytes."""
+        return any(isinstance(part, Picture) and part.name.endswith(".gif") for part in self.parts)
 
 
 @dataclass(frozen=True)
