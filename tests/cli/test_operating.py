@@ -42,6 +42,15 @@ async def test_the_doctor_says_how_to_mend_each_fault(discord, tmp_path, solver)
     assert "clear it under General Information" in output
 
 
+async def test_the_doctor_notices_an_add_app_button_that_leaves_the_bot_out(
+    discord, tmp_path, solver
+):
+    defaults = {"scopes": ["applications.commands"], "permissions": "0"}
+    discord.install_types["0"] = {"oauth2_install_params": defaults}
+    status, output = await command(discord, tmp_path, "doctor", DISCORD_TOKEN=TOKEN)
+    assert (status, "add the bot scope" in output) == (0, True)
+
+
 def test_copy_db_reports_verified_counts(winery, tmp_path):
     source = restored(SAMPLES[-1], tmp_path)
     status, out, _ = winery("copy-db", source, "sqlite:///copy.db")

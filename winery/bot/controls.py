@@ -23,9 +23,13 @@ Component = dict[str, Any]
 Button = NewType("Button", Component)
 
 
+def component(kind: ComponentType, **fields: object) -> Component:
+    return {"type": kind.value, **fields}
+
+
 class Row(Component):
     def __init__(self, *components: Component) -> None:
-        super().__init__(type=ComponentType.action_row.value, components=list(components))
+        super().__init__(component(ComponentType.action_row, components=list(components)))
 
 
 class UnknownControl(Refusal):
@@ -114,7 +118,7 @@ class Control(NamedTuple):
         self, label: str, style: ButtonStyle = ButtonStyle.secondary, *, enabled: bool = True
     ) -> Button:
         look = {"label": label, "style": style.value, "disabled": not enabled}
-        return Button({"type": ComponentType.button.value, "custom_id": self.id, **look})
+        return Button(component(ComponentType.button, custom_id=self.id, **look))
 
     def menu(self, placeholder: str, options: Iterable[discord.SelectOption]) -> Row:
         listed = [option.to_dict() for option in options][:25]
@@ -125,7 +129,7 @@ class Control(NamedTuple):
         return self._menu(ComponentType.channel_select, placeholder, channel_types=allowed)
 
     def _menu(self, kind: ComponentType, placeholder: str, **fields: object) -> Row:
-        return Row({"type": kind.value, "custom_id": self.id, "placeholder": placeholder, **fields})
+        return Row(component(kind, custom_id=self.id, placeholder=placeholder, **fields))
 
     def form(self, title: str, label: str, hint: str, example: str, text: str = "") -> ui.Modal:
         """A form with one box of text."""

@@ -10,7 +10,12 @@ _SUIT = re.compile("[♣♦♥♠]")
 
 def literal(text: str) -> str:
     """Text that shows as it was written: no formatting, link, emoji code or mention."""
-    return _ACTIVE.sub(r"\\\g<0>", _BIDI_CONTROLS.sub("", text)).replace("@", "@\u200b")
+    return _ACTIVE.sub(r"\\\g<0>", _inert(text))
+
+
+def _inert(text: str) -> str:
+    """Unable to mention anyone, or to reorder what is around it."""
+    return _BIDI_CONTROLS.sub("", text).replace("@", "@\u200b")
 
 
 def name(text: str) -> str:
@@ -32,9 +37,7 @@ def cards(text: str) -> str:
 def refusal(error: Exception) -> str:
     """As code if it names a suit, for the same reason as `cards`."""
     text = str(error)
-    if not _SUIT.search(text):
-        return literal(text)
-    return cards(_BIDI_CONTROLS.sub("", text).replace("`", "'").replace("@", "@\u200b"))
+    return cards(_inert(text).replace("`", "'")) if _SUIT.search(text) else literal(text)
 
 
 def facts(*some: object) -> str:

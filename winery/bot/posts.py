@@ -81,11 +81,14 @@ async def update_posts(client: discord.Client, club: Club, edits: Edits) -> None
     await wake_races(club)
     async with club.database.read() as connection:
         due = await posts_due(connection, club.now(), _AT_ONCE)
-    for post_id in due:
-        async with club.database.write() as connection:
-            post = await claim_post(connection, post_id, club.now(), club.now() + _RETRY)
-        if post and post_id not in edits and len(edits) < _MOST_EDITS:
-            edits[post_id] = asyncio.create_task(_update(client, club, post, edits))
+    for post in await asyncio.gather(*(_claim(club, post_id) for post_id in due)):
+        if post and post.id not in edits and len(edits) < _MOST_EDITS:
+            edits[post.id] = asyncio.create_task(_update(client, club, post, edits))
+
+
+async def _claim(club: Club, post_id: int) -> Post | None:
+    async with club.database.write() as connection:
+        return await claim_post(connection, post_id, club.now(), club.now() + _RETRY)
 
 
 async def _update(client: discord.Client, club: Club, post: Post, edits: Edits) -> None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import discord
 from discord import ComponentType, ui
 
-from winery.bot.controls import Button, Component
+from winery.bot.controls import Button, Component, component
 
 _PICTURES = ThreadPoolExecutor(3, "pictures")
 _SLOW_PICTURES = ThreadPoolExecutor(1, "slow-pictures")
@@ -89,8 +89,8 @@ class _Layout(ui.LayoutView):
 
 def labelled(text: str, button: Button) -> list[Component]:
     """Text with a button beside it, and a line beneath."""
-    section = _component(ComponentType.section, components=[_text(text)], accessory=button)
-    return [section, _component(ComponentType.separator)]
+    section = component(ComponentType.section, components=[_text(text)], accessory=button)
+    return [section, component(ComponentType.separator)]
 
 
 async def build(screen: Screen, *, attach: bool) -> Message:
@@ -106,13 +106,13 @@ async def build(screen: Screen, *, attach: bool) -> Message:
                 alt = part.alt[:1024]
                 files.append(discord.File(BytesIO(data), part.name, description=alt))
                 item = {"media": {"url": f"attachment://{part.name}"}, "description": alt}
-                components.append(_component(ComponentType.media_gallery, items=[item]))
+                components.append(component(ComponentType.media_gallery, items=[item]))
             case Picture():
                 components.append(_text(part.as_text()))
             case Download() if attach:
                 files.append(discord.File(BytesIO(part.data), part.name))
                 file = {"url": f"attachment://{part.name}"}
-                components.append(_component(ComponentType.file, file=file))
+                components.append(component(ComponentType.file, file=file))
             case Download():
                 components.append(_text("-# I cannot attach the file here. Ask me in a DM."))
             case _:
@@ -121,8 +121,4 @@ async def build(screen: Screen, *, attach: bool) -> Message:
 
 
 def _text(content: str) -> Component:
-    return _component(ComponentType.text_display, content=content)
-
-
-def _component(kind: ComponentType, **fields: object) -> Component:
-    return {"type": kind.value, **fields}
+    return component(ComponentType.text_display, content=content)

@@ -58,7 +58,7 @@ class Policy:
         return caller.id == game.owner_id
 
     async def begin(self, connection: Connection, game: Game) -> None:
-        """Runs in the transaction that first stores a game."""
+        """Runs in the transaction in which `start_game` stores a game."""
 
     def hint_needs_consent(self, seat: Seat) -> bool:
         return False

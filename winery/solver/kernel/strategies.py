@@ -26,7 +26,8 @@ def attempts(rules: Rules, budget: int) -> list[tuple[Weights, Limits]]:
         tuned = IN_ANY_SUIT if rules.refills else WITHOUT_REFILLS
     again = [(_AT_LENGTH, weights) for positions, weights in tuned if positions < _AT_LENGTH]
     plan = [*tuned, *again, (budget, max(tuned, key=lambda attempt: attempt[0])[1])]
-    return [(Weights(*weights), Limits(min(positions, budget))) for positions, weights in plan]
+    runs = ((Weights(*weights), Limits(min(positions, budget))) for positions, weights in plan)
+    return list(dict.fromkeys(runs))  # The same search would only give up again.
 
 
 def shortenings(building: Building, width: int) -> list[tuple[Weights, int, int]]:
