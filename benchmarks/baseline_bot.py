@@ -8,7 +8,6 @@ import os
 import sys
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import partial
 
 import aiosqlite
 import discord
@@ -48,10 +47,13 @@ class Baseline(discord.Client):
             await self.db.commit()
         now, position = datetime.now(UTC), history.position
         game = replace(Game(game_id, 0, history, None, None, now, now), revision=revision + 1)
-        draw, alt = partial(draw_the_usual_way, position), describe_position(position)
+        png, alt = (
+            await asyncio.to_thread(draw_the_usual_way, position),
+            describe_position(position),
+        )
         rights = MODE.allowed(Seat(Caller(0, ""), Player(0), game, now))
         buttons = keypad(game, rights, offers(game, rights, stuck=False, autoplay=True))
-        parts = ["Winery", Picture(f"{revision}.png", draw, alt, str), *buttons]
+        parts = ["Winery", Picture(f"{revision}.png", lambda: png, alt, str), *buttons]
         message = await build(Screen(parts), attach=True)
         if interaction.message:
             await interaction.response.edit_message(view=message.view, attachments=message.files)

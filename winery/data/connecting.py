@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from winery.data import sqlite_driver
 from winery.data.batches import Batches
+from winery.data.readers import Readers
 from winery.data.urls import sqlite_path as sqlite_path
 from winery.data.urls import without_password as without_password
 from winery.engine.errors import Refusal
@@ -42,12 +43,12 @@ def require_recent_sqlite() -> None:
         )
 
 
-def make_engines(url: str) -> tuple[AsyncEngine, AsyncEngine | Batches]:
+def make_engines(url: str) -> tuple[AsyncEngine | Readers, AsyncEngine | Batches]:
     """One for reading, outside any transaction, and one for writing."""
     if (path := sqlite_path(url)) is None:
         return _postgresql(url)
     require_recent_sqlite()
-    return _sqlite(path, writes=False), Batches(_sqlite(path, writes=True))
+    return Readers(_sqlite(path, writes=False)), Batches(_sqlite(path, writes=True))
 
 
 def _postgresql(url: str) -> tuple[AsyncEngine, AsyncEngine]:
@@ -74,7 +75,7 @@ def _sqlite(path: Path, *, writes: bool) -> AsyncEngine:
     return create_async_engine(
         sa.URL.create("sqlite+aiosqlite", database=str(path)),
         async_creator=partial(sqlite_driver.connect, path, writes=writes),
-        pool_size=1 if writes else 4,
+        pool_size=1 if writes else 5,
         pool_use_lifo=True,  # The connection last used has the warmest cache.
         max_overflow=0,
         hide_parameters=True,

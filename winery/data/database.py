@@ -14,6 +14,7 @@ from winery.data.backup import back_up_if_outdated
 from winery.data.batches import Batches
 from winery.data.connecting import FAILURES, cause_of, is_our_fault, make_engines
 from winery.data.migrate import migrate
+from winery.data.readers import Readers
 from winery.data.sqlite_driver import QUICK
 from winery.data.urls import sqlite_path, without_password
 from winery.engine.errors import Refusal
@@ -27,7 +28,7 @@ class NotSaved(Exception):
 
 @dataclass(frozen=True)
 class Database:
-    _readers: AsyncEngine
+    _readers: AsyncEngine | Readers
     _writer: AsyncEngine | Batches
 
     @asynccontextmanager

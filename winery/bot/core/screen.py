@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 import discord
 from discord import ui
 
-_PICTURES = ThreadPoolExecutor(3, "pictures")
 _SLOW_PICTURES = ThreadPoolExecutor(1, "slow-pictures")
 """Replays queue for one thread of their own, so that boards never wait behind them."""
 
@@ -90,16 +89,13 @@ class Message:
 
 
 async def build(screen: Screen, *, attach: bool) -> Message:
-    """Pictures are drawn in a thread, so that a slow one holds up nobody else."""
     view, files = ui.LayoutView(timeout=None), []
     for part in screen.parts:
         match part:
             case str():
                 view.add_item(ui.TextDisplay(part))
             case Picture() if attach:
-                threads = _SLOW_PICTURES if part.slow else _PICTURES
-                data = await asyncio.get_running_loop().run_in_executor(threads, part.draw)
-                alt = part.alt[:1024]
+                data, alt = await _drawn(part), part.alt[:1024]
                 files.append(discord.File(BytesIO(data), part.name, description=alt))
                 view.add_item(ui.MediaGallery(discord.MediaGalleryItem(files[-1], description=alt)))
             case Picture():
@@ -113,3 +109,17 @@ async def build(screen: Screen, *, attach: bool) -> Message:
                 view.add_item(part)
     view.stop()  # Or discord.py would keep it for ever, waiting to call it back.
     return Message(view, files)
+
+
+async def _drawn(picture: Picture) -> bytes:
+    """A board takes under a millisecond, less than handing it to a thread and back.
+
+    It does push all else out of the processor's cache. So it yields on each side, and a busy bot
+    then makes all the waiting screens, draws all their boards, and sends them all, in that order.
+    """
+    if picture.slow:
+        return await asyncio.get_running_loop().run_in_executor(_SLOW_PICTURES, picture.draw)
+    await asyncio.sleep(0)
+    data = picture.draw()
+    await asyncio.sleep(0)
+    return data

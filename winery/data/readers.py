@@ -1,0 +1,32 @@
+"""SQLite's readers. One stays out of the pool, as taking it and handing it back slows a tap."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
+
+
+class Readers:
+    """Stands in for an engine that is used for reading, outside any transaction."""
+
+    def __init__(self, engine: AsyncEngine) -> None:
+        self._engine = engine
+        self._idle: AsyncConnection | None = None
+
+    @asynccontextmanager
+    async def connect(self) -> AsyncIterator[AsyncConnection]:
+        idle, self._idle = self._idle, None
+        connection = idle or await self._engine.connect()
+        try:
+            yield connection
+        finally:
+            if self._idle or connection.invalidated:
+                await connection.close()
+            else:
+                self._idle = connection
+
+    async def dispose(self) -> None:
+        idle, self._idle = self._idle, None
+        if idle:
+            await idle.close()
+        await self._engine.dispose()
