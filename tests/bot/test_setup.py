@@ -5,6 +5,7 @@ import pytest
 
 from tests.dailies import win
 from tests.organising import MONDAY, ROLE_MENU, champions_role, holders, manager, pick, score
+from tests.room import Person
 from winery.data.puzzles import save_puzzle_result
 
 
@@ -80,6 +81,45 @@ async def test_a_champion_is_never_given_a_moderators_powers(room):
     role = room.guild.create_role("mods", permissions=discord.Permissions(ban_members=True))
     refusal = await pick(admin, await admin.slash("setup"), ROLE_MENU, 1, role)
     assert "moderator's powers" in refusal.text
+    assert "**Champion's role** · none" in (await admin.slash("setup")).text
+
+
+async def test_the_champions_role_must_be_below_the_choosers_highest(room):
+    above, own, below = map(room.guild.create_role, ("above", "own", "below"))
+    powers = discord.Permissions(manage_guild=True, manage_roles=True)
+    admin = room.join("admin", roles=[own, room.guild.create_role("boss", permissions=powers)])
+    for role in (above, own):
+        refusal = await pick(admin, await admin.slash("setup"), ROLE_MENU, 1, role)
+        assert refusal.text == "That role is not below your own highest, so you cannot give it out."
+    assert "**Champion's role** · none" in (await admin.slash("setup")).text
+    screen = await pick(admin, await admin.slash("setup"), ROLE_MENU, 1, below)
+    assert f"**Champion's role** · {below.mention}" in screen.text
+
+
+async def test_a_servers_owner_needs_no_role_to_choose_the_champions(room):
+    user = room.env.create_user("owner")
+    guild = room.env.create_guild("Theirs", owner=user)
+    owner = Person(room, guild.add_member(user), guild.create_text_channel("cards"))
+    role = guild.create_role("champion")
+    screen = await pick(owner, await owner.slash("setup"), ROLE_MENU, 1, role)
+    assert f"**Champion's role** · {role.mention}" in screen.text
+
+
+async def test_managing_one_channels_permissions_is_not_enough_to_choose_the_champions_role(room):
+    boss = room.guild.create_role("boss", permissions=discord.Permissions(manage_guild=True))
+    role = room.guild.create_role("champion")
+    theirs = {boss: discord.PermissionOverwrite(manage_roles=True)}
+    for channel in room.channel, room.guild.create_text_channel("theirs", overwrites=theirs):
+        admin = room.join("admin", channel, roles=[boss])
+        refusal = await pick(admin, await admin.slash("setup"), ROLE_MENU, 1, role)
+        assert refusal.text == "Choosing a role to be given out needs the Manage Roles permission."
+
+
+async def test_no_champions_role_is_taken_where_the_bot_cannot_see_the_roles(room):
+    admin, role = await manager(room), room.guild.create_role("champion")
+    room.env.inject_error("GET", f"/guilds/{room.guild.id}", status=404, code=10004)
+    refusal = await pick(admin, await admin.slash("setup"), ROLE_MENU, 1, role)
+    assert "cannot see this server's roles" in refusal.text
     assert "**Champion's role** · none" in (await admin.slash("setup")).text
 
 

@@ -1,6 +1,15 @@
 """`/winery setup`: everything about a server, on one screen."""
 
-from discord import ButtonStyle, ChannelType, Forbidden, Permissions, SelectOption, Thread, ui
+from discord import (
+    ButtonStyle,
+    ChannelType,
+    Forbidden,
+    NotFound,
+    Permissions,
+    SelectOption,
+    Thread,
+    ui,
+)
 from discord.utils import format_dt
 
 from winery.bot.core.controls import Act, Control, UnknownControl, rows
@@ -63,7 +72,7 @@ async def change(request: Request) -> Screen | ui.Modal:
         case "ping", chosen:
             return await _change(request, ping_role=_ping_role(request) if chosen else None)
         case "champion", chosen:
-            role = _champion_role(request) if chosen else None
+            role = await _champion_role(request) if chosen else None
             return await _change(request, champion_role=role, role_refused=False)
         case "private" | "public" as boards, _:
             return await _change(request, private=boards == "private")
@@ -132,16 +141,35 @@ def _ping_role(request: Request) -> int:
     return role
 
 
-def _champion_role(request: Request) -> int:
+async def _champion_role(request: Request) -> int:
     """Winning at cards must not be a way to gain powers, nor to hand them out."""
     role = request.resolved("roles")
     if role.get("managed") or int(role["id"]) == request.interaction.guild_id:
         raise Refusal("That role cannot be given to anyone; make one just for champions.")
     if int(role["permissions"]) & _POWERS.value:
         raise Refusal("That role has a moderator's powers; make one just for champions.")
-    if not request.interaction.permissions.manage_roles:
-        raise Refusal("Choosing a role to be given out needs the Manage Roles permission.")
+    await _check_may_give(request, int(role["id"]))
     return int(role["id"])
+
+
+async def _check_may_give(request: Request, role_id: int) -> None:
+    """Discord's own rule for giving a role by hand.
+
+    An interaction has neither the places of the caller's roles nor the server's owner, and its
+    permissions are those of one channel, so Discord is asked.
+    """
+    try:
+        guild = await request.interaction.client.fetch_guild(_server(request), with_counts=False)
+        member = await guild.fetch_member(request.caller.id)
+    except (Forbidden, NotFound):
+        raise Refusal(
+            "I cannot see this server's roles; add me to it with the host's invite link."
+        ) from None
+    if not member.guild_permissions.manage_roles:
+        raise Refusal("Choosing a role to be given out needs the Manage Roles permission.")
+    role = guild.get_role(role_id)
+    if role is None or not (member.id == guild.owner_id or role < member.top_role):
+        raise Refusal("That role is not below your own highest, so you cannot give it out.")
 
 
 def _screen(request: Request, server: Server, where: Where) -> Screen:
