@@ -3,6 +3,7 @@ import os
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import inspect
 
 from winery.data.database import connect, open_database
 from winery.data.inspection import inspect_database
@@ -63,6 +64,32 @@ async def test_another_programs_tables_are_named_by_inspection_and_at_the_start(
             "The database holds another program's tables (players); "
             "give Winery an empty database of its own."
         )
+
+
+@pytest.mark.parametrize("revisions", [["ae1027a6acf"], ["0003"], ["0010"], ["a1", "b2"], []])
+async def test_another_programs_migrations_are_not_taken_for_winerys(database_url, revisions):
+    async with connect(database_url) as database, database.write() as connection:
+        await connection.exec_driver_sql("CREATE TABLE alembic_version (version_num TEXT)")
+        for revision in revisions:
+            await connection.exec_driver_sql(f"INSERT INTO alembic_version VALUES ('{revision}')")
+    for attempt in inspect_database(database_url), open_database(database_url).__aenter__():
+        with pytest.raises(Refusal) as caught:
+            await attempt
+        assert str(caught.value) == (
+            "The database holds another program's tables (alembic_version); "
+            "give Winery an empty database of its own."
+        )
+    async with connect(database_url) as database, database.read() as connection:
+        tables = await connection.run_sync(lambda sync: inspect(sync).get_table_names())
+    assert tables == ["alembic_version"]
+
+
+async def test_a_newer_releases_database_is_named_by_inspection_and_at_the_start(database_url):
+    async with open_database(database_url) as database, database.write() as connection:
+        await connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+    for attempt in inspect_database(database_url), open_database(database_url).__aenter__():
+        with pytest.raises(Refusal, match="written by a newer release of Winery"):
+            await attempt
 
 
 async def test_an_old_sqlite_is_named_before_anything_is_made(tmp_path, monkeypatch):

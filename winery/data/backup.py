@@ -5,12 +5,15 @@ import logging
 import os
 import re
 import sqlite3
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, date, datetime
 from pathlib import Path
 
+import sqlalchemy as sa
+
 from winery.data.connecting import cause_of
-from winery.data.migrate import is_outdated
+from winery.data.migrate import is_outdated, revision_of
 from winery.data.urls import sqlite_path
 from winery.engine.errors import Refusal
 
@@ -23,16 +26,22 @@ def read_only(path: Path) -> "closing[sqlite3.Connection]":
     return closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, timeout=10))
 
 
+@contextmanager
+def looking_into(path: Path) -> Iterator[sa.Connection]:
+    """`read_only`, for SQLAlchemy."""
+    with (
+        read_only(path) as file,
+        sa.create_engine("sqlite://", creator=lambda: file).connect() as connection,
+    ):
+        yield connection
+
+
 def stored_revision(path: Path) -> str | None:
     """Read without touching the file."""
     if not path.exists():
         return None
-    with read_only(path) as connection:
-        if not connection.execute(
-            "SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'"
-        ).fetchone():
-            return None
-        return next((row[0] for row in connection.execute("SELECT * FROM alembic_version")), None)
+    with looking_into(path) as connection:
+        return revision_of(connection)
 
 
 def damage(path: Path) -> str | None:

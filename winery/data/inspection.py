@@ -7,7 +7,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from winery.data.backup import damage, read_only
+from winery.data.backup import damage, looking_into
 from winery.data.connecting import FAILURES, require_recent_sqlite
 from winery.data.database import Database, connect, unusable
 from winery.data.migrate import is_outdated, require_room, revision_of
@@ -50,14 +50,11 @@ def _inspect_file(path: Path) -> str | None:
         )
     if shutil.disk_usage(folder).free < _LEAST_FREE:
         raise Refusal(f"The disk under {path} is nearly full; free some space.")
-    if path.exists() and (fault := damage(path)):
-        raise Refusal(f"{path} is damaged ({fault}); restore a backup.")
     if not path.exists():
         return None
-    with (
-        read_only(path) as file,
-        sa.create_engine("sqlite://", creator=lambda: file).connect() as connection,
-    ):
+    if fault := damage(path):
+        raise Refusal(f"{path} is damaged ({fault}); restore a backup.")
+    with looking_into(path) as connection:
         return _inspect_schema(connection)
 
 
@@ -69,5 +66,5 @@ def _inspect_server(connection: sa.Connection) -> str | None:
 
 def _inspect_schema(connection: sa.Connection) -> str | None:
     if is_outdated(revision := revision_of(connection)):
-        require_room(connection)
+        require_room(connection, revision)
     return revision

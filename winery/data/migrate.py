@@ -10,6 +10,7 @@ from winery.data.tables import metadata
 from winery.engine.errors import Refusal
 
 _LOCK = int.from_bytes(b"winery")
+_IN_EVERY_SCHEMA = {"facts", "players", "games"}
 
 
 def configuration(connection: sa.Connection | None = None) -> Config:
@@ -32,18 +33,27 @@ def is_outdated(revision: str | None) -> bool:
 
 
 def revision_of(connection: sa.Connection) -> str | None:
-    return MigrationContext.configure(connection).get_current_revision()
+    """Raises `Refusal` if the revision is another program's, even one numbered like Winery's."""
+    tables = set(sa.inspect(connection).get_table_names())
+    revisions = MigrationContext.configure(connection).get_current_heads()
+    if len(revisions) > 1 or ("alembic_version" in tables and _IN_EVERY_SCHEMA - tables):
+        raise _not_ours(["alembic_version"])
+    return revisions[0] if revisions else None
 
 
-def require_room(connection: sa.Connection) -> None:
+def _not_ours(tables: list[str]) -> Refusal:
+    return Refusal(
+        f"The database holds another program's tables ({', '.join(tables)}); "
+        "give Winery an empty database of its own."
+    )
+
+
+def require_room(connection: sa.Connection, revision: str | None) -> None:
     """Raises `Refusal` if Winery's tables could not be made or changed here."""
-    if revision_of(connection) is None and (
+    if revision is None and (
         taken := sorted(metadata.tables.keys() & sa.inspect(connection).get_table_names())
     ):
-        raise Refusal(
-            f"The database holds another program's tables ({', '.join(taken)}); "
-            "give Winery an empty database of its own."
-        )
+        raise _not_ours(taken)
     if connection.dialect.name == "postgresql":
         schema = sa.func.current_schema()
         query = sa.select(
@@ -65,6 +75,6 @@ def migrate(connection: sa.Connection) -> None:
     """
     if connection.dialect.name == "postgresql":
         connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_LOCK)))
-    if is_outdated(revision_of(connection)):
-        require_room(connection)
+    if is_outdated(revision := revision_of(connection)):
+        require_room(connection, revision)
         command.upgrade(configuration(connection), "head")
