@@ -7,6 +7,8 @@ from winery.engine.errors import Refusal
 from winery.engine.text import normalise, quoted
 
 FURTHEST = timedelta(days=7)
+_SMALL_HOURS = 4
+"""“Tonight at” 12, or at any hour below this one, is after midnight."""
 _UNITS = {"m": 1, "h": 60, "d": 1440, "w": 10080}
 _SPAN = re.compile(
     r"(\d+(?:\.\d+)?) ?(m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?)(?![a-z])"
@@ -46,7 +48,9 @@ def _by_the_clock(text: str, typed: str, now: datetime) -> datetime:
     if len(clocks := _CLOCK.findall(typed)) != 1:
         raise unreadable
     (hours, minutes, half), day = clocks[0], _CLOCK.sub("", typed).strip()
-    hour, half = int(hours), half or "p" * (day == "tonight" and int(hours) < 12)
+    hour = int(hours)
+    if day == "tonight" and not half and hour <= 12:
+        half = "a" if hour % 12 < _SMALL_HOURS else "p"
     if hour > (12 if half else 23) or int(minutes or 0) > 59:
         raise unreadable
     if not half and 0 < hour < 12 and hours[0] != "0":
