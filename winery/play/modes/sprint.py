@@ -77,5 +77,5 @@ async def next_in_sprint(club: Club, caller: Caller, game_id: int) -> Seat:
             if index == SPRINT_PUZZLES:
                 raise Refusal("That was the last one.")
             await deal_to(club, connection, race.race, [entrant], index)
-        entrant = (await read_race(connection, race.race.id, race.now)).entrant(caller.id)
+            entrant = (await read_race(connection, race.race.id, race.now)).entrant(caller.id)
     return await take_seat(club, caller, entrant.game_id if entrant else game.id)

@@ -126,20 +126,25 @@ async def caught_up(connection: Connection, race_id: int, now: datetime) -> Race
     await update_post(connection, race.post, due_at=now)  # "Go!" is shown at once.
     await mark_copies_due(connection, race.post, now)
     if race.stage == Stage.LOBBY:
-        return await store(connection, state, stage=Stage.ABANDONED)
-    return await (store if state.is_on else _finish)(connection, state)
+        return await revise(connection, state, stage=Stage.ABANDONED)
+    return await (revise if state.is_on else _finish)(connection, state)
+
+
+async def revise(connection: Connection, state: RaceState, **changes: Any) -> RaceState:
+    """Save a change to the race. That also puts off its ending for idleness."""
+    race = replace(state.race, revision=state.race.revision + 1, **changes)
+    race = replace(race, wakes_at=replace(state, race=race).next_waking)
+    await save_race(connection, race)
+    await changed(connection, race.post, race.revision, state.now)
+    if race.stage != state.race.stage:
+        await mark_copies_due(connection, race.post, state.now)
+    return replace(state, race=race)
 
 
 async def store(connection: Connection, field: RaceState, **changes: Any) -> RaceState:
-    """Save a change to the race or to its racers. That also puts off its ending for idleness."""
-    race = replace(field.race, revision=field.race.revision + 1, **changes)
-    state = RaceState(race, await load_entrants(connection, race.id), field.now)
-    race = replace(race, wakes_at=state.next_waking)
-    await save_race(connection, race)
-    await changed(connection, race.post, race.revision, state.now)
-    if race.stage != field.race.stage:
-        await mark_copies_due(connection, race.post, state.now)
-    return replace(state, race=race)
+    """`revise` after a change to the racers, who are read again."""
+    racers = await load_entrants(connection, field.race.id)
+    return await revise(connection, replace(field, entrants=racers), **changes)
 
 
 async def update_racer(connection: Connection, field: RaceState, entrant: Entrant) -> RaceState:
@@ -158,7 +163,7 @@ async def go_on_or_finish(connection: Connection, field: RaceState, **changes: A
     """After a change to the racers of a locked race that is on."""
     state = replace(field, entrants=await load_entrants(connection, field.race.id))
     if any(one.status == Status.PLAYING for one in state.entrants):
-        return await store(connection, state, **changes)
+        return await revise(connection, state, **changes)
     return await _finish(connection, state)
 
 
@@ -179,7 +184,7 @@ async def note_move(connection: Connection, state: RaceState, entrant: Entrant) 
 
 async def _finish(connection: Connection, state: RaceState) -> RaceState:
     if not any(entrant.moves for entrant in state.entrants):
-        return await store(connection, state, stage=Stage.ABANDONED, starts_at=None)
+        return await revise(connection, state, stage=Stage.ABANDONED, starts_at=None)
     for rank, entrant in state.standings:
         await save_entrant(connection, replace(entrant, rank=rank))
     state = await store(connection, state, stage=Stage.FINISHED)
@@ -190,10 +195,10 @@ async def _finish(connection: Connection, state: RaceState) -> RaceState:
 
 async def _open_next_round(connection: Connection, last: RaceState) -> None:
     """Everyone is in it, and it starts by itself after the break."""
+    random_bits = last.race.id % 2**20
     race = replace(
         last.race,
-        id=first_id_at(last.now)
-        | last.race.id % 2**20,  # Its time, and the last round's random bits.
+        id=first_id_at(last.now) | random_bits,
         stage=Stage.LOBBY,
         round=last.race.round + 1,
         post_id=last.race.post,
@@ -207,4 +212,4 @@ async def _open_next_round(connection: Connection, last: RaceState) -> None:
         await save_entrant(
             connection, Entrant(race.id, one.player_id, one.name, one.arrival, remote=one.remote)
         )
-    await store(connection, RaceState(race, [], last.now))
+    await revise(connection, RaceState(race, [], last.now))

@@ -30,7 +30,14 @@ from winery.play.club import Caller, Club
 from winery.play.dealing import ANY, choose_grade
 from winery.play.fair_play import gate
 from winery.play.modes.race.course import COUNTDOWN as COUNTDOWN
-from winery.play.modes.race.course import RaceState, caught_up, go_on_or_finish, read_race, store
+from winery.play.modes.race.course import (
+    RaceState,
+    caught_up,
+    go_on_or_finish,
+    read_race,
+    revise,
+    store,
+)
 from winery.play.modes.race.scores import Score, read_scores
 from winery.play.modes.race.starting import begin, deal_to, find_cards
 from winery.play.modes.race.when import read_start
@@ -87,10 +94,8 @@ async def rematch(club: Club, caller: Caller, race_id: int) -> tuple[RaceState, 
             await insert_post(connection, race.id, ModeName.RACE)
         state = await _join(club, connection, RaceState(race, [], last.now), caller)
         for earlier in {race_id, old.id}:
-            await save_race(
-                connection,
-                replace((await read_race(connection, earlier, last.now)).race, rematch_id=race.id),
-            )
+            if stored := await load_race(connection, earlier):
+                await save_race(connection, replace(stored, rematch_id=race.id))
     with suppress(Refusal):  # If the solver is busy, the start will ask again.
         await find_cards(club, race, caller.id)
     return state, is_here
@@ -255,7 +260,7 @@ async def _change(club: Club, caller: Caller, race_id: int, **changes: Any) -> R
         if state.race.stage != Stage.LOBBY:
             return state
         check_in_charge(state, caller)
-        return await store(connection, state, **changes)
+        return await revise(connection, state, **changes)
 
 
 async def _start_time(club: Club, caller: Caller, when: str | None) -> datetime | None:
