@@ -13,7 +13,7 @@ from winery.data.servers import member_name
 from winery.engine.errors import Refusal
 from winery.play.club import Caller, Club
 from winery.play.modes.daily.honours import Badge, badges
-from winery.play.modes.daily.streaks import read_streak
+from winery.play.modes.daily.streaks import days_kept, streak_of
 from winery.play.zones import today_for
 
 
@@ -49,11 +49,11 @@ async def read_stats(club: Club, caller: Caller, player_id: int) -> Stats:
         dailies = await player_results(connection, player_id)
         today = await today_for(connection, player_id, club.now())
         puzzle_days = await days_solved(connection, player_id)
-        streak = await read_streak(connection, player_id, today)
         best_run = (await load_player(connection, player_id)).best_run
         races = await finished_races(connection, player_id)
         sprints = await finished_races(connection, player_id, sprints=True)
         coops = await coop_outcomes(connection, player_id)
+    streak = streak_of(days_kept(dailies, puzzle_days), today)
     games = [game for game in outlines if not game.imported]
     wins = [game for game in games if game.status is Status.WON]
     return Stats(

@@ -14,17 +14,12 @@ from winery.play.actions import Ability
 from winery.play.club import Caller, Club
 from winery.play.modes.base import ASSISTED_WARNING, Allowed, Contest, Mode, Seat
 from winery.play.modes.daily.attempts import open_daily, use_up
-from winery.play.modes.daily.days import (
-    DAY,
-    is_guarded,
-    open_days,
-    still_counts,
-)
+from winery.play.modes.daily.days import DAY, is_guarded, open_days, still_counts
 from winery.play.modes.daily.deals import live_dailies
 from winery.play.modes.daily.honours import Badge, badges, bests_beaten
 from winery.play.modes.daily.scoring import points
 from winery.play.modes.daily.standings import Period, read_page, record
-from winery.play.modes.daily.streaks import read_streak
+from winery.play.modes.daily.streaks import days_kept, streak_of
 from winery.play.posts import day_changed
 from winery.play.zones import today_for, zone_of
 
@@ -113,7 +108,8 @@ class DailyMode(Mode[DailyFinish | None]):
         result = next((one for one in results if one.game_id == game.id), None)
         server = seat.caller.server_id or GLOBAL
         page = await read_page(connection, game.rules, Period.TODAY, game.day, server, owner)
-        streak = await read_streak(connection, owner, today)
+        puzzle_days = await days_solved(connection, owner)
+        streak = streak_of(days_kept(results, puzzle_days), today)
         return DailyFinish(
             counted=still_counts(game, game.touched_at),
             points=result.points if result else 0,
@@ -124,9 +120,7 @@ class DailyMode(Mode[DailyFinish | None]):
             next_deal=datetime.combine(max(today, game.day) + DAY, time(), zone),
             first=await count_finished(connection, owner, game.mode) == 1,
             has_saved_day=streak.has_saved_day,
-            badge=badges(results, await days_solved(connection, owner)).get(
-                game.day.replace(day=1)
-            ),
+            badge=badges(results, puzzle_days).get(game.day.replace(day=1)),
             bests=bests_beaten(results, result) if result else (),
             asks_zone=player.zone is None and player.zone_offered_in == game.id,
         )

@@ -1,9 +1,10 @@
 """A player's run of days. A daily won, or the day's puzzle solved, keeps it alive."""
 
+from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
-from winery.data.dailies import player_results
+from winery.data.dailies import Result, player_results
 from winery.data.database import Connection
 from winery.data.puzzles import days_solved
 from winery.play.modes.daily.days import DAY
@@ -32,10 +33,10 @@ def streak_of(kept: set[date], today: date) -> Streak:
     return Streak(length, best, saved, today in kept)
 
 
-async def days_kept(connection: Connection, player_id: int) -> set[date]:
-    won = {result.day for result in await player_results(connection, player_id) if result.won}
-    return won | await days_solved(connection, player_id)
+def days_kept(results: Iterable[Result], puzzle_days: set[date]) -> set[date]:
+    return {result.day for result in results if result.won} | puzzle_days
 
 
 async def read_streak(connection: Connection, player_id: int, today: date) -> Streak:
-    return streak_of(await days_kept(connection, player_id), today)
+    results = await player_results(connection, player_id)
+    return streak_of(days_kept(results, await days_solved(connection, player_id)), today)
