@@ -146,7 +146,7 @@ async def test_each_puzzle_solved_leads_to_a_longer_one_until_the_answer_is_seen
             await show_answer(club, ONE, seat.game.id, 0, consent=True)
         solved = await solve(club, seat)
         seen.append((solved.context.puzzle.taps, solved.game.status, solved.context.run))
-        seat = await next_puzzle(club, ONE, seat.game.id)
+        seat = await next_puzzle(club, solved)
     assert seen == [(taps, Status.SOLVED, run) for taps, run in ((3, 1), (4, 2), (5, 0), (5, 1))]
     assert (await read_stats(club, ONE, ONE.id)).best_run == 2
 

@@ -118,7 +118,7 @@ async def puzzle(request: Request, game: str = WINERY.id, difficulty: str | None
 async def another(request: Request) -> Screen:
     """It takes the last one's place, unless that is the day's and may yet be shared."""
     last = await find_seat(request.club, request.caller, request.game_id)
-    seat = await next_puzzle(request.club, request.caller, last.game.id)
+    seat = await next_puzzle(request.club, last)
     return board_screen(seat, None if last.game.day else Where.HERE)
 
 

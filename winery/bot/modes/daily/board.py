@@ -75,7 +75,7 @@ async def daily(
 ) -> Screen:
     club, caller, rules = request.club, request.caller, find_rules(game)
     today = await local_today(club, caller)
-    if date is None and (earlier := await left_open(club, caller, rules)):
+    if date is None and (earlier := await left_open(club, caller, rules, today)):
         return _choice_of_days(earlier, today)
     return board_screen(
         await open_daily(club, caller, rules, read_day(date, today) if date else None)

@@ -63,9 +63,8 @@ async def local_today(club: Club, caller: Caller) -> date:
         return await today_for(connection, caller.id, club.now())
 
 
-async def left_open(club: Club, caller: Caller, rules: Rules) -> Game | None:
+async def left_open(club: Club, caller: Caller, rules: Rules, today: date) -> Game | None:
     """Yesterday's attempt, if it can still be finished and today's has not begun."""
-    today = await local_today(club, caller)
     async with club.database.read() as connection:
         game = await _ranked_game(connection, caller.id, rules, today - DAY)
         if game and not game.is_over and still_counts(game, club.now()):

@@ -1,7 +1,7 @@
 """A server's one post a day: yesterday's recap, and today so far."""
 
 from collections.abc import AsyncIterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 
 from winery.data.dailies import (
@@ -98,8 +98,9 @@ async def set_up(club: Club, server_id: int, **changes: object) -> Server:
         if not before.channel_id or (before.zone, before.hour) != (server.zone, server.hour):
             due = last_recap_due(server, club.now())
             posted = await has_day_post(connection, server_id, due + 2 * DAY)
-            await update_server(connection, server_id, recapped=due + posted * DAY)
-        return await load_server(connection, server_id)
+            server = replace(server, recapped=due + posted * DAY)
+            await update_server(connection, server_id, recapped=server.recapped)
+        return server
 
 
 def next_post_at(server: Server, now: datetime) -> datetime:

@@ -188,8 +188,11 @@ async def read_page(
             ranks[score], player_id, names.get(player_id), score, result, player_id in winners
         )
 
-    own = None if own_score is None else await entry(viewer, own_score)
-    return Page(number, pages, players, [await entry(*row) for row in rows], own)
+    entries = [await entry(*row) for row in rows]
+    own = next((one for one in entries if one.player_id == viewer), None)
+    if own is None and own_score is not None:
+        own = await entry(viewer, own_score)
+    return Page(number, pages, players, entries, own)
 
 
 async def leaderboard(

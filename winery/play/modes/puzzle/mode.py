@@ -137,15 +137,14 @@ async def new_puzzle(
     return await _start(club, caller, rules, TAPS[difficulty or "easy"][0], run=0)
 
 
-async def next_puzzle(club: Club, caller: Caller, game_id: int) -> Seat[PuzzleState]:
+async def next_puzzle(club: Club, seat: Seat) -> Seat[PuzzleState]:
     """One tap longer, if this one was solved. Skipping it, or seeing its answer, ends the run."""
-    seat = await find_seat(club, caller, game_id)
     game = seat.game
     if game.mode is not ModeName.PUZZLE:
         raise Refusal("That is not a puzzle.")
     solved = game.is_over and not game.assisted
     taps = min(seat.context.puzzle.taps + solved, MOST_TAPS)
-    return await _start(club, caller, game.rules, taps, seat.context.run if solved else 0)
+    return await _start(club, seat.caller, game.rules, taps, seat.context.run if solved else 0)
 
 
 async def open_daily_puzzle(
