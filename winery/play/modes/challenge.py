@@ -30,6 +30,7 @@ from winery.play.modes import allowed, mode_named
 from winery.play.modes.base import ASSISTED_WARNING, Allowed, Contest, Mode, Seat, progress_of
 from winery.play.once import only_once
 from winery.play.posts import changed
+from winery.play.ranks import ranked
 from winery.play.seats import find_seat, take_seat
 
 _CHALLENGES_SEARCHED = 200
@@ -50,12 +51,8 @@ class Challenge:
     @property
     def standings(self) -> list[tuple[int, Entrant]]:
         """The wins, unassisted first and then by moves, with ranks that ties share."""
-        wins = sorted(
-            (one for one in self.entrants if one.status == Status.WON),
-            key=lambda one: (one.assisted, one.moves),
-        )
-        merits = [(one.assisted, one.moves) for one in wins]
-        return [(merits.index(merit) + 1, one) for merit, one in zip(merits, wins, strict=True)]
+        wins = (one for one in self.entrants if one.status == Status.WON)
+        return ranked(wins, lambda one: (one.assisted, one.moves))
 
     def entrant(self, player_id: int) -> Entrant | None:
         return next((one for one in self.entrants if one.player_id == player_id), None)

@@ -13,6 +13,7 @@ from winery.data.races import Race, Stage, keep_running, load_race, save_race
 from winery.engine.errors import Refusal
 from winery.play.club import first_id_at
 from winery.play.posts import changed
+from winery.play.ranks import ranked
 
 IDLE = timedelta(minutes=20)
 """A race in which nobody does anything for this long ends."""
@@ -78,10 +79,7 @@ class RaceState:
     @cached_property
     def standings(self) -> list[tuple[int, Entrant]]:
         """With ranks, which ties share."""
-        ranks: dict[tuple[int, ...], int] = {}
-        ordered = enumerate(sorted(self.entrants, key=self._merit), 1)
-        found = [(ranks.setdefault(self._merit(one), place), one) for place, one in ordered]
-        return [(one.rank or rank, one) for rank, one in found]
+        return [(one.rank or rank, one) for rank, one in ranked(self.entrants, self._merit)]
 
     def entrant(self, player_id: int) -> Entrant | None:
         return next((one for one in self.entrants if one.player_id == player_id), None)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from winery.data.database import Connection
 from winery.data.entrants import Entrant, load_entrants
 from winery.data.races import Race, finished_rounds
+from winery.play.ranks import ranked
 
 
 class Score(NamedTuple):
@@ -29,8 +30,5 @@ async def read_scores(connection: Connection, race: Race) -> tuple[list[Score], 
         for one in racers:
             totals[one.player_id] += points(one, racers)
             names[one.player_id] = one.name
-    ordered = [total for _, total in totals.most_common()]
-    return [
-        Score(ordered.index(total) + 1, id_, names[id_], total)
-        for id_, total in totals.most_common()
-    ], racers
+    ordered = ranked(totals, lambda id_: (-totals[id_],))
+    return [Score(rank, id_, names[id_], totals[id_]) for rank, id_ in ordered], racers

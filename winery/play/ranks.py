@@ -1,0 +1,15 @@
+"""Ranks that ties share: 1, 2, 2, 4."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+_One = TypeVar("_One")
+
+
+def ranked(
+    everyone: Iterable[_One], merit: Callable[[_One], tuple[int, ...]]
+) -> list[tuple[int, _One]]:
+    """The least `merit` first. Those who tie keep their order."""
+    ranks: dict[tuple[int, ...], int] = {}
+    ordered = enumerate(sorted(everyone, key=merit), 1)
+    return [(ranks.setdefault(merit(one), place), one) for place, one in ordered]
