@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -41,6 +42,10 @@ _BEHIND = (
 )
 
 
+def _unless_due_already(due: datetime) -> sa.ColumnElement[datetime]:
+    return sa.func.coalesce(posts.c.due_at, sa.literal(due, Instant))
+
+
 async def load_post(connection: Connection, post_id: int) -> Post | None:
     row = (await connection.execute(_BY_ID, {"post": post_id})).first()
     return Post(**row._asdict()) if row else None
@@ -63,8 +68,7 @@ async def mark_shown(
 
     A slow edit can land after a newer one. The post is then out of date, and falls due at `retry`.
     """
-    behind = sa.func.coalesce(posts.c.due_at, sa.literal(retry, Instant))
-    due_at = sa.case((posts.c.revision > shown, behind))
+    due_at = sa.case((posts.c.revision > shown, _unless_due_already(retry)))
     update = posts.update().filter_by(id=post_id, message_id=message_id)
     await connection.execute(update.values(shown=shown, due_at=due_at, **changes))
 
@@ -128,9 +132,7 @@ async def mark_day_posts_behind(
         members, members.c.server_id == day_posts.c.server_id
     )
     theirs = theirs.where(members.c.player_id == player_id, day_posts.c.day.between(*days))
-    due_at = sa.func.coalesce(posts.c.due_at, sa.literal(due, Instant))
-    update = posts.update().where(posts.c.id.in_(theirs))
-    await connection.execute(update.values(revision=posts.c.revision + 1, due_at=due_at))
+    await raise_revision(connection, theirs, due)
 
 
 async def save_post(connection: Connection, post: Post) -> None:
@@ -142,9 +144,11 @@ async def forget_posts(connection: Connection, modes: list[str], before_id: int)
     await connection.execute(day_posts.delete().where(day_posts.c.post_id < before_id))
 
 
-async def raise_revision(connection: Connection, post_ids: list[int], due: datetime) -> None:
+async def raise_revision(
+    connection: Connection, post_ids: list[int] | sa.Select[Any], due: datetime
+) -> None:
     """For posts that count their own changes. It locks them until the transaction ends."""
-    due_at = sa.func.coalesce(posts.c.due_at, sa.literal(due, Instant))
+    due_at = _unless_due_already(due)
     update = posts.update().where(posts.c.id.in_(post_ids))
     await connection.execute(update.values(revision=posts.c.revision + 1, due_at=due_at))
 
