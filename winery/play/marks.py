@@ -24,6 +24,11 @@ async def installation_secret(club: Club) -> str:
         return await remember_first(connection, "secret", f"{club.random.getrandbits(256):064x}")
 
 
+async def seed_for(club: Club, *parts: object) -> str:
+    """For a day's cards: the same in every process, and not to be guessed."""
+    return sign(club.daily_seed or await installation_secret(club), *parts)
+
+
 async def mark(connection: Connection, *parts: object) -> str:
     """For use in a write, since the installation may have no secret yet."""
     secret = await recall(connection, "secret")

@@ -10,7 +10,7 @@ from winery.engine.deals import deal
 from winery.engine.rules import FORTRESS, WINERY, Rules
 from winery.play.club import Club
 from winery.play.dealing import rating_of
-from winery.play.marks import installation_secret, sign
+from winery.play.marks import seed_for
 from winery.play.modes.daily.days import DAY, day_of, open_days
 from winery.solver.answers import Difficulty
 
@@ -25,7 +25,7 @@ async def daily_deal(club: Club, rules: Rules, day: date, player: int | None = N
     async with club.database.read() as connection:
         if stored := await load_daily(connection, rules, day):
             return stored
-    seed = sign(club.daily_seed or await installation_secret(club), "deal", rules.id, day)
+    seed = await seed_for(club, "deal", rules.id, day)
     number, solution = await club.solver.find_daily(rules, WEEK[day.weekday()], seed, player)
     async with club.database.write() as connection:
         await offer_daily(connection, day, Deal(deal(rules, number), None, rating_of(solution)))

@@ -14,7 +14,7 @@ from winery.engine.puzzles import TAPS, Puzzle
 from winery.engine.rules import WINERY, Rules
 from winery.play.club import Club
 from winery.play.dealing import unused
-from winery.play.marks import installation_secret, sign
+from winery.play.marks import seed_for
 from winery.play.modes.daily.deals import days_to_prepare
 from winery.solver.spare_puzzles import spare_puzzles
 
@@ -48,7 +48,7 @@ async def daily_puzzle(club: Club, day: date, player: int | None = None) -> Puzz
     async with club.database.read() as connection:
         if stored := await load_daily_puzzle(connection, day):
             return stored
-    seed = sign(club.daily_seed or await installation_secret(club), "puzzle", day)
+    seed = await seed_for(club, "puzzle", day)
     puzzle = await club.solver.find_puzzle(WINERY, WEEK[day.weekday()], seed, player)
     async with club.database.write() as connection:
         await offer_daily_puzzle(connection, day, puzzle)
