@@ -25,6 +25,7 @@ MOVED: dict[str, dict[str, str]] = {
     "bot.screens": {},
     "bot.screens.keypad": {"*": "bot.retired"},
     "bot.settings": {"*": "bot.hosting.config"},
+    "data.dailies": {"points_between": "data.retired"},
     "data.engines": {"*": "data.connecting"},
     "data.facts": {
         "read_fact": "data.installation:recall",
@@ -32,11 +33,12 @@ MOVED: dict[str, dict[str, str]] = {
         "settle_fact": "data.installation:remember_first",
     },
     "data.games": {"Mode": "data.games:ModeName"},
+    "data.standings": {"set_scores": "data.retired"},
     "data.values": {"*": "data.records"},
     "play.chores": {"*": "play.background", "Chores": "play.background:BackgroundQueue"},
     "play.daily": {},
     "play.daily.attempts": {"*": "play.modes.daily.attempts", "attempt_mark": "play.retired"},
-    "play.daily.days": {"*": "play.modes.daily.days"},
+    "play.daily.days": {"*": "play.modes.daily.days", "start_of": "play.retired"},
     "play.daily.deals": {
         "*": "play.modes.daily.deals",
         "installation_secret": "play.marks",
@@ -46,7 +48,11 @@ MOVED: dict[str, dict[str, str]] = {
     "play.daily.policy": {"DailyFinish": "play.modes.daily.mode", "DailyPolicy": "play.retired"},
     "play.daily.recaps": {"*": "play.modes.daily.recaps"},
     "play.daily.scoring": {"*": "play.modes.daily.scoring"},
-    "play.daily.standings": {"*": "play.modes.daily.standings", "enrol": "play.people"},
+    "play.daily.standings": {
+        "*": "play.modes.daily.standings",
+        "enrol": "play.people",
+        "forget_finished_periods": "play.retired",
+    },
     "play.daily.upkeep": {"keep_dailies": "play.modes.daily.deals", "tidy": "play.upkeep"},
     "play.hints": {"*": "play.advice", "NeedsConsent": "play.fair_play"},
     "play.moves": {

@@ -76,18 +76,6 @@ async def save_result(connection: Connection, result: Result) -> None:
     await put(connection, results, asdict(result))
 
 
-async def points_between(
-    connection: Connection, player_id: int, rules: str, spans: list[tuple[date, date]]
-) -> list[int]:
-    """The player's total for each span of days."""
-    totals = (
-        sa.func.sum(sa.case((results.c.day.between(*span), results.c.points), else_=0))
-        for span in spans
-    )
-    query = sa.select(*totals).where(results.c.player_id == player_id, results.c.rules == rules)
-    return list((await connection.execute(query)).one())
-
-
 async def days_won_in_server(connection: Connection, server_id: int) -> set[date]:
     """Those on which a member won a daily or solved the puzzle, since they came."""
     days: set[date] = set()

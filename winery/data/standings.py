@@ -26,25 +26,6 @@ class Board(NamedTuple):
         return sa.and_(*(standings.c[name] == value for name, value in self._asdict().items()))
 
 
-async def set_scores(
-    connection: Connection, player_id: int, rules: str, scores: Mapping[str, int]
-) -> None:
-    """Set a player's score for each period, globally and in every server of theirs."""
-    servers = await connection.scalars(
-        sa.select(members.c.server_id).filter_by(player_id=player_id)
-    )
-    rows = [
-        {"player_id": player_id, "period": period, "rules": rules, "server_id": id_, "score": score}
-        for id_ in (GLOBAL, *servers)
-        for period, score in scores.items()
-    ]
-    insert = upsert(connection, standings)
-    replace = insert.on_conflict_do_update(
-        index_elements=list(standings.primary_key), set_={"score": insert.excluded.score}
-    )
-    await connection.execute(replace, rows)
-
-
 async def replace_scores(
     connection: Connection, player_id: int, periods: list[str] | None, scores: Mapping[Board, int]
 ) -> None:

@@ -5,8 +5,9 @@ Only `winery.moved` leads here.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date
+from datetime import UTC, date, datetime, time
 
+from winery.data import standings
 from winery.data.database import Connection
 from winery.data.games import Game, ModeName, Status
 from winery.engine.likeness import same_cards
@@ -18,6 +19,7 @@ from winery.play.marks import installation_secret, sign
 from winery.play.modes import mode_named
 from winery.play.modes.base import Seat
 from winery.play.modes.daily.deals import live_dailies
+from winery.play.modes.daily.standings import Period
 from winery.play.seats import observed
 
 Action = Callable[[Game, bool], Game]
@@ -46,6 +48,16 @@ async def attempt_mark(club: Club, player_id: int, rules: str, day: date) -> str
 async def live_day_of(club: Club, connection: Connection, cards: Position) -> date | None:
     live = await live_dailies(club, connection)
     return next((day for day, daily in live if same_cards(daily.cards, cards)), None)
+
+
+def start_of(day: date) -> datetime:
+    return datetime.combine(day, time(), UTC)
+
+
+async def forget_finished_periods(connection: Connection, day: date) -> None:
+    """Drop the boards that ended before this day. The results behind them are kept."""
+    for period in (Period.TODAY, Period.WEEK, Period.MONTH):
+        await standings.forget_periods(connection, period, period.key(day))
 
 
 class Policy:

@@ -17,10 +17,6 @@ def day_of(moment: datetime) -> date:
     return moment.astimezone(UTC).date()
 
 
-def start_of(day: date) -> datetime:
-    return datetime.combine(day, time(), UTC)
-
-
 def closing_time(day: date, zone: tzinfo) -> datetime:
     """When an attempt at this day stops counting, for someone in this zone."""
     return datetime.combine(day + DAY, time(), zone).astimezone(UTC) + GRACE

@@ -223,12 +223,6 @@ async def podium_game(
         return entries[place], seat
 
 
-async def forget_finished_periods(connection: Connection, day: date) -> None:
-    """Drop the boards that ended before this day. The results behind them are kept."""
-    for period in (Period.TODAY, Period.WEEK, Period.MONTH):
-        await standings.forget_periods(connection, period, period.key(day))
-
-
 async def forget_old_boards(connection: Connection, day: date) -> None:
     """The last two weeks and last month are kept, as a ruling may yet change who won them."""
     for period in (Period.TODAY, Period.WEEK):
