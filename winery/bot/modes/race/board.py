@@ -6,7 +6,7 @@ from discord.utils import format_dt
 from winery.bot.board.view import ModeView, looking_back, passing_on
 from winery.bot.core import markup
 from winery.bot.core.controls import Act, Button, Control, Row, rows
-from winery.bot.modes.race.post import winners
+from winery.bot.modes.race.post import ASIDE, winners
 from winery.play.modes.base import Seat
 from winery.play.modes.race.course import RaceState
 
@@ -16,13 +16,10 @@ class RaceView(ModeView[RaceState]):
         return [standing(seat.context, seat.caller.id)]
 
     def last_row(self, seat: Seat[RaceState], usual: list[Button]) -> list[Button]:
-        return (
-            usual
-            if seat.context.is_on
-            else [*onward(seat.context)[:1], *usual]
-            if seat.context.race.rounds > 1
-            else [*usual, *onward(seat.context)[1:]]
-        )
+        if seat.context.is_on:
+            return usual
+        play_on, standings = onward(seat.context)
+        return [play_on, *usual] if seat.context.race.rounds > 1 else [*usual, standings]
 
     def finish_lines(self, seat: Seat[RaceState]) -> list[str]:
         return [*super().finish_lines(seat), *self.lines(seat)]
@@ -53,14 +50,10 @@ def standing(state: RaceState, racer: int) -> str:
 def onward(state: RaceState) -> list[Button]:
     """Where a racer can go from their board, the likeliest first."""
     race = state.race
-    standings = Control(Act.RACE, race.id, detail="aside").button("Standings")
+    standings = Control(Act.RACE, race.id, detail=ASIDE).button("Standings")
+    if state.is_on:
+        return [standings]
     if race.round < race.rounds:
-        return [
-            Control(Act.RACE_BOARD, race.id, detail="aside").button(
-                "Next round", ButtonStyle.success
-            ),
-            standings,
-        ][state.is_on :]
-    return [Control(Act.REMATCH, race.id).button("Rematch", ButtonStyle.success), standings][
-        state.is_on :
-    ]
+        next_round = Control(Act.RACE_BOARD, race.id, detail=ASIDE)
+        return [next_round.button("Next round", ButtonStyle.success), standings]
+    return [Control(Act.REMATCH, race.id).button("Rematch", ButtonStyle.success), standings]

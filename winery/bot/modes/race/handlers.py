@@ -1,6 +1,8 @@
 """`/winery race` and `/winery join`, the buttons on a race's post, and the call to the start."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import discord
 from discord import ButtonStyle, app_commands, ui
@@ -15,7 +17,7 @@ from winery.bot.core.post_edits import announce
 from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import command, control, draws_post, every, explains
 from winery.bot.core.screen import Screen, Where
-from winery.bot.modes.race.post import SPRINT, Story, my_board, race_screen
+from winery.bot.modes.race.post import ASIDE, SPRINT, Story, my_board, race_screen
 from winery.data.games import ModeName
 from winery.data.races import Stage
 from winery.engine.errors import Refusal
@@ -27,9 +29,6 @@ from winery.play.modes.race.starting import prepare_cards
 from winery.play.seats import take_seat
 
 log = logging.getLogger(__name__)
-
-_ASIDE = "aside"
-"""On a button that is not on the post, and so must not redraw its own message as the post."""
 
 
 @command("race", "Open a lobby: up to 100 players race on the same deal")
@@ -139,7 +138,7 @@ async def cancel(request: Request) -> Screen:
 
 @control(Act.RACE)
 async def refresh(request: Request) -> Screen:
-    where = Where.PRIVATE if request.chosen == _ASIDE else Where.HERE
+    where = Where.PRIVATE if request.chosen == ASIDE else Where.HERE
     return await _show(request, await lobby.look(request.club, await _race_id(request)), where)
 
 
@@ -153,7 +152,7 @@ async def race_board(request: Request) -> Answer:
     if entrant.game_id is None:
         raise NotStarted(state.race)
     board = board_screen(await take_seat(request.club, request.caller, entrant.game_id))
-    if request.chosen == _ASIDE or (
+    if request.chosen == ASIDE or (
         not request.on_private_message and await lobby.can_post(request.club, state.race)
     ):
         return board
@@ -174,13 +173,12 @@ async def current_post(club: Club, race_id: int) -> Screen:
 
 @explains(NotStarted)
 def _not_started(_request: Request, error: NotStarted) -> Screen:
-    see = Control(Act.RACE, error.race.id, detail=_ASIDE).button("See the race")
+    see = Control(Act.RACE, error.race.id, detail=ASIDE).button("See the race")
     race = error.race
     if race.stage == Stage.LOBBY and race.scheduled_at:
         what = f"Round {race.round}" if race.round > 1 else "The race"
-        board = Control(Act.RACE_BOARD, race.id, detail=_ASIDE).button
         text = f"{what} starts {format_dt(race.scheduled_at, 'R')}."
-        return Screen([text, Row(board("My board", ButtonStyle.success), see)])
+        return Screen([text, Row(my_board(race, ASIDE), see)])
     return refusal_screen(error, my_board(race), see)
 
 
@@ -198,27 +196,27 @@ async def call_racers(client: discord.Client, club: Club) -> None:
     async for state in lobby.claim_starts(club):
         race = state.race
         text = f"🏁 Your race starts {format_dt(race.starts_at or state.now, 'R')}."
-        board = Control(Act.RACE_BOARD, race.id, detail=_ASIDE).button
         can_post = await lobby.can_post(club, race)
-        all_by_dm = race.scheduled_at and not can_post
-        here = [one.player_id for one in state.entrants if not one.remote]
-        away = [one.player_id for one in state.entrants if one.remote or all_by_dm]
-        for player_id in (None, *away):
-            calling = [] if player_id else here
-            words = " ".join([text, *(f"<@{one}>" for one in calling)])
-            screen = Screen([words, Row(board("My board", ButtonStyle.success))])
-            try:
-                channel_id = (
-                    (await client.create_dm(discord.Object(player_id))).id
-                    if player_id
-                    else race.channel_id
-                )
-                if channel_id and (player_id or can_post):
-                    await announce(
-                        client, channel_id, screen, f"{club.new_id():x}", calling=calling
-                    )
-            except failures.UNDELIVERED as error:
-                log.warning("A racer was not called: %s", error)
+        if can_post and race.channel_id:
+            here = [one.player_id for one in state.entrants if not one.remote]
+            words = " ".join([text, *(f"<@{one}>" for one in here)])
+            with _if_deliverable():
+                screen = Screen([words, Row(my_board(race, ASIDE))])
+                await announce(client, race.channel_id, screen, f"{club.new_id():x}", calling=here)
+        for one in state.entrants:
+            if one.remote or (race.scheduled_at and not can_post):
+                with _if_deliverable():
+                    channel = await client.create_dm(discord.Object(one.player_id))
+                    screen = Screen([text, Row(my_board(race, ASIDE))])
+                    await announce(client, channel.id, screen, f"{club.new_id():x}")
+
+
+@contextmanager
+def _if_deliverable() -> Iterator[None]:
+    try:
+        yield
+    except failures.UNDELIVERED as error:
+        log.warning("A racer was not called: %s", error)
 
 
 async def _race_id(request: Request) -> int:

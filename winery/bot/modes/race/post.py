@@ -24,6 +24,8 @@ from winery.play.modes.race.scores import Score
 from winery.render.podium import Place, draw_podium
 
 SPRINT = "sprint"
+ASIDE = "aside"
+"""On a button that is not on the post, and so must not redraw its own message as the post."""
 _BAR = 10
 _LEADERS = 10
 
@@ -70,8 +72,8 @@ def race_screen(story: Story, where: Where) -> Screen:
     )
 
 
-def my_board(race: Race) -> Button:
-    return _control(race, Act.RACE_BOARD).button("My board", ButtonStyle.success)
+def my_board(race: Race, detail: str = "") -> Button:
+    return Control(Act.RACE_BOARD, race.id, detail=detail).button("My board", ButtonStyle.success)
 
 
 def winners(state: RaceState) -> list[str]:
