@@ -7,15 +7,8 @@ from functools import partial
 from winery.data.database import Connection
 from winery.data.entrants import load_entrants
 from winery.data.games import Game, Status, load_game
-from winery.data.races import (
-    Race,
-    load_race_deal,
-    load_race_puzzles,
-    running_races,
-    unfinished_races_of,
-)
+from winery.data.races import running_races, unfinished_races_of
 from winery.engine.errors import Refusal
-from winery.engine.position import Position
 from winery.engine.rules import GAMES
 from winery.play.actions import Ability
 from winery.play.club import Caller, Club
@@ -29,6 +22,7 @@ from winery.play.modes.race.course import (
     update_racer,
 )
 from winery.play.modes.race.lobby import look, wake_races, withdraw
+from winery.play.modes.race.starting import cards_of
 from winery.play.seats import take_seat
 
 
@@ -74,7 +68,7 @@ class RaceMode(Mode[RaceState]):
                 f"a {GAMES[race.rules].name} race that is running",
                 partial(_enter, club, caller, race.id),
             )
-            for cards in await _cards_of(connection, race):
+            for cards in await cards_of(connection, race):
                 found.append(Contest(name, cards, enter, "it is over", entry, secret=True))
         return found
 
@@ -93,12 +87,6 @@ class RaceMode(Mode[RaceState]):
 
 
 MODE = RaceMode()
-
-
-async def _cards_of(connection: Connection, race: Race) -> list[Position]:
-    if race.sprint:
-        return [puzzle.position for puzzle in await load_race_puzzles(connection, race.id)]
-    return [deal.cards] if (deal := await load_race_deal(connection, race)) else []
 
 
 async def _enter(club: Club, caller: Caller, race_id: int) -> Seat:

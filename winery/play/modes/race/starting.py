@@ -18,6 +18,7 @@ from winery.data.races import (
 )
 from winery.data.records import Deal
 from winery.engine.errors import Refusal
+from winery.engine.position import Position
 from winery.engine.puzzles import TAPS, Puzzle
 from winery.engine.rules import GAMES
 from winery.play.club import Club, first_id_at
@@ -31,20 +32,27 @@ _WANDERED_OFF_AFTER = timedelta(minutes=2)
 """A lobby that has been open for longer than this calls its racers when it starts."""
 
 
+async def cards_of(connection: Connection, race: Race) -> list[Position]:
+    if race.sprint:
+        return [puzzle.position for puzzle in await load_race_puzzles(connection, race.id)]
+    return [deal.cards] if (deal := await load_race_deal(connection, race)) else []
+
+
 async def find_cards(club: Club, race: Race, player: int | None) -> None:
     """Unless it has them. They are fresh, so nobody has seen them."""
     async with club.database.read() as connection:
-        if await (
-            load_race_puzzles(connection, race.id)
-            if race.sprint
-            else load_race_deal(connection, race)
-        ):
+        if await cards_of(connection, race):
             return
-    rules, cards = GAMES[race.rules], list[Puzzle]()
-    for index in range(SPRINT_PUZZLES * race.sprint):
-        taps = TAPS["easy"][0] + index // 6
-        cards.append(await club.solver.find_puzzle(rules, taps, str(club.random.random()), player))
-    found: Deal | list[Puzzle] = cards or await unseen_deal(club, rules, race.difficulty, player)
+    rules = GAMES[race.rules]
+    found: Deal | list[Puzzle]
+    if race.sprint:
+        lengths = (TAPS["easy"][0] + index // 6 for index in range(SPRINT_PUZZLES))
+        found = [
+            await club.solver.find_puzzle(rules, taps, str(club.random.random()), player)
+            for taps in lengths
+        ]
+    else:
+        found = await unseen_deal(club, rules, race.difficulty, player)
     async with club.database.write() as connection:
         await offer_race_cards(connection, race.id, found)
 
