@@ -64,7 +64,7 @@ def _range(text: str, single: int | None) -> range:
     if first > last:
         raise Refusal(f"--deals runs upwards, so write {last}-{first}.")
     for end in (first, last):
-        shuffle(end)
+        shuffle(end)  # It refuses a number that no deal has, before any is solved.
     return range(first, last + 1)
 
 

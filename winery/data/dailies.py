@@ -112,9 +112,7 @@ async def solvers(connection: Connection, server_id: int, day: date) -> list[str
     return list(await connection.scalars(solved.order_by(puzzle_results.c.game_id)))
 
 
-async def last_played_in_server(
-    connection: Connection, server_id: int, since: date = date.min
-) -> date | None:
+async def last_played_in_server(connection: Connection, server_id: int, since: date) -> date | None:
     """At a daily or the day's puzzle, if that was no earlier than `since`."""
     days: list[date | None] = []
     for table, keyed in ((results, _ANY_GAME), (puzzle_results, sa.true())):

@@ -127,7 +127,7 @@ async def calls_due(connection: Connection, now: datetime) -> list[int]:
 
 
 async def load_race_deal(connection: Connection, race: Race) -> Deal | None:
-    """A race that began before cards were kept apart has them only in its racers' games."""
+    """A race that was running when its database was migrated has its deal only in its games."""
     raced = sa.select(games.c.deal, games.c.rating).join(entrants, games.c.id == entrants.c.game_id)
     for query in (
         sa.select(race_cards.c.deal, race_cards.c.rating).filter_by(race_id=race.id),

@@ -51,7 +51,7 @@ class CoopView(ModeView[Team]):
     def lines(self, seat: Seat[Team]) -> list[str]:
         return [
             *_tallies(seat),
-            _ballots(seat) if state(seat.game).by_vote else _who(seat, seat.context),
+            _ballots(seat) if state(seat.game).by_vote else _who(seat),
         ]
 
     def post_revision(self, seat: Seat[Team]) -> int:
@@ -78,7 +78,7 @@ class CoopView(ModeView[Team]):
         return Control.on(game, Act.COOP)
 
     def finish_lines(self, seat: Seat[Team]) -> list[str]:
-        return [*super().finish_lines(seat), _credits(seat, seat.context)]
+        return [*super().finish_lines(seat), _credits(seat)]
 
     def too_late(self, request: Request, seat: Seat[Team]) -> Screen | None:
         """A late redraw of the shared message could cover a newer picture."""
@@ -145,12 +145,12 @@ def _bring_down(game: Game) -> Button:
     return Control.on(game, Act.BRING_DOWN).button("Bring the board down")
 
 
-def _who(seat: Seat, team: Team) -> str:
+def _who(seat: Seat[Team]) -> str:
     """Who moved last, or who may move first."""
     game, coop = seat.game, state(seat.game)
     if not game.history.turns:
         return "Anyone may move" + (", but not twice in a row" if coop.take_turns else "")
-    mover = team.members.get(coop.movers[len(game.history.turns) - 1])
+    mover = seat.context.members.get(coop.movers[len(game.history.turns) - 1])
     return f"Last move by **{markup.name(mover.name) if mover else 'someone'}**"
 
 
@@ -198,8 +198,8 @@ def _vote_buttons(seat: Seat[Team]) -> list[Button]:
     ]
 
 
-def _credits(seat: Seat, team: Team) -> str:
-    credited = team.credits(seat.game)
+def _credits(seat: Seat[Team]) -> str:
+    credited = seat.context.credits(seat.game)
     if state(seat.game).by_vote:
         backers = [f"{markup.name(one.name)} ({one.moves})" for one in credited if one.moves]
         return f"**Moves backed:** {markup.roll(backers, 2500)}" if backers else ""

@@ -15,7 +15,7 @@ from winery.play.modes.daily.standings import (
     PAGE,
     Entry,
     Period,
-    bring_up_to_date,
+    build_combined_board,
     read_page,
 )
 
@@ -41,7 +41,7 @@ def last_finished(period: Period, now: datetime) -> tuple[date, date]:
 
 async def claim_crownings(club: Club) -> AsyncIterator[Crowning]:
     """Each is claimed before it is handed out, so none is ever announced twice."""
-    await bring_up_to_date(club)
+    await build_combined_board(club)
     for period in _PERIODS:
         first, last = last_finished(period, club.now())
         async with club.database.read() as connection:

@@ -136,8 +136,8 @@ def _totals(
     return totals
 
 
-async def bring_up_to_date(club: Club) -> None:
-    """Once: a database from before the combined board has no rows for it, nor for past periods."""
+async def build_combined_board(club: Club) -> None:
+    """Once for a database. A migrated one lacks the rows for both games and for past periods."""
     async with club.database.read() as connection:
         if await recall(connection, "combined board"):
             return
@@ -204,7 +204,7 @@ async def leaderboard(
     server_id: int,
     number: int = 1,
 ) -> Page:
-    await bring_up_to_date(club)
+    await build_combined_board(club)
     async with club.database.read() as connection:
         return await read_page(connection, rules, period, day, server_id, caller.id, number)
 
