@@ -23,8 +23,6 @@ def no_token_from_outside(monkeypatch):
 )
 def test_a_token_works_however_it_was_pasted(tmp_path, line, encoding):
     file = tmp_path / ".env"
-    if encoding == "utf-16-be" and not line.isascii():
-        line = "\ufeff" + line  # Without its mark, only plain UTF-16 can be told from Windows-1252.
     file.write_bytes(f"{line.format(TOKEN)}\r\n\r\nOTHER=1\r\n".encode(encoding))
     assert load_settings(file).discord_token.get_secret_value() == TOKEN
 

@@ -1,11 +1,11 @@
 """Reading text as people type and save it, and the small pieces of our own sentences."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Iterable
 
 from winery.engine.cards import CARDS, Card
-from winery.engine.errors import Refusal
 
 _SUIT_SIGNS = {
     "c": "♣|♧|:clubs:",
@@ -21,12 +21,10 @@ _UNSEEN = "\0\ufe0e\ufe0f"
 
 def decode(data: bytes) -> str:
     """The visible text of a file in UTF-8, UTF-16 or Windows-1252."""
-    import ftfy  # Late, so that commands which read no file start quickly.
+    from bs4 import UnicodeDammit  # Late, so that commands which read no file start quickly.
 
-    try:
-        return visible(ftfy.guess_bytes(data)[0])
-    except UnicodeDecodeError:
-        raise Refusal("That file is cut short or damaged; save it again as UTF-8.") from None
+    encodings = [json.detect_encoding(data), "cp1252"]
+    return visible((data and UnicodeDammit(data, user_encodings=encodings).unicode_markup) or "")
 
 
 def visible(text: str) -> str:
