@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from tests.postgres import POOLER, SERVER, new_database, run_sql
 from tests.stocked import spare_deals
-from winery.data.database import connect, open_database
+from winery.data.database import CutOff, connect, open_database
 from winery.data.inspection import inspect_database
 from winery.data.postgresql_driver import read_url
 from winery.data.urls import ENCODE_IT, UNREADABLE
@@ -18,7 +18,7 @@ from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
 from winery.play.actions import Line, Undo
 from winery.play.club import Caller, Club
-from winery.play.games import act, start_game
+from winery.play.games import Stale, act, start_game
 
 DEAL = spare_deals(WINERY)[0]
 MOVE = Line(DEAL.rating.line.split()[0])
@@ -149,6 +149,52 @@ async def test_a_tap_outlasts_a_server_that_hangs_up_and_turns_it_away(url, monk
         monkeypatch.setattr(psycopg.AsyncConnection, "connect", back_after_one_refusal)
         assert (await act(club, caller, MOVE)).game.revision == 1
     assert turned_away == [name]
+
+
+def hang_up_once(monkeypatch, where):
+    """The next call of this query finds that the server has ended its connection."""
+
+    async def query(connection, *args, **options):
+        monkeypatch.undo()
+        await connection.execute(sa.text("SELECT pg_terminate_backend(pg_backend_pid())"))
+
+    monkeypatch.setattr(where, query)
+
+
+@pytest.mark.parametrize(
+    "where", ["winery.play.seats.load_player_and_game", "winery.play.games.touch"]
+)
+async def test_a_tap_that_is_cut_off_is_played_once_and_a_typed_move_is_not_repeated(
+    url, monkeypatch, where
+):
+    async with open_database(url) as database:
+        club, caller = Club(database, None), Caller(1, "")
+        game = (await start_game(club, caller, DEAL)).game
+        hang_up_once(monkeypatch, where)
+        with pytest.raises(CutOff):
+            await act(club, caller, MOVE)
+        hang_up_once(monkeypatch, where)
+        game = (await act(club, caller, MOVE, game.id, seen=0)).game
+    assert (game.revision, len(game.history.turns)) == (1, 1)
+
+
+async def test_a_tap_whose_commit_stood_though_it_was_cut_off_is_not_played_again(url, monkeypatch):
+    really_commit = psycopg.AsyncConnection.commit
+
+    async def commit_unheard(connection):
+        monkeypatch.undo()
+        await really_commit(connection)
+        await connection.execute("SELECT pg_terminate_backend(pg_backend_pid())")
+
+    async with open_database(url) as database:
+        club, caller = Club(database, None), Caller(1, "")
+        await start_game(club, caller, DEAL)
+        game = (await act(club, caller, MOVE)).game
+        monkeypatch.setattr(psycopg.AsyncConnection, "commit", commit_unheard)
+        with pytest.raises(Stale) as stale:
+            await act(club, caller, Undo(), game.id, seen=1)
+    game = stale.value.seat.game
+    assert (game.revision, game.history.turns) == (2, ())
 
 
 async def test_a_user_who_may_not_create_tables_is_given_a_remedy_that_works(url):

@@ -26,6 +26,10 @@ class NotSaved(Exception):
     """The database did not take a write: a full disk, say, or a lost connection."""
 
 
+class CutOff(NotSaved):
+    """The server hung up in the middle. If that was during a commit, the commit may stand."""
+
+
 @dataclass(frozen=True)
 class Database:
     _readers: AsyncEngine | Readers
@@ -33,8 +37,13 @@ class Database:
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Connection]:
-        async with self._readers.connect() as connection:
-            yield connection
+        try:
+            async with self._readers.connect() as connection:
+                yield connection
+        except sa.exc.DBAPIError as error:
+            if error.connection_invalidated:
+                raise CutOff(cause_of(error)) from error
+            raise
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Connection]:
@@ -45,7 +54,8 @@ class Database:
         except FAILURES as error:
             if is_our_fault(error):
                 raise
-            raise NotSaved(cause_of(error)) from error
+            cut_off = isinstance(error, sa.exc.DBAPIError) and error.connection_invalidated
+            raise (CutOff if cut_off else NotSaved)(cause_of(error)) from error
 
 
 def upsert(connection: Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:

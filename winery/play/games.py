@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
-from winery.data.database import Connection
+from winery.data.database import Connection, CutOff
 from winery.data.games import Game, Status, count_open, insert_game, save_game
 from winery.data.players import update_player
 from winery.data.records import Deal
@@ -98,12 +98,23 @@ async def act(
 ) -> Seat:
     """Apply an action and commit it."""
     try:
+        return await _act(club, caller, action, game_id, seen)
+    except CutOff:
+        if seen is None:  # Only the revision can tell whether the first try was saved.
+            raise
+        return await _act(club, caller, action, game_id, seen)
+
+
+async def _act(
+    club: Club, caller: Caller, action: Action, game_id: int | None, seen: int | None
+) -> Seat:
+    try:
         return await _commit(club, await seat_in_play(club, caller, game_id, seen), action)
     except Stale as stale:
         if seen is not None and (tap := _quick_tap(stale.seat, action, seen)):
             with suppress(Stale):
                 return await _commit(club, stale.seat, tap)
-            return await act(club, caller, action, game_id, seen)  # A third got in between.
+            return await _act(club, caller, action, game_id, seen)  # A third got in between.
         raise
 
 
