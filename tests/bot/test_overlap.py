@@ -3,14 +3,13 @@
 import asyncio
 import os
 import signal
-import threading
 
 import pytest
 from discord import Permissions
 
 from tests.loopback.people import Person, answer
 from tests.loopback.process import until
-from winery.render.board import draw_board
+from winery.bot.core.screen import build
 
 pytestmark = pytest.mark.usefixtures("connected")
 
@@ -24,16 +23,16 @@ async def test_one_button_five_times_at_once_moves_once_and_answers_all(discord)
     assert sum("had moved on" in shown.text for shown in answers) == 4
 
 
-async def test_a_slow_picture_is_acknowledged_first_and_holds_up_nobody(discord, monkeypatch):
+async def test_a_slow_answer_is_acknowledged_first_and_holds_up_nobody(discord, monkeypatch):
     one, two = Person(discord, 1), Person(discord, 2)
-    board, release = await one.slash("new", deal=1), threading.Event()
+    board, release = await one.slash("new", deal=1), asyncio.Event()
 
-    def draw(scene):
-        if scene.position.cells:
-            release.wait(30)
-        return draw_board(scene)
+    async def slowly(screen, *, attach):
+        if "Winery" in screen.parts[0]:
+            await release.wait()
+        return await build(screen, attach=attach)
 
-    monkeypatch.setattr("winery.bot.board.table.draw_board", draw)
+    monkeypatch.setattr("winery.bot.core.reply.build", slowly)
     slow = [await one.start_press(board, "8♦"), await one.start("new", deal=2)]
     assert "Fortress" in (await two.slash("new", game="fortress", deal=3)).text
     await until(lambda: all(exchange.kind for exchange in slow))

@@ -1,13 +1,15 @@
 import os
+from contextlib import AsyncExitStack
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import inspect
+from sqlalchemy import inspect, text
 
 from winery.data.database import connect, open_database
 from winery.data.inspection import inspect_database
 from winery.data.installation import recall, remember
+from winery.data.posts import insert_post
 from winery.data.tables import metadata
 from winery.data.urls import sqlite_path
 from winery.engine.errors import Refusal
@@ -131,3 +133,19 @@ def test_a_home_folder_a_drivers_name_and_an_odd_file_already_there_are_taken(
     (odd := tmp_path / "${NAME}.db").touch()
     assert sqlite_path("sqlite+aiosqlite:///~/w.db") == tmp_path / "w.db"
     assert sqlite_path(f"sqlite:///{odd}") == odd
+
+
+async def test_reads_see_the_latest_write_and_one_that_outlasts_the_database_is_closed(
+    tmp_path,
+):
+    count = text("SELECT count(*) FROM posts")
+    url = f"sqlite:///{tmp_path}/winery.db"
+    async with AsyncExitStack() as outlasting, open_database(url) as database:
+        for written in (1, 2):
+            async with database.write() as connection:
+                await insert_post(connection, written, "race")
+            async with database.read() as one, database.read() as two:
+                assert one is not two
+                assert [await one.scalar(count), await two.scalar(count)] == [written] * 2
+        late = await outlasting.enter_async_context(database.read())
+    assert [one.closed, two.closed, late.closed] == [True] * 3

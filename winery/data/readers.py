@@ -12,6 +12,7 @@ class Readers:
     def __init__(self, engine: AsyncEngine) -> None:
         self._engine = engine
         self._idle: AsyncConnection | None = None
+        self._disposed = False
 
     @asynccontextmanager
     async def connect(self) -> AsyncIterator[AsyncConnection]:
@@ -20,12 +21,13 @@ class Readers:
         try:
             yield connection
         finally:
-            if self._idle or connection.invalidated:
+            if self._idle or self._disposed or connection.invalidated:
                 await connection.close()
             else:
                 self._idle = connection
 
     async def dispose(self) -> None:
+        self._disposed = True
         idle, self._idle = self._idle, None
         if idle:
             await idle.close()
