@@ -14,7 +14,7 @@ from winery.bot.core.post_edits import update_posts
 from winery.bot.modes.daily.champions import crown
 from winery.bot.modes.daily.recap import post_recaps
 from winery.bot.modes.daily.reminders import remind
-from winery.bot.modes.race.handlers import call_racers
+from winery.bot.modes.race.calls import call_racers
 from winery.data.database import open_database
 from winery.data.games import load_game
 from winery.data.players import load_player
@@ -92,7 +92,9 @@ class Room(AsyncExitStack):
         stored = self.env.backend.get_message(message.channel_id, message.id)
         files = {a["filename"]: self.env.backend.cdn.get(a["url"]) for a in stored.attachments}
         assert len(files) == len(stored.attachments)
-        return Shown(message.id, message.components, message.ephemeral, files, message)
+        return Shown(
+            message.id, message.components, message.ephemeral, files, message, stored.content or ""
+        )
 
     def _check_what_was_sent(self):
         for request in self.env.http_requests:

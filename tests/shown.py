@@ -32,6 +32,7 @@ class Shown:
     private: bool
     files: dict
     handle: object = None
+    content: str = ""
 
     @cached_property
     def everything(self):
@@ -42,7 +43,7 @@ class Shown:
 
     @property
     def text(self):
-        return "\n".join(component["content"] for component in self.all(TEXT))
+        return self.content or "\n".join(component["content"] for component in self.all(TEXT))
 
     @property
     def plain(self):
@@ -78,10 +79,13 @@ class Shown:
 
 def check_message(body, files):
     """Fail unless Discord would take this new or edited message, and it could ping nobody."""
-    shown = Shown(0, body["components"], False, files)
+    shown = Shown(0, body["components"], False, files, content=body.get("content") or "")
     everything = shown.everything
-    assert body["flags"] & COMPONENTS_V2
-    assert not body.get("content")
+    if body.get("flags", 0) & COMPONENTS_V2:
+        assert not shown.content
+    else:
+        assert 0 < len(shown.content) <= 2000
+        assert [row["type"] for row in shown.components] in [[1] * n for n in range(1, 6)]
     mentions = dict(body["allowed_mentions"])
     assert [f"<@&{role}>" in shown.text for role in mentions.pop("roles", [])] in ([], [True])
     assert all(f"<@{user}>" in shown.text for user in mentions.pop("users", []))

@@ -2,13 +2,16 @@
 
 import asyncio
 import os
+import re
 import signal
+from datetime import timedelta
 
 import pytest
 from discord import Permissions
 
 from tests.loopback.people import Person, answer
 from tests.loopback.process import until
+from winery.bot.core.post_edits import update_posts
 from winery.bot.core.screen import build
 
 pytestmark = pytest.mark.usefixtures("connected")
@@ -42,6 +45,21 @@ async def test_a_slow_answer_is_acknowledged_first_and_holds_up_nobody(discord, 
     assert (moved.id, "1 move" in moved.text) == (board.id, True)
     assert dealt.files
     assert not dealt.private
+
+
+async def test_a_user_installs_lobby_that_was_slow_to_open_is_still_kept_up_to_date(
+    discord, connected, monkeypatch
+):
+    monkeypatch.setattr("winery.bot.core.reply.DEFER_AFTER", 0)
+    monkeypatch.setattr("winery.play.posts.PACE", timedelta())
+    opened = await Person(discord, 1, user_install=True).start("race")
+    lobby = await answer(opened)
+    assert (opened.kind, lobby.id != opened.original) == (5, True)
+    await Person(discord, 2, channel=20).slash("join", code=re.search(r"join (\w+)", lobby.text)[1])
+    await until(lambda: not connected.admission.in_flight)
+    await update_posts(connected, connected.club, edits := {})
+    await asyncio.gather(*edits.values())
+    assert "2. user2" in discord.messages[lobby.id].text.splitlines()
 
 
 @pytest.mark.parametrize("guild", [None, 77 << 22], ids=["group DM", "foreign server"])

@@ -144,6 +144,17 @@ async def test_after_fifteen_minutes_the_bot_edits_by_itself(room, one, two):
     assert edits(room)[-2:] == ["webhooks", "channels"]
 
 
+async def test_a_post_in_an_archived_thread_is_edited_again_once_that_reopens(room, one, two):
+    post, line = await race_of(one, two, minutes=30)
+    await room.wait(minutes=16)
+    room.env.inject_error("PATCH", "/channels/*", status=400, code=50083)
+    await play(one, line[:20])
+    await room.tick()
+    await play(one, line[20:])
+    assert "one · won in" in (await room.tick(post)).text
+    assert edits(room).count("channels") == 2
+
+
 async def test_where_the_bot_may_not_write_the_next_press_brings_it_up_to_date(room, one, two):
     post, line = await race_of(one, two, minutes=30)
     room.env.inject_error("PATCH", "/channels/*", status=403, code=50001, times=None)
@@ -203,8 +214,8 @@ async def test_a_hundred_fit_with_the_longest_names_and_no_more(room, one):
     await room.wait(minutes=25)
     post = await one.press(await room.tick(lobby), "Start")
     await room.tick(seconds=5)
-    (call,) = [m for m in room.channel.history() if "Your race starts" in room.see_stored(m).text]
-    assert room.see_stored(call).text.count("<@") == 100
+    calls = [m.content for m in room.channel.history() if "Your race starts" in m.content]
+    assert [call.count("<@") for call in calls] == [50, 50]
     assert "#1 of 100" in (await play(one, (await one.par_line()).split())).text
     assert (await room.tick(post, seconds=180)).text.splitlines()[
         -1

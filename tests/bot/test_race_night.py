@@ -7,7 +7,6 @@ from tests.bot.test_coop import opened
 from tests.bot.test_race import lobby_of, play, race_of
 from winery.bot.core.controls import Control
 from winery.data.races import load_race, load_race_deal
-from winery.data.tables import posts
 from winery.play.modes.race import lobby
 from winery.play.modes.race.starting import prepare_cards
 
@@ -79,13 +78,36 @@ async def test_a_break_says_what_comes_next_and_forgets_a_latecomer_who_erases(r
     assert "late" not in (await room.tick(post)).text
 
 
-async def test_where_the_bot_may_not_post_a_scheduled_race_calls_by_dm(room, one, two):
-    post = await two.press(await one.slash("race", game="fortress", start="in 1 hour"), "Join")
-    async with room.club.database.write() as connection:
-        await connection.execute(posts.update().values(bot_can_edit=False))
-    await room.tick(post, seconds=3595)
-    dms = [r.json["recipient_id"] for r in room.env.http_requests if "recipient_id" in str(r.json)]
-    assert list(map(int, dms)) == [one.id, two.id]
+async def scheduled_where_the_bot_may_not_post(room, host, *others):
+    post = await host.slash("race", game="fortress", start="in 1 hour")
+    for other in others:
+        await other.press(post, "Join")
+    path = f"/channels/{room.channel.id}/messages"
+    room.env.inject_error("POST", path, status=403, code=50013, times=None)
+
+
+def dms_opened(room):
+    return [int(r.json["recipient_id"]) for r in room.env.http_requests if "@me/channels" in r.path]
+
+
+async def test_where_the_bot_may_not_post_a_scheduled_race_calls_by_dm(room, one, two, monkeypatch):
+    monkeypatch.setattr("winery.bot.modes.race.calls.MOST_DMS", 2)
+    await scheduled_where_the_bot_may_not_post(room, one, two, room.join("third"))
+    await room.tick(seconds=3595)
+    assert dms_opened(room) == [one.id, two.id]
+    (call,) = map(room.see_stored, two.actor.user.dm_channel.history())
+    assert re.fullmatch(r"🏁 Your race starts <t:\d+:R>\.", call.content)
+    await room.tick(seconds=10)
+    board = room.see((await two.actor.user.click(call.handle, label="My board")).response)
+    assert board.id != call.id
+    assert board.alt == (await one.slash("show")).alt
+
+
+async def test_no_more_dms_are_opened_once_discord_says_too_fast(room, one, two):
+    await scheduled_where_the_bot_may_not_post(room, one, two)
+    room.env.inject_error("POST", "/users/@me/channels", status=400, code=40003)
+    await room.tick(seconds=3595)
+    assert dms_opened(room) == [one.id]
 
 
 async def test_undoing_moves_and_playing_them_again_does_not_take_the_credit(one, two):

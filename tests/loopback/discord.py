@@ -83,6 +83,7 @@ class Discord:
                 web.post("/api/interactions/{id}/{token}/callback", self._callback),
                 web.post("/api/webhooks/{id}/{token}", self._follow_up),
                 web.patch("/api/webhooks/{id}/{token}/messages/@original", self._edit_original),
+                web.patch("/api/webhooks/{id}/{token}/messages/{message}", self._edit_follow_up),
                 web.post("/api/channels/{channel}/messages", self._post),
                 web.get("/api/channels/{channel}", self._channel),
                 web.patch("/api/channels/{channel}/messages/{message}", self._edit),
@@ -253,7 +254,13 @@ class Discord:
             private = self.messages[message_id].private
             if self.keeps_old_files:
                 files = self.messages[message_id].files | files
-        shown = Shown(message_id or next(self.ids), body.get("components", []), private, files)
+        shown = Shown(
+            message_id or next(self.ids),
+            body.get("components", []),
+            private,
+            files,
+            content=body.get("content") or "",
+        )
         self.messages[shown.id], self.channels[shown.id] = shown, channel
         return shown
 
@@ -304,6 +311,10 @@ class Discord:
             return _error(404, 10015)
         exchange = self.exchanges[request.match_info["token"]]
         return await self._write(request, exchange.channel, exchange.original, exchange)
+
+    async def _edit_follow_up(self, request):
+        exchange = self.exchanges[request.match_info["token"]]
+        return await self._write(request, exchange.channel, int(request.match_info["message"]))
 
     async def _post(self, request):
         return await self._write(request, int(request.match_info["channel"]))

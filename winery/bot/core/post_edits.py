@@ -5,7 +5,7 @@ Where neither will do, the message stays as it is until someone presses it.
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TypeVar
 
@@ -26,6 +26,8 @@ _Sent = TypeVar("_Sent")
 _AT_ONCE = 25
 """Half of Discord's limit of requests a second."""
 _MOST_EDITS = 200
+_FOLLOW_UP = "/follow-up"
+"""Ends a stored token whose message was not its interaction's first answer."""
 
 Edits = dict[int, asyncio.Task[None]]
 """Those under way in this process, by post."""
@@ -43,7 +45,7 @@ async def note_shown(
         is_new=new,
         private=message.flags.ephemeral,
         bot_is_present=request.bot_is_present,
-        token=interaction.token if original else None,
+        token=interaction.token if original else f"{interaction.token}{_FOLLOW_UP}",
     )
     if screen.follows and screen.where is Where.PRIVATE:
         await posts.copy_shown(club, showing)
@@ -54,22 +56,14 @@ async def note_shown(
 
 
 async def announce(
-    client: discord.Client,
-    channel_id: int,
-    screen: Screen,
-    nonce: str,
-    ping: int | None = None,
-    calling: Sequence[int] = (),
+    client: discord.Client, channel_id: int, screen: Screen, nonce: str, ping: int | None = None
 ) -> discord.Message:
-    """Post unprompted, pinging one role at most, and the people in `calling`.
+    """Post unprompted, pinging one role at most.
 
     If an attempt that seemed to fail did arrive, the nonce makes Discord drop the retry.
     """
     channel = client.get_partial_messageable(channel_id)
-    mentions = discord.AllowedMentions(
-        roles=[discord.Object(ping)] if ping else False,
-        users=[discord.Object(one) for one in calling] or False,
-    )
+    mentions = discord.AllowedMentions(roles=[discord.Object(ping)] if ping else False)
 
     async def send(message: Message) -> discord.Message:
         return await channel.send(
@@ -107,7 +101,7 @@ async def _update(client: discord.Client, club: Club, post: Post, edits: Edits) 
 async def _edit(client: discord.Client, club: Club, post: Post, screen: Screen) -> Outcome:
     channel = client.get_partial_messageable(post.channel_id or 0)
     editors: dict[Way, Callable[..., Awaitable[object]]] = {
-        Way.TOKEN: partial(discord_internals.edit_original, client, post.token or ""),
+        Way.TOKEN: _by_token(client, post),
         Way.AS_THE_BOT: channel.get_partial_message(post.message_id or 0).edit,
     }
     for way in posts.ways_to_edit(post, club.now()):
@@ -117,10 +111,19 @@ async def _edit(client: discord.Client, club: Club, post: Post, screen: Screen) 
             log.warning("A post could not be edited: %s", str(error) or repr(error))
             if failures.is_passing(error):
                 return Outcome.TRY_LATER
-            await posts.close(club, post, way)
+            if failures.code(error) != failures.THREAD_ARCHIVED:  # Any message reopens it.
+                await posts.close(club, post, way)
         else:
             return Outcome.EDITED
     return Outcome.NO_WAY
+
+
+def _by_token(client: discord.Client, post: Post) -> Callable[..., Awaitable[object]]:
+    token, is_follow_up, _ = (post.token or "").partition(_FOLLOW_UP)
+    if not is_follow_up:
+        return partial(discord_internals.edit_original, client, token)
+    webhook = discord.Webhook.partial(client.application_id or 0, token, client=client)
+    return partial(webhook.edit_message, post.message_id or 0)
 
 
 async def _send(edit: Callable[..., Awaitable[object]], screen: Screen) -> None:

@@ -21,7 +21,7 @@ from winery.render.board import Scene, draw_board
 from winery.render.replay import draw_replay
 from winery.solver.calibration import calibration
 
-_TO_POST = "View Channel, Send Messages and Attach Files"
+_TO_POST = "View Channel, Attach Files and Send Messages (in a thread, Send Messages in Threads)"
 _CHANNEL = re.compile(r"(?:<#||\S*/channels/[^/]+/)([0-9]+)(?:>|/\S*)?")
 _SECOND = "trial-2.png"
 

@@ -5,11 +5,11 @@ import logging
 import discord
 
 from winery.bot.core import failures
-from winery.bot.core.controls import Act, Control, rows
-from winery.bot.core.post_edits import announce
+from winery.bot.core.controls import Act, Control
+from winery.bot.core.notices import Notice, send_dm
 from winery.bot.core.request import Request
 from winery.bot.core.router import control, every
-from winery.bot.core.screen import Screen, Where
+from winery.bot.core.screen import Screen
 from winery.bot.modes.daily.leaderboard import play_button
 from winery.engine.rules import WINERY
 from winery.play.club import Caller, Club
@@ -23,26 +23,29 @@ _OUT_OF_REACH = (10013, 50007, 50278)
 
 Discord also refuses for reasons of its own, such as haste.
 """
+_AT_ONCE = 10
+"""Discord takes a bot that opens many DMs at once for a spammer, so the rest wait their turn."""
 
 
-@every(300)
+@every(30)
 async def remind(client: discord.Client, club: Club) -> None:
-    async for player_id, streak in claim_reminders(club):
+    async for player_id, streak in claim_reminders(club, _AT_ONCE):
         stake = "uses up its saved day" if streak.has_saved_day else "ends"
         text = (
             f"🔥 Your {streak.current}-day streak {stake} at midnight. "
             "A daily win or today's puzzle keeps it."
         )
-        buttons = rows(
+        buttons = (
             Control(Act.DAILY_PUZZLE).button("Today's puzzle"),
             play_button(WINERY),
             Control(Act.STOP_REMINDERS).button("Stop reminding me"),
         )
         try:
-            channel = await client.create_dm(discord.Object(player_id))
-            await announce(client, channel.id, Screen([text, *buttons]), f"{club.new_id():x}")
+            await send_dm(client, club, player_id, Notice(text, buttons))
         except failures.UNDELIVERED as error:
             log.warning("A reminder was not sent: %s", error)
+            if failures.code(error) == failures.DMS_TOO_FAST:
+                return
             if failures.code(error) in _OUT_OF_REACH:
                 await set_preference(club, Caller(player_id, ""), "reminders", False)
 
@@ -50,4 +53,4 @@ async def remind(client: discord.Client, club: Club) -> None:
 @control(Act.STOP_REMINDERS)
 async def stop(request: Request) -> Screen:
     await set_preference(request.club, request.caller, "reminders", False)
-    return Screen(["No more reminders. `/winery settings` turns them on again."], Where.HERE)
+    return Screen(["No more reminders. `/winery settings` turns them on again."])

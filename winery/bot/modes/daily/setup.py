@@ -212,8 +212,9 @@ def _summary(request: Request, server: Server) -> list[str]:
     lacking = {
         f"Discord refused the last one. I need {_NEEDS} there.": server.refused,
         "Without Attach Files here, boards and podiums are text.": not mine.attach_files,
-        "To move the champion's role I need Manage Roles, and my own role above it. "
-        "Once I have, open this screen again and I will retry.": server.champion_role
+        "To move the champion's role I need Manage Roles, and my own role above it. If this "
+        "server requires 2FA for moderators, whoever hosts me needs it too. "
+        "Once that is so, open this screen again and I will retry.": server.champion_role
         and (server.role_refused or not mine.manage_roles),
     }
     return [

@@ -1,19 +1,13 @@
-"""`/winery race` and `/winery join`, the buttons on a race's post, and the call to the start."""
-
-import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
+"""`/winery race`, `/winery join` and the buttons on a race's post."""
 
 import discord
 from discord import ButtonStyle, app_commands, ui
 from discord.utils import format_dt
 
 from winery.bot.board.message import board_screen
-from winery.bot.core import failures
 from winery.bot.core.boundary import refusal_screen
 from winery.bot.core.controls import Act, Control, Row, UnknownControl
 from winery.bot.core.options import DIFFICULTY_CHOICES, GAME_CHOICES, HOW_HARD, WHICH_GAME
-from winery.bot.core.post_edits import announce
 from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import command, control, draws_post, every, explains
 from winery.bot.core.screen import Screen, Where
@@ -27,8 +21,6 @@ from winery.play.modes.race import lobby
 from winery.play.modes.race.course import NotStarted, RaceState
 from winery.play.modes.race.starting import prepare_cards
 from winery.play.seats import take_seat
-
-log = logging.getLogger(__name__)
 
 
 @command("race", "Open a lobby: up to 100 players race on the same deal")
@@ -185,38 +177,6 @@ def _not_started(_request: Request, error: NotStarted) -> Screen:
 @every(5)
 async def prepare_rounds(_client: discord.Client, club: Club) -> None:
     await prepare_cards(club)
-
-
-@every(1)
-async def call_racers(client: discord.Client, club: Club) -> None:
-    """Those in the race's channel are pinged there, and those from elsewhere get a DM.
-
-    So does everyone in a scheduled race whose channel the bot may not write in.
-    """
-    async for state in lobby.claim_starts(club):
-        race = state.race
-        text = f"🏁 Your race starts {format_dt(race.starts_at or state.now, 'R')}."
-        can_post = await lobby.can_post(club, race)
-        if can_post and race.channel_id:
-            here = [one.player_id for one in state.entrants if not one.remote]
-            words = " ".join([text, *(f"<@{one}>" for one in here)])
-            with _if_deliverable():
-                screen = Screen([words, Row(my_board(race, ASIDE))])
-                await announce(client, race.channel_id, screen, f"{club.new_id():x}", calling=here)
-        for one in state.entrants:
-            if one.remote or (race.scheduled_at and not can_post):
-                with _if_deliverable():
-                    channel = await client.create_dm(discord.Object(one.player_id))
-                    screen = Screen([text, Row(my_board(race, ASIDE))])
-                    await announce(client, channel.id, screen, f"{club.new_id():x}")
-
-
-@contextmanager
-def _if_deliverable() -> Iterator[None]:
-    try:
-        yield
-    except failures.UNDELIVERED as error:
-        log.warning("A racer was not called: %s", error)
 
 
 async def _race_id(request: Request) -> int:

@@ -10,8 +10,8 @@ from winery.play.zones import zone_called
 HOUR = 20
 
 
-async def claim_reminders(club: Club) -> AsyncIterator[tuple[int, Streak]]:
-    """Each player at most once a day, in whichever process."""
+async def claim_reminders(club: Club, most: int) -> AsyncIterator[tuple[int, Streak]]:
+    """Each player at most once a day, in whichever process. Any past `most` stay due."""
     async with club.database.read() as connection:
         wanting = await wanting_reminders(connection)
     for player_id, zone, reminded in wanting:
@@ -23,3 +23,5 @@ async def claim_reminders(club: Club) -> AsyncIterator[tuple[int, Streak]]:
             streak = await read_streak(connection, player_id, local.date())
         if claimed and streak.current and not streak.includes_today:
             yield player_id, streak
+            if not (most := most - 1):
+                return
