@@ -2,8 +2,8 @@ import os
 import signal
 import subprocess
 import sys
-import time
 
+import numba
 import pytest
 
 from tests.loopback.process import until
@@ -11,9 +11,10 @@ from winery.allowance import Allowance
 from winery.data.games import unfinished_games
 from winery.engine.deals import deal
 from winery.engine.rules import FORTRESS, GAMES, WINERY
-from winery.solver.answers import Difficulty, Interrupted, Verdict
+from winery.solver.answers import Difficulty, Interrupted, Solution, Verdict
 from winery.solver.client import Solver, SolverBusy
-from winery.solver.process import SolverDown
+from winery.solver.kernel.parts import compile_part
+from winery.solver.process import SolverDown, WorkerProcess
 
 QUICK = deal(FORTRESS, 3)
 
@@ -33,7 +34,7 @@ def test_a_player_goes_ahead_of_background_work_but_cannot_fill_the_queue(solver
     assert [index for index in finished if index] == [3, 4, 5, 1, 2]
 
 
-def test_a_player_interrupts_background_work_which_is_then_finished(solver, monkeypatch):
+async def test_a_player_interrupts_background_work_which_is_then_finished(solver, monkeypatch):
     events, run = [], solver.worker.run
 
     def recorded(name, arguments):
@@ -47,11 +48,14 @@ def test_a_player_interrupts_background_work_which_is_then_finished(solver, monk
 
     pid = solver.worker.pid
     monkeypatch.setattr(solver.worker, "run", recorded)
-    background = solver.submit("solve_deals", WINERY, range(1, 1001))
-    while not background.running():
-        time.sleep(0.001)
-    time.sleep(0.02)
-    assert solver.submit("solve", QUICK, player=7).result().verdict is Verdict.WINNABLE
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        background = solver.submit("solve_deals", WINERY, range(1, 1001))
+        await until(background.running)
+        urgent = solver.submit("solve", QUICK, player=7)
+    finally:
+        os.kill(pid, signal.SIGCONT)
+    assert urgent.result().verdict is Verdict.WINNABLE
     assert sum(solution.verdict is Verdict.WINNABLE for solution in background.result()) == 896
     assert events == ["solve_deals interrupted", "solve answered", "solve_deals answered"]
     assert solver.worker.pid == pid
@@ -93,6 +97,17 @@ def test_thirty_who_ask_the_same_slow_question_cost_one_search(solver, monkeypat
     assert len({job.result() for job in jobs}) == len(searches) == 1
 
 
+async def test_what_the_solver_cannot_tell_is_not_searched_for_again(monkeypatch):
+    searches, unknown = [], Solution(Verdict.UNKNOWN)
+    monkeypatch.setattr(WorkerProcess, "run", lambda _, name, __: searches.append(name) or unknown)
+    with Solver() as solver:
+        solver.warmed.result()
+        for player in (1, 1, 2):
+            assert await solver.advise(QUICK, player) == unknown
+            assert await solver.appraise(QUICK, payer=player) == unknown
+    assert searches == ["solve", "advise", "appraise"]
+
+
 async def test_a_deal_that_a_player_brings_is_rated_on_their_account(room, one, two, monkeypatch):
     monkeypatch.setattr(room.club.solver, "_seconds", Allowance(most=1e-9, a_second=1e-9))
     rated = []
@@ -121,3 +136,31 @@ def test_a_small_host_picks_the_same_dailies_and_is_never_wrong(solver):
             cards = deal(GAMES["good-measure"], number)
             verdict = small.submit("solve", cards).result().verdict
             assert verdict in (Verdict.UNKNOWN, solver.submit("solve", cards).result().verdict)
+
+
+@pytest.mark.parametrize(
+    ("cached", "workers"),
+    [
+        ([False, False, False], [[0], [1], [2], ["job"]]),
+        ([True, False, True], [[0, 1], [2, "job"]]),
+        ([True, True, True], [[0, 1, 2, "job"]]),
+    ],
+)
+def test_a_small_host_ends_only_the_workers_that_compiled(monkeypatch, cached, workers):
+    worker, asked = WorkerProcess(small_host=True), [[]]
+
+    def ask(name, arguments):
+        asked[-1] += arguments
+        return name == "compile_part" and (cached[arguments[0]], arguments[0] < 2)
+
+    monkeypatch.setattr(worker, "_ask", ask)
+    monkeypatch.setattr(worker, "discard", lambda: asked.append([]))
+    worker.run("solve", ("job",))
+    assert asked == workers
+
+
+def test_a_part_says_whether_it_had_to_be_compiled(solver, monkeypatch):
+    solver.submit("compile_part", 0).result()
+    assert solver.submit("compile_part", 0).result() == (True, True)
+    monkeypatch.setattr("winery.solver.kernel.parts._PARTS", [numba.njit(lambda: 1)])
+    assert compile_part(0) == (False, False)

@@ -8,6 +8,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock, Timer
+from typing import cast
 
 from winery.engine.errors import Refusal
 
@@ -39,15 +40,18 @@ class WorkerProcess:
         return self._process.pid if self._process else None
 
     def run(self, name: str, arguments: tuple[object, ...]) -> object:
-        """On a small host the kernel is compiled first, each part by a worker of its own.
+        """On a small host the kernel is compiled first, a part at a time.
 
-        Compiling takes memory that a process never gives back.
+        Compiling takes memory that a process never gives back, so a worker that did any is ended.
         """
         while (part := self._part_to_compile) is not None:
+            was_cached = False
             try:
-                self._part_to_compile = part + 1 if self._ask("compile_part", (part,)) else None
+                was_cached, more = cast(tuple[bool, bool], self._ask("compile_part", (part,)))
+                self._part_to_compile = part + 1 if more else None
             finally:
-                self.discard()
+                if not was_cached:
+                    self.discard()
         return self._ask(name, arguments)
 
     def _ask(self, name: str, arguments: tuple[object, ...]) -> object:

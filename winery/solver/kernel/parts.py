@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from random import Random
 
+from numba.core.event import install_recorder
+
 from winery.engine.deals import deal
 from winery.engine.rules import WINERY
 from winery.solver.kernel.gentle import make_gentle
@@ -20,7 +22,8 @@ _PARTS: tuple[Callable[[], object], ...] = (
 )
 
 
-def compile_part(number: int) -> bool:
-    """Whether there are more."""
-    _PARTS[number]()
-    return number + 1 < len(_PARTS)
+def compile_part(number: int) -> tuple[bool, bool]:
+    """Whether it was all in the cache, and whether there are more parts."""
+    with install_recorder("numba:compile") as compilations:
+        _PARTS[number]()
+    return not compilations.buffer, number + 1 < len(_PARTS)
