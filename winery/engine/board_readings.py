@@ -33,26 +33,28 @@ def board_readings(text: str, rules: Rules | None = None) -> list[Reading]:
     """One reading, or several if the text fits each as well. Raises `BadBoard` if there is none."""
     if len(text.encode(errors="replace")) > LARGEST_BOARD:
         raise BadBoard(f"That is too long to be a board: the limit is {LARGEST_BOARD // 1024} KiB.")
-    try:
-        return _readings(read_draft(text), rules)
-    except BadBoard:
-        for skip in range(1, _MOST_STRAY_LINES + 1):  # A remark above may look like cards.
-            with suppress(BadBoard):
-                return _readings(read_draft(text, skip), rules)
-        raise
+    return _find_board(text, rules)[1]
 
 
 def board_alone(text: str, rules: Rules | None = None) -> str:
     """The board's own lines, without its title or the talk round it. It need not be a good one."""
-    numbers = likely_line_numbers(text)
-    for skip in range(_MOST_STRAY_LINES + 1):
-        with suppress(BadBoard):
-            draft = read_draft(text, skip)
-            _readings(draft, rules)
-            numbers = draft.line_numbers
-            break
+    try:
+        numbers = _find_board(text, rules)[0].line_numbers
+    except BadBoard:
+        numbers = likely_line_numbers(text)
     lines = (line for number, line in enumerate(text.splitlines(), 1) if number in numbers)
     return "\n".join(lines).strip("\n")
+
+
+def _find_board(text: str, rules: Rules | None) -> tuple[Draft, list[Reading]]:
+    faults = []
+    for skip in range(_MOST_STRAY_LINES + 1):  # A remark above may look like cards.
+        try:
+            draft = read_draft(text, skip)
+            return draft, _readings(draft, rules)
+        except BadBoard as fault:
+            faults.append(fault)
+    raise faults[0]
 
 
 def _readings(draft: Draft, rules: Rules | None) -> list[Reading]:
