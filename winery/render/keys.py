@@ -23,7 +23,7 @@ from winery.render.palette import (
     blend,
 )
 from winery.render.sheet import Sheet
-from winery.render.table import Badge
+from winery.render.table import Badge, draw_tab
 
 KEYS_IN_A_ROW = 4
 """Five card buttons do not fit a narrow phone once there is a ten or a queen among them."""
@@ -67,7 +67,7 @@ def pile_key(number: int, colour: Colour | None, badge: Badge, width: int, colum
 def cell_key(letter: str, colour: Colour | None, paper: Colour, width: int, column: int) -> Tile:
     """The foot of a cell that holds a card, from `TAB_TOP` down."""
     sheet = cards.blank_paper(paper, width, layout.SLOT_HEIGHT)
-    sheet.box((7, 64, width - 7, layout.SLOT_HEIGHT - 7), 6, colour or SHELF)
+    draw_tab(sheet, width, colour or SHELF)
     sheet.text(width / 2, 101, letter, 46, IVORY if colour else ROSE)
     return tile(sheet.sprite(), SHELF, column)[TAB_TOP:]
 

@@ -65,11 +65,15 @@ def empty_pile(width: int, refills: bool) -> Sprite:
     return sheet.sprite()
 
 
+def draw_tab(sheet: Sheet, width: int, colour: Colour) -> None:
+    """At the foot of a card on the shelf, for a cell's letter or a foundation's next rank."""
+    sheet.box((7, 64, width - 7, layout.SLOT_HEIGHT - 7), 6, colour)
+
+
 def _slot(card: Card | None, pack: Pack) -> Sheet:
-    """A card in one has a dark tab at its foot, for a cell's letter or a foundation's next rank."""
     if card:
         sheet = cards.indexed_card(card, pack, layout.SLOT_HEIGHT)
-        sheet.box((7, 64, pack.width - 7, layout.SLOT_HEIGHT - 7), 6, CLOTH)
+        draw_tab(sheet, pack.width, CLOTH)
     else:
         sheet = Sheet(pack.width, layout.SLOT_HEIGHT, SHELF)
         sheet.box((2, 2, pack.width - 2, layout.SLOT_HEIGHT - 2), cards.CORNER, SHADOW, ROSE, 3)
