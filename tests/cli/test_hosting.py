@@ -1,9 +1,15 @@
+import asyncio
+import shutil
+import ssl
+import subprocess
+
 import pytest
 
 from tests.loopback.discord import TOKEN
 from tests.loopback.people import Person
 from tests.loopback.process import launch, running_bot, until
-from winery.bot.hosting.config import load_settings, unknown_settings
+from winery.bot.hosting.config import Settings, load_settings, unknown_settings
+from winery.bot.hosting.login import inspect_application
 from winery.engine.errors import Refusal
 
 
@@ -128,3 +134,29 @@ async def test_a_wrong_token_gets_one_sentence(discord, tmp_path, token, sentenc
     (line,) = bot.output.splitlines()
     assert sentence in line
     assert "Reset Token" in line
+
+
+@pytest.fixture
+def untrusted(tmp_path):
+    """A server's context, with a certificate that nobody vouches for."""
+    if not shutil.which("openssl"):
+        pytest.skip("needs openssl")
+    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes"
+    make += " -subj /CN=127.0.0.1 -keyout key.pem -out certificate.pem"
+    subprocess.run(make.split(), cwd=tmp_path, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "certificate.pem", tmp_path / "key.pem")
+    return context
+
+
+async def test_a_certificate_that_cannot_be_checked_gets_its_remedy(untrusted, monkeypatch):
+    server = await asyncio.start_server(lambda *_: None, "127.0.0.1", 0, ssl=untrusted)
+    port = server.sockets[0].getsockname()[1]
+    monkeypatch.setattr("discord.http.Route.BASE", f"https://127.0.0.1:{port}/api")
+    async with server:
+        with pytest.raises(Refusal) as refusal:
+            await inspect_application(Settings(discord_token=TOKEN))
+    assert str(refusal.value) == (
+        "Python cannot check Discord's certificate. On macOS, run Install Certificates.command "
+        "in Python's folder under Applications; on Linux, install ca-certificates."
+    )

@@ -2,6 +2,7 @@
 
 import asyncio
 import traceback
+from types import SimpleNamespace
 from urllib.parse import quote, urlsplit
 
 import psycopg
@@ -12,7 +13,7 @@ from tests.postgres import POOLER, SERVER, new_database, run_sql
 from tests.stocked import spare_deals
 from winery.data.database import CutOff, connect, open_database
 from winery.data.inspection import inspect_database
-from winery.data.postgresql_driver import read_url
+from winery.data.postgresql_driver import Server, read_url
 from winery.data.urls import ENCODE_IT, UNREADABLE
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
@@ -64,6 +65,17 @@ async def refusal_at_start(url):
 )
 def test_options_reach_libpq(query, options):
     assert read_url(f"postgres://db/w?{query}") == {"host": "db", "dbname": "w", **options}
+
+
+@pytest.mark.parametrize(
+    ("given", "used"), [({}, "/system.pem"), ({"SSL_CERT_FILE": "/own.pem"}, "/own.pem")]
+)
+def test_the_systems_certificates_are_found_for_libpq(monkeypatch, given, used):
+    paths = SimpleNamespace(cafile="/system.pem", capath=None)
+    monkeypatch.setattr("ssl.get_default_verify_paths", lambda: paths)
+    monkeypatch.setattr("os.environ", environment := dict(given))
+    Server("postgresql://db/w?sslrootcert=system")
+    assert environment == {"SSL_CERT_FILE": used}
 
 
 @pytest.mark.parametrize(

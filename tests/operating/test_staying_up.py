@@ -1,13 +1,18 @@
 """What Discord sends or one player does cannot stop the bot for the rest."""
 
 import asyncio
+import gzip
+import json
 import logging
+import threading
 from contextlib import ExitStack
 from dataclasses import replace
+from unittest.mock import AsyncMock
 
 import pytest
-from discord import Permissions
+from discord import Interaction, Permissions
 
+from tests.known import winning_line
 from tests.loopback.discord import LANDED, TOKEN
 from tests.loopback.launch import redirections
 from tests.loopback.people import ORDINARY, Person, answer
@@ -18,9 +23,12 @@ from winery.bot.core.client import Winery
 from winery.bot.core.controls import Act, Control
 from winery.bot.hosting.config import Settings
 from winery.bot.hosting.live import run_live
+from winery.bot.hosting.timers import timers
 from winery.data.database import open_database
 from winery.data.installation import recall
+from winery.data.records import Rating
 from winery.play.club import Club
+from winery.render.recent import Recent
 
 
 @pytest.fixture
@@ -46,13 +54,17 @@ async def test_an_event_that_cannot_be_read_is_logged_and_skipped(
 
 
 async def test_a_command_sync_that_fails_for_now_is_repeated_until_it_works(
-    discord, redirected, database_url
+    discord, redirected, database_url, monkeypatch
 ):
+    monkeypatch.setattr("winery.bot.hosting.timers.TIMERS", [])
+    for other in ("tidy", "update_posts"):
+        monkeypatch.setattr(f"winery.bot.hosting.timers.{other}", AsyncMock())
     discord.fail("PUT /applications", 503)
     async with open_database(database_url) as database, Winery(Club(database, None)) as bot:
         await bot.login(TOKEN)
         assert len(discord.syncs) == 0
-        await bot.sync_commands()
+        async with timers(bot):
+            await until(lambda: bot._commands_settled)
         await bot.sync_commands()
     assert len(discord.syncs) == 1
 
@@ -122,6 +134,39 @@ async def test_only_the_player_who_keeps_asking_for_slow_things_waits(room, one,
     assert len((await two.slash(command)).files) == len((await one.slash("show")).files) == 1
     await room.wait(seconds=15)
     assert len((await one.slash(command)).files) == 1
+
+
+async def test_only_the_player_who_keeps_pressing_replay_waits(one, two, monkeypatch):
+    monkeypatch.setattr("winery.bot.board.replay.draw_replay", lambda *_, **__: b"GIF89a")
+    monkeypatch.setattr("winery.bot.board.replay._DRAWN", Recent(0))
+    boards = []
+    for player in (one, two):
+        await player.slash("new", game="fortress", deal=3)
+        boards.append(await player.slash("move", moves=winning_line("fortress", 3)))
+    answers = [await one.press(boards[0], "Replay") for _ in range(10)]
+    assert [len(shown.files) for shown in answers] == [1] * 8 + [0] * 2
+    assert str(TooMuchAtOnce()) in answers[-1].text.splitlines()
+    assert len((await two.press(boards[1], "Replay")).files) == 1
+
+
+async def test_a_download_is_decoded_written_and_packed_off_the_event_loop(one, monkeypatch):
+    loop, on_loop = threading.current_thread(), {}
+
+    def watched(step, work):
+        def watch(*arguments, **options):
+            on_loop[step] = on_loop.get(step) or threading.current_thread() is loop
+            return work(*arguments, **options)
+
+        return watch
+
+    await one.slash("new")
+    monkeypatch.setattr(Rating, "__init__", watched("decode", Rating.__init__))
+    monkeypatch.setattr(Rating, "par", property(watched("write", Rating.par.fget)))
+    monkeypatch.setattr(gzip, "compress", watched("pack", gzip.compress))
+    monkeypatch.setattr(Interaction, "filesize_limit", property(lambda _: 100, lambda *_: None))
+    packed = (await one.slash("mydata")).files["winery-data.json.gz"]
+    assert on_loop == {"decode": False, "write": False, "pack": False}
+    assert len(json.loads(gzip.decompress(packed))["games"]) == 1
 
 
 async def test_suggestions_count_against_a_players_limit(discord, connected):
