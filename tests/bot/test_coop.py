@@ -36,7 +36,7 @@ async def test_anyone_may_move_and_the_finish_credits_everyone(room, one, two):
     assert "51 home\n- two" in finish.text
     assert "has moved down" in room.see(board.handle).text
     assert "**Co-op** · won 1 of 1" in (await two.slash("stats")).text
-    assert "Anyone may move" in (await two.press(finish, "Play again")).text
+    assert "Anyone may move" in (await two.press(finish, "New deal")).text
 
 
 async def test_the_starter_may_ask_for_no_two_moves_in_a_row(one, two):
@@ -194,7 +194,7 @@ async def test_it_is_listed_among_ones_games_and_two_who_play_again_get_one_boar
     await two.slash("new", deal=7)
     assert (await two.choose(await two.slash("show"), "Winery co-op")).alt == board.alt
     finish = await one.slash("move", moves=" ".join(LINE[1:]))
-    assert [(await who.press(finish, "Play again")).private for who in (one, two)] == [False, True]
+    assert [(await who.press(finish, "New deal")).private for who in (one, two)] == [False, True]
 
 
 async def test_by_vote_the_leader_is_played_after_the_window_even_across_a_restart(

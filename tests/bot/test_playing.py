@@ -52,7 +52,7 @@ async def test_a_game_is_won_by_thumb_alone(room, one, game, number):
         assert board.alt == describe_position(history.position)
     minutes, seconds = divmod(5 * len(history.turns), 60)
     assert f"Won in {len(line)} moves!\n{minutes} min {seconds} s · no undos" in board.text
-    again = await one.press(board, "Play again")
+    again = await one.press(board, "New deal")
     assert again.id != board.id
     assert GAMES[game].name in again.text
     assert "0 moves" in again.text

@@ -27,7 +27,7 @@ async def test_nothing_that_follows_from_a_private_game_is_public(one):
     await one.slash("new", game="fortress", deal=3, private=True)
     won = await one.slash("move", moves=winning_line("fortress", 3))
     following = [await one.press(await one.slash("undo"), "New deal")]
-    following += [await one.press(won, label) for label in ("Play again", "Same deal", "Replay")]
+    following += [await one.press(won, label) for label in ("New deal", "Same deal", "Replay")]
     following.append(await one.press((await begin(one))[0], "More", "New deal"))
     assert [shown.private for shown in following] == [True] * 5
 

@@ -80,7 +80,7 @@ class ModeView(Generic[State]):
         return [status.finish(seat.game)]
 
     def finish_rows(self, seat: Seat[State]) -> list[Row]:
-        again = self.another(seat.game).button("Play again", ButtonStyle.success)
+        again = self.another(seat.game).button("New deal", ButtonStyle.success)
         return [Row(again, *looking_back(seat)), *rows(*passing_on(seat))]
 
     def too_late(self, request: Request, seat: Seat[State]) -> Screen | None:
