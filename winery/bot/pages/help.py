@@ -2,32 +2,31 @@
 
 from discord import ButtonStyle
 
-from winery.bot.core.controls import Act, Button, Control, Row, UnknownControl
+from winery.bot.core.controls import Act, Button, Control, UnknownControl, rows
 from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import COMMAND_HANDLERS, command, control
-from winery.bot.core.screen import Screen
+from winery.bot.core.screen import Part, Screen
 
 _GROUPS = {
     "**New here?** Learn takes two minutes.": {"learn": "Learn", "new": "Play", "puzzle": "Puzzle"},
     "**Every day,** the same cards for all.": {"daily": "Daily", "leaderboard": "Leaderboard"},
     "**With others** in this channel.": {"race": "Race", "coop": "Co-op"},
-    "**Yours.**": {"show": "My game", "stats": "Stats", "settings": "Settings"},
-    "-# Type `/winery` to see every command.": {
-        "rules": "Rules",
-        "import": "Import",
+    "**Yours.**": {
+        "show": "Show my game",
+        "stats": "Stats",
+        "settings": "Settings",
         "mydata": "My data",
     },
+    "-# Type `/winery` to see every command.": {"rules": "Rules", "import": "Import"},
 }
 
 
 @command("help", "Everything there is to do, as buttons")
 async def show(_request: Request) -> Screen:
-    parts = (
-        part
-        for text, names in _GROUPS.items()
-        for part in (text, Row(*map(_button, names.items())))
-    )
-    return Screen(["## 🍷 Winery solitaire", *parts])
+    parts: list[Part] = ["## 🍷 Winery solitaire"]
+    for text, names in _GROUPS.items():
+        parts += [text, *rows(*map(_button, names.items()))]
+    return Screen(parts)
 
 
 @control(Act.COMMAND, greets=True)
