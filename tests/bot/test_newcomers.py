@@ -62,7 +62,7 @@ async def test_the_days_puzzle_warns_before_its_answer_and_is_shared_without_a_c
     shared = await one.press(solved, "Share")
     assert not shared.private
     assert shared.text.splitlines() == [
-        "**Puzzle of the day, 2 Mar** · one",
+        "**Puzzle for 2 Mar** · one",
         "🟩🟩🟩🧩",
         "0 s · first try · 🔥 1-day streak",
     ]

@@ -171,7 +171,7 @@ async def test_the_days_puzzle_is_shared_guarded_and_keeps_a_streak_without_poin
     pasted = await solo.import_game(club, THREE, write_board(mine.game.position), WINERY)
     assert (pasted.game.mode, pasted.notice) == (
         ModeName.PUZZLE,
-        "Those cards are the puzzle of the day.",
+        "Those cards are the puzzle for 3 Mar.",
     )
     assert (await solve(club, mine)).context.streak == 2
     assert (await open_daily_puzzle(club, ONE)).game.id == mine.game.id

@@ -1,4 +1,4 @@
-"""`/winery puzzle`, and the puzzle of the day."""
+"""`/winery puzzle`, and today's puzzle."""
 
 from discord import ButtonStyle, Client, app_commands
 from discord.app_commands import Choice
@@ -43,9 +43,7 @@ class PuzzleView(ModeView[PuzzleState]):
     another_label = "Skip"
 
     def title(self, game: Game) -> str:
-        return (
-            f"Puzzle of the day, {game.day.day} {game.day:%b}" if game.day else super().title(game)
-        )
+        return f"Puzzle for {game.day.day} {game.day:%b}" if game.day else super().title(game)
 
     def byline(self, seat: PuzzleSeat) -> str:
         return f"run of {seat.context.run}" if seat.context.run and not seat.game.day else ""

@@ -109,7 +109,7 @@ class PuzzleMode(Mode[PuzzleState]):
                     connection, await puzzle_entry(connection, caller.id, day) or 0
                 )
                 enter = partial(open_daily_puzzle, club, caller, day if entry else None)
-                name = "the puzzle of the day"
+                name = f"the puzzle for {day.day} {day:%b}"
                 found.append(Contest(name, puzzle.position, enter, "its day has closed", entry))
         return found
 
