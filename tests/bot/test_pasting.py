@@ -98,3 +98,17 @@ async def test_a_game_can_be_changed_again_and_leaves_no_other_behind(room, one)
     async with room.club.database.read() as connection:
         [left] = await unfinished_games(connection, one.id, 9)
         assert (left.rules.name, await game_outlines(connection, one.id)) == ("Vineyard", [])
+
+
+async def test_a_guessed_game_can_be_changed_under_more_after_a_move(room, one):
+    board = await paste(one, write_board(deal(FORTRESS, 5)))
+    changed = await one.choose(await one.press(board, "A♦", "More"), "Vineyard")
+    assert (title(changed), changed.id) == ("Vineyard (imported)", board.id)
+    assert changed.alt == describe_position(deal(FORTRESS, 5))
+    async with room.club.database.read() as connection:
+        kept = await unfinished_games(connection, one.id, 9)
+    assert sorted(game.rules.name for game in kept) == ["Fortress", "Vineyard"]
+
+
+async def test_a_dealt_game_has_no_menu_of_other_rules(one):
+    assert (await one.press(await one.slash("new", game="fortress", deal=5), "More")).all(3) == []

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from discord import ButtonStyle, app_commands
+from discord import ButtonStyle, SelectOption, app_commands
 
 from winery.bot.board.message import board_screen
 from winery.bot.board.view import ModeView
@@ -20,6 +20,8 @@ from winery.bot.core.router import command, control
 from winery.bot.core.screen import Screen, Where
 from winery.data.games import Game
 from winery.data.records import GENTLE
+from winery.engine.board_readings import board_readings
+from winery.engine.board_text import write_board
 from winery.engine.lessons import lessons_for
 from winery.engine.rules import WINERY, find_rules
 from winery.play.modes import solo
@@ -53,7 +55,7 @@ class SoloView(ModeView[str | None]):
         return [*_for_beginners(seat), *usual]
 
     def more(self, seat: Seat[str | None]) -> list[Row]:
-        return rows(*_for_beginners(seat))
+        return [*other_rules(seat.game), *rows(*_for_beginners(seat))]
 
     def finish_rows(self, seat: Seat[str | None]) -> list[Row]:
         if seat.context is None:
@@ -110,6 +112,20 @@ async def turn_coach_on(request: Request) -> Screen:
     seat = replace(seat, player=replace(seat.player, coach=True))
     note = "The coach will tell you if a move loses the game. Settings turns it off."
     return board_screen(seat, Where.HERE, note=note)
+
+
+def other_rules(game: Game) -> list[Row]:
+    """For an imported board, a menu of the other games that its cards could be laid out for."""
+    if not game.is_imported:
+        return []
+    guess, _, others = board_readings(write_board(game.history.start))[0]
+    options = [
+        SelectOption(label=rules.name, value=rules.id)
+        for rules in (guess.rules, *others)
+        if rules != game.rules
+    ]
+    change = Control.on(game, Act.IMPORT_AS)
+    return [change.menu(f"Not {game.rules.name}?", options)] if options else []
 
 
 def _is_gentle(game: Game) -> bool:

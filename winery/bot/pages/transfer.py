@@ -1,10 +1,9 @@
 """`/winery export` and `/winery import`."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from discord import ButtonStyle, SelectOption, app_commands, ui
+from discord import ButtonStyle, app_commands, ui
 
 from winery.bot.board.message import board_screen
 from winery.bot.board.view import title
@@ -14,11 +13,12 @@ from winery.bot.core.options import GAME_CHOICES
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.core.screen import Download, Part, Screen, Where
+from winery.bot.modes.solo import other_rules
 from winery.engine.board_readings import Reading, board_alone, board_readings
 from winery.engine.board_text import doubt, write_board, write_portable_board
 from winery.engine.errors import BadBoard, Refusal
 from winery.engine.move_text import write_moves
-from winery.engine.rules import Rules, find_rules
+from winery.engine.rules import find_rules
 from winery.play.actions import GiveUp
 from winery.play.games import act
 from winery.play.modes import solo
@@ -92,9 +92,7 @@ async def change_game(request: Request) -> Screen:
         with suppress(Refusal):  # It has ended or been played meanwhile.
             await act(club, caller, GiveUp(), game.id, game.revision)
         seat = await take_seat(club, caller, seat.game.id)
-    guess, _, other_games = board_readings(text)[0]
-    others = [rules for rules in (guess.rules, *other_games) if rules != seat.game.rules]
-    return _with_other_games(board_screen(seat, Where.HERE), seat, others)
+    return _with_other_games(board_screen(seat, Where.HERE), seat)
 
 
 async def _import(request: Request, text: str, game: str, layout: str = "") -> Screen:
@@ -113,7 +111,7 @@ async def _import(request: Request, text: str, game: str, layout: str = "") -> S
     if not (other_games and seat.game.is_imported):
         return board_screen(seat)
     board = board_screen(seat, note=f"I guessed {position.rules.name}. Change it below.")
-    return _with_other_games(board, seat, other_games)
+    return _with_other_games(board, seat)
 
 
 def _reading_button(reading: Reading) -> Button:
@@ -123,12 +121,8 @@ def _reading_button(reading: Reading) -> Button:
     return choice.button(reading.layout, ButtonStyle.primary)
 
 
-def _with_other_games(board: Screen, seat: Seat, others: Sequence[Rules]) -> Screen:
-    if not others:
-        return board
-    options = (SelectOption(label=rules.name, value=rules.id) for rules in others)
-    change = Control.on(seat.game, Act.IMPORT_AS).menu(f"Not {seat.game.rules.name}?", options)
-    return replace(board, parts=[*board.parts, change])
+def _with_other_games(board: Screen, seat: Seat) -> Screen:
+    return replace(board, parts=[*board.parts, *other_rules(seat.game)])
 
 
 def _handed_back(sentence: str, text: str, game: str, *choices: Button) -> Screen:
