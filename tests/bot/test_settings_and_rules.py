@@ -1,6 +1,7 @@
 import pytest
 
 from tests.known import endgame
+from tests.shown import TEXT
 from winery.engine.rules import FORTRESS, GAMES
 
 
@@ -49,3 +50,15 @@ async def test_the_rules_are_illustrated_and_lead_to_a_game(one, rules):
     assert page.files
     assert rules.building.value in page.text
     assert f"**{rules.name}** · one" in (await one.press(page, "Play")).text
+
+
+@pytest.mark.parametrize("setting", ["marks", "text_only"])
+async def test_a_first_board_speaks_of_marked_cards_only_if_it_has_them(one, setting):
+    def last_sentence(board):
+        return board.all(TEXT)[0]["content"].split(". ")[-1]
+
+    assert last_sentence(await one.slash("new")) == "Dig for the marked cards: they go home next."
+    await switch(one, setting)
+    assert last_sentence(await one.slash("show")) == (
+        "A green button sends its card home, blue builds, grey puts it in a free space."
+    )

@@ -42,12 +42,12 @@ class SoloView(ModeView[str | None]):
         game = seat.game
         if not _is_gentle(game):
             return "Unranked. Tap a card's button." if game.day else super().opening(seat)
+        marked = seat.player.marks and not seat.player.text_only
         return (
             f"Send all 52 cards home, ace to king. A card goes on one that is "
             f"{game.rules.building.value}. "
-            "A green button sends its card home, blue builds, grey puts it in a free space. "
-            "Dark cards are the ones to dig for."
-        )
+            "A green button sends its card home, blue builds, grey puts it in a free space."
+        ) + " Dig for the marked cards: they go home next." * marked
 
     def last_row(self, seat: Seat[str | None], usual: list[Button]) -> list[Button]:
         if seat.game.hint or (usual and seat.game.history.turns):

@@ -22,7 +22,7 @@ _SWITCHES = {
     "four_colour": ("Four-colour deck", "Green clubs and blue diamonds."),
     "text_only": ("Text-only board", "No pictures: a line for each pile."),
     "coach": ("Coach", "Says when a move loses the game, which counts as help. Off in contests."),
-    "marks": ("Mark the next cards", "Shows the buried cards that can go home next."),
+    "marks": ("Marked cards", "Marks the buried cards that go home next."),
     "reminders": ("Streak reminder", "A DM at 20:00 if your streak is about to lapse."),
     "public_name": ("Name on the global board", "Otherwise you are Anonymous there."),
 }
