@@ -91,7 +91,7 @@ async def test_the_finish_gives_par_rank_streak_and_the_next_deal(room, one, two
     assert re.search("🟩{10}🍷", shared.text)
     assert not re.search("[♣♦♥♠#]", shared.text)
     assert not shared.files
-    assert "Won in" in (await two.press(shared, "Play today's")).text
+    assert "Won in" in (await two.press(shared, "Today's Fortress")).text
 
 
 async def test_the_first_win_is_the_only_result_and_one_streak_step(room, one):

@@ -70,7 +70,7 @@ def _screen(name: str, stats: Stats, viewer: Player) -> Screen:
         )
     if stats.over_par:
         lines.append(f"**Moves over par** · {fmean(stats.over_par):.1f} on average")
-    buttons = rows(play_button(WINERY, "Play today's"), leaderboard_button(WINERY))
+    buttons = rows(play_button(WINERY), leaderboard_button(WINERY))
     where = Where.PRIVATE if viewer.private else Where.PUBLIC
     return Screen(["\n".join(lines), *_charts(stats, viewer), *buttons], where)
 

@@ -157,8 +157,8 @@ def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
         markup.dotted(result, *notes, not finish.counted and "late"),
         _streak(finish.streak),
     ]
-    play = Row(play_button(game.rules, "Play today's"), leaderboard_button(game.rules, game.day))
-    return Screen(["\n".join(filter(None, lines)), play], Where.PUBLIC)
+    play = rows(play_button(game.rules), leaderboard_button(game.rules, game.day))
+    return Screen(["\n".join(filter(None, lines)), *play], Where.PUBLIC)
 
 
 def _streak(days: int) -> str | None:

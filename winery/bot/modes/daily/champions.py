@@ -124,9 +124,7 @@ def _announcement(crowning: Crowning) -> Screen:
         slow=True,
     )
     hall = Control(Act.HALL_OF_FAME).button("Champions")
-    return Screen(
-        ["\n".join(lines), picture, *rows(play_button(WINERY, "Play today's"), hall)], Where.PUBLIC
-    )
+    return Screen(["\n".join(lines), picture, *rows(play_button(WINERY), hall)], Where.PUBLIC)
 
 
 async def _move_role(client: discord.Client, club: Club, server: Server, wanted: set[str]) -> None:

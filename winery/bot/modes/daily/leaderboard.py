@@ -85,9 +85,9 @@ def leaderboard_button(rules: Rules | None, period: date | str | None = None) ->
     return Control(Act.LEADERBOARD, detail=str(view)).button("Leaderboard")
 
 
-def play_button(rules: Rules, label: str | None = None) -> Button:
+def play_button(rules: Rules) -> Button:
     control = Control(Act.DAILY, detail=rules.id)
-    return control.button(label or f"Today's {rules.name}", ButtonStyle.success)
+    return control.button(f"Today's {rules.name}", ButtonStyle.success)
 
 
 def entry_line(entry: Entry, *, own: bool = False) -> str:
@@ -188,7 +188,7 @@ def _controls(request: Request, view: _View, page: Page, rules: Rules | None) ->
         for game, name in _GAMES.items()
         if game != view.game
     ]
-    extras = [Control(Act.SCORING).button("Scoring"), play_button(rules or WINERY, "Play today's")]
+    extras = [Control(Act.SCORING).button("Scoring"), play_button(rules or WINERY)]
     if request.caller.server_id:
         other = GLOBAL if view.scope == SERVER else SERVER
         switches.append(to("scope", replace(top, scope=other)).button(other.capitalize()))
