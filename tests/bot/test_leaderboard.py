@@ -4,6 +4,7 @@ from datetime import date
 import pytest
 
 from tests.room import Person
+from tests.shown import SELECT
 from winery.data.dailies import Result
 from winery.data.servers import save_member
 from winery.play.modes.daily.standings import record
@@ -82,3 +83,11 @@ async def test_the_global_board_is_private_and_is_what_a_dm_shows(room, one):
     alone = Person(room, room.env.create_user("alone"), None)
     assert "everyone" in (await alone.slash("leaderboard")).text
     assert "not a server" in (await alone.slash("leaderboard", scope="server")).text
+
+
+async def test_the_menu_names_the_period_of_a_board_opened_by_its_date(room, one):
+    finish = await one.press(await one.slash("daily"), "More", "Give up", "Give up")
+    for named in (["Today"], ["Yesterday"], []):
+        [menu] = (await one.press(finish, "Leaderboard")).all(SELECT)
+        assert [option["label"] for option in menu["options"] if option.get("default")] == named
+        await room.wait(days=1)

@@ -125,7 +125,7 @@ async def _page(request: Request, view: _View, where: Where) -> Screen:
         f"-# {_when(period, day)} · {among} · {counted(page.players, 'player')}",
         *(_entries(page, private=private) if page.entries else [_why_empty(period, day, today)]),
     ]
-    return Screen(["\n".join(lines), *_controls(request, view, page, rules)], where)
+    return Screen(["\n".join(lines), *_controls(request, view, page, rules, today)], where)
 
 
 def _read_period(name: str, today: date) -> tuple[Period, date]:
@@ -164,7 +164,9 @@ def _entries(page: Page, *, private: bool) -> list[str]:
     return lines
 
 
-def _controls(request: Request, view: _View, page: Page, rules: Rules | None) -> list[Row]:
+def _controls(
+    request: Request, view: _View, page: Page, rules: Rules | None, today: date
+) -> list[Row]:
     def to(slot: str, other: _View) -> Control:
         """The slot only tells apart two buttons that lead to the same view."""
         return Control(Act.LEADERBOARD, request.caller.id, 0, f"{other} {slot}")
@@ -179,8 +181,13 @@ def _controls(request: Request, view: _View, page: Page, rules: Rules | None) ->
             "Next", enabled=page.number < page.pages
         )
         found += rows(back, here, on)
+    shown = _read_period(view.period, today)
     periods = (
-        SelectOption(label=label, value=str(replace(top, period=one)), default=one == view.period)
+        SelectOption(
+            label=label,
+            value=str(replace(top, period=one)),
+            default=_read_period(one, today) == shown,
+        )
         for one, label in _PERIODS.items()
     )
     switches = [
