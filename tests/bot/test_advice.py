@@ -84,7 +84,7 @@ async def test_a_hint_comes_in_three_steps(one):
     assert "Winnable" in steps[0].text
     assert "8♦" not in steps[0].text
     assert "`8♦`" in steps[1].text
-    assert steps[2].text.splitlines()[-1] == "💡 `8♦ → 9♣ uncovers 3♠ for 2♥`"
+    assert steps[2].text.splitlines()[-1] == "💡 `8♦ → 9♣` uncovers `3♠` for `2♥`"
     pictures = [next(iter(board.files.values())) for board in (plain, *steps)]
     assert pictures[0] == pictures[1]
     assert len(set(pictures)) == 3

@@ -60,7 +60,7 @@ def hint(game: Game) -> str | None:
         return f"💡 Move {markup.cards(str(move.card))}. Hint again for where."
     line = game.plan.rest_from(game.position) if game.plan else ()
     why = reason(game.position, line or [move])
-    return f"💡 {markup.cards(f'{describe_move(game.position, move)} {why}')}"
+    return f"💡 {markup.cards(describe_move(game.position, move))} {markup.with_cards(why)}"
 
 
 def why_stuck(game: Game, *, one_try: bool) -> str | None:
