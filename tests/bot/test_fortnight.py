@@ -127,10 +127,10 @@ def post_time(day):
 
 
 def expected_post(day, done):
-    lines = [f"## 🍷 {day:%A} {day.day} {day:%B} 2026"]
+    lines = [f"## 🍷 {day:%A} {day.day} {day:%b}"]
     before = day - DAY
     if before in DAYS:
-        lines.append(f"### The dailies of {before.day} {before:%B} 2026")
+        lines.append(f"### The dailies of {before.day} {before:%b}")
     for rules in GAMES if before in DAYS else ():
         field = [play for play in done if (play.day, play.rules) == (before, rules)]
         ranked = sorted(field, key=lambda play: play.order)

@@ -86,7 +86,7 @@ async def test_a_badge_and_personal_bests_show_at_the_finish_and_in_stats(room, 
     finish = await win(one)
     moves = len((await one.par_line()).split())
     assert "Personal best: most points, fewest moves and fastest" in finish.text
-    assert "7 days in March · bronze badge · silver at 15" in finish.text
+    assert "7 days in Mar · bronze badge · silver at 15" in finish.text
     assert "7-day streak · 1 day saved" in finish.text
     stats = await one.slash("stats")
     assert f"Fortress bests: 100 points · {moves} moves · 0 s" in stats.text

@@ -42,7 +42,7 @@ async def test_one_recap_a_day_across_restarts_with_podium_streak_and_buttons(
         await turn_on(admin)
         *_, recap = recaps = await room.recaps()
         assert len(recaps) == 2
-    assert "3 March 2026" in recap.text
+    assert recap.text.splitlines()[:2] == ["## 🍷 Wednesday 4 Mar", "### The dailies of 3 Mar"]
     assert recap.text.index("🥇 two") < recap.text.index("🥈 one")
     assert "2-day streak" in recap.text
     assert "daily, 4 Mar" in (await one.press(recap, "Fortress")).text

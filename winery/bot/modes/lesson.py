@@ -33,7 +33,7 @@ class LessonView(ModeView[Lesson]):
         return [f"🎯 **{markup.with_cards(seat.context.goal)}**"]
 
     def opening(self, seat: Seat[Lesson]) -> str:
-        return "Each button is a card with nothing on top of it."
+        return "Each button is an uncovered card."
 
     def status(self, seat: Seat[Lesson], usual: str) -> str:
         remark = seat.game.exercise and seat.game.exercise.remark

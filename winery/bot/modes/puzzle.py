@@ -56,7 +56,7 @@ class PuzzleView(ModeView[PuzzleState]):
         return [f"💡 {_answer(seat.context.puzzle)}"] if seat.game.assisted else []
 
     def opening(self, seat: PuzzleSeat) -> str:
-        return "Cards that go home by themselves, and `→` buttons, cost no taps."
+        return "Only a card's button costs a tap."
 
     def status(self, seat: PuzzleSeat, usual: str) -> str:
         if not seat.game.history.turns:

@@ -140,7 +140,7 @@ def _standing(seat: Seat, finish: DailyFinish) -> str:
 def describe_badge(badge: Badge) -> str:
     ahead = [f"{metal} at {days}" for metal, days in BADGES.items() if days > badge.days]
     earned = badge.metal and f"{badge.metal} badge"
-    return markup.dotted(f"{counted(badge.days, 'day')} in {badge.month:%B}", earned, *ahead[-1:])
+    return markup.dotted(f"{counted(badge.days, 'day')} in {badge.month:%b}", earned, *ahead[-1:])
 
 
 def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:

@@ -15,7 +15,7 @@ from winery.data.dailies import Result
 from winery.engine.text import counted
 from winery.play import posts
 from winery.play.club import Club
-from winery.play.modes.daily.days import DAY, spell
+from winery.play.modes.daily.days import DAY
 from winery.play.modes.daily.deals import DAILY_GAMES
 from winery.play.modes.daily.recaps import Recap, change_server, claim_recaps, current_recap
 from winery.play.modes.daily.scoring import day_score
@@ -59,9 +59,9 @@ async def current_post(club: Club, post_id: int) -> Screen | None:
 
 def recap_screen(recap: Recap) -> Screen:
     today, ping = recap.day + DAY, recap.server.ping_role
-    lines: list[str | tuple[str, list[str]]] = [f"## 🍷 {today:%A} {spell(today)}"]
+    lines: list[str | tuple[str, list[str]]] = [f"## 🍷 {today:%A} {today.day} {today:%b}"]
     if recap.pages or recap.solved[recap.day]:
-        lines += [f"### The dailies of {spell(recap.day)}", *_yesterday(recap)]
+        lines += [f"### The dailies of {recap.day.day} {recap.day:%b}", *_yesterday(recap)]
     so_far = _today(recap)
     lines += [
         "### Today" if so_far else "### Today\nNobody has finished yet. Be the first!",
