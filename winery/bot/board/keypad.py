@@ -79,7 +79,8 @@ def _shortcuts(game: Game, *kinds: Kind) -> list[Button]:
 
 
 def new_deal(game: Game) -> Button:
-    return view_of(game).another(game).button("New deal", ButtonStyle.success)
+    view = view_of(game)
+    return view.another(game).button(view.next_label, ButtonStyle.success)
 
 
 def _key(game: Game, place: Place, may_move: bool) -> Button:

@@ -33,7 +33,9 @@ def more_screen(seat: Seat, others: Sequence[Game]) -> Screen:
             Control.on(game, Act.EXPORT).button("Export", enabled=Ability.COPY in rights),
         ),
         Row(
-            Control.on(game, Act.RESTART).button("Restart", enabled=Ability.UNDO in rights),
+            Control.on(game, Act.RESTART).button(
+                view.restart_label, enabled=Ability.UNDO in rights
+            ),
             view.another(game).button(view.another_label),
             Control.on(game, Act.ASK_GIVE_UP).button(
                 "Give up", ButtonStyle.danger, enabled=Ability.GIVE_UP in rights

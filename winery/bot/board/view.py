@@ -24,6 +24,10 @@ class ModeView(Generic[State]):
     """Whether many people use the one message, which is then its game's post."""
 
     another_label = "New deal"
+    """For `another` while this game is in play."""
+    next_label = "New deal"
+    """For `another` once it is over."""
+    restart_label = "Restart"
 
     def title(self, game: Game) -> str:
         return f"{game.rules.name} {game.mode}"
@@ -80,7 +84,7 @@ class ModeView(Generic[State]):
         return [status.finish(seat.game)]
 
     def finish_rows(self, seat: Seat[State]) -> list[Row]:
-        again = self.another(seat.game).button("New deal", ButtonStyle.success)
+        again = self.another(seat.game).button(self.next_label, ButtonStyle.success)
         return [Row(again, *looking_back(seat)), *rows(*passing_on(seat))]
 
     def too_late(self, request: Request, seat: Seat[State]) -> Screen | None:

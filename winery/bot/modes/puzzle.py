@@ -41,6 +41,8 @@ PuzzleSeat = Seat[PuzzleState]
 
 class PuzzleView(ModeView[PuzzleState]):
     another_label = "Skip"
+    next_label = "Next puzzle"
+    restart_label = "Retry"
 
     def title(self, game: Game) -> str:
         return f"Puzzle for {game.day.day} {game.day:%b}" if game.day else super().title(game)
@@ -85,7 +87,7 @@ class PuzzleView(ModeView[PuzzleState]):
     def finish_rows(self, seat: PuzzleSeat) -> list[Row]:
         game = seat.game
         other = Control.on(game, Act.SHARE_PUZZLE).button("Share") if game.day else todays_puzzle()
-        return rows(self.another(game).button("Next puzzle", ButtonStyle.success), other)
+        return rows(self.another(game).button(self.next_label, ButtonStyle.success), other)
 
 
 VIEW = PuzzleView()
@@ -94,7 +96,7 @@ VIEW = PuzzleView()
 def retry_buttons(seat: PuzzleSeat, *others: Button) -> list[Button]:
     if Ability.UNDO not in allowed(seat):
         return list(others)
-    retry = Control.on(seat.game, Act.RESTART).button("Retry", ButtonStyle.primary)
+    retry = Control.on(seat.game, Act.RESTART).button(VIEW.restart_label, ButtonStyle.primary)
     instead = alternatives(seat.game, autoplay=True)
     return [*instead, retry, *others] if seat.context.taps_left else [retry, *others, *instead]
 

@@ -38,7 +38,7 @@ class SprintView(PuzzleView):
     def finish_rows(self, seat: PuzzleSeat) -> list[Row]:
         if not race_of(seat).is_on:
             return rows(*onward(race_of(seat)))
-        return rows(self.another(seat.game).button("Next puzzle", ButtonStyle.success))
+        return rows(self.another(seat.game).button(self.next_label, ButtonStyle.success))
 
 
 VIEW = SprintView()
