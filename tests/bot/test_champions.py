@@ -64,7 +64,7 @@ async def test_a_podium_game_is_shown_only_once_its_day_has_closed_everywhere(ro
     hall = await two.press(await two.slash("leaderboard"), "Champions")
     replay = await two.choose(hall, "🥇 Fortress: one")
     assert "Fortress daily, 2 March 2026" in replay.text
-    assert len(replay.files) == 1
+    assert (len(replay.files), replay.enabled) == (1, ["Today's Fortress", "Champions"])
     with pytest.raises(Refusal, match="stay private"):
         await podium_game(room.club, Caller(two.id, ""), FORTRESS, MONDAY + DAY, room.guild.id, 0)
 

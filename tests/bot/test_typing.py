@@ -14,7 +14,7 @@ async def test_a_refused_line_changes_nothing_and_says_why_privately(one):
     refusal = await one.slash("move", moves="8d 2h 9s>3")
     assert refusal.private
     assert refusal.text == "`Move 3 of 3, “9s>3”: 9♠ is under J♠.`\n-# Nothing was moved."
-    assert (await one.slash("show")).alt == start.alt
+    assert (await one.press(refusal, "Show my game")).alt == start.alt
 
 
 @pytest.mark.parametrize("line", ["@everyone", "**x**", "<@1>", "[a](b.co)", "http://x.co", "_a_"])
@@ -97,3 +97,10 @@ async def test_a_refused_line_can_be_edited_without_retyping(one):
     assert form.modal["components"][0]["component"]["value"] == "8d 9s"
     board = await one.submit(form, "8d 2h")
     assert ("2 moves" in board.text, board.private) == (True, False)
+
+
+async def test_an_export_leads_back_to_its_game_or_on_to_another(one):
+    board = await one.slash("new", deal=1)
+    back = await one.press(await one.slash("export"), "Back to my game")
+    assert back.alt == board.alt
+    assert (await one.press(back, "More", "Give up", "Give up", "Export")).rows == [["New deal"]]

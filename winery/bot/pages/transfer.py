@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from discord import ButtonStyle, app_commands, ui
 
+from winery.bot.board.keypad import new_deal
 from winery.bot.board.message import board_screen
 from winery.bot.board.view import title
 from winery.bot.core import markup
@@ -43,7 +44,8 @@ async def export(request: Request) -> Screen:
         else:
             parts.append(f"The moves\n{markup.block(line)}")
     parts.append("-# `/winery import` reads a board, and `/winery move` reads moves.")
-    return Screen(parts)
+    back = Control.on(game, Act.BRING_DOWN).button("Back to my game", ButtonStyle.primary)
+    return Screen([*parts, *rows(new_deal(game) if game.is_over else back)])
 
 
 @command("import", "Play a board that you paste in")

@@ -10,7 +10,7 @@ from discord import SelectOption
 
 from winery.bot.board.replay import replay
 from winery.bot.core import failures, markup
-from winery.bot.core.controls import Act, Control, UnknownControl, rows
+from winery.bot.core.controls import Act, Button, Control, UnknownControl, rows
 from winery.bot.core.post_edits import announce
 from winery.bot.core.request import Request
 from winery.bot.core.router import control, every
@@ -95,8 +95,13 @@ async def watch_podium_game(request: Request) -> Screen:
             shown = replay(
                 seat.game.history, "a game from the podium", await preferences(club, caller)
             )
-            return Screen([f"**{rules.name} daily, {spell(day)}**\n{entry_line(entry)}", shown])
+            text = f"**{rules.name} daily, {spell(day)}**\n{entry_line(entry)}"
+            return Screen([text, shown, *rows(play_button(rules), _hall_button())])
     raise UnknownControl
+
+
+def _hall_button() -> Button:
+    return Control(Act.HALL_OF_FAME).button("Champions")
 
 
 def _period(period: str, first: date) -> str:
@@ -123,8 +128,9 @@ def _announcement(crowning: Crowning) -> Screen:
         lambda: "-# Well played, everyone.",
         slow=True,
     )
-    hall = Control(Act.HALL_OF_FAME).button("Champions")
-    return Screen(["\n".join(lines), picture, *rows(play_button(WINERY), hall)], Where.PUBLIC)
+    return Screen(
+        ["\n".join(lines), picture, *rows(play_button(WINERY), _hall_button())], Where.PUBLIC
+    )
 
 
 async def _move_role(client: discord.Client, club: Club, server: Server, wanted: set[str]) -> None:
