@@ -57,7 +57,7 @@ async def test_a_first_board_speaks_of_marked_cards_only_if_it_has_them(one, set
     def last_sentence(board):
         return board.all(TEXT)[0]["content"].split(". ")[-1]
 
-    assert last_sentence(await one.slash("new")) == "Dig for the marked cards: they go home next."
+    assert last_sentence(await one.slash("new")) == "Dig for the marked cards."
     await switch(one, setting)
     assert last_sentence(await one.slash("show")) == (
         "A green button sends its card home, blue builds, grey puts it in a free space."

@@ -47,7 +47,7 @@ class SoloView(ModeView[str | None]):
             f"Send all 52 cards home, ace to king. A card goes on one that is "
             f"{game.rules.building.value}. "
             "A green button sends its card home, blue builds, grey puts it in a free space."
-        ) + " Dig for the marked cards: they go home next." * marked
+        ) + " Dig for the marked cards." * marked
 
     def last_row(self, seat: Seat[str | None], usual: list[Button]) -> list[Button]:
         if seat.game.hint or (usual and seat.game.history.turns):
