@@ -13,6 +13,12 @@ _MOST_WAITING = 1000
 Job = Callable[[], Awaitable[object]]
 
 
+def stop_if_cancelled() -> None:
+    """For endless loops: a cancellation can be lost in a query that was just finishing."""
+    if (task := asyncio.current_task()) and task.cancelling():
+        raise asyncio.CancelledError
+
+
 class BackgroundQueue:
     """A full queue drops new jobs, so it is only for those that will be asked for again."""
 
@@ -40,3 +46,4 @@ class BackgroundQueue:
             self._added.clear()
             while self._waiting:
                 await self.do_next()
+                stop_if_cancelled()

@@ -9,6 +9,7 @@ from functools import partial
 from winery.bot.core.client import Winery
 from winery.bot.core.post_edits import Edits, update_posts
 from winery.bot.core.router import TIMERS
+from winery.play.background import stop_if_cancelled
 from winery.play.upkeep import keep_backups, tidy
 
 log = logging.getLogger(__name__)
@@ -42,4 +43,5 @@ async def _every(seconds: float, job: Callable[[], Awaitable[object]]) -> None:
             await job()
         except Exception:
             log.exception("A timed job failed, and will run again")
+        stop_if_cancelled()
         await asyncio.sleep(seconds)
