@@ -92,7 +92,7 @@ async def test_many_unfinished_games_are_paged_told_apart_and_cleared(room, one)
 
 async def test_typing_a_card_that_is_home_says_so(one):
     await one.press(await one.slash("new", deal=3), "A♥")
-    assert lines(await one.slash("move", moves="ah"))[0] == "`A♥ is already home.`"
+    assert lines(await one.slash("move", moves="ah"))[0] == "`A♥` is already home."
 
 
 async def test_a_line_edited_after_another_move_is_handed_back(one):

@@ -37,8 +37,10 @@ async def test_a_week_is_announced_once_across_an_outage_and_restarts(room, one,
     await room.wait(days=23)
     assert "two wins the month" in (await announcements(room))[-1].text
     assert (await one.press(told, "Champions")).text.splitlines()[1:] == [
-        "👑 two · March 2026 · 480",
-        "🏆 two · Week of 2 March · 480",
+        "👑 two",
+        "-# March 2026 · 480 points",
+        "🏆 two",
+        "-# Week of 2 March · 480 points",
     ]
 
 

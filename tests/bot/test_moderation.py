@@ -84,7 +84,7 @@ async def test_the_title_the_role_and_an_old_post_follow_a_ruling(room, one, two
         dossier = await admin.choose(dossier, option)
         assert len(await announcements(room)) == 1
         assert holders(room, role) == {champion.id}
-        assert f"🏆 {says} · Week of 2 March" in (await two.press(told, "Champions")).text
+        assert f"🏆 {says}\n-# Week of 2 March" in (await two.press(told, "Champions")).text
         assert f"🥇 {says}" in (await room.tick(post, seconds=10)).text
 
 
@@ -96,7 +96,7 @@ async def test_a_month_is_decided_again_until_the_next_has_closed(room, one, two
     await room.wait(days=30)
     await admin.press(await look_at(admin, one), "Exclude")
     hall = await two.press(await two.slash("leaderboard"), "Champions")
-    assert "👑 two · February 2026 · 90" in hall.text
+    assert hall.text.splitlines()[1:] == ["👑 two", "-# February 2026 · 90 points"]
 
 
 async def test_an_exclusion_outlasts_erasing_and_can_be_undone(room, one, two):

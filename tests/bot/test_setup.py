@@ -137,7 +137,11 @@ async def test_the_panel_works_for_anyone_and_stays_as_it_is(room, one):
     panel = await admin.press(await admin.slash("setup"), "Post a panel to pin")
     assert (panel.private, panel.enabled) == (False, ["Play", "Daily", "Puzzle", "Learn"])
     await room.restart()
-    for label, says in (("Daily", "daily, 2 Mar"), ("Puzzle", "uzzle"), ("Learn", "esson")):
+    for label, says in (
+        ("Daily", "daily, 2 Mar"),
+        ("Puzzle", "Puzzle for 2 Mar"),
+        ("Learn", "esson"),
+    ):
         assert says in (await one.press(panel, label)).text
     assert (await one.press(panel, "Play")).id != panel.id
     assert room.see(panel.handle).components == panel.components

@@ -13,7 +13,7 @@ async def test_a_refused_line_changes_nothing_and_says_why_privately(one):
     start = await one.slash("new", deal=1)
     refusal = await one.slash("move", moves="8d 2h 9s>3")
     assert refusal.private
-    assert refusal.text == "`Move 3 of 3, “9s>3”: 9♠ is under J♠.`\n-# Nothing was moved."
+    assert refusal.text == "Move 3 of 3, “9s>3”: `9♠` is under `J♠`.\n-# Nothing was moved."
     assert (await one.press(refusal, "Show my game")).alt == start.alt
 
 
@@ -32,7 +32,7 @@ async def test_a_name_is_shown_as_written(room):
 async def test_the_form_plays_a_line_in_place_and_hands_back_a_refused_one(one):
     board = await one.slash("new", deal=1)
     refusal = await one.submit(await one.press(board, "More", "Type moves"), "8d\n2h\n9s")
-    assert "9♠ is under J♠" in refusal.text
+    assert refusal.text.splitlines()[0] == "Move 3 of 3, “9s”: `9♠` is under `J♠`."
     assert "8d\n2h\n9s" in refusal.text
     board = await one.slash("new", deal=1)
     moved = await one.submit(await one.press(board, "More", "Type moves"), "8d\n2h")
@@ -72,7 +72,7 @@ async def test_a_long_line_is_exported_as_a_file(one):
 async def test_a_refused_board_can_be_edited_without_retyping(one):
     text = write_board(deal(FORTRESS, 5)).replace("AD", "AH")
     refusal = await one.submit(await one.slash("import"), text)
-    assert "has A♥ more than once, and is missing A♦" in refusal.text
+    assert refusal.text.splitlines()[0] == "The board has `A♥` more than once, and is missing `A♦`."
     form = await one.press(refusal, "Edit the board")
     assert form.modal["components"][0]["component"]["value"] == text.strip()
     assert "Fortress (imported)" in (await one.submit(form, write_board(deal(FORTRESS, 5)))).text
@@ -104,3 +104,14 @@ async def test_an_export_leads_back_to_its_game_or_on_to_another(one):
     back = await one.press(await one.slash("export"), "Back to my game")
     assert back.alt == board.alt
     assert (await one.press(back, "More", "Give up", "Give up", "Export")).rows == [["New deal"]]
+
+
+async def test_a_refused_command_has_buttons_to_go_on_with(one):
+    board = await one.slash("new", deal=1)
+    refusal = await one.slash("undo")
+    assert (refusal.text, refusal.enabled) == (
+        "There is no move to undo.",
+        ["Show my game", "Help"],
+    )
+    assert (await one.press(refusal, "Show my game")).alt == board.alt
+    assert (await one.press(refusal, "Help")).text == (await one.slash("help")).text

@@ -18,7 +18,7 @@ def reason(position: Position, line: Sequence[Move]) -> str:
     line = line[:_SOON]
     positions = list(accumulate(([move] for move in line), Position.after, initial=position))
     if line[0].to == HOME:
-        return _followed_home(line) or _dug_out(positions[:2], line) or "is one card fewer to place"
+        return _followed_home(line) or _dug_out(positions[:2], line) or "is one card done"
     return (
         _dug_out(positions, line)
         or _emptied(positions, line[0])

@@ -8,7 +8,7 @@ from winery.bot.board.message import board_screen, picture
 from winery.bot.board.more import give_up_screen
 from winery.bot.board.suggestions import suggest_moves
 from winery.bot.core import markup
-from winery.bot.core.controls import Act, Control, Row, UnknownControl
+from winery.bot.core.controls import Act, Row, UnknownControl, show_my_game
 from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import command, control
 from winery.bot.core.screen import Part, Screen, Where
@@ -103,7 +103,7 @@ async def type_line(request: Request, line: app_commands.Range[str, 1, LONGEST_L
         parts: list[Part] = [f"{markup.refusal(error)}\n-# Nothing was moved."]
         if request.game_id is None:
             if isinstance(error, IllegalMove | UnreadableMove):
-                return Screen([*parts, Row(Control(Act.SHOW).button("Show my game"))])
+                return Screen([*parts, Row(show_my_game())])
             raise
         # The form has closed, so the line is handed back to be mended.
         mend = request.control._replace(act=Act.RETYPE, detail=_ANEW)

@@ -8,7 +8,7 @@ from winery.bot.board.more import give_up_screen, more_screen
 from winery.bot.board.unfinished import games_page
 from winery.bot.board.view import view_of
 from winery.bot.core.boundary import refusal_screen
-from winery.bot.core.controls import Act, Control, read_id
+from winery.bot.core.controls import Act, Control, read_id, show_my_game
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control, explains
 from winery.bot.core.screen import Screen, Where
@@ -70,7 +70,7 @@ def _too_late(request: Request, error: Stale) -> Screen:
 
 @explains(NotYours)
 def _not_yours(_request: Request, error: NotYours) -> Screen:
-    own = [Control(Act.SHOW).button("Show my game")] if error.player.game_id else []
+    own = [show_my_game()] if error.player.game_id else []
     return refusal_screen(
         error,
         *own,
@@ -89,7 +89,7 @@ def _nothing_to_play(_request: Request, error: Refusal) -> Screen:
 
 @explains(Elsewhere, TooManyGames)
 def _see_your_own(_request: Request, error: Refusal) -> Screen:
-    return refusal_screen(error, Control(Act.SHOW).button("Show my game"))
+    return refusal_screen(error, show_my_game())
 
 
 async def _with_switcher(request: Request, seat: Seat, where: Where | None) -> Screen:

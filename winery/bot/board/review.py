@@ -8,7 +8,7 @@ from winery.bot.board.replay import replay
 from winery.bot.board.table import table
 from winery.bot.board.view import title
 from winery.bot.core import markup
-from winery.bot.core.controls import Act, Button, Control, rows
+from winery.bot.core.controls import Act, Button, Control, rows, show_my_game
 from winery.bot.core.screen import Part, Screen, Where
 from winery.data.games import Game
 from winery.engine.history import History
@@ -42,7 +42,7 @@ def review_screen(seat: Seat, finding: Finding) -> Screen:
             ]
         case StillWinnable():
             parts = ["**So far, so good:** this can still be won."]
-            parts += rows(Control(Act.SHOW).button("Show my game", ButtonStyle.primary))
+            parts += rows(show_my_game(ButtonStyle.primary))
         case list():
             parts = _win(seat, finding)
     return Screen([_heading(game), *parts, *rows(*_next_steps(game))])

@@ -1,7 +1,7 @@
 """All of a player's unfinished games, a page at a time."""
 
 from winery.bot.board.message import game_option
-from winery.bot.core.controls import MOST_OPTIONS, Act, Control, read_id, rows
+from winery.bot.core.controls import MOST_OPTIONS, Act, Control, read_id, rows, show_my_game
 from winery.bot.core.request import Request
 from winery.bot.core.router import control
 from winery.bot.core.screen import Part, Screen, Where
@@ -36,4 +36,4 @@ async def games_page(request: Request, skip: int, where: Where, note: str = "") 
     newer = Control(Act.MY_GAMES, detail=str(max(skip - MOST_OPTIONS, 0)))
     older = Control(Act.MY_GAMES, detail=str(skip + MOST_OPTIONS))
     paging = [newer.button("Newer")] * bool(skip) + [older.button("Older")] * (found != games)
-    return Screen([*parts, *rows(*paging, Control(Act.SHOW).button("Show my game"))], where)
+    return Screen([*parts, *rows(*paging, show_my_game())], where)

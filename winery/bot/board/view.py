@@ -28,6 +28,8 @@ class ModeView(Generic[State]):
     next_label = "New deal"
     """For `another` once it is over."""
     restart_label = "Restart"
+    without_par = "may be impossible"
+    """Said in the place of a par that is not known."""
 
     def title(self, game: Game) -> str:
         return f"{game.rules.name} {game.mode}"
@@ -39,7 +41,7 @@ class ModeView(Generic[State]):
     def figures(self, seat: Seat[State]) -> str:
         game = seat.game
         grade = "assisted" if game.assisted else game.rating and game.rating.difficulty
-        par = status.par(game.rating) or (not game.assisted and "may be impossible")
+        par = status.par(game.rating) or (not game.assisted and self.without_par)
         return markup.dotted(counted(len(game.history.moves), "move"), par, grade)
 
     def lines(self, seat: Seat[State]) -> list[str]:

@@ -4,7 +4,7 @@ import logging
 import secrets
 
 from winery.bot.core import markup, metrics
-from winery.bot.core.controls import Act, Button, Control, rows
+from winery.bot.core.controls import Act, Button, Control, rows, show_my_game
 from winery.bot.core.request import Request
 from winery.bot.core.router import EXPLAINERS
 from winery.bot.core.screen import Screen
@@ -19,7 +19,9 @@ def explain(request: Request, error: Exception) -> Screen:
         return _apology(error)
     if explainer := EXPLAINERS.get(type(error)):
         return explainer(request, error)
-    return refusal_screen(error)
+    if request.interaction.message:  # What was pressed is still there, with its own buttons.
+        return refusal_screen(error)
+    return refusal_screen(error, show_my_game(), Control(Act.COMMAND, detail="help").button("Help"))
 
 
 def refusal_screen(error: Refusal, *ways_on: Button) -> Screen:
@@ -39,4 +41,4 @@ def _apology(error: Exception) -> Screen:
         f"{what} Your games are as they were last saved.\n"
         f"-# Error `{reference}`: whoever hosts me can find it in the log."
     )
-    return Screen([text, *rows(Control(Act.SHOW).button("Show my game"))])
+    return Screen([text, *rows(show_my_game())])

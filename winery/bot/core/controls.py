@@ -203,3 +203,7 @@ def rows(*buttons: Button) -> list[Row]:
         found.append(Row(*rest[:count]))
         del rest[:count]
     return found
+
+
+def show_my_game(style: ButtonStyle = ButtonStyle.secondary) -> Button:
+    return Control(Act.SHOW).button("Show my game", style)

@@ -7,17 +7,12 @@ from itertools import accumulate
 
 _ACTIVE = re.compile(r"[\\*_~`|\[\]<]|(?<!\w)[#>-]|(?<=\S)[.:](?=[^\s\d])|(?<!\S):(?=\S)")
 _BIDI_CONTROLS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
-_SUIT = re.compile("[♣♦♥♠]")
 
 
 def literal(text: str) -> str:
     """Text that shows as it was written: no formatting, link, emoji code or mention."""
-    return _ACTIVE.sub(r"\\\g<0>", _inert(text))
-
-
-def _inert(text: str) -> str:
-    """Unable to mention anyone, or to reorder what is around it."""
-    return _BIDI_CONTROLS.sub("", text).replace("@", "@\u200b")
+    inert = _BIDI_CONTROLS.sub("", text).replace("@", "@\u200b")
+    return _ACTIVE.sub(r"\\\g<0>", inert)
 
 
 def name(text: str) -> str:
@@ -37,14 +32,12 @@ def cards(text: str) -> str:
 
 
 def with_cards(sentence: str) -> str:
-    """One of our own sentences, with each card in it set as `cards` would."""
-    return re.sub("(?:10|[2-9AJQK])?[♣♦♥♠]", lambda card: cards(card[0]), sentence)
+    """Safe text, with each card in it set as `cards` would."""
+    return re.sub("(?:(?:10|[2-9AJQK])?[♣♦♥♠])+", lambda card: cards(card[0]), sentence)
 
 
 def refusal(error: Exception) -> str:
-    """As code if it names a suit, for the same reason as `cards`."""
-    text = str(error)
-    return cards(_inert(text).replace("`", "'")) if _SUIT.search(text) else literal(text)
+    return with_cards(literal(str(error)))
 
 
 def dotted(*some: object) -> str:

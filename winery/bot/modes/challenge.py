@@ -20,6 +20,8 @@ _ROWS = 10
 
 
 class ChallengeView(ModeView[Challenge]):
+    without_par = ""  # The challenger has won it.
+
     def lines(self, seat: Seat[Challenge]) -> list[str]:
         return [_standing(seat.context, seat.caller.id)]
 

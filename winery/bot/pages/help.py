@@ -8,7 +8,11 @@ from winery.bot.core.router import COMMAND_HANDLERS, command, control
 from winery.bot.core.screen import Part, Screen
 
 _GROUPS = {
-    "**New here?** Learn takes two minutes.": {"learn": "Learn", "new": "Play", "puzzle": "Puzzle"},
+    "**New here?** Learn takes two minutes.": {
+        "learn": "Learn",
+        "new": "Play",
+        "puzzle": "Any puzzle",
+    },
     "**Every day,** the same cards for all.": {"daily": "Daily", "leaderboard": "Leaderboard"},
     "**With others** in this channel.": {"race": "Race", "coop": "Co-op"},
     "**Yours.**": {
@@ -32,7 +36,7 @@ async def show(_request: Request) -> Screen:
 @control(Act.COMMAND, greets=True)
 async def run_command(request: Request) -> Answer:
     """As if it were typed with no options."""
-    if not any(request.chosen in names for names in _GROUPS.values()):
+    if not any(request.chosen in names for names in (["help"], *_GROUPS.values())):
         raise UnknownControl
     return await COMMAND_HANDLERS[request.chosen](request)
 

@@ -7,7 +7,7 @@ from discord import ButtonStyle, Interaction, app_commands, ui
 from discord.app_commands import Choice
 
 from winery.bot.board.message import board_screen
-from winery.bot.core.controls import Act, Control, UnknownControl, rows
+from winery.bot.core.controls import Act, Control, UnknownControl, rows, show_my_game
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.core.screen import Part, Screen, Where
@@ -84,5 +84,5 @@ async def _screen(request: Request, where: Where) -> Screen:
         Control(Act.ZONE).menu("What time is it where you are?", zone_options(now)),
     ]
     if player.game_id:
-        parts += rows(Control(Act.SHOW).button("Show my game"))
+        parts += rows(show_my_game())
     return Screen(parts, where)

@@ -60,8 +60,8 @@ async def hall_of_fame(request: Request) -> Screen:
     if not caller.server_id:
         raise Refusal("Champions are crowned in servers, and this is not one.")
     lines = [
-        f"{'👑' if one.period == Period.MONTH else '🏆'} {markup.name(one.name)} · "
-        f"{_period(one.period, one.first_day)} · {one.points}"
+        f"{'👑' if one.period == Period.MONTH else '🏆'} {markup.name(one.name)}\n"
+        f"-# {_period(one.period, one.first_day)} · {counted(one.points, 'point')}"
         for one in await champions.hall_of_fame(club, caller.server_id, _IN_THE_HALL)
     ]
     lines = lines[: sum(length <= _ROOM for length in accumulate(len(one) + 1 for one in lines))]

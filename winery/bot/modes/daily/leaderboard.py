@@ -77,7 +77,7 @@ async def turn_page(request: Request) -> Screen:
 @control(Act.SCORING)
 async def scoring(_request: Request) -> Screen:
     par = "Par is the shortest win known; ★ means proved shortest. A hint makes a win assisted."
-    return Screen([f"## Scoring\n{RULE}\n-# {par}"])
+    return Screen([f"## Scoring\n{RULE}\n-# {par}", *rows(play_button(WINERY))])
 
 
 def leaderboard_button(rules: Rules | None, period: date | str | None = None) -> Button:

@@ -34,7 +34,12 @@ _POWERS = Permissions.elevated() | Permissions(
 )
 _NEEDS = "View Channel and Send Messages"
 _ANOTHER_CITY = "another"
-_PANEL = {"new": "Play", "daily": "Daily", "puzzle": "Puzzle", "learn": "Learn"}
+_PANEL = {
+    "Play": Control(Act.COMMAND, detail="new"),
+    "Daily": Control(Act.COMMAND, detail="daily"),
+    "Puzzle": Control(Act.DAILY_PUZZLE),
+    "Learn": Control(Act.COMMAND, detail="learn"),
+}
 
 
 @command("setup", "Set up the daily post, champions and more (needs Manage Server)")
@@ -89,10 +94,7 @@ async def post_panel(request: Request) -> Screen:
     """It answers the press, so it needs no permission. Pinning it is left to the manager."""
     request.managed_server("Setting up")
     text = "## 🍷 Winery solitaire\nA new deal and a puzzle every day. Never played? Press Learn."
-    buttons = (
-        Control(Act.COMMAND, detail=name).button(label, ButtonStyle.success)
-        for name, label in _PANEL.items()
-    )
+    buttons = (one.button(label, ButtonStyle.success) for label, one in _PANEL.items())
     return Screen([text, *rows(*buttons)], Where.PUBLIC)
 
 

@@ -13,13 +13,16 @@ ASSISTED_WIN = 40
 MOST_WITHOUT_A_WIN = 30
 BEST_DAYS = 5
 
-RULE = (
-    "A day ranks unassisted wins by moves, then undos, then time; then assisted wins; then "
-    "everyone else by the most cards they had home. Week, month and all time add up points: "
-    f"{AT_PAR} × par ÷ moves for an unassisted win (at least {LEAST_FOR_A_WIN}), "
-    f"{ASSISTED_WIN} for an assisted one, and otherwise up to {MOST_WITHOUT_A_WIN} by cards home. "
-    f"The board for both games adds them, and counts your best {BEST_DAYS} days of each week."
-)
+RULE = f"""\
+**A day** ranks, in this order:
+- wins, by moves, undos, then time
+- assisted wins
+- the rest, by most cards home
+**Longer boards** add up points:
+- a win: {AT_PAR} × par ÷ moves, at least {LEAST_FOR_A_WIN}
+- an assisted win: {ASSISTED_WIN}
+- no win: up to {MOST_WITHOUT_A_WIN}, by cards home
+**Both games** adds the two, for your best {BEST_DAYS} days of each week."""
 
 
 def points(result: Result, par: int) -> int:
