@@ -65,6 +65,7 @@ class Monkey:
         self.commands = {" ".join(path): leaf.get("options") or [] for path, leaf in leaves}
         self.records, self.own_runs = Records(room), defaultdict(set)
         self.messages, self.pressed, self.steps = {}, Counter(), []
+        self.faults, self.typed = [], ""
 
     async def step(self):
         """Do one thing, and give the faults that it showed."""

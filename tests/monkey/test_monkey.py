@@ -9,9 +9,11 @@ from traceback import format_exc
 
 import pytest
 
+from tests.monkey.head_start import head_start
 from tests.monkey.monkey import Monkey
 from tests.room import Room
 from winery.data.games import ModeName, Status
+from winery.play.marks import installation_secret
 
 FIRST_SEED = int(os.environ.get("MONKEY_FIRST_SEED", "1"))
 SEEDS = int(os.environ.get("MONKEY_SEEDS", "3"))
@@ -43,6 +45,10 @@ async def test_random_play_breaks_no_promise(solver, tmp_path, caplog):
     for count, seed in enumerate(range(FIRST_SEED, FIRST_SEED + SEEDS + SPARE_SEEDS), 1):
         async with Room(f"sqlite:///{tmp_path}/{seed}.db", solver) as room:
             monkey = Monkey(room, seed)
+            await installation_secret(room.club)  # Now, so that the dailies follow from the seed.
+            if count % 3 == 2:
+                await head_start(room, monkey.players)
+                await monkey.inspect(answers_player=False)
             await play(monkey, seed, caplog, faults)
         goals |= set(monkey.commands)
         reached |= set(+monkey.used)

@@ -1,0 +1,20 @@
+"""What random play seldom gets to, set going so that the monkey can meddle with it."""
+
+from tests.known import winning_line
+from tests.room import Person
+
+
+async def head_start(room, players):
+    one, two, three = (Person(room, player, room.channel) for player in players)
+    await three.press(await three.slash("new", game="fortress"), "More", "Give up", "Give up")
+    await three.slash("puzzle")
+    await three.slash("move", moves=await three.par_line())
+
+    await one.slash("new", game="fortress", deal=3)
+    won = await one.slash("move", moves=winning_line("fortress", 3))
+    await two.press(await one.press(won, "Challenge"), "Beat it")
+
+    lobby = await one.choose(await one.slash("race"), "Sprint")
+    await three.press(lobby, "Join")
+    await one.press(lobby, "Start")
+    await room.tick(seconds=6)
