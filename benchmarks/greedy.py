@@ -6,29 +6,35 @@ python -m benchmarks.greedy
 import asyncio
 import statistics
 from collections.abc import Awaitable, Callable
-from itertools import count
+from itertools import count, cycle, islice
 
 from benchmarks.load import Thumb, paced, table
-from tests.known import winning_line
 from tests.loopback.people import Person
+from tests.stocked import spare_deals
+from winery.engine.rules import FORTRESS, WINERY
 
 _BURST = 260
 _A_SECOND = 5
 _SECONDS = 6
-_ROUNDS = 2
+_ROUNDS = 6
+_SPARES = cycle([*spare_deals(WINERY), *spare_deals(FORTRESS)])
+_NUMBERS = count(27)
 
 Ask = Callable[[], Awaitable[object]]
 
 
 async def replays(person: Person) -> Ask:
-    await person.slash("new", deal=3)
-    won = await person.slash("move", moves=winning_line("winery", 3))
-    return lambda: person.start_press(won, "Replay")
+    """Of games that differ, since a replay that has been drawn is kept."""
+    wins = []
+    for spare in islice(_SPARES, 4):
+        await person.slash("new", game=spare.cards.rules.id, deal=spare.number)
+        wins.append(await person.slash("move", moves=spare.rating.line))
+    turns = cycle(wins)
+    return lambda: person.start_press(next(turns), "Replay")
 
 
 async def hard_deals(person: Person) -> Ask:
-    numbers = count(27)
-    return lambda: person.start("new", game="good-measure", deal=next(numbers))
+    return lambda: person.start("new", game="good-measure", deal=next(_NUMBERS))
 
 
 async def downloads(person: Person) -> Ask:
