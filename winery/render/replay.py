@@ -1,5 +1,6 @@
 """A game as an animated GIF."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -31,15 +32,22 @@ class _Step(NamedTuple):
     after: Position
 
 
-def draw_replay(history: History, *, four_colour: bool = False) -> bytes:
-    """Under 3 MB: cards fly if there is room, and a long game shows several moves a frame."""
+def draw_replay(
+    history: History, *, four_colour: bool = False, pause: Callable[[], None] = lambda: None
+) -> bytes:
+    """Under 3 MB: cards fly if there is room, and a long game shows several moves a frame.
+
+    `pause` is called before each step.
+    """
     stride = 0 if len(history.moves) <= _MOST_STEPS else len(history.moves) // _MOST_STEPS + 1
-    while (data := _animate(history, stride, four_colour)) is None:
+    while (data := _animate(history, stride, four_colour, pause)) is None:
         stride = max(1, 2 * stride)
     return data
 
 
-def _animate(history: History, stride: int, four_colour: bool) -> bytes | None:
+def _animate(
+    history: History, stride: int, four_colour: bool, pause: Callable[[], None]
+) -> bytes | None:
     """Every `stride`th move; with 0, every move and its flight. None if it is too large."""
     steps = _steps(history, stride or 1)
     height = max(Layout(position).height for position in (history.start, *(s.after for s in steps)))
@@ -47,6 +55,7 @@ def _animate(history: History, stride: int, four_colour: bool) -> bytes | None:
     film = Film(mosaic := lay_table(opening, plan), _cheers(opening), 1500)
     framed, opening_size = list[Placed](), film.size
     for done, (before, move, after) in enumerate(steps, 1):
+        pause()
         source, plan = before.place_of(move.card), Layout(after, height)
         left = _badge(plan, source, Badge.LEFT)
         if not stride:
@@ -61,8 +70,8 @@ def _animate(history: History, stride: int, four_colour: bool) -> bytes | None:
                 film.show(mosaic, [*left, Placed(cards.face(move.card, opening.pack), x, y)], 60)
         scene, framed = Scene(after, four_colour=four_colour), [frame_round(plan, move.card, GOLD)]
         marks = _cheers(scene) or left + _badge(plan, move.to, Badge.ARRIVED) + framed
-        pause = (120 if move.to == HOME else 550) - (0 if stride else 2 * _BLINK)
-        film.show(mosaic := lay_table(scene, plan), marks, 4000 if done == len(steps) else pause)
+        hold = (120 if move.to == HOME else 550) - (0 if stride else 2 * _BLINK)
+        film.show(mosaic := lay_table(scene, plan), marks, 4000 if done == len(steps) else hold)
         if stride and done == _SAMPLE and (film.size - opening_size) / done * len(steps) >= LARGEST:
             return None
     return data if len(data := film.finish()) < LARGEST else None

@@ -14,6 +14,7 @@ from winery.bot.core.admission import TooMuchAtOnce
 from winery.bot.core.boundary import explain
 from winery.bot.core.post_edits import note_shown
 from winery.bot.core.request import Handler, Request
+from winery.bot.core.right_of_way import TAPS
 from winery.bot.core.screen import Message, Screen, Where, build
 
 log = logging.getLogger(__name__)
@@ -96,7 +97,8 @@ class Reply:
 
     async def _prepare(self, handler: Handler) -> list[Message] | discord.ui.Modal:
         try:
-            result = await handler(self.request)
+            with TAPS.claimed():
+                result = await handler(self.request)
         except Exception as error:
             result = explain(self.request, error)
         if isinstance(result, discord.ui.Modal):
