@@ -18,10 +18,12 @@ RULE = f"""\
 - wins, by moves, undos, then time
 - assisted wins
 - the rest, by most cards home
+
 **Longer boards** add up points:
 - a win: {AT_PAR} × par ÷ moves, at least {LEAST_FOR_A_WIN}
 - an assisted win: {ASSISTED_WIN}
 - no win: up to {MOST_WITHOUT_A_WIN}, by cards home
+
 **Both games** adds the two, for your best {BEST_DAYS} days of each week."""
 
 
