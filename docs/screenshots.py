@@ -55,7 +55,7 @@ def learning(screen: Demo) -> None:
 def solo(screen: Demo) -> None:
     line = winning_line("winery", 3).split()
     screen.slash("new", deal=3)
-    screen.page.wait_for_timeout(4000)  # For its par.
+    wait_for_par(screen)
     type_moves(screen, " ".join(line[:8]))
     screen.press("J♣")
     playing = newest(screen)
@@ -64,19 +64,27 @@ def solo(screen: Demo) -> None:
     save("play", playing, newest(screen))
 
 
-def solution() -> list[str]:
-    """Par for the demo's newest game, read from its database."""
+def stored_rating() -> str | None:
+    """Of the demo's newest game, read from its database."""
     database = max(
         Path(gettempdir()).glob("winery-demo-*/demo.db"), key=lambda f: f.stat().st_mtime
     )
     with closing(sqlite3.connect(database)) as connection:
-        (rating,) = connection.execute("SELECT rating FROM games ORDER BY id DESC").fetchone()
-    return json.loads(rating)["line"].split()
+        return connection.execute("SELECT rating FROM games ORDER BY id DESC").fetchone()[0]
+
+
+def wait_for_par(screen: Demo) -> list[str]:
+    """The newest game's best line. On a first start it comes only once the solver has compiled."""
+    for _ in range(120):
+        if line := json.loads(stored_rating() or "{}").get("line"):
+            return line.split()
+        screen.page.wait_for_timeout(1000)
+    raise TimeoutError("The demo found no par in two minutes.")
 
 
 def daily(screen: Demo) -> None:
     screen.slash("daily")
-    type_moves(screen, " ".join(solution()))
+    type_moves(screen, " ".join(wait_for_par(screen)))
     finish = newest(screen)
     screen.slash("leaderboard", period="week")
     board = newest(screen)
@@ -96,7 +104,7 @@ def race(screen: Demo) -> None:
     screen.view_as("Player 1")
     screen.press("Start")
     screen.page.wait_for_timeout(9000)
-    line = solution()
+    line = wait_for_par(screen)
     for player, moves in (("Player 2", 35), ("Player 1", 50)):
         screen.view_as(player)
         screen.press("My board")
