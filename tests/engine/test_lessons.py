@@ -1,5 +1,6 @@
 """Every lesson, played on the keypad in every way that it can be."""
 
+import gc
 import time
 from dataclasses import replace
 
@@ -202,6 +203,7 @@ def test_a_wrong_move_is_told_why(name, buttons, say):
 @every_lesson
 def test_judging_is_quick_even_with_nothing_cached(lesson):
     histories = taps(lesson, History(lesson.position)).values()
+    gc.collect()  # Or a collection of the whole suite's objects may fall within the timing.
     began = time.process_time()
     for history in histories:
         judge(replace(lesson), history)

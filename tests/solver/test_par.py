@@ -1,3 +1,4 @@
+import gc
 import time
 from dataclasses import replace
 from functools import cache
@@ -150,6 +151,7 @@ def test_a_proof_gives_way_to_a_player():
     asked = []
     timer = Timer(0.05, lambda: (ask_to_stop(True), asked.append(time.process_time())))
     prover = Prover(deal(WINERY, 23))
+    gc.collect()  # Or a collection of the whole suite's objects may fall within the timing.
     timer.start()
     try:
         with pytest.raises(Interrupted):
