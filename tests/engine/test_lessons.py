@@ -1,16 +1,12 @@
 """Every lesson, played on the keypad in every way that it can be."""
 
-import gc
-import time
-from dataclasses import replace
-
 import pytest
 
 from winery.engine.autoplay import safe_moves
 from winery.engine.board_text import read_board, write_board
 from winery.engine.cards import CARDS
 from winery.engine.history import History
-from winery.engine.lessons import LESSONS, Outcome, judge, lessons_for, solution
+from winery.engine.lessons import LESSONS, Outcome, _line, judge, lessons_for, solution
 from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.engine.taps import Landing, choices, landing
 from winery.engine.words import describe_target
@@ -201,10 +197,8 @@ def test_a_wrong_move_is_told_why(name, buttons, say):
 
 
 @every_lesson
-def test_judging_is_quick_even_with_nothing_cached(lesson):
-    histories = taps(lesson, History(lesson.position)).values()
-    gc.collect()  # Or a collection of the whole suite's objects may fall within the timing.
-    began = time.process_time()
-    for history in histories:
-        judge(replace(lesson), history)
-    assert (time.process_time() - began) / len(histories) < 0.02
+def test_judging_a_tap_looks_at_few_positions_even_with_nothing_cached(lesson):
+    for history in taps(lesson, History(lesson.position)).values():
+        _line.cache_clear()
+        judge(lesson, history)
+        assert _line.cache_info().misses <= 50

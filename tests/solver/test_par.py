@@ -1,11 +1,8 @@
-import gc
-import time
 from dataclasses import replace
 from functools import cache
 from heapq import heappop, heappush
 from itertools import count
 from random import Random
-from threading import Timer
 
 import pytest
 
@@ -147,19 +144,16 @@ def test_a_proof_that_runs_out_of_room_claims_nothing():
 
 
 def test_a_proof_gives_way_to_a_player():
-    assert len(shortest_win(deal(WINERY, 3))) == 66  # Compiled before the clock starts.
-    asked = []
-    timer = Timer(0.05, lambda: (ask_to_stop(True), asked.append(time.process_time())))
     prover = Prover(deal(WINERY, 23))
-    gc.collect()  # Or a collection of the whole suite's objects may fall within the timing.
-    timer.start()
+    assert prover.beat(200, 1000) == GAVE_UP
+    assert prover.positions_seen > 900
+    ask_to_stop(True)
     try:
         with pytest.raises(Interrupted):
             prover.beat(200, jobs.DAILY_BUDGET)
     finally:
-        timer.join()
         ask_to_stop(False)
-    assert time.process_time() - asked[0] < 0.1
+    assert prover.positions_seen == 1
 
 
 def test_a_daily_is_the_seeds_first_deal_whose_par_is_proved(monkeypatch):

@@ -1,8 +1,8 @@
-import time
 from collections import Counter
 from contextlib import suppress
 from functools import reduce
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 
@@ -17,6 +17,7 @@ from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.engine.taps import all_choices
 from winery.solver.answers import Verdict
 from winery.solver.calibration import calibration
+from winery.solver.kernel import jobs
 from winery.solver.kernel.jobs import advise, find_detours, find_slip
 from winery.solver.kernel.solving import shortest, solve
 from winery.solver.slips import slip
@@ -70,12 +71,12 @@ def test_every_better_move_is_legal_and_different_and_saves_what_it_says(rules):
     assert sum(detour.extra for detour in detours) >= max(1, len(history.moves) - len(par))
 
 
-def test_a_win_of_nearly_the_most_moves_is_reviewed_in_seconds():
+def test_a_win_of_nearly_the_most_moves_is_reviewed_in_few_searches(monkeypatch):
     history, par = wandering_win(FORTRESS, Random(1), strays=700, autoplay=False, shuttles=500)
     assert 1500 < len(history.moves) <= 2000
-    started = time.process_time()
+    monkeypatch.setattr(jobs, "_improve", search := Mock(wraps=jobs._improve))
     detours = find_detours(history, par)
-    assert time.process_time() - started < 5
+    assert 30 <= search.call_count <= 80
     check(history, detours, replay_every=40)
 
 
