@@ -1,3 +1,4 @@
+import asyncio
 from dataclasses import replace
 from functools import cache
 from heapq import heappop, heappush
@@ -7,6 +8,7 @@ from random import Random
 import pytest
 
 from tests.known import endgame, table
+from tests.loopback.process import until
 from winery.engine.cards import DECK, Card, Suit
 from winery.engine.deals import deal
 from winery.engine.moves import HOME
@@ -15,9 +17,10 @@ from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.solver.answers import Difficulty, Interrupted
 from winery.solver.kernel import jobs
 from winery.solver.kernel.estimate import Weights
+from winery.solver.kernel.proof import PARENT
 from winery.solver.kernel.prover import Prover
 from winery.solver.kernel.search import EXHAUSTED, GAVE_UP, Limits
-from winery.solver.kernel.searcher import Searcher, ask_to_stop
+from winery.solver.kernel.searcher import Searcher, ask_to_stop, shared_memory
 from winery.solver.kernel.solving import prove_shortest, shortest, solve
 
 SHORTEST = {(row["game"], int(row["deal"])): int(row["moves"]) for row in table("shortest.tsv")}
@@ -154,6 +157,20 @@ def test_a_proof_gives_way_to_a_player():
     finally:
         ask_to_stop(False)
     assert prover.positions_seen == 1
+
+
+async def test_a_proof_under_way_gives_way_too():
+    prover, thousandth = Prover(deal(WINERY, 23)), shared_memory().notes[1000]
+    thousandth[PARENT] = -1
+    proof = asyncio.create_task(asyncio.to_thread(prover.beat, 200, jobs.DAILY_BUDGET))
+    try:
+        await until(lambda: thousandth[PARENT] != -1)
+        ask_to_stop(True)
+        with pytest.raises(Interrupted):
+            await proof
+    finally:
+        ask_to_stop(False)
+    assert 1000 < prover.positions_seen < jobs.DAILY_BUDGET // 2
 
 
 def test_a_daily_is_the_seeds_first_deal_whose_par_is_proved(monkeypatch):
