@@ -12,11 +12,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import discord
+import sqlalchemy as sa
+from alembic import command
 
 from tests.dailies import win
 from tests.room import Room
 from tests.stocked import spare_deals
-from winery.data.backup import back_up, stored_revision
+from winery.data.backup import back_up, looking_into, stored_revision
+from winery.data.migrate import configuration
 from winery.data.puzzles import add_puzzle
 from winery.data.stock import add_stock
 from winery.engine.rules import WINERY
@@ -31,6 +34,18 @@ def restored(backup, folder):
     folder.mkdir(exist_ok=True)
     shutil.copy(backup, folder / "winery.db")
     return f"sqlite:///{folder}/winery.db"
+
+
+def load_into(connection, sample):
+    """Into the schema that it was written with, on either engine. Gives what each table holds."""
+    command.upgrade(configuration(connection), stored_revision(sample))
+    old = sa.MetaData()
+    old.reflect(connection, only=lambda name, _: name != "alembic_version")
+    with looking_into(sample) as source:
+        for table in old.sorted_tables:
+            if rows := source.execute(sa.select(table)).mappings().all():
+                connection.execute(table.insert(), list(map(dict, rows)))
+    return {table: set(connection.execute(sa.select(table))) for table in old.sorted_tables}
 
 
 async def play_last_week(room, manager, player):

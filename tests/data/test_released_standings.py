@@ -1,17 +1,13 @@
 """The boards of a database from before the combined one, migrated on either engine."""
 
-import sqlite3
-from contextlib import closing
 from datetime import timedelta
 
 import pytest
 import sqlalchemy as sa
-from alembic import command
 
-from tests.released import SAMPLES
+from tests.released import SAMPLES, load_into
 from tests.room import Clock
 from winery.data.database import connect, open_database
-from winery.data.migrate import configuration
 from winery.play.club import Caller, Club
 from winery.play.modes.daily.recaps import claim_recaps
 from winery.play.modes.daily.standings import Period, leaderboard
@@ -19,26 +15,10 @@ from winery.play.modes.daily.standings import Period, leaderboard
 SERVER = 1456074443980800003
 
 
-def load_sample(connection):
-    """Into the schema that it was written with. Gives what each table then holds."""
-    command.upgrade(configuration(connection), "0004")
-    old = sa.MetaData()
-    old.reflect(connection, only=lambda name, _: name != "alembic_version")
-    source = sa.create_engine(
-        "sqlite://", creator=lambda: sqlite3.connect(f"file:{SAMPLES[0]}?mode=ro", uri=True)
-    )
-    with closing(source.connect()) as sample:
-        for table in old.sorted_tables:
-            rows = sample.execute(sa.select(table)).mappings().all()
-            connection.execute(table.insert(), list(map(dict, rows)))
-    source.dispose()
-    return {table: set(connection.execute(sa.select(table))) for table in old.sorted_tables}
-
-
 @pytest.mark.both_databases
 async def test_it_keeps_every_value_and_gains_combined_totals(database_url):
     async with connect(database_url) as database, database.write() as connection:
-        before = await connection.run_sync(load_sample)
+        before = await connection.run_sync(load_into, SAMPLES[0])
     async with open_database(database_url) as database:
         async with database.read() as connection:
             for table, rows in before.items():

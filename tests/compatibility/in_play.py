@@ -1,0 +1,161 @@
+"""A release's database with a game of every mode in mid-play, and how each game went on.
+
+`python -m tests.compatibility.in_play COMMIT` records the release that is checked out. It saves the
+database, plays the remaining steps, and saves the answer to each. Never change or remove a record.
+"""
+
+import asyncio
+import json
+import sys
+from datetime import datetime, timedelta
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+import discord
+
+from tests.dailies import begin
+from tests.loopback.discord import TOKEN, Discord
+from tests.loopback.launch import redirections
+from tests.loopback.people import Person
+from tests.loopback.process import until
+from tests.organising import champions_role
+from tests.released import play_last_week, restored
+from tests.room import Clock, Room
+from winery.bot.core.client import Winery
+from winery.data.backup import back_up
+from winery.data.database import open_database
+from winery.play.club import Club
+from winery.play.posts import claim_due
+from winery.solver.client import Solver
+
+FOLDER = Path(__file__).parent / "released"
+
+
+async def leave_every_mode_in_play(room):
+    """Gives the steps that remain: a player's button or command, or a wait."""
+    steps = []
+
+    def later(name, person, **step):
+        steps.append({"name": name, "player": person.id, **step})
+
+    def press_later(name, person, shown, label):
+        later(name, person, button=shown.button(label)["custom_id"])
+
+    async def play_half(name, person):
+        line = (await person.par_line()).split()
+        await person.slash("move", moves=" ".join(line[:10]))
+        later(name, person, command="move", options={"moves": " ".join(line[10:])})
+
+    powers = discord.Permissions(manage_guild=True, manage_roles=True)
+    boss = room.guild.create_role("boss", permissions=powers)
+    await champions_role(room.join("owner", roles=[boss]))
+    await play_last_week(room, room.join("manager", roles=[boss]), room.join("champion"))
+
+    person = room.join("solo")
+    board = await person.press(await person.slash("new", deal=1), "8♦", "2♥", "Undo")
+    press_later("solo", person, board, "Redo")
+
+    await begin(person := room.join("daily"))
+    await play_half("daily", person)
+    await (person := room.join("practice")).slash("daily", game="fortress", date="yesterday")
+    await play_half("practice", person)
+
+    await (poster := room.join("poster")).slash("new", game="fortress", difficulty="easy")
+    post = await poster.press(
+        await poster.slash("move", moves=await poster.par_line()), "Challenge"
+    )
+    await (person := room.join("taker")).press(post, "Beat it")
+    await play_half("challenge", person)
+
+    person = room.join("learner")
+    await person.press(await person.slash("learn"), "A♠", "2♠", "3♠", "Next lesson")
+    later("lesson", person, command="show", options={})
+    later("next lesson", person, command="learn", options={})
+    person = room.join("beginner")
+    board = await person.press(await person.slash("learn"), "A♠", "2♠")
+    press_later("lesson finished", person, board, "3♠")
+
+    await (person := room.join("puzzler")).slash("puzzle")
+    await person.press(await person.slash("move", moves=await person.par_line()), "Next puzzle")
+    later("puzzle", person, command="show", options={})
+    later("puzzle solved", person, command="move", options={"moves": await person.par_line()})
+    later("puzzle stats", person, command="stats", options={})
+    await (person := room.join("daily puzzler")).press(
+        await person.slash("puzzle"), "Today's puzzle"
+    )
+    later("daily puzzle", person, command="move", options={"moves": await person.par_line()})
+
+    one, two = room.join("mover"), room.join("next mover")
+    board = await two.press(await one.slash("coop", deal=1, take_turns=True), "8♦")
+    press_later("out of turn", two, board, "2♥")
+    press_later("coop", one, board, "2♥")
+
+    one, two = room.join("racer"), room.join("rival")
+    await one.press(await two.press(await one.slash("race", game="fortress"), "Join"), "Start")
+    await room.tick(seconds=5)
+    await play_half("race", two)
+
+    one, two = room.join("sprinter"), room.join("other sprinter")
+    lobby = await one.choose(await two.press(await one.slash("race"), "Join"), "Sprint")
+    post = await room.tick(await one.press(lobby, "Start"), seconds=5)
+    await one.press(await one.slash("move", moves=await one.par_line()), "Next puzzle")
+    later("sprint", one, command="show", options={})
+    later("sprint solved", one, command="move", options={"moves": await one.par_line()})
+
+    await (person := room.join("voter")).vote(await person.slash("coop", deal=3, vote=True), "A♥")
+    steps.append({"name": "the vote closes and the sprint ends", "wait": 181})
+    later("vote", person, command="show", options={})
+    press_later("sprint result", one, post, "Refresh")
+    return steps
+
+
+async def answers(record, url, solver, loopback):
+    """What a bot started on this database says to each of the record's steps."""
+    clock, said = Clock(), {}
+    clock.time = datetime.fromisoformat(record["time"])
+    async with (
+        open_database(url) as database,
+        Winery(Club(database, solver, clock, Random(1))) as bot,
+    ):
+        running = asyncio.create_task(bot.start(TOKEN))
+        await until(lambda: loopback.shards or running.done())
+        for step in record["steps"]:
+            if "wait" in step:
+                clock.time += timedelta(seconds=step["wait"])
+                await claim_due(bot.club, 0)
+                continue
+            person = Person(loopback, step["player"], record["channel"], record["server"])
+            if "button" in step:
+                shown = await person.press(await person.slash("help"), custom_id=step["button"])
+            else:
+                shown = await person.slash(step["command"], **step["options"])
+            said[step["name"]] = shown.text.splitlines()
+    await running
+    return said
+
+
+async def fill_database(path, solver):
+    async with Room(f"sqlite:///{path}", solver) as room:
+        steps = await leave_every_mode_in_play(room)
+        place = {"channel": room.channel.id, "server": room.guild.id}
+        return {"time": room.clock().isoformat(), **place, "steps": steps}
+
+
+async def write_record(commit):
+    with TemporaryDirectory() as folder, Solver() as solver:
+        path = Path(folder) / "winery.db"
+        # In a task of its own, or simcord would go on intercepting this one's requests.
+        record = await asyncio.create_task(fill_database(path, solver))
+        sample = back_up(path, FOLDER / f"{commit}-in-play.sqlite")
+        async with Discord() as loopback:
+            for redirection in redirections(loopback.address):
+                setattr(*redirection)
+            url = restored(sample, Path(folder) / "copy")
+            record["answers"] = await answers(record, url, solver, loopback)
+        text = json.dumps(record, indent=1, ensure_ascii=False) + "\n"
+        sample.with_suffix(".steps").write_text(text, "utf-8")
+
+
+if __name__ == "__main__":
+    asyncio.run(write_record(sys.argv[1]))
