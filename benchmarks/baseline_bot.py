@@ -15,18 +15,18 @@ import discord
 from benchmarks.picture import draw_the_usual_way
 from tests.loopback.launch import redirections
 from winery.bot.board.keypad import keypad, offers
-from winery.bot.core.controls import Act, Control
-from winery.bot.core.screen import Picture, Screen, build
-from winery.data.games import Game
-from winery.data.players import Player
-from winery.engine.board_text import read_printed_board
+from winery.bot.display.controls import Act, Control
+from winery.bot.display.screen import Picture, Screen, build
+from winery.data.playing.games import Game
+from winery.data.playing.players import Player
 from winery.engine.history import History, read_turns, write_turns
 from winery.engine.moves import MOVES
+from winery.engine.notation.board_text import read_printed_board
+from winery.engine.notation.descriptions import describe_position
 from winery.engine.rules import WINERY
-from winery.engine.words import describe_position
-from winery.play.club import Caller
 from winery.play.modes.base import Seat
 from winery.play.modes.solo import MODE
+from winery.play.runtime.club import Caller
 
 
 class Baseline(discord.Client):

@@ -14,9 +14,9 @@ from pathlib import Path
 
 from benchmarks.tune import FIRST_DEAL
 from winery import solver
-from winery.engine.board_text import write_board
 from winery.engine.deals import deal
-from winery.engine.move_text import write_moves
+from winery.engine.notation.board_text import write_board
+from winery.engine.notation.move_text import write_moves
 from winery.engine.rules import Rules, find_rules
 from winery.play.modes.daily.deals import DAILY_GAMES
 from winery.solver.answers import Difficulty, Solution

@@ -20,10 +20,10 @@ from tests.loopback.people import Person, answer
 from tests.loopback.process import running_bot, until
 from tests.shown import BUTTON, Shown
 from tests.stocked import stock_up
-from winery.bot.core.controls import Act, Control
-from winery.data.database import open_database
-from winery.data.games import load_player_and_game
-from winery.data.races import load_race
+from winery.bot.display.controls import Act, Control
+from winery.data.groups.races import load_race
+from winery.data.playing.games import load_player_and_game
+from winery.data.storage.database import open_database
 from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.moves import Move

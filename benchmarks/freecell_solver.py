@@ -4,7 +4,7 @@ import ctypes
 from ctypes.util import find_library
 from shutil import which
 
-from winery.engine.board_text import write_board
+from winery.engine.notation.board_text import write_board
 from winery.engine.position import Position
 
 WINERY_FLAGS = (

@@ -19,17 +19,17 @@ from tempfile import TemporaryDirectory
 import sqlalchemy as sa
 
 from winery.data import tables
-from winery.data.dailies import Result
-from winery.data.database import Database, open_database
-from winery.data.posts import add_day_post
+from winery.data.playing.dailies import Result
 from winery.data.records import Rating
-from winery.data.standings import GLOBAL
-from winery.play.club import Club
-from winery.play.modes.daily.days import DAY
+from winery.data.sending.posts import add_day_post
+from winery.data.server.standings import GLOBAL
+from winery.data.storage.database import Database, open_database
+from winery.play.calendar.days import DAY
 from winery.play.modes.daily.deals import DAILY_GAMES
-from winery.play.modes.daily.recaps import current_recap
 from winery.play.modes.daily.standings import BOTH, PAGE, Period, read_page, record
-from winery.play.posts import TODAY as DAY_POST
+from winery.play.runtime.club import Club
+from winery.play.sending.posts import TODAY as DAY_POST
+from winery.play.server.day_post import current_recap
 from winery.solver.client import Solver
 
 TODAY = date(2026, 3, 18)

@@ -22,13 +22,13 @@ from tests.loopback.people import Person, answer
 from tests.loopback.process import BotProcess, running_bot
 from tests.postgres import SERVER, new_database
 from tests.stocked import spare_deals, stock_up
-from winery.data.database import open_database
+from winery.data.storage.database import open_database
 from winery.engine.deals import deal
 from winery.engine.history import History
+from winery.engine.notation.typed_lines import play_line
 from winery.engine.rules import WINERY
-from winery.engine.typed import play_line
-from winery.play.club import Caller, Club
-from winery.play.games import start_game
+from winery.play.game.changes import start_game
+from winery.play.runtime.club import Caller, Club
 from winery.solver.client import Solver
 
 PLAYERS = 40

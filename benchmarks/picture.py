@@ -21,10 +21,11 @@ from winery.engine.history import History, read_turns
 from winery.engine.moves import HOME
 from winery.engine.position import Position
 from winery.engine.rules import GAMES
-from winery.render import cards, layout
+from winery.render import layout
 from winery.render.board import Scene, compose, draw_board
-from winery.render.palette import CLOTH
+from winery.render.encoding.palette import CLOTH
 from winery.render.replay import draw_replay
+from winery.render.sprites import cards
 
 T = TypeVar("T")
 WINS = Path(__file__).parent.parent / "tests" / "cases" / "wins.tsv"

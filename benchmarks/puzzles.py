@@ -10,8 +10,8 @@ import time
 from pathlib import Path
 
 from winery import solver
-from winery.engine.board_text import write_board
-from winery.engine.move_text import write_moves
+from winery.engine.notation.board_text import write_board
+from winery.engine.notation.move_text import write_moves
 from winery.engine.puzzles import LENGTHS, Puzzle
 from winery.engine.rules import FORTRESS, GAMES, WINERY, Rules
 from winery.solver.kernel.puzzling import find_puzzle

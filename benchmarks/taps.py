@@ -7,12 +7,12 @@ from itertools import accumulate
 from statistics import fmean
 
 from tests.known import WINS, moves
+from winery.engine.analysis.shortcuts import Kind, shortcuts
 from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.moves import Move
 from winery.engine.position import Position
 from winery.engine.rules import GAMES
-from winery.engine.shortcuts import Kind, shortcuts
 
 
 def layout(position: Position) -> object:

@@ -10,8 +10,8 @@ from tests.loopback.process import until
 from tests.postgres import new_database
 from tests.room import Room
 from winery.bot.core.client import Winery
-from winery.data.database import open_database
-from winery.play.club import Club
+from winery.data.storage.database import open_database
+from winery.play.runtime.club import Club
 from winery.solver.client import Solver
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -1,7 +1,7 @@
 """Playing dailies in tests. They are Fortress, whose deals the solver prepares in a blink."""
 
 from winery.engine.rules import FORTRESS
-from winery.play.modes.daily.days import day_of
+from winery.play.calendar.days import day_of
 from winery.play.modes.daily.deals import daily_deal
 
 

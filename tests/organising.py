@@ -4,8 +4,8 @@ from datetime import date
 
 import discord
 
-from winery.data.dailies import Result
-from winery.data.servers import save_member
+from winery.data.playing.dailies import Result
+from winery.data.server.servers import save_member
 from winery.play.modes.daily.standings import record
 
 USER_MENU, ROLE_MENU = 5, 6

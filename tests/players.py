@@ -1,19 +1,19 @@
 """Playing through `play` alone, with no Discord."""
 
 from tests.known import winning_line
-from winery.data.games import load_game
+from winery.data.playing.games import load_game
 from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.moves import MOVES
 from winery.engine.rules import FORTRESS
 from winery.engine.taps import all_choices
-from winery.play.actions import Line, Tap
-from winery.play.club import Caller
-from winery.play.games import act
+from winery.play.game.actions import Line, Tap
+from winery.play.game.changes import act
+from winery.play.game.seats import find_seat
 from winery.play.modes import challenge, solo
 from winery.play.modes.race import lobby
-from winery.play.people import greet
-from winery.play.seats import find_seat
+from winery.play.players.people import greet
+from winery.play.runtime.club import Caller
 from winery.solver.answers import Verdict
 from winery.solver.kernel.solving import solve
 

@@ -18,10 +18,10 @@ from alembic import command
 from tests.dailies import win
 from tests.room import Room
 from tests.stocked import spare_deals
-from winery.data.backup import back_up, looking_into, stored_revision
-from winery.data.migrate import configuration
-from winery.data.puzzles import add_puzzle
-from winery.data.stock import add_stock
+from winery.data.playing.puzzles import add_puzzle
+from winery.data.playing.stock import add_stock
+from winery.data.storage.backup import back_up, looking_into, stored_revision
+from winery.data.storage.migrate import configuration
 from winery.engine.rules import WINERY
 from winery.solver.client import Solver
 from winery.solver.spare_puzzles import spare_puzzles

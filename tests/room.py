@@ -10,16 +10,16 @@ import simcord
 
 from tests.shown import Shown, check_callback, check_commands, check_message
 from winery.bot.core.client import Winery
-from winery.bot.core.post_edits import update_posts
-from winery.bot.modes.daily.champions import crown
-from winery.bot.modes.daily.recap import post_recaps
-from winery.bot.modes.daily.reminders import remind
 from winery.bot.modes.race.calls import call_racers
-from winery.data.database import open_database
-from winery.data.games import load_game
-from winery.data.players import load_player
-from winery.engine.board_text import write_board
-from winery.play.club import Club
+from winery.bot.pages.reminders import remind
+from winery.bot.sending.post_edits import update_posts
+from winery.bot.server.champions import crown
+from winery.bot.server.day_post import post_recaps
+from winery.data.playing.games import load_game
+from winery.data.playing.players import load_player
+from winery.data.storage.database import open_database
+from winery.engine.notation.board_text import write_board
+from winery.play.runtime.club import Club
 
 
 class Clock:

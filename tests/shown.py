@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from winery.bot.core.labels import fitting
+from winery.bot.display.labels import fitting
 
 BUTTON, SELECT, TEXT, GALLERY, FILE = 2, 3, 10, 12, 13
 EPHEMERAL, COMPONENTS_V2 = 1 << 6, 1 << 15

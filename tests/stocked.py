@@ -4,15 +4,15 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count, cycle, islice
 
-from winery.data.dailies import offer_daily
-from winery.data.database import open_database
-from winery.data.puzzles import add_puzzle, offer_daily_puzzle
+from winery.data.playing.dailies import offer_daily
+from winery.data.playing.puzzles import add_puzzle, offer_daily_puzzle
+from winery.data.playing.stock import add_stock
 from winery.data.records import GENTLE, Deal
-from winery.data.stock import add_stock
+from winery.data.storage.database import open_database
 from winery.engine.deals import deal
 from winery.engine.puzzles import TAPS
 from winery.engine.rules import WINERY
-from winery.play.dealing import GENTLE_STOCK, STOCK, rating_of
+from winery.play.game.dealing import GENTLE_STOCK, STOCK, rating_of
 from winery.play.modes.daily.deals import DAILY_GAMES, days_to_prepare
 from winery.play.modes.puzzle import supply
 from winery.solver.answers import Difficulty

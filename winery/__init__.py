@@ -1,5 +1,5 @@
 """Winery and Fortress solitaire for Discord."""
 
-from winery import moved
+from winery.compat import forwarding
 
-moved.install()
+forwarding.install()

@@ -8,10 +8,10 @@ from PIL import Image
 
 from tests.known import endgame, winning_line
 from tests.players import losing_game
-from winery.data.stock import count_stock
+from winery.data.playing.stock import count_stock
 from winery.engine.deals import deal
+from winery.engine.notation.descriptions import describe_move, describe_position
 from winery.engine.rules import FORTRESS, GAMES, WINERY
-from winery.engine.words import describe_move, describe_position
 from winery.solver.answers import Solution, Verdict
 from winery.solver.calibration import calibration
 from winery.solver.kernel.solving import solve

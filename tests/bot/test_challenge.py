@@ -3,7 +3,7 @@ import pytest
 from tests.dailies import win
 from tests.known import winning_line
 from winery.engine.deals import deal
-from winery.engine.move_text import write_moves
+from winery.engine.notation.move_text import write_moves
 from winery.engine.rules import FORTRESS
 from winery.solver.kernel.solving import solve
 

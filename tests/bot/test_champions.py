@@ -6,8 +6,8 @@ from tests.dailies import win
 from tests.organising import MONDAY, announcements, board, manager, score
 from winery.engine.errors import Refusal
 from winery.engine.rules import FORTRESS
-from winery.play.club import Caller
 from winery.play.modes.daily.standings import podium_game
+from winery.play.runtime.club import Caller
 
 DAY = timedelta(days=1)
 

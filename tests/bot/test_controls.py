@@ -4,8 +4,8 @@ import discord
 import pytest
 
 from tests.known import endgame, winning_line
-from winery.engine.board_text import write_board
 from winery.engine.deals import deal
+from winery.engine.notation.board_text import write_board
 from winery.engine.rules import WINERY
 
 CALLBACK = "/interactions/*/callback"
@@ -130,7 +130,7 @@ async def test_no_view_or_form_is_kept_in_memory(room, one):
 
 
 async def test_a_crash_is_logged_under_a_reference_that_the_player_sees(one, monkeypatch, caplog):
-    monkeypatch.setattr("winery.play.dealing.deal", lambda *_: 1 / 0)
+    monkeypatch.setattr("winery.play.game.dealing.deal", lambda *_: 1 / 0)
     apology = await one.slash("new", deal=1)
     assert apology.private
     assert f"Error {apology.text.split('`')[1]}" in caplog.text

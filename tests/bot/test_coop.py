@@ -2,8 +2,8 @@ import discord
 import pytest
 
 from tests.known import winning_line
-from winery.play.club import Caller
-from winery.play.seats import find_seat
+from winery.play.game.seats import find_seat
+from winery.play.runtime.club import Caller
 
 LINE = winning_line("winery", 1).split()
 OPENING = ["8♦", "2♥", "8♠", "7♠", "6♥", "5♠"]

@@ -9,17 +9,17 @@ import pytest
 
 from tests.dailies import begin, todays_deal, win
 from winery.data import tables
-from winery.data.database import open_database
 from winery.data.personal import OWNED
-from winery.engine.move_text import read_printed_moves
+from winery.data.storage.database import open_database
+from winery.engine.notation.descriptions import describe_position
+from winery.engine.notation.move_text import read_printed_moves
 from winery.engine.rules import FORTRESS
-from winery.engine.words import describe_position
-from winery.play import marks
-from winery.play.club import Caller
+from winery.play.calendar.days import DAY
 from winery.play.modes.daily import deals
 from winery.play.modes.daily.attempts import open_daily
-from winery.play.modes.daily.days import DAY
 from winery.play.modes.daily.deals import keep_dailies
+from winery.play.players import marks
+from winery.play.runtime.club import Caller
 
 MONDAY = date(2026, 3, 2)
 

@@ -12,18 +12,18 @@ from zoneinfo import ZoneInfo
 
 from tests.stocked import spare_deals
 from winery.data import tables
-from winery.data.dailies import offer_daily
+from winery.data.playing.dailies import offer_daily
 from winery.engine.history import History
-from winery.engine.move_text import read_printed_moves, write_moves
+from winery.engine.notation.move_text import read_printed_moves, write_moves
 from winery.engine.rules import FORTRESS, WINERY
 from winery.engine.taps import all_choices
-from winery.play.actions import GiveUp, Line, Undo
-from winery.play.club import Caller
-from winery.play.games import act
+from winery.play.game.actions import GiveUp, Line, Undo
+from winery.play.game.changes import act
 from winery.play.modes.daily.attempts import open_daily
-from winery.play.modes.daily.recaps import set_up
-from winery.play.people import greet, set_preference, set_zone
-from winery.play.upkeep import tidy
+from winery.play.players.people import greet, set_preference, set_zone
+from winery.play.runtime.club import Caller
+from winery.play.runtime.upkeep import tidy
+from winery.play.server.day_post import set_up
 
 DAY = timedelta(days=1)
 DAYS = [date(2026, 2, 23) + n * DAY for n in range(15)]

@@ -6,8 +6,8 @@ import pytest
 
 from tests.dailies import win
 from tests.organising import MONDAY, score
-from winery.play.club import Caller
-from winery.play.people import set_preference
+from winery.play.players.people import set_preference
+from winery.play.runtime.club import Caller
 
 DAY = timedelta(days=1)
 

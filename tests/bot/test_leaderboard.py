@@ -5,8 +5,8 @@ import pytest
 
 from tests.room import Person
 from tests.shown import SELECT
-from winery.data.dailies import Result
-from winery.data.servers import save_member
+from winery.data.playing.dailies import Result
+from winery.data.server.servers import save_member
 from winery.play.modes.daily.standings import record
 
 TODAY = date(2026, 3, 2)

@@ -6,9 +6,9 @@ from tests.loopback.process import until
 from tests.players import losing_game
 from winery.engine.history import History
 from winery.engine.lessons import lessons_for, solution
-from winery.engine.move_text import write_moves
+from winery.engine.notation.descriptions import describe_position, describe_target
+from winery.engine.notation.move_text import write_moves
 from winery.engine.rules import WINERY
-from winery.engine.words import describe_position, describe_target
 
 
 async def thumb(person, board, history, line, *, autoplay=True):

@@ -11,8 +11,8 @@ from discord import Permissions
 
 from tests.loopback.people import Person, answer
 from tests.loopback.process import until
-from winery.bot.core.post_edits import update_posts
-from winery.bot.core.screen import build
+from winery.bot.display.screen import build
+from winery.bot.sending.post_edits import update_posts
 
 pytestmark = pytest.mark.usefixtures("connected")
 
@@ -51,7 +51,7 @@ async def test_a_user_installs_lobby_that_was_slow_to_open_is_still_kept_up_to_d
     discord, connected, monkeypatch
 ):
     monkeypatch.setattr("winery.bot.core.reply.DEFER_AFTER", 0)
-    monkeypatch.setattr("winery.play.posts.PACE", timedelta())
+    monkeypatch.setattr("winery.play.sending.posts.PACE", timedelta())
     opened = await Person(discord, 1, user_install=True).start("race")
     lobby = await answer(opened)
     assert (opened.kind, lobby.id != opened.original) == (5, True)

@@ -4,12 +4,12 @@ import pytest
 
 from tests.known import CASES, endgame
 from winery.bot.board.table import _text_board
-from winery.data.games import game_outlines, unfinished_games
-from winery.engine.board_text import read_board, write_board
+from winery.data.playing.games import game_outlines, unfinished_games
 from winery.engine.deals import deal
 from winery.engine.history import History
+from winery.engine.notation.board_text import read_board, write_board
+from winery.engine.notation.descriptions import describe_position
 from winery.engine.rules import FORTRESS, GAMES
-from winery.engine.words import describe_position
 from winery.render.board import Scene
 
 BOTH_WAYS = (CASES / "inputs" / "both-ways.txt").read_text()

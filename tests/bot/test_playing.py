@@ -8,8 +8,8 @@ from tests.known import endgame, moves, winning_line
 from tests.room import Person
 from winery.engine.deals import deal
 from winery.engine.history import History
+from winery.engine.notation.descriptions import describe_position, describe_target
 from winery.engine.rules import FORTRESS, GAMES, WINERY
-from winery.engine.words import describe_position, describe_target
 
 GREEN, BLUE, GREY = 3, 1, 2
 

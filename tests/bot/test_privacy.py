@@ -10,7 +10,7 @@ from tests.dailies import begin, win
 from tests.known import winning_line
 from winery.bot.hosting.timers import timers
 from winery.data import tables
-from winery.play.upkeep import tidy
+from winery.play.runtime.upkeep import tidy
 
 
 async def test_the_rules_lead_back_to_a_private_game_and_to_no_public_one(one):
@@ -53,7 +53,7 @@ async def test_the_challengers_public_board_leads_a_taker_to_their_own_entry(one
 
 @pytest.mark.both_databases
 async def test_a_broken_constraint_is_an_error_with_a_traceback(one, monkeypatch, caplog):
-    monkeypatch.setattr("winery.data.games.write_turns", lambda _: None)
+    monkeypatch.setattr("winery.data.playing.games.write_turns", lambda _: None)
     apology = await one.slash("new", deal=1)
     (record,) = [record for record in caplog.records if record.levelname == "ERROR"]
     assert apology.text.startswith("Something went wrong on my side.")

@@ -7,13 +7,13 @@ import pytest
 
 from tests.room import Person
 from tests.stocked import spare_deals
-from winery.bot.core.controls import Control
+from winery.bot.display.controls import Control
 from winery.data.tables import posts
 from winery.engine.errors import Refusal
+from winery.engine.notation.descriptions import describe_position
 from winery.engine.rules import FORTRESS
-from winery.engine.words import describe_position
-from winery.play.club import Caller
 from winery.play.modes.race.lobby import cancel, join
+from winery.play.runtime.club import Caller
 
 pytestmark = pytest.mark.both_databases
 

@@ -5,8 +5,8 @@ import re
 
 from tests.bot.test_coop import opened
 from tests.bot.test_race import lobby_of, play, race_of
-from winery.bot.core.controls import Control
-from winery.data.races import load_race, load_race_deal
+from winery.bot.display.controls import Control
+from winery.data.groups.races import load_race, load_race_deal
 from winery.play.modes.race import lobby
 from winery.play.modes.race.starting import prepare_cards
 

@@ -6,9 +6,9 @@ import pytest
 
 from tests.dailies import win
 from tests.room import Person
-from winery.data.dailies import Result
-from winery.data.puzzles import save_puzzle_result
-from winery.data.servers import save_member
+from winery.data.playing.dailies import Result
+from winery.data.playing.puzzles import save_puzzle_result
+from winery.data.server.servers import save_member
 from winery.play.modes.daily.standings import record
 
 MANAGER = discord.Permissions(manage_guild=True)

@@ -7,8 +7,8 @@ from tests.bot.test_advice import lose
 from tests.bot.test_settings_and_rules import switch
 from tests.known import CASES, moves
 from winery.engine.deals import deal
+from winery.engine.notation.descriptions import describe_move
 from winery.engine.rules import WINERY
-from winery.engine.words import describe_move
 
 SIGHTS = re.compile("gold|blue|arrow|shorter way|picture")
 

@@ -6,7 +6,7 @@ import pytest
 from tests.dailies import win
 from tests.organising import MONDAY, ROLE_MENU, champions_role, holders, manager, pick, score
 from tests.room import Person
-from winery.data.puzzles import save_puzzle_result
+from winery.data.playing.puzzles import save_puzzle_result
 
 
 async def test_the_zone_by_menu_or_typed_and_the_hour_say_when_the_post_comes(room, one):

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from tests.known import endgame
-from winery.engine.board_text import write_board
 from winery.engine.deals import deal
+from winery.engine.notation.board_text import write_board
 from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.engine.taps import all_choices
 

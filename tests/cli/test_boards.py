@@ -4,8 +4,8 @@ import pytest
 from PIL import Image
 
 from tests.known import winning_line
-from winery.engine.board_text import write_board
 from winery.engine.deals import deal
+from winery.engine.notation.board_text import write_board
 from winery.engine.rules import WINERY
 
 DEAL_1 = write_board(deal(WINERY, 1))

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import winery
 from tests.browser import CHROMIUM, demo
-from winery.bot.core.labels import as_text, fitting
+from winery.bot.display.labels import as_text, fitting
 from winery.engine.cards import DECK
 
 

@@ -7,8 +7,8 @@ from tests.loopback.launch import redirections
 from tests.loopback.people import Person
 from tests.loopback.process import launch, running_bot
 from tests.released import SAMPLES, restored
+from winery.bot.hosting.channel_check import try_channel
 from winery.bot.hosting.config import Settings, load_settings
-from winery.bot.hosting.trial import try_channel
 from winery.engine.errors import Refusal
 
 

@@ -23,10 +23,10 @@ from tests.organising import champions_role
 from tests.released import play_last_week, restored
 from tests.room import Clock, Room
 from winery.bot.core.client import Winery
-from winery.data.backup import back_up
-from winery.data.database import open_database
-from winery.play.club import Club
-from winery.play.posts import claim_due
+from winery.data.storage.backup import back_up
+from winery.data.storage.database import open_database
+from winery.play.runtime.club import Club
+from winery.play.sending.posts import claim_due
 from winery.solver.client import Solver
 
 FOLDER = Path(__file__).parent / "released"
@@ -131,6 +131,7 @@ async def answers(record, url, solver, loopback):
             else:
                 shown = await person.slash(step["command"], **step["options"])
             said[step["name"]] = shown.text.splitlines()
+        await bot.admission.close(20)
     await running
     return said
 

@@ -5,7 +5,7 @@ import pytest
 from tests.compatibility.in_play import FOLDER, answers
 from tests.loopback.launch import redirections
 from tests.released import load_into
-from winery.data.database import connect
+from winery.data.storage.database import connect
 
 
 @pytest.mark.both_databases

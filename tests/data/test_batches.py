@@ -9,9 +9,9 @@ import pytest
 import sqlalchemy as sa
 
 from tests.loopback.process import until
-from winery.data.database import NotSaved, connect, open_database
 from winery.data.installation import remember
-from winery.data.migrate import migrate
+from winery.data.storage.database import NotSaved, connect, open_database
+from winery.data.storage.migrate import migrate
 from winery.engine.errors import Refusal
 
 SLOW = "WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n LIMIT 1e6) SELECT max(i) FROM n"
@@ -103,7 +103,7 @@ async def test_a_commit_that_fails_costs_only_its_own_writers(database, on_disk)
 
 
 async def test_the_queue_behind_a_locked_file_gives_up_together(database, tmp_path, monkeypatch):
-    monkeypatch.setattr("winery.data.batches._PATIENCE", 0.05)
+    monkeypatch.setattr("winery.data.storage.batches._PATIENCE", 0.05)
     with closing(sqlite3.connect(tmp_path / "winery.db")) as blocker:
         blocker.execute("BEGIN IMMEDIATE")
         first, *rest = (asyncio.create_task(write(database, str(n))) for n in range(5))

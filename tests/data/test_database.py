@@ -6,12 +6,12 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import inspect, text
 
-from winery.data.database import connect, open_database
-from winery.data.inspection import inspect_database
 from winery.data.installation import recall, remember
-from winery.data.posts import insert_post
+from winery.data.sending.posts import insert_post
+from winery.data.storage.database import connect, open_database
+from winery.data.storage.inspection import inspect_database
+from winery.data.storage.urls import sqlite_path
 from winery.data.tables import metadata
-from winery.data.urls import sqlite_path
 from winery.engine.errors import Refusal
 
 pytestmark = pytest.mark.both_databases

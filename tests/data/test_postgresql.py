@@ -11,15 +11,15 @@ import sqlalchemy as sa
 
 from tests.postgres import POOLER, SERVER, new_database, run_sql
 from tests.stocked import spare_deals
-from winery.data.database import CutOff, connect, open_database
-from winery.data.inspection import inspect_database
-from winery.data.postgresql_driver import Server, read_url
-from winery.data.urls import ENCODE_IT, UNREADABLE
+from winery.data.storage.database import CutOff, connect, open_database
+from winery.data.storage.inspection import inspect_database
+from winery.data.storage.postgresql_driver import Server, read_url
+from winery.data.storage.urls import ENCODE_IT, UNREADABLE
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
-from winery.play.actions import Line, Undo
-from winery.play.club import Caller, Club
-from winery.play.games import Stale, act, start_game
+from winery.play.game.actions import Line, Undo
+from winery.play.game.changes import Stale, act, start_game
+from winery.play.runtime.club import Caller, Club
 
 DEAL = spare_deals(WINERY)[0]
 MOVE = Line(DEAL.rating.line.split()[0])
@@ -174,7 +174,7 @@ def hang_up_once(monkeypatch, where):
 
 
 @pytest.mark.parametrize(
-    "where", ["winery.play.seats.load_player_and_game", "winery.play.games.touch"]
+    "where", ["winery.play.game.seats.load_player_and_game", "winery.play.game.changes.touch"]
 )
 async def test_a_tap_that_is_cut_off_is_played_once_and_a_typed_move_is_not_repeated(
     url, monkeypatch, where

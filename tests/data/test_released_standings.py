@@ -7,10 +7,10 @@ import sqlalchemy as sa
 
 from tests.released import SAMPLES, load_into
 from tests.room import Clock
-from winery.data.database import connect, open_database
-from winery.play.club import Caller, Club
-from winery.play.modes.daily.recaps import claim_recaps
+from winery.data.storage.database import connect, open_database
 from winery.play.modes.daily.standings import Period, leaderboard
+from winery.play.runtime.club import Caller, Club
+from winery.play.server.day_post import claim_recaps
 
 SERVER = 1456074443980800003
 

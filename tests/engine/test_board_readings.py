@@ -6,13 +6,13 @@ from itertools import zip_longest
 import pytest
 
 from tests.known import CASES, endgame, moves
-from winery.engine.board_readings import board_readings
-from winery.engine.board_text import read_board, write_board, write_portable_board
 from winery.engine.cards import CARDS
 from winery.engine.deals import deal
 from winery.engine.errors import BadBoard
+from winery.engine.notation.board_readings import board_readings
+from winery.engine.notation.board_text import read_board, write_board, write_portable_board
+from winery.engine.notation.descriptions import describe_position
 from winery.engine.rules import FORTRESS, GAMES, WINERY
-from winery.engine.words import describe_position
 
 START = deal(WINERY, 1)
 TEXT = write_board(START)

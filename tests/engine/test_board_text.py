@@ -1,11 +1,11 @@
 import pytest
 
-from winery.engine.board_text import read_board, write_board
 from winery.engine.deals import deal
 from winery.engine.errors import BadBoard
+from winery.engine.notation.board_text import read_board, write_board
+from winery.engine.notation.descriptions import describe_position
 from winery.engine.rules import FORTRESS, WINERY
 from winery.engine.text import decode
-from winery.engine.words import describe_position
 
 START = deal(WINERY, 1)
 TEXT = write_board(START)

@@ -4,12 +4,12 @@ from pysol_cards.deal_game import Game
 from pysol_cards.random_base import RandomBase
 
 from tests.known import POSITIONS, WINS, moves, table
-from winery.engine.board_text import read_board, write_board
 from winery.engine.deals import LAST_DEAL, deal
 from winery.engine.errors import Refusal
 from winery.engine.history import History
+from winery.engine.notation.board_text import read_board, write_board
+from winery.engine.notation.typed_lines import play_line
 from winery.engine.rules import FORTRESS, GAMES, WINERY
-from winery.engine.typed import play_line
 
 
 def count_lines(position, depth):

@@ -3,13 +3,13 @@
 import pytest
 
 from winery.engine.autoplay import safe_moves
-from winery.engine.board_text import read_board, write_board
 from winery.engine.cards import CARDS
 from winery.engine.history import History
 from winery.engine.lessons import LESSONS, Outcome, _line, judge, lessons_for, solution
+from winery.engine.notation.board_text import read_board, write_board
+from winery.engine.notation.descriptions import describe_target
 from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.engine.taps import Landing, choices, landing
-from winery.engine.words import describe_target
 
 every_lesson = pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
 

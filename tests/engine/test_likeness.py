@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.known import WINS, endgame, moves
+from winery.engine.analysis.deal_identity import footprint, same_cards
 from winery.engine.cards import Card, Suit
 from winery.engine.deals import deal
-from winery.engine.likeness import footprint, same_cards
 from winery.engine.rules import FORTRESS, GAMES
 
 

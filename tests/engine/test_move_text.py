@@ -3,12 +3,12 @@ import json
 import pytest
 
 from tests.known import CASES
-from winery.engine.board_text import write_board
 from winery.engine.deals import deal
 from winery.engine.history import History
-from winery.engine.move_text import read_steps, write_moves
+from winery.engine.notation.board_text import write_board
+from winery.engine.notation.move_text import read_steps, write_moves
+from winery.engine.notation.typed_lines import play_line
 from winery.engine.rules import WINERY
-from winery.engine.typed import play_line
 
 START = History(deal(WINERY, 1))
 

@@ -1,6 +1,6 @@
 from tests.known import moves, winning_line
+from winery.engine.analysis.pace import moves_lost
 from winery.engine.deals import deal
-from winery.engine.pace import moves_lost
 from winery.engine.rules import FORTRESS
 
 START, PAR = deal(FORTRESS, 3), moves(winning_line("fortress", 3))

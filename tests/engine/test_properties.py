@@ -3,21 +3,21 @@ from contextlib import suppress
 from hypothesis import given
 from hypothesis import strategies as st
 
-from winery.engine.board_text import (
+from winery.engine.cards import DECK
+from winery.engine.deals import LAST_DEAL, deal
+from winery.engine.errors import BadBoard, IllegalMove, UnreadableMove
+from winery.engine.history import History, read_turns, write_turns
+from winery.engine.moves import MOVES
+from winery.engine.notation.board_text import (
     read_board,
     read_printed_board,
     write_board,
     write_portable_board,
 )
-from winery.engine.cards import DECK
-from winery.engine.deals import LAST_DEAL, deal
-from winery.engine.errors import BadBoard, IllegalMove, UnreadableMove
-from winery.engine.history import History, read_turns, write_turns
-from winery.engine.move_text import write_moves
-from winery.engine.moves import MOVES
+from winery.engine.notation.move_text import write_moves
+from winery.engine.notation.typed_lines import play_line
 from winery.engine.rules import GAMES
 from winery.engine.text import decode
-from winery.engine.typed import play_line
 
 
 @st.composite

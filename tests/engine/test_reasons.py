@@ -4,10 +4,10 @@ from collections import Counter
 import pytest
 
 from tests.known import WINS, endgame, moves
+from winery.engine.analysis.reasons import reason
 from winery.engine.cards import DECK
 from winery.engine.deals import deal
 from winery.engine.moves import HOME, Move, Zone
-from winery.engine.reasons import reason
 from winery.engine.rules import GAMES, WINERY
 
 CARDS = {str(card): card for card in DECK}

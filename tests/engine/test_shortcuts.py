@@ -6,16 +6,16 @@ import pytest
 
 from benchmarks.taps import taps
 from tests.known import WINS, endgame, moves
+from winery.engine.analysis.finishing import finishing_moves
+from winery.engine.analysis.shortcuts import Kind, shortcuts
 from winery.engine.deals import deal
 from winery.engine.errors import IllegalMove
-from winery.engine.finishing import finishing_moves
 from winery.engine.history import History, read_turns, write_turns
-from winery.engine.move_text import write_moves
+from winery.engine.notation.move_text import write_moves
+from winery.engine.notation.typed_lines import play_line
 from winery.engine.position import Position
 from winery.engine.rules import FORTRESS, GAMES, WINERY
-from winery.engine.shortcuts import Kind, shortcuts
 from winery.engine.taps import all_choices
-from winery.engine.typed import play_line
 
 # Each ace is buried under a king, so that nothing here can go home or be finished.
 JAMMED = ("AH 2C KC", "AS 2D KD", "AC 2H KH", "AD 2S KS")

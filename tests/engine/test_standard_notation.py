@@ -6,10 +6,10 @@ from tests.known import CASES, endgame
 from winery.engine.deals import deal
 from winery.engine.errors import IllegalMove, UnreadableMove
 from winery.engine.history import History
-from winery.engine.move_text import write_moves
+from winery.engine.notation.move_text import write_moves
+from winery.engine.notation.standard_notation import standard_moves
+from winery.engine.notation.typed_lines import play_line
 from winery.engine.rules import GAMES, WINERY
-from winery.engine.standard_notation import standard_moves
-from winery.engine.typed import play_line
 
 FREECELL = GAMES["freecell"]
 START = History(deal(FREECELL, 1))

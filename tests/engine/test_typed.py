@@ -4,8 +4,8 @@ from tests.known import endgame, moves, winning_line
 from winery.engine.deals import deal
 from winery.engine.errors import IllegalMove, UnreadableMove
 from winery.engine.history import History
+from winery.engine.notation.typed_lines import play_line
 from winery.engine.rules import FORTRESS, WINERY
-from winery.engine.typed import play_line
 
 DEAL_1 = History(deal(WINERY, 1))
 OPENING = "8D>10 2H>3 8S>a"

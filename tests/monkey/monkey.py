@@ -16,9 +16,9 @@ from simcord.interactions import command_leaves
 from tests.monkey import checks
 from tests.monkey.records import Records, layout
 from tests.shown import BUTTON, SELECT, walk
-from winery.engine.board_text import write_board
 from winery.engine.cards import Card, Suit
 from winery.engine.history import History
+from winery.engine.notation.board_text import write_board
 from winery.engine.rules import GAMES
 
 WEIGHTS = (

@@ -4,7 +4,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from winery.data import tables
-from winery.data.games import load_game
+from winery.data.playing.games import load_game
 from winery.engine.errors import Refusal
 from winery.engine.moves import HOME, MOVES
 

@@ -12,8 +12,8 @@ import pytest
 from tests.monkey.head_start import head_start
 from tests.monkey.monkey import Monkey
 from tests.room import Room
-from winery.data.games import ModeName, Status
-from winery.play.marks import installation_secret
+from winery.data.playing.games import ModeName, Status
+from winery.play.players.marks import installation_secret
 
 FIRST_SEED = int(os.environ.get("MONKEY_FIRST_SEED", "1"))
 SEEDS = int(os.environ.get("MONKEY_SEEDS", "3"))

@@ -18,8 +18,8 @@ from tests.loopback.discord import TOKEN
 from tests.loopback.people import Person, answer
 from tests.loopback.process import launch, running_bot, until
 from tests.stocked import stock_up
-from winery.bot.core.controls import Control
-from winery.data.backup import damage
+from winery.bot.display.controls import Control
+from winery.data.storage.backup import damage
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses /proc and Linux's signals")
 

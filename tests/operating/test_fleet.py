@@ -13,11 +13,11 @@ from tests.loopback.people import Person
 from tests.loopback.process import running_bot, until
 from tests.postgres import new_database
 from tests.stocked import stock_up
-from winery.data.dailies import Result, player_results
-from winery.data.database import open_database
-from winery.data.games import load_player_and_game
-from winery.data.servers import save_member, update_server
-from winery.play.modes.daily.days import last_closed
+from winery.data.playing.dailies import Result, player_results
+from winery.data.playing.games import load_player_and_game
+from winery.data.server.servers import save_member, update_server
+from winery.data.storage.database import open_database
+from winery.play.calendar.days import last_closed
 from winery.play.modes.daily.standings import record
 
 EAST, WEST = 2 << 22, 3 << 22

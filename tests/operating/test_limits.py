@@ -8,12 +8,12 @@ from tests.loopback.people import Person
 from tests.room import Clock
 from winery.allowance import Allowance
 from winery.bot.core.admission import Admission
-from winery.bot.core.controls import Act, Control
-from winery.data.database import open_database
+from winery.bot.display.controls import Act, Control
+from winery.data.storage.database import open_database
 from winery.engine.deals import deal
 from winery.engine.rules import FORTRESS
-from winery.play.club import Club
-from winery.play.installation import Starts
+from winery.play.runtime.club import Club
+from winery.play.runtime.installation import Starts
 from winery.solver.client import SolverBusy
 
 
@@ -42,7 +42,7 @@ def test_solver_time_is_limited_for_each_player(solver, monkeypatch):
 
 
 async def test_open_games_are_limited_by_the_day(room, one, monkeypatch):
-    monkeypatch.setattr("winery.play.games.MOST_OPEN", 2)
+    monkeypatch.setattr("winery.play.game.changes.MOST_OPEN", 2)
     answers = [await one.slash("new", deal=1) for _ in range(3)]
     assert "2 games unfinished" in answers[2].text
     await room.wait(days=1)

@@ -20,15 +20,15 @@ from tests.loopback.process import until
 from tests.stocked import stock_up
 from winery.bot.core.admission import MOST_FOR_A_PLAYER, Admission, TooMuchAtOnce
 from winery.bot.core.client import Winery
-from winery.bot.core.controls import Act, Control
+from winery.bot.display.controls import Act, Control
 from winery.bot.hosting.config import Settings
 from winery.bot.hosting.live import run_live
 from winery.bot.hosting.timers import timers
-from winery.data.database import open_database
 from winery.data.installation import recall
 from winery.data.records import Rating
-from winery.play.club import Club
-from winery.render.recent import Recent
+from winery.data.storage.database import open_database
+from winery.play.runtime.club import Club
+from winery.render.cache import Recent
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from winery.bot.hosting.timers import timers
-from winery.play.background import BackgroundQueue
+from winery.play.runtime.background import BackgroundQueue
 
 
 def deaf_job(runs, started):

@@ -11,22 +11,22 @@ from tests.postgres import new_database
 from tests.released import SAMPLES, restored
 from tests.room import Clock
 from tests.stocked import spare_deals
-from winery.data.backup import back_up, stored_revision
-from winery.data.copying import copy_database
-from winery.data.dailies import Result, offer_daily, player_results
-from winery.data.database import connect, open_database
-from winery.data.migrate import configuration
-from winery.data.players import load_player
+from winery.data.playing.dailies import Result, offer_daily, player_results
+from winery.data.playing.players import load_player
+from winery.data.storage.backup import back_up, stored_revision
+from winery.data.storage.copying import copy_database
+from winery.data.storage.database import connect, open_database
+from winery.data.storage.migrate import configuration
 from winery.data.tables import metadata
 from winery.engine.errors import Refusal
 from winery.engine.rules import FORTRESS
-from winery.play.actions import Line
-from winery.play.club import Caller, Club
-from winery.play.games import act
+from winery.play.game.actions import Line
+from winery.play.game.changes import act
 from winery.play.modes.daily.attempts import open_daily
-from winery.play.modes.daily.recaps import change_server, claim_recaps
 from winery.play.modes.daily.standings import record
-from winery.play.people import greet
+from winery.play.players.people import greet
+from winery.play.runtime.club import Caller, Club
+from winery.play.server.day_post import change_server, claim_recaps
 
 
 @pytest.mark.both_databases
@@ -106,7 +106,7 @@ async def test_everything_is_copied_to_postgresql_once(tmp_path, monkeypatch):
             tables = metadata.sorted_tables
             return [sorted(map(repr, await connection.execute(sa.select(t)))) for t in tables]
 
-    monkeypatch.setattr("winery.data.copying._BATCH", 3)
+    monkeypatch.setattr("winery.data.storage.copying._BATCH", 3)
     source, progress = restored(SAMPLES[-1], tmp_path), []
     async with new_database() as url, open_database(source) as old, open_database(url) as new:
         total = sum((await copy_database(old, new, lambda *at: progress.append(at))).values())

@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from tests.room import Clock
-from winery.data.database import open_database
-from winery.play.club import Club
+from winery.data.storage.database import open_database
+from winery.play.runtime.club import Club
 
 
 @pytest.fixture

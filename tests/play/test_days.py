@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from winery.data.dailies import Result
+from winery.data.playing.dailies import Result
 from winery.engine.errors import Refusal
-from winery.play.modes.daily.days import DAY, day_of, read_day, streaks
+from winery.play.calendar.days import DAY, day_of, read_day, streaks
 from winery.play.modes.daily.scoring import day_score, points
 
 TODAY = date(2026, 3, 18)

@@ -16,28 +16,29 @@ from tests.players import (
     stored,
     win_at_par,
 )
-from winery.data.dailies import offer_daily
-from winery.data.games import ModeName
+from winery.data.playing.dailies import offer_daily
+from winery.data.playing.games import ModeName
 from winery.data.records import Deal, Rating
-from winery.engine.board_text import write_board
+from winery.engine.analysis.deal_identity import same_cards
 from winery.engine.cards import Card, Suit
 from winery.engine.deals import deal
 from winery.engine.errors import Refusal
 from winery.engine.history import History
-from winery.engine.likeness import same_cards
-from winery.engine.move_text import read_printed_moves
+from winery.engine.notation.board_text import write_board
+from winery.engine.notation.move_text import read_printed_moves
+from winery.engine.notation.typed_lines import play_line
 from winery.engine.rules import FORTRESS, GAMES, WINERY
-from winery.engine.typed import play_line
-from winery.play import advice, people
-from winery.play.actions import Ability, GiveUp, Line
-from winery.play.fair_play import InContest
-from winery.play.games import act
+from winery.play.game import advice
+from winery.play.game.actions import Ability, GiveUp, Line
+from winery.play.game.changes import act
+from winery.play.game.fair_play import InContest
+from winery.play.game.seats import find_seat
 from winery.play.modes import challenge, solo
 from winery.play.modes.coop import start_coop
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.modes.race import lobby
-from winery.play.seats import find_seat
-from winery.play.upkeep import tidy
+from winery.play.players import people
+from winery.play.runtime.upkeep import tidy
 
 pytestmark = pytest.mark.both_databases
 

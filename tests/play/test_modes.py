@@ -9,20 +9,20 @@ import sqlalchemy as sa
 
 import winery
 from tests.players import ONE, THREE, TWO, posted_challenge, running_race, tap, win_at_par
-from winery.data import standings
-from winery.data.dailies import player_results
-from winery.data.games import Status
-from winery.data.races import Stage
+from winery.data.groups.races import Stage
+from winery.data.playing.dailies import player_results
+from winery.data.playing.games import Status
+from winery.data.server import standings
 from winery.engine.errors import Refusal
 from winery.engine.rules import FORTRESS, WINERY
-from winery.play.actions import Ability, GiveUp, Line, Redo, Rewind, Undo
-from winery.play.games import act
+from winery.play.game.actions import Ability, GiveUp, Line, Redo, Rewind, Undo
+from winery.play.game.changes import act
+from winery.play.game.seats import find_seat
 from winery.play.modes import allowed, challenge, solo
 from winery.play.modes.coop import start_coop
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.modes.race import lobby
-from winery.play.people import greet
-from winery.play.seats import find_seat
+from winery.play.players.people import greet
 
 pytestmark = pytest.mark.both_databases
 

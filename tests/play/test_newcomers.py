@@ -5,26 +5,26 @@ from datetime import timedelta
 import pytest
 
 from tests.players import ONE, THREE, TWO, losing_game, running_race, win_at_par
-from winery.data.games import ModeName, Status
-from winery.engine.board_text import write_board
+from winery.data.playing.games import ModeName, Status
 from winery.engine.errors import Refusal
 from winery.engine.lessons import LESSONS, Outcome, judge, solution
-from winery.engine.move_text import write_moves
+from winery.engine.notation.board_text import write_board
+from winery.engine.notation.move_text import write_moves
 from winery.engine.rules import FORTRESS, WINERY
 from winery.engine.taps import all_choices
-from winery.play import coach
-from winery.play.actions import GiveUp, Line, Rewind, Tap
-from winery.play.advice import give_hint
-from winery.play.dealing import choose_deal
-from winery.play.games import act
+from winery.play.game import coach
+from winery.play.game.actions import GiveUp, Line, Rewind, Tap
+from winery.play.game.advice import give_hint
+from winery.play.game.changes import act
+from winery.play.game.dealing import choose_deal
+from winery.play.game.seats import find_seat
 from winery.play.modes import solo
 from winery.play.modes.coop import start_coop
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.modes.lesson import resume_lessons
 from winery.play.modes.puzzle.mode import new_puzzle, next_puzzle, open_daily_puzzle, show_answer
-from winery.play.people import set_preference
-from winery.play.seats import find_seat
-from winery.play.stats import read_stats
+from winery.play.players.people import set_preference
+from winery.play.players.stats import read_stats
 from winery.solver.answers import Verdict
 
 

@@ -4,15 +4,15 @@ import pytest
 
 from tests.known import endgame
 from tests.players import ONE, TWO, tap
-from winery.engine.board_text import write_board
 from winery.engine.history import write_turns
+from winery.engine.notation.board_text import write_board
 from winery.engine.rules import WINERY
-from winery.play.actions import Line, Undo
-from winery.play.games import Stale, act
+from winery.play.game.actions import Line, Undo
+from winery.play.game.changes import Stale, act
+from winery.play.game.seats import find_seat
 from winery.play.modes import solo
 from winery.play.modes.coop import start_coop
-from winery.play.people import set_preference
-from winery.play.seats import find_seat
+from winery.play.players.people import set_preference
 
 pytestmark = pytest.mark.both_databases
 

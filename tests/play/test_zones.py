@@ -7,21 +7,21 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from tests.players import ONE, TWO, win_at_par
-from winery.data.games import ModeName
-from winery.engine.board_text import write_board
+from winery.data.playing.games import ModeName
 from winery.engine.errors import Refusal
+from winery.engine.notation.board_text import write_board
 from winery.engine.rules import FORTRESS
-from winery.play import people
-from winery.play.actions import GiveUp
-from winery.play.games import act
+from winery.play.calendar.days import DAY, closing_time, read_day
+from winery.play.calendar.zones import read_zone
+from winery.play.game.actions import GiveUp
+from winery.play.game.changes import act
 from winery.play.modes import solo
 from winery.play.modes.daily.attempts import open_daily
-from winery.play.modes.daily.days import DAY, closing_time, read_day
-from winery.play.modes.daily.recaps import set_up
-from winery.play.modes.daily.streaks import streak_of
-from winery.play.stats import read_stats
-from winery.play.upkeep import tidy
-from winery.play.zones import read_zone
+from winery.play.players import people
+from winery.play.players.stats import read_stats
+from winery.play.players.streaks import streak_of
+from winery.play.runtime.upkeep import tidy
+from winery.play.server.day_post import set_up
 
 MONDAY = date(2026, 3, 2)
 EAST, WEST = "Pacific/Kiritimati", "Pacific/Pago_Pago"

@@ -6,16 +6,26 @@ from PIL import Image
 
 from tests.known import POSITIONS, endgame, winning_line
 from tests.render.test_board import SIGHTS, on_a_phone, picture, pile_of, strong_differences
-from winery.engine.board_text import read_board
 from winery.engine.deals import deal
 from winery.engine.history import History
+from winery.engine.notation.board_text import read_board
+from winery.engine.notation.typed_lines import play_line
 from winery.engine.rules import GAMES, WINERY
 from winery.engine.taps import choices, landing
-from winery.engine.typed import play_line
 from winery.render import layout
 from winery.render.board import Scene, draw_board
-from winery.render.keys import GREY, colour_of
-from winery.render.palette import BLACK, BLUE, GREEN, IVORY, PARCHMENT, RED, ROSE, SHADOW, SHELF
+from winery.render.encoding.palette import (
+    BLACK,
+    BLUE,
+    GREEN,
+    IVORY,
+    PARCHMENT,
+    RED,
+    ROSE,
+    SHADOW,
+    SHELF,
+)
+from winery.render.sprites.pile_labels import GREY, colour_of
 
 
 def marked(scene):

@@ -3,7 +3,7 @@ from io import BytesIO
 import pytest
 from PIL import Image, ImageChops
 
-from winery.render.palette import BRASS, CLOTH, GOLD, IVORY, PALETTE, SHELF, blend
+from winery.render.encoding.palette import BRASS, CLOTH, GOLD, IVORY, PALETTE, SHELF, blend
 from winery.render.podium import Place, draw_podium
 
 SILVER = blend(SHELF, IVORY, 0.75)

@@ -9,7 +9,7 @@ from winery.bot.board.replay import replay
 from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.rules import WINERY
-from winery.render.recent import Recent
+from winery.render.cache import Recent
 
 
 def test_the_least_recently_used_files_make_room():

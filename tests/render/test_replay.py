@@ -7,9 +7,9 @@ from PIL import Image, ImageChops, ImageSequence
 from tests.known import endgame, winning_line
 from winery.engine.deals import deal
 from winery.engine.history import History
+from winery.engine.notation.typed_lines import play_line
 from winery.engine.rules import GAMES, WINERY
 from winery.engine.taps import all_choices
-from winery.engine.typed import play_line
 from winery.render.board import Scene, compose
 from winery.render.layout import Layout
 from winery.render.replay import draw_replay

@@ -3,10 +3,10 @@ from statistics import fmean
 
 import pytest
 
+from winery.engine.analysis.deal_identity import same_cards
 from winery.engine.cards import DECK
 from winery.engine.deals import deal, lay_out
 from winery.engine.history import History
-from winery.engine.likeness import same_cards
 from winery.engine.moves import HOME
 from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.solver.answers import Difficulty, Verdict

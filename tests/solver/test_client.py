@@ -8,7 +8,7 @@ import pytest
 
 from tests.loopback.process import until
 from winery.allowance import Allowance
-from winery.data.games import unfinished_games
+from winery.data.playing.games import unfinished_games
 from winery.engine.deals import deal
 from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.solver.answers import Difficulty, Interrupted, Solution, Verdict

@@ -3,9 +3,9 @@ from random import Random
 import pytest
 
 from winery.engine.autoplay import safe_moves
-from winery.engine.board_text import read_board, write_board
 from winery.engine.cards import DECK, Card
 from winery.engine.history import History
+from winery.engine.notation.board_text import read_board, write_board
 from winery.engine.puzzles import LENGTHS, TAPS
 from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.solver.kernel.puzzling import find_puzzle

@@ -5,12 +5,12 @@ from random import Random
 import pytest
 
 from tests.known import POSITIONS, WINS, table
+from winery.engine.analysis.dead_ends import is_dead_end
 from winery.engine.autoplay import safe_moves
-from winery.engine.board_text import read_board
 from winery.engine.cards import DECK
-from winery.engine.dead_ends import is_dead_end
 from winery.engine.deals import deal
 from winery.engine.history import History
+from winery.engine.notation.board_text import read_board
 from winery.engine.position import Position
 from winery.engine.rules import FORTRESS, GAMES, WINERY, Building, Rules
 from winery.solver.answers import Difficulty, Verdict

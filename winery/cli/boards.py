@@ -7,13 +7,13 @@ from typing import Annotated
 import typer
 
 from winery.cli.options import AsJson, Autoplay, BoardFile, DealNumber, GameName, starting_position
-from winery.engine.board_text import write_board
 from winery.engine.deals import read_deal_number
 from winery.engine.errors import Refusal
 from winery.engine.history import History
-from winery.engine.move_text import write_moves
+from winery.engine.notation.board_text import write_board
+from winery.engine.notation.move_text import write_moves
+from winery.engine.notation.typed_lines import play_line
 from winery.engine.text import counted
-from winery.engine.typed import play_line
 from winery.render.board import Scene, draw_board
 
 

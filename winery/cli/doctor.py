@@ -19,11 +19,11 @@ def doctor(
     ] = None,
 ) -> None:
     """Check the settings, database, fonts, solver and Discord application; say how to mend each."""
+    from winery.bot.hosting.channel_check import try_channel
     from winery.bot.hosting.config import load_settings, unknown_settings
     from winery.bot.hosting.login import inspect_application
     from winery.bot.hosting.logs import start_logging
-    from winery.bot.hosting.trial import try_channel
-    from winery.data.inspection import inspect_database
+    from winery.data.storage.inspection import inspect_database
 
     def settings() -> str:
         start_logging(load_settings())

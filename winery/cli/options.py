@@ -8,9 +8,9 @@ import typer
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from winery.engine.board_text import LARGEST_BOARD, read_board
 from winery.engine.deals import deal, read_deal_number
 from winery.engine.errors import Refusal
+from winery.engine.notation.board_text import LARGEST_BOARD, read_board
 from winery.engine.position import Position
 from winery.engine.rules import GAMES, Rules, find_rules
 from winery.engine.text import decode, listed

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from winery.cli.options import AsJson, GameName
-from winery.engine.board_text import write_board
 from winery.engine.errors import Refusal
-from winery.engine.move_text import write_moves
+from winery.engine.notation.board_text import write_board
+from winery.engine.notation.move_text import write_moves
 from winery.engine.puzzles import TAPS, Puzzle
 from winery.engine.rules import find_rules
 from winery.engine.text import listed, quoted

@@ -13,7 +13,7 @@ import typer
 from winery.cli.options import AsJson, DealNumber, GameName, progress_bar, read_board_file
 from winery.engine.deals import deal, shuffle
 from winery.engine.errors import Refusal
-from winery.engine.move_text import write_moves
+from winery.engine.notation.move_text import write_moves
 from winery.engine.rules import Rules, find_rules
 from winery.engine.text import counted, listed, normalise, quoted
 from winery.solver.answers import Solution, Verdict

@@ -17,8 +17,8 @@ def backup(
 ) -> None:
     """Copy the SQLite database. It is safe while the bot runs."""
     from winery.bot.hosting.config import load_settings
-    from winery.data.backup import back_up
-    from winery.data.urls import sqlite_path
+    from winery.data.storage.backup import back_up
+    from winery.data.storage.urls import sqlite_path
 
     path = sqlite_path(load_settings().database_url)
     if path is None:
@@ -48,9 +48,9 @@ def copy_db(
 
 
 async def _copy(source: str, target: str) -> dict[str, int]:
-    from winery.data.copying import copy_database
-    from winery.data.database import NotSaved, open_database
-    from winery.data.urls import sqlite_path
+    from winery.data.storage.copying import copy_database
+    from winery.data.storage.database import NotSaved, open_database
+    from winery.data.storage.urls import sqlite_path
 
     if (path := sqlite_path(source)) and not path.exists():
         raise Refusal(f"There is no database at {path} to copy.")

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from winery.data.database import Connection, upsert
+from winery.data.storage.database import Connection, upsert
 from winery.data.tables import done_once
 
 NEVER = datetime(9000, 1, 1, tzinfo=UTC)

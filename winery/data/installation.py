@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from winery.data.database import Connection, put, upsert
+from winery.data.storage.database import Connection, put, upsert
 from winery.data.tables import facts
 
 

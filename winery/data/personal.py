@@ -6,8 +6,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from winery.data import tables
-from winery.data.database import Connection
-from winery.data.games import ModeName
+from winery.data.playing.games import ModeName
+from winery.data.storage.database import Connection
 
 OWNED = (
     tables.players.c.id,

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from winery.engine.board_text import read_printed_board
-from winery.engine.move_text import read_printed_moves
 from winery.engine.moves import Move
+from winery.engine.notation.board_text import read_printed_board
+from winery.engine.notation.move_text import read_printed_moves
 from winery.engine.position import Position
 
 GENTLE = "gentle"

@@ -16,10 +16,10 @@ from winery.engine.autoplay import safe_moves
 from winery.engine.cards import CARDS, KING, Card, Suit
 from winery.engine.history import History
 from winery.engine.moves import HOME, Move, Zone
+from winery.engine.notation.descriptions import describe_target
 from winery.engine.position import Position
 from winery.engine.rules import GAMES, Rules
 from winery.engine.taps import Landing, choices, landing
-from winery.engine.words import describe_target
 
 
 @dataclass(frozen=True, eq=False)

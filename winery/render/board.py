@@ -10,17 +10,19 @@ from winery.engine.history import History
 from winery.engine.moves import CELLS, Move, Place, Zone
 from winery.engine.position import Position
 from winery.engine.rules import Rules
-from winery.render import keys, layout, table
-from winery.render.arrows import draw_arrow
-from winery.render.cards import Pack, paper
+from winery.render import layout
+from winery.render.encoding.mosaic import Mosaic, cut, tile
+from winery.render.encoding.palette import CLOTH, GOLD, PALETTE, SHELF, SKY, Colour
+from winery.render.encoding.png import Canvas
 from winery.render.layout import Layout
-from winery.render.mosaic import Mosaic, cut, tile
-from winery.render.palette import CLOTH, GOLD, PALETTE, SHELF, SKY, Colour
-from winery.render.piles import pile_tile
-from winery.render.png import Canvas
-from winery.render.sheet import Placed
-from winery.render.table import Badge
-from winery.render.victory import celebration
+from winery.render.sprites import pile_labels as keys
+from winery.render.sprites import table
+from winery.render.sprites.arrows import draw_arrow
+from winery.render.sprites.cards import Pack, paper
+from winery.render.sprites.drawing import Placed
+from winery.render.sprites.piles import pile_tile
+from winery.render.sprites.table import Badge
+from winery.render.sprites.victory import celebration
 
 
 @dataclass(frozen=True)

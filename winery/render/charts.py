@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 from enum import IntEnum
 
-from winery.render import layout, table
-from winery.render.palette import CLOTH, GOLD, IVORY, ROSE, SHELF, WEAVE
-from winery.render.png import encode
-from winery.render.sheet import Face, Sheet
+from winery.render import layout
+from winery.render.encoding.palette import CLOTH, GOLD, IVORY, ROSE, SHELF, WEAVE
+from winery.render.encoding.png import encode
+from winery.render.sprites import table
+from winery.render.sprites.drawing import Face, Sheet
 
 WEEKS = 6
 _BANDS = {0: "par", 5: "+5", 10: "+10", 20: "+20", 40: "+40", 10_000: "more"}

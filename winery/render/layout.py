@@ -6,7 +6,7 @@ from functools import cached_property
 from winery.engine.cards import SHOWN_SUITS, Card
 from winery.engine.moves import Place, Zone
 from winery.engine.position import Position
-from winery.render import cards
+from winery.render.sprites import cards
 
 WIDTH = 1100
 HEIGHT = 700

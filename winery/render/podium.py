@@ -9,12 +9,24 @@ from typing import NamedTuple
 from PIL import Image
 
 from winery.engine.cards import SHOWN_SUITS
-from winery.render import layout, table
-from winery.render.ornaments import draw_grapes
-from winery.render.palette import BRASS, CLOTH, GOLD, IVORY, ROSE, SHELF, WINE, Colour, blank, blend
-from winery.render.png import encode
-from winery.render.sheet import Face, Sheet, Sprite, advance, curve, mirrored, placed
-from winery.render.suits import draw_suit
+from winery.render import layout
+from winery.render.encoding.palette import (
+    BRASS,
+    CLOTH,
+    GOLD,
+    IVORY,
+    ROSE,
+    SHELF,
+    WINE,
+    Colour,
+    blank,
+    blend,
+)
+from winery.render.encoding.png import encode
+from winery.render.sprites import table
+from winery.render.sprites.drawing import Face, Sheet, Sprite, advance, curve, mirrored, placed
+from winery.render.sprites.ornaments import draw_grapes
+from winery.render.sprites.suits import draw_suit
 
 _SHOWN = 3
 _FLOOR = 648

@@ -9,14 +9,15 @@ from winery.engine.cards import Card
 from winery.engine.history import History
 from winery.engine.moves import HOME, Move, Place, Zone
 from winery.engine.position import Position
-from winery.render import cards, layout, table
+from winery.render import layout
 from winery.render.board import Scene, frame_round, lay_table
-from winery.render.film import Film
+from winery.render.encoding.animation import Film
+from winery.render.encoding.palette import GOLD
 from winery.render.layout import Layout
-from winery.render.palette import GOLD
-from winery.render.sheet import Placed
-from winery.render.table import Badge
-from winery.render.victory import celebration
+from winery.render.sprites import cards, table
+from winery.render.sprites.drawing import Placed
+from winery.render.sprites.table import Badge
+from winery.render.sprites.victory import celebration
 
 LARGEST = 3_000_000
 _MOST_STEPS = 160

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 
-from winery.engine.board_text import read_printed_board
-from winery.engine.move_text import read_printed_moves
+from winery.engine.notation.board_text import read_printed_board
+from winery.engine.notation.move_text import read_printed_moves
 from winery.engine.position import Position
 from winery.engine.rules import Rules
 from winery.solver.answers import Difficulty, Solution, Verdict

@@ -4,9 +4,9 @@ import json
 from functools import cache
 from importlib.resources import files
 
-from winery.engine.board_text import read_printed_board
 from winery.engine.cards import CARDS
-from winery.engine.move_text import read_printed_moves
+from winery.engine.notation.board_text import read_printed_board
+from winery.engine.notation.move_text import read_printed_moves
 from winery.engine.puzzles import Puzzle
 from winery.engine.rules import Rules
 

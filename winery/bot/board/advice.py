@@ -6,15 +6,15 @@ from winery.bot.board.message import board_screen, visibility
 from winery.bot.board.more import question_screen
 from winery.bot.board.review import replay_screen, review_screen, slip_screen
 from winery.bot.board.view import view_of
-from winery.bot.core import markup
-from winery.bot.core.controls import Act, Control, UnknownControl
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
-from winery.bot.core.screen import Screen, Where
+from winery.bot.display import markup
+from winery.bot.display.controls import Act, Control, UnknownControl
+from winery.bot.display.screen import Screen, Where
 from winery.engine.moves import MOVES
-from winery.play import advice
-from winery.play.actions import Ability
-from winery.play.fair_play import NeedsConsent
+from winery.play.game import advice
+from winery.play.game.actions import Ability
+from winery.play.game.fair_play import NeedsConsent
 
 
 @command("hint", "Can this be won? Ask again for the card, then the move")

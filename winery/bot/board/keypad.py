@@ -3,17 +3,17 @@
 from discord import ButtonStyle
 
 from winery.bot.board.view import view_of
-from winery.bot.core.controls import Act, Button, Control, Row, rows
-from winery.data.games import Game
+from winery.bot.display.controls import Act, Button, Control, Row, rows
+from winery.data.playing.games import Game
 from winery.data.records import LAST_STEP
+from winery.engine.analysis.shortcuts import Kind, shortcuts
 from winery.engine.autoplay import is_safe
 from winery.engine.moves import HOME, Place
-from winery.engine.shortcuts import Kind, shortcuts
+from winery.engine.notation.descriptions import describe_target
 from winery.engine.taps import Landing, landing
-from winery.engine.words import describe_target
-from winery.play.actions import Ability
+from winery.play.game.actions import Ability
 from winery.play.modes.base import Allowed
-from winery.render.keys import KEYS_IN_A_ROW
+from winery.render.sprites.pile_labels import KEYS_IN_A_ROW
 
 _STYLES = {
     Landing.HOME: ButtonStyle.success,

@@ -9,10 +9,10 @@ from winery.bot.board import status
 from winery.bot.board.keypad import keypad, offers
 from winery.bot.board.table import table
 from winery.bot.board.view import title, view_of
-from winery.bot.core import markup
-from winery.bot.core.controls import Act, Control, Row
-from winery.bot.core.screen import Follows, Part, Screen, Where
-from winery.data.games import Game
+from winery.bot.display import markup
+from winery.bot.display.controls import Act, Control, Row
+from winery.bot.display.screen import Follows, Part, Screen, Where
+from winery.data.playing.games import Game
 from winery.data.records import LAST_STEP
 from winery.engine.moves import MOVES
 from winery.play.modes import allowed

@@ -6,12 +6,12 @@ from discord import ButtonStyle, SelectOption
 
 from winery.bot.board.message import heading, in_place, picture, switcher
 from winery.bot.board.view import view_of
-from winery.bot.core.controls import Act, Button, Control, Row
-from winery.bot.core.screen import Part, Screen, Where
-from winery.data.games import Game
+from winery.bot.display.controls import Act, Button, Control, Row
+from winery.bot.display.screen import Part, Screen, Where
+from winery.data.playing.games import Game
+from winery.engine.notation.descriptions import describe_move
 from winery.engine.taps import take_backs
-from winery.engine.words import describe_move
-from winery.play.actions import Ability
+from winery.play.game.actions import Ability
 from winery.play.modes import allowed
 from winery.play.modes.base import Seat
 

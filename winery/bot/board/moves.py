@@ -7,17 +7,17 @@ from discord import ButtonStyle, app_commands, ui
 from winery.bot.board.message import board_screen, picture
 from winery.bot.board.more import give_up_screen
 from winery.bot.board.suggestions import suggest_moves
-from winery.bot.core import markup
-from winery.bot.core.controls import Act, Row, UnknownControl, show_my_game
 from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import command, control
-from winery.bot.core.screen import Part, Screen, Where
+from winery.bot.display import markup
+from winery.bot.display.controls import Act, Row, UnknownControl, show_my_game
+from winery.bot.display.screen import Part, Screen, Where
+from winery.engine.analysis.shortcuts import Kind
 from winery.engine.errors import IllegalMove, Refusal, UnreadableMove
-from winery.engine.move_text import LONGEST_LINE
 from winery.engine.moves import MOVES, Move
-from winery.engine.shortcuts import Kind
-from winery.play import coach
-from winery.play.actions import (
+from winery.engine.notation.move_text import LONGEST_LINE
+from winery.play.game import coach
+from winery.play.game.actions import (
     Action,
     GiveUp,
     Line,
@@ -28,9 +28,9 @@ from winery.play.actions import (
     Tap,
     Undo,
 )
-from winery.play.advice import follow_hint
-from winery.play.games import GameOver, Stale, act, seat_in_play
-from winery.play.seats import NoGame, NotYours, find_seat
+from winery.play.game.advice import follow_hint
+from winery.play.game.changes import GameOver, Stale, act, seat_in_play
+from winery.play.game.seats import NoGame, NotYours, find_seat
 
 _ANEW = "anew"
 """On a form that was opened from a refusal, where there is no board to redraw."""

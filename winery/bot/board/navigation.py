@@ -7,16 +7,24 @@ from winery.bot.board.message import ALL_GAMES, board_screen
 from winery.bot.board.more import give_up_screen, more_screen
 from winery.bot.board.unfinished import games_page
 from winery.bot.board.view import view_of
-from winery.bot.core.boundary import refusal_screen
-from winery.bot.core.controls import Act, Control, read_id, show_my_game
+from winery.bot.core.errors import refusal_screen
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control, explains
-from winery.bot.core.screen import Screen, Where
+from winery.bot.display.controls import Act, Control, read_id, show_my_game
+from winery.bot.display.screen import Screen, Where
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
-from winery.play.games import GameOver, Stale, TooManyGames
+from winery.play.game.changes import GameOver, Stale, TooManyGames
+from winery.play.game.seats import (
+    Elsewhere,
+    NoGame,
+    NotYours,
+    find_seat,
+    other_games,
+    resume,
+    take_seat,
+)
 from winery.play.modes.base import Seat
-from winery.play.seats import Elsewhere, NoGame, NotYours, find_seat, other_games, resume, take_seat
 
 _IN_THE_MENU = 10
 

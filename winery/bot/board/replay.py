@@ -3,13 +3,12 @@
 from functools import partial
 from hashlib import blake2b
 
-from winery.bot.core import markup
-from winery.bot.core.right_of_way import TAPS
-from winery.bot.core.screen import Part, Picture
-from winery.data.players import Player
+from winery.bot.display import markup
+from winery.bot.display.screen import Part, Picture
+from winery.data.playing.players import Player
 from winery.engine.history import History
-from winery.engine.move_text import write_moves
-from winery.render.recent import Recent
+from winery.engine.notation.move_text import write_moves
+from winery.render.cache import Recent
 from winery.render.replay import draw_replay
 
 _LONGEST = 1000
@@ -21,7 +20,7 @@ def replay(history: History, caption: str, player: Player) -> Part:
     text = markup.block(line if len(line) < _LONGEST else line[:_LONGEST] + "…")
     if player.text_only:
         return text
-    draw = partial(draw_replay, history, four_colour=player.four_colour, pause=TAPS.give_way)
+    draw = partial(draw_replay, history, four_colour=player.four_colour)
     game = f"{history.start.rules.id} {history.start.piles} {history.start.cells} {line}"
     name = f"replay-{blake2b(game.encode(), digest_size=12).hexdigest()}-{player.four_colour:d}.gif"
     alt = f"An animated replay: {caption}."

@@ -7,16 +7,16 @@ from winery.bot.board.keypad import new_deal
 from winery.bot.board.replay import replay
 from winery.bot.board.table import table
 from winery.bot.board.view import title
-from winery.bot.core import markup
-from winery.bot.core.controls import Act, Button, Control, rows, show_my_game
-from winery.bot.core.screen import Part, Screen, Where
-from winery.data.games import Game
+from winery.bot.display import markup
+from winery.bot.display.controls import Act, Button, Control, rows, show_my_game
+from winery.bot.display.screen import Part, Screen, Where
+from winery.data.playing.games import Game
 from winery.engine.history import History
 from winery.engine.moves import Move
+from winery.engine.notation.descriptions import describe_move
 from winery.engine.position import Position
 from winery.engine.text import counted
-from winery.engine.words import describe_move
-from winery.play.advice import Finding, StillWinnable
+from winery.play.game.advice import Finding, StillWinnable
 from winery.play.modes.base import Seat
 from winery.render.board import Scene
 from winery.solver.answers import Detour, Slip

@@ -1,15 +1,15 @@
 """The words above a board."""
 
-from winery.bot.core import markup
-from winery.data.games import Game, Status
+from winery.bot.display import markup
+from winery.data.playing.games import Game, Status
 from winery.data.records import LAST_STEP, Rating
+from winery.engine.analysis.dead_ends import is_dead_end
+from winery.engine.analysis.reasons import reason
 from winery.engine.cards import DECK
-from winery.engine.dead_ends import is_dead_end
 from winery.engine.moves import HOME, MOVES
-from winery.engine.reasons import reason
+from winery.engine.notation.descriptions import describe_move
 from winery.engine.taps import choices
 from winery.engine.text import counted
-from winery.engine.words import describe_move
 
 
 def par(rating: Rating | None) -> str | None:

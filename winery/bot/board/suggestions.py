@@ -11,10 +11,10 @@ from winery.bot.core.request import Request
 from winery.engine.errors import Refusal
 from winery.engine.history import History
 from winery.engine.moves import Move
+from winery.engine.notation.descriptions import describe_move
+from winery.engine.notation.typed_lines import play_line
 from winery.engine.text import normalise
-from winery.engine.typed import play_line
-from winery.engine.words import describe_move
-from winery.play.seats import find_seat
+from winery.play.game.seats import find_seat
 
 _LONGEST = 100
 _MOST = 25

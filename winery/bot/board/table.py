@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from functools import partial
 
-from winery.bot.core import markup
-from winery.bot.core.screen import Part, Picture
-from winery.data.players import Player
+from winery.bot.display import markup
+from winery.bot.display.screen import Part, Picture
+from winery.data.playing.players import Player
 from winery.engine.cards import SHOWN_SUITS, Card
 from winery.engine.moves import CELLS
-from winery.engine.words import describe_position
+from winery.engine.notation.descriptions import describe_position
 from winery.render.board import Scene, draw_board
 
 

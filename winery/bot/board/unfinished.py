@@ -1,12 +1,12 @@
 """All of a player's unfinished games, a page at a time."""
 
 from winery.bot.board.message import game_option
-from winery.bot.core.controls import MOST_OPTIONS, Act, Control, read_id, rows, show_my_game
 from winery.bot.core.request import Request
 from winery.bot.core.router import control
-from winery.bot.core.screen import Part, Screen, Where
+from winery.bot.display.controls import MOST_OPTIONS, Act, Control, read_id, rows, show_my_game
+from winery.bot.display.screen import Part, Screen, Where
 from winery.engine.text import counted
-from winery.play.unfinished import clear, unfinished
+from winery.play.game.unfinished import clear, unfinished
 
 
 @control(Act.MY_GAMES)

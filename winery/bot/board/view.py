@@ -7,14 +7,14 @@ from typing import Generic
 from discord import ButtonStyle
 
 from winery.bot.board import status
-from winery.bot.core import markup
-from winery.bot.core.controls import Act, Button, Control, Row, rows
 from winery.bot.core.request import Request
-from winery.bot.core.screen import Screen
-from winery.data.games import Game
+from winery.bot.display import markup
+from winery.bot.display.controls import Act, Button, Control, Row, rows
+from winery.bot.display.screen import Screen
+from winery.data.playing.games import Game
 from winery.engine.cards import Card
 from winery.engine.text import counted
-from winery.play.actions import Ability
+from winery.play.game.actions import Ability
 from winery.play.modes import allowed
 from winery.play.modes.base import Seat, State
 

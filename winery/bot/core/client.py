@@ -9,14 +9,15 @@ from functools import partial
 import discord
 from discord import app_commands
 
-from winery.bot.core import discord_internals, failures, metrics
+from winery.bot.core import metrics
 from winery.bot.core.admission import Admission
 from winery.bot.core.reply import Reply, turn_away
 from winery.bot.core.request import Answer, Handler, Request
 from winery.bot.core.router import COMMANDS, load_declarations, route
+from winery.bot.sending import discord_internals, failures
 from winery.engine.errors import Refusal
-from winery.play.club import Club
-from winery.play.installation import note_synced_commands, synced_commands
+from winery.play.runtime.club import Club
+from winery.play.runtime.installation import note_synced_commands, synced_commands
 
 log = logging.getLogger(__name__)
 

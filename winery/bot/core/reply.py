@@ -9,13 +9,13 @@ from dataclasses import replace
 
 import discord
 
-from winery.bot.core import failures, metrics
+from winery.bot.core import metrics
 from winery.bot.core.admission import TooMuchAtOnce
-from winery.bot.core.boundary import explain
-from winery.bot.core.post_edits import note_shown
+from winery.bot.core.errors import explain
 from winery.bot.core.request import Handler, Request
-from winery.bot.core.right_of_way import TAPS
-from winery.bot.core.screen import Message, Screen, Where, build
+from winery.bot.display.screen import Message, Screen, Where, build
+from winery.bot.sending import failures
+from winery.bot.sending.post_edits import note_shown
 
 log = logging.getLogger(__name__)
 
@@ -97,8 +97,7 @@ class Reply:
 
     async def _prepare(self, handler: Handler) -> list[Message] | discord.ui.Modal:
         try:
-            with TAPS.claimed():
-                result = await handler(self.request)
+            result = await handler(self.request)
         except Exception as error:
             result = explain(self.request, error)
         if isinstance(result, discord.ui.Modal):

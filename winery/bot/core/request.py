@@ -9,12 +9,12 @@ from typing import Any, cast
 
 import discord
 
-from winery.bot.core import discord_internals
 from winery.bot.core.admission import Admission
-from winery.bot.core.controls import Control, UnknownControl
-from winery.bot.core.screen import Screen
+from winery.bot.display.controls import Control, UnknownControl
+from winery.bot.display.screen import Screen
+from winery.bot.sending import discord_internals
 from winery.engine.errors import Refusal
-from winery.play.club import Caller, Club
+from winery.play.runtime.club import Caller, Club
 
 
 @dataclass(frozen=True)

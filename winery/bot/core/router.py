@@ -12,12 +12,12 @@ from typing import Any, TypeVar
 import discord
 from discord import app_commands
 
-from winery.bot.core.controls import Act, UnknownControl
 from winery.bot.core.request import Answer, Handler, Request
-from winery.bot.core.screen import Screen
+from winery.bot.display.controls import Act, UnknownControl
+from winery.bot.display.screen import Screen
 from winery.engine.errors import Refusal
-from winery.play.club import Club
-from winery.play.people import greet
+from winery.play.players.people import greet
+from winery.play.runtime.club import Club
 
 Timer = Callable[[discord.Client, Club], Awaitable[object]]
 PostDrawer = Callable[[Club, int], Awaitable[Screen | None]]

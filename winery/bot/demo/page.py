@@ -8,7 +8,7 @@ from typing import Any
 import simcord
 from simcord.preview import Preview
 
-from winery.play.club import Club
+from winery.play.runtime.club import Club
 
 _STYLE = b"""
 /* Black suits drawn as emoji vanish on grey buttons. */

@@ -11,12 +11,12 @@ from discord import Permissions
 from winery.bot.core.client import Winery
 from winery.bot.demo.page import catch_up, demo_page
 from winery.bot.hosting.timers import timers
-from winery.bot.modes.daily.champions import crown
-from winery.bot.modes.daily.recap import post_recaps
-from winery.play.club import Caller
-from winery.play.demo_past import play_past_week
-from winery.play.modes.daily.recaps import change_server
-from winery.play.opening import open_club
+from winery.bot.server.champions import crown
+from winery.bot.server.day_post import post_recaps
+from winery.play.runtime.club import Caller
+from winery.play.runtime.demo_past import play_past_week
+from winery.play.runtime.opening import open_club
+from winery.play.server.day_post import change_server
 
 _ADVICE = '"Viewing as" switches between a newcomer and a regular. Press Ctrl+C to stop it.'
 

@@ -11,12 +11,12 @@ from winery.bot.core.client import Winery
 from winery.bot.hosting.config import Settings
 from winery.bot.hosting.health import health_endpoint
 from winery.bot.hosting.login import checked_token, logging_in
-from winery.bot.hosting.thrift import hand_back_freed_memory
+from winery.bot.hosting.malloc_tuning import hand_back_freed_memory
 from winery.bot.hosting.timers import timers
-from winery.data.connecting import without_password
+from winery.data.storage.connecting import without_password
 from winery.engine.errors import Refusal
-from winery.play.installation import Starts
-from winery.play.opening import open_club
+from winery.play.runtime.installation import Starts
+from winery.play.runtime.opening import open_club
 
 log = logging.getLogger(__name__)
 

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 import aiohttp
 import discord
 
-from winery.bot.core import failures
 from winery.bot.hosting.config import Settings
+from winery.bot.sending import failures
 from winery.engine.errors import Refusal
 
 _WHERE_TO_GET_ONE = (

@@ -7,10 +7,10 @@ from contextlib import asynccontextmanager
 from functools import partial
 
 from winery.bot.core.client import Winery
-from winery.bot.core.post_edits import Edits, update_posts
 from winery.bot.core.router import TIMERS
-from winery.play.background import stop_if_cancelled
-from winery.play.upkeep import keep_backups, tidy
+from winery.bot.sending.post_edits import Edits, update_posts
+from winery.play.runtime.background import stop_if_cancelled
+from winery.play.runtime.upkeep import keep_backups, tidy
 
 log = logging.getLogger(__name__)
 

@@ -5,16 +5,16 @@ from discord import ButtonStyle
 from winery.bot.board.message import board_screen
 from winery.bot.board.status import par
 from winery.bot.board.view import ModeView
-from winery.bot.core import markup
-from winery.bot.core.controls import Act, Control, Row
 from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import control, draws_post
-from winery.bot.core.screen import Follows, Screen, Where
-from winery.data.games import ModeName, Status
+from winery.bot.display import markup
+from winery.bot.display.controls import Act, Control, Row
+from winery.bot.display.screen import Follows, Screen, Where
+from winery.data.playing.games import ModeName, Status
 from winery.engine.text import counted
-from winery.play.club import Club
 from winery.play.modes.base import Seat
 from winery.play.modes.challenge import Challenge, look, post_challenge, take_challenge
+from winery.play.runtime.club import Club
 
 _ROWS = 10
 

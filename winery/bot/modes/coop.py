@@ -8,9 +8,11 @@ from discord.utils import format_dt
 from winery.bot.board.message import board_screen
 from winery.bot.board.more import give_up_screen
 from winery.bot.board.view import ModeView
-from winery.bot.core import markup
-from winery.bot.core.controls import Act, Button, Control, Row, UnknownControl, rows
-from winery.bot.core.options import (
+from winery.bot.core.request import Request
+from winery.bot.core.router import command, control, draws_post
+from winery.bot.display import markup
+from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
+from winery.bot.display.options import (
     DIFFICULTY_CHOICES,
     GAME_CHOICES,
     HOW_HARD,
@@ -18,22 +20,20 @@ from winery.bot.core.options import (
     WHICH_GAME,
     DealNumber,
 )
-from winery.bot.core.request import Request
-from winery.bot.core.router import command, control, draws_post
-from winery.bot.core.screen import Screen, Where
-from winery.data.games import Game, ModeName
+from winery.bot.display.screen import Screen, Where
+from winery.data.playing.games import Game, ModeName
+from winery.engine.notation.descriptions import describe_move
 from winery.engine.rules import WINERY, find_rules
 from winery.engine.text import counted
-from winery.engine.words import describe_move
-from winery.play.actions import Action, GiveUp, Redirect, TakeShortcut, Tap
-from winery.play.club import Club
-from winery.play.games import act, seat_in_play
+from winery.play.game.actions import Action, GiveUp, Redirect, TakeShortcut, Tap
+from winery.play.game.changes import act, seat_in_play
+from winery.play.game.seats import watch
 from winery.play.modes.base import Seat
 from winery.play.modes.coop.ballots import WINDOW, tally
 from winery.play.modes.coop.mode import another_coop, is_stranded, start_coop
 from winery.play.modes.coop.motions import VOTE_SECONDS, Motion, action_for, open_votes
 from winery.play.modes.coop.team import Team, is_in_charge, state
-from winery.play.seats import watch
+from winery.play.runtime.club import Club
 
 _MOST_CREDITED = 20
 _CHOICES_SHOWN = 2

@@ -5,12 +5,12 @@ from discord import ButtonStyle, SelectOption
 from winery.bot.board.keypad import alternatives
 from winery.bot.board.message import board_screen
 from winery.bot.board.view import ModeView
-from winery.bot.core import markup
-from winery.bot.core.controls import Act, Button, Control, Row, UnknownControl, rows
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
-from winery.bot.core.screen import Screen, Where
-from winery.data.games import Game
+from winery.bot.display import markup
+from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
+from winery.bot.display.screen import Screen, Where
+from winery.data.playing.games import Game
 from winery.data.records import GENTLE
 from winery.engine.lessons import LESSONS, Lesson, lessons_for
 from winery.engine.rules import find_rules

@@ -7,22 +7,23 @@ from winery.bot.board.keypad import alternatives
 from winery.bot.board.message import board_screen
 from winery.bot.board.more import question_screen
 from winery.bot.board.view import ModeView
-from winery.bot.core import markup
-from winery.bot.core.controls import Act, Button, Control, Row, UnknownControl, rows
-from winery.bot.core.options import GAME_CHOICES, WHICH_GAME
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control, every
-from winery.bot.core.screen import Screen, Where
-from winery.data.games import Game
+from winery.bot.display import markup
+from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
+from winery.bot.display.options import GAME_CHOICES, WHICH_GAME
+from winery.bot.display.screen import Screen, Where
+from winery.data.playing.games import Game
 from winery.engine.cards import Card
 from winery.engine.history import History
+from winery.engine.notation.descriptions import describe_move
 from winery.engine.puzzles import TAPS, Puzzle
 from winery.engine.rules import WINERY, find_rules
 from winery.engine.text import counted
-from winery.engine.words import describe_move
-from winery.play.actions import Ability
-from winery.play.club import Club
-from winery.play.fair_play import NeedsConsent
+from winery.play.game.actions import Ability
+from winery.play.game.fair_play import NeedsConsent
+from winery.play.game.once import share_once
+from winery.play.game.seats import find_seat
 from winery.play.modes import allowed
 from winery.play.modes.base import Seat
 from winery.play.modes.puzzle.mode import (
@@ -33,8 +34,7 @@ from winery.play.modes.puzzle.mode import (
     show_answer,
 )
 from winery.play.modes.puzzle.supply import keep_daily_puzzles
-from winery.play.once import share_once
-from winery.play.seats import find_seat
+from winery.play.runtime.club import Club
 
 PuzzleSeat = Seat[PuzzleState]
 

@@ -6,8 +6,10 @@ from discord import ButtonStyle, SelectOption, app_commands
 
 from winery.bot.board.message import board_screen
 from winery.bot.board.view import ModeView
-from winery.bot.core.controls import Act, Button, Control, Row, UnknownControl, rows
-from winery.bot.core.options import (
+from winery.bot.core.request import Request
+from winery.bot.core.router import command, control
+from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
+from winery.bot.display.options import (
     DIFFICULTY_CHOICES,
     GAME_CHOICES,
     HOW_HARD,
@@ -15,19 +17,17 @@ from winery.bot.core.options import (
     WHICH_GAME,
     DealNumber,
 )
-from winery.bot.core.request import Request
-from winery.bot.core.router import command, control
-from winery.bot.core.screen import Screen, Where
-from winery.data.games import Game
+from winery.bot.display.screen import Screen, Where
+from winery.data.playing.games import Game
 from winery.data.records import GENTLE
-from winery.engine.board_readings import board_readings
-from winery.engine.board_text import write_board
 from winery.engine.lessons import lessons_for
+from winery.engine.notation.board_readings import board_readings
+from winery.engine.notation.board_text import write_board
 from winery.engine.rules import WINERY, find_rules
+from winery.play.game.seats import find_seat
 from winery.play.modes import solo
 from winery.play.modes.base import Seat
-from winery.play.people import set_preference
-from winery.play.seats import find_seat
+from winery.play.players.people import set_preference
 
 
 class SoloView(ModeView[str | None]):

@@ -3,13 +3,13 @@
 from discord import ButtonStyle
 
 from winery.bot.board.message import board_screen
-from winery.bot.core.controls import Act, Button, Control, Row, rows
 from winery.bot.core.request import Request
 from winery.bot.core.router import control
-from winery.bot.core.screen import Screen, Where
+from winery.bot.display.controls import Act, Button, Control, Row, rows
+from winery.bot.display.screen import Screen, Where
 from winery.bot.modes.puzzle import PuzzleSeat, PuzzleView, retry_buttons
 from winery.bot.modes.race.board import onward, standing
-from winery.data.games import Game
+from winery.data.playing.games import Game
 from winery.play.modes.sprint import next_in_sprint, race_of
 
 

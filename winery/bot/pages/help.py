@@ -2,10 +2,10 @@
 
 from discord import ButtonStyle
 
-from winery.bot.core.controls import Act, Button, Control, UnknownControl, rows
 from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import COMMAND_HANDLERS, command, control
-from winery.bot.core.screen import Part, Screen
+from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows
+from winery.bot.display.screen import Part, Screen
 
 _GROUPS = {
     "**New here?** Learn takes two minutes.": {

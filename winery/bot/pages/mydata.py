@@ -5,12 +5,12 @@ import gzip
 
 from discord import ButtonStyle
 
-from winery.bot.core.controls import Act, Control, Row
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
-from winery.bot.core.screen import Download, Screen, Where
+from winery.bot.display.controls import Act, Control, Row
+from winery.bot.display.screen import Download, Screen, Where
 from winery.engine.text import counted
-from winery.play import people
+from winery.play.players import people
 
 
 @command("mydata", "Download or erase everything kept about you", greets=False)

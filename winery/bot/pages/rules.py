@@ -7,22 +7,22 @@ from itertools import count
 from discord import ButtonStyle, SelectOption, app_commands
 
 from winery.bot.board.table import table
-from winery.bot.core.controls import Act, Button, Control, rows
-from winery.bot.core.options import GAME_CHOICES, WHICH_GAME
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
-from winery.bot.core.screen import Screen, Where
-from winery.data.games import Game
-from winery.data.players import Player
+from winery.bot.display.controls import Act, Button, Control, rows
+from winery.bot.display.options import GAME_CHOICES, WHICH_GAME
+from winery.bot.display.screen import Screen, Where
+from winery.data.playing.games import Game
+from winery.data.playing.players import Player
 from winery.engine.deals import deal
 from winery.engine.errors import Refusal
 from winery.engine.history import History
 from winery.engine.lessons import lessons_for
+from winery.engine.notation.descriptions import describe_rules, describe_strategy
 from winery.engine.rules import GAMES, WINERY, Rules, find_rules
 from winery.engine.taps import Landing, all_choices, landing
-from winery.engine.words import describe_rules, describe_strategy
-from winery.play.people import preferences
-from winery.play.seats import find_seat
+from winery.play.game.seats import find_seat
+from winery.play.players.people import preferences
 from winery.render.board import Scene
 
 _BUTTONS = "Green buttons go home, blue build, grey use a free space."

@@ -7,14 +7,14 @@ from discord import ButtonStyle, Interaction, app_commands, ui
 from discord.app_commands import Choice
 
 from winery.bot.board.message import board_screen
-from winery.bot.core.controls import Act, Control, UnknownControl, rows, show_my_game
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
-from winery.bot.core.screen import Part, Screen, Where
-from winery.bot.core.zones import clock_in, zone_options
-from winery.play.people import preferences, set_preference, set_zone, zone_in_force
-from winery.play.seats import find_seat
-from winery.play.zones import city, read_zone, zones_like
+from winery.bot.display.controls import Act, Control, UnknownControl, rows, show_my_game
+from winery.bot.display.screen import Part, Screen, Where
+from winery.bot.display.zones import clock_in, zone_options
+from winery.play.calendar.zones import city, read_zone, zones_like
+from winery.play.game.seats import find_seat
+from winery.play.players.people import preferences, set_preference, set_zone, zone_in_force
 
 _SWITCHES = {
     "autoplay": ("Autoplay", "Sends a card home when that can never cost the game."),

@@ -7,20 +7,20 @@ from zlib import crc32
 
 from discord import User, app_commands
 
-from winery.bot.core import markup
-from winery.bot.core.controls import rows
 from winery.bot.core.request import Request
 from winery.bot.core.router import command
-from winery.bot.core.screen import Part, Picture, Screen, Where
+from winery.bot.display import markup
+from winery.bot.display.controls import rows
+from winery.bot.display.screen import Part, Picture, Screen, Where
 from winery.bot.modes.daily.board import describe_badge
 from winery.bot.modes.daily.leaderboard import leaderboard_button, play_button
-from winery.data.games import Status
-from winery.data.players import Player
+from winery.data.playing.games import Status
+from winery.data.playing.players import Player
 from winery.engine.rules import GAMES, WINERY
 from winery.play.modes.daily.deals import DAILY_GAMES
-from winery.play.modes.daily.honours import bests
-from winery.play.people import preferences
-from winery.play.stats import Stats, read_stats
+from winery.play.players.honours import bests
+from winery.play.players.people import preferences
+from winery.play.players.stats import Stats, read_stats
 from winery.render.charts import WEEKS, DayMark, band_counts, draw_stats
 
 

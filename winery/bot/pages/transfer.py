@@ -8,23 +8,23 @@ from discord import ButtonStyle, app_commands, ui
 from winery.bot.board.keypad import new_deal
 from winery.bot.board.message import board_screen
 from winery.bot.board.view import title
-from winery.bot.core import markup
-from winery.bot.core.controls import Act, Button, Control, rows
-from winery.bot.core.options import GAME_CHOICES
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
-from winery.bot.core.screen import Download, Part, Screen, Where
+from winery.bot.display import markup
+from winery.bot.display.controls import Act, Button, Control, rows
+from winery.bot.display.options import GAME_CHOICES
+from winery.bot.display.screen import Download, Part, Screen, Where
 from winery.bot.modes.solo import other_rules
-from winery.engine.board_readings import Reading, board_alone, board_readings
-from winery.engine.board_text import doubt, write_board, write_portable_board
 from winery.engine.errors import BadBoard, Refusal
-from winery.engine.move_text import write_moves
+from winery.engine.notation.board_readings import Reading, board_alone, board_readings
+from winery.engine.notation.board_text import doubt, write_board, write_portable_board
+from winery.engine.notation.move_text import write_moves
 from winery.engine.rules import find_rules
-from winery.play.actions import GiveUp
-from winery.play.games import act
+from winery.play.game.actions import GiveUp
+from winery.play.game.changes import act
+from winery.play.game.seats import take_seat
 from winery.play.modes import solo
 from winery.play.modes.base import Seat
-from winery.play.seats import take_seat
 
 _LONGEST_SHOWN = 2500
 _LONGEST_HANDED_BACK = 3400

@@ -1,4 +1,4 @@
-"""Alembic's entry point. `winery.data.migrate` hands it an open connection."""
+"""Alembic's entry point. `winery.data.storage.migrate` hands it an open connection."""
 
 from alembic import context
 

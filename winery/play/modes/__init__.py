@@ -7,7 +7,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from winery.data.games import ModeName
+from winery.data.playing.games import ModeName
 from winery.play.modes.base import Allowed, Mode, Seat
 
 

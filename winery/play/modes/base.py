@@ -8,15 +8,15 @@ from typing import Any, Generic, Self
 
 from typing_extensions import TypeVar
 
-from winery.data.database import Connection
-from winery.data.entrants import Entrant
-from winery.data.games import Game
-from winery.data.players import Player
+from winery.data.groups.entrants import Entrant
+from winery.data.playing.games import Game
+from winery.data.playing.players import Player
+from winery.data.storage.database import Connection
+from winery.engine.analysis.deal_identity import same_cards
 from winery.engine.errors import Refusal
-from winery.engine.likeness import same_cards
 from winery.engine.position import Position
-from winery.play.actions import Ability, Action
-from winery.play.club import Caller, Club
+from winery.play.game.actions import Ability, Action
+from winery.play.runtime.club import Caller, Club
 
 State = TypeVar("State", default=Any)
 

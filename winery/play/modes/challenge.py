@@ -4,34 +4,34 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
-from winery.data.challenges import (
+from winery.data.groups.challenges import (
     challenges_entered,
     insert_challenge,
     latest_challenge_cards,
     load_challenge,
     revise_challenge,
 )
-from winery.data.database import Connection
-from winery.data.entrants import Entrant, load_entrants, save_entrant
-from winery.data.games import Game, ModeName, Status, load_game
-from winery.data.help_given import cards_helped_with
-from winery.data.players import lock_player
-from winery.data.posts import insert_post
+from winery.data.groups.entrants import Entrant, load_entrants, save_entrant
+from winery.data.playing.games import Game, ModeName, Status, load_game
+from winery.data.playing.help_given import cards_helped_with
+from winery.data.playing.players import lock_player
 from winery.data.records import Deal
+from winery.data.sending.posts import insert_post
+from winery.data.storage.database import Connection
+from winery.engine.analysis.deal_identity import footprint, same_cards
 from winery.engine.errors import Refusal
-from winery.engine.likeness import footprint, same_cards
 from winery.engine.position import Position
-from winery.play.actions import Ability
-from winery.play.club import Caller, Club
-from winery.play.fair_play import InContest, contest_with
-from winery.play.games import create
-from winery.play.marks import has_mark, leave_mark
+from winery.play.game.actions import Ability
+from winery.play.game.changes import create
+from winery.play.game.fair_play import InContest, contest_with
+from winery.play.game.once import only_once
+from winery.play.game.seats import find_seat, take_seat
 from winery.play.modes import allowed, mode_named
 from winery.play.modes.base import ASSISTED_WARNING, Allowed, Contest, Mode, Seat, progress_of
-from winery.play.once import only_once
-from winery.play.posts import changed
+from winery.play.players.marks import has_mark, leave_mark
 from winery.play.ranks import ranked
-from winery.play.seats import find_seat, take_seat
+from winery.play.runtime.club import Caller, Club
+from winery.play.sending.posts import changed
 
 _CHALLENGES_SEARCHED = 200
 

@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from winery.data.database import Connection
-from winery.data.games import Game, ModeName, Status
-from winery.data.players import Player, load_player, update_player
+from winery.data.playing.games import Game, ModeName, Status
+from winery.data.playing.players import Player, load_player, update_player
 from winery.data.records import Deal, Exercise, Rating
+from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.lessons import LESSONS, Lesson, Outcome, judge, lessons_for
 from winery.engine.rules import Rules
-from winery.play.actions import Action
-from winery.play.club import Caller, Club
-from winery.play.games import start_game
+from winery.play.game.actions import Action
+from winery.play.game.changes import start_game
 from winery.play.modes.base import Allowed, Mode, Seat, as_an_exercise
+from winery.play.runtime.club import Caller, Club
 from winery.solver.answers import Verdict
 
 

@@ -2,21 +2,21 @@
 
 from typing import Any
 
-from winery.data.database import Connection
-from winery.data.games import Game, Outline, Status, game_outlines
+from winery.data.playing.games import Game, Outline, Status, game_outlines
 from winery.data.records import GENTLE, Deal
-from winery.engine.board_text import read_board
+from winery.data.storage.database import Connection
 from winery.engine.errors import BadBoard
+from winery.engine.notation.board_text import read_board
 from winery.engine.rules import Rules
-from winery.play.actions import Ability
-from winery.play.advice import seat_to_show
-from winery.play.club import Caller, Club
-from winery.play.dealing import GRADES, choose_deal, has_gentle
-from winery.play.fair_play import contest_with, lead_to
-from winery.play.games import start_game
+from winery.play.game.actions import Ability
+from winery.play.game.advice import seat_to_show
+from winery.play.game.changes import start_game
+from winery.play.game.dealing import GRADES, choose_deal, has_gentle
+from winery.play.game.fair_play import contest_with, lead_to
+from winery.play.game.seats import watch
 from winery.play.modes import allowed
 from winery.play.modes.base import Mode, Seat
-from winery.play.seats import watch
+from winery.play.runtime.club import Caller, Club
 from winery.solver.answers import Difficulty
 
 _LOOK_BACK = 50

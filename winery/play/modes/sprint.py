@@ -2,16 +2,22 @@
 
 from dataclasses import dataclass, replace
 
-from winery.data.database import Connection
-from winery.data.games import Game, ModeName
+from winery.data.playing.games import Game, ModeName
+from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
-from winery.play.actions import Ability
-from winery.play.club import Caller, Club
+from winery.play.game.actions import Ability
+from winery.play.game.seats import find_seat, take_seat
 from winery.play.modes.base import Allowed, Contest, Seat
 from winery.play.modes.puzzle.mode import PuzzleMode, PuzzleState, state_of
-from winery.play.modes.race.course import NotStarted, RaceState, caught_up, read_race, update_racer
+from winery.play.modes.race.progress import (
+    NotStarted,
+    RaceState,
+    caught_up,
+    read_race,
+    update_racer,
+)
 from winery.play.modes.race.starting import SPRINT_PUZZLES, deal_to
-from winery.play.seats import find_seat, take_seat
+from winery.play.runtime.club import Caller, Club
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,35 +8,35 @@ from discord.utils import format_dt
 from winery.bot.board import status
 from winery.bot.board.message import board_screen
 from winery.bot.board.view import ModeView, looking_back, passing_on
-from winery.bot.core import markup
-from winery.bot.core.controls import Act, Control, Row, UnknownControl, rows
-from winery.bot.core.options import WHICH_GAME
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control, every
-from winery.bot.core.screen import Screen, Where
-from winery.bot.core.zones import zone_options
+from winery.bot.display import markup
+from winery.bot.display.controls import Act, Control, Row, UnknownControl, rows
+from winery.bot.display.options import WHICH_GAME
+from winery.bot.display.screen import Screen, Where
+from winery.bot.display.zones import zone_options
 from winery.bot.modes.daily.leaderboard import (
     DAILY_CHOICES,
     leaderboard_button,
     play_button,
 )
-from winery.data.games import Game
-from winery.engine.move_text import read_printed_moves
-from winery.engine.pace import STAGES, moves_lost
+from winery.data.playing.games import Game
+from winery.engine.analysis.pace import STAGES, moves_lost
+from winery.engine.notation.move_text import read_printed_moves
 from winery.engine.rules import WINERY, find_rules
 from winery.engine.text import counted, listed
-from winery.play.actions import Ability
-from winery.play.club import Club
+from winery.play.calendar.days import read_day
+from winery.play.game.actions import Ability
+from winery.play.game.once import share_once
+from winery.play.game.seats import find_seat
 from winery.play.modes import allowed
 from winery.play.modes.base import Seat
 from winery.play.modes.daily.attempts import left_open, local_today, open_daily
-from winery.play.modes.daily.days import read_day
 from winery.play.modes.daily.deals import DAILY_GAMES, keep_dailies
-from winery.play.modes.daily.honours import BADGES, Badge
 from winery.play.modes.daily.mode import DailyFinish, DailySeat
-from winery.play.once import share_once
-from winery.play.people import set_preference
-from winery.play.seats import find_seat
+from winery.play.players.honours import BADGES, Badge
+from winery.play.players.people import set_preference
+from winery.play.runtime.club import Club
 
 
 class DailyView(ModeView[DailyFinish | None]):

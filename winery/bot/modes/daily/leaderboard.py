@@ -7,12 +7,12 @@ from datetime import date
 from discord import ButtonStyle, SelectOption, app_commands
 from discord.app_commands import Choice
 
-from winery.bot.core import markup
-from winery.bot.core.controls import Act, Button, Control, Row, UnknownControl, rows
-from winery.bot.core.options import WHICH_GAME
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
-from winery.bot.core.screen import Screen, Where
+from winery.bot.display import markup
+from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
+from winery.bot.display.options import WHICH_GAME
+from winery.bot.display.screen import Screen, Where
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY, Rules, find_rules
 from winery.engine.text import counted

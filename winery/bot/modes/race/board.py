@@ -4,11 +4,11 @@ from discord import ButtonStyle
 from discord.utils import format_dt
 
 from winery.bot.board.view import ModeView, looking_back, passing_on
-from winery.bot.core import markup
-from winery.bot.core.controls import Act, Button, Control, Row, rows
+from winery.bot.display import markup
+from winery.bot.display.controls import Act, Button, Control, Row, rows
 from winery.bot.modes.race.post import ASIDE, winners
 from winery.play.modes.base import Seat
-from winery.play.modes.race.course import RaceState
+from winery.play.modes.race.progress import RaceState
 
 
 class RaceView(ModeView[RaceState]):

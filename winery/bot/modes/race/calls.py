@@ -6,13 +6,13 @@ from collections.abc import Sequence
 import discord
 from discord.utils import format_dt
 
-from winery.bot.core import failures, notices
-from winery.bot.core.notices import Notice
 from winery.bot.core.router import every
 from winery.bot.modes.race.post import ASIDE, my_board
-from winery.play.club import Club
+from winery.bot.sending import failures, notices
+from winery.bot.sending.notices import Notice
 from winery.play.modes.race import lobby
-from winery.play.modes.race.course import RaceState
+from winery.play.modes.race.progress import RaceState
+from winery.play.runtime.club import Club
 
 log = logging.getLogger(__name__)
 

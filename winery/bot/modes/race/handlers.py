@@ -5,22 +5,22 @@ from discord import ButtonStyle, app_commands, ui
 from discord.utils import format_dt
 
 from winery.bot.board.message import board_screen
-from winery.bot.core.boundary import refusal_screen
-from winery.bot.core.controls import Act, Control, Row, UnknownControl
-from winery.bot.core.options import DIFFICULTY_CHOICES, GAME_CHOICES, HOW_HARD, WHICH_GAME
+from winery.bot.core.errors import refusal_screen
 from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import command, control, draws_post, every, explains
-from winery.bot.core.screen import Screen, Where
+from winery.bot.display.controls import Act, Control, Row, UnknownControl
+from winery.bot.display.options import DIFFICULTY_CHOICES, GAME_CHOICES, HOW_HARD, WHICH_GAME
+from winery.bot.display.screen import Screen, Where
 from winery.bot.modes.race.post import ASIDE, SPRINT, Story, my_board, race_screen
-from winery.data.games import ModeName
-from winery.data.races import Stage
+from winery.data.groups.races import Stage
+from winery.data.playing.games import ModeName
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY, find_rules
-from winery.play.club import Caller, Club
+from winery.play.game.seats import take_seat
 from winery.play.modes.race import lobby
-from winery.play.modes.race.course import NotStarted, RaceState
+from winery.play.modes.race.progress import NotStarted, RaceState
 from winery.play.modes.race.starting import prepare_cards
-from winery.play.seats import take_seat
+from winery.play.runtime.club import Caller, Club
 
 
 @command("race", "Open a lobby: up to 100 players race on the same deal")

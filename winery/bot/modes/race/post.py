@@ -8,18 +8,18 @@ from discord import ButtonStyle, SelectOption
 from discord.utils import format_dt
 
 from winery.bot.board.replay import replay
-from winery.bot.core import markup
-from winery.bot.core.controls import Act, Button, Control, rows
-from winery.bot.core.screen import Follows, Part, Picture, Screen, Where
-from winery.data.entrants import Entrant
-from winery.data.games import Game, Status
-from winery.data.players import Player
-from winery.data.races import Race, Stage
+from winery.bot.display import markup
+from winery.bot.display.controls import Act, Button, Control, rows
+from winery.bot.display.screen import Follows, Part, Picture, Screen, Where
+from winery.data.groups.entrants import Entrant
+from winery.data.groups.races import Race, Stage
+from winery.data.playing.games import Game, Status
+from winery.data.playing.players import Player
 from winery.engine.cards import DECK
 from winery.engine.rules import GAMES
 from winery.engine.text import counted, listed
-from winery.play.modes.race.course import RaceState
 from winery.play.modes.race.lobby import SERIES, TIME_LIMITS
+from winery.play.modes.race.progress import RaceState
 from winery.play.modes.race.scores import Score
 from winery.render.podium import Place, draw_podium
 

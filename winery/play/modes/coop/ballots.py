@@ -4,21 +4,21 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from winery.data.ballots import Ballot, games_to_count, mark_counted, save_ballot
-from winery.data.entrants import Entrant, save_entrant
-from winery.data.games import Game
-from winery.data.posts import mark_due, raise_revision
+from winery.data.groups.ballots import Ballot, games_to_count, mark_counted, save_ballot
+from winery.data.groups.entrants import Entrant, save_entrant
+from winery.data.playing.games import Game
+from winery.data.sending.posts import mark_due, raise_revision
+from winery.engine.analysis.shortcuts import Kind
 from winery.engine.errors import Refusal
 from winery.engine.moves import MOVES
-from winery.engine.shortcuts import Kind
-from winery.play.actions import Action, Follow, Line, Redirect, Redo, TakeShortcut, Tap, Undo
-from winery.play.club import Caller, Club
-from winery.play.games import Stale, act
+from winery.play.game.actions import Action, Follow, Line, Redirect, Redo, TakeShortcut, Tap, Undo
+from winery.play.game.changes import Stale, act
+from winery.play.game.seats import observed, touch, watch
 from winery.play.modes.base import Seat
 from winery.play.modes.coop.team import Team, state
-from winery.play.people import enrol
-from winery.play.posts import PACE
-from winery.play.seats import observed, touch, watch
+from winery.play.players.people import enrol
+from winery.play.runtime.club import Caller, Club
+from winery.play.sending.posts import PACE
 
 WINDOW = timedelta(seconds=10)
 """From a round's first ballot."""

@@ -3,30 +3,30 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from winery.data.ballots import load_ballots
-from winery.data.database import Connection
-from winery.data.entrants import Entrant, load_entrants, save_entrant
-from winery.data.games import Game, ModeName
-from winery.data.players import Player, load_player
-from winery.data.posts import insert_post, load_post, raise_revision
+from winery.data.groups.ballots import load_ballots
+from winery.data.groups.entrants import Entrant, load_entrants, save_entrant
+from winery.data.playing.games import Game, ModeName
+from winery.data.playing.players import Player, load_player
 from winery.data.records import Coop
+from winery.data.sending.posts import insert_post, load_post, raise_revision
+from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.history import History
 from winery.engine.rules import Rules
-from winery.play.actions import Action, Redirect, Redo, Rewind, ShowHint, Undo
-from winery.play.club import Caller, Club
-from winery.play.dealing import choose_deal
-from winery.play.fair_play import InContest, contest_with
-from winery.play.games import start_game
+from winery.play.game.actions import Action, Redirect, Redo, Rewind, ShowHint, Undo
+from winery.play.game.changes import start_game
+from winery.play.game.dealing import choose_deal
+from winery.play.game.fair_play import InContest, contest_with
+from winery.play.game.once import only_once
+from winery.play.game.seats import Elsewhere, take_seat
 from winery.play.modes.base import Allowed, Mode, Seat
 from winery.play.modes.coop.ballots import PLAYING_FOR, VOTED_ON, Elected, cast, count_closed_rounds
 from winery.play.modes.coop.motions import FREE_UNDOS, motion_of, open_votes, with_vote
 from winery.play.modes.coop.team import Team, is_in_charge, state
 from winery.play.modes.solo import usual_grade
-from winery.play.once import only_once
-from winery.play.people import enrol
-from winery.play.posts import PACE, changed
-from winery.play.seats import Elsewhere, take_seat
+from winery.play.players.people import enrol
+from winery.play.runtime.club import Caller, Club
+from winery.play.sending.posts import PACE, changed
 
 
 def is_stranded(seat: Seat[Team], message_id: int) -> bool:

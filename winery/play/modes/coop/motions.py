@@ -3,9 +3,9 @@
 from dataclasses import replace
 from enum import StrEnum
 
-from winery.data.games import Game
+from winery.data.playing.games import Game
 from winery.engine.errors import Refusal
-from winery.play.actions import Action, GiveUp, Rewind, Undo
+from winery.play.game.actions import Action, GiveUp, Rewind, Undo
 from winery.play.modes.base import Seat
 from winery.play.modes.coop.team import Team, state
 

@@ -3,11 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
-from winery.data.ballots import Ballot
-from winery.data.entrants import Entrant
-from winery.data.games import Game
-from winery.data.posts import Post
+from winery.data.groups.ballots import Ballot
+from winery.data.groups.entrants import Entrant
+from winery.data.playing.games import Game
 from winery.data.records import Coop
+from winery.data.sending.posts import Post
 from winery.engine.cards import Card
 from winery.engine.moves import HOME
 from winery.play.modes.base import Seat

@@ -2,21 +2,21 @@
 
 from datetime import date
 
-from winery.data.dailies import is_spent, load_result, mark_spent
-from winery.data.database import Connection
-from winery.data.games import Game, ModeName, days_dealt, find_game, load_game
-from winery.data.players import lock_player
+from winery.data.playing.dailies import is_spent, load_result, mark_spent
+from winery.data.playing.games import Game, ModeName, days_dealt, find_game, load_game
+from winery.data.playing.players import lock_player
+from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.rules import Rules
 from winery.engine.text import listed
-from winery.play.club import Caller, Club
-from winery.play.games import create
-from winery.play.marks import mark
+from winery.play.calendar.days import DAY, closing_time, spell, still_counts
+from winery.play.calendar.zones import today_for, zone_of
+from winery.play.game.changes import create
+from winery.play.game.seats import take_seat
 from winery.play.modes.base import Seat
-from winery.play.modes.daily.days import DAY, closing_time, spell, still_counts
 from winery.play.modes.daily.deals import DAILY_GAMES, daily_deal
-from winery.play.seats import take_seat
-from winery.play.zones import today_for, zone_of
+from winery.play.players.marks import mark
+from winery.play.runtime.club import Caller, Club
 
 
 def check_has_daily(rules: Rules) -> None:

@@ -3,15 +3,15 @@
 from datetime import date, datetime
 from functools import partial
 
-from winery.data.dailies import load_daily, offer_daily
-from winery.data.database import Connection
+from winery.data.playing.dailies import load_daily, offer_daily
 from winery.data.records import Deal
+from winery.data.storage.database import Connection
 from winery.engine.deals import deal
 from winery.engine.rules import FORTRESS, WINERY, Rules
-from winery.play.club import Club
-from winery.play.dealing import rating_of
-from winery.play.marks import seed_for
-from winery.play.modes.daily.days import DAY, day_of, open_days
+from winery.play.calendar.days import DAY, day_of, open_days
+from winery.play.game.dealing import rating_of
+from winery.play.players.marks import seed_for
+from winery.play.runtime.club import Club
 from winery.solver.answers import Difficulty
 
 DAILY_GAMES = (WINERY, FORTRESS)

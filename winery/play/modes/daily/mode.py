@@ -4,24 +4,24 @@ from dataclasses import dataclass, replace
 from datetime import datetime, time
 from functools import partial
 
-from winery.data.dailies import Result, load_result, player_results
-from winery.data.database import Connection
-from winery.data.games import Game, count_finished, days_dealt, load_game
-from winery.data.players import load_player, update_player
-from winery.data.puzzles import days_solved
-from winery.data.standings import GLOBAL
-from winery.play.actions import Ability
-from winery.play.club import Caller, Club
+from winery.data.playing.dailies import Result, load_result, player_results
+from winery.data.playing.games import Game, count_finished, days_dealt, load_game
+from winery.data.playing.players import load_player, update_player
+from winery.data.playing.puzzles import days_solved
+from winery.data.server.standings import GLOBAL
+from winery.data.storage.database import Connection
+from winery.play.calendar.days import DAY, is_guarded, open_days, still_counts
+from winery.play.calendar.zones import today_for, zone_of
+from winery.play.game.actions import Ability
 from winery.play.modes.base import ASSISTED_WARNING, Allowed, Contest, Mode, Seat
 from winery.play.modes.daily.attempts import open_daily, use_up
-from winery.play.modes.daily.days import DAY, is_guarded, open_days, still_counts
 from winery.play.modes.daily.deals import live_dailies
-from winery.play.modes.daily.honours import Badge, badges, bests_beaten
 from winery.play.modes.daily.scoring import points
 from winery.play.modes.daily.standings import Period, read_page, record
-from winery.play.modes.daily.streaks import days_kept, streak_of
-from winery.play.posts import day_changed
-from winery.play.zones import today_for, zone_of
+from winery.play.players.honours import Badge, badges, bests_beaten
+from winery.play.players.streaks import days_kept, streak_of
+from winery.play.runtime.club import Caller, Club
+from winery.play.sending.posts import day_changed
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
 
-from winery.data import standings
-from winery.data.dailies import (
+from winery.data.installation import recall, remember
+from winery.data.playing.dailies import (
     Result,
     load_result,
     player_results,
@@ -13,22 +13,22 @@ from winery.data.dailies import (
     save_result,
     winners_among,
 )
-from winery.data.database import Connection
-from winery.data.installation import recall, remember
-from winery.data.moderation import excluded_from, voided_results
-from winery.data.players import lock_player
-from winery.data.servers import servers_of
-from winery.data.standings import GLOBAL, Board
+from winery.data.playing.players import lock_player
+from winery.data.server import standings
+from winery.data.server.moderation import excluded_from, voided_results
+from winery.data.server.servers import servers_of
+from winery.data.server.standings import GLOBAL, Board
+from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.rules import Rules
-from winery.play.actions import Ability
-from winery.play.club import Caller, Club
-from winery.play.fair_play import gate
+from winery.play.calendar.days import DAY, day_of, is_guarded
+from winery.play.game.actions import Ability
+from winery.play.game.fair_play import gate
+from winery.play.game.seats import watch
 from winery.play.modes.base import Seat
-from winery.play.modes.daily.days import DAY, day_of, is_guarded
 from winery.play.modes.daily.deals import DAILY_GAMES
 from winery.play.modes.daily.scoring import combined_points, day_score
-from winery.play.seats import watch
+from winery.play.runtime.club import Caller, Club
 
 PAGE = 10
 BOTH = "both"

@@ -5,30 +5,30 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import partial
 
-from winery.data.database import Connection
-from winery.data.games import Game, ModeName, Status, load_game
-from winery.data.players import Player, lock_player, update_player
-from winery.data.puzzles import load_daily_puzzle, puzzle_entry, save_puzzle_result
+from winery.data.playing.games import Game, ModeName, Status, load_game
+from winery.data.playing.players import Player, lock_player, update_player
+from winery.data.playing.puzzles import load_daily_puzzle, puzzle_entry, save_puzzle_result
 from winery.data.records import Deal, Exercise, Rating
+from winery.data.storage.database import Connection
 from winery.engine.cards import CARDS
 from winery.engine.errors import Refusal
 from winery.engine.history import History
-from winery.engine.move_text import read_printed_moves, write_moves
+from winery.engine.notation.move_text import read_printed_moves, write_moves
 from winery.engine.puzzles import TAPS, Puzzle
 from winery.engine.rules import Rules
 from winery.engine.text import counted, listed, quoted
-from winery.play.actions import Ability, Action, ShowAnswer
-from winery.play.club import Caller, Club
-from winery.play.fair_play import gate
-from winery.play.games import act, create, seat_in_play, start_game
+from winery.play.calendar.days import closing_time, open_days, still_counts
+from winery.play.calendar.zones import today_for, zone_of
+from winery.play.game.actions import Ability, Action, ShowAnswer
+from winery.play.game.changes import act, create, seat_in_play, start_game
+from winery.play.game.fair_play import gate
+from winery.play.game.seats import find_seat, take_seat
 from winery.play.modes.base import Allowed, Contest, Mode, Seat, as_an_exercise
 from winery.play.modes.daily.attempts import is_used_up, use_up
-from winery.play.modes.daily.days import closing_time, open_days, still_counts
-from winery.play.modes.daily.streaks import read_streak
 from winery.play.modes.puzzle.supply import MOST_TAPS, choose_puzzle, daily_puzzle
-from winery.play.posts import day_changed
-from winery.play.seats import find_seat, take_seat
-from winery.play.zones import today_for, zone_of
+from winery.play.players.streaks import read_streak
+from winery.play.runtime.club import Caller, Club
+from winery.play.sending.posts import day_changed
 from winery.solver.answers import Verdict
 
 

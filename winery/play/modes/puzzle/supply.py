@@ -3,7 +3,7 @@
 from datetime import date
 from functools import partial
 
-from winery.data.puzzles import (
+from winery.data.playing.puzzles import (
     add_puzzle,
     count_puzzles,
     load_daily_puzzle,
@@ -12,10 +12,10 @@ from winery.data.puzzles import (
 )
 from winery.engine.puzzles import TAPS, Puzzle
 from winery.engine.rules import WINERY, Rules
-from winery.play.club import Club
-from winery.play.dealing import unused
-from winery.play.marks import seed_for
+from winery.play.game.dealing import unused
 from winery.play.modes.daily.deals import days_to_prepare
+from winery.play.players.marks import seed_for
+from winery.play.runtime.club import Club
 from winery.solver.spare_puzzles import spare_puzzles
 
 MOST_TAPS = TAPS["expert"][-1]

@@ -7,11 +7,8 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from winery.data.database import Connection
-from winery.data.entrants import Entrant, remove_entrant, save_entrant
-from winery.data.games import Game, ModeName, Status
-from winery.data.posts import insert_post, load_post
-from winery.data.races import (
+from winery.data.groups.entrants import Entrant, remove_entrant, save_entrant
+from winery.data.groups.races import (
     Race,
     Stage,
     calls_due,
@@ -22,15 +19,20 @@ from winery.data.races import (
     races_due,
     save_race,
 )
+from winery.data.playing.games import Game, ModeName, Status
+from winery.data.sending.posts import insert_post, load_post
+from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.rules import Rules
 from winery.engine.text import normalise, quoted
-from winery.play.actions import Ability
-from winery.play.club import Caller, Club
-from winery.play.dealing import ANY, choose_grade
-from winery.play.fair_play import gate
-from winery.play.modes.race.course import COUNTDOWN as COUNTDOWN
-from winery.play.modes.race.course import (
+from winery.play.calendar.start_times import read_start
+from winery.play.calendar.zones import zone_of
+from winery.play.game.actions import Ability
+from winery.play.game.dealing import ANY, choose_grade
+from winery.play.game.fair_play import gate
+from winery.play.game.seats import watch
+from winery.play.modes.race.progress import COUNTDOWN as COUNTDOWN
+from winery.play.modes.race.progress import (
     RaceState,
     caught_up,
     go_on_or_finish,
@@ -40,9 +42,7 @@ from winery.play.modes.race.course import (
 )
 from winery.play.modes.race.scores import Score, read_scores
 from winery.play.modes.race.starting import begin, deal_to, find_cards
-from winery.play.modes.race.when import read_start
-from winery.play.seats import watch
-from winery.play.zones import zone_of
+from winery.play.runtime.club import Caller, Club
 
 MOST_RACERS = 100
 TIME_LIMITS = (10, 20, 30)

@@ -4,16 +4,17 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
-from winery.data.database import Connection
-from winery.data.entrants import load_entrants
-from winery.data.games import Game, Status, load_game
-from winery.data.races import running_races, unfinished_races_of
+from winery.data.groups.entrants import load_entrants
+from winery.data.groups.races import running_races, unfinished_races_of
+from winery.data.playing.games import Game, Status, load_game
+from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.rules import GAMES
-from winery.play.actions import Ability
-from winery.play.club import Caller, Club
+from winery.play.game.actions import Ability
+from winery.play.game.seats import take_seat
 from winery.play.modes.base import Allowed, Contest, Mode, Seat, progress_of
-from winery.play.modes.race.course import (
+from winery.play.modes.race.lobby import look, wake_races, withdraw
+from winery.play.modes.race.progress import (
     NotStarted,
     RaceState,
     caught_up,
@@ -21,9 +22,8 @@ from winery.play.modes.race.course import (
     read_race,
     update_racer,
 )
-from winery.play.modes.race.lobby import look, wake_races, withdraw
 from winery.play.modes.race.starting import cards_of
-from winery.play.seats import take_seat
+from winery.play.runtime.club import Caller, Club
 
 
 class RaceMode(Mode[RaceState]):

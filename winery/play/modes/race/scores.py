@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
-from winery.data.database import Connection
-from winery.data.entrants import Entrant, load_entrants
-from winery.data.races import Race, finished_rounds
+from winery.data.groups.entrants import Entrant, load_entrants
+from winery.data.groups.races import Race, finished_rounds
+from winery.data.storage.database import Connection
 from winery.play.ranks import ranked
 
 

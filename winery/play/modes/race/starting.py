@@ -4,10 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 
-from winery.data.database import Connection
-from winery.data.entrants import Entrant, save_entrant
-from winery.data.games import ModeName
-from winery.data.races import (
+from winery.data.groups.entrants import Entrant, save_entrant
+from winery.data.groups.races import (
     Race,
     Stage,
     load_race,
@@ -16,16 +14,18 @@ from winery.data.races import (
     offer_race_cards,
     races_due,
 )
+from winery.data.playing.games import ModeName
 from winery.data.records import Deal
+from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.position import Position
 from winery.engine.puzzles import TAPS, Puzzle
 from winery.engine.rules import GAMES
-from winery.play.club import Club, first_id_at
-from winery.play.dealing import unseen_deal
-from winery.play.games import create
+from winery.play.game.changes import create
+from winery.play.game.dealing import unseen_deal
 from winery.play.modes.puzzle.mode import as_a_game
-from winery.play.modes.race.course import BREAK, COUNTDOWN, RaceState, store
+from winery.play.modes.race.progress import BREAK, COUNTDOWN, RaceState, store
+from winery.play.runtime.club import Club, first_id_at
 
 SPRINT_PUZZLES = 24
 _WANDERED_OFF_AFTER = timedelta(minutes=2)

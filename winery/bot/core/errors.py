@@ -1,0 +1,45 @@
+"""The one place where an error becomes something a player can read and act on."""
+
+import logging
+import secrets
+
+from winery.bot.core import metrics
+from winery.bot.core.request import Request
+from winery.bot.core.router import EXPLAINERS
+from winery.bot.display import markup
+from winery.bot.display.controls import Act, Button, Control, rows, show_my_game
+from winery.bot.display.screen import Screen
+from winery.engine.errors import Refusal
+from winery.play.runtime.club import NotSaved
+
+log = logging.getLogger(__name__)
+
+
+def explain(request: Request, error: Exception) -> Screen:
+    if not isinstance(error, Refusal):
+        return _apology(error)
+    if explainer := EXPLAINERS.get(type(error)):
+        return explainer(request, error)
+    if request.interaction.message:  # What was pressed is still there, with its own buttons.
+        return refusal_screen(error)
+    return refusal_screen(error, show_my_game(), Control(Act.COMMAND, detail="help").button("Help"))
+
+
+def refusal_screen(error: Refusal, *ways_on: Button) -> Screen:
+    return Screen([markup.refusal(error), *rows(*ways_on)])
+
+
+def _apology(error: Exception) -> Screen:
+    reference, unsaved = secrets.token_hex(4), isinstance(error, NotSaved)
+    metrics.TROUBLES.labels("not_saved" if unsaved else "error").inc()
+    log.error("Error %s: %s", reference, error, exc_info=None if unsaved else error)
+    what = (
+        "**That was not saved:** I cannot write to my storage just now."
+        if unsaved
+        else "Something went wrong on my side."
+    )
+    text = (
+        f"{what} Your games are as they were last saved.\n"
+        f"-# Error `{reference}`: whoever hosts me can find it in the log."
+    )
+    return Screen([text, *rows(show_my_game())])

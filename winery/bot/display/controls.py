@@ -1,0 +1,209 @@
+"""Buttons, menus and forms whose `custom_id` says everything needed to act on them.
+
+Nothing about a message is kept in memory, so its controls work after a restart or a month. They
+outlive releases too: never change what an id means, and add new acts instead.
+"""
+
+import re
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+import discord
+from discord import ButtonStyle, ui
+
+from winery.bot.display.labels import as_text, fitting
+from winery.data.playing.games import Game
+from winery.engine.errors import Refusal
+
+MOST_OPTIONS = 25
+_VERSION = "1"
+_FORMAT = re.compile(_VERSION + r":([a-z-]+):([0-9a-f]{1,16}):([0-9]{1,9}):(.*)")
+
+Button = ui.Button[Any]
+Row = ui.ActionRow[Any]
+
+
+class UnknownControl(Refusal):
+    def __init__(self) -> None:
+        super().__init__("That button is not one I know; /winery show brings up a fresh board.")
+
+
+class Act(StrEnum):
+    NOTHING = "nothing"
+    TAP = "tap"
+    INSTEAD = "instead"
+    UNDO = "undo"
+    REDO = "redo"
+    RESTART = "restart"
+    MORE = "more"
+    BOARD = "board"
+    TAKE_BACK = "take-back"
+    TYPE = "type"
+    TYPED = "typed"
+    RETYPE = "retype"
+    ASK_GIVE_UP = "ask-give-up"
+    GIVE_UP = "give-up"
+    SWITCH = "switch"
+    SHOW = "show"
+    NEW = "new"
+    SAME_DEAL = "same-deal"
+    EXPORT = "export"
+    IMPORT = "import"
+    IMPORTED = "imported"
+    IMPORT_READING = "import-reading"
+    IMPORT_AS = "import-as"
+    RULES = "rules"
+    RULES_PAGE = "rules-page"
+    SETTINGS = "settings"
+    SET = "set"
+    HINT = "hint"
+    FOLLOW = "follow"
+    GO_BACK = "go-back"
+    REVIEW = "review"
+    BETTER = "better"
+    TRY_AGAIN = "try-again"
+    REPLAY = "replay"
+    REPLAY_PAR = "replay-par"
+    DAILY = "daily"
+    SHARE = "share"
+    BE_NAMED = "be-named"
+    LEADERBOARD = "leaderboard"
+    RECAP_CHANNEL = "recap-channel"
+    MY_DATA = "my-data"
+    ASK_ERASE = "ask-erase"
+    ERASE = "erase"
+    RACE = "race"
+    JOIN = "join"
+    LEAVE = "leave"
+    START = "start"
+    RACE_FORMAT = "race-format"
+    RACE_BOARD = "race-board"
+    REMATCH = "rematch"
+    COOP = "coop"
+    BRING_DOWN = "bring-down"
+    CHALLENGE = "challenge"
+    TAKE_CHALLENGE = "take-challenge"
+    SHORTCUT = "shortcut"
+    MY_GAMES = "my-games"
+    CLEAR_GAMES = "clear-games"
+    COMMAND = "command"
+    COACH = "coach"
+    SCORING = "scoring"
+    LEARN = "learn"
+    LESSON = "lesson"
+    NEXT_PUZZLE = "next-puzzle"
+    DAILY_PUZZLE = "daily-puzzle"
+    ANSWER = "answer"
+    SHARE_PUZZLE = "share-puzzle"
+    ZONE = "zone"
+    SET_UP = "set-up"
+    SERVER_ZONE = "server-zone"
+    PANEL = "panel"
+    HALL_OF_FAME = "hall-of-fame"
+    PODIUM_GAME = "podium-game"
+    MODERATE = "moderate"
+    VOID = "void"
+    EXCLUDE = "exclude"
+    STOP_REMINDERS = "stop-reminders"
+    RACE_ROUNDS = "race-rounds"
+    SCHEDULE = "schedule"
+    SCHEDULED = "scheduled"
+    ASK_CANCEL = "ask-cancel"
+    CANCEL = "cancel"
+    NEXT_IN_SPRINT = "next-in-sprint"
+    SECOND = "second"
+
+
+_ACTS = frozenset(Act)
+
+
+class Control(NamedTuple):
+    act: Act
+    game: int = 0
+    """The id of what it acts on, which is nearly always a game."""
+    revision: int = 0
+    detail: str = ""
+
+    @classmethod
+    def on(cls, game: Game, act: Act, detail: str = "") -> "Control":
+        return cls(act, game.id, game.revision, detail)
+
+    @classmethod
+    def read(cls, custom_id: str) -> "Control":
+        found = _FORMAT.fullmatch(custom_id)
+        if not found or found[1] not in _ACTS or int(found[2], 16) >= 2**63:
+            raise UnknownControl
+        return cls(Act(found[1]), int(found[2], 16), int(found[3]), found[4])
+
+    @property
+    def id(self) -> str:
+        return f"{_VERSION}:{self.act}:{self.game:x}:{self.revision}:{self.detail}"
+
+    def button(
+        self, label: str, style: ButtonStyle = ButtonStyle.secondary, *, enabled: bool = True
+    ) -> Button:
+        return ui.Button(custom_id=self.id, label=as_text(label), style=style, disabled=not enabled)
+
+    def menu(
+        self, placeholder: str, options: Iterable[discord.SelectOption], *, several: bool = False
+    ) -> Row:
+        listed = list(options)[:MOST_OPTIONS]
+        for option in listed:
+            option.label = as_text(option.label)
+        most = len(listed) if several else 1
+        return Row(
+            ui.Select(custom_id=self.id, placeholder=placeholder, options=listed, max_values=most)
+        )
+
+    def channel_menu(self, placeholder: str, *kinds: discord.ChannelType) -> Row:
+        allowed = list(kinds)
+        return Row(
+            ui.ChannelSelect(custom_id=self.id, placeholder=placeholder, channel_types=allowed)
+        )
+
+    def role_menu(self, placeholder: str, chosen: int | None) -> Row:
+        """Emptying it chooses none."""
+        now = [discord.Object(chosen)] if chosen else []
+        return Row(
+            ui.RoleSelect(
+                custom_id=self.id, placeholder=placeholder, min_values=0, default_values=now
+            )
+        )
+
+    def member_menu(self, placeholder: str) -> Row:
+        return Row(ui.UserSelect(custom_id=self.id, placeholder=placeholder))
+
+    def form(self, title: str, label: str, hint: str, example: str, text: str = "") -> ui.Modal:
+        """A form with one box of text."""
+        form = ui.Modal(title=title, custom_id=self.id, timeout=None)
+        box: ui.TextInput[Any] = ui.TextInput(
+            custom_id="text",
+            style=discord.TextStyle.paragraph,
+            placeholder=example,
+            default=text or None,
+            max_length=4000,
+        )
+        form.add_item(ui.Label(text=label, description=hint, component=box))
+        return form
+
+
+def read_id(text: str) -> int:
+    """A game's, as a menu's value holds it."""
+    if not re.fullmatch("[0-9a-f]{1,16}", text):
+        raise UnknownControl
+    return int(text, 16) % 2**63
+
+
+def rows(*buttons: Button) -> list[Row]:
+    """As many buttons to a row as fit a phone."""
+    found, rest = [], list(buttons)
+    while rest:
+        count = fitting([button.label or "" for button in rest])
+        found.append(Row(*rest[:count]))
+        del rest[:count]
+    return found
+
+
+def show_my_game(style: ButtonStyle = ButtonStyle.secondary) -> Button:
+    return Control(Act.SHOW).button("Show my game", style)

@@ -1,0 +1,15 @@
+"""Picking a time zone by what the time is there."""
+
+from datetime import datetime
+
+from discord import SelectOption
+
+from winery.play.calendar.zones import COMMON, city, zone_called
+
+
+def clock_in(zone: str, now: datetime) -> str:
+    return f"{now.astimezone(zone_called(zone)):%a %H:%M} · {city(zone)}"
+
+
+def zone_options(now: datetime) -> list[SelectOption]:
+    return [SelectOption(label=clock_in(zone, now), value=zone) for zone in COMMON]

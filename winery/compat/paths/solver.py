@@ -1,0 +1,3 @@
+"""Old paths under `winery.solver`."""
+
+MOVED: dict[str, dict[str, str]] = {}

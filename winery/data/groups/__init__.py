@@ -1,0 +1,1 @@
+"""Queries on races, co-op games and challenges."""

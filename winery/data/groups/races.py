@@ -1,0 +1,173 @@
+"""Races. Each racer's game is an ordinary stored game that names its race."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+import sqlalchemy as sa
+
+from winery.data.playing.puzzles import read_puzzle, write_puzzle
+from winery.data.records import Deal
+from winery.data.storage.database import Connection, put
+from winery.data.storage.sqlite_driver import QUICK
+from winery.data.tables import Instant, entrants, games, race_cards, races
+from winery.engine.notation.board_text import read_printed_board, write_board
+from winery.engine.puzzles import Puzzle
+from winery.engine.rules import GAMES
+
+
+class Stage(StrEnum):
+    LOBBY = "lobby"
+    RUNNING = "running"
+    """From the start of the countdown."""
+    FINISHED = "finished"
+    ABANDONED = "abandoned"
+
+
+@dataclass(frozen=True)
+class Race:
+    id: int
+    code: str
+    rules: str
+    difficulty: str | None
+    minutes: int | None
+    """Fewest moves within this long; None for first to finish."""
+    wakes_at: datetime | None
+    """When time alone will next change it."""
+    stage: str = Stage.LOBBY
+    starts_at: datetime | None = None
+    rematch_id: int | None = None
+    revision: int = 0
+    server_id: int | None = None
+    channel_id: int | None = None
+    post_id: int | None = None
+    """The rounds of a series share one post. None means that the race has its own."""
+    score_id: int | None = None
+    """The first of the races whose points add up with this one's. None means itself."""
+    scheduled_at: datetime | None = None
+    closes_at: datetime | None = None
+    """Once someone has finished first, when the others' time is up."""
+    call_at: datetime | None = None
+    """When its racers should be told that it is starting."""
+    round: int = 1
+    rounds: int = 1
+    sprint: bool = False
+
+    @property
+    def post(self) -> int:
+        return self.post_id or self.id
+
+    @property
+    def score(self) -> int:
+        return self.score_id or self.id
+
+
+_BY_ID = sa.select(races).prefix_with(QUICK).where(races.c.id == sa.bindparam("race"))
+_KEEP_RUNNING = (
+    races.update()
+    .prefix_with(QUICK)
+    .where(races.c.id == sa.bindparam("race"), races.c.wakes_at > sa.bindparam("now"))
+    .where(races.c.closes_at.is_not_distinct_from(sa.bindparam("closing", type_=Instant)))
+    .values(revision=races.c.revision + 1)
+    .returning(races.c.revision)
+)
+
+
+async def load_race(connection: Connection, race_id: int, *, lock: bool = False) -> Race | None:
+    query = _BY_ID.with_for_update() if lock else _BY_ID
+    row = (await connection.execute(query, {"race": race_id})).first()
+    return Race(**row._asdict()) if row else None
+
+
+async def keep_running(
+    connection: Connection, race: Race, now: datetime, wakes_at: datetime | None
+) -> int | None:
+    """Lock the race and give its new revision; None if its ending has changed or is due."""
+    values = {"race": race.id, "closing": race.closes_at, "now": now, "wakes_at": wakes_at}
+    revision: int | None = await connection.scalar(_KEEP_RUNNING, values)
+    return revision
+
+
+async def running_races(connection: Connection) -> list[Race]:
+    query = sa.select(races).where(races.c.wakes_at.is_not(None), races.c.stage == Stage.RUNNING)
+    return [Race(**row._asdict()) for row in await connection.execute(query)]
+
+
+async def latest_on_post(connection: Connection, post_id: int) -> int:
+    """The id of the race that a post now shows."""
+    query = sa.select(races.c.id).filter_by(post_id=post_id).order_by(races.c.revision.desc())
+    return await connection.scalar(query.limit(1)) or post_id
+
+
+async def finished_rounds(connection: Connection, score_id: int) -> list[Race]:
+    """In the order that they were run."""
+    query = sa.select(races).where(sa.or_(races.c.id == score_id, races.c.score_id == score_id))
+    rows = await connection.execute(
+        query.filter_by(stage=Stage.FINISHED).order_by(races.c.starts_at)
+    )
+    return [Race(**row._asdict()) for row in rows]
+
+
+async def unfinished_races_of(connection: Connection, player_id: int) -> list[Race]:
+    query = sa.select(races).join(entrants, entrants.c.event_id == races.c.id)
+    query = query.where(entrants.c.player_id == player_id, races.c.wakes_at.is_not(None))
+    return [
+        Race(**row._asdict()) for row in await connection.execute(query.order_by(races.c.wakes_at))
+    ]
+
+
+async def claim_calls(connection: Connection, race_ids: list[int]) -> list[int]:
+    """Each for exactly one caller, in whichever process."""
+    claim = races.update().where(races.c.id.in_(race_ids), races.c.call_at.is_not(None))
+    return list(await connection.scalars(claim.values(call_at=None).returning(races.c.id)))
+
+
+async def calls_due(connection: Connection, now: datetime) -> list[int]:
+    return list(await connection.scalars(sa.select(races.c.id).where(races.c.call_at <= now)))
+
+
+async def load_race_deal(connection: Connection, race: Race) -> Deal | None:
+    """A race that was running when its database was migrated has its deal only in its games."""
+    raced = sa.select(games.c.deal, games.c.rating).join(entrants, games.c.id == entrants.c.game_id)
+    for query in (
+        sa.select(race_cards.c.deal, race_cards.c.rating).filter_by(race_id=race.id),
+        raced.where(entrants.c.event_id == race.id).limit(1),
+    ):
+        if (row := (await connection.execute(query)).first()) and row.deal:
+            return Deal(read_printed_board(row.deal, GAMES[race.rules]), None, row.rating)
+    return None
+
+
+async def load_race_puzzles(connection: Connection, race_id: int) -> list[Puzzle]:
+    text = await connection.scalar(sa.select(race_cards.c.puzzles).filter_by(race_id=race_id))
+    return list(map(read_puzzle, text.split("\n\n"))) if text else []
+
+
+async def offer_race_cards(
+    connection: Connection, race_id: int, cards: Deal | list[Puzzle]
+) -> None:
+    """The first deal offered stays, and so do the first puzzles."""
+    values: dict[str, object]
+    if isinstance(cards, Deal):
+        values = {"deal": write_board(cards.cards), "rating": cards.rating}
+    else:
+        values = {"puzzles": "\n".join(map(write_puzzle, cards))}
+    await put(connection, race_cards, {"race_id": race_id})
+    lacking = race_cards.c[next(iter(values))].is_(None)
+    await connection.execute(
+        race_cards.update().filter_by(race_id=race_id).where(lacking).values(values)
+    )
+
+
+async def save_race(connection: Connection, race: Race) -> None:
+    await put(connection, races, vars(race))
+
+
+async def race_with_code(connection: Connection, code: str) -> int | None:
+    query = sa.select(sa.func.max(races.c.id)).where(races.c.code == code)
+    race_id: int | None = await connection.scalar(query)
+    return race_id
+
+
+async def races_due(connection: Connection, now: datetime) -> list[int]:
+    return list(await connection.scalars(sa.select(races.c.id).where(races.c.wakes_at <= now)))

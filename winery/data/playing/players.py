@@ -1,0 +1,81 @@
+"""Players and their settings."""
+
+from dataclasses import asdict, dataclass
+from datetime import date
+
+import sqlalchemy as sa
+
+from winery.data.storage.database import Connection, put
+from winery.data.tables import players, servers
+
+
+@dataclass(frozen=True)
+class Player:
+    id: int
+    game_id: int | None = None
+    """The game last touched, which typed commands act on."""
+    autoplay: bool = True
+    private: bool = False
+    four_colour: bool = False
+    text_only: bool = False
+    public_name: str | None = None
+    """Stored only for someone who chose to be named on the global board."""
+    marks: bool = True
+    """Whether the picture marks the cards that the foundations need next."""
+    coach: bool = False
+    lessons: str = ""
+    """The ids of those finished, with spaces between."""
+    best_run: int = 0
+    """The most puzzles solved in a row."""
+    zone: str | None = None
+    """An IANA name. None follows `home_server`."""
+    home_server: int | None = None
+    """Where they first played."""
+    zone_offered_in: int | None = None
+    """The id of the one game whose finish asks for their time zone."""
+    reminders: bool = False
+    reminded: date | None = None
+
+
+_BY_ID = sa.select(players).where(players.c.id == sa.bindparam("id"))
+
+
+async def load_player(connection: Connection, player_id: int) -> Player:
+    """Someone we have never stored has the defaults."""
+    row = (await connection.execute(_BY_ID, {"id": player_id})).first()
+    return Player(**row._asdict()) if row else Player(player_id)
+
+
+async def update_player(connection: Connection, player_id: int, **changes: object) -> None:
+    await put(connection, players, {"id": player_id, **changes}, **asdict(Player(player_id)))
+
+
+async def lock_player(connection: Connection, player_id: int) -> None:
+    """Make other transactions that lock this player wait until this one ends."""
+    await update_player(connection, player_id)
+
+
+_ZONE = sa.func.coalesce(players.c.zone, servers.c.zone)
+_WITH_HOME = players.outerjoin(servers, servers.c.id == players.c.home_server)
+
+
+async def zone_name(connection: Connection, player_id: int) -> str | None:
+    """Their own choice, or else that of the server where they first played."""
+    query = sa.select(_ZONE).select_from(_WITH_HOME).where(players.c.id == player_id)
+    name: str | None = await connection.scalar(query)
+    return name
+
+
+async def wanting_reminders(connection: Connection) -> list[tuple[int, str | None, date | None]]:
+    """Each one's id and zone, and the last day that they were considered for one."""
+    query = sa.select(players.c.id, _ZONE, players.c.reminded).select_from(_WITH_HOME)
+    return [
+        (id_, zone, day)
+        for id_, zone, day in await connection.execute(query.where(players.c.reminders))
+    ]
+
+
+async def claim_reminder(connection: Connection, player_id: int, day: date) -> bool:
+    earlier = sa.or_(players.c.reminded.is_(None), players.c.reminded < day)
+    claim = players.update().where(players.c.id == player_id, earlier).values(reminded=day)
+    return (await connection.execute(claim)).rowcount == 1

@@ -1,0 +1,72 @@
+"""Puzzles in stock, each day's puzzle, and who has solved it."""
+
+from datetime import date
+
+import sqlalchemy as sa
+
+from winery.data.storage.database import Connection, put, upsert
+from winery.data.tables import daily_puzzles, puzzle_results, puzzle_stock
+from winery.engine.cards import CARDS
+from winery.engine.notation.board_text import read_printed_board, write_board
+from winery.engine.notation.move_text import read_printed_moves, write_moves
+from winery.engine.puzzles import Puzzle
+from winery.engine.rules import GAMES, Rules
+
+
+async def count_puzzles(connection: Connection, rules: Rules, taps: int) -> int:
+    query = sa.select(sa.func.count()).select_from(puzzle_stock)
+    return await connection.scalar(query.filter_by(rules=rules.id, taps=taps)) or 0
+
+
+async def add_puzzle(connection: Connection, puzzle_id: int, taps: int, puzzle: Puzzle) -> None:
+    shelf = {"rules": puzzle.position.rules.id, "taps": taps}
+    await put(connection, puzzle_stock, {"id": puzzle_id, "puzzle": write_puzzle(puzzle), **shelf})
+
+
+async def take_puzzle(connection: Connection, rules: Rules, taps: int) -> Puzzle | None:
+    one = sa.select(sa.func.min(puzzle_stock.c.id)).filter_by(rules=rules.id, taps=taps)
+    taken = puzzle_stock.delete().where(puzzle_stock.c.id == one.correlate(None).scalar_subquery())
+    text = await connection.scalar(taken.returning(puzzle_stock.c.puzzle))
+    return read_puzzle(text) if text else None
+
+
+async def load_daily_puzzle(connection: Connection, day: date) -> Puzzle | None:
+    text = await connection.scalar(sa.select(daily_puzzles.c.puzzle).filter_by(day=day))
+    return read_puzzle(text) if text else None
+
+
+async def offer_daily_puzzle(connection: Connection, day: date, puzzle: Puzzle) -> None:
+    """The first puzzle offered for a day stays for ever."""
+    insert = upsert(connection, daily_puzzles).values(day=day, puzzle=write_puzzle(puzzle))
+    await connection.execute(insert.on_conflict_do_nothing())
+
+
+async def puzzle_entry(connection: Connection, player_id: int, day: date) -> int | None:
+    """The id of the player's game at that day's puzzle."""
+    query = sa.select(puzzle_results.c.game_id).filter_by(player_id=player_id, day=day)
+    game_id: int | None = await connection.scalar(query)
+    return game_id
+
+
+async def save_puzzle_result(
+    connection: Connection, player_id: int, day: date, game_id: int, *, solved: bool
+) -> None:
+    values = {"player_id": player_id, "day": day, "game_id": game_id, "solved": solved}
+    await put(connection, puzzle_results, values)
+
+
+async def days_solved(connection: Connection, player_id: int) -> set[date]:
+    query = sa.select(puzzle_results.c.day).filter_by(player_id=player_id, solved=True)
+    return set(await connection.scalars(query))
+
+
+def write_puzzle(puzzle: Puzzle) -> str:
+    """A line with the game, the goal and the answer, then the board."""
+    head = f"{puzzle.position.rules.id} {puzzle.goal.code} {write_moves(puzzle.line)}"
+    return f"{head}\n{write_board(puzzle.position)}"
+
+
+def read_puzzle(text: str) -> Puzzle:
+    head, board = text.split("\n", 1)
+    rules, goal, line = head.split(" ", 2)
+    return Puzzle(read_printed_board(board, GAMES[rules]), CARDS[goal], read_printed_moves(line))

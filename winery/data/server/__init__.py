@@ -1,0 +1,1 @@
+"""Queries on servers: members, leaderboards, champions and moderation."""

@@ -1,0 +1,1 @@
+"""Connections, drivers, migrating and backups. Nothing here knows a game."""

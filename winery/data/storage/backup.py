@@ -1,0 +1,107 @@
+"""Copies of a SQLite database, taken safely while it is in use."""
+
+import asyncio
+import logging
+import os
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, date, datetime
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from winery.data.storage.connecting import cause_of
+from winery.data.storage.migrate import is_outdated, revision_of
+from winery.data.storage.urls import sqlite_path
+from winery.engine.errors import Refusal
+
+log = logging.getLogger(__name__)
+
+DAILY_COPIES = 7
+
+
+def read_only(path: Path) -> "closing[sqlite3.Connection]":
+    return closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, timeout=10))
+
+
+@contextmanager
+def looking_into(path: Path) -> Iterator[sa.Connection]:
+    """`read_only`, for SQLAlchemy."""
+    with (
+        read_only(path) as file,
+        sa.create_engine("sqlite://", creator=lambda: file).connect() as connection,
+    ):
+        yield connection
+
+
+def stored_revision(path: Path) -> str | None:
+    """Read without touching the file."""
+    if not path.exists():
+        return None
+    with looking_into(path) as connection:
+        return revision_of(connection)
+
+
+def damage(path: Path) -> str | None:
+    with read_only(path) as connection:
+        verdict: str = connection.execute("PRAGMA integrity_check(1)").fetchone()[0]
+    return None if verdict == "ok" else verdict
+
+
+def back_up(path: Path, target: Path | None = None, label: str = "") -> Path:
+    """Write a checked copy. A target that is a folder, or none, gets a dated name."""
+    if not path.exists():
+        raise Refusal(f"There is no database at {path} to back up.")
+    if target is None or target.is_dir():
+        name = f"{path.stem}-{datetime.now(UTC):%Y%m%d-%H%M%S}{label}.db"
+        target = (target or path.parent / "backups") / name
+    elif target.exists():
+        raise Refusal(f"{target} already exists, and a backup never overwrites.")
+    partial = target.with_name(f"{target.name}.{os.getpid()}.part")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        partial.touch(0o600)
+        with read_only(path) as source, closing(sqlite3.connect(partial)) as copy:
+            source.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")  # So that the copy is one file.
+        if fault := damage(partial):
+            raise sqlite3.DatabaseError(fault)
+        return partial.replace(target)
+    except (OSError, sqlite3.Error) as error:
+        with suppress(OSError):
+            partial.unlink()
+        raise Refusal(f"The backup to {target} failed: {cause_of(error)}.") from error
+
+
+async def back_up_daily(url: str, today: date) -> Path | None:
+    """Make today's copy of a SQLite database unless there is one, and keep the newest seven.
+
+    Returns the copy if it made one. Raises `Refusal` if it could not, with the older ones kept.
+    """
+    path = sqlite_path(url)
+    return await asyncio.to_thread(_back_up_daily, path, today) if path else None
+
+
+def _back_up_daily(path: Path, today: date) -> Path | None:
+    target = path.parent / "backups" / f"{path.stem}-daily-{today:%Y-%m-%d}.db"
+    made = None if target.exists() else back_up(path, target)
+    daily = rf"{re.escape(path.stem)}-daily-\d{{4}}-\d\d-\d\d\.db"
+    try:
+        earlier = sorted(file for file in target.parent.iterdir() if file.name < target.name)
+        copies = [file for file in earlier if re.fullmatch(daily, file.name)]
+        cut_short = [file for file in earlier if re.fullmatch(rf"{daily}\.\d+\.part.*", file.name)]
+        for file in copies[: 1 - DAILY_COPIES] + cut_short:
+            file.unlink(missing_ok=True)
+    except OSError as error:
+        raise Refusal(
+            f"Old backups in {target.parent} cannot be deleted: {cause_of(error)}."
+        ) from error
+    return made
+
+
+def back_up_if_outdated(path: Path) -> None:
+    revision = stored_revision(path)
+    if is_outdated(revision) and revision:
+        log.info("Backed up to %s before migrating", back_up(path, label=f"-schema-{revision}"))

@@ -1,0 +1,82 @@
+"""What differs between SQLite and PostgreSQL when connecting."""
+
+import sqlite3
+from functools import partial
+from pathlib import Path
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+from winery.data.storage import sqlite_driver
+from winery.data.storage.batches import Batches
+from winery.data.storage.readers import Readers
+from winery.data.storage.urls import sqlite_path as sqlite_path
+from winery.data.storage.urls import without_password as without_password
+from winery.engine.errors import Refusal
+
+FAILURES = (OSError, sqlite3.Error, sa.exc.DBAPIError, sa.exc.TimeoutError)
+
+
+def cause_of(error: Exception) -> str:
+    cause = getattr(error, "orig", None) or getattr(error, "strerror", None) or error
+    return (str(cause) or type(cause).__name__).splitlines()[0].rstrip(".")
+
+
+def is_our_fault(error: Exception) -> bool:
+    """Whether the statement or its values were wrong, as against the storage failing."""
+    cause = getattr(error, "orig", error)
+    if state := getattr(cause, "sqlstate", None):
+        # PostgreSQL's classes for bad data, a broken constraint and bad SQL; 42501 is "no right".
+        return state[:2] in ("22", "23", "42") and state != "42501"
+    if getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR:
+        return True
+    if isinstance(error, sa.exc.DataError):
+        return True
+    return isinstance(cause, sqlite3.IntegrityError | sqlite3.DataError | sqlite3.ProgrammingError)
+
+
+def require_recent_sqlite() -> None:
+    if sqlite3.sqlite_version_info < (3, 35):  # The first with RETURNING.
+        raise Refusal(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Winery needs 3.35 or later; "
+            "install a newer Python or SQLite, or use PostgreSQL."
+        )
+
+
+def make_engines(url: str) -> tuple[AsyncEngine | Readers, AsyncEngine | Batches]:
+    """One for reading, outside any transaction, and one for writing."""
+    if (path := sqlite_path(url)) is None:
+        return _postgresql(url)
+    require_recent_sqlite()
+    return Readers(_sqlite(path, writes=False)), Batches(_sqlite(path, writes=True))
+
+
+def _postgresql(url: str) -> tuple[AsyncEngine, AsyncEngine]:
+    try:
+        from winery.data.storage.postgresql_driver import Server
+    except ImportError:
+        raise Refusal('PostgreSQL needs the postgres extra: pip install ".[postgres]".') from None
+
+    engine = partial(
+        create_async_engine,
+        "postgresql+psycopg://",
+        async_creator=Server(url).connect,
+        pool_size=5,
+        max_overflow=0,
+        pool_recycle=1800,
+        pool_pre_ping=True,  # A connection that a restart has closed is replaced before use.
+        hide_parameters=True,
+        execution_options={"preserve_rowcount": True},  # psycopg otherwise forgets an insert's.
+    )
+    return engine(isolation_level="AUTOCOMMIT"), engine(isolation_level="READ COMMITTED")
+
+
+def _sqlite(path: Path, *, writes: bool) -> AsyncEngine:
+    return create_async_engine(
+        sa.URL.create("sqlite+aiosqlite", database=str(path)),
+        async_creator=partial(sqlite_driver.connect, path, writes=writes),
+        pool_size=1 if writes else 5,
+        pool_use_lifo=True,  # The connection last used has the warmest cache.
+        max_overflow=0,
+        hide_parameters=True,
+    )

@@ -1,0 +1,66 @@
+"""Connecting to PostgreSQL through libpq, as psql does."""
+
+import asyncio
+import os
+import re
+import ssl
+import time
+from typing import Any
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+
+from winery.data.storage.urls import ENCODE_IT, UNREADABLE, for_libpq, has_unencoded_password
+from winery.engine.errors import Refusal
+
+_PATIENCE = 10
+"""Seconds to wait for a server to answer, or to come back from a restart."""
+
+
+def read_url(url: str) -> dict[str, Any]:
+    """libpq's parameters. Its own complaints quote the password, so they are never passed on."""
+    keywords = [option.keyword.decode() for option in psycopg.pq.Conninfo.get_defaults()]
+    try:
+        parameters = conninfo_to_dict(for_libpq(url, keywords))
+    except (psycopg.Error, ValueError):
+        raise Refusal(UNREADABLE) from None
+    if not re.fullmatch(r"[0-9,]*", str(parameters.get("port", ""))):
+        raise Refusal(UNREADABLE)
+    return parameters
+
+
+class Server:
+    def __init__(self, url: str) -> None:
+        self._parameters = read_url(url)
+        self._advice = f" {ENCODE_IT}" if has_unencoded_password(url) else ""
+        self._has_answered = False
+        if "PGCONNECT_TIMEOUT" not in os.environ:
+            self._parameters.setdefault("connect_timeout", _PATIENCE)
+        if self._parameters.get("sslrootcert", os.environ.get("PGSSLROOTCERT")) == "system":
+            _locate_system_certificates()
+
+    async def connect(self) -> psycopg.AsyncConnection[Any]:
+        """A server that has answered before is waited for, since it may be restarting."""
+        deadline = time.monotonic() + _PATIENCE
+        while True:
+            try:
+                # A prepared statement belongs to a session, which a transaction pooler swaps.
+                connection = await psycopg.AsyncConnection.connect(
+                    **self._parameters, prepare_threshold=None
+                )
+            except psycopg.Error as error:
+                if not self._has_answered or time.monotonic() > deadline:
+                    cause = " ".join(str(error).partition("\n")[0].split()).rstrip(".")
+                    raise ConnectionError(f"{cause}.{self._advice}") from None
+                await asyncio.sleep(0.2)
+            else:
+                self._has_answered = True
+                return connection
+
+
+def _locate_system_certificates() -> None:
+    """The OpenSSL in psycopg's wheel looks in a folder of its own, which no system fills."""
+    paths = ssl.get_default_verify_paths()
+    for variable, path in ("SSL_CERT_FILE", paths.cafile), ("SSL_CERT_DIR", paths.capath):
+        if path:
+            os.environ.setdefault(variable, path)

@@ -1,0 +1,1 @@
+"""What can be worked out about a position or a game without the solver."""

@@ -1,0 +1,56 @@
+"""Boards as text: one printed form, the one Freecell Solver reads, and many accepted ones."""
+
+from functools import lru_cache
+
+from winery.engine.cards import CARDS, RANK_LETTERS, Suit
+from winery.engine.errors import BadBoard
+from winery.engine.notation.board_readings import LARGEST_BOARD as LARGEST_BOARD
+from winery.engine.notation.board_readings import Reading, board_readings
+from winery.engine.position import Position
+from winery.engine.rules import Rules
+
+_PRINTED_SUITS = (Suit.HEARTS, Suit.CLUBS, Suit.DIAMONDS, Suit.SPADES)
+
+
+def write_board(position: Position) -> str:
+    ranks = (f"{s.letter}-{RANK_LETTERS[position.foundations[s]]}" for s in _PRINTED_SUITS)
+    lines = [["Foundations:", *ranks]]
+    if position.cells:
+        lines.append(["Freecells:", *(card.code if card else "-" for card in position.cells)])
+    lines += [[":", *(card.code for card in pile)] for pile in position.piles]
+    return "".join(" ".join(line) + "\n" for line in lines)
+
+
+def write_portable_board(position: Position) -> str:
+    """With a title, unless the board alone is read as this game's by its shape."""
+    text, rules = write_board(position), position.rules
+    is_plain = read_board(text).rules == rules and not rules.aces_home
+    return text if is_plain else f"{rules.name}\n{text}"
+
+
+@lru_cache(maxsize=512)
+def read_printed_board(text: str, rules: Rules) -> Position:
+    """The quick, trusting inverse of `write_board`, for boards we stored ourselves."""
+    (_, *ranks), *lines = (line.split() for line in text.splitlines())
+    cells = tuple(CARDS.get(code) for code in lines.pop(0)[1:]) if rules.cells else ()
+    piles = tuple(tuple([CARDS[code] for code in line[1:]]) for line in lines)
+    return Position(rules, piles, cells, tuple(RANK_LETTERS.index(r[2]) for r in sorted(ranks)))
+
+
+def read_board(text: str, rules: Rules | None = None) -> Position:
+    """Read a board as a person might paste it. Raises `BadBoard`, naming what is wrong.
+
+    Without `rules`, the game is the one its nearest title names, or else the likeliest of its
+    shape. `board_readings` says whether that was a guess.
+    """
+    readings = board_readings(text, rules)
+    if len(readings) > 1:
+        raise BadBoard(f"{doubt(readings)}; write each pile on a line that starts with a colon.")
+    return readings[0].position
+
+
+def doubt(readings: list[Reading]) -> str:
+    """Why a board has several readings."""
+    if any(reading.layout == "Columns" for reading in readings):
+        return "The piles could be the lines or the columns"
+    return "The blank lines could be empty piles"

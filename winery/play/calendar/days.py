@@ -1,0 +1,59 @@
+"""Days: when a daily runs."""
+
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+
+from winery.data.playing.games import Game
+from winery.play.calendar.dates import FIRST_DAY as FIRST_DAY
+from winery.play.calendar.dates import read_day as read_day
+from winery.play.calendar.dates import spell as spell
+
+DAY = timedelta(days=1)
+GRACE = timedelta(hours=6)
+"""How long after its day an attempt already begun still counts."""
+_FURTHEST_WEST, _FURTHEST_EAST = timedelta(hours=12), timedelta(hours=14)
+
+
+def day_of(moment: datetime) -> date:
+    return moment.astimezone(UTC).date()
+
+
+def closing_time(day: date, zone: tzinfo) -> datetime:
+    """When an attempt at this day stops counting, for someone in this zone."""
+    return datetime.combine(day + DAY, time(), zone).astimezone(UTC) + GRACE
+
+
+def still_counts(game: Game, now: datetime) -> bool:
+    """Its closing time was fixed when it began, so a change of zone cannot stretch it."""
+    return now < game.closes_at if game.closes_at else is_live(game.day, now)
+
+
+def last_closed_everywhere(now: datetime) -> date:
+    return last_closed(now - _FURTHEST_WEST)
+
+
+def open_days(now: datetime) -> list[date]:
+    """Those that have not closed everywhere, up to the last that has begun anywhere."""
+    first, last = last_closed_everywhere(now) + DAY, day_of(now + _FURTHEST_EAST)
+    return [first + n * DAY for n in range((last - first).days + 1)]
+
+
+def is_guarded(day: date | None, now: datetime) -> bool:
+    return day is not None and day > last_closed_everywhere(now)
+
+
+def is_live(day: date | None, now: datetime) -> bool:
+    """In UTC."""
+    return day is not None and now < closing_time(day, UTC)
+
+
+def last_closed(now: datetime) -> date:
+    """The latest day that has closed in UTC."""
+    return day_of(now - GRACE) - DAY
+
+
+def streaks(days: set[date], today: date) -> tuple[int, int]:
+    """The current run of days, which lasts until a whole day is missed, and the longest."""
+    lengths: dict[date, int] = {}
+    for day in sorted(days):
+        lengths[day] = lengths.get(day - DAY, 0) + 1
+    return lengths.get(today) or lengths.get(today - DAY, 0), max(lengths.values(), default=0)

@@ -1,0 +1,93 @@
+"""Time zones: whose applies, and reading one as people type it."""
+
+import re
+import unicodedata
+from datetime import date, datetime
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from winery.data.playing.players import zone_name
+from winery.data.storage.database import Connection
+from winery.engine.errors import Refusal
+from winery.engine.text import listed, normalise, quoted
+
+COMMON = (
+    *("Pacific/Honolulu", "America/Anchorage", "America/Los_Angeles", "America/Denver"),
+    *("America/Chicago", "America/New_York", "America/Halifax", "America/Sao_Paulo", "UTC"),
+    *("Europe/London", "Europe/Berlin", "Europe/Athens", "Europe/Moscow", "Asia/Dubai"),
+    *("Asia/Karachi", "Asia/Kolkata", "Asia/Dhaka", "Asia/Bangkok", "Asia/Singapore", "Asia/Tokyo"),
+    *("Australia/Adelaide", "Australia/Brisbane", "Australia/Sydney", "Pacific/Auckland"),
+)
+"""From west to east, few enough for one menu."""
+_ALSO_CALLED = {
+    "America/Los_Angeles": "pt,pst,pdt,pacific,california,san francisco,seattle",
+    "America/Denver": "mt,mst,mdt,mountain",
+    "America/Chicago": "ct,cdt,central,texas",
+    "America/New_York": "et,est,edt,eastern,boston,washington",
+    "Europe/London": "bst,uk,england",
+    "Europe/Berlin": "cet,cest,germany",
+    "Asia/Kolkata": "india,delhi,new delhi,mumbai",
+    "Asia/Shanghai": "china,beijing",
+    "Asia/Tokyo": "jst",
+    "UTC": "gmt,utc",
+}
+_OFFSET = re.compile(r"(?:utc|gmt)? ?([+-]) ?(\d\d?)(?::?00)?")
+
+
+def zone_called(name: str | None) -> ZoneInfo:
+    return ZoneInfo(name or "UTC")
+
+
+async def zone_of(connection: Connection, player_id: int) -> ZoneInfo:
+    return zone_called(await zone_name(connection, player_id))
+
+
+async def today_for(connection: Connection, player_id: int, now: datetime) -> date:
+    return now.astimezone(await zone_of(connection, player_id)).date()
+
+
+def city(zone: str) -> str:
+    """`New York`. IANA's fixed offsets have their sign the wrong way round."""
+    if zone.startswith("Etc/GMT") and zone[7:]:
+        return f"UTC{-int(zone[7:]):+d}"
+    return zone.rpartition("/")[2].replace("_", " ")
+
+
+def read_zone(text: str) -> str:
+    """An IANA name, from that, a city, or an offset in whole hours."""
+    typed = _plain(text)
+    if (offset := _OFFSET.fullmatch(typed)) and -12 <= (hours := int(offset[1] + offset[2])) <= 14:
+        return f"Etc/GMT{-hours:+d}" if hours else "UTC"
+    found = _names().get(typed, [])
+    moments = [datetime(2026, month, 1) for month in (1, 7)]  # noqa: DTZ001
+    if len({tuple(map(ZoneInfo(zone).utcoffset, moments)) for zone in found}) > 1:
+        raise Refusal(f"{quoted(text)} could be {listed(found, 'or')}; write the one you mean.")
+    if not found:
+        raise Refusal(f"I know no time zone called {quoted(text)}; try a large city near you.")
+    return found[0]
+
+
+def zones_like(text: str) -> list[str]:
+    typed = _plain(text)
+    if not typed:
+        return list(COMMON)
+    names = sorted(
+        (not name.startswith(typed), len(name), name) for name in _names() if typed in name
+    )
+    return list(dict.fromkeys(_names()[name][0] for *_, name in names))
+
+
+def _plain(text: str) -> str:
+    letters = unicodedata.normalize("NFD", normalise(text)).encode("ascii", "ignore").decode()
+    return " ".join(letters.replace("_", " ").strip("\"'` .").split())
+
+
+@cache
+def _names() -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for zone in sorted(
+        available_timezones() - {"localtime", "Factory"}, key=lambda z: ("/" not in z, z)
+    ):
+        for name in {_plain(zone), _plain(zone.rpartition("/")[2])}:
+            names.setdefault(name, []).append(zone)
+    return names | {name: [zone] for zone, also in _ALSO_CALLED.items() for name in also.split(",")}

@@ -1,0 +1,1 @@
+"""What every mode shares: dealing, creating and changing a game, advice and fair play."""

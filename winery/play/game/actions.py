@@ -1,0 +1,165 @@
+"""What a player asks for, as values."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import ClassVar
+
+from winery.data.playing.games import Game, Status
+from winery.data.records import LAST_STEP, Hint, Plan
+from winery.engine.analysis.shortcuts import Kind, shortcuts
+from winery.engine.errors import IllegalMove, UnreadableMove
+from winery.engine.history import History
+from winery.engine.moves import Move
+from winery.engine.notation.move_text import FORMS, read_steps
+from winery.engine.notation.typed_lines import play_line
+from winery.engine.text import listed
+
+
+class Ability(StrEnum):
+    """Something that a seat may or may not allow. The value finishes "There is no…"."""
+
+    MOVE = "move"
+    REDIRECT = "other place"
+    SHORTCUT = "shortcut"
+    UNDO = "undo"
+    REDO = "redo"
+    GIVE_UP = "giving up"
+    HINT = "hint"
+    ANSWER = "answer"
+    REVIEW = "review"
+    REPLAY = "replay"
+    COPY = "copying the cards"
+    SAME_DEAL = "second game at these cards"
+    CHALLENGE = "posting a challenge"
+
+
+class Action(ABC):
+    needs: ClassVar[Ability] = Ability.MOVE
+    is_the_callers_own: ClassVar[bool] = True
+    """If so, its game becomes the one that their commands mean."""
+
+    @abstractmethod
+    def __call__(self, game: Game, autoplay: bool) -> Game:
+        """The game afterwards."""
+
+
+@dataclass(frozen=True)
+class Tap(Action):
+    move: Move
+
+    def __call__(self, game: Game, autoplay: bool) -> Game:
+        return replace(game, history=game.history.play(self.move, autoplay=autoplay))
+
+
+@dataclass(frozen=True)
+class Redirect(Action):
+    """Put the last card moved somewhere else instead."""
+
+    needs = Ability.REDIRECT
+    move: Move
+
+    def __call__(self, game: Game, autoplay: bool) -> Game:
+        return replace(game, history=game.history.redirect(self.move, autoplay=autoplay))
+
+
+@dataclass(frozen=True)
+class Line(Action):
+    """Moves as typed."""
+
+    line: str
+
+    def __call__(self, game: Game, autoplay: bool) -> Game:
+        history = play_line(game.history, self.line, autoplay=autoplay)
+        if len(history.turns) == len(game.history.turns):  # Moves home already made are skipped.
+            if not (steps := read_steps(self.line)):
+                raise UnreadableMove(f"There is no move in that. {FORMS}.")
+            cards = list(dict.fromkeys(step.source for step in steps))
+            raise IllegalMove(f"{listed(cards)} {'is' if len(cards) == 1 else 'are'} already home.")
+        typed = max(game.typed, len(history.moves) - len(game.history.moves))
+        return replace(game, history=history, typed=typed)
+
+
+@dataclass(frozen=True)
+class TakeShortcut(Action):
+    needs = Ability.SHORTCUT
+    kind: Kind
+
+    def __call__(self, game: Game, autoplay: bool) -> Game:
+        for shortcut in shortcuts(game.history):
+            if shortcut.kind is self.kind:
+                return replace(
+                    game, history=game.history.play_turn(shortcut.moves, autoplay=autoplay)
+                )
+        raise IllegalMove(f"{self.kind.capitalize()} does not apply just now.")
+
+
+@dataclass(frozen=True)
+class Follow(Action):
+    """Play the move that a hint gave, and show the next one of its plan."""
+
+    needs = Ability.HINT
+    move: Move
+
+    def __call__(self, game: Game, autoplay: bool) -> Game:
+        history = game.history.play(self.move, autoplay=autoplay)
+        rest = game.plan.rest_from(history.position) if game.plan else ()
+        hint = Hint(LAST_STEP, rest[0].code) if rest else None
+        return replace(game, history=history, hint=hint, assisted=True)
+
+
+@dataclass(frozen=True)
+class Undo(Action):
+    needs = Ability.UNDO
+
+    def __call__(self, game: Game, _autoplay: bool) -> Game:
+        return replace(game, history=game.history.undo(), undos=game.undos + 1)
+
+
+@dataclass(frozen=True)
+class Redo(Action):
+    needs = Ability.REDO
+
+    def __call__(self, game: Game, _autoplay: bool) -> Game:
+        return replace(game, history=game.history.redo())
+
+
+@dataclass(frozen=True)
+class Rewind(Action):
+    """Go back to when this many turns had been played. It counts as one undo."""
+
+    needs = Ability.UNDO
+    turns: int
+
+    def __call__(self, game: Game, _autoplay: bool) -> Game:
+        return replace(game, history=game.history.rewind(self.turns), undos=game.undos + 1)
+
+
+@dataclass(frozen=True)
+class GiveUp(Action):
+    needs = Ability.GIVE_UP
+
+    def __call__(self, game: Game, _autoplay: bool) -> Game:
+        return replace(game, status=Status.GIVEN_UP)
+
+
+@dataclass(frozen=True)
+class ShowHint(Action):
+    """It marks the game assisted for good."""
+
+    needs = Ability.HINT
+    hint: Hint
+    plan: Plan | None
+
+    def __call__(self, game: Game, _autoplay: bool) -> Game:
+        return replace(game, hint=self.hint, plan=self.plan, assisted=True)
+
+
+@dataclass(frozen=True)
+class ShowAnswer(Action):
+    """To a puzzle, which goes back to its start so that the answer can be followed."""
+
+    needs = Ability.ANSWER
+
+    def __call__(self, game: Game, _autoplay: bool) -> Game:
+        return replace(game, history=History(game.history.start), assisted=True)

@@ -1,0 +1,144 @@
+"""Hints and reviews: what the solver tells a player, always through `fair_play.gate`."""
+
+from dataclasses import replace
+
+from winery.data.playing.games import Game, unfinished_games
+from winery.data.playing.players import lock_player
+from winery.data.records import LAST_STEP, Hint, Plan
+from winery.engine.errors import Refusal
+from winery.engine.history import History
+from winery.engine.moves import Move
+from winery.engine.notation.board_text import write_board
+from winery.engine.notation.move_text import read_printed_moves, write_moves
+from winery.play.game.actions import Ability, Follow, Rewind, ShowHint
+from winery.play.game.changes import act, create, seat_in_play
+from winery.play.game.dealing import rate
+from winery.play.game.fair_play import gate
+from winery.play.game.seats import find_seat, take_seat
+from winery.play.modes.base import Seat
+from winery.play.runtime.club import Caller, Club
+from winery.solver.answers import Detour, Slip, Verdict
+
+
+class Undecided(Refusal):
+    def __init__(self) -> None:
+        super().__init__(
+            "I searched as far as I can and cannot tell whether this can be won. "
+            "That does not count as help."
+        )
+
+
+class StillWinnable:
+    """Nothing has gone wrong yet."""
+
+
+Finding = list[Detour] | Slip | StillWinnable
+
+
+async def give_hint(
+    club: Club, caller: Caller, game_id: int | None, seen: int | None, *, consent: bool = False
+) -> Seat:
+    """The next step of help, which marks the game assisted for good."""
+    seat = await seat_in_play(club, caller, game_id, seen)
+    game = seat.game
+    async with gate(club, seat, Ability.HINT, consent=consent):
+        if game.hint:
+            hint, plan = replace(game.hint, step=min(game.hint.step + 1, LAST_STEP)), game.plan
+        else:
+            hint, plan = await _first_step(club, caller, game)
+    return await act(club, caller, ShowHint(hint, plan), game.id, game.revision)
+
+
+async def follow_hint(club: Club, caller: Caller, game_id: int, seen: int, move: Move) -> Seat:
+    seat = await seat_in_play(club, caller, game_id, seen)
+    async with gate(club, seat, Ability.HINT):
+        pass  # The plan is worked out already.
+    return await act(club, caller, Follow(move), game_id, seen)
+
+
+async def review(
+    club: Club, caller: Caller, game_id: int | None, *, consent: bool = False
+) -> tuple[Seat, Finding]:
+    """Where a game was lost, or where a win spent its moves."""
+    seat = await find_seat(club, caller, game_id)
+    async with gate(club, seat, Ability.REVIEW, consent=consent):
+        seat = await _rated(club, seat)
+        return seat, await _find(club, seat)
+
+
+async def par_line(club: Club, caller: Caller, game_id: int | None) -> tuple[Seat, History]:
+    """The shortest win known, as a game to watch."""
+    seat = await find_seat(club, caller, game_id)
+    async with gate(club, seat, Ability.REVIEW):
+        seat = await _rated(club, seat)
+        if not (line := _par(seat.game)):
+            raise Refusal("I know no win for this deal.")
+        return seat, History(seat.game.history.start, tuple((move,) for move in line))
+
+
+async def seat_to_show(club: Club, caller: Caller, game_id: int | None, kind: Ability) -> Seat:
+    """The caller at a game whose stored moves or review they are about to be shown."""
+    seat = await find_seat(club, caller, game_id)
+    async with gate(club, seat, kind):
+        return seat
+
+
+async def try_again(club: Club, caller: Caller, game_id: int, seen: int, turns: int) -> Seat:
+    """Go back in a game that is still open. One that is over stays so, and is copied."""
+    seat = await seat_to_show(club, caller, game_id, Ability.REVIEW)
+    game = seat.game
+    if not game.is_over:
+        return await act(club, caller, Rewind(turns), game_id, seen)
+    history = History(game.history.start, game.history.turns[:turns])
+    if history.position.is_won:
+        raise Refusal("There is nothing left to try from there.")
+    private = None if game.coop else game.private
+    details = {"private": private, "day": game.day, "history": history, "assisted": True}
+    async with club.database.write() as connection:
+        await lock_player(connection, caller.id)
+        latest = await unfinished_games(connection, caller.id, 1)
+        if latest and latest[0].history == history and latest[0].assisted:
+            copy = latest[0]  # The button was pressed twice.
+        else:
+            copy = await create(club, connection, caller.id, game.deal, **details)
+    return await take_seat(club, caller, copy.id)
+
+
+async def _first_step(club: Club, caller: Caller, game: Game) -> tuple[Hint, Plan | None]:
+    position = game.position
+    par = game.rating and Plan(write_board(game.history.start), game.rating.line)
+    for plan in (game.plan, par):
+        if plan and (rest := plan.rest_from(position)):
+            return Hint(1, rest[0].code), plan
+    solution = await club.solver.advise(position, caller.id)
+    if solution.verdict is Verdict.UNKNOWN:
+        raise Undecided
+    if solution.verdict is Verdict.WINNABLE:
+        plan = Plan(write_board(position), write_moves(solution.line))
+        return Hint(1, solution.line[0].code), plan
+    slip = await club.solver.find_slip(game.history, caller.id)
+    if slip.turns is None:
+        return Hint(1, impossible=slip.exact), None
+    board = write_board(game.history.positions()[slip.turns])
+    return Hint(1, back_to=slip.turns), Plan(board, write_moves(slip.line))
+
+
+async def _find(club: Club, seat: Seat) -> Finding:
+    game, player = seat.game, seat.caller.id
+    if game.position.is_won:
+        return await club.solver.find_detours(game.history, _par(game), player)
+    solution = await club.solver.advise(game.position, player)
+    if solution.verdict is Verdict.UNKNOWN:
+        raise Undecided
+    if solution.verdict is Verdict.WINNABLE:
+        return StillWinnable()
+    return await club.solver.find_slip(game.history, player)
+
+
+async def _rated(club: Club, seat: Seat) -> Seat:
+    rating = seat.game.rating or await rate(club, seat.game, seat.caller.id)
+    return replace(seat, game=replace(seat.game, rating=rating))
+
+
+def _par(game: Game) -> tuple[Move, ...]:
+    return read_printed_moves(game.rating.line if game.rating else "")

@@ -1,0 +1,162 @@
+"""Winnable deals on demand, and ratings for deals that players bring."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from winery.data.done_once import NEVER, claim
+from winery.data.playing.games import Game, load_game, rate_game
+from winery.data.playing.stock import add_stock, count_stock, take_stock
+from winery.data.records import GENTLE, Deal, Rating
+from winery.engine.deals import LAST_DEAL, deal
+from winery.engine.errors import Refusal
+from winery.engine.notation.move_text import write_moves
+from winery.engine.position import Position
+from winery.engine.rules import Rules
+from winery.engine.text import listed, quoted
+from winery.play.runtime.club import Club
+from winery.solver.answers import Difficulty, Solution
+from winery.solver.calibration import calibration
+from winery.solver.client import SolverBusy
+
+_Spare = TypeVar("_Spare")
+
+ANY = "any"
+"""A raw shuffle, which may be impossible."""
+GRADES = (GENTLE, *Difficulty)
+DIFFICULTIES = (*GRADES, ANY)
+STOCK = 6
+"""Deals kept ready for each game and difficulty."""
+GENTLE_STOCK = 20
+"""More, since newcomers arrive together."""
+
+
+def rating_of(solution: Solution) -> Rating:
+    line = write_moves(solution.line)
+    return Rating(solution.verdict, line, solution.proved_shortest, solution.difficulty)
+
+
+def has_gentle(rules: Rules) -> bool:
+    return bool(calibration(rules).gentle_deals)
+
+
+async def choose_deal(
+    club: Club,
+    rules: Rules,
+    number: int | None = None,
+    difficulty: str | None = None,
+    player: int | None = None,
+) -> Deal:
+    """With no difficulty named, the deal is easy or medium. No graded deal is given out twice.
+
+    It waits for the solver, on `player`'s account, only if the stock and the spares are used up.
+    """
+    if number is not None and difficulty not in (None, ANY):
+        raise Refusal("A deal number fixes the cards, so give a deal or a difficulty, not both.")
+    if number is not None or difficulty == ANY:
+        number = club.random.randint(1, LAST_DEAL) if number is None else number
+        return Deal(deal(rules, number), number)
+    grade = choose_grade(club, rules, difficulty)
+    return (
+        await _from_stock(club, rules, grade)
+        or await unused(club, {_key(spare): spare for spare in _spares(rules, grade)})
+        or await _find(club, rules, grade, player)
+    )
+
+
+async def unseen_deal(club: Club, rules: Rules, difficulty: str | None, player: int | None) -> Deal:
+    """For a contest. It is never a spare, as those ship with their solutions."""
+    grade = choose_grade(club, rules, difficulty)
+    return await _from_stock(club, rules, grade) or await _find(club, rules, grade, player)
+
+
+def choose_grade(club: Club, rules: Rules, difficulty: str | None) -> str:
+    if difficulty not in (None, *GRADES):
+        choices = listed(DIFFICULTIES, "or")
+        raise Refusal(f"There is no difficulty called {quoted(str(difficulty))}; choose {choices}.")
+    if difficulty == GENTLE and not has_gentle(rules):
+        raise Refusal(f"{rules.name} has no gentle deals; its kindest are easy.")
+    return difficulty or club.random.choice((Difficulty.EASY, Difficulty.MEDIUM))
+
+
+async def unused(club: Club, spares: Mapping[str, _Spare]) -> _Spare | None:
+    """One of these that this installation has never given out, by a key that names it."""
+    async with club.database.write() as connection:
+        for key in club.random.sample(sorted(spares), len(spares)):
+            if await claim(connection, f"spare {key}", club.now(), NEVER):
+                return spares[key]
+    return None
+
+
+def restock(club: Club, rules: Rules, difficulty: str) -> None:
+    job = partial(_stock_one, club, rules, difficulty)
+    club.background.add(("stock", rules.id, difficulty), job)
+
+
+def _spares(rules: Rules, grade: str) -> list[Deal]:
+    if grade == GENTLE:
+        return [_gentle(*spare) for spare in calibration(rules).gentle_deals]
+    spares = calibration(rules).spare_deals
+    return [Deal(deal(rules, n), n, rating_of(s)) for n, s in spares if s.difficulty == grade]
+
+
+def _key(spare: Deal) -> str:
+    return f"{spare.cards.rules.id} {spare.cards.piles[:2]}"
+
+
+def _gentle(cards: Position, solution: Solution) -> Deal:
+    return Deal(cards, None, replace(rating_of(solution), difficulty=GENTLE))
+
+
+async def _find(club: Club, rules: Rules, grade: str, player: int | None) -> Deal:
+    seed = str(club.random.random())
+    if grade == GENTLE:
+        return _gentle(*await club.solver.find_gentle(rules, seed, player))
+    number, solution = await club.solver.find_deal(rules, Difficulty(grade), seed, player)
+    return Deal(deal(rules, number), number, rating_of(solution))
+
+
+async def _from_stock(club: Club, rules: Rules, grade: str) -> Deal | None:
+    async with club.database.write() as connection:
+        stocked = await take_stock(connection, rules, grade)
+    restock(club, rules, grade)
+    return stocked
+
+
+async def _stock_one(club: Club, rules: Rules, grade: str) -> None:
+    async with club.database.read() as connection:
+        if await count_stock(connection, rules, grade) >= (
+            GENTLE_STOCK if grade == GENTLE else STOCK
+        ):
+            return
+    found = await _find(club, rules, grade, None)
+    assert found.rating
+    key = found.number or club.random.randint(1, LAST_DEAL)
+    async with club.database.write() as connection:
+        await add_stock(connection, rules, key, found.rating, None if found.number else found.cards)
+    restock(club, rules, grade)
+
+
+def rate_later(club: Club, game: Game) -> None:
+    """Keyed by owner, so a player who deals game after game has only the last one waiting."""
+    if game.rating is None:
+        club.background.add(("rate", game.owner_id), partial(_rate_unasked, club, game), first=True)
+
+
+async def _rate_unasked(club: Club, game: Game) -> None:
+    with suppress(SolverBusy):  # Its owner has had their share. Their next move asks again.
+        await rate(club, game)
+
+
+async def rate(club: Club, game: Game, player: int | None = None) -> Rating:
+    """The game's rating, worked out and stored if it has none yet."""
+    async with club.database.read() as connection:
+        stored = await load_game(connection, game.id)
+    if stored and stored.rating:
+        return stored.rating
+    rating = rating_of(await club.solver.appraise(game.history.start, player, payer=game.owner_id))
+    async with club.database.write() as connection:
+        await rate_game(connection, game.id, rating)
+    return rating

@@ -1,0 +1,87 @@
+"""The one gate for lines, verdicts and hints, so that the bot cannot give a contest away.
+
+Each mode lists its own contests, and `Contest.holds` knows their cards through any disguise.
+"""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+from winery.data.playing.games import Game, mark_assisted
+from winery.data.playing.help_given import note_help
+from winery.data.playing.players import lock_player
+from winery.data.storage.database import Connection
+from winery.engine.errors import Refusal
+from winery.engine.position import Position
+from winery.play.game.actions import Ability
+from winery.play.modes import all_modes, allowed
+from winery.play.modes.base import ASSISTED_WARNING, Contest, Seat
+from winery.play.runtime.club import Caller, Club
+
+
+class NeedsConsent(Refusal):
+    def __init__(self, seat: Seat) -> None:
+        super().__init__(allowed(seat).hint_warning or ASSISTED_WARNING)
+        self.seat = seat
+
+
+class InContest(Refusal):
+    def __init__(self, contest: Contest, refused: str) -> None:
+        super().__init__(f"Those cards are {contest.name}, so {refused} until {contest.until}.")
+
+
+@asynccontextmanager
+async def gate(
+    club: Club, seat: Seat, kind: Ability, *, consent: bool = False
+) -> AsyncIterator[None]:
+    """Whatever shows a player more than their own board is worked out inside this block.
+
+    It refuses on the way in. On the way out, unless the block raised, it checks again, since the
+    player may have entered a contest meanwhile, and then records the help.
+    """
+    rights = allowed(seat)
+    rights.require(kind)
+    if kind in (Ability.COPY, Ability.REPLAY) and _is_own_work(seat.caller, seat.game):
+        yield
+        return
+    async with club.database.read() as connection:
+        await _check(club, connection, seat, kind)
+    if (
+        kind in (Ability.HINT, Ability.ANSWER, Ability.REVIEW)
+        and rights.hint_warning
+        and not consent
+    ):
+        raise NeedsConsent(seat)
+    yield
+    async with club.database.write() as connection:
+        await lock_player(connection, seat.caller.id)
+        await _check(club, connection, seat, kind)
+        await note_help(connection, seat.caller.id, seat.game.id)
+        if kind is Ability.REVIEW:  # A hint is stored with its game, and marks it then.
+            await mark_assisted(connection, seat.game.id)
+
+
+async def contests(club: Club, connection: Connection, caller: Caller) -> list[Contest]:
+    return [one for mode in all_modes() for one in await mode.contests(club, connection, caller)]
+
+
+async def contest_with(club: Club, caller: Caller, cards: Position) -> Contest | None:
+    async with club.database.read() as connection:
+        found = await contests(club, connection, caller)
+    return next((one for one in found if one.holds(cards)), None)
+
+
+async def lead_to(contest: Contest) -> Seat:
+    return replace(await contest.enter(), notice=f"Those cards are {contest.name}.")
+
+
+def _is_own_work(caller: Caller, game: Game) -> bool:
+    return game.owner_id == caller.id and not game.coop
+
+
+async def _check(club: Club, connection: Connection, seat: Seat, kind: Ability) -> None:
+    """An entry's own mode has said what it allows. This guards every other game of its cards."""
+    for contest in await contests(club, connection, seat.caller):
+        exempt = contest.is_entry(seat.game.id) or (contest.settled and seat.private)
+        if not exempt and contest.holds(seat.game.history.start):
+            raise InContest(contest, f"there is no {kind} here")

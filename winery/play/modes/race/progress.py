@@ -1,0 +1,213 @@
+"""The course of a race: who leads, and when it ends."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Any
+
+from winery.data.groups.entrants import Entrant, load_entrants, save_entrant
+from winery.data.groups.races import Race, Stage, keep_running, load_race, save_race
+from winery.data.playing.games import Status
+from winery.data.sending.posts import mark_copies_due, update_post
+from winery.data.storage.database import Connection
+from winery.engine.errors import Refusal
+from winery.play.ranks import ranked
+from winery.play.runtime.club import first_id_at
+from winery.play.sending.posts import changed
+
+IDLE = timedelta(minutes=20)
+"""A race in which nobody does anything for this long ends."""
+LOBBY_IDLE = timedelta(hours=3)
+LONGEST = timedelta(hours=2)
+"""The time limit of a race that is won by finishing first."""
+AFTER_THE_WINNER = timedelta(minutes=3)
+SPRINT = timedelta(minutes=3)
+COUNTDOWN = timedelta(seconds=5)
+BREAK = timedelta(minutes=1)
+"""Between the rounds of a series."""
+
+
+class NotStarted(Refusal):
+    def __init__(self, race: Race) -> None:
+        waiting = "Your race has not begun." if race.stage == Stage.LOBBY else None
+        super().__init__(waiting or "The cards stay hidden until the countdown ends.")
+        self.race = race
+
+
+@dataclass(frozen=True)
+class RaceState:
+    """A race and its racers, at one moment. In a sprint, `cards_home` counts puzzles solved."""
+
+    race: Race
+    entrants: list[Entrant]
+    """In order of arrival. The first is the host."""
+    now: datetime
+
+    @property
+    def is_counting_down(self) -> bool:
+        return self.race.starts_at is not None and self.now < self.race.starts_at
+
+    @property
+    def is_on(self) -> bool:
+        return self.race.stage == Stage.RUNNING and not self._has_run_out
+
+    @property
+    def is_timed(self) -> bool:
+        race = self.race
+        return bool(race.minutes or race.sprint or race.closes_at)
+
+    @property
+    def ends_at(self) -> datetime:
+        race = self.race
+        length = (
+            SPRINT if race.sprint else timedelta(minutes=race.minutes) if race.minutes else LONGEST
+        )
+        return race.closes_at or (race.starts_at or self.now) + length
+
+    @property
+    def next_waking(self) -> datetime | None:
+        """When time alone will change the race, if nobody does anything from now on."""
+        race = self.race
+        if race.stage == Stage.LOBBY:
+            return race.scheduled_at - COUNTDOWN if race.scheduled_at else self.now + LOBBY_IDLE
+        if race.stage != Stage.RUNNING:
+            return None
+        if self.is_counting_down:
+            return race.starts_at
+        return self.ends_at if self.is_timed else min(self.now + IDLE, self.ends_at)
+
+    @cached_property
+    def standings(self) -> list[tuple[int, Entrant]]:
+        """With ranks, which ties share."""
+        return [(one.rank or rank, one) for rank, one in ranked(self.entrants, self._merit)]
+
+    def entrant(self, player_id: int) -> Entrant | None:
+        return next((one for one in self.entrants if one.player_id == player_id), None)
+
+    def _merit(self, entrant: Entrant) -> tuple[int, ...]:
+        """The less the better."""
+        if self.race.sprint:
+            return -entrant.cards_home, entrant.seconds
+        if entrant.status == Status.WON:
+            return 0, entrant.moves if self.race.minutes else entrant.rank or 0
+        gave_up = entrant.status == Status.GIVEN_UP
+        return 1 if entrant.moves else 2, gave_up, -entrant.cards_home
+
+    @property
+    def _has_run_out(self) -> bool:
+        wakes_at, starts_at = self.race.wakes_at, self.race.starts_at
+        idle_until = starts_at + IDLE if starts_at and wakes_at == starts_at else wakes_at
+        return self.now >= self.ends_at or (
+            not self.is_timed and self.now >= (idle_until or self.now)
+        )
+
+
+async def read_race(
+    connection: Connection, race_id: int, now: datetime, *, lock: bool = False
+) -> RaceState:
+    race = await load_race(connection, race_id, lock=lock)
+    if race is None:
+        raise Refusal("That race is no longer stored.")
+    return RaceState(race, await load_entrants(connection, race_id), now)
+
+
+async def caught_up(connection: Connection, race_id: int, now: datetime) -> RaceState:
+    """Lock a race and apply what time has done to it. A scheduled start is for `starting`."""
+    state = await read_race(connection, race_id, now, lock=True)
+    race = state.race
+    if (
+        race.wakes_at is None
+        or now < race.wakes_at
+        or (race.stage == Stage.LOBBY and race.scheduled_at)
+    ):
+        return state
+    await update_post(connection, race.post, due_at=now)  # "Go!" is shown at once.
+    await mark_copies_due(connection, race.post, now)
+    if race.stage == Stage.LOBBY:
+        return await revise(connection, state, stage=Stage.ABANDONED)
+    return await (revise if state.is_on else _finish)(connection, state)
+
+
+async def revise(connection: Connection, state: RaceState, **changes: Any) -> RaceState:
+    """Save a change to the race. That also puts off its ending for idleness."""
+    race = replace(state.race, revision=state.race.revision + 1, **changes)
+    race = replace(race, wakes_at=replace(state, race=race).next_waking)
+    await save_race(connection, race)
+    await changed(connection, race.post, race.revision, state.now)
+    if race.stage != state.race.stage:
+        await mark_copies_due(connection, race.post, state.now)
+    return replace(state, race=race)
+
+
+async def store(connection: Connection, field: RaceState, **changes: Any) -> RaceState:
+    """`revise` after a change to the racers, who are read again."""
+    racers = await load_entrants(connection, field.race.id)
+    return await revise(connection, replace(field, entrants=racers), **changes)
+
+
+async def update_racer(connection: Connection, field: RaceState, entrant: Entrant) -> RaceState:
+    """Save a racer's progress, and end the race if nobody is left playing."""
+    race, changes = field.race, {}
+    if entrant.status == Status.WON and not race.minutes:
+        entrant = replace(
+            entrant, rank=1 + max((one.rank or 0 for one in field.entrants), default=0)
+        )
+        changes["closes_at"] = race.closes_at or field.now + AFTER_THE_WINNER
+    await save_entrant(connection, entrant)
+    return await go_on_or_finish(connection, field, **changes)
+
+
+async def go_on_or_finish(connection: Connection, field: RaceState, **changes: Any) -> RaceState:
+    """After a change to the racers of a locked race that is on."""
+    state = replace(field, entrants=await load_entrants(connection, field.race.id))
+    if any(one.status == Status.PLAYING for one in state.entrants):
+        return await revise(connection, state, **changes)
+    return await _finish(connection, state)
+
+
+async def note_move(connection: Connection, state: RaceState, entrant: Entrant) -> RaceState | None:
+    """`update_racer` for a move that decides nothing, without reading the other racers again.
+
+    None, with nothing saved, if the race has ended or time is due to change it.
+    """
+    race, wakes_at = state.race, state.next_waking
+    revision = await keep_running(connection, race, state.now, wakes_at)
+    if revision is None:
+        return None
+    await save_entrant(connection, entrant)
+    await changed(connection, race.post, revision, state.now)
+    entrants = [entrant if one.player_id == entrant.player_id else one for one in state.entrants]
+    return RaceState(replace(race, revision=revision, wakes_at=wakes_at), entrants, state.now)
+
+
+async def _finish(connection: Connection, state: RaceState) -> RaceState:
+    if not any(entrant.moves for entrant in state.entrants):
+        return await revise(connection, state, stage=Stage.ABANDONED, starts_at=None)
+    for rank, entrant in state.standings:
+        await save_entrant(connection, replace(entrant, rank=rank))
+    state = await store(connection, state, stage=Stage.FINISHED)
+    if state.race.round < state.race.rounds:
+        await _open_next_round(connection, state)
+    return state
+
+
+async def _open_next_round(connection: Connection, last: RaceState) -> None:
+    """Everyone is in it, and it starts by itself after the break."""
+    random_bits = last.race.id % 2**20
+    race = replace(
+        last.race,
+        id=first_id_at(last.now) | random_bits,
+        stage=Stage.LOBBY,
+        round=last.race.round + 1,
+        post_id=last.race.post,
+        score_id=last.race.score,
+        scheduled_at=(last.now + BREAK).replace(microsecond=0),
+        starts_at=None,
+        closes_at=None,
+        call_at=None,
+    )
+    for one in last.entrants:
+        await save_entrant(
+            connection, Entrant(race.id, one.player_id, one.name, one.arrival, remote=one.remote)
+        )
+    await revise(connection, RaceState(race, [], last.now))

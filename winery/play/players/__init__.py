@@ -1,0 +1,1 @@
+"""A player's own affairs: settings, streaks, stats and personal data."""

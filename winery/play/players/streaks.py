@@ -1,0 +1,42 @@
+"""A player's run of days. A daily won, or the day's puzzle solved, keeps it alive."""
+
+from collections.abc import Iterable
+from datetime import date
+from typing import NamedTuple
+
+from winery.data.playing.dailies import Result, player_results
+from winery.data.playing.puzzles import days_solved
+from winery.data.storage.database import Connection
+from winery.play.calendar.days import DAY
+
+DAYS_TO_SAVE_ONE = 7
+
+
+class Streak(NamedTuple):
+    current: int
+    best: int
+    has_saved_day: bool = False
+    includes_today: bool = False
+
+
+def streak_of(kept: set[date], today: date) -> Streak:
+    """Every seventh day earns a saved day, which bridges a missed one. One is held at most."""
+    length = best = 0
+    saved, day, last = False, min(kept, default=today), max((today, *kept))
+    while day <= last:
+        if day in kept:
+            length += 1
+            saved, best = saved or length % DAYS_TO_SAVE_ONE == 0, max(best, length)
+        elif day < today:
+            length, saved = length * saved, False
+        day += DAY
+    return Streak(length, best, saved, today in kept)
+
+
+def days_kept(results: Iterable[Result], puzzle_days: set[date]) -> set[date]:
+    return {result.day for result in results if result.won} | puzzle_days
+
+
+async def read_streak(connection: Connection, player_id: int, today: date) -> Streak:
+    results = await player_results(connection, player_id)
+    return streak_of(days_kept(results, await days_solved(connection, player_id)), today)

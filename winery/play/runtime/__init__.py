@@ -1,0 +1,1 @@
+"""What a running bot needs: its shared services, timed jobs and background work."""

@@ -1,0 +1,62 @@
+"""What the running bot remembers about itself from one start to the next."""
+
+import logging
+
+from winery.data.installation import recall, remember
+from winery.data.storage.database import NotSaved
+from winery.data.storage.inspection import answers
+from winery.play.runtime.club import Club
+
+log = logging.getLogger(__name__)
+
+FREE_STARTS = 5
+LONGEST_WAIT = 300
+"""Seconds for each shard in all, so the whole installation settles at 288 logins a day."""
+
+
+class Starts:
+    """Slows a crash loop down, since Discord resets a token that logs in 1,000 times in a day.
+
+    It counts the starts that did not end in a clean stop. Each process has its own count.
+    """
+
+    def __init__(self, club: Club, shards: object, shard_count: int) -> None:
+        self._club, self._name, self._shard_count = club, f"starts {shards}", shard_count
+        self._longest = LONGEST_WAIT * shard_count
+
+    async def begin(self) -> float:
+        """Count this start, and give how many seconds to wait before logging in."""
+        now = self._club.now().timestamp()
+        try:
+            async with self._club.database.write() as connection:
+                count, last = map(float, (await recall(connection, self._name) or "0 0").split())
+                count = count + 1 if now - last < 3 * self._longest else 1
+                await remember(connection, self._name, f"{count} {now}")
+        except NotSaved:
+            return self._longest  # It cannot be counted, so assume the worst.
+        if count <= FREE_STARTS:
+            return 0
+        doublings = min(int(count) - FREE_STARTS - 1, 20)
+        return min(5 * self._shard_count << doublings, self._longest)
+
+    async def stopped_cleanly(self) -> None:
+        try:
+            async with self._club.database.write() as connection:
+                await remember(connection, self._name, "0 0")
+        except NotSaved as error:
+            log.warning("The clean stop could not be recorded: %s", error)
+
+
+async def synced_commands(club: Club) -> str | None:
+    """A digest of the commands that Discord was last given."""
+    async with club.database.read() as connection:
+        return await recall(connection, "commands")
+
+
+async def note_synced_commands(club: Club, digest: str) -> None:
+    async with club.database.write() as connection:
+        await remember(connection, "commands", digest)
+
+
+async def database_answers(club: Club) -> bool:
+    return await answers(club.database)

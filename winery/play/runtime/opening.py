@@ -1,0 +1,35 @@
+"""Opening the club: its database, its solver and its background work."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from winery.data.storage.database import open_database
+from winery.engine.deals import deal
+from winery.engine.puzzles import TAPS
+from winery.engine.rules import FORTRESS, WINERY
+from winery.play.game.dealing import GRADES, restock
+from winery.play.modes.puzzle.supply import restock_puzzles
+from winery.play.runtime.club import Club
+from winery.solver.client import Solver
+
+
+@asynccontextmanager
+async def open_club(
+    database_url: str, daily_seed: str = "", *, small_host: bool = False
+) -> AsyncIterator[Club]:
+    async with open_database(database_url) as database:
+        with Solver(small_host=small_host) as solver:
+            solver.submit("advise", deal(WINERY, 3))  # Compiles the proof, which hints need.
+            club = Club(database, solver, daily_seed=daily_seed)
+            for difficulty in GRADES:
+                for rules in (WINERY, FORTRESS):
+                    restock(club, rules, difficulty)
+            for taps in TAPS["easy"]:
+                restock_puzzles(club, WINERY, taps)
+            working = asyncio.create_task(club.background.run())
+            try:
+                yield club
+            finally:
+                working.cancel()
+                await asyncio.wait([working])

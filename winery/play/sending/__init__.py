@@ -1,0 +1,1 @@
+"""Deciding what must be sent. `winery.bot.sending` sends it."""

@@ -1,0 +1,109 @@
+"""Setting a result or a player aside, in one server only. Whoever calls has checked who may."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from winery.data.playing.dailies import Result, player_results
+from winery.data.playing.games import load_game
+from winery.data.server import moderation
+from winery.data.server.moderation import Ruling
+from winery.data.server.servers import member_name
+from winery.data.storage.database import Connection
+from winery.engine.errors import Refusal
+from winery.engine.rules import Rules
+from winery.play.calendar.days import DAY, day_of, last_closed_everywhere, open_days, spell
+from winery.play.modes.daily.standings import DAYS_KEPT, rescore
+from winery.play.runtime.club import Caller, Club
+from winery.play.sending.posts import day_changed
+from winery.play.server.champions import reconsider
+
+_MOST_RESULTS = 25
+"""As many as a menu holds."""
+_MOST_RULINGS = 8
+
+
+@dataclass(frozen=True)
+class Evidence:
+    result: Result
+    typed: int
+    """The most moves that were typed as one line."""
+    voided: bool
+
+
+@dataclass(frozen=True)
+class Dossier:
+    player_id: int
+    name: str
+    results: list[Evidence]
+    """The latest first."""
+    excluded: bool
+    log: list[Ruling]
+
+
+async def dossier(club: Club, server_id: int, player_id: int) -> Dossier:
+    since = day_of(club.now()) - (DAYS_KEPT - 2) * DAY
+    async with club.database.read() as connection:
+        name = await _member(connection, server_id, player_id)
+        void, found = await moderation.voided_results(connection, player_id), []
+        for result in (await player_results(connection, player_id))[::-1][:_MOST_RESULTS]:
+            if result.day >= since:
+                game = await load_game(connection, result.game_id)
+                voided = (server_id, result.rules, result.day) in void
+                found.append(Evidence(result, game.typed if game else 0, voided))
+        excluded = server_id in await moderation.excluded_from(connection, player_id)
+        log = await moderation.latest_rulings(connection, server_id, player_id, _MOST_RULINGS)
+    return Dossier(player_id, name, found, excluded, log)
+
+
+async def server_log(club: Club, server_id: int) -> list[Ruling]:
+    async with club.database.read() as connection:
+        return await moderation.latest_rulings(connection, server_id, None, 2 * _MOST_RULINGS)
+
+
+async def excluded_names(club: Club, server_id: int) -> list[str]:
+    async with club.database.read() as connection:
+        return await moderation.excluded_names(connection, server_id)
+
+
+async def void(
+    club: Club, moderator: Caller, player_id: int, rules: Rules, day: date, *, on: bool
+) -> None:
+    server_id = moderator.server_id or 0
+    async with club.database.write() as connection:
+        await _member(connection, server_id, player_id)
+        if (
+            (server_id, rules.id, day) in await moderation.voided_results(connection, player_id)
+        ) != on:
+            await moderation.set_voided(connection, player_id, server_id, rules.id, day, on=on)
+            what = f"{'voided' if on else 'restored'} {rules.name}, {spell(day)}"
+            await _carry_out(club, connection, moderator, player_id, what)
+            await day_changed(connection, player_id, day, club.now())
+
+
+async def exclude(club: Club, moderator: Caller, player_id: int, *, on: bool) -> None:
+    server_id = moderator.server_id or 0
+    async with club.database.write() as connection:
+        await _member(connection, server_id, player_id)
+        if (server_id in await moderation.excluded_from(connection, player_id)) != on:
+            await moderation.set_excluded(connection, player_id, server_id, on=on)
+            await _carry_out(
+                club, connection, moderator, player_id, "excluded" if on else "let back in"
+            )
+
+
+async def _member(connection: Connection, server_id: int, player_id: int) -> str:
+    if (name := await member_name(connection, player_id, server_id)) is None:
+        raise Refusal("They have not played here, so there is nothing to moderate.")
+    return name
+
+
+async def _carry_out(
+    club: Club, connection: Connection, moderator: Caller, player_id: int, what: str
+) -> None:
+    now, server_id = club.now(), moderator.server_id or 0
+    who = {"server_id": server_id, "player_id": player_id, "moderator_id": moderator.id}
+    await moderation.log_ruling(connection, club.new_id(), now, what, **who)
+    await rescore(connection, player_id, day_of(now))
+    await reconsider(connection, server_id, now)
+    for day in (last_closed_everywhere(now), *open_days(now)):
+        await day_changed(connection, player_id, day, now)

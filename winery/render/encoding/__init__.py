@@ -1,0 +1,1 @@
+"""Turning pixels into PNG and GIF files, in one shared palette."""

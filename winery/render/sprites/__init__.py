@@ -1,0 +1,1 @@
+"""The parts that pictures are made of: cards, suits, the table and its marks."""

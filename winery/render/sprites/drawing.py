@@ -1,0 +1,169 @@
+"""Smooth drawing: shapes are drawn large, then scaled down into sprites."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache, lru_cache
+from importlib.resources import files
+from io import BytesIO
+from threading import Lock
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw, ImageFont
+
+from winery.render.encoding.palette import Colour, reduce
+
+Point = tuple[float, float]
+Box = tuple[float, float, float, float]
+
+_SCALE = 3
+_FREETYPE = Lock()
+"""Pictures are drawn in threads, and a loaded font serves one at a time."""
+
+
+class Face(Enum):
+    PLAIN = "BarlowSemiCondensed-Bold.ttf"
+    FANCY = "Fraunces-BoldItalic.ttf"
+
+
+@cache
+def _font(face: Face, size: int) -> ImageFont.FreeTypeFont:
+    data = (files("winery.render") / "fonts" / face.value).read_bytes()
+    return ImageFont.truetype(BytesIO(data), size, layout_engine=ImageFont.Layout.BASIC)
+
+
+@dataclass(frozen=True, eq=False)
+class Sprite:
+    image: Image.Image
+    mask: Image.Image
+
+    def paste(self, canvas: Image.Image, x: int, y: int) -> None:
+        canvas.paste(self.image, (x, y), self.mask)
+
+
+class Placed(NamedTuple):
+    """A sprite, and where its top left corner lies."""
+
+    sprite: Sprite
+    x: int
+    y: int
+
+    @property
+    def area(self) -> tuple[int, int, int, int]:
+        width, height = self.sprite.image.size
+        return self.x, self.y, self.x + width, self.y + height
+
+
+class Sheet:
+    """A transparent surface, measured in the pixels of the finished picture.
+
+    `ground` is the colour that soft edges fade into, so it should be what the sprite will lie on.
+    """
+
+    def __init__(self, width: int, height: int, ground: Colour) -> None:
+        self.ground = ground
+        self._image = Image.new("RGBA", (width * _SCALE, height * _SCALE), (*ground, 0))
+        self._draw = ImageDraw.Draw(self._image)
+
+    def box(
+        self,
+        box: Box,
+        radius: float,
+        fill: Colour | None = None,
+        outline: Colour | None = None,
+        width: float = 0,
+    ) -> None:
+        left, top, right, bottom = (round(edge * _SCALE) for edge in box)
+        self._draw.rounded_rectangle(
+            (left, top, right - 1, bottom - 1),
+            radius * _SCALE,
+            fill,
+            outline,
+            round(width * _SCALE),
+        )
+
+    def disc(self, x: float, y: float, radius: float, fill: Colour) -> None:
+        self._draw.circle((x * _SCALE, y * _SCALE), radius * _SCALE, fill)
+
+    def shape(self, points: Iterable[Point], fill: Colour) -> None:
+        self._draw.polygon([(x * _SCALE, y * _SCALE) for x, y in points], fill)
+
+    def line(self, points: list[Point], colour: Colour, width: float) -> None:
+        scaled = [(x * _SCALE, y * _SCALE) for x, y in points]
+        self._draw.line(scaled, colour, round(width * _SCALE), joint="curve")
+        for x, y in (points[0], points[-1]):
+            self.disc(x, y, width / 2 - 0.2, colour)
+
+    def text(
+        self,
+        x: float,
+        baseline: float,
+        text: str,
+        size: float,
+        colour: Colour,
+        *,
+        align: str = "m",
+        face: Face = Face.PLAIN,
+        stretch: float = 1,
+        widest: float = 10_000,
+    ) -> None:
+        """Write a line, aligned `l`, `m` or `r` on `x`, and narrowed if wider than `widest`."""
+        with _FREETYPE:
+            font = _font(face, round(size * _SCALE))
+            left, top, right, bottom = map(round, font.getbbox(text, anchor="ls"))
+            ink = Image.new("L", (right - left, bottom - top))
+            ImageDraw.Draw(ink).text((-left, -top), text, 255, font, anchor="ls")
+        ink = ink.resize((round(min(ink.width * stretch, widest * _SCALE)), ink.height))
+        start = x * _SCALE - ink.width * "lmr".index(align) / 2
+        self._image.paste(colour, (round(start), round(baseline * _SCALE) + top), ink)
+
+    def lay(self, other: "Sheet", x: float, y: float, degrees: float = 0) -> None:
+        """Put another sheet on this one, centred on a point and turned clockwise."""
+        image = other._image.rotate(-degrees, Image.Resampling.BILINEAR, expand=True)
+        corner = round(x * _SCALE - image.width / 2), round(y * _SCALE - image.height / 2)
+        self._image.alpha_composite(image, corner)
+
+    def smooth(self) -> Image.Image:
+        """The finished drawing in full colour, on its ground."""
+        flat = Image.new("RGB", self._image.size, self.ground)
+        flat.paste(self._image, mask=self._image)
+        return flat.reduce(_SCALE)
+
+    def sprite(self) -> Sprite:
+        alpha = self._image.getchannel("A").reduce(_SCALE)
+        return Sprite(reduce(self.smooth()), alpha.point([0] * 40 + [255] * 216, "1"))
+
+
+def curve(*points: Point) -> list[Point]:
+    """Cubic Béziers: a start, then two handles and an end for each stretch."""
+    traced = [points[0]]
+    for index in range(0, len(points) - 1, 3):
+        xs, ys = zip(*points[index : index + 4], strict=True)
+        for step in range(1, 17):
+            t, s = step / 16, 1 - step / 16
+            weights = (s**3, 3 * s * s * t, 3 * s * t * t, t**3)
+            x, y = (sum(w * v for w, v in zip(weights, vs, strict=True)) for vs in (xs, ys))
+            traced.append((x, y))
+    return traced
+
+
+def mirrored(half: Sequence[Point]) -> list[Point]:
+    """A whole outline from its right half."""
+    return [*half, *((-x, y) for x, y in reversed(half))]
+
+
+def placed(points: Iterable[Point], x: float, y: float, scale: float = 1) -> list[Point]:
+    return [(x + px * scale, y + py * scale) for px, py in points]
+
+
+@lru_cache(maxsize=4096)
+def advance(character: str, face: Face) -> float:
+    """A character's width as a share of the font's size, or 0 if the font cannot draw it."""
+    if unicodedata.category(character)[0] in "CM":
+        return 0
+    with _FREETYPE:
+        font = _font(face, 100)
+        # No font has U+FFFF, so it draws the box that stands for every missing character.
+        missing = bytes(font.getmask(character)) == bytes(font.getmask("\uffff"))
+        return 0 if missing else font.getlength(character) / 100

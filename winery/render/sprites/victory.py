@@ -1,0 +1,42 @@
+"""What fills the table once the last card is home."""
+
+import math
+from functools import cache
+from random import Random
+
+from winery.engine.cards import SHOWN_SUITS, Card
+from winery.render import layout
+from winery.render.encoding.palette import CLOTH, GOLD, ROSE, WINE
+from winery.render.sprites.cards import Pack, card_sheet
+from winery.render.sprites.drawing import Face, Sheet, Sprite
+from winery.render.sprites.ornaments import draw_glass
+from winery.render.sprites.suits import draw_suit
+
+_MIDDLE = layout.WIDTH / 2
+
+
+@cache
+def celebration(four_colour: bool) -> Sprite:
+    """The court in an arch over a toast, among falling suits."""
+    sheet = Sheet(layout.WIDTH, layout.HEIGHT - layout.SHELF_HEIGHT, CLOTH)
+    scatter = Random(52)
+    for index, (x, y) in enumerate(
+        ((50, 50), (150, 40), (260, 42), (70, 150), (165, 125), (30, 250))
+    ):
+        for side in (x, layout.WIDTH - x):
+            suit, colour = scatter.choice(SHOWN_SUITS), (GOLD, ROSE, WINE)[index % 3]
+            draw_suit(
+                sheet, suit, side, y + scatter.uniform(-9, 9), scatter.uniform(24, 40), colour
+            )
+    court = [Card(rank, suit) for suit in SHOWN_SUITS for rank in (11, 12, 13)]
+    for index, card in enumerate(court):
+        degrees = (index - 5.5) * 10.4
+        angle = math.radians(degrees)
+        centre = _MIDDLE + 505 * math.sin(angle), 605 - 505 * math.cos(angle)
+        sheet.lay(card_sheet(card, Pack(four_colour)), *centre, degrees)
+    for side in (-1, 1):
+        glass = Sheet(120, 160, CLOTH)
+        draw_glass(glass, 60, 80, 1.3, 0.8)
+        sheet.lay(glass, _MIDDLE + side * 46, 268, side * -14)
+    sheet.text(_MIDDLE, 432, "Cheers!", 120, GOLD, face=Face.FANCY)
+    return sheet.sprite()
