@@ -29,6 +29,7 @@ from winery.engine.history import History
 from winery.engine.moves import Move
 from winery.engine.rules import WINERY
 from winery.play.modes.race.scores import read_scores
+from winery.play.modes.race.starting import RaceEntry
 
 RACERS, ROUNDS = 100, 3
 CONTESTED = 4
@@ -162,7 +163,9 @@ async def series() -> None:
         podium = await venue.showing(post, "Final score")
         rate = venue.edits[post.id] * 60 / (time.perf_counter() - start)
         async with database.read() as connection:
-            scores, _ = await read_scores(connection, await load_race(connection, game.event_id))
+            scores, _ = await read_scores(
+                connection, await load_race(connection, RaceEntry.of(game).race_id)
+            )
         assert {score.name: score.points for score in scores} == expected
         shown = re.findall(r"(user\d+) · (\d+) points", podium.text)
         assert [(name, int(n)) for name, n in shown] == [(s.name, s.points) for s in scores[:10]]

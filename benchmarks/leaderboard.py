@@ -25,8 +25,9 @@ from winery.data.sending.posts import add_day_post
 from winery.data.server.standings import GLOBAL
 from winery.data.storage.database import Database, open_database
 from winery.play.calendar.days import DAY
+from winery.play.calendar.periods import Period
 from winery.play.modes.daily.deals import DAILY_GAMES
-from winery.play.modes.daily.standings import BOTH, PAGE, Period, read_page, record
+from winery.play.modes.daily.standings import BOTH, PAGE, read_page, record
 from winery.play.runtime.club import Club
 from winery.play.sending.posts import TODAY as DAY_POST
 from winery.play.server.day_post import current_recap

@@ -27,7 +27,7 @@ from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.notation.typed_lines import play_line
 from winery.engine.rules import WINERY
-from winery.play.game.changes import start_game
+from winery.play.game.creating import start_game
 from winery.play.runtime.club import Caller, Club
 from winery.solver.client import Solver
 

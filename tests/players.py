@@ -12,7 +12,8 @@ from winery.play.game.changes import act
 from winery.play.game.seats import find_seat
 from winery.play.modes import challenge, solo
 from winery.play.modes.race import lobby
-from winery.play.players.people import greet
+from winery.play.modes.race.progress import COUNTDOWN
+from winery.play.players.membership import greet
 from winery.play.runtime.club import Caller
 from winery.solver.answers import Verdict
 from winery.solver.kernel.solving import solve
@@ -48,7 +49,7 @@ async def running_race(club, host, *guests, minutes=None, difficulty="easy"):
         await lobby.join(club, guest, race_id)
     await lobby.set_time_limit(club, host, race_id, minutes)
     await lobby.start(club, host, race_id)
-    club.now.time += lobby.COUNTDOWN
+    club.now.time += COUNTDOWN
     return race_id
 
 

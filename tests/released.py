@@ -7,7 +7,7 @@ Never change or remove a sample.
 import asyncio
 import json
 import shutil
-from datetime import timedelta
+from datetime import date, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -28,6 +28,7 @@ from winery.solver.spare_puzzles import spare_puzzles
 
 FOLDER = Path(__file__).parent / "data" / "released"
 SAMPLES = sorted(FOLDER.glob("*.sqlite"))
+IN_PLAY = sorted((Path(__file__).parent / "compatibility" / "released").glob("*.sqlite"))
 
 
 def restored(backup, folder):
@@ -45,7 +46,59 @@ def load_into(connection, sample):
         for table in old.sorted_tables:
             if rows := source.execute(sa.select(table)).mappings().all():
                 connection.execute(table.insert(), list(map(dict, rows)))
-    return {table: set(connection.execute(sa.select(table))) for table in old.sorted_tables}
+    return {
+        table.name: list(map(comparable, connection.execute(sa.select(table)).mappings()))
+        for table in old.sorted_tables
+    }
+
+
+def as_released(connection):
+    """Every table's rows, with the values that later schemas moved put back in their old columns."""
+    tables = sa.MetaData()
+    tables.reflect(connection)
+    rows = {
+        name: [dict(row) for row in connection.execute(sa.select(table)).mappings()]
+        for name, table in tables.tables.items()
+    }
+    progress = {(r["player_id"], r["mode"]): json.loads(r["state"]) for r in rows["mode_progress"]}
+    for player in rows["players"]:
+        player["lessons"] = " ".join(progress.get((player["id"], "lesson"), {}).get("done", ()))
+        player["best_run"] = progress.get((player["id"], "puzzle"), {}).get("best_run", 0)
+    for server in rows["servers"]:
+        own = (row for row in rows["role_holders"] if row["server_id"] == server["id"])
+        server["role_holders"] = " ".join(f"{row['role_id']}:{row['player_id']}" for row in own)
+    waiting = {(row["kind"], *json.loads(row["subject"]).values()) for row in rows["outbox"]}
+    for post in rows["posts"]:
+        post["due_at"] = ("edit post", post["id"]) in waiting
+        post["mode"] = post["mode"].replace("vote", "coop")
+    for race in rows["races"]:
+        race["call_at"] = ("ping racers", race["id"], 0) in waiting
+    for entrant in rows["entrants"]:
+        entrant["cards_home"] += entrant["solved"]
+    for game in rows["games"]:
+        state = json.loads(game["state"])
+        game["event_id"] = state.get("race_id") or state.get("challenge_id")
+        game["exercise"] = state.get("goal") or state.get("lesson_id")
+        game["coop"] = state if "channel_id" in state else None
+        game["day"] = game["day"] or ("day" in state and date.fromisoformat(state["day"])) or None
+        closes_at = state.get("closes_at") and datetime.fromisoformat(state["closes_at"])
+        game["closes_at"] = closes_at and closes_at.timestamp() * 1000
+        game["mode"] = game["mode"].replace("vote", "coop")
+    return rows
+
+
+def comparable(row):
+    """A released row, in the form that `as_released` gives."""
+    row = dict(row)
+    for name in {"due_at", "call_at"} & row.keys():
+        row[name] = row[name] is not None
+    if row.get("exercise"):
+        row["exercise"] = json.loads(row["exercise"])["goal"]
+    if row.get("coop"):
+        row["coop"] = json.loads(row["coop"])
+        if not row["coop"].pop("by_vote", False):
+            row["coop"] = {k: v for k, v in row["coop"].items() if k not in ("round", "backers")}
+    return row
 
 
 async def play_last_week(room, manager, player):

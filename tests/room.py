@@ -1,6 +1,5 @@
 """The real bot under simcord, and people to play it."""
 
-import asyncio
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -9,12 +8,9 @@ from random import Random
 import simcord
 
 from tests.shown import Shown, check_callback, check_commands, check_message
+from tests.timed import run_game_clocks, run_minute_jobs, send_what_is_due
 from winery.bot.core.client import Winery
-from winery.bot.modes.race.calls import call_racers
-from winery.bot.pages.reminders import remind
-from winery.bot.sending.post_edits import update_posts
-from winery.bot.server.champions import crown
-from winery.bot.server.day_post import post_recaps
+from winery.data.groups.races import scheduled_without_cards
 from winery.data.playing.games import load_game
 from winery.data.playing.players import load_player
 from winery.data.storage.database import open_database
@@ -34,7 +30,7 @@ class Room(AsyncExitStack):
     def __init__(self, url, solver):
         super().__init__()
         self.url, self.solver, self.clock, self.random = url, solver, Clock(), Random(1)
-        self._running = AsyncExitStack()
+        self._running, self.waited = AsyncExitStack(), 0.0
 
     async def __aenter__(self):
         await self.enter_async_context(self._running)
@@ -48,7 +44,9 @@ class Room(AsyncExitStack):
 
     async def _new_bot(self):
         database = await self._running.enter_async_context(open_database(self.url))
-        self.club = Club(database, self.solver, self.clock, self.random)
+        self.club = Club(
+            database, self.solver, self.clock, self.random, monotonic=lambda: self.waited
+        )
         return Winery(self.club)
 
     async def restart(self):
@@ -58,21 +56,31 @@ class Room(AsyncExitStack):
 
     async def wait(self, **span):
         self.clock.time += timedelta(**span)
+        self.waited += timedelta(**span).total_seconds()
         await self.env.advance_time(timedelta(**span).total_seconds())
 
     async def tick(self, shown=None, seconds=2):
         """Let time pass and the bot's timer run. Gives a message as it then stands."""
         await self.wait(seconds=seconds)
         with self.env.time_context():
-            await update_posts(self.env.bot, self.club, edits := {})
-            await asyncio.gather(*edits.values())
-            await call_racers(self.env.bot, self.club)
+            await run_game_clocks(self.club)
+            if await self._find_race_cards():
+                await run_game_clocks(self.club)
+            await send_what_is_due(self.env.bot)
         return shown and self.see(shown.handle)
+
+    async def _find_race_cards(self):
+        async with self.club.database.read() as connection:
+            waiting = await scheduled_without_cards(connection)
+        for _ in waiting:
+            await self.chore()
+        return waiting
 
     async def recaps(self):
         """Post what is due, and give every recap in the channel."""
-        for timer in (crown, post_recaps, remind):
-            await timer(self.env.bot, self.club)
+        with self.env.time_context():
+            await run_minute_jobs(self.club)
+            await send_what_is_due(self.env.bot)
         shown = [self.see_stored(message) for message in self.channel.history()]
         return [message for message in shown if "### Today" in message.text]
 

@@ -9,7 +9,7 @@ import pytest
 
 from tests.dailies import begin, todays_deal, win
 from winery.data import tables
-from winery.data.personal import OWNED
+from winery.data.playing.personal import OWNED
 from winery.data.storage.database import open_database
 from winery.engine.notation.descriptions import describe_position
 from winery.engine.notation.move_text import read_printed_moves
@@ -17,7 +17,6 @@ from winery.engine.rules import FORTRESS
 from winery.play.calendar.days import DAY
 from winery.play.modes.daily import deals
 from winery.play.modes.daily.attempts import open_daily
-from winery.play.modes.daily.deals import keep_dailies
 from winery.play.players import marks
 from winery.play.runtime.club import Caller
 
@@ -68,7 +67,7 @@ async def test_the_seed_decides_the_deal_and_each_installation_makes_its_own(roo
 
 
 async def test_deals_are_prepared_ahead_and_no_later_solver_changes_them(room, one, monkeypatch):
-    keep_dailies(room.club)
+    await deals.prepare_dailies(room.club)
     for _ in range(4):
         await room.chore()
     today = await todays_deal(room)

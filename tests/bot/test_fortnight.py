@@ -20,10 +20,11 @@ from winery.engine.taps import all_choices
 from winery.play.game.actions import GiveUp, Line, Undo
 from winery.play.game.changes import act
 from winery.play.modes.daily.attempts import open_daily
-from winery.play.players.people import greet, set_preference, set_zone
+from winery.play.players.membership import greet
+from winery.play.players.settings import set_preference, set_zone
 from winery.play.runtime.club import Caller
-from winery.play.runtime.upkeep import tidy
-from winery.play.server.day_post import set_up
+from winery.play.runtime.upkeep import delete_expired
+from winery.play.server.settings import set_up
 
 DAY = timedelta(days=1)
 DAYS = [date(2026, 2, 23) + n * DAY for n in range(15)]
@@ -232,7 +233,7 @@ async def test_every_post_streak_and_champion_of_a_fortnight(room):
 
     async def post(day):
         assert await the_one_new_message() == expected_post(day, done)
-        await tidy(room.club)
+        await delete_expired(room.club)
 
     async def edited(day):
         await room.tick(seconds=10)

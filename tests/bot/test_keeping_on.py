@@ -6,7 +6,7 @@ import pytest
 
 from tests.dailies import win
 from tests.organising import MONDAY, score
-from winery.play.players.people import set_preference
+from winery.play.players.settings import set_preference
 from winery.play.runtime.club import Caller
 
 DAY = timedelta(days=1)

@@ -11,8 +11,8 @@ from discord import Permissions
 
 from tests.loopback.people import Person, answer
 from tests.loopback.process import until
+from tests.timed import send_what_is_due
 from winery.bot.display.screen import build
-from winery.bot.sending.post_edits import update_posts
 
 pytestmark = pytest.mark.usefixtures("connected")
 
@@ -51,14 +51,13 @@ async def test_a_user_installs_lobby_that_was_slow_to_open_is_still_kept_up_to_d
     discord, connected, monkeypatch
 ):
     monkeypatch.setattr("winery.bot.core.reply.DEFER_AFTER", 0)
-    monkeypatch.setattr("winery.play.sending.posts.PACE", timedelta())
+    monkeypatch.setattr("winery.play.sending.posts.EDIT_DELAY", timedelta())
     opened = await Person(discord, 1, user_install=True).start("race")
     lobby = await answer(opened)
     assert (opened.kind, lobby.id != opened.original) == (5, True)
     await Person(discord, 2, channel=20).slash("join", code=re.search(r"join (\w+)", lobby.text)[1])
     await until(lambda: not connected.admission.in_flight)
-    await update_posts(connected, connected.club, edits := {})
-    await asyncio.gather(*edits.values())
+    await send_what_is_due(connected)
     assert "2. user2" in discord.messages[lobby.id].text.splitlines()
 
 

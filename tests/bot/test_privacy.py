@@ -10,7 +10,7 @@ from tests.dailies import begin, win
 from tests.known import winning_line
 from winery.bot.hosting.timers import timers
 from winery.data import tables
-from winery.play.runtime.upkeep import tidy
+from winery.play.runtime.upkeep import delete_expired
 
 
 async def test_the_rules_lead_back_to_a_private_game_and_to_no_public_one(one):
@@ -90,7 +90,7 @@ async def test_tokens_and_marks_go_on_time_though_the_background_queue_is_full(r
 
 async def test_names_go_from_a_server_that_nobody_has_played_in_for_half_a_year(room, one, two):
     async def names():
-        await tidy(room.club)
+        await delete_expired(room.club)
         async with room.club.database.read() as connection:
             query = sa.select(tables.members.c.name).order_by(tables.members.c.player_id)
             return list(await connection.scalars(query))

@@ -8,7 +8,7 @@ from tests.bot.test_race import lobby_of, play, race_of
 from winery.bot.display.controls import Control
 from winery.data.groups.races import load_race, load_race_deal
 from winery.play.modes.race import lobby
-from winery.play.modes.race.starting import prepare_cards
+from winery.play.modes.race.cards import prepare_scheduled_races
 
 
 async def win(*racers):
@@ -67,7 +67,7 @@ async def test_a_break_says_what_comes_next_and_forgets_a_latecomer_who_erases(r
     race_id = await lobby.current_round(
         room.club, Control.read(post.button("Join")["custom_id"]).game
     )
-    await prepare_cards(room.club)
+    await prepare_scheduled_races(room.club)
     async with room.club.database.read() as connection:
         assert await load_race_deal(connection, await load_race(connection, race_id))
     await start(one, await late.press(await room.tick(post), "Join"))
@@ -91,7 +91,7 @@ def dms_opened(room):
 
 
 async def test_where_the_bot_may_not_post_a_scheduled_race_calls_by_dm(room, one, two, monkeypatch):
-    monkeypatch.setattr("winery.bot.modes.race.calls.MOST_DMS", 2)
+    monkeypatch.setattr("winery.play.modes.race.calls.MOST_DMS", 2)
     await scheduled_where_the_bot_may_not_post(room, one, two, room.join("third"))
     await room.tick(seconds=3595)
     assert dms_opened(room) == [one.id, two.id]

@@ -22,11 +22,11 @@ from tests.loopback.process import until
 from tests.organising import champions_role
 from tests.released import play_last_week, restored
 from tests.room import Clock, Room
+from tests.timed import run_game_clocks
 from winery.bot.core.client import Winery
 from winery.data.storage.backup import back_up
 from winery.data.storage.database import open_database
 from winery.play.runtime.club import Club
-from winery.play.sending.posts import claim_due
 from winery.solver.client import Solver
 
 FOLDER = Path(__file__).parent / "released"
@@ -123,7 +123,7 @@ async def answers(record, url, solver, loopback):
         for step in record["steps"]:
             if "wait" in step:
                 clock.time += timedelta(seconds=step["wait"])
-                await claim_due(bot.club, 0)
+                await run_game_clocks(bot.club)
                 continue
             person = Person(loopback, step["player"], record["channel"], record["server"])
             if "button" in step:

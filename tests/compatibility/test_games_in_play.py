@@ -2,14 +2,14 @@ import json
 
 import pytest
 
-from tests.compatibility.in_play import FOLDER, answers
+from tests.compatibility.in_play import answers
 from tests.loopback.launch import redirections
-from tests.released import load_into
+from tests.released import IN_PLAY, load_into
 from winery.data.storage.database import connect
 
 
 @pytest.mark.both_databases
-@pytest.mark.parametrize("sample", sorted(FOLDER.glob("*.sqlite")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("sample", IN_PLAY, ids=lambda path: path.stem)
 async def test_a_game_of_every_mode_goes_on_as_it_did_in_its_release(
     sample, database_url, solver, discord, monkeypatch
 ):

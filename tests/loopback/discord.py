@@ -5,6 +5,7 @@ connections, and a bot in another process.
 """
 
 import asyncio
+import math
 import re
 import time
 from dataclasses import dataclass, field
@@ -23,6 +24,14 @@ LANDED = -1
 _BOT = {"id": "100", "username": "Winery", "discriminator": "0", "avatar": None, "bot": True}
 
 
+def dm_channel(user):
+    return (1 << 50) + user
+
+
+def _user(user):
+    return {"id": str(user), "username": f"user{user}", "discriminator": "0", "avatar": None}
+
+
 def _json(data, status=200):
     headers = {"Content-Type": "application/json", "Via": "loopback"}
     return web.Response(body=orjson.dumps(data), status=status, headers=headers)
@@ -31,6 +40,17 @@ def _json(data, status=200):
 def _error(status, code):
     wait = 600 if code == EDITED_TOO_OFTEN else 0.05
     return _json({"code": code, "message": f"Error {code}", "retry_after": wait}, status)
+
+
+@dataclass
+class Hold:
+    """Requests that are kept waiting until the test releases them."""
+
+    pattern: re.Pattern
+    takes_effect_first: bool
+    times: float
+    waiting: int = 0
+    release: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 @dataclass
@@ -62,6 +82,10 @@ class Discord:
         self.shards = {}
         self.shard_count = 1
         self.faults = []
+        self.holds = []
+        self.latency = 0
+        self.nonces = {}
+        self.roles = set()
         self.hang_ups = 0
         self.breaches = []
         self.forced_private = set()
@@ -85,6 +109,11 @@ class Discord:
                 web.patch("/api/webhooks/{id}/{token}/messages/@original", self._edit_original),
                 web.patch("/api/webhooks/{id}/{token}/messages/{message}", self._edit_follow_up),
                 web.post("/api/channels/{channel}/messages", self._post),
+                web.get("/api/channels/{channel}/messages", self._history),
+                web.post("/api/users/@me/channels", self._open_dm),
+                web.get("/api/guilds/{guild}", self._guild),
+                web.get("/api/guilds/{guild}/members/{member}", self._member),
+                web.route("*", "/api/guilds/{guild}/members/{member}/roles/{role}", self._role),
                 web.get("/api/channels/{channel}", self._channel),
                 web.patch("/api/channels/{channel}/messages/{message}", self._edit),
                 web.get("/api/channels/{channel}/messages/{message}", self._fetch),
@@ -98,12 +127,19 @@ class Discord:
         return self
 
     async def __aexit__(self, *error):
+        for hold in self.holds:
+            hold.release.set()
         await self._runner.cleanup()
         assert not self.breaches
 
     def fail(self, pattern, status, code=0, times=1, only_files=False):
         """Refuse the next requests whose `METHOD path` matches."""
         self.faults += [(re.compile(pattern), status, code, only_files)] * times
+
+    def hold(self, pattern, *, takes_effect_first=False, times=math.inf):
+        """Keep the requests whose `METHOD path` matches waiting, or only their answers."""
+        self.holds.append(Hold(re.compile(pattern), takes_effect_first, times))
+        return self.holds[-1]
 
     def history(self, channel):
         """The public messages of a channel as they now stand, oldest first."""
@@ -139,7 +175,7 @@ class Discord:
             "channel_id": str(channel),
             "author": _BOT,
             "type": 0,
-            "content": "",
+            "content": shown.content,
             "flags": EPHEMERAL if shown.private else 0,
             "components": shown.components,
             "timestamp": "2026-01-01T00:00:00+00:00",
@@ -149,6 +185,20 @@ class Discord:
     async def _front_desk(self, request, handler):
         line = f"{request.method} {request.path.removeprefix('/api')}"
         self.requests.append(line)
+        if self.latency and request.path != "/gateway":
+            await request.read()
+            await asyncio.sleep(self.latency)
+        for hold in self.holds:
+            if (
+                hold.waiting < hold.times
+                and not hold.release.is_set()
+                and hold.pattern.search(line)
+            ):
+                await request.read()
+                response = await handler(request) if hold.takes_effect_first else None
+                hold.waiting += 1
+                await hold.release.wait()
+                return await handler(request) if response is None else response
         for fault in self.faults:
             pattern, status, code, only_files = fault
             if pattern.search(line) and (not only_files or "multipart" in request.content_type):
@@ -297,7 +347,11 @@ class Discord:
         check_message(body, files)
         if message_id and message_id not in self.messages:
             return _error(404, 10008)
-        shown = self._store(body, files, channel, message_id)
+        nonce = body.get("enforce_nonce") and body["nonce"]
+        shown = self.nonces.get(nonce) or self._store(body, files, channel, message_id)
+        if nonce:
+            assert len(nonce) <= 25
+            self.nonces[nonce] = shown
         if exchange and "see below" not in shown.text:  # That one only points to the answer.
             self._settle(exchange, shown)
         return _json(self.message_payload(shown, channel))
@@ -328,6 +382,25 @@ class Discord:
     async def _channel(self, request):
         channel = {"id": request.match_info["channel"], "type": 0, "guild_id": str(1 << 23)}
         return _json(channel | {"name": "cards", "position": 0})
+
+    async def _history(self, request):
+        channel = int(request.match_info["channel"])
+        return _json([self.message_payload(one, channel) for one in self.history(channel)[::-1]])
+
+    async def _open_dm(self, request):
+        user = int((await request.json())["recipient_id"])
+        return _json({"id": str(dm_channel(user)), "type": 1, "recipients": [_user(user)]})
+
+    async def _guild(self, request):
+        return _json({"id": request.match_info["guild"], "name": "A server"})
+
+    async def _member(self, request):
+        return _json({"user": _user(request.match_info["member"]), "roles": [], "flags": 0})
+
+    async def _role(self, request):
+        holding = tuple(int(request.match_info[key]) for key in ("guild", "member", "role"))
+        (self.roles.add if request.method == "PUT" else self.roles.discard)(holding)
+        return web.Response(status=204)
 
     async def _fetch(self, request):
         shown = self.messages[int(request.match_info["message"])]

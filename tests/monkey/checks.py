@@ -10,6 +10,7 @@ from functools import reduce
 from tests.shown import GALLERY, SELECT
 from winery.engine.errors import Refusal
 from winery.engine.position import Position
+from winery.play.modes import traits_of
 
 ADVICE = re.compile(r"💡|Review of|(can no longer|can still|cannot|could not) be won")
 """How hints, reviews and verdicts are worded."""
@@ -30,12 +31,17 @@ def moves_of(game):
     return " ".join(move.code for turn in turns for move in turn)
 
 
+def event_of(game):
+    state = json.loads(game.state)
+    return state.get("race_id") or state.get("challenge_id")
+
+
 def games_shown(records, shown):
     """The games that a message's controls and files name, by their own id or their event's."""
     names = " ".join([*shown.files, *(part.get("custom_id", "") for part in shown.everything)])
     games = records.games.values()
     named = [game for game in games if f"{game.id:x}" in names]
-    return named, [game for game in games if game.event_id and f"{game.event_id:x}" in names]
+    return named, [game for game in games if event_of(game) and f"{event_of(game):x}" in names]
 
 
 def answered_once(requests, may_be_silent):
@@ -54,7 +60,9 @@ def log_replays(game):
     except Refusal as error:
         yield "a log does not replay", f"{error} in {moves_of(game)}"
     else:
-        if end != game.position or (end.is_won != (game.status == "won") and not game.exercise):
+        if end != game.position or (
+            end.is_won != (game.status == "won") and traits_of(game).whole_game
+        ):
             yield "a log does not replay", f"{game.status} after {moves_of(game)}"
 
 

@@ -87,7 +87,7 @@ class Monkey:
         first = len(self.room.env.http_requests)
         result = await interaction
         games = self.records.games.values()
-        by_vote = any(g.coop and g.coop.by_vote and f"{g.id:x}" in what for g in games)
+        by_vote = any(g.mode == "vote" and f"{g.id:x}" in what for g in games)
         self.faults += checks.answered_once(self.room.env.http_requests[first:], by_vote)
         return result
 
@@ -198,7 +198,7 @@ class Monkey:
         player = self.records.row("players", self.player.id)
         if not (game := self.records.games.get(player and player.game_id)):
             return ""
-        if game.exercise and game.rating.line:
+        if game.mode in ("puzzle", "sprint"):
             return game.rating.line
         moves = self.records.way_to_win(game) or game.position.legal_moves()[-1:]
         whole = 0.3 if self.records.is_contest(game) else 0.7

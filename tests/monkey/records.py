@@ -7,6 +7,9 @@ from winery.data import tables
 from winery.data.playing.games import load_game
 from winery.engine.errors import Refusal
 from winery.engine.moves import HOME, MOVES
+from winery.play.modes import traits_of
+from winery.play.modes.daily.attempts import DailyAttempt
+from winery.play.modes.race.starting import RaceEntry
 
 SHORTEST_RACE = timedelta(minutes=10)
 
@@ -59,7 +62,7 @@ class Records:
 
     def players_of(self, game):
         crew = [row.player_id for row in self.rows["entrants"] if row.event_id == game.id]
-        return {game.owner_id, *(crew if game.coop else ())}
+        return {game.owner_id, *(crew if traits_of(game).shared else ())}
 
     def is_contest(self, game):
         """Whether it is an unassisted entry, still being played, in a contest that is still on."""
@@ -67,9 +70,9 @@ class Records:
         if game.is_over or game.assisted:
             return False
         if game.mode == "daily":
-            return now < game.closes_at
+            return now < DailyAttempt.of(game).closes_at
         if game.mode == "race":
-            race = self.row("races", game.event_id)
+            race = self.row("races", RaceEntry.of(game).race_id)
             counting_down = race.wakes_at == race.starts_at  # Its next waking is not its end.
             return race.stage == "running" and now < race.wakes_at + counting_down * SHORTEST_RACE
         return game.mode == "challenge"

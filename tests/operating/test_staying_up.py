@@ -7,7 +7,6 @@ import logging
 import threading
 from contextlib import ExitStack
 from dataclasses import replace
-from unittest.mock import AsyncMock
 
 import pytest
 from discord import Interaction, Permissions
@@ -56,9 +55,7 @@ async def test_an_event_that_cannot_be_read_is_logged_and_skipped(
 async def test_a_command_sync_that_fails_for_now_is_repeated_until_it_works(
     discord, redirected, database_url, monkeypatch
 ):
-    monkeypatch.setattr("winery.bot.hosting.timers.TIMERS", [])
-    for other in ("tidy", "update_posts"):
-        monkeypatch.setattr(f"winery.bot.hosting.timers.{other}", AsyncMock())
+    monkeypatch.setattr("winery.bot.hosting.timers.timed_jobs", dict)
     discord.fail("PUT /applications", 503)
     async with open_database(database_url) as database, Winery(Club(database, None)) as bot:
         await bot.login(TOKEN)
@@ -97,7 +94,7 @@ async def test_setup_says_to_add_the_bot_where_only_its_commands_are(discord, co
 
 def test_one_player_has_only_a_few_interactions_under_way():
     door = Admission()
-    visits = [door.visit(1) for _ in range(MOST_FOR_A_PLAYER)]
+    visits = [door.answering(1) for _ in range(MOST_FOR_A_PLAYER)]
     for visit in visits:
         assert door.why_not(1, 0) is None
         visit.__enter__()
@@ -110,11 +107,11 @@ def test_a_flood_from_one_player_is_spaced_out_and_mostly_goes_unanswered():
     door, delays = Admission(), []
     with ExitStack() as visits:
         for _ in range(4):
-            visits.enter_context(door.visit(1))
+            visits.enter_context(door.answering(1))
             delays.append(door.delay(1))
         assert (delays, door.delay(2)) == ([0, 0, 0.2, 0.4], 0)
-    assert sum(door.is_owed_an_excuse(1, 0) for _ in range(100)) == 10
-    assert door.is_owed_an_excuse(2, 0)
+    assert sum(door.should_send_busy_reply(1, 0) for _ in range(100)) == 10
+    assert door.should_send_busy_reply(2, 0)
 
 
 def test_slow_work_is_done_for_a_player_one_piece_at_a_time():
@@ -176,7 +173,7 @@ async def test_suggestions_count_against_a_players_limit(discord, connected):
     move = {"name": "move", "type": 1, "options": [typing]}
     data = {"id": "1", "name": "winery", "type": 1, "options": [move]}
     assert (await answer(await one.send(4, data)))["choices"]
-    connected.admission._taps.spend(1, 10_000, connected.club.now().timestamp())
+    connected.admission._taps.spend(1, 10_000, connected.club.monotonic())
     ignored = await one.send(4, data)
     await replace(one, id=2).slash("new", deal=1)
     assert not ignored.answer.done()

@@ -20,7 +20,9 @@ def deaf_job(runs, started):
 
 async def test_a_timer_ends(room, monkeypatch):
     runs, started = [], asyncio.Event()
-    monkeypatch.setattr("winery.bot.hosting.timers.TIMERS", [(0, deaf_job(runs, started))])
+    monkeypatch.setattr(
+        "winery.bot.hosting.timers.timed_jobs", {deaf_job(runs, started): 1e-6}.copy
+    )
     async with asyncio.timeout(20), timers(room.env.bot):
         await started.wait()
     assert runs == [0]

@@ -1,6 +1,4 @@
 import asyncio
-import sqlite3
-from contextlib import closing
 from datetime import timedelta
 
 import pytest
@@ -8,7 +6,7 @@ import sqlalchemy as sa
 from alembic import command
 
 from tests.postgres import new_database
-from tests.released import SAMPLES, restored
+from tests.released import IN_PLAY, SAMPLES, as_released, load_into, restored
 from tests.room import Clock
 from tests.stocked import spare_deals
 from winery.data.playing.dailies import Result, offer_daily, player_results
@@ -24,9 +22,11 @@ from winery.play.game.actions import Line
 from winery.play.game.changes import act
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.modes.daily.standings import record
-from winery.play.players.people import greet
+from winery.play.players.membership import greet
 from winery.play.runtime.club import Caller, Club
-from winery.play.server.day_post import change_server, claim_recaps
+from winery.play.sending import outbox
+from winery.play.server.day_post import enqueue_day_posts
+from winery.play.server.settings import change_server
 
 
 @pytest.mark.both_databases
@@ -39,9 +39,6 @@ async def test_fifty_finish_while_the_recap_and_a_backup_run(database_url, tmp_p
         await open_daily(club, caller, FORTRESS)
         await act(club, caller, Line(deal.rating.line))
 
-    async def recap():
-        return [one async for one in claim_recaps(club)]
-
     async with open_database(database_url) as database:
         club = Club(database, None, clock)
         await greet(club, callers[0])
@@ -49,14 +46,14 @@ async def test_fifty_finish_while_the_recap_and_a_backup_run(database_url, tmp_p
         async with database.write() as connection:
             await offer_daily(connection, clock().date(), deal)
             await record(connection, Result(1, "winery", clock().date() - timedelta(days=1), 1))
-        jobs = [recap(), recap(), *map(finish, callers)]
+        jobs = [enqueue_day_posts(club), enqueue_day_posts(club), *map(finish, callers)]
         if database_url.startswith("sqlite"):
             jobs += [
                 asyncio.to_thread(back_up, tmp_path / "winery.db", tmp_path / f"{n}.db")
                 for n in range(3)
             ]
-        first, second, *_ = await asyncio.gather(*jobs)
-        assert len(first + second) == 1
+        await asyncio.gather(*jobs)
+        assert [send.kind for send in await outbox.due(club, 9)] == ["post day"]
         async with database.read() as connection:
             for caller in callers:
                 assert (await player_results(connection, caller.id))[-1].points == 100
@@ -79,25 +76,17 @@ async def test_a_backup_is_taken_before_a_migration_and_can_be_restored(tmp_path
         assert (await load_player(connection, 7)).four_colour
 
 
-def contents(path):
-    with closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True)) as connection:
-        connection.row_factory = sqlite3.Row
-        names = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
-        return {
-            name: [dict(row) for row in connection.execute(f"SELECT * FROM {name}")]
-            for (name,) in names
-            if name != "alembic_version"
-        }
-
-
-@pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.stem)
-async def test_a_released_database_opens_with_every_value_it_had(sample, tmp_path):
-    async with open_database(restored(sample, tmp_path)):
-        pass
-    now = contents(tmp_path / "winery.db")
-    for name, rows in contents(sample).items():
-        assert rows, f"the sample has nothing in {name}"
-        assert rows == [{column: row[column] for column in rows[0]} for row in now[name]]
+@pytest.mark.both_databases
+@pytest.mark.parametrize("sample", [*SAMPLES, *IN_PLAY], ids=lambda path: path.stem)
+async def test_a_released_database_opens_with_every_value_it_had(sample, database_url):
+    async with connect(database_url) as database, database.write() as connection:
+        before = await connection.run_sync(load_into, sample)
+    async with open_database(database_url) as database, database.read() as connection:
+        now = await connection.run_sync(as_released)
+    for name, rows in before.items():
+        assert rows or sample in IN_PLAY, f"the sample has nothing in {name}"
+        kept = [{column: row[column] for column in rows[0]} for row in now[name]]
+        assert (len(kept), [row for row in rows if row not in kept]) == (len(rows), []), name
 
 
 async def test_everything_is_copied_to_postgresql_once(tmp_path, monkeypatch):

@@ -36,9 +36,10 @@ from winery.play.game.seats import find_seat
 from winery.play.modes import challenge, solo
 from winery.play.modes.coop import start_coop
 from winery.play.modes.daily.attempts import open_daily
-from winery.play.modes.race import lobby
-from winery.play.players import people
-from winery.play.runtime.upkeep import tidy
+from winery.play.modes.race.report import winning_game
+from winery.play.modes.race.starting import current_state
+from winery.play.players.personal_data import download, erase
+from winery.play.runtime.upkeep import delete_expired
 
 pytestmark = pytest.mark.both_databases
 
@@ -82,7 +83,7 @@ async def test_the_download_has_no_line_plan_or_hint(club, enter):
     entry = (await enter(club)).game
     if enter is not in_a_race:
         await advice.give_hint(club, TWO, None, None, consent=True)
-    (game,) = json.loads((await people.download(club, TWO))[0])["games"]
+    (game,) = json.loads((await download(club, TWO))[0])["games"]
     assert (game["rating"]["line"], game["plan"], game["hint"]) == ("", None, None)
     assert game["rating"]["par"] == len(entry.rating.line.split()) >= 52
     assert game["deal"] == (None if enter is in_a_race else write_board(entry.history.start))
@@ -179,7 +180,7 @@ async def test_help_before_taking_a_challenge_makes_it_assisted(club, before, as
     posted = await posted_challenge(club)
     await before(club)
     if erases:
-        await people.erase(club, TWO)
+        await erase(club, TWO)
     await challenge.take_challenge(club, TWO, posted.id)
     won = await act(club, TWO, Line(FORTRESS_3))
     assert (won.game.assisted, won.context.entrant(TWO.id).assisted) == (assisted, assisted)
@@ -191,9 +192,9 @@ async def test_erasing_ones_data_buys_no_fresh_try_at_a_challenge(club, clock, h
     if hints:
         await advice.give_hint(club, TWO, None, None, consent=True)
     await act(club, TWO, Line(FORTRESS_3))
-    await people.erase(club, TWO)
+    await erase(club, TWO)
     clock.time += timedelta(days=400)
-    await tidy(club)
+    await delete_expired(club)
     assert (await challenge.take_challenge(club, TWO, challenge_id)).game.assisted
 
 
@@ -242,7 +243,7 @@ async def test_help_on_a_board_imported_halfway_outlasts_erasing(club):
     posted = await posted_challenge(club)
     await paste(club, TWO, deal(FORTRESS, 3).after(read_printed_moves(FORTRESS_3)[:30]), "fortress")
     await advice.par_line(club, TWO, None)
-    await people.erase(club, TWO)
+    await erase(club, TWO)
     assert (await challenge.take_challenge(club, TWO, posted.id)).game.assisted
 
 
@@ -261,11 +262,14 @@ async def test_racers_have_seen_the_win_and_others_are_kept_from_it_by_a_challen
     race_id = await running_race(club, ONE, TWO)
     await win_at_par(club, ONE)
     await act(club, TWO, GiveUp())
-    posted, state = await challenge.post_challenge(club, ONE, None), await lobby.look(club, race_id)
-    assert (await lobby.winning_game(club, state, TWO))[0].player_id == ONE.id
+    posted, state = (
+        await challenge.post_challenge(club, ONE, None),
+        await current_state(club, race_id),
+    )
+    assert (await winning_game(club, state, TWO))[0].player_id == ONE.id
     seats = [await challenge.take_challenge(club, who, posted.id) for who in (TWO, THREE)]
-    assert [seat.game.assisted for seat in seats] == [True, False]
-    assert await lobby.winning_game(club, state, THREE) is None
+    assert [seat.game.assisted for seat in seats] == [True, True]
+    assert await winning_game(club, state, THREE) is None
 
 
 async def test_once_a_dailys_result_is_final_it_can_be_practised_in_private(club):

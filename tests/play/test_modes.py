@@ -1,5 +1,6 @@
 """Each mode's rules, on values."""
 
+import json
 import re
 from datetime import timedelta
 from pathlib import Path
@@ -12,21 +13,26 @@ from tests.players import ONE, THREE, TWO, posted_challenge, running_race, tap, 
 from winery.data.groups.races import Stage
 from winery.data.playing.dailies import player_results
 from winery.data.playing.games import Status
+from winery.data.records import Hint
 from winery.data.server import standings
 from winery.engine.errors import Refusal
 from winery.engine.rules import FORTRESS, WINERY
-from winery.play.game.actions import Ability, GiveUp, Line, Redo, Rewind, Undo
+from winery.play.game.actions import Ability, GiveUp, Line, Redirect, Redo, Rewind, ShowHint, Undo
 from winery.play.game.changes import act
 from winery.play.game.seats import find_seat
 from winery.play.modes import allowed, challenge, solo
 from winery.play.modes.coop import start_coop
+from winery.play.modes.coop.mode import start_shared_game
 from winery.play.modes.daily.attempts import open_daily
-from winery.play.modes.race import lobby
-from winery.play.players.people import greet
+from winery.play.modes.lesson import resume_lessons
+from winery.play.modes.race.starting import current_state
+from winery.play.modes.vote.ballots import VoteState, count_closed_rounds
+from winery.play.players.membership import greet
+from winery.play.players.personal_data import download
 
 pytestmark = pytest.mark.both_databases
 
-AT_THE_DEAL = {Ability.ANSWER, Ability.UNDO, Ability.REDO, Ability.REPLAY, Ability.CHALLENGE}
+AT_THE_DEAL = {Ability.UNDO, Ability.REDO, Ability.REPLAY, Ability.CHALLENGE}
 OPENING = ["8D>10", "2H>3", "8S>a", "7S>10", "6H>10"]
 
 
@@ -99,10 +105,10 @@ async def test_a_racers_move_gives_the_standings_that_are_stored(club, clock):
     for racer, moves in ((TWO, 30), (THREE, 45)):
         clock.time += timedelta(minutes=15)
         seat = await act(club, racer, Line(" ".join(line[:moves])))
-        assert seat.context == await lobby.look(club, race_id)
+        assert seat.context == await current_state(club, race_id)
     assert [one.player_id for _, one in seat.context.standings] == [THREE.id, TWO.id, ONE.id]
     clock.time += timedelta(minutes=20)
-    state = await lobby.look(club, race_id)
+    state = await current_state(club, race_id)
     assert (state.race.stage, [one.rank for one in state.entrants]) == (Stage.FINISHED, [3, 2, 1])
 
 
@@ -111,7 +117,7 @@ async def test_a_win_after_time_is_up_changes_no_place(club, clock):
     await win_at_par(club, ONE)
     clock.time += timedelta(minutes=10)
     await win_at_par(club, TWO)
-    state = await lobby.look(club, race_id)
+    state = await current_state(club, race_id)
     assert [(one.rank, one.status) for one in state.entrants] == [
         (1, Status.WON),
         (2, Status.PLAYING),
@@ -135,6 +141,45 @@ async def test_tapping_the_card_that_was_just_undone_is_the_tappers_own_move(clu
     assert credit(await act(club, TWO, tap(OPENING[0]), game_id)) == {ONE.id: 0, TWO.id: 1}
     with pytest.raises(Refusal, match="twice in a row"):
         await act(club, TWO, tap(OPENING[1]))
+
+
+async def test_sending_the_last_card_elsewhere_is_the_senders_own_move(club):
+    game_id = await shared(club, ONE, take_turns=True)
+    (elsewhere, *_) = (await find_seat(club, ONE)).game.history.alternatives()
+    assert credit(await act(club, TWO, Redirect(elsewhere), game_id)) == {ONE.id: 0, TWO.id: 1}
+    with pytest.raises(Refusal, match="twice in a row"):
+        await act(club, TWO, tap(OPENING[1]))
+    assert credit(await act(club, ONE, tap(OPENING[1]))) == {ONE.id: 1, TWO.id: 1}
+
+
+async def test_by_vote_a_replaced_move_is_credited_to_those_who_replaced_it(club, clock):
+    game = (await start_shared_game(club, ONE, WINERY, VoteState(ONE.channel_id), 1)).game
+    for voter in (ONE, TWO):
+        history = (await find_seat(club, voter, game.id)).game.history
+        action = Redirect(history.alternatives()[0]) if history.turns else tap(OPENING[0])
+        await act(club, voter, action, game.id)
+        clock.time += timedelta(seconds=10)
+        await count_closed_rounds(club)
+    assert credit(await find_seat(club, TWO)) == {ONE.id: 0, TWO.id: 1}
+
+
+async def test_a_shared_games_moves_are_in_the_download_of_whoever_made_them(club):
+    game_id = await shared(club, ONE, TWO, TWO)
+    data = json.loads((await download(club, TWO))[0])
+    assert data["shared_moves"] == [{"game_id": game_id, "moves": OPENING[1:3]}]
+
+
+async def test_an_action_that_only_the_mode_forbids_is_refused_and_changes_nothing(club):
+    """The engine would carry these out, so only the check of what a seat allows can stop them."""
+    await running_race(club, ONE, TWO)
+    lesson = await resume_lessons(club, THREE)
+    for caller, action, reason in (
+        (ONE, ShowHint(Hint(1), None), "There is no hint while the race is on."),
+        (lesson.caller, GiveUp(), "There is no giving up in a lesson."),
+    ):
+        with pytest.raises(Refusal) as refusal:
+            await act(club, caller, action)
+        assert (str(refusal.value), (await find_seat(club, caller)).game.revision) == (reason, 0)
 
 
 async def test_redo_leaves_a_turn_with_whoever_made_it(club):

@@ -21,9 +21,10 @@ from winery.play.game.seats import find_seat
 from winery.play.modes import solo
 from winery.play.modes.coop import start_coop
 from winery.play.modes.daily.attempts import open_daily
-from winery.play.modes.lesson import resume_lessons
-from winery.play.modes.puzzle.mode import new_puzzle, next_puzzle, open_daily_puzzle, show_answer
-from winery.play.players.people import set_preference
+from winery.play.modes.lesson import LessonState, resume_lessons
+from winery.play.modes.puzzle.mode import new_puzzle, next_puzzle, open_daily_puzzle
+from winery.play.modes.puzzle.rules import show_answer
+from winery.play.players.settings import set_preference
 from winery.play.players.stats import read_stats
 from winery.solver.answers import Verdict
 
@@ -49,7 +50,7 @@ async def test_a_newcomer_stays_on_gentle_until_they_win_and_step_up(club):
     assert offers == [None, None, "medium"]
     assert (await dealt(club))[0] in ("easy", "medium")
     stats = await read_stats(club, ONE, ONE.id)
-    assert (stats.won["fortress"], stats.imports) == (5, ())
+    assert (stats.won["fortress"], ModeName.SOLO in stats.by_mode) == (5, False)
 
 
 @pytest.mark.both_databases
@@ -80,9 +81,9 @@ async def slip_up(club):
 
 async def test_the_coach_speaks_only_of_a_losing_move_and_that_is_help(club):
     sound, slipped = await slip_up(club)
-    assert (coach.is_watching(slipped), await coach.look_over(club, sound)) == (True, None)
+    assert (coach.is_on(slipped), await coach.check_last_move(club, sound)) == (True, None)
     assert not (await find_seat(club, ONE)).game.assisted
-    warned = (await coach.look_over(club, slipped)).game
+    warned = (await coach.check_last_move(club, slipped)).game
     assert (warned.hint.back_to, warned.assisted) == (len(sound.game.history.turns), True)
 
 
@@ -95,35 +96,35 @@ async def test_the_coach_is_silent_if_it_cannot_tell_or_the_player_has_moved_on(
     _, slipped = await slip_up(club)
     with monkeypatch.context() as patch:
         patch.setattr(solver, "glance", cannot_tell)
-        assert await coach.look_over(club, slipped) is None
+        assert await coach.check_last_move(club, slipped) is None
     await act(club, ONE, Rewind(0))
-    assert await coach.look_over(club, slipped) is None
+    assert await coach.check_last_move(club, slipped) is None
     assert not (await find_seat(club, ONE)).game.assisted
 
 
 async def test_the_coach_is_off_in_contests(club):
-    async def is_watching():
+    async def is_on():
         position = (await find_seat(club, ONE)).game.position
-        return coach.is_watching(await act(club, ONE, Tap(all_choices(position)[0])))
+        return coach.is_on(await act(club, ONE, Tap(all_choices(position)[0])))
 
     await set_preference(club, ONE, "coach", True)
     await open_daily(club, ONE, FORTRESS)
-    assert not await is_watching()
+    assert not await is_on()
     await running_race(club, ONE, TWO)
-    assert not await is_watching()
+    assert not await is_on()
 
 
 async def test_every_lesson_takes_back_a_wrong_move_and_is_remembered_once_done(club):
     taken_back = 0
     for lesson in LESSONS.values():
         seat = await resume_lessons(club, ONE)
-        assert seat.context == lesson
+        assert LessonState.of(seat.game).lesson == lesson
         for move in solution(lesson):
             for other in all_choices(seat.game.position):
                 verdict = judge(lesson, seat.game.history.play(other, autoplay=lesson.autoplay))
                 if verdict.outcome is Outcome.WRONG:
                     game = (await act(club, ONE, Tap(other))).game
-                    assert (game.history, game.exercise.remark) == (
+                    assert (game.history, LessonState.of(game).remark) == (
                         seat.game.history,
                         f"{verdict.say} I took it back.",
                     )
@@ -145,20 +146,20 @@ async def test_each_puzzle_solved_leads_to_a_longer_one_until_the_answer_is_seen
         if peeks:
             await show_answer(club, ONE, seat.game.id, 0, consent=True)
         solved = await solve(club, seat)
-        seen.append((solved.context.puzzle.taps, solved.game.status, solved.context.run))
+        seen.append((solved.context.puzzle.taps, solved.game.status, solved.context.progress.run))
         seat = await next_puzzle(club, solved)
     assert seen == [(taps, Status.SOLVED, run) for taps, run in ((3, 1), (4, 2), (5, 0), (5, 1))]
-    assert (await read_stats(club, ONE, ONE.id)).best_run == 2
+    assert (await read_stats(club, ONE, ONE.id)).by_mode[ModeName.PUZZLE] == 2
 
 
 async def test_a_missed_puzzle_takes_no_more_taps_and_can_be_retried(club):
     seat = start = await new_puzzle(club, ONE, WINERY, "medium")
-    while seat.context.taps_left:
+    while seat.context.taps_left(seat.game):
         seat = await act(club, ONE, Tap(seat.game.position.legal_moves()[-1]))
     with pytest.raises(Refusal, match="no taps left"):
         await act(club, ONE, Tap(seat.game.position.legal_moves()[0]))
     await act(club, ONE, Rewind(0))
-    assert (await solve(club, start)).context.run == 1
+    assert (await solve(club, start)).context.progress.run == 1
 
 
 @pytest.mark.both_databases
@@ -176,4 +177,4 @@ async def test_the_days_puzzle_is_shared_guarded_and_keeps_a_streak_without_poin
     assert (await solve(club, mine)).context.streak == 2
     assert (await open_daily_puzzle(club, ONE)).game.id == mine.game.id
     stats = await read_stats(club, ONE, ONE.id)
-    assert (stats.streak, [result.points for result in stats.dailies]) == (2, [100])
+    assert (stats.streak.current, [result.points for result in stats.results]) == (2, [100])

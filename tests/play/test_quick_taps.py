@@ -12,7 +12,7 @@ from winery.play.game.changes import Stale, act
 from winery.play.game.seats import find_seat
 from winery.play.modes import solo
 from winery.play.modes.coop import start_coop
-from winery.play.players.people import set_preference
+from winery.play.players.settings import set_preference
 
 pytestmark = pytest.mark.both_databases
 

@@ -17,11 +17,13 @@ from winery.play.game.actions import GiveUp
 from winery.play.game.changes import act
 from winery.play.modes import solo
 from winery.play.modes.daily.attempts import open_daily
-from winery.play.players import people
+from winery.play.players.membership import greet
+from winery.play.players.personal_data import erase
+from winery.play.players.settings import set_zone, zone_in_force
 from winery.play.players.stats import read_stats
 from winery.play.players.streaks import streak_of
-from winery.play.runtime.upkeep import tidy
-from winery.play.server.day_post import set_up
+from winery.play.runtime.upkeep import delete_expired
+from winery.play.server.settings import set_up
 
 MONDAY = date(2026, 3, 2)
 EAST, WEST = "Pacific/Kiritimati", "Pacific/Pago_Pago"
@@ -33,14 +35,14 @@ def at(zone, day, hour):
 
 @pytest.mark.both_databases
 async def test_seven_california_days_across_the_clock_change_are_seven(club, clock):
-    await people.set_zone(club, ONE, "America/Los_Angeles")
+    await set_zone(club, ONE, "America/Los_Angeles")
     for day in range(4, 11):
         clock.time = at("America/Los_Angeles", day, 8 if day % 2 else 21)
         await open_daily(club, ONE, FORTRESS)
         await win_at_par(club, ONE)
     stats = await read_stats(club, ONE, ONE.id)
-    assert ([one.day.day for one in stats.dailies], stats.streak) == (list(range(4, 11)), 7)
-    assert stats.has_saved_day
+    assert ([one.day.day for one in stats.results], stats.streak.current) == (list(range(4, 11)), 7)
+    assert stats.streak.has_saved_day
 
 
 @pytest.mark.parametrize(
@@ -61,8 +63,8 @@ def test_a_day_closes_six_real_hours_after_its_local_end(zone, day, closes):
 
 
 async def test_a_date_is_one_deal_on_both_sides_of_the_date_line(club, clock):
-    await people.set_zone(club, ONE, EAST)
-    await people.set_zone(club, TWO, WEST)
+    await set_zone(club, ONE, EAST)
+    await set_zone(club, TWO, WEST)
     clock.time = at(EAST, 3, 0)
     early = (await open_daily(club, ONE, FORTRESS)).game
     with pytest.raises(Refusal, match="3 March 2026, which has not begun for you"):
@@ -73,14 +75,14 @@ async def test_a_date_is_one_deal_on_both_sides_of_the_date_line(club, clock):
 
 
 async def test_the_zone_is_ones_own_or_else_that_of_the_first_server(club):
-    await people.greet(club, ONE)
-    await people.greet(club, replace(ONE, server_id=10))
+    await greet(club, ONE)
+    await greet(club, replace(ONE, server_id=10))
     await set_up(club, 10, zone=WEST)
-    zones = [await people.zone_in_force(club, ONE)]
+    zones = [await zone_in_force(club, ONE)]
     await set_up(club, ONE.server_id, zone=EAST)
-    zones.append(await people.zone_in_force(club, ONE))
-    await people.set_zone(club, ONE, "Asia/Kolkata")
-    zones.append(await people.zone_in_force(club, ONE))
+    zones.append(await zone_in_force(club, ONE))
+    await set_zone(club, ONE, "Asia/Kolkata")
+    zones.append(await zone_in_force(club, ONE))
     assert [zone.key for zone in zones] == ["UTC", EAST, "Asia/Kolkata"]
 
 
@@ -93,10 +95,10 @@ async def test_moving_west_buys_no_second_attempt_and_no_day_already_practised(
     first = (await open_daily(club, ONE, FORTRESS, MONDAY)).game
     await act(club, ONE, GiveUp())
     if erases:
-        await people.erase(club, ONE)
+        await erase(club, ONE)
     clock.time = at("UTC", 3, 10)
-    await tidy(club)
-    await people.set_zone(club, ONE, WEST)
+    await delete_expired(club)
+    await set_zone(club, ONE, WEST)
     again = (await open_daily(club, ONE, FORTRESS)).game
     assert again.day == MONDAY
     assert again.id == first.id or again.mode is ModeName.SOLO
@@ -105,7 +107,7 @@ async def test_moving_west_buys_no_second_attempt_and_no_day_already_practised(
 async def test_moving_west_does_not_stretch_an_attempt(club, clock):
     await open_daily(club, ONE, FORTRESS)
     clock.time = at("UTC", 3, 7)
-    await people.set_zone(club, ONE, WEST)
+    await set_zone(club, ONE, WEST)
     assert (await win_at_par(club, ONE)).context.points == 0
 
 

@@ -1,13 +1,55 @@
-"""Released names that now take other arguments. Only `winery.compat.forwarding` leads here."""
+"""Released names of `winery.bot` that now take other arguments."""
+
+import asyncio
+from contextlib import AbstractContextManager
+from functools import partial
+
+import discord
 
 from winery.bot.board import keypad as current
+from winery.bot.board.view import new_deal
+from winery.bot.core.admission import Admission
+from winery.bot.core.router import load_declarations
+from winery.bot.display import screen
 from winery.bot.display.controls import Button, Row
+from winery.bot.sending.sender import TICK, Sender
 from winery.data.playing.games import Game, ModeName
 from winery.data.playing.players import Player
 from winery.play.game.actions import Ability
 from winery.play.modes import mode_named
 from winery.play.modes.base import Allowed, Seat
-from winery.play.runtime.club import Caller
+from winery.play.modes.race.starting import advance_races
+from winery.play.runtime.club import Caller, Club
+from winery.play.server.day_post import enqueue_day_posts
+
+
+class Door(Admission):
+    def visit(self) -> AbstractContextManager[None]:
+        return self.answering(0)
+
+
+class Screen(screen.Screen):
+    @property
+    def is_heavy(self) -> bool:
+        return self.has_animation
+
+
+async def update_posts(
+    client: discord.Client, club: Club, edits: dict[int, asyncio.Task[None]]
+) -> None:
+    await advance_races(club)
+    load_declarations()
+    sender = Sender(client, club)
+    await sender.start_due()
+    edits.update({id(task): task for task in sender.tries})
+
+
+async def post_recaps(client: discord.Client, club: Club) -> None:
+    await enqueue_day_posts(club)
+    load_declarations()
+    sender = Sender(client, club)
+    while await sender.start_due():
+        await asyncio.gather(*sender.tries, asyncio.sleep(TICK))
 
 
 def keypad(game: Game, last_row: list[Button], *, hints: bool = True) -> list[Row]:
@@ -16,7 +58,9 @@ def keypad(game: Game, last_row: list[Button], *, hints: bool = True) -> list[Ro
 
 
 def offers(game: Game, *, stuck: bool, autoplay: bool) -> list[Button]:
-    return current.offers(game, _allowed(game), stuck=stuck, autoplay=autoplay)
+    return current.offers(
+        game, _allowed(game), partial(new_deal, game), stuck=stuck, autoplay=autoplay
+    )
 
 
 def _allowed(game: Game) -> Allowed:

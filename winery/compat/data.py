@@ -1,11 +1,11 @@
-"""Released queries that Winery itself does not make. Only `winery.compat.forwarding` leads here."""
+"""Released queries that Winery itself no longer makes."""
 
 from collections.abc import Mapping
 from datetime import date
 
 import sqlalchemy as sa
 
-from winery.data.server.servers import servers_of
+from winery.data.server.servers import Server, servers_of, servers_set_up
 from winery.data.server.standings import GLOBAL
 from winery.data.storage.database import Connection, upsert
 from winery.data.tables import results, standings
@@ -38,3 +38,8 @@ async def set_scores(
         index_elements=list(standings.primary_key), set_={"score": insert.excluded.score}
     )
     await connection.execute(replace, rows)
+
+
+async def servers_due(connection: Connection, day: date) -> list[Server]:
+    servers = await servers_set_up(connection)
+    return [one for one in servers if one.channel_id and (one.recapped or date.min) < day]

@@ -1,12 +1,13 @@
 """Old import paths. Whatever a release offered still imports, with a `DeprecationWarning`.
 
-Nothing in Winery itself uses these. `retired` has what no longer has a counterpart.
+`paths` says where each name went. The modules beside this one have those whose arguments changed.
 """
 
 import sys
 import warnings
 from collections.abc import Sequence
 from functools import partial
+from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder
 from pkgutil import resolve_name
@@ -20,6 +21,9 @@ def _forward(old: str, name: str) -> object:
     if not name.startswith("__") and (home := homes.get(name) or homes.get("*")):
         new = f"winery.{home}" if ":" in home else f"winery.{home}:{name}"
         found = resolve_name(new)
+        if old.startswith(("bot.", "data.", "play.")):  # They give live classes their old members.
+            import_module("winery.compat.games")
+            import_module("winery.compat.play")
         warnings.warn(f"winery.{old}.{name} has moved to {new}", DeprecationWarning, stacklevel=2)
         return found
     raise AttributeError(f"module 'winery.{old}' has no attribute {name!r}")

@@ -1,6 +1,7 @@
 """Small records that are stored as JSON in one column."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from datetime import date
 
 from winery.engine.moves import Move
 from winery.engine.notation.board_text import read_printed_board
@@ -8,12 +9,12 @@ from winery.engine.notation.move_text import read_printed_moves
 from winery.engine.position import Position
 
 GENTLE = "gentle"
-"""The grade below easy. Its deals are made for forgiveness, and have no number."""
+"""The grade below easy. Its deals are built to survive mistakes, and have no number."""
 
 
 @dataclass(frozen=True)
 class Rating:
-    """What the solver made of a deal."""
+    """The solver's findings on a deal."""
 
     verdict: str
     line: str = ""
@@ -64,47 +65,10 @@ class Hint:
 
 
 @dataclass(frozen=True)
-class Exercise:
-    """What a lesson or a puzzle adds to its game."""
-
-    goal: str
-    """A lesson's id, or the code of the card that a puzzle wants home."""
-    run: int = 0
-    """How many puzzles were solved in a row before this one."""
-    remark: str = ""
-    """What a lesson says of the last tap."""
-
-
-@dataclass(frozen=True)
 class Deal:
     cards: Position
     number: int | None = None
-    """None for cards that came from elsewhere."""
+    """None for an imported board, a gentle deal or a daily."""
     rating: Rating | None = None
-
-
-@dataclass(frozen=True)
-class Coop:
-    """What a shared game adds.
-
-    People appear as their `Entrant.arrival` and not their id, so erasing one leaves no trace here.
-    """
-
-    channel_id: int
-    take_turns: bool
-    movers: list[int] = field(default_factory=list)
-    """Who made each turn, played or undone."""
-    furthest: int = 0
-    """The most turns that the line has had since it was last agreed to go back."""
-    votes: dict[str, list[int]] = field(default_factory=dict)
-    voted_at: float = 0
-    back_to: int = 0
-    """The number of turns that the vote to undo would leave."""
-    by_vote: bool = False
-    """Whether a tap is a vote."""
-    round: int = 0
-    """How many times the line has changed. A ballot is for one round."""
-    backers: list[list[int]] = field(default_factory=list)
-    """In a game by vote, who voted for each turn, played or undone."""
-    undone_by: int | None = None
-    """Who last took a turn back. If it was their own, whoever plays it again has the credit."""
+    day: date | None = None
+    """Set if the cards are the daily deal of that day."""

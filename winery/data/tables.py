@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from winery.data.records import Coop, Exercise, Hint, Plan, Rating
+from winery.data.records import Hint, Plan, Rating
 
 
 class Instant(sa.TypeDecorator[datetime]):
@@ -73,14 +73,21 @@ players = sa.Table(
     sa.Column("public_name", sa.Text),
     sa.Column("marks", sa.Boolean, nullable=False, server_default=sa.true()),
     sa.Column("coach", sa.Boolean, nullable=False, server_default=sa.false()),
-    sa.Column("lessons", sa.Text, nullable=False, server_default=""),
-    sa.Column("best_run", sa.Integer, nullable=False, server_default="0"),
     sa.Column("zone", sa.Text),
     sa.Column("home_server", sa.BigInteger),
     sa.Column("zone_offered_in", sa.BigInteger),
     _flag("reminders"),
     sa.Column("reminded", sa.Date),
+    sa.Column("dm_channel_id", sa.BigInteger),
     sa.Index("players_to_remind", "reminders"),
+)
+
+mode_progress = sa.Table(
+    "mode_progress",
+    metadata,
+    _id("player_id"),
+    sa.Column("mode", sa.Text, primary_key=True),
+    sa.Column("state", sa.Text, nullable=False),
 )
 
 games = sa.Table(
@@ -106,12 +113,9 @@ games = sa.Table(
     sa.Column("assisted", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("mode", sa.Text, nullable=False, server_default="solo"),
     sa.Column("day", sa.Date),
-    sa.Column("event_id", sa.BigInteger),
-    sa.Column("coop", Record(Coop)),
     sa.Column("recent", sa.Text, nullable=False, server_default=""),
-    sa.Column("exercise", Record(Exercise)),
-    sa.Column("closes_at", Instant),
     sa.Column("typed", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("state", sa.Text, nullable=False, server_default="{}"),
     sa.Index("games_by_owner", "owner_id", "status"),
 )
 
@@ -179,10 +183,13 @@ servers = sa.Table(
     sa.Column("hour", sa.Integer, nullable=False, server_default="6"),
     sa.Column("ping_role", sa.BigInteger),
     sa.Column("champion_role", sa.BigInteger),
-    sa.Column("role_holders", sa.Text, nullable=False, server_default=""),
     _flag("role_refused"),
     _flag("private"),
     sa.Column("set_up_on", sa.Date),
+)
+
+role_holders = sa.Table(
+    "role_holders", metadata, _id("player_id"), _id("server_id"), _id("role_id")
 )
 
 spent_attempts = sa.Table(
@@ -209,7 +216,7 @@ races = sa.Table(
         sa.Column(name, sa.BigInteger)
         for name in ("server_id", "channel_id", "post_id", "score_id")
     ),
-    *(sa.Column(name, Instant) for name in ("scheduled_at", "closes_at", "call_at")),
+    *(sa.Column(name, Instant) for name in ("scheduled_at", "closes_at")),
     *(
         sa.Column(name, sa.Integer, nullable=False, server_default="1")
         for name in ("round", "rounds")
@@ -217,7 +224,6 @@ races = sa.Table(
     _flag("sprint"),
     sa.Index("races_by_post", "post_id"),
     sa.Index("races_by_score", "score_id"),
-    sa.Index("races_by_call", "call_at"),
     sa.Index("races_by_code", "code"),
     sa.Index("races_by_waking", "wakes_at"),
 )
@@ -230,6 +236,7 @@ challenges = sa.Table(
     sa.Column("deal", sa.Text, nullable=False),
     sa.Column("rating", Record(Rating)),
     *_counts("revision"),
+    _flag("solution_shown"),
 )
 
 entrants = sa.Table(
@@ -244,6 +251,7 @@ entrants = sa.Table(
     sa.Column("rank", sa.Integer),
     *_counts("arrival", "cards_home", "moves", "seconds"),
     _flag("remote"),
+    sa.Column("solved", sa.Integer, nullable=False, server_default="0"),
     sa.Index("entrants_by_player", "player_id"),
 )
 
@@ -258,10 +266,21 @@ posts = sa.Table(
     sa.Column("token", sa.Text),
     sa.Column("token_ends_at", Instant),
     *_counts("revision", "shown"),
-    sa.Column("due_at", Instant),
     sa.Column("copy_of", sa.BigInteger),
     sa.Index("posts_by_original", "copy_of"),
-    sa.Index("posts_by_due", "due_at"),
+)
+
+outbox = sa.Table(
+    "outbox",
+    metadata,
+    sa.Column("kind", sa.Text, primary_key=True),
+    sa.Column("subject", sa.Text, primary_key=True),
+    sa.Column("player_id", sa.BigInteger),
+    *_counts("priority", "tries"),
+    sa.Column("due_at", Instant, nullable=False),
+    sa.Column("first_tried_at", Instant),
+    sa.Column("again_at", Instant),
+    sa.Index("outbox_by_due", "due_at"),
 )
 
 help_given = sa.Table("help_given", metadata, _id("player_id"), _id("game_id"))

@@ -5,7 +5,6 @@ from dataclasses import replace
 from winery.bot.board.message import board_screen, visibility
 from winery.bot.board.more import question_screen
 from winery.bot.board.review import replay_screen, review_screen, slip_screen
-from winery.bot.board.view import view_of
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display import markup
@@ -15,6 +14,7 @@ from winery.engine.moves import MOVES
 from winery.play.game import advice
 from winery.play.game.actions import Ability
 from winery.play.game.fair_play import NeedsConsent
+from winery.play.modes import traits_of
 
 
 @command("hint", "Can this be won? Ask again for the card, then the move")
@@ -29,7 +29,7 @@ async def hint(request: Request) -> Screen:
     except NeedsConsent as warning:
         sure = Control.on(warning.seat.game, Act.HINT, "sure").button("Hint anyway")
         return question_screen(warning.seat, f"**Take a hint?** {warning}", sure)
-    return replace(board_screen(seat, where), retires=True)
+    return replace(board_screen(seat, where), collapses_previous_board=True)
 
 
 @command("review", "Find the move that lost a game, or where a win was long")
@@ -69,7 +69,7 @@ async def try_again(request: Request) -> Screen:
 @control(Act.REPLAY)
 async def replay(request: Request) -> Screen:
     seat = await advice.seat_to_show(request.club, request.caller, request.game_id, Ability.REPLAY)
-    shared = view_of(seat.game).shared
+    shared = traits_of(seat.game).shared
     whose = "Everyone" if shared else markup.name(request.caller.name)
     where = Where.PRIVATE if shared or request.on_private_message else visibility(seat)
     return replay_screen(seat, seat.game.history, whose, where)

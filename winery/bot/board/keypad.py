@@ -1,8 +1,9 @@
 """The buttons under a board. They keep their places from move to move, so a thumb can too."""
 
+from collections.abc import Callable
+
 from discord import ButtonStyle
 
-from winery.bot.board.view import view_of
 from winery.bot.display.controls import Act, Button, Control, Row, rows
 from winery.data.playing.games import Game
 from winery.data.records import LAST_STEP
@@ -40,15 +41,17 @@ def keypad(game: Game, rights: Allowed, last_row: list[Button]) -> list[Row]:
     return [*cards, tools, rows(*last_row)[0]]
 
 
-def offers(game: Game, rights: Allowed, *, stuck: bool, autoplay: bool) -> list[Button]:
-    """What the last row is best used for just now, the most useful first."""
+def offers(
+    game: Game, rights: Allowed, new_deal: Callable[[], Button], *, stuck: bool, autoplay: bool
+) -> list[Button]:
+    """The buttons for the last row, the most useful first."""
     hint = game.hint
     if hint and hint.back_to is not None:
         back = Control.on(game, Act.GO_BACK, str(hint.back_to))
         label = "Take it back" if hint.unasked else "Back to winnable"
         return [back.button(label, ButtonStyle.primary), *_review(game, rights)]
     if hint and hint.move is None:
-        return [*_review(game, rights), new_deal(game)]
+        return [*_review(game, rights), new_deal()]
     if hint and hint.step == LAST_STEP:
         follow = Control.on(game, Act.FOLLOW, hint.move or "").button(
             "Play it", ButtonStyle.primary
@@ -60,7 +63,7 @@ def offers(game: Game, rights: Allowed, *, stuck: bool, autoplay: bool) -> list[
     restart = Control.on(game, Act.RESTART).button("Restart", enabled=Ability.UNDO in rights)
     if rights.one_try:
         return [*instead[:2], restart, Control.on(game, Act.ASK_GIVE_UP).button("Give up")]
-    return [*instead[:1], *_review(game, rights), restart, new_deal(game)]
+    return [*instead[:1], *_review(game, rights), restart, new_deal()]
 
 
 def _review(game: Game, rights: Allowed) -> list[Button]:
@@ -78,11 +81,6 @@ def _shortcuts(game: Game, *kinds: Kind) -> list[Button]:
     ]
 
 
-def new_deal(game: Game) -> Button:
-    view = view_of(game)
-    return view.another(game).button(view.next_label, ButtonStyle.success)
-
-
 def _key(game: Game, place: Place, may_move: bool) -> Button:
     card = game.position.tops[place]
     if may_move and card and (moves := game.history.choices(card)):
@@ -92,7 +90,7 @@ def _key(game: Game, place: Place, may_move: bool) -> Button:
 
 
 def alternatives(game: Game, autoplay: bool) -> list[Button]:
-    """None for a card that autoplay would send home from wherever it went."""
+    """The `→` buttons. There are none for a card that autoplay would send home from anywhere."""
     before = game.history.previous
     return [
         Control.on(game, Act.INSTEAD, move.code).button(

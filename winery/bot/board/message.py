@@ -6,17 +6,21 @@ from dataclasses import replace
 from discord import SelectOption
 
 from winery.bot.board import status
-from winery.bot.board.keypad import keypad, offers
+from winery.bot.board.keypad import keypad
 from winery.bot.board.table import table
 from winery.bot.board.view import title, view_of
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, Row
 from winery.bot.display.screen import Follows, Part, Screen, Where
+from winery.bot.sending.post_edits import draws_post
 from winery.data.playing.games import Game
 from winery.data.records import LAST_STEP
 from winery.engine.moves import MOVES
-from winery.play.modes import allowed
+from winery.play.game.seats import owners_seat, watch
+from winery.play.modes import allowed, traits_of
 from winery.play.modes.base import Seat
+from winery.play.runtime.club import Club
+from winery.play.sending import posts
 from winery.render.board import Scene
 
 ALL_GAMES = "all"
@@ -27,36 +31,37 @@ def board_screen(
 ) -> Screen:
     """By default a new message, as private as the game is."""
     game, view = seat.game, view_of(seat.game)
+    redrawn_with = None
     if game.is_over:
-        lines, buttons = view.finish_lines(seat), view.finish_rows(seat)
+        finish = view.finish(seat)
+        lines, buttons, redrawn_with = finish.lines, finish.rows, finish.redrawn_with
     else:
-        lines, buttons = _in_play(seat, view.note(seat, note))
+        board = view.board(seat, note)
+        lines = [*board.lines, board.status or f"-# {board.opening}"]
+        buttons = keypad(game, allowed(seat), board.last_row)
     text = "\n".join(filter(None, [heading(seat), seat.notice, *lines]))
     parts = [text, *switcher(seat, others), picture(seat), *buttons]
     where = in_place(seat) if where is Where.HERE else where or visibility(seat)
-    if view.shared:
+    if traits_of(game).shared:
         return Screen(parts, where, Follows(game.id, view.post_revision(seat)))
-    return Screen(parts, where, board_of=game.id)
+    return Screen(parts, where, board_of=game.id, redrawn_with=redrawn_with)
 
 
-def _in_play(seat: Seat, note: str) -> tuple[list[str], list[Row]]:
-    game, view, rights = seat.game, view_of(seat.game), allowed(seat)
-    stuck = status.why_stuck(game, one_try=rights.one_try)
-    last_row = offers(game, rights, stuck=bool(stuck), autoplay=seat.player.autoplay)
-    # The last move is always named where a `→` button could re-route it.
-    last = status.last_turn(game) if game.history.turns else None
-    news = f"-# {markup.dotted(note, last) or view.opening(seat)}"
-    if stuck:
-        news = f"{stuck}\n{news}" if last else stuck
-    lines = [*view.lines(seat), view.status(seat, status.hint(game) or news)]
-    return lines, keypad(game, rights, view.last_row(seat, last_row))
+@draws_post(posts.BOARD)
+async def own_board(club: Club, game_id: int) -> Screen:
+    return board_screen(await owners_seat(club, game_id), Where.HERE)
+
+
+async def shared_board(club: Club, game_id: int) -> Screen:
+    """A shared mode declares this with `draws_post`."""
+    return board_screen(await watch(club, game_id), Where.HERE)
 
 
 def heading(seat: Seat) -> str:
     """Two short lines: one long one would wrap at some move and shift the keypad."""
-    view = view_of(seat.game)
-    text = markup.dotted(f"**{view.title(seat.game)}**", view.byline(seat))
-    return text if seat.game.is_over else f"{text}\n{view.figures(seat)}"
+    words = view_of(seat.game).heading(seat)
+    text = markup.dotted(f"**{title(seat.game)}**", words.byline)
+    return text if seat.game.is_over else f"{text}\n{words.figures}"
 
 
 def in_place(seat: Seat) -> Where:

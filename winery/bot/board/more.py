@@ -12,13 +12,14 @@ from winery.data.playing.games import Game
 from winery.engine.notation.descriptions import describe_move
 from winery.engine.taps import take_backs
 from winery.play.game.actions import Ability
-from winery.play.modes import allowed
+from winery.play.modes import allowed, traits_of
 from winery.play.modes.base import Seat
 
 
 def more_screen(seat: Seat, others: Sequence[Game]) -> Screen:
     game, view, rights = seat.game, view_of(seat.game), allowed(seat)
-    parts: list[Part] = [heading(seat), picture(seat), *switcher(seat, others), *view.more(seat)]
+    menu, another = view.more(seat), view.next_game(game)
+    parts: list[Part] = [heading(seat), picture(seat), *switcher(seat, others), *menu.rows]
     if moves := take_backs(game.position):
         options = (SelectOption(label=describe_move(game.position, m), value=m.code) for m in moves)
         parts.append(Control.on(game, Act.TAKE_BACK).menu("Take a card back from home", options))
@@ -34,9 +35,9 @@ def more_screen(seat: Seat, others: Sequence[Game]) -> Screen:
         ),
         Row(
             Control.on(game, Act.RESTART).button(
-                view.restart_label, enabled=Ability.UNDO in rights
+                menu.restart_label, enabled=Ability.UNDO in rights
             ),
-            view.another(game).button(view.another_label),
+            another.control.button(another.label_in_play),
             Control.on(game, Act.ASK_GIVE_UP).button(
                 "Give up", ButtonStyle.danger, enabled=Ability.GIVE_UP in rights
             ),
@@ -55,7 +56,7 @@ def more_screen(seat: Seat, others: Sequence[Game]) -> Screen:
 
 def _where(seat: Seat) -> Where:
     """On a shared board the menu opens privately, so that the others can play on."""
-    return Where.ASIDE if view_of(seat.game).shared else in_place(seat)
+    return Where.ASIDE if traits_of(seat.game).shared else in_place(seat)
 
 
 def question_screen(seat: Seat, question: str, yes: Button) -> Screen:
@@ -65,5 +66,5 @@ def question_screen(seat: Seat, question: str, yes: Button) -> Screen:
 
 def give_up_screen(seat: Seat) -> Screen:
     yes = Control.on(seat.game, Act.GIVE_UP).button("Give up", ButtonStyle.danger)
-    stakes = view_of(seat.game).give_up_stakes(seat)
-    return question_screen(seat, f"**Give up this game?** {stakes}", yes)
+    warning = view_of(seat.game).more(seat).give_up_warning
+    return question_screen(seat, f"**Give up this game?** {warning}", yes)

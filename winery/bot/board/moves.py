@@ -11,7 +11,7 @@ from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import command, control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Row, UnknownControl, show_my_game
-from winery.bot.display.screen import Part, Screen, Where
+from winery.bot.display.screen import Part, Screen, SilentAnswer, Where
 from winery.engine.analysis.shortcuts import Kind
 from winery.engine.errors import IllegalMove, Refusal, UnreadableMove
 from winery.engine.moves import MOVES, Move
@@ -31,6 +31,7 @@ from winery.play.game.actions import (
 from winery.play.game.advice import follow_hint
 from winery.play.game.changes import GameOver, Stale, act, seat_in_play
 from winery.play.game.seats import NoGame, NotYours, find_seat
+from winery.play.modes.base import Seat
 
 _ANEW = "anew"
 """On a form that was opened from a refusal, where there is no board to redraw."""
@@ -45,7 +46,7 @@ async def tap(request: Request) -> Answer:
 async def follow(request: Request) -> Answer:
     game, seen = request.control.game, request.control.revision
     seat = await follow_hint(request.club, request.caller, game, seen, _move(request))
-    return _noted(request) if seat.held else board_screen(seat, Where.HERE)
+    return _acknowledge(request, seat) if seat.action_pending else board_screen(seat, Where.HERE)
 
 
 @control(Act.SHORTCUT)
@@ -122,7 +123,7 @@ async def open_form(request: Request) -> ui.Modal:
         "Moves, in order",
         "A card alone is a tap. All are played, or none.",
         "8d 2h 8s>cell 7s>8d 3>4",
-        request.handed_back,
+        request.text_shown_back,
     )
 
 
@@ -140,23 +141,23 @@ async def _act(request: Request, action: Action, note: str = "") -> Answer:
             None if request.control.detail == _ANEW else Where.HERE,
         )
     seat = await act(club, request.caller, action, request.game_id, seen)
-    if seat.held:
-        return _noted(request)
-    screen = replace(board_screen(seat, where, note=note), retires=True)
-    if isinstance(action, Undo | Rewind) or not coach.is_watching(seat):
+    if seat.action_pending:
+        return _acknowledge(request, seat)
+    screen = replace(board_screen(seat, where, note=note), collapses_previous_board=True)
+    if isinstance(action, Undo | Rewind) or not coach.is_on(seat):
         return screen
 
     async def warning() -> Screen | None:
-        warned = await coach.look_over(club, seat)
+        warned = await coach.check_last_move(club, seat)
         return board_screen(warned, Where.HERE) if warned else None
 
     return replace(screen, afterwards=warning)
 
 
-def _noted(request: Request) -> Answer:
+def _acknowledge(request: Request, seat: Seat) -> Answer:
     """A press on the board itself gets no message, which would push the board up the screen."""
     if request.interaction.message and not request.on_private_message:
-        return ()
+        return SilentAnswer(seat.game.id)
     return Screen(["Your vote is in. The board shows the tally."], Where.ASIDE)
 
 

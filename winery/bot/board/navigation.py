@@ -2,19 +2,20 @@
 
 from discord import ButtonStyle
 
-from winery.bot.board.keypad import new_deal
 from winery.bot.board.message import ALL_GAMES, board_screen
 from winery.bot.board.more import give_up_screen, more_screen
 from winery.bot.board.unfinished import games_page
-from winery.bot.board.view import view_of
+from winery.bot.board.view import new_deal
 from winery.bot.core.errors import refusal_screen
-from winery.bot.core.request import Request
+from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import command, control, explains
-from winery.bot.display.controls import Act, Control, read_id, show_my_game
+from winery.bot.display.controls import Act, Button, Control, read_id, rows, show_my_game
 from winery.bot.display.screen import Screen, Where
+from winery.data.playing.games import Game
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
-from winery.play.game.changes import GameOver, Stale, TooManyGames
+from winery.play.game.changes import GameOver, Stale
+from winery.play.game.creating import TooManyGames
 from winery.play.game.seats import (
     Elsewhere,
     NoGame,
@@ -24,13 +25,15 @@ from winery.play.game.seats import (
     resume,
     take_seat,
 )
+from winery.play.modes import traits_of
 from winery.play.modes.base import Seat
+from winery.play.sending import posts
 
 _IN_THE_MENU = 10
 
 
 @command("show", "Show your game again, or switch to another")
-@control(Act.SHOW, greets=True)
+@control(Act.SHOW, enrols=True)
 async def show(request: Request) -> Screen:
     return await _with_switcher(request, await resume(request.club, request.caller), None)
 
@@ -47,7 +50,7 @@ async def switch(request: Request) -> Screen:
     if request.chosen == ALL_GAMES:
         return await games_page(request, 0, Where.PRIVATE)
     seat = await take_seat(request.club, request.caller, read_id(request.chosen))
-    in_place = seat.private == request.on_private_message and not view_of(seat.game).shared
+    in_place = seat.private == request.on_private_message and not traits_of(seat.game).shared
     return await _with_switcher(request, seat, Where.HERE if in_place else None)
 
 
@@ -71,9 +74,19 @@ async def ask_give_up(request: Request) -> Screen:
 
 
 @explains(Stale)
-def _too_late(request: Request, error: Stale) -> Screen:
-    seat, where = error.seat, Where.HERE if request.interaction.message else Where.PRIVATE
-    return view_of(seat.game).too_late(request, seat) or board_screen(seat, where, note=str(error))
+def _too_late(request: Request, error: Stale) -> Answer:
+    """A shared board is redrawn only once it is still, or this could cover a newer picture."""
+    seat, pressed = error.seat, request.interaction.message
+    if not (traits_of(seat.game).shared and pressed and not request.on_private_message):
+        return board_screen(seat, Where.HERE if pressed else Where.PRIVATE, note=str(error))
+    sentence = "The board had moved on, so that tap changed nothing."
+    refusal = Screen([sentence, *rows(bring_down_button(seat.game))])
+    is_still = seat.now > seat.game.touched_at + posts.EDIT_DELAY
+    return (board_screen(seat, Where.HERE), refusal) if is_still else refusal
+
+
+def bring_down_button(game: Game) -> Button:
+    return Control.on(game, Act.BRING_DOWN).button("Bring the board down")
 
 
 @explains(NotYours)
@@ -101,6 +114,6 @@ def _see_your_own(_request: Request, error: Refusal) -> Screen:
 
 
 async def _with_switcher(request: Request, seat: Seat, where: Where | None) -> Screen:
-    if view_of(seat.game).shared:  # One player's menu has no place there.
+    if traits_of(seat.game).shared:  # One player's menu has no place there.
         return board_screen(seat, where)
     return board_screen(seat, where, others=await other_games(request.club, seat, _IN_THE_MENU))

@@ -3,10 +3,9 @@
 from discord import ButtonStyle
 
 from winery.bot.board import status
-from winery.bot.board.keypad import new_deal
 from winery.bot.board.replay import replay
 from winery.bot.board.table import table
-from winery.bot.board.view import title
+from winery.bot.board.view import new_deal, title
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, rows, show_my_game
 from winery.bot.display.screen import Part, Screen, Where

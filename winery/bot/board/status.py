@@ -19,6 +19,14 @@ def par(rating: Rating | None) -> str | None:
     return f"par {rating.par}{'★' if rating.proved else ''}"
 
 
+def figures(game: Game, *, known_winnable: bool = False) -> str:
+    grade = "assisted" if game.assisted else game.rating and game.rating.difficulty
+    caution = not (game.assisted or known_winnable) and "may be impossible"
+    return markup.dotted(
+        counted(len(game.history.moves), "move"), par(game.rating) or caution, grade
+    )
+
+
 def against_par(moves: int, par: int) -> str:
     if moves == par:
         return "right on par"
@@ -41,6 +49,19 @@ def last_turn(game: Game) -> str:
         )
     text = markup.cards(describe_move(history.previous, turn[0]))
     return f"{text}, then {counted(len(turn) - 1, 'card')} home" if turn[1:] else text
+
+
+def news(game: Game, note: str) -> str:
+    """The last move is always named, since a `→` button could send it elsewhere."""
+    return markup.dotted(note, game.history.turns and last_turn(game))
+
+
+def last_line(game: Game, note: str, stuck: str | None = None) -> str:
+    """Empty if there is nothing to say."""
+    if stuck and not game.history.turns:
+        return stuck
+    latest = news(game, note)
+    return "\n".join(filter(None, [stuck, latest and f"-# {latest}"]))
 
 
 def hint(game: Game) -> str | None:

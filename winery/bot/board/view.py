@@ -1,105 +1,122 @@
-"""What a mode may change about the board message. As written here, it is a solo game's."""
+"""What a mode may change about the board message. The defaults are a solo game's."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from typing import Generic
+from typing import Any, Generic
 
 from discord import ButtonStyle
 
 from winery.bot.board import status
-from winery.bot.core.request import Request
+from winery.bot.board.keypad import offers
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, Row, rows
-from winery.bot.display.screen import Screen
+from winery.bot.display.screen import Follows
 from winery.data.playing.games import Game
 from winery.engine.cards import Card
-from winery.engine.text import counted
 from winery.play.game.actions import Ability
 from winery.play.modes import allowed
-from winery.play.modes.base import Seat, State
+from winery.play.modes.base import Context, Seat
 
 
-class ModeView(Generic[State]):
-    shared = False
-    """Whether many people use the one message, which is then its game's post."""
+@dataclass(frozen=True)
+class Heading:
+    byline: str
+    """Follows the title."""
+    figures: str
+    """The second line, while the game is in play."""
 
-    another_label = "New deal"
-    """For `another` while this game is in play."""
-    next_label = "New deal"
-    """For `another` once it is over."""
-    restart_label = "Restart"
-    without_par = "may be impossible"
-    """Said in the place of a par that is not known."""
 
+@dataclass(frozen=True)
+class Board:
+    """What goes with the picture and keypad while a game is in play."""
+
+    status: str
+    """The last line: a hint, that no move is left, or the last move. Empty gives `opening`."""
+    last_row: list[Button]
+    lines: Sequence[str] = ()
+    """Between the heading and the status."""
+    opening: str = "Tap a card's button. Send all 52 home."
+
+
+@dataclass(frozen=True)
+class Finish:
+    lines: Sequence[str]
+    rows: Sequence[Row]
+    redrawn_with: Follows | None = None
+    """The post at whose main events this finish is drawn again."""
+
+
+@dataclass(frozen=True)
+class MoreMenu:
+    give_up_warning: str
+    rows: Sequence[Row] = ()
+    restart_label: str = "Restart"
+
+
+@dataclass(frozen=True)
+class NextGame:
+    """The button that leads to another game like this one."""
+
+    control: Control
+    label: str = "New deal"
+    label_in_play: str = "New deal"
+
+    def button(self) -> Button:
+        return self.control.button(self.label, ButtonStyle.success)
+
+
+class ModeView(Generic[Context]):
     def title(self, game: Game) -> str:
         return f"{game.rules.name} {game.mode}"
 
-    def byline(self, seat: Seat[State]) -> str:
-        """Follows the title."""
-        return markup.name(seat.caller.name)
+    def heading(self, seat: Seat[Context]) -> Heading:
+        return Heading(markup.name(seat.caller.name), status.figures(seat.game))
 
-    def figures(self, seat: Seat[State]) -> str:
-        game = seat.game
-        grade = "assisted" if game.assisted else game.rating and game.rating.difficulty
-        par = status.par(game.rating) or (not game.assisted and self.without_par)
-        return markup.dotted(counted(len(game.history.moves), "move"), par, grade)
+    def board(self, seat: Seat[Context], note: str) -> Board:
+        """`note` says what has just been done, such as "Undone"."""
+        game, rights = seat.game, allowed(seat)
+        stuck = status.why_stuck(game, one_try=rights.one_try)
+        last_row = offers(
+            game,
+            rights,
+            self.next_game(game).button,
+            stuck=bool(stuck),
+            autoplay=seat.player.autoplay,
+        )
+        return Board(status.hint(game) or status.last_line(game, note, stuck), last_row)
 
-    def lines(self, seat: Seat[State]) -> list[str]:
-        """Under the figures, while the game is in play."""
-        return []
-
-    def opening(self, seat: Seat[State]) -> str:
-        """The last line, until there is a move to describe."""
-        return "Tap a card's button. Send all 52 home."
-
-    def post_revision(self, seat: Seat[State]) -> int:
-        return seat.game.revision
-
-    def note(self, seat: Seat[State], note: str) -> str:
-        """What to say of an action that has just been taken."""
-        return note
-
-    def status(self, seat: Seat[State], usual: str) -> str:
-        """The last line: the last move, a hint, or that there is no move left."""
-        return usual
-
-    def marked(self, seat: Seat[State]) -> tuple[Card, ...] | None:
+    def marked(self, seat: Seat[Context]) -> tuple[Card, ...] | None:
         """The cards to mark in the picture, if not those that go home next."""
         return None
 
-    def last_row(self, seat: Seat[State], usual: list[Button]) -> list[Button]:
-        return usual
+    def more(self, seat: Seat[Context]) -> MoreMenu:
+        return MoreMenu("It is your one ranked try." if allowed(seat).one_try else "That is final.")
 
-    def more(self, seat: Seat[State]) -> list[Row]:
-        """Added to what More opens."""
-        return []
-
-    def give_up_stakes(self, seat: Seat[State]) -> str:
-        return "It is your one ranked try." if allowed(seat).one_try else "That is final."
-
-    def another(self, game: Game) -> Control:
-        """Leads to another game like this one."""
+    def next_game(self, game: Game) -> NextGame:
         difficulty = game.rating.difficulty if game.rating else None
-        return Control.on(game, Act.NEW, f"{game.rules.id} {difficulty or ''}".strip())
+        return NextGame(Control.on(game, Act.NEW, f"{game.rules.id} {difficulty or ''}".strip()))
 
-    def finish_lines(self, seat: Seat[State]) -> list[str]:
-        return [status.finish(seat.game)]
+    def finish(self, seat: Seat[Context]) -> Finish:
+        first = Row(self.next_game(seat.game).button(), *review_buttons(seat))
+        return Finish([status.finish(seat.game)], [first, *rows(*reuse_deal_buttons(seat))])
 
-    def finish_rows(self, seat: Seat[State]) -> list[Row]:
-        again = self.another(seat.game).button(self.next_label, ButtonStyle.success)
-        return [Row(again, *looking_back(seat)), *rows(*passing_on(seat))]
+    def post_revision(self, seat: Seat[Context]) -> int:
+        """For a shared game, the revision of its post that this seat shows."""
+        return seat.game.revision
 
-    def too_late(self, request: Request, seat: Seat[State]) -> Screen | None:
-        """The answer to a press on a board that has moved on, if it is not to be redrawn."""
-        return None
+    def stats_lines(self, stats: Any) -> list[str]:
+        """The mode's part of `/winery stats`, from what its `Mode.stats` gave."""
+        return []
 
 
 def view_of(game: Game) -> ModeView:
-    return _view_named(game.mode)
+    return view_named(game.mode)
 
 
 @cache
-def _view_named(mode: str) -> ModeView:
+def view_named(mode: str) -> ModeView:
     view: ModeView = import_module(f"winery.bot.modes.{mode}").VIEW
     return view
 
@@ -108,7 +125,11 @@ def title(game: Game) -> str:
     return view_of(game).title(game)
 
 
-def looking_back(seat: Seat) -> list[Button]:
+def new_deal(game: Game) -> Button:
+    return view_of(game).next_game(game).button()
+
+
+def review_buttons(seat: Seat) -> list[Button]:
     rights, game = allowed(seat), seat.game
     return [
         Control.on(game, Act.REVIEW).button(
@@ -118,7 +139,7 @@ def looking_back(seat: Seat) -> list[Button]:
     ]
 
 
-def passing_on(seat: Seat) -> list[Button]:
+def reuse_deal_buttons(seat: Seat) -> list[Button]:
     """The ways to use a finished game's cards again."""
     ways = {
         Ability.CHALLENGE: (Act.CHALLENGE, "Challenge"),

@@ -11,7 +11,7 @@ from winery.engine.errors import Refusal
 MOST_IN_FLIGHT = 200
 """About a second's work, so that whoever is let in is answered in time."""
 MOST_FOR_A_PLAYER = 6
-"""More than the quickest fingers have under way, and a small share of everyone's."""
+"""More than the quickest player has under way at once, and a small share of the total."""
 _SPACING = 0.2
 """The longest delay, with `DEFER_AFTER`, must stay well under Discord's three seconds."""
 
@@ -28,10 +28,11 @@ class Admission:
         self._taps = Allowance(most=600, a_second=10)
         self._under_way = Counter[int]()
         self._slow_work = Allowance(most=8, a_second=1 / 15)
-        self._excuses = Allowance(most=10, a_second=1)
+        self._busy_replies = Allowance(most=10, a_second=1)
         self._doing_slow_work: set[int] = set()
 
     def why_not(self, player: int, now: float) -> str | None:
+        """The sentence that turns this interaction away, if any. `now` is monotonic."""
         if self.closing:
             return "I am restarting. Nothing was changed; try again in a few seconds."
         if self.in_flight >= MOST_IN_FLIGHT:
@@ -41,11 +42,11 @@ class Admission:
         self._taps.spend(player, 1, now)
         return None
 
-    def is_owed_an_excuse(self, player: int, now: float) -> bool:
-        """A refusal is a request to Discord too, so most of one player's flood gets none."""
-        if self._excuses.is_spent(player, now):
+    def should_send_busy_reply(self, player: int, now: float) -> bool:
+        """A busy reply is a request to Discord too, so a player who floods the bot gets few."""
+        if self._busy_replies.is_spent(player, now):
             return False
-        self._excuses.spend(player, 1, now)
+        self._busy_replies.spend(player, 1, now)
         return True
 
     def delay(self, player: int) -> float:
@@ -53,7 +54,7 @@ class Admission:
         return _SPACING * max(0, self._under_way[player] - 2)
 
     @contextmanager
-    def visit(self, player: int = 0) -> Iterator[None]:
+    def answering(self, player: int) -> Iterator[None]:
         self.in_flight += 1
         self._under_way[player] += 1
         try:

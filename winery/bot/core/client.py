@@ -15,6 +15,7 @@ from winery.bot.core.reply import Reply, turn_away
 from winery.bot.core.request import Answer, Handler, Request
 from winery.bot.core.router import COMMANDS, load_declarations, route
 from winery.bot.sending import discord_internals, failures
+from winery.bot.sending.sender import Sender
 from winery.engine.errors import Refusal
 from winery.play.runtime.club import Club
 from winery.play.runtime.installation import note_synced_commands, synced_commands
@@ -32,7 +33,7 @@ class _Tree(app_commands.CommandTree["Winery"]):
         """Suggestions count against a player's limit too, and past it there are none."""
         if interaction.type is not discord.InteractionType.autocomplete:
             return True
-        now = self.client.club.now().timestamp()
+        now = self.client.club.monotonic()
         return not self.client.admission.why_not(interaction.user.id, now)
 
     async def on_error(
@@ -56,8 +57,10 @@ class Winery(discord.AutoShardedClient):
             intents=discord.Intents.none(),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            max_ratelimit_timeout=30,  # A longer wait is raised, and left to the outbox.
         )
         self.club, self.admission = club, Admission()
+        self.sender = Sender(self, club, len(self.shard_ids or ()) / shard_count)
         self._commands_settled = False
         discord_internals.survive_unreadable_events(self)
         self.tree = _Tree(
@@ -98,13 +101,13 @@ class Winery(discord.AutoShardedClient):
             await self.answer(interaction, route)
 
     async def answer(self, interaction: discord.Interaction, handler: Handler) -> None:
-        player, now = interaction.user.id, self.club.now().timestamp()
-        if excuse := self.admission.why_not(player, now):
-            if self.admission.is_owed_an_excuse(player, now):
-                await turn_away(interaction, excuse)
+        player, now = interaction.user.id, self.club.monotonic()
+        if reason := self.admission.why_not(player, now):
+            if self.admission.should_send_busy_reply(player, now):
+                await turn_away(interaction, reason)
             return
         reply = Reply(Request(interaction, self.club))
-        with self.admission.visit(player), metrics.ANSWERS.time():
+        with self.admission.answering(player), metrics.ANSWERS.time():
             if delay := self.admission.delay(player):
                 await asyncio.sleep(delay)
             await reply.run(handler)
@@ -120,7 +123,7 @@ class Winery(discord.AutoShardedClient):
             try:
                 await self.tree.sync()
             except failures.UNDELIVERED as error:
-                if failures.is_passing(error):
+                if failures.is_temporary(error):
                     log.warning("The commands will be sent again shortly: %s", error)
                     return
                 log.error("Discord kept the commands it had, as it refused the new ones: %s", error)

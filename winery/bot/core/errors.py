@@ -4,7 +4,7 @@ import logging
 import secrets
 
 from winery.bot.core import metrics
-from winery.bot.core.request import Request
+from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import EXPLAINERS
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, rows, show_my_game
@@ -15,7 +15,7 @@ from winery.play.runtime.club import NotSaved
 log = logging.getLogger(__name__)
 
 
-def explain(request: Request, error: Exception) -> Screen:
+def explain(request: Request, error: Exception) -> Answer:
     if not isinstance(error, Refusal):
         return _apology(error)
     if explainer := EXPLAINERS.get(type(error)):
@@ -25,8 +25,8 @@ def explain(request: Request, error: Exception) -> Screen:
     return refusal_screen(error, show_my_game(), Control(Act.COMMAND, detail="help").button("Help"))
 
 
-def refusal_screen(error: Refusal, *ways_on: Button) -> Screen:
-    return Screen([markup.refusal(error), *rows(*ways_on)])
+def refusal_screen(error: Refusal, *next_steps: Button) -> Screen:
+    return Screen([markup.refusal(error), *rows(*next_steps)])
 
 
 def _apology(error: Exception) -> Screen:

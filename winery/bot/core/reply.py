@@ -13,9 +13,9 @@ from winery.bot.core import metrics
 from winery.bot.core.admission import TooMuchAtOnce
 from winery.bot.core.errors import explain
 from winery.bot.core.request import Handler, Request
-from winery.bot.display.screen import Message, Screen, Where, build
+from winery.bot.core.tracking import MessageTracker
+from winery.bot.display.screen import Message, Screen, SilentAnswer, Where, build
 from winery.bot.sending import failures
-from winery.bot.sending.post_edits import note_shown
 
 log = logging.getLogger(__name__)
 
@@ -37,10 +37,10 @@ def _log_undelivered(error: Exception) -> None:
     log.log(level, "A reply was not delivered: %s", str(error) or repr(error))
 
 
-async def turn_away(interaction: discord.Interaction, excuse: str) -> None:
-    """As cheaply as can be, since the reason may be that there is no time."""
+async def turn_away(interaction: discord.Interaction, reason: str) -> None:
+    """It does as little as possible, since the bot may be overloaded."""
     metrics.TROUBLES.labels("turned_away").inc()
-    message = await build(Screen([excuse]), attach=False)
+    message = await build(Screen([reason]), attach=False)
     with suppress(*failures.UNDELIVERED):
         await interaction.response.send_message(view=message.view, ephemeral=True)
 
@@ -53,6 +53,7 @@ class Reply:
         self.acknowledged = False
         self._sent: Callable[..., Awaitable[object]] | None = None
         """Edits the message last delivered."""
+        self._tracker = MessageTracker(request)
         self._deferring: asyncio.Task[None] | None = None
         self.thinking: Where | None = None
         """Who sees the "thinking…" message that a deferral has left for the answer to replace."""
@@ -66,13 +67,14 @@ class Reply:
                 deadline.cancel()
             if self._deferring:
                 await self._deferring
-            if not self.acknowledged and any(screen.is_heavy for screen in self.screens):
+            if not self.acknowledged and any(screen.has_animation for screen in self.screens):
                 await self._defer()  # On a home connection the upload alone can miss the deadline.
             if isinstance(prepared, discord.ui.Modal):
                 await self._open(prepared)
-            elif not prepared:
+            elif isinstance(prepared, SilentAnswer):
                 if not self.acknowledged:
                     await self._defer()  # On a button, that acknowledges it and shows nothing.
+                await self._tracker.pressed(prepared.post_id)
             else:
                 for screen, message in zip(self.screens, prepared, strict=True):
                     await self._deliver(screen, message)
@@ -83,11 +85,11 @@ class Reply:
             log.exception("A reply failed")
 
     async def follow_up(self) -> None:
-        """Whatever the last screen left for afterwards."""
-        if not (self._sent and self.screens and (afterwards := self.screens[-1].afterwards)):
-            return
+        """What can wait until the answer is delivered, and need not count against the player."""
+        afterwards = self.screens[-1].afterwards if self.screens else None
         try:
-            if screen := await afterwards():
+            await self._tracker.collapse_replaced()
+            if self._sent and afterwards and (screen := await afterwards()):
                 message = await build(screen, attach=self.request.may_attach)
                 await self._sent(view=message.view, attachments=message.files)
         except failures.UNDELIVERED as error:
@@ -95,12 +97,12 @@ class Reply:
         except Exception:
             log.exception("What follows a reply failed")
 
-    async def _prepare(self, handler: Handler) -> list[Message] | discord.ui.Modal:
+    async def _prepare(self, handler: Handler) -> list[Message] | SilentAnswer | discord.ui.Modal:
         try:
             result = await handler(self.request)
         except Exception as error:
             result = explain(self.request, error)
-        if isinstance(result, discord.ui.Modal):
+        if isinstance(result, SilentAnswer | discord.ui.Modal):
             return result
         self.screens = result if isinstance(result, tuple) else (result,)
         if any(screen.is_slow and not screen.follows for screen in self.screens):
@@ -176,6 +178,8 @@ class Reply:
             await interaction.edit_original_response(view=done.view)
             self.thinking = None
         original = not self.acknowledged or in_place or self.thinking is not None
+        if screen.follows and public and original:
+            await self._tracker.about_to_post(screen.follows.id)
         sent: discord.Message | None
         if not original:
             sent = await interaction.followup.send(
@@ -193,8 +197,5 @@ class Reply:
             sent = response.resource if isinstance(response.resource, discord.Message) else None
         self.acknowledged, self.thinking = True, None
         self._sent = interaction.edit_original_response if original else getattr(sent, "edit", None)
-        is_copy = screen.where is Where.PRIVATE and screen.stays_current and original
-        if screen.follows and sent and (public or in_place or is_copy):
-            await note_shown(self.request, screen, sent, new=public, original=original)
-        elif screen.board_of and sent and not in_place:
-            await note_shown(self.request, screen, sent, new=True, original=original)
+        if sent:
+            await self._tracker.shown(screen, sent, in_place=in_place, original=original)

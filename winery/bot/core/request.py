@@ -11,7 +11,7 @@ import discord
 
 from winery.bot.core.admission import Admission
 from winery.bot.display.controls import Control, UnknownControl
-from winery.bot.display.screen import Screen
+from winery.bot.display.screen import Screen, SilentAnswer
 from winery.bot.sending import discord_internals
 from winery.engine.errors import Refusal
 from winery.play.runtime.club import Caller, Club
@@ -62,7 +62,7 @@ class Request:
     def slow_work(self) -> AbstractContextManager[None]:
         """Refuses a caller who has had their share of it."""
         admission: Admission = self.interaction.client.admission
-        return admission.slow_work(self.interaction.user.id, self.club.now().timestamp())
+        return admission.slow_work(self.interaction.user.id, self.club.monotonic())
 
     def resolved(self, kind: str) -> dict[str, Any]:
         """What Discord says of the one picked in a menu of `channels` or `roles`."""
@@ -113,7 +113,7 @@ class Request:
         raise UnknownControl
 
     @property
-    def handed_back(self) -> str:
+    def text_shown_back(self) -> str:
         """The text that a form's refusal showed, read from that message so that none is stored."""
         shown = self.interaction.message.components if self.interaction.message else []
         texts = (part.content for part in shown if isinstance(part, discord.TextDisplay))
@@ -124,6 +124,5 @@ class Request:
         return cast(dict[str, Any], self.interaction.data or {})
 
 
-Answer = Screen | tuple[Screen, ...] | discord.ui.Modal
-"""No screens at all means a press that is acknowledged in silence."""
+Answer = Screen | tuple[Screen, ...] | SilentAnswer | discord.ui.Modal
 Handler = Callable[[Request], Awaitable[Answer]]

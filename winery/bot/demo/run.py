@@ -11,12 +11,12 @@ from discord import Permissions
 from winery.bot.core.client import Winery
 from winery.bot.demo.page import catch_up, demo_page
 from winery.bot.hosting.timers import timers
-from winery.bot.server.champions import crown
-from winery.bot.server.day_post import post_recaps
 from winery.play.runtime.club import Caller
 from winery.play.runtime.demo_past import play_past_week
 from winery.play.runtime.opening import open_club
-from winery.play.server.day_post import change_server
+from winery.play.server.champions import decide_champions
+from winery.play.server.day_post import enqueue_day_posts
+from winery.play.server.settings import change_server
 
 _ADVICE = '"Viewing as" switches between a newcomer and a regular. Press Ctrl+C to stop it.'
 
@@ -40,8 +40,10 @@ async def run_demo(*, browser: bool) -> None:
             regulars += [Caller(n, f"Player {n}", guild.id) for n in (3, 4)]
             await play_past_week(club, regulars)
             await change_server(club, guild.id, channel_id=channel.id)
-            await crown(bot, club)
-            await post_recaps(bot, club)
+            for job in (decide_champions, enqueue_day_posts):
+                await job(club)
+                await bot.sender.start_due()
+                await asyncio.gather(*bot.sender.tries)
             await players[0].slash(channel, "winery new")
             async with timers(bot), demo_page(env, club, channel, players) as page:
                 print(f"The demo is at {page.url}\n{_ADVICE}", flush=True)

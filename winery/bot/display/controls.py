@@ -115,26 +115,27 @@ class Act(StrEnum):
     SECOND = "second"
 
 
-_ACTS = frozenset(Act)
+_ACTS: dict[str, Act] = {act.value: act for act in Act}
 
 
 class Control(NamedTuple):
-    act: Act
+    act: str
+    """One of `Act`, or a name that a mode has declared for itself."""
     game: int = 0
     """The id of what it acts on, which is nearly always a game."""
     revision: int = 0
     detail: str = ""
 
     @classmethod
-    def on(cls, game: Game, act: Act, detail: str = "") -> "Control":
+    def on(cls, game: Game, act: str, detail: str = "") -> "Control":
         return cls(act, game.id, game.revision, detail)
 
     @classmethod
     def read(cls, custom_id: str) -> "Control":
         found = _FORMAT.fullmatch(custom_id)
-        if not found or found[1] not in _ACTS or int(found[2], 16) >= 2**63:
+        if not found or int(found[2], 16) >= 2**63:
             raise UnknownControl
-        return cls(Act(found[1]), int(found[2], 16), int(found[3]), found[4])
+        return cls(_ACTS.get(found[1], found[1]), int(found[2], 16), int(found[3]), found[4])
 
     @property
     def id(self) -> str:

@@ -45,7 +45,7 @@ Part = str | Picture | Download | ui.Item[Any]
 
 
 class Follows(NamedTuple):
-    """The race, co-op game or challenge that a screen shows, and as of which revision."""
+    """The post that a screen shows, and at which revision."""
 
     id: int
     revision: int
@@ -62,8 +62,10 @@ class Screen:
     """Whether, as a private copy of a post, it is edited at that post's main events."""
     board_of: int | None = None
     """The id of the game, if this is one player's board."""
-    retires: bool = False
+    collapses_previous_board: bool = False
     """Whether, as a new message, it cuts that game's last board down to a line."""
+    redrawn_with: Follows | None = None
+    """The post at whose main events this player's board is drawn again."""
 
     @property
     def is_slow(self) -> bool:
@@ -73,9 +75,16 @@ class Screen:
         return replace(self, parts=[instead if _is_slow(part) else part for part in self.parts])
 
     @property
-    def is_heavy(self) -> bool:
-        """Whether it has an animation, which can run to megabytes."""
+    def has_animation(self) -> bool:
+        """One can run to megabytes."""
         return any(isinstance(part, Picture) and part.name.endswith(".gif") for part in self.parts)
+
+
+@dataclass(frozen=True)
+class SilentAnswer:
+    """A press on a public post that is acknowledged, and shows nothing."""
+
+    post_id: int
 
 
 def _is_slow(part: Part) -> bool:
@@ -114,8 +123,8 @@ async def build(screen: Screen, *, attach: bool) -> Message:
 async def _drawn(picture: Picture) -> bytes:
     """A board takes under a millisecond, less than handing it to a thread and back.
 
-    It does push all else out of the processor's cache. So it yields on each side, and a busy bot
-    then makes all the waiting screens, draws all their boards, and sends them all, in that order.
+    Drawing does flush the processor's cache. Yielding before and after makes a busy bot draw all
+    the waiting boards together, which is quicker than alternating with other work.
     """
     if picture.slow:
         return await asyncio.get_running_loop().run_in_executor(_SLOW_PICTURES, picture.draw)

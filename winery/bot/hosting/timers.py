@@ -1,4 +1,4 @@
-"""What the bot does unprompted. Each reads what is due from the database, so restarts are safe."""
+"""Running everything that repeats. Each job has a task of its own, so none waits for another."""
 
 import asyncio
 import logging
@@ -7,41 +7,45 @@ from contextlib import asynccontextmanager
 from functools import partial
 
 from winery.bot.core.client import Winery
-from winery.bot.core.router import TIMERS
-from winery.bot.sending.post_edits import Edits, update_posts
+from winery.bot.sending.sender import TICK
 from winery.play.runtime.background import stop_if_cancelled
-from winery.play.runtime.upkeep import keep_backups, tidy
+from winery.play.runtime.club import Club
+from winery.play.runtime.timed_jobs import timed_jobs
+from winery.play.runtime.upkeep import keep_backups
 
 log = logging.getLogger(__name__)
+
+_PAUSE_AFTER_FAILURE = 2
+"""Seconds at least, so that a database that is down does not fill the log."""
 
 
 @asynccontextmanager
 async def timers(bot: Winery, database_url: str = "") -> AsyncIterator[None]:
     """The database is backed up if its address is given."""
-    edits: Edits = {}
-    jobs: tuple[tuple[float, Callable[[], Awaitable[object]]], ...] = (
-        *((seconds, partial(timer, bot, bot.club)) for seconds, timer in TIMERS),
+    jobs: list[tuple[float, Callable[[], Awaitable[object]]]] = [
+        *((seconds, partial(job, bot.club)) for job, seconds in timed_jobs().items()),
+        (TICK, bot.sender.start_due),
         (20, bot.sync_commands),
-        (300, partial(tidy, bot.club)),
-        (1, partial(update_posts, bot, bot.club, edits)),
-    )
+    ]
     if database_url:
-        jobs += ((3600, partial(keep_backups, bot.club, database_url)),)
-    tasks = [asyncio.create_task(_every(*job)) for job in jobs]
+        jobs.append((3600, partial(keep_backups, bot.club, database_url)))
+    tasks = [asyncio.create_task(_repeat(bot.club, *job)) for job in jobs]
     try:
         yield
     finally:
-        tasks += edits.values()
+        tasks += bot.sender.tries
         for task in tasks:
             task.cancel()
         await asyncio.wait(tasks)
 
 
-async def _every(seconds: float, job: Callable[[], Awaitable[object]]) -> None:
+async def _repeat(club: Club, seconds: float, job: Callable[[], Awaitable[object]]) -> None:
+    """At once, and then at each multiple of `seconds` on the clock: every 60 is on the minute."""
     while True:
         try:
             await job()
         except Exception:
             log.exception("A timed job failed, and will run again")
+            await asyncio.sleep(_PAUSE_AFTER_FAILURE)
         stop_if_cancelled()
-        await asyncio.sleep(seconds)
+        await asyncio.sleep(seconds - club.now().timestamp() % seconds)

@@ -1,32 +1,37 @@
 """Challenges: posting one, its public message, and a taker's board."""
 
+from dataclasses import replace
+
 from discord import ButtonStyle
 
 from winery.bot.board.message import board_screen
-from winery.bot.board.status import par
-from winery.bot.board.view import ModeView
+from winery.bot.board.status import figures, par
+from winery.bot.board.view import Board, Finish, Heading, ModeView
 from winery.bot.core.request import Answer, Request
-from winery.bot.core.router import control, draws_post
+from winery.bot.core.router import control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, Row
 from winery.bot.display.screen import Follows, Screen, Where
+from winery.bot.sending.post_edits import draws_post
 from winery.data.playing.games import ModeName, Status
 from winery.engine.text import counted
 from winery.play.modes.base import Seat
-from winery.play.modes.challenge import Challenge, look, post_challenge, take_challenge
+from winery.play.modes.challenge import Challenge, find_challenge, post_challenge, take_challenge
 from winery.play.runtime.club import Club
 
 _ROWS = 10
 
 
 class ChallengeView(ModeView[Challenge]):
-    without_par = ""  # The challenger has won it.
+    def heading(self, seat: Seat[Challenge]) -> Heading:
+        return replace(super().heading(seat), figures=figures(seat.game, known_winnable=True))
 
-    def lines(self, seat: Seat[Challenge]) -> list[str]:
-        return [_standing(seat.context, seat.caller.id)]
+    def board(self, seat: Seat[Challenge], note: str) -> Board:
+        return replace(super().board(seat, note), lines=[_standing(seat.context, seat.caller.id)])
 
-    def finish_lines(self, seat: Seat[Challenge]) -> list[str]:
-        return [*super().finish_lines(seat), *self.lines(seat)]
+    def finish(self, seat: Seat[Challenge]) -> Finish:
+        usual = super().finish(seat)
+        return replace(usual, lines=[*usual.lines, _standing(seat.context, seat.caller.id)])
 
 
 VIEW = ChallengeView()
@@ -38,7 +43,7 @@ async def post(request: Request) -> Screen:
     return challenge_screen(posted, Where.PUBLIC)
 
 
-@control(Act.TAKE_CHALLENGE, greets=True)
+@control(Act.TAKE_CHALLENGE, enrols=True)
 async def take(request: Request) -> Answer:
     seat = await take_challenge(request.club, request.caller, request.control.game)
     return challenge_screen(seat.context, Where.HERE), board_screen(seat)
@@ -46,7 +51,7 @@ async def take(request: Request) -> Answer:
 
 @draws_post(ModeName.CHALLENGE)
 async def current_post(club: Club, challenge_id: int) -> Screen:
-    return challenge_screen(await look(club, challenge_id), Where.HERE)
+    return challenge_screen(await find_challenge(club, challenge_id), Where.HERE)
 
 
 def challenge_screen(challenge: Challenge, where: Where) -> Screen:
@@ -61,6 +66,8 @@ def challenge_screen(challenge: Challenge, where: Where) -> Screen:
     lines = [f"## ⚔️ {boast}", f"-# {about}"]
     if poster and rating and rating.proved and poster.moves == rating.par:
         lines.append("-# That is proved shortest, so the best you can do is tie.")
+    if challenge.solution_shown:
+        lines.append("-# A race's replay shows this win, so every result counts as assisted.")
     standings = challenge.standings
     lines += [
         f"{markup.place(rank)} "

@@ -1,19 +1,22 @@
 """`/winery puzzle`, and today's puzzle."""
 
-from discord import ButtonStyle, Client, app_commands
+from dataclasses import replace
+
+from discord import ButtonStyle, app_commands
 from discord.app_commands import Choice
 
+from winery.bot.board import status
 from winery.bot.board.keypad import alternatives
 from winery.bot.board.message import board_screen
 from winery.bot.board.more import question_screen
-from winery.bot.board.view import ModeView
+from winery.bot.board.view import Board, Finish, Heading, ModeView, MoreMenu, NextGame
 from winery.bot.core.request import Request
-from winery.bot.core.router import command, control, every
+from winery.bot.core.router import command, control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
 from winery.bot.display.options import GAME_CHOICES, WHICH_GAME
 from winery.bot.display.screen import Screen, Where
-from winery.data.playing.games import Game
+from winery.data.playing.games import Game, Status
 from winery.engine.cards import Card
 from winery.engine.history import History
 from winery.engine.notation.descriptions import describe_move
@@ -28,77 +31,87 @@ from winery.play.modes import allowed
 from winery.play.modes.base import Seat
 from winery.play.modes.puzzle.mode import (
     PuzzleState,
+    RunContext,
+    SkipEndsRun,
     new_puzzle,
     next_puzzle,
     open_daily_puzzle,
-    show_answer,
 )
-from winery.play.modes.puzzle.supply import keep_daily_puzzles
-from winery.play.runtime.club import Club
+from winery.play.modes.puzzle.rules import AnyPuzzleContext, show_answer
 
-PuzzleSeat = Seat[PuzzleState]
+RETRY = "Retry"
 
 
-class PuzzleView(ModeView[PuzzleState]):
-    another_label = "Skip"
-    next_label = "Next puzzle"
-    restart_label = "Retry"
+class PuzzleBoard(ModeView[AnyPuzzleContext]):
+    """What every puzzle shows, alone or in a sprint."""
 
-    def title(self, game: Game) -> str:
-        return f"Puzzle for {game.day.day} {game.day:%b}" if game.day else super().title(game)
-
-    def byline(self, seat: PuzzleSeat) -> str:
-        return f"run of {seat.context.run}" if seat.context.run and not seat.game.day else ""
-
-    def figures(self, seat: PuzzleSeat) -> str:
+    def heading(self, seat: Seat[AnyPuzzleContext]) -> Heading:
         puzzle = seat.context.puzzle
-        return f"🎯 **Get {markup.cards(str(puzzle.goal))} home in {counted(puzzle.taps, 'tap')}**"
+        goal, taps = markup.cards(str(puzzle.goal)), counted(puzzle.taps, "tap")
+        return Heading("", f"🎯 **Get {goal} home in {taps}**")
 
-    def lines(self, seat: PuzzleSeat) -> list[str]:
-        return [f"💡 {_answer(seat.context.puzzle)}"] if seat.game.assisted else []
+    def board(self, seat: Seat[AnyPuzzleContext], note: str) -> Board:
+        game, puzzle, left = seat.game, seat.context.puzzle, seat.context.taps_left(seat.game)
+        if not game.history.turns:
+            last_line = ""
+        elif left:
+            last_line = f"{left} left · {status.news(game, note)}"
+        else:
+            goal = markup.cards(str(puzzle.goal))
+            last_line = f"**Out of taps,** and {goal} is not home. Retry is free."
+        lines = [f"💡 {_answer(puzzle)}"] if game.assisted else []
+        return Board(last_line, [], lines, "Only a card's button costs a tap.")
 
-    def opening(self, seat: PuzzleSeat) -> str:
-        return "Only a card's button costs a tap."
-
-    def status(self, seat: PuzzleSeat, usual: str) -> str:
-        if not seat.game.history.turns:
-            return f"-# {self.opening(seat)}"
-        if not seat.context.taps_left:
-            goal = markup.cards(str(seat.context.puzzle.goal))
-            return f"**Out of taps,** and {goal} is not home. Retry is free."
-        return f"{seat.context.taps_left} left · {usual.splitlines()[-1].removeprefix('-# ')}"
-
-    def marked(self, seat: PuzzleSeat) -> tuple[Card, ...]:
+    def marked(self, seat: Seat[AnyPuzzleContext]) -> tuple[Card, ...]:
         return (seat.context.puzzle.goal,)
 
-    def last_row(self, seat: PuzzleSeat, usual: list[Button]) -> list[Button]:
+    def more(self, seat: Seat[AnyPuzzleContext]) -> MoreMenu:
+        return replace(super().more(seat), restart_label=RETRY)
+
+
+class PuzzleView(PuzzleBoard[RunContext]):
+    def title(self, game: Game) -> str:
+        day = PuzzleState.of(game).day
+        return f"Puzzle for {day.day} {day:%b}" if day else super().title(game)
+
+    def heading(self, seat: Seat[RunContext]) -> Heading:
+        run = 0 if PuzzleState.of(seat.game).day else seat.context.progress.run
+        return replace(super().heading(seat), byline=f"run of {run}" if run else "")
+
+    def board(self, seat: Seat[RunContext], note: str) -> Board:
         game = seat.game
-        answer = [] if game.assisted else [Control.on(game, Act.ANSWER).button("Answer")]
-        return retry_buttons(
-            seat, *answer, *[todays_puzzle()] * (not (game.day or game.history.turns))
+        others = [] if game.assisted else [Control.on(game, Act.ANSWER).button("Answer")]
+        if not (PuzzleState.of(game).day or game.history.turns):
+            others.append(todays_puzzle())
+        return replace(super().board(seat, note), last_row=retry_buttons(seat, *others))
+
+    def next_game(self, game: Game) -> NextGame:
+        return NextGame(Control.on(game, Act.NEXT_PUZZLE), "Next puzzle", "Skip")
+
+    def finish(self, seat: Seat[RunContext]) -> Finish:
+        game, onward = seat.game, self.next_game(seat.game).button()
+        if game.status is not Status.SOLVED:
+            return Finish(["You skipped this one."], rows(onward))
+        share = Control.on(game, Act.SHARE_PUZZLE).button("Share")
+        return Finish(
+            [f"### 🧩 Solved in {counted(seat.context.puzzle.taps, 'tap')}!", _how(seat)],
+            rows(onward, share if PuzzleState.of(game).day else todays_puzzle()),
         )
 
-    def another(self, game: Game) -> Control:
-        return Control.on(game, Act.NEXT_PUZZLE)
-
-    def finish_lines(self, seat: PuzzleSeat) -> list[str]:
-        return [f"### 🧩 Solved in {counted(seat.context.puzzle.taps, 'tap')}!", _how(seat)]
-
-    def finish_rows(self, seat: PuzzleSeat) -> list[Row]:
-        game = seat.game
-        other = Control.on(game, Act.SHARE_PUZZLE).button("Share") if game.day else todays_puzzle()
-        return rows(self.another(game).button(self.next_label, ButtonStyle.success), other)
+    def stats_lines(self, stats: int) -> list[str]:
+        return [f"**Puzzles** · best run {stats}"]
 
 
 VIEW = PuzzleView()
 
 
-def retry_buttons(seat: PuzzleSeat, *others: Button) -> list[Button]:
+def retry_buttons(seat: Seat[AnyPuzzleContext], *others: Button) -> list[Button]:
     if Ability.UNDO not in allowed(seat):
         return list(others)
-    retry = Control.on(seat.game, Act.RESTART).button(VIEW.restart_label, ButtonStyle.primary)
+    retry = Control.on(seat.game, Act.RESTART).button(RETRY, ButtonStyle.primary)
     instead = alternatives(seat.game, autoplay=True)
-    return [*instead, retry, *others] if seat.context.taps_left else [retry, *others, *instead]
+    has_taps = seat.context.taps_left(seat.game)
+    return [*instead, retry, *others] if has_taps else [retry, *others, *instead]
 
 
 def todays_puzzle() -> Button:
@@ -118,11 +131,15 @@ async def puzzle(request: Request, game: str = WINERY.id, difficulty: str | None
 async def another(request: Request) -> Screen:
     """It takes the last one's place, unless that is the day's and may yet be shared."""
     last = await find_seat(request.club, request.caller, request.game_id)
-    seat = await next_puzzle(request.club, last)
-    return board_screen(seat, None if last.game.day else Where.HERE)
+    try:
+        seat = await next_puzzle(request.club, last, confirmed=request.chosen == "sure")
+    except SkipEndsRun as warning:
+        yes = Control.on(last.game, Act.NEXT_PUZZLE, "sure").button("Skip it")
+        return question_screen(last, f"**Skip this puzzle?** {warning}", yes)
+    return board_screen(seat, None if PuzzleState.of(last.game).day else Where.HERE)
 
 
-@control(Act.DAILY_PUZZLE, greets=True)
+@control(Act.DAILY_PUZZLE, enrols=True)
 async def today(request: Request) -> Screen:
     return board_screen(await open_daily_puzzle(request.club, request.caller))
 
@@ -142,7 +159,7 @@ async def answer(request: Request) -> Screen:
 async def share(request: Request) -> Screen:
     """It names no card."""
     seat = await find_seat(request.club, request.caller, request.game_id)
-    if not (isinstance(seat.context, PuzzleState) and seat.game.is_over):
+    if not (isinstance(seat.context, RunContext) and seat.game.status is Status.SOLVED):
         raise UnknownControl
     await share_once(request.club, seat)
     squares = ("🟨" if seat.game.assisted else "🟩") * seat.context.puzzle.taps
@@ -152,12 +169,7 @@ async def share(request: Request) -> Screen:
     return Screen([text, Row(todays_puzzle())], Where.PUBLIC)
 
 
-@every(3600)
-async def prepare_puzzles(_client: Client, club: Club) -> None:
-    keep_daily_puzzles(club)
-
-
-def _how(seat: PuzzleSeat) -> str:
+def _how(seat: Seat[RunContext]) -> str:
     game, streak = seat.game, seat.context.streak
     tries = counted(game.undos, "undo") if game.undos else "first try"
     how = "saw the answer" if game.assisted else tries

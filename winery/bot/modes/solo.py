@@ -5,7 +5,7 @@ from dataclasses import replace
 from discord import ButtonStyle, SelectOption, app_commands
 
 from winery.bot.board.message import board_screen
-from winery.bot.board.view import ModeView
+from winery.bot.board.view import Board, Finish, ModeView, MoreMenu
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
@@ -18,7 +18,7 @@ from winery.bot.display.options import (
     DealNumber,
 )
 from winery.bot.display.screen import Screen, Where
-from winery.data.playing.games import Game
+from winery.data.playing.games import Game, Status
 from winery.data.records import GENTLE
 from winery.engine.lessons import lessons_for
 from winery.engine.notation.board_readings import board_readings
@@ -27,7 +27,7 @@ from winery.engine.rules import WINERY, find_rules
 from winery.play.game.seats import find_seat
 from winery.play.modes import solo
 from winery.play.modes.base import Seat
-from winery.play.players.people import set_preference
+from winery.play.players.settings import set_preference
 
 
 class SoloView(ModeView[str | None]):
@@ -38,31 +38,34 @@ class SoloView(ModeView[str | None]):
             return f"{game.rules.name} (imported)"
         return f"{game.rules.name} #{game.number}" if game.number else game.rules.name
 
-    def opening(self, seat: Seat[str | None]) -> str:
-        game = seat.game
+    def board(self, seat: Seat[str | None], note: str) -> Board:
+        board, game = super().board(seat, note), seat.game
         if not _is_gentle(game):
-            return "Unranked. Tap a card's button." if game.day else super().opening(seat)
+            return replace(board, opening="Unranked. Tap a card's button.") if game.day else board
+        if not (game.hint or (board.last_row and game.history.turns)):
+            board = replace(board, last_row=[*_for_beginners(seat), *board.last_row])
         marked = seat.player.marks and not seat.player.text_only
-        return (
+        rules = (
             f"Send all 52 cards home, ace to king. A card goes on one that is "
             f"{game.rules.building.value}. "
             "A green button sends its card home, blue builds, grey puts it in a free space."
-        ) + " Dig for the marked cards." * marked
+        )
+        return replace(board, opening=f"{rules} Dig for the marked cards." if marked else rules)
 
-    def last_row(self, seat: Seat[str | None], usual: list[Button]) -> list[Button]:
-        if seat.game.hint or (usual and seat.game.history.turns):
-            return usual
-        return [*_for_beginners(seat), *usual]
+    def more(self, seat: Seat[str | None]) -> MoreMenu:
+        extra = [*other_rules(seat.game), *rows(*_for_beginners(seat))]
+        return replace(super().more(seat), rows=extra)
 
-    def more(self, seat: Seat[str | None]) -> list[Row]:
-        return [*other_rules(seat.game), *rows(*_for_beginners(seat))]
-
-    def finish_rows(self, seat: Seat[str | None]) -> list[Row]:
+    def finish(self, seat: Seat[str | None]) -> Finish:
+        usual = super().finish(seat)
         if seat.context is None:
-            return super().finish_rows(seat)
+            return usual
         harder = Control.on(seat.game, Act.NEW, f"{seat.game.rules.id} {seat.context}")
         step_up = Row(harder.button(f"Ready for {seat.context}?", ButtonStyle.primary))
-        return [*super().finish_rows(seat), step_up]
+        return replace(usual, rows=[*usual.rows, step_up])
+
+    def stats_lines(self, stats: list[Status]) -> list[str]:
+        return [f"**Imported** · won {stats.count(Status.WON)} of {len(stats)}"]
 
 
 VIEW = SoloView()
@@ -86,7 +89,7 @@ async def new(
     )
 
 
-@control(Act.NEW, greets=True)
+@control(Act.NEW, enrols=True)
 async def new_deal(request: Request) -> Screen:
     private = None
     if request.game_id:
@@ -96,7 +99,7 @@ async def new_deal(request: Request) -> Screen:
     return await new(request, game, None, difficulty or None, private)
 
 
-@control(Act.SAME_DEAL, greets=True)
+@control(Act.SAME_DEAL, enrols=True)
 async def same_deal(request: Request) -> Screen:
     if request.game_id is None:
         raise UnknownControl

@@ -1,44 +1,52 @@
 """A racer's board in a sprint."""
 
-from discord import ButtonStyle
+from dataclasses import replace
 
 from winery.bot.board.message import board_screen
+from winery.bot.board.view import Board, Finish, Heading, NextGame
 from winery.bot.core.request import Request
 from winery.bot.core.router import control
-from winery.bot.display.controls import Act, Button, Control, Row, rows
+from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Screen, Where
-from winery.bot.modes.puzzle import PuzzleSeat, PuzzleView, retry_buttons
-from winery.bot.modes.race.board import onward, standing
-from winery.data.playing.games import Game
-from winery.play.modes.sprint import next_in_sprint, race_of
+from winery.bot.modes.puzzle import PuzzleBoard, retry_buttons
+from winery.bot.modes.race.board import next_buttons, standing
+from winery.data.groups.entrants import Entrant
+from winery.data.playing.games import Game, Status
+from winery.play.modes.base import Seat
+from winery.play.modes.race.sprint_puzzles import SprintState
+from winery.play.modes.sprint import SprintContext, next_in_sprint
 
 
-class SprintView(PuzzleView):
+class SprintView(PuzzleBoard[SprintContext]):
     def title(self, game: Game) -> str:
-        return f"Sprint, puzzle {game.exercise.run + 1 if game.exercise else 1}"
+        return f"Sprint, puzzle {SprintState.of(game).index + 1}"
 
-    def byline(self, seat: PuzzleSeat) -> str:
-        entrant = race_of(seat).entrant(seat.caller.id)
-        return f"{entrant.cards_home} solved" if entrant else ""
+    def heading(self, seat: Seat[SprintContext]) -> Heading:
+        racer = seat.context.race.entrant(seat.caller.id)
+        return replace(super().heading(seat), byline=f"{racer.solved} solved" if racer else "")
 
-    def lines(self, seat: PuzzleSeat) -> list[str]:
-        return [*super().lines(seat), standing(race_of(seat), seat.caller.id)]
+    def board(self, seat: Seat[SprintContext], note: str) -> Board:
+        usual, race = super().board(seat, note), seat.context.race
+        skip = self.next_game(seat.game).control.button("Skip")
+        return replace(
+            usual,
+            lines=[*usual.lines, standing(race, seat.caller.id)],
+            last_row=retry_buttons(seat, skip) if race.is_on else next_buttons(race),
+        )
 
-    def last_row(self, seat: PuzzleSeat, usual: list[Button]) -> list[Button]:
-        if not race_of(seat).is_on:
-            return onward(race_of(seat))
-        return retry_buttons(seat, self.another(seat.game).button("Skip"))
+    def next_game(self, game: Game) -> NextGame:
+        return NextGame(Control.on(game, Act.NEXT_IN_SPRINT), "Next puzzle", "Skip")
 
-    def another(self, game: Game) -> Control:
-        return Control.on(game, Act.NEXT_IN_SPRINT)
+    def finish(self, seat: Seat[SprintContext]) -> Finish:
+        race, is_solved = seat.context.race, seat.game.status is Status.SOLVED
+        buttons = [self.next_game(seat.game).button()] if race.is_on else next_buttons(race)
+        outcome = "### 🧩 Solved!" if is_solved else "You skipped this one."
+        return Finish([outcome, standing(race, seat.caller.id)], rows(*buttons))
 
-    def finish_lines(self, seat: PuzzleSeat) -> list[str]:
-        return ["### 🧩 Solved!", standing(race_of(seat), seat.caller.id)]
-
-    def finish_rows(self, seat: PuzzleSeat) -> list[Row]:
-        if not race_of(seat).is_on:
-            return rows(*onward(race_of(seat)))
-        return rows(self.another(seat.game).button(self.next_label, ButtonStyle.success))
+    def stats_lines(self, stats: list[Entrant]) -> list[str]:
+        firsts = sum(one.rank == 1 and one.solved > 0 for one in stats)
+        most = max(one.solved for one in stats)
+        return [f"**Sprints** · won {firsts} of {len(stats)} · best {most} solved"]
 
 
 VIEW = SprintView()

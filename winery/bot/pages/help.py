@@ -33,7 +33,7 @@ async def show(_request: Request) -> Screen:
     return Screen(parts)
 
 
-@control(Act.COMMAND, greets=True)
+@control(Act.COMMAND, enrols=True)
 async def run_command(request: Request) -> Answer:
     """As if it were typed with no options."""
     if not any(request.chosen in names for names in (["help"], *_GROUPS.values())):

@@ -10,14 +10,14 @@ from winery.bot.core.router import command, control
 from winery.bot.display.controls import Act, Control, Row
 from winery.bot.display.screen import Download, Screen, Where
 from winery.engine.text import counted
-from winery.play.players import people
+from winery.play.players import personal_data
 
 
-@command("mydata", "Download or erase everything kept about you", greets=False)
+@command("mydata", "Download or erase everything kept about you", enrols=False)
 @control(Act.MY_DATA)
 async def show(request: Request) -> Screen:
     with request.slow_work():
-        data, counts = await people.download(request.club, request.caller)
+        data, counts = await personal_data.download(request.club, request.caller)
     file = Download("winery-data.json", data)
     if len(data) > request.interaction.filesize_limit // 2:
         file = Download(f"{file.name}.gz", await asyncio.to_thread(gzip.compress, data))
@@ -47,7 +47,7 @@ async def ask(_request: Request) -> Screen:
 
 @control(Act.ERASE)
 async def erase(request: Request) -> Screen:
-    await people.erase(request.club, request.caller)
+    await personal_data.erase(request.club, request.caller)
     return Screen(
         ["Your data is erased. Messages already posted stay in their channels."], Where.HERE
     )

@@ -22,7 +22,7 @@ from winery.engine.notation.descriptions import describe_rules, describe_strateg
 from winery.engine.rules import GAMES, WINERY, Rules, find_rules
 from winery.engine.taps import Landing, all_choices, landing
 from winery.play.game.seats import find_seat
-from winery.play.players.people import preferences
+from winery.play.players.settings import preferences
 from winery.render.board import Scene
 
 _BUTTONS = "Green buttons go home, blue build, grey use a free space."
@@ -49,7 +49,7 @@ async def open_page(request: Request) -> Screen:
     )
 
 
-def _ways_on(rules: Rules, board: Game | None) -> list[Button]:
+def _next_steps(rules: Rules, board: Game | None) -> list[Button]:
     play = Control(Act.NEW, board.id if board else 0, 0, rules.id).button(
         "Play", ButtonStyle.success
     )
@@ -69,7 +69,7 @@ def _screen(rules: Rules, player: Player, board: Game | None, where: Where) -> S
             f"**To win more**\n{_points(describe_strategy(rules))}",
             table(Scene.of(example, four_colour=player.four_colour), player, f"rules-{rules.id}"),
             Control(Act.RULES_PAGE, board.id if board else 0).menu("Another game", games),
-            *rows(*_ways_on(rules, board), *learn),
+            *rows(*_next_steps(rules, board), *learn),
         ],
         where,
     )

@@ -14,7 +14,7 @@ from winery.bot.display.screen import Part, Screen, Where
 from winery.bot.display.zones import clock_in, zone_options
 from winery.play.calendar.zones import city, read_zone, zones_like
 from winery.play.game.seats import find_seat
-from winery.play.players.people import preferences, set_preference, set_zone, zone_in_force
+from winery.play.players.settings import preferences, set_preference, set_zone, zone_in_force
 
 _SWITCHES = {
     "autoplay": ("Autoplay", "Sends a card home when that can never cost the game."),

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 from discord import ButtonStyle, app_commands, ui
 
-from winery.bot.board.keypad import new_deal
 from winery.bot.board.message import board_screen
-from winery.bot.board.view import title
+from winery.bot.board.view import new_deal, title
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display import markup
@@ -27,7 +26,7 @@ from winery.play.modes import solo
 from winery.play.modes.base import Seat
 
 _LONGEST_SHOWN = 2500
-_LONGEST_HANDED_BACK = 3400
+_LONGEST_SHOWN_BACK = 3400
 
 
 @command("export", "Your board and moves as text")
@@ -67,7 +66,7 @@ def _form(game: str | None, text: str = "") -> ui.Modal:
 
 @control(Act.IMPORT)
 async def reopen_import(request: Request) -> ui.Modal:
-    return _form(request.chosen, request.handed_back)
+    return _form(request.chosen, request.text_shown_back)
 
 
 @control(Act.IMPORTED)
@@ -78,7 +77,7 @@ async def submit_import(request: Request) -> Screen:
 @control(Act.IMPORT_READING)
 async def choose_reading(request: Request) -> Screen:
     game, _, layout = request.chosen.partition(" ")
-    return await _import(request, request.handed_back, game, layout)
+    return await _import(request, request.text_shown_back, game, layout)
 
 
 @control(Act.IMPORT_AS)
@@ -103,13 +102,13 @@ async def _import(request: Request, text: str, game: str, layout: str = "") -> S
         readings = [one for one in readings if one.layout == layout] or readings
         if len(readings) > 1:
             choices = map(_reading_button, readings)
-            return _handed_back(f"{doubt(readings)}. Which are the piles?", text, game, *choices)
+            return _shown_back(f"{doubt(readings)}. Which are the piles?", text, game, *choices)
         position, _, other_games = readings[0]
         seat = await solo.import_game(
             request.club, request.caller, write_board(position), position.rules
         )
     except BadBoard as error:
-        return _handed_back(markup.refusal(error), text, game)
+        return _shown_back(markup.refusal(error), text, game)
     if not (other_games and seat.game.is_imported):
         return board_screen(seat)
     board = board_screen(seat, note=f"I guessed {position.rules.name}. Change it below.")
@@ -127,9 +126,9 @@ def _with_other_games(board: Screen, seat: Seat) -> Screen:
     return replace(board, parts=[*board.parts, *other_rules(seat.game)])
 
 
-def _handed_back(sentence: str, text: str, game: str, *choices: Button) -> Screen:
+def _shown_back(sentence: str, text: str, game: str, *choices: Button) -> Screen:
     style = ButtonStyle.secondary if choices else ButtonStyle.primary
     mend = Control(Act.IMPORT, detail=game).button("Edit the board", style)
-    if len(text) > _LONGEST_HANDED_BACK:
+    if len(text) > _LONGEST_SHOWN_BACK:
         text = board_alone(text, find_rules(game) if game else None) or text
-    return Screen([sentence, markup.block(text[:_LONGEST_HANDED_BACK]), *rows(*choices, mend)])
+    return Screen([sentence, markup.block(text[:_LONGEST_SHOWN_BACK]), *rows(*choices, mend)])

@@ -3,13 +3,16 @@
 import aiohttp
 import discord
 
-UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
+UNDELIVERED = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 
 UNKNOWN_CHANNEL = 10003
 UNKNOWN_MESSAGE = 10008
 DMS_TOO_FAST = 40003
 ALREADY_ACKNOWLEDGED = 40060
+MISSING_ACCESS = 50001
 THREAD_ARCHIVED = 50083
+CANNOT_DM = (10013, 50007, 50278)
+"""No such user, closed DMs, and no server in common."""
 _INVALID_BODY = (50006, 50035)
 _NOTHING_TO_ANSWER = (UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, 10015, 10062, 50027, ALREADY_ACKNOWLEDGED)
 """The channel, message or token is gone."""
@@ -19,11 +22,11 @@ def code(error: Exception) -> int:
     return error.code if isinstance(error, discord.HTTPException) else 0
 
 
-def is_passing(error: Exception) -> bool:
+def is_temporary(error: Exception) -> bool:
     """Whether the same request may work later."""
-    return (
-        not isinstance(error, discord.HTTPException) or error.status >= 500 or error.status == 429
-    )
+    if not isinstance(error, discord.HTTPException):
+        return True
+    return error.status >= 500 or error.status == 429 or error.code == DMS_TOO_FAST
 
 
 def is_our_fault(error: Exception) -> bool:
@@ -32,4 +35,4 @@ def is_our_fault(error: Exception) -> bool:
 
 def refuses_contents(error: discord.HTTPException) -> bool:
     """Whether something plainer may get through. Discord has many codes for that, and adds more."""
-    return not is_passing(error) and error.code not in _NOTHING_TO_ANSWER
+    return not is_temporary(error) and error.code not in _NOTHING_TO_ANSWER

@@ -1,37 +1,31 @@
-"""Announcing a week's and a month's champions, moving their role, and the hall of fame."""
+"""Announcing a week's and a month's champions, and the hall of fame."""
 
-import logging
 from datetime import date
 from functools import partial
 from itertools import accumulate
 
-import discord
 from discord import SelectOption
 
 from winery.bot.board.replay import replay
 from winery.bot.core.request import Request
-from winery.bot.core.router import control, every
+from winery.bot.core.router import control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows
 from winery.bot.display.screen import Part, Picture, Screen, Where
 from winery.bot.modes.daily.leaderboard import entry_line, leaderboard_button, play_button
-from winery.bot.sending import failures
-from winery.bot.sending.post_edits import announce
-from winery.data.server.servers import Server
+from winery.bot.sending.messages import post_screen
+from winery.bot.sending.sender import Delivery, delivers
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY, find_rules
 from winery.engine.text import counted, listed
 from winery.play.calendar.days import last_closed_everywhere, read_day, spell
+from winery.play.calendar.periods import Period
 from winery.play.modes.daily.deals import DAILY_GAMES
-from winery.play.modes.daily.standings import Period, leaderboard, podium_game
-from winery.play.players.people import preferences
-from winery.play.runtime.club import Club
+from winery.play.modes.daily.standings import leaderboard, podium_game
+from winery.play.players.settings import preferences
 from winery.play.server import champions
-from winery.play.server.champions import Crowning
-from winery.play.server.day_post import change_server
+from winery.play.server.champions import AnnounceChampions, Crowning
 from winery.render.podium import Place, draw_podium
-
-log = logging.getLogger(__name__)
 
 _IN_THE_HALL = 70
 """A year of weeks and months, if their names fit."""
@@ -39,23 +33,13 @@ _ROOM = 3900
 _MOST_LINES = 10
 
 
-@every(60)
-async def crown(client: discord.Client, club: Club) -> None:
-    async for crowning in champions.claim_crownings(club):
-        server = crowning.server
-        nonce = f"{server.id:x}{crowning.period[0]}{crowning.first_day:%y%m%d}"
-        await change_server(club, server.id, role_refused=False)
-        try:
-            await announce(client, server.channel_id or 0, _announcement(crowning), nonce)
-        except failures.UNDELIVERED as error:
-            log.warning("The champions of server %s were not announced: %s", server.id, error)
-            if failures.is_passing(error):
-                await champions.try_later(club, crowning)
-    async for server, wanted in champions.roles_to_move(club):
-        await _move_role(client, club, server, wanted)
+@delivers(AnnounceChampions, cost=4)  # Drawing a podium takes the time of a few requests.
+async def announce_champions(delivery: Delivery, send: AnnounceChampions) -> None:
+    if crowning := await champions.crowning_to_announce(delivery.club, send):
+        await post_screen(delivery, crowning.server.channel_id or 0, _announcement(crowning))
 
 
-@control(Act.HALL_OF_FAME, greets=True)
+@control(Act.HALL_OF_FAME, enrols=True)
 async def hall_of_fame(request: Request) -> Screen:
     club, caller = request.club, request.caller
     if not caller.server_id:
@@ -132,22 +116,3 @@ def _announcement(crowning: Crowning) -> Screen:
     return Screen(
         ["\n".join(lines), picture, *rows(play_button(WINERY), _hall_button())], Where.PUBLIC
     )
-
-
-async def _move_role(client: discord.Client, club: Club, server: Server, wanted: set[str]) -> None:
-    held, refused = set(server.role_holders.split()), False
-    try:
-        guild = await client.fetch_guild(server.id, with_counts=False)
-        for holding in sorted(held ^ wanted, key=lambda one: one in wanted):
-            role, player = map(int, holding.split(":"))
-            try:
-                member = await guild.fetch_member(player)
-                change = member.add_roles if holding in wanted else member.remove_roles
-                await change(discord.Object(role), reason="Winery's champion of the week")
-            except discord.NotFound:
-                pass  # They have left, or the role is gone.
-            held ^= {holding}
-    except failures.UNDELIVERED as error:
-        log.warning("The champion's role in server %s was not moved: %s", server.id, error)
-        refused = not failures.is_passing(error)
-    await change_server(club, server.id, role_holders=" ".join(sorted(held)), role_refused=refused)

@@ -1,17 +1,16 @@
 """A server's post for the day, which keeps itself up to date. It names no card and no move."""
 
-import logging
-
 import discord
 from discord import ButtonStyle
 
-from winery.bot.core.router import draws_post, every
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Follows, Screen, Where
 from winery.bot.modes.daily.leaderboard import entry_line, leaderboard_button
 from winery.bot.sending import failures
-from winery.bot.sending.post_edits import announce
+from winery.bot.sending.messages import Notice, post_notice, post_screen
+from winery.bot.sending.post_edits import draws_post
+from winery.bot.sending.sender import Delivery, delivers
 from winery.data.playing.dailies import Result
 from winery.engine.text import counted
 from winery.play.calendar.days import DAY
@@ -19,37 +18,46 @@ from winery.play.modes.daily.deals import DAILY_GAMES
 from winery.play.modes.daily.scoring import day_score
 from winery.play.runtime.club import Club
 from winery.play.sending import posts
-from winery.play.server.day_post import Recap, change_server, claim_recaps, current_recap
-
-log = logging.getLogger(__name__)
+from winery.play.sending.posts import SeenMessage
+from winery.play.server.day_post import (
+    PingRole,
+    PostDay,
+    Recap,
+    current_recap,
+    recap_to_send,
+    record_posted,
+    record_refusal,
+)
 
 _PODIUM = 3
 _ROOM = 3700
 """Of Discord's 4,000 characters. The rest is for each list's count of those left out."""
 
 
-@every(60)
-async def post_recaps(client: discord.Client, club: Club) -> None:
-    async for recap in claim_recaps(club):
-        server, nonce = recap.server, f"{recap.server.id:x}{recap.day:%y%m%d}"
-        try:
-            sent = await announce(
-                client, server.channel_id or 0, recap_screen(recap), nonce, server.ping_role
-            )
-        except failures.UNDELIVERED as error:
-            log.warning("The day's post for server %s was not sent: %s", server.id, error)
-            if failures.is_passing(error):
-                await change_server(club, server.id, recapped=server.recapped)
-            elif failures.code(error) == failures.UNKNOWN_CHANNEL:
-                await change_server(club, server.id, channel_id=None)
-            else:
-                await change_server(club, server.id, refused=True)
-        else:
-            place = recap.post_id, recap.revision, server.channel_id, sent.id
-            await posts.shown(
-                club,
-                posts.Showing(*place, is_new=True, private=False, bot_is_present=True, token=None),
-            )
+@delivers(PostDay)
+async def post_day(delivery: Delivery, send: PostDay) -> None:
+    club = delivery.club
+    post, recap = await posts.find_post(club, send.post_id), await recap_to_send(club, send.post_id)
+    if not (post and recap and (channel_id := recap.server.channel_id)) or post.message_id:
+        return
+    try:
+        message_id = await post_screen(delivery, channel_id, recap_screen(recap))
+    except discord.HTTPException as error:
+        if not failures.is_temporary(error):
+            is_gone = error.code == failures.UNKNOWN_CHANNEL
+            await record_refusal(club, recap.server, channel_is_gone=is_gone)
+        raise
+    await record_posted(club, recap, SeenMessage(channel_id, message_id))
+
+
+@delivers(PingRole)
+async def ping_role(delivery: Delivery, send: PingRole) -> None:
+    post = await posts.find_post(delivery.club, send.post_id)
+    recap = await recap_to_send(delivery.club, send.post_id)
+    if post and post.channel_id and recap and recap.server.ping_role:
+        today = recap.day + DAY
+        text = f"🍷 The dailies for {today:%A} {today.day} {today:%B} are ready."
+        await post_notice(delivery, post.channel_id, Notice(text, role=recap.server.ping_role))
 
 
 @draws_post(posts.TODAY)
@@ -59,7 +67,7 @@ async def current_post(club: Club, post_id: int) -> Screen | None:
 
 
 def recap_screen(recap: Recap) -> Screen:
-    today, ping = recap.day + DAY, recap.server.ping_role
+    today = recap.day + DAY
     lines: list[str | tuple[str, list[str]]] = [f"## 🍷 {today:%A} {today.day} {today:%b}"]
     if recap.pages or recap.solved[recap.day]:
         lines += [f"### The dailies of {recap.day.day} {recap.day:%b}", *_yesterday(recap)]
@@ -70,8 +78,6 @@ def recap_screen(recap: Recap) -> Screen:
     ]
     if recap.streak:
         lines.append(f"🔥 This server is on a {recap.streak}-day streak.")
-    if ping:
-        lines.append(f"-# <@&{ping}>")
     play = [
         Control(Act.DAILY, detail=game.id).button(game.name, ButtonStyle.success)
         for game in DAILY_GAMES

@@ -13,7 +13,7 @@ from winery.engine.rules import GAMES, find_rules
 from winery.engine.text import counted
 from winery.play.calendar.days import DAY, read_day
 from winery.play.server import moderation
-from winery.play.server.moderation import Evidence
+from winery.play.server.moderation import ReportedResult
 
 _DOING = "Moderating"
 _WORTH_NOTING = 10
@@ -26,7 +26,7 @@ _ROOM_FOR_NAMES = 500
 async def show(request: Request, player: User | None = None) -> Screen:
     server_id = request.managed_server(_DOING)
     if player:
-        return await _dossier(request, player.id, Where.PRIVATE)
+        return await _player_screen(request, player.id, Where.PRIVATE)
     log = list(map(_log_line, await moderation.server_log(request.club, server_id)))
     lines = ["## Moderation", "Pick a player to see their results, void one, or exclude them."]
     if names := await moderation.excluded_names(request.club, server_id):
@@ -39,10 +39,10 @@ async def show(request: Request, player: User | None = None) -> Screen:
 
 @control(Act.MODERATE)
 async def choose_player(request: Request) -> Screen:
-    return await _dossier(request, int(request.resolved("users")["id"]), Where.ASIDE)
+    return await _player_screen(request, int(request.resolved("users")["id"]), Where.ASIDE)
 
 
-@control(Act.VOID, greets=True)
+@control(Act.VOID, enrols=True)
 async def void(request: Request) -> Screen:
     request.managed_server(_DOING)
     match request.chosen.split():
@@ -51,21 +51,21 @@ async def void(request: Request) -> Screen:
             await moderation.void(
                 request.club, request.caller, player_id, find_rules(game), day, on=state == "on"
             )
-            return await _dossier(request, player_id, Where.ASIDE)
+            return await _player_screen(request, player_id, Where.ASIDE)
     raise UnknownControl
 
 
-@control(Act.EXCLUDE, greets=True)
+@control(Act.EXCLUDE, enrols=True)
 async def exclude(request: Request) -> Screen:
     request.managed_server(_DOING)
     await moderation.exclude(
         request.club, request.caller, request.control.game, on=request.chosen == "on"
     )
-    return await _dossier(request, request.control.game, Where.ASIDE)
+    return await _player_screen(request, request.control.game, Where.ASIDE)
 
 
-async def _dossier(request: Request, player_id: int, where: Where) -> Screen:
-    found = await moderation.dossier(request.club, request.managed_server(_DOING), player_id)
+async def _player_screen(request: Request, player_id: int, where: Where) -> Screen:
+    found = await moderation.report_on(request.club, request.managed_server(_DOING), player_id)
     lines = [
         f"## {markup.name(found.name)}",
         *["**Excluded from this server's boards.**"] * found.excluded,
@@ -84,11 +84,11 @@ async def _dossier(request: Request, player_id: int, where: Where) -> Screen:
     return Screen([*parts, Row(button), another], where)
 
 
-def _title(one: Evidence) -> str:
+def _title(one: ReportedResult) -> str:
     return f"{GAMES[one.result.rules].name}, {one.result.day.day} {one.result.day:%b}"
 
 
-def _describe(one: Evidence) -> str:
+def _describe(one: ReportedResult) -> str:
     result = one.result
     whole = result.won and one.typed >= result.moves
     typed = "typed in one line" if whole else f"{one.typed} typed at once"
@@ -101,7 +101,7 @@ def _describe(one: Evidence) -> str:
     return f"{markup.dotted(_title(one), outcome, one.voided and '**void**')}\n-# {how}"
 
 
-def _option(one: Evidence) -> SelectOption:
+def _option(one: ReportedResult) -> SelectOption:
     verb, state = ("Restore", "off") if one.voided else ("Void", "on")
     return SelectOption(
         label=f"{verb} {_title(one)}", value=f"{one.result.rules} {one.result.day} {state}"

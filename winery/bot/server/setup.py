@@ -20,7 +20,7 @@ from winery.bot.display.zones import clock_in, zone_options
 from winery.data.server.servers import Server
 from winery.engine.errors import Refusal
 from winery.play.calendar.zones import read_zone
-from winery.play.server.day_post import change_server, next_post_at, set_up
+from winery.play.server.settings import change_server, next_post_at, set_up
 
 _POWERS = Permissions.elevated() | Permissions(
     mention_everyone=True,

@@ -24,6 +24,17 @@ async def load_challenge(connection: Connection, challenge_id: int) -> tuple[Dea
     return Deal(read_printed_board(row.deal, GAMES[row.rules]), None, row.rating), row.revision
 
 
+async def mark_solution_shown(connection: Connection, challenge_id: int) -> None:
+    await connection.execute(
+        challenges.update().filter_by(id=challenge_id).values(solution_shown=True)
+    )
+
+
+async def is_solution_shown(connection: Connection, challenge_id: int) -> bool:
+    query = sa.select(challenges.c.solution_shown).filter_by(id=challenge_id)
+    return bool(await connection.scalar(query))
+
+
 async def revise_challenge(connection: Connection, challenge_id: int) -> int:
     """Raise its revision, which also locks it until the transaction ends."""
     update = (

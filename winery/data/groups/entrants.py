@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 
 import sqlalchemy as sa
 
-from winery.data.playing.games import ModeName, Status
+from winery.data.playing.games import Status
 from winery.data.storage.database import Connection, put
 from winery.data.storage.sqlite_driver import QUICK
 from winery.data.tables import entrants, games, races
@@ -16,7 +16,7 @@ class Entrant:
     player_id: int
     name: str
     arrival: int
-    """The event's revision when they came. It orders entrants, and stands for them in `Coop`."""
+    """The event's revision when they joined. It orders entrants, and is unique in its event."""
     game_id: int | None = None
     status: str = Status.PLAYING
     assisted: bool = False
@@ -27,6 +27,8 @@ class Entrant:
     """Set when they finish a race that is won by finishing first, or else when it ends."""
     remote: bool = False
     """Whether they joined from somewhere other than the race's channel."""
+    solved: int = 0
+    """Puzzles, in a sprint."""
 
 
 _OF_EVENT = (
@@ -61,15 +63,15 @@ async def finished_races(
     return [Entrant(**row._asdict()) for row in await connection.execute(query)]
 
 
-async def coop_outcomes(connection: Connection, player_id: int) -> list[Status]:
-    """Of each co-op game that the player has moved in."""
-    query = sa.select(games.c.status).join(entrants, games.c.id == entrants.c.event_id)
-    query = query.where(entrants.c.player_id == player_id, games.c.mode == ModeName.COOP)
-    return [Status(status) for status in await connection.scalars(query)]
+async def shared_games_joined(connection: Connection, player_id: int) -> dict[int, Status]:
+    """How each shared game stands in which the player has moved or voted, by its id."""
+    query = sa.select(games.c.id, games.c.status).join(entrants, games.c.id == entrants.c.event_id)
+    rows = await connection.execute(query.where(entrants.c.player_id == player_id))
+    return {game_id: Status(status) for game_id, status in rows}
 
 
-async def events_entered(connection: Connection, player_id: int) -> list[int]:
-    """With the posts of the races that keep a score with one of them."""
+async def posts_naming(connection: Connection, player_id: int) -> list[int]:
+    """The posts that may name the player: their events', and later races' with the same score."""
     entered = sa.select(entrants.c.event_id).filter_by(player_id=player_id)
     score = sa.func.coalesce(races.c.score_id, races.c.id)
     scores = list(await connection.scalars(sa.select(score).where(races.c.id.in_(entered))))

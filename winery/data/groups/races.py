@@ -6,12 +6,14 @@ from enum import StrEnum
 
 import sqlalchemy as sa
 
+from winery.data.playing.games import Status
 from winery.data.playing.puzzles import read_puzzle, write_puzzle
 from winery.data.records import Deal
 from winery.data.storage.database import Connection, put
 from winery.data.storage.sqlite_driver import QUICK
 from winery.data.tables import Instant, entrants, games, race_cards, races
 from winery.engine.notation.board_text import read_printed_board, write_board
+from winery.engine.position import Position
 from winery.engine.puzzles import Puzzle
 from winery.engine.rules import GAMES
 
@@ -22,6 +24,8 @@ class Stage(StrEnum):
     """From the start of the countdown."""
     FINISHED = "finished"
     ABANDONED = "abandoned"
+    LAPSED = "lapsed"
+    """It was scheduled, and could not start in time."""
 
 
 @dataclass(frozen=True)
@@ -47,8 +51,6 @@ class Race:
     scheduled_at: datetime | None = None
     closes_at: datetime | None = None
     """Once someone has finished first, when the others' time is up."""
-    call_at: datetime | None = None
-    """When its racers should be told that it is starting."""
     round: int = 1
     rounds: int = 1
     sprint: bool = False
@@ -116,16 +118,6 @@ async def unfinished_races_of(connection: Connection, player_id: int) -> list[Ra
     ]
 
 
-async def claim_calls(connection: Connection, race_ids: list[int]) -> list[int]:
-    """Each for exactly one caller, in whichever process."""
-    claim = races.update().where(races.c.id.in_(race_ids), races.c.call_at.is_not(None))
-    return list(await connection.scalars(claim.values(call_at=None).returning(races.c.id)))
-
-
-async def calls_due(connection: Connection, now: datetime) -> list[int]:
-    return list(await connection.scalars(sa.select(races.c.id).where(races.c.call_at <= now)))
-
-
 async def load_race_deal(connection: Connection, race: Race) -> Deal | None:
     """A race that was running when its database was migrated has its deal only in its games."""
     raced = sa.select(games.c.deal, games.c.rating).join(entrants, games.c.id == entrants.c.game_id)
@@ -171,3 +163,28 @@ async def race_with_code(connection: Connection, code: str) -> int | None:
 
 async def races_due(connection: Connection, now: datetime) -> list[int]:
     return list(await connection.scalars(sa.select(races.c.id).where(races.c.wakes_at <= now)))
+
+
+async def scheduled_without_cards(connection: Connection) -> list[Race]:
+    cards = sa.case((races.c.sprint, race_cards.c.puzzles), else_=race_cards.c.deal)
+    query = sa.select(races).outerjoin(race_cards, race_cards.c.race_id == races.c.id)
+    query = query.where(races.c.wakes_at.is_not(None), races.c.stage == Stage.LOBBY)
+    rows = await connection.execute(query.where(races.c.scheduled_at.is_not(None), cards.is_(None)))
+    return [Race(**row._asdict()) for row in rows]
+
+
+async def cards_of_replayed_races(
+    connection: Connection, cards: Position, latest: int
+) -> list[Position]:
+    """Of won races whose post shows the win: the latest so many, and any with just these cards."""
+    won = sa.select(games.c.rules, games.c.deal).join(entrants, entrants.c.game_id == games.c.id)
+    won = won.join(races, races.c.id == entrants.c.event_id).where(races.c.rounds == 1)
+    won = won.where(entrants.c.status == Status.WON, entrants.c.rank == 1)
+    return [
+        read_printed_board(deal, GAMES[rules])
+        for query in (
+            won.order_by(races.c.id.desc()).limit(latest),
+            won.where(games.c.deal == write_board(cards)).limit(1),
+        )
+        for rules, deal in await connection.execute(query)
+    ]

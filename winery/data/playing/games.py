@@ -1,6 +1,6 @@
 """Stored games. The truth is the literal deal and the move log; the position is replayed."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from winery.data.playing.players import Player
-from winery.data.records import GENTLE, Coop, Deal, Exercise, Hint, Plan, Rating
+from winery.data.records import GENTLE, Deal, Hint, Plan, Rating
 from winery.data.storage.database import Connection
 from winery.data.storage.sqlite_driver import QUICK
 from winery.data.tables import entrants, games, players
@@ -28,13 +28,15 @@ class Status(StrEnum):
 
 
 class ModeName(StrEnum):
-    """Each is also the name of a module in `play.modes` and of one in `bot.modes`."""
+    """The list of modes. Each names a module in `play.modes` and another in `bot.modes`."""
 
     SOLO = "solo"
     DAILY = "daily"
     """The ranked attempt. Practice at a daily is a solo game with a `day`."""
     RACE = "race"
     COOP = "coop"
+    VOTE = "vote"
+    """A co-op game in which a tap is a ballot."""
     CHALLENGE = "challenge"
     LESSON = "lesson"
     PUZZLE = "puzzle"
@@ -48,7 +50,7 @@ class Game:
     owner_id: int
     history: History
     number: int | None
-    """None for cards that came from elsewhere."""
+    """None for an imported board, a gentle deal or a daily."""
     private: bool | None
     """None follows the player's setting."""
     started_at: datetime
@@ -66,21 +68,17 @@ class Game:
     hint: Hint | None = None
     mode: ModeName = ModeName.SOLO
     day: date | None = None
-    """Whose daily the cards are."""
-    event_id: int | None = None
-    """Its race or challenge."""
-    coop: Coop | None = None
+    """Set if the cards are the daily deal of that day."""
     recent: str = ""
     """The cards that each of the last two changes moved, the latest first: `8D AS,2H,`."""
-    exercise: Exercise | None = None
-    closes_at: datetime | None = None
-    """When a try at a day's deal or puzzle stops counting. None follows the day in UTC."""
     typed: int = 0
     """The most moves that were typed as one line."""
+    state: str = "{}"
+    """The mode's own `GameState`, as JSON. Only that mode reads it."""
 
     @property
     def deal(self) -> Deal:
-        return Deal(self.history.start, self.number, self.rating)
+        return Deal(self.history.start, self.number, self.rating, self.day)
 
     @property
     def rules(self) -> Rules:
@@ -100,12 +98,10 @@ class Game:
 
 
 def _is_imported(mode: str, number: int | None, day: date | None, rating: Rating | None) -> bool:
-    made = rating is not None and rating.difficulty == GENTLE
-    return mode == ModeName.SOLO and number is None and day is None and not made
+    is_gentle = rating is not None and rating.difficulty == GENTLE
+    return mode == ModeName.SOLO and number is None and day is None and not is_gentle
 
 
-_PLAYED_ALONE = sa.and_(games.c.mode != ModeName.COOP, games.c.exercise.is_(None))
-"""Whole games of one player's."""
 _BY_ID = sa.select(games).where(games.c.id == sa.bindparam("id"))
 _PLAYER, _GAME = players.c.keys(), games.c.keys()
 _WITH_PLAYER = (
@@ -131,7 +127,7 @@ _COMPARE_AND_SET = (
 
 async def load_game(connection: Connection, game_id: int) -> Game | None:
     row = (await connection.execute(_BY_ID, {"id": game_id})).first()
-    return _game(row) if row else None
+    return _game_from(row) if row else None
 
 
 async def load_player_and_game(
@@ -144,60 +140,44 @@ async def load_player_and_game(
         Player(player_id)
         if player[0] is None
         else Player(**dict(zip(_PLAYER, player, strict=True))),
-        None if game[0] is None else _game(game),
+        None if game[0] is None else _game_from(game),
     )
 
 
 async def unfinished_games(
-    connection: Connection, owner_id: int, limit: int, skip: int = 0
+    connection: Connection, player_id: int, modes: Collection[str], limit: int, skip: int = 0
 ) -> list[Game]:
-    """Those played alone, the most recent first."""
-    query = (
-        sa.select(games)
-        .where(games.c.owner_id == owner_id, games.c.status == Status.PLAYING)
-        .where(_PLAYED_ALONE)
-        .order_by(games.c.touched_at.desc(), games.c.id.desc())
-        .offset(skip)
-        .limit(limit)
-    )
-    return [_game(row) for row in await connection.execute(query)]
-
-
-async def unfinished_with_shared(
-    connection: Connection, player_id: int, limit: int, skip: int = 0
-) -> list[Game]:
-    """As `unfinished_games`, with the co-op games that they started or have played in."""
+    """Those that the player owns or has joined, the most recently played first."""
     joined = sa.select(entrants.c.event_id).filter_by(player_id=player_id)
     own = sa.select(games.c.id).filter_by(owner_id=player_id, status=Status.PLAYING)
     query = (
         sa.select(games)
-        .filter_by(status=Status.PLAYING, exercise=None)
-        .where(games.c.id.in_(sa.union(own, joined)))
+        .filter_by(status=Status.PLAYING)
+        .where(games.c.mode.in_(modes), games.c.id.in_(sa.union(own, joined)))
+        .order_by(games.c.touched_at.desc(), games.c.id.desc())
     )
-    query = query.order_by(games.c.touched_at.desc(), games.c.id.desc()).offset(skip).limit(limit)
-    return [_game(row) for row in await connection.execute(query)]
+    return [_game_from(row) for row in await connection.execute(query.offset(skip).limit(limit))]
 
 
 async def find_game(connection: Connection, owner_id: int, rules: Rules, day: date) -> int:
     """The id of an unfinished game at a day's deal, or 0."""
     query = sa.select(games.c.id).filter_by(owner_id=owner_id, status=Status.PLAYING)
-    return (
-        await connection.scalar(query.filter_by(rules=rules.id, day=day, exercise=None).limit(1))
-        or 0
-    )
+    return await connection.scalar(query.filter_by(rules=rules.id, day=day).limit(1)) or 0
 
 
 async def days_dealt(connection: Connection, owner_id: int, since: date) -> set[tuple[str, date]]:
-    """The rules and day of each daily that the player has had before them, ranked or not."""
-    query = sa.select(games.c.rules, games.c.day).filter_by(owner_id=owner_id, exercise=None)
-    return {
-        (rules, day) for rules, day in await connection.execute(query.where(games.c.day >= since))
-    }
+    """The rules and day of each daily that the player has been shown, ranked or not."""
+    query = sa.select(games.c.rules, games.c.day).filter_by(owner_id=owner_id)
+    rows = await connection.execute(query.where(games.c.day >= since))
+    return {(rules, day) for rules, day in rows}
 
 
-async def count_open(connection: Connection, owner_id: int, since: datetime) -> int:
-    query = sa.select(sa.func.count()).select_from(games).where(games.c.started_at > since)
-    query = query.filter_by(owner_id=owner_id, status=Status.PLAYING, exercise=None)
+async def count_open(
+    connection: Connection, owner_id: int, modes: Collection[str], since: datetime
+) -> int:
+    query = sa.select(sa.func.count()).select_from(games)
+    query = query.filter_by(owner_id=owner_id, status=Status.PLAYING)
+    query = query.where(games.c.started_at > since, games.c.mode.in_(modes))
     return await connection.scalar(query) or 0
 
 
@@ -217,12 +197,12 @@ class Outline(NamedTuple):
 
 
 async def game_outlines(
-    connection: Connection, owner_id: int, limit: int | None = None
+    connection: Connection, owner_id: int, modes: Collection[str], limit: int | None = None
 ) -> list[Outline]:
-    """Of every whole game of their own in which the player made a move, or the latest so many."""
+    """The player's games in which they made a move, oldest first. `limit` keeps the latest."""
     columns = games.c["rules", "status", "turns", "rating", "assisted", "mode", "number", "day"]
     played = sa.or_(games.c.turns != "", games.c.undone != "")
-    query = sa.select(*columns).where(games.c.owner_id == owner_id, played, _PLAYED_ALONE)
+    query = sa.select(*columns).where(games.c.owner_id == owner_id, played, games.c.mode.in_(modes))
     return [
         Outline(
             row.rules,
@@ -249,15 +229,13 @@ async def insert_game(connection: Connection, game: Game) -> None:
         "rating": game.rating,
         "mode": game.mode,
         "day": game.day,
-        "event_id": game.event_id,
-        "closes_at": game.closes_at,
     }
-    await connection.execute(games.insert(), fixed | _progress(game))
+    await connection.execute(games.insert(), fixed | _changing_columns(game))
 
 
 async def save_game(connection: Connection, game: Game, *, expected: int) -> bool:
     """Store the game unless its stored revision has moved on from `expected`."""
-    values = {"game": game.id, "expected": expected, **_progress(game)}
+    values = {"game": game.id, "expected": expected, **_changing_columns(game)}
     return (await connection.execute(_COMPARE_AND_SET, values)).rowcount == 1
 
 
@@ -265,23 +243,27 @@ async def rate_game(connection: Connection, game_id: int, rating: Rating) -> Non
     await connection.execute(games.update().where(games.c.id == game_id).values(rating=rating))
 
 
+async def disown_games(connection: Connection, owner_id: int, modes: Collection[str]) -> None:
+    theirs = games.update().filter_by(owner_id=owner_id).where(games.c.mode.in_(modes))
+    await connection.execute(theirs.values(owner_id=0))
+
+
 async def mark_assisted(connection: Connection, game_id: int) -> None:
-    """Unless it has ended meanwhile, and so was played without that help."""
+    """A game that has ended meanwhile is left alone, since it was played without the help."""
     update = games.update().filter_by(id=game_id, status=Status.PLAYING)
     await connection.execute(update.values(assisted=True))
 
 
-def _progress(game: Game) -> dict[str, object]:
-    # `mark_assisted` leaves the revision alone. A move under way at that moment keeps the mark,
-    # unless it ends the game: it was chosen before the help was shown.
+def _changing_columns(game: Game) -> dict[str, object]:
+    # `mark_assisted` does not raise the revision, so a move saved just after it must not clear
+    # the flag. The exception is a move that ends the game, which was chosen before the help came.
     return {
         **({"assisted": game.assisted} if game.assisted or game.is_over else {}),
         "plan": game.plan,
         "hint": game.hint,
-        "coop": game.coop,
         "recent": game.recent,
         "typed": game.typed,
-        "exercise": game.exercise,
+        "state": game.state,
         "turns": write_turns(game.history.turns),
         "undone": write_turns(game.history.undone),
         "undos": game.undos,
@@ -292,7 +274,7 @@ def _progress(game: Game) -> dict[str, object]:
     }
 
 
-def _game(row: Sequence[Any]) -> Game:
+def _game_from(row: Sequence[Any]) -> Game:
     values = dict(zip(_GAME, row, strict=True))
     start = read_printed_board(values.pop("deal"), GAMES[values.pop("rules")])
     history = History(start, read_turns(values.pop("turns")), read_turns(values.pop("undone")))

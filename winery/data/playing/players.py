@@ -6,7 +6,7 @@ from datetime import date
 import sqlalchemy as sa
 
 from winery.data.storage.database import Connection, put
-from winery.data.tables import players, servers
+from winery.data.tables import mode_progress, players, servers
 
 
 @dataclass(frozen=True)
@@ -23,10 +23,6 @@ class Player:
     marks: bool = True
     """Whether the picture marks the cards that the foundations need next."""
     coach: bool = False
-    lessons: str = ""
-    """The ids of those finished, with spaces between."""
-    best_run: int = 0
-    """The most puzzles solved in a row."""
     zone: str | None = None
     """An IANA name. None follows `home_server`."""
     home_server: int | None = None
@@ -35,6 +31,8 @@ class Player:
     """The id of the one game whose finish asks for their time zone."""
     reminders: bool = False
     reminded: date | None = None
+    dm_channel_id: int | None = None
+    """Kept because Discord limits how fast a bot may open DMs."""
 
 
 _BY_ID = sa.select(players).where(players.c.id == sa.bindparam("id"))
@@ -76,6 +74,22 @@ async def wanting_reminders(connection: Connection) -> list[tuple[int, str | Non
 
 
 async def claim_reminder(connection: Connection, player_id: int, day: date) -> bool:
-    earlier = sa.or_(players.c.reminded.is_(None), players.c.reminded < day)
-    claim = players.update().where(players.c.id == player_id, earlier).values(reminded=day)
-    return (await connection.execute(claim)).rowcount == 1
+    """True for exactly one caller a day, in whichever process."""
+    claim = players.update().filter_by(id=player_id).where(players.c.reminded.is_distinct_from(day))
+    return (await connection.execute(claim.values(reminded=day))).rowcount == 1
+
+
+async def save_dm_channel(connection: Connection, player_id: int, channel_id: int) -> None:
+    """It stores nothing for a player who has erased their data meanwhile."""
+    update = players.update().filter_by(id=player_id)
+    await connection.execute(update.values(dm_channel_id=channel_id))
+
+
+async def load_progress(connection: Connection, player_id: int, mode: str) -> str:
+    """What a mode keeps for a player from one game to the next, as JSON."""
+    query = sa.select(mode_progress.c.state).filter_by(player_id=player_id, mode=mode)
+    return await connection.scalar(query) or "{}"
+
+
+async def save_progress(connection: Connection, player_id: int, mode: str, state: str) -> None:
+    await put(connection, mode_progress, {"player_id": player_id, "mode": mode, "state": state})

@@ -1,108 +1,79 @@
-"""Public messages that follow a race, a co-op game or a challenge, and whether they are behind."""
+"""Messages that the bot keeps up to date, and the revision that each shows."""
 
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Any
 
 import sqlalchemy as sa
 
 from winery.data.storage.database import Connection, put
 from winery.data.storage.sqlite_driver import QUICK
-from winery.data.tables import Instant, day_posts, members, posts
+from winery.data.tables import day_posts, members, posts
 
 
 @dataclass(frozen=True)
 class Post:
     id: int
-    """The id of its race, co-op game or challenge."""
+    """The id of its race, game, challenge or day. A private copy of a post has its message's."""
     mode: str
-    channel_id: int | None
-    message_id: int | None
-    bot_can_edit: bool
-    token: str | None = field(repr=False)
-    token_ends_at: datetime | None
-    revision: int
-    shown: int
-    due_at: datetime | None
+    """Which kind of post it is, and so which function draws it."""
+    channel_id: int | None = None
+    message_id: int | None = None
+    bot_can_edit: bool = False
+    token: str | None = field(default=None, repr=False)
+    token_ends_at: datetime | None = None
+    revision: int = 0
+    shown: int = 0
     copy_of: int | None = None
-    """For one player's private copy, the id of the public post."""
-
-
-async def insert_post(connection: Connection, post_id: int, mode: str) -> None:
-    values = {"id": post_id, "mode": mode, "bot_can_edit": False, "revision": 0, "shown": 0}
-    await connection.execute(posts.insert().values(values))
+    """For a private message, the public post at whose main events it is redrawn."""
 
 
 _BY_ID = sa.select(posts).prefix_with(QUICK).where(posts.c.id == sa.bindparam("post"))
-_BEHIND = (
-    posts.update()
-    .prefix_with(QUICK)
-    .where(posts.c.id == sa.bindparam("post"))
-    .values(due_at=sa.func.coalesce(posts.c.due_at, sa.bindparam("due", type_=Instant)))
-)
+_UPDATE = posts.update().prefix_with(QUICK).where(posts.c.id == sa.bindparam("post"))
 
 
-def _unless_due_already(due: datetime) -> sa.ColumnElement[datetime]:
-    return sa.func.coalesce(posts.c.due_at, sa.literal(due, Instant))
+async def insert_post(connection: Connection, post_id: int, mode: str) -> None:
+    await connection.execute(posts.insert(), vars(Post(post_id, mode)))
 
 
-async def load_post(connection: Connection, post_id: int) -> Post | None:
-    row = (await connection.execute(_BY_ID, {"post": post_id})).first()
+async def load_post(connection: Connection, post_id: int, *, lock: bool = False) -> Post | None:
+    query = _BY_ID.with_for_update() if lock else _BY_ID
+    row = (await connection.execute(query, {"post": post_id})).first()
     return Post(**row._asdict()) if row else None
 
 
-async def mark_behind(connection: Connection, post_id: int, revision: int, due: datetime) -> None:
-    """An edit already due is not put off, so a stream of changes becomes a steady few edits."""
-    await connection.execute(_BEHIND, {"post": post_id, "revision": revision, "due": due})
-
-
-async def mark_shown(
-    connection: Connection,
-    post_id: int,
-    message_id: int,
-    shown: int,
-    retry: datetime,
-    **changes: object,
-) -> None:
-    """Note which revision the post shows, provided that it is still this message.
-
-    A slow edit can land after a newer one. The post is then out of date, and falls due at `retry`.
-    """
-    due_at = sa.case((posts.c.revision > shown, _unless_due_already(retry)))
-    update = posts.update().filter_by(id=post_id, message_id=message_id)
-    await connection.execute(update.values(shown=shown, due_at=due_at, **changes))
+async def save_post(connection: Connection, post: Post) -> None:
+    await put(connection, posts, vars(post))
 
 
 async def update_post(connection: Connection, post_id: int, **changes: object) -> None:
-    await connection.execute(posts.update().filter_by(id=post_id).values(changes))
+    await connection.execute(_UPDATE, {"post": post_id, **changes})
 
 
-async def close_way(connection: Connection, post: Post, **changes: object) -> None:
-    """Forget a way of editing that failed, unless the post has since become another message."""
+async def update_if_same_message(connection: Connection, post: Post, **changes: object) -> None:
     update = posts.update().filter_by(id=post.id, message_id=post.message_id)
     await connection.execute(update.values(changes))
 
 
-async def posts_due(connection: Connection, now: datetime, limit: int) -> list[int]:
-    query = sa.select(posts.c.id).where(posts.c.due_at <= now).order_by(posts.c.due_at).limit(limit)
+async def raise_revision(connection: Connection, post_ids: list[int]) -> None:
+    """For posts that count their own changes. It locks them until the transaction ends."""
+    update = posts.update().where(posts.c.id.in_(post_ids))
+    await connection.execute(update.values(revision=posts.c.revision + 1))
+
+
+async def editable_copies(connection: Connection, post_id: int, now: datetime) -> list[int]:
+    query = sa.select(posts.c.id).filter_by(copy_of=post_id).where(posts.c.token_ends_at > now)
     return list(await connection.scalars(query))
 
 
-async def claim_post(
-    connection: Connection, post_id: int, now: datetime, until: datetime
-) -> Post | None:
-    """For one process only. If that one dies, the post falls due again at `until`."""
-    claim = posts.update().where(posts.c.id == post_id, posts.c.due_at <= now).values(due_at=until)
-    row = (await connection.execute(claim.returning(posts))).first()
-    return Post(**row._asdict()) if row else None
-
-
 async def forget_tokens(connection: Connection, now: datetime) -> None:
-    await connection.execute(
-        posts.delete().where(posts.c.copy_of.is_not(None), posts.c.token_ends_at < now)
-    )
-    expired = posts.update().where(posts.c.token_ends_at < now)
-    await connection.execute(expired.values(token=None, token_ends_at=None))
+    expired = posts.c.token_ends_at < now
+    await connection.execute(posts.delete().where(posts.c.copy_of.is_not(None), expired))
+    await connection.execute(posts.update().where(expired).values(token=None, token_ends_at=None))
+
+
+async def forget_posts(connection: Connection, modes: list[str], before_id: int) -> None:
+    await connection.execute(posts.delete().where(posts.c.mode.in_(modes), posts.c.id < before_id))
+    await connection.execute(day_posts.delete().where(day_posts.c.post_id < before_id))
 
 
 async def add_day_post(
@@ -124,39 +95,11 @@ async def day_post_subject(connection: Connection, post_id: int) -> tuple[int, d
     return (row.server_id, row.day) if row else None
 
 
-async def mark_day_posts_behind(
-    connection: Connection, player_id: int, days: tuple[date, date], due: datetime
-) -> None:
-    """Those of these days, in every server of the player's."""
-    theirs = sa.select(day_posts.c.post_id).join(
-        members, members.c.server_id == day_posts.c.server_id
-    )
-    theirs = theirs.where(members.c.player_id == player_id, day_posts.c.day.between(*days))
-    await raise_revision(connection, theirs, due)
-
-
-async def save_post(connection: Connection, post: Post) -> None:
-    await put(connection, posts, vars(post))
-
-
-async def forget_posts(connection: Connection, modes: list[str], before_id: int) -> None:
-    await connection.execute(posts.delete().where(posts.c.mode.in_(modes), posts.c.id < before_id))
-    await connection.execute(day_posts.delete().where(day_posts.c.post_id < before_id))
-
-
-async def raise_revision(
-    connection: Connection, post_ids: list[int] | sa.Select[Any], due: datetime
-) -> None:
-    """For posts that count their own changes. It locks them until the transaction ends."""
-    due_at = _unless_due_already(due)
-    update = posts.update().where(posts.c.id.in_(post_ids))
-    await connection.execute(update.values(revision=posts.c.revision + 1, due_at=due_at))
-
-
-async def mark_due(connection: Connection, post_ids: list[int], due: datetime) -> None:
-    await connection.execute(posts.update().where(posts.c.id.in_(post_ids)).values(due_at=due))
-
-
-async def mark_copies_due(connection: Connection, post_id: int, now: datetime) -> None:
-    editable = posts.update().filter_by(copy_of=post_id).where(posts.c.token_ends_at > now)
-    await connection.execute(editable.values(due_at=now))
+async def day_posts_of(
+    connection: Connection, player_id: int, first: date, last: date
+) -> list[int]:
+    """The ids of the posts for these days, in every server of the player's."""
+    query = sa.select(day_posts.c.post_id).order_by(day_posts.c.post_id)
+    query = query.join(members, members.c.server_id == day_posts.c.server_id)
+    query = query.where(members.c.player_id == player_id, day_posts.c.day.between(first, last))
+    return list(await connection.scalars(query))

@@ -31,12 +31,10 @@ async def claim_crowning(
     )
 
 
-async def release_crowning(
-    connection: Connection, server_id: int, period: str, first_day: date
-) -> None:
-    await connection.execute(
-        crownings.delete().filter_by(server_id=server_id, period=period, first_day=first_day)
-    )
+async def forget_crownings_after(connection: Connection, period: str, first_day: date) -> None:
+    for table in (crownings, champions):
+        later = table.delete().filter_by(period=period).where(table.c.first_day > first_day)
+        await connection.execute(later)
 
 
 async def crowned_servers(connection: Connection, period: str, first_day: date) -> set[int]:

@@ -16,16 +16,14 @@ class Server:
     id: int
     channel_id: int | None = None
     recapped: date | None = None
-    """The last day whose recap was dealt with."""
+    """The last day whose results have had their post, or were passed over."""
     refused: bool = False
-    """Whether Discord refused the last recap."""
+    """Whether Discord refused the last day's post."""
     zone: str | None = None
     hour: int = 6
     """When the day's post goes up, in that zone."""
     ping_role: int | None = None
     champion_role: int | None = None
-    role_holders: str = ""
-    """The champion's role as it has been given out: `role:player`, with spaces between."""
     role_refused: bool = False
     private: bool = False
     """Whether boards are private unless a player says otherwise."""
@@ -102,17 +100,10 @@ async def update_server(connection: Connection, server_id: int, **changes: objec
     await put(connection, servers, {"id": server_id, **changes}, refused=False)
 
 
-def _due(day: date) -> sa.ColumnElement[bool]:
-    behind = sa.or_(servers.c.recapped.is_(None), servers.c.recapped < day)
-    return sa.and_(servers.c.channel_id.is_not(None), behind)
-
-
-async def servers_due(connection: Connection, day: date) -> list[Server]:
-    query = sa.select(servers).where(_due(day)).order_by(servers.c.id)
-    return [Server(**row._asdict()) for row in await connection.execute(query)]
-
-
 async def claim_recap(connection: Connection, server_id: int, day: date) -> bool:
     """True for exactly one caller, in whichever process."""
-    claim = servers.update().where(servers.c.id == server_id, _due(day))
+    behind = sa.or_(servers.c.recapped.is_(None), servers.c.recapped < day)
+    claim = (
+        servers.update().filter_by(id=server_id).where(servers.c.channel_id.is_not(None), behind)
+    )
     return (await connection.execute(claim.values(recapped=day, refused=False))).rowcount == 1

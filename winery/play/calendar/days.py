@@ -1,8 +1,7 @@
-"""Days: when a daily runs."""
+"""When a day's deal and puzzle open and close, in one time zone and in all of them."""
 
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
-from winery.data.playing.games import Game
 from winery.play.calendar.dates import FIRST_DAY as FIRST_DAY
 from winery.play.calendar.dates import read_day as read_day
 from winery.play.calendar.dates import spell as spell
@@ -22,11 +21,6 @@ def closing_time(day: date, zone: tzinfo) -> datetime:
     return datetime.combine(day + DAY, time(), zone).astimezone(UTC) + GRACE
 
 
-def still_counts(game: Game, now: datetime) -> bool:
-    """Its closing time was fixed when it began, so a change of zone cannot stretch it."""
-    return now < game.closes_at if game.closes_at else is_live(game.day, now)
-
-
 def last_closed_everywhere(now: datetime) -> date:
     return last_closed(now - _FURTHEST_WEST)
 
@@ -37,13 +31,8 @@ def open_days(now: datetime) -> list[date]:
     return [first + n * DAY for n in range((last - first).days + 1)]
 
 
-def is_guarded(day: date | None, now: datetime) -> bool:
+def is_open_anywhere(day: date | None, now: datetime) -> bool:
     return day is not None and day > last_closed_everywhere(now)
-
-
-def is_live(day: date | None, now: datetime) -> bool:
-    """In UTC."""
-    return day is not None and now < closing_time(day, UTC)
 
 
 def last_closed(now: datetime) -> date:

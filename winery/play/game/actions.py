@@ -9,7 +9,6 @@ from winery.data.playing.games import Game, Status
 from winery.data.records import LAST_STEP, Hint, Plan
 from winery.engine.analysis.shortcuts import Kind, shortcuts
 from winery.engine.errors import IllegalMove, UnreadableMove
-from winery.engine.history import History
 from winery.engine.moves import Move
 from winery.engine.notation.move_text import FORMS, read_steps
 from winery.engine.notation.typed_lines import play_line
@@ -35,9 +34,9 @@ class Ability(StrEnum):
 
 
 class Action(ABC):
-    needs: ClassVar[Ability] = Ability.MOVE
-    is_the_callers_own: ClassVar[bool] = True
-    """If so, its game becomes the one that their commands mean."""
+    needs: ClassVar[Ability | None] = Ability.MOVE
+    selects_game: ClassVar[bool] = True
+    """Whether its game becomes the one that the caller's typed commands act on."""
 
     @abstractmethod
     def __call__(self, game: Game, autoplay: bool) -> Game:
@@ -153,13 +152,3 @@ class ShowHint(Action):
 
     def __call__(self, game: Game, _autoplay: bool) -> Game:
         return replace(game, hint=self.hint, plan=self.plan, assisted=True)
-
-
-@dataclass(frozen=True)
-class ShowAnswer(Action):
-    """To a puzzle, which goes back to its start so that the answer can be followed."""
-
-    needs = Ability.ANSWER
-
-    def __call__(self, game: Game, _autoplay: bool) -> Game:
-        return replace(game, history=History(game.history.start), assisted=True)

@@ -2,19 +2,22 @@
 
 from dataclasses import replace
 
-from winery.data.playing.games import Game, unfinished_games
+from winery.data.playing.games import Game
 from winery.data.playing.players import lock_player
 from winery.data.records import LAST_STEP, Hint, Plan
+from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.history import History
 from winery.engine.moves import Move
 from winery.engine.notation.board_text import write_board
 from winery.engine.notation.move_text import read_printed_moves, write_moves
 from winery.play.game.actions import Ability, Follow, Rewind, ShowHint
-from winery.play.game.changes import act, create, seat_in_play
+from winery.play.game.changes import act, seat_in_play
+from winery.play.game.creating import start_game
 from winery.play.game.dealing import rate
 from winery.play.game.fair_play import gate
-from winery.play.game.seats import find_seat, take_seat
+from winery.play.game.seats import find_seat, latest_own_game, take_seat
+from winery.play.modes import traits_of
 from winery.play.modes.base import Seat
 from winery.play.runtime.club import Caller, Club
 from winery.solver.answers import Detour, Slip, Verdict
@@ -92,16 +95,18 @@ async def try_again(club: Club, caller: Caller, game_id: int, seen: int, turns: 
     history = History(game.history.start, game.history.turns[:turns])
     if history.position.is_won:
         raise Refusal("There is nothing left to try from there.")
-    private = None if game.coop else game.private
-    details = {"private": private, "day": game.day, "history": history, "assisted": True}
-    async with club.database.write() as connection:
+
+    async def already_copied(connection: Connection) -> Game | None:
+        """The button may be pressed twice."""
         await lock_player(connection, caller.id)
-        latest = await unfinished_games(connection, caller.id, 1)
-        if latest and latest[0].history == history and latest[0].assisted:
-            copy = latest[0]  # The button was pressed twice.
-        else:
-            copy = await create(club, connection, caller.id, game.deal, **details)
-    return await take_seat(club, caller, copy.id)
+        latest = await latest_own_game(connection, caller.id)
+        return latest if latest and latest.history == history and latest.assisted else None
+
+    private = None if traits_of(game).shared else game.private
+    copy = await start_game(
+        club, caller, game.deal, private=private, retry_of=history, precheck=already_copied
+    )
+    return await take_seat(club, caller, copy.game.id)
 
 
 async def _first_step(club: Club, caller: Caller, game: Game) -> tuple[Hint, Plan | None]:

@@ -1,4 +1,4 @@
-"""The coach, which speaks up when a move has thrown a game away."""
+"""The coach, which tells a player when a move has lost the game."""
 
 from contextlib import suppress
 
@@ -9,28 +9,28 @@ from winery.engine.notation.move_text import write_moves
 from winery.play.game.actions import Ability, ShowHint
 from winery.play.game.changes import act, seat_in_play
 from winery.play.game.fair_play import gate
-from winery.play.modes import allowed
+from winery.play.modes import allowed, traits_of
 from winery.play.modes.base import Seat
 from winery.play.runtime.club import Club
 from winery.solver.answers import Verdict
 
 _RECENT_TURNS = 3
-"""Quick taps can outrun it by this many. After more, the player has chosen to play on."""
+"""It warns only of a move this many turns back, at most, as quick taps can get ahead of it."""
 
 
-def is_watching(seat: Seat) -> bool:
+def is_on(seat: Seat) -> bool:
     """Never in a contest, nor on a board that others share."""
     game = seat.game
-    if not seat.player.coach or game.is_over or game.hint or game.coop or not game.history.turns:
+    if not seat.player.coach or game.is_over or game.hint or not game.history.turns:
         return False
     rights = allowed(seat)
-    return Ability.HINT in rights and not rights.one_try
+    return Ability.HINT in rights and not (rights.one_try or traits_of(game).shared)
 
 
-async def look_over(club: Club, seat: Seat) -> Seat | None:
+async def check_last_move(club: Club, seat: Seat) -> Seat | None:
     """The seat with a warning, which counts as help; None if there is nothing sure to say."""
     game, caller = seat.game, seat.caller
-    with suppress(Refusal):  # The solver is busy, the player has moved on, or the gate is shut.
+    with suppress(Refusal):  # The solver is busy, the player has moved on, or help is refused.
         if await club.solver.glance(game.position, caller.id) is not Verdict.LOST:
             return None
         if game.rating and game.rating.verdict == Verdict.LOST:

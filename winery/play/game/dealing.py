@@ -51,7 +51,8 @@ async def choose_deal(
 ) -> Deal:
     """With no difficulty named, the deal is easy or medium. No graded deal is given out twice.
 
-    It waits for the solver, on `player`'s account, only if the stock and the spares are used up.
+    It comes from the stock, or else from the spare deals that ship with the bot. Only when both
+    are used up does it wait for the solver, whose time is charged to `player`.
     """
     if number is not None and difficulty not in (None, ANY):
         raise Refusal("A deal number fixes the cards, so give a deal or a difficulty, not both.")
@@ -60,8 +61,8 @@ async def choose_deal(
         return Deal(deal(rules, number), number)
     grade = choose_grade(club, rules, difficulty)
     return (
-        await _from_stock(club, rules, grade)
-        or await unused(club, {_key(spare): spare for spare in _spares(rules, grade)})
+        await take_from_stock(club, rules, grade)
+        or await unused_spare(club, {_key(spare): spare for spare in _spares(rules, grade)})
         or await _find(club, rules, grade, player)
     )
 
@@ -69,7 +70,7 @@ async def choose_deal(
 async def unseen_deal(club: Club, rules: Rules, difficulty: str | None, player: int | None) -> Deal:
     """For a contest. It is never a spare, as those ship with their solutions."""
     grade = choose_grade(club, rules, difficulty)
-    return await _from_stock(club, rules, grade) or await _find(club, rules, grade, player)
+    return await take_from_stock(club, rules, grade) or await _find(club, rules, grade, player)
 
 
 def choose_grade(club: Club, rules: Rules, difficulty: str | None) -> str:
@@ -81,8 +82,8 @@ def choose_grade(club: Club, rules: Rules, difficulty: str | None) -> str:
     return difficulty or club.random.choice((Difficulty.EASY, Difficulty.MEDIUM))
 
 
-async def unused(club: Club, spares: Mapping[str, _Spare]) -> _Spare | None:
-    """One of these that this installation has never given out, by a key that names it."""
+async def unused_spare(club: Club, spares: Mapping[str, _Spare]) -> _Spare | None:
+    """A spare that this installation has never given out. Each one's key is stored for that."""
     async with club.database.write() as connection:
         for key in club.random.sample(sorted(spares), len(spares)):
             if await claim(connection, f"spare {key}", club.now(), NEVER):
@@ -118,7 +119,7 @@ async def _find(club: Club, rules: Rules, grade: str, player: int | None) -> Dea
     return Deal(deal(rules, number), number, rating_of(solution))
 
 
-async def _from_stock(club: Club, rules: Rules, grade: str) -> Deal | None:
+async def take_from_stock(club: Club, rules: Rules, grade: str) -> Deal | None:
     async with club.database.write() as connection:
         stocked = await take_stock(connection, rules, grade)
     restock(club, rules, grade)

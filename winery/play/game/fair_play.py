@@ -1,11 +1,11 @@
 """The one gate for lines, verdicts and hints, so that the bot cannot give a contest away.
 
-Each mode lists its own contests, and `Contest.holds` knows their cards through any disguise.
+Each mode lists its own contests, and `Contest.holds` recognises their cards even with the piles
+reordered or the suits exchanged.
 """
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import replace
 
 from winery.data.playing.games import Game, mark_assisted
 from winery.data.playing.help_given import note_help
@@ -14,7 +14,7 @@ from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.position import Position
 from winery.play.game.actions import Ability
-from winery.play.modes import all_modes, allowed
+from winery.play.modes import all_modes, allowed, traits_of
 from winery.play.modes.base import ASSISTED_WARNING, Contest, Seat
 from winery.play.runtime.club import Caller, Club
 
@@ -28,6 +28,7 @@ class NeedsConsent(Refusal):
 class InContest(Refusal):
     def __init__(self, contest: Contest, refused: str) -> None:
         super().__init__(f"Those cards are {contest.name}, so {refused} until {contest.until}.")
+        self.contest = contest
 
 
 @asynccontextmanager
@@ -71,12 +72,8 @@ async def contest_with(club: Club, caller: Caller, cards: Position) -> Contest |
     return next((one for one in found if one.holds(cards)), None)
 
 
-async def lead_to(contest: Contest) -> Seat:
-    return replace(await contest.enter(), notice=f"Those cards are {contest.name}.")
-
-
 def _is_own_work(caller: Caller, game: Game) -> bool:
-    return game.owner_id == caller.id and not game.coop
+    return game.owner_id == caller.id and not traits_of(game).shared
 
 
 async def _check(club: Club, connection: Connection, seat: Seat, kind: Ability) -> None:

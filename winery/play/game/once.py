@@ -12,11 +12,11 @@ _AGAIN_AFTER = timedelta(hours=1)
 """Not for ever, since the first message may have been lost or deleted."""
 
 
-async def only_once(connection: Connection, seat: Seat, what: str, otherwise: str) -> None:
-    """Once for a game in a channel. `otherwise` is the refusal."""
+async def only_once(connection: Connection, seat: Seat, what: str, refusal: str) -> None:
+    """Refuses if `what` has been done lately for this game in this channel."""
     key = f"{what} {seat.game.id} {seat.caller.channel_id}"
     if not await claim(connection, key, seat.now, seat.now + _AGAIN_AFTER):
-        raise Refusal(otherwise)
+        raise Refusal(refusal)
 
 
 async def share_once(club: Club, seat: Seat) -> None:

@@ -1,16 +1,10 @@
-"""Sitting a player down at a game: the one they last touched, or one they name."""
+"""Loading a game for a player: the one they last touched, or one they name."""
 
-from winery.data.playing.games import (
-    Game,
-    load_game,
-    load_player_and_game,
-    unfinished_games,
-    unfinished_with_shared,
-)
+from winery.data.playing.games import Game, load_game, load_player_and_game, unfinished_games
 from winery.data.playing.players import Player, update_player
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
-from winery.play.modes import all_modes, mode_named
+from winery.play.modes import all_modes, mode_named, modes_with, traits_of
 from winery.play.modes.base import Seat
 from winery.play.runtime.club import Caller, Club
 
@@ -36,9 +30,9 @@ async def find_seat(club: Club, caller: Caller, game_id: int | None = None) -> S
         player, game = await load_player_and_game(connection, caller.id, game_id)
         if game is None:
             raise NoGame("That game is no longer stored." if game_id else "You have no game yet.")
-        if not mode_named(game.mode).may_play(caller, game):
+        if game.owner_id != caller.id and not traits_of(game).shared:
             raise NotYours(game, player)
-        return await observed(connection, Seat(caller, player, game, club.now()))
+        return await observe(connection, Seat(caller, player, game, club.now()))
 
 
 async def take_seat(club: Club, caller: Caller, game_id: int | None = None) -> Seat:
@@ -46,7 +40,7 @@ async def take_seat(club: Club, caller: Caller, game_id: int | None = None) -> S
     seat = await find_seat(club, caller, game_id)
     if seat.player.game_id != seat.game.id:
         async with club.database.write() as connection:
-            await touch(connection, seat)
+            await select_game(connection, seat)
     return seat
 
 
@@ -61,32 +55,44 @@ async def resume(club: Club, caller: Caller) -> Seat:
         raise
     except Elsewhere:
         async with club.database.read() as connection:
-            own = await unfinished_games(connection, caller.id, 1)
+            own = await latest_own_game(connection, caller.id)
         if not own:
             raise NoGame("Your shared game is in another channel, and you have no other.") from None
-        return await take_seat(club, caller, own[0].id)
+        return await take_seat(club, caller, own.id)
 
 
 async def watch(club: Club, game_id: int) -> Seat:
-    """A seat for no player, from which to draw a game or copy its cards."""
+    """A seat for no player, whose caller's id is 0, from which to draw a game or copy it."""
     async with club.database.read() as connection:
         if (game := await load_game(connection, game_id)) is None:
             raise NoGame("That game is no longer stored.")
-        return await observed(connection, Seat(Caller(0, ""), Player(0), game, club.now()))
+        return await observe(connection, Seat(Caller(0, ""), Player(0), game, club.now()))
 
 
-async def observed(connection: Connection, seat: Seat) -> Seat:
-    mode = mode_named(seat.game.mode)
-    context = await mode.observe(connection, seat)
-    return Seat(seat.caller, await mode.settings(connection, seat), seat.game, seat.now, context)
+async def owners_seat(club: Club, game_id: int) -> Seat:
+    """For redrawing a player's own board when they have not asked. Its caller has no name."""
+    game = (await watch(club, game_id)).game
+    return await find_seat(club, Caller(game.owner_id, ""), game_id)
 
 
-async def touch(connection: Connection, seat: Seat) -> None:
+async def observe(connection: Connection, seat: Seat) -> Seat:
+    return await mode_named(seat.game.mode).observe(connection, seat)
+
+
+async def latest_own_game(connection: Connection, player_id: int) -> Game | None:
+    """The unfinished whole game that they last played alone."""
+    alone = modes_with(shared=False, whole_game=True)
+    return next(iter(await unfinished_games(connection, player_id, alone, 1)), None)
+
+
+async def select_game(connection: Connection, seat: Seat) -> None:
+    """Make it the game that the player's typed commands act on."""
     if seat.player.game_id != seat.game.id:
         await update_player(connection, seat.player.id, game_id=seat.game.id)
 
 
 async def other_games(club: Club, seat: Seat, limit: int) -> list[Game]:
     async with club.database.read() as connection:
-        games = await unfinished_with_shared(connection, seat.player.id, limit + 1)
+        modes = modes_with(whole_game=True)
+        games = await unfinished_games(connection, seat.player.id, modes, limit + 1)
     return [game for game in games if game.id != seat.game.id][:limit]

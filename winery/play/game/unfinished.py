@@ -3,19 +3,21 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from winery.data.playing.games import Game, unfinished_games, unfinished_with_shared
+from winery.data.playing.games import Game, unfinished_games
 from winery.data.playing.players import load_player, update_player
 from winery.engine.errors import Refusal
 from winery.play.game.actions import GiveUp
 from winery.play.game.changes import act
-from winery.play.game.seats import find_seat
-from winery.play.modes import allowed
+from winery.play.game.seats import find_seat, latest_own_game
+from winery.play.modes import allowed, modes_with, traits_of
 from winery.play.runtime.club import Caller, Club
 
 
 async def unfinished(club: Club, caller: Caller, skip: int, limit: int) -> list[Game]:
     async with club.database.read() as connection:
-        return await unfinished_with_shared(connection, caller.id, limit, skip)
+        return await unfinished_games(
+            connection, caller.id, modes_with(whole_game=True), limit, skip
+        )
 
 
 async def clear(club: Club, caller: Caller, game_ids: Iterable[int]) -> int:
@@ -26,12 +28,12 @@ async def clear(club: Club, caller: Caller, game_ids: Iterable[int]) -> int:
     for game_id in game_ids:
         with suppress(Refusal):
             seat = await find_seat(club, caller, game_id)
-            if not (allowed(seat).one_try or seat.game.coop):
+            if not (allowed(seat).one_try or traits_of(seat.game).shared):
                 await act(club, caller, GiveUp(), game_id)
                 cleared.append(game_id)
     async with club.database.write() as connection:
         if last_touched in cleared:
-            left = await unfinished_games(connection, caller.id, 1)
-            last_touched = left[0].id if left else None
+            left = await latest_own_game(connection, caller.id)
+            last_touched = left.id if left else None
         await update_player(connection, caller.id, game_id=last_touched)
     return len(cleared)

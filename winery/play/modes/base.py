@@ -1,9 +1,8 @@
 """Every mode is the same stored game on the same move path. A `Mode` is all that differs."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, Generic, Self
 
 from typing_extensions import TypeVar
@@ -18,27 +17,25 @@ from winery.engine.position import Position
 from winery.play.game.actions import Ability, Action
 from winery.play.runtime.club import Caller, Club
 
-State = TypeVar("State", default=Any)
+Context = TypeVar("Context", default=Any)
 
-LONGEST_THOUGHT = 300
-"""A longer gap between moves is a break, and only this many of its seconds count as play."""
 _UNOBSERVED: Any = None
 
 
 @dataclass(frozen=True)
-class Seat(Generic[State]):
-    """A game as one player has it before them, at one moment."""
+class Seat(Generic[Context]):
+    """One player at one game, at one moment."""
 
     caller: Caller
     player: Player
     game: Game
     now: datetime
-    context: State = _UNOBSERVED
-    """The mode's state, from `Mode.observe`."""
+    context: Context = _UNOBSERVED
+    """What the game's mode has read about it, in `Mode.observe`."""
     notice: str = ""
     """Why the player is at this game, if they asked for another."""
-    held: bool = False
-    """Whether the action just asked for was only noted, as a vote is, and not carried out."""
+    action_pending: bool = False
+    """Whether the mode has stored the action just asked for, to carry it out later."""
 
     @property
     def private(self) -> bool:
@@ -51,14 +48,16 @@ class Seat(Generic[State]):
 
 @dataclass(frozen=True)
 class Allowed:
-    """What a seat allows. The one answer enables a button and guards what it does."""
+    """What a seat allows. The same value enables a button and guards what the button does."""
 
     refused: Mapping[Ability, str]
-    """With the reason for each."""
+    """Each ability that is refused, with the sentence that says why."""
     one_try: bool = False
     """Whether the way out of this game is to give up, and not to take another deal."""
     hint_warning: str | None = None
     """If a hint must be asked for twice, what it would cost."""
+    clock_always_runs: bool = False
+    """Whether the game's time counts from its start, with no allowance for breaks."""
 
     def __contains__(self, ability: Ability) -> bool:
         return ability not in self.refused
@@ -84,7 +83,7 @@ class Contest:
     """Finishes "Those cards are…"."""
     cards: Position
     enter: Callable[[], Awaitable[Seat]]
-    """Seats the player at it, or raises `Refusal`."""
+    """Opens the player's own entry, or raises `Refusal`."""
     until: str
     """Finishes "There is no hint until…"."""
     entry: Game | None = None
@@ -95,7 +94,7 @@ class Contest:
     """Whether even the cards may not be taken elsewhere."""
 
     def holds(self, cards: Position) -> bool:
-        """An endgame has too little of its deal left, so the entry's line is searched too."""
+        """An endgame is too small to match to a deal, so the entry's positions are searched too."""
         line = self.entry.history.positions() if self.entry and cards.cards_home else []
         late = (one for one in line if one.cards_home == cards.cards_home)
         return any(same_cards(one, cards) for one in (self.cards, *late))
@@ -104,28 +103,32 @@ class Contest:
         return self.entry is not None and self.entry.id == game_id
 
 
-class Mode(ABC, Generic[State]):
-    """As written here, the rules of a solo game. A method says no by raising `Refusal`."""
+@dataclass(frozen=True)
+class Traits:
+    """What shared code may ask about a mode, in place of its name."""
 
-    forgives_quick_taps = True
-    """Whether a tap made before the last one or two were drawn may still be played."""
+    shared: bool = False
+    """Many people play the one board, in its public post. Each is an `Entrant` of the game."""
+    whole_game: bool = True
+    """The goal is all 52 cards home. Only such games are listed, and counted in stats."""
+    reveals_solution: bool = False
+    """Its players are shown another's win, which counts as help with those cards."""
 
-    @abstractmethod
-    async def observe(self, connection: Connection, seat: Seat) -> State:
-        """Read the state around a game. Every tap does, so it must be quick."""
 
-    def may_play(self, caller: Caller, game: Game) -> bool:
-        return caller.id == game.owner_id
+class Mode(Generic[Context]):
+    """The defaults are the rules of a solo game. A method refuses by raising `Refusal`."""
 
-    async def settings(self, connection: Connection, seat: Seat) -> Player:
-        """Those that the game is played and drawn with."""
-        return seat.player
+    traits = Traits()
 
-    async def create(self, connection: Connection, game: Game) -> None:
-        """Store whatever goes with a new game, in the transaction that stores the game."""
+    async def observe(self, connection: Connection, seat: Seat) -> Seat[Context]:
+        """Gives the seat its `context`, and any settings that the mode imposes on its `player`.
 
-    def allowed(self, seat: Seat[State]) -> Allowed:
-        history, refused = seat.game.history, {Ability.ANSWER: "Only a puzzle has an answer."}
+        It runs for every tap, so it must be quick.
+        """
+        return seat
+
+    def allowed(self, seat: Seat[Context]) -> Allowed:
+        history, refused = seat.game.history, {}
         if not history.turns:
             refused[Ability.UNDO] = "There is no move to undo."
             refused[Ability.REPLAY] = "There is no move to replay."
@@ -135,54 +138,51 @@ class Mode(ABC, Generic[State]):
             refused[Ability.CHALLENGE] = "Only a game that is won can be posted as a challenge."
         return Allowed(refused)
 
-    async def hold(self, club: Club, seat: Seat[State], action: Action) -> Seat[State] | None:
-        """Deal with an action in place of carrying it out. None lets it go ahead."""
+    async def on_create(self, connection: Connection, game: Game) -> None:
+        """Store whatever goes with a new game, in the transaction that stores the game."""
+
+    async def intercept(self, club: Club, seat: Seat[Context], action: Action) -> Seat | None:
+        """Runs before an action. Giving a seat takes the place of carrying the action out."""
         return None
 
-    def amend(self, seat: Seat[State], action: Action, after: Game) -> Game:
+    def amend(self, seat: Seat[Context], action: Action, after: Game) -> Game:
         """The game to save, given what the action made of it."""
         return after
 
-    def seconds_after(self, seat: Seat[State]) -> float:
-        """The game's time, were a move made now."""
-        gap = (seat.now - seat.game.touched_at).total_seconds()
-        return seat.game.seconds + min(max(gap, 0), LONGEST_THOUGHT)
-
-    async def record(self, connection: Connection, seat: Seat[State], after: Game) -> State:
-        """Store what follows from a change, in its transaction, and give the state it leaves.
+    async def record(self, connection: Connection, seat: Seat[Context], after: Game) -> Context:
+        """Store what follows from a change, in its transaction, and give the new context.
 
         Every other writer waits meanwhile. Once a game is over, `observe` runs after the commit.
         """
         return seat.context
 
-    def winner_name(self, seat: Seat[State]) -> str:
-        """Whom a challenge made from this game is credited to."""
-        return seat.caller.name
-
     async def contests(self, club: Club, connection: Connection, caller: Caller) -> list[Contest]:
-        """For `fair_play` to guard."""
+        """The cards that `fair_play` must guard."""
         return []
-
-    async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
-        """Leave the `marks` that keep erasing one's data from buying another try."""
 
     async def check_waiting(self, connection: Connection, caller: Caller) -> None:
         """For someone with no game: raise a `Refusal` that leads to one they are waiting for."""
 
-    async def wake(self, club: Club) -> None:
-        """Make the changes that time alone has brought. It is called every second."""
+    async def stats(self, connection: Connection, player_id: int, today: date) -> Any:
+        """The player's record in this mode, for its view's `stats_lines`. None if there is none."""
+
+    async def download(self, connection: Connection, player_id: int) -> dict[str, list[Any]]:
+        """What it keeps about a player outside their own rows, which are included anyway."""
+        return {}
+
+    async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
+        """Save what must outlast a player's own rows, which are about to be deleted."""
 
 
-def as_an_exercise(rights: Allowed, name: str) -> Allowed:
-    """A lesson or a puzzle has a goal of its own, so what concerns a whole game does not apply."""
-    return rights.without(
-        f"There is no {{}} in a {name}.",
-        *(Ability.SHORTCUT, Ability.GIVE_UP, Ability.HINT, Ability.REVIEW, Ability.REPLAY),
-        *(Ability.COPY, Ability.SAME_DEAL, Ability.CHALLENGE),
-    )
+WHOLE_GAME_ONLY = (
+    *(Ability.SHORTCUT, Ability.GIVE_UP, Ability.HINT, Ability.REVIEW, Ability.REPLAY),
+    *(Ability.COPY, Ability.SAME_DEAL, Ability.CHALLENGE),
+)
+"""For a mode to refuse, if its goal is not a whole game."""
 
 
 def progress_of(entrant: Entrant, game: Game) -> Entrant:
+    """The entrant, with the figures of their game."""
     return replace(
         entrant,
         status=game.status,

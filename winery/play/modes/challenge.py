@@ -7,11 +7,14 @@ from functools import partial
 from winery.data.groups.challenges import (
     challenges_entered,
     insert_challenge,
+    is_solution_shown,
     latest_challenge_cards,
     load_challenge,
+    mark_solution_shown,
     revise_challenge,
 )
 from winery.data.groups.entrants import Entrant, load_entrants, save_entrant
+from winery.data.groups.races import cards_of_replayed_races
 from winery.data.playing.games import Game, ModeName, Status, load_game
 from winery.data.playing.help_given import cards_helped_with
 from winery.data.playing.players import lock_player
@@ -22,18 +25,26 @@ from winery.engine.analysis.deal_identity import footprint, same_cards
 from winery.engine.errors import Refusal
 from winery.engine.position import Position
 from winery.play.game.actions import Ability
-from winery.play.game.changes import create
+from winery.play.game.creating import create_entry
 from winery.play.game.fair_play import InContest, contest_with
 from winery.play.game.once import only_once
 from winery.play.game.seats import find_seat, take_seat
-from winery.play.modes import allowed, mode_named
+from winery.play.modes import allowed, modes_with, traits_of
 from winery.play.modes.base import ASSISTED_WARNING, Allowed, Contest, Mode, Seat, progress_of
+from winery.play.modes.state import GameState
 from winery.play.players.marks import has_mark, leave_mark
 from winery.play.ranks import ranked
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending.posts import changed
 
-_CHALLENGES_SEARCHED = 200
+_RECENT_SEARCHED = 200
+"""How many of the latest challenges or races are compared with a board that may be disguised."""
+
+
+@dataclass(frozen=True)
+class ChallengeEntry(GameState):
+    mode = ModeName.CHALLENGE
+    challenge_id: int
 
 
 @dataclass(frozen=True)
@@ -42,6 +53,8 @@ class Challenge:
     deal: Deal
     revision: int
     entrants: list[Entrant]
+    solution_shown: bool = False
+    """Whether a race's post shows how to win these cards. All results are then assisted."""
 
     @property
     def poster(self) -> Entrant | None:
@@ -62,12 +75,16 @@ async def read_challenge(connection: Connection, challenge_id: int) -> Challenge
     found = await load_challenge(connection, challenge_id)
     if found is None:
         raise Refusal("That challenge is no longer stored.")
-    return Challenge(challenge_id, *found, await load_entrants(connection, challenge_id))
+    entrants = await load_entrants(connection, challenge_id)
+    if solution_shown := await is_solution_shown(connection, challenge_id):
+        entrants = [replace(one, assisted=True) for one in entrants]
+    return Challenge(challenge_id, *found, entrants, solution_shown)
 
 
 class ChallengeMode(Mode[Challenge]):
-    async def observe(self, connection: Connection, seat: Seat) -> Challenge:
-        return await read_challenge(connection, seat.game.event_id or 0)
+    async def observe(self, connection: Connection, seat: Seat) -> Seat[Challenge]:
+        challenge_id = ChallengeEntry.of(seat.game).challenge_id
+        return replace(seat, context=await read_challenge(connection, challenge_id))
 
     def allowed(self, seat: Seat[Challenge]) -> Allowed:
         usual = super().allowed(seat)
@@ -98,11 +115,12 @@ class ChallengeMode(Mode[Challenge]):
         ]
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
+        """So that erasing one's data does not give a fresh, unassisted try."""
         taken = [cards for game, cards in await challenges_entered(connection, player_id) if game]
-        helped = await cards_helped_with(connection, player_id)
+        helped = await _cards_helped_with(connection, player_id)
         # A game imported halfway through has lost its deal's footprint, so look for that deal.
         if halfway := [cards for cards in helped if cards.cards_home]:
-            recent = await latest_challenge_cards(connection, _CHALLENGES_SEARCHED)
+            recent = await latest_challenge_cards(connection, _RECENT_SEARCHED)
             helped += [
                 deal for deal in recent if any(same_cards(deal, one) for one in halfway[:20])
             ]
@@ -119,14 +137,18 @@ async def post_challenge(club: Club, caller: Caller, game_id: int | None) -> Cha
     allowed(seat).require(Ability.CHALLENGE)
     if contest := await contest_with(club, caller, game.history.start):
         raise InContest(contest, "they cannot be posted as a challenge")
-    poster = Entrant(challenge_id, caller.id, mode_named(game.mode).winner_name(seat), 0)
+    async with club.database.read() as connection:
+        poster = Entrant(challenge_id, caller.id, await _winner_name(connection, seat), 0)
+        replayed = await cards_of_replayed_races(connection, game.history.start, _RECENT_SEARCHED)
     async with club.database.write() as connection:
         await only_once(
             connection, seat, "challenge", "That is posted here as a challenge already."
         )
-        if await _has_had_help(connection, caller.id, game.history.start, besides=game.id):
+        if await _has_had_help(connection, caller.id, game.history.start, except_game=game.id):
             game = replace(game, assisted=True)
         await insert_challenge(connection, challenge_id, game.deal)
+        if any(same_cards(game.history.start, cards) for cards in replayed):
+            await mark_solution_shown(connection, challenge_id)
         await insert_post(connection, challenge_id, ModeName.CHALLENGE)
         await save_entrant(connection, progress_of(poster, game))
         return await read_challenge(connection, challenge_id)
@@ -142,35 +164,53 @@ async def take_challenge(club: Club, caller: Caller, challenge_id: int) -> Seat[
         if entrant and entrant.game_id is None:
             raise Refusal("This is your own challenge; it is for the others to beat.")
         if entrant is None:
-            game = await create(
-                club,
-                connection,
-                caller.id,
-                challenge.deal,
-                mode=ModeName.CHALLENGE,
-                private=True,
-                event_id=challenge_id,
-                assisted=await _has_had_help(connection, caller.id, challenge.deal.cards),
+            assisted = challenge.solution_shown or await _has_had_help(
+                connection, caller.id, challenge.deal.cards
+            )
+            state = ChallengeEntry(challenge_id)
+            game = await create_entry(
+                club, connection, caller.id, challenge.deal, state, assisted=assisted
             )
             entrant = Entrant(challenge_id, caller.id, caller.name, revision, game.id)
             await save_entrant(connection, progress_of(entrant, game))
             await changed(connection, challenge_id, revision, club.now())
     seat = await take_seat(club, caller, entrant.game_id)
-    if seat.game.assisted and not seat.game.revision:
+    if seat.game.assisted and not (seat.game.revision or challenge.solution_shown):
         return replace(seat, notice="You have met these cards before, so this is assisted.")
     return seat
 
 
-async def look(club: Club, challenge_id: int) -> Challenge:
+async def find_challenge(club: Club, challenge_id: int) -> Challenge:
     async with club.database.read() as connection:
         return await read_challenge(connection, challenge_id)
 
 
+async def _winner_name(connection: Connection, seat: Seat) -> str:
+    if not traits_of(seat.game).shared:
+        return seat.caller.name
+    if all(
+        one.player_id != seat.caller.id for one in await load_entrants(connection, seat.game.id)
+    ):
+        raise Refusal("Only someone who played in this game can post it as a challenge.")
+    return f"{seat.caller.name} and friends"
+
+
 async def _has_had_help(
-    connection: Connection, player_id: int, cards: Position, besides: int = 0
+    connection: Connection, player_id: int, cards: Position, except_game: int = 0
 ) -> bool:
     if await has_mark(connection, "helped", player_id, footprint(cards)):
         return True
-    return any(
-        same_cards(cards, one) for one in await cards_helped_with(connection, player_id, besides)
+    helped = await _cards_helped_with(connection, player_id, except_game)
+    return any(same_cards(cards, one) for one in helped)
+
+
+async def _cards_helped_with(
+    connection: Connection, player_id: int, except_game: int = 0
+) -> list[Position]:
+    return await cards_helped_with(
+        connection,
+        player_id,
+        shared_modes=modes_with(shared=True),
+        revealing_modes=modes_with(reveals_solution=True),
+        except_game=except_game,
     )

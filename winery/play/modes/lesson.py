@@ -1,24 +1,37 @@
 """Lessons: tiny positions in which a wrong move is taken back."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from winery.data.playing.games import Game, ModeName, Status
-from winery.data.playing.players import Player, load_player, update_player
-from winery.data.records import Deal, Exercise, Rating
+from winery.data.records import Deal, Rating
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.lessons import LESSONS, Lesson, Outcome, judge, lessons_for
 from winery.engine.rules import Rules
 from winery.play.game.actions import Action
-from winery.play.game.changes import start_game
-from winery.play.modes.base import Allowed, Mode, Seat, as_an_exercise
+from winery.play.game.creating import start_game
+from winery.play.modes.base import WHOLE_GAME_ONLY, Allowed, Mode, Seat, Traits
+from winery.play.modes.state import GameState, Progress
 from winery.play.runtime.club import Caller, Club
 from winery.solver.answers import Verdict
 
 
-def lesson_of(game: Game) -> Lesson:
-    assert game.exercise
-    return LESSONS[game.exercise.goal]
+@dataclass(frozen=True)
+class LessonState(GameState):
+    mode = ModeName.LESSON
+    lesson_id: str
+    remark: str = ""
+    """What the lesson says about the last tap."""
+
+    @property
+    def lesson(self) -> Lesson:
+        return LESSONS[self.lesson_id]
+
+
+@dataclass(frozen=True)
+class LessonProgress(Progress):
+    mode = ModeName.LESSON
+    done: tuple[str, ...] = ()
 
 
 def following(lesson: Lesson) -> Lesson | None:
@@ -27,52 +40,53 @@ def following(lesson: Lesson) -> Lesson | None:
     return next(iter(course[course.index(lesson) + 1 :]), None)
 
 
-class LessonMode(Mode[Lesson]):
-    async def observe(self, connection: Connection, seat: Seat) -> Lesson:
-        return lesson_of(seat.game)
+class LessonMode(Mode[LessonProgress]):
+    traits = Traits(whole_game=False)
 
-    async def settings(self, connection: Connection, seat: Seat) -> Player:
-        return replace(seat.player, autoplay=lesson_of(seat.game).autoplay)
+    async def observe(self, connection: Connection, seat: Seat) -> Seat[LessonProgress]:
+        player = replace(seat.player, autoplay=LessonState.of(seat.game).lesson.autoplay)
+        progress = await LessonProgress.load(connection, seat.game.owner_id)
+        return replace(seat, player=player, context=progress)
 
-    def allowed(self, seat: Seat[Lesson]) -> Allowed:
-        return as_an_exercise(super().allowed(seat), "lesson")
+    def allowed(self, seat: Seat[LessonProgress]) -> Allowed:
+        return super().allowed(seat).without("There is no {} in a lesson.", *WHOLE_GAME_ONLY)
 
-    def amend(self, seat: Seat[Lesson], action: Action, after: Game) -> Game:
-        if (
-            len(after.history.turns) > len(seat.game.history.turns) + 1
-            or after.history.ends_in_shortcut
-        ):
+    def amend(self, seat: Seat[LessonProgress], action: Action, after: Game) -> Game:
+        added = len(after.history.turns) - len(seat.game.history.turns)
+        if added > 1 or after.history.ends_in_shortcut:
             raise Refusal("A lesson goes one move at a time.")
-        outcome, remark = judge(seat.context, after.history)
-        game = after
+        state = LessonState.of(after)
+        outcome, remark = judge(state.lesson, after.history)
         if outcome is Outcome.WRONG:
-            game, remark = seat.game, f"{remark} I took it back."
+            after, remark = seat.game, f"{remark} I took it back."
         status = Status.SOLVED if outcome is Outcome.DONE else Status.PLAYING
-        return replace(game, status=status, exercise=Exercise(seat.context.id, remark=remark))
+        return replace(state, remark=remark).stored_in(replace(after, status=status))
 
-    async def record(self, connection: Connection, seat: Seat[Lesson], after: Game) -> Lesson:
+    async def record(
+        self, connection: Connection, seat: Seat[LessonProgress], after: Game
+    ) -> LessonProgress:
         if after.is_over:
-            done = {*seat.player.lessons.split(), seat.context.id}
-            await update_player(connection, after.owner_id, lessons=" ".join(sorted(done)))
+            done = {*seat.context.done, LessonState.of(after).lesson_id}
+            await LessonProgress(tuple(sorted(done))).save(connection, after.owner_id)
         return seat.context
 
 
 MODE = LessonMode()
 
 
-async def start_lesson(club: Club, caller: Caller, lesson: Lesson) -> Seat[Lesson]:
+async def start_lesson(club: Club, caller: Caller, lesson: Lesson) -> Seat[LessonProgress]:
     cards = Deal(lesson.position, None, Rating(Verdict.WINNABLE))
-    details = {"mode": ModeName.LESSON, "private": True, "exercise": Exercise(lesson.id)}
-    return await start_game(club, caller, cards, **details)
+    return await start_game(club, caller, cards, LessonState(lesson.id), private=True)
 
 
-async def resume_lessons(club: Club, caller: Caller, rules: Rules | None = None) -> Seat[Lesson]:
+async def resume_lessons(
+    club: Club, caller: Caller, rules: Rules | None = None
+) -> Seat[LessonProgress]:
     """At the first that is not finished, of this game or of any; or else from the start again."""
     course = lessons_for(rules) if rules else tuple(LESSONS.values())
     if not course:
         raise Refusal("That game has no lessons, but its rules are under More.")
     async with club.database.read() as connection:
-        done = (await load_player(connection, caller.id)).lessons.split()
-    return await start_lesson(
-        club, caller, next((x for x in course if x.id not in done), course[0])
-    )
+        done = (await LessonProgress.load(connection, caller.id)).done
+    unfinished = (lesson for lesson in course if lesson.id not in done)
+    return await start_lesson(club, caller, next(unfinished, course[0]))

@@ -1,8 +1,9 @@
 """A game of one's own."""
 
-from typing import Any
+from dataclasses import replace
+from datetime import date
 
-from winery.data.playing.games import Game, Outline, Status, game_outlines
+from winery.data.playing.games import Game, ModeName, Outline, Status, game_outlines
 from winery.data.records import GENTLE, Deal
 from winery.data.storage.database import Connection
 from winery.engine.errors import BadBoard
@@ -10,12 +11,13 @@ from winery.engine.notation.board_text import read_board
 from winery.engine.rules import Rules
 from winery.play.game.actions import Ability
 from winery.play.game.advice import seat_to_show
-from winery.play.game.changes import start_game
+from winery.play.game.creating import start_game
 from winery.play.game.dealing import GRADES, choose_deal, has_gentle
-from winery.play.game.fair_play import contest_with, lead_to
+from winery.play.game.fair_play import InContest
 from winery.play.game.seats import watch
-from winery.play.modes import allowed
+from winery.play.modes import allowed, traits_of
 from winery.play.modes.base import Mode, Seat
+from winery.play.players.stats import own_outlines
 from winery.play.runtime.club import Caller, Club
 from winery.solver.answers import Difficulty
 
@@ -25,21 +27,26 @@ _WINS_TO_STEP_UP = 3
 
 
 class SoloMode(Mode[str | None]):
-    """Its state is the grade to offer next, after a win that shows the player is ready for it."""
+    """Its context is the grade to offer next, after a win that shows the player is ready for it."""
 
-    async def observe(self, connection: Connection, seat: Seat) -> str | None:
+    async def observe(self, connection: Connection, seat: Seat) -> Seat[str | None]:
         game = seat.game
         grade = game.rating.difficulty if game.rating else None
         if game.status is not Status.WON or game.is_imported or grade not in GRADES[:-1]:
-            return None
+            return seat
         assert grade
-        played = await game_outlines(connection, game.owner_id, _LOOK_BACK)
+        played = await own_outlines(connection, game.owner_id, _LOOK_BACK)
         wins = [
             one for one in _wins(played) if (one.rules, one.difficulty) == (game.rules.id, grade)
         ]
         unaided = sum(not one.assisted for one in wins)
         ready = unaided or len(wins) > 1 if grade == GENTLE else unaided >= _WINS_TO_STEP_UP
-        return GRADES[GRADES.index(grade) + 1] if ready else None
+        return replace(seat, context=GRADES[GRADES.index(grade) + 1] if ready else None)
+
+    async def stats(self, connection: Connection, player_id: int, today: date) -> list[Status]:
+        """Imported boards, which are counted apart since one may be a move from a win."""
+        outlines = await game_outlines(connection, player_id, [ModeName.SOLO])
+        return [one.status for one in outlines if one.imported]
 
 
 MODE = SoloMode()
@@ -58,13 +65,13 @@ async def new_game(
         difficulty, is_newcomer = await usual_grade(club, caller, rules)
         private = True if private is None and is_newcomer else private
     deal = await choose_deal(club, rules, number, difficulty, caller.id)
-    return await _start(club, caller, deal, private=private)
+    return await _start(club, caller, deal, private)
 
 
 async def usual_grade(club: Club, caller: Caller, rules: Rules) -> tuple[str | None, bool]:
     """What to deal someone who does not say, and whether they have yet to win."""
     async with club.database.read() as connection:
-        played = await game_outlines(connection, caller.id, _LOOK_BACK)
+        played = await own_outlines(connection, caller.id, _LOOK_BACK)
     wins = _wins(played)
     if any(one.difficulty != GENTLE for one in wins):
         return None, False
@@ -88,12 +95,12 @@ async def same_deal(club: Club, caller: Caller, game_id: int) -> Seat:
     seat = await watch(club, game_id)
     allowed(seat).require(Ability.SAME_DEAL)
     game = seat.game
-    return await _start(club, caller, game.deal, private=privacy_after(game, caller), day=game.day)
+    return await _start(club, caller, game.deal, privacy_after(game, caller))
 
 
 def privacy_after(game: Game, caller: Caller) -> bool | None:
     """For a game that follows from this one: nothing that follows from a private game is public."""
-    return game.private if game.owner_id == caller.id and not game.coop else None
+    return game.private if game.owner_id == caller.id and not traits_of(game).shared else None
 
 
 async def cards_to_copy(club: Club, caller: Caller, game_id: int | None) -> Game:
@@ -101,8 +108,10 @@ async def cards_to_copy(club: Club, caller: Caller, game_id: int | None) -> Game
     return (await seat_to_show(club, caller, game_id, Ability.COPY)).game
 
 
-async def _start(club: Club, caller: Caller, deal: Deal, **details: Any) -> Seat:
-    """A contest's cards lead to the contest, so that it cannot be rehearsed or shown."""
-    if contest := await contest_with(club, caller, deal.cards):
-        return await lead_to(contest)
-    return await start_game(club, caller, deal, **details)
+async def _start(club: Club, caller: Caller, deal: Deal, private: bool | None = None) -> Seat:
+    """Asking for a contest's cards opens the contest."""
+    try:
+        return await start_game(club, caller, deal, private=private)
+    except InContest as refusal:
+        contest = refusal.contest
+    return replace(await contest.enter(), notice=f"Those cards are {contest.name}.")

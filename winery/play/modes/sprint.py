@@ -1,87 +1,87 @@
 """One puzzle of a sprint, in which racers solve as many of one sequence as they can."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import date
 
-from winery.data.playing.games import Game, ModeName
+from winery.data.groups.entrants import Entrant, finished_races
+from winery.data.playing.games import Game, Status
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.play.game.actions import Ability
+from winery.play.game.changes import GameOver, Stale, act
 from winery.play.game.seats import find_seat, take_seat
-from winery.play.modes.base import Allowed, Contest, Seat
-from winery.play.modes.puzzle.mode import PuzzleMode, PuzzleState, state_of
-from winery.play.modes.race.progress import (
-    NotStarted,
-    RaceState,
-    caught_up,
-    read_race,
-    update_racer,
+from winery.play.modes.base import Allowed, Seat
+from winery.play.modes.puzzle.rules import (
+    PuzzleContext,
+    PuzzleRules,
+    Skip,
+    puzzle_in,
+    with_autoplay,
 )
-from winery.play.modes.race.starting import SPRINT_PUZZLES, deal_to
+from winery.play.modes.race.progress import (
+    RaceState,
+    lock_and_advance_race,
+    read_race,
+    read_started_race,
+    record_progress,
+)
+from winery.play.modes.race.sprint_puzzles import SPRINT_PUZZLES, SprintState
+from winery.play.modes.race.starting import deal_to
 from winery.play.runtime.club import Caller, Club
 
 
-@dataclass(frozen=True, kw_only=True)
-class SprintState(PuzzleState):
+@dataclass(frozen=True)
+class SprintContext(PuzzleContext):
     race: RaceState
 
 
-def race_of(seat: Seat[PuzzleState]) -> RaceState:
-    assert isinstance(seat.context, SprintState)
-    return seat.context.race
+class SprintMode(PuzzleRules[SprintContext]):
+    """Its race lists the puzzles as a contest."""
 
+    async def observe(self, connection: Connection, seat: Seat) -> Seat[SprintContext]:
+        state = SprintState.of(seat.game)
+        race = await read_started_race(connection, state.race_id, seat.now)
+        return with_autoplay(seat, SprintContext(puzzle_in(seat.game, state.goal), race))
 
-class SprintMode(PuzzleMode):
-    async def observe(self, connection: Connection, seat: Seat) -> SprintState:
-        race = await read_race(connection, seat.game.event_id or 0, seat.now)
-        if race.is_counting_down:
-            raise NotStarted(race.race)
-        return SprintState(**vars(state_of(seat.game)), race=race)
-
-    def allowed(self, seat: Seat[PuzzleState]) -> Allowed:
+    def allowed(self, seat: Seat[SprintContext]) -> Allowed:
         rights = super().allowed(seat)
-        return (
-            rights.without("There is no {} while the sprint is on.", Ability.ANSWER)
-            if race_of(seat).is_on
-            else rights
-        )
+        if not seat.context.race.is_on:
+            return rights
+        return rights.without("There is no {} while the sprint is on.", Ability.ANSWER)
 
     async def record(
-        self, connection: Connection, seat: Seat[PuzzleState], after: Game
-    ) -> SprintState:
-        race = race_of(seat)
-        if after.is_over:
-            race = await caught_up(connection, race.race.id, seat.now)
-            if race.is_on and (one := race.entrant(after.owner_id)):
-                moves, seconds = (
-                    one.moves + len(after.history.turns),
-                    round(seat.seconds_since_start),
-                )
-                race = await update_racer(
-                    connection,
-                    race,
-                    replace(one, cards_home=one.cards_home + 1, moves=moves, seconds=seconds),
-                )
-        return SprintState(**vars(state_of(after)), race=race)
+        self, connection: Connection, seat: Seat[SprintContext], after: Game
+    ) -> SprintContext:
+        """Every tap and skip counts as a move, so that someone who solves nothing has played."""
+        race, racer = seat.context.race, seat.context.race.entrant(after.owner_id)
+        if not (race.is_on and racer and racer.game_id == after.id):
+            return seat.context
+        racer = replace(racer, moves=racer.moves + 1)
+        if after.status is Status.SOLVED:
+            racer = replace(racer, solved=racer.solved + 1, seconds=round(seat.seconds_since_start))
+        return replace(seat.context, race=await record_progress(connection, race, racer))
 
-    async def contests(self, club: Club, connection: Connection, caller: Caller) -> list[Contest]:
-        """The race lists its puzzles."""
-        return []
+    async def stats(self, connection: Connection, player_id: int, today: date) -> list[Entrant]:
+        return await finished_races(connection, player_id, sprints=True)
 
 
 MODE = SprintMode()
 
 
 async def next_in_sprint(club: Club, caller: Caller, game_id: int) -> Seat:
-    """After solving or skipping one. Asking twice gives the same one."""
-    game = (await find_seat(club, caller, game_id)).game
-    if game.mode is not ModeName.SPRINT or game.exercise is None:
-        raise Refusal("That is not a sprint.")
+    """It skips this one if it is unsolved. Asking twice gives the same one."""
+    seat = await find_seat(club, caller, game_id)
+    game, state = seat.game, SprintState.of(seat.game)
+    if seat.context.race.is_on and state.index + 1 == SPRINT_PUZZLES:
+        raise Refusal("That was the last one.")
+    if seat.context.race.is_on and not game.is_over:
+        with suppress(GameOver, Stale):
+            await act(club, caller, Skip(), game.id)
     async with club.database.write() as connection:
-        race = await caught_up(connection, game.event_id or 0, club.now())
-        entrant, index = race.entrant(caller.id), game.exercise.run + 1
-        if race.is_on and entrant and entrant.game_id == game.id:
-            if index == SPRINT_PUZZLES:
-                raise Refusal("That was the last one.")
-            await deal_to(club, connection, race.race, [entrant], index)
-            entrant = (await read_race(connection, race.race.id, race.now)).entrant(caller.id)
-    return await take_seat(club, caller, entrant.game_id if entrant else game.id)
+        race = await lock_and_advance_race(connection, state.race_id, club.now())
+        racer = race.entrant(caller.id)
+        if race.is_on and racer and racer.game_id == game.id:
+            await deal_to(club, connection, race.race, [racer], state.index + 1)
+            racer = (await read_race(connection, state.race_id, race.now)).entrant(caller.id)
+    return await take_seat(club, caller, racer.game_id if racer else game.id)

@@ -5,7 +5,7 @@ import secrets
 from datetime import date
 
 from winery.data.installation import recall, remember_first
-from winery.data.playing.dailies import is_spent, mark_spent, remove_mark
+from winery.data.playing.marks import is_spent, mark_spent, remove_mark
 from winery.data.storage.database import Connection
 from winery.play.runtime.club import Club
 

@@ -1,27 +1,63 @@
-"""A word in the evening, for those who asked, before a streak lapses."""
+"""A DM in the evening, for those who asked for it, before their streak lapses."""
 
-from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from datetime import date
 
-from winery.data.playing.players import claim_reminder, wanting_reminders
-from winery.play.calendar.zones import zone_called
+from winery.data.playing.players import claim_reminder, load_player, wanting_reminders
+from winery.data.storage.database import Connection
+from winery.play.calendar.days import DAY
+from winery.play.calendar.zones import today_for, zone_called
 from winery.play.players.streaks import Streak, read_streak
 from winery.play.runtime.club import Club
+from winery.play.runtime.timed_jobs import every
+from winery.play.sending.outbox import Priority, Send, enqueue
 
 HOUR = 20
+_AT_ONCE = 10
+"""Discord takes a bot that opens many DMs at once for a spammer, so the rest wait their turn."""
 
 
-async def claim_reminders(club: Club, most: int) -> AsyncIterator[tuple[int, Streak]]:
-    """Each player at most once a day, in whichever process. Any past `most` stay due."""
+@dataclass(frozen=True)
+class Remind(Send):
+    kind = "remind"
+    priority = Priority.LOW
+    player_id: int
+    day: str
+
+
+@every(30)
+async def enqueue_reminders(club: Club) -> None:
+    """Each player at most once a day, in whichever process."""
     async with club.database.read() as connection:
         wanting = await wanting_reminders(connection)
+    enqueued = 0
     for player_id, zone, reminded in wanting:
         local = club.now().astimezone(zone_called(zone))
-        if local.hour < HOUR or (reminded and reminded >= local.date()):
+        day = local.date()
+        # Moving west makes the last reminder's day tomorrow. Any later day is a wrong clock's.
+        if local.hour < HOUR or reminded in (day, day + DAY):
             continue
         async with club.database.write() as connection:
-            claimed = await claim_reminder(connection, player_id, local.date())
-            streak = await read_streak(connection, player_id, local.date())
-        if claimed and streak.current and not streak.includes_today:
-            yield player_id, streak
-            if not (most := most - 1):
-                return
+            claimed = await claim_reminder(connection, player_id, day)
+            if claimed and await _streak_at_risk(connection, player_id, day):
+                await enqueue(connection, Remind(player_id, str(day)), club.now())
+                enqueued += 1
+        if enqueued == _AT_ONCE:
+            return
+
+
+async def streak_to_remind_of(club: Club, reminder: Remind) -> Streak | None:
+    """None if the player has since played or turned reminders off, or the day has ended."""
+    async with club.database.read() as connection:
+        today = await today_for(connection, reminder.player_id, club.now())
+        if (
+            str(today) == reminder.day
+            and (await load_player(connection, reminder.player_id)).reminders
+        ):
+            return await _streak_at_risk(connection, reminder.player_id, today)
+    return None
+
+
+async def _streak_at_risk(connection: Connection, player_id: int, today: date) -> Streak | None:
+    streak = await read_streak(connection, player_id, today)
+    return streak if streak.current and not streak.includes_today else None

@@ -1,4 +1,4 @@
-"""Work that nobody is waiting for, done one piece at a time."""
+"""Solver work that nobody is waiting for yet, done one job at a time."""
 
 import asyncio
 import logging
@@ -14,7 +14,7 @@ Job = Callable[[], Awaitable[object]]
 
 
 def stop_if_cancelled() -> None:
-    """For endless loops: a cancellation can be lost in a query that was just finishing."""
+    """Endless loops call this, as a query that is just finishing can swallow a cancellation."""
     if (task := asyncio.current_task()) and task.cancelling():
         raise asyncio.CancelledError
 
@@ -26,10 +26,10 @@ class BackgroundQueue:
         self._waiting: OrderedDict[Hashable, Job] = OrderedDict()
         self._added = asyncio.Event()
 
-    def add(self, key: Hashable, chore: Job, *, first: bool = False) -> None:
+    def add(self, key: Hashable, job: Job, *, first: bool = False) -> None:
         """A job replaces any waiting under the same key."""
         if len(self._waiting) < _MOST_WAITING:
-            self._waiting[key] = chore
+            self._waiting[key] = job
             if first:
                 self._waiting.move_to_end(key, last=False)
             self._added.set()

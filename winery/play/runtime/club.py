@@ -1,5 +1,6 @@
-"""What every part of play shares: the database, the solver, the clock and randomness."""
+"""What all of `play` shares: the database, the solver, the clocks and randomness."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -13,7 +14,7 @@ from winery.solver.client import Solver
 
 @dataclass(frozen=True)
 class Caller:
-    """Whoever is asking."""
+    """The player who is asking, and where they are."""
 
     id: int
     name: str
@@ -26,18 +27,17 @@ class Caller:
 
 @dataclass(frozen=True)
 class Club:
+    """The services of one running bot. Tests pass their own clocks and randomness."""
+
     database: Database
     solver: Solver
     now: Callable[[], datetime] = lambda: datetime.now(UTC)
     random: Random = field(default_factory=SystemRandom)
-    chores: BackgroundQueue = field(default_factory=BackgroundQueue)
-    """Use `background`. This is the name that the argument was released under."""
+    background: BackgroundQueue = field(default_factory=BackgroundQueue)
     daily_seed: str = field(default="", repr=False)
     """If empty, the installation's own secret."""
-
-    @property
-    def background(self) -> BackgroundQueue:
-        return self.chores
+    monotonic: Callable[[], float] = time.monotonic
+    """Seconds for rate limits, which must not notice when the host's clock is corrected."""
 
     def new_id(self) -> int:
         """The time in milliseconds, then 20 random bits, so ids sort by age and never recur."""

@@ -14,7 +14,7 @@ from winery.play.game.actions import GiveUp, Line
 from winery.play.game.changes import act
 from winery.play.game.dealing import rating_of
 from winery.play.modes.daily.attempts import open_daily
-from winery.play.players.people import greet
+from winery.play.players.membership import greet
 from winery.play.runtime.club import Caller, Club
 from winery.solver.calibration import calibration
 

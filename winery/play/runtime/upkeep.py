@@ -1,33 +1,33 @@
-"""Deleting what has had its time, and the daily backup. docs/privacy.md promises when."""
+"""Deleting expired data, and the daily backup. docs/privacy.md says how long things are kept."""
 
 import logging
 from datetime import timedelta
 
 from winery.data.done_once import claim, forget_expired
-from winery.data.playing.dailies import forget_spent
+from winery.data.playing.marks import forget_spent
 from winery.data.sending.posts import forget_posts, forget_tokens
 from winery.data.server.servers import forget_deserted
 from winery.data.storage.backup import back_up_daily
 from winery.engine.errors import Refusal
 from winery.play.calendar.days import DAY, last_closed_everywhere
-from winery.play.modes.daily.standings import forget_old_boards
 from winery.play.runtime.club import Club, first_id_at
+from winery.play.runtime.timed_jobs import every
 from winery.play.sending.posts import BOARD, TODAY
 
 log = logging.getLogger(__name__)
 
 _POSTS_KEPT = timedelta(days=30)
 _NAMES_KEPT = timedelta(days=180)
-"""Discord tells a bot without intents nothing when it is removed, so silence stands for that."""
+"""Discord does not tell a bot without intents that it was removed, so long disuse implies it."""
 
 
-async def tidy(club: Club) -> None:
+@every(300)
+async def delete_expired(club: Club) -> None:
     now = club.now()
     async with club.database.write() as connection:
         await forget_tokens(connection, now)
         await forget_expired(connection, now)
         await forget_spent(connection, last_closed_everywhere(now) + DAY)
-        await forget_old_boards(connection, last_closed_everywhere(now))
         await forget_posts(connection, [BOARD, TODAY], first_id_at(now - _POSTS_KEPT))
         if await claim(connection, "deserted servers", now, now + DAY):
             await forget_deserted(connection, now.date(), now.date() - _NAMES_KEPT)

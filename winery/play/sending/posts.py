@@ -1,169 +1,191 @@
 """A post: the one public message that follows a race, a co-op game, a challenge or a day.
 
-A change makes it *due* a moment later. One process then *claims* it and tries to edit it. After
-that it is up to date, or due again, or cannot be edited; the last waits for someone to press it.
+A change to its subject raises the post's revision and enqueues an edit. Whoever then shows the
+subject in that message records the revision shown. If that is behind, another edit is enqueued.
 """
 
-import asyncio
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from enum import Enum, auto
+from typing import Any
 
 from winery.data.sending import posts
 from winery.data.sending.posts import Post
 from winery.data.storage.database import Connection, NotSaved
-from winery.play.modes import all_modes
+from winery.play.calendar.days import DAY
 from winery.play.runtime.club import Club
+from winery.play.sending.outbox import Priority, Send, cancel, enqueue
 
-PACE = timedelta(seconds=2)
+EDIT_DELAY = timedelta(seconds=2)
 """How long changes gather before one edit shows them all, well inside Discord's rate limits."""
-RETRY = timedelta(seconds=15)
+DAY_EDIT_DELAY = timedelta(seconds=10)
+"""Longer, since a day's post lives for many hours and Discord limits edits to old messages."""
 TOKEN_LIFE = timedelta(minutes=14)
-TODAY_PACE = timedelta(seconds=10)
-"""Slower, since a day's post lives for many hours and Discord limits edits to old messages."""
 TODAY, BOARD = "today", "board"
 """The kinds of post that are not named for a mode: a server's day, and a player's own board."""
 
 
-class Way(Enum):
-    """The ways to edit a post, in the order to try them."""
+@dataclass(frozen=True)
+class EditPost(Send):
+    kind = "edit post"
+    priority = Priority.URGENT
+    post_id: int
+
+
+class EditMethod(Enum):
+    """In the order to try them."""
 
     TOKEN = auto()
     AS_THE_BOT = auto()
 
 
-class Outcome(Enum):
-    EDITED = auto()
-    TRY_LATER = auto()
-    NO_WAY = auto()
-
-
 @dataclass(frozen=True)
-class Showing:
-    """A message that has just shown a post's subject, in answer to a player."""
+class SeenMessage:
+    """A message that the bot has just sent or edited, or that a player has just pressed."""
 
-    post_id: int
-    revision: int
     channel_id: int | None
-    message_id: int
-    is_new: bool
-    private: bool
-    bot_is_present: bool
-    token: str | None = field(repr=False)
-    """One that can edit this message."""
+    id: int
+    private: bool = False
+    bot_is_present: bool = True
+    token: str | None = field(default=None, repr=False)
+    """An interaction's token that can edit it."""
+
+    def as_columns(self, now: datetime) -> dict[str, Any]:
+        return {
+            "channel_id": self.channel_id,
+            "message_id": self.id,
+            "bot_can_edit": self.bot_is_present and not self.private,
+            "token": self.token,
+            "token_ends_at": now + TOKEN_LIFE if self.token else None,
+        }
 
 
 async def changed(connection: Connection, post_id: int, revision: int, now: datetime) -> None:
-    await posts.mark_behind(connection, post_id, revision, now + PACE)
+    await posts.update_post(connection, post_id, revision=revision)
+    await enqueue(connection, EditPost(post_id), now + EDIT_DELAY)
 
 
-async def day_changed(connection: Connection, player_id: int, day: date, now: datetime) -> None:
-    """A result for a day shows in that day's post, and in the next as yesterday's."""
-    await posts.mark_day_posts_behind(
-        connection, player_id, (day, day + timedelta(1)), now + TODAY_PACE
-    )
+async def redraw(connection: Connection, post_ids: Iterable[int], now: datetime) -> None:
+    """At once, whether or not their revisions have changed."""
+    for post_id in sorted(post_ids):
+        await enqueue(connection, EditPost(post_id), now)
 
 
-async def copy_shown(club: Club, showing: Showing) -> None:
-    """A private copy of a post follows its main events, for as long as its token lasts."""
+async def redraw_copies(connection: Connection, post_id: int, now: datetime) -> None:
+    await redraw(connection, await posts.editable_copies(connection, post_id, now), now)
+
+
+async def day_changed(
+    connection: Connection, player_id: int, day: date, now: datetime, since: date | None = None
+) -> None:
+    """A player's result shows in that day's post, and in the next one as yesterday's."""
+    post_ids = await posts.day_posts_of(connection, player_id, since or day, day + DAY)
+    await posts.raise_revision(connection, post_ids)
+    for post_id in post_ids:
+        await enqueue(connection, EditPost(post_id), now + DAY_EDIT_DELAY, Priority.NORMAL)
+
+
+async def find_post(club: Club, post_id: int) -> Post | None:
+    async with club.database.read() as connection:
+        return await posts.load_post(connection, post_id)
+
+
+async def expect_message(club: Club, post_id: int, token: str) -> None:
+    """Before a post's first message is sent, so that a kill just then does not lose track of it."""
     async with club.database.write() as connection:
-        if original := await posts.load_post(connection, showing.post_id):
-            copy = replace(
-                _as_post(club, showing),
-                id=showing.message_id,
-                mode=original.mode,
-                copy_of=original.id,
-            )
+        columns = {"token": token, "token_ends_at": club.now() + TOKEN_LIFE}
+        await posts.update_if_same_message(connection, Post(post_id, ""), **columns)
+
+
+async def record_shown(
+    club: Club, post_id: int, revision: int | None, message: SeenMessage, *, is_new: bool
+) -> Post | None:
+    """The newest public message of a subject is its post. Gives the post that it replaces, if any.
+
+    `revision` is None for a press that did not redraw the message.
+    """
+    async with club.database.write() as connection:
+        return await record_shown_in(connection, post_id, revision, message, club.now(), is_new)
+
+
+async def record_shown_in(
+    connection: Connection,
+    post_id: int,
+    revision: int | None,
+    message: SeenMessage,
+    now: datetime,
+    is_new: bool,
+) -> Post | None:
+    if (post := await posts.load_post(connection, post_id, lock=True)) is None:
+        return None
+    columns, is_same = message.as_columns(now), message.id == post.message_id
+    if is_same:
+        del columns["bot_can_edit"]  # Discord may have refused that.
+    elif message.private and (post.message_id or not is_new):
+        return None  # The others cannot see it, so they must keep the message that they have.
+    elif message.id < (post.message_id or 0):
+        return None
+    shown = revision if revision is not None else post.shown if is_same else -1
+    await posts.update_post(connection, post_id, shown=shown, **columns)
+    if shown < post.revision:
+        await enqueue(connection, EditPost(post_id), now + EDIT_DELAY)
+    elif revision is not None:
+        await cancel(connection, EditPost(post_id))
+    return post if post.message_id and not is_same else None
+
+
+async def record_edit(club: Club, post: Post, revision: int) -> None:
+    """A slow edit can land on top of a newer one, and then the post needs another."""
+    async with club.database.write() as connection:
+        await posts.update_if_same_message(connection, post, shown=revision)
+        stored = await posts.load_post(connection, post.id)
+        if stored and revision < stored.revision:
+            delay = DAY_EDIT_DELAY if post.mode == TODAY else EDIT_DELAY
+            await enqueue(connection, EditPost(post.id), club.now() + delay)
+
+
+async def record_copy(club: Club, post_id: int, message: SeenMessage) -> None:
+    """A private copy of a post is redrawn at its main events, for as long as its token lasts."""
+    async with club.database.write() as connection:
+        if original := await posts.load_post(connection, post_id):
+            columns = message.as_columns(club.now())
+            copy = Post(message.id, original.mode, copy_of=post_id, **columns)
             await posts.save_post(connection, copy)
 
 
-async def board_shown(club: Club, showing: Showing) -> Post | None:
-    """Remember the newest message that has a player's board. Gives the one before it."""
-    post = _as_post(club, showing)
-    with suppress(NotSaved):  # On a full disk the channel is only less tidy.
+async def record_board(
+    club: Club, game_id: int, message: SeenMessage, redrawn_with: tuple[int, int] | None
+) -> Post | None:
+    """Remember the newest message that has a player's board. Gives the one before it.
+
+    `redrawn_with` is a post, and its revision as this board shows it. The board is then redrawn at
+    that post's main events.
+    """
+    original_id, revision = redrawn_with or (None, 0)
+    board = Post(game_id, BOARD, copy_of=original_id, **message.as_columns(club.now()))
+    with suppress(NotSaved):  # On a full disk, an old board is only left in view.
         async with club.database.write() as connection:
-            earlier = await posts.load_post(connection, post.id)
-            await posts.save_post(connection, post)
-        return earlier
+            earlier = await posts.load_post(connection, game_id)
+            await posts.save_post(connection, board)
+            original = original_id and await posts.load_post(connection, original_id)
+            if original and original.revision > revision:
+                await redraw(connection, [game_id], club.now())
+        return earlier if earlier and earlier.message_id != message.id else None
     return None
 
 
-async def shown(club: Club, showing: Showing) -> Post | None:
-    """A new message becomes the post. Gives the post as it was, if that message is now replaced."""
-    now, post_id = club.now(), showing.post_id
-    token = {"token": showing.token, "token_ends_at": now + TOKEN_LIFE} if showing.token else {}
-    async with club.database.write() as connection:
-        earlier = await posts.load_post(connection, post_id)
-        replaced = earlier if showing.is_new and earlier and earlier.message_id else None
-        # The bot may have stopped between sending a message and noting it here.
-        unnoted = earlier and not earlier.message_id and not showing.private
-        if replaced and showing.private:
-            return None  # Discord forced it private, so the others must keep the message they have.
-        if showing.is_new or unnoted:
-            await posts.update_post(
-                connection,
-                post_id,
-                channel_id=showing.channel_id,
-                message_id=showing.message_id,
-                bot_can_edit=showing.bot_is_present and not showing.private,
-                token=None,
-            )
-        await posts.mark_shown(
-            connection, post_id, showing.message_id, showing.revision, now + PACE, **token
-        )
-    return replaced
-
-
-async def claim_due(club: Club, limit: int) -> list[Post]:
-    """For this process to edit. If it dies first, they fall due again."""
-
-    async def claim(post_id: int) -> Post | None:
-        async with club.database.write() as connection:
-            return await posts.claim_post(connection, post_id, club.now(), club.now() + RETRY)
-
-    for mode in all_modes():
-        await mode.wake(club)
-    async with club.database.read() as connection:
-        due = await posts.posts_due(connection, club.now(), limit)
-    return [post for post in await asyncio.gather(*map(claim, due)) if post]
-
-
-def ways_to_edit(post: Post, now: datetime) -> list[Way]:
-    open_ways = {
-        Way.TOKEN: post.token and post.token_ends_at and now < post.token_ends_at,
-        Way.AS_THE_BOT: post.bot_can_edit and post.channel_id and post.message_id,
+def edit_methods(post: Post, now: datetime) -> list[EditMethod]:
+    usable = {
+        EditMethod.TOKEN: post.token and post.token_ends_at and now < post.token_ends_at,
+        EditMethod.AS_THE_BOT: post.bot_can_edit and post.channel_id and post.message_id,
     }
-    return [way for way, is_open in open_ways.items() if is_open]
+    return [method for method, is_usable in usable.items() if is_usable]
 
 
-async def close(club: Club, post: Post, way: Way) -> None:
-    """Discord bans an address that keeps making requests it has refused."""
-    change = {"token": None} if way is Way.TOKEN else {"bot_can_edit": False}
+async def disable_method(club: Club, post: Post, method: EditMethod) -> None:
+    """Discord bans an address that keeps making requests which it has refused."""
+    change = {"token": None} if method is EditMethod.TOKEN else {"bot_can_edit": False}
     async with club.database.write() as connection:
-        await posts.close_way(connection, post, **change)
-
-
-async def settle(club: Club, post: Post, revision: int, outcome: Outcome) -> None:
-    """Note how an edit went. One that seemed to fail may have landed over a newer one."""
-    now = club.now()
-    async with club.database.write() as connection:
-        again = now + RETRY if outcome is Outcome.TRY_LATER else None
-        await posts.update_post(connection, post.id, due_at=again)
-        if outcome is Outcome.EDITED:
-            await posts.mark_shown(connection, post.id, post.message_id or 0, revision, now + PACE)
-
-
-def _as_post(club: Club, showing: Showing) -> Post:
-    return Post(
-        showing.post_id,
-        BOARD,
-        showing.channel_id,
-        showing.message_id,
-        bot_can_edit=showing.bot_is_present and not showing.private,
-        token=showing.token,
-        token_ends_at=club.now() + TOKEN_LIFE,
-        revision=0,
-        shown=0,
-        due_at=None,
-    )
+        await posts.update_if_same_message(connection, post, **change)

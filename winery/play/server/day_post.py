@@ -1,33 +1,58 @@
-"""A server's one post a day: yesterday's recap, and today so far."""
+"""A server's one post a day: yesterday's results, and today's so far."""
 
-from collections.abc import AsyncIterator
-from dataclasses import dataclass, field, replace
-from datetime import date, datetime, time, timedelta
+from dataclasses import dataclass, field
+from datetime import date
 
-from winery.data.playing.dailies import (
-    Result,
+from winery.data.playing.dailies import Result
+from winery.data.sending.posts import add_day_post, day_post_subject, load_post
+from winery.data.server.activity import (
     days_won_in_server,
     last_played_in_server,
     members_results,
     solvers,
 )
-from winery.data.sending.posts import add_day_post, day_post_subject, has_day_post, load_post
-from winery.data.server.servers import Server, claim_recap, load_server, servers_due, update_server
+from winery.data.server.servers import (
+    Server,
+    claim_recap,
+    load_server,
+    servers_set_up,
+    update_server,
+)
 from winery.data.storage.database import Connection
 from winery.engine.rules import Rules
-from winery.play.calendar.days import DAY, day_of, streaks
-from winery.play.calendar.zones import zone_called
+from winery.play.calendar.days import DAY, streaks
+from winery.play.calendar.periods import Period
 from winery.play.modes.daily.deals import DAILY_GAMES
-from winery.play.modes.daily.standings import Page, Period, read_page
+from winery.play.modes.daily.standings import Page, read_page
 from winery.play.runtime.club import Club
-from winery.play.sending.posts import TODAY
+from winery.play.runtime.timed_jobs import every, for_each
+from winery.play.sending.outbox import Priority, Send, enqueue
+from winery.play.sending.posts import TODAY, SeenMessage, record_shown_in
+from winery.play.server.settings import change_server, last_recap_due
 
 QUIET_AFTER = 7 * DAY
 """A server where nobody has played for this long gets no more posts until someone does."""
 
 
 @dataclass(frozen=True)
+class PostDay(Send):
+    kind = "post day"
+    post_id: int
+
+
+@dataclass(frozen=True)
+class PingRole(Send):
+    """A message of its own, since a notification shows no text for one made of components."""
+
+    kind = "ping role"
+    priority = Priority.LOW
+    post_id: int
+
+
+@dataclass(frozen=True)
 class Recap:
+    """Everything that the day's post says."""
+
     server: Server
     day: date
     """The day before the post's own."""
@@ -44,32 +69,55 @@ class Recap:
     revision: int = 0
 
 
-def last_recap_due(server: Server, now: datetime) -> date:
-    local = now.astimezone(zone_called(server.zone)).replace(tzinfo=None)
-    return (local - timedelta(hours=server.hour)).date() - DAY
+@every(60)
+async def enqueue_day_posts(club: Club) -> None:
+    async def enqueue_if_due(server: Server) -> None:
+        day = last_recap_due(server, club.now())
+        if server.recapped and server.recapped > day + DAY:  # The clock was once set ahead.
+            await change_server(club, server.id, recapped=day)
+        elif not server.recapped or server.recapped < day:
+            async with club.database.write() as connection:
+                if post_id := await claim_day_post(club, connection, server, day):
+                    await enqueue(connection, PostDay(post_id), club.now())
 
-
-async def claim_recaps(club: Club) -> AsyncIterator[Recap]:
-    """Each is claimed before it is handed out, so none is ever posted twice.
-
-    After an outage only the latest day is told.
-    """
     async with club.database.read() as connection:
-        behind = await servers_due(connection, day_of(club.now()))
-    for server in behind:
-        day, post_id = last_recap_due(server, club.now()), club.new_id()
-        if server.recapped and server.recapped >= day:
-            continue
-        async with club.database.write() as connection:
-            if not await claim_recap(connection, server.id, day):
-                continue
-            played = await last_played_in_server(connection, server.id, day - QUIET_AFTER)
-            if not any(sign and day - sign < QUIET_AFTER for sign in (server.set_up_on, played)):
-                continue
-            await add_day_post(connection, server.id, day + DAY, post_id, TODAY)
-        async with club.database.read() as connection:
-            recap = await _read(connection, server, day, post_id)
-        yield recap
+        servers = await servers_set_up(connection)
+    await for_each((server for server in servers if server.channel_id), enqueue_if_due)
+
+
+async def claim_day_post(
+    club: Club, connection: Connection, server: Server, day: date
+) -> int | None:
+    """The id of a new post on this day's results, for one caller only. None in a quiet server."""
+    if not await claim_recap(connection, server.id, day):
+        return None
+    played = await last_played_in_server(connection, server.id, day - QUIET_AFTER)
+    if not any(active and day - active < QUIET_AFTER for active in (server.set_up_on, played)):
+        return None
+    post_id = club.new_id()
+    await add_day_post(connection, server.id, day + DAY, post_id, TODAY)
+    return post_id
+
+
+async def recap_to_send(club: Club, post_id: int) -> Recap | None:
+    """With the server as it is now set up. None if another day's post is due by now."""
+    recap = await current_recap(club, post_id)
+    return recap if recap and recap.day >= last_recap_due(recap.server, club.now()) else None
+
+
+async def record_posted(club: Club, recap: Recap, message: SeenMessage) -> None:
+    async with club.database.write() as connection:
+        await record_shown_in(connection, recap.post_id, recap.revision, message, club.now(), True)
+        if recap.server.ping_role:
+            await enqueue(connection, PingRole(recap.post_id), club.now())
+
+
+async def record_refusal(club: Club, server: Server, *, channel_is_gone: bool) -> None:
+    """Unless a manager has chosen another channel meanwhile."""
+    change = {"channel_id": None} if channel_is_gone else {"refused": True}
+    async with club.database.write() as connection:
+        if (await load_server(connection, server.id)).channel_id == server.channel_id:
+            await update_server(connection, server.id, **change)
 
 
 async def current_recap(club: Club, post_id: int) -> Recap | None:
@@ -79,33 +127,6 @@ async def current_recap(club: Club, post_id: int) -> Recap | None:
                 connection, await load_server(connection, subject[0]), subject[1] - DAY, post_id
             )
     return None
-
-
-async def change_server(club: Club, server_id: int, **changes: object) -> Server:
-    """With no changes, only reads."""
-    async with club.database.write() as connection:
-        if changes:
-            await update_server(connection, server_id, **changes)
-        return await load_server(connection, server_id)
-
-
-async def set_up(club: Club, server_id: int, **changes: object) -> Server:
-    """A manager's change. The next post comes at its hour, and never at once because of this."""
-    async with club.database.write() as connection:
-        before = await load_server(connection, server_id)
-        await update_server(connection, server_id, set_up_on=day_of(club.now()), **changes)
-        server = await load_server(connection, server_id)
-        if not before.channel_id or (before.zone, before.hour) != (server.zone, server.hour):
-            due = last_recap_due(server, club.now())
-            posted = await has_day_post(connection, server_id, due + 2 * DAY)
-            server = replace(server, recapped=due + posted * DAY)
-            await update_server(connection, server_id, recapped=server.recapped)
-        return server
-
-
-def next_post_at(server: Server, now: datetime) -> datetime:
-    day = max(server.recapped or date.min, last_recap_due(server, now)) + 2 * DAY
-    return datetime.combine(day, time(server.hour), zone_called(server.zone))
 
 
 async def _read(connection: Connection, server: Server, day: date, post_id: int) -> Recap:

@@ -1,4 +1,4 @@
-"""Setting a result or a player aside, in one server only. Whoever calls has checked who may."""
+"""Voiding a result or excluding a player, in one server only. The caller checks permissions."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -15,7 +15,7 @@ from winery.play.calendar.days import DAY, day_of, last_closed_everywhere, open_
 from winery.play.modes.daily.standings import DAYS_KEPT, rescore
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending.posts import day_changed
-from winery.play.server.champions import reconsider
+from winery.play.server.champions import decide_again
 
 _MOST_RESULTS = 25
 """As many as a menu holds."""
@@ -23,7 +23,7 @@ _MOST_RULINGS = 8
 
 
 @dataclass(frozen=True)
-class Evidence:
+class ReportedResult:
     result: Result
     typed: int
     """The most moves that were typed as one line."""
@@ -31,16 +31,16 @@ class Evidence:
 
 
 @dataclass(frozen=True)
-class Dossier:
+class PlayerReport:
     player_id: int
     name: str
-    results: list[Evidence]
+    results: list[ReportedResult]
     """The latest first."""
     excluded: bool
     log: list[Ruling]
 
 
-async def dossier(club: Club, server_id: int, player_id: int) -> Dossier:
+async def report_on(club: Club, server_id: int, player_id: int) -> PlayerReport:
     since = day_of(club.now()) - (DAYS_KEPT - 2) * DAY
     async with club.database.read() as connection:
         name = await _member(connection, server_id, player_id)
@@ -49,10 +49,10 @@ async def dossier(club: Club, server_id: int, player_id: int) -> Dossier:
             if result.day >= since:
                 game = await load_game(connection, result.game_id)
                 voided = (server_id, result.rules, result.day) in void
-                found.append(Evidence(result, game.typed if game else 0, voided))
+                found.append(ReportedResult(result, game.typed if game else 0, voided))
         excluded = server_id in await moderation.excluded_from(connection, player_id)
         log = await moderation.latest_rulings(connection, server_id, player_id, _MOST_RULINGS)
-    return Dossier(player_id, name, found, excluded, log)
+    return PlayerReport(player_id, name, found, excluded, log)
 
 
 async def server_log(club: Club, server_id: int) -> list[Ruling]:
@@ -76,7 +76,7 @@ async def void(
         ) != on:
             await moderation.set_voided(connection, player_id, server_id, rules.id, day, on=on)
             what = f"{'voided' if on else 'restored'} {rules.name}, {spell(day)}"
-            await _carry_out(club, connection, moderator, player_id, what)
+            await _apply_ruling(club, connection, moderator, player_id, what)
             await day_changed(connection, player_id, day, club.now())
 
 
@@ -86,7 +86,7 @@ async def exclude(club: Club, moderator: Caller, player_id: int, *, on: bool) ->
         await _member(connection, server_id, player_id)
         if (server_id in await moderation.excluded_from(connection, player_id)) != on:
             await moderation.set_excluded(connection, player_id, server_id, on=on)
-            await _carry_out(
+            await _apply_ruling(
                 club, connection, moderator, player_id, "excluded" if on else "let back in"
             )
 
@@ -97,13 +97,13 @@ async def _member(connection: Connection, server_id: int, player_id: int) -> str
     return name
 
 
-async def _carry_out(
+async def _apply_ruling(
     club: Club, connection: Connection, moderator: Caller, player_id: int, what: str
 ) -> None:
     now, server_id = club.now(), moderator.server_id or 0
     who = {"server_id": server_id, "player_id": player_id, "moderator_id": moderator.id}
     await moderation.log_ruling(connection, club.new_id(), now, what, **who)
     await rescore(connection, player_id, day_of(now))
-    await reconsider(connection, server_id, now)
+    await decide_again(connection, server_id, now)
     for day in (last_closed_everywhere(now), *open_days(now)):
         await day_changed(connection, player_id, day, now)

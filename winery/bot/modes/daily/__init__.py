@@ -1,4 +1,4 @@
-"""The dailies: their boards, leaderboards and recap."""
+"""The dailies: their boards and leaderboards."""
 
 from winery.bot.modes.daily.board import VIEW
 

@@ -2,14 +2,14 @@
 
 import datetime
 
-from discord import ButtonStyle, Client, app_commands
+from discord import ButtonStyle, app_commands
 from discord.utils import format_dt
 
 from winery.bot.board import status
 from winery.bot.board.message import board_screen
-from winery.bot.board.view import ModeView, looking_back, passing_on
+from winery.bot.board.view import Finish, ModeView, reuse_deal_buttons, review_buttons
 from winery.bot.core.request import Request
-from winery.bot.core.router import command, control, every
+from winery.bot.core.router import command, control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, Row, UnknownControl, rows
 from winery.bot.display.options import WHICH_GAME
@@ -31,12 +31,11 @@ from winery.play.game.once import share_once
 from winery.play.game.seats import find_seat
 from winery.play.modes import allowed
 from winery.play.modes.base import Seat
-from winery.play.modes.daily.attempts import left_open, local_today, open_daily
-from winery.play.modes.daily.deals import DAILY_GAMES, keep_dailies
-from winery.play.modes.daily.mode import DailyFinish, DailySeat
-from winery.play.players.honours import BADGES, Badge
-from winery.play.players.people import set_preference
-from winery.play.runtime.club import Club
+from winery.play.modes.daily.attempts import DailyAttempt, left_open, local_today, open_daily
+from winery.play.modes.daily.deals import DAILY_GAMES
+from winery.play.modes.daily.mode import DailyFinish, DailySeat, DailyStats
+from winery.play.players.honours import BADGES, Badge, bests
+from winery.play.players.settings import set_preference
 
 
 class DailyView(ModeView[DailyFinish | None]):
@@ -44,24 +43,44 @@ class DailyView(ModeView[DailyFinish | None]):
         assert game.day
         return f"{game.rules.name} daily, {game.day.day} {game.day:%b}"
 
-    def finish_lines(self, seat: DailySeat) -> list[str]:
-        assert seat.context
-        return [*super().finish_lines(seat), _standing(seat, seat.context)]
-
-    def finish_rows(self, seat: DailySeat) -> list[Row]:
+    def finish(self, seat: DailySeat) -> Finish:
         game = seat.game
+        assert seat.context
         share = Control.on(game, Act.SHARE).button("Share", ButtonStyle.success)
         others = (play_button(rules) for rules in DAILY_GAMES if rules != game.rules)
         found = [
-            Row(share, *looking_back(seat)),
+            Row(share, *review_buttons(seat)),
             *rows(leaderboard_button(game.rules, game.day), *others),
         ]
-        if seat.context and seat.context.first and not seat.player.public_name:
+        if seat.context.first and not seat.player.public_name:
             found += rows(Control.on(game, Act.BE_NAMED).button("Name me on the global board"))
-        if seat.context and seat.context.asks_zone:
+        if seat.context.asks_zone:
             asking = "Your time zone: what time is it?"
             found.append(Control.on(game, Act.ZONE).menu(asking, zone_options(seat.now)))
-        return found + (rows(*passing_on(seat)) if Ability.SAME_DEAL in allowed(seat) else [])
+        if Ability.SAME_DEAL in allowed(seat):
+            found += rows(*reuse_deal_buttons(seat))
+        return Finish([status.finish(game), _standing(seat, seat.context)], found)
+
+    def stats_lines(self, stats: DailyStats) -> list[str]:
+        won, streak = sum(result.won for result in stats.results), stats.streak
+        lines = [
+            markup.dotted(
+                "**Dailies**",
+                f"won {won} of {len(stats.results)}",
+                f"streak {streak.current}, best {streak.best}",
+                streak.has_saved_day and "1 day saved",
+            )
+        ]
+        lines += [
+            f"-# {rules.name} bests: {best.points} points · {best.moves} moves · "
+            f"{markup.duration(best.seconds)}"
+            for rules in DAILY_GAMES
+            if (best := bests(stats.results, rules.id))
+        ]
+        if badges := stats.badges:
+            earned = [f"{one.month:%b %Y} {one.metal}" for one in badges[-7:-1] if one.metal]
+            lines.append(markup.dotted("**Badges**", describe_badge(badges[-1]), *earned[::-1]))
+        return lines
 
 
 VIEW = DailyView()
@@ -82,18 +101,18 @@ async def daily(
     )
 
 
-@control(Act.DAILY, greets=True)
+@control(Act.DAILY, enrols=True)
 async def play_today(request: Request) -> Screen:
     game, _, date = request.chosen.partition(" ")
     return await daily(request, game, date or None)
 
 
 def _choice_of_days(earlier: Game, today: datetime.date) -> Screen:
-    until = f" until {format_dt(earlier.closes_at, 't')}" if earlier.closes_at else ""
+    until = format_dt(DailyAttempt.of(earlier).closes_at, "t")
     finish = Control.on(earlier, Act.BRING_DOWN).button("Finish it", ButtonStyle.primary)
     start = Control(Act.DAILY, detail=f"{earlier.rules.id} {today}").button("Start today's")
     return Screen(
-        [f"**{VIEW.title(earlier)}** is still open, and counts{until}.", Row(finish, start)]
+        [f"**{VIEW.title(earlier)}** is still open, and counts until {until}.", Row(finish, start)]
     )
 
 
@@ -110,11 +129,6 @@ async def share(request: Request) -> Screen:
 async def be_named(request: Request) -> Screen:
     await set_preference(request.club, request.caller, "public_name", True)
     return board_screen(await find_seat(request.club, request.caller, request.game_id), Where.HERE)
-
-
-@every(3600)
-async def prepare_deals(_client: Client, club: Club) -> None:
-    keep_dailies(club)
 
 
 def _standing(seat: Seat, finish: DailyFinish) -> str:

@@ -16,10 +16,11 @@ from winery.bot.display.screen import Screen, Where
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY, Rules, find_rules
 from winery.engine.text import counted
+from winery.play.calendar.periods import Period
 from winery.play.modes.daily.attempts import check_has_daily, local_today
 from winery.play.modes.daily.deals import DAILY_GAMES
 from winery.play.modes.daily.scoring import RULE
-from winery.play.modes.daily.standings import BOTH, DAYS_KEPT, Entry, Page, Period, leaderboard
+from winery.play.modes.daily.standings import BOTH, DAYS_KEPT, Entry, Page, leaderboard
 
 SERVER, GLOBAL = SCOPES = ("server", "global")
 DAILY_CHOICES = [Choice(name=game.name, value=game.id) for game in DAILY_GAMES]
@@ -62,7 +63,7 @@ async def show(
     return await _page(request, _View(game, period, scope or "-"), where)
 
 
-@control(Act.LEADERBOARD, greets=True)
+@control(Act.LEADERBOARD, enrols=True)
 async def turn_page(request: Request) -> Screen:
     """A board shows its asker's own row, so anyone else who presses gets a copy of their own."""
     match request.chosen.split():

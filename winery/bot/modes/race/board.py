@@ -1,53 +1,80 @@
 """A racer's own board."""
 
+from dataclasses import replace
+
 from discord import ButtonStyle
 from discord.utils import format_dt
 
-from winery.bot.board.view import ModeView, looking_back, passing_on
+from winery.bot.board import status
+from winery.bot.board.view import (
+    Board,
+    Finish,
+    Heading,
+    ModeView,
+    reuse_deal_buttons,
+    review_buttons,
+)
 from winery.bot.display import markup
-from winery.bot.display.controls import Act, Button, Control, Row, rows
-from winery.bot.modes.race.post import ASIDE, winners
+from winery.bot.display.controls import Act, Button, Control, rows
+from winery.bot.display.screen import Follows
+from winery.bot.modes.race.parts import ASIDE, winners
+from winery.data.groups.entrants import Entrant
+from winery.data.playing.games import Status
 from winery.play.modes.base import Seat
 from winery.play.modes.race.progress import RaceState
+from winery.play.sending import posts
 
 
 class RaceView(ModeView[RaceState]):
-    def lines(self, seat: Seat[RaceState]) -> list[str]:
-        return [standing(seat.context, seat.caller.id)]
+    def heading(self, seat: Seat[RaceState]) -> Heading:
+        """The board may be redrawn when its owner has not asked, and so with no caller's name."""
+        racer = seat.context.entrant(seat.game.owner_id)
+        name = seat.caller.name or (racer.name if racer else "")
+        return replace(super().heading(seat), byline=markup.name(name))
 
-    def last_row(self, seat: Seat[RaceState], usual: list[Button]) -> list[Button]:
-        if seat.context.is_on:
-            return usual
-        play_on, standings = onward(seat.context)
-        return [play_on, *usual] if seat.context.race.rounds > 1 else [*usual, standings]
+    def board(self, seat: Seat[RaceState], note: str) -> Board:
+        state = seat.context
+        board = replace(super().board(seat, note), lines=[standing(state, seat.caller.id)])
+        if state.is_on:
+            return board
+        play_on, standings = next_buttons(state)
+        if state.race.rounds > 1:
+            return replace(board, last_row=[play_on, *board.last_row])
+        return replace(board, last_row=[*board.last_row, standings])
 
-    def finish_lines(self, seat: Seat[RaceState]) -> list[str]:
-        return [*super().finish_lines(seat), *self.lines(seat)]
+    def finish(self, seat: Seat[RaceState]) -> Finish:
+        """While others still race, it is drawn again at the end if its token lasts until then."""
+        state, buttons = seat.context, next_buttons(seat.context)
+        is_soon = state.ends_at - seat.now < posts.TOKEN_LIFE
+        lines = [status.finish(seat.game), standing(state, seat.caller.id, counts_down=is_soon)]
+        if state.is_on:
+            return Finish(lines, rows(*buttons), Follows(state.race.post, state.race.revision))
+        first = rows(buttons[0], *review_buttons(seat))
+        return Finish(lines, [*first, *rows(*buttons[1:], *reuse_deal_buttons(seat)[:2])])
 
-    def finish_rows(self, seat: Seat[RaceState]) -> list[Row]:
-        ways = onward(seat.context)
-        if seat.context.is_on:
-            return rows(*ways)
-        return [*rows(ways[0], *looking_back(seat)), *rows(*ways[1:], *passing_on(seat)[:2])]
+    def stats_lines(self, stats: list[Entrant]) -> list[str]:
+        firsts = sum(one.rank == 1 and one.status == Status.WON for one in stats)
+        return [f"**Races** · won {firsts} of {len(stats)}"]
 
 
 VIEW = RaceView()
 
 
-def standing(state: RaceState, racer: int) -> str:
+def standing(state: RaceState, racer: int, *, counts_down: bool = True) -> str:
     rank = next((rank for rank, one in state.standings if one.player_id == racer), None)
     mine = rank and f"#{rank} of {max(len(state.entrants), rank)}"
     if state.is_on:
-        return markup.dotted(
-            f"🏁 {mine}", state.is_timed and f"ends {format_dt(state.ends_at, 'R')}"
-        )
+        ends = f"ends {format_dt(state.ends_at, 'R')}"
+        if not counts_down:
+            ends = f"closing time {format_dt(state.ends_at, 't')}"
+        return markup.dotted(f"🏁 {mine}", state.is_timed and ends)
     names, what = winners(state), "round" if state.race.rounds > 1 else "race"
     return markup.dotted(
         f"🏁 {names[0]} won the {what}" if len(names) == 1 else f"🏁 The {what} is over", mine
     )
 
 
-def onward(state: RaceState) -> list[Button]:
+def next_buttons(state: RaceState) -> list[Button]:
     """Where a racer can go from their board, the likeliest first."""
     race = state.race
     standings = Control(Act.RACE, race.id, detail=ASIDE).button("Standings")

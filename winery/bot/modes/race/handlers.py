@@ -1,17 +1,18 @@
 """`/winery race`, `/winery join` and the buttons on a race's post."""
 
-import discord
 from discord import ButtonStyle, app_commands, ui
 from discord.utils import format_dt
 
 from winery.bot.board.message import board_screen
 from winery.bot.core.errors import refusal_screen
 from winery.bot.core.request import Answer, Request
-from winery.bot.core.router import command, control, draws_post, every, explains
+from winery.bot.core.router import command, control, explains
 from winery.bot.display.controls import Act, Control, Row, UnknownControl
 from winery.bot.display.options import DIFFICULTY_CHOICES, GAME_CHOICES, HOW_HARD, WHICH_GAME
 from winery.bot.display.screen import Screen, Where
-from winery.bot.modes.race.post import ASIDE, SPRINT, Story, my_board, race_screen
+from winery.bot.modes.race.parts import ASIDE, SPRINT, my_board
+from winery.bot.modes.race.post import race_screen
+from winery.bot.sending.post_edits import draws_post
 from winery.data.groups.races import Stage
 from winery.data.playing.games import ModeName
 from winery.engine.errors import Refusal
@@ -19,8 +20,10 @@ from winery.engine.rules import WINERY, find_rules
 from winery.play.game.seats import take_seat
 from winery.play.modes.race import lobby
 from winery.play.modes.race.progress import NotStarted, RaceState
-from winery.play.modes.race.starting import prepare_cards
-from winery.play.runtime.club import Caller, Club
+from winery.play.modes.race.report import report_on_race
+from winery.play.modes.race.starting import current_state
+from winery.play.runtime.club import Club
+from winery.play.sending import posts
 
 
 @command("race", "Open a lobby: up to 100 players race on the same deal")
@@ -51,7 +54,7 @@ async def join_by_code(request: Request, code: app_commands.Range[str, 1, 60]) -
     )
 
 
-@control(Act.JOIN, greets=True)
+@control(Act.JOIN, enrols=True)
 async def join(request: Request) -> Answer:
     state = await lobby.join(request.club, request.caller, await _race_id(request))
     return await (
@@ -97,7 +100,7 @@ async def choose_rounds(request: Request) -> Screen:
 
 @control(Act.SCHEDULE)
 async def ask_when(request: Request) -> ui.Modal:
-    lobby.check_in_charge(await lobby.look(request.club, request.control.game), request.caller)
+    lobby.check_in_charge(await current_state(request.club, request.control.game), request.caller)
     hint = "In your own time zone, up to a week ahead."
     return Control(Act.SCHEDULED, request.control.game).form(
         "Schedule the start", "When", hint, "in 20 minutes, or friday 8pm"
@@ -114,7 +117,7 @@ async def schedule(request: Request) -> Screen:
 
 @control(Act.ASK_CANCEL)
 async def ask_cancel(request: Request) -> Screen:
-    lobby.check_in_charge(await lobby.look(request.club, request.control.game), request.caller)
+    lobby.check_in_charge(await current_state(request.club, request.control.game), request.caller)
     yes = Control(Act.CANCEL, request.control.game).button("Cancel the race", ButtonStyle.danger)
     return Screen(["**Cancel this race for everyone?**", Row(yes)])
 
@@ -131,27 +134,26 @@ async def cancel(request: Request) -> Screen:
 @control(Act.RACE)
 async def refresh(request: Request) -> Screen:
     where = Where.PRIVATE if request.chosen == ASIDE else Where.HERE
-    return await _show(request, await lobby.look(request.club, await _race_id(request)), where)
+    return await _show(request, await current_state(request.club, await _race_id(request)), where)
 
 
 @control(Act.RACE_BOARD)
 async def race_board(request: Request) -> Answer:
     """Where the bot may not edit the post, the press brings the standings up to date too."""
-    state = await lobby.look(request.club, await _race_id(request))
+    state = await current_state(request.club, await _race_id(request))
     entrant = state.entrant(request.caller.id)
     if entrant is None:
         raise Refusal("You are not in this race. Join is on its post while it lasts.")
     if entrant.game_id is None:
         raise NotStarted(state.race)
     board = board_screen(await take_seat(request.club, request.caller, entrant.game_id))
-    if request.chosen == ASIDE or (
-        not request.on_private_message and await lobby.can_post(request.club, state.race)
-    ):
+    post = await posts.find_post(request.club, state.race.post)
+    if request.chosen == ASIDE or (not request.on_private_message and post and post.bot_can_edit):
         return board
     return await _show(request, state), board
 
 
-@control(Act.REMATCH, greets=True)
+@control(Act.REMATCH, enrols=True)
 async def rematch(request: Request) -> Screen:
     state, is_new = await lobby.rematch(request.club, request.caller, request.control.game)
     return await _show(request, state, Where.PUBLIC if is_new else Where.PRIVATE)
@@ -159,8 +161,8 @@ async def rematch(request: Request) -> Screen:
 
 @draws_post(ModeName.RACE)
 async def current_post(club: Club, race_id: int) -> Screen:
-    state = await lobby.look(club, await lobby.current_round(club, race_id))
-    return race_screen(await _story(club, state, None), Where.HERE)
+    state = await current_state(club, await lobby.current_round(club, race_id))
+    return race_screen(await report_on_race(club, state, None), Where.HERE)
 
 
 @explains(NotStarted)
@@ -174,11 +176,6 @@ def _not_started(_request: Request, error: NotStarted) -> Screen:
     return refusal_screen(error, my_board(race), see)
 
 
-@every(5)
-async def prepare_rounds(_client: discord.Client, club: Club) -> None:
-    await prepare_cards(club)
-
-
 async def _race_id(request: Request) -> int:
     return await lobby.current_round(request.club, request.control.game)
 
@@ -186,17 +183,6 @@ async def _race_id(request: Request) -> int:
 async def _show(request: Request, state: RaceState, where: Where = Where.HERE) -> Screen:
     club = request.club
     if (latest := await lobby.current_round(club, state.race.id)) != state.race.id:
-        state = await lobby.look(club, latest)
+        state = await current_state(club, latest)
     viewer = request.caller if where is Where.PRIVATE or request.on_private_message else None
-    return race_screen(await _story(club, state, viewer), where)
-
-
-async def _story(club: Club, state: RaceState, viewer: Caller | None) -> Story:
-    won = await lobby.winning_game(club, state, viewer)
-    running = state.race.stage == Stage.RUNNING
-    return Story(
-        state,
-        *(([], []) if running else await lobby.scores(club, state.race)),
-        won[1] if won else None,
-        viewer.id if viewer else None,
-    )
+    return race_screen(await report_on_race(club, state, viewer), where)

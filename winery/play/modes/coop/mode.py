@@ -1,135 +1,135 @@
 """A shared game's rules."""
 
 from dataclasses import replace
+from datetime import date, datetime
 from itertools import pairwise
+from typing import Any
 
-from winery.data.groups.ballots import load_ballots
-from winery.data.groups.entrants import Entrant, load_entrants, save_entrant
-from winery.data.playing.games import Game, ModeName
-from winery.data.playing.players import Player, load_player
-from winery.data.records import Coop
-from winery.data.sending.posts import insert_post, load_post, raise_revision
+from winery.data.groups.entrants import Entrant, load_entrants, save_entrant, shared_games_joined
+from winery.data.playing.games import Game, Status, disown_games, load_game
+from winery.data.playing.players import load_player
+from winery.data.sending.posts import insert_post, load_post
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
-from winery.engine.history import History
 from winery.engine.rules import Rules
-from winery.play.game.actions import Action, Redirect, Redo, Rewind, ShowHint, Undo
-from winery.play.game.changes import start_game
+from winery.play.game.actions import Action, ShowHint
+from winery.play.game.creating import Precheck, start_game
 from winery.play.game.dealing import choose_deal
 from winery.play.game.fair_play import InContest, contest_with
 from winery.play.game.once import only_once
 from winery.play.game.seats import Elsewhere, take_seat
-from winery.play.modes.base import Allowed, Mode, Seat
-from winery.play.modes.coop.ballots import PLAYING_FOR, VOTED_ON, Elected, cast, count_closed_rounds
-from winery.play.modes.coop.motions import FREE_UNDOS, motion_of, open_votes, with_vote
-from winery.play.modes.coop.team import Team, is_in_charge, state
+from winery.play.modes import modes_with
+from winery.play.modes.base import Allowed, Mode, Seat, Traits
+from winery.play.modes.coop.motions import (
+    FREE_UNDOS,
+    motion_needed,
+    open_votes,
+    still_undecided,
+    with_motions_closed,
+)
+from winery.play.modes.coop.team import CoopState, Team, is_in_charge, turns_kept
 from winery.play.modes.solo import usual_grade
-from winery.play.players.people import enrol
+from winery.play.players.membership import enrol
 from winery.play.runtime.club import Caller, Club
-from winery.play.sending.posts import PACE, changed
-
-
-def is_stranded(seat: Seat[Team], message_id: int) -> bool:
-    """Whether this message is the post, and an edit that should have reached it has not."""
-    post, overdue = seat.context.post, seat.now > seat.game.touched_at + PACE
-    return bool(
-        post and post.message_id in (message_id, None) and post.shown < post.revision and overdue
-    )
+from winery.play.sending.posts import changed
 
 
 class CoopMode(Mode[Team]):
-    forgives_quick_taps = False  # What moved meanwhile may be someone else's doing.
+    traits = Traits(shared=True)
 
-    async def observe(self, connection: Connection, seat: Seat) -> Team:
+    async def observe(self, connection: Connection, seat: Seat) -> Seat[Team]:
         game = seat.game
-        members = {one.arrival: one for one in await load_entrants(connection, game.id)}
-        looks_on = game.owner_id not in (0, *(one.player_id for one in members.values()))
-        ballots = (
-            await load_ballots(connection, game.id, seat.now - PLAYING_FOR)
-            if state(game).by_vote
-            else []
-        )
-        return Team(members, await load_post(connection, game.id), looks_on, ballots)
-
-    def may_play(self, caller: Caller, game: Game) -> bool:
-        if caller.channel_id != state(game).channel_id:
+        if seat.caller.id and seat.caller.channel_id != CoopState.of(game).channel_id:
             raise Elsewhere
-        return True
-
-    async def settings(self, connection: Connection, seat: Seat) -> Player:
-        """The starter's, so that the board does not change with each mover."""
-        starter = await load_player(connection, seat.game.owner_id)
-        return replace(starter, id=seat.player.id, game_id=seat.player.game_id)
-
-    async def create(self, connection: Connection, game: Game) -> None:
-        await insert_post(connection, game.id, game.mode)
+        members = {one.arrival: one for one in await load_entrants(connection, game.id)}
+        not_moved = game.owner_id not in (0, *(one.player_id for one in members.values()))
+        team = Team(members, await load_post(connection, game.id), not_moved)
+        # The starter's settings apply, so that the board does not change with each mover.
+        starter = await load_player(connection, game.owner_id)
+        player = replace(starter, id=seat.player.id, game_id=seat.player.game_id)
+        return replace(seat, player=player, context=team)
 
     def allowed(self, seat: Seat[Team]) -> Allowed:
         unhelped = not (seat.game.assisted or seat.game.is_over)
         warning = "It marks the game assisted for everyone in it." if unhelped else None
         return replace(super().allowed(seat), hint_warning=warning)
 
-    async def hold(self, club: Club, seat: Seat[Team], action: Action) -> Seat[Team] | None:
-        is_ballot = state(seat.game).by_vote and isinstance(action, VOTED_ON)
-        return await cast(club, seat, action) if is_ballot else None
+    async def on_create(self, connection: Connection, game: Game) -> None:
+        await insert_post(connection, game.id, game.mode)
+
+    async def intercept(self, club: Club, seat: Seat[Team], action: Action) -> Seat | None:
+        """Nobody may join in with cards that they are playing elsewhere for a ranking."""
+        is_new = seat.context.arrival_of(seat.caller.id) is None
+        if is_new and (contest := await contest_with(club, seat.caller, seat.game.history.start)):
+            raise InContest(contest, "you cannot join in here")
+        return None
 
     def amend(self, seat: Seat[Team], action: Action, after: Game) -> Game:
-        coop, turns = state(after), len(after.history.turns)
-        backers = action.backers if isinstance(action, Elected) else []
-        action = action.action if isinstance(action, Elected) else action
         # Any change makes the others' buttons stale, so asking again must not count as one.
         if isinstance(action, ShowHint):
             if after.hint == seat.game.hint:
                 raise Refusal("That is as far as a hint goes; it is on the board.")
             return after
-        if motion := motion_of(seat.game, action, turns):
-            agreed = len(backers) > 1 or is_in_charge(seat)
-            if not agreed and (waiting := with_vote(seat, motion, after)):
-                is_repeat = state(waiting).votes == open_votes(seat, seat.context)
-                if is_repeat and state(waiting).back_to == coop.back_to and not backers:
-                    raise Refusal("You have voted for that already.")
-                return replace(
-                    waiting, coop=replace(state(waiting), round=coop.round + bool(backers))
-                )
-            coop = replace(coop, furthest=turns)
-        elif not isinstance(action, Undo | Redo | Rewind | Redirect):
-            coop, kept = _credited(seat, after, backers), len(seat.game.history.turns)
-            withdrawn = state(after).movers[kept : kept + 1] == [coop.undone_by]
-            redone = _as_redone(seat.game.history, after.history)
-            if redone and not (backers or withdrawn):
-                coop, after = state(after), replace(after, history=redone)
-        if turns < len(seat.game.history.turns):
-            coop = replace(coop, undone_by=seat.context.arrival_of(seat.caller.id))
-        # Play has gone on, so the open votes lapse.
-        coop = replace(coop, furthest=max(coop.furthest, turns), votes={}, round=coop.round + 1)
-        return replace(after, coop=coop)
+        motion = motion_needed(seat.game, action, after)
+        if motion and (undecided := still_undecided(seat, motion, after)):
+            state, earlier = CoopState.of(undecided), CoopState.of(seat.game)
+            if (state.votes, state.back_to) == (open_votes(seat), earlier.back_to):
+                raise Refusal("You have voted for that already.")
+            return undecided
+        if (kept := turns_kept(seat.game, action)) is not None:
+            after = _credited(seat, after, kept)
+        return with_motions_closed(seat, after, motion)
 
     async def record(self, connection: Connection, seat: Seat[Team], after: Game) -> Team:
-        if state(after).by_vote:
-            await raise_revision(connection, [after.id], seat.now + PACE)
-            return await self.observe(connection, replace(seat, game=after))
         team = seat.context
-        if (arrival := seat.game.revision) in state(after).movers:
+        if (arrival := seat.game.revision) in CoopState.of(after).movers:
             newcomer = Entrant(after.id, seat.caller.id, seat.caller.name, arrival)
             await save_entrant(connection, newcomer)
             await enrol(connection, seat.caller, seat.now)
-            looks_on = team.starter_looks_on and seat.caller.id != after.owner_id
-            team = replace(
-                team, members=team.members | {arrival: newcomer}, starter_looks_on=looks_on
-            )
+            not_moved = team.starter_has_not_moved and seat.caller.id != after.owner_id
+            team = Team(team.members | {arrival: newcomer}, team.post, not_moved)
         await changed(connection, after.id, after.revision, seat.now)
         return team
 
-    def winner_name(self, seat: Seat[Team]) -> str:
-        if seat.context.arrival_of(seat.caller.id) is None:
-            raise Refusal("Only someone who played in this game can post it as a challenge.")
-        return f"{seat.caller.name} and friends"
+    async def stats(self, connection: Connection, player_id: int, today: date) -> list[Status]:
+        return list((await shared_games_joined(connection, player_id)).values())
 
-    async def wake(self, club: Club) -> None:
-        await count_closed_rounds(club)
+    async def download(self, connection: Connection, player_id: int) -> dict[str, list[Any]]:
+        """The turns that they made or voted for, which are stored with another player's game."""
+        found = []
+        for game_id in await shared_games_joined(connection, player_id):
+            if game := await load_game(connection, game_id):
+                entrants = await load_entrants(connection, game_id)
+                arrival = next(one.arrival for one in entrants if one.player_id == player_id)
+                state, turns = CoopState.of(game), enumerate(game.history.turns)
+                own = [turn[0].code for n, turn in turns if arrival in state.credited_with(n)]
+                found.append({"game_id": game_id, "moves": own})
+        return {"shared_moves": found}
+
+    async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
+        """The others keep the games that this player started."""
+        await disown_games(connection, player_id, modes_with(shared=True))
 
 
 MODE = CoopMode()
+
+
+async def start_shared_game(
+    club: Club,
+    caller: Caller,
+    rules: Rules,
+    state: CoopState,
+    number: int | None = None,
+    difficulty: str | None = None,
+    precheck: Precheck | None = None,
+) -> Seat[Team]:
+    if number is None and difficulty is None:
+        difficulty, _ = await usual_grade(club, caller, rules)
+    deal = await choose_deal(club, rules, number, difficulty, caller.id)
+    try:
+        return await start_game(club, caller, deal, state, private=False, precheck=precheck)
+    except InContest as refusal:
+        raise InContest(refusal.contest, "they cannot be played together") from None
 
 
 async def start_coop(
@@ -139,51 +139,37 @@ async def start_coop(
     number: int | None,
     difficulty: str | None,
     take_turns: bool,
-    by_vote: bool = False,
 ) -> Seat[Team]:
-    if take_turns and by_vote:
-        raise Refusal("In a game by vote everyone has every turn, so choose vote or take_turns.")
-    if number is None and difficulty is None:
-        difficulty, _ = await usual_grade(club, caller, rules)
-    deal = await choose_deal(club, rules, number, difficulty, caller.id)
-    if contest := await contest_with(club, caller, deal.cards):
-        raise InContest(contest, "they cannot be played together")
-    coop = Coop(caller.channel_id or 0, take_turns, by_vote=by_vote)
-    return await start_game(club, caller, deal, private=False, mode=ModeName.COOP, coop=coop)
+    state = CoopState(caller.channel_id or 0, take_turns)
+    return await start_shared_game(club, caller, rules, state, number, difficulty)
 
 
-async def another_coop(club: Club, caller: Caller, game_id: int | None) -> Seat[Team]:
-    """Like that one, and only one however many ask."""
+async def another_shared_game(club: Club, caller: Caller, game_id: int | None) -> Seat[Team]:
+    """Like that one. Many may press the same button, and only one game is dealt."""
     seat = await take_seat(club, caller, game_id)
-    last, coop = seat.game, seat.game.coop or Coop(0, take_turns=False)
-    async with club.database.write() as connection:
-        await only_once(connection, seat, "again", "The next game is on the table already, below.")
+    last, state = seat.game, CoopState.of(seat.game)
+
+    async def once(connection: Connection) -> None:
+        refusal = "The next game is on the table already, below."
+        await only_once(connection, seat, f"again {last.revision}", refusal)
+
+    fresh = type(state)(state.channel_id, state.take_turns)
     difficulty = last.rating.difficulty if last.rating else None
-    return await start_coop(
-        club, caller, last.rules, None, difficulty, coop.take_turns, coop.by_vote
-    )
+    return await start_shared_game(club, caller, last.rules, fresh, None, difficulty, once)
 
 
-def _as_redone(before: History, after: History) -> History | None:
-    """If the new turns only repeat undone ones, which then stay with those who first made them."""
-    new = after.turns[len(before.turns) :]
-    if new != before.undone[: len(new)]:
-        return None
-    return replace(after, undone=before.undone[len(new) :])
-
-
-def _credited(seat: Seat[Team], after: Game, backers: list[int]) -> Coop:
-    """With the new turns put down to the caller, or to those who voted for them."""
-    coop, kept = state(after), len(seat.game.history.turns)
-    added = len(after.history.turns) - kept
-    if backers:
-        return replace(
-            coop, movers=[*coop.movers[:kept], backers[0]], backers=[*coop.backers[:kept], backers]
-        )
+def _credited(seat: Seat[Team], after: Game, kept: int) -> Game:
+    """With every turn after the first `kept` put down to the caller."""
+    state, added = CoopState.of(after), len(after.history.turns) - kept
     if added > FREE_UNDOS and not is_in_charge(seat):
         raise Refusal(f"Type {FREE_UNDOS} moves at most, so that the others could undo them.")
     arrival = seat.context.arrival_of(seat.caller.id)
-    movers = coop.movers[:kept] + [seat.game.revision if arrival is None else arrival] * added
-    if coop.take_turns and any(a == b for a, b in pairwise(movers[max(kept - 1, 0) :])):
+    movers = state.movers[:kept] + [seat.game.revision if arrival is None else arrival] * added
+    if state.take_turns and any(a == b for a, b in pairwise(movers[max(kept - 1, 0) :])):
         raise Refusal("In this game nobody moves twice in a row; it is someone else's turn.")
-    return replace(coop, movers=movers)
+    # Turns that only repeat undone ones stay with whoever first made them, unless they withdrew.
+    before, new = seat.game.history, after.history.turns[kept:]
+    is_repeat = kept == len(before.turns) and new == before.undone[:added]
+    if is_repeat and state.credited_with(kept) != [state.undone_by]:
+        return replace(after, history=replace(after.history, undone=before.undone[added:]))
+    return replace(state, movers=movers).stored_in(after)

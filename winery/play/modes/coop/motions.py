@@ -1,4 +1,4 @@
-"""What one person may not do alone to a shared game, and the votes that it takes."""
+"""What one person may not do alone to a shared game, and the majority that it takes."""
 
 from dataclasses import replace
 from enum import StrEnum
@@ -7,7 +7,7 @@ from winery.data.playing.games import Game
 from winery.engine.errors import Refusal
 from winery.play.game.actions import Action, GiveUp, Rewind, Undo
 from winery.play.modes.base import Seat
-from winery.play.modes.coop.team import Team, state
+from winery.play.modes.coop.team import CoopState, Team, is_in_charge
 
 FREE_UNDOS = 3
 """How many turns back from the furthest point anyone may go alone."""
@@ -20,44 +20,56 @@ class Motion(StrEnum):
     UNDO = "undo further"
 
 
-def open_votes(seat: Seat, crew: Team) -> dict[str, list[int]]:
+def open_votes(seat: Seat[Team]) -> dict[str, list[int]]:
     """Only those of present members: erasing one's data and coming back is no second vote."""
-    coop = state(seat.game)
-    if seat.now.timestamp() - coop.voted_at >= VOTE_SECONDS:
+    state, members = CoopState.of(seat.game), seat.context.members
+    if seat.now.timestamp() - state.voted_at >= VOTE_SECONDS:
         return {}
-    return {motion: [n for n in by if n in crew.members] for motion, by in coop.votes.items()}
+    return {motion: [n for n in by if n in members] for motion, by in state.votes.items()}
 
 
-def motion_of(before: Game, action: Action, turns: int) -> Motion | None:
-    """The vote needed by an action that would leave `turns` turns; None if it needs none."""
+def motion_needed(before: Game, action: Action, after: Game) -> Motion | None:
     if isinstance(action, GiveUp):
         return Motion.GIVE_UP
     if not isinstance(action, Undo | Rewind):
         return None
-    skips_the_ballot = state(before).by_vote and isinstance(action, Rewind)
-    if turns == 0 and (len(before.history.turns) > 1 or skips_the_ballot):
+    state, turns = CoopState.of(before), len(after.history.turns)
+    always = state.rewinds_need_a_motion and isinstance(action, Rewind)
+    if turns == 0 and (len(before.history.turns) > 1 or always):
         return Motion.RESTART
-    return Motion.UNDO if skips_the_ballot or turns < state(before).furthest - FREE_UNDOS else None
+    return Motion.UNDO if always or turns < state.furthest - FREE_UNDOS else None
 
 
 def action_for(seat: Seat[Team], motion: Motion) -> Action:
-    """What seconding an open vote asks for."""
-    if motion not in open_votes(seat, seat.context):
+    """What seconding an open motion asks for."""
+    state = CoopState.of(seat.game)
+    if motion not in open_votes(seat):
         raise Refusal("That vote has lapsed.")
     if motion is Motion.GIVE_UP:
         return GiveUp()
-    return Rewind(state(seat.game).back_to if motion is Motion.UNDO else 0)
+    return Rewind(state.back_to if motion is Motion.UNDO else 0)
 
 
-def with_vote(seat: Seat[Team], motion: Motion, after: Game) -> Game | None:
-    """The game unchanged but for this vote; None if the vote carries the motion."""
-    coop, team = state(seat.game), seat.context
+def still_undecided(seat: Seat[Team], motion: Motion, after: Game) -> Game | None:
+    """The game unchanged but for the caller's vote. None if the motion is carried."""
+    if is_in_charge(seat):
+        return None
+    state, team = CoopState.of(seat.game), seat.context
     if (arrival := team.arrival_of(seat.caller.id)) is None:
         raise Refusal(f"It takes the starter, a moderator or most who have moved to {motion}.")
-    votes = open_votes(seat, team)
-    if motion is Motion.UNDO and coop.back_to != len(after.history.turns):
-        coop, votes[motion] = replace(coop, back_to=len(after.history.turns)), []
+    votes = open_votes(seat)
+    if motion is Motion.UNDO and state.back_to != len(after.history.turns):
+        state, votes[motion] = replace(state, back_to=len(after.history.turns)), []
     votes[motion] = sorted({arrival, *votes.get(motion, ())})
     if len(votes[motion]) >= team.majority:
         return None
-    return replace(seat.game, coop=replace(coop, votes=votes, voted_at=seat.now.timestamp()))
+    return replace(state, votes=votes, voted_at=seat.now.timestamp()).stored_in(seat.game)
+
+
+def with_motions_closed(seat: Seat[Team], after: Game, carried: Motion | None) -> Game:
+    """Play has gone on, so the open motions lapse."""
+    state, turns = CoopState.of(after), len(after.history.turns)
+    if turns < len(seat.game.history.turns):
+        state = replace(state, undone_by=seat.context.arrival_of(seat.caller.id))
+    furthest = turns if carried else max(state.furthest, turns)
+    return replace(state, furthest=furthest, votes={}).stored_in(after)

@@ -1,4 +1,4 @@
-"""The daily deals, their standings, and the recap."""
+"""The daily deals, each player's attempt at them, and their leaderboards."""
 
 from winery.play.modes.daily.mode import MODE
 

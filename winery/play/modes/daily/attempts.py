@@ -1,22 +1,36 @@
 """Opening a daily: the one ranked attempt, or practice."""
 
-from datetime import date
+from dataclasses import dataclass
+from datetime import date, datetime
 
-from winery.data.playing.dailies import is_spent, load_result, mark_spent
+from winery.data.playing.dailies import load_result
 from winery.data.playing.games import Game, ModeName, days_dealt, find_game, load_game
+from winery.data.playing.marks import is_spent, mark_spent
 from winery.data.playing.players import lock_player
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.rules import Rules
 from winery.engine.text import listed
-from winery.play.calendar.days import DAY, closing_time, spell, still_counts
+from winery.play.calendar.days import DAY, closing_time, spell
 from winery.play.calendar.zones import today_for, zone_of
-from winery.play.game.changes import create
+from winery.play.game.creating import create_entry
 from winery.play.game.seats import take_seat
 from winery.play.modes.base import Seat
 from winery.play.modes.daily.deals import DAILY_GAMES, daily_deal
+from winery.play.modes.state import GameState
 from winery.play.players.marks import mark
 from winery.play.runtime.club import Caller, Club
+
+
+@dataclass(frozen=True)
+class DailyAttempt(GameState):
+    mode = ModeName.DAILY
+    closes_at: datetime
+    """It is fixed when the attempt begins, so a change of time zone cannot extend it."""
+
+
+def still_counts(attempt: Game, now: datetime) -> bool:
+    return now < DailyAttempt.of(attempt).closes_at
 
 
 def check_has_daily(rules: Rules) -> None:
@@ -49,12 +63,8 @@ async def open_daily(club: Club, caller: Caller, rules: Rules, day: date | None 
             if day > today:
                 raise Refusal(f"That is the daily of {spell(day)}, which has not begun for you.")
             ranked = day == today and not await _has_seen(connection, caller.id, rules, day)
-            details = (
-                {"mode": ModeName.DAILY, "closes_at": closing_time(day, zone)} if ranked else {}
-            )
-            game_id = (
-                await create(club, connection, caller.id, deal, private=True, day=day, **details)
-            ).id
+            state = DailyAttempt(closing_time(day, zone)) if ranked else None
+            game_id = (await create_entry(club, connection, caller.id, deal, state)).id
     return await take_seat(club, caller, game_id)
 
 

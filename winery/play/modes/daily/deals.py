@@ -12,6 +12,7 @@ from winery.play.calendar.days import DAY, day_of, open_days
 from winery.play.game.dealing import rating_of
 from winery.play.players.marks import seed_for
 from winery.play.runtime.club import Club
+from winery.play.runtime.timed_jobs import every
 from winery.solver.answers import Difficulty
 
 DAILY_GAMES = (WINERY, FORTRESS)
@@ -33,12 +34,13 @@ async def daily_deal(club: Club, rules: Rules, day: date, player: int | None = N
 
 
 def days_to_prepare(now: datetime) -> list[date]:
-    """The last of them is wanted first."""
+    """The least urgent first, since each is put at the front of the queue in turn."""
     today = day_of(now)
     return [open_days(now)[-1] + DAY, *sorted(open_days(now), key=lambda day: -abs(day - today))]
 
 
-def keep_dailies(club: Club) -> None:
+@every(3600)
+async def prepare_dailies(club: Club) -> None:
     """Have the deals made before their day begins anywhere."""
     for day in days_to_prepare(club.now()):
         for rules in DAILY_GAMES:
@@ -47,7 +49,7 @@ def keep_dailies(club: Club) -> None:
 
 
 async def live_dailies(club: Club, connection: Connection) -> list[tuple[date, Deal]]:
-    """Those whose cards are guarded."""
+    """Those that have not closed everywhere."""
     return [
         (day, daily)
         for day in open_days(club.now())

@@ -1,7 +1,7 @@
 """What is special about a ranked daily."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime, time
+from datetime import date, datetime, time
 from functools import partial
 
 from winery.data.playing.dailies import Result, load_result, player_results
@@ -10,16 +10,17 @@ from winery.data.playing.players import load_player, update_player
 from winery.data.playing.puzzles import days_solved
 from winery.data.server.standings import GLOBAL
 from winery.data.storage.database import Connection
-from winery.play.calendar.days import DAY, is_guarded, open_days, still_counts
+from winery.play.calendar.days import DAY, is_open_anywhere, open_days
+from winery.play.calendar.periods import Period
 from winery.play.calendar.zones import today_for, zone_of
 from winery.play.game.actions import Ability
 from winery.play.modes.base import ASSISTED_WARNING, Allowed, Contest, Mode, Seat
-from winery.play.modes.daily.attempts import open_daily, use_up
+from winery.play.modes.daily.attempts import open_daily, still_counts, use_up
 from winery.play.modes.daily.deals import live_dailies
 from winery.play.modes.daily.scoring import points
-from winery.play.modes.daily.standings import Period, read_page, record
+from winery.play.modes.daily.standings import read_page, record
 from winery.play.players.honours import Badge, badges, bests_beaten
-from winery.play.players.streaks import days_kept, streak_of
+from winery.play.players.streaks import Streak, days_kept, streak_of
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending.posts import day_changed
 
@@ -44,19 +45,27 @@ class DailyFinish:
     asks_zone: bool = False
 
 
+@dataclass(frozen=True)
+class DailyStats:
+    results: list[Result]
+    streak: Streak
+    badges: list[Badge]
+
+
 DailySeat = Seat[DailyFinish | None]
 
 
 class DailyMode(Mode[DailyFinish | None]):
-    """Its state is None until the game is over."""
+    """Its context is None until the game is over."""
 
-    async def create(self, connection: Connection, game: Game) -> None:
+    async def on_create(self, connection: Connection, game: Game) -> None:
         assert game.day
         await record(connection, Result(game.owner_id, game.rules.id, game.day, game.id))
 
     def allowed(self, seat: DailySeat) -> Allowed:
-        rights, game = super().allowed(seat), seat.game
-        if not is_guarded(game.day, seat.now):
+        # Time breaks ties, so the clock never stops.
+        rights, game = replace(super().allowed(seat), clock_always_runs=True), seat.game
+        if not is_open_anywhere(game.day, seat.now):
             return rights
         rights = rights.without(
             "There is no {} until this daily has closed everywhere.",
@@ -69,10 +78,6 @@ class DailyMode(Mode[DailyFinish | None]):
         return replace(rights, one_try=True, hint_warning=warning).without(
             "A daily's review opens once your result is final: win it, or give up.", Ability.REVIEW
         )
-
-    def seconds_after(self, seat: DailySeat) -> float:
-        """Time breaks ties, so a ranked game's clock never stops."""
-        return seat.seconds_since_start
 
     async def record(self, connection: Connection, seat: DailySeat, after: Game) -> None:
         day, home = after.day, after.position.cards_home
@@ -98,10 +103,10 @@ class DailyMode(Mode[DailyFinish | None]):
         )
         await record(connection, replace(result, points=points(result, after.rating.par or 0)))
 
-    async def observe(self, connection: Connection, seat: Seat) -> DailyFinish | None:
+    async def observe(self, connection: Connection, seat: Seat) -> DailySeat:
         game, owner = seat.game, seat.game.owner_id
         if not (game.is_over and game.day):
-            return None
+            return seat
         zone, player = await zone_of(connection, owner), await load_player(connection, owner)
         today = seat.now.astimezone(zone).date()
         results = await player_results(connection, owner)
@@ -110,7 +115,7 @@ class DailyMode(Mode[DailyFinish | None]):
         page = await read_page(connection, game.rules, Period.TODAY, game.day, server, owner)
         puzzle_days = await days_solved(connection, owner)
         streak = streak_of(days_kept(results, puzzle_days), today)
-        return DailyFinish(
+        finish = DailyFinish(
             counted=still_counts(game, game.touched_at),
             points=result.points if result else 0,
             cards_home=result.cards_home if result else 0,
@@ -124,6 +129,7 @@ class DailyMode(Mode[DailyFinish | None]):
             bests=bests_beaten(results, result) if result else (),
             asks_zone=player.zone is None and player.zone_offered_in == game.id,
         )
+        return replace(seat, context=finish)
 
     async def contests(self, club: Club, connection: Connection, caller: Caller) -> list[Contest]:
         found, today = [], await today_for(connection, caller.id, club.now())
@@ -146,6 +152,12 @@ class DailyMode(Mode[DailyFinish | None]):
                 )
             )
         return found
+
+    async def stats(self, connection: Connection, player_id: int, today: date) -> DailyStats:
+        results = await player_results(connection, player_id)
+        puzzle_days = await days_solved(connection, player_id)
+        streak = streak_of(days_kept(results, puzzle_days), today)
+        return DailyStats(results, streak, list(badges(results, puzzle_days).values()))
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
         for rules, day in await days_dealt(connection, player_id, open_days(now)[0]):

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
-from enum import StrEnum
 
 from winery.data.installation import recall, remember
 from winery.data.playing.dailies import (
@@ -11,17 +10,18 @@ from winery.data.playing.dailies import (
     player_results,
     players_with_results,
     save_result,
-    winners_among,
 )
 from winery.data.playing.players import lock_player
 from winery.data.server import standings
+from winery.data.server.activity import winners_among
 from winery.data.server.moderation import excluded_from, voided_results
 from winery.data.server.servers import servers_of
 from winery.data.server.standings import GLOBAL, Board
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.rules import Rules
-from winery.play.calendar.days import DAY, day_of, is_guarded
+from winery.play.calendar.days import DAY, day_of, is_open_anywhere, last_closed_everywhere
+from winery.play.calendar.periods import Period
 from winery.play.game.actions import Ability
 from winery.play.game.fair_play import gate
 from winery.play.game.seats import watch
@@ -29,40 +29,14 @@ from winery.play.modes.base import Seat
 from winery.play.modes.daily.deals import DAILY_GAMES
 from winery.play.modes.daily.scoring import combined_points, day_score
 from winery.play.runtime.club import Caller, Club
+from winery.play.runtime.timed_jobs import every
 
 PAGE = 10
 BOTH = "both"
 """In place of a game's id."""
 DAYS_KEPT = 14
 """How long a day's own board is kept."""
-
-
-class Period(StrEnum):
-    TODAY = "today"
-    WEEK = "week"
-    MONTH = "month"
-    ALL = "all"
-
-    def span(self, day: date) -> tuple[date, date]:
-        """The first and last days of the period that holds this one. Weeks start on Monday."""
-        match self:
-            case Period.TODAY:
-                return day, day
-            case Period.WEEK:
-                monday = day - day.weekday() * DAY
-                return monday, monday + 6 * DAY
-            case Period.MONTH:
-                first = day.replace(day=1)
-                return first, (first + 31 * DAY).replace(day=1) - DAY
-            case Period.ALL:
-                return date.min + DAY, date.max - DAY
-
-    def before(self, day: date) -> date:
-        """The last day of the period before the one that holds this day."""
-        return self.span(day)[0] - DAY
-
-    def key(self, day: date) -> str:
-        return f"{self}{self.span(day)[0]:%Y%m%d}" if self is not Period.ALL else str(self)
+_PRUNED_ON = "boards pruned on"
 
 
 @dataclass(frozen=True)
@@ -136,18 +110,24 @@ def _totals(
     return totals
 
 
-async def build_combined_board(club: Club) -> None:
-    """Once for a database. A migrated one lacks the rows for both games and for past periods."""
+async def rebuild_boards_if_needed(club: Club) -> None:
+    """From the stored results.
+
+    An old database lacks the boards for both games, and a clock that was set ahead has deleted
+    boards that are still wanted.
+    """
+    today = day_of(club.now())
     async with club.database.read() as connection:
-        if await recall(connection, "combined board"):
+        pruned_on = await recall(connection, _PRUNED_ON)
+        if pruned_on and date.fromisoformat(pruned_on) <= today:
             return
         players = await players_with_results(connection)
     for start in range(0, len(players), 50):
         async with club.database.write() as connection:
             for player_id in players[start : start + 50]:
-                await rescore(connection, player_id, day_of(club.now()))
+                await rescore(connection, player_id, today)
     async with club.database.write() as connection:
-        await remember(connection, "combined board", "built")
+        await remember(connection, _PRUNED_ON, str(today))
 
 
 async def read_page(
@@ -204,7 +184,7 @@ async def leaderboard(
     server_id: int,
     number: int = 1,
 ) -> Page:
-    await build_combined_board(club)
+    await rebuild_boards_if_needed(club)
     async with club.database.read() as connection:
         return await read_page(connection, rules, period, day, server_id, caller.id, number)
 
@@ -213,7 +193,7 @@ async def podium_game(
     club: Club, caller: Caller, rules: Rules, day: date, server_id: int, place: int
 ) -> tuple[Entry, Seat]:
     """One of a day's first three wins, counting from 0, for anyone to watch once it has closed."""
-    if is_guarded(day, club.now()):
+    if is_open_anywhere(day, club.now()):
         raise Refusal("That day has not closed everywhere yet, so its games stay private.")
     entries = (await leaderboard(club, caller, rules, Period.TODAY, day, server_id)).entries[:3]
     if place >= len(entries) or not ((result := entries[place].result) and result.won):
@@ -223,10 +203,15 @@ async def podium_game(
         return entries[place], seat
 
 
-async def forget_old_boards(connection: Connection, day: date) -> None:
+@every(300)
+async def prune_boards(club: Club) -> None:
     """The last two weeks and last month are kept, as a ruling may yet change who won them."""
-    for period in (Period.TODAY, Period.WEEK):
-        await standings.forget_periods(connection, period, period.key(day - DAYS_KEPT * DAY))
-    await standings.forget_periods(
-        connection, Period.MONTH, Period.MONTH.key(Period.MONTH.before(day))
-    )
+    await rebuild_boards_if_needed(club)
+    now = club.now()
+    day = last_closed_everywhere(now)
+    async with club.database.write() as connection:
+        for period in (Period.TODAY, Period.WEEK):
+            await standings.forget_periods(connection, period, period.key(day - DAYS_KEPT * DAY))
+        last_month = Period.MONTH.key(Period.MONTH.before(day))
+        await standings.forget_periods(connection, Period.MONTH, last_month)
+        await remember(connection, _PRUNED_ON, str(day_of(now)))

@@ -12,10 +12,11 @@ from winery.data.playing.puzzles import (
 )
 from winery.engine.puzzles import TAPS, Puzzle
 from winery.engine.rules import WINERY, Rules
-from winery.play.game.dealing import unused
+from winery.play.game.dealing import unused_spare
 from winery.play.modes.daily.deals import days_to_prepare
 from winery.play.players.marks import seed_for
 from winery.play.runtime.club import Club
+from winery.play.runtime.timed_jobs import every
 from winery.solver.spare_puzzles import spare_puzzles
 
 MOST_TAPS = TAPS["expert"][-1]
@@ -35,7 +36,7 @@ async def choose_puzzle(club: Club, rules: Rules, taps: int, player: int | None)
     }
     return (
         stocked
-        or await unused(club, spares)
+        or await unused_spare(club, spares)
         or await club.solver.find_puzzle(rules, taps, str(club.random.random()), player)
     )
 
@@ -55,7 +56,8 @@ async def daily_puzzle(club: Club, day: date, player: int | None = None) -> Puzz
     return await daily_puzzle(club, day)
 
 
-def keep_daily_puzzles(club: Club) -> None:
+@every(3600)
+async def prepare_daily_puzzles(club: Club) -> None:
     for day in days_to_prepare(club.now()):
         club.background.add(("puzzle", day), partial(daily_puzzle, club, day), first=True)
 

@@ -1,7 +1,6 @@
-"""Gathering for a race: what its host, its racers and the clock can do to it."""
+"""A race's lobby: what its host and its racers can do to it."""
 
 import re
-from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -11,37 +10,30 @@ from winery.data.groups.entrants import Entrant, remove_entrant, save_entrant
 from winery.data.groups.races import (
     Race,
     Stage,
-    calls_due,
-    claim_calls,
     latest_on_post,
     load_race,
     race_with_code,
-    races_due,
     save_race,
 )
-from winery.data.playing.games import Game, ModeName, Status
-from winery.data.sending.posts import insert_post, load_post
+from winery.data.playing.games import ModeName
+from winery.data.sending.posts import insert_post
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.rules import Rules
 from winery.engine.text import normalise, quoted
 from winery.play.calendar.start_times import read_start
 from winery.play.calendar.zones import zone_of
-from winery.play.game.actions import Ability
 from winery.play.game.dealing import ANY, choose_grade
-from winery.play.game.fair_play import gate
-from winery.play.game.seats import watch
-from winery.play.modes.race.progress import COUNTDOWN as COUNTDOWN
+from winery.play.modes.race.calls import prepare_call
+from winery.play.modes.race.cards import find_cards
 from winery.play.modes.race.progress import (
     RaceState,
-    caught_up,
     go_on_or_finish,
-    read_race,
+    lock_and_advance_race,
     revise,
-    store,
+    revise_with_racers,
 )
-from winery.play.modes.race.scores import Score, read_scores
-from winery.play.modes.race.starting import begin, deal_to, find_cards
+from winery.play.modes.race.starting import begin, current_state, deal_to
 from winery.play.runtime.club import Caller, Club
 
 MOST_RACERS = 100
@@ -73,9 +65,9 @@ async def rematch(club: Club, caller: Caller, race_id: int) -> tuple[RaceState, 
     """
     race_id = await current_round(club, race_id)
     async with club.database.write() as connection:
-        last = await caught_up(connection, race_id, club.now())
+        last = await lock_and_advance_race(connection, race_id, club.now())
         while last.race.rematch_id and (later := await load_race(connection, last.race.rematch_id)):
-            last = await caught_up(
+            last = await lock_and_advance_race(
                 connection, await latest_on_post(connection, later.post), last.now
             )
         old = last.race
@@ -108,71 +100,6 @@ async def current_round(club: Club, race_id: int) -> int:
         return await latest_on_post(connection, race.post) if race else race_id
 
 
-async def look(club: Club, race_id: int) -> RaceState:
-    """As it is once time has had its effect."""
-    async with club.database.read() as connection:
-        state = await read_race(connection, race_id, club.now())
-    if state.race.wakes_at is None or state.now < state.race.wakes_at:
-        return state
-    if state.race.stage == Stage.LOBBY and state.race.scheduled_at:
-        await find_cards(club, state.race, None)
-    async with club.database.write() as connection:
-        state = await caught_up(connection, race_id, club.now())
-        if state.race.stage == Stage.LOBBY and state.now >= (state.race.wakes_at or state.now):
-            return await begin(club, connection, state)
-        return state
-
-
-async def scores(club: Club, race: Race) -> tuple[list[Score], list[Entrant]]:
-    async with club.database.read() as connection:
-        return await read_scores(connection, race)
-
-
-async def winning_game(
-    club: Club, field: RaceState, viewer: Caller | None = None
-) -> tuple[Entrant, Game] | None:
-    """Once the race is over, if anyone won it and the gate lets this viewer see how."""
-    if field.race.stage != Stage.FINISHED or not field.entrants:
-        return None
-    _, leader = field.standings[0]
-    if leader.status != Status.WON or leader.game_id is None:
-        return None
-    with suppress(Refusal):
-        seat = await watch(club, leader.game_id)
-        if viewer is None:
-            return leader, seat.game
-        async with gate(club, replace(seat, caller=viewer), Ability.REPLAY):
-            return leader, seat.game
-    return None
-
-
-async def wake_races(club: Club) -> None:
-    async with club.database.read() as connection:
-        due = await races_due(connection, club.now())
-    for race_id in due:
-        with suppress(Refusal):  # The solver is down, and the race stays due.
-            await look(club, race_id)
-
-
-async def claim_starts(club: Club) -> AsyncIterator[RaceState]:
-    """The races whose racers should be called, each once."""
-    async with club.database.read() as connection:
-        due = await calls_due(connection, club.now())
-    if due:
-        async with club.database.write() as connection:
-            due = await claim_calls(connection, due)
-    for race_id in due:
-        if (state := await look(club, race_id)).is_on:
-            yield state
-
-
-async def can_post(club: Club, race: Race) -> bool:
-    """Whether the bot itself may write where the race is."""
-    async with club.database.read() as connection:
-        post = await load_post(connection, race.post)
-    return bool(post and post.bot_can_edit)
-
-
 async def find_race(club: Club, code: str) -> int:
     async with club.database.read() as connection:
         race_id = await race_with_code(connection, re.sub("[^a-z0-9]", "", normalise(code)).upper())
@@ -184,13 +111,13 @@ async def find_race(club: Club, code: str) -> int:
 async def join(club: Club, caller: Caller, race_id: int) -> RaceState:
     async with club.database.write() as connection:
         return await _join(
-            club, connection, await caught_up(connection, race_id, club.now()), caller
+            club, connection, await lock_and_advance_race(connection, race_id, club.now()), caller
         )
 
 
 async def leave(club: Club, caller: Caller, race_id: int) -> RaceState:
     async with club.database.write() as connection:
-        state = await caught_up(connection, race_id, club.now())
+        state = await lock_and_advance_race(connection, race_id, club.now())
         entrant = state.entrant(caller.id)
         if entrant is None:
             raise Refusal("You are not in this race.")
@@ -205,7 +132,7 @@ async def withdraw(connection: Connection, state: RaceState, entrant: Entrant) -
     await remove_entrant(connection, entrant)
     if state.is_on and len(state.entrants) > 1:
         return await go_on_or_finish(connection, state)
-    return await store(
+    return await revise_with_racers(
         connection, state, stage=state.race.stage if len(state.entrants) > 1 else Stage.ABANDONED
     )
 
@@ -237,14 +164,15 @@ async def cancel(club: Club, caller: Caller, race_id: int) -> RaceState:
 
 
 async def start(club: Club, caller: Caller, race_id: int) -> RaceState:
-    state = await look(club, race_id)
+    state = await current_state(club, race_id)
     if not _may_start(state, caller):
         return state
     await find_cards(club, state.race, caller.id)
     async with club.database.write() as connection:
-        now = await caught_up(connection, race_id, club.now())
-        same_cards = now.race.sprint == state.race.sprint
-        return await begin(club, connection, now) if same_cards and _may_start(now, caller) else now
+        locked = await lock_and_advance_race(connection, race_id, club.now())
+        if locked.race.sprint == state.race.sprint and _may_start(locked, caller):
+            return await begin(club, connection, locked)
+        return locked
 
 
 def check_in_charge(state: RaceState, caller: Caller) -> None:
@@ -256,7 +184,7 @@ def check_in_charge(state: RaceState, caller: Caller) -> None:
 
 async def _change(club: Club, caller: Caller, race_id: int, **changes: Any) -> RaceState:
     async with club.database.write() as connection:
-        state = await caught_up(connection, race_id, club.now())
+        state = await lock_and_advance_race(connection, race_id, club.now())
         if state.race.stage != Stage.LOBBY:
             return state
         check_in_charge(state, caller)
@@ -289,7 +217,10 @@ async def _join(club: Club, connection: Connection, state: RaceState, caller: Ca
         if state.is_on
         else save_entrant(connection, entrant)
     )
-    return await store(connection, state)
+    state = await revise_with_racers(connection, state)
+    if race.stage == Stage.LOBBY:
+        await prepare_call(connection, state, caller.id)
+    return state
 
 
 def _may_start(state: RaceState, caller: Caller) -> bool:

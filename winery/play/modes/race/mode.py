@@ -1,10 +1,10 @@
 """A racer's game. Once the race is over, an unfinished one goes on as a solo game."""
 
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 from functools import partial
 
-from winery.data.groups.entrants import load_entrants
+from winery.data.groups.entrants import Entrant, finished_races, load_entrants
 from winery.data.groups.races import running_races, unfinished_races_of
 from winery.data.playing.games import Game, Status, load_game
 from winery.data.storage.database import Connection
@@ -12,48 +12,41 @@ from winery.engine.errors import Refusal
 from winery.engine.rules import GAMES
 from winery.play.game.actions import Ability
 from winery.play.game.seats import take_seat
-from winery.play.modes.base import Allowed, Contest, Mode, Seat, progress_of
-from winery.play.modes.race.lobby import look, wake_races, withdraw
+from winery.play.modes.base import Allowed, Contest, Mode, Seat, Traits, progress_of
+from winery.play.modes.race.cards import cards_of
+from winery.play.modes.race.lobby import withdraw
 from winery.play.modes.race.progress import (
     NotStarted,
     RaceState,
-    caught_up,
-    note_move,
-    read_race,
-    update_racer,
+    lock_and_advance_race,
+    read_started_race,
+    record_progress,
 )
-from winery.play.modes.race.starting import cards_of
+from winery.play.modes.race.starting import RaceEntry, current_state
 from winery.play.runtime.club import Caller, Club
 
 
 class RaceMode(Mode[RaceState]):
-    async def observe(self, connection: Connection, seat: Seat) -> RaceState:
-        state = await read_race(connection, seat.game.event_id or 0, seat.now)
-        if state.is_counting_down:
-            raise NotStarted(state.race)
-        return state
+    traits = Traits(reveals_solution=True)
+
+    async def observe(self, connection: Connection, seat: Seat) -> Seat[RaceState]:
+        race_id = RaceEntry.of(seat.game).race_id
+        return replace(seat, context=await read_started_race(connection, race_id, seat.now))
 
     def allowed(self, seat: Seat[RaceState]) -> Allowed:
         if not seat.context.is_on:
             return super().allowed(seat)
-        return replace(super().allowed(seat), one_try=True).without(
+        return replace(super().allowed(seat), one_try=True, clock_always_runs=True).without(
             "There is no {} while the race is on.",
             *(Ability.HINT, Ability.REVIEW, Ability.REPLAY),
             *(Ability.COPY, Ability.SAME_DEAL, Ability.CHALLENGE),
         )
 
-    def seconds_after(self, seat: Seat[RaceState]) -> float:
-        return seat.seconds_since_start if seat.context.is_on else super().seconds_after(seat)
-
     async def record(self, connection: Connection, seat: Seat[RaceState], after: Game) -> RaceState:
         state, entrant = seat.context, seat.context.entrant(after.owner_id)
         if not (state.is_on and entrant and entrant.status == Status.PLAYING):
             return state
-        entrant = progress_of(entrant, after)
-        if not after.is_over and (noted := await note_move(connection, state, entrant)):
-            return noted
-        state = await caught_up(connection, state.race.id, seat.now)
-        return await update_racer(connection, state, entrant) if state.is_on else state
+        return await record_progress(connection, state, progress_of(entrant, after))
 
     async def contests(self, club: Club, connection: Connection, caller: Caller) -> list[Contest]:
         """Even the races that the caller is not in, since they could tell a racer."""
@@ -74,7 +67,7 @@ class RaceMode(Mode[RaceState]):
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
         for race in await unfinished_races_of(connection, player_id):
-            state = await caught_up(connection, race.id, now)
+            state = await lock_and_advance_race(connection, race.id, now)
             if state.race.wakes_at and (entrant := state.entrant(player_id)):
                 await withdraw(connection, state, entrant)
 
@@ -82,15 +75,15 @@ class RaceMode(Mode[RaceState]):
         for race in await unfinished_races_of(connection, caller.id):
             raise NotStarted(race)
 
-    async def wake(self, club: Club) -> None:
-        await wake_races(club)
+    async def stats(self, connection: Connection, player_id: int, today: date) -> list[Entrant]:
+        return await finished_races(connection, player_id)
 
 
 MODE = RaceMode()
 
 
 async def _enter(club: Club, caller: Caller, race_id: int) -> Seat:
-    entrant = (await look(club, race_id)).entrant(caller.id)
+    entrant = (await current_state(club, race_id)).entrant(caller.id)
     if entrant is None:
         raise Refusal(
             "Those cards are a race that is running, so they cannot be played outside it."

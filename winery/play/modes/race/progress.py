@@ -1,4 +1,4 @@
-"""The course of a race: who leads, and when it ends."""
+"""A race's progress: who leads, and when it ends."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -8,12 +8,11 @@ from typing import Any
 from winery.data.groups.entrants import Entrant, load_entrants, save_entrant
 from winery.data.groups.races import Race, Stage, keep_running, load_race, save_race
 from winery.data.playing.games import Status
-from winery.data.sending.posts import mark_copies_due, update_post
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.play.ranks import ranked
 from winery.play.runtime.club import first_id_at
-from winery.play.sending.posts import changed
+from winery.play.sending.posts import changed, redraw, redraw_copies
 
 IDLE = timedelta(minutes=20)
 """A race in which nobody does anything for this long ends."""
@@ -25,6 +24,8 @@ SPRINT = timedelta(minutes=3)
 COUNTDOWN = timedelta(seconds=5)
 BREAK = timedelta(minutes=1)
 """Between the rounds of a series."""
+LATEST_START = timedelta(minutes=15)
+"""How long a scheduled race waits for a second racer, its cards or the bot, before it lapses."""
 
 
 class NotStarted(Refusal):
@@ -36,7 +37,7 @@ class NotStarted(Refusal):
 
 @dataclass(frozen=True)
 class RaceState:
-    """A race and its racers, at one moment. In a sprint, `cards_home` counts puzzles solved."""
+    """A race and its racers, at one moment."""
 
     race: Race
     entrants: list[Entrant]
@@ -46,6 +47,12 @@ class RaceState:
     @property
     def is_counting_down(self) -> bool:
         return self.race.starts_at is not None and self.now < self.race.starts_at
+
+    @property
+    def is_due_to_start(self) -> bool:
+        """Whether it is a scheduled lobby whose time has come, and has not long passed."""
+        at = self.race.scheduled_at if self.race.stage == Stage.LOBBY else None
+        return at is not None and at - COUNTDOWN <= self.now < at + LATEST_START
 
     @property
     def is_on(self) -> bool:
@@ -65,7 +72,7 @@ class RaceState:
         return race.closes_at or (race.starts_at or self.now) + length
 
     @property
-    def next_waking(self) -> datetime | None:
+    def next_change_at(self) -> datetime | None:
         """When time alone will change the race, if nobody does anything from now on."""
         race = self.race
         if race.stage == Stage.LOBBY:
@@ -79,15 +86,15 @@ class RaceState:
     @cached_property
     def standings(self) -> list[tuple[int, Entrant]]:
         """With ranks, which ties share."""
-        return [(one.rank or rank, one) for rank, one in ranked(self.entrants, self._merit)]
+        return [(one.rank or rank, one) for rank, one in ranked(self.entrants, self._sort_key)]
 
     def entrant(self, player_id: int) -> Entrant | None:
         return next((one for one in self.entrants if one.player_id == player_id), None)
 
-    def _merit(self, entrant: Entrant) -> tuple[int, ...]:
-        """The less the better."""
+    def _sort_key(self, entrant: Entrant) -> tuple[int, ...]:
+        """The best sorts first."""
         if self.race.sprint:
-            return -entrant.cards_home, entrant.seconds
+            return -entrant.solved, entrant.seconds, not entrant.moves
         if entrant.status == Status.WON:
             return 0, entrant.moves if self.race.minutes else entrant.rank or 0
         gave_up = entrant.status == Status.GIVEN_UP
@@ -111,66 +118,75 @@ async def read_race(
     return RaceState(race, await load_entrants(connection, race_id), now)
 
 
-async def caught_up(connection: Connection, race_id: int, now: datetime) -> RaceState:
+async def read_started_race(connection: Connection, race_id: int, now: datetime) -> RaceState:
+    """For a racer's game, whose cards stay hidden during the countdown."""
+    state = await read_race(connection, race_id, now)
+    if state.is_counting_down:
+        raise NotStarted(state.race)
+    return state
+
+
+async def lock_and_advance_race(connection: Connection, race_id: int, now: datetime) -> RaceState:
     """Lock a race and apply what time has done to it. A scheduled start is for `starting`."""
     state = await read_race(connection, race_id, now, lock=True)
     race = state.race
-    if (
-        race.wakes_at is None
-        or now < race.wakes_at
-        or (race.stage == Stage.LOBBY and race.scheduled_at)
-    ):
+    if race.wakes_at is None or now < race.wakes_at or state.is_due_to_start:
         return state
-    await update_post(connection, race.post, due_at=now)  # "Go!" is shown at once.
-    await mark_copies_due(connection, race.post, now)
     if race.stage == Stage.LOBBY:
-        return await revise(connection, state, stage=Stage.ABANDONED)
-    return await (revise if state.is_on else _finish)(connection, state)
+        stage = Stage.LAPSED if race.scheduled_at else Stage.ABANDONED
+        state = await revise(connection, state, stage=stage)
+    else:
+        state = await (revise if state.is_on else _finish)(connection, state)
+    await redraw(connection, [race.post], now)  # "Go!" is shown at once.
+    await redraw_copies(connection, race.post, now)
+    return state
 
 
 async def revise(connection: Connection, state: RaceState, **changes: Any) -> RaceState:
     """Save a change to the race. That also puts off its ending for idleness."""
     race = replace(state.race, revision=state.race.revision + 1, **changes)
-    race = replace(race, wakes_at=replace(state, race=race).next_waking)
+    race = replace(race, wakes_at=replace(state, race=race).next_change_at)
     await save_race(connection, race)
     await changed(connection, race.post, race.revision, state.now)
     if race.stage != state.race.stage:
-        await mark_copies_due(connection, race.post, state.now)
+        await redraw_copies(connection, race.post, state.now)
     return replace(state, race=race)
 
 
-async def store(connection: Connection, field: RaceState, **changes: Any) -> RaceState:
+async def revise_with_racers(connection: Connection, state: RaceState, **changes: Any) -> RaceState:
     """`revise` after a change to the racers, who are read again."""
-    racers = await load_entrants(connection, field.race.id)
-    return await revise(connection, replace(field, entrants=racers), **changes)
+    racers = await load_entrants(connection, state.race.id)
+    return await revise(connection, replace(state, entrants=racers), **changes)
 
 
-async def update_racer(connection: Connection, field: RaceState, entrant: Entrant) -> RaceState:
+async def update_racer(connection: Connection, state: RaceState, entrant: Entrant) -> RaceState:
     """Save a racer's progress, and end the race if nobody is left playing."""
-    race, changes = field.race, {}
+    race, changes = state.race, {}
     if entrant.status == Status.WON and not race.minutes:
         entrant = replace(
-            entrant, rank=1 + max((one.rank or 0 for one in field.entrants), default=0)
+            entrant, rank=1 + max((one.rank or 0 for one in state.entrants), default=0)
         )
-        changes["closes_at"] = race.closes_at or field.now + AFTER_THE_WINNER
+        changes["closes_at"] = race.closes_at or state.now + AFTER_THE_WINNER
     await save_entrant(connection, entrant)
-    return await go_on_or_finish(connection, field, **changes)
+    return await go_on_or_finish(connection, state, **changes)
 
 
-async def go_on_or_finish(connection: Connection, field: RaceState, **changes: Any) -> RaceState:
+async def go_on_or_finish(connection: Connection, state: RaceState, **changes: Any) -> RaceState:
     """After a change to the racers of a locked race that is on."""
-    state = replace(field, entrants=await load_entrants(connection, field.race.id))
+    state = replace(state, entrants=await load_entrants(connection, state.race.id))
     if any(one.status == Status.PLAYING for one in state.entrants):
         return await revise(connection, state, **changes)
     return await _finish(connection, state)
 
 
-async def note_move(connection: Connection, state: RaceState, entrant: Entrant) -> RaceState | None:
+async def _save_move(
+    connection: Connection, state: RaceState, entrant: Entrant
+) -> RaceState | None:
     """`update_racer` for a move that decides nothing, without reading the other racers again.
 
     None, with nothing saved, if the race has ended or time is due to change it.
     """
-    race, wakes_at = state.race, state.next_waking
+    race, wakes_at = state.race, state.next_change_at
     revision = await keep_running(connection, race, state.now, wakes_at)
     if revision is None:
         return None
@@ -180,12 +196,20 @@ async def note_move(connection: Connection, state: RaceState, entrant: Entrant) 
     return RaceState(replace(race, revision=revision, wakes_at=wakes_at), entrants, state.now)
 
 
+async def record_progress(connection: Connection, state: RaceState, entrant: Entrant) -> RaceState:
+    """Save a racer's figures after a change to their game, unless the race has ended."""
+    if entrant.status == Status.PLAYING and (saved := await _save_move(connection, state, entrant)):
+        return saved
+    state = await lock_and_advance_race(connection, state.race.id, state.now)
+    return await update_racer(connection, state, entrant) if state.is_on else state
+
+
 async def _finish(connection: Connection, state: RaceState) -> RaceState:
     if not any(entrant.moves for entrant in state.entrants):
         return await revise(connection, state, stage=Stage.ABANDONED, starts_at=None)
     for rank, entrant in state.standings:
         await save_entrant(connection, replace(entrant, rank=rank))
-    state = await store(connection, state, stage=Stage.FINISHED)
+    state = await revise_with_racers(connection, state, stage=Stage.FINISHED)
     if state.race.round < state.race.rounds:
         await _open_next_round(connection, state)
     return state
@@ -204,7 +228,6 @@ async def _open_next_round(connection: Connection, last: RaceState) -> None:
         scheduled_at=(last.now + BREAK).replace(microsecond=0),
         starts_at=None,
         closes_at=None,
-        call_at=None,
     )
     for one in last.entrants:
         await save_entrant(

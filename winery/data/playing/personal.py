@@ -6,7 +6,6 @@ from typing import Any
 import sqlalchemy as sa
 
 from winery.data import tables
-from winery.data.playing.games import ModeName
 from winery.data.storage.database import Connection
 
 OWNED = (
@@ -33,8 +32,6 @@ def _as_dicts(rows: sa.Result[Any]) -> list[dict[str, Any]]:
 
 
 async def erase_everything_about(connection: Connection, player_id: int) -> None:
-    shared = tables.games.update().filter_by(owner_id=player_id, mode=ModeName.COOP)
-    await connection.execute(shared.values(owner_id=0))  # The others keep their game.
     judged = tables.rulings.update().filter_by(moderator_id=player_id)
     await connection.execute(judged.values(moderator_id=0))
     for column in OWNED:

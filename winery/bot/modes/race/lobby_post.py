@@ -1,0 +1,75 @@
+"""A race's post before the start."""
+
+from discord import ButtonStyle, SelectOption
+from discord.utils import format_dt
+
+from winery.bot.display import markup
+from winery.bot.display.controls import Act, Control, rows
+from winery.bot.display.screen import Part
+from winery.bot.modes.race.parts import SPRINT, describe_format, leaders, score_so_far
+from winery.play.modes.race.lobby import SERIES, TIME_LIMITS
+from winery.play.modes.race.progress import LATEST_START
+from winery.play.modes.race.report import RaceReport
+
+
+def lobby_parts(report: RaceReport, title: str) -> list[Part]:
+    race, racers = report.state.race, report.state.entrants
+    names = (
+        f"{n}. {markup.name(one.name)}{' (host)' * (n == 1)}" for n, one in enumerate(racers, 1)
+    )
+    lines = leaders(names, len(racers))
+    if race.round > 1:
+        playing = markup.roll([markup.name(one.name) for one in racers], 300)
+        lines = [_last_round(report), f"In this round: {playing}"]
+    if race.scheduled_at and len(racers) < 2:
+        minutes = LATEST_START.seconds // 60
+        lines.append(f"-# It needs two players, and will wait {minutes} minutes for a second.")
+    if when := race.scheduled_at:
+        lines.insert(
+            0,
+            f"**Starts {format_dt(when, 'R')}**" + f" · {format_dt(when, 'F')}" * (race.round == 1),
+        )
+    formats = [
+        SelectOption(
+            label=describe_format(n),
+            value=str(n or 0),
+            default=n == race.minutes and not race.sprint,
+        )
+        for n in (None, *TIME_LIMITS)
+    ]
+    formats.append(
+        SelectOption(label=describe_format(None, sprint=True), value=SPRINT, default=race.sprint)
+    )
+    lengths = (
+        SelectOption(
+            label=f"A series of {n}" if n > 1 else "One deal",
+            value=str(n),
+            default=n == race.rounds,
+        )
+        for n in SERIES
+    )
+    menus = [
+        Control(Act.RACE_FORMAT, race.id).menu("How it is won", formats),
+        Control(Act.RACE_ROUNDS, race.id).menu("How many rounds", lengths),
+    ]
+    return [
+        title + "\n".join(lines),
+        *score_so_far(report),
+        f"-# From elsewhere: `/winery join {race.code}`",
+        *(menus if race.round == 1 else ()),
+        *rows(
+            Control(Act.JOIN, race.id).button("Join", ButtonStyle.success),
+            Control(Act.LEAVE, race.id).button("Leave"),
+            Control(Act.START, race.id).button("Start", ButtonStyle.primary),
+        ),
+        *rows(
+            Control(Act.RACE, race.id).button("Refresh"),
+            Control(Act.SCHEDULE, race.id).button("Schedule"),
+            Control(Act.ASK_CANCEL, race.id).button("Cancel"),
+        ),
+    ]
+
+
+def _last_round(report: RaceReport) -> str:
+    firsts = markup.roll([markup.name(one.name) for one in report.last_round if one.rank == 1], 200)
+    return f"Round {report.state.race.round - 1} went to {firsts or 'someone who has left'}."

@@ -1,0 +1,56 @@
+"""What a board that is played by vote says, where a plain co-op board names the last mover."""
+
+from discord.utils import format_dt
+
+from winery.bot.board.message import shared_board
+from winery.bot.display import markup
+from winery.bot.modes.coop import CoopView
+from winery.bot.sending.post_edits import draws_post
+from winery.data.playing.games import Game, ModeName
+from winery.engine.notation.descriptions import describe_move
+from winery.engine.text import counted
+from winery.play.game.actions import Action, Redirect, TakeShortcut, Tap, Undo
+from winery.play.modes.base import Seat
+from winery.play.modes.coop.team import Team
+from winery.play.modes.vote.ballots import WINDOW, round_closes_at, tally
+
+_CHOICES_SHOWN = 2
+
+
+class VoteView(CoopView):
+    def post_revision(self, seat: Seat[Team]) -> int:
+        """A ballot changes the post, though not the game."""
+        return seat.context.post.revision if seat.context.post else 0
+
+    def who_moves(self, seat: Seat[Team]) -> str:
+        """Always two short lines, so that the keypad stays still under the voters' thumbs."""
+        if not (choices := tally(seat)):
+            how = f"The leader is played after {WINDOW.seconds} seconds."
+            return f"🗳️ Tap to vote for the next move.\n-# {how}"
+        shown = [
+            f"{markup.cards(_describe(seat.game, action))} {len(by)}"
+            for action, by in choices[:_CHOICES_SHOWN]
+        ]
+        votes = counted(sum(len(by) for _, by in choices), "vote")
+        closes = format_dt(round_closes_at(seat) or seat.now, "R")
+        return f"🗳️ {markup.dotted(*shown)}\n-# {votes} · closes {closes}"
+
+    def credits(self, seat: Seat[Team]) -> str:
+        credited = seat.context.credits(seat.game)
+        backers = [f"{markup.name(one.name)} ({one.moves})" for one in credited if one.moves]
+        return f"**Moves backed:** {markup.roll(backers, 2500)}" if backers else ""
+
+
+VIEW = VoteView()
+draws_post(ModeName.VOTE)(shared_board)
+
+
+def _describe(game: Game, action: Action) -> str:
+    match action:
+        case Tap(move):
+            return describe_move(game.position, move)
+        case Redirect(move):
+            return f"{describe_move(game.history.previous, move)} instead"
+        case TakeShortcut(kind):
+            return kind.capitalize()
+    return "Undo" if isinstance(action, Undo) else "Redo"

@@ -1,0 +1,136 @@
+"""Delivering the outbox: many sends side by side, under one budget, the urgent first."""
+
+import asyncio
+import json
+import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeVar
+
+import discord
+
+from winery.bot.sending import failures
+from winery.data.sending.outbox import Pending
+from winery.data.storage.database import NotSaved
+from winery.play.runtime.club import Club
+from winery.play.sending import outbox
+from winery.play.sending.outbox import Send
+
+log = logging.getLogger(__name__)
+
+TICK = 0.25
+"""Seconds between looks at the outbox."""
+REQUESTS_A_SECOND = 40
+"""Discord allows a bot 50. The rest is for discord.py's own retries and for handlers."""
+
+_Send = TypeVar("_Send", bound=Send)
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """One try at one send."""
+
+    sender: "Sender"
+    pending: Pending
+
+    @property
+    def client(self) -> discord.Client:
+        return self.sender.client
+
+    @property
+    def club(self) -> Club:
+        return self.sender.club
+
+
+Deliverer = Callable[[Delivery, _Send], Awaitable[None]]
+
+
+class _Kind(NamedTuple):
+    send_type: type[Send]
+    deliver: Deliverer[Any]
+    cost: int
+
+
+_KINDS: dict[str, _Kind] = {}
+
+
+def delivers(
+    send_type: type[_Send], *, cost: int = 1
+) -> Callable[[Deliverer[_Send]], Deliverer[_Send]]:
+    """For the function that makes a send's requests, of which there are about `cost`.
+
+    If it returns, or Discord refuses for good, the send is finished. Any other error means another
+    try later. It may run again after a kill, so it creates messages only through `messages`.
+    """
+
+    def declare(deliver: Deliverer[_Send]) -> Deliverer[_Send]:
+        _KINDS[send_type.kind] = _Kind(send_type, deliver, cost)
+        return deliver
+
+    return declare
+
+
+class Sender:
+    """The budget limits how fast tries begin, not how many wait, so a slow one holds up no other.
+
+    `share` is this process's part of the budget, where several use one token.
+    """
+
+    def __init__(self, client: discord.Client, club: Club, share: float = 1) -> None:
+        self.client, self.club = client, club
+        self.tries: dict[asyncio.Task[None], Pending] = {}
+        """Those under way."""
+        self.opening_a_dm = asyncio.Lock()
+        self.dms_paused_until = 0.0
+        self._requests_a_tick = REQUESTS_A_SECOND * TICK * share
+        self._budget = 0.0
+        self._renewed_at = club.monotonic()
+
+    async def start_due(self) -> int:
+        """Call it every `TICK`. It gives the number of tries begun, and waits for none of them."""
+        await self._renew_claims()
+        self._budget = min(self._budget, 0) + self._requests_a_tick
+        under_way, chosen = {pending.key for pending in self.tries.values()}, []
+        for pending in await outbox.due(self.club, REQUESTS_A_SECOND):
+            if self._budget > 0 and pending.key not in under_way:
+                chosen.append(pending)
+                self._budget -= _KINDS[pending.kind].cost
+        claimed = await outbox.claim(self.club, chosen) if chosen else []
+        for pending in claimed:
+            task = asyncio.create_task(self._try(pending))
+            self.tries[task] = pending
+            task.add_done_callback(self.tries.pop)
+        return len(claimed)
+
+    async def _renew_claims(self) -> None:
+        now = self.club.monotonic()
+        if now - self._renewed_at > outbox.LEASE.total_seconds() / 3:
+            self._renewed_at = now
+            if self.tries:
+                await outbox.renew(self.club, self.tries.values())
+
+    async def _try(self, pending: Pending) -> None:
+        try:
+            if (wait := await self._deliver(pending)) is None:
+                await outbox.finish(self.club, pending)
+            else:
+                await outbox.retry_later(self.club, pending, wait)
+        except NotSaved as error:  # The claim runs out, and the send is then tried again.
+            log.warning("The outcome of “%s” was not saved: %s", pending.kind, error)
+
+    async def _deliver(self, pending: Pending) -> float | None:
+        """The least seconds to wait before another try, or None if there should be none."""
+        kind = _KINDS[pending.kind]
+        try:
+            await kind.deliver(
+                Delivery(self, pending), kind.send_type(**json.loads(pending.subject))
+            )
+        except failures.UNDELIVERED as error:
+            level = logging.ERROR if failures.is_our_fault(error) else logging.WARNING
+            log.log(level, "Discord did not take “%s”: %s", pending.kind, str(error) or repr(error))
+            if failures.is_temporary(error):
+                return error.retry_after if isinstance(error, discord.RateLimited) else 0
+        except Exception:
+            log.exception("“%s” failed, and will be tried again", pending.kind)
+            return 0
+        return None

@@ -1,0 +1,114 @@
+"""What must still be sent to Discord. A row stays until Discord takes it or refuses it for good."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
+
+from winery.data.storage.database import Connection
+from winery.data.storage.sqlite_driver import QUICK
+from winery.data.tables import Instant, outbox
+
+
+@dataclass(frozen=True)
+class Pending:
+    kind: str
+    subject: str
+    """What it is about, as JSON. With `kind`, it is the row's key."""
+    player_id: int | None
+    """Set if the subject names a player, so that it is downloaded and erased with their data."""
+    priority: int
+    tries: int
+    due_at: datetime
+    """When it is next tried. During a try, it is when another process may take it over."""
+    first_tried_at: datetime | None = None
+    again_at: datetime | None = None
+    """Set if it was asked for again after its latest try began."""
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.kind, self.subject
+
+
+async def add(connection: Connection, pending: Pending) -> None:
+    """A row with the same key is never put off, so a stream of changes becomes a few sends."""
+    await connection.execute(_add(connection.dialect.name), vars(pending))
+
+
+@cache
+def _add(dialect: str) -> sa.Executable:
+    insert = (sqlite.insert if dialect == "sqlite" else postgresql.insert)(outbox)
+    insert = insert.prefix_with(QUICK)
+    wanted, is_tried = insert.excluded.due_at, outbox.c.tries > 0
+
+    def sooner(stored: sa.Column[datetime]) -> sa.ColumnElement[datetime]:
+        return sa.case((stored < wanted, stored), else_=wanted)
+
+    changes = {
+        "due_at": sa.case((is_tried, outbox.c.due_at), else_=sooner(outbox.c.due_at)),
+        "again_at": sa.case((is_tried, sooner(outbox.c.again_at))),
+    }
+    return insert.on_conflict_do_update(index_elements=list(outbox.primary_key), set_=changes)
+
+
+_CANCEL = (
+    outbox.delete()
+    .prefix_with(QUICK)
+    .filter_by(kind=sa.bindparam("kind"), subject=sa.bindparam("subject"), tries=0)
+)
+_DUE = (
+    sa.select(outbox)
+    .where(
+        sa.or_(
+            outbox.c.due_at <= sa.bindparam("now", type_=Instant),
+            outbox.c.due_at > sa.bindparam("horizon", type_=Instant),
+        )
+    )
+    .order_by(outbox.c.priority, outbox.c.due_at)
+    .limit(sa.bindparam("most"))
+)
+
+
+async def cancel_untried(connection: Connection, kind: str, subject: str) -> None:
+    await connection.execute(_CANCEL, {"kind": kind, "subject": subject})
+
+
+async def due(connection: Connection, now: datetime, horizon: datetime, most: int) -> list[Pending]:
+    """The most urgent first. A row due after `horizon` was written by a wrong clock, and is due."""
+    rows = await connection.execute(_DUE, {"now": now, "horizon": horizon, "most": most})
+    return [Pending(**row._asdict()) for row in rows]
+
+
+async def claim(
+    connection: Connection, seen: Pending, now: datetime, until: datetime
+) -> Pending | None:
+    """Begin a try. None if another process has begun one since the row was read."""
+    began = {"first_tried_at": min(seen.first_tried_at or now, now), "again_at": None}
+    update = _update(seen).values(tries=seen.tries + 1, due_at=until, **began)
+    row = (await connection.execute(update.returning(outbox))).first()
+    return Pending(**row._asdict()) if row else None
+
+
+async def extend(connection: Connection, claimed: Pending, until: datetime) -> None:
+    """Never earlier, in case the try has just ended with a longer wait."""
+    await connection.execute(_update(claimed).where(outbox.c.due_at < until).values(due_at=until))
+
+
+async def put_off(connection: Connection, claimed: Pending, until: datetime) -> None:
+    await connection.execute(_update(claimed).values(due_at=until))
+
+
+async def finish(connection: Connection, claimed: Pending) -> None:
+    """Delete the row or, if it was asked for again meanwhile, start it afresh."""
+    row = {"kind": claimed.kind, "subject": claimed.subject, "tries": claimed.tries}
+    delete = outbox.delete().prefix_with(QUICK).filter_by(**row, again_at=None)
+    if not (await connection.execute(delete)).rowcount:
+        afresh = {"tries": 0, "first_tried_at": None, "again_at": None}
+        await connection.execute(_update(claimed).values(due_at=outbox.c.again_at, **afresh))
+
+
+def _update(row: Pending) -> sa.Update:
+    update = outbox.update().prefix_with(QUICK)
+    return update.filter_by(kind=row.kind, subject=row.subject, tries=row.tries)

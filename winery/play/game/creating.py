@@ -1,0 +1,105 @@
+"""The one place where games are created. No contest's cards are dealt outside that contest."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from winery.data.playing.games import Game, count_open, insert_game
+from winery.data.playing.players import update_player
+from winery.data.records import Deal
+from winery.data.server.servers import load_server
+from winery.data.storage.database import Connection
+from winery.engine.errors import Refusal
+from winery.engine.history import History
+from winery.play.game.dealing import rate_later
+from winery.play.game.fair_play import InContest, contest_with
+from winery.play.game.seats import find_seat
+from winery.play.modes import mode_named, modes_with
+from winery.play.modes.base import Seat
+from winery.play.modes.state import GameState
+from winery.play.runtime.club import Caller, Club
+
+MOST_OPEN = 200
+"""Counted over a day, so that years of games left unfinished never lock anyone out."""
+
+Precheck = Callable[[Connection], Awaitable[Game | None]]
+
+
+class TooManyGames(Refusal):
+    def __init__(self) -> None:
+        super().__init__(
+            f"You have left {MOST_OPEN} games unfinished since yesterday; "
+            "finish or give up one before dealing more."
+        )
+
+
+async def start_game(
+    club: Club,
+    caller: Caller,
+    deal: Deal,
+    state: GameState | None = None,
+    *,
+    private: bool | None = None,
+    retry_of: History | None = None,
+    precheck: Precheck | None = None,
+) -> Seat:
+    """A new game in the mode that `state` belongs to, or else a solo one.
+
+    Raises `InContest` for a contest's cards. `retry_of` starts it part-way, as assisted.
+    `precheck` runs first in the same transaction, and may refuse or give a game to use instead.
+    """
+    contest = await contest_with(club, caller, deal.cards)
+    if contest and not (retry_of and contest.settled and private):
+        raise InContest(contest, "they cannot be played outside it")
+    game = _blank(club, caller.id, deal, state, private)
+    if retry_of:
+        game = replace(game, history=retry_of, assisted=True)
+    async with club.database.write() as connection:
+        if precheck and (existing := await precheck(connection)):
+            game = existing
+        else:
+            await _check_not_too_many(connection, caller.id, club.now())
+            if private is None and caller.server_id:
+                server = await load_server(connection, caller.server_id)
+                game = replace(game, private=server.private or None)
+            await _store(club, connection, game)
+    return await find_seat(club, caller, game.id)
+
+
+async def create_entry(
+    club: Club,
+    connection: Connection,
+    player_id: int,
+    deal: Deal,
+    state: GameState | None,
+    *,
+    assisted: bool = False,
+    started_at: datetime | None = None,
+) -> Game:
+    """For a contest to deal its own cards, in its own transaction. The game is always private."""
+    game = _blank(club, player_id, deal, state, private=True)
+    game = replace(game, assisted=assisted, started_at=started_at or game.started_at)
+    await _store(club, connection, game)
+    return game
+
+
+def _blank(
+    club: Club, owner_id: int, deal: Deal, state: GameState | None, private: bool | None
+) -> Game:
+    now = club.now()
+    game = Game(club.new_id(), owner_id, History(deal.cards), deal.number, private, now, now)
+    game = replace(game, rating=deal.rating, day=deal.day)
+    return state.stored_in(replace(game, mode=state.mode)) if state else game
+
+
+async def _check_not_too_many(connection: Connection, player_id: int, now: datetime) -> None:
+    modes = modes_with(whole_game=True)
+    if await count_open(connection, player_id, modes, now - timedelta(days=1)) >= MOST_OPEN:
+        raise TooManyGames
+
+
+async def _store(club: Club, connection: Connection, game: Game) -> None:
+    await insert_game(connection, game)
+    await update_player(connection, game.owner_id, game_id=game.id)
+    await mode_named(game.mode).on_create(connection, game)
+    rate_later(club, game)

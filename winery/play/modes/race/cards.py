@@ -1,0 +1,66 @@
+"""Finding a race's cards. They are fresh, so nobody has seen them."""
+
+from functools import partial
+
+from winery.data.groups.races import (
+    Race,
+    load_race_deal,
+    load_race_puzzles,
+    offer_race_cards,
+    scheduled_without_cards,
+)
+from winery.data.records import Deal
+from winery.data.storage.database import Connection
+from winery.engine.position import Position
+from winery.engine.puzzles import Puzzle
+from winery.engine.rules import GAMES
+from winery.play.game.dealing import choose_grade, take_from_stock, unseen_deal
+from winery.play.modes.race.sprint_puzzles import find_sprint_puzzles
+from winery.play.runtime.club import Club
+from winery.play.runtime.timed_jobs import every, for_each
+
+
+async def cards_of(connection: Connection, race: Race) -> list[Position]:
+    """Empty until they are found."""
+    if race.sprint:
+        return [puzzle.position for puzzle in await load_race_puzzles(connection, race.id)]
+    return [deal.cards] if (deal := await load_race_deal(connection, race)) else []
+
+
+async def has_cards(club: Club, race: Race) -> bool:
+    async with club.database.read() as connection:
+        return bool(await cards_of(connection, race))
+
+
+async def find_cards(club: Club, race: Race, player: int | None) -> None:
+    """Unless it has them. This may wait for the solver."""
+    if await has_cards(club, race):
+        return
+    rules = GAMES[race.rules]
+    if race.sprint:
+        await _keep(club, race, await find_sprint_puzzles(club, rules, player))
+    else:
+        await _keep(club, race, await unseen_deal(club, rules, race.difficulty, player))
+
+
+@every(1)
+async def prepare_scheduled_races(club: Club) -> None:
+    """Chiefly the next round of a series. Its deal comes from the stock if there is one."""
+
+    async def prepare(race: Race) -> None:
+        rules = GAMES[race.rules]
+        grade = choose_grade(club, rules, race.difficulty)
+        if not race.sprint and (deal := await take_from_stock(club, rules, grade)):
+            await _keep(club, race, deal)
+        else:
+            job = partial(find_cards, club, race, None)
+            club.background.add(("race cards", race.id), job, first=True)
+
+    async with club.database.read() as connection:
+        waiting = await scheduled_without_cards(connection)
+    await for_each(waiting, prepare)
+
+
+async def _keep(club: Club, race: Race, cards: Deal | list[Puzzle]) -> None:
+    async with club.database.write() as connection:
+        await offer_race_cards(connection, race.id, cards)

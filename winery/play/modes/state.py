@@ -1,0 +1,70 @@
+"""What a mode stores, as frozen dataclasses of its own that are kept as JSON.
+
+A new mode therefore needs no migration. A field that is added after a release needs a default.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, ClassVar, Self
+
+from pydantic import TypeAdapter
+
+from winery.data.playing.games import Game, ModeName
+from winery.data.playing.players import load_progress, save_progress
+from winery.data.storage.database import Connection
+from winery.engine.errors import Refusal
+from winery.play.modes import mode_named
+
+_GAME_STATES: dict[ModeName, type["GameState"]] = {}
+
+
+class WrongMode(Refusal):
+    def __init__(self) -> None:
+        super().__init__("That does not apply to this kind of game.")
+
+
+@dataclass(frozen=True)
+class _Stored:
+    mode: ClassVar[ModeName]
+
+    def as_json(self) -> str:
+        return _adapter(type(self)).dump_json(self).decode()
+
+
+@dataclass(frozen=True)
+class GameState(_Stored):
+    """What a mode stores with each of its games. A subclass sets `mode`."""
+
+    def __init_subclass__(cls) -> None:
+        _GAME_STATES[cls.mode] = cls
+
+    @classmethod
+    def of(cls, game: Game) -> Self:
+        """Refuses another mode's game, which an altered button could name."""
+        mode_named(game.mode)  # Importing the mode declares its state.
+        stored_type = _GAME_STATES.get(game.mode)
+        state = stored_type and _adapter(stored_type).validate_json(game.state)
+        if not isinstance(state, cls):
+            raise WrongMode
+        return state
+
+    def stored_in(self, game: Game) -> Game:
+        return replace(game, state=self.as_json())
+
+
+@dataclass(frozen=True)
+class Progress(_Stored):
+    """What a mode keeps for a player between games. Every field has a default."""
+
+    @classmethod
+    async def load(cls, connection: Connection, player_id: int) -> Self:
+        stored = await load_progress(connection, player_id, cls.mode)
+        progress: Self = _adapter(cls).validate_json(stored)
+        return progress
+
+    async def save(self, connection: Connection, player_id: int) -> None:
+        await save_progress(connection, player_id, self.mode, self.as_json())
+
+
+_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)

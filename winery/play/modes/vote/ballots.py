@@ -1,0 +1,169 @@
+"""Casting ballots, and counting them when their round closes."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from functools import partial
+
+from winery.data.groups.ballots import Ballot, games_to_count, mark_counted, save_ballot
+from winery.data.groups.entrants import Entrant, save_entrant
+from winery.data.playing.games import Game, ModeName
+from winery.data.sending.posts import raise_revision
+from winery.engine.analysis.shortcuts import Kind
+from winery.engine.errors import Refusal
+from winery.engine.moves import MOVES
+from winery.play.game.actions import Action, Redirect, Redo, TakeShortcut, Tap, Undo
+from winery.play.game.changes import Stale, act
+from winery.play.game.seats import observe, select_game, watch
+from winery.play.modes.base import Seat
+from winery.play.modes.coop.team import CoopState, Team
+from winery.play.players.membership import enrol
+from winery.play.runtime.club import Caller, Club
+from winery.play.runtime.timed_jobs import every, for_each
+from winery.play.sending.outbox import enqueue
+from winery.play.sending.posts import EDIT_DELAY, EditPost, redraw
+
+WINDOW = timedelta(seconds=10)
+"""From a round's first ballot."""
+TALLIES = (timedelta(seconds=2), timedelta(seconds=6))
+"""When in the window the tally is redrawn, however many vote."""
+ACTIVE_FOR = timedelta(minutes=1)
+"""How long after voting someone is still waited for."""
+
+
+@dataclass(frozen=True)
+class VoteState(CoopState):
+    mode = ModeName.VOTE
+    rewinds_need_a_motion = True
+    round: int = 0
+    """How many times the line has changed. A ballot is for one round."""
+    backers: list[list[int]] = field(default_factory=list)
+    """Who voted for each turn, played or undone."""
+
+    def credited_with(self, turn: int) -> list[int]:
+        return self.backers[turn]
+
+
+@dataclass(frozen=True)
+class Voters(Team):
+    ballots: list[Ballot] = field(default_factory=list)
+    """Each recent voter's latest."""
+
+
+@dataclass(frozen=True)
+class Elected(Action):
+    """What a round chose, with the arrivals of those who voted for it."""
+
+    selects_game = False
+    action: Action
+    backers: list[int]
+
+    def __call__(self, game: Game, autoplay: bool) -> Game:
+        return self.action(game, autoplay)
+
+
+def tally(seat: Seat) -> list[tuple[Action, list[Ballot]]]:
+    """This round's choices, the leader first. Of two that tie, the earlier leads."""
+    by_choice: dict[str, list[Ballot]] = {}
+    this_round = VoteState.of(seat.game).round
+    for ballot in seat.context.ballots:
+        if ballot.round == this_round and ballot.closes_at:
+            by_choice.setdefault(ballot.choice, []).append(ballot)
+    ordered = sorted(by_choice.items(), key=lambda choice: -len(choice[1]))
+    return [(_read_choice(choice), ballots) for choice, ballots in ordered]
+
+
+def round_closes_at(seat: Seat) -> datetime | None:
+    """None until the round's first ballot."""
+    return next((ballots[0].closes_at for _, ballots in tally(seat)), None)
+
+
+async def cast(club: Club, seat: Seat, action: Action) -> Seat[Voters]:
+    """It replaces the caller's earlier ballot. If all who are playing now agree, it is played."""
+    game, caller, choice = seat.game, seat.caller, _write_choice(seat, action)
+    this_round = VoteState.of(game).round
+    async with club.database.write() as connection:
+        await raise_revision(connection, [game.id])
+        seat = await observe(connection, seat)
+        if seat.context.arrival_of(caller.id) is None:
+            newcomer = Entrant(game.id, caller.id, caller.name, seat.context.post.revision)
+            await save_entrant(connection, newcomer)
+            await enrol(connection, caller, seat.now)
+        closes_at = round_closes_at(seat) or seat.now + WINDOW
+        ballot = Ballot(game.id, caller.id, this_round, choice, seat.now, closes_at)
+        await save_ballot(connection, ballot)
+        await enqueue(connection, EditPost(game.id), _next_tally(closes_at, seat.now))
+        await select_game(connection, seat)
+        seat = await observe(connection, seat)
+    is_under_way = this_round and seat.now - game.touched_at < ACTIVE_FOR
+    if is_under_way and len(tally(seat)[0][1]) == len(seat.context.ballots):
+        with suppress(Stale):
+            return await _play_the_leader(club, seat, caller)
+    return replace(seat, action_pending=True)
+
+
+@every(0.5)
+async def count_closed_rounds(club: Club) -> None:
+    async with club.database.read() as connection:
+        due = await games_to_count(connection, club.now())
+    await for_each(due, partial(_count, club))
+
+
+async def _count(club: Club, game_id: int) -> None:
+    seat = await watch(club, game_id)
+    state, closes_at = VoteState.of(seat.game), round_closes_at(seat)
+    has_closed = closes_at is not None and closes_at <= seat.now
+    if has_closed:
+        first_voter = seat.context.members[seat.context.arrival_of(tally(seat)[0][1][0].player_id)]
+        caller = Caller(first_voter.player_id, first_voter.name, channel_id=state.channel_id)
+        try:
+            await _play_the_leader(club, seat, caller)
+        except Stale:
+            return
+        except Refusal:  # The game is over, or as long as a game can be.
+            pass
+    async with club.database.write() as connection:
+        await mark_counted(connection, game_id, state.round + has_closed)
+        if has_closed:  # Until the board is redrawn, every tap on it is too late.
+            await redraw(connection, [game_id], club.now())
+
+
+async def _play_the_leader(club: Club, seat: Seat, caller: Caller) -> Seat[Voters]:
+    action, ballots = tally(seat)[0]
+    arrivals = (seat.context.arrival_of(ballot.player_id) for ballot in ballots)
+    elected = Elected(action, [arrival for arrival in arrivals if arrival is not None])
+    return await act(club, caller, elected, seat.game.id, seat.game.revision)
+
+
+def _next_tally(closes_at: datetime, now: datetime) -> datetime:
+    """After the last tally, the edit that shows the move comes first and takes this one's place."""
+    times = (closes_at - WINDOW + after for after in TALLIES)
+    return next((time for time in times if time > now), max(closes_at, now) + EDIT_DELAY)
+
+
+def _write_choice(seat: Seat, action: Action) -> str:
+    """The same for every way of asking for one move. Raises `Refusal` if it cannot be played."""
+    before, after = seat.game.history, action(seat.game, seat.player.autoplay).history
+    match action:
+        case Undo():
+            return "undo"
+        case Redo():
+            return "redo"
+        case Redirect(move):
+            return f"instead {move.code}"
+        case TakeShortcut(kind):
+            return f"shortcut {kind}"
+    if len(after.turns) != len(before.turns) + 1 or after.ends_in_shortcut:
+        raise Refusal("This game is played by vote, so give one move at a time.")
+    return f"tap {after.turns[-1][0].code}"
+
+
+def _read_choice(choice: str) -> Action:
+    match choice.split():
+        case ["tap", code]:
+            return Tap(MOVES[code])
+        case ["instead", code]:
+            return Redirect(MOVES[code])
+        case ["shortcut", kind]:
+            return TakeShortcut(Kind(kind))
+    return Undo() if choice == "undo" else Redo()

@@ -1,0 +1,53 @@
+"""Which servers a player has used the bot in, and under what name."""
+
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from winery.data.playing.players import lock_player
+from winery.data.server.moderation import set_excluded
+from winery.data.server.servers import (
+    member_name,
+    note_arrival,
+    note_seen,
+    save_member,
+    set_home_if_first,
+    was_seen,
+)
+from winery.data.server.standings import copy_scores
+from winery.data.storage.database import Connection, NotSaved
+from winery.play.calendar.zones import today_for
+from winery.play.players.marks import take_mark
+from winery.play.runtime.club import Caller, Club
+
+_MONTH = timedelta(days=30)
+
+
+async def greet(club: Club, caller: Caller) -> None:
+    """Using the bot in a server is what puts someone on its boards, so no member list is read."""
+    if caller.server_id is None:
+        return
+    today = club.now().date()
+    async with club.database.read() as connection:
+        if await was_seen(connection, caller.id, caller.server_id, caller.name, today - _MONTH):
+            return
+    with suppress(NotSaved):  # On a full disk, what only reads should still work.
+        async with club.database.write() as connection:
+            await enrol(connection, caller, club.now())
+            await note_seen(connection, caller.id, caller.server_id, today)
+
+
+async def enrol(connection: Connection, caller: Caller, now: datetime | None = None) -> None:
+    """Put the caller on the boards of the server they are in, under the name they have there."""
+    if not (server_id := caller.server_id):
+        return
+    await lock_player(connection, caller.id)
+    is_new = await member_name(connection, caller.id, server_id) is None
+    await save_member(connection, caller.id, server_id, caller.name)
+    if is_new:
+        await set_home_if_first(connection, caller.id, server_id)
+        today = await today_for(connection, caller.id, now) if now else None
+        await note_arrival(connection, caller.id, server_id, today)
+        if await take_mark(connection, "excluded", caller.id, server_id):
+            await set_excluded(connection, caller.id, server_id, on=True)
+        else:
+            await copy_scores(connection, caller.id, server_id)

@@ -1,0 +1,73 @@
+"""Downloading and erasing everything that is kept about a player."""
+
+import asyncio
+import json
+from dataclasses import asdict, is_dataclass
+from typing import Any
+
+from winery.data.groups.entrants import posts_naming
+from winery.data.playing.personal import erase_everything_about, everything_about
+from winery.data.playing.players import lock_player
+from winery.data.records import Rating
+from winery.data.server.moderation import excluded_from
+from winery.data.server.roles import current_holders
+from winery.play.calendar.days import DAY
+from winery.play.calendar.zones import today_for
+from winery.play.game.fair_play import contests
+from winery.play.modes import all_modes
+from winery.play.players.marks import leave_mark
+from winery.play.runtime.club import Caller, Club
+from winery.play.sending.outbox import enqueue
+from winery.play.sending.posts import day_changed, redraw
+from winery.play.server.roles import SetRole
+
+_OLDEST_CURRENT_POST = 3 * DAY
+"""With time zones and a late hour for posting, a server's latest post can be this far back."""
+
+
+async def download(club: Club, caller: Caller) -> tuple[bytes, dict[str, int]]:
+    """Everything kept about the caller as JSON, and how many rows there are of each kind.
+
+    The solver's lines are left out: they are not about the player, and any game's cards may
+    become a challenge.
+    """
+    async with club.database.read() as connection:
+        data = await everything_about(connection, caller.id)
+        for mode in all_modes():
+            data |= await mode.download(connection, caller.id)
+        found = await contests(club, connection, caller)
+    secret_games = {one.entry.id for one in found if one.entry and one.secret}
+    text = await asyncio.to_thread(_as_json, data, secret_games)
+    return text.encode(), {kind: len(rows) for kind, rows in data.items()}
+
+
+def _as_json(data: dict[str, list[dict[str, Any]]], secret_games: set[int]) -> str:
+    for game in data["games"]:
+        game.update(plan=None, hint=None, deal=None if game["id"] in secret_games else game["deal"])
+    for row in (*data["games"], *data["mode_progress"]):
+        row["state"] = json.loads(row["state"])
+    return json.dumps(data, default=_plain, indent=1, ensure_ascii=False)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Rating):
+        return asdict(value) | {"line": "", "par": value.par}
+    return asdict(value) if is_dataclass(value) and not isinstance(value, type) else str(value)
+
+
+async def erase(club: Club, caller: Caller) -> None:
+    """All that stays is `marks`, which name nobody, and a request to take back any role."""
+    now = club.now()
+    async with club.database.write() as connection:
+        await lock_player(connection, caller.id)
+        for mode in all_modes():
+            await mode.before_erasing(connection, caller.id, now)
+        for server_id in await excluded_from(connection, caller.id):
+            await leave_mark(connection, "excluded", caller.id, server_id)
+        await redraw(connection, await posts_naming(connection, caller.id), now)
+        today = await today_for(connection, caller.id, now)
+        await day_changed(connection, caller.id, today + DAY, now, today - _OLDEST_CURRENT_POST)
+        roles = await current_holders(connection, caller.id)
+        await erase_everything_about(connection, caller.id)
+        for holder in roles:
+            await enqueue(connection, SetRole(*holder), now)

@@ -1,0 +1,98 @@
+"""The one way to have something sent that no interaction is waiting for.
+
+`enqueue` stores a `Send` in the transaction that makes it necessary. `winery.bot.sending.sender`
+then claims it and delivers it. It is tried again until Discord takes it or refuses it for good.
+"""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import IntEnum
+from typing import ClassVar
+
+from winery.data.sending import outbox
+from winery.data.sending.outbox import Pending
+from winery.data.storage.database import Connection
+from winery.play.runtime.club import Club
+
+LEASE = timedelta(seconds=15)
+"""How long a claim lasts unless it is renewed. After a kill, the send is due again this soon."""
+LONGEST_WAIT = timedelta(minutes=15)
+"""Before any next try, even if Discord asks for more."""
+_LONGEST_BACK_OFF = 300
+"""Seconds."""
+_MOST_TRIES = 300
+"""About a day's worth."""
+
+
+class Priority(IntEnum):
+    URGENT = 0
+    """People are watching a race or a vote."""
+    NORMAL = 1
+    LOW = 2
+
+
+@dataclass(frozen=True)
+class Send:
+    """Its fields are whole numbers or strings that identify it; two equal sends become one.
+
+    It holds no text: what it says is read from the database when it is delivered.
+    """
+
+    kind: ClassVar[str]
+    """It is stored, so it never changes."""
+    priority: ClassVar[Priority] = Priority.NORMAL
+
+    @property
+    def subject(self) -> str:
+        return json.dumps(vars(self), separators=(",", ":"))
+
+
+async def enqueue(
+    connection: Connection, send: Send, due_at: datetime, priority: Priority | None = None
+) -> None:
+    player_id = getattr(send, "player_id", None)
+    priority = send.priority if priority is None else priority
+    await outbox.add(connection, Pending(send.kind, send.subject, player_id, priority, 0, due_at))
+
+
+async def cancel(connection: Connection, send: Send) -> None:
+    """One that has been tried stays, since that try may yet take effect and need correcting."""
+    await outbox.cancel_untried(connection, send.kind, send.subject)
+
+
+async def due(club: Club, most: int) -> list[Pending]:
+    async with club.database.read() as connection:
+        return await outbox.due(connection, club.now(), club.now() + 2 * LONGEST_WAIT, most)
+
+
+async def claim(club: Club, sends: list[Pending]) -> list[Pending]:
+    """Those that this process may now try. Other processes may have taken the rest."""
+    now = club.now()
+    async with club.database.write() as connection:
+        ordered = sorted(sends, key=lambda send: send.key)  # So that two processes cannot deadlock.
+        claimed = [await outbox.claim(connection, send, now, now + LEASE) for send in ordered]
+    return sorted(filter(None, claimed), key=lambda send: send.priority)
+
+
+async def renew(club: Club, claimed: Iterable[Pending]) -> None:
+    async with club.database.write() as connection:
+        for send in sorted(claimed, key=lambda send: send.key):
+            await outbox.extend(connection, send, club.now() + LEASE)
+
+
+async def finish(club: Club, claimed: Pending) -> None:
+    async with club.database.write() as connection:
+        await outbox.finish(connection, claimed)
+
+
+async def retry_later(club: Club, claimed: Pending, least_seconds: float = 0) -> None:
+    """The wait doubles with each try."""
+    if claimed.tries >= _MOST_TRIES:
+        await finish(club, claimed)
+        return
+    seconds = max(min(2**claimed.tries, _LONGEST_BACK_OFF), least_seconds)
+    async with club.database.write() as connection:
+        wait = min(timedelta(seconds=seconds), LONGEST_WAIT)
+        await outbox.put_off(connection, claimed, club.now() + wait)

@@ -1,0 +1,65 @@
+"""Keeping each server's champion role with last week's champions."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from winery.data.server.roles import Holder, current_holders, rightful_holders, set_holder
+from winery.data.server.servers import member_name, servers_set_up, update_server
+from winery.data.storage.database import Connection
+from winery.play.calendar.periods import Period
+from winery.play.runtime.club import Club
+from winery.play.runtime.timed_jobs import every
+from winery.play.sending.outbox import Priority, Send, enqueue
+
+
+@dataclass(frozen=True)
+class SetRole(Send):
+    """Give it or take it back, whichever is right when this is delivered."""
+
+    kind = "set role"
+    priority = Priority.LOW
+    player_id: int
+    server_id: int
+    role_id: int
+
+    @property
+    def holder(self) -> Holder:
+        return Holder(self.player_id, self.server_id, self.role_id)
+
+
+@every(60)
+async def enqueue_role_changes(club: Club) -> None:
+    async with club.database.read() as connection:
+        wrong = await current_holders(connection) ^ await _rightful(connection, club.now())
+        refused = {server.id for server in await servers_set_up(connection) if server.role_refused}
+    if changes := sorted(holder for holder in wrong if holder.server_id not in refused):
+        async with club.database.write() as connection:
+            for holder in changes:
+                await enqueue(connection, SetRole(*holder), club.now())
+
+
+async def give_role_afresh(connection: Connection, server_id: int, now: datetime) -> None:
+    """Even to last week's champion, who may have lost it since, or where Discord refused before."""
+    await update_server(connection, server_id, role_refused=False)
+    for holder in await _rightful(connection, now, server_id):
+        await enqueue(connection, SetRole(*holder), now)
+
+
+async def should_hold(club: Club, send: SetRole) -> bool:
+    async with club.database.read() as connection:
+        return send.holder in await _rightful(connection, club.now(), send.server_id)
+
+
+async def record_role(club: Club, send: SetRole, *, holds: bool) -> None:
+    async with club.database.write() as connection:
+        if holds and await member_name(connection, send.player_id, send.server_id) is None:
+            await enqueue(connection, send, club.now())  # They erased their data meanwhile.
+        else:
+            await set_holder(connection, send.holder, holds=holds)
+
+
+async def _rightful(
+    connection: Connection, now: datetime, server_id: int | None = None
+) -> set[Holder]:
+    monday = Period.WEEK.last_finished(now)[0]
+    return await rightful_holders(connection, Period.WEEK, monday, server_id)
