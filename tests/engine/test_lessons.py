@@ -5,7 +5,7 @@ import pytest
 from winery.engine.autoplay import safe_moves
 from winery.engine.cards import CARDS
 from winery.engine.history import History
-from winery.engine.lessons import LESSONS, Outcome, _line, judge, lessons_for, solution
+from winery.engine.lessons import LESSONS, Outcome, _find_solution, judge, lessons_for, solution
 from winery.engine.notation.board_text import read_board, write_board
 from winery.engine.notation.descriptions import describe_target
 from winery.engine.rules import FORTRESS, GAMES, WINERY
@@ -199,6 +199,6 @@ def test_a_wrong_move_is_told_why(name, buttons, say):
 @every_lesson
 def test_judging_a_tap_looks_at_few_positions_even_with_nothing_cached(lesson):
     for history in taps(lesson, History(lesson.position)).values():
-        _line.cache_clear()
+        _find_solution.cache_clear()
         judge(lesson, history)
-        assert _line.cache_info().misses <= 50
+        assert _find_solution.cache_info().misses <= 50

@@ -95,6 +95,8 @@ def crowded(rules, run, base, empty, cells=""):
         (crowded(WINERY, "9C 8D 7S 6H", "TH", 2, "QH QS"), "9c on 10h", 9),
         (crowded(WINERY, "9C 8D 7S", "TH", 1), "9c>empty", 5),
         (crowded(FORTRESS, "9H 8H 7H 6H 5H", "TH", 1), "9h>2", 9),
+        # As tuples, pile 2 and the ace of diamonds are equal.
+        (endgame(WINERY, "KH 2S AD", "3H"), "2s>2", 3),
     ],
 )
 def test_typing_a_covered_card_moves_its_run_in_one_turn(position, typed, length):
@@ -116,6 +118,7 @@ def test_typing_a_covered_card_moves_its_run_in_one_turn(position, typed, length
         ("9c>3", "pile 3 takes Q♦ or Q♥."),
         ("3s>2", "3♠ is under 9♣."),
         ("9c>cell", "9♣ is under 8♦."),
+        ("9c>7s", "9♣ is under 8♦."),
     ],
 )
 def test_a_run_that_cannot_move_is_refused_for_its_reason(typed, reason):

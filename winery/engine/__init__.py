@@ -1,1 +1,1 @@
-"""The rules of the games: frozen values, the standard library only, and no I/O."""
+"""The rules of the games, as immutable values. Nothing here uses a database or the network."""

@@ -1,4 +1,4 @@
-"""Sending cards home when that can never cost the game."""
+"""Autoplay, which moves a card to its foundation when doing so can never lose the game."""
 
 from winery.engine.cards import Card, Suit
 from winery.engine.moves import HOME, Move
@@ -7,10 +7,10 @@ from winery.engine.rules import Building
 
 
 def is_safe(position: Position, card: Card) -> bool:
-    """Whether the card can go home now and will never be needed on the table.
+    """Return whether the card can go home now and will never be needed in a pile.
 
-    Whatever could be built on such a card can go home instead, and so can whatever could be built
-    on that.
+    It is not needed if every card that could be built on it can go home instead, and the same is
+    true of the cards that could be built on those.
     """
     foundations = position.foundations
     if card.rank != foundations[card.suit] + 1:
@@ -28,7 +28,7 @@ def is_safe(position: Position, card: Card) -> bool:
 
 
 def safe_moves(position: Position) -> list[Move]:
-    """The moves autoplay makes from here, lowest card first."""
+    """Return the moves that autoplay makes from this position, taking the lowest card first."""
     moves = []
     while safe := [card for card in position.tops.values() if card and is_safe(position, card)]:
         moves.append(Move(min(safe), HOME))

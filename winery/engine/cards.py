@@ -6,11 +6,11 @@ from typing import NamedTuple
 ACE = 1
 KING = 13
 RANK_LETTERS = "0A23456789TJQK"
-"""Indexed by rank. Rank 0 stands for an empty foundation."""
+"""The letter for each rank, indexed by rank. Rank 0 stands for an empty foundation."""
 
 
 class Suit(IntEnum):
-    """In the order of the unshuffled deck, which deal numbers depend on."""
+    """The suits in the order of the unshuffled deck. Reordering them would change every deal."""
 
     CLUBS = 0
     DIAMONDS = 1
@@ -40,7 +40,7 @@ class Card(NamedTuple):
 
     @property
     def code(self) -> str:
-        """The stored form: `TD`."""
+        """The card as it is stored, such as `TD`."""
         return RANK_LETTERS[self.rank] + self.suit.letter
 
     @property
@@ -48,13 +48,14 @@ class Card(NamedTuple):
         return "10" if self.rank == 10 else RANK_LETTERS[self.rank]
 
     def __str__(self) -> str:
-        """The form players see: `10♦`."""
-        return _SHOWN[self]
+        """Return the card as players see it, such as `10♦`."""
+        return _LABELS[self]
 
     def __repr__(self) -> str:
         return self.code
 
 
 DECK = tuple(Card(rank, suit) for rank in range(ACE, KING + 1) for suit in Suit)
+"""Every card in order of rank and then suit, so a card's index is `4 * (rank - 1) + suit`."""
 CARDS = {card.code: card for card in DECK}
-_SHOWN = {card: card.rank_label + card.suit.symbol for card in DECK}
+_LABELS = {card: card.rank_label + card.suit.symbol for card in DECK}

@@ -1,4 +1,4 @@
-"""Numbered deals. A number never changes its cards."""
+"""Numbered deals. A deal number gives the same cards in every release."""
 
 import re
 
@@ -16,14 +16,14 @@ _NUMBER = re.compile(
 
 
 def read_deal_number(text: str) -> int:
-    """`185`, `#185` as in a board's title, `ms185` as in PySol, or `11,982`."""
+    """Read a number such as `185`, `11,982`, `#185` (a board's title) or `ms185` (PySol)."""
     if found := _NUMBER.fullmatch(normalise(text).strip()):
         return int(re.sub("[,._ ]", "", found[1]))
     raise Refusal(f"{quoted(text)} is not a deal number; write one such as 185.")
 
 
 def shuffle(number: int) -> list[Card]:
-    """The deck in the order that Microsoft FreeCell deals it."""
+    """Return the deck in the order in which Microsoft FreeCell deals this number."""
     if not 1 <= number <= LAST_DEAL:
         raise Refusal(f"Deal numbers run from 1 to {LAST_DEAL:,}, so there is no deal {number}.")
     deck, dealt, state = list(DECK), [], number
@@ -40,15 +40,15 @@ def deal(rules: Rules, number: int) -> Position:
 
 
 def lay_out(rules: Rules, deck: list[Card]) -> Position:
-    """Deal a shuffled deck round the piles from left to right."""
+    """Deal a shuffled deck to the piles, one card to each pile in turn from left to right."""
     aces = [card for card in deck if card.rank == ACE][: rules.aces_home]
     cards = [card for card in deck if card not in aces]
     foundations = [0, 0, 0, 0]
     for ace in aces:
         foundations[ace.suit] = ACE
-    for_piles = len(cards) - rules.cells * rules.deals_to_cells
+    cards_in_piles = len(cards) - rules.cells * rules.deals_to_cells
     piles: list[list[Card]] = [[] for _ in range(rules.piles)]
-    for index, card in enumerate(cards[:for_piles]):
+    for index, card in enumerate(cards[:cards_in_piles]):
         if rules.deals_home and card.rank == foundations[card.suit] + 1:
             foundations[card.suit] += 1
         else:
@@ -56,5 +56,5 @@ def lay_out(rules: Rules, deck: list[Card]) -> Position:
     if rules.sinks_kings:
         for pile in piles:
             pile.sort(key=lambda card: card.rank != KING)
-    cells = tuple(cards[for_piles:]) or (None,) * rules.cells
+    cells = tuple(cards[cards_in_piles:]) or (None,) * rules.cells
     return Position(rules, tuple(map(tuple, piles)), cells, tuple(foundations))

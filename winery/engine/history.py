@@ -12,10 +12,10 @@ from winery.engine.moves import MOVES, Move
 from winery.engine.position import Position
 from winery.engine.taps import choices, landing
 
-MOST_MOVES = 2000
+MAX_MOVES = 2000
 
 Turn = tuple[Move, ...]
-"""A player's move, or a shortcut's, and the autoplay that followed. Undo and Redo work in turns."""
+"""A player's move or shortcut, then the moves that autoplay made. Undo and Redo work in turns."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class History:
     start: Position
     turns: tuple[Turn, ...] = ()
     undone: tuple[Turn, ...] = ()
-    """The next one to redo comes first."""
+    """The turns that were undone, starting with the one that Redo would play next."""
 
     @cached_property
     def previous(self) -> Position:
@@ -36,7 +36,7 @@ class History:
 
     @cached_property
     def moves(self) -> tuple[Move, ...]:
-        """The line played, autoplay included. Its length is the score."""
+        """Every move played, including autoplay's. The number of moves is the score."""
         return tuple(chain.from_iterable(self.turns))
 
     @property
@@ -46,21 +46,21 @@ class History:
 
     @cached_property
     def ends_in_shortcut(self) -> bool:
-        """Whether the last turn was more than one move and its autoplay."""
+        """Whether the player made several moves in the last turn, not counting autoplay's."""
         if not self.turns or len(turn := self.turns[-1]) == 1:
             return False
         return list(turn[1:]) != safe_moves(self.previous.after(turn[:1]))
 
     def positions(self) -> list[Position]:
-        """The deal, then the position after each turn."""
+        """Return the starting position, followed by the position after each turn."""
         return list(accumulate(self.turns, Position.after, initial=self.start))
 
     def choices(self, card: Card) -> list[Move]:
-        """Where the card can go, the move that a tap makes first."""
+        """Return the card's distinct moves, starting with the one that a tap would make."""
         return choices(self.position, card, self.last_move.to if self.last_move else None)
 
     def alternatives(self) -> list[Move]:
-        """The other places the last card could have gone."""
+        """Return the other moves that the player could have made with the last card moved."""
         if (last := self.last_move) is None or self.ends_in_shortcut:
             return []
         before = self.previous
@@ -74,21 +74,21 @@ class History:
         return self.play_turn((move,), autoplay=autoplay)
 
     def play_turn(self, moves: Sequence[Move], *, autoplay: bool) -> "History":
-        """Several moves as one turn, with autoplay only after the last."""
+        """Play several moves as one turn. Autoplay runs only after the last of them."""
         before = self.position
         position = reduce(Position.play, moves, before)
         taken_back = before.is_home(moves[-1].card)
         automatic = safe_moves(position) if autoplay and not taken_back else []
-        if len(self.moves) + len(moves) + len(automatic) > MOST_MOVES:
-            raise IllegalMove(f"a game holds {MOST_MOVES:,} moves at most, so undo or restart.")
+        if len(self.moves) + len(moves) + len(automatic) > MAX_MOVES:
+            raise IllegalMove(f"a game holds {MAX_MOVES:,} moves at most, so undo or restart.")
         played = History(self.start, (*self.turns, (*moves, *automatic)))
-        # Seeding the cache keeps a long typed line from being replayed once for each move.
+        # Fill the cached properties, or each move of a typed line would replay the whole game.
         position = position.after(automatic) if automatic else position
         vars(played).update(previous=before, position=position)
         return played
 
     def redirect(self, move: Move, *, autoplay: bool) -> "History":
-        """Replace the last turn, autoplay and all, with one of its alternatives."""
+        """Replace the last turn, including its autoplay, with one of `alternatives()`."""
         if move not in self.alternatives():
             raise IllegalMove(f"{move.card} could not have gone there instead.")
         return History(self.start, self.turns[:-1]).play(move, autoplay=autoplay)
@@ -109,7 +109,7 @@ class History:
 
 
 def write_turns(turns: tuple[Turn, ...]) -> str:
-    """The stored move log: `8D>10 7S>10+AS>f`, where `+` joins the moves of a turn."""
+    """Write the stored move log, such as `8D>10 7S>10+AS>f`. A `+` joins one turn's moves."""
     return " ".join(["+".join([move.code for move in turn]) for turn in turns])
 
 

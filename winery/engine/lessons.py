@@ -1,17 +1,19 @@
-"""Tiny positions that each teach one idea, and the judging of a learner's moves in them.
+"""Lessons, which are small positions that each teach one idea, and feedback on moves in them.
 
-A move is right if the goal can still be reached in the turns that are left. That is found by
-search, so every right answer is accepted.
+A move is right if the goal can still be reached in the turns that are left. A search decides that,
+so every right answer is accepted.
 """
 
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import lru_cache
 from importlib.resources import files
+from itertools import dropwhile
 from typing import Any, NamedTuple
 
+from winery.engine.analysis.finishing import blockers
 from winery.engine.autoplay import safe_moves
 from winery.engine.cards import CARDS, KING, Card, Suit
 from winery.engine.history import History
@@ -25,7 +27,7 @@ from winery.engine.taps import Landing, choices, landing
 @dataclass(frozen=True, eq=False)
 class Lesson:
     id: str
-    """Stored in databases, so it never changes."""
+    """The id is stored in databases, so it must never change."""
     rules: Rules
     title: str
     sentence: str
@@ -33,14 +35,11 @@ class Lesson:
     position: Position
     autoplay: bool
     target: Card
-    """The card to get home."""
+    """The card that the learner must send home."""
     taps: int
-    """The fewest that get it there, and all that are allowed. A `→` button is not a tap."""
+    """The fewest taps that reach the goal, and the most allowed. A `→` button does not count."""
     mistakes: Mapping[Card, str] = field(default_factory=dict)
-    """Words for cards that are tempting, and wrong, as the first move.
-
-    If only the place is wrong, they finish "Right card! But…".
-    """
+    """Feedback on a wrong first move, by card. It follows "Right card! But" for a `REDIRECT`."""
 
     @property
     def goal(self) -> str:
@@ -51,9 +50,9 @@ class Outcome(Enum):
     GOING = auto()
     DONE = auto()
     WRONG = auto()
-    """The last turn is to be taken back."""
+    """The last turn was a mistake, and the caller should undo it."""
     REDIRECT = auto()
-    """The right card went to the wrong place. The turn stays, for a `→` button to mend."""
+    """The right card went to the wrong place. The learner can correct it with a `→` button."""
 
 
 class Judgement(NamedTuple):
@@ -62,60 +61,58 @@ class Judgement(NamedTuple):
 
 
 def lessons_for(rules: Rules) -> tuple[Lesson, ...]:
-    """In teaching order."""
+    """Return a game's lessons in the order in which they are taught."""
     return tuple(lesson for lesson in LESSONS.values() if lesson.rules == rules)
 
 
 def solution(lesson: Lesson) -> tuple[Move, ...]:
-    """One move for each turn, without autoplay's. One that a tap does not make needs a `→`."""
-    line = _line(lesson, lesson.position, lesson.taps)
+    """Return the learner's move for each turn. Some may need a `→` button after the tap."""
+    line = _find_solution(lesson, lesson.position, lesson.taps)
     assert line is not None
     return line
 
 
 def judge(lesson: Lesson, history: History) -> Judgement:
-    """How the lesson stands after the last turn. For `DONE`, the words are its praise."""
+    """Return the outcome of the learner's last turn, and the feedback to show for it."""
     position, move, left = history.position, history.last_move, lesson.taps - len(history.turns)
     if move is None:
         return Judgement(Outcome.GOING, "")
-    if _line(lesson, position, left) is not None:
+    if _find_solution(lesson, position, left) is not None:
         if position.is_home(lesson.target):
             return Judgement(Outcome.DONE, lesson.praise)
-        return Judgement(Outcome.GOING, _nudge(lesson, position))
+        if HOME in position.destinations(lesson.target):
+            return Judgement(Outcome.GOING, f"Now {lesson.target} is green: tap it.")
+        return Judgement(Outcome.GOING, "Good. Keep going.")
     before = history.previous
     if before.is_home(lesson.target) and judge(lesson, history.undo()).outcome is Outcome.DONE:
-        return Judgement(Outcome.DONE, lesson.praise)  # A quick finger ran on past the goal.
-    if _line(lesson, before, left + 1) is None:
+        return Judgement(Outcome.DONE, lesson.praise)  # The learner tapped on after the goal.
+    if _find_solution(lesson, before, left + 1) is None:
         earlier = history.undo()
-        if button := _mending_button(lesson, earlier):
+        if button := _correcting_button(lesson, earlier):
             return Judgement(Outcome.WRONG, f"One thing first: press {button}, in the bottom row.")
         return Judgement(Outcome.WRONG, "That went astray a little earlier. Undo, and try again.")
-    particular = lesson.mistakes.get(move.card) if len(history.turns) == 1 else None
-    if button := _mending_button(lesson, history):
-        trouble = particular or _why_not_there(lesson, before, move)
-        return Judgement(Outcome.REDIRECT, f"Right card! But {trouble} Press {button} below.")
-    return Judgement(Outcome.WRONG, particular or _why_wrong(lesson, before, move, left + 1))
+    explanation = lesson.mistakes.get(move.card) if len(history.turns) == 1 else None
+    if button := _correcting_button(lesson, history):
+        problem = explanation or _why_wrong_place(lesson, before, move)
+        return Judgement(Outcome.REDIRECT, f"Right card! But {problem} Press {button} below.")
+    return Judgement(Outcome.WRONG, explanation or _why_wrong_card(lesson, before, move, left + 1))
 
 
 @lru_cache(maxsize=4096)
-def _line(lesson: Lesson, position: Position, turns: int) -> tuple[Move, ...] | None:
-    """A way to the goal in at most this many turns, using only the keypad."""
-    if turns < _fewest_turns(lesson, position):
+def _find_solution(lesson: Lesson, position: Position, turns: int) -> tuple[Move, ...] | None:
+    """Return moves that reach the goal within `turns` turns without taking a card back."""
+    if turns < _turns_lower_bound(lesson, position):
         return None
     if position.is_home(lesson.target):
         return ()
     if turns == 0:
         return None
-    for move in _keypad_moves(position):
-        rest = _line(lesson, _after_turn(lesson, position, move), turns - 1)
-        if rest is not None:
-            return (move, *rest)
-    return None
-
-
-def _keypad_moves(position: Position) -> Iterator[Move]:
     for card in filter(None, position.tops.values()):
-        yield from choices(position, card)
+        for move in choices(position, card):
+            rest = _find_solution(lesson, _after_turn(lesson, position, move), turns - 1)
+            if rest is not None:
+                return (move, *rest)
+    return None
 
 
 def _after_turn(lesson: Lesson, position: Position, move: Move) -> Position:
@@ -123,70 +120,61 @@ def _after_turn(lesson: Lesson, position: Position, move: Move) -> Position:
     return position.after(safe_moves(position)) if lesson.autoplay else position
 
 
-def _fewest_turns(lesson: Lesson, position: Position) -> int:
-    """A lower bound: the cards that must move, and that autoplay cannot move."""
-    wanted, turns = _wanted(lesson, position), 0
+def _turns_lower_bound(lesson: Lesson, position: Position) -> int:
+    """Count the cards that must move before the goal is reached and that autoplay cannot."""
+    needed, turns = _needed_cards(lesson, position), 0
     for pile in position.piles:
-        digging, lowest = False, [KING] * len(Suit)
-        for card in pile:
-            digging = digging or card in wanted
-            turns += digging and (not lesson.autoplay or card.rank > lowest[card.suit])
-            lowest[card.suit] = min(lowest[card.suit], card.rank)
+        must_move = dropwhile(lambda card: card not in needed, pile)
+        turns += sum(not lesson.autoplay or card in blockers(pile) for card in must_move)
     return turns
 
 
-def _wanted(lesson: Lesson, position: Position) -> list[Card]:
-    """The target and the cards that must go home before it, the next one first."""
+def _needed_cards(lesson: Lesson, position: Position) -> list[Card]:
+    """Return the cards of the target's suit that must still go home, up to the target."""
     rank, suit = lesson.target
     return [Card(lower, suit) for lower in range(position.foundations[suit] + 1, rank + 1)]
 
 
-def _mending_button(lesson: Lesson, history: History) -> str | None:
+def _correcting_button(lesson: Lesson, history: History) -> str | None:
     before, left = history.previous, lesson.taps - len(history.turns)
     for move in history.alternatives():
-        if _line(lesson, _after_turn(lesson, before, move), left) is not None:
+        if _find_solution(lesson, _after_turn(lesson, before, move), left) is not None:
             return describe_target(before, move)
     return None
 
 
-def _nudge(lesson: Lesson, position: Position) -> str:
-    if HOME in position.destinations(lesson.target):
-        return f"Now {lesson.target} is green: tap it."
-    return "Good. Keep going."
-
-
-def _buried(lesson: Lesson, before: Position, move: Move) -> Card | None:
-    """A wanted card that the move covers."""
+def _card_buried_by(lesson: Lesson, before: Position, move: Move) -> Card | None:
+    """Return a needed card that the move would cover, if there is one."""
     pile = before.piles[move.to.slot] if move.to.zone is Zone.PILE else ()
-    return next((card for card in _wanted(lesson, before) if card in pile), None)
+    return next((card for card in _needed_cards(lesson, before) if card in pile), None)
 
 
-def _why_not_there(lesson: Lesson, before: Position, move: Move) -> str:
-    if buried := _buried(lesson, before, move):
+def _why_wrong_place(lesson: Lesson, before: Position, move: Move) -> str:
+    if buried := _card_buried_by(lesson, before, move):
         return f"{move.card} covers {buried}, which you need."
     if HOME in before.destinations(move.card):
         return f"{move.card} can go home."
     return "it is in the way there."
 
 
-def _why_wrong(lesson: Lesson, before: Position, move: Move, turns: int) -> str:
-    """`turns` were left before the move."""
-    if buried := _buried(lesson, before, move):
+def _why_wrong_card(lesson: Lesson, before: Position, move: Move, turns: int) -> str:
+    """Explain why the move was wrong. `turns` is the number of turns that were left before it."""
+    if buried := _card_buried_by(lesson, before, move):
         return f"Not quite: {move.card} would cover {buried}, which you need."
-    wanted = _wanted(lesson, before)[0]
-    if HOME in before.destinations(wanted):
-        return f"{move.card} can wait: {wanted} is green, so it can go home now."
-    cover = before.tops[before.place_of(wanted)]
+    needed = _needed_cards(lesson, before)[0]
+    if HOME in before.destinations(needed):
+        return f"{move.card} can wait: {needed} is green, so it can go home now."
+    cover = before.tops[before.place_of(needed)]
     if cover == move.card:
         return f"{cover} does have to move, but not yet. Make room first."
     if landing(before, move.to) not in (Landing.CELL, Landing.EMPTY):
-        return f"A fair move, but {cover} still covers {wanted}."
-    if (line := _line(lesson, before, turns)) and line[0].card == cover:
-        return f"Save that room for {cover}, which still covers {wanted}."
+        return f"A fair move, but {cover} still covers {needed}."
+    if (line := _find_solution(lesson, before, turns)) and line[0].card == cover:
+        return f"Save that room for {cover}, which still covers {needed}."
     return "Not quite: that wins you no room. Which covered card could go home, if you freed it?"
 
 
-def _read(entry: dict[str, Any]) -> Lesson:
+def _read_lesson(entry: dict[str, Any]) -> Lesson:
     rules = GAMES[entry["game"]]
     piles = [tuple(CARDS[code] for code in pile.split()) for pile in entry["piles"]]
     cells: list[Card | None] = [CARDS[code] for code in entry.get("cells", "").split()]
@@ -197,19 +185,11 @@ def _read(entry: dict[str, Any]) -> Lesson:
         (*cells, *[None] * (rules.cells - len(cells))),
         tuple(KING - sum(card.suit == suit for card in table) for suit in Suit),
     )
-    return Lesson(
-        id=entry["id"],
-        rules=rules,
-        title=entry["title"],
-        sentence=entry["sentence"],
-        praise=entry["praise"],
-        position=position,
-        autoplay=entry["autoplay"],
-        target=CARDS[entry["target"]],
-        taps=entry["taps"],
-        mistakes={CARDS[code]: words for code, words in entry.get("mistakes", {}).items()},
-    )
+    target = CARDS[entry["target"]]
+    mistakes = {CARDS[code]: words for code, words in entry.get("mistakes", {}).items()}
+    copied = {key: entry[key] for key in ("id", "title", "sentence", "praise", "autoplay", "taps")}
+    return Lesson(rules=rules, position=position, target=target, mistakes=mistakes, **copied)
 
 
 _DATA = tomllib.loads(files("winery.engine").joinpath("lessons.toml").read_text(encoding="utf-8"))
-LESSONS: dict[str, Lesson] = {entry["id"]: _read(entry) for entry in _DATA["lesson"]}
+LESSONS: dict[str, Lesson] = {entry["id"]: _read_lesson(entry) for entry in _DATA["lesson"]}

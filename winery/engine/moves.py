@@ -1,11 +1,11 @@
-"""Places, and the move of one card to one place."""
+"""The places where a card can be, and moves. "Home" means the foundations."""
 
 from enum import IntEnum
 from typing import NamedTuple
 
 from winery.engine.cards import DECK, Card
 
-MOST_PILES = 10
+MAX_PILES = 10
 CELL_LETTERS = "abcd"
 
 
@@ -18,11 +18,11 @@ class Zone(IntEnum):
 class Place(NamedTuple):
     zone: Zone
     slot: int = 0
-    """Which pile or cell, from 0. The foundations are one place: a card's suit picks among them."""
+    """The index of the pile or cell. All four foundations are the one place `HOME`."""
 
     @property
     def code(self) -> str:
-        """The stored form: `1` to `10`, `a` to `d`, or `f`."""
+        """The place as it is stored: `1` to `10`, `a` to `d`, or `f` for the foundations."""
         if self.zone is Zone.PILE:
             return str(self.slot + 1)
         return CELL_LETTERS[self.slot] if self.zone is Zone.CELL else "f"
@@ -32,9 +32,10 @@ class Place(NamedTuple):
 
 
 HOME = Place(Zone.FOUNDATION)
-PILES = tuple(Place(Zone.PILE, slot) for slot in range(MOST_PILES))
+PILES = tuple(Place(Zone.PILE, slot) for slot in range(MAX_PILES))
 CELLS = tuple(Place(Zone.CELL, slot) for slot in range(len(CELL_LETTERS)))
 PLACES = {place.code: place for place in (HOME, *PILES, *CELLS)}
+"""Every place, keyed by its code."""
 
 
 class Move(NamedTuple):
@@ -43,7 +44,7 @@ class Move(NamedTuple):
 
     @property
     def code(self) -> str:
-        """The stored and printed form: `8D>10`."""
+        """The move as it is stored and printed, such as `8D>10`."""
         return _CODES[self]
 
     def __repr__(self) -> str:
@@ -53,4 +54,5 @@ class Move(NamedTuple):
 MOVES = {
     f"{card.code}>{code}": Move(card, place) for card in DECK for code, place in PLACES.items()
 }
+"""Every move of any card to any place, keyed by its code."""
 _CODES = {move: code for code, move in MOVES.items()}

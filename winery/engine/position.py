@@ -1,4 +1,4 @@
-"""Where every card is, and the one generator of legal moves."""
+"""A position says where every card is, and generates the legal moves."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -15,13 +15,13 @@ from winery.engine.text import listed
 class Position:
     rules: Rules
     piles: tuple[tuple[Card, ...], ...]
-    """Each from its bottom card to its top, the one that can move."""
+    """Each pile is listed from its bottom card to its top card, which is the one that can move."""
     cells: tuple[Card | None, ...] = ()
     foundations: tuple[int, ...] = (0, 0, 0, 0)
     """The rank each suit has reached, indexed by `Suit`."""
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Leave the caches behind when sent to another process."""
+        """Leave the cached properties out when a position is pickled for another process."""
         return Position, (self.rules, self.piles, self.cells, self.foundations)
 
     @property
@@ -34,7 +34,7 @@ class Position:
 
     @property
     def places(self) -> tuple[Place, ...]:
-        """This game's piles, then its cells."""
+        """The places of this game's piles, followed by those of its cells."""
         return PILES[: len(self.piles)] + CELLS[: len(self.cells)]
 
     @cached_property
@@ -45,7 +45,7 @@ class Position:
 
     @cached_property
     def free_cards(self) -> dict[Card, Place]:
-        """The cards that may be picked up, and where each is."""
+        """The cards that may be picked up, each with the place that it is in."""
         free = {card: place for place, card in self.tops.items() if card}
         if self.rules.takes_back:
             for suit, rank in enumerate(self.foundations):
@@ -68,66 +68,57 @@ class Position:
         return next(PILES[slot] for slot, pile in enumerate(self.piles) if card in pile)
 
     def destinations(self, card: Card) -> list[Place]:
-        """Every place the card may legally go: home first, then piles, then cells."""
+        """Return every place where the card may go: home first, then piles, then cells."""
         return self.movable.get(card, [])
 
     @cached_property
     def movable(self) -> dict[Card, list[Place]]:
-        """The move generator: each card that has a move, with its destinations."""
+        """The destinations of each card that can move. Only this decides what is legal."""
         tops, takers, foundations = self.tops, self.rules.building.takers, self.foundations
-        free, cells = self.free_cards, []
+        free, empty_cells = self.free_cards, []
         found = {card: [HOME] for card in free if card.rank == foundations[card.suit] + 1}
         for place, top in tops.items():
             if place.zone is Zone.CELL:
-                cells += [] if top else [place]
-            else:
-                for card in takers[top] if top else free if self.rules.refills else ():
+                empty_cells += [] if top else [place]
+            elif top or self.rules.refills:
+                for card in takers[top] if top else free:
                     if card in free:
                         found.setdefault(card, []).append(place)
-        return {card: found.get(card, []) + cells for card in free if cells or card in found}
+        return {card: to for card in free if (to := found.get(card, []) + empty_cells)}
 
     def legal_moves(self) -> list[Move]:
         return [Move(card, to) for card, places in self.movable.items() for to in places]
 
     def play(self, move: Move) -> "Position":
-        """The position after a move. Raises `IllegalMove` with the reason if it is not legal."""
+        """Return the position after a move, or raise `IllegalMove` with the reason."""
         if move.to not in self.destinations(move.card):
             raise IllegalMove(f"{self.why_not_free(move.card) or self._why_not_there(move)}.")
-        (card, to), source = move, self.free_cards[move.card]
-        piles, cells, foundations = list(self.piles), list(self.cells), list(self.foundations)
-        for (zone, slot), arrives in ((source, False), (to, True)):
-            if zone is Zone.PILE:
-                piles[slot] = (*piles[slot], card) if arrives else piles[slot][:-1]
-            elif zone is Zone.CELL:
-                cells[slot] = card if arrives else None
-            else:
-                foundations[card.suit] += 1 if arrives else -1
-        return Position(self.rules, tuple(piles), tuple(cells), tuple(foundations))
+        return self.after((move,))
 
     def after(self, moves: Iterable[Move]) -> "Position":
-        """The position after moves already known to be legal, such as a stored game's."""
-        piles = [list(pile) for pile in self.piles]
-        cells = list(self.cells)
-        foundations = list(self.foundations)
-        pile_of = {card: pile for pile in piles for card in pile}
+        """Return the position after these moves, without checking that they are legal."""
+        piles, cells, foundations = list(self.piles), list(self.cells), list(self.foundations)
+        slot_of = {pile[-1]: slot for slot, pile in enumerate(piles) if pile}
         for card, (zone, slot) in moves:
-            if card in pile_of:
-                pile_of.pop(card).pop()
+            if (source := slot_of.pop(card, None)) is not None:
+                piles[source] = rest = piles[source][:-1]
+                if rest:
+                    slot_of[rest[-1]] = source
             elif card in cells:
                 cells[cells.index(card)] = None
             else:
                 foundations[card.suit] -= 1
             if zone is Zone.PILE:
-                piles[slot].append(card)
-                pile_of[card] = piles[slot]
+                piles[slot] += (card,)
+                slot_of[card] = slot
             elif zone is Zone.CELL:
                 cells[slot] = card
             else:
                 foundations[card.suit] += 1
-        return Position(self.rules, tuple(map(tuple, piles)), tuple(cells), tuple(foundations))
+        return Position(self.rules, tuple(piles), tuple(cells), tuple(foundations))
 
     def why_not_free(self, card: Card) -> str | None:
-        """What keeps the card from being picked up, if anything does."""
+        """Return the reason why the card cannot be picked up, or None if it can."""
         if card in self.free_cards:
             return None
         place = self.place_of(card)
@@ -152,6 +143,6 @@ class Position:
             return f"in {self.rules.name} an empty pile stays empty"
         if to.zone is Zone.CELL:
             return f"{to} already holds {top}"
-        if takes := [other for other in DECK if top in self.rules.bases[other]]:
+        if takes := self.rules.building.takers[top]:
             return f"{to} takes {listed(takes, 'or')}"
         return f"{to} ends in {top}, which takes no card"

@@ -1,6 +1,6 @@
-"""A position, a card to send home, and the fewest taps that do it.
+"""A puzzle is a position and a card that must be sent home in the fewest possible taps.
 
-A tap is any legal move, a take-back included, with the autoplay that follows it.
+A tap is any legal move, even one that takes a card back from home, with the autoplay that follows.
 """
 
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ TAPS: dict[str, range] = {
     "hard": range(8, 10),
     "expert": range(10, 13),
 }
-"""How long the puzzles of each difficulty are."""
+"""The number of taps that a puzzle of each difficulty may need."""
 LENGTHS = range(TAPS["easy"].start, TAPS["expert"].stop)
 
 
@@ -24,7 +24,7 @@ class Puzzle:
     position: Position
     goal: Card
     line: tuple[Move, ...]
-    """A shortest answer: the moves that the player chooses, without autoplay's."""
+    """A shortest solution. It lists the moves that the player makes, but not autoplay's."""
 
     @property
     def taps(self) -> int:

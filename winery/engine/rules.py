@@ -1,6 +1,6 @@
-"""Each game as a declaration.
+"""The rules of each game, declared as data.
 
-Stored games name their rules by id, so a change of rules needs a new id.
+A stored game refers to its rules by id, so any change to a game's rules needs a new id.
 """
 
 from dataclasses import dataclass, replace
@@ -13,21 +13,21 @@ from winery.engine.text import listed, quoted
 
 
 class Building(Enum):
-    """Which card may be put on which. The value finishes "A card goes on a card…"."""
+    """Which card may be put on which. Each value completes "A card goes on a card that is…"."""
 
     ALTERNATE_COLOURS = "one rank higher and of the other colour"
     IN_SUIT = "one rank higher or lower in the same suit"
     ANY_SUIT = "one rank higher, of any suit"
 
     def fits(self, card: Card, onto: Card) -> bool:
-        step = onto.rank - card.rank
+        difference = onto.rank - card.rank
         match self:
             case Building.ALTERNATE_COLOURS:
-                return step == 1 and card.suit.is_red != onto.suit.is_red
+                return difference == 1 and card.suit.is_red != onto.suit.is_red
             case Building.IN_SUIT:
-                return abs(step) == 1 and card.suit == onto.suit
+                return abs(difference) == 1 and card.suit == onto.suit
             case Building.ANY_SUIT:
-                return step == 1
+                return difference == 1
 
     @cached_property
     def bases(self) -> dict[Card, frozenset[Card]]:
@@ -35,7 +35,7 @@ class Building(Enum):
 
     @cached_property
     def takers(self) -> dict[Card, tuple[Card, ...]]:
-        """For each card, those that may be put on it."""
+        """For each card, the cards that may be put on it. This is the inverse of `bases`."""
         return {onto: tuple(card for card in DECK if self.fits(card, onto)) for onto in DECK}
 
 
@@ -47,7 +47,7 @@ class Rules:
     building: Building
     cells: int = 0
     refills: bool = True
-    """Whether an empty pile takes a card."""
+    """Whether a card may be moved to an empty pile."""
     takes_back: bool = True
     """Whether a card may leave a foundation."""
     aces_home: int = 0
@@ -55,9 +55,9 @@ class Rules:
     deals_home: bool = False
     """Whether a card that fits a foundation goes there as it is dealt."""
     sinks_kings: bool = False
-    """Whether each pile's kings go to its bottom after the deal."""
+    """Whether the kings in each pile are moved to the bottom of that pile after the deal."""
     deals_to_cells: bool = True
-    """Whether each cell is dealt one of the last cards."""
+    """Whether the last cards of the deck are dealt to the cells, which otherwise start empty."""
 
     @property
     def bases(self) -> dict[Card, frozenset[Card]]:
@@ -102,7 +102,7 @@ GAMES = {
 
 
 def find_rules(name: str) -> Rules:
-    """The game with this id or name, in any case."""
+    """Return the game with this id or name, ignoring upper and lower case."""
     rules = GAMES.get("-".join(name.lower().split()).replace("free-cell", "freecell"))
     if rules is None:
         raise Refusal(f"There is no game called {quoted(name)}; choose {listed(GAMES, 'or')}.")

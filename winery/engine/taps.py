@@ -1,4 +1,4 @@
-"""Where a tapped card goes, and where else it could. Never consults the solver."""
+"""Chooses where a card goes when the player taps its button. The solver is never consulted."""
 
 from enum import IntEnum
 
@@ -8,7 +8,7 @@ from winery.engine.position import Position
 
 
 class Landing(IntEnum):
-    """The kinds of destination, in the order a tap prefers them."""
+    """The kinds of destination, best first. `BUILD` is a pile with cards, `EMPTY` one without."""
 
     HOME = 0
     BUILD = 1
@@ -25,11 +25,11 @@ def landing(position: Position, to: Place) -> Landing:
 
 
 def choices(position: Position, card: Card, recent: Place | None = None) -> list[Move]:
-    """The card's moves that differ in effect, the one a tap makes first.
+    """Return the card's distinct moves, starting with the one that a tap would make.
 
-    One empty pile or cell stands for all of them. A move from cell to cell, or of a pile's only
-    card to an empty pile, changes nothing and is left out. Among piles to build on, `recent`
-    leads: a player moving a run card by card wants each to follow the last.
+    Only the first empty pile and the first empty cell are listed. A move from cell to cell, or of a
+    pile's only card to an empty pile, changes nothing and is left out. Among piles to build on,
+    `recent` comes first, so that a run that is moved card by card stays together.
     """
     if not (legal := position.destinations(card)):
         return []
@@ -49,7 +49,7 @@ def choices(position: Position, card: Card, recent: Place | None = None) -> list
 
 
 def all_choices(position: Position) -> list[Move]:
-    """Every move that differs in effect, those that take a card back last."""
+    """Return the distinct moves of every card. Moves of cards that are home come last."""
     return [move for card in position.movable for move in choices(position, card)]
 
 

@@ -1,39 +1,40 @@
-"""Positions from which the only moves go round in circles."""
+"""Detects positions in which there is no move, or in which the only moves repeat positions."""
 
 from winery.engine.moves import HOME, Move, Zone
 from winery.engine.position import Position
 from winery.engine.taps import all_choices
 
-_MOST_CARDS = 3
-_MOST_POSITIONS = 16
+_MAX_MOVABLE = 3
+_MAX_POSITIONS = 16
+"""A small loop has at most this many positions, each with at most `_MAX_MOVABLE` movable cards."""
 
 
 def is_dead_end(position: Position) -> bool:
-    """Whether there is no move, or only a small loop of them from which no card gets home.
+    """Return whether there is no move, or only a small loop of moves that sends no card home.
 
-    This is what a player could see by looking, so it is not help. A loop too large to see is left
-    to the solver.
+    A player could see this by looking, so saying it does not count as help. A larger loop is not
+    detected here, and only the solver can tell that such a game is lost.
     """
-    if len(position.movable) > _MOST_CARDS or any(HOME in to for to in position.movable.values()):
+    if len(position.movable) > _MAX_MOVABLE or any(HOME in to for to in position.movable.values()):
         return False
     moves = all_choices(position)
-    if not any(_reversible(position, move) for move in moves):
+    if not any(_is_reversible(position, move) for move in moves):
         return not moves and not position.is_won
-    seen, waiting = {_unordered(position)}, [position]
-    while waiting:
-        here = waiting.pop()
-        for there in map(here.play, here.legal_moves()):
-            if (key := _unordered(there)) not in seen:
+    seen, to_visit = {_key_ignoring_order(position)}, [position]
+    while to_visit:
+        current = to_visit.pop()
+        for after in map(current.play, current.legal_moves()):
+            if (key := _key_ignoring_order(after)) not in seen:
                 seen.add(key)
-                waiting.append(there)
-                if there.cards_home > position.cards_home or len(there.movable) > _MOST_CARDS:
+                to_visit.append(after)
+                if after.cards_home > position.cards_home or len(after.movable) > _MAX_MOVABLE:
                     return False
-        if len(seen) > _MOST_POSITIONS:
+        if len(seen) > _MAX_POSITIONS:
             return False
     return True
 
 
-def _reversible(before: Position, move: Move) -> bool:
+def _is_reversible(before: Position, move: Move) -> bool:
     source = before.free_cards[move.card]
     if source.zone is not Zone.PILE:
         return True
@@ -41,5 +42,5 @@ def _reversible(before: Position, move: Move) -> bool:
     return pile[-2] in before.rules.bases[move.card] if len(pile) > 1 else before.rules.refills
 
 
-def _unordered(position: Position) -> object:
+def _key_ignoring_order(position: Position) -> object:
     return frozenset(position.piles), frozenset(position.cells)

@@ -1,7 +1,8 @@
-"""Telling whether two boards hold the same deal, however one of them is disguised.
+"""Recognises that two boards hold the same deal, even if one has been altered to hide that.
 
-The evidence is which card lies on which, and how far up its pile. That survives reordering the
-piles and renaming the game, and mostly survives moves. Exchanged suits are tried in all 24 ways.
+It compares pairs of cards: which card lies on which, and at what height in its pile. The pairs do
+not change if the piles are reordered or the game is renamed, and a move changes at most one of
+them. All 24 ways of exchanging the suits are tried.
 """
 
 from itertools import pairwise, permutations
@@ -9,56 +10,54 @@ from itertools import pairwise, permutations
 from winery.engine.cards import Card, Suit
 from winery.engine.position import Position
 
-_TELLING_PAIRS = 10
-"""Two unrelated deals share this many of their 35 or so pairs under once in 10¹²."""
-_FEWEST_PAIRS = 3
-"""Late in a game this many will do, if they are all there are."""
+_PAIRS_FOR_A_MATCH = 10
+"""A deal has about 35 pairs. Two unrelated deals share this many less than once in 10¹²."""
+_MIN_PAIRS = 3
+"""A board with fewer pairs left matches if all of them do and there are at least this many."""
 _SUIT_EXCHANGES = list(permutations(Suit))
 
 _Pairs = set[tuple[int, Card, Card]]
 
 
 def same_cards(one: Position, other: Position) -> bool:
-    """Whether either could be the other, some moves in."""
+    """Return whether the two positions seem to come from the same deal."""
     if sorted(_ranks(one)) == sorted(_ranks(other)) and _differ_only_in_suits(one, other):
         return True
-    ours, theirs = _pairs(one), _pairs(other)
-    return _comes_from(ours, theirs) or _comes_from(theirs, ours)
+    ours, theirs = _dealt_pairs(one), _dealt_pairs(other)
+    return _could_lead_to(ours, theirs) or _could_lead_to(theirs, ours)
 
 
 def footprint(cards: Position) -> str:
-    """The ranks at the foot of each pile: a name for a deal that outlasts its first few moves."""
+    """Return a key for a deal that its first moves rarely change: each pile's bottom two ranks."""
     return str(sorted(ranks[:2] for ranks in _ranks(cards)))
 
 
-def _comes_from(dealt: _Pairs, later: _Pairs) -> bool:
-    needed = min(_TELLING_PAIRS, max(len(later), _FEWEST_PAIRS))
+def _could_lead_to(dealt: _Pairs, later: _Pairs) -> bool:
+    """Return whether enough of the later board's pairs are in the deal, in some choice of suits."""
+    needed = min(_PAIRS_FOR_A_MATCH, max(len(later), _MIN_PAIRS))
     ranks = {(height, a.rank, b.rank) for height, a, b in dealt}
-    alike = [(height, a, b) for height, a, b in later if (height, a.rank, b.rank) in ranks]
-    return len(alike) >= needed and any(
-        sum((height, _as(a, suits), _as(b, suits)) in dealt for height, a, b in alike) >= needed
+    shared = [(height, a, b) for height, a, b in later if (height, a.rank, b.rank) in ranks]
+    return len(shared) >= needed and any(
+        sum((height, *_change_suits((a, b), suits)) in dealt for height, a, b in shared) >= needed
         for suits in _SUIT_EXCHANGES
     )
 
 
 def _differ_only_in_suits(one: Position, other: Position) -> bool:
-    return any(
-        {tuple(_as(card, suits) for card in pile) for pile in one.piles if pile}
-        == set(filter(None, other.piles))
-        for suits in _SUIT_EXCHANGES
-    )
+    changed = ({_change_suits(p, suits) for p in one.piles if p} for suits in _SUIT_EXCHANGES)
+    return set(filter(None, other.piles)) in changed
 
 
-def _as(card: Card, suits: tuple[Suit, ...]) -> Card:
-    return Card(card.rank, suits[card.suit])
+def _change_suits(cards: tuple[Card, ...], suits: tuple[Suit, ...]) -> tuple[Card, ...]:
+    return tuple([Card(rank, suits[suit]) for rank, suit in cards])
 
 
 def _ranks(position: Position) -> list[list[int]]:
     return [[card.rank for card in pile] for pile in position.piles if pile]
 
 
-def _pairs(position: Position) -> _Pairs:
-    """Those that can only have been dealt so: no game builds across more than one rank."""
+def _dealt_pairs(position: Position) -> _Pairs:
+    """Return the pairs that no move could have made, since their ranks are not adjacent."""
     return {
         (height, below, card)
         for pile in position.piles

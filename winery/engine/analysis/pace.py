@@ -1,6 +1,7 @@
-"""Where a game kept up with a shorter one, and where it fell behind."""
+"""Compares a game with a shorter solution, to show in which part the extra moves were made."""
 
 from collections.abc import Sequence
+from operator import sub
 
 from winery.engine.cards import DECK
 from winery.engine.moves import HOME, Move
@@ -10,20 +11,18 @@ STAGES = 10
 
 
 def moves_lost(start: Position, line: Sequence[Move], par: Sequence[Move]) -> list[int]:
-    """For each tenth of the cards that the line got home, how many more moves it took than par."""
-    return [
-        ours - theirs
-        for ours, theirs in zip(_stages(start, line), _stages(start, par), strict=False)
-    ]
+    """Return how many more moves `line` took than `par` to send each tenth of the cards home."""
+    return list(map(sub, _moves_per_stage(start, line), _moves_per_stage(start, par)))
 
 
-def _stages(start: Position, line: Sequence[Move]) -> list[int]:
+def _moves_per_stage(start: Position, line: Sequence[Move]) -> list[int]:
     home = {card for card in DECK if start.is_home(card)}
-    first, lengths, count = len(home), list[int](), 0
+    home_at_start, lengths, count = len(home), list[int](), 0
     for card, to in line:
         count += 1
         home = home | {card} if to == HOME else home - {card}
-        while (len(home) - first) * STAGES >= (len(lengths) + 1) * (len(DECK) - first):
+        stages_done = STAGES * (len(home) - home_at_start) // (len(DECK) - home_at_start)
+        while len(lengths) < stages_done:
             lengths.append(count)
             count = 0
     return lengths

@@ -1,11 +1,11 @@
-"""Several moves that need no thought, as one turn. None of them consults the solver."""
+"""The Finish, Home and Run buttons, which play several obvious moves without the solver."""
 
 from contextlib import suppress
 from enum import StrEnum
 from typing import NamedTuple
 
 from winery.engine.analysis.finishing import finishing_moves, moves_home
-from winery.engine.analysis.runs import carry, top_run
+from winery.engine.analysis.runs import move_run, top_run
 from winery.engine.errors import IllegalMove
 from winery.engine.history import History
 from winery.engine.moves import Move, Place, Zone
@@ -25,34 +25,36 @@ class Shortcut(NamedTuple):
 
     @property
     def cards(self) -> int:
+        """The number of different cards that the shortcut moves."""
         return len({move.card for move in self.moves})
 
 
 def shortcuts(history: History) -> list[Shortcut]:
-    """Those that apply just now. Finish leaves nothing for the others to do."""
+    """Return the shortcuts that apply now. If Finish applies, it is the only one returned."""
     position = history.position
     if finish := finishing_moves(position):
         return [Shortcut(Kind.FINISH, finish)]
-    found = Shortcut(Kind.RUN, _run(history)), Shortcut(Kind.HOME, tuple(moves_home(position)))
-    return [shortcut for shortcut in found if len(shortcut.moves) > 1]
+    found = {Kind.RUN: _run_moves(history), Kind.HOME: tuple(moves_home(position))}
+    return [Shortcut(kind, moves) for kind, moves in found.items() if len(moves) > 1]
 
 
-def _run(history: History) -> tuple[Move, ...]:
+def _run_moves(history: History) -> tuple[Move, ...]:
+    """Return the moves that make the rest of a run follow the card that was just moved."""
     last, position = history.last_move, history.position
     if last is None or last.to.zone is Zone.FOUNDATION or history.ends_in_shortcut:
         return ()
     source = history.previous.place_of(last.card)
     if position.tops[last.to] != last.card:
         return ()
-    followers = _followers(position, source, last.to) if last.to.zone is Zone.PILE else ()
-    if len(followers) > 1 or source.zone is not Zone.PILE:
-        return followers
-    was_parked = landing(history.previous, last.to) in (Landing.CELL, Landing.EMPTY)
-    return _rest_of_run(position, source, last) if was_parked else ()
+    stacked = _stack_on_moved_card(position, source, last.to) if last.to.zone is Zone.PILE else ()
+    if len(stacked) > 1 or source.zone is not Zone.PILE:
+        return stacked
+    went_to_space = landing(history.previous, last.to) in (Landing.CELL, Landing.EMPTY)
+    return _move_rest_of_run(position, source, last) if went_to_space else ()
 
 
-def _followers(position: Position, source: Place, to: Place) -> tuple[Move, ...]:
-    """The cards that can be piled in turn on the one just moved: from its old pile, or parked."""
+def _stack_on_moved_card(position: Position, source: Place, to: Place) -> tuple[Move, ...]:
+    """Build on the card just moved, with cards from its old pile, cells or one-card piles."""
     moves: list[Move] = []
     while True:
         top, bases = position.tops[to], position.rules.bases
@@ -68,17 +70,17 @@ def _followers(position: Position, source: Place, to: Place) -> tuple[Move, ...]
         position = position.after(moves[-1:])
 
 
-def _rest_of_run(position: Position, source: Place, parked: Move) -> tuple[Move, ...]:
-    """With a run's top card just parked: as much of the run as can be built elsewhere, then it."""
+def _move_rest_of_run(position: Position, source: Place, first_move: Move) -> tuple[Move, ...]:
+    """After a run's top card went to an empty place, move the rest and put that card back on."""
     run, bases = top_run(position, source), position.rules.bases
-    if not run or run[-1] not in bases[parked.card]:
+    if not run or run[-1] not in bases[first_move.card]:
         return ()
     piles = [(to, top) for to, top in position.tops.items() if to.zone is Zone.PILE]
-    ways = [(run[n:], to) for n in range(len(run)) for to, top in piles if top in bases[run[n]]]
+    options = [(run[n:], to) for n in range(len(run)) for to, top in piles if top in bases[run[n]]]
     if len(run) < len(position.piles[source.slot]) and position.rules.refills:
-        ways += [(run, to) for to, top in piles if top is None][:1]
-    for part, to in ways:
-        if to not in (source, parked.to):
+        options += [(run, to) for to, top in piles if top is None][:1]
+    for part, to in options:
+        if to not in (source, first_move.to):
             with suppress(IllegalMove):
-                return (*carry(position, part, to), Move(parked.card, to))
+                return (*move_run(position, part, to), Move(first_move.card, to))
     return ()

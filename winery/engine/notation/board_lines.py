@@ -1,4 +1,4 @@
-"""Finding a board's lines in pasted text. Which card is in which pile is for `board_piles`."""
+"""The first stage of reading a pasted board: find its lines, and parse their labels and cards."""
 
 import re
 import unicodedata
@@ -10,10 +10,10 @@ from winery.engine.cards import ACE, DECK, RANK_LETTERS, Card, Suit
 from winery.engine.errors import BadBoard
 from winery.engine.text import normalise, quoted, read_card, visible
 
-_WRAPPING = re.compile(r"```(?:[a-z]*$)?|^ *>+|[`\"'“”‘’\[\]]|\*\*|\.(?= *$)", re.IGNORECASE)
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_MARKUP = re.compile(r"```(?:[a-z]*$)?|^ *>+|[`\"'“”‘’\[\]]|\*\*|\.(?= *$)", re.IGNORECASE)
+_ANSI_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _SENTENCE_END = re.compile(r"\. +(?=(?:cell [a-d]|foundations|pile \d+):)", re.IGNORECASE)
-_LOST_BREAK = re.compile(r" (?=:(?: |$)|freecells:)", re.IGNORECASE)
+_MISSING_NEWLINE = re.compile(r" (?=:(?: |$)|freecells:)", re.IGNORECASE)
 _GAP = re.compile(r"[\s,;|]+")
 _PILE = r"(?:pile|col(?:umn)?|stack|cascade|tableau|row|[cpt])"
 _LABEL = re.compile(
@@ -24,19 +24,19 @@ _LABEL = re.compile(
     r"|(?:pile ?)?:"
 )
 _FOUNDATION = re.compile(r"([cdhs])-(10|[0-9atjqk])")
-_NOTHING = re.compile(r"--?[cdhs]?|\*|_+|\.+|empty|none")
-_RULE = re.compile(r"[\s|]*:?-+:?(?:[\s|]+:?-+:?)*[\s|]*")
+_NO_CARD = re.compile(r"--?[cdhs]?|\*|_+|\.+|empty|none")
+_DIVIDER = re.compile(r"[\s|]*:?-+:?(?:[\s|]+:?-+:?)*[\s|]*")
 _TABLE_ROW = re.compile(r"[^|]\|[^|]")
 _ROUND_BULLET = re.compile(r"^( *)[•+](?= |$)")
 
 
 class Row(NamedTuple):
-    """A line of cards, which is a pile or runs across the piles. Or a blank line."""
+    """One line of the board. It is a pile, a row of cards across the piles, or a blank line."""
 
     cards: tuple[Card | None, ...] = ()
-    """None where a dash stands for no card."""
+    """The cards on the line, with None wherever a dash stands for a missing card."""
     text: str = ""
-    """With its spacing as it was pasted."""
+    """The line with its original spacing, which shows the column that each card is in."""
     is_labelled: bool = False
     number: int | None = None
 
@@ -46,15 +46,17 @@ class Row(NamedTuple):
 
 
 @dataclass
-class Draft:
+class ParsedBoard:
+    """What the lines of a board say, before it is known which cards form each pile."""
+
     titles: list[str] = field(default_factory=list)
     foundations: dict[Suit, int] | None = None
     cells: list[Card | None] | None = None
     heading: Row | None = None
-    """The piles' numbers, written across the top."""
+    """The line of pile numbers above the columns, if there is one."""
     rows: list[Row] = field(default_factory=list)
     line_numbers: set[int] = field(default_factory=set)
-    """Of the text's lines that are part of the board, from 1."""
+    """The numbers of the text's lines that belong to the board, counted from 1."""
 
     @property
     def has_begun(self) -> bool:
@@ -72,138 +74,136 @@ class _Line(NamedTuple):
     text: str
     label: re.Match[str] | None
     words: list[str]
-    """Those after the label, normalised."""
+    """The normalised words that follow the label."""
 
 
-def read_draft(text: str, skip: int = 0) -> Draft:
-    """The first board in the text. `skip` lines above it that look like cards count as titles."""
-    draft, is_whole = Draft(), False
-    for line in _without_rules(_lines(text)):
+def parse_board(text: str, skip: int = 0) -> ParsedBoard:
+    """Parse the first board in the text, treating its first `skip` lines of cards as titles."""
+    parsed, is_complete = ParsedBoard(), False
+    for line in _without_dividers(_lines(text)):
         if not (line.label or line.words):
-            if draft.has_begun and not line.text.strip():
-                draft.rows.append(Row())
-                draft.line_numbers.add(line.number)
-        elif is_whole and not _may_follow_whole_board(line):
+            if parsed.has_begun and not line.text.strip():
+                parsed.rows.append(Row())
+                parsed.line_numbers.add(line.number)
+        elif is_complete and not _may_follow_complete_board(line):
             break
         elif _is_heading(line):
-            draft.heading = Row((None,) * (len(line.words) + 1), line.text)
-            draft.line_numbers.add(line.number)
-        elif _is_prose(line, draft):
-            if not any(row.cards for row in draft.rows):
-                draft.titles.append(normalise(line.text))
-        elif skip and not (draft.has_begun or line.label):
+            parsed.heading = Row((None,) * (len(line.words) + 1), line.text)
+            parsed.line_numbers.add(line.number)
+        elif _is_prose(line, parsed):
+            if not any(row.cards for row in parsed.rows):
+                parsed.titles.append(normalise(line.text))
+        elif skip and not (parsed.has_begun or line.label):
             skip -= 1
-            draft.titles.append(normalise(line.text))
+            parsed.titles.append(normalise(line.text))
         else:
             try:
-                _add(draft, line)
+                _add_line(parsed, line)
             except BadBoard as error:
-                if draft.foundations is None and {card.rank for card in draft.missing} == {ACE}:
-                    break  # Whole, if the game's aces start at home.
+                if parsed.foundations is None and {card.rank for card in parsed.missing} == {ACE}:
+                    break  # Only aces are missing, and some games start with them at home.
                 raise BadBoard(f"Line {line.number} of the board: {error}") from None
-            if sum(not row.is_blank for row in draft.rows) > len(DECK):
+            if sum(not row.is_blank for row in parsed.rows) > len(DECK):
                 raise BadBoard(f"That is too long to be a board: it has over {len(DECK)} lines.")
-            draft.line_numbers.add(line.number)
-            is_whole = not draft.missing
-    return draft
+            parsed.line_numbers.add(line.number)
+            is_complete = not parsed.missing
+    return parsed
 
 
 def likely_line_numbers(text: str) -> set[int]:
-    """Of the lines that look like part of a board, for text in which none can be read."""
+    """Return the numbers of the lines that look like a board's, when no board can be read."""
     return {
         line.number
         for line in _lines(text)
-        if _is_heading(line) or not _is_prose(line, Draft(cells=[]))
+        if _is_heading(line) or not _is_prose(line, ParsedBoard(cells=[]))
     }
 
 
-def _without_rules(lines: Iterable[_Line]) -> Iterator[_Line]:
-    """The dashes under the piles' numbers, or under a table's top row, are no empty pile."""
-    is_under_heading = is_under_top = was_in_table = False
+def _without_dividers(lines: Iterable[_Line]) -> Iterator[_Line]:
+    """Drop a line of dashes under the pile numbers or a table's first row. It is not a pile."""
+    is_under_heading = is_under_first_row = was_in_table = False
     for line in lines:
         is_in_table = bool(_TABLE_ROW.search(line.text))
-        may_be_rule = is_under_heading or (is_under_top and is_in_table)
-        if not (may_be_rule and _RULE.fullmatch(line.text)):
+        may_be_divider = is_under_heading or (is_under_first_row and is_in_table)
+        if not (may_be_divider and _DIVIDER.fullmatch(line.text)):
             yield line
         if line.text.strip():
-            is_under_heading, is_under_top = _is_heading(line), is_in_table and not was_in_table
+            is_under_heading = _is_heading(line)
+            is_under_first_row = is_in_table and not was_in_table
             was_in_table = is_in_table
 
 
 def _lines(text: str) -> Iterator[_Line]:
-    text = visible(unicodedata.normalize("NFKC", _COLOUR.sub("", text)))
+    text = visible(unicodedata.normalize("NFKC", _ANSI_COLOUR.sub("", text)))
     for number, whole in enumerate(text.splitlines(), 1):
-        # A picture's alt text is one long line, and so is a board that has lost its line breaks.
-        for part in (_LOST_BREAK if whole.count(" :") > 4 else _SENTENCE_END).split(whole):
-            bare = _WRAPPING.sub(lambda found: " " * len(found[0]), part)
-            bare = _ROUND_BULLET.sub(r"\1-", bare)
-            if "```" in part and not bare.strip():
+        # Split up a board on one line: a picture's alt text, or a paste that lost its newlines.
+        for part in (_MISSING_NEWLINE if whole.count(" :") > 4 else _SENTENCE_END).split(whole):
+            unmarked = _MARKUP.sub(lambda found: " " * len(found[0]), part)
+            unmarked = _ROUND_BULLET.sub(r"\1-", unmarked)
+            if "```" in part and not unmarked.strip():
                 continue
-            tidy = _GAP.sub(" ", normalise(bare)).strip()
-            if tidy.startswith(("- ", "* ")) and _LABEL.match(tidy, 2):
-                tidy = tidy[2:]
-            label = _LABEL.match(tidy)
-            yield _Line(number, bare, label, tidy[label.end() if label else 0 :].split())
+            cleaned = _GAP.sub(" ", normalise(unmarked)).strip()
+            if cleaned.startswith(("- ", "* ")) and _LABEL.match(cleaned, 2):
+                cleaned = cleaned[2:]
+            label = _LABEL.match(cleaned)
+            yield _Line(number, unmarked, label, cleaned[label.end() if label else 0 :].split())
 
 
-def _count_cards(line: _Line) -> int:
-    return sum(read_card(word) is not None for word in line.words)
+def _is_board_word(word: str) -> bool:
+    return bool(read_card(word) or _NO_CARD.fullmatch(word) or _FOUNDATION.fullmatch(word))
 
 
-def _count_known(line: _Line) -> int:
-    marks = (_NOTHING.fullmatch(word) or _FOUNDATION.fullmatch(word) for word in line.words)
-    return _count_cards(line) + sum(map(bool, marks))
-
-
-def _may_follow_whole_board(line: _Line) -> bool:
-    """An empty place may, and so may a second board, which is then refused. Moves may not."""
+def _may_follow_complete_board(line: _Line) -> bool:
+    """Accept an empty place, or a second board (so that it is refused), but not a move list."""
     label = line.label
-    if _count_known(line) < len(line.words):
+    if not all(map(_is_board_word, line.words)):
         return False
-    if _count_cards(line):
+    if any(map(read_card, line.words)):
         return bool(label and not label["pile"])
     return bool(line.words or (label and label[0].endswith((":", ".", ")"))))
 
 
 def _is_heading(line: _Line) -> bool:
-    counting = [str(number) for number in range(2, len(line.words) + 2)]
-    return bool(line.label and line.label["pile"] == "1" and counting) and line.words == counting
+    expected = [str(number) for number in range(2, len(line.words) + 2)]
+    return bool(line.label and line.label["pile"] == "1" and expected) and line.words == expected
 
 
-def _is_prose(line: _Line, draft: Draft) -> bool:
-    known, label = 2 * _count_known(line), line.label
+def _is_prose(line: _Line, parsed: ParsedBoard) -> bool:
+    """Return whether the line is ordinary text, mostly by its share of words that are not cards."""
+    known, label = sum(map(_is_board_word, line.words)), line.label
     if label and not line.words:
-        return not (label[0].endswith(":") or draft.has_begun)
-    if label and label[0].endswith(":") and (draft.has_begun or label["foundations"]):
+        return not (label[0].endswith(":") or parsed.has_begun)
+    if label and label[0].endswith(":") and (parsed.has_begun or label["foundations"]):
         return False
-    return known < len(line.words) or (known == len(line.words) and not draft.has_begun)
+    unknown = len(line.words) - known
+    return known < unknown or (known == unknown and not parsed.has_begun)
 
 
-def _add(draft: Draft, line: _Line) -> None:
+def _add_line(parsed: ParsedBoard, line: _Line) -> None:
     label = line.label
     if label and label["foundations"]:
-        if draft.foundations is not None:
+        if parsed.foundations is not None:
             raise BadBoard("the foundations are given twice.")
-        draft.foundations = _read_foundations(line.words)
+        parsed.foundations = _read_foundations(line.words)
         return
-    cards = [None if _NOTHING.fullmatch(word) else _card(word) for word in line.words]
+    cards = [None if _NO_CARD.fullmatch(word) else _require_card(word) for word in line.words]
     if label and label["cells"]:
-        if draft.cells is not None:
+        if parsed.cells is not None:
             raise BadBoard("the cells are given twice.")
-        draft.cells = _as_placed(cards, line.text)
+        parsed.cells = _with_blank_cells(cards, line.text)
     elif label and (name := label["cell"] or label["letter"]):
-        index, cells = "abcd1234".index(name) % 4, draft.cells or []
+        index, cells = "abcd1234".index(name) % 4, parsed.cells or []
         cells += [None] * (index + 1 - len(cells))
         if cells[index] or len(cards) > 1:
             raise BadBoard(f"cell {name} is given more than one card.")
-        cells[index], draft.cells = next(iter(cards), None), cells
+        cells[index], parsed.cells = next(iter(cards), None), cells
     else:
         number = int(label["pile"]) if label and label["pile"] else None
-        draft.rows.append(Row(tuple(cards), line.text, bool(label), number))
+        parsed.rows.append(Row(tuple(cards), line.text, bool(label), number))
 
 
-def _as_placed(cards: list[Card | None], text: str) -> list[Card | None]:
-    """With an empty cell for each blank. Freecell Solver gives a cell four spaces, others three."""
+def _with_blank_cells(cards: list[Card | None], text: str) -> list[Card | None]:
+    """Insert None for each blank cell. Freecell Solver pads a cell to 4 spaces, others to 3."""
     gaps = _GAP.findall(text.partition(":")[2].rstrip(" \t,;|"))
     if len(gaps) != len(cards) or None in cards:
         return cards
@@ -217,7 +217,7 @@ def _as_placed(cards: list[Card | None], text: str) -> list[Card | None]:
     return placed
 
 
-def _card(word: str) -> Card:
+def _require_card(word: str) -> Card:
     if card := read_card(word):
         return card
     raise BadBoard(f"{quoted(word)} is not a card; write rank then suit, as in 8D or 10♥.")
@@ -226,7 +226,7 @@ def _card(word: str) -> Card:
 def _read_foundations(words: list[str]) -> dict[Suit, int]:
     foundations: dict[Suit, int] = {}
     for word in words:
-        if _NOTHING.fullmatch(word):
+        if _NO_CARD.fullmatch(word):
             continue
         if found := _FOUNDATION.fullmatch(word):
             letter = {"10": "T", "1": "A"}.get(found[2], found[2].upper())

@@ -1,43 +1,44 @@
-"""What a pasted board can be: which position, and of which game."""
+"""The last stage of reading a pasted board: decide its game, and check that it has every card."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from contextlib import suppress
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from winery.engine.cards import ACE, DECK, KING, Card, Suit
 from winery.engine.errors import BadBoard
-from winery.engine.notation.board_lines import Draft, likely_line_numbers, read_draft
-from winery.engine.notation.board_piles import Layout, layouts
+from winery.engine.notation.board_lines import ParsedBoard, likely_line_numbers, parse_board
+from winery.engine.notation.board_piles import Arrangement, possible_arrangements
 from winery.engine.position import Position
 from winery.engine.rules import GAMES, Rules
 from winery.engine.text import counted, listed
 
 LARGEST_BOARD = 16 * 1024
 
-_MOST_STRAY_LINES = 3
-_OUR_OWN_NAME = re.compile(r"\bwinery\s*(?:app|bot|deal(?= [a-z])|export|import)\b|/winery")
-_NAMES = {re.compile(rf"\b{rules.id.replace('-', '.?')}"): rules for rules in GAMES.values()}
+_MAX_SKIPPED_LINES = 3
+_BOT_NAME = re.compile(r"\bwinery\s*(?:app|bot|deal(?= [a-z])|export|import)\b|/winery")
+"""This matches "Winery" where it is the name of the bot or a command, and not of the game."""
+_TITLES = {re.compile(rf"\b{rules.id.replace('-', '.?')}"): rules for rules in GAMES.values()}
 
 
 class Reading(NamedTuple):
     position: Position
     layout: str
-    """What was taken for the piles: `Lines`, `Columns` or `Blank lines too`."""
+    """How the piles were found in the text: `Lines`, `Columns` or `Blank lines too`."""
     other_games: tuple[Rules, ...] = ()
-    """If the game is a guess, the others that these cards could be laid out for."""
+    """If the game was guessed, these are the other games that the board also fits."""
 
 
 def board_readings(text: str, rules: Rules | None = None) -> list[Reading]:
-    """One reading, or several if the text fits each as well. Raises `BadBoard` if there is none."""
+    """Return the most likely reading, or several if they tie. Raise `BadBoard` if none fits."""
     if len(text.encode(errors="replace")) > LARGEST_BOARD:
         raise BadBoard(f"That is too long to be a board: the limit is {LARGEST_BOARD // 1024} KiB.")
     return _find_board(text, rules)[1]
 
 
 def board_alone(text: str, rules: Rules | None = None) -> str:
-    """The board's own lines, without its title or the talk round it. It need not be a good one."""
+    """Return the board's lines without a title or other text, even if the board is invalid."""
     try:
         numbers = _find_board(text, rules)[0].line_numbers
     except BadBoard:
@@ -46,87 +47,89 @@ def board_alone(text: str, rules: Rules | None = None) -> str:
     return "\n".join(lines).strip("\n")
 
 
-def _find_board(text: str, rules: Rules | None) -> tuple[Draft, list[Reading]]:
-    faults = []
-    for skip in range(_MOST_STRAY_LINES + 1):  # A remark above may look like cards.
+def _find_board(text: str, rules: Rules | None) -> tuple[ParsedBoard, list[Reading]]:
+    problems = []
+    for skip in range(_MAX_SKIPPED_LINES + 1):  # Text above the board may look like cards.
         try:
-            draft = read_draft(text, skip)
-            return draft, _readings(draft, rules)
-        except BadBoard as fault:
-            faults.append(fault)
-    raise faults[0]
+            parsed = parse_board(text, skip)
+            return parsed, _readings(parsed, rules)
+        except BadBoard as error:
+            problems.append(error)
+    raise problems[0]
 
 
-def _readings(draft: Draft, rules: Rules | None) -> list[Reading]:
-    groups, named = layouts(draft), _named_games(draft)
+def _readings(parsed: ParsedBoard, rules: Rules | None) -> list[Reading]:
+    groups, named = possible_arrangements(parsed), _named_games(parsed)
     games = [rules] if rules else list(GAMES.values())
     for allowed in ([] if rules else [[game] for game in named]) + [games]:
         for group in groups:
-            if found := [one for layout in group if (one := _reading(draft, layout, allowed))]:
+            readings = (_best_reading(parsed, arrangement, allowed) for arrangement in group)
+            if found := list(filter(None, readings)):
                 return found
 
-    def nearness(attempt: tuple[Layout, Rules]) -> tuple[bool, ...]:
-        layout, game = attempt
-        return len(layout.piles) == game.piles, _cells_fit(draft, game), game in named
-
-    # Nothing fits, so say what is wrong with the nearest.
-    layout, game = max(((one, game) for one in groups[0] for game in games), key=nearness)
-    return [Reading(_checked(draft, layout, game), layout.name)]
+    # Nothing fits, so build the closest candidate in order to raise the most useful error.
+    pairs = product(groups[0], games)
+    arrangement, game = max(pairs, key=lambda pair: (_shape_fits(parsed, *pair), pair[1] in named))
+    return [Reading(_build_position(parsed, arrangement, game), arrangement.name)]
 
 
-def _reading(draft: Draft, layout: Layout, games: Iterable[Rules]) -> Reading | None:
+def _best_reading(
+    parsed: ParsedBoard, arrangement: Arrangement, games: list[Rules]
+) -> Reading | None:
     positions = []
     for game in games:
         with suppress(BadBoard):
-            positions.append(_checked(draft, layout, game))
+            positions.append(_build_position(parsed, arrangement, game))
     if not positions:
         return None
 
     def likelihood(position: Position) -> tuple[bool, ...]:
         game = position.rules
-        is_exact = game.piles == len(layout.piles)
-        return is_exact, _cells_fit(draft, game), _looks_dealt(position), not game.deals_to_cells
+        shape = _shape_fits(parsed, arrangement, game)
+        return *shape, _looks_like_special_deal(position), not game.deals_to_cells
 
     best = max(positions, key=likelihood)
     others = (one.rules for one in positions if one is not best and one.piles == best.piles)
-    return Reading(best, layout.name, tuple(others))
+    return Reading(best, arrangement.name, tuple(others))
 
 
-def _named_games(draft: Draft) -> list[Rules]:
-    """The nearest title's first. A game is passed over if the board lacks its cells."""
-    titles = _OUR_OWN_NAME.sub("", "\n".join(draft.titles).replace("free cell", "freecell"))
+def _named_games(parsed: ParsedBoard) -> list[Rules]:
+    """Return the games named above the board, nearest first, except those whose cells it lacks."""
+    titles = _BOT_NAME.sub("", "\n".join(parsed.titles).replace("free cell", "freecell"))
     named = []
     for title in reversed(titles.splitlines()):
-        starts = {game: at.start() for name, game in _NAMES.items() if (at := name.search(title))}
+        starts = {game: at.start() for name, game in _TITLES.items() if (at := name.search(title))}
         named += sorted(starts, key=starts.__getitem__)
     return [
         game
         for game in dict.fromkeys(named)
-        if draft.cells is not None or not (game.cells and game.deals_to_cells)
+        if parsed.cells is not None or not (game.cells and game.deals_to_cells)
     ]
 
 
-def _cells_fit(draft: Draft, rules: Rules) -> bool:
-    if draft.cells is None and draft.foundations is None and not rules.deals_to_cells:
-        return True  # FreeCell's deals are usually written as piles alone.
-    return bool(rules.cells) == (draft.cells is not None)
+def _shape_fits(parsed: ParsedBoard, arrangement: Arrangement, rules: Rules) -> tuple[bool, bool]:
+    """Return whether the board's piles suit the game, and whether its cells do."""
+    piles_fit = len(arrangement.piles) == rules.piles
+    if parsed.cells is None and parsed.foundations is None and not rules.deals_to_cells:
+        return piles_fit, True  # FreeCell's deals are usually written as piles alone.
+    return piles_fit, bool(rules.cells) == (parsed.cells is not None)
 
 
-def _looks_dealt(position: Position) -> bool:
-    """Whether it bears the marks of a game that is dealt in a way of its own."""
+def _looks_like_special_deal(position: Position) -> bool:
+    """Return whether the game starts with aces at home and the position looks like its deal."""
     rules, piles = position.rules, position.piles
     home = [rank for rank in position.foundations if rank]
     if not rules.aces_home or len(home) != rules.aces_home:
         return False
     if rules.deals_home:
         return max(map(len, piles)) <= (len(DECK) - rules.aces_home) // rules.piles
-    sunk = all(list(pile) == sorted(pile, key=lambda card: card.rank != KING) for pile in piles)
+    kings_at_bottom = all(a.rank == KING for p in piles for a, b in pairwise(p) if b.rank == KING)
     is_even = len(set(map(len, piles))) == 1 and max(home) == ACE
-    return is_even and (sunk or not rules.sinks_kings)
+    return is_even and (kings_at_bottom or not rules.sinks_kings)
 
 
-def _checked(draft: Draft, layout: Layout, rules: Rules) -> Position:
-    piles = layout.piles + ((),) * min(layout.spare, rules.piles - len(layout.piles))
+def _build_position(parsed: ParsedBoard, arrangement: Arrangement, rules: Rules) -> Position:
+    piles = arrangement.piles + ((),) * min(arrangement.spare, rules.piles - len(arrangement.piles))
     if not piles:
         raise BadBoard(
             "No piles were found: a board has a line of cards for each, like : JD 9S JS."
@@ -137,23 +140,23 @@ def _checked(draft: Draft, layout: Layout, rules: Rules) -> Position:
             f"The board has {counted(len(piles), 'pile')}, "
             f"but {rules.name} has {rules.piles}{advice}."
         )
-    position = Position(rules, piles, _cells(draft, rules), _foundations(draft, rules))
+    position = Position(rules, piles, _read_cells(parsed, rules), _read_foundations(parsed, rules))
     seen = Counter(card for cards in (*piles, position.cells) for card in cards)
     seen.update(card for card in DECK if position.is_home(card))
-    faults = []
+    problems = []
     if repeated := [card for card in DECK if seen[card] > 1]:
-        faults.append(f"has {listed(repeated)} more than once")
+        problems.append(f"has {listed(repeated)} more than once")
     if missing := [card for card in DECK if not seen[card]]:
-        faults.append(f"is missing {listed(missing)}")
-    if faults:
-        raise BadBoard(f"The board {', and '.join(faults)}.")
+        problems.append(f"is missing {listed(missing)}")
+    if problems:
+        raise BadBoard(f"The board {', and '.join(problems)}.")
     return position
 
 
-def _cells(draft: Draft, rules: Rules) -> tuple[Card | None, ...]:
-    cells = draft.cells or []
+def _read_cells(parsed: ParsedBoard, rules: Rules) -> tuple[Card | None, ...]:
+    cells = parsed.cells or []
     if any(cells[rules.cells :]):
-        cells = [card for card in cells if card]  # The blanks only lined it up.
+        cells = [card for card in cells if card]  # The blanks were padding, not empty cells.
     if any(cells[rules.cells :]):
         raise BadBoard(
             f"The board has {counted(len(cells), 'cell')}, "
@@ -162,11 +165,11 @@ def _cells(draft: Draft, rules: Rules) -> tuple[Card | None, ...]:
     return (*cells, *[None] * rules.cells)[: rules.cells]
 
 
-def _foundations(draft: Draft, rules: Rules) -> tuple[int, ...]:
-    """The cards that a game deals home need not be written."""
-    if draft.foundations is not None:
-        return tuple(draft.foundations.get(suit, 0) for suit in Suit)
-    missing = draft.missing
+def _read_foundations(parsed: ParsedBoard, rules: Rules) -> tuple[int, ...]:
+    """Return the foundations. If none are given, infer the cards that the game deals to them."""
+    if parsed.foundations is not None:
+        return tuple(parsed.foundations.get(suit, 0) for suit in Suit)
+    missing = parsed.missing
     counts = tuple(sum(card.suit == suit for card in missing) for suit in Suit)
     are_lowest = all(card.rank <= counts[card.suit] for card in missing)
     as_dealt = sum(map(bool, counts)) == rules.aces_home and (rules.deals_home or max(counts) == 1)

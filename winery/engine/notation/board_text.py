@@ -1,4 +1,4 @@
-"""Boards as text: one printed form, the one Freecell Solver reads, and many accepted ones."""
+"""Writes a board in the format that Freecell Solver reads, and reads one in many formats."""
 
 from functools import lru_cache
 
@@ -22,15 +22,15 @@ def write_board(position: Position) -> str:
 
 
 def write_portable_board(position: Position) -> str:
-    """With a title, unless the board alone is read as this game's by its shape."""
+    """Write the board, under its game's name if the game could not be told from the board."""
     text, rules = write_board(position), position.rules
-    is_plain = read_board(text).rules == rules and not rules.aces_home
-    return text if is_plain else f"{rules.name}\n{text}"
+    is_recognisable = read_board(text).rules == rules and not rules.aces_home
+    return text if is_recognisable else f"{rules.name}\n{text}"
 
 
 @lru_cache(maxsize=512)
 def read_printed_board(text: str, rules: Rules) -> Position:
-    """The quick, trusting inverse of `write_board`, for boards we stored ourselves."""
+    """Read the output of `write_board` quickly and without checks. Use it for stored boards."""
     (_, *ranks), *lines = (line.split() for line in text.splitlines())
     cells = tuple(CARDS.get(code) for code in lines.pop(0)[1:]) if rules.cells else ()
     piles = tuple(tuple([CARDS[code] for code in line[1:]]) for line in lines)
@@ -38,10 +38,10 @@ def read_printed_board(text: str, rules: Rules) -> Position:
 
 
 def read_board(text: str, rules: Rules | None = None) -> Position:
-    """Read a board as a person might paste it. Raises `BadBoard`, naming what is wrong.
+    """Read a board as a person might paste it, or raise `BadBoard` to say what is wrong.
 
-    Without `rules`, the game is the one its nearest title names, or else the likeliest of its
-    shape. `board_readings` says whether that was a guess.
+    Without `rules`, the game is the one named in the nearest title, or else the most likely one for
+    the board's shape. Use `board_readings` to learn whether the game was guessed.
     """
     readings = board_readings(text, rules)
     if len(readings) > 1:
@@ -50,7 +50,7 @@ def read_board(text: str, rules: Rules | None = None) -> Position:
 
 
 def doubt(readings: list[Reading]) -> str:
-    """Why a board has several readings."""
+    """Return a sentence, without its full stop, that says why a board has several readings."""
     if any(reading.layout == "Columns" for reading in readings):
         return "The piles could be the lines or the columns"
     return "The blank lines could be empty piles"

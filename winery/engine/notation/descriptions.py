@@ -10,7 +10,7 @@ from winery.engine.taps import Landing, landing
 
 
 def describe_position(position: Position) -> str:
-    """The whole position for a screen reader, each pile from its bottom card to its top."""
+    """Describe the position for a screen reader, listing each pile from bottom to top."""
 
     def cards(some: Iterable[Card | None]) -> str:
         return " ".join(str(card) for card in some if card) or "empty"
@@ -22,18 +22,18 @@ def describe_position(position: Position) -> str:
 
 
 def describe_target(position: Position, move: Move) -> str:
-    """`→ 9♠`, `→ cell`, `→ empty` or `→ home`, for a move about to be made."""
+    """Describe where a move that is not yet made goes: `→ 9♠`, `→ cell`, `→ empty` or `→ home`."""
     kind = landing(position, move.to)
     return f"→ {position.tops[move.to] if kind is Landing.BUILD else kind.name.lower()}"
 
 
 def describe_move(position: Position, move: Move) -> str:
-    """`8♦ → 9♣`, for a move about to be made."""
+    """Describe a move that is not yet made, as in `8♦ → 9♣`."""
     return f"{move.card} {describe_target(position, move)}"
 
 
 def describe_rules(rules: Rules) -> list[str]:
-    """How a game is played, a sentence or two for each point."""
+    """Return the rules of a game as a list of sentences."""
     points = [
         "Send all 52 cards home, in suit from ace to king.",
         f"An uncovered card goes on one that is {rules.building.value}.",
@@ -56,15 +56,15 @@ def describe_rules(rules: Rules) -> list[str]:
 
 
 def describe_strategy(rules: Rules) -> list[str]:
-    """Three things to bear in mind."""
+    """Return three tips for playing a game."""
     if not rules.refills:
-        room = "Keep a card in a pile for as long as you can build on it."
+        space_tip = "Keep a card in a pile for as long as you can build on it."
     elif rules.cells:
-        room = "Keep a cell free if you can."
+        space_tip = "Keep a cell free if you can."
     else:
-        room = "Empty a pile early, and keep it free."
+        space_tip = "Empty a pile early, and keep it free."
     if rules.building is Building.IN_SUIT:
-        order = "Build low cards on high ones, so that they come off in order."
+        building_tip = "Build low cards on high ones, so that they come off in order."
     else:
-        order = "Avoid building on a buried low card."
-    return ["Dig for the aces and twos first.", room, order]
+        building_tip = "Avoid building on a buried low card."
+    return ["Dig for the aces and twos first.", space_tip, building_tip]

@@ -1,7 +1,8 @@
-"""Reading a typed line into steps. What a step means on a board is for `typed` to decide."""
+"""Parses a typed line of moves. `typed_lines` works out what each means in a given position."""
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from winery.engine.cards import Card
@@ -13,21 +14,21 @@ from winery.engine.text import normalise, quoted, read_card
 LONGEST_LINE = 4000
 FORMS = "Write a card (8d), a card and a place (8d>9c, 8d>4, 8d>cell), or two piles (3>4)"
 
-Term = Card | Place | Landing
+SourceOrTarget = Card | Place | Landing
 
-_WORDS: dict[str, Term] = {
+_WORDS: dict[str, SourceOrTarget] = {
     **PLACES,
     **dict.fromkeys(("home", "foundation", "foundations"), HOME),
     **dict.fromkeys(("cell", "cells", "freecell"), Landing.CELL),
     **dict.fromkeys(("empty", "space"), Landing.EMPTY),
 }
-_WRAPPING = re.compile(r"```(?:te?xt\n)?|[`|\"'“”‘’]")
+_MARKUP = re.compile(r"```(?:te?xt\n)?|[`|\"'“”‘’]")
 _ARROW = re.compile(r"[-=]*>+|-+|[→⇒⟶➔➜➡]|\b(?:to|onto|on)\b")
-_FILLER = re.compile(r"\b(?:pile|cell(?=\s+[a-d]\b(?!\s*>)))\b")
+_PILE_OR_CELL_WORD = re.compile(r"\b(?:pile|cell(?=\s+[a-d]\b(?!\s*>)))\b")
 _FREE_CELL = re.compile(r"\bfree[ -]?(?=cells?\b)")
 _ARTICLE = re.compile(r"(?<=>)\s*(?:the|an|a(?= +cell\b(?! +[a-d]\b)))\s")
-_REMARKS = re.compile(
-    r"(?s:\A.*(?:^the moves$|\"line\": \[))|\], \"proved_shortest.*|^-# .*"  # Our export and JSON.
+_NOT_MOVES = re.compile(
+    r"(?s:\A.*(?:^the moves$|\"line\": \[))|\], \"proved_shortest.*|^-# .*"  # Exports and JSON.
     r"|^.*: winnable in [\d,]+ moves?(?:, proved shortest)?"  # `winery solve`.
     r"|(?:-=){3,}-?|={4,}|this game is solve?able\.|total number of states checked is \d+\."
     r"|this scan generated \d+ states\."  # Freecell Solver.
@@ -35,18 +36,18 @@ _REMARKS = re.compile(
     re.MULTILINE,
 )
 _NUMBERING = re.compile(r"(?<![^\s,;])(?:move )?([0-9]{1,4})[.):](?= *[^\s,;])(?! *\1[.):])")
-_BREAK = re.compile(r"[,;\n、]|[.。](?=\s|$)")
+_SEPARATOR = re.compile(r"[,;\n、]|[.。](?=\s|$)")
 
 
-class Step(NamedTuple):
+class TypedMove(NamedTuple):
     text: str
-    """As typed, tidied, for a refusal to quote."""
-    source: Term | None
-    """None when the text cannot be read."""
-    target: Term | None = None
-    """None for a tap."""
+    """The move as it was typed, after normalising. Error messages quote it."""
+    source: SourceOrTarget | None
+    """The card or place to move from, or None if the text cannot be read."""
+    target: SourceOrTarget | None = None
+    """Where the card should go, or None if it should go where a tap would send it."""
     pairs_with_next: bool = False
-    """One of two bare cards by themselves: a single move, if it fits on the other."""
+    """Whether this starts a pair such as `8d 9c`, which is one move if the first card fits."""
 
 
 def write_moves(moves: Iterable[Move]) -> str:
@@ -54,36 +55,36 @@ def write_moves(moves: Iterable[Move]) -> str:
 
 
 def read_printed_moves(line: str) -> tuple[Move, ...]:
-    """The quick, trusting inverse of `write_moves`, for lines we stored ourselves."""
+    """Read the output of `write_moves` quickly and without checks. Use it for stored lines."""
     return tuple([MOVES[code] for code in line.split()])
 
 
-def read_steps(line: str) -> list[Step]:
-    """Split a line into steps. Raises `UnreadableMove`, naming the first that is not one."""
+def read_steps(line: str) -> list[TypedMove]:
+    """Split a line into moves, or raise `UnreadableMove` for the first that cannot be read."""
     if len(line) > LONGEST_LINE:
         raise UnreadableMove(
             f"That line has {len(line):,} characters, and the limit is {LONGEST_LINE:,}."
         )
-    text = _ARROW.sub(" > ", _FREE_CELL.sub("", moves_alone(line)))
-    text = _FILLER.sub(" ", _ARTICLE.sub(" ", text))
-    steps = [step for part in _BREAK.split(text) for step in _read_part(part)]
-    for number, step in enumerate(steps, 1):
-        if step.source is None:
-            bare = step.text.replace(" ", "").isdecimal()
-            reason = "bare numbers come only in pairs" if bare else "that cannot be read"
-            raise UnreadableMove(f"{name_step(step, number, len(steps))}: {reason}. {FORMS}.")
-    return steps
+    text = _ARROW.sub(" > ", _FREE_CELL.sub("", extract_moves(line)))
+    text = _PILE_OR_CELL_WORD.sub(" ", _ARTICLE.sub(" ", text))
+    moves = [move for part in _SEPARATOR.split(text) for move in _read_part(part)]
+    for number, move in enumerate(moves, 1):
+        if move.source is None:
+            is_number = move.text.replace(" ", "").isdecimal()
+            reason = "bare numbers come only in pairs" if is_number else "that cannot be read"
+            raise UnreadableMove(f"{name_move(move.text, number, len(moves))}: {reason}. {FORMS}.")
+    return moves
 
 
-def moves_alone(line: str) -> str:
-    """The line normalised, without a list's numbering or what a solver prints round its moves."""
-    text = _WRAPPING.sub(" ", _REMARKS.sub(" ", normalise(line))).strip()
+def extract_moves(line: str) -> str:
+    """Normalise the line, and remove list numbers and the text that solvers print around moves."""
+    text = _MARKUP.sub(" ", _NOT_MOVES.sub(" ", normalise(line))).strip()
     if not (first := _NUMBERING.match(text)):
         return text
     expected = int(first[1])
 
-    def unnumbered(found: re.Match[str]) -> str:
-        """Only the next number counts, since `3 10.` is a move that ends a sentence."""
+    def remove_number(found: re.Match[str]) -> str:
+        """Remove a number only if it is next or starts a line, since `3 10.` is also a move."""
         nonlocal expected
         starts_line = not text[: found.start()].rpartition("\n")[2].strip()
         if int(found[1]) != expected and not starts_line:
@@ -91,15 +92,15 @@ def moves_alone(line: str) -> str:
         expected = int(found[1]) + 1
         return ","
 
-    return _NUMBERING.sub(unnumbered, text)
+    return _NUMBERING.sub(remove_number, text)
 
 
-def name_step(step: Step, number: int, total: int) -> str:
-    return f"Move {number} of {total}, {quoted(step.text)}"
+def name_move(text: str, number: int, total: int) -> str:
+    return f"Move {number} of {total}, {quoted(text)}"
 
 
-def _read_part(part: str) -> Iterator[Step]:
-    """The steps between two commas."""
+def _read_part(part: str) -> Iterator[TypedMove]:
+    """Read the moves in a part of the line that has no comma or other separator in it."""
     words = re.sub(r"\s*>\s*", ">", part).split()
     index = 0
     while index < len(words):
@@ -113,22 +114,19 @@ def _read_part(part: str) -> Iterator[Step]:
             taken = words[index : index + 2]
         else:
             taken = [word]
-        alone_with_card = index == 0 and len(words) == 2 and read_card(words[1]) is not None
-        yield _read_step(word if ">" in word else " ".join(taken), taken, alone_with_card)
+        is_card_pair = index == 0 and len(words) == 2 and read_card(words[1]) is not None
+        yield _read_move(word if ">" in word else " ".join(taken), taken, is_card_pair)
         index += 1 if ">" in word else len(taken)
 
 
 def _count_places(words: list[str], start: int) -> int:
-    end = start
-    while end < len(words) and (words[end] in _WORDS or words[end].isdecimal()):
-        end += 1
-    return end - start
+    return len(list(takewhile(lambda word: word in _WORDS or word.isdecimal(), words[start:])))
 
 
-def _read_step(text: str, words: list[str], alone_with_card: bool) -> Step:
+def _read_move(text: str, words: list[str], is_card_pair: bool) -> TypedMove:
     match [read_card(word) or _WORDS.get(word) for word in words]:
         case [Card() as card]:
-            return Step(text, card, pairs_with_next=alone_with_card)
+            return TypedMove(text, card, pairs_with_next=is_card_pair)
         case [Card() | Place() as source, target] if target is not None and source != HOME:
-            return Step(text, source, target)
-    return Step(text, None)
+            return TypedMove(text, source, target)
+    return TypedMove(text, None)

@@ -1,7 +1,7 @@
-"""FreeCell's standard notation, as `fc-solve -m -sn` prints it: `26 3a a4 5h`.
+"""FreeCell's standard notation, such as `26 3a a4 5h`, which `fc-solve -m -sn` prints.
 
-A move is from a pile or cell, to a pile, a cell or `h` for home. One from pile to pile carries as
-much of a run as fits. `v` and a hexadecimal count may follow, to say how much.
+A move names a pile or cell, and then a pile, a cell or `h` for home. A move between piles takes as
+much of a run as fits, unless it ends with `v` and the number of cards in hexadecimal.
 """
 
 import re
@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import takewhile
 
-from winery.engine.analysis.runs import carry, top_run
+from winery.engine.analysis.runs import move_run, top_run
 from winery.engine.errors import IllegalMove, UnreadableMove
 from winery.engine.history import History
 from winery.engine.moves import HOME, PLACES, Move, Zone
-from winery.engine.notation.move_text import moves_alone
+from winery.engine.notation.move_text import extract_moves, name_move
 from winery.engine.position import Position
-from winery.engine.text import quoted, read_card
+from winery.engine.text import read_card
 
 _MOVE = re.compile(r"([1-8a-d])([1-8a-dh])(?:v([1-9a-d]))?")
 _GAP = re.compile(r"[\s,;]+|[.。]+(?=\s|$)")
@@ -23,15 +23,15 @@ _DEAL_NAME = re.compile(
     r"\A[#* ]*(?:(?:(?:ms|free ?cell|game|deal) *)+#? *|#)\d+(?:,\d{3})*\b[*:]*"
 )
 _TITLE_WORD = re.compile(r"#|[^\W\d]{3}")
-_MOST_TRIES = 20_000
+_MAX_POSITIONS = 20_000
 
 
 def standard_moves(position: Position, line: str) -> list[str]:
-    """The line's moves if it is in this notation. `8d` is also a card, so one must be no card.
+    """Return the words of the line if it starts in this notation, or else an empty list.
 
-    A line that begins in it is taken to be in it, so later words may be no moves.
+    A word such as `8d` is also a card, so at least one of the opening moves must not be a card.
     """
-    words = _words(moves_alone(_untitled(moves_alone(line))))
+    words = _words(extract_moves(_without_title(extract_moves(line))))
     is_standard = not all(map(read_card, takewhile(_MOVE.fullmatch, words)))
     return words if is_standard and position.rules.piles == 8 else []
 
@@ -40,8 +40,8 @@ def _words(text: str) -> list[str]:
     return list(filter(None, _GAP.split(text)))
 
 
-def _untitled(text: str) -> str:
-    """Without a deal's name, or a first line of words. One that holds a move is no title."""
+def _without_title(text: str) -> str:
+    """Remove a deal's name, and remove the first line if it has words but no move."""
     text = _DEAL_NAME.sub("", text)
     first, _, rest = text.partition("\n")
     has_move = ">" in first or any(_MOVE.fullmatch(word) for word in _words(first))
@@ -49,35 +49,36 @@ def _untitled(text: str) -> str:
 
 
 def play_standard(history: History, words: list[str], *, autoplay: bool) -> History:
-    """Autoplay waits until the end, since the line names places and not cards.
+    """Play the moves. Autoplay runs only at the end, or it would change what later moves mean.
 
-    How many cards go to an empty pile is not written, so each number is tried against the rest.
+    A move to an empty pile may not say how many cards it takes, so the search tries each number
+    until the rest of the line can be played.
     """
     for number, word in enumerate(words, 1):
         if not _MOVE.fullmatch(word):
             raise UnreadableMove(
-                f"Move {number} of {len(words)}, {quoted(word)}: that cannot be read. "
+                f"{name_move(word, number, len(words))}: that cannot be read. "
                 "In standard notation a move is two places, as in 26, 3a or 5h."
             )
-    waiting, furthest, reason = [(0, history)], 0, "it leads nowhere."
-    for _ in range(_MOST_TRIES):
-        if not waiting:
+    stack, furthest, reason = [(0, history)], 0, "it leads nowhere."
+    for _ in range(_MAX_POSITIONS):
+        if not stack:
             break
-        done, here = waiting.pop()
+        done, current = stack.pop()
         if done == len(words):
-            return here
+            return current
         try:
-            last = autoplay and done + 1 == len(words)
-            turns = list(_readings(here.position, words[done]))
-            waiting += [(done + 1, here.play_turn(turn, autoplay=last)) for turn in turns]
+            autoplay_now = autoplay and done + 1 == len(words)
+            turns = list(_possible_turns(current.position, words[done]))
+            stack += [(done + 1, current.play_turn(turn, autoplay=autoplay_now)) for turn in turns]
         except IllegalMove as error:
             if done >= furthest:
                 furthest, reason = done, str(error)
-    raise IllegalMove(f"Move {furthest + 1} of {len(words)}, {quoted(words[furthest])}: {reason}")
+    raise IllegalMove(f"{name_move(words[furthest], furthest + 1, len(words))}: {reason}")
 
 
-def _readings(position: Position, word: str) -> Iterator[list[Move]]:
-    """The likeliest last."""
+def _possible_turns(position: Position, word: str) -> Iterator[list[Move]]:
+    """Yield each series of single-card moves that the word could mean, the most likely last."""
     source, to = PLACES[word[0]], HOME if word[1] == "h" else PLACES[word[1]]
     for place in (source, to):
         if place != HOME and place not in position.tops:
@@ -88,13 +89,11 @@ def _readings(position: Position, word: str) -> Iterator[list[Move]]:
     if word[3:]:
         if (length := int(word[3:], 16)) > len(run):
             raise IllegalMove(f"{source} has no run of {length}.")
-        yield carry(position, run[-length:], to)
-    elif to.zone is not Zone.PILE or len(run) == 1:
-        yield [Move(card, to)]
-    elif onto := position.tops[to]:
+        yield move_run(position, run[-length:], to)
+    elif onto := position.tops.get(to):
         fitting = (run[n:] for n in range(len(run)) if onto in position.rules.bases[run[n]])
-        yield carry(position, next(fitting, run[-1:]), to)
+        yield move_run(position, next(fitting, run[-1:]), to)
     else:
         for length in range(1, len(run) + 1):
             with suppress(IllegalMove):
-                yield carry(position, run[-length:], to)
+                yield move_run(position, run[-length:], to)
