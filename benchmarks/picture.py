@@ -1,4 +1,4 @@
-"""The CPU time of a board and of a replay, each beside the usual way of making one with Pillow.
+"""Measures the CPU time to draw a board and a replay, compared with plain use of Pillow.
 
 python -m benchmarks.picture
 """
@@ -37,29 +37,29 @@ def _rgb_card(card: Card) -> Image.Image:
 
 
 def draw_the_usual_way(position: Position) -> bytes:
-    """The same cards in full colour, on a bare table of the same size."""
-    plan = layout.Layout(position)
-    canvas = Image.new("RGB", (layout.WIDTH, plan.height), CLOTH)
+    """Draw the same cards in full colour on an empty table, and save them with Pillow."""
+    board = layout.BoardLayout(position)
+    canvas = Image.new("RGB", (layout.WIDTH, board.height), CLOTH)
     for column, card in enumerate(position.cells):
         if card:
-            canvas.paste(_rgb_card(card), (plan.left(column), layout.SLOT_TOP))
+            canvas.paste(_rgb_card(card), (board.left(column), layout.SLOT_TOP))
     for column, pile in enumerate(position.piles):
-        strip, _ = plan.spacing(len(pile))
+        strip, _ = board.spacing(len(pile))
         for depth, card in enumerate(pile):
-            canvas.paste(_rgb_card(card), (plan.left(column), layout.PILE_TOP + depth * strip))
+            canvas.paste(_rgb_card(card), (board.left(column), layout.PILE_TOP + depth * strip))
     buffer = BytesIO()
     canvas.save(buffer, "PNG")
     return buffer.getvalue()
 
 
 def replay_the_usual_way(history: History) -> bytes:
-    """Whole frames given to Pillow's `save`, as many as a replay has for flights and landings."""
-    height = max(layout.Layout(position).height for position in history.positions())
+    """Give Pillow's `save` a whole picture for each card in flight and for each finished move."""
+    height = max(layout.BoardLayout(position).height for position in history.positions())
     frames = [compose(Scene(history.start), height)]
     for (before, after), move in zip(pairwise(history.positions()), history.moves, strict=True):
         source, table = before.place_of(move.card), compose(Scene(before), height)
-        x0, y0, _ = layout.Layout(before, height).box(source, move.card)
-        x1, y1, _ = layout.Layout(after, height).box(move.to, move.card)
+        x0, y0, _ = layout.BoardLayout(before, height).box(source, move.card)
+        x1, y1, _ = layout.BoardLayout(after, height).box(move.to, move.card)
         for share in (0.5,) if move.to == HOME else (0.25, 0.55, 0.85):
             at = round(x0 + (x1 - x0) * share), round(y0 + (y1 - y0) * share)
             cards.face(move.card, cards.Pack()).paste(frame := table.copy(), *at)
@@ -71,7 +71,7 @@ def replay_the_usual_way(history: History) -> bytes:
 
 
 def wins() -> list[History]:
-    """Eight wins of 80 to 130 moves, from the shortest to the longest."""
+    """Return eight wins of 80 to 130 moves, from the shortest to the longest."""
     with WINS.open(newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
     games = [History(deal(GAMES[r["game"]], int(r["deal"])), read_turns(r["line"])) for r in rows]
@@ -79,10 +79,10 @@ def wins() -> list[History]:
     return [games[index * (len(games) - 1) // 7] for index in range(8)]
 
 
-def compare(subjects: Sequence[T], ways: dict[str, Callable[[T], bytes]]) -> None:
-    """The first way is the baseline. Each draws everything once before it is timed."""
+def compare(subjects: Sequence[T], methods: dict[str, Callable[[T], bytes]]) -> None:
+    """Time each method against the first. Each draws everything once before it is timed."""
     baseline = 0.0
-    for name, draw in ways.items():
+    for name, draw in methods.items():
         largest = max(len(draw(subject)) for subject in subjects)
         seconds = []
         for subject in subjects:

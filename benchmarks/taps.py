@@ -1,4 +1,4 @@
-"""How many taps a win takes, over the lines of tests/cases/wins.tsv.
+"""Counts the taps needed to play the wins in tests/cases/wins.tsv, with and without shortcuts.
 
 python -m benchmarks.taps
 """
@@ -15,35 +15,35 @@ from winery.engine.position import Position
 from winery.engine.rules import GAMES
 
 
-def layout(position: Position) -> object:
-    """The same whichever empty pile or cell was used."""
+def position_key(position: Position) -> object:
+    """Return a key that is the same whichever empty pile or cell a card was moved to."""
     return frozenset(position.piles), frozenset(position.cells), position.foundations
 
 
 def taps(start: Position, line: list[Move], kinds: set[Kind]) -> int:
-    """The fewest that win in no more moves than the line, keeping to its positions.
+    """Return the fewest taps that win through the line's positions in no more moves than it takes.
 
-    A card's button is one tap, and two if a `→` button must follow. Autoplay is on.
+    A card's button is one tap, or two if a `→` button must follow. Autoplay is on.
     """
     positions = accumulate(line, Position.play, initial=start)
-    on_line = {layout(position): index for index, position in enumerate(positions)}
+    move_numbers = {position_key(position): index for index, position in enumerate(positions)}
     best: dict[object, int] = {}
-    waiting = [(0, History(start))]
+    to_visit = [(0, History(start))]
     while True:
-        waiting.sort(key=lambda one: -one[0])
-        count, history = waiting.pop()
+        to_visit.sort(key=lambda one: -one[0])
+        count, history = to_visit.pop()
         if history.position.is_won and len(history.moves) <= len(line):
             return count
-        ways = [(1, one.moves) for one in shortcuts(history) if one.kind in kinds]
+        options = [(1, one.moves) for one in shortcuts(history) if one.kind in kinds]
         for card in history.position.movable:
-            ways += [(1 + (n > 0), (move,)) for n, move in enumerate(history.choices(card))]
-        for cost, turn in ways:
+            options += [(1 + (n > 0), (move,)) for n, move in enumerate(history.choices(card))]
+        for cost, turn in options:
             after = history.play_turn(turn, autoplay=True)
-            key = layout(after.position)
-            in_step = on_line.get(key, -1) >= len(after.moves)
-            if in_step and best.get((key, turn), 1000) > count + cost:
+            key = position_key(after.position)
+            keeps_up = move_numbers.get(key, -1) >= len(after.moves)
+            if keeps_up and best.get((key, turn), 1000) > count + cost:
                 best[key, turn] = count + cost
-                waiting.append((count + cost, after))
+                to_visit.append((count + cost, after))
 
 
 def main() -> None:

@@ -57,7 +57,7 @@ def test_pictures_are_eleven_by_seven_and_under_70_kb():
 
 @pytest.mark.parametrize("height", [1, 6, 7, 9, 10, 13, 14, 18, 52])
 def test_the_top_card_of_any_pile_is_on_the_canvas(height):
-    plan = layout.Layout(position := pile_of(height))
+    plan = layout.BoardLayout(position := pile_of(height))
     _, top, tall = plan.box(position.places[0], position.piles[0][-1])
     assert top + tall <= picture(Scene(position)).height
 
@@ -66,14 +66,14 @@ def test_the_top_card_of_any_pile_is_on_the_canvas(height):
 @pytest.mark.parametrize("width", [106, 134])
 def test_every_rank_and_suit_is_whole_within_its_strip(strip, width):
     for card in DECK:
-        image = cards.stub(card, cards.Pack(width=width), strip).image.convert("L")
+        image = cards.card_top(card, cards.Pack(width=width), strip).image.convert("L")
         hidden = image.crop((8, strip + 2, width - 8, strip + 6))
         assert hidden.getextrema()[0] > 200, card
 
 
 @pytest.mark.parametrize("sight", SIGHTS)
 def test_in_the_tallest_pile_on_a_phone_no_two_cards_look_alike(sight):
-    strip, _ = layout.Layout(pile_of(18)).spacing(18)
+    strip, _ = layout.BoardLayout(pile_of(18)).spacing(18)
     top = layout.PILE_TOP + 8 * strip
     box = [round(edge * PHONE) for edge in (6, top, 6 + cards.WIDTH, top + strip)]
     seen = {c: on_a_phone(picture(Scene(pile_of(18, c))), sight).crop(box) for c in DECK}

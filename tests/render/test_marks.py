@@ -25,12 +25,12 @@ from winery.render.encoding.palette import (
     SHADOW,
     SHELF,
 )
-from winery.render.sprites.pile_labels import GREY, colour_of
+from winery.render.sprites.pile_labels import GREY, button_colour
 
 
 def marked(scene):
     """Each card whose paper is not light, and its colour."""
-    image, plan, found = picture(scene), layout.Layout(scene.position), {}
+    image, plan, found = picture(scene), layout.BoardLayout(scene.position), {}
     for column, pile in enumerate(scene.position.piles):
         strip, _ = plan.spacing(len(pile))
         for depth, card in enumerate(pile):
@@ -59,7 +59,7 @@ def test_a_mark_shows_on_a_phone_without_colour(sight):
 
 
 def key_colours(position):
-    image, plan = picture(Scene(position, keys=True)), layout.Layout(position)
+    image, plan = picture(Scene(position, keys=True)), layout.BoardLayout(position)
     piles = [image.getpixel((plan.left(i) + 12, 154)) for i in range(len(position.piles))]
     return piles, [image.getpixel((plan.left(i) + 16, 96)) for i in range(len(position.cells))]
 
@@ -78,7 +78,7 @@ def test_a_key_has_the_colour_of_what_a_tap_does():
         for card in filter(None, position.tops.values()):
             moves = choices(position, card)
             colour = (GREEN, BLUE, GREY, GREY)[landing(position, moves[0].to)] if moves else None
-            assert colour_of(position, card) == colour
+            assert button_colour(position, card) == colour
 
 
 def test_a_card_that_cannot_move_has_no_key():

@@ -11,7 +11,7 @@ from winery.engine.notation.typed_lines import play_line
 from winery.engine.rules import GAMES, WINERY
 from winery.engine.taps import all_choices
 from winery.render.board import Scene, compose
-from winery.render.layout import Layout
+from winery.render.layout import BoardLayout
 from winery.render.replay import draw_replay
 
 
@@ -87,7 +87,7 @@ def test_a_card_flies_and_leaves_no_trail():
     shown = list(frames(draw_replay(history)))
     assert [held for _, held in shown] == [1500, 60, 60, 60, 4000]
     (one, _), (two, _), (three, _) = shown[1:4]
-    plan, card = Layout(history.start), history.last_move.card
+    plan, card = BoardLayout(history.start), history.last_move.card
     x0, x1 = plan.left(history.start.place_of(card).slot), plan.left(9)
     for before, after, shares in ((one, two, (0.25, 0.55)), (two, three, (0.55, 0.85))):
         left, _, right, _ = ImageChops.difference(before, after).getbbox()

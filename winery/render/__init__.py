@@ -1,1 +1,1 @@
-"""Pictures. Takes values and returns bytes; the only layer that imports Pillow."""
+"""Draws pictures from values and returns their bytes. No other layer imports Pillow."""

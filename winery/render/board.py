@@ -1,4 +1,4 @@
-"""The picture of a position."""
+"""Draws a position as a picture."""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -10,16 +10,14 @@ from winery.engine.history import History
 from winery.engine.moves import CELLS, Move, Place, Zone
 from winery.engine.position import Position
 from winery.engine.rules import Rules
-from winery.render import layout
-from winery.render.encoding.mosaic import Mosaic, cut, tile
+from winery.render.encoding.mosaic import Mosaic, split_background, tile
 from winery.render.encoding.palette import CLOTH, GOLD, PALETTE, SHELF, SKY, Colour
 from winery.render.encoding.png import Canvas
-from winery.render.layout import Layout
-from winery.render.sprites import pile_labels as keys
-from winery.render.sprites import table
+from winery.render.layout import HEIGHT, LABEL_TOP, PILE_TOP, SHELF_HEIGHT, SLOT_TOP, BoardLayout
+from winery.render.sprites import pile_labels, table
 from winery.render.sprites.arrows import draw_arrow
-from winery.render.sprites.cards import Pack, paper
-from winery.render.sprites.drawing import Placed
+from winery.render.sprites.cards import Pack, paper_colour
+from winery.render.sprites.drawing import PlacedSprite
 from winery.render.sprites.piles import pile_tile
 from winery.render.sprites.table import Badge
 from winery.render.sprites.victory import celebration
@@ -27,30 +25,30 @@ from winery.render.sprites.victory import celebration
 
 @dataclass(frozen=True)
 class Scene:
-    """A position and what is marked on it."""
+    """A position, together with everything that is highlighted in its picture."""
 
     position: Position
     moved: tuple[Move, ...] = ()
-    """The last turn."""
+    """The moves of the last turn. Their cards are framed in gold unless there is `advice`."""
     left: Place | None = None
-    """Where its first card came from."""
+    """The place that the first card of the last turn came from."""
     four_colour: bool = False
     advice: Move | None = None
-    """Its card is picked out."""
+    """A move to point out. Its card is framed."""
     arrow: bool = False
-    """Whether to show where the advice goes, too."""
+    """Whether an arrow also shows where the card of `advice` goes."""
     played: bool = False
-    """Whether that move is the player's own, looked back on, and so not advice to follow."""
+    """Whether `advice` is a past move of the player's, drawn in gold, rather than a blue hint."""
     marks_needed: bool = False
-    """Whether to mark the buried cards that the foundations take next."""
+    """Whether to highlight the covered cards that the foundations take next."""
     keys: bool = False
-    """Whether to show the keypad's colours, and where its rows split."""
+    """Whether to colour the pile numbers like their buttons, and divide the piles by button row."""
     marked: tuple[Card, ...] = ()
-    """Buried cards to mark instead of those that the foundations take next."""
+    """Covered cards to highlight instead of those that the foundations take next."""
 
     @cached_property
     def pack(self) -> Pack:
-        return Pack(self.four_colour, Layout(self.position).card_width)
+        return Pack(self.four_colour, BoardLayout(self.position).card_width)
 
     @classmethod
     def of(
@@ -61,6 +59,7 @@ class Scene:
         marks_needed: bool = False,
         keys: bool = False,
     ) -> "Scene":
+        """Return the scene of a game's current position, with its last turn highlighted."""
         last = history.last_move
         return cls(
             history.position,
@@ -73,81 +72,94 @@ class Scene:
 
 
 def draw_board(scene: Scene) -> bytes:
-    """The scene as a PNG."""
-    return _draw(scene, Layout(scene.position)).encode()
+    """Return the scene as a PNG file."""
+    return _draw(scene, BoardLayout(scene.position)).encode()
 
 
-def compose(scene: Scene, least_height: int = layout.HEIGHT) -> Image.Image:
-    image = _draw(scene, Layout(scene.position, least_height)).image.copy()
+def compose(scene: Scene, least_height: int = HEIGHT) -> Image.Image:
+    """Return the scene as a Pillow image that is at least `least_height` pixels high."""
+    image = _draw(scene, BoardLayout(scene.position, least_height)).image.copy()
     image.putpalette(PALETTE)
     return image
 
 
-def lay_table(scene: Scene, plan: Layout) -> Mosaic:
-    """All but what lies over the cards: frames, the arrow, the divider and the celebration."""
-    mosaic = Mosaic(_setting(scene.position.rules, plan.height), plan.height)
-    _lay_shelf(mosaic, plan, scene)
+def board_mosaic(scene: Scene, layout: BoardLayout) -> Mosaic:
+    """Assemble the table and the cards, without the frames, arrow, dividers or celebration."""
+    mosaic = Mosaic(_background(scene.position.rules, layout.height), layout.height)
+    _lay_shelf(mosaic, layout, scene)
     if not scene.position.is_won:
-        _lay_piles(mosaic, plan, scene)
-        (_lay_keys if scene.keys else _lay_badges)(mosaic, plan, scene)
+        _lay_piles(mosaic, layout, scene)
+        (_lay_coloured_labels if scene.keys else _lay_badges)(mosaic, layout, scene)
     return mosaic
 
 
-def frame_round(plan: Layout, card: Card, colour: Colour) -> Placed:
-    left, top, height = plan.box(plan.position.place_of(card), card)
-    sprite = table.frame(plan.card_width, height, colour)
-    return Placed(sprite, left - table.FRAME, top - table.FRAME)
+def card_frame(layout: BoardLayout, card: Card, colour: Colour) -> PlacedSprite:
+    left, top, height = layout.box(layout.position.place_of(card), card)
+    sprite = table.frame(layout.card_width, height, colour)
+    return PlacedSprite(sprite, left - table.FRAME, top - table.FRAME)
 
 
-def _draw(scene: Scene, plan: Layout) -> Canvas:
-    canvas = lay_table(scene, plan).canvas()
+def placed_pile_number(layout: BoardLayout, slot: int, badge: Badge) -> PlacedSprite:
+    sprite = table.pile_number(slot + 1, badge)
+    return PlacedSprite(sprite, layout.left(slot) + layout.indent, LABEL_TOP)
+
+
+def _draw(scene: Scene, layout: BoardLayout) -> Canvas:
+    canvas = board_mosaic(scene, layout).canvas()
     if scene.position.is_won:
-        celebration(scene.four_colour).paste(canvas.image, 0, layout.SHELF_HEIGHT)
+        celebration(scene.four_colour).paste(canvas.image, 0, SHELF_HEIGHT)
         return canvas
     if scene.keys:
-        keys.draw_divider(canvas.image, plan)
-    _mark(canvas.image, plan, scene)
+        pile_labels.draw_dividers(canvas.image, layout)
+    if scene.advice is None:
+        for move in scene.moved:
+            card_frame(layout, move.card, GOLD).paste(canvas.image)
+    else:
+        (card, to), colour = scene.advice, GOLD if scene.played else SKY
+        card_frame(layout, card, colour).paste(canvas.image)
+        if scene.arrow:
+            start = layout.foot(scene.position.place_of(card), card)
+            draw_arrow(canvas.image, start, layout.foot(to, card), colour)
     return canvas
 
 
 @lru_cache(maxsize=24)
-def _setting(rules: Rules, height: int) -> list[bytes]:
-    """What is the same on every board of a game."""
-    image, plan = table.bare_table(height), Layout(Position(rules, ((),) * rules.piles))
-    start, end = plan.left(rules.cells), plan.left(plan.glass_column)
+def _background(rules: Rules, height: int) -> list[bytes]:
+    """Return the parts of the picture that are the same on every board of a game."""
+    image, layout = table.empty_table(height), BoardLayout(Position(rules, ((),) * rules.piles))
+    start, end = layout.left(rules.cells), layout.left(layout.glass_column)
     if start < end:
-        table.title(rules.name, end - start).paste(image, start + 10, layout.SLOT_TOP)
+        table.title(rules.name, end - start).paste(image, start + 10, SLOT_TOP)
     for slot in range(rules.piles):
-        number = table.pile_number(slot + 1, Badge.PLAIN)
-        number.paste(image, plan.left(slot) + plan.indent, layout.LABEL_TOP)
-    return cut(image, [plan.left(column) for column in range(rules.piles + 1)])
+        placed_pile_number(layout, slot, Badge.PLAIN).paste(image)
+    return split_background(image, [layout.left(column) for column in range(rules.piles + 1)])
 
 
-def _lay_shelf(mosaic: Mosaic, plan: Layout, scene: Scene) -> None:
-    position, top, width = scene.position, layout.SLOT_TOP, plan.column_width
+def _lay_shelf(mosaic: Mosaic, layout: BoardLayout, scene: Scene) -> None:
+    position, top, width = scene.position, SLOT_TOP, layout.column_width
     for place, card in zip(CELLS, position.cells, strict=False):
         mosaic.lay(place.slot, top, tile(table.cell(place.code, card, scene.pack), SHELF, width))
-    for column, suit in enumerate(SHOWN_SUITS, plan.glass_column + 1):
+    for column, suit in enumerate(SHOWN_SUITS, layout.glass_column + 1):
         sprite = table.foundation(suit, position.foundations[suit], scene.pack)
         mosaic.lay(column, top, tile(sprite, SHELF, width))
-    if len(position.cells) <= plan.glass_column:  # Four cells leave it no room.
+    if len(position.cells) <= layout.glass_column:  # A game with four cells has no room for it.
         glass = table.glass(position.cards_home)
-        mosaic.lay(plan.glass_column, top, tile(glass, SHELF, width, plan.indent))
+        mosaic.lay(layout.glass_column, top, tile(glass, SHELF, width, layout.indent))
 
 
-def _lay_piles(mosaic: Mosaic, plan: Layout, scene: Scene) -> None:
-    position, width = scene.position, plan.column_width
-    needed = scene.marked or (_needed(position) if scene.marks_needed else ())
+def _lay_piles(mosaic: Mosaic, layout: BoardLayout, scene: Scene) -> None:
+    position, width = scene.position, layout.column_width
+    needed = scene.marked or (_next_cards_home(position) if scene.marks_needed else ())
     for slot, pile in enumerate(position.piles):
         if pile:
             marked = tuple(filter(pile.__contains__, needed)) if needed else ()
-            rows = pile_tile(pile, scene.pack, width, *plan.spacing(len(pile)), marked)
+            rows = pile_tile(pile, scene.pack, width, *layout.spacing(len(pile)), marked)
         else:
-            rows = tile(table.empty_pile(plan.card_width, position.rules.refills), CLOTH, width)
-        mosaic.lay(slot, layout.PILE_TOP, rows)
+            rows = tile(table.empty_pile(layout.card_width, position.rules.refills), CLOTH, width)
+        mosaic.lay(slot, PILE_TOP, rows)
 
 
-def _needed(position: Position) -> list[Card]:
+def _next_cards_home(position: Position) -> list[Card]:
     return [DECK[4 * rank + suit] for suit, rank in enumerate(position.foundations) if rank < KING]
 
 
@@ -155,38 +167,22 @@ def _badges(scene: Scene) -> dict[Place | None, Badge]:
     return {scene.left: Badge.LEFT, scene.moved[0].to if scene.moved else None: Badge.ARRIVED}
 
 
-def _lay_badges(mosaic: Mosaic, plan: Layout, scene: Scene) -> None:
+def _lay_badges(mosaic: Mosaic, layout: BoardLayout, scene: Scene) -> None:
     for place, badge in _badges(scene).items():
         if place and place.zone is Zone.PILE:
             number = table.pile_number(place.slot + 1, badge)
-            rows = tile(number, SHELF, plan.column_width, plan.indent)
-            mosaic.lay(place.slot, layout.LABEL_TOP, rows)
+            rows = tile(number, SHELF, layout.column_width, layout.indent)
+            mosaic.lay(place.slot, LABEL_TOP, rows)
 
 
-def _lay_keys(mosaic: Mosaic, plan: Layout, scene: Scene) -> None:
-    position, badges, widths = scene.position, _badges(scene), (plan.card_width, plan.column_width)
-    for place, card in position.tops.items():
-        colour = keys.colour_of(position, card)
+def _lay_coloured_labels(mosaic: Mosaic, layout: BoardLayout, scene: Scene) -> None:
+    badges, widths = _badges(scene), (layout.card_width, layout.column_width)
+    for place, card in scene.position.tops.items():
+        colour = pile_labels.button_colour(scene.position, card)
         if place.zone is Zone.PILE:
-            rows = keys.pile_key(place.slot + 1, colour, badges.get(place, Badge.PLAIN), *widths)
-            mosaic.lay(place.slot, layout.LABEL_TOP, rows)
+            badge = badges.get(place, Badge.PLAIN)
+            rows = pile_labels.pile_label(place.slot + 1, colour, badge, *widths)
+            mosaic.lay(place.slot, LABEL_TOP, rows)
         elif card:
-            rows = keys.cell_key(place.code, colour, paper(card), *widths)
-            mosaic.lay(place.slot, layout.SLOT_TOP + keys.TAB_TOP, rows)
-
-
-def _mark(image: Image.Image, plan: Layout, scene: Scene) -> None:
-    if scene.advice is None:
-        for move in scene.moved:
-            _frame(image, plan, move.card, GOLD)
-        return
-    (card, to), colour = scene.advice, GOLD if scene.played else SKY
-    _frame(image, plan, card, colour)
-    if scene.arrow:
-        start = plan.foot(scene.position.place_of(card), card)
-        draw_arrow(image, start, plan.foot(to, card), colour)
-
-
-def _frame(canvas: Image.Image, plan: Layout, card: Card, colour: Colour) -> None:
-    sprite, x, y = frame_round(plan, card, colour)
-    sprite.paste(canvas, x, y)
+            rows = pile_labels.cell_label(place.code, colour, paper_colour(card), *widths)
+            mosaic.lay(place.slot, SLOT_TOP + pile_labels.TAB_TOP, rows)

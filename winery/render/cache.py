@@ -1,4 +1,4 @@
-"""The files drawn most recently, so that none is drawn twice running."""
+"""A cache of recently drawn files, so that a repeated request does not draw its file again."""
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
@@ -6,14 +6,14 @@ from threading import Lock
 
 
 class Recent:
-    """Holds at most `room` bytes of files, and drops the least recently used first."""
+    """A cache that holds at most `room` bytes, and drops the least recently used file first."""
 
     def __init__(self, room: int) -> None:
         self._room, self._lock = room, Lock()
         self._files = OrderedDict[Hashable, bytes]()
 
     def get(self, key: Hashable, draw: Callable[[], bytes]) -> bytes:
-        """One caller draws at a time, so a second who wants the same file finds it ready."""
+        """Return the file, drawing it if need be. The lock keeps two threads from both doing so."""
         with self._lock:
             if key in self._files:
                 self._files.move_to_end(key)

@@ -1,4 +1,4 @@
-"""A player's record as a picture: a calendar of dailies, and wins by moves over par."""
+"""Draws a player's statistics: a calendar of dailies, and a bar chart of moves over par."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -10,12 +10,12 @@ from winery.render import layout
 from winery.render.encoding.palette import CLOTH, GOLD, IVORY, ROSE, SHELF, WEAVE
 from winery.render.encoding.png import encode
 from winery.render.sprites import table
-from winery.render.sprites.drawing import Face, Sheet
+from winery.render.sprites.drawing import Sheet, Typeface
 
 WEEKS = 6
 _BANDS = {0: "par", 5: "+5", 10: "+10", 20: "+20", 40: "+40", 10_000: "more"}
-"""The most moves over par in each band, and its label."""
-_PITCH = 66
+"""The label of each bar, keyed by the largest number of moves over par that it includes."""
+_GRID_STEP = 66
 
 
 class DayMark(IntEnum):
@@ -35,14 +35,13 @@ def draw_stats(
     days: Mapping[date, DayMark],
     over_par: Sequence[int],
 ) -> bytes:
-    """`figures` are a value and its label, for the shelf."""
-    canvas = table.bare_table(layout.HEIGHT)
+    """Return the charts as a PNG file. `figures` are the values and labels shown above them."""
+    canvas = table.empty_table(layout.HEIGHT)
     shelf = Sheet(layout.WIDTH, layout.SHELF_HEIGHT, SHELF)
     for index, (value, label) in enumerate(figures):
         x = layout.WIDTH * (index + 0.5) / len(figures)
-        shelf.text(
-            x, 100, value, 96, GOLD, face=Face.FANCY, widest=layout.WIDTH / len(figures) - 20
-        )
+        widest = layout.WIDTH / len(figures) - 20
+        shelf.text(x, 100, value, 96, GOLD, face=Typeface.FANCY, widest=widest)
         shelf.text(x, 158, label, 42, IVORY)
     shelf.sprite().paste(canvas, 0, 0)
     _calendar(today, days).sprite().paste(canvas, 24, layout.PILE_TOP + 10)
@@ -57,23 +56,22 @@ def _panel(width: int) -> Sheet:
 
 
 def _calendar(today: date, days: Mapping[date, DayMark]) -> Sheet:
-    """A win is a filled square, an assisted win a ring, and a try is underlined."""
-    sheet = _panel(7 * _PITCH + 40)
+    """Draw a win as a filled square, an assisted win as a ring, and an attempt as an underline."""
+    sheet = _panel(7 * _GRID_STEP + 40)
     first = today - timedelta(days=today.weekday(), weeks=WEEKS - 1)
     for column, letter in enumerate("MTWTFSS"):
-        sheet.text(20 + (column + 0.5) * _PITCH, 52, letter, 40, GOLD)
+        sheet.text(20 + (column + 0.5) * _GRID_STEP, 52, letter, 40, GOLD)
     for index in range((today - first).days + 1):
         day = first + timedelta(days=index)
-        x, y = 20 + (index % 7 + 0.5) * _PITCH, 68 + (index // 7 + 0.5) * _PITCH
+        x, y = 20 + (index % 7 + 0.5) * _GRID_STEP, 68 + (index // 7 + 0.5) * _GRID_STEP
         mark, square = days.get(day), (x - 30, y - 30, x + 30, y + 30)
         sheet.box(square, 10, GOLD if mark is DayMark.WON else CLOTH)
         if mark is DayMark.ASSISTED:
             sheet.box(square, 30, None, GOLD, 5)
         if mark is DayMark.PLAYED:
             sheet.box((x - 20, y + 19, x + 20, y + 26), 3, GOLD)
-        sheet.text(
-            x, y + 12, str(day.day), 35, SHELF if mark is DayMark.WON else IVORY if mark else ROSE
-        )
+        colour = SHELF if mark is DayMark.WON else IVORY if mark else ROSE
+        sheet.text(x, y + 12, str(day.day), 35, colour)
     return sheet
 
 
@@ -81,7 +79,7 @@ def _bars(counts: dict[str, int]) -> Sheet:
     sheet, most = _panel(526), max(*counts.values(), 1)
     sheet.text(263, 52, "Wins by moves over par", 40, GOLD)
     for row, (label, count) in enumerate(counts.items()):
-        y, end = 68 + (row + 0.5) * _PITCH, 140 + 290 * count / most
+        y, end = 68 + (row + 0.5) * _GRID_STEP, 140 + 290 * count / most
         sheet.text(112, y + 14, label, 40, IVORY, align="r")
         sheet.box((128, y - 22, end, y + 22), 5, GOLD if count else WEAVE)
         sheet.text(end + 12, y + 14, str(count), 40, IVORY if count else ROSE, align="l", widest=76)

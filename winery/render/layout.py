@@ -1,4 +1,8 @@
-"""Where everything goes on the canvas."""
+"""The size and position, in pixels, of each part of a board's picture.
+
+The *shelf* is the dark band across the top. It holds the *slots*, which are the cells and the
+foundations, and under them the pile numbers. The piles lie on the *cloth* below it.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +14,7 @@ from winery.render.sprites import cards
 
 WIDTH = 1100
 HEIGHT = 700
-"""11:7 fills Discord's picture box, and a wider picture flickers while it loads."""
+"""A ratio of 11:7 fills Discord's picture box. A wider picture flickers while it loads."""
 SLOT_TOP = 10
 SLOT_HEIGHT = 116
 LABEL_TOP = 132
@@ -21,13 +25,13 @@ _MARGIN = 6
 
 
 @dataclass(frozen=True)
-class Layout:
+class BoardLayout:
     position: Position
     least_height: int = HEIGHT
 
     @cached_property
     def height(self) -> int:
-        """The canvas grows only for a pile that the tightest squeeze cannot fit."""
+        """The picture's height, which grows only if a pile does not fit at the closest spacing."""
         tallest = max(map(len, self.position.piles))
         return max(
             self.least_height, PILE_TOP + tallest * cards.STRIPS[-1] + cards.CORNER + _MARGIN
@@ -39,12 +43,12 @@ class Layout:
 
     @cached_property
     def column_width(self) -> int:
-        """A card and the gap after it."""
+        """The width of a card plus the gap after it."""
         return (WIDTH - 2 * _MARGIN - self.card_width) // (len(self.position.piles) - 1)
 
     @cached_property
     def indent(self) -> int:
-        """What centres a sprite as wide as the narrowest card in a column."""
+        """The offset that centres a sprite of width `cards.WIDTH` on a card of this game."""
         return (self.card_width - cards.WIDTH) // 2
 
     def left(self, column: int) -> int:
@@ -52,7 +56,7 @@ class Layout:
 
     @property
     def glass_column(self) -> int:
-        """The foundations take the four after it."""
+        """The column of the wine glass. The foundations are in the four columns after it."""
         return len(self.position.piles) - len(SHOWN_SUITS) - 1
 
     def column(self, place: Place, card: Card) -> int:
@@ -61,7 +65,7 @@ class Layout:
         return place.slot
 
     def spacing(self, count: int) -> tuple[int, bool]:
-        """For a pile this tall: how much shows of each card, and whether the top one is whole."""
+        """Return how many pixels show of each of `count` cards, and if the top one is whole."""
         room = self.height - PILE_TOP - _MARGIN
         for strip in cards.STRIPS[:3]:
             if (count - 1) * strip + cards.HEIGHT <= room:
@@ -69,7 +73,7 @@ class Layout:
         return next(s for s in cards.STRIPS[2:] if count * s + cards.CORNER <= room), False
 
     def box(self, place: Place, card: Card) -> tuple[int, int, int]:
-        """Left, top and height of what is uppermost in a place; `card` picks the foundation."""
+        """Return the left, top and height of a place's top card. `card` picks a foundation."""
         left = self.left(self.column(place, card))
         if place.zone is not Zone.PILE:
             return left, SLOT_TOP, SLOT_HEIGHT
@@ -79,6 +83,6 @@ class Layout:
         return left, top, cards.HEIGHT if whole else strip + cards.CORNER
 
     def foot(self, place: Place, card: Card) -> tuple[float, float]:
-        """A point on the card that `box` finds, clear of its rank and suit."""
+        """Return a point low on the card that `box` locates, where an arrow can start or end."""
         left, top, height = self.box(place, card)
         return left + self.card_width / 2, top + max(height - 32, height * 0.8)

@@ -1,117 +1,105 @@
-"""A game as an animated GIF."""
+"""Draws a game as an animated GIF."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from winery.engine.cards import Card
 from winery.engine.history import History
 from winery.engine.moves import HOME, Move, Place, Zone
 from winery.engine.position import Position
-from winery.render import layout
-from winery.render.board import Scene, frame_round, lay_table
-from winery.render.encoding.animation import Film
+from winery.render.board import Scene, board_mosaic, card_frame, placed_pile_number
+from winery.render.encoding.gif import GifWriter
 from winery.render.encoding.palette import GOLD
-from winery.render.layout import Layout
-from winery.render.sprites import cards, table
-from winery.render.sprites.drawing import Placed
+from winery.render.layout import SHELF_HEIGHT, BoardLayout
+from winery.render.sprites import cards
+from winery.render.sprites.drawing import PlacedSprite
 from winery.render.sprites.table import Badge
 from winery.render.sprites.victory import celebration
 
-LARGEST = 3_000_000
-_MOST_STEPS = 160
-_SAMPLE = 16
-"""The steps of a long game from which its size is foretold."""
-_BLINK = 20
+MAX_BYTES = 3_000_000
+_MAX_MOVES_SHOWN = 160
+_SAMPLE_MOVES = 16
+"""The size of a long game's file is estimated after this many moves have been drawn."""
+_SHORTEST_FRAME = 20
 """The fewest milliseconds for which a browser will show a frame."""
 
 
-class _Step(NamedTuple):
+class _ShownMove(NamedTuple):
     before: Position
     move: Move
     after: Position
 
 
-def draw_replay(
-    history: History, *, four_colour: bool = False, pause: Callable[[], None] = lambda: None
-) -> bytes:
-    """Under 3 MB: cards fly if there is room, and a long game shows several moves a frame.
-
-    `pause` is called before each step.
-    """
-    stride = 0 if len(history.moves) <= _MOST_STEPS else len(history.moves) // _MOST_STEPS + 1
-    while (data := _animate(history, stride, four_colour, pause)) is None:
+def draw_replay(history: History, *, four_colour: bool = False) -> bytes:
+    """Return a GIF of under 3 MB. To fit a long game, it omits cards in flight, then some moves."""
+    count = len(history.moves)
+    stride = 0 if count <= _MAX_MOVES_SHOWN else count // _MAX_MOVES_SHOWN + 1
+    while (data := _animate(history, stride, four_colour)) is None:
         stride = max(1, 2 * stride)
     return data
 
 
-def _animate(
-    history: History, stride: int, four_colour: bool, pause: Callable[[], None]
-) -> bytes | None:
-    """Every `stride`th move; with 0, every move and its flight. None if it is too large."""
-    steps = _steps(history, stride or 1)
-    height = max(Layout(position).height for position in (history.start, *(s.after for s in steps)))
-    opening, plan = Scene(history.start, four_colour=four_colour), Layout(history.start, height)
-    film = Film(mosaic := lay_table(opening, plan), _cheers(opening), 1500)
-    framed, opening_size = list[Placed](), film.size
-    for done, (before, move, after) in enumerate(steps, 1):
-        pause()
-        source, plan = before.place_of(move.card), Layout(after, height)
-        left = _badge(plan, source, Badge.LEFT)
+def _animate(history: History, stride: int, four_colour: bool) -> bytes | None:
+    """Show every `stride`th move, or if it is 0, every move in flight. Return None if too large."""
+    shown = _moves_to_show(history, stride or 1)
+    height = max(BoardLayout(p).height for p in (history.start, *(one.after for one in shown)))
+    opening = Scene(history.start, four_colour=four_colour)
+    mosaic = board_mosaic(opening, BoardLayout(history.start, height))
+    gif = GifWriter(mosaic, _celebration_if_won(opening), 1500)
+    framed, opening_size = list[PlacedSprite](), len(gif.data)
+    for done, (before, move, after) in enumerate(shown, 1):
+        layout = BoardLayout(after, height)
+        left = _badge(layout, before.place_of(move.card), Badge.LEFT)
         if not stride:
             if framed:
-                # A frame costs as much as the rectangle round all that it changes, and the last
-                # move's marks lie far from this card, so they go in two small frames of their own.
-                film.show(mosaic, left + framed, _BLINK)
-                film.show(mosaic, left, _BLINK)
-            lifted = Scene(_lifted(before, move.card), four_colour=four_colour)
-            mosaic = lay_table(lifted, Layout(lifted.position, height))
-            for x, y in _flight(Layout(before, height), move, plan):
-                film.show(mosaic, [*left, Placed(cards.face(move.card, opening.pack), x, y)], 60)
-        scene, framed = Scene(after, four_colour=four_colour), [frame_round(plan, move.card, GOLD)]
-        marks = _cheers(scene) or left + _badge(plan, move.to, Badge.ARRIVED) + framed
-        hold = (120 if move.to == HOME else 550) - (0 if stride else 2 * _BLINK)
-        film.show(mosaic := lay_table(scene, plan), marks, 4000 if done == len(steps) else hold)
-        if stride and done == _SAMPLE and (film.size - opening_size) / done * len(steps) >= LARGEST:
+                # A frame's size depends on the rectangle around all its changes. The last move's
+                # highlights may be far from this card, so two small frames remove them first.
+                gif.add_frame(mosaic, left + framed, _SHORTEST_FRAME)
+                gif.add_frame(mosaic, left, _SHORTEST_FRAME)
+            lifted = Scene(_without_moving_card(before, move, after), four_colour=four_colour)
+            mosaic = board_mosaic(lifted, BoardLayout(lifted.position, height))
+            face = cards.face(move.card, opening.pack)
+            for x, y in _flight_path(BoardLayout(before, height), move, layout):
+                gif.add_frame(mosaic, [*left, PlacedSprite(face, x, y)], 60)
+        scene, framed = Scene(after, four_colour=four_colour), [card_frame(layout, move.card, GOLD)]
+        marks = _celebration_if_won(scene) or left + _badge(layout, move.to, Badge.ARRIVED) + framed
+        duration = (120 if move.to == HOME else 550) - (0 if stride else 2 * _SHORTEST_FRAME)
+        mosaic = board_mosaic(scene, layout)
+        gif.add_frame(mosaic, marks, 4000 if done == len(shown) else duration)
+        estimated_size = (len(gif.data) - opening_size) / done * len(shown)
+        if stride and done == _SAMPLE_MOVES and estimated_size >= MAX_BYTES:
             return None
-    return data if len(data := film.finish()) < LARGEST else None
+    return data if len(data := gif.finish()) < MAX_BYTES else None
 
 
-def _flight(before: Layout, move: Move, after: Layout) -> list[tuple[int, int]]:
+def _flight_path(before: BoardLayout, move: Move, after: BoardLayout) -> list[tuple[int, int]]:
     x0, y0, _ = before.box(before.position.place_of(move.card), move.card)
     x1, y1, _ = after.box(move.to, move.card)
     shares = (0.5,) if move.to == HOME else (0.25, 0.55, 0.85)
     return [(round(x0 + (x1 - x0) * share), round(y0 + (y1 - y0) * share)) for share in shares]
 
 
-def _steps(history: History, stride: int) -> list[_Step]:
-    """Every `stride`th move, and the last."""
-    line, position, steps = history.moves, history.start, []
+def _moves_to_show(history: History, stride: int) -> list[_ShownMove]:
+    """Return every `stride`th move, and also the last move."""
+    line, position, shown = history.moves, history.start, []
     for start, end in pairwise((*range(0, len(line), stride), len(line))):
         *skipped, move = line[start:end]
         before = position.after(skipped) if skipped else position
-        steps.append(_Step(before, move, position := before.after([move])))
-    return steps
+        shown.append(_ShownMove(before, move, position := before.after([move])))
+    return shown
 
 
-def _badge(plan: Layout, place: Place, badge: Badge) -> list[Placed]:
-    if place.zone is not Zone.PILE:
-        return []
-    number = table.pile_number(place.slot + 1, badge)
-    return [Placed(number, plan.left(place.slot) + plan.indent, layout.LABEL_TOP)]
+def _badge(layout: BoardLayout, place: Place, badge: Badge) -> list[PlacedSprite]:
+    return [placed_pile_number(layout, place.slot, badge)] if place.zone is Zone.PILE else []
 
 
-def _cheers(scene: Scene) -> list[Placed]:
+def _celebration_if_won(scene: Scene) -> list[PlacedSprite]:
     if not scene.position.is_won:
         return []
-    return [Placed(celebration(scene.four_colour), 0, layout.SHELF_HEIGHT)]
+    return [PlacedSprite(celebration(scene.four_colour), 0, SHELF_HEIGHT)]
 
 
-def _lifted(position: Position, card: Card) -> Position:
-    """The position with a card in the air."""
-    if position.is_home(card):
-        foundations = list(position.foundations)
-        foundations[card.suit] -= 1
-        return replace(position, foundations=tuple(foundations))
-    return replace(position.after([Move(card, HOME)]), foundations=position.foundations)
+def _without_moving_card(before: Position, move: Move, after: Position) -> Position:
+    """Return the position in the middle of a move, when the moving card is in neither place."""
+    foundations = tuple(map(min, before.foundations, after.foundations))
+    return replace(before.after([Move(move.card, HOME)]), foundations=foundations)

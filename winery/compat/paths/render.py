@@ -2,15 +2,32 @@
 
 MOVED: dict[str, dict[str, str]] = {
     "render.arrows": {"*": "render.sprites.arrows"},
-    "render.cards": {"*": "render.sprites.cards"},
+    "render.board": {"frame_round": "compat.render", "lay_table": "compat.render"},
+    "render.cards": {
+        "*": "render.sprites.cards",
+        "blank_card": "compat.render",
+        "stub": "render.sprites.cards:card_top",
+    },
     "render.courts": {"*": "render.sprites.courts"},
-    "render.mosaic": {"*": "render.encoding.mosaic"},
+    "render.layout": {"Layout": "render.layout:BoardLayout"},
+    "render.mosaic": {
+        "*": "render.encoding.mosaic",
+        "cut": "render.encoding.mosaic:split_background",
+    },
     "render.ornaments": {"*": "render.sprites.ornaments"},
-    "render.palette": {"*": "render.encoding.palette"},
+    "render.palette": {
+        "*": "render.encoding.palette",
+        "reduce": "render.encoding.palette:to_palette",
+    },
     "render.piles": {"*": "render.sprites.piles"},
     "render.png": {"*": "render.encoding.png"},
-    "render.sheet": {"*": "render.sprites.drawing"},
-    "render.suits": {"*": "render.sprites.suits"},
-    "render.table": {"*": "render.sprites.table"},
+    "render.replay": {"LARGEST": "render.replay:MAX_BYTES"},
+    "render.sheet": {
+        "*": "render.sprites.drawing",
+        "Face": "render.sprites.drawing:Typeface",
+        "placed": "render.sprites.drawing:transformed",
+    },
+    "render.suits": {"*": "render.sprites.suits", "ink": "render.sprites.suits:suit_colour"},
+    "render.table": {"*": "render.sprites.table", "bare_table": "render.sprites.table:empty_table"},
     "render.victory": {"*": "render.sprites.victory"},
 }

@@ -1,1 +1,1 @@
-"""Turning pixels into PNG and GIF files, in one shared palette."""
+"""Turns pixels into PNG and GIF files that all use the same palette."""

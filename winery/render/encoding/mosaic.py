@@ -1,7 +1,7 @@
-"""A picture put together from pieces of rows, each as wide as a column of the table.
+"""Builds a picture by joining byte strings, each of which is one row of pixels in one column.
 
-Every paste in Pillow gives up the GIL and must win it back from the event loop, which costs a busy
-bot more than the pixels do. Swapping pieces in a list and joining them once gives it up never.
+Every paste in Pillow releases the GIL and then has to wait for it again, which on a busy bot takes
+longer than copying the pixels. Replacing items in a list and joining them never releases the GIL.
 """
 
 import re
@@ -17,16 +17,16 @@ from winery.render.encoding.png import Canvas
 from winery.render.sprites.drawing import Sprite
 
 Tile = Sequence[bytes]
-"""Rows of pixels, from the top."""
+"""A tile is an image as wide as a column, stored as its rows of pixels from top to bottom."""
 Area = tuple[int, int, int, int]
-"""Left, top, right and bottom."""
+"""An area is given by its left, top, right and bottom edges."""
 
 _CHANGED_ROWS = re.compile(rb"\x01(?:\x00{0,16}\x01)*")
-"""Among one flag for each row. A short gap is cheaper to draw again than to step over."""
+"""This finds runs in one "changed" byte per row. Redrawing a short gap is faster than skipping."""
 
 
 def rows_of(image: Image.Image) -> Tile:
-    """Rows that are alike are one object."""
+    """Split an image into its rows. Equal rows share one object, to save memory."""
     pixels, width, seen = image.tobytes(), image.width, dict[bytes, bytes]()
     rows = (pixels[start : start + width] for start in range(0, len(pixels), width))
     return [seen.setdefault(row, row) for row in rows]
@@ -34,14 +34,16 @@ def rows_of(image: Image.Image) -> Tile:
 
 @cache
 def tile(sprite: Sprite, ground: Colour, width: int, indent: int = 0) -> Tile:
+    """Turn a sprite into a tile `width` pixels wide, on a background of the colour `ground`."""
     sprite.paste(image := blank((width, sprite.image.height), ground), indent, 0)
     return rows_of(image)
 
 
-def cut(background: Image.Image, edges: Sequence[int]) -> list[bytes]:
-    """Pieces for a `Mosaic`: a margin, then in each row the columns between these edges and a seam.
+def split_background(background: Image.Image, edges: Sequence[int]) -> list[bytes]:
+    """Split an image into the pieces of a `Mosaic`, with columns between the given edges.
 
-    A seam runs from the last column of its row to the first column of the next.
+    The first piece is the top row's left margin. Each row then has a piece for each column, and one
+    more that holds its right margin and the left margin of the next row.
     """
     rows, seen = rows_of(background), dict[bytes, bytes]()
     starts = [Canvas.ROW_START + row[: edges[0]] for row in rows]
@@ -53,26 +55,28 @@ def cut(background: Image.Image, edges: Sequence[int]) -> list[bytes]:
 
 
 class Mosaic:
+    """A picture made of a background from `split_background` with tiles laid over it."""
+
     def __init__(self, background: list[bytes], height: int) -> None:
         self._pieces, self._height = background.copy(), height
-        self._across = len(background) // height
-        self._laid: list[list[tuple[int, Tile]]] = [[] for _ in range(self._across)]
+        self._per_row = len(background) // height
+        self._tiles_by_column: list[list[tuple[int, Tile]]] = [[] for _ in range(self._per_row)]
 
     def lay(self, column: int, top: int, rows: Tile) -> None:
-        start = top * self._across + 1 + column
-        self._pieces[start : start + len(rows) * self._across : self._across] = rows
-        self._laid[1 + column].append((top, rows))
+        start = top * self._per_row + 1 + column
+        self._pieces[start : start + len(rows) * self._per_row : self._per_row] = rows
+        self._tiles_by_column[1 + column].append((top, rows))
 
     def changes(self, before: "Mosaic") -> list[tuple[Area, bytes]]:
-        """Where this differs from another laid on the same background, and its pixels there."""
+        """Return each area that differs from a mosaic with the same background, and its pixels."""
         found, left = [], len(self._pieces[0]) - len(Canvas.ROW_START)
-        for column in range(1, self._across):
+        for column in range(1, self._per_row):
             right = left + len(self._pieces[column])
-            if self._laid[column] != before._laid[column]:
-                now, then = (one._pieces[column :: self._across] for one in (self, before))
-                for run in _CHANGED_ROWS.finditer(bytes(map(ne, now, then))):
+            if self._tiles_by_column[column] != before._tiles_by_column[column]:
+                current, previous = (one._pieces[column :: self._per_row] for one in (self, before))
+                for run in _CHANGED_ROWS.finditer(bytes(map(ne, current, previous))):
                     top, bottom = run.span()
-                    found.append(((left, top, right, bottom), b"".join(now[top:bottom])))
+                    found.append(((left, top, right, bottom), b"".join(current[top:bottom])))
             left = right
         return found
 

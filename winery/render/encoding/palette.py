@@ -1,19 +1,17 @@
-"""The one palette that every picture shares.
+"""The palette that every picture uses.
 
-Encoding is most of a picture's cost, and it is several times quicker at one byte a pixel. So each
-sprite is reduced to this palette once, and a board is only pasted together. Few steps between
-colours keep the files small; the picture is always shown scaled down, which smooths them.
+Encoding takes most of a picture's time, and is several times faster at one byte per pixel. So each
+sprite is converted to this palette once. There are few shades between colours, which keeps files
+small. Discord always shows the picture scaled down, and that smooths the edges.
 """
-
-from functools import cache
 
 from PIL import Image
 
 Colour = tuple[int, int, int]
 
-CLOTH = (92, 20, 48)
-WEAVE = (108, 30, 60)
-SHELF = (48, 10, 28)
+CLOTH = (92, 20, 48)  # The table under the piles.
+WEAVE = (108, 30, 60)  # The faint pattern on the table.
+SHELF = (48, 10, 28)  # The band across the top of the picture.
 SHADOW = (30, 6, 18)
 ROSE = (172, 112, 132)
 WINE = (196, 36, 84)
@@ -28,11 +26,11 @@ RED = (212, 20, 40)
 BLUE = (16, 92, 216)
 GREEN = (8, 124, 56)
 
-_INKS = (BLACK, RED, BLUE, GREEN)
+_SUIT_COLOURS = (BLACK, RED, BLUE, GREEN)
 _BLENDS = (
-    *((paper, ink, 4) for paper in (IVORY, PARCHMENT) for ink in _INKS),
+    *((paper, ink, 4) for paper in (IVORY, PARCHMENT) for ink in _SUIT_COLOURS),
     *((SHELF, light, 4) for light in (GOLD, IVORY, ROSE, SKY)),
-    *((ink, GOLD, 2) for ink in _INKS),
+    *((ink, GOLD, 2) for ink in _SUIT_COLOURS),
     (CLOTH, GOLD, 4),
     (CLOTH, IVORY, 4),
     (CLOTH, WEAVE, 1),
@@ -40,6 +38,7 @@ _BLENDS = (
     (SHADOW, SKIN, 1),
     (BRASS, PARCHMENT, 2),
 )
+"""Each entry is two colours that meet at an edge, and the number of steps from one to the other."""
 
 
 def blend(start: Colour, end: Colour, share: float) -> Colour:
@@ -53,16 +52,9 @@ COLOURS = tuple(
 PALETTE = bytes(channel for colour in COLOURS for channel in colour)
 
 
-@cache
-def _reference() -> Image.Image:
-    image = Image.new("P", (1, 1))
-    image.putpalette(PALETTE)
-    return image
-
-
-def reduce(image: Image.Image) -> Image.Image:
-    """The image in the shared palette."""
-    return image.convert("RGB").quantize(palette=_reference(), dither=Image.Dither.NONE)
+def to_palette(image: Image.Image) -> Image.Image:
+    """Convert an image to the shared palette."""
+    return image.convert("RGB").quantize(palette=blank((1, 1), CLOTH), dither=Image.Dither.NONE)
 
 
 def blank(size: tuple[int, int], colour: Colour) -> Image.Image:

@@ -1,7 +1,7 @@
-"""PNG files from images in the shared palette.
+"""Writes PNG files from images in the shared palette.
 
-Pillow's own writer spends most of a tap's time in zlib, even at its lowest level. ISA-L makes a
-stream of the same size about six times faster, and the rest of the format is four chunks.
+Pillow's own writer would spend most of a move's time in zlib, even at the lowest level. ISA-L
+compresses to the same size about six times faster, and the rest of a PNG is four simple chunks.
 """
 
 import struct
@@ -17,16 +17,16 @@ _EIGHT_BIT_INDEXED = (8, 3, 0, 0, 0)
 
 
 class Canvas:
-    """An image to draw on, whose pixels already lie as PNG wants them."""
+    """An image to draw on, whose buffer is laid out as PNG data so that it need not be copied."""
 
     ROW_START = b"\0"
-    """Means "not filtered". One more ends the buffer, as Pillow counts it with the row before."""
+    """PNG's byte for an unfiltered row. The buffer ends in a spare one to fill Pillow's stride."""
 
     def __init__(self, rows: bytearray, height: int) -> None:
         self._rows, stride = memoryview(rows), len(rows) // height
         pixels = cast(bytearray, self._rows[1:])
         self.image = Image.frombuffer("P", (stride - 1, height), pixels, "raw", "P", stride, 1)
-        self.image.readonly = 0  # Or Pillow would draw on a copy.
+        self.image.readonly = 0  # Otherwise Pillow would draw on a copy of the buffer.
 
     def encode(self) -> bytes:
         return b"".join(

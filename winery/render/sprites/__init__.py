@@ -1,1 +1,1 @@
-"""The parts that pictures are made of: cards, suits, the table and its marks."""
+"""The small images that pictures are made from: cards, suits, the table and highlights."""

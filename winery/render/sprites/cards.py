@@ -6,43 +6,42 @@ from typing import NamedTuple
 from winery.engine.cards import ACE, Card
 from winery.render.encoding.palette import BRASS, IVORY, PARCHMENT, SHADOW, Colour
 from winery.render.sprites.courts import draw_court
-from winery.render.sprites.drawing import Face, Sheet, Sprite
-from winery.render.sprites.suits import draw_suit, ink
+from winery.render.sprites.drawing import Sheet, Sprite
+from winery.render.sprites.suits import draw_suit, suit_colour
 
 WIDTH = 106
-"""With ten piles; fewer leave room for wider cards."""
+"""The width of a card in a game with ten piles. Games with fewer piles have wider cards."""
 HEIGHT = 152
 CORNER = 11
 STRIPS = (60, 52, 45, 40, 36)
-"""How much of a covered card may show, roomiest first. The rank and suit are sized to fill it."""
+"""The heights that the visible strip of a covered card may have. Its rank and suit fill it."""
 
 
 class Pack(NamedTuple):
-    """How cards are drawn."""
+    """The options that decide how every card in a picture looks."""
 
     four_colour: bool = False
     width: int = WIDTH
 
 
 def draw_index(sheet: Sheet, card: Card, strip: int, width: int, colour: Colour) -> None:
-    """The rank and suit side by side, whole within the top `strip` pixels."""
-    tall, wider = strip * 0.67 + 2.6, width / WIDTH
-    baseline = (strip + tall) / 2 + 0.5
-    suit, margin = min(tall + 2, 40 * wider), 7.5 * wider**2
-    # A squeezed rank loses height but keeps most of its width, or a small 6 would pass for an 8.
-    fit = {"stretch": wider * (STRIPS[0] / strip) ** 0.8, "widest": width - 2 * margin - suit - 3}
-    sheet.text(
-        margin, baseline, card.rank_label, tall / 0.7, colour, align="l", face=Face.PLAIN, **fit
-    )
-    draw_suit(sheet, card.suit, width - margin - suit / 2, baseline - tall / 2, suit, colour)
+    """Draw the card's index, which is its rank and suit, within the top `strip` pixels."""
+    text_height, width_ratio = strip * 0.67 + 2.6, width / WIDTH
+    baseline = (strip + text_height) / 2 + 0.5
+    suit, margin = min(text_height + 2, 40 * width_ratio), 7.5 * width_ratio**2
+    # In a low strip the rank keeps most of its width, since a small 6 would look like an 8.
+    stretch, widest = width_ratio * (STRIPS[0] / strip) ** 0.8, width - 2 * margin - suit - 3
+    rank, size = card.rank_label, text_height / 0.7
+    sheet.text(margin, baseline, rank, size, colour, align="l", stretch=stretch, widest=widest)
+    draw_suit(sheet, card.suit, width - margin - suit / 2, baseline - text_height / 2, suit, colour)
 
 
-def paper(card: Card) -> Colour:
+def paper_colour(card: Card) -> Colour:
     return PARCHMENT if card.rank > 10 else IVORY
 
 
-def blank_paper(colour: Colour, width: int, height: int) -> Sheet:
-    """Dark paper has a light rim, or it would pass for a gap in its pile."""
+def blank_card_sheet(colour: Colour, width: int, height: int) -> Sheet:
+    """Draw a blank card. A dark one gets a light rim, or it would look like a gap in its pile."""
     sheet = Sheet(width, height, SHADOW)
     sheet.box((0, 0, width, height), CORNER, SHADOW)
     rim = None if colour in (IVORY, PARCHMENT) else IVORY
@@ -50,18 +49,15 @@ def blank_paper(colour: Colour, width: int, height: int) -> Sheet:
     return sheet
 
 
-def blank_card(card: Card, width: int, height: int) -> Sheet:
-    return blank_paper(paper(card), width, height)
-
-
 def indexed_card(card: Card, pack: Pack, height: int, strip: int = STRIPS[0]) -> Sheet:
-    sheet = blank_card(card, pack.width, height)
-    draw_index(sheet, card, strip, pack.width, ink(card.suit, pack.four_colour))
+    sheet = blank_card_sheet(paper_colour(card), pack.width, height)
+    draw_index(sheet, card, strip, pack.width, suit_colour(card.suit, pack.four_colour))
     return sheet
 
 
 def card_sheet(card: Card, pack: Pack) -> Sheet:
-    sheet, colour = indexed_card(card, pack, HEIGHT), ink(card.suit, pack.four_colour)
+    """Draw a whole card. `face` returns the same card as a cached sprite."""
+    sheet, colour = indexed_card(card, pack, HEIGHT), suit_colour(card.suit, pack.four_colour)
     middle = pack.width / 2
     if card.rank > 10:
         draw_court(sheet, card.rank, middle, HEIGHT - 4, colour)
@@ -78,15 +74,15 @@ def face(card: Card, pack: Pack) -> Sprite:
     return card_sheet(card, pack).sprite()
 
 
-def stub(card: Card, pack: Pack, strip: int) -> Sprite:
-    """A card cut down to its rank and suit, for one that is covered or has no more room."""
+def card_top(card: Card, pack: Pack, strip: int) -> Sprite:
+    """Draw only the top of a card, for one that is covered or has no room to be shown whole."""
     return indexed_card(card, pack, strip + CORNER, strip).sprite()
 
 
-def needed_stub(card: Card, pack: Pack, strip: int) -> Sprite:
-    """A covered card that a foundation takes next: its ink and paper change places."""
-    colour = ink(card.suit, pack.four_colour)
-    sheet = blank_paper(colour, pack.width, strip + CORNER)
+def marked_card_top(card: Card, pack: Pack, strip: int) -> Sprite:
+    """Draw the top of a covered card highlighted, in white on the colour of its suit."""
+    colour = suit_colour(card.suit, pack.four_colour)
+    sheet = blank_card_sheet(colour, pack.width, strip + CORNER)
     if strip < STRIPS[1]:  # The top of the rim would run into the rank and suit.
         sheet.box((CORNER - 2, 2, pack.width - CORNER + 2, 6), 0, colour)
     draw_index(sheet, card, strip, pack.width, IVORY)

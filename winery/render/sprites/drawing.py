@@ -1,4 +1,4 @@
-"""Smooth drawing: shapes are drawn large, then scaled down into sprites."""
+"""Draws shapes with smooth edges, by drawing them large and scaling them down into sprites."""
 
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -12,23 +12,23 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from winery.render.encoding.palette import Colour, reduce
+from winery.render.encoding.palette import Colour, to_palette
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
 
 _SCALE = 3
-_FREETYPE = Lock()
-"""Pictures are drawn in threads, and a loaded font serves one at a time."""
+_FONT_LOCK = Lock()
+"""Pictures are drawn in several threads, but only one may use a loaded font at a time."""
 
 
-class Face(Enum):
+class Typeface(Enum):
     PLAIN = "BarlowSemiCondensed-Bold.ttf"
     FANCY = "Fraunces-BoldItalic.ttf"
 
 
 @cache
-def _font(face: Face, size: int) -> ImageFont.FreeTypeFont:
+def _font(face: Typeface, size: int) -> ImageFont.FreeTypeFont:
     data = (files("winery.render") / "fonts" / face.value).read_bytes()
     return ImageFont.truetype(BytesIO(data), size, layout_engine=ImageFont.Layout.BASIC)
 
@@ -42,8 +42,8 @@ class Sprite:
         canvas.paste(self.image, (x, y), self.mask)
 
 
-class Placed(NamedTuple):
-    """A sprite, and where its top left corner lies."""
+class PlacedSprite(NamedTuple):
+    """A sprite and the position of its top left corner."""
 
     sprite: Sprite
     x: int
@@ -54,11 +54,14 @@ class Placed(NamedTuple):
         width, height = self.sprite.image.size
         return self.x, self.y, self.x + width, self.y + height
 
+    def paste(self, canvas: Image.Image) -> None:
+        self.sprite.paste(canvas, self.x, self.y)
+
 
 class Sheet:
-    """A transparent surface, measured in the pixels of the finished picture.
+    """A transparent surface to draw a sprite on, measured in pixels of the finished picture.
 
-    `ground` is the colour that soft edges fade into, so it should be what the sprite will lie on.
+    Soft edges fade into the colour `ground`, so it should be the colour that will be behind them.
     """
 
     def __init__(self, width: int, height: int, ground: Colour) -> None:
@@ -75,13 +78,8 @@ class Sheet:
         width: float = 0,
     ) -> None:
         left, top, right, bottom = (round(edge * _SCALE) for edge in box)
-        self._draw.rounded_rectangle(
-            (left, top, right - 1, bottom - 1),
-            radius * _SCALE,
-            fill,
-            outline,
-            round(width * _SCALE),
-        )
+        corners = left, top, right - 1, bottom - 1
+        self._draw.rounded_rectangle(corners, radius * _SCALE, fill, outline, round(width * _SCALE))
 
     def disc(self, x: float, y: float, radius: float, fill: Colour) -> None:
         self._draw.circle((x * _SCALE, y * _SCALE), radius * _SCALE, fill)
@@ -104,39 +102,39 @@ class Sheet:
         colour: Colour,
         *,
         align: str = "m",
-        face: Face = Face.PLAIN,
+        face: Typeface = Typeface.PLAIN,
         stretch: float = 1,
         widest: float = 10_000,
     ) -> None:
-        """Write a line, aligned `l`, `m` or `r` on `x`, and narrowed if wider than `widest`."""
-        with _FREETYPE:
+        """Write text with its left, middle or right (`l`, `m`, `r`) at `x`, fitted to `widest`."""
+        with _FONT_LOCK:
             font = _font(face, round(size * _SCALE))
             left, top, right, bottom = map(round, font.getbbox(text, anchor="ls"))
-            ink = Image.new("L", (right - left, bottom - top))
-            ImageDraw.Draw(ink).text((-left, -top), text, 255, font, anchor="ls")
-        ink = ink.resize((round(min(ink.width * stretch, widest * _SCALE)), ink.height))
-        start = x * _SCALE - ink.width * "lmr".index(align) / 2
-        self._image.paste(colour, (round(start), round(baseline * _SCALE) + top), ink)
+            glyphs = Image.new("L", (right - left, bottom - top))
+            ImageDraw.Draw(glyphs).text((-left, -top), text, 255, font, anchor="ls")
+        glyphs = glyphs.resize((round(min(glyphs.width * stretch, widest * _SCALE)), glyphs.height))
+        start = x * _SCALE - glyphs.width * "lmr".index(align) / 2
+        self._image.paste(colour, (round(start), round(baseline * _SCALE) + top), glyphs)
 
     def lay(self, other: "Sheet", x: float, y: float, degrees: float = 0) -> None:
-        """Put another sheet on this one, centred on a point and turned clockwise."""
+        """Paste another sheet onto this one, centred on a point and rotated clockwise."""
         image = other._image.rotate(-degrees, Image.Resampling.BILINEAR, expand=True)
         corner = round(x * _SCALE - image.width / 2), round(y * _SCALE - image.height / 2)
         self._image.alpha_composite(image, corner)
 
     def smooth(self) -> Image.Image:
-        """The finished drawing in full colour, on its ground."""
+        """Return the drawing at its final size and in full colour, on the `ground` colour."""
         flat = Image.new("RGB", self._image.size, self.ground)
         flat.paste(self._image, mask=self._image)
         return flat.reduce(_SCALE)
 
     def sprite(self) -> Sprite:
         alpha = self._image.getchannel("A").reduce(_SCALE)
-        return Sprite(reduce(self.smooth()), alpha.point([0] * 40 + [255] * 216, "1"))
+        return Sprite(to_palette(self.smooth()), alpha.point([0] * 40 + [255] * 216, "1"))
 
 
 def curve(*points: Point) -> list[Point]:
-    """Cubic Béziers: a start, then two handles and an end for each stretch."""
+    """Trace cubic Bézier curves, given a start and then two control points and an end for each."""
     traced = [points[0]]
     for index in range(0, len(points) - 1, 3):
         xs, ys = zip(*points[index : index + 4], strict=True)
@@ -149,20 +147,21 @@ def curve(*points: Point) -> list[Point]:
 
 
 def mirrored(half: Sequence[Point]) -> list[Point]:
-    """A whole outline from its right half."""
+    """Return a symmetrical outline, given its right half."""
     return [*half, *((-x, y) for x, y in reversed(half))]
 
 
-def placed(points: Iterable[Point], x: float, y: float, scale: float = 1) -> list[Point]:
+def transformed(points: Iterable[Point], x: float, y: float, scale: float = 1) -> list[Point]:
+    """Scale points about the origin, and then move them by `x` and `y`."""
     return [(x + px * scale, y + py * scale) for px, py in points]
 
 
 @lru_cache(maxsize=4096)
-def advance(character: str, face: Face) -> float:
-    """A character's width as a share of the font's size, or 0 if the font cannot draw it."""
+def character_width(character: str, face: Typeface) -> float:
+    """Return a character's width as a fraction of the font size, or 0 if the font lacks it."""
     if unicodedata.category(character)[0] in "CM":
         return 0
-    with _FREETYPE:
+    with _FONT_LOCK:
         font = _font(face, 100)
         # No font has U+FFFF, so it draws the box that stands for every missing character.
         missing = bytes(font.getmask(character)) == bytes(font.getmask("\uffff"))

@@ -1,10 +1,10 @@
-"""The four suits, shaped to differ in outline alone when they are a few pixels high."""
+"""The four suit symbols, shaped so that their outlines differ even when a few pixels high."""
 
 from winery.engine.cards import Suit
 from winery.render.encoding.palette import BLACK, BLUE, GREEN, RED, Colour
-from winery.render.sprites.drawing import Sheet, curve, mirrored, placed
+from winery.render.sprites.drawing import Sheet, curve, mirrored, transformed
 
-# Right halves, in a square from -50 to 50.
+# These are the right halves of the shapes, in a square that runs from -50 to 50.
 _STEM = curve((3, 8), (4, 30), (9, 42), (20, 50))
 _HEART = curve(
     (0, -24), (5, -52), (48, -58), (48, -19), (48, 8), (16, 26), (0, 50),
@@ -23,17 +23,17 @@ _HALVES = {
 _CLUB_LEAVES = ((0, -28), (-28, 12), (28, 12))
 
 
-def ink(suit: Suit, four_colour: bool) -> Colour:
+def suit_colour(suit: Suit, four_colour: bool) -> Colour:
     if four_colour:
         return (GREEN, BLUE, RED, BLACK)[suit]
     return RED if suit.is_red else BLACK
 
 
 def draw_suit(sheet: Sheet, suit: Suit, x: float, y: float, size: float, colour: Colour) -> None:
-    """Draw a suit `size` high, centred on a point."""
+    """Draw a suit symbol `size` pixels high, centred on a point."""
     scale = size / 100
     for half in _HALVES[suit]:
-        sheet.shape(placed(mirrored(half), x, y, scale), colour)
+        sheet.shape(transformed(mirrored(half), x, y, scale), colour)
     if suit is Suit.CLUBS:
-        for leaf in placed(_CLUB_LEAVES, x, y, scale):
+        for leaf in transformed(_CLUB_LEAVES, x, y, scale):
             sheet.disc(*leaf, 22.5 * scale, colour)

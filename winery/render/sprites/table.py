@@ -1,4 +1,4 @@
-"""The table and its fittings: cells, foundations, pile numbers and marks."""
+"""The table and what is drawn on it besides piles: cells, foundations, numbers and frames."""
 
 from enum import Enum, auto
 from functools import cache
@@ -20,17 +20,17 @@ from winery.render.encoding.palette import (
 )
 from winery.render.sprites import cards
 from winery.render.sprites.cards import Pack
-from winery.render.sprites.drawing import Face, Sheet, Sprite
+from winery.render.sprites.drawing import Sheet, Sprite, Typeface
 from winery.render.sprites.ornaments import draw_glass, draw_vine
 
 _MIDDLE = cards.WIDTH / 2
 _VINE_HEIGHT = 110
 FRAME = 5
-"""How far a frame reaches beyond its card."""
+"""The number of pixels by which a frame extends beyond its card."""
 
 
 class Badge(Enum):
-    """How a pile's number shows the last move."""
+    """The style of a pile's number, which shows whether the last move left it or arrived there."""
 
     PLAIN = auto()
     LEFT = auto()
@@ -44,7 +44,7 @@ def _vine() -> Sprite:
     return sheet.sprite()
 
 
-def bare_table(height: int) -> Image.Image:
+def empty_table(height: int) -> Image.Image:
     canvas = blank((layout.WIDTH, height), CLOTH)
     canvas.paste(blank((layout.WIDTH, layout.SHELF_HEIGHT), SHELF))
     canvas.paste(blank((layout.WIDTH, 3), BRASS), (0, layout.SHELF_HEIGHT))
@@ -56,13 +56,13 @@ def bare_table(height: int) -> Image.Image:
 def title(name: str, width: int) -> Sprite:
     sheet = Sheet(width, layout.SLOT_HEIGHT, SHELF)
     size = min(74, 1.75 * width / len(name))
-    sheet.text(width / 2, 58 + size * 0.3, name, size, GOLD, face=Face.FANCY, widest=width - 8)
+    sheet.text(width / 2, 58 + size * 0.3, name, size, GOLD, face=Typeface.FANCY, widest=width - 8)
     return sheet.sprite()
 
 
 @cache
 def glass(cards_home: int) -> Sprite:
-    """It fills as cards go home."""
+    """Draw the wine glass, which fills as cards go home."""
     sheet = Sheet(cards.WIDTH, layout.SLOT_HEIGHT, SHELF)
     draw_glass(sheet, _MIDDLE, 58, 1, cards_home / len(DECK))
     return sheet.sprite()
@@ -70,14 +70,14 @@ def glass(cards_home: int) -> Sprite:
 
 @cache
 def empty_pile(width: int, refills: bool) -> Sprite:
-    """One that takes no card is only a faint outline."""
+    """Draw an empty pile. If the rules do not let it take a card, it is only a faint outline."""
     sheet, box = Sheet(width, cards.HEIGHT, CLOTH), (2, 2, width - 2, cards.HEIGHT - 2)
     sheet.box(box, cards.CORNER, SHELF if refills else None, ROSE if refills else WEAVE, 3)
     return sheet.sprite()
 
 
 def draw_tab(sheet: Sheet, width: int, colour: Colour) -> None:
-    """At the foot of a card on the shelf, for a cell's letter or a foundation's next rank."""
+    """Draw the tab at the bottom of a card that shows a cell's letter or the next rank needed."""
     sheet.box((7, 64, width - 7, layout.SLOT_HEIGHT - 7), 6, colour)
 
 
@@ -124,7 +124,7 @@ def pile_number(number: int, badge: Badge) -> Sprite:
 
 @cache
 def frame(card_width: int, height: int, colour: Colour) -> Sprite:
-    """A thick border with filled corners at its foot, so that it shows without its colour."""
+    """Draw a thick border with filled bottom corners, which can be seen without colour vision."""
     right, bottom = card_width + 2 * FRAME, height + 2 * FRAME
     sheet = Sheet(right, bottom, SHADOW)
     for line, width in ((SHADOW, 9.5), (colour, 7)):

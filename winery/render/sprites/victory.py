@@ -1,4 +1,4 @@
-"""What fills the table once the last card is home."""
+"""The picture that fills the table when the game is won."""
 
 import math
 from functools import cache
@@ -8,7 +8,7 @@ from winery.engine.cards import SHOWN_SUITS, Card
 from winery.render import layout
 from winery.render.encoding.palette import CLOTH, GOLD, ROSE, WINE
 from winery.render.sprites.cards import Pack, card_sheet
-from winery.render.sprites.drawing import Face, Sheet, Sprite
+from winery.render.sprites.drawing import Sheet, Sprite, Typeface
 from winery.render.sprites.ornaments import draw_glass
 from winery.render.sprites.suits import draw_suit
 
@@ -17,12 +17,11 @@ _MIDDLE = layout.WIDTH / 2
 
 @cache
 def celebration(four_colour: bool) -> Sprite:
-    """The court in an arch over a toast, among falling suits."""
+    """Draw an arch of jacks, queens and kings over two wine glasses, with suits around them."""
     sheet = Sheet(layout.WIDTH, layout.HEIGHT - layout.SHELF_HEIGHT, CLOTH)
     scatter = Random(52)
-    for index, (x, y) in enumerate(
-        ((50, 50), (150, 40), (260, 42), (70, 150), (165, 125), (30, 250))
-    ):
+    spots = (50, 50), (150, 40), (260, 42), (70, 150), (165, 125), (30, 250)
+    for index, (x, y) in enumerate(spots):
         for side in (x, layout.WIDTH - x):
             suit, colour = scatter.choice(SHOWN_SUITS), (GOLD, ROSE, WINE)[index % 3]
             draw_suit(
@@ -38,5 +37,5 @@ def celebration(four_colour: bool) -> Sprite:
         glass = Sheet(120, 160, CLOTH)
         draw_glass(glass, 60, 80, 1.3, 0.8)
         sheet.lay(glass, _MIDDLE + side * 46, 268, side * -14)
-    sheet.text(_MIDDLE, 432, "Cheers!", 120, GOLD, face=Face.FANCY)
+    sheet.text(_MIDDLE, 432, "Cheers!", 120, GOLD, face=Typeface.FANCY)
     return sheet.sprite()
