@@ -1,5 +1,6 @@
 import pytest
 
+from tests.engine.sweeps import sweep
 from tests.known import WINS, endgame, moves
 from winery.engine.autoplay import is_safe
 from winery.engine.cards import CARDS
@@ -83,10 +84,11 @@ def test_an_alternative_replaces_the_move_and_its_autoplay():
         tapped.redirect(MOVES["6S>a"], autoplay=True)
 
 
+@sweep("wins", sample=WINS[::6], full=WINS)
 @pytest.mark.parametrize("game", ["winery", "fortress"])
-def test_one_tap_is_nearly_always_the_move_a_winner_wanted(game):
+def test_one_tap_is_nearly_always_the_move_a_winner_wanted(game, wins):
     taps = made = 0
-    for row in (row for row in WINS if row["game"] == game):
+    for row in (row for row in wins if row["game"] == game):
         history = History(deal(GAMES[game], int(row["deal"])))
         for move in moves(row["line"]):
             wanted = history.play(move, autoplay=False)

@@ -3,6 +3,7 @@ from pysol_cards.cards import CardRenderer
 from pysol_cards.deal_game import Game
 from pysol_cards.random_base import RandomBase
 
+from tests.engine.sweeps import sweep
 from tests.known import POSITIONS, WINS, moves, table
 from winery.engine.deals import LAST_DEAL, deal
 from winery.engine.errors import Refusal
@@ -26,9 +27,10 @@ def test_the_move_tree_has_the_known_size(row):
         assert count_lines(start, depth) == int(row[f"depth{depth}"])
 
 
+@sweep("wins", sample=WINS[::8], full=WINS)
 @pytest.mark.parametrize("autoplay", [False, True])
-def test_every_known_win_can_be_pasted_and_scores_the_same(autoplay):
-    for row in WINS:
+def test_every_known_win_can_be_pasted_and_scores_the_same(autoplay, wins):
+    for row in wins:
         start = History(deal(GAMES[row["game"]], int(row["deal"])))
         won = play_line(start, row["line"], autoplay=autoplay)
         assert won.position.is_won
@@ -60,9 +62,10 @@ def test_a_number_outside_the_range_is_refused(number):
         deal(WINERY, number)
 
 
+@sweep("count", sample=20, full=200)
 @pytest.mark.parametrize("game", ["streets-and-alleys", "beleaguered-castle", "citadel"])
-def test_the_eight_pile_games_deal_as_pysol_does(game):
-    for number in (*range(1, 201), 31999, LAST_DEAL):
+def test_the_eight_pile_games_deal_as_pysol_does(game, count):
+    for number in (*range(1, count + 1), 31999, LAST_DEAL):
         theirs = Game(game.replace("-", "_"), number, RandomBase.DEALS_MS)
         text = theirs.calc_layout_string(CardRenderer(True))
         assert deal(GAMES[game], number) == read_board(text, GAMES[game])

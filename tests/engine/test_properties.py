@@ -1,8 +1,8 @@
 from contextlib import suppress
 
-from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.engine.sweeps import for_examples
 from winery.engine.cards import DECK
 from winery.engine.deals import LAST_DEAL, deal
 from winery.engine.errors import BadBoard, IllegalMove, UnreadableMove
@@ -36,18 +36,18 @@ def every_card(position):
     return sorted(home + [c for cards in (*position.piles, position.cells) for c in cards if c])
 
 
-@given(games())
+@for_examples(games())
 def test_there_are_always_52_cards(history):
     assert every_card(history.position) == list(DECK)
 
 
-@given(games(), st.booleans())
+@for_examples(games(), st.booleans())
 def test_undo_restores_the_position(history, autoplay):
     for move in history.position.legal_moves():
         assert history.play(move, autoplay=autoplay).undo().position == history.position
 
 
-@given(games())
+@for_examples(games())
 def test_text_round_trips(history):
     position = history.position
     assert read_board(write_board(position), position.rules) == position
@@ -58,7 +58,7 @@ def test_text_round_trips(history):
     assert typed.position == position
 
 
-@given(games())
+@for_examples(games())
 def test_a_move_is_played_exactly_when_it_is_generated(history):
     accepted = set()
     for move in MOVES.values():
@@ -75,14 +75,14 @@ WORDS = [
 NOISE = st.text(max_size=30) | st.lists(st.sampled_from([*WORDS, "\n"]), max_size=8).map(" ".join)
 
 
-@given(games(), st.lists(NOISE, max_size=20), st.booleans())
+@for_examples(games(), st.lists(NOISE, max_size=20), st.booleans())
 def test_the_move_reader_raises_only_its_own_errors(history, lines, autoplay):
     for line in lines:
         with suppress(UnreadableMove, IllegalMove):
             assert every_card(play_line(history, line, autoplay=autoplay).position) == list(DECK)
 
 
-@given(games(), NOISE | st.binary().map(decode), st.integers(0, 220), st.integers(0, 6))
+@for_examples(games(), NOISE | st.binary().map(decode), st.integers(0, 220), st.integers(0, 6))
 def test_the_board_reader_raises_only_its_own_errors(history, noise, at, cut):
     text = write_board(history.position)
     with suppress(BadBoard):

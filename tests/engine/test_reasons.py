@@ -3,6 +3,7 @@ from collections import Counter
 
 import pytest
 
+from tests.engine.sweeps import sweep
 from tests.known import WINS, endgame, moves
 from winery.engine.analysis.reasons import reason
 from winery.engine.cards import DECK
@@ -16,7 +17,7 @@ CARD, DELAY = r"(\w+[♣♦♥♠])", r"(?: in (\w+) moves)?"
 
 
 def check(said, positions, line):
-    """Fail unless it is true of the line and owed to its first move. Gives its kind."""
+    """Assert that the reason is true of the line's first move, and return its general form."""
     start, after, (card, to) = positions[0], positions[1], line[0]
     source = start.place_of(card)
     pile = start.piles[source.slot] if source.zone is Zone.PILE else ()
@@ -69,9 +70,10 @@ def check(said, positions, line):
     )
 
 
-def test_every_reason_along_the_known_wins_is_true_and_short():
+@sweep("wins", sample=WINS[::10], full=WINS)
+def test_every_reason_along_the_known_wins_is_true_and_short(wins):
     kinds = Counter()
-    for row in WINS:
+    for row in wins:
         line, positions = moves(row["line"]), [deal(GAMES[row["game"]], int(row["deal"]))]
         for move in line:
             positions.append(positions[-1].after([move]))

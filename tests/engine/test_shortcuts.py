@@ -5,6 +5,7 @@ from statistics import fmean
 import pytest
 
 from benchmarks.taps import taps
+from tests.engine.sweeps import sweep
 from tests.known import WINS, endgame, moves
 from winery.engine.analysis.finishing import finishing_moves
 from winery.engine.analysis.shortcuts import Kind, shortcuts
@@ -26,16 +27,18 @@ def offered(position, line=""):
     return {one.kind: write_moves(one.moves) for one in shortcuts(history)}
 
 
+@sweep("every", sample=10, full=1)
 @pytest.mark.parametrize(("game", "most"), [("winery", 39), ("fortress", 35)])
-def test_the_reference_wins_take_few_taps(game, most):
-    wins = [win for win in WINS if win["game"] == game]
+def test_the_reference_wins_take_few_taps(game, most, every):
+    wins = [win for win in WINS if win["game"] == game][::every]
     counts = [taps(deal(GAMES[game], int(w["deal"])), moves(w["line"]), set(Kind)) for w in wins]
     assert fmean(counts) <= most
 
 
-def test_finish_is_never_longer_than_the_rest_of_a_win_and_equals_a_proved_one():
+@sweep("every", sample=16, full=1)
+def test_finish_is_never_longer_than_the_rest_of_a_win_and_equals_a_proved_one(every):
     finishes = 0
-    for win in WINS:
+    for win in WINS[::every]:
         position, line = deal(GAMES[win["game"]], int(win["deal"])), moves(win["line"])
         for played, move in enumerate(line):
             if finish := finishing_moves(position):
@@ -44,13 +47,18 @@ def test_finish_is_never_longer_than_the_rest_of_a_win_and_equals_a_proved_one()
                 assert len(finish) <= len(line) - played
                 assert win["proved_shortest"] != "yes" or len(finish) == len(line) - played
             position = position.play(move)
-    assert finishes > 2000
+    assert finishes > 2000 / every
 
 
+@sweep("always_all_deals", sample=False, full=True)
 @pytest.mark.parametrize("rules", GAMES.values(), ids=list(GAMES))
-def test_in_sloppy_play_every_shortcut_is_one_legal_turn_that_is_stored_and_undone(rules):
+def test_in_sloppy_play_every_shortcut_is_one_legal_turn_that_is_stored_and_undone(
+    rules, always_all_deals
+):
     random, taken = Random(1), set()
     for number in range(1, 40):
+        if number > 2 and {Kind.HOME, Kind.RUN} <= taken and not always_all_deals:
+            break
         history = History(deal(rules, number))
         for _ in range(40):
             for one in shortcuts(history):

@@ -4,6 +4,7 @@ from itertools import combinations
 import pytest
 from PIL import Image, ImageChops, ImageStat
 
+from tests.engine.sweeps import sweep
 from tests.known import POSITIONS, endgame, winning_line
 from winery.engine.cards import DECK, Card, Suit
 from winery.engine.deals import deal
@@ -29,9 +30,12 @@ def picture(scene):
     return Image.open(BytesIO(draw_board(scene))).convert("RGB")
 
 
+def phone_sized(image):
+    return image.resize((340, round(image.height * PHONE)), Image.Resampling.LANCZOS)
+
+
 def on_a_phone(image, sight):
-    size = (340, round(image.height * PHONE))
-    return SIGHTS[sight](image.resize(size, Image.Resampling.LANCZOS))
+    return SIGHTS[sight](phone_sized(image))
 
 
 def pile_of(height, ninth=DECK[-1]):
@@ -44,10 +48,12 @@ def strong_differences(one, other):
     return sum(ImageChops.difference(one, other).histogram()[64:])
 
 
-def test_pictures_are_eleven_by_seven_and_under_70_kb():
+@sweep("every", sample=20, full=1)
+def test_pictures_are_eleven_by_seven_and_under_70_kb(every):
     won = play_line(History(deal(WINERY, 1)), winning_line("winery", 1), autoplay=True)
     positions = [won.position, *(deal(rules, 1) for rules in GAMES.values())]
-    for position in positions + [read_board(case["board"]) for case in POSITIONS]:
+    positions += [read_board(case["board"]) for case in POSITIONS]
+    for position in positions[::every]:
         for four_colour in (False, True):
             data = draw_board(Scene(position, four_colour=four_colour))
             assert len(data) <= 70_000
@@ -71,14 +77,15 @@ def test_every_rank_and_suit_is_whole_within_its_strip(strip, width):
         assert hidden.getextrema()[0] > 200, card
 
 
-@pytest.mark.parametrize("sight", SIGHTS)
-def test_in_the_tallest_pile_on_a_phone_no_two_cards_look_alike(sight):
+def test_in_the_tallest_pile_on_a_phone_no_two_cards_look_alike():
     strip, _ = layout.BoardLayout(pile_of(18)).spacing(18)
     top = layout.PILE_TOP + 8 * strip
     box = [round(edge * PHONE) for edge in (6, top, 6 + cards.WIDTH, top + strip)]
-    seen = {c: on_a_phone(picture(Scene(pile_of(18, c))), sight).crop(box) for c in DECK}
-    for one, other in combinations(DECK, 2):
-        assert strong_differences(seen[one], seen[other]) >= 4, (one, other)
+    shown = {card: phone_sized(picture(Scene(pile_of(18, card)))).crop(box) for card in DECK}
+    for sight, convert in SIGHTS.items():
+        seen = {card: convert(image) for card, image in shown.items()}
+        for one, other in combinations(DECK, 2):
+            assert strong_differences(seen[one], seen[other]) >= 4, (sight, one, other)
 
 
 @pytest.mark.parametrize("sight", SIGHTS)

@@ -4,7 +4,8 @@ from random import Random
 import pytest
 from PIL import Image, ImageChops, ImageSequence
 
-from tests.known import endgame, winning_line
+from tests.engine.sweeps import sweep
+from tests.known import endgame, moves, winning_line
 from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.notation.typed_lines import play_line
@@ -15,8 +16,16 @@ from winery.render.layout import BoardLayout
 from winery.render.replay import draw_replay
 
 
-def test_a_replay_runs_from_the_deal_to_the_win_pixel_for_pixel():
-    won = play_line(History(deal(WINERY, 1)), winning_line("winery", 1), autoplay=True)
+def win(last_moves, *, autoplay):
+    """Return the end of the 84-move win of Winery deal 1 as a game of its own."""
+    line = winning_line("winery", 1).split()
+    start = deal(WINERY, 1).after(moves(" ".join(line[:-last_moves])))
+    return play_line(History(start), " ".join(line[-last_moves:]), autoplay=autoplay)
+
+
+@sweep("length", sample=12, full=84)
+def test_a_replay_runs_from_the_deal_to_the_win_pixel_for_pixel(length):
+    won = win(length, autoplay=True)
     data = draw_replay(won)
     assert len(data) < 3_000_000
     replay = Image.open(BytesIO(data))
@@ -25,23 +34,33 @@ def test_a_replay_runs_from_the_deal_to_the_win_pixel_for_pixel():
         assert replay.convert("RGB").tobytes() == compose(Scene(position)).convert("RGB").tobytes()
 
 
+@pytest.mark.slow
 def test_the_longest_game_is_under_3_mb():
     history = play_line(
         History(deal(WINERY, 3)), winning_line("winery", 3)[:180].rsplit(" ", 1)[0], autoplay=False
     )
-    random = Random(1)
-    while len(history.moves) < 2000:
-        moves = all_choices(history.position)
-        history = history.play(random.choice(moves), autoplay=False) if moves else history.undo()
+    assert_fits_and_ends_on_its_board(play_randomly(history, 2000, Random(1)), 3_000_000)
+
+
+def test_a_replay_that_would_be_too_large_shows_fewer_frames(monkeypatch):
+    history = wander("winery", 12)
+    limit = len(draw_replay(history)) * 2 // 3
+    monkeypatch.setattr("winery.render.replay.MAX_BYTES", limit)
+    assert_fits_and_ends_on_its_board(history, limit)
+
+
+def assert_fits_and_ends_on_its_board(history, limit):
     data = draw_replay(history)
-    assert len(data) < 3_000_000
-    *_, (last, _) = frames(data)
-    assert same(last, compose(Scene.of(history), last.height))
+    assert len(data) < limit
+    replay = Image.open(BytesIO(data))
+    replay.seek(replay.n_frames - 1)
+    assert same(replay.convert("RGB"), compose(Scene.of(history), replay.height))
 
 
-def frames(data):
+def frames(data, longer_than=0):
     for frame in ImageSequence.Iterator(Image.open(BytesIO(data))):
-        yield frame.convert("RGB"), frame.info["duration"]
+        if frame.info["duration"] > longer_than:
+            yield frame.convert("RGB"), frame.info["duration"]
 
 
 def same(frame, board):
@@ -49,32 +68,42 @@ def same(frame, board):
 
 
 def wander(game, count):
-    history, random = History(deal(GAMES[game], 4)), Random(2)
+    return play_randomly(History(deal(GAMES[game], 4)), count, Random(2))
+
+
+def play_randomly(history, count, random):
     while len(history.moves) < count:
-        moves = all_choices(history.position)
-        history = history.play(random.choice(moves), autoplay=False) if moves else history.undo()
+        legal = all_choices(history.position)
+        history = history.play(random.choice(legal), autoplay=False) if legal else history.undo()
     return history
 
 
 def assert_rests_show(history, counts, four_colour=False):
-    """The frames that are held are the boards after these numbers of moves, and no others."""
-    rests = (f for f, held in frames(draw_replay(history, four_colour=four_colour)) if held > 60)
-    for frame, count in zip(rests, counts, strict=True):
+    """Assert that the long frames are exactly the boards after these numbers of moves."""
+    rests = frames(draw_replay(history, four_colour=four_colour), longer_than=60)
+    for (frame, _), count in zip(rests, counts, strict=True):
         scene = Scene.of(History(history.start, history.turns[:count]), four_colour=four_colour)
         assert same(frame, compose(scene, frame.height)), count
 
 
-def test_every_move_of_a_win_comes_to_rest_on_its_board():
-    won = play_line(History(deal(WINERY, 1)), winning_line("winery", 1), autoplay=False)
-    assert_rests_show(won, range(85))
+@sweep("length", sample=12, full=84)
+def test_every_move_of_a_win_comes_to_rest_on_its_board(length):
+    assert_rests_show(win(length, autoplay=False), range(length + 1))
 
 
-def test_eight_piles_in_four_colours_come_to_rest_on_their_boards():
-    assert_rests_show(wander("citadel", 20), range(21), four_colour=True)
+@sweep("length", sample=5, full=20)
+def test_eight_piles_in_four_colours_come_to_rest_on_their_boards(length):
+    assert_rests_show(wander("citadel", length), range(length + 1), four_colour=True)
 
 
+@pytest.mark.slow
 def test_a_long_game_shows_every_second_move_and_the_last():
     assert_rests_show(wander("winery", 161), [*range(0, 161, 2), 161])
+
+
+def test_a_game_just_over_the_move_limit_shows_every_second_move_and_the_last(monkeypatch):
+    monkeypatch.setattr("winery.render.replay._MAX_MOVES_SHOWN", 10)
+    assert_rests_show(wander("winery", 11), [*range(0, 11, 2), 11])
 
 
 @pytest.mark.parametrize("start", [deal(WINERY, 1), endgame(WINERY)], ids=["dealt", "won"])

@@ -1,9 +1,9 @@
 from dataclasses import replace
 from itertools import combinations, permutations
 
-from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.engine.sweeps import for_examples, sweep
 from tests.known import WINS, endgame, moves
 from winery.engine.analysis.deal_identity import footprint, same_cards
 from winery.engine.cards import Card, Suit
@@ -16,7 +16,7 @@ def disguised(position, suits, order, rules):
     return replace(position, rules=rules, piles=tuple(piles[slot] for slot in order))
 
 
-@given(
+@for_examples(
     st.sampled_from(WINS),
     st.integers(0, 35),
     st.sampled_from(list(permutations(Suit))),
@@ -29,10 +29,11 @@ def test_a_deal_is_known_through_every_disguise_at_once(win, played, suits, orde
     assert (same_cards(start, other), same_cards(other, start)) == (True, True)
 
 
-def test_unrelated_deals_are_never_taken_for_each_other_however_late_in_the_game():
+@sweep("wins", sample=WINS[::4], full=WINS)
+def test_unrelated_deals_are_never_taken_for_each_other_however_late_in_the_game(wins):
     boards = [
         (int(win["deal"]), start.after(moves(win["line"])[: 7 * (index % 9)]))
-        for index, win in enumerate(WINS)
+        for index, win in enumerate(wins)
         for start in [deal(GAMES[win["game"]], int(win["deal"]))]
     ]
     pairs = combinations(boards, 2)
