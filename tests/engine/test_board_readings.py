@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 import pytest
 
+from tests.engine.sweeps import sweep
 from tests.known import CASES, endgame, moves
 from winery.engine.cards import CARDS
 from winery.engine.deals import deal
@@ -236,10 +237,11 @@ def test_an_export_and_the_alt_text_are_read_at_any_point(game):
         assert replace(read_board(describe_position(position)), rules=position.rules) == position
 
 
-def test_a_damaged_board_is_read_or_refused():
+@sweep("count", sample=40, full=200)
+def test_a_damaged_board_is_read_or_refused(count):
     chance = random.Random(1)
     boards = [path.read_text(encoding="utf-8") for path in sorted((CASES / "inputs").iterdir())]
-    for _ in range(200):
+    for _ in range(count):
         letters = list(chance.choice(boards))
         for _ in range(chance.randint(1, 4)):
             letters[chance.randrange(len(letters))] = chance.choice(["", *"\n\t ,|:-.10a♠`"])

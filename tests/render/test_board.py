@@ -77,14 +77,15 @@ def test_every_rank_and_suit_is_whole_within_its_strip(strip, width):
         assert hidden.getextrema()[0] > 200, card
 
 
-def test_in_the_tallest_pile_on_a_phone_no_two_cards_look_alike():
+@sweep("deck", sample=[card for card in DECK if card.rank in (6, 8)], full=DECK)
+def test_in_the_tallest_pile_on_a_phone_no_two_cards_look_alike(deck):
     strip, _ = layout.BoardLayout(pile_of(18)).spacing(18)
     top = layout.PILE_TOP + 8 * strip
     box = [round(edge * PHONE) for edge in (6, top, 6 + cards.WIDTH, top + strip)]
-    shown = {card: phone_sized(picture(Scene(pile_of(18, card)))).crop(box) for card in DECK}
+    shown = {card: phone_sized(picture(Scene(pile_of(18, card)))).crop(box) for card in deck}
     for sight, convert in SIGHTS.items():
         seen = {card: convert(image) for card, image in shown.items()}
-        for one, other in combinations(DECK, 2):
+        for one, other in combinations(deck, 2):
             assert strong_differences(seen[one], seen[other]) >= 4, (sight, one, other)
 
 

@@ -1,3 +1,4 @@
+from functools import cache
 from io import BytesIO
 
 import pytest
@@ -10,6 +11,7 @@ SILVER = blend(SHELF, IVORY, 0.75)
 FIRST, SECOND, THIRD = (400, GOLD), (438, SILVER), (468, BRASS)
 
 
+@cache
 def podium(*ranks, name="Ada"):
     places = [Place(rank, name, "412 points") for rank in ranks]
     return draw_podium("Champions", "Week of 2 March", places)

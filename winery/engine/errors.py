@@ -2,7 +2,7 @@
 
 
 class Refusal(Exception):
-    """Something asked for cannot be done. `str(error)` says why, in plain text."""
+    """A request cannot be carried out. `str(error)` says why, in plain text."""
 
 
 class UnreadableMove(Refusal):
@@ -14,4 +14,4 @@ class IllegalMove(Refusal):
 
 
 class BadBoard(Refusal):
-    """The text is not a whole board of the game."""
+    """The text is not a complete and valid board for the game."""

@@ -1,1 +1,1 @@
-"""What can be worked out about a position or a game without the solver."""
+"""Analysis of positions and games that does not need the solver."""
