@@ -1,14 +1,20 @@
 import asyncio
+import gc
 import logging
+import os
+import shutil
+import sys
 
 import pytest
+import sqlalchemy as sa
 from hypothesis import settings
 
+from tests import postgres, speedups
 from tests.loopback.discord import TOKEN, Discord
 from tests.loopback.launch import redirections
 from tests.loopback.process import until
-from tests.postgres import new_database
 from tests.room import Room
+from winery.allowance import Allowance
 from winery.bot.core.client import Winery
 from winery.data.storage.database import open_database
 from winery.play.runtime.club import Club
@@ -16,6 +22,16 @@ from winery.solver.client import Solver
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# Without cached bytecode, every process that a test starts would compile Winery's source again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+
+
+def pytest_collection_finish():
+    """Keep the garbage collector from walking through every imported module again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)
@@ -29,8 +45,28 @@ def no_logged_errors(caplog):
 @pytest.fixture(scope="session")
 def solver():
     with Solver(idle_seconds=None) as solver:
+        # All tests use the same few player ids, who would use up their time on a slow machine.
+        solver._seconds = Allowance(float("inf"), 1)
         solver.warmed.result()
         yield solver
+
+
+@pytest.fixture(scope="session")
+def shared_folder(tmp_path_factory):
+    """A folder that all the processes of this run share."""
+    own = tmp_path_factory.getbasetemp()
+    folder = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "shared"
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
+@pytest.fixture
+def remembering_solver(solver, shared_folder, monkeypatch):
+    """The real solver, which does not search again for an answer that another test has had."""
+    monkeypatch.setattr(
+        solver.worker, "run", speedups.remembering(solver.worker.run, shared_folder)
+    )
+    return solver
 
 
 def pytest_generate_tests(metafunc):
@@ -41,19 +77,65 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("database_url", ["sqlite", "postgresql"], indirect=True)
 
 
+@pytest.fixture(scope="session")
+def sqlite_template(tmp_path_factory):
+    """The path of a SQLite database that is migrated and has no rows."""
+    path = tmp_path_factory.mktemp("template") / "winery.db"
+    speedups.run_to_completion(speedups.migrate(f"sqlite:///{path}"))
+    return path
+
+
+@pytest.fixture(scope="session")
+def postgresql_template():
+    """The name of a PostgreSQL database that is migrated and has no rows."""
+    postgres.require_server()
+    name = speedups.run_to_completion(postgres.create_database())
+    speedups.run_to_completion(speedups.migrate(f"{postgres.SERVER}/{name}"))
+    yield name
+    speedups.run_to_completion(postgres.drop_database(name))
+
+
 @pytest.fixture
 async def database_url(request, tmp_path):
+    """An empty database, unless the test also uses `migrated_url`."""
+    migrated = "migrated_url" in request.fixturenames
     if getattr(request, "param", "sqlite") == "sqlite":
+        if migrated:
+            shutil.copy(request.getfixturevalue("sqlite_template"), tmp_path / "winery.db")
         yield f"sqlite:///{tmp_path}/winery.db"
     else:
-        async with new_database() as url:
+        template = [request.getfixturevalue("postgresql_template")] if migrated else []
+        async with postgres.new_database(*template) as url:
             yield url
 
 
+@pytest.fixture(scope="session")
+def shared_statements():
+    return speedups.SharedStatements()
+
+
 @pytest.fixture
-async def room(database_url, solver):
+def migrated_url(database_url, shared_statements):
+    """A database for tests that are not about storage.
+
+    It is already migrated, reuses the SQL that earlier tests compiled, and is not synced to disk.
+    """
+    listeners = [
+        (sa.Engine, "engine_connect", shared_statements.use_for),
+        (sa.Pool, "connect", speedups.skip_syncs_to_disk),
+    ]
+    for listener in listeners:
+        sa.event.listen(*listener)
+    yield database_url
+    for listener in listeners:
+        sa.event.remove(*listener)
+
+
+@pytest.fixture
+async def room(migrated_url, remembering_solver):
     # simcord must be entered and left in one context, and pytest gives each half its own.
-    room, opened, done = Room(database_url, solver), asyncio.Event(), asyncio.Event()
+    room = Room(migrated_url, remembering_solver)
+    opened, done = asyncio.Event(), asyncio.Event()
 
     async def hold():
         async with room:
@@ -85,11 +167,14 @@ async def discord():
 
 
 @pytest.fixture
-async def connected(discord, database_url, solver, monkeypatch):
+async def connected(discord, migrated_url, remembering_solver, monkeypatch):
     """The bot in this process, on a real socket to the loopback Discord."""
     for redirection in redirections(discord.address):
         monkeypatch.setattr(*redirection)
-    async with open_database(database_url) as database, Winery(Club(database, solver)) as bot:
+    async with (
+        open_database(migrated_url) as database,
+        Winery(Club(database, remembering_solver)) as bot,
+    ):
         running = asyncio.create_task(bot.start(TOKEN))
         await until(lambda: discord.shards or running.done())
         yield bot

@@ -16,13 +16,27 @@ async def run_sql(statement, url=f"{SERVER}/postgres"):
         await connection.execute(statement)
 
 
-@asynccontextmanager
-async def new_database():
+def require_server():
     if not SERVER:
         pytest.skip("needs a PostgreSQL server in WINERY_TEST_POSTGRES")
+
+
+async def create_database(template="template1"):
+    """Return the name of a new database, which is empty unless a template is named."""
     name = f"winery_test_{secrets.token_hex(6)}"
-    await run_sql(f"CREATE DATABASE {name}")
+    await run_sql(f"CREATE DATABASE {name} TEMPLATE {template}")
+    return name
+
+
+async def drop_database(name):
+    await run_sql(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@asynccontextmanager
+async def new_database(template="template1"):
+    require_server()
+    name = await create_database(template)
     try:
         yield f"{SERVER}/{name}"
     finally:
-        await run_sql(f"DROP DATABASE {name} WITH (FORCE)")
+        await drop_database(name)

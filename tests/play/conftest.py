@@ -13,6 +13,6 @@ def clock():
 
 
 @pytest.fixture
-async def club(database_url, solver, clock):
-    async with open_database(database_url) as database:
-        yield Club(database, solver, clock, Random(1))
+async def club(migrated_url, remembering_solver, clock):
+    async with open_database(migrated_url) as database:
+        yield Club(database, remembering_solver, clock, Random(1))

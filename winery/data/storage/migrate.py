@@ -1,5 +1,7 @@
 """Bringing a database up to this release's schema."""
 
+from functools import cache
+
 import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
@@ -19,11 +21,16 @@ def configuration(connection: sa.Connection | None = None) -> Config:
     return config
 
 
+@cache
+def _known_revisions() -> list[str]:
+    """Return this release's revisions, newest first."""
+    scripts = ScriptDirectory.from_config(configuration())
+    return [script.revision for script in scripts.walk_revisions()]
+
+
 def is_outdated(revision: str | None) -> bool:
     """Whether a database at this revision needs migrating. Raises `Refusal` if it is too new."""
-    known = [
-        script.revision for script in ScriptDirectory.from_config(configuration()).walk_revisions()
-    ]
+    known = _known_revisions()
     if revision is not None and revision not in known:
         raise Refusal(
             "The database was written by a newer release of Winery, and has been left untouched; "
