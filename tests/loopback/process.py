@@ -9,6 +9,9 @@ from pathlib import Path
 from tests.loopback.discord import TOKEN
 
 ROOT = Path(__file__).parents[2]
+LAUNCHER = "tests.loopback.launch"
+TIMEOUT = 120
+"""Seconds. Only a test that is failing waits this long."""
 
 
 def clean_environment(folder, **settings):
@@ -18,7 +21,7 @@ def clean_environment(folder, **settings):
     return kept | {"DATABASE_URL": f"sqlite:///{folder}/winery.db", **settings}
 
 
-async def until(condition, seconds=60):
+async def until(condition, seconds=TIMEOUT):
     async with asyncio.timeout(seconds):
         while not (result := condition()):  # noqa: ASYNC110
             await asyncio.sleep(0.01)
@@ -34,20 +37,34 @@ class BotProcess:
         return self._log.read_text()
 
     async def ended(self):
-        return await asyncio.wait_for(self.process.wait(), 60)
+        return await asyncio.wait_for(self.process.wait(), TIMEOUT)
 
 
 @asynccontextmanager
-async def launch(discord, folder, *arguments, module="tests.loopback.launch", **settings):
+async def launch(discord, folder, *arguments, module=None, patches=None, **settings):
+    """Run `winery ARGUMENTS` against the loopback Discord, and kill it when the block is left.
+
+    A test on Linux gets a forked process, in which `patches` replaces the values at dotted names.
+    A benchmark gets a new interpreter, and so does a test that names the `module` to run.
+    """
     log = folder / f"bot-{next(discord.ids)}.log"
+    environment = clean_environment(folder, PYTHONPATH=str(ROOT), **settings)
     with log.open("w") as output:
-        process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", module, discord.address, *arguments),
-            cwd=folder,
-            env=clean_environment(folder, PYTHONPATH=str(ROOT), **settings),
-            stdout=output,
-            stderr=output,
-        )
+        if module is None and sys.platform == "linux" and "PYTEST_CURRENT_TEST" in os.environ:
+            from tests.loopback.forked import ForkedCommand
+
+            process = ForkedCommand(
+                discord.address, arguments, folder, environment, log, patches or {}
+            )
+        else:
+            assert not patches, "only a forked process can be patched"
+            process = await asyncio.create_subprocess_exec(
+                *(sys.executable, "-m", module or LAUNCHER, discord.address, *arguments),
+                cwd=folder,
+                env=environment,
+                stdout=output,
+                stderr=output,
+            )
     try:
         yield BotProcess(process, log)
     finally:
