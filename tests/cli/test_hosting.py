@@ -7,7 +7,7 @@ import pytest
 
 from tests.loopback.discord import TOKEN
 from tests.loopback.people import Person
-from tests.loopback.process import launch, running_bot, until
+from tests.loopback.process import LAUNCHER, launch, running_bot, until
 from winery.bot.hosting.config import Settings, load_settings, unknown_settings
 from winery.bot.hosting.login import inspect_application
 from winery.engine.errors import Refusal
@@ -76,6 +76,23 @@ def test_a_misspelt_setting_is_named_with_the_nearest_real_one(tmp_path, monkeyp
     ]
 
 
+def test_a_quoted_value_may_span_lines_and_a_seed_is_kept_exactly(tmp_path, monkeypatch):
+    (file := tmp_path / ".env").write_text(
+        'OTHER="a \\"key\\"\nWINERY_LOG_LEVEL=loud\n"\nWINERY_DAILY_SEED=\' ${HOME}\n\n#x \'\n'
+    )
+    assert load_settings(file).winery_daily_seed.get_secret_value() == " ${HOME}\n\n#x "
+    monkeypatch.setenv("WINERY_DAILY_SEED", '"seed" ')
+    assert load_settings(file).winery_daily_seed.get_secret_value() == '"seed" '
+
+
+def test_an_empty_value_counts_as_not_set(tmp_path, monkeypatch):
+    (tmp_path / ".env").write_text("DISCORD_TOKEN=file\nDISCORD_TOKEN=\nWINERY_HEALTH_PORT=")
+    monkeypatch.setenv("DISCORD_TOKEN", "")
+    settings = load_settings(tmp_path / ".env")
+    assert settings.discord_token.get_secret_value() == "file"
+    assert settings.winery_health_port is None
+
+
 def test_the_environment_beats_the_file(tmp_path, monkeypatch):
     (tmp_path / ".env").write_text("DISCORD_TOKEN=file")
     monkeypatch.setenv("DISCORD_TOKEN", "Bot outer")
@@ -87,20 +104,24 @@ def test_the_environment_beats_the_file(tmp_path, monkeypatch):
     [
         (f"# mine\n\n{TOKEN}\n", "Line 3 of .* is not NAME=value"),
         (f'DISCORD_TOKEN="{TOKEN}\n', "Line 1 of .* is not NAME=value"),
+        (f'KEY="one\ntwo"\n\n  {TOKEN} x\nA=1', "Line 4 of .* is not NAME=value"),
+        (f"WINERY_SHARD_COUNT={TOKEN}", "WINERY_SHARD_COUNT is wrong: .*integer"),
         ("WINERY_LOG_LEVEL=loud", "WINERY_LOG_LEVEL is wrong: .*'debug'"),
     ],
 )
-def test_a_bad_setting_is_named_but_never_quoted(tmp_path, text, sentence):
+def test_a_bad_setting_is_named_but_never_quoted(tmp_path, text, sentence, caplog):
     (tmp_path / ".env").write_text(text)
     with pytest.raises(Refusal, match=sentence) as refusal:
         load_settings(tmp_path / ".env")
     assert TOKEN not in str(refusal.value)
+    assert not caplog.records
 
 
 async def test_it_logs_in_syncs_once_prints_its_invite_and_keeps_games(discord, tmp_path):
     (tmp_path / ".env").write_bytes(f'DISCORD_TOKEN="Bot {TOKEN}"\r\n'.encode("utf-16"))
     one = Person(discord, 1)
-    async with launch(discord, tmp_path, WINERY_LOG_LEVEL="debug") as bot:
+    # This start is the one in a new interpreter, so that the imports are tested too.
+    async with launch(discord, tmp_path, module=LAUNCHER, WINERY_LOG_LEVEL="debug") as bot:
         await until(lambda: discord.shards)
         board = await one.press(await one.slash("new", deal=1), "8♦")
     assert "client_id=100&scope=bot+applications.commands&permissions=" in bot.output
