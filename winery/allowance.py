@@ -1,13 +1,17 @@
-"""How much of something each player may use: a store that refills at a steady rate."""
+"""A rate limit for each player, by the token bucket algorithm."""
 
 from dataclasses import dataclass, field
 
 _SWEEP_AT = 10_000
+"""When more players than this are tracked, those whose buckets are full are forgotten."""
 
 
 @dataclass
 class Allowance:
-    """It is kept in one process, which is enough: it protects that process, not correctness."""
+    """Each player's bucket holds `most` units, and refills by `a_second` units every second.
+
+    The buckets are kept in memory, because they only protect this process from overload.
+    """
 
     most: float
     a_second: float
@@ -20,5 +24,5 @@ class Allowance:
     def spend(self, player: int, amount: float, now: float) -> None:
         self._full_at[player] = max(self._full_at.get(player, now), now) + amount / self.a_second
         if len(self._full_at) > self._sweep_at:
-            self._full_at = {who: full for who, full in self._full_at.items() if full > now}
+            self._full_at = {who: when for who, when in self._full_at.items() if when > now}
             self._sweep_at = max(_SWEEP_AT, 2 * len(self._full_at))

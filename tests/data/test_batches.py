@@ -1,6 +1,7 @@
 """Writers who wait together share a commit, and nothing else."""
 
 import asyncio
+import shutil
 import sqlite3
 import threading
 from contextlib import closing
@@ -14,11 +15,12 @@ from winery.data.storage.database import NotSaved, connect, open_database
 from winery.data.storage.migrate import migrate
 from winery.engine.errors import Refusal
 
-SLOW = "WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n LIMIT 1e6) SELECT max(i) FROM n"
+SLOW = "WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n LIMIT 3e5) SELECT max(i) FROM n"
 
 
 @pytest.fixture
-async def database(database_url):
+async def database(database_url, sqlite_template, tmp_path):
+    shutil.copy(sqlite_template, tmp_path / "winery.db")
     async with open_database(database_url) as database:
         yield database
 
@@ -103,7 +105,7 @@ async def test_a_commit_that_fails_costs_only_its_own_writers(database, on_disk)
 
 
 async def test_the_queue_behind_a_locked_file_gives_up_together(database, tmp_path, monkeypatch):
-    monkeypatch.setattr("winery.data.storage.batches._PATIENCE", 0.05)
+    monkeypatch.setattr("winery.data.storage.batches._QUEUE_TIMEOUT", 0.05)
     with closing(sqlite3.connect(tmp_path / "winery.db")) as blocker:
         blocker.execute("BEGIN IMMEDIATE")
         first, *rest = (asyncio.create_task(write(database, str(n))) for n in range(5))
@@ -121,4 +123,4 @@ async def test_closing_finishes_a_write_under_way_and_leaves_no_thread(database_
         await asyncio.sleep(0)
     await late
     assert on_disk() == {"late"}
-    await until(lambda: set(threading.enumerate()) <= before, 5)
+    await until(lambda: set(threading.enumerate()) <= before)

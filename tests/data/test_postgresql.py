@@ -13,8 +13,8 @@ from tests.postgres import POOLER, SERVER, new_database, run_sql
 from tests.stocked import spare_deals
 from winery.data.storage.database import CutOff, connect, open_database
 from winery.data.storage.inspection import inspect_database
-from winery.data.storage.postgresql_driver import Server, read_url
-from winery.data.storage.urls import ENCODE_IT, UNREADABLE
+from winery.data.storage.postgresql_driver import Connector, read_url
+from winery.data.storage.urls import ENCODING_HELP, UNREADABLE_URL
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
 from winery.play.game.actions import Line, Undo
@@ -74,7 +74,7 @@ def test_the_systems_certificates_are_found_for_libpq(monkeypatch, given, used):
     paths = SimpleNamespace(cafile="/system.pem", capath=None)
     monkeypatch.setattr("ssl.get_default_verify_paths", lambda: paths)
     monkeypatch.setattr("os.environ", environment := dict(given))
-    Server("postgresql://db/w?sslrootcert=system")
+    Connector("postgresql://db/w?sslrootcert=system")
     assert environment == {"SSL_CERT_FILE": used}
 
 
@@ -107,14 +107,14 @@ async def test_every_form_of_url_connects(url):
 )
 async def test_a_password_that_breaks_the_url_is_never_shown(url, password):
     refusal = await refusal_at_start(url.replace("@", f":{password}@"))
-    assert str(refusal) == UNREADABLE
+    assert str(refusal) == UNREADABLE_URL
     assert "ter2" not in "".join(traceback.format_exception(refusal))
 
 
 @pytest.mark.parametrize("password", ["hun#ter2", "[hunter2]"])
 async def test_a_failed_login_with_an_unencoded_password_says_to_encode_it(url, password):
     refusal = await refusal_at_start(url.replace("winery@", f"nobody:{password}@"))
-    assert str(refusal).endswith(ENCODE_IT)
+    assert str(refusal).endswith(ENCODING_HELP)
     assert "ter2" not in "".join(traceback.format_exception(refusal))
 
 
@@ -156,7 +156,8 @@ async def test_a_tap_outlasts_a_server_that_hangs_up_and_turns_it_away(url, monk
         await start_game(club, caller, DEAL)
         await run_sql(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
         await run_sql(
-            f"SELECT pg_terminate_backend(pid, 9000) FROM pg_stat_activity WHERE datname = '{name}'"
+            "SELECT pg_terminate_backend(pid, 90000) FROM pg_stat_activity "
+            f"WHERE datname = '{name}'"
         )
         monkeypatch.setattr(psycopg.AsyncConnection, "connect", back_after_one_refusal)
         assert (await act(club, caller, MOVE)).game.revision == 1

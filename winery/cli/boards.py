@@ -1,4 +1,4 @@
-"""Commands that work on a board, with no Discord and no database."""
+"""`winery deal`, `replay` and `render`, which need neither Discord nor a database."""
 
 import json
 from pathlib import Path
@@ -32,7 +32,7 @@ def replay(
     autoplay: Autoplay = True,
     as_json: AsJson = False,
 ) -> None:
-    """Play moves on a board and print where they lead."""
+    """Play moves on a board and print the position that they lead to."""
     start = History(starting_position(game, number, board))
     history = play_line(start, " ".join(moves or ()), autoplay=autoplay)
     position, legal = history.position, history.position.legal_moves()
@@ -59,7 +59,7 @@ def render(
     board: BoardFile = None,
     moves: Annotated[str, typer.Option(help="Moves to play first.")] = "",
     autoplay: Autoplay = True,
-    four_colour: Annotated[bool, typer.Option("--four-colour", help="A colour a suit.")] = False,
+    four_colour: Annotated[bool, typer.Option("--four-colour", help="Use 4 suit colours.")] = False,
 ) -> None:
     """Draw a board as the bot does."""
     history = play_line(History(starting_position(game, number, board)), moves, autoplay=autoplay)

@@ -1,4 +1,4 @@
-"""`winery doctor`."""
+"""`winery doctor`, which checks an installation."""
 
 import asyncio
 from typing import Annotated
@@ -18,45 +18,45 @@ def doctor(
         typer.Option(metavar="ID", help="Also post, change and delete a board in this channel."),
     ] = None,
 ) -> None:
-    """Check the settings, database, fonts, solver and Discord application; say how to mend each."""
+    """Check the settings, database, fonts, solver and Discord application; say how to fix each."""
     from winery.bot.hosting.channel_check import try_channel
     from winery.bot.hosting.config import load_settings, unknown_settings
     from winery.bot.hosting.login import inspect_application
     from winery.bot.hosting.logs import start_logging
     from winery.data.storage.inspection import inspect_database
 
-    def settings() -> str:
+    def check_settings() -> str:
         start_logging(load_settings())
         if unknown := unknown_settings():
             raise Refusal(" ".join(unknown))
         return "All are well formed."
 
-    def application() -> str:
+    def check_discord() -> str:
         if not load_settings().discord_token.get_secret_value():
             return "Not checked: there is no DISCORD_TOKEN, so `winery` starts the demo."
         return asyncio.run(inspect_application(load_settings()))
 
     checks = {
-        "Settings": settings,
+        "Settings": check_settings,
         "Database": lambda: asyncio.run(inspect_database(load_settings().database_url)),
-        "Fonts": _fonts,
-        "Solver": _solver,
-        "Discord": application,
+        "Fonts": _check_fonts,
+        "Solver": _check_solver,
+        "Discord": check_discord,
     }
     if channel is not None:
         checks["Channel"] = lambda: asyncio.run(try_channel(load_settings(), channel))
-    faults: set[str] = set()
+    failures: set[str] = set()
     for name, check in checks.items():
         try:
             print(f"ok    {name}: {check()}", flush=True)
         except (Refusal, ConnectionError) as error:
-            known = str(error) in faults
-            print(f"FAIL  {name}: {'Mend the settings first.' if known else error}", flush=True)
-            faults.add(str(error))
-    raise typer.Exit(1 if faults else 0)
+            repeated = str(error) in failures  # A bad setting fails every check that loads it.
+            print(f"FAIL  {name}: {'Fix the settings first.' if repeated else error}", flush=True)
+            failures.add(str(error))
+    raise typer.Exit(1 if failures else 0)
 
 
-def _fonts() -> str:
+def _check_fonts() -> str:
     try:
         draw_board(Scene(deal(WINERY, 1)))
     except (OSError, ImportError) as error:
@@ -64,7 +64,7 @@ def _fonts() -> str:
     return "A board was drawn."
 
 
-def _solver() -> str:
+def _check_solver() -> str:
     with Solver(small_host=True) as solver:
         if solver.warmed.exception():
             raise Refusal(

@@ -1,4 +1,4 @@
-"""Commands that start the bot. They import it late, so that the other commands start quickly."""
+"""Commands that start the bot. Each imports it when run, so other commands start quickly."""
 
 import asyncio
 import gc
@@ -22,13 +22,14 @@ def run() -> None:
 
     settings = load_settings()
     start_logging(settings)
-    for sentence in unknown_settings():
-        logging.getLogger(__name__).warning(sentence)
-    gc.freeze()  # What has been imported stays for good, so collections need not visit it.
+    for warning in unknown_settings():
+        logging.getLogger(__name__).warning(warning)
+    gc.freeze()  # Imported objects are never freed, so the garbage collector can skip them.
     gc.set_threshold(20_000)
-    sys.setswitchinterval(0.001)  # Or a tap waits 5 ms for a replay's thread, many times over.
-    loop = import_module("uvloop").new_event_loop if find_spec("uvloop") else None
-    with suppress(KeyboardInterrupt), asyncio.Runner(loop_factory=loop) as runner:
+    # While a thread draws a GIF, the default of 5 ms would delay every step of answering a move.
+    sys.setswitchinterval(0.001)
+    new_loop = import_module("uvloop").new_event_loop if find_spec("uvloop") else None
+    with suppress(KeyboardInterrupt), asyncio.Runner(loop_factory=new_loop) as runner:
         runner.run(run_live(settings))
 
 
@@ -54,6 +55,6 @@ def run_or_demo() -> None:
     if load_settings().discord_token.get_secret_value():
         run()
     else:
-        for sentence in unknown_settings():
-            print(sentence)
+        for warning in unknown_settings():
+            print(warning)
         demo()

@@ -1,4 +1,4 @@
-"""The entry point, and the boundary that turns an error into one sentence."""
+"""The entry point, which lists the commands and prints an expected error as one sentence."""
 
 import asyncio
 import io
@@ -23,6 +23,7 @@ for command in (
     storage.backup,
     storage.copy_db,
 ):
+    # `deal` takes unknown options as arguments, so that a negative deal number gets its own error.
     app.command(context_settings={"ignore_unknown_options": command is boards.deal})(command)
 
 
@@ -31,7 +32,7 @@ def _winery(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
 ) -> None:
-    """Winery and Fortress solitaire for Discord. Alone: `run` if a token is set, else `demo`."""
+    """Solitaire for Discord. With no command, runs the bot if a token is set, or else the demo."""
     if version:
         from importlib.metadata import version as installed
 
@@ -43,8 +44,8 @@ def _winery(
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8")  # A Windows pipe has no suit symbols otherwise.
-    if sys.platform == "win32":  # psycopg cannot use the default loop there.
+            stream.reconfigure(encoding="utf-8")  # Windows' default cannot encode suit symbols.
+    if sys.platform == "win32":  # psycopg cannot use the default event loop there.
         asyncio.set_event_loop_policy(asyncio.WindowsSelectorEventLoopPolicy())
     try:
         sys.exit(app(standalone_mode=False))

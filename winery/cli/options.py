@@ -1,4 +1,4 @@
-"""What several commands share."""
+"""The arguments, options and progress bar that several commands share."""
 
 import sys
 from pathlib import Path
@@ -37,17 +37,17 @@ def starting_position(game: str, number: int | None, board: Path | None) -> Posi
 
 
 def read_board_file(path: Path, rules: Rules) -> Position:
-    enough = 4 * LARGEST_BOARD  # Over the limit in any encoding, without reading a huge file.
     try:
         with sys.stdin.buffer if str(path) == "-" else path.open("rb") as file:
-            data = file.read(enough)
+            # This many bytes exceed the limit in any encoding, so the rest need not be read.
+            data = file.read(4 * LARGEST_BOARD)
     except OSError as error:
         raise Refusal(f"{path} cannot be read: {error.strerror}.") from None
     return read_board(decode(data), rules)
 
 
 def progress_bar(*, wanted: bool = True) -> Progress:
-    """On standard error, and only if that is a terminal."""
+    """The bar is drawn on standard error, and only if that is a terminal."""
     return Progress(
         *Progress.get_default_columns(),
         MofNCompleteColumn(),

@@ -1,4 +1,4 @@
-"""`winery solve`."""
+"""`winery solve`, which runs the solver on numbered deals or on boards from files."""
 
 import json
 import re
@@ -19,8 +19,8 @@ from winery.engine.text import counted, listed, normalise, quoted
 from winery.solver.answers import Solution, Verdict
 from winery.solver.pool import answers, usable_cores
 
-_BATCH = 200
-"""Deals in one job. A shorter range is not worth starting a second worker for."""
+_DEALS_PER_JOB = 200
+"""Starting a second worker process does not pay for a range shorter than this."""
 
 
 def solve(
@@ -42,19 +42,19 @@ def solve(
         raise Refusal("Give one of --deal N, --deals A-B or --board FILE.")
     if jobs is not None and jobs < 1:
         raise Refusal(f"--jobs takes a number from 1 up, not {jobs}.")
-    wanted = boards or _range(deals or "", number)
-    names: Sequence[int | Path] = wanted
+    wanted = boards or _deal_numbers(deals or "", number)
+    sources: Sequence[int | Path] = wanted
     solutions = _solutions(rules, wanted, par, min(jobs or usable_cores(), usable_cores()))
     tally: Counter[Verdict] = Counter()
-    with closing(solutions), progress_bar(wanted=len(names) > 1) as bar:
-        for name, solution in zip(names, bar.track(solutions, len(names)), strict=True):
+    with closing(solutions), progress_bar(wanted=len(sources) > 1) as bar:
+        for source, solution in zip(sources, bar.track(solutions, len(sources)), strict=True):
             tally[solution.verdict] += 1
-            print(_json(name, solution) if as_json else _text(name, solution, len(names) == 1))
-    if len(names) > 1 and not as_json:
+            print(_json(source, solution) if as_json else _text(source, solution, len(sources) < 2))
+    if len(sources) > 1 and not as_json:
         print(f"{listed(f'{tally[verdict]:,} {verdict}' for verdict in Verdict)}.")
 
 
-def _range(text: str, single: int | None) -> range:
+def _deal_numbers(text: str, single: int | None) -> range:
     if single is not None:
         first = last = single
     elif found := re.fullmatch(r"\s*(\d{1,12})\s*(?:-|\.\.)\s*(\d{1,12})\s*", normalise(text)):
@@ -64,31 +64,32 @@ def _range(text: str, single: int | None) -> range:
     if first > last:
         raise Refusal(f"--deals runs upwards, so write {last}-{first}.")
     for end in (first, last):
-        shuffle(end)  # It refuses a number that no deal has, before any is solved.
+        shuffle(end)  # This refuses an invalid deal number before any solving starts.
     return range(first, last + 1)
 
 
 def _solutions(
-    rules: Rules, names: range | list[Path], par: bool, workers: int
+    rules: Rules, sources: range | list[Path], par: bool, workers: int
 ) -> Generator[Solution, None, None]:
-    if isinstance(names, range) and not par:
-        batches = ((rules, names[at : at + _BATCH]) for at in range(0, len(names), _BATCH))
+    if isinstance(sources, range) and not par:
+        starts = range(0, len(sources), _DEALS_PER_JOB)
+        batches = ((rules, sources[start : start + _DEALS_PER_JOB]) for start in starts)
         with closing(answers("solve_deals", batches, workers)) as solved:
             for batch in solved:
                 yield from batch
     else:
         positions = (
-            (deal(rules, number) for number in names)
-            if isinstance(names, range)
-            else [read_board_file(path, rules) for path in names]
+            (deal(rules, number) for number in sources)
+            if isinstance(sources, range)
+            else [read_board_file(path, rules) for path in sources]
         )
         yield from answers("shortest" if par else "solve", zip(positions), workers)
 
 
-def _json(name: int | Path, solution: Solution) -> str:
+def _json(source: int | Path, solution: Solution) -> str:
     return json.dumps(
         {
-            "deal": name if isinstance(name, int) else None,
+            "deal": source if isinstance(source, int) else None,
             "verdict": solution.verdict,
             "line": [move.code for move in solution.line],
             "proved_shortest": solution.proved_shortest,
@@ -97,8 +98,8 @@ def _json(name: int | Path, solution: Solution) -> str:
     )
 
 
-def _text(name: int | Path, solution: Solution, with_line: bool) -> str:
-    text = f"{f'Deal {name}' if isinstance(name, int) else name}: {solution.verdict}"
+def _text(source: int | Path, solution: Solution, with_line: bool) -> str:
+    text = f"{f'Deal {source}' if isinstance(source, int) else source}: {solution.verdict}"
     if solution.verdict is Verdict.WINNABLE:
         text += f" in {counted(len(solution.line), 'move')}"
         text += ", proved shortest" * solution.proved_shortest

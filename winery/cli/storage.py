@@ -12,7 +12,7 @@ from winery.engine.errors import Refusal
 
 def backup(
     target: Annotated[
-        Path | None, typer.Argument(help="A file or folder; by default, backups/ by the database.")
+        Path | None, typer.Argument(help="A file or folder; by default, the backups folder.")
     ] = None,
 ) -> None:
     """Copy the SQLite database. It is safe while the bot runs."""
@@ -34,15 +34,13 @@ def copy_db(
         ),
     ],
 ) -> None:
-    """Copy everything into an empty database, as from SQLite to PostgreSQL. Stop the bot first."""
+    """Copy all data into an empty database, such as a new PostgreSQL one. Stop the bot first."""
     from winery.bot.hosting.config import load_settings
 
     if len(databases) > 2:
         raise Refusal("Give a target, or a source and a target.")
-    source, target = (
-        databases if len(databases) == 2 else (load_settings().database_url, *databases)
-    )
-    for table, count in asyncio.run(_copy(source, target)).items():
+    source = databases[0] if len(databases) == 2 else load_settings().database_url
+    for table, count in asyncio.run(_copy(source, databases[-1])).items():
         print(f"{count:12,} {table}")
     print("The counts match. Set DATABASE_URL to the target, then start the bot.")
 

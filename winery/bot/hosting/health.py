@@ -1,4 +1,4 @@
-"""The optional health and Prometheus endpoint."""
+"""The optional HTTP server for health checks and Prometheus metrics."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -10,7 +10,7 @@ from winery.bot.core.client import Winery
 from winery.engine.errors import Refusal
 from winery.play.runtime.installation import database_answers
 
-_INSIDE = Gauge("winery_interactions_in_flight", "Interactions being answered")
+_IN_FLIGHT = Gauge("winery_interactions_in_flight", "Interactions being answered")
 _SOLVER_QUEUE = Gauge("winery_solver_queue", "Jobs waiting for the solver")
 
 
@@ -29,7 +29,7 @@ async def health_endpoint(bot: Winery, host: str, port: int | None) -> AsyncIter
         return web.json_response(checks, status=200 if all(checks.values()) else 503)
 
     async def metrics(_request: web.Request) -> web.Response:
-        _INSIDE.set(bot.admission.in_flight)
+        _IN_FLIGHT.set(bot.admission.in_flight)
         _SOLVER_QUEUE.set(bot.club.solver.waiting)
         return web.Response(body=generate_latest(), content_type="text/plain")
 

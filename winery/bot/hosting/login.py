@@ -1,4 +1,4 @@
-"""The token, and the application that it belongs to."""
+"""Checking the bot's token, and how its application is set up in Discord's developer portal."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from winery.bot.hosting.config import Settings
 from winery.bot.sending import failures
 from winery.engine.errors import Refusal
 
-_WHERE_TO_GET_ONE = (
+_HOW_TO_GET_TOKEN = (
     "at https://discord.com/developers/applications open your application, choose Bot, then "
     "Reset Token, and put it in .env as DISCORD_TOKEN=…"
 )
@@ -20,21 +20,21 @@ _WHERE_TO_GET_ONE = (
 def checked_token(settings: Settings) -> str:
     token = settings.discord_token.get_secret_value()
     if not token:
-        raise Refusal(f"No bot token is set: {_WHERE_TO_GET_ONE}")
+        raise Refusal(f"No bot token is set: {_HOW_TO_GET_TOKEN}")
     if token.isdecimal():
-        raise Refusal(f"DISCORD_TOKEN holds an application id, not a token: {_WHERE_TO_GET_ONE}")
+        raise Refusal(f"DISCORD_TOKEN holds an application id, not a token: {_HOW_TO_GET_TOKEN}")
     if not re.fullmatch(r"[\w.=+/-]+", token, re.ASCII):
-        raise Refusal(f"DISCORD_TOKEN has characters that no token has: {_WHERE_TO_GET_ONE}")
+        raise Refusal(f"DISCORD_TOKEN has characters that no token has: {_HOW_TO_GET_TOKEN}")
     return token
 
 
 @contextmanager
 def logging_in() -> Iterator[None]:
-    """Turns a failure to log in into one sentence."""
+    """Replace the errors of a failed login with a message that tells the host what to do."""
     try:
         yield
     except discord.LoginFailure:
-        raise Refusal(f"Discord does not accept DISCORD_TOKEN: {_WHERE_TO_GET_ONE}") from None
+        raise Refusal(f"Discord does not accept DISCORD_TOKEN: {_HOW_TO_GET_TOKEN}") from None
     except aiohttp.ClientConnectorCertificateError:
         raise Refusal(
             "Python cannot check Discord's certificate. On macOS, run Install Certificates.command "
@@ -45,7 +45,7 @@ def logging_in() -> Iterator[None]:
 
 
 async def inspect_application(settings: Settings) -> str:
-    """A sentence on its set-up. It asks over REST only, so a running bot is not disturbed."""
+    """Describe the application's set-up. This uses only REST, so a running bot is not disturbed."""
     token = checked_token(settings)
     async with discord.Client(intents=discord.Intents.none()) as client:
         with logging_in():

@@ -7,10 +7,10 @@ from winery.bot.hosting.config import Settings
 
 _TOKEN_IN_URL = re.compile(r"(/(?:interactions|webhooks)/\d+/)[\w.-]+")
 _PASSWORD_IN_URL = re.compile(r"(://[^/:@\s]*:)[^@\s]+(?=@)")
-_NOT_OUR_CONCERN = ("Guilds intent seems to be disabled", "voice will NOT be supported")
+_HARMLESS_WARNINGS = ("Guilds intent seems to be disabled", "voice will NOT be supported")
 
 
-class _Redacting(logging.Formatter):
+class _RedactingFormatter(logging.Formatter):
     def __init__(self, token: str) -> None:
         super().__init__("%(asctime)s %(levelname)-7s %(message)s", "%Y-%m-%d %H:%M:%S")
         self._token = token
@@ -23,9 +23,9 @@ class _Redacting(logging.Formatter):
 
 
 def start_logging(settings: Settings) -> None:
-    """Libraries stay at warnings: below that, discord.py logs whole payloads, tokens and all."""
+    """Libraries log only warnings and errors, because discord.py's debug lines contain tokens."""
     handler = logging.StreamHandler()
-    handler.setFormatter(_Redacting(settings.discord_token.get_secret_value()))
-    handler.addFilter(lambda record: not any(s in str(record.msg) for s in _NOT_OUR_CONCERN))
+    handler.setFormatter(_RedactingFormatter(settings.discord_token.get_secret_value()))
+    handler.addFilter(lambda record: not any(s in str(record.msg) for s in _HARMLESS_WARNINGS))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("winery").setLevel(settings.winery_log_level.upper())

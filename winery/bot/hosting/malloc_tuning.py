@@ -1,4 +1,4 @@
-"""Making the bot's own process give memory back, on a small host."""
+"""Making the bot's process return freed memory to the operating system, for small hosts."""
 
 import ctypes
 import platform
@@ -7,7 +7,7 @@ _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 
 
 def hand_back_freed_memory() -> None:
-    """glibc keeps a heap for each thread, and each stays as large as its largest replay."""
+    """By default glibc keeps a heap for each thread, which does not shrink after a large GIF."""
     if platform.libc_ver()[0] == "glibc":
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_M_ARENA_MAX, 1)

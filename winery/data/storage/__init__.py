@@ -1,1 +1,1 @@
-"""Connections, drivers, migrating and backups. Nothing here knows a game."""
+"""Connections, drivers, migrations and backups. The queries are in the sibling packages."""

@@ -28,7 +28,7 @@ def read_only(path: Path) -> "closing[sqlite3.Connection]":
 
 @contextmanager
 def looking_into(path: Path) -> Iterator[sa.Connection]:
-    """`read_only`, for SQLAlchemy."""
+    """Open the file read-only, as a SQLAlchemy connection."""
     with (
         read_only(path) as file,
         sa.create_engine("sqlite://", creator=lambda: file).connect() as connection,
@@ -37,7 +37,7 @@ def looking_into(path: Path) -> Iterator[sa.Connection]:
 
 
 def stored_revision(path: Path) -> str | None:
-    """Read without touching the file."""
+    """Return the file's schema revision, if it has one, without creating or changing the file."""
     if not path.exists():
         return None
     with looking_into(path) as connection:
@@ -45,13 +45,14 @@ def stored_revision(path: Path) -> str | None:
 
 
 def damage(path: Path) -> str | None:
+    """Return the first problem that SQLite's integrity check finds, if it finds any."""
     with read_only(path) as connection:
         verdict: str = connection.execute("PRAGMA integrity_check(1)").fetchone()[0]
     return None if verdict == "ok" else verdict
 
 
 def back_up(path: Path, target: Path | None = None, label: str = "") -> Path:
-    """Write a checked copy. A target that is a folder, or none, gets a dated name."""
+    """Write a copy and check it. Unless `target` names a file, the copy is named by the time."""
     if not path.exists():
         raise Refusal(f"There is no database at {path} to back up.")
     if target is None or target.is_dir():
@@ -65,9 +66,9 @@ def back_up(path: Path, target: Path | None = None, label: str = "") -> Path:
         partial.touch(0o600)
         with read_only(path) as source, closing(sqlite3.connect(partial)) as copy:
             source.backup(copy)
-            copy.execute("PRAGMA journal_mode = DELETE")  # So that the copy is one file.
-        if fault := damage(partial):
-            raise sqlite3.DatabaseError(fault)
+            copy.execute("PRAGMA journal_mode = DELETE")  # This leaves no -wal file beside it.
+        if problem := damage(partial):
+            raise sqlite3.DatabaseError(problem)
         return partial.replace(target)
     except (OSError, sqlite3.Error) as error:
         with suppress(OSError):
@@ -78,7 +79,7 @@ def back_up(path: Path, target: Path | None = None, label: str = "") -> Path:
 async def back_up_daily(url: str, today: date) -> Path | None:
     """Make today's copy of a SQLite database unless there is one, and keep the newest seven.
 
-    Returns the copy if it made one. Raises `Refusal` if it could not, with the older ones kept.
+    Returns the new copy, if one was made. If copying fails, it raises `Refusal` and deletes none.
     """
     path = sqlite_path(url)
     return await asyncio.to_thread(_back_up_daily, path, today) if path else None
@@ -91,13 +92,12 @@ def _back_up_daily(path: Path, today: date) -> Path | None:
     try:
         earlier = sorted(file for file in target.parent.iterdir() if file.name < target.name)
         copies = [file for file in earlier if re.fullmatch(daily, file.name)]
-        cut_short = [file for file in earlier if re.fullmatch(rf"{daily}\.\d+\.part.*", file.name)]
-        for file in copies[: 1 - DAILY_COPIES] + cut_short:
+        unfinished = [file for file in earlier if re.fullmatch(rf"{daily}\.\d+\.part.*", file.name)]
+        for file in copies[: 1 - DAILY_COPIES] + unfinished:
             file.unlink(missing_ok=True)
     except OSError as error:
-        raise Refusal(
-            f"Old backups in {target.parent} cannot be deleted: {cause_of(error)}."
-        ) from error
+        reason = cause_of(error)
+        raise Refusal(f"Old backups in {target.parent} cannot be deleted: {reason}.") from error
     return made
 
 

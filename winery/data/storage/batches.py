@@ -1,7 +1,7 @@
-"""SQLite's one writer, shared out so that everyone waiting is saved by one sync to disk.
+"""Group commit for SQLite: writers that are waiting together are saved by one sync to disk.
 
-Writers take turns on one connection, which is fair and never ends in "database is locked". Each
-turn is a savepoint, so it is still all or nothing, and the commit queues behind those waiting.
+Writers queue for one connection, so none of them ever sees "database is locked". Each runs in a
+savepoint, so it succeeds or fails as a whole. The commit joins the back of the same queue.
 """
 
 import asyncio
@@ -16,58 +16,58 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from winery.data.storage.sqlite_driver import Driver
 
-_PATIENCE = 30
-"""Seconds in the queue, should another process keep the file locked."""
+_QUEUE_TIMEOUT = 30
+"""Seconds that a writer waits in the queue, in case another process keeps the file locked."""
 
 
 @dataclass
 class _Batch:
     connection: AsyncConnection
     driver: Driver
-    ended: asyncio.Task[None] = field(init=False)
+    finished: asyncio.Task[None] = field(init=False)
     failure: Exception | None = None
 
 
 class Batches:
-    """Stands in for an engine that is used for writing."""
+    """Offers the `begin` and `dispose` of an `AsyncEngine`, and batches its transactions."""
 
     def __init__(self, engine: AsyncEngine) -> None:
         self._engine = engine
-        self._turn = asyncio.Lock()
-        self._open: _Batch | None = None
+        self._lock = asyncio.Lock()
+        self._current: _Batch | None = None
 
     @asynccontextmanager
     async def begin(self) -> AsyncIterator[AsyncConnection]:
-        async with asyncio.timeout(_PATIENCE):
-            await self._turn.acquire()
+        async with asyncio.timeout(_QUEUE_TIMEOUT):
+            await self._lock.acquire()
         batch = None
         try:
-            batch = self._open = self._open or await self._start()
-            batch.driver.run_now("SAVEPOINT turn")
+            batch = self._current = self._current or await self._start()
+            batch.driver.run_now("SAVEPOINT writer")
             yield batch.connection
-            batch.driver.run_now("RELEASE turn")
+            batch.driver.run_now("RELEASE writer")
         except BaseException as error:
             if batch:
-                await self._take_back(batch, error)
+                await self._roll_back_writer(batch, error)
             raise
         finally:
-            self._turn.release()
-            # Even a refusal waits for the commit, since it may rest on what an earlier turn wrote.
+            self._lock.release()
+            # A writer that raised also waits: its error may depend on rows not yet committed.
             if batch:
-                await asyncio.shield(batch.ended)
+                await asyncio.shield(batch.finished)
                 if batch.failure and not isinstance(sys.exception(), asyncio.CancelledError):
                     raise batch.failure
 
     async def dispose(self) -> None:
-        async with self._turn:
-            if self._open:
-                await self._commit(self._open)
+        async with self._lock:
+            if self._current:
+                await self._commit(self._current)
             await self._engine.dispose()
 
     async def _start(self) -> _Batch:
         connection = await self._engine.connect()
         try:
-            # The file's lock is taken at once, so that what a writer reads stays true.
+            # Locking the file now stops other processes from changing what a writer has read.
             await connection.exec_driver_sql("BEGIN IMMEDIATE")
         except BaseException:
             await connection.close()
@@ -76,26 +76,26 @@ class Batches:
         driver = connection.sync_connection.connection.driver_connection
         assert isinstance(driver, Driver)
         batch = _Batch(connection, driver)
-        batch.ended = asyncio.create_task(self._commit_in_turn(batch))
+        batch.finished = asyncio.create_task(self._queue_commit(batch))
         return batch
 
-    async def _take_back(self, batch: _Batch, cause: BaseException) -> None:
-        """A full disk or a cancelled statement takes the whole batch with it."""
+    async def _roll_back_writer(self, batch: _Batch, cause: BaseException) -> None:
+        """Undo one writer. After a full disk or a cancelled statement, the whole batch is lost."""
         if not batch.connection.invalidated:
             with suppress(sqlite3.Error):
-                batch.driver.run_now("ROLLBACK TO turn", "RELEASE turn")
+                batch.driver.run_now("ROLLBACK TO writer", "RELEASE writer")
                 return
-        self._open = None
+        self._current = None
         batch.failure = cause if isinstance(cause, DBAPIError) else OSError("a write was cut short")
         await batch.connection.close()
 
-    async def _commit_in_turn(self, batch: _Batch) -> None:
-        async with self._turn:
-            if self._open is batch:
+    async def _queue_commit(self, batch: _Batch) -> None:
+        async with self._lock:
+            if self._current is batch:
                 await self._commit(batch)
 
     async def _commit(self, batch: _Batch) -> None:
-        self._open = None
+        self._current = None
         async with aclosing(batch.connection):
             try:
                 await batch.connection.commit()

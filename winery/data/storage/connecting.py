@@ -1,4 +1,4 @@
-"""What differs between SQLite and PostgreSQL when connecting."""
+"""Creating the SQLAlchemy engines for SQLite or PostgreSQL, and classifying their errors."""
 
 import sqlite3
 from functools import partial
@@ -22,11 +22,11 @@ def cause_of(error: Exception) -> str:
     return (str(cause) or type(cause).__name__).splitlines()[0].rstrip(".")
 
 
-def is_our_fault(error: Exception) -> bool:
-    """Whether the statement or its values were wrong, as against the storage failing."""
+def is_programming_error(error: Exception) -> bool:
+    """Tell whether the statement or its values were wrong, rather than the storage failing."""
     cause = getattr(error, "orig", error)
     if state := getattr(cause, "sqlstate", None):
-        # PostgreSQL's classes for bad data, a broken constraint and bad SQL; 42501 is "no right".
+        # These classes mean bad data, a broken constraint and bad SQL. 42501 is a lack of rights.
         return state[:2] in ("22", "23", "42") and state != "42501"
     if getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR:
         return True
@@ -36,7 +36,7 @@ def is_our_fault(error: Exception) -> bool:
 
 
 def require_recent_sqlite() -> None:
-    if sqlite3.sqlite_version_info < (3, 35):  # The first with RETURNING.
+    if sqlite3.sqlite_version_info < (3, 35):  # This version added RETURNING.
         raise Refusal(
             f"This Python has SQLite {sqlite3.sqlite_version}, and Winery needs 3.35 or later; "
             "install a newer Python or SQLite, or use PostgreSQL."
@@ -44,34 +44,34 @@ def require_recent_sqlite() -> None:
 
 
 def make_engines(url: str) -> tuple[AsyncEngine | Readers, AsyncEngine | Batches]:
-    """One for reading, outside any transaction, and one for writing."""
+    """Return an engine for reading, which uses no transactions, and an engine for writing."""
     if (path := sqlite_path(url)) is None:
-        return _postgresql(url)
+        return _postgresql_engines(url)
     require_recent_sqlite()
-    return Readers(_sqlite(path, writes=False)), Batches(_sqlite(path, writes=True))
+    return Readers(_sqlite_engine(path, writes=False)), Batches(_sqlite_engine(path, writes=True))
 
 
-def _postgresql(url: str) -> tuple[AsyncEngine, AsyncEngine]:
+def _postgresql_engines(url: str) -> tuple[AsyncEngine, AsyncEngine]:
     try:
-        from winery.data.storage.postgresql_driver import Server
+        from winery.data.storage.postgresql_driver import Connector
     except ImportError:
         raise Refusal('PostgreSQL needs the postgres extra: pip install ".[postgres]".') from None
 
     engine = partial(
         create_async_engine,
         "postgresql+psycopg://",
-        async_creator=Server(url).connect,
+        async_creator=Connector(url).connect,
         pool_size=5,
         max_overflow=0,
         pool_recycle=1800,
         pool_pre_ping=True,  # A connection that a restart has closed is replaced before use.
         hide_parameters=True,
-        execution_options={"preserve_rowcount": True},  # psycopg otherwise forgets an insert's.
+        execution_options={"preserve_rowcount": True},  # Without it, an INSERT has no row count.
     )
     return engine(isolation_level="AUTOCOMMIT"), engine(isolation_level="READ COMMITTED")
 
 
-def _sqlite(path: Path, *, writes: bool) -> AsyncEngine:
+def _sqlite_engine(path: Path, *, writes: bool) -> AsyncEngine:
     return create_async_engine(
         sa.URL.create("sqlite+aiosqlite", database=str(path)),
         async_creator=partial(sqlite_driver.connect, path, writes=writes),

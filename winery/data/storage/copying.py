@@ -1,4 +1,4 @@
-"""Moving everything from one database to another."""
+"""Copying every row of one database into another."""
 
 from collections.abc import Callable
 
@@ -21,7 +21,7 @@ async def count_rows(connection: Connection) -> dict[str, int]:
 async def copy_database(
     source: Database, target: Database, report: Callable[[int, int], None]
 ) -> dict[str, int]:
-    """All or nothing, with the source locked meanwhile. `report` gets rows done and rows in all."""
+    """Copy in one transaction. `report` is called with the rows copied so far and the total."""
     async with source.write() as reading, target.write() as writing:
         if any((await count_rows(writing)).values()):
             raise Refusal("The target database already holds data; copy into an empty one.")

@@ -12,7 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from winery.data.storage.backup import back_up_if_outdated
 from winery.data.storage.batches import Batches
-from winery.data.storage.connecting import FAILURES, cause_of, is_our_fault, make_engines
+from winery.data.storage.connecting import FAILURES, cause_of, is_programming_error, make_engines
 from winery.data.storage.migrate import migrate
 from winery.data.storage.readers import Readers
 from winery.data.storage.sqlite_driver import QUICK
@@ -20,14 +20,16 @@ from winery.data.storage.urls import sqlite_path, without_password
 from winery.engine.errors import Refusal
 
 Connection = AsyncConnection
+_Insert = sqlite.Insert | postgresql.Insert
+_INSERTS: dict[str, type[_Insert]] = {"sqlite": sqlite.Insert, "postgresql": postgresql.Insert}
 
 
 class NotSaved(Exception):
-    """The database did not take a write: a full disk, say, or a lost connection."""
+    """A write failed because of the storage, such as a full disk or a lost connection."""
 
 
 class CutOff(NotSaved):
-    """The server hung up in the middle. If that was during a commit, the commit may stand."""
+    """The connection was lost. If that happened during a commit, the commit may have succeeded."""
 
 
 @dataclass(frozen=True)
@@ -47,45 +49,40 @@ class Database:
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Connection]:
-        """One transaction, on disk by the time the block is left."""
+        """Run the block as one transaction, which is on disk by the time the block is left."""
         try:
             async with self._writer.begin() as connection:
                 yield connection
         except FAILURES as error:
-            if is_our_fault(error):
+            if is_programming_error(error):
                 raise
             cut_off = isinstance(error, sa.exc.DBAPIError) and error.connection_invalidated
             raise (CutOff if cut_off else NotSaved)(cause_of(error)) from error
 
 
-def upsert(connection: Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
-    """An insert that can say what to do on a conflict."""
-    return _insert(connection.dialect.name, table)
-
-
-def _insert(dialect: str, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
-    return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+def upsert(connection: Connection, table: sa.Table) -> _Insert:
+    """Return an INSERT for the connection's dialect, which has the `on_conflict_…` methods."""
+    return _INSERTS[connection.dialect.name](table)
 
 
 async def put(
     connection: Connection, table: sa.Table, values: Mapping[str, object], **if_new: object
 ) -> None:
-    """Set these columns of the row that their key names, making it if need be."""
-    await connection.execute(
-        _put(connection.dialect.name, table, tuple(values)), {**if_new, **values}
-    )
+    """Update the row whose primary key is in `values`, or insert it with `if_new` added."""
+    statement = _put_statement(connection.dialect.name, table, tuple(values))
+    await connection.execute(statement, {**if_new, **values})
 
 
 @cache
-def _put(dialect: str, table: sa.Table, columns: tuple[str, ...]) -> sa.Executable:
-    insert = _insert(dialect, table).prefix_with(QUICK)
+def _put_statement(dialect: str, table: sa.Table, columns: tuple[str, ...]) -> sa.Executable:
+    insert = _INSERTS[dialect](table).prefix_with(QUICK)
     changes = {column: insert.excluded[column] for column in columns}
     return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
 
 
 @asynccontextmanager
 async def connect(url: str) -> AsyncIterator[Database]:
-    """The database as it is, whatever its schema."""
+    """Connect to the database without checking or migrating its schema."""
     readers, writer = make_engines(url)
     try:
         yield Database(readers, writer)

@@ -1,4 +1,4 @@
-"""Looking a database over without changing it."""
+"""Read-only checks of the database, for `winery doctor` and the health endpoint."""
 
 import asyncio
 import os
@@ -10,15 +10,15 @@ import sqlalchemy as sa
 from winery.data.storage.backup import damage, looking_into
 from winery.data.storage.connecting import FAILURES, require_recent_sqlite
 from winery.data.storage.database import Database, connect, unusable
-from winery.data.storage.migrate import is_outdated, require_room, revision_of
+from winery.data.storage.migrate import checked_revision, is_outdated
 from winery.data.storage.urls import sqlite_path, without_password
 from winery.engine.errors import Refusal
 
-_LEAST_FREE = 100 * 2**20
+_MIN_FREE_BYTES = 100 * 2**20
 
 
 async def inspect_database(url: str) -> str:
-    """A sentence on its state. Raises `Refusal`, with a remedy, if it will not do."""
+    """Describe the database's state, or raise a `Refusal` that says how to make it usable."""
     try:
         if path := sqlite_path(url):
             require_recent_sqlite()
@@ -35,6 +35,7 @@ async def inspect_database(url: str) -> str:
 
 
 async def answers(database: Database) -> bool:
+    """Tell whether the database answers a query within two seconds."""
     try:
         async with asyncio.timeout(2), database.read() as connection:
             return bool(await connection.scalar(sa.select(1)))
@@ -48,23 +49,17 @@ def _inspect_file(path: Path) -> str | None:
         raise Refusal(
             f"{path} cannot be written; give this user its folder, or change DATABASE_URL."
         )
-    if shutil.disk_usage(folder).free < _LEAST_FREE:
+    if shutil.disk_usage(folder).free < _MIN_FREE_BYTES:
         raise Refusal(f"The disk under {path} is nearly full; free some space.")
     if not path.exists():
         return None
-    if fault := damage(path):
-        raise Refusal(f"{path} is damaged ({fault}); restore a backup.")
+    if problem := damage(path):
+        raise Refusal(f"{path} is damaged ({problem}); restore a backup.")
     with looking_into(path) as connection:
-        return _inspect_schema(connection)
+        return checked_revision(connection)
 
 
 def _inspect_server(connection: sa.Connection) -> str | None:
     if connection.scalar(sa.select(sa.func.current_setting("transaction_read_only"))) == "on":
         raise Refusal("The database is read-only; name the primary server in DATABASE_URL.")
-    return _inspect_schema(connection)
-
-
-def _inspect_schema(connection: sa.Connection) -> str | None:
-    if is_outdated(revision := revision_of(connection)):
-        require_room(connection, revision)
-    return revision
+    return checked_revision(connection)

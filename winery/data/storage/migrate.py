@@ -11,8 +11,8 @@ from alembic.script import ScriptDirectory
 from winery.data.tables import metadata
 from winery.engine.errors import Refusal
 
-_LOCK = int.from_bytes(b"winery")
-_IN_EVERY_SCHEMA = {"facts", "players", "games"}
+_ADVISORY_LOCK_ID = int.from_bytes(b"winery")
+_ORIGINAL_TABLES = {"facts", "players", "games"}
 
 
 def configuration(connection: sa.Connection | None = None) -> Config:
@@ -29,7 +29,7 @@ def _known_revisions() -> list[str]:
 
 
 def is_outdated(revision: str | None) -> bool:
-    """Whether a database at this revision needs migrating. Raises `Refusal` if it is too new."""
+    """Tell whether this revision needs migrating. Raises `Refusal` if it is too new."""
     known = _known_revisions()
     if revision is not None and revision not in known:
         raise Refusal(
@@ -40,28 +40,29 @@ def is_outdated(revision: str | None) -> bool:
 
 
 def revision_of(connection: sa.Connection) -> str | None:
-    """Raises `Refusal` if the revision is another program's, even one numbered like Winery's."""
+    """Return the schema's Alembic revision. Raises `Refusal` if another program wrote it."""
     tables = set(sa.inspect(connection).get_table_names())
     revisions = MigrationContext.configure(connection).get_current_heads()
-    if len(revisions) > 1 or ("alembic_version" in tables and _IN_EVERY_SCHEMA - tables):
-        raise _not_ours(["alembic_version"])
+    if len(revisions) > 1 or ("alembic_version" in tables and _ORIGINAL_TABLES - tables):
+        raise _another_programs(["alembic_version"])
     return revisions[0] if revisions else None
 
 
-def _not_ours(tables: list[str]) -> Refusal:
+def _another_programs(tables: list[str]) -> Refusal:
     return Refusal(
         f"The database holds another program's tables ({', '.join(tables)}); "
         "give Winery an empty database of its own."
     )
 
 
-def require_room(connection: sa.Connection, revision: str | None) -> None:
-    """Raises `Refusal` if Winery's tables could not be made or changed here."""
+def checked_revision(connection: sa.Connection) -> str | None:
+    """Return the schema's revision. Raises `Refusal` if a migration is needed but cannot work."""
+    revision = revision_of(connection)
     if revision is None and (
         taken := sorted(metadata.tables.keys() & sa.inspect(connection).get_table_names())
     ):
-        raise _not_ours(taken)
-    if connection.dialect.name == "postgresql":
+        raise _another_programs(taken)
+    if is_outdated(revision) and connection.dialect.name == "postgresql":
         schema = sa.func.current_schema()
         query = sa.select(
             sa.func.current_user(), schema, sa.func.has_schema_privilege(schema, "CREATE")
@@ -73,15 +74,15 @@ def require_room(connection: sa.Connection, revision: str | None) -> None:
                 f"The user {user} may not create tables in the database; as its owner, run: "
                 f"GRANT USAGE, CREATE ON SCHEMA {quoted(name or 'public')} TO {quoted(user)};"
             )
+    return revision
 
 
 def migrate(connection: sa.Connection) -> None:
-    """Runs inside the caller's transaction, so a migration happens whole or not at all.
+    """Upgrade the schema inside the caller's transaction, so that a failure changes nothing.
 
     Of two processes that start at once, the second waits and then finds nothing to do.
     """
     if connection.dialect.name == "postgresql":
-        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_LOCK)))
-    if is_outdated(revision := revision_of(connection)):
-        require_room(connection, revision)
+        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_ADVISORY_LOCK_ID)))
+    if is_outdated(checked_revision(connection)):
         command.upgrade(configuration(connection), "head")

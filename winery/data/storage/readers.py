@@ -1,4 +1,4 @@
-"""SQLite's readers. One stays out of the pool, as taking it and handing it back slows a tap."""
+"""SQLite's read connections. One is kept checked out, as using the pool slows every move."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -7,7 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 
 class Readers:
-    """Stands in for an engine that is used for reading, outside any transaction."""
+    """Offers the `connect` and `dispose` of an `AsyncEngine`, for reads outside a transaction."""
 
     def __init__(self, engine: AsyncEngine) -> None:
         self._engine = engine

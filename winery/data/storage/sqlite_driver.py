@@ -1,7 +1,7 @@
-"""aiosqlite, with at most one trip to its thread for each statement.
+"""An aiosqlite connection that calls into its worker thread at most once for each statement.
 
-Left alone it makes four: for the cursor, the statement, its rows and closing. Each trip waits a
-turn of the event loop, and with one writer those waits were what limited taps a second.
+Plain aiosqlite calls four times: to make the cursor, execute, fetch the rows and close. Each call
+waits for a pass of the event loop, and with a single writer those waits limit the moves per second.
 """
 
 import sqlite3
@@ -11,14 +11,16 @@ from typing import Any, Self
 
 import aiosqlite
 
+_LOCK_TIMEOUT = 10
+"""Seconds to wait while another process has the file locked."""
 QUICK = "/* quick */"
-"""Marks a statement that finds its rows by key. It takes microseconds, far less than the trip, so
-it runs on the event loop. It cannot wait for a lock: in WAL mode a reader needs none, and a writer
-has taken its own already."""
+"""Marks a statement that finds its rows by key, which is run directly on the event loop because
+that is much quicker than calling the thread. It never has to wait for a lock: in WAL mode a reader
+needs none, and a writer already holds the write lock."""
 
 
 class _Cursor(sqlite3.Cursor):
-    """Reads all its rows as it executes, so nothing later can block."""
+    """Fetches all its rows in `execute`, so that `fetchall` cannot block the event loop."""
 
     _rows: list[Any]
 
@@ -38,7 +40,7 @@ class _Connection(sqlite3.Connection):
 
 class Driver(aiosqlite.Connection):
     def run_now(self, *statements: str) -> None:
-        """On the event loop, for statements that neither wait nor sync."""
+        """Execute on the event loop. The statements must not wait for a lock or sync to disk."""
         for statement in statements:
             self._conn.execute(statement)
 
@@ -58,7 +60,7 @@ async def connect(path: Path, *, writes: bool) -> aiosqlite.Connection:
     def open_file() -> sqlite3.Connection:
         connection = sqlite3.connect(
             path,
-            timeout=10,
+            timeout=_LOCK_TIMEOUT,
             isolation_level=None,
             check_same_thread=False,
             factory=_Connection,
@@ -67,7 +69,7 @@ async def connect(path: Path, *, writes: bool) -> aiosqlite.Connection:
             "PRAGMA journal_mode = WAL;"
             "PRAGMA synchronous = FULL;"  # A move that was shown survives a power cut.
             "PRAGMA fullfsync = ON;"  # On macOS a plain sync stops at the drive's cache.
-            "PRAGMA secure_delete = FAST;"  # What is erased does not linger in its page.
+            "PRAGMA secure_delete = FAST;"  # Deleted data is overwritten with zeros.
             f"PRAGMA query_only = {not writes};"
         )
         return connection
