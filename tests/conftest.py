@@ -6,6 +6,7 @@ import shutil
 import sys
 
 import pytest
+import simcord
 import sqlalchemy as sa
 from hypothesis import settings
 
@@ -26,6 +27,8 @@ settings.load_profile("seeded")
 # Without cached bytecode, every process that a test starts would compile Winery's source again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
+
+simcord.Env._settle_internal = speedups.settling_promptly(simcord.Env._settle_internal)
 
 
 def pytest_collection_finish():
@@ -132,7 +135,9 @@ def migrated_url(database_url, shared_statements):
 
 
 @pytest.fixture
-async def room(migrated_url, remembering_solver):
+async def room(migrated_url, remembering_solver, monkeypatch):
+    # A busy machine must not turn an answer into a deferred one. `connected` keeps the real limit.
+    monkeypatch.setattr("winery.bot.core.reply.DEFER_AFTER", 600)
     # simcord must be entered and left in one context, and pytest gives each half its own.
     room = Room(migrated_url, remembering_solver)
     opened, done = asyncio.Event(), asyncio.Event()

@@ -48,6 +48,18 @@ def skip_syncs_to_disk(connection, _record):
         connection.cursor().execute("PRAGMA synchronous = OFF")
 
 
+def settling_promptly(settle):
+    """Wrap simcord's wait for the bot to finish its work.
+
+    simcord looks again only every 50 ms, and allows a starting bot only five seconds.
+    """
+
+    def wrapper(env, **options):
+        return settle(env, **options | {"idle": 0.002, "timeout": None})
+
+    return wrapper
+
+
 def remembering(run_job, folder):
     """Wrap the solver worker's `run`, so that a question is searched once in a run of the tests.
 

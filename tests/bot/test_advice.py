@@ -91,7 +91,9 @@ async def test_a_hint_comes_in_three_steps(one):
     assert "💡" not in (await one.press(steps[2], "8♦")).text
 
 
-@pytest.mark.parametrize(("game", "number"), [("winery", 185), ("fortress", 3)])
+@pytest.mark.parametrize(
+    ("game", "number"), [pytest.param("winery", 185, marks=pytest.mark.slow), ("fortress", 3)]
+)
 async def test_following_every_hint_wins_by_a_short_line_with_no_position_repeated(
     room, one, game, number
 ):

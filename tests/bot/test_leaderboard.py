@@ -23,7 +23,7 @@ async def enter(room, entrants):
             await record(connection, result)
 
 
-@pytest.mark.parametrize("tied", [0, 1, 26, 500])
+@pytest.mark.parametrize("tied", [0, 1, 26, pytest.param(500, marks=pytest.mark.slow)])
 async def test_any_number_of_tied_players_fit_and_my_own_rank_is_shown(room, one, tied):
     await enter(room, [(n, "*" * 32, 80) for n in range(1, tied + 1)] + [(one.id, "one", 90)])
     board = await one.slash("leaderboard")

@@ -2,10 +2,15 @@ import pytest
 
 from winery.engine.rules import FORTRESS, GAMES, WINERY
 
-RELATIVES = [rules for rules in GAMES.values() if rules not in (WINERY, FORTRESS)]
+QUICK_TO_SOLVE = ("bastion", "beleaguered-castle")
+RELATIVES = [
+    pytest.param(rules, id=rules.id, marks=() if rules.id in QUICK_TO_SOLVE else pytest.mark.slow)
+    for rules in GAMES.values()
+    if rules not in (WINERY, FORTRESS)
+]
 
 
-@pytest.mark.parametrize("rules", RELATIVES, ids=lambda rules: rules.id)
+@pytest.mark.parametrize("rules", RELATIVES)
 async def test_a_relative_is_dealt_hinted_won_reviewed_raced_and_shared(room, one, two, rules):
     board = await one.slash("new", game=rules.id, difficulty="easy")
     assert "par" in board.text

@@ -34,6 +34,7 @@ def test_the_demo_is_played_in_a_browser_by_two_players(tmp_path):
     assert not (tmp_path / "winery.db").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on PATH, or its path in CHROMIUM")
 def test_no_row_wraps_at_360_pixels(tmp_path):
     """Each row that a test sends is checked against `fitting`, and this checks `fitting`."""

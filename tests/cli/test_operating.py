@@ -46,6 +46,7 @@ async def test_the_doctor_says_how_to_mend_each_fault(discord, tmp_path, solver)
     assert "clear it under General Information" in output
 
 
+@pytest.mark.slow
 async def test_the_doctor_notices_an_add_app_button_that_leaves_the_bot_out(
     discord, tmp_path, solver
 ):
@@ -73,6 +74,7 @@ def test_shard_ids_are_a_list_or_a_range(tmp_path, ids, shards):
         load_settings(file)
 
 
+@pytest.mark.slow
 async def test_the_doctor_tries_a_channel_and_cleans_up(discord, tmp_path, solver):
     link = "https://discord.com/channels/1/10/999"
     status, output = await command(

@@ -38,7 +38,7 @@ def test_par_is_marked_when_proved(winery):
 def test_boards_may_repeat(winery, tmp_path):
     for name, case in zip("ab", POSITIONS, strict=False):
         (tmp_path / name).write_text(case["board"])
-    _, out, _ = winery("solve", "winery", "--board", "a", "--board", "b")
+    _, out, _ = winery("solve", "winery", "--board", "a", "--board", "b", "--jobs", 1)
     assert out.splitlines()[-1] == "2 winnable, 0 lost and 0 unknown."
 
 

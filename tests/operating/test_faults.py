@@ -16,7 +16,7 @@ import pytest
 
 from tests.loopback.discord import TOKEN
 from tests.loopback.people import Person, answer
-from tests.loopback.process import launch, running_bot, until
+from tests.loopback.process import TIMEOUT, launch, running_bot, until
 from tests.stocked import stock_up
 from winery.bot.display.controls import Control
 from winery.data.storage.backup import damage
@@ -25,8 +25,8 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses /proc and 
 
 
 @pytest.fixture(autouse=True)
-async def quiet(tmp_path, solver):
-    await stock_up(f"sqlite:///{tmp_path}/winery.db")
+async def quiet(migrated_url, solver):
+    await stock_up(migrated_url)
 
 
 def workers_of(bot):
@@ -44,8 +44,14 @@ def query(folder, sql):
         return connection.execute(sql).fetchall()
 
 
-async def test_killed_at_random_under_load_it_keeps_every_move_a_player_saw(discord, tmp_path):
+@pytest.mark.parametrize("starts", [2, pytest.param(5, marks=pytest.mark.slow)])
+async def test_killed_at_random_under_load_it_keeps_every_move_a_player_saw(
+    discord, tmp_path, starts
+):
     random, people, seen = Random(1), [Person(discord, n) for n in range(1, 9)], {}
+
+    def moves_seen():
+        return sum(revision for revision, _ in seen.values())
 
     async def play(person):
         board = await person.slash("show")
@@ -55,7 +61,7 @@ async def test_killed_at_random_under_load_it_keeps_every_move_a_player_saw(disc
             undo = not cards or ("Undo" in board.enabled and random.random() < 0.4)
             board = await person.press(board, "Undo" if undo else random.choice(cards))
 
-    for _ in range(5):
+    for _ in range(starts):
         async with running_bot(discord, tmp_path) as bot:
             for person in people:
                 board = await (person.slash("show") if seen else person.slash("new", deal=3))
@@ -63,23 +69,25 @@ async def test_killed_at_random_under_load_it_keeps_every_move_a_player_saw(disc
                 last, alt = seen.get(person.id, (0, board.alt))
                 assert (revision, board.alt) == (last, alt) or revision == last + 1
             playing = [asyncio.create_task(play(person)) for person in people]
-            await asyncio.sleep(random.uniform(0.3, 1))
+            enough = moves_seen() + random.randint(21, 50)
+            await until(lambda enough=enough: moves_seen() >= enough)
             workers = workers_of(bot)
             bot.process.kill()
             await bot.ended()
-            await asyncio.sleep(0.1)
+            await asyncio.sleep(0.1)  # An answer that still arrives only makes the check stricter.
             for task in playing:
                 task.cancel()
         assert damage(tmp_path / "winery.db") is None
-    assert sum(revision for revision, _ in seen.values()) > 20
+    assert moves_seen() > 20
     await until(lambda: not any(map(is_running, workers)))
 
 
 async def test_sigterm_finishes_what_is_in_flight_and_leaves_no_worker(discord, tmp_path):
     one = Person(discord, 1)
-    async with running_bot(discord, tmp_path) as bot:
+    no_hurry = {"winery.bot.hosting.live._GRACE": TIMEOUT}
+    async with running_bot(discord, tmp_path, patches=no_hurry) as bot:
         board = await one.slash("new", deal=1)
-        (worker,) = workers_of(bot)
+        (worker,) = await until(lambda: workers_of(bot))
         os.kill(worker, signal.SIGSTOP)
         hint = await one.start_press(board, "Hint")
         await until(lambda: hint.kind)
@@ -87,6 +95,7 @@ async def test_sigterm_finishes_what_is_in_flight_and_leaves_no_worker(discord, 
         await until(lambda: "Stopping" in bot.output)
         assert "restarting" in (await Person(discord, 2).slash("new")).text
         os.kill(worker, signal.SIGCONT)
+        await until(hint.answer.done)
         assert "Winnable" in (await answer(hint)).text
         assert await bot.ended() == 0
     assert not is_running(worker)
@@ -109,7 +118,9 @@ async def test_discords_troubles_and_a_dead_worker_lose_nothing(discord, tmp_pat
         await until(lambda: "not delivered" in bot.output)
         assert "5 moves" in (await one.press(board, "7♠")).text
         os.kill(*workers_of(bot), signal.SIGKILL)
-        assert "Winnable" in (await one.slash("hint")).text
+        hint = await one.start("hint")
+        await until(hint.answer.done)
+        assert "Winnable" in (await answer(hint)).text
     assert "ERROR" not in bot.output
     assert "token-" not in bot.output
 
@@ -151,12 +162,27 @@ async def test_a_crash_loop_waits_before_it_connects_and_a_clean_stop_ends_that(
         assert "waiting" not in bot.output
 
 
-async def test_in_a_flood_everyone_is_answered_or_told_that_it_is_busy(discord, tmp_path):
-    async with running_bot(discord, tmp_path):
-        with closing(sqlite3.connect(tmp_path / "winery.db")) as blocker:
+@pytest.mark.parametrize(
+    ("limit", "patches"),
+    [
+        (20, {"winery.bot.core.admission.MOST_IN_FLIGHT": 20}),
+        pytest.param(200, {}, marks=pytest.mark.slow),
+    ],
+)
+async def test_in_a_flood_everyone_is_answered_or_told_that_it_is_busy(
+    discord, tmp_path, limit, patches
+):
+    """The database is locked until all have been acknowledged, so nobody finishes early."""
+    waits_for_the_lock = {
+        "winery.data.storage.batches._QUEUE_TIMEOUT": TIMEOUT,
+        "winery.data.storage.sqlite_driver._LOCK_TIMEOUT": TIMEOUT,
+    }
+    async with running_bot(discord, tmp_path, patches=patches | waits_for_the_lock):
+        with closing(sqlite3.connect(tmp_path / "winery.db", timeout=TIMEOUT)) as blocker:
             blocker.execute("BEGIN IMMEDIATE")
-            flood = [await Person(discord, n).start("new", deal=1) for n in range(1, 251)]
+            flood = [await Person(discord, n).start("new", deal=1) for n in range(1, limit + 51)]
             await until(lambda: all(exchange.kind for exchange in flood))
-        assert [exchange.kind for exchange in flood].count(5) == 200
+        assert [exchange.kind for exchange in flood].count(5) == limit
+        await until(lambda: all(exchange.answer.done() for exchange in flood))
         answers = [await answer(exchange) for exchange in flood]
     assert sum("very busy" in shown.text for shown in answers) == 50

@@ -50,10 +50,10 @@ async def test_open_games_are_limited_by_the_day(room, one, monkeypatch):
 
 
 @pytest.mark.parametrize("shards", [1, 16])
-async def test_a_day_of_crashes_stays_far_below_1000_logins(database_url, shards):
+async def test_a_day_of_crashes_stays_far_below_1000_logins(migrated_url, shards):
     clock, logins = Clock(), 0
     end = clock.time + timedelta(days=1)
-    async with open_database(database_url) as database:
+    async with open_database(migrated_url) as database:
         starts = Starts(Club(database, None, clock), None, shards)
         while clock.time < end:
             clock.time += timedelta(seconds=await starts.begin() + 1)
@@ -71,12 +71,15 @@ async def test_a_read_only_database_says_that_the_move_was_not_saved(discord, co
     caplog.clear()
 
 
-async def test_no_forged_id_crashes_or_changes_someone_elses_game(discord, connected):
+@pytest.mark.parametrize("step", [7, pytest.param(1, marks=pytest.mark.slow)])
+async def test_no_forged_id_crashes_or_changes_someone_elses_game(discord, connected, step):
+    """Every seventh id still includes each action twice, and every target and detail."""
     owner, forger = Person(discord, 1), Person(discord, 2)
     board = await owner.slash("new", deal=1)
     game = Control.read(board.button("More")["custom_id"]).game
     details = ["", "8D>10", "99999999999", "fortress x", "winery all global " + "9" * 50]
-    for index, (act, target, detail) in enumerate(product(Act, (0, game, 2**63 - 1), details)):
+    forgeries = list(product(Act, (0, game, 2**63 - 1), details))[::step]
+    for index, (act, target, detail) in enumerate(forgeries):
         custom_id = Control(act, target, 0, detail).id
         shown = await replace(forger, id=2 + index).press(board, custom_id=custom_id)
         assert "went wrong" not in str(shown), custom_id
