@@ -170,8 +170,8 @@ async def burst() -> None:
     posts = Counter(channel for _, channel, _ in discord.arrivals if channel in servers)
     least = len(servers) / DISCORDS_LIMIT
     print(
-        f"{len(posts):,} servers' posts were out in {times[-1]:.0f} s, {times[-1] / least:.2f}× the "
-        f"least that Discord allows; {posts.total() - len(posts)} doubled; at most {busiest} "
+        f"{len(posts):,} servers' posts were out in {times[-1]:.0f} s, {times[-1] / least:.2f}× "
+        f"the least that Discord allows; {posts.total() - len(posts)} doubled; at most {busiest} "
         f"requests in a second.\n  Meanwhile: {describe(late)}"
     )
 

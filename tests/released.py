@@ -53,7 +53,7 @@ def load_into(connection, sample):
 
 
 def as_released(connection):
-    """Every table's rows, with the values that later schemas moved put back in their old columns."""
+    """Every table's rows, with the values that later schemas moved back in their old columns."""
     tables = sa.MetaData()
     tables.reflect(connection)
     rows = {

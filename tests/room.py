@@ -15,6 +15,7 @@ from winery.data.playing.games import load_game
 from winery.data.playing.players import load_player
 from winery.data.storage.database import open_database
 from winery.engine.notation.board_text import write_board
+from winery.play.modes.race.cards import prepare_scheduled_races
 from winery.play.runtime.club import Club
 
 
@@ -64,12 +65,14 @@ class Room(AsyncExitStack):
         await self.wait(seconds=seconds)
         with self.env.time_context():
             await run_game_clocks(self.club)
-            if await self._find_race_cards():
+            if await self.find_race_cards():
                 await run_game_clocks(self.club)
             await send_what_is_due(self.env.bot)
         return shown and self.see(shown.handle)
 
-    async def _find_race_cards(self):
+    async def find_race_cards(self):
+        """Do the background work that scheduled races wait for. Gives those races."""
+        await prepare_scheduled_races(self.club)
         async with self.club.database.read() as connection:
             waiting = await scheduled_without_cards(connection)
         for _ in waiting:

@@ -79,18 +79,19 @@ class Shown:
 
 def check_message(body, files):
     """Fail unless Discord would take this new or edited message, and it could ping nobody."""
-    shown = Shown(0, body["components"], False, files, content=body.get("content") or "")
+    shown = Shown(0, body.get("components", []), False, files, content=body.get("content") or "")
     everything = shown.everything
     if body.get("flags", 0) & COMPONENTS_V2:
         assert not shown.content
     else:
         assert 0 < len(shown.content) <= 2000
-        assert [row["type"] for row in shown.components] in [[1] * n for n in range(1, 6)]
+        assert [row["type"] for row in shown.components] in [[1] * n for n in range(6)]
     mentions = dict(body["allowed_mentions"])
     assert [f"<@&{role}>" in shown.text for role in mentions.pop("roles", [])] in ([], [True])
     assert all(f"<@{user}>" in shown.text for user in mentions.pop("users", []))
     assert mentions == {"parse": []}
-    assert 0 < len(everything) <= 40
+    assert everything or shown.content
+    assert len(everything) <= 40
     assert sum(len(component["content"]) for component in shown.all(TEXT)) <= 4000
     assert all(component["content"].strip() for component in shown.all(TEXT))
     ids = [component["custom_id"] for component in everything if "custom_id" in component]

@@ -26,6 +26,7 @@ async def test_a_week_is_announced_once_across_an_outage_and_restarts(room, one,
     room.env.inject_error("POST", "/channels/*/messages", status=503)
     assert await announcements(room) == []
     for _ in range(2):
+        await room.wait(seconds=2)
         await room.restart()
         (told,) = await announcements(room)
     assert told.text.splitlines() == [

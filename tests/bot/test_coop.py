@@ -175,9 +175,9 @@ async def test_giving_up_is_confirmed_by_the_starter_who_counts_in_the_vote(room
     assert (await one.press(board, "Vote: give up")).text == "That vote has lapsed."
 
 
-async def test_a_card_counts_once_and_an_arrow_leaves_a_move_with_its_maker(room, one, two):
+async def test_a_card_counts_once_and_an_arrow_makes_a_move_its_pressers(room, one, two):
     board = await two.press(await one.press(await one.slash("coop", deal=3), "3♥"), "→ 4♠")
-    assert "Last move by **one**" in board.text
+    assert "Last move by **two**" in board.text
     await two.press(await two.press(board, "More"), "Back")
     await one.slash("move", moves="3h>f")
     for _ in range(3):

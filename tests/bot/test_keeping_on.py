@@ -61,12 +61,14 @@ async def test_reminders_go_out_a_few_at_a_time_and_pause_when_discord_says_too_
     for person in people:
         await at_risk(person)
     await room.wait(hours=8)
-    room.env.inject_error("POST", "/channels/*/messages", status=400, code=40003)
+    room.env.inject_error("POST", "/users/@me/channels", status=400, code=40003)
     tried = []
     for _ in range(4):
         await room.recaps()
+        await room.wait(seconds=30)
         tried.append(sum("@me/channels" in request.path for request in room.env.http_requests))
-    assert tried == [1, 11, 13, 13]
+    assert tried == [1, 1, 14, 14]
+    assert [len(await reminders(person)) for person in people] == [1] * 13
 
 
 @pytest.mark.parametrize("label", ["Today's puzzle", "Today's Winery", "Stop reminding me"])

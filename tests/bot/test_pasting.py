@@ -96,8 +96,11 @@ async def test_a_game_can_be_changed_again_and_leaves_no_other_behind(room, one)
         assert title(board) == f"{name} (imported)"
     assert title(await one.slash("show")) == "Vineyard (imported)"
     async with room.club.database.read() as connection:
-        [left] = await unfinished_games(connection, one.id, 9)
-        assert (left.rules.name, await game_outlines(connection, one.id)) == ("Vineyard", [])
+        [left] = await unfinished_games(connection, one.id, ["solo"], 9)
+        assert (left.rules.name, await game_outlines(connection, one.id, ["solo"])) == (
+            "Vineyard",
+            [],
+        )
 
 
 async def test_a_guessed_game_can_be_changed_under_more_after_a_move(room, one):
@@ -106,7 +109,7 @@ async def test_a_guessed_game_can_be_changed_under_more_after_a_move(room, one):
     assert (title(changed), changed.id) == ("Vineyard (imported)", board.id)
     assert changed.alt == describe_position(deal(FORTRESS, 5))
     async with room.club.database.read() as connection:
-        kept = await unfinished_games(connection, one.id, 9)
+        kept = await unfinished_games(connection, one.id, ["solo"], 9)
     assert sorted(game.rules.name for game in kept) == ["Fortress", "Vineyard"]
 
 

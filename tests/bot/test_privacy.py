@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from tests.dailies import begin, win
 from tests.known import winning_line
+from tests.loopback.process import TIMEOUT
 from winery.bot.hosting.timers import timers
 from winery.data import tables
 from winery.play.runtime.upkeep import delete_expired
@@ -72,7 +73,7 @@ async def test_tokens_and_marks_go_on_time_though_the_background_queue_is_full(r
             return tokens, await connection.scalar(sa.func.count(tables.spent_attempts.c.mark))
 
     async def after_the_timers_have_run(expected):
-        async with timers(room.env.bot), asyncio.timeout(20):
+        async with timers(room.env.bot), asyncio.timeout(TIMEOUT):
             while await kept() != expected:  # noqa: ASYNC110
                 await asyncio.sleep(0.01)
 

@@ -8,7 +8,6 @@ from tests.bot.test_race import lobby_of, play, race_of
 from winery.bot.display.controls import Control
 from winery.data.groups.races import load_race, load_race_deal
 from winery.play.modes.race import lobby
-from winery.play.modes.race.cards import prepare_scheduled_races
 
 
 async def win(*racers):
@@ -67,7 +66,7 @@ async def test_a_break_says_what_comes_next_and_forgets_a_latecomer_who_erases(r
     race_id = await lobby.current_round(
         room.club, Control.read(post.button("Join")["custom_id"]).game
     )
-    await prepare_scheduled_races(room.club)
+    await room.find_race_cards()
     async with room.club.database.read() as connection:
         assert await load_race_deal(connection, await load_race(connection, race_id))
     await start(one, await late.press(await room.tick(post), "Join"))

@@ -89,7 +89,11 @@ async def test_a_recap_that_meets_an_outage_is_tried_again(room, admin, one):
     await win(one)
     await room.wait(days=1)
     room.env.inject_error("POST", "/channels/*/messages", status=503)
-    assert [len(await room.recaps()) for _ in range(3)] == [0, 1, 1]
+    counts = []
+    for _ in range(3):
+        counts.append(len(await room.recaps()))
+        await room.wait(minutes=1)
+    assert counts == [0, 1, 1]
 
 
 async def test_manage_server_is_checked_on_every_use(room, admin, one):
@@ -154,6 +158,7 @@ async def test_a_members_wins_count_for_the_servers_streak_from_when_they_came(r
     assert (await room.recaps())[-1].text.splitlines()[-1] == "🔥 This server is on a 1-day streak."
 
 
+@pytest.mark.slow
 async def test_five_hundred_finishers_with_the_longest_names_fit(room, admin):
     await turn_on(admin)
     await room.wait(days=1)

@@ -50,7 +50,7 @@ async def test_only_the_chosen_role_is_pinged_and_only_by_the_days_post(room):
     await room.recaps()
     sent = [r for r in room.env.http_requests if r.path.startswith("/channels") and r.json]
     pinged = [(r.method, list(map(int, r.json["allowed_mentions"].get("roles", [])))) for r in sent]
-    assert pinged == [("POST", []), ("POST", [role.id]), ("PATCH", []), ("POST", [])]
+    assert pinged == [*[("POST", [])] * 2, ("POST", [role.id]), ("PATCH", []), ("POST", [])]
 
 
 @pytest.mark.both_databases
@@ -66,7 +66,7 @@ async def test_the_champions_role_moves_and_waits_for_a_missing_permission(room,
     room.env.inject_error("DELETE", "/guilds/*/roles/*", status=403, code=50013)
     for _ in range(2):
         await room.recaps()
-    assert holders(room, role) == {one.id}
+    assert holders(room, role) == {one.id, two.id}
     assert any("two wins the week" in room.see_stored(m).text for m in room.channel.history())
     assert "I need Manage Roles" in (await admin.slash("setup")).text
     await room.recaps()

@@ -18,7 +18,7 @@ from tests.dailies import begin
 from tests.loopback.discord import TOKEN, Discord
 from tests.loopback.launch import redirections
 from tests.loopback.people import Person
-from tests.loopback.process import until
+from tests.loopback.process import TIMEOUT, until
 from tests.organising import champions_role
 from tests.released import play_last_week, restored
 from tests.room import Clock, Room
@@ -131,7 +131,7 @@ async def answers(record, url, solver, loopback):
             else:
                 shown = await person.slash(step["command"], **step["options"])
             said[step["name"]] = shown.text.splitlines()
-        await bot.admission.close(20)
+        await bot.admission.close(TIMEOUT)
     await running
     return said
 

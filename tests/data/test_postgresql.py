@@ -18,7 +18,8 @@ from winery.data.storage.urls import ENCODING_HELP, UNREADABLE_URL
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
 from winery.play.game.actions import Line, Undo
-from winery.play.game.changes import Stale, act, start_game
+from winery.play.game.changes import Stale, act
+from winery.play.game.creating import start_game
 from winery.play.runtime.club import Caller, Club
 
 DEAL = spare_deals(WINERY)[0]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import discord
 
 from tests.loopback.discord import APPLICATION, Discord
+from tests.loopback.process import TIMEOUT
 
 _OPTION_TYPES = {str: 3, int: 4, bool: 5}
 ORDINARY = discord.Permissions(view_channel=True, send_messages=True, attach_files=True)
@@ -90,4 +91,4 @@ class Person:
 
 
 async def answer(exchange):
-    return await asyncio.wait_for(asyncio.shield(exchange.answer), 20)
+    return await asyncio.wait_for(asyncio.shield(exchange.answer), TIMEOUT)

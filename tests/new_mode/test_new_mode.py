@@ -38,8 +38,8 @@ def test_a_stateful_mode_needs_only_its_two_files_and_its_name(tmp_path):
         "after a restart": "Undos left: 1",
         "stats": [
             "**Fortress** · won 0 of 1",
-            "**Allowance** · borrowed 1",
             "**Dailies** · won 0 of 0 · streak 0, best 0",
+            "**Allowance** · borrowed 1",
         ],
         "download": [{"left": 1}, [1]],
         "the daily's cards": "Those cards are today's Fortress daily, so they cannot be played "

@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 
+from tests.loopback.process import TIMEOUT
 from winery.bot.hosting.timers import timers
 from winery.play.runtime.background import BackgroundQueue
 
@@ -23,7 +24,7 @@ async def test_a_timer_ends(room, monkeypatch):
     monkeypatch.setattr(
         "winery.bot.hosting.timers.timed_jobs", {deaf_job(runs, started): 1e-6}.copy
     )
-    async with asyncio.timeout(20), timers(room.env.bot):
+    async with asyncio.timeout(TIMEOUT), timers(room.env.bot):
         await started.wait()
     assert runs == [0]
 
@@ -35,5 +36,5 @@ async def test_the_background_queue_ends():
     working = asyncio.create_task(queue.run())
     await started.wait()
     working.cancel()
-    await asyncio.wait([working], timeout=20)
+    await asyncio.wait([working], timeout=TIMEOUT)
     assert (working.cancelled(), runs) == (True, [0])

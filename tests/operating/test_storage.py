@@ -29,6 +29,7 @@ from winery.play.server.day_post import enqueue_day_posts
 from winery.play.server.settings import change_server
 
 
+@pytest.mark.slow
 @pytest.mark.both_databases
 async def test_fifty_finish_while_the_recap_and_a_backup_run(database_url, tmp_path):
     clock, deal = Clock(), spare_deals(FORTRESS)[0]

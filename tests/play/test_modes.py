@@ -15,9 +15,21 @@ from winery.data.playing.dailies import player_results
 from winery.data.playing.games import Status
 from winery.data.records import Hint
 from winery.data.server import standings
+from winery.engine.cards import CARDS
 from winery.engine.errors import Refusal
 from winery.engine.rules import FORTRESS, WINERY
-from winery.play.game.actions import Ability, GiveUp, Line, Redirect, Redo, Rewind, ShowHint, Undo
+from winery.engine.taps import all_choices
+from winery.play.game.actions import (
+    Ability,
+    GiveUp,
+    Line,
+    Redirect,
+    Redo,
+    Rewind,
+    ShowHint,
+    Tap,
+    Undo,
+)
 from winery.play.game.changes import act
 from winery.play.game.seats import find_seat
 from winery.play.modes import allowed, challenge, solo
@@ -144,19 +156,21 @@ async def test_tapping_the_card_that_was_just_undone_is_the_tappers_own_move(clu
 
 
 async def test_sending_the_last_card_elsewhere_is_the_senders_own_move(club):
-    game_id = await shared(club, ONE, take_turns=True)
-    (elsewhere, *_) = (await find_seat(club, ONE)).game.history.alternatives()
-    assert credit(await act(club, TWO, Redirect(elsewhere), game_id)) == {ONE.id: 0, TWO.id: 1}
+    seat = await start_coop(club, ONE, WINERY, 3, None, True)
+    first, other = seat.game.history.choices(CARDS["3H"])[:2]
+    await act(club, ONE, Tap(first))
+    seat = await act(club, TWO, Redirect(other), seat.game.id)
+    assert credit(seat) == {ONE.id: 0, TWO.id: 1}
+    next_move = Tap(all_choices(seat.game.position)[0])
     with pytest.raises(Refusal, match="twice in a row"):
-        await act(club, TWO, tap(OPENING[1]))
-    assert credit(await act(club, ONE, tap(OPENING[1]))) == {ONE.id: 1, TWO.id: 1}
+        await act(club, TWO, next_move)
+    assert credit(await act(club, ONE, next_move)) == {ONE.id: 1, TWO.id: 1}
 
 
 async def test_by_vote_a_replaced_move_is_credited_to_those_who_replaced_it(club, clock):
-    game = (await start_shared_game(club, ONE, WINERY, VoteState(ONE.channel_id), 1)).game
-    for voter in (ONE, TWO):
-        history = (await find_seat(club, voter, game.id)).game.history
-        action = Redirect(history.alternatives()[0]) if history.turns else tap(OPENING[0])
+    game = (await start_shared_game(club, ONE, WINERY, VoteState(ONE.channel_id), 3)).game
+    first, other = game.history.choices(CARDS["3H"])[:2]
+    for voter, action in ((ONE, Tap(first)), (TWO, Redirect(other))):
         await act(club, voter, action, game.id)
         clock.time += timedelta(seconds=10)
         await count_closed_rounds(club)

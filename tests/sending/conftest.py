@@ -94,11 +94,12 @@ def _is_answering(task):
 
 
 @pytest.fixture
-async def host(discord, database_url, solver, monkeypatch):
+async def host(discord, migrated_url, remembering_solver, monkeypatch):
+    monkeypatch.setattr("winery.bot.core.reply.DEFER_AFTER", 600)
     for redirection in redirections(discord.address):
         monkeypatch.setattr(*redirection)
-    async with open_database(database_url) as database:
-        host = Host(discord, database, solver)
+    async with open_database(migrated_url) as database:
+        host = Host(discord, database, remembering_solver)
         await host.start()
         yield host
         await host.kill()

@@ -114,7 +114,7 @@ async def test_tries_back_off_and_wait_as_long_as_discord_asks(host):
 
 
 async def board_covered_by_an_old_tally(host):
-    """Two voters agree, so the move is played while the edit with the first's ballot is in flight."""
+    """Two voters agree, so the move is played while the first's tally is still in flight."""
     one, two = host.person(1), host.person(2)
     board = await one.slash("coop", deal=1, vote=True)
     for person in (one, two):
@@ -143,8 +143,8 @@ async def test_an_old_edit_that_lands_last_after_a_kill_is_corrected(host):
 async def test_a_press_on_a_stale_board_mends_it_at_once(host):
     board = await board_covered_by_an_old_tally(host)
     host.wait(seconds=3)
-    await host.person(1).press(board, "8♠")
-    assert moves_shown(host, board) == 2
+    mended = await host.person(1).press(board, "8♠")
+    assert (mended.id, moves_shown(host, board)) == (board.id, 2)
 
 
 async def posted_at_a_kill(host, exchange):

@@ -40,6 +40,7 @@ async def test_one_start_five_weeks_ahead_loses_no_board_champion_post_or_remind
     await run_jobs(host.club, periods=(300, 300))
     await host.settle()
     host.clock.time -= timedelta(weeks=5, hours=9)
+    host.discord.nonces.clear()
     await host.restart()
     await host.settle()
     earlier = len(host.texts(1))

@@ -10,7 +10,8 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from winery.engine.deals import deal, read_deal_number
 from winery.engine.errors import Refusal
-from winery.engine.notation.board_text import LARGEST_BOARD, read_board
+from winery.engine.notation.board_readings import LARGEST_BOARD
+from winery.engine.notation.board_text import read_board
 from winery.engine.position import Position
 from winery.engine.rules import GAMES, Rules, find_rules
 from winery.engine.text import decode, listed

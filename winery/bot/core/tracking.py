@@ -8,7 +8,7 @@ from winery.bot.core.request import Request
 from winery.bot.display.screen import Screen, Where
 from winery.bot.sending.post_edits import FOLLOW_UP, collapse
 from winery.data.sending.posts import Post
-from winery.data.storage.database import NotSaved
+from winery.play.runtime.club import NotSaved
 from winery.play.sending import posts
 from winery.play.sending.posts import SeenMessage
 

@@ -11,8 +11,7 @@ import discord
 
 from winery.bot.sending import failures
 from winery.data.sending.outbox import Pending
-from winery.data.storage.database import NotSaved
-from winery.play.runtime.club import Club
+from winery.play.runtime.club import Club, NotSaved
 from winery.play.sending import outbox
 from winery.play.sending.outbox import Send
 

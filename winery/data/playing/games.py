@@ -28,20 +28,23 @@ class Status(StrEnum):
 
 
 class ModeName(StrEnum):
-    """The list of modes. Each names a module in `play.modes` and another in `bot.modes`."""
+    """The list of modes, in the order that stats show them.
 
-    SOLO = "solo"
+    Each names a module in `play.modes` and another in `bot.modes`.
+    """
+
     DAILY = "daily"
     """The ranked attempt. Practice at a daily is a solo game with a `day`."""
     RACE = "race"
+    SPRINT = "sprint"
+    """One puzzle in a race's sequence."""
     COOP = "coop"
     VOTE = "vote"
     """A co-op game in which a tap is a ballot."""
     CHALLENGE = "challenge"
     LESSON = "lesson"
     PUZZLE = "puzzle"
-    SPRINT = "sprint"
-    """One puzzle in a race's sequence."""
+    SOLO = "solo"
 
 
 @dataclass(frozen=True)

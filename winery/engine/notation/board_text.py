@@ -4,7 +4,6 @@ from functools import lru_cache
 
 from winery.engine.cards import CARDS, RANK_LETTERS, Suit
 from winery.engine.errors import BadBoard
-from winery.engine.notation.board_readings import LARGEST_BOARD as LARGEST_BOARD
 from winery.engine.notation.board_readings import Reading, board_readings
 from winery.engine.position import Position
 from winery.engine.rules import Rules
