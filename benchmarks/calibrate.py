@@ -22,7 +22,7 @@ from winery.play.modes.daily.deals import DAILY_GAMES
 from winery.solver.answers import Difficulty, Solution
 from winery.solver.calibration import calibration
 from winery.solver.kernel.jobs import DEALING_BUDGET, find_deal, find_gentle, grade
-from winery.solver.kernel.searcher import Searcher
+from winery.solver.kernel.search.searcher import Searcher
 from winery.solver.kernel.solving import decide, effort
 
 

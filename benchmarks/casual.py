@@ -17,9 +17,9 @@ from winery.engine.position import Position
 from winery.engine.rules import FORTRESS, GAMES, WINERY, Rules
 from winery.solver.answers import Difficulty
 from winery.solver.calibration import calibration
-from winery.solver.kernel.casual import HELD_OUT, Model, Table
+from winery.solver.kernel.casual.simulator import HELD_OUT, Model, Simulator
 from winery.solver.kernel.jobs import DEALING_BUDGET, grade
-from winery.solver.kernel.searcher import Searcher
+from winery.solver.kernel.search.searcher import Searcher
 from winery.solver.kernel.solving import decide
 
 GAMES_A_DEAL = 200
@@ -38,7 +38,7 @@ def graded(rules: Rules, each: int) -> dict[Difficulty, list[Position]]:
 
 def win_rates(deals: list[Position], model: Model) -> list[float]:
     random = Random(f"benchmark {model.name}")
-    return [Table(one, random).results(model, GAMES_A_DEAL).won for one in deals]
+    return [Simulator(one, random).results(model, GAMES_A_DEAL).won for one in deals]
 
 
 def row(*cells: object) -> None:

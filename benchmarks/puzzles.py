@@ -14,7 +14,7 @@ from winery.engine.notation.board_text import write_board
 from winery.engine.notation.move_text import write_moves
 from winery.engine.puzzles import LENGTHS, Puzzle
 from winery.engine.rules import FORTRESS, GAMES, WINERY, Rules
-from winery.solver.kernel.puzzling import find_puzzle
+from winery.solver.kernel.puzzles.selection import find_puzzle
 
 
 def spares(rules: Rules) -> list[Puzzle]:

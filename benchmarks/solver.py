@@ -21,9 +21,9 @@ from winery.engine.rules import GAMES, WINERY
 from winery.solver.answers import Verdict
 from winery.solver.calibration import calibration
 from winery.solver.client import Solver
-from winery.solver.kernel import strategies
-from winery.solver.kernel.search import Limits
-from winery.solver.kernel.searcher import Searcher
+from winery.solver.kernel.search import strategies
+from winery.solver.kernel.search.best_first import Limits
+from winery.solver.kernel.search.searcher import Searcher
 from winery.solver.kernel.solving import decide, effort, shortest, verdict_of
 from winery.solver.pool import usable_cores
 

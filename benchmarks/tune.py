@@ -4,9 +4,10 @@ python -m benchmarks.tune quick GAME [SHARE]    the attempts at a verdict, in or
 python -m benchmarks.tune short GAME [SHARE]    the set that makes a narrow beam's wins shortest
 
 SHARE scales the time spent; 1 is several minutes. It uses deals 1,000,001 to 1,150,000, and no
-reported figure does. `strategies.py` says which games use which file.
+reported figure does. `strategies.tuned_on` says which games use which file.
 """
 
+import json
 import sys
 from collections.abc import Callable, Iterator
 
@@ -14,11 +15,17 @@ import numpy as np
 
 from winery.engine.deals import deal
 from winery.engine.rules import Rules, find_rules
-from winery.solver.kernel.estimate import Weights
-from winery.solver.kernel.search import COSTLIEST, GAVE_UP, Limits
-from winery.solver.kernel.searcher import Searcher
-from winery.solver.kernel.strategies import tuned_on
-from winery.solver.kernel.tuned import FOLDER, Attempt, Tuned, as_json, read_tuned
+from winery.solver.kernel.memory import GAVE_UP
+from winery.solver.kernel.search.best_first import MAX_COST, Limits
+from winery.solver.kernel.search.heuristic import Weights
+from winery.solver.kernel.search.searcher import Searcher
+from winery.solver.kernel.search.strategies import (
+    WEIGHTS_FOLDER,
+    Attempt,
+    TunedWeights,
+    read_tuned,
+    tuned_on,
+)
 
 FIRST_DEAL = 1_000_001
 RANDOM = np.random.default_rng(1)
@@ -93,20 +100,32 @@ def usual(rules: Rules) -> Weights:
 
 def short(rules: Rules, share: float) -> Weights:
     def loss(one: Searcher, weights: Weights) -> float:
-        won = one.run(for_beam(weights), Limits(1_000_000, COSTLIEST, width=100))
+        won = one.run(for_beam(weights), Limits(1_000_000, MAX_COST, width=100))
         return min(one.cost(won), 70) if won >= 0 else 70
 
     def for_beam(weights: Weights) -> Weights:
-        return weights._replace(move=0, haste=0)
+        return weights._replace(move=0, follow_gain=0)
 
     deals = [one for one in tuning_deals(rules, 2000) if one.run(usual(rules), Limits(20_000)) >= 0]
     return for_beam(tune(read_tuned("winery").beam, deals, max(int(100 * share), 1), loss))
 
 
+def as_json(tuned: TunedWeights) -> str:
+    """A weight of 0 is left out."""
+
+    def named(weights: Weights) -> dict[str, int]:
+        return {name: value for name, value in weights._asdict().items() if value}
+
+    attempts = [
+        {"positions": one.positions, "weights": named(one.weights)} for one in tuned.attempts
+    ]
+    return json.dumps({"attempts": attempts, "beam": named(tuned.beam)}, indent=1) + "\n"
+
+
 def main(part: str, game: str, share: str = "1") -> None:
     rules = find_rules(game)
-    path = FOLDER / f"{rules.id}.json"
-    tuned = read_tuned(rules.id) if path.exists() else Tuned()
+    path = WEIGHTS_FOLDER / f"{rules.id}.json"
+    tuned = read_tuned(rules.id) if path.exists() else TunedWeights()
     if part == "quick":
         tuned = tuned._replace(attempts=tuple(quick(rules, float(share))))
     elif part == "short":

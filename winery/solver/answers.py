@@ -1,4 +1,4 @@
-"""What the solver says. Every line here has been played through the engine."""
+"""The solver's results. Every line of moves in them has been checked by playing it."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -7,13 +7,13 @@ from winery.engine.moves import Move
 
 
 class Interrupted(Exception):
-    """Background work was dropped for a player's, and will be started again."""
+    """Background work was stopped for a player's job, and will be started again."""
 
 
 class Verdict(StrEnum):
     WINNABLE = "winnable"
     LOST = "lost"
-    """Proved: every position that can be reached was looked at."""
+    """Proved: no position that can be reached is a win."""
     UNKNOWN = "unknown"
     """The search used up its budget."""
 
@@ -36,10 +36,10 @@ class Solution:
 
 @dataclass(frozen=True)
 class Slip:
-    """Where a lost line went wrong."""
+    """The move that lost a game."""
 
     turns: int | None
-    """How many turns in it could last be shown winnable. None if even the deal could not."""
+    """After how many turns the game was last shown to be winnable. None if it never was."""
     exact: bool
     """Whether the position after that is proved lost, and not merely unknown."""
     line: tuple[Move, ...] = ()
@@ -57,6 +57,6 @@ class Detour:
     """By how many moves."""
     better: Move
     line: tuple[Move, ...] = ()
-    """A win that begins with `better`. It saves `extra`, and the cost of every later detour."""
+    """A win that begins with `better`. It saves the `extra` of this and every later detour."""
     within: int = 0
     """How many moves of its turn came before it. `better` and `line` start after those."""

@@ -16,9 +16,9 @@ from winery.solver.answers import Difficulty, Solution, Verdict
 @dataclass(frozen=True)
 class Calibration:
     quartiles: list[float]
-    """Of the effort that winnable deals take."""
+    """The quartiles of `effort` over winnable deals, which separate the four difficulties."""
     spare_deals: list[tuple[int, Solution]]
-    """Solved deals of every difficulty, for when the stock is empty, as on the first start."""
+    """Solved deals of every difficulty, to use until others are ready, as on a first start."""
     gentle_deals: list[tuple[Position, Solution]] = field(default_factory=list)
     """Spare gentle deals, with their pars. Empty if the game has no gentle deals."""
 

@@ -1,4 +1,4 @@
-"""Asking the solver without waiting for it: a queue in front of the worker."""
+"""The asynchronous way to use the solver: a queue of jobs in front of the worker process."""
 
 import asyncio
 import heapq
@@ -22,19 +22,13 @@ from winery.solver.process import SolverDown, WorkerProcess
 
 MOST_FOR_A_PLAYER = 2
 MOST_WAITING = 100
+"""How many jobs one player, and all players together, may be waiting for."""
 IDLE_SECONDS = 300.0
 """After this long with nothing to do the worker is ended, which gives all its memory back."""
-_GLANCE = 60_000
-_REMEMBERED = 200
-_WORTH_REMEMBERING = {
-    "appraise",
-    "advise",
-    "find_daily",
-    "find_puzzle",
-    "find_slip",
-    "find_detours",
-}
-"""Slow, and apt to be asked again: by a second press, or by everyone who opens a new daily."""
+_GLANCE_BUDGET = 60_000
+_CACHE_SIZE = 200
+_CACHED_JOBS = {"appraise", "advise", "find_daily", "find_puzzle", "find_slip", "find_detours"}
+"""They are slow, and often repeated: by a second press, or by everyone who opens a new daily."""
 
 
 class SolverBusy(Refusal):
@@ -62,13 +56,13 @@ class Solver:
     ) -> None:
         self._idle_seconds = idle_seconds
         self.worker = WorkerProcess(small_host=small_host)
-        self._answers = OrderedDict[tuple[str, tuple[object, ...]], object]()
+        self._cache = OrderedDict[tuple[str, tuple[object, ...]], object]()
         self._queue: list[_Job] = []
         self._current: _Job | None = None
         self._order = count()
         self._changed = Condition()
         self._closed = False
-        self._seconds = Allowance(most=120, a_second=0.25)
+        self._seconds = Allowance(most=120, a_second=0.25)  # Of the worker's time, for each payer.
         self._thread = Thread(target=self._serve, name="solver", daemon=True)
 
     def __enter__(self) -> Self:
@@ -90,7 +84,7 @@ class Solver:
     def submit(
         self, name: str, *arguments: object, player: int | None = None, payer: int | None = None
     ) -> Future[Any]:
-        """A `payer` is charged for background work that they caused and are not waiting for."""
+        """Queue a job. A `payer` is charged for the time of background work that they caused."""
         payer = player or payer
         with self._changed:
             if self._closed:
@@ -105,13 +99,8 @@ class Solver:
                     raise SolverBusy("The solver is busy; try again in a moment.")
             job = _Job(player is None, next(self._order), player, payer, name, arguments, Future())
             heapq.heappush(self._queue, job)
-            running = self._current
-            if (
-                player is not None
-                and running
-                and running.background
-                and not self.worker.interruption_wanted
-            ):
+            in_background = self._current and self._current.background
+            if player is not None and in_background and not self.worker.interruption_wanted:
                 self.worker.interrupt()
             self._changed.notify()
         return job.answer
@@ -132,7 +121,7 @@ class Solver:
     async def find_daily(
         self, rules: Rules, difficulty: Difficulty, seed: str, player: int | None = None
     ) -> tuple[int, Solution]:
-        """As `find_deal`, but its par is proved."""
+        """Like `find_deal`, but its par is proved."""
         found = await self._ask("find_daily", player, rules, difficulty, seed)
         return cast(tuple[int, Solution], found)
 
@@ -148,7 +137,7 @@ class Solver:
 
     async def glance(self, position: Position, player: int) -> Verdict:
         """The verdict, if a short search can find it."""
-        return cast(Solution, await self._ask("solve", player, position, _GLANCE)).verdict
+        return cast(Solution, await self._ask("solve", player, position, _GLANCE_BUDGET)).verdict
 
     async def advise(self, position: Position, player: int) -> Solution:
         """The verdict, with a short win."""
@@ -166,37 +155,37 @@ class Solver:
         return await asyncio.wrap_future(self.submit(name, *arguments, player=player))
 
     def _serve(self) -> None:
-        while job := self._next():
+        while job := self._next_job():
             if job.answer.running() or job.answer.set_running_or_notify_cancel():
                 try:
-                    answer = self._answer(job)
+                    answer = self._run(job)
                 except Interrupted:
                     with self._changed:
                         heapq.heappush(self._queue, job)
                 except Exception as error:
                     job.answer.set_exception(error)
                 else:
-                    self._current = None  # Before the answer, which may bring the next question.
+                    self._current = None  # First, since the player may submit again at once.
                     job.answer.set_result(answer)
         self.worker.discard()
 
-    def _answer(self, job: _Job) -> object:
-        question, remember = (job.name, job.arguments), job.name in _WORTH_REMEMBERING
-        if remember and question in self._answers:
-            return self._answers[question]
+    def _run(self, job: _Job) -> object:
+        key, is_cached_job = (job.name, job.arguments), job.name in _CACHED_JOBS
+        if is_cached_job and key in self._cache:
+            return self._cache[key]
         started = time.perf_counter()
         try:
-            answer = self.worker.run(*question)
+            answer = self.worker.run(*key)
         finally:
             if job.payer:
                 self._seconds.spend(job.payer, time.perf_counter() - started, started)
-        if remember:
-            self._answers[question] = answer
-            if len(self._answers) > _REMEMBERED:
-                self._answers.popitem(last=False)
+        if is_cached_job:
+            self._cache[key] = answer
+            if len(self._cache) > _CACHE_SIZE:
+                self._cache.popitem(last=False)
         return answer
 
-    def _next(self) -> _Job | None:
+    def _next_job(self) -> _Job | None:
         with self._changed:
             self._current = None
             while not self._changed.wait_for(

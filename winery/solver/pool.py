@@ -1,4 +1,4 @@
-"""A long list of jobs, spread over several workers."""
+"""Runs a long list of jobs on several worker processes."""
 
 import os
 from collections import deque
@@ -9,7 +9,7 @@ from typing import Any
 
 from winery.solver.client import Solver
 
-_AHEAD = 8
+_JOBS_AHEAD = 8
 """How many jobs a worker may be given before their answers are wanted."""
 
 
@@ -32,7 +32,7 @@ def answers(
             else:
                 solver = min(solvers, key=lambda one: one.waiting)
             waiting.append(solver.submit(name, *arguments))
-            if len(waiting) > _AHEAD * workers:
+            if len(waiting) > _JOBS_AHEAD * workers:
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()

@@ -15,8 +15,8 @@ from winery.engine.errors import Refusal
 log = logging.getLogger(__name__)
 
 LONGEST_JOB = 300
-"""Seconds after which the worker is taken to have hung. It allows for compiling on a small host."""
-_SMALL_HOST = {"SOLVER_MOST_POSITIONS": "800000", "MALLOC_ARENA_MAX": "1"}
+"""Seconds after which the worker counts as hung. It allows for compiling on a small host."""
+_SMALL_HOST_ENVIRONMENT = {"SOLVER_MOST_POSITIONS": "800000", "MALLOC_ARENA_MAX": "1"}
 """No fewer positions than `DAILY_BUDGET`, or a seed would pick other dailies on a small host."""
 
 
@@ -27,7 +27,7 @@ class SolverDown(Refusal):
 
 class WorkerProcess:
     def __init__(self, *, small_host: bool = False) -> None:
-        self._limits = _SMALL_HOST if small_host else {}
+        self._extra_environment = _SMALL_HOST_ENVIRONMENT if small_host else {}
         self._part_to_compile = 0 if small_host else None
         self._process: subprocess.Popen[bytes] | None = None
         self._stopped = False
@@ -40,7 +40,7 @@ class WorkerProcess:
         return self._process.pid if self._process else None
 
     def run(self, name: str, arguments: tuple[object, ...]) -> object:
-        """On a small host the kernel is compiled first, a part at a time.
+        """Run a job. On a small host the kernel is compiled first, a part at a time.
 
         Compiling takes memory that a process never gives back, so a worker that did any is ended.
         """
@@ -57,7 +57,7 @@ class WorkerProcess:
     def _ask(self, name: str, arguments: tuple[object, ...]) -> object:
         """A job whose worker dies gets one more try, on a new one."""
         for _ in range(2):
-            process = self._running()
+            process = self._start_if_needed()
             assert process.stdin
             assert process.stdout
             watchdog = Timer(LONGEST_JOB, process.kill)
@@ -85,7 +85,7 @@ class WorkerProcess:
         raise SolverDown
 
     def interrupt(self) -> None:
-        """Safe from any thread. The job in hand raises `Interrupted`, unless it is nearly done."""
+        """Safe from any thread. The current job raises `Interrupted`, unless it is nearly done."""
         with self._lock, suppress(OSError, ValueError):
             self.interruption_wanted = True
             if self._job_sent and self._process and self._process.stdin:
@@ -100,13 +100,14 @@ class WorkerProcess:
                 self._process.kill()
 
     def discard(self) -> None:
+        """End the process. The next job starts another."""
         if process := self._process:
             process.kill()
             with suppress(OSError), process:  # Closes its pipes and waits for it.
                 self._process = None
             process.wait()
 
-    def _running(self) -> "subprocess.Popen[bytes]":
+    def _start_if_needed(self) -> "subprocess.Popen[bytes]":
         with self._lock:
             if self._stopped:
                 raise SolverDown
@@ -117,6 +118,6 @@ class WorkerProcess:
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     cwd=Path(__file__).parents[2],  # So that `-m` finds this very package.
-                    env=environment | {"OPENBLAS_NUM_THREADS": "1"} | self._limits,
+                    env=environment | {"OPENBLAS_NUM_THREADS": "1"} | self._extra_environment,
                 )
             return self._process

@@ -13,7 +13,7 @@ from winery.engine.rules import Rules
 
 @cache
 def spare_puzzles(rules: Rules) -> list[Puzzle]:
-    """For when the stock is empty, as on the first start. The shortest come first."""
+    """Puzzles to use until others are ready, as on a first start. The shortest come first."""
     games = json.loads((files("winery.solver") / "spare_puzzles.json").read_bytes())
     return [
         Puzzle(read_printed_board(board, rules), CARDS[goal], read_printed_moves(line))

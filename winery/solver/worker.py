@@ -18,23 +18,23 @@ from winery.solver.answers import Interrupted
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the bot, which then stops us.
     if sys.platform != "win32":
-        os.nice(5)  # Moves come first.
+        os.nice(5)  # The bot's answers to players' moves come first.
     requests, answers = sys.stdin.buffer, sys.stdout.buffer
     sys.stdout = sys.stderr
     from winery.solver.kernel.jobs import JOBS
-    from winery.solver.kernel.searcher import ask_to_stop
+    from winery.solver.kernel.memory import set_interrupted
 
     jobs: SimpleQueue[tuple[str, tuple[object, ...]] | None] = SimpleQueue()
 
     def listen() -> None:
-        """A request of None interrupts the job in hand."""
+        """A request of None interrupts the current job."""
         with suppress(EOFError):
             while True:
                 request = pickle.load(requests)
-                ask_to_stop(request is None)
+                set_interrupted(request is None)
                 if request:
                     jobs.put(request)
-        ask_to_stop(True)
+        set_interrupted(True)
         jobs.put(None)
 
     Thread(target=listen, daemon=True).start()

@@ -1,1 +1,1 @@
-"""The search itself. The only package that imports Numba."""
+"""The searches, compiled by Numba. No other package imports Numba or NumPy."""

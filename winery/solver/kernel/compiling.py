@@ -14,9 +14,9 @@ from platformdirs import user_cache_path
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
-def _cache_folder() -> str:
-    """Named for the whole kernel's source, since Numba notices changes to one file only."""
-    source = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+def _cache_folder(kernel: Path = Path(__file__).parent) -> str:
+    """Named by a hash of all the source, as Numba notices only changes to a function's own file."""
+    source = b"".join(path.read_bytes() for path in sorted(kernel.rglob("*.py")))
     root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("winery", appauthor=False))
     folder = root / hashlib.sha256(source).hexdigest()[:16]
     try:
@@ -28,25 +28,27 @@ def _cache_folder() -> str:
 
 numba.config.CACHE_DIR = _cache_folder()  # type: ignore[attr-defined]
 
-
-def compiled(function: _Function, **options: Any) -> _Function:
-    """The kernel allocates nothing, so it goes without reference counting, which slows calls."""
-    usual: dict[str, Any] = {
-        "cache": True,
-        "nogil": True,  # So that the worker can hear an interruption.
-        "_nrt": False,
-        "error_model": "numpy",
-        "forceinline": True,
-    }
-    return cast(_Function, numba.njit(**usual | options)(function))
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,  # Lets the worker's other thread receive an interruption.
+    "_nrt": False,  # The kernel allocates nothing, and reference counting slows its calls.
+    "error_model": "numpy",  # No check for division by zero.
+    "forceinline": True,
+    "no_cfunc_wrapper": True,
+}
 
 
-def inner(function: _Function) -> _Function:
-    """For one that only compiled code may call. It compiles sooner with no way in from Python."""
-    return compiled(function, cache=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+def compiled(function: _Function) -> _Function:
+    """Compile a function that Python calls, and cache it on disk."""
+    return cast(_Function, numba.njit(cache=True, **_OPTIONS)(function))
 
 
-def _count_bits(_context: Any, value: Any) -> Any:
+def inlined(function: _Function) -> _Function:
+    """Compile a function for compiled callers only. It has no wrapper for Python to call."""
+    options: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
+    return cast(_Function, numba.njit(**options)(function))
+
+
+def _bit_count(_context: Any, value: Any) -> Any:
     return value(value), lambda _c, builder, _s, arguments: builder.ctpop(arguments[0])
 
 
@@ -57,8 +59,8 @@ def _lowest_bit(_context: Any, value: Any) -> Any:
     return value(value), emit
 
 
-count = cast(Callable[[int], int], intrinsic(_count_bits))
-lowest = cast(Callable[[int], int], intrinsic(_lowest_bit))
-"""The index of the lowest set bit; 64 if there is none."""
-index = cast(Callable[[Any], int], numba.uint64)
-"""An unsigned index spares the check for a negative one, which counts from the end."""
+bit_count = cast(Callable[[int], int], intrinsic(_bit_count))
+lowest_bit = cast(Callable[[int], int], intrinsic(_lowest_bit))
+"""The index of the lowest set bit, or 64 if there is none."""
+unsigned = cast(Callable[[Any], int], numba.uint64)
+"""Put around an array index, so that Numba does not check whether it is negative."""

@@ -1,23 +1,23 @@
-"""The questions that the worker answers, by name."""
+"""The jobs that the worker process can run. `JOBS` has them by name."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from random import Random
 
+from numba.core.event import install_recorder
+
 from winery.engine.deals import LAST_DEAL, deal
 from winery.engine.history import History
 from winery.engine.moves import Move
 from winery.engine.position import Position
-from winery.engine.rules import Rules
+from winery.engine.rules import WINERY, Rules
 from winery.solver.answers import Detour, Difficulty, Slip, Solution, Verdict
 from winery.solver.calibration import calibration
-from winery.solver.detours import detours
-from winery.solver.kernel.gentle import make_gentle
-from winery.solver.kernel.openings import survives_openings
-from winery.solver.kernel.parts import compile_part
-from winery.solver.kernel.puzzling import find_puzzle
-from winery.solver.kernel.ranges import solve_deals
-from winery.solver.kernel.searcher import Searcher
+from winery.solver.kernel.dealing.gentle import make_gentle
+from winery.solver.kernel.dealing.openings import survives_openings
+from winery.solver.kernel.proof.prover import Prover
+from winery.solver.kernel.puzzles.selection import find_puzzle
+from winery.solver.kernel.search.searcher import Searcher
 from winery.solver.kernel.solving import (
     decide,
     effort,
@@ -25,14 +25,15 @@ from winery.solver.kernel.solving import (
     shorten,
     shortest,
     solve,
+    solve_deals,
     verdict_of,
 )
-from winery.solver.slips import slip
+from winery.solver.review import locate_detours, locate_slip
 
 _HINT_WIDTH = 2500
 _REVIEW_WIDTH = 600
 _REVIEW_BUDGET = 5000
-_RAMBLING = 130
+_VERY_LONG_WIN = 130
 DEALING_BUDGET = 100_000
 DAILY_BUDGET = 750_000
 
@@ -46,7 +47,7 @@ def appraise(position: Position) -> Solution:
 
 
 def grade(position: Position) -> Difficulty:
-    """A winnable deal's quarter by effort, but not easy if a natural opening loses it."""
+    """A winnable deal's quartile by effort, except that it is not easy if its openings lose."""
     by_effort = calibration(position.rules).grade(effort(position))
     if by_effort is Difficulty.EASY and not survives_openings(position):
         return Difficulty.MEDIUM
@@ -60,7 +61,7 @@ def find_deal(rules: Rules, difficulty: Difficulty, seed: str) -> tuple[int, Sol
 
 
 def find_daily(rules: Rules, difficulty: Difficulty, seed: str) -> tuple[int, Solution]:
-    """As `find_deal`, but passing over any deal whose par cannot be proved.
+    """Like `find_deal`, but it skips any deal whose par cannot be proved.
 
     Every search here has a fixed budget that the smallest host can hold, so all hosts agree.
     """
@@ -74,7 +75,7 @@ def find_daily(rules: Rules, difficulty: Difficulty, seed: str) -> tuple[int, So
 def _deals(
     rules: Rules, difficulty: Difficulty, seed: str
 ) -> Iterator[tuple[int, Position, Solution]]:
-    """Winnable deals of this difficulty without end, each with its number and a first win."""
+    """An endless series of winnable deals of this difficulty: the number, cards and a win."""
     random = Random(seed)
     while True:
         position = deal(rules, number := random.randint(1, LAST_DEAL))
@@ -86,29 +87,46 @@ def _deals(
 
 
 def find_gentle(rules: Rules, seed: str) -> tuple[Position, Solution]:
-    """A deal that casual players mostly win, and its par. It is made, so it has no number."""
+    """A deal that casual players mostly win, and its par. It is not a numbered deal."""
     return make_gentle(rules, Random(seed))
 
 
 def advise(position: Position) -> Solution:
+    """The verdict, with a short win to give hints from."""
     return shortest(position, _HINT_WIDTH)
 
 
 def find_slip(history: History) -> Slip:
-    """For a line that ends lost."""
-    return slip(history, lambda position: verdict_of(decide(Searcher(position))), advise)
+    """For a lost game: the move that lost it."""
+    return locate_slip(history, lambda position: verdict_of(decide(Searcher(position))), advise)
 
 
 def find_detours(history: History, par: tuple[Move, ...]) -> list[Detour]:
     """For a win: the moves that lengthened it, in the order played."""
-    return detours(history, par, _improve)
+    return locate_detours(history, par, _improve)
 
 
 def _improve(position: Position, line: tuple[Move, ...]) -> tuple[Move, ...]:
     best = shorten(Searcher(position), Solution(Verdict.WINNABLE, line), _REVIEW_WIDTH).line
-    if len(best) > _RAMBLING:  # A narrow beam can miss every win.
+    if len(best) > _VERY_LONG_WIN:  # A narrow beam can miss every win.
         return min(best, solve(position, _REVIEW_BUDGET).line or best, key=len)
     return best
+
+
+_PARTS: tuple[Callable[[], object], ...] = (
+    lambda: solve(deal(WINERY, 1)),
+    lambda: Prover(deal(WINERY, 1)).find_shorter(100, 1000),
+    lambda: survives_openings(deal(WINERY, 1)),
+    lambda: find_puzzle(WINERY, 3, ""),
+)
+"""Small tasks, each of which makes Numba compile one part of the kernel."""
+
+
+def compile_part(number: int) -> tuple[bool, bool]:
+    """Return whether the part was already in the cache, and whether more parts follow."""
+    with install_recorder("numba:compile") as compilations:
+        _PARTS[number]()
+    return not compilations.buffer, number + 1 < len(_PARTS)
 
 
 JOBS: dict[str, Callable[..., object]] = {

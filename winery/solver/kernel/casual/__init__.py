@@ -1,0 +1,1 @@
+"""Simulated casual players, which are used to make and grade deals."""

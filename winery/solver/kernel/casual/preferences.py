@@ -1,0 +1,132 @@
+"""How each model of a casual player scores a move. None looks past the next position.
+
+A random number from 0 to 99 is added to each score, and the move with the highest is played.
+"""
+
+from winery.solver.kernel.bitboard import (
+    AS_AT_START,
+    AT_HOME,
+    IN_CELL,
+    IN_SUIT,
+    ON_TABLE,
+    TOPS,
+    EncodedGame,
+    State,
+    after_move,
+    at_home,
+    buildable_on,
+    cards_below,
+    code_of,
+    in_cells,
+    needed_next,
+)
+from winery.solver.kernel.compiling import bit_count, inlined, lowest_bit, unsigned
+
+TAPPER, DIGGER, PLANNER, QUIRKY, FOLLOWER, RANDOM = range(6)
+
+
+@inlined
+def _is_built(code: int) -> bool:
+    return AS_AT_START < code < ON_TABLE
+
+
+@inlined
+def _undoes_build(game: EncodedGame, state: State, card: int, code: int) -> bool:
+    """Whether a built card is moved. Reversing a run in suit is useful, so it does not count."""
+    return _is_built(code_of(state, card)) and not (game.building == IN_SUIT and _is_built(code))
+
+
+@inlined
+def _uncovers(game: EncodedGame, state: State, card: int, wanted: int) -> bool:
+    """Whether the card lies directly on one of `wanted`."""
+    return bool(wanted >> game.under[unsigned(card), unsigned(code_of(state, card))] & 1)
+
+
+@inlined
+def _tapper(game: EncodedGame, state: State, card: int, code: int) -> int:
+    """Prefers sending a card home, uncovering one that can go home, and making a new build."""
+    if code == AT_HOME:
+        return 400
+    score = 0 if _undoes_build(game, state, card, code) else 200 if _is_built(code) else 50
+    return score + 120 * _uncovers(game, state, card, needed_next(at_home(state)))
+
+
+@inlined
+def _digger(game: EncodedGame, state: State, card: int, code: int) -> int:
+    """Uncovers the least buried card that a foundation needs, whatever space that uses up."""
+    if code == AT_HOME:
+        return 1000
+    needed, below = needed_next(at_home(state)), cards_below(game, state, card)
+    score, buried = 0, below & needed
+    while buried:
+        depth = bit_count(below) - bit_count(cards_below(game, state, lowest_bit(buried)))
+        score = max(score, 500 - 80 * min(depth, 5))
+        buried &= buried - 1
+    if _is_built(code):
+        base = game.under[unsigned(card), unsigned(code)]
+        score += 120 - 100 * (cards_below(game, state, base) & needed != 0)
+    return score - 100 * _undoes_build(game, state, card, code)
+
+
+@inlined
+def _planner(game: EncodedGame, state: State, card: int, code: int) -> int:
+    """Scores the next position by its free space, built cards and available moves."""
+    after = after_move(game, state, card, code)
+    home, cells, tops = at_home(after), in_cells(after), after[TOPS]
+    space = -bit_count(cells) - bit_count(tops) * game.refills
+    unbuilt = bit_count(~(after[0] | after[1] | after[2]))
+    ready = bit_count((tops | cells) & needed_next(home))
+    buildable = bit_count((tops | cells) & buildable_on(game.building, tops))
+    return 300 * bit_count(home) + 170 * space - 120 * unbuilt + 200 * ready + 30 * buildable
+
+
+@inlined
+def _quirky(game: EncodedGame, state: State, card: int, code: int, quirks: int) -> int:
+    """Its preferences vary by game. In one game of four it goes for buried needed cards."""
+    below = cards_below(game, state, card)
+    score = 300 if code == AT_HOME else 180 * _is_built(code)
+    score -= 120 * _undoes_build(game, state, card, code)
+    wanted = needed_next(at_home(state))
+    if quirks % 4 == 0:
+        score += 150 * (below & wanted != 0)
+    else:
+        score += 100 * _uncovers(
+            game, state, card, wanted | buildable_on(game.building, state[TOPS])
+        )
+    score += (quirks % 5 - 2) * 6 * (card >> 2)
+    score += (quirks // 5 % 5 - 2) * 15 * bit_count(below)
+    return score - quirks // 25 * 4 * (lowest_bit(below) >> 2) * (below != 0)
+
+
+@inlined
+def _follower(game: EncodedGame, state: State, card: int, code: int, uncovered: int) -> int:
+    """Uncovers a card that can move, then moves it. Prefers short piles, and kings in gaps."""
+    score = 100 * (card == uncovered) - 15 * bit_count(cards_below(game, state, card))
+    playable = needed_next(at_home(state)) | buildable_on(game.building, state[TOPS])
+    score += 150 * _uncovers(game, state, card, playable)
+    score -= 150 * _undoes_build(game, state, card, code)
+    if code == AT_HOME:
+        return score + 300
+    if code == IN_CELL:
+        return score
+    if code == ON_TABLE:
+        return score + 8 * (card >> 2)
+    return score + 180
+
+
+@inlined
+def move_score(
+    model: int, game: EncodedGame, state: State, card: int, code: int, uncovered: int, quirks: int
+) -> int:
+    """`uncovered` is the card that the last move uncovered. `quirks` is random for each game."""
+    if model == TAPPER:
+        return _tapper(game, state, card, code)
+    if model == DIGGER:
+        return _digger(game, state, card, code)
+    if model == PLANNER:
+        return _planner(game, state, card, code)
+    if model == QUIRKY:
+        return _quirky(game, state, card, code, quirks)
+    if model == FOLLOWER:
+        return _follower(game, state, card, code, uncovered)
+    return 0

@@ -1,0 +1,1 @@
+"""Making gentle deals, and checking that a deal is easy."""

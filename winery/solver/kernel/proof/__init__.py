@@ -1,0 +1,1 @@
+"""The search that proves a win to be the shortest."""

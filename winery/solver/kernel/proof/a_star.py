@@ -1,0 +1,142 @@
+"""An A* search for the shortest win, over compound moves, guided by `lower_bound`.
+
+A line's *cost* is how many moves it makes beyond the one that each card needs to go home. The
+search looks for a win of each cost in turn, the *target*. It stores a position only if a win
+through it could cost exactly the target, and expands the parent again for each later target.
+"""
+
+from typing import NamedTuple
+
+from winery.solver.kernel.bitboard import (
+    AT_HOME,
+    EVERY_CARD,
+    ON_TABLE,
+    EncodedGame,
+    Int64s,
+    State,
+    at_home,
+)
+from winery.solver.kernel.compiling import bit_count, compiled, inlined, unsigned
+from winery.solver.kernel.memory import (
+    COST,
+    EXHAUSTED,
+    EXPANDED,
+    GAVE_UP,
+    NEXT,
+    NO_NODE,
+    STOP,
+    STORED,
+    SUPERSEDED,
+    Memory,
+    find_slot,
+    grow_table,
+    state_at,
+    store,
+)
+from winery.solver.kernel.proof.compound_moves import (
+    PileIndex,
+    after_compound_move,
+    cleared_cards,
+    index_piles,
+    is_blocker,
+    list_compound_moves,
+)
+from winery.solver.kernel.proof.lower_bound import BoundBuffers, deadlock_cost, is_cost_within
+
+# This search's own columns of `Memory.details`: a lower bound on how many covering cards must move
+# aside, and whether `is_cost_within` is known not to raise it.
+_DEADLOCK_COST, _IS_CHECKED = 4, 5
+QUEUES_PER_TARGET = 64
+"""For one target, the node with the highest cost so far is expanded first."""
+
+
+class ProofBuffers(NamedTuple):
+    bound: BoundBuffers
+    piles: PileIndex
+    moves: Int64s
+    queues: Int64s
+
+
+@inlined
+def _enqueue(queues: Int64s, memory: Memory, node: int, target: int) -> int:
+    """Queue a node to be expanded for this target, and return the number of its queue."""
+    row = memory.details[unsigned(node)]
+    queue = target * QUEUES_PER_TARGET + min(target - int(row[COST]), QUEUES_PER_TARGET - 1)
+    row[NEXT], queues[unsigned(queue)] = queues[unsigned(queue)], node
+    return queue
+
+
+@compiled
+def prove(
+    game: EncodedGame, start: State, bound: int, limit: int, buffers: ProofBuffers, memory: Memory
+) -> int:
+    """Return the node of the cheapest win that costs less than `bound`, `EXHAUSTED` or `GAVE_UP`.
+
+    It stores at most `limit` positions. `start` must have nothing for autoplay to do.
+    """
+    details, queues, piles = memory.details, buffers.queues, buffers.piles
+    store(memory, 0, start, NO_NODE, 0, 0)
+    details[0, NEXT], details[0, _DEADLOCK_COST], details[0, _IS_CHECKED] = NO_NODE, 0, False
+    queues[0] = table_size = best = expanded = 0
+    stored, outcome = 1, EXHAUSTED
+    while best < bound * QUEUES_PER_TARGET:
+        node = queues[unsigned(best)]
+        if node == NO_NODE:
+            best += 1
+            continue
+        row, target = details[unsigned(node)], best // QUEUES_PER_TARGET
+        queues[unsigned(best)] = row[NEXT]
+        state, cost, deadlock = state_at(memory.states, node), row[COST], row[_DEADLOCK_COST]
+        if cost == SUPERSEDED:
+            continue
+        home = at_home(state)
+        if home == EVERY_CARD or memory.counters[STOP]:
+            outcome = node if home == EVERY_CARD else GAVE_UP
+            break
+        blockers, covering, unmoved, reachable = index_piles(game, start, state, piles)
+        if target + 1 < bound:
+            _enqueue(queues, memory, node, target + 1)
+        if not row[_IS_CHECKED]:
+            deadlock = target - cost - bit_count(blockers)
+            if not is_cost_within(buffers.bound, piles, state, covering, unmoved, deadlock):
+                continue
+            row[_DEADLOCK_COST], row[_IS_CHECKED] = deadlock, True
+        total = list_compound_moves(game, state, piles, reachable, buffers.moves)
+        expanded += 1
+        table_size = grow_table(memory, table_size, stored, total)
+        if stored + total > limit or memory.counters[STOP]:
+            outcome = GAVE_UP
+            break
+        for at in range(total):
+            move = buffers.moves[unsigned(at)]
+            card, code, cleared = move >> 3 & 63, move & 7, cleared_cards(piles, move)
+            child_cost = cost + bit_count(cleared) + (code != AT_HOME) + (home >> card & 1)
+            moved_aside = cleared | (code != AT_HOME) << card
+            least = child_cost + bit_count(blockers & ~moved_aside)
+            is_checked = not moved_aside & (covering | home)
+            if code < ON_TABLE:
+                base = game.under[unsigned(card), unsigned(code)]
+                blocks = is_blocker(card, piles.below[unsigned(base)] | 1 << base)
+                least, is_checked = least + blocks, is_checked and blocks
+            # Each covering card that moves aside lowers the deadlock cost by at most one.
+            child_deadlock = max(deadlock - bit_count(moved_aside & covering), 0)
+            if moved_aside & covering & unmoved and least + child_deadlock <= target:
+                counted = deadlock_cost(buffers.bound, covering & unmoved & ~moved_aside, home)
+                child_deadlock = max(child_deadlock, counted)
+            if least + child_deadlock != target:
+                continue
+            child = after_compound_move(game, state, cleared, card, code)
+            slot = find_slot(memory.table, table_size, memory.states, child)
+            known = memory.table[slot]
+            if known != NO_NODE:
+                if details[unsigned(known), COST] <= child_cost:
+                    continue
+                details[unsigned(known), COST] = SUPERSEDED
+            store(memory, stored, child, node, move, child_cost)
+            child_row = details[unsigned(stored)]
+            child_row[_DEADLOCK_COST], child_row[_IS_CHECKED] = child_deadlock, is_checked
+            best = min(best, _enqueue(queues, memory, stored, target))
+            memory.table[slot] = stored
+            stored += 1
+    memory.counters[STORED], memory.counters[EXPANDED] = stored, expanded
+    return outcome

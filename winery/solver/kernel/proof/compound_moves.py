@@ -1,0 +1,151 @@
+"""A *compound move* is one move, together with the moves to cells that clear the way for it.
+
+A move from a pile to a cell can always wait until that pile is next used, since until then it only
+takes up a cell. So some shortest win consists of compound moves alone, and the proof can skip every
+position in which a cell was filled before it had to be.
+
+A compound move is `512 * deepest + 8 * card + code`, where `deepest` is the last card to clear from
+the pile that `card` goes to, or `NO_CARD`. The cards over `card` are always cleared.
+"""
+
+from typing import NamedTuple
+
+from winery.solver.kernel.bitboard import (
+    AT_HOME,
+    CLUBS,
+    EVERY_CARD,
+    IN_CELL,
+    NO_CARD,
+    ON_TABLE,
+    TOPS,
+    EncodedGame,
+    Int64s,
+    State,
+    after_autoplay,
+    after_move,
+    at_home,
+    build_code,
+    code_of,
+    foundation_tops,
+    in_cells,
+    needed_next,
+    safe_if_next,
+)
+from winery.solver.kernel.compiling import bit_count, inlined, lowest_bit, unsigned
+
+MAX_COMPOUND_MOVES = 1024
+"""Enough for 52 cards that can each go to four bases, ten emptied piles, a cell and home."""
+
+
+class PileIndex(NamedTuple):
+    """For each card that is not home, the sets of cards above and below it in its pile."""
+
+    above: Int64s
+    below: Int64s
+    cover: Int64s
+    """The card directly on it, or `NO_CARD`."""
+
+
+@inlined
+def is_blocker(card: int, below: int) -> bool:
+    """Whether the card lies over a lower card of its suit."""
+    return below & CLUBS << (card & 3) & (1 << card) - 1 != 0
+
+
+@inlined
+def index_piles(
+    game: EncodedGame, start: State, state: State, piles: PileIndex
+) -> tuple[int, int, int, int]:
+    """Fill in `piles`. Return the sets of blockers, covering, unmoved and reachable cards.
+
+    `lower_bound` defines the first two. A card is reachable if the empty cells can hold the cards
+    over it, and none of those is safe: a safe card would go home at once.
+    """
+    home, cells, tops = at_home(state), in_cells(state), state[TOPS]
+    safe = needed_next(home) & safe_if_next(game.building, home)
+    empty_cells = game.cells - bit_count(cells)
+    changed = (state[0] ^ start[0]) | (state[1] ^ start[1]) | (state[2] ^ start[2])
+    blockers = unmoved = reachable = 0
+    not_in_piles = cells | foundation_tops(home)
+    while not_in_piles:
+        piles.above[unsigned(lowest_bit(not_in_piles))] = 0
+        not_in_piles &= not_in_piles - 1
+    while tops:
+        card, cover, above, below = lowest_bit(tops), NO_CARD, 0, 0
+        tops &= tops - 1
+        while card != NO_CARD:
+            piles.above[unsigned(card)], piles.cover[unsigned(card)] = above, cover
+            reachable |= (bit_count(above) <= empty_cells and not above & safe) << card
+            above |= 1 << card
+            card, cover = game.under[unsigned(card), unsigned(code_of(state, card))], card
+        while cover != NO_CARD:
+            piles.below[unsigned(cover)] = below
+            blockers |= is_blocker(cover, below) << cover
+            below |= 1 << cover
+            unmoved |= (below & changed == 0) << cover
+            cover = piles.cover[unsigned(cover)]
+    on_nothing = state[2] & (state[0] | state[1])  # On the table, in a cell or home.
+    return blockers, EVERY_CARD & ~(on_nothing | blockers), unmoved, reachable
+
+
+@inlined
+def list_compound_moves(
+    game: EncodedGame, state: State, piles: PileIndex, reachable: int, moves: Int64s
+) -> int:
+    """Fill `moves` with every compound move, and return how many."""
+    home, cells = at_home(state), in_cells(state)
+    needed, safe_later = needed_next(home), safe_if_next(game.building, home)
+    empty_cells, safe = game.cells - bit_count(cells), needed & safe_later
+    bottoms = state[0] & ~state[1] & state[2]
+    has_empty_pile = bit_count(state[TOPS]) < game.piles
+    cards = reachable | cells | (foundation_tops(home) & ~safe_later) * game.takes_back
+    total = 0
+    while cards:
+        card = lowest_bit(cards)
+        bit, above = 1 << card, piles.above[unsigned(card)]
+        cards &= cards - 1
+        if bit & (needed | home * (empty_cells > 0)):
+            moves[unsigned(total)] = 512 * NO_CARD + 8 * card + (IN_CELL if bit & home else AT_HOME)
+            total += 1
+        if bit & safe:
+            continue
+        may_refill = game.refills and not bit & bottoms
+        if may_refill and has_empty_pile:
+            moves[unsigned(total)] = 512 * NO_CARD + 8 * card + ON_TABLE
+            total += 1
+        bases = game.bases[unsigned(card)] & reachable & ~safe & ~above
+        while bases:
+            base = lowest_bit(bases)
+            bases &= bases - 1
+            deepest = piles.cover[unsigned(base)]
+            if deepest != card and bit_count(above | piles.above[unsigned(base)]) <= empty_cells:
+                code = build_code(game, card, 1 << base)
+                moves[unsigned(total)] = 512 * deepest + 8 * card + code
+                total += 1
+        # If no pile is empty, one can be emptied for the card, unless it is on the table already.
+        bases = (bottoms & reachable & ~safe) * (may_refill and not has_empty_pile)
+        while bases:
+            deepest = lowest_bit(bases)
+            bases &= bases - 1
+            if bit_count(above | piles.above[unsigned(deepest)]) < empty_cells:
+                moves[unsigned(total)] = 512 * deepest + 8 * card + ON_TABLE
+                total += 1
+    return total
+
+
+@inlined
+def cleared_cards(piles: PileIndex, move: int) -> int:
+    """The cards that go to cells first. The card that then moves may be one of them."""
+    deepest, cards = move >> 9, int(piles.above[unsigned(move >> 3 & 63)])
+    if deepest != NO_CARD:
+        cards |= int(piles.above[unsigned(deepest)]) | 1 << deepest
+    return cards
+
+
+@inlined
+def after_compound_move(
+    game: EncodedGame, state: State, cleared: int, card: int, code: int
+) -> State:
+    """The position after the move and the autoplay that follows it."""
+    state = state[0] & ~cleared, state[1] | cleared, state[2] | cleared, state[TOPS] & ~cleared
+    return after_autoplay(game, after_move(game, state, card, code))

@@ -1,0 +1,242 @@
+"""A best-first search. Its weights and limits make it greedy, A* or a beam search.
+
+It skips three kinds of move, none of which can lose a win or make one longer. A safe card always
+goes home at once. A card that would be safe is never taken back. And a card does not move twice in
+a row with the foundations unchanged, since it could have gone straight to the second place.
+
+A line's *cost* is how many moves it makes beyond the one that each card needs to go home.
+"""
+
+from typing import NamedTuple
+
+from winery.solver.kernel.bitboard import (
+    AT_HOME,
+    EVERY_CARD,
+    IN_CELL,
+    ON_TABLE,
+    TOPS,
+    EncodedGame,
+    Int64s,
+    State,
+    after_autoplay,
+    after_move,
+    append_builds,
+    append_moves,
+    at_home,
+    cards_below,
+    code_of,
+    foundation_tops,
+    in_cells,
+    needed_next,
+    safe_if_next,
+)
+from winery.solver.kernel.compiling import bit_count, compiled, inlined, lowest_bit, unsigned
+from winery.solver.kernel.easier_games.rank_counts import EasierGameCache, clear_cache, is_lost
+from winery.solver.kernel.memory import (
+    COST,
+    EXHAUSTED,
+    EXPANDED,
+    GAVE_UP,
+    MOVE,
+    NEXT,
+    NO_NODE,
+    PRIORITIES,
+    STOP,
+    STORED,
+    SUPERSEDED,
+    Memory,
+    find_slot,
+    grow_table,
+    hash_of,
+    state_at,
+    store,
+)
+from winery.solver.kernel.search.heuristic import (
+    Weights,
+    card_score,
+    cards_score,
+    count_over_needed,
+    position_score,
+)
+
+MAX_COST = 255
+MAX_POSITIONS_IF_PRUNING = 1_000_000
+"""With `Limits.prune_lost`, the memory beyond this many nodes holds the easier game's cache."""
+_NO_BOUND = 1 << 30
+_PRIORITIES_PER_COST = PRIORITIES // (MAX_COST + 1)
+
+# This search's own columns of `Memory.details`: a node's `cards_score` and `count_over_needed`.
+_CARDS_SCORE, _OVER_NEEDED = 4, 5
+_HOME_CHANGED = -1
+"""The `_OVER_NEEDED` of a node whose move changed the foundations. It must be counted again."""
+_BLOCKERS = Weights(over_own_suit=1)
+"""Scores the cards that must move aside, which is a lower bound on the cost still to come."""
+
+
+class Limits(NamedTuple):
+    positions: int
+    bound: int = _NO_BOUND
+    """Only lines that cost less than this are wanted."""
+    width: int = 0
+    """If not 0, this is a beam search, which expands this many positions of each cost."""
+    seed: int = 0
+    prune_lost: bool = False
+    """Whether to drop positions that are lost in the easier game of `rank_counts`."""
+
+
+@inlined
+def _count_visit(memory: Memory, size: int, state: State) -> int:
+    """Count this position, and return how many before it had the same cards unmoved and home."""
+    slot = unsigned(hash_of(state[0] | state[1] | state[2], at_home(state), 0) & size - 1)
+    earlier = int(memory.visit_counts[slot])
+    memory.visit_counts[slot] = min(earlier + 1, 255)
+    return earlier
+
+
+@inlined
+def _enqueue(memory: Memory, priority: int, node: int) -> None:
+    """Put a node first among those of its priority."""
+    word, bit = unsigned(priority >> 6), 1 << (priority & 63)
+    first = memory.queue_heads[unsigned(priority)] if memory.queue_bits[word] & bit else NO_NODE
+    memory.details[unsigned(node), NEXT], memory.queue_heads[unsigned(priority)] = first, node
+    memory.queue_bits[word] |= bit
+
+
+@inlined
+def _list_moves(game: EncodedGame, state: State, excluded: int, moves: Int64s) -> int:
+    """Fill `moves` with the moves worth trying for cards not `excluded`, and return how many."""
+    home, cells, tops = at_home(state), in_cells(state), state[TOPS]
+    free = tops | cells
+    if game.takes_back:
+        free |= foundation_tops(home) & ~safe_if_next(game.building, home)
+    free &= ~excluded
+    on_table = state[0] & ~state[1] & state[2]
+    to_table = (free & ~on_table) * (game.refills and bit_count(tops) < game.piles)
+    to_cell = (free & ~cells) * (bit_count(cells) < game.cells)
+    to_home, total = free & needed_next(home), 0
+    for code, cards in ((IN_CELL, to_cell), (ON_TABLE, to_table), (AT_HOME, to_home)):
+        total = append_moves(cards, code, moves, total)
+    return append_builds(game, free, tops, moves, total)
+
+
+@inlined
+def _cache_in(memory: Memory) -> EasierGameCache:
+    start, table = MAX_POSITIONS_IF_PRUNING, memory.table[len(memory.table) // 2 :]
+    states, details = memory.states[start:], memory.details[start:]
+    return EasierGameCache(states, details, table, memory.moves[-2:], memory.counters[STOP:])
+
+
+@compiled
+def search(
+    game: EncodedGame, start: State, weights: Weights, limits: Limits, memory: Memory
+) -> int:
+    """Return a won node, `EXHAUSTED` or `GAVE_UP`. The lowest priority is expanded first."""
+    details, queue_heads, queue_bits = memory.details, memory.queue_heads, memory.queue_bits
+    start = after_autoplay(game, start)
+    store(memory, 0, start, NO_NODE, 0, 0)
+    details[0, _CARDS_SCORE] = cards_score(game, weights, start, EVERY_CARD & ~at_home(start))
+    details[0, NEXT], details[0, _OVER_NEEDED] = NO_NODE, _HOME_CHANGED
+    queue_heads[0], queue_bits[0] = 0, 1
+    visit_slots = 1024
+    while visit_slots < min(limits.positions, len(memory.visit_counts)):
+        visit_slots *= 2
+    for slot in range(visit_slots if weights.similar_seen else 0):
+        memory.visit_counts[unsigned(slot)] = 0
+    if limits.prune_lost:
+        clear_cache(_cache_in(memory))
+    best = last_word = beam_cost = beam_count = expanded = table_size = 0
+    stored, outcome, is_bounded = 1, EXHAUSTED, limits.bound != _NO_BOUND
+    while best >> 6 <= last_word:
+        waiting = queue_bits[unsigned(best >> 6)] >> (best & 63)
+        if not waiting:
+            best = (best | 63) + 1
+            continue
+        best += lowest_bit(waiting)
+        node = int(queue_heads[unsigned(best)])
+        row = details[unsigned(node)]
+        queue_heads[unsigned(best)] = next_node = row[NEXT]
+        queue_bits[unsigned(best >> 6)] ^= (next_node == NO_NODE) << (best & 63)
+        state, cost = state_at(memory.states, node), row[COST]
+        if cost == SUPERSEDED:
+            continue
+        if at_home(state) == EVERY_CARD:
+            outcome = node
+            break
+        if limits.prune_lost and is_lost(game, state, _cache_in(memory), memory.moves):
+            continue
+        if limits.width:
+            beam_count = beam_count + 1 if cost == beam_cost else 1
+            beam_cost = cost
+            if beam_count > limits.width:
+                best = (beam_cost + 1) * _PRIORITIES_PER_COST
+                continue
+        home, over_needed = at_home(state), int(row[_OVER_NEEDED])
+        just_moved = (over_needed != _HOME_CHANGED) << (row[MOVE] >> 3)
+        total = _list_moves(game, state, just_moved, memory.moves)
+        expanded += 1
+        if stored + total > limits.positions or memory.counters[STOP]:
+            outcome = GAVE_UP
+            break
+        table_size = grow_table(memory, table_size, stored, total)
+        needed = needed_next(home)
+        safe = needed & safe_if_next(game.building, home)
+        if over_needed == _HOME_CHANGED:
+            over_needed = count_over_needed(game, state)
+        blockers = cards_score(game, _BLOCKERS, state, EVERY_CARD & ~home) if is_bounded else 0
+        own_priority = best
+        for at in range(total):
+            # Builds are listed last so that they win ties. With `follow_gain` they are tried first.
+            move = memory.moves[unsigned(total - 1 - at if weights.follow_gain else at)]
+            card, code = move >> 3, move & 7
+            old_code = code_of(state, card)
+            child = moved = after_move(game, state, card, code)
+            if moved[TOPS] & safe or at_home(moved) != home:
+                child = after_autoplay(game, moved)
+            child_cost = cost + (code != AT_HOME) + (old_code == AT_HOME)
+            child_slot = find_slot(memory.table, table_size, memory.states, child)
+            known = memory.table[child_slot]
+            if known != NO_NODE and (
+                not is_bounded or details[unsigned(known), COST] <= child_cost
+            ):
+                continue
+            base = game.under[unsigned(card), unsigned(code)]
+            was_on = cards_below(game, state, card)
+            now_on = cards_below(game, state, base) | 1 << base if code < ON_TABLE else 0
+            if is_bounded:
+                to_come = blockers - card_score(_BLOCKERS, card, old_code, was_on)
+                if child_cost + to_come + card_score(_BLOCKERS, card, code, now_on) >= limits.bound:
+                    continue
+                if known != NO_NODE:
+                    details[unsigned(known), COST] = SUPERSEDED
+            score = row[_CARDS_SCORE] - card_score(weights, card, old_code, was_on)
+            score += card_score(weights, card, code, now_on)
+            score -= cards_score(game, weights, moved, at_home(child) ^ at_home(moved))
+            priority = score + position_score(game, weights, child) + weights.move * child_cost
+            # Counting afresh would walk every pile, so the parent's count is adjusted. A card that
+            # has just become needed is noticed one move late.
+            child_over = over_needed - bit_count(was_on & needed) + bit_count(now_on & needed)
+            priority += weights.over_needed * child_over
+            if weights.similar_seen:
+                priority += weights.similar_seen * _count_visit(memory, visit_slots, child) >> 3
+            if weights.noise:
+                priority += hash_of(child[0] + limits.seed, child[1], child[2]) % weights.noise
+            if limits.width:
+                priority = min(priority, _PRIORITIES_PER_COST - 1)
+                priority += child_cost * _PRIORITIES_PER_COST
+            priority = min(priority, PRIORITIES - 1)
+            while last_word < priority >> 6:  # Each word of bits is cleared when first needed.
+                last_word += 1
+                queue_bits[unsigned(last_word)] = 0
+            store(memory, stored, child, node, move, child_cost)
+            child_row = details[unsigned(stored)]
+            child_row[_CARDS_SCORE] = score
+            child_row[_OVER_NEEDED] = child_over if at_home(child) == home else _HOME_CHANGED
+            _enqueue(memory, priority, stored)
+            memory.table[child_slot] = stored
+            stored += 1
+            best = min(best, priority)
+            if weights.follow_gain and priority + weights.follow_gain <= own_priority:
+                _enqueue(memory, own_priority, node)  # Its other moves are tried later.
+                break
+    memory.counters[STORED], memory.counters[EXPANDED] = stored, expanded
+    return outcome

@@ -1,0 +1,47 @@
+"""Runs the best-first search from Python."""
+
+from winery.solver.kernel.easier_games.suitless_runs import search_suitless
+from winery.solver.kernel.encoding import EncodedPosition
+from winery.solver.kernel.memory import (
+    COST,
+    EXPANDED,
+    MAX_POSITIONS,
+    raise_if_interrupted,
+    shared_memory,
+)
+from winery.solver.kernel.search.best_first import MAX_POSITIONS_IF_PRUNING, Limits, search
+from winery.solver.kernel.search.heuristic import Weights
+from winery.solver.kernel.search.replay import ReplayMove
+
+HAS_MEMORY_TO_PRUNE = MAX_POSITIONS > 2 * MAX_POSITIONS_IF_PRUNING
+
+
+class Searcher(EncodedPosition):
+    def run(self, weights: Weights, limits: Limits) -> int:
+        """Return a won node to give to `line`, `EXHAUSTED` or `GAVE_UP`."""
+        assert HAS_MEMORY_TO_PRUNE or not limits.prune_lost
+        assert limits.positions <= (
+            MAX_POSITIONS_IF_PRUNING if limits.prune_lost else MAX_POSITIONS
+        )
+        outcome = search(self._game, self._start, weights, limits, shared_memory())
+        raise_if_interrupted()
+        return outcome
+
+    def run_suitless(self, positions: int) -> int:
+        """Return `EXHAUSTED` or `GAVE_UP`. Only for games with no cells that build in any suit."""
+        assert positions <= MAX_POSITIONS
+        outcome = search_suitless(self._game, self._start, positions, shared_memory())
+        raise_if_interrupted()
+        return outcome
+
+    def wrong_turns(self, outcome: int) -> int:
+        """How many of the positions that the search expanded are not on its winning line."""
+        return int(shared_memory().counters[EXPANDED]) - len(self._path_to(max(outcome, 0)))
+
+    def cost(self, node: int) -> int:
+        return int(shared_memory().details[node, COST])
+
+    def replay_moves(self, node: int) -> list[ReplayMove]:
+        """The moves that lead to a node, without autoplay's, to give to `replay`."""
+        under = self._game.under.item
+        return [(move >> 3, move & 7, under(move)) for move in self._path_to(node)]

@@ -1,0 +1,139 @@
+"""Positions and moves described by what each card rests on, whichever pile or cell that is in.
+
+Two moves have the same effect if they are the same placement, and a list of placements can be tried
+from another position than the one it was found for.
+"""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+from winery.engine.cards import DECK, Suit
+from winery.engine.moves import HOME, Move, Zone
+from winery.engine.position import Position
+from winery.engine.rules import Rules
+
+Supports = tuple[int, ...]
+"""What each card rests on: another card's number, `_TABLE`, `_CELL` or `_HOME`."""
+Placement = tuple[int, int]
+"""A card's number, and what it comes to rest on."""
+Placements = tuple[Placement, ...]
+
+_TABLE, _CELL, _HOME = range(len(DECK), len(DECK) + 3)
+CARD_NUMBERS = {card: number for number, card in enumerate(DECK)}
+_RANK = len(Suit)
+"""What one rank adds to a card's number."""
+
+
+def supports_of(position: Position) -> Supports:
+    supports = [_HOME] * len(DECK)
+    for pile in position.piles:
+        for under, card in pairwise([_TABLE, *map(CARD_NUMBERS.__getitem__, pile)]):
+            supports[card] = under
+    for in_cell in filter(None, position.cells):
+        supports[CARD_NUMBERS[in_cell]] = _CELL
+    return tuple(supports)
+
+
+def placement_of(position: Position, move: Move) -> Placement:
+    card, (zone, slot) = CARD_NUMBERS[move.card], move.to
+    if zone is not Zone.PILE:
+        return card, _CELL if zone is Zone.CELL else _HOME
+    pile = position.piles[slot]
+    return card, CARD_NUMBERS[pile[-1]] if pile else _TABLE
+
+
+def placements_of(position: Position, line: Iterable[Move]) -> Placements:
+    placements = []
+    for move in line:
+        placements.append(placement_of(position, move))
+        position = position.after([move])
+    return tuple(placements)
+
+
+def _move_of(position: Position, placement: Placement) -> Move:
+    card, onto = DECK[placement[0]], placement[1]
+    if onto == _HOME:
+        return Move(card, HOME)
+    zone = Zone.CELL if onto == _CELL else Zone.PILE
+    wanted = DECK[onto] if onto < _TABLE else None
+    tops = position.tops.items()
+    return Move(card, next(to for to, top in tops if to.zone is zone and top == wanted))
+
+
+def adapt_win(
+    rules: Rules, before: Supports, win: Placements, played: Placement
+) -> Placements | None:
+    """Adapt a win from `before` to the position after `played`, or return None if that fails.
+
+    It tries the win unchanged, then with fewer of that card's moves, then after undoing `played`.
+    """
+    card, onto = played
+    after = (*before[:card], onto, *before[card + 1 :])
+    tries = [list(win)]
+    for placement in win:
+        if placement[0] == card:
+            tries.append(tries[-1].copy())
+            tries[-1].remove(placement)
+    if (origin := before[card]) >= _TABLE or DECK[origin] in rules.bases[DECK[card]]:
+        tries.append([(card, origin), *win])
+    wins = (_play_if_winning(rules, after, one) for one in tries)
+    return min((one for one in wins if one is not None), key=len, default=None)
+
+
+def _play_if_winning(
+    rules: Rules, start: Supports, placements: Iterable[Placement]
+) -> Placements | None:
+    """Those of the moves still needed, if they win. A card goes home if its base already has."""
+    supports, held = list(start), [0] * (_HOME + 1)  # How many cards rest on each thing.
+    for under in supports:
+        held[under] += 1
+    played, sent_home = [], set()
+    for card, onto in placements:
+        if supports[card] == onto or card in sent_home:
+            continue
+        if onto < _TABLE and supports[onto] == _HOME:
+            onto = _HOME
+            sent_home.add(card)
+            if supports[card] == _HOME:
+                continue
+        if onto == _HOME:
+            fits = card < _RANK or supports[card - _RANK] == _HOME
+        elif onto == _CELL:
+            fits = held[_CELL] < rules.cells
+        elif onto == _TABLE:
+            fits = rules.refills and held[_TABLE] < rules.piles
+        else:
+            fits = not held[onto] and supports[onto] != _CELL
+        if not fits or held[card]:
+            return None
+        is_home = supports[card] == _HOME
+        if is_home and (not rules.takes_back or _HOME in supports[card + _RANK :: _RANK]):
+            return None
+        held[supports[card]] -= 1
+        held[onto] += 1
+        supports[card] = onto
+        played.append((card, onto))
+    return tuple(played) if held[_HOME] == len(DECK) else None
+
+
+class LineBuilder:
+    """Turns placements into moves, which the engine plays. A shared ending is played only once."""
+
+    def __init__(self) -> None:
+        self._known: dict[object, tuple[Placements, tuple[Move, ...]]] = {}
+
+    def moves(self, position: Position, win: Placements) -> tuple[Move, ...]:
+        moves: list[Move] = []
+        keys = []
+        for done, placement in enumerate(win):
+            left = len(win) - done
+            key = position.piles, position.cells, left
+            if (known := self._known.get(key)) and known[0][-left:] == win[done:]:
+                moves += known[1][-left:]
+                break
+            keys.append(key)
+            moves.append(_move_of(position, placement))
+            position = position.play(moves[-1])
+        line = tuple(moves)
+        self._known.update(dict.fromkeys(keys, (win, line)))
+        return line
