@@ -3,6 +3,7 @@ from statistics import fmean
 
 import pytest
 
+from tests.solver.sweeps import sample_and_sweep
 from winery.engine.analysis.deal_identity import same_cards
 from winery.engine.cards import DECK
 from winery.engine.deals import deal, lay_out
@@ -11,17 +12,17 @@ from winery.engine.moves import HOME
 from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.solver.answers import Difficulty, Verdict
 from winery.solver.calibration import calibration
-from winery.solver.kernel.casual import CHOOSERS, HELD_OUT, Model, Table
+from winery.solver.kernel.casual.simulator import HELD_OUT, SELECTORS, Model, Simulator
+from winery.solver.kernel.dealing.openings import OPENING_TAPS, survives_openings
+from winery.solver.kernel.dealing.shuffles import looks_shuffled
 from winery.solver.kernel.jobs import JOBS, appraise
-from winery.solver.kernel.openings import OPENING_TAPS, survives_openings
-from winery.solver.kernel.shuffles import looks_shuffled
 from winery.solver.kernel.solving import effort, solve
 
 every_game = pytest.mark.parametrize("rules", GAMES.values(), ids=list(GAMES))
 
 
 def won(position, model):
-    return Table(position, Random(1)).results(model, 1000 if model is Model.RANDOM else 200).won
+    return Simulator(position, Random(1)).results(model, 1000 if model is Model.RANDOM else 200).won
 
 
 def assert_gentle(position, par):
@@ -29,7 +30,7 @@ def assert_gentle(position, par):
     assert (par.verdict, par.difficulty) == (Verdict.WINNABLE, None)
     assert sum(move.to != HOME for move in par.line) >= 12
     assert looks_shuffled(position)
-    assert min(won(position, model) for model in CHOOSERS) >= 0.7
+    assert min(won(position, model) for model in SELECTORS) >= 0.7
     assert won(position, Model.RANDOM) < 0.5
 
 
@@ -37,28 +38,32 @@ def assert_gentle(position, par):
 def test_the_engine_accepts_every_models_game_and_agrees_where_it_ends(rules):
     for position in deal(rules, 1), deal(rules, 2), calibration(rules).gentle_deals[0][0]:
         for model in Model:
-            table, twin = Table(position, Random(7)), Table(position, Random(7))
+            table, twin = Simulator(position, Random(7)), Simulator(position, Random(7))
             end = table.replay(table.taps(model))
             assert twin.results(model, 1) == (end.is_won, end.cards_home / 52)
 
 
 def test_the_models_play_unlike_games():
     position = calibration(WINERY).gentle_deals[0][0]
-    assert len({Table(position, Random(1)).taps(model, whim=0) for model in Model}) == len(Model)
+    assert len(
+        {Simulator(position, Random(1)).taps(model, random_percent=0) for model in Model}
+    ) == len(Model)
 
 
 @every_game
-def test_gentle_spares_are_won_by_the_choosers_and_by_the_model_held_out(rules):
+@sample_and_sweep("step", 6, 1)
+def test_gentle_spares_are_won_by_the_selectors_and_by_the_model_held_out(rules, step):
     spares = calibration(rules).gentle_deals
     assert len(spares) == (24 if rules in (WINERY, FORTRESS) else 6)
-    for position, par in spares:
+    for position, par in spares[::step]:
         assert_gentle(position, par)
-    assert HELD_OUT not in CHOOSERS
+    assert HELD_OUT not in SELECTORS
     assert fmean(won(position, HELD_OUT) for position, _ in spares) >= 0.6
 
 
-def test_a_seed_makes_one_gentle_deal_and_another_seed_an_unrelated_one():
-    (first, par), (again, _), (other, _) = (JOBS["find_gentle"](WINERY, seed) for seed in "aab")
+@sample_and_sweep("seeds", "ccb", "aab")
+def test_a_seed_makes_one_gentle_deal_and_another_seed_an_unrelated_one(seeds):
+    (first, par), (again, _), (other, _) = (JOBS["find_gentle"](WINERY, seed) for seed in seeds)
     assert_gentle(first, par)
     assert list(map(len, first.piles)) == [5] * 10
     assert {card for cards in (*first.piles, first.cells) for card in cards} == set(DECK)
@@ -81,7 +86,7 @@ def test_easy_spares_survive_their_natural_openings(rules):
 def test_a_deal_of_little_effort_is_medium_if_a_natural_opening_loses_it():
     position = deal(FORTRESS, 184846144)
     assert calibration(FORTRESS).grade(effort(position)) is Difficulty.EASY
-    table = Table(position, Random(1))
-    openings = [table.taps(Model.TAPPER, whim=0)[:OPENING_TAPS] for _ in range(20)]
+    table = Simulator(position, Random(1))
+    openings = [table.taps(Model.TAPPER, random_percent=0)[:OPENING_TAPS] for _ in range(20)]
     assert Verdict.LOST in {solve(table.replay(taps)).verdict for taps in openings}
     assert appraise(position).difficulty is Difficulty.MEDIUM

@@ -1,3 +1,4 @@
+import asyncio
 import os
 import signal
 import subprocess
@@ -7,16 +8,31 @@ import numba
 import pytest
 
 from tests.loopback.process import until
+from tests.solver.held_job import HeldNumbers
+from tests.solver.sweeps import sample_and_sweep
 from winery.allowance import Allowance
 from winery.data.playing.games import unfinished_games
 from winery.engine.deals import deal
 from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.solver.answers import Difficulty, Interrupted, Solution, Verdict
 from winery.solver.client import Solver, SolverBusy
-from winery.solver.kernel.parts import compile_part
+from winery.solver.kernel.jobs import compile_part
+from winery.solver.kernel.solving import solve
 from winery.solver.process import SolverDown, WorkerProcess
 
 QUICK = deal(FORTRESS, 3)
+
+
+@pytest.fixture
+def held(tmp_path):
+    yield (numbers := HeldNumbers(tmp_path, range(1, 41)))
+    numbers.release()
+
+
+def assert_solved(held, solutions):
+    expected = [solve(deal(WINERY, number)) for number in held.numbers]
+    assert [(s.verdict, s.line) for s in solutions] == [(s.verdict, s.line) for s in expected]
+    assert {solution.verdict for solution in solutions} == {Verdict.WINNABLE, Verdict.LOST}
 
 
 def test_a_player_goes_ahead_of_background_work_but_cannot_fill_the_queue(solver):
@@ -32,9 +48,10 @@ def test_a_player_goes_ahead_of_background_work_but_cannot_fill_the_queue(solver
         os.kill(solver.worker.pid, signal.SIGCONT)
     solver.submit("solve", QUICK).result()
     assert [index for index in finished if index] == [3, 4, 5, 1, 2]
+    assert {job.result().verdict for job in jobs} == {Verdict.WINNABLE}
 
 
-async def test_a_player_interrupts_background_work_which_is_then_finished(solver, monkeypatch):
+async def test_a_player_interrupts_background_work_which_then_finishes(solver, held, monkeypatch):
     events, run = [], solver.worker.run
 
     def recorded(name, arguments):
@@ -48,25 +65,31 @@ async def test_a_player_interrupts_background_work_which_is_then_finished(solver
 
     pid = solver.worker.pid
     monkeypatch.setattr(solver.worker, "run", recorded)
-    os.kill(pid, signal.SIGSTOP)
-    try:
-        background = solver.submit("solve_deals", WINERY, range(1, 1001))
-        await until(background.running)
-        urgent = solver.submit("solve", QUICK, player=7)
-    finally:
-        os.kill(pid, signal.SIGCONT)
+    background = solver.submit("solve_deals", WINERY, held)
+    await until(held.workers)
+    urgent = solver.submit("solve", QUICK, player=7)
+    await until(urgent.done)
     assert urgent.result().verdict is Verdict.WINNABLE
-    assert sum(solution.verdict is Verdict.WINNABLE for solution in background.result()) == 896
+    assert_solved(held, background.result())
     assert events == ["solve_deals interrupted", "solve answered", "solve_deals answered"]
+    assert held.workers() == [pid, pid]
     assert solver.worker.pid == pid
 
 
-def test_a_worker_that_dies_in_a_job_is_replaced_and_the_job_is_answered(solver):
-    first = solver.worker.pid
-    job = solver.submit("shortest", deal(WINERY, 1))
+async def test_a_worker_that_dies_in_a_job_is_replaced_and_the_job_is_answered(solver, held):
+    job = solver.submit("solve_deals", WINERY, held)
+    [first] = await until(held.workers)
+    assert (first, job.done()) == (solver.worker.pid, False)
     os.kill(first, signal.SIGKILL)
-    assert job.result().verdict is Verdict.WINNABLE
+    assert_solved(held, await asyncio.wrap_future(job))
     assert solver.worker.pid != first
+    assert held.workers() == [first, solver.worker.pid]
+
+
+@pytest.mark.slow
+def test_the_worker_wins_896_of_the_first_thousand_deals(solver):
+    solutions = solver.submit("solve_deals", WINERY, range(1, 1001)).result()
+    assert sum(solution.verdict is Verdict.WINNABLE for solution in solutions) == 896
 
 
 def test_a_job_that_fails_leaves_the_worker_running(solver):
@@ -77,10 +100,10 @@ def test_a_job_that_fails_leaves_the_worker_running(solver):
     assert solver.worker.pid == pid
 
 
-def test_closing_answers_everyone_still_waiting():
+def test_closing_answers_everyone_still_waiting(held):
     with Solver() as solver:
-        job = solver.submit("solve", QUICK)
-    assert isinstance(job.exception(), SolverDown)
+        jobs = [solver.submit("solve_deals", WINERY, held), solver.submit("solve", QUICK)]
+    assert [type(job.exception()) for job in jobs] == [SolverDown, SolverDown]
 
 
 def test_the_bots_own_process_is_free_of_numba():
@@ -124,18 +147,22 @@ async def test_an_idle_worker_ends_and_comes_back_when_asked():
     with Solver(idle_seconds=0.01) as solver:
         first = solver.warmed.result()
         await until(lambda: solver.worker.pid is None)
-        assert solver.submit("solve", deal(WINERY, 1)).result().line == first.line
+        assert solver.submit("solve", deal(WINERY, 1)).result().line == first.line != ()
 
 
-def test_a_small_host_picks_the_same_dailies_and_is_never_wrong(solver):
+@sample_and_sweep("numbers", [21, 22, 18], [*range(20, 28), 18])
+def test_a_small_host_picks_the_same_dailies_and_is_never_wrong(solver, numbers):
     daily = ("find_daily", WINERY, Difficulty.HARD, "any host")
     with Solver(small_host=True) as small:
         (number, ours), (usual_number, usual) = (s.submit(*daily).result() for s in (small, solver))
         assert (number, ours.line) == (usual_number, usual.line)
-        for number in range(20, 28):
+        verdicts = {}
+        for number in numbers:
             cards = deal(GAMES["good-measure"], number)
-            verdict = small.submit("solve", cards).result().verdict
+            verdicts[number] = verdict = small.submit("solve", cards).result().verdict
             assert verdict in (Verdict.UNKNOWN, solver.submit("solve", cards).result().verdict)
+    verdicts.pop(27, None)  # The only one that needs more positions than a small host has.
+    assert set(verdicts.values()) == {Verdict.WINNABLE, Verdict.LOST}
 
 
 @pytest.mark.parametrize(
@@ -162,5 +189,5 @@ def test_a_small_host_ends_only_the_workers_that_compiled(monkeypatch, cached, w
 def test_a_part_says_whether_it_had_to_be_compiled(solver, monkeypatch):
     solver.submit("compile_part", 0).result()
     assert solver.submit("compile_part", 0).result() == (True, True)
-    monkeypatch.setattr("winery.solver.kernel.parts._PARTS", [numba.njit(lambda: 1)])
+    monkeypatch.setattr("winery.solver.kernel.jobs._PARTS", [numba.njit(lambda: 1)])
     assert compile_part(0) == (False, False)

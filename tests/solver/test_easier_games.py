@@ -8,9 +8,10 @@ from winery.engine.deals import deal
 from winery.engine.position import Position
 from winery.engine.rules import GAMES, Building, Rules
 from winery.solver.answers import Verdict
-from winery.solver.kernel.estimate import Weights
-from winery.solver.kernel.search import EXHAUSTED, GAVE_UP, Limits
-from winery.solver.kernel.searcher import Searcher
+from winery.solver.kernel.memory import EXHAUSTED, GAVE_UP
+from winery.solver.kernel.search.best_first import Limits
+from winery.solver.kernel.search.heuristic import Weights
+from winery.solver.kernel.search.searcher import Searcher
 from winery.solver.kernel.solving import solve, verdict_of
 
 GREEDY = Weights(not_home=10, unbuilt=10)
@@ -33,15 +34,15 @@ def test_the_easier_games_change_no_verdict(piles, refills, takes_back):
         searcher = Searcher(endgame(rules, random))
         plain = verdict_of(searcher.run(GREEDY, Limits(20_000)))
         if plain is not Verdict.UNKNOWN:
-            assert verdict_of(searcher.run(GREEDY, Limits(100_000, sifted=True))) is plain
+            assert verdict_of(searcher.run(GREEDY, Limits(100_000, prune_lost=True))) is plain
             seen[plain, searcher.run_suitless(20_000)] += 1
     assert seen[Verdict.WINNABLE, EXHAUSTED] == 0
     assert seen[Verdict.WINNABLE, GAVE_UP] >= 5
     assert seen[Verdict.LOST, EXHAUSTED] >= 5
 
 
-def test_a_deal_too_large_to_search_is_lost_at_once_when_sifted():
+def test_a_deal_too_large_to_search_is_lost_at_once_when_pruned():
     searcher = Searcher(deal(GAMES["good-measure"], 1_000_007))
     assert searcher.run(GREEDY, Limits(100_000)) == GAVE_UP
-    assert searcher.run(GREEDY, Limits(100_000, sifted=True)) == EXHAUSTED
+    assert searcher.run(GREEDY, Limits(100_000, prune_lost=True)) == EXHAUSTED
     assert solve(searcher.position).verdict is Verdict.LOST

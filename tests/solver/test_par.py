@@ -1,4 +1,3 @@
-import asyncio
 from dataclasses import replace
 from functools import cache
 from heapq import heappop, heappush
@@ -8,35 +7,35 @@ from random import Random
 import pytest
 
 from tests.known import endgame, table
-from tests.loopback.process import until
+from tests.solver.sweeps import every_game_sampled
 from winery.engine.cards import DECK, Card, Suit
 from winery.engine.deals import deal
 from winery.engine.moves import HOME
 from winery.engine.position import Position
 from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.solver.answers import Difficulty, Interrupted
-from winery.solver.kernel import jobs
-from winery.solver.kernel.estimate import Weights
-from winery.solver.kernel.proof import PARENT
-from winery.solver.kernel.prover import Prover
-from winery.solver.kernel.search import EXHAUSTED, GAVE_UP, Limits
-from winery.solver.kernel.searcher import Searcher, ask_to_stop, shared_memory
+from winery.solver.kernel import encoding, jobs, memory
+from winery.solver.kernel.memory import EXHAUSTED, GAVE_UP, set_interrupted, shared_memory
+from winery.solver.kernel.proof import prover as prover_module
+from winery.solver.kernel.proof.prover import Prover
+from winery.solver.kernel.search.best_first import Limits
+from winery.solver.kernel.search.heuristic import Weights
+from winery.solver.kernel.search.searcher import Searcher
 from winery.solver.kernel.solving import prove_shortest, shortest, solve
 
 SHORTEST = {(row["game"], int(row["deal"])): int(row["moves"]) for row in table("shortest.tsv")}
-each_game = pytest.mark.parametrize("rules", GAMES.values(), ids=GAMES)
 
 
 def bound(position):
     """With no room to search, a proof rules out just what the bound does."""
     prover = Prover(position)
-    return next(moves for moves in count() if prover.beat(moves + 1, 0) != EXHAUSTED)
+    return next(moves for moves in count() if prover.find_shorter(moves + 1, 0) != EXHAUSTED)
 
 
 def shortest_win(position, longest=200):
     prover = Prover(position)
-    outcome = prover.beat(longest + 1, 50_000)
-    return prover.win(outcome) if outcome >= 0 else outcome
+    outcome = prover.find_shorter(longest + 1, 50_000)
+    return prover.line(outcome) if outcome >= 0 else outcome
 
 
 def fewest_moves(start):
@@ -92,7 +91,7 @@ def test_the_bound_counts_a_deadlock_between_suits():
     assert bound(endgame(WINERY, "KS QS", "KH QH")) == 4
 
 
-@each_game
+@every_game_sampled("fortress", "good-measure", "citadel")
 def test_the_bound_never_overestimates_and_the_proof_finds_the_shortest(rules):
     random, aside = Random(rules.id), []
     while len(aside) < 10:
@@ -108,7 +107,7 @@ def test_the_bound_never_overestimates_and_the_proof_finds_the_shortest(rules):
     assert max(aside) >= 2
 
 
-@each_game
+@every_game_sampled("winery", "fortress", "freecell", "citadel")
 def test_the_proof_agrees_with_a_plain_search_when_space_is_short(rules):
     random, wins = Random(rules.id), 0
     while wins < 30:
@@ -148,29 +147,27 @@ def test_a_proof_that_runs_out_of_room_claims_nothing():
 
 def test_a_proof_gives_way_to_a_player():
     prover = Prover(deal(WINERY, 23))
-    assert prover.beat(200, 1000) == GAVE_UP
+    assert prover.find_shorter(200, 1000) == GAVE_UP
     assert prover.positions_seen > 900
-    ask_to_stop(True)
+    set_interrupted(True)
     try:
         with pytest.raises(Interrupted):
-            prover.beat(200, jobs.DAILY_BUDGET)
+            prover.find_shorter(200, jobs.DAILY_BUDGET)
     finally:
-        ask_to_stop(False)
+        set_interrupted(False)
     assert prover.positions_seen == 1
 
 
-async def test_a_proof_under_way_gives_way_too():
-    prover, thousandth = Prover(deal(WINERY, 23)), shared_memory().notes[1000]
-    thousandth[PARENT] = -1
-    proof = asyncio.create_task(asyncio.to_thread(prover.beat, 200, jobs.DAILY_BUDGET))
-    try:
-        await until(lambda: thousandth[PARENT] != -1)
-        ask_to_stop(True)
-        with pytest.raises(Interrupted):
-            await proof
-    finally:
-        ask_to_stop(False)
-    assert 1000 < prover.positions_seen < jobs.DAILY_BUDGET // 2
+def test_a_proof_under_way_gives_way_too(monkeypatch):
+    """The stop flag shares its memory with node 1000's top cards, so storing that node sets it."""
+    rigged = shared_memory()._replace(counters=shared_memory().states[1000, 1:])
+    rigged.counters[:] = 0
+    for module in (memory, encoding, prover_module):
+        monkeypatch.setattr(module, "shared_memory", lambda: rigged)
+    prover = Prover(deal(WINERY, 23))
+    with pytest.raises(Interrupted):
+        prover.find_shorter(200, jobs.DAILY_BUDGET)
+    assert 1000 < prover.positions_seen < 1100
 
 
 def test_a_daily_is_the_seeds_first_deal_whose_par_is_proved(monkeypatch):

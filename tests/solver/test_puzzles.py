@@ -2,14 +2,15 @@ from random import Random
 
 import pytest
 
+from tests.solver.sweeps import every_game_sampled, slow
 from winery.engine.autoplay import safe_moves
 from winery.engine.cards import DECK, Card
 from winery.engine.history import History
 from winery.engine.notation.board_text import read_board, write_board
 from winery.engine.puzzles import LENGTHS, TAPS
 from winery.engine.rules import FORTRESS, GAMES, WINERY
-from winery.solver.kernel.puzzling import find_puzzle
-from winery.solver.kernel.routes import RouteFinder
+from winery.solver.kernel.puzzles.route_finder import RouteFinder
+from winery.solver.kernel.puzzles.selection import find_puzzle
 from winery.solver.spare_puzzles import spare_puzzles
 
 every_game = pytest.mark.parametrize("rules", GAMES.values(), ids=GAMES)
@@ -69,8 +70,10 @@ def test_the_difficulties_share_out_the_lengths():
 
 @pytest.mark.parametrize(
     ("game", "taps"),
-    [(game, taps) for game in GAMES for taps in (3, 4, 5)]
-    + [("winery", 6), *(("fortress", taps) for taps in range(6, 13))],
+    [(game, 3) for game in GAMES]
+    + [("fortress", taps) for taps in range(4, 8)]
+    + [slow(game, taps) for game in GAMES for taps in (4, 5) if game != "fortress"]
+    + [slow("winery", 6), *(slow("fortress", taps) for taps in range(8, 13))],
 )
 def test_no_shorter_answer_exists(game, taps):
     puzzle = find_puzzle(GAMES[game], taps, "par")
@@ -78,7 +81,7 @@ def test_no_shorter_answer_exists(game, taps):
     assert puzzle.goal not in fewest_taps(puzzle.position, taps - 1)
 
 
-@every_game
+@every_game_sampled("winery", "fortress", "good-measure")
 def test_the_search_agrees_with_the_engine_on_every_card(rules):
     """After random moves, so that some starts follow a take-back and have safe cards waiting."""
     random = Random(1)
@@ -88,7 +91,7 @@ def test_the_search_agrees_with_the_engine_on_every_card(rules):
         assert found == fewest_taps(start, 3)
 
 
-@every_game
+@every_game_sampled("winery", "fortress", "citadel")
 def test_a_short_puzzle_has_one_answer(rules):
     puzzle = find_puzzle(rules, 3, "few")
     cards = tuple(sorted(move.card for move in puzzle.line))

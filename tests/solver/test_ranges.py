@@ -2,13 +2,13 @@ from dataclasses import replace
 
 import pytest
 
+from benchmarks.tune import as_json
 from winery.engine.deals import deal
 from winery.engine.rules import GAMES, WINERY
-from winery.solver.kernel.ranges import solve_deals
-from winery.solver.kernel.replay import replay
-from winery.solver.kernel.searcher import Searcher
-from winery.solver.kernel.solving import decide, solve
-from winery.solver.kernel.tuned import FOLDER, as_json, read_tuned
+from winery.solver.kernel.search.replay import replay
+from winery.solver.kernel.search.searcher import Searcher
+from winery.solver.kernel.search.strategies import WEIGHTS_FOLDER, read_tuned
+from winery.solver.kernel.solving import decide, solve, solve_deals
 
 
 @pytest.mark.parametrize("rules", GAMES.values(), ids=GAMES)
@@ -21,7 +21,7 @@ def test_a_range_has_the_lines_that_the_engine_plays(rules):
 def test_steps_that_break_the_rules_or_do_not_win_are_refused():
     searcher = Searcher(position := deal(WINERY, 185))
     line = searcher.line(won := decide(searcher))
-    steps = searcher.steps(won)
+    steps = searcher.replay_moves(won)
     assert replay(position, steps) == line
     for start, wrong in (
         (position, steps[:-1]),
@@ -39,6 +39,6 @@ def test_freecell_11982_is_lost_and_its_neighbours_are_not():
     assert [solution.verdict for solution in found] == ["winnable", "lost", "winnable"]
 
 
-@pytest.mark.parametrize("path", sorted(FOLDER.iterdir()), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(WEIGHTS_FOLDER.iterdir()), ids=lambda path: path.stem)
 def test_weights_are_written_as_they_are_read(path):
     assert as_json(read_tuned(path.stem)) == path.read_text()

@@ -7,6 +7,7 @@ from unittest.mock import Mock
 import pytest
 
 from tests.known import CASES, endgame, moves
+from tests.solver.sweeps import every_game_sampled
 from tests.solver.wandering import in_longer_turns, wandering_win
 from winery.engine.autoplay import safe_moves
 from winery.engine.deals import deal
@@ -20,9 +21,7 @@ from winery.solver.calibration import calibration
 from winery.solver.kernel import jobs
 from winery.solver.kernel.jobs import advise, find_detours, find_slip
 from winery.solver.kernel.solving import shortest, solve
-from winery.solver.slips import slip
-
-every_game = pytest.mark.parametrize("rules", GAMES.values(), ids=list(GAMES))
+from winery.solver.review import locate_slip
 
 
 def wins(position, line):
@@ -60,7 +59,7 @@ def check(history, detours, *, replay_every=1):
                 assert not wins(position, [played, *rest])
 
 
-@every_game
+@every_game_sampled("winery", "fortress")
 def test_every_better_move_is_legal_and_different_and_saves_what_it_says(rules):
     random, autoplay = Random(rules.id), list(GAMES).index(rules.id) % 2 == 1
     history, par = wandering_win(rules, random, strays=15, autoplay=autoplay, shuttles=3)
@@ -71,6 +70,7 @@ def test_every_better_move_is_legal_and_different_and_saves_what_it_says(rules):
     assert sum(detour.extra for detour in detours) >= max(1, len(history.moves) - len(par))
 
 
+@pytest.mark.slow
 def test_a_win_of_nearly_the_most_moves_is_reviewed_in_few_searches(monkeypatch):
     history, par = wandering_win(FORTRESS, Random(1), strays=700, autoplay=False, shuttles=500)
     assert 1500 < len(history.moves) <= 2000
@@ -80,6 +80,7 @@ def test_a_win_of_nearly_the_most_moves_is_reviewed_in_few_searches(monkeypatch)
     check(history, detours, replay_every=40)
 
 
+@pytest.mark.slow
 def test_the_long_win_of_winery_31_without_a_par():
     history = singly(deal(WINERY, 31), moves((CASES / "long-win-winery-31.txt").read_text()))
     detours = find_detours(history, ())
@@ -136,7 +137,7 @@ def check_slip(history, found):
     return position.play(played)
 
 
-@every_game
+@every_game_sampled("winery", "fortress", "citadel")
 def test_a_slips_better_move_is_legal_and_different_and_wins(rules):
     history = lost_game(rules, Random(rules.id))
     found = find_slip(history)
@@ -152,6 +153,6 @@ def test_where_the_search_gives_up_the_better_move_is_still_not_the_one_played()
     def judge(position):
         return Verdict.WINNABLE if position == history.start else Verdict.UNKNOWN
 
-    found = slip(history, judge, advise)
+    found = locate_slip(history, judge, advise)
     assert (found.turns, found.exact) == (2, False)
     assert wins(history.previous, found.line)

@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from tests.known import POSITIONS, WINS, table
+from tests.solver.sweeps import every_game_sampled, sample_and_sweep
 from winery.engine.analysis.dead_ends import is_dead_end
 from winery.engine.autoplay import safe_moves
 from winery.engine.cards import DECK
@@ -15,12 +16,13 @@ from winery.engine.position import Position
 from winery.engine.rules import FORTRESS, GAMES, WINERY, Building, Rules
 from winery.solver.answers import Difficulty, Verdict
 from winery.solver.calibration import calibration
-from winery.solver.kernel.estimate import Weights
 from winery.solver.kernel.jobs import find_deal, find_detours, find_slip, grade
-from winery.solver.kernel.search import EXHAUSTED, Limits
-from winery.solver.kernel.searcher import Searcher
+from winery.solver.kernel.memory import EXHAUSTED
+from winery.solver.kernel.search.best_first import Limits
+from winery.solver.kernel.search.heuristic import Weights
+from winery.solver.kernel.search.searcher import Searcher
+from winery.solver.kernel.search.strategies import attempts
 from winery.solver.kernel.solving import shortest, solve
-from winery.solver.kernel.strategies import attempts
 
 
 def wins(position, line):
@@ -29,13 +31,15 @@ def wins(position, line):
     return position.is_won
 
 
-def test_every_known_deal_has_its_verdict():
-    for row in table("verdicts.tsv"):
+@sample_and_sweep("step", 31, 1)
+def test_every_known_deal_has_its_verdict(step):
+    for row in table("verdicts.tsv")[::step]:
         assert solve(deal(GAMES[row["game"]], int(row["deal"]))).verdict == row["verdict"], row
 
 
-def test_every_known_position_has_its_verdict():
-    for case in POSITIONS:
+@sample_and_sweep("step", 11, 1)
+def test_every_known_position_has_its_verdict(step):
+    for case in POSITIONS[::step]:
         solution = solve(position := read_board(case["board"], GAMES[case["game"]]))
         assert solution.verdict == case["verdict"], case
         assert wins(position, solution.line) == (case["verdict"] == "winnable")
@@ -62,19 +66,21 @@ def test_a_spent_budget_is_unknown_and_never_lost():
     assert Verdict.LOST not in verdicts
 
 
-def test_fortress_par_is_the_proved_shortest():
-    for row in (row for row in WINS if row["game"] == "fortress"):
+@sample_and_sweep("step", 8, 1)
+def test_fortress_par_is_the_proved_shortest(step):
+    for row in [row for row in WINS if row["game"] == "fortress"][::step]:
         solution = shortest(deal(FORTRESS, int(row["deal"])))
         assert (len(solution.line), solution.proved_shortest) == (int(row["moves"]), True)
 
 
-def test_winery_par_is_no_longer_than_the_reference():
-    rows = [row for row in WINS if row["game"] == "winery"][:12]
+@sample_and_sweep("deals", 2, 12)
+def test_winery_par_is_no_longer_than_the_reference(deals):
+    rows = [row for row in WINS if row["game"] == "winery"][:deals]
     ours = sum(len(shortest(deal(WINERY, int(row["deal"]))).line) for row in rows)
     assert ours <= sum(int(row["moves"]) for row in rows)
 
 
-def fewest_moves(start):
+def fewest_moves(start, limit):
     """Breadth first over every legal move, with nothing pruned or forced. None if lost."""
 
     def key(position):
@@ -86,16 +92,16 @@ def fewest_moves(start):
         if position.is_won:
             return depth
         for move in position.legal_moves():
-            if key(after := position.after([move])) not in seen:
-                seen.add(key(after))
+            if (its_key := key(after := position.after([move]))) not in seen:
+                seen.add(its_key)
                 waiting.append((after, depth + 1))
-        if len(seen) > 2500:
+        if len(seen) > limit:
             return "too large"
     return None
 
 
-def small_position(rules, random):
-    home = tuple(random.randint(9, 11) for _ in range(4))
+def small_position(rules, random, fewest_home):
+    home = tuple(random.randint(fewest_home, 11) for _ in range(4))
     cards = [card for card in DECK if card.rank > home[card.suit]]
     random.shuffle(cards)
     cells = tuple(cards.pop() for _ in range(rules.cells))
@@ -105,22 +111,23 @@ def small_position(rules, random):
 
 @pytest.mark.parametrize("building", Building)
 @pytest.mark.parametrize(("piles", "cells", "refills"), [(2, 1, True), (3, 0, True), (3, 0, False)])
-def test_pruning_changes_no_verdict_and_no_shortest_win(building, piles, cells, refills):
-    random, answers = Random(7), []
-    for index in range(60):
+@sample_and_sweep("size", (12, 10, 300), (60, 9, 2500))
+def test_pruning_changes_no_verdict_and_no_shortest_win(building, piles, cells, refills, size):
+    random, answers, (positions, fewest_home, limit) = Random(7), [], size
+    for index in range(positions):
         rules = Rules("", "", piles, building, cells, refills, takes_back=index % 4 > 0)
-        position = small_position(rules, random)
-        if (expected := fewest_moves(position)) != "too large":
+        position = small_position(rules, random, fewest_home)
+        if (expected := fewest_moves(position, limit)) != "too large":
             solution = shortest(position)
             assert solution.verdict is (Verdict.LOST if expected is None else Verdict.WINNABLE)
             assert len(solution.line) == (expected or 0)
-            autoplayed = fewest_moves(position.after(safe_moves(position)))
-            assert (autoplayed is None) == (expected is None)
+            if safe := safe_moves(position):
+                assert (fewest_moves(position.after(safe), limit) is None) == (expected is None)
             answers.append(expected is None)
     assert set(answers) == {True, False}
 
 
-@pytest.mark.parametrize("rules", GAMES.values(), ids=GAMES)
+@every_game_sampled("winery", "fortress", "freecell", "good-measure")
 def test_every_attempt_that_proves_a_deal_lost_sees_the_same_positions(rules):
     proofs = 0
     for number in (*range(1, 200), 781948):  # The last is one of FreeCell's few lost deals.
@@ -141,9 +148,10 @@ def wander(rules, number, random):
 
 
 @pytest.mark.parametrize("rules", [WINERY, FORTRESS], ids=["winery", "fortress"])
-def test_the_slip_is_the_last_winnable_position_and_a_dead_end_is_lost(rules):
+@sample_and_sweep("numbers", range(1, 9), range(1, 60))
+def test_the_slip_is_the_last_winnable_position_and_a_dead_end_is_lost(rules, numbers):
     random, slips, dead_ends = Random(1), 0, 0
-    for number in range(1, 60):
+    for number in numbers:
         history = wander(rules, number, random)
         winnable = [solve(p).verdict is Verdict.WINNABLE for p in history.positions()]
         assert winnable == sorted(winnable, reverse=True)
@@ -177,11 +185,13 @@ def test_a_wasted_move_is_found_where_it_was_made():
 
 
 @pytest.mark.parametrize("rules", GAMES.values(), ids=list(GAMES))
-def test_every_spare_deal_is_won_by_its_line_and_has_its_grade(rules):
+@sample_and_sweep("step", 11, 1)
+def test_every_spare_deal_is_won_by_its_line_and_has_its_grade(rules, step):
     spares = calibration(rules).spare_deals
     assert {solution.difficulty for _, solution in spares} == set(Difficulty)
     for number, solution in spares:
         assert wins(deal(rules, number), solution.line)
+    for number, solution in spares[::step]:
         assert grade(deal(rules, number)) is solution.difficulty
 
 
