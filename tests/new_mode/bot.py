@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from winery.play.modes.allowance import Borrow, UndosLeft
+
 from winery.bot.board.message import board_screen
 from winery.bot.board.view import Board, ModeView
 from winery.bot.core.request import Request
@@ -13,7 +15,6 @@ from winery.engine.rules import FORTRESS
 from winery.play.game.changes import act
 from winery.play.game.creating import start_game
 from winery.play.game.dealing import choose_deal
-from winery.play.modes.allowance import Borrow, UndosLeft
 from winery.play.modes.base import Seat
 
 BORROW = "allowance-borrow"

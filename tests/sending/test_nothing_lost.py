@@ -58,7 +58,7 @@ async def give_up(host, person):
 
 async def test_a_reminder_and_a_ping_that_landed_before_a_long_outage_are_not_doubled(host):
     await host.set_up(1, ping_role=ROLE, hour=20)
-    await host.win(1, 1, days_ago=1)
+    await host.win(1, 3, days_ago=1)
     await set_preference(host.club, Caller(1, ""), "reminders", True)
     await kill_as_it_lands(host, f"POST /channels/{dm_channel(1)}/", hours=8)
     await host.settle(seconds=15)
@@ -143,7 +143,7 @@ async def test_an_old_edit_that_lands_last_after_a_kill_is_corrected(host):
 async def test_a_press_on_a_stale_board_mends_it_at_once(host):
     board = await board_covered_by_an_old_tally(host)
     host.wait(seconds=3)
-    mended = await host.person(1).press(board, "8♠")
+    mended = await host.person(1).press(board, "2♥")
     assert (mended.id, moves_shown(host, board)) == (board.id, 2)
 
 
