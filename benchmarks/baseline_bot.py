@@ -14,7 +14,7 @@ import discord
 
 from benchmarks.picture import draw_the_usual_way
 from tests.loopback.launch import redirections
-from winery.bot.board.keypad import keypad, offers
+from winery.bot.board.keypad import keypad, last_row_buttons
 from winery.bot.display.controls import Act, Control
 from winery.bot.display.screen import Picture, Screen, build
 from winery.data.playing.games import Game
@@ -52,7 +52,7 @@ class Baseline(discord.Client):
             describe_position(position),
         )
         rights = MODE.allowed(Seat(Caller(0, ""), Player(0), game, now))
-        buttons = keypad(game, rights, offers(game, rights, stuck=False, autoplay=True))
+        buttons = keypad(game, rights, last_row_buttons(game, rights, stuck=False, autoplay=True))
         parts = ["Winery", Picture(f"{revision}.png", lambda: png, alt, str), *buttons]
         message = await build(Screen(parts), attach=True)
         if interaction.message:

@@ -7,7 +7,7 @@ from itertools import accumulate
 from statistics import fmean
 
 from tests.known import WINS, moves
-from winery.engine.analysis.shortcuts import Kind, shortcuts
+from winery.engine.analysis.shortcuts import ShortcutKind, shortcuts
 from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.moves import Move
@@ -20,7 +20,7 @@ def position_key(position: Position) -> object:
     return frozenset(position.piles), frozenset(position.cells), position.foundations
 
 
-def taps(start: Position, line: list[Move], kinds: set[Kind]) -> int:
+def taps(start: Position, line: list[Move], kinds: set[ShortcutKind]) -> int:
     """Return the fewest taps that win through the line's positions in no more moves than it takes.
 
     A card's button is one tap, or two if a `→` button must follow. Autoplay is on.
@@ -51,7 +51,11 @@ def main() -> None:
         wins = [
             (deal(GAMES[game], int(w["deal"])), moves(w["line"])) for w in WINS if w["game"] == game
         ]
-        for name, kinds in (("none", set()), ("Finish", {Kind.FINISH}), ("all", set(Kind))):
+        for name, kinds in (
+            ("none", set()),
+            ("Finish", {ShortcutKind.FINISH}),
+            ("all", set(ShortcutKind)),
+        ):
             print(f"{game}, shortcuts {name}: {fmean(taps(*win, kinds) for win in wins):.1f} taps")
 
 

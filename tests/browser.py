@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from playwright.sync_api import expect, sync_playwright
 
 from tests.loopback.process import clean_environment
-from winery.bot.display.labels import as_text
+from winery.bot.display.labels import without_emoji_suits
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
 CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
@@ -39,7 +39,9 @@ class Demo:
 
     def press(self, *labels):
         for label in labels:
-            self.page.get_by_role("button", name=as_text(label), exact=True).last.click()
+            self.page.get_by_role(
+                "button", name=without_emoji_suits(label), exact=True
+            ).last.click()
             self.settle()
 
     def slash(self, command, **options):

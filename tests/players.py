@@ -13,7 +13,7 @@ from winery.play.game.seats import find_seat
 from winery.play.modes import challenge, solo
 from winery.play.modes.race import lobby
 from winery.play.modes.race.progress import COUNTDOWN
-from winery.play.players.membership import greet
+from winery.play.players.membership import record_visit
 from winery.play.runtime.club import Caller
 from winery.solver.answers import Verdict
 from winery.solver.kernel.solving import solve
@@ -45,7 +45,7 @@ async def posted_challenge(club, poster=ONE):
 async def running_race(club, host, *guests, minutes=None, difficulty="easy"):
     race_id = (await lobby.open_lobby(club, host, FORTRESS, difficulty)).race.id
     for guest in guests:
-        await greet(club, guest)
+        await record_visit(club, guest)
         await lobby.join(club, guest, race_id)
     await lobby.set_time_limit(club, host, race_id, minutes)
     await lobby.start(club, host, race_id)

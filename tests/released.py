@@ -20,7 +20,7 @@ from tests.room import Room
 from tests.stocked import spare_deals
 from winery.data.playing.puzzles import add_puzzle
 from winery.data.playing.stock import add_stock
-from winery.data.storage.backup import back_up, looking_into, stored_revision
+from winery.data.storage.backup import back_up, read_only_connection, stored_revision
 from winery.data.storage.migrate import configuration
 from winery.engine.rules import WINERY
 from winery.solver.client import Solver
@@ -42,7 +42,7 @@ def load_into(connection, sample):
     command.upgrade(configuration(connection), stored_revision(sample))
     old = sa.MetaData()
     old.reflect(connection, only=lambda name, _: name != "alembic_version")
-    with looking_into(sample) as source:
+    with read_only_connection(sample) as source:
         for table in old.sorted_tables:
             if rows := source.execute(sa.select(table)).mappings().all():
                 connection.execute(table.insert(), list(map(dict, rows)))

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from winery.bot.display.labels import fitting
+from winery.bot.display.labels import count_that_fit
 
 BUTTON, SELECT, TEXT, GALLERY, FILE = 2, 3, 10, 12, 13
 EPHEMERAL, COMPONENTS_V2 = 1 << 6, 1 << 15
@@ -100,7 +100,7 @@ def check_message(body, files):
     assert all(0 < len(row["components"]) <= 5 for row in shown.all(1))
     assert all(0 < len(button["label"]) <= 34 for button in shown.all(BUTTON))
     assert not any(re.search("[♣♦♥♠](?!\ufe0e)", b["label"]) for b in shown.all(BUTTON))
-    assert [row for row in shown.rows if fitting(row) < len(row)] == []
+    assert [row for row in shown.rows if count_that_fit(row) < len(row)] == []
     for menu in shown.all(SELECT):
         values = [option["value"] for option in menu["options"]]
         assert 0 < len(set(values)) == len(values) <= 25

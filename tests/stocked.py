@@ -4,13 +4,13 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count, cycle, islice
 
-from winery.data.playing.dailies import offer_daily
-from winery.data.playing.puzzles import add_puzzle, offer_daily_puzzle
+from winery.data.playing.dailies import save_daily_once
+from winery.data.playing.puzzles import add_puzzle, save_daily_puzzle_once
 from winery.data.playing.stock import add_stock
 from winery.data.records import GENTLE, Deal
 from winery.data.storage.database import open_database
 from winery.engine.deals import deal
-from winery.engine.puzzles import TAPS
+from winery.engine.puzzles import TAPS_BY_GRADE
 from winery.engine.rules import WINERY
 from winery.play.game.dealing import GENTLE_STOCK, STOCK, rating_of
 from winery.play.modes.daily.deals import DAILY_GAMES, days_to_prepare
@@ -40,8 +40,8 @@ async def stock_up(url):
             for spare in _shelves(rules):
                 await add_stock(connection, rules, next(keys), spare.rating, spare.cards)
             for day, spare in zip(days, cycle(spare_deals(rules)[-2:]), strict=False):
-                await offer_daily(connection, day, spare)
+                await save_daily_once(connection, day, spare)
         for day in days:
-            await offer_daily_puzzle(connection, day, puzzles[3])
-        for taps in list(TAPS["easy"]) * supply.STOCK:
+            await save_daily_puzzle_once(connection, day, puzzles[3])
+        for taps in list(TAPS_BY_GRADE["easy"]) * supply.STOCK:
             await add_puzzle(connection, next(keys), taps, puzzles[taps])

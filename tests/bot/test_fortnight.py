@@ -10,9 +10,11 @@ from itertools import product
 from random import Random
 from zoneinfo import ZoneInfo
 
+import pytest
+
 from tests.stocked import spare_deals
 from winery.data import tables
-from winery.data.playing.dailies import offer_daily
+from winery.data.playing.dailies import save_daily_once
 from winery.engine.history import History
 from winery.engine.notation.move_text import read_printed_moves, write_moves
 from winery.engine.rules import FORTRESS, WINERY
@@ -20,7 +22,7 @@ from winery.engine.taps import all_choices
 from winery.play.game.actions import GiveUp, Line, Undo
 from winery.play.game.changes import act
 from winery.play.modes.daily.attempts import open_daily
-from winery.play.players.membership import greet
+from winery.play.players.membership import record_visit
 from winery.play.players.settings import set_preference, set_zone
 from winery.play.runtime.club import Caller
 from winery.play.runtime.upkeep import delete_expired
@@ -186,16 +188,17 @@ def expected_crowning(period, title, days, plays):
     ]
 
 
+@pytest.mark.slow
 async def test_every_post_streak_and_champion_of_a_fortnight(room):
     plays, done, streaks, games = script(), [], set(), {}
     callers = {n: Caller(n, f"p{n}", room.guild.id) for n in range(1, 31)}
     room.clock.time = datetime(2026, 2, 22, tzinfo=UTC)
     async with room.club.database.write() as connection:
         for rules, (index, day) in product(GAMES, enumerate(DAYS)):
-            await offer_daily(connection, day, deals(rules)[index])
+            await save_daily_once(connection, day, deals(rules)[index])
     await set_up(room.club, room.guild.id, zone=ZONES[0], hour=7)
     for n, caller in callers.items():
-        await greet(room.club, caller)
+        await record_visit(room.club, caller)
         await set_preference(room.club, caller, "autoplay", False)
         if n % 4:  # The Californians have the server's.
             await set_zone(room.club, caller, ZONES[n % 4])

@@ -111,12 +111,13 @@ async def test_a_replay_is_acknowledged_before_it_is_uploaded(discord):
     assert replay.kind == 6
 
 
+@pytest.mark.slow
 async def test_a_reconnection_that_is_hung_up_on_is_tried_again(discord, caplog, monkeypatch):
     monkeypatch.setattr("discord.backoff.ExponentialBackoff.delay", lambda _: 0.01)
     discord.fail("GET /gateway", 503)
     discord.hang_ups = 2
     await discord.drop_connection()
-    await until(lambda: discord.shards, 20)
+    await until(lambda: discord.shards)
     assert (await Person(discord, 1).slash("new", deal=1)).files
     caplog.clear()
 

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from tests.known import CASES, endgame
-from winery.bot.board.table import _text_board
-from winery.data.playing.games import game_outlines, unfinished_games
+from winery.bot.board.position import _text_board
+from winery.data.playing.games import game_summaries, unfinished_games
 from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.notation.board_text import read_board, write_board
@@ -97,7 +97,7 @@ async def test_a_game_can_be_changed_again_and_leaves_no_other_behind(room, one)
     assert title(await one.slash("show")) == "Vineyard (imported)"
     async with room.club.database.read() as connection:
         [left] = await unfinished_games(connection, one.id, ["solo"], 9)
-        assert (left.rules.name, await game_outlines(connection, one.id, ["solo"])) == (
+        assert (left.rules.name, await game_summaries(connection, one.id, ["solo"])) == (
             "Vineyard",
             [],
         )

@@ -8,10 +8,12 @@ import pytest
 from tests.loopback.discord import EDITED_TOO_OFTEN
 from tests.loopback.people import Person, answer
 from tests.loopback.process import running_bot, until
+from tests.stocked import stock_up
 
 
 @pytest.fixture(autouse=True)
 async def bot(discord, tmp_path, solver):
+    await stock_up(f"sqlite:///{tmp_path}/winery.db")
     async with running_bot(discord, tmp_path) as bot:
         yield bot
     assert "ERROR" not in bot.output
@@ -33,6 +35,7 @@ async def test_of_twenty_taps_at_once_exactly_one_lands(discord):
         board = moved
 
 
+@pytest.mark.slow
 async def test_a_user_install_whose_lobby_is_forced_private_races_by_code(discord):
     discord.forced_private.add(10)
     host, guest = (
@@ -49,6 +52,7 @@ async def test_a_user_install_whose_lobby_is_forced_private_races_by_code(discor
     assert not [line for line in discord.requests if "/channels/" in line]
 
 
+@pytest.mark.slow
 async def test_a_post_held_by_a_rate_limit_holds_up_no_other(discord):
     async def lobby_joined(host, *, limited=False):
         opened = await Person(discord, host, channel=host).start("race")

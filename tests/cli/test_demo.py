@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import winery
 from tests.browser import CHROMIUM, demo
-from winery.bot.display.labels import as_text, fitting
+from winery.bot.display.labels import count_that_fit, without_emoji_suits
 from winery.engine.cards import DECK
 
 
@@ -37,7 +37,7 @@ def test_the_demo_is_played_in_a_browser_by_two_players(tmp_path):
 @pytest.mark.slow
 @pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on PATH, or its path in CHROMIUM")
 def test_no_row_wraps_at_360_pixels(tmp_path):
-    """Each row that a test sends is checked against `fitting`, and this checks `fitting`."""
+    """Each row that a test sends is checked against `count_that_fit`, and this checks `count_that_fit`."""
     words = {
         node.args[0].value
         for path in Path(winery.__file__).parent.glob("bot/**/*.py")
@@ -45,7 +45,7 @@ def test_no_row_wraps_at_360_pixels(tmp_path):
         if isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "button"
         if node.args and isinstance(node.args[0], ast.Constant)
     }
-    cards = [as_text(str(card)) for card in DECK]
+    cards = [without_emoji_suits(str(card)) for card in DECK]
     offers = [f"→ {to}" for to in (*cards, "cell", "empty", "home")]
     offers += [f"{name} ({n})" for name in ("Home", "Run") for n in range(2, 53)]
     assert len(words) > 30
@@ -53,5 +53,5 @@ def test_no_row_wraps_at_360_pixels(tmp_path):
     rows = [random.sample(pool, 4) for _ in range(3000)]
     rows += [[card] * 4 for card in cards] + [["Undo", "Redo", "Hint", "More"]]
     with demo(tmp_path, width=360) as screen:
-        assert screen.wrapping([row[: fitting(row)] for row in rows]) == []
-        assert len(screen.wrapping([[as_text("10♥")] * 5])) == 1
+        assert screen.wrapping([row[: count_that_fit(row)] for row in rows]) == []
+        assert len(screen.wrapping([[without_emoji_suits("10♥")] * 5])) == 1

@@ -10,7 +10,7 @@ import pytest
 import sqlalchemy as sa
 
 from tests.loopback.process import until
-from winery.data.installation import remember
+from winery.data.installation import write_fact
 from winery.data.storage.database import NotSaved, connect, open_database
 from winery.data.storage.migrate import migrate
 from winery.engine.errors import Refusal
@@ -36,7 +36,7 @@ def on_disk(tmp_path):
 
 async def write(database, name, then=None):
     async with database.write() as connection:
-        await remember(connection, name, "")
+        await write_fact(connection, name, "")
         if then:
             await connection.exec_driver_sql(then)
 

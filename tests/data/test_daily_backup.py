@@ -35,7 +35,9 @@ async def test_the_newest_seven_are_kept_and_other_backups_are_left(url, tmp_pat
 
 async def test_a_copy_that_fails_leaves_only_the_older_ones(url, tmp_path, monkeypatch):
     first = await back_up_daily(url, date(2026, 3, 1))
-    monkeypatch.setattr("winery.data.storage.backup.damage", lambda path: "a page is missing")
+    monkeypatch.setattr(
+        "winery.data.storage.backup.integrity_problem", lambda path: "a page is missing"
+    )
     with pytest.raises(Refusal, match="a page is missing"):
         await back_up_daily(url, date(2026, 3, 2))
     assert names(tmp_path) == [first.name]

@@ -6,7 +6,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import inspect, text
 
-from winery.data.installation import recall, remember
+from winery.data.installation import read_fact, write_fact
 from winery.data.sending.posts import insert_post
 from winery.data.storage.database import connect, open_database
 from winery.data.storage.inspection import inspect_database
@@ -28,14 +28,14 @@ async def test_the_migrations_build_the_declared_schema(database_url):
 async def test_a_failed_transaction_leaves_nothing(database_url):
     async def write_then_fail():
         async with database.write() as connection:
-            await remember(connection, "half", "done")
+            await write_fact(connection, "half", "done")
             raise ZeroDivisionError
 
     async with open_database(database_url) as database:
         with pytest.raises(ZeroDivisionError):
             await write_then_fail()
         async with database.read() as connection:
-            assert await recall(connection, "half") is None
+            assert await read_fact(connection, "half") is None
 
 
 async def test_sqlite_is_created_with_its_folder_in_wal_mode(tmp_path):

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from tests.postgres import POOLER, SERVER, new_database, run_sql
 from tests.stocked import spare_deals
-from winery.data.storage.database import CutOff, connect, open_database
+from winery.data.storage.database import ConnectionLost, connect, open_database
 from winery.data.storage.inspection import inspect_database
 from winery.data.storage.postgresql_driver import Connector, read_url
 from winery.data.storage.urls import ENCODING_HELP, UNREADABLE_URL
@@ -185,7 +185,7 @@ async def test_a_tap_that_is_cut_off_is_played_once_and_a_typed_move_is_not_repe
         club, caller = Club(database, None), Caller(1, "")
         game = (await start_game(club, caller, DEAL)).game
         hang_up_once(monkeypatch, where)
-        with pytest.raises(CutOff):
+        with pytest.raises(ConnectionLost):
             await act(club, caller, MOVE)
         hang_up_once(monkeypatch, where)
         game = (await act(club, caller, MOVE, game.id, seen=0)).game

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from tests.engine.sweeps import for_examples, sweep
 from tests.known import WINS, endgame, moves
-from winery.engine.analysis.deal_identity import footprint, same_cards
+from winery.engine.analysis.deal_identity import deal_key, same_cards
 from winery.engine.cards import Card, Suit
 from winery.engine.deals import deal
 from winery.engine.rules import FORTRESS, GAMES
@@ -49,4 +49,4 @@ def test_a_board_too_small_to_leave_evidence_is_known_only_as_itself():
 def test_a_footprint_ignores_order_suits_and_the_first_move():
     start = deal(FORTRESS, 3)
     other = disguised(start.play(start.legal_moves()[0]), (3, 2, 1, 0), range(9, -1, -1), FORTRESS)
-    assert footprint(other) == footprint(start) != footprint(deal(FORTRESS, 4))
+    assert deal_key(other) == deal_key(start) != deal_key(deal(FORTRESS, 4))

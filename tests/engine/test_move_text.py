@@ -6,7 +6,7 @@ from tests.known import CASES
 from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.notation.board_text import write_board
-from winery.engine.notation.move_text import read_steps, write_moves
+from winery.engine.notation.move_text import read_typed_moves, write_moves
 from winery.engine.notation.typed_lines import play_line
 from winery.engine.rules import WINERY
 
@@ -38,7 +38,7 @@ def test_what_stands_round_the_moves_is_ignored(line):
 
 
 def test_a_pile_that_ends_a_sentence_is_not_the_next_number():
-    assert [step.text for step in read_steps("1. 8d > 2. 2. 3 4")] == ["8d>2", "3 4"]
+    assert [step.text for step in read_typed_moves("1. 8d > 2. 2. 3 4")] == ["8d>2", "3 4"]
 
 
 @pytest.mark.parametrize(

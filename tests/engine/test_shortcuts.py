@@ -8,7 +8,7 @@ from benchmarks.taps import taps
 from tests.engine.sweeps import sweep
 from tests.known import WINS, endgame, moves
 from winery.engine.analysis.finishing import finishing_moves
-from winery.engine.analysis.shortcuts import Kind, shortcuts
+from winery.engine.analysis.shortcuts import ShortcutKind, shortcuts
 from winery.engine.deals import deal
 from winery.engine.errors import IllegalMove
 from winery.engine.history import History, read_turns, write_turns
@@ -31,7 +31,9 @@ def offered(position, line=""):
 @pytest.mark.parametrize(("game", "most"), [("winery", 39), ("fortress", 35)])
 def test_the_reference_wins_take_few_taps(game, most, every):
     wins = [win for win in WINS if win["game"] == game][::every]
-    counts = [taps(deal(GAMES[game], int(w["deal"])), moves(w["line"]), set(Kind)) for w in wins]
+    counts = [
+        taps(deal(GAMES[game], int(w["deal"])), moves(w["line"]), set(ShortcutKind)) for w in wins
+    ]
     assert fmean(counts) <= most
 
 
@@ -57,7 +59,7 @@ def test_in_sloppy_play_every_shortcut_is_one_legal_turn_that_is_stored_and_undo
 ):
     random, taken = Random(1), set()
     for number in range(1, 40):
-        if number > 2 and {Kind.HOME, Kind.RUN} <= taken and not always_all_deals:
+        if number > 2 and {ShortcutKind.HOME, ShortcutKind.RUN} <= taken and not always_all_deals:
             break
         history = History(deal(rules, number))
         for _ in range(40):
@@ -70,25 +72,25 @@ def test_in_sloppy_play_every_shortcut_is_one_legal_turn_that_is_stored_and_undo
             if not (choices := all_choices(history.position)):
                 break
             history = history.play(random.choice(choices), autoplay=False)
-    assert {Kind.HOME, Kind.RUN} <= taken
+    assert {ShortcutKind.HOME, ShortcutKind.RUN} <= taken
 
 
 def test_home_is_for_several_cards():
-    assert offered(deal(WINERY, 3)) == {Kind.HOME: "AH>f 2H>f 3H>f"}
-    assert offered(deal(WINERY, 3), "ah") == {Kind.HOME: "2H>f 3H>f"}
+    assert offered(deal(WINERY, 3)) == {ShortcutKind.HOME: "AH>f 2H>f 3H>f"}
+    assert offered(deal(WINERY, 3), "ah") == {ShortcutKind.HOME: "2H>f 3H>f"}
     assert offered(deal(WINERY, 3), "ah 2h") == {}
 
 
 def test_a_fortress_run_follows_reversed():
     position = endgame(FORTRESS, "9H 8H 7H 6H", "5H", *JAMMED)
     assert offered(position) == {}
-    assert offered(position, "6h>2") == {Kind.RUN: "7H>2 8H>2 9H>2"}
+    assert offered(position, "6h>2") == {ShortcutKind.RUN: "7H>2 8H>2 9H>2"}
 
 
 def test_a_run_follows_its_parked_top_card_or_its_moved_base():
     position = endgame(WINERY, "3S 9C 8D 7S", "TH", *JAMMED)
-    assert offered(position, "7s>a") == {Kind.RUN: "8D>b 9C>2 8D>2 7S>2"}
-    assert offered(position, "7s>a 8d>b 9c>2") == {Kind.RUN: "8D>2 7S>2"}
+    assert offered(position, "7s>a") == {ShortcutKind.RUN: "8D>b 9C>2 8D>2 7S>2"}
+    assert offered(position, "7s>a 8d>b 9c>2") == {ShortcutKind.RUN: "8D>2 7S>2"}
 
 
 def crowded(rules, run, base, empty, cells=""):

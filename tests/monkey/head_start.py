@@ -14,6 +14,8 @@ async def head_start(room, players):
     won = await one.slash("move", moves=winning_line("fortress", 3))
     await two.press(await one.press(won, "Challenge"), "Beat it")
 
+    await three.slash("coop", deal=1, vote=True)
+
     lobby = await one.choose(await one.slash("race"), "Sprint")
     await three.press(lobby, "Join")
     await one.press(lobby, "Start")

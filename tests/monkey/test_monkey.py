@@ -22,9 +22,9 @@ SPARE_SEEDS = 10
 STEPS = 200
 
 
-async def play(monkey, seed, caplog, faults):
+async def play(monkey, seed, caplog, faults, steps=STEPS):
     """Adds to `faults` the first of each name, with the steps that led to it."""
-    for step in range(STEPS):
+    for step in range(steps):
         logged = len(caplog.records)
         try:
             found = await monkey.step()
@@ -37,7 +37,18 @@ async def play(monkey, seed, caplog, faults):
             faults.setdefault(name, "\n  ".join(lines))
 
 
-async def test_random_play_breaks_no_promise(solver, tmp_path, caplog):
+async def test_a_short_walk_breaks_no_promise(room, caplog):
+    monkey, faults = Monkey(room, FIRST_SEED), {}
+    await installation_secret(room.club)
+    await head_start(room, monkey.players)
+    await monkey.inspect(answers_player=False)
+    await play(monkey, FIRST_SEED, caplog, faults, steps=60)
+    assert "\n\n".join(faults.values()) == ""
+
+
+@pytest.mark.slow
+async def test_random_play_breaks_no_promise(solver, tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr("winery.bot.core.reply.DEFER_AFTER", 600)
     # Without advice and boards that they recognise, the checks would pass whatever was sent.
     goals = {"advice", "a board"}
     goals |= {("mode", mode) for mode in ModeName} | {("status", status) for status in Status}

@@ -9,7 +9,7 @@ from winery.data.storage.database import Connection
 from winery.play.game.actions import Ability, Action
 from winery.play.modes.base import Allowed, Mode, Seat
 from winery.play.modes.state import GameState, Progress
-from winery.play.players.marks import leave_mark
+from winery.play.players.marks import add_mark
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class AllowanceMode(Mode[None]):
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
         if (await UndosBorrowed.load(connection, player_id)).count:
-            await leave_mark(connection, "has borrowed", player_id)
+            await add_mark(connection, "has borrowed", player_id)
 
 
 MODE = AllowanceMode()

@@ -19,7 +19,7 @@ from tests.loopback.people import Person, answer
 from tests.loopback.process import TIMEOUT, launch, running_bot, until
 from tests.stocked import stock_up
 from winery.bot.display.controls import Control
-from winery.data.storage.backup import damage
+from winery.data.storage.backup import integrity_problem
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses /proc and Linux's signals")
 
@@ -77,7 +77,7 @@ async def test_killed_at_random_under_load_it_keeps_every_move_a_player_saw(
             await asyncio.sleep(0.1)  # An answer that still arrives only makes the check stricter.
             for task in playing:
                 task.cancel()
-        assert damage(tmp_path / "winery.db") is None
+        assert integrity_problem(tmp_path / "winery.db") is None
     assert moves_seen() > 20
     await until(lambda: not any(map(is_running, workers)))
 

@@ -13,7 +13,7 @@ from winery.data.storage.database import open_database
 from winery.engine.deals import deal
 from winery.engine.rules import FORTRESS
 from winery.play.runtime.club import Club
-from winery.play.runtime.installation import Starts
+from winery.play.runtime.startup import CrashLoopGuard
 from winery.solver.client import SolverBusy
 
 
@@ -54,7 +54,7 @@ async def test_a_day_of_crashes_stays_far_below_1000_logins(migrated_url, shards
     clock, logins = Clock(), 0
     end = clock.time + timedelta(days=1)
     async with open_database(migrated_url) as database:
-        starts = Starts(Club(database, None, clock), None, shards)
+        starts = CrashLoopGuard(Club(database, None, clock), None, shards)
         while clock.time < end:
             clock.time += timedelta(seconds=await starts.begin() + 1)
             logins += shards

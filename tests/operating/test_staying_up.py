@@ -23,11 +23,11 @@ from winery.bot.display.controls import Act, Control
 from winery.bot.hosting.config import Settings
 from winery.bot.hosting.live import run_live
 from winery.bot.hosting.timers import timers
-from winery.data.installation import recall
+from winery.data.installation import read_fact
 from winery.data.records import Rating
 from winery.data.storage.database import open_database
 from winery.play.runtime.club import Club
-from winery.render.cache import Recent
+from winery.render.cache import FileCache
 
 
 @pytest.fixture
@@ -135,7 +135,7 @@ async def test_only_the_player_who_keeps_asking_for_slow_things_waits(room, one,
 
 async def test_only_the_player_who_keeps_pressing_replay_waits(one, two, monkeypatch):
     monkeypatch.setattr("winery.bot.board.replay.draw_replay", lambda *_, **__: b"GIF89a")
-    monkeypatch.setattr("winery.bot.board.replay._DRAWN", Recent(0))
+    monkeypatch.setattr("winery.bot.board.replay._DRAWN", FileCache(0))
     boards = []
     for player in (one, two):
         await player.slash("new", game="fortress", deal=3)
@@ -188,7 +188,7 @@ async def test_ctrl_c_without_signal_handlers_is_a_clean_stop(discord, redirecte
     running.cancel()  # As asyncio does on Windows.
     await running
     async with open_database(database_url) as database, database.read() as connection:
-        assert await recall(connection, "starts None") == "0 0"
+        assert await read_fact(connection, "starts None") == "0 0"
 
 
 async def test_a_role_that_the_bot_may_not_mention_is_refused_as_the_ping(discord, connected):

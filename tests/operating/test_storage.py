@@ -9,7 +9,7 @@ from tests.postgres import new_database
 from tests.released import IN_PLAY, SAMPLES, as_released, load_into, restored
 from tests.room import Clock
 from tests.stocked import spare_deals
-from winery.data.playing.dailies import Result, offer_daily, player_results
+from winery.data.playing.dailies import Result, player_results, save_daily_once
 from winery.data.playing.players import load_player
 from winery.data.storage.backup import back_up, stored_revision
 from winery.data.storage.copying import copy_database
@@ -22,7 +22,7 @@ from winery.play.game.actions import Line
 from winery.play.game.changes import act
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.modes.daily.standings import record
-from winery.play.players.membership import greet
+from winery.play.players.membership import record_visit
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending import outbox
 from winery.play.server.day_post import enqueue_day_posts
@@ -36,16 +36,16 @@ async def test_fifty_finish_while_the_recap_and_a_backup_run(database_url, tmp_p
     callers = [Caller(n, f"p{n}", server_id=1) for n in range(1, 51)]
 
     async def finish(caller):
-        await greet(club, caller)
+        await record_visit(club, caller)
         await open_daily(club, caller, FORTRESS)
         await act(club, caller, Line(deal.rating.line))
 
     async with open_database(database_url) as database:
         club = Club(database, None, clock)
-        await greet(club, callers[0])
+        await record_visit(club, callers[0])
         await change_server(club, 1, channel_id=1)
         async with database.write() as connection:
-            await offer_daily(connection, clock().date(), deal)
+            await save_daily_once(connection, clock().date(), deal)
             await record(connection, Result(1, "winery", clock().date() - timedelta(days=1), 1))
         jobs = [enqueue_day_posts(club), enqueue_day_posts(club), *map(finish, callers)]
         if database_url.startswith("sqlite"):

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from winery.data.playing.dailies import Result
 from winery.engine.errors import Refusal
-from winery.play.calendar.days import DAY, day_of, read_day, streaks
+from winery.play.calendar.dates import read_day
+from winery.play.calendar.days import DAY, day_of, streaks
 from winery.play.modes.daily.scoring import day_score, points
 
 TODAY = date(2026, 3, 18)

@@ -16,7 +16,7 @@ from tests.players import (
     stored,
     win_at_par,
 )
-from winery.data.playing.dailies import offer_daily
+from winery.data.playing.dailies import save_daily_once
 from winery.data.playing.games import ModeName
 from winery.data.records import Deal, Rating
 from winery.engine.analysis.deal_identity import same_cards
@@ -102,7 +102,7 @@ async def test_a_contests_cards_lead_to_it_by_name_in_every_disguise(club, enter
 
 async def test_the_winery_daily_with_both_cells_empty_is_not_a_game_of_vineyard(club):
     async with club.database.write() as connection:
-        await offer_daily(
+        await save_daily_once(
             connection, club.now().date(), Deal(deal(WINERY, 1), None, Rating("winnable"))
         )
     cards = deal(WINERY, 1).after(read_printed_moves("8D>10 2H>3 8S>a 7S>10 6H>10 8S>b"))

@@ -39,7 +39,7 @@ from winery.play.modes.daily.attempts import open_daily
 from winery.play.modes.lesson import resume_lessons
 from winery.play.modes.race.starting import current_state
 from winery.play.modes.vote.ballots import VoteState, count_closed_rounds
-from winery.play.players.membership import greet
+from winery.play.players.membership import record_visit
 from winery.play.players.personal_data import download
 
 pytestmark = pytest.mark.both_databases
@@ -99,7 +99,7 @@ async def test_a_dailys_rank_is_read_after_its_write(club, monkeypatch):
         if statement.startswith("UPDATE"):
             writers.append(connection.engine)
 
-    await greet(club, ONE)
+    await record_visit(club, ONE)
     await open_daily(club, ONE, FORTRESS)
     monkeypatch.setattr(standings, "count_above", counting)
     sa.event.listen(sa.Engine, "before_cursor_execute", note_writer)

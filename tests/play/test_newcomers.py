@@ -54,7 +54,9 @@ async def test_a_newcomer_stays_on_gentle_until_they_win_and_step_up(club):
 
 
 @pytest.mark.both_databases
-@pytest.mark.parametrize(("grade", "count"), [("gentle", 28), ("hard", 12)])
+@pytest.mark.parametrize(
+    ("grade", "count"), [pytest.param("gentle", 28, marks=pytest.mark.slow), ("hard", 12)]
+)
 async def test_no_deal_comes_twice_though_the_stock_is_empty(club, grade, count):
     deals = [await choose_deal(club, FORTRESS, None, grade) for _ in range(count)]
     await club.background.do_next()

@@ -11,13 +11,14 @@ from winery.data.playing.games import ModeName
 from winery.engine.errors import Refusal
 from winery.engine.notation.board_text import write_board
 from winery.engine.rules import FORTRESS
-from winery.play.calendar.days import DAY, closing_time, read_day
+from winery.play.calendar.dates import read_day
+from winery.play.calendar.days import DAY, closing_time
 from winery.play.calendar.zones import read_zone
 from winery.play.game.actions import GiveUp
 from winery.play.game.changes import act
 from winery.play.modes import solo
 from winery.play.modes.daily.attempts import open_daily
-from winery.play.players.membership import greet
+from winery.play.players.membership import record_visit
 from winery.play.players.personal_data import erase
 from winery.play.players.settings import set_zone, zone_in_force
 from winery.play.players.stats import read_stats
@@ -75,8 +76,8 @@ async def test_a_date_is_one_deal_on_both_sides_of_the_date_line(club, clock):
 
 
 async def test_the_zone_is_ones_own_or_else_that_of_the_first_server(club):
-    await greet(club, ONE)
-    await greet(club, replace(ONE, server_id=10))
+    await record_visit(club, ONE)
+    await record_visit(club, replace(ONE, server_id=10))
     await set_up(club, 10, zone=WEST)
     zones = [await zone_in_force(club, ONE)]
     await set_up(club, ONE.server_id, zone=EAST)

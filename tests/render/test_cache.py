@@ -9,30 +9,30 @@ from winery.bot.board.replay import replay
 from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.rules import WINERY
-from winery.render.cache import Recent
+from winery.render.cache import FileCache
 
 
 def test_the_least_recently_used_files_make_room():
-    recent, drawn = Recent(10), []
+    recent, drawn = FileCache(10), []
     for key in "abacab":
         assert recent.get(key, lambda k=key: drawn.append(k) or k.encode() * 4) == key.encode() * 4
     assert drawn == list("abcb")
 
 
 def test_a_file_larger_than_the_room_is_returned_but_not_kept():
-    recent = Recent(3)
+    recent = FileCache(3)
     assert [recent.get("a", lambda: b"long"), recent.get("a", lambda: b"new")] == [b"long", b"new"]
 
 
 def test_a_failure_is_not_kept():
-    recent = Recent(10)
+    recent = FileCache(10)
     with pytest.raises(ZeroDivisionError):
         recent.get("a", lambda: 1 / 0)
     assert recent.get("a", lambda: b"a") == b"a"
 
 
 def test_two_requests_at_once_draw_once():
-    recent, drawn, together = Recent(10), [], Barrier(2)
+    recent, drawn, together = FileCache(10), [], Barrier(2)
 
     def draw():
         drawn.append("a")

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageChops
 
 from winery.render.encoding.palette import BRASS, CLOTH, GOLD, IVORY, PALETTE, SHELF, blend
-from winery.render.podium import Place, draw_podium
+from winery.render.podium import PodiumEntry, draw_podium
 
 SILVER = blend(SHELF, IVORY, 0.75)
 FIRST, SECOND, THIRD = (400, GOLD), (438, SILVER), (468, BRASS)
@@ -13,7 +13,7 @@ FIRST, SECOND, THIRD = (400, GOLD), (438, SILVER), (468, BRASS)
 
 @cache
 def podium(*ranks, name="Ada"):
-    places = [Place(rank, name, "412 points") for rank in ranks]
+    places = [PodiumEntry(rank, name, "412 points") for rank in ranks]
     return draw_podium("Champions", "Week of 2 March", places)
 
 
@@ -61,14 +61,16 @@ def test_places_after_the_third_are_only_counted():
 def test_every_text_shows():
     texts = ["Champions", "March", "Ada", "9 points"]
     variants = [texts, *([*texts[:at], "Other", *texts[at + 1 :]] for at in range(4))]
-    drawn = {draw_podium(a, b, [Place(1, name, score)]) for a, b, name, score in variants}
+    drawn = {draw_podium(a, b, [PodiumEntry(1, name, score)]) for a, b, name, score in variants}
     assert len(drawn) == 5
 
 
 @pytest.mark.parametrize("name", ["W" * 32, "WWWWWWW " * 4, "a " + "W" * 30, "Ǆ" * 32, "Å" * 500])
 def test_a_long_name_stays_on_its_step(name):
     def with_third(third):
-        return draw_podium("", "", [Place(1, "", ""), Place(2, "", ""), Place(3, third, "1 win")])
+        return draw_podium(
+            "", "", [PodiumEntry(1, "", ""), PodiumEntry(2, "", ""), PodiumEntry(3, third, "1 win")]
+        )
 
     left, top, right, bottom = changed(with_third(name), with_third(""))
     assert 740 <= left < right <= 1064
@@ -113,6 +115,6 @@ def test_accents_and_punctuation_that_the_font_has_are_drawn():
 
 
 def test_the_other_texts_drop_what_cannot_be_drawn():
-    assert draw_podium("🏆", "三月", [Place(1, "", "🍷")]) == draw_podium(
-        "", "", [Place(1, "", "")]
+    assert draw_podium("🏆", "三月", [PodiumEntry(1, "", "🍷")]) == draw_podium(
+        "", "", [PodiumEntry(1, "", "")]
     )

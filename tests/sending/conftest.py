@@ -17,7 +17,7 @@ from winery.bot.core.client import Winery
 from winery.data.playing.dailies import Result
 from winery.data.storage.database import open_database
 from winery.play.modes.daily.standings import record
-from winery.play.players.membership import greet
+from winery.play.players.membership import record_visit
 from winery.play.runtime.club import Caller, Club
 from winery.play.server.settings import set_up
 
@@ -77,7 +77,7 @@ class Host:
 
     async def win(self, player, server, days_ago=0, points=90):
         day = self.clock().date() - timedelta(days_ago)
-        await greet(self.club, Caller(player, f"user{player}", server))
+        await record_visit(self.club, Caller(player, f"user{player}", server))
         async with self.club.database.write() as connection:
             result = Result(player, "fortress", day, 1, True, False, 52, 80, points=points)
             await record(connection, result)

@@ -7,7 +7,7 @@ from winery.engine.autoplay import safe_moves
 from winery.engine.cards import DECK, Card
 from winery.engine.history import History
 from winery.engine.notation.board_text import read_board, write_board
-from winery.engine.puzzles import LENGTHS, TAPS
+from winery.engine.puzzles import LENGTHS, TAPS_BY_GRADE
 from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.solver.kernel.puzzles.route_finder import RouteFinder
 from winery.solver.kernel.puzzles.selection import find_puzzle
@@ -65,7 +65,11 @@ def digging_succeeds(puzzle):
 
 
 def test_the_difficulties_share_out_the_lengths():
-    assert [taps for lengths in TAPS.values() for taps in lengths] == [*LENGTHS] == [*range(3, 13)]
+    assert (
+        [taps for lengths in TAPS_BY_GRADE.values() for taps in lengths]
+        == [*LENGTHS]
+        == [*range(3, 13)]
+    )
 
 
 @pytest.mark.parametrize(

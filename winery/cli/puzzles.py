@@ -9,7 +9,7 @@ from winery.cli.options import AsJson, GameName
 from winery.engine.errors import Refusal
 from winery.engine.notation.board_text import write_board
 from winery.engine.notation.move_text import write_moves
-from winery.engine.puzzles import TAPS
+from winery.engine.puzzles import TAPS_BY_GRADE
 from winery.engine.rules import find_rules
 from winery.engine.text import listed, quoted
 from winery.solver.client import Solver
@@ -18,14 +18,18 @@ from winery.solver.client import Solver
 def puzzle(
     game: GameName,
     seed: Annotated[int, typer.Option(metavar="N", help="The same N gives the same puzzle.")],
-    difficulty: Annotated[str, typer.Option(metavar="D", help=f"{listed(TAPS, 'or')}.")] = "easy",
+    difficulty: Annotated[
+        str, typer.Option(metavar="D", help=f"{listed(TAPS_BY_GRADE, 'or')}.")
+    ] = "easy",
     as_json: AsJson = False,
 ) -> None:
     """Print a puzzle: a card to send home in the fewest taps."""
     rules = find_rules(game)
-    lengths = TAPS.get(difficulty.lower())
+    lengths = TAPS_BY_GRADE.get(difficulty.lower())
     if lengths is None:
-        raise Refusal(f"--difficulty takes {listed(TAPS, 'or')}, not {quoted(difficulty)}.")
+        raise Refusal(
+            f"--difficulty takes {listed(TAPS_BY_GRADE, 'or')}, not {quoted(difficulty)}."
+        )
     taps = lengths[seed % len(lengths)]
     with Solver() as solver:
         found = solver.submit("find_puzzle", rules, taps, str(seed)).result()

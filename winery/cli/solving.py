@@ -17,7 +17,7 @@ from winery.engine.notation.move_text import write_moves
 from winery.engine.rules import Rules, find_rules
 from winery.engine.text import counted, listed, normalise, quoted
 from winery.solver.answers import Solution, Verdict
-from winery.solver.pool import answers, usable_cores
+from winery.solver.pool import run_jobs, usable_cores
 
 _DEALS_PER_JOB = 200
 """Starting a second worker process does not pay for a range shorter than this."""
@@ -74,7 +74,7 @@ def _solutions(
     if isinstance(sources, range) and not par:
         starts = range(0, len(sources), _DEALS_PER_JOB)
         batches = ((rules, sources[start : start + _DEALS_PER_JOB]) for start in starts)
-        with closing(answers("solve_deals", batches, workers)) as solved:
+        with closing(run_jobs("solve_deals", batches, workers)) as solved:
             for batch in solved:
                 yield from batch
     else:
@@ -83,7 +83,7 @@ def _solutions(
             if isinstance(sources, range)
             else [read_board_file(path, rules) for path in sources]
         )
-        yield from answers("shortest" if par else "solve", zip(positions), workers)
+        yield from run_jobs("shortest" if par else "solve", zip(positions), workers)
 
 
 def _json(source: int | Path, solution: Solution) -> str:

@@ -58,7 +58,7 @@ def keypad(game: Game, last_row: list[Button], *, hints: bool = True) -> list[Ro
 
 
 def offers(game: Game, *, stuck: bool, autoplay: bool) -> list[Button]:
-    return current.offers(
+    return current.last_row_buttons(
         game, _allowed(game), partial(new_deal, game), stuck=stuck, autoplay=autoplay
     )
 

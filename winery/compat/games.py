@@ -8,7 +8,7 @@ from typing import Any
 
 from winery.data.groups.entrants import shared_games_joined
 from winery.data.playing import games, personal
-from winery.data.playing.games import ModeName, Outline, Status
+from winery.data.playing.games import GameSummary, ModeName, Status
 from winery.data.records import Deal, Hint, Plan, Rating
 from winery.data.storage.database import Connection
 from winery.engine.history import History
@@ -22,7 +22,7 @@ from winery.play.modes.coop.team import CoopState
 from winery.play.modes.daily.attempts import DailyAttempt
 from winery.play.modes.race.starting import RaceEntry
 from winery.play.modes.state import GameState
-from winery.play.players.stats import own_outlines
+from winery.play.players.stats import own_game_summaries
 from winery.play.runtime.club import Caller, Club
 
 
@@ -116,8 +116,8 @@ async def count_open(connection: Connection, owner_id: int, since: datetime) -> 
     return await games.count_open(connection, owner_id, modes_with(whole_game=True), since)
 
 
-async def game_outlines(connection: Connection, owner_id: int) -> list[Outline]:
-    return await own_outlines(connection, owner_id)
+async def game_outlines(connection: Connection, owner_id: int) -> list[GameSummary]:
+    return await own_game_summaries(connection, owner_id)
 
 
 async def coop_outcomes(connection: Connection, player_id: int) -> list[Status]:

@@ -138,7 +138,7 @@ async def winning_game(club: Club, field: RaceState) -> tuple[Entrant, Game] | N
 
 
 async def store(connection: Connection, field: RaceState, **changes: Any) -> RaceState:
-    return await progress.revise_with_racers(connection, field, **changes)
+    return await progress.reload_racers_and_save(connection, field, **changes)
 
 
 async def update_racer(connection: Connection, field: RaceState, entrant: Entrant) -> RaceState:

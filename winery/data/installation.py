@@ -6,19 +6,19 @@ from winery.data.storage.database import Connection, put, upsert
 from winery.data.tables import facts
 
 
-async def recall(connection: Connection, name: str) -> str | None:
+async def read_fact(connection: Connection, name: str) -> str | None:
     value: str | None = await connection.scalar(
         sa.select(facts.c.value).where(facts.c.name == name)
     )
     return value
 
 
-async def remember(connection: Connection, name: str, value: str) -> None:
+async def write_fact(connection: Connection, name: str, value: str) -> None:
     await put(connection, facts, {"name": name, "value": value})
 
 
-async def remember_first(connection: Connection, name: str, value: str) -> str:
+async def write_fact_once(connection: Connection, name: str, value: str) -> str:
     """The stored value, which is this one unless another came first."""
     insert = upsert(connection, facts).values(name=name, value=value)
     await connection.execute(insert.on_conflict_do_nothing())
-    return await recall(connection, name) or value
+    return await read_fact(connection, name) or value

@@ -9,14 +9,14 @@ from winery.engine.cards import Card
 from winery.engine.moves import Move
 from winery.engine.position import Position
 
-TAPS: dict[str, range] = {
+TAPS_BY_GRADE: dict[str, range] = {
     "easy": range(3, 6),
     "medium": range(6, 8),
     "hard": range(8, 10),
     "expert": range(10, 13),
 }
 """The number of taps that a puzzle of each difficulty may need."""
-LENGTHS = range(TAPS["easy"].start, TAPS["expert"].stop)
+LENGTHS = range(TAPS_BY_GRADE["easy"].start, TAPS_BY_GRADE["expert"].stop)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from threading import Lock
 
 
-class Recent:
+class FileCache:
     """A cache that holds at most `room` bytes, and drops the least recently used file first."""
 
     def __init__(self, room: int) -> None:

@@ -53,7 +53,7 @@ _HANDLE = curve((54, -150), (98, -166), (90, -100), (40, -90))
 _LEAF = mirrored(curve((0, 0), (11, -8), (9, -22), (0, -34)))
 
 
-class Place(NamedTuple):
+class PodiumEntry(NamedTuple):
     rank: int
     name: str
     score: str
@@ -73,7 +73,7 @@ _STEP_STYLES = (
 )
 
 
-def draw_podium(title: str, subtitle: str, places: Sequence[Place]) -> bytes:
+def draw_podium(title: str, subtitle: str, places: Sequence[PodiumEntry]) -> bytes:
     """Return a PNG of the first three places and a count of the rest. Ties are equally high."""
     canvas = table.empty_table(layout.HEIGHT)
     _heading(title, subtitle).paste(canvas, 0, 0)
@@ -107,7 +107,7 @@ def _heading(title: str, subtitle: str) -> Sprite:
     return sheet.sprite()
 
 
-def _draw_place(canvas: Image.Image, place: Place, left: int, width: int) -> None:
+def _draw_place(canvas: Image.Image, place: PodiumEntry, left: int, width: int) -> None:
     height = _step_style(place.rank).height
     _step_with_cup(place.rank, width).paste(canvas, left, _FLOOR - height - _SPACE_FOR_CUP)
     sheet, room = Sheet(width, height, SHELF), width - 44

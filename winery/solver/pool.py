@@ -19,7 +19,7 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-def answers(
+def run_jobs(
     name: str, jobs: Iterable[tuple[object, ...]], workers: int
 ) -> Generator[Any, None, None]:
     """The answer for each job's arguments, in order. A worker starts only if it has a job."""

@@ -7,7 +7,7 @@ from discord import ButtonStyle
 from winery.bot.display.controls import Act, Button, Control, Row, rows
 from winery.data.playing.games import Game
 from winery.data.records import LAST_STEP
-from winery.engine.analysis.shortcuts import Kind, shortcuts
+from winery.engine.analysis.shortcuts import ShortcutKind, shortcuts
 from winery.engine.autoplay import is_safe
 from winery.engine.moves import HOME, Place
 from winery.engine.notation.descriptions import describe_target
@@ -41,7 +41,7 @@ def keypad(game: Game, rights: Allowed, last_row: list[Button]) -> list[Row]:
     return [*cards, tools, rows(*last_row)[0]]
 
 
-def offers(
+def last_row_buttons(
     game: Game, rights: Allowed, new_deal: Callable[[], Button], *, stuck: bool, autoplay: bool
 ) -> list[Button]:
     """The buttons for the last row, the most useful first."""
@@ -56,10 +56,10 @@ def offers(
         follow = Control.on(game, Act.FOLLOW, hint.move or "").button(
             "Play it", ButtonStyle.primary
         )
-        return [follow, *_shortcuts(game, Kind.FINISH)]
+        return [follow, *_shortcuts(game, ShortcutKind.FINISH)]
     instead = [] if hint else alternatives(game, autoplay)
     if not stuck:
-        return [*(_shortcuts(game, *Kind) if Ability.SHORTCUT in rights else ()), *instead]
+        return [*(_shortcuts(game, *ShortcutKind) if Ability.SHORTCUT in rights else ()), *instead]
     restart = Control.on(game, Act.RESTART).button("Restart", enabled=Ability.UNDO in rights)
     if rights.one_try:
         return [*instead[:2], restart, Control.on(game, Act.ASK_GIVE_UP).button("Give up")]
@@ -70,11 +70,13 @@ def _review(game: Game, rights: Allowed) -> list[Button]:
     return [Control.on(game, Act.REVIEW).button("Review")] if Ability.REVIEW in rights else []
 
 
-def _shortcuts(game: Game, *kinds: Kind) -> list[Button]:
+def _shortcuts(game: Game, *kinds: ShortcutKind) -> list[Button]:
     return [
         Control.on(game, Act.SHORTCUT, one.kind).button(
-            "Finish" if one.kind is Kind.FINISH else f"{one.kind.capitalize()} ({one.cards})",
-            ButtonStyle.primary if one.kind is Kind.RUN else ButtonStyle.success,
+            "Finish"
+            if one.kind is ShortcutKind.FINISH
+            else f"{one.kind.capitalize()} ({one.cards})",
+            ButtonStyle.primary if one.kind is ShortcutKind.RUN else ButtonStyle.success,
         )
         for one in shortcuts(game.history)
         if one.kind in kinds

@@ -7,7 +7,7 @@ from discord import SelectOption
 
 from winery.bot.board import status
 from winery.bot.board.keypad import keypad
-from winery.bot.board.table import table
+from winery.bot.board.position import position_part
 from winery.bot.board.view import title, view_of
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, Row
@@ -16,7 +16,7 @@ from winery.bot.sending.post_edits import draws_post
 from winery.data.playing.games import Game
 from winery.data.records import LAST_STEP
 from winery.engine.moves import MOVES
-from winery.play.game.seats import owners_seat, watch
+from winery.play.game.seats import owners_seat, spectators_seat
 from winery.play.modes import allowed, traits_of
 from winery.play.modes.base import Seat
 from winery.play.runtime.club import Club
@@ -54,7 +54,7 @@ async def own_board(club: Club, game_id: int) -> Screen:
 
 async def shared_board(club: Club, game_id: int) -> Screen:
     """A shared mode declares this with `draws_post`."""
-    return board_screen(await watch(club, game_id), Where.HERE)
+    return board_screen(await spectators_seat(club, game_id), Where.HERE)
 
 
 def heading(seat: Seat) -> str:
@@ -82,7 +82,7 @@ def picture(seat: Seat) -> Part:
         scene = replace(scene, marked=marked)
     if game.hint and game.hint.move and game.hint.step > 1:
         scene = replace(scene, advice=MOVES[game.hint.move], arrow=game.hint.step == LAST_STEP)
-    return table(scene, seat.player, f"board-{game.id:x}-{game.revision}")
+    return position_part(scene, seat.player, f"board-{game.id:x}-{game.revision}")
 
 
 def game_option(game: Game) -> SelectOption:

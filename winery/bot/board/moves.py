@@ -12,7 +12,7 @@ from winery.bot.core.router import command, control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Row, UnknownControl, show_my_game
 from winery.bot.display.screen import Part, Screen, SilentAnswer, Where
-from winery.engine.analysis.shortcuts import Kind
+from winery.engine.analysis.shortcuts import ShortcutKind
 from winery.engine.errors import IllegalMove, Refusal, UnreadableMove
 from winery.engine.moves import MOVES, Move
 from winery.engine.notation.move_text import LONGEST_LINE
@@ -51,9 +51,9 @@ async def follow(request: Request) -> Answer:
 
 @control(Act.SHORTCUT)
 async def shortcut(request: Request) -> Answer:
-    if request.game_id is None or request.chosen not in set(Kind):
+    if request.game_id is None or request.chosen not in set(ShortcutKind):
         raise UnknownControl
-    return await _act(request, TakeShortcut(Kind(request.chosen)))
+    return await _act(request, TakeShortcut(ShortcutKind(request.chosen)))
 
 
 @control(Act.INSTEAD)

@@ -8,11 +8,11 @@ from winery.bot.display.screen import Part, Picture
 from winery.data.playing.players import Player
 from winery.engine.history import History
 from winery.engine.notation.move_text import write_moves
-from winery.render.cache import Recent
+from winery.render.cache import FileCache
 from winery.render.replay import draw_replay
 
 _LONGEST = 1000
-_DRAWN = Recent(6_000_000)
+_DRAWN = FileCache(6_000_000)
 
 
 def replay(history: History, caption: str, player: Player) -> Part:

@@ -3,8 +3,8 @@
 from discord import ButtonStyle
 
 from winery.bot.board import status
+from winery.bot.board.position import position_part
 from winery.bot.board.replay import replay
-from winery.bot.board.table import table
 from winery.bot.board.view import new_deal, title
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, rows, show_my_game
@@ -126,7 +126,7 @@ def _board_at(seat: Seat, at: int, move: Move | None = None, *, played: bool = F
     position = _position(game, at)
     scene = Scene(position, four_colour=four_colour, advice=move, arrow=True, played=played)
     shown = f"{move.code.replace('>', '-')}-{played:d}" if move else "none"
-    return table(scene, seat.player, f"review-{game.id:x}-{game.revision}-{at}-{shown}")
+    return position_part(scene, seat.player, f"review-{game.id:x}-{game.revision}-{at}-{shown}")
 
 
 def _try_again(game: Game, turns: int) -> Button:

@@ -4,7 +4,7 @@ from winery.bot.display import markup
 from winery.data.playing.games import Game, Status
 from winery.data.records import LAST_STEP, Rating
 from winery.engine.analysis.dead_ends import is_dead_end
-from winery.engine.analysis.reasons import reason
+from winery.engine.analysis.reasons import explain_first_move
 from winery.engine.cards import DECK
 from winery.engine.moves import HOME, MOVES
 from winery.engine.notation.descriptions import describe_move
@@ -80,7 +80,7 @@ def hint(game: Game) -> str | None:
     if game.hint.step < LAST_STEP:
         return f"💡 Move {markup.cards(str(move.card))}. Hint again for where."
     line = game.plan.rest_from(game.position) if game.plan else ()
-    why = reason(game.position, line or [move])
+    why = explain_first_move(game.position, line or [move])
     return f"💡 {markup.cards(describe_move(game.position, move))} {markup.with_cards(why)}"
 
 

@@ -9,7 +9,7 @@ from typing import Any, Generic
 from discord import ButtonStyle
 
 from winery.bot.board import status
-from winery.bot.board.keypad import offers
+from winery.bot.board.keypad import last_row_buttons
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, Row, rows
 from winery.bot.display.screen import Follows
@@ -78,7 +78,7 @@ class ModeView(Generic[Context]):
         """`note` says what has just been done, such as "Undone"."""
         game, rights = seat.game, allowed(seat)
         stuck = status.why_stuck(game, one_try=rights.one_try)
-        last_row = offers(
+        last_row = last_row_buttons(
             game,
             rights,
             self.next_game(game).button,

@@ -18,7 +18,7 @@ from winery.bot.sending import discord_internals, failures
 from winery.bot.sending.sender import Sender
 from winery.engine.errors import Refusal
 from winery.play.runtime.club import Club
-from winery.play.runtime.installation import note_synced_commands, synced_commands
+from winery.play.runtime.startup import note_synced_commands, synced_commands
 
 log = logging.getLogger(__name__)
 
@@ -93,7 +93,7 @@ class Winery(discord.AutoShardedClient):
         await self.sync_commands()
 
     async def on_shard_connect(self, shard_id: int) -> None:
-        discord_internals.outlast_outages(self.shards[shard_id])
+        discord_internals.retry_failed_reconnections(self.shards[shard_id])
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         kinds = discord.InteractionType

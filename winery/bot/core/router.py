@@ -15,7 +15,7 @@ from discord import app_commands
 from winery.bot.core.request import Answer, Handler, Request
 from winery.bot.display.controls import UnknownControl
 from winery.engine.errors import Refusal
-from winery.play.players.membership import greet
+from winery.play.players.membership import record_visit
 
 _Command = TypeVar("_Command", bound=Callable[..., Coroutine[Any, Any, Answer]])
 _Handler = TypeVar("_Handler", bound=Handler)
@@ -84,7 +84,7 @@ async def route(request: Request) -> Answer:
 
 def _enrolling(handler: Handler) -> Handler:
     async def enrol_and_handle(request: Request) -> Answer:
-        await greet(request.club, request.caller)
+        await record_visit(request.club, request.caller)
         return await handler(request)
 
     return enrol_and_handle

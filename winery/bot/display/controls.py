@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import discord
 from discord import ButtonStyle, ui
 
-from winery.bot.display.labels import as_text, fitting
+from winery.bot.display.labels import count_that_fit, without_emoji_suits
 from winery.data.playing.games import Game
 from winery.engine.errors import Refusal
 
@@ -144,14 +144,16 @@ class Control(NamedTuple):
     def button(
         self, label: str, style: ButtonStyle = ButtonStyle.secondary, *, enabled: bool = True
     ) -> Button:
-        return ui.Button(custom_id=self.id, label=as_text(label), style=style, disabled=not enabled)
+        return ui.Button(
+            custom_id=self.id, label=without_emoji_suits(label), style=style, disabled=not enabled
+        )
 
     def menu(
         self, placeholder: str, options: Iterable[discord.SelectOption], *, several: bool = False
     ) -> Row:
         listed = list(options)[:MOST_OPTIONS]
         for option in listed:
-            option.label = as_text(option.label)
+            option.label = without_emoji_suits(option.label)
         most = len(listed) if several else 1
         return Row(
             ui.Select(custom_id=self.id, placeholder=placeholder, options=listed, max_values=most)
@@ -200,7 +202,7 @@ def rows(*buttons: Button) -> list[Row]:
     """As many buttons to a row as fit a phone."""
     found, rest = [], list(buttons)
     while rest:
-        count = fitting([button.label or "" for button in rest])
+        count = count_that_fit([button.label or "" for button in rest])
         found.append(Row(*rest[:count]))
         del rest[:count]
     return found

@@ -13,7 +13,7 @@ _AS_TEXT = "\ufe0e"
 _SUITS = str.maketrans({suit: suit + _AS_TEXT for suit in "♣♦♥♠"})
 
 
-def as_text(label: str) -> str:
+def without_emoji_suits(label: str) -> str:
     """Android otherwise draws suits as emoji, which are wider, and dark on a dark button."""
     return label.translate(_SUITS)
 
@@ -24,7 +24,7 @@ def width(label: str) -> float:
     return _PADDING + sum(_LETTERS.get(char, 8.8) for char in label if char != _AS_TEXT)
 
 
-def fitting(labels: Sequence[str]) -> int:
+def count_that_fit(labels: Sequence[str]) -> int:
     """How many of these buttons, from the first, go in one row."""
     count = min(len(labels), MOST_IN_A_ROW)
     while count > 1 and sum(map(width, labels[:count])) + _GAP * (count - 1) > ROW_WIDTH:

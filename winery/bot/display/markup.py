@@ -9,7 +9,7 @@ _ACTIVE = re.compile(r"[\\*_~`|\[\]<]|(?<!\w)[#>-]|(?<=\S)[.:](?=[^\s\d])|(?<!\S
 _BIDI_CONTROLS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 
 
-def literal(text: str) -> str:
+def escape(text: str) -> str:
     """Text that shows as it was written: no formatting, link, emoji code or mention."""
     inert = _BIDI_CONTROLS.sub("", text).replace("@", "@\u200b")
     return _ACTIVE.sub(r"\\\g<0>", inert)
@@ -17,7 +17,7 @@ def literal(text: str) -> str:
 
 def name(text: str) -> str:
     """A person's name, kept from reordering the line around it if it runs right to left."""
-    shown = literal(" ".join(text.split()))
+    shown = escape(" ".join(text.split()))
     right_to_left = any(unicodedata.bidirectional(char) in ("R", "AL") for char in shown)
     return f"\u2068{shown}\u2069" if right_to_left else shown
 
@@ -37,7 +37,7 @@ def with_cards(sentence: str) -> str:
 
 
 def refusal(error: Exception) -> str:
-    return with_cards(literal(str(error)))
+    return with_cards(escape(str(error)))
 
 
 def dotted(*some: object) -> str:
@@ -58,7 +58,7 @@ def place(rank: int, *, medal: bool = True) -> str:
     return "🥇🥈🥉"[rank - 1] if medal and rank <= 3 else f"`#{rank}`"
 
 
-def roll(names: Sequence[str], room: int) -> str:
+def names_that_fit(names: Sequence[str], room: int) -> str:
     """As many as fit in this many characters, and a count of the rest."""
     lengths = accumulate(len(name) + 2 for name in names)
     shown = names[: sum(length <= room for length in lengths)]

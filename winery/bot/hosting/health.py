@@ -8,7 +8,7 @@ from prometheus_client import Gauge, generate_latest
 
 from winery.bot.core.client import Winery
 from winery.engine.errors import Refusal
-from winery.play.runtime.installation import database_answers
+from winery.play.runtime.startup import database_answers
 
 _IN_FLIGHT = Gauge("winery_interactions_in_flight", "Interactions being answered")
 _SOLVER_QUEUE = Gauge("winery_solver_queue", "Jobs waiting for the solver")

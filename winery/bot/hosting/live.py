@@ -11,12 +11,12 @@ from winery.bot.core.client import Winery
 from winery.bot.hosting.config import Settings
 from winery.bot.hosting.health import health_endpoint
 from winery.bot.hosting.login import checked_token, logging_in
-from winery.bot.hosting.malloc_tuning import hand_back_freed_memory
+from winery.bot.hosting.malloc_tuning import limit_malloc_caching
 from winery.bot.hosting.timers import timers
 from winery.data.storage.connecting import without_password
 from winery.engine.errors import Refusal
-from winery.play.runtime.installation import Starts
 from winery.play.runtime.opening import open_club
+from winery.play.runtime.startup import CrashLoopGuard
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ async def run_live(settings: Settings) -> None:
     token, seed = checked_token(settings), settings.winery_daily_seed.get_secret_value()
     count, shards = settings.winery_shard_count, settings.winery_shard_ids
     if settings.winery_small_host:
-        hand_back_freed_memory()
+        limit_malloc_caching()
     stop = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # On Windows, Ctrl+C cancels this task instead.
@@ -47,7 +47,7 @@ async def run_live(settings: Settings) -> None:
             await bot.login(token)
         log.info("Games are kept in %s", without_password(settings.database_url))
         print(f"Logged in as {bot.user}. {bot.invitation}", flush=True)
-        starts = Starts(club, shards, count)
+        starts = CrashLoopGuard(club, shards, count)
         serving = asyncio.create_task(_serve(bot, await starts.begin(), settings.database_url))
         stopping = asyncio.create_task(stop.wait())
         try:

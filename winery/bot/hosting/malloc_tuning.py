@@ -6,7 +6,7 @@ import platform
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 
 
-def hand_back_freed_memory() -> None:
+def limit_malloc_caching() -> None:
     """By default glibc keeps a heap for each thread, which does not shrink after a large GIF."""
     if platform.libc_ver()[0] == "glibc":
         mallopt = ctypes.CDLL(None).mallopt

@@ -20,7 +20,7 @@ from winery.data.playing.games import Game, Status
 from winery.engine.cards import Card
 from winery.engine.history import History
 from winery.engine.notation.descriptions import describe_move
-from winery.engine.puzzles import TAPS, Puzzle
+from winery.engine.puzzles import TAPS_BY_GRADE, Puzzle
 from winery.engine.rules import WINERY, find_rules
 from winery.engine.text import counted
 from winery.play.game.actions import Ability
@@ -120,7 +120,9 @@ def todays_puzzle() -> Button:
 
 @command("puzzle", "A one-minute puzzle: get a card home in the fewest taps")
 @app_commands.describe(game=WHICH_GAME, difficulty="From 3 taps to about 12")
-@app_commands.choices(game=GAME_CHOICES, difficulty=[Choice(name=one, value=one) for one in TAPS])
+@app_commands.choices(
+    game=GAME_CHOICES, difficulty=[Choice(name=one, value=one) for one in TAPS_BY_GRADE]
+)
 async def puzzle(request: Request, game: str = WINERY.id, difficulty: str | None = None) -> Screen:
     return board_screen(
         await new_puzzle(request.club, request.caller, find_rules(game), difficulty)

@@ -38,7 +38,7 @@ class VoteView(CoopView):
     def credits(self, seat: Seat[Team]) -> str:
         credited = seat.context.credits(seat.game)
         backers = [f"{markup.name(one.name)} ({one.moves})" for one in credited if one.moves]
-        return f"**Moves backed:** {markup.roll(backers, 2500)}" if backers else ""
+        return f"**Moves backed:** {markup.names_that_fit(backers, 2500)}" if backers else ""
 
 
 VIEW = VoteView()

@@ -6,7 +6,7 @@ from itertools import count
 
 from discord import ButtonStyle, SelectOption, app_commands
 
-from winery.bot.board.table import table
+from winery.bot.board.position import position_part
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display.controls import Act, Button, Control, rows
@@ -67,7 +67,9 @@ def _screen(rules: Rules, player: Player, board: Game | None, where: Where) -> S
         [
             f"### How to play {rules.name}\n{_points(describe_rules(rules))}\n-# {_BUTTONS}",
             f"**To win more**\n{_points(describe_strategy(rules))}",
-            table(Scene.of(example, four_colour=player.four_colour), player, f"rules-{rules.id}"),
+            position_part(
+                Scene.of(example, four_colour=player.four_colour), player, f"rules-{rules.id}"
+            ),
             Control(Act.RULES_PAGE, board.id if board else 0).menu("Another game", games),
             *rows(*_next_steps(rules, board), *learn),
         ],

@@ -15,8 +15,8 @@ from winery.bot.display.options import GAME_CHOICES
 from winery.bot.display.screen import Download, Part, Screen, Where
 from winery.bot.modes.solo import other_rules
 from winery.engine.errors import BadBoard, Refusal
-from winery.engine.notation.board_readings import Reading, board_alone, board_readings
-from winery.engine.notation.board_text import doubt, write_board, write_portable_board
+from winery.engine.notation.board_readings import Reading, board_readings, extract_board
+from winery.engine.notation.board_text import describe_ambiguity, write_board, write_portable_board
 from winery.engine.notation.move_text import write_moves
 from winery.engine.rules import find_rules
 from winery.play.game.actions import GiveUp
@@ -102,7 +102,9 @@ async def _import(request: Request, text: str, game: str, layout: str = "") -> S
         readings = [one for one in readings if one.layout == layout] or readings
         if len(readings) > 1:
             choices = map(_reading_button, readings)
-            return _shown_back(f"{doubt(readings)}. Which are the piles?", text, game, *choices)
+            return _shown_back(
+                f"{describe_ambiguity(readings)}. Which are the piles?", text, game, *choices
+            )
         position, _, other_games = readings[0]
         seat = await solo.import_game(
             request.club, request.caller, write_board(position), position.rules
@@ -130,5 +132,5 @@ def _shown_back(sentence: str, text: str, game: str, *choices: Button) -> Screen
     style = ButtonStyle.secondary if choices else ButtonStyle.primary
     mend = Control(Act.IMPORT, detail=game).button("Edit the board", style)
     if len(text) > _LONGEST_SHOWN_BACK:
-        text = board_alone(text, find_rules(game) if game else None) or text
+        text = extract_board(text, find_rules(game) if game else None) or text
     return Screen([sentence, markup.block(text[:_LONGEST_SHOWN_BACK]), *rows(*choices, mend)])

@@ -35,7 +35,7 @@ def is_user_install_alone(interaction: discord.Interaction) -> bool:
     return interaction._integration_owners.keys() == {_USER_INSTALL}
 
 
-def outlast_outages(shard: discord.ShardInfo) -> None:
+def retry_failed_reconnections(shard: discord.ShardInfo) -> None:
     """discord.py stops for good if a socket that it has just reopened closes before greeting it."""
     if isinstance(real := shard._parent, Shard):  # The demo's is simcord's.
         real._handled_exceptions = (*{*real._handled_exceptions, ReconnectWebSocket},)

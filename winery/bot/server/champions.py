@@ -18,14 +18,15 @@ from winery.bot.sending.sender import Delivery, delivers
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY, find_rules
 from winery.engine.text import counted, listed
-from winery.play.calendar.days import last_closed_everywhere, read_day, spell
+from winery.play.calendar.dates import format_day, read_day
+from winery.play.calendar.days import last_closed_everywhere
 from winery.play.calendar.periods import Period
 from winery.play.modes.daily.deals import DAILY_GAMES
 from winery.play.modes.daily.standings import leaderboard, podium_game
 from winery.play.players.settings import preferences
 from winery.play.server import champions
 from winery.play.server.champions import AnnounceChampions, Crowning
-from winery.render.podium import Place, draw_podium
+from winery.render.podium import PodiumEntry, draw_podium
 
 _IN_THE_HALL = 70
 """A year of weeks and months, if their names fit."""
@@ -80,7 +81,7 @@ async def watch_podium_game(request: Request) -> Screen:
             shown = replay(
                 seat.game.history, "a game from the podium", await preferences(club, caller)
             )
-            text = f"**{rules.name} daily, {spell(day)}**\n{entry_line(entry)}"
+            text = f"**{rules.name} daily, {format_day(day)}**\n{entry_line(entry)}"
             return Screen([text, shown, *rows(play_button(rules), _hall_button())])
     raise UnknownControl
 
@@ -103,9 +104,9 @@ def _announcement(crowning: Crowning) -> Screen:
         f"## 🏆 {who} {verb} the {crowning.period}!",
         f"-# {when} · both games",
         *map(entry_line, podium[:_MOST_LINES]),
-        *[f"-# Also on the podium: {markup.roll(rest, _ROOM // 2)}"] * bool(rest),
+        *[f"-# Also on the podium: {markup.names_that_fit(rest, _ROOM // 2)}"] * bool(rest),
     ]
-    places = [Place(one.rank, one.name or "", counted(one.score, "point")) for one in podium]
+    places = [PodiumEntry(one.rank, one.name or "", counted(one.score, "point")) for one in podium]
     picture = Picture(
         f"podium-{crowning.server.id:x}-{crowning.period.key(crowning.first_day)}.png",
         partial(draw_podium, "Champions", when, places),

@@ -131,6 +131,6 @@ def _within_the_limit(lines: list[str | tuple[str, list[str]]]) -> str:
     lists = sorted((one for one in lines if isinstance(one, tuple)), key=lambda one: len(str(one)))
     room, written = _ROOM - sum(len(line) + 1 for line in lines if isinstance(line, str)), {}
     for index, one in enumerate(lists):
-        written[id(one)] = one[0] + markup.roll(one[1], room // (len(lists) - index))
+        written[id(one)] = one[0] + markup.names_that_fit(one[1], room // (len(lists) - index))
         room -= len(written[id(one)])
     return "\n".join(line if isinstance(line, str) else written[id(line)] for line in lines)

@@ -11,7 +11,8 @@ from winery.bot.display.screen import Part, Screen, Where
 from winery.data.server.moderation import Ruling
 from winery.engine.rules import GAMES, find_rules
 from winery.engine.text import counted
-from winery.play.calendar.days import DAY, read_day
+from winery.play.calendar.dates import read_day
+from winery.play.calendar.days import DAY
 from winery.play.server import moderation
 from winery.play.server.moderation import ReportedResult
 
@@ -31,7 +32,7 @@ async def show(request: Request, player: User | None = None) -> Screen:
     lines = ["## Moderation", "Pick a player to see their results, void one, or exclude them."]
     if names := await moderation.excluded_names(request.club, server_id):
         lines.append(
-            f"**Excluded** · {markup.roll(list(map(markup.name, names)), _ROOM_FOR_NAMES)}"
+            f"**Excluded** · {markup.names_that_fit(list(map(markup.name, names)), _ROOM_FOR_NAMES)}"
         )
     text = "\n".join([*lines, *(log or ["-# There have been no rulings here."])])
     return Screen([text, Control(Act.MODERATE).member_menu("Look at a player")])

@@ -1,7 +1,7 @@
 """Old paths under `winery.bot`."""
 
 MOVED: dict[str, dict[str, str]] = {
-    "bot.backoff": {"*": "play.runtime.installation"},
+    "bot.backoff": {"*": "play.runtime.startup", "Starts": "play.runtime.startup:CrashLoopGuard"},
     "bot.client": {"*": "bot.core.client"},
     "bot.controls": {"*": "bot.display.controls"},
     "bot.door": {"Door": "compat.bot"},

@@ -8,6 +8,9 @@ MOVED: dict[str, dict[str, str]] = {
     "play.daily.days": {
         "*": "play.calendar.days",
         "is_live": "compat.play",
+        "spell": "play.calendar.dates:format_day",
+        "read_day": "play.calendar.dates",
+        "FIRST_DAY": "play.calendar.dates",
         "start_of": "compat.play",
     },
     "play.daily.deals": {
@@ -46,7 +49,7 @@ MOVED: dict[str, dict[str, str]] = {
         "*": "play.players.settings",
         "download": "play.players.personal_data",
         "erase": "play.players.personal_data",
-        "greet": "play.players.membership",
+        "greet": "play.players.membership:record_visit",
     },
     "play.policies": {"POLICIES": "compat.play"},
     "play.policy": {
@@ -63,6 +66,7 @@ MOVED: dict[str, dict[str, str]] = {
         "observed": "play.game.seats:observe",
         "start_game": "compat.games",
         "touch": "play.game.seats:select_game",
+        "watch": "play.game.seats:spectators_seat",
     },
     "play.solo": {"*": "play.modes.solo"},
     "play.stats": {"*": "compat.play"},

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from winery.data.playing.games import Status
 from winery.data.storage.database import Connection, put
-from winery.data.storage.sqlite_driver import QUICK
+from winery.data.storage.sqlite_driver import RUN_INLINE
 from winery.data.tables import entrants, games, races
 
 
@@ -33,7 +33,7 @@ class Entrant:
 
 _OF_EVENT = (
     sa.select(*(entrants.c[field.name] for field in fields(Entrant)))
-    .prefix_with(QUICK)
+    .prefix_with(RUN_INLINE)
     .where(entrants.c.event_id == sa.bindparam("event"))
     .order_by(entrants.c.arrival)
 )

@@ -10,7 +10,7 @@ from winery.data.playing.games import Status
 from winery.data.playing.puzzles import read_puzzle, write_puzzle
 from winery.data.records import Deal
 from winery.data.storage.database import Connection, put
-from winery.data.storage.sqlite_driver import QUICK
+from winery.data.storage.sqlite_driver import RUN_INLINE
 from winery.data.tables import Instant, entrants, games, race_cards, races
 from winery.engine.notation.board_text import read_printed_board, write_board
 from winery.engine.position import Position
@@ -64,10 +64,10 @@ class Race:
         return self.score_id or self.id
 
 
-_BY_ID = sa.select(races).prefix_with(QUICK).where(races.c.id == sa.bindparam("race"))
+_BY_ID = sa.select(races).prefix_with(RUN_INLINE).where(races.c.id == sa.bindparam("race"))
 _KEEP_RUNNING = (
     races.update()
-    .prefix_with(QUICK)
+    .prefix_with(RUN_INLINE)
     .where(races.c.id == sa.bindparam("race"), races.c.wakes_at > sa.bindparam("now"))
     .where(races.c.closes_at.is_not_distinct_from(sa.bindparam("closing", type_=Instant)))
     .values(revision=races.c.revision + 1)
@@ -81,7 +81,7 @@ async def load_race(connection: Connection, race_id: int, *, lock: bool = False)
     return Race(**row._asdict()) if row else None
 
 
-async def keep_running(
+async def revise_if_running(
     connection: Connection, race: Race, now: datetime, wakes_at: datetime | None
 ) -> int | None:
     """Lock the race and give its new revision; None if its ending has changed or is due."""
@@ -135,7 +135,7 @@ async def load_race_puzzles(connection: Connection, race_id: int) -> list[Puzzle
     return list(map(read_puzzle, text.split("\n\n"))) if text else []
 
 
-async def offer_race_cards(
+async def save_race_cards_once(
     connection: Connection, race_id: int, cards: Deal | list[Puzzle]
 ) -> None:
     """The first deal offered stays, and so do the first puzzles."""

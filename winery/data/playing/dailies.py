@@ -37,7 +37,7 @@ async def load_daily(connection: Connection, rules: Rules, day: date) -> Deal | 
     return Deal(read_printed_board(row.deal, rules), None, row.rating, day) if row else None
 
 
-async def offer_daily(connection: Connection, day: date, deal: Deal) -> None:
+async def save_daily_once(connection: Connection, day: date, deal: Deal) -> None:
     """The first deal offered for a day stays for ever."""
     values = {"rules": deal.cards.rules.id, "deal": write_board(deal.cards), "rating": deal.rating}
     await connection.execute(

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from winery.data.playing.players import Player
 from winery.data.records import GENTLE, Deal, Hint, Plan, Rating
 from winery.data.storage.database import Connection
-from winery.data.storage.sqlite_driver import QUICK
+from winery.data.storage.sqlite_driver import RUN_INLINE
 from winery.data.tables import entrants, games, players
 from winery.engine.history import History, read_turns, write_turns
 from winery.engine.notation.board_text import read_printed_board, write_board
@@ -109,7 +109,7 @@ _BY_ID = sa.select(games).where(games.c.id == sa.bindparam("id"))
 _PLAYER, _GAME = players.c.keys(), games.c.keys()
 _WITH_PLAYER = (
     sa.select(players, games)
-    .prefix_with(QUICK)
+    .prefix_with(RUN_INLINE)
     .select_from(
         sa.select(sa.literal_column("1"))
         .subquery()
@@ -123,7 +123,7 @@ _WITH_PLAYER = (
 )
 _COMPARE_AND_SET = (
     games.update()
-    .prefix_with(QUICK)
+    .prefix_with(RUN_INLINE)
     .where(games.c.id == sa.bindparam("game"), games.c.revision == sa.bindparam("expected"))
 )
 
@@ -189,7 +189,7 @@ async def count_finished(connection: Connection, owner_id: int, mode: ModeName) 
     return await connection.scalar(query.where(games.c.status != Status.PLAYING)) or 0
 
 
-class Outline(NamedTuple):
+class GameSummary(NamedTuple):
     rules: str
     status: Status
     moves: int
@@ -199,15 +199,15 @@ class Outline(NamedTuple):
     difficulty: str | None = None
 
 
-async def game_outlines(
+async def game_summaries(
     connection: Connection, owner_id: int, modes: Collection[str], limit: int | None = None
-) -> list[Outline]:
+) -> list[GameSummary]:
     """The player's games in which they made a move, oldest first. `limit` keeps the latest."""
     columns = games.c["rules", "status", "turns", "rating", "assisted", "mode", "number", "day"]
     played = sa.or_(games.c.turns != "", games.c.undone != "")
     query = sa.select(*columns).where(games.c.owner_id == owner_id, played, games.c.mode.in_(modes))
     return [
-        Outline(
+        GameSummary(
             row.rules,
             Status(row.status),
             row.turns.count(">"),

@@ -8,12 +8,12 @@ from winery.data.storage.database import Connection, upsert
 from winery.data.tables import spent_attempts
 
 
-async def mark_spent(connection: Connection, day: date, mark: str) -> None:
+async def save_mark(connection: Connection, day: date, mark: str) -> None:
     insert = upsert(connection, spent_attempts).values(day=day, mark=mark)
     await connection.execute(insert.on_conflict_do_nothing())
 
 
-async def is_spent(connection: Connection, day: date, mark: str) -> bool:
+async def mark_exists(connection: Connection, day: date, mark: str) -> bool:
     query = sa.select(spent_attempts).filter_by(day=day, mark=mark)
     return (await connection.execute(query)).first() is not None
 
@@ -24,5 +24,5 @@ async def remove_mark(connection: Connection, day: date, mark: str) -> bool:
     ).rowcount == 1
 
 
-async def forget_spent(connection: Connection, before: date) -> None:
+async def forget_marks(connection: Connection, before: date) -> None:
     await connection.execute(spent_attempts.delete().where(spent_attempts.c.day < before))

@@ -35,7 +35,7 @@ async def load_daily_puzzle(connection: Connection, day: date) -> Puzzle | None:
     return read_puzzle(text) if text else None
 
 
-async def offer_daily_puzzle(connection: Connection, day: date, puzzle: Puzzle) -> None:
+async def save_daily_puzzle_once(connection: Connection, day: date, puzzle: Puzzle) -> None:
     """The first puzzle offered for a day stays for ever."""
     insert = upsert(connection, daily_puzzles).values(day=day, puzzle=write_puzzle(puzzle))
     await connection.execute(insert.on_conflict_do_nothing())

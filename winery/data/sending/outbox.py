@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
 from winery.data.storage.database import Connection
-from winery.data.storage.sqlite_driver import QUICK
+from winery.data.storage.sqlite_driver import RUN_INLINE
 from winery.data.tables import Instant, outbox
 
 
@@ -40,7 +40,7 @@ async def add(connection: Connection, pending: Pending) -> None:
 @cache
 def _add(dialect: str) -> sa.Executable:
     insert = (sqlite.insert if dialect == "sqlite" else postgresql.insert)(outbox)
-    insert = insert.prefix_with(QUICK)
+    insert = insert.prefix_with(RUN_INLINE)
     wanted, is_tried = insert.excluded.due_at, outbox.c.tries > 0
 
     def sooner(stored: sa.Column[datetime]) -> sa.ColumnElement[datetime]:
@@ -55,7 +55,7 @@ def _add(dialect: str) -> sa.Executable:
 
 _CANCEL = (
     outbox.delete()
-    .prefix_with(QUICK)
+    .prefix_with(RUN_INLINE)
     .filter_by(kind=sa.bindparam("kind"), subject=sa.bindparam("subject"), tries=0)
 )
 _DUE = (
@@ -103,12 +103,12 @@ async def put_off(connection: Connection, claimed: Pending, until: datetime) -> 
 async def finish(connection: Connection, claimed: Pending) -> None:
     """Delete the row or, if it was asked for again meanwhile, start it afresh."""
     row = {"kind": claimed.kind, "subject": claimed.subject, "tries": claimed.tries}
-    delete = outbox.delete().prefix_with(QUICK).filter_by(**row, again_at=None)
+    delete = outbox.delete().prefix_with(RUN_INLINE).filter_by(**row, again_at=None)
     if not (await connection.execute(delete)).rowcount:
         afresh = {"tries": 0, "first_tried_at": None, "again_at": None}
         await connection.execute(_update(claimed).values(due_at=outbox.c.again_at, **afresh))
 
 
 def _update(row: Pending) -> sa.Update:
-    update = outbox.update().prefix_with(QUICK)
+    update = outbox.update().prefix_with(RUN_INLINE)
     return update.filter_by(kind=row.kind, subject=row.subject, tries=row.tries)

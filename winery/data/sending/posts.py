@@ -6,7 +6,7 @@ from datetime import date, datetime
 import sqlalchemy as sa
 
 from winery.data.storage.database import Connection, put
-from winery.data.storage.sqlite_driver import QUICK
+from winery.data.storage.sqlite_driver import RUN_INLINE
 from winery.data.tables import day_posts, members, posts
 
 
@@ -27,8 +27,8 @@ class Post:
     """For a private message, the public post at whose main events it is redrawn."""
 
 
-_BY_ID = sa.select(posts).prefix_with(QUICK).where(posts.c.id == sa.bindparam("post"))
-_UPDATE = posts.update().prefix_with(QUICK).where(posts.c.id == sa.bindparam("post"))
+_BY_ID = sa.select(posts).prefix_with(RUN_INLINE).where(posts.c.id == sa.bindparam("post"))
+_UPDATE = posts.update().prefix_with(RUN_INLINE).where(posts.c.id == sa.bindparam("post"))
 
 
 async def insert_post(connection: Connection, post_id: int, mode: str) -> None:

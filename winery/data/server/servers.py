@@ -54,7 +54,7 @@ async def note_seen(connection: Connection, player_id: int, server_id: int, day:
     )
 
 
-async def forget_deserted(connection: Connection, today: date, since: date) -> None:
+async def forget_names_in_idle_servers(connection: Connection, today: date, since: date) -> None:
     """Drop the names in every server where nobody has been seen since that day."""
     await connection.execute(members.update().filter_by(seen_on=None).values(seen_on=today))
     deserted = (

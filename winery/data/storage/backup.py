@@ -27,7 +27,7 @@ def read_only(path: Path) -> "closing[sqlite3.Connection]":
 
 
 @contextmanager
-def looking_into(path: Path) -> Iterator[sa.Connection]:
+def read_only_connection(path: Path) -> Iterator[sa.Connection]:
     """Open the file read-only, as a SQLAlchemy connection."""
     with (
         read_only(path) as file,
@@ -40,11 +40,11 @@ def stored_revision(path: Path) -> str | None:
     """Return the file's schema revision, if it has one, without creating or changing the file."""
     if not path.exists():
         return None
-    with looking_into(path) as connection:
+    with read_only_connection(path) as connection:
         return revision_of(connection)
 
 
-def damage(path: Path) -> str | None:
+def integrity_problem(path: Path) -> str | None:
     """Return the first problem that SQLite's integrity check finds, if it finds any."""
     with read_only(path) as connection:
         verdict: str = connection.execute("PRAGMA integrity_check(1)").fetchone()[0]
@@ -67,7 +67,7 @@ def back_up(path: Path, target: Path | None = None, label: str = "") -> Path:
         with read_only(path) as source, closing(sqlite3.connect(partial)) as copy:
             source.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")  # This leaves no -wal file beside it.
-        if problem := damage(partial):
+        if problem := integrity_problem(partial):
             raise sqlite3.DatabaseError(problem)
         return partial.replace(target)
     except (OSError, sqlite3.Error) as error:

@@ -15,7 +15,7 @@ from winery.data.storage.batches import Batches
 from winery.data.storage.connecting import FAILURES, cause_of, is_programming_error, make_engines
 from winery.data.storage.migrate import migrate
 from winery.data.storage.readers import Readers
-from winery.data.storage.sqlite_driver import QUICK
+from winery.data.storage.sqlite_driver import RUN_INLINE
 from winery.data.storage.urls import sqlite_path, without_password
 from winery.engine.errors import Refusal
 
@@ -28,7 +28,7 @@ class NotSaved(Exception):
     """A write failed because of the storage, such as a full disk or a lost connection."""
 
 
-class CutOff(NotSaved):
+class ConnectionLost(NotSaved):
     """The connection was lost. If that happened during a commit, the commit may have succeeded."""
 
 
@@ -44,7 +44,7 @@ class Database:
                 yield connection
         except sa.exc.DBAPIError as error:
             if error.connection_invalidated:
-                raise CutOff(cause_of(error)) from error
+                raise ConnectionLost(cause_of(error)) from error
             raise
 
     @asynccontextmanager
@@ -57,7 +57,7 @@ class Database:
             if is_programming_error(error):
                 raise
             cut_off = isinstance(error, sa.exc.DBAPIError) and error.connection_invalidated
-            raise (CutOff if cut_off else NotSaved)(cause_of(error)) from error
+            raise (ConnectionLost if cut_off else NotSaved)(cause_of(error)) from error
 
 
 def upsert(connection: Connection, table: sa.Table) -> _Insert:
@@ -75,7 +75,7 @@ async def put(
 
 @cache
 def _put_statement(dialect: str, table: sa.Table, columns: tuple[str, ...]) -> sa.Executable:
-    insert = _INSERTS[dialect](table).prefix_with(QUICK)
+    insert = _INSERTS[dialect](table).prefix_with(RUN_INLINE)
     changes = {column: insert.excluded[column] for column in columns}
     return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
 
@@ -102,10 +102,10 @@ async def open_database(url: str) -> AsyncIterator[Database]:
             async with database.write() as connection:
                 await connection.run_sync(migrate)
         except (NotSaved, *FAILURES) as error:
-            raise unusable(url, error) from error
+            raise cannot_open_error(url, error) from error
         yield database
 
 
-def unusable(url: str, error: Exception) -> Refusal:
+def cannot_open_error(url: str, error: Exception) -> Refusal:
     where = sqlite_path(url) or without_password(url)
     return Refusal(f"The database at {where} cannot be opened: {cause_of(error)}.")

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from winery.data.storage.backup import damage, looking_into
+from winery.data.storage.backup import integrity_problem, read_only_connection
 from winery.data.storage.connecting import FAILURES, require_recent_sqlite
-from winery.data.storage.database import Database, connect, unusable
+from winery.data.storage.database import Database, cannot_open_error, connect
 from winery.data.storage.migrate import checked_revision, is_outdated
 from winery.data.storage.urls import sqlite_path, without_password
 from winery.engine.errors import Refusal
@@ -27,14 +27,16 @@ async def inspect_database(url: str) -> str:
             async with connect(url) as database, database.read() as connection:
                 revision = await connection.run_sync(_inspect_server)
     except FAILURES as error:
-        raise Refusal(f"{unusable(url, error)} Check DATABASE_URL, or restore a backup.") from error
+        raise Refusal(
+            f"{cannot_open_error(url, error)} Check DATABASE_URL, or restore a backup."
+        ) from error
     state = "is up to date"
     if is_outdated(revision):
         state = f"will be {'migrated' if revision else 'created'} at the next start"
     return f"{path or without_password(url)} {state}."
 
 
-async def answers(database: Database) -> bool:
+async def is_reachable(database: Database) -> bool:
     """Tell whether the database answers a query within two seconds."""
     try:
         async with asyncio.timeout(2), database.read() as connection:
@@ -53,9 +55,9 @@ def _inspect_file(path: Path) -> str | None:
         raise Refusal(f"The disk under {path} is nearly full; free some space.")
     if not path.exists():
         return None
-    if problem := damage(path):
+    if problem := integrity_problem(path):
         raise Refusal(f"{path} is damaged ({problem}); restore a backup.")
-    with looking_into(path) as connection:
+    with read_only_connection(path) as connection:
         return checked_revision(connection)
 
 

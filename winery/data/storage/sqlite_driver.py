@@ -13,7 +13,7 @@ import aiosqlite
 
 _LOCK_TIMEOUT = 10
 """Seconds to wait while another process has the file locked."""
-QUICK = "/* quick */"
+RUN_INLINE = "/* quick */"
 """Marks a statement that finds its rows by key, which is run directly on the event loop because
 that is much quicker than calling the thread. It never has to wait for a lock: in WAL mode a reader
 needs none, and a writer already holds the write lock."""
@@ -49,7 +49,7 @@ class Driver(aiosqlite.Connection):
         if (
             name == "cursor"
             or (on_cursor and name in ("fetchall", "close"))
-            or (on_cursor and name == "execute" and QUICK in args[0])
+            or (on_cursor and name == "execute" and RUN_INLINE in args[0])
             or (name == "rollback" and not self.in_transaction)
         ):
             return call(*args, **kwargs)

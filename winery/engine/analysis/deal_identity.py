@@ -27,7 +27,7 @@ def same_cards(one: Position, other: Position) -> bool:
     return _could_lead_to(ours, theirs) or _could_lead_to(theirs, ours)
 
 
-def footprint(cards: Position) -> str:
+def deal_key(cards: Position) -> str:
     """Return a key for a deal that its first moves rarely change: each pile's bottom two ranks."""
     return str(sorted(ranks[:2] for ranks in _ranks(cards)))
 

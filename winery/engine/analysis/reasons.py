@@ -13,7 +13,7 @@ _LOOKAHEAD = 8
 """Only this many moves of the line are examined."""
 
 
-def reason(position: Position, line: Sequence[Move]) -> str:
+def explain_first_move(position: Position, line: Sequence[Move]) -> str:
     """Return a phrase to follow the first move, such as "frees 5♠ in two moves", counting it."""
     line = line[:_LOOKAHEAD]
     positions = list(accumulate(([move] for move in line), Position.after, initial=position))

@@ -13,14 +13,14 @@ from winery.engine.position import Position
 from winery.engine.taps import Landing, landing
 
 
-class Kind(StrEnum):
+class ShortcutKind(StrEnum):
     FINISH = "finish"
     HOME = "home"
     RUN = "run"
 
 
 class Shortcut(NamedTuple):
-    kind: Kind
+    kind: ShortcutKind
     moves: tuple[Move, ...]
 
     @property
@@ -33,8 +33,8 @@ def shortcuts(history: History) -> list[Shortcut]:
     """Return the shortcuts that apply now. If Finish applies, it is the only one returned."""
     position = history.position
     if finish := finishing_moves(position):
-        return [Shortcut(Kind.FINISH, finish)]
-    found = {Kind.RUN: _run_moves(history), Kind.HOME: tuple(moves_home(position))}
+        return [Shortcut(ShortcutKind.FINISH, finish)]
+    found = {ShortcutKind.RUN: _run_moves(history), ShortcutKind.HOME: tuple(moves_home(position))}
     return [Shortcut(kind, moves) for kind, moves in found.items() if len(moves) > 1]
 
 

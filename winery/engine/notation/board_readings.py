@@ -37,7 +37,7 @@ def board_readings(text: str, rules: Rules | None = None) -> list[Reading]:
     return _find_board(text, rules)[1]
 
 
-def board_alone(text: str, rules: Rules | None = None) -> str:
+def extract_board(text: str, rules: Rules | None = None) -> str:
     """Return the board's lines without a title or other text, even if the board is invalid."""
     try:
         numbers = _find_board(text, rules)[0].line_numbers

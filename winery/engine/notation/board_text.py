@@ -44,11 +44,13 @@ def read_board(text: str, rules: Rules | None = None) -> Position:
     """
     readings = board_readings(text, rules)
     if len(readings) > 1:
-        raise BadBoard(f"{doubt(readings)}; write each pile on a line that starts with a colon.")
+        raise BadBoard(
+            f"{describe_ambiguity(readings)}; write each pile on a line that starts with a colon."
+        )
     return readings[0].position
 
 
-def doubt(readings: list[Reading]) -> str:
+def describe_ambiguity(readings: list[Reading]) -> str:
     """Return a sentence, without its full stop, that says why a board has several readings."""
     if any(reading.layout == "Columns" for reading in readings):
         return "The piles could be the lines or the columns"

@@ -12,7 +12,7 @@ from winery.engine.taps import Landing
 from winery.engine.text import normalise, quoted, read_card
 
 LONGEST_LINE = 4000
-FORMS = "Write a card (8d), a card and a place (8d>9c, 8d>4, 8d>cell), or two piles (3>4)"
+ACCEPTED_FORMS = "Write a card (8d), a card and a place (8d>9c, 8d>4, 8d>cell), or two piles (3>4)"
 
 SourceOrTarget = Card | Place | Landing
 
@@ -59,7 +59,7 @@ def read_printed_moves(line: str) -> tuple[Move, ...]:
     return tuple([MOVES[code] for code in line.split()])
 
 
-def read_steps(line: str) -> list[TypedMove]:
+def read_typed_moves(line: str) -> list[TypedMove]:
     """Split a line into moves, or raise `UnreadableMove` for the first that cannot be read."""
     if len(line) > LONGEST_LINE:
         raise UnreadableMove(
@@ -72,7 +72,9 @@ def read_steps(line: str) -> list[TypedMove]:
         if move.source is None:
             is_number = move.text.replace(" ", "").isdecimal()
             reason = "bare numbers come only in pairs" if is_number else "that cannot be read"
-            raise UnreadableMove(f"{name_move(move.text, number, len(moves))}: {reason}. {FORMS}.")
+            raise UnreadableMove(
+                f"{name_move(move.text, number, len(moves))}: {reason}. {ACCEPTED_FORMS}."
+            )
     return moves
 
 

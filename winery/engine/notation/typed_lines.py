@@ -7,7 +7,7 @@ from winery.engine.cards import Card
 from winery.engine.errors import IllegalMove
 from winery.engine.history import History
 from winery.engine.moves import HOME, Move, Place, Zone
-from winery.engine.notation.move_text import TypedMove, name_move, read_steps
+from winery.engine.notation.move_text import TypedMove, name_move, read_typed_moves
 from winery.engine.notation.standard_notation import play_standard, standard_moves
 from winery.engine.position import Position
 from winery.engine.taps import Landing, landing
@@ -21,7 +21,7 @@ def play_line(history: History, line: str, *, autoplay: bool) -> History:
     """
     if words := standard_moves(history.position, line):
         return play_standard(history, words, autoplay=autoplay)
-    typed_moves = read_steps(line)
+    typed_moves = read_typed_moves(line)
     if not autoplay:
         return _play(history, typed_moves, autoplay_from=len(typed_moves))
     try:

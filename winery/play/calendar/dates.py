@@ -32,7 +32,7 @@ _PROBES = (datetime.fromisoformat("2004-01-01"), datetime.fromisoformat("2008-03
 """What dateutil fills a date's gaps from. A part that comes out the same from both was written."""
 
 
-def spell(day: date) -> str:
+def format_day(day: date) -> str:
     return f"{day.day} {day:%B %Y}"
 
 
@@ -47,12 +47,16 @@ def read_day(text: str, today: date) -> date:
         raise Refusal(f"{quoted(text)} is not a date I can read; try {example} or yesterday.")
     days = [day for day in days if FIRST_DAY <= day <= today] or days[:1]
     if len(days) > 1:
-        meanings = listed(map(spell, days), "or")
+        meanings = listed(map(format_day, days), "or")
         raise Refusal(f"{quoted(text)} could be {meanings}; write the month as a word.")
     if days[0] > today:
-        raise Refusal(f"{spell(days[0])} is in the future; today is {spell(today)} for you.")
+        raise Refusal(
+            f"{format_day(days[0])} is in the future; today is {format_day(today)} for you."
+        )
     if days[0] < FIRST_DAY:
-        raise Refusal(f"{spell(days[0])} is too early; dailies go back to {spell(FIRST_DAY)}.")
+        raise Refusal(
+            f"{format_day(days[0])} is too early; dailies go back to {format_day(FIRST_DAY)}."
+        )
     return days[0]
 
 

@@ -2,10 +2,6 @@
 
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
-from winery.play.calendar.dates import FIRST_DAY as FIRST_DAY
-from winery.play.calendar.dates import read_day as read_day
-from winery.play.calendar.dates import spell as spell
-
 DAY = timedelta(days=1)
 GRACE = timedelta(hours=6)
 """How long after its day an attempt already begun still counts."""

@@ -7,10 +7,10 @@ from typing import ClassVar
 
 from winery.data.playing.games import Game, Status
 from winery.data.records import LAST_STEP, Hint, Plan
-from winery.engine.analysis.shortcuts import Kind, shortcuts
+from winery.engine.analysis.shortcuts import ShortcutKind, shortcuts
 from winery.engine.errors import IllegalMove, UnreadableMove
 from winery.engine.moves import Move
-from winery.engine.notation.move_text import FORMS, read_steps
+from winery.engine.notation.move_text import ACCEPTED_FORMS, read_typed_moves
 from winery.engine.notation.typed_lines import play_line
 from winery.engine.text import listed
 
@@ -71,8 +71,8 @@ class Line(Action):
     def __call__(self, game: Game, autoplay: bool) -> Game:
         history = play_line(game.history, self.line, autoplay=autoplay)
         if len(history.turns) == len(game.history.turns):  # Moves home already made are skipped.
-            if not (steps := read_steps(self.line)):
-                raise UnreadableMove(f"There is no move in that. {FORMS}.")
+            if not (steps := read_typed_moves(self.line)):
+                raise UnreadableMove(f"There is no move in that. {ACCEPTED_FORMS}.")
             cards = list(dict.fromkeys(step.source for step in steps))
             raise IllegalMove(f"{listed(cards)} {'is' if len(cards) == 1 else 'are'} already home.")
         typed = max(game.typed, len(history.moves) - len(game.history.moves))
@@ -82,7 +82,7 @@ class Line(Action):
 @dataclass(frozen=True)
 class TakeShortcut(Action):
     needs = Ability.SHORTCUT
-    kind: Kind
+    kind: ShortcutKind
 
     def __call__(self, game: Game, autoplay: bool) -> Game:
         for shortcut in shortcuts(game.history):

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from winery.data.playing.games import Game, Status, save_game
-from winery.data.storage.database import CutOff
+from winery.data.storage.database import ConnectionLost
 from winery.engine.errors import Refusal
 from winery.engine.moves import Move, Zone
 from winery.play.game.actions import Action, Tap
@@ -55,7 +55,7 @@ async def act(
     """Apply an action and commit it."""
     try:
         return await _act(club, caller, action, game_id, seen)
-    except CutOff:
+    except ConnectionLost:
         if seen is None:  # Only the revision can tell whether the first try was saved.
             raise
         return await _act(club, caller, action, game_id, seen)

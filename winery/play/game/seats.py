@@ -61,7 +61,7 @@ async def resume(club: Club, caller: Caller) -> Seat:
         return await take_seat(club, caller, own.id)
 
 
-async def watch(club: Club, game_id: int) -> Seat:
+async def spectators_seat(club: Club, game_id: int) -> Seat:
     """A seat for no player, whose caller's id is 0, from which to draw a game or copy it."""
     async with club.database.read() as connection:
         if (game := await load_game(connection, game_id)) is None:
@@ -71,7 +71,7 @@ async def watch(club: Club, game_id: int) -> Seat:
 
 async def owners_seat(club: Club, game_id: int) -> Seat:
     """For redrawing a player's own board when they have not asked. Its caller has no name."""
-    game = (await watch(club, game_id)).game
+    game = (await spectators_seat(club, game_id)).game
     return await find_seat(club, Caller(game.owner_id, ""), game_id)
 
 

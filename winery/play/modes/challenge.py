@@ -21,7 +21,7 @@ from winery.data.playing.players import lock_player
 from winery.data.records import Deal
 from winery.data.sending.posts import insert_post
 from winery.data.storage.database import Connection
-from winery.engine.analysis.deal_identity import footprint, same_cards
+from winery.engine.analysis.deal_identity import deal_key, same_cards
 from winery.engine.errors import Refusal
 from winery.engine.position import Position
 from winery.play.game.actions import Ability
@@ -32,7 +32,7 @@ from winery.play.game.seats import find_seat, take_seat
 from winery.play.modes import allowed, modes_with, traits_of
 from winery.play.modes.base import ASSISTED_WARNING, Allowed, Contest, Mode, Seat, progress_of
 from winery.play.modes.state import GameState
-from winery.play.players.marks import has_mark, leave_mark
+from winery.play.players.marks import add_mark, has_mark
 from winery.play.ranks import ranked
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending.posts import changed
@@ -125,7 +125,7 @@ class ChallengeMode(Mode[Challenge]):
                 deal for deal in recent if any(same_cards(deal, one) for one in halfway[:20])
             ]
         for cards in (*taken, *helped):
-            await leave_mark(connection, "helped", player_id, footprint(cards))
+            await add_mark(connection, "helped", player_id, deal_key(cards))
 
 
 MODE = ChallengeMode()
@@ -198,7 +198,7 @@ async def _winner_name(connection: Connection, seat: Seat) -> str:
 async def _has_had_help(
     connection: Connection, player_id: int, cards: Position, except_game: int = 0
 ) -> bool:
-    if await has_mark(connection, "helped", player_id, footprint(cards)):
+    if await has_mark(connection, "helped", player_id, deal_key(cards)):
         return True
     helped = await _cards_helped_with(connection, player_id, except_game)
     return any(same_cards(cards, one) for one in helped)

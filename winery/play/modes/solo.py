@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import date
 
-from winery.data.playing.games import Game, ModeName, Outline, Status, game_outlines
+from winery.data.playing.games import Game, GameSummary, ModeName, Status, game_summaries
 from winery.data.records import GENTLE, Deal
 from winery.data.storage.database import Connection
 from winery.engine.errors import BadBoard
@@ -14,10 +14,10 @@ from winery.play.game.advice import seat_to_show
 from winery.play.game.creating import start_game
 from winery.play.game.dealing import GRADES, choose_deal, has_gentle
 from winery.play.game.fair_play import InContest
-from winery.play.game.seats import watch
+from winery.play.game.seats import spectators_seat
 from winery.play.modes import allowed, traits_of
 from winery.play.modes.base import Mode, Seat
-from winery.play.players.stats import own_outlines
+from winery.play.players.stats import own_game_summaries
 from winery.play.runtime.club import Caller, Club
 from winery.solver.answers import Difficulty
 
@@ -35,7 +35,7 @@ class SoloMode(Mode[str | None]):
         if game.status is not Status.WON or game.is_imported or grade not in GRADES[:-1]:
             return seat
         assert grade
-        played = await own_outlines(connection, game.owner_id, _LOOK_BACK)
+        played = await own_game_summaries(connection, game.owner_id, _LOOK_BACK)
         wins = [
             one for one in _wins(played) if (one.rules, one.difficulty) == (game.rules.id, grade)
         ]
@@ -45,7 +45,7 @@ class SoloMode(Mode[str | None]):
 
     async def stats(self, connection: Connection, player_id: int, today: date) -> list[Status]:
         """Imported boards, which are counted apart since one may be a move from a win."""
-        outlines = await game_outlines(connection, player_id, [ModeName.SOLO])
+        outlines = await game_summaries(connection, player_id, [ModeName.SOLO])
         return [one.status for one in outlines if one.imported]
 
 
@@ -71,7 +71,7 @@ async def new_game(
 async def usual_grade(club: Club, caller: Caller, rules: Rules) -> tuple[str | None, bool]:
     """What to deal someone who does not say, and whether they have yet to win."""
     async with club.database.read() as connection:
-        played = await own_outlines(connection, caller.id, _LOOK_BACK)
+        played = await own_game_summaries(connection, caller.id, _LOOK_BACK)
     wins = _wins(played)
     if any(one.difficulty != GENTLE for one in wins):
         return None, False
@@ -79,7 +79,7 @@ async def usual_grade(club: Club, caller: Caller, rules: Rules) -> tuple[str | N
     return GENTLE if has_gentle(rules) and not stepped_up else Difficulty.EASY, not wins
 
 
-def _wins(played: list[Outline]) -> list[Outline]:
+def _wins(played: list[GameSummary]) -> list[GameSummary]:
     return [one for one in played if one.status is Status.WON and not one.imported]
 
 
@@ -92,7 +92,7 @@ async def import_game(club: Club, caller: Caller, text: str, rules: Rules | None
 
 async def same_deal(club: Club, caller: Caller, game_id: int) -> Seat:
     """A new game with the cards of another, which may be someone else's."""
-    seat = await watch(club, game_id)
+    seat = await spectators_seat(club, game_id)
     allowed(seat).require(Ability.SAME_DEAL)
     game = seat.game
     return await _start(club, caller, game.deal, privacy_after(game, caller))

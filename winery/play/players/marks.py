@@ -4,8 +4,8 @@ import hmac
 import secrets
 from datetime import date
 
-from winery.data.installation import recall, remember_first
-from winery.data.playing.marks import is_spent, mark_spent, remove_mark
+from winery.data.installation import read_fact, write_fact_once
+from winery.data.playing.marks import mark_exists, remove_mark, save_mark
 from winery.data.storage.database import Connection
 from winery.play.runtime.club import Club
 
@@ -18,10 +18,10 @@ def sign(secret: str, *parts: object) -> str:
 
 async def installation_secret(club: Club) -> str:
     async with club.database.read() as connection:
-        if secret := await recall(connection, "secret"):
+        if secret := await read_fact(connection, "secret"):
             return secret
     async with club.database.write() as connection:
-        return await remember_first(connection, "secret", f"{club.random.getrandbits(256):064x}")
+        return await write_fact_once(connection, "secret", f"{club.random.getrandbits(256):064x}")
 
 
 async def seed_for(club: Club, *parts: object) -> str:
@@ -29,22 +29,24 @@ async def seed_for(club: Club, *parts: object) -> str:
     return sign(club.daily_seed or await installation_secret(club), *parts)
 
 
-async def mark(connection: Connection, *parts: object) -> str:
+async def hash_for(connection: Connection, *parts: object) -> str:
     """For use in a write, since the installation may have no secret yet."""
-    secret = await recall(connection, "secret")
-    return sign(secret or await remember_first(connection, "secret", secrets.token_hex(32)), *parts)
+    secret = await read_fact(connection, "secret")
+    return sign(
+        secret or await write_fact_once(connection, "secret", secrets.token_hex(32)), *parts
+    )
 
 
-async def leave_mark(connection: Connection, *parts: object) -> None:
+async def add_mark(connection: Connection, *parts: object) -> None:
     """One that is kept until it is taken."""
-    await mark_spent(connection, _NEVER_EXPIRES, await mark(connection, *parts))
+    await save_mark(connection, _NEVER_EXPIRES, await hash_for(connection, *parts))
 
 
 async def has_mark(connection: Connection, *parts: object) -> bool:
-    return await is_spent(connection, _NEVER_EXPIRES, await mark(connection, *parts))
+    return await mark_exists(connection, _NEVER_EXPIRES, await hash_for(connection, *parts))
 
 
-async def take_mark(connection: Connection, *parts: object) -> bool:
+async def remove_mark_if_present(connection: Connection, *parts: object) -> bool:
     """Whether it was there."""
-    secret = await recall(connection, "secret")
+    secret = await read_fact(connection, "secret")
     return bool(secret and await remove_mark(connection, _NEVER_EXPIRES, sign(secret, *parts)))

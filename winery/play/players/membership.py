@@ -16,13 +16,13 @@ from winery.data.server.servers import (
 from winery.data.server.standings import copy_scores
 from winery.data.storage.database import Connection, NotSaved
 from winery.play.calendar.zones import today_for
-from winery.play.players.marks import take_mark
+from winery.play.players.marks import remove_mark_if_present
 from winery.play.runtime.club import Caller, Club
 
 _MONTH = timedelta(days=30)
 
 
-async def greet(club: Club, caller: Caller) -> None:
+async def record_visit(club: Club, caller: Caller) -> None:
     """Using the bot in a server is what puts someone on its boards, so no member list is read."""
     if caller.server_id is None:
         return
@@ -47,7 +47,7 @@ async def enrol(connection: Connection, caller: Caller, now: datetime | None = N
         await set_home_if_first(connection, caller.id, server_id)
         today = await today_for(connection, caller.id, now) if now else None
         await note_arrival(connection, caller.id, server_id, today)
-        if await take_mark(connection, "excluded", caller.id, server_id):
+        if await remove_mark_if_present(connection, "excluded", caller.id, server_id):
             await set_excluded(connection, caller.id, server_id, on=True)
         else:
             await copy_scores(connection, caller.id, server_id)

@@ -15,7 +15,7 @@ from winery.play.calendar.days import DAY
 from winery.play.calendar.zones import today_for
 from winery.play.game.fair_play import contests
 from winery.play.modes import all_modes
-from winery.play.players.marks import leave_mark
+from winery.play.players.marks import add_mark
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending.outbox import enqueue
 from winery.play.sending.posts import day_changed, redraw
@@ -63,7 +63,7 @@ async def erase(club: Club, caller: Caller) -> None:
         for mode in all_modes():
             await mode.before_erasing(connection, caller.id, now)
         for server_id in await excluded_from(connection, caller.id):
-            await leave_mark(connection, "excluded", caller.id, server_id)
+            await add_mark(connection, "excluded", caller.id, server_id)
         await redraw(connection, await posts_naming(connection, caller.id), now)
         today = await today_for(connection, caller.id, now)
         await day_changed(connection, caller.id, today + DAY, now, today - _OLDEST_CURRENT_POST)

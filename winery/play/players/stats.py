@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from winery.data.playing.dailies import Result, player_results
-from winery.data.playing.games import ModeName, Outline, Status, game_outlines
+from winery.data.playing.games import GameSummary, ModeName, Status, game_summaries
 from winery.data.server.servers import member_name
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
@@ -38,7 +38,7 @@ async def read_stats(club: Club, caller: Caller, player_id: int) -> Stats:
         if player_id != caller.id and not here:
             raise Refusal("They have not played here, so there are no stats to show.")
         today = await today_for(connection, player_id, club.now())
-        games = [one for one in await own_outlines(connection, player_id) if not one.imported]
+        games = [one for one in await own_game_summaries(connection, player_id) if not one.imported]
         streak = await read_streak(connection, player_id, today)
         results = await player_results(connection, player_id)
         parts = {
@@ -56,9 +56,9 @@ async def read_stats(club: Club, caller: Caller, player_id: int) -> Stats:
     )
 
 
-async def own_outlines(
+async def own_game_summaries(
     connection: Connection, player_id: int, limit: int | None = None
-) -> list[Outline]:
+) -> list[GameSummary]:
     """Of the whole games that they played alone."""
     alone = modes_with(shared=False, whole_game=True)
-    return await game_outlines(connection, player_id, alone, limit)
+    return await game_summaries(connection, player_id, alone, limit)

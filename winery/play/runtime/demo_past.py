@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from winery.data.playing.dailies import offer_daily
+from winery.data.playing.dailies import save_daily_once
 from winery.data.records import Deal
 from winery.engine.deals import deal
 from winery.engine.notation.move_text import write_moves
@@ -14,7 +14,7 @@ from winery.play.game.actions import GiveUp, Line
 from winery.play.game.changes import act
 from winery.play.game.dealing import rating_of
 from winery.play.modes.daily.attempts import open_daily
-from winery.play.players.membership import greet
+from winery.play.players.membership import record_visit
 from winery.play.runtime.club import Caller, Club
 from winery.solver.calibration import calibration
 
@@ -25,12 +25,12 @@ _DAYS = 13
 async def play_past_week(club: Club, players: Sequence[Caller]) -> None:
     """Real games on the real move path, with the clock turned back and spare deals for dailies."""
     for player in players:
-        await greet(_at(club, club.now() - _DAYS * DAY), player)
+        await record_visit(_at(club, club.now() - _DAYS * DAY), player)
     for ago, (number, solution) in enumerate(calibration(WINERY).spare_deals[:_DAYS], 1):
         then = club.now() - ago * DAY
         async with club.database.write() as connection:
             cards = Deal(deal(WINERY, number), None, rating_of(solution))
-            await offer_daily(connection, day_of(then), cards)
+            await save_daily_once(connection, day_of(then), cards)
         for index, player in enumerate(players):
             await open_daily(_at(club, then), player, WINERY)
             later = _at(club, then + timedelta(seconds=200 + 37 * ((ago + 3 * index) % 7)))

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 from winery.data.storage.database import open_database
 from winery.engine.deals import deal
-from winery.engine.puzzles import TAPS
+from winery.engine.puzzles import TAPS_BY_GRADE
 from winery.engine.rules import FORTRESS, WINERY
 from winery.play.game.dealing import GRADES, restock
 from winery.play.modes.puzzle.supply import restock_puzzles
@@ -25,7 +25,7 @@ async def open_club(
             for difficulty in GRADES:
                 for rules in (WINERY, FORTRESS):
                     restock(club, rules, difficulty)
-            for taps in TAPS["easy"]:
+            for taps in TAPS_BY_GRADE["easy"]:
                 restock_puzzles(club, WINERY, taps)
             working = asyncio.create_task(club.background.run())
             try:

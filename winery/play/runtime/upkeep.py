@@ -4,9 +4,9 @@ import logging
 from datetime import timedelta
 
 from winery.data.done_once import claim, forget_expired
-from winery.data.playing.marks import forget_spent
+from winery.data.playing.marks import forget_marks
 from winery.data.sending.posts import forget_posts, forget_tokens
-from winery.data.server.servers import forget_deserted
+from winery.data.server.servers import forget_names_in_idle_servers
 from winery.data.storage.backup import back_up_daily
 from winery.engine.errors import Refusal
 from winery.play.calendar.days import DAY, last_closed_everywhere
@@ -27,10 +27,10 @@ async def delete_expired(club: Club) -> None:
     async with club.database.write() as connection:
         await forget_tokens(connection, now)
         await forget_expired(connection, now)
-        await forget_spent(connection, last_closed_everywhere(now) + DAY)
+        await forget_marks(connection, last_closed_everywhere(now) + DAY)
         await forget_posts(connection, [BOARD, TODAY], first_id_at(now - _POSTS_KEPT))
         if await claim(connection, "deserted servers", now, now + DAY):
-            await forget_deserted(connection, now.date(), now.date() - _NAMES_KEPT)
+            await forget_names_in_idle_servers(connection, now.date(), now.date() - _NAMES_KEPT)
 
 
 async def keep_backups(club: Club, database_url: str) -> None:

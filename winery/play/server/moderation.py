@@ -11,7 +11,8 @@ from winery.data.server.servers import member_name
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.rules import Rules
-from winery.play.calendar.days import DAY, day_of, last_closed_everywhere, open_days, spell
+from winery.play.calendar.dates import format_day
+from winery.play.calendar.days import DAY, day_of, last_closed_everywhere, open_days
 from winery.play.modes.daily.standings import DAYS_KEPT, rescore
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending.posts import day_changed
@@ -75,7 +76,7 @@ async def void(
             (server_id, rules.id, day) in await moderation.voided_results(connection, player_id)
         ) != on:
             await moderation.set_voided(connection, player_id, server_id, rules.id, day, on=on)
-            what = f"{'voided' if on else 'restored'} {rules.name}, {spell(day)}"
+            what = f"{'voided' if on else 'restored'} {rules.name}, {format_day(day)}"
             await _apply_ruling(club, connection, moderator, player_id, what)
             await day_changed(connection, player_id, day, club.now())
 

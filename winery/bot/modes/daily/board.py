@@ -25,7 +25,7 @@ from winery.engine.analysis.pace import STAGES, moves_lost
 from winery.engine.notation.move_text import read_printed_moves
 from winery.engine.rules import WINERY, find_rules
 from winery.engine.text import counted, listed
-from winery.play.calendar.days import read_day
+from winery.play.calendar.dates import read_day
 from winery.play.game.actions import Ability
 from winery.play.game.once import share_once
 from winery.play.game.seats import find_seat
@@ -34,7 +34,7 @@ from winery.play.modes.base import Seat
 from winery.play.modes.daily.attempts import DailyAttempt, left_open, local_today, open_daily
 from winery.play.modes.daily.deals import DAILY_GAMES
 from winery.play.modes.daily.mode import DailyFinish, DailySeat, DailyStats
-from winery.play.players.honours import BADGES, Badge, bests
+from winery.play.players.badges_and_bests import BADGES, Badge, bests
 from winery.play.players.settings import set_preference
 
 

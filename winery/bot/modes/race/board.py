@@ -17,7 +17,7 @@ from winery.bot.board.view import (
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, rows
 from winery.bot.display.screen import Follows
-from winery.bot.modes.race.parts import ASIDE, winners
+from winery.bot.modes.race.post_parts import ASIDE, winners
 from winery.data.groups.entrants import Entrant
 from winery.data.playing.games import Status
 from winery.play.modes.base import Seat

@@ -5,7 +5,7 @@ from dataclasses import replace
 import discord
 from discord.utils import format_dt
 
-from winery.bot.modes.race.parts import ASIDE, my_board
+from winery.bot.modes.race.post_parts import ASIDE, my_board
 from winery.bot.sending import failures
 from winery.bot.sending.messages import Notice, post_notice, send_dm
 from winery.bot.sending.sender import Delivery, delivers

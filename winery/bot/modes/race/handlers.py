@@ -10,8 +10,8 @@ from winery.bot.core.router import command, control, explains
 from winery.bot.display.controls import Act, Control, Row, UnknownControl
 from winery.bot.display.options import DIFFICULTY_CHOICES, GAME_CHOICES, HOW_HARD, WHICH_GAME
 from winery.bot.display.screen import Screen, Where
-from winery.bot.modes.race.parts import ASIDE, SPRINT, my_board
 from winery.bot.modes.race.post import race_screen
+from winery.bot.modes.race.post_parts import ASIDE, SPRINT, my_board
 from winery.bot.sending.post_edits import draws_post
 from winery.data.groups.races import Stage
 from winery.data.playing.games import ModeName

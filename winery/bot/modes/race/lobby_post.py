@@ -6,7 +6,7 @@ from discord.utils import format_dt
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Part
-from winery.bot.modes.race.parts import SPRINT, describe_format, leaders, score_so_far
+from winery.bot.modes.race.post_parts import SPRINT, describe_format, leaders, score_so_far
 from winery.play.modes.race.lobby import SERIES, TIME_LIMITS
 from winery.play.modes.race.progress import LATEST_START
 from winery.play.modes.race.report import RaceReport
@@ -19,7 +19,7 @@ def lobby_parts(report: RaceReport, title: str) -> list[Part]:
     )
     lines = leaders(names, len(racers))
     if race.round > 1:
-        playing = markup.roll([markup.name(one.name) for one in racers], 300)
+        playing = markup.names_that_fit([markup.name(one.name) for one in racers], 300)
         lines = [_last_round(report), f"In this round: {playing}"]
     if race.scheduled_at and len(racers) < 2:
         minutes = LATEST_START.seconds // 60
@@ -71,5 +71,7 @@ def lobby_parts(report: RaceReport, title: str) -> list[Part]:
 
 
 def _last_round(report: RaceReport) -> str:
-    firsts = markup.roll([markup.name(one.name) for one in report.last_round if one.rank == 1], 200)
+    firsts = markup.names_that_fit(
+        [markup.name(one.name) for one in report.last_round if one.rank == 1], 200
+    )
     return f"Round {report.state.race.round - 1} went to {firsts or 'someone who has left'}."

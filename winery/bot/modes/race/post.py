@@ -7,7 +7,7 @@ from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Follows, Part, Screen, Where
 from winery.bot.modes.race.lobby_post import lobby_parts
-from winery.bot.modes.race.parts import (
+from winery.bot.modes.race.post_parts import (
     ASIDE,
     describe_format,
     leaders,

@@ -8,7 +8,7 @@ from winery.bot.board.replay import replay
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Part, Picture
-from winery.bot.modes.race.parts import leaders, outcome, score_so_far, winners
+from winery.bot.modes.race.post_parts import leaders, outcome, score_so_far, winners
 from winery.data.groups.entrants import Entrant
 from winery.data.groups.races import Race
 from winery.data.playing.games import Status
@@ -17,7 +17,7 @@ from winery.engine.rules import GAMES
 from winery.engine.text import counted, listed
 from winery.play.modes.race.progress import RaceState
 from winery.play.modes.race.report import RaceReport
-from winery.render.podium import Place, draw_podium
+from winery.render.podium import PodiumEntry, draw_podium
 
 
 def results_parts(report: RaceReport, title: str) -> list[Part]:
@@ -27,7 +27,7 @@ def results_parts(report: RaceReport, title: str) -> list[Part]:
         parts += score_so_far(report, "Final score" if race.rounds > 1 else "Score so far")
     if race.rounds > 1 and report.scores:
         places = [
-            Place(one.rank, one.name, counted(one.points, "point"))
+            PodiumEntry(one.rank, one.name, counted(one.points, "point"))
             for one in report.scores
             if one.rank <= 3
         ]

@@ -5,20 +5,21 @@ from datetime import date, datetime
 
 from winery.data.playing.dailies import load_result
 from winery.data.playing.games import Game, ModeName, days_dealt, find_game, load_game
-from winery.data.playing.marks import is_spent, mark_spent
+from winery.data.playing.marks import mark_exists, save_mark
 from winery.data.playing.players import lock_player
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.rules import Rules
 from winery.engine.text import listed
-from winery.play.calendar.days import DAY, closing_time, spell
+from winery.play.calendar.dates import format_day
+from winery.play.calendar.days import DAY, closing_time
 from winery.play.calendar.zones import today_for, zone_of
 from winery.play.game.creating import create_entry
 from winery.play.game.seats import take_seat
 from winery.play.modes.base import Seat
 from winery.play.modes.daily.deals import DAILY_GAMES, daily_deal
 from winery.play.modes.state import GameState
-from winery.play.players.marks import mark
+from winery.play.players.marks import hash_for
 from winery.play.runtime.club import Caller, Club
 
 
@@ -38,13 +39,15 @@ def check_has_daily(rules: Rules) -> None:
         raise Refusal(f"Only {listed(game.name for game in DAILY_GAMES)} have a daily.")
 
 
-async def is_used_up(connection: Connection, player_id: int, rules: str, day: date) -> bool:
+async def was_attempt_used(connection: Connection, player_id: int, rules: str, day: date) -> bool:
     """Whether they began this attempt and then erased their data."""
-    return await is_spent(connection, day, await mark(connection, "attempt", player_id, rules, day))
+    return await mark_exists(
+        connection, day, await hash_for(connection, "attempt", player_id, rules, day)
+    )
 
 
-async def use_up(connection: Connection, player_id: int, rules: str, day: date) -> None:
-    await mark_spent(connection, day, await mark(connection, "attempt", player_id, rules, day))
+async def mark_attempt_used(connection: Connection, player_id: int, rules: str, day: date) -> None:
+    await save_mark(connection, day, await hash_for(connection, "attempt", player_id, rules, day))
 
 
 async def open_daily(club: Club, caller: Caller, rules: Rules, day: date | None = None) -> Seat:
@@ -61,7 +64,9 @@ async def open_daily(club: Club, caller: Caller, rules: Rules, day: date | None 
         game_id = game.id if game and (day >= today or still_counts(game, club.now())) else 0
         if not (game_id := game_id or await find_game(connection, caller.id, rules, day)):
             if day > today:
-                raise Refusal(f"That is the daily of {spell(day)}, which has not begun for you.")
+                raise Refusal(
+                    f"That is the daily of {format_day(day)}, which has not begun for you."
+                )
             ranked = day == today and not await _has_seen(connection, caller.id, rules, day)
             state = DailyAttempt(closing_time(day, zone)) if ranked else None
             game_id = (await create_entry(club, connection, caller.id, deal, state)).id
@@ -91,4 +96,4 @@ async def _ranked_game(
 
 async def _has_seen(connection: Connection, player_id: int, rules: Rules, day: date) -> bool:
     practised = (rules.id, day) in await days_dealt(connection, player_id, day)
-    return practised or await is_used_up(connection, player_id, rules.id, day)
+    return practised or await was_attempt_used(connection, player_id, rules.id, day)

@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from functools import partial
 
-from winery.data.playing.dailies import load_daily, offer_daily
+from winery.data.playing.dailies import load_daily, save_daily_once
 from winery.data.records import Deal
 from winery.data.storage.database import Connection
 from winery.engine.deals import deal
@@ -29,7 +29,7 @@ async def daily_deal(club: Club, rules: Rules, day: date, player: int | None = N
     seed = await seed_for(club, "deal", rules.id, day)
     number, solution = await club.solver.find_daily(rules, WEEK[day.weekday()], seed, player)
     async with club.database.write() as connection:
-        await offer_daily(connection, day, Deal(deal(rules, number), None, rating_of(solution)))
+        await save_daily_once(connection, day, Deal(deal(rules, number), None, rating_of(solution)))
     return await daily_deal(club, rules, day)
 
 

@@ -15,11 +15,11 @@ from winery.play.calendar.periods import Period
 from winery.play.calendar.zones import today_for, zone_of
 from winery.play.game.actions import Ability
 from winery.play.modes.base import ASSISTED_WARNING, Allowed, Contest, Mode, Seat
-from winery.play.modes.daily.attempts import open_daily, still_counts, use_up
+from winery.play.modes.daily.attempts import mark_attempt_used, open_daily, still_counts
 from winery.play.modes.daily.deals import live_dailies
 from winery.play.modes.daily.scoring import points
 from winery.play.modes.daily.standings import read_page, record
-from winery.play.players.honours import Badge, badges, bests_beaten
+from winery.play.players.badges_and_bests import Badge, badges, bests_beaten
 from winery.play.players.streaks import Streak, days_kept, streak_of
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending.posts import day_changed
@@ -161,7 +161,7 @@ class DailyMode(Mode[DailyFinish | None]):
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
         for rules, day in await days_dealt(connection, player_id, open_days(now)[0]):
-            await use_up(connection, player_id, rules, day)
+            await mark_attempt_used(connection, player_id, rules, day)
 
 
 MODE = DailyMode()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
-from winery.data.installation import recall, remember
+from winery.data.installation import read_fact, write_fact
 from winery.data.playing.dailies import (
     Result,
     load_result,
@@ -24,7 +24,7 @@ from winery.play.calendar.days import DAY, day_of, is_open_anywhere, last_closed
 from winery.play.calendar.periods import Period
 from winery.play.game.actions import Ability
 from winery.play.game.fair_play import gate
-from winery.play.game.seats import watch
+from winery.play.game.seats import spectators_seat
 from winery.play.modes.base import Seat
 from winery.play.modes.daily.deals import DAILY_GAMES
 from winery.play.modes.daily.scoring import combined_points, day_score
@@ -118,7 +118,7 @@ async def rebuild_boards_if_needed(club: Club) -> None:
     """
     today = day_of(club.now())
     async with club.database.read() as connection:
-        pruned_on = await recall(connection, _PRUNED_ON)
+        pruned_on = await read_fact(connection, _PRUNED_ON)
         if pruned_on and date.fromisoformat(pruned_on) <= today:
             return
         players = await players_with_results(connection)
@@ -127,7 +127,7 @@ async def rebuild_boards_if_needed(club: Club) -> None:
             for player_id in players[start : start + 50]:
                 await rescore(connection, player_id, today)
     async with club.database.write() as connection:
-        await remember(connection, _PRUNED_ON, str(today))
+        await write_fact(connection, _PRUNED_ON, str(today))
 
 
 async def read_page(
@@ -198,7 +198,7 @@ async def podium_game(
     entries = (await leaderboard(club, caller, rules, Period.TODAY, day, server_id)).entries[:3]
     if place >= len(entries) or not ((result := entries[place].result) and result.won):
         raise Refusal("That game is no longer on the podium.")
-    seat = replace(await watch(club, result.game_id), caller=caller)
+    seat = replace(await spectators_seat(club, result.game_id), caller=caller)
     async with gate(club, seat, Ability.REPLAY):
         return entries[place], seat
 
@@ -214,4 +214,4 @@ async def prune_boards(club: Club) -> None:
             await standings.forget_periods(connection, period, period.key(day - DAYS_KEPT * DAY))
         last_month = Period.MONTH.key(Period.MONTH.before(day))
         await standings.forget_periods(connection, Period.MONTH, last_month)
-        await remember(connection, _PRUNED_ON, str(day_of(now)))
+        await write_fact(connection, _PRUNED_ON, str(day_of(now)))

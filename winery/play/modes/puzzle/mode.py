@@ -10,7 +10,7 @@ from winery.data.playing.players import lock_player
 from winery.data.playing.puzzles import load_daily_puzzle, puzzle_entry, save_puzzle_result
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
-from winery.engine.puzzles import TAPS
+from winery.engine.puzzles import TAPS_BY_GRADE
 from winery.engine.rules import Rules
 from winery.engine.text import listed, quoted
 from winery.play.calendar.days import closing_time, open_days
@@ -19,7 +19,7 @@ from winery.play.game.changes import GameOver, Stale, act
 from winery.play.game.creating import create_entry, start_game
 from winery.play.game.seats import take_seat
 from winery.play.modes.base import Allowed, Contest, Seat
-from winery.play.modes.daily.attempts import is_used_up, use_up
+from winery.play.modes.daily.attempts import mark_attempt_used, was_attempt_used
 from winery.play.modes.puzzle.rules import (
     PuzzleContext,
     PuzzleRules,
@@ -54,7 +54,7 @@ class PuzzleProgress(Progress):
     run: int = 0
     """Solved in a row. Only seeing an answer or skipping a puzzle ends it."""
     best_run: int = 0
-    taps: int = TAPS["easy"][0]
+    taps: int = TAPS_BY_GRADE["easy"][0]
     """The length that the run has reached."""
     game_id: int | None = None
     """The last puzzle dealt, other than a day's."""
@@ -130,7 +130,7 @@ class PuzzleMode(PuzzleRules[RunContext]):
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
         for day in open_days(now):
             if await puzzle_entry(connection, player_id, day):
-                await use_up(connection, player_id, ModeName.PUZZLE, day)
+                await mark_attempt_used(connection, player_id, ModeName.PUZZLE, day)
 
 
 MODE = PuzzleMode()
@@ -140,11 +140,11 @@ async def new_puzzle(
     club: Club, caller: Caller, rules: Rules, difficulty: str | None
 ) -> Seat[RunContext]:
     """A grade's shortest. With none named, the unsolved puzzle or the next in the run."""
-    if difficulty not in (None, *TAPS):
-        choices = listed(TAPS, "or")
+    if difficulty not in (None, *TAPS_BY_GRADE):
+        choices = listed(TAPS_BY_GRADE, "or")
         raise Refusal(f"There is no difficulty called {quoted(str(difficulty))}; choose {choices}.")
     if difficulty:
-        return await _start(club, caller, rules, TAPS[difficulty][0])
+        return await _start(club, caller, rules, TAPS_BY_GRADE[difficulty][0])
     return await _carry_on(club, caller, rules, afresh_without_a_run=True)
 
 
@@ -170,7 +170,7 @@ async def open_daily_puzzle(
         await lock_player(connection, caller.id)
         if (game_id := await puzzle_entry(connection, caller.id, day)) is None:
             state = PuzzleState(puzzle.goal.code, day, closing_time(day, zone))
-            seen = await is_used_up(connection, caller.id, ModeName.PUZZLE, day)
+            seen = await was_attempt_used(connection, caller.id, ModeName.PUZZLE, day)
             deal = as_a_deal(puzzle)
             game_id = (
                 await create_entry(club, connection, caller.id, deal, state, assisted=seen)

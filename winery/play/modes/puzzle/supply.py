@@ -7,10 +7,10 @@ from winery.data.playing.puzzles import (
     add_puzzle,
     count_puzzles,
     load_daily_puzzle,
-    offer_daily_puzzle,
+    save_daily_puzzle_once,
     take_puzzle,
 )
-from winery.engine.puzzles import TAPS, Puzzle
+from winery.engine.puzzles import TAPS_BY_GRADE, Puzzle
 from winery.engine.rules import WINERY, Rules
 from winery.play.game.dealing import unused_spare
 from winery.play.modes.daily.deals import days_to_prepare
@@ -19,7 +19,7 @@ from winery.play.runtime.club import Club
 from winery.play.runtime.timed_jobs import every
 from winery.solver.spare_puzzles import spare_puzzles
 
-MOST_TAPS = TAPS["expert"][-1]
+MOST_TAPS = TAPS_BY_GRADE["expert"][-1]
 WEEK = (3, 4, 4, 5, 5, 6, 6)
 """The daily puzzle's taps, from Monday."""
 STOCK = 4
@@ -52,7 +52,7 @@ async def daily_puzzle(club: Club, day: date, player: int | None = None) -> Puzz
     seed = await seed_for(club, "puzzle", day)
     puzzle = await club.solver.find_puzzle(WINERY, WEEK[day.weekday()], seed, player)
     async with club.database.write() as connection:
-        await offer_daily_puzzle(connection, day, puzzle)
+        await save_daily_puzzle_once(connection, day, puzzle)
     return await daily_puzzle(club, day)
 
 

@@ -6,7 +6,7 @@ from winery.data.groups.races import (
     Race,
     load_race_deal,
     load_race_puzzles,
-    offer_race_cards,
+    save_race_cards_once,
     scheduled_without_cards,
 )
 from winery.data.records import Deal
@@ -63,4 +63,4 @@ async def prepare_scheduled_races(club: Club) -> None:
 
 async def _keep(club: Club, race: Race, cards: Deal | list[Puzzle]) -> None:
     async with club.database.write() as connection:
-        await offer_race_cards(connection, race.id, cards)
+        await save_race_cards_once(connection, race.id, cards)

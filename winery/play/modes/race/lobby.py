@@ -30,8 +30,8 @@ from winery.play.modes.race.progress import (
     RaceState,
     go_on_or_finish,
     lock_and_advance_race,
-    revise,
-    revise_with_racers,
+    reload_racers_and_save,
+    save_change,
 )
 from winery.play.modes.race.starting import begin, current_state, deal_to
 from winery.play.runtime.club import Caller, Club
@@ -132,7 +132,7 @@ async def withdraw(connection: Connection, state: RaceState, entrant: Entrant) -
     await remove_entrant(connection, entrant)
     if state.is_on and len(state.entrants) > 1:
         return await go_on_or_finish(connection, state)
-    return await revise_with_racers(
+    return await reload_racers_and_save(
         connection, state, stage=state.race.stage if len(state.entrants) > 1 else Stage.ABANDONED
     )
 
@@ -188,7 +188,7 @@ async def _change(club: Club, caller: Caller, race_id: int, **changes: Any) -> R
         if state.race.stage != Stage.LOBBY:
             return state
         check_in_charge(state, caller)
-        return await revise(connection, state, **changes)
+        return await save_change(connection, state, **changes)
 
 
 async def _start_time(club: Club, caller: Caller, when: str | None) -> datetime | None:
@@ -217,7 +217,7 @@ async def _join(club: Club, connection: Connection, state: RaceState, caller: Ca
         if state.is_on
         else save_entrant(connection, entrant)
     )
-    state = await revise_with_racers(connection, state)
+    state = await reload_racers_and_save(connection, state)
     if race.stage == Stage.LOBBY:
         await prepare_call(connection, state, caller.id)
     return state

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from winery.data.groups.entrants import Entrant, load_entrants, save_entrant
-from winery.data.groups.races import Race, Stage, keep_running, load_race, save_race
+from winery.data.groups.races import Race, Stage, load_race, revise_if_running, save_race
 from winery.data.playing.games import Status
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
@@ -134,15 +134,15 @@ async def lock_and_advance_race(connection: Connection, race_id: int, now: datet
         return state
     if race.stage == Stage.LOBBY:
         stage = Stage.LAPSED if race.scheduled_at else Stage.ABANDONED
-        state = await revise(connection, state, stage=stage)
+        state = await save_change(connection, state, stage=stage)
     else:
-        state = await (revise if state.is_on else _finish)(connection, state)
+        state = await (save_change if state.is_on else _finish)(connection, state)
     await redraw(connection, [race.post], now)  # "Go!" is shown at once.
     await redraw_copies(connection, race.post, now)
     return state
 
 
-async def revise(connection: Connection, state: RaceState, **changes: Any) -> RaceState:
+async def save_change(connection: Connection, state: RaceState, **changes: Any) -> RaceState:
     """Save a change to the race. That also puts off its ending for idleness."""
     race = replace(state.race, revision=state.race.revision + 1, **changes)
     race = replace(race, wakes_at=replace(state, race=race).next_change_at)
@@ -153,10 +153,12 @@ async def revise(connection: Connection, state: RaceState, **changes: Any) -> Ra
     return replace(state, race=race)
 
 
-async def revise_with_racers(connection: Connection, state: RaceState, **changes: Any) -> RaceState:
-    """`revise` after a change to the racers, who are read again."""
+async def reload_racers_and_save(
+    connection: Connection, state: RaceState, **changes: Any
+) -> RaceState:
+    """`save_change` after a change to the racers, who are read again."""
     racers = await load_entrants(connection, state.race.id)
-    return await revise(connection, replace(state, entrants=racers), **changes)
+    return await save_change(connection, replace(state, entrants=racers), **changes)
 
 
 async def update_racer(connection: Connection, state: RaceState, entrant: Entrant) -> RaceState:
@@ -175,7 +177,7 @@ async def go_on_or_finish(connection: Connection, state: RaceState, **changes: A
     """After a change to the racers of a locked race that is on."""
     state = replace(state, entrants=await load_entrants(connection, state.race.id))
     if any(one.status == Status.PLAYING for one in state.entrants):
-        return await revise(connection, state, **changes)
+        return await save_change(connection, state, **changes)
     return await _finish(connection, state)
 
 
@@ -187,7 +189,7 @@ async def _save_move(
     None, with nothing saved, if the race has ended or time is due to change it.
     """
     race, wakes_at = state.race, state.next_change_at
-    revision = await keep_running(connection, race, state.now, wakes_at)
+    revision = await revise_if_running(connection, race, state.now, wakes_at)
     if revision is None:
         return None
     await save_entrant(connection, entrant)
@@ -206,10 +208,10 @@ async def record_progress(connection: Connection, state: RaceState, entrant: Ent
 
 async def _finish(connection: Connection, state: RaceState) -> RaceState:
     if not any(entrant.moves for entrant in state.entrants):
-        return await revise(connection, state, stage=Stage.ABANDONED, starts_at=None)
+        return await save_change(connection, state, stage=Stage.ABANDONED, starts_at=None)
     for rank, entrant in state.standings:
         await save_entrant(connection, replace(entrant, rank=rank))
-    state = await revise_with_racers(connection, state, stage=Stage.FINISHED)
+    state = await reload_racers_and_save(connection, state, stage=Stage.FINISHED)
     if state.race.round < state.race.rounds:
         await _open_next_round(connection, state)
     return state
@@ -233,4 +235,4 @@ async def _open_next_round(connection: Connection, last: RaceState) -> None:
         await save_entrant(
             connection, Entrant(race.id, one.player_id, one.name, one.arrival, remote=one.remote)
         )
-    await revise(connection, RaceState(race, [], last.now))
+    await save_change(connection, RaceState(race, [], last.now))

@@ -9,7 +9,7 @@ from winery.data.playing.games import Game, Status
 from winery.engine.errors import Refusal
 from winery.play.game.actions import Ability
 from winery.play.game.fair_play import gate
-from winery.play.game.seats import watch
+from winery.play.game.seats import spectators_seat
 from winery.play.modes.race.calls import will_be_called
 from winery.play.modes.race.progress import RaceState
 from winery.play.modes.race.scores import Score, read_scores
@@ -53,7 +53,7 @@ async def winning_game(
     if leader.status != Status.WON or leader.game_id is None:
         return None
     with suppress(Refusal):
-        seat = await watch(club, leader.game_id)
+        seat = await spectators_seat(club, leader.game_id)
         if viewer is None:
             return leader, seat.game
         async with gate(club, replace(seat, caller=viewer), Ability.REPLAY):

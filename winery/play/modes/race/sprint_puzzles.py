@@ -6,7 +6,7 @@ from winery.data.groups.races import load_race_puzzles
 from winery.data.playing.games import ModeName
 from winery.data.records import Deal
 from winery.data.storage.database import Connection
-from winery.engine.puzzles import TAPS, Puzzle
+from winery.engine.puzzles import TAPS_BY_GRADE, Puzzle
 from winery.engine.rules import Rules
 from winery.play.modes.puzzle.rules import as_a_deal
 from winery.play.modes.state import GameState
@@ -27,7 +27,9 @@ class SprintState(GameState):
 
 
 async def find_sprint_puzzles(club: Club, rules: Rules, player: int | None) -> list[Puzzle]:
-    lengths = (TAPS["easy"][0] + n // _PUZZLES_OF_EACH_LENGTH for n in range(SPRINT_PUZZLES))
+    lengths = (
+        TAPS_BY_GRADE["easy"][0] + n // _PUZZLES_OF_EACH_LENGTH for n in range(SPRINT_PUZZLES)
+    )
     return [
         await club.solver.find_puzzle(rules, taps, str(club.random.random()), player)
         for taps in lengths

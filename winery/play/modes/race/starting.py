@@ -16,7 +16,7 @@ from winery.play.modes.race.progress import (
     RaceState,
     lock_and_advance_race,
     read_race,
-    revise_with_racers,
+    reload_racers_and_save,
 )
 from winery.play.modes.race.sprint_puzzles import sprint_puzzle
 from winery.play.modes.state import GameState
@@ -62,7 +62,7 @@ async def begin(club: Club, connection: Connection, state: RaceState) -> RaceSta
     racers = sorted(state.entrants, key=lambda one: one.player_id)
     await deal_to(club, connection, replace(race, starts_at=starts_at), racers)
     await call_racers(connection, state)
-    return await revise_with_racers(connection, state, stage=Stage.RUNNING, starts_at=starts_at)
+    return await reload_racers_and_save(connection, state, stage=Stage.RUNNING, starts_at=starts_at)
 
 
 async def deal_to(

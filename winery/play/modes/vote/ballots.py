@@ -9,12 +9,12 @@ from winery.data.groups.ballots import Ballot, games_to_count, mark_counted, sav
 from winery.data.groups.entrants import Entrant, save_entrant
 from winery.data.playing.games import Game, ModeName
 from winery.data.sending.posts import raise_revision
-from winery.engine.analysis.shortcuts import Kind
+from winery.engine.analysis.shortcuts import ShortcutKind
 from winery.engine.errors import Refusal
 from winery.engine.moves import MOVES
 from winery.play.game.actions import Action, Redirect, Redo, TakeShortcut, Tap, Undo
 from winery.play.game.changes import Stale, act
-from winery.play.game.seats import observe, select_game, watch
+from winery.play.game.seats import observe, select_game, spectators_seat
 from winery.play.modes.base import Seat
 from winery.play.modes.coop.team import CoopState, Team
 from winery.play.players.membership import enrol
@@ -110,7 +110,7 @@ async def count_closed_rounds(club: Club) -> None:
 
 
 async def _count(club: Club, game_id: int) -> None:
-    seat = await watch(club, game_id)
+    seat = await spectators_seat(club, game_id)
     state, closes_at = VoteState.of(seat.game), round_closes_at(seat)
     has_closed = closes_at is not None and closes_at <= seat.now
     if has_closed:
@@ -165,5 +165,5 @@ def _read_choice(choice: str) -> Action:
         case ["instead", code]:
             return Redirect(MOVES[code])
         case ["shortcut", kind]:
-            return TakeShortcut(Kind(kind))
+            return TakeShortcut(ShortcutKind(kind))
     return Undo() if choice == "undo" else Redo()

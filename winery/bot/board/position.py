@@ -12,7 +12,7 @@ from winery.engine.notation.descriptions import describe_position
 from winery.render.board import Scene, draw_board
 
 
-def table(scene: Scene, player: Player, name: str) -> Part:
+def position_part(scene: Scene, player: Player, name: str) -> Part:
     text = partial(_text_board, scene)
     if player.text_only:
         return text()

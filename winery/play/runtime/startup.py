@@ -2,9 +2,9 @@
 
 import logging
 
-from winery.data.installation import recall, remember
+from winery.data.installation import read_fact, write_fact
 from winery.data.storage.database import NotSaved
-from winery.data.storage.inspection import answers
+from winery.data.storage.inspection import is_reachable
 from winery.play.runtime.club import Club
 
 log = logging.getLogger(__name__)
@@ -14,7 +14,7 @@ LONGEST_WAIT = 300
 """Seconds for each shard in all, so the whole installation settles at 288 logins a day."""
 
 
-class Starts:
+class CrashLoopGuard:
     """Slows a crash loop down, since Discord resets a token that logs in 1,000 times in a day.
 
     It counts the starts that did not end in a clean stop. Each process has its own count.
@@ -29,9 +29,9 @@ class Starts:
         now = self._club.now().timestamp()
         try:
             async with self._club.database.write() as connection:
-                count, last = map(float, (await recall(connection, self._name) or "0 0").split())
+                count, last = map(float, (await read_fact(connection, self._name) or "0 0").split())
                 count = count + 1 if now - last < 3 * self._longest else 1
-                await remember(connection, self._name, f"{count} {now}")
+                await write_fact(connection, self._name, f"{count} {now}")
         except NotSaved:
             return self._longest  # It cannot be counted, so assume the worst.
         if count <= FREE_STARTS:
@@ -42,7 +42,7 @@ class Starts:
     async def stopped_cleanly(self) -> None:
         try:
             async with self._club.database.write() as connection:
-                await remember(connection, self._name, "0 0")
+                await write_fact(connection, self._name, "0 0")
         except NotSaved as error:
             log.warning("The clean stop could not be recorded: %s", error)
 
@@ -50,13 +50,13 @@ class Starts:
 async def synced_commands(club: Club) -> str | None:
     """A digest of the commands that Discord was last given."""
     async with club.database.read() as connection:
-        return await recall(connection, "commands")
+        return await read_fact(connection, "commands")
 
 
 async def note_synced_commands(club: Club, digest: str) -> None:
     async with club.database.write() as connection:
-        await remember(connection, "commands", digest)
+        await write_fact(connection, "commands", digest)
 
 
 async def database_answers(club: Club) -> bool:
-    return await answers(club.database)
+    return await is_reachable(club.database)
