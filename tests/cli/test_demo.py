@@ -37,7 +37,7 @@ def test_the_demo_is_played_in_a_browser_by_two_players(tmp_path):
 @pytest.mark.slow
 @pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on PATH, or its path in CHROMIUM")
 def test_no_row_wraps_at_360_pixels(tmp_path):
-    """Each row that a test sends is checked against `count_that_fit`, and this checks `count_that_fit`."""
+    """Other tests check each row against `count_that_fit`, and this one checks that function."""
     words = {
         node.args[0].value
         for path in Path(winery.__file__).parent.glob("bot/**/*.py")

@@ -7,9 +7,9 @@ _One = TypeVar("_One")
 
 
 def ranked(
-    everyone: Iterable[_One], merit: Callable[[_One], tuple[int, ...]]
+    everyone: Iterable[_One], key: Callable[[_One], tuple[int, ...]]
 ) -> list[tuple[int, _One]]:
-    """The least `merit` first. Those who tie keep their order."""
+    """The lowest `key` is ranked first. Those who tie keep their order."""
     ranks: dict[tuple[int, ...], int] = {}
-    ordered = enumerate(sorted(everyone, key=merit), 1)
-    return [(ranks.setdefault(merit(one), place), one) for place, one in ordered]
+    ordered = enumerate(sorted(everyone, key=key), 1)
+    return [(ranks.setdefault(key(one), place), one) for place, one in ordered]

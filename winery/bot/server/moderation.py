@@ -31,9 +31,8 @@ async def show(request: Request, player: User | None = None) -> Screen:
     log = list(map(_log_line, await moderation.server_log(request.club, server_id)))
     lines = ["## Moderation", "Pick a player to see their results, void one, or exclude them."]
     if names := await moderation.excluded_names(request.club, server_id):
-        lines.append(
-            f"**Excluded** · {markup.names_that_fit(list(map(markup.name, names)), _ROOM_FOR_NAMES)}"
-        )
+        shown = markup.names_that_fit(list(map(markup.name, names)), _ROOM_FOR_NAMES)
+        lines.append(f"**Excluded** · {shown}")
     text = "\n".join([*lines, *(log or ["-# There have been no rulings here."])])
     return Screen([text, Control(Act.MODERATE).member_menu("Look at a player")])
 

@@ -19,7 +19,7 @@ _RECENT_TURNS = 3
 
 
 def is_on(seat: Seat) -> bool:
-    """Never in a contest, nor on a board that others share."""
+    """The coach is off in a contest, and on a board that others share."""
     game = seat.game
     if not seat.player.coach or game.is_over or game.hint or not game.history.turns:
         return False

@@ -24,13 +24,13 @@ from winery.solver.client import SolverBusy
 _Spare = TypeVar("_Spare")
 
 ANY = "any"
-"""A raw shuffle, which may be impossible."""
+"""The difficulty that means an unchecked shuffle, which may be impossible."""
 GRADES = (GENTLE, *Difficulty)
 DIFFICULTIES = (*GRADES, ANY)
 STOCK = 6
 """Deals kept ready for each game and difficulty."""
 GENTLE_STOCK = 20
-"""More, since newcomers arrive together."""
+"""Gentle deals have a larger stock, since newcomers arrive together."""
 
 
 def rating_of(solution: Solution) -> Rating:
@@ -141,13 +141,13 @@ async def _stock_one(club: Club, rules: Rules, grade: str) -> None:
 
 
 def rate_later(club: Club, game: Game) -> None:
-    """Keyed by owner, so a player who deals game after game has only the last one waiting."""
+    """Rate an unrated game in the background. Only a player's latest game waits in the queue."""
     if game.rating is None:
         club.background.add(("rate", game.owner_id), partial(_rate_unasked, club, game), first=True)
 
 
 async def _rate_unasked(club: Club, game: Game) -> None:
-    with suppress(SolverBusy):  # Its owner has had their share. Their next move asks again.
+    with suppress(SolverBusy):  # Its owner has used up their solver time for now.
         await rate(club, game)
 
 

@@ -1,4 +1,4 @@
-"""The one gate for lines, verdicts and hints, so that the bot cannot give a contest away.
+"""The one gate for lines, verdicts and hints, so that none helps anyone in a contest.
 
 Each mode lists its own contests, and `Contest.holds` recognises their cards even with the piles
 reordered or the suits exchanged.
@@ -77,7 +77,7 @@ def _is_own_work(caller: Caller, game: Game) -> bool:
 
 
 async def _check(club: Club, connection: Connection, seat: Seat, kind: Ability) -> None:
-    """An entry's own mode has said what it allows. This guards every other game of its cards."""
+    """Refuse if the game has a contest's cards. An entry is exempt, as its own mode decides."""
     for contest in await contests(club, connection, seat.caller):
         exempt = contest.is_entry(seat.game.id) or (contest.settled and seat.private)
         if not exempt and contest.holds(seat.game.history.start):

@@ -1,4 +1,4 @@
-"""Something for those who are not champions: a badge for the month, and personal bests."""
+"""A badge for the days played in a month, and personal bests."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -30,7 +30,7 @@ async def seed_for(club: Club, *parts: object) -> str:
 
 
 async def hash_for(connection: Connection, *parts: object) -> str:
-    """For use in a write, since the installation may have no secret yet."""
+    """It needs a write transaction, since it makes the installation's secret if there is none."""
     secret = await read_fact(connection, "secret")
     return sign(
         secret or await write_fact_once(connection, "secret", secrets.token_hex(32)), *parts
@@ -38,7 +38,7 @@ async def hash_for(connection: Connection, *parts: object) -> str:
 
 
 async def add_mark(connection: Connection, *parts: object) -> None:
-    """One that is kept until it is taken."""
+    """It is kept until it is removed."""
     await save_mark(connection, _NEVER_EXPIRES, await hash_for(connection, *parts))
 
 

@@ -1,4 +1,4 @@
-"""A player's run of days. A daily won, or the day's puzzle solved, keeps it alive."""
+"""A player's streak: the days in a row on which they won a daily or solved the day's puzzle."""
 
 from collections.abc import Iterable
 from datetime import date

@@ -1,4 +1,4 @@
-"""A past for the demo's players, to fill its boards, stats and recap."""
+"""Past results for the demo's players, to fill its leaderboards, stats and day's post."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,7 +23,7 @@ _DAYS = 13
 
 
 async def play_past_week(club: Club, players: Sequence[Caller]) -> None:
-    """Real games on the real move path, with the clock turned back and spare deals for dailies."""
+    """They play real games, with the clock turned back and spare deals as the dailies."""
     for player in players:
         await record_visit(_at(club, club.now() - _DAYS * DAY), player)
     for ago, (number, solution) in enumerate(calibration(WINERY).spare_deals[:_DAYS], 1):

@@ -11,7 +11,7 @@ log = logging.getLogger(__name__)
 
 FREE_STARTS = 5
 LONGEST_WAIT = 300
-"""Seconds for each shard in all, so the whole installation settles at 288 logins a day."""
+"""Seconds, times the number of shards. A bot that keeps crashing logs in 288 times a day."""
 
 
 class CrashLoopGuard:
