@@ -28,9 +28,12 @@ from winery.bot.core.client import Winery
 from winery.bot.display.controls import Control
 from winery.bot.hosting.timers import timers
 from winery.data.groups.races import load_race, save_race
-from winery.data.server.servers import update_server
+from winery.data.playing.dailies import Result
+from winery.data.server.servers import save_member, update_server
 from winery.data.storage.database import Database, open_database
+from winery.play.modes.daily.standings import prune_boards, record
 from winery.play.runtime.club import Club
+from winery.play.server.champions import decide_champions
 
 POSTS_AT = datetime(2030, 1, 8, 6, tzinfo=UTC)
 """When everything that is measured falls due."""
@@ -159,6 +162,14 @@ async def trouble() -> None:
 async def burst() -> None:
     servers = range(1000, 3000)
     async with venue(servers) as (discord, bot):
+        yesterday = POSTS_AT.date() - timedelta(1)
+        async with bot.club.database.write() as connection:
+            for player in range(3 * servers.start, 3 * servers.stop):
+                await save_member(connection, player, player // 3, f"Player {player}")
+                result = Result(player, "winery", yesterday, 1, True, False, 52, 80 + player % 9)
+                await record(connection, result)
+        for job in (prune_boards, decide_champions):  # A running bot has done these long since.
+            await job(bot.club)
         await schedule_race(discord, QUIET)
         await open_votes(discord, QUIET)
         discord.latency = LATENCY
