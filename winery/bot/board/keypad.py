@@ -1,4 +1,4 @@
-"""The buttons under a board. They keep their places from move to move, so a thumb can too."""
+"""The buttons under a board. Each stays in the same place from move to move."""
 
 from collections.abc import Callable
 
@@ -25,9 +25,9 @@ _STYLES = {
 
 
 def keypad(game: Game, rights: Allowed, last_row: list[Button]) -> list[Row]:
-    """It always has as many rows, or the chat would scroll under the thumb.
+    """The number of rows never changes, since that would scroll the chat between two taps.
 
-    What does not fit in the last row is under More.
+    Buttons of `last_row` that do not fit one row are left out, so offer them under More too.
     """
     keys = [_key(game, place, Ability.MOVE in rights) for place in game.position.places]
     tools = Row(

@@ -65,7 +65,7 @@ def heading(seat: Seat) -> str:
 
 
 def in_place(seat: Seat) -> Where:
-    """A game that has become private does not go on in a public message."""
+    """Where to redraw a pressed board. A private game is never drawn into a public message."""
     return Where.ASIDE if seat.private else Where.HERE
 
 
@@ -86,7 +86,7 @@ def picture(seat: Seat) -> Part:
 
 
 def game_option(game: Game) -> SelectOption:
-    """Imports all have one title, so each is told by its first top cards."""
+    """Imported games share a title, so their labels add the first four top cards."""
     tops = " ".join(str(pile[-1]) for pile in game.history.start.piles[:4] if pile)
     return SelectOption(
         label=markup.dotted(

@@ -33,8 +33,8 @@ from winery.play.game.changes import GameOver, Stale, act, seat_in_play
 from winery.play.game.seats import NoGame, NotYours, find_seat
 from winery.play.modes.base import Seat
 
-_ANEW = "anew"
-"""On a form that was opened from a refusal, where there is no board to redraw."""
+_NEW_MESSAGE = "anew"
+"""Marks a form that was opened from a refusal, so its answer must post a new board."""
 
 
 @control(Act.TAP, Act.TAKE_BACK)
@@ -106,13 +106,13 @@ async def type_line(request: Request, line: app_commands.Range[str, 1, LONGEST_L
             if isinstance(error, IllegalMove | UnreadableMove):
                 return Screen([*parts, Row(show_my_game())])
             raise
-        # The form has closed, so the line is handed back to be mended.
-        mend = request.control._replace(act=Act.RETYPE, detail=_ANEW)
+        # The form has closed, so show the typed line with a button that reopens it.
+        retype = request.control._replace(act=Act.RETYPE, detail=_NEW_MESSAGE)
         if isinstance(error, Stale):
-            mend = mend._replace(revision=error.seat.game.revision)
+            retype = retype._replace(revision=error.seat.game.revision)
             parts.append(picture(error.seat))
         parts.insert(1, markup.block(line[:3300]))
-        return Screen([*parts, Row(mend.button("Edit the moves", ButtonStyle.primary))])
+        return Screen([*parts, Row(retype.button("Edit the moves", ButtonStyle.primary))])
 
 
 @control(Act.TYPE, Act.RETYPE)
@@ -133,12 +133,12 @@ async def submit_form(request: Request) -> Answer:
 
 
 async def _act(request: Request, action: Action, note: str = "") -> Answer:
-    """A control redraws its own message; a command posts the board anew."""
+    """A control redraws its own message; a command posts a new board."""
     club, seen, where = request.club, None, None
     if request.game_id:
         seen, where = (
             request.control.revision,
-            None if request.control.detail == _ANEW else Where.HERE,
+            None if request.control.detail == _NEW_MESSAGE else Where.HERE,
         )
     seat = await act(club, request.caller, action, request.game_id, seen)
     if seat.action_pending:

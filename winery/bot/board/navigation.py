@@ -1,4 +1,4 @@
-"""Showing and switching games, and where to go from a refusal."""
+"""Showing and switching games, and the buttons that refusals offer."""
 
 from discord import ButtonStyle
 
@@ -29,7 +29,7 @@ from winery.play.modes import traits_of
 from winery.play.modes.base import Seat
 from winery.play.sending import posts
 
-_IN_THE_MENU = 10
+_MAX_GAMES_IN_MENU = 10
 
 
 @command("show", "Show your game again, or switch to another")
@@ -64,7 +64,7 @@ async def more(request: Request) -> Screen:
     seat = await take_seat(request.club, request.caller, request.game_id)
     if seat.game.is_over:
         return board_screen(seat, Where.HERE)
-    return more_screen(seat, await other_games(request.club, seat, _IN_THE_MENU))
+    return more_screen(seat, await other_games(request.club, seat, _MAX_GAMES_IN_MENU))
 
 
 @control(Act.ASK_GIVE_UP)
@@ -75,14 +75,14 @@ async def ask_give_up(request: Request) -> Screen:
 
 @explains(Stale)
 def _too_late(request: Request, error: Stale) -> Answer:
-    """A shared board is redrawn only once it is still, or this could cover a newer picture."""
+    """A shared board is redrawn only if it has not just changed, to avoid hiding a newer edit."""
     seat, pressed = error.seat, request.interaction.message
     if not (traits_of(seat.game).shared and pressed and not request.on_private_message):
         return board_screen(seat, Where.HERE if pressed else Where.PRIVATE, note=str(error))
     sentence = "The board had moved on, so that tap changed nothing."
     refusal = Screen([sentence, *rows(bring_down_button(seat.game))])
-    is_still = seat.now > seat.game.touched_at + posts.EDIT_DELAY
-    return (board_screen(seat, Where.HERE), refusal) if is_still else refusal
+    is_quiet = seat.now > seat.game.touched_at + posts.EDIT_DELAY
+    return (board_screen(seat, Where.HERE), refusal) if is_quiet else refusal
 
 
 def bring_down_button(game: Game) -> Button:
@@ -114,6 +114,8 @@ def _see_your_own(_request: Request, error: Refusal) -> Screen:
 
 
 async def _with_switcher(request: Request, seat: Seat, where: Where | None) -> Screen:
-    if traits_of(seat.game).shared:  # One player's menu has no place there.
+    if traits_of(seat.game).shared:  # A shared board does not list one player's games.
         return board_screen(seat, where)
-    return board_screen(seat, where, others=await other_games(request.club, seat, _IN_THE_MENU))
+    return board_screen(
+        seat, where, others=await other_games(request.club, seat, _MAX_GAMES_IN_MENU)
+    )

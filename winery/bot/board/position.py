@@ -21,7 +21,7 @@ def position_part(scene: Scene, player: Player, name: str) -> Part:
 
 
 def _text_board(scene: Scene) -> str:
-    """A line to a pile, which fits a phone where ten columns would wrap."""
+    """One line for each pile, since ten columns would wrap on a phone."""
     position, moved = scene.position, {move.card for move in scene.moved}
 
     def cards(some: Iterable[Card | None]) -> str:

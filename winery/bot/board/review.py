@@ -43,20 +43,20 @@ def review_screen(seat: Seat, finding: Finding) -> Screen:
             parts = ["**So far, so good:** this can still be won."]
             parts += rows(show_my_game(ButtonStyle.primary))
         case list():
-            parts = _win(seat, finding)
+            parts = _win_parts(seat, finding)
     return Screen([_heading(game), *parts, *rows(*_next_steps(game))])
 
 
 def slip_screen(
     seat: Seat, turns: int, better: Move, *, exact: bool, reveal: bool = False, within: int = 0
 ) -> Screen:
-    """No words here speak of the picture, since text may be sent in its place."""
+    """Shows the move that lost the game. It never mentions the picture, which may become text."""
     game, at = seat.game, _moves_before(seat.game, turns) + within
     verdict = "is where it slipped away" if exact else "is the last point I can vouch for"
-    text = f"**{_name(game, at)} {verdict}.** Until then, this could be won."
+    text = f"**{_move_label(game, at)} {verdict}.** Until then, this could be won."
     buttons = [_try_again(game, turns)]
     if reveal or within:  # The button can name only the start of a turn.
-        text += f"\n{_words(game, at, better)} would have kept it winnable."
+        text += f"\n{_describe(game, at, better)} would have kept it winnable."
     else:
         detail = f"{turns},{better.code},{exact:d}"
         buttons.append(Control.on(game, Act.BETTER, detail).button("Better move"))
@@ -78,7 +78,7 @@ def _heading(game: Game) -> str:
     return f"## Review of {title(game)}{counts}"
 
 
-def _win(seat: Seat, detours: list[Detour]) -> list[Part]:
+def _win_parts(seat: Seat, detours: list[Detour]) -> list[Part]:
     game = seat.game
     moves, par = len(game.history.moves), game.rating and game.rating.par
     text = f"**Won in {moves}" + (f", {status.against_par(moves, par)}.**" if par else ".**")
@@ -86,15 +86,15 @@ def _win(seat: Seat, detours: list[Detour]) -> list[Part]:
         return [f"{text} I found no one move to blame."]
     if not detours:
         return [f"{text} I found no shorter way. Beautifully played."]
-    dearest = sorted(detours, key=lambda detour: -detour.extra)[:_DETOURS_SHOWN]
+    costliest = sorted(detours, key=lambda detour: -detour.extra)[:_DETOURS_SHOWN]
     lines = [f"{text} Moves could have been saved here:"]
-    for detour in sorted(dearest, key=lambda detour: (detour.turn, detour.within)):
+    for detour in sorted(costliest, key=lambda detour: (detour.turn, detour.within)):
         at = _moves_before(game, detour.turn) + detour.within
-        cost, better = counted(detour.extra, "move"), _words(game, at, detour.better)
-        lines.append(f"- {_name(game, at)} cost about {cost}; try {better}.")
-    if rest := sum(detour.extra for detour in detours if detour not in dearest):
+        cost, better = counted(detour.extra, "move"), _describe(game, at, detour.better)
+        lines.append(f"- {_move_label(game, at)} cost about {cost}; try {better}.")
+    if rest := sum(detour.extra for detour in detours if detour not in costliest):
         lines.append(f"-# Another {rest} went a little at a time.")
-    worst = dearest[0]
+    worst = costliest[0]
     at = _moves_before(game, worst.turn) + worst.within
     board = _board_at(seat, at, worst.better)
     return ["\n".join(lines), board, _caption(at), *rows(_try_again(game, worst.turn))]
@@ -105,16 +105,16 @@ def _moves_before(game: Game, turn: int) -> int:
 
 
 def _position(game: Game, at: int) -> Position:
-    """After this many moves."""
+    """The position after `at` moves."""
     return game.history.start.after(game.history.moves[:at])
 
 
-def _words(game: Game, at: int, move: Move) -> str:
+def _describe(game: Game, at: int, move: Move) -> str:
     return markup.cards(describe_move(_position(game, at), move))
 
 
-def _name(game: Game, at: int) -> str:
-    return f"Move {at + 1}, {_words(game, at, game.history.moves[at])},"
+def _move_label(game: Game, at: int) -> str:
+    return f"Move {at + 1}, {_describe(game, at, game.history.moves[at])},"
 
 
 def _caption(at: int) -> str:

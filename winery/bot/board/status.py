@@ -1,4 +1,4 @@
-"""The words above a board."""
+"""The text above a board."""
 
 from winery.bot.display import markup
 from winery.data.playing.games import Game, Status

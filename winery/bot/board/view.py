@@ -33,7 +33,7 @@ class Board:
     """What goes with the picture and keypad while a game is in play."""
 
     status: str
-    """The last line: a hint, that no move is left, or the last move. Empty gives `opening`."""
+    """The last line: a hint, "No moves left", or the last move. If empty, `opening` is shown."""
     last_row: list[Button]
     lines: Sequence[str] = ()
     """Between the heading and the status."""
@@ -45,7 +45,7 @@ class Finish:
     lines: Sequence[str]
     rows: Sequence[Row]
     redrawn_with: Follows | None = None
-    """The post at whose main events this finish is drawn again."""
+    """A post, such as a race's. This finish is redrawn when that starts or ends."""
 
 
 @dataclass(frozen=True)
@@ -141,7 +141,7 @@ def review_buttons(seat: Seat) -> list[Button]:
 
 def reuse_deal_buttons(seat: Seat) -> list[Button]:
     """The ways to use a finished game's cards again."""
-    ways = {
+    buttons = {
         Ability.CHALLENGE: (Act.CHALLENGE, "Challenge"),
         Ability.SAME_DEAL: (Act.SAME_DEAL, "Same deal"),
         Ability.COPY: (Act.EXPORT, "Export"),
@@ -149,6 +149,6 @@ def reuse_deal_buttons(seat: Seat) -> list[Button]:
     rights = allowed(seat)
     return [
         Control.on(seat.game, act).button(label)
-        for ability, (act, label) in ways.items()
+        for ability, (act, label) in buttons.items()
         if ability in rights
     ]

@@ -1,4 +1,4 @@
-"""simcord's preview page, made fit to play on. This reaches into simcord, which is pinned."""
+"""simcord's preview page, patched to be playable. This uses private parts of simcord."""
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping
@@ -23,7 +23,7 @@ async def demo_page(
     env: simcord.Env, club: Club, channel: Any, players: list[Any]
 ) -> AsyncIterator[Preview]:
     """simcord does one thing at a time, and its page locks up if a click finds it busy."""
-    page, turn = env.preview(channel, viewers=players, layout="channel"), asyncio.Lock()
+    page, lock = env.preview(channel, viewers=players, layout="channel"), asyncio.Lock()
     serve, act = page._server._static, page._action
 
     async def static(request: Any) -> Any:
@@ -33,7 +33,7 @@ async def demo_page(
         return response
 
     async def action(context_id: str | None, body: Any) -> dict[str, Any]:
-        async with turn:
+        async with lock:
             if isinstance(body, Mapping):
                 # As on Discord, a click counts even if some message was edited a moment before.
                 body = {**body, "published_revision": page._get_page(context_id).revision}
@@ -41,7 +41,7 @@ async def demo_page(
 
     page._server._static, page._action = static, action  # type: ignore[method-assign]
     async with page:
-        following = asyncio.create_task(_follow_the_clock(env, page, club, turn))
+        following = asyncio.create_task(_follow_the_clock(env, page, club, lock))
         try:
             yield page
         finally:
@@ -54,15 +54,15 @@ async def catch_up(env: simcord.Env, club: Club) -> None:
 
 
 async def _follow_the_clock(
-    env: simcord.Env, page: Preview, club: Club, turn: asyncio.Lock
+    env: simcord.Env, page: Preview, club: Club, lock: asyncio.Lock
 ) -> None:
-    """The page shows an unprompted edit only when told to."""
+    """Advance simcord's clock, and refresh the page after the bot sends something by itself."""
     shown = len(env.http_requests)
     while True:
         await asyncio.sleep(1)
-        async with turn:
+        async with lock:
             await catch_up(env, club)
             page._advance_presentation_time()
-            news, shown = env.http_requests[shown:], len(env.http_requests)
-            if any(not request.path.startswith("/interactions") for request in news):
+            requests, shown = env.http_requests[shown:], len(env.http_requests)
+            if any(not request.path.startswith("/interactions") for request in requests):
                 await page.refresh()

@@ -22,7 +22,7 @@ _ADVICE = '"Viewing as" switches between a newcomer and a regular. Press Ctrl+C 
 
 
 async def run_demo(*, browser: bool) -> None:
-    """Its database is its own and lasts as long as the page's chat does: one run."""
+    """It uses a temporary database, since the page's messages also last for only one run."""
     with TemporaryDirectory(prefix="winery-demo-") as folder:
         async with (
             open_club(f"sqlite:///{Path(folder) / 'demo.db'}") as club,
@@ -35,7 +35,7 @@ async def run_demo(*, browser: bool) -> None:
             channel = guild.create_text_channel("solitaire")
             manager = guild.create_role("Manager", permissions=Permissions(manage_guild=True))
             players = [guild.add_member(users[0], roles=[manager]), guild.add_member(users[1])]
-            # The first player is a newcomer. The second, and others who are not here, have a past.
+            # The first player is a newcomer. The second, and two absent ones, have past results.
             regulars = [Caller(users[1].id, users[1].name, guild.id)]
             regulars += [Caller(n, f"Player {n}", guild.id) for n in (3, 4)]
             await play_past_week(club, regulars)

@@ -166,11 +166,11 @@ class Control(NamedTuple):
         )
 
     def role_menu(self, placeholder: str, chosen: int | None) -> Row:
-        """Emptying it chooses none."""
-        now = [discord.Object(chosen)] if chosen else []
+        """The user can empty it to choose no role."""
+        selected = [discord.Object(chosen)] if chosen else []
         return Row(
             ui.RoleSelect(
-                custom_id=self.id, placeholder=placeholder, min_values=0, default_values=now
+                custom_id=self.id, placeholder=placeholder, min_values=0, default_values=selected
             )
         )
 
@@ -192,7 +192,7 @@ class Control(NamedTuple):
 
 
 def read_id(text: str) -> int:
-    """A game's, as a menu's value holds it."""
+    """Parse a game's id from a menu option's value."""
     if not re.fullmatch("[0-9a-f]{1,16}", text):
         raise UnknownControl
     return int(text, 16) % 2**63

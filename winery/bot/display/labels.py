@@ -1,4 +1,4 @@
-"""Labels on a phone. Discord promises no button width, and wraps a row that is too wide."""
+"""Fitting buttons on a phone. Discord fixes no button width, and wraps a row that is too wide."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -20,7 +20,7 @@ def without_emoji_suits(label: str) -> str:
 
 @lru_cache(maxsize=1000)
 def width(label: str) -> float:
-    """Of a button, a little on the generous side."""
+    """The width of a button with this label, slightly overestimated."""
     return _PADDING + sum(_LETTERS.get(char, 8.8) for char in label if char != _AS_TEXT)
 
 

@@ -5,14 +5,14 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import accumulate
 
-_ACTIVE = re.compile(r"[\\*_~`|\[\]<]|(?<!\w)[#>-]|(?<=\S)[.:](?=[^\s\d])|(?<!\S):(?=\S)")
+_MARKDOWN_SYNTAX = re.compile(r"[\\*_~`|\[\]<]|(?<!\w)[#>-]|(?<=\S)[.:](?=[^\s\d])|(?<!\S):(?=\S)")
 _BIDI_CONTROLS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 
 
 def escape(text: str) -> str:
     """Text that shows as it was written: no formatting, link, emoji code or mention."""
     inert = _BIDI_CONTROLS.sub("", text).replace("@", "@\u200b")
-    return _ACTIVE.sub(r"\\\g<0>", inert)
+    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", inert)
 
 
 def name(text: str) -> str:
@@ -27,12 +27,12 @@ def block(text: str) -> str:
 
 
 def cards(text: str) -> str:
-    """Set as code, since in plain text Discord turns black suits into dark emoji."""
+    """Format as inline code, since in plain text Discord turns black suits into dark emoji."""
     return f"`{text}`"
 
 
 def with_cards(sentence: str) -> str:
-    """Safe text, with each card in it set as `cards` would."""
+    """Format each card in the text as `cards` does. The text must already be escaped."""
     return re.sub("(?:(?:10|[2-9AJQK])?[♣♦♥♠])+", lambda card: cards(card[0]), sentence)
 
 

@@ -19,7 +19,7 @@ class Where(Enum):
     HERE = auto()
     """In place of the message that was pressed."""
     ASIDE = auto()
-    """The same if that message is private; otherwise a new private one."""
+    """In place of the pressed message if that is private; otherwise in a new private one."""
     PUBLIC = auto()
     PRIVATE = auto()
 
@@ -57,15 +57,15 @@ class Screen:
     where: Where = Where.PRIVATE
     follows: Follows | None = None
     afterwards: Callable[[], Awaitable["Screen | None"]] | None = None
-    """Run once this is delivered. A screen that it gives takes this one's place."""
+    """Run once this is delivered. If it returns a screen, that replaces this one."""
     stays_current: bool = False
-    """Whether, as a private copy of a post, it is edited at that post's main events."""
+    """Whether, as a private copy of a post, it is redrawn when its subject starts or ends."""
     board_of: int | None = None
     """The id of the game, if this is one player's board."""
     collapses_previous_board: bool = False
-    """Whether, as a new message, it cuts that game's last board down to a line."""
+    """Whether, as a new message, it replaces that game's previous board with a one-line note."""
     redrawn_with: Follows | None = None
-    """The post at whose main events this player's board is drawn again."""
+    """A post, such as a race's. This player's board is redrawn when that starts or ends."""
 
     @property
     def is_slow(self) -> bool:
@@ -76,7 +76,7 @@ class Screen:
 
     @property
     def has_animation(self) -> bool:
-        """One can run to megabytes."""
+        """An animation can be megabytes long, so it is slow to upload."""
         return any(isinstance(part, Picture) and part.name.endswith(".gif") for part in self.parts)
 
 
@@ -116,7 +116,7 @@ async def build(screen: Screen, *, attach: bool) -> Message:
                 view.add_item(ui.TextDisplay("-# I cannot attach the file here. Ask me in a DM."))
             case _:
                 view.add_item(part)
-    view.stop()  # Or discord.py would keep it for ever, waiting to call it back.
+    view.stop()  # Otherwise discord.py keeps the view in memory to dispatch its presses.
     return Message(view, files)
 
 

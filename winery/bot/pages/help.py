@@ -1,4 +1,4 @@
-"""`/winery help`: one short screen of buttons into everything."""
+"""`/winery help`: one short screen with a button for each main command."""
 
 from discord import ButtonStyle
 
@@ -35,7 +35,7 @@ async def show(_request: Request) -> Screen:
 
 @control(Act.COMMAND, enrols=True)
 async def run_command(request: Request) -> Answer:
-    """As if it were typed with no options."""
+    """Run the command that the button names, with no options."""
     if not any(request.chosen in names for names in (["help"], *_GROUPS.values())):
         raise UnknownControl
     return await COMMAND_HANDLERS[request.chosen](request)

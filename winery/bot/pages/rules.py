@@ -38,7 +38,7 @@ async def show(request: Request, game: str = WINERY.id) -> Screen:
 
 @control(Act.RULES, Act.RULES_PAGE)
 async def open_page(request: Request) -> Screen:
-    """Opened from a board, it leads back there. An old button means the game last touched."""
+    """The page links back to its board, or to the game last touched if the button names none."""
     opens, board = request.control.act is Act.RULES, None
     if opens or request.game_id:
         with suppress(Refusal):
@@ -65,8 +65,8 @@ def _screen(rules: Rules, player: Player, board: Game | None, where: Where) -> S
     games = (SelectOption(label=g.name, value=g.id, default=g == rules) for g in GAMES.values())
     return Screen(
         [
-            f"### How to play {rules.name}\n{_points(describe_rules(rules))}\n-# {_BUTTONS}",
-            f"**To win more**\n{_points(describe_strategy(rules))}",
+            f"### How to play {rules.name}\n{_bullets(describe_rules(rules))}\n-# {_BUTTONS}",
+            f"**To win more**\n{_bullets(describe_strategy(rules))}",
             position_part(
                 Scene.of(example, four_colour=player.four_colour), player, f"rules-{rules.id}"
             ),
@@ -77,7 +77,7 @@ def _screen(rules: Rules, player: Player, board: Game | None, where: Where) -> S
     )
 
 
-def _points(sentences: list[str]) -> str:
+def _bullets(sentences: list[str]) -> str:
     return "\n".join(f"- {sentence}" for sentence in sentences)
 
 

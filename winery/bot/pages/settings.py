@@ -58,7 +58,7 @@ async def change(request: Request) -> Screen:
 
 @control(Act.ZONE)
 async def choose_zone(request: Request) -> Screen:
-    """From the settings, or from a daily's finish."""
+    """This menu is on the settings screen and on a daily's finish."""
     zone = read_zone(request.chosen)
     await set_zone(request.club, request.caller, zone)
     if request.game_id is None:

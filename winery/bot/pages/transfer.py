@@ -26,7 +26,7 @@ from winery.play.modes import solo
 from winery.play.modes.base import Seat
 
 _LONGEST_SHOWN = 2500
-_LONGEST_SHOWN_BACK = 3400
+_LONGEST_ECHOED = 3400
 
 
 @command("export", "Your board and moves as text")
@@ -82,7 +82,7 @@ async def choose_reading(request: Request) -> Screen:
 
 @control(Act.IMPORT_AS)
 async def change_game(request: Request) -> Screen:
-    """The cards of an imported game, under other rules. It is ended if no move was made in it."""
+    """Deal an imported game's cards under other rules. The old game is given up if unplayed."""
     club, caller = request.club, request.caller
     game = await solo.cards_to_copy(club, caller, request.game_id)
     text = write_board(game.history.start)
@@ -102,7 +102,7 @@ async def _import(request: Request, text: str, game: str, layout: str = "") -> S
         readings = [one for one in readings if one.layout == layout] or readings
         if len(readings) > 1:
             choices = map(_reading_button, readings)
-            return _shown_back(
+            return _echo_board(
                 f"{describe_ambiguity(readings)}. Which are the piles?", text, game, *choices
             )
         position, _, other_games = readings[0]
@@ -110,7 +110,7 @@ async def _import(request: Request, text: str, game: str, layout: str = "") -> S
             request.club, request.caller, write_board(position), position.rules
         )
     except BadBoard as error:
-        return _shown_back(markup.refusal(error), text, game)
+        return _echo_board(markup.refusal(error), text, game)
     if not (other_games and seat.game.is_imported):
         return board_screen(seat)
     board = board_screen(seat, note=f"I guessed {position.rules.name}. Change it below.")
@@ -118,7 +118,7 @@ async def _import(request: Request, text: str, game: str, layout: str = "") -> S
 
 
 def _reading_button(reading: Reading) -> Button:
-    """It names the game unless that is a guess, since a title may not be handed back."""
+    """Its id names the game unless that is a guess, as the echoed board may lose its title."""
     game = "" if reading.other_games else reading.position.rules.id
     choice = Control(Act.IMPORT_READING, detail=f"{game} {reading.layout}")
     return choice.button(reading.layout, ButtonStyle.primary)
@@ -128,9 +128,9 @@ def _with_other_games(board: Screen, seat: Seat) -> Screen:
     return replace(board, parts=[*board.parts, *other_rules(seat.game)])
 
 
-def _shown_back(sentence: str, text: str, game: str, *choices: Button) -> Screen:
+def _echo_board(sentence: str, text: str, game: str, *choices: Button) -> Screen:
     style = ButtonStyle.secondary if choices else ButtonStyle.primary
-    mend = Control(Act.IMPORT, detail=game).button("Edit the board", style)
-    if len(text) > _LONGEST_SHOWN_BACK:
+    edit = Control(Act.IMPORT, detail=game).button("Edit the board", style)
+    if len(text) > _LONGEST_ECHOED:
         text = extract_board(text, find_rules(game) if game else None) or text
-    return Screen([sentence, markup.block(text[:_LONGEST_SHOWN_BACK]), *rows(*choices, mend)])
+    return Screen([sentence, markup.block(text[:_LONGEST_ECHOED]), *rows(*choices, edit)])

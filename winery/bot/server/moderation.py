@@ -16,16 +16,16 @@ from winery.play.calendar.days import DAY
 from winery.play.server import moderation
 from winery.play.server.moderation import ReportedResult
 
-_DOING = "Moderating"
-_WORTH_NOTING = 10
-"""Moves typed as one line."""
+_ACTIVITY = "Moderating"
+_MIN_TYPED_TO_FLAG = 10
+"""A result is flagged if at least this many of its moves were typed as one line."""
 _ROOM_FOR_NAMES = 500
 
 
 @command("moderate", "Check a player's results, void one, or exclude them (needs Manage Server)")
 @app_commands.describe(player="Whom to look at; without one, the log")
 async def show(request: Request, player: User | None = None) -> Screen:
-    server_id = request.managed_server(_DOING)
+    server_id = request.managed_server(_ACTIVITY)
     if player:
         return await _player_screen(request, player.id, Where.PRIVATE)
     log = list(map(_log_line, await moderation.server_log(request.club, server_id)))
@@ -44,7 +44,7 @@ async def choose_player(request: Request) -> Screen:
 
 @control(Act.VOID, enrols=True)
 async def void(request: Request) -> Screen:
-    request.managed_server(_DOING)
+    request.managed_server(_ACTIVITY)
     match request.chosen.split():
         case [game, when, "on" | "off" as state]:
             player_id, day = request.control.game, read_day(when, request.club.now().date() + DAY)
@@ -57,7 +57,7 @@ async def void(request: Request) -> Screen:
 
 @control(Act.EXCLUDE, enrols=True)
 async def exclude(request: Request) -> Screen:
-    request.managed_server(_DOING)
+    request.managed_server(_ACTIVITY)
     await moderation.exclude(
         request.club, request.caller, request.control.game, on=request.chosen == "on"
     )
@@ -65,7 +65,7 @@ async def exclude(request: Request) -> Screen:
 
 
 async def _player_screen(request: Request, player_id: int, where: Where) -> Screen:
-    found = await moderation.report_on(request.club, request.managed_server(_DOING), player_id)
+    found = await moderation.report_on(request.club, request.managed_server(_ACTIVITY), player_id)
     lines = [
         f"## {markup.name(found.name)}",
         *["**Excluded from this server's boards.**"] * found.excluded,
@@ -96,7 +96,7 @@ def _describe(one: ReportedResult) -> str:
     how = markup.dotted(
         markup.duration(result.seconds),
         result.assisted and "assisted",
-        one.typed >= _WORTH_NOTING and typed,
+        one.typed >= _MIN_TYPED_TO_FLAG and typed,
     )
     return f"{markup.dotted(_title(one), outcome, one.voided and '**void**')}\n-# {how}"
 

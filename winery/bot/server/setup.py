@@ -22,7 +22,7 @@ from winery.engine.errors import Refusal
 from winery.play.calendar.zones import read_zone
 from winery.play.server.settings import change_server, next_post_at, set_up
 
-_POWERS = Permissions.elevated() | Permissions(
+_MODERATOR_PERMISSIONS = Permissions.elevated() | Permissions(
     mention_everyone=True,
     mute_members=True,
     deafen_members=True,
@@ -32,7 +32,7 @@ _POWERS = Permissions.elevated() | Permissions(
     pin_messages=True,
     view_audit_log=True,
 )
-_NEEDS = "View Channel and Send Messages"
+_NEEDED_TO_POST = "View Channel and Send Messages"
 _ANOTHER_CITY = "another"
 _PANEL = {
     "Play": Control(Act.COMMAND, detail="new"),
@@ -45,7 +45,7 @@ _PANEL = {
 @command("setup", "Set up the daily post, champions and more (needs Manage Server)")
 async def show(request: Request) -> Screen:
     server = await change_server(request.club, _server(request))
-    if server.role_refused:  # They may have come to see whether they have mended it.
+    if server.role_refused:  # The manager may have fixed the permissions, so allow a retry.
         await change_server(request.club, server.id, role_refused=False)
     return _screen(request, server, Where.PRIVATE)
 
@@ -91,7 +91,7 @@ async def type_zone(request: Request) -> Screen:
 
 @control(Act.PANEL)
 async def post_panel(request: Request) -> Screen:
-    """It answers the press, so it needs no permission. Pinning it is left to the manager."""
+    """A reply to a press needs no permission. Pinning it is left to the manager."""
     request.managed_server("Setting up")
     text = "## 🍷 Winery solitaire\nA new deal and a puzzle every day. Never played? Press Learn."
     buttons = (one.button(label, ButtonStyle.success) for label, one in _PANEL.items())
@@ -112,7 +112,7 @@ def _server(request: Request) -> int:
 async def _check_channel(request: Request, channel: int) -> None:
     interaction = request.interaction
     try:
-        # This fails where the commands were installed without the bot, whatever Discord says below.
+        # If only the commands are installed, this fails though the permissions below look right.
         await interaction.client.fetch_channel(channel)
     except Forbidden:
         raise Refusal(
@@ -130,7 +130,9 @@ async def _check_channel(request: Request, channel: int) -> None:
     else:
         return
     if not (allowed.view_channel and allowed.send_messages):
-        raise Refusal(f"I cannot post in that channel; give me {_NEEDS} there, or pick another.")
+        raise Refusal(
+            f"I cannot post in that channel; give me {_NEEDED_TO_POST} there, or pick another."
+        )
 
 
 def _ping_role(request: Request) -> int:
@@ -144,21 +146,21 @@ def _ping_role(request: Request) -> int:
 
 
 async def _champion_role(request: Request) -> int:
-    """Winning at cards must not be a way to gain powers, nor to hand them out."""
+    """Refuses a role with moderator permissions, or one that the caller may not give."""
     role = request.resolved("roles")
     if role.get("managed") or int(role["id"]) == request.interaction.guild_id:
         raise Refusal("That role cannot be given to anyone; make one just for champions.")
-    if int(role["permissions"]) & _POWERS.value:
+    if int(role["permissions"]) & _MODERATOR_PERMISSIONS.value:
         raise Refusal("That role has a moderator's powers; make one just for champions.")
     await _check_may_give(request, int(role["id"]))
     return int(role["id"])
 
 
 async def _check_may_give(request: Request, role_id: int) -> None:
-    """Discord's own rule for giving a role by hand.
+    """Apply Discord's own rule for who may give a role.
 
-    An interaction has neither the places of the caller's roles nor the server's owner, and its
-    permissions are those of one channel, so Discord is asked.
+    An interaction has neither the positions of the caller's roles nor the server's owner, and its
+    permissions are those of one channel, so the server is fetched.
     """
     try:
         guild = await request.interaction.client.fetch_guild(_server(request), with_counts=False)
@@ -211,8 +213,8 @@ def _summary(request: Request, server: Server) -> list[str]:
     if server.channel_id:
         when = format_dt(next_post_at(server, now), "R")
         post = f"It goes to <#{server.channel_id}>. The next is {when}."
-    lacking = {
-        f"Discord refused the last one. I need {_NEEDS} there.": server.refused,
+    warnings = {
+        f"Discord refused the last one. I need {_NEEDED_TO_POST} there.": server.refused,
         "Without Attach Files here, boards and podiums are text.": not mine.attach_files,
         "To move the champion's role I need Manage Roles, and my own role above it. If this "
         "server requires 2FA for moderators, whoever hosts me needs it too. "
@@ -226,7 +228,7 @@ def _summary(request: Request, server: Server) -> list[str]:
         f"**Ping** · {_role(server.ping_role)}",
         f"**Champion's role** · {_role(server.champion_role)}",
         f"**Game boards** · {'private by default' if server.private else 'public'}",
-        *(f"⚠️ {warning}" for warning, applies in lacking.items() if applies),
+        *(f"⚠️ {warning}" for warning, applies in warnings.items() if applies),
     ]
 
 

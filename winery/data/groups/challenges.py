@@ -46,7 +46,7 @@ async def revise_challenge(connection: Connection, challenge_id: int) -> int:
 async def challenges_entered(
     connection: Connection, player_id: int, status: Status | None = None
 ) -> list[tuple[int | None, Position]]:
-    """The player's game at each, which a poster lacks, and its cards."""
+    """For each challenge, the player's game id (None if they posted it) and its cards."""
     query = sa.select(entrants.c.game_id, challenges.c.rules, challenges.c.deal)
     query = query.join(challenges, challenges.c.id == entrants.c.event_id)
     query = query.where(entrants.c.player_id == player_id)

@@ -56,7 +56,7 @@ async def remove_entrant(connection: Connection, entrant: Entrant) -> None:
 async def finished_races(
     connection: Connection, player_id: int, *, sprints: bool = False
 ) -> list[Entrant]:
-    """Those that the player took part in. Each round of a series is one."""
+    """The player's results in races where they moved. Each round of a series counts as a race."""
     query = sa.select(entrants).join(races, races.c.id == entrants.c.event_id)
     query = query.where(entrants.c.player_id == player_id, entrants.c.rank.is_not(None))
     query = query.where(races.c.sprint == sprints, entrants.c.moves > 0)
@@ -64,14 +64,14 @@ async def finished_races(
 
 
 async def shared_games_joined(connection: Connection, player_id: int) -> dict[int, Status]:
-    """How each shared game stands in which the player has moved or voted, by its id."""
+    """The status of each shared game in which the player has moved or voted, by game id."""
     query = sa.select(games.c.id, games.c.status).join(entrants, games.c.id == entrants.c.event_id)
     rows = await connection.execute(query.where(entrants.c.player_id == player_id))
     return {game_id: Status(status) for game_id, status in rows}
 
 
 async def posts_naming(connection: Connection, player_id: int) -> list[int]:
-    """The posts that may name the player: their events', and later races' with the same score."""
+    """Ids of posts that may name the player: their events, and races that carry on their points."""
     entered = sa.select(entrants.c.event_id).filter_by(player_id=player_id)
     score = sa.func.coalesce(races.c.score_id, races.c.id)
     scores = list(await connection.scalars(sa.select(score).where(races.c.id.in_(entered))))

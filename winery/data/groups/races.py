@@ -35,9 +35,9 @@ class Race:
     rules: str
     difficulty: str | None
     minutes: int | None
-    """Fewest moves within this long; None for first to finish."""
+    """The time limit of a fewest-moves race. None for first to finish, or a sprint."""
     wakes_at: datetime | None
-    """When time alone will next change it."""
+    """When a timer must next change it, such as to start or end it. None once it is over."""
     stage: str = Stage.LOBBY
     starts_at: datetime | None = None
     rematch_id: int | None = None
@@ -138,16 +138,16 @@ async def load_race_puzzles(connection: Connection, race_id: int) -> list[Puzzle
 async def save_race_cards_once(
     connection: Connection, race_id: int, cards: Deal | list[Puzzle]
 ) -> None:
-    """The first deal offered stays, and so do the first puzzles."""
+    """Does nothing if the race already has its deal, or its puzzles."""
     values: dict[str, object]
     if isinstance(cards, Deal):
         values = {"deal": write_board(cards.cards), "rating": cards.rating}
     else:
         values = {"puzzles": "\n".join(map(write_puzzle, cards))}
     await put(connection, race_cards, {"race_id": race_id})
-    lacking = race_cards.c[next(iter(values))].is_(None)
+    is_unset = race_cards.c[next(iter(values))].is_(None)
     await connection.execute(
-        race_cards.update().filter_by(race_id=race_id).where(lacking).values(values)
+        race_cards.update().filter_by(race_id=race_id).where(is_unset).values(values)
     )
 
 
@@ -176,7 +176,7 @@ async def scheduled_without_cards(connection: Connection) -> list[Race]:
 async def cards_of_replayed_races(
     connection: Connection, cards: Position, latest: int
 ) -> list[Position]:
-    """Of won races whose post shows the win: the latest so many, and any with just these cards."""
+    """Deals of races whose post replays the win: the `latest` newest, and one equal to `cards`."""
     won = sa.select(games.c.rules, games.c.deal).join(entrants, entrants.c.game_id == games.c.id)
     won = won.join(races, races.c.id == entrants.c.event_id).where(races.c.rounds == 1)
     won = won.where(entrants.c.status == Status.WON, entrants.c.rank == 1)

@@ -24,7 +24,7 @@ class Result:
     won: bool = False
     assisted: bool = False
     cards_home: int = 0
-    """The most there have been."""
+    """The most that have been home at any point."""
     moves: int = 0
     undos: int = 0
     seconds: int = 0
@@ -38,7 +38,7 @@ async def load_daily(connection: Connection, rules: Rules, day: date) -> Deal | 
 
 
 async def save_daily_once(connection: Connection, day: date, deal: Deal) -> None:
-    """The first deal offered for a day stays for ever."""
+    """Does nothing if the day already has a deal for this game."""
     values = {"rules": deal.cards.rules.id, "deal": write_board(deal.cards), "rating": deal.rating}
     await connection.execute(
         upsert(connection, dailies).values(day=day, **values).on_conflict_do_nothing()

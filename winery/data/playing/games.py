@@ -1,4 +1,4 @@
-"""Stored games. The truth is the literal deal and the move log; the position is replayed."""
+"""Stored games. Only the deal and the moves are stored; the position is replayed from them."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Keyed hashes that outlast a player's erased data. Each is kept until its day has closed."""
+"""Keyed hashes that outlast a player's erased data. Each expires once its `day` has closed."""
 
 from datetime import date
 

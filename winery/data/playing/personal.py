@@ -13,7 +13,7 @@ OWNED = (
     tables.games.c.owner_id,
     *(table.c.player_id for table in tables.metadata.sorted_tables if "player_id" in table.c),
 )
-"""A row belongs to the person that this column of it names."""
+"""For each table that holds personal data, the column with the id of the row's owner."""
 
 
 async def everything_about(
@@ -27,12 +27,12 @@ async def everything_about(
 
 
 def _as_dicts(rows: sa.Result[Any]) -> list[dict[str, Any]]:
-    """Decoding thousands of games takes long enough to hold up other players."""
+    """Run in a thread, since decoding thousands of games would hold up other players."""
     return [row._asdict() for row in rows]
 
 
 async def erase_everything_about(connection: Connection, player_id: int) -> None:
-    judged = tables.rulings.update().filter_by(moderator_id=player_id)
-    await connection.execute(judged.values(moderator_id=0))
+    own_rulings = tables.rulings.update().filter_by(moderator_id=player_id)
+    await connection.execute(own_rulings.values(moderator_id=0))
     for column in OWNED:
         await connection.execute(column.table.delete().where(column == player_id))

@@ -31,6 +31,7 @@ class Player:
     """The id of the one game whose finish asks for their time zone."""
     reminders: bool = False
     reminded: date | None = None
+    """The last day on which they were checked for a reminder, whether or not one was sent."""
     dm_channel_id: int | None = None
     """Kept because Discord limits how fast a bot may open DMs."""
 
@@ -65,7 +66,7 @@ async def zone_name(connection: Connection, player_id: int) -> str | None:
 
 
 async def wanting_reminders(connection: Connection) -> list[tuple[int, str | None, date | None]]:
-    """Each one's id and zone, and the last day that they were considered for one."""
+    """For each player with reminders on: their id, time zone and `reminded` day."""
     query = sa.select(players.c.id, _ZONE, players.c.reminded).select_from(_WITH_HOME)
     return [
         (id_, zone, day)

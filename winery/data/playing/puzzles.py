@@ -19,8 +19,8 @@ async def count_puzzles(connection: Connection, rules: Rules, taps: int) -> int:
 
 
 async def add_puzzle(connection: Connection, puzzle_id: int, taps: int, puzzle: Puzzle) -> None:
-    shelf = {"rules": puzzle.position.rules.id, "taps": taps}
-    await put(connection, puzzle_stock, {"id": puzzle_id, "puzzle": write_puzzle(puzzle), **shelf})
+    kind = {"rules": puzzle.position.rules.id, "taps": taps}
+    await put(connection, puzzle_stock, {"id": puzzle_id, "puzzle": write_puzzle(puzzle), **kind})
 
 
 async def take_puzzle(connection: Connection, rules: Rules, taps: int) -> Puzzle | None:
@@ -36,7 +36,7 @@ async def load_daily_puzzle(connection: Connection, day: date) -> Puzzle | None:
 
 
 async def save_daily_puzzle_once(connection: Connection, day: date, puzzle: Puzzle) -> None:
-    """The first puzzle offered for a day stays for ever."""
+    """Does nothing if the day already has a puzzle."""
     insert = upsert(connection, daily_puzzles).values(day=day, puzzle=write_puzzle(puzzle))
     await connection.execute(insert.on_conflict_do_nothing())
 

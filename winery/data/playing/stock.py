@@ -11,12 +11,14 @@ from winery.engine.position import Position
 from winery.engine.rules import Rules
 
 
-def _shelf(rules: Rules, difficulty: str) -> sa.ColumnElement[bool]:
+def _matching(rules: Rules, difficulty: str) -> sa.ColumnElement[bool]:
     return sa.and_(stock.c.rules == rules.id, stock.c.difficulty == difficulty)
 
 
 async def count_stock(connection: Connection, rules: Rules, difficulty: str) -> int:
-    return await connection.scalar(sa.select(sa.func.count()).where(_shelf(rules, difficulty))) or 0
+    return (
+        await connection.scalar(sa.select(sa.func.count()).where(_matching(rules, difficulty))) or 0
+    )
 
 
 async def add_stock(
@@ -34,9 +36,9 @@ async def add_stock(
 
 
 async def take_stock(connection: Connection, rules: Rules, difficulty: str) -> Deal | None:
-    shelf = _shelf(rules, difficulty)
-    one = sa.select(stock.c.number).where(shelf).order_by(sa.func.random()).limit(1)
-    taken = stock.delete().where(shelf, stock.c.number == one.correlate(None).scalar_subquery())
+    matching = _matching(rules, difficulty)
+    one = sa.select(stock.c.number).where(matching).order_by(sa.func.random()).limit(1)
+    taken = stock.delete().where(matching, stock.c.number == one.correlate(None).scalar_subquery())
     row = (await connection.execute(taken.returning(stock))).first()
     if row and row.cards:
         return Deal(read_printed_board(row.cards, rules), None, row.rating)

@@ -1,4 +1,4 @@
-"""What a server's members have played, leaving out what its moderators have set aside."""
+"""What a server's members have played, leaving out voided results and excluded players."""
 
 from datetime import date
 from typing import Any
@@ -21,11 +21,11 @@ from winery.engine.rules import GAMES
 
 _JOINED_ON = sa.func.coalesce(members.c.since, date(2000, 1, 1))
 _ANY_GAME = results.c.rules.in_(list(GAMES))
-"""Always true. It lets a day be looked up by key, in place of reading a player's every result."""
+"""Always true. It lets the database use the primary key, instead of scanning a player's results."""
 
 
 async def days_won_in_server(connection: Connection, server_id: int) -> set[date]:
-    """Those on which a member won a daily or solved the puzzle, since they came."""
+    """The days on which a member won a daily or solved the puzzle, after first playing there."""
     days: set[date] = set()
     first = await connection.scalar(
         sa.select(sa.func.min(_JOINED_ON)).where(members.c.server_id == server_id)
@@ -34,7 +34,7 @@ async def days_won_in_server(connection: Connection, server_id: int) -> set[date
         (dailies, results, results.c.won),
         (daily_puzzles, puzzle_results, puzzle_results.c.solved),
     ):
-        # Asking of each deal stops at its first winner.
+        # An EXISTS for each deal stops at its first winner, so most results are never read.
         same = (table.c[column.name] == column for column in dealt.primary_key)
         wins = _of_members(table, server_id).where(won, table.c.day >= _JOINED_ON, *same)
         query = sa.select(dealt.c.day).where(dealt.c.day >= (first or date.max), wins.exists())
@@ -45,7 +45,7 @@ async def days_won_in_server(connection: Connection, server_id: int) -> set[date
 async def members_results(
     connection: Connection, server_id: int, day: date, *, finished: bool
 ) -> list[tuple[str, Result]]:
-    """By name, in the order they last moved. With `finished`, only those whose game is over."""
+    """Names and results, in order of last move. With `finished`, only games that are over."""
     query = _of_members(results, server_id).add_columns(members.c.name).where(results.c.day == day)
     query = query.where(_ANY_GAME).outerjoin(games, games.c.id == results.c.game_id)
     query = query.order_by(games.c.touched_at, results.c.player_id)
@@ -61,7 +61,7 @@ async def solvers(connection: Connection, server_id: int, day: date) -> list[str
 
 
 async def last_played_in_server(connection: Connection, server_id: int, since: date) -> date | None:
-    """At a daily or the day's puzzle, if that was no earlier than `since`."""
+    """The last day on which a member played a daily or the day's puzzle, if not before `since`."""
     days: list[date | None] = []
     for table, keyed in ((results, _ANY_GAME), (puzzle_results, sa.true())):
         query = _of_members(table, server_id).with_only_columns(sa.func.max(table.c.day))
@@ -76,7 +76,7 @@ async def winners_among(
     span: tuple[date, date],
     server_id: int = 0,
 ) -> set[int]:
-    """Leaving out the wins that are void in this server."""
+    """Which of these players won in the span, not counting wins voided in this server."""
     same = (voided.c[name] == results.c[name] for name in ("player_id", "rules", "day"))
     void = sa.exists().where(voided.c.server_id == server_id, *same)
     query = sa.select(results.c.player_id).where(results.c.player_id.in_(ids), results.c.won)
@@ -85,7 +85,7 @@ async def winners_among(
 
 
 def _of_members(table: sa.Table, server_id: int) -> sa.Select[*tuple[Any, ...]]:
-    """Its rows that count in a server: those of its members that no moderator has set aside."""
+    """The table's rows for a server's members, without voided results and excluded players."""
     query = sa.select(table).select_from(
         members.join(table, table.c.player_id == members.c.player_id)
     )

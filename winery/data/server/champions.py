@@ -58,8 +58,8 @@ async def hall_of_fame(connection: Connection, server_id: int, limit: int) -> li
     one, key = champions.c, ("player_id", "server_id")
     query = sa.select(one.period, one.first_day, one.player_id, members.c.name, one.points)
     query = query.join(members, sa.and_(*(members.c[name] == one[name] for name in key)))
-    barred = sa.exists().where(*(exclusions.c[name] == one[name] for name in key))
-    query = query.where(one.server_id == server_id, ~barred)
+    excluded = sa.exists().where(*(exclusions.c[name] == one[name] for name in key))
+    query = query.where(one.server_id == server_id, ~excluded)
     rows = await connection.execute(
         query.order_by(one.first_day.desc(), one.period, one.player_id).limit(limit)
     )

@@ -1,4 +1,4 @@
-"""What a server's moderators have set aside, and their log."""
+"""Voided results, excluded players, and the log of moderators' rulings."""
 
 from datetime import date, datetime
 from typing import NamedTuple
@@ -31,8 +31,8 @@ async def excluded_from(connection: Connection, player_id: int) -> set[int]:
 
 
 async def excluded_names(connection: Connection, server_id: int) -> list[str]:
-    barred = sa.exists().where(*(column == members.c[column.name] for column in exclusions.c))
-    query = sa.select(members.c.name).where(members.c.server_id == server_id, barred)
+    excluded = sa.exists().where(*(column == members.c[column.name] for column in exclusions.c))
+    query = sa.select(members.c.name).where(members.c.server_id == server_id, excluded)
     return list(await connection.scalars(query.order_by(members.c.name)))
 
 

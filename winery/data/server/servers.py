@@ -16,7 +16,7 @@ class Server:
     id: int
     channel_id: int | None = None
     recapped: date | None = None
-    """The last day whose results have had their post, or were passed over."""
+    """The last day whose results have been queued for posting, or were skipped."""
     refused: bool = False
     """Whether Discord refused the last day's post."""
     zone: str | None = None
@@ -57,12 +57,12 @@ async def note_seen(connection: Connection, player_id: int, server_id: int, day:
 async def forget_names_in_idle_servers(connection: Connection, today: date, since: date) -> None:
     """Drop the names in every server where nobody has been seen since that day."""
     await connection.execute(members.update().filter_by(seen_on=None).values(seen_on=today))
-    deserted = (
+    idle = (
         sa.select(members.c.server_id)
         .group_by(members.c.server_id)
         .having(sa.func.max(members.c.seen_on) < since)
     )
-    named = members.update().where(members.c.server_id.in_(deserted), members.c.name != NAMELESS)
+    named = members.update().where(members.c.server_id.in_(idle), members.c.name != NAMELESS)
     await connection.execute(named.values(name=NAMELESS))
 
 

@@ -1,7 +1,7 @@
 """Leaderboards, kept sorted.
 
 Each player has a row on every board they appear on, rewritten from their results whenever one
-changes. That costs a few writes a move, and makes any page of any board one walk along an index.
+changes. That costs a few writes a move, and lets any page of any board be read from one index.
 """
 
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ from winery.data.storage.database import Connection, upsert
 from winery.data.tables import members, players, standings
 
 GLOBAL = 0
-"""In place of a server's id."""
+"""Used in place of a server's id, for the global board."""
 
 
 class Board(NamedTuple):

@@ -12,7 +12,7 @@ from winery.engine.text import listed, normalise, quoted
 
 FIRST_DAY = date(2000, 1, 1)
 
-_NEAR = {"today": 0, "yesterday": 1, "day before yesterday": 2, "tomorrow": -1}
+_DAYS_AGO = {"today": 0, "yesterday": 1, "day before yesterday": 2, "tomorrow": -1}
 _COUNTS = ("a", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _UNITS = {
     "day": relativedelta(days=1),
@@ -28,8 +28,8 @@ _FILLER = re.compile(
     r"(?<=\d)(?:st|nd|rd|th)\b|\b(?:of|the|on|at)\b"
     r"|(?:(?<=\d)t|\b)\d\d?(?::\d\d)+(?: ?[ap]m|z)?\b"  # A time of day.
 )
-_PROBES = (datetime.fromisoformat("2004-01-01"), datetime.fromisoformat("2008-03-02"))
-"""What dateutil fills a date's gaps from. A part that comes out the same from both was written."""
+_DEFAULTS = (datetime.fromisoformat("2004-01-01"), datetime.fromisoformat("2008-03-02"))
+"""Two defaults for dateutil. A part of the date that is the same with both was in the text."""
 
 
 def format_day(day: date) -> str:
@@ -39,9 +39,11 @@ def format_day(day: date) -> str:
 def read_day(text: str, today: date) -> date:
     """Today or a past day: the latest that fits, if the year or the month is left out.
 
-    Raises `Refusal` for one that is unreadable, ambiguous or to come.
+    Raises `Refusal` for one that is unreadable, ambiguous or in the future.
     """
-    days = sorted(_readings(" ".join(_FILLER.sub(" ", normalise(text)).split()).strip(" ."), today))
+    days = sorted(
+        _possible_dates(" ".join(_FILLER.sub(" ", normalise(text)).split()).strip(" ."), today)
+    )
     if not days:
         example = today - _UNITS["day"]
         raise Refusal(f"{quoted(text)} is not a date I can read; try {example} or yesterday.")
@@ -60,9 +62,9 @@ def read_day(text: str, today: date) -> date:
     return days[0]
 
 
-def _readings(text: str, today: date) -> set[date]:
-    if text in _NEAR:
-        return {today - relativedelta(days=_NEAR[text])}
+def _possible_dates(text: str, today: date) -> set[date]:
+    if text in _DAYS_AGO:
+        return {today - relativedelta(days=_DAYS_AGO[text])}
     if text.startswith("last ") and (unit := _UNITS.get(text.removeprefix("last "))):
         return {today - unit}
     if found := _AGO.fullmatch(text):
@@ -80,17 +82,20 @@ def _readings(text: str, today: date) -> set[date]:
         return set()
     is_year_first = words[0].isdecimal() and len(words[0]) == 4
     orders = [False] if is_year_first else [False, True]
-    days = {day for day_first in orders if (day := _latest(" ".join(words), day_first, today))}
+    days = {day for day_first in orders if (day := _parse_date(" ".join(words), day_first, today))}
     named = {name[:3] for name in _WEEKDAY.findall(text)}
     return {day for day in days if _WEEKDAYS[day.weekday()] in named} or days
 
 
-def _latest(text: str, day_first: bool, today: date) -> date | None:
+def _parse_date(text: str, day_first: bool, today: date) -> date | None:
+    """Parse a date. If its year or month is missing, take the latest match up to today."""
     try:
-        one, other = (parser.parse(text, default=probe, dayfirst=day_first) for probe in _PROBES)
+        one, other = (
+            parser.parse(text, default=default, dayfirst=day_first) for default in _DEFAULTS
+        )
     except (ValueError, OverflowError):
         return None
-    if one.day != other.day or one.time() != _PROBES[0].time():
+    if one.day != other.day or one.time() != _DEFAULTS[0].time():
         return None
     if one.year == other.year:
         return one.date() if one.month == other.month else None

@@ -22,7 +22,7 @@ def last_closed_everywhere(now: datetime) -> date:
 
 
 def open_days(now: datetime) -> list[date]:
-    """Those that have not closed everywhere, up to the last that has begun anywhere."""
+    """The days that have begun in some time zone and have not yet closed in all of them."""
     first, last = last_closed_everywhere(now) + DAY, day_of(now + _FURTHEST_EAST)
     return [first + n * DAY for n in range((last - first).days + 1)]
 
@@ -37,7 +37,7 @@ def last_closed(now: datetime) -> date:
 
 
 def streaks(days: set[date], today: date) -> tuple[int, int]:
-    """The current run of days, which lasts until a whole day is missed, and the longest."""
+    """The current streak, which lasts until a whole day is missed, and the longest streak."""
     lengths: dict[date, int] = {}
     for day in sorted(days):
         lengths[day] = lengths.get(day - DAY, 0) + 1

@@ -7,7 +7,7 @@ from winery.engine.errors import Refusal
 from winery.engine.text import normalise, quoted
 
 FURTHEST = timedelta(days=7)
-_SMALL_HOURS = 4
+_NIGHT_ENDS_AT = 4
 """“Tonight at” 12, or at any hour below this one, is after midnight."""
 _UNITS = {"m": 1, "h": 60, "d": 1440, "w": 10080}
 _SPAN = re.compile(
@@ -25,7 +25,7 @@ _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday",
 
 
 def read_start(text: str, now: datetime, zone: tzinfo) -> datetime:
-    """A moment within the coming week. A time of day is taken in `zone`."""
+    """Parse a moment within the coming week. A time of day is taken in `zone`."""
     typed = normalise(text).strip(" .!`\"'")
     for words, meaning in _WORDS.items():
         typed = re.sub(words, meaning, typed)
@@ -33,7 +33,7 @@ def read_start(text: str, now: datetime, zone: tzinfo) -> datetime:
         minutes = sum(float(count) * _UNITS[unit[0]] for count, unit in spans)
         start = now + timedelta(minutes=min(minutes, 10**6))
     else:
-        start = _by_the_clock(text, typed, now.astimezone(zone)).astimezone(UTC)
+        start = _read_day_and_time(text, typed, now.astimezone(zone)).astimezone(UTC)
     if start <= now:
         raise Refusal(f"{quoted(text)} has already passed.")
     if start > now + FURTHEST:
@@ -41,7 +41,7 @@ def read_start(text: str, now: datetime, zone: tzinfo) -> datetime:
     return start.replace(microsecond=0)
 
 
-def _by_the_clock(text: str, typed: str, now: datetime) -> datetime:
+def _read_day_and_time(text: str, typed: str, now: datetime) -> datetime:
     unreadable = Refusal(
         f"I cannot read {quoted(text)} as a time; try “in 20 minutes” or “friday 8pm”."
     )
@@ -50,7 +50,7 @@ def _by_the_clock(text: str, typed: str, now: datetime) -> datetime:
     (hours, minutes, half), day = clocks[0], _CLOCK.sub("", typed).strip()
     hour = int(hours)
     if day == "tonight" and not half and hour <= 12:
-        half = "a" if hour % 12 < _SMALL_HOURS else "p"
+        half = "a" if hour % 12 < _NIGHT_ENDS_AT else "p"
     if hour > (12 if half else 23) or int(minutes or 0) > 59:
         raise unreadable
     if not half and 0 < hour < 12 and hours[0] != "0":

@@ -1,4 +1,4 @@
-"""Time zones: whose applies, and reading one as people type it."""
+"""Time zones: which one applies to a player, and reading one as people type it."""
 
 import re
 import unicodedata
@@ -19,7 +19,7 @@ COMMON = (
     *("Australia/Adelaide", "Australia/Brisbane", "Australia/Sydney", "Pacific/Auckland"),
 )
 """From west to east, few enough for one menu."""
-_ALSO_CALLED = {
+_ALIASES = {
     "America/Los_Angeles": "pt,pst,pdt,pacific,california,san francisco,seattle",
     "America/Denver": "mt,mst,mdt,mountain",
     "America/Chicago": "ct,cdt,central,texas",
@@ -47,18 +47,18 @@ async def today_for(connection: Connection, player_id: int, now: datetime) -> da
 
 
 def city(zone: str) -> str:
-    """`New York`. IANA's fixed offsets have their sign the wrong way round."""
+    """A zone's short name, such as `New York`. IANA's `Etc/GMT-2` means UTC+2."""
     if zone.startswith("Etc/GMT") and zone[7:]:
         return f"UTC{-int(zone[7:]):+d}"
     return zone.rpartition("/")[2].replace("_", " ")
 
 
 def read_zone(text: str) -> str:
-    """An IANA name, from that, a city, or an offset in whole hours."""
-    typed = _plain(text)
+    """The IANA name for a typed zone name, city, or offset in whole hours."""
+    typed = _simplify(text)
     if (offset := _OFFSET.fullmatch(typed)) and -12 <= (hours := int(offset[1] + offset[2])) <= 14:
         return f"Etc/GMT{-hours:+d}" if hours else "UTC"
-    found = _names().get(typed, [])
+    found = _zones_by_name().get(typed, [])
     moments = [datetime(2026, month, 1) for month in (1, 7)]  # noqa: DTZ001
     if len({tuple(map(ZoneInfo(zone).utcoffset, moments)) for zone in found}) > 1:
         raise Refusal(f"{quoted(text)} could be {listed(found, 'or')}; write the one you mean.")
@@ -68,26 +68,26 @@ def read_zone(text: str) -> str:
 
 
 def zones_like(text: str) -> list[str]:
-    typed = _plain(text)
+    typed = _simplify(text)
     if not typed:
         return list(COMMON)
     names = sorted(
-        (not name.startswith(typed), len(name), name) for name in _names() if typed in name
+        (not name.startswith(typed), len(name), name) for name in _zones_by_name() if typed in name
     )
-    return list(dict.fromkeys(_names()[name][0] for *_, name in names))
+    return list(dict.fromkeys(_zones_by_name()[name][0] for *_, name in names))
 
 
-def _plain(text: str) -> str:
+def _simplify(text: str) -> str:
     letters = unicodedata.normalize("NFD", normalise(text)).encode("ascii", "ignore").decode()
     return " ".join(letters.replace("_", " ").strip("\"'` .").split())
 
 
 @cache
-def _names() -> dict[str, list[str]]:
+def _zones_by_name() -> dict[str, list[str]]:
     names: dict[str, list[str]] = {}
     for zone in sorted(
         available_timezones() - {"localtime", "Factory"}, key=lambda z: ("/" not in z, z)
     ):
-        for name in {_plain(zone), _plain(zone.rpartition("/")[2])}:
+        for name in {_simplify(zone), _simplify(zone.rpartition("/")[2])}:
             names.setdefault(name, []).append(zone)
-    return names | {name: [zone] for zone, also in _ALSO_CALLED.items() for name in also.split(",")}
+    return names | {name: [zone] for zone, also in _ALIASES.items() for name in also.split(",")}

@@ -64,13 +64,13 @@ class Redirect(Action):
 
 @dataclass(frozen=True)
 class Line(Action):
-    """Moves as typed."""
+    """One or more moves, as the player typed them."""
 
     line: str
 
     def __call__(self, game: Game, autoplay: bool) -> Game:
         history = play_line(game.history, self.line, autoplay=autoplay)
-        if len(history.turns) == len(game.history.turns):  # Moves home already made are skipped.
+        if len(history.turns) == len(game.history.turns):  # Cards already home are skipped.
             if not (steps := read_typed_moves(self.line)):
                 raise UnreadableMove(f"There is no move in that. {ACCEPTED_FORMS}.")
             cards = list(dict.fromkeys(step.source for step in steps))
@@ -144,7 +144,7 @@ class GiveUp(Action):
 
 @dataclass(frozen=True)
 class ShowHint(Action):
-    """It marks the game assisted for good."""
+    """Store a hint with the game, which stays marked as assisted from then on."""
 
     needs = Ability.HINT
     hint: Hint

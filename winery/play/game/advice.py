@@ -41,53 +41,53 @@ Finding = list[Detour] | Slip | StillWinnable
 async def give_hint(
     club: Club, caller: Caller, game_id: int | None, seen: int | None, *, consent: bool = False
 ) -> Seat:
-    """The next step of help, which marks the game assisted for good."""
+    """Show the next step of a hint. The game stays marked as assisted from then on."""
     seat = await seat_in_play(club, caller, game_id, seen)
     game = seat.game
     async with gate(club, seat, Ability.HINT, consent=consent):
         if game.hint:
             hint, plan = replace(game.hint, step=min(game.hint.step + 1, LAST_STEP)), game.plan
         else:
-            hint, plan = await _first_step(club, caller, game)
+            hint, plan = await _first_hint(club, caller, game)
     return await act(club, caller, ShowHint(hint, plan), game.id, game.revision)
 
 
 async def follow_hint(club: Club, caller: Caller, game_id: int, seen: int, move: Move) -> Seat:
     seat = await seat_in_play(club, caller, game_id, seen)
     async with gate(club, seat, Ability.HINT):
-        pass  # The plan is worked out already.
+        pass  # Only the gate's checks are needed, as the plan is already stored.
     return await act(club, caller, Follow(move), game_id, seen)
 
 
 async def review(
     club: Club, caller: Caller, game_id: int | None, *, consent: bool = False
 ) -> tuple[Seat, Finding]:
-    """Where a game was lost, or where a win spent its moves."""
+    """Find the move that lost a game, or the places where a win wasted moves."""
     seat = await find_seat(club, caller, game_id)
     async with gate(club, seat, Ability.REVIEW, consent=consent):
-        seat = await _rated(club, seat)
-        return seat, await _find(club, seat)
+        seat = await _with_rating(club, seat)
+        return seat, await _analyse(club, seat)
 
 
 async def par_line(club: Club, caller: Caller, game_id: int | None) -> tuple[Seat, History]:
     """The shortest win known, as a game to watch."""
     seat = await find_seat(club, caller, game_id)
     async with gate(club, seat, Ability.REVIEW):
-        seat = await _rated(club, seat)
+        seat = await _with_rating(club, seat)
         if not (line := _par(seat.game)):
             raise Refusal("I know no win for this deal.")
         return seat, History(seat.game.history.start, tuple((move,) for move in line))
 
 
 async def seat_to_show(club: Club, caller: Caller, game_id: int | None, kind: Ability) -> Seat:
-    """The caller at a game whose stored moves or review they are about to be shown."""
+    """The caller's seat, if the gate lets them see this game's moves or review."""
     seat = await find_seat(club, caller, game_id)
     async with gate(club, seat, kind):
         return seat
 
 
 async def try_again(club: Club, caller: Caller, game_id: int, seen: int, turns: int) -> Seat:
-    """Go back in a game that is still open. One that is over stays so, and is copied."""
+    """Rewind an unfinished game. For a finished one, start a copy from that point."""
     seat = await seat_to_show(club, caller, game_id, Ability.REVIEW)
     game = seat.game
     if not game.is_over:
@@ -109,7 +109,7 @@ async def try_again(club: Club, caller: Caller, game_id: int, seen: int, turns: 
     return await take_seat(club, caller, copy.game.id)
 
 
-async def _first_step(club: Club, caller: Caller, game: Game) -> tuple[Hint, Plan | None]:
+async def _first_hint(club: Club, caller: Caller, game: Game) -> tuple[Hint, Plan | None]:
     position = game.position
     par = game.rating and Plan(write_board(game.history.start), game.rating.line)
     for plan in (game.plan, par):
@@ -128,7 +128,7 @@ async def _first_step(club: Club, caller: Caller, game: Game) -> tuple[Hint, Pla
     return Hint(1, back_to=slip.turns), Plan(board, write_moves(slip.line))
 
 
-async def _find(club: Club, seat: Seat) -> Finding:
+async def _analyse(club: Club, seat: Seat) -> Finding:
     game, player = seat.game, seat.caller.id
     if game.position.is_won:
         return await club.solver.find_detours(game.history, _par(game), player)
@@ -140,7 +140,7 @@ async def _find(club: Club, seat: Seat) -> Finding:
     return await club.solver.find_slip(game.history, player)
 
 
-async def _rated(club: Club, seat: Seat) -> Seat:
+async def _with_rating(club: Club, seat: Seat) -> Seat:
     rating = seat.game.rating or await rate(club, seat.game, seat.caller.id)
     return replace(seat, game=replace(seat.game, rating=rating))
 

@@ -16,8 +16,8 @@ from winery.play.runtime.club import Caller, Club
 
 LONGEST_THOUGHT = 300
 """A longer gap between moves is a break, and only this many of its seconds count as play."""
-_MOST_BEHIND = 2
-"""How many changes a tap's board may have missed, and the tap still be played."""
+_MAX_REVISIONS_BEHIND = 2
+"""A tap on an out-of-date board may still be played, up to this many revisions behind."""
 
 
 class Stale(Refusal):
@@ -35,7 +35,7 @@ class GameOver(Refusal):
 
 
 async def seat_in_play(club: Club, caller: Caller, game_id: int | None, seen: int | None) -> Seat:
-    """The caller at a game that is not over. `seen` is the revision they were looking at."""
+    """The caller's seat at an unfinished game. `seen` is the revision they were looking at."""
     seat = await find_seat(club, caller, game_id)
     game = seat.game
     if seen not in (None, game.revision):
@@ -120,12 +120,12 @@ def _recently_moved(before: Game, after: Game) -> str:
     if kept and old[kept - 1] != new[kept - 1]:
         kept -= 1  # The last turn was redirected.
     moved = {move.card.code for turn in old[kept:] + new[kept:] for move in turn}
-    earlier = before.recent.split(",")[:-1][: _MOST_BEHIND - 1]
+    earlier = before.recent.split(",")[:-1][: _MAX_REVISIONS_BEHIND - 1]
     return "".join(f"{cards}," for cards in (" ".join(sorted(moved)), *earlier))
 
 
 def _late_tap(seat: Seat, action: Action, seen: int) -> Tap | None:
-    """A tap made on a slightly older board, if it can still do what that board showed."""
+    """The tap to play for one made on an out-of-date board. None if it no longer applies."""
     game, position = seat.game, seat.game.position
     behind, changes = game.revision - seen, game.recent.split(",")[:-1]
     if not isinstance(action, Tap) or traits_of(game).shared:  # Others may have moved there.
@@ -136,13 +136,13 @@ def _late_tap(seat: Seat, action: Action, seen: int) -> Tap | None:
     places = position.destinations(card)
     if to in places:
         return action
-    # Two grey buttons name the same free cell or empty pile, and any other will do as well.
-    parked = position.tops.get(to)
+    # An earlier tap took the free cell or empty pile that this one names, so use another.
+    occupant = position.tops.get(to)
     if (
-        parked
-        and parked.code in moved
+        occupant
+        and occupant.code in moved
         and (to.zone is Zone.CELL or len(position.piles[to.slot]) == 1)
     ):
-        alike = (other for other in places if other.zone is to.zone and not position.tops[other])
-        return next((Tap(Move(card, other)) for other in alike), None)
+        empty = (other for other in places if other.zone is to.zone and not position.tops[other])
+        return next((Tap(Move(card, other)) for other in empty), None)
     return None

@@ -15,7 +15,7 @@ from winery.play.runtime.club import Club
 from winery.solver.answers import Verdict
 
 _RECENT_TURNS = 3
-"""It warns only of a move this many turns back, at most, as quick taps can get ahead of it."""
+"""It warns of a move up to this many turns back, as a player can tap faster than it checks."""
 
 
 def is_on(seat: Seat) -> bool:
@@ -28,7 +28,7 @@ def is_on(seat: Seat) -> bool:
 
 
 async def check_last_move(club: Club, seat: Seat) -> Seat | None:
-    """The seat with a warning, which counts as help; None if there is nothing sure to say."""
+    """The seat with a warning, which counts as help; None unless a recent move surely lost."""
     game, caller = seat.game, seat.caller
     with suppress(Refusal):  # The solver is busy, the player has moved on, or help is refused.
         if await club.solver.glance(game.position, caller.id) is not Verdict.LOST:

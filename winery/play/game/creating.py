@@ -20,7 +20,7 @@ from winery.play.modes.state import GameState
 from winery.play.runtime.club import Caller, Club
 
 MOST_OPEN = 200
-"""Counted over a day, so that years of games left unfinished never lock anyone out."""
+"""The limit on a player's unfinished games. Only those begun in the last day count."""
 
 Precheck = Callable[[Connection], Awaitable[Game | None]]
 
@@ -51,7 +51,7 @@ async def start_game(
     contest = await contest_with(club, caller, deal.cards)
     if contest and not (retry_of and contest.settled and private):
         raise InContest(contest, "they cannot be played outside it")
-    game = _blank(club, caller.id, deal, state, private)
+    game = _new_game(club, caller.id, deal, state, private)
     if retry_of:
         game = replace(game, history=retry_of, assisted=True)
     async with club.database.write() as connection:
@@ -77,13 +77,13 @@ async def create_entry(
     started_at: datetime | None = None,
 ) -> Game:
     """For a contest to deal its own cards, in its own transaction. The game is always private."""
-    game = _blank(club, player_id, deal, state, private=True)
+    game = _new_game(club, player_id, deal, state, private=True)
     game = replace(game, assisted=assisted, started_at=started_at or game.started_at)
     await _store(club, connection, game)
     return game
 
 
-def _blank(
+def _new_game(
     club: Club, owner_id: int, deal: Deal, state: GameState | None, private: bool | None
 ) -> Game:
     now = club.now()

@@ -62,15 +62,17 @@ async def choose_deal(
     grade = choose_grade(club, rules, difficulty)
     return (
         await take_from_stock(club, rules, grade)
-        or await unused_spare(club, {_key(spare): spare for spare in _spares(rules, grade)})
-        or await _find(club, rules, grade, player)
+        or await unused_spare(club, {_spare_key(spare): spare for spare in _spares(rules, grade)})
+        or await _search_for_deal(club, rules, grade, player)
     )
 
 
 async def unseen_deal(club: Club, rules: Rules, difficulty: str | None, player: int | None) -> Deal:
-    """For a contest. It is never a spare, as those ship with their solutions."""
+    """A deal for a contest. It is never a spare deal, as their solutions are published."""
     grade = choose_grade(club, rules, difficulty)
-    return await take_from_stock(club, rules, grade) or await _find(club, rules, grade, player)
+    return await take_from_stock(club, rules, grade) or await _search_for_deal(
+        club, rules, grade, player
+    )
 
 
 def choose_grade(club: Club, rules: Rules, difficulty: str | None) -> str:
@@ -83,7 +85,7 @@ def choose_grade(club: Club, rules: Rules, difficulty: str | None) -> str:
 
 
 async def unused_spare(club: Club, spares: Mapping[str, _Spare]) -> _Spare | None:
-    """A spare that this installation has never given out. Each one's key is stored for that."""
+    """Take a spare that this installation has never given out, and record its key as used."""
     async with club.database.write() as connection:
         for key in club.random.sample(sorted(spares), len(spares)):
             if await claim(connection, f"spare {key}", club.now(), NEVER):
@@ -98,23 +100,23 @@ def restock(club: Club, rules: Rules, difficulty: str) -> None:
 
 def _spares(rules: Rules, grade: str) -> list[Deal]:
     if grade == GENTLE:
-        return [_gentle(*spare) for spare in calibration(rules).gentle_deals]
+        return [_gentle_deal(*spare) for spare in calibration(rules).gentle_deals]
     spares = calibration(rules).spare_deals
     return [Deal(deal(rules, n), n, rating_of(s)) for n, s in spares if s.difficulty == grade]
 
 
-def _key(spare: Deal) -> str:
+def _spare_key(spare: Deal) -> str:
     return f"{spare.cards.rules.id} {spare.cards.piles[:2]}"
 
 
-def _gentle(cards: Position, solution: Solution) -> Deal:
+def _gentle_deal(cards: Position, solution: Solution) -> Deal:
     return Deal(cards, None, replace(rating_of(solution), difficulty=GENTLE))
 
 
-async def _find(club: Club, rules: Rules, grade: str, player: int | None) -> Deal:
+async def _search_for_deal(club: Club, rules: Rules, grade: str, player: int | None) -> Deal:
     seed = str(club.random.random())
     if grade == GENTLE:
-        return _gentle(*await club.solver.find_gentle(rules, seed, player))
+        return _gentle_deal(*await club.solver.find_gentle(rules, seed, player))
     number, solution = await club.solver.find_deal(rules, Difficulty(grade), seed, player)
     return Deal(deal(rules, number), number, rating_of(solution))
 
@@ -132,7 +134,7 @@ async def _stock_one(club: Club, rules: Rules, grade: str) -> None:
             GENTLE_STOCK if grade == GENTLE else STOCK
         ):
             return
-    found = await _find(club, rules, grade, None)
+    found = await _search_for_deal(club, rules, grade, None)
     assert found.rating
     key = found.number or club.random.randint(1, LAST_DEAL)
     async with club.database.write() as connection:
@@ -143,10 +145,12 @@ async def _stock_one(club: Club, rules: Rules, grade: str) -> None:
 def rate_later(club: Club, game: Game) -> None:
     """Rate an unrated game in the background. Only a player's latest game waits in the queue."""
     if game.rating is None:
-        club.background.add(("rate", game.owner_id), partial(_rate_unasked, club, game), first=True)
+        club.background.add(
+            ("rate", game.owner_id), partial(_rate_in_background, club, game), first=True
+        )
 
 
-async def _rate_unasked(club: Club, game: Game) -> None:
+async def _rate_in_background(club: Club, game: Game) -> None:
     with suppress(SolverBusy):  # Its owner has used up their solver time for now.
         await rate(club, game)
 

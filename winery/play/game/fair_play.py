@@ -1,4 +1,4 @@
-"""The one gate for lines, verdicts and hints, so that none helps anyone in a contest.
+"""The check that keeps solutions, verdicts and hints from helping anyone in a contest.
 
 Each mode lists its own contests, and `Contest.holds` recognises their cards even with the piles
 reordered or the suits exchanged.
@@ -35,14 +35,14 @@ class InContest(Refusal):
 async def gate(
     club: Club, seat: Seat, kind: Ability, *, consent: bool = False
 ) -> AsyncIterator[None]:
-    """Whatever shows a player more than their own board is worked out inside this block.
+    """Wrap any code that works out a hint, a verdict, a solution or other people's moves.
 
-    It refuses on the way in. On the way out, unless the block raised, it checks again, since the
-    player may have entered a contest meanwhile, and then records the help.
+    On entry it raises `Refusal` if the help is not allowed. If the block succeeds it checks again,
+    since the player may have entered a contest meanwhile, and then records the help.
     """
     rights = allowed(seat)
     rights.require(kind)
-    if kind in (Ability.COPY, Ability.REPLAY) and _is_own_work(seat.caller, seat.game):
+    if kind in (Ability.COPY, Ability.REPLAY) and _played_alone_by(seat.caller, seat.game):
         yield
         return
     async with club.database.read() as connection:
@@ -58,7 +58,7 @@ async def gate(
         await lock_player(connection, seat.caller.id)
         await _check(club, connection, seat, kind)
         await note_help(connection, seat.caller.id, seat.game.id)
-        if kind is Ability.REVIEW:  # A hint is stored with its game, and marks it then.
+        if kind is Ability.REVIEW:  # For a hint, `ShowHint` marks the game.
             await mark_assisted(connection, seat.game.id)
 
 
@@ -72,7 +72,7 @@ async def contest_with(club: Club, caller: Caller, cards: Position) -> Contest |
     return next((one for one in found if one.holds(cards)), None)
 
 
-def _is_own_work(caller: Caller, game: Game) -> bool:
+def _played_alone_by(caller: Caller, game: Game) -> bool:
     return game.owner_id == caller.id and not traits_of(game).shared
 
 

@@ -9,7 +9,7 @@ from winery.play.modes.base import Seat
 from winery.play.runtime.club import Club
 
 _AGAIN_AFTER = timedelta(hours=1)
-"""Not for ever, since the first message may have been lost or deleted."""
+"""A repeat is allowed after this long, since the first message may have been lost or deleted."""
 
 
 async def only_once(connection: Connection, seat: Seat, what: str, refusal: str) -> None:

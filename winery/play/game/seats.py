@@ -25,7 +25,7 @@ class NotYours(Refusal):
 
 
 async def find_seat(club: Club, caller: Caller, game_id: int | None = None) -> Seat:
-    """The caller at a game they may play; by default, the one they last touched."""
+    """The caller's seat at a game they may play; by default, the one they last touched."""
     async with club.database.read() as connection:
         player, game = await load_player_and_game(connection, caller.id, game_id)
         if game is None:

@@ -21,7 +21,7 @@ async def unfinished(club: Club, caller: Caller, skip: int, limit: int) -> list[
 
 
 async def clear(club: Club, caller: Caller, game_ids: Iterable[int]) -> int:
-    """Give these up, and say how many were. Ranked and shared games are left alone."""
+    """Give up these games, except ranked and shared ones. Returns how many were given up."""
     async with club.database.read() as connection:
         last_touched = (await load_player(connection, caller.id)).game_id
     cleared = []

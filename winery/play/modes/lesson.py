@@ -35,7 +35,7 @@ class LessonProgress(Progress):
 
 
 def following(lesson: Lesson) -> Lesson | None:
-    """The next one for its game."""
+    """The next lesson for the same game, if any."""
     course = lessons_for(lesson.rules)
     return next(iter(course[course.index(lesson) + 1 :]), None)
 
@@ -82,7 +82,7 @@ async def start_lesson(club: Club, caller: Caller, lesson: Lesson) -> Seat[Lesso
 async def resume_lessons(
     club: Club, caller: Caller, rules: Rules | None = None
 ) -> Seat[LessonProgress]:
-    """At the first that is not finished, of this game or of any; or else from the start again."""
+    """Start the first unfinished lesson, of `rules` if given. If all are done, start again."""
     course = lessons_for(rules) if rules else tuple(LESSONS.values())
     if not course:
         raise Refusal("That game has no lessons, but its rules are under More.")

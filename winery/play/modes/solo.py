@@ -21,8 +21,8 @@ from winery.play.players.stats import own_game_summaries
 from winery.play.runtime.club import Caller, Club
 from winery.solver.answers import Difficulty
 
-_LOOK_BACK = 50
-"""How many of a player's latest games say what they are ready for."""
+_RECENT_GAMES = 50
+"""How many of a player's latest games are used to choose their difficulty."""
 _WINS_TO_STEP_UP = 3
 
 
@@ -35,7 +35,7 @@ class SoloMode(Mode[str | None]):
         if game.status is not Status.WON or game.is_imported or grade not in GRADES[:-1]:
             return seat
         assert grade
-        played = await own_game_summaries(connection, game.owner_id, _LOOK_BACK)
+        played = await own_game_summaries(connection, game.owner_id, _RECENT_GAMES)
         wins = [
             one for one in _wins(played) if (one.rules, one.difficulty) == (game.rules.id, grade)
         ]
@@ -44,9 +44,9 @@ class SoloMode(Mode[str | None]):
         return replace(seat, context=GRADES[GRADES.index(grade) + 1] if ready else None)
 
     async def stats(self, connection: Connection, player_id: int, today: date) -> list[Status]:
-        """Imported boards, which are counted apart since one may be a move from a win."""
-        outlines = await game_summaries(connection, player_id, [ModeName.SOLO])
-        return [one.status for one in outlines if one.imported]
+        """The outcomes of imported boards, counted separately since one may be nearly won."""
+        summaries = await game_summaries(connection, player_id, [ModeName.SOLO])
+        return [one.status for one in summaries if one.imported]
 
 
 MODE = SoloMode()
@@ -69,9 +69,9 @@ async def new_game(
 
 
 async def usual_grade(club: Club, caller: Caller, rules: Rules) -> tuple[str | None, bool]:
-    """What to deal someone who does not say, and whether they have yet to win."""
+    """The difficulty for a player who names none, and whether they have yet to win."""
     async with club.database.read() as connection:
-        played = await own_game_summaries(connection, caller.id, _LOOK_BACK)
+        played = await own_game_summaries(connection, caller.id, _RECENT_GAMES)
     wins = _wins(played)
     if any(one.difficulty != GENTLE for one in wins):
         return None, False
@@ -99,7 +99,7 @@ async def same_deal(club: Club, caller: Caller, game_id: int) -> Seat:
 
 
 def privacy_after(game: Game, caller: Caller) -> bool | None:
-    """For a game that follows from this one: nothing that follows from a private game is public."""
+    """`private` for a game started from this one. A player's own game passes its value on."""
     return game.private if game.owner_id == caller.id and not traits_of(game).shared else None
 
 
@@ -109,7 +109,7 @@ async def cards_to_copy(club: Club, caller: Caller, game_id: int | None) -> Game
 
 
 async def _start(club: Club, caller: Caller, deal: Deal, private: bool | None = None) -> Seat:
-    """Asking for a contest's cards opens the contest."""
+    """Start a solo game or, if these are a contest's cards, open the player's entry in it."""
     try:
         return await start_game(club, caller, deal, private=private)
     except InContest as refusal:

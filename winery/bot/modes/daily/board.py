@@ -158,7 +158,7 @@ def describe_badge(badge: Badge) -> str:
 
 
 def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
-    """It names no card and no move."""
+    """The shared result names no card and no move, so it spoils nothing."""
     game, moves = seat.game, len(seat.game.history.moves)
     if game.position.is_won and game.rating and game.rating.par:
         result = f"Won in {moves}, {status.against_par(moves, game.rating.par)}"
@@ -167,7 +167,7 @@ def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
     notes = (game.undos and counted(game.undos, "undo"), game.assisted and "assisted")
     lines = [
         f"**{VIEW.title(game)}** · {markup.name(seat.caller.name)}",
-        _strip(game),
+        _progress_squares(game),
         markup.dotted(result, *notes, not finish.counted and "late"),
         _streak(finish.streak),
     ]
@@ -179,7 +179,7 @@ def _streak(days: int) -> str | None:
     return f"🔥 {days}-day streak" if days else None
 
 
-def _strip(game: Game) -> str:
+def _progress_squares(game: Game) -> str:
     """A square for each tenth of the cards: blue ahead of par, green level, then yellow and red."""
     par = read_printed_moves(game.rating.line if game.rating else "")
     lost = moves_lost(game.history.start, game.history.moves, par)

@@ -38,7 +38,7 @@ _PAST = {"yesterday": Period.TODAY, "last-week": Period.WEEK, "last-month": Peri
 
 
 @dataclass(frozen=True)
-class _View:
+class _Selection:
     game: str
     period: str
     """One of `_PERIODS`, or a date."""
@@ -60,17 +60,17 @@ async def show(
     request: Request, game: str = WINERY.id, period: str = "today", scope: str | None = None
 ) -> Screen:
     where = Where.PRIVATE if request.interaction.message else Where.PUBLIC
-    return await _page(request, _View(game, period, scope or "-"), where)
+    return await _page(request, _Selection(game, period, scope or "-"), where)
 
 
 @control(Act.LEADERBOARD, enrols=True)
 async def turn_page(request: Request) -> Screen:
-    """A board shows its asker's own row, so anyone else who presses gets a copy of their own."""
+    """A board shows the row of whoever asked for it, so others who press get their own copy."""
     match request.chosen.split():
         case [game, period, scope, number, *_] if number.isdecimal():
             own = request.control.game == request.caller.id
             stays = own and (scope != GLOBAL or request.on_private_message)
-            view = _View(game, period, scope, int(number))
+            view = _Selection(game, period, scope, int(number))
             return await _page(request, view, Where.HERE if stays else Where.PRIVATE)
     raise UnknownControl
 
@@ -82,7 +82,7 @@ async def scoring(_request: Request) -> Screen:
 
 
 def leaderboard_button(rules: Rules | None, period: date | str | None = None) -> Button:
-    view = _View(rules.id if rules else BOTH, str(period or "today"), "-")
+    view = _Selection(rules.id if rules else BOTH, str(period or "today"), "-")
     return Control(Act.LEADERBOARD, detail=str(view)).button("Leaderboard")
 
 
@@ -106,7 +106,7 @@ def entry_line(entry: Entry, *, own: bool = False) -> str:
     return f"{place} {f'**{name}** (you)' if own else name} · {figures}"
 
 
-async def _page(request: Request, view: _View, where: Where) -> Screen:
+async def _page(request: Request, view: _Selection, where: Where) -> Screen:
     caller, rules = request.caller, None if view.game == BOTH else find_rules(view.game)
     if rules:
         check_has_daily(rules)
@@ -166,10 +166,10 @@ def _entries(page: Page, *, private: bool) -> list[str]:
 
 
 def _controls(
-    request: Request, view: _View, page: Page, rules: Rules | None, today: date
+    request: Request, view: _Selection, page: Page, rules: Rules | None, today: date
 ) -> list[Row]:
-    def to(slot: str, other: _View) -> Control:
-        """The slot only tells apart two buttons that lead to the same view."""
+    def to(slot: str, other: _Selection) -> Control:
+        """`slot` keeps the ids unique when two buttons lead to the same view."""
         return Control(Act.LEADERBOARD, request.caller.id, 0, f"{other} {slot}")
 
     top, found = replace(view, page=1), []

@@ -51,7 +51,7 @@ async def mark_attempt_used(connection: Connection, player_id: int, rules: str, 
 
 
 async def open_daily(club: Club, caller: Caller, rules: Rules, day: date | None = None) -> Seat:
-    """Resume or begin. It is ranked only on its own day, and only the first time it is seen."""
+    """Resume or begin a daily. It is ranked only on its own day, and only the first time."""
     check_has_daily(rules)
     async with club.database.read() as connection:
         zone = await zone_of(connection, caller.id)

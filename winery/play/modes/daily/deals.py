@@ -18,11 +18,11 @@ from winery.solver.answers import Difficulty
 DAILY_GAMES = (WINERY, FORTRESS)
 _EASY, _MEDIUM, _HARD, _EXPERT = Difficulty
 WEEK = (_EASY, _EASY, _MEDIUM, _MEDIUM, _HARD, _HARD, _EXPERT)
-"""From Monday."""
+"""Each weekday's difficulty, from Monday."""
 
 
 async def daily_deal(club: Club, rules: Rules, day: date, player: int | None = None) -> Deal:
-    """Made on first need, then stored as its cards, so nothing can change it. It has no number."""
+    """A day's deal. It is made when first needed and then stored, so it never changes."""
     async with club.database.read() as connection:
         if stored := await load_daily(connection, rules, day):
             return stored
@@ -49,7 +49,7 @@ async def prepare_dailies(club: Club) -> None:
 
 
 async def live_dailies(club: Club, connection: Connection) -> list[tuple[date, Deal]]:
-    """Those that have not closed everywhere."""
+    """The stored dailies whose day has not closed in every time zone."""
     return [
         (day, daily)
         for day in open_days(club.now())

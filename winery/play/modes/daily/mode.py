@@ -31,7 +31,7 @@ class DailyFinish:
     """False for a game that ended after its day had closed."""
     points: int
     cards_home: int
-    """The most there were, which is what ranks."""
+    """The most that were home at any point, which is what a game not won is ranked by."""
     rank: int | None
     players: int
     streak: int

@@ -47,7 +47,7 @@ def day_score(result: Result) -> int:
 
 
 def combined_points(results: Iterable[Result]) -> int:
-    """Both games together, over each week's best days, so that a missed day does not end it."""
+    """Both games' points on each week's best days, so that missing a day or two costs nothing."""
     weeks: defaultdict[date, Counter[date]] = defaultdict(Counter)
     for result in results:
         weeks[result.day - timedelta(result.day.weekday())][result.day] += result.points

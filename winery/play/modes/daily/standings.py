@@ -33,7 +33,7 @@ from winery.play.runtime.timed_jobs import every
 
 PAGE = 10
 BOTH = "both"
-"""In place of a game's id."""
+"""Used in place of a game's id, for the board that adds up both games."""
 DAYS_KEPT = 14
 """How long a day's own board is kept."""
 _PRUNED_ON = "boards pruned on"
@@ -47,9 +47,9 @@ class Entry:
     """None for someone who has not chosen to be named on the global board."""
     score: int
     result: Result | None
-    """On a day's board."""
+    """Set only on one game's board for one day."""
     has_won: bool = True
-    """At all in the period. There is no medal without a win."""
+    """Whether they won in the period, which a medal needs. It is read only for ranks 1 to 3."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ async def rescore(connection: Connection, player_id: int, today: date) -> None:
     recent = [today + n * DAY for n in range(-DAYS_KEPT, 2)]
     wanted = {(period, day) for period in Period for day in recent}
     await lock_player(connection, player_id)
-    # A month's first two days begin before the one that ended has closed everywhere.
+    # On a month's first two days, the previous month may still be open in some time zone.
     months = {(Period.MONTH, Period.MONTH.before(day)) for day in (today, today - 2 * DAY)}
     await _rescore(connection, player_id, wanted | months)
 
@@ -82,14 +82,16 @@ async def _rescore(
 ) -> None:
     results = await player_results(connection, player_id)
     void = await voided_results(connection, player_id)
-    barred = await excluded_from(connection, player_id)
+    excluded = await excluded_from(connection, player_id)
     spans = {period.key(day): (period, *period.span(day)) for period, day in periods}
-    in_full = _totals(results, spans)
+    unmoderated = _totals(results, spans)
     scores: dict[Board, int] = {}
-    for server_id in {GLOBAL, *await servers_of(connection, player_id)} - barred:
-        totals = in_full
-        if aside := {(rules, day) for server, rules, day in void if server == server_id}:
-            totals = _totals([one for one in results if (one.rules, one.day) not in aside], spans)
+    for server_id in {GLOBAL, *await servers_of(connection, player_id)} - excluded:
+        totals = unmoderated
+        if voided_here := {(rules, day) for server, rules, day in void if server == server_id}:
+            totals = _totals(
+                [one for one in results if (one.rules, one.day) not in voided_here], spans
+            )
         scores |= {Board(key, game, server_id): total for (key, game), total in totals.items()}
     await standings.replace_scores(connection, player_id, list(spans), scores)
 
@@ -97,7 +99,7 @@ async def _rescore(
 def _totals(
     results: list[Result], spans: dict[str, tuple[Period, date, date]]
 ) -> dict[tuple[str, str], int]:
-    """By period and game."""
+    """The player's scores, keyed by period and game."""
     totals = {}
     for key, (period, first, last) in spans.items():
         within = [one for one in results if first <= one.day <= last]
@@ -111,7 +113,7 @@ def _totals(
 
 
 async def rebuild_boards_if_needed(club: Club) -> None:
-    """From the stored results.
+    """Rebuild every leaderboard from the stored results, if some may be missing.
 
     An old database lacks the boards for both games, and a clock that was set ahead has deleted
     boards that are still wanted.
@@ -150,7 +152,7 @@ async def read_page(
     ranks: dict[int, int] = {}
     for place, (_, score) in enumerate(rows, skip + 1):
         ranks.setdefault(score, place)
-    # The first score on a page may have begun on an earlier one, and the viewer's be on any.
+    # The first row may tie with an earlier page's, and the viewer may be on another page.
     for edge in {rows[0][1] if rows else None, None if own_score in ranks else own_score}:
         if edge is not None:
             ranks[edge] = 1 + await standings.count_above(connection, board, edge)
@@ -205,7 +207,7 @@ async def podium_game(
 
 @every(300)
 async def prune_boards(club: Club) -> None:
-    """The last two weeks and last month are kept, as a ruling may yet change who won them."""
+    """Delete old boards. Two weeks and last month are kept, as a ruling may change who won."""
     await rebuild_boards_if_needed(club)
     now = club.now()
     day = last_closed_everywhere(now)
