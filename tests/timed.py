@@ -19,7 +19,7 @@ async def run_game_clocks(club):
 
 async def run_minute_jobs(club):
     """The day's posts, champions, their roles, and reminders."""
-    await run_jobs(club, periods=(30, 60))
+    await run_jobs(club, periods=(2, 60))
 
 
 async def send_what_is_due(bot):

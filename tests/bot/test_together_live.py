@@ -49,7 +49,7 @@ async def test_a_user_install_whose_lobby_is_forced_private_races_by_code(discor
     await host.press(lobby, "Start")
     await until(lambda: "Go!" in discord.messages[lobby.id].text)
     assert (await host.slash("show")).alt == (await guest.slash("show")).alt
-    assert not [line for line in discord.requests if "/channels/" in line]
+    assert not [line for line in discord.requests if "/channels/10/" in line]
 
 
 @pytest.mark.slow

@@ -63,3 +63,11 @@ def test_a_program_written_for_a_release_still_runs(program, tmp_path, solver):
 def test_an_old_path_warns_and_names_the_new_one():
     with pytest.warns(DeprecationWarning, match=r"moved to winery\.play\.modes\.coop\.team:Team$"):
         assert import_module("winery.play.together.coop").Crew.__name__ == "Team"
+
+
+@pytest.mark.parametrize("path", ["engine.words", "engine.move_text", "engine.history"])
+def test_importing_everything_from_an_old_path_gives_its_released_names(path):
+    imported = {}
+    exec(f"from winery.{path} import *", imported)
+    released = json.loads((RELEASED / "6020519.json").read_text())[f"winery.{path}"]
+    assert {name for name in released if "." not in name} - imported.keys() == set()

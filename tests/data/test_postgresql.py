@@ -176,7 +176,7 @@ def hang_up_once(monkeypatch, where):
 
 
 @pytest.mark.parametrize(
-    "where", ["winery.play.game.seats.load_player_and_game", "winery.play.game.changes.touch"]
+    "where", ["winery.play.game.seats.load_player_and_game", "winery.play.game.changes.select_game"]
 )
 async def test_a_tap_that_is_cut_off_is_played_once_and_a_typed_move_is_not_repeated(
     url, monkeypatch, where

@@ -42,7 +42,7 @@ def test_solver_time_is_limited_for_each_player(solver, monkeypatch):
 
 
 async def test_open_games_are_limited_by_the_day(room, one, monkeypatch):
-    monkeypatch.setattr("winery.play.game.changes.MOST_OPEN", 2)
+    monkeypatch.setattr("winery.play.game.creating.MOST_OPEN", 2)
     answers = [await one.slash("new", deal=1) for _ in range(3)]
     assert "2 games unfinished" in answers[2].text
     await room.wait(days=1)

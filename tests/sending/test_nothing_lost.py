@@ -1,5 +1,7 @@
 """What is owed survives a kill or a refusal, and arrives once."""
 
+import asyncio
+
 import pytest
 
 from tests.loopback.discord import EDITED_TOO_OFTEN, dm_channel
@@ -7,7 +9,9 @@ from tests.loopback.people import answer
 from tests.loopback.process import until
 from tests.sending.events import moves_shown, pings, scheduled_race, vote
 from winery.bot.display.controls import Act, Control
+from winery.bot.sending.sender import Sender
 from winery.play.game.seats import find_seat
+from winery.play.players.personal_data import erase
 from winery.play.players.settings import set_preference
 from winery.play.runtime.club import Caller
 from winery.play.sending import outbox
@@ -200,3 +204,67 @@ async def test_after_an_outage_only_the_latest_days_post_is_sent(host):
     await enqueue_day_posts(host.club)
     await host.settle(days=2)
     assert [text.splitlines()[0] for text in host.texts(1)] == ["## 🍷 Thursday 5 Mar"]
+
+
+async def test_a_days_post_found_again_after_a_kill_shows_what_happened_meanwhile(host):
+    await host.set_up(1)
+    await kill_as_it_lands(host, "POST /channels/1/", hours=18)
+    one = host.person(1)
+    await one.press(await one.slash("daily", game="fortress"), custom_id=await give_up(host, one))
+    for seconds in (15, 2):
+        await host.settle(seconds=seconds)
+    assert [post.splitlines()[2] for post in host.texts(1)] == ["**Fortress** · user1 (0 home)"]
+
+
+async def test_a_post_outlasts_a_bot_token_that_was_reset(host):
+    await host.set_up(1)
+    host.discord.fail("POST /channels/1/", 401)
+    await host.settle(hours=18)
+    await host.settle(seconds=2)
+    assert len(host.texts(1)) == 1
+
+
+async def test_a_send_that_nothing_delivers_is_logged_and_stops_no_other(host, caplog):
+    class Unknown(outbox.Send):
+        kind = "unknown"
+
+    await host.set_up(1)
+    async with host.club.database.write() as connection:
+        await outbox.enqueue(connection, Unknown(), host.clock())
+    await host.settle(hours=18)
+    assert len(host.texts(1)) == 1
+    assert [r.args for r in caplog.records if r.levelname == "ERROR"] == [("unknown",)]
+    caplog.clear()
+
+
+async def test_erasing_twice_still_takes_the_role_back(host):
+    await host.set_up(1, champion_role=ROLE)
+    await host.win(1, 1)
+    await host.settle(days=7, hours=6)
+    assert host.discord.roles == {(1, 1, ROLE)}
+    for _ in range(2):
+        await erase(host.club, Caller(1, ""))
+    await host.settle()
+    assert host.discord.roles == set()
+
+
+async def test_two_processes_that_look_at_once_share_the_sends_and_double_none(host):
+    await host.set_up(*(servers := range(100, 120)))
+    host.wait(hours=18)
+    await enqueue_day_posts(host.club)
+    senders = [Sender(host.bot, host.club, share=0.5) for _ in range(2)]
+    for _ in range(2):
+        assert await asyncio.gather(*(sender.start_due() for sender in senders)) == [5, 5]
+    await asyncio.gather(*senders[0].tries, *senders[1].tries)
+    sent = [host.discord.requests.count(f"POST /channels/{server}/messages") for server in servers]
+    assert sent == [1] * 20
+
+
+async def test_the_tally_is_redrawn_twice_however_many_vote(host):
+    board, edited_at = await host.person(1).slash("coop", deal=1, vote=True), []
+    for second in range(1, 11):
+        await vote(host, host.person(second), board, "8♦")
+        host.discord.requests.clear()
+        await host.settle(seconds=1)
+        edited_at += [second for line in host.discord.requests if line.startswith("PATCH")]
+    assert edited_at == [2, 6, 10]

@@ -10,6 +10,7 @@ from tests.sending.events import pings, scheduled_race
 from tests.timed import run_jobs
 from winery.play.players.settings import set_preference
 from winery.play.runtime.club import Caller
+from winery.play.server.champions import hall_of_fame
 
 pytestmark = pytest.mark.both_databases
 
@@ -76,3 +77,20 @@ async def test_a_race_that_the_bot_was_down_for_starts_only_a_little_late(
     await host.settle(minutes=60 + minutes_late)
     assert host.now_showing(lobby).text.splitlines()[2].partition(" <t:")[0] == says
     assert pings(host, 1) == pinged
+
+
+async def test_a_start_a_month_behind_loses_no_champion_and_repeats_no_post(host):
+    await host.set_up(1)
+    for _ in range(3):
+        await host.win(1, 1)
+        await host.settle(days=7, hours=6)
+    await host.win(1, 1)
+    await host.settle(days=1)
+    posted = host.texts(1)
+    for shift in (-30, 30):
+        host.discord.nonces.clear()
+        host.clock.time += timedelta(days=shift)
+        await run_jobs(host.club, periods=(300, 300))
+        await host.settle()
+    assert host.texts(1) == posted
+    assert [one.first_day.day for one in await hall_of_fame(host.club, 1, 9)] == [16, 9, 2]

@@ -41,7 +41,9 @@ async def update_posts(
     load_declarations()
     sender = Sender(client, club)
     await sender.start_due()
-    edits.update({id(task): task for task in sender.tries})
+    for task in sender.tries:
+        edits[id(task)] = task
+        task.add_done_callback(lambda done: edits.pop(id(done)))
 
 
 async def post_recaps(client: discord.Client, club: Club) -> None:

@@ -18,6 +18,9 @@ from winery.compat.paths import MOVED
 
 def _forward(old: str, name: str) -> object:
     homes = MOVED[old]
+    if name == "__all__":
+        module = import_module(f"winery.{homes.get('*', old)}")
+        return [one for one in {*vars(module), *homes} if one[0] not in "_*"]
     if not name.startswith("__") and (home := homes.get(name) or homes.get("*")):
         new = f"winery.{home}" if ":" in home else f"winery.{home}:{name}"
         found = resolve_name(new)

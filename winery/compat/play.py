@@ -67,7 +67,7 @@ class Club(runtime.Club):
         daily_seed: str = "",
         **current: Any,
     ) -> None:
-        current.setdefault("background", chores or Chores())
+        current["background"] = chores or current.get("background") or Chores()
         super().__init__(
             database, solver, now, random or SystemRandom(), daily_seed=daily_seed, **current
         )

@@ -13,6 +13,7 @@ MISSING_ACCESS = 50001
 THREAD_ARCHIVED = 50083
 CANNOT_DM = (10013, 50007, 50278)
 """No such user, closed DMs, and no server in common."""
+_INVALID_INTERACTION_TOKEN = 50027
 _INVALID_BODY = (50006, 50035)
 _NOTHING_TO_ANSWER = (UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, 10015, 10062, 50027, ALREADY_ACKNOWLEDGED)
 """The channel, message or token is gone."""
@@ -26,6 +27,8 @@ def is_temporary(error: Exception) -> bool:
     """Whether the same request may work later."""
     if not isinstance(error, discord.HTTPException):
         return True
+    if error.status == 401:  # The bot's own token can be replaced, but not an interaction's.
+        return error.code != _INVALID_INTERACTION_TOKEN
     return error.status >= 500 or error.status == 429 or error.code == DMS_TOO_FAST
 
 

@@ -1,7 +1,7 @@
 """Creating a message for a send, once, however often that send is tried."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from hashlib import blake2b
@@ -15,11 +15,12 @@ from winery.bot.display.screen import Message, Screen, build
 from winery.bot.sending import failures
 from winery.bot.sending.sender import Delivery, delivers
 from winery.play.sending.dms import OpenDm, dm_channel_of, keep_dm_channel
+from winery.play.sending.outbox import Priority
 
 _Sent = TypeVar("_Sent")
 _NONCE_LIFE = timedelta(minutes=1)
 """Discord drops a repeated nonce for "a few minutes". After this, the channel is searched too."""
-_MOST_SEARCHED = 100
+_MOST_SEARCHED = 1000
 _DM_PAUSE = 60
 """Seconds for which no DM channel is opened, once Discord has said that it is too fast."""
 
@@ -99,8 +100,10 @@ async def with_text_fallback(send: Callable[[Message], Awaitable[_Sent]], screen
 
 
 async def _open_dm(delivery: Delivery, player_id: int) -> int:
+    """One at a time, so that none follows a warning from Discord. An urgent one does not queue."""
     sender, club = delivery.sender, delivery.club
-    async with sender.opening_a_dm:
+    is_urgent = delivery.pending.priority == Priority.URGENT
+    async with nullcontext() if is_urgent else sender.opening_a_dm:
         if (pause := sender.dms_paused_until - club.monotonic()) > 0:
             raise discord.RateLimited(pause)
         try:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import math
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
@@ -89,12 +90,15 @@ class Sender:
         """Call it every `TICK`. It gives the number of tries begun, and waits for none of them."""
         await self._renew_claims()
         self._budget = min(self._budget, 0) + self._requests_a_tick
-        under_way, chosen = {pending.key for pending in self.tries.values()}, []
-        for pending in await outbox.due(self.club, REQUESTS_A_SECOND):
-            if self._budget > 0 and pending.key not in under_way:
-                chosen.append(pending)
-                self._budget -= _KINDS[pending.kind].cost
-        claimed = await outbox.claim(self.club, chosen) if chosen else []
+        under_way = {pending.key for pending in self.tries.values()}
+
+        def fits(pending: Pending) -> bool:
+            if self._budget <= 0 or pending.key in under_way:
+                return False
+            self._budget -= _KINDS[pending.kind].cost if pending.kind in _KINDS else 1
+            return True
+
+        claimed = await outbox.claim(self.club, math.ceil(self._budget), fits)
         for pending in claimed:
             task = asyncio.create_task(self._try(pending))
             self.tries[task] = pending
@@ -119,8 +123,8 @@ class Sender:
 
     async def _deliver(self, pending: Pending) -> float | None:
         """The least seconds to wait before another try, or None if there should be none."""
-        kind = _KINDS[pending.kind]
         try:
+            kind = _KINDS[pending.kind]
             await kind.deliver(
                 Delivery(self, pending), kind.send_type(**json.loads(pending.subject))
             )

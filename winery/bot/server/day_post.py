@@ -47,7 +47,8 @@ async def post_day(delivery: Delivery, send: PostDay) -> None:
             is_gone = error.code == failures.UNKNOWN_CHANNEL
             await record_refusal(club, recap.server, channel_is_gone=is_gone)
         raise
-    await record_posted(club, recap, SeenMessage(channel_id, message_id))
+    message = SeenMessage(channel_id, message_id)
+    await record_posted(club, recap, message, retried=delivery.pending.tries > 1)
 
 
 @delivers(PingRole)

@@ -31,8 +31,14 @@ def _as_dicts(rows: sa.Result[Any]) -> list[dict[str, Any]]:
     return [row._asdict() for row in rows]
 
 
-async def erase_everything_about(connection: Connection, player_id: int) -> None:
+async def erase_everything_about(
+    connection: Connection, player_id: int, keep_sends: str = ""
+) -> None:
+    """`keep_sends` is a kind of send that must still go out."""
     own_rulings = tables.rulings.update().filter_by(moderator_id=player_id)
     await connection.execute(own_rulings.values(moderator_id=0))
     for column in OWNED:
-        await connection.execute(column.table.delete().where(column == player_id))
+        theirs = column.table.delete().where(column == player_id)
+        if column.table is tables.outbox:
+            theirs = theirs.where(tables.outbox.c.kind != keep_sends)
+        await connection.execute(theirs)

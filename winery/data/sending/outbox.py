@@ -75,25 +75,30 @@ async def cancel_untried(connection: Connection, kind: str, subject: str) -> Non
     await connection.execute(_CANCEL, {"kind": kind, "subject": subject})
 
 
-async def due(connection: Connection, now: datetime, horizon: datetime, most: int) -> list[Pending]:
-    """The most urgent first. A row due after `horizon` was written by a wrong clock, and is due."""
-    rows = await connection.execute(_DUE, {"now": now, "horizon": horizon, "most": most})
+async def due(
+    connection: Connection, now: datetime, horizon: datetime, most: int, *, lock: bool = False
+) -> list[Pending]:
+    """The most urgent first. A row due after `horizon` was written by a wrong clock, and is due.
+
+    Locking skips the rows that another transaction holds, so it never waits.
+    """
+    query = _DUE.with_for_update(skip_locked=True) if lock else _DUE
+    rows = await connection.execute(query, {"now": now, "horizon": horizon, "most": most})
     return [Pending(**row._asdict()) for row in rows]
 
 
-async def claim(
-    connection: Connection, seen: Pending, now: datetime, until: datetime
-) -> Pending | None:
-    """Begin a try. None if another process has begun one since the row was read."""
-    began = {"first_tried_at": min(seen.first_tried_at or now, now), "again_at": None}
-    update = _update(seen).values(tries=seen.tries + 1, due_at=until, **began)
-    row = (await connection.execute(update.returning(outbox))).first()
-    return Pending(**row._asdict()) if row else None
+async def claim(connection: Connection, locked: Pending, now: datetime, until: datetime) -> Pending:
+    """Begin a try."""
+    began = {"first_tried_at": min(locked.first_tried_at or now, now), "again_at": None}
+    update = _update(locked).values(tries=locked.tries + 1, due_at=until, **began)
+    return Pending(**(await connection.execute(update.returning(outbox))).one()._asdict())
 
 
 async def extend(connection: Connection, claimed: Pending, until: datetime) -> None:
-    """Never earlier, in case the try has just ended with a longer wait."""
-    await connection.execute(_update(claimed).where(outbox.c.due_at < until).values(due_at=until))
+    """It never waits for a lock, and never shortens a wait that the try has just ended with."""
+    row = sa.select(outbox.c.due_at).prefix_with(RUN_INLINE).filter_by(**_this_try(claimed))
+    if (await connection.scalar(row.with_for_update(skip_locked=True)) or until) < until:
+        await put_off(connection, claimed, until)
 
 
 async def put_off(connection: Connection, claimed: Pending, until: datetime) -> None:
@@ -102,13 +107,16 @@ async def put_off(connection: Connection, claimed: Pending, until: datetime) -> 
 
 async def finish(connection: Connection, claimed: Pending) -> None:
     """Delete the row or, if it was asked for again meanwhile, start it afresh."""
-    row = {"kind": claimed.kind, "subject": claimed.subject, "tries": claimed.tries}
-    delete = outbox.delete().prefix_with(RUN_INLINE).filter_by(**row, again_at=None)
+    delete = outbox.delete().prefix_with(RUN_INLINE).filter_by(**_this_try(claimed), again_at=None)
     if not (await connection.execute(delete)).rowcount:
         afresh = {"tries": 0, "first_tried_at": None, "again_at": None}
         await connection.execute(_update(claimed).values(due_at=outbox.c.again_at, **afresh))
 
 
+def _this_try(row: Pending) -> dict[str, object]:
+    """It matches nothing once another process has taken the row over."""
+    return {"kind": row.kind, "subject": row.subject, "tries": row.tries}
+
+
 def _update(row: Pending) -> sa.Update:
-    update = outbox.update().prefix_with(RUN_INLINE)
-    return update.filter_by(kind=row.kind, subject=row.subject, tries=row.tries)
+    return outbox.update().prefix_with(RUN_INLINE).filter_by(**_this_try(row))

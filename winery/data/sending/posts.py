@@ -24,7 +24,7 @@ class Post:
     revision: int = 0
     shown: int = 0
     copy_of: int | None = None
-    """For a private message, the public post at whose main events it is redrawn."""
+    """For a private message, the public post whose major changes redraw it."""
 
 
 _BY_ID = sa.select(posts).prefix_with(RUN_INLINE).where(posts.c.id == sa.bindparam("post"))

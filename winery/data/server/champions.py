@@ -32,9 +32,17 @@ async def claim_crowning(
 
 
 async def forget_crownings_after(connection: Connection, period: str, first_day: date) -> None:
-    for table in (crownings, champions):
-        later = table.delete().filter_by(period=period).where(table.c.first_day > first_day)
-        await connection.execute(later)
+    later = crownings.delete().filter_by(period=period).where(crownings.c.first_day > first_day)
+    await connection.execute(later)
+
+
+async def champions_of(
+    connection: Connection, server_id: int, period: str, first_day: date
+) -> dict[int, int]:
+    """Their points, by player."""
+    query = sa.select(champions.c.player_id, champions.c.points)
+    query = query.filter_by(server_id=server_id, period=period, first_day=first_day)
+    return dict((await connection.execute(query)).tuples().all())
 
 
 async def crowned_servers(connection: Connection, period: str, first_day: date) -> set[int]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from winery.data.storage.database import Connection, put
-from winery.data.tables import champions, exclusions, role_holders, servers
+from winery.data.tables import champions, exclusions, members, role_holders, servers
 
 
 class Holder(NamedTuple):
@@ -26,11 +26,12 @@ async def rightful_holders(
 ) -> set[Holder]:
     """That period's champions, in the servers that give them a role."""
     excluded = sa.exists().where(*(column == champions.c[column.name] for column in exclusions.c))
+    is_member = sa.exists().where(*(key == champions.c[key.name] for key in members.primary_key))
     query = (
         sa.select(champions.c.player_id, servers.c.id, servers.c.champion_role)
         .filter_by(period=period, first_day=first_day)
         .join(servers, servers.c.id == champions.c.server_id)
-        .where(servers.c.champion_role.is_not(None), ~excluded)
+        .where(servers.c.champion_role.is_not(None), is_member, ~excluded)
     )
     rows = await connection.execute(query.where(servers.c.id == server_id) if server_id else query)
     return {Holder(*row) for row in rows}

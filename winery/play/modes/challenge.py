@@ -118,7 +118,7 @@ class ChallengeMode(Mode[Challenge]):
         """So that erasing one's data does not give a fresh, unassisted try."""
         taken = [cards for game, cards in await challenges_entered(connection, player_id) if game]
         helped = await _cards_helped_with(connection, player_id)
-        # A game imported halfway through has lost its deal's footprint, so look for that deal.
+        # A game imported halfway through no longer has its deal's key, so look for that deal.
         if halfway := [cards for cards in helped if cards.cards_home]:
             recent = await latest_challenge_cards(connection, _RECENT_SEARCHED)
             helped += [

@@ -6,6 +6,7 @@ from dataclasses import asdict, is_dataclass
 from typing import Any
 
 from winery.data.groups.entrants import posts_naming
+from winery.data.playing.games import disown_games
 from winery.data.playing.personal import erase_everything_about, everything_about
 from winery.data.playing.players import lock_player
 from winery.data.records import Rating
@@ -14,7 +15,7 @@ from winery.data.server.roles import current_holders
 from winery.play.calendar.days import DAY
 from winery.play.calendar.zones import today_for
 from winery.play.game.fair_play import contests
-from winery.play.modes import all_modes
+from winery.play.modes import all_modes, modes_with
 from winery.play.players.marks import add_mark
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending.outbox import enqueue
@@ -67,7 +68,7 @@ async def erase(club: Club, caller: Caller) -> None:
         await redraw(connection, await posts_naming(connection, caller.id), now)
         today = await today_for(connection, caller.id, now)
         await day_changed(connection, caller.id, today + DAY, now, today - _OLDEST_CURRENT_POST)
-        roles = await current_holders(connection, caller.id)
-        await erase_everything_about(connection, caller.id)
-        for holder in roles:
+        for holder in await current_holders(connection, caller.id):
             await enqueue(connection, SetRole(*holder), now)
+        await disown_games(connection, caller.id, modes_with(shared=True))  # The others keep them.
+        await erase_everything_about(connection, caller.id, keep_sends=SetRole.kind)

@@ -5,7 +5,7 @@ then claims it and delivers it. It is tried again until Discord takes it or refu
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import IntEnum
@@ -20,6 +20,7 @@ LEASE = timedelta(seconds=15)
 """How long a claim lasts unless it is renewed. After a kill, the send is due again this soon."""
 LONGEST_WAIT = timedelta(minutes=15)
 """Before any next try, even if Discord asks for more."""
+_HORIZON = 2 * LONGEST_WAIT
 _LONGEST_BACK_OFF = 300
 """Seconds."""
 _MOST_TRIES = 300
@@ -37,6 +38,7 @@ class Priority(IntEnum):
 class Send:
     """Its fields are whole numbers or strings that identify it; two equal sends become one.
 
+    They must name the occasion too, such as a race or a day, or Discord takes it for a repeat.
     It holds no text: what it says is read from the database when it is delivered.
     """
 
@@ -52,6 +54,7 @@ class Send:
 async def enqueue(
     connection: Connection, send: Send, due_at: datetime, priority: Priority | None = None
 ) -> None:
+    """`due_at` must be within minutes. For anything later, let a timed job enqueue it then."""
     player_id = getattr(send, "player_id", None)
     priority = send.priority if priority is None else priority
     await outbox.add(connection, Pending(send.kind, send.subject, player_id, priority, 0, due_at))
@@ -64,21 +67,24 @@ async def cancel(connection: Connection, send: Send) -> None:
 
 async def due(club: Club, most: int) -> list[Pending]:
     async with club.database.read() as connection:
-        return await outbox.due(connection, club.now(), club.now() + 2 * LONGEST_WAIT, most)
+        return await outbox.due(connection, club.now(), club.now() + _HORIZON, most)
 
 
-async def claim(club: Club, sends: list[Pending]) -> list[Pending]:
-    """Those that this process may now try. Other processes may have taken the rest."""
+async def claim(club: Club, most: int, wanted: Callable[[Pending], bool]) -> list[Pending]:
+    """Take due sends for this process. `wanted` is asked of each, the most urgent first."""
+    if most < 1 or not await due(club, 1):
+        return []
     now = club.now()
     async with club.database.write() as connection:
-        ordered = sorted(sends, key=lambda send: send.key)  # So that two processes cannot deadlock.
-        claimed = [await outbox.claim(connection, send, now, now + LEASE) for send in ordered]
-    return sorted(filter(None, claimed), key=lambda send: send.priority)
+        sends = await outbox.due(connection, now, now + _HORIZON, most, lock=True)
+        return [
+            await outbox.claim(connection, one, now, now + LEASE) for one in sends if wanted(one)
+        ]
 
 
 async def renew(club: Club, claimed: Iterable[Pending]) -> None:
     async with club.database.write() as connection:
-        for send in sorted(claimed, key=lambda send: send.key):
+        for send in list(claimed):
             await outbox.extend(connection, send, club.now() + LEASE)
 
 

@@ -74,6 +74,7 @@ async def redraw(connection: Connection, post_ids: Iterable[int], now: datetime)
 
 
 async def redraw_copies(connection: Connection, post_id: int, now: datetime) -> None:
+    """For a major change only, such as a race's start or end, since there may be a hundred."""
     await redraw(connection, await posts.editable_copies(connection, post_id, now), now)
 
 
@@ -104,10 +105,12 @@ async def record_shown(
 ) -> Post | None:
     """The newest public message of a subject is its post. Gives the post that it replaces, if any.
 
-    `revision` is None for a press that did not redraw the message.
+    `revision` is None if it is not known what the message shows.
     """
     async with club.database.write() as connection:
-        return await record_shown_in(connection, post_id, revision, message, club.now(), is_new)
+        return await record_shown_in(
+            connection, post_id, revision, message, club.now(), is_new=is_new
+        )
 
 
 async def record_shown_in(
@@ -116,6 +119,7 @@ async def record_shown_in(
     revision: int | None,
     message: SeenMessage,
     now: datetime,
+    *,
     is_new: bool,
 ) -> Post | None:
     if (post := await posts.load_post(connection, post_id, lock=True)) is None:
@@ -127,11 +131,13 @@ async def record_shown_in(
         return None  # The others cannot see it, so they must keep the message that they have.
     elif message.id < (post.message_id or 0):
         return None
-    shown = revision if revision is not None else post.shown if is_same else -1
-    await posts.update_post(connection, post_id, shown=shown, **columns)
-    if shown < post.revision:
+    if revision is None and is_same:
+        await posts.update_post(connection, post_id, **columns)
+        return None
+    await posts.update_post(connection, post_id, shown=revision or 0, **columns)
+    if revision is None or revision < post.revision:
         await enqueue(connection, EditPost(post_id), now + EDIT_DELAY)
-    elif revision is not None:
+    else:
         await cancel(connection, EditPost(post_id))
     return post if post.message_id and not is_same else None
 
@@ -147,7 +153,7 @@ async def record_edit(club: Club, post: Post, revision: int) -> None:
 
 
 async def record_copy(club: Club, post_id: int, message: SeenMessage) -> None:
-    """A private copy of a post is redrawn at its main events, for as long as its token lasts."""
+    """A private copy of a post is redrawn by `redraw_copies`, for as long as its token lasts."""
     async with club.database.write() as connection:
         if original := await posts.load_post(connection, post_id):
             columns = message.as_columns(club.now())
@@ -160,8 +166,8 @@ async def record_board(
 ) -> Post | None:
     """Remember the newest message that has a player's board. Gives the one before it.
 
-    `redrawn_with` is a post, and its revision as this board shows it. The board is then redrawn at
-    that post's main events.
+    `redrawn_with` is a post, and its revision as this board shows it. The board is then redrawn
+    with that post's copies.
     """
     original_id, revision = redrawn_with or (None, 0)
     board = Post(game_id, BOARD, copy_of=original_id, **message.as_columns(club.now()))

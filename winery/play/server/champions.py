@@ -50,7 +50,8 @@ async def decide_champions(club: Club) -> None:
     for period in _PERIODS:
         first = period.last_finished(club.now())[0]
         async with club.database.write() as connection:
-            # Any later period was decided early, by a clock that was set ahead.
+            # A later period is decided only if the clock is wrong now, or once was. It is decided
+            # again when its time comes, and its champions are kept until then.
             await champions.forget_crownings_after(connection, period, first)
             done = await champions.crowned_servers(connection, period, first)
         async with club.database.read() as connection:
@@ -63,8 +64,10 @@ async def _decide(club: Club, period: Period, first: date, server: Server) -> No
     async with club.database.write() as connection:
         if not await champions.claim_crowning(connection, server.id, period, first):
             return
-        if not await _save_champions(connection, server.id, period, first):
+        winners = await _winners(connection, server.id, period, first)
+        if winners in ({}, await champions.champions_of(connection, server.id, period, first)):
             return
+        await champions.set_champions(connection, server.id, period, first, winners)
         if period is Period.WEEK:
             await give_role_afresh(connection, server.id, club.now())
         if server.channel_id and (server.set_up_on or last) <= last + DAY:
@@ -93,14 +96,20 @@ async def decide_again(connection: Connection, server_id: int, now: datetime) ->
     weeks = [(Period.WEEK, first) for first in (week, week - 7 * DAY) if first >= oldest]
     for period, first in (*weeks, (Period.MONTH, month)):
         if server_id in await champions.crowned_servers(connection, period, first):
-            await _save_champions(connection, server_id, period, first)
+            winners = await _winners(connection, server_id, period, first)
+            await champions.set_champions(connection, server_id, period, first, winners)
 
 
 async def hall_of_fame(club: Club, server_id: int, limit: int) -> list[Champion]:
     """The last to have ended first."""
     async with club.database.read() as connection:
         hall = await champions.hall_of_fame(connection, server_id, limit)
-    return sorted(hall, key=lambda one: Period(one.period).span(one.first_day)[1], reverse=True)
+    ended = (one for one in hall if _last_day(one) <= last_closed_everywhere(club.now()))
+    return sorted(ended, key=_last_day, reverse=True)
+
+
+def _last_day(champion: Champion) -> date:
+    return Period(champion.period).span(champion.first_day)[1]
 
 
 async def _podium(
@@ -115,11 +124,9 @@ async def _podium(
     return podium
 
 
-async def _save_champions(
+async def _winners(
     connection: Connection, server_id: int, period: Period, first: date
-) -> bool:
-    """Whether there are any."""
+) -> dict[int, int]:
+    """Their points, by player."""
     podium = await _podium(connection, server_id, period, first)
-    winners = {entry.player_id: entry.score for entry in podium if entry.rank == podium[0].rank}
-    await champions.set_champions(connection, server_id, period, first, winners)
-    return bool(winners)
+    return {entry.player_id: entry.score for entry in podium if entry.rank == podium[0].rank}

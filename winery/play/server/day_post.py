@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from winery.data.playing.dailies import Result
-from winery.data.sending.posts import add_day_post, day_post_subject, load_post
+from winery.data.sending.posts import add_day_post, day_post_subject, has_day_post, load_post
 from winery.data.server.activity import (
     days_won_in_server,
     last_played_in_server,
@@ -73,7 +73,7 @@ class Recap:
 async def enqueue_day_posts(club: Club) -> None:
     async def enqueue_if_due(server: Server) -> None:
         day = last_recap_due(server, club.now())
-        if server.recapped and server.recapped > day + DAY:  # The clock was once set ahead.
+        if server.recapped and server.recapped > day + DAY:  # The clock is wrong, or once was.
             await change_server(club, server.id, recapped=day)
         elif not server.recapped or server.recapped < day:
             async with club.database.write() as connection:
@@ -91,6 +91,8 @@ async def claim_day_post(
     """The id of a new post on this day's results, for one caller only. None in a quiet server."""
     if not await claim_recap(connection, server.id, day):
         return None
+    if await has_day_post(connection, server.id, day + DAY):  # A wrong clock has been corrected.
+        return None
     played = await last_played_in_server(connection, server.id, day - QUIET_AFTER)
     if not any(active and day - active < QUIET_AFTER for active in (server.set_up_on, played)):
         return None
@@ -105,9 +107,11 @@ async def recap_to_send(club: Club, post_id: int) -> Recap | None:
     return recap if recap and recap.day >= last_recap_due(recap.server, club.now()) else None
 
 
-async def record_posted(club: Club, recap: Recap, message: SeenMessage) -> None:
+async def record_posted(club: Club, recap: Recap, message: SeenMessage, *, retried: bool) -> None:
+    """After a retry the message may be an earlier try's, so it is edited to be sure."""
+    shown = None if retried else recap.revision
     async with club.database.write() as connection:
-        await record_shown_in(connection, recap.post_id, recap.revision, message, club.now(), True)
+        await record_shown_in(connection, recap.post_id, shown, message, club.now(), is_new=True)
         if recap.server.ping_role:
             await enqueue(connection, PingRole(recap.post_id), club.now())
 

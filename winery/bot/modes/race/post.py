@@ -89,7 +89,7 @@ def _running(state: RaceState, title: str) -> list[Part]:
     lines = (
         f"{_bar(one, race)} {markup.name(one.name)}{outcome(one)}" for _, one in state.standings
     )
-    # Nothing final lies under Start, in case of a double tap; a racer gives up on their own board.
+    # A double tap on Start must hit nothing harmful, so a racer gives up on their own board.
     buttons = rows(
         my_board(race),
         Control(Act.JOIN, race.id).button("Join"),

@@ -1,12 +1,12 @@
 """A shared game's rules."""
 
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date
 from itertools import pairwise
 from typing import Any
 
 from winery.data.groups.entrants import Entrant, load_entrants, save_entrant, shared_games_joined
-from winery.data.playing.games import Game, Status, disown_games, load_game
+from winery.data.playing.games import Game, Status, load_game
 from winery.data.playing.players import load_player
 from winery.data.sending.posts import insert_post, load_post
 from winery.data.storage.database import Connection
@@ -18,7 +18,6 @@ from winery.play.game.dealing import choose_deal
 from winery.play.game.fair_play import InContest, contest_with
 from winery.play.game.once import only_once
 from winery.play.game.seats import Elsewhere, take_seat
-from winery.play.modes import modes_with
 from winery.play.modes.base import Allowed, Mode, Seat, Traits
 from winery.play.modes.coop.motions import (
     FREE_UNDOS,
@@ -105,10 +104,6 @@ class CoopMode(Mode[Team]):
                 own = [turn[0].code for n, turn in turns if arrival in state.credited_with(n)]
                 found.append({"game_id": game_id, "moves": own})
         return {"shared_moves": found}
-
-    async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
-        """The others keep the games that this player started."""
-        await disown_games(connection, player_id, modes_with(shared=True))
 
 
 MODE = CoopMode()
