@@ -114,8 +114,8 @@ async def test_a_single_sprint_that_nobody_solves_says_that_it_is_a_tie(room, on
 
 async def test_a_scheduled_race_with_one_racer_waits_and_starts_when_a_second_joins(room, one, two):
     lobby = await room.tick(await one.slash("race", game="fortress", start="in 1 hour"), 3900)
-    assert lobby.text.splitlines()[4] == (
-        "-# It needs two players, and will wait 15 minutes for a second."
+    assert lobby.text.splitlines()[3] == (
+        f"-# It lapses at <t:{int(room.clock().timestamp()) + 600}:t> unless someone else has joined."
     )
     await two.press(lobby, "Join")
     await room.tick(seconds=1)
@@ -204,7 +204,7 @@ async def test_a_run_goes_on_through_the_command_another_game_and_the_days_puzzl
 async def test_skip_asks_before_it_ends_a_run(one):
     board = await one.press(await with_a_run_of_two(one), "Next puzzle")
     question = await one.press(board, "More", "Skip")
-    assert question.text.splitlines()[-1] == "**Skip this puzzle?** That ends your run of 2."
+    assert question.text.splitlines()[-2:] == ["**Skip this puzzle?**", "That ends your run of 2."]
     kept = await one.press(question, "Keep playing")
     assert (run_and_length(kept), kept.alt) == (("run of 2", 5), board.alt)
     assert run_and_length(await one.press(kept, "More", "Skip", "Skip it")) == ("", 5)
@@ -256,3 +256,30 @@ async def test_erasing_after_ones_own_midnight_redraws_the_post_that_is_still_cu
         "### Today",
         "Nobody has finished yet. Be the first!",
     ]
+
+
+async def test_a_races_end_leaves_alone_a_message_that_now_shows_another_game(room, one, two):
+    await one.slash("daily", game="fortress")
+    await race_of(one, two)
+    await win(one)
+    daily = await one.choose(await one.slash("show"), "Fortress daily")
+    assert (await room.tick(daily, seconds=180)).components == daily.components
+
+
+async def test_a_winner_who_erases_leaves_no_board_and_the_cards_stay_shown(room, one, two):
+    _, line = await race_of(one, two)
+    await win(one)
+    assert len((await my_data(one))["board_messages"]) == 1
+    await room.tick(seconds=180)
+    await erase(one)
+    async with room.club.database.read() as connection:
+        assert list(await connection.scalars(sa.select(tables.posts.c.mode))) == ["race"]
+    post = await two.press(await play(two, line), "Challenge")
+    assert post.text.splitlines()[-1] == f"🥇 two · {len(line)} moves · assisted"
+
+
+async def test_a_new_start_time_reaches_a_racers_private_copy(room, one, two):
+    lobby = await one.slash("race", game="fortress", start="in 1 hour")
+    copy = await two.elsewhere().slash("join", code=re.search(r"join (\w+)", lobby.text)[1])
+    lobby = await one.submit(await one.press(lobby, "Schedule"), "in 5 minutes")
+    assert (await room.tick(copy)).text.splitlines()[2] == lobby.text.splitlines()[2]

@@ -184,8 +184,8 @@ async def test_a_card_counts_once_and_an_arrow_makes_a_move_its_pressers(room, o
         await two.slash("move", moves="3h>4s 3h>f")
     seat = await find_seat(room.club, Caller(two.id, "", channel_id=room.channel.id))
     assert [(m.name, m.cards_home) for m in seat.context.credits(seat.game)] == [
-        ("two", 0),
-        ("one", 3),
+        ("two", 2),
+        ("one", 1),
     ]
 
 

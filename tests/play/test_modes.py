@@ -167,6 +167,14 @@ async def test_sending_the_last_card_elsewhere_is_the_senders_own_move(club):
     assert credit(await act(club, ONE, next_move)) == {ONE.id: 1, TWO.id: 1}
 
 
+async def test_whoever_has_the_turn_may_spend_it_on_a_correction(club):
+    seat = await start_coop(club, ONE, WINERY, 3, None, True)
+    await act(club, TWO, Tap(seat.game.history.choices(CARDS["AH"])[0]), seat.game.id)
+    first, other = (await find_seat(club, ONE)).game.history.choices(CARDS["3H"])[:2]
+    await act(club, ONE, Tap(first))
+    assert credit(await act(club, TWO, Redirect(other))) == {ONE.id: 0, TWO.id: 2}
+
+
 async def test_by_vote_a_replaced_move_is_credited_to_those_who_replaced_it(club, clock):
     game = (await start_shared_game(club, ONE, WINERY, VoteState(ONE.channel_id), 3)).game
     first, other = game.history.choices(CARDS["3H"])[:2]

@@ -170,3 +170,13 @@ async def test_collapsing_an_old_board_does_not_count_against_its_player(host):
     await answer(await one.start("move", moves="8d"))
     await until(lambda: held.waiting)
     assert host.bot.admission.in_flight == 0
+
+
+async def test_a_promise_of_a_dm_is_not_taken_over_by_those_who_join_later(host, monkeypatch):
+    monkeypatch.setattr("winery.play.modes.race.calls.MOST_DMS", 2)
+    starter = replace(host.person(1), user_install=True)
+    lobby = await starter.slash("race", game="fortress", difficulty="easy", start="in 1 hour")
+    for visitor in (2, 3):
+        await host.person(visitor, visitor).slash("join", code=code_of(lobby))
+    await host.settle(minutes=59, seconds=55)
+    assert [len(host.texts(dm_channel(racer))) for racer in (1, 2, 3)] == [1, 1, 0]

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from tests.known import winning_line
 from tests.loopback.discord import EDITED_TOO_OFTEN, dm_channel
 from tests.loopback.people import answer
 from tests.loopback.process import until
@@ -268,3 +269,28 @@ async def test_the_tally_is_redrawn_twice_however_many_vote(host):
         await host.settle(seconds=1)
         edited_at += [second for line in host.discord.requests if line.startswith("PATCH")]
     assert edited_at == [2, 6, 10]
+
+
+@pytest.mark.parametrize(("command", "label"), [("coop", "New deal"), ("new", "Challenge")])
+async def test_a_button_whose_post_was_lost_works_again_and_then_only_once(host, command, label):
+    one = host.person(1)
+    await one.slash(command, game="fortress", deal=3)
+    finish = await one.slash("move", moves=winning_line("fortress", 3))
+    await host.settle()
+    host.discord.fail("POST /interactions/", 404, 10062)
+    await one.start_press(finish, label)
+    await until(lambda: not host.discord.faults)
+    answers = []
+    for seconds in (15, 600):
+        await host.settle(seconds=seconds)
+        answers.append((await one.press(finish, label)).private)
+    assert answers == [False, True]
+
+
+async def test_a_fresh_token_ends_the_wait_that_an_edit_as_the_bot_was_given(host):
+    lobby = await scheduled_race(host, 1)
+    host.discord.fail("PATCH /channels/1/", 429, EDITED_TOO_OFTEN)
+    await host.settle(minutes=59, seconds=55)
+    await host.person(10).press(lobby, "Refresh")
+    await host.settle(seconds=15)
+    assert host.now_showing(lobby).text.splitlines()[2] == "**Go!** Press My board."

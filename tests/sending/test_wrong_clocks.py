@@ -8,6 +8,8 @@ import pytest
 from tests.loopback.discord import dm_channel
 from tests.sending.events import pings, scheduled_race
 from tests.timed import run_jobs
+from winery.play.game.actions import GiveUp
+from winery.play.game.changes import act
 from winery.play.players.settings import set_preference
 from winery.play.runtime.club import Caller
 from winery.play.server.champions import hall_of_fame
@@ -94,3 +96,16 @@ async def test_a_start_a_month_behind_loses_no_champion_and_repeats_no_post(host
         await host.settle()
     assert host.texts(1) == posted
     assert [one.first_day.day for one in await hall_of_fame(host.club, 1, 9)] == [16, 9, 2]
+
+
+async def test_todays_post_is_still_kept_up_to_date_after_a_start_five_weeks_ahead(host):
+    await host.set_up(1)
+    await host.settle(hours=18)
+    host.clock.time += timedelta(weeks=5)
+    await run_jobs(host.club, periods=(300, 300))
+    host.clock.time -= timedelta(weeks=5)
+    one = host.person(1)
+    await one.press(await one.slash("daily", game="fortress"), "More")
+    await act(host.club, Caller(1, ""), GiveUp())
+    await host.settle(seconds=10)
+    assert host.texts(1)[0].splitlines()[2] == "**Fortress** · user1 (0 home)"

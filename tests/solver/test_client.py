@@ -138,7 +138,9 @@ async def test_a_deal_that_a_player_brings_is_rated_on_their_account(room, one, 
         await player.slash("new", game="fortress", deal=number)
         await room.chore()
         async with room.club.database.read() as connection:
-            rated.append(bool((await unfinished_games(connection, player.id, ["solo"], 1))[0].rating))
+            rated.append(
+                bool((await unfinished_games(connection, player.id, ["solo"], 1))[0].rating)
+            )
         await room.wait(seconds=1)
     assert rated == [True, False, True]
 

@@ -17,5 +17,14 @@ async def claim(connection: Connection, key: str, now: datetime, until: datetime
     return await connection.scalar(taken.returning(done_once.c.key)) is not None
 
 
+async def prolong(
+    connection: Connection, prefix: str, expiring: tuple[datetime, datetime], until: datetime
+) -> None:
+    """The keys that begin with `prefix`, and expire between those two times."""
+    keys = done_once.update().where(done_once.c.key.startswith(prefix))
+    keys = keys.where(done_once.c.expires_at.between(*expiring))
+    await connection.execute(keys.values(expires_at=until))
+
+
 async def forget_expired(connection: Connection, now: datetime) -> None:
     await connection.execute(done_once.delete().where(done_once.c.expires_at <= now))

@@ -8,6 +8,7 @@ from winery.bot.core.request import Request
 from winery.bot.display.screen import Screen, Where
 from winery.bot.sending.post_edits import FOLLOW_UP, collapse
 from winery.data.sending.posts import Post
+from winery.play.game.once import confirm_posted
 from winery.play.runtime.club import NotSaved
 from winery.play.sending import posts
 from winery.play.sending.posts import SeenMessage
@@ -27,6 +28,11 @@ class MessageTracker:
     ) -> None:
         """`original` says whether the message is this interaction's `@original`."""
         club, is_public = self._club, screen.where is Where.PUBLIC
+        pressed_game = self._request.game_id
+        if in_place and screen.board_of and pressed_game not in (None, screen.board_of):
+            await posts.forget_board(club, pressed_game or 0, message.id)
+        if is_public and pressed_game:
+            await confirm_posted(club, self._request.caller, pressed_game)
         if screen.follows and (is_public or in_place):
             seen = self._seen(message, original)
             self._collapse_later(

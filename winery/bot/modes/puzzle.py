@@ -137,7 +137,7 @@ async def another(request: Request) -> Screen:
         seat = await next_puzzle(request.club, last, confirmed=request.chosen == "sure")
     except SkipEndsRun as warning:
         yes = Control.on(last.game, Act.NEXT_PUZZLE, "sure").button("Skip it")
-        return question_screen(last, f"**Skip this puzzle?** {warning}", yes)
+        return question_screen(last, f"**Skip this puzzle?**\n{warning}", yes)
     return board_screen(seat, None if PuzzleState.of(last.game).day else Where.HERE)
 
 
@@ -153,7 +153,7 @@ async def answer(request: Request) -> Screen:
         seat = await show_answer(request.club, request.caller, game, seen, consent=sure)
     except NeedsConsent as warning:
         yes = Control.on(warning.seat.game, Act.ANSWER, "sure").button("Show it")
-        return question_screen(warning.seat, f"**See the answer?** {warning}", yes)
+        return question_screen(warning.seat, f"**See the answer?**\n{warning}", yes)
     return board_screen(seat, Where.HERE)
 
 

@@ -25,7 +25,7 @@ from winery.play.modes.daily.deals import DAILY_GAMES
 from winery.play.modes.daily.standings import leaderboard, podium_game
 from winery.play.players.settings import preferences
 from winery.play.server import champions
-from winery.play.server.champions import AnnounceChampions, Crowning
+from winery.play.server.champions import AnnounceChampions, PeriodResult
 from winery.render.podium import PodiumEntry, draw_podium
 
 _IN_THE_HALL = 70
@@ -36,7 +36,7 @@ _MOST_LINES = 10
 
 @delivers(AnnounceChampions, cost=4)  # Drawing a podium takes the time of a few requests.
 async def announce_champions(delivery: Delivery, send: AnnounceChampions) -> None:
-    if crowning := await champions.crowning_to_announce(delivery.club, send):
+    if crowning := await champions.result_to_announce(delivery.club, send):
         await post_screen(delivery, crowning.server.channel_id or 0, _announcement(crowning))
 
 
@@ -94,7 +94,7 @@ def _period(period: str, first: date) -> str:
     return f"{first:%B %Y}" if period == Period.MONTH else f"Week of {first.day} {first:%B}"
 
 
-def _announcement(crowning: Crowning) -> Screen:
+def _announcement(crowning: PeriodResult) -> Screen:
     podium, when = crowning.podium, _period(crowning.period, crowning.first_day)
     winners = [markup.name(one.name or "") for one in podium if one.rank == podium[0].rank]
     verb = "wins" if len(winners) == 1 else "share"

@@ -3,7 +3,10 @@
 MOVED: dict[str, dict[str, str]] = {
     "data.backup": {"*": "data.storage.backup", "damage": "data.storage.backup:integrity_problem"},
     "data.batches": {"*": "data.storage.batches"},
-    "data.challenges": {"*": "data.groups.challenges"},
+    "data.challenges": {
+        "*": "data.groups.challenges",
+        "revise_challenge": "data.groups.challenges:raise_challenge_revision",
+    },
     "data.copying": {"*": "data.storage.copying"},
     "data.dailies": {
         "*": "data.playing.dailies",
@@ -31,6 +34,7 @@ MOVED: dict[str, dict[str, str]] = {
         "Mode": "data.playing.games:ModeName",
         "Outline": "data.playing.games:GameSummary",
         "count_open": "compat.games",
+        "find_game": "data.playing.games:unfinished_daily_id",
         "game_outlines": "compat.games",
         "unfinished_games": "compat.games",
     },

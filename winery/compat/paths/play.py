@@ -7,10 +7,10 @@ MOVED: dict[str, dict[str, str]] = {
     "play.daily.attempts": {"*": "play.modes.daily.attempts", "attempt_mark": "compat.play"},
     "play.daily.days": {
         "*": "play.calendar.days",
-        "is_live": "compat.play",
-        "spell": "play.calendar.dates:format_day",
-        "read_day": "play.calendar.dates",
         "FIRST_DAY": "play.calendar.dates",
+        "is_live": "compat.play",
+        "read_day": "play.calendar.dates",
+        "spell": "play.calendar.dates:format_day",
         "start_of": "compat.play",
     },
     "play.daily.deals": {

@@ -35,7 +35,7 @@ async def is_solution_shown(connection: Connection, challenge_id: int) -> bool:
     return bool(await connection.scalar(query))
 
 
-async def revise_challenge(connection: Connection, challenge_id: int) -> int:
+async def raise_challenge_revision(connection: Connection, challenge_id: int) -> int:
     """Raise its revision, which also locks it until the transaction ends."""
     update = (
         challenges.update().filter_by(id=challenge_id).values(revision=challenges.c.revision + 1)

@@ -81,7 +81,7 @@ async def load_race(connection: Connection, race_id: int, *, lock: bool = False)
     return Race(**row._asdict()) if row else None
 
 
-async def revise_if_running(
+async def raise_revision_if_running(
     connection: Connection, race: Race, now: datetime, wakes_at: datetime | None
 ) -> int | None:
     """Lock the race and give its new revision; None if its ending has changed or is due."""
@@ -179,7 +179,10 @@ async def cards_of_replayed_races(
     """Deals of races whose post replays the win: the `latest` newest, and one equal to `cards`."""
     won = sa.select(games.c.rules, games.c.deal).join(entrants, entrants.c.game_id == games.c.id)
     won = won.join(races, races.c.id == entrants.c.event_id).where(races.c.rounds == 1)
-    won = won.where(entrants.c.status == Status.WON, entrants.c.rank == 1)
+    first = entrants.alias()
+    winner_erased = ~sa.exists().where(first.c.event_id == races.c.id, first.c.rank == 1)
+    won = won.where(races.c.stage == Stage.FINISHED, ~races.c.sprint)
+    won = won.where(sa.or_(entrants.c.status == Status.WON, winner_erased))
     return [
         read_printed_board(deal, GAMES[rules])
         for query in (

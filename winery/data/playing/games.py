@@ -162,7 +162,9 @@ async def unfinished_games(
     return [_game_from(row) for row in await connection.execute(query.offset(skip).limit(limit))]
 
 
-async def find_game(connection: Connection, owner_id: int, rules: Rules, day: date) -> int:
+async def unfinished_daily_id(
+    connection: Connection, owner_id: int, rules: Rules, day: date
+) -> int:
     """The id of an unfinished game at a day's deal, or 0."""
     query = sa.select(games.c.id).filter_by(owner_id=owner_id, status=Status.PLAYING)
     return await connection.scalar(query.filter_by(rules=rules.id, day=day).limit(1)) or 0

@@ -23,7 +23,14 @@ async def everything_about(
     for column in OWNED:
         rows = await connection.execute(sa.select(column.table).where(column == player_id))
         found[column.table.name] = await asyncio.to_thread(_as_dicts, rows)
-    return found
+    boards = sa.select(*tables.posts.c["id", "channel_id", "message_id"]).where(_boards(player_id))
+    return found | {"board_messages": _as_dicts(await connection.execute(boards))}
+
+
+def _boards(player_id: int) -> sa.ColumnElement[bool]:
+    """The rows that say which message last showed each of the player's own games."""
+    own = sa.select(tables.games.c.id).filter_by(owner_id=player_id)
+    return sa.and_(tables.posts.c.mode == "board", tables.posts.c.id.in_(own))
 
 
 def _as_dicts(rows: sa.Result[Any]) -> list[dict[str, Any]]:

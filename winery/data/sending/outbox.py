@@ -75,6 +75,11 @@ async def cancel_untried(connection: Connection, kind: str, subject: str) -> Non
     await connection.execute(_CANCEL, {"kind": kind, "subject": subject})
 
 
+async def bring_forward(connection: Connection, kind: str, subject: str, to: datetime) -> None:
+    later = outbox.update().filter_by(kind=kind, subject=subject).where(outbox.c.due_at > to)
+    await connection.execute(later.values(due_at=to))
+
+
 async def due(
     connection: Connection, now: datetime, horizon: datetime, most: int, *, lock: bool = False
 ) -> list[Pending]:

@@ -54,6 +54,11 @@ async def update_if_same_message(connection: Connection, post: Post, **changes: 
     await connection.execute(update.values(changes))
 
 
+async def delete_board(connection: Connection, board: Post) -> None:
+    same = {"id": board.id, "mode": board.mode, "message_id": board.message_id}
+    await connection.execute(posts.delete().filter_by(**same))
+
+
 async def raise_revision(connection: Connection, post_ids: list[int]) -> None:
     """For posts that count their own changes. It locks them until the transaction ends."""
     update = posts.update().where(posts.c.id.in_(post_ids))
@@ -72,8 +77,13 @@ async def forget_tokens(connection: Connection, now: datetime) -> None:
 
 
 async def forget_posts(connection: Connection, modes: list[str], before_id: int) -> None:
-    await connection.execute(posts.delete().where(posts.c.mode.in_(modes), posts.c.id < before_id))
-    await connection.execute(day_posts.delete().where(day_posts.c.post_id < before_id))
+    """Each server's latest post is kept, as it may be today's and the clock be wrong."""
+    latest = sa.select(sa.func.max(day_posts.c.post_id)).group_by(day_posts.c.server_id)
+    for id_, rows in (
+        (posts.c.id, posts.delete().where(posts.c.mode.in_(modes))),
+        (day_posts.c.post_id, day_posts.delete()),
+    ):
+        await connection.execute(rows.where(id_ < before_id, id_.not_in(latest.correlate(None))))
 
 
 async def add_day_post(

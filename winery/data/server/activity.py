@@ -53,7 +53,7 @@ async def members_results(
     return [(name, Result(**dict(zip(results.c.keys(), row, strict=True)))) for *row, name in rows]
 
 
-async def solvers(connection: Connection, server_id: int, day: date) -> list[str]:
+async def puzzle_solver_names(connection: Connection, server_id: int, day: date) -> list[str]:
     """The names of the members who solved that day's puzzle."""
     query = _of_members(puzzle_results, server_id).with_only_columns(members.c.name)
     solved = query.where(puzzle_results.c.day == day, puzzle_results.c.solved)

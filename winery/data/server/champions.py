@@ -42,7 +42,7 @@ async def champions_of(
     """Their points, by player."""
     query = sa.select(champions.c.player_id, champions.c.points)
     query = query.filter_by(server_id=server_id, period=period, first_day=first_day)
-    return dict((await connection.execute(query)).tuples().all())
+    return {row.player_id: row.points for row in await connection.execute(query)}
 
 
 async def crowned_servers(connection: Connection, period: str, first_day: date) -> set[int]:

@@ -21,7 +21,7 @@ async def current_holders(connection: Connection, player_id: int | None = None) 
     return {Holder(*row) for row in rows}
 
 
-async def rightful_holders(
+async def expected_holders(
     connection: Connection, period: str, first_day: date, server_id: int | None = None
 ) -> set[Holder]:
     """That period's champions, in the servers that give them a role."""

@@ -2,21 +2,35 @@
 
 from datetime import timedelta
 
-from winery.data.done_once import claim
+from winery.data.done_once import claim, prolong
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.play.modes.base import Seat
-from winery.play.runtime.club import Club
+from winery.play.runtime.club import Caller, Club
 
+_UNTIL_POSTED = timedelta(seconds=15)
+"""If the message has not arrived by then, it is taken to be lost."""
 _AGAIN_AFTER = timedelta(hours=1)
-"""A repeat is allowed after this long, since the first message may have been lost or deleted."""
+"""Not for ever, since the message may have been deleted."""
 
 
 async def only_once(connection: Connection, seat: Seat, what: str, refusal: str) -> None:
-    """Refuses if `what` has been done lately for this game in this channel."""
-    key = f"{what} {seat.game.id} {seat.caller.channel_id}"
-    if not await claim(connection, key, seat.now, seat.now + _AGAIN_AFTER):
+    """Refuses if `what` has been posted lately for this game in this channel, or is about to be."""
+    key = _prefix(seat.caller, seat.game.id) + what
+    if not await claim(connection, key, seat.now, seat.now + _UNTIL_POSTED):
         raise Refusal(refusal)
+
+
+async def confirm_posted(club: Club, caller: Caller, game_id: int) -> None:
+    """A press on this game has been answered with a public message."""
+    now = club.now()
+    async with club.database.write() as connection:
+        expiring = now, now + _UNTIL_POSTED
+        await prolong(connection, _prefix(caller, game_id), expiring, now + _AGAIN_AFTER)
+
+
+def _prefix(caller: Caller, game_id: int) -> str:
+    return f"{game_id} {caller.channel_id} "
 
 
 async def share_once(club: Club, seat: Seat) -> None:

@@ -11,7 +11,7 @@ from winery.data.groups.challenges import (
     latest_challenge_cards,
     load_challenge,
     mark_solution_shown,
-    revise_challenge,
+    raise_challenge_revision,
 )
 from winery.data.groups.entrants import Entrant, load_entrants, save_entrant
 from winery.data.groups.races import cards_of_replayed_races
@@ -97,7 +97,7 @@ class ChallengeMode(Mode[Challenge]):
 
     async def record(self, connection: Connection, seat: Seat[Challenge], after: Game) -> Challenge:
         if after.is_over and (entrant := seat.context.entrant(after.owner_id)):
-            revision = await revise_challenge(connection, seat.context.id)
+            revision = await raise_challenge_revision(connection, seat.context.id)
             await save_entrant(connection, progress_of(entrant, after))
             await changed(connection, seat.context.id, revision, seat.now)
         return seat.context
@@ -158,7 +158,7 @@ async def take_challenge(club: Club, caller: Caller, challenge_id: int) -> Seat[
     """Each taker has one game at it, which this begins or resumes."""
     async with club.database.write() as connection:
         await lock_player(connection, caller.id)
-        revision = await revise_challenge(connection, challenge_id)
+        revision = await raise_challenge_revision(connection, challenge_id)
         challenge = await read_challenge(connection, challenge_id)
         entrant = challenge.entrant(caller.id)
         if entrant and entrant.game_id is None:

@@ -33,10 +33,10 @@ def streak_of(kept: set[date], today: date) -> Streak:
     return Streak(length, best, saved, today in kept)
 
 
-def days_kept(results: Iterable[Result], puzzle_days: set[date]) -> set[date]:
+def streak_days(results: Iterable[Result], puzzle_days: set[date]) -> set[date]:
     return {result.day for result in results if result.won} | puzzle_days
 
 
 async def read_streak(connection: Connection, player_id: int, today: date) -> Streak:
     results = await player_results(connection, player_id)
-    return streak_of(days_kept(results, await days_solved(connection, player_id)), today)
+    return streak_of(streak_days(results, await days_solved(connection, player_id)), today)

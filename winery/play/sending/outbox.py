@@ -65,6 +65,11 @@ async def cancel(connection: Connection, send: Send) -> None:
     await outbox.cancel_untried(connection, send.kind, send.subject)
 
 
+async def end_back_off(connection: Connection, send: Send, now: datetime) -> None:
+    """It stays claimed for one lease, since a try may be under way."""
+    await outbox.bring_forward(connection, send.kind, send.subject, now + LEASE)
+
+
 async def due(club: Club, most: int) -> list[Pending]:
     async with club.database.read() as connection:
         return await outbox.due(connection, club.now(), club.now() + _HORIZON, most)

@@ -16,7 +16,7 @@ from winery.data.sending.posts import Post
 from winery.data.storage.database import Connection, NotSaved
 from winery.play.calendar.days import DAY
 from winery.play.runtime.club import Club
-from winery.play.sending.outbox import Priority, Send, cancel, enqueue
+from winery.play.sending.outbox import Priority, Send, cancel, end_back_off, enqueue
 
 EDIT_DELAY = timedelta(seconds=2)
 """How long changes gather before one edit shows them all, well inside Discord's rate limits."""
@@ -131,6 +131,8 @@ async def record_shown_in(
         return None  # The others cannot see it, so they must keep the message that they have.
     elif message.id < (post.message_id or 0):
         return None
+    if message.token and EditMethod.TOKEN not in edit_methods(post, now):
+        await end_back_off(connection, EditPost(post_id), now)  # A token has limits of its own.
     if revision is None and is_same:
         await posts.update_post(connection, post_id, **columns)
         return None
@@ -180,6 +182,12 @@ async def record_board(
                 await redraw(connection, [game_id], club.now())
         return earlier if earlier and earlier.message_id != message.id else None
     return None
+
+
+async def forget_board(club: Club, game_id: int, message_id: int) -> None:
+    """That message now shows another game, so it must not be edited as this one's."""
+    async with club.database.write() as connection:
+        await posts.delete_board(connection, Post(game_id, BOARD, message_id=message_id))
 
 
 def edit_methods(post: Post, now: datetime) -> list[EditMethod]:

@@ -19,7 +19,7 @@ from winery.play.modes.daily.standings import (
 from winery.play.runtime.club import Club
 from winery.play.runtime.timed_jobs import every, for_each
 from winery.play.sending.outbox import Send, enqueue
-from winery.play.server.roles import give_role_afresh
+from winery.play.server.roles import give_role_again
 
 _PERIODS = (Period.WEEK, Period.MONTH)
 _STALE_AFTER = 7 * DAY
@@ -37,7 +37,7 @@ class AnnounceChampions(Send):
 
 
 @dataclass(frozen=True)
-class Crowning:
+class PeriodResult:
     server: Server
     period: Period
     first_day: date
@@ -69,12 +69,12 @@ async def _decide(club: Club, period: Period, first: date, server: Server) -> No
             return
         await champions.set_champions(connection, server.id, period, first, winners)
         if period is Period.WEEK:
-            await give_role_afresh(connection, server.id, club.now())
+            await give_role_again(connection, server.id, club.now())
         if server.channel_id and (server.set_up_on or last) <= last + DAY:
             await enqueue(connection, AnnounceChampions(server.id, period, str(first)), club.now())
 
 
-async def crowning_to_announce(club: Club, send: AnnounceChampions) -> Crowning | None:
+async def result_to_announce(club: Club, send: AnnounceChampions) -> PeriodResult | None:
     """None if it is old news, or there is no longer a channel or a champion."""
     period, first = Period(send.period), date.fromisoformat(send.first_day)
     age = last_closed_everywhere(club.now()) - period.span(first)[1]
@@ -83,7 +83,7 @@ async def crowning_to_announce(club: Club, send: AnnounceChampions) -> Crowning 
         podium = await _podium(connection, server.id, period, first)
     is_news = timedelta() <= age < _STALE_AFTER
     return (
-        Crowning(server, period, first, podium)
+        PeriodResult(server, period, first, podium)
         if is_news and podium and server.channel_id
         else None
     )

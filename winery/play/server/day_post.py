@@ -9,7 +9,7 @@ from winery.data.server.activity import (
     days_won_in_server,
     last_played_in_server,
     members_results,
-    solvers,
+    puzzle_solver_names,
 )
 from winery.data.server.servers import (
     Server,
@@ -146,7 +146,7 @@ async def _read(connection: Connection, server: Server, day: date, post_id: int)
         streaks(await days_won_in_server(connection, server.id), day + DAY)[0],
         await members_results(connection, server.id, day, finished=False),
         await members_results(connection, server.id, day + DAY, finished=True),
-        {one: await solvers(connection, server.id, one) for one in days},
+        {one: await puzzle_solver_names(connection, server.id, one) for one in days},
         post_id,
         post.revision if post else 0,
     )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from winery.data.server.roles import Holder, current_holders, rightful_holders, set_holder
+from winery.data.server.roles import Holder, current_holders, expected_holders, set_holder
 from winery.data.server.servers import member_name, servers_set_up, update_server
 from winery.data.storage.database import Connection
 from winery.play.calendar.periods import Period
@@ -30,7 +30,7 @@ class SetRole(Send):
 @every(60)
 async def enqueue_role_changes(club: Club) -> None:
     async with club.database.read() as connection:
-        wrong = await current_holders(connection) ^ await _rightful(connection, club.now())
+        wrong = await current_holders(connection) ^ await _expected(connection, club.now())
         refused = {server.id for server in await servers_set_up(connection) if server.role_refused}
     if changes := sorted(holder for holder in wrong if holder.server_id not in refused):
         async with club.database.write() as connection:
@@ -38,16 +38,16 @@ async def enqueue_role_changes(club: Club) -> None:
                 await enqueue(connection, SetRole(*holder), club.now())
 
 
-async def give_role_afresh(connection: Connection, server_id: int, now: datetime) -> None:
+async def give_role_again(connection: Connection, server_id: int, now: datetime) -> None:
     """Even to last week's champion, who may have lost it since, or where Discord refused before."""
     await update_server(connection, server_id, role_refused=False)
-    for holder in await _rightful(connection, now, server_id):
+    for holder in await _expected(connection, now, server_id):
         await enqueue(connection, SetRole(*holder), now)
 
 
 async def should_hold(club: Club, send: SetRole) -> bool:
     async with club.database.read() as connection:
-        return send.holder in await _rightful(connection, club.now(), send.server_id)
+        return send.holder in await _expected(connection, club.now(), send.server_id)
 
 
 async def record_role(club: Club, send: SetRole, *, holds: bool) -> None:
@@ -58,8 +58,8 @@ async def record_role(club: Club, send: SetRole, *, holds: bool) -> None:
             await set_holder(connection, send.holder, holds=holds)
 
 
-async def _rightful(
+async def _expected(
     connection: Connection, now: datetime, server_id: int | None = None
 ) -> set[Holder]:
     monday = Period.WEEK.last_finished(now)[0]
-    return await rightful_holders(connection, Period.WEEK, monday, server_id)
+    return await expected_holders(connection, Period.WEEK, monday, server_id)

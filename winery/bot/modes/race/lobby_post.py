@@ -22,8 +22,8 @@ def lobby_parts(report: RaceReport, title: str) -> list[Part]:
         playing = markup.names_that_fit([markup.name(one.name) for one in racers], 300)
         lines = [_last_round(report), f"In this round: {playing}"]
     if race.scheduled_at and len(racers) < 2:
-        minutes = LATEST_START.seconds // 60
-        lines.append(f"-# It needs two players, and will wait {minutes} minutes for a second.")
+        lapse = format_dt(race.scheduled_at + LATEST_START, "t")
+        lines.insert(0, f"-# It lapses at {lapse} unless someone else has joined.")
     if when := race.scheduled_at:
         lines.insert(
             0,

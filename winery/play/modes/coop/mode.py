@@ -160,7 +160,9 @@ def _credited(seat: Seat[Team], after: Game, kept: int) -> Game:
         raise Refusal(f"Type {FREE_UNDOS} moves at most, so that the others could undo them.")
     arrival = seat.context.arrival_of(seat.caller.id)
     movers = state.movers[:kept] + [seat.game.revision if arrival is None else arrival] * added
-    if state.take_turns and any(a == b for a, b in pairwise(movers[max(kept - 1, 0) :])):
+    # A `→` correction follows the move that it replaces, so anyone may make one.
+    latest = movers[max(len(seat.game.history.turns) - 1, 0) :]
+    if state.take_turns and any(a == b for a, b in pairwise(latest)):
         raise Refusal("In this game nobody moves twice in a row; it is someone else's turn.")
     # Turns that only repeat undone ones stay with whoever first made them, unless they withdrew.
     before, new = seat.game.history, after.history.turns[kept:]

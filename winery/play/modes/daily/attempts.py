@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from winery.data.playing.dailies import load_result
-from winery.data.playing.games import Game, ModeName, days_dealt, find_game, load_game
+from winery.data.playing.games import Game, ModeName, days_dealt, load_game, unfinished_daily_id
 from winery.data.playing.marks import mark_exists, save_mark
 from winery.data.playing.players import lock_player
 from winery.data.storage.database import Connection
@@ -62,7 +62,7 @@ async def open_daily(club: Club, caller: Caller, rules: Rules, day: date | None 
         await lock_player(connection, caller.id)
         game = await _ranked_game(connection, caller.id, rules, day)
         game_id = game.id if game and (day >= today or still_counts(game, club.now())) else 0
-        if not (game_id := game_id or await find_game(connection, caller.id, rules, day)):
+        if not (game_id := game_id or await unfinished_daily_id(connection, caller.id, rules, day)):
             if day > today:
                 raise Refusal(
                     f"That is the daily of {format_day(day)}, which has not begun for you."

@@ -20,7 +20,7 @@ from winery.play.modes.daily.deals import live_dailies
 from winery.play.modes.daily.scoring import points
 from winery.play.modes.daily.standings import read_page, record
 from winery.play.players.badges_and_bests import Badge, badges, bests_beaten
-from winery.play.players.streaks import Streak, days_kept, streak_of
+from winery.play.players.streaks import Streak, streak_days, streak_of
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending.posts import day_changed
 
@@ -114,7 +114,7 @@ class DailyMode(Mode[DailyFinish | None]):
         server = seat.caller.server_id or GLOBAL
         page = await read_page(connection, game.rules, Period.TODAY, game.day, server, owner)
         puzzle_days = await days_solved(connection, owner)
-        streak = streak_of(days_kept(results, puzzle_days), today)
+        streak = streak_of(streak_days(results, puzzle_days), today)
         finish = DailyFinish(
             counted=still_counts(game, game.touched_at),
             points=result.points if result else 0,
@@ -156,7 +156,7 @@ class DailyMode(Mode[DailyFinish | None]):
     async def stats(self, connection: Connection, player_id: int, today: date) -> DailyStats:
         results = await player_results(connection, player_id)
         puzzle_days = await days_solved(connection, player_id)
-        streak = streak_of(days_kept(results, puzzle_days), today)
+        streak = streak_of(streak_days(results, puzzle_days), today)
         return DailyStats(results, streak, list(badges(results, puzzle_days).values()))
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:

@@ -43,9 +43,8 @@ def local_racers(state: RaceState) -> list[int]:
 
 def racers_to_dm(state: RaceState, *, can_ping: bool) -> list[int]:
     """Those from elsewhere; and, in a scheduled race that cannot ping them, the others too."""
-    remote = [one.player_id for one in state.entrants if one.remote]
-    local = local_racers(state) if state.race.scheduled_at and not can_ping else []
-    return (remote + local)[:MOST_DMS]
+    everyone = state.race.scheduled_at and not can_ping
+    return [one.player_id for one in state.entrants if one.remote or everyone][:MOST_DMS]
 
 
 async def can_post(connection: Connection, race: Race) -> bool:

@@ -35,6 +35,7 @@ from winery.play.modes.race.progress import (
 )
 from winery.play.modes.race.starting import begin, current_state, deal_to
 from winery.play.runtime.club import Caller, Club
+from winery.play.sending.posts import redraw_copies
 
 MOST_RACERS = 100
 TIME_LIMITS = (10, 20, 30)
@@ -188,6 +189,7 @@ async def _change(club: Club, caller: Caller, race_id: int, **changes: Any) -> R
         if state.race.stage != Stage.LOBBY:
             return state
         check_in_charge(state, caller)
+        await redraw_copies(connection, state.race.post, state.now)
         return await save_change(connection, state, **changes)
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from winery.data.groups.entrants import Entrant, load_entrants, save_entrant
-from winery.data.groups.races import Race, Stage, load_race, revise_if_running, save_race
+from winery.data.groups.races import Race, Stage, load_race, raise_revision_if_running, save_race
 from winery.data.playing.games import Status
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
@@ -189,7 +189,7 @@ async def _save_move(
     None, with nothing saved, if the race has ended or time is due to change it.
     """
     race, wakes_at = state.race, state.next_change_at
-    revision = await revise_if_running(connection, race, state.now, wakes_at)
+    revision = await raise_revision_if_running(connection, race, state.now, wakes_at)
     if revision is None:
         return None
     await save_entrant(connection, entrant)
