@@ -114,9 +114,8 @@ async def test_a_single_sprint_that_nobody_solves_says_that_it_is_a_tie(room, on
 
 async def test_a_scheduled_race_with_one_racer_waits_and_starts_when_a_second_joins(room, one, two):
     lobby = await room.tick(await one.slash("race", game="fortress", start="in 1 hour"), 3900)
-    assert lobby.text.splitlines()[3] == (
-        f"-# It lapses at <t:{int(room.clock().timestamp()) + 600}:t> unless someone else has joined."
-    )
+    lapse = f"<t:{int(room.clock().timestamp()) + 600}:t>"
+    assert lobby.text.splitlines()[3] == f"-# It lapses at {lapse} unless someone else has joined."
     await two.press(lobby, "Join")
     await room.tick(seconds=1)
     assert (await room.tick(lobby, seconds=5)).text.splitlines()[2] == "**Go!** Press My board."

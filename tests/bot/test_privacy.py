@@ -82,7 +82,7 @@ async def test_tokens_and_marks_go_on_time_though_the_background_queue_is_full(r
     await one.slash("race")
     for key in range(2000):
         room.club.background.add(key, asyncio.Event().wait)
-    assert await kept() == (2, 1)
+    assert await kept() == (1, 1)
     room.clock.time += timedelta(minutes=15)
     await after_the_timers_have_run((0, 1))
     room.clock.time += timedelta(hours=29, minutes=45)

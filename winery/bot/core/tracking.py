@@ -28,11 +28,11 @@ class MessageTracker:
     ) -> None:
         """`original` says whether the message is this interaction's `@original`."""
         club, is_public = self._club, screen.where is Where.PUBLIC
-        pressed_game = self._request.game_id
-        if in_place and screen.board_of and pressed_game not in (None, screen.board_of):
-            await posts.forget_board(club, pressed_game or 0, message.id)
-        if is_public and pressed_game:
-            await confirm_posted(club, self._request.caller, pressed_game)
+        if (is_public or (in_place and screen.board_of)) and (pressed := self._request.game_id):
+            if is_public:
+                await confirm_posted(club, self._request.caller, pressed)
+            elif pressed != screen.board_of:
+                await posts.forget_board(club, pressed, message.id)
         if screen.follows and (is_public or in_place):
             seen = self._seen(message, original)
             self._collapse_later(

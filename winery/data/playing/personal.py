@@ -42,6 +42,7 @@ async def erase_everything_about(
     connection: Connection, player_id: int, keep_sends: str = ""
 ) -> None:
     """`keep_sends` is a kind of send that must still go out."""
+    await connection.execute(tables.posts.delete().where(_boards(player_id)))
     own_rulings = tables.rulings.update().filter_by(moderator_id=player_id)
     await connection.execute(own_rulings.values(moderator_id=0))
     for column in OWNED:
