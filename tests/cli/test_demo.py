@@ -12,6 +12,7 @@ from winery.bot.display.labels import count_that_fit, without_emoji_suits
 from winery.engine.cards import DECK
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on PATH, or its path in CHROMIUM")
 def test_the_demo_is_played_in_a_browser_by_two_players(tmp_path):
     with demo(tmp_path) as screen:

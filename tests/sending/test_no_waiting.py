@@ -104,15 +104,16 @@ async def test_one_servers_trouble_holds_up_no_other_post_champion_role_reminder
     assert (len(host.texts(1)), host.texts(dm_channel(1))) == (1, [])
 
 
-async def test_250_edits_that_are_waiting_do_not_stop_another(host):
-    await host.set_up(*range(1000, 1250))
+@pytest.mark.parametrize("waiting", [30, pytest.param(250, marks=pytest.mark.slow)])
+async def test_edits_that_are_waiting_do_not_stop_another(host, waiting):
+    await host.set_up(*range(1000, 1000 + waiting))
     await host.settle(hours=18)
     held = host.discord.hold("PATCH /channels/1[0-9]{3}/")
     async with host.club.database.write() as connection:
         post_ids = await connection.scalars(sa.select(tables.posts.c.id))
         await posts.redraw(connection, post_ids, host.clock())
     await host.tick()
-    await until(lambda: held.waiting == 250)
+    await until(lambda: held.waiting == waiting)
     lobby = await host.person(1).slash("race", game="fortress")
     await host.person(2, 2).slash("join", code=code_of(lobby))
     await host.tick(seconds=2)

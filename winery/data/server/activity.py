@@ -24,48 +24,80 @@ _ANY_GAME = results.c.rules.in_(list(GAMES))
 """Always true. It lets the database use the primary key, instead of scanning a player's results."""
 
 
+_SERVER = sa.bindparam("server", type_=sa.BigInteger)
+_DAY = sa.bindparam("on", type_=sa.Date)
+
+
+def _of_members(table: sa.Table) -> sa.Select[*tuple[Any, ...]]:
+    """The table's rows for a server's members, without voided results and excluded players."""
+    query = sa.select(table).select_from(
+        members.join(table, table.c.player_id == members.c.player_id)
+    )
+    for ruled in (exclusions, voided) if table is results else (exclusions,):
+        same = (key == table.c[key.name] for key in ruled.c if key.name != "server_id")
+        query = query.where(~sa.exists().where(ruled.c.server_id == _SERVER, *same))
+    return query.where(members.c.server_id == _SERVER)
+
+
+def _days_won(dealt: sa.Table, table: sa.Table, won: sa.Column[bool]) -> sa.Select[date]:
+    """An EXISTS for each deal stops at its first winner, so most results are never read."""
+    first_joined = sa.select(sa.func.min(_JOINED_ON)).where(members.c.server_id == _SERVER)
+    same = (table.c[column.name] == column for column in dealt.primary_key)
+    wins = _of_members(table).where(won, table.c.day >= _JOINED_ON, *same)
+    return sa.select(dealt.c.day).where(
+        dealt.c.day >= first_joined.scalar_subquery(), wins.exists()
+    )
+
+
+def _last_day(table: sa.Table, keyed: sa.ColumnElement[bool]) -> sa.Select[date]:
+    query = _of_members(table).with_only_columns(sa.func.max(table.c.day))
+    return query.where(keyed, table.c.day >= _DAY)
+
+
+# These are built once, as building one takes longer than running it, and every server needs them
+# at the same hour.
+_DAYS_WON = sa.union(
+    _days_won(dailies, results, results.c.won),
+    _days_won(daily_puzzles, puzzle_results, puzzle_results.c.solved),
+)
+_LAST_DAYS = sa.union(_last_day(results, _ANY_GAME), _last_day(puzzle_results, sa.true()))
+_RESULTS = (
+    _of_members(results)
+    .add_columns(members.c.name)
+    .where(results.c.day == _DAY, _ANY_GAME)
+    .outerjoin(games, games.c.id == results.c.game_id)
+    .order_by(games.c.touched_at, results.c.player_id)
+)
+_FINISHED_RESULTS = _RESULTS.where(games.c.status != "playing")
+_SOLVERS = (
+    _of_members(puzzle_results)
+    .with_only_columns(members.c.name)
+    .where(puzzle_results.c.day == _DAY, puzzle_results.c.solved)
+    .order_by(puzzle_results.c.game_id)
+)
+
+
 async def days_won_in_server(connection: Connection, server_id: int) -> set[date]:
     """The days on which a member won a daily or solved the puzzle, after first playing there."""
-    days: set[date] = set()
-    first = await connection.scalar(
-        sa.select(sa.func.min(_JOINED_ON)).where(members.c.server_id == server_id)
-    )
-    for dealt, table, won in (
-        (dailies, results, results.c.won),
-        (daily_puzzles, puzzle_results, puzzle_results.c.solved),
-    ):
-        # An EXISTS for each deal stops at its first winner, so most results are never read.
-        same = (table.c[column.name] == column for column in dealt.primary_key)
-        wins = _of_members(table, server_id).where(won, table.c.day >= _JOINED_ON, *same)
-        query = sa.select(dealt.c.day).where(dealt.c.day >= (first or date.max), wins.exists())
-        days.update(await connection.scalars(query))
-    return days
+    return set(await connection.scalars(_DAYS_WON, {"server": server_id}))
 
 
 async def members_results(
     connection: Connection, server_id: int, day: date, *, finished: bool
 ) -> list[tuple[str, Result]]:
     """Names and results, in order of last move. With `finished`, only games that are over."""
-    query = _of_members(results, server_id).add_columns(members.c.name).where(results.c.day == day)
-    query = query.where(_ANY_GAME).outerjoin(games, games.c.id == results.c.game_id)
-    query = query.order_by(games.c.touched_at, results.c.player_id)
-    rows = await connection.execute(query.where(games.c.status != "playing") if finished else query)
+    query = _FINISHED_RESULTS if finished else _RESULTS
+    rows = await connection.execute(query, {"server": server_id, "on": day})
     return [(name, Result(**dict(zip(results.c.keys(), row, strict=True)))) for *row, name in rows]
 
 
 async def puzzle_solver_names(connection: Connection, server_id: int, day: date) -> list[str]:
-    """The names of the members who solved that day's puzzle."""
-    query = _of_members(puzzle_results, server_id).with_only_columns(members.c.name)
-    solved = query.where(puzzle_results.c.day == day, puzzle_results.c.solved)
-    return list(await connection.scalars(solved.order_by(puzzle_results.c.game_id)))
+    return list(await connection.scalars(_SOLVERS, {"server": server_id, "on": day}))
 
 
 async def last_played_in_server(connection: Connection, server_id: int, since: date) -> date | None:
     """The last day on which a member played a daily or the day's puzzle, if not before `since`."""
-    days: list[date | None] = []
-    for table, keyed in ((results, _ANY_GAME), (puzzle_results, sa.true())):
-        query = _of_members(table, server_id).with_only_columns(sa.func.max(table.c.day))
-        days.append(await connection.scalar(query.where(keyed, table.c.day >= since)))
+    days = await connection.scalars(_LAST_DAYS, {"server": server_id, "on": since})
     return max(filter(None, days), default=None)
 
 
@@ -82,14 +114,3 @@ async def winners_among(
     query = sa.select(results.c.player_id).where(results.c.player_id.in_(ids), results.c.won)
     query = query.where(results.c.rules.in_(rules), results.c.day.between(*span), ~void).distinct()
     return set(await connection.scalars(query))
-
-
-def _of_members(table: sa.Table, server_id: int) -> sa.Select[*tuple[Any, ...]]:
-    """The table's rows for a server's members, without voided results and excluded players."""
-    query = sa.select(table).select_from(
-        members.join(table, table.c.player_id == members.c.player_id)
-    )
-    for ruled in (exclusions, voided) if table is results else (exclusions,):
-        same = (ruled.c[name] == table.c[name] for name in ruled.c.keys() if name != "server_id")  # noqa: SIM118
-        query = query.where(~sa.exists().where(ruled.c.server_id == server_id, *same))
-    return query.where(members.c.server_id == server_id)

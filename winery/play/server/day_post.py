@@ -21,9 +21,10 @@ from winery.data.server.servers import (
 from winery.data.storage.database import Connection
 from winery.engine.rules import Rules
 from winery.play.calendar.days import DAY, streaks
-from winery.play.calendar.periods import Period
 from winery.play.modes.daily.deals import DAILY_GAMES
-from winery.play.modes.daily.standings import Page, read_page
+from winery.play.modes.daily.scoring import day_score
+from winery.play.modes.daily.standings import PAGE, Entry, Page
+from winery.play.ranks import ranked
 from winery.play.runtime.club import Club
 from winery.play.runtime.timed_jobs import every, for_each
 from winery.play.sending.outbox import Priority, Send, enqueue
@@ -135,18 +136,27 @@ async def current_recap(club: Club, post_id: int) -> Recap | None:
 
 async def _read(connection: Connection, server: Server, day: date, post_id: int) -> Recap:
     post, days = await load_post(connection, post_id), (day, day + DAY)
-    pages = {
-        rules: await read_page(connection, rules, Period.TODAY, day, server.id)
-        for rules in DAILY_GAMES
-    }
+    took_part = await members_results(connection, server.id, day, finished=False)
+    pages = {rules: _top_of_board(took_part, rules) for rules in DAILY_GAMES}
     return Recap(
         server,
         day,
         {rules: page for rules, page in pages.items() if page.players},
         streaks(await days_won_in_server(connection, server.id), day + DAY)[0],
-        await members_results(connection, server.id, day, finished=False),
+        took_part,
         await members_results(connection, server.id, day + DAY, finished=True),
         {one: await puzzle_solver_names(connection, server.id, one) for one in days},
         post_id,
         post.revision if post else 0,
     )
+
+
+def _top_of_board(took_part: list[tuple[str, Result]], rules: Rules) -> Page:
+    """As the leaderboard's first page, without its queries."""
+    played = [one for one in took_part if one[1].rules == rules.id]
+    played.sort(key=lambda one: -one[1].player_id)
+    entries = [
+        Entry(rank, result.player_id, name, day_score(result), result, result.won)
+        for rank, (name, result) in ranked(played, lambda one: (-day_score(one[1]),))[:PAGE]
+    ]
+    return Page(1, -(-len(played) // PAGE), len(played), entries, None)
