@@ -8,6 +8,7 @@ import os
 import sys
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 
 import aiosqlite
 import discord
@@ -15,6 +16,7 @@ import discord
 from benchmarks.picture import draw_the_usual_way
 from tests.loopback.launch import redirections
 from winery.bot.board.keypad import keypad, last_row_buttons
+from winery.bot.board.view import new_deal
 from winery.bot.display.controls import Act, Control
 from winery.bot.display.screen import Picture, Screen, build
 from winery.data.playing.games import Game
@@ -52,7 +54,11 @@ class Baseline(discord.Client):
             describe_position(position),
         )
         rights = MODE.allowed(Seat(Caller(0, ""), Player(0), game, now))
-        buttons = keypad(game, rights, last_row_buttons(game, rights, stuck=False, autoplay=True))
+        buttons = keypad(
+            game,
+            rights,
+            last_row_buttons(game, rights, partial(new_deal, game), stuck=False, autoplay=True),
+        )
         parts = ["Winery", Picture(f"{revision}.png", lambda: png, alt, str), *buttons]
         message = await build(Screen(parts), attach=True)
         if interaction.message:

@@ -87,7 +87,7 @@ async def table(
                 spare, length = deals[player % len(deals)], moves[player % len(moves)]
                 history = shuttled(length) if length else History(spare.cards)
                 await start_game(
-                    Club(database, None), Caller(player + 1, ""), spare, history=history
+                    Club(database, None), Caller(player + 1, ""), spare, retry_of=history
                 )
         if stored:
             store_games(folder / "winery.db", stored)
