@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from datetime import timedelta
 
 import pytest
 
@@ -11,14 +12,27 @@ from tests.loopback.process import running_bot, until
 from tests.stocked import stock_up
 
 
+@pytest.fixture
+def patches():
+    return {}
+
+
 @pytest.fixture(autouse=True)
-async def bot(discord, tmp_path, solver):
+async def bot(discord, tmp_path, solver, patches):
     await stock_up(f"sqlite:///{tmp_path}/winery.db")
-    async with running_bot(discord, tmp_path) as bot:
+    async with running_bot(discord, tmp_path, patches=patches) as bot:
         yield bot
     assert "ERROR" not in bot.output
 
 
+NOTHING_IS_LATE = {
+    "winery.bot.core.reply.DEFER_AFTER": 600,
+    "winery.play.sending.posts.EDIT_DELAY": timedelta(minutes=10),
+}
+"""On a busy machine a refused tap would otherwise be deferred, or redraw the board as well."""
+
+
+@pytest.mark.parametrize("patches", [NOTHING_IS_LATE], ids=[""])
 async def test_of_twenty_taps_at_once_exactly_one_lands(discord):
     people = [Person(discord, n) for n in range(1, 21)]
     board = await people[0].slash("coop", deal=3)
