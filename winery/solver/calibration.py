@@ -19,8 +19,12 @@ class Calibration:
     """The quartiles of `effort` over winnable deals, which separate the four difficulties."""
     spare_deals: list[tuple[int, Solution]]
     """Solved deals of every difficulty, to use until others are ready, as on a first start."""
-    gentle_deals: list[tuple[Position, Solution]] = field(default_factory=list)
-    """Spare gentle deals, with their pars. Empty if the game has no gentle deals."""
+    made_deals: dict[int, list[tuple[Position, Solution]]] = field(default_factory=dict)
+    """Spares with their pars, for each of the levels 1 to 6 that the game has."""
+
+    @property
+    def gentle_deals(self) -> list[tuple[Position, Solution]]:
+        return self.made_deals.get(1, [])
 
     def grade(self, effort: float) -> Difficulty:
         return list(Difficulty)[bisect_left(self.quartiles, effort)]
@@ -40,4 +44,4 @@ def calibration(rules: Rules) -> Calibration:
         )
         for board, proved, line in data.get("gentle", ())
     ]
-    return Calibration(data["quartiles"], deals, gentle)
+    return Calibration(data["quartiles"], deals, {1: gentle})

@@ -130,6 +130,12 @@ class Solver:
     ) -> tuple[Position, Solution]:
         return cast(tuple[Position, Solution], await self._ask("find_gentle", player, rules, seed))
 
+    async def make_deal(
+        self, rules: Rules, level: int, seed: str, player: int | None = None
+    ) -> tuple[Position, Solution]:
+        """A deal of one of the levels 1 to 6, with its par. It has no number."""
+        return await self.find_gentle(rules, seed, player)
+
     async def find_puzzle(
         self, rules: Rules, taps: int, seed: str, player: int | None = None
     ) -> Puzzle:
