@@ -7,6 +7,7 @@ import discord
 from winery.data.playing.dailies import Result
 from winery.data.server.servers import save_member
 from winery.play.modes.daily.standings import record
+from winery.play.server.divisions.drawing import place_player
 
 USER_MENU, ROLE_MENU = 5, 6
 MONDAY = date(2026, 3, 2)
@@ -46,6 +47,7 @@ async def score(person, day, points, rules="fortress", *, won=True):
     async with person.room.club.database.write() as connection:
         await save_member(connection, person.id, person.room.guild.id, person.actor.user.name)
         await record(connection, Result(person.id, rules, day, 1, points=points, **figures))
+        await place_player(connection, person.id, day, person.room.clock())
 
 
 async def announcements(room):

@@ -1,18 +1,17 @@
 """A database with nothing for the solver to do, so that a bot started on it is quiet."""
 
-from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count, cycle, islice
 
 from winery.data.playing.dailies import save_daily_once
 from winery.data.playing.puzzles import add_puzzle, save_daily_puzzle_once
 from winery.data.playing.stock import add_stock
-from winery.data.records import GENTLE, Deal
+from winery.data.records import Deal
 from winery.data.storage.database import open_database
 from winery.engine.deals import deal
 from winery.engine.puzzles import TAPS_BY_GRADE
 from winery.engine.rules import WINERY
-from winery.play.game.dealing import GENTLE_STOCK, STOCK, rating_of
+from winery.play.game.dealing import GENTLE_STOCK, STOCK, made_deal, rating_of
 from winery.play.modes.daily.deals import DAILY_GAMES, days_to_prepare
 from winery.play.modes.puzzle import supply
 from winery.solver.answers import Difficulty
@@ -24,12 +23,17 @@ def spare_deals(rules):
     return [Deal(deal(rules, n), n, rating_of(s)) for n, s in calibration(rules).spare_deals]
 
 
+def made_deals(rules, level):
+    return [made_deal(level, *spare) for spare in calibration(rules).made_deals[level]]
+
+
 def _shelves(rules):
     *spares, _, _ = spare_deals(rules)
     for grade in Difficulty:
         yield from islice(cycle(s for s in spares if s.rating.difficulty == grade), STOCK)
-    for cards, solution in islice(cycle(calibration(rules).gentle_deals), GENTLE_STOCK):
-        yield Deal(cards, None, replace(rating_of(solution), difficulty=GENTLE))
+    for level in calibration(rules).made_deals:
+        *made, _ = made_deals(rules, level)
+        yield from islice(cycle(made), GENTLE_STOCK if level == 1 else STOCK)
 
 
 async def stock_up(url):
@@ -42,6 +46,7 @@ async def stock_up(url):
             for day, spare in zip(days, cycle(spare_deals(rules)[-2:]), strict=False):
                 await save_daily_once(connection, day, spare)
         for day in days:
+            await save_daily_once(connection, day, made_deals(WINERY, 1)[-1])
             await save_daily_puzzle_once(connection, day, puzzles[3])
         for taps in list(TAPS_BY_GRADE["easy"]) * supply.STOCK:
             await add_puzzle(connection, next(keys), taps, puzzles[taps])

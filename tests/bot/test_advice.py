@@ -28,19 +28,21 @@ def number_of(board):
     return int(re.search(r"#(\d+)", board.text)[1])
 
 
-@pytest.mark.parametrize("difficulty", ["easy", "medium", "hard", "expert"])
+@pytest.mark.parametrize(
+    ("difficulty", "level"), [("easy", 7), ("medium", 8), ("hard", 9), ("expert", 10)]
+)
 async def test_a_new_game_is_winnable_with_a_par_even_while_the_solver_is_stopped(
-    one, solver, difficulty
+    one, solver, difficulty, level
 ):
     os.kill(solver.worker.pid, signal.SIGSTOP)
     try:
         board = await one.slash("new", game="fortress", difficulty=difficulty)
-        assert re.search(rf"par \d+★ · {difficulty}", board.text)
+        assert re.search(rf"par \d+★ · level {level}", board.text)
         assert "Winnable" in (await one.press(board, "Hint")).text
         again = await one.press(await one.slash("show"), "More", "New deal")
     finally:
         os.kill(solver.worker.pid, signal.SIGCONT)
-    assert difficulty in again.text
+    assert again.text.splitlines()[1].endswith(f" · level {level}")
     assert solve(deal(FORTRESS, number_of(board))).verdict is Verdict.WINNABLE
 
 

@@ -248,7 +248,7 @@ async def test_erasing_after_ones_own_midnight_redraws_the_post_that_is_still_cu
     await win_daily(one)
     await room.wait(days=1)
     *_, post = await room.recaps()
-    assert post.text.splitlines()[3].startswith("🥇 one")
+    assert post.text.splitlines()[4].startswith("🥇 one")
     room.clock.time += timedelta(hours=13)
     await erase(one)
     assert (await room.tick(post, seconds=10)).text.splitlines()[1:] == [

@@ -4,8 +4,8 @@ import pytest
 
 from tests.dailies import win
 from tests.organising import MONDAY, announcements, board, manager, score
+from winery.data.playing.dailies import FORTRESS_DAILY
 from winery.engine.errors import Refusal
-from winery.engine.rules import FORTRESS
 from winery.play.modes.daily.standings import podium_game
 from winery.play.runtime.club import Caller
 
@@ -67,9 +67,11 @@ async def test_a_podium_game_is_shown_only_once_its_day_has_closed_everywhere(ro
     hall = await two.press(await two.slash("leaderboard"), "Champions")
     replay = await two.choose(hall, "🥇 Fortress: one")
     assert "Fortress daily, 2 March 2026" in replay.text
-    assert (len(replay.files), replay.enabled) == (1, ["Today's Fortress", "Champions"])
+    assert (len(replay.files), replay.enabled) == (1, ["Fortress daily", "Champions"])
     with pytest.raises(Refusal, match="stay private"):
-        await podium_game(room.club, Caller(two.id, ""), FORTRESS, MONDAY + DAY, room.guild.id, 0)
+        await podium_game(
+            room.club, Caller(two.id, ""), FORTRESS_DAILY, MONDAY + DAY, room.guild.id, 0
+        )
 
 
 @pytest.mark.both_databases

@@ -9,6 +9,7 @@ import pytest
 
 from tests.dailies import begin, todays_deal, win
 from winery.data import tables
+from winery.data.playing.dailies import FORTRESS_DAILY
 from winery.data.playing.personal import OWNED
 from winery.data.storage.database import open_database
 from winery.engine.notation.descriptions import describe_position
@@ -33,7 +34,7 @@ async def test_everyone_gets_the_same_private_deal_and_one_attempt_across_server
     board, line = await begin(one)
     assert board.private
     assert "Fortress daily, 2 Mar" in board.text
-    assert "easy" in board.text
+    assert board.text.splitlines()[1].endswith(" · level 7")
     assert (await begin(two.elsewhere()))[0].alt == board.alt
     moved = await one.slash("move", moves=line.split()[0])
     assert moved.private
@@ -42,17 +43,17 @@ async def test_everyone_gets_the_same_private_deal_and_one_attempt_across_server
 
 async def test_asking_five_times_at_once_makes_one_attempt(room):
     seats = await asyncio.gather(
-        *(open_daily(room.club, Caller(1, "a"), FORTRESS) for _ in range(2))
+        *(open_daily(room.club, Caller(1, "a"), FORTRESS_DAILY) for _ in range(2))
     )
     seats += await asyncio.gather(
-        *(open_daily(room.club, Caller(2, "b"), FORTRESS) for _ in range(5))
+        *(open_daily(room.club, Caller(2, "b"), FORTRESS_DAILY) for _ in range(5))
     )
     assert len({seat.game.id for seat in seats}) == 2
     assert len({seat.game.history.start for seat in seats}) == 1
 
 
 async def test_the_week_rises_from_easy_to_expert(room):
-    week = [await deals.daily_deal(room.club, FORTRESS, MONDAY + n * DAY) for n in range(7)]
+    week = [await deals.daily_deal(room.club, FORTRESS_DAILY, MONDAY + n * DAY) for n in range(7)]
     assert " ".join(d.rating.difficulty for d in week) == "easy easy medium medium hard hard expert"
 
 
@@ -60,7 +61,7 @@ async def test_the_seed_decides_the_deal_and_each_installation_makes_its_own(roo
     async def deal_of(name, seed):
         async with open_database(f"sqlite:///{tmp_path}/{name}.db") as database:
             club = replace(room.club, database=database, daily_seed=seed)
-            return await deals.daily_deal(club, FORTRESS, MONDAY)
+            return await deals.daily_deal(club, FORTRESS_DAILY, MONDAY)
 
     assert await deal_of("a", "shared") == await deal_of("b", "shared")
     assert await deal_of("c", "") != await deal_of("d", "")
@@ -68,7 +69,7 @@ async def test_the_seed_decides_the_deal_and_each_installation_makes_its_own(roo
 
 async def test_deals_are_prepared_ahead_and_no_later_solver_changes_them(room, one, monkeypatch):
     await deals.prepare_dailies(room.club)
-    for _ in range(4):
+    for _ in range(6):
         await room.chore()
     today = await todays_deal(room)
     monkeypatch.setattr(room.solver, "submit", None)
@@ -90,7 +91,7 @@ async def test_the_finish_gives_par_rank_streak_and_the_next_deal(room, one, two
     assert re.search("🟩{10}🍷", shared.text)
     assert not re.search("[♣♦♥♠#]", shared.text)
     assert not shared.files
-    assert "Won in" in (await two.press(shared, "Today's Fortress")).text
+    assert "Won in" in (await two.press(shared, "Fortress daily")).text
 
 
 async def test_the_first_win_is_the_only_result_and_one_streak_step(room, one):
@@ -116,7 +117,7 @@ async def test_begun_before_midnight_and_won_after_counts_for_the_day_it_was_dea
     assert "daily, 2 Mar" in finish.text
     assert "2 min 0 s" in finish.text
     assert (await one.press(finish, "Leaderboard")).text.splitlines()[1].startswith("-# 2 Mar ")
-    assert (await board_of(one)).splitlines()[2] == "`#1` one · 0 home"
+    assert (await board_of(one)).splitlines()[2] == "`#1` **one** (you) · 0 home"
     assert "2-day streak" in (await win(one)).text
 
 
@@ -130,7 +131,7 @@ async def test_a_win_after_the_day_has_closed_does_not_count(room, one):
 async def test_a_past_day_is_unranked(room, one):
     board = await one.slash("daily", game="fortress", date="1 March")
     assert "practice, 1 Mar 2026" in board.text
-    line = (await deals.daily_deal(room.club, FORTRESS, MONDAY - DAY)).rating.line
+    line = (await deals.daily_deal(room.club, FORTRESS_DAILY, MONDAY - DAY)).rating.line
     assert "streak" not in (await one.slash("move", moves=line)).text
     assert "Nobody has played" in await board_of(one, period="all")
     assert "in the future" in (await one.slash("daily", date="tomorrow")).text
@@ -194,7 +195,9 @@ async def test_those_who_did_not_win_rank_by_the_most_cards_they_had_home(one, t
     finish = await one.press(board, "More", "Restart", "More", "Give up", "Give up")
     best = re.search(r"\*\*#1\*\* of 2 here so far · best (\d+) home", finish.text)[1]
     assert f"{best} of 52 home" in (await one.press(finish, "Share")).text
-    assert re.search(r"`#1` one · [1-9]\d* home\n`#2` two · 0 home", await board_of(one))
+    assert re.search(
+        r"`#1` \*\*one\*\* \(you\) · [1-9]\d* home\n`#2` two · 0 home", await board_of(one)
+    )
 
 
 async def test_a_name_is_global_only_by_choice_which_the_first_finish_offers(room, one, two):
@@ -263,6 +266,7 @@ def test_every_table_is_either_erased_with_its_owner_or_about_nobody():
         "race_cards",
         "day_posts",
         "crownings",
+        "division_weeks",
         "puzzle_stock",
         "daily_puzzles",
         "done_once",

@@ -14,7 +14,7 @@ import pytest
 
 from tests.stocked import spare_deals
 from winery.data import tables
-from winery.data.playing.dailies import save_daily_once
+from winery.data.playing.dailies import Daily, save_daily_once
 from winery.engine.history import History
 from winery.engine.notation.move_text import read_printed_moves, write_moves
 from winery.engine.rules import FORTRESS, WINERY
@@ -204,7 +204,7 @@ async def test_every_post_streak_and_champion_of_a_fortnight(room):
             await set_zone(room.club, caller, ZONES[n % 4])
 
     async def begin(play):
-        game = (await open_daily(room.club, callers[play.player], play.rules)).game
+        game = (await open_daily(room.club, callers[play.player], Daily.of(play.rules))).game
         games[play] = game.id
         assert game.day == play.day
 

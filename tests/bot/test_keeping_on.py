@@ -71,7 +71,7 @@ async def test_reminders_go_out_a_few_at_a_time_and_pause_when_discord_says_too_
     assert [len(await reminders(person)) for person in people] == [1] * 13
 
 
-@pytest.mark.parametrize("label", ["Today's puzzle", "Today's Winery", "Stop reminding me"])
+@pytest.mark.parametrize("label", ["Today's puzzle", "Today's daily", "Stop reminding me"])
 async def test_a_reminders_buttons_answer_in_a_message_of_their_own(room, one, label):
     await at_risk(one)
     await room.wait(hours=8)

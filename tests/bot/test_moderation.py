@@ -59,7 +59,7 @@ async def test_a_void_result_leaves_this_servers_boards_and_post_and_comes_back(
     assert len(await board(one, **WEEK, scope="global")) == 2
     assert "one (" not in (await room.tick(post, seconds=10)).text
     await score(one, MONDAY, 10, won=False)
-    assert (await board(two, **WEEK))[1] == "`#2` one · 10 points"
+    assert (await board(one, **WEEK))[1] == "`#2` **one** (you) · 10 points"
     await admin.choose(dossier, "Restore Fortress, 3 Mar")
     assert (await board(two, **WEEK))[0] == "🥇 one · 110 points"
     assert "one (" in (await room.tick(post, seconds=10)).text

@@ -35,7 +35,7 @@ async def test_from_the_first_command_through_the_lessons_to_a_win(one, solver):
             )
             board = await one.press(done, done.rows[0][0])
         assert done.rows[0][0] == "Play a game"
-        assert board.text.splitlines()[1].endswith(" · gentle")
+        assert board.text.splitlines()[1].endswith(" · level 1")
         assert board.alt != first.alt
         puzzle = await one.slash("puzzle")
     finally:
@@ -43,7 +43,7 @@ async def test_from_the_first_command_through_the_lessons_to_a_win(one, solver):
     assert puzzle.text.splitlines()[1].endswith(" home in 3 taps**")
     await one.press(board, "More")
     won = await one.slash("move", moves=await one.par_line())
-    assert (await one.press(won, "Ready for easy?")).text.splitlines()[1].endswith(" · easy")
+    assert (await one.press(won, "Harder deal")).text.splitlines()[1].endswith(" · level 2")
 
 
 async def test_every_button_of_help_leads_somewhere(one):

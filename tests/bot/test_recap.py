@@ -42,9 +42,13 @@ async def test_one_recap_a_day_across_restarts_with_podium_streak_and_buttons(
         await turn_on(admin)
         *_, recap = recaps = await room.recaps()
         assert len(recaps) == 2
-    assert recap.text.splitlines()[:2] == ["## 🍷 Wednesday 4 Mar", "### The dailies of 3 Mar"]
+    assert recap.text.splitlines()[:3] == [
+        "## 🍷 Wednesday 4 Mar",
+        "🎉 **two** won a daily for the first time!",
+        "### The dailies of 3 Mar",
+    ]
     assert recap.text.index("🥇 two") < recap.text.index("🥈 one")
-    assert "2-day streak" in recap.text
+    assert recap.text.splitlines()[-1] == "🔥 Server streak: 2 days"
     assert "daily, 4 Mar" in (await one.press(recap, "Fortress")).text
 
 
@@ -127,7 +131,7 @@ async def test_the_post_follows_the_day_in_one_edit_and_gives_no_medal_without_a
     await two.slash("daily", game="fortress")
     await room.wait(days=1)
     (post,) = await room.recaps()
-    assert post.text.splitlines()[2:4] == ["**Fortress** · 1 player", "-# two (0 home)"]
+    assert post.text.splitlines()[2:4] == ["**Fortress** · 1 played", "### Today"]
     for person in (one, two):
         await win(person)
         await room.wait(seconds=1)
@@ -140,7 +144,7 @@ async def test_the_post_follows_the_day_in_one_edit_and_gives_no_medal_without_a
         "### Today",
         f"**Fortress** · one ({moves}), two ({moves})",
         "**Puzzle** · one",
-        "🔥 This server is on a 1-day streak.",
+        "🔥 Server streak: 1 day",
     ]
     edits = [r for r in room.env.http_requests if r.method == "PATCH" and str(post.id) in r.path]
     assert len(edits) == 1
@@ -155,7 +159,7 @@ async def test_a_members_wins_count_for_the_servers_streak_from_when_they_came(r
     await one.slash("rules")
     await win(away)
     await room.wait(days=1)
-    assert (await room.recaps())[-1].text.splitlines()[-1] == "🔥 This server is on a 1-day streak."
+    assert (await room.recaps())[-1].text.splitlines()[-1] == "🔥 Server streak: 1 day"
 
 
 @pytest.mark.slow

@@ -16,7 +16,7 @@ from winery.engine.cards import DECK
 @pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on PATH, or its path in CHROMIUM")
 def test_the_demo_is_played_in_a_browser_by_two_players(tmp_path):
     with demo(tmp_path) as screen:
-        expect(screen.last).to_contain_text("gentle")
+        expect(screen.last).to_contain_text("level 1")
         screen.slash("new", deal=3)
         screen.press("A♥")
         expect(screen.last).to_contain_text("A♥ → home")

@@ -9,7 +9,7 @@ from tests.postgres import new_database
 from tests.released import IN_PLAY, SAMPLES, as_released, load_into, restored
 from tests.room import Clock
 from tests.stocked import spare_deals
-from winery.data.playing.dailies import Result, player_results, save_daily_once
+from winery.data.playing.dailies import FORTRESS_DAILY, Result, player_results, save_daily_once
 from winery.data.playing.players import load_player
 from winery.data.storage.backup import back_up, stored_revision
 from winery.data.storage.copying import copy_database
@@ -37,7 +37,7 @@ async def test_fifty_finish_while_the_recap_and_a_backup_run(database_url, tmp_p
 
     async def finish(caller):
         await record_visit(club, caller)
-        await open_daily(club, caller, FORTRESS)
+        await open_daily(club, caller, FORTRESS_DAILY)
         await act(club, caller, Line(deal.rating.line))
 
     async with open_database(database_url) as database:

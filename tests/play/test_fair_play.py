@@ -16,7 +16,7 @@ from tests.players import (
     stored,
     win_at_par,
 )
-from winery.data.playing.dailies import save_daily_once
+from winery.data.playing.dailies import FORTRESS_DAILY, save_daily_once
 from winery.data.playing.games import ModeName
 from winery.data.records import Deal, Rating
 from winery.engine.analysis.deal_identity import same_cards
@@ -45,7 +45,7 @@ pytestmark = pytest.mark.both_databases
 
 
 async def in_a_daily(club):
-    return await open_daily(club, TWO, FORTRESS)
+    return await open_daily(club, TWO, FORTRESS_DAILY)
 
 
 async def in_a_race(club):

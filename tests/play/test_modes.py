@@ -11,13 +11,13 @@ import sqlalchemy as sa
 import winery
 from tests.players import ONE, THREE, TWO, posted_challenge, running_race, tap, win_at_par
 from winery.data.groups.races import Stage
-from winery.data.playing.dailies import player_results
+from winery.data.playing.dailies import FORTRESS_DAILY, player_results
 from winery.data.playing.games import Status
 from winery.data.records import Hint
 from winery.data.server import standings
 from winery.engine.cards import CARDS
 from winery.engine.errors import Refusal
-from winery.engine.rules import FORTRESS, WINERY
+from winery.engine.rules import WINERY
 from winery.engine.taps import all_choices
 from winery.play.game.actions import (
     Ability,
@@ -59,7 +59,7 @@ async def test_what_each_mode_allows(club, clock):
     assert terms(await start_coop(club, ONE, WINERY, 1, None, False)) == (set(), False, True)
     taken = await challenge.take_challenge(club, TWO, (await posted_challenge(club)).id)
     assert terms(taken) == ({Ability.REVIEW}, True, True)
-    daily = await open_daily(club, TWO, FORTRESS)
+    daily = await open_daily(club, TWO, FORTRESS_DAILY)
     assert terms(daily) == ({Ability.REVIEW, Ability.SAME_DEAL}, True, True)
     await running_race(club, ONE, TWO)
     racing = {Ability.HINT, Ability.REVIEW, Ability.COPY, Ability.SAME_DEAL}
@@ -80,7 +80,7 @@ async def test_what_a_seat_does_not_allow_is_refused_for_that_reason(club, actio
 
 @pytest.mark.parametrize(("seconds_late", "won", "points"), [(-1, True, 100), (0, False, 0)])
 async def test_a_daily_counts_until_six_hours_after_its_day(club, clock, seconds_late, won, points):
-    await open_daily(club, ONE, FORTRESS)
+    await open_daily(club, ONE, FORTRESS_DAILY)
     clock.time += timedelta(hours=18, seconds=seconds_late)
     finish = (await win_at_par(club, ONE)).context
     async with club.database.read() as connection:
@@ -100,7 +100,7 @@ async def test_a_dailys_rank_is_read_after_its_write(club, monkeypatch):
             writers.append(connection.engine)
 
     await record_visit(club, ONE)
-    await open_daily(club, ONE, FORTRESS)
+    await open_daily(club, ONE, FORTRESS_DAILY)
     monkeypatch.setattr(standings, "count_above", counting)
     sa.event.listen(sa.Engine, "before_cursor_execute", note_writer)
     try:

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 
 from tests.players import ONE, THREE, TWO, losing_game, running_race, win_at_par
+from winery.data.playing.dailies import FORTRESS_DAILY
 from winery.data.playing.games import ModeName, Status
 from winery.engine.errors import Refusal
 from winery.engine.lessons import LESSONS, Outcome, judge, solution
@@ -13,8 +14,7 @@ from winery.engine.notation.move_text import write_moves
 from winery.engine.rules import FORTRESS, WINERY
 from winery.engine.taps import all_choices
 from winery.play.game import coach
-from winery.play.game.actions import GiveUp, Line, Rewind, Tap
-from winery.play.game.advice import give_hint
+from winery.play.game.actions import Line, Rewind, Tap
 from winery.play.game.changes import act
 from winery.play.game.dealing import choose_deal
 from winery.play.game.seats import find_seat
@@ -27,30 +27,6 @@ from winery.play.modes.puzzle.rules import show_answer
 from winery.play.players.settings import set_preference
 from winery.play.players.stats import read_stats
 from winery.solver.answers import Verdict
-
-
-async def dealt(club, **options):
-    seat = await solo.new_game(club, ONE, FORTRESS, **options)
-    return seat.game.rating.difficulty, seat.private
-
-
-@pytest.mark.both_databases
-async def test_a_newcomer_stays_on_gentle_until_they_win_and_step_up(club):
-    assert await dealt(club) == ("gentle", True)
-    await act(club, ONE, GiveUp())
-    assert await dealt(club) == ("gentle", True)
-    await give_hint(club, ONE, None, None)
-    assert (await win_at_par(club, ONE)).context is None
-    assert await dealt(club) == ("gentle", False)
-    assert (await win_at_par(club, ONE)).context == "easy"
-    offers = []
-    for _ in range(3):
-        await dealt(club, difficulty="easy")
-        offers.append((await win_at_par(club, ONE)).context)
-    assert offers == [None, None, "medium"]
-    assert (await dealt(club))[0] in ("easy", "medium")
-    stats = await read_stats(club, ONE, ONE.id)
-    assert (stats.won["fortress"], ModeName.SOLO in stats.by_mode) == (5, False)
 
 
 @pytest.mark.both_databases
@@ -110,7 +86,7 @@ async def test_the_coach_is_off_in_contests(club):
         return coach.is_on(await act(club, ONE, Tap(all_choices(position)[0])))
 
     await set_preference(club, ONE, "coach", True)
-    await open_daily(club, ONE, FORTRESS)
+    await open_daily(club, ONE, FORTRESS_DAILY)
     assert not await is_on()
     await running_race(club, ONE, TWO)
     assert not await is_on()
@@ -166,7 +142,7 @@ async def test_a_missed_puzzle_takes_no_more_taps_and_can_be_retried(club):
 
 @pytest.mark.both_databases
 async def test_the_days_puzzle_is_shared_guarded_and_keeps_a_streak_without_points(club, clock):
-    await open_daily(club, ONE, FORTRESS)
+    await open_daily(club, ONE, FORTRESS_DAILY)
     await win_at_par(club, ONE)
     clock.time += timedelta(days=1)
     mine, theirs = [await open_daily_puzzle(club, caller) for caller in (ONE, TWO)]

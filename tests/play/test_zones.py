@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from tests.players import ONE, TWO, win_at_par
+from winery.data.playing.dailies import FORTRESS_DAILY
 from winery.data.playing.games import ModeName
 from winery.engine.errors import Refusal
 from winery.engine.notation.board_text import write_board
@@ -39,7 +40,7 @@ async def test_seven_california_days_across_the_clock_change_are_seven(club, clo
     await set_zone(club, ONE, "America/Los_Angeles")
     for day in range(4, 11):
         clock.time = at("America/Los_Angeles", day, 8 if day % 2 else 21)
-        await open_daily(club, ONE, FORTRESS)
+        await open_daily(club, ONE, FORTRESS_DAILY)
         await win_at_par(club, ONE)
     stats = await read_stats(club, ONE, ONE.id)
     assert ([one.day.day for one in stats.results], stats.streak.current) == (list(range(4, 11)), 7)
@@ -67,11 +68,11 @@ async def test_a_date_is_one_deal_on_both_sides_of_the_date_line(club, clock):
     await set_zone(club, ONE, EAST)
     await set_zone(club, TWO, WEST)
     clock.time = at(EAST, 3, 0)
-    early = (await open_daily(club, ONE, FORTRESS)).game
+    early = (await open_daily(club, ONE, FORTRESS_DAILY)).game
     with pytest.raises(Refusal, match="3 March 2026, which has not begun for you"):
         await solo.import_game(club, TWO, write_board(early.position), FORTRESS)
     clock.time = at(WEST, 3, 23)
-    late = (await open_daily(club, TWO, FORTRESS)).game
+    late = (await open_daily(club, TWO, FORTRESS_DAILY)).game
     assert (late.day, late.position, late.mode) == (early.day, early.position, ModeName.DAILY)
 
 
@@ -93,20 +94,20 @@ async def test_moving_west_buys_no_second_attempt_and_no_day_already_practised(
     club, clock, practises, erases
 ):
     clock.time = at("UTC", 3, 7) if practises else at("UTC", 2, 12)
-    first = (await open_daily(club, ONE, FORTRESS, MONDAY)).game
+    first = (await open_daily(club, ONE, FORTRESS_DAILY, MONDAY)).game
     await act(club, ONE, GiveUp())
     if erases:
         await erase(club, ONE)
     clock.time = at("UTC", 3, 10)
     await delete_expired(club)
     await set_zone(club, ONE, WEST)
-    again = (await open_daily(club, ONE, FORTRESS)).game
+    again = (await open_daily(club, ONE, FORTRESS_DAILY)).game
     assert again.day == MONDAY
     assert again.id == first.id or again.mode is ModeName.SOLO
 
 
 async def test_moving_west_does_not_stretch_an_attempt(club, clock):
-    await open_daily(club, ONE, FORTRESS)
+    await open_daily(club, ONE, FORTRESS_DAILY)
     clock.time = at("UTC", 3, 7)
     await set_zone(club, ONE, WEST)
     assert (await win_at_par(club, ONE)).context.points == 0

@@ -53,7 +53,7 @@ async def test_a_days_post_that_landed_at_a_kill_is_not_doubled_and_is_followed(
     await one.press(await one.slash("daily", game="fortress"), custom_id=await give_up(host, one))
     await host.settle(seconds=10)
     (post,) = host.texts(1)
-    assert post.splitlines()[1:] == ["### Today", "**Fortress** · user1 (0 home)"]
+    assert post.splitlines()[1:] == ["### Today", "**Fortress** · 1 played"]
 
 
 async def give_up(host, person):
@@ -187,7 +187,7 @@ async def test_the_days_ping_is_a_plain_message_that_no_edit_touches(host):
     await host.settle(seconds=10)
     post, ping = host.discord.history(1)
     assert ping.content == f"🍷 The dailies for Tuesday 3 March are ready. <@&{ROLE}>"
-    assert post.text.splitlines()[1:] == ["### Today", "**Fortress** · user1 (0 home)"]
+    assert post.text.splitlines()[1:] == ["### Today", "**Fortress** · 1 played"]
 
 
 async def test_a_post_goes_to_the_channel_chosen_while_it_waited(host):
@@ -214,7 +214,7 @@ async def test_a_days_post_found_again_after_a_kill_shows_what_happened_meanwhil
     await one.press(await one.slash("daily", game="fortress"), custom_id=await give_up(host, one))
     for seconds in (15, 2):
         await host.settle(seconds=seconds)
-    assert [post.splitlines()[2] for post in host.texts(1)] == ["**Fortress** · user1 (0 home)"]
+    assert [post.splitlines()[2] for post in host.texts(1)] == ["**Fortress** · 1 played"]
 
 
 async def test_a_post_outlasts_a_bot_token_that_was_reset(host):

@@ -108,4 +108,4 @@ async def test_todays_post_is_still_kept_up_to_date_after_a_start_five_weeks_ahe
     await one.press(await one.slash("daily", game="fortress"), "More")
     await act(host.club, Caller(1, ""), GiveUp())
     await host.settle(seconds=10)
-    assert host.texts(1)[0].splitlines()[2] == "**Fortress** · user1 (0 home)"
+    assert host.texts(1)[0].splitlines()[2] == "**Fortress** · 1 played"

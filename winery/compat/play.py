@@ -9,7 +9,7 @@ from random import Random, SystemRandom
 from typing import Any
 
 from winery.data.groups.entrants import Entrant
-from winery.data.playing.dailies import Result
+from winery.data.playing.dailies import DAILIES, Result
 from winery.data.playing.games import Game, ModeName, Status
 from winery.data.server import standings
 from winery.data.server.servers import servers_set_up
@@ -25,7 +25,7 @@ from winery.play.modes import mode_named
 from winery.play.modes.base import Seat
 from winery.play.modes.coop import motions
 from winery.play.modes.coop.team import CoopState, Team
-from winery.play.modes.daily.deals import DAILY_GAMES, daily_deal, days_to_prepare, live_dailies
+from winery.play.modes.daily.deals import daily_deal, days_to_prepare, live_dailies
 from winery.play.modes.daily.standings import prune_boards
 from winery.play.modes.race import progress, report
 from winery.play.modes.race.progress import RaceState
@@ -111,9 +111,9 @@ async def claim_recaps(club: Club) -> AsyncIterator[Recap]:
 
 def keep_dailies(club: Club) -> None:
     for day in days_to_prepare(club.now()):
-        for rules in DAILY_GAMES:
-            job = partial(daily_deal, club, rules, day)
-            club.background.add(("daily", rules.id, day), job, first=True)
+        for daily in DAILIES.values():
+            job = partial(daily_deal, club, daily, day)
+            club.background.add(("daily", daily.id, day), job, first=True)
 
 
 async def tidy(club: Club) -> None:

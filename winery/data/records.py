@@ -9,7 +9,18 @@ from winery.engine.notation.move_text import read_printed_moves
 from winery.engine.position import Position
 
 GENTLE = "gentle"
-"""The grade below easy. Its deals are built to survive mistakes, and have no number."""
+GRADES = (GENTLE, "2", "3", "4", "5", "6", "easy", "medium", "hard", "expert")
+"""What is stored, and what a command's `difficulty` takes, for each of the levels 1 to 10."""
+LAST_MADE_LEVEL = 6
+"""Up to this level deals are built to survive mistakes, and have no number."""
+
+
+def level_of(grade: str | None) -> int | None:
+    return GRADES.index(grade) + 1 if grade in GRADES else None
+
+
+def grade_of(level: int) -> str:
+    return GRADES[level - 1]
 
 
 @dataclass(frozen=True)
@@ -26,6 +37,14 @@ class Rating:
     @property
     def par(self) -> int | None:
         return self.line.count(">") or None
+
+    @property
+    def level(self) -> int | None:
+        return level_of(self.difficulty)
+
+    @property
+    def is_made(self) -> bool:
+        return self.difficulty in GRADES[:LAST_MADE_LEVEL]
 
 
 @dataclass(frozen=True)
@@ -68,7 +87,7 @@ class Hint:
 class Deal:
     cards: Position
     number: int | None = None
-    """None for an imported board, a gentle deal or a daily."""
+    """None for an imported board, a made deal or a daily."""
     rating: Rating | None = None
     day: date | None = None
     """Set if the cards are the daily deal of that day."""

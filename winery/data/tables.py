@@ -79,6 +79,7 @@ players = sa.Table(
     _flag("reminders"),
     sa.Column("reminded", sa.Date),
     sa.Column("dm_channel_id", sa.BigInteger),
+    _flag("privacy_settled"),
     sa.Index("players_to_remind", "reminders"),
 )
 
@@ -88,6 +89,15 @@ mode_progress = sa.Table(
     _id("player_id"),
     sa.Column("mode", sa.Text, primary_key=True),
     sa.Column("state", sa.Text, nullable=False),
+)
+
+levels = sa.Table(
+    "levels",
+    metadata,
+    _id("player_id"),
+    sa.Column("rules", sa.Text, primary_key=True),
+    *_counts("level", "wins"),
+    sa.Column("game_id", sa.BigInteger, nullable=False),
 )
 
 games = sa.Table(
@@ -343,6 +353,34 @@ champions = sa.Table(
     sa.Column("first_day", sa.Date, primary_key=True),
     _id("player_id"),
     *_counts("points"),
+)
+
+division_weeks = sa.Table(
+    "division_weeks",
+    metadata,
+    _id("server_id"),
+    sa.Column("monday", sa.Date, primary_key=True),
+    sa.Column("drawn_at", Instant),
+)
+
+division_places = sa.Table(
+    "division_places",
+    metadata,
+    _id("player_id"),
+    _id("server_id"),
+    sa.Column("monday", sa.Date, primary_key=True),
+    *_counts("division", "strength"),
+    sa.Index("places_by_division", "server_id", "monday", "division"),
+)
+
+milestones = sa.Table(
+    "milestones",
+    metadata,
+    _id("player_id"),
+    sa.Column("day", sa.Date, primary_key=True),
+    sa.Column("rules", sa.Text, primary_key=True),
+    sa.Column("kind", sa.Text, nullable=False),
+    *_counts("amount"),
 )
 
 voided = sa.Table(

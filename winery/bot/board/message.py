@@ -89,9 +89,7 @@ def game_option(game: Game) -> SelectOption:
     """Imported games share a title, so their labels add the first four top cards."""
     tops = " ".join(str(pile[-1]) for pile in game.history.start.piles[:4] if pile)
     return SelectOption(
-        label=markup.dotted(
-            title(game), tops if game.is_imported else game.rating and game.rating.difficulty
-        ),
+        label=markup.dotted(title(game), tops if game.is_imported else status.level(game.level)),
         value=f"{game.id:x}",
         description=f"{status.progress(game)} · last played {game.touched_at:%d %b %Y}",
     )

@@ -10,6 +10,7 @@ from winery.engine.moves import HOME, MOVES
 from winery.engine.notation.descriptions import describe_move
 from winery.engine.taps import choices
 from winery.engine.text import counted
+from winery.play.modes.base import Seat
 
 
 def par(rating: Rating | None) -> str | None:
@@ -19,11 +20,15 @@ def par(rating: Rating | None) -> str | None:
     return f"par {rating.par}{'★' if rating.proved else ''}"
 
 
+def level(number: int | None) -> str | None:
+    return f"level {number}" if number else None
+
+
 def figures(game: Game, *, known_winnable: bool = False) -> str:
-    grade = "assisted" if game.assisted else game.rating and game.rating.difficulty
+    help_or_level = "assisted" if game.assisted else level(game.level)
     caution = not (game.assisted or known_winnable) and "may be impossible"
     return markup.dotted(
-        counted(len(game.history.moves), "move"), par(game.rating) or caution, grade
+        counted(len(game.history.moves), "move"), par(game.rating) or caution, help_or_level
     )
 
 
@@ -111,3 +116,14 @@ def finish(game: Game) -> str:
     undos = counted(game.undos, "undo") if game.undos else "no undos"
     lines.append(markup.dotted(markup.duration(game.seconds), undos, game.assisted and "assisted"))
     return "\n".join(lines)
+
+
+def rules_in_brief(seat: Seat) -> str:
+    """For the first board of someone who may never have played."""
+    rules = (
+        f"Send all 52 cards home, ace to king. A card goes on one that is "
+        f"{seat.game.rules.building.value}. "
+        "A green button sends its card home, blue builds, grey puts it in a free space."
+    )
+    is_marked = seat.player.marks and not seat.player.text_only
+    return f"{rules} Dig for the marked cards." if is_marked else rules

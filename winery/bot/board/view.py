@@ -95,8 +95,7 @@ class ModeView(Generic[Context]):
         return MoreMenu("It is your one ranked try." if allowed(seat).one_try else "That is final.")
 
     def next_game(self, game: Game) -> NextGame:
-        difficulty = game.rating.difficulty if game.rating else None
-        return NextGame(Control.on(game, Act.NEW, f"{game.rules.id} {difficulty or ''}".strip()))
+        return NextGame(Control.on(game, Act.NEW, game.rules.id))
 
     def finish(self, seat: Seat[Context]) -> Finish:
         first = Row(self.next_game(seat.game).button(), *review_buttons(seat))

@@ -4,6 +4,7 @@ import asyncio
 import webbrowser
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import simcord
 from discord import Permissions
@@ -12,12 +13,14 @@ from winery.bot.core.client import Winery
 from winery.bot.demo.page import catch_up, demo_page
 from winery.bot.hosting.timers import timers
 from winery.play.runtime.club import Caller
-from winery.play.runtime.demo_past import play_past_week
+from winery.play.runtime.demo_past import play_past_weeks
 from winery.play.runtime.opening import open_club
 from winery.play.server.champions import decide_champions
 from winery.play.server.day_post import enqueue_day_posts
 from winery.play.server.settings import change_server
 
+_MEMBERS = 16
+"""Enough for two divisions."""
 _ADVICE = '"Viewing as" switches between a newcomer and a regular. Press Ctrl+C to stop it.'
 
 
@@ -30,23 +33,31 @@ async def run_demo(*, browser: bool) -> None:
         ):
             await catch_up(env, club)
             env.backend.bot_user.name = "Winery"
-            users = [env.create_user(f"Player {n}") for n in (1, 2)]
+            users = [env.create_user(f"Player {n}") for n in range(1, _MEMBERS + 1)]
             guild = env.create_guild("Winery demo")
             channel = guild.create_text_channel("solitaire")
             manager = guild.create_role("Manager", permissions=Permissions(manage_guild=True))
-            players = [guild.add_member(users[0], roles=[manager]), guild.add_member(users[1])]
-            # The first player is a newcomer. The second, and two absent ones, have past results.
-            regulars = [Caller(users[1].id, users[1].name, guild.id)]
-            regulars += [Caller(n, f"Player {n}", guild.id) for n in (3, 4)]
-            await play_past_week(club, regulars)
-            await change_server(club, guild.id, channel_id=channel.id)
+            players = [guild.add_member(users[0], roles=[manager])]
+            players += map(guild.add_member, users[1:])
+            # The first player is a newcomer, and the others have past results.
+            await play_past_weeks(club, [Caller(one.id, one.name, guild.id) for one in users[1:]])
+            role_id = _champions_role(env, guild)
+            await change_server(club, guild.id, channel_id=channel.id, champion_role=role_id)
             for job in (decide_champions, enqueue_day_posts):
                 await job(club)
                 await bot.sender.start_due()
                 await asyncio.gather(*bot.sender.tries)
             await players[0].slash(channel, "winery new")
-            async with timers(bot), demo_page(env, club, channel, players) as page:
+            async with timers(bot), demo_page(env, club, channel, players[:2]) as page:
                 print(f"The demo is at {page.url}\n{_ADVICE}", flush=True)
                 if browser:
                     await asyncio.to_thread(webbrowser.open, page.url)
                 await page.wait_closed()
+
+
+def _champions_role(env: simcord.Env, guild: Any) -> int:
+    """The bot's own role is moved above it, as Discord requires."""
+    role_id: int = guild.create_role("Champion").id
+    roles = env.backend.get_guild(guild.id).roles.values()
+    next(role for role in roles if role.managed).position = len(roles)
+    return role_id

@@ -113,6 +113,8 @@ class Act(StrEnum):
     CANCEL = "cancel"
     NEXT_IN_SPRINT = "next-in-sprint"
     SECOND = "second"
+    DIVISION = "division"
+    SHARE_STATS = "share-stats"
 
 
 _ACTS: dict[str, Act] = {act.value: act for act in Act}

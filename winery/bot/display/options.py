@@ -2,16 +2,17 @@
 
 from discord.app_commands import Choice, Range
 
+from winery.data.records import GRADES
 from winery.engine.deals import LAST_DEAL
 from winery.engine.rules import GAMES
-from winery.play.game.dealing import ANY, DIFFICULTIES
+from winery.play.game.dealing import ANY
 
 DealNumber = Range[int, 1, LAST_DEAL]
 GAME_CHOICES = [Choice(name=game.name, value=game.id) for game in GAMES.values()]
 DIFFICULTY_CHOICES = [
-    Choice(name="any (may be impossible)" if grade == ANY else str(grade), value=str(grade))
-    for grade in DIFFICULTIES
+    *(Choice(name=f"Level {level}", value=grade) for level, grade in enumerate(GRADES, 1)),
+    Choice(name="Any shuffle (may be impossible)", value=ANY),
 ]
 WHICH_GAME = "Which game (Winery unless you say)"
-HOW_HARD = "How hard a winnable deal to pick"
+HOW_HARD = "From level 1, the gentlest, to level 10"
 WHICH_DEAL = "A deal number, to play those very cards"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from discord import ButtonStyle
 
 from winery.bot.board.message import board_screen
-from winery.bot.board.status import figures, par
+from winery.bot.board.status import figures, level, par
 from winery.bot.board.view import Board, Finish, Heading, ModeView
 from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import control
@@ -59,7 +59,7 @@ def challenge_screen(challenge: Challenge, where: Where) -> Screen:
     boast = f"I did this in {poster.moves}: beat it" if poster else "Beat this deal"
     about = markup.dotted(
         challenge.deal.cards.rules.name,
-        rating and rating.difficulty,
+        rating and level(rating.level),
         par(rating),
         poster and f"from {markup.name(poster.name)}",
     )

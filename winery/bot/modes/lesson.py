@@ -7,14 +7,13 @@ from discord import ButtonStyle, SelectOption
 from winery.bot.board import status
 from winery.bot.board.keypad import alternatives
 from winery.bot.board.message import board_screen
-from winery.bot.board.view import Board, Finish, Heading, ModeView, MoreMenu, NextGame
+from winery.bot.board.view import Board, Finish, Heading, ModeView, MoreMenu
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where
 from winery.data.playing.games import Game
-from winery.data.records import GENTLE
 from winery.engine.lessons import LESSONS, lessons_for
 from winery.engine.rules import find_rules
 from winery.play.modes.base import Seat
@@ -57,9 +56,6 @@ class LessonView(ModeView[LessonProgress]):
         )
         menu = Control(Act.LESSON).menu("Go to another lesson", options)
         return replace(super().more(seat), rows=[menu])
-
-    def next_game(self, game: Game) -> NextGame:
-        return NextGame(Control.on(game, Act.NEW, f"{game.rules.id} {GENTLE}"))
 
     def finish(self, seat: Seat[LessonProgress]) -> Finish:
         lesson = LessonState.of(seat.game).lesson

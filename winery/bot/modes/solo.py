@@ -1,11 +1,21 @@
 """`/winery new`, and the buttons that deal a game of one's own."""
 
 from dataclasses import replace
+from itertools import chain
 
 from discord import ButtonStyle, SelectOption, app_commands
 
+from winery.bot.board import status
+from winery.bot.board.keypad import alternatives
 from winery.bot.board.message import board_screen
-from winery.bot.board.view import Board, Finish, ModeView, MoreMenu
+from winery.bot.board.view import (
+    Board,
+    Finish,
+    ModeView,
+    MoreMenu,
+    reuse_deal_buttons,
+    review_buttons,
+)
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
@@ -19,53 +29,73 @@ from winery.bot.display.options import (
 )
 from winery.bot.display.screen import Screen, Where
 from winery.data.playing.games import Game, Status
-from winery.data.records import GENTLE
+from winery.data.records import grade_of
 from winery.engine.lessons import lessons_for
 from winery.engine.notation.board_readings import board_readings
 from winery.engine.notation.board_text import write_board
 from winery.engine.rules import WINERY, find_rules
+from winery.play.game.dealing import levels_of
 from winery.play.game.seats import find_seat
 from winery.play.modes import solo
 from winery.play.modes.base import Seat
+from winery.play.modes.daily.attempts import daily_of
+from winery.play.players.level_rule import level_above, level_below
 from winery.play.players.settings import set_preference
 
+_HARDER, _EASIER = "Harder deal", "Easier deal"
 
-class SoloView(ModeView[str | None]):
+
+class SoloView(ModeView[int | None]):
     def title(self, game: Game) -> str:
         if game.day:
-            return f"{game.rules.name} practice, {game.day.day} {game.day:%b %Y}"
+            return f"{daily_of(game).name} practice, {game.day.day} {game.day:%b %Y}"
         if game.is_imported:
             return f"{game.rules.name} (imported)"
         return f"{game.rules.name} #{game.number}" if game.number else game.rules.name
 
-    def board(self, seat: Seat[str | None], note: str) -> Board:
+    def board(self, seat: Seat[int | None], note: str) -> Board:
         board, game = super().board(seat, note), seat.game
-        if not _is_gentle(game):
-            return replace(board, opening="Unranked. Tap a card's button.") if game.day else board
-        if not (game.hint or (board.last_row and game.history.turns)):
+        if not game.hint and status.why_stuck(game, one_try=False):
+            return replace(board, last_row=self._when_stuck(seat, board.last_row))
+        if game.day:
+            return replace(board, opening="Unranked. Tap a card's button.")
+        is_low_level = game.rating is not None and game.rating.is_made
+        if is_low_level and not (game.hint or (board.last_row and game.history.turns)):
             board = replace(board, last_row=[*_for_beginners(seat), *board.last_row])
-        marked = seat.player.marks and not seat.player.text_only
-        rules = (
-            f"Send all 52 cards home, ace to king. A card goes on one that is "
-            f"{game.rules.building.value}. "
-            "A green button sends its card home, blue builds, grey puts it in a free space."
-        )
-        return replace(board, opening=f"{rules} Dig for the marked cards." if marked else rules)
+        return replace(board, opening=status.rules_in_brief(seat)) if game.level == 1 else board
 
-    def more(self, seat: Seat[str | None]) -> MoreMenu:
+    def more(self, seat: Seat[int | None]) -> MoreMenu:
         extra = [*other_rules(seat.game), *rows(*_for_beginners(seat))]
         return replace(super().more(seat), rows=extra)
 
-    def finish(self, seat: Seat[str | None]) -> Finish:
-        usual = super().finish(seat)
-        if seat.context is None:
+    def finish(self, seat: Seat[int | None]) -> Finish:
+        usual, game, own, played = super().finish(seat), seat.game, seat.context, seat.game.level
+        if not (own and played):
             return usual
-        harder = Control.on(seat.game, Act.NEW, f"{seat.game.rules.id} {seat.context}")
-        step_up = Row(harder.button(f"Ready for {seat.context}?", ButtonStyle.primary))
-        return replace(usual, rows=[*usual.rows, step_up])
+        if game.status is Status.WON and own > played:
+            news, label = f"⬆️ You are up to **level {own}**.", _HARDER
+        elif game.status is Status.GIVEN_UP and own < played:
+            news, label = f"Your next deal is at level {own}.", _EASIER
+        else:
+            return replace(usual, rows=[*usual.rows, *rows(*_not_yet_due(game, own))])
+        first = _deal_at(game, own).button(label, ButtonStyle.success)
+        again = _deal_at(game, played).button(f"Stay on level {played}")
+        buttons = rows(first, again), rows(*review_buttons(seat)), rows(*reuse_deal_buttons(seat))
+        return Finish([*usual.lines, news], list(chain(*buttons)))
 
     def stats_lines(self, stats: list[Status]) -> list[str]:
         return [f"**Imported** · won {stats.count(Status.WON)} of {len(stats)}"]
+
+    def _when_stuck(self, seat: Seat[int | None], usual: list[Button]) -> list[Button]:
+        """An easier deal takes the place of a new one, ahead of all but a `→` correction."""
+        game = seat.game
+        easier = level_below(game.level or 1, levels_of(game.rules))
+        if not (easier and solo.SoloState.of(game).by_level):
+            return usual
+        *others, _new_deal = usual
+        corrections = len(alternatives(game, seat.player.autoplay)[:1])
+        others.insert(corrections, _deal_at(game, easier).button(_EASIER, ButtonStyle.success))
+        return others
 
 
 VIEW = SoloView()
@@ -131,13 +161,19 @@ def other_rules(game: Game) -> list[Row]:
     return [change.menu(f"Not {game.rules.name}?", options)] if options else []
 
 
-def _is_gentle(game: Game) -> bool:
-    return game.rating is not None and game.rating.difficulty == GENTLE
+def _deal_at(game: Game, level: int) -> Control:
+    return Control.on(game, Act.NEW, f"{game.rules.id} {grade_of(level)}")
 
 
-def _for_beginners(seat: Seat[str | None]) -> list[Button]:
+def _not_yet_due(game: Game, own_level: int) -> list[Button]:
+    """A harder deal after a win, or an easier one after a loss, if the game has such a level."""
+    step, label = (level_above, _HARDER) if game.status is Status.WON else (level_below, _EASIER)
+    level = step(own_level, levels_of(game.rules))
+    return [_deal_at(game, level).button(label)] if level else []
+
+
+def _for_beginners(seat: Seat[int | None]) -> list[Button]:
     game = seat.game
     learn = Control(Act.LEARN, detail=game.rules.id).button("Learn", ButtonStyle.primary)
     coach = Control.on(game, Act.COACH).button("Coach me")
-    offers = [learn] * bool(lessons_for(game.rules)) + [coach] * (not seat.player.coach)
-    return offers if _is_gentle(game) else []
+    return [learn] * bool(lessons_for(game.rules)) + [coach] * (not seat.player.coach)

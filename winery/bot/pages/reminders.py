@@ -6,11 +6,10 @@ from winery.bot.core.request import Request
 from winery.bot.core.router import control
 from winery.bot.display.controls import Act, Control
 from winery.bot.display.screen import Screen
-from winery.bot.modes.daily.leaderboard import play_button
+from winery.bot.modes.daily.buttons import play_button
 from winery.bot.sending import failures
 from winery.bot.sending.messages import Notice, send_dm
 from winery.bot.sending.sender import Delivery, delivers
-from winery.engine.rules import WINERY
 from winery.play.players.reminders import Remind, streak_to_remind_of
 from winery.play.players.settings import set_preference
 from winery.play.runtime.club import Caller
@@ -27,7 +26,7 @@ async def remind(delivery: Delivery, send: Remind) -> None:
     )
     buttons = (
         Control(Act.DAILY_PUZZLE).button("Today's puzzle"),
-        play_button(WINERY),
+        play_button(),
         Control(Act.STOP_REMINDERS).button("Stop reminding me"),
     )
     notice = Notice(f"{warning} A daily win or today's puzzle keeps it.", buttons)

@@ -5,17 +5,17 @@ from functools import partial
 from statistics import fmean
 from zlib import crc32
 
-from discord import User, app_commands
+from discord import Member, User, app_commands
 
 from winery.bot.board.view import view_named
 from winery.bot.core.request import Request
-from winery.bot.core.router import command
+from winery.bot.core.router import command, control
 from winery.bot.display import markup
-from winery.bot.display.controls import rows
+from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Part, Picture, Screen, Where
-from winery.bot.modes.daily.leaderboard import leaderboard_button, play_button
+from winery.bot.modes.daily.buttons import play_button
 from winery.data.playing.players import Player
-from winery.engine.rules import GAMES, WINERY
+from winery.engine.rules import GAMES
 from winery.play.players.settings import preferences
 from winery.play.players.stats import Stats, read_stats
 from winery.render.charts import WEEKS, DayMark, band_counts, draw_stats
@@ -24,13 +24,23 @@ from winery.render.charts import WEEKS, DayMark, band_counts, draw_stats
 @command("stats", "Wins, streaks and moves over par")
 @app_commands.describe(player="Whose (yours unless you say)")
 async def show(request: Request, player: User | None = None) -> Screen:
-    whose = player or request.interaction.user
-    record = await read_stats(request.club, request.caller, whose.id)
-    return _screen(whose.display_name, record, await preferences(request.club, request.caller))
+    """Stats are private. Only their owner can show them to the channel."""
+    whose, buttons = player or request.interaction.user, [play_button()]
+    if whose.id == request.caller.id and request.caller.server_id:
+        buttons.append(Control(Act.SHARE_STATS).button("Show everyone"))
+    return Screen([*await _parts(request, whose), *rows(*buttons)])
 
 
-def _screen(name: str, stats: Stats, viewer: Player) -> Screen:
-    lines = [f"## Stats for {markup.name(name)}"]
+@control(Act.SHARE_STATS)
+async def share(request: Request) -> Screen:
+    parts = await _parts(request, request.interaction.user)
+    return Screen([*parts, *rows(play_button())], Where.PUBLIC)
+
+
+async def _parts(request: Request, whose: User | Member) -> list[Part]:
+    stats = await read_stats(request.club, request.caller, whose.id)
+    viewer = await preferences(request.club, request.caller)
+    lines = [f"## Stats for {markup.name(whose.display_name)}"]
     lines += [
         f"**{rules.name}** · won {stats.won[rules.id]} of {stats.played[rules.id]}"
         for rules in GAMES.values()
@@ -40,9 +50,7 @@ def _screen(name: str, stats: Stats, viewer: Player) -> Screen:
         lines += view_named(mode).stats_lines(part)
     if stats.over_par:
         lines.append(f"**Moves over par** · {fmean(stats.over_par):.1f} on average")
-    buttons = rows(play_button(WINERY), leaderboard_button(WINERY))
-    where = Where.PRIVATE if viewer.private else Where.PUBLIC
-    return Screen(["\n".join(lines), *_charts(stats, viewer), *buttons], where)
+    return ["\n".join(lines), *_charts(stats, viewer)]
 
 
 def _charts(stats: Stats, viewer: Player) -> list[Part]:

@@ -12,20 +12,23 @@ from winery.bot.core.router import control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows
 from winery.bot.display.screen import Part, Picture, Screen, Where
-from winery.bot.modes.daily.leaderboard import entry_line, leaderboard_button, play_button
+from winery.bot.modes.daily.buttons import division_button, play_button
+from winery.bot.modes.daily.leaderboard import entry_line, leaderboard_button
 from winery.bot.sending.messages import post_screen
 from winery.bot.sending.sender import Delivery, delivers
+from winery.data.playing.dailies import DAILIES
 from winery.engine.errors import Refusal
-from winery.engine.rules import WINERY, find_rules
 from winery.engine.text import counted, listed
 from winery.play.calendar.dates import format_day, read_day
 from winery.play.calendar.days import last_closed_everywhere
 from winery.play.calendar.periods import Period
-from winery.play.modes.daily.deals import DAILY_GAMES
+from winery.play.modes.daily.attempts import find_daily
 from winery.play.modes.daily.standings import leaderboard, podium_game
 from winery.play.players.settings import preferences
 from winery.play.server import champions
 from winery.play.server.champions import AnnounceChampions, PeriodResult
+from winery.play.server.divisions.reports import DivisionResult
+from winery.play.server.divisions.tables import DivisionEntry
 from winery.render.podium import PodiumEntry, draw_podium
 
 _IN_THE_HALL = 70
@@ -50,16 +53,16 @@ async def hall_of_fame(request: Request) -> Screen:
         f"-# {_period(one.period, one.first_day)} · {counted(one.points, 'point')}"
         for one in await champions.hall_of_fame(club, caller.server_id, _IN_THE_HALL)
     ]
-    lines = lines[: sum(length <= _ROOM for length in accumulate(len(one) + 1 for one in lines))]
+    lines = _lines_that_fit(lines, _ROOM)
     empty = "No champion yet. Once a manager has run `/winery setup`, each week has one."
     parts: list[Part] = ["\n".join(["## Champions", *(lines or [empty])])]
     day, games = last_closed_everywhere(club.now()), []
-    for rules in DAILY_GAMES:
-        page = await leaderboard(club, caller, rules, Period.TODAY, day, caller.server_id)
+    for daily in DAILIES.values():
+        page = await leaderboard(club, caller, daily, Period.TODAY, day, caller.server_id)
         games += [
             SelectOption(
-                label=f"{markup.place(one.rank)} {rules.name}: {one.name}",
-                value=f"{rules.id} {day} {n}",
+                label=f"{markup.place(one.rank)} {daily.name}: {one.name}",
+                value=f"{daily.id} {day} {n}",
             )
             for n, one in enumerate(page.entries[:3])
             if one.has_won
@@ -74,15 +77,15 @@ async def watch_podium_game(request: Request) -> Screen:
     club, caller = request.club, request.caller
     match request.chosen.split():
         case [game, when, "0" | "1" | "2" as place]:
-            rules, day = find_rules(game), read_day(when, club.now().date())
+            daily, day = find_daily(game), read_day(when, club.now().date())
             entry, seat = await podium_game(
-                club, caller, rules, day, caller.server_id or 0, int(place)
+                club, caller, daily, day, caller.server_id or 0, int(place)
             )
             shown = replay(
                 seat.game.history, "a game from the podium", await preferences(club, caller)
             )
-            text = f"**{rules.name} daily, {format_day(day)}**\n{entry_line(entry)}"
-            return Screen([text, shown, *rows(play_button(rules), _hall_button())])
+            text = f"**{daily.name} daily, {format_day(day)}**\n{entry_line(entry)}"
+            return Screen([text, shown, *rows(play_button(daily), _hall_button())])
     raise UnknownControl
 
 
@@ -95,6 +98,39 @@ def _period(period: str, first: date) -> str:
 
 
 def _announcement(crowning: PeriodResult) -> Screen:
+    """A week in which only the gentle daily was won has divisions' winners, and no champion."""
+    when = _period(crowning.period, crowning.first_day)
+    parts = _podium_parts(crowning) if crowning.podium else [f"## 🏆 {when}"]
+    buttons = [play_button(), _hall_button()]
+    if crowning.divisions:
+        parts.append(_division_results(crowning.divisions, _ROOM - len(str(parts[0]))))
+        buttons.insert(0, division_button())
+    return Screen([*parts, *rows(*buttons)], Where.PUBLIC)
+
+
+def _division_results(results: list[DivisionResult], room: int) -> str:
+    def names(entries: list[DivisionEntry]) -> str:
+        return listed(markup.name(one.name) for one in entries)
+
+    lines = []
+    for one in results:
+        line = f"**Division {one.number}**"
+        if one.winners:
+            line += f" · 🥇 {names(one.winners)} · {counted(one.winners[0].score, 'point')}"
+        if one.moving_up:
+            line += f"\n-# ⬆️ Moving up: {names(one.moving_up)}"
+        lines.append(line)
+    shown = _lines_that_fit(lines, room)
+    if len(shown) < len(lines):
+        shown.append("-# The rest are under My division.")
+    return "\n".join(shown)
+
+
+def _lines_that_fit(lines: list[str], room: int) -> list[str]:
+    return lines[: sum(length <= room for length in accumulate(len(one) + 1 for one in lines))]
+
+
+def _podium_parts(crowning: PeriodResult) -> list[Part]:
     podium, when = crowning.podium, _period(crowning.period, crowning.first_day)
     winners = [markup.name(one.name or "") for one in podium if one.rank == podium[0].rank]
     verb = "wins" if len(winners) == 1 else "share"
@@ -114,6 +150,4 @@ def _announcement(crowning: PeriodResult) -> Screen:
         lambda: "-# Well played, everyone.",
         slow=True,
     )
-    return Screen(
-        ["\n".join(lines), picture, *rows(play_button(WINERY), _hall_button())], Where.PUBLIC
-    )
+    return ["\n".join(lines), picture]

@@ -8,11 +8,12 @@ from winery.bot.core.router import command, control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, Row, UnknownControl
 from winery.bot.display.screen import Part, Screen, Where
+from winery.data.playing.dailies import DAILIES
 from winery.data.server.moderation import Ruling
-from winery.engine.rules import GAMES, find_rules
 from winery.engine.text import counted
 from winery.play.calendar.dates import read_day
 from winery.play.calendar.days import DAY
+from winery.play.modes.daily.attempts import find_daily
 from winery.play.server import moderation
 from winery.play.server.moderation import ReportedResult
 
@@ -49,7 +50,7 @@ async def void(request: Request) -> Screen:
         case [game, when, "on" | "off" as state]:
             player_id, day = request.control.game, read_day(when, request.club.now().date() + DAY)
             await moderation.void(
-                request.club, request.caller, player_id, find_rules(game), day, on=state == "on"
+                request.club, request.caller, player_id, find_daily(game), day, on=state == "on"
             )
             return await _player_screen(request, player_id, Where.ASIDE)
     raise UnknownControl
@@ -85,7 +86,7 @@ async def _player_screen(request: Request, player_id: int, where: Where) -> Scre
 
 
 def _title(one: ReportedResult) -> str:
-    return f"{GAMES[one.result.rules].name}, {one.result.day.day} {one.result.day:%b}"
+    return f"{DAILIES[one.result.rules].name}, {one.result.day.day} {one.result.day:%b}"
 
 
 def _describe(one: ReportedResult) -> str:

@@ -4,7 +4,12 @@ MOVED: dict[str, dict[str, str]] = {
     "play.chores": {"*": "play.runtime.background", "Chores": "compat.play"},
     "play.club": {"*": "play.runtime.club", "Club": "compat.play"},
     "play.daily": {},
-    "play.daily.attempts": {"*": "play.modes.daily.attempts", "attempt_mark": "compat.play"},
+    "play.daily.attempts": {
+        "*": "play.modes.daily.attempts",
+        "attempt_mark": "compat.play",
+        "check_has_daily": "compat.dailies",
+        "open_daily": "compat.dailies",
+    },
     "play.daily.days": {
         "*": "play.calendar.days",
         "FIRST_DAY": "play.calendar.dates",
@@ -15,6 +20,7 @@ MOVED: dict[str, dict[str, str]] = {
     },
     "play.daily.deals": {
         "*": "play.modes.daily.deals",
+        "daily_deal": "compat.dailies",
         "installation_secret": "play.players.marks",
         "live_day_of": "compat.play",
         "sign": "play.players.marks",
@@ -30,6 +36,7 @@ MOVED: dict[str, dict[str, str]] = {
         "*": "play.modes.daily.standings",
         "enrol": "play.players.membership",
         "forget_finished_periods": "compat.play",
+        "read_page": "compat.dailies",
     },
     "play.daily.upkeep": {"keep_dailies": "compat.play", "tidy": "compat.play"},
     "play.dealing": {"*": "play.game.dealing"},

@@ -5,20 +5,38 @@ from datetime import date
 
 import sqlalchemy as sa
 
-from winery.data.records import Deal
+from winery.data.records import GENTLE, Deal, Rating
 from winery.data.storage.database import Connection, put, upsert
-from winery.data.tables import (
-    dailies,
-    results,
-)
+from winery.data.tables import dailies, results
 from winery.engine.notation.board_text import read_printed_board, write_board
-from winery.engine.rules import Rules
+from winery.engine.rules import FORTRESS, WINERY, Rules
+
+
+@dataclass(frozen=True)
+class Daily:
+    """One of the deals that every day has."""
+
+    id: str
+    name: str
+    rules: Rules
+
+    @staticmethod
+    def of(rules: Rules, rating: Rating | None = None) -> "Daily":
+        """The daily that a day's cards with this rating belong to. By default, the game's own."""
+        is_gentle = rules == WINERY and rating is not None and rating.is_made
+        return GENTLE_DAILY if is_gentle else Daily(rules.id, rules.name, rules)
+
+
+WINERY_DAILY, FORTRESS_DAILY = MAIN_DAILIES = Daily.of(WINERY), Daily.of(FORTRESS)
+GENTLE_DAILY = Daily(GENTLE, "Gentle", WINERY)
+DAILIES = {daily.id: daily for daily in (*MAIN_DAILIES, GENTLE_DAILY)}
 
 
 @dataclass(frozen=True)
 class Result:
     player_id: int
     rules: str
+    """The id of its `Daily`."""
     day: date
     game_id: int
     won: bool = False
@@ -30,16 +48,21 @@ class Result:
     seconds: int = 0
     points: int = 0
 
+    @property
+    def is_main(self) -> bool:
+        return self.rules != GENTLE_DAILY.id
 
-async def load_daily(connection: Connection, rules: Rules, day: date) -> Deal | None:
-    query = sa.select(dailies).where(dailies.c.day == day, dailies.c.rules == rules.id)
+
+async def load_daily(connection: Connection, daily: Daily, day: date) -> Deal | None:
+    query = sa.select(dailies).where(dailies.c.day == day, dailies.c.rules == daily.id)
     row = (await connection.execute(query)).first()
-    return Deal(read_printed_board(row.deal, rules), None, row.rating, day) if row else None
+    return Deal(read_printed_board(row.deal, daily.rules), None, row.rating, day) if row else None
 
 
 async def save_daily_once(connection: Connection, day: date, deal: Deal) -> None:
-    """Does nothing if the day already has a deal for this game."""
-    values = {"rules": deal.cards.rules.id, "deal": write_board(deal.cards), "rating": deal.rating}
+    """Does nothing if the day already has a deal for this daily."""
+    daily = Daily.of(deal.cards.rules, deal.rating)
+    values = {"rules": daily.id, "deal": write_board(deal.cards), "rating": deal.rating}
     await connection.execute(
         upsert(connection, dailies).values(day=day, **values).on_conflict_do_nothing()
     )
@@ -65,3 +88,9 @@ async def save_result(connection: Connection, result: Result) -> None:
 
 async def players_with_results(connection: Connection) -> list[int]:
     return list(await connection.scalars(sa.select(results.c.player_id).distinct()))
+
+
+async def has_won_a_main_daily(connection: Connection, player_id: int) -> bool:
+    """Without help."""
+    wins = sa.select(results.c.day).filter_by(player_id=player_id, won=True, assisted=False)
+    return await connection.scalar(wins.where(results.c.rules != GENTLE).limit(1)) is not None

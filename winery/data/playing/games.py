@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from winery.data.playing.dailies import Daily
 from winery.data.playing.players import Player
-from winery.data.records import GENTLE, Deal, Hint, Plan, Rating
+from winery.data.records import Deal, Hint, Plan, Rating
 from winery.data.storage.database import Connection
 from winery.data.storage.sqlite_driver import RUN_INLINE
 from winery.data.tables import entrants, games, players
@@ -53,7 +54,7 @@ class Game:
     owner_id: int
     history: History
     number: int | None
-    """None for an imported board, a gentle deal or a daily."""
+    """None for an imported board, a made deal or a daily."""
     private: bool | None
     """None follows the player's setting."""
     started_at: datetime
@@ -92,6 +93,10 @@ class Game:
         return self.history.position
 
     @property
+    def level(self) -> int | None:
+        return self.rating.level if self.rating else None
+
+    @property
     def is_imported(self) -> bool:
         return _is_imported(self.mode, self.number, self.day, self.rating)
 
@@ -101,11 +106,13 @@ class Game:
 
 
 def _is_imported(mode: str, number: int | None, day: date | None, rating: Rating | None) -> bool:
-    is_gentle = rating is not None and rating.difficulty == GENTLE
-    return mode == ModeName.SOLO and number is None and day is None and not is_gentle
+    is_made = rating is not None and rating.is_made
+    return mode == ModeName.SOLO and number is None and day is None and not is_made
 
 
 _BY_ID = sa.select(games).where(games.c.id == sa.bindparam("id"))
+_HAS_A_MOVE = sa.or_(games.c.turns != "", games.c.undone != "")
+"""A game counts as played once this is true, even if it is given up."""
 _PLAYER, _GAME = players.c.keys(), games.c.keys()
 _WITH_PLAYER = (
     sa.select(players, games)
@@ -163,18 +170,19 @@ async def unfinished_games(
 
 
 async def unfinished_daily_id(
-    connection: Connection, owner_id: int, rules: Rules, day: date
+    connection: Connection, owner_id: int, daily: Daily, day: date
 ) -> int:
     """The id of an unfinished game at a day's deal, or 0."""
-    query = sa.select(games.c.id).filter_by(owner_id=owner_id, status=Status.PLAYING)
-    return await connection.scalar(query.filter_by(rules=rules.id, day=day).limit(1)) or 0
+    query = sa.select(games.c.id, games.c.rating).filter_by(rules=daily.rules.id, day=day)
+    rows = await connection.execute(query.filter_by(owner_id=owner_id, status=Status.PLAYING))
+    return next((id_ for id_, rating in rows if Daily.of(daily.rules, rating) == daily), 0)
 
 
 async def days_dealt(connection: Connection, owner_id: int, since: date) -> set[tuple[str, date]]:
-    """The rules and day of each daily that the player has been shown, ranked or not."""
-    query = sa.select(games.c.rules, games.c.day).filter_by(owner_id=owner_id)
+    """The id and day of each daily that the player has been shown, ranked or not."""
+    query = sa.select(games.c.rules, games.c.rating, games.c.day).filter_by(owner_id=owner_id)
     rows = await connection.execute(query.where(games.c.day >= since))
-    return {(rules, day) for rules, day in rows}
+    return {(Daily.of(GAMES[rules], rating).id, day) for rules, rating, day in rows}
 
 
 async def count_open(
@@ -189,6 +197,11 @@ async def count_open(
 async def count_finished(connection: Connection, owner_id: int, mode: ModeName) -> int:
     query = sa.select(sa.func.count()).select_from(games).filter_by(owner_id=owner_id, mode=mode)
     return await connection.scalar(query.where(games.c.status != Status.PLAYING)) or 0
+
+
+async def count_played(connection: Connection, owner_id: int, mode: ModeName) -> int:
+    query = sa.select(sa.func.count()).select_from(games).filter_by(owner_id=owner_id, mode=mode)
+    return await connection.scalar(query.where(_HAS_A_MOVE)) or 0
 
 
 class GameSummary(NamedTuple):
@@ -206,8 +219,9 @@ async def game_summaries(
 ) -> list[GameSummary]:
     """The player's games in which they made a move, oldest first. `limit` keeps the latest."""
     columns = games.c["rules", "status", "turns", "rating", "assisted", "mode", "number", "day"]
-    played = sa.or_(games.c.turns != "", games.c.undone != "")
-    query = sa.select(*columns).where(games.c.owner_id == owner_id, played, games.c.mode.in_(modes))
+    query = sa.select(*columns).where(
+        games.c.owner_id == owner_id, _HAS_A_MOVE, games.c.mode.in_(modes)
+    )
     return [
         GameSummary(
             row.rules,

@@ -34,6 +34,8 @@ class Player:
     """The last day on which they were checked for a reminder, whether or not one was sent."""
     dm_channel_id: int | None = None
     """Kept because Discord limits how fast a bot may open DMs."""
+    privacy_settled: bool = False
+    """Whether `private` has been chosen, by them or for them as a newcomer."""
 
 
 _BY_ID = sa.select(players).where(players.c.id == sa.bindparam("id"))

@@ -5,7 +5,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from winery.data.playing.dailies import Result
+from winery.data.playing.dailies import DAILIES, Result
+from winery.data.playing.milestones import Milestone
 from winery.data.storage.database import Connection
 from winery.data.tables import (
     dailies,
@@ -13,19 +14,19 @@ from winery.data.tables import (
     exclusions,
     games,
     members,
+    milestones,
     puzzle_results,
     results,
     voided,
 )
-from winery.engine.rules import GAMES
 
 _JOINED_ON = sa.func.coalesce(members.c.since, date(2000, 1, 1))
-_ANY_GAME = results.c.rules.in_(list(GAMES))
+_ANY_GAME = results.c.rules.in_(list(DAILIES))
 """Always true. It lets the database use the primary key, instead of scanning a player's results."""
 
 
 _SERVER = sa.bindparam("server", type_=sa.BigInteger)
-_DAY = sa.bindparam("on", type_=sa.Date)
+_DAY, _LAST_DAY = sa.bindparam("on", type_=sa.Date), sa.bindparam("last", type_=sa.Date)
 
 
 def _of_members(table: sa.Table) -> sa.Select[*tuple[Any, ...]]:
@@ -33,7 +34,7 @@ def _of_members(table: sa.Table) -> sa.Select[*tuple[Any, ...]]:
     query = sa.select(table).select_from(
         members.join(table, table.c.player_id == members.c.player_id)
     )
-    for ruled in (exclusions, voided) if table is results else (exclusions,):
+    for ruled in (exclusions, voided) if "rules" in table.c else (exclusions,):
         same = (key == table.c[key.name] for key in ruled.c if key.name != "server_id")
         query = query.where(~sa.exists().where(ruled.c.server_id == _SERVER, *same))
     return query.where(members.c.server_id == _SERVER)
@@ -71,9 +72,19 @@ _RESULTS = (
 _FINISHED_RESULTS = _RESULTS.where(games.c.status != "playing")
 _SOLVERS = (
     _of_members(puzzle_results)
-    .with_only_columns(members.c.name)
+    .with_only_columns(members.c.name, sa.func.coalesce(games.c.assisted, False))
     .where(puzzle_results.c.day == _DAY, puzzle_results.c.solved)
+    .outerjoin(games, games.c.id == puzzle_results.c.game_id)
     .order_by(puzzle_results.c.game_id)
+)
+_MILESTONES = (
+    _of_members(milestones)
+    .add_columns(members.c.name)
+    .where(milestones.c.day.between(_DAY, _LAST_DAY))
+)
+_RESULTS_BETWEEN = _of_members(results).where(_ANY_GAME, results.c.day.between(_DAY, _LAST_DAY))
+_RESULTS_OF_SOME = _RESULTS_BETWEEN.where(
+    members.c.player_id.in_(sa.bindparam("players", expanding=True))
 )
 
 
@@ -91,8 +102,28 @@ async def members_results(
     return [(name, Result(**dict(zip(results.c.keys(), row, strict=True)))) for *row, name in rows]
 
 
-async def puzzle_solver_names(connection: Connection, server_id: int, day: date) -> list[str]:
-    return list(await connection.scalars(_SOLVERS, {"server": server_id, "on": day}))
+async def results_between(
+    connection: Connection, server_id: int, span: tuple[date, date], ids: list[int] | None = None
+) -> list[Result]:
+    """Of these members, or of all."""
+    values = {"server": server_id, "on": span[0], "last": span[1], "players": ids}
+    rows = await connection.execute(_RESULTS_BETWEEN if ids is None else _RESULTS_OF_SOME, values)
+    return [Result(*row) for row in rows]
+
+
+async def puzzle_solvers(
+    connection: Connection, server_id: int, day: date
+) -> list[tuple[str, bool]]:
+    """Their names, and whether each saw the answer first."""
+    rows = await connection.execute(_SOLVERS, {"server": server_id, "on": day})
+    return [(name, assisted) for name, assisted in rows]
+
+
+async def members_milestones(
+    connection: Connection, server_id: int, first: date, last: date
+) -> list[tuple[str, Milestone]]:
+    rows = await connection.execute(_MILESTONES, {"server": server_id, "on": first, "last": last})
+    return [(name, Milestone(*row)) for *row, name in rows]
 
 
 async def last_played_in_server(connection: Connection, server_id: int, since: date) -> date | None:

@@ -9,7 +9,7 @@ from typing import TypeVar
 from winery.data.done_once import NEVER, claim
 from winery.data.playing.games import Game, load_game, rate_game
 from winery.data.playing.stock import add_stock, count_stock, take_stock
-from winery.data.records import GENTLE, Deal, Rating
+from winery.data.records import GENTLE, GRADES, LAST_MADE_LEVEL, Deal, Rating, grade_of, level_of
 from winery.engine.deals import LAST_DEAL, deal
 from winery.engine.errors import Refusal
 from winery.engine.notation.move_text import write_moves
@@ -25,12 +25,11 @@ _Spare = TypeVar("_Spare")
 
 ANY = "any"
 """The difficulty that means an unchecked shuffle, which may be impossible."""
-GRADES = (GENTLE, *Difficulty)
 DIFFICULTIES = (*GRADES, ANY)
 STOCK = 6
-"""Deals kept ready for each game and difficulty."""
+"""Deals kept ready for each game and level."""
 GENTLE_STOCK = 20
-"""Gentle deals have a larger stock, since newcomers arrive together."""
+"""Level 1 has a larger stock, since newcomers arrive together."""
 
 
 def rating_of(solution: Solution) -> Rating:
@@ -38,8 +37,13 @@ def rating_of(solution: Solution) -> Rating:
     return Rating(solution.verdict, line, solution.proved_shortest, solution.difficulty)
 
 
-def has_gentle(rules: Rules) -> bool:
-    return bool(calibration(rules).gentle_deals)
+def made_deal(level: int, cards: Position, solution: Solution) -> Deal:
+    return Deal(cards, None, replace(rating_of(solution), difficulty=grade_of(level)))
+
+
+def levels_of(rules: Rules) -> list[int]:
+    """The levels that this game has, in rising order."""
+    return [*sorted(calibration(rules).made_deals), *range(LAST_MADE_LEVEL + 1, len(GRADES) + 1)]
 
 
 async def choose_deal(
@@ -49,7 +53,7 @@ async def choose_deal(
     difficulty: str | None = None,
     player: int | None = None,
 ) -> Deal:
-    """With no difficulty named, the deal is easy or medium. No graded deal is given out twice.
+    """With no difficulty named, the deal is of level 7 or 8. No graded deal is given out twice.
 
     It comes from the stock, or else from the spare deals that ship with the bot. Only when both
     are used up does it wait for the solver, whose time is charged to `player`.
@@ -76,12 +80,15 @@ async def unseen_deal(club: Club, rules: Rules, difficulty: str | None, player: 
 
 
 def choose_grade(club: Club, rules: Rules, difficulty: str | None) -> str:
-    if difficulty not in (None, *GRADES):
+    if difficulty is None:
+        return club.random.choice((Difficulty.EASY, Difficulty.MEDIUM))
+    if (level := level_of(difficulty)) is None:
         choices = listed(DIFFICULTIES, "or")
-        raise Refusal(f"There is no difficulty called {quoted(str(difficulty))}; choose {choices}.")
-    if difficulty == GENTLE and not has_gentle(rules):
-        raise Refusal(f"{rules.name} has no gentle deals; its kindest are easy.")
-    return difficulty or club.random.choice((Difficulty.EASY, Difficulty.MEDIUM))
+        raise Refusal(f"There is no difficulty called {quoted(difficulty)}; choose {choices}.")
+    if level not in levels_of(rules):
+        choices = listed(map(str, levels_of(rules)), "or")
+        raise Refusal(f"{rules.name} has no level {level}; choose {choices}.")
+    return difficulty
 
 
 async def unused_spare(club: Club, spares: Mapping[str, _Spare]) -> _Spare | None:
@@ -99,8 +106,8 @@ def restock(club: Club, rules: Rules, difficulty: str) -> None:
 
 
 def _spares(rules: Rules, grade: str) -> list[Deal]:
-    if grade == GENTLE:
-        return [_gentle_deal(*spare) for spare in calibration(rules).gentle_deals]
+    if level := _made_level(grade):
+        return [made_deal(level, *spare) for spare in calibration(rules).made_deals[level]]
     spares = calibration(rules).spare_deals
     return [Deal(deal(rules, n), n, rating_of(s)) for n, s in spares if s.difficulty == grade]
 
@@ -109,14 +116,14 @@ def _spare_key(spare: Deal) -> str:
     return f"{spare.cards.rules.id} {spare.cards.piles[:2]}"
 
 
-def _gentle_deal(cards: Position, solution: Solution) -> Deal:
-    return Deal(cards, None, replace(rating_of(solution), difficulty=GENTLE))
+def _made_level(grade: str) -> int | None:
+    return level_of(grade) if grade in GRADES[:LAST_MADE_LEVEL] else None
 
 
 async def _search_for_deal(club: Club, rules: Rules, grade: str, player: int | None) -> Deal:
     seed = str(club.random.random())
-    if grade == GENTLE:
-        return _gentle_deal(*await club.solver.find_gentle(rules, seed, player))
+    if level := _made_level(grade):
+        return made_deal(level, *await club.solver.make_deal(rules, level, seed, player))
     number, solution = await club.solver.find_deal(rules, Difficulty(grade), seed, player)
     return Deal(deal(rules, number), number, rating_of(solution))
 

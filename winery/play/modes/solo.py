@@ -1,10 +1,10 @@
 """A game of one's own."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
 
-from winery.data.playing.games import Game, GameSummary, ModeName, Status, game_summaries
-from winery.data.records import GENTLE, Deal
+from winery.data.playing.games import Game, ModeName, Status, game_summaries
+from winery.data.records import GRADES, Deal, grade_of
 from winery.data.storage.database import Connection
 from winery.engine.errors import BadBoard
 from winery.engine.notation.board_text import read_board
@@ -12,36 +12,40 @@ from winery.engine.rules import Rules
 from winery.play.game.actions import Ability
 from winery.play.game.advice import seat_to_show
 from winery.play.game.creating import start_game
-from winery.play.game.dealing import GRADES, choose_deal, has_gentle
+from winery.play.game.dealing import choose_deal
 from winery.play.game.fair_play import InContest
 from winery.play.game.seats import spectators_seat
 from winery.play.modes import allowed, traits_of
 from winery.play.modes.base import Mode, Seat
-from winery.play.players.stats import own_game_summaries
+from winery.play.modes.state import GameState
+from winery.play.players import levels
 from winery.play.runtime.club import Caller, Club
-from winery.solver.answers import Difficulty
-
-_RECENT_GAMES = 50
-"""How many of a player's latest games are used to choose their difficulty."""
-_WINS_TO_STEP_UP = 3
 
 
-class SoloMode(Mode[str | None]):
-    """Its context is the grade to offer next, after a win that shows the player is ready for it."""
+@dataclass(frozen=True)
+class SoloState(GameState):
+    mode = ModeName.SOLO
+    by_level: bool = False
+    """Whether it was dealt at a level. Only such games move the player's level."""
 
-    async def observe(self, connection: Connection, seat: Seat) -> Seat[str | None]:
+
+class SoloMode(Mode[int | None]):
+    """Once a game that was dealt at a level is over, its context is the player's level."""
+
+    async def observe(self, connection: Connection, seat: Seat) -> Seat[int | None]:
         game = seat.game
-        grade = game.rating.difficulty if game.rating else None
-        if game.status is not Status.WON or game.is_imported or grade not in GRADES[:-1]:
+        if not (game.is_over and SoloState.of(game).by_level):
             return seat
-        assert grade
-        played = await own_game_summaries(connection, game.owner_id, _RECENT_GAMES)
-        wins = [
-            one for one in _wins(played) if (one.rules, one.difficulty) == (game.rules.id, grade)
-        ]
-        unaided = sum(not one.assisted for one in wins)
-        ready = unaided or len(wins) > 1 if grade == GENTLE else unaided >= _WINS_TO_STEP_UP
-        return replace(seat, context=GRADES[GRADES.index(grade) + 1] if ready else None)
+        own = await levels.current_level(connection, game.owner_id, game.rules)
+        return replace(seat, context=own.level)
+
+    async def on_create(self, connection: Connection, game: Game) -> None:
+        if SoloState.of(game).by_level:
+            await levels.record_deal(connection, game)
+
+    async def record(self, connection: Connection, seat: Seat[int | None], after: Game) -> None:
+        if after.is_over and SoloState.of(after).by_level:
+            await levels.record_finish(connection, after)
 
     async def stats(self, connection: Connection, player_id: int, today: date) -> list[Status]:
         """The outcomes of imported boards, counted separately since one may be nearly won."""
@@ -60,27 +64,19 @@ async def new_game(
     difficulty: str | None = None,
     private: bool | None = None,
 ) -> Seat:
-    """Someone who has yet to win, and asks for nothing else, gets a gentle deal in private."""
+    """With neither a number nor a difficulty, it is dealt at the player's level."""
+    notice = ""
     if number is None and difficulty is None:
-        difficulty, is_newcomer = await usual_grade(club, caller, rules)
-        private = True if private is None and is_newcomer else private
+        async with club.database.read() as connection:
+            own = await levels.current_level(connection, caller.id, rules)
+            due = await levels.level_for_next_deal(connection, caller.id, rules)
+        difficulty = grade_of(due.level)
+        if due.level < own.level:
+            notice = "Here is an easier deal. Your last game is saved."
     deal = await choose_deal(club, rules, number, difficulty, caller.id)
-    return await _start(club, caller, deal, private)
-
-
-async def usual_grade(club: Club, caller: Caller, rules: Rules) -> tuple[str | None, bool]:
-    """The difficulty for a player who names none, and whether they have yet to win."""
-    async with club.database.read() as connection:
-        played = await own_game_summaries(connection, caller.id, _RECENT_GAMES)
-    wins = _wins(played)
-    if any(one.difficulty != GENTLE for one in wins):
-        return None, False
-    stepped_up = wins and played[-1].difficulty != GENTLE
-    return GENTLE if has_gentle(rules) and not stepped_up else Difficulty.EASY, not wins
-
-
-def _wins(played: list[GameSummary]) -> list[GameSummary]:
-    return [one for one in played if one.status is Status.WON and not one.imported]
+    state = SoloState(by_level=True) if difficulty in GRADES else None
+    seat = await _start(club, caller, deal, private, state)
+    return replace(seat, notice=seat.notice or notice)
 
 
 async def import_game(club: Club, caller: Caller, text: str, rules: Rules | None) -> Seat:
@@ -108,10 +104,16 @@ async def cards_to_copy(club: Club, caller: Caller, game_id: int | None) -> Game
     return (await seat_to_show(club, caller, game_id, Ability.COPY)).game
 
 
-async def _start(club: Club, caller: Caller, deal: Deal, private: bool | None = None) -> Seat:
+async def _start(
+    club: Club,
+    caller: Caller,
+    deal: Deal,
+    private: bool | None = None,
+    state: SoloState | None = None,
+) -> Seat:
     """Start a solo game or, if these are a contest's cards, open the player's entry in it."""
     try:
-        return await start_game(club, caller, deal, private=private)
+        return await start_game(club, caller, deal, state, private=private)
     except InContest as refusal:
         contest = refusal.contest
     return replace(await contest.enter(), notice=f"Those cards are {contest.name}.")

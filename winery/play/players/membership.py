@@ -18,6 +18,7 @@ from winery.data.storage.database import Connection, NotSaved
 from winery.play.calendar.zones import today_for
 from winery.play.players.marks import remove_mark_if_present
 from winery.play.runtime.club import Caller, Club
+from winery.play.server.divisions.drawing import place_player
 
 _MONTH = timedelta(days=30)
 
@@ -51,3 +52,5 @@ async def enrol(connection: Connection, caller: Caller, now: datetime | None = N
             await set_excluded(connection, caller.id, server_id, on=True)
         else:
             await copy_scores(connection, caller.id, server_id)
+            if now and today:
+                await place_player(connection, caller.id, today, now)

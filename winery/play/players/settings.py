@@ -16,6 +16,8 @@ async def set_preference(club: Club, caller: Caller, name: str, on: bool) -> Pla
     value = (caller.account_name if on else None) if name == "public_name" else on
     async with club.database.write() as connection:
         await update_player(connection, caller.id, **{name: value})
+        if name == "private":
+            await update_player(connection, caller.id, privacy_settled=True)
         return await load_player(connection, caller.id)
 
 

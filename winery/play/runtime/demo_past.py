@@ -1,44 +1,87 @@
-"""Past results for the demo's players, to fill its leaderboards, stats and day's post."""
+"""Past results for the demo's players, to fill its leaderboards, divisions and day's post."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
+from random import Random
 
-from winery.data.playing.dailies import save_daily_once
-from winery.data.records import Deal
-from winery.engine.deals import deal
-from winery.engine.notation.move_text import write_moves
-from winery.engine.rules import WINERY
+from winery.data.playing.dailies import GENTLE_DAILY, WINERY_DAILY, Daily, save_daily_once
+from winery.data.records import grade_of
+from winery.engine.history import History
+from winery.engine.moves import HOME, Move
+from winery.engine.notation.move_text import read_printed_moves, write_moves
+from winery.engine.position import Position
+from winery.engine.taps import all_choices
 from winery.play.calendar.days import DAY, day_of
 from winery.play.game.actions import GiveUp, Line
 from winery.play.game.changes import act
-from winery.play.game.dealing import rating_of
+from winery.play.game.dealing import choose_deal
 from winery.play.modes.daily.attempts import open_daily
+from winery.play.modes.daily.deals import GENTLE_WEEK, WEEK
 from winery.play.players.membership import record_visit
 from winery.play.runtime.club import Caller, Club
-from winery.solver.calibration import calibration
 
-_DAYS = 13
-"""Enough to hold the whole of last week."""
+_DAYS = 14
+"""Enough to hold the whole of the last week that has closed."""
+_STRONG_PLAYERS = 4
+_MOST_DETOURS = 12
 
 
-async def play_past_week(club: Club, players: Sequence[Caller]) -> None:
-    """They play real games, with the clock turned back and spare deals as the dailies."""
+async def play_past_weeks(club: Club, players: Sequence[Caller]) -> None:
+    """They play real games, with the clock turned back and spare deals as the dailies.
+
+    The first few play the Winery daily, and the rest the gentle one. Those later in the list come
+    less often, lose more and take more moves.
+    """
+    random = Random(1)
     for player in players:
         await record_visit(_at(club, club.now() - _DAYS * DAY), player)
-    for ago, (number, solution) in enumerate(calibration(WINERY).spare_deals[:_DAYS], 1):
-        then = club.now() - ago * DAY
-        async with club.database.write() as connection:
-            cards = Deal(deal(WINERY, number), None, rating_of(solution))
-            await save_daily_once(connection, day_of(then), cards)
+    for ago in range(_DAYS, 0, -1):
+        past = _at(club, club.now() - ago * DAY)
+        for daily in (WINERY_DAILY, GENTLE_DAILY):
+            await _store_a_spare(past, daily, day_of(past.now()))
         for index, player in enumerate(players):
-            await open_daily(_at(club, then), player, WINERY)
-            later = _at(club, then + timedelta(seconds=200 + 37 * ((ago + 3 * index) % 7)))
-            wins = (ago + 2 * index) % 5 != 0
-            line = write_moves(solution.line if wins else solution.line[:40])
-            await act(later, player, Line(line))
-            if not wins:
-                await act(later, player, GiveUp())
+            weakness = index / len(players)
+            if random.random() > 0.1 + weakness / 2:
+                daily = WINERY_DAILY if index < _STRONG_PLAYERS else GENTLE_DAILY
+                await _play(past, player, daily, weakness, random)
+
+
+async def _store_a_spare(club: Club, daily: Daily, day: date) -> None:
+    weekday = day.weekday()
+    grade = grade_of(GENTLE_WEEK[weekday]) if daily == GENTLE_DAILY else WEEK[weekday]
+    deal = await choose_deal(club, daily.rules, None, grade)
+    async with club.database.write() as connection:
+        await save_daily_once(connection, day, deal)
+
+
+async def _play(club: Club, player: Caller, daily: Daily, weakness: float, random: Random) -> None:
+    game = (await open_daily(club, player, daily)).game
+    assert game.rating
+    line, wins = read_printed_moves(game.rating.line), random.random() > 0.1 + weakness / 4
+    if wins:
+        detours = random.randint(1, 3 + round(_MOST_DETOURS * weakness))
+        line = _with_detours(game.history.start, line, detours)
+    else:
+        line = line[: random.randint(5, 20)]
+    later = _at(club, club.now() + timedelta(seconds=random.randint(150, 600)))
+    seat = await act(later, player, Line(write_moves(line)))
+    if not seat.game.is_over:
+        await act(later, player, GiveUp())
+
+
+def _with_detours(start: Position, line: tuple[Move, ...], count: int) -> tuple[Move, ...]:
+    """The line, lengthened at the first place where a card can be moved and moved back."""
+    position = start
+    for index, move in enumerate(line):
+        for there in all_choices(position):
+            back = Move(there.card, position.place_of(there.card))
+            if there.to != HOME and back.to in position.play(there).destinations(there.card):
+                away = History(position).play(there, autoplay=True)
+                if len(away.moves) == 1:
+                    return line[:index] + (there, back) * count + line[index:]
+        position = position.play(move)
+    return line
 
 
 def _at(club: Club, moment: datetime) -> Club:

@@ -4,11 +4,13 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from winery.data.records import grade_of
 from winery.data.storage.database import open_database
 from winery.engine.deals import deal
 from winery.engine.puzzles import TAPS_BY_GRADE
-from winery.engine.rules import FORTRESS, WINERY
-from winery.play.game.dealing import GRADES, restock
+from winery.engine.rules import WINERY
+from winery.play.game.dealing import levels_of, restock
+from winery.play.modes.daily.deals import DAILY_GAMES
 from winery.play.modes.puzzle.supply import restock_puzzles
 from winery.play.runtime.club import Club
 from winery.solver.client import Solver
@@ -22,9 +24,9 @@ async def open_club(
         with Solver(small_host=small_host) as solver:
             solver.submit("advise", deal(WINERY, 3))  # Compiles the proof, which hints need.
             club = Club(database, solver, daily_seed=daily_seed)
-            for difficulty in GRADES:
-                for rules in (WINERY, FORTRESS):
-                    restock(club, rules, difficulty)
+            for rules in DAILY_GAMES:
+                for level in levels_of(rules):
+                    restock(club, rules, grade_of(level))
             for taps in TAPS_BY_GRADE["easy"]:
                 restock_puzzles(club, WINERY, taps)
             working = asyncio.create_task(club.background.run())

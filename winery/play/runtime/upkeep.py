@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from winery.data.done_once import claim, forget_expired
 from winery.data.playing.marks import forget_marks
+from winery.data.playing.milestones import forget_milestones
 from winery.data.sending.posts import forget_posts, forget_tokens
 from winery.data.server.servers import forget_names_in_idle_servers
 from winery.data.storage.backup import back_up_daily
@@ -28,6 +29,7 @@ async def delete_expired(club: Club) -> None:
         await forget_tokens(connection, now)
         await forget_expired(connection, now)
         await forget_marks(connection, last_closed_everywhere(now) + DAY)
+        await forget_milestones(connection, (now - _POSTS_KEPT).date())
         await forget_posts(connection, [BOARD, TODAY], first_id_at(now - _POSTS_KEPT))
         if await claim(connection, "deserted servers", now, now + DAY):
             await forget_names_in_idle_servers(connection, now.date(), now.date() - _NAMES_KEPT)

@@ -6,6 +6,7 @@ from functools import partial
 
 from winery.data.server import champions
 from winery.data.server.champions import Champion
+from winery.data.server.divisions import Week
 from winery.data.server.servers import Server, load_server, servers_set_up
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import DAY, last_closed_everywhere
@@ -19,6 +20,8 @@ from winery.play.modes.daily.standings import (
 from winery.play.runtime.club import Club
 from winery.play.runtime.timed_jobs import every, for_each
 from winery.play.sending.outbox import Send, enqueue
+from winery.play.server.divisions.drawing import draw_if_due
+from winery.play.server.divisions.reports import DivisionResult, week_results
 from winery.play.server.roles import give_role_again
 
 _PERIODS = (Period.WEEK, Period.MONTH)
@@ -42,6 +45,7 @@ class PeriodResult:
     period: Period
     first_day: date
     podium: list[Entry]
+    divisions: list[DivisionResult]
 
 
 @every(60)
@@ -64,29 +68,31 @@ async def _decide(club: Club, period: Period, first: date, server: Server) -> No
     async with club.database.write() as connection:
         if not await champions.claim_crowning(connection, server.id, period, first):
             return
-        winners = await _winners(connection, server.id, period, first)
-        if winners in ({}, await champions.champions_of(connection, server.id, period, first)):
-            return
-        await champions.set_champions(connection, server.id, period, first, winners)
         if period is Period.WEEK:
-            await give_role_again(connection, server.id, club.now())
+            await draw_if_due(connection, Week(server.id, last + DAY), club.now())
+        if winners := await _winners(connection, server.id, period, first):
+            if winners == await champions.champions_of(connection, server.id, period, first):
+                return
+            await champions.set_champions(connection, server.id, period, first, winners)
+            if period is Period.WEEK:
+                await give_role_again(connection, server.id, club.now())
+        elif not await _division_results(connection, server.id, period, first):
+            return
         if server.channel_id and (server.set_up_on or last) <= last + DAY:
             await enqueue(connection, AnnounceChampions(server.id, period, str(first)), club.now())
 
 
 async def result_to_announce(club: Club, send: AnnounceChampions) -> PeriodResult | None:
-    """None if it is old news, or there is no longer a channel or a champion."""
+    """None if it is old news, or there is no longer a channel or a winner."""
     period, first = Period(send.period), date.fromisoformat(send.first_day)
     age = last_closed_everywhere(club.now()) - period.span(first)[1]
     async with club.database.read() as connection:
         server = await load_server(connection, send.server_id)
         podium = await _podium(connection, server.id, period, first)
-    is_news = timedelta() <= age < _STALE_AFTER
-    return (
-        PeriodResult(server, period, first, podium)
-        if is_news and podium and server.channel_id
-        else None
-    )
+        divisions = await _division_results(connection, server.id, period, first)
+    if timedelta() <= age < _STALE_AFTER and server.channel_id and (podium or divisions):
+        return PeriodResult(server, period, first, podium, divisions)
+    return None
 
 
 async def decide_again(connection: Connection, server_id: int, now: datetime) -> None:
@@ -110,6 +116,12 @@ async def hall_of_fame(club: Club, server_id: int, limit: int) -> list[Champion]
 
 def _last_day(champion: Champion) -> date:
     return Period(champion.period).span(champion.first_day)[1]
+
+
+async def _division_results(
+    connection: Connection, server_id: int, period: Period, first: date
+) -> list[DivisionResult]:
+    return await week_results(connection, Week(server_id, first)) if period is Period.WEEK else []
 
 
 async def _podium(

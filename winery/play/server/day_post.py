@@ -3,13 +3,15 @@
 from dataclasses import dataclass, field
 from datetime import date
 
-from winery.data.playing.dailies import Result
+from winery.data.playing.dailies import MAIN_DAILIES, Daily, Result
+from winery.data.playing.milestones import Milestone, MilestoneKind
 from winery.data.sending.posts import add_day_post, day_post_subject, has_day_post, load_post
 from winery.data.server.activity import (
     days_won_in_server,
     last_played_in_server,
+    members_milestones,
     members_results,
-    puzzle_solver_names,
+    puzzle_solvers,
 )
 from winery.data.server.servers import (
     Server,
@@ -21,7 +23,6 @@ from winery.data.server.servers import (
 from winery.data.storage.database import Connection
 from winery.engine.rules import Rules
 from winery.play.calendar.days import DAY, streaks
-from winery.play.modes.daily.deals import DAILY_GAMES
 from winery.play.modes.daily.scoring import day_score
 from winery.play.modes.daily.standings import PAGE, Entry, Page
 from winery.play.ranks import ranked
@@ -58,16 +59,19 @@ class Recap:
     day: date
     """The day before the post's own."""
     pages: dict[Rules, Page]
-    """The top of that day's boards, for the games that somebody played."""
+    """The top of that day's boards, for the main dailies that somebody played."""
     streak: int
     """Days running on which someone in the server has won."""
     took_part: list[tuple[str, Result]] = field(default_factory=list)
     """On that day, by name."""
     finished: list[tuple[str, Result]] = field(default_factory=list)
     """On the post's own day."""
-    solved: dict[date, list[str]] = field(default_factory=dict)
+    solved: dict[date, list[tuple[str, bool]]] = field(default_factory=dict)
+    """For both days, who solved the puzzle and whether they saw its answer."""
     post_id: int = 0
     revision: int = 0
+    celebrated: tuple[str, Milestone] | None = None
+    """A name, and what they achieved on either day."""
 
 
 @every(60)
@@ -137,7 +141,7 @@ async def current_recap(club: Club, post_id: int) -> Recap | None:
 async def _read(connection: Connection, server: Server, day: date, post_id: int) -> Recap:
     post, days = await load_post(connection, post_id), (day, day + DAY)
     took_part = await members_results(connection, server.id, day, finished=False)
-    pages = {rules: _top_of_board(took_part, rules) for rules in DAILY_GAMES}
+    pages = {daily.rules: top_of_board(took_part, daily) for daily in MAIN_DAILIES}
     return Recap(
         server,
         day,
@@ -145,15 +149,23 @@ async def _read(connection: Connection, server: Server, day: date, post_id: int)
         streaks(await days_won_in_server(connection, server.id), day + DAY)[0],
         took_part,
         await members_results(connection, server.id, day + DAY, finished=True),
-        {one: await puzzle_solver_names(connection, server.id, one) for one in days},
+        {one: await puzzle_solvers(connection, server.id, one) for one in days},
         post_id,
         post.revision if post else 0,
+        min(await members_milestones(connection, server.id, *days), key=_best_first, default=None),
     )
 
 
-def _top_of_board(took_part: list[tuple[str, Result]], rules: Rules) -> Page:
+def _best_first(named: tuple[str, Milestone]) -> tuple[int, ...]:
+    """The rarer kind, then the later day, then the longer streak or the higher badge."""
+    _, milestone = named
+    kind = list(MilestoneKind).index(MilestoneKind(milestone.kind))
+    return kind, -milestone.day.toordinal(), -milestone.amount, milestone.player_id
+
+
+def top_of_board(took_part: list[tuple[str, Result]], daily: Daily) -> Page:
     """As the leaderboard's first page, without its queries."""
-    played = [one for one in took_part if one[1].rules == rules.id]
+    played = [one for one in took_part if one[1].rules == daily.id]
     played.sort(key=lambda one: -one[1].player_id)
     entries = [
         Entry(rank, result.player_id, name, day_score(result), result, result.won)

@@ -3,20 +3,21 @@
 from dataclasses import dataclass
 from datetime import date
 
-from winery.data.playing.dailies import Result, player_results
+from winery.data.playing.dailies import Daily, Result, player_results
 from winery.data.playing.games import load_game
 from winery.data.server import moderation
 from winery.data.server.moderation import Ruling
 from winery.data.server.servers import member_name
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
-from winery.engine.rules import Rules
 from winery.play.calendar.dates import format_day
 from winery.play.calendar.days import DAY, day_of, last_closed_everywhere, open_days
+from winery.play.calendar.zones import today_for
 from winery.play.modes.daily.standings import DAYS_KEPT, rescore
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending.posts import day_changed
 from winery.play.server.champions import decide_again
+from winery.play.server.divisions.drawing import place_player
 
 _MOST_RESULTS = 25
 """As many as a menu holds."""
@@ -67,16 +68,16 @@ async def excluded_names(club: Club, server_id: int) -> list[str]:
 
 
 async def void(
-    club: Club, moderator: Caller, player_id: int, rules: Rules, day: date, *, on: bool
+    club: Club, moderator: Caller, player_id: int, daily: Daily, day: date, *, on: bool
 ) -> None:
     server_id = moderator.server_id or 0
     async with club.database.write() as connection:
         await _member(connection, server_id, player_id)
         if (
-            (server_id, rules.id, day) in await moderation.voided_results(connection, player_id)
+            (server_id, daily.id, day) in await moderation.voided_results(connection, player_id)
         ) != on:
-            await moderation.set_voided(connection, player_id, server_id, rules.id, day, on=on)
-            what = f"{'voided' if on else 'restored'} {rules.name}, {format_day(day)}"
+            await moderation.set_voided(connection, player_id, server_id, daily.id, day, on=on)
+            what = f"{'voided' if on else 'restored'} {daily.name}, {format_day(day)}"
             await _apply_ruling(club, connection, moderator, player_id, what)
             await day_changed(connection, player_id, day, club.now())
 
@@ -105,6 +106,7 @@ async def _apply_ruling(
     who = {"server_id": server_id, "player_id": player_id, "moderator_id": moderator.id}
     await moderation.log_ruling(connection, club.new_id(), now, what, **who)
     await rescore(connection, player_id, day_of(now))
+    await place_player(connection, player_id, await today_for(connection, player_id, now), now)
     await decide_again(connection, server_id, now)
     for day in (last_closed_everywhere(now), *open_days(now)):
         await day_changed(connection, player_id, day, now)

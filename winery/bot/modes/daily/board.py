@@ -1,29 +1,36 @@
 """`/winery daily`, its finish, and the result that is shared."""
 
 import datetime
+from dataclasses import replace
 
 from discord import ButtonStyle, app_commands
 from discord.utils import format_dt
 
 from winery.bot.board import status
 from winery.bot.board.message import board_screen
-from winery.bot.board.view import Finish, ModeView, reuse_deal_buttons, review_buttons
+from winery.bot.board.view import (
+    Board,
+    Finish,
+    ModeView,
+    MoreMenu,
+    reuse_deal_buttons,
+    review_buttons,
+)
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display import markup
-from winery.bot.display.controls import Act, Control, Row, UnknownControl, rows
-from winery.bot.display.options import WHICH_GAME
+from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where
 from winery.bot.display.zones import zone_options
+from winery.bot.modes.daily.buttons import play_button
 from winery.bot.modes.daily.leaderboard import (
     DAILY_CHOICES,
     leaderboard_button,
-    play_button,
 )
+from winery.data.playing.dailies import DAILIES, GENTLE_DAILY, MAIN_DAILIES
 from winery.data.playing.games import Game
 from winery.engine.analysis.pace import STAGES, moves_lost
 from winery.engine.notation.move_text import read_printed_moves
-from winery.engine.rules import WINERY, find_rules
 from winery.engine.text import counted, listed
 from winery.play.calendar.dates import read_day
 from winery.play.game.actions import Ability
@@ -31,27 +38,42 @@ from winery.play.game.once import share_once
 from winery.play.game.seats import find_seat
 from winery.play.modes import allowed
 from winery.play.modes.base import Seat
-from winery.play.modes.daily.attempts import DailyAttempt, left_open, local_today, open_daily
-from winery.play.modes.daily.deals import DAILY_GAMES
+from winery.play.modes.daily.attempts import (
+    DailyAttempt,
+    daily_of,
+    find_daily,
+    left_open,
+    local_today,
+    open_daily,
+    usual_daily,
+)
 from winery.play.modes.daily.mode import DailyFinish, DailySeat, DailyStats
 from winery.play.players.badges_and_bests import BADGES, Badge, bests
 from winery.play.players.settings import set_preference
+from winery.play.server.divisions.tables import Division
 
 
 class DailyView(ModeView[DailyFinish | None]):
     def title(self, game: Game) -> str:
         assert game.day
-        return f"{game.rules.name} daily, {game.day.day} {game.day:%b}"
+        return f"{daily_of(game).name} daily, {game.day.day} {game.day:%b}"
+
+    def board(self, seat: DailySeat, note: str) -> Board:
+        board, game = super().board(seat, note), seat.game
+        if daily_of(game) != GENTLE_DAILY or game.history.turns or game.hint:
+            return board
+        return replace(board, last_row=_other_dailies(game), opening=status.rules_in_brief(seat))
+
+    def more(self, seat: DailySeat) -> MoreMenu:
+        buttons = _other_dailies(seat.game)
+        if daily_of(seat.game) == GENTLE_DAILY:
+            buttons.append(Control(Act.LEARN, detail=seat.game.rules.id).button("Learn"))
+        return replace(super().more(seat), rows=rows(*buttons))
 
     def finish(self, seat: DailySeat) -> Finish:
         game = seat.game
         assert seat.context
-        share = Control.on(game, Act.SHARE).button("Share", ButtonStyle.success)
-        others = (play_button(rules) for rules in DAILY_GAMES if rules != game.rules)
-        found = [
-            Row(share, *review_buttons(seat)),
-            *rows(leaderboard_button(game.rules, game.day), *others),
-        ]
+        found = _finish_rows(seat, seat.context)
         if seat.context.first and not seat.player.public_name:
             found += rows(Control.on(game, Act.BE_NAMED).button("Name me on the global board"))
         if seat.context.asks_zone:
@@ -66,16 +88,16 @@ class DailyView(ModeView[DailyFinish | None]):
         lines = [
             markup.dotted(
                 "**Dailies**",
-                f"won {won} of {len(stats.results)}",
+                f"won {won} of {stats.played}",
                 f"streak {streak.current}, best {streak.best}",
                 streak.has_saved_day and "1 day saved",
             )
         ]
         lines += [
-            f"-# {rules.name} bests: {best.points} points · {best.moves} moves · "
+            f"-# {one.name} bests: {best.points} points · {best.moves} moves · "
             f"{markup.duration(best.seconds)}"
-            for rules in DAILY_GAMES
-            if (best := bests(stats.results, rules.id))
+            for one in DAILIES.values()
+            if (best := bests(stats.results, one.id))
         ]
         if badges := stats.badges:
             earned = [f"{one.month:%b %Y} {one.metal}" for one in badges[-7:-1] if one.metal]
@@ -87,17 +109,21 @@ VIEW = DailyView()
 
 
 @command("daily", "Today's deal: the same for everyone, and ranked")
-@app_commands.describe(game=WHICH_GAME, date="A past day, unranked: yesterday, 2026-03-01…")
+@app_commands.describe(
+    game="Which daily (Gentle until you have won another)",
+    date="A past day, unranked: yesterday, 2026-03-01…",
+)
 @app_commands.choices(game=DAILY_CHOICES)
 async def daily(
-    request: Request, game: str = WINERY.id, date: app_commands.Range[str, 1, 60] | None = None
+    request: Request, game: str | None = None, date: app_commands.Range[str, 1, 60] | None = None
 ) -> Screen:
-    club, caller, rules = request.club, request.caller, find_rules(game)
+    club, caller = request.club, request.caller
     today = await local_today(club, caller)
-    if date is None and (earlier := await left_open(club, caller, rules, today)):
+    which = find_daily(game) if game else await usual_daily(club, caller, today)
+    if date is None and (earlier := await left_open(club, caller, which, today)):
         return _choice_of_days(earlier, today)
     return board_screen(
-        await open_daily(club, caller, rules, read_day(date, today) if date else None)
+        await open_daily(club, caller, which, read_day(date, today) if date else None)
     )
 
 
@@ -110,7 +136,7 @@ async def play_today(request: Request) -> Screen:
 def _choice_of_days(earlier: Game, today: datetime.date) -> Screen:
     until = format_dt(DailyAttempt.of(earlier).closes_at, "t")
     finish = Control.on(earlier, Act.BRING_DOWN).button("Finish it", ButtonStyle.primary)
-    start = Control(Act.DAILY, detail=f"{earlier.rules.id} {today}").button("Start today's")
+    start = Control(Act.DAILY, detail=f"{daily_of(earlier).id} {today}").button("Start today's")
     return Screen(
         [f"**{VIEW.title(earlier)}** is still open, and counts until {until}.", Row(finish, start)]
     )
@@ -131,6 +157,29 @@ async def be_named(request: Request) -> Screen:
     return board_screen(await find_seat(request.club, request.caller, request.game_id), Where.HERE)
 
 
+def _other_dailies(game: Game) -> list[Button]:
+    others = (one for one in DAILIES.values() if one != daily_of(game))
+    return [play_button(one, ButtonStyle.secondary) for one in others]
+
+
+def _finish_rows(seat: Seat, finish: DailyFinish) -> list[Row]:
+    """A lost main daily leads to the gentle one. A won one does not mention it."""
+    game, grey = seat.game, ButtonStyle.secondary
+    won, leaderboard = game.position.is_won, leaderboard_button(daily_of(game), game.day)
+    share = Control.on(game, Act.SHARE).button("Share", ButtonStyle.success if won else grey)
+    others = [play_button(one, grey) for one in finish.unfinished if one in MAIN_DAILIES]
+    found = [Row(share, *review_buttons(seat)), *rows(leaderboard, *others)]
+    if not won and GENTLE_DAILY in finish.unfinished:
+        return [Row(play_button(GENTLE_DAILY)), *found]
+    return found
+
+
+def _place_in_division(division: Division | None, player_id: int) -> str | None:
+    if not (division and (own := division.entry(player_id))):
+        return None
+    return f"**#{own.rank}** of {len(division.entries)} in Division {division.number} this week"
+
+
 def _standing(seat: Seat, finish: DailyFinish) -> str:
     if not finish.counted:
         standing = "This ended after its day had closed, so it does not change your result."
@@ -144,6 +193,7 @@ def _standing(seat: Seat, finish: DailyFinish) -> str:
     streak = markup.dotted(_streak(finish.streak), finish.has_saved_day and "1 day saved")
     lines = [
         standing,
+        _place_in_division(finish.division, seat.game.owner_id),
         finish.bests and f"⭐ Personal best: {listed(finish.bests)}",
         markup.dotted(streak, f"Next deal {format_dt(finish.next_deal, 'R')}"),
         finish.badge and f"-# {describe_badge(finish.badge)}",
@@ -171,7 +221,7 @@ def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
         markup.dotted(result, *notes, not finish.counted and "late"),
         _streak(finish.streak),
     ]
-    play = rows(play_button(game.rules), leaderboard_button(game.rules, game.day))
+    play = rows(play_button(daily_of(game)), leaderboard_button(daily_of(game), game.day))
     return Screen(["\n".join(filter(None, lines)), *play], Where.PUBLIC)
 
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 
-from discord import ButtonStyle, SelectOption, app_commands
+from discord import SelectOption, app_commands
 from discord.app_commands import Choice
 
 from winery.bot.core.request import Request
@@ -13,18 +13,24 @@ from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
 from winery.bot.display.options import WHICH_GAME
 from winery.bot.display.screen import Screen, Where
+from winery.bot.modes.daily.buttons import division_button, play_button
+from winery.bot.modes.daily.division import division_screen
+from winery.data.playing.dailies import DAILIES, Daily
 from winery.engine.errors import Refusal
-from winery.engine.rules import WINERY, Rules, find_rules
+from winery.engine.rules import WINERY
 from winery.engine.text import counted
 from winery.play.calendar.periods import Period
-from winery.play.modes.daily.attempts import check_has_daily, local_today
-from winery.play.modes.daily.deals import DAILY_GAMES
+from winery.play.modes.daily.attempts import find_daily, local_today
 from winery.play.modes.daily.scoring import RULE
 from winery.play.modes.daily.standings import BOTH, DAYS_KEPT, Entry, Page, leaderboard
+from winery.play.server.divisions.reports import has_divisions
+from winery.play.server.divisions.scoring import RULE as DIVISION_RULE
 
-SERVER, GLOBAL = SCOPES = ("server", "global")
-DAILY_CHOICES = [Choice(name=game.name, value=game.id) for game in DAILY_GAMES]
-_GAMES = {game.id: game.name for game in DAILY_GAMES} | {BOTH: "Both games"}
+SERVER, GLOBAL, DIVISION = SCOPES = ("server", "global", "division")
+
+DAILY_CHOICES = [Choice(name=daily.name, value=daily.id) for daily in DAILIES.values()]
+
+_GAMES = {daily.id: daily.name for daily in DAILIES.values()} | {BOTH: "Both games"}
 _PERIODS = {
     "today": "Today",
     "yesterday": "Yesterday",
@@ -59,6 +65,8 @@ class _Selection:
 async def show(
     request: Request, game: str = WINERY.id, period: str = "today", scope: str | None = None
 ) -> Screen:
+    if scope == DIVISION:
+        return await division_screen(request, Where.PRIVATE, last_week=period == "last-week")
     where = Where.PRIVATE if request.interaction.message else Where.PUBLIC
     return await _page(request, _Selection(game, period, scope or "-"), where)
 
@@ -78,17 +86,12 @@ async def turn_page(request: Request) -> Screen:
 @control(Act.SCORING)
 async def scoring(_request: Request) -> Screen:
     par = "Par is the shortest win known; ★ means proved shortest. A hint makes a win assisted."
-    return Screen([f"## Scoring\n{RULE}\n-# {par}", *rows(play_button(WINERY))])
+    return Screen([f"## Scoring\n{RULE}\n{DIVISION_RULE}\n-# {par}", *rows(play_button())])
 
 
-def leaderboard_button(rules: Rules | None, period: date | str | None = None) -> Button:
-    view = _Selection(rules.id if rules else BOTH, str(period or "today"), "-")
+def leaderboard_button(daily: Daily | None, period: date | str | None = None) -> Button:
+    view = _Selection(daily.id if daily else BOTH, str(period or "today"), "-")
     return Control(Act.LEADERBOARD, detail=str(view)).button("Leaderboard")
-
-
-def play_button(rules: Rules) -> Button:
-    control = Control(Act.DAILY, detail=rules.id)
-    return control.button(f"Today's {rules.name}", ButtonStyle.success)
 
 
 def entry_line(entry: Entry, *, own: bool = False) -> str:
@@ -107,26 +110,27 @@ def entry_line(entry: Entry, *, own: bool = False) -> str:
 
 
 async def _page(request: Request, view: _Selection, where: Where) -> Screen:
-    caller, rules = request.caller, None if view.game == BOTH else find_rules(view.game)
-    if rules:
-        check_has_daily(rules)
+    caller, daily = request.caller, None if view.game == BOTH else find_daily(view.game)
     if view.scope == SERVER and not caller.server_id:
         raise Refusal("This is not a server, so only the global board can be shown here.")
     server_id = 0 if view.scope == GLOBAL else caller.server_id or 0
     today = await local_today(request.club, caller)
     period, day = _read_period(view.period, today)
-    page = await leaderboard(request.club, caller, rules, period, day, server_id, view.page)
+    page = await leaderboard(request.club, caller, daily, period, day, server_id, view.page)
     if not server_id and where is Where.PUBLIC:
         where = Where.PRIVATE  # The asker's own row would show who an anonymous one is.
+    if page.own and not page.own.has_won and where is Where.PUBLIC:
+        where = Where.PRIVATE  # A public board would leave the asker out.
     view = replace(view, scope=SERVER if server_id else GLOBAL, page=page.number)
     private = where is Where.PRIVATE or request.on_private_message
     among = "this server" if server_id else "everyone"
     lines = [
-        f"## {rules.name if rules else 'Combined'} leaderboard",
+        f"## {daily.name if daily else 'Combined'} leaderboard",
         f"-# {_when(period, day)} · {among} · {counted(page.players, 'player')}",
         *(_entries(page, private=private) if page.entries else [_why_empty(period, day, today)]),
     ]
-    return Screen(["\n".join(lines), *_controls(request, view, page, rules, today)], where)
+    buttons = await _controls(request, view, page, daily, today)
+    return Screen(["\n".join(lines), *buttons], where)
 
 
 def _read_period(name: str, today: date) -> tuple[Period, date]:
@@ -156,17 +160,20 @@ def _why_empty(period: Period, day: date, today: date) -> str:
 
 
 def _entries(page: Page, *, private: bool) -> list[str]:
-    """A public board says nothing of "you", since everyone reads it."""
-    lines = [entry_line(entry, own=private and entry == page.own) for entry in page.entries]
+    """A public board says nothing of "you", and only counts those who have not won."""
+    named = [entry for entry in page.entries if private or entry.has_won]
+    lines = [entry_line(entry, own=private and entry == page.own) for entry in named]
+    if unnamed := len(page.entries) - len(named):
+        lines.append(f"-# {unnamed} more played." if named else "-# Nobody here has won yet.")
     if page.own is None and private:
         lines.append("-# You are not on this board yet.")
-    elif page.own and page.own not in page.entries:
+    elif page.own and page.own not in page.entries and (private or page.own.has_won):
         lines += ["⋯", entry_line(page.own, own=private)]
     return lines
 
 
-def _controls(
-    request: Request, view: _Selection, page: Page, rules: Rules | None, today: date
+async def _controls(
+    request: Request, view: _Selection, page: Page, daily: Daily | None, today: date
 ) -> list[Row]:
     def to(slot: str, other: _Selection) -> Control:
         """`slot` keeps the ids unique when two buttons lead to the same view."""
@@ -196,9 +203,13 @@ def _controls(
         for game, name in _GAMES.items()
         if game != view.game
     ]
-    extras = [Control(Act.SCORING).button("Scoring"), play_button(rules or WINERY)]
-    if request.caller.server_id:
+    extras = [Control(Act.SCORING).button("Scoring"), play_button(daily)]
+    if server_id := request.caller.server_id:
         other = GLOBAL if view.scope == SERVER else SERVER
-        switches.append(to("scope", replace(top, scope=other)).button(other.capitalize()))
-        extras.insert(0, Control(Act.HALL_OF_FAME).button("Champions"))
-    return [*found, to("period", top).menu("Period", periods), *rows(*switches, *extras)]
+        extras[:0] = [
+            to("scope", replace(top, scope=other)).button(other.capitalize()),
+            Control(Act.HALL_OF_FAME).button("Champions"),
+        ]
+        if await has_divisions(request.club, server_id, today):
+            extras.insert(0, division_button())
+    return [*found, to("period", top).menu("Period", periods), *rows(*switches), *rows(*extras)]

@@ -3,6 +3,7 @@
 from discord import ButtonStyle
 from discord.utils import format_dt
 
+from winery.bot.board import status
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Follows, Part, Screen, Where
@@ -19,6 +20,7 @@ from winery.bot.modes.race.post_parts import (
 from winery.bot.modes.race.results_post import results_parts
 from winery.data.groups.entrants import Entrant
 from winery.data.groups.races import Race, Stage
+from winery.data.records import level_of
 from winery.engine.cards import DECK
 from winery.engine.rules import GAMES
 from winery.engine.text import counted
@@ -33,7 +35,7 @@ def race_screen(report: RaceReport, where: Where) -> Screen:
     round_ = race.rounds > 1 and f"round {race.round} of {race.rounds}"
     terms = markup.dotted(
         describe_format(race.minutes, race.sprint),
-        not race.sprint and race.difficulty,
+        not race.sprint and status.level(level_of(race.difficulty)),
         round_,
         "no hints",
     )

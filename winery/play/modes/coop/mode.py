@@ -8,6 +8,7 @@ from typing import Any
 from winery.data.groups.entrants import Entrant, load_entrants, save_entrant, shared_games_joined
 from winery.data.playing.games import Game, Status, load_game
 from winery.data.playing.players import load_player
+from winery.data.records import grade_of
 from winery.data.sending.posts import insert_post, load_post
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
@@ -27,7 +28,7 @@ from winery.play.modes.coop.motions import (
     with_motions_closed,
 )
 from winery.play.modes.coop.team import CoopState, Team, is_in_charge, turns_kept
-from winery.play.modes.solo import usual_grade
+from winery.play.players.levels import current_level
 from winery.play.players.membership import enrol
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending.posts import changed
@@ -119,7 +120,8 @@ async def start_shared_game(
     precheck: Precheck | None = None,
 ) -> Seat[Team]:
     if number is None and difficulty is None:
-        difficulty, _ = await usual_grade(club, caller, rules)
+        async with club.database.read() as connection:
+            difficulty = grade_of((await current_level(connection, caller.id, rules)).level)
     deal = await choose_deal(club, rules, number, difficulty, caller.id)
     try:
         return await start_game(club, caller, deal, state, private=False, precheck=precheck)

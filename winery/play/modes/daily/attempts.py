@@ -3,13 +3,21 @@
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from winery.data.playing.dailies import load_result
+from winery.data.playing.dailies import (
+    DAILIES,
+    GENTLE_DAILY,
+    MAIN_DAILIES,
+    WINERY_DAILY,
+    Daily,
+    has_won_a_main_daily,
+    load_result,
+)
 from winery.data.playing.games import Game, ModeName, days_dealt, load_game, unfinished_daily_id
 from winery.data.playing.marks import mark_exists, save_mark
 from winery.data.playing.players import lock_player
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
-from winery.engine.rules import Rules
+from winery.engine.rules import find_rules
 from winery.engine.text import listed
 from winery.play.calendar.dates import format_day
 from winery.play.calendar.days import DAY, closing_time
@@ -17,7 +25,7 @@ from winery.play.calendar.zones import today_for, zone_of
 from winery.play.game.creating import create_entry
 from winery.play.game.seats import take_seat
 from winery.play.modes.base import Seat
-from winery.play.modes.daily.deals import DAILY_GAMES, daily_deal
+from winery.play.modes.daily.deals import daily_deal
 from winery.play.modes.state import GameState
 from winery.play.players.marks import hash_for
 from winery.play.runtime.club import Caller, Club
@@ -34,9 +42,27 @@ def still_counts(attempt: Game, now: datetime) -> bool:
     return now < DailyAttempt.of(attempt).closes_at
 
 
-def check_has_daily(rules: Rules) -> None:
-    if rules not in DAILY_GAMES:
-        raise Refusal(f"Only {listed(game.name for game in DAILY_GAMES)} have a daily.")
+def daily_of(game: Game) -> Daily:
+    return Daily.of(game.rules, game.rating)
+
+
+def find_daily(name: str) -> Daily:
+    """By its id, or by any name of its game."""
+    if daily := DAILIES.get(name) or DAILIES.get(find_rules(name).id):
+        return daily
+    raise Refusal(f"Only {listed(one.name for one in MAIN_DAILIES)} have a daily.")
+
+
+async def usual_daily(club: Club, caller: Caller, today: date) -> Daily:
+    """For a player who names none: the gentle one, until they have won a main one unassisted.
+
+    An attempt at the Winery daily that they have left unfinished comes before that.
+    """
+    async with club.database.read() as connection:
+        if await has_won_a_main_daily(connection, caller.id):
+            return WINERY_DAILY
+        begun = await _ranked_game(connection, caller.id, WINERY_DAILY, today)
+    return WINERY_DAILY if begun and begun.history.turns and not begun.is_over else GENTLE_DAILY
 
 
 async def was_attempt_used(connection: Connection, player_id: int, rules: str, day: date) -> bool:
@@ -50,24 +76,23 @@ async def mark_attempt_used(connection: Connection, player_id: int, rules: str, 
     await save_mark(connection, day, await hash_for(connection, "attempt", player_id, rules, day))
 
 
-async def open_daily(club: Club, caller: Caller, rules: Rules, day: date | None = None) -> Seat:
+async def open_daily(club: Club, caller: Caller, daily: Daily, day: date | None = None) -> Seat:
     """Resume or begin a daily. It is ranked only on its own day, and only the first time."""
-    check_has_daily(rules)
     async with club.database.read() as connection:
         zone = await zone_of(connection, caller.id)
     today = club.now().astimezone(zone).date()
     day = day or today
-    deal = await daily_deal(club, rules, day, caller.id)
+    deal = await daily_deal(club, daily, day, caller.id)
     async with club.database.write() as connection:
         await lock_player(connection, caller.id)
-        game = await _ranked_game(connection, caller.id, rules, day)
+        game = await _ranked_game(connection, caller.id, daily, day)
         game_id = game.id if game and (day >= today or still_counts(game, club.now())) else 0
-        if not (game_id := game_id or await unfinished_daily_id(connection, caller.id, rules, day)):
+        if not (game_id := game_id or await unfinished_daily_id(connection, caller.id, daily, day)):
             if day > today:
                 raise Refusal(
                     f"That is the daily of {format_day(day)}, which has not begun for you."
                 )
-            ranked = day == today and not await _has_seen(connection, caller.id, rules, day)
+            ranked = day == today and not await _has_seen(connection, caller.id, daily, day)
             state = DailyAttempt(closing_time(day, zone)) if ranked else None
             game_id = (await create_entry(club, connection, caller.id, deal, state)).id
     return await take_seat(club, caller, game_id)
@@ -78,22 +103,22 @@ async def local_today(club: Club, caller: Caller) -> date:
         return await today_for(connection, caller.id, club.now())
 
 
-async def left_open(club: Club, caller: Caller, rules: Rules, today: date) -> Game | None:
+async def left_open(club: Club, caller: Caller, daily: Daily, today: date) -> Game | None:
     """Yesterday's attempt, if it can still be finished and today's has not begun."""
     async with club.database.read() as connection:
-        game = await _ranked_game(connection, caller.id, rules, today - DAY)
+        game = await _ranked_game(connection, caller.id, daily, today - DAY)
         if game and not game.is_over and still_counts(game, club.now()):
-            return None if await load_result(connection, caller.id, rules.id, today) else game
+            return None if await load_result(connection, caller.id, daily.id, today) else game
     return None
 
 
 async def _ranked_game(
-    connection: Connection, player_id: int, rules: Rules, day: date
+    connection: Connection, player_id: int, daily: Daily, day: date
 ) -> Game | None:
-    result = await load_result(connection, player_id, rules.id, day)
+    result = await load_result(connection, player_id, daily.id, day)
     return await load_game(connection, result.game_id) if result else None
 
 
-async def _has_seen(connection: Connection, player_id: int, rules: Rules, day: date) -> bool:
-    practised = (rules.id, day) in await days_dealt(connection, player_id, day)
-    return practised or await was_attempt_used(connection, player_id, rules.id, day)
+async def _has_seen(connection: Connection, player_id: int, daily: Daily, day: date) -> bool:
+    practised = (daily.id, day) in await days_dealt(connection, player_id, day)
+    return practised or await was_attempt_used(connection, player_id, daily.id, day)

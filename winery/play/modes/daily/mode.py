@@ -4,8 +4,15 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time
 from functools import partial
 
-from winery.data.playing.dailies import Result, load_result, player_results
-from winery.data.playing.games import Game, count_finished, days_dealt, load_game
+from winery.data.playing.dailies import DAILIES, Daily, Result, load_result, player_results
+from winery.data.playing.games import (
+    Game,
+    ModeName,
+    count_finished,
+    count_played,
+    days_dealt,
+    load_game,
+)
 from winery.data.playing.players import load_player, update_player
 from winery.data.playing.puzzles import days_solved
 from winery.data.server.standings import GLOBAL
@@ -15,14 +22,17 @@ from winery.play.calendar.periods import Period
 from winery.play.calendar.zones import today_for, zone_of
 from winery.play.game.actions import Ability
 from winery.play.modes.base import ASSISTED_WARNING, Allowed, Contest, Mode, Seat
-from winery.play.modes.daily.attempts import mark_attempt_used, open_daily, still_counts
+from winery.play.modes.daily.attempts import daily_of, mark_attempt_used, open_daily, still_counts
 from winery.play.modes.daily.deals import live_dailies
 from winery.play.modes.daily.scoring import points
 from winery.play.modes.daily.standings import read_page, record
 from winery.play.players.badges_and_bests import Badge, badges, bests_beaten
+from winery.play.players.milestones import record_milestone
 from winery.play.players.streaks import Streak, streak_days, streak_of
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending.posts import day_changed
+from winery.play.server.divisions.drawing import place_player
+from winery.play.server.divisions.tables import Division, own_division, week_of
 
 
 @dataclass(frozen=True)
@@ -43,10 +53,15 @@ class DailyFinish:
     bests: tuple[str, ...] = ()
     """The personal bests that it set."""
     asks_zone: bool = False
+    division: Division | None = None
+    """The player's, in the server where they are."""
+    unfinished: tuple[Daily, ...] = ()
+    """Today's other dailies that they can still play for a ranking."""
 
 
 @dataclass(frozen=True)
 class DailyStats:
+    played: int
     results: list[Result]
     streak: Streak
     badges: list[Badge]
@@ -60,7 +75,8 @@ class DailyMode(Mode[DailyFinish | None]):
 
     async def on_create(self, connection: Connection, game: Game) -> None:
         assert game.day
-        await record(connection, Result(game.owner_id, game.rules.id, game.day, game.id))
+        await record(connection, Result(game.owner_id, daily_of(game).id, game.day, game.id))
+        await place_player(connection, game.owner_id, game.day, game.started_at)
 
     def allowed(self, seat: DailySeat) -> Allowed:
         # Time breaks ties, so the clock never stops.
@@ -80,28 +96,17 @@ class DailyMode(Mode[DailyFinish | None]):
         )
 
     async def record(self, connection: Connection, seat: DailySeat, after: Game) -> None:
-        day, home = after.day, after.position.cards_home
+        day, owner = after.day, after.owner_id
         assert day
+        counts = still_counts(after, seat.now)
         if after.is_over:
-            await day_changed(connection, after.owner_id, day, seat.now)
+            await day_changed(connection, owner, day, seat.now)
             if not (seat.player.zone or seat.player.zone_offered_in):
-                await update_player(connection, after.owner_id, zone_offered_in=after.id)
-        if not still_counts(after, seat.now) or home <= seat.game.position.cards_home:
-            return
-        assert after.rating
-        result = await load_result(connection, after.owner_id, after.rules.id, day)
-        if result is None or home <= result.cards_home:
-            return
-        result = replace(
-            result,
-            won=after.position.is_won,
-            assisted=after.assisted,
-            cards_home=home,
-            moves=len(after.history.moves),
-            undos=after.undos,
-            seconds=round(after.seconds),
-        )
-        await record(connection, replace(result, points=points(result, after.rating.par or 0)))
+                await update_player(connection, owner, zone_offered_in=after.id)
+        if counts and after.position.cards_home > seat.game.position.cards_home:
+            await _record_if_furthest(connection, after, day)
+        if counts and after.is_over:
+            await record_milestone(connection, owner, daily_of(after).id, day)
 
     async def observe(self, connection: Connection, seat: Seat) -> DailySeat:
         game, owner = seat.game, seat.game.owner_id
@@ -112,7 +117,7 @@ class DailyMode(Mode[DailyFinish | None]):
         results = await player_results(connection, owner)
         result = next((one for one in results if one.game_id == game.id), None)
         server = seat.caller.server_id or GLOBAL
-        page = await read_page(connection, game.rules, Period.TODAY, game.day, server, owner)
+        page = await read_page(connection, daily_of(game), Period.TODAY, game.day, server, owner)
         puzzle_days = await days_solved(connection, owner)
         streak = streak_of(streak_days(results, puzzle_days), today)
         finish = DailyFinish(
@@ -128,6 +133,8 @@ class DailyMode(Mode[DailyFinish | None]):
             badge=badges(results, puzzle_days).get(game.day.replace(day=1)),
             bests=bests_beaten(results, result) if result else (),
             asks_zone=player.zone is None and player.zone_offered_in == game.id,
+            division=await own_division(connection, week_of(server, game.day), owner),
+            unfinished=await _still_to_play(connection, results, today),
         )
         return replace(seat, context=finish)
 
@@ -135,20 +142,20 @@ class DailyMode(Mode[DailyFinish | None]):
         found, today = [], await today_for(connection, caller.id, club.now())
         practised = await days_dealt(connection, caller.id, open_days(club.now())[0])
         for day, deal in await live_dailies(club, connection):
-            rules = deal.cards.rules
-            result = await load_result(connection, caller.id, rules.id, day)
+            daily = Daily.of(deal.cards.rules, deal.rating)
+            result = await load_result(connection, caller.id, daily.id, day)
             entry = await load_game(connection, result.game_id) if result else None
             whose = {today: "today's", today - DAY: "yesterday's"}.get(day, f"{day:%A}'s")
             found.append(
                 Contest(
-                    f"{whose} {rules.name} daily",
+                    f"{whose} {daily.name} daily",
                     deal.cards,
-                    partial(open_daily, club, caller, rules, day),
+                    partial(open_daily, club, caller, daily, day),
                     "that daily has closed everywhere",
                     entry,
                     settled=entry.is_over or not still_counts(entry, club.now())
                     if entry
-                    else (rules.id, day) in practised,
+                    else (daily.id, day) in practised,
                 )
             )
         return found
@@ -157,7 +164,8 @@ class DailyMode(Mode[DailyFinish | None]):
         results = await player_results(connection, player_id)
         puzzle_days = await days_solved(connection, player_id)
         streak = streak_of(streak_days(results, puzzle_days), today)
-        return DailyStats(results, streak, list(badges(results, puzzle_days).values()))
+        played = await count_played(connection, player_id, ModeName.DAILY)
+        return DailyStats(played, results, streak, list(badges(results, puzzle_days).values()))
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
         for rules, day in await days_dealt(connection, player_id, open_days(now)[0]):
@@ -165,3 +173,30 @@ class DailyMode(Mode[DailyFinish | None]):
 
 
 MODE = DailyMode()
+
+
+async def _record_if_furthest(connection: Connection, game: Game, day: date) -> None:
+    assert game.rating
+    result = await load_result(connection, game.owner_id, daily_of(game).id, day)
+    if result is None or game.position.cards_home <= result.cards_home:
+        return
+    result = replace(
+        result,
+        won=game.position.is_won,
+        assisted=game.assisted,
+        cards_home=game.position.cards_home,
+        moves=len(game.history.moves),
+        undos=game.undos,
+        seconds=round(game.seconds),
+    )
+    await record(connection, replace(result, points=points(result, game.rating.par or 0)))
+
+
+async def _still_to_play(
+    connection: Connection, results: list[Result], today: date
+) -> tuple[Daily, ...]:
+    attempts = {
+        one.rules: await load_game(connection, one.game_id) for one in results if one.day == today
+    }
+    finished = {name for name, game in attempts.items() if game and game.is_over}
+    return tuple(daily for daily in DAILIES.values() if daily.id not in finished)

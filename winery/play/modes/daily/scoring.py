@@ -24,7 +24,7 @@ RULE = f"""\
 - an assisted win: {ASSISTED_WIN}
 - no win: up to {MOST_WITHOUT_A_WIN}, by cards home
 
-**Both games** adds the two, for your best {BEST_DAYS} days of each week."""
+**Both games** adds Winery and Fortress, for your best {BEST_DAYS} days of each week."""
 
 
 def points(result: Result, par: int) -> int:

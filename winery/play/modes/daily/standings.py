@@ -5,6 +5,8 @@ from datetime import date
 
 from winery.data.installation import read_fact, write_fact
 from winery.data.playing.dailies import (
+    MAIN_DAILIES,
+    Daily,
     Result,
     load_result,
     player_results,
@@ -19,14 +21,12 @@ from winery.data.server.servers import servers_of
 from winery.data.server.standings import GLOBAL, Board
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
-from winery.engine.rules import Rules
 from winery.play.calendar.days import DAY, day_of, is_open_anywhere, last_closed_everywhere
 from winery.play.calendar.periods import Period
 from winery.play.game.actions import Ability
 from winery.play.game.fair_play import gate
 from winery.play.game.seats import spectators_seat
 from winery.play.modes.base import Seat
-from winery.play.modes.daily.deals import DAILY_GAMES
 from winery.play.modes.daily.scoring import combined_points, day_score
 from winery.play.runtime.club import Caller, Club
 from winery.play.runtime.timed_jobs import every
@@ -49,7 +49,7 @@ class Entry:
     result: Result | None
     """Set only on one game's board for one day."""
     has_won: bool = True
-    """Whether they won in the period, which a medal needs. It is read only for ranks 1 to 3."""
+    """Whether they won in the period, which a medal needs, and a place on a public board."""
 
 
 @dataclass(frozen=True)
@@ -107,8 +107,8 @@ def _totals(
             own = [one for one in within if one.rules == game]
             is_a_day = period is Period.TODAY
             totals[key, game] = day_score(own[0]) if is_a_day else sum(one.points for one in own)
-        if within:
-            totals[key, BOTH] = combined_points(within)
+        if main := [one for one in within if one.is_main]:
+            totals[key, BOTH] = combined_points(main)
     return totals
 
 
@@ -134,15 +134,15 @@ async def rebuild_boards_if_needed(club: Club) -> None:
 
 async def read_page(
     connection: Connection,
-    rules: Rules | None,
+    daily: Daily | None,
     period: Period,
     day: date,
     server_id: int,
     viewer: int = 0,
     number: int = 1,
 ) -> Page:
-    """Tied players share a rank. A page past the end is the last one. No `rules` means both."""
-    board = Board(period.key(day), rules.id if rules else BOTH, server_id)
+    """Tied players share a rank. A page past the end is the last one. No `daily` means both."""
+    board = Board(period.key(day), daily.id if daily else BOTH, server_id)
     players = await standings.count_above(connection, board)
     pages = max(1, -(-players // PAGE))
     number = min(max(number, 1), pages)
@@ -156,16 +156,15 @@ async def read_page(
     for edge in {rows[0][1] if rows else None, None if own_score in ranks else own_score}:
         if edge is not None:
             ranks[edge] = 1 + await standings.count_above(connection, board, edge)
-    names = await standings.names_on(connection, board, [viewer, *(id_ for id_, _ in rows)])
-
-    games = [one.id for one in DAILY_GAMES if rules in (None, one)]
-    placed = [id_ for id_, score in (*rows, (viewer, own_score or 0)) if ranks.get(score, 4) <= 3]
-    winners = await winners_among(connection, placed, games, period.span(day), server_id)
+    listed = [viewer, *(id_ for id_, _ in rows)]
+    names = await standings.names_on(connection, board, listed)
+    games = [one.id for one in ([daily] if daily else MAIN_DAILIES)]
+    winners = await winners_among(connection, listed, games, period.span(day), server_id)
 
     async def entry(player_id: int, score: int) -> Entry:
         result = None
-        if rules and period is Period.TODAY:
-            result = await load_result(connection, player_id, rules.id, day)
+        if daily and period is Period.TODAY:
+            result = await load_result(connection, player_id, daily.id, day)
         return Entry(
             ranks[score], player_id, names.get(player_id), score, result, player_id in winners
         )
@@ -180,7 +179,7 @@ async def read_page(
 async def leaderboard(
     club: Club,
     caller: Caller,
-    rules: Rules | None,
+    daily: Daily | None,
     period: Period,
     day: date,
     server_id: int,
@@ -188,16 +187,16 @@ async def leaderboard(
 ) -> Page:
     await rebuild_boards_if_needed(club)
     async with club.database.read() as connection:
-        return await read_page(connection, rules, period, day, server_id, caller.id, number)
+        return await read_page(connection, daily, period, day, server_id, caller.id, number)
 
 
 async def podium_game(
-    club: Club, caller: Caller, rules: Rules, day: date, server_id: int, place: int
+    club: Club, caller: Caller, daily: Daily, day: date, server_id: int, place: int
 ) -> tuple[Entry, Seat]:
     """One of a day's first three wins, counting from 0, for anyone to watch once it has closed."""
     if is_open_anywhere(day, club.now()):
         raise Refusal("That day has not closed everywhere yet, so its games stay private.")
-    entries = (await leaderboard(club, caller, rules, Period.TODAY, day, server_id)).entries[:3]
+    entries = (await leaderboard(club, caller, daily, Period.TODAY, day, server_id)).entries[:3]
     if place >= len(entries) or not ((result := entries[place].result) and result.won):
         raise Refusal("That game is no longer on the podium.")
     seat = replace(await spectators_seat(club, result.game_id), caller=caller)

@@ -30,6 +30,7 @@ from winery.play.modes.puzzle.rules import (
 )
 from winery.play.modes.puzzle.supply import MOST_TAPS, choose_puzzle, daily_puzzle
 from winery.play.modes.state import GameState, Progress
+from winery.play.players.milestones import record_milestone
 from winery.play.players.streaks import read_streak
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending.posts import day_changed
@@ -111,6 +112,7 @@ class PuzzleMode(PuzzleRules[RunContext]):
         if after.status is Status.SOLVED and state.day and state.still_counts(seat.now):
             await day_changed(connection, after.owner_id, state.day, seat.now)
             await save_puzzle_result(connection, after.owner_id, state.day, after.id, solved=True)
+            await record_milestone(connection, after.owner_id, ModeName.PUZZLE, state.day)
         return replace(seat.context, progress=progress)
 
     async def contests(self, club: Club, connection: Connection, caller: Caller) -> list[Contest]:

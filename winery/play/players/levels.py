@@ -1,0 +1,105 @@
+"""A player's level in each game: where it starts, and storing it as `level_rule` moves it."""
+
+from winery.data.playing.games import Game, GameSummary, Status, load_game
+from winery.data.playing.levels import StoredLevel, load_level, save_level
+from winery.data.playing.players import load_player, lock_player, update_player
+from winery.data.records import LAST_MADE_LEVEL, level_of
+from winery.data.storage.database import Connection
+from winery.engine.analysis.dead_ends import is_dead_end
+from winery.engine.rules import Rules
+from winery.play.game.dealing import levels_of
+from winery.play.players.level_rule import WINS_TO_RISE, PlayerLevel
+from winery.play.players.stats import own_game_summaries
+
+_RECENT_GAMES = 100
+"""How many of a player's latest games decide where their level starts."""
+_SHARE_TO_START_AT = 0.6
+_PRESSES_IN_A_REAL_TRY = 10
+"""A game that is left after fewer, with moves still to make, was only looked at."""
+
+
+async def current_level(connection: Connection, player_id: int, rules: Rules) -> PlayerLevel:
+    if stored := await load_level(connection, player_id, rules.id):
+        return PlayerLevel(stored.level, stored.wins)
+    played = await own_game_summaries(connection, player_id, _RECENT_GAMES)
+    return PlayerLevel(level_from_record(played, rules))
+
+
+async def level_for_next_deal(connection: Connection, player_id: int, rules: Rules) -> PlayerLevel:
+    """Dealing again counts the last game as lost, if it is being left stuck or after a real try."""
+    current = await current_level(connection, player_id, rules)
+    stored = await load_level(connection, player_id, rules.id)
+    last = await load_game(connection, stored.game_id) if stored else None
+    if last is None or last.is_over:
+        return current
+    is_lost = last.revision >= _PRESSES_IN_A_REAL_TRY or is_dead_end(last.position)
+    return current.after_loss(levels_of(rules)) if is_lost else current
+
+
+async def record_deal(connection: Connection, game: Game) -> None:
+    """The level follows the deal, which the player may have chosen."""
+    assert game.level
+    due = await level_for_next_deal(connection, game.owner_id, game.rules)
+    wins = due.wins if due.level == game.level else 0
+    level = StoredLevel(game.owner_id, game.rules.id, game.level, wins, game.id)
+    await save_level(connection, level)
+    await _settle_privacy(connection, game)
+
+
+async def record_finish(connection: Connection, game: Game) -> None:
+    """An assisted win changes nothing, and nor does a win below the player's level."""
+    await lock_player(connection, game.owner_id)
+    if not (game.level and (stored := await load_level(connection, game.owner_id, game.rules.id))):
+        return
+    own = PlayerLevel(stored.level, stored.wins)
+    if game.status is Status.WON and not game.assisted and game.level >= own.level:
+        own = own.after_win(levels_of(game.rules))
+    elif game.status is Status.GIVEN_UP and game.id == stored.game_id:
+        own = own.after_loss(levels_of(game.rules))
+    await save_level(connection, stored._replace(level=own.level, wins=own.wins))
+
+
+def level_from_record(played: list[GameSummary], rules: Rules) -> int:
+    """The highest level from which they win six games in ten without help.
+
+    Someone who wins fewer than that at level 7 and above starts one level up for each tenth that
+    they do win, as their record may have nothing between levels 1 and 7.
+    """
+    record = [
+        (level, _is_unassisted_win(one))
+        for one in played
+        if one.rules == rules.id and (level := level_of(one.difficulty))
+    ]
+
+    def share_won(lowest: int) -> float:
+        outcomes = [won for level, won in record if level >= lowest]
+        return sum(outcomes) / max(len(outcomes), 1)
+
+    start = max(
+        *(level if share_won(level) >= _SHARE_TO_START_AT else 1 for level in levels_of(rules)),
+        min(1 + round(10 * share_won(LAST_MADE_LEVEL + 1)), LAST_MADE_LEVEL),
+        2 if sum(won for _, won in record) >= WINS_TO_RISE else 1,
+    )
+    return min(levels_of(rules), key=lambda level: abs(level - start))
+
+
+async def _settle_privacy(connection: Connection, game: Game) -> None:
+    """Turn a newcomer's private boards on, unless they have already asked for public ones."""
+    player = await load_player(connection, game.owner_id)
+    if player.privacy_settled or game.private:
+        return
+    private = player.private or (game.private is None and await _is_new(connection, player.id))
+    await update_player(connection, player.id, private=private, privacy_settled=True)
+
+
+async def _is_new(connection: Connection, player_id: int) -> bool:
+    """Whether they have yet to win an ordinary shuffle of any game without help."""
+    played = await own_game_summaries(connection, player_id, _RECENT_GAMES)
+    return not any(
+        _is_unassisted_win(one) and (level_of(one.difficulty) or 0) > LAST_MADE_LEVEL
+        for one in played
+    )
+
+
+def _is_unassisted_win(game: GameSummary) -> bool:
+    return game.status is Status.WON and not (game.assisted or game.imported)
