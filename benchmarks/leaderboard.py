@@ -1,6 +1,6 @@
 """Leaderboard pages with 100,000 players and a million results, and at a tenth of that.
 
-Also the day's post of a server whose 300 members have played both games every day for a year.
+Also the day's post of a server whose 300 members have played every daily every day for a year.
 
 python -m benchmarks.leaderboard
 """
@@ -11,7 +11,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import date
+from datetime import UTC, date, datetime
 from itertools import product
 from random import Random
 from tempfile import TemporaryDirectory
@@ -19,24 +19,30 @@ from tempfile import TemporaryDirectory
 import sqlalchemy as sa
 
 from winery.data import tables
-from winery.data.playing.dailies import Result
+from winery.data.playing.dailies import DAILIES, Result
 from winery.data.records import Rating
 from winery.data.sending.posts import add_day_post
+from winery.data.server.divisions import replace_places
 from winery.data.server.standings import GLOBAL
 from winery.data.storage.database import Database, open_database
+from winery.engine.moves import Place
 from winery.play.calendar.days import DAY
 from winery.play.calendar.periods import Period
-from winery.play.modes.daily.deals import DAILY_GAMES
 from winery.play.modes.daily.standings import BOTH, PAGE, read_page, record
-from winery.play.runtime.club import Club
+from winery.play.runtime.club import Caller, Club
 from winery.play.sending.posts import TODAY as DAY_POST
 from winery.play.server.day_post import current_recap
+from winery.play.server.divisions.drawing import draw_if_due
+from winery.play.server.divisions.reports import division_table
+from winery.play.server.divisions.tables import week_of
 from winery.solver.client import Solver
 
 TODAY = date(2026, 3, 18)
 SERVER, OLD_SERVER, POST = 1, 2, 1
 REGULARS = 300
-DAYS = [TODAY - ago * DAY for ago in (0, 1, 2, 7, 30)]
+DIVISION = 10
+NOW = datetime(2026, 3, 18, 12, tzinfo=UTC)
+DAYS = [TODAY - ago * DAY for ago in (0, 1, 7, 30)]
 YEAR = [TODAY - ago * DAY for ago in range(365)]
 PERIODS = [
     *((period, TODAY) for period in Period),
@@ -52,7 +58,7 @@ def some_result(random: Random, player: int, game: str, day: date) -> Result:
 
 async def fill(database: Database, players: int) -> None:
     """The worst case: everyone is on every board, and all are in one server."""
-    random, games = Random(1), [game.id for game in DAILY_GAMES]
+    random, games = Random(1), list(DAILIES)
     for first in range(1, players + 1, 1000):
         ids = range(first, first + 1000)
         results = [
@@ -78,6 +84,9 @@ async def fill(database: Database, players: int) -> None:
             for game, day in product(games, YEAR)
         ]
         await connection.execute(tables.dailies.insert(), deals)
+        for server, size in ((SERVER, players), (OLD_SERVER, REGULARS)):
+            places = [Place(n + 1, 1 + n // DIVISION, 0) for n in range(size)]
+            await replace_places(connection, week_of(server, TODAY), places, NOW)
         await add_day_post(connection, OLD_SERVER, TODAY, POST, DAY_POST)
 
 
@@ -108,19 +117,29 @@ async def measure(players: int, solver: Solver) -> dict[str, float]:
             await fill(database, players)
             random, pages = Random(2), (1, players // PAGE // 2, players // PAGE)
             for (period, day), rules, server, page in product(
-                PERIODS, (*DAILY_GAMES, None), (GLOBAL, SERVER), pages
+                PERIODS, (*DAILIES.values(), None), (GLOBAL, SERVER), pages
             ):
                 viewer = random.randint(1, players)
                 with timed("median page"):
                     async with database.read() as connection:
                         await read_page(connection, rules, period, day, server, viewer, page)
+            club = Club(database, solver, lambda: NOW)
             for n in range(1, 22):
+                with timed("a division's table"):
+                    viewer = Caller(random.randint(1, players), "", SERVER)
+                    _, division = await division_table(club, viewer, TODAY, last_week=False)
+                assert division
+                assert len(division.entries) == DIVISION
+                with timed("drawing divisions"):
+                    async with database.write() as connection:
+                        week = week_of(OLD_SERVER, TODAY - 7 * n * DAY)
+                        await draw_if_due(connection, week, NOW)
                 for name, player in (("a result", players - n), ("a regular's result", n)):
                     with timed(name):
                         async with database.write() as connection:
                             await record(connection, some_result(random, player, "winery", TODAY))
                 with timed("the day's post"):
-                    recap = await current_recap(Club(database, solver), POST)
+                    recap = await current_recap(club, POST)
                 assert recap
                 assert recap.streak == len(YEAR)
     medians = {name: statistics.median(taken) for name, taken in times.items()}

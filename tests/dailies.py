@@ -21,3 +21,8 @@ async def win(person, undos=0):
         await person.slash("move", moves=line.split()[0])
         await person.slash("undo")
     return await person.slash("move", moves=line)
+
+
+async def win_gentle(person):
+    await person.slash("daily", game="gentle")
+    return await person.slash("move", moves=await person.par_line())

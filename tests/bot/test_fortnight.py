@@ -82,8 +82,7 @@ class Play:
 
     @property
     def brief(self):
-        outcome = f"{len(self.line)}{' assisted' * self.assisted}"
-        return f"{self.name} ({outcome if self.won else f'{self.home} home'})"
+        return f"{self.name} ({'assisted' if self.assisted else len(self.line)})"
 
 
 @cache
@@ -138,23 +137,25 @@ def expected_post(day, done):
         field = [play for play in done if (play.day, play.rules) == (before, rules)]
         ranked = sorted(field, key=lambda play: play.order)
         podium = [play for play in ranked[:3] if play.won]
-        lines += [f"**{rules.name}** · {len(field)} player{'s' * (len(field) > 1)}"] * bool(field)
+        lines += [f"**{rules.name}** · {len(field)} played"] * bool(field)
         for medal, play in zip("🥇🥈🥉", podium, strict=False):
             taken = "assisted" if play.assisted else "{} min {} s".format(*divmod(play.seconds, 60))
             undos = " · 1 undo" * play.undos
             lines.append(f"{medal} {play.name} · {len(play.line)} moves{undos} · {taken}")
-        rest = [play for play in field if play not in podium]
-        rest.sort(key=lambda play: play.order if play.won else play.order[:2])
-        lines += ["-# " + ", ".join(play.brief for play in rest)] * bool(rest)
+        rest = [play for play in ranked if play.won and play not in podium]
+        lines += ["-# Also won: " + ", ".join(play.brief for play in rest)] * bool(rest)
     lines.append("### Today")
     for rules in GAMES:
-        if field := [play.brief for play in done if (play.day, play.rules) == (day, rules)]:
-            lines.append(f"**{rules.name}** · {', '.join(field)}")
+        field = [play for play in done if (play.day, play.rules) == (day, rules)]
+        winners = ", ".join(play.brief for play in field if play.won)
+        if lost := sum(not play.won for play in field):
+            winners = f"{winners} · {lost} more played" if winners else f"{lost} played"
+        lines += [f"**{rules.name}** · {winners}"] * bool(field)
     won = {play.day for play in done if play.won}
     last, run = day if day in won else before, 0
     while last - run * DAY in won:
         run += 1
-    return lines + [f"🔥 This server is on a {run}-day streak."] * bool(run)
+    return lines + [f"🔥 Server streak: {run} day{'s' * (run > 1)}"] * bool(run)
 
 
 def expected_streak(player, today, done):
@@ -186,6 +187,12 @@ def expected_crowning(period, title, days, plays):
         f"-# {title} · both games",
         *(f"{'🥇🥈🥉'[n]} {name} · {totals[name]} points" for n, name in enumerate(best[:3])),
     ]
+
+
+def lines_of(message):
+    """Without the celebration and the divisions, which the test of a month works out."""
+    left_out = ("🎉", "**Division", "-# ⬆️")
+    return [line for line in message.text.splitlines() if not line.startswith(left_out)]
 
 
 @pytest.mark.slow
@@ -232,7 +239,7 @@ async def test_every_post_streak_and_champion_of_a_fortnight(room):
             room.clock.time = due + timedelta(seconds=seconds)
             await room.recaps()
             assert len(room.channel.history()) == before + new, due
-        return room.see_stored(room.channel.history()[-1]).text.splitlines()
+        return lines_of(room.see_stored(room.channel.history()[-1]))
 
     async def post(day):
         assert await the_one_new_message() == expected_post(day, done)
@@ -240,7 +247,7 @@ async def test_every_post_streak_and_champion_of_a_fortnight(room):
 
     async def edited(day):
         await room.tick(seconds=10)
-        assert (await room.recaps())[-1].text.splitlines() == expected_post(day, done)
+        assert lines_of((await room.recaps())[-1]) == expected_post(day, done)
 
     async def crowning(*which):
         assert await the_one_new_message() == expected_crowning(*which, plays)

@@ -6,7 +6,6 @@ it is first needed, and once more when the week before has closed everywhere.
 
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
-from itertools import accumulate
 
 from winery.data.server import divisions
 from winery.data.server.activity import results_between
@@ -70,19 +69,18 @@ async def draw_if_due(connection: Connection, week: Week, now: datetime) -> None
 
 
 def cut(strongest_first: Sequence[int], winners: Mapping[int, list[int]]) -> list[list[int]]:
-    """Divisions of nearly equal size. `winners` has last week's by division; each moves up."""
-    order = list(strongest_first)
-    count = max(round(len(order) / _USUAL_SIZE), min(len(order) // SMALLEST, 2), 1)
-    size, larger = divmod(len(order), count)
-    ends = list(accumulate(size + (n < larger) for n in range(count)))
-    for number, ids in sorted(winners.items()):
-        end = ends[max(min(number, count) - 2, 0)]
-        if left_below := [id_ for id_ in order[end:] if id_ in ids]:
-            staying = [id_ for id_ in order[:end] if id_ in ids]
-            others = [id_ for id_ in order if id_ not in ids]
-            at = max(end - len(staying + left_below), 0)
-            order = others[:at] + staying + left_below + others[at:]
-    return [order[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+    """Divisions of nearly equal size. `winners` has last week's by division, and each moves up."""
+    unplaced, found = list(strongest_first), []
+    count = max(round(len(unplaced) / _USUAL_SIZE), min(len(unplaced) // SMALLEST, 2), 1)
+    size, larger = divmod(len(unplaced), count)
+    lowest_allowed = {id_: min(was, count) - 1 for was, ids in winners.items() for id_ in ids}
+    for number in range(1, count + 1):
+        winners_first = sorted(
+            unplaced, key=lambda id_: lowest_allowed.get(id_, count + 1) > number
+        )
+        found.append(chosen := winners_first[: size + (number <= larger)])
+        unplaced = [id_ for id_ in unplaced if id_ not in chosen]
+    return found
 
 
 async def place_player(connection: Connection, player_id: int, day: date, now: datetime) -> None:

@@ -1,0 +1,91 @@
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from tests.dailies import begin, win, win_gentle
+from tests.organising import MONDAY, announcements, board, manager
+from winery.data.playing.dailies import GENTLE_DAILY
+from winery.play.modes.daily.deals import daily_deal
+
+pytestmark = pytest.mark.both_databases
+
+
+def title(shown):
+    return shown.text.split("**")[1]
+
+
+async def test_it_is_the_daily_of_anyone_who_has_won_no_other(room, one, two):
+    first = await one.slash("daily")
+    assert (title(first), first.private) == ("Gentle daily, 2 Mar", True)
+    assert first.text.splitlines()[1].endswith(" · level 1")
+    assert first.rows[-1] == ["Winery daily", "Fortress daily"]
+    assert (await two.press(await two.slash("help"), "Daily")).alt == first.alt
+    await one.press(first, "Fortress daily", "Hint", "Hint anyway")
+    await one.slash("move", moves=await one.par_line())
+    await win(two)
+    assert [
+        title(await who.press(await who.slash("stats"), "Today's daily")) for who in (one, two)
+    ] == [
+        "Gentle daily, 2 Mar",
+        "Winery daily, 2 Mar",
+    ]
+
+
+async def test_a_winery_daily_under_way_is_resumed(one):
+    await one.slash("daily", game="winery")
+    moved = await one.slash("move", moves=(await one.par_line()).split()[0])
+    assert (await one.slash("daily")).alt == moved.alt
+
+
+async def test_a_lost_main_daily_offers_it_until_it_is_played(one):
+    lost = await one.press((await begin(one))[0], "More", "Give up", "Give up")
+    assert lost.rows[0] == ["Gentle daily"]
+    assert title(await one.press(lost, "Gentle daily")) == "Gentle daily, 2 Mar"
+    finish = await one.slash("move", moves=await one.par_line())
+    assert finish.rows[1] == ["Leaderboard", "Winery daily"]
+    assert "Gentle daily" not in (await one.slash("daily", game="fortress")).enabled
+
+
+async def test_it_has_its_own_board_and_keeps_the_streak_but_wins_no_title(room, one, two):
+    await manager(room)
+    await win(two)
+    for _ in range(2):
+        finish = await win_gentle(one)
+        await room.wait(days=1)
+    assert finish.text.splitlines()[-2:] == [
+        "🔥 2-day streak · Next deal <t:1772582400:R>",
+        "-# 2 days in Mar · bronze at 7",
+    ]
+    assert await board(two, game="gentle", period="week") == ["🥇 one · 200 points"]
+    assert await board(two, game="both", period="week") == ["🥇 two · 100 points"]
+    assert await board(two, game="winery", period="all") == [
+        "Nobody has played yet. The top spot is free."
+    ]
+    await room.wait(days=5, hours=6)
+    (told,) = await announcements(room)
+    assert told.text.splitlines()[2:] == ["🥇 two · 100 points"]
+
+
+async def test_it_goes_through_the_fair_play_gate(room, one, two):
+    cards = (await daily_deal(room.club, GENTLE_DAILY, MONDAY)).cards
+    pasted = await one.paste(replace(cards, piles=cards.piles[::-1]))
+    assert pasted.text.splitlines()[2] == "Those cards are today's Gentle daily."
+    assert (await one.press(pasted, "Hint")).rows == [["Keep playing", "Hint anyway"]]
+    assert "once your result is final" in (await one.slash("review")).text
+    await win_gentle(two)
+    await two.press(await two.slash("mydata"), "Erase my data", "Erase for good")
+    assert title(await two.slash("daily")) == "Gentle practice, 2 Mar 2026"
+    assert title(await two.slash("daily", game="winery")) == "Winery daily, 2 Mar"
+
+
+async def test_a_moderator_can_void_it(room, one):
+    admin = await manager(room)
+    await win_gentle(one)
+    await admin.choose(await admin.slash("moderate", player=one.actor), "Void Gentle, 2 Mar")
+    assert await board(admin, game="gentle") == ["Nobody has played yet. The top spot is free."]
+
+
+async def test_the_weekend_has_level_2(room):
+    days = [MONDAY + timedelta(days=n) for n in (4, 5)]
+    assert [(await daily_deal(room.club, GENTLE_DAILY, day)).rating.level for day in days] == [1, 2]

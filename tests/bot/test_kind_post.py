@@ -1,0 +1,108 @@
+from datetime import timedelta
+
+import pytest
+
+from tests.dailies import begin, win, win_gentle
+from tests.organising import MONDAY, board, manager, score
+from winery.data.playing.milestones import MilestoneKind
+from winery.data.server.activity import members_milestones
+from winery.play.players.milestones import record_milestone
+
+DAY = timedelta(days=1)
+
+
+async def lose(person):
+    return await person.press((await begin(person))[0], "More", "Give up", "Give up")
+
+
+@pytest.mark.both_databases
+async def test_the_post_names_winners_and_solvers_and_counts_the_rest(room, one, two):
+    await manager(room)
+    for n in range(1, 7):
+        await score(room.join(f"p{n}"), MONDAY, 100 - n, won=n <= 4)
+    await score(two, MONDAY, 5, "winery", won=False)
+    await room.wait(days=1)
+    (post,) = await room.recaps()
+    await lose(two)
+    await win_gentle(one)
+    moves = len((await one.par_line()).split())
+    await two.press(post, "Gentle", "More", "Give up", "Give up")
+    await one.press(post, "Puzzle", "Answer", "Show it")
+    await one.slash("move", moves=await one.par_line())
+    assert (await room.tick(post, seconds=10)).text.splitlines()[1:] == [
+        "🎉 **one** won a daily for the first time!",
+        "### The dailies of 2 Mar",
+        "**Winery** · 1 played",
+        "**Fortress** · 6 played",
+        *(f"{'🥇🥈🥉'[n - 1]} p{n} · {100 + n} moves · 1 min 30 s" for n in (1, 2, 3)),
+        "-# Also won: p4 (104)",
+        "### Today",
+        "**Fortress** · 1 played",
+        f"**Gentle** · one ({moves}) · 1 more played",
+        "**Puzzle** · one (assisted)",
+        "🔥 Server streak: 1 day",
+    ]
+
+
+async def test_a_public_leaderboard_names_nobody_who_has_not_won(one, two):
+    await win(one)
+    finish = await lose(two)
+    for options in ({}, {"period": "week"}, {"game": "both", "period": "all"}):
+        options = {"game": "fortress"} | options
+        assert (await board(one, **options))[1:] == ["-# 1 more played."]
+        own = await two.slash("leaderboard", **options)
+        assert (own.private, own.text.splitlines()[3][:18]) == (True, "`#2` **two** (you)")
+    assert not (await two.press(finish, "Share")).private
+
+
+async def test_stats_are_private_until_their_owner_shows_them(one, two):
+    await win(one)
+    own, theirs = [await who.slash("stats", player=one.actor) for who in (one, two)]
+    assert [(shown.private, shown.enabled) for shown in (own, theirs)] == [
+        (True, ["Today's daily", "Show everyone"]),
+        (True, ["Today's daily"]),
+    ]
+    shown = await one.press(own, "Show everyone")
+    assert (shown.private, shown.text) == (False, own.text)
+
+
+@pytest.mark.both_databases
+async def test_a_daily_given_up_with_no_move_is_not_counted_as_played(room, one):
+    await win(one)
+    await room.wait(days=1)
+    await lose(one)
+    assert (await one.slash("stats")).text.splitlines()[1:3] == [
+        "**Fortress** · won 1 of 1",
+        "**Dailies** · won 1 of 1 · streak 1, best 1",
+    ]
+
+
+@pytest.mark.both_databases
+async def test_what_is_celebrated_over_a_month(room, one):
+    played = dict.fromkeys((0, 1, 2, 3, 4, 5, 6, 10, 11), ("gentle", 60))
+    played |= {4: ("gentle", 70), 10: ("winery", 60)}
+    played |= dict.fromkeys(range(13, 26, 2), ("gentle", 50))
+    for day, (daily, points) in played.items():
+        await score(one, MONDAY + day * DAY, points, daily)
+        async with room.club.database.write() as connection:
+            await record_milestone(connection, one.id, daily, MONDAY + day * DAY)
+    async with room.club.database.read() as connection:
+        found = await members_milestones(connection, room.guild.id, MONDAY, MONDAY + 30 * DAY)
+    assert sorted(((m.day - MONDAY).days, m.kind, m.amount) for _, m in found) == [
+        (0, MilestoneKind.FIRST_WIN, 0),
+        (2, MilestoneKind.STREAK, 3),
+        (4, MilestoneKind.FEWEST_MOVES, 130),
+        (6, MilestoneKind.STREAK, 7),
+        (10, MilestoneKind.FIRST_UNASSISTED_WIN, 0),
+        (23, MilestoneKind.BADGE, 15),
+    ]
+
+
+async def test_a_voided_win_is_not_celebrated(room, one):
+    admin = await manager(room)
+    await win(one)
+    await room.wait(days=1)
+    (post,) = await room.recaps()
+    assert post.text.splitlines()[1] == "🎉 **one** won a daily for the first time!"
+    await admin.choose(await admin.slash("moderate", player=one.actor), "Void")
+    assert (await room.tick(post, seconds=10)).text.splitlines()[1] == "### Today"

@@ -1,0 +1,61 @@
+from datetime import date, timedelta
+from itertools import chain, pairwise
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from winery.data.playing.dailies import Result
+from winery.play.modes.daily.scoring import points
+from winery.play.server.divisions.drawing import cut
+from winery.play.server.divisions.scoring import result_score, strength, weekly_scores
+
+MONDAY = date(2026, 3, 2)
+
+
+def result(daily, day=0, **figures):
+    found = Result(1, daily, MONDAY + timedelta(days=day), 1, **figures)
+    return Result(**vars(found) | {"points": points(found, 80)})
+
+
+def test_the_worst_of_each_kind_of_result_beats_the_best_of_the_next():
+    kinds = [
+        [result("winery", won=True, moves=moves) for moves in (80, 2000)],
+        [result("gentle", won=True, moves=moves) for moves in (60, 2000)],
+        [result("fortress", won=True, moves=80, assisted=True)],
+        [result("gentle", won=True, moves=80, assisted=True)],
+        [result("winery", cards_home=home) for home in (51, 0)],
+    ]
+    assert list(map(result_score, chain(*kinds))) == [200, 150, 100, 50, 40, 35, 29, 0]
+
+
+def test_a_day_counts_its_best_result_and_a_week_its_best_five_days():
+    gentle = [result("gentle", day, won=True, moves=100 + 10 * day) for day in range(8)]
+    results = [*gentle, result("winery", 6, won=True, moves=100), result("winery", cards_home=9)]
+    next_monday = MONDAY + timedelta(days=7)
+    scores = weekly_scores(results)[1]
+    assert scores == {MONDAY: 180 + 80 + 73 + 67 + 62, next_monday: 50}
+    assert [strength(scores, MONDAY + timedelta(weeks=n)) for n in range(3)] == [0, 462, 256]
+
+
+@given(st.integers(12, 400), st.randoms())
+def test_a_cut_has_six_to_twelve_in_each_division_and_lifts_every_winner(count, random):
+    shuffled = random.sample(range(count), count)
+    last_week = cut(shuffled, {})
+    winners = {n: ids[: random.randint(1, 2)] for n, ids in enumerate(last_week, 1)}
+    divisions = cut(range(count), winners)
+    assert sorted(chain(*divisions)) == list(range(count))
+    assert all(6 <= len(division) <= 12 for division in divisions)
+    now_in = {id_: n for n, ids in enumerate(divisions, 1) for id_ in ids}
+    assert all(now_in[id_] <= max(n - 1, 1) for n, ids in winners.items() for id_ in ids)
+    others = [id_ for id_ in range(count) if id_ not in set(chain(*winners.values()))]
+    assert all(now_in[stronger] <= now_in[weaker] for stronger, weaker in pairwise(others))
+
+
+def test_eleven_are_too_few_for_two():
+    assert [list(map(len, cut(range(n), {}))) for n in (1, 11, 12, 20, 21)] == [
+        [1],
+        [11],
+        [6, 6],
+        [10, 10],
+        [7, 7, 7],
+    ]
