@@ -22,10 +22,9 @@ from winery.data import tables
 from winery.data.playing.dailies import DAILIES, Result
 from winery.data.records import Rating
 from winery.data.sending.posts import add_day_post
-from winery.data.server.divisions import replace_places
+from winery.data.server.divisions import Place, replace_places
 from winery.data.server.standings import GLOBAL
 from winery.data.storage.database import Database, open_database
-from winery.engine.moves import Place
 from winery.play.calendar.days import DAY
 from winery.play.calendar.periods import Period
 from winery.play.modes.daily.standings import BOTH, PAGE, read_page, record

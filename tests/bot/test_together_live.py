@@ -35,7 +35,7 @@ NOTHING_IS_LATE = {
 @pytest.mark.parametrize("patches", [NOTHING_IS_LATE], ids=[""])
 async def test_of_twenty_taps_at_once_exactly_one_lands(discord):
     people = [Person(discord, n) for n in range(1, 21)]
-    board = await people[0].slash("coop", deal=3)
+    board = await people[0].slash("coop", game="freecell", deal=3)  # Its cells leave a move.
     for _ in range(3):
         cards = [label for label in board.enabled if label[-1] in "♣♦♥♠" and "→" not in label]
         taps = (person.press(board, cards[person.id % len(cards)]) for person in people)
