@@ -135,7 +135,10 @@ async def test_private_boards_hold_in_this_server_only(room, one):
 async def test_the_panel_works_for_anyone_and_stays_as_it_is(room, one):
     admin = await manager(room)
     panel = await admin.press(await admin.slash("setup"), "Post a panel to pin")
-    assert (panel.private, panel.enabled) == (False, ["Play", "Daily", "Puzzle", "Learn"])
+    assert (panel.private, panel.enabled) == (
+        False,
+        ["Play", "Daily", "Puzzle", "Learn", "Race night"],
+    )
     await room.restart()
     for label, says in (
         ("Daily", "daily, 2 Mar"),

@@ -82,6 +82,18 @@ players = sa.Table(
     sa.Index("players_to_remind", "reminders"),
 )
 
+open_days = sa.Table(
+    "open_days",
+    metadata,
+    _id("player_id"),
+    sa.Column("day", sa.Date, nullable=False),
+    sa.Column("ends_at", Instant, nullable=False),
+)
+
+short_days = sa.Table(
+    "short_days", metadata, _id("player_id"), sa.Column("day", sa.Date, primary_key=True)
+)
+
 mode_progress = sa.Table(
     "mode_progress",
     metadata,
@@ -117,6 +129,7 @@ games = sa.Table(
     sa.Column("typed", sa.Integer, nullable=False, server_default="0"),
     sa.Column("state", sa.Text, nullable=False, server_default="{}"),
     sa.Index("games_by_owner", "owner_id", "status"),
+    sa.Index("games_by_start", "owner_id", "started_at"),
 )
 
 stock = sa.Table(
@@ -222,10 +235,22 @@ races = sa.Table(
         for name in ("round", "rounds")
     ),
     _flag("sprint"),
+    _flag("weekly"),
     sa.Index("races_by_post", "post_id"),
     sa.Index("races_by_score", "score_id"),
     sa.Index("races_by_code", "code"),
     sa.Index("races_by_waking", "wakes_at"),
+)
+
+race_nights = sa.Table(
+    "race_nights",
+    metadata,
+    _id("server_id"),
+    sa.Column("race_id", sa.BigInteger, nullable=False),
+    sa.Column("zone", sa.Text, nullable=False),
+    *_counts("minute_of_week"),
+    *(sa.Column(name, Instant, nullable=False) for name in ("planned_at", "opened_at")),
+    _flag("posted"),
 )
 
 challenges = sa.Table(

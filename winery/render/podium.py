@@ -37,6 +37,7 @@ from winery.render.sprites.ornaments import draw_grapes
 from winery.render.sprites.suits import draw_suit
 
 _PLACES_SHOWN = 3
+_PLACE_NAMES = {1: "1st place", 2: "2nd place", 3: "3rd place"}
 _FLOOR = 648
 _SPACE_FOR_CUP = 200
 _NAME_SIZES = (64, 46)
@@ -111,7 +112,7 @@ def _draw_place(canvas: Image.Image, place: PodiumEntry, left: int, width: int) 
     height = _step_style(place.rank).height
     _step_with_cup(place.rank, width).paste(canvas, left, _FLOOR - height - _SPACE_FOR_CUP)
     sheet, room = Sheet(width, height, SHELF), width - 44
-    lines, score = _name_lines(_drawable(place.name), room), _drawable(place.score)
+    lines, score = _name_lines(_name_or_place(place), room), _drawable(place.score)
     size = _NAME_SIZES[len(lines) > 1]
     rows = [(line, size, IVORY) for line in lines] + ([(score, 48, GOLD)] if score else [])
     leading = 14 if len(lines) < 2 else 2
@@ -120,6 +121,15 @@ def _draw_place(canvas: Image.Image, place: PodiumEntry, left: int, width: int) 
         _write(sheet, width / 2, y + 0.78 * size, text, size, colour, room)
         y += size + leading
     sheet.sprite().paste(canvas, left, _FLOOR - height)
+
+
+def _name_or_place(place: PodiumEntry) -> str:
+    """The place stands in for a name if what the font has of it would not identify anyone."""
+    drawn = _drawable(place.name)
+    lost = [one for one in place.name if not (one.isspace() or _drawable(one))]
+    if drawn and (not lost or sum(map(str.isalpha, drawn)) > sum(map(str.isalpha, lost))):
+        return drawn
+    return _PLACE_NAMES.get(place.rank, f"Place {place.rank}")
 
 
 def _step_style(rank: int) -> _StepStyle:
@@ -177,7 +187,7 @@ def _name_lines(name: str, room: float) -> list[str]:
     """Split a name that is too long for one line into two, between words if possible."""
     large, small = _NAME_SIZES
     if _fits(name, large, room):
-        return [name] if name else []
+        return [name]
 
     def break_cost(cut: int) -> tuple[bool, float]:
         widest = max(_text_width(name[:cut], small), _text_width(name[cut:], small))
@@ -216,7 +226,7 @@ def _text_width(text: str, size: int, face: Typeface = Typeface.PLAIN) -> float:
 
 def _drawable(text: str, face: Typeface = Typeface.PLAIN) -> str:
     """Replace characters that the font lacks with plain letters, or drop them if there are none."""
-    kept, lost_letters = "", False
+    kept = ""
     for character in unicodedata.normalize("NFC", text).translate(_SUBSTITUTES):
         if character.isspace():
             kept += " "
@@ -224,9 +234,5 @@ def _drawable(text: str, face: Typeface = Typeface.PLAIN) -> str:
             kept += character
         else:
             parts = unicodedata.normalize("NFKD", character)
-            plain = "".join(part for part in parts if character_width(part, face))
-            lost_letters |= character.isalpha() and not plain
-            kept += plain
-    if lost_letters and not any(character.isalnum() for character in kept):
-        return ""  # Only punctuation is left, and that would not identify anyone.
+            kept += "".join(part for part in parts if character_width(part, face))
     return " ".join(kept.split())[:_MAX_CHARACTERS]

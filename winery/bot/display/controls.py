@@ -111,6 +111,12 @@ class Act(StrEnum):
     SCHEDULED = "scheduled"
     ASK_CANCEL = "ask-cancel"
     CANCEL = "cancel"
+    RACE_NIGHT = "race-night"
+    EVERY_WEEK = "every-week"
+    ASK_RACE_NIGHT = "ask-race-night"
+    START_RACE_NIGHT = "start-race-night"
+    ASK_STOP_RACE_NIGHT = "ask-stop-race-night"
+    STOP_RACE_NIGHT = "stop-race-night"
     NEXT_IN_SPRINT = "next-in-sprint"
     SECOND = "second"
 

@@ -1,7 +1,5 @@
 """Giving the champion's role, and taking it back."""
 
-from contextlib import suppress
-
 import discord
 
 from winery.bot.sending import failures
@@ -16,12 +14,22 @@ async def set_role(delivery: Delivery, send: SetRole) -> None:
     holds = await should_hold(club, send)
     try:
         guild = await delivery.client.fetch_guild(send.server_id, with_counts=False)
-        with suppress(discord.NotFound):  # They have left, or the role is gone.
-            member = await guild.fetch_member(send.player_id)
-            change = member.add_roles if holds else member.remove_roles
-            await change(discord.Object(send.role_id), reason="Winery's champion of the week")
+        role_exists = await _move_role(guild, send, holds=holds)
     except discord.HTTPException as error:
         if not failures.is_temporary(error):
             await change_server(club, send.server_id, role_refused=True)
         raise
-    await record_role(club, send, holds=holds)
+    if holds and not role_exists:  # It is not tried again until a manager has opened set-up.
+        await change_server(club, send.server_id, role_refused=True)
+    await record_role(club, send, holds=holds and role_exists)
+
+
+async def _move_role(guild: discord.Guild, send: SetRole, *, holds: bool) -> bool:
+    """False if the role has been deleted. Nothing is needed for someone who has left."""
+    try:
+        member = await guild.fetch_member(send.player_id)
+        change = member.add_roles if holds else member.remove_roles
+        await change(discord.Object(send.role_id), reason="Winery's champion of the week")
+    except discord.NotFound as error:
+        return error.code != failures.UNKNOWN_ROLE
+    return True

@@ -54,6 +54,8 @@ class Race:
     round: int = 1
     rounds: int = 1
     sprint: bool = False
+    weekly: bool = False
+    """Whether it is a server's race night, which has no host."""
 
     @property
     def post(self) -> int:

@@ -12,9 +12,17 @@ def day_of(moment: datetime) -> date:
     return moment.astimezone(UTC).date()
 
 
+def start_of(day: date, zone: tzinfo) -> datetime:
+    return datetime.combine(day, time(), zone).astimezone(UTC)
+
+
+def has_begun_anywhere(day: date, now: datetime) -> bool:
+    return day <= day_of(now + _FURTHEST_EAST)
+
+
 def closing_time(day: date, zone: tzinfo) -> datetime:
     """When an attempt at this day stops counting, for someone in this zone."""
-    return datetime.combine(day + DAY, time(), zone).astimezone(UTC) + GRACE
+    return start_of(day + DAY, zone) + GRACE
 
 
 def last_closed_everywhere(now: datetime) -> date:

@@ -7,9 +7,11 @@ from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from winery.data.playing.players import zone_name
+from winery.data.playing.zone_changes import load_open_day
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.text import listed, normalise, quoted
+from winery.play.calendar.days import has_begun_anywhere
 
 COMMON = (
     *("Pacific/Honolulu", "America/Anchorage", "America/Los_Angeles", "America/Denver"),
@@ -43,7 +45,11 @@ async def zone_of(connection: Connection, player_id: int) -> ZoneInfo:
 
 
 async def today_for(connection: Connection, player_id: int, now: datetime) -> date:
-    return now.astimezone(await zone_of(connection, player_id)).date()
+    """The date in their zone, unless a move west has taken them back to a day that had ended."""
+    local = now.astimezone(await zone_of(connection, player_id)).date()
+    stored = await load_open_day(connection, player_id)
+    # A day that has begun nowhere was stored under a wrong clock.
+    return max(local, stored.day) if stored and has_begun_anywhere(stored.day, now) else local
 
 
 def city(zone: str) -> str:

@@ -1,6 +1,6 @@
 """Which servers a player has used the bot in, and under what name."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from datetime import datetime, timedelta
 
 from winery.data.playing.players import lock_player
@@ -15,6 +15,7 @@ from winery.data.server.servers import (
 )
 from winery.data.server.standings import copy_scores
 from winery.data.storage.database import Connection, NotSaved
+from winery.play.calendar.zone_changes import changing_zone
 from winery.play.calendar.zones import today_for
 from winery.play.players.marks import remove_mark_if_present
 from winery.play.runtime.club import Caller, Club
@@ -44,7 +45,8 @@ async def enrol(connection: Connection, caller: Caller, now: datetime | None = N
     is_new = await member_name(connection, caller.id, server_id) is None
     await save_member(connection, caller.id, server_id, caller.name)
     if is_new:
-        await set_home_if_first(connection, caller.id, server_id)
+        async with changing_zone(connection, caller.id, now) if now else nullcontext():
+            await set_home_if_first(connection, caller.id, server_id)
         today = await today_for(connection, caller.id, now) if now else None
         await note_arrival(connection, caller.id, server_id, today)
         if await remove_mark_if_present(connection, "excluded", caller.id, server_id):

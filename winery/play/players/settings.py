@@ -3,6 +3,7 @@
 from zoneinfo import ZoneInfo
 
 from winery.data.playing.players import Player, load_player, update_player
+from winery.play.calendar.zone_changes import changing_zone
 from winery.play.calendar.zones import zone_of
 from winery.play.runtime.club import Caller, Club
 
@@ -21,7 +22,8 @@ async def set_preference(club: Club, caller: Caller, name: str, on: bool) -> Pla
 
 async def set_zone(club: Club, caller: Caller, zone: str | None) -> Player:
     async with club.database.write() as connection:
-        await update_player(connection, caller.id, zone=zone)
+        async with changing_zone(connection, caller.id, club.now()):
+            await update_player(connection, caller.id, zone=zone)
         return await load_player(connection, caller.id)
 
 

@@ -20,6 +20,7 @@ from winery.play.runtime.club import Club
 from winery.play.runtime.timed_jobs import every, for_each
 from winery.play.sending.outbox import Send, enqueue
 from winery.play.server.roles import give_role_again
+from winery.play.server.titles import rescore_hidden_titles
 
 _PERIODS = (Period.WEEK, Period.MONTH)
 _STALE_AFTER = 7 * DAY
@@ -90,7 +91,10 @@ async def result_to_announce(club: Club, send: AnnounceChampions) -> PeriodResul
 
 
 async def decide_again(connection: Connection, server_id: int, now: datetime) -> None:
-    """After a ruling, decide again each period whose board is still kept."""
+    """After a ruling, decide again each period whose board is still kept.
+
+    In earlier periods, the titles of someone who has been let back in return to them.
+    """
     week, month = (period.last_finished(now)[0] for period in _PERIODS)
     oldest = Period.WEEK.span(last_closed_everywhere(now) - (DAYS_KEPT - 2) * DAY)[0]
     weeks = [(Period.WEEK, first) for first in (week, week - 7 * DAY) if first >= oldest]
@@ -98,6 +102,8 @@ async def decide_again(connection: Connection, server_id: int, now: datetime) ->
         if server_id in await champions.crowned_servers(connection, period, first):
             winners = await _winners(connection, server_id, period, first)
             await champions.set_champions(connection, server_id, period, first, winners)
+            await rescore_hidden_titles(connection, server_id, period, first)
+    await champions.drop_beaten_titles(connection, server_id, list(_PERIODS))
 
 
 async def hall_of_fame(club: Club, server_id: int, limit: int) -> list[Champion]:

@@ -6,6 +6,7 @@ from datetime import date, datetime, time, timedelta
 from winery.data.sending.posts import has_day_post
 from winery.data.server.servers import Server, load_server, update_server
 from winery.play.calendar.days import DAY, day_of
+from winery.play.calendar.zone_changes import move_followers
 from winery.play.calendar.zones import zone_called
 from winery.play.runtime.club import Club
 
@@ -24,6 +25,8 @@ async def set_up(club: Club, server_id: int, **changes: object) -> Server:
         before = await load_server(connection, server_id)
         await update_server(connection, server_id, set_up_on=day_of(club.now()), **changes)
         server = await load_server(connection, server_id)
+        old, new = zone_called(before.zone), zone_called(server.zone)
+        await move_followers(connection, server_id, old, new, club.now())
         if not before.channel_id or (before.zone, before.hour) != (server.zone, server.hour):
             due = last_recap_due(server, club.now())
             posted = await has_day_post(connection, server_id, due + 2 * DAY)

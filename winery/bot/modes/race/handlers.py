@@ -117,8 +117,11 @@ async def schedule(request: Request) -> Screen:
 
 @control(Act.ASK_CANCEL)
 async def ask_cancel(request: Request) -> Screen:
-    lobby.check_in_charge(await current_state(request.club, request.control.game), request.caller)
+    state = await current_state(request.club, request.control.game)
+    lobby.check_in_charge(state, request.caller)
     yes = Control(Act.CANCEL, request.control.game).button("Cancel the race", ButtonStyle.danger)
+    if state.race.weekly:
+        return Screen(["**Cancel this race night?** The following week's goes ahead.", Row(yes)])
     return Screen(["**Cancel this race for everyone?**", Row(yes)])
 
 

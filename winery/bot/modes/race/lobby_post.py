@@ -8,6 +8,7 @@ from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Part
 from winery.bot.modes.race.post_parts import SPRINT, describe_format, leaders, score_so_far
 from winery.play.modes.race.lobby import SERIES, TIME_LIMITS
+from winery.play.modes.race.nights import can_repeat
 from winery.play.modes.race.progress import LATEST_START
 from winery.play.modes.race.report import RaceReport
 
@@ -15,13 +16,16 @@ from winery.play.modes.race.report import RaceReport
 def lobby_parts(report: RaceReport, title: str) -> list[Part]:
     race, racers = report.state.race, report.state.entrants
     names = (
-        f"{n}. {markup.name(one.name)}{' (host)' * (n == 1)}" for n, one in enumerate(racers, 1)
+        f"{n}. {markup.name(one.name)}{' (host)' * (one == report.state.host)}"
+        for n, one in enumerate(racers, 1)
     )
     lines = leaders(names, len(racers))
     if race.round > 1:
         playing = markup.names_that_fit([markup.name(one.name) for one in racers], 300)
         lines = [_last_round(report), f"In this round: {playing}"]
-    if race.scheduled_at and len(racers) < 2:
+    if race.weekly and len(racers) < 2:
+        lines.insert(0, "-# It starts by itself if two or more have joined.")
+    elif race.scheduled_at and len(racers) < 2:
         lapse = format_dt(race.scheduled_at + LATEST_START, "t")
         lines.insert(0, f"-# It lapses at {lapse} unless someone else has joined.")
     if when := race.scheduled_at:
@@ -66,6 +70,7 @@ def lobby_parts(report: RaceReport, title: str) -> list[Part]:
             Control(Act.RACE, race.id).button("Refresh"),
             Control(Act.SCHEDULE, race.id).button("Schedule"),
             Control(Act.ASK_CANCEL, race.id).button("Cancel"),
+            *[Control(Act.EVERY_WEEK, race.id).button("Every week")] * can_repeat(race),
         ),
     ]
 

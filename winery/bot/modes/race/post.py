@@ -13,6 +13,7 @@ from winery.bot.modes.race.post_parts import (
     leaders,
     my_board,
     outcome,
+    race_night_button,
     score_so_far,
     winners,
 )
@@ -35,9 +36,11 @@ def race_screen(report: RaceReport, where: Where) -> Screen:
         describe_format(race.minutes, race.sprint),
         not race.sprint and race.difficulty,
         round_,
+        race.weekly and "every week",
         "no hints",
     )
-    title = f"## 🏁 {GAMES[race.rules].name} race\n-# {terms}\n"
+    what = "race night" if race.weekly else "race"
+    title = f"## 🏁 {GAMES[race.rules].name} {what}\n-# {terms}\n"
     parts: list[Part]
     if race.stage == Stage.LOBBY:
         parts = lobby_parts(report, title)
@@ -47,14 +50,16 @@ def race_screen(report: RaceReport, where: Where) -> Screen:
         parts = results_parts(report, title)
     else:
         again = Control(Act.REMATCH, race.id).button("New race", ButtonStyle.success)
-        parts = [title + _why_it_never_ran(state), *score_so_far(report), *rows(again)]
+        buttons = [again, race_night_button()] if race.weekly else [again]
+        parts = [title + _why_it_never_ran(state), *score_so_far(report), *rows(*buttons)]
     if race.score_id:
         parts += [
             f"You: #{one.rank} with {counted(one.points, 'point')}"
             for one in report.scores
             if one.player_id == report.viewer
         ]
-    if report.viewer and race.stage == Stage.LOBBY and race.round == 1:
+    is_waiting = race.stage == Stage.LOBBY and race.round == 1
+    if is_waiting and report.viewer and (state.entrant(report.viewer) or not race.weekly):
         parts.append(
             "-# You will be told when it starts."
             if report.viewer_will_be_called
@@ -69,7 +74,7 @@ def race_screen(report: RaceReport, where: Where) -> Screen:
 
 def _why_it_never_ran(state: RaceState) -> str:
     if state.race.stage == Stage.ABANDONED:
-        return "This one was abandoned."
+        return "This one was called off." if state.race.weekly else "This one was abandoned."
     if len(state.entrants) < 2:
         return "This one lapsed, as it did not have two players."
     return "This one lapsed, as I could not start it on time."

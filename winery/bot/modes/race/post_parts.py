@@ -24,6 +24,11 @@ def my_board(race: Race, detail: str = "") -> Button:
     return Control(Act.RACE_BOARD, race.id, detail=detail).button("My board", ButtonStyle.success)
 
 
+def race_night_button() -> Button:
+    """It shows the server's next race night privately, so it suits any message."""
+    return Control(Act.RACE_NIGHT).button("Race night")
+
+
 def winners(state: RaceState) -> list[str]:
     firsts = (one for rank, one in state.standings if rank == 1)
     return [markup.name(one.name) for one in firsts if one.status == Status.WON or one.solved]

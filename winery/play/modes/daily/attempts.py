@@ -55,7 +55,7 @@ async def open_daily(club: Club, caller: Caller, rules: Rules, day: date | None 
     check_has_daily(rules)
     async with club.database.read() as connection:
         zone = await zone_of(connection, caller.id)
-    today = club.now().astimezone(zone).date()
+        today = await today_for(connection, caller.id, club.now())
     day = day or today
     deal = await daily_deal(club, rules, day, caller.id)
     async with club.database.write() as connection:

@@ -8,6 +8,7 @@ from winery.data.playing.dailies import Result, load_result, player_results
 from winery.data.playing.games import Game, count_finished, days_dealt, load_game
 from winery.data.playing.players import load_player, update_player
 from winery.data.playing.puzzles import days_solved
+from winery.data.playing.zone_changes import short_days_of
 from winery.data.server.standings import GLOBAL
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import DAY, is_open_anywhere, open_days
@@ -108,13 +109,14 @@ class DailyMode(Mode[DailyFinish | None]):
         if not (game.is_over and game.day):
             return seat
         zone, player = await zone_of(connection, owner), await load_player(connection, owner)
-        today = seat.now.astimezone(zone).date()
+        today = await today_for(connection, owner, seat.now)
         results = await player_results(connection, owner)
         result = next((one for one in results if one.game_id == game.id), None)
         server = seat.caller.server_id or GLOBAL
         page = await read_page(connection, game.rules, Period.TODAY, game.day, server, owner)
         puzzle_days = await days_solved(connection, owner)
-        streak = streak_of(streak_days(results, puzzle_days), today)
+        short = await short_days_of(connection, owner)
+        streak = streak_of(streak_days(results, puzzle_days), today, short)
         finish = DailyFinish(
             counted=still_counts(game, game.touched_at),
             points=result.points if result else 0,
@@ -156,7 +158,8 @@ class DailyMode(Mode[DailyFinish | None]):
     async def stats(self, connection: Connection, player_id: int, today: date) -> DailyStats:
         results = await player_results(connection, player_id)
         puzzle_days = await days_solved(connection, player_id)
-        streak = streak_of(streak_days(results, puzzle_days), today)
+        short = await short_days_of(connection, player_id)
+        streak = streak_of(streak_days(results, puzzle_days), today, short)
         return DailyStats(results, streak, list(badges(results, puzzle_days).values()))
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:

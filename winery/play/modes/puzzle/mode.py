@@ -164,7 +164,7 @@ async def open_daily_puzzle(
 ) -> Seat[RunContext]:
     async with club.database.read() as connection:
         zone = await zone_of(connection, caller.id)
-    day = day or club.now().astimezone(zone).date()
+        day = day or await today_for(connection, caller.id, club.now())
     puzzle = await daily_puzzle(club, day, caller.id)
     async with club.database.write() as connection:
         await lock_player(connection, caller.id)

@@ -50,7 +50,8 @@ def racers_to_dm(state: RaceState, *, can_ping: bool) -> list[int]:
 async def can_post(connection: Connection, race: Race) -> bool:
     """Whether the bot itself may write where the race is."""
     post = await load_post(connection, race.post)
-    return bool(race.channel_id and post and post.bot_can_edit)
+    is_still_to_be_posted = race.weekly and post and not post.message_id
+    return bool(race.channel_id and post and (post.bot_can_edit or is_still_to_be_posted))
 
 
 async def will_be_called(connection: Connection, state: RaceState, player_id: int) -> bool:

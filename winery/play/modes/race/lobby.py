@@ -50,7 +50,7 @@ async def open_lobby(
     if difficulty == ANY:
         raise Refusal("A race needs a winnable deal, so choose a difficulty other than any.")
     choose_grade(club, rules, difficulty)
-    race = Race(club.new_id(), _new_code(club), rules.id, difficulty, None, None)
+    race = Race(club.new_id(), new_code(club), rules.id, difficulty, None, None)
     race = replace(race, server_id=caller.server_id, channel_id=caller.channel_id)
     race = replace(race, scheduled_at=await _start_time(club, caller, when))
     await find_cards(club, race, caller.id)
@@ -80,7 +80,7 @@ async def rematch(club: Club, caller: Caller, race_id: int) -> tuple[RaceState, 
             for name in ("server_id", "channel_id", "rounds", "sprint", "revision")
         }
         race = Race(
-            club.new_id(), _new_code(club), old.rules, old.difficulty, old.minutes, None, **terms
+            club.new_id(), new_code(club), old.rules, old.difficulty, old.minutes, None, **terms
         )
         race = replace(race, score_id=old.score, post_id=None if is_here else old.post)
         if is_here:
@@ -129,12 +129,18 @@ async def leave(club: Club, caller: Caller, race_id: int) -> RaceState:
 
 
 async def withdraw(connection: Connection, state: RaceState, entrant: Entrant) -> RaceState:
-    """If the host goes, whoever came next is the host. If the last goes, it is abandoned."""
+    """If the host goes, whoever came next is the host. If the last goes, it is abandoned.
+
+    A race night's lobby stays open with nobody in it.
+    """
     await remove_entrant(connection, entrant)
     if state.is_on and len(state.entrants) > 1:
         return await go_on_or_finish(connection, state)
+    race = state.race
+    is_next_night = race.weekly and race.stage == Stage.LOBBY and race.round == 1
+    goes_on = len(state.entrants) > 1 or is_next_night
     return await reload_racers_and_save(
-        connection, state, stage=state.race.stage if len(state.entrants) > 1 else Stage.ABANDONED
+        connection, state, stage=race.stage if goes_on else Stage.ABANDONED
     )
 
 
@@ -177,8 +183,10 @@ async def start(club: Club, caller: Caller, race_id: int) -> RaceState:
 
 
 def check_in_charge(state: RaceState, caller: Caller) -> None:
-    is_host = bool(state.entrants) and state.entrants[0].player_id == caller.id
+    is_host = state.host is not None and state.host.player_id == caller.id
     moderates = caller.moderator and state.race.server_id == caller.server_id
+    if state.race.weekly and not moderates:
+        raise Refusal("A race night starts by itself, and only a moderator can change it.")
     if not (is_host or moderates):
         raise Refusal("Only the host, who is first on the list, or a moderator can do that.")
 
@@ -200,7 +208,7 @@ async def _start_time(club: Club, caller: Caller, when: str | None) -> datetime 
         return read_start(when, club.now(), await zone_of(connection, caller.id))
 
 
-def _new_code(club: Club) -> str:
+def new_code(club: Club) -> str:
     return "".join(club.random.choices(_CODE_LETTERS, k=6))
 
 

@@ -41,8 +41,12 @@ class RaceState:
 
     race: Race
     entrants: list[Entrant]
-    """In order of arrival. The first is the host."""
+    """In order of arrival."""
     now: datetime
+
+    @property
+    def host(self) -> Entrant | None:
+        return self.entrants[0] if self.entrants and not self.race.weekly else None
 
     @property
     def is_counting_down(self) -> bool:

@@ -1,0 +1,57 @@
+"""Set-up's count of who played."""
+
+import pytest
+
+from tests.organising import manager
+from tests.players import FORTRESS_3
+
+FIRST_MOVE = FORTRESS_3.split()[0]
+
+
+async def play(person):
+    await person.slash("new", game="fortress", deal=3)
+    await person.slash("move", moves=FIRST_MOVE)
+
+
+async def turnout(admin):
+    return (await admin.slash("setup")).text.splitlines()[1:3]
+
+
+@pytest.mark.both_databases
+async def test_who_played_was_new_and_came_back(room, one, two):
+    admin = await manager(room)
+    assert await turnout(admin) == [
+        "**This week** · nobody played",
+        "**Last week** · nobody played",
+    ]
+    looks, starts, helps, visits = map(room.join, ("looks", "starts", "helps", "visits"))
+    await play(one)
+    await room.wait(days=7)
+    for person in one, two, visits.elsewhere():
+        await play(person)
+    await room.wait(days=7)
+    await two.slash("undo")
+    await looks.slash("new", game="fortress", deal=3)
+    await visits.slash("help")
+    board = await starts.slash("coop", game="fortress", deal=3)
+    await helps.submit(await helps.press(board, "Type"), FIRST_MOVE)
+    assert await turnout(admin) == [
+        "**This week** · 2 played: 1 new, 1 came back",
+        "**Last week** · 2 played: 1 new, 1 came back",
+    ]
+    await play(visits)
+    assert (await turnout(admin))[0] == "**This week** · 3 played: 2 new, 1 came back"
+
+
+async def test_weeks_turn_in_the_servers_zone(room, one):
+    admin = await manager(room)
+    await one.slash("help")
+    await room.wait(days=6, hours=4)
+    await play(one)
+    await room.wait(days=1)
+    assert (await turnout(admin))[1] == "**Last week** · 1 played: 1 new, 0 came back"
+    await admin.choose(await admin.slash("setup"), "Tue 01:00 · Tokyo")
+    assert await turnout(admin) == [
+        "**This week** · 1 played: 1 new, 0 came back",
+        "**Last week** · nobody played",
+    ]

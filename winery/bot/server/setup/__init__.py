@@ -1,0 +1,1 @@
+"""`/winery setup`: everything about a server, on one screen."""

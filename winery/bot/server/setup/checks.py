@@ -1,0 +1,100 @@
+"""Refusing a manager's choice of a channel or a role that would not work, or not be safe."""
+
+from discord import Forbidden, NotFound, Permissions, Thread
+
+from winery.bot.core.request import Request
+from winery.bot.server.setup.access import read_access
+from winery.engine.errors import Refusal
+
+_MODERATOR_PERMISSIONS = Permissions.elevated() | Permissions(
+    mention_everyone=True,
+    mute_members=True,
+    deafen_members=True,
+    move_members=True,
+    manage_nicknames=True,
+    manage_events=True,
+    pin_messages=True,
+    view_audit_log=True,
+)
+_NEEDED_TO_POST = "View Channel and Send Messages"
+
+
+def managed_server(request: Request, to_do_what: str = "Setting up") -> int:
+    server_id = request.managed_server(to_do_what)
+    if not request.bot_is_present:
+        raise Refusal("I am installed for you but not in this server, so I cannot post here.")
+    return server_id
+
+
+async def check_channel(request: Request, channel: int) -> None:
+    interaction = request.interaction
+    try:
+        # If only the commands are installed, this fails though the permissions below look right.
+        await interaction.client.fetch_channel(channel)
+    except Forbidden:
+        raise Refusal(
+            "I cannot see that channel. Give me View Channel there; if I am not in the member "
+            "list, add me to the server with the host's invite link."
+        ) from None
+    if channel == interaction.channel_id:
+        allowed = interaction.app_permissions
+        if isinstance(interaction.channel, Thread):
+            if not (allowed.view_channel and allowed.send_messages_in_threads):
+                raise Refusal("I cannot post in this thread; give me Send Messages in Threads.")
+            return
+    elif bits := request.resolved("channels").get("app_permissions"):
+        allowed = Permissions(int(bits))
+    else:
+        return
+    if not (allowed.view_channel and allowed.send_messages):
+        raise Refusal(
+            f"I cannot post in that channel; give me {_NEEDED_TO_POST} there, or pick another."
+        )
+
+
+async def chosen_ping_role(request: Request, channel_id: int | None) -> int:
+    """`channel_id` is where the day's post goes, if it is on."""
+    role = int(request.resolved("roles")["id"])
+    if role == request.interaction.guild_id:
+        raise Refusal("I never ping everyone; make a role that people can choose to have.")
+    if request.resolved("roles").get("mentionable"):
+        return role
+    channel_id = channel_id or request.interaction.channel_id
+    if (await read_access(request, channel_id)).lacks(
+        channel_id, Permissions(mention_everyone=True)
+    ):
+        raise Refusal("I cannot ping that role; in its settings, allow anyone to mention it.")
+    return role
+
+
+async def chosen_champion_role(request: Request) -> int:
+    """Refuses a role with moderator permissions, or one that the caller may not give."""
+    role = request.resolved("roles")
+    if role.get("managed") or int(role["id"]) == request.interaction.guild_id:
+        raise Refusal("That role cannot be given to anyone; make one just for champions.")
+    if int(role["permissions"]) & _MODERATOR_PERMISSIONS.value:
+        raise Refusal("That role has a moderator's powers; make one just for champions.")
+    await _check_may_give(request, int(role["id"]))
+    return int(role["id"])
+
+
+async def _check_may_give(request: Request, role_id: int) -> None:
+    """Apply Discord's own rule for who may give a role.
+
+    An interaction has neither the positions of the caller's roles nor the server's owner, and its
+    permissions are those of one channel, so the server is fetched.
+    """
+    try:
+        guild = await request.interaction.client.fetch_guild(
+            managed_server(request), with_counts=False
+        )
+        member = await guild.fetch_member(request.caller.id)
+    except (Forbidden, NotFound):
+        raise Refusal(
+            "I cannot see this server's roles; add me to it with the host's invite link."
+        ) from None
+    if not member.guild_permissions.manage_roles:
+        raise Refusal("Choosing a role to be given out needs the Manage Roles permission.")
+    role = guild.get_role(role_id)
+    if role is None or not (member.id == guild.owner_id or role < member.top_role):
+        raise Refusal("That role is not below your own highest, so you cannot give it out.")

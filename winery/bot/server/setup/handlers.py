@@ -1,0 +1,89 @@
+"""`/winery setup`, and the controls on its screen."""
+
+from discord import ButtonStyle, ui
+
+from winery.bot.core.request import Request
+from winery.bot.core.router import command, control
+from winery.bot.display.controls import Act, Control, UnknownControl, rows
+from winery.bot.display.screen import Screen, Where
+from winery.bot.modes.race import race_night_button
+from winery.bot.server.setup.checks import (
+    check_channel,
+    chosen_champion_role,
+    chosen_ping_role,
+    managed_server,
+)
+from winery.bot.server.setup.screen import ANOTHER_CITY, setup_screen
+from winery.play.calendar.zones import read_zone
+from winery.play.server.settings import change_server, set_up
+
+_PANEL = {
+    "Play": Control(Act.COMMAND, detail="new"),
+    "Daily": Control(Act.COMMAND, detail="daily"),
+    "Puzzle": Control(Act.DAILY_PUZZLE),
+    "Learn": Control(Act.COMMAND, detail="learn"),
+}
+
+
+@command("setup", "Set up the daily post, champions and more (needs Manage Server)")
+async def show(request: Request) -> Screen:
+    server = await change_server(request.club, managed_server(request))
+    if server.role_refused:  # The manager may have fixed the permissions, so allow a retry.
+        await change_server(request.club, server.id, role_refused=False)
+    return await setup_screen(request, server, Where.PRIVATE)
+
+
+@control(Act.RECAP_CHANNEL)
+async def choose_channel(request: Request) -> Screen:
+    managed_server(request)
+    channel = {"here": request.interaction.channel_id, "off": None}.get(request.chosen, 0)
+    if channel == 0:
+        channel = int(request.resolved("channels")["id"])
+    if channel:
+        await check_channel(request, channel)
+    return await _change(request, channel_id=channel, refused=False)
+
+
+@control(Act.SET_UP)
+async def change(request: Request) -> Screen | ui.Modal:
+    server_id = managed_server(request)
+    match request.control.detail, request.all_chosen:
+        case "zone", [zone] if zone == ANOTHER_CITY:
+            hint = "A large city, or a name such as America/Toronto."
+            return Control(Act.SERVER_ZONE).form(
+                "This server's time zone", "Time zone", hint, "Toronto"
+            )
+        case "zone", [zone]:
+            return await _change(request, zone=read_zone(zone))
+        case "hour", [_] if request.number < 24:
+            return await _change(request, hour=request.number)
+        case "ping", chosen:
+            server = await change_server(request.club, server_id)
+            role = await chosen_ping_role(request, server.channel_id) if chosen else None
+            return await _change(request, ping_role=role)
+        case "champion", chosen:
+            role = await chosen_champion_role(request) if chosen else None
+            return await _change(request, champion_role=role, role_refused=False)
+        case "private" | "public" as boards, _:
+            return await _change(request, private=boards == "private")
+    raise UnknownControl
+
+
+@control(Act.SERVER_ZONE)
+async def type_zone(request: Request) -> Screen:
+    return await _change(request, zone=read_zone(request.typed))
+
+
+@control(Act.PANEL)
+async def post_panel(request: Request) -> Screen:
+    """A reply to a press needs no permission. Pinning it is left to the manager."""
+    request.managed_server("Setting up")
+    text = "## 🍷 Winery solitaire\nA new deal and a puzzle every day. Never played? Press Learn."
+    buttons = (one.button(label, ButtonStyle.success) for label, one in _PANEL.items())
+    return Screen([text, *rows(*buttons, race_night_button())], Where.PUBLIC)
+
+
+async def _change(request: Request, **changes: object) -> Screen:
+    return await setup_screen(
+        request, await set_up(request.club, managed_server(request), **changes), Where.ASIDE
+    )

@@ -1,0 +1,172 @@
+"""A race night that repeats every week. The caller checks who may start or stop one."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from functools import partial
+
+from winery.data.groups import race_nights
+from winery.data.groups.race_nights import RaceNight, next_race_night
+from winery.data.groups.races import Race, Stage, load_race
+from winery.data.playing.games import ModeName
+from winery.data.sending.posts import insert_post, load_post
+from winery.data.storage.database import Connection
+from winery.engine.errors import Refusal
+from winery.engine.rules import WINERY
+from winery.play.calendar.days import DAY
+from winery.play.calendar.start_times import read_start
+from winery.play.calendar.weekly_times import minute_of_week, next_weekly_time
+from winery.play.calendar.zones import zone_called, zone_of
+from winery.play.modes.race.lobby import new_code
+from winery.play.modes.race.progress import RaceState, lock_and_advance_race, save_change
+from winery.play.modes.race.starting import current_state
+from winery.play.runtime.club import Caller, Club
+from winery.play.runtime.timed_jobs import every, for_each
+from winery.play.sending.outbox import Send, enqueue
+
+DIFFICULTY = "gentle"
+"""Of a race night that is started from set-up."""
+POSTED_AHEAD = timedelta(hours=3)
+_CLOCK_ERROR = DAY
+"""A lobby that was opened further in the future than this was opened under a wrong clock."""
+
+
+@dataclass(frozen=True)
+class PostRaceNight(Send):
+    kind = "post race night"
+    server_id: int
+    race_id: int
+
+
+def can_repeat(race: Race) -> bool:
+    """Whether it is a scheduled lobby in a server, on a post of its own, and not yet weekly."""
+    is_scheduled = race.stage == Stage.LOBBY and race.scheduled_at is not None
+    return is_scheduled and bool(race.server_id) and not (race.post_id or race.weekly)
+
+
+async def repeat_weekly(club: Club, manager: Caller, race_id: int) -> RaceState:
+    async with club.database.write() as connection:
+        state = await lock_and_advance_race(connection, race_id, club.now())
+        if state.race.server_id != manager.server_id:
+            raise Refusal("That race belongs to another server.")
+        if state.race.weekly:
+            return state
+        if not can_repeat(state.race):
+            raise Refusal("Only a scheduled race that has not begun can repeat every week.")
+        await _add_night(connection, manager, state.race, state.now)
+        return await save_change(connection, state, weekly=True)
+
+
+async def start_race_night(club: Club, manager: Caller, channel_id: int, when: str) -> None:
+    """Its first lobby is empty, and is posted at the usual time."""
+    now = club.now()
+    race = Race(club.new_id(), new_code(club), WINERY.id, DIFFICULTY, None, None, weekly=True)
+    race = replace(race, server_id=manager.server_id, channel_id=channel_id)
+    async with club.database.write() as connection:
+        start = read_start(when, now, await zone_of(connection, manager.id))
+        race = replace(race, scheduled_at=start)
+        await _add_night(connection, manager, race, now)
+        await _open(connection, race, now)
+
+
+async def stop_race_night(club: Club, server_id: int) -> None:
+    """Its lobby is cancelled, but a race or a series that has begun goes on."""
+    async with club.database.write() as connection:
+        if night := await race_nights.lock_race_night(connection, server_id):
+            await race_nights.delete_race_night(connection, server_id)
+            state = await lock_and_advance_race(connection, night.race_id, club.now())
+            if state.race.stage == Stage.LOBBY:
+                await save_change(connection, state, stage=Stage.ABANDONED)
+
+
+async def coming_race_night(club: Club, server_id: int) -> RaceState | None:
+    """It does not wait for the timed jobs, so a night that has just ended gives next week's."""
+    async with club.database.read() as connection:
+        race = await next_race_night(connection, server_id)
+    if race and (state := await current_state(club, race.id)).race.wakes_at:
+        return state
+    race = await _advance(club, server_id)
+    return await current_state(club, race.id) if race else None
+
+
+async def race_night_to_post(club: Club, send: PostRaceNight) -> RaceState | None:
+    """None if that week's is over or stopped, or if everyone can see it already."""
+    state = await coming_race_night(club, send.server_id)
+    async with club.database.read() as connection:
+        post = await load_post(connection, send.race_id)
+    is_posted = post and post.message_id and post.bot_can_edit
+    return state if state and state.race.post == send.race_id and not is_posted else None
+
+
+@every(5)
+async def advance_race_nights(club: Club) -> None:
+    now = club.now()
+    async with club.database.read() as connection:
+        due = await race_nights.race_nights_due(connection, now + POSTED_AHEAD, now + _CLOCK_ERROR)
+    await for_each(due, partial(_advance, club))
+
+
+async def _advance(club: Club, server_id: int) -> Race | None:
+    """Open the next lobby if the last night is over, and have it posted when it is near."""
+    now = club.now()
+    async with club.database.write() as connection:
+        if (night := await race_nights.lock_race_night(connection, server_id)) is None:
+            return None
+        race = await next_race_night(connection, server_id)
+        if night.opened_at > now + _CLOCK_ERROR:
+            night = replace(night, planned_at=now)
+            if race and race.stage == Stage.LOBBY and race.round == 1:
+                night, race = await _bring_back(connection, night, now)
+            else:
+                race = None
+        if race is None:
+            night, race = await _open_next(club, connection, night, now)
+        is_near = race.stage != Stage.LOBBY or (race.scheduled_at or now) <= now + POSTED_AHEAD
+        if is_near and not night.posted:
+            await enqueue(connection, PostRaceNight(server_id, night.race_id), now)
+            night = replace(night, posted=True)
+        await race_nights.save_race_night(connection, night)
+        return race
+
+
+async def _bring_back(
+    connection: Connection, night: RaceNight, now: datetime
+) -> tuple[RaceNight, Race]:
+    """Give a lobby that a wrong clock put in the future the next usual start."""
+    night = _planned_next(night, now)
+    state = await lock_and_advance_race(connection, night.race_id, now)
+    return night, (await save_change(connection, state, scheduled_at=night.planned_at)).race
+
+
+async def _open_next(
+    club: Club, connection: Connection, night: RaceNight, now: datetime
+) -> tuple[RaceNight, Race]:
+    last = await load_race(connection, night.race_id)
+    assert last
+    night = replace(_planned_next(night, now), race_id=club.new_id(), posted=False)
+    race = Race(night.race_id, new_code(club), last.rules, last.difficulty, last.minutes, None)
+    race = replace(race, sprint=last.sprint, rounds=last.rounds, weekly=True)
+    race = replace(race, server_id=last.server_id, channel_id=last.channel_id)
+    return night, await _open(connection, replace(race, scheduled_at=night.planned_at), now)
+
+
+def _planned_next(night: RaceNight, now: datetime) -> RaceNight:
+    """A night that was cancelled or started early has used up its week."""
+    after = max(now, night.planned_at)
+    start = next_weekly_time(night.minute_of_week, zone_called(night.zone), after)
+    return replace(night, planned_at=start, opened_at=now)
+
+
+async def _open(connection: Connection, race: Race, now: datetime) -> Race:
+    await insert_post(connection, race.id, ModeName.RACE)
+    return (await save_change(connection, RaceState(race, [], now))).race
+
+
+async def _add_night(connection: Connection, manager: Caller, race: Race, now: datetime) -> None:
+    """It keeps to the clocks of the zone that the manager has now."""
+    assert race.server_id
+    assert race.scheduled_at
+    zone = await zone_of(connection, manager.id)
+    minute = minute_of_week(race.scheduled_at, zone)
+    night = RaceNight(race.server_id, race.id, zone.key, minute, race.scheduled_at, now)
+    if not await race_nights.add_race_night(connection, night):
+        raise Refusal("This server already has a race night; stop that one in set-up first.")
