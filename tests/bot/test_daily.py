@@ -271,6 +271,7 @@ def test_every_table_is_either_erased_with_its_owner_or_about_nobody():
         "servers",
         "spent_attempts",
         "races",
+        "race_nights",
         "challenges",
         "posts",
     }

@@ -34,7 +34,7 @@ async def test_who_played_was_new_and_came_back(room, one, two):
     await looks.slash("new", game="fortress", deal=3)
     await visits.slash("help")
     board = await starts.slash("coop", game="fortress", deal=3)
-    await helps.submit(await helps.press(board, "Type"), FIRST_MOVE)
+    await helps.press(board, "Home (3)")
     assert await turnout(admin) == [
         "**This week** · 2 played: 1 new, 1 came back",
         "**Last week** · 2 played: 1 new, 1 came back",

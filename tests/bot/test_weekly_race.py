@@ -84,7 +84,7 @@ async def test_set_up_starts_one_that_is_posted_once_three_hours_ahead(room, one
     (post,) = await posts_at(room, march(6, 17))
     await two.press(await one.press(post, "Join"), "Join")
     (post,) = await posts_at(room, march(6))
-    assert "**Go!**" in post.text
+    assert "**Go!**" in (await room.tick(post, seconds=5)).text
     assert room.channel.history()[-1].content.endswith(f"<@{one.id}> <@{two.id}>")
 
 

@@ -100,7 +100,7 @@ async def test_moving_west_buys_no_second_attempt_and_no_day_already_practised(
     clock.time = at("UTC", 3, 10)
     await delete_expired(club)
     await set_zone(club, ONE, WEST)
-    again = (await open_daily(club, ONE, FORTRESS)).game
+    again = (await open_daily(club, ONE, FORTRESS, MONDAY)).game
     assert again.day == MONDAY
     assert again.id == first.id or again.mode is ModeName.SOLO
 
