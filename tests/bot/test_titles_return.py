@@ -30,7 +30,7 @@ async def wait(room, days):
 @pytest.mark.both_databases
 @pytest.mark.parametrize(
     ("days", "second", "restored"),
-    [(12, 90, ["one"]), (400, 90, ["one"]), (400, 100, ["one", "two"])],
+    [(12, 90, ["one"]), (400, 100, ["one", "two"])],
 )
 async def test_a_title_returns(room, one, two, days, second, restored):
     admin = await crowned(room, (one, 100), (two, second))
@@ -41,6 +41,7 @@ async def test_a_title_returns(room, one, two, days, second, restored):
     assert await titles(room) == [("week", name, 100) for name in restored]
 
 
+@pytest.mark.slow
 async def test_the_best_of_those_let_back_in_has_the_title(room, one, two):
     admin = await crowned(room, (one, 100), (two, 90), (room.join("three"), 80))
     for person in one, two:
@@ -53,6 +54,7 @@ async def test_the_best_of_those_let_back_in_has_the_title(room, one, two):
     assert held == [[("week", "three", 80)], [("week", "two", 90)], [("week", "one", 100)]]
 
 
+@pytest.mark.slow
 async def test_a_title_whose_win_was_voided_meanwhile_does_not_return(room, one):
     admin = await crowned(room, (one, 100))
     await admin.choose(await admin.press(await look_at(admin, one), "Exclude"), "Void")

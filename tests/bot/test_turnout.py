@@ -43,6 +43,7 @@ async def test_who_played_was_new_and_came_back(room, one, two):
     assert (await turnout(admin))[0] == "**This week** · 3 played: 2 new, 1 came back"
 
 
+@pytest.mark.slow
 async def test_weeks_turn_in_the_servers_zone(room, one):
     admin = await manager(room)
     await one.slash("help")

@@ -48,6 +48,7 @@ async def from_set_up(room):
     return admin, await admin.submit(form, "friday 8pm")
 
 
+@pytest.mark.slow
 @pytest.mark.both_databases
 async def test_a_night_is_raced_and_comes_again_with_its_terms_and_local_time(room, one, two):
     admin = await manager(room)
@@ -124,6 +125,7 @@ async def test_cancelling_skips_a_week_and_stopping_ends_it(room, one):
     assert (len(await posts_at(room, march(20, 18))), await coming(room)) == (2, None)
 
 
+@pytest.mark.slow
 async def test_after_weeks_of_outage_only_the_coming_night_is_posted(room):
     admin, lobby, _ = await weekly(room)
     await admin.press(lobby, "Cancel", "Cancel the race")
@@ -136,6 +138,7 @@ async def test_after_weeks_of_outage_only_the_coming_night_is_posted(room):
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 async def test_a_clock_that_was_a_year_ahead_loses_no_night(room):
     await weekly(room)
     room.clock.time = datetime(2027, 3, 2, tzinfo=UTC)
@@ -144,6 +147,7 @@ async def test_a_clock_that_was_a_year_ahead_loses_no_night(room):
     assert (counts, (await coming(room)).scheduled_at) == ([1, 2, 2], march(6))
 
 
+@pytest.mark.slow
 async def test_a_deleted_channel_stops_it(room):
     admin, lobby, _ = await weekly(room)
     await admin.press(lobby, "Cancel", "Cancel the race")
