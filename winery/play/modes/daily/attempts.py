@@ -80,7 +80,7 @@ async def open_daily(club: Club, caller: Caller, daily: Daily, day: date | None 
     """Resume or begin a daily. It is ranked only on its own day, and only the first time."""
     async with club.database.read() as connection:
         zone = await zone_of(connection, caller.id)
-    today = club.now().astimezone(zone).date()
+        today = await today_for(connection, caller.id, club.now())
     day = day or today
     deal = await daily_deal(club, daily, day, caller.id)
     async with club.database.write() as connection:

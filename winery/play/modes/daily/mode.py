@@ -15,6 +15,7 @@ from winery.data.playing.games import (
 )
 from winery.data.playing.players import load_player, update_player
 from winery.data.playing.puzzles import days_solved
+from winery.data.playing.zone_changes import short_days_of
 from winery.data.server.standings import GLOBAL
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import DAY, is_open_anywhere, open_days
@@ -28,7 +29,7 @@ from winery.play.modes.daily.scoring import points
 from winery.play.modes.daily.standings import read_page, record
 from winery.play.players.badges_and_bests import Badge, badges, bests_beaten
 from winery.play.players.milestones import record_milestone
-from winery.play.players.streaks import Streak, streak_days, streak_of
+from winery.play.players.streaks import Streak, read_streak, streak_days, streak_of
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending.posts import day_changed
 from winery.play.server.divisions.drawing import place_player
@@ -113,13 +114,14 @@ class DailyMode(Mode[DailyFinish | None]):
         if not (game.is_over and game.day):
             return seat
         zone, player = await zone_of(connection, owner), await load_player(connection, owner)
-        today = seat.now.astimezone(zone).date()
+        today = await today_for(connection, owner, seat.now)
         results = await player_results(connection, owner)
         result = next((one for one in results if one.game_id == game.id), None)
         server = seat.caller.server_id or GLOBAL
         page = await read_page(connection, daily_of(game), Period.TODAY, game.day, server, owner)
         puzzle_days = await days_solved(connection, owner)
-        streak = streak_of(streak_days(results, puzzle_days), today)
+        short = await short_days_of(connection, owner)
+        streak = streak_of(streak_days(results, puzzle_days), today, short)
         finish = DailyFinish(
             counted=still_counts(game, game.touched_at),
             points=result.points if result else 0,
@@ -162,10 +164,10 @@ class DailyMode(Mode[DailyFinish | None]):
 
     async def stats(self, connection: Connection, player_id: int, today: date) -> DailyStats:
         results = await player_results(connection, player_id)
-        puzzle_days = await days_solved(connection, player_id)
-        streak = streak_of(streak_days(results, puzzle_days), today)
+        earned = badges(results, await days_solved(connection, player_id))
         played = await count_played(connection, player_id, ModeName.DAILY)
-        return DailyStats(played, results, streak, list(badges(results, puzzle_days).values()))
+        streak = await read_streak(connection, player_id, today)
+        return DailyStats(played, results, streak, list(earned.values()))
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
         for rules, day in await days_dealt(connection, player_id, open_days(now)[0]):
