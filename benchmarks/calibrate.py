@@ -3,6 +3,7 @@
 python -m benchmarks.calibrate GAME [--keep]
 
 With --keep, the boundaries stay, and so do the numbered spares that still have their grade.
+It prints the CPU time to make a deal of each of the levels 1 to 6 that the game can have.
 """
 
 import json
@@ -12,6 +13,7 @@ import time
 from itertools import count, islice
 from pathlib import Path
 
+from benchmarks.casual import FIRST_NUMBERED_LEVEL, mean_win_rate, numbered_deals
 from benchmarks.tune import FIRST_DEAL
 from winery import solver
 from winery.engine.deals import deal
@@ -21,9 +23,15 @@ from winery.engine.rules import Rules, find_rules
 from winery.play.modes.daily.deals import DAILY_GAMES
 from winery.solver.answers import Difficulty, Solution
 from winery.solver.calibration import calibration
-from winery.solver.kernel.jobs import DEALING_BUDGET, find_deal, find_gentle, grade
+from winery.solver.kernel.casual.simulator import SELECTORS
+from winery.solver.kernel.dealing.levels import GENTLE_LEVEL, TARGETS
+from winery.solver.kernel.jobs import DEALING_BUDGET, find_deal, grade, make_deal
 from winery.solver.kernel.search.searcher import Searcher
 from winery.solver.kernel.solving import decide, effort
+
+EASY_SAMPLE = 40
+MIN_STEP = 0.06
+"""A level is left out unless the selecting models win it this much more often than level 7."""
 
 
 def measure_quartiles(rules: Rules, sample: int) -> list[float]:
@@ -42,31 +50,46 @@ def top_up(
     return spares
 
 
-def write(rules: Rules, quartiles: list[float], deals: list[object], gentle: list[object]) -> None:
-    numbered, made = (",\n".join(map(json.dumps, rows)) for rows in (deals, gentle))
+def made_levels(rules: Rules) -> list[int]:
+    easy = mean_win_rate(numbered_deals(rules, FIRST_NUMBERED_LEVEL, EASY_SAMPLE), SELECTORS)
+    easier = (level for level, target in TARGETS.items() if target.win_rate >= easy + MIN_STEP)
+    return [GENTLE_LEVEL, *easier]
+
+
+def make_spares(rules: Rules, level: int, wanted: int) -> list[object]:
+    name = "gentle" if level == GENTLE_LEVEL else f"level {level} "
+    made, seconds = [], []
+    for number in range(wanted):
+        started = time.process_time()
+        made.append(make_deal(rules, level, f"{rules.id} {name}{number}"))
+        seconds.append(time.process_time() - started)
+    mean = statistics.fmean(seconds)
+    print(f"{rules.name}, level {level}: {mean:.2f} s a deal, and {max(seconds):.2f} s at most")
+    return [[level, write_board(cards), write_moves(par.line)] for cards, par in made]
+
+
+def write(rules: Rules, quartiles: list[float], deals: list[object], made: list[object]) -> None:
+    deal_rows, made_rows = (",\n".join(map(json.dumps, rows)) for rows in (deals, made))
     file = Path(solver.__file__).parent / "games" / f"{rules.id}.json"
     file.write_text(
-        f'{{"quartiles": {quartiles}, "deals": [\n{numbered}\n], "gentle": [\n{made}\n]}}\n'
+        f'{{"quartiles": {quartiles}, "deals": [\n{deal_rows}\n], "made": [\n{made_rows}\n]}}\n'
     )
     calibration.cache_clear()
 
 
 def calibrate(rules: Rules, keep: bool = False) -> None:
-    sample, spares, gentle_spares = (600, 8, 24) if rules in DAILY_GAMES else (200, 3, 6)
+    sample, spares, made_spares = (600, 8, 24) if rules in DAILY_GAMES else (200, 3, 6)
     if keep:
         quartiles, old = calibration(rules).quartiles, calibration(rules).spare_deals
     else:
         quartiles, old = measure_quartiles(rules, sample), []
         write(rules, quartiles, [], [])  # Finding deals reads the boundaries.
     found = [spare for one in Difficulty for spare in top_up(rules, one, old, spares).items()]
-    started = time.process_time()
-    made = [find_gentle(rules, f"{rules.id} gentle{n}") for n in range(gentle_spares)]
-    print(f"{rules.name}: {(time.process_time() - started) / len(made):.2f} s a gentle deal")
     write(
         rules,
         quartiles,
         [[n, s.difficulty, s.proved_shortest, write_moves(s.line)] for n, s in found],
-        [[write_board(cards), s.proved_shortest, write_moves(s.line)] for cards, s in made],
+        [row for level in made_levels(rules) for row in make_spares(rules, level, made_spares)],
     )
 
 

@@ -1,12 +1,14 @@
-"""How often the simulated casual players win each grade, as Markdown tables.
+"""How often the simulated casual players win each level, as Markdown tables.
 
 python -m benchmarks.casual [DEALS]
 
-Gentle deals are the shipped spares. Each other grade has DEALS numbered deals, 40 unless given.
+Levels 1 to 6 use the shipped spares. Each other level has DEALS numbered deals, 40 unless given.
 """
 
 import sys
-from itertools import count
+from collections.abc import Iterable
+from functools import cache
+from itertools import count, islice
 from random import Random
 from statistics import fmean
 
@@ -16,24 +18,33 @@ from winery.engine.moves import HOME
 from winery.engine.position import Position
 from winery.engine.rules import FORTRESS, GAMES, WINERY, Rules
 from winery.solver.answers import Difficulty
-from winery.solver.calibration import calibration
-from winery.solver.kernel.casual.simulator import HELD_OUT, Model, Simulator
+from winery.solver.calibration import MADE_LEVELS, calibration
+from winery.solver.kernel.casual.simulator import HELD_OUT, SELECTORS, Model, Simulator
 from winery.solver.kernel.jobs import DEALING_BUDGET, grade
 from winery.solver.kernel.search.searcher import Searcher
 from winery.solver.kernel.solving import decide
 
+NUMBERED_LEVELS = dict(enumerate(Difficulty, MADE_LEVELS.stop))
+FIRST_NUMBERED_LEVEL = min(NUMBERED_LEVELS)
+MAIN_GAMES = (WINERY, FORTRESS)
 GAMES_A_DEAL = 200
 
 
-def graded(rules: Rules, each: int) -> dict[Difficulty, list[Position]]:
-    found: dict[Difficulty, list[Position]] = {difficulty: [] for difficulty in Difficulty}
-    numbers = count(FIRST_DEAL)
-    while min(map(len, found.values())) < each:
-        position = deal(rules, next(numbers))
-        if decide(Searcher(position), DEALING_BUDGET) >= 0:
-            found[grade(position)].append(position)
-    print(f"{rules.name}, winnable deals by grade:", *map(len, found.values()), file=sys.stderr)
-    return {difficulty: deals[:each] for difficulty, deals in found.items()}
+def made_spares(rules: Rules) -> dict[int, list[Position]]:
+    made = calibration(rules).made_deals
+    return {level: [cards for cards, _ in spares] for level, spares in made.items()}
+
+
+def numbered_deals(rules: Rules, level: int, each: int) -> list[Position]:
+    """The first deals of one of the levels 7 to 10, counting from `FIRST_DEAL`."""
+    numbers = (n for n in count(FIRST_DEAL) if _difficulty(rules, n) is NUMBERED_LEVELS[level])
+    return [deal(rules, number) for number in islice(numbers, each)]
+
+
+@cache
+def _difficulty(rules: Rules, number: int) -> Difficulty | None:
+    position = deal(rules, number)
+    return grade(position) if decide(Searcher(position), DEALING_BUDGET) >= 0 else None
 
 
 def win_rates(deals: list[Position], model: Model) -> list[float]:
@@ -41,36 +52,59 @@ def win_rates(deals: list[Position], model: Model) -> list[float]:
     return [Simulator(one, random).results(model, GAMES_A_DEAL).won for one in deals]
 
 
+def mean_win_rate(deals: list[Position], models: Iterable[Model]) -> float:
+    return fmean(fmean(win_rates(deals, model)) for model in models)
+
+
 def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|")
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
-def rates_row(name: str, deals: list[Position]) -> None:
-    row(name, *(f"{fmean(win_rates(deals, model)):.0%}" for model in Model))
+def heading(*cells: object) -> None:
+    print()
+    row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def print_main_game(rules: Rules, each: int) -> None:
+    heading(f"{rules.name} level", *(model.name.title() for model in Model))
+    numbered = {level: numbered_deals(rules, level, each) for level in NUMBERED_LEVELS}
+    for level, deals in (made_spares(rules) | numbered).items():
+        row(level, *(f"{mean_win_rate(deals, [model]):.0%}" for model in Model))
+
+
+def print_other_games(each: int) -> None:
+    def rates(deals: list[Position]) -> str:
+        selectors, held_out = mean_win_rate(deals, SELECTORS), mean_win_rate(deals, [HELD_OUT])
+        return f"{100 * selectors:.0f} / {100 * held_out:.0f}"
+
+    heading("Level", *MADE_LEVELS, FIRST_NUMBERED_LEVEL)
+    for rules in GAMES.values():
+        if rules not in MAIN_GAMES:
+            made = made_spares(rules)
+            cells = [rates(made[level]) if level in made else "none" for level in MADE_LEVELS]
+            row(rules.name, *cells, rates(numbered_deals(rules, FIRST_NUMBERED_LEVEL, each)))
+
+
+def print_spread() -> None:
+    heading("Level", "Follower's worst and best deal", "Par", "Moves not home")
+    for rules in MAIN_GAMES:
+        for level, spares in calibration(rules).made_deals.items():
+            rates = win_rates([cards for cards, _ in spares], HELD_OUT)
+            lines = [par.line for _, par in spares]
+            row(
+                f"{rules.name} {level}",
+                f"{min(rates):.0%} to {max(rates):.0%}",
+                round(fmean(map(len, lines))),
+                round(fmean(sum(move.to != HOME for move in line) for line in lines)),
+            )
 
 
 def main(each: int) -> None:
-    gentle = {rules: dict(calibration(rules).gentle_deals) for rules in GAMES.values()}
-    gentle = {rules: deals for rules, deals in gentle.items() if deals}
-    row("", *(model.name.title() for model in Model))
-    print("|---" * (len(Model) + 1) + "|")
-    for rules, deals in gentle.items():
-        rates_row(f"{rules.name}: gentle", list(deals))
-        if rules in (WINERY, FORTRESS):
-            for difficulty, numbered in graded(rules, each).items():
-                rates_row(f"{rules.name}: {difficulty}", numbered)
-    print()
-    row("Gentle deals", "Follower wins 6 in 10", "Its worst deal", "Par", "Moves not home")
-    print("|---" * 5 + "|")
-    for rules, deals in gentle.items():
-        held_out, lines = win_rates(list(deals), HELD_OUT), [par.line for par in deals.values()]
-        row(
-            rules.name,
-            f"{sum(rate >= 0.6 for rate in held_out)} of {len(deals)}",
-            f"{min(held_out):.0%}",
-            round(fmean(map(len, lines))),
-            round(fmean(sum(move.to != HOME for move in line) for line in lines)),
-        )
+    for rules in MAIN_GAMES:
+        print_main_game(rules, each)
+    print_other_games(each)
+    print_spread()
 
 
 if __name__ == "__main__":

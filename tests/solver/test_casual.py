@@ -39,7 +39,7 @@ def test_the_engine_accepts_every_models_game_and_agrees_where_it_ends(rules):
     for position in deal(rules, 1), deal(rules, 2), calibration(rules).gentle_deals[0][0]:
         for model in Model:
             table, twin = Simulator(position, Random(7)), Simulator(position, Random(7))
-            end = table.replay(table.taps(model))
+            end = table.replay(table.taps(model)).position
             assert twin.results(model, 1) == (end.is_won, end.cards_home / 52)
 
 
@@ -88,5 +88,5 @@ def test_a_deal_of_little_effort_is_medium_if_a_natural_opening_loses_it():
     assert calibration(FORTRESS).grade(effort(position)) is Difficulty.EASY
     table = Simulator(position, Random(1))
     openings = [table.taps(Model.TAPPER, random_percent=0)[:OPENING_TAPS] for _ in range(20)]
-    assert Verdict.LOST in {solve(table.replay(taps)).verdict for taps in openings}
+    assert Verdict.LOST in {solve(table.replay(taps).position).verdict for taps in openings}
     assert appraise(position).difficulty is Difficulty.MEDIUM

@@ -12,6 +12,9 @@ from winery.engine.position import Position
 from winery.engine.rules import Rules
 from winery.solver.answers import Difficulty, Solution, Verdict
 
+MADE_LEVELS = range(1, 7)
+"""The levels whose deals are made. Levels 7 to 10 are numbered deals of the four difficulties."""
+
 
 @dataclass(frozen=True)
 class Calibration:
@@ -37,11 +40,8 @@ def calibration(rules: Rules) -> Calibration:
         (number, Solution(Verdict.WINNABLE, read_printed_moves(line), proved, Difficulty(grade)))
         for number, grade, proved, line in data["deals"]
     ]
-    gentle = [
-        (
-            read_printed_board(board, rules),
-            Solution(Verdict.WINNABLE, read_printed_moves(line), proved),
-        )
-        for board, proved, line in data.get("gentle", ())
-    ]
-    return Calibration(data["quartiles"], deals, {1: gentle})
+    made: dict[int, list[tuple[Position, Solution]]] = {}
+    for level, board, line in data["made"]:
+        par = Solution(Verdict.WINNABLE, read_printed_moves(line), proved_shortest=True)
+        made.setdefault(level, []).append((read_printed_board(board, rules), par))
+    return Calibration(data["quartiles"], deals, made)

@@ -18,6 +18,7 @@ from winery.engine.position import Position
 from winery.engine.puzzles import Puzzle
 from winery.engine.rules import WINERY, Rules
 from winery.solver.answers import Detour, Difficulty, Interrupted, Slip, Solution, Verdict
+from winery.solver.calibration import MADE_LEVELS
 from winery.solver.process import SolverDown, WorkerProcess
 
 MOST_FOR_A_PLAYER = 2
@@ -27,7 +28,15 @@ IDLE_SECONDS = 300.0
 """After this long with nothing to do the worker is ended, which gives all its memory back."""
 _GLANCE_BUDGET = 60_000
 _CACHE_SIZE = 200
-_CACHED_JOBS = {"appraise", "advise", "find_daily", "find_puzzle", "find_slip", "find_detours"}
+_CACHED_JOBS = {
+    "appraise",
+    "advise",
+    "find_daily",
+    "make_deal",
+    "find_puzzle",
+    "find_slip",
+    "find_detours",
+}
 """They are slow, and often repeated: by a second press, or by everyone who opens a new daily."""
 
 
@@ -133,8 +142,11 @@ class Solver:
     async def make_deal(
         self, rules: Rules, level: int, seed: str, player: int | None = None
     ) -> tuple[Position, Solution]:
-        """A deal of one of the levels 1 to 6, with its par. It has no number."""
-        return await self.find_gentle(rules, seed, player)
+        """A deal of one of the levels 1 to 6, with its proved par. It has no number."""
+        if level not in MADE_LEVELS:
+            raise ValueError(f"only the deals of levels 1 to 6 are made, not those of {level}")
+        made = await self._ask("make_deal", player, rules, level, seed)
+        return cast(tuple[Position, Solution], made)
 
     async def find_puzzle(
         self, rules: Rules, taps: int, seed: str, player: int | None = None

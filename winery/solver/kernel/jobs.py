@@ -13,7 +13,7 @@ from winery.engine.position import Position
 from winery.engine.rules import WINERY, Rules
 from winery.solver.answers import Detour, Difficulty, Slip, Solution, Verdict
 from winery.solver.calibration import calibration
-from winery.solver.kernel.dealing.gentle import make_gentle
+from winery.solver.kernel.dealing.levels import GENTLE_LEVEL, make_at_level
 from winery.solver.kernel.dealing.openings import survives_openings
 from winery.solver.kernel.proof.prover import Prover
 from winery.solver.kernel.puzzles.selection import find_puzzle
@@ -86,9 +86,13 @@ def _deals(
             yield number, position, replace(solve(position, DEALING_BUDGET), difficulty=difficulty)
 
 
+def make_deal(rules: Rules, level: int, seed: str) -> tuple[Position, Solution]:
+    """A deal of one of the levels 1 to 6, and its proved par. It is not a numbered deal."""
+    return make_at_level(rules, level, Random(seed))
+
+
 def find_gentle(rules: Rules, seed: str) -> tuple[Position, Solution]:
-    """A deal that casual players mostly win, and its par. It is not a numbered deal."""
-    return make_gentle(rules, Random(seed))
+    return make_deal(rules, GENTLE_LEVEL, seed)
 
 
 def advise(position: Position) -> Solution:
@@ -138,6 +142,7 @@ JOBS: dict[str, Callable[..., object]] = {
         appraise,
         find_deal,
         find_daily,
+        make_deal,
         find_gentle,
         find_puzzle,
         advise,

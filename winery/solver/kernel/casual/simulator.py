@@ -29,7 +29,7 @@ class Model(IntEnum):
 
 
 SELECTORS = (Model.TAPPER, Model.DIGGER, Model.PLANNER, Model.QUIRKY)
-"""The models whose results decide which deals are gentle or easy."""
+"""The models whose results decide which deals are of levels 1 to 7."""
 HELD_OUT = Model.FOLLOWER
 """It takes no part in choosing or grading deals, so it can check the result."""
 
@@ -68,12 +68,12 @@ class Simulator(EncodedPosition):
         *_, taps = self._play(model, random_percent, 1)
         return tuple(self._buffers.taps[:taps].tolist())
 
-    def replay(self, taps: tuple[int, ...]) -> Position:
-        """The position after these moves. The engine plays them, so a wrong move raises."""
+    def replay(self, taps: tuple[int, ...]) -> History:
+        """The game with these moves. The engine plays them, so a wrong move raises."""
         history = History(self.position.after(safe_moves(self.position)))
         for tap in taps:
             history = history.play(self._decode(history.position, tap), autoplay=True)
-        return history.position
+        return history
 
     def _play(self, model: Model, random_percent: int, games: int) -> tuple[int, int, int]:
         return play_out(self._game, self._start, model.value, random_percent, games, self._buffers)

@@ -1,1 +1,1 @@
-"""Making gentle deals, and checking that a deal is easy."""
+"""Making the deals of levels 1 to 6, and checking that a deal is easy."""

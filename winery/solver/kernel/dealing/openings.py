@@ -22,7 +22,7 @@ def survives_openings(position: Position) -> bool:
 
     @cache
     def is_winnable(taps: tuple[int, ...]) -> bool:
-        return decide(Searcher(simulator.replay(taps)), _BUDGET) >= 0
+        return decide(Searcher(simulator.replay(taps).position), _BUDGET) >= 0
 
     shorter = []
     for model in SELECTORS:

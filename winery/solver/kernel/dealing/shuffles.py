@@ -1,4 +1,4 @@
-"""Decks to make gentle deals from, and whether a deal still looks shuffled."""
+"""Decks to make deals from, and whether a deal still looks shuffled."""
 
 from itertools import pairwise
 from random import Random
