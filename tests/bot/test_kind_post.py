@@ -6,7 +6,9 @@ from tests.dailies import begin, win, win_gentle
 from tests.organising import MONDAY, board, manager, score
 from winery.data.playing.milestones import MilestoneKind
 from winery.data.server.activity import members_milestones
+from winery.play.modes.race.nights import start_race_night, stop_race_night
 from winery.play.players.milestones import record_milestone
+from winery.play.runtime.club import Caller
 
 DAY = timedelta(days=1)
 
@@ -106,3 +108,21 @@ async def test_a_voided_win_is_not_celebrated(room, one):
     assert post.text.splitlines()[1] == "🎉 **one** won a daily for the first time!"
     await admin.choose(await admin.slash("moderate", player=one.actor), "Void")
     assert (await room.tick(post, seconds=10)).text.splitlines()[1] == "### Today"
+
+
+async def test_the_post_leads_to_the_race_night_while_there_is_one(room, one):
+    admin = await manager(room)
+    await room.wait(days=1)
+    (post,) = await room.recaps()
+    assert post.rows == [["Gentle", "Winery", "Fortress"], ["Puzzle", "Leaderboard", "Learn"]]
+    await start_race_night(
+        room.club, Caller(admin.id, "", room.guild.id), room.channel.id, "friday 8pm"
+    )
+    post = await room.tick(post, seconds=10)
+    lobby = await one.press(post, "Race night", "Join")
+    assert (lobby.private, lobby.text.splitlines()[1]) == (
+        True,
+        "-# First to finish · level 3 · no hints",
+    )
+    await stop_race_night(room.club, room.guild.id)
+    assert "Race night" not in (await room.tick(post, seconds=10)).enabled

@@ -8,6 +8,7 @@ from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Follows, Screen, Where
 from winery.bot.modes.daily.leaderboard import entry_line, leaderboard_button
+from winery.bot.modes.race.post_parts import race_night_button
 from winery.data.playing.dailies import DAILIES, GENTLE_DAILY, MAIN_DAILIES, Daily, Result
 from winery.data.playing.milestones import Milestone, MilestoneKind
 from winery.engine.text import counted
@@ -60,6 +61,7 @@ def recap_screen(recap: Recap) -> Screen:
         Control(Act.DAILY_PUZZLE).button("Puzzle", ButtonStyle.success),
         leaderboard_button(None, "week"),
         Control(Act.COMMAND, detail="learn").button("Learn"),
+        *([race_night_button()] if recap.has_race_night else []),
     )
     return Screen(
         [_within_the_limit(lines), *rows(*dailies), *rows(*more)],

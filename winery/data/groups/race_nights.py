@@ -35,6 +35,7 @@ _NEXT = (
     .select_from(race_nights.join(races, _IS_STILL_TO_END))
     .where(race_nights.c.server_id == sa.bindparam("server"))
 )
+_EXISTS = sa.select(race_nights.c.race_id).filter_by(server_id=sa.bindparam("server"))
 _IS_TIME_TO_POST = sa.or_(
     races.c.stage != Stage.LOBBY, races.c.scheduled_at <= sa.bindparam("post_by")
 )
@@ -55,6 +56,10 @@ async def next_race_night(connection: Connection, server_id: int) -> Race | None
     """Its lobby, or the round that is being raced. None if the server has no race night."""
     row = (await connection.execute(_NEXT, {"server": server_id})).first()
     return Race(**row._asdict()) if row else None
+
+
+async def has_race_night(connection: Connection, server_id: int) -> bool:
+    return await connection.scalar(_EXISTS, {"server": server_id}) is not None
 
 
 async def race_nights_due(

@@ -98,6 +98,12 @@ async def has_day_post(connection: Connection, server_id: int, day: date) -> boo
     return await connection.scalar(query) is not None
 
 
+async def latest_day_post(connection: Connection, server_id: int) -> list[int]:
+    """Its id, if the server has had one."""
+    query = sa.select(day_posts.c.post_id).filter_by(server_id=server_id)
+    return list(await connection.scalars(query.order_by(day_posts.c.day.desc()).limit(1)))
+
+
 async def day_post_subject(connection: Connection, post_id: int) -> tuple[int, date] | None:
     """Its server and its day."""
     query = sa.select(day_posts.c.server_id, day_posts.c.day).filter_by(post_id=post_id)

@@ -83,6 +83,15 @@ async def day_changed(
 ) -> None:
     """A player's result shows in that day's post, and in the next one as yesterday's."""
     post_ids = await posts.day_posts_of(connection, player_id, since or day, day + DAY)
+    await _edit_day_posts(connection, post_ids, now)
+
+
+async def server_changed(connection: Connection, server_id: int, now: datetime) -> None:
+    """For something that only the server's latest post shows."""
+    await _edit_day_posts(connection, await posts.latest_day_post(connection, server_id), now)
+
+
+async def _edit_day_posts(connection: Connection, post_ids: list[int], now: datetime) -> None:
     await posts.raise_revision(connection, post_ids)
     for post_id in post_ids:
         await enqueue(connection, EditPost(post_id), now + DAY_EDIT_DELAY, Priority.NORMAL)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date
 
+from winery.data.groups.race_nights import has_race_night
 from winery.data.playing.dailies import MAIN_DAILIES, Daily, Result
 from winery.data.playing.milestones import Milestone, MilestoneKind
 from winery.data.sending.posts import add_day_post, day_post_subject, has_day_post, load_post
@@ -72,6 +73,7 @@ class Recap:
     revision: int = 0
     celebrated: tuple[str, Milestone] | None = None
     """A name, and what they achieved on either day."""
+    has_race_night: bool = False
 
 
 @every(60)
@@ -153,6 +155,7 @@ async def _read(connection: Connection, server: Server, day: date, post_id: int)
         post_id,
         post.revision if post else 0,
         min(await members_milestones(connection, server.id, *days), key=_best_first, default=None),
+        await has_race_night(connection, server.id),
     )
 
 

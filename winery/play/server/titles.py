@@ -6,7 +6,6 @@ from winery.data.playing.dailies import player_results
 from winery.data.server import champions
 from winery.data.server.moderation import voided_results
 from winery.data.storage.database import Connection
-from winery.engine.rules import GAMES
 from winery.play.calendar.periods import Period
 from winery.play.modes.daily.scoring import combined_points
 
@@ -22,7 +21,7 @@ async def rescore_hidden_titles(
             one
             for one in await player_results(connection, player_id)
             if first <= one.day <= last
-            and one.rules in GAMES
+            and one.is_main
             and (server_id, one.rules, one.day) not in void
         ]
         points = combined_points(counted) if any(one.won for one in counted) else 0

@@ -8,6 +8,7 @@ from winery.data.groups import race_nights
 from winery.data.groups.race_nights import RaceNight, next_race_night
 from winery.data.groups.races import Race, Stage, load_race
 from winery.data.playing.games import ModeName
+from winery.data.records import grade_of
 from winery.data.sending.posts import insert_post, load_post
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
@@ -22,9 +23,10 @@ from winery.play.modes.race.starting import current_state
 from winery.play.runtime.club import Caller, Club
 from winery.play.runtime.timed_jobs import every, for_each
 from winery.play.sending.outbox import Send, enqueue
+from winery.play.sending.posts import server_changed
 
-DIFFICULTY = "gentle"
-"""Of a race night that is started from set-up."""
+DIFFICULTY = grade_of(3)
+"""Of a race night that is started from set-up, so that casual players can finish."""
 POSTED_AHEAD = timedelta(hours=3)
 _CLOCK_ERROR = DAY
 """A lobby that was opened further in the future than this was opened under a wrong clock."""
@@ -73,6 +75,7 @@ async def stop_race_night(club: Club, server_id: int) -> None:
     async with club.database.write() as connection:
         if night := await race_nights.lock_race_night(connection, server_id):
             await race_nights.delete_race_night(connection, server_id)
+            await server_changed(connection, server_id, club.now())
             state = await lock_and_advance_race(connection, night.race_id, club.now())
             if state.race.stage == Stage.LOBBY:
                 await save_change(connection, state, stage=Stage.ABANDONED)
@@ -170,3 +173,4 @@ async def _add_night(connection: Connection, manager: Caller, race: Race, now: d
     night = RaceNight(race.server_id, race.id, zone.key, minute, race.scheduled_at, now)
     if not await race_nights.add_race_night(connection, night):
         raise Refusal("This server already has a race night; stop that one in set-up first.")
+    await server_changed(connection, race.server_id, now)
