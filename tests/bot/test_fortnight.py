@@ -190,7 +190,7 @@ def expected_crowning(period, title, days, plays):
 
 
 def lines_of(message):
-    """Without the celebration and the divisions, which the test of a month works out."""
+    """Without the celebration and the divisions, which have tests of their own."""
     left_out = ("🎉", "**Division", "-# ⬆️")
     return [line for line in message.text.splitlines() if not line.startswith(left_out)]
 
