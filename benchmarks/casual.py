@@ -2,7 +2,8 @@
 
 python -m benchmarks.casual [DEALS]
 
-Levels 1 to 6 use the shipped spares. Each other level has DEALS numbered deals, 40 unless given.
+Levels 1 to 6 use the shipped spares. Each other level has DEALS numbered deals, 40 unless given,
+and a quarter as many outside the main games.
 """
 
 import sys
@@ -103,7 +104,7 @@ def print_spread() -> None:
 def main(each: int) -> None:
     for rules in MAIN_GAMES:
         print_main_game(rules, each)
-    print_other_games(each)
+    print_other_games(max(each // 4, 1))
     print_spread()
 
 
