@@ -52,6 +52,7 @@ def test_a_simulated_game_is_legal_and_repeats_from_its_seed(strength):
         assert History(start).play_turn(game.moves, autoplay=False).position == game.position
 
 
+@pytest.mark.slow
 def test_undo_and_looking_ahead_each_win_more_games():
     def share_won(strength):
         random = Random(1)

@@ -50,6 +50,7 @@ def test_spares_are_of_their_level(rules, step):
             assert_of_level(level, position, par)
 
 
+@pytest.mark.slow
 @main_games
 def test_casual_models_win_each_level_about_as_often_as_promised(rules):
     spares = made_spares(rules)
