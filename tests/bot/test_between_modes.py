@@ -107,8 +107,7 @@ async def test_a_single_sprint_that_nobody_solves_says_that_it_is_a_tie(room, on
         await racer.press(await racer.slash("show"), "Skip")
     assert (await room.tick(post, seconds=180)).text.splitlines()[2:] == [
         "**Nobody solved a puzzle,** so it is a tie.",
-        "`#1` one · 0 solved",
-        "`#1` two · 0 solved",
+        "-# 2 raced.",
     ]
 
 

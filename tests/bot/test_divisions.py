@@ -132,7 +132,7 @@ async def test_sunday_in_the_west_counts_while_monday_has_begun_in_the_east(room
     provisional = await table(east)
     assert listed(provisional) == names(1, 2, 3, 4, 5, 7)
     assert provisional.text.splitlines()[-1] == (
-        "-# Places may still change, until last week has ended in every time zone."
+        "-# Some players may change division once Sunday has ended everywhere."
     )
     await room.wait(hours=16)
     assert "**#1** of 6 in Division 2 this week" in (await win_gentle(west)).text.splitlines()
@@ -167,7 +167,7 @@ async def test_rulings_and_erasing_hold(room):
     assert (place["monday"], place["division"]) == ("2026-03-02", 1)
     await erased.press(data, "Erase my data", "Erase for good")
     shown = await table(viewer)
-    assert (listed(shown), shown.text.splitlines()[5]) == (names(4, 5, 6, 1), "`#4` p1 · 0 points")
+    assert (listed(shown), shown.text.splitlines()[5]) == (names(4, 5, 6, 1), "`–` p1 · 0 points")
     await room.wait(days=8)
     await score(excluded, MONDAY + WEEK, 90)
     assert await sizes(room, MONDAY + WEEK) == [9]
@@ -189,3 +189,26 @@ async def test_a_week_drawn_by_a_clock_that_was_ahead_is_drawn_again(room):
     await score(people[11], MONDAY + timedelta(days=1), 90)
     await room.wait(days=7)
     assert listed(await table(people[0])) == names(1, 2, 3, 4, 6, 12)
+
+
+async def test_a_ruling_after_monday_moves_the_true_winner_up(room):
+    admin = await manager(room)
+    people = await members(room, 13)
+    await room.wait(days=7, hours=6)
+    assert listed(await table(people[6])) == names(1, 2, 3, 4, 5, 6, 7)
+    await admin.choose(await admin.slash("moderate", player=people[6].actor), "Void")
+    assert listed(await table(people[7])) == names(1, 2, 3, 4, 5, 8)
+
+
+async def test_no_more_than_two_who_tie_are_lifted_over_stronger_players(room):
+    people = await members(room, 12)
+    for person in people[6:10]:
+        await score(person, MONDAY, 93, "gentle")
+    await room.wait(days=7, hours=6)
+    assert listed(await table(people[0])) == names(1, 2, 3, 4, 7, 8)
+
+
+async def test_no_rank_is_given_for_no_points(room, one):
+    await members(room, 12)
+    finish = await one.press(await one.slash("daily"), "More", "Give up", "Give up")
+    assert "You are in Division 2 this week" in finish.text.splitlines()

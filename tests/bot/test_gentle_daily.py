@@ -32,10 +32,22 @@ async def test_it_is_the_daily_of_anyone_who_has_won_no_other(room, one, two):
     ]
 
 
-async def test_a_winery_daily_under_way_is_resumed(one):
-    await one.slash("daily", game="winery")
-    moved = await one.slash("move", moves=(await one.par_line()).split()[0])
+async def test_a_main_daily_under_way_is_resumed_even_after_midnight(room, one):
+    _, line = await begin(one)
+    moved = await one.slash("move", moves=line.split()[0])
     assert (await one.slash("daily")).alt == moved.alt
+    await room.wait(hours=13)
+    assert (await one.slash("daily")).rows == [["Finish it", "Start today's"]]
+
+
+async def test_the_leaderboard_opens_on_it_for_those_who_play_only_it(room, one, two):
+    await manager(room)
+    await room.wait(days=1)
+    (post,) = await room.recaps()
+    await win_gentle(one)
+    shown = [await who.slash("leaderboard") for who in (one, two)]
+    shown += [await who.press(post, "Leaderboard") for who in (one, two)]
+    assert [board.text.split()[1] for board in shown] == ["Gentle", "Winery", "Gentle", "Combined"]
 
 
 async def test_a_lost_main_daily_offers_it_until_it_is_played(one):

@@ -73,3 +73,27 @@ async def test_races_and_challenges_name_the_level(one):
     await one.slash("new", game="fortress", difficulty="3")
     challenge = await one.press(await win(one), "Challenge")
     assert challenge.text.splitlines()[1].split(" · ")[:2] == ["-# Fortress", "level 3"]
+
+
+async def test_an_old_finish_announces_nothing_and_its_harder_deal_is_never_easier(one):
+    await one.slash("new", game="fortress")
+    first = await win(one)
+    saved = await one.press(first, "New deal")
+    await one.slash("new", game="fortress", difficulty="6")
+    assert level(await one.press(first, "Harder deal")) == "level 6"
+    await one.press(saved, "More")
+    finish = await win(one)
+    assert finish.rows[0][0] == "New deal"
+    assert level(await one.press(finish, "Harder deal")) == "level 7"
+
+
+async def test_a_newcomer_who_plays_anothers_deal_does_so_in_private(one, two):
+    public = await one.slash("new", deal=1)
+    assert (await two.press(public, "8♦", "Play this deal")).private
+
+
+async def test_someone_who_has_played_in_public_is_told_when_that_changes(one):
+    await one.press(await one.slash("new", deal=1), "8♦")
+    notices = [(await one.slash("new")).text.splitlines()[2] for _ in range(2)]
+    assert notices[0] == "Your games are private from now on. Settings can change that."
+    assert notices[1] != notices[0]

@@ -13,8 +13,8 @@ from random import Random
 from zoneinfo import ZoneInfo
 
 import pytest
-from benchmarks.levels import STRENGTHS, play_deal
 
+from benchmarks.levels import STRENGTHS, play_deal
 from tests.organising import announcements
 from tests.stocked import made_deals, spare_deals
 from winery.data import tables
@@ -171,7 +171,7 @@ class Month:
             winners = [one for one in have_won if rank(one) == min(map(rank, have_won))]
             was = min(number, len(after))
             up = [one for one in sorted(players, key=rank) if now_in.get(one, was) < was]
-            assert number == 1 or set(winners) <= set(up)
+            assert number == 1 or set(winners[:2]) <= set(up)
             points = self.score(winners[0], monday)
             expected.append(f"**Division {number}** · 🥇 {listed(winners)} · {points} points")
             expected += [f"-# ⬆️ Moving up: {listed(up)}"] if up else []

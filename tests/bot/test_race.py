@@ -30,6 +30,11 @@ async def lobby_of(host, *others, minutes=None):
     return await host.choose(lobby, f"Fewest moves in {minutes}") if minutes else lobby
 
 
+async def all_places(racer):
+    """Only a racer's private standings name those who lost."""
+    return (await racer.press(await racer.slash("show"), "Standings")).text.splitlines()[3:]
+
+
 async def race_of(host, *others, minutes=None):
     """The public message just after the countdown, and the line that wins."""
     post = await host.press(await lobby_of(host, *others, minutes=minutes), "Start")
@@ -79,7 +84,7 @@ async def test_a_whole_race_from_lobby_to_rematch(room, one, two, three):
     podium = await room.tick(post, seconds=180)
     finish = await two.slash("show")
     assert re.search(
-        rf"two wins!\*\*\n🥇 two · {len(line)} moves · 2 s\n🥈 three · \d+ home\n`#3` one",
+        rf"two wins!\*\*\n🥇 two · {len(line)} moves · 2 s\n🥈 three · \d+ home\n-# 1 more raced",
         podium.text,
     )
     assert next(iter(podium.files)).endswith(".gif")
@@ -111,7 +116,8 @@ async def test_fewest_moves_waits_for_everyone_and_ties_share_a_rank(room, one, 
     podium = await room.tick(post)
     assert "one and two tie!" in podium.text
     assert re.findall("[🥇🥈🥉]", podium.text) == ["🥇", "🥇"]
-    assert podium.text.splitlines()[-1] == "`#3` three · 0 home · gave up"
+    assert podium.text.splitlines()[-1] == "-# 1 more raced."
+    assert (await all_places(three))[-1] == "`#3` three · 0 home · gave up"
 
 
 async def test_a_race_keeps_its_clock_across_a_restart(room, one, two):
@@ -217,9 +223,8 @@ async def test_a_hundred_fit_with_the_longest_names_and_no_more(room, one):
     calls = [m.content for m in room.channel.history() if "Your race starts" in m.content]
     assert [call.count("<@") for call in calls] == [50, 50]
     assert "#1 of 100" in (await play(one, (await one.par_line()).split())).text
-    assert (await room.tick(post, seconds=180)).text.splitlines()[
-        -1
-    ] == "-# and 90 more, 100 in all"
+    assert (await room.tick(post, seconds=180)).text.splitlines()[-1] == "-# 99 more raced."
+    assert (await all_places(one))[-1] == "-# and 90 more, 100 in all"
 
 
 async def test_lobbies_and_races_end_by_themselves(room, one, two):
@@ -281,7 +286,8 @@ async def test_a_late_racer_is_on_the_races_clock_and_the_others_take_their_plac
     assert (await three.press(await room.tick(post), "Join")).private
     await play(three, line)
     await one.press(await one.slash("show"), "More", "Give up", "Give up")
-    assert (await room.tick(post)).text.splitlines()[3:] == [
+    await room.tick(post)
+    assert await all_places(one) == [
         f"🥇 two · {len(line)} moves · 1 min 2 s",
         f"🥈 three · {len(line)} moves · 1 min 4 s",
         "`#3` one · 0 home · gave up",
@@ -292,7 +298,8 @@ async def test_whoever_gave_up_is_placed_below_those_who_played_on(room, one, tw
     post, line = await race_of(one, two, minutes=10)
     await one.press(await play(one, line[:45]), "More", "Give up", "Give up")
     await play(two, line[:1])
-    places = (await room.tick(post, seconds=600)).text.splitlines()[3:]
+    await room.tick(post, seconds=600)
+    places = await all_places(one)
     assert [place.split(" · ")[0] for place in places] == ["🥇 two", "`#2` one"]
 
 

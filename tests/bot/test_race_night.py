@@ -4,7 +4,7 @@ import json
 import re
 
 from tests.bot.test_coop import opened
-from tests.bot.test_race import lobby_of, play, race_of
+from tests.bot.test_race import all_places, lobby_of, play, race_of
 from winery.bot.display.controls import Control
 from winery.data.groups.races import load_race, load_race_deal
 from winery.play.modes.race import lobby
@@ -52,7 +52,8 @@ async def test_a_race_ends_when_the_last_one_playing_erases_their_data(room, one
 async def test_whoever_tried_and_gave_up_is_placed_above_whoever_never_came(room, one, two):
     post, line = await race_of(one, two, minutes=10)
     await two.press(await play(two, line[:1]), "More", "Give up", "Give up")
-    places = (await room.tick(post, seconds=600)).text.splitlines()[3:]
+    assert (await room.tick(post, seconds=600)).text.splitlines()[3:] == ["-# 2 raced."]
+    places = await all_places(two)
     assert [place.split(" · ")[::2] for place in places] == [["`#1` two", "gave up"], ["`#2` one"]]
     assert "**Races**" not in (await one.slash("stats")).text
 

@@ -109,7 +109,8 @@ def record(**games):
         (record(gentle=(1, 0), easy=(1, 15)), 2),
         (record(easy=(2, 4), medium=(1, 3)), 4),
         (record(easy=(7, 1), medium=(2, 4)), 7),
-        (record(easy=(5, 0), medium=(5, 1), hard=(3, 1), expert=(1, 1)), 9),
+        (record(expert=(1, 0)), 6),
+        (record(easy=(5, 0), medium=(5, 1), hard=(4, 1), expert=(1, 1)), 9),
         ([one._replace(assisted=True) for one in record(expert=(9, 0))], 1),
         ([one._replace(rules="fortress") for one in record(expert=(9, 0))], 1),
     ],
@@ -118,11 +119,11 @@ def test_an_existing_player_starts_from_their_record(played, level):
     assert level_from_record(played, WINERY) == level
 
 
-async def test_someone_who_has_won_a_shuffle_starts_there_and_in_public(club):
+async def test_someone_who_has_won_one_shuffle_starts_just_below_it_and_in_public(club):
     await running_race(club, ONE, TWO)
     await win_at_par(club, ONE)
     seat = await deal(club)
-    assert (seat.game.level, seat.private) == (7, False)
+    assert (seat.game.level, seat.private) == (6, False)
 
 
 @pytest.mark.both_databases

@@ -107,7 +107,7 @@ def why_stuck(game: Game, *, one_try: bool) -> str | None:
 
 def finish(game: Game) -> str:
     if game.status is Status.GIVEN_UP:
-        return f"Given up with {progress(game)}. The next one may be kinder."
+        return f"Given up with {progress(game)}."
     moves, rating = len(game.history.moves), game.rating
     lines = [f"### 🍷 Won in {counted(moves, 'move')}!"]
     if rating and rating.par:

@@ -29,7 +29,7 @@ from winery.bot.display.options import (
 )
 from winery.bot.display.screen import Screen, Where
 from winery.data.playing.games import Game, Status
-from winery.data.records import grade_of
+from winery.data.records import grade_of, level_of
 from winery.engine.lessons import lessons_for
 from winery.engine.notation.board_readings import board_readings
 from winery.engine.notation.board_text import write_board
@@ -40,12 +40,14 @@ from winery.play.modes import solo
 from winery.play.modes.base import Seat
 from winery.play.modes.daily.attempts import daily_of
 from winery.play.players.level_rule import level_above, level_below
+from winery.play.players.levels import LevelAfter
 from winery.play.players.settings import set_preference
 
-_HARDER, _EASIER = "Harder deal", "Easier deal"
+_HARDER, _EASIER = "harder", "easier"
+_LABELS = {_HARDER: "Harder deal", _EASIER: "Easier deal"}
 
 
-class SoloView(ModeView[int | None]):
+class SoloView(ModeView[LevelAfter | None]):
     def title(self, game: Game) -> str:
         if game.day:
             return f"{daily_of(game).name} practice, {game.day.day} {game.day:%b %Y}"
@@ -53,7 +55,7 @@ class SoloView(ModeView[int | None]):
             return f"{game.rules.name} (imported)"
         return f"{game.rules.name} #{game.number}" if game.number else game.rules.name
 
-    def board(self, seat: Seat[int | None], note: str) -> Board:
+    def board(self, seat: Seat[LevelAfter | None], note: str) -> Board:
         board, game = super().board(seat, note), seat.game
         if not game.hint and status.why_stuck(game, one_try=False):
             return replace(board, last_row=self._when_stuck(seat, board.last_row))
@@ -64,29 +66,33 @@ class SoloView(ModeView[int | None]):
             board = replace(board, last_row=[*_for_beginners(seat), *board.last_row])
         return replace(board, opening=status.rules_in_brief(seat)) if game.level == 1 else board
 
-    def more(self, seat: Seat[int | None]) -> MoreMenu:
+    def more(self, seat: Seat[LevelAfter | None]) -> MoreMenu:
         extra = [*other_rules(seat.game), *rows(*_for_beginners(seat))]
         return replace(super().more(seat), rows=extra)
 
-    def finish(self, seat: Seat[int | None]) -> Finish:
+    def finish(self, seat: Seat[LevelAfter | None]) -> Finish:
         usual, game, own, played = super().finish(seat), seat.game, seat.context, seat.game.level
         if not (own and played):
             return usual
-        if game.status is Status.WON and own > played:
-            news, label = f"⬆️ You are up to **level {own}**.", _HARDER
-        elif game.status is Status.GIVEN_UP and own < played:
-            news, label = f"Your next deal is at level {own}.", _EASIER
-        else:
-            return replace(usual, rows=[*usual.rows, *rows(*_not_yet_due(game, own))])
-        first = _deal_at(game, own).button(label, ButtonStyle.success)
-        again = _deal_at(game, played).button(f"Stay on level {played}")
-        buttons = rows(first, again), rows(*review_buttons(seat)), rows(*reuse_deal_buttons(seat))
+        won = game.status is Status.WON
+        if not own.is_latest_game or own.level == played:
+            return replace(usual, rows=[*usual.rows, *rows(*_not_yet_due(game, own.level, played))])
+        news = f"Your next deal is at level {own.level}."
+        if won:
+            news = f"⬆️ You are up to **level {own.level}**."
+        first = _step(game, _HARDER if won else _EASIER, own.level, ButtonStyle.success)
+        same = Control.on(game, Act.NEW, f"{game.rules.id} {grade_of(played)}")
+        buttons = (
+            rows(first, same.button(f"Stay on level {played}")),
+            rows(*review_buttons(seat)),
+            rows(*reuse_deal_buttons(seat)),
+        )
         return Finish([*usual.lines, news], list(chain(*buttons)))
 
     def stats_lines(self, stats: list[Status]) -> list[str]:
         return [f"**Imported** · won {stats.count(Status.WON)} of {len(stats)}"]
 
-    def _when_stuck(self, seat: Seat[int | None], usual: list[Button]) -> list[Button]:
+    def _when_stuck(self, seat: Seat[LevelAfter | None], usual: list[Button]) -> list[Button]:
         """An easier deal takes the place of a new one, ahead of all but a `→` correction."""
         game = seat.game
         easier = level_below(game.level or 1, levels_of(game.rules))
@@ -94,7 +100,7 @@ class SoloView(ModeView[int | None]):
             return usual
         *others, _new_deal = usual
         corrections = len(alternatives(game, seat.player.autoplay)[:1])
-        others.insert(corrections, _deal_at(game, easier).button(_EASIER, ButtonStyle.success))
+        others.insert(corrections, _step(game, _EASIER, easier, ButtonStyle.success))
         return others
 
 
@@ -125,7 +131,11 @@ async def new_deal(request: Request) -> Screen:
     if request.game_id:
         last = await find_seat(request.club, request.caller, request.game_id)
         private = solo.privacy_after(last.game, request.caller)
-    game, _, difficulty = request.chosen.partition(" ")
+    game, difficulty, direction, *_ = *request.chosen.split(), "", "", ""
+    if direction in _LABELS and (level := level_of(difficulty)):
+        # On an old message, the button must not move the player's level the other way.
+        own = await solo.own_level(request.club, request.caller, find_rules(game))
+        difficulty = grade_of(max(level, own) if direction == _HARDER else min(level, own))
     return await new(request, game, None, difficulty or None, private)
 
 
@@ -161,18 +171,21 @@ def other_rules(game: Game) -> list[Row]:
     return [change.menu(f"Not {game.rules.name}?", options)] if options else []
 
 
-def _deal_at(game: Game, level: int) -> Control:
-    return Control.on(game, Act.NEW, f"{game.rules.id} {grade_of(level)}")
+def _step(game: Game, direction: str, level: int, style: ButtonStyle) -> Button:
+    control = Control.on(game, Act.NEW, f"{game.rules.id} {grade_of(level)} {direction}")
+    return control.button(_LABELS[direction], style)
 
 
-def _not_yet_due(game: Game, own_level: int) -> list[Button]:
+def _not_yet_due(game: Game, own: int, played: int) -> list[Button]:
     """A harder deal after a win, or an easier one after a loss, if the game has such a level."""
-    step, label = (level_above, _HARDER) if game.status is Status.WON else (level_below, _EASIER)
-    level = step(own_level, levels_of(game.rules))
-    return [_deal_at(game, level).button(label)] if level else []
+    if game.status is Status.WON:
+        direction, level = _HARDER, level_above(max(own, played), levels_of(game.rules))
+    else:
+        direction, level = _EASIER, level_below(min(own, played), levels_of(game.rules))
+    return [_step(game, direction, level, ButtonStyle.secondary)] if level else []
 
 
-def _for_beginners(seat: Seat[int | None]) -> list[Button]:
+def _for_beginners(seat: Seat[LevelAfter | None]) -> list[Button]:
     game = seat.game
     learn = Control(Act.LEARN, detail=game.rules.id).button("Learn", ButtonStyle.primary)
     coach = Control.on(game, Act.COACH).button("Coach me")

@@ -8,7 +8,7 @@ from zlib import crc32
 from discord import Member, User, app_commands
 
 from winery.bot.board.view import view_named
-from winery.bot.core.request import Request
+from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import command, control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, rows
@@ -32,9 +32,11 @@ async def show(request: Request, player: User | None = None) -> Screen:
 
 
 @control(Act.SHARE_STATS)
-async def share(request: Request) -> Screen:
+async def share(request: Request) -> Answer:
+    """The private copy gives way to a note, so that the button is not pressed twice."""
     parts = await _parts(request, request.interaction.user)
-    return Screen([*parts, *rows(play_button())], Where.PUBLIC)
+    done = Screen(["Your stats are shown below."], Where.HERE)
+    return done, Screen([*parts, *rows(play_button())], Where.PUBLIC)
 
 
 async def _parts(request: Request, whose: User | Member) -> list[Part]:

@@ -19,6 +19,7 @@ from winery.play.modes import allowed, traits_of
 from winery.play.modes.base import Mode, Seat
 from winery.play.modes.state import GameState
 from winery.play.players import levels
+from winery.play.players.levels import LevelAfter
 from winery.play.runtime.club import Caller, Club
 
 
@@ -29,21 +30,22 @@ class SoloState(GameState):
     """Whether it was dealt at a level. Only such games move the player's level."""
 
 
-class SoloMode(Mode[int | None]):
+class SoloMode(Mode[LevelAfter | None]):
     """Once a game that was dealt at a level is over, its context is the player's level."""
 
-    async def observe(self, connection: Connection, seat: Seat) -> Seat[int | None]:
+    async def observe(self, connection: Connection, seat: Seat) -> Seat[LevelAfter | None]:
         game = seat.game
         if not (game.is_over and SoloState.of(game).by_level):
             return seat
-        own = await levels.current_level(connection, game.owner_id, game.rules)
-        return replace(seat, context=own.level)
+        return replace(seat, context=await levels.level_after(connection, game))
 
     async def on_create(self, connection: Connection, game: Game) -> None:
         if SoloState.of(game).by_level:
             await levels.record_deal(connection, game)
 
-    async def record(self, connection: Connection, seat: Seat[int | None], after: Game) -> None:
+    async def record(
+        self, connection: Connection, seat: Seat[LevelAfter | None], after: Game
+    ) -> None:
         if after.is_over and SoloState.of(after).by_level:
             await levels.record_finish(connection, after)
 
@@ -74,9 +76,16 @@ async def new_game(
         if due.level < own.level:
             notice = "Here is an easier deal. Your last game is saved."
     deal = await choose_deal(club, rules, number, difficulty, caller.id)
+    if number is None and await levels.settle_privacy(club, caller.id, private):
+        notice = "Your games are private from now on. Settings can change that."
     state = SoloState(by_level=True) if difficulty in GRADES else None
     seat = await _start(club, caller, deal, private, state)
     return replace(seat, notice=seat.notice or notice)
+
+
+async def own_level(club: Club, caller: Caller, rules: Rules) -> int:
+    async with club.database.read() as connection:
+        return (await levels.current_level(connection, caller.id, rules)).level
 
 
 async def import_game(club: Club, caller: Caller, text: str, rules: Rules | None) -> Seat:
@@ -91,6 +100,8 @@ async def same_deal(club: Club, caller: Caller, game_id: int) -> Seat:
     seat = await spectators_seat(club, game_id)
     allowed(seat).require(Ability.SAME_DEAL)
     game = seat.game
+    if game.owner_id != caller.id:
+        await levels.settle_privacy(club, caller.id, None)
     return await _start(club, caller, game.deal, privacy_after(game, caller))
 
 

@@ -1,5 +1,7 @@
 """A player's level in each game: where it starts, and storing it as `level_rule` moves it."""
 
+from typing import NamedTuple
+
 from winery.data.playing.games import Game, GameSummary, Status, load_game
 from winery.data.playing.levels import StoredLevel, load_level, save_level
 from winery.data.playing.players import load_player, lock_player, update_player
@@ -10,12 +12,21 @@ from winery.engine.rules import Rules
 from winery.play.game.dealing import levels_of
 from winery.play.players.level_rule import WINS_TO_RISE, PlayerLevel
 from winery.play.players.stats import own_game_summaries
+from winery.play.runtime.club import Club
 
 _RECENT_GAMES = 100
 """How many of a player's latest games decide where their level starts."""
 _SHARE_TO_START_AT = 0.6
 _PRESSES_IN_A_REAL_TRY = 10
 """A game that is left after fewer, with moves still to make, was only looked at."""
+
+
+class LevelAfter(NamedTuple):
+    """A player's level, as the finish of one of their games sees it."""
+
+    level: int
+    is_latest_game: bool
+    """If so, any difference from that game's level is the result of that game."""
 
 
 async def current_level(connection: Connection, player_id: int, rules: Rules) -> PlayerLevel:
@@ -25,6 +36,11 @@ async def current_level(connection: Connection, player_id: int, rules: Rules) ->
     return PlayerLevel(level_from_record(played, rules))
 
 
+async def level_after(connection: Connection, game: Game) -> LevelAfter | None:
+    stored = await load_level(connection, game.owner_id, game.rules.id)
+    return LevelAfter(stored.level, stored.game_id == game.id) if stored else None
+
+
 async def level_for_next_deal(connection: Connection, player_id: int, rules: Rules) -> PlayerLevel:
     """Dealing again counts the last game as lost, if it is being left stuck or after a real try."""
     current = await current_level(connection, player_id, rules)
@@ -32,7 +48,8 @@ async def level_for_next_deal(connection: Connection, player_id: int, rules: Rul
     last = await load_game(connection, stored.game_id) if stored else None
     if last is None or last.is_over:
         return current
-    is_lost = last.revision >= _PRESSES_IN_A_REAL_TRY or is_dead_end(last.position)
+    presses = max(last.revision, len(last.history.turns))
+    is_lost = presses >= _PRESSES_IN_A_REAL_TRY or is_dead_end(last.position)
     return current.after_loss(levels_of(rules)) if is_lost else current
 
 
@@ -43,7 +60,6 @@ async def record_deal(connection: Connection, game: Game) -> None:
     wins = due.wins if due.level == game.level else 0
     level = StoredLevel(game.owner_id, game.rules.id, game.level, wins, game.id)
     await save_level(connection, level)
-    await _settle_privacy(connection, game)
 
 
 async def record_finish(connection: Connection, game: Game) -> None:
@@ -73,7 +89,7 @@ def level_from_record(played: list[GameSummary], rules: Rules) -> int:
 
     def share_won(lowest: int) -> float:
         outcomes = [won for level, won in record if level >= lowest]
-        return sum(outcomes) / max(len(outcomes), 1)
+        return sum(outcomes) / (len(outcomes) + 1)  # So that one win alone proves little.
 
     start = max(
         *(level if share_won(level) >= _SHARE_TO_START_AT else 1 for level in levels_of(rules)),
@@ -83,22 +99,25 @@ def level_from_record(played: list[GameSummary], rules: Rules) -> int:
     return min(levels_of(rules), key=lambda level: abs(level - start))
 
 
-async def _settle_privacy(connection: Connection, game: Game) -> None:
-    """Turn a newcomer's private boards on, unless they have already asked for public ones."""
-    player = await load_player(connection, game.owner_id)
-    if player.privacy_settled or game.private:
-        return
-    private = player.private or (game.private is None and await _is_new(connection, player.id))
-    await update_player(connection, player.id, private=private, privacy_settled=True)
+async def settle_privacy(club: Club, player_id: int, asked: bool | None) -> bool:
+    """Turn a newcomer's private boards on, once, unless they have asked for a public one.
+
+    Returns whether that changes things for someone who has played before, and so must be said.
+    """
+    async with club.database.read() as connection:
+        player = await load_player(connection, player_id)
+        if player.privacy_settled or asked:
+            return False
+        played = await own_game_summaries(connection, player_id, _RECENT_GAMES)
+    turns_on = asked is None and not (player.private or any(map(_is_a_shuffle_won, played)))
+    async with club.database.write() as connection:
+        private = player.private or turns_on
+        await update_player(connection, player_id, private=private, privacy_settled=True)
+    return turns_on and bool(played)
 
 
-async def _is_new(connection: Connection, player_id: int) -> bool:
-    """Whether they have yet to win an ordinary shuffle of any game without help."""
-    played = await own_game_summaries(connection, player_id, _RECENT_GAMES)
-    return not any(
-        _is_unassisted_win(one) and (level_of(one.difficulty) or 0) > LAST_MADE_LEVEL
-        for one in played
-    )
+def _is_a_shuffle_won(game: GameSummary) -> bool:
+    return _is_unassisted_win(game) and (level_of(game.difficulty) or 0) > LAST_MADE_LEVEL
 
 
 def _is_unassisted_win(game: GameSummary) -> bool:

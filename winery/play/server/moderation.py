@@ -17,7 +17,8 @@ from winery.play.modes.daily.standings import DAYS_KEPT, rescore
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending.posts import day_changed
 from winery.play.server.champions import decide_again
-from winery.play.server.divisions.drawing import place_player
+from winery.play.server.divisions.drawing import draw_again_if_winners_changed, place_player
+from winery.play.server.divisions.tables import week_of
 
 _MOST_RESULTS = 25
 """As many as a menu holds."""
@@ -107,6 +108,8 @@ async def _apply_ruling(
     await moderation.log_ruling(connection, club.new_id(), now, what, **who)
     await rescore(connection, player_id, day_of(now))
     await place_player(connection, player_id, await today_for(connection, player_id, now), now)
+    this_week = week_of(server_id, last_closed_everywhere(now) + DAY)
+    await draw_again_if_winners_changed(connection, this_week, now)
     await decide_again(connection, server_id, now)
     for day in (last_closed_everywhere(now), *open_days(now)):
         await day_changed(connection, player_id, day, now)

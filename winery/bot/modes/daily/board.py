@@ -177,6 +177,8 @@ def _finish_rows(seat: Seat, finish: DailyFinish) -> list[Row]:
 def _place_in_division(division: Division | None, player_id: int) -> str | None:
     if not (division and (own := division.entry(player_id))):
         return None
+    if not own.score:
+        return f"You are in Division {division.number} this week"
     return f"**#{own.rank}** of {len(division.entries)} in Division {division.number} this week"
 
 

@@ -52,14 +52,14 @@ async def division_screen(
     if not (last_week or number or division.entry(caller.id)):
         lines.append("-# Play any daily to join a division this week.")
     if not is_settled(week, club.now()):
-        lines.append("-# Places may still change, until last week has ended in every time zone.")
+        lines.append("-# Some players may change division once Sunday has ended everywhere.")
     buttons = [*rows(play_button(), other_week), *rows(*_neighbours(division, last_week))]
     return Screen(["\n".join(lines), *buttons], where)
 
 
 def _line(entry: DivisionEntry, *, own: bool) -> str:
     name = markup.name(entry.name)
-    place = markup.place(entry.rank, medal=entry.has_won)
+    place = markup.place(entry.rank, medal=entry.has_won) if entry.score else "`–`"
     return f"{place} {f'**{name}** (you)' if own else name} · {counted(entry.score, 'point')}"
 
 

@@ -11,16 +11,15 @@ from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
-from winery.bot.display.options import WHICH_GAME
 from winery.bot.display.screen import Screen, Where
 from winery.bot.modes.daily.buttons import division_button, play_button
 from winery.bot.modes.daily.division import division_screen
-from winery.data.playing.dailies import DAILIES, Daily
+from winery.data.playing.dailies import DAILIES, GENTLE_DAILY, Daily
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
 from winery.engine.text import counted
 from winery.play.calendar.periods import Period
-from winery.play.modes.daily.attempts import find_daily, local_today
+from winery.play.modes.daily.attempts import find_daily, local_today, plays_only_gentle
 from winery.play.modes.daily.scoring import RULE
 from winery.play.modes.daily.standings import BOTH, DAYS_KEPT, Entry, Page, leaderboard
 from winery.play.server.divisions.reports import has_divisions
@@ -40,6 +39,8 @@ _PERIODS = {
     "last-month": "Last month",
     "all": "All time",
 }
+_WHICHEVER = "-"
+"""In place of a game on a shared button: the board that matters to whoever presses."""
 _PAST = {"yesterday": Period.TODAY, "last-week": Period.WEEK, "last-month": Period.MONTH}
 
 
@@ -56,17 +57,18 @@ class _Selection:
 
 
 @command("leaderboard", "The standings of the dailies")
-@app_commands.describe(game=WHICH_GAME, period="Over how long", scope="Among whom")
+@app_commands.describe(game="Which daily", period="Over how long", scope="Among whom")
 @app_commands.choices(
     game=[*DAILY_CHOICES, Choice(name=BOTH, value=BOTH)],
     period=[Choice(name=period, value=period) for period in _PERIODS],
     scope=[Choice(name=scope, value=scope) for scope in SCOPES],
 )
 async def show(
-    request: Request, game: str = WINERY.id, period: str = "today", scope: str | None = None
+    request: Request, game: str | None = None, period: str = "today", scope: str | None = None
 ) -> Screen:
     if scope == DIVISION:
         return await division_screen(request, Where.PRIVATE, last_week=period == "last-week")
+    game = game or await _own_board(request, otherwise=WINERY.id)
     where = Where.PRIVATE if request.interaction.message else Where.PUBLIC
     return await _page(request, _Selection(game, period, scope or "-"), where)
 
@@ -78,6 +80,8 @@ async def turn_page(request: Request) -> Screen:
         case [game, period, scope, number, *_] if number.isdecimal():
             own = request.control.game == request.caller.id
             stays = own and (scope != GLOBAL or request.on_private_message)
+            if game == _WHICHEVER:
+                game = await _own_board(request, otherwise=BOTH)
             view = _Selection(game, period, scope, int(number))
             return await _page(request, view, Where.HERE if stays else Where.PRIVATE)
     raise UnknownControl
@@ -90,7 +94,7 @@ async def scoring(_request: Request) -> Screen:
 
 
 def leaderboard_button(daily: Daily | None, period: date | str | None = None) -> Button:
-    view = _Selection(daily.id if daily else BOTH, str(period or "today"), "-")
+    view = _Selection(daily.id if daily else _WHICHEVER, str(period or "today"), "-")
     return Control(Act.LEADERBOARD, detail=str(view)).button("Leaderboard")
 
 
@@ -107,6 +111,10 @@ def entry_line(entry: Entry, *, own: bool = False) -> str:
     name = markup.name(entry.name or "Anonymous")
     place = markup.place(entry.rank, medal=entry.has_won)
     return f"{place} {f'**{name}** (you)' if own else name} · {figures}"
+
+
+async def _own_board(request: Request, *, otherwise: str) -> str:
+    return GENTLE_DAILY.id if await plays_only_gentle(request.club, request.caller) else otherwise
 
 
 async def _page(request: Request, view: _Selection, where: Where) -> Screen:

@@ -61,6 +61,4 @@ def score_so_far(report: RaceReport, heading: str = "Score so far") -> list[Part
 
 
 def outcome(entrant: Entrant) -> str:
-    if entrant.status == Status.WON:
-        return f" · won in {entrant.moves}"
-    return " · gave up" if entrant.status == Status.GIVEN_UP else ""
+    return f" · won in {entrant.moves}" if entrant.status == Status.WON else ""

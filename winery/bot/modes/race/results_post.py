@@ -8,7 +8,7 @@ from winery.bot.board.replay import replay
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Part, Picture
-from winery.bot.modes.race.post_parts import leaders, outcome, score_so_far, winners
+from winery.bot.modes.race.post_parts import leaders, score_so_far, winners
 from winery.data.groups.entrants import Entrant
 from winery.data.groups.races import Race
 from winery.data.playing.games import Status
@@ -22,7 +22,7 @@ from winery.render.podium import PodiumEntry, draw_podium
 
 def results_parts(report: RaceReport, title: str) -> list[Part]:
     race, parts = report.state.race, list[Part]()
-    parts.append(title + _places(report.state))
+    parts.append(title + _places(report.state, public=report.viewer is None))
     if race.score_id:
         parts += score_so_far(report, "Final score" if race.rounds > 1 else "Score so far")
     if race.rounds > 1 and report.scores:
@@ -48,7 +48,8 @@ def results_parts(report: RaceReport, title: str) -> list[Part]:
     return [*parts, *rows(Control(Act.REMATCH, race.id).button("Rematch", ButtonStyle.success))]
 
 
-def _places(state: RaceState) -> str:
+def _places(state: RaceState, *, public: bool) -> str:
+    """In public it names those who finished or have a medal, and counts the rest."""
     standings, names = state.standings, winners(state)
     what = " the last round" * (state.race.rounds > 1)
     if len(names) > 3:
@@ -61,12 +62,23 @@ def _places(state: RaceState) -> str:
         headline = "**Nobody solved a puzzle,** so it is a tie."
     else:
         headline = "**Nobody finished,** so cards home decide."
+    named = [
+        (rank, one)
+        for rank, one in standings
+        if not public or _has_finished(one) or (rank <= 3 and _earns_a_medal(one, state.race))
+    ]
     lines = (
         f"{markup.place(rank, medal=_earns_a_medal(one, state.race))} "
         f"{markup.name(one.name)} · {_result(one, state.race)}"
-        for rank, one in standings
+        for rank, one in named
     )
-    return "\n".join([headline, *leaders(lines, len(standings))])
+    unnamed = len(standings) - len(named)
+    rest = [f"-# {unnamed} more raced." if named else f"-# {unnamed} raced."] if unnamed else []
+    return "\n".join([headline, *leaders(lines, len(named)), *rest])
+
+
+def _has_finished(entrant: Entrant) -> bool:
+    return entrant.status == Status.WON or entrant.solved > 0
 
 
 def _earns_a_medal(entrant: Entrant, race: Race) -> bool:
@@ -82,4 +94,4 @@ def _result(entrant: Entrant, race: Race) -> str:
         return markup.dotted(counted(entrant.moves, "move"), markup.duration(entrant.seconds))
     if entrant.status == Status.PLAYING and not entrant.moves:
         return "no moves"
-    return f"{entrant.cards_home} home{outcome(entrant)}"
+    return f"{entrant.cards_home} home{' · gave up' * (entrant.status == Status.GIVEN_UP)}"

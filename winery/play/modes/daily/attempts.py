@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
+from itertools import product
 
 from winery.data.playing.dailies import (
     DAILIES,
@@ -11,6 +12,7 @@ from winery.data.playing.dailies import (
     Daily,
     has_won_a_main_daily,
     load_result,
+    player_results,
 )
 from winery.data.playing.games import Game, ModeName, days_dealt, load_game, unfinished_daily_id
 from winery.data.playing.marks import mark_exists, save_mark
@@ -56,13 +58,24 @@ def find_daily(name: str) -> Daily:
 async def usual_daily(club: Club, caller: Caller, today: date) -> Daily:
     """For a player who names none: the gentle one, until they have won a main one unassisted.
 
-    An attempt at the Winery daily that they have left unfinished comes before that.
+    An attempt at a main daily that they have under way comes before the gentle one.
     """
     async with club.database.read() as connection:
         if await has_won_a_main_daily(connection, caller.id):
             return WINERY_DAILY
-        begun = await _ranked_game(connection, caller.id, WINERY_DAILY, today)
-    return WINERY_DAILY if begun and begun.history.turns and not begun.is_over else GENTLE_DAILY
+        for day, daily in product((today, today - DAY), MAIN_DAILIES):
+            game = await _ranked_game(connection, caller.id, daily, day)
+            if game and game.history.turns and not game.is_over and still_counts(game, club.now()):
+                return daily
+    return GENTLE_DAILY
+
+
+async def plays_only_gentle(club: Club, caller: Caller) -> bool:
+    """Whether they have played the gentle daily, and won no main one."""
+    async with club.database.read() as connection:
+        results = await player_results(connection, caller.id)
+    has_won_a_main = any(one.is_main and one.won for one in results)
+    return not has_won_a_main and any(not one.is_main for one in results)
 
 
 async def was_attempt_used(connection: Connection, player_id: int, rules: str, day: date) -> bool:

@@ -19,6 +19,8 @@ from winery.play.server.divisions.tables import read_divisions, week_of
 SMALLEST, LARGEST = 6, 12
 _USUAL_SIZE = 8
 """It leaves room for those who come back during the week."""
+_MOST_LIFTED = 2
+"""Of winners who tie. Each one lifted puts a stronger player down."""
 _WEEK = 7 * DAY
 _RECENT = 4 * _WEEK
 """How far back a player's strength is measured."""
@@ -40,12 +42,33 @@ async def needs_drawing(connection: Connection, week: Week, now: datetime) -> bo
 
 
 async def draw_if_due(connection: Connection, week: Week, now: datetime) -> None:
+    if await needs_drawing(connection, week, now):
+        await divisions.lock_week(connection, week)
+        if await needs_drawing(connection, week, now):
+            await _draw(connection, week, now)
+
+
+async def draw_again_if_winners_changed(connection: Connection, week: Week, now: datetime) -> None:
+    """After a ruling, which may have given last week's division to someone who was not moved up."""
+    count = await divisions.count_divisions(connection, week)
+    for was, ids in (await _winners(connection, week_before(week))).items():
+        for id_ in ids:
+            if (await divisions.division_of(connection, week, id_) or 0) >= max(min(was, count), 2):
+                await divisions.lock_week(connection, week)
+                await _draw(connection, week, now)
+                return
+
+
+async def _winners(connection: Connection, week: Week) -> dict[int, list[int]]:
+    """Those who are sure to move up, by division."""
+    return {
+        division.number: [one.player_id for one in division.winners[:_MOST_LIFTED]]
+        for division in await read_divisions(connection, week)
+    }
+
+
+async def _draw(connection: Connection, week: Week, now: datetime) -> None:
     """It places everyone who played last week, or has played in this one."""
-    if not await needs_drawing(connection, week, now):
-        return
-    await divisions.lock_week(connection, week)
-    if not await needs_drawing(connection, week, now):
-        return
     last_week, scores = week_before(week), await _recent_scores(connection, week)
     strengths = {
         id_: strength(weeks, week.monday)
@@ -55,13 +78,9 @@ async def draw_if_due(connection: Connection, week: Week, now: datetime) -> None
     if not strengths:
         return
     order = sorted(strengths, key=lambda id_: _strongest_first(id_, scores[id_], week))
-    winners = {
-        division.number: [one.player_id for one in division.winners]
-        for division in await read_divisions(connection, last_week)
-    }
     places = [
         Place(id_, number, strengths[id_])
-        for number, ids in enumerate(cut(order, winners), 1)
+        for number, ids in enumerate(cut(order, await _winners(connection, last_week)), 1)
         for id_ in ids
     ]
     await divisions.replace_places(connection, week, places, now)

@@ -18,7 +18,8 @@ RULE = f"""\
 **Divisions** count your best game of each day, on your best {BEST_DAYS} days:
 - a Winery or Fortress win: its points, plus {MOST_FOR_A_GENTLE_WIN}
 - a gentle win: its points, or {ASSISTED_GENTLE_WIN} if assisted
-- anything else: its points"""
+- anything else: its points
+The best player with a win moves up on Monday."""
 
 
 def result_score(result: Result) -> int:
