@@ -22,6 +22,11 @@ async def manager(room):
     return admin
 
 
+async def setting(admin, name):
+    """Set-up's page for one setting."""
+    return await admin.choose(await admin.slash("setup"), name)
+
+
 async def pick(person, shown, kind, index, *values):
     """In a menu of roles or members."""
     custom_id = shown.all(kind)[index]["custom_id"]
@@ -33,7 +38,7 @@ async def champions_role(admin):
     role = admin.room.guild.create_role("champion")
     roles = admin.room.env.backend.get_guild(admin.room.guild.id).roles.values()
     next(one for one in roles if one.managed).position = 99
-    await pick(admin, await admin.slash("setup"), ROLE_MENU, 1, role)
+    await pick(admin, await setting(admin, "Champion's role"), ROLE_MENU, 0, role)
     return role
 
 

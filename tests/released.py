@@ -129,10 +129,13 @@ async def play_every_mode(room):
     await play_last_week(room, one, two)
     await win(gone)
     await gone.press(await gone.slash("mydata"), "Erase my data", "Erase for good")
-    daily = await one.press(await win(one), "Name me on the global board")
+    daily = await win(one)
+    await one.choose(await one.slash("settings"), "Name on the global board")
     await one.slash("new", game="fortress")
     await room.chore()
-    challenge = await one.press(await one.slash("move", moves=await one.par_line()), "Challenge")
+    challenge = await one.press(
+        await one.slash("move", moves=await one.par_line()), "More", "Challenge"
+    )
     race = await one.press(await two.press(await one.slash("race"), "Join"), "Start")
     await room.tick(seconds=5)
     await two.slash("move", moves=await two.par_line())

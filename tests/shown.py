@@ -7,6 +7,8 @@ from functools import cached_property
 from winery.bot.display.labels import count_that_fit
 
 BUTTON, SELECT, TEXT, GALLERY, FILE = 2, 3, 10, 12, 13
+GREEN, MOVES_A_CARD = 3, ("tap", "instead", "shortcut")
+"""Apart from those that send a card home, a screen has at most one green button."""
 EPHEMERAL, COMPONENTS_V2 = 1 << 6, 1 << 15
 
 
@@ -101,6 +103,8 @@ def check_message(body, files):
     assert all(0 < len(button["label"]) <= 34 for button in shown.all(BUTTON))
     assert not any(re.search("[♣♦♥♠](?!\ufe0e)", b["label"]) for b in shown.all(BUTTON))
     assert [row for row in shown.rows if count_that_fit(row) < len(row)] == []
+    green = [b for b in shown.all(BUTTON) if b["style"] == GREEN]
+    assert len([b for b in green if b["custom_id"].split(":")[1] not in MOVES_A_CARD]) <= 1
     for menu in shown.all(SELECT):
         values = [option["value"] for option in menu["options"]]
         assert 0 < len(set(values)) == len(values) <= 25

@@ -64,7 +64,10 @@ async def test_a_numbered_deal_gets_its_par_in_the_background(room, one):
     length = len(winning_line("fortress", 3).split())
     assert f"par {length}★" in (await one.slash("show")).text
     won = await one.slash("move", moves=winning_line("fortress", 3))
-    assert f"Right on par ({length}, proved shortest)" in won.text
+    assert won.text.splitlines()[1:3] == [
+        f"### 🍷 Won in {length} moves!",
+        "Right on par, the shortest win.",
+    ]
 
 
 async def test_a_deal_number_and_a_difficulty_do_not_mix(one):

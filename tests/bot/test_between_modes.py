@@ -35,7 +35,7 @@ async def test_a_challenge_made_from_a_race_ranks_nobody_as_unassisted(room, one
 
 async def test_so_does_one_made_from_a_second_game_at_the_races_cards(one, two):
     _, line = await race_of(one, two)
-    await two.press(await win(one, two), "Same deal")
+    await two.press(await win(one, two), "More", "Retry")
     post = await two.press(await play(two, line), "Challenge")
     assert post.text.splitlines()[-1] == f"🥇 two · {len(line)} moves · assisted"
 
@@ -164,7 +164,7 @@ async def test_a_winners_board_becomes_the_full_finish_when_the_race_ends(room, 
     finish = await room.tick(finish, seconds=180)
     lines = finish.text.splitlines()
     assert (lines[0], lines[-1]) == ("**Fortress race** · one", "🏁 one won the race · #1 of 2")
-    assert finish.rows[0] == ["Rematch", "Review", "Replay"]
+    assert finish.rows == [["Rematch", "Standings"], ["Review", "Challenge", "More"]]
 
 
 async def test_a_board_that_cannot_be_redrawn_counts_down_to_nothing_and_leads_on(room, one, two):

@@ -57,7 +57,7 @@ async def test_a_tap_whose_reply_was_lost_does_not_cost_the_next(room, one):
 async def test_after_an_undo_the_card_that_an_arrow_would_move_is_named(one):
     board = await one.press(await one.slash("new", deal=3), "3♥", "4♠", "Undo")
     assert (lines(board)[-1], board.rows[-1]) == (
-        "-# Undone · `3♥ → 4♣`, then 2 cards home",
+        "-# Undone: `4♠ → 5♥` · last move `3♥ → 4♣`, then 2 cards home",
         ["→ 4♠"],
     )
 
@@ -77,16 +77,17 @@ async def test_many_unfinished_games_are_paged_told_apart_and_cleared(room, one)
     for number in range(1, 28):
         await room.wait(seconds=1)
         await one.paste(deal(WINERY, number))
-    first = await one.choose(await one.slash("show"), "See all")
-    second = await one.press(first, "Older")
+    first = await one.choose(await one.slash("show"), "All my games")
+    second = await one.press(first, "Next")
     labels = [option["label"] for page in (first, second) for option in page.all(3)[0]["options"]]
     assert (first.private, len(set(labels))) == (True, 28)
-    menu = second.all(3)[1]
+    second = await one.press(second, "Give some up")
+    (menu,) = second.all(3)
     values = [option["value"] for option in menu["options"]]
     await one.actor.select(second.handle, values, custom_id=menu["custom_id"])
     cleared = room.see(second.handle)
     assert lines(cleared)[2] == "Gave up 2 games. A ranked or shared one is given up on its board."
-    last = await one.press(cleared, "Older")
+    last = await one.press(cleared, "Next")
     assert lines(await one.choose(last, "Fortress daily"))[0] == "**Fortress daily, 2 Mar** · one"
 
 
@@ -122,8 +123,7 @@ async def test_share_challenge_and_try_again_pressed_twice_happen_once(room, one
 
 async def test_imports_are_counted_apart(one):
     await one.press(await one.paste(endgame(WINERY, "KH")), "K♥")
-    assert [line for line in lines(await one.slash("stats")) if "won" in line][:2] == [
-        "**Dailies** · won 0 of 0 · streak 0, best 0",
+    assert [line for line in lines(await one.slash("stats")) if "won" in line] == [
         "**Imported** · won 1 of 1",
     ]
 

@@ -56,7 +56,10 @@ async def test_everyone_who_ties_is_a_champion(room, tied, says):
     assert says in told.text
     assert all(f"p{n}" in told.text for n in range(tied))
     assert "admin" not in told.text
-    assert (await admin.press(told, "Champions")).text.count("🏆") == tied
+    pages = [await admin.press(told, "Champions")]
+    if tied > 10:
+        pages.append(await admin.press(pages[0], "Earlier"))
+    assert sum(page.text.count("🏆") for page in pages) == tied
 
 
 async def test_a_podium_game_is_shown_only_once_its_day_has_closed_everywhere(room, one, two):

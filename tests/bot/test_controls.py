@@ -46,7 +46,7 @@ async def test_nobody_else_can_use_any_control(room, one, two):
     await one.slash("new", deal=1)
     screens.append(await one.slash("move", moves=winning_line("winery", 1)))
     for screen in screens:
-        labels = set(screen.enabled) - {"Rules", "Settings", "Learn"}
+        labels = set(screen.enabled) - {"Rules", "Settings", "Learn", "My games"}
         answers = [await two.press(screen, label) for label in labels]
         answers += [await two.choose(screen, m["options"][0]["label"]) for m in screen.all(3)]
         for answer in answers:

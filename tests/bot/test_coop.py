@@ -31,9 +31,9 @@ async def test_anyone_may_move_and_the_finish_credits_everyone(room, one, two):
     await one.press(board, "Undo", "Undo", "Redo", "Redo")
     finish = await one.slash("move", moves=" ".join(LINE[4:]))
     assert "Won in 84" in finish.text
-    assert "- two · 3 moves · 1 home" in finish.text
+    assert "- two · 3 moves · 1 card home" in finish.text
     assert "someone who played" in (await room.join("passer").press(finish, "Challenge")).text
-    assert "51 home\n- two" in finish.text
+    assert "51 cards home\n- two" in finish.text
     assert "has moved down" in room.see(board.handle).text
     assert "**Co-op** · won 1 of 1" in (await two.slash("stats")).text
     assert "Anyone may move" in (await two.press(finish, "New deal")).text

@@ -84,11 +84,17 @@ async def test_the_finish_gives_par_rank_streak_and_the_next_deal(room, one, two
     await win(two)
     finish = await win(one, undos=1)
     assert "Right on par" in finish.text
-    assert "**#2** of 2 here so far · 100 points" in finish.text
-    assert "1-day streak · Next deal <t:1772496000:R>" in finish.text
+    assert "**#2** of 2 here · 100 points" in finish.text
+    assert finish.text.splitlines()[-2:] == [
+        "🔥 1-day streak",
+        "-# The next daily comes <t:1772496000:R>.",
+    ]
     shared = await one.press(finish, "Share")
     assert not shared.private
-    assert re.search("🟩{10}🍷", shared.text)
+    assert shared.text.splitlines()[1:3] == [
+        "🍷 Won in 87 moves, right on par · 1 undo",
+        "🟩" * 10 + " 100 points",
+    ]
     assert not re.search("[♣♦♥♠#]", shared.text)
     assert not shared.files
     assert "Won in" in (await two.press(shared, "Fortress daily")).text
@@ -117,7 +123,7 @@ async def test_begun_before_midnight_and_won_after_counts_for_the_day_it_was_dea
     assert "daily, 2 Mar" in finish.text
     assert "2 min 0 s" in finish.text
     assert (await one.press(finish, "Leaderboard")).text.splitlines()[1].startswith("-# 2 Mar ")
-    assert (await board_of(one)).splitlines()[2] == "`#1` **one** (you) · 0 home"
+    assert (await board_of(one)).splitlines()[2] == "`#1` **one** (you) · 0 cards home"
     assert "2-day streak" in (await win(one)).text
 
 
@@ -169,7 +175,11 @@ async def test_a_live_daily_is_never_public_and_its_review_waits(one):
     assert "#" not in export.text.removeprefix("## ").replace("-# ", "")
     finish = await one.slash("move", moves=line)
     review = await one.press(finish, "Review")
-    for screen in (review, await one.press(finish, "Replay"), await one.press(review, "Watch par")):
+    for screen in (
+        review,
+        await one.press(finish, "More", "Replay"),
+        await one.press(review, "Watch par"),
+    ):
         assert screen.private
 
 
@@ -193,21 +203,25 @@ async def test_those_who_did_not_win_rank_by_the_most_cards_they_had_home(one, t
     _, line = await begin(one)
     board = await one.slash("move", moves=" ".join(line.split()[:45]))
     finish = await one.press(board, "More", "Restart", "More", "Give up", "Give up")
-    best = re.search(r"\*\*#1\*\* of 2 here so far · best (\d+) home", finish.text)[1]
-    assert f"{best} of 52 home" in (await one.press(finish, "Share")).text
+    best = re.search(
+        r"Your best was (\d+) cards home, and that counts.\n\*\*#1\*\* of 2 here", finish.text
+    )[1]
+    assert f"{best} of 52 cards home" in (await one.press(finish, "Share")).text
     assert re.search(
-        r"`#1` \*\*one\*\* \(you\) · [1-9]\d* home\n`#2` two · 0 home", await board_of(one)
+        r"`#1` \*\*one\*\* \(you\) · [1-9]\d* cards home\n`#2` two · 0 cards home",
+        await board_of(one),
     )
 
 
-async def test_a_name_is_global_only_by_choice_which_the_first_finish_offers(room, one, two):
+async def test_a_name_is_global_only_by_choice_which_the_global_board_offers(one, two):
     finish = await win(one)
     assert "Anonymous" in await board_of(two, scope="global")
-    assert len((await one.press(finish, "Name me on the global board")).rows) == 2
+    named = await one.press(finish, "Leaderboard", "Global", "Name me")
+    assert (named.text.splitlines()[2], "Name me" in named.enabled) == (
+        "🥇 **one** (you) · 87 moves · 0 s",
+        False,
+    )
     assert "🥇 one" in await board_of(two, scope="global")
-    assert len((await win(two)).rows) == 3
-    await room.wait(days=1)
-    assert len((await win(two)).rows) == 2
 
 
 async def test_a_player_is_on_a_servers_board_once_they_have_used_the_bot_there(one, two):
@@ -233,15 +247,21 @@ async def test_stats_count_games_streaks_and_moves_over_par(room, one, two):
         await room.wait(days=1)
     await one.press(await one.slash("new", deal=1), "8♦")
     stats = await two.slash("stats", player=one.actor)
-    assert "**Winery** · won 0 of 1\n**Fortress** · won 2 of 2" in stats.text
-    assert "streak 2, best 2" in stats.text
-    assert "0.0 on average" in stats.text
-    assert "par: 2" in stats.alt
+    assert stats.text.splitlines()[1:4] == [
+        "**Winery** · level 1 · won 0 of 1",
+        "**Fortress** · level 7 · won 2 of 2",
+        "**Dailies** · won 2 of 2 · best streak 2 days",
+    ]
+    assert stats.alt == (
+        "A calendar of dailies won. Games won in a row: 2. Daily streak: 2 days. "
+        "A win takes 0.0 moves more than par, on average."
+    )
     assert "not played here" in (await one.slash("stats", player=room.join("three").actor)).text
 
 
 async def test_my_data_is_downloaded_then_erased_without_buying_a_second_attempt(room, one, two):
-    await one.press(await win(one), "Name me on the global board")
+    await win(one)
+    await one.choose(await one.slash("settings"), "Name on the global board")
     await win(two)
     screen = await one.slash("mydata")
     kept = json.loads(screen.files["winery-data.json"])

@@ -82,7 +82,7 @@ class Play:
 
     @property
     def brief(self):
-        return f"{self.name} ({'assisted' if self.assisted else len(self.line)})"
+        return f"{self.name} ({'assisted' if self.assisted else f'{len(self.line)} moves'})"
 
 
 @cache

@@ -47,15 +47,17 @@ async def test_the_leaderboard_opens_on_it_for_those_who_play_only_it(room, one,
     await win_gentle(one)
     shown = [await who.slash("leaderboard") for who in (one, two)]
     shown += [await who.press(post, "Leaderboard") for who in (one, two)]
-    assert [board.text.split()[1] for board in shown] == ["Gentle", "Winery", "Gentle", "Combined"]
+    assert [board.text.splitlines()[0] for board in shown] == [
+        f"## {name} leaderboard" for name in ("Gentle", "Winery", "Gentle", "Winery and Fortress")
+    ]
 
 
 async def test_a_lost_main_daily_offers_it_until_it_is_played(one):
     lost = await one.press((await begin(one))[0], "More", "Give up", "Give up")
-    assert lost.rows[0] == ["Gentle daily"]
+    assert lost.rows[0] == ["Gentle daily", "Leaderboard"]
     assert title(await one.press(lost, "Gentle daily")) == "Gentle daily, 2 Mar"
     finish = await one.slash("move", moves=await one.par_line())
-    assert finish.rows[1] == ["Leaderboard", "Winery daily"]
+    assert finish.rows == [["Share", "Leaderboard"], ["Winery daily", "Review", "More"]]
     assert "Gentle daily" not in (await one.slash("daily", game="fortress")).enabled
 
 
@@ -65,10 +67,9 @@ async def test_it_has_its_own_board_and_keeps_the_streak_but_wins_no_title(room,
     for _ in range(2):
         finish = await win_gentle(one)
         await room.wait(days=1)
-    assert finish.text.splitlines()[-2:] == [
-        "🔥 2-day streak · Next deal <t:1772582400:R>",
-        "-# 2 days in Mar · bronze at 7",
-    ]
+    assert finish.text.splitlines()[-1] == "🔥 2-day streak"
+    stats = await one.slash("stats")
+    assert stats.text.splitlines()[-1] == "-# Play on 5 more days this month for a bronze badge."
     assert await board(two, game="gentle", period="week") == ["🥇 one · 200 points"]
     assert await board(two, game="both", period="week") == ["🥇 two · 100 points"]
     assert await board(two, game="winery", period="all") == [

@@ -88,8 +88,13 @@ async def test_a_badge_and_personal_bests_show_at_the_finish_and_in_stats(room, 
     finish = await win(one)
     moves = len((await one.par_line()).split())
     assert "Personal best: most points, fewest moves and fastest" in finish.text
-    assert "7 days in Mar · bronze badge · silver at 15" in finish.text
-    assert "7-day streak · 1 day saved" in finish.text
-    stats = await one.slash("stats")
-    assert f"Fortress bests: 100 points · {moves} moves · 0 s" in stats.text
-    assert "bronze badge" in stats.text
+    assert finish.text.splitlines()[-3:-1] == [
+        "🏅 You have this month's bronze badge.",
+        "🔥 7-day streak",
+    ]
+    assert (await one.slash("stats")).text.splitlines()[-4:] == [
+        "-# Your streak will survive one missed day.",
+        f"-# Fortress bests: 100 points · {moves} moves · 0 s",
+        "**Badges** · bronze for March",
+        "-# Play on 8 more days this month for a silver badge.",
+    ]

@@ -37,10 +37,10 @@ async def test_the_post_names_winners_and_solvers_and_counts_the_rest(room, one,
         "**Winery** · 1 played",
         "**Fortress** · 6 played",
         *(f"{'🥇🥈🥉'[n - 1]} p{n} · {100 + n} moves · 1 min 30 s" for n in (1, 2, 3)),
-        "-# Also won: p4 (104)",
+        "-# Also won: p4 (104 moves)",
         "### Today",
         "**Fortress** · 1 played",
-        f"**Gentle** · one ({moves}) · 1 more played",
+        f"**Gentle** · one ({moves} moves) · 1 more played",
         "**Puzzle** · one (assisted)",
         "🔥 Server streak: 1 day",
     ]
@@ -74,8 +74,8 @@ async def test_a_daily_given_up_with_no_move_is_not_counted_as_played(room, one)
     await room.wait(days=1)
     await lose(one)
     assert (await one.slash("stats")).text.splitlines()[1:3] == [
-        "**Fortress** · won 1 of 1",
-        "**Dailies** · won 1 of 1 · streak 1, best 1",
+        "**Fortress** · level 6 · won 1 of 1",
+        "**Dailies** · won 1 of 1 · best streak 1 day",
     ]
 
 

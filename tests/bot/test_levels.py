@@ -13,7 +13,7 @@ async def win(person):
 async def test_a_harder_deal_is_offered_after_a_win_and_comes_first_when_it_is_due(one):
     await one.slash("new", game="fortress")
     finish = await win(one)
-    assert (finish.rows[0][0], finish.rows[-1]) == ("New deal", ["Harder deal"])
+    assert finish.rows[0] == ["New deal", "Harder deal"]
     assert level(await one.press(finish, "New deal")) == "level 1"
     finish = await win(one)
     assert finish.text.splitlines()[-1] == "⬆️ You are up to **level 2**."
@@ -63,7 +63,7 @@ async def test_a_made_deal_is_not_taken_for_an_imported_board(one):
     board = await one.slash("new", game="fortress", difficulty="4")
     assert board.text.splitlines()[0] == "**Fortress** · one"
     await win(one)
-    assert (await one.slash("stats")).text.splitlines()[1] == "**Fortress** · won 1 of 1"
+    assert (await one.slash("stats")).text.splitlines()[1] == "**Fortress** · level 4 · won 1 of 1"
     assert (await one.paste(deal(FORTRESS, 3))).text.startswith("**Fortress (imported)**")
 
 
@@ -71,7 +71,7 @@ async def test_races_and_challenges_name_the_level(one):
     lobby = await one.slash("race", game="fortress", difficulty="3")
     assert lobby.text.splitlines()[1] == "-# First to finish · level 3 · no hints"
     await one.slash("new", game="fortress", difficulty="3")
-    challenge = await one.press(await win(one), "Challenge")
+    challenge = await one.press(await win(one), "More", "Challenge")
     assert challenge.text.splitlines()[1].split(" · ")[:2] == ["-# Fortress", "level 3"]
 
 

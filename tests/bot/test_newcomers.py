@@ -49,7 +49,7 @@ async def test_from_the_first_command_through_the_lessons_to_a_win(one, solver):
 async def test_every_button_of_help_leads_somewhere(one):
     screen = await one.slash("help")
     assert len(screen.text.splitlines()) <= 6
-    assert screen.rows[3:5] == [["Show my game", "Stats"], ["Settings", "My data"]]
+    assert screen.rows[0] == ["Play", "Learn", "Puzzle"]
     for label in screen.enabled:
         answer = await one.press(await one.slash("help"), label)
         assert getattr(answer, "modal", None) or answer.enabled, label
@@ -69,7 +69,10 @@ async def test_the_days_puzzle_warns_before_its_answer_and_is_shared_without_a_c
 
 
 async def test_a_puzzles_buttons_keep_their_names_under_more_and_under_a_refusal(one):
-    assert (await one.press(await one.slash("puzzle"), "More")).rows[1][:2] == ["Retry", "Skip"]
+    await one.slash("puzzle")
+    board = await one.slash("move", moves=(await one.par_line()).split()[0])
+    assert (await one.press(board, "More")).rows[1] == ["Retry", "Skip"]
+    await one.slash("undo")
     await one.slash("move", moves=await one.par_line())
     assert (await one.slash("undo")).rows == [["Next puzzle"]]
 

@@ -12,6 +12,7 @@ from discord import Permissions
 from tests.loopback.people import Person, answer
 from tests.loopback.process import until
 from tests.timed import send_what_is_due
+from winery.bot.display.controls import Act, Control
 from winery.bot.display.screen import build
 
 pytestmark = pytest.mark.usefixtures("connected")
@@ -104,7 +105,7 @@ async def test_a_slow_hint_leaves_a_shared_board_public(discord, solver):
 async def test_a_replay_is_acknowledged_before_it_is_uploaded(discord):
     one = Person(discord, 1)
     board = await one.press(await one.slash("new", deal=1), "8♦")
-    for label in ("More", "Give up", "Give up"):
+    for label in ("More", "Give up", "Give up", "More"):
         board = await one.press(board, label)
     replay = await one.start_press(board, "Replay")
     assert (await answer(replay)).files
@@ -135,6 +136,6 @@ async def test_a_picked_channel_where_the_bot_may_not_write_is_refused(discord):
     manager = Person(discord, 1, permissions=Permissions(manage_guild=True))
     screen = await manager.slash("setup")
     picked = {"id": "11", "type": 0, "name": "news", "permissions": "0", "app_permissions": "1024"}
-    data = {"component_type": 8, "custom_id": screen.all(8)[0]["custom_id"], "values": ["11"]}
+    data = {"component_type": 8, "custom_id": Control(Act.RECAP_CHANNEL).id, "values": ["11"]}
     data["resolved"] = {"channels": {"11": picked}}
     assert "cannot post" in (await answer(await manager.send(3, data, screen))).text

@@ -43,7 +43,8 @@ async def test_a_game_is_won_by_thumb_alone(room, one, game, number):
         wanted, requests = describe_target(history.position, move), len(room.env.http_requests)
         await room.wait(seconds=5)
         after = await one.press(board, str(move.card))
-        assert (after.id, len(room.env.http_requests)) == (board.id, requests + 1)
+        par_comes_late = "Won in" in after.text
+        assert (after.id, len(room.env.http_requests)) == (board.id, requests + 1 + par_comes_late)
         board = await one.press(after, wanted) if wanted in after.enabled else after
         chosen = [
             m for m in history.choices(move.card) if describe_target(history.position, m) == wanted
@@ -51,7 +52,10 @@ async def test_a_game_is_won_by_thumb_alone(room, one, game, number):
         history = history.play(chosen[0], autoplay=True)
         assert board.alt == describe_position(history.position)
     minutes, seconds = divmod(5 * len(history.turns), 60)
-    assert f"Won in {len(line)} moves!\n{minutes} min {seconds} s · no undos" in board.text
+    assert board.text.splitlines()[1:4:2] == [
+        f"### 🍷 Won in {len(line)} moves!",
+        f"{minutes} min {seconds} s",
+    ]
     again = await one.press(board, "New deal")
     assert again.id != board.id
     assert GAMES[game].name in again.text
@@ -125,8 +129,8 @@ async def test_a_position_with_no_move_says_so_and_offers_ways_out(one):
 async def test_giving_up_asks_first(one):
     board = await one.press(await one.slash("new", deal=1), "More", "Give up", "Keep playing")
     ended = await one.press(board, "8♦", "More", "Give up", "Give up")
-    assert "Given up with 0 of 52 home in 1 move" in ended.text
-    assert (await one.press(ended, "Same deal")).alt == board.alt
+    assert "Given up with 0 of 52 cards home in 1 move" in ended.text
+    assert (await one.press(ended, "Retry")).alt == board.alt
 
 
 async def test_a_break_does_not_count_as_play(room, one):
@@ -177,5 +181,5 @@ async def test_it_plays_in_a_dm_and_in_a_thread(room, one):
 
 async def test_no_alternative_is_offered_that_autoplay_would_only_undo(one):
     assert (await one.press(await one.slash("new", deal=3), "A♥")).rows[-1] == ["Rules"]
-    await one.press(await one.slash("settings"), "On")
+    await one.choose(await one.slash("settings"), "Autoplay")
     assert (await one.press(await one.slash("new", deal=3), "A♥")).rows[-1] == ["Home (2)", "→ 2♣"]

@@ -18,7 +18,7 @@ async def test_the_rules_lead_back_to_a_private_game_and_to_no_public_one(one):
     board = await one.slash("new", deal=1, private=True)
     await one.slash("new", deal=2)
     rules = await one.press(board, "Rules")
-    assert rules.rows == [["Back to my game", "Learn"]]
+    assert rules.rows == [["Back to my game", "Learn"], ["Tips"]]
     back = await one.press(rules, "Back to my game")
     assert (back.private, back.alt) == (True, board.alt)
     assert (await one.press(await one.choose(rules, "Fortress"), "Play")).private
@@ -28,7 +28,9 @@ async def test_nothing_that_follows_from_a_private_game_is_public(one):
     await one.slash("new", game="fortress", deal=3, private=True)
     won = await one.slash("move", moves=winning_line("fortress", 3))
     following = [await one.press(await one.slash("undo"), "New deal")]
-    following += [await one.press(won, label) for label in ("New deal", "Same deal", "Replay")]
+    following.append(await one.press(won, "New deal"))
+    more = await one.press(won, "More")
+    following += [await one.press(more, label) for label in ("Retry", "Replay")]
     following.append(await one.press((await begin(one))[0], "More", "New deal"))
     assert [shown.private for shown in following] == [True] * 5
 
@@ -37,7 +39,7 @@ async def test_nothing_that_follows_from_a_private_game_is_public(one):
 async def test_a_game_made_private_does_not_go_on_in_its_public_message(room, one, button):
     await one.slash("new", deal=2, private=True)
     board = await one.slash("new", deal=1)
-    await one.press(await one.slash("settings"), "Off")
+    await one.choose(await one.slash("settings"), "Private boards")
     assert (await one.press(board, button)).private
     left = room.see(board.handle)
     assert left.components == board.components or left.text == "-# ⬇️ This board has moved down."

@@ -84,7 +84,8 @@ async def test_a_whole_race_from_lobby_to_rematch(room, one, two, three):
     podium = await room.tick(post, seconds=180)
     finish = await two.slash("show")
     assert re.search(
-        rf"two wins!\*\*\n🥇 two · {len(line)} moves · 2 s\n🥈 three · \d+ home\n-# 1 more raced",
+        rf"two wins!\*\*\n🥇 two · {len(line)} moves · 2 s\n"
+        r"🥈 three · \d+ cards home\n-# 1 more raced",
         podium.text,
     )
     assert next(iter(podium.files)).endswith(".gif")
@@ -117,7 +118,7 @@ async def test_fewest_moves_waits_for_everyone_and_ties_share_a_rank(room, one, 
     assert "one and two tie!" in podium.text
     assert re.findall("[🥇🥈🥉]", podium.text) == ["🥇", "🥇"]
     assert podium.text.splitlines()[-1] == "-# 1 more raced."
-    assert (await all_places(three))[-1] == "`#3` three · 0 home · gave up"
+    assert (await all_places(three))[-1] == "`#3` three · 0 cards home · gave up"
 
 
 async def test_a_race_keeps_its_clock_across_a_restart(room, one, two):
@@ -290,7 +291,7 @@ async def test_a_late_racer_is_on_the_races_clock_and_the_others_take_their_plac
     assert await all_places(one) == [
         f"🥇 two · {len(line)} moves · 1 min 2 s",
         f"🥈 three · {len(line)} moves · 1 min 4 s",
-        "`#3` one · 0 home · gave up",
+        "`#3` one · 0 cards home · gave up",
     ]
 
 

@@ -5,6 +5,7 @@ import discord
 import pytest
 
 from tests.dailies import win
+from tests.organising import setting
 from tests.room import Person
 from winery.data.playing.dailies import Result
 from winery.data.playing.puzzles import save_puzzle_result
@@ -102,12 +103,12 @@ async def test_a_recap_that_meets_an_outage_is_tried_again(room, admin, one):
 
 async def test_manage_server_is_checked_on_every_use(room, admin, one):
     assert "needs the Manage Server" in (await one.slash("setup")).text
-    screen = await admin.slash("setup")
+    screen = await setting(admin, "Channel")
     other = room.guild.create_text_channel("other")
     await admin.actor.select(screen.handle, [other], custom_id=screen.all(8)[0]["custom_id"])
     screen = room.see(screen.handle)
     assert f"<#{other.id}>" in screen.text
-    assert "It is off" in (await admin.press(screen, "Turn off")).text
+    assert "It is off" in (await admin.press(await setting(admin, "Channel"), "Turn off")).text
     room.env.backend.get_guild(room.guild.id).members[admin.id].role_ids.clear()
     assert "needs the Manage Server" in (await admin.press(screen, "Use this channel")).text
 
@@ -142,7 +143,7 @@ async def test_the_post_follows_the_day_in_one_edit_and_gives_no_medal_without_a
         post = await room.tick(post, seconds=10)
     assert post.text.splitlines()[4:] == [
         "### Today",
-        f"**Fortress** · one ({moves}), two ({moves})",
+        f"**Fortress** · one ({moves} moves), two ({moves} moves)",
         "**Puzzle** · one",
         "🔥 Server streak: 1 day",
     ]

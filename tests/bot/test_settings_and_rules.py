@@ -1,19 +1,17 @@
 import pytest
 
 from tests.known import endgame
-from tests.shown import TEXT
 from winery.engine.rules import FORTRESS, GAMES
 
 
 async def switch(person, name):
     screen = await person.slash("settings")
-    (button,) = [b for b in screen.all(2) if name in b["custom_id"]]
-    await person.actor.click(screen.handle, custom_id=button["custom_id"])
-    return person.room.see(screen.handle)
+    (option,) = [one for one in screen.all(3)[0]["options"] if one["value"].startswith(name)]
+    return await person.choose(screen, option["label"])
 
 
 async def test_autoplay_can_be_turned_off_and_the_setting_lasts(room, one):
-    assert (await switch(one, "autoplay")).enabled == ["Off"] * 5 + ["On", "Off", "Off"]
+    assert (await switch(one, "autoplay")).text.splitlines()[1] == "⬜ Autoplay: off"
     await room.restart()
     board = await one.press(await one.paste(endgame(FORTRESS, "5H 4H 3H KH")), "K♥")
     assert "1 move" in board.text
@@ -52,13 +50,10 @@ async def test_the_rules_are_illustrated_and_lead_to_a_game(one, rules):
     assert f"**{rules.name}** · one" in (await one.press(page, "Play")).text
 
 
-@pytest.mark.parametrize("setting", ["marks", "text_only"])
-async def test_a_first_board_speaks_of_marked_cards_only_if_it_has_them(one, setting):
-    def last_sentence(board):
-        return board.all(TEXT)[0]["content"].split(". ")[-1]
-
-    assert last_sentence(await one.slash("new")) == "Dig for the marked cards."
-    await switch(one, setting)
-    assert last_sentence(await one.slash("show")) == (
-        "A green button sends its card home, blue builds, grey puts it in a free space."
+async def test_the_time_zone_has_a_page_of_its_own(one):
+    page = await one.press(await one.slash("settings"), "Time zone")
+    settings = await one.choose(page, "Mon 21:00")
+    assert (settings.id, settings.text.splitlines()[-1]) == (
+        page.id,
+        "**Time zone** · Mon 21:00 · Tokyo",
     )

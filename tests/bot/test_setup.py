@@ -4,7 +4,16 @@ import discord
 import pytest
 
 from tests.dailies import win
-from tests.organising import MONDAY, ROLE_MENU, champions_role, holders, manager, pick, score
+from tests.organising import (
+    MONDAY,
+    ROLE_MENU,
+    champions_role,
+    holders,
+    manager,
+    pick,
+    score,
+    setting,
+)
 from tests.room import Person
 from winery.data.playing.puzzles import save_puzzle_result
 
@@ -14,10 +23,11 @@ async def test_the_zone_by_menu_or_typed_and_the_hour_say_when_the_post_comes(ro
         return f"<t:{int(datetime(2026, 3, day, hour, minute, tzinfo=UTC).timestamp())}:R>"
 
     admin = await manager(room)
-    screen = await admin.choose(await admin.slash("setup"), "Mon 17:30 · Kolkata")
+    screen = await admin.choose(await setting(admin, "Time zone"), "Mon 17:30 · Kolkata")
     assert next_at(3, 0, 30) in screen.text
-    screen = await admin.choose(screen, "Post at 20:00")
+    screen = await admin.choose(await setting(admin, "Hour"), "Post at 20:00")
     assert next_at(2, 14, 30) in screen.text
+    screen = await setting(admin, "Time zone")
     refusal = await admin.submit(await admin.choose(screen, "Another city"), "Narnia")
     assert "no time zone called" in refusal.text
     screen = await admin.submit(await admin.choose(screen, "Another city"), "kathmandu")
@@ -27,7 +37,7 @@ async def test_the_zone_by_menu_or_typed_and_the_hour_say_when_the_post_comes(ro
     for minutes in (134, 1):
         await room.wait(minutes=minutes)
         counts.append(len(await room.recaps()))
-    await admin.choose(await admin.slash("setup"), "Post at 21:00")
+    await admin.choose(await setting(admin, "Hour"), "Post at 21:00")
     await room.wait(hours=5)
     assert [*counts, len(await room.recaps())] == [0, 1, 1]
     assert "daily, 3 Mar" in (await one.slash("daily", game="fortress")).text
@@ -35,7 +45,7 @@ async def test_the_zone_by_menu_or_typed_and_the_hour_say_when_the_post_comes(ro
 
 async def test_only_the_chosen_role_is_pinged_and_only_by_the_days_post(room):
     admin, role = await manager(room), room.guild.create_role("players", mentionable=True)
-    screen = await admin.slash("setup")
+    screen = await setting(admin, "Ping")
     refusal = await pick(admin, screen, ROLE_MENU, 0, room.guild.default_role)
     assert "never ping everyone" in refusal.text
     assert f"**Ping** · {role.mention}" in (await pick(admin, screen, ROLE_MENU, 0, role)).text
@@ -45,7 +55,7 @@ async def test_only_the_chosen_role_is_pinged_and_only_by_the_days_post(room):
     await room.recaps()
     await win(loud)
     await room.tick(seconds=10)
-    await pick(admin, await admin.slash("setup"), ROLE_MENU, 0)
+    await pick(admin, await setting(admin, "Ping"), ROLE_MENU, 0)
     await room.wait(days=1)
     await room.recaps()
     sent = [r for r in room.env.http_requests if r.path.startswith("/channels") and r.json]
@@ -71,7 +81,9 @@ async def test_the_champions_role_moves_and_waits_for_a_missing_permission(room,
     assert "I need Manage Roles" in (await admin.slash("setup")).text
     await room.recaps()
     assert holders(room, role) == {two.id}
-    assert "⚠️" not in (await pick(admin, await admin.slash("setup"), ROLE_MENU, 1)).text
+    assert (
+        "⚠️" not in (await pick(admin, await setting(admin, "Champion's role"), ROLE_MENU, 0)).text
+    )
     await room.recaps()
     assert holders(room, role) == set()
 
@@ -79,7 +91,7 @@ async def test_the_champions_role_moves_and_waits_for_a_missing_permission(room,
 async def test_a_champion_is_never_given_a_moderators_powers(room):
     admin = await manager(room)
     role = room.guild.create_role("mods", permissions=discord.Permissions(ban_members=True))
-    refusal = await pick(admin, await admin.slash("setup"), ROLE_MENU, 1, role)
+    refusal = await pick(admin, await setting(admin, "Champion's role"), ROLE_MENU, 0, role)
     assert "moderator's powers" in refusal.text
     assert "**Champion's role** · none" in (await admin.slash("setup")).text
 
@@ -89,10 +101,10 @@ async def test_the_champions_role_must_be_below_the_choosers_highest(room):
     powers = discord.Permissions(manage_guild=True, manage_roles=True)
     admin = room.join("admin", roles=[own, room.guild.create_role("boss", permissions=powers)])
     for role in (above, own):
-        refusal = await pick(admin, await admin.slash("setup"), ROLE_MENU, 1, role)
+        refusal = await pick(admin, await setting(admin, "Champion's role"), ROLE_MENU, 0, role)
         assert refusal.text == "That role is not below your own highest, so you cannot give it out."
     assert "**Champion's role** · none" in (await admin.slash("setup")).text
-    screen = await pick(admin, await admin.slash("setup"), ROLE_MENU, 1, below)
+    screen = await pick(admin, await setting(admin, "Champion's role"), ROLE_MENU, 0, below)
     assert f"**Champion's role** · {below.mention}" in screen.text
 
 
@@ -101,7 +113,7 @@ async def test_a_servers_owner_needs_no_role_to_choose_the_champions(room):
     guild = room.env.create_guild("Theirs", owner=user)
     owner = Person(room, guild.add_member(user), guild.create_text_channel("cards"))
     role = guild.create_role("champion")
-    screen = await pick(owner, await owner.slash("setup"), ROLE_MENU, 1, role)
+    screen = await pick(owner, await setting(owner, "Champion's role"), ROLE_MENU, 0, role)
     assert f"**Champion's role** · {role.mention}" in screen.text
 
 
@@ -111,24 +123,24 @@ async def test_managing_one_channels_permissions_is_not_enough_to_choose_the_cha
     theirs = {boss: discord.PermissionOverwrite(manage_roles=True)}
     for channel in room.channel, room.guild.create_text_channel("theirs", overwrites=theirs):
         admin = room.join("admin", channel, roles=[boss])
-        refusal = await pick(admin, await admin.slash("setup"), ROLE_MENU, 1, role)
+        refusal = await pick(admin, await setting(admin, "Champion's role"), ROLE_MENU, 0, role)
         assert refusal.text == "Choosing a role to be given out needs the Manage Roles permission."
 
 
 async def test_no_champions_role_is_taken_where_the_bot_cannot_see_the_roles(room):
     admin, role = await manager(room), room.guild.create_role("champion")
     room.env.inject_error("GET", f"/guilds/{room.guild.id}", status=404, code=10004)
-    refusal = await pick(admin, await admin.slash("setup"), ROLE_MENU, 1, role)
+    refusal = await pick(admin, await setting(admin, "Champion's role"), ROLE_MENU, 0, role)
     assert "cannot see this server's roles" in refusal.text
     assert "**Champion's role** · none" in (await admin.slash("setup")).text
 
 
 async def test_private_boards_hold_in_this_server_only(room, one):
     admin = await manager(room)
-    screen = await admin.press(await admin.slash("setup"), "Make boards private")
+    await admin.press(await setting(admin, "Game boards"), "Make boards private")
     assert (await one.slash("new", deal=1)).private
     assert not (await one.elsewhere().slash("new", deal=1)).private
-    await admin.press(screen, "Make boards public")
+    await admin.press(await setting(admin, "Game boards"), "Make boards public")
     assert not (await one.slash("new", deal=1)).private
 
 

@@ -3,7 +3,16 @@
 import discord
 import pytest
 
-from tests.organising import MONDAY, ROLE_MENU, champions_role, holders, manager, pick, score
+from tests.organising import (
+    MONDAY,
+    ROLE_MENU,
+    champions_role,
+    holders,
+    manager,
+    pick,
+    score,
+    setting,
+)
 from tests.room import Person
 from winery.data.server.roles import current_holders
 
@@ -42,8 +51,13 @@ async def test_a_champions_role_above_the_bots_own_is_warned_of(room):
 async def test_a_deleted_role_is_not_given_or_offered_and_another_can_be_picked(room, one):
     admin = await manager(room)
     role, ping = await champions_role(admin), room.guild.create_role("ping", mentionable=True)
-    screen = await pick(admin, await admin.slash("setup"), ROLE_MENU, 0, ping)
-    assert [len(menu["default_values"]) for menu in screen.all(ROLE_MENU)] == [1, 1]
+    await pick(admin, await setting(admin, "Ping"), ROLE_MENU, 0, ping)
+
+    async def roles_chosen():
+        pages = [await setting(admin, name) for name in ("Ping", "Champion's role")]
+        return [len(page.all(ROLE_MENU)[0].get("default_values", [])) for page in pages]
+
+    assert await roles_chosen() == [1, 1]
     for gone in role, ping:
         room.env.backend.delete_role(room.guild.id, gone.id)
     await win_the_week(room, one)
@@ -56,7 +70,7 @@ async def test_a_deleted_role_is_not_given_or_offered_and_another_can_be_picked(
         "The role to ping has been deleted. Pick another.",
         "The champion's role has been deleted, so nobody has it. Pick another.",
     ]
-    assert [menu.get("default_values", []) for menu in screen.all(ROLE_MENU)] == [[], []]
+    assert await roles_chosen() == [0, 0]
     another = await champions_role(admin)
     await room.recaps()
     assert holders(room, another) == {one.id}
@@ -92,13 +106,14 @@ async def test_warnings_are_for_the_channel_that_posts_go_to(room):
 async def test_a_ping_is_judged_by_the_channel_that_posts_go_to(room):
     admin, quiet = await manager(room), deny(room, "quiet", mention_everyone=False)
     away, role = Person(room, admin.actor, quiet), room.guild.create_role("players")
-    screen = await pick(away, await away.slash("setup"), ROLE_MENU, 0, role)
+    screen = await pick(away, await setting(away, "Ping"), ROLE_MENU, 0, role)
     assert (f"**Ping** · {role.mention}" in screen.text, warnings(screen)) == (True, [])
     await away.press(screen, "Use this channel")
     screen = await admin.slash("setup")
     assert warnings(screen) == [
         "The ping is silent. In that role's settings, allow anyone to mention it."
     ]
+    screen = await setting(admin, "Ping")
     assert "cannot ping that role" in (await pick(admin, screen, ROLE_MENU, 0, role)).text
 
 

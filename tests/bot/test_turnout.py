@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.organising import manager
+from tests.organising import manager, setting
 from tests.players import FORTRESS_3
 
 FIRST_MOVE = FORTRESS_3.split()[0]
@@ -51,7 +51,7 @@ async def test_weeks_turn_in_the_servers_zone(room, one):
     await play(one)
     await room.wait(days=1)
     assert (await turnout(admin))[1] == "**Last week** · 1 played: 1 new, 0 came back"
-    await admin.choose(await admin.slash("setup"), "Tue 01:00 · Tokyo")
+    await admin.choose(await setting(admin, "Time zone"), "Tue 01:00 · Tokyo")
     assert await turnout(admin) == [
         "**This week** · 1 played: 1 new, 0 came back",
         "**Last week** · nobody played",

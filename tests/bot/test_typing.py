@@ -103,7 +103,9 @@ async def test_an_export_leads_back_to_its_game_or_on_to_another(one):
     board = await one.slash("new", deal=1)
     back = await one.press(await one.slash("export"), "Back to my game")
     assert back.alt == board.alt
-    assert (await one.press(back, "More", "Give up", "Give up", "Export")).rows == [["New deal"]]
+    assert (await one.press(back, "More", "Give up", "Give up", "More", "Export")).rows == [
+        ["New deal"]
+    ]
 
 
 async def test_a_refused_command_has_buttons_to_go_on_with(one):

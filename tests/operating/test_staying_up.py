@@ -123,8 +123,8 @@ def test_slow_work_is_done_for_a_player_one_piece_at_a_time():
 
 @pytest.mark.parametrize("command", ["stats", "mydata"])
 async def test_only_the_player_who_keeps_asking_for_slow_things_waits(room, one, two, command):
-    await one.slash("daily")
-    await two.slash("daily")
+    for player in (one, two):
+        await player.press(await player.slash("new", deal=1), "8♦")
     answers = [await one.slash(command) for _ in range(10)]
     assert [len(shown.files) for shown in answers] == [1] * 8 + [0] * 2
     assert str(TooMuchAtOnce()) in answers[-1].text.splitlines()
@@ -139,7 +139,8 @@ async def test_only_the_player_who_keeps_pressing_replay_waits(one, two, monkeyp
     boards = []
     for player in (one, two):
         await player.slash("new", game="fortress", deal=3)
-        boards.append(await player.slash("move", moves=winning_line("fortress", 3)))
+        won = await player.slash("move", moves=winning_line("fortress", 3))
+        boards.append(await player.press(won, "More"))
     answers = [await one.press(boards[0], "Replay") for _ in range(10)]
     assert [len(shown.files) for shown in answers] == [1] * 8 + [0] * 2
     assert str(TooMuchAtOnce()) in answers[-1].text.splitlines()

@@ -22,7 +22,7 @@ from winery.play.modes.coop.team import CoopState
 from winery.play.modes.daily.attempts import DailyAttempt
 from winery.play.modes.race.starting import RaceEntry
 from winery.play.modes.state import GameState
-from winery.play.players.stats import own_game_summaries
+from winery.play.players.game_record import own_game_summaries
 from winery.play.runtime.club import Caller, Club
 
 

@@ -1,4 +1,4 @@
-"""Draws a player's statistics: a calendar of dailies, and a bar chart of moves over par."""
+"""Draws a player's statistics: a calendar of dailies won, and a bar chart of wins."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -34,8 +34,12 @@ def draw_stats(
     today: date,
     days: Mapping[date, DayMark],
     over_par: Sequence[int],
+    by_level: Mapping[int, int] | None = None,
 ) -> bytes:
-    """Return the charts as a PNG file. `figures` are the values and labels shown above them."""
+    """Return the charts as a PNG file. `figures` are the values and labels shown above them.
+
+    The bars count wins by moves over par, unless `by_level` gives the wins at each level.
+    """
     canvas = table.empty_table(layout.HEIGHT)
     shelf = Sheet(layout.WIDTH, layout.SHELF_HEIGHT, SHELF)
     for index, (value, label) in enumerate(figures):
@@ -45,7 +49,11 @@ def draw_stats(
         shelf.text(x, 158, label, 42, IVORY)
     shelf.sprite().paste(canvas, 0, 0)
     _calendar(today, days).sprite().paste(canvas, 24, layout.PILE_TOP + 10)
-    _bars(band_counts(over_par)).sprite().paste(canvas, 550, layout.PILE_TOP + 10)
+    if by_level is None:
+        bars = _bars("Wins by moves over par", band_counts(over_par))
+    else:
+        bars = _bars("Wins by level", {str(level): wins for level, wins in by_level.items()})
+    bars.sprite().paste(canvas, 550, layout.PILE_TOP + 10)
     return encode(canvas)
 
 
@@ -56,28 +64,22 @@ def _panel(width: int) -> Sheet:
 
 
 def _calendar(today: date, days: Mapping[date, DayMark]) -> Sheet:
-    """Draw a win as a filled square, an assisted win as a ring, and an attempt as an underline."""
+    """Draw a week to a row, with a gold square for each day on which a daily was won."""
     sheet = _panel(7 * _GRID_STEP + 40)
     first = today - timedelta(days=today.weekday(), weeks=WEEKS - 1)
-    for column, letter in enumerate("MTWTFSS"):
-        sheet.text(20 + (column + 0.5) * _GRID_STEP, 52, letter, 40, GOLD)
+    sheet.text(20 + 3.5 * _GRID_STEP, 52, "Dailies won", 40, GOLD)
     for index in range((today - first).days + 1):
         day = first + timedelta(days=index)
         x, y = 20 + (index % 7 + 0.5) * _GRID_STEP, 68 + (index // 7 + 0.5) * _GRID_STEP
-        mark, square = days.get(day), (x - 30, y - 30, x + 30, y + 30)
-        sheet.box(square, 10, GOLD if mark is DayMark.WON else CLOTH)
-        if mark is DayMark.ASSISTED:
-            sheet.box(square, 30, None, GOLD, 5)
-        if mark is DayMark.PLAYED:
-            sheet.box((x - 20, y + 19, x + 20, y + 26), 3, GOLD)
-        colour = SHELF if mark is DayMark.WON else IVORY if mark else ROSE
-        sheet.text(x, y + 12, str(day.day), 35, colour)
+        won = days.get(day) in (DayMark.WON, DayMark.ASSISTED)
+        sheet.box((x - 30, y - 30, x + 30, y + 30), 10, GOLD if won else CLOTH)
+        sheet.text(x, y + 12, str(day.day), 35, SHELF if won else ROSE)
     return sheet
 
 
-def _bars(counts: dict[str, int]) -> Sheet:
+def _bars(title: str, counts: dict[str, int]) -> Sheet:
     sheet, most = _panel(526), max(*counts.values(), 1)
-    sheet.text(263, 52, "Wins by moves over par", 40, GOLD)
+    sheet.text(263, 52, title, 40, GOLD)
     for row, (label, count) in enumerate(counts.items()):
         y, end = 68 + (row + 0.5) * _GRID_STEP, 140 + 290 * count / most
         sheet.text(112, y + 14, label, 40, IVORY, align="r")

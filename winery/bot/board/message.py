@@ -91,7 +91,7 @@ def game_option(game: Game) -> SelectOption:
     return SelectOption(
         label=markup.dotted(title(game), tops if game.is_imported else status.level(game.level)),
         value=f"{game.id:x}",
-        description=f"{status.progress(game)} · last played {game.touched_at:%d %b %Y}",
+        description=f"{status.outcome(game)} · {game.touched_at.day} {game.touched_at:%b %Y}",
     )
 
 
@@ -101,7 +101,7 @@ def switcher(seat: Seat, others: Sequence[Game]) -> list[Row]:
     options = [game_option(other) for other in others if other not in hidden]
     options += [SelectOption(label="My private games", value=f"{game.id:x}") for game in hidden[:1]]
     if len(others) > 1:
-        options.append(SelectOption(label="See all, or clear some…", value=ALL_GAMES))
+        options.append(SelectOption(label="All my games…", value=ALL_GAMES))
     return (
         [Control.on(seat.game, Act.SWITCH).menu("Switch to another game", options)]
         if options

@@ -1,14 +1,12 @@
 """What `More` opens. It takes the keypad's place, so that its choices can redraw the board."""
 
-from collections.abc import Sequence
-
 from discord import ButtonStyle, SelectOption
 
-from winery.bot.board.message import heading, in_place, picture, switcher
+from winery.bot.board.message import heading, in_place, picture
 from winery.bot.board.view import view_of
-from winery.bot.display.controls import Act, Button, Control, Row
+from winery.bot.display.controls import Act, Button, Control, Row, my_games_button, rows
+from winery.bot.display.games import game_menu
 from winery.bot.display.screen import Part, Screen, Where
-from winery.data.playing.games import Game
 from winery.engine.notation.descriptions import describe_move
 from winery.engine.taps import take_backs
 from winery.play.game.actions import Ability
@@ -16,10 +14,11 @@ from winery.play.modes import allowed, traits_of
 from winery.play.modes.base import Seat
 
 
-def more_screen(seat: Seat, others: Sequence[Game]) -> Screen:
-    game, view, rights = seat.game, view_of(seat.game), allowed(seat)
+def more_screen(seat: Seat) -> Screen:
+    """It leaves out whatever the game does not allow."""
+    game, view = seat.game, view_of(seat.game)
     menu, another = view.more(seat), view.next_game(game)
-    parts: list[Part] = [heading(seat), picture(seat), *switcher(seat, others), *menu.rows]
+    parts: list[Part] = [heading(seat), picture(seat), *menu.rows]
     if moves := take_backs(game.position):
         options = (SelectOption(label=describe_move(game.position, m), value=m.code) for m in moves)
         parts.append(Control.on(game, Act.TAKE_BACK).menu("Take a card back from home", options))
@@ -28,30 +27,51 @@ def more_screen(seat: Seat, others: Sequence[Game]) -> Screen:
         options = (SelectOption(label=describe_move(before, m), value=m.code) for m in moves)
         parts.append(Control.on(game, Act.INSTEAD).menu("Put the last card elsewhere", options))
     parts += [
-        Row(
+        *rows(
             Control.on(game, Act.RULES, game.rules.id).button("Rules"),
             Control(Act.SETTINGS).button("Settings"),
-            Control.on(game, Act.EXPORT).button("Export", enabled=Ability.COPY in rights),
+            my_games_button(),
+            *_export(seat),
         ),
-        Row(
-            Control.on(game, Act.RESTART).button(
-                menu.restart_label, enabled=Ability.UNDO in rights
-            ),
+        *rows(
+            *_if_allowed(seat, Ability.UNDO, Act.RESTART, menu.restart_label),
             another.control.button(another.label_in_play),
-            Control.on(game, Act.ASK_GIVE_UP).button(
-                "Give up", ButtonStyle.danger, enabled=Ability.GIVE_UP in rights
-            ),
+            *_if_allowed(seat, Ability.GIVE_UP, Act.ASK_GIVE_UP, "Give up", ButtonStyle.danger),
         ),
-        # Back lies where More was, so a double tap only opens and closes the menu.
+        # Back lies near where More was, so a double tap only opens and closes the menu.
         Row(
-            Control.on(game, Act.REVIEW).button("Review", enabled=Ability.REVIEW in rights),
+            *_if_allowed(seat, Ability.REVIEW, Act.REVIEW, "Review"),
             Control.on(game, Act.TYPE).button("Type moves"),
             Control.on(game, Act.BOARD).button("Back", ButtonStyle.primary),
         ),
     ]
-    if Ability.REVIEW in rights:
+    if Ability.REVIEW in allowed(seat) and not game.assisted:
         parts.append("-# Until the game is over, Review counts as help.")
     return Screen(parts, _where(seat))
+
+
+def after_game_screen(seat: Seat) -> Screen:
+    game = seat.game
+    buttons = rows(
+        *_if_allowed(seat, Ability.REPLAY, Act.REPLAY, "Replay"),
+        *_if_allowed(seat, Ability.SAME_DEAL, Act.SAME_DEAL, "Retry"),
+        *_if_allowed(seat, Ability.CHALLENGE, Act.CHALLENGE, "Challenge"),
+        *_export(seat),
+        my_games_button(),
+        Control.on(game, Act.BOARD).button("Back", ButtonStyle.primary),
+    )
+    own = view_of(game).more(seat).rows
+    return Screen([heading(seat), picture(seat), game_menu(), *own, *buttons], _where(seat))
+
+
+def _export(seat: Seat) -> list[Button]:
+    return [] if seat.game.is_low_level else _if_allowed(seat, Ability.COPY, Act.EXPORT, "Export")
+
+
+def _if_allowed(
+    seat: Seat, needs: Ability, act: Act, label: str, style: ButtonStyle = ButtonStyle.secondary
+) -> list[Button]:
+    return [Control.on(seat.game, act).button(label, style)] if needs in allowed(seat) else []
 
 
 def _where(seat: Seat) -> Where:

@@ -1,9 +1,11 @@
 """Changing a game, by button or by typing."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from discord import ButtonStyle, app_commands, ui
 
+from winery.bot.board import status
 from winery.bot.board.message import board_screen, picture
 from winery.bot.board.more import give_up_screen
 from winery.bot.board.suggestions import suggest_moves
@@ -12,6 +14,7 @@ from winery.bot.core.router import command, control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Row, UnknownControl, show_my_game
 from winery.bot.display.screen import Part, Screen, SilentAnswer, Where
+from winery.data.playing.games import Status
 from winery.engine.analysis.shortcuts import ShortcutKind
 from winery.engine.errors import IllegalMove, Refusal, UnreadableMove
 from winery.engine.moves import MOVES, Move
@@ -30,6 +33,7 @@ from winery.play.game.actions import (
 )
 from winery.play.game.advice import follow_hint
 from winery.play.game.changes import GameOver, Stale, act, seat_in_play
+from winery.play.game.dealing import rate
 from winery.play.game.seats import NoGame, NotYours, find_seat
 from winery.play.modes.base import Seat
 
@@ -64,7 +68,7 @@ async def instead(request: Request) -> Answer:
 @command("undo", "Take back your last move")
 @control(Act.UNDO)
 async def undo(request: Request) -> Answer:
-    return await _act(request, Undo(), "Undone")
+    return await _act(request, Undo())
 
 
 @control(Act.REDO)
@@ -79,7 +83,7 @@ async def restart(request: Request) -> Answer:
 
 @control(Act.GO_BACK)
 async def go_back(request: Request) -> Answer:
-    return await _act(request, Rewind(request.number), "Went back")
+    return await _act(request, Rewind(request.number), "Went back to where it could be won")
 
 
 @control(Act.GIVE_UP)
@@ -143,7 +147,10 @@ async def _act(request: Request, action: Action, note: str = "") -> Answer:
     seat = await act(club, request.caller, action, request.game_id, seen)
     if seat.action_pending:
         return _acknowledge(request, seat)
-    screen = replace(board_screen(seat, where, note=note), collapses_previous_board=True)
+    if isinstance(action, Undo) and seat.game.history.undone:
+        note = status.undone(seat.game)
+    screen = _with_par_to_come(request, seat, board_screen(seat, where, note=note))
+    screen = replace(screen, collapses_previous_board=True)
     if isinstance(action, Undo | Rewind) or not coach.is_on(seat):
         return screen
 
@@ -152,6 +159,20 @@ async def _act(request: Request, action: Action, note: str = "") -> Answer:
         return board_screen(warned, Where.HERE) if warned else None
 
     return replace(screen, afterwards=warning)
+
+
+def _with_par_to_come(request: Request, seat: Seat, screen: Screen) -> Screen:
+    """A win can come before the solver has found its par. The finish is then drawn again."""
+    if seat.game.rating or seat.game.status is not Status.WON:
+        return screen
+
+    async def with_par() -> Screen | None:
+        with suppress(Refusal):  # The solver is busy.
+            rating = await rate(request.club, seat.game, request.caller.id)
+            return board_screen(replace(seat, game=replace(seat.game, rating=rating)), Where.HERE)
+        return None
+
+    return replace(screen, afterwards=with_par)
 
 
 def _acknowledge(request: Request, seat: Seat) -> Answer:

@@ -3,8 +3,8 @@
 from discord import ButtonStyle
 
 from winery.bot.board.message import ALL_GAMES, board_screen
-from winery.bot.board.more import give_up_screen, more_screen
-from winery.bot.board.unfinished import games_page
+from winery.bot.board.more import after_game_screen, give_up_screen, more_screen
+from winery.bot.board.my_games import games_page
 from winery.bot.board.view import new_deal
 from winery.bot.core.errors import refusal_screen
 from winery.bot.core.request import Answer, Request
@@ -64,7 +64,12 @@ async def more(request: Request) -> Screen:
     seat = await take_seat(request.club, request.caller, request.game_id)
     if seat.game.is_over:
         return board_screen(seat, Where.HERE)
-    return more_screen(seat, await other_games(request.club, seat, _MAX_GAMES_IN_MENU))
+    return more_screen(seat)
+
+
+@control(Act.AFTER_GAME)
+async def after_game(request: Request) -> Screen:
+    return after_game_screen(await find_seat(request.club, request.caller, request.game_id))
 
 
 @control(Act.ASK_GIVE_UP)

@@ -1,5 +1,7 @@
 """The text above a board."""
 
+from dataclasses import replace
+
 from winery.bot.display import markup
 from winery.data.playing.games import Game, Status
 from winery.data.records import LAST_STEP, Rating
@@ -10,12 +12,11 @@ from winery.engine.moves import HOME, MOVES
 from winery.engine.notation.descriptions import describe_move
 from winery.engine.taps import choices
 from winery.engine.text import counted
-from winery.play.modes.base import Seat
 
 
 def par(rating: Rating | None) -> str | None:
-    """A star marks a par that is proved shortest."""
-    if rating is None or rating.par is None:
+    """A star marks a par that is proved shortest. The low levels do not show par."""
+    if rating is None or rating.par is None or rating.is_made:
         return None
     return f"par {rating.par}{'★' if rating.proved else ''}"
 
@@ -26,7 +27,7 @@ def level(number: int | None) -> str | None:
 
 def figures(game: Game, *, known_winnable: bool = False) -> str:
     help_or_level = "assisted" if game.assisted else level(game.level)
-    caution = not (game.assisted or known_winnable) and "may be impossible"
+    caution = not (game.assisted or known_winnable or game.is_low_level) and "may be impossible"
     return markup.dotted(
         counted(len(game.history.moves), "move"), par(game.rating) or caution, help_or_level
     )
@@ -40,7 +41,15 @@ def against_par(moves: int, par: int) -> str:
 
 def progress(game: Game) -> str:
     moves = counted(len(game.history.moves), "move")
-    return f"{game.position.cards_home} of {len(DECK)} home in {moves}"
+    return f"{game.position.cards_home} of {len(DECK)} cards home in {moves}"
+
+
+def outcome(game: Game) -> str:
+    """For a list of games."""
+    moves = counted(len(game.history.moves), "move")
+    if game.status is Status.WON:
+        return f"Won in {moves}, assisted" if game.assisted else f"Won in {moves}"
+    return f"Given up after {moves}" if game.is_over else f"Unfinished: {progress(game)}"
 
 
 def last_turn(game: Game) -> str:
@@ -50,15 +59,25 @@ def last_turn(game: Game) -> str:
         home = sum(move.to == HOME for move in turn)
         carried = len({move.card for move in turn if move.to != HOME})
         return markup.dotted(
-            carried and f"{counted(carried, 'card')} moved", home and f"{home} home"
+            carried and f"{counted(carried, 'card')} moved",
+            home and f"{counted(home, 'card')} home",
         )
     text = markup.cards(describe_move(history.previous, turn[0]))
     return f"{text}, then {counted(len(turn) - 1, 'card')} home" if turn[1:] else text
 
 
+def undone(game: Game) -> str:
+    """For just after an undo."""
+    return f"Undone: {last_turn(replace(game, history=game.history.redo()))}"
+
+
 def news(game: Game, note: str) -> str:
-    """The last move is always named, since a `→` button could send it elsewhere."""
-    return markup.dotted(note, game.history.turns and last_turn(game))
+    """After a note, the last move is named only if a `→` button could send it elsewhere."""
+    if not game.history.turns:
+        return note
+    if not note:
+        return last_turn(game)
+    return markup.dotted(note, game.history.alternatives() and f"last move {last_turn(game)}")
 
 
 def last_line(game: Game, note: str, stuck: str | None = None) -> str:
@@ -108,22 +127,18 @@ def why_stuck(game: Game, *, one_try: bool) -> str | None:
 def finish(game: Game) -> str:
     if game.status is Status.GIVEN_UP:
         return f"Given up with {progress(game)}."
-    moves, rating = len(game.history.moves), game.rating
-    lines = [f"### 🍷 Won in {counted(moves, 'move')}!"]
-    if rating and rating.par:
-        proof = ", proved shortest" if rating.proved else ""
-        lines.append(f"{against_par(moves, rating.par).capitalize()} ({rating.par}{proof})")
-    undos = counted(game.undos, "undo") if game.undos else "no undos"
-    lines.append(markup.dotted(markup.duration(game.seconds), undos, game.assisted and "assisted"))
+    undos = game.undos and not game.is_low_level and counted(game.undos, "undo")
+    how = markup.dotted(markup.duration(game.seconds), undos, game.assisted and "assisted")
+    moves = len(game.history.moves)
+    lines = [f"### 🍷 Won in {counted(moves, 'move')}!", how]
+    if (rating := game.rating) and rating.par and not game.is_low_level:
+        lines.insert(1, _score(moves, rating.par, proved=rating.proved))
     return "\n".join(lines)
 
 
-def rules_in_brief(seat: Seat) -> str:
-    """For the first board of someone who may never have played."""
-    rules = (
-        f"Send all 52 cards home, ace to king. A card goes on one that is "
-        f"{seat.game.rules.building.value}. "
-        "A green button sends its card home, blue builds, grey puts it in a free space."
-    )
-    is_marked = seat.player.marks and not seat.player.text_only
-    return f"{rules} Dig for the marked cards." if is_marked else rules
+def _score(moves: int, par: int, *, proved: bool) -> str:
+    if moves == par:
+        return "Right on par, the shortest win." if proved else "Right on par."
+    if moves < par:
+        return f"That beats par, which was {par}."
+    return f"Par, the shortest win, is {par}." if proved else f"Par, the best known, is {par}."

@@ -37,7 +37,7 @@ class Board:
     last_row: list[Button]
     lines: Sequence[str] = ()
     """Between the heading and the status."""
-    opening: str = "Tap a card's button. Send all 52 home."
+    opening: str = "Send every card home, ace to king. Tap a card below to move it."
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,7 @@ class Finish:
 class MoreMenu:
     give_up_warning: str
     rows: Sequence[Row] = ()
+    """The mode's own, whether or not the game is over."""
     restart_label: str = "Restart"
 
 
@@ -98,8 +99,8 @@ class ModeView(Generic[Context]):
         return NextGame(Control.on(game, Act.NEW, game.rules.id))
 
     def finish(self, seat: Seat[Context]) -> Finish:
-        first = Row(self.next_game(seat.game).button(), *review_buttons(seat))
-        return Finish([status.finish(seat.game)], [first, *rows(*reuse_deal_buttons(seat))])
+        buttons = [*rows(self.next_game(seat.game).button()), *rows(*after_game_buttons(seat))]
+        return Finish([status.finish(seat.game)], buttons)
 
     def post_revision(self, seat: Seat[Context]) -> int:
         """For a shared game, the revision of its post that this seat shows."""
@@ -128,26 +129,16 @@ def new_deal(game: Game) -> Button:
     return view_of(game).next_game(game).button()
 
 
-def review_buttons(seat: Seat) -> list[Button]:
-    rights, game = allowed(seat), seat.game
-    return [
-        Control.on(game, Act.REVIEW).button(
-            "Review", ButtonStyle.primary, enabled=Ability.REVIEW in rights
-        ),
-        Control.on(game, Act.REPLAY).button("Replay", enabled=Ability.REPLAY in rights),
-    ]
+def retry_button(game: Game) -> Button:
+    return Control.on(game, Act.SAME_DEAL).button("Retry")
 
 
-def reuse_deal_buttons(seat: Seat) -> list[Button]:
-    """The ways to use a finished game's cards again."""
-    buttons = {
-        Ability.CHALLENGE: (Act.CHALLENGE, "Challenge"),
-        Ability.SAME_DEAL: (Act.SAME_DEAL, "Same deal"),
-        Ability.COPY: (Act.EXPORT, "Export"),
-    }
-    rights = allowed(seat)
-    return [
-        Control.on(seat.game, act).button(label)
-        for ability, (act, label) in buttons.items()
-        if ability in rights
-    ]
+def after_game_buttons(seat: Seat) -> list[Button]:
+    """Review, at most one way to use the cards again, and More for the rest."""
+    game, rights = seat.game, allowed(seat)
+    buttons = [Control.on(game, Act.REVIEW).button("Review")] if Ability.REVIEW in rights else []
+    if Ability.CHALLENGE in rights and not game.is_low_level:
+        buttons.append(Control.on(game, Act.CHALLENGE).button("Challenge"))
+    elif Ability.SAME_DEAL in rights and not game.position.is_won:
+        buttons.append(retry_button(game))
+    return [*buttons, Control.on(game, Act.AFTER_GAME).button("More")]

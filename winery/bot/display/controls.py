@@ -121,6 +121,11 @@ class Act(StrEnum):
     SECOND = "second"
     DIVISION = "division"
     SHARE_STATS = "share-stats"
+    AFTER_GAME = "after-game"
+    OPEN_GAME = "open-game"
+    ASK_CLEAR_GAMES = "ask-clear-games"
+    SETTINGS_PAGE = "settings-page"
+    SET_UP_PAGE = "set-up-page"
 
 
 _ACTS: dict[str, Act] = {act.value: act for act in Act}
@@ -218,3 +223,7 @@ def rows(*buttons: Button) -> list[Row]:
 
 def show_my_game(style: ButtonStyle = ButtonStyle.secondary) -> Button:
     return Control(Act.SHOW).button("Show my game", style)
+
+
+def my_games_button() -> Button:
+    return Control(Act.MY_GAMES).button("My games")

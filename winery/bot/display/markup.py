@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import accumulate
 
+from winery.engine.text import counted
+
 _MARKDOWN_SYNTAX = re.compile(r"[\\*_~`|\[\]<]|(?<!\w)[#>-]|(?<=\S)[.:](?=[^\s\d])|(?<!\S):(?=\S)")
 _BIDI_CONTROLS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 
@@ -43,6 +45,10 @@ def refusal(error: Exception) -> str:
 def dotted(*some: object) -> str:
     """`a · b · c`, leaving out whatever is empty or false."""
     return " · ".join(str(fact) for fact in some if fact)
+
+
+def cards_home(count: int) -> str:
+    return f"{counted(count, 'card')} home"
 
 
 def duration(seconds: float) -> str:

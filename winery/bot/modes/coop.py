@@ -54,6 +54,8 @@ class CoopView(ModeView[Team]):
         return replace(usual, lines=lines, last_row=_motion_buttons(seat) + usual.last_row)
 
     def more(self, seat: Seat[Team]) -> MoreMenu:
+        if seat.game.is_over:
+            return super().more(seat)
         menu = replace(super().more(seat), rows=rows(bring_down_button(seat.game)))
         warning = "This casts your vote; most who have moved must agree."
         return menu if is_in_charge(seat) else replace(menu, give_up_warning=warning)
@@ -81,7 +83,8 @@ class CoopView(ModeView[Team]):
     def credits(self, seat: Seat[Team]) -> str:
         credited = seat.context.credits(seat.game)
         lines = [
-            f"- {markup.name(one.name)} · {counted(one.moves, 'move')} · {one.cards_home} home"
+            f"- {markup.name(one.name)} · {counted(one.moves, 'move')} · "
+            f"{markup.cards_home(one.cards_home)}"
             if one.moves
             else f"- {markup.name(one.name)} · every move undone"
             for one in credited[:_MOST_CREDITED]

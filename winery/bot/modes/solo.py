@@ -1,7 +1,6 @@
 """`/winery new`, and the buttons that deal a game of one's own."""
 
 from dataclasses import replace
-from itertools import chain
 
 from discord import ButtonStyle, SelectOption, app_commands
 
@@ -13,12 +12,13 @@ from winery.bot.board.view import (
     Finish,
     ModeView,
     MoreMenu,
-    reuse_deal_buttons,
-    review_buttons,
+    after_game_buttons,
+    new_deal,
 )
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
+from winery.bot.display.games import game_menu
 from winery.bot.display.options import (
     DIFFICULTY_CHOICES,
     GAME_CHOICES,
@@ -37,17 +37,16 @@ from winery.engine.rules import WINERY, find_rules
 from winery.play.game.dealing import levels_of
 from winery.play.game.seats import find_seat
 from winery.play.modes import solo
-from winery.play.modes.base import Seat
 from winery.play.modes.daily.attempts import daily_of
+from winery.play.modes.solo import SoloFinish, SoloSeat
 from winery.play.players.level_rule import level_above, level_below
-from winery.play.players.levels import LevelAfter
 from winery.play.players.settings import set_preference
 
 _HARDER, _EASIER = "harder", "easier"
 _LABELS = {_HARDER: "Harder deal", _EASIER: "Easier deal"}
 
 
-class SoloView(ModeView[LevelAfter | None]):
+class SoloView(ModeView[SoloFinish | None]):
     def title(self, game: Game) -> str:
         if game.day:
             return f"{daily_of(game).name} practice, {game.day.day} {game.day:%b %Y}"
@@ -55,44 +54,45 @@ class SoloView(ModeView[LevelAfter | None]):
             return f"{game.rules.name} (imported)"
         return f"{game.rules.name} #{game.number}" if game.number else game.rules.name
 
-    def board(self, seat: Seat[LevelAfter | None], note: str) -> Board:
+    def board(self, seat: SoloSeat, note: str) -> Board:
         board, game = super().board(seat, note), seat.game
         if not game.hint and status.why_stuck(game, one_try=False):
             return replace(board, last_row=self._when_stuck(seat, board.last_row))
         if game.day:
-            return replace(board, opening="Unranked. Tap a card's button.")
-        is_low_level = game.rating is not None and game.rating.is_made
-        if is_low_level and not (game.hint or (board.last_row and game.history.turns)):
-            board = replace(board, last_row=[*_for_beginners(seat), *board.last_row])
-        return replace(board, opening=status.rules_in_brief(seat)) if game.level == 1 else board
+            return replace(board, opening="Unranked. Tap a card below to move it.")
+        if not game.is_low_level or game.hint or (board.last_row and game.history.turns):
+            return board
+        return replace(board, last_row=_for_beginners(seat) or board.last_row)
 
-    def more(self, seat: Seat[LevelAfter | None]) -> MoreMenu:
-        extra = [*other_rules(seat.game), *rows(*_for_beginners(seat))]
+    def more(self, seat: SoloSeat) -> MoreMenu:
+        extra = [] if seat.game.is_over else [*other_rules(seat.game), *rows(*_for_beginners(seat))]
         return replace(super().more(seat), rows=extra)
 
-    def finish(self, seat: Seat[LevelAfter | None]) -> Finish:
-        usual, game, own, played = super().finish(seat), seat.game, seat.context, seat.game.level
-        if not (own and played):
-            return usual
-        won = game.status is Status.WON
-        if not own.is_latest_game or own.level == played:
-            return replace(usual, rows=[*usual.rows, *rows(*_not_yet_due(game, own.level, played))])
-        news = f"Your next deal is at level {own.level}."
-        if won:
-            news = f"⬆️ You are up to **level {own.level}**."
-        first = _step(game, _HARDER if won else _EASIER, own.level, ButtonStyle.success)
-        same = Control.on(game, Act.NEW, f"{game.rules.id} {grade_of(played)}")
-        buttons = (
-            rows(first, same.button(f"Stay on level {played}")),
-            rows(*review_buttons(seat)),
-            rows(*reuse_deal_buttons(seat)),
-        )
-        return Finish([*usual.lines, news], list(chain(*buttons)))
+    def finish(self, seat: SoloSeat) -> Finish:
+        game, finish, played = seat.game, seat.context, seat.game.level
+        assert finish
+        lines, onward = [status.finish(game), _best_wins(game, finish)], [new_deal(game)]
+        if (own := finish.level) and played:
+            if not own.is_latest_game or own.level == played:
+                onward += _not_yet_due(game, own.level, played)
+            else:
+                won = game.status is Status.WON
+                same = Control.on(game, Act.NEW, f"{game.rules.id} {grade_of(played)}")
+                onward = [
+                    _step(game, _HARDER if won else _EASIER, own.level, ButtonStyle.success),
+                    same.button(f"Stay on level {played}"),
+                ]
+                lines.append(
+                    f"⬆️ You are up to **level {own.level}**."
+                    if won
+                    else f"Your next deal is at level {own.level}."
+                )
+        return Finish(lines, [*rows(*onward), *rows(*after_game_buttons(seat))])
 
     def stats_lines(self, stats: list[Status]) -> list[str]:
         return [f"**Imported** · won {stats.count(Status.WON)} of {len(stats)}"]
 
-    def _when_stuck(self, seat: Seat[LevelAfter | None], usual: list[Button]) -> list[Button]:
+    def _when_stuck(self, seat: SoloSeat, usual: list[Button]) -> list[Button]:
         """An easier deal takes the place of a new one, ahead of all but a `→` correction."""
         game = seat.game
         easier = level_below(game.level or 1, levels_of(game.rules))
@@ -125,8 +125,15 @@ async def new(
     )
 
 
+async def play(request: Request) -> Screen:
+    """For a Play button. Winery is dealt at once, with the other games a choice away."""
+    board = await new(request)
+    text, *rest = board.parts
+    return replace(board, parts=[text, game_menu(), *rest])
+
+
 @control(Act.NEW, enrols=True)
-async def new_deal(request: Request) -> Screen:
+async def deal_another(request: Request) -> Screen:
     private = None
     if request.game_id:
         last = await find_seat(request.club, request.caller, request.game_id)
@@ -152,9 +159,9 @@ async def same_deal(request: Request) -> Screen:
 async def turn_coach_on(request: Request) -> Screen:
     seat = await find_seat(request.club, request.caller, request.game_id)
     await set_preference(request.club, request.caller, "coach", True)
-    seat = replace(seat, player=replace(seat.player, coach=True))
-    note = "The coach will tell you if a move loses the game. Settings turns it off."
-    return board_screen(seat, Where.HERE, note=note)
+    notice = "🧭 I will tell you if a move loses the game."
+    seat = replace(seat, player=replace(seat.player, coach=True), notice=notice)
+    return board_screen(seat, Where.HERE)
 
 
 def other_rules(game: Game) -> list[Row]:
@@ -171,6 +178,17 @@ def other_rules(game: Game) -> list[Row]:
     return [change.menu(f"Not {game.rules.name}?", options)] if options else []
 
 
+def _best_wins(game: Game, finish: SoloFinish) -> str:
+    """A deal that came by level is new to everyone, so its first win is no news."""
+    own, others = finish.own_best, finish.others_best
+    if others and own:
+        return f"Your best on this deal is {own} moves. This server's is {min(own, others)}."
+    if others:
+        return f"This server's best on this deal is {others} moves."
+    is_dealt_once = finish.level is not None and own == len(game.history.moves)
+    return f"Your best on this deal is {own} moves." if own and not is_dealt_once else ""
+
+
 def _step(game: Game, direction: str, level: int, style: ButtonStyle) -> Button:
     control = Control.on(game, Act.NEW, f"{game.rules.id} {grade_of(level)} {direction}")
     return control.button(_LABELS[direction], style)
@@ -185,8 +203,8 @@ def _not_yet_due(game: Game, own: int, played: int) -> list[Button]:
     return [_step(game, direction, level, ButtonStyle.secondary)] if level else []
 
 
-def _for_beginners(seat: Seat[LevelAfter | None]) -> list[Button]:
+def _for_beginners(seat: SoloSeat) -> list[Button]:
     game = seat.game
-    learn = Control(Act.LEARN, detail=game.rules.id).button("Learn", ButtonStyle.primary)
+    learn = Control(Act.LEARN, detail=game.rules.id).button("Learn")
     coach = Control.on(game, Act.COACH).button("Coach me")
     return [learn] * bool(lessons_for(game.rules)) + [coach] * (not seat.player.coach)

@@ -4,44 +4,54 @@ from discord import ButtonStyle
 
 from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import COMMAND_HANDLERS, command, control
-from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows
-from winery.bot.display.screen import Part, Screen
+from winery.bot.display.controls import Act, Button, Control, UnknownControl, my_games_button, rows
+from winery.bot.display.screen import Part, Screen, Where
+from winery.bot.modes.solo import play
 
-_GROUPS = {
-    "**New here?** Learn takes two minutes.": {
-        "learn": "Learn",
-        "new": "Play",
-        "puzzle": "Any puzzle",
-    },
-    "**Every day,** the same cards for all.": {"daily": "Daily", "leaderboard": "Leaderboard"},
-    "**With others** in this channel.": {"race": "Race", "coop": "Co-op"},
-    "**Yours.**": {
-        "show": "Show my game",
-        "stats": "Stats",
-        "settings": "Settings",
-        "mydata": "My data",
-    },
-    "-# Type `/winery` to see every command.": {"rules": "Rules", "import": "Import"},
+_ON_BUTTONS = {
+    *("help", "learn", "puzzle", "daily", "leaderboard", "race", "coop"),
+    *("show", "stats", "settings", "mydata", "rules", "import"),
 }
+"""The commands that a button can run, on this screen or on an old message."""
 
 
 @command("help", "Everything there is to do, as buttons")
 async def show(_request: Request) -> Screen:
-    parts: list[Part] = ["## 🍷 Winery solitaire"]
-    for text, names in _GROUPS.items():
-        parts += [text, *rows(*map(_button, names.items()))]
-    return Screen(parts)
+    parts: list[Part] = [
+        "## 🍷 Winery solitaire\nNew here? Learn takes two minutes.",
+        *rows(
+            _button("new", "Play", ButtonStyle.success),
+            _button("learn", "Learn"),
+            _button("puzzle", "Puzzle"),
+        ),
+        "With the others here",
+        *rows(
+            _button("daily", "Daily"),
+            _button("race", "Race"),
+            _button("coop", "Co-op"),
+            _button("leaderboard", "Leaderboard"),
+        ),
+        "Your record and settings",
+        *rows(
+            my_games_button(),
+            _button("stats", "Stats"),
+            _button("settings", "Settings"),
+            _button("mydata", "My data"),
+        ),
+        "-# Type `/winery` to see every command.",
+    ]
+    return Screen(parts, Where.ASIDE)
 
 
 @control(Act.COMMAND, enrols=True)
 async def run_command(request: Request) -> Answer:
     """Run the command that the button names, with no options."""
-    if not any(request.chosen in names for names in (["help"], *_GROUPS.values())):
+    if request.chosen == "new":
+        return await play(request)
+    if request.chosen not in _ON_BUTTONS:
         raise UnknownControl
     return await COMMAND_HANDLERS[request.chosen](request)
 
 
-def _button(named: tuple[str, str]) -> Button:
-    name, label = named
-    style = ButtonStyle.success if name in ("learn", "new") else ButtonStyle.secondary
+def _button(name: str, label: str, style: ButtonStyle = ButtonStyle.secondary) -> Button:
     return Control(Act.COMMAND, detail=name).button(label, style)

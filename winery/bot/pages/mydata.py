@@ -28,7 +28,8 @@ async def show(request: Request) -> Screen:
         f"{counted(counts['members'], 'server')}. This file holds all of it."
     )
     erase = Row(Control(Act.ASK_ERASE).button("Erase my data", ButtonStyle.danger))
-    return Screen([text, file, erase], Where.HERE)
+    back = Control(Act.COMMAND, detail="help").button("Back to help", ButtonStyle.primary)
+    return Screen([text, file, Row(back), erase], Where.HERE)
 
 
 @control(Act.ASK_ERASE)

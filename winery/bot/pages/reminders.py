@@ -20,13 +20,13 @@ async def remind(delivery: Delivery, send: Remind) -> None:
     if not (streak := await streak_to_remind_of(delivery.club, send)):
         return
     warning = (
-        f"🔥 Your {streak.current}-day streak uses up its saved day at midnight."
+        f"🔥 Your {streak.current}-day streak can survive only one missed day."
         if streak.has_saved_day
         else f"🔥 Your {streak.current}-day streak ends at midnight."
     )
     buttons = (
-        Control(Act.DAILY_PUZZLE).button("Today's puzzle"),
         play_button(),
+        Control(Act.DAILY_PUZZLE).button("Today's puzzle"),
         Control(Act.STOP_REMINDERS).button("Stop reminding me"),
     )
     notice = Notice(f"{warning} A daily win or today's puzzle keeps it.", buttons)

@@ -4,12 +4,13 @@ from contextlib import suppress
 from functools import cache
 from itertools import count
 
-from discord import ButtonStyle, SelectOption, app_commands
+from discord import ButtonStyle, app_commands
 
 from winery.bot.board.position import position_part
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display.controls import Act, Button, Control, rows
+from winery.bot.display.games import game_options
 from winery.bot.display.options import GAME_CHOICES, WHICH_GAME
 from winery.bot.display.screen import Screen, Where
 from winery.data.playing.games import Game
@@ -19,12 +20,13 @@ from winery.engine.errors import Refusal
 from winery.engine.history import History
 from winery.engine.lessons import lessons_for
 from winery.engine.notation.descriptions import describe_rules, describe_strategy
-from winery.engine.rules import GAMES, WINERY, Rules, find_rules
+from winery.engine.rules import WINERY, Rules, find_rules
 from winery.engine.taps import Landing, all_choices, landing
 from winery.play.game.seats import find_seat
 from winery.play.players.settings import preferences
 from winery.render.board import Scene
 
+_TIPS = "tips"
 _BUTTONS = "Green buttons go home, blue build, grey use a free space."
 
 
@@ -44,9 +46,10 @@ async def open_page(request: Request) -> Screen:
         with suppress(Refusal):
             board = (await find_seat(request.club, request.caller, request.game_id)).game
     player = await preferences(request.club, request.caller)
-    return _screen(
-        find_rules(request.chosen), player, board, Where.PRIVATE if opens else Where.HERE
-    )
+    game, _, page = request.chosen.partition(" ")
+    if page == _TIPS:
+        return _tips_screen(find_rules(game), board)
+    return _screen(find_rules(game), player, board, Where.PRIVATE if opens else Where.HERE)
 
 
 def _next_steps(rules: Rules, board: Game | None) -> list[Button]:
@@ -62,19 +65,26 @@ def _next_steps(rules: Rules, board: Game | None) -> list[Button]:
 def _screen(rules: Rules, player: Player, board: Game | None, where: Where) -> Screen:
     example = _example(rules)
     learn = [Control(Act.LEARN, detail=rules.id).button("Learn")] if lessons_for(rules) else []
-    games = (SelectOption(label=g.name, value=g.id, default=g == rules) for g in GAMES.values())
+    page = Control(Act.RULES_PAGE, board.id if board else 0)
+    tips = page._replace(detail=f"{rules.id} {_TIPS}").button("Tips")
     return Screen(
         [
-            f"### How to play {rules.name}\n{_bullets(describe_rules(rules))}\n-# {_BUTTONS}",
-            f"**To win more**\n{_bullets(describe_strategy(rules))}",
+            f"### How to play {rules.name}\n{_bullets(describe_rules(rules))}",
             position_part(
                 Scene.of(example, four_colour=player.four_colour), player, f"rules-{rules.id}"
             ),
-            Control(Act.RULES_PAGE, board.id if board else 0).menu("Another game", games),
-            *rows(*_next_steps(rules, board), *learn),
+            f"-# {_BUTTONS}",
+            page.menu("Another game", game_options(rules)),
+            *rows(*_next_steps(rules, board), *learn, tips),
         ],
         where,
     )
+
+
+def _tips_screen(rules: Rules, board: Game | None) -> Screen:
+    back = Control(Act.RULES_PAGE, board.id if board else 0, 0, rules.id).button("Rules")
+    text = f"### To win more at {rules.name}\n{_bullets(describe_strategy(rules))}"
+    return Screen([text, *rows(*_next_steps(rules, board), back)], Where.HERE)
 
 
 def _bullets(sentences: list[str]) -> str:

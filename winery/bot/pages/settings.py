@@ -3,14 +3,14 @@
 from dataclasses import replace
 from typing import Any
 
-from discord import ButtonStyle, Interaction, app_commands, ui
+from discord import ButtonStyle, Interaction, SelectOption, app_commands
 from discord.app_commands import Choice
 
 from winery.bot.board.message import board_screen
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display.controls import Act, Control, UnknownControl, rows, show_my_game
-from winery.bot.display.screen import Part, Screen, Where
+from winery.bot.display.screen import Screen, Where
 from winery.bot.display.zones import clock_in, zone_options
 from winery.play.calendar.zones import city, read_zone, zones_like
 from winery.play.game.seats import find_seat
@@ -26,6 +26,9 @@ _SWITCHES = {
     "reminders": ("Streak reminder", "A DM at 20:00 if your streak is about to lapse."),
     "public_name": ("Name on the global board", "Otherwise you are Anonymous there."),
 }
+
+
+_ZONE_PAGE = "zone"
 
 
 async def suggest_zones(interaction: Interaction[Any], typed: str) -> list[Choice[str]]:
@@ -48,7 +51,7 @@ async def show(request: Request, timezone: app_commands.Range[str, 1, 100] | Non
 
 @control(Act.SET)
 async def change(request: Request) -> Screen:
-    """A button names the value it sets, so that pressing it twice does no harm."""
+    """A choice names the value it sets, so that making it twice does no harm."""
     name, _, value = request.chosen.partition("=")
     if name not in _SWITCHES:
         raise UnknownControl
@@ -69,20 +72,26 @@ async def choose_zone(request: Request) -> Screen:
     )
 
 
+@control(Act.SETTINGS_PAGE)
+async def open_page(request: Request) -> Screen:
+    if request.chosen != _ZONE_PAGE:
+        return await _screen(request, Where.HERE)
+    text = "**What time is it where you are?**\n-# For other cities: `/winery settings timezone`"
+    menu = Control(Act.ZONE).menu("Pick your time", zone_options(request.club.now()))
+    return Screen([text, menu, *rows(Control(Act.SETTINGS_PAGE).button("Back"))], Where.HERE)
+
+
 async def _screen(request: Request, where: Where) -> Screen:
-    player, now = await preferences(request.club, request.caller), request.club.now()
-    parts: list[Part] = ["## Settings"]
+    player = await preferences(request.club, request.caller)
+    zone = (await zone_in_force(request.club, request.caller)).key
+    lines, options = ["## Settings"], []
     for name, (title, meaning) in _SWITCHES.items():
         on = getattr(player, name)
-        button = Control(Act.SET, detail=f"{name}={'off' if on else 'on'}").button(
-            "On" if on else "Off", ButtonStyle.success if on else ButtonStyle.secondary
-        )
-        parts.append(ui.Section(f"**{title}**\n-# {meaning}", accessory=button))
-    zone = (await zone_in_force(request.club, request.caller)).key
-    parts += [
-        f"**Time zone** · {clock_in(zone, now)}\n-# For other cities: `/winery settings timezone`",
-        Control(Act.ZONE).menu("What time is it where you are?", zone_options(now)),
-    ]
-    if player.game_id:
-        parts += rows(show_my_game())
-    return Screen(parts, where)
+        lines.append(f"✅ {title}: on" if on else f"⬜ {title}: off")
+        value = f"{name}=off" if on else f"{name}=on"
+        options.append(SelectOption(label=title, description=meaning, value=value))
+    lines.append(f"**Time zone** · {clock_in(zone, request.club.now())}")
+    buttons = [show_my_game(ButtonStyle.success)] if player.game_id else []
+    buttons.append(Control(Act.SETTINGS_PAGE, detail=_ZONE_PAGE).button("Time zone"))
+    menu = Control(Act.SET).menu("Switch one on or off", options)
+    return Screen(["\n".join(lines), menu, *rows(*buttons)], where)

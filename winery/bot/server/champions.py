@@ -31,8 +31,8 @@ from winery.play.server.divisions.reports import DivisionResult
 from winery.play.server.divisions.tables import DivisionEntry
 from winery.render.podium import PodiumEntry, draw_podium
 
-_IN_THE_HALL = 70
-"""A year of weeks and months, if their names fit."""
+_IN_THE_HALL = 1000
+_ON_A_PAGE = 10
 _ROOM = 3900
 _MOST_LINES = 10
 
@@ -48,12 +48,13 @@ async def hall_of_fame(request: Request) -> Screen:
     club, caller = request.club, request.caller
     if not caller.server_id:
         raise Refusal("Champions are crowned in servers, and this is not one.")
+    skip = request.number if request.chosen else 0
+    hall = (await champions.hall_of_fame(club, caller.server_id, _IN_THE_HALL))[skip:]
     lines = [
         f"{'👑' if one.period == Period.MONTH else '🏆'} {markup.name(one.name)}\n"
         f"-# {_period(one.period, one.first_day)} · {counted(one.points, 'point')}"
-        for one in await champions.hall_of_fame(club, caller.server_id, _IN_THE_HALL)
+        for one in hall[:_ON_A_PAGE]
     ]
-    lines = _lines_that_fit(lines, _ROOM)
     empty = "No champion yet. Once a manager has run `/winery setup`, each week has one."
     parts: list[Part] = ["\n".join(["## Champions", *(lines or [empty])])]
     day, games = last_closed_everywhere(club.now()), []
@@ -69,7 +70,9 @@ async def hall_of_fame(request: Request) -> Screen:
         ]
     if games:
         parts.append(Control(Act.PODIUM_GAME).menu(f"Watch the best of {day.day} {day:%B}", games))
-    return Screen([*parts, *rows(leaderboard_button(None, "week"))])
+    earlier = Control(Act.HALL_OF_FAME, detail=str(skip + _ON_A_PAGE)).button("Earlier")
+    buttons = rows(leaderboard_button(None, "week"), *[earlier] * (len(hall) > _ON_A_PAGE))
+    return Screen([*parts, *buttons], Where.ASIDE if skip else Where.PRIVATE)
 
 
 @control(Act.PODIUM_GAME)
@@ -104,7 +107,7 @@ def _announcement(crowning: PeriodResult) -> Screen:
     buttons = [play_button(), _hall_button()]
     if crowning.divisions:
         parts.append(_division_results(crowning.divisions, _ROOM - len(str(parts[0]))))
-        buttons.insert(0, division_button())
+        buttons.insert(1, division_button())
     return Screen([*parts, *rows(*buttons)], Where.PUBLIC)
 
 

@@ -54,11 +54,13 @@ def recap_screen(recap: Recap) -> Screen:
     if recap.streak:
         lines.append(f"🔥 Server streak: {counted(recap.streak, 'day')}")
     dailies = (
-        Control(Act.DAILY, detail=daily.id).button(daily.name, ButtonStyle.success)
+        Control(Act.DAILY, detail=daily.id).button(
+            daily.name, ButtonStyle.success if daily == GENTLE_DAILY else ButtonStyle.secondary
+        )
         for daily in (GENTLE_DAILY, *MAIN_DAILIES)
     )
     more = (
-        Control(Act.DAILY_PUZZLE).button("Puzzle", ButtonStyle.success),
+        Control(Act.DAILY_PUZZLE).button("Puzzle"),
         leaderboard_button(None, "week"),
         Control(Act.COMMAND, detail="learn").button("Learn"),
         *([race_night_button()] if recap.has_race_night else []),
@@ -114,7 +116,7 @@ def _wins(results: list[tuple[str, Result]], daily: Daily) -> list[tuple[str, Re
 
 
 def _winner(name: str, result: Result) -> str:
-    return f"{markup.name(name)} ({'assisted' if result.assisted else result.moves})"
+    return f"{markup.name(name)} ({'assisted' if result.assisted else f'{result.moves} moves'})"
 
 
 def _solvers(solved: list[tuple[str, bool]]) -> list[_Line]:

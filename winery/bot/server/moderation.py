@@ -93,7 +93,7 @@ def _describe(one: ReportedResult) -> str:
     result = one.result
     whole = result.won and one.typed >= result.moves
     typed = "typed in one line" if whole else f"{one.typed} typed at once"
-    outcome = counted(result.moves, "move") if result.won else f"{result.cards_home} home"
+    outcome = counted(result.moves, "move") if result.won else markup.cards_home(result.cards_home)
     how = markup.dotted(
         markup.duration(result.seconds),
         result.assisted and "assisted",

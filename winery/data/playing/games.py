@@ -97,6 +97,11 @@ class Game:
         return self.rating.level if self.rating else None
 
     @property
+    def is_low_level(self) -> bool:
+        """Its screens leave out what only a keen player wants, such as par and Export."""
+        return self.rating is not None and self.rating.is_made
+
+    @property
     def is_imported(self) -> bool:
         return _is_imported(self.mode, self.number, self.day, self.rating)
 
@@ -169,6 +174,22 @@ async def unfinished_games(
     return [_game_from(row) for row in await connection.execute(query.offset(skip).limit(limit))]
 
 
+async def games_of(
+    connection: Connection, player_id: int, modes: Collection[str], limit: int, skip: int
+) -> list[Game]:
+    """Unfinished games, then finished ones in which a move was made, each the latest first."""
+    joined = sa.select(entrants.c.event_id).filter_by(player_id=player_id)
+    own = sa.select(games.c.id).filter_by(owner_id=player_id)
+    is_over = games.c.status != Status.PLAYING
+    query = (
+        sa.select(games)
+        .where(games.c.mode.in_(modes), games.c.id.in_(sa.union(own, joined)))
+        .where(sa.or_(~is_over, _HAS_A_MOVE))
+        .order_by(is_over, games.c.touched_at.desc(), games.c.id.desc())
+    )
+    return [_game_from(row) for row in await connection.execute(query.offset(skip).limit(limit))]
+
+
 async def unfinished_daily_id(
     connection: Connection, owner_id: int, daily: Daily, day: date
 ) -> int:
@@ -217,11 +238,11 @@ class GameSummary(NamedTuple):
 async def game_summaries(
     connection: Connection, owner_id: int, modes: Collection[str], limit: int | None = None
 ) -> list[GameSummary]:
-    """The player's games in which they made a move, oldest first. `limit` keeps the latest."""
+    """The player's first attempt at each deal, oldest first. `limit` keeps the latest."""
     columns = games.c["rules", "status", "turns", "rating", "assisted", "mode", "number", "day"]
-    query = sa.select(*columns).where(
-        games.c.owner_id == owner_id, _HAS_A_MOVE, games.c.mode.in_(modes)
-    )
+    firsts = sa.select(sa.func.min(games.c.id)).group_by(games.c.rules, games.c.deal)
+    firsts = firsts.where(games.c.owner_id == owner_id, _HAS_A_MOVE, games.c.mode.in_(modes))
+    query = sa.select(*columns).where(games.c.id.in_(firsts.correlate(None)))
     return [
         GameSummary(
             row.rules,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
+from winery.data.playing.deal_records import best_wins
 from winery.data.playing.games import Game, ModeName, Status, game_summaries
 from winery.data.records import GRADES, Deal, grade_of
 from winery.data.storage.database import Connection
@@ -30,22 +31,37 @@ class SoloState(GameState):
     """Whether it was dealt at a level. Only such games move the player's level."""
 
 
-class SoloMode(Mode[LevelAfter | None]):
-    """Once a game that was dealt at a level is over, its context is the player's level."""
+@dataclass(frozen=True)
+class SoloFinish:
+    level: LevelAfter | None
+    """Set for a game that was dealt at a level."""
+    own_best: int | None
+    """The fewest moves in an unassisted win of this numbered deal, this game included."""
+    others_best: int | None
+    """The same for the other members of the server. No contest's games count."""
 
-    async def observe(self, connection: Connection, seat: Seat) -> Seat[LevelAfter | None]:
-        game = seat.game
-        if not (game.is_over and SoloState.of(game).by_level):
+
+SoloSeat = Seat[SoloFinish | None]
+
+
+class SoloMode(Mode[SoloFinish | None]):
+    """Its context is None until the game is over."""
+
+    async def observe(self, connection: Connection, seat: Seat) -> SoloSeat:
+        if not (game := seat.game).is_over:
             return seat
-        return replace(seat, context=await levels.level_after(connection, game))
+        level = await levels.level_after(connection, game) if SoloState.of(game).by_level else None
+        best = {}
+        if game.number:
+            best = await best_wins(connection, game, [ModeName.SOLO], seat.caller.server_id)
+        own_best = best.pop(game.owner_id, None)
+        return replace(seat, context=SoloFinish(level, own_best, min(best.values(), default=None)))
 
     async def on_create(self, connection: Connection, game: Game) -> None:
         if SoloState.of(game).by_level:
             await levels.record_deal(connection, game)
 
-    async def record(
-        self, connection: Connection, seat: Seat[LevelAfter | None], after: Game
-    ) -> None:
+    async def record(self, connection: Connection, seat: SoloSeat, after: Game) -> None:
         if after.is_over and SoloState.of(after).by_level:
             await levels.record_finish(connection, after)
 

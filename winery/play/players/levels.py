@@ -10,8 +10,8 @@ from winery.data.storage.database import Connection
 from winery.engine.analysis.dead_ends import is_dead_end
 from winery.engine.rules import Rules
 from winery.play.game.dealing import levels_of
+from winery.play.players.game_record import own_game_summaries
 from winery.play.players.level_rule import WINS_TO_RISE, PlayerLevel
-from winery.play.players.stats import own_game_summaries
 from winery.play.runtime.club import Club
 
 _RECENT_GAMES = 100

@@ -6,12 +6,20 @@ from datetime import date
 from typing import Any
 
 from winery.data.playing.dailies import Result, player_results
-from winery.data.playing.games import GameSummary, ModeName, Status, game_summaries
+from winery.data.playing.games import GameSummary, ModeName, Status
+from winery.data.records import GRADES, LAST_MADE_LEVEL
 from winery.data.server.servers import member_name
-from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
+from winery.engine.rules import GAMES, Rules
 from winery.play.calendar.zones import today_for
-from winery.play.modes import mode_named, modes_with
+from winery.play.modes import mode_named
+from winery.play.players.game_record import (
+    GameRecord,
+    game_record,
+    own_game_summaries,
+    wins_in_a_row,
+)
+from winery.play.players.levels import current_level
 from winery.play.players.streaks import Streak, read_streak
 from winery.play.runtime.club import Caller, Club
 
@@ -20,15 +28,17 @@ from winery.play.runtime.club import Caller, Club
 class Stats:
     today: date
     played: Counter[str]
-    """By the id of the rules. A game counts once a move is made in it, unless it was imported."""
+    """By the id of the rules. A deal's first attempt counts, unless it was imported."""
     won: Counter[str]
     over_par: list[int]
-    """For each unassisted win that has a par."""
+    """For each unassisted win that has a par, above the low levels."""
     streak: Streak
     results: list[Result]
     """For the calendar."""
     by_mode: dict[ModeName, Any]
     """What each mode's `stats` gave, if anything."""
+    by_game: dict[Rules, GameRecord]
+    wins_in_a_row: int
 
 
 async def read_stats(club: Club, caller: Caller, player_id: int) -> Stats:
@@ -41,6 +51,11 @@ async def read_stats(club: Club, caller: Caller, player_id: int) -> Stats:
         games = [one for one in await own_game_summaries(connection, player_id) if not one.imported]
         streak = await read_streak(connection, player_id, today)
         results = await player_results(connection, player_id)
+        by_game = {
+            rules: game_record(own, (await current_level(connection, player_id, rules)).level)
+            for rules in GAMES.values()
+            if (own := [one for one in games if one.rules == rules.id])
+        }
         parts = {
             name: await mode_named(name).stats(connection, player_id, today) for name in ModeName
         }
@@ -49,16 +64,14 @@ async def read_stats(club: Club, caller: Caller, player_id: int) -> Stats:
         today,
         Counter(game.rules for game in games),
         Counter(game.rules for game in wins),
-        [game.moves - game.par for game in wins if game.par and not game.assisted],
+        [game.moves - game.par for game in wins if game.par and _shows_par(game)],
         streak,
         results,
         {name: part for name, part in parts.items() if part},
+        by_game,
+        wins_in_a_row(games),
     )
 
 
-async def own_game_summaries(
-    connection: Connection, player_id: int, limit: int | None = None
-) -> list[GameSummary]:
-    """Of the whole games that they played alone."""
-    alone = modes_with(shared=False, whole_game=True)
-    return await game_summaries(connection, player_id, alone, limit)
+def _shows_par(game: GameSummary) -> bool:
+    return not game.assisted and game.difficulty not in GRADES[:LAST_MADE_LEVEL]

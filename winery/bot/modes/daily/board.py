@@ -13,8 +13,8 @@ from winery.bot.board.view import (
     Finish,
     ModeView,
     MoreMenu,
-    reuse_deal_buttons,
-    review_buttons,
+    after_game_buttons,
+    new_deal,
 )
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
@@ -26,17 +26,16 @@ from winery.bot.modes.daily.buttons import play_button
 from winery.bot.modes.daily.leaderboard import (
     DAILY_CHOICES,
     leaderboard_button,
+    turn_page,
 )
 from winery.data.playing.dailies import DAILIES, GENTLE_DAILY, MAIN_DAILIES
 from winery.data.playing.games import Game
-from winery.engine.analysis.pace import STAGES, moves_lost
-from winery.engine.notation.move_text import read_printed_moves
+from winery.engine.cards import DECK
 from winery.engine.text import counted, listed
 from winery.play.calendar.dates import read_day
-from winery.play.game.actions import Ability
+from winery.play.calendar.periods import Period
 from winery.play.game.once import share_once
 from winery.play.game.seats import find_seat
-from winery.play.modes import allowed
 from winery.play.modes.base import Seat
 from winery.play.modes.daily.attempts import (
     DailyAttempt,
@@ -48,9 +47,13 @@ from winery.play.modes.daily.attempts import (
     usual_daily,
 )
 from winery.play.modes.daily.mode import DailyFinish, DailySeat, DailyStats
-from winery.play.players.badges_and_bests import BADGES, Badge, bests
+from winery.play.modes.daily.scoring import AT_PAR
+from winery.play.players.badges_and_bests import BADGES, bests
 from winery.play.players.settings import set_preference
 from winery.play.server.divisions.tables import Division
+
+_BADGES_SHOWN = 4
+_SQUARES = 10
 
 
 class DailyView(ModeView[DailyFinish | None]):
@@ -60,49 +63,42 @@ class DailyView(ModeView[DailyFinish | None]):
 
     def board(self, seat: DailySeat, note: str) -> Board:
         board, game = super().board(seat, note), seat.game
-        if daily_of(game) != GENTLE_DAILY or game.history.turns or game.hint:
+        if game.history.turns or game.hint or status.why_stuck(game, one_try=True):
             return board
-        return replace(board, last_row=_other_dailies(game), opening=status.rules_in_brief(seat))
+        return replace(board, last_row=_other_dailies(game))
 
     def more(self, seat: DailySeat) -> MoreMenu:
         buttons = _other_dailies(seat.game)
-        if daily_of(seat.game) == GENTLE_DAILY:
+        if daily_of(seat.game) == GENTLE_DAILY and not seat.game.is_over:
             buttons.append(Control(Act.LEARN, detail=seat.game.rules.id).button("Learn"))
         return replace(super().more(seat), rows=rows(*buttons))
 
     def finish(self, seat: DailySeat) -> Finish:
-        game = seat.game
         assert seat.context
         found = _finish_rows(seat, seat.context)
-        if seat.context.first and not seat.player.public_name:
-            found += rows(Control.on(game, Act.BE_NAMED).button("Name me on the global board"))
         if seat.context.asks_zone:
-            asking = "Your time zone: what time is it?"
-            found.append(Control.on(game, Act.ZONE).menu(asking, zone_options(seat.now)))
-        if Ability.SAME_DEAL in allowed(seat):
-            found += rows(*reuse_deal_buttons(seat))
-        return Finish([status.finish(game), _standing(seat, seat.context)], found)
+            asking = "What time is it where you are?"
+            found.append(Control.on(seat.game, Act.ZONE).menu(asking, zone_options(seat.now)))
+        return Finish([status.finish(seat.game), *_standing(seat, seat.context)], found)
 
     def stats_lines(self, stats: DailyStats) -> list[str]:
+        if not (stats.played or stats.streak.best):
+            return []
         won, streak = sum(result.won for result in stats.results), stats.streak
         lines = [
-            markup.dotted(
-                "**Dailies**",
-                f"won {won} of {stats.played}",
-                f"streak {streak.current}, best {streak.best}",
-                streak.has_saved_day and "1 day saved",
-            )
+            f"**Dailies** · won {won} of {stats.played} · best streak {counted(streak.best, 'day')}"
         ]
+        if streak.has_saved_day:
+            lines.append("-# Your streak will survive one missed day.")
         lines += [
             f"-# {one.name} bests: {best.points} points · {best.moves} moves · "
             f"{markup.duration(best.seconds)}"
             for one in DAILIES.values()
             if (best := bests(stats.results, one.id))
         ]
-        if badges := stats.badges:
-            earned = [f"{one.month:%b %Y} {one.metal}" for one in badges[-7:-1] if one.metal]
-            lines.append(markup.dotted("**Badges**", describe_badge(badges[-1]), *earned[::-1]))
-        return lines
+        if earned := [f"{one.metal} for {one.month:%B}" for one in stats.badges if one.metal]:
+            lines.append(f"**Badges** · {', '.join(earned[: -_BADGES_SHOWN - 1 : -1])}")
+        return lines + _next_badge(stats)
 
 
 VIEW = DailyView()
@@ -153,7 +149,10 @@ async def share(request: Request) -> Screen:
 
 @control(Act.BE_NAMED)
 async def be_named(request: Request) -> Screen:
+    """It is on the global leaderboard, and on old finishes."""
     await set_preference(request.club, request.caller, "public_name", True)
+    if request.chosen:
+        return await turn_page(request)
     return board_screen(await find_seat(request.club, request.caller, request.game_id), Where.HERE)
 
 
@@ -163,15 +162,17 @@ def _other_dailies(game: Game) -> list[Button]:
 
 
 def _finish_rows(seat: Seat, finish: DailyFinish) -> list[Row]:
-    """A lost main daily leads to the gentle one. A won one does not mention it."""
-    game, grey = seat.game, ButtonStyle.secondary
-    won, leaderboard = game.position.is_won, leaderboard_button(daily_of(game), game.day)
-    share = Control.on(game, Act.SHARE).button("Share", ButtonStyle.success if won else grey)
-    others = [play_button(one, grey) for one in finish.unfinished if one in MAIN_DAILIES]
-    found = [Row(share, *review_buttons(seat)), *rows(leaderboard, *others)]
-    if not won and GENTLE_DAILY in finish.unfinished:
-        return [Row(play_button(GENTLE_DAILY)), *found]
-    return found
+    """A win leads to Share, and a lost main daily to the gentle one. One other daily is offered."""
+    game, grey, green = seat.game, ButtonStyle.secondary, ButtonStyle.success
+    share, leaderboard = Control.on(game, Act.SHARE), leaderboard_button(daily_of(game), game.day)
+    others = [play_button(one, grey) for one in finish.unfinished if one in MAIN_DAILIES][:1]
+    if game.position.is_won:
+        first = [share.button("Share", green), leaderboard]
+    elif GENTLE_DAILY in finish.unfinished:
+        first, others = [play_button(GENTLE_DAILY), leaderboard], [share.button("Share")]
+    else:
+        first, others = [new_deal(game), leaderboard], [share.button("Share")]
+    return [*rows(*first), *rows(*others, *after_game_buttons(seat))]
 
 
 def _place_in_division(division: Division | None, player_id: int) -> str | None:
@@ -182,45 +183,53 @@ def _place_in_division(division: Division | None, player_id: int) -> str | None:
     return f"**#{own.rank}** of {len(division.entries)} in Division {division.number} this week"
 
 
-def _standing(seat: Seat, finish: DailyFinish) -> str:
+def _standing(seat: Seat, finish: DailyFinish) -> list[str]:
     if not finish.counted:
-        standing = "This ended after its day had closed, so it does not change your result."
-    else:
-        among = "here" if seat.caller.server_id else "worldwide"
-        rank = finish.rank and f"**#{finish.rank}** of {finish.players:,} {among} so far"
-        best = (
-            finish.cards_home > seat.game.position.cards_home and f"best {finish.cards_home} home"
-        )
-        standing = markup.dotted(rank, best, counted(finish.points, "point"))
-    streak = markup.dotted(_streak(finish.streak), finish.has_saved_day and "1 day saved")
+        return ["This ended after its day had closed, so it does not change your result."]
+    among = "here" if seat.caller.server_id else "worldwide"
+    rank = finish.rank and finish.points and f"**#{finish.rank}** of {finish.players:,} {among}"
+    was_further = finish.cards_home > seat.game.position.cards_home
+    badge = finish.badge
     lines = [
-        standing,
+        was_further and f"Your best was {markup.cards_home(finish.cards_home)}, and that counts.",
+        markup.dotted(rank, counted(finish.points, "point")),
         _place_in_division(finish.division, seat.game.owner_id),
         finish.bests and f"⭐ Personal best: {listed(finish.bests)}",
-        markup.dotted(streak, f"Next deal {format_dt(finish.next_deal, 'R')}"),
-        finish.badge and f"-# {describe_badge(finish.badge)}",
+        badge
+        and badge.days in BADGES.values()
+        and f"🏅 You have this month's {badge.metal} badge.",
+        _streak(finish.streak),
+        finish.first and f"-# The next daily comes {format_dt(finish.next_deal, 'R')}.",
     ]
-    return "\n".join(str(line) for line in lines if line)
+    return [str(line) for line in lines if line]
 
 
-def describe_badge(badge: Badge) -> str:
-    ahead = [f"{metal} at {days}" for metal, days in BADGES.items() if days > badge.days]
-    earned = badge.metal and f"{badge.metal} badge"
-    return markup.dotted(f"{counted(badge.days, 'day')} in {badge.month:%b}", earned, *ahead[-1:])
+def _next_badge(stats: DailyStats) -> list[str]:
+    """Only if there are enough days left in the month to earn it."""
+    first, last = Period.MONTH.span(stats.today)
+    played = next((badge.days for badge in stats.badges if badge.month == first), 0)
+    ahead = [(days - played, metal) for metal, days in BADGES.items() if days > played]
+    if not ahead or min(ahead)[0] > (last - stats.today).days + 1:
+        return []
+    more, metal = min(ahead)
+    return [f"-# Play on {counted(more, 'more day')} this month for a {metal} badge."]
 
 
 def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
     """The shared result names no card and no move, so it spoils nothing."""
-    game, moves = seat.game, len(seat.game.history.moves)
-    if game.position.is_won and game.rating and game.rating.par:
-        result = f"Won in {moves}, {status.against_par(moves, game.rating.par)}"
+    game, full = seat.game, min(finish.points * _SQUARES // AT_PAR, _SQUARES)
+    moves, par = len(game.history.moves), game.rating and game.rating.par
+    if game.position.is_won and par and not game.is_low_level:
+        result = f"🍷 Won in {moves} moves, {status.against_par(moves, par)}"
+    elif game.position.is_won:
+        result = f"🍷 Won in {moves} moves"
     else:
-        result = f"{finish.cards_home} of 52 home"
+        result = f"{finish.cards_home} of {len(DECK)} cards home"
     notes = (game.undos and counted(game.undos, "undo"), game.assisted and "assisted")
     lines = [
         f"**{VIEW.title(game)}** · {markup.name(seat.caller.name)}",
-        _progress_squares(game),
         markup.dotted(result, *notes, not finish.counted and "late"),
+        f"{'🟩' * full}{'⬛' * (_SQUARES - full)} {counted(finish.points, 'point')}",
         _streak(finish.streak),
     ]
     play = rows(play_button(daily_of(game)), leaderboard_button(daily_of(game), game.day))
@@ -229,11 +238,3 @@ def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
 
 def _streak(days: int) -> str | None:
     return f"🔥 {days}-day streak" if days else None
-
-
-def _progress_squares(game: Game) -> str:
-    """A square for each tenth of the cards: blue ahead of par, green level, then yellow and red."""
-    par = read_printed_moves(game.rating.line if game.rating else "")
-    lost = moves_lost(game.history.start, game.history.moves, par)
-    squares = "".join("🟦" if n < 0 else "🟩" if n == 0 else "🟨" if n < 4 else "🟥" for n in lost)
-    return squares.ljust(STAGES, "⬛") + ("🍷" if game.position.is_won else "🥀")

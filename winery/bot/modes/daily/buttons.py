@@ -14,4 +14,4 @@ def play_button(daily: Daily | None = None, style: ButtonStyle = ButtonStyle.suc
 
 
 def division_button() -> Button:
-    return Control(Act.DIVISION).button("My division", ButtonStyle.primary)
+    return Control(Act.DIVISION).button("My division")

@@ -29,7 +29,7 @@ SERVER, GLOBAL, DIVISION = SCOPES = ("server", "global", "division")
 
 DAILY_CHOICES = [Choice(name=daily.name, value=daily.id) for daily in DAILIES.values()]
 
-_GAMES = {daily.id: daily.name for daily in DAILIES.values()} | {BOTH: "Both games"}
+_GAMES = {daily.id: daily.name for daily in DAILIES.values()} | {BOTH: "Both"}
 _PERIODS = {
     "today": "Today",
     "yesterday": "Yesterday",
@@ -107,7 +107,7 @@ def entry_line(entry: Entry, *, own: bool = False) -> str:
         time = "assisted" if result.assisted else markup.duration(result.seconds)
         figures = markup.dotted(counted(result.moves, "move"), undos, time)
     else:
-        figures = f"{result.cards_home} home"
+        figures = markup.cards_home(result.cards_home)
     name = markup.name(entry.name or "Anonymous")
     place = markup.place(entry.rank, medal=entry.has_won)
     return f"{place} {f'**{name}** (you)' if own else name} · {figures}"
@@ -133,7 +133,7 @@ async def _page(request: Request, view: _Selection, where: Where) -> Screen:
     private = where is Where.PRIVATE or request.on_private_message
     among = "this server" if server_id else "everyone"
     lines = [
-        f"## {daily.name if daily else 'Combined'} leaderboard",
+        f"## {daily.name if daily else 'Winery and Fortress'} leaderboard",
         f"-# {_when(period, day)} · {among} · {counted(page.players, 'player')}",
         *(_entries(page, private=private) if page.entries else [_why_empty(period, day, today)]),
     ]
@@ -211,13 +211,15 @@ async def _controls(
         for game, name in _GAMES.items()
         if game != view.game
     ]
-    extras = [Control(Act.SCORING).button("Scoring"), play_button(daily)]
+    extras, onward = [Control(Act.SCORING).button("Scoring")], [play_button(daily)]
     if server_id := request.caller.server_id:
         other = GLOBAL if view.scope == SERVER else SERVER
-        extras[:0] = [
-            to("scope", replace(top, scope=other)).button(other.capitalize()),
-            Control(Act.HALL_OF_FAME).button("Champions"),
-        ]
+        extras.insert(0, to("scope", replace(top, scope=other)).button(other.capitalize()))
         if await has_divisions(request.club, server_id, today):
-            extras.insert(0, division_button())
-    return [*found, to("period", top).menu("Period", periods), *rows(*switches), *rows(*extras)]
+            onward.append(division_button())
+    if view.scope == SERVER:
+        extras.append(Control(Act.HALL_OF_FAME).button("Champions"))
+    elif page.own and page.own.name is None:
+        extras.append(to("name", view)._replace(act=Act.BE_NAMED).button("Name me"))
+    menu = to("period", top).menu("Period", periods)
+    return [*found, menu, *rows(*switches), *rows(*extras), *rows(*onward)]

@@ -11,8 +11,7 @@ from winery.bot.board.view import (
     Finish,
     Heading,
     ModeView,
-    reuse_deal_buttons,
-    review_buttons,
+    after_game_buttons,
 )
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, rows
@@ -49,8 +48,7 @@ class RaceView(ModeView[RaceState]):
         lines = [status.finish(seat.game), standing(state, seat.caller.id, counts_down=is_soon)]
         if state.is_on:
             return Finish(lines, rows(*buttons), Follows(state.race.post, state.race.revision))
-        first = rows(buttons[0], *review_buttons(seat))
-        return Finish(lines, [*first, *rows(*buttons[1:], *reuse_deal_buttons(seat)[:2])])
+        return Finish(lines, [*rows(*buttons), *rows(*after_game_buttons(seat))])
 
     def stats_lines(self, stats: list[Entrant]) -> list[str]:
         firsts = sum(one.rank == 1 and one.status == Status.WON for one in stats)

@@ -11,7 +11,7 @@ from winery.bot.display.controls import Act, Control, Row, UnknownControl
 from winery.bot.display.options import DIFFICULTY_CHOICES, GAME_CHOICES, HOW_HARD, WHICH_GAME
 from winery.bot.display.screen import Screen, Where
 from winery.bot.modes.race.post import race_screen
-from winery.bot.modes.race.post_parts import ASIDE, SPRINT, my_board
+from winery.bot.modes.race.post_parts import ASIDE, ROUNDS, SPRINT, my_board
 from winery.bot.sending.post_edits import draws_post
 from winery.data.groups.races import Stage
 from winery.data.playing.games import ModeName
@@ -81,6 +81,8 @@ async def choose_format(request: Request) -> Screen:
     club, caller, race_id = request.club, request.caller, request.control.game
     if request.chosen == SPRINT:
         return await _show(request, await lobby.make_sprint(club, caller, race_id))
+    if request.chosen.startswith(ROUNDS):
+        return await choose_rounds(request)
     if request.number not in (0, *lobby.TIME_LIMITS):
         raise UnknownControl
     return await _show(
@@ -90,12 +92,10 @@ async def choose_format(request: Request) -> Screen:
 
 @control(Act.RACE_ROUNDS)
 async def choose_rounds(request: Request) -> Screen:
-    if request.number not in lobby.SERIES:
+    if (rounds := request.chosen.removeprefix(ROUNDS)) not in map(str, lobby.SERIES):
         raise UnknownControl
-    return await _show(
-        request,
-        await lobby.set_rounds(request.club, request.caller, request.control.game, request.number),
-    )
+    club, race_id = request.club, request.control.game
+    return await _show(request, await lobby.set_rounds(club, request.caller, race_id, int(rounds)))
 
 
 @control(Act.SCHEDULE)

@@ -4,9 +4,10 @@ from discord import ButtonStyle, SelectOption
 from discord.utils import format_dt
 
 from winery.bot.display import markup
-from winery.bot.display.controls import Act, Control, rows
+from winery.bot.display.controls import Act, Control, Row, rows
 from winery.bot.display.screen import Part
-from winery.bot.modes.race.post_parts import SPRINT, describe_format, leaders, score_so_far
+from winery.bot.modes.race.post_parts import ROUNDS, SPRINT, describe_format, leaders, score_so_far
+from winery.data.groups.races import Race
 from winery.play.modes.race.lobby import SERIES, TIME_LIMITS
 from winery.play.modes.race.nights import can_repeat
 from winery.play.modes.race.progress import LATEST_START
@@ -33,34 +34,11 @@ def lobby_parts(report: RaceReport, title: str) -> list[Part]:
             0,
             f"**Starts {format_dt(when, 'R')}**" + f" · {format_dt(when, 'F')}" * (race.round == 1),
         )
-    formats = [
-        SelectOption(
-            label=describe_format(n),
-            value=str(n or 0),
-            default=n == race.minutes and not race.sprint,
-        )
-        for n in (None, *TIME_LIMITS)
-    ]
-    formats.append(
-        SelectOption(label=describe_format(None, sprint=True), value=SPRINT, default=race.sprint)
-    )
-    lengths = (
-        SelectOption(
-            label=f"A series of {n}" if n > 1 else "One deal",
-            value=str(n),
-            default=n == race.rounds,
-        )
-        for n in SERIES
-    )
-    menus = [
-        Control(Act.RACE_FORMAT, race.id).menu("How it is won", formats),
-        Control(Act.RACE_ROUNDS, race.id).menu("How many rounds", lengths),
-    ]
     return [
         title + "\n".join(lines),
         *score_so_far(report),
         f"-# From elsewhere: `/winery join {race.code}`",
-        *(menus if race.round == 1 else ()),
+        *([_terms_menu(race)] if race.round == 1 else ()),
         *rows(
             Control(Act.JOIN, race.id).button("Join", ButtonStyle.success),
             Control(Act.LEAVE, race.id).button("Leave"),
@@ -73,6 +51,15 @@ def lobby_parts(report: RaceReport, title: str) -> list[Part]:
             *[Control(Act.EVERY_WEEK, race.id).button("Every week")] * can_repeat(race),
         ),
     ]
+
+
+def _terms_menu(race: Race) -> Row:
+    """The post's heading says what is chosen now."""
+    terms = {str(minutes or 0): describe_format(minutes) for minutes in (None, *TIME_LIMITS)}
+    terms[SPRINT] = describe_format(None, sprint=True)
+    terms |= {f"{ROUNDS}{n}": f"A series of {n}" if n > 1 else "One deal" for n in SERIES}
+    options = (SelectOption(label=label, value=value) for value, label in terms.items())
+    return Control(Act.RACE_FORMAT, race.id).menu("Change how it is won", options)
 
 
 def _last_round(report: RaceReport) -> str:

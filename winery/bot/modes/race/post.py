@@ -68,7 +68,7 @@ def race_screen(report: RaceReport, where: Where) -> Screen:
             else "-# Keep an eye on this: I may not be able to call you when it starts."
         )
     if report.viewer and race.stage == Stage.FINISHED and state.entrant(report.viewer):
-        parts += rows(my_board(race, ASIDE))
+        parts += rows(Control(Act.RACE_BOARD, race.id, detail=ASIDE).button("My board"))
     return Screen(
         parts, where, Follows(race.post, race.revision), stays_current=race.wakes_at is not None
     )

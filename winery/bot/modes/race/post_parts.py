@@ -15,6 +15,8 @@ from winery.play.modes.race.progress import RaceState
 from winery.play.modes.race.report import RaceReport
 
 SPRINT = "sprint"
+ROUNDS = "rounds "
+"""With a number, an option of the menu that changes how a race is won."""
 ASIDE = "aside"
 """On a button that is not on the post, and so must not redraw its own message as the post."""
 _LEADERS = 10

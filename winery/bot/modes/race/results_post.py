@@ -94,4 +94,6 @@ def _result(entrant: Entrant, race: Race) -> str:
         return markup.dotted(counted(entrant.moves, "move"), markup.duration(entrant.seconds))
     if entrant.status == Status.PLAYING and not entrant.moves:
         return "no moves"
-    return f"{entrant.cards_home} home{' · gave up' * (entrant.status == Status.GIVEN_UP)}"
+    return markup.dotted(
+        markup.cards_home(entrant.cards_home), entrant.status == Status.GIVEN_UP and "gave up"
+    )

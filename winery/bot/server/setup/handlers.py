@@ -13,12 +13,11 @@ from winery.bot.server.setup.checks import (
     chosen_ping_role,
     managed_server,
 )
-from winery.bot.server.setup.screen import ANOTHER_CITY, setup_screen
+from winery.bot.server.setup.screen import ANOTHER_CITY, setting_screen, setup_screen
 from winery.play.calendar.zones import read_zone
 from winery.play.server.settings import change_server, set_up
 
 _PANEL = {
-    "Play": Control(Act.COMMAND, detail="new"),
     "Daily": Control(Act.COMMAND, detail="daily"),
     "Puzzle": Control(Act.DAILY_PUZZLE),
     "Learn": Control(Act.COMMAND, detail="learn"),
@@ -31,6 +30,14 @@ async def show(request: Request) -> Screen:
     if server.role_refused:  # The manager may have fixed the permissions, so allow a retry.
         await change_server(request.club, server.id, role_refused=False)
     return await setup_screen(request, server, Where.PRIVATE)
+
+
+@control(Act.SET_UP_PAGE)
+async def open_page(request: Request) -> Screen:
+    server = await change_server(request.club, managed_server(request))
+    if request.chosen:
+        return await setting_screen(request, server, request.chosen)
+    return await setup_screen(request, server, Where.ASIDE)
 
 
 @control(Act.RECAP_CHANNEL)
@@ -79,8 +86,9 @@ async def post_panel(request: Request) -> Screen:
     """A reply to a press needs no permission. Pinning it is left to the manager."""
     request.managed_server("Setting up")
     text = "## 🍷 Winery solitaire\nA new deal and a puzzle every day. Never played? Press Learn."
-    buttons = (one.button(label, ButtonStyle.success) for label, one in _PANEL.items())
-    return Screen([text, *rows(*buttons, race_night_button())], Where.PUBLIC)
+    play = Control(Act.COMMAND, detail="new").button("Play", ButtonStyle.success)
+    buttons = (one.button(label) for label, one in _PANEL.items())
+    return Screen([text, *rows(play, *buttons, race_night_button())], Where.PUBLIC)
 
 
 async def _change(request: Request, **changes: object) -> Screen:

@@ -4,7 +4,7 @@ from discord import ButtonStyle, ChannelType, SelectOption
 from discord.utils import format_dt
 
 from winery.bot.core.request import Request
-from winery.bot.display.controls import Act, Button, Control, rows
+from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows
 from winery.bot.display.screen import Part, Screen, Where
 from winery.bot.display.zones import clock_in, zone_options
 from winery.bot.modes.race import race_night_button
@@ -17,6 +17,48 @@ from winery.play.server.settings import next_post_at
 from winery.play.server.turnout import Turnout, recent_turnout
 
 ANOTHER_CITY = "another"
+
+
+_PAGES = {
+    "channel": ("Channel", "Where the day's post and the champions go."),
+    "zone": ("Time zone", "Also that of members who first played here and have chosen none."),
+    "hour": ("Hour", "When the day's post goes up."),
+    "ping": ("Ping", "A role to ping with the day's post."),
+    "champion": ("Champion's role", "A role for each week's champion."),
+    "boards": ("Game boards", "Whether games are public or private by default."),
+}
+
+
+async def setting_screen(request: Request, server: Server, page: str) -> Screen:
+    """One setting, with a way back."""
+    if page not in _PAGES:
+        raise UnknownControl
+    control = Control(Act.SET_UP, detail=page)
+    buttons, menus = [Control(Act.SET_UP_PAGE).button("Back")], list[Part]()
+    if page == "channel":
+        kinds = ChannelType.text, ChannelType.news
+        menus.append(Control(Act.RECAP_CHANNEL).channel_menu("Pick a channel", *kinds))
+        if server.channel_id:
+            buttons.append(Control(Act.RECAP_CHANNEL, detail="off").button("Turn off"))
+    elif page == "zone":
+        other = SelectOption(label="Another city…", value=ANOTHER_CITY)
+        menus.append(control.menu("Pick the time zone", [*zone_options(request.club.now()), other]))
+    elif page == "hour":
+        hours = (
+            SelectOption(label=f"Post at {n:02}:00", value=str(n), default=n == server.hour)
+            for n in range(24)
+        )
+        menus.append(control.menu("Pick the hour", hours))
+    elif page == "boards":
+        boards = "public" if server.private else "private"
+        buttons.append(Control(Act.SET_UP, detail=boards).button(f"Make boards {boards}"))
+    else:
+        role = server.ping_role if page == "ping" else server.champion_role
+        if role and (await read_access(request, roles=True)).is_deleted(role):
+            role = None
+        menus.append(control.role_menu("Pick a role", role))
+    title, meaning = _PAGES[page]
+    return Screen([f"## {title}\n{meaning}", *menus, *rows(*buttons)], Where.ASIDE)
 
 
 async def setup_screen(request: Request, server: Server, where: Where) -> Screen:
@@ -46,41 +88,24 @@ async def setup_screen(request: Request, server: Server, where: Where) -> Screen
         f"**Last week** · {_turnout(last_week)}",
         f"**The day's post and champions** · {post}",
         f"**Time zone** · {clock_in(server.zone or 'UTC', now)}",
-        "-# Also that of members who first played here and have not chosen their own.",
         f"**Ping** · {_role(ping)}",
         f"**Champion's role** · {_role(champion)}",
         f"**Game boards** · {'private by default' if server.private else 'public'}",
         f"**Race night** · {_race_night(night)}",
         *(f"⚠️ {problem}" for problem in problems),
     ]
-    hours = (
-        SelectOption(label=f"Post at {n:02}:00", value=str(n), default=n == server.hour)
-        for n in range(24)
+    pages = (
+        SelectOption(label=title, description=meaning, value=page)
+        for page, (title, meaning) in _PAGES.items()
     )
-    zones = [*zone_options(now), SelectOption(label="Another city…", value=ANOTHER_CITY)]
-    parts: list[Part] = [
-        "\n".join(lines),
-        Control(Act.RECAP_CHANNEL).channel_menu(
-            "Pick a channel", ChannelType.text, ChannelType.news
-        ),
-        Control(Act.SET_UP, detail="zone").menu("Pick the time zone", zones),
-        Control(Act.SET_UP, detail="hour").menu("Pick the hour", hours),
-        Control(Act.SET_UP, detail="ping").role_menu("A role to ping each day", ping),
-        Control(Act.SET_UP, detail="champion").role_menu("A role for the champion", champion),
-    ]
-    return Screen([*parts, *rows(*_buttons(server)), *rows(*_race_night_buttons(night))], where)
-
-
-def _buttons(server: Server) -> list[Button]:
-    boards = "public" if server.private else "private"
-    return [
-        Control(Act.RECAP_CHANNEL, detail="here").button("Use this channel", ButtonStyle.primary),
-        Control(Act.RECAP_CHANNEL, detail="off").button(
-            "Turn off", enabled=bool(server.channel_id)
-        ),
-        Control(Act.SET_UP, detail=boards).button(f"Make boards {boards}"),
+    style = ButtonStyle.secondary if server.channel_id else ButtonStyle.success
+    buttons = [
+        Control(Act.RECAP_CHANNEL, detail="here").button("Use this channel", style),
         Control(Act.PANEL).button("Post a panel to pin"),
+        *_race_night_buttons(night),
     ]
+    menu = Control(Act.SET_UP_PAGE).menu("Change a setting", pages)
+    return Screen(["\n".join(lines), menu, *rows(*buttons)], where)
 
 
 def _race_night_buttons(night: Race | None) -> list[Button]:

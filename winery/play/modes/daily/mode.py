@@ -62,6 +62,7 @@ class DailyFinish:
 
 @dataclass(frozen=True)
 class DailyStats:
+    today: date
     played: int
     results: list[Result]
     streak: Streak
@@ -167,7 +168,7 @@ class DailyMode(Mode[DailyFinish | None]):
         earned = badges(results, await days_solved(connection, player_id))
         played = await count_played(connection, player_id, ModeName.DAILY)
         streak = await read_streak(connection, player_id, today)
-        return DailyStats(played, results, streak, list(earned.values()))
+        return DailyStats(today, played, results, streak, list(earned.values()))
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
         for rules, day in await days_dealt(connection, player_id, open_days(now)[0]):

@@ -1,9 +1,9 @@
-"""A player's unfinished games: listing them, and clearing them away."""
+"""Listing a player's games, and clearing unfinished ones away."""
 
 from collections.abc import Iterable
 from contextlib import suppress
 
-from winery.data.playing.games import Game, unfinished_games
+from winery.data.playing.games import Game, games_of, unfinished_games
 from winery.data.playing.players import load_player, update_player
 from winery.engine.errors import Refusal
 from winery.play.game.actions import GiveUp
@@ -11,6 +11,11 @@ from winery.play.game.changes import act
 from winery.play.game.seats import find_seat, latest_own_game
 from winery.play.modes import allowed, modes_with, traits_of
 from winery.play.runtime.club import Caller, Club
+
+
+async def all_games(club: Club, caller: Caller, skip: int, limit: int) -> list[Game]:
+    async with club.database.read() as connection:
+        return await games_of(connection, caller.id, modes_with(whole_game=True), limit, skip)
 
 
 async def unfinished(club: Club, caller: Caller, skip: int, limit: int) -> list[Game]:

@@ -1,0 +1,129 @@
+"""Finding finished games again, stats, and the best wins of a numbered deal."""
+
+import pytest
+
+from tests.known import winning_line
+from tests.organising import manager
+from winery.data.playing.games import GameSummary, Status
+from winery.play.players.game_record import Trend, trend, wins_in_a_row
+
+FORTRESS_3 = winning_line("fortress", 3)
+DETOUR_AT, DETOUR = 0, ["AH>f", "AH>6"]
+"""A card can be moved and moved back at this point of that win."""
+
+
+async def win_deal_3(person, detours=0):
+    """In 70 moves, and two more for each detour."""
+    await person.slash("new", game="fortress", deal=3)
+    moves = FORTRESS_3.split()
+    moves[DETOUR_AT:DETOUR_AT] = DETOUR * detours
+    return await person.slash("move", moves=" ".join(moves))
+
+
+async def win(person, **options):
+    await person.slash("new", game="fortress", **options)
+    return await person.slash("move", moves=await person.par_line())
+
+
+@pytest.mark.both_databases
+async def test_a_finished_game_is_found_again_with_review_and_retry(room, one):
+    await win_deal_3(one)
+    await room.wait(seconds=1)
+    await one.press(await one.slash("new", deal=1), "8♦", "More", "Give up", "Give up")
+    await one.press(await one.slash("new", deal=4), "More", "Give up", "Give up")
+    await one.slash("new", deal=2)
+    listed = await one.press(await one.slash("help"), "My games")
+    assert [option["description"] for option in listed.all(3)[0]["options"]] == [
+        "Unfinished: 0 of 52 cards home in 0 moves · 2 Mar 2026",
+        "Given up after 1 move · 2 Mar 2026",
+        "Won in 70 moves · 2 Mar 2026",
+    ]
+    game = await one.choose(listed, "Fortress #3")
+    assert (game.private, game.rows) == (True, [["Review", "Retry", "Back"]])
+    assert "Fortress #3" in (await one.press(game, "Review")).text
+    assert (await one.slash("show")).text.startswith("**Winery #2**")
+    assert (await one.press(game, "Retry")).text.splitlines()[0] == "**Fortress #3** · one"
+
+
+async def test_a_live_daily_cannot_be_retried_from_the_list(one):
+    await one.slash("daily")
+    finish = await one.slash("move", moves=await one.par_line())
+    game = await one.choose(await one.press(finish, "More", "My games"), "Gentle daily")
+    assert game.rows == [["Review", "Back"]]
+
+
+@pytest.mark.both_databases
+async def test_stats_are_by_level_and_count_only_a_first_attempt(room, one):
+    for _ in range(4):
+        await room.wait(seconds=1)
+        await win(one)
+    assert "Games won in a row: 4." in (await one.slash("stats")).alt
+    await room.wait(seconds=1)
+    await one.slash("new", game="fortress")
+    line = await one.par_line()
+    board = await one.slash("move", moves=line.split()[0])
+    await room.wait(seconds=1)
+    await one.press(board, "More", "Give up", "Give up", "Retry")
+    await one.slash("move", moves=line)
+    assert (await one.slash("stats")).text.splitlines()[1:] == [
+        "**Fortress** · level 2 · won 4 of 5",
+        "-# Level 1: 2 of 2 · Level 2: 2 of 2 · Level 3: 0 of 1",
+    ]
+
+
+def wins(*games):
+    return [
+        GameSummary("winery", Status.WON, 70 + over, 70, False, difficulty=grade)
+        for grade, over in games
+    ]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "expected"),
+    [
+        (("2", 20), ("3", 30), Trend.HARDER_DEALS),
+        (("easy", 20), ("6", 0), Trend.EASIER_DEALS),
+        (("expert", 20), ("expert", 18), Trend.FEWER_MOVES),
+        (("expert", 20), ("expert", 22), Trend.MORE_MOVES),
+        (("4", 20), ("4", 19), Trend.STEADY),
+    ],
+)
+def test_the_latest_wins_are_compared_with_those_before(earlier, later, expected):
+    assert trend(wins(*[earlier] * 5, *[later] * 5)) is expected
+    assert trend(wins(("gentle", 90), *[earlier] * 10, *[later] * 10)) is expected
+    assert trend(wins(*[earlier] * 5, *[later] * 4)) is None
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "expected"), [("", 0), ("WGWW", 2), ("WWP", 2), ("WWPP", 0), ("WPW", 1), ("WG", 0)]
+)
+def test_wins_in_a_row(outcomes, expected):
+    statuses = {"W": Status.WON, "G": Status.GIVEN_UP, "P": Status.PLAYING}
+    games = [GameSummary("winery", statuses[one], 80, 70, False) for one in outcomes]
+    assert wins_in_a_row(games) == expected
+
+
+@pytest.mark.both_databases
+async def test_a_numbered_deals_finish_gives_the_best_unassisted_wins(room, one, two):
+    admin, helped, excluded = await manager(room), room.join("helped"), room.join("excluded")
+    await win_deal_3(room.join("stranger").elsewhere())
+    await win_deal_3(excluded)
+    await admin.press(await admin.slash("moderate", player=excluded.actor), "Exclude")
+    await helped.press(await helped.slash("new", game="fortress", deal=3), "Hint")
+    await room.wait(seconds=1)
+    await win_deal_3(helped)
+    finishes = [await win_deal_3(*game) for game in ((one, 2), (two, 1), (one, 3))]
+    finishes.append(await helped.slash("show"))
+    assert [finish.text.splitlines()[-1] for finish in finishes] == [
+        "Your best on this deal is 74 moves.",
+        "Your best on this deal is 72 moves. This server's is 72.",
+        "Your best on this deal is 74 moves. This server's is 72.",
+        "This server's best on this deal is 72 moves.",
+    ]
+
+
+async def test_a_challenges_results_are_not_among_the_best_wins(one, two):
+    challenge = await one.press(await win_deal_3(one, 2), "Challenge")
+    await two.press(challenge, "Beat it")
+    await two.slash("move", moves=FORTRESS_3)
+    assert (await one.slash("show")).text.splitlines()[-1] == "Your best on this deal is 74 moves."
