@@ -18,7 +18,7 @@ async def test_the_low_levels_show_no_par_star_export_or_import(one):
     screens += [finish, await one.press(finish, "Share"), await one.slash("stats")]
     for screen in screens:
         assert re.findall(r"(?i)\bpar\b|★|export|import", f"{screen.text} {screen.rows}") == []
-    assert won.text.splitlines()[2:] == ["0 s"]
+    assert won.text.splitlines()[2:] == ["⏱️ 0 s"]
     assert won.rows == [["New deal", "Harder deal"], ["Review", "More"]]
     hard = await one.press(await one.slash("new", difficulty="easy"), "More")
     assert ("par" in hard.text, "Export" in hard.enabled) == (True, True)
@@ -63,5 +63,5 @@ async def test_my_data_has_a_way_back_to_help(one):
 async def test_a_tally_names_an_undo_in_words(room, one, two):
     board = await one.slash("coop", deal=1, vote=True)
     await one.vote(board, "8♦")
-    await two.vote(await room.tick(board), "Undo")
+    await two.vote(await room.tick(board, seconds=10), "Undo")
     assert "🗳️ `Undo` 1" in (await room.tick(board)).text.splitlines()

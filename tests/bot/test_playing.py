@@ -54,7 +54,7 @@ async def test_a_game_is_won_by_thumb_alone(room, one, game, number):
     minutes, seconds = divmod(5 * len(history.turns), 60)
     assert board.text.splitlines()[1:4:2] == [
         f"### 🍷 Won in {len(line)} moves!",
-        f"{minutes} min {seconds} s",
+        f"⏱️ {minutes} min {seconds} s",
     ]
     again = await one.press(board, "New deal")
     assert again.id != board.id

@@ -5,6 +5,7 @@ import pytest
 from tests.known import winning_line
 from tests.organising import manager
 from winery.data.playing.games import GameSummary, Status
+from winery.engine.rules import GAMES
 from winery.play.players.game_record import Trend, trend, wins_in_a_row
 
 FORTRESS_3 = winning_line("fortress", 3)
@@ -127,3 +128,14 @@ async def test_a_challenges_results_are_not_among_the_best_wins(one, two):
     await two.press(challenge, "Beat it")
     await two.slash("move", moves=FORTRESS_3)
     assert (await one.slash("show")).text.splitlines()[-1] == "Your best on this deal is 74 moves."
+
+
+async def test_stats_that_would_not_fit_a_phone_go_on_under_more(one, two):
+    for rules in GAMES.values():
+        await one.slash("new", game=rules.id)
+        await one.slash("move", moves=(await one.par_line()).split()[0])
+    stats = await two.slash("stats", player=one.actor)
+    assert len(stats.text.splitlines()) == 9
+    assert (await two.press(stats, "More")).text.splitlines()[1:] == [
+        "**FreeCell** · level 1 · won 0 of 1"
+    ]

@@ -69,7 +69,9 @@ async def games_page(request: Request, skip: int, where: Where, note: str = "") 
     if not (games := found[:MOST_OPTIONS]):
         play = Control(Act.NEW, detail=WINERY.id).button("Play", ButtonStyle.success)
         return Screen([f"## My games\nThere are none here.\n{note}".strip(), *rows(play)], where)
-    span = f"{skip + 1} to {skip + len(games)}, with unfinished games first."
+    span = f"{counted(len(games), 'game')}, with any unfinished ones first."
+    if skip or found != games:
+        span = f"Games {skip + 1} to {skip + len(games)}, with any unfinished ones first."
     # The menu's revision holds the page, for the way back.
     menu = Control(Act.OPEN_GAME, 0, skip).menu("Resume, review or retry", map(game_option, games))
     parts: list[Part] = [f"## My games\n{span}\n{note}".strip(), menu]

@@ -128,7 +128,7 @@ def finish(game: Game) -> str:
     if game.status is Status.GIVEN_UP:
         return f"Given up with {progress(game)}."
     undos = game.undos and not game.is_low_level and counted(game.undos, "undo")
-    how = markup.dotted(markup.duration(game.seconds), undos, game.assisted and "assisted")
+    how = markup.dotted(f"⏱️ {markup.duration(game.seconds)}", undos, game.assisted and "assisted")
     moves = len(game.history.moves)
     lines = [f"### 🍷 Won in {counted(moves, 'move')}!", how]
     if (rating := game.rating) and rating.par and not game.is_low_level:

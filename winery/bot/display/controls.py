@@ -121,6 +121,7 @@ class Act(StrEnum):
     SECOND = "second"
     DIVISION = "division"
     SHARE_STATS = "share-stats"
+    MORE_STATS = "more-stats"
     AFTER_GAME = "after-game"
     OPEN_GAME = "open-game"
     ASK_CLEAR_GAMES = "ask-clear-games"

@@ -25,19 +25,11 @@ async def show(_request: Request) -> Screen:
             _button("puzzle", "Puzzle"),
         ),
         "With the others here",
-        *rows(
-            _button("daily", "Daily"),
-            _button("race", "Race"),
-            _button("coop", "Co-op"),
-            _button("leaderboard", "Leaderboard"),
-        ),
+        *rows(_button("daily", "Daily"), _button("leaderboard", "Leaderboard")),
+        *rows(_button("race", "Race"), _button("coop", "Co-op")),
         "Your record and settings",
-        *rows(
-            my_games_button(),
-            _button("stats", "Stats"),
-            _button("settings", "Settings"),
-            _button("mydata", "My data"),
-        ),
+        *rows(my_games_button(), _button("stats", "Stats")),
+        *rows(_button("settings", "Settings"), _button("mydata", "My data")),
         "-# Type `/winery` to see every command.",
     ]
     return Screen(parts, Where.ASIDE)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import partial
+from itertools import accumulate, chain
 from statistics import fmean
 from zlib import crc32
 
@@ -16,21 +17,22 @@ from winery.bot.display.screen import Part, Picture, Screen, Where
 from winery.bot.modes.daily.buttons import play_button
 from winery.data.playing.players import Player
 from winery.data.records import LAST_MADE_LEVEL
+from winery.engine.rules import Rules
 from winery.engine.text import counted
 from winery.play.players.game_record import GameRecord, Trend
 from winery.play.players.settings import preferences
 from winery.play.players.stats import Stats, read_stats
 from winery.render.charts import DayMark, draw_stats
 
-_GAMES_IN_DETAIL = 2
+_LINES_ON_FIRST_PAGE = 8
 _LEVELS_SHOWN = 4
 """The highest that have been played."""
 _TRENDS = {
-    Trend.HARDER_DEALS: "📈 Improving: recent wins are at higher levels.",
+    Trend.HARDER_DEALS: "📈 Improving: winning at higher levels.",
     Trend.EASIER_DEALS: "Recent wins are at lower levels than before.",
-    Trend.FEWER_MOVES: "📈 Improving: recent wins waste fewer moves.",
+    Trend.FEWER_MOVES: "📈 Improving: wasting fewer moves.",
     Trend.MORE_MOVES: "Recent wins take more moves than before.",
-    Trend.STEADY: "Steady: recent wins are much like earlier ones.",
+    Trend.STEADY: "Steady: recent wins are like earlier ones.",
 }
 
 
@@ -39,41 +41,52 @@ _TRENDS = {
 async def show(request: Request, player: User | None = None) -> Screen:
     """Stats are private. Only their owner can show them to the channel."""
     whose, buttons = player or request.interaction.user, [play_button()]
+    parts, has_more = await _first_page(request, whose)
+    if has_more:
+        buttons.append(Control(Act.MORE_STATS, whose.id).button("More"))
     if whose.id == request.caller.id and request.caller.server_id:
         buttons.append(Control(Act.SHARE_STATS).button("Show everyone"))
-    return Screen([*await _parts(request, whose), *rows(*buttons)])
+    return Screen([*parts, *rows(*buttons)])
+
+
+@control(Act.MORE_STATS)
+async def show_the_rest(request: Request) -> Screen:
+    _, rest = _pages(await read_stats(request.club, request.caller, request.control.game))
+    return Screen(["\n".join(["## More stats", *rest]), *rows(play_button())])
 
 
 @control(Act.SHARE_STATS)
 async def share(request: Request) -> Answer:
     """The private copy gives way to a note, so that the button is not pressed twice."""
-    parts = await _parts(request, request.interaction.user)
+    parts, _ = await _first_page(request, request.interaction.user)
     done = Screen(["Your stats are shown below."], Where.HERE)
     return done, Screen([*parts, *rows(play_button())], Where.PUBLIC)
 
 
-async def _parts(request: Request, whose: User | Member) -> list[Part]:
+async def _first_page(request: Request, whose: User | Member) -> tuple[list[Part], bool]:
+    """Its parts, and whether there is a second."""
     stats = await read_stats(request.club, request.caller, whose.id)
-    viewer = await preferences(request.club, request.caller)
-    lines = [f"## Stats for {markup.name(whose.display_name)}"]
-    detailed = sorted(stats.by_game, key=lambda rules: -stats.played[rules.id])[:_GAMES_IN_DETAIL]
-    for rules, record in stats.by_game.items():
-        won = f"won {record.won.total()} of {record.played.total()}"
-        lines.append(f"**{rules.name}** · level {record.level} · {won}")
-        if rules in detailed:
-            lines += _details(record)
-    for mode, part in stats.by_mode.items():
-        lines += view_named(mode).stats_lines(part)
-    if len(lines) == 1:
-        return [f"{lines[0]}\nNo games yet."]
-    return ["\n".join(lines), _charts(stats, viewer)]
+    heading, (lines, rest) = f"## Stats for {markup.name(whose.display_name)}", _pages(stats)
+    if not lines:
+        return [f"{heading}\nNo games yet."], False
+    charts = _charts(stats, await preferences(request.club, request.caller))
+    return ["\n".join([heading, *lines]), charts], bool(rest)
 
 
-def _details(record: GameRecord) -> list[str]:
+def _pages(stats: Stats) -> tuple[list[str], list[str]]:
+    """The lines that fit a phone above the picture, and the rest. No subject is split."""
+    subjects = [_game_lines(rules, record) for rules, record in stats.by_game.items()]
+    subjects += [view_named(mode).stats_lines(part) for mode, part in stats.by_mode.items()]
+    count = sum(lines <= _LINES_ON_FIRST_PAGE for lines in accumulate(map(len, subjects)))
+    return list(chain(*subjects[:count])), list(chain(*subjects[count:]))
+
+
+def _game_lines(rules: Rules, record: GameRecord) -> list[str]:
+    won = f"won {record.won.total()} of {record.played.total()}"
     levels = sorted(filter(None, record.played))[-_LEVELS_SHOWN:]
     by_level = (f"Level {level}: {record.won[level]} of {record.played[level]}" for level in levels)
-    lines = [len(levels) > 1 and markup.dotted(*by_level), record.trend and _TRENDS[record.trend]]
-    return [f"-# {line}" for line in lines if line]
+    details = [len(levels) > 1 and markup.dotted(*by_level), record.trend and _TRENDS[record.trend]]
+    return [f"**{rules.name}** · level {record.level} · {won}", *(f"-# {d}" for d in details if d)]
 
 
 def _charts(stats: Stats, viewer: Player) -> Part:
