@@ -142,12 +142,13 @@ async def test_a_review_names_the_move_that_lost_and_the_better_one_on_request(o
     before, slip, _ = await lose(one)
     review = await one.slash("review")
     assert review.private
-    assert f"Move {len(before.moves) + 1}, `{describe_move(before.position, slip)}`" in review.text
+    played = describe_move(before.position, slip)
+    assert f"Move {len(before.moves) + 1} lost the game**\n`{played}`" in review.text
     assert review.alt == describe_position(before.position)
-    assert "would have" not in review.text
+    assert "better way" not in review.text
     review = await one.press(review, "Better move")
-    better = re.search("`([^`]*)` would have kept", review.text)[1]
-    board = await one.press(review, "Try again from here")
+    better = re.search("`([^`]*)`", review.text)[1]
+    board = await one.press(review, "Try from here")
     assert board.alt == review.alt
     assert "assisted" in board.text
     await one.slash("move", moves=better)
@@ -157,7 +158,7 @@ async def test_a_review_names_the_move_that_lost_and_the_better_one_on_request(o
 async def test_trying_again_after_giving_up_is_a_new_assisted_game(room, one):
     before, _, board = await lose(one)
     ended = await one.press(board, "More", "Give up", "Give up")
-    board = await one.press(ended, "Review", "Try again from here")
+    board = await one.press(ended, "Review", "Try from here")
     assert board.alt == describe_position(before.position)
     assert "assisted" in board.text
     assert "Given up" in room.see(ended.handle).text
@@ -170,9 +171,9 @@ async def test_a_review_of_a_win_says_where_moves_were_spent(one):
     won = await one.slash("move", moves=" ".join(move.code for move in line))
     review = await one.press(won, "Review")
     assert f"{over} over par" in review.text
-    assert sum(map(int, re.findall(r"(?:cost about|Another) (\d+)", review.text))) == over > 0
+    assert 0 < int(re.search(r"cost (\d+)", review.text)[1]) <= over
     assert "assisted" not in (await one.slash("show")).text
-    for button in ("Replay", "Watch par"):
+    for button in ("Replay", "Solution"):
         (data,) = (await one.press(review, button)).files.values()
         assert Image.open(BytesIO(data)).n_frames > 52
 

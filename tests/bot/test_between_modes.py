@@ -194,17 +194,20 @@ async def with_a_run_of_two(person):
 async def test_a_run_goes_on_through_the_command_another_game_and_the_days_puzzle(one):
     solved = await with_a_run_of_two(one)
     await one.slash("new", deal=1)
-    assert run_and_length(await one.slash("puzzle")) == ("run of 2", 5)
+    assert run_and_length(await one.slash("puzzle")) == ("2 in a row", 5)
     await one.press(solved, "Today's puzzle")
-    assert run_and_length(await one.press(await solve(one), "Next puzzle")) == ("run of 3", 5)
+    assert run_and_length(await one.press(await solve(one), "Next puzzle")) == ("3 in a row", 5)
 
 
 async def test_skip_asks_before_it_ends_a_run(one):
     board = await one.press(await with_a_run_of_two(one), "Next puzzle")
     question = await one.press(board, "More", "Skip")
-    assert question.text.splitlines()[-2:] == ["**Skip this puzzle?**", "That ends your run of 2."]
+    assert question.text.splitlines()[-2:] == [
+        "**Skip this puzzle?**",
+        "Your count of puzzles in a row goes from 2 back to 0.",
+    ]
     kept = await one.press(question, "Keep playing")
-    assert (run_and_length(kept), kept.alt) == (("run of 2", 5), board.alt)
+    assert (run_and_length(kept), kept.alt) == (("2 in a row", 5), board.alt)
     assert run_and_length(await one.press(kept, "More", "Skip", "Skip it")) == ("", 5)
     statuses = [game["status"] for game in (await my_data(one))["games"]]
     assert sorted(statuses) == ["given-up", "playing", "solved", "solved"]

@@ -116,7 +116,7 @@ async def test_share_challenge_and_try_again_pressed_twice_happen_once(room, one
     review = await one.press(
         await one.slash("new", deal=1), "8♦", "More", "Give up", "Give up", "Review"
     )
-    first, second = [await one.press(review, "Try again from here") for _ in range(2)]
+    first, second = [await one.press(review, "Try from here") for _ in range(2)]
     assert first.button("More")["custom_id"] == second.button("More")["custom_id"]
 
 

@@ -169,7 +169,7 @@ async def test_a_live_daily_is_never_public_and_its_review_waits(one):
     assert "#" not in export.text.removeprefix("## ").replace("-# ", "")
     finish = await one.slash("move", moves=line)
     review = await one.press(finish, "Review")
-    for screen in (review, await one.press(finish, "Replay"), await one.press(review, "Watch par")):
+    for screen in (review, await one.press(finish, "Replay"), await one.press(review, "Solution")):
         assert screen.private
 
 

@@ -63,7 +63,7 @@ async def test_the_days_puzzle_warns_before_its_answer_and_is_shared_without_a_c
     assert not shared.private
     assert shared.text.splitlines() == [
         "**Puzzle for 2 Mar** · one",
-        "🟩🟩🟩🧩",
+        "🧩 Solved in 3 taps",
         "0 s · first try · 🔥 1-day streak",
     ]
 

@@ -34,9 +34,9 @@ async def test_a_text_review_of_a_loss_names_both_moves_in_words(reader):
     for screen in (review, revealed):
         assert not screen.files
         assert not SIGHTS.search(screen.text)
-        assert f"`{describe_move(before.position, slip)}`, is where it slipped away" in screen.text
-        assert f"The board before move {len(before.moves) + 1}." in screen.text
-    better = re.search("`([^`]*)` would have kept it winnable", revealed.text)[1]
+        assert f"ove {len(before.moves) + 1}" in screen.text
+    assert f"lost the game**\n`{describe_move(before.position, slip)}`" in review.text
+    better = re.search("`([^`]*)`", revealed.text)[1]
     assert better in [describe_move(before.position, m) for m in before.position.legal_moves()]
 
 
@@ -48,9 +48,12 @@ async def test_a_text_review_of_a_long_win_recommends_legal_moves_in_words(reade
     review = await person.press(await person.slash("move", moves=line), "Review")
     assert not review.files
     assert not SIGHTS.search(review.text)
-    advice = re.findall(r"Move (\d+), `(.*?)`, cost about .*; try `(.*?)`", review.text)
-    assert len(advice) == 3
-    for number, played, better in advice:
+    numbers = re.search(r"Look at moves (\d+), (\d+) and (\d+)", review.text).groups()
+    for number, following in zip(numbers, numbers[1:] + numbers[:1], strict=True):
+        played = re.search("`([^`]*)`", review.text)[1]
+        review = await person.press(review, "Better move")
+        better = re.search("`([^`]*)`", review.text)[1]
+        review = await person.press(review, f"To move {following}")
         position = deal(WINERY, 31).after(moves(line)[: int(number) - 1])
         assert played == describe_move(position, moves(line)[int(number) - 1]) != better
         assert better in [describe_move(position, move) for move in position.legal_moves()]

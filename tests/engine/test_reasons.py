@@ -32,7 +32,7 @@ def check(said, positions, line):
         assert to == HOME
     elif said == "frees a cell":
         assert after.cells.count(None) == start.cells.count(None) + 1
-    elif said == "brings it back into play":
+    elif said.startswith("comes back from home"):
         assert source == HOME
     elif found := re.fullmatch(f"lets {CARD} go home", said):
         assert line[1] == Move(CARDS[found[1]], HOME)
@@ -106,7 +106,7 @@ def test_every_reason_along_the_known_wins_is_true_and_short(wins):
         (["KS", "QH"], "", "QH>1", "empties pile 2"),
         (["KS", "QH"], "", "QH>3", "only changes its place"),
         (["KS"], "QH", "QH>b", "only changes its place"),
-        (["KS", "KH"], "", "QH>1", "brings it back into play"),
+        (["KS", "KH"], "", "QH>1", "comes back from home"),
     ],
 )
 def test_the_reason_for_a_move(piles, cells, line, said):

@@ -1,11 +1,17 @@
 """What random play seldom gets to, set going so that the monkey can meddle with it."""
 
 from tests.known import winning_line
+from tests.losing import lose_a_game, wait_for_second_chances
 from tests.room import Person
 
 
 async def head_start(room, players):
     one, two, three = (Person(room, player, room.channel) for player in players)
+    await lose_a_game(two)
+    await wait_for_second_chances(room, hours=1)
+    await two.slash("puzzle", kind="second-chance")
+    await one.slash("puzzle", kind="sprint")
+
     await three.press(await three.slash("new", game="fortress"), "More", "Give up", "Give up")
     await three.slash("puzzle")
     await three.slash("move", moves=await three.par_line())

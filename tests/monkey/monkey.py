@@ -23,7 +23,7 @@ from winery.engine.rules import GAMES
 
 WEIGHTS = (
     {"fortress": 200, "bastion": 10}  # Quick to solve.
-    | {"Replay": 0.1, "Watch par": 0.5}  # Slow to draw.
+    | {"Replay": 0.1, "Solution": 0.5}  # Slow to draw.
     | {"winery move": 6, "winery import": 3, "winery daily": 2, "winery race": 2}
     | {"Challenge": 10, "Beat it": 10, "Join": 30, "Start": 20, "Leave": 0.3}
     | {"How it is won": 30, "sprint": 3, "Cancel": 0.3}
@@ -198,7 +198,7 @@ class Monkey:
         player = self.records.row("players", self.player.id)
         if not (game := self.records.games.get(player and player.game_id)):
             return ""
-        if game.mode in ("puzzle", "sprint"):
+        if game.mode in ("puzzle", "sprint", "solo_sprint", "second_chance"):
             return game.rating.line
         moves = self.records.way_to_win(game) or game.position.legal_moves()[-1:]
         whole = 0.3 if self.records.is_contest(game) else 0.7

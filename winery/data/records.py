@@ -91,3 +91,15 @@ class Deal:
     rating: Rating | None = None
     day: date | None = None
     """Set if the cards are the daily deal of that day."""
+
+
+@dataclass(frozen=True)
+class LosingChoice:
+    """The position in which a game was lost. Moves are given by their codes."""
+
+    board: str
+    played: str
+    answer: str
+    """One move that keeps the game winnable."""
+    losing: str
+    """Every move that is proved to lose. All the others are proved to keep it winnable."""

@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from winery.data.records import Hint, Plan, Rating
+from winery.data.records import Hint, LosingChoice, Plan, Rating
 
 
 class Instant(sa.TypeDecorator[datetime]):
@@ -451,4 +451,21 @@ ballots = sa.Table(
     sa.Column("cast_at", Instant, nullable=False),
     sa.Column("closes_at", Instant),
     sa.Index("ballots_by_closing", "closes_at"),
+)
+
+reviews = sa.Table(
+    "reviews",
+    metadata,
+    _id("player_id"),
+    _id("game_id"),
+    *_counts("revision"),
+    sa.Column("finding", sa.Text, nullable=False),
+)
+
+second_chances = sa.Table(
+    "second_chances",
+    metadata,
+    _id("player_id"),
+    _id("game_id"),
+    sa.Column("finding", Record(LosingChoice)),  # None if the game gave none, or once it is dealt.
 )

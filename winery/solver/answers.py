@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from winery.engine.moves import Move
+from winery.engine.position import Position
 
 
 class Interrupted(Exception):
@@ -60,3 +61,27 @@ class Detour:
     """A win that begins with `better`. It saves the `extra` of this and every later detour."""
     within: int = 0
     """How many moves of its turn came before it. `better` and `line` start after those."""
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A point in a game that its review stops at."""
+
+    at: int
+    """How many moves had been played."""
+    line: tuple[Move, ...]
+    """A win from there, which does not begin with the move played."""
+    saving: int | None = None
+    """By how many moves the move played lengthened the shortest win. None unless proved."""
+
+
+@dataclass(frozen=True)
+class Fork:
+    """The position in which a game was lost, with a proved verdict on every legal move."""
+
+    position: Position
+    played: Move
+    answer: Move
+    """A single tap that keeps the game winnable."""
+    losing: tuple[Move, ...]
+    """A win has been found after every other legal move."""

@@ -17,7 +17,16 @@ from winery.engine.moves import Move
 from winery.engine.position import Position
 from winery.engine.puzzles import Puzzle
 from winery.engine.rules import WINERY, Rules
-from winery.solver.answers import Detour, Difficulty, Interrupted, Slip, Solution, Verdict
+from winery.solver.answers import (
+    Detour,
+    Difficulty,
+    Fork,
+    Interrupted,
+    Moment,
+    Slip,
+    Solution,
+    Verdict,
+)
 from winery.solver.calibration import MADE_LEVELS
 from winery.solver.process import SolverDown, WorkerProcess
 
@@ -36,6 +45,7 @@ _CACHED_JOBS = {
     "find_puzzle",
     "find_slip",
     "find_detours",
+    "find_costliest",
 }
 """They are slow, and often repeated: by a second press, or by everyone who opens a new daily."""
 
@@ -168,6 +178,15 @@ class Solver:
         self, history: History, par: tuple[Move, ...], player: int
     ) -> list[Detour]:
         return cast(list[Detour], await self._ask("find_detours", player, history, par))
+
+    async def find_costliest(
+        self, history: History, par: tuple[Move, ...], player: int
+    ) -> list[Moment]:
+        return cast(list[Moment], await self._ask("find_costliest", player, history, par))
+
+    async def find_fork(self, history: History) -> Fork | None:
+        """Background work, which any player's job interrupts."""
+        return cast(Fork | None, await self._ask("find_fork", None, history))
 
     async def _ask(self, name: str, player: int | None, *arguments: object) -> object:
         return await asyncio.wrap_future(self.submit(name, *arguments, player=player))

@@ -3,16 +3,48 @@
 from functools import partial
 from hashlib import blake2b
 
+from winery.bot.board.message import visibility
+from winery.bot.board.view import new_deal, title
+from winery.bot.core.request import Request
+from winery.bot.core.router import control
 from winery.bot.display import markup
-from winery.bot.display.screen import Part, Picture
+from winery.bot.display.controls import Act, Row
+from winery.bot.display.screen import Part, Picture, Screen, Where
 from winery.data.playing.players import Player
 from winery.engine.history import History
 from winery.engine.notation.move_text import write_moves
+from winery.engine.text import counted
+from winery.play.game import advice
+from winery.play.game.actions import Ability
+from winery.play.modes import traits_of
+from winery.play.modes.base import Seat
 from winery.render.cache import FileCache
 from winery.render.replay import draw_replay
 
 _MAX_TEXT_LENGTH = 1000
 _GIF_CACHE = FileCache(6_000_000)
+
+
+@control(Act.REPLAY)
+async def replay_game(request: Request) -> Screen:
+    seat = await advice.seat_to_show(request.club, request.caller, request.game_id, Ability.REPLAY)
+    shared = traits_of(seat.game).shared
+    whose = "Everyone" if shared else markup.name(request.caller.name)
+    where = Where.PRIVATE if shared or request.on_private_message else visibility(seat)
+    return _replay_screen(seat, seat.game.history, whose, where)
+
+
+@control(Act.REPLAY_PAR)
+async def replay_solution(request: Request) -> Screen:
+    seat, history = await advice.par_line(request.club, request.caller, request.game_id)
+    hides_par = seat.game.rating and seat.game.rating.is_made
+    return _replay_screen(seat, history, "Solution" if hides_par else "Par", Where.PRIVATE)
+
+
+def _replay_screen(seat: Seat, history: History, whose: str, where: Where) -> Screen:
+    caption = f"{whose}, {counted(len(history.moves), 'move')}"
+    text = f"**{title(seat.game)}** · {caption}"
+    return Screen([text, replay(history, caption, seat.player), Row(new_deal(seat.game))], where)
 
 
 def replay(history: History, caption: str, player: Player) -> Part:

@@ -1,10 +1,10 @@
 """The text above a board."""
 
+from winery.bot.board.reasons import move_with_reason
 from winery.bot.display import markup
 from winery.data.playing.games import Game, Status
 from winery.data.records import LAST_STEP, Rating
 from winery.engine.analysis.dead_ends import is_dead_end
-from winery.engine.analysis.reasons import explain_first_move
 from winery.engine.cards import DECK
 from winery.engine.moves import HOME, MOVES
 from winery.engine.notation.descriptions import describe_move
@@ -82,11 +82,12 @@ def hint(game: Game) -> str | None:
     move = MOVES[game.hint.move]
     if game.hint.step == 1:
         return "💡 Winnable! Hint again for the card."
+    if game.hint.step < LAST_STEP and game.position.is_home(move.card):
+        return f"💡 Take {markup.cards(str(move.card))} back from home. Hint again to play it."
     if game.hint.step < LAST_STEP:
         return f"💡 Move {markup.cards(str(move.card))}. Hint again for where."
     line = game.plan.rest_from(game.position) if game.plan else ()
-    why = explain_first_move(game.position, line or [move])
-    return f"💡 {markup.cards(describe_move(game.position, move))} {markup.with_cards(why)}"
+    return f"💡 {move_with_reason(game.position, line or [move])}"
 
 
 def why_stuck(game: Game, *, one_try: bool) -> str | None:

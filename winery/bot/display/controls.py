@@ -61,6 +61,7 @@ class Act(StrEnum):
     FOLLOW = "follow"
     GO_BACK = "go-back"
     REVIEW = "review"
+    REVIEW_STEP = "review-step"
     BETTER = "better"
     TRY_AGAIN = "try-again"
     REPLAY = "replay"

@@ -16,8 +16,10 @@ from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
 from winery.bot.display.options import GAME_CHOICES, WHICH_GAME
 from winery.bot.display.screen import Screen, Where
+from winery.bot.modes.puzzle_kinds import PUZZLE, second_chance, solo_sprint, todays_puzzle
 from winery.data.playing.games import Game, Status
 from winery.engine.cards import Card
+from winery.engine.errors import Refusal
 from winery.engine.history import History
 from winery.engine.notation.descriptions import describe_move
 from winery.engine.puzzles import TAPS_BY_GRADE, Puzzle
@@ -31,15 +33,22 @@ from winery.play.modes import allowed
 from winery.play.modes.base import Seat
 from winery.play.modes.puzzle.mode import (
     PuzzleState,
-    RunContext,
-    SkipEndsRun,
+    SkipResetsCount,
+    SoloPuzzleContext,
     new_puzzle,
     next_puzzle,
     open_daily_puzzle,
 )
 from winery.play.modes.puzzle.rules import AnyPuzzleContext, show_answer
+from winery.play.modes.second_chance.mode import open_second_chance
+from winery.play.modes.solo_sprint import start_sprint
 
 RETRY = "Retry"
+_KINDS = [
+    Choice(name="Today's puzzle", value="today"),
+    Choice(name="Sprint: solve all you can in three minutes", value="sprint"),
+    Choice(name="Second chance: save a game that you lost", value="second-chance"),
+]
 
 
 class PuzzleBoard(ModeView[AnyPuzzleContext]):
@@ -55,12 +64,12 @@ class PuzzleBoard(ModeView[AnyPuzzleContext]):
         if not game.history.turns:
             last_line = ""
         elif left:
-            last_line = f"{left} left · {status.news(game, note)}"
+            last_line = f"{counted(left, 'tap')} left · {status.news(game, note)}"
         else:
             goal = markup.cards(str(puzzle.goal))
             last_line = f"**Out of taps,** and {goal} is not home. Retry is free."
         lines = [f"💡 {_answer(puzzle)}"] if game.assisted else []
-        return Board(last_line, [], lines, "Only a card's button costs a tap.")
+        return Board(last_line, [], lines, "Tap a card to move it. Undo is free.")
 
     def marked(self, seat: Seat[AnyPuzzleContext]) -> tuple[Card, ...]:
         return (seat.context.puzzle.goal,)
@@ -69,37 +78,42 @@ class PuzzleBoard(ModeView[AnyPuzzleContext]):
         return replace(super().more(seat), restart_label=RETRY)
 
 
-class PuzzleView(PuzzleBoard[RunContext]):
+class PuzzleView(PuzzleBoard[SoloPuzzleContext]):
     def title(self, game: Game) -> str:
         day = PuzzleState.of(game).day
         return f"Puzzle for {day.day} {day:%b}" if day else super().title(game)
 
-    def heading(self, seat: Seat[RunContext]) -> Heading:
-        run = 0 if PuzzleState.of(seat.game).day else seat.context.progress.run
-        return replace(super().heading(seat), byline=f"run of {run}" if run else "")
+    def heading(self, seat: Seat[SoloPuzzleContext]) -> Heading:
+        solved = 0 if PuzzleState.of(seat.game).day else seat.context.progress.run
+        return replace(super().heading(seat), byline=f"{solved} in a row" if solved else "")
 
-    def board(self, seat: Seat[RunContext], note: str) -> Board:
+    def board(self, seat: Seat[SoloPuzzleContext], note: str) -> Board:
         game = seat.game
         others = [] if game.assisted else [Control.on(game, Act.ANSWER).button("Answer")]
         if not (PuzzleState.of(game).day or game.history.turns):
-            others.append(todays_puzzle())
+            others.append(second_chance() if seat.context.has_second_chance else todays_puzzle())
         return replace(super().board(seat, note), last_row=retry_buttons(seat, *others))
+
+    def more(self, seat: Seat[SoloPuzzleContext]) -> MoreMenu:
+        kinds = rows(todays_puzzle(), solo_sprint(seat.game.rules), second_chance())
+        return replace(super().more(seat), rows=kinds)
 
     def next_game(self, game: Game) -> NextGame:
         return NextGame(Control.on(game, Act.NEXT_PUZZLE), "Next puzzle", "Skip")
 
-    def finish(self, seat: Seat[RunContext]) -> Finish:
+    def finish(self, seat: Seat[SoloPuzzleContext]) -> Finish:
         game, onward = seat.game, self.next_game(seat.game).button()
         if game.status is not Status.SOLVED:
             return Finish(["You skipped this one."], rows(onward))
         share = Control.on(game, Act.SHARE_PUZZLE).button("Share")
+        other = second_chance() if seat.context.has_second_chance else solo_sprint(game.rules)
         return Finish(
             [f"### 🧩 Solved in {counted(seat.context.puzzle.taps, 'tap')}!", _how(seat)],
-            rows(onward, share if PuzzleState.of(game).day else todays_puzzle()),
+            rows(onward, share if PuzzleState.of(game).day else todays_puzzle(), other),
         )
 
     def stats_lines(self, stats: int) -> list[str]:
-        return [f"**Puzzles** · best run {stats}"]
+        return [f"**Puzzles** · best {stats} in a row"]
 
 
 VIEW = PuzzleView()
@@ -108,22 +122,35 @@ VIEW = PuzzleView()
 def retry_buttons(seat: Seat[AnyPuzzleContext], *others: Button) -> list[Button]:
     if Ability.UNDO not in allowed(seat):
         return list(others)
-    retry = Control.on(seat.game, Act.RESTART).button(RETRY, ButtonStyle.primary)
-    instead = alternatives(seat.game, autoplay=True)
     has_taps = seat.context.taps_left(seat.game)
+    style = ButtonStyle.secondary if has_taps else ButtonStyle.success
+    retry = Control.on(seat.game, Act.RESTART).button(RETRY, style)
+    instead = alternatives(seat.game, autoplay=True)
     return [*instead, retry, *others] if has_taps else [retry, *others, *instead]
 
 
-def todays_puzzle() -> Button:
-    return Control(Act.DAILY_PUZZLE).button("Today's puzzle")
-
-
 @command("puzzle", "A one-minute puzzle: get a card home in the fewest taps")
-@app_commands.describe(game=WHICH_GAME, difficulty="From 3 taps to about 12")
-@app_commands.choices(
-    game=GAME_CHOICES, difficulty=[Choice(name=one, value=one) for one in TAPS_BY_GRADE]
+@app_commands.describe(
+    game=WHICH_GAME, difficulty="From 3 taps to about 12", kind="Another kind of puzzle"
 )
-async def puzzle(request: Request, game: str = WINERY.id, difficulty: str | None = None) -> Screen:
+@app_commands.choices(
+    game=GAME_CHOICES,
+    difficulty=[Choice(name=one, value=one) for one in TAPS_BY_GRADE],
+    kind=_KINDS,
+)
+@control(PUZZLE)
+async def puzzle(
+    request: Request, game: str = WINERY.id, difficulty: str | None = None, kind: str | None = None
+) -> Screen:
+    if kind and difficulty:
+        raise Refusal("Choose a kind or a difficulty, not both.")
+    match kind:
+        case "today":
+            return await today(request)
+        case "sprint":
+            return board_screen(await start_sprint(request.club, request.caller, find_rules(game)))
+        case "second-chance":
+            return board_screen(await open_second_chance(request.club, request.caller))
     return board_screen(
         await new_puzzle(request.club, request.caller, find_rules(game), difficulty)
     )
@@ -135,7 +162,7 @@ async def another(request: Request) -> Screen:
     last = await find_seat(request.club, request.caller, request.game_id)
     try:
         seat = await next_puzzle(request.club, last, confirmed=request.chosen == "sure")
-    except SkipEndsRun as warning:
+    except SkipResetsCount as warning:
         yes = Control.on(last.game, Act.NEXT_PUZZLE, "sure").button("Skip it")
         return question_screen(last, f"**Skip this puzzle?**\n{warning}", yes)
     return board_screen(seat, None if PuzzleState.of(last.game).day else Where.HERE)
@@ -161,17 +188,15 @@ async def answer(request: Request) -> Screen:
 async def share(request: Request) -> Screen:
     """It names no card."""
     seat = await find_seat(request.club, request.caller, request.game_id)
-    if not (isinstance(seat.context, RunContext) and seat.game.status is Status.SOLVED):
+    if not (isinstance(seat.context, SoloPuzzleContext) and seat.game.status is Status.SOLVED):
         raise UnknownControl
     await share_once(request.club, seat)
-    squares = ("🟨" if seat.game.assisted else "🟩") * seat.context.puzzle.taps
-    text = (
-        f"**{VIEW.title(seat.game)}** · {markup.name(seat.caller.name)}\n{squares}🧩\n{_how(seat)}"
-    )
+    solved = f"🧩 Solved in {counted(seat.context.puzzle.taps, 'tap')}"
+    text = f"**{VIEW.title(seat.game)}** · {markup.name(seat.caller.name)}\n{solved}\n{_how(seat)}"
     return Screen([text, Row(todays_puzzle())], Where.PUBLIC)
 
 
-def _how(seat: Seat[RunContext]) -> str:
+def _how(seat: Seat[SoloPuzzleContext]) -> str:
     game, streak = seat.game, seat.context.streak
     tries = counted(game.undos, "undo") if game.undos else "first try"
     how = "saw the answer" if game.assisted else tries

@@ -65,7 +65,12 @@ MOVED: dict[str, dict[str, str]] = {
         "LONGEST_THOUGHT": "play.game.changes",
         "Policy": "compat.play",
     },
-    "play.review": {"*": "play.game.advice"},
+    "play.review": {
+        "*": "play.game.advice",
+        "Finding": "compat.review",
+        "StillWinnable": "compat.review",
+        "review": "compat.review",
+    },
     "play.seats": {
         "*": "play.game.seats",
         "MOST_OPEN": "play.game.creating",

@@ -45,6 +45,10 @@ class ModeName(StrEnum):
     CHALLENGE = "challenge"
     LESSON = "lesson"
     PUZZLE = "puzzle"
+    SOLO_SPRINT = "solo_sprint"
+    """One puzzle of a sprint that is practised alone."""
+    SECOND_CHANCE = "second_chance"
+    """A puzzle made from the move that lost one of the player's games."""
     SOLO = "solo"
 
 

@@ -17,6 +17,8 @@ def explain_first_move(position: Position, line: Sequence[Move]) -> str:
     """Return a phrase to follow the first move, such as "frees 5♠ in two moves", counting it."""
     line = line[:_LOOKAHEAD]
     positions = list(accumulate(([move] for move in line), Position.after, initial=position))
+    if position.is_home(line[0].card):
+        return _why_taken_back(positions, line)
     if line[0].to == HOME:
         higher = Card(line[0].card.rank + 1, line[0].card.suit)
         if Move(higher, HOME) in line[1:2]:
@@ -28,6 +30,14 @@ def explain_first_move(position: Position, line: Sequence[Move]) -> str:
         or _enables_later_move(positions, line)
         or _immediate_effect(position, line[0])
     )
+
+
+def _why_taken_back(positions: list[Position], line: Sequence[Move]) -> str:
+    """Name the first card that the line builds on the one that comes back from home."""
+    for before, move in zip(positions[1:], line[1:], strict=False):
+        if move.to.zone is Zone.PILE and before.tops[move.to] == line[0].card:
+            return f"comes back from home for {move.card}"
+    return "comes back from home"
 
 
 def _cards_under(position: Position, card: Card) -> tuple[Card, ...]:
@@ -50,7 +60,7 @@ def _enables_later_move(positions: list[Position], line: Sequence[Move]) -> str 
     """Name the first later move that could not be made without the first move."""
     start, (card, to) = positions[0], line[0]
     source, under = start.place_of(card), _cards_under(start, card)[:1]
-    source_unused = source != HOME
+    source_unused = True
     for before, move in zip(positions[1:], line[1:], strict=False):
         if move.card == card:
             break
@@ -85,8 +95,6 @@ def _immediate_effect(position: Position, move: Move) -> str:
         return f"uncovers {under[0]}"
     if _changes_nothing(position, move):
         return "only changes its place"
-    if source == HOME:
-        return "brings it back into play"
     return "frees a cell" if source.zone is Zone.CELL else f"empties {source}"
 
 

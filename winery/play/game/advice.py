@@ -4,23 +4,25 @@ from dataclasses import replace
 
 from winery.data.playing.games import Game
 from winery.data.playing.players import lock_player
+from winery.data.playing.reviews import load_review, save_review
 from winery.data.records import LAST_STEP, Hint, Plan
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.history import History
 from winery.engine.moves import Move
 from winery.engine.notation.board_text import write_board
-from winery.engine.notation.move_text import read_printed_moves, write_moves
+from winery.engine.notation.move_text import write_moves
 from winery.play.game.actions import Ability, Follow, Rewind, ShowHint
 from winery.play.game.changes import act, seat_in_play
 from winery.play.game.creating import start_game
 from winery.play.game.dealing import rate
 from winery.play.game.fair_play import gate
+from winery.play.game.findings import Outcome, Review, analyse, par_of
 from winery.play.game.seats import find_seat, latest_own_game, take_seat
 from winery.play.modes import traits_of
 from winery.play.modes.base import Seat
 from winery.play.runtime.club import Caller, Club
-from winery.solver.answers import Detour, Slip, Verdict
+from winery.solver.answers import Verdict
 
 
 class Undecided(Refusal):
@@ -29,13 +31,6 @@ class Undecided(Refusal):
             "I searched as far as I can and cannot tell whether this can be won. "
             "That does not count as help."
         )
-
-
-class StillWinnable:
-    """Nothing has gone wrong yet."""
-
-
-Finding = list[Detour] | Slip | StillWinnable
 
 
 async def give_hint(
@@ -61,12 +56,21 @@ async def follow_hint(club: Club, caller: Caller, game_id: int, seen: int, move:
 
 async def review(
     club: Club, caller: Caller, game_id: int | None, *, consent: bool = False
-) -> tuple[Seat, Finding]:
-    """Find the move that lost a game, or the places where a win wasted moves."""
+) -> tuple[Seat, Review]:
+    """The moves that mattered. They are searched for once, and then read from the database."""
     seat = await find_seat(club, caller, game_id)
     async with gate(club, seat, Ability.REVIEW, consent=consent):
         seat = await _with_rating(club, seat)
-        return seat, await _analyse(club, seat)
+        async with club.database.read() as connection:
+            stored = await load_review(connection, caller.id, seat.game)
+        if stored:
+            return seat, Review.from_json(stored)
+        found = await analyse(club, seat.game, caller.id)
+        if found.outcome is Outcome.UNKNOWN and not seat.game.is_over:
+            raise Undecided
+        async with club.database.write() as connection:
+            await save_review(connection, caller.id, seat.game, found.as_json())
+        return seat, found
 
 
 async def par_line(club: Club, caller: Caller, game_id: int | None) -> tuple[Seat, History]:
@@ -74,7 +78,7 @@ async def par_line(club: Club, caller: Caller, game_id: int | None) -> tuple[Sea
     seat = await find_seat(club, caller, game_id)
     async with gate(club, seat, Ability.REVIEW):
         seat = await _with_rating(club, seat)
-        if not (line := _par(seat.game)):
+        if not (line := par_of(seat.game)):
             raise Refusal("I know no win for this deal.")
         return seat, History(seat.game.history.start, tuple((move,) for move in line))
 
@@ -128,22 +132,6 @@ async def _first_hint(club: Club, caller: Caller, game: Game) -> tuple[Hint, Pla
     return Hint(1, back_to=slip.turns), Plan(board, write_moves(slip.line))
 
 
-async def _analyse(club: Club, seat: Seat) -> Finding:
-    game, player = seat.game, seat.caller.id
-    if game.position.is_won:
-        return await club.solver.find_detours(game.history, _par(game), player)
-    solution = await club.solver.advise(game.position, player)
-    if solution.verdict is Verdict.UNKNOWN:
-        raise Undecided
-    if solution.verdict is Verdict.WINNABLE:
-        return StillWinnable()
-    return await club.solver.find_slip(game.history, player)
-
-
 async def _with_rating(club: Club, seat: Seat) -> Seat:
     rating = seat.game.rating or await rate(club, seat.game, seat.caller.id)
     return replace(seat, game=replace(seat.game, rating=rating))
-
-
-def _par(game: Game) -> tuple[Move, ...]:
-    return read_printed_moves(game.rating.line if game.rating else "")

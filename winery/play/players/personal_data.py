@@ -45,6 +45,8 @@ async def download(club: Club, caller: Caller) -> tuple[bytes, dict[str, int]]:
 def _as_json(data: dict[str, list[dict[str, Any]]], secret_games: set[int]) -> str:
     for game in data["games"]:
         game.update(plan=None, hint=None, deal=None if game["id"] in secret_games else game["deal"])
+    for row in (*data["reviews"], *data["second_chances"]):
+        row["finding"] = None
     for row in (*data["games"], *data["mode_progress"]):
         row["state"] = json.loads(row["state"])
     return json.dumps(data, default=_plain, indent=1, ensure_ascii=False)

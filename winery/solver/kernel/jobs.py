@@ -11,8 +11,9 @@ from winery.engine.history import History
 from winery.engine.moves import Move
 from winery.engine.position import Position
 from winery.engine.rules import WINERY, Rules
-from winery.solver.answers import Detour, Difficulty, Slip, Solution, Verdict
+from winery.solver.answers import Detour, Difficulty, Fork, Moment, Slip, Solution, Verdict
 from winery.solver.calibration import calibration
+from winery.solver.forks import locate_fork
 from winery.solver.kernel.dealing.levels import GENTLE_LEVEL, make_at_level
 from winery.solver.kernel.dealing.openings import survives_openings
 from winery.solver.kernel.proof.prover import Prover
@@ -29,11 +30,14 @@ from winery.solver.kernel.solving import (
     verdict_of,
 )
 from winery.solver.review import locate_detours, locate_slip
+from winery.solver.savings import check_costliest
 
 _HINT_WIDTH = 2500
 _REVIEW_WIDTH = 600
 _REVIEW_BUDGET = 5000
 _VERY_LONG_WIN = 130
+_SAVING_BUDGET = 300_000
+_FORK_BUDGET = 100_000
 DEALING_BUDGET = 100_000
 DAILY_BUDGET = 750_000
 
@@ -110,6 +114,20 @@ def find_detours(history: History, par: tuple[Move, ...]) -> list[Detour]:
     return locate_detours(history, par, _improve)
 
 
+def find_costliest(history: History, par: tuple[Move, ...]) -> list[Moment]:
+    """For a win: the few moves that lengthened it most, each checked by the proof search."""
+    return check_costliest(history, find_detours(history, par), _prove)
+
+
+def find_fork(history: History) -> Fork | None:
+    """For a game that may be lost: the choice that lost it. Every search here is short."""
+    return locate_fork(history, lambda one: verdict_of(decide(Searcher(one), _FORK_BUDGET)))
+
+
+def _prove(position: Position, line: tuple[Move, ...]) -> Solution:
+    return prove_shortest(position, Solution(Verdict.WINNABLE, line), _SAVING_BUDGET)
+
+
 def _improve(position: Position, line: tuple[Move, ...]) -> tuple[Move, ...]:
     best = shorten(Searcher(position), Solution(Verdict.WINNABLE, line), _REVIEW_WIDTH).line
     if len(best) > _VERY_LONG_WIN:  # A narrow beam can miss every win.
@@ -148,6 +166,8 @@ JOBS: dict[str, Callable[..., object]] = {
         advise,
         find_slip,
         find_detours,
+        find_costliest,
+        find_fork,
         compile_part,
     )
 }

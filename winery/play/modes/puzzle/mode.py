@@ -1,4 +1,4 @@
-"""Puzzles played alone: a player's run of them, and each day's."""
+"""Puzzles played alone: a player's own series, and each day's."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -8,6 +8,7 @@ from functools import partial
 from winery.data.playing.games import Game, ModeName, Status, load_game
 from winery.data.playing.players import lock_player
 from winery.data.playing.puzzles import load_daily_puzzle, puzzle_entry, save_puzzle_result
+from winery.data.playing.second_chances import waiting_chances
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.puzzles import TAPS_BY_GRADE
@@ -56,37 +57,44 @@ class PuzzleProgress(Progress):
     """Solved in a row. Only seeing an answer or skipping a puzzle ends it."""
     best_run: int = 0
     taps: int = TAPS_BY_GRADE["easy"][0]
-    """The length that the run has reached."""
+    """The length of puzzle that the player has reached."""
     game_id: int | None = None
     """The last puzzle dealt, other than a day's."""
 
 
 @dataclass(frozen=True)
-class RunContext(PuzzleContext):
+class SoloPuzzleContext(PuzzleContext):
     progress: PuzzleProgress
     streak: int = 0
     """The player's streak of days, once they have solved a day's puzzle."""
+    has_second_chance: bool = False
+    """Read only before the first tap and after the last, when it is offered."""
 
 
-class SkipEndsRun(Refusal):
-    def __init__(self, seat: Seat[RunContext]) -> None:
-        super().__init__(f"That ends your run of {seat.context.progress.run}.")
+class SkipResetsCount(Refusal):
+    def __init__(self, seat: Seat[SoloPuzzleContext]) -> None:
+        super().__init__(
+            f"Your count of puzzles in a row goes from {seat.context.progress.run} back to 0."
+        )
 
 
-class PuzzleMode(PuzzleRules[RunContext]):
-    async def observe(self, connection: Connection, seat: Seat) -> Seat[RunContext]:
+class PuzzleMode(PuzzleRules[SoloPuzzleContext]):
+    async def observe(self, connection: Connection, seat: Seat) -> Seat[SoloPuzzleContext]:
         game, state, streak = seat.game, PuzzleState.of(seat.game), 0
         if game.is_over and state.day:
             today = await today_for(connection, game.owner_id, seat.now)
             streak = (await read_streak(connection, game.owner_id, today)).current
         progress = await PuzzleProgress.load(connection, game.owner_id)
-        return with_autoplay(seat, RunContext(puzzle_in(game, state.goal), progress, streak))
+        offers = game.is_over or not game.history.turns
+        waiting = offers and bool(await waiting_chances(connection, game.owner_id))
+        context = SoloPuzzleContext(puzzle_in(game, state.goal), progress, streak, waiting)
+        return with_autoplay(seat, context)
 
-    def allowed(self, seat: Seat[RunContext]) -> Allowed:
+    def allowed(self, seat: Seat[SoloPuzzleContext]) -> Allowed:
         is_ranked = PuzzleState.of(seat.game).still_counts(seat.now) and not seat.game.assisted
         costs = ["Your result will say so."] if is_ranked else []
         if seat.context.progress.run:
-            costs.append(str(SkipEndsRun(seat)))
+            costs.append(str(SkipResetsCount(seat)))
         return replace(super().allowed(seat), hint_warning=" ".join(costs) or None)
 
     async def on_create(self, connection: Connection, game: Game) -> None:
@@ -99,8 +107,8 @@ class PuzzleMode(PuzzleRules[RunContext]):
             await replace(progress, taps=taps, game_id=game.id).save(connection, game.owner_id)
 
     async def record(
-        self, connection: Connection, seat: Seat[RunContext], after: Game
-    ) -> RunContext:
+        self, connection: Connection, seat: Seat[SoloPuzzleContext], after: Game
+    ) -> SoloPuzzleContext:
         state, progress = PuzzleState.of(after), seat.context.progress
         if after.status is Status.GIVEN_UP or (after.assisted and not seat.game.assisted):
             progress = replace(progress, run=0)
@@ -140,30 +148,32 @@ MODE = PuzzleMode()
 
 async def new_puzzle(
     club: Club, caller: Caller, rules: Rules, difficulty: str | None
-) -> Seat[RunContext]:
-    """A grade's shortest. With none named, the unsolved puzzle or the next in the run."""
+) -> Seat[SoloPuzzleContext]:
+    """A grade's shortest. With none named, the unsolved puzzle or the next in the series."""
     if difficulty not in (None, *TAPS_BY_GRADE):
         choices = listed(TAPS_BY_GRADE, "or")
         raise Refusal(f"There is no difficulty called {quoted(str(difficulty))}; choose {choices}.")
     if difficulty:
         return await _start(club, caller, rules, TAPS_BY_GRADE[difficulty][0])
-    return await _carry_on(club, caller, rules, afresh_without_a_run=True)
+    return await _carry_on(club, caller, rules, afresh_if_none_in_a_row=True)
 
 
-async def next_puzzle(club: Club, seat: Seat, *, confirmed: bool = False) -> Seat[RunContext]:
+async def next_puzzle(
+    club: Club, seat: Seat, *, confirmed: bool = False
+) -> Seat[SoloPuzzleContext]:
     """It skips this one if it is unsolved. A day's puzzle is only set aside, at no cost."""
     game, state = seat.game, PuzzleState.of(seat.game)
     if not (game.is_over or state.day):
         if seat.context.progress.run and not confirmed:
-            raise SkipEndsRun(seat)
+            raise SkipResetsCount(seat)
         with suppress(GameOver, Stale):  # The button was pressed twice.
             await act(club, seat.caller, Skip(), game.id, game.revision)
-    return await _carry_on(club, seat.caller, game.rules, afresh_without_a_run=False)
+    return await _carry_on(club, seat.caller, game.rules, afresh_if_none_in_a_row=False)
 
 
 async def open_daily_puzzle(
     club: Club, caller: Caller, day: date | None = None
-) -> Seat[RunContext]:
+) -> Seat[SoloPuzzleContext]:
     async with club.database.read() as connection:
         zone = await zone_of(connection, caller.id)
         day = day or await today_for(connection, caller.id, club.now())
@@ -181,19 +191,19 @@ async def open_daily_puzzle(
 
 
 async def _carry_on(
-    club: Club, caller: Caller, rules: Rules, *, afresh_without_a_run: bool
-) -> Seat[RunContext]:
+    club: Club, caller: Caller, rules: Rules, *, afresh_if_none_in_a_row: bool
+) -> Seat[SoloPuzzleContext]:
     async with club.database.read() as connection:
         progress = await PuzzleProgress.load(connection, caller.id)
         last = await load_game(connection, progress.game_id) if progress.game_id else None
     if last and not last.is_over and last.rules == rules:
         return await take_seat(club, caller, last.id)
-    if afresh_without_a_run and not progress.run:
+    if afresh_if_none_in_a_row and not progress.run:
         progress = PuzzleProgress()
     return await _start(club, caller, rules, min(progress.taps, MOST_TAPS))
 
 
-async def _start(club: Club, caller: Caller, rules: Rules, taps: int) -> Seat[RunContext]:
+async def _start(club: Club, caller: Caller, rules: Rules, taps: int) -> Seat[SoloPuzzleContext]:
     puzzle = await choose_puzzle(club, rules, taps, caller.id)
     state = PuzzleState(puzzle.goal.code)
     return await start_game(club, caller, as_a_deal(puzzle), state, private=True)

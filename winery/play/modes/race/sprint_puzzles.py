@@ -26,13 +26,14 @@ class SprintState(GameState):
     """Its place in the sequence, from 0."""
 
 
+def taps_in_sprint(index: int) -> int:
+    return TAPS_BY_GRADE["easy"][0] + index // _PUZZLES_OF_EACH_LENGTH
+
+
 async def find_sprint_puzzles(club: Club, rules: Rules, player: int | None) -> list[Puzzle]:
-    lengths = (
-        TAPS_BY_GRADE["easy"][0] + n // _PUZZLES_OF_EACH_LENGTH for n in range(SPRINT_PUZZLES)
-    )
     return [
         await club.solver.find_puzzle(rules, taps, str(club.random.random()), player)
-        for taps in lengths
+        for taps in map(taps_in_sprint, range(SPRINT_PUZZLES))
     ]
 
 

@@ -1,0 +1,43 @@
+import pytest
+
+from tests.bot.test_review_steps import green
+
+
+async def solve(person):
+    return await person.slash("move", moves=await person.par_line())
+
+
+async def test_a_sprint_alone_lasts_three_minutes_and_keeps_only_a_best(room, one):
+    board = await one.press(await one.slash("puzzle"), "More", "Sprint")
+    assert (board.private, "Answer" in board.enabled) == (True, False)
+    board = await one.press(await solve(one), "Next puzzle", "Skip")
+    assert "**Sprint, puzzle 3** · 1 solved" in board.text
+    await room.restart()
+    await room.wait(seconds=179)
+    await one.press(await solve(one), "Next puzzle")
+    await room.wait(seconds=1)
+    late = await solve(one)
+    assert late.text.endswith("You solved 2 puzzles\nThat is your best sprint yet!")
+    assert green(late) == ["Sprint again"]
+
+    board = await one.press(late, "Sprint again")
+    await room.wait(minutes=3)
+    assert (await one.press(board, "Skip")).text.endswith("0 puzzles\nYour best is 2.")
+    stats = (await one.slash("stats")).text
+    assert "**Sprints alone** · best 2 solved" in stats
+    assert not any(name in stats for name in ("**Sprints**", "**Races**", "**Puzzles**"))
+
+
+async def test_asking_twice_for_the_next_puzzle_gives_the_same_one(one):
+    await one.slash("puzzle", kind="sprint")
+    again = await one.slash("show")
+    first = await one.press(await solve(one), "Next puzzle")
+    assert (await one.press(again, "Skip")).button("More") == first.button("More")
+
+
+@pytest.mark.slow
+async def test_a_sprint_alone_ends_after_its_last_puzzle(one):
+    board = await one.press(await one.slash("puzzle", kind="sprint"), *["Skip"] * 23)
+    assert "Sprint, puzzle 24" in board.text
+    assert "in 6 taps" in board.text
+    assert "You solved 1 puzzle\n" in (await solve(one)).text

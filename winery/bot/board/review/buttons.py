@@ -1,0 +1,86 @@
+"""A review's buttons. Each keeps its place at every step, and exactly one is green."""
+
+import re
+from bisect import bisect_right
+from dataclasses import replace
+from itertools import accumulate
+
+from discord import ButtonStyle
+
+from winery.bot.board.review.page import Page
+from winery.bot.board.view import new_deal
+from winery.bot.display.controls import (
+    Act,
+    Button,
+    Control,
+    Row,
+    UnknownControl,
+    rows,
+    show_my_game,
+)
+from winery.play.game.findings import Outcome
+
+_STEP = re.compile(r"[a-z]+,([0-9]{1,4}),([0-9]{0,4})")
+
+
+def review_rows(page: Page) -> list[Row]:
+    game = page.game
+    forward, jump = _step(page, "next", "Next", page.forward), _jump(page)
+    retry, switch = _try_from_here(page), _switch_line(page)
+    leave = new_deal(game) if game.is_over else show_my_game()
+    leave.style = ButtonStyle.secondary
+
+    if page.moment and page.along is None:
+        best = switch
+    elif page.along is not None and any(one.at > page.at for one in page.review.moments):
+        best = forward if page.coming else jump
+    else:
+        best = forward if page.coming else leave
+    best.style = ButtonStyle.success
+
+    replay = Control.on(game, Act.REPLAY).button("Replay", enabled=bool(game.history.turns))
+    has_solution = bool(game.rating and game.rating.par)
+    solution = Control.on(game, Act.REPLAY_PAR).button("Solution", enabled=has_solution)
+    return [
+        Row(_step(page, "back", "Back", page.back), forward, jump),
+        Row(retry, switch),
+        *rows(replay, solution, leave),
+    ]
+
+
+def read_step(detail: str) -> tuple[int, int | None]:
+    """The `at` and `along` of the page that a button leads to."""
+    if not (found := _STEP.fullmatch(detail)):
+        raise UnknownControl
+    return int(found[1]), int(found[2]) if found[2] else None
+
+
+def _step(page: Page, name: str, label: str, to: Page | None) -> Button:
+    """`name` keeps the ids of two buttons apart when they lead to the same page."""
+    at, along = (to or page).at, (to or page).along
+    control = Control.on(
+        page.game, Act.REVIEW_STEP, f"{name},{at},{'' if along is None else along}"
+    )
+    return control.button(label, enabled=to is not None)
+
+
+def _jump(page: Page) -> Button:
+    to, moves = page.jump, page.game.history.moves
+    label = f"To move {to.at + 1}" if to.at < len(moves) else "To the end"
+    return _step(page, "jump", label, to if moves else None)
+
+
+def _switch_line(page: Page) -> Button:
+    if page.along is not None:
+        return _step(page, "line", "Your game", page.in_game(page.at))
+    label = "The way on" if page.review.outcome is Outcome.WINNABLE else "Better move"
+    return _step(page, "line", label, replace(page, along=0) if page.moment else None)
+
+
+def _try_from_here(page: Page) -> Button:
+    """It goes to the start of the turn, which differs only in the middle of a shortcut."""
+    game = page.game
+    turns = bisect_right(list(accumulate(map(len, game.history.turns))), page.at)
+    is_current = not game.is_over and turns == len(game.history.turns)
+    enabled = not (page.along or page.position.is_won or is_current)
+    return Control.on(game, Act.TRY_AGAIN, str(turns)).button("Try from here", enabled=enabled)

@@ -1,0 +1,89 @@
+"""The board of a sprint that is practised alone."""
+
+from dataclasses import replace
+
+from discord import ButtonStyle
+from discord.utils import format_dt
+
+from winery.bot.board.message import board_screen
+from winery.bot.board.view import Board, Finish, Heading, NextGame
+from winery.bot.core.request import Request
+from winery.bot.core.router import control
+from winery.bot.display.controls import Control, rows
+from winery.bot.display.screen import Screen, Where
+from winery.bot.modes.puzzle import PuzzleBoard, retry_buttons
+from winery.bot.modes.puzzle_kinds import SOLO_SPRINT, todays_puzzle
+from winery.data.playing.games import Game, Status
+from winery.engine.rules import find_rules
+from winery.engine.text import counted
+from winery.play.modes.base import Seat
+from winery.play.modes.puzzle.rules import PuzzleContext
+from winery.play.modes.solo_sprint import (
+    SoloSprintState,
+    has_ended,
+    next_in_solo_sprint,
+    solved_so_far,
+    start_sprint,
+)
+
+_NEXT = "next-in-solo-sprint"
+
+
+class SoloSprintView(PuzzleBoard[PuzzleContext]):
+    def title(self, game: Game) -> str:
+        return f"Sprint, puzzle {SoloSprintState.of(game).index + 1}"
+
+    def heading(self, seat: Seat[PuzzleContext]) -> Heading:
+        return replace(super().heading(seat), byline=f"{solved_so_far(seat.game)} solved")
+
+    def board(self, seat: Seat[PuzzleContext], note: str) -> Board:
+        usual, onward = super().board(seat, note), self.next_game(seat.game).control
+        if has_ended(seat):
+            result = onward.button("See my result", ButtonStyle.success)
+            return replace(usual, lines=["⏱️ Time is up."], last_row=[result])
+        last_row = retry_buttons(seat, onward.button("Skip"))
+        return replace(usual, lines=[_clock(seat.game)], last_row=last_row)
+
+    def next_game(self, game: Game) -> NextGame:
+        return NextGame(Control.on(game, _NEXT), "Next puzzle", "Skip")
+
+    def finish(self, seat: Seat[PuzzleContext]) -> Finish:
+        game = seat.game
+        if has_ended(seat):
+            again = Control(SOLO_SPRINT, detail=game.rules.id)
+            buttons = rows(again.button("Sprint again", ButtonStyle.success), todays_puzzle())
+            return Finish(_result(game), buttons)
+        outcome = "### 🧩 Solved!" if game.status is Status.SOLVED else "You skipped this one."
+        return Finish([outcome, _clock(game)], rows(self.next_game(game).button()))
+
+    def stats_lines(self, stats: int) -> list[str]:
+        return [f"**Sprints alone** · best {stats} solved"]
+
+
+VIEW = SoloSprintView()
+
+
+@control(SOLO_SPRINT)
+async def start(request: Request) -> Screen:
+    seat = await start_sprint(request.club, request.caller, find_rules(request.chosen))
+    return board_screen(seat)
+
+
+@control(_NEXT)
+async def next_puzzle(request: Request) -> Screen:
+    seat = await next_in_solo_sprint(request.club, request.caller, request.control.game)
+    return board_screen(seat, Where.HERE)
+
+
+def _clock(game: Game) -> str:
+    return f"⏱️ The sprint ends {format_dt(SoloSprintState.of(game).ends_at, 'R')}."
+
+
+def _result(game: Game) -> list[str]:
+    solved, best = solved_so_far(game), SoloSprintState.of(game).best_before
+    lines = [f"### ⏱️ You solved {counted(solved, 'puzzle')}"]
+    if solved > best:
+        lines.append("That is your best sprint yet!")
+    elif best:
+        lines.append(f"Your best is {best}.")
+    return lines
