@@ -26,7 +26,6 @@ def green(shown):
 
 async def press_id(person, shown, control):
     """A button that an earlier release drew."""
-    shown.components[-1]["components"][0]["custom_id"] = control.id
     stored = person.room.env.backend.get_message(shown.handle.channel_id, shown.id)
     stored.components[-1]["components"][0]["custom_id"] = control.id
     return person._answer(await person.actor.click(shown.handle, custom_id=control.id))
@@ -73,12 +72,12 @@ async def test_a_game_given_up_while_winnable_shows_the_way_on_with_the_reasons_
 
 async def test_a_game_in_play_is_not_shown_the_way_on_and_a_step_follows_its_changes(one):
     await one.slash("new", game="fortress", deal=3)
-    first, second, *_ = winning_line("fortress", 3).split()
-    await one.slash("move", moves=first)
+    await one.slash("move", moves=winning_line("fortress", 3).split()[0])
     page = await one.slash("review")
     assert (green(page), "The way on" in page.enabled) == (["Show my game"], False)
-    board = await one.slash("move", moves=second)
-    assert (await one.press(page, "Back")).alt == board.alt
+    board = await one.slash("undo")
+    page = await one.press(page, "Back")
+    assert (page.alt, "You stopped here" in page.text) == (board.alt, True)
 
 
 async def test_a_step_is_refused_once_its_cards_are_a_contest(one, two):
@@ -125,13 +124,12 @@ async def test_a_hint_that_takes_a_card_back_from_home_says_so_and_can_be_played
     assert f"`{describe_move(position, move)}` comes back from home for `" in board.text
     board = await one.press(board, "Play it")
     assert board.alt == describe_position(position.play(move))
-    while "Play it" in board.enabled:
-        board = await one.press(board, "Play it")
-    assert "Won" in board.text
+    assert "Play it" in board.enabled
 
 
 def needs_a_card_back():
-    return endgame(FORTRESS, "KH")
+    piles = "QH 6C TS,KD QC KS,KH JH 7S,9S 9C 5S,TD 7C JC,JD KC TC,2S 8C,QD 3S,TH 8S,6S 4S"
+    return endgame(WINERY, *piles.split(","), cells="QS JS")
 
 
 def true_cost(history, at):

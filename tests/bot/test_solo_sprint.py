@@ -1,6 +1,9 @@
 import pytest
 
 from tests.bot.test_review_steps import green
+from tests.players import ONE
+from winery.engine.rules import WINERY
+from winery.play.modes.solo_sprint import next_in_solo_sprint, start_sprint
 
 
 async def solve(person):
@@ -28,11 +31,10 @@ async def test_a_sprint_alone_lasts_three_minutes_and_keeps_only_a_best(room, on
     assert not any(name in stats for name in ("**Sprints**", "**Races**", "**Puzzles**"))
 
 
-async def test_asking_twice_for_the_next_puzzle_gives_the_same_one(one):
-    await one.slash("puzzle", kind="sprint")
-    again = await one.slash("show")
-    first = await one.press(await solve(one), "Next puzzle")
-    assert (await one.press(again, "Skip")).button("More") == first.button("More")
+async def test_asking_twice_for_the_next_puzzle_gives_the_same_one(room):
+    first = await start_sprint(room.club, ONE, WINERY)
+    seats = [await next_in_solo_sprint(room.club, ONE, first.game.id) for _ in range(2)]
+    assert seats[0].game.id == seats[1].game.id != first.game.id
 
 
 @pytest.mark.slow

@@ -69,7 +69,7 @@ class PuzzleBoard(ModeView[AnyPuzzleContext]):
             goal = markup.cards(str(puzzle.goal))
             last_line = f"**Out of taps,** and {goal} is not home. Retry is free."
         lines = [f"💡 {_answer(puzzle)}"] if game.assisted else []
-        return Board(last_line, [], lines, "Tap a card to move it. Undo is free.")
+        return Board(last_line, [], lines, "Tap a card's button. Undo is free.")
 
     def marked(self, seat: Seat[AnyPuzzleContext]) -> tuple[Card, ...]:
         return (seat.context.puzzle.goal,)
