@@ -69,7 +69,7 @@ async def test_the_days_puzzle_warns_before_its_answer_and_is_shared_without_a_c
 
 
 async def test_a_puzzles_buttons_keep_their_names_under_more_and_under_a_refusal(one):
-    assert (await one.press(await one.slash("puzzle"), "More")).rows[1][:2] == ["Retry", "Skip"]
+    assert (await one.press(await one.slash("puzzle"), "More")).rows[-2][:2] == ["Retry", "Skip"]
     await one.slash("move", moves=await one.par_line())
     assert (await one.slash("undo")).rows == [["Next puzzle"]]
 

@@ -51,6 +51,7 @@ async def test_a_review_steps_in_one_message_with_no_search_even_after_a_restart
     assert (await one.press(page, "Next", "Back", "Better move", "Back")).text == first.text
 
 
+@pytest.mark.slow
 async def test_a_game_given_up_while_winnable_shows_the_way_on_with_the_reasons_of_hints(one, two):
     await switch(one, "text_only")
     line = " ".join(winning_line("fortress", 3).split()[:-30])
@@ -80,6 +81,7 @@ async def test_a_game_in_play_is_not_shown_the_way_on_and_a_step_follows_its_cha
     assert (page.alt, "You stopped here" in page.text) == (board.alt, True)
 
 
+@pytest.mark.slow
 async def test_a_step_is_refused_once_its_cards_are_a_contest(one, two):
     *_, finish = await lose_a_game(two)
     page = await two.press(finish, "Review")

@@ -72,6 +72,7 @@ async def test_a_game_that_was_left_unfinished_asks_before_it_is_marked_assisted
     assert "Second chances" not in (await one.slash("stats")).text
 
 
+@pytest.mark.slow
 async def test_none_is_dealt_from_the_cards_of_an_open_challenge(room, one, two):
     await lose_a_game(two)
     await wait_for_second_chances(room, hours=1)
@@ -88,6 +89,7 @@ async def test_one_that_was_dealt_counts_as_help_and_waits_for_a_later_challenge
         assert "Those cards are" in (await two.press(board, label)).text
 
 
+@pytest.mark.slow
 async def test_a_daily_is_not_searched_until_it_has_closed_everywhere(room, one):
     board = await one.slash("daily", game="fortress")
     await one.press(board, board.enabled[0], "More", "Give up", "Give up")

@@ -66,13 +66,14 @@ async def _show(
 
 
 def _board(page: Page, player: Player) -> Part:
+    """An arrow is slow to draw, so only a move that mattered and its better move have one."""
     move, is_own = next(iter(page.coming), None), page.along is None
     scene = Scene(
         page.position,
         page.coming[:1],
         four_colour=player.four_colour,
         advice=move,
-        arrow=True,
+        arrow=page.moment is not None and not page.along,
         played=is_own,
     )
     place = f"{page.at}" if is_own else f"{page.at}-{page.along}"
