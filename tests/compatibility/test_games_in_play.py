@@ -8,7 +8,11 @@ from tests.loopback.launch import redirections
 from tests.released import IN_PLAY, load_into
 from winery.data.storage.database import connect
 
-REWORDED = {r"run of (\d+)": r"\1 in a row", r"best run (\d+)": r"best \1 in a row"}
+REWORDED = {
+    r"run of (\d+)": r"\1 in a row",
+    r"best run (\d+)": r"best \1 in a row",
+    "Only a card's button costs a tap": "Tap a card's button. Undo is free",
+}
 """A release's words, and today's for the same fact."""
 
 

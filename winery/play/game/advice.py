@@ -59,18 +59,18 @@ async def review(
 ) -> tuple[Seat, Review]:
     """The moves that mattered. They are searched for once, and then read from the database."""
     seat = await find_seat(club, caller, game_id)
-    async with gate(club, seat, Ability.REVIEW, consent=consent):
+    async with club.database.read() as connection:
+        stored = await load_review(connection, caller.id, seat.game)
+    async with gate(club, seat, Ability.REVIEW, consent=consent, again=stored is not None):
         seat = await _with_rating(club, seat)
-        async with club.database.read() as connection:
-            stored = await load_review(connection, caller.id, seat.game)
         if stored:
             return seat, Review.from_json(stored)
         found = await analyse(club, seat.game, caller.id)
         if found.outcome is Outcome.UNKNOWN and not seat.game.is_over:
             raise Undecided
-        async with club.database.write() as connection:
-            await save_review(connection, caller.id, seat.game, found.as_json())
-        return seat, found
+    async with club.database.write() as connection:  # Only now that the help is recorded.
+        await save_review(connection, caller.id, seat.game, found.as_json())
+    return seat, found
 
 
 async def par_line(club: Club, caller: Caller, game_id: int | None) -> tuple[Seat, History]:

@@ -33,12 +33,13 @@ class InContest(Refusal):
 
 @asynccontextmanager
 async def gate(
-    club: Club, seat: Seat, kind: Ability, *, consent: bool = False
+    club: Club, seat: Seat, kind: Ability, *, consent: bool = False, again: bool = False
 ) -> AsyncIterator[None]:
     """Wrap any code that works out a hint, a verdict, a solution or other people's moves.
 
     On entry it raises `Refusal` if the help is not allowed. If the block succeeds it checks again,
     since the player may have entered a contest meanwhile, and then records the help.
+    `again` is for showing stored help that is already recorded, which needs only the first check.
     """
     rights = allowed(seat)
     rights.require(kind)
@@ -54,6 +55,8 @@ async def gate(
     ):
         raise NeedsConsent(seat)
     yield
+    if again:
+        return
     async with club.database.write() as connection:
         await lock_player(connection, seat.caller.id)
         await _check(club, connection, seat, kind)
