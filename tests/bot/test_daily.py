@@ -178,7 +178,7 @@ async def test_a_live_daily_is_never_public_and_its_review_waits(one):
     for screen in (
         review,
         await one.press(finish, "More", "Replay"),
-        await one.press(review, "Watch par"),
+        await one.press(review, "Solution"),
     ):
         assert screen.private
 

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -6,6 +7,26 @@ from tests.compatibility.in_play import answers
 from tests.loopback.launch import redirections
 from tests.released import IN_PLAY, load_into
 from winery.data.storage.database import connect
+
+REWORDED = {
+    r"run of (\d+)": r"\1 in a row",
+    r"best run (\d+)": r"best \1 in a row",
+    "Only a card's button costs a tap": "Tap a card's button. Undo is free",
+    r"Right on par \(\d+, proved shortest\)": "Right on par, the shortest win.",
+    r"^(\d+ s) · no undos": r"⏱️ \1",
+    "here so far": "here",
+    r" · Next deal (<t:\d+:R>)": r"\n-# The next daily comes \1.",
+    r"^`#2` other sprinter · 0 solved": "-# 1 more raced.",
+    r"\n-# 1 day in Mar.*|\n.*won 0 of 0.*|\n-# The last 6 weeks.*": "",
+}
+"""A release's words, and today's for the same fact. The last are no longer said."""
+
+
+def reworded(lines):
+    text = "\n".join(lines)
+    for then, now in REWORDED.items():
+        text = re.sub(then, now, text, flags=re.M)
+    return text.splitlines()
 
 
 @pytest.mark.both_databases
@@ -18,4 +39,5 @@ async def test_a_game_of_every_mode_goes_on_as_it_did_in_its_release(
     async with connect(database_url) as database, database.write() as connection:
         await connection.run_sync(load_into, sample)
     record = json.loads(sample.with_suffix(".steps").read_text("utf-8"))
-    assert await answers(record, database_url, solver, discord) == record["answers"]
+    expected = {step: reworded(lines) for step, lines in record["answers"].items()}
+    assert await answers(record, database_url, solver, discord) == expected
