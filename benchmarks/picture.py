@@ -102,7 +102,7 @@ def main() -> None:
     boards: dict[str, Callable[[Position], bytes]] = {
         "usual board": draw_the_usual_way,
         "board": lambda position: draw_board(Scene(position)),
-        "marked board": lambda position: draw_board(Scene(position, marks_needed=True, keys=True)),
+        "marked board": lambda position: draw_board(Scene(position, marks_needed=True)),
     }
     compare(positions, boards)
     compare(wins(), {"usual replay": replay_the_usual_way, "replay": draw_replay})

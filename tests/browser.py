@@ -11,10 +11,13 @@ from contextlib import contextmanager
 from playwright.sync_api import expect, sync_playwright
 
 from tests.loopback.process import clean_environment
+from winery.bot.display.card_emoji import Face
 from winery.bot.display.labels import without_emoji_suits
+from winery.engine.cards import DECK
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
 CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
+_EMOJI_NAMES = {str(card): Face(card).name for card in DECK}
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 expect.set_options(timeout=60_000)
@@ -39,9 +42,8 @@ class Demo:
 
     def press(self, *labels):
         for label in labels:
-            self.page.get_by_role(
-                "button", name=without_emoji_suits(label), exact=True
-            ).last.click()
+            name = _EMOJI_NAMES.get(label) or without_emoji_suits(label)
+            self.page.get_by_role("button", name=name, exact=True).last.click()
             self.settle()
 
     def slash(self, command, **options):

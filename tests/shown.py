@@ -4,10 +4,12 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from winery.bot.display.labels import count_that_fit
+from winery.bot.display.card_emoji import FACES
+from winery.bot.display.labels import FILLERS, count_that_fit
 
 BUTTON, SELECT, TEXT, GALLERY, FILE = 2, 3, 10, 12, 13
 EPHEMERAL, COMPONENTS_V2 = 1 << 6, 1 << 15
+CARD_OF_EMOJI = {face.name: str(face.card or "–") for face in FACES}
 
 
 def walk(components):
@@ -19,8 +21,10 @@ def walk(components):
 
 
 def read(control):
-    """Its label without the invisible mark that keeps a suit from becoming an emoji."""
-    return control["label"].replace("\ufe0e", "")
+    """Its label without invisible characters, or the name of the card whose face it shows."""
+    if "label" not in control:
+        return CARD_OF_EMOJI[control["emoji"]["name"]]
+    return re.sub(f"[\ufe0e{FILLERS}]", "", control["label"])
 
 
 @dataclass(frozen=True)
@@ -98,9 +102,12 @@ def check_message(body, files):
     assert len(set(ids)) == len(ids)
     assert all(0 < len(custom_id) <= 100 for custom_id in ids)
     assert all(0 < len(row["components"]) <= 5 for row in shown.all(1))
-    assert all(0 < len(button["label"]) <= 34 for button in shown.all(BUTTON))
-    assert not any(re.search("[♣♦♥♠](?!\ufe0e)", b["label"]) for b in shown.all(BUTTON))
-    assert [row for row in shown.rows if count_that_fit(row) < len(row)] == []
+    labels = [b["label"] for b in shown.all(BUTTON) if "label" in b or "emoji" not in b]
+    assert all(0 < len(label) <= 34 for label in labels)
+    assert not any(re.search("[♣♦♥♠](?!\ufe0e)", label) for label in labels)
+    for row in shown.all(1):
+        labelled = [read(b) for b in row["components"] if b["type"] == BUTTON and "label" in b]
+        assert count_that_fit(labelled) == len(labelled), labelled
     for menu in shown.all(SELECT):
         values = [option["value"] for option in menu["options"]]
         assert 0 < len(set(values)) == len(values) <= 25

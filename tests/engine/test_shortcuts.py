@@ -134,4 +134,4 @@ def test_typing_a_covered_card_moves_its_run_in_one_turn(position, typed, length
 def test_a_run_that_cannot_move_is_refused_for_its_reason(typed, reason):
     with pytest.raises(IllegalMove) as refusal:
         play_line(History(crowded(WINERY, "9C 8D 7S", "TH", 0, "QH")), typed, autoplay=False)
-    assert str(refusal.value) == f"Move 1 of 1, “{typed}”: {reason}"
+    assert str(refusal.value) == f"“{typed}”: {reason}"

@@ -83,8 +83,8 @@ def test_cards_and_games_of_ten_piles_are_not_this_notation():
     ("history", "line", "sentence"),
     [
         (START, "5a b2", "Move 2 of 2, “b2”: cell b is empty."),
-        (WITH_A_RUN, "13v4", "Move 1 of 1, “13v4”: pile 1 has no run of 4."),
-        (History(deal(GAMES["citadel"], 1)), "1a", "Move 1 of 1, “1a”: Citadel has no cell a."),
+        (WITH_A_RUN, "13v4", "“13v4”: pile 1 has no run of 4."),
+        (History(deal(GAMES["citadel"], 1)), "1a", "“1a”: Citadel has no cell a."),
     ],
 )
 def test_a_bad_move_is_named(history, line, sentence):

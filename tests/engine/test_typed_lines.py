@@ -65,17 +65,17 @@ def test_bare_numbers_come_only_in_pairs(line):
 @pytest.mark.parametrize(
     ("line", "sentence"),
     [
-        ("9s>3", "Move 1 of 1, “9s>3”: 9♠ is under J♠."),
-        ("6d>3", "Move 1 of 1, “6d>3”: pile 3 takes 7♣ or 7♠."),
+        ("9s>3", "“9s>3”: 9♠ is under J♠."),
+        ("6d>3", "“6d>3”: pile 3 takes 7♣ or 7♠."),
         ("8d 2h 6d>9s", "Move 3 of 3, “6d>9s”: 9♠ is under J♠."),
-        ("8d>f", "Move 1 of 1, “8d>f”: the ♦ foundation takes A♦ next."),
-        ("8d>a", "Move 1 of 1, “8d>a”: cell a already holds 2♥."),
-        ("8d>3", "Move 1 of 1, “8d>3”: 8♦ is already in pile 3."),
-        ("8d>cell", "Move 1 of 1, “8d>cell”: no cell is free."),
-        ("8d>empty", "Move 1 of 1, “8d>empty”: no pile is empty."),
-        ("qs", "Move 1 of 1, “qs”: Q♠ has nowhere to go."),
+        ("8d>f", "“8d>f”: the ♦ foundation takes A♦ next."),
+        ("8d>a", "“8d>a”: cell a already holds 2♥."),
+        ("8d>3", "“8d>3”: 8♦ is already in pile 3."),
+        ("8d>cell", "“8d>cell”: no cell is free."),
+        ("8d>empty", "“8d>empty”: no pile is empty."),
+        ("qs", "“qs”: Q♠ has nowhere to go."),
         ("8d 2h a>4", "Move 3 of 3, “a>4”: cell a is empty."),
-        ("8s>2h", "Move 1 of 1, “8s>2h”: cell a already holds 2♥."),
+        ("8s>2h", "“8s>2h”: cell a already holds 2♥."),
     ],
 )
 def test_a_refusal_names_the_move_its_place_and_the_reason(line, sentence):

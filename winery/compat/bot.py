@@ -5,8 +5,10 @@ from contextlib import AbstractContextManager
 from functools import partial
 
 import discord
+from discord import ui
 
 from winery.bot.board import keypad as current
+from winery.bot.board.card_keys import card_keys
 from winery.bot.board.view import new_deal
 from winery.bot.core.admission import Admission
 from winery.bot.core.router import load_declarations
@@ -56,7 +58,8 @@ async def post_recaps(client: discord.Client, club: Club) -> None:
 
 def keypad(game: Game, last_row: list[Button], *, hints: bool = True) -> list[Row]:
     rights = _allowed(game)
-    return current.keypad(game, rights if hints else rights.without("", Ability.HINT), last_row)
+    parts = current.keypad(game, rights if hints else rights.without("", Ability.HINT), last_row)
+    return [*card_keys(game, {}), *(part for part in parts if isinstance(part, ui.ActionRow))]
 
 
 def offers(game: Game, *, stuck: bool, autoplay: bool) -> list[Button]:

@@ -8,7 +8,7 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from importlib.resources import files
 from itertools import dropwhile
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ from winery.engine.analysis.finishing import blockers
 from winery.engine.autoplay import safe_moves
 from winery.engine.cards import CARDS, KING, Card, Suit
 from winery.engine.history import History
-from winery.engine.moves import HOME, Move, Zone
+from winery.engine.moves import HOME, Move, Place, Zone
 from winery.engine.notation.descriptions import describe_target
 from winery.engine.position import Position
 from winery.engine.rules import GAMES, Rules
@@ -40,6 +40,18 @@ class Lesson:
     """The fewest taps that reach the goal, and the most allowed. A `→` button does not count."""
     mistakes: Mapping[Card, str] = field(default_factory=dict)
     """Feedback on a wrong first move, by card. It follows "Right card! But" for a `REDIRECT`."""
+
+    @cached_property
+    def has_arrows(self) -> bool:
+        """Whether the `→` buttons are taught in this lesson or an earlier one."""
+        course = lessons_for(self.rules)
+        return any(one.id.endswith("-arrows") for one in course[: course.index(self) + 1])
+
+    @cached_property
+    def needed_places(self) -> frozenset[Place]:
+        """The places whose cards can move at the start. The lesson needs no other row of keys."""
+        tops = self.position.tops.items()
+        return frozenset(place for place, card in tops if card and choices(self.position, card))
 
     @property
     def goal(self) -> str:
@@ -94,6 +106,9 @@ def judge(lesson: Lesson, history: History) -> Judgement:
     explanation = lesson.mistakes.get(move.card) if len(history.turns) == 1 else None
     if button := _correcting_button(lesson, history):
         problem = explanation or _why_wrong_place(lesson, before, move)
+        # A card that could go home would still have a green key, which would then be refused.
+        if not lesson.has_arrows or HOME in before.destinations(move.card):
+            return Judgement(Outcome.WRONG, f"Right card! But {problem}")
         return Judgement(Outcome.REDIRECT, f"Right card! But {problem} Press {button} below.")
     return Judgement(Outcome.WRONG, explanation or _why_wrong_card(lesson, before, move, left + 1))
 
@@ -171,6 +186,8 @@ def _why_wrong_card(lesson: Lesson, before: Position, move: Move, turns: int) ->
         return f"A fair move, but {cover} still covers {needed}."
     if (line := _find_solution(lesson, before, turns)) and line[0].card == cover:
         return f"Save that room for {cover}, which still covers {needed}."
+    if lesson.autoplay and (freed := safe_moves(before.play(move))):
+        return f"That sends {freed[0].card} home, but it uses up your room and empties no pile."
     return "Not quite: that wins you no room. Which covered card could go home, if you freed it?"
 
 

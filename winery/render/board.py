@@ -7,19 +7,18 @@ from PIL import Image
 
 from winery.engine.cards import DECK, KING, SHOWN_SUITS, Card
 from winery.engine.history import History
-from winery.engine.moves import CELLS, Move, Place, Zone
+from winery.engine.moves import CELLS, Move, Place
 from winery.engine.position import Position
 from winery.engine.rules import Rules
 from winery.render.encoding.mosaic import Mosaic, split_background, tile
 from winery.render.encoding.palette import CLOTH, GOLD, PALETTE, SHELF, SKY, Colour
 from winery.render.encoding.png import Canvas
 from winery.render.layout import HEIGHT, LABEL_TOP, PILE_TOP, SHELF_HEIGHT, SLOT_TOP, BoardLayout
-from winery.render.sprites import pile_labels, table
+from winery.render.sprites import table
 from winery.render.sprites.arrows import draw_arrow
-from winery.render.sprites.cards import Pack, paper_colour
+from winery.render.sprites.cards import Pack
 from winery.render.sprites.drawing import PlacedSprite
 from winery.render.sprites.piles import pile_tile
-from winery.render.sprites.table import Badge
 from winery.render.sprites.victory import celebration
 
 
@@ -31,7 +30,7 @@ class Scene:
     moved: tuple[Move, ...] = ()
     """The moves of the last turn. Their cards are framed in gold unless there is `advice`."""
     left: Place | None = None
-    """The place that the first card of the last turn came from."""
+    """It has no effect, and is kept for programs that pass it."""
     four_colour: bool = False
     advice: Move | None = None
     """A move to point out. Its card is framed."""
@@ -42,7 +41,7 @@ class Scene:
     marks_needed: bool = False
     """Whether to highlight the covered cards that the foundations take next."""
     keys: bool = False
-    """Whether to colour the pile numbers like their buttons, and divide the piles by button row."""
+    """It has no effect, and is kept for programs that pass it."""
     marked: tuple[Card, ...] = ()
     """Covered cards to highlight instead of those that the foundations take next."""
 
@@ -60,12 +59,10 @@ class Scene:
         keys: bool = False,
     ) -> "Scene":
         """Return the scene of a game's current position, with its last turn highlighted."""
-        last = history.last_move
         return cls(
             history.position,
-            history.turns[-1] if last else (),
-            history.previous.place_of(last.card) if last else None,
-            four_colour,
+            history.turns[-1] if history.turns else (),
+            four_colour=four_colour,
             marks_needed=marks_needed,
             keys=keys,
         )
@@ -84,12 +81,11 @@ def compose(scene: Scene, least_height: int = HEIGHT) -> Image.Image:
 
 
 def board_mosaic(scene: Scene, layout: BoardLayout) -> Mosaic:
-    """Assemble the table and the cards, without the frames, arrow, dividers or celebration."""
+    """Assemble the table and the cards, without the frames, arrow or celebration."""
     mosaic = Mosaic(_background(scene.position.rules, layout.height), layout.height)
     _lay_shelf(mosaic, layout, scene)
     if not scene.position.is_won:
         _lay_piles(mosaic, layout, scene)
-        (_lay_coloured_labels if scene.keys else _lay_badges)(mosaic, layout, scene)
     return mosaic
 
 
@@ -99,18 +95,11 @@ def card_frame(layout: BoardLayout, card: Card, colour: Colour) -> PlacedSprite:
     return PlacedSprite(sprite, left - table.FRAME, top - table.FRAME)
 
 
-def placed_pile_number(layout: BoardLayout, slot: int, badge: Badge) -> PlacedSprite:
-    sprite = table.pile_number(slot + 1, badge)
-    return PlacedSprite(sprite, layout.left(slot) + layout.indent, LABEL_TOP)
-
-
 def _draw(scene: Scene, layout: BoardLayout) -> Canvas:
     canvas = board_mosaic(scene, layout).canvas()
     if scene.position.is_won:
         celebration(scene.four_colour).paste(canvas.image, 0, SHELF_HEIGHT)
         return canvas
-    if scene.keys:
-        pile_labels.draw_dividers(canvas.image, layout)
     if scene.advice is None:
         for move in scene.moved:
             card_frame(layout, move.card, GOLD).paste(canvas.image)
@@ -127,11 +116,11 @@ def _draw(scene: Scene, layout: BoardLayout) -> Canvas:
 def _background(rules: Rules, height: int) -> list[bytes]:
     """Return the parts of the picture that are the same on every board of a game."""
     image, layout = table.empty_table(height), BoardLayout(Position(rules, ((),) * rules.piles))
-    start, end = layout.left(rules.cells), layout.left(layout.glass_column)
+    start, end = layout.left(rules.cells), layout.left(layout.first_foundation)
     if start < end:
-        table.title(rules.name, end - start).paste(image, start + 10, SLOT_TOP)
+        table.title(rules.name, end - start).paste(image, start, SLOT_TOP)
     for slot in range(rules.piles):
-        placed_pile_number(layout, slot, Badge.PLAIN).paste(image)
+        table.pile_number(slot + 1).paste(image, layout.left(slot) + layout.indent, LABEL_TOP)
     return split_background(image, [layout.left(column) for column in range(rules.piles + 1)])
 
 
@@ -139,12 +128,9 @@ def _lay_shelf(mosaic: Mosaic, layout: BoardLayout, scene: Scene) -> None:
     position, top, width = scene.position, SLOT_TOP, layout.column_width
     for place, card in zip(CELLS, position.cells, strict=False):
         mosaic.lay(place.slot, top, tile(table.cell(place.code, card, scene.pack), SHELF, width))
-    for column, suit in enumerate(SHOWN_SUITS, layout.glass_column + 1):
+    for column, suit in enumerate(SHOWN_SUITS, layout.first_foundation):
         sprite = table.foundation(suit, position.foundations[suit], scene.pack)
         mosaic.lay(column, top, tile(sprite, SHELF, width))
-    if len(position.cells) <= layout.glass_column:  # A game with four cells has no room for it.
-        glass = table.glass(position.cards_home)
-        mosaic.lay(layout.glass_column, top, tile(glass, SHELF, width, layout.indent))
 
 
 def _lay_piles(mosaic: Mosaic, layout: BoardLayout, scene: Scene) -> None:
@@ -161,28 +147,3 @@ def _lay_piles(mosaic: Mosaic, layout: BoardLayout, scene: Scene) -> None:
 
 def _next_cards_home(position: Position) -> list[Card]:
     return [DECK[4 * rank + suit] for suit, rank in enumerate(position.foundations) if rank < KING]
-
-
-def _badges(scene: Scene) -> dict[Place | None, Badge]:
-    return {scene.left: Badge.LEFT, scene.moved[0].to if scene.moved else None: Badge.ARRIVED}
-
-
-def _lay_badges(mosaic: Mosaic, layout: BoardLayout, scene: Scene) -> None:
-    for place, badge in _badges(scene).items():
-        if place and place.zone is Zone.PILE:
-            number = table.pile_number(place.slot + 1, badge)
-            rows = tile(number, SHELF, layout.column_width, layout.indent)
-            mosaic.lay(place.slot, LABEL_TOP, rows)
-
-
-def _lay_coloured_labels(mosaic: Mosaic, layout: BoardLayout, scene: Scene) -> None:
-    badges, widths = _badges(scene), (layout.card_width, layout.column_width)
-    for place, card in scene.position.tops.items():
-        colour = pile_labels.button_colour(scene.position, card)
-        if place.zone is Zone.PILE:
-            badge = badges.get(place, Badge.PLAIN)
-            rows = pile_labels.pile_label(place.slot + 1, colour, badge, *widths)
-            mosaic.lay(place.slot, LABEL_TOP, rows)
-        elif card:
-            rows = pile_labels.cell_label(place.code, colour, paper_colour(card), *widths)
-            mosaic.lay(place.slot, SLOT_TOP + pile_labels.TAB_TOP, rows)

@@ -55,13 +55,13 @@ class BoardLayout:
         return _MARGIN + column * self.column_width
 
     @property
-    def glass_column(self) -> int:
-        """The column of the wine glass. The foundations are in the four columns after it."""
-        return len(self.position.piles) - len(SHOWN_SUITS) - 1
+    def first_foundation(self) -> int:
+        """The foundations are in the last four columns, starting with this one."""
+        return len(self.position.piles) - len(SHOWN_SUITS)
 
     def column(self, place: Place, card: Card) -> int:
         if place.zone is Zone.FOUNDATION:
-            return self.glass_column + 1 + SHOWN_SUITS.index(card.suit)
+            return self.first_foundation + SHOWN_SUITS.index(card.suit)
         return place.slot
 
     def spacing(self, count: int) -> tuple[int, bool]:

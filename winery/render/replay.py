@@ -5,15 +5,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from winery.engine.history import History
-from winery.engine.moves import HOME, Move, Place, Zone
+from winery.engine.moves import HOME, Move
 from winery.engine.position import Position
-from winery.render.board import Scene, board_mosaic, card_frame, placed_pile_number
+from winery.render.board import Scene, board_mosaic, card_frame
 from winery.render.encoding.gif import GifWriter
 from winery.render.encoding.palette import GOLD
 from winery.render.layout import SHELF_HEIGHT, BoardLayout
 from winery.render.sprites import cards
 from winery.render.sprites.drawing import PlacedSprite
-from winery.render.sprites.table import Badge
 from winery.render.sprites.victory import celebration
 
 MAX_BYTES = 3_000_000
@@ -49,21 +48,19 @@ def _animate(history: History, stride: int, four_colour: bool) -> bytes | None:
     framed, opening_size = list[PlacedSprite](), len(gif.data)
     for done, (before, move, after) in enumerate(shown, 1):
         layout = BoardLayout(after, height)
-        left = _badge(layout, before.place_of(move.card), Badge.LEFT)
         if not stride:
             if framed:
                 # A frame's size depends on the rectangle around all its changes. The last move's
-                # highlights may be far from this card, so two small frames remove them first.
-                gif.add_frame(mosaic, left + framed, _SHORTEST_FRAME)
-                gif.add_frame(mosaic, left, _SHORTEST_FRAME)
+                # highlight may be far from this card, so a small frame removes it first.
+                gif.add_frame(mosaic, [], _SHORTEST_FRAME)
             lifted = Scene(_without_moving_card(before, move, after), four_colour=four_colour)
             mosaic = board_mosaic(lifted, BoardLayout(lifted.position, height))
             face = cards.face(move.card, opening.pack)
             for x, y in _flight_path(BoardLayout(before, height), move, layout):
-                gif.add_frame(mosaic, [*left, PlacedSprite(face, x, y)], 60)
+                gif.add_frame(mosaic, [PlacedSprite(face, x, y)], 60)
         scene, framed = Scene(after, four_colour=four_colour), [card_frame(layout, move.card, GOLD)]
-        marks = _celebration_if_won(scene) or left + _badge(layout, move.to, Badge.ARRIVED) + framed
-        duration = (120 if move.to == HOME else 550) - (0 if stride else 2 * _SHORTEST_FRAME)
+        marks = _celebration_if_won(scene) or framed
+        duration = (120 if move.to == HOME else 550) - (0 if stride else _SHORTEST_FRAME)
         mosaic = board_mosaic(scene, layout)
         gif.add_frame(mosaic, marks, 4000 if done == len(shown) else duration)
         estimated_size = (len(gif.data) - opening_size) / done * len(shown)
@@ -87,10 +84,6 @@ def _moves_to_show(history: History, stride: int) -> list[_ShownMove]:
         before = position.after(skipped) if skipped else position
         shown.append(_ShownMove(before, move, position := before.after([move])))
     return shown
-
-
-def _badge(layout: BoardLayout, place: Place, badge: Badge) -> list[PlacedSprite]:
-    return [placed_pile_number(layout, place.slot, badge)] if place.zone is Zone.PILE else []
 
 
 def _celebration_if_won(scene: Scene) -> list[PlacedSprite]:

@@ -1,44 +1,51 @@
 """The buttons under a board. Each stays in the same place from move to move."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from functools import partial
 
 from discord import ButtonStyle
 
+from winery.bot.board.card_keys import STYLES, card_keys
 from winery.bot.display.controls import Act, Button, Control, Row, rows
+from winery.bot.display.screen import CardKeys, Part
 from winery.data.playing.games import Game
 from winery.data.records import LAST_STEP
 from winery.engine.analysis.shortcuts import ShortcutKind, shortcuts
 from winery.engine.autoplay import is_safe
 from winery.engine.moves import HOME, Place
 from winery.engine.notation.descriptions import describe_target
-from winery.engine.taps import Landing, landing
+from winery.engine.taps import landing
 from winery.play.game.actions import Ability
 from winery.play.modes.base import Allowed
-from winery.render.sprites.pile_labels import KEYS_IN_A_ROW
-
-_STYLES = {
-    Landing.HOME: ButtonStyle.success,
-    Landing.BUILD: ButtonStyle.primary,
-    Landing.EMPTY: ButtonStyle.secondary,
-    Landing.CELL: ButtonStyle.secondary,
-}
 
 
-def keypad(game: Game, rights: Allowed, last_row: list[Button]) -> list[Row]:
+def keypad(
+    game: Game,
+    rights: Allowed,
+    last_row: list[Button],
+    *,
+    four_colour: bool = False,
+    needed: Collection[Place] = (),
+) -> list[Part]:
     """The number of rows never changes, since that would scroll the chat between two taps.
 
     Buttons of `last_row` that do not fit one row are left out, so offer them under More too.
     """
-    keys = [_key(game, place, Ability.MOVE in rights) for place in game.position.places]
-    tools = Row(
-        Control.on(game, Act.UNDO).button("Undo", enabled=Ability.UNDO in rights),
-        Control.on(game, Act.REDO).button("Redo", enabled=Ability.REDO in rights),
-        Control.on(game, Act.HINT).button("Hint", enabled=Ability.HINT in rights),
-        Control.on(game, Act.MORE).button("More"),
-    )
+    may_move = Ability.MOVE in rights
+    keys = partial(card_keys, game, may_move=may_move, four_colour=four_colour, needed=needed)
     last_row = last_row or [Control.on(game, Act.RULES, game.rules.id).button("Rules")]
-    cards = (Row(*keys[n : n + KEYS_IN_A_ROW]) for n in range(0, len(keys), KEYS_IN_A_ROW))
-    return [*cards, tools, rows(*last_row)[0]]
+    return [CardKeys(keys), _tools(game, rights), rows(*last_row)[0]]
+
+
+def _tools(game: Game, rights: Allowed) -> Row:
+    """Redo comes and goes, so it is last, where it moves no other button."""
+    tools = [Control.on(game, Act.UNDO).button("Undo", enabled=Ability.UNDO in rights)]
+    if Ability.HINT in rights:
+        tools.append(Control.on(game, Act.HINT).button("Hint"))
+    tools.append(Control.on(game, Act.MORE).button("More"))
+    if Ability.REDO in rights:
+        tools.append(Control.on(game, Act.REDO).button("Redo"))
+    return Row(*tools)
 
 
 def last_row_buttons(
@@ -83,20 +90,12 @@ def _shortcuts(game: Game, *kinds: ShortcutKind) -> list[Button]:
     ]
 
 
-def _key(game: Game, place: Place, may_move: bool) -> Button:
-    card = game.position.tops[place]
-    if may_move and card and (moves := game.history.choices(card)):
-        style = _STYLES[landing(game.position, moves[0].to)]
-        return Control.on(game, Act.TAP, moves[0].code).button(str(card), style)
-    return Control.on(game, Act.NOTHING, place.code).button(str(card or "–"), enabled=False)
-
-
 def alternatives(game: Game, autoplay: bool) -> list[Button]:
     """The `→` buttons. There are none for a card that autoplay would send home from anywhere."""
     before = game.history.previous
     return [
         Control.on(game, Act.INSTEAD, move.code).button(
-            describe_target(before, move), _STYLES[landing(before, move.to)]
+            describe_target(before, move), STYLES[landing(before, move.to)]
         )
         for move in game.history.alternatives()
         if not (autoplay and move.to != HOME and is_safe(before, move.card))

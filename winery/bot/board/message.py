@@ -32,13 +32,15 @@ def board_screen(
     """By default a new message, as private as the game is."""
     game, view = seat.game, view_of(seat.game)
     redrawn_with = None
+    buttons: Sequence[Part]
     if game.is_over:
         finish = view.finish(seat)
         lines, buttons, redrawn_with = finish.lines, finish.rows, finish.redrawn_with
     else:
         board = view.board(seat, note)
         lines = [*board.lines, board.status or f"-# {board.opening}"]
-        buttons = keypad(game, allowed(seat), board.last_row)
+        colours, needed = seat.player.four_colour, board.needed_places
+        buttons = keypad(game, allowed(seat), board.last_row, four_colour=colours, needed=needed)
     text = "\n".join(filter(None, [heading(seat), seat.notice, *lines]))
     parts = [text, *switcher(seat, others), picture(seat), *buttons]
     where = in_place(seat) if where is Where.HERE else where or visibility(seat)
@@ -76,7 +78,7 @@ def visibility(seat: Seat) -> Where:
 def picture(seat: Seat) -> Part:
     game = seat.game
     scene = Scene.of(
-        game.history, four_colour=seat.player.four_colour, marks_needed=seat.player.marks, keys=True
+        game.history, four_colour=seat.player.four_colour, marks_needed=seat.player.marks
     )
     if (marked := view_of(game).marked(seat)) is not None:
         scene = replace(scene, marked=marked)

@@ -23,7 +23,7 @@ def more_screen(seat: Seat, others: Sequence[Game]) -> Screen:
     if moves := take_backs(game.position):
         options = (SelectOption(label=describe_move(game.position, m), value=m.code) for m in moves)
         parts.append(Control.on(game, Act.TAKE_BACK).menu("Take a card back from home", options))
-    if moves := game.history.alternatives():
+    if Ability.REDIRECT in rights and (moves := game.history.alternatives()):
         before = game.history.previous
         options = (SelectOption(label=describe_move(before, m), value=m.code) for m in moves)
         parts.append(Control.on(game, Act.INSTEAD).menu("Put the last card elsewhere", options))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import partial
+from textwrap import TextWrapper
 
 from winery.bot.display import markup
 from winery.bot.display.screen import Part, Picture
@@ -10,6 +11,9 @@ from winery.engine.cards import SHOWN_SUITS, Card
 from winery.engine.moves import CELLS
 from winery.engine.notation.descriptions import describe_position
 from winery.render.board import Scene, draw_board
+
+_WRAPPER = TextWrapper(26, subsequent_indent=" " * 4)
+"""A phone 360 px wide cuts off a longer line of a code block."""
 
 
 def position_part(scene: Scene, player: Player, name: str) -> Part:
@@ -21,7 +25,7 @@ def position_part(scene: Scene, player: Player, name: str) -> Part:
 
 
 def _text_board(scene: Scene) -> str:
-    """One line for each pile, since ten columns would wrap on a phone."""
+    """Each pile is written across, since ten columns would not fit a phone."""
     position, moved = scene.position, {move.card for move in scene.moved}
 
     def cards(some: Iterable[Card | None]) -> str:
@@ -32,4 +36,4 @@ def _text_board(scene: Scene) -> str:
     lines += [f"{CELLS[i].code:>2}: {cards([card])}" for i, card in enumerate(position.cells)]
     if not position.is_won:
         lines += [f"{i:>2}: {cards(pile or [None])}" for i, pile in enumerate(position.piles, 1)]
-    return markup.block("\n".join(lines))
+    return markup.block("\n".join(map(_WRAPPER.fill, lines)))

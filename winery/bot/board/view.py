@@ -1,6 +1,6 @@
 """What a mode may change about the board message. The defaults are a solo game's."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -15,6 +15,7 @@ from winery.bot.display.controls import Act, Button, Control, Row, rows
 from winery.bot.display.screen import Follows
 from winery.data.playing.games import Game
 from winery.engine.cards import Card
+from winery.engine.moves import Place
 from winery.play.game.actions import Ability
 from winery.play.modes import allowed
 from winery.play.modes.base import Context, Seat
@@ -38,6 +39,8 @@ class Board:
     lines: Sequence[str] = ()
     """Between the heading and the status."""
     opening: str = "Tap a card's button. Send all 52 home."
+    needed_places: Collection[Place] = ()
+    """If any are given, the keypad has only their rows. They must be the same on every move."""
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from winery.bot.core.admission import TooMuchAtOnce
 from winery.bot.core.errors import explain
 from winery.bot.core.request import Handler, Request
 from winery.bot.core.tracking import MessageTracker
+from winery.bot.display import card_emoji
 from winery.bot.display.screen import Message, Screen, SilentAnswer, Where, build
 from winery.bot.sending import failures
 
@@ -158,6 +159,8 @@ class Reply:
                 self.thinking = None if self.interaction.message else screen.where
             elif error.code == failures.UNKNOWN_MESSAGE and self._in_place(screen):
                 screen = replace(screen, where=Where.PRIVATE)
+            elif message.has_card_faces and failures.may_reject_emoji(error):
+                card_emoji.rejected(error)
             elif screen is _REFUSED or not failures.refuses_contents(error):
                 raise
             else:

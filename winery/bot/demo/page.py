@@ -6,9 +6,12 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 import simcord
+from simcord.backend.cdn import CDN_BASE
 from simcord.preview import Preview
 
+from winery.bot.display import card_emoji
 from winery.play.runtime.club import Club
+from winery.render.key_faces import draw_key_face
 
 _STYLE = b"""
 /* Black suits drawn as emoji vanish on grey buttons. */
@@ -46,6 +49,16 @@ async def demo_page(
             yield page
         finally:
             following.cancel()
+
+
+def add_card_emoji(env: simcord.Env) -> None:
+    """simcord discards an emoji's picture when it is uploaded, so these are stored directly."""
+    ids = {}
+    for name, face in {face.name: face for face in card_emoji.FACES}.items():
+        ids[name] = env.backend.create_application_emoji(name).id
+        image = draw_key_face(face.card, four_colour=face.four_colour)
+        env.backend.cdn._blobs[f"{CDN_BASE}/emojis/{ids[name]}.png"] = image
+    card_emoji.use(ids)
 
 
 async def catch_up(env: simcord.Env, club: Club) -> None:

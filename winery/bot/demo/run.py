@@ -10,7 +10,7 @@ import simcord
 from discord import Permissions
 
 from winery.bot.core.client import Winery
-from winery.bot.demo.page import catch_up, demo_page
+from winery.bot.demo.page import add_card_emoji, catch_up, demo_page
 from winery.bot.hosting.timers import timers
 from winery.play.runtime.club import Caller
 from winery.play.runtime.demo_past import play_past_weeks
@@ -33,6 +33,7 @@ async def run_demo(*, browser: bool) -> None:
         ):
             await catch_up(env, club)
             env.backend.bot_user.name = "Winery"
+            add_card_emoji(env)
             users = [env.create_user(f"Player {n}") for n in range(1, _MEMBERS + 1)]
             guild = env.create_guild("Winery demo")
             channel = guild.create_text_channel("solitaire")

@@ -156,6 +156,11 @@ class Control(NamedTuple):
             custom_id=self.id, label=without_emoji_suits(label), style=style, disabled=not enabled
         )
 
+    def emoji_button(
+        self, emoji: discord.PartialEmoji, style: ButtonStyle, *, enabled: bool
+    ) -> Button:
+        return ui.Button(custom_id=self.id, emoji=emoji, style=style, disabled=not enabled)
+
     def menu(
         self, placeholder: str, options: Iterable[discord.SelectOption], *, several: bool = False
     ) -> Row:

@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 import discord
 from discord import ui
 
+from winery.bot.display import card_emoji
+
 _SLOW_PICTURES = ThreadPoolExecutor(1, "slow-pictures")
 """Replays queue for one thread of their own, so that boards never wait behind them."""
 
@@ -41,7 +43,14 @@ class Download:
     data: bytes
 
 
-Part = str | Picture | Download | ui.Item[Any]
+@dataclass(frozen=True)
+class CardKeys:
+    """Rows that are laid out only when they are sent, as Discord may reject the card faces."""
+
+    rows: Callable[[card_emoji.Emoji], Sequence[ui.Item[Any]]]
+
+
+Part = str | Picture | Download | CardKeys | ui.Item[Any]
 
 
 class Follows(NamedTuple):
@@ -95,10 +104,12 @@ def _is_slow(part: Part) -> bool:
 class Message:
     view: ui.LayoutView
     files: list[discord.File]
+    has_card_faces: bool = False
 
 
 async def build(screen: Screen, *, attach: bool) -> Message:
-    view, files = ui.LayoutView(timeout=None), []
+    """The keys have card faces only under a picture. Under a text board they have labels."""
+    view, files, has_card_faces = ui.LayoutView(timeout=None), list[discord.File](), False
     for part in screen.parts:
         match part:
             case str():
@@ -114,10 +125,15 @@ async def build(screen: Screen, *, attach: bool) -> Message:
                 view.add_item(ui.File(files[-1]))
             case Download():
                 view.add_item(ui.TextDisplay("-# I cannot attach the file here. Ask me in a DM."))
+            case CardKeys():
+                emoji = card_emoji.usable() if files else {}
+                has_card_faces = bool(emoji)
+                for row in part.rows(emoji):
+                    view.add_item(row)
             case _:
                 view.add_item(part)
     view.stop()  # Otherwise discord.py keeps the view in memory to dispatch its presses.
-    return Message(view, files)
+    return Message(view, files, has_card_faces)
 
 
 async def _drawn(picture: Picture) -> bytes:

@@ -39,6 +39,7 @@ class Settings(BaseModel, hide_input_in_errors=True):
     winery_health_port: int | None = Field(None, ge=1, le=65535)
     winery_health_host: str = "127.0.0.1"
     winery_small_host: bool = False
+    winery_plain_keys: bool = False
 
     @field_validator("discord_token")
     @classmethod

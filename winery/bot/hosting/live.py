@@ -3,12 +3,13 @@
 import asyncio
 import logging
 import signal
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 import discord
 
 from winery.bot.core.client import Winery
 from winery.bot.hosting.config import Settings
+from winery.bot.hosting.emoji_upload import keeping_card_emoji
 from winery.bot.hosting.health import health_endpoint
 from winery.bot.hosting.login import checked_token, logging_in
 from winery.bot.hosting.malloc_tuning import limit_malloc_caching
@@ -48,7 +49,7 @@ async def run_live(settings: Settings) -> None:
         log.info("Games are kept in %s", without_password(settings.database_url))
         print(f"Logged in as {bot.user}. {bot.invitation}", flush=True)
         starts = CrashLoopGuard(club, shards, count)
-        serving = asyncio.create_task(_serve(bot, await starts.begin(), settings.database_url))
+        serving = asyncio.create_task(_serve(bot, await starts.begin(), settings))
         stopping = asyncio.create_task(stop.wait())
         try:
             await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)
@@ -64,12 +65,16 @@ async def run_live(settings: Settings) -> None:
             await serving
 
 
-async def _serve(bot: Winery, delay: float, database_url: str) -> None:
+async def _serve(bot: Winery, delay: float, settings: Settings) -> None:
     if delay:
         log.warning("Several starts have ended badly, so waiting %d s before connecting", delay)
         await asyncio.sleep(delay)
+    card_faces = keeping_card_emoji(bot, upload=0 in (bot.shard_ids or ()))
     try:
-        async with timers(bot, database_url):
+        async with (
+            timers(bot, settings.database_url),
+            nullcontext() if settings.winery_plain_keys else card_faces,
+        ):
             await bot.connect()
     except discord.ConnectionClosed as error:
         reason = _FATAL_CLOSES.get(error.code, f"code {error.code}")

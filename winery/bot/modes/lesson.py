@@ -41,9 +41,10 @@ class LessonView(ModeView[LessonProgress]):
             f"💬 {markup.with_cards(state.remark)}"
             if state.remark
             else status.last_line(game, note),
-            alternatives(game, seat.player.autoplay),
+            alternatives(game, seat.player.autoplay) if state.lesson.has_arrows else [],
             [f"🎯 **{markup.with_cards(state.lesson.goal)}**"],
             "Each button is an uncovered card.",
+            state.lesson.needed_places,
         )
 
     def more(self, seat: Seat[LessonProgress]) -> MoreMenu:

@@ -8,6 +8,7 @@ UNDELIVERED = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, 
 UNKNOWN_CHANNEL = 10003
 UNKNOWN_MESSAGE = 10008
 UNKNOWN_ROLE = 10011
+_UNKNOWN_EMOJI = 10014
 DMS_TOO_FAST = 40003
 ALREADY_ACKNOWLEDGED = 40060
 MISSING_ACCESS = 50001
@@ -35,6 +36,10 @@ def is_temporary(error: Exception) -> bool:
 
 def is_our_fault(error: Exception) -> bool:
     return code(error) in _INVALID_BODY
+
+
+def may_reject_emoji(error: Exception) -> bool:
+    return code(error) in (_UNKNOWN_EMOJI, *_INVALID_BODY)
 
 
 def refuses_contents(error: discord.HTTPException) -> bool:

@@ -11,6 +11,7 @@ import discord
 from discord import ui
 
 from winery.bot.display.controls import Button, rows
+from winery.bot.display import card_emoji
 from winery.bot.display.screen import Message, Screen, build
 from winery.bot.sending import failures
 from winery.bot.sending.sender import Delivery, delivers
@@ -89,11 +90,14 @@ async def open_dm_ahead(delivery: Delivery, send: OpenDm) -> None:
 
 
 async def with_text_fallback(send: Callable[[Message], Awaitable[_Sent]], screen: Screen) -> _Sent:
-    """If Discord refuses the screen's picture, its text is sent in its place."""
+    """If Discord refuses the card faces or the picture, text is sent in their place."""
     message = await build(screen, attach=True)
     try:
         return await send(message)
     except discord.HTTPException as error:
+        if message.has_card_faces and failures.may_reject_emoji(error):
+            card_emoji.rejected(error)
+            return await with_text_fallback(send, screen)
         if not (message.files and failures.refuses_contents(error)):
             raise
         return await send(await build(screen, attach=False))

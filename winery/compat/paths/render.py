@@ -28,6 +28,10 @@ MOVED: dict[str, dict[str, str]] = {
         "placed": "render.sprites.drawing:transformed",
     },
     "render.suits": {"*": "render.sprites.suits", "ink": "render.sprites.suits:suit_colour"},
-    "render.table": {"*": "render.sprites.table", "bare_table": "render.sprites.table:empty_table"},
+    "render.table": {
+        "*": "render.sprites.table",
+        "bare_table": "render.sprites.table:empty_table",
+        **dict.fromkeys(("Badge", "glass", "pile_number"), "compat.render"),
+    },
     "render.victory": {"*": "render.sprites.victory"},
 }

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from winery.engine.analysis.finishing import finishing_moves, moves_home
 from winery.engine.analysis.runs import move_run, top_run
+from winery.engine.autoplay import safe_moves
 from winery.engine.errors import IllegalMove
 from winery.engine.history import History
 from winery.engine.moves import Move, Place, Zone
@@ -34,8 +35,19 @@ def shortcuts(history: History) -> list[Shortcut]:
     position = history.position
     if finish := finishing_moves(position):
         return [Shortcut(ShortcutKind.FINISH, finish)]
-    found = {ShortcutKind.RUN: _run_moves(history), ShortcutKind.HOME: tuple(moves_home(position))}
+    run = _until_autoplay_differs(position, _run_moves(history))
+    found = {ShortcutKind.RUN: run, ShortcutKind.HOME: tuple(moves_home(position))}
     return [Shortcut(kind, moves) for kind, moves in found.items() if len(moves) > 1]
+
+
+def _until_autoplay_differs(position: Position, moves: tuple[Move, ...]) -> tuple[Move, ...]:
+    """Stop where autoplay between taps would send home a card that the rest moves or covers."""
+    for done, move in enumerate(moves):
+        if leaving := {one.card for one in safe_moves(position)}:
+            if any(card in leaving or position.tops[to] in leaving for card, to in moves[done:]):
+                return moves[:done]
+        position = position.after([move])
+    return moves
 
 
 def _run_moves(history: History) -> tuple[Move, ...]:

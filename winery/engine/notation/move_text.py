@@ -98,7 +98,7 @@ def extract_moves(line: str) -> str:
 
 
 def name_move(text: str, number: int, total: int) -> str:
-    return f"Move {number} of {total}, {quoted(text)}"
+    return f"Move {number} of {total}, {quoted(text)}" if total > 1 else quoted(text)
 
 
 def _read_part(part: str) -> Iterator[TypedMove]:

@@ -16,7 +16,7 @@ from winery.engine.text import listed
 
 
 class Ability(StrEnum):
-    """Something that a seat may or may not allow. The value finishes "There is no…"."""
+    """Something that a seat may or may not allow."""
 
     MOVE = "move"
     REDIRECT = "other place"
@@ -31,6 +31,27 @@ class Ability(StrEnum):
     COPY = "copying the cards"
     SAME_DEAL = "second game at these cards"
     CHALLENGE = "posting a challenge"
+
+    def refusal(self, when: str) -> str:
+        """The sentence that refuses it. `when` is a phrase such as "in a lesson"."""
+        return _REFUSALS[self].format(when=when)
+
+
+_REFUSALS = {
+    Ability.MOVE: "You cannot move {when}.",
+    Ability.REDIRECT: "You cannot send a card somewhere else {when}.",
+    Ability.SHORTCUT: "There is no shortcut {when}.",
+    Ability.UNDO: "You cannot undo a move {when}.",
+    Ability.REDO: "You cannot redo a move {when}.",
+    Ability.GIVE_UP: "You cannot give up {when}.",
+    Ability.HINT: "There is no hint {when}.",
+    Ability.ANSWER: "You cannot see the answer {when}.",
+    Ability.REVIEW: "There is no review {when}.",
+    Ability.REPLAY: "There is no replay {when}.",
+    Ability.COPY: "You cannot export the cards {when}.",
+    Ability.SAME_DEAL: "You cannot play these cards again {when}.",
+    Ability.CHALLENGE: "You cannot post a challenge {when}.",
+}
 
 
 class Action(ABC):

@@ -67,8 +67,11 @@ class Allowed:
             raise Refusal(self.refused[ability])
 
     def without(self, reason: str, *abilities: Ability) -> Self:
-        """`{}` in the reason stands for the ability."""
-        reasons = {ability: reason.format(ability) for ability in abilities}
+        return replace(self, refused={**self.refused, **dict.fromkeys(abilities, reason)})
+
+    def refusing(self, when: str, *abilities: Ability) -> Self:
+        """Refuse each ability in its own sentence, which ends in a phrase such as "in a lesson"."""
+        reasons = {ability: ability.refusal(when) for ability in abilities}
         return replace(self, refused={**self.refused, **reasons})
 
 

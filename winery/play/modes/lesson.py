@@ -8,7 +8,7 @@ from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.lessons import LESSONS, Lesson, Outcome, judge, lessons_for
 from winery.engine.rules import Rules
-from winery.play.game.actions import Action
+from winery.play.game.actions import Ability, Action
 from winery.play.game.creating import start_game
 from winery.play.modes.base import WHOLE_GAME_ONLY, Allowed, Mode, Seat, Traits
 from winery.play.modes.state import GameState, Progress
@@ -49,7 +49,10 @@ class LessonMode(Mode[LessonProgress]):
         return replace(seat, player=player, context=progress)
 
     def allowed(self, seat: Seat[LessonProgress]) -> Allowed:
-        return super().allowed(seat).without("There is no {} in a lesson.", *WHOLE_GAME_ONLY)
+        rights = super().allowed(seat).refusing("in a lesson", *WHOLE_GAME_ONLY)
+        if LessonState.of(seat.game).lesson.has_arrows:
+            return rights
+        return rights.refusing("until a later lesson", Ability.REDIRECT)
 
     def amend(self, seat: Seat[LessonProgress], action: Action, after: Game) -> Game:
         added = len(after.history.turns) - len(seat.game.history.turns)

@@ -48,7 +48,7 @@ class SprintMode(PuzzleRules[SprintContext]):
         rights = super().allowed(seat)
         if not seat.context.race.is_on:
             return rights
-        return rights.without("There is no {} while the sprint is on.", Ability.ANSWER)
+        return rights.refusing("while the sprint is on", Ability.ANSWER)
 
     async def record(
         self, connection: Connection, seat: Seat[SprintContext], after: Game

@@ -128,6 +128,10 @@ class Sheet:
         flat.paste(self._image, mask=self._image)
         return flat.reduce(_SCALE)
 
+    def transparent(self) -> Image.Image:
+        """Return the drawing at its final size and in full colour, on no background."""
+        return self._image.reduce(_SCALE)
+
     def sprite(self) -> Sprite:
         alpha = self._image.getchannel("A").reduce(_SCALE)
         return Sprite(to_palette(self.smooth()), alpha.point([0] * 40 + [255] * 216, "1"))

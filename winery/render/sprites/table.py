@@ -1,11 +1,10 @@
 """The table and what is drawn on it besides piles: cells, foundations, numbers and frames."""
 
-from enum import Enum, auto
 from functools import cache
 
 from PIL import Image
 
-from winery.engine.cards import DECK, KING, Card, Suit
+from winery.engine.cards import ACE, Card, Suit
 from winery.render import layout
 from winery.render.encoding.palette import (
     BRASS,
@@ -21,20 +20,12 @@ from winery.render.encoding.palette import (
 from winery.render.sprites import cards
 from winery.render.sprites.cards import Pack
 from winery.render.sprites.drawing import Sheet, Sprite, Typeface
-from winery.render.sprites.ornaments import draw_glass, draw_vine
+from winery.render.sprites.ornaments import draw_vine
+from winery.render.sprites.suits import draw_suit, suit_colour
 
-_MIDDLE = cards.WIDTH / 2
 _VINE_HEIGHT = 110
 FRAME = 5
 """The number of pixels by which a frame extends beyond its card."""
-
-
-class Badge(Enum):
-    """The style of a pile's number, which shows whether the last move left it or arrived there."""
-
-    PLAIN = auto()
-    LEFT = auto()
-    ARRIVED = auto()
 
 
 @cache
@@ -61,14 +52,6 @@ def title(name: str, width: int) -> Sprite:
 
 
 @cache
-def glass(cards_home: int) -> Sprite:
-    """Draw the wine glass, which fills as cards go home."""
-    sheet = Sheet(cards.WIDTH, layout.SLOT_HEIGHT, SHELF)
-    draw_glass(sheet, _MIDDLE, 58, 1, cards_home / len(DECK))
-    return sheet.sprite()
-
-
-@cache
 def empty_pile(width: int, refills: bool) -> Sprite:
     """Draw an empty pile. If the rules do not let it take a card, it is only a faint outline."""
     sheet, box = Sheet(width, cards.HEIGHT, CLOTH), (2, 2, width - 2, cards.HEIGHT - 2)
@@ -76,49 +59,34 @@ def empty_pile(width: int, refills: bool) -> Sprite:
     return sheet.sprite()
 
 
-def draw_tab(sheet: Sheet, width: int, colour: Colour) -> None:
-    """Draw the tab at the bottom of a card that shows a cell's letter or the next rank needed."""
-    sheet.box((7, 64, width - 7, layout.SLOT_HEIGHT - 7), 6, colour)
-
-
-def _slot(card: Card | None, pack: Pack) -> Sheet:
-    if card:
-        sheet = cards.indexed_card(card, pack, layout.SLOT_HEIGHT)
-        draw_tab(sheet, pack.width, CLOTH)
-    else:
-        sheet = Sheet(pack.width, layout.SLOT_HEIGHT, SHELF)
-        sheet.box((2, 2, pack.width - 2, layout.SLOT_HEIGHT - 2), cards.CORNER, SHADOW, ROSE, 3)
+def _empty_slot(width: int) -> Sheet:
+    sheet = Sheet(width, layout.SLOT_HEIGHT, SHELF)
+    sheet.box((2, 2, width - 2, layout.SLOT_HEIGHT - 2), cards.CORNER, SHADOW, ROSE, 3)
     return sheet
 
 
 @cache
 def cell(letter: str, card: Card | None, pack: Pack) -> Sprite:
-    sheet = _slot(card, pack)
-    sheet.text(pack.width / 2, 101, letter, 46, GOLD if card else ROSE)
+    sheet = cards.indexed_card(card, pack, layout.SLOT_HEIGHT) if card else _empty_slot(pack.width)
+    sheet.text(pack.width / 2, 101, letter, 46, ROSE)
     return sheet.sprite()
 
 
 @cache
 def foundation(suit: Suit, rank: int, pack: Pack) -> Sprite:
-    sheet, x = _slot(Card(rank, suit) if rank else None, pack), pack.width / 2
-    if rank == 0:
-        cards.draw_index(sheet, Card(1, suit), cards.STRIPS[0] + 4, pack.width, ROSE)
-        sheet.shape([(x, 76), (x + 15, 98), (x - 15, 98)], ROSE)
-    elif rank == KING:
-        sheet.line([(x - 17, 87), (x - 5, 98), (x + 17, 75)], GOLD, 7)
+    if rank:
+        sheet = cards.indexed_card(Card(rank, suit), pack, layout.SLOT_HEIGHT)
+        draw_suit(sheet, suit, pack.width / 2, 84, 44, suit_colour(suit, pack.four_colour))
     else:
-        sheet.shape([(x - 22, 76), (x - 9, 97), (x - 35, 97)], GOLD)
-        sheet.text(x + 16, 102, Card(rank + 1, suit).rank_label, 44, GOLD)
+        sheet = _empty_slot(pack.width)
+        cards.draw_index(sheet, Card(ACE, suit), cards.STRIPS[0] + 4, pack.width, ROSE)
     return sheet.sprite()
 
 
 @cache
-def pile_number(number: int, badge: Badge) -> Sprite:
+def pile_number(number: int) -> Sprite:
     sheet = Sheet(cards.WIDTH, layout.LABEL_HEIGHT, SHELF)
-    pill = (_MIDDLE - 36, 1, _MIDDLE + 36, layout.LABEL_HEIGHT - 1)
-    if badge is not Badge.PLAIN:
-        sheet.box(pill, 21, GOLD if badge is Badge.ARRIVED else None, GOLD, 3)
-    sheet.text(_MIDDLE, 35, str(number), 38, SHELF if badge is Badge.ARRIVED else GOLD)
+    sheet.text(cards.WIDTH / 2, 35, str(number), 38, ROSE)
     return sheet.sprite()
 
 

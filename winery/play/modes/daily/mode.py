@@ -84,8 +84,8 @@ class DailyMode(Mode[DailyFinish | None]):
         rights, game = replace(super().allowed(seat), clock_always_runs=True), seat.game
         if not is_open_anywhere(game.day, seat.now):
             return rights
-        rights = rights.without(
-            "There is no {} until this daily has closed everywhere.",
+        rights = rights.refusing(
+            "until this daily has closed everywhere",
             Ability.SAME_DEAL,
             Ability.CHALLENGE,
         )

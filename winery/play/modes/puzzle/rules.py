@@ -52,7 +52,7 @@ class PuzzleRules(Mode[AnyPuzzleContext]):
     traits = Traits(whole_game=False)
 
     def allowed(self, seat: Seat[AnyPuzzleContext]) -> Allowed:
-        rights = super().allowed(seat).without("There is no {} in a puzzle.", *WHOLE_GAME_ONLY)
+        rights = super().allowed(seat).refusing("in a puzzle", *WHOLE_GAME_ONLY)
         if seat.context.taps_left(seat.game):
             return rights
         return rights.without("There are no taps left; undo, or try again.", Ability.MOVE)

@@ -36,8 +36,8 @@ class RaceMode(Mode[RaceState]):
     def allowed(self, seat: Seat[RaceState]) -> Allowed:
         if not seat.context.is_on:
             return super().allowed(seat)
-        return replace(super().allowed(seat), one_try=True, clock_always_runs=True).without(
-            "There is no {} while the race is on.",
+        return replace(super().allowed(seat), one_try=True, clock_always_runs=True).refusing(
+            "while the race is on",
             *(Ability.HINT, Ability.REVIEW, Ability.REPLAY),
             *(Ability.COPY, Ability.SAME_DEAL, Ability.CHALLENGE),
         )
