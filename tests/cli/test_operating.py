@@ -76,13 +76,15 @@ def test_shard_ids_are_a_list_or_a_range(tmp_path, ids, shards):
 
 @pytest.mark.slow
 async def test_the_doctor_tries_a_channel_and_cleans_up(discord, tmp_path, solver):
+    discord.emoji = {}
     link = "https://discord.com/channels/1/10/999"
     status, output = await command(
-        discord, tmp_path, "doctor", "--channel", link, DISCORD_TOKEN=TOKEN
+        discord, tmp_path, "doctor", "--channel", link, "--look", "1", DISCORD_TOKEN=TOKEN
     )
     assert (status, re.sub(r"\d+ ms", "N", output.splitlines()[-1])) == (
         0,
-        "ok    Channel: Only the new picture was left, and both messages are deleted. Round trips: "
+        "ok    Channel: Only the new picture was left, and both messages are deleted. "
+        "The keys had card faces. Round trips: "
         "post a board N, replace its picture N, read it back N, post a replay N.",
     )
     methods = [line.split()[0] for line in discord.requests if "/channels/10/" in line]

@@ -55,7 +55,8 @@ def test_no_run_on_the_way_to_a_reference_win_wastes_a_move(game, every):
     for win in [win for win in WINS if win["game"] == game][::every]:
         history = History(deal(GAMES[game], int(win["deal"])))
         for move in moves(win["line"]):
-            if history.position.is_home(move.card):
+            position = history.position  # Autoplay may have made the move, or made it impossible.
+            if position.is_home(move.card) or move.to not in position.destinations(move.card):
                 continue
             history = history.play(move, autoplay=True)
             if run := run_offered(history):

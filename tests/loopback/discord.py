@@ -91,6 +91,8 @@ class Discord:
         self.forced_private = set()
         self.endpoint = None
         self.keeps_old_files = False
+        self.emoji = None
+        """The ids of the application's emoji by name. While it is None, they are refused."""
         self.install_types = {"0": {}, "1": {}}
         self._sequence = count(1)
         self._missed = []
@@ -104,6 +106,7 @@ class Discord:
                 web.get("/api/users/@me", self._me),
                 web.get("/api/oauth2/applications/@me", self._application),
                 web.put("/api/applications/{id}/commands", self._sync),
+                web.route("*", "/api/applications/{id}/emojis", self._emojis),
                 web.post("/api/interactions/{id}/{token}/callback", self._callback),
                 web.post("/api/webhooks/{id}/{token}", self._follow_up),
                 web.patch("/api/webhooks/{id}/{token}/messages/@original", self._edit_original),
@@ -279,6 +282,20 @@ class Discord:
         self.syncs.append(await request.json())
         check_commands(self.syncs[-1])
         return _json([])
+
+    async def _emojis(self, request):
+        if self.emoji is None:
+            return _error(403, 50001)
+        if request.method == "GET":
+            return _json({"items": [{"name": n, "id": str(i)} for n, i in self.emoji.items()]})
+        body = await request.json()
+        assert re.fullmatch(r"\w{2,32}", body["name"], re.ASCII)
+        assert body["image"].startswith("data:image/png;base64,")
+        assert len(body["image"]) < 256 * 1024
+        if body["name"] in self.emoji:
+            return _error(400, 50035)
+        self.emoji[body["name"]] = next(self.ids)
+        return _json({"name": body["name"], "id": str(self.emoji[body["name"]])})
 
     async def _read(self, request):
         """Split by hand: aiohttp's streaming reader would take CPU from a bot being measured."""

@@ -17,6 +17,10 @@ def doctor(
         str | None,
         typer.Option(metavar="ID", help="Also post, change and delete a board in this channel."),
     ] = None,
+    look: Annotated[
+        int,
+        typer.Option(min=0, metavar="SECONDS", help="How long that board stays there."),
+    ] = 90,
 ) -> None:
     """Check the settings, database, fonts, solver and Discord application; say how to fix each."""
     from winery.bot.hosting.channel_check import try_channel
@@ -44,7 +48,7 @@ def doctor(
         "Discord": check_discord,
     }
     if channel is not None:
-        checks["Channel"] = lambda: asyncio.run(try_channel(load_settings(), channel))
+        checks["Channel"] = lambda: asyncio.run(try_channel(load_settings(), channel, look))
     failures: set[str] = set()
     for name, check in checks.items():
         try:

@@ -14,7 +14,7 @@ from winery.render.sprites.ornaments import draw_glass
 Badge = Enum("Badge", ["PLAIN", "LEFT", "ARRIVED"])
 
 
-def pile_number(number: int, badge: Badge) -> Sprite:  # noqa: ARG001
+def pile_number(number: int, badge: Badge) -> Sprite:
     return table.pile_number(number)
 
 

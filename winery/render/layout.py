@@ -59,6 +59,11 @@ class BoardLayout:
         """The foundations are in the last four columns, starting with this one."""
         return len(self.position.piles) - len(SHOWN_SUITS)
 
+    @property
+    def glass_column(self) -> int:
+        """The column before the foundations. It is kept for programs that use it."""
+        return self.first_foundation - 1
+
     def column(self, place: Place, card: Card) -> int:
         if place.zone is Zone.FOUNDATION:
             return self.first_foundation + SHOWN_SUITS.index(card.suit)

@@ -28,7 +28,7 @@ def card_keys(
     four_colour: bool = False,
     needed: Collection[Place] = (),
 ) -> list[Row]:
-    """Without `emoji` the keys have labels. If any places are `needed`, only their rows are kept."""
+    """Without `emoji` the keys have labels. Given `needed` places, only their rows are kept."""
     return [
         Row(*(_key(game, place, emoji, may_move, four_colour) for place in row))
         for row in _rows(game.position.places, MOST_FACES_IN_A_ROW if emoji else MOST_IN_A_ROW)

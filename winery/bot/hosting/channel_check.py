@@ -1,22 +1,29 @@
-"""`winery doctor --channel`, which checks that pictures work in a real Discord channel."""
+"""`winery doctor --channel`, which checks pictures and the keypad in a real Discord channel."""
 
+import asyncio
 import re
 import time
 from collections.abc import Iterator
 from contextlib import AsyncExitStack, contextmanager
+from datetime import UTC, datetime
 from functools import partial
 from urllib.parse import urlsplit
 
 import discord
 
+from winery.bot.board.keypad import keypad
+from winery.bot.display import card_emoji
 from winery.bot.display.screen import Message, Picture, Screen, build
 from winery.bot.hosting.config import Settings
+from winery.bot.hosting.emoji_upload import load_card_emoji
 from winery.bot.hosting.login import checked_token, logging_in
 from winery.bot.sending import failures
+from winery.data.playing.games import Game
 from winery.engine.deals import deal
 from winery.engine.errors import Refusal
 from winery.engine.history import History
 from winery.engine.rules import WINERY
+from winery.play.modes.base import Allowed
 from winery.render.board import Scene, draw_board
 from winery.render.replay import draw_replay
 from winery.solver.calibration import calibration
@@ -25,26 +32,44 @@ _CAN_POST = "View Channel, Attach Files and Send Messages (in a thread, Send Mes
 _CAN_READ = "Read Message History (only this check needs it)"
 _CHANNEL_ID = re.compile(r"(?:<#||\S*/channels/[^/]+/)([0-9]+)(?:>|/\S*)?")
 _NEW_PICTURE = "trial-2.png"
+_NO_SUCH_GAME = 2**63 - 1
+"""The trial's buttons name this id, so that pressing one changes nobody's game."""
+_LOOK_NOW = (
+    "      Look at the board on a phone now; it stays for {seconds} seconds. If its card buttons "
+    "wrap or are hard to read, set WINERY_PLAIN_KEYS=true."
+)
 
 
-async def try_channel(settings: Settings, typed: str) -> str:
+async def try_channel(settings: Settings, typed: str, seconds_to_look: float = 0) -> str:
     """Post, edit and delete a board, and report how long each request took."""
     if not (found := _CHANNEL_ID.fullmatch(typed.strip())):
         raise Refusal("Give the channel's id or link: right-click it and choose Copy Link.")
     token = checked_token(settings)
     timings: list[str] = []
-    first, second, replay = await _sample_messages()
+    first, second, replay = _sample_screens()
     nobody = discord.AllowedMentions.none()
-    client = discord.Client(intents=discord.Intents.none(), allowed_mentions=nobody)
+    client = discord.Client(
+        intents=discord.Intents.none(), allowed_mentions=nobody, max_ratelimit_timeout=30
+    )
     async with client, AsyncExitStack() as clean_up:
         with logging_in():
             await client.login(token)
         channel = client.get_partial_messageable(int(found[1]))
+        message = await build(first, attach=True)
         with _timed_request("post a board", _CAN_POST, timings):
-            board = await channel.send(view=first.view, files=first.files, silent=True)
+            board = await channel.send(view=message.view, files=message.files, silent=True)
         clean_up.push_async_callback(_delete, board)
+        keys = await _prepare_keys(client, settings)
+        message = await build(second, attach=True)
         with _timed_request("replace its picture", _CAN_POST, timings):
-            await board.edit(view=second.view, attachments=second.files, allowed_mentions=nobody)
+            try:
+                await _edit(board, message)
+            except discord.HTTPException as error:
+                if not (message.has_card_faces and failures.may_reject_emoji(error)):
+                    raise
+                card_emoji.rejected(error)
+                keys = "The keys had plain labels, as Discord rejected the card faces."
+                await _edit(board, await build(second, attach=True))
         with _timed_request("read it back", _CAN_READ, timings):
             names = _picture_names(await channel.fetch_message(board.id))
         if names != [_NEW_PICTURE]:
@@ -52,27 +77,47 @@ async def try_channel(settings: Settings, typed: str) -> str:
                 f"The edited board holds {', '.join(names) or 'no picture'}, and should hold "
                 f"{_NEW_PICTURE} alone. Players would see the wrong cards; please report this."
             )
+        message = await build(replay, attach=True)
         with _timed_request("post a replay", _CAN_POST, timings):
-            animation = await channel.send(view=replay.view, files=replay.files, silent=True)
+            animation = await channel.send(view=message.view, files=message.files, silent=True)
         clean_up.push_async_callback(_delete, animation)
-    times = ", ".join(timings)
-    return f"Only the new picture was left, and both messages are deleted. Round trips: {times}."
+        if seconds_to_look:
+            print(_LOOK_NOW.format(seconds=seconds_to_look), flush=True)
+            await asyncio.sleep(seconds_to_look)
+    return (
+        f"Only the new picture was left, and both messages are deleted. {keys} "
+        f"Round trips: {', '.join(timings)}."
+    )
 
 
-async def _sample_messages() -> list[Message]:
+async def _prepare_keys(client: discord.Client, settings: Settings) -> str:
+    """Load the card faces as the bot would, and say what the keys will look like."""
+    if settings.winery_plain_keys:
+        return "The keys had plain labels, as WINERY_PLAIN_KEYS is on."
+    try:
+        await load_card_emoji(client, upload=True)
+    except failures.UNDELIVERED as error:
+        return f"The keys had plain labels, as the card faces were not uploaded ({error})."
+    return "The keys had card faces."
+
+
+async def _edit(board: discord.Message, message: Message) -> None:
+    nobody = discord.AllowedMentions.none()
+    await board.edit(view=message.view, attachments=message.files, allowed_mentions=nobody)
+
+
+def _sample_screens() -> list[Screen]:
     number, solution = calibration(WINERY).spare_deals[0]
     win = History(deal(WINERY, number), tuple((move,) for move in solution.line))
-    start, after_one_move, *_ = win.positions()
-    drawings = {
-        "trial-1.png": partial(draw_board, Scene(start)),
-        _NEW_PICTURE: partial(draw_board, Scene(after_one_move)),
-        "trial.gif": partial(draw_replay, win),
-    }
-    note = "-# A check by whoever hosts me. It will be gone in a moment."
-    return [
-        await build(Screen([note, Picture(name, draw, "A trial board.", str)]), attach=True)
-        for name, draw in drawings.items()
-    ]
+    note, now = "-# A check by whoever hosts me. It will be gone soon.", datetime.now(UTC)
+
+    def board(name: str, turns: int) -> Screen:
+        game = Game(_NO_SUCH_GAME, 0, win.rewind(turns), number, False, now, now)
+        picture = Picture(name, partial(draw_board, Scene.of(game.history)), "A trial board.", str)
+        return Screen([note, picture, *keypad(game, Allowed({}), [])])
+
+    replay = Picture("trial.gif", partial(draw_replay, win), "A trial replay.", str)
+    return [board("trial-1.png", 0), board(_NEW_PICTURE, 1), Screen([note, replay])]
 
 
 @contextmanager

@@ -10,8 +10,8 @@ from typing import TypeVar
 import discord
 from discord import ui
 
-from winery.bot.display.controls import Button, rows
 from winery.bot.display import card_emoji
+from winery.bot.display.controls import Button, rows
 from winery.bot.display.screen import Message, Screen, build
 from winery.bot.sending import failures
 from winery.bot.sending.sender import Delivery, delivers

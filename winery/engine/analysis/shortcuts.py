@@ -35,17 +35,16 @@ def shortcuts(history: History) -> list[Shortcut]:
     position = history.position
     if finish := finishing_moves(position):
         return [Shortcut(ShortcutKind.FINISH, finish)]
-    run = _until_autoplay_differs(position, _run_moves(history))
-    found = {ShortcutKind.RUN: run, ShortcutKind.HOME: tuple(moves_home(position))}
+    found = {ShortcutKind.RUN: _run_moves(history), ShortcutKind.HOME: tuple(moves_home(position))}
     return [Shortcut(kind, moves) for kind, moves in found.items() if len(moves) > 1]
 
 
 def _until_autoplay_differs(position: Position, moves: tuple[Move, ...]) -> tuple[Move, ...]:
     """Stop where autoplay between taps would send home a card that the rest moves or covers."""
     for done, move in enumerate(moves):
-        if leaving := {one.card for one in safe_moves(position)}:
-            if any(card in leaving or position.tops[to] in leaving for card, to in moves[done:]):
-                return moves[:done]
+        leaving = {one.card for one in safe_moves(position)}
+        if any(card in leaving or position.tops[to] in leaving for card, to in moves[done:]):
+            return moves[:done]
         position = position.after([move])
     return moves
 
@@ -60,9 +59,11 @@ def _run_moves(history: History) -> tuple[Move, ...]:
         return ()
     stacked = _stack_on_moved_card(position, source, last.to) if last.to.zone is Zone.PILE else ()
     if len(stacked) > 1 or source.zone is not Zone.PILE:
-        return stacked
+        return _until_autoplay_differs(position, stacked)
     went_to_space = landing(history.previous, last.to) in (Landing.CELL, Landing.EMPTY)
-    return _move_rest_of_run(position, source, last) if went_to_space else ()
+    moves = _move_rest_of_run(position, source, last) if went_to_space else ()
+    # Stopping part of the way through these would leave cards in the cells and empty piles.
+    return moves if _until_autoplay_differs(position, moves) == moves else ()
 
 
 def _stack_on_moved_card(position: Position, source: Place, to: Place) -> tuple[Move, ...]:
