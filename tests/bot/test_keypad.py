@@ -3,7 +3,7 @@
 import pytest
 
 from tests.engine.test_lessons import press, reachable
-from tests.shown import BUTTON, FILLERS
+from tests.shown import BUTTON, FILLERS, SELECT
 from winery.bot.board.markings import key_to_markings
 from winery.bot.display import card_emoji
 from winery.bot.hosting.emoji_upload import load_card_emoji
@@ -34,7 +34,7 @@ async def test_card_faces_are_laid_out_as_the_picture_is_and_are_named_in_words(
         ["3♦", "8♣", "10♣", "6♠", "9♣"],
     ]
     assert emoji_names(board)[:3] == ["two_of_hearts", "six_of_hearts", "six_of_diamonds"]
-    assert emoji_names(await one.press(board, "2♥"))[0] == "empty"
+    assert emoji_names(await one.press(board, "8♦", "2♥"))[0] == "empty"
 
 
 @pytest.mark.parametrize(("game", "shape"), [("fortress", [5, 5]), ("freecell", [4, 4, 4])])
@@ -82,8 +82,8 @@ async def test_the_first_lesson_has_one_row_of_keys_no_hint_and_no_arrows(one, f
     assert board.rows == [["A♠", "2♠", "10♠", "–", "–"], ["Undo", "More"], ["Rules"]]
     moved = await one.press(board, "A♠")
     assert moved.rows == [["3♠", "2♠", "10♠", "–", "–"], ["Undo", "More"], ["Rules"]]
-    with pytest.raises(AssertionError, match="no menu offers"):
-        (await one.press(moved, "More")).option("A♠ → cell")
+    menus = [menu["placeholder"] for menu in (await one.press(moved, "More")).all(SELECT)]
+    assert "Put the last card elsewhere" not in menus
 
 
 async def test_a_card_typed_away_from_home_in_a_lesson_is_taken_back_and_its_key_works(one):

@@ -58,8 +58,8 @@ def test_in_sloppy_play_every_shortcut_is_one_legal_turn_that_is_stored_and_undo
     rules, always_all_deals
 ):
     random, taken = Random(1), set()
-    for number in range(1, 40):
-        if number > 2 and {ShortcutKind.HOME, ShortcutKind.RUN} <= taken and not always_all_deals:
+    for number in range(1, 400):
+        if number > (39 if always_all_deals else 2) and len(taken - {ShortcutKind.FINISH}) == 2:
             break
         history = History(deal(rules, number))
         for _ in range(40):
