@@ -53,7 +53,7 @@ async def test_under_a_text_board_the_keys_have_labels_and_no_line_is_cut_off(ro
     room.env.inject_error("POST", "/interactions/*/callback", status=403, code=50013)
     board = await one.slash("move", moves="qd jc 10s 10d")
     assert emoji_names(board) == []
-    assert "\n10: J♠ Q♠ 7♥ 8♠ K♣ Q♦ J♣\n    [10♦]\n" in board.text
+    assert "\n10: J♠ Q♠ 7♥ 8♠ K♣ Q♦ J♣\n  ↳ [10♦]\n" in board.text
 
 
 @pytest.mark.parametrize("code", [50035, 10014])

@@ -197,7 +197,7 @@ async def test_an_action_that_only_the_mode_forbids_is_refused_and_changes_nothi
     lesson = await resume_lessons(club, THREE)
     for caller, action, reason in (
         (ONE, ShowHint(Hint(1), None), "There is no hint while the race is on."),
-        (lesson.caller, GiveUp(), "There is no giving up in a lesson."),
+        (lesson.caller, GiveUp(), "You cannot give up in a lesson."),
     ):
         with pytest.raises(Refusal) as refusal:
             await act(club, caller, action)

@@ -9,10 +9,11 @@ from winery.bot.display.screen import Part, Picture
 from winery.data.playing.players import Player
 from winery.engine.cards import SHOWN_SUITS, Card
 from winery.engine.moves import CELLS
+from winery.engine.notation.board_lines import CONTINUED
 from winery.engine.notation.descriptions import describe_position
 from winery.render.board import Scene, draw_board
 
-_WRAPPER = TextWrapper(26, subsequent_indent=" " * 4)
+_WRAPPER = TextWrapper(28, subsequent_indent=f"  {CONTINUED} ")
 """A phone 360 px wide cuts off a longer line of a code block."""
 
 
@@ -35,5 +36,6 @@ def _text_board(scene: Scene) -> str:
     lines = ["Home " + " ".join(cards([top]) if top else f"–{suit.symbol}" for suit, top in homes)]
     lines += [f"{CELLS[i].code:>2}: {cards([card])}" for i, card in enumerate(position.cells)]
     if not position.is_won:
-        lines += [f"{i:>2}: {cards(pile or [None])}" for i, pile in enumerate(position.piles, 1)]
-    return markup.block("\n".join(map(_WRAPPER.fill, lines)))
+        piles = enumerate(position.piles, 1)
+        lines += [_WRAPPER.fill(f"{i:>2}: {cards(pile or [None])}") for i, pile in piles]
+    return markup.block("\n".join(lines))

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from functools import cache
 from typing import Any
 
 import simcord
@@ -19,6 +20,12 @@ button, button *, code { font-variant-emoji: text; }
 /* On a laptop, leave room for the keypad under the picture. */
 .component-gallery { max-width: clamp(340px, 100vh - 340px, 550px); }
 """
+_FACES = {face.name: face for face in card_emoji.FACES}
+_FACE_STYLE = "".join(
+    f'.custom-emoji[alt="{name}"] {{ content: url("/preview.css?face={name}"); }}\n'
+    for name in _FACES
+).encode()
+"""simcord can take seconds to load a keypad's emoji, so the page is given them directly."""
 
 
 @asynccontextmanager
@@ -31,8 +38,11 @@ async def demo_page(
 
     async def static(request: Any) -> Any:
         response = await serve(request)
-        if request.path == "/preview.css":
-            response.body += _STYLE
+        if (name := request.query.get("face")) in _FACES:
+            response.body, response.charset = _face_picture(name), None
+            response.content_type = "image/png"
+        elif request.path == "/preview.css":
+            response.body += _STYLE + _FACE_STYLE
         return response
 
     async def action(context_id: str | None, body: Any) -> dict[str, Any]:
@@ -53,12 +63,15 @@ async def demo_page(
 
 def add_card_emoji(env: simcord.Env) -> None:
     """simcord discards an emoji's picture when it is uploaded, so these are stored directly."""
-    ids = {}
-    for name, face in {face.name: face for face in card_emoji.FACES}.items():
-        ids[name] = env.backend.create_application_emoji(name).id
-        image = draw_key_face(face.card, four_colour=face.four_colour)
-        env.backend.cdn._blobs[f"{CDN_BASE}/emojis/{ids[name]}.png"] = image
+    ids = {name: env.backend.create_application_emoji(name).id for name in _FACES}
+    for name, emoji_id in ids.items():
+        env.backend.cdn._blobs[f"{CDN_BASE}/emojis/{emoji_id}.png"] = _face_picture(name)
     card_emoji.use(ids)
+
+
+@cache
+def _face_picture(name: str) -> bytes:
+    return draw_key_face(_FACES[name].card, four_colour=_FACES[name].four_colour)
 
 
 async def catch_up(env: simcord.Env, club: Club) -> None:

@@ -10,6 +10,8 @@ from winery.engine.cards import ACE, DECK, RANK_LETTERS, Card, Suit
 from winery.engine.errors import BadBoard
 from winery.engine.text import normalise, quoted, read_card, visible
 
+CONTINUED = "↳"
+"""Begins a line that holds more cards of the pile on the line before it."""
 _MARKUP = re.compile(r"```(?:[a-z]*$)?|^ *>+|[`\"'“”‘’\[\]]|\*\*|\.(?= *$)", re.IGNORECASE)
 _ANSI_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _SENTENCE_END = re.compile(r"\. +(?=(?:cell [a-d]|foundations|pile \d+):)", re.IGNORECASE)
@@ -22,6 +24,7 @@ _LABEL = re.compile(
     r"|(?P<cells>free ?cells?|cells?|fc|reserves?)(?: ?:| |$)"
     rf"|(?:{_PILE} ?)?#?(?P<pile>[0-9]{{1,4}})(?: ?[:.)]| |$)"
     r"|(?:pile ?)?:"
+    rf"|(?P<continued>{CONTINUED})"
 )
 _FOUNDATION = re.compile(r"([cdhs])-(10|[0-9atjqk])")
 _NO_CARD = re.compile(r"--?[cdhs]?|\*|_+|\.+|empty|none")
@@ -197,6 +200,8 @@ def _add_line(parsed: ParsedBoard, line: _Line) -> None:
         if cells[index] or len(cards) > 1:
             raise BadBoard(f"cell {name} is given more than one card.")
         cells[index], parsed.cells = next(iter(cards), None), cells
+    elif label and label["continued"] and parsed.rows:
+        parsed.rows[-1] = parsed.rows[-1]._replace(cards=(*parsed.rows[-1].cards, *cards))
     else:
         number = int(label["pile"]) if label and label["pile"] else None
         parsed.rows.append(Row(tuple(cards), line.text, bool(label), number))
