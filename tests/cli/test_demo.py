@@ -17,7 +17,7 @@ from winery.engine.cards import DECK
 def test_the_demo_is_played_in_a_browser_by_two_players(tmp_path):
     with demo(tmp_path) as screen:
         expect(screen.last).to_contain_text("level 1")
-        screen.slash("new", deal=3)
+        screen.slash("new", deal=3, private=False)
         screen.press("A♥")
         expect(screen.last).to_contain_text("A♥ → home")
         picture = screen.last.locator("img[alt*='Foundations: 2♥']")

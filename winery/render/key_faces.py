@@ -21,7 +21,7 @@ def draw_key_face(card: Card | None, *, four_colour: bool = False) -> bytes:
         colour = suit_colour(card.suit, four_colour)
         sheet.box((0, 0, _SIZE, _SIZE), 16, IVORY)
         sheet.text(36, 101, card.rank_label, 112, colour, widest=62)
-        draw_suit(sheet, card.suit, 97, 64, 58, colour)
+        draw_suit(sheet, card.suit, 96, 64, 54, colour)
     file = BytesIO()
     sheet.transparent().save(file, "PNG")
     return file.getvalue()

@@ -17,15 +17,15 @@ from winery.render.key_faces import draw_key_face
 _STYLE = b"""
 /* Black suits drawn as emoji vanish on grey buttons. */
 button, button *, code { font-variant-emoji: text; }
+/* A key keeps its size while its emoji loads. */
+.custom-emoji { display: inline-block; overflow: hidden; }
 /* On a laptop, leave room for the keypad under the picture. */
 .component-gallery { max-width: clamp(340px, 100vh - 340px, 550px); }
 """
 _FACES = {face.name: face for face in card_emoji.FACES}
-_FACE_STYLE = "".join(
-    f'.custom-emoji[alt="{name}"] {{ content: url("/preview.css?face={name}"); }}\n'
-    for name in _FACES
-).encode()
-"""simcord can take seconds to load a keypad's emoji, so the page is given them directly."""
+_LOAD_EMOJI = b"const pending = Promise.resolve("
+_LOAD_FACE = _LOAD_EMOJI + b"`/preview.css?face=${emoji.name}` || "
+"""simcord can take seconds to load a keypad's emoji, so the page asks for them by name instead."""
 
 
 @asynccontextmanager
@@ -41,8 +41,11 @@ async def demo_page(
         if (name := request.query.get("face")) in _FACES:
             response.body, response.charset = _face_picture(name), None
             response.content_type = "image/png"
+            response.headers["Cache-Control"] = "max-age=3600"
         elif request.path == "/preview.css":
-            response.body += _STYLE + _FACE_STYLE
+            response.body += _STYLE
+        elif request.path == "/text.js":
+            response.body = response.body.replace(_LOAD_EMOJI, _LOAD_FACE, 1)
         return response
 
     async def action(context_id: str | None, body: Any) -> dict[str, Any]:
