@@ -15,6 +15,7 @@ import orjson
 from aiohttp import WSMsgType, web
 
 from tests.shown import EPHEMERAL, Shown, check_callback, check_commands, check_message
+from winery.bot.display.card_emoji import FACES
 
 TOKEN = "MTAw.loopback.not-a-real-token"
 APPLICATION = 100
@@ -91,8 +92,8 @@ class Discord:
         self.forced_private = set()
         self.endpoint = None
         self.keeps_old_files = False
-        self.emoji = None
-        """The ids of the application's emoji by name. While it is None, they are refused."""
+        self.emoji = {face.name: next(self.ids) for face in FACES}
+        """The ids of the application's emoji by name. At first, all the card faces are there."""
         self.install_types = {"0": {}, "1": {}}
         self._sequence = count(1)
         self._missed = []
@@ -284,8 +285,6 @@ class Discord:
         return _json([])
 
     async def _emojis(self, request):
-        if self.emoji is None:
-            return _error(403, 50001)
         if request.method == "GET":
             return _json({"items": [{"name": n, "id": str(i)} for n, i in self.emoji.items()]})
         body = await request.json()

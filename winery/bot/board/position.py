@@ -13,7 +13,7 @@ from winery.engine.notation.board_lines import CONTINUED
 from winery.engine.notation.descriptions import describe_position
 from winery.render.board import Scene, draw_board
 
-_WRAPPER = TextWrapper(28, subsequent_indent=f"  {CONTINUED} ")
+_WRAPPER = TextWrapper(26, subsequent_indent=f"  {CONTINUED} ")
 """A phone 360 px wide cuts off a longer line of a code block."""
 
 
