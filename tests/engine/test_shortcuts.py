@@ -58,8 +58,8 @@ def test_in_sloppy_play_every_shortcut_is_one_legal_turn_that_is_stored_and_undo
     rules, always_all_deals
 ):
     random, taken = Random(1), set()
-    for number in range(1, 40):
-        if number > 2 and {ShortcutKind.HOME, ShortcutKind.RUN} <= taken and not always_all_deals:
+    for number in range(1, 400):
+        if number > (39 if always_all_deals else 2) and len(taken - {ShortcutKind.FINISH}) == 2:
             break
         history = History(deal(rules, number))
         for _ in range(40):
@@ -134,4 +134,4 @@ def test_typing_a_covered_card_moves_its_run_in_one_turn(position, typed, length
 def test_a_run_that_cannot_move_is_refused_for_its_reason(typed, reason):
     with pytest.raises(IllegalMove) as refusal:
         play_line(History(crowded(WINERY, "9C 8D 7S", "TH", 0, "QH")), typed, autoplay=False)
-    assert str(refusal.value) == f"Move 1 of 1, “{typed}”: {reason}"
+    assert str(refusal.value) == f"“{typed}”: {reason}"

@@ -3,19 +3,29 @@
 import asyncio
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from functools import cache
 from typing import Any
 
 import simcord
+from simcord.backend.cdn import CDN_BASE
 from simcord.preview import Preview
 
+from winery.bot.display import card_emoji
 from winery.play.runtime.club import Club
+from winery.render.key_faces import draw_key_face
 
 _STYLE = b"""
 /* Black suits drawn as emoji vanish on grey buttons. */
 button, button *, code { font-variant-emoji: text; }
+/* A key keeps its size while its emoji loads. */
+.custom-emoji { display: inline-block; overflow: hidden; }
 /* On a laptop, leave room for the keypad under the picture. */
 .component-gallery { max-width: clamp(340px, 100vh - 340px, 550px); }
 """
+_FACES = {face.name: face for face in card_emoji.FACES}
+_LOAD_EMOJI = b"const pending = Promise.resolve("
+_LOAD_FACE = _LOAD_EMOJI + b"`/preview.css?face=${emoji.name}` || "
+"""simcord can take seconds to load a keypad's emoji, so the page asks for them by name instead."""
 
 
 @asynccontextmanager
@@ -28,8 +38,14 @@ async def demo_page(
 
     async def static(request: Any) -> Any:
         response = await serve(request)
-        if request.path == "/preview.css":
+        if (name := request.query.get("face")) in _FACES:
+            response.body, response.charset = _face_picture(name), None
+            response.content_type = "image/png"
+            response.headers["Cache-Control"] = "max-age=3600"
+        elif request.path == "/preview.css":
             response.body += _STYLE
+        elif request.path == "/text.js":
+            response.body = response.body.replace(_LOAD_EMOJI, _LOAD_FACE, 1)
         return response
 
     async def action(context_id: str | None, body: Any) -> dict[str, Any]:
@@ -46,6 +62,19 @@ async def demo_page(
             yield page
         finally:
             following.cancel()
+
+
+def add_card_emoji(env: simcord.Env) -> None:
+    """simcord discards an emoji's picture when it is uploaded, so these are stored directly."""
+    ids = {name: env.backend.create_application_emoji(name).id for name in _FACES}
+    for name, emoji_id in ids.items():
+        env.backend.cdn._blobs[f"{CDN_BASE}/emojis/{emoji_id}.png"] = _face_picture(name)
+    card_emoji.use(ids)
+
+
+@cache
+def _face_picture(name: str) -> bytes:
+    return draw_key_face(_FACES[name].card, four_colour=_FACES[name].four_colour)
 
 
 async def catch_up(env: simcord.Env, club: Club) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from winery.engine.analysis.finishing import finishing_moves, moves_home
 from winery.engine.analysis.runs import move_run, top_run
+from winery.engine.autoplay import safe_moves
 from winery.engine.errors import IllegalMove
 from winery.engine.history import History
 from winery.engine.moves import Move, Place, Zone
@@ -38,6 +39,16 @@ def shortcuts(history: History) -> list[Shortcut]:
     return [Shortcut(kind, moves) for kind, moves in found.items() if len(moves) > 1]
 
 
+def _until_autoplay_differs(position: Position, moves: tuple[Move, ...]) -> tuple[Move, ...]:
+    """Stop where autoplay between taps would send home a card that the rest moves or covers."""
+    for done, move in enumerate(moves):
+        leaving = {one.card for one in safe_moves(position)}
+        if any(card in leaving or position.tops[to] in leaving for card, to in moves[done:]):
+            return moves[:done]
+        position = position.after([move])
+    return moves
+
+
 def _run_moves(history: History) -> tuple[Move, ...]:
     """Return the moves that make the rest of a run follow the card that was just moved."""
     last, position = history.last_move, history.position
@@ -48,9 +59,11 @@ def _run_moves(history: History) -> tuple[Move, ...]:
         return ()
     stacked = _stack_on_moved_card(position, source, last.to) if last.to.zone is Zone.PILE else ()
     if len(stacked) > 1 or source.zone is not Zone.PILE:
-        return stacked
+        return _until_autoplay_differs(position, stacked)
     went_to_space = landing(history.previous, last.to) in (Landing.CELL, Landing.EMPTY)
-    return _move_rest_of_run(position, source, last) if went_to_space else ()
+    moves = _move_rest_of_run(position, source, last) if went_to_space else ()
+    # Stopping part of the way through these would leave cards in the cells and empty piles.
+    return moves if _until_autoplay_differs(position, moves) == moves else ()
 
 
 def _stack_on_moved_card(position: Position, source: Place, to: Place) -> tuple[Move, ...]:
