@@ -71,7 +71,7 @@ async def test_the_days_puzzle_warns_before_its_answer_and_is_shared_without_a_c
 async def test_a_puzzles_buttons_keep_their_names_under_more_and_under_a_refusal(one):
     await one.slash("puzzle")
     board = await one.slash("move", moves=(await one.par_line()).split()[0])
-    assert (await one.press(board, "More")).rows[-2] == ["Retry", "Skip"]
+    assert (await one.press(board, "More")).rows[-3] == ["Retry", "Skip"]
     await one.slash("undo")
     await one.slash("move", moves=await one.par_line())
     assert (await one.slash("undo")).rows == [["Next puzzle"]]

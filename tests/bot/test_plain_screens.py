@@ -3,7 +3,9 @@
 import re
 
 from tests.known import winning_line
+from winery.bot.board.markings import key_to_markings
 from winery.bot.display.games import DIFFERENCES
+from winery.data.playing.players import Player
 from winery.engine.rules import GAMES
 
 
@@ -65,3 +67,9 @@ async def test_a_tally_names_an_undo_in_words(room, one, two):
     await one.vote(board, "8♦")
     await two.vote(await room.tick(board, seconds=10), "Undo")
     assert "🗳️ `Undo` 1" in (await room.tick(board)).text.splitlines()
+
+
+async def test_the_rules_have_a_key_to_the_markings(one):
+    page = await one.press(await one.slash("rules"), "Key and tips")
+    assert page.text.splitlines()[:4] == [f"-# {line}" for line in key_to_markings(Player(one.id))]
+    assert (await one.press(page, "Rules")).text.splitlines()[0] == "### How to play Winery"

@@ -18,7 +18,7 @@ async def test_the_rules_lead_back_to_a_private_game_and_to_no_public_one(one):
     board = await one.slash("new", deal=1, private=True)
     await one.slash("new", deal=2)
     rules = await one.press(board, "Rules")
-    assert rules.rows == [["Back to my game", "Learn"], ["Tips"]]
+    assert rules.rows == [["Back to my game", "Learn"], ["Key and tips"]]
     back = await one.press(rules, "Back to my game")
     assert (back.private, back.alt) == (True, board.alt)
     assert (await one.press(await one.choose(rules, "Fortress"), "Play")).private

@@ -22,31 +22,31 @@ def more_screen(seat: Seat) -> Screen:
     if moves := take_backs(game.position):
         options = (SelectOption(label=describe_move(game.position, m), value=m.code) for m in moves)
         parts.append(Control.on(game, Act.TAKE_BACK).menu("Take a card back from home", options))
-    if Ability.REDIRECT in rights and (moves := game.history.alternatives()):
+    if Ability.REDIRECT in allowed(seat) and (moves := game.history.alternatives()):
         before = game.history.previous
         options = (SelectOption(label=describe_move(before, m), value=m.code) for m in moves)
         parts.append(Control.on(game, Act.INSTEAD).menu("Put the last card elsewhere", options))
+    if Ability.REVIEW in allowed(seat) and not game.assisted:
+        parts.append("-# Until the game is over, Review counts as help.")
     parts += [
-        *rows(
-            Control.on(game, Act.RULES, game.rules.id).button("Rules"),
-            Control(Act.SETTINGS).button("Settings"),
-            my_games_button(),
-            *_export(seat),
-        ),
         *rows(
             *_if_allowed(seat, Ability.UNDO, Act.RESTART, menu.restart_label),
             another.control.button(another.label_in_play),
             *_if_allowed(seat, Ability.GIVE_UP, Act.ASK_GIVE_UP, "Give up", ButtonStyle.danger),
+            *_export(seat),
         ),
-        # Back lies near where More was, so a double tap only opens and closes the menu.
+        # Back lies where More was, so a double tap only opens and closes the menu.
         Row(
-            *_if_allowed(seat, Ability.REVIEW, Act.REVIEW, "Review"),
             Control.on(game, Act.TYPE).button("Type moves"),
             Control.on(game, Act.BOARD).button("Back", ButtonStyle.primary),
+            *_if_allowed(seat, Ability.REVIEW, Act.REVIEW, "Review"),
+        ),
+        Row(
+            Control.on(game, Act.RULES, game.rules.id).button("Rules"),
+            Control(Act.SETTINGS).button("Settings"),
+            my_games_button(),
         ),
     ]
-    if Ability.REVIEW in allowed(seat) and not game.assisted:
-        parts.append("-# Until the game is over, Review counts as help.")
     return Screen(parts, _where(seat))
 
 

@@ -6,13 +6,14 @@ from itertools import count
 
 from discord import ButtonStyle, app_commands
 
+from winery.bot.board.markings import key_to_markings
 from winery.bot.board.position import position_part
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display.controls import Act, Button, Control, rows
 from winery.bot.display.games import game_options
 from winery.bot.display.options import GAME_CHOICES, WHICH_GAME
-from winery.bot.display.screen import Screen, Where
+from winery.bot.display.screen import Part, Screen, Where
 from winery.data.playing.games import Game
 from winery.data.playing.players import Player
 from winery.engine.deals import deal
@@ -26,8 +27,7 @@ from winery.play.game.seats import find_seat
 from winery.play.players.settings import preferences
 from winery.render.board import Scene
 
-_TIPS = "tips"
-_BUTTONS = "Green buttons go home, blue build, grey use a free space."
+_KEY = "key"
 
 
 @command("rules", "How to play")
@@ -47,8 +47,8 @@ async def open_page(request: Request) -> Screen:
             board = (await find_seat(request.club, request.caller, request.game_id)).game
     player = await preferences(request.club, request.caller)
     game, _, page = request.chosen.partition(" ")
-    if page == _TIPS:
-        return _tips_screen(find_rules(game), board)
+    if page == _KEY:
+        return _key_screen(find_rules(game), player, board)
     return _screen(find_rules(game), player, board, Where.PRIVATE if opens else Where.HERE)
 
 
@@ -63,28 +63,31 @@ def _next_steps(rules: Rules, board: Game | None) -> list[Button]:
 
 
 def _screen(rules: Rules, player: Player, board: Game | None, where: Where) -> Screen:
-    example = _example(rules)
     learn = [Control(Act.LEARN, detail=rules.id).button("Learn")] if lessons_for(rules) else []
     page = Control(Act.RULES_PAGE, board.id if board else 0)
-    tips = page._replace(detail=f"{rules.id} {_TIPS}").button("Tips")
+    key = page._replace(detail=f"{rules.id} {_KEY}").button("Key and tips")
     return Screen(
         [
             f"### How to play {rules.name}\n{_bullets(describe_rules(rules))}",
-            position_part(
-                Scene.of(example, four_colour=player.four_colour), player, f"rules-{rules.id}"
-            ),
-            f"-# {_BUTTONS}",
+            _picture(rules, player),
             page.menu("Another game", game_options(rules)),
-            *rows(*_next_steps(rules, board), *learn, tips),
+            *rows(*_next_steps(rules, board), *learn, key),
         ],
         where,
     )
 
 
-def _tips_screen(rules: Rules, board: Game | None) -> Screen:
+def _key_screen(rules: Rules, player: Player, board: Game | None) -> Screen:
     back = Control(Act.RULES_PAGE, board.id if board else 0, 0, rules.id).button("Rules")
-    text = f"### To win more at {rules.name}\n{_bullets(describe_strategy(rules))}"
-    return Screen([text, *rows(*_next_steps(rules, board), back)], Where.HERE)
+    key = "\n".join(f"-# {line}" for line in key_to_markings(player))
+    tips = f"**To win more**\n{_bullets(describe_strategy(rules))}"
+    buttons = rows(*_next_steps(rules, board), back)
+    return Screen([_picture(rules, player), key, tips, *buttons], Where.HERE)
+
+
+def _picture(rules: Rules, player: Player) -> Part:
+    scene = Scene.of(_example(rules), four_colour=player.four_colour, marks_needed=player.marks)
+    return position_part(scene, player, f"rules-{rules.id}")
 
 
 def _bullets(sentences: list[str]) -> str:

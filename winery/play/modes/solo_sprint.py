@@ -64,7 +64,7 @@ class SoloSprintMode(PuzzleRules[PuzzleContext]):
         return with_autoplay(seat, PuzzleContext(puzzle_in(seat.game, goal)))
 
     def allowed(self, seat: Seat[PuzzleContext]) -> Allowed:
-        return super().allowed(seat).without("There is no {} in a sprint.", Ability.ANSWER)
+        return super().allowed(seat).refusing("in a sprint", Ability.ANSWER)
 
     async def on_create(self, connection: Connection, game: Game) -> None:
         progress = await SoloSprintProgress.load(connection, game.owner_id)

@@ -86,7 +86,7 @@ class SecondChanceMode(Mode[SecondChanceContext]):
         return replace(seat, context=SecondChanceContext(bool(waiting)))
 
     def allowed(self, seat: Seat[SecondChanceContext]) -> Allowed:
-        rights = super().allowed(seat).without("There is no {} in a puzzle.", *WHOLE_GAME_ONLY)
+        rights = super().allowed(seat).refusing("in a puzzle", *WHOLE_GAME_ONLY)
         if not seat.game.history.turns:
             return rights
         return rights.without("That move loses the game; undo it to try another.", Ability.MOVE)
