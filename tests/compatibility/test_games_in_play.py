@@ -16,7 +16,6 @@ REWORDED = {
     r"^(\d+ s) · no undos": r"⏱️ \1",
     "here so far": "here",
     r" · Next deal (<t:\d+:R>)": r"\n-# The next daily comes \1.",
-    r"^`#2` other sprinter · 0 solved": "-# 1 more raced.",
     r"\n-# 1 day in Mar.*|\n.*won 0 of 0.*|\n-# The last 6 weeks.*": "",
 }
 """A release's words, and today's for the same fact. The last are no longer said."""
