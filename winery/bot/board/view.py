@@ -38,7 +38,7 @@ class Board:
     last_row: list[Button]
     lines: Sequence[str] = ()
     """Between the heading and the status."""
-    opening: str = "Send every card home, ace to king. Tap a card below to move it."
+    opening: str = "Send every card home, ace to king. Tap the buttons to move them."
     needed_places: Collection[Place] = ()
     """If any are given, the keypad has only their rows. They must be the same on every move."""
 

@@ -59,7 +59,7 @@ class SoloView(ModeView[SoloFinish | None]):
         if not game.hint and status.why_stuck(game, one_try=False):
             return replace(board, last_row=self._when_stuck(seat, board.last_row))
         if game.day:
-            return replace(board, opening="Unranked. Tap a card below to move it.")
+            return replace(board, opening="Unranked. Tap a card's button to move it.")
         if not game.is_low_level or game.hint or (board.last_row and game.history.turns):
             return board
         return replace(board, last_row=_for_beginners(seat) or board.last_row)
