@@ -62,9 +62,11 @@ async def test_after_an_undo_the_card_that_an_arrow_would_move_is_named(one):
     )
 
 
-async def test_a_lost_game_offers_review_on_the_board_and_under_more(one):
+async def test_a_lost_game_offers_review_and_more_does_once_there_is_a_move(one):
     board = await one.press(await one.slash("new", deal=2), "Hint")
     assert board.rows[-1] == ["Review", "New deal"]
+    assert "Review" not in (await one.press(board, "More")).enabled
+    board = await one.press(await one.slash("new", deal=3), "3♥")
     assert "Review" in (await one.press(board, "More")).enabled
 
 

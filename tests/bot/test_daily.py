@@ -248,8 +248,8 @@ async def test_stats_count_games_streaks_and_moves_over_par(room, one, two):
     await one.press(await one.slash("new", deal=1), "8♦")
     stats = await two.slash("stats", player=one.actor)
     assert stats.text.splitlines()[1:4] == [
-        "**Winery** · level 1 · won 0 of 1",
-        "**Fortress** · level 7 · won 2 of 2",
+        "**Winery** · won 0 of 1 · now level 1",
+        "**Fortress** · won 2 of 2 · now level 7",
         "**Dailies** · won 2 of 2 · best streak 2 days",
     ]
     assert stats.alt == (

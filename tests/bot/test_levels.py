@@ -63,7 +63,9 @@ async def test_a_made_deal_is_not_taken_for_an_imported_board(one):
     board = await one.slash("new", game="fortress", difficulty="4")
     assert board.text.splitlines()[0] == "**Fortress** · one"
     await win(one)
-    assert (await one.slash("stats")).text.splitlines()[1] == "**Fortress** · level 4 · won 1 of 1"
+    assert (await one.slash("stats")).text.splitlines()[
+        1
+    ] == "**Fortress** · won 1 of 1 · now level 4"
     assert (await one.paste(deal(FORTRESS, 3))).text.startswith("**Fortress (imported)**")
 
 

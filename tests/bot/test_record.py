@@ -5,7 +5,8 @@ import pytest
 from tests.known import winning_line
 from tests.organising import manager
 from winery.data.playing.games import GameSummary, Status
-from winery.engine.rules import GAMES
+from winery.engine.deals import deal
+from winery.engine.rules import FORTRESS, GAMES
 from winery.play.players.game_record import Trend, trend, wins_in_a_row
 
 FORTRESS_3 = winning_line("fortress", 3)
@@ -67,7 +68,7 @@ async def test_stats_are_by_level_and_count_only_a_first_attempt(room, one):
     await one.press(board, "More", "Give up", "Give up", "Retry")
     await one.slash("move", moves=line)
     assert (await one.slash("stats")).text.splitlines()[1:] == [
-        "**Fortress** · level 2 · won 4 of 5",
+        "**Fortress** · won 4 of 5 · now level 2",
         "-# Level 1: 2 of 2 · Level 2: 2 of 2 · Level 3: 0 of 1",
     ]
 
@@ -137,5 +138,39 @@ async def test_stats_that_would_not_fit_a_phone_go_on_under_more(one, two):
     stats = await two.slash("stats", player=one.actor)
     assert len(stats.text.splitlines()) == 9
     assert (await two.press(stats, "More")).text.splitlines()[1:] == [
-        "**FreeCell** · level 1 · won 0 of 1"
+        "**FreeCell** · won 0 of 1 · now level 1"
     ]
+
+
+@pytest.mark.both_databases
+async def test_help_from_any_game_before_a_win_excludes_it_and_help_after_it_does_not(
+    room, one, two
+):
+    first = await one.slash("new", game="fortress", deal=3)
+    await one.press(await one.paste(deal(FORTRESS, 3)), "More", "Give up", "Give up", "Review")
+    await room.wait(seconds=1)
+    await one.press(first, "More")
+    helped = await one.slash("move", moves=FORTRESS_3)
+    assert helped.text.splitlines()[-1].startswith("⏱️")
+    won = await win_deal_3(two, 1)
+    await room.wait(seconds=1)
+    await two.press(await win_deal_3(two, 2), "Review")
+    assert (await two.press(won, "More", "Back")).text.splitlines()[-1] == (
+        "Your best on this deal is 72 moves."
+    )
+
+
+async def test_a_deal_whose_solution_was_seen_first_is_no_first_attempt(room, one):
+    lost = await one.press(await one.slash("new"), "More", "Give up", "Give up")
+    await one.press(lost, "Review")
+    await room.wait(seconds=1)
+    await one.press(lost, "Retry")
+    await one.slash("move", moves=await one.par_line())
+    assert (await one.slash("stats")).text.splitlines()[1:] == ["No games yet."]
+
+
+async def test_a_better_line_can_be_taken_over_part_way(one):
+    lost = await one.press(await one.slash("new", game="fortress"), "More", "Give up", "Give up")
+    page = await one.press(lost, "Review", "The way on", "Next", "Next")
+    board = await one.press(page, "Try from here")
+    assert (board.alt, board.text.splitlines()[1].endswith("assisted")) == (page.alt, True)

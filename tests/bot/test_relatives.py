@@ -23,7 +23,7 @@ async def test_a_relative_is_dealt_hinted_won_reviewed_raced_and_shared(room, on
     assert "Winnable" in (await two.press(imported, "Hint")).text
     finish = await one.slash("move", moves=line)
     assert "right on par" in (await one.press(finish, "Review")).text
-    assert f"**{rules.name}** · level 7 · won 1 of 1" in (await one.slash("stats")).text
+    assert f"**{rules.name}** · won 1 of 1 · now level 7" in (await one.slash("stats")).text
 
     await one.slash("coop", game=rules.id)
     assert "Won in" in (await one.slash("move", moves=await one.par_line())).text

@@ -78,7 +78,7 @@ async def test_a_game_in_play_is_not_shown_the_way_on_and_a_step_follows_its_cha
     assert (green(page), "The way on" in page.enabled) == (["Show my game"], False)
     board = await one.slash("undo")
     page = await one.press(page, "Back")
-    assert (page.alt, "You stopped here" in page.text) == (board.alt, True)
+    assert (page.alt, "You are here" in page.text) == (board.alt, True)
 
 
 @pytest.mark.slow

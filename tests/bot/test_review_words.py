@@ -53,7 +53,7 @@ async def test_a_text_review_of_a_long_win_recommends_legal_moves_in_words(reade
         played = re.search("`([^`]*)`", review.text)[1]
         review = await person.press(review, "Better move")
         better = re.search("`([^`]*)`", review.text)[1]
-        review = await person.press(review, f"To move {following}")
+        review = await person.press(review, f"Your move {following}")
         position = deal(WINERY, 31).after(moves(line)[: int(number) - 1])
         assert played == describe_move(position, moves(line)[int(number) - 1]) != better
         assert better in [describe_move(position, move) for move in position.legal_moves()]

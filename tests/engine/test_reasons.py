@@ -28,7 +28,7 @@ def check(said, positions, line):
     def arrival(place):
         return next(at for at, move in enumerate(line) if at and move.to == place)
 
-    if said == "is one card done":
+    if said == "gets it out of the way":
         assert to == HOME
     elif said == "frees a cell":
         assert after.cells.count(None) == start.cells.count(None) + 1
@@ -83,7 +83,7 @@ def test_every_reason_along_the_known_wins_is_true_and_short(wins):
             kinds[check(said, positions[at:], line[at:])] += 1
     assert set(kinds) >= {
         *(
-            "is one card done",
+            "gets it out of the way",
             "lets X go home",
             "frees X",
             "frees X later",
@@ -97,7 +97,7 @@ def test_every_reason_along_the_known_wins_is_true_and_short(wins):
 @pytest.mark.parametrize(
     ("piles", "cells", "line", "said"),
     [
-        (["KH"], "", "KH>f", "is one card done"),
+        (["KH"], "", "KH>f", "gets it out of the way"),
         (["QH", "KH"], "", "QH>f KH>f", "lets K♥ go home"),
         (["JH QH KH"], "", "KH>a QH>b JH>f", "frees J♥ in two moves"),
         (["KS", "JH KH"], "QH QS", "QH>1 KH>a JH>f", "makes room for K♥"),

@@ -37,7 +37,7 @@ def test_a_stateful_mode_needs_only_its_two_files_and_its_name(tmp_path):
         "heading": "**Fortress allowance** · one",
         "after a restart": "Undos left: 1",
         "stats": [
-            "**Fortress** · level 1 · won 0 of 1",
+            "**Fortress** · won 0 of 1 · now level 1",
             "**Allowance** · borrowed 1",
         ],
         "download": [{"left": 1}, [1]],

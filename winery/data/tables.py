@@ -319,7 +319,9 @@ outbox = sa.Table(
     sa.Index("outbox_by_due", "due_at"),
 )
 
-help_given = sa.Table("help_given", metadata, _id("player_id"), _id("game_id"))
+help_given = sa.Table(
+    "help_given", metadata, _id("player_id"), _id("game_id"), sa.Column("first_at", Instant)
+)
 
 done_once = sa.Table(
     "done_once",

@@ -4,7 +4,7 @@ from winery.data.playing.players import Player
 
 _KEYS = (
     "A green button sends its card home, and a blue one puts it on another card.",
-    "A grey button moves its card to a free space. A faded button's card cannot move.",
+    "A grey button moves its card to a free cell or an empty pile. A faded one cannot move.",
 )
 
 

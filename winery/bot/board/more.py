@@ -1,6 +1,6 @@
 """What `More` opens. It takes the keypad's place, so that its choices can redraw the board."""
 
-from discord import ButtonStyle, SelectOption
+from discord import ButtonStyle, SelectOption, ui
 
 from winery.bot.board.message import heading, in_place, picture
 from winery.bot.board.view import view_of
@@ -26,8 +26,10 @@ def more_screen(seat: Seat) -> Screen:
         before = game.history.previous
         options = (SelectOption(label=describe_move(before, m), value=m.code) for m in moves)
         parts.append(Control.on(game, Act.INSTEAD).menu("Put the last card elsewhere", options))
-    if Ability.REVIEW in allowed(seat) and not game.assisted:
-        parts.append("-# Until the game is over, Review counts as help.")
+    if game.history.turns and (review := _if_allowed(seat, Ability.REVIEW, Act.REVIEW, "Review")):
+        parts.append(
+            ui.Section("-# Until the game is over, Review counts as help.", accessory=review[0])
+        )
     parts += [
         *rows(
             *_if_allowed(seat, Ability.UNDO, Act.RESTART, menu.restart_label),
@@ -39,7 +41,6 @@ def more_screen(seat: Seat) -> Screen:
         Row(
             Control.on(game, Act.TYPE).button("Type moves"),
             Control.on(game, Act.BOARD).button("Back", ButtonStyle.primary),
-            *_if_allowed(seat, Ability.REVIEW, Act.REVIEW, "Review"),
         ),
         Row(
             Control.on(game, Act.RULES, game.rules.id).button("Rules"),

@@ -2,9 +2,8 @@
 
 from discord import ButtonStyle
 
-from winery.bot.board import status
 from winery.bot.board.message import board_screen, game_option, heading
-from winery.bot.board.view import retry_button
+from winery.bot.board.view import retry_button, view_of
 from winery.bot.core.request import Request
 from winery.bot.core.router import control
 from winery.bot.display.controls import MOST_OPTIONS, Act, Control, read_id, rows
@@ -40,7 +39,10 @@ async def open_game(request: Request) -> Screen:
         *[retry_button(game)] * (Ability.SAME_DEAL in rights),
         _page(request.control.revision).button("Back"),
     )
-    return Screen([f"{heading(seat)}\n{status.finish(game)}", *buttons], Where.ASIDE)
+    return Screen(
+        ["\n".join(filter(None, [heading(seat), *view_of(game).finish(seat).lines])), *buttons],
+        Where.ASIDE,
+    )
 
 
 @control(Act.ASK_CLEAR_GAMES)

@@ -123,6 +123,7 @@ class Act(StrEnum):
     DIVISION = "division"
     SHARE_STATS = "share-stats"
     MORE_STATS = "more-stats"
+    TRY_BETTER = "try-better"
     AFTER_GAME = "after-game"
     OPEN_GAME = "open-game"
     ASK_CLEAR_GAMES = "ask-clear-games"

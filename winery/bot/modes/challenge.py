@@ -65,7 +65,7 @@ def challenge_screen(challenge: Challenge, where: Where) -> Screen:
     )
     lines = [f"## ⚔️ {boast}", f"-# {about}"]
     if poster and rating and rating.proved and poster.moves == rating.par:
-        lines.append("-# That is proved shortest, so the best you can do is tie.")
+        lines.append("-# No win is shorter, so the best you can do is tie.")
     if challenge.solution_shown:
         lines.append("-# A race's replay shows this win, so every result counts as assisted.")
     standings = challenge.standings

@@ -34,13 +34,14 @@ class SoloSprintView(PuzzleBoard[PuzzleContext]):
         return f"Sprint, puzzle {SoloSprintState.of(game).index + 1}"
 
     def heading(self, seat: Seat[PuzzleContext]) -> Heading:
-        return replace(super().heading(seat), byline=f"{solved_so_far(seat.game)} solved")
+        byline = "" if has_ended(seat) else f"{solved_so_far(seat.game)} solved"
+        return replace(super().heading(seat), byline=byline)
 
     def board(self, seat: Seat[PuzzleContext], note: str) -> Board:
         usual, onward = super().board(seat, note), self.next_game(seat.game).control
         if has_ended(seat):
             result = onward.button("See my result", ButtonStyle.success)
-            return replace(usual, lines=["⏱️ Time is up."], last_row=[result])
+            return replace(usual, status="⏱️ Time is up.", lines=[], last_row=[result])
         last_row = retry_buttons(seat, onward.button("Skip"))
         return replace(usual, lines=[_clock(seat.game)], last_row=last_row)
 

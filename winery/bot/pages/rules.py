@@ -82,7 +82,9 @@ def _key_screen(rules: Rules, player: Player, board: Game | None) -> Screen:
     key = "\n".join(f"-# {line}" for line in key_to_markings(player))
     tips = f"**To win more**\n{_bullets(describe_strategy(rules))}"
     buttons = rows(*_next_steps(rules, board), back)
-    return Screen([_picture(rules, player), key, tips, *buttons], Where.HERE)
+    return Screen(
+        [f"### Key to {rules.name}", _picture(rules, player), key, tips, *buttons], Where.HERE
+    )
 
 
 def _picture(rules: Rules, player: Player) -> Part:

@@ -86,7 +86,10 @@ def _game_lines(rules: Rules, record: GameRecord) -> list[str]:
     levels = sorted(filter(None, record.played))[-_LEVELS_SHOWN:]
     by_level = (f"Level {level}: {record.won[level]} of {record.played[level]}" for level in levels)
     details = [len(levels) > 1 and markup.dotted(*by_level), record.trend and _TRENDS[record.trend]]
-    return [f"**{rules.name}** · level {record.level} · {won}", *(f"-# {d}" for d in details if d)]
+    return [
+        f"**{rules.name}** · {won} · now level {record.level}",
+        *(f"-# {d}" for d in details if d),
+    ]
 
 
 def _charts(stats: Stats, viewer: Player) -> Part:

@@ -14,16 +14,15 @@ async def best_wins(
 ) -> dict[int, int]:
     """The fewest moves at this game's cards, for its owner and for each member of the server.
 
-    A win counts only if its player had no help in it, or in any earlier game at the cards.
+    A win counts only if its player had no help in it, nor before it in any game at the same cards.
     """
-    earlier = games.alias()
-    was_helped = sa.exists().where(
-        help_given.c.player_id == earlier.c.owner_id, help_given.c.game_id == earlier.c.id
-    )
+    other, given = games.alias(), help_given.c
     helped_before = sa.exists().where(
-        *(earlier.c[name] == games.c[name] for name in ("number", "rules", "owner_id")),
-        earlier.c.id < games.c.id,
-        sa.or_(earlier.c.assisted, was_helped),
+        given.player_id == games.c.owner_id,
+        given.game_id == other.c.id,
+        other.c.id != games.c.id,
+        other.c.deal == games.c.deal,
+        sa.func.coalesce(given.first_at, other.c.started_at) <= games.c.touched_at,
     )
     is_member, is_excluded = (
         sa.exists().where(table.c.player_id == games.c.owner_id, table.c.server_id == server_id)

@@ -13,7 +13,7 @@ from winery.data.playing.players import Player
 from winery.data.records import Deal, Hint, Plan, Rating
 from winery.data.storage.database import Connection
 from winery.data.storage.sqlite_driver import RUN_INLINE
-from winery.data.tables import entrants, games, players
+from winery.data.tables import entrants, games, help_given, players
 from winery.engine.history import History, read_turns, write_turns
 from winery.engine.notation.board_text import read_printed_board, write_board
 from winery.engine.position import Position
@@ -245,8 +245,10 @@ async def game_summaries(
     """The player's first attempt at each deal, oldest first. `limit` keeps the latest."""
     columns = games.c["rules", "status", "turns", "rating", "assisted", "mode", "number", "day"]
     firsts = sa.select(sa.func.min(games.c.id)).group_by(games.c.rules, games.c.deal)
-    firsts = firsts.where(games.c.owner_id == owner_id, _HAS_A_MOVE, games.c.mode.in_(modes))
-    query = sa.select(*columns).where(games.c.id.in_(firsts.correlate(None)))
+    helped = games.c.id.in_(sa.select(help_given.c.game_id).filter_by(player_id=owner_id))
+    is_attempt = sa.or_(_HAS_A_MOVE, helped)  # Seeing the solution uses up the first attempt.
+    firsts = firsts.where(games.c.owner_id == owner_id, is_attempt, games.c.mode.in_(modes))
+    query = sa.select(*columns).where(games.c.id.in_(firsts.correlate(None)), _HAS_A_MOVE)
     return [
         GameSummary(
             row.rules,

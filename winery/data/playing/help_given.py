@@ -1,18 +1,22 @@
 """The cards that each player has had help with, from the solver or from other people."""
 
 from collections.abc import Collection
+from datetime import datetime
 
 import sqlalchemy as sa
 
-from winery.data.storage.database import Connection, put
+from winery.data.storage.database import Connection, upsert
 from winery.data.tables import entrants, games, help_given
 from winery.engine.notation.board_text import read_printed_board
 from winery.engine.position import Position
 from winery.engine.rules import GAMES
 
 
-async def note_help(connection: Connection, player_id: int, game_id: int) -> None:
-    await put(connection, help_given, {"player_id": player_id, "game_id": game_id})
+async def note_help(connection: Connection, player_id: int, game_id: int, now: datetime) -> None:
+    insert = upsert(connection, help_given).values(
+        player_id=player_id, game_id=game_id, first_at=now
+    )
+    await connection.execute(insert.on_conflict_do_nothing())
 
 
 async def cards_helped_with(

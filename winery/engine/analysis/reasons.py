@@ -23,7 +23,7 @@ def explain_first_move(position: Position, line: Sequence[Move]) -> str:
         higher = Card(line[0].card.rank + 1, line[0].card.suit)
         if Move(higher, HOME) in line[1:2]:
             return f"lets {higher} go home"
-        return _frees_buried_card(positions[:2], line) or "is one card done"
+        return _frees_buried_card(positions[:2], line) or "gets it out of the way"
     return (
         _frees_buried_card(positions, line)
         or _empties_pile(positions, line[0])

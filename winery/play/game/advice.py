@@ -96,7 +96,12 @@ async def try_again(club: Club, caller: Caller, game_id: int, seen: int, turns: 
     game = seat.game
     if not game.is_over:
         return await act(club, caller, Rewind(turns), game_id, seen)
-    history = History(game.history.start, game.history.turns[:turns])
+    return await start_copy(club, seat, History(game.history.start, game.history.turns[:turns]))
+
+
+async def start_copy(club: Club, seat: Seat, history: History) -> Seat:
+    """An assisted game at the cards of one that the caller may review, begun part-way."""
+    caller, game = seat.caller, seat.game
     if history.position.is_won:
         raise Refusal("There is nothing left to try from there.")
 

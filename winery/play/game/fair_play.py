@@ -60,7 +60,7 @@ async def gate(
     async with club.database.write() as connection:
         await lock_player(connection, seat.caller.id)
         await _check(club, connection, seat, kind)
-        await note_help(connection, seat.caller.id, seat.game.id)
+        await note_help(connection, seat.caller.id, seat.game.id, club.now())
         if kind is Ability.REVIEW:  # For a hint, `ShowHint` marks the game.
             await mark_assisted(connection, seat.game.id)
 

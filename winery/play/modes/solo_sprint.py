@@ -7,6 +7,7 @@ from datetime import date, datetime
 from winery.data.playing.games import Game, ModeName, Status, load_game
 from winery.data.playing.players import lock_player
 from winery.data.storage.database import Connection
+from winery.engine.errors import Refusal
 from winery.engine.rules import Rules
 from winery.play.game.actions import Ability, Action
 from winery.play.game.changes import GameOver, Stale, act
@@ -113,7 +114,10 @@ async def next_in_solo_sprint(club: Club, caller: Caller, game_id: int) -> Seat[
     async def already_dealt(connection: Connection) -> Game | None:
         await lock_player(connection, caller.id)
         latest = (await SoloSprintProgress.load(connection, caller.id)).game_id
-        return await load_game(connection, latest) if latest and latest != game_id else None
+        dealt = await load_game(connection, latest) if latest and latest != game_id else None
+        if dealt and SoloSprintState.of(dealt).ends_at != state.ends_at:
+            raise Refusal("You have begun another sprint since, so this one is over.")
+        return dealt
 
     index, solved = state.index + 1, solved_so_far(seat.game)
     puzzle = await choose_puzzle(club, seat.game.rules, taps_in_sprint(index), caller.id)

@@ -67,6 +67,8 @@ def _step(page: Page, name: str, label: str, to: Page | None) -> Button:
 def _jump(page: Page) -> Button:
     to, moves = page.jump, page.game.history.moves
     label = f"To move {to.at + 1}" if to.at < len(moves) else "To the end"
+    if page.along is not None and to.at < len(moves):
+        label = f"Your move {to.at + 1}"
     return _step(page, "jump", label, to if moves else None)
 
 
@@ -80,6 +82,9 @@ def _switch_line(page: Page) -> Button:
 def _try_from_here(page: Page) -> Button:
     """It goes to the start of the turn, which differs only in the middle of a shortcut."""
     game = page.game
+    if page.along and game.is_over:
+        control = Control.on(game, Act.TRY_BETTER, f"try,{page.at},{page.along}")
+        return control.button("Try from here", enabled=not page.position.is_won)
     turns = bisect_right(list(accumulate(map(len, game.history.turns))), page.at)
     is_current = not game.is_over and turns == len(game.history.turns)
     enabled = not (page.along or page.position.is_won or is_current)

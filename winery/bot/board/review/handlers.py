@@ -13,6 +13,7 @@ from winery.bot.core.router import command, control
 from winery.bot.display.controls import Act, Control, UnknownControl
 from winery.bot.display.screen import Part, Screen, Where
 from winery.data.playing.players import Player
+from winery.engine.history import History
 from winery.play.game import advice
 from winery.play.game.fair_play import NeedsConsent
 from winery.render.board import Scene
@@ -44,6 +45,16 @@ async def try_again(request: Request) -> Screen:
     return board_screen(
         await advice.try_again(request.club, request.caller, game, seen, request.number)
     )
+
+
+@control(Act.TRY_BETTER)
+async def take_over_better_line(request: Request) -> Screen:
+    seat, found = await advice.review(request.club, request.caller, request.game_id)
+    page = Page(seat.game, found, *read_step(request.chosen))
+    if not (seat.game.is_over and page.exists):
+        raise UnknownControl
+    history = History(seat.game.history.start, tuple((move,) for move in page.moves[: page.played]))
+    return board_screen(await advice.start_copy(request.club, seat, history))
 
 
 async def _show(

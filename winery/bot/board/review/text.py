@@ -83,4 +83,5 @@ def _end_lines(page: Page) -> list[str]:
         return ["💡 **That wins the game**", "Every card is home."]
     if page.position.is_won:
         return ["**The end of the game**", "Every card is home."]
-    return ["**You stopped here**", f"Cards home: {page.position.cards_home} of {len(DECK)}."]
+    place = "**You stopped here**" if page.game.is_over else "**You are here**"
+    return [place, f"Cards home: {page.position.cards_home} of {len(DECK)}."]

@@ -137,6 +137,10 @@ async def open_second_chance(
         unsolved = await _unsolved(connection, caller.id)
         waiting = await waiting_chances(connection, caller.id)
     if unsolved:
+        source_id = SecondChanceState.of(unsolved).source_id
+        cards = (await find_seat(club, caller, source_id)).game.history.start
+        if contest := await contest_with(club, caller, cards):
+            raise InContest(contest, "your second chance waits")
         return await take_seat(club, caller, unsolved.id)
     sources = [await find_seat(club, caller, game_id) for game_id in waiting]
     for source in sorted(sources, key=lambda one: _would_be_marked(one.game)):
