@@ -121,6 +121,7 @@ def race(screen: Demo) -> None:
 def coop_and_challenge(screen: Demo) -> None:
     line = winning_line("winery", 3).split()
     screen.slash("coop", deal=3)
+    wait_for_par(screen)
     screen.press("A♥", "2♠")
     screen.view_as("Player 2")
     screen.press("3♣")
