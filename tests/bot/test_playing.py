@@ -17,7 +17,9 @@ GREEN, BLUE, GREY = 3, 1, 2
 async def test_a_new_board_says_how_to_play_and_shows_the_keypad(one):
     board = await one.slash("new", deal=1)
     assert not board.private
-    assert "Tap a card" in board.text
+    assert board.text.splitlines()[-1] == (
+        "-# Send every card home, ace to king. Tap the buttons to move them."
+    )
     assert board.alt == describe_position(deal(WINERY, 1))
     assert board.rows == [
         ["2♥", "6♥"],
