@@ -28,7 +28,8 @@ async def replays(person: Person) -> Ask:
     wins = []
     for spare in islice(_SPARES, 4):
         await person.slash("new", game=spare.cards.rules.id, deal=spare.number)
-        wins.append(await person.slash("move", moves=spare.rating.line))
+        won = await person.slash("move", moves=spare.rating.line)
+        wins.append(await person.press(won, "More"))
     turns = cycle(wins)
     return lambda: person.start_press(next(turns), "Replay")
 

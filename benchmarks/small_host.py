@@ -48,7 +48,7 @@ async def replays(person: Person) -> None:
     for game, number in (("winery", 3), ("fortress", 3), ("winery", 1)):
         await person.slash("new", game=game, deal=number)
         won = await person.slash("move", moves=winning_line(game, number))
-        assert (await person.press(won, "Replay")).files
+        assert (await person.press(await person.press(won, "More"), "Replay")).files
         await patiently(await person.start_press(won, "Review"))
 
 

@@ -105,15 +105,15 @@ def race(screen: Demo) -> None:
     screen.press("Start")
     screen.page.wait_for_timeout(9000)
     line = wait_for_par(screen)
-    for player, moves in (("Player 2", 35), ("Player 1", 50)):
+    for player, moves in (("Player 2", 20), ("Player 1", 35)):
         screen.view_as(player)
         screen.press("My board")
         type_moves(screen, " ".join(line[:moves]))
         running = catch_up()
-    type_moves(screen, " ".join(line[50:]))
+    type_moves(screen, " ".join(line[35:]))
     screen.view_as("Player 2")
     screen.press("My board")
-    type_moves(screen, " ".join(line[35:]))
+    type_moves(screen, " ".join(line[20:]))
     screen.view_as("Player 1")
     save("race", lobby, running, catch_up())
 
