@@ -4,6 +4,7 @@ Plain aiosqlite calls four times: to make the cursor, execute, fetch the rows an
 waits for a pass of the event loop, and with a single writer those waits limit the moves per second.
 """
 
+import asyncio
 import sqlite3
 from collections.abc import Callable
 from pathlib import Path
@@ -39,6 +40,10 @@ class _Connection(sqlite3.Connection):
 
 
 class Driver(aiosqlite.Connection):
+    _was_cancelled = False
+    """A cancelled call goes on running in the thread, and closing its cursor from the event loop
+    would crash the interpreter. So every later call queues behind it."""
+
     def run_now(self, *statements: str) -> None:
         """Execute on the event loop. The statements must not wait for a lock or sync to disk."""
         for statement in statements:
@@ -46,14 +51,18 @@ class Driver(aiosqlite.Connection):
 
     async def _execute(self, call: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
         name, on_cursor = call.__name__, isinstance(getattr(call, "__self__", None), _Cursor)
-        if (
+        if not self._was_cancelled and (
             name == "cursor"
             or (on_cursor and name in ("fetchall", "close"))
             or (on_cursor and name == "execute" and RUN_INLINE in args[0])
             or (name == "rollback" and not self.in_transaction)
         ):
             return call(*args, **kwargs)
-        return await super()._execute(call, *args, **kwargs)  # type: ignore[no-untyped-call]
+        try:
+            return await super()._execute(call, *args, **kwargs)  # type: ignore[no-untyped-call]
+        except asyncio.CancelledError:
+            self._was_cancelled = True
+            raise
 
 
 async def connect(path: Path, *, writes: bool) -> aiosqlite.Connection:
