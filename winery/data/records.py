@@ -13,6 +13,7 @@ GRADES = (GENTLE, "2", "3", "4", "5", "6", "easy", "medium", "hard", "expert")
 """What is stored, and what a command's `difficulty` takes, for each of the levels 1 to 10."""
 LAST_MADE_LEVEL = 6
 """Up to this level deals are built to survive mistakes, and have no number."""
+MADE_GRADES = GRADES[:LAST_MADE_LEVEL]
 
 
 def level_of(grade: str | None) -> int | None:
@@ -44,7 +45,7 @@ class Rating:
 
     @property
     def is_made(self) -> bool:
-        return self.difficulty in GRADES[:LAST_MADE_LEVEL]
+        return self.difficulty in MADE_GRADES
 
 
 @dataclass(frozen=True)

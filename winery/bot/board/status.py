@@ -60,7 +60,7 @@ def last_turn(game: Game) -> str:
         carried = len({move.card for move in turn if move.to != HOME})
         return markup.dotted(
             carried and f"{counted(carried, 'card')} moved",
-            home and f"{counted(home, 'card')} home",
+            home and markup.cards_home(home),
         )
     text = markup.cards(describe_move(history.previous, turn[0]))
     return f"{text}, then {counted(len(turn) - 1, 'card')} home" if turn[1:] else text

@@ -40,6 +40,7 @@ from winery.play.modes import solo
 from winery.play.modes.daily.attempts import daily_of
 from winery.play.modes.solo import SoloFinish, SoloSeat
 from winery.play.players.level_rule import level_above, level_below
+from winery.play.players.levels import own_level
 from winery.play.players.settings import set_preference
 
 _HARDER, _EASIER = "harder", "easier"
@@ -141,7 +142,7 @@ async def deal_another(request: Request) -> Screen:
     game, difficulty, direction, *_ = *request.chosen.split(), "", "", ""
     if direction in _LABELS and (level := level_of(difficulty)):
         # On an old message, the button must not move the player's level the other way.
-        own = await solo.own_level(request.club, request.caller, find_rules(game))
+        own = await own_level(request.club, request.caller, find_rules(game))
         difficulty = grade_of(max(level, own) if direction == _HARDER else min(level, own))
     return await new(request, game, None, difficulty or None, private)
 

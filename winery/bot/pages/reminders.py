@@ -7,6 +7,7 @@ from winery.bot.core.router import control
 from winery.bot.display.controls import Act, Control
 from winery.bot.display.screen import Screen
 from winery.bot.modes.daily.buttons import play_button
+from winery.bot.modes.puzzle_kinds import todays_puzzle
 from winery.bot.sending import failures
 from winery.bot.sending.messages import Notice, send_dm
 from winery.bot.sending.sender import Delivery, delivers
@@ -26,7 +27,7 @@ async def remind(delivery: Delivery, send: Remind) -> None:
     )
     buttons = (
         play_button(),
-        Control(Act.DAILY_PUZZLE).button("Today's puzzle"),
+        todays_puzzle(),
         Control(Act.STOP_REMINDERS).button("Stop reminding me"),
     )
     notice = Notice(f"{warning} A daily win or today's puzzle keeps it.", buttons)

@@ -120,7 +120,7 @@ def _is_imported(mode: str, number: int | None, day: date | None, rating: Rating
 
 
 _BY_ID = sa.select(games).where(games.c.id == sa.bindparam("id"))
-_HAS_A_MOVE = sa.or_(games.c.turns != "", games.c.undone != "")
+HAS_A_MOVE = sa.or_(games.c.turns != "", games.c.undone != "")
 """A game counts as played once this is true, even if it is given up."""
 _PLAYER, _GAME = players.c.keys(), games.c.keys()
 _WITH_PLAYER = (
@@ -188,7 +188,7 @@ async def games_of(
     query = (
         sa.select(games)
         .where(games.c.mode.in_(modes), games.c.id.in_(sa.union(own, joined)))
-        .where(sa.or_(~is_over, _HAS_A_MOVE))
+        .where(sa.or_(~is_over, HAS_A_MOVE))
         .order_by(is_over, games.c.touched_at.desc(), games.c.id.desc())
     )
     return [_game_from(row) for row in await connection.execute(query.offset(skip).limit(limit))]
@@ -226,7 +226,7 @@ async def count_finished(connection: Connection, owner_id: int, mode: ModeName) 
 
 async def count_played(connection: Connection, owner_id: int, mode: ModeName) -> int:
     query = sa.select(sa.func.count()).select_from(games).filter_by(owner_id=owner_id, mode=mode)
-    return await connection.scalar(query.where(_HAS_A_MOVE)) or 0
+    return await connection.scalar(query.where(HAS_A_MOVE)) or 0
 
 
 class GameSummary(NamedTuple):
@@ -246,9 +246,9 @@ async def game_summaries(
     columns = games.c["rules", "status", "turns", "rating", "assisted", "mode", "number", "day"]
     firsts = sa.select(sa.func.min(games.c.id)).group_by(games.c.rules, games.c.deal)
     helped = games.c.id.in_(sa.select(help_given.c.game_id).filter_by(player_id=owner_id))
-    is_attempt = sa.or_(_HAS_A_MOVE, helped)  # Seeing the solution uses up the first attempt.
+    is_attempt = sa.or_(HAS_A_MOVE, helped)  # Seeing the solution uses up the first attempt.
     firsts = firsts.where(games.c.owner_id == owner_id, is_attempt, games.c.mode.in_(modes))
-    query = sa.select(*columns).where(games.c.id.in_(firsts.correlate(None)), _HAS_A_MOVE)
+    query = sa.select(*columns).where(games.c.id.in_(firsts.correlate(None)), HAS_A_MOVE)
     return [
         GameSummary(
             row.rules,

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from winery.data.playing.games import HAS_A_MOVE
 from winery.data.storage.database import Connection
 from winery.data.tables import entrants, games, members
 
@@ -32,7 +33,7 @@ async def members_who_played(
         own = sa.exists().where(
             games.c.owner_id == members.c.player_id,
             games.c.mode.not_in(shared_modes),
-            sa.or_(games.c.turns != "", games.c.undone != ""),
+            HAS_A_MOVE,
             *conditions,
         )
         joined = sa.exists().where(

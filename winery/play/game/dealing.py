@@ -9,7 +9,16 @@ from typing import TypeVar
 from winery.data.done_once import NEVER, claim
 from winery.data.playing.games import Game, load_game, rate_game
 from winery.data.playing.stock import add_stock, count_stock, take_stock
-from winery.data.records import GENTLE, GRADES, LAST_MADE_LEVEL, Deal, Rating, grade_of, level_of
+from winery.data.records import (
+    GENTLE,
+    GRADES,
+    LAST_MADE_LEVEL,
+    MADE_GRADES,
+    Deal,
+    Rating,
+    grade_of,
+    level_of,
+)
 from winery.engine.deals import LAST_DEAL, deal
 from winery.engine.errors import Refusal
 from winery.engine.notation.move_text import write_moves
@@ -117,7 +126,7 @@ def _spare_key(spare: Deal) -> str:
 
 
 def _made_level(grade: str) -> int | None:
-    return level_of(grade) if grade in GRADES[:LAST_MADE_LEVEL] else None
+    return level_of(grade) if grade in MADE_GRADES else None
 
 
 async def _search_for_deal(club: Club, rules: Rules, grade: str, player: int | None) -> Deal:

@@ -99,11 +99,6 @@ async def new_game(
     return replace(seat, notice=seat.notice or notice)
 
 
-async def own_level(club: Club, caller: Caller, rules: Rules) -> int:
-    async with club.database.read() as connection:
-        return (await levels.current_level(connection, caller.id, rules)).level
-
-
 async def import_game(club: Club, caller: Caller, text: str, rules: Rules | None) -> Seat:
     cards = read_board(text, rules)
     if cards.is_won:

@@ -12,7 +12,7 @@ from winery.engine.rules import Rules
 from winery.play.game.dealing import levels_of
 from winery.play.players.game_record import own_game_summaries
 from winery.play.players.level_rule import WINS_TO_RISE, PlayerLevel
-from winery.play.runtime.club import Club
+from winery.play.runtime.club import Caller, Club
 
 _RECENT_GAMES = 100
 """How many of a player's latest games decide where their level starts."""
@@ -34,6 +34,11 @@ async def current_level(connection: Connection, player_id: int, rules: Rules) ->
         return PlayerLevel(stored.level, stored.wins)
     played = await own_game_summaries(connection, player_id, _RECENT_GAMES)
     return PlayerLevel(level_from_record(played, rules))
+
+
+async def own_level(club: Club, caller: Caller, rules: Rules) -> int:
+    async with club.database.read() as connection:
+        return (await current_level(connection, caller.id, rules)).level
 
 
 async def level_after(connection: Connection, game: Game) -> LevelAfter | None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from winery.data.playing.dailies import Result, player_results
 from winery.data.playing.games import GameSummary, ModeName, Status
-from winery.data.records import GRADES, LAST_MADE_LEVEL
+from winery.data.records import MADE_GRADES
 from winery.data.server.servers import member_name
 from winery.engine.errors import Refusal
 from winery.engine.rules import GAMES, Rules
@@ -74,4 +74,4 @@ async def read_stats(club: Club, caller: Caller, player_id: int) -> Stats:
 
 
 def _shows_par(game: GameSummary) -> bool:
-    return not game.assisted and game.difficulty not in GRADES[:LAST_MADE_LEVEL]
+    return not game.assisted and game.difficulty not in MADE_GRADES

@@ -28,7 +28,7 @@ from winery.play.modes.coop.motions import (
     with_motions_closed,
 )
 from winery.play.modes.coop.team import CoopState, Team, is_in_charge, turns_kept
-from winery.play.players.levels import current_level
+from winery.play.players.levels import own_level
 from winery.play.players.membership import enrol
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending.posts import changed
@@ -120,8 +120,7 @@ async def start_shared_game(
     precheck: Precheck | None = None,
 ) -> Seat[Team]:
     if number is None and difficulty is None:
-        async with club.database.read() as connection:
-            difficulty = grade_of((await current_level(connection, caller.id, rules)).level)
+        difficulty = grade_of(await own_level(club, caller, rules))
     deal = await choose_deal(club, rules, number, difficulty, caller.id)
     try:
         return await start_game(club, caller, deal, state, private=False, precheck=precheck)

@@ -98,11 +98,7 @@ class SecondChanceMode(Mode[SecondChanceContext]):
 
     async def intercept(self, club: Club, seat: Seat[SecondChanceContext], action: Action) -> None:
         """Each move earns a verdict, and the cards may have become a contest's since the deal."""
-        source = (
-            await find_seat(club, seat.caller, SecondChanceState.of(seat.game).source_id)
-        ).game
-        if contest := await contest_with(club, seat.caller, source.history.start):
-            raise InContest(contest, "this puzzle must wait")
+        await _refuse_if_in_contest(club, seat.caller, seat.game, "this puzzle must wait")
 
     def amend(self, seat: Seat[SecondChanceContext], action: Action, after: Game) -> Game:
         history = after.history
@@ -137,10 +133,7 @@ async def open_second_chance(
         unsolved = await _unsolved(connection, caller.id)
         waiting = await waiting_chances(connection, caller.id)
     if unsolved:
-        source_id = SecondChanceState.of(unsolved).source_id
-        cards = (await find_seat(club, caller, source_id)).game.history.start
-        if contest := await contest_with(club, caller, cards):
-            raise InContest(contest, "your second chance waits")
+        await _refuse_if_in_contest(club, caller, unsolved, "your second chance waits")
         return await take_seat(club, caller, unsolved.id)
     sources = [await find_seat(club, caller, game_id) for game_id in waiting]
     for source in sorted(sources, key=lambda one: _would_be_marked(one.game)):
@@ -160,6 +153,13 @@ async def see_answer(
     async with gate(club, seat, Ability.ANSWER):
         pass  # It is stored with the game.
     return await act(club, caller, PlayAnswer(), game_id, seen)
+
+
+async def _refuse_if_in_contest(club: Club, caller: Caller, puzzle: Game, consequence: str) -> None:
+    """It looks at the cards of the game that the puzzle came from."""
+    source = await find_seat(club, caller, SecondChanceState.of(puzzle).source_id)
+    if contest := await contest_with(club, caller, source.game.history.start):
+        raise InContest(contest, consequence)
 
 
 def _would_be_marked(game: Game) -> bool:
