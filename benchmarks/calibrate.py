@@ -13,21 +13,24 @@ import time
 from itertools import count, islice
 from pathlib import Path
 
-from benchmarks.casual import FIRST_NUMBERED_LEVEL, mean_win_rate, numbered_deals
+from benchmarks.casual import FIRST_NUMBERED_LEVEL, MOST_PLAYED, mean_win_rate, numbered_deals
 from benchmarks.tune import FIRST_DEAL
 from winery import solver
 from winery.engine.deals import deal
 from winery.engine.notation.board_text import write_board
 from winery.engine.notation.move_text import write_moves
 from winery.engine.rules import Rules, find_rules
-from winery.play.modes.daily.deals import DAILY_GAMES
 from winery.solver.answers import Difficulty, Solution
 from winery.solver.calibration import calibration
 from winery.solver.kernel.casual.simulator import SELECTORS
 from winery.solver.kernel.dealing.levels import GENTLE_LEVEL, TARGETS
-from winery.solver.kernel.jobs import DEALING_BUDGET, find_deal, grade, make_deal
-from winery.solver.kernel.search.searcher import Searcher
-from winery.solver.kernel.solving import decide, effort
+from winery.solver.kernel.jobs import (
+    find_deal,
+    grade,
+    make_deal,
+    suits_numbered_levels,
+)
+from winery.solver.kernel.solving import effort
 
 EASY_SAMPLE = 40
 MIN_STEP = 0.06
@@ -36,7 +39,7 @@ MIN_STEP = 0.06
 
 def measure_quartiles(rules: Rules, sample: int) -> list[float]:
     deals = (deal(rules, number) for number in count(FIRST_DEAL))
-    winnable = (one for one in deals if decide(Searcher(one), DEALING_BUDGET) >= 0)
+    winnable = (one for one in deals if suits_numbered_levels(one))
     return [round(q, 1) for q in statistics.quantiles(map(effort, islice(winnable, sample)))]
 
 
@@ -78,7 +81,7 @@ def write(rules: Rules, quartiles: list[float], deals: list[object], made: list[
 
 
 def calibrate(rules: Rules, keep: bool = False) -> None:
-    sample, spares, made_spares = (600, 8, 24) if rules in DAILY_GAMES else (200, 3, 6)
+    sample, spares, made_spares = (600, 8, 24) if rules in MOST_PLAYED else (200, 3, 6)
     if keep:
         quartiles, old = calibration(rules).quartiles, calibration(rules).spare_deals
     else:

@@ -17,17 +17,17 @@ from benchmarks.tune import FIRST_DEAL
 from winery.engine.deals import deal
 from winery.engine.moves import HOME
 from winery.engine.position import Position
-from winery.engine.rules import FORTRESS, GAMES, WINERY, Rules
+from winery.engine.rules import FORTRESS, GAMES, KLONDIKE, WINERY, Rules
 from winery.solver.answers import Difficulty
 from winery.solver.calibration import MADE_LEVELS, calibration
 from winery.solver.kernel.casual.simulator import HELD_OUT, SELECTORS, Model, Simulator
-from winery.solver.kernel.jobs import DEALING_BUDGET, grade
-from winery.solver.kernel.search.searcher import Searcher
-from winery.solver.kernel.solving import decide
+from winery.solver.kernel.jobs import grade, suits_numbered_levels
 
 NUMBERED_LEVELS = dict(enumerate(Difficulty, MADE_LEVELS.stop))
 FIRST_NUMBERED_LEVEL = min(NUMBERED_LEVELS)
 MAIN_GAMES = (WINERY, FORTRESS)
+MOST_PLAYED = (*MAIN_GAMES, KLONDIKE)
+"""These ship with more spare deals."""
 GAMES_A_DEAL = 200
 
 
@@ -45,7 +45,7 @@ def numbered_deals(rules: Rules, level: int, each: int) -> list[Position]:
 @cache
 def _difficulty(rules: Rules, number: int) -> Difficulty | None:
     position = deal(rules, number)
-    return grade(position) if decide(Searcher(position), DEALING_BUDGET) >= 0 else None
+    return grade(position) if suits_numbered_levels(position) else None
 
 
 def win_rates(deals: list[Position], model: Model) -> list[float]:

@@ -13,7 +13,7 @@ from winery import solver
 from winery.engine.notation.board_text import write_board
 from winery.engine.notation.move_text import write_moves
 from winery.engine.puzzles import LENGTHS, Puzzle
-from winery.engine.rules import FORTRESS, GAMES, WINERY, Rules
+from winery.engine.rules import FORTRESS, OPEN_GAMES, WINERY, Rules
 from winery.solver.kernel.puzzles.selection import find_puzzle
 
 
@@ -27,7 +27,7 @@ def write_spares() -> None:
         rules.id: [
             [p.goal.code, write_moves(p.line), write_board(p.position)] for p in spares(rules)
         ]
-        for rules in GAMES.values()
+        for rules in OPEN_GAMES
     }
     file = Path(solver.__file__).parent / "spare_puzzles.json"
     file.write_text(json.dumps(games, indent=0) + "\n")
@@ -41,7 +41,7 @@ def seconds(rules: Rules, taps: int, seed: int) -> float:
 
 def print_times(sample: int) -> None:
     print(f"{'mean/worst':18}", *(f"{taps:>9}" for taps in LENGTHS))
-    for rules in GAMES.values():
+    for rules in OPEN_GAMES:
         times = ([seconds(rules, taps, seed) for seed in range(sample)] for taps in LENGTHS)
         print(f"{rules.id:18}", *(f"{statistics.mean(t):.2f}/{max(t):.2f}" for t in times))
 

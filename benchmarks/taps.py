@@ -1,18 +1,22 @@
 """Counts the taps needed to play the wins in tests/cases/wins.tsv, with and without shortcuts.
 
+For Klondike and Martha it counts those of a casual player's wins at each level, and how many win.
 python -m benchmarks.taps
 """
 
 from itertools import accumulate
+from random import Random
 from statistics import fmean
 
+from benchmarks.key_presser import press_keys
 from tests.known import WINS, moves
 from winery.engine.analysis.shortcuts import ShortcutKind, shortcuts
 from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.moves import Move
 from winery.engine.position import Position
-from winery.engine.rules import GAMES
+from winery.engine.rules import GAMES, KLONDIKE, Rules
+from winery.solver.calibration import calibration
 
 
 def position_key(position: Position) -> object:
@@ -46,7 +50,18 @@ def taps(start: Position, line: list[Move], kinds: set[ShortcutKind]) -> int:
                 to_visit.append((count + cost, after))
 
 
+def casual_taps(rules: Rules, level: int, games_a_deal: int = 25) -> list[int | None]:
+    random, spares = Random(level), calibration(rules).made_deals[level]
+    return [press_keys(cards, random) for cards, _ in spares for _ in range(games_a_deal)]
+
+
 def main() -> None:
+    for rules in (KLONDIKE, GAMES["martha"]):
+        for level in calibration(rules).made_deals:
+            won = list(filter(None, games := casual_taps(rules, level)))
+            print(
+                f"{rules.id}, level {level}: {len(won) / len(games):.0%} won, {fmean(won):.1f} taps"
+            )
     for game in ("winery", "fortress"):
         wins = [
             (deal(GAMES[game], int(w["deal"])), moves(w["line"])) for w in WINS if w["game"] == game

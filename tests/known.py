@@ -2,6 +2,7 @@
 
 import csv
 import json
+from dataclasses import replace
 from pathlib import Path
 
 from winery.engine.cards import CARDS, DECK, Suit
@@ -17,6 +18,7 @@ def table(name):
 
 
 WINS = table("wins.tsv")
+FAMILY = table("family.tsv")
 POSITIONS = [json.loads(line) for line in (CASES / "positions.jsonl").read_text().splitlines()]
 
 
@@ -39,3 +41,20 @@ def endgame(rules, *piles, cells=""):
     home = tuple(min([c.rank for c in out if c.suit == suit], default=14) - 1 for suit in Suit)
     stacks[-1][:0] = [c for c in reversed(DECK) if c not in out and c.rank > home[c.suit]]
     return Position(rules, tuple(map(tuple, stacks)), tuple(held), home)
+
+
+def with_unseen_shuffled(history, random):
+    """The same moves on a deal that differs only in the cards that are still unseen."""
+    start, unseen = history.start, sorted(history.position.unseen)
+    swaps = dict(zip(unseen, random.sample(unseen, len(unseen)), strict=True))
+
+    def swapped(cards):
+        return tuple(swaps.get(card, card) for card in cards)
+
+    other = replace(
+        start,
+        piles=tuple(map(swapped, start.piles)),
+        stock=swapped(start.stock),
+        face_down=frozenset(swapped(start.face_down)),
+    )
+    return replace(history, start=other)

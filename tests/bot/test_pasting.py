@@ -9,7 +9,7 @@ from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.notation.board_text import read_board, write_board
 from winery.engine.notation.descriptions import describe_position
-from winery.engine.rules import FORTRESS, GAMES
+from winery.engine.rules import FORTRESS, GAMES, OPEN_GAMES
 from winery.render.board import Scene
 
 BOTH_WAYS = (CASES / "inputs" / "both-ways.txt").read_text()
@@ -23,7 +23,7 @@ def title(board):
     return board.text.split("**")[1]
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [rules.id for rules in OPEN_GAMES])
 def test_the_text_board_is_read_at_any_point_of_a_game(game):
     rules, chance = GAMES[game], random.Random(game)
     for history in (History(deal(rules, 1)), History(endgame(rules, "KS QH", "QS KH JS"))):

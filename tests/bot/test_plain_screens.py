@@ -6,7 +6,6 @@ from tests.known import winning_line
 from winery.bot.board.markings import key_to_markings
 from winery.bot.display.games import DIFFERENCES
 from winery.data.playing.players import Player
-from winery.engine.rules import GAMES
 
 
 async def test_the_low_levels_show_no_par_star_export_or_import(one):
@@ -30,7 +29,9 @@ async def test_play_deals_at_once_and_offers_the_other_games(one):
     board = await one.press(await one.slash("help"), "Play")
     options = board.all(3)[0]["options"]
     assert [option["label"] for option in options[:2]] == ["Winery", "Fortress"]
-    assert [option["description"] for option in options] == [DIFFERENCES[id_] for id_ in GAMES]
+    assert [o["description"] for o in options[:-1]] == [
+        DIFFERENCES[o["value"]] for o in options[:-1]
+    ]
     fortress = await one.choose(board, "Fortress")
     assert fortress.text.splitlines()[:2] == ["**Fortress** · one", "0 moves · level 1"]
     assert fortress.private

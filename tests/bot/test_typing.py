@@ -5,8 +5,7 @@ import pytest
 from tests.known import endgame
 from winery.engine.deals import deal
 from winery.engine.notation.board_text import write_board
-from winery.engine.rules import FORTRESS, GAMES, WINERY
-from winery.engine.taps import all_choices
+from winery.engine.rules import FORTRESS, GAMES, OPEN_GAMES, WINERY
 
 
 async def test_a_refused_line_changes_nothing_and_says_why_privately(one):
@@ -82,10 +81,10 @@ async def test_a_board_already_won_is_not_a_game(one):
     assert "already home" in (await one.paste(endgame(WINERY))).text
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [rules.id for rules in OPEN_GAMES])
 async def test_an_export_pasted_entire_is_the_same_game(one, game):
     await one.slash("new", game=game, deal=3)
-    board = await one.slash("move", moves=all_choices(deal(GAMES[game], 3))[0].code)
+    board = await one.slash("move", moves=deal(GAMES[game], 3).legal_moves()[0].code)
     imported = await one.submit(await one.slash("import"), (await one.slash("export")).text)
     assert f"{GAMES[game].name} (imported)" in imported.text
     assert imported.alt == board.alt

@@ -13,10 +13,11 @@ from winery.engine.errors import BadBoard
 from winery.engine.notation.board_readings import board_readings
 from winery.engine.notation.board_text import read_board, write_board, write_portable_board
 from winery.engine.notation.descriptions import describe_position
-from winery.engine.rules import FORTRESS, GAMES, WINERY
+from winery.engine.rules import FORTRESS, GAMES, OPEN_GAMES, WINERY
 
 START = deal(WINERY, 1)
 TEXT = write_board(START)
+CHOSEN_BASE = ("chessboard", "lasker", "castles-end")
 CASTLE = GAMES["beleaguered-castle"]
 
 
@@ -210,9 +211,9 @@ def test_the_nearest_title_wins(above):
 @pytest.mark.parametrize(
     ("game", "others"),
     [
-        ("winery", ["bastion"]),
-        ("fortress", ["winery", "vineyard", "bastion", "good-measure"]),
-        ("good-measure", ["winery", "fortress", "vineyard", "bastion"]),
+        ("winery", ["bastion", "castles-end"]),
+        ("fortress", ["winery", "vineyard", "bastion", "good-measure", *CHOSEN_BASE]),
+        ("good-measure", ["winery", "fortress", "vineyard", "bastion", *CHOSEN_BASE]),
         ("beleaguered-castle", ["streets-and-alleys", "citadel", "freecell"]),
         ("citadel", ["streets-and-alleys", "beleaguered-castle", "freecell"]),
     ],
@@ -228,7 +229,7 @@ def test_eight_piles_alone_are_freecell():
     assert read_board("\n".join(codes(position))) == position
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [rules.id for rules in OPEN_GAMES])
 def test_an_export_and_the_alt_text_are_read_at_any_point(game):
     for seed in range(1, 7):
         position = wander(GAMES[game], seed, 12 * (seed - 1))

@@ -9,17 +9,23 @@ from winery.engine.lessons import LESSONS, Outcome, _find_solution, judge, lesso
 from winery.engine.notation.board_text import read_board, write_board
 from winery.engine.notation.descriptions import describe_target
 from winery.engine.rules import FORTRESS, GAMES, WINERY
-from winery.engine.taps import Landing, choices, landing
+from winery.engine.taps import Landing, choices_at, draws_to_next_playable, landing
 
 every_lesson = pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
+
+
+def keys(position, recent=None):
+    """The moves that each button offers."""
+    places = [choices_at(position, place, recent) for place in position.places]
+    return [*places, draws_to_next_playable(position)[:1]]
 
 
 def taps(lesson, history):
     """What each card button leads to, by the card's code."""
     return {
-        card.code: history.play(moves[0], autoplay=lesson.autoplay)
-        for card in history.position.tops.values()
-        if card and (moves := history.choices(card))
+        move.card.code: history.tap(move, autoplay=lesson.autoplay)
+        for moves in keys(history.position, history.last_move and history.last_move.to)
+        for move in moves[:1]
     }
 
 
@@ -53,11 +59,10 @@ def can_reach(lesson, position, turns, allowed=lambda position, move: True):
     level = {position}
     for _ in range(turns):
         level |= {
-            History(here).play(move, autoplay=lesson.autoplay).position
+            History(here).tap(move, autoplay=lesson.autoplay).position
             for here in level
-            for card in here.tops.values()
-            if card
-            for move in choices(here, card)
+            for moves in keys(here)
+            for move in moves
             if allowed(here, move)
         }
     return any(here.is_home(lesson.target) for here in level)

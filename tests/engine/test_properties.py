@@ -33,7 +33,8 @@ def games(draw):
 
 def every_card(position):
     home = [card for card in DECK if position.is_home(card)]
-    return sorted(home + [c for cards in (*position.piles, position.cells) for c in cards if c])
+    on_table = (*position.piles, position.cells, position.stock, position.waste)
+    return sorted(home + [card for cards in on_table for card in cards if card])
 
 
 @for_examples(games())
@@ -51,7 +52,7 @@ def test_undo_restores_the_position(history, autoplay):
 def test_text_round_trips(history):
     position = history.position
     assert read_board(write_board(position), position.rules) == position
-    assert read_board(write_portable_board(position)) == position
+    assert not position.rules.is_open or read_board(write_portable_board(position)) == position
     assert read_printed_board(write_board(position), position.rules) == position
     assert read_turns(write_turns(history.turns)) == history.turns
     typed = play_line(History(history.start), write_moves(history.moves), autoplay=False)
@@ -71,6 +72,7 @@ def test_a_move_is_played_exactly_when_it_is_generated(history):
 WORDS = [
     *["8d", "as", "10♥", "kc", "2h", "a", "b", "f", "3", "10", "0", "99", ">", "-", "to", "cell"],
     *["empty", "home", ",", ".", "`", "||", "pile", "²", "٣", ":", "H-A", "FC:"],
+    *["draw", "next", "w", "waste", "Base:", "Talon:", "<7h>", "??"],
 ]
 NOISE = st.text(max_size=30) | st.lists(st.sampled_from([*WORDS, "\n"]), max_size=8).map(" ".join)
 

@@ -16,7 +16,7 @@ from winery.engine.notation.move_text import write_moves
 from winery.engine.notation.typed_lines import play_line
 from winery.engine.position import Position
 from winery.engine.rules import FORTRESS, GAMES, WINERY
-from winery.engine.taps import all_choices
+from winery.engine.taps import all_choices, base_choices
 
 # Each ace is buried under a king, so that nothing here can go home or be finished.
 JAMMED = ("AH 2C KC", "AS 2D KD", "AC 2H KH", "AD 2S KS")
@@ -58,10 +58,12 @@ def test_in_sloppy_play_every_shortcut_is_one_legal_turn_that_is_stored_and_undo
     rules, always_all_deals
 ):
     random, taken = Random(1), set()
+    expected = {ShortcutKind.HOME} if rules.moves_runs else {ShortcutKind.HOME, ShortcutKind.RUN}
     for number in range(1, 400):
-        if number > (39 if always_all_deals else 2) and len(taken - {ShortcutKind.FINISH}) == 2:
+        if number > (39 if always_all_deals else 2) and expected <= taken:
             break
-        history = History(deal(rules, number))
+        start = deal(rules, number)
+        history = History(start.after(base_choices(start)[:1]))
         for _ in range(40):
             for one in shortcuts(history):
                 after = history.play_turn(one.moves, autoplay=bool(number % 2))
@@ -72,7 +74,7 @@ def test_in_sloppy_play_every_shortcut_is_one_legal_turn_that_is_stored_and_undo
             if not (choices := all_choices(history.position)):
                 break
             history = history.play(random.choice(choices), autoplay=False)
-    assert {ShortcutKind.HOME, ShortcutKind.RUN} <= taken
+    assert taken - {ShortcutKind.FINISH} == expected
 
 
 def test_home_is_for_several_cards():

@@ -84,7 +84,7 @@ def test_a_refusal_names_the_move_its_place_and_the_reason(line, sentence):
     assert str(refusal.value) == sentence
 
 
-@pytest.mark.parametrize("word", ["8x", "8d>11", "8d>", "f>3", "8d>9c>2", "cell>3"])
+@pytest.mark.parametrize("word", ["8x", "8d>13", "8d>", "f>3", "8d>9c>2", "cell>3"])
 def test_an_unreadable_move_is_quoted(word):
     with pytest.raises(UnreadableMove, match=f"Move 2 of 2, “{word}”: that cannot be read"):
         played(f"8d, {word}")

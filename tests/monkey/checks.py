@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from datetime import timedelta
 from functools import reduce
+from itertools import chain
 
 from tests.shown import GALLERY, SELECT
 from winery.engine.errors import Refusal
@@ -103,6 +104,23 @@ def nothing_private(records, shown):
             describes = option.get("description") or game.rules.name in option["label"]
             if describes and f"{game.id:x}" in option["value"]:
                 yield "a private game in a public menu", option
+
+
+def nothing_unseen(records, shown):
+    """For a board of a game in play, drawn at its present revision. A lesson names its goal."""
+    for game in games_shown(records, shown)[0]:
+        controls = " ".join(part.get("custom_id", "") for part in shown.everything)
+        if (
+            game.hides_cards
+            and game.mode != "lesson"
+            and f":{game.id:x}:{game.revision}:" in controls
+        ):
+            own = [part for part in shown.components if "switch" not in json.dumps(part)]
+            text = re.sub("[\ufe0e\ufe0f]", "", json.dumps(own, ensure_ascii=False))
+            was_seen = game.history.start.after(chain(*game.history.turns, *game.history.undone))
+            names = (f"(?<!\\w)({card}|{card.code}\\b)" for card in was_seen.unseen)
+            if (found := re.search("|".join(names) or "$^", text)) and ":retype:" not in controls:
+                yield "an unseen card is named", f"{found[0]} in {text}"
 
 
 def no_help(records, shown, player, own_runs):

@@ -22,7 +22,13 @@ from winery.engine.notation.board_text import write_board
 from winery.engine.rules import GAMES
 
 WEIGHTS = (
-    {"fortress": 200, "bastion": 10}  # Quick to solve.
+    {
+        "fortress": 200,
+        "bastion": 10,
+        "klondike": 40,
+        "martha": 10,
+        "chessboard": 15,
+    }  # Quick to solve.
     | {"Replay": 0.1, "Solution": 0.5}  # Slow to draw.
     | {"winery move": 6, "winery import": 3, "winery daily": 2, "winery race": 2}
     | {"Challenge": 10, "Beat it": 10, "Join": 30, "Start": 20, "Leave": 0.3}
@@ -208,7 +214,7 @@ class Monkey:
     def board(self):
         """Some game's cards in disguise, for choice those of a contest of this player's."""
         games = list(self.records.games.values()) + 10 * self.records.contests(self.player.id)
-        if not games:
+        if not (games := [game for game in games if game.rules.is_open]):
             return ""
         game = self.random.choice(games)
         fresh = replace(game, history=History(game.history.start))
@@ -255,5 +261,7 @@ class Monkey:
             self.used["a board"] += bool(checks.games_shown(records, shown)[0])
             if stored.channel_id == room.channel.id and not shown.private:
                 self.faults += checks.nothing_private(records, shown)
+            self.faults += checks.nothing_unseen(records, shown)
+            self.used["unseen cards"] += "face down" in str(shown.components)
             if answers_player:
                 self.faults += checks.no_help(records, shown, self.player, own_runs)

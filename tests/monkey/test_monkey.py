@@ -50,7 +50,7 @@ async def test_a_short_walk_breaks_no_promise(room, caplog):
 async def test_random_play_breaks_no_promise(solver, tmp_path, caplog, monkeypatch):
     monkeypatch.setattr("winery.bot.core.reply.DEFER_AFTER", 600)
     # Without advice and boards that they recognise, the checks would pass whatever was sent.
-    goals = {"advice", "a board"}
+    goals = {"advice", "a board", "unseen cards"}
     goals |= {("mode", mode) for mode in ModeName} | {("status", status) for status in Status}
     faults, reached = {}, set()
     for count, seed in enumerate(range(FIRST_SEED, FIRST_SEED + SEEDS + SPARE_SEEDS), 1):

@@ -3,6 +3,9 @@
 import pytest
 
 from winery.engine.rules import GAMES
+from winery.solver.rule_kinds import is_plain
+
+PLAIN_GAMES = [rules for rules in GAMES.values() if is_plain(rules)]
 
 
 def slow(*values, **options):
@@ -15,7 +18,8 @@ def sample_and_sweep(name, sample, sweep):
     return pytest.mark.parametrize(name, sizes)
 
 
-def every_game_sampled(*sample):
+def every_game_sampled(*sample, games=None):
     """Run a test on every game, but by default only on those named."""
-    cases = [(pytest.param if id_ in sample else slow)(one, id=id_) for id_, one in GAMES.items()]
+    games = games or GAMES.values()
+    cases = [(pytest.param if one.id in sample else slow)(one, id=one.id) for one in games]
     return pytest.mark.parametrize("rules", cases)

@@ -3,6 +3,7 @@ from statistics import fmean
 
 import pytest
 
+from benchmarks.casual import MOST_PLAYED
 from tests.solver.sweeps import sample_and_sweep
 from winery.engine.analysis.deal_identity import same_cards
 from winery.engine.cards import DECK
@@ -31,7 +32,7 @@ def assert_gentle(position, par):
     assert sum(move.to != HOME for move in par.line) >= 12
     assert looks_shuffled(position)
     assert min(won(position, model) for model in SELECTORS) >= 0.7
-    assert won(position, Model.RANDOM) < 0.5
+    assert won(position, Model.RANDOM) < 0.5 or not position.rules.is_open
 
 
 @every_game
@@ -54,7 +55,7 @@ def test_the_models_play_unlike_games():
 @sample_and_sweep("step", 6, 1)
 def test_gentle_spares_are_won_by_the_selectors_and_by_the_model_held_out(rules, step):
     spares = calibration(rules).gentle_deals
-    assert len(spares) == (24 if rules in (WINERY, FORTRESS) else 6)
+    assert len(spares) == (24 if rules in MOST_PLAYED else 6)
     for position, par in spares[::step]:
         assert_gentle(position, par)
     assert HELD_OUT not in SELECTORS
@@ -79,7 +80,7 @@ def test_a_sorted_deck_does_not_look_shuffled():
 @every_game
 def test_easy_spares_survive_their_natural_openings(rules):
     easy = [n for n, s in calibration(rules).spare_deals if s.difficulty is Difficulty.EASY]
-    assert len(easy) == (8 if rules in (WINERY, FORTRESS) else 3)
+    assert len(easy) == (8 if rules in MOST_PLAYED else 3)
     assert [n for n in easy if not survives_openings(deal(rules, n))] == []
 
 

@@ -13,7 +13,7 @@ from tests.solver.sweeps import sample_and_sweep
 from winery.allowance import Allowance
 from winery.data.playing.games import unfinished_games
 from winery.engine.deals import deal
-from winery.engine.rules import FORTRESS, GAMES, WINERY
+from winery.engine.rules import FORTRESS, GAMES, KLONDIKE, WINERY
 from winery.solver.answers import Difficulty, Interrupted, Solution, Verdict
 from winery.solver.client import Solver, SolverBusy
 from winery.solver.kernel.jobs import compile_part
@@ -170,9 +170,9 @@ def test_a_small_host_picks_the_same_dailies_and_is_never_wrong(solver, numbers)
 @pytest.mark.parametrize(
     ("cached", "workers"),
     [
-        ([False, False, False], [[0], [1], [2], ["job"]]),
-        ([True, False, True], [[0, 1], [2, "job"]]),
-        ([True, True, True], [[0, 1, 2, "job"]]),
+        ("", [["search"], ["proof"], ["casual"], ["puzzles"], ["job"]]),
+        ("search casual puzzles", [["search", "proof"], ["casual", "puzzles", "job"]]),
+        ("search proof casual puzzles", [["search", "proof", "casual", "puzzles", "job"]]),
     ],
 )
 def test_a_small_host_ends_only_the_workers_that_compiled(monkeypatch, cached, workers):
@@ -180,16 +180,22 @@ def test_a_small_host_ends_only_the_workers_that_compiled(monkeypatch, cached, w
 
     def ask(name, arguments):
         asked[-1] += arguments
-        return name == "compile_part" and (cached[arguments[0]], arguments[0] < 2)
+        return name == "compile_part" and arguments[0] in cached
 
     monkeypatch.setattr(worker, "_ask", ask)
     monkeypatch.setattr(worker, "discard", lambda: asked.append([]))
     worker.run("solve", ("job",))
     assert asked == workers
+    worker.run("solve", (deal(KLONDIKE, 1),))
+    assert asked[len(workers) - 1 :] == [
+        [*workers[-1], "runs search"],
+        ["extended casual"],
+        [deal(KLONDIKE, 1)],
+    ]
 
 
 def test_a_part_says_whether_it_had_to_be_compiled(solver, monkeypatch):
-    solver.submit("compile_part", 0).result()
-    assert solver.submit("compile_part", 0).result() == (True, True)
-    monkeypatch.setattr("winery.solver.kernel.jobs._PARTS", [numba.njit(lambda: 1)])
-    assert compile_part(0) == (False, False)
+    solver.submit("compile_part", "search").result()
+    assert solver.submit("compile_part", "search").result() is True
+    monkeypatch.setattr("winery.solver.kernel.jobs._PARTS", {"new": numba.njit(lambda: 1)})
+    assert compile_part("new") is False

@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import pytest
 
-from benchmarks.casual import MAIN_GAMES, made_spares, mean_win_rate, numbered_deals
+from benchmarks.casual import MAIN_GAMES, MOST_PLAYED, made_spares, mean_win_rate, numbered_deals
 from tests.solver.sweeps import every_game_sampled, sample_and_sweep, slow
 from winery.engine.analysis.deal_identity import same_cards
 from winery.engine.history import History
@@ -18,6 +18,7 @@ from winery.solver.kernel.dealing.openings import survives_openings
 from winery.solver.kernel.dealing.shuffles import looks_shuffled
 from winery.solver.kernel.jobs import make_deal
 from winery.solver.kernel.solving import shortest
+from winery.solver.rule_kinds import is_plain
 
 PROMISED = {2: 0.75, 3: 0.60, 4: 0.45, 5: 0.30, 6: 0.15}
 main_games = pytest.mark.parametrize("rules", MAIN_GAMES, ids=lambda rules: rules.id)
@@ -25,7 +26,11 @@ main_games = pytest.mark.parametrize("rules", MAIN_GAMES, ids=lambda rules: rule
 
 def assert_of_level(level, position, par):
     assert History(position).play_turn(par.line, autoplay=False).position.is_won
-    assert (par.verdict, par.proved_shortest, par.difficulty) == (Verdict.WINNABLE, True, None)
+    assert (par.verdict, par.proved_shortest, par.difficulty) == (
+        Verdict.WINNABLE,
+        is_plain(position.rules),
+        None,
+    )
     assert len(par.line) == len(shortest(position).line)
     assert sum(move.to != HOME for move in par.line) >= 12
     assert looks_shuffled(position)
@@ -35,7 +40,7 @@ def assert_of_level(level, position, par):
 
 @pytest.mark.parametrize("rules", GAMES.values(), ids=list(GAMES))
 def test_a_game_ships_different_spares_for_each_of_its_levels(rules):
-    spares, each = made_spares(rules), 24 if rules in MAIN_GAMES else 6
+    spares, each = made_spares(rules), 24 if rules in MOST_PLAYED else 6
     assert list(spares) == list(range(1, len(spares) + 1))
     assert len(spares) == 6 or rules not in MAIN_GAMES
     assert {len(deals) for deals in spares.values()} == {each}

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from tests.known import endgame, table
-from tests.solver.sweeps import every_game_sampled
+from tests.solver.sweeps import PLAIN_GAMES, every_game_sampled
 from winery.engine.cards import DECK, Card, Suit
 from winery.engine.deals import deal
 from winery.engine.moves import HOME
@@ -91,7 +91,7 @@ def test_the_bound_counts_a_deadlock_between_suits():
     assert bound(endgame(WINERY, "KS QS", "KH QH")) == 4
 
 
-@every_game_sampled("fortress", "good-measure", "citadel")
+@every_game_sampled("fortress", "good-measure", "citadel", games=PLAIN_GAMES)
 def test_the_bound_never_overestimates_and_the_proof_finds_the_shortest(rules):
     random, aside = Random(rules.id), []
     while len(aside) < 10:
@@ -107,7 +107,7 @@ def test_the_bound_never_overestimates_and_the_proof_finds_the_shortest(rules):
     assert max(aside) >= 2
 
 
-@every_game_sampled("winery", "fortress", "freecell", "citadel")
+@every_game_sampled("winery", "fortress", "freecell", "citadel", games=PLAIN_GAMES)
 def test_the_proof_agrees_with_a_plain_search_when_space_is_short(rules):
     random, wins = Random(rules.id), 0
     while wins < 30:

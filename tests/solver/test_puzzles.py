@@ -4,16 +4,16 @@ import pytest
 
 from tests.solver.sweeps import every_game_sampled, slow
 from winery.engine.autoplay import safe_moves
-from winery.engine.cards import DECK, Card
+from winery.engine.cards import card_at
 from winery.engine.history import History
 from winery.engine.notation.board_text import read_board, write_board
 from winery.engine.puzzles import LENGTHS, TAPS_BY_GRADE
-from winery.engine.rules import FORTRESS, GAMES, WINERY
+from winery.engine.rules import FORTRESS, GAMES, OPEN_GAMES, WINERY
 from winery.solver.kernel.puzzles.route_finder import RouteFinder
 from winery.solver.kernel.puzzles.selection import find_puzzle
 from winery.solver.spare_puzzles import spare_puzzles
 
-every_game = pytest.mark.parametrize("rules", GAMES.values(), ids=GAMES)
+every_game = pytest.mark.parametrize("rules", OPEN_GAMES, ids=lambda rules: rules.id)
 
 
 def tapped(position, move):
@@ -37,7 +37,7 @@ def fewest_taps(start, deepest):
         for suit in range(4):
             highest = max((child.foundations[suit] for child in level), default=0)
             for rank in range(start.foundations[suit], highest):
-                fewest.setdefault(DECK[4 * rank + suit], depth)
+                fewest.setdefault(card_at(rank + 1, suit, start.base), depth)
     return fewest
 
 
@@ -57,7 +57,7 @@ def digging_succeeds(puzzle):
     history, suit = History(puzzle.position), puzzle.goal.suit
     for _ in range(puzzle.taps):
         now = history.position
-        choices = history.choices(now.tops[now.place_of(Card(now.foundations[suit] + 1, suit))])
+        choices = history.choices_at(now.place_of(now.next_home(suit)))
         if not choices:
             return False
         history = history.play(choices[0], autoplay=True)
@@ -74,9 +74,9 @@ def test_the_difficulties_share_out_the_lengths():
 
 @pytest.mark.parametrize(
     ("game", "taps"),
-    [(game, 3) for game in GAMES]
+    [(rules.id, 3) for rules in OPEN_GAMES]
     + [("fortress", taps) for taps in range(4, 8)]
-    + [slow(game, taps) for game in GAMES for taps in (4, 5) if game != "fortress"]
+    + [slow(rules.id, taps) for rules in OPEN_GAMES for taps in (4, 5) if rules != FORTRESS]
     + [slow("winery", 6), *(slow("fortress", taps) for taps in range(8, 13))],
 )
 def test_no_shorter_answer_exists(game, taps):
@@ -85,7 +85,7 @@ def test_no_shorter_answer_exists(game, taps):
     assert puzzle.goal not in fewest_taps(puzzle.position, taps - 1)
 
 
-@every_game_sampled("winery", "fortress", "good-measure")
+@every_game_sampled("winery", "fortress", "good-measure", games=OPEN_GAMES)
 def test_the_search_agrees_with_the_engine_on_every_card(rules):
     """After random moves, so that some starts follow a take-back and have safe cards waiting."""
     random = Random(1)
@@ -95,7 +95,7 @@ def test_the_search_agrees_with_the_engine_on_every_card(rules):
         assert found == fewest_taps(start, 3)
 
 
-@every_game_sampled("winery", "fortress", "citadel")
+@every_game_sampled("winery", "fortress", "citadel", games=OPEN_GAMES)
 def test_a_short_puzzle_has_one_answer(rules):
     puzzle = find_puzzle(rules, 3, "few")
     cards = tuple(sorted(move.card for move in puzzle.line))
@@ -111,7 +111,7 @@ def test_plain_taps_solve_a_puzzle_and_digging_does_not(rules):
         for move in puzzle.line:
             assert not history.position.is_home(puzzle.goal)
             assert not history.position.is_home(move.card)
-            assert history.choices(move.card)[0] == move
+            assert history.choices_at(history.position.place_of(move.card))[0] == move
             history = history.play(move, autoplay=True)
         assert history.position.is_home(puzzle.goal)
         assert not digging_succeeds(puzzle)

@@ -7,7 +7,7 @@ from unittest.mock import Mock
 import pytest
 
 from tests.known import CASES, endgame, moves
-from tests.solver.sweeps import every_game_sampled
+from tests.solver.sweeps import PLAIN_GAMES, every_game_sampled
 from tests.solver.wandering import in_longer_turns, wandering_win
 from winery.engine.autoplay import safe_moves
 from winery.engine.deals import deal
@@ -59,7 +59,7 @@ def check(history, detours, *, replay_every=1):
                 assert not wins(position, [played, *rest])
 
 
-@every_game_sampled("winery", "fortress")
+@every_game_sampled("winery", "fortress", games=PLAIN_GAMES)
 def test_every_better_move_is_legal_and_different_and_saves_what_it_says(rules):
     random, autoplay = Random(rules.id), list(GAMES).index(rules.id) % 2 == 1
     history, par = wandering_win(rules, random, strays=15, autoplay=autoplay, shuttles=3)
@@ -137,7 +137,7 @@ def check_slip(history, found):
     return position.play(played)
 
 
-@every_game_sampled("winery", "fortress", "citadel")
+@every_game_sampled("winery", "fortress", "citadel", games=PLAIN_GAMES)
 def test_a_slips_better_move_is_legal_and_different_and_wins(rules):
     history = lost_game(rules, Random(rules.id))
     found = find_slip(history)

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from tests.known import POSITIONS, WINS, table
-from tests.solver.sweeps import every_game_sampled, sample_and_sweep
+from tests.solver.sweeps import PLAIN_GAMES, every_game_sampled, sample_and_sweep
 from winery.engine.analysis.dead_ends import is_dead_end
 from winery.engine.autoplay import safe_moves
 from winery.engine.cards import DECK
@@ -127,7 +127,7 @@ def test_pruning_changes_no_verdict_and_no_shortest_win(building, piles, cells, 
     assert set(answers) == {True, False}
 
 
-@every_game_sampled("winery", "fortress", "freecell", "good-measure")
+@every_game_sampled("winery", "fortress", "freecell", "good-measure", games=PLAIN_GAMES)
 def test_every_attempt_that_proves_a_deal_lost_sees_the_same_positions(rules):
     proofs = 0
     for number in (*range(1, 200), 781948):  # The last is one of FreeCell's few lost deals.

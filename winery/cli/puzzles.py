@@ -9,7 +9,7 @@ from winery.cli.options import AsJson, GameName
 from winery.engine.errors import Refusal
 from winery.engine.notation.board_text import write_board
 from winery.engine.notation.move_text import write_moves
-from winery.engine.puzzles import TAPS_BY_GRADE
+from winery.engine.puzzles import TAPS_BY_GRADE, require_puzzles
 from winery.engine.rules import find_rules
 from winery.engine.text import listed, quoted
 from winery.solver.client import Solver
@@ -24,7 +24,7 @@ def puzzle(
     as_json: AsJson = False,
 ) -> None:
     """Print a puzzle: a card to send home in the fewest taps."""
-    rules = find_rules(game)
+    require_puzzles(rules := find_rules(game))
     lengths = TAPS_BY_GRADE.get(difficulty.lower())
     if lengths is None:
         raise Refusal(

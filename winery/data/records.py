@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
-from winery.engine.moves import Move
+from winery.engine.moves import Move, count_moves
 from winery.engine.notation.board_text import read_printed_board
 from winery.engine.notation.move_text import read_printed_moves
 from winery.engine.position import Position
@@ -37,7 +37,7 @@ class Rating:
 
     @property
     def par(self) -> int | None:
-        return self.line.count(">") or None
+        return count_moves(self.line) or None
 
     @property
     def level(self) -> int | None:
@@ -92,6 +92,13 @@ class Deal:
     rating: Rating | None = None
     day: date | None = None
     """Set if the cards are the daily deal of that day."""
+
+    @property
+    def par(self) -> int | None:
+        """The par to show. The low levels have none, nor does a game that depends on luck."""
+        if self.rating is None or self.rating.is_made or not self.cards.rules.is_open:
+            return None
+        return self.rating.par
 
 
 @dataclass(frozen=True)

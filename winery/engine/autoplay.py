@@ -1,7 +1,7 @@
 """Autoplay, which moves a card to its foundation when doing so can never lose the game."""
 
-from winery.engine.cards import Card, Suit
-from winery.engine.moves import HOME, Move
+from winery.engine.cards import KING, ORDERS, Card, Suit
+from winery.engine.moves import HOME, Move, Zone
 from winery.engine.position import Position
 from winery.engine.rules import Building
 
@@ -12,19 +12,42 @@ def is_safe(position: Position, card: Card) -> bool:
     It is not needed if every card that could be built on it can go home instead, and the same is
     true of the cards that could be built on those.
     """
-    foundations = position.foundations
-    if card.rank != foundations[card.suit] + 1:
+    rules, foundations = position.rules, position.foundations
+    order = ORDERS[position.base][card.rank]
+    if order != foundations[card.suit] + 1:
         return False
-    match position.rules.building:
+    if rules.wraps or rules.chooses_base:
+        # A suit's last card may be built on its first, which therefore must be home for good.
+        first_stays_home = order > 1 and (rules.chooses_base or not rules.takes_back)
+        if not (first_stays_home and rules.building is Building.IN_SUIT):
+            return False
+    match rules.building:
         case Building.IN_SUIT:
-            return True
+            return not (rules.moves_runs and _may_take_a_rising_run(position, card))
         case Building.ANY_SUIT:
-            return card.rank <= min(foundations) + 2
+            return order <= min(foundations) + 2
         case Building.ALTERNATE_COLOURS:
             return all(
-                card.rank <= foundations[suit] + (3 if suit.is_red == card.suit.is_red else 2)
+                order <= foundations[suit] + (3 if suit.is_red == card.suit.is_red else 2)
                 for suit in Suit
             )
+        case Building.ALTERNATE_UP_OR_DOWN:
+            return False  # Higher cards of every suit may need it, through each other.
+
+
+def _may_take_a_rising_run(position: Position, card: Card) -> bool:
+    """A rising run cannot go home instead, since its lowest card is its deepest.
+
+    A card that is built, or alone, could take one only in a pile that would otherwise be empty.
+    """
+    rules, place = position.rules, position.place_of(card)
+    if position.order(card) >= KING - 1:
+        return False
+    if not (rules.refills and rules.refills_with_runs) or rules.refills_with_kings:
+        return True
+    if place.zone is not Zone.PILE:
+        return False
+    return len(position.piles[place.slot]) > 1 and card not in position.top_run(place)[1:]
 
 
 def safe_moves(position: Position) -> list[Move]:

@@ -34,6 +34,10 @@ SHOWN_SUITS = (Suit.SPADES, Suit.HEARTS, Suit.CLUBS, Suit.DIAMONDS)
 """The foundations from left to right, as players see them."""
 
 
+def rank_label(rank: int) -> str:
+    return "10" if rank == 10 else RANK_LETTERS[rank]
+
+
 class Card(NamedTuple):
     rank: int
     suit: Suit
@@ -45,7 +49,7 @@ class Card(NamedTuple):
 
     @property
     def rank_label(self) -> str:
-        return "10" if self.rank == 10 else RANK_LETTERS[self.rank]
+        return rank_label(self.rank)
 
     def __str__(self) -> str:
         """Return the card as players see it, such as `10♦`."""
@@ -58,4 +62,20 @@ class Card(NamedTuple):
 DECK = tuple(Card(rank, suit) for rank in range(ACE, KING + 1) for suit in Suit)
 """Every card in order of rank and then suit, so a card's index is `4 * (rank - 1) + suit`."""
 CARDS = {card.code: card for card in DECK}
-_LABELS = {card: card.rank_label + card.suit.symbol for card in DECK}
+UNSEEN = Card(0, Suit.CLUBS)
+"""Stands for any card that the player has not seen. It is not in the deck."""
+_LABELS = {card: card.rank_label + card.suit.symbol for card in DECK} | {UNSEEN: "?"}
+
+ORDERS = {
+    base: (2 * KING, *((rank - base) % KING + 1 for rank in range(ACE, KING + 1)))
+    for base in range(ACE, KING + 1)
+}
+"""For each base rank, the place from 1 to 13 of each rank on a foundation.
+
+The place of `UNSEEN` is too high ever to be reached.
+"""
+
+
+def card_at(order: int, suit: Suit, base: int) -> Card:
+    """Return the card that has this place, from 1 to 13, on its suit's foundation."""
+    return DECK[4 * ((base + order - 2) % KING) + suit]

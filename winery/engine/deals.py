@@ -1,11 +1,13 @@
 """Numbered deals. A deal number gives the same cards in every release."""
 
 import re
+from collections.abc import Iterable
+from itertools import cycle
 
 from winery.engine.cards import ACE, DECK, KING, Card
 from winery.engine.errors import Refusal
 from winery.engine.position import Position
-from winery.engine.rules import Rules
+from winery.engine.rules import FaceDown, Rules
 from winery.engine.text import normalise, quoted
 
 LAST_DEAL = 2**31 - 1
@@ -40,21 +42,43 @@ def deal(rules: Rules, number: int) -> Position:
 
 
 def lay_out(rules: Rules, deck: list[Card]) -> Position:
-    """Deal a shuffled deck to the piles, one card to each pile in turn from left to right."""
+    """Deal a shuffled deck to the piles, and what is left to the cells and then the stock."""
     aces = [card for card in deck if card.rank == ACE][: rules.aces_home]
     cards = [card for card in deck if card not in aces]
     foundations = [0, 0, 0, 0]
     for ace in aces:
-        foundations[ace.suit] = ACE
-    cards_in_piles = len(cards) - rules.cells * rules.deals_to_cells
+        foundations[ace.suit] = 1
+    stock_starts = len(cards) - rules.stock
+    cells_start = stock_starts - rules.cells * rules.deals_to_cells
     piles: list[list[Card]] = [[] for _ in range(rules.piles)]
-    for index, card in enumerate(cards[:cards_in_piles]):
+    for card, slot in zip(cards[:cells_start], _dealing_order(rules), strict=False):
         if rules.deals_home and card.rank == foundations[card.suit] + 1:
             foundations[card.suit] += 1
         else:
-            piles[index % rules.piles].append(card)
+            piles[slot].append(card)
     if rules.sinks_kings:
         for pile in piles:
             pile.sort(key=lambda card: card.rank != KING)
-    cells = tuple(cards[cards_in_piles:]) or (None,) * rules.cells
-    return Position(rules, tuple(map(tuple, piles)), cells, tuple(foundations))
+    return Position(
+        rules,
+        tuple(map(tuple, piles)),
+        tuple(cards[cells_start:stock_starts]) or (None,) * rules.cells,
+        tuple(foundations),
+        face_down=_face_down_cards(rules, piles),
+        stock=tuple(cards[stock_starts:]),
+    )
+
+
+def _dealing_order(rules: Rules) -> Iterable[int]:
+    """Return the pile of each card. A staircase is dealt from the right, its top cards last."""
+    if not rules.staircase:
+        return cycle(range(rules.piles))
+    leftmost_piles = (*range(1, rules.piles), 0)
+    return [slot for first in leftmost_piles for slot in reversed(range(first, rules.piles))]
+
+
+def _face_down_cards(rules: Rules, piles: list[list[Card]]) -> frozenset[Card]:
+    if rules.face_down is FaceDown.NONE:
+        return frozenset()
+    step = 2 if rules.face_down is FaceDown.EVERY_OTHER else 1
+    return frozenset(card for pile in piles for card in pile[:-1:step])

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from itertools import accumulate, chain
+from itertools import accumulate, chain, takewhile
 
 from winery.engine.autoplay import safe_moves
 from winery.engine.cards import Card
 from winery.engine.errors import IllegalMove, Refusal
-from winery.engine.moves import MOVES, Move
+from winery.engine.moves import DRAW, MOVES, Move, Place, Zone
 from winery.engine.position import Position
-from winery.engine.taps import choices, landing
+from winery.engine.taps import choices, choices_at, draws_to_next_playable, landing
 
 MAX_MOVES = 2000
 
@@ -46,10 +46,12 @@ class History:
 
     @cached_property
     def ends_in_shortcut(self) -> bool:
-        """Whether the player made several moves in the last turn, not counting autoplay's."""
+        """Whether the last turn has more than one tap's moves, not counting autoplay's."""
         if not self.turns or len(turn := self.turns[-1]) == 1:
             return False
-        return list(turn[1:]) != safe_moves(self.previous.after(turn[:1]))
+        tapped = tuple(takewhile(DRAW.__eq__, turn)) or turn[:1]
+        rest = list(turn[len(tapped) :])
+        return bool(rest) and rest != safe_moves(self.previous.after(tapped))
 
     def positions(self) -> list[Position]:
         """Return the starting position, followed by the position after each turn."""
@@ -59,16 +61,31 @@ class History:
         """Return the card's distinct moves, starting with the one that a tap would make."""
         return choices(self.position, card, self.last_move.to if self.last_move else None)
 
+    def choices_at(self, place: Place) -> list[Move]:
+        """Return the moves of a place's button, starting with the one that a tap would make."""
+        return choices_at(self.position, place, self.last_move.to if self.last_move else None)
+
     def alternatives(self) -> list[Move]:
-        """Return the other moves that the player could have made with the last card moved."""
-        if (last := self.last_move) is None or self.ends_in_shortcut:
+        """Return the other moves that the last card moved, or another of its run, could make."""
+        if (last := self.last_move) is None or last == DRAW or self.ends_in_shortcut:
             return []
         before = self.previous
 
         def effect(move: Move) -> object:
-            return landing(before, move.to), before.tops.get(move.to)
+            return move.card, landing(before, move.to), before.tops.get(move.to)
 
-        return [move for move in choices(before, last.card) if effect(move) != effect(last)]
+        source = before.free_cards[last.card]
+        is_home = source.zone is Zone.FOUNDATION
+        moves = choices(before, last.card) if is_home else choices_at(before, source)
+        return [move for move in moves if effect(move) != effect(last)]
+
+    def tap(self, move: Move, *, autoplay: bool) -> "History":
+        """Play a move as its button does: a draw goes on to the next card that can be played."""
+        if move != DRAW or not self.position.can_draw:
+            return self.play(move, autoplay=autoplay)
+        if not (draws := draws_to_next_playable(self.position)):
+            raise IllegalMove("no other card of the stock can be played just now.")
+        return self.play_turn(draws, autoplay=autoplay)
 
     def play(self, move: Move, *, autoplay: bool) -> "History":
         return self.play_turn((move,), autoplay=autoplay)

@@ -4,6 +4,7 @@ A move is right if the goal can still be reached in the turns that are left. A s
 so every right answer is accepted.
 """
 
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -17,11 +18,11 @@ from winery.engine.analysis.finishing import blockers
 from winery.engine.autoplay import safe_moves
 from winery.engine.cards import CARDS, KING, Card, Suit
 from winery.engine.history import History
-from winery.engine.moves import HOME, Move, Place, Zone
+from winery.engine.moves import DRAW, HOME, Move, Place, Zone
 from winery.engine.notation.descriptions import describe_target
 from winery.engine.position import Position
 from winery.engine.rules import GAMES, Rules
-from winery.engine.taps import Landing, choices, landing
+from winery.engine.taps import Landing, choices, choices_at, draws_to_next_playable, landing
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,8 @@ class Lesson:
     @cached_property
     def needed_places(self) -> frozenset[Place]:
         """The places whose cards can move at the start. The lesson needs no other row of keys."""
+        if not self.rules.is_open:
+            return frozenset(self.position.places)  # Cards that turn up will need the others.
         tops = self.position.tops.items()
         return frozenset(place for place, card in tops if card and choices(self.position, card))
 
@@ -122,23 +125,23 @@ def _find_solution(lesson: Lesson, position: Position, turns: int) -> tuple[Move
         return ()
     if turns == 0:
         return None
-    for card in filter(None, position.tops.values()):
-        for move in choices(position, card):
-            rest = _find_solution(lesson, _after_turn(lesson, position, move), turns - 1)
-            if rest is not None:
-                return (move, *rest)
+    taps = [move for place in position.places for move in choices_at(position, place)]
+    for move in (*taps, *draws_to_next_playable(position)[:1]):
+        rest = _find_solution(lesson, _after_turn(lesson, position, move), turns - 1)
+        if rest is not None:
+            return (move, *rest)
     return None
 
 
 def _after_turn(lesson: Lesson, position: Position, move: Move) -> Position:
-    position = position.play(move)
+    position = position.after(draws_to_next_playable(position) if move == DRAW else [move])
     return position.after(safe_moves(position)) if lesson.autoplay else position
 
 
 def _turns_lower_bound(lesson: Lesson, position: Position) -> int:
     """Count the cards that must move before the goal is reached and that autoplay cannot."""
     needed, turns = _needed_cards(lesson, position), 0
-    for pile in position.piles:
+    for pile in () if lesson.rules.moves_runs else position.piles:
         must_move = dropwhile(lambda card: card not in needed, pile)
         turns += sum(not lesson.autoplay or card in blockers(pile) for card in must_move)
     return turns
@@ -160,7 +163,7 @@ def _correcting_button(lesson: Lesson, history: History) -> str | None:
 
 def _card_buried_by(lesson: Lesson, before: Position, move: Move) -> Card | None:
     """Return a needed card that the move would cover, if there is one."""
-    pile = before.piles[move.to.slot] if move.to.zone is Zone.PILE else ()
+    pile = before.seen.piles[move.to.slot] if move.to.zone is Zone.PILE else ()
     return next((card for card in _needed_cards(lesson, before) if card in pile), None)
 
 
@@ -179,6 +182,8 @@ def _why_wrong_card(lesson: Lesson, before: Position, move: Move, turns: int) ->
     needed = _needed_cards(lesson, before)[0]
     if HOME in before.destinations(needed):
         return f"{move.card} can wait: {needed} is green, so it can go home now."
+    if not lesson.rules.is_open:
+        return "Not quite: look for a button that turns up a new card."
     cover = before.tops[before.place_of(needed)]
     if cover == move.card:
         return f"{cover} does have to move, but not yet. Make room first."
@@ -193,14 +198,18 @@ def _why_wrong_card(lesson: Lesson, before: Position, move: Move, turns: int) ->
 
 def _read_lesson(entry: dict[str, Any]) -> Lesson:
     rules = GAMES[entry["game"]]
-    piles = [tuple(CARDS[code] for code in pile.split()) for pile in entry["piles"]]
+    piles = [tuple(CARDS[code.strip("<>")] for code in pile.split()) for pile in entry["piles"]]
+    face_down = (CARDS[code] for pile in entry["piles"] for code in re.findall("<(..)>", pile))
+    stock = tuple(CARDS[code] for code in entry.get("stock", "").split())
     cells: list[Card | None] = [CARDS[code] for code in entry.get("cells", "").split()]
-    table = [card for cards in (*piles, cells) for card in cards if card]
+    table = [card for cards in (*piles, cells, stock) for card in cards if card]
     position = Position(
         rules,
         (*piles, *[()] * (rules.piles - len(piles))),
         (*cells, *[None] * (rules.cells - len(cells))),
         tuple(KING - sum(card.suit == suit for card in table) for suit in Suit),
+        face_down=frozenset(face_down),
+        stock=stock,
     )
     target = CARDS[entry["target"]]
     mistakes = {CARDS[code]: words for code, words in entry.get("mistakes", {}).items()}

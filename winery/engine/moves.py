@@ -3,9 +3,9 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from winery.engine.cards import DECK, Card
+from winery.engine.cards import DECK, UNSEEN, Card
 
-MAX_PILES = 10
+MAX_PILES = 12
 CELL_LETTERS = "abcd"
 
 
@@ -13,6 +13,7 @@ class Zone(IntEnum):
     FOUNDATION = 0
     PILE = 1
     CELL = 2
+    WASTE = 3
 
 
 class Place(NamedTuple):
@@ -22,23 +23,30 @@ class Place(NamedTuple):
 
     @property
     def code(self) -> str:
-        """The place as it is stored: `1` to `10`, `a` to `d`, or `f` for the foundations."""
+        """The place as it is stored: `1` to `12`, `a` to `d`, `f` for home or `w` for the waste."""
         if self.zone is Zone.PILE:
             return str(self.slot + 1)
-        return CELL_LETTERS[self.slot] if self.zone is Zone.CELL else "f"
+        if self.zone is Zone.CELL:
+            return CELL_LETTERS[self.slot]
+        return "w" if self.zone is Zone.WASTE else "f"
 
     def __str__(self) -> str:
+        if self == WASTE:
+            return "the waste"
         return "home" if self == HOME else f"{self.zone.name.lower()} {self.code}"
 
 
 HOME = Place(Zone.FOUNDATION)
+WASTE = Place(Zone.WASTE)
 PILES = tuple(Place(Zone.PILE, slot) for slot in range(MAX_PILES))
 CELLS = tuple(Place(Zone.CELL, slot) for slot in range(len(CELL_LETTERS)))
 PLACES = {place.code: place for place in (HOME, *PILES, *CELLS)}
-"""Every place, keyed by its code."""
+"""Every place that a card can be moved to, keyed by its code."""
 
 
 class Move(NamedTuple):
+    """A run's move names its deepest card."""
+
     card: Card
     to: Place
 
@@ -51,8 +59,15 @@ class Move(NamedTuple):
         return self.code
 
 
+DRAW = Move(UNSEEN, WASTE)
+"""Turns a card from the stock to the waste, or turns the waste over if the stock is empty."""
 MOVES = {
     f"{card.code}>{code}": Move(card, place) for card in DECK for code, place in PLACES.items()
-}
-"""Every move of any card to any place, keyed by its code."""
+} | {"draw": DRAW}
+"""Every move, keyed by its code."""
 _CODES = {move: code for code, move in MOVES.items()}
+
+
+def count_moves(written: str) -> int:
+    """Return the number of moves in a stored line or log, without reading them."""
+    return written.count(">") + written.count(DRAW.code)

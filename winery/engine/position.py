@@ -1,28 +1,40 @@
 """A position says where every card is, and generates the legal moves."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 
-from winery.engine.cards import DECK, Card, Suit
+from winery.engine.cards import ACE, DECK, KING, ORDERS, UNSEEN, Card, Suit, card_at
 from winery.engine.errors import IllegalMove
-from winery.engine.moves import CELLS, HOME, PILES, Move, Place, Zone
+from winery.engine.illegal_moves import why_illegal, why_not_free
+from winery.engine.moves import CELLS, DRAW, HOME, PILES, WASTE, Move, Place, Zone
 from winery.engine.rules import Rules
-from winery.engine.text import listed
+
+_SUITS = tuple(Suit)
 
 
 @dataclass(frozen=True)
 class Position:
     rules: Rules
     piles: tuple[tuple[Card, ...], ...]
-    """Each pile is listed from its bottom card to its top card, which is the one that can move."""
+    """Each pile is listed from its bottom card to its top card."""
     cells: tuple[Card | None, ...] = ()
     foundations: tuple[int, ...] = (0, 0, 0, 0)
-    """The rank each suit has reached, indexed by `Suit`."""
+    """How many cards of each suit are home, indexed by `Suit`."""
+    base: int = ACE
+    """The rank that every foundation starts with. It means nothing unless `has_base`."""
+    face_down: frozenset[Card] = frozenset()
+    """The cards in the piles that have not been turned up."""
+    stock: tuple[Card, ...] = ()
+    """The next card to be drawn comes first."""
+    waste: tuple[Card, ...] = ()
+    """The last card drawn, which is the one that can move, comes last."""
+    stock_seen: bool = field(default=False, compare=False)
+    """Whether the waste has been turned over, so that the player has seen all of the stock."""
 
     def __reduce__(self) -> tuple[object, ...]:
         """Leave the cached properties out when a position is pickled for another process."""
-        return Position, (self.rules, self.piles, self.cells, self.foundations)
+        return Position, tuple(getattr(self, one.name) for one in fields(self))
 
     @property
     def cards_home(self) -> int:
@@ -33,39 +45,89 @@ class Position:
         return self.cards_home == len(DECK)
 
     @property
+    def has_base(self) -> bool:
+        return not self.rules.chooses_base or any(self.foundations)
+
+    @property
+    def unseen(self) -> frozenset[Card]:
+        """The cards whose places the player does not know."""
+        return self.face_down if self.stock_seen else self.face_down.union(self.stock)
+
+    @property
+    def seen(self) -> "Position":
+        """The position as the player knows it, with `UNSEEN` for each card that is `unseen`.
+
+        Whatever is shown to a player is made from this.
+        """
+        if not (self.face_down or self.stock):
+            return self
+        unseen = self.unseen
+        *piles, stock = (
+            tuple([UNSEEN if card in unseen else card for card in cards])
+            for cards in (*self.piles, self.stock)
+        )
+        face_down = frozenset([UNSEEN] if self.face_down else [])
+        return replace(self, piles=tuple(piles), stock=stock, face_down=face_down)
+
+    @property
     def places(self) -> tuple[Place, ...]:
-        """The places of this game's piles, followed by those of its cells."""
-        return PILES[: len(self.piles)] + CELLS[: len(self.cells)]
+        """The places of this game's piles, followed by those of its cells and its waste."""
+        places = PILES[: len(self.piles)] + CELLS[: len(self.cells)]
+        return (*places, WASTE) if self.rules.stock else places
 
     @cached_property
     def tops(self) -> dict[Place, Card | None]:
-        """The card on top of each pile and in each cell."""
-        cards = [pile[-1] if pile else None for pile in self.piles]
-        return dict(zip(self.places, (*cards, *self.cells), strict=True))
+        """The card on top of each pile, in each cell and on top of the waste."""
+        cards = [*[pile[-1] if pile else None for pile in self.piles], *self.cells]
+        if self.rules.stock:
+            cards.append(self.waste[-1] if self.waste else None)
+        return dict(zip(self.places, cards, strict=True))
 
     @cached_property
     def free_cards(self) -> dict[Card, Place]:
-        """The cards that may be picked up, each with the place that it is in."""
-        free = {card: place for place, card in self.tops.items() if card}
-        if self.rules.takes_back:
-            for suit, rank in enumerate(self.foundations):
-                if rank:
-                    free[DECK[4 * (rank - 1) + suit]] = HOME
+        """The cards that may be picked up, alone or with their run, each with its place."""
+        rules, free = self.rules, {card: place for place, card in self.tops.items() if card}
+        if rules.moves_runs:
+            free |= {card: at for at in PILES[: len(self.piles)] for card in self.top_run(at)}
+        if rules.takes_back:
+            for suit, count in zip(_SUITS, self.foundations, strict=True):
+                if count > rules.chooses_base:
+                    free[card_at(count, suit, self.base)] = HOME
         return free
 
+    def top_run(self, place: Place) -> tuple[Card, ...]:
+        """Return the face-up cards built on each other at the top of a pile, the deepest first."""
+        pile, bases = self.piles[place.slot], self.rules.bases
+        start = len(pile) - 1
+        while start > 0 and pile[start - 1] in bases.get(pile[start], ()):
+            if pile[start - 1] in self.face_down:
+                break
+            start -= 1
+        return pile[max(start, 0) :]
+
+    def order(self, card: Card) -> int:
+        """Return the card's place on its foundation, from 1 for the base rank to 13."""
+        return ORDERS[self.base][card.rank]
+
     def foundation_top(self, suit: Suit) -> Card | None:
-        rank = self.foundations[suit]
-        return Card(rank, suit) if rank else None
+        count = self.foundations[suit]
+        return card_at(count, suit, self.base) if count else None
+
+    def next_home(self, suit: Suit) -> Card | None:
+        """Return the card that a foundation takes next, or None if it is full or has no base."""
+        count = self.foundations[suit]
+        return card_at(count + 1, suit, self.base) if count < KING and self.has_base else None
 
     def is_home(self, card: Card) -> bool:
-        return card.rank <= self.foundations[card.suit]
+        return ORDERS[self.base][card.rank] <= self.foundations[card.suit]
 
     def place_of(self, card: Card) -> Place:
+        """Return where the card is. The stock counts as part of the waste."""
         if self.is_home(card):
             return HOME
         if card in self.cells:
             return CELLS[self.cells.index(card)]
-        return next(PILES[slot] for slot, pile in enumerate(self.piles) if card in pile)
+        return next((PILES[slot] for slot, pile in enumerate(self.piles) if card in pile), WASTE)
 
     def destinations(self, card: Card) -> list[Place]:
         """Return every place where the card may go: home first, then piles, then cells."""
@@ -73,76 +135,98 @@ class Position:
 
     @cached_property
     def movable(self) -> dict[Card, list[Place]]:
-        """The destinations of each card that can move. Only this decides what is legal."""
-        tops, takers, foundations = self.tops, self.rules.building.takers, self.foundations
-        free, empty_cells = self.free_cards, []
-        found = {card: [HOME] for card in free if card.rank == foundations[card.suit] + 1}
+        """The destinations of each card that can move. Only this decides where a card may go."""
+        rules, tops, free = self.rules, self.tops, self.free_cards
+        order, foundations, has_base = ORDERS[self.base], self.foundations, self.has_base
+        alone = [c for c, at in free.items() if tops.get(at, c) == c] if rules.moves_runs else free
+        found = {
+            card: [HOME]
+            for card in alone
+            if order[card.rank] == foundations[card.suit] + 1 or not has_base
+        }
+        if rules.base_comes_first and not has_base:
+            return found
+        takers, empty_cells = rules.takers, []
+        refilling = (free if rules.refills_with_runs else alone) if rules.refills else ()
+        if rules.refills_with_kings:
+            refilling = [card for card in refilling if card.rank == KING]
         for place, top in tops.items():
-            if place.zone is Zone.CELL:
-                empty_cells += [] if top else [place]
-            elif top or self.rules.refills:
-                for card in takers[top] if top else free:
-                    if card in free:
+            if place.zone is Zone.PILE:
+                for card in takers[top] if top else refilling:
+                    if card in free and free[card] != place:
                         found.setdefault(card, []).append(place)
-        return {card: to for card in free if (to := found.get(card, []) + empty_cells)}
+            elif top is None and place.zone is Zone.CELL and rules.refills_cells:
+                empty_cells.append(place)
+        for card in alone if empty_cells else ():
+            found.setdefault(card, []).extend(empty_cells)
+        return {card: found[card] for card in free if card in found}
+
+    @property
+    def can_draw(self) -> bool:
+        must_choose = self.rules.base_comes_first and not self.has_base
+        return bool(self.stock or self.waste) and not must_choose
 
     def legal_moves(self) -> list[Move]:
-        return [Move(card, to) for card, places in self.movable.items() for to in places]
+        moves = [Move(card, to) for card, places in self.movable.items() for to in places]
+        return [*moves, DRAW] if self.can_draw else moves
 
     def play(self, move: Move) -> "Position":
         """Return the position after a move, or raise `IllegalMove` with the reason."""
-        if move.to not in self.destinations(move.card):
-            raise IllegalMove(f"{self.why_not_free(move.card) or self._why_not_there(move)}.")
+        if not (self.can_draw if move == DRAW else move.to in self.destinations(move.card)):
+            raise IllegalMove(f"{why_illegal(self, move)}.")
         return self.after((move,))
 
     def after(self, moves: Iterable[Move]) -> "Position":
         """Return the position after these moves, without checking that they are legal."""
         piles, cells, foundations = list(self.piles), list(self.cells), list(self.foundations)
+        base, face_down, stock, waste = self.base, self.face_down, self.stock, self.waste
+        stock_seen, rules = self.stock_seen, self.rules
         slot_of = {pile[-1]: slot for slot, pile in enumerate(piles) if pile}
+        to_pile, to_cell, to_waste = Zone.PILE, Zone.CELL, Zone.WASTE  # Quicker as local names.
         for card, (zone, slot) in moves:
-            if (source := slot_of.pop(card, None)) is not None:
-                piles[source] = rest = piles[source][:-1]
+            if zone is to_waste:
+                stock_seen = stock_seen or not stock
+                stock, waste = (stock[1:], (*waste, stock[0])) if stock else (waste, ())
+                continue
+            moved: tuple[Card, ...] = (card,)
+            source, depth = slot_of.pop(card, None), -1
+            if source is None and rules.moves_runs:
+                source, depth, moved = _find_run(piles, card)
+            if source is not None:
+                piles[source] = rest = piles[source][:depth]
                 if rest:
                     slot_of[rest[-1]] = source
+                    face_down = face_down and face_down.difference(rest[-1:])
             elif card in cells:
                 cells[cells.index(card)] = None
+            elif card in waste:
+                waste = waste[:-1]
             else:
                 foundations[card.suit] -= 1
-            if zone is Zone.PILE:
-                piles[slot] += (card,)
-                slot_of[card] = slot
-            elif zone is Zone.CELL:
+            if zone is to_pile:
+                if piles[slot]:
+                    slot_of.pop(piles[slot][-1], None)
+                piles[slot] += moved
+                slot_of[moved[-1]] = slot
+            elif zone is to_cell:
                 cells[slot] = card
             else:
+                if rules.chooses_base and not any(foundations):
+                    base = card.rank
                 foundations[card.suit] += 1
-        return Position(self.rules, tuple(piles), tuple(cells), tuple(foundations))
+        board = tuple(piles), tuple(cells), tuple(foundations)
+        return Position(rules, *board, base, face_down, stock, waste, stock_seen)
 
     def why_not_free(self, card: Card) -> str | None:
         """Return the reason why the card cannot be picked up, or None if it can."""
-        if card in self.free_cards:
-            return None
-        place = self.place_of(card)
-        if place != HOME:
-            pile = self.piles[place.slot]
-            return f"{card} is under {pile[pile.index(card) + 1]}"
-        if not self.rules.takes_back:
-            return f"{card} is home, and in {self.rules.name} it stays there"
-        return f"{card} is home, under {Card(card.rank + 1, card.suit)}"
+        return why_not_free(self, card)
 
-    def _why_not_there(self, move: Move) -> str:
-        card, to = move
-        if self.place_of(card) == to:
-            return f"{card} is already {'home' if to == HOME else f'in {to}'}"
-        if to == HOME:
-            needed = Card(self.foundations[card.suit] + 1, card.suit)
-            return f"the {card.suit.symbol} foundation takes {needed} next"
-        if to not in self.tops:
-            return f"{self.rules.name} has no {to}"
-        top = self.tops[to]
-        if top is None:
-            return f"in {self.rules.name} an empty pile stays empty"
-        if to.zone is Zone.CELL:
-            return f"{to} already holds {top}"
-        if takes := self.rules.building.takers[top]:
-            return f"{to} takes {listed(takes, 'or')}"
-        return f"{to} ends in {top}, which takes no card"
+
+def _find_run(
+    piles: list[tuple[Card, ...]], card: Card
+) -> tuple[int | None, int, tuple[Card, ...]]:
+    """Return the card's pile if it is in one, its index there, and the cards that move with it."""
+    for slot, pile in enumerate(piles):
+        if card in pile:
+            return slot, pile.index(card), pile[pile.index(card) :]
+    return None, -1, (card,)

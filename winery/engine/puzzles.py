@@ -6,8 +6,10 @@ A tap is any legal move, even one that takes a card back from home, with the aut
 from dataclasses import dataclass
 
 from winery.engine.cards import Card
+from winery.engine.errors import Refusal
 from winery.engine.moves import Move
 from winery.engine.position import Position
+from winery.engine.rules import Rules
 
 TAPS_BY_GRADE: dict[str, range] = {
     "easy": range(3, 6),
@@ -17,6 +19,11 @@ TAPS_BY_GRADE: dict[str, range] = {
 }
 """The number of taps that a puzzle of each difficulty may need."""
 LENGTHS = range(TAPS_BY_GRADE["easy"].start, TAPS_BY_GRADE["expert"].stop)
+
+
+def require_puzzles(rules: Rules) -> None:
+    if not rules.is_open:
+        raise Refusal(f"{rules.name} has face-down cards, so it has no puzzles.")
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ A stored game refers to its rules by id, so any change to a game's rules needs a
 """
 
 from dataclasses import dataclass, replace
-from enum import Enum
-from functools import cached_property
+from enum import Enum, auto
+from functools import cache, cached_property, partial
 
-from winery.engine.cards import DECK, Card
+from winery.engine.cards import ACE, DECK, KING, Card
 from winery.engine.errors import Refusal
 from winery.engine.text import listed, quoted
 
@@ -18,25 +18,50 @@ class Building(Enum):
     ALTERNATE_COLOURS = "one rank higher and of the other colour"
     IN_SUIT = "one rank higher or lower in the same suit"
     ANY_SUIT = "one rank higher, of any suit"
+    ALTERNATE_UP_OR_DOWN = "one rank higher or lower and of the other colour"
 
-    def fits(self, card: Card, onto: Card) -> bool:
+    @property
+    def is_two_way(self) -> bool:
+        return self in (Building.IN_SUIT, Building.ALTERNATE_UP_OR_DOWN)
+
+    def fits(self, card: Card, onto: Card, *, wraps: bool = False) -> bool:
         difference = onto.rank - card.rank
-        match self:
-            case Building.ALTERNATE_COLOURS:
-                return difference == 1 and card.suit.is_red != onto.suit.is_red
-            case Building.IN_SUIT:
-                return abs(difference) == 1 and card.suit == onto.suit
-            case Building.ANY_SUIT:
-                return difference == 1
+        if wraps and abs(difference) == KING - ACE:
+            difference = 1 if card.rank == KING else -1
+        if difference != 1 and not (difference == -1 and self.is_two_way):
+            return False
+        if self is Building.IN_SUIT:
+            return card.suit == onto.suit
+        return self is Building.ANY_SUIT or card.suit.is_red != onto.suit.is_red
 
     @cached_property
     def bases(self) -> dict[Card, frozenset[Card]]:
-        return {card: frozenset(onto for onto in DECK if self.fits(card, onto)) for card in DECK}
+        return _bases(self, wraps=False)
 
     @cached_property
     def takers(self) -> dict[Card, tuple[Card, ...]]:
-        """For each card, the cards that may be put on it. This is the inverse of `bases`."""
-        return {onto: tuple(card for card in DECK if self.fits(card, onto)) for onto in DECK}
+        return _takers(self, wraps=False)
+
+
+@cache
+def _bases(building: Building, *, wraps: bool) -> dict[Card, frozenset[Card]]:
+    fits = partial(building.fits, wraps=wraps)
+    return {card: frozenset(onto for onto in DECK if fits(card, onto)) for card in DECK}
+
+
+@cache
+def _takers(building: Building, *, wraps: bool) -> dict[Card, tuple[Card, ...]]:
+    fits = partial(building.fits, wraps=wraps)
+    return {onto: tuple(card for card in DECK if fits(card, onto)) for onto in DECK}
+
+
+class FaceDown(Enum):
+    """Which cards of each pile are dealt face down. One turns up when it is uncovered."""
+
+    NONE = auto()
+    EVERY_OTHER = auto()
+    """The first, the third and so on."""
+    ALL_BUT_TOP = auto()
 
 
 @dataclass(frozen=True)
@@ -59,14 +84,61 @@ class Rules:
     deals_to_cells: bool = True
     """Whether the last cards of the deck are dealt to the cells, which otherwise start empty."""
 
+    refills_cells: bool = True
+    """Whether a card may be moved to an empty cell. If not, the cells are reserves."""
+    wraps: bool = False
+    """Whether king and ace are neighbours in the piles."""
+    chooses_base: bool = False
+    """Whether the first card home sets the first rank of every foundation. Such cards stay home."""
+    base_comes_first: bool = False
+    """Whether choosing the base must be the first move."""
+    moves_runs: bool = False
+    """Whether cards that are built on each other move together, in one move."""
+    refills_with_runs: bool = True
+    """Whether an empty pile takes a run as well as a single card, in a game that moves runs."""
+    refills_with_kings: bool = False
+    """Whether an empty pile takes only a king."""
+    face_down: FaceDown = FaceDown.NONE
+    staircase: bool = False
+    """Whether the first pile is dealt one card, the second two, and so on."""
+    stock: int = 0
+    """How many cards are left as a stock. They are drawn one at a time, in any number of passes."""
+
+    def __hash__(self) -> int:
+        return hash(self.id)  # Rules are a key of caches that every tap reads.
+
     @property
     def bases(self) -> dict[Card, frozenset[Card]]:
         """For each card, the cards it may be put on."""
-        return self.building.bases
+        return _bases(self.building, wraps=True) if self.wraps else self.building.bases
+
+    @property
+    def takers(self) -> dict[Card, tuple[Card, ...]]:
+        """For each card, the cards that may be put on it. This is the inverse of `bases`."""
+        return _takers(self.building, wraps=True) if self.wraps else self.building.takers
+
+    @property
+    def is_open(self) -> bool:
+        """Whether every card is face up from the deal."""
+        return not self.stock and self.face_down is FaceDown.NONE
 
 
 WINERY = Rules("winery", "Winery", piles=10, cells=2, building=Building.ALTERNATE_COLOURS)
 FORTRESS = Rules("fortress", "Fortress", piles=10, building=Building.IN_SUIT)
+KLONDIKE = Rules(
+    "klondike",
+    "Klondike",
+    piles=7,
+    building=Building.ALTERNATE_COLOURS,
+    moves_runs=True,
+    refills_with_kings=True,
+    face_down=FaceDown.ALL_BUT_TOP,
+    staircase=True,
+    stock=24,
+)
+_CHESSBOARD = replace(
+    FORTRESS, id="chessboard", name="Chessboard", takes_back=False, wraps=True, chooses_base=True
+)
 _EIGHT_PILES = Rules("", "", piles=8, building=Building.ANY_SUIT, takes_back=False)
 
 GAMES = {
@@ -97,13 +169,49 @@ GAMES = {
             takes_back=False,
             deals_to_cells=False,
         ),
+        _CHESSBOARD,
+        replace(_CHESSBOARD, id="lasker", name="Lasker", moves_runs=True),
+        Rules(
+            "castles-end",
+            "Castles End",
+            piles=10,
+            cells=2,
+            building=Building.ALTERNATE_UP_OR_DOWN,
+            refills_cells=False,
+            wraps=True,
+            chooses_base=True,
+            base_comes_first=True,
+        ),
+        Rules(
+            "martha",
+            "Martha",
+            piles=12,
+            building=Building.ALTERNATE_COLOURS,
+            aces_home=4,
+            moves_runs=True,
+            refills_with_runs=False,
+            face_down=FaceDown.EVERY_OTHER,
+        ),
+        KLONDIKE,
     )
+}
+
+
+OPEN_GAMES = tuple(rules for rules in GAMES.values() if rules.is_open)
+"""Only these have par and puzzles, and can be imported."""
+_OTHER_NAMES = {
+    "free-cell": "freecell",
+    "chess-board": "chessboard",
+    "castle's-end": "castles-end",
+    "solitaire": "klondike",
+    "patience": "klondike",
 }
 
 
 def find_rules(name: str) -> Rules:
     """Return the game with this id or name, ignoring upper and lower case."""
-    rules = GAMES.get("-".join(name.lower().split()).replace("free-cell", "freecell"))
+    typed = "-".join(name.lower().replace("’", "'").split())
+    rules = GAMES.get(_OTHER_NAMES.get(typed, typed))
     if rules is None:
         raise Refusal(f"There is no game called {quoted(name)}; choose {listed(GAMES, 'or')}.")
     return rules

@@ -1,19 +1,29 @@
 """Draws a position as a picture."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from PIL import Image
 
-from winery.engine.cards import DECK, KING, SHOWN_SUITS, Card
+from winery.engine.cards import SHOWN_SUITS, UNSEEN, Card, rank_label
 from winery.engine.history import History
-from winery.engine.moves import CELLS, Move, Place
+from winery.engine.moves import CELLS, DRAW, WASTE, Move, Place
 from winery.engine.position import Position
 from winery.engine.rules import Rules
 from winery.render.encoding.mosaic import Mosaic, split_background, tile
 from winery.render.encoding.palette import CLOTH, GOLD, PALETTE, SHELF, SKY, Colour
 from winery.render.encoding.png import Canvas
-from winery.render.layout import HEIGHT, LABEL_TOP, PILE_TOP, SHELF_HEIGHT, SLOT_TOP, BoardLayout
+from winery.render.layout import (
+    HEIGHT,
+    LABEL_TOP,
+    PILE_TOP,
+    SHELF_HEIGHT,
+    SLOT_TOP,
+    STOCK_COLUMN,
+    WASTE_COLUMN,
+    BoardLayout,
+)
 from winery.render.sprites import table
 from winery.render.sprites.arrows import draw_arrow
 from winery.render.sprites.cards import Pack
@@ -27,6 +37,7 @@ class Scene:
     """A position, together with everything that is highlighted in its picture."""
 
     position: Position
+    """It is kept only as the player sees it."""
     moved: tuple[Move, ...] = ()
     """The moves of the last turn. Their cards are framed in gold unless there is `advice`."""
     left: Place | None = None
@@ -44,6 +55,9 @@ class Scene:
     """It has no effect, and is kept for programs that pass it."""
     marked: tuple[Card, ...] = ()
     """Covered cards to highlight instead of those that the foundations take next."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "position", self.position.seen)
 
     @cached_property
     def pack(self) -> Pack:
@@ -82,7 +96,9 @@ def compose(scene: Scene, least_height: int = HEIGHT) -> Image.Image:
 
 def board_mosaic(scene: Scene, layout: BoardLayout) -> Mosaic:
     """Assemble the table and the cards, without the frames, arrow or celebration."""
-    mosaic = Mosaic(_background(scene.position.rules, layout.height), layout.height)
+    mosaic = Mosaic(
+        _background(scene.position.rules, layout.height, _base_words(scene.position)), layout.height
+    )
     _lay_shelf(mosaic, layout, scene)
     if not scene.position.is_won:
         _lay_piles(mosaic, layout, scene)
@@ -90,7 +106,9 @@ def board_mosaic(scene: Scene, layout: BoardLayout) -> Mosaic:
 
 
 def card_frame(layout: BoardLayout, card: Card, colour: Colour) -> PlacedSprite:
-    left, top, height = layout.box(layout.position.place_of(card), card)
+    """Frame a card, with its run if that moves as one, or for `UNSEEN` the stock."""
+    place = WASTE if card == UNSEEN else layout.position.place_of(card)
+    left, top, height = layout.box(place, card)
     sprite = table.frame(layout.card_width, height, colour)
     return PlacedSprite(sprite, left - table.FRAME, top - table.FRAME)
 
@@ -101,24 +119,39 @@ def _draw(scene: Scene, layout: BoardLayout) -> Canvas:
         celebration(scene.four_colour).paste(canvas.image, 0, SHELF_HEIGHT)
         return canvas
     if scene.advice is None:
-        for move in scene.moved:
-            card_frame(layout, move.card, GOLD).paste(canvas.image)
+        for card in moved_cards(scene.position, scene.moved):
+            card_frame(layout, card, GOLD).paste(canvas.image)
     else:
         (card, to), colour = scene.advice, GOLD if scene.played else SKY
         card_frame(layout, card, colour).paste(canvas.image)
-        if scene.arrow:
+        if scene.arrow and scene.advice != DRAW:
             start = layout.foot(scene.position.place_of(card), card)
             draw_arrow(canvas.image, start, layout.foot(to, card), colour)
     return canvas
 
 
+def moved_cards(after: Position, moves: Sequence[Move]) -> Sequence[Card]:
+    """Return the cards to frame. If the moves were only draws, that is the top of the waste."""
+    cards = [move.card for move in moves if move != DRAW]
+    return cards or (after.waste[-1:] if moves else ())
+
+
+def _base_words(position: Position) -> str:
+    if not position.rules.chooses_base:
+        return ""
+    return f"Base {rank_label(position.base)}" if position.has_base else "No base yet"
+
+
 @lru_cache(maxsize=24)
-def _background(rules: Rules, height: int) -> list[bytes]:
+def _background(rules: Rules, height: int, subtitle: str) -> list[bytes]:
     """Return the parts of the picture that are the same on every board of a game."""
     image, layout = table.empty_table(height), BoardLayout(Position(rules, ((),) * rules.piles))
-    start, end = layout.left(rules.cells), layout.left(layout.first_foundation)
+    start, end = (
+        layout.left(WASTE_COLUMN + 1 if rules.stock else rules.cells),
+        layout.left(layout.first_foundation),
+    )
     if start < end:
-        table.title(rules.name, end - start).paste(image, start, SLOT_TOP)
+        table.title(rules.name, end - start, subtitle).paste(image, start, SLOT_TOP)
     for slot in range(rules.piles):
         table.pile_number(slot + 1).paste(image, layout.left(slot) + layout.indent, LABEL_TOP)
     return split_background(image, [layout.left(column) for column in range(rules.piles + 1)])
@@ -128,8 +161,19 @@ def _lay_shelf(mosaic: Mosaic, layout: BoardLayout, scene: Scene) -> None:
     position, top, width = scene.position, SLOT_TOP, layout.column_width
     for place, card in zip(CELLS, position.cells, strict=False):
         mosaic.lay(place.slot, top, tile(table.cell(place.code, card, scene.pack), SHELF, width))
+    if position.rules.stock:
+        stock = table.stock(len(position.stock), layout.card_width)
+        mosaic.lay(STOCK_COLUMN, top, tile(stock, SHELF, width))
+        waste = table.waste(position.tops[WASTE], scene.pack)
+        mosaic.lay(WASTE_COLUMN, top, tile(waste, SHELF, width))
+    base = position.base if position.has_base else None
     for column, suit in enumerate(SHOWN_SUITS, layout.first_foundation):
-        sprite = table.foundation(suit, position.foundations[suit], scene.pack)
+        card = position.foundation_top(suit)
+        sprite = (
+            table.foundation(suit, card.rank, scene.pack)
+            if card
+            else table.foundation(suit, 0, scene.pack, base)
+        )
         mosaic.lay(column, top, tile(sprite, SHELF, width))
 
 
@@ -139,11 +183,14 @@ def _lay_piles(mosaic: Mosaic, layout: BoardLayout, scene: Scene) -> None:
     for slot, pile in enumerate(position.piles):
         if pile:
             marked = tuple(filter(pile.__contains__, needed)) if needed else ()
-            rows = pile_tile(pile, scene.pack, width, *layout.spacing(len(pile)), marked)
+            spacing = layout.spacing(len(pile), pile.count(UNSEEN))
+            rows = pile_tile(pile, scene.pack, width, *spacing, marked)
         else:
-            rows = tile(table.empty_pile(layout.card_width, position.rules.refills), CLOTH, width)
+            rules = position.rules
+            space = table.empty_pile(layout.card_width, rules.refills, rules.refills_with_kings)
+            rows = tile(space, CLOTH, width)
         mosaic.lay(slot, PILE_TOP, rows)
 
 
 def _next_cards_home(position: Position) -> list[Card]:
-    return [DECK[4 * rank + suit] for suit, rank in enumerate(position.foundations) if rank < KING]
+    return list(filter(None, map(position.next_home, SHOWN_SUITS)))

@@ -7,7 +7,7 @@ foundations, and under them the pile numbers. The piles lie on the *cloth* below
 from dataclasses import dataclass
 from functools import cached_property
 
-from winery.engine.cards import SHOWN_SUITS, Card
+from winery.engine.cards import SHOWN_SUITS, UNSEEN, Card
 from winery.engine.moves import Place, Zone
 from winery.engine.position import Position
 from winery.render.sprites import cards
@@ -22,29 +22,31 @@ LABEL_HEIGHT = 44
 SHELF_HEIGHT = 180
 PILE_TOP = 190
 _MARGIN = 6
+_WIDEST_CARD, _WIDEST_GAP = 134, 20
+STOCK_COLUMN, WASTE_COLUMN = 0, 1
 
 
 @dataclass(frozen=True)
 class BoardLayout:
     position: Position
+    """As the player sees it."""
     least_height: int = HEIGHT
 
     @cached_property
     def height(self) -> int:
         """The picture's height, which grows only if a pile does not fit at the closest spacing."""
-        tallest = max(map(len, self.position.piles))
-        return max(
-            self.least_height, PILE_TOP + tallest * cards.STRIPS[-1] + cards.CORNER + _MARGIN
-        )
+        tallest = max(_length(pile, cards.STRIPS[-1]) for pile in self.position.piles)
+        return max(self.least_height, PILE_TOP + tallest + cards.CORNER + _MARGIN)
 
     @cached_property
     def card_width(self) -> int:
-        return (WIDTH - 2 * _MARGIN) // len(self.position.piles) - 2
+        return min((WIDTH - 2 * _MARGIN) // len(self.position.piles) - 2, _WIDEST_CARD)
 
     @cached_property
     def column_width(self) -> int:
         """The width of a card plus the gap after it."""
-        return (WIDTH - 2 * _MARGIN - self.card_width) // (len(self.position.piles) - 1)
+        spread = (WIDTH - 2 * _MARGIN - self.card_width) // (len(self.position.piles) - 1)
+        return min(spread, self.card_width + _WIDEST_GAP)
 
     @cached_property
     def indent(self) -> int:
@@ -52,7 +54,7 @@ class BoardLayout:
         return (self.card_width - cards.WIDTH) // 2
 
     def left(self, column: int) -> int:
-        return _MARGIN + column * self.column_width
+        return max(_MARGIN, self.column_width - self.card_width) + column * self.column_width
 
     @property
     def first_foundation(self) -> int:
@@ -67,27 +69,43 @@ class BoardLayout:
     def column(self, place: Place, card: Card) -> int:
         if place.zone is Zone.FOUNDATION:
             return self.first_foundation + SHOWN_SUITS.index(card.suit)
+        if place.zone is Zone.WASTE:
+            return STOCK_COLUMN if card == UNSEEN else WASTE_COLUMN
         return place.slot
 
-    def spacing(self, count: int) -> tuple[int, bool]:
-        """Return how many pixels show of each of `count` cards, and if the top one is whole."""
-        room = self.height - PILE_TOP - _MARGIN
+    def spacing(self, count: int, face_down: int = 0) -> tuple[int, bool]:
+        """Return how many pixels show of each face-up card of a pile, and if its top is whole."""
+        room = self.height - PILE_TOP - _MARGIN - face_down * cards.BACK_STRIP
+        count -= face_down
         for strip in cards.STRIPS[:3]:
             if (count - 1) * strip + cards.HEIGHT <= room:
                 return strip, True
         return next(s for s in cards.STRIPS[2:] if count * s + cards.CORNER <= room), False
 
     def box(self, place: Place, card: Card) -> tuple[int, int, int]:
-        """Return the left, top and height of a place's top card. `card` picks a foundation."""
+        """Return the left, top and height of a place's top card, or of the run that `card` heads.
+
+        `card` also picks a foundation, or if it is `UNSEEN`, the stock.
+        """
         left = self.left(self.column(place, card))
         if place.zone is not Zone.PILE:
             return left, SLOT_TOP, SLOT_HEIGHT
-        count = len(self.position.piles[place.slot])
-        strip, whole = self.spacing(count)
-        top = PILE_TOP + max(count - 1, 0) * strip
-        return left, top, cards.HEIGHT if whole else strip + cards.CORNER
+        pile = self.position.piles[place.slot]
+        strip, whole = self.spacing(len(pile), pile.count(UNSEEN))
+        first = pile.index(card) if self.position.rules.moves_runs and card in pile else -1
+        height = cards.HEIGHT if whole else strip + cards.CORNER
+        return (
+            left,
+            PILE_TOP + _length(pile[:first], strip),
+            _length(pile[first:-1], strip) + height,
+        )
 
     def foot(self, place: Place, card: Card) -> tuple[float, float]:
         """Return a point low on the card that `box` locates, where an arrow can start or end."""
         left, top, height = self.box(place, card)
         return left + self.card_width / 2, top + max(height - 32, height * 0.8)
+
+
+def _length(covered: tuple[Card, ...], strip: int) -> int:
+    """Return the pixels that these cards take up in a pile."""
+    return len(covered) * strip - covered.count(UNSEEN) * (strip - cards.BACK_STRIP)

@@ -5,9 +5,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from winery.engine.history import History
-from winery.engine.moves import HOME, Move
+from winery.engine.moves import DRAW, HOME, Move
 from winery.engine.position import Position
-from winery.render.board import Scene, board_mosaic, card_frame
+from winery.render.board import Scene, board_mosaic, card_frame, moved_cards
 from winery.render.encoding.gif import GifWriter
 from winery.render.encoding.palette import GOLD
 from winery.render.layout import SHELF_HEIGHT, BoardLayout
@@ -27,11 +27,12 @@ class _ShownMove(NamedTuple):
     before: Position
     move: Move
     after: Position
+    lifted: Position
 
 
 def draw_replay(history: History, *, four_colour: bool = False) -> bytes:
     """Return a GIF of under 3 MB. To fit a long game, it omits cards in flight, then some moves."""
-    count = len(history.moves)
+    count = len(_ends_of_shown_moves(history.moves))
     stride = 0 if count <= _MAX_MOVES_SHOWN else count // _MAX_MOVES_SHOWN + 1
     while (data := _animate(history, stride, four_colour)) is None:
         stride = max(1, 2 * stride)
@@ -41,24 +42,27 @@ def draw_replay(history: History, *, four_colour: bool = False) -> bytes:
 def _animate(history: History, stride: int, four_colour: bool) -> bytes | None:
     """Show every `stride`th move, or if it is 0, every move in flight. Return None if too large."""
     shown = _moves_to_show(history, stride or 1)
-    height = max(BoardLayout(p).height for p in (history.start, *(one.after for one in shown)))
+    height = max(BoardLayout(p).height for p in (history.start.seen, *(one.after for one in shown)))
     opening = Scene(history.start, four_colour=four_colour)
-    mosaic = board_mosaic(opening, BoardLayout(history.start, height))
+    mosaic = board_mosaic(opening, BoardLayout(opening.position, height))
     gif = GifWriter(mosaic, _celebration_if_won(opening), 1500)
     framed, opening_size = list[PlacedSprite](), len(gif.data)
-    for done, (before, move, after) in enumerate(shown, 1):
+    for done, (before, move, after, between) in enumerate(shown, 1):
         layout = BoardLayout(after, height)
-        if not stride:
+        if not stride and move != DRAW:
             if framed:
                 # A frame's size depends on the rectangle around all its changes. The last move's
                 # highlight may be far from this card, so a small frame removes it first.
                 gif.add_frame(mosaic, [], _SHORTEST_FRAME)
-            lifted = Scene(_without_moving_card(before, move, after), four_colour=four_colour)
+            lifted = Scene(between, four_colour=four_colour)
             mosaic = board_mosaic(lifted, BoardLayout(lifted.position, height))
             face = cards.face(move.card, opening.pack)
             for x, y in _flight_path(BoardLayout(before, height), move, layout):
                 gif.add_frame(mosaic, [PlacedSprite(face, x, y)], 60)
-        scene, framed = Scene(after, four_colour=four_colour), [card_frame(layout, move.card, GOLD)]
+        scene, framed = (
+            Scene(after, four_colour=four_colour),
+            [card_frame(layout, card, GOLD) for card in moved_cards(after, [move])],
+        )
         marks = _celebration_if_won(scene) or framed
         duration = (120 if move.to == HOME else 550) - (0 if stride else _SHORTEST_FRAME)
         mosaic = board_mosaic(scene, layout)
@@ -77,13 +81,20 @@ def _flight_path(before: BoardLayout, move: Move, after: BoardLayout) -> list[tu
 
 
 def _moves_to_show(history: History, stride: int) -> list[_ShownMove]:
-    """Return every `stride`th move, and also the last move."""
+    """Return every `stride`th move, and also the last move, as the player saw them."""
     line, position, shown = history.moves, history.start, []
-    for start, end in pairwise((*range(0, len(line), stride), len(line))):
+    ends = [0, *_ends_of_shown_moves(line)]
+    for start, end in pairwise((*ends[:-1:stride], len(line))):
         *skipped, move = line[start:end]
         before = position.after(skipped) if skipped else position
-        shown.append(_ShownMove(before, move, position := before.after([move])))
+        position = before.after([move])
+        shown.append(_ShownMove(before.seen, move, position.seen, _in_flight(before, move)))
     return shown
+
+
+def _ends_of_shown_moves(line: tuple[Move, ...]) -> list[int]:
+    """Return the numbers of the moves, counted from 1, without draws that another draw follows."""
+    return [n for n in range(1, len(line) + 1) if line[n - 1 : n + 1] != (DRAW, DRAW)]
 
 
 def _celebration_if_won(scene: Scene) -> list[PlacedSprite]:
@@ -92,7 +103,10 @@ def _celebration_if_won(scene: Scene) -> list[PlacedSprite]:
     return [PlacedSprite(celebration(scene.four_colour), 0, SHELF_HEIGHT)]
 
 
-def _without_moving_card(before: Position, move: Move, after: Position) -> Position:
+def _in_flight(before: Position, move: Move) -> Position:
     """Return the position in the middle of a move, when the moving card is in neither place."""
-    foundations = tuple(map(min, before.foundations, after.foundations))
-    return replace(before.after([Move(move.card, HOME)]), foundations=foundations)
+    if move == DRAW:
+        return before
+    foundations = tuple(map(min, before.foundations, before.after([move]).foundations))
+    lifted = before.after([Move(move.card, HOME)])
+    return replace(lifted, foundations=foundations, base=before.base)

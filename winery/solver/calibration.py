@@ -11,6 +11,7 @@ from winery.engine.notation.move_text import read_printed_moves
 from winery.engine.position import Position
 from winery.engine.rules import Rules
 from winery.solver.answers import Difficulty, Solution, Verdict
+from winery.solver.rule_kinds import is_plain
 
 MADE_LEVELS = range(1, 7)
 """The levels whose deals are made. Levels 7 to 10 are numbered deals of the four difficulties."""
@@ -42,6 +43,6 @@ def calibration(rules: Rules) -> Calibration:
     ]
     made: dict[int, list[tuple[Position, Solution]]] = {}
     for level, board, line in data["made"]:
-        par = Solution(Verdict.WINNABLE, read_printed_moves(line), proved_shortest=True)
+        par = Solution(Verdict.WINNABLE, read_printed_moves(line), proved_shortest=is_plain(rules))
         made.setdefault(level, []).append((read_printed_board(board, rules), par))
     return Calibration(data["quartiles"], deals, made)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from winery.engine.history import History
 from winery.engine.position import Position
-from winery.engine.taps import choices
+from winery.engine.taps import choices_at
 from winery.solver.answers import Fork, Verdict
 from winery.solver.placements import Supports, supports_of
 
@@ -15,7 +15,10 @@ class _Undecided(Exception):
 
 
 def locate_fork(history: History, judge: Callable[[Position], Verdict]) -> Fork | None:
-    """None if no move lost the game, if any verdict is unknown, or if no single tap saves it."""
+    """None if no move lost the game, if any verdict is unknown, or if no single tap saves it.
+
+    A choice that depends on unseen cards, or that comes before the base is chosen, is no puzzle.
+    """
     verdicts: dict[Supports, Verdict] = {}
 
     def is_lost(position: Position) -> bool:
@@ -33,12 +36,13 @@ def locate_fork(history: History, judge: Callable[[Position], Verdict]) -> Fork 
 
 def _fork(history: History, is_lost: Callable[[Position], bool]) -> Fork | None:
     start, moves = history.start, history.moves
-    if not is_lost(history.position) or is_lost(start):
+    if not start.rules.is_open or not is_lost(history.position) or is_lost(start):
         return None
     at = bisect_left(range(len(moves)), True, key=lambda n: is_lost(start.after(moves[: n + 1])))
     position = start.after(moves[:at])
+    if not position.has_base:
+        return None
     losing = tuple(move for move in position.legal_moves() if is_lost(position.play(move)))
-    on_table = (card for card in position.tops.values() if card)
-    taps = (move for card in on_table for move in choices(position, card)[:1])
+    taps = (move for place in position.places for move in choices_at(position, place)[:1])
     answer = next((move for move in taps if move not in losing), None)
     return Fork(position, moves[at], answer, losing) if answer else None

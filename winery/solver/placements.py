@@ -1,6 +1,8 @@
 """Positions and moves described by what each card rests on, whichever pile or cell that is in.
 
 Two moves have the same effect if they are the same placement, and a list of placements can be tried
+from winery.solver.rule_kinds import is_plain
+from winery.solver.rule_kinds import is_plain
 from another position than the one it was found for.
 """
 
@@ -11,6 +13,7 @@ from winery.engine.cards import DECK, Suit
 from winery.engine.moves import HOME, Move, Zone
 from winery.engine.position import Position
 from winery.engine.rules import Rules
+from winery.solver.rule_kinds import is_plain
 
 Supports = tuple[int, ...]
 """What each card rests on: another card's number, `_TABLE`, `_CELL` or `_HOME`."""
@@ -66,7 +69,10 @@ def adapt_win(
     """Adapt a win from `before` to the position after `played`, or return None if that fails.
 
     It tries the win unchanged, then with fewer of that card's moves, then after undoing `played`.
+    It knows only the rules of plain games.
     """
+    if not is_plain(rules):
+        return None
     card, onto = played
     after = (*before[:card], onto, *before[card + 1 :])
     tries = [list(win)]

@@ -8,9 +8,12 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock, Timer
-from typing import cast
 
 from winery.engine.errors import Refusal
+from winery.engine.history import History
+from winery.engine.position import Position
+from winery.engine.rules import WINERY, Rules
+from winery.solver.rule_kinds import kernel_parts
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +31,7 @@ class SolverDown(Refusal):
 class WorkerProcess:
     def __init__(self, *, small_host: bool = False) -> None:
         self._extra_environment = _SMALL_HOST_ENVIRONMENT if small_host else {}
-        self._part_to_compile = 0 if small_host else None
+        self._compiles_apart, self._compiled_parts = small_host, set[str]()
         self._process: subprocess.Popen[bytes] | None = None
         self._stopped = False
         self._lock = Lock()
@@ -40,18 +43,20 @@ class WorkerProcess:
         return self._process.pid if self._process else None
 
     def run(self, name: str, arguments: tuple[object, ...]) -> object:
-        """Run a job. On a small host the kernel is compiled first, a part at a time.
+        """Run a job. On a small host what its game needs is compiled first, a part at a time.
 
         Compiling takes memory that a process never gives back, so a worker that did any is ended.
         """
-        while (part := self._part_to_compile) is not None:
-            was_cached = False
-            try:
-                was_cached, more = cast(tuple[bool, bool], self._ask("compile_part", (part,)))
-                self._part_to_compile = part + 1 if more else None
-            finally:
-                if not was_cached:
-                    self.discard()
+        needed = (*kernel_parts(WINERY), *kernel_parts(_rules_of(arguments)))
+        for part in needed if self._compiles_apart else ():
+            if part not in self._compiled_parts:
+                was_cached = False
+                try:
+                    was_cached = bool(self._ask("compile_part", (part,)))
+                    self._compiled_parts.add(part)
+                finally:
+                    if not was_cached:
+                        self.discard()
         return self._ask(name, arguments)
 
     def _ask(self, name: str, arguments: tuple[object, ...]) -> object:
@@ -121,3 +126,13 @@ class WorkerProcess:
                     env=environment | {"OPENBLAS_NUM_THREADS": "1"} | self._extra_environment,
                 )
             return self._process
+
+
+def _rules_of(arguments: tuple[object, ...]) -> Rules:
+    """The game that a job is for."""
+    match arguments:
+        case (Rules() as rules, *_) | (Position(rules=rules), *_):
+            return rules
+        case (History(start=start), *_):
+            return start.rules
+    return WINERY

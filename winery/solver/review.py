@@ -19,6 +19,7 @@ from winery.solver.placements import (
     placements_of,
     supports_of,
 )
+from winery.solver.rule_kinds import is_plain
 
 Improve = Callable[[Position, tuple[Move, ...]], tuple[Move, ...]]
 """Given a position and a win from it, it returns that win or a shorter one."""
@@ -42,18 +43,17 @@ def locate_slip(
             bad, exact = middle, verdict is Verdict.LOST
     if good < 0:
         return Slip(None, exact)
-    win = placements_of(positions[good], advise(positions[good]).line)
+    line = advise(positions[good]).line
     # Where the search gave up, the win may show that the move played did no harm after all.
-    while not exact and good + 1 < len(moves):
-        here = positions[good]
+    while not exact and good + 1 < len(moves) and is_plain(history.start.rules):
+        here, win = positions[good], placements_of(positions[good], line)
         adapted = adapt_win(here.rules, supports_of(here), win, placement_of(here, moves[good]))
         if adapted is None:
             break
-        good, win = good + 1, adapted
+        good, line = good + 1, LineBuilder().moves(positions[good + 1], adapted)
     exact = exact or (good >= bad and judge(positions[good + 1]) is Verdict.LOST)
     turn, within = _turns_of_moves(history)[good]
-    line = history.turns[turn][:within] + LineBuilder().moves(positions[good], win)
-    return Slip(turn, exact, line, within)
+    return Slip(turn, exact, history.turns[turn][:within] + line, within)
 
 
 def locate_detours(history: History, par: tuple[Move, ...], improve: Improve) -> list[Detour]:

@@ -13,7 +13,7 @@ from winery.data.records import LAST_STEP
 from winery.engine.analysis.shortcuts import ShortcutKind, shortcuts
 from winery.engine.autoplay import is_safe
 from winery.engine.moves import HOME, Place
-from winery.engine.notation.descriptions import describe_target
+from winery.engine.notation.descriptions import describe_move, describe_target
 from winery.engine.taps import landing
 from winery.play.game.actions import Ability
 from winery.play.modes.base import Allowed
@@ -65,6 +65,10 @@ def last_row_buttons(
         )
         return [follow, *_shortcuts(game, ShortcutKind.FINISH)]
     instead = [] if hint else alternatives(game, autoplay)
+    if not game.position.has_base:
+        choose = Control.on(game, Act.ASK_BASE)
+        may_move = Ability.MOVE in rights
+        return [choose.button("Choose base", ButtonStyle.success, enabled=may_move), *instead]
     if not stuck:
         return [*(_shortcuts(game, *ShortcutKind) if Ability.SHORTCUT in rights else ()), *instead]
     restart = Control.on(game, Act.RESTART).button("Restart", enabled=Ability.UNDO in rights)
@@ -91,11 +95,15 @@ def _shortcuts(game: Game, *kinds: ShortcutKind) -> list[Button]:
 
 
 def alternatives(game: Game, autoplay: bool) -> list[Button]:
-    """The `→` buttons. There are none for a card that autoplay would send home from anywhere."""
-    before = game.history.previous
+    """The `→` buttons. There are none for a card that autoplay would send home from anywhere.
+
+    One that would move another card of the run names that card.
+    """
+    before, last = game.history.previous, game.history.last_move
     return [
         Control.on(game, Act.INSTEAD, move.code).button(
-            describe_target(before, move), STYLES[landing(before, move.to)]
+            (describe_target if last and last.card == move.card else describe_move)(before, move),
+            STYLES[landing(before, move.to)],
         )
         for move in game.history.alternatives()
         if not (autoplay and move.to != HOME and is_safe(before, move.card))

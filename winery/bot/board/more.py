@@ -8,7 +8,7 @@ from winery.bot.display.controls import Act, Button, Control, Row, my_games_butt
 from winery.bot.display.games import game_menu
 from winery.bot.display.screen import Part, Screen, Where
 from winery.engine.notation.descriptions import describe_move
-from winery.engine.taps import take_backs
+from winery.engine.taps import base_choices, moves_home, seen_stock_moves, take_backs
 from winery.play.game.actions import Ability
 from winery.play.modes import allowed, traits_of
 from winery.play.modes.base import Seat
@@ -22,6 +22,11 @@ def more_screen(seat: Seat) -> Screen:
     if moves := take_backs(game.position):
         options = (SelectOption(label=describe_move(game.position, m), value=m.code) for m in moves)
         parts.append(Control.on(game, Act.TAKE_BACK).menu("Take a card back from home", options))
+    if not traits_of(game).shared and (moves := seen_stock_moves(game.position)):
+        options = (SelectOption(label=describe_move(game.position, m), value=m.code) for m in moves)
+        parts.append(
+            Control.on(game, Act.FROM_STOCK).menu("Play a card seen in the stock", options)
+        )
     if Ability.REDIRECT in allowed(seat) and (moves := game.history.alternatives()):
         before = game.history.previous
         options = (SelectOption(label=describe_move(before, m), value=m.code) for m in moves)
@@ -78,6 +83,21 @@ def _if_allowed(
 def _where(seat: Seat) -> Where:
     """On a shared board the menu opens privately, so that the others can play on."""
     return Where.ASIDE if traits_of(seat.game).shared else in_place(seat)
+
+
+def base_screen(seat: Seat) -> Screen:
+    position, back = seat.game.position.seen, Control.on(seat.game, Act.BOARD).button("Back")
+    options = (
+        SelectOption(
+            label=f"Base {move.card.rank_label}: {move.card} goes home",
+            value=move.code,
+            description=f"Cards that can follow at once: {len(moves_home(position.after([move])))}",
+        )
+        for move in base_choices(position)
+    )
+    question = "**Which rank goes home first?** All suits start there, and go on from K to A."
+    menu = Control.on(seat.game, Act.BASE).menu("Choose the base", options)
+    return Screen([heading(seat), picture(seat), question, menu, Row(back)], _where(seat))
 
 
 def question_screen(seat: Seat, question: str, yes: Button) -> Screen:

@@ -41,9 +41,14 @@ _NEW_MESSAGE = "anew"
 """Marks a form that was opened from a refusal, so its answer must post a new board."""
 
 
-@control(Act.TAP, Act.TAKE_BACK)
+@control(Act.TAP, Act.TAKE_BACK, Act.BASE)
 async def tap(request: Request) -> Answer:
     return await _act(request, Tap(_move(request)))
+
+
+@control(Act.FROM_STOCK)
+async def play_from_stock(request: Request) -> Answer:
+    return await _act(request, Line(_move(request).code))
 
 
 @control(Act.FOLLOW)

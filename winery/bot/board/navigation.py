@@ -3,7 +3,7 @@
 from discord import ButtonStyle
 
 from winery.bot.board.message import ALL_GAMES, board_screen
-from winery.bot.board.more import after_game_screen, give_up_screen, more_screen
+from winery.bot.board.more import after_game_screen, base_screen, give_up_screen, more_screen
 from winery.bot.board.my_games import games_page
 from winery.bot.board.view import new_deal
 from winery.bot.core.errors import refusal_screen
@@ -65,6 +65,14 @@ async def more(request: Request) -> Screen:
     if seat.game.is_over:
         return board_screen(seat, Where.HERE)
     return more_screen(seat)
+
+
+@control(Act.ASK_BASE)
+async def ask_base(request: Request) -> Screen:
+    seat = await take_seat(request.club, request.caller, request.game_id)
+    if seat.game.is_over or seat.game.position.has_base:
+        return board_screen(seat, Where.HERE)
+    return base_screen(seat)
 
 
 @control(Act.AFTER_GAME)

@@ -7,11 +7,11 @@ from textwrap import TextWrapper
 from winery.bot.display import markup
 from winery.bot.display.screen import Part, Picture
 from winery.data.playing.players import Player
-from winery.engine.cards import SHOWN_SUITS, Card
-from winery.engine.moves import CELLS
+from winery.engine.cards import SHOWN_SUITS, Card, rank_label
+from winery.engine.moves import CELLS, WASTE
 from winery.engine.notation.board_lines import CONTINUED
 from winery.engine.notation.descriptions import describe_position
-from winery.render.board import Scene, draw_board
+from winery.render.board import Scene, draw_board, moved_cards
 
 _WRAPPER = TextWrapper(26, subsequent_indent=f"  {CONTINUED} ")
 """A phone 360 px wide cuts off a longer line of a code block."""
@@ -27,7 +27,7 @@ def position_part(scene: Scene, player: Player, name: str) -> Part:
 
 def _text_board(scene: Scene) -> str:
     """Each pile is written across, since ten columns would not fit a phone."""
-    position, moved = scene.position, {move.card for move in scene.moved}
+    position, moved = scene.position, moved_cards(scene.position, scene.moved)
 
     def cards(some: Iterable[Card | None]) -> str:
         return " ".join(f"[{card}]" if card in moved else str(card or "–") for card in some)
@@ -35,6 +35,10 @@ def _text_board(scene: Scene) -> str:
     homes = ((suit, position.foundation_top(suit)) for suit in SHOWN_SUITS)
     lines = ["Home " + " ".join(cards([top]) if top else f"–{suit.symbol}" for suit, top in homes)]
     lines += [f"{CELLS[i].code:>2}: {cards([card])}" for i, card in enumerate(position.cells)]
+    if position.rules.chooses_base:
+        lines.append(f"Base {rank_label(position.base) if position.has_base else 'not chosen'}")
+    if position.rules.stock:
+        lines.append(f"Stock {len(position.stock)}  Waste {cards([position.tops[WASTE]])}")
     if not position.is_won:
         piles = enumerate(position.piles, 1)
         lines += [_WRAPPER.fill(f"{i:>2}: {cards(pile or [None])}") for i, pile in piles]

@@ -12,6 +12,7 @@ from winery.bot.display.controls import Act, Row
 from winery.bot.display.screen import Part, Picture, Screen, Where
 from winery.data.playing.players import Player
 from winery.engine.history import History
+from winery.engine.notation.board_text import write_board
 from winery.engine.notation.move_text import write_moves
 from winery.engine.text import counted
 from winery.play.game import advice
@@ -37,8 +38,7 @@ async def replay_game(request: Request) -> Screen:
 @control(Act.REPLAY_PAR)
 async def replay_solution(request: Request) -> Screen:
     seat, history = await advice.par_line(request.club, request.caller, request.game_id)
-    hides_par = seat.game.rating and seat.game.rating.is_made
-    return _replay_screen(seat, history, "Solution" if hides_par else "Par", Where.PRIVATE)
+    return _replay_screen(seat, history, "Par" if seat.game.par else "Solution", Where.PRIVATE)
 
 
 def _replay_screen(seat: Seat, history: History, whose: str, where: Where) -> Screen:
@@ -53,7 +53,8 @@ def replay(history: History, caption: str, player: Player) -> Part:
     if player.text_only:
         return text
     draw = partial(draw_replay, history, four_colour=player.four_colour)
-    game = f"{history.start.rules.id} {history.start.piles} {history.start.cells} {line}"
+    first, last = (write_board(one.seen) for one in (history.start, history.position))
+    game = f"{history.start.rules.id} {first} {last} {line}"
     name = f"replay-{blake2b(game.encode(), digest_size=12).hexdigest()}-{player.four_colour:d}.gif"
     alt = f"An animated replay: {caption}."
     return Picture(name, partial(_GIF_CACHE.get, name, draw), alt, lambda: text, slow=True)

@@ -8,9 +8,9 @@ from winery.data.playing.games import Game, Status
 from winery.data.records import LAST_STEP, Rating
 from winery.engine.analysis.dead_ends import is_dead_end
 from winery.engine.cards import DECK
-from winery.engine.moves import HOME, MOVES
+from winery.engine.moves import DRAW, HOME, MOVES, WASTE
 from winery.engine.notation.descriptions import describe_move
-from winery.engine.taps import choices
+from winery.engine.taps import choices, has_a_tap
 from winery.engine.text import counted
 
 
@@ -27,9 +27,10 @@ def level(number: int | None) -> str | None:
 
 def figures(game: Game, *, known_winnable: bool = False) -> str:
     help_or_level = "assisted" if game.assisted else level(game.level)
-    caution = not (game.assisted or known_winnable or game.is_low_level) and "may be impossible"
+    caution = not (game.assisted or known_winnable or game.level) and "may be impossible"
+    shown_par = game.par and par(game.rating)
     return markup.dotted(
-        counted(len(game.history.moves), "move"), par(game.rating) or caution, help_or_level
+        counted(len(game.history.moves), "move"), shown_par or caution, help_or_level
     )
 
 
@@ -55,15 +56,30 @@ def outcome(game: Game) -> str:
 def last_turn(game: Game) -> str:
     history = game.history
     turn = history.turns[-1]
+    if turn[0] == DRAW and not history.ends_in_shortcut:
+        return _draws(game)
     if history.ends_in_shortcut:
         home = sum(move.to == HOME for move in turn)
-        carried = len({move.card for move in turn if move.to != HOME})
+        carried = len({move.card for move in turn if move.to not in (HOME, WASTE)})
         return markup.dotted(
             carried and f"{counted(carried, 'card')} moved",
             home and markup.cards_home(home),
         )
     text = markup.cards(describe_move(history.previous, turn[0]))
     return f"{text}, then {counted(len(turn) - 1, 'card')} home" if turn[1:] else text
+
+
+def _draws(game: Game) -> str:
+    turn, top = game.history.turns[-1], game.position.tops[WASTE]
+    if home := len(turn) - turn.count(DRAW):
+        return f"Drew {markup.cards(str(turn[-home].card))}, then {counted(home, 'card')} home"
+    if top is None:
+        return "Turned the waste over"
+    if len(turn) == 1:
+        return f"Drew {markup.cards(str(top))}"
+    if choices(game.position, top):
+        return f"Drew until {markup.cards(str(top))}, which can be played"
+    return "Drew every card, and none can be played"
 
 
 def undone(game: Game) -> str:
@@ -101,6 +117,8 @@ def hint(game: Game) -> str | None:
     move = MOVES[game.hint.move]
     if game.hint.step == 1:
         return "💡 Winnable! Hint again for the card."
+    if game.hint.step < LAST_STEP and move == DRAW:
+        return "💡 Draw from the stock. Hint again to play it."
     if game.hint.step < LAST_STEP and game.position.is_home(move.card):
         return f"💡 Take {markup.cards(str(move.card))} back from home. Hint again to play it."
     if game.hint.step < LAST_STEP:
@@ -114,8 +132,7 @@ def why_stuck(game: Game, *, one_try: bool) -> str | None:
     if one_try:
         ways = "Undo, restart or give up."
     caution = "" if game.assisted or one_try else "\n-# Review counts as help."
-    position = game.position
-    on_table = any(not position.is_home(c) and choices(position, c) for c in position.movable)
+    on_table = has_a_tap(game.position)
     if is_dead_end(game.position):
         circles = " but ones that go in circles" if on_table else ""
         return f"**No moves left**{circles}. {ways}{caution}"
@@ -132,8 +149,8 @@ def finish(game: Game) -> str:
     how = markup.dotted(f"⏱️ {markup.duration(game.seconds)}", undos, game.assisted and "assisted")
     moves = len(game.history.moves)
     lines = [f"### 🍷 Won in {counted(moves, 'move')}!", how]
-    if (rating := game.rating) and rating.par and not game.is_low_level:
-        lines.insert(1, _score(moves, rating.par, proved=rating.proved))
+    if game.rating and game.par:
+        lines.insert(1, _score(moves, game.par, proved=game.rating.proved))
     return "\n".join(lines)
 
 

@@ -1,7 +1,7 @@
 """What a mode may change about the board message. The defaults are a solo game's."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
 from typing import Any, Generic
@@ -89,7 +89,12 @@ class ModeView(Generic[Context]):
             stuck=bool(stuck),
             autoplay=seat.player.autoplay,
         )
-        return Board(status.hint(game) or status.last_line(game, note, stuck), last_row)
+        board = Board(status.hint(game) or status.last_line(game, note, stuck), last_row)
+        if game.rules.base_comes_first:
+            return replace(board, opening="First choose the base: the rank that goes home first.")
+        if game.rules.chooses_base:
+            return replace(board, opening="Tap to move cards. To send any home, choose a base.")
+        return board
 
     def marked(self, seat: Seat[Context]) -> tuple[Card, ...] | None:
         """The cards to mark in the picture, if not those that go home next."""

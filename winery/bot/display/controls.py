@@ -129,6 +129,9 @@ class Act(StrEnum):
     ASK_CLEAR_GAMES = "ask-clear-games"
     SETTINGS_PAGE = "settings-page"
     SET_UP_PAGE = "set-up-page"
+    ASK_BASE = "ask-base"
+    BASE = "base"
+    FROM_STOCK = "from-stock"
 
 
 _ACTS: dict[str, Act] = {act.value: act for act in Act}

@@ -3,7 +3,7 @@
 from discord import SelectOption
 
 from winery.bot.display.controls import Act, Control, Row
-from winery.engine.rules import GAMES, Rules
+from winery.engine.rules import FORTRESS, GAMES, KLONDIKE, WINERY, Rules
 
 DIFFERENCES = {
     "winery": "All face up, one card moves at a time, and two cells can each park a card.",
@@ -15,18 +15,39 @@ DIFFERENCES = {
     "citadel": "Low cards go home as they are dealt, and colour does not matter when you build.",
     "good-measure": "Colour does not matter when you build, and an empty pile stays empty.",
     "freecell": "The one from Windows: every card is face up, and four cells can each park a card.",
+    "chessboard": "Fortress in which you choose the rank that goes home first.",
+    "lasker": "Chessboard in which a run of one suit moves as one.",
+    "castles-end": "Build up or down in red and black, from a first rank that you choose.",
+    "martha": "Twelve short piles, half face down, and no stock.",
+    "klondike": "The Solitaire that you know from Windows, drawing one card at a time.",
 }
+MORE_GAMES = "more"
+_BEST_KNOWN = (WINERY, FORTRESS, KLONDIKE, GAMES["freecell"])
+_LESSER = tuple(game for game in GAMES.values() if game not in _BEST_KNOWN)
+IN_MENU_ORDER = _BEST_KNOWN + _LESSER
+_LABELS = {KLONDIKE: "Klondike (Solitaire)"}
+"""Discord finds a choice by its label, so this has the name that people will type."""
 
 
-def game_options(chosen: Rules | None = None) -> list[SelectOption]:
-    return [
+def game_label(game: Rules) -> str:
+    return _LABELS.get(game, game.name)
+
+
+def game_options(chosen: Rules | None = None, *, lesser: bool = False) -> list[SelectOption]:
+    """The best-known games and a way to the others, or with `lesser`, the others."""
+    options = [
         SelectOption(
-            label=game.name, value=game.id, description=DIFFERENCES[game.id], default=game == chosen
+            label=game_label(game),
+            value=game.id,
+            description=DIFFERENCES[game.id],
+            default=game == chosen,
         )
-        for game in GAMES.values()
+        for game in (_LESSER if lesser else _BEST_KNOWN)
     ]
+    return options if lesser else [*options, SelectOption(label="More games…", value=MORE_GAMES)]
 
 
-def game_menu() -> Row:
+def game_menu(*, lesser: bool = False) -> Row:
     """It deals the game that is picked, at the player's level."""
-    return Control(Act.NEW, detail="menu").menu("Play another kind of solitaire", game_options())
+    menu = Control(Act.NEW, detail="menu")
+    return menu.menu("Play another kind of solitaire", game_options(lesser=lesser))

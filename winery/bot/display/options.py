@@ -2,13 +2,15 @@
 
 from discord.app_commands import Choice, Range
 
+from winery.bot.display.games import IN_MENU_ORDER, game_label
 from winery.data.records import GRADES
 from winery.engine.deals import LAST_DEAL
 from winery.engine.rules import GAMES
 from winery.play.game.dealing import ANY
 
 DealNumber = Range[int, 1, LAST_DEAL]
-GAME_CHOICES = [Choice(name=game.name, value=game.id) for game in GAMES.values()]
+GAME_CHOICES = [Choice(name=game_label(game), value=game.id) for game in IN_MENU_ORDER]
+OPEN_GAME_CHOICES = [choice for choice in GAME_CHOICES if GAMES[choice.value].is_open]
 DIFFICULTY_CHOICES = [
     *(Choice(name=f"Level {level}", value=grade) for level, grade in enumerate(GRADES, 1)),
     Choice(name="Any shuffle (may be impossible)", value=ANY),

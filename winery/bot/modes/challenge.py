@@ -60,7 +60,7 @@ def challenge_screen(challenge: Challenge, where: Where) -> Screen:
     about = markup.dotted(
         challenge.deal.cards.rules.name,
         rating and level(rating.level),
-        par(rating),
+        challenge.deal.par and par(rating),
         poster and f"from {markup.name(poster.name)}",
     )
     lines = [f"## ⚔️ {boast}", f"-# {about}"]

@@ -64,10 +64,10 @@ class LessonView(ModeView[LessonProgress]):
         if next_one := following(lesson):
             onward = Control(Act.LESSON, detail=next_one.id)
             return Finish([praise], rows(onward.button("Next lesson", ButtonStyle.success)))
-        other_games = {one.rules for one in LESSONS.values()} - {lesson.rules}
+        other = next(one.rules for one in LESSONS.values() if one.rules != lesson.rules)
         buttons = rows(
             self.next_game(seat.game).control.button("Play a game", ButtonStyle.success),
-            *(Control(Act.LEARN, detail=one.id).button(f"Learn {one.name}") for one in other_games),
+            Control(Act.LEARN, detail=other.id).button(f"Learn {other.name}"),
         )
         return Finish([praise, "That is all there is to it. Ready for a game?"], buttons)
 

@@ -14,7 +14,7 @@ from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
-from winery.bot.display.options import GAME_CHOICES, WHICH_GAME
+from winery.bot.display.options import OPEN_GAME_CHOICES, WHICH_GAME
 from winery.bot.display.screen import Screen, Where
 from winery.bot.modes.puzzle_kinds import PUZZLE, second_chance, solo_sprint, todays_puzzle
 from winery.data.playing.games import Game, Status
@@ -134,7 +134,7 @@ def retry_buttons(seat: Seat[AnyPuzzleContext], *others: Button) -> list[Button]
     game=WHICH_GAME, difficulty="From 3 taps to about 12", kind="Another kind of puzzle"
 )
 @app_commands.choices(
-    game=GAME_CHOICES,
+    game=OPEN_GAME_CHOICES,
     difficulty=[Choice(name=one, value=one) for one in TAPS_BY_GRADE],
     kind=_KINDS,
 )

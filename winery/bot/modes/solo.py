@@ -18,7 +18,7 @@ from winery.bot.board.view import (
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
-from winery.bot.display.games import game_menu
+from winery.bot.display.games import MORE_GAMES, game_menu
 from winery.bot.display.options import (
     DIFFICULTY_CHOICES,
     GAME_CHOICES,
@@ -88,6 +88,11 @@ class SoloView(ModeView[SoloFinish | None]):
                     if won
                     else f"Your next deal is at level {own.level}."
                 )
+        if finish.is_new_to_winery:
+            lines.append("Now try **Winery**: the same building, with every card face up.")
+            onward[1:] = [
+                Control.on(game, Act.NEW, WINERY.id).button("Try Winery", ButtonStyle.primary)
+            ]
         return Finish(lines, [*rows(*onward), *rows(*after_game_buttons(seat))])
 
     def stats_lines(self, stats: list[Status]) -> list[str]:
@@ -108,7 +113,7 @@ class SoloView(ModeView[SoloFinish | None]):
 VIEW = SoloView()
 
 
-@command("new", "Deal a new game")
+@command("new", "Deal a new game of solitaire")
 @app_commands.describe(
     game=WHICH_GAME, difficulty=HOW_HARD, deal=WHICH_DEAL, private="Only you see it"
 )
@@ -135,6 +140,8 @@ async def play(request: Request) -> Screen:
 
 @control(Act.NEW, enrols=True)
 async def deal_another(request: Request) -> Screen:
+    if request.chosen == MORE_GAMES:
+        return Screen(["**More games**", game_menu(lesser=True)], Where.PRIVATE)
     private = None
     if request.game_id:
         last = await find_seat(request.club, request.caller, request.game_id)

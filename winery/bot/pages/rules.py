@@ -11,7 +11,7 @@ from winery.bot.board.position import position_part
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display.controls import Act, Button, Control, rows
-from winery.bot.display.games import game_options
+from winery.bot.display.games import MORE_GAMES, game_options
 from winery.bot.display.options import GAME_CHOICES, WHICH_GAME
 from winery.bot.display.screen import Part, Screen, Where
 from winery.data.playing.games import Game
@@ -22,7 +22,7 @@ from winery.engine.history import History
 from winery.engine.lessons import lessons_for
 from winery.engine.notation.descriptions import describe_rules, describe_strategy
 from winery.engine.rules import WINERY, Rules, find_rules
-from winery.engine.taps import Landing, all_choices, landing
+from winery.engine.taps import Landing, all_choices, base_choices, landing
 from winery.play.game.seats import find_seat
 from winery.play.players.settings import preferences
 from winery.render.board import Scene
@@ -47,6 +47,11 @@ async def open_page(request: Request) -> Screen:
             board = (await find_seat(request.club, request.caller, request.game_id)).game
     player = await preferences(request.club, request.caller)
     game, _, page = request.chosen.partition(" ")
+    if game == MORE_GAMES:
+        menu = Control(Act.RULES_PAGE, board.id if board else 0)
+        choices = menu.menu("Whose rules?", game_options(lesser=True))
+        back = menu._replace(detail=(board.rules if board else WINERY).id).button("Back")
+        return Screen(["### More games", choices, *rows(back)], Where.HERE)
     if page == _KEY:
         return _key_screen(find_rules(game), player, board)
     return _screen(find_rules(game), player, board, Where.PRIVATE if opens else Where.HERE)
@@ -99,7 +104,8 @@ def _bullets(sentences: list[str]) -> str:
 @cache
 def _example(rules: Rules) -> History:
     """The first numbered deal that opens with a card built on another."""
-    starts = (History(deal(rules, number)) for number in count(1))
+    deals = (deal(rules, number) for number in count(1))
+    starts = (History(cards.after(base_choices(cards)[:1])) for cards in deals)
     return next(
         start.play(move, autoplay=False)
         for start in starts

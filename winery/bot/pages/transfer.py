@@ -11,7 +11,7 @@ from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, rows
-from winery.bot.display.options import GAME_CHOICES
+from winery.bot.display.options import OPEN_GAME_CHOICES
 from winery.bot.display.screen import Download, Part, Screen, Where
 from winery.bot.modes.solo import other_rules
 from winery.engine.errors import BadBoard, Refusal
@@ -36,20 +36,26 @@ async def export(request: Request) -> Screen:
     parts: list[Part] = [f"## {title(game)}"]
     boards = {"The board now": game.position} if game.history.turns and not game.is_over else {}
     for caption, position in (boards | {"The deal": game.history.start}).items():
-        parts.append(f"{caption}\n{markup.block(write_portable_board(position))}")
+        board = write_portable_board(position if game.is_over else position.seen)
+        parts.append(f"{caption}\n{markup.block(board)}")
     if line := write_moves(game.history.moves):
         if len(line) > _LONGEST_SHOWN:
             parts.append(Download("moves.txt", line.encode()))
         else:
             parts.append(f"The moves\n{markup.block(line)}")
-    parts.append("-# `/winery import` reads a board, and `/winery move` reads moves.")
+    if game.rules.is_open:
+        parts.append("-# `/winery import` reads a board, and `/winery move` reads moves.")
+    elif not game.is_over:
+        parts.append(
+            "-# Each `??` is a card that you had not seen. All show once the game is over."
+        )
     back = Control.on(game, Act.BRING_DOWN).button("Back to my game", ButtonStyle.primary)
     return Screen([*parts, *rows(new_deal(game) if game.is_over else back)])
 
 
 @command("import", "Play a board that you paste in")
 @app_commands.describe(game="Which game, if the board does not make it plain")
-@app_commands.choices(game=GAME_CHOICES)
+@app_commands.choices(game=OPEN_GAME_CHOICES)
 async def open_import(_request: Request, game: str | None = None) -> ui.Modal:
     return _form(game)
 

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from winery.data.playing.games import Game, Status
 from winery.data.storage.database import Connection
 from winery.data.tables import exclusions, games, help_given, members
+from winery.engine.moves import count_moves
 
 
 async def best_wins(
@@ -36,6 +37,6 @@ async def best_wins(
     )
     best: dict[int, int] = {}
     for owner_id, turns in await connection.execute(query):
-        moves = turns.count(">")
+        moves = count_moves(turns)
         best[owner_id] = min(moves, best.get(owner_id, moves))
     return best

@@ -15,6 +15,7 @@ from winery.data.storage.database import Connection
 from winery.data.storage.sqlite_driver import RUN_INLINE
 from winery.data.tables import entrants, games, help_given, players
 from winery.engine.history import History, read_turns, write_turns
+from winery.engine.moves import count_moves
 from winery.engine.notation.board_text import read_printed_board, write_board
 from winery.engine.position import Position
 from winery.engine.rules import GAMES, Rules
@@ -101,9 +102,18 @@ class Game:
         return self.rating.level if self.rating else None
 
     @property
+    def par(self) -> int | None:
+        return self.deal.par
+
+    @property
     def is_low_level(self) -> bool:
         """Its screens leave out what only a keen player wants, such as par and Export."""
         return self.rating is not None and self.rating.is_made
+
+    @property
+    def hides_cards(self) -> bool:
+        """Whether it is still on, with cards that its players must not be shown."""
+        return not self.is_over and bool(self.position.unseen)
 
     @property
     def is_imported(self) -> bool:
@@ -253,8 +263,8 @@ async def game_summaries(
         GameSummary(
             row.rules,
             Status(row.status),
-            row.turns.count(">"),
-            row.rating and row.rating.par,
+            count_moves(row.turns),
+            row.rating.par if row.rating and GAMES[row.rules].is_open else None,
             row.assisted,
             _is_imported(row.mode, row.number, row.day, row.rating),
             row.rating and row.rating.difficulty,

@@ -2,7 +2,7 @@
 
 from winery.engine.moves import HOME, Move, Zone
 from winery.engine.position import Position
-from winery.engine.taps import all_choices
+from winery.engine.taps import all_choices, has_a_tap, take_backs
 
 _MAX_MOVABLE = 3
 _MAX_POSITIONS = 16
@@ -15,6 +15,8 @@ def is_dead_end(position: Position) -> bool:
     A player could see this by looking, so saying it does not count as help. A larger loop is not
     detected here, and only the solver can tell that such a game is lost.
     """
+    if not position.rules.is_open:  # Trying moves would look at the cards that they turn up.
+        return not (has_a_tap(position) or take_backs(position) or position.is_won)
     if len(position.movable) > _MAX_MOVABLE or any(HOME in to for to in position.movable.values()):
         return False
     moves = all_choices(position)
@@ -39,7 +41,8 @@ def _is_reversible(before: Position, move: Move) -> bool:
     if source.zone is not Zone.PILE:
         return True
     pile = before.piles[source.slot]
-    return pile[-2] in before.rules.bases[move.card] if len(pile) > 1 else before.rules.refills
+    under = pile[: pile.index(move.card)]
+    return under[-1] in before.rules.bases[move.card] if under else before.rules.refills
 
 
 def _key_ignoring_order(position: Position) -> object:

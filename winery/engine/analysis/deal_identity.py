@@ -2,12 +2,14 @@
 
 It compares pairs of cards: which card lies on which, and at what height in its pile. The pairs do
 not change if the piles are reordered or the game is renamed, and a move changes at most one of
-them. All 24 ways of exchanging the suits are tried.
+them. All 24 ways of exchanging the suits are tried. Where the base is chosen, raising every
+rank by the same amount gives the same game, so that is tried too.
 """
 
+from dataclasses import replace
 from itertools import pairwise, permutations
 
-from winery.engine.cards import Card, Suit
+from winery.engine.cards import ACE, KING, Card, Suit, card_at
 from winery.engine.position import Position
 
 _PAIRS_FOR_A_MATCH = 10
@@ -21,6 +23,17 @@ _Pairs = set[tuple[int, Card, Card]]
 
 def same_cards(one: Position, other: Position) -> bool:
     """Return whether the two positions seem to come from the same deal."""
+    if one.rules.chooses_base or other.rules.chooses_base:
+        return any(_same_but_for_suits(one, _turn_ranks(other, by)) for by in range(KING))
+    return _same_but_for_suits(one, other)
+
+
+def _turn_ranks(position: Position, by: int) -> Position:
+    piles = (tuple([card_at(rank, suit, ACE + by) for rank, suit in p]) for p in position.piles)
+    return replace(position, piles=tuple(piles))
+
+
+def _same_but_for_suits(one: Position, other: Position) -> bool:
     if sorted(_ranks(one)) == sorted(_ranks(other)) and _differ_only_in_suits(one, other):
         return True
     ours, theirs = _dealt_pairs(one), _dealt_pairs(other)
@@ -62,5 +75,5 @@ def _dealt_pairs(position: Position) -> _Pairs:
         (height, below, card)
         for pile in position.piles
         for height, (below, card) in enumerate(pairwise(pile))
-        if abs(below.rank - card.rank) != 1
+        if abs(below.rank - card.rank) not in (1, KING - ACE if position.rules.wraps else 1)
     }

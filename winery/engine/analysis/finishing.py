@@ -8,10 +8,11 @@ and every other move goes home, no win is shorter, and the button cannot worsen 
 from collections.abc import Iterator
 from itertools import islice
 
-from winery.engine.cards import KING, Card
-from winery.engine.moves import HOME, Move, Zone
+from winery.engine.cards import ACE, KING, ORDERS, Card
+from winery.engine.moves import Move, Zone
 from winery.engine.position import Position
-from winery.engine.taps import choices
+from winery.engine.taps import choices, draws_to
+from winery.engine.taps import moves_home as moves_home
 
 MAX_BLOCKERS = 8
 """With more blockers than this, the player is left to work out the rest of the game."""
@@ -20,26 +21,33 @@ _MAX_POSITIONS = 12
 
 
 def finishing_moves(position: Position) -> tuple[Move, ...]:
-    """Return a shortest win from this position if one is easy to find, or else no moves."""
-    if sum(len(blockers(pile)) for pile in position.piles) > MAX_BLOCKERS:
+    """Return a shortest win from this position if one is easy to find, or else no moves.
+
+    There is none while a card is face down. Draws are made as they are needed, and not counted.
+    """
+    if position.face_down or not position.has_base:
         return ()
+    counts = [len(blockers(pile, position.base)) for pile in position.piles]
+    if sum(counts) > MAX_BLOCKERS or (position.rules.moves_runs and max(counts) > 1):
+        return ()  # Two blockers of one pile might move aside as one run.
     return next(filter(None, islice(_search(position, ()), _MAX_POSITIONS)), ())
 
 
-def moves_home(position: Position) -> list[Move]:
-    """Return the moves that send cards home until no more can go, lowest card first."""
-    piles = [list(pile) for pile in position.piles] + [[card] for card in position.cells if card]
-    foundations, moves = list(position.foundations), []
-    while ready := [p for p in piles if p and p[-1].rank == foundations[p[-1].suit] + 1]:
-        card = min(ready, key=lambda pile: pile[-1]).pop()
-        foundations[card.suit] += 1
-        moves.append(Move(card, HOME))
+def _moves_home_with_draws(position: Position) -> list[Move]:
+    moves = moves_home(position)
+    while position.rules.stock:
+        now = position.after(moves)
+        wanted = [card for card in now.stock + now.waste if card == now.next_home(card.suit)]
+        if not wanted:
+            break
+        draws = draws_to(now, wanted[0])
+        moves += [*draws, *moves_home(now.after(draws))]
     return moves
 
 
 def _search(position: Position, line: tuple[Move, ...]) -> Iterator[tuple[Move, ...]]:
     """Search depth first. For each position, yield the moves to it if it is won, or else `()`."""
-    home = moves_home(position)
+    home = _moves_home_with_draws(position)
     position, line = position.after(home), (*line, *home)
     yield line if position.is_won else ()
     for move in sorted(_unblocking_moves(position), key=lambda move: _search_order(position, move)):
@@ -49,25 +57,25 @@ def _search(position: Position, line: tuple[Move, ...]) -> Iterator[tuple[Move, 
 def _unblocking_moves(position: Position) -> Iterator[Move]:
     """Yield the moves that take a blocker to a place where it is no longer a blocker."""
     for pile in position.piles:
-        if pile and (card := pile[-1]) in blockers(pile):
+        if pile and (card := pile[-1]) in blockers(pile, position.base):
             for move in choices(position, card):
                 destination = position.piles[move.to.slot] if move.to.zone is Zone.PILE else ()
-                if card not in blockers((*destination, card)):
+                if card not in blockers((*destination, card), position.base):
                     yield move
 
 
 def _search_order(position: Position, move: Move) -> tuple[int, bool]:
     """Prefer the pile where a card that can go home is least buried, then a move onto a card."""
     pile = position.piles[position.free_cards[move.card].slot]
-    depths = (n for n, c in enumerate(pile[::-1]) if c.rank == position.foundations[c.suit] + 1)
+    depths = (n for n, c in enumerate(pile[::-1]) if c == position.next_home(c.suit))
     return next(depths, len(pile) + KING), position.tops[move.to] is None
 
 
-def blockers(pile: tuple[Card, ...]) -> list[Card]:
-    lowest, found = [KING] * 4, []
+def blockers(pile: tuple[Card, ...], base: int = ACE) -> list[Card]:
+    lowest, order, found = [KING] * 4, ORDERS[base], []
     for card in pile:
-        if card.rank > lowest[card.suit]:
+        if order[card.rank] > lowest[card.suit]:
             found.append(card)
         else:
-            lowest[card.suit] = card.rank
+            lowest[card.suit] = order[card.rank]
     return found

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from winery.engine.cards import Card
-from winery.engine.moves import HOME, Move, Zone
+from winery.engine.cards import UNSEEN, Card
+from winery.engine.moves import DRAW, HOME, Move, Zone
 from winery.engine.position import Position
 from winery.engine.taps import Landing, landing
 
@@ -15,13 +15,17 @@ _LOOKAHEAD = 8
 
 def explain_first_move(position: Position, line: Sequence[Move]) -> str:
     """Return a phrase to follow the first move, such as "frees 5♠ in two moves", counting it."""
+    if not position.has_base and line[0].to == HOME:
+        return f"makes {line[0].card.rank_label} the base"
+    if not position.rules.is_open:
+        return _visible_effect(position.seen, line[0])
     line = line[:_LOOKAHEAD]
     positions = list(accumulate(([move] for move in line), Position.after, initial=position))
     if position.is_home(line[0].card):
         return _why_taken_back(positions, line)
     if line[0].to == HOME:
-        higher = Card(line[0].card.rank + 1, line[0].card.suit)
-        if Move(higher, HOME) in line[1:2]:
+        higher = positions[1].next_home(line[0].card.suit)
+        if higher and Move(higher, HOME) in line[1:2]:
             return f"lets {higher} go home"
         return _frees_buried_card(positions[:2], line) or "gets it out of the way"
     return (
@@ -30,6 +34,24 @@ def explain_first_move(position: Position, line: Sequence[Move]) -> str:
         or _enables_later_move(positions, line)
         or _immediate_effect(position, line[0])
     )
+
+
+def _visible_effect(seen: Position, move: Move) -> str:
+    """Where cards are unseen, the rest of the line would give them away, so it is not used."""
+    if move == DRAW:
+        return "to the next card that can be played"
+    if _cards_under(seen, move.card)[:1] == (UNSEEN,):
+        return "turns up a card"
+    waiting = [
+        card for card in (*seen.free_cards, *seen.waste, *seen.stock) if not seen.is_home(card)
+    ]
+    if move.to == HOME:
+        higher = seen.after([move]).next_home(move.card.suit)
+        return f"lets {higher} go home" if higher in waiting else "gets it out of the way"
+    takers = [card for card in waiting if card in seen.rules.takers[move.card]]
+    if takers and seen.place_of(move.card).zone is not Zone.PILE:
+        return f"gives {takers[0]} a place to go"
+    return "comes back from home" if seen.is_home(move.card) else _immediate_effect(seen, move)
 
 
 def _why_taken_back(positions: list[Position], line: Sequence[Move]) -> str:
@@ -43,7 +65,10 @@ def _why_taken_back(positions: list[Position], line: Sequence[Move]) -> str:
 def _cards_under(position: Position, card: Card) -> tuple[Card, ...]:
     """Return the cards that this free card covers, starting with the one directly under it."""
     place = position.place_of(card)
-    return position.piles[place.slot][-2::-1] if place.zone is Zone.PILE else ()
+    if place.zone is not Zone.PILE:
+        return ()
+    pile = position.piles[place.slot]
+    return pile[: pile.index(card)][::-1]
 
 
 def _frees_buried_card(positions: list[Position], line: Sequence[Move]) -> str | None:
@@ -95,7 +120,10 @@ def _immediate_effect(position: Position, move: Move) -> str:
         return f"uncovers {under[0]}"
     if _changes_nothing(position, move):
         return "only changes its place"
-    return "frees a cell" if source.zone is Zone.CELL else f"empties {source}"
+    if source.zone is Zone.PILE:
+        return f"empties {source}"
+    is_freed = source.zone is Zone.CELL and position.rules.refills_cells
+    return "frees a cell" if is_freed else "brings it into play"
 
 
 def _changes_nothing(position: Position, move: Move) -> bool:

@@ -4,17 +4,12 @@ from winery.engine.cards import Card
 from winery.engine.errors import IllegalMove
 from winery.engine.moves import Move, Place, Zone
 from winery.engine.position import Position
-from winery.engine.rules import Building
 from winery.engine.text import counted
 
 
 def top_run(position: Position, place: Place) -> tuple[Card, ...]:
     """Return the run at the top of a pile, from its deepest card to the top card."""
-    pile, bases = position.piles[place.slot], position.rules.bases
-    start = len(pile) - 1
-    while start > 0 and pile[start - 1] in bases[pile[start]]:
-        start -= 1
-    return pile[max(start, 0) :]
+    return position.top_run(place)
 
 
 def run_from(position: Position, card: Card) -> tuple[Card, ...]:
@@ -26,15 +21,17 @@ def run_from(position: Position, card: Card) -> tuple[Card, ...]:
 
 def move_run(position: Position, run: tuple[Card, ...], to: Place) -> list[Move]:
     """Return the fewest moves that put a run on a pile, using the empty cells and piles."""
+    if position.rules.moves_runs:
+        return [Move(run[0], to)]
     free = [place for place, top in position.tops.items() if top is None and place != to]
-    cells = [place for place in free if place.zone is Zone.CELL]
+    cells = [place for place in free if place.zone is Zone.CELL and position.rules.refills_cells]
     piles = [place for place in free if place.zone is Zone.PILE and position.rules.refills]
-    if position.rules.building is Building.IN_SUIT and piles:
+    if position.rules.building.is_two_way and piles:
         # These games build both up and down, so one empty pile can hold the whole run reversed.
         return _move_via(run, to, piles[:1] * len(run))
     if len(run) <= (room := _capacity(cells, piles)):
         return _plan(run, to, cells, piles)
-    if position.rules.building is Building.IN_SUIT:
+    if position.rules.building.is_two_way:
         raise IllegalMove(f"{run[0]} heads a run that needs room: one empty pile to pass through.")
     raise IllegalMove(
         f"{run[0]} heads a run that needs room for {len(run)} cards, "

@@ -4,14 +4,14 @@ from contextlib import suppress
 from enum import StrEnum
 from typing import NamedTuple
 
-from winery.engine.analysis.finishing import finishing_moves, moves_home
+from winery.engine.analysis.finishing import finishing_moves
 from winery.engine.analysis.runs import move_run, top_run
 from winery.engine.autoplay import safe_moves
 from winery.engine.errors import IllegalMove
 from winery.engine.history import History
-from winery.engine.moves import Move, Place, Zone
+from winery.engine.moves import DRAW, Move, Place, Zone
 from winery.engine.position import Position
-from winery.engine.taps import Landing, landing
+from winery.engine.taps import Landing, landing, moves_home
 
 
 class ShortcutKind(StrEnum):
@@ -27,7 +27,7 @@ class Shortcut(NamedTuple):
     @property
     def cards(self) -> int:
         """The number of different cards that the shortcut moves."""
-        return len({move.card for move in self.moves})
+        return len({move.card for move in self.moves if move != DRAW})
 
 
 def shortcuts(history: History) -> list[Shortcut]:
@@ -35,7 +35,8 @@ def shortcuts(history: History) -> list[Shortcut]:
     position = history.position
     if finish := finishing_moves(position):
         return [Shortcut(ShortcutKind.FINISH, finish)]
-    found = {ShortcutKind.RUN: _run_moves(history), ShortcutKind.HOME: tuple(moves_home(position))}
+    home = moves_home(position.seen)
+    found = {ShortcutKind.RUN: _run_moves(history), ShortcutKind.HOME: tuple(home)}
     return [Shortcut(kind, moves) for kind, moves in found.items() if len(moves) > 1]
 
 
@@ -54,6 +55,8 @@ def _run_moves(history: History) -> tuple[Move, ...]:
     last, position = history.last_move, history.position
     if last is None or last.to.zone is Zone.FOUNDATION or history.ends_in_shortcut:
         return ()
+    if position.rules.moves_runs or not position.rules.is_open:
+        return ()  # A run moves with one tap already, or the moves might name unseen cards.
     source = history.previous.place_of(last.card)
     if position.tops[last.to] != last.card:
         return ()

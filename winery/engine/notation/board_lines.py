@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from winery.engine.cards import ACE, DECK, RANK_LETTERS, Card, Suit
+from winery.engine.cards import ACE, DECK, ORDERS, RANK_LETTERS, Card, Suit
 from winery.engine.errors import BadBoard
 from winery.engine.text import normalise, quoted, read_card, visible
 
@@ -14,12 +14,14 @@ CONTINUED = "↳"
 """Begins a line that holds more cards of the pile on the line before it."""
 _MARKUP = re.compile(r"```(?:[a-z]*$)?|^ *>+|[`\"'“”‘’\[\]]|\*\*|\.(?= *$)", re.IGNORECASE)
 _ANSI_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-_SENTENCE_END = re.compile(r"\. +(?=(?:cell [a-d]|foundations|pile \d+):)", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"\. +(?=(?:cell [a-d]|foundations|base|pile \d+):)", re.IGNORECASE)
 _MISSING_NEWLINE = re.compile(r" (?=:(?: |$)|freecells:)", re.IGNORECASE)
 _GAP = re.compile(r"[\s,;|]+")
 _PILE = r"(?:pile|col(?:umn)?|stack|cascade|tableau|row|[cpt])"
 _LABEL = re.compile(
     r"(?P<foundations>foundations?|founds?|home)(?: ?:| |$)"
+    r"|base ?:? ?(?P<base>10|[2-9atjqk?]|not chosen)$"
+    r"|(?:(?P<stock>talon|stock)|(?P<waste>waste)) ?:"
     r"|(?:(?:free ?)?cell ?(?P<cell>[a-d1-4])|(?P<letter>[a-d])) ?:"
     r"|(?P<cells>free ?cells?|cells?|fc|reserves?)(?: ?:| |$)"
     rf"|(?:{_PILE} ?)?#?(?P<pile>[0-9]{{1,4}})(?: ?[:.)]| |$)"
@@ -27,6 +29,9 @@ _LABEL = re.compile(
     rf"|(?P<continued>{CONTINUED})"
 )
 _FOUNDATION = re.compile(r"([cdhs])-(10|[0-9atjqk])")
+_FACE_DOWN = re.compile(r"<(.+)>")
+_HIDDEN = re.compile(r"(?:^|[ <])\?+(?:$|[ >])|face down|^\d+ cards?$")
+"""How an export, a text board and alt text write cards that have not been seen."""
 _NO_CARD = re.compile(r"--?[cdhs]?|\*|_+|\.+|empty|none")
 _DIVIDER = re.compile(r"[\s|]*:?-+:?(?:[\s|]+:?-+:?)*[\s|]*")
 _TABLE_ROW = re.compile(r"[^|]\|[^|]")
@@ -55,6 +60,10 @@ class ParsedBoard:
     titles: list[str] = field(default_factory=list)
     foundations: dict[Suit, int] | None = None
     cells: list[Card | None] | None = None
+    base: int = ACE
+    face_down: set[Card] = field(default_factory=set)
+    stock: list[Card] | None = None
+    waste: list[Card] = field(default_factory=list)
     heading: Row | None = None
     """The line of pile numbers above the columns, if there is one."""
     rows: list[Row] = field(default_factory=list)
@@ -63,13 +72,23 @@ class ParsedBoard:
 
     @property
     def has_begun(self) -> bool:
-        return bool(self.rows) or (self.foundations, self.cells, self.heading) != (None,) * 3
+        return (
+            bool(self.rows)
+            or (self.foundations, self.cells, self.stock, self.heading) != (None,) * 4
+        )
+
+    @property
+    def cards_home(self) -> tuple[int, ...]:
+        """How many cards of each suit the foundations hold."""
+        ranks = ((self.foundations or {}).get(suit, 0) for suit in Suit)
+        return tuple(rank and ORDERS[self.base][rank] for rank in ranks)
 
     @property
     def missing(self) -> list[Card]:
         seen = {card for row in self.rows for card in row.cards} | set(self.cells or ())
-        home = self.foundations or {}
-        return [card for card in DECK if card not in seen and card.rank > home.get(card.suit, 0)]
+        seen.update(self.stock or (), self.waste)
+        home, order = self.cards_home, ORDERS[self.base]
+        return [card for card in DECK if card not in seen and order[card.rank] > home[card.suit]]
 
 
 class _Line(NamedTuple):
@@ -153,7 +172,10 @@ def _lines(text: str) -> Iterator[_Line]:
 
 
 def _is_board_word(word: str) -> bool:
-    return bool(read_card(word) or _NO_CARD.fullmatch(word) or _FOUNDATION.fullmatch(word))
+    is_hidden = word == "??" or _FACE_DOWN.fullmatch(word)
+    return bool(
+        is_hidden or read_card(word) or _NO_CARD.fullmatch(word) or _FOUNDATION.fullmatch(word)
+    )
 
 
 def _may_follow_complete_board(line: _Line) -> bool:
@@ -175,7 +197,7 @@ def _is_prose(line: _Line, parsed: ParsedBoard) -> bool:
     """Return whether the line is ordinary text, mostly by its share of words that are not cards."""
     known, label = sum(map(_is_board_word, line.words)), line.label
     if label and not line.words:
-        return not (label[0].endswith(":") or parsed.has_begun)
+        return not (label[0].endswith(":") or label["base"] or parsed.has_begun)
     if label and label[0].endswith(":") and (parsed.has_begun or label["foundations"]):
         return False
     unknown = len(line.words) - known
@@ -189,8 +211,19 @@ def _add_line(parsed: ParsedBoard, line: _Line) -> None:
             raise BadBoard("the foundations are given twice.")
         parsed.foundations = _read_foundations(line.words)
         return
+    if label and label["base"]:
+        parsed.base = (read_card(label["base"] + "s") or DECK[0]).rank
+        return
+    if _HIDDEN.search(" ".join(line.words)):
+        raise BadBoard("it hides some cards, so the board cannot be played.")
     cards = [None if _NO_CARD.fullmatch(word) else _require_card(word) for word in line.words]
-    if label and label["cells"]:
+    hidden = zip(cards, map(_FACE_DOWN.fullmatch, line.words), strict=True)
+    parsed.face_down.update(card for card, is_face_down in hidden if card and is_face_down)
+    if label and label["stock"]:
+        parsed.stock = [*(parsed.stock or ()), *filter(None, cards)]
+    elif label and label["waste"]:
+        parsed.waste += filter(None, cards)
+    elif label and label["cells"]:
         if parsed.cells is not None:
             raise BadBoard("the cells are given twice.")
         parsed.cells = _with_blank_cells(cards, line.text)
@@ -223,7 +256,8 @@ def _with_blank_cells(cards: list[Card | None], text: str) -> list[Card | None]:
 
 
 def _require_card(word: str) -> Card:
-    if card := read_card(word):
+    found = _FACE_DOWN.fullmatch(word)
+    if card := read_card(found[1] if found else word):
         return card
     raise BadBoard(f"{quoted(word)} is not a card; write rank then suit, as in 8D or 10♥.")
 

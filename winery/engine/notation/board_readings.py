@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from contextlib import suppress
-from itertools import pairwise, product
+from itertools import chain, pairwise, product
 from typing import NamedTuple
 
 from winery.engine.cards import ACE, DECK, KING, Card, Suit
@@ -11,7 +11,7 @@ from winery.engine.errors import BadBoard
 from winery.engine.notation.board_lines import ParsedBoard, likely_line_numbers, parse_board
 from winery.engine.notation.board_piles import Arrangement, possible_arrangements
 from winery.engine.position import Position
-from winery.engine.rules import GAMES, Rules
+from winery.engine.rules import GAMES, FaceDown, Rules
 from winery.engine.text import counted, listed
 
 LARGEST_BOARD = 16 * 1024
@@ -60,7 +60,9 @@ def _find_board(text: str, rules: Rules | None) -> tuple[ParsedBoard, list[Readi
 
 def _readings(parsed: ParsedBoard, rules: Rules | None) -> list[Reading]:
     groups, named = possible_arrangements(parsed), _named_games(parsed)
-    games = [rules] if rules else list(GAMES.values())
+    hides_cards = bool(parsed.face_down) or parsed.stock is not None
+    games = [rules] if rules else [game for game in GAMES.values() if game.is_open != hides_cards]
+    named = [game for game in named if game in games]
     for allowed in ([] if rules else [[game] for game in named]) + [games]:
         for group in groups:
             readings = (_best_reading(parsed, arrangement, allowed) for arrangement in group)
@@ -68,7 +70,7 @@ def _readings(parsed: ParsedBoard, rules: Rules | None) -> list[Reading]:
                 return found
 
     # Nothing fits, so build the closest candidate in order to raise the most useful error.
-    pairs = product(groups[0], games)
+    pairs = product(groups[0], [g for g in games if g.chooses_base or parsed.base == ACE] or games)
     arrangement, game = max(pairs, key=lambda pair: (_shape_fits(parsed, *pair), pair[1] in named))
     return [Reading(_build_position(parsed, arrangement, game), arrangement.name)]
 
@@ -140,8 +142,18 @@ def _build_position(parsed: ParsedBoard, arrangement: Arrangement, rules: Rules)
             f"The board has {counted(len(piles), 'pile')}, "
             f"but {rules.name} has {rules.piles}{advice}."
         )
-    position = Position(rules, piles, _read_cells(parsed, rules), _read_foundations(parsed, rules))
-    seen = Counter(card for cards in (*piles, position.cells) for card in cards)
+    _check_rules_allow(parsed, rules)
+    position = Position(
+        rules,
+        piles,
+        _read_cells(parsed, rules),
+        _read_foundations(parsed, rules),
+        parsed.base if any(parsed.cards_home) else ACE,
+        frozenset(parsed.face_down.intersection(card for pile in piles for card in pile[:-1])),
+        tuple(parsed.stock or ()),
+        tuple(parsed.waste),
+    )
+    seen = Counter(chain(*piles, position.cells, position.stock, position.waste))
     seen.update(card for card in DECK if position.is_home(card))
     problems = []
     if repeated := [card for card in DECK if seen[card] > 1]:
@@ -149,8 +161,19 @@ def _build_position(parsed: ParsedBoard, arrangement: Arrangement, rules: Rules)
     if missing := [card for card in DECK if not seen[card]]:
         problems.append(f"is missing {listed(missing)}")
     if problems:
-        raise BadBoard(f"The board {', and '.join(problems)}.")
+        lacks_base = rules.chooses_base and position.cards_home and parsed.base == ACE
+        advice = " If the base is not the ace, add a line such as Base: 8." if lacks_base else ""
+        raise BadBoard(f"The board {', and '.join(problems)}.{advice}")
     return position
+
+
+def _check_rules_allow(parsed: ParsedBoard, rules: Rules) -> None:
+    if parsed.base != ACE and not rules.chooses_base:
+        raise BadBoard(f"The board names a base, but in {rules.name} the aces go home first.")
+    if parsed.face_down and rules.face_down is FaceDown.NONE:
+        raise BadBoard(f"The board has face-down cards, but {rules.name} has none.")
+    if (parsed.stock or parsed.waste) and not rules.stock:
+        raise BadBoard(f"The board has a stock, but {rules.name} has none.")
 
 
 def _read_cells(parsed: ParsedBoard, rules: Rules) -> tuple[Card | None, ...]:
@@ -168,7 +191,7 @@ def _read_cells(parsed: ParsedBoard, rules: Rules) -> tuple[Card | None, ...]:
 def _read_foundations(parsed: ParsedBoard, rules: Rules) -> tuple[int, ...]:
     """Return the foundations. If none are given, infer the cards that the game deals to them."""
     if parsed.foundations is not None:
-        return tuple(parsed.foundations.get(suit, 0) for suit in Suit)
+        return parsed.cards_home
     missing = parsed.missing
     counts = tuple(sum(card.suit == suit for card in missing) for suit in Suit)
     are_lowest = all(card.rank <= counts[card.suit] for card in missing)

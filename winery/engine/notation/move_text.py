@@ -2,24 +2,34 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from enum import Enum
 from itertools import takewhile
 from typing import NamedTuple
 
 from winery.engine.cards import Card
 from winery.engine.errors import UnreadableMove
-from winery.engine.moves import HOME, MOVES, PLACES, Move, Place
+from winery.engine.moves import HOME, MOVES, PLACES, WASTE, Move, Place
 from winery.engine.taps import Landing
 from winery.engine.text import normalise, quoted, read_card
 
 LONGEST_LINE = 4000
 ACCEPTED_FORMS = "Write a card (8d), a card and a place (8d>9c, 8d>4, 8d>cell), or two piles (3>4)"
 
-SourceOrTarget = Card | Place | Landing
 
+class Drawing(Enum):
+    """The typed words for the stock."""
+
+    ONCE = "draw"
+    TO_NEXT_PLAYABLE = "next"
+
+
+SourceOrTarget = Card | Place | Landing | Drawing
+_DRAWINGS = {one.value: one for one in Drawing}
 _WORDS: dict[str, SourceOrTarget] = {
     **PLACES,
     **dict.fromkeys(("home", "foundation", "foundations"), HOME),
     **dict.fromkeys(("cell", "cells", "freecell"), Landing.CELL),
+    **dict.fromkeys(("w", "waste"), WASTE),
     **dict.fromkeys(("empty", "space"), Landing.EMPTY),
 }
 _MARKUP = re.compile(r"```(?:te?xt\n)?|[`|\"'“”‘’]")
@@ -126,9 +136,13 @@ def _count_places(words: list[str], start: int) -> int:
 
 
 def _read_move(text: str, words: list[str], is_card_pair: bool) -> TypedMove:
-    match [read_card(word) or _WORDS.get(word) for word in words]:
+    match [read_card(word) or _WORDS.get(word) or _DRAWINGS.get(word) for word in words]:
+        case [Drawing() as drawing]:
+            return TypedMove(text, drawing)
+        case [place] if place == WASTE:
+            return TypedMove(text, WASTE)
         case [Card() as card]:
             return TypedMove(text, card, pairs_with_next=is_card_pair)
-        case [Card() | Place() as source, target] if target is not None and source != HOME:
+        case [Card() | Place() as source, Card() | Place() | Landing() as target] if source != HOME:
             return TypedMove(text, source, target)
     return TypedMove(text, None)

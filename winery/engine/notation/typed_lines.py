@@ -1,29 +1,43 @@
 """Plays a typed line of moves. If any move is refused, none of the line is played."""
 
 from dataclasses import replace
+from functools import partial
 
 from winery.engine.analysis.runs import move_run, run_from, top_run
 from winery.engine.cards import Card
 from winery.engine.errors import IllegalMove
 from winery.engine.history import History
-from winery.engine.moves import HOME, Move, Place, Zone
-from winery.engine.notation.move_text import TypedMove, name_move, read_typed_moves
+from winery.engine.illegal_moves import why_not_on_top
+from winery.engine.moves import CELLS, DRAW, HOME, WASTE, Move, Place, Zone
+from winery.engine.notation.move_text import Drawing, TypedMove, name_move, read_typed_moves
 from winery.engine.notation.standard_notation import play_standard, standard_moves
 from winery.engine.position import Position
-from winery.engine.taps import Landing, landing
+from winery.engine.taps import Landing, draws_to, landing
+
+
+class RefusedUnseen(IllegalMove):
+    """A line is refused after it has turned up a card, which `str(error)` may name."""
+
+    def __init__(self, reason: str, discreet_reason: str) -> None:
+        super().__init__(reason)
+        self.discreet_reason = discreet_reason
+        """It is the same whichever cards were turned up."""
 
 
 def play_line(history: History, line: str, *, autoplay: bool) -> History:
     """Return the game after a typed line, or raise `UnreadableMove` or `IllegalMove`.
 
     A line that was written without autoplay may move or build on a card that autoplay would have
-    sent home. Such a line is played as written, and autoplay runs only at its end.
+    sent home, or count its draws with that card still in the stock. Such a line is played as
+    written, and autoplay runs only at its end.
     """
     if words := standard_moves(history.position, line):
         return play_standard(history, words, autoplay=autoplay)
     typed_moves = read_typed_moves(line)
     if not autoplay:
         return _play(history, typed_moves, autoplay_from=len(typed_moves))
+    if _counts_draws(typed_moves) and (as_written := _play_as_written(history, typed_moves)):
+        return as_written
     try:
         played = _play(history, typed_moves, autoplay_from=0)
     except IllegalMove:
@@ -35,9 +49,15 @@ def play_line(history: History, line: str, *, autoplay: bool) -> History:
     return played
 
 
+def _counts_draws(typed_moves: list[TypedMove]) -> bool:
+    has_draws = any(typed.source is Drawing.ONCE for typed in typed_moves)
+    return has_draws and any(typed.target == HOME for typed in typed_moves)
+
+
 def _play_as_written(history: History, typed_moves: list[TypedMove]) -> History | None:
     """Play the moves with autoplay only after the last, or return None if that is not possible."""
-    if any(typed.target is None or isinstance(typed.source, Place) for typed in typed_moves):
+    card_moves = (typed for typed in typed_moves if typed.source is not Drawing.ONCE)
+    if any(typed.target is None or isinstance(typed.source, Place) for typed in card_moves):
         return None  # Taps and pile numbers would mean different moves without autoplay.
     try:
         return _play(history, typed_moves, autoplay_from=len(typed_moves) - 1)
@@ -50,34 +70,52 @@ def _takes_back_autoplayed_card(history: History, since: int) -> bool:
     for chosen, *automatic in history.turns[since:]:
         if chosen.card in sent:
             return True
-        sent.update(move.card for move in automatic)
+        sent.update(move.card for move in automatic if move != DRAW)
     return False
 
 
 def _play(history: History, typed_moves: list[TypedMove], *, autoplay_from: int) -> History:
     """Play the moves, with autoplay after the one at index `autoplay_from` and all later ones."""
     uses_autoplay, remaining = autoplay_from < len(typed_moves), enumerate(typed_moves)
+    unseen, turned_up_by = history.position.unseen, None
     for index, typed in remaining:
         if typed.pairs_with_next and _is_one_move(history.position, typed, typed_moves[index + 1]):
             _, other = next(remaining)
             typed = TypedMove(f"{typed.text} {other.text}", typed.source, other.source)
+        name = partial(name_move, typed.text, index + 1, len(typed_moves))
         try:
-            card = _card_to_move(history.position, typed)
-            if uses_autoplay and history.position.is_home(card) and typed.target in (None, HOME):
-                continue
-            turn = _turn_for(history, card, typed)
-            history = history.play_turn(turn, autoplay=index >= autoplay_from)
+            history = _play_one(history, typed, uses_autoplay, autoplay=index >= autoplay_from)
         except IllegalMove as error:
-            name = name_move(typed.text, index + 1, len(typed_moves))
-            raise IllegalMove(f"{name}: {error}") from None
+            if turned_up_by is None:
+                raise IllegalMove(f"{name()}: {error}") from None
+            discreet = f"{turned_up_by} turns up a card, and the rest cannot be played. Stop there."
+            raise RefusedUnseen(f"{name()}: {error}", discreet) from None
+        if unseen and not turned_up_by and history.position.unseen != unseen:
+            turned_up_by = name()
     return history
+
+
+def _play_one(history: History, typed: TypedMove, skips_home: bool, *, autoplay: bool) -> History:
+    position = history.position
+    if isinstance(typed.source, Drawing):
+        draw = history.play if typed.source is Drawing.ONCE else history.tap
+        return draw(DRAW, autoplay=autoplay)
+    card = _card_to_move(position, typed)
+    if skips_home and position.is_home(card) and typed.target in (None, HOME):
+        return history
+    if card in position.stock + position.waste[:-1] and card not in position.unseen:
+        if isinstance(typed.target, Card) and typed.target in position.unseen:
+            raise IllegalMove(f"{position.why_not_free(typed.target)}.")
+        history = history.play_turn(draws_to(position, card), autoplay=False)
+    return history.play_turn(_turn_for(history, card, typed), autoplay=autoplay)
 
 
 def _is_one_move(position: Position, first: TypedMove, second: TypedMove) -> bool:
     card, onto = first.source, second.source
     assert isinstance(card, Card)
     assert isinstance(onto, Card)
-    same_pile = position.place_of(card) == position.place_of(onto)
+    is_unseen = not position.unseen.isdisjoint((card, onto))
+    same_pile = position.place_of(card) == position.place_of(onto) and not is_unseen
     return onto in position.rules.bases[card] and not same_pile
 
 
@@ -91,14 +129,20 @@ def _card_to_move(position: Position, typed: TypedMove) -> Card:
         # A move between piles may mean a deeper card of the run, if that is the one that fits.
         onto = position.tops.get(typed.target) if isinstance(typed.target, Place) else None
         run = top_run(position, typed.source) if typed.source.zone is Zone.PILE else ()
+        if position.rules.moves_runs and onto is None and typed.target != HOME:
+            return next((one for one in run if _may_go_to_an_empty_pile(position, one)), card)
         return next((one for one in run[::-1] if onto in position.rules.bases[one]), card)
     raise IllegalMove(f"{typed.source} is empty.")
+
+
+def _may_go_to_an_empty_pile(position: Position, card: Card) -> bool:
+    return any(landing(position, to) is Landing.EMPTY for to in position.destinations(card))
 
 
 def _turn_for(history: History, card: Card, typed: TypedMove) -> list[Move]:
     """Return the moves to make. If a covered card is sent to a pile, its whole run goes too."""
     position, target = history.position, typed.target
-    run = run_from(position, card)
+    run = () if position.rules.moves_runs else run_from(position, card)
     is_onto_itself = isinstance(target, Card) and target in run
     if len(run) > 1 and target not in (None, HOME, Landing.CELL) and not is_onto_itself:
         piles = tuple(tuple(c for c in pile if c not in run[1:]) for pile in position.piles)
@@ -117,9 +161,10 @@ def _destination(history: History, card: Card, typed: TypedMove) -> Place:
     if reason := position.why_not_free(card):
         raise IllegalMove(f"{reason}.")
     if isinstance(target, Card):
-        if position.is_home(target) and target != Card(card.rank - 1, card.suit):
+        follows = (target.suit, position.order(target) + 1) == (card.suit, position.order(card))
+        if position.is_home(target) and not follows:
             raise IllegalMove(f"{target} is home.")
-        if not position.is_home(target) and (reason := position.why_not_free(target)):
+        if not position.is_home(target) and (reason := why_not_on_top(position, target)):
             raise IllegalMove(f"{reason}.")
         return position.place_of(target)
     if target is None:
@@ -127,12 +172,16 @@ def _destination(history: History, card: Card, typed: TypedMove) -> Place:
             raise IllegalMove(f"{card} is already home; to take it back, say where to.")
         if moves := history.choices(card):
             return moves[0].to
+        if HOME in position.destinations(card):
+            raise IllegalMove(f"to make its rank the base, write {card.code.lower()}>home.")
         raise IllegalMove(f"{card} has nowhere to go.")
     for place, top in position.tops.items():
-        if top is None and landing(position, place) is target:
+        if top is None and place != WASTE and landing(position, place) is target:
             return place
     if target is Landing.EMPTY:
         raise IllegalMove("no pile is empty.")
+    if not position.rules.refills_cells:
+        return CELLS[0]  # Playing the move gives the reason.
     raise IllegalMove(
         "no cell is free." if position.cells else f"{position.rules.name} has no cells."
     )

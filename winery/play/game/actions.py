@@ -11,7 +11,7 @@ from winery.engine.analysis.shortcuts import ShortcutKind, shortcuts
 from winery.engine.errors import IllegalMove, UnreadableMove
 from winery.engine.moves import Move
 from winery.engine.notation.move_text import ACCEPTED_FORMS, read_typed_moves
-from winery.engine.notation.typed_lines import play_line
+from winery.engine.notation.typed_lines import RefusedUnseen, play_line
 from winery.engine.text import listed
 
 
@@ -69,7 +69,7 @@ class Tap(Action):
     move: Move
 
     def __call__(self, game: Game, autoplay: bool) -> Game:
-        return replace(game, history=game.history.play(self.move, autoplay=autoplay))
+        return replace(game, history=game.history.tap(self.move, autoplay=autoplay))
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,10 @@ class Line(Action):
     line: str
 
     def __call__(self, game: Game, autoplay: bool) -> Game:
-        history = play_line(game.history, self.line, autoplay=autoplay)
+        try:
+            history = play_line(game.history, self.line, autoplay=autoplay)
+        except RefusedUnseen as error:
+            raise IllegalMove(error.discreet_reason) from None
         if len(history.turns) == len(game.history.turns):  # Cards already home are skipped.
             if not (steps := read_typed_moves(self.line)):
                 raise UnreadableMove(f"There is no move in that. {ACCEPTED_FORMS}.")
@@ -122,7 +125,7 @@ class Follow(Action):
     move: Move
 
     def __call__(self, game: Game, autoplay: bool) -> Game:
-        history = game.history.play(self.move, autoplay=autoplay)
+        history = game.history.tap(self.move, autoplay=autoplay)
         rest = game.plan.rest_from(history.position) if game.plan else ()
         hint = Hint(LAST_STEP, rest[0].code) if rest else None
         return replace(game, history=history, hint=hint, assisted=True)

@@ -77,6 +77,8 @@ async def par_line(club: Club, caller: Caller, game_id: int | None) -> tuple[Sea
     """The shortest win known, as a game to watch."""
     seat = await find_seat(club, caller, game_id)
     async with gate(club, seat, Ability.REVIEW):
+        if seat.game.hides_cards:
+            raise Refusal("The solution would show the unseen cards, so finish or give up first.")
         seat = await _with_rating(club, seat)
         if not (line := par_of(seat.game)):
             raise Refusal("I know no win for this deal.")

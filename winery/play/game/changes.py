@@ -6,7 +6,7 @@ from dataclasses import replace
 from winery.data.playing.games import Game, Status, save_game
 from winery.data.storage.database import ConnectionLost
 from winery.engine.errors import Refusal
-from winery.engine.moves import Move, Zone
+from winery.engine.moves import HOME, WASTE, Move, Zone
 from winery.play.game.actions import Action, Tap
 from winery.play.game.dealing import rate_later
 from winery.play.game.seats import find_seat, observe, select_game, take_seat
@@ -133,6 +133,8 @@ def _late_tap(seat: Seat, action: Action, seen: int) -> Tap | None:
     (card, to), moved = action.move, " ".join(changes[:behind])
     if game.is_over or not 0 < behind <= len(changes) or card.code in moved:
         return None
+    if to == WASTE or (to == HOME and not position.has_base):
+        return None  # It was meant for another card of the stock, or must not choose the base.
     places = position.destinations(card)
     if to in places:
         return action

@@ -5,11 +5,12 @@ from datetime import date
 
 from winery.data.playing.deal_records import best_wins
 from winery.data.playing.games import Game, ModeName, Status, game_summaries
+from winery.data.playing.levels import load_level
 from winery.data.records import GRADES, Deal, grade_of
 from winery.data.storage.database import Connection
 from winery.engine.errors import BadBoard
 from winery.engine.notation.board_text import read_board
-from winery.engine.rules import Rules
+from winery.engine.rules import WINERY, Rules
 from winery.play.game.actions import Ability
 from winery.play.game.advice import seat_to_show
 from winery.play.game.creating import start_game
@@ -39,6 +40,8 @@ class SoloFinish:
     """The fewest moves in an unassisted win of this numbered deal, this game included."""
     others_best: int | None
     """The same for the other members of the server. No contest's games count."""
+    is_new_to_winery: bool = False
+    """Only read after a win at a game with a stock, which most people know from elsewhere."""
 
 
 SoloSeat = Seat[SoloFinish | None]
@@ -55,7 +58,10 @@ class SoloMode(Mode[SoloFinish | None]):
         if game.number:
             best = await best_wins(connection, game, [ModeName.SOLO], seat.caller.server_id)
         own_best = best.pop(game.owner_id, None)
-        return replace(seat, context=SoloFinish(level, own_best, min(best.values(), default=None)))
+        invited = game.status is Status.WON and bool(game.rules.stock)
+        invited = invited and not await load_level(connection, game.owner_id, WINERY.id)
+        finish = SoloFinish(level, own_best, min(best.values(), default=None), invited)
+        return replace(seat, context=finish)
 
     async def on_create(self, connection: Connection, game: Game) -> None:
         if SoloState.of(game).by_level:
@@ -101,6 +107,8 @@ async def new_game(
 
 async def import_game(club: Club, caller: Caller, text: str, rules: Rules | None) -> Seat:
     cards = read_board(text, rules)
+    if not cards.rules.is_open:
+        raise BadBoard(f"{cards.rules.name} has face-down cards, so its boards cannot be imported.")
     if cards.is_won:
         raise BadBoard("Every card on that board is already home.")
     return await _start(club, caller, Deal(cards))

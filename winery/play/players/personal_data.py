@@ -6,12 +6,14 @@ from dataclasses import asdict, is_dataclass
 from typing import Any
 
 from winery.data.groups.entrants import posts_naming
-from winery.data.playing.games import disown_games
+from winery.data.playing.games import Status, disown_games
 from winery.data.playing.personal import erase_everything_about, everything_about
 from winery.data.playing.players import lock_player
 from winery.data.records import Rating
 from winery.data.server.moderation import excluded_from
 from winery.data.server.roles import current_holders
+from winery.engine.notation.board_text import read_printed_board, write_board
+from winery.engine.rules import GAMES
 from winery.play.calendar.days import DAY
 from winery.play.calendar.zones import today_for
 from winery.play.game.fair_play import contests
@@ -30,7 +32,7 @@ async def download(club: Club, caller: Caller) -> tuple[bytes, dict[str, int]]:
     """Everything kept about the caller as JSON, and how many rows there are of each kind.
 
     The solver's lines are left out: they are not about the player, and any game's cards may
-    become a challenge.
+    become a challenge. An unfinished game's deal leaves out the cards that were dealt unseen.
     """
     async with club.database.read() as connection:
         data = await everything_about(connection, caller.id)
@@ -45,6 +47,11 @@ async def download(club: Club, caller: Caller) -> tuple[bytes, dict[str, int]]:
 def _as_json(data: dict[str, list[dict[str, Any]]], secret_games: set[int]) -> str:
     for game in data["games"]:
         game.update(plan=None, hint=None, deal=None if game["id"] in secret_games else game["deal"])
+        if not (rules := GAMES[game["rules"]]).is_open and game["status"] == Status.PLAYING:
+            game["rating"] = None
+            game["deal"] = game["deal"] and write_board(
+                read_printed_board(game["deal"], rules).seen
+            )
     for row in (*data["reviews"], *data["second_chances"]):
         row["finding"] = None
     for row in (*data["games"], *data["mode_progress"]):

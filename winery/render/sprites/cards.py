@@ -3,8 +3,8 @@
 from functools import cache
 from typing import NamedTuple
 
-from winery.engine.cards import ACE, Card
-from winery.render.encoding.palette import BRASS, IVORY, PARCHMENT, SHADOW, Colour
+from winery.engine.cards import ACE, UNSEEN, Card
+from winery.render.encoding.palette import BRASS, GOLD, IVORY, PARCHMENT, SHADOW, WINE, Colour
 from winery.render.sprites.courts import draw_court
 from winery.render.sprites.drawing import Sheet, Sprite
 from winery.render.sprites.suits import draw_suit, suit_colour
@@ -15,6 +15,8 @@ HEIGHT = 152
 CORNER = 11
 STRIPS = (60, 52, 45, 40, 36)
 """The heights that the visible strip of a covered card may have. Its rank and suit fill it."""
+BACK_STRIP = 18
+"""The height that shows of a face-down card in a pile."""
 
 
 class Pack(NamedTuple):
@@ -37,6 +39,8 @@ def draw_index(sheet: Sheet, card: Card, strip: int, width: int, colour: Colour)
 
 
 def paper_colour(card: Card) -> Colour:
+    if card == UNSEEN:
+        return WINE
     return PARCHMENT if card.rank > 10 else IVORY
 
 
@@ -74,8 +78,17 @@ def face(card: Card, pack: Pack) -> Sprite:
     return card_sheet(card, pack).sprite()
 
 
+def back_sheet(width: int, height: int) -> Sheet:
+    sheet = blank_card_sheet(WINE, width, height)
+    if height > HEIGHT / 2:
+        sheet.box((9, 9, width - 9, height - 9), CORNER - 6, None, GOLD, 2)
+    return sheet
+
+
 def card_top(card: Card, pack: Pack, strip: int) -> Sprite:
     """Draw only the top of a card, for one that is covered or has no room to be shown whole."""
+    if card == UNSEEN:
+        return back_sheet(pack.width, BACK_STRIP + 2 * CORNER).sprite()
     return indexed_card(card, pack, strip + CORNER, strip).sprite()
 
 

@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 
 from PIL import Image
 
-from winery.engine.cards import Card
+from winery.engine.cards import UNSEEN, Card
 from winery.render.encoding.mosaic import Tile, rows_of
 from winery.render.encoding.palette import CLOTH, Colour, blank
 from winery.render.sprites import cards
@@ -26,7 +26,9 @@ def pile_tile(
     beneath, rows = None, list[bytes]()
     for card in pile[:-1]:
         marked = card in needed
-        rows += _card_rows(card, pack, width, strip, beneath, marked)[:strip]
+        rows += _card_rows(card, pack, width, strip, beneath, marked)[
+            : cards.BACK_STRIP if card == UNSEEN else strip
+        ]
         beneath = suit_colour(card.suit, pack.four_colour) if marked else cards.paper_colour(card)
     rows += _card_rows(pile[-1], pack, width, None if whole else strip, beneath, False)
     return rows

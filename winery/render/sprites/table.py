@@ -1,15 +1,16 @@
 """The table and what is drawn on it besides piles: cells, foundations, numbers and frames."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from PIL import Image
 
-from winery.engine.cards import ACE, Card, Suit
+from winery.engine.cards import ACE, KING, Card, Suit, rank_label
 from winery.render import layout
 from winery.render.encoding.palette import (
     BRASS,
     CLOTH,
     GOLD,
+    IVORY,
     ROSE,
     SHADOW,
     SHELF,
@@ -43,19 +44,24 @@ def empty_table(height: int) -> Image.Image:
     return canvas
 
 
-@cache
-def title(name: str, width: int) -> Sprite:
+@lru_cache(maxsize=32)
+def title(name: str, width: int, subtitle: str = "") -> Sprite:
     sheet = Sheet(width, layout.SLOT_HEIGHT, SHELF)
-    size = min(74, 1.75 * width / len(name))
-    sheet.text(width / 2, 58 + size * 0.3, name, size, GOLD, face=Typeface.FANCY, widest=width - 8)
+    size, middle = min(48 if subtitle else 74, 1.75 * width / len(name)), 26 if subtitle else 58
+    fancy = Typeface.FANCY
+    sheet.text(width / 2, middle + size * 0.3, name, size, GOLD, face=fancy, widest=width - 8)
+    if subtitle:
+        sheet.text(width / 2, 106, subtitle, 58, IVORY, widest=width - 8)
     return sheet.sprite()
 
 
 @cache
-def empty_pile(width: int, refills: bool) -> Sprite:
+def empty_pile(width: int, refills: bool, only_kings: bool = False) -> Sprite:
     """Draw an empty pile. If the rules do not let it take a card, it is only a faint outline."""
     sheet, box = Sheet(width, cards.HEIGHT, CLOTH), (2, 2, width - 2, cards.HEIGHT - 2)
     sheet.box(box, cards.CORNER, SHELF if refills else None, ROSE if refills else WEAVE, 3)
+    if only_kings:
+        sheet.text(width / 2, 100, rank_label(KING), 68, ROSE)
     return sheet.sprite()
 
 
@@ -73,14 +79,29 @@ def cell(letter: str, card: Card | None, pack: Pack) -> Sprite:
 
 
 @cache
-def foundation(suit: Suit, rank: int, pack: Pack) -> Sprite:
+def foundation(suit: Suit, rank: int, pack: Pack, base: int | None = ACE) -> Sprite:
+    """Draw the top card, or if `rank` is 0, the outline of the first. No `base` is none yet."""
     if rank:
         sheet = cards.indexed_card(Card(rank, suit), pack, layout.SLOT_HEIGHT)
         draw_suit(sheet, suit, pack.width / 2, 84, 44, suit_colour(suit, pack.four_colour))
-    else:
+    elif base:
         sheet = _empty_slot(pack.width)
-        cards.draw_index(sheet, Card(ACE, suit), cards.STRIPS[0] + 4, pack.width, ROSE)
+        cards.draw_index(sheet, Card(base, suit), cards.STRIPS[0] + 4, pack.width, ROSE)
+    else:
+        draw_suit(sheet := _empty_slot(pack.width), suit, pack.width / 2, 58, 48, ROSE)
     return sheet.sprite()
+
+
+@cache
+def stock(count: int, width: int) -> Sprite:
+    sheet = cards.back_sheet(width, layout.SLOT_HEIGHT) if count else _empty_slot(width)
+    sheet.text(width / 2, 80, str(count), 62, IVORY if count else ROSE)
+    return sheet.sprite()
+
+
+@cache
+def waste(card: Card | None, pack: Pack) -> Sprite:
+    return foundation(card.suit, card.rank, pack) if card else _empty_slot(pack.width).sprite()
 
 
 @cache
@@ -90,7 +111,7 @@ def pile_number(number: int) -> Sprite:
     return sheet.sprite()
 
 
-@cache
+@lru_cache(maxsize=64)
 def frame(card_width: int, height: int, colour: Colour) -> Sprite:
     """Draw a thick border with filled bottom corners, which can be seen without colour vision."""
     right, bottom = card_width + 2 * FRAME, height + 2 * FRAME

@@ -1,6 +1,7 @@
-"""A position as four integers, and the rules as bit operations on them.
+"""A position as four integers, and moving a card in it.
 
-A card is the number `4 * (rank - 1) + suit`, and a set of cards is an integer with those bits set.
+A card is the number `4 * (order - 1) + suit`, so ranks are turned round until the base rank is the
+ace. A set of cards is an integer with those bits set. A stock is any number of cards in cells.
 Each card has a three-bit *code* for what it rests on, with one bit in each of a state's first three
 integers. The fourth integer is the set of cards on top of piles. A move is `8 * card + new code`.
 
@@ -12,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from winery.solver.kernel.compiling import bit_count, compiled, inlined, lowest_bit, unsigned
+from winery.solver.kernel.compiling import bit_count, compiled, inlined, unsigned
 
 Int64s = NDArray[np.int64]
 State = tuple[int, int, int, int]
@@ -28,7 +29,7 @@ NO_CARD = 52
 EVERY_CARD = (1 << 52) - 1
 CLUBS = EVERY_CARD // 15
 
-IN_SUIT, ALTERNATE_COLOURS, ANY_SUIT = range(3)
+IN_SUIT, ALTERNATE_COLOURS, ANY_SUIT, ALTERNATE_UP_OR_DOWN = range(4)
 
 
 class EncodedGame(NamedTuple):
@@ -36,6 +37,7 @@ class EncodedGame(NamedTuple):
 
     piles: int
     cells: int
+    """How many cards the cells take. It is 0 if they are never refilled."""
     building: int
     refills: bool
     takes_back: bool
@@ -45,6 +47,12 @@ class EncodedGame(NamedTuple):
     """For each card and code, the card directly under it, or `NO_CARD`."""
     below_at_start: Int64s
     """For each card, the set of cards below it when the search began."""
+    other_rules: Int64s
+    """Only an `ExtendedGame` has any: the sets of cards that `rules.extended` names."""
+
+
+class ExtendedGame(EncodedGame):
+    """A game that is not `is_plain`. Numba compiles each search again for it, when first used."""
 
 
 @inlined
@@ -80,37 +88,24 @@ def foundation_tops(home: int) -> int:
 
 
 @inlined
-def _swap_adjacent_suits(cards: int) -> int:
+def swap_adjacent_suits(cards: int) -> int:
     """Clubs with diamonds, and hearts with spades."""
     return (cards & CLUBS * 5) << 1 | cards >> 1 & CLUBS * 5
 
 
 @inlined
-def _swap_distant_suits(cards: int) -> int:
+def swap_distant_suits(cards: int) -> int:
     """Clubs with hearts, and diamonds with spades."""
     return (cards & CLUBS * 3) << 2 | cards >> 2 & CLUBS * 3
 
 
 @inlined
-def safe_if_next(building: int, home: int) -> int:
-    """The cards that `engine.autoplay` would call safe if their foundation needed them next."""
-    if building == IN_SUIT:
-        return EVERY_CARD
+def safe_building_down(home: int, ignores_colour: bool) -> int:
+    """The cards that are safe once their foundation needs them, in a game that builds down."""
     two_above = home << 8 | 0xFF
-    own_colour = two_above if building == ANY_SUIT else home << 12 | 0xFFF
-    other_colour = _swap_adjacent_suits(two_above) & _swap_distant_suits(two_above)
-    return other_colour & _swap_adjacent_suits(_swap_distant_suits(own_colour))
-
-
-@inlined
-def buildable_on(building: int, tops: int) -> int:
-    """The cards that may be built on at least one of `tops`."""
-    if building == IN_SUIT:
-        return tops >> 4 | tops << 4
-    cards = _swap_adjacent_suits(tops) | _swap_distant_suits(tops)
-    if building == ANY_SUIT:
-        cards |= _swap_adjacent_suits(cards)
-    return cards >> 4
+    own_colour = two_above if ignores_colour else home << 12 | 0xFFF
+    other_colour = swap_adjacent_suits(two_above) & swap_distant_suits(two_above)
+    return other_colour & swap_adjacent_suits(swap_distant_suits(own_colour))
 
 
 @inlined
@@ -128,9 +123,10 @@ def cards_below(game: EncodedGame, state: State, card: int) -> int:
 
 @inlined
 def after_move(game: EncodedGame, state: State, card: int, code: int) -> State:
-    bit, old, under = 1 << card, code_of(state, card), game.under[unsigned(card)]
+    old, under = code_of(state, card), game.under[unsigned(card)]
     tops = (state[TOPS] | 1 << under[unsigned(old)]) & ~(1 << under[unsigned(code)])
-    tops = (tops | bit if code <= ON_TABLE else tops & ~bit) & EVERY_CARD
+    # A card that goes from pile to pile stays a top card, or stays under the rest of its run.
+    tops = (tops ^ ((code <= ON_TABLE) != (old <= ON_TABLE)) << card) & EVERY_CARD
     change = old ^ code
     return (
         state[0] ^ (change & 1) << card,
@@ -140,47 +136,12 @@ def after_move(game: EncodedGame, state: State, card: int, code: int) -> State:
     )
 
 
-@inlined
-def after_autoplay(game: EncodedGame, state: State) -> State:
-    """The position once every safe card has gone home."""
-    while True:
-        home, free = at_home(state), state[TOPS] | in_cells(state)
-        safe = free & needed_next(home) & safe_if_next(game.building, home)
-        if not safe:
-            return state
-        state = after_move(game, state, lowest_bit(safe), AT_HOME)
-
-
-@inlined
-def append_moves(cards: int, code: int, moves: Int64s, total: int) -> int:
-    """Write a move for each card after the first `total` moves, and return the new total."""
-    while cards:
-        moves[unsigned(total)] = 8 * lowest_bit(cards) + code
-        total += 1
-        cards &= cards - 1
-    return total
-
-
-@inlined
-def append_builds(game: EncodedGame, free: int, tops: int, moves: Int64s, total: int) -> int:
-    """Like `append_moves`, for every way to build one of `free` on one of `tops`."""
-    free &= buildable_on(game.building, tops)
-    while free:
-        card = lowest_bit(free)
-        free &= free - 1
-        bases = game.bases[unsigned(card)] & tops
-        while bases:
-            moves[unsigned(total)] = 8 * card + build_code(game, card, bases & -bases)
-            total += 1
-            bases &= bases - 1
-    return total
-
-
 @compiled
-def encode_start(game: EncodedGame, cards: bytes, heights: bytes) -> State:
+def encode_start(game: EncodedGame, cards: bytes, heights: bytes, unbuilt: int) -> State:
     """The state to search from. It also records in `game` where each card lies.
 
-    `cards` lists each pile from the bottom, then the cards in cells. The others are home.
+    `cards` lists each pile from the bottom, then the cards in cells. The others are home. A card
+    that lies on one of `unbuilt` does not count as built on it.
     """
     state, taken = (EVERY_CARD, EVERY_CARD, EVERY_CARD, 0), 0
     for height in heights:
@@ -189,7 +150,7 @@ def encode_start(game: EncodedGame, cards: bytes, heights: bytes) -> State:
             card = cards[at] & 63
             game.under[card, AS_AT_START], game.below_at_start[card] = base, below
             code = ON_TABLE if base == NO_CARD else AS_AT_START
-            if game.bases[card] >> base & 1:
+            if (game.bases[card] & ~unbuilt) >> base & 1:
                 code = build_code(game, card, 1 << base)
             state = after_move(game, state, card, code)
             base, below = card, below | 1 << card

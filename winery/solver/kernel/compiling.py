@@ -8,7 +8,7 @@ from tempfile import mkdtemp
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.extending import intrinsic
+from numba.extending import intrinsic, overload
 from platformdirs import user_cache_path
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -35,6 +35,7 @@ _OPTIONS: dict[str, Any] = {
     "forceinline": True,
     "no_cfunc_wrapper": True,
 }
+_WITHOUT_WRAPPER: Any = _OPTIONS | {"no_cpython_wrapper": True}
 
 
 def compiled(function: _Function) -> _Function:
@@ -44,8 +45,24 @@ def compiled(function: _Function) -> _Function:
 
 def inlined(function: _Function) -> _Function:
     """Compile a function for compiled callers only. It has no wrapper for Python to call."""
-    options: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
-    return cast(_Function, numba.njit(**options)(function))
+    return cast(_Function, numba.njit(**_WITHOUT_WRAPPER)(function))
+
+
+def by_first_argument(usual: _Function, special_type: type, special: _Function) -> _Function:
+    """A function for compiled callers that is `special` if its first argument has that type.
+
+    The choice is made when the caller is compiled, so the other function costs it nothing.
+    """
+
+    def chosen(*_arguments: Any) -> Any:
+        raise NotImplementedError("only compiled code may call this")
+
+    def choose(first: Any, *_others: Any) -> _Function:
+        return special if first.instance_class is special_type else usual
+
+    chosen.__qualname__ = usual.__name__
+    overload(chosen, jit_options=_WITHOUT_WRAPPER, strict=False)(choose)
+    return cast(_Function, chosen)
 
 
 def _bit_count(_context: Any, value: Any) -> Any:

@@ -1,33 +1,44 @@
 """Converts the engine's positions to the kernel's numbers, and the kernel's moves back."""
 
-from functools import cache
+from functools import cache, reduce
 from itertools import chain
 
 import numpy as np
 
-from winery.engine.autoplay import safe_moves
-from winery.engine.cards import DECK
+from winery.engine.cards import DECK, KING, Card, Suit, card_at
 from winery.engine.moves import HOME, Move
 from winery.engine.position import Position
 from winery.engine.rules import Building, Rules
 from winery.engine.taps import Landing, landing
 from winery.solver.kernel import bitboard
-from winery.solver.kernel.bitboard import EncodedGame, Int64s
+from winery.solver.kernel.bitboard import EncodedGame, ExtendedGame, Int64s
 from winery.solver.kernel.memory import MOVE, PARENT, STORED, raise_if_interrupted, shared_memory
-from winery.solver.placements import CARD_NUMBERS
+from winery.solver.kernel.rules.extended import encode_rules
+from winery.solver.kernel.stock import draws_for, kernel_autoplay
+from winery.solver.rule_kinds import is_plain
 
 _BUILDINGS = {
     Building.IN_SUIT: bitboard.IN_SUIT,
     Building.ALTERNATE_COLOURS: bitboard.ALTERNATE_COLOURS,
     Building.ANY_SUIT: bitboard.ANY_SUIT,
+    Building.ALTERNATE_UP_OR_DOWN: bitboard.ALTERNATE_UP_OR_DOWN,
 }
+_NO_OTHER_RULES = np.zeros(0, np.int64)
 _EMPTY_PLACES = {bitboard.ON_TABLE: Landing.EMPTY, bitboard.IN_CELL: Landing.CELL}
 
 
 @cache
-def _building_tables(rules: Rules) -> tuple[Int64s, Int64s]:
+def card_numbers(base: int) -> dict[Card, int]:
+    """The kernel's number for each card, in order of those numbers."""
+    cards = (card_at(order, suit, base) for order in range(1, KING + 1) for suit in Suit)
+    return {card: number for number, card in enumerate(cards)}
+
+
+@cache
+def _building_tables(rules: Rules, base_rank: int) -> tuple[Int64s, Int64s]:
     """`EncodedGame.bases`, and `EncodedGame.under` for every code but `AS_AT_START`."""
-    bases = [sorted(CARD_NUMBERS[base] for base in rules.bases[card]) for card in DECK]
+    numbers = card_numbers(base_rank)
+    bases = [sorted(numbers[base] for base in rules.bases[card]) for card in numbers]
     under = np.full((len(DECK), 8), bitboard.NO_CARD, np.int64)
     for card, its in enumerate(bases):
         under[card, 1 : 1 + len(its)] = its
@@ -35,25 +46,35 @@ def _building_tables(rules: Rules) -> tuple[Int64s, Int64s]:
 
 
 class EncodedPosition:
-    """A position to search from. Searches share one memory, so each overwrites the last's nodes."""
+    """A position to search from. Searches share one memory, so each overwrites the last's nodes.
+
+    If it has no base yet, the search allows only the rank in its `base`.
+    """
 
     def __init__(self, position: Position) -> None:
         raise_if_interrupted()
         self.position, rules = position, position.rules
-        bases, under = _building_tables(rules)
-        self._game = EncodedGame(
+        self._numbers = numbers = card_numbers(position.base)
+        bases, under = _building_tables(rules, position.base)
+        plain = is_plain(rules)
+        self._game = (EncodedGame if plain else ExtendedGame)(
             rules.piles,
-            rules.cells,
+            rules.cells * rules.refills_cells,
             _BUILDINGS[rules.building],
             rules.refills,
             rules.takes_back,
             bases,
             under.copy(),
             np.zeros(len(DECK), np.int64),
+            _NO_OTHER_RULES if plain else np.array(encode_rules(position, numbers), np.int64),
         )
-        cards = chain(*position.piles, filter(None, position.cells))
-        numbers, heights = map(CARD_NUMBERS.__getitem__, cards), map(len, position.piles)
-        self._start = bitboard.encode_start(self._game, bytes(numbers), bytes(heights))
+        cards = chain(*position.piles, filter(None, position.cells), position.stock, position.waste)
+        self._start = bitboard.encode_start(
+            self._game,
+            bytes(map(numbers.__getitem__, cards)),
+            bytes(map(len, position.piles)),
+            sum(1 << numbers[card] for card in position.face_down),
+        )
 
     @property
     def positions_seen(self) -> int:
@@ -61,13 +82,13 @@ class EncodedPosition:
 
     def line(self, node: int) -> tuple[Move, ...]:
         """The moves to a won node. The engine plays each, so a wrong line raises."""
-        line = safe_moves(self.position)
+        line = kernel_autoplay(self.position)
         position = self.position.after(line)
         for stored_move in self._path_to(node):
             for move in self._single_moves(position, stored_move):
-                line.append(self._decode(position, move))
-                position = position.play(line[-1])
-            automatic = safe_moves(position)
+                line += (moves := self._with_draws(position, move))
+                position = reduce(Position.play, moves, position)
+            automatic = kernel_autoplay(position)
             position = position.after(automatic)
             line += automatic
         if not position.is_won:
@@ -86,11 +107,18 @@ class EncodedPosition:
         """Overridden by a search that stores several moves as one."""
         return [stored_move]
 
+    def _cards_in(self, cards: int) -> list[Card]:
+        return [card for card, number in self._numbers.items() if cards >> number & 1]
+
+    def _with_draws(self, position: Position, move: int) -> list[Move]:
+        decoded = self._decode(position, move)
+        return [*draws_for(position, decoded.card), decoded]
+
     def _decode(self, position: Position, move: int) -> Move:
-        card, code = divmod(move, 8)
+        (card, code), deck = divmod(move, 8), list(self._numbers)
         if code == bitboard.AT_HOME:
-            return Move(DECK[card], HOME)
+            return Move(deck[card], HOME)
         if code in _EMPTY_PLACES:
             places = (to for to in position.places if landing(position, to) is _EMPTY_PLACES[code])
-            return Move(DECK[card], next(to for to in places if position.tops[to] is None))
-        return Move(DECK[card], position.place_of(DECK[self._game.under[card, code]]))
+            return Move(deck[card], next(to for to in places if position.tops[to] is None))
+        return Move(deck[card], position.place_of(deck[self._game.under[card, code]]))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from random import Random
+from statistics import fmean
 
 from numba.core.event import install_recorder
 
@@ -10,26 +11,26 @@ from winery.engine.deals import LAST_DEAL, deal
 from winery.engine.history import History
 from winery.engine.moves import Move
 from winery.engine.position import Position
-from winery.engine.rules import WINERY, Rules
+from winery.engine.rules import GAMES, KLONDIKE, WINERY, Rules
 from winery.solver.answers import Detour, Difficulty, Fork, Moment, Slip, Solution, Verdict
 from winery.solver.calibration import calibration
 from winery.solver.forks import locate_fork
+from winery.solver.kernel.casual.simulator import SELECTORS, Simulator
 from winery.solver.kernel.dealing.levels import GENTLE_LEVEL, make_at_level
 from winery.solver.kernel.dealing.openings import survives_openings
 from winery.solver.kernel.proof.prover import Prover
 from winery.solver.kernel.puzzles.selection import find_puzzle
-from winery.solver.kernel.search.searcher import Searcher
 from winery.solver.kernel.solving import (
-    decide,
     effort,
     prove_shortest,
-    shorten,
+    shorten_for_every_base,
     shortest,
     solve,
     solve_deals,
-    verdict_of,
+    verdict,
 )
 from winery.solver.review import locate_detours, locate_slip
+from winery.solver.rule_kinds import is_plain
 from winery.solver.savings import check_costliest
 
 _HINT_WIDTH = 2500
@@ -38,6 +39,7 @@ _REVIEW_BUDGET = 5000
 _VERY_LONG_WIN = 130
 _SAVING_BUDGET = 300_000
 _FORK_BUDGET = 100_000
+_MOST_CASUAL_WINS = 0.12
 DEALING_BUDGET = 100_000
 DAILY_BUDGET = 750_000
 
@@ -83,11 +85,20 @@ def _deals(
     random = Random(seed)
     while True:
         position = deal(rules, number := random.randint(1, LAST_DEAL))
-        winnable = decide(Searcher(position), DEALING_BUDGET) >= 0
+        winnable = suits_numbered_levels(position)
         if not winnable or (difficulty is Difficulty.EASY and not survives_openings(position)):
             continue  # Trying the openings is quicker than grading.
         if grade(position) is difficulty:
             yield number, position, replace(solve(position, DEALING_BUDGET), difficulty=difficulty)
+
+
+def suits_numbered_levels(position: Position) -> bool:
+    """Whether a short search wins it. In some games most shuffles are also too easy for level 7."""
+    if not is_plain(position.rules):
+        simulator = Simulator(position, Random(0))
+        if fmean(simulator.results(one, 25).won for one in SELECTORS) > _MOST_CASUAL_WINS:
+            return False
+    return verdict(position, DEALING_BUDGET) is Verdict.WINNABLE
 
 
 def make_deal(rules: Rules, level: int, seed: str) -> tuple[Position, Solution]:
@@ -106,7 +117,7 @@ def advise(position: Position) -> Solution:
 
 def find_slip(history: History) -> Slip:
     """For a lost game: the move that lost it."""
-    return locate_slip(history, lambda position: verdict_of(decide(Searcher(position))), advise)
+    return locate_slip(history, verdict, advise)
 
 
 def find_detours(history: History, par: tuple[Move, ...]) -> list[Detour]:
@@ -116,39 +127,47 @@ def find_detours(history: History, par: tuple[Move, ...]) -> list[Detour]:
 
 def find_costliest(history: History, par: tuple[Move, ...]) -> list[Moment]:
     """For a win: the few moves that lengthened it most, each checked by the proof search."""
+    if not history.start.rules.is_open:
+        return []  # No move is to blame for what its player could not see.
     return check_costliest(history, find_detours(history, par), _prove)
 
 
 def find_fork(history: History) -> Fork | None:
     """For a game that may be lost: the choice that lost it. Every search here is short."""
-    return locate_fork(history, lambda one: verdict_of(decide(Searcher(one), _FORK_BUDGET)))
+    return locate_fork(history, lambda one: verdict(one, _FORK_BUDGET))
 
 
 def _prove(position: Position, line: tuple[Move, ...]) -> Solution:
-    return prove_shortest(position, Solution(Verdict.WINNABLE, line), _SAVING_BUDGET)
+    win = Solution(Verdict.WINNABLE, line)
+    return prove_shortest(position, win, _SAVING_BUDGET) if position.has_base else win
 
 
 def _improve(position: Position, line: tuple[Move, ...]) -> tuple[Move, ...]:
-    best = shorten(Searcher(position), Solution(Verdict.WINNABLE, line), _REVIEW_WIDTH).line
+    best = shorten_for_every_base(position, Solution(Verdict.WINNABLE, line), _REVIEW_WIDTH).line
     if len(best) > _VERY_LONG_WIN:  # A narrow beam can miss every win.
         return min(best, solve(position, _REVIEW_BUDGET).line or best, key=len)
     return best
 
 
-_PARTS: tuple[Callable[[], object], ...] = (
-    lambda: solve(deal(WINERY, 1)),
-    lambda: Prover(deal(WINERY, 1)).find_shorter(100, 1000),
-    lambda: survives_openings(deal(WINERY, 1)),
-    lambda: find_puzzle(WINERY, 3, ""),
-)
+_EXTENDED = GAMES["chessboard"]
+_PARTS: dict[str, Callable[[], object]] = {
+    "search": lambda: solve(deal(WINERY, 1)),
+    "proof": lambda: Prover(deal(WINERY, 1)).find_shorter(100, 1000),
+    "casual": lambda: survives_openings(deal(WINERY, 1)),
+    "puzzles": lambda: find_puzzle(WINERY, 3, ""),
+    "runs search": lambda: solve(deal(KLONDIKE, 1)),
+    "extended search": lambda: solve(deal(_EXTENDED, 1)),
+    "extended casual": lambda: effort(deal(KLONDIKE, 1)),
+    "extended puzzles": lambda: find_puzzle(_EXTENDED, 3, ""),
+}
 """Small tasks, each of which makes Numba compile one part of the kernel."""
 
 
-def compile_part(number: int) -> tuple[bool, bool]:
-    """Return whether the part was already in the cache, and whether more parts follow."""
+def compile_part(name: str) -> bool:
+    """Return whether the part was already in the cache."""
     with install_recorder("numba:compile") as compilations:
-        _PARTS[number]()
-    return not compilations.buffer, number + 1 < len(_PARTS)
+        _PARTS[name]()
+    return not compilations.buffer
 
 
 JOBS: dict[str, Callable[..., object]] = {

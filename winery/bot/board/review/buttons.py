@@ -39,7 +39,7 @@ def review_rows(page: Page) -> list[Row]:
     best.style = ButtonStyle.success
 
     replay = Control.on(game, Act.REPLAY).button("Replay", enabled=bool(game.history.turns))
-    has_solution = bool(game.rating and game.rating.par)
+    has_solution = bool(game.rating and game.rating.par) and not game.hides_cards
     solution = Control.on(game, Act.REPLAY_PAR).button("Solution", enabled=has_solution)
     return [
         Row(_step(page, "back", "Back", page.back), forward, jump),

@@ -35,7 +35,7 @@ class Page:
     def exists(self) -> bool:
         if self.along is None:
             return self.at <= len(self.game.history.moves)
-        return self.moment is not None and self.along <= len(self.moment.line)
+        return self.moment is not None and self.along <= self._stops[-1]
 
     @property
     def moment(self) -> Moment | None:
@@ -95,4 +95,6 @@ class Page:
         history = self.game.history
         if self.along is None:
             return step_starts(history.start, history.turns)
+        if self.game.hides_cards:
+            return [0]  # Going along the better line would turn up cards.
         return step_starts(history.start.after(self.moves[: self.at]), [self.moves[self.at :]])

@@ -21,6 +21,8 @@ def review_text(page: Page) -> str:
 def _summary(game: Game, review: Review) -> str:
     numbers = [moment.at + 1 for moment in review.moments]
     match review.outcome:
+        case Outcome.WON if not game.rules.is_open:
+            return _result(game)
         case Outcome.WON:
             return f"{_result(game)} {_where_it_was_long(game, numbers)}"
         case Outcome.LOST_BY_A_MOVE:
@@ -40,9 +42,9 @@ def _summary(game: Game, review: Review) -> str:
 
 
 def _result(game: Game) -> str:
-    moves, rating = len(game.history.moves), game.rating
-    if rating and rating.par and not rating.is_made:
-        return f"Won in {counted(moves, 'move')}, {status.against_par(moves, rating.par)}."
+    moves = len(game.history.moves)
+    if game.par:
+        return f"Won in {counted(moves, 'move')}, {status.against_par(moves, game.par)}."
     return f"Won in {counted(moves, 'move')}."
 
 

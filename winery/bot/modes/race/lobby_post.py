@@ -8,6 +8,7 @@ from winery.bot.display.controls import Act, Control, Row, rows
 from winery.bot.display.screen import Part
 from winery.bot.modes.race.post_parts import ROUNDS, SPRINT, describe_format, leaders, score_so_far
 from winery.data.groups.races import Race
+from winery.engine.rules import GAMES
 from winery.play.modes.race.lobby import SERIES, TIME_LIMITS
 from winery.play.modes.race.nights import can_repeat
 from winery.play.modes.race.progress import LATEST_START
@@ -56,7 +57,8 @@ def lobby_parts(report: RaceReport, title: str) -> list[Part]:
 def _terms_menu(race: Race) -> Row:
     """The post's heading says what is chosen now."""
     terms = {str(minutes or 0): describe_format(minutes) for minutes in (None, *TIME_LIMITS)}
-    terms[SPRINT] = describe_format(None, sprint=True)
+    if GAMES[race.rules].is_open:
+        terms[SPRINT] = describe_format(None, sprint=True)
     terms |= {f"{ROUNDS}{n}": f"A series of {n}" if n > 1 else "One deal" for n in SERIES}
     options = (SelectOption(label=label, value=value) for value, label in terms.items())
     return Control(Act.RACE_FORMAT, race.id).menu("Change how it is won", options)

@@ -10,7 +10,7 @@ from winery.data.playing.puzzles import (
     save_daily_puzzle_once,
     take_puzzle,
 )
-from winery.engine.puzzles import TAPS_BY_GRADE, Puzzle
+from winery.engine.puzzles import TAPS_BY_GRADE, Puzzle, require_puzzles
 from winery.engine.rules import WINERY, Rules
 from winery.play.game.dealing import unused_spare
 from winery.play.modes.daily.deals import days_to_prepare
@@ -27,6 +27,7 @@ STOCK = 4
 
 async def choose_puzzle(club: Club, rules: Rules, taps: int, player: int | None) -> Puzzle:
     """None is given out twice. It waits only if the stock and the spares are used up."""
+    require_puzzles(rules)
     async with club.database.write() as connection:
         stocked = await take_puzzle(connection, rules, taps)
     for length in (taps, min(taps + 1, MOST_TAPS)):

@@ -19,7 +19,8 @@ from winery.data.playing.games import ModeName
 from winery.data.sending.posts import insert_post
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
-from winery.engine.rules import Rules
+from winery.engine.puzzles import require_puzzles
+from winery.engine.rules import GAMES, Rules
 from winery.engine.text import normalise, quoted
 from winery.play.calendar.start_times import read_start
 from winery.play.calendar.zones import zone_of
@@ -197,6 +198,8 @@ async def _change(club: Club, caller: Caller, race_id: int, **changes: Any) -> R
         if state.race.stage != Stage.LOBBY:
             return state
         check_in_charge(state, caller)
+        if changes.get("sprint"):
+            require_puzzles(GAMES[state.race.rules])
         await redraw_copies(connection, state.race.post, state.now)
         return await save_change(connection, state, **changes)
 

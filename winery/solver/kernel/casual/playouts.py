@@ -12,17 +12,23 @@ from winery.solver.kernel.bitboard import (
     EncodedGame,
     Int64s,
     State,
-    after_autoplay,
     after_move,
     at_home,
     build_code,
-    buildable_on,
     code_of,
     in_cells,
     needed_next,
 )
 from winery.solver.kernel.casual.preferences import PLANNER, RANDOM, move_score
 from winery.solver.kernel.compiling import bit_count, compiled, inlined, lowest_bit, unsigned
+from winery.solver.kernel.rules.moves import (
+    after_autoplay,
+    buildable_on,
+    face_down,
+    refilling,
+    run_cards,
+    top_above,
+)
 
 MAX_IDLE_TAPS = 30
 """The player gives up after this many taps in a row that send no card home."""
@@ -55,16 +61,17 @@ def _random(rng: Int64s) -> int:
 
 
 @inlined
-def _destinations(game: EncodedGame, state: State, card: int, only_taps: bool) -> int:
+def _destinations(game: EncodedGame, state: State, card: int, runs: int, only_taps: bool) -> int:
     """The set of codes that a free card can move to. A tap prefers home, a build, then a gap."""
-    old, tops = code_of(state, card), state[TOPS]
-    home = (needed_next(at_home(state)) >> card & 1) << AT_HOME
-    builds, bases = 0, game.bases[unsigned(card)] & tops
+    old, tops, alone = code_of(state, card), state[TOPS], 1 << card & ~runs
+    home = (needed_next(at_home(state)) & alone != 0) << AT_HOME
+    builds, bases = 0, game.bases[unsigned(card)] & tops & ~top_above(game, state, card)
     while bases:
         builds |= 1 << build_code(game, card, bases & -bases)
         bases &= bases - 1
-    table = (game.refills and bit_count(tops) < game.piles and old != ON_TABLE) << ON_TABLE
-    cell = (bit_count(in_cells(state)) < game.cells and old != IN_CELL) << IN_CELL
+    refills = refilling(game, alone, 1 << card & runs) != 0
+    table = (refills and bit_count(tops) < game.piles and old != ON_TABLE) << ON_TABLE
+    cell = (alone != 0 and bit_count(in_cells(state)) < game.cells and old != IN_CELL) << IN_CELL
     return home or builds or table or cell if only_taps else home | builds | table | cell
 
 
@@ -92,18 +99,19 @@ def _choose_move(
     seen_count *= model != RANDOM  # The random model does not avoid repeating a position.
     if _random(buffers.rng) < random_percent:
         model, only_taps = RANDOM, only_taps or model == PLANNER
-    free, tops = state[TOPS] | in_cells(state), state[TOPS]
-    if bit_count(in_cells(state)) == game.cells and bit_count(tops) == game.piles:  # No space.
-        free &= needed_next(at_home(state)) | buildable_on(game.building, tops)
+    tops, runs, hidden = state[TOPS], run_cards(game, state), face_down(game, state)
+    free = tops | in_cells(state) | runs
+    if bit_count(in_cells(state)) >= game.cells and bit_count(tops) == game.piles:  # No space.
+        free &= needed_next(at_home(state)) | buildable_on(game, tops)
     best, best_score = _NO_MOVE, -1 << 30
     while free:
         card = lowest_bit(free)
         free &= free - 1
-        codes = _destinations(game, state, card, only_taps)
+        codes = _destinations(game, state, card, runs, only_taps)
         while codes:
             code = lowest_bit(codes)
             codes &= codes - 1
-            score = move_score(model, game, state, card, code, uncovered, quirks)
+            score = move_score(model, game, state, card, code, uncovered, quirks, hidden)
             score += _random(buffers.rng)
             if score <= best_score:
                 continue

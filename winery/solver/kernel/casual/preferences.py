@@ -4,6 +4,7 @@ A random number from 0 to 99 is added to each score, and the move with the highe
 """
 
 from winery.solver.kernel.bitboard import (
+    ALTERNATE_UP_OR_DOWN,
     AS_AT_START,
     AT_HOME,
     IN_CELL,
@@ -14,15 +15,17 @@ from winery.solver.kernel.bitboard import (
     State,
     after_move,
     at_home,
-    buildable_on,
     cards_below,
     code_of,
     in_cells,
     needed_next,
 )
 from winery.solver.kernel.compiling import bit_count, inlined, lowest_bit, unsigned
+from winery.solver.kernel.rules.moves import buildable_on
 
 TAPPER, DIGGER, PLANNER, QUIRKY, FOLLOWER, RANDOM = range(6)
+_BY_HAND_SCORE = 1 << 20
+"""Where autoplay never sends a card home, a player does so whenever they can."""
 
 
 @inlined
@@ -32,8 +35,9 @@ def _is_built(code: int) -> bool:
 
 @inlined
 def _undoes_build(game: EncodedGame, state: State, card: int, code: int) -> bool:
-    """Whether a built card is moved. Reversing a run in suit is useful, so it does not count."""
-    return _is_built(code_of(state, card)) and not (game.building == IN_SUIT and _is_built(code))
+    """Whether a built card is moved. Reversing a run is useful, so it does not count."""
+    is_two_way = game.building == IN_SUIT or game.building == ALTERNATE_UP_OR_DOWN
+    return _is_built(code_of(state, card)) and not (is_two_way and _is_built(code))
 
 
 @inlined
@@ -76,7 +80,7 @@ def _planner(game: EncodedGame, state: State, card: int, code: int) -> int:
     space = -bit_count(cells) - bit_count(tops) * game.refills
     unbuilt = bit_count(~(after[0] | after[1] | after[2]))
     ready = bit_count((tops | cells) & needed_next(home))
-    buildable = bit_count((tops | cells) & buildable_on(game.building, tops))
+    buildable = bit_count((tops | cells) & buildable_on(game, tops))
     return 300 * bit_count(home) + 170 * space - 120 * unbuilt + 200 * ready + 30 * buildable
 
 
@@ -90,9 +94,7 @@ def _quirky(game: EncodedGame, state: State, card: int, code: int, quirks: int) 
     if quirks % 4 == 0:
         score += 150 * (below & wanted != 0)
     else:
-        score += 100 * _uncovers(
-            game, state, card, wanted | buildable_on(game.building, state[TOPS])
-        )
+        score += 100 * _uncovers(game, state, card, wanted | buildable_on(game, state[TOPS]))
     score += (quirks % 5 - 2) * 6 * (card >> 2)
     score += (quirks // 5 % 5 - 2) * 15 * bit_count(below)
     return score - quirks // 25 * 4 * (lowest_bit(below) >> 2) * (below != 0)
@@ -102,7 +104,7 @@ def _quirky(game: EncodedGame, state: State, card: int, code: int, quirks: int) 
 def _follower(game: EncodedGame, state: State, card: int, code: int, uncovered: int) -> int:
     """Uncovers a card that can move, then moves it. Prefers short piles, and kings in gaps."""
     score = 100 * (card == uncovered) - 15 * bit_count(cards_below(game, state, card))
-    playable = needed_next(at_home(state)) | buildable_on(game.building, state[TOPS])
+    playable = needed_next(at_home(state)) | buildable_on(game, state[TOPS])
     score += 150 * _uncovers(game, state, card, playable)
     score -= 150 * _undoes_build(game, state, card, code)
     if code == AT_HOME:
@@ -115,10 +117,36 @@ def _follower(game: EncodedGame, state: State, card: int, code: int, uncovered: 
 
 
 @inlined
+def _turner(game: EncodedGame, state: State, card: int, code: int, hidden: int, model: int) -> int:
+    """While any card is face down, every model first turns cards up, and uses the stock last.
+
+    The digger prefers the piles with most cards face down, and the tapper a card that goes home.
+    """
+    old = code_of(state, card)
+    if _is_built(old) and _is_built(code):
+        return 300 if _uncovers(game, state, card, needed_next(at_home(state))) else -100
+    score = 100 if old == IN_CELL else 200 - 150 * (code == ON_TABLE)
+    score += (code == AT_HOME) * (200 if model == TAPPER else 60)
+    score += 30 * (model == DIGGER) * bit_count(cards_below(game, state, card) & hidden)
+    return score + 250 * _uncovers(game, state, card, hidden)
+
+
+@inlined
 def move_score(
-    model: int, game: EncodedGame, state: State, card: int, code: int, uncovered: int, quirks: int
+    model: int,
+    game: EncodedGame,
+    state: State,
+    card: int,
+    code: int,
+    uncovered: int,
+    quirks: int,
+    hidden: int,
 ) -> int:
     """`uncovered` is the card that the last move uncovered. `quirks` is random for each game."""
+    if game.building == ALTERNATE_UP_OR_DOWN and code == AT_HOME and model != RANDOM:
+        return _BY_HAND_SCORE
+    if hidden and model != RANDOM:
+        return _turner(game, state, card, code, hidden, model)
     if model == TAPPER:
         return _tapper(game, state, card, code)
     if model == DIGGER:

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from winery.engine.autoplay import safe_moves
 from winery.engine.cards import DECK, Card
 from winery.engine.history import History
 from winery.engine.position import Position
+from winery.engine.taps import base_choices
 from winery.solver.kernel.casual import preferences
 from winery.solver.kernel.casual.playouts import MAX_IDLE_TAPS, MAX_TAPS, PlayoutBuffers, play_out
 from winery.solver.kernel.encoding import EncodedPosition
+from winery.solver.kernel.stock import kernel_autoplay
 
 RANDOM_PERCENT = 5
 """The percentage of moves that are a tap on a random card that can move."""
@@ -42,10 +43,14 @@ class Results(NamedTuple):
 
 
 class Simulator(EncodedPosition):
-    """Has the models play one deal. `random` seeds the games, which all differ."""
+    """Has the models play one deal. `random` seeds the games, which all differ.
+
+    If a base must be chosen, they all begin by choosing the one that is offered first.
+    """
 
     def __init__(self, position: Position, random: Random) -> None:
-        super().__init__(position)
+        super().__init__(position.after(base_choices(position)[:1]))
+        self.deal = position
         self._buffers = PlayoutBuffers(
             rng=np.array([random.getrandbits(63) | 1], np.int64),
             seen=np.empty((MAX_IDLE_TAPS, 3), np.int64),
@@ -60,8 +65,7 @@ class Simulator(EncodedPosition):
     def last_loss(self) -> tuple[list[Card], list[Card]]:
         """The cards left when a game was last lost, and those of them that were free or needed."""
         home, free_or_needed = self._buffers.last_loss.tolist()
-        left = [card for number, card in enumerate(DECK) if not home >> number & 1]
-        return left, [card for number, card in enumerate(DECK) if free_or_needed >> number & 1]
+        return self._cards_in(~home), self._cards_in(free_or_needed)
 
     def taps(self, model: Model, random_percent: int = RANDOM_PERCENT) -> tuple[int, ...]:
         """Play one game, and return its moves to give to `replay`."""
@@ -70,9 +74,11 @@ class Simulator(EncodedPosition):
 
     def replay(self, taps: tuple[int, ...]) -> History:
         """The game with these moves. The engine plays them, so a wrong move raises."""
-        history = History(self.position.after(safe_moves(self.position)))
+        history = History(self.position.after(kernel_autoplay(self.position)))
         for tap in taps:
-            history = history.play(self._decode(history.position, tap), autoplay=True)
+            moves = self._with_draws(history.position, tap)
+            moves += kernel_autoplay(history.position.after(moves))
+            history = history.play_turn(moves, autoplay=False)
         return history
 
     def _play(self, model: Model, random_percent: int, games: int) -> tuple[int, int, int]:

@@ -13,11 +13,12 @@ from winery.engine.position import Position
 from winery.engine.rules import Rules
 from winery.solver.kernel.casual.simulator import RANDOM_PERCENT, SELECTORS, Model, Simulator
 from winery.solver.kernel.dealing.swapping import (
-    MAX_RANDOM_WIN_RATE,
     MORE_GAMES,
     ease,
     easier_deals,
+    random_win_excess,
 )
+from winery.solver.rule_kinds import is_plain
 
 _SCREENING_GAMES, _CONFIRMING_GAMES = 40, 300
 
@@ -35,7 +36,8 @@ class Target(NamedTuple):
     min_quirky: float
     """The quirky model's least win rate, when it is careless in half of its games.
 
-    This keeps out deals that reach `win_rate` only by suiting one way of playing.
+    This keeps out deals that reach `win_rate` only by suiting one way of playing. It was set for
+    the plain games, and is not used for others.
     """
 
 
@@ -43,12 +45,12 @@ def gentle_deals(rules: Rules, random: Random) -> Iterator[Position]:
     """Deals that every selecting model usually wins."""
     for found, score in easier_deals(rules, random):
         if score >= _GENTLE_SCORE and ease(found, 4 * MORE_GAMES) >= _GENTLE_SCORE:
-            simulator = Simulator(found.position, random)
+            simulator = Simulator(found.deal, random)
             if _needs_thought(simulator) and all(
                 simulator.results(model, _CONFIRMING_GAMES).won >= _GENTLE_WIN_RATE
                 for model in SELECTORS
             ):
-                yield found.position
+                yield found.deal
 
 
 def deals_won_at(target: Target, rules: Rules, random: Random) -> Iterator[Position]:
@@ -60,11 +62,11 @@ def deals_won_at(target: Target, rules: Rules, random: Random) -> Iterator[Posit
     for simulator, _ in easier_deals(rules, random, is_too_easy):
         if (
             _win_rate(simulator, _SCREENING_GAMES) >= target.win_rate - _SCREENING_TOLERANCE
-            and _quirky_win_rate(simulator) >= target.min_quirky
+            and (not is_plain(rules) or _quirky_win_rate(simulator) >= target.min_quirky)
             and abs(_win_rate(simulator, _CONFIRMING_GAMES) - target.win_rate) <= _TOLERANCE
             and _needs_thought(simulator)
         ):
-            yield simulator.position
+            yield simulator.deal
 
 
 def _win_rate(simulator: Simulator, games: int) -> float:
@@ -79,4 +81,4 @@ def _quirky_win_rate(simulator: Simulator) -> float:
 
 
 def _needs_thought(simulator: Simulator) -> bool:
-    return simulator.results(Model.RANDOM, _CONFIRMING_GAMES).won <= MAX_RANDOM_WIN_RATE
+    return random_win_excess(simulator, _CONFIRMING_GAMES) == 0

@@ -10,6 +10,7 @@ from winery.solver.answers import Solution
 from winery.solver.kernel.dealing.candidates import Target, deals_won_at, gentle_deals
 from winery.solver.kernel.dealing.openings import survives_openings
 from winery.solver.kernel.solving import shortest
+from winery.solver.rule_kinds import is_plain
 
 GENTLE_LEVEL = 1
 TARGETS = {
@@ -25,12 +26,12 @@ _MIN_MOVES_ASIDE = 12
 
 
 def make_at_level(rules: Rules, level: int, random: Random) -> tuple[Position, Solution]:
-    """The deal and its par, which is proved."""
+    """The deal and its par, which is proved if the game `is_plain`."""
     while True:
         if position := next(filter(survives_openings, _candidates(rules, level, random)), None):
             par = shortest(position)
             moves_aside = sum(move.to != HOME for move in par.line)
-            if par.proved_shortest and moves_aside >= _MIN_MOVES_ASIDE:
+            if (par.proved_shortest or not is_plain(rules)) and moves_aside >= _MIN_MOVES_ASIDE:
                 return position, par
 
 

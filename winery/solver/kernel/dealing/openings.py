@@ -5,9 +5,9 @@ from functools import cache
 from random import Random
 
 from winery.engine.position import Position
+from winery.solver.answers import Verdict
 from winery.solver.kernel.casual.simulator import SELECTORS, Simulator
-from winery.solver.kernel.search.searcher import Searcher
-from winery.solver.kernel.solving import decide
+from winery.solver.kernel.solving import verdict
 
 OPENING_TAPS = 4
 _GAMES = 32
@@ -22,7 +22,7 @@ def survives_openings(position: Position) -> bool:
 
     @cache
     def is_winnable(taps: tuple[int, ...]) -> bool:
-        return decide(Searcher(simulator.replay(taps).position), _BUDGET) >= 0
+        return verdict(simulator.replay(taps).position, _BUDGET) is Verdict.WINNABLE
 
     shorter = []
     for model in SELECTORS:

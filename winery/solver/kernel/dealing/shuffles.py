@@ -3,11 +3,13 @@
 from itertools import pairwise
 from random import Random
 
+from winery.engine.analysis.finishing import blockers
 from winery.engine.autoplay import safe_moves
-from winery.engine.cards import ACE, DECK, Card
+from winery.engine.cards import ACE, DECK, KING, ORDERS, Card
 from winery.engine.deals import lay_out
 from winery.engine.position import Position
 from winery.engine.rules import Rules
+from winery.engine.taps import base_choices
 
 _SORT_NOISE = 5
 """The standard deviation, in ranks, of the noise added when sorting a pile."""
@@ -19,43 +21,42 @@ _MIN_BLOCKERS = 11
 
 
 def biased_shuffle(rules: Rules, random: Random) -> list[Card]:
-    """A deck that deals low cards somewhat nearer the tops of their piles."""
+    """A deck that deals low cards somewhat nearer the tops of their piles, if they are face up."""
     while True:
         deck = random.sample(DECK, len(DECK))
         # The aces that start at home come first, so that the rest fall in the intended piles.
         aces = [card for card in deck if card.rank == ACE][: rules.aces_home]
         deck = aces + [card for card in deck if card not in aces]
-        for pile in range(rules.piles):
+        order = ORDERS[random.randint(ACE, KING) if rules.chooses_base else ACE]
+        for pile in range(rules.piles * rules.is_open):
             places = slice(len(aces) + pile, len(deck) - rules.cells, rules.piles)
-            deck[places] = sorted(deck[places], key=lambda c: random.gauss(-c.rank, _SORT_NOISE))
+            deck[places] = sorted(
+                deck[places], key=lambda c: random.gauss(-order[c.rank], _SORT_NOISE)
+            )
         if looks_shuffled(lay_out(rules, deck)):
             return deck
 
 
 def looks_shuffled(position: Position) -> bool:
-    """No pile is in order, few cards are built or go straight home, and enough block others."""
+    """No pile is in order, few cards are built or go straight home, and enough block others.
+
+    A deal with unseen cards shows too little to be judged.
+    """
+    if not position.rules.is_open:
+        return True
+    position = position.after(base_choices(position)[:1])
+    orders = [list(map(position.order, pile)) for pile in position.piles]
     pairs = [pair for pile in position.piles for pair in pairwise(pile)]
     bases = position.rules.bases
     return (
-        sum(card.rank < under.rank for under, card in pairs) <= _MAX_DESCENDING * len(pairs)
+        sum(position.order(card) < position.order(under) for under, card in pairs)
+        <= _MAX_DESCENDING * len(pairs)
         and sum(under in bases[card] for under, card in pairs) <= _MAX_BUILT
-        and not any(map(_is_sorted, position.piles))
-        and sum(map(_count_blockers, position.piles)) >= _MIN_BLOCKERS
+        and not any(map(_is_sorted, orders))
+        and sum(len(blockers(pile, position.base)) for pile in position.piles) >= _MIN_BLOCKERS
         and len(safe_moves(position)) <= _MAX_AUTOPLAYED
     )
 
 
-def _is_sorted(pile: tuple[Card, ...]) -> bool:
-    return len(pile) > 3 and all(card.rank <= under.rank for under, card in pairwise(pile))
-
-
-def _count_blockers(pile: tuple[Card, ...]) -> int:
-    """How many cards lie over a lower one of their suit."""
-    lowest: dict[int, int] = {}
-    blockers = 0
-    for rank, suit in pile:
-        if rank > lowest.get(suit, rank):
-            blockers += 1
-        else:
-            lowest[suit] = rank
-    return blockers
+def _is_sorted(orders: list[int]) -> bool:
+    return len(orders) > 3 and orders == sorted(orders, reverse=True)

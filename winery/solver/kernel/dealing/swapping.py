@@ -10,7 +10,7 @@ from winery.engine.rules import Rules
 from winery.solver.kernel.casual.simulator import RANDOM_PERCENT, SELECTORS, Model, Simulator
 from winery.solver.kernel.dealing.shuffles import biased_shuffle, looks_shuffled
 
-MAX_RANDOM_WIN_RATE = 0.4
+_MAX_RANDOM_WIN_RATE = 0.4
 
 _MAX_SWAPS = 1500
 """How many swaps are tried on one shuffle."""
@@ -37,11 +37,15 @@ def easier_deals(
             _progress(simulator, Model.DIGGER, 2) >= best - _SCREENING_MARGIN
             and ease(simulator, _FEW_GAMES) >= best - _SCREENING_MARGIN
             and looks_shuffled(position)
-            and (score := ease(simulator, MORE_GAMES) - _random_win_penalty(simulator)) >= best
+            and (score := _score(simulator)) >= best
             and not is_too_easy(simulator)
         ):
             deck, best_simulator, best = swapped, simulator, score
             yield simulator, score
+
+
+def _score(simulator: Simulator) -> float:
+    return ease(simulator, MORE_GAMES) - random_win_excess(simulator, MORE_GAMES) / 2
 
 
 def ease(simulator: Simulator, games: int) -> float:
@@ -69,5 +73,8 @@ def _progress(
     return fmean(simulator.results(model, games, random_percent))
 
 
-def _random_win_penalty(simulator: Simulator) -> float:
-    return max(0, simulator.results(Model.RANDOM, MORE_GAMES).won - MAX_RANDOM_WIN_RATE) / 2
+def random_win_excess(simulator: Simulator, games: int) -> float:
+    """How much too often random moves win. A game with unseen cards may be won by luck."""
+    if not simulator.deal.rules.is_open:
+        return 0
+    return max(0, simulator.results(Model.RANDOM, games).won - _MAX_RANDOM_WIN_RATE)

@@ -16,15 +16,14 @@ from winery.solver.kernel.bitboard import (
     EncodedGame,
     Int64s,
     State,
-    append_moves,
     at_home,
     code_of,
     foundation_tops,
     needed_next,
-    safe_if_next,
 )
 from winery.solver.kernel.compiling import bit_count, inlined, lowest_bit, unsigned
 from winery.solver.kernel.memory import NEXT, NO_NODE, PARENT, Int32s, find_slot, state_at
+from winery.solver.kernel.rules.moves import append_moves, safe_if_next
 
 _ROOT = 2
 """A column of `details`: the node at which the last search to reach this one began. A search that
@@ -115,7 +114,7 @@ def _list_moves(game: EncodedGame, state: State, moves: Int64s) -> int:
     uncovered = _ranks_in(_count_by_rank(bases | built) - (on_cards << 4))
     free_on_card = built & uncovered & _ranks_in(on_cards)
     free_on_table = built & uncovered & _ranks_in(on_table)
-    safe = safe_if_next(game.building, home)
+    safe = safe_if_next(game, home)
     free = bases & uncovered | (foundation_tops(home) & ~safe) * game.takes_back
     piles = bit_count(bases) + bit_count(on_table & CLUBS) + 2 * bit_count(on_table & CLUBS * 2)
     piles += 4 * bit_count(on_table & CLUBS * 4)

@@ -16,7 +16,6 @@ from winery.solver.kernel.bitboard import (
     at_home,
     foundation_tops,
     needed_next,
-    safe_if_next,
 )
 from winery.solver.kernel.compiling import compiled, inlined, lowest_bit, unsigned
 from winery.solver.kernel.memory import (
@@ -32,6 +31,7 @@ from winery.solver.kernel.memory import (
     state_at,
     store,
 )
+from winery.solver.kernel.rules.moves import safe_if_next
 
 _NO_SUIT = 64
 _EMPTY_PILE = 127 << 4
@@ -106,7 +106,7 @@ def _list_moves(game: EncodedGame, piles: Int64s, home: int, moves: Int64s) -> i
         base = piles[unsigned(at)] >> 4
         if base < _NO_SUIT:
             have_moved &= ~(game.below_at_start[unsigned(base)] | 1 << base)
-    needed, safe, total = needed_next(home), safe_if_next(game.building, home), 0
+    needed, safe, total = needed_next(home), safe_if_next(game, home), 0
     takeable = (foundation_tops(home) & ~safe) * game.takes_back
     while takeable:
         total = _append_builds(game, piles, lowest_bit(takeable), _HOME, moves, total)

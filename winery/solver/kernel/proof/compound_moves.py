@@ -21,7 +21,6 @@ from winery.solver.kernel.bitboard import (
     EncodedGame,
     Int64s,
     State,
-    after_autoplay,
     after_move,
     at_home,
     build_code,
@@ -29,9 +28,9 @@ from winery.solver.kernel.bitboard import (
     foundation_tops,
     in_cells,
     needed_next,
-    safe_if_next,
 )
 from winery.solver.kernel.compiling import bit_count, inlined, lowest_bit, unsigned
+from winery.solver.kernel.rules.moves import after_autoplay, safe_if_next
 
 MAX_COMPOUND_MOVES = 1024
 """Enough for 52 cards that can each go to four bases, ten emptied piles, a cell and home."""
@@ -62,7 +61,7 @@ def index_piles(
     over it, and none of those is safe: a safe card would go home at once.
     """
     home, cells, tops = at_home(state), in_cells(state), state[TOPS]
-    safe = needed_next(home) & safe_if_next(game.building, home)
+    safe = needed_next(home) & safe_if_next(game, home)
     empty_cells = game.cells - bit_count(cells)
     changed = (state[0] ^ start[0]) | (state[1] ^ start[1]) | (state[2] ^ start[2])
     blockers = unmoved = reachable = 0
@@ -94,7 +93,7 @@ def list_compound_moves(
 ) -> int:
     """Fill `moves` with every compound move, and return how many."""
     home, cells = at_home(state), in_cells(state)
-    needed, safe_later = needed_next(home), safe_if_next(game.building, home)
+    needed, safe_later = needed_next(home), safe_if_next(game, home)
     empty_cells, safe = game.cells - bit_count(cells), needed & safe_later
     bottoms = state[0] & ~state[1] & state[2]
     has_empty_pile = bit_count(state[TOPS]) < game.piles
@@ -147,5 +146,7 @@ def after_compound_move(
     game: EncodedGame, state: State, cleared: int, card: int, code: int
 ) -> State:
     """The position after the move and the autoplay that follows it."""
-    state = state[0] & ~cleared, state[1] | cleared, state[2] | cleared, state[TOPS] & ~cleared
+    uncovered = (code_of(state, card) <= ON_TABLE) << card
+    tops = (state[TOPS] | uncovered) & ~cleared
+    state = state[0] & ~cleared, state[1] | cleared, state[2] | cleared, tops
     return after_autoplay(game, after_move(game, state, card, code))

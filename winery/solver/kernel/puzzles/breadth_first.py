@@ -12,17 +12,21 @@ from winery.solver.kernel.bitboard import (
     EncodedGame,
     Int64s,
     State,
-    after_autoplay,
     after_move,
-    append_builds,
-    append_moves,
     at_home,
-    foundation_tops,
     in_cells,
     needed_next,
 )
 from winery.solver.kernel.compiling import bit_count, compiled, inlined, unsigned
 from winery.solver.kernel.memory import GAVE_UP, NO_NODE, STORED, Memory, find_slot, state_at, store
+from winery.solver.kernel.rules.moves import (
+    after_autoplay,
+    append_builds,
+    append_moves,
+    refilling,
+    returnable,
+    run_cards,
+)
 
 # Here a row of `Memory.details` is an edge: a tap from one node to a node that is one tap deeper.
 SOURCE, TARGET, TAP = range(3)
@@ -32,15 +36,15 @@ SOURCE, TARGET, TAP = range(3)
 def _list_taps(game: EncodedGame, state: State, taps: Int64s) -> int:
     """Fill `taps` with every legal move, and return how many."""
     home, cells, tops = at_home(state), in_cells(state), state[TOPS]
-    free = tops | cells | foundation_tops(home) * game.takes_back
+    free, runs = tops | cells | returnable(game, home), run_cards(game, state)
     total = 0
     for code, cards in (
         (AT_HOME, free & needed_next(home)),
-        (ON_TABLE, free * (game.refills and bit_count(tops) < game.piles)),
+        (ON_TABLE, refilling(game, free, runs) * (bit_count(tops) < game.piles)),
         (IN_CELL, free * (bit_count(cells) < game.cells)),
     ):
         total = append_moves(cards, code, taps, total)
-    return append_builds(game, free, tops, taps, total)
+    return append_builds(game, state, free | runs, taps, total)
 
 
 @compiled

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from winery.engine.cards import DECK, Card
+from winery.engine.cards import Card
 from winery.engine.history import History
-from winery.engine.moves import Move
+from winery.engine.moves import HOME, Move
 from winery.engine.position import Position
 from winery.solver.kernel.encoding import EncodedPosition
 from winery.solver.kernel.memory import GAVE_UP, shared_memory
@@ -35,13 +35,13 @@ class RouteFinder(EncodedPosition):
         """The cards that take exactly this many taps, or none if the search is too large."""
         assert max_edges <= len(shared_memory().details)
         cards = explore(self._game, self._start, self._ends, max_edges, shared_memory())
-        return [] if cards == GAVE_UP else [card for n, card in enumerate(DECK) if cards >> n & 1]
+        return [] if cards == GAVE_UP else self._cards_in(cards)
 
     def routes(self, goal: Card, max_edges: int) -> Routes:
         """The routes for one of `goals`, or none if they have more edges than this in all."""
         memory = shared_memory()
         states = memory.states[: self.positions_seen]
-        on_route = states[:, 0] & states[:, 1] & states[:, 2] & 1 << DECK.index(goal) != 0
+        on_route = states[:, 0] & states[:, 1] & states[:, 2] & 1 << self._numbers[goal] != 0
         routes: Routes = {}
         for first, end in reversed(list(pairwise(self._ends))):
             rows = memory.details[first:end]
@@ -66,7 +66,7 @@ class RouteFinder(EncodedPosition):
             position = history.position
             for encoded, target in routes[node]:
                 move = self._decode(position, encoded)
-                if allows(position, move.card) and history.choices(move.card)[:1] == [move]:
+                if allows(position, move.card) and _is_one_tap(history, move):
                     played = history.play(move, autoplay=True)
                     if (played.position, move.to) not in tried:
                         tried.add((played.position, move.to))
@@ -84,3 +84,10 @@ def count_answers(routes: Routes) -> int:
             for rest in answers.get(edge.target, {()})
         }
     return len(answers[0])
+
+
+def _is_one_tap(history: History, move: Move) -> bool:
+    place = history.position.place_of(move.card)
+    return (history.choices(move.card) if place == HOME else history.choices_at(place))[:1] == [
+        move
+    ]

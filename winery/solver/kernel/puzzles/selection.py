@@ -5,11 +5,11 @@ from functools import partial
 from random import Random
 
 from winery.engine.autoplay import safe_moves
-from winery.engine.cards import Card
+from winery.engine.cards import Card, card_at
 from winery.engine.deals import LAST_DEAL, deal
 from winery.engine.history import History
 from winery.engine.position import Position
-from winery.engine.puzzles import LENGTHS, Puzzle
+from winery.engine.puzzles import LENGTHS, Puzzle, require_puzzles
 from winery.engine.rules import Rules
 from winery.engine.taps import all_choices
 from winery.solver.kernel.puzzles.route_finder import RouteFinder, count_answers
@@ -31,6 +31,7 @@ def find_puzzle(rules: Rules, taps: int, seed: str) -> Puzzle:
     """The first good puzzle of this length in the order that the seed gives."""
     if taps not in LENGTHS:
         raise ValueError(f"a puzzle takes {LENGTHS[0]} to {LENGTHS[-1]} taps, not {taps}")
+    require_puzzles(rules)
     starts = _starts(rules, Random(f"{rules.id} {taps} {seed}"))
     return _checked(next(puzzle for start in starts for puzzle in _puzzles(start, taps)))
 
@@ -58,7 +59,7 @@ def _puzzles(start: Position, taps: int) -> Iterator[Puzzle]:
     if not goals or finder.positions_seen < _MIN_POSITIONS_PER_TAP * taps:
         return
     for goal in goals:
-        if Card(goal.rank - 1, goal.suit) in goals:
+        if start.order(goal) > 1 and card_at(start.order(goal) - 1, goal.suit, start.base) in goals:
             continue  # It goes home in the same tap as the card one rank lower.
         routes = finder.routes(goal, _MAX_ROUTE_EDGES)
         if (
@@ -76,7 +77,9 @@ def _is_in_goals_way(goal: Card, position: Position, card: Card) -> bool:
     if position.is_home(card):
         return False
     pile = next((pile for pile in position.piles if card in pile), (card,))
-    return any(other.suit == goal.suit and other.rank <= goal.rank for other in pile)
+    return any(
+        other.suit == goal.suit and position.order(other) <= position.order(goal) for other in pile
+    )
 
 
 def _checked(puzzle: Puzzle) -> Puzzle:

@@ -2,8 +2,8 @@
 
 It skips three kinds of move, none of which can lose a win or make one longer. A safe card always
 goes home at once. A card that would be safe is never taken back. And a card does not move twice in
-a row with the foundations unchanged, since it could have gone straight to the second place.
-
+a row with the foundations unchanged, since it could have gone straight to the second place, unless
+cards are face down and the first move may have turned that place up.
 A line's *cost* is how many moves it makes beyond the one that each card needs to go home.
 """
 
@@ -18,17 +18,12 @@ from winery.solver.kernel.bitboard import (
     EncodedGame,
     Int64s,
     State,
-    after_autoplay,
     after_move,
-    append_builds,
-    append_moves,
     at_home,
     cards_below,
     code_of,
-    foundation_tops,
     in_cells,
     needed_next,
-    safe_if_next,
 )
 from winery.solver.kernel.compiling import bit_count, compiled, inlined, lowest_bit, unsigned
 from winery.solver.kernel.easier_games.rank_counts import EasierGameCache, clear_cache, is_lost
@@ -51,6 +46,18 @@ from winery.solver.kernel.memory import (
     state_at,
     store,
 )
+from winery.solver.kernel.rules.moves import (
+    after_autoplay,
+    append_builds,
+    append_moves,
+    face_down,
+    moves_runs,
+    refilling,
+    returnable,
+    run_cards,
+    safe_if_next,
+    safe_where_it_lies,
+)
 from winery.solver.kernel.search.heuristic import (
     Weights,
     card_score,
@@ -70,7 +77,7 @@ _CARDS_SCORE, _OVER_NEEDED = 4, 5
 _HOME_CHANGED = -1
 """The `_OVER_NEEDED` of a node whose move changed the foundations. It must be counted again."""
 _BLOCKERS = Weights(over_own_suit=1)
-"""Scores the cards that must move aside, which is a lower bound on the cost still to come."""
+"""Scores the cards that must move aside, a lower bound on the cost to come if cards move singly."""
 
 
 class Limits(NamedTuple):
@@ -106,17 +113,14 @@ def _enqueue(memory: Memory, priority: int, node: int) -> None:
 def _list_moves(game: EncodedGame, state: State, excluded: int, moves: Int64s) -> int:
     """Fill `moves` with the moves worth trying for cards not `excluded`, and return how many."""
     home, cells, tops = at_home(state), in_cells(state), state[TOPS]
-    free = tops | cells
-    if game.takes_back:
-        free |= foundation_tops(home) & ~safe_if_next(game.building, home)
-    free &= ~excluded
-    on_table = state[0] & ~state[1] & state[2]
-    to_table = (free & ~on_table) * (game.refills and bit_count(tops) < game.piles)
+    free = (tops | cells | returnable(game, home) & ~safe_if_next(game, home)) & ~excluded
+    runs, on_table = run_cards(game, state) & ~excluded, state[0] & ~state[1] & state[2]
+    to_table = (refilling(game, free, runs) & ~on_table) * (bit_count(tops) < game.piles)
     to_cell = (free & ~cells) * (bit_count(cells) < game.cells)
     to_home, total = free & needed_next(home), 0
     for code, cards in ((IN_CELL, to_cell), (ON_TABLE, to_table), (AT_HOME, to_home)):
         total = append_moves(cards, code, moves, total)
-    return append_builds(game, free, tops, moves, total)
+    return append_builds(game, state, free | runs, moves, total)
 
 
 @inlined
@@ -146,6 +150,7 @@ def search(
         clear_cache(_cache_in(memory))
     best = last_word = beam_cost = beam_count = expanded = table_size = 0
     stored, outcome, is_bounded = 1, EXHAUSTED, limits.bound != _NO_BOUND
+    is_open, counts_blockers = not face_down(game, start), is_bounded and not moves_runs(game)
     while best >> 6 <= last_word:
         waiting = queue_bits[unsigned(best >> 6)] >> (best & 63)
         if not waiting:
@@ -171,7 +176,7 @@ def search(
                 best = (beam_cost + 1) * _PRIORITIES_PER_COST
                 continue
         home, over_needed = at_home(state), int(row[_OVER_NEEDED])
-        just_moved = (over_needed != _HOME_CHANGED) << (row[MOVE] >> 3)
+        just_moved = (is_open and over_needed != _HOME_CHANGED) << (row[MOVE] >> 3)
         total = _list_moves(game, state, just_moved, memory.moves)
         expanded += 1
         if stored + total > limits.positions or memory.counters[STOP]:
@@ -179,18 +184,21 @@ def search(
             break
         table_size = grow_table(memory, table_size, stored, total)
         needed = needed_next(home)
-        safe = needed & safe_if_next(game.building, home)
+        safe = needed & safe_if_next(game, home)
         if over_needed == _HOME_CHANGED:
             over_needed = count_over_needed(game, state)
-        blockers = cards_score(game, _BLOCKERS, state, EVERY_CARD & ~home) if is_bounded else 0
-        own_priority = best
+        blockers = cards_score(game, _BLOCKERS, state, EVERY_CARD & ~home) if counts_blockers else 0
+        own_priority, runs = best, run_cards(game, state)
         for at in range(total):
             # Builds are listed last so that they win ties. With `follow_gain` they are tried first.
             move = memory.moves[unsigned(total - 1 - at if weights.follow_gain else at)]
             card, code = move >> 3, move & 7
             old_code = code_of(state, card)
             child = moved = after_move(game, state, card, code)
-            if moved[TOPS] & safe or at_home(moved) != home:
+            if (
+                moved[TOPS] & safe | safe_where_it_lies(game, moved) & needed
+                or at_home(moved) != home
+            ):
                 child = after_autoplay(game, moved)
             child_cost = cost + (code != AT_HOME) + (old_code == AT_HOME)
             child_slot = find_slot(memory.table, table_size, memory.states, child)
@@ -204,17 +212,21 @@ def search(
             now_on = cards_below(game, state, base) | 1 << base if code < ON_TABLE else 0
             if is_bounded:
                 to_come = blockers - card_score(_BLOCKERS, card, old_code, was_on)
-                if child_cost + to_come + card_score(_BLOCKERS, card, code, now_on) >= limits.bound:
+                to_come += card_score(_BLOCKERS, card, code, now_on)
+                if child_cost + to_come * counts_blockers >= limits.bound:
                     continue
                 if known != NO_NODE:
                     details[unsigned(known), COST] = SUPERSEDED
             score = row[_CARDS_SCORE] - card_score(weights, card, old_code, was_on)
             score += card_score(weights, card, code, now_on)
             score -= cards_score(game, weights, moved, at_home(child) ^ at_home(moved))
-            priority = score + position_score(game, weights, child) + weights.move * child_cost
             # Counting afresh would walk every pile, so the parent's count is adjusted. A card that
             # has just become needed is noticed one move late.
             child_over = over_needed - bit_count(was_on & needed) + bit_count(now_on & needed)
+            if runs >> card & 1:  # Several cards have moved, so nothing can be adjusted.
+                score = cards_score(game, weights, child, EVERY_CARD & ~at_home(child))
+                child_over = count_over_needed(game, child)
+            priority = score + position_score(game, weights, child) + weights.move * child_cost
             priority += weights.over_needed * child_over
             if weights.similar_seen:
                 priority += weights.similar_seen * _count_visit(memory, visit_slots, child) >> 3

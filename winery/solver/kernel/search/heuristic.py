@@ -12,14 +12,13 @@ from winery.solver.kernel.bitboard import (
     EncodedGame,
     State,
     at_home,
-    buildable_on,
     cards_below,
     code_of,
     in_cells,
     needed_next,
-    safe_if_next,
 )
 from winery.solver.kernel.compiling import bit_count, inlined, lowest_bit
+from winery.solver.kernel.rules.moves import buildable_on, safe_if_next
 
 
 class Weights(NamedTuple):
@@ -94,11 +93,11 @@ def cards_score(game: EncodedGame, weights: Weights, state: State, cards: int) -
 def position_score(game: EncodedGame, weights: Weights, state: State) -> int:
     """The part of the score that does not belong to any one card."""
     home, cells, tops = at_home(state), in_cells(state), state[TOPS]
-    spaces = game.cells - bit_count(cells) + (game.piles - bit_count(tops)) * game.refills
+    spaces = max(game.cells - bit_count(cells), 0) + (game.piles - bit_count(tops)) * game.refills
     score = weights.pile_in_use * bit_count(tops)
     score += weights.no_space * (spaces == 0) + weights.one_space * (spaces == 1)
-    score += weights.home_early * bit_count(home & ~safe_if_next(game.building, home))
-    stuck = (tops | cells) & ~buildable_on(game.building, tops)
+    score += weights.home_early * bit_count(home & ~safe_if_next(game, home))
+    stuck = (tops | cells) & ~buildable_on(game, tops)
     score += weights.immobile * bit_count(stuck)
     return score + weights.immobile_in_cell * bit_count(stuck & cells)
 

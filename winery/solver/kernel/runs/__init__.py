@@ -1,0 +1,1 @@
+"""The search for games, such as Klondike, in which runs of alternate colours move as one."""

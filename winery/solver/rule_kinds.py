@@ -1,0 +1,40 @@
+"""Which of the solver's searches suit a game's rules."""
+
+from dataclasses import replace
+from functools import cache
+
+from winery.engine.rules import Building, FaceDown, Rules
+
+
+@cache
+def is_plain(rules: Rules) -> bool:
+    """Whether cards move singly, all face up, and rise from the ace. Every search suits these."""
+    return rules.building is not Building.ALTERNATE_UP_OR_DOWN and rules == replace(
+        rules,
+        refills_cells=True,
+        wraps=False,
+        chooses_base=False,
+        moves_runs=False,
+        refills_with_kings=False,
+        face_down=FaceDown.NONE,
+        stock=0,
+    )
+
+
+def has_interchangeable_runs(rules: Rules) -> bool:
+    """Whether the search in `kernel/runs` suits the game, as it does Klondike and Martha."""
+    return (
+        rules.moves_runs
+        and rules.building is Building.ALTERNATE_COLOURS
+        and rules.refills
+        and not (rules.cells or rules.wraps or rules.chooses_base)
+        and (not rules.stock or (rules.refills_with_kings and rules.refills_with_runs))
+    )
+
+
+def kernel_parts(rules: Rules) -> tuple[str, ...]:
+    """The names of the parts of the kernel that are compiled for a game. `jobs` defines them."""
+    if is_plain(rules):
+        return "search", "proof", "casual", "puzzles"
+    search = "runs search" if has_interchangeable_runs(rules) else "extended search"
+    return (search, "extended casual", *["extended puzzles"] * rules.is_open)
