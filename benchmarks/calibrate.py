@@ -23,6 +23,7 @@ from winery.engine.rules import Rules, find_rules
 from winery.solver.answers import Difficulty, Solution
 from winery.solver.calibration import calibration
 from winery.solver.kernel.casual.simulator import SELECTORS
+from winery.solver.kernel.dealing.effort import effort
 from winery.solver.kernel.dealing.levels import GENTLE_LEVEL, TARGETS
 from winery.solver.kernel.jobs import (
     find_deal,
@@ -30,7 +31,6 @@ from winery.solver.kernel.jobs import (
     make_deal,
     suits_numbered_levels,
 )
-from winery.solver.kernel.solving import effort
 
 EASY_SAMPLE = 40
 MIN_STEP = 0.06

@@ -15,7 +15,8 @@ from winery.engine.rules import GAMES, WINERY
 from winery.play.modes.daily.deals import DAILY_GAMES
 from winery.solver.answers import Difficulty, Solution
 from winery.solver.kernel.jobs import DAILY_BUDGET, find_daily, find_deal
-from winery.solver.kernel.solving import prove_shortest, shortest, solve
+from winery.solver.kernel.shortening import prove_shortest, shortest
+from winery.solver.kernel.solving import solve
 
 SHORTEST = {(row["game"], int(row["deal"])): int(row["moves"]) for row in table("shortest.tsv")}
 

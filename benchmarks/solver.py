@@ -21,10 +21,12 @@ from winery.engine.rules import GAMES, WINERY
 from winery.solver.answers import Verdict
 from winery.solver.calibration import calibration
 from winery.solver.client import Solver
+from winery.solver.kernel.dealing.effort import effort
 from winery.solver.kernel.search import strategies
 from winery.solver.kernel.search.best_first import Limits
 from winery.solver.kernel.search.searcher import Searcher
-from winery.solver.kernel.solving import decide, effort, shortest, verdict_of
+from winery.solver.kernel.shortening import shortest
+from winery.solver.kernel.solving import decide, verdict_of
 from winery.solver.pool import usable_cores
 
 FLAGS = {"winery": WINERY_FLAGS, "freecell": "-l lg"}

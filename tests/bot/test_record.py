@@ -138,7 +138,7 @@ async def test_stats_that_would_not_fit_a_phone_go_on_under_more(one, two):
     stats = await two.slash("stats", player=one.actor)
     assert len(stats.text.splitlines()) == 9
     assert (await two.press(stats, "More")).text.splitlines()[1:] == [
-        "**FreeCell** · won 0 of 1 · now level 1"
+        f"**{rules.name}** · won 0 of 1 · now level 1" for rules in list(GAMES.values())[8:]
     ]
 
 

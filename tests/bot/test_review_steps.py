@@ -13,7 +13,8 @@ from winery.engine.notation.descriptions import describe_move, describe_position
 from winery.engine.rules import FORTRESS, WINERY
 from winery.solver.answers import Solution, Verdict
 from winery.solver.kernel.jobs import find_costliest
-from winery.solver.kernel.solving import prove_shortest, shortest, solve
+from winery.solver.kernel.shortening import prove_shortest, shortest
+from winery.solver.kernel.solving import solve
 from winery.solver.review import locate_detours
 from winery.solver.savings import check_costliest
 

@@ -43,7 +43,7 @@ async def test_a_text_board_drops_the_picture_and_marks_the_last_move(one):
 
 @pytest.mark.parametrize("rules", GAMES.values(), ids=list(GAMES))
 async def test_the_rules_are_illustrated_and_lead_to_a_game(one, rules):
-    page = await one.choose(await one.slash("rules"), rules.name)
+    page = await one.slash("rules", game=rules.id)
     assert page.private
     assert page.files
     assert rules.building.value in page.text

@@ -14,10 +14,11 @@ from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.solver.answers import Difficulty, Verdict
 from winery.solver.calibration import calibration
 from winery.solver.kernel.casual.simulator import HELD_OUT, SELECTORS, Model, Simulator
+from winery.solver.kernel.dealing.effort import effort
 from winery.solver.kernel.dealing.openings import OPENING_TAPS, survives_openings
 from winery.solver.kernel.dealing.shuffles import looks_shuffled
 from winery.solver.kernel.jobs import JOBS, appraise
-from winery.solver.kernel.solving import effort, solve
+from winery.solver.kernel.solving import solve
 
 every_game = pytest.mark.parametrize("rules", GAMES.values(), ids=list(GAMES))
 

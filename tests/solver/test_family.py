@@ -21,7 +21,8 @@ from winery.engine.position import Position
 from winery.engine.rules import GAMES, KLONDIKE, Building, FaceDown, Rules
 from winery.solver.answers import Verdict
 from winery.solver.kernel.jobs import advise, find_slip
-from winery.solver.kernel.solving import shortest, solve, verdict
+from winery.solver.kernel.shortening import shortest
+from winery.solver.kernel.solving import solve, verdict
 from winery.solver.rule_kinds import is_plain
 
 NOT_PLAIN = [rules for rules in GAMES.values() if not is_plain(rules)]
@@ -106,13 +107,13 @@ def test_pruning_and_autoplay_change_no_verdict_and_no_proved_par(game, size):
     for _ in range(positions * (1 if game else 2)):
         rules = replace(game, piles=random.randint(2, 3)) if game else any_rules(random)
         position = small_position(rules, random, random.randint(fewest_home, 11))
+        solution = shortest(position)  # Its line, if any, has been played by the engine.
+        lost.add(solution.verdict is Verdict.LOST)
         if (expected := fewest_moves(position, limit)) != 0:
-            solution = shortest(position)
             assert solution.verdict is (Verdict.WINNABLE if expected else Verdict.LOST), position
             assert not solution.proved_shortest or len(solution.line) == expected
             if expected and (safe := safe_moves(position)):
                 assert fewest_moves(position.after(safe), limit) is not None
-            lost.add(expected is None)
     assert lost == {True, False}
 
 

@@ -17,7 +17,7 @@ from winery.solver.kernel.dealing.levels import TARGETS
 from winery.solver.kernel.dealing.openings import survives_openings
 from winery.solver.kernel.dealing.shuffles import looks_shuffled
 from winery.solver.kernel.jobs import make_deal
-from winery.solver.kernel.solving import shortest
+from winery.solver.kernel.shortening import shortest
 from winery.solver.rule_kinds import is_plain
 
 PROMISED = {2: 0.75, 3: 0.60, 4: 0.45, 5: 0.30, 6: 0.15}

@@ -21,7 +21,8 @@ from winery.solver.kernel.proof.prover import Prover
 from winery.solver.kernel.search.best_first import Limits
 from winery.solver.kernel.search.heuristic import Weights
 from winery.solver.kernel.search.searcher import Searcher
-from winery.solver.kernel.solving import prove_shortest, shortest, solve
+from winery.solver.kernel.shortening import prove_shortest, shortest
+from winery.solver.kernel.solving import solve
 
 SHORTEST = {(row["game"], int(row["deal"])): int(row["moves"]) for row in table("shortest.tsv")}
 

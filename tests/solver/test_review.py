@@ -20,7 +20,8 @@ from winery.solver.answers import Verdict
 from winery.solver.calibration import calibration
 from winery.solver.kernel import jobs
 from winery.solver.kernel.jobs import advise, find_detours, find_slip
-from winery.solver.kernel.solving import shortest, solve
+from winery.solver.kernel.shortening import shortest
+from winery.solver.kernel.solving import solve
 from winery.solver.review import locate_slip
 
 

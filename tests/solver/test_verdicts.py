@@ -22,7 +22,8 @@ from winery.solver.kernel.search.best_first import Limits
 from winery.solver.kernel.search.heuristic import Weights
 from winery.solver.kernel.search.searcher import Searcher
 from winery.solver.kernel.search.strategies import attempts
-from winery.solver.kernel.solving import shortest, solve
+from winery.solver.kernel.shortening import shortest
+from winery.solver.kernel.solving import solve
 
 
 def wins(position, line):

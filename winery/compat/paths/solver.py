@@ -9,6 +9,10 @@ MOVED: dict[str, dict[str, str]] = {
         "Limits": "solver.kernel.search.best_first",
     },
     "solver.kernel.searcher": {"Searcher": "compat.solver"},
+    "solver.kernel.solving": {
+        "effort": "solver.kernel.dealing.effort",
+        "shortest": "solver.kernel.shortening",
+    },
     "solver.kernel.strategies": {
         "SHORT_SIGHTED": "compat.solver",
         "attempts": "compat.solver",

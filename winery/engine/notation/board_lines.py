@@ -60,15 +60,15 @@ class ParsedBoard:
     titles: list[str] = field(default_factory=list)
     foundations: dict[Suit, int] | None = None
     cells: list[Card | None] | None = None
-    base: int = ACE
-    face_down: set[Card] = field(default_factory=set)
-    stock: list[Card] | None = None
-    waste: list[Card] = field(default_factory=list)
     heading: Row | None = None
     """The line of pile numbers above the columns, if there is one."""
     rows: list[Row] = field(default_factory=list)
     line_numbers: set[int] = field(default_factory=set)
     """The numbers of the text's lines that belong to the board, counted from 1."""
+    base: int = ACE
+    face_down: set[Card] = field(default_factory=set)
+    stock: list[Card] | None = None
+    waste: list[Card] = field(default_factory=list)
 
     @property
     def has_begun(self) -> bool:

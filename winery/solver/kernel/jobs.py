@@ -16,19 +16,13 @@ from winery.solver.answers import Detour, Difficulty, Fork, Moment, Slip, Soluti
 from winery.solver.calibration import calibration
 from winery.solver.forks import locate_fork
 from winery.solver.kernel.casual.simulator import SELECTORS, Simulator
+from winery.solver.kernel.dealing.effort import effort
 from winery.solver.kernel.dealing.levels import GENTLE_LEVEL, make_at_level
 from winery.solver.kernel.dealing.openings import survives_openings
 from winery.solver.kernel.proof.prover import Prover
 from winery.solver.kernel.puzzles.selection import find_puzzle
-from winery.solver.kernel.solving import (
-    effort,
-    prove_shortest,
-    shorten_for_every_base,
-    shortest,
-    solve,
-    solve_deals,
-    verdict,
-)
+from winery.solver.kernel.shortening import prove_shortest, shorten_for_every_base, shortest
+from winery.solver.kernel.solving import solve, solve_deals, verdict
 from winery.solver.review import locate_detours, locate_slip
 from winery.solver.rule_kinds import is_plain
 from winery.solver.savings import check_costliest

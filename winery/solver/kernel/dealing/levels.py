@@ -9,7 +9,7 @@ from winery.engine.rules import Rules
 from winery.solver.answers import Solution
 from winery.solver.kernel.dealing.candidates import Target, deals_won_at, gentle_deals
 from winery.solver.kernel.dealing.openings import survives_openings
-from winery.solver.kernel.solving import shortest
+from winery.solver.kernel.shortening import shortest
 from winery.solver.rule_kinds import is_plain
 
 GENTLE_LEVEL = 1

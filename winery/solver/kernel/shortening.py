@@ -1,0 +1,95 @@
+"""The shortest win that can be found for a position, and the proof that it is the shortest."""
+
+import time
+from dataclasses import replace
+
+from winery.engine.cards import DECK
+from winery.engine.moves import Move
+from winery.engine.position import Position
+from winery.solver.answers import Solution, Verdict
+from winery.solver.kernel.memory import EXHAUSTED, GAVE_UP, MAX_POSITIONS
+from winery.solver.kernel.proof.prover import Prover
+from winery.solver.kernel.search import strategies
+from winery.solver.kernel.search.best_first import MAX_COST, Limits
+from winery.solver.kernel.search.heuristic import Weights
+from winery.solver.kernel.search.searcher import Searcher
+from winery.solver.kernel.solving import possible_bases, solve
+from winery.solver.rule_kinds import is_plain
+
+PAR_WIDTH = 7000
+_PAR_PROOF_FACTOR, _QUICK_PROOF_FACTOR = 90, 40
+"""A proof may store this many times the beam's width: more for par than for a hint or review."""
+_BASE_SCREENING = 20
+
+
+def shortest(position: Position, width: int = PAR_WIDTH) -> Solution:
+    """The verdict, with the shortest win that a proof or a beam search this wide can find.
+
+    A game with unseen cards has no par, so its first win is kept.
+    """
+    started = time.perf_counter()
+    best = solve(position)
+    if best.verdict is Verdict.WINNABLE and position.rules.is_open:
+        best = shorten_for_every_base(position, best, width)
+    return replace(best, seconds=time.perf_counter() - started)
+
+
+def shorten_for_every_base(position: Position, best: Solution, width: int) -> Solution:
+    """Narrow beams rank the bases, which then get the full effort until a proof fails."""
+    if position.has_base:
+        return shorten(Searcher(position), best, width)
+
+    def improved(opening: tuple[Move, ...], start: Position, its_width: int) -> Solution:
+        """Only the length of the line to beat is used, so it may be for another base."""
+        to_beat = replace(best, line=best.line[len(opening) :], proved_shortest=False)
+        found = shorten(Searcher(start), to_beat, its_width)
+        is_shorter = len(found.line) < len(to_beat.line)
+        return replace(found, line=(*opening, *found.line) if is_shorter else best.line)
+
+    unproved = []
+    for opening, start in possible_bases(position):
+        if not (best := improved(opening, start, width // _BASE_SCREENING)).proved_shortest:
+            unproved.append((opening, start))
+    base = position.after(best.line).base
+    for opening, start in sorted(unproved, key=lambda one: one[1].base != base):
+        if not (best := improved(opening, start, width)).proved_shortest:
+            return best
+    return replace(best, proved_shortest=True)
+
+
+def shorten(searcher: Searcher, best: Solution, width: int) -> Solution:
+    """Try narrow beams, then a proof, and only then the widest beam, which is usually slower."""
+    *narrow, widest = strategies.beams(searcher.position.rules.building, width)
+    for beam in narrow:
+        best = _shorten_by_beam(searcher, best, *beam)
+    positions = width * (_PAR_PROOF_FACTOR if width >= PAR_WIDTH else _QUICK_PROOF_FACTOR)
+    best = prove_shortest(searcher.position, best, positions)
+    return best if best.proved_shortest else _shorten_by_beam(searcher, best, *widest)
+
+
+def prove_shortest(position: Position, best: Solution, positions: int) -> Solution:
+    """The shortest win, proved; or `best` unchanged if the proof needs more positions."""
+    if not is_plain(position.rules):
+        return _prove_by_bounded_searches(position, best, positions)
+    prover = Prover(position)
+    outcome = prover.find_shorter(len(best.line), positions)
+    line = prover.line(outcome) if outcome >= 0 else best.line
+    return best if outcome == GAVE_UP else replace(best, line=line, proved_shortest=True)
+
+
+def _prove_by_bounded_searches(position: Position, best: Solution, positions: int) -> Solution:
+    """Look for a shorter win, again and again, until a search runs out of positions."""
+    weights, _ = strategies.beams(position.rules.building, 1)[-1]
+    searcher, home = Searcher(position), len(DECK) - position.cards_home
+    while len(best.line) > home:
+        limits = Limits(min(positions, MAX_POSITIONS), len(best.line) - home)
+        if (outcome := searcher.run(weights, limits)) < 0:
+            return replace(best, proved_shortest=outcome == EXHAUSTED)
+        best = replace(best, line=searcher.line(outcome))
+    return replace(best, proved_shortest=True)
+
+
+def _shorten_by_beam(searcher: Searcher, best: Solution, weights: Weights, width: int) -> Solution:
+    bound = min(len(best.line) - (52 - searcher.position.cards_home), MAX_COST - 2)
+    outcome = searcher.run(weights, Limits(MAX_POSITIONS, bound, width))
+    return replace(best, line=searcher.line(outcome)) if outcome >= 0 else best
