@@ -2,7 +2,7 @@
 FROM python:3.13-slim
 
 WORKDIR /src
-COPY pyproject.toml constraints.txt README.md LICENSE ./
+COPY pyproject.toml constraints.txt hatch_build.py README.md LICENSE ./
 COPY winery winery
 RUN pip install --no-cache-dir --constraint constraints.txt ".[postgres]" \
     && useradd --uid 10001 winery \

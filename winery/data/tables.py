@@ -80,6 +80,8 @@ players = sa.Table(
     sa.Column("reminded", sa.Date),
     sa.Column("dm_channel_id", sa.BigInteger),
     _flag("privacy_settled"),
+    sa.Column("seen_language", sa.Text),
+    sa.Column("language", sa.Text),
     sa.Index("players_to_remind", "reminders"),
 )
 
@@ -210,6 +212,7 @@ servers = sa.Table(
     _flag("role_refused"),
     _flag("private"),
     sa.Column("set_up_on", sa.Date),
+    sa.Column("language", sa.Text),
 )
 
 role_holders = sa.Table(
@@ -303,6 +306,7 @@ posts = sa.Table(
     sa.Column("token_ends_at", Instant),
     *_counts("revision", "shown"),
     sa.Column("copy_of", sa.BigInteger),
+    sa.Column("language", sa.Text),
     sa.Index("posts_by_original", "copy_of"),
 )
 

@@ -1,8 +1,18 @@
 """Errors whose message is a sentence a player can act on."""
 
+from winery.words import in_english, say
+
 
 class Refusal(Exception):
-    """A request cannot be carried out. `str(error)` says why, in plain text."""
+    """A request cannot be carried out. `str(error)` says why, in plain English."""
+
+    @property
+    def words(self) -> str:
+        """The reason in the language now being spoken."""
+        return say(self.args[0] if self.args else "")
+
+    def __str__(self) -> str:
+        return in_english(self.words)
 
 
 class UnreadableMove(Refusal):

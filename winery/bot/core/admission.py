@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 
 from winery.allowance import Allowance
 from winery.engine.errors import Refusal
+from winery.words import tr
 
 MOST_IN_FLIGHT = 200
 """About a second's work, so that whoever is let in is answered in time."""
@@ -18,7 +19,7 @@ _SPACING = 0.2
 
 class TooMuchAtOnce(Refusal):
     def __init__(self) -> None:
-        super().__init__("You have asked for a lot of replays or files; try again in a minute.")
+        super().__init__(tr("You have asked for a lot of replays or files; try again in a minute."))
 
 
 class Admission:
@@ -34,11 +35,11 @@ class Admission:
     def why_not(self, player: int, now: float) -> str | None:
         """The sentence that turns this interaction away, if any. `now` is monotonic."""
         if self.closing:
-            return "I am restarting. Nothing was changed; try again in a few seconds."
+            return tr("I am restarting. Nothing was changed; try again in a few seconds.")
         if self.in_flight >= MOST_IN_FLIGHT:
-            return "I am very busy just now. Nothing was changed; please try again."
+            return tr("I am very busy just now. Nothing was changed; please try again.")
         if self._taps.is_spent(player, now) or self._under_way[player] >= MOST_FOR_A_PLAYER:
-            return "That is faster than anyone plays. Give me a moment, then carry on."
+            return tr("That is faster than anyone plays. Give me a moment, then carry on.")
         self._taps.spend(player, 1, now)
         return None
 

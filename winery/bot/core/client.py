@@ -11,6 +11,7 @@ from discord import app_commands
 
 from winery.bot.core import metrics
 from winery.bot.core.admission import Admission
+from winery.bot.core.languages import CommandTranslator, LanguageChoices
 from winery.bot.core.reply import Reply, turn_away
 from winery.bot.core.request import Answer, Handler, Request
 from winery.bot.core.router import COMMANDS, load_declarations, route
@@ -19,6 +20,8 @@ from winery.bot.sending.sender import Sender
 from winery.engine.errors import Refusal
 from winery.play.runtime.club import Club
 from winery.play.runtime.startup import note_synced_commands, synced_commands
+from winery.words import say, speaking, tr
+from winery.words.languages import speak_in_this_task
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +37,11 @@ class _Tree(app_commands.CommandTree["Winery"]):
         if interaction.type is not discord.InteractionType.autocomplete:
             return True
         now = self.client.club.monotonic()
-        return not self.client.admission.why_not(interaction.user.id, now)
+        if self.client.admission.why_not(interaction.user.id, now):
+            return False
+        caller = Request(interaction, self.client.club).caller
+        speak_in_this_task((await self.client.languages.of(caller, interaction.locale)).own)
+        return True
 
     async def on_error(
         self, interaction: discord.Interaction["Winery"], error: app_commands.AppCommandError
@@ -43,7 +50,7 @@ class _Tree(app_commands.CommandTree["Winery"]):
         log.warning("A command could not be read: %s", error)
 
         async def refuse(_request: Request) -> Answer:
-            raise Refusal("That command has changed. Restart Discord, then try it again.")
+            raise Refusal(tr("That command has changed. Restart Discord, then try it again."))
 
         if interaction.type is discord.InteractionType.application_command:
             await self.client.answer(interaction, refuse)
@@ -60,6 +67,7 @@ class Winery(discord.AutoShardedClient):
             max_ratelimit_timeout=30,  # A longer wait is raised, and left to the outbox.
         )
         self.club, self.admission = club, Admission()
+        self.languages = LanguageChoices(club)
         self.sender = Sender(self, club, len(self.shard_ids or ()) / shard_count)
         self._commands_settled = False
         discord_internals.survive_unreadable_events(self)
@@ -71,7 +79,9 @@ class Winery(discord.AutoShardedClient):
             allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
         )
         load_declarations()
-        group = app_commands.Group(name="winery", description="Play Winery and Fortress solitaire")
+        group = app_commands.Group(
+            name="winery", description=tr("Play Winery and Fortress solitaire")
+        )
         for make_command in COMMANDS:
             group.add_command(make_command())
         self.tree.add_command(group)
@@ -90,6 +100,7 @@ class Winery(discord.AutoShardedClient):
         if app and app.guild_integration_config and not app.user_integration_config:
             # Discord refuses commands for a kind of install that the portal has not enabled.
             self.tree.allowed_installs = app_commands.AppInstallationType(guild=True)
+        await self.tree.set_translator(CommandTranslator())
         await self.sync_commands()
 
     async def on_shard_connect(self, shard_id: int) -> None:
@@ -101,12 +112,14 @@ class Winery(discord.AutoShardedClient):
             await self.answer(interaction, route)
 
     async def answer(self, interaction: discord.Interaction, handler: Handler) -> None:
+        request = Request(interaction, self.club)
         player, now = interaction.user.id, self.club.monotonic()
         if reason := self.admission.why_not(player, now):
             if self.admission.should_send_busy_reply(player, now):
-                await turn_away(interaction, reason)
+                with speaking(self.languages.last_known(request.caller, interaction.locale).own):
+                    await turn_away(interaction, say(reason))
             return
-        reply = Reply(Request(interaction, self.club))
+        reply = Reply(request)
         with self.admission.answering(player), metrics.ANSWERS.time():
             if delay := self.admission.delay(player):
                 await asyncio.sleep(delay)
@@ -117,7 +130,10 @@ class Winery(discord.AutoShardedClient):
         """Give Discord the commands if they have changed. A timer repeats it until that is done."""
         if self._commands_settled:
             return
-        commands = [command.to_dict(self.tree) for command in self.tree.get_commands()]
+        tree, translator = self.tree, CommandTranslator()
+        commands = [
+            await one.get_translated_payload(tree, translator) for one in tree.get_commands()
+        ]
         digest = hashlib.sha256(json.dumps([self.application_id, commands]).encode()).hexdigest()
         if await synced_commands(self.club) != digest:
             try:

@@ -11,6 +11,7 @@ from winery.bot.display.controls import Act, Button, Control, rows, show_my_game
 from winery.bot.display.screen import Screen
 from winery.engine.errors import Refusal
 from winery.play.runtime.club import NotSaved
+from winery.words import tr
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +23,9 @@ def explain(request: Request, error: Exception) -> Answer:
         return explainer(request, error)
     if request.interaction.message:  # What was pressed is still there, with its own buttons.
         return refusal_screen(error)
-    return refusal_screen(error, show_my_game(), Control(Act.COMMAND, detail="help").button("Help"))
+    return refusal_screen(
+        error, show_my_game(), Control(Act.COMMAND, detail="help").button(tr("Help"))
+    )
 
 
 def refusal_screen(error: Refusal, *next_steps: Button) -> Screen:
@@ -34,12 +37,13 @@ def _apology(error: Exception) -> Screen:
     metrics.TROUBLES.labels("not_saved" if unsaved else "error").inc()
     log.error("Error %s: %s", reference, error, exc_info=None if unsaved else error)
     what = (
-        "**That was not saved:** I cannot write to my storage just now."
+        tr(
+            "**That was not saved:** I cannot write to my storage just now. "
+            "Your games are as they were last saved."
+        )
         if unsaved
-        else "Something went wrong on my side."
+        else tr("Something went wrong on my side. Your games are as they were last saved.")
     )
-    text = (
-        f"{what} Your games are as they were last saved.\n"
-        f"-# Error `{reference}`: whoever hosts me can find it in the log."
-    )
+    where = tr("Error `{reference}`: whoever hosts me can find it in the log.", reference=reference)
+    text = f"{what}\n-# {where}"
     return Screen([text, *rows(show_my_game())])

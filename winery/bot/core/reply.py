@@ -15,8 +15,10 @@ from winery.bot.core.errors import explain
 from winery.bot.core.request import Handler, Request
 from winery.bot.core.tracking import MessageTracker
 from winery.bot.display import card_emoji
+from winery.bot.display.audience import answering
 from winery.bot.display.screen import Message, Screen, SilentAnswer, Where, build
 from winery.bot.sending import failures
+from winery.words import say, tr
 
 log = logging.getLogger(__name__)
 
@@ -24,11 +26,9 @@ DEFER_AFTER = 1.5
 """Seconds before a slow answer is deferred. Discord allows three, the round trip included."""
 _RETRIED_AFTER = 1.0
 """discord.py waits this long before it repeats a request that got a server error."""
-_REFUSED = Screen(
-    [
-        "Discord would not show my answer here; this server's AutoMod may have blocked a name in "
-        "it. Your games are saved, and `/winery show` works in a DM with me."
-    ]
+_REFUSED = tr(
+    "Discord would not show my answer here; this server's AutoMod may have blocked a name in "
+    "it. Your games are saved, and `/winery show` works in a DM with me."
 )
 
 
@@ -60,6 +60,11 @@ class Reply:
         """Who sees the "thinking…" message that a deferral has left for the answer to replace."""
 
     async def run(self, handler: Handler) -> None:
+        """It answers in the last languages known, until `_prepare` has read them."""
+        with answering(*self.request.last_known_languages):
+            await self._run(handler)
+
+    async def _run(self, handler: Handler) -> None:
         deadline = asyncio.get_running_loop().call_later(DEFER_AFTER, self._start_deferring)
         try:
             try:
@@ -90,9 +95,12 @@ class Reply:
         afterwards = self.screens[-1].afterwards if self.screens else None
         try:
             await self._tracker.collapse_replaced()
-            if self._sent and afterwards and (screen := await afterwards()):
+            with answering(*self.request.last_known_languages):
+                screen = await afterwards() if self._sent and afterwards else None
+            if self._sent and screen:
                 message = await build(screen, attach=self.request.may_attach)
                 await self._sent(view=message.view, attachments=message.files)
+            await self.request.note_seen_language()
         except failures.UNDELIVERED as error:
             _log_undelivered(error)
         except Exception:
@@ -100,9 +108,11 @@ class Reply:
 
     async def _prepare(self, handler: Handler) -> list[Message] | SilentAnswer | discord.ui.Modal:
         try:
-            result = await handler(self.request)
+            with answering(*await self.request.languages()):
+                result = await handler(self.request)
         except Exception as error:
-            result = explain(self.request, error)
+            with answering(*self.request.last_known_languages):
+                result = explain(self.request, error)
         if isinstance(result, SilentAnswer | discord.ui.Modal):
             return result
         self.screens = result if isinstance(result, tuple) else (result,)
@@ -111,7 +121,7 @@ class Reply:
                 with self.request.slow_work():
                     return await self._build()
             except TooMuchAtOnce as refusal:
-                self.screens = tuple(s.without_slow_pictures(str(refusal)) for s in self.screens)
+                self.screens = tuple(s.without_slow_pictures(refusal.words) for s in self.screens)
         return await self._build()
 
     async def _build(self) -> list[Message]:
@@ -140,7 +150,7 @@ class Reply:
 
     async def _open(self, form: discord.ui.Modal) -> None:
         if self.acknowledged:
-            screen = Screen(["I was too busy to open the form in time. Please try again."])
+            screen = Screen([tr("I was too busy to open the form in time. Please try again.")])
             await self._deliver(screen, await build(screen, attach=False))
         else:
             form.stop()
@@ -161,11 +171,11 @@ class Reply:
                 screen = replace(screen, where=Where.PRIVATE)
             elif message.has_card_faces and failures.may_reject_emoji(error):
                 card_emoji.rejected(error)
-            elif screen is _REFUSED or not failures.refuses_contents(error):
+            elif screen.parts == [say(_REFUSED)] or not failures.refuses_contents(error):
                 raise
             else:
                 _log_undelivered(error)
-                screen, attach = screen if attach else _REFUSED, False
+                screen, attach = screen if attach else Screen([say(_REFUSED)]), False
             await self._deliver(screen, await build(screen, attach=attach))
 
     def _in_place(self, screen: Screen) -> bool:
@@ -177,7 +187,7 @@ class Reply:
         interaction, view, files = self.interaction, message.view, message.files
         in_place, public = self._in_place(screen), screen.where is Where.PUBLIC
         if public and self.thinking is Where.PRIVATE:
-            done = await build(Screen(["-# Done: see below."]), attach=False)
+            done = await build(Screen(["-# " + tr("Done: see below.")]), attach=False)
             await interaction.edit_original_response(view=done.view)
             self.thinking = None
         original = not self.acknowledged or in_place or self.thinking is not None

@@ -10,6 +10,7 @@ from typing import Any, cast
 import discord
 
 from winery.bot.core.admission import Admission
+from winery.bot.core.languages import LanguageChoices, Languages
 from winery.bot.display.controls import Control, UnknownControl
 from winery.bot.display.screen import Screen, SilentAnswer
 from winery.bot.sending import discord_internals
@@ -59,6 +60,25 @@ class Request:
         writes = allowed.view_channel and sends
         return self.interaction.guild_id is None or allowed.attach_files or not writes
 
+    async def languages(self) -> Languages:
+        return await self._language_choices.of(self.caller, self.interaction.locale)
+
+    @property
+    def last_known_languages(self) -> Languages:
+        return self._language_choices.last_known(self.caller, self.interaction.locale)
+
+    async def languages_after_a_choice(self) -> Languages:
+        """For a handler that has just stored a player's or a server's language."""
+        self._language_choices.forget()
+        return await self.languages()
+
+    async def note_seen_language(self) -> None:
+        await self._language_choices.note_seen(self.caller, self.interaction.locale)
+
+    @property
+    def _language_choices(self) -> LanguageChoices:
+        return cast(LanguageChoices, self.interaction.client.languages)
+
     def slow_work(self) -> AbstractContextManager[None]:
         """Refuses a caller who has had their share of it."""
         admission: Admission = self.interaction.client.admission
@@ -70,12 +90,12 @@ class Request:
             return dict(found)
         raise UnknownControl
 
-    def managed_server(self, to_do_what: str) -> int:
+    def managed_server(self, *, in_a_dm: str, not_allowed: str) -> int:
         """Checked on every use, since a role can be taken away while a screen is open."""
         if self.interaction.guild_id is None:
-            raise Refusal(f"{to_do_what} is done in a server, not in a DM.")
+            raise Refusal(in_a_dm)
         if not self.interaction.permissions.manage_guild:
-            raise Refusal(f"{to_do_what} needs the Manage Server permission.")
+            raise Refusal(not_allowed)
         return self.interaction.guild_id
 
     @cached_property

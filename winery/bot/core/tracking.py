@@ -34,14 +34,16 @@ class MessageTracker:
             elif pressed != screen.board_of:
                 await posts.forget_board(club, pressed, message.id)
         if screen.follows and (is_public or in_place):
-            seen = self._seen(message, original)
+            seen = self._seen(message, original, screen.language)
             self._collapse_later(
                 await posts.record_shown(club, *screen.follows, seen, is_new=is_public)
             )
         elif screen.follows and screen.stays_current and original:
-            await posts.record_copy(club, screen.follows.id, self._seen(message, original))
+            await posts.record_copy(
+                club, screen.follows.id, self._seen(message, original, screen.language)
+            )
         elif screen.board_of and (screen.redrawn_with or not in_place):
-            seen = self._seen(message, original)
+            seen = self._seen(message, original, screen.language)
             earlier = await posts.record_board(club, screen.board_of, seen, screen.redrawn_with)
             if screen.collapses_previous_board and not in_place:
                 self._collapse_later(earlier)
@@ -49,7 +51,7 @@ class MessageTracker:
     async def pressed(self, post_id: int) -> None:
         """A press that redraws nothing still says where the post is, and gives a fresh token."""
         if message := self._request.interaction.message:
-            seen = self._seen(message, original=True)
+            seen = self._seen(message, True, self._request.last_known_languages.shared)
             self._collapse_later(
                 await posts.record_shown(self._club, post_id, None, seen, is_new=False)
             )
@@ -62,7 +64,7 @@ class MessageTracker:
         if replaced:
             self._replaced.append(replaced)
 
-    def _seen(self, message: discord.Message, original: bool) -> SeenMessage:
+    def _seen(self, message: discord.Message, original: bool, language: str) -> SeenMessage:
         interaction = self._request.interaction
         return SeenMessage(
             interaction.channel_id,
@@ -70,4 +72,5 @@ class MessageTracker:
             message.flags.ephemeral,
             self._request.bot_is_present,
             interaction.token if original else f"{interaction.token}{FOLLOW_UP}",
+            language,
         )

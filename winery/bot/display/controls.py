@@ -15,8 +15,10 @@ from discord import ButtonStyle, ui
 from winery.bot.display.labels import count_that_fit, without_emoji_suits
 from winery.data.playing.games import Game
 from winery.engine.errors import Refusal
+from winery.words import say, tr
 
 MOST_OPTIONS = 25
+_LONGEST_OPTION = 100
 _VERSION = "1"
 _FORMAT = re.compile(_VERSION + r":([a-z-]+):([0-9a-f]{1,16}):([0-9]{1,9}):(.*)")
 
@@ -26,7 +28,7 @@ Row = ui.ActionRow[Any]
 
 class UnknownControl(Refusal):
     def __init__(self) -> None:
-        super().__init__("That button is not one I know; /winery show brings up a fresh board.")
+        super().__init__(tr("That button is not one I know; /winery show brings up a fresh board."))
 
 
 class Act(StrEnum):
@@ -164,7 +166,10 @@ class Control(NamedTuple):
         self, label: str, style: ButtonStyle = ButtonStyle.secondary, *, enabled: bool = True
     ) -> Button:
         return ui.Button(
-            custom_id=self.id, label=without_emoji_suits(label), style=style, disabled=not enabled
+            custom_id=self.id,
+            label=without_emoji_suits(say(label)),
+            style=style,
+            disabled=not enabled,
         )
 
     def emoji_button(
@@ -177,16 +182,19 @@ class Control(NamedTuple):
     ) -> Row:
         listed = list(options)[:MOST_OPTIONS]
         for option in listed:
-            option.label = without_emoji_suits(option.label)
+            option.label = without_emoji_suits(say(option.label))[:_LONGEST_OPTION]
+            option.description = option.description and say(option.description)[:_LONGEST_OPTION]
         most = len(listed) if several else 1
         return Row(
-            ui.Select(custom_id=self.id, placeholder=placeholder, options=listed, max_values=most)
+            ui.Select(
+                custom_id=self.id, placeholder=say(placeholder), options=listed, max_values=most
+            )
         )
 
     def channel_menu(self, placeholder: str, *kinds: discord.ChannelType) -> Row:
         allowed = list(kinds)
         return Row(
-            ui.ChannelSelect(custom_id=self.id, placeholder=placeholder, channel_types=allowed)
+            ui.ChannelSelect(custom_id=self.id, placeholder=say(placeholder), channel_types=allowed)
         )
 
     def role_menu(self, placeholder: str, chosen: int | None) -> Row:
@@ -194,12 +202,15 @@ class Control(NamedTuple):
         selected = [discord.Object(chosen)] if chosen else []
         return Row(
             ui.RoleSelect(
-                custom_id=self.id, placeholder=placeholder, min_values=0, default_values=selected
+                custom_id=self.id,
+                placeholder=say(placeholder),
+                min_values=0,
+                default_values=selected,
             )
         )
 
     def member_menu(self, placeholder: str) -> Row:
-        return Row(ui.UserSelect(custom_id=self.id, placeholder=placeholder))
+        return Row(ui.UserSelect(custom_id=self.id, placeholder=say(placeholder)))
 
     def form(self, title: str, label: str, hint: str, example: str, text: str = "") -> ui.Modal:
         """A form with one box of text."""
@@ -233,8 +244,8 @@ def rows(*buttons: Button) -> list[Row]:
 
 
 def show_my_game(style: ButtonStyle = ButtonStyle.secondary) -> Button:
-    return Control(Act.SHOW).button("Show my game", style)
+    return Control(Act.SHOW).button(tr("Show my game"), style)
 
 
 def my_games_button() -> Button:
-    return Control(Act.MY_GAMES).button("My games")
+    return Control(Act.MY_GAMES).button(tr("My games"))

@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import accumulate
 
-from winery.engine.text import counted
+from winery.engine.errors import Refusal
+from winery.words import tr, tr_count
 
 _MARKDOWN_SYNTAX = re.compile(r"[\\*_~`|\[\]<]|(?<!\w)[#>-]|(?<=\S)[.:](?=[^\s\d])|(?<!\S):(?=\S)")
 _BIDI_CONTROLS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
@@ -38,8 +39,8 @@ def with_cards(sentence: str) -> str:
     return re.sub("(?:(?:10|[2-9AJQK])?[♣♦♥♠])+", lambda card: cards(card[0]), sentence)
 
 
-def refusal(error: Exception) -> str:
-    return with_cards(escape(str(error)))
+def refusal(error: Refusal) -> str:
+    return with_cards(escape(error.words))
 
 
 def dotted(*some: object) -> str:
@@ -48,7 +49,11 @@ def dotted(*some: object) -> str:
 
 
 def cards_home(count: int) -> str:
-    return f"{counted(count, 'card')} home"
+    return tr_count("{count} card home", "{count} cards home", count)
+
+
+def moves(count: int) -> str:
+    return tr_count("{count} move", "{count} moves", count)
 
 
 def duration(seconds: float) -> str:
@@ -56,8 +61,10 @@ def duration(seconds: float) -> str:
     minutes, seconds = divmod(round(seconds), 60)
     hours, minutes = divmod(minutes, 60)
     if hours:
-        return f"{hours} h {minutes} min"
-    return f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
+        return tr("{hours} h {minutes} min", hours=hours, minutes=minutes)
+    if minutes:
+        return tr("{minutes} min {seconds} s", minutes=minutes, seconds=seconds)
+    return tr("{seconds} s", seconds=seconds)
 
 
 def place(rank: int, *, medal: bool = True) -> str:
@@ -69,4 +76,8 @@ def names_that_fit(names: Sequence[str], room: int) -> str:
     lengths = accumulate(len(name) + 2 for name in names)
     shown = names[: sum(length <= room for length in lengths)]
     rest = len(names) - len(shown)
-    return ", ".join(shown) + f" and {rest} more" * bool(rest)
+    if not rest:
+        return ", ".join(shown)
+    return tr_count(
+        "{names} and {count} more", "{names} and {count} more", rest, names=", ".join(shown)
+    )

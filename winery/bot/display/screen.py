@@ -3,7 +3,8 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from contextvars import copy_context
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from io import BytesIO
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ import discord
 from discord import ui
 
 from winery.bot.display import card_emoji
+from winery.words import ENGLISH, current_language, speaking, tr
 
 _SLOW_PICTURES = ThreadPoolExecutor(1, "slow-pictures")
 """Replays queue for one thread of their own, so that boards never wait behind them."""
@@ -75,6 +77,8 @@ class Screen:
     """Whether, as a new message, it replaces that game's previous board with a one-line note."""
     redrawn_with: Follows | None = None
     """A post, such as a race's. This player's board is redrawn when that starts or ends."""
+    language: str = field(default_factory=current_language)
+    """The one that it was made in. Its pictures and keys, which are made later, follow it."""
 
     @property
     def is_slow(self) -> bool:
@@ -109,6 +113,11 @@ class Message:
 
 async def build(screen: Screen, *, attach: bool) -> Message:
     """The keys have card faces only under a picture. Under a text board they have labels."""
+    with speaking(screen.language):
+        return await _build(screen, attach)
+
+
+async def _build(screen: Screen, attach: bool) -> Message:
     view, files, has_card_faces = ui.LayoutView(timeout=None), list[discord.File](), False
     for part in screen.parts:
         match part:
@@ -116,7 +125,8 @@ async def build(screen: Screen, *, attach: bool) -> Message:
                 view.add_item(ui.TextDisplay(part))
             case Picture() if attach:
                 data, alt = await _drawn(part), part.alt[:1024]
-                files.append(discord.File(BytesIO(data), part.name, description=alt))
+                name = part.name if screen.language == ENGLISH else f"{screen.language}-{part.name}"
+                files.append(discord.File(BytesIO(data), name, description=alt))
                 view.add_item(ui.MediaGallery(discord.MediaGalleryItem(files[-1], description=alt)))
             case Picture():
                 view.add_item(ui.TextDisplay(part.as_text()))
@@ -124,7 +134,9 @@ async def build(screen: Screen, *, attach: bool) -> Message:
                 files.append(discord.File(BytesIO(part.data), part.name))
                 view.add_item(ui.File(files[-1]))
             case Download():
-                view.add_item(ui.TextDisplay("-# I cannot attach the file here. Ask me in a DM."))
+                view.add_item(
+                    ui.TextDisplay("-# " + tr("I cannot attach the file here. Ask me in a DM."))
+                )
             case CardKeys():
                 emoji = card_emoji.usable() if files else {}
                 has_card_faces = bool(emoji)
@@ -143,7 +155,8 @@ async def _drawn(picture: Picture) -> bytes:
     the waiting boards together, which is quicker than alternating with other work.
     """
     if picture.slow:
-        return await asyncio.get_running_loop().run_in_executor(_SLOW_PICTURES, picture.draw)
+        loop, in_this_language = asyncio.get_running_loop(), copy_context().run
+        return await loop.run_in_executor(_SLOW_PICTURES, in_this_language, picture.draw)
     await asyncio.sleep(0)
     data = picture.draw()
     await asyncio.sleep(0)

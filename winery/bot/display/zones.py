@@ -5,10 +5,11 @@ from datetime import datetime
 from discord import SelectOption
 
 from winery.play.calendar.zones import COMMON, city, zone_called
+from winery.words import written_date
 
 
 def clock_in(zone: str, now: datetime) -> str:
-    return f"{now.astimezone(zone_called(zone)):%a %H:%M} · {city(zone)}"
+    return f"{written_date(now.astimezone(zone_called(zone)), 'EEE HH:mm')} · {city(zone)}"
 
 
 def zone_options(now: datetime) -> list[SelectOption]:

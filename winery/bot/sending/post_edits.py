@@ -19,6 +19,8 @@ from winery.data.sending.posts import Post
 from winery.play.runtime.club import Club
 from winery.play.sending import posts
 from winery.play.sending.posts import EditMethod, EditPost
+from winery.words import speaking, tr
+from winery.words.languages import language_for
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +45,8 @@ async def bring_up_to_date(delivery: Delivery, send: EditPost) -> None:
     if post is None or not posts.edit_methods(post, club.now()):
         return
     subject_id = post.id if post.mode == posts.BOARD else post.copy_of or post.id
-    screen = await _DRAWERS[post.mode](club, subject_id)
+    with speaking(language_for(post.language)):
+        screen = await _DRAWERS[post.mode](club, subject_id)
     if screen and await _edit(delivery.client, club, post, screen) and screen.follows:
         await posts.record_edit(club, post, screen.follows.revision)
 
@@ -51,7 +54,9 @@ async def bring_up_to_date(delivery: Delivery, send: EditPost) -> None:
 async def collapse(client: discord.Client, club: Club, replaced: Post) -> None:
     """Cut a message that has been replaced down to a line. It is not worth a second try."""
     try:
-        await _edit(client, club, replaced, Screen(["-# ⬇️ This board has moved down."]))
+        with speaking(language_for(replaced.language)):
+            note = Screen(["-# ⬇️ " + tr("This board has moved down.")])
+        await _edit(client, club, replaced, note)
     except failures.UNDELIVERED as error:
         log.warning("An old board was left in view: %s", str(error) or repr(error))
 

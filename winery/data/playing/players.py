@@ -36,6 +36,10 @@ class Player:
     """Kept because Discord limits how fast a bot may open DMs."""
     privacy_settled: bool = False
     """Whether `private` has been chosen, by them or for them as a newcomer."""
+    seen_language: str | None = None
+    """The language for their Discord app when they last used the bot. None is English."""
+    language: str | None = None
+    """Their own choice, which comes before that."""
 
 
 _BY_ID = sa.select(players).where(players.c.id == sa.bindparam("id"))
@@ -86,6 +90,11 @@ async def save_dm_channel(connection: Connection, player_id: int, channel_id: in
     """It stores nothing for a player who has erased their data meanwhile."""
     update = players.update().filter_by(id=player_id)
     await connection.execute(update.values(dm_channel_id=channel_id))
+
+
+async def save_seen_language(connection: Connection, player_id: int, language: str) -> None:
+    update = players.update().filter_by(id=player_id)
+    await connection.execute(update.values(seen_language=language))
 
 
 async def load_progress(connection: Connection, player_id: int, mode: str) -> str:

@@ -25,6 +25,8 @@ class Post:
     shown: int = 0
     copy_of: int | None = None
     """For a private message, the public post whose major changes redraw it."""
+    language: str | None = None
+    """The one that its message was last shown in, which edits keep to. None is English."""
 
 
 _BY_ID = sa.select(posts).prefix_with(RUN_INLINE).where(posts.c.id == sa.bindparam("post"))

@@ -28,6 +28,8 @@ class Server:
     private: bool = False
     """Whether boards are private unless a player says otherwise."""
     set_up_on: date | None = None
+    language: str | None = None
+    """Of its shared posts. None is English."""
 
 
 async def member_name(connection: Connection, player_id: int, server_id: int) -> str | None:

@@ -27,7 +27,8 @@ class NeedsConsent(Refusal):
 
 class InContest(Refusal):
     def __init__(self, contest: Contest, refused: str) -> None:
-        super().__init__(f"Those cards are {contest.name}, so {refused} until {contest.until}.")
+        """`refused` is a whole sentence, with the contest's `name` and `until` as its fields."""
+        super().__init__(refused)
         self.contest = contest
 
 

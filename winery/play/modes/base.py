@@ -69,9 +69,8 @@ class Allowed:
     def without(self, reason: str, *abilities: Ability) -> Self:
         return replace(self, refused={**self.refused, **dict.fromkeys(abilities, reason)})
 
-    def refusing(self, when: str, *abilities: Ability) -> Self:
-        """Refuse each ability in its own sentence, which ends in a phrase such as "in a lesson"."""
-        reasons = {ability: ability.refusal(when) for ability in abilities}
+    def refusing(self, reasons: Mapping[Ability, str]) -> Self:
+        """Refuse each ability in its own sentence."""
         return replace(self, refused={**self.refused, **reasons})
 
 

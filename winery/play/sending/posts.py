@@ -17,6 +17,7 @@ from winery.data.storage.database import Connection, NotSaved
 from winery.play.calendar.days import DAY
 from winery.play.runtime.club import Club
 from winery.play.sending.outbox import Priority, Send, cancel, end_back_off, enqueue
+from winery.words import current_language
 
 EDIT_DELAY = timedelta(seconds=2)
 """How long changes gather before one edit shows them all, well inside Discord's rate limits."""
@@ -51,12 +52,14 @@ class SeenMessage:
     bot_is_present: bool = True
     token: str | None = field(default=None, repr=False)
     """An interaction's token that can edit it."""
+    language: str = field(default_factory=current_language)
 
     def as_columns(self, now: datetime) -> dict[str, Any]:
         return {
             "channel_id": self.channel_id,
             "message_id": self.id,
             "bot_can_edit": self.bot_is_present and not self.private,
+            "language": self.language,
             "token": self.token,
             "token_ends_at": now + TOKEN_LIFE if self.token else None,
         }

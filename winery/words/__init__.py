@@ -1,0 +1,21 @@
+"""What players read, in their language. docs/translating.md says how to write and translate it."""
+
+from winery.words.formats import all_of, number, one_of, written_date
+from winery.words.languages import ENGLISH, current_language, speaking
+from winery.words.messages import Words, in_english, say, tr, tr_count, tr_in
+
+__all__ = [
+    "ENGLISH",
+    "Words",
+    "all_of",
+    "current_language",
+    "in_english",
+    "number",
+    "one_of",
+    "say",
+    "speaking",
+    "tr",
+    "tr_count",
+    "tr_in",
+    "written_date",
+]
