@@ -7,6 +7,7 @@ from winery.bot.core.router import COMMAND_HANDLERS, command, control
 from winery.bot.display.controls import Act, Button, Control, UnknownControl, my_games_button, rows
 from winery.bot.display.screen import Part, Screen, Where
 from winery.bot.modes.solo import play
+from winery.words import tr, tr_in
 
 _ON_BUTTONS = {
     *("help", "learn", "puzzle", "daily", "leaderboard", "race", "coop"),
@@ -15,22 +16,22 @@ _ON_BUTTONS = {
 """The commands that a button can run, on this screen or on an old message."""
 
 
-@command("help", "Everything there is to do, as buttons")
+@command("help", tr("Everything there is to do, as buttons"))
 async def show(_request: Request) -> Screen:
     parts: list[Part] = [
-        "## 🍷 Winery solitaire\nNew here? Learn takes two minutes.",
+        "## 🍷 " + tr("Winery solitaire") + "\n" + tr("New here? Learn takes two minutes."),
         *rows(
-            _button("new", "Play", ButtonStyle.success),
-            _button("learn", "Learn"),
-            _button("puzzle", "Puzzle"),
+            _button("new", tr_in("start a game", "Play"), ButtonStyle.success),
+            _button("learn", tr("Learn")),
+            _button("puzzle", tr("Puzzle")),
         ),
-        "With the others here",
-        *rows(_button("daily", "Daily"), _button("leaderboard", "Leaderboard")),
-        *rows(_button("race", "Race"), _button("coop", "Co-op")),
-        "Your record and settings",
-        *rows(my_games_button(), _button("stats", "Stats")),
-        *rows(_button("settings", "Settings"), _button("mydata", "My data")),
-        "-# Type `/winery` to see every command.",
+        tr("With the others here"),
+        *rows(_button("daily", tr("Daily")), _button("leaderboard", tr("Leaderboard"))),
+        *rows(_button("race", tr("Race")), _button("coop", tr("Co-op"))),
+        tr("Your record and settings"),
+        *rows(my_games_button(), _button("stats", tr("Stats"))),
+        *rows(_button("settings", tr("Settings")), _button("mydata", tr("My data"))),
+        "-# " + tr("Type `/winery` to see every command."),
     ]
     return Screen(parts, Where.ASIDE)
 

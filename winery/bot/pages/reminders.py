@@ -11,26 +11,20 @@ from winery.bot.modes.puzzle_kinds import todays_puzzle
 from winery.bot.sending import failures
 from winery.bot.sending.messages import Notice, send_dm
 from winery.bot.sending.sender import Delivery, delivers
+from winery.play.players.languages import players_language
 from winery.play.players.reminders import Remind, streak_to_remind_of
 from winery.play.players.settings import set_preference
+from winery.play.players.streaks import Streak
 from winery.play.runtime.club import Caller
+from winery.words import speaking, tr, tr_count
 
 
 @delivers(Remind, cost=2)
 async def remind(delivery: Delivery, send: Remind) -> None:
     if not (streak := await streak_to_remind_of(delivery.club, send)):
         return
-    warning = (
-        f"🔥 Your {streak.current}-day streak can survive only one missed day."
-        if streak.has_saved_day
-        else f"🔥 Your {streak.current}-day streak ends at midnight."
-    )
-    buttons = (
-        play_button(),
-        todays_puzzle(),
-        Control(Act.STOP_REMINDERS).button("Stop reminding me"),
-    )
-    notice = Notice(f"{warning} A daily win or today's puzzle keeps it.", buttons)
+    with speaking(await players_language(delivery.club, send.player_id)):
+        notice = _notice(streak)
     try:
         await send_dm(delivery, send.player_id, notice)
     except discord.HTTPException as error:
@@ -39,7 +33,30 @@ async def remind(delivery: Delivery, send: Remind) -> None:
         raise
 
 
+def _notice(streak: Streak) -> Notice:
+    if streak.has_saved_day:
+        warning = tr_count(
+            "Your {count}-day streak can survive only one missed day.",
+            "Your {count}-day streak can survive only one missed day.",
+            streak.current,
+        )
+    else:
+        warning = tr_count(
+            "Your {count}-day streak ends at midnight.",
+            "Your {count}-day streak ends at midnight.",
+            streak.current,
+        )
+    # Translators: "it" is the player's streak.
+    remedy = tr("A daily win or today's puzzle keeps it.")
+    buttons = (
+        play_button(),
+        todays_puzzle(),
+        Control(Act.STOP_REMINDERS).button(tr("Stop reminding me")),
+    )
+    return Notice(f"🔥 {warning} {remedy}", buttons)
+
+
 @control(Act.STOP_REMINDERS)
 async def stop(request: Request) -> Screen:
     await set_preference(request.club, request.caller, "reminders", False)
-    return Screen(["No more reminders. `/winery settings` turns them on again."])
+    return Screen([tr("No more reminders. `/winery settings` turns them on again.")])

@@ -26,11 +26,12 @@ from winery.engine.taps import Landing, all_choices, base_choices, landing
 from winery.play.game.seats import find_seat
 from winery.play.players.settings import preferences
 from winery.render.board import Scene
+from winery.words import tr, tr_in
 
 _KEY = "key"
 
 
-@command("rules", "How to play")
+@command("rules", tr("How to play"))
 @app_commands.describe(game=WHICH_GAME)
 @app_commands.choices(game=GAME_CHOICES)
 async def show(request: Request, game: str = WINERY.id) -> Screen:
@@ -49,9 +50,9 @@ async def open_page(request: Request) -> Screen:
     game, _, page = request.chosen.partition(" ")
     if game == MORE_GAMES:
         menu = Control(Act.RULES_PAGE, board.id if board else 0)
-        choices = menu.menu("Whose rules?", game_options(lesser=True))
-        back = menu._replace(detail=(board.rules if board else WINERY).id).button("Back")
-        return Screen(["### More games", choices, *rows(back)], Where.HERE)
+        choices = menu.menu(tr("Whose rules?"), game_options(lesser=True))
+        back = menu._replace(detail=(board.rules if board else WINERY).id).button(tr("Back"))
+        return Screen(["### " + tr("More games"), choices, *rows(back)], Where.HERE)
     if page == _KEY:
         return _key_screen(find_rules(game), player, board)
     return _screen(find_rules(game), player, board, Where.PRIVATE if opens else Where.HERE)
@@ -59,23 +60,24 @@ async def open_page(request: Request) -> Screen:
 
 def _next_steps(rules: Rules, board: Game | None) -> list[Button]:
     play = Control(Act.NEW, board.id if board else 0, 0, rules.id).button(
-        "Play", ButtonStyle.success
+        tr_in("start a game", "Play"), ButtonStyle.success
     )
     if board is None:
         return [play]
-    back = Control.on(board, Act.BRING_DOWN).button("Back to my game", ButtonStyle.primary)
+    back = Control.on(board, Act.BRING_DOWN).button(tr("Back to my game"), ButtonStyle.primary)
     return [back] if board.rules == rules else [back, play]
 
 
 def _screen(rules: Rules, player: Player, board: Game | None, where: Where) -> Screen:
-    learn = [Control(Act.LEARN, detail=rules.id).button("Learn")] if lessons_for(rules) else []
+    learn = [Control(Act.LEARN, detail=rules.id).button(tr("Learn"))] if lessons_for(rules) else []
     page = Control(Act.RULES_PAGE, board.id if board else 0)
-    key = page._replace(detail=f"{rules.id} {_KEY}").button("Key and tips")
+    key = page._replace(detail=f"{rules.id} {_KEY}").button(tr("Key and tips"))
+    heading = tr("How to play {game}", game=rules.name)
     return Screen(
         [
-            f"### How to play {rules.name}\n{_bullets(describe_rules(rules))}",
+            f"### {heading}\n{_bullets(describe_rules(rules))}",
             _picture(rules, player),
-            page.menu("Another game", game_options(rules)),
+            page.menu(tr("Another game"), game_options(rules)),
             *rows(*_next_steps(rules, board), *learn, key),
         ],
         where,
@@ -83,13 +85,13 @@ def _screen(rules: Rules, player: Player, board: Game | None, where: Where) -> S
 
 
 def _key_screen(rules: Rules, player: Player, board: Game | None) -> Screen:
-    back = Control(Act.RULES_PAGE, board.id if board else 0, 0, rules.id).button("Rules")
+    back = Control(Act.RULES_PAGE, board.id if board else 0, 0, rules.id).button(tr("Rules"))
     key = "\n".join(f"-# {line}" for line in key_to_markings(player))
-    tips = f"**To win more**\n{_bullets(describe_strategy(rules))}"
+    # Translators: a key explains the markings in the picture of the board.
+    heading = tr("Key to {game}", game=rules.name)
+    tips = tr("**To win more**") + "\n" + _bullets(describe_strategy(rules))
     buttons = rows(*_next_steps(rules, board), back)
-    return Screen(
-        [f"### Key to {rules.name}", _picture(rules, player), key, tips, *buttons], Where.HERE
-    )
+    return Screen([f"### {heading}", _picture(rules, player), key, tips, *buttons], Where.HERE)
 
 
 def _picture(rules: Rules, player: Player) -> Part:

@@ -24,37 +24,45 @@ from winery.play.game.changes import act
 from winery.play.game.seats import take_seat
 from winery.play.modes import solo
 from winery.play.modes.base import Seat
+from winery.words import tr, tr_in
 
 _LONGEST_SHOWN = 2500
 _LONGEST_ECHOED = 3400
+_LAYOUTS = {
+    "Lines": tr_in("where a pasted board's piles are", "Lines"),
+    "Columns": tr_in("where a pasted board's piles are", "Columns"),
+    "Blank lines too": tr_in("where a pasted board's piles are", "Blank lines too"),
+}
 
 
-@command("export", "Your board and moves as text")
+@command("export", tr("Your board and moves as text"))
 @control(Act.EXPORT)
 async def export(request: Request) -> Screen:
     game = await solo.cards_to_copy(request.club, request.caller, request.game_id)
     parts: list[Part] = [f"## {title(game)}"]
-    boards = {"The board now": game.position} if game.history.turns and not game.is_over else {}
-    for caption, position in (boards | {"The deal": game.history.start}).items():
+    boards = [(tr("The deal"), game.history.start)]
+    if game.history.turns and not game.is_over:
+        boards.insert(0, (tr("The board now"), game.position))
+    for caption, position in boards:
         board = write_portable_board(position if game.is_over else position.seen)
         parts.append(f"{caption}\n{markup.block(board)}")
     if line := write_moves(game.history.moves):
         if len(line) > _LONGEST_SHOWN:
             parts.append(Download("moves.txt", line.encode()))
         else:
-            parts.append(f"The moves\n{markup.block(line)}")
+            parts.append(tr("The moves") + "\n" + markup.block(line))
     if game.rules.is_open:
-        parts.append("-# `/winery import` reads a board, and `/winery move` reads moves.")
+        parts.append("-# " + tr("`/winery import` reads a board, and `/winery move` reads moves."))
     elif not game.is_over:
         parts.append(
-            "-# Each `??` is a card that you had not seen. All show once the game is over."
+            "-# " + tr("Each `??` is a card that you had not seen. All show once the game is over.")
         )
-    back = Control.on(game, Act.BRING_DOWN).button("Back to my game", ButtonStyle.primary)
+    back = Control.on(game, Act.BRING_DOWN).button(tr("Back to my game"), ButtonStyle.primary)
     return Screen([*parts, *rows(new_deal(game) if game.is_over else back)])
 
 
-@command("import", "Play a board that you paste in")
-@app_commands.describe(game="Which game, if the board does not make it plain")
+@command("import", tr("Play a board that you paste in"))
+@app_commands.describe(game=tr("Which game, if the board does not make it plain"))
 @app_commands.choices(game=OPEN_GAME_CHOICES)
 async def open_import(_request: Request, game: str | None = None) -> ui.Modal:
     return _form(game)
@@ -62,9 +70,9 @@ async def open_import(_request: Request, game: str | None = None) -> ui.Modal:
 
 def _form(game: str | None, text: str = "") -> ui.Modal:
     return Control(Act.IMPORTED, detail=game or "").form(
-        "Import a board",
-        "The board",
-        "A line or a column for each pile, buried card first. An export will do.",
+        tr("Import a board"),
+        tr("The board"),
+        tr("A line or a column for each pile, buried card first. An export will do."),
         "Freecells: 2H 6H\n: JD 9S JS 4D 6D\n: 2D 5S AS 7S 8S\n…",
         text,
     )
@@ -108,9 +116,8 @@ async def _import(request: Request, text: str, game: str, layout: str = "") -> S
         readings = [one for one in readings if one.layout == layout] or readings
         if len(readings) > 1:
             choices = map(_reading_button, readings)
-            return _echo_board(
-                f"{describe_ambiguity(readings)}. Which are the piles?", text, game, *choices
-            )
+            question = tr("Which are the piles?")
+            return _echo_board(f"{describe_ambiguity(readings)}. {question}", text, game, *choices)
         position, _, other_games = readings[0]
         seat = await solo.import_game(
             request.club, request.caller, write_board(position), position.rules
@@ -119,15 +126,15 @@ async def _import(request: Request, text: str, game: str, layout: str = "") -> S
         return _echo_board(markup.refusal(error), text, game)
     if not (other_games and seat.game.is_imported):
         return board_screen(seat)
-    board = board_screen(seat, note=f"I guessed {position.rules.name}. Change it below.")
-    return _with_other_games(board, seat)
+    note = tr("I guessed {game}. Change it below.", game=position.rules.name)
+    return _with_other_games(board_screen(seat, note=note), seat)
 
 
 def _reading_button(reading: Reading) -> Button:
     """Its id names the game unless that is a guess, as the echoed board may lose its title."""
     game = "" if reading.other_games else reading.position.rules.id
     choice = Control(Act.IMPORT_READING, detail=f"{game} {reading.layout}")
-    return choice.button(reading.layout, ButtonStyle.primary)
+    return choice.button(_LAYOUTS[reading.layout], ButtonStyle.primary)
 
 
 def _with_other_games(board: Screen, seat: Seat) -> Screen:
@@ -136,7 +143,7 @@ def _with_other_games(board: Screen, seat: Seat) -> Screen:
 
 def _echo_board(sentence: str, text: str, game: str, *choices: Button) -> Screen:
     style = ButtonStyle.secondary if choices else ButtonStyle.primary
-    edit = Control(Act.IMPORT, detail=game).button("Edit the board", style)
+    edit = Control(Act.IMPORT, detail=game).button(tr("Edit the board"), style)
     if len(text) > _LONGEST_ECHOED:
         text = extract_board(text, find_rules(game) if game else None) or text
     return Screen([sentence, markup.block(text[:_LONGEST_ECHOED]), *rows(*choices, edit)])

@@ -10,6 +10,7 @@ from winery.data.storage.database import Connection, put, upsert
 from winery.data.tables import dailies, results
 from winery.engine.notation.board_text import read_printed_board, write_board
 from winery.engine.rules import FORTRESS, WINERY, Rules
+from winery.words import tr
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,14 @@ class Daily:
 
     id: str
     name: str
+    """The gentle daily's is a message, so it needs `say` unless it is a field or a label."""
     rules: Rules
+
+    @property
+    def title(self) -> str:
+        if self.id == GENTLE:
+            return tr("Gentle daily")
+        return tr("{game} daily", game=self.name)
 
     @staticmethod
     def of(rules: Rules, rating: Rating | None = None) -> "Daily":
@@ -28,7 +36,8 @@ class Daily:
 
 
 WINERY_DAILY, FORTRESS_DAILY = MAIN_DAILIES = Daily.of(WINERY), Daily.of(FORTRESS)
-GENTLE_DAILY = Daily(GENTLE, "Gentle", WINERY)
+# Translators: the name of the easy daily, on buttons beside Winery and Fortress.
+GENTLE_DAILY = Daily(GENTLE, tr("Gentle"), WINERY)
 DAILIES = {daily.id: daily for daily in (*MAIN_DAILIES, GENTLE_DAILY)}
 
 

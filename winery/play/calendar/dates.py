@@ -8,7 +8,8 @@ from dateutil import parser
 from dateutil.relativedelta import relativedelta
 
 from winery.engine.errors import Refusal
-from winery.engine.text import listed, normalise, quoted
+from winery.engine.text import normalise, quoted
+from winery.words import one_of, tr, written_date
 
 FIRST_DAY = date(2000, 1, 1)
 
@@ -33,7 +34,7 @@ _DEFAULTS = (datetime.fromisoformat("2004-01-01"), datetime.fromisoformat("2008-
 
 
 def format_day(day: date) -> str:
-    return f"{day.day} {day:%B %Y}"
+    return written_date(day, "d MMMM y")
 
 
 def read_day(text: str, today: date) -> date:
@@ -45,19 +46,42 @@ def read_day(text: str, today: date) -> date:
         _possible_dates(" ".join(_FILLER.sub(" ", normalise(text)).split()).strip(" ."), today)
     )
     if not days:
-        example = today - _UNITS["day"]
-        raise Refusal(f"{quoted(text)} is not a date I can read; try {example} or yesterday.")
+        examples = one_of([today - _UNITS["day"], "yesterday"])
+        raise Refusal(
+            # Translators: {examples} are things to type, which are read only in English.
+            tr(
+                "{text} is not a date I can read; try {examples}.",
+                text=quoted(text),
+                examples=examples,
+            )
+        )
     days = [day for day in days if FIRST_DAY <= day <= today] or days[:1]
     if len(days) > 1:
-        meanings = listed(map(format_day, days), "or")
-        raise Refusal(f"{quoted(text)} could be {meanings}; write the month as a word.")
+        meanings = one_of(map(format_day, days))
+        raise Refusal(
+            # Translators: only English names of months are read, so say "as an English word".
+            tr(
+                "{text} could be {dates}; write the month as a word.",
+                text=quoted(text),
+                dates=meanings,
+            )
+        )
+    written = format_day(days[0])
     if days[0] > today:
         raise Refusal(
-            f"{format_day(days[0])} is in the future; today is {format_day(today)} for you."
+            tr(
+                "{date} is in the future; today is {today} for you.",
+                date=written,
+                today=format_day(today),
+            )
         )
     if days[0] < FIRST_DAY:
         raise Refusal(
-            f"{format_day(days[0])} is too early; dailies go back to {format_day(FIRST_DAY)}."
+            tr(
+                "{date} is too early; dailies go back to {first}.",
+                date=written,
+                first=format_day(FIRST_DAY),
+            )
         )
     return days[0]
 

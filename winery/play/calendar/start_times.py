@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from winery.engine.errors import Refusal
 from winery.engine.text import normalise, quoted
+from winery.words import one_of, tr
 
 FURTHEST = timedelta(days=7)
 _NIGHT_ENDS_AT = 4
@@ -35,15 +36,19 @@ def read_start(text: str, now: datetime, zone: tzinfo) -> datetime:
     else:
         start = _read_day_and_time(text, typed, now.astimezone(zone)).astimezone(UTC)
     if start <= now:
-        raise Refusal(f"{quoted(text)} has already passed.")
+        raise Refusal(tr("{text} has already passed.", text=quoted(text)))
     if start > now + FURTHEST:
-        raise Refusal(f"{quoted(text)} is over a week away, which is as far as I plan.")
+        raise Refusal(
+            tr("{text} is over a week away, which is as far as I plan.", text=quoted(text))
+        )
     return start.replace(microsecond=0)
 
 
 def _read_day_and_time(text: str, typed: str, now: datetime) -> datetime:
+    examples = one_of(["“in 20 minutes”", "“friday 8pm”"])
     unreadable = Refusal(
-        f"I cannot read {quoted(text)} as a time; try “in 20 minutes” or “friday 8pm”."
+        # Translators: {examples} are things to type, which are read only in English.
+        tr("I cannot read {text} as a time; try {examples}.", text=quoted(text), examples=examples)
     )
     if len(clocks := _CLOCK.findall(typed)) != 1:
         raise unreadable
@@ -54,7 +59,10 @@ def _read_day_and_time(text: str, typed: str, now: datetime) -> datetime:
     if hour > (12 if half else 23) or int(minutes or 0) > 59:
         raise unreadable
     if not half and 0 < hour < 12 and hours[0] != "0":
-        raise Refusal(f"{quoted(text)} could be morning or evening; add am or pm.")
+        raise Refusal(
+            # Translators: "am" and "pm" are what the player must type, so keep them as they are.
+            tr("{text} could be morning or evening; add am or pm.", text=quoted(text))
+        )
     clock = time(hour % 12 + 12 * (half == "p") if half else hour, int(minutes or 0))
     week = [now.date() + timedelta(days) for days in range(8)]
     named = [

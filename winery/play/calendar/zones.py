@@ -10,8 +10,9 @@ from winery.data.playing.players import zone_name
 from winery.data.playing.zone_changes import load_open_day
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
-from winery.engine.text import listed, normalise, quoted
+from winery.engine.text import normalise, quoted
 from winery.play.calendar.days import has_begun_anywhere
+from winery.words import one_of, tr
 
 COMMON = (
     *("Pacific/Honolulu", "America/Anchorage", "America/Los_Angeles", "America/Denver"),
@@ -67,9 +68,18 @@ def read_zone(text: str) -> str:
     found = _zones_by_name().get(typed, [])
     moments = [datetime(2026, month, 1) for month in (1, 7)]  # noqa: DTZ001
     if len({tuple(map(ZoneInfo(zone).utcoffset, moments)) for zone in found}) > 1:
-        raise Refusal(f"{quoted(text)} could be {listed(found, 'or')}; write the one you mean.")
+        raise Refusal(
+            tr(
+                "{text} could be {zones}; write the one you mean.",
+                text=quoted(text),
+                zones=one_of(found),
+            )
+        )
     if not found:
-        raise Refusal(f"I know no time zone called {quoted(text)}; try a large city near you.")
+        raise Refusal(
+            # Translators: only English names of cities are read, so say "in English".
+            tr("I know no time zone called {text}; try a large city near you.", text=quoted(text))
+        )
     return found[0]
 
 

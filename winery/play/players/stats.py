@@ -22,6 +22,7 @@ from winery.play.players.game_record import (
 from winery.play.players.levels import current_level
 from winery.play.players.streaks import Streak, read_streak
 from winery.play.runtime.club import Caller, Club
+from winery.words import tr
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ async def read_stats(club: Club, caller: Caller, player_id: int) -> Stats:
     async with club.database.read() as connection:
         here = caller.server_id and await member_name(connection, player_id, caller.server_id)
         if player_id != caller.id and not here:
-            raise Refusal("They have not played here, so there are no stats to show.")
+            raise Refusal(tr("They have not played here, so there are no stats to show."))
         today = await today_for(connection, player_id, club.now())
         games = [one for one in await own_game_summaries(connection, player_id) if not one.imported]
         streak = await read_streak(connection, player_id, today)

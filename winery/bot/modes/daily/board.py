@@ -19,9 +19,11 @@ from winery.bot.board.view import (
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display import markup
+from winery.bot.display.audience import for_everyone
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where
 from winery.bot.display.zones import zone_options
+from winery.bot.modes.daily import achievements, wording
 from winery.bot.modes.daily.buttons import play_button
 from winery.bot.modes.daily.leaderboard import (
     DAILY_CHOICES,
@@ -31,9 +33,7 @@ from winery.bot.modes.daily.leaderboard import (
 from winery.data.playing.dailies import DAILIES, GENTLE_DAILY, MAIN_DAILIES
 from winery.data.playing.games import Game
 from winery.engine.cards import DECK
-from winery.engine.text import counted, listed
 from winery.play.calendar.dates import read_day
-from winery.play.calendar.periods import Period
 from winery.play.game.once import share_once
 from winery.play.game.seats import find_seat
 from winery.play.modes.base import Seat
@@ -48,18 +48,17 @@ from winery.play.modes.daily.attempts import (
 )
 from winery.play.modes.daily.mode import DailyFinish, DailySeat, DailyStats
 from winery.play.modes.daily.scoring import AT_PAR
-from winery.play.players.badges_and_bests import BADGES, bests
 from winery.play.players.settings import set_preference
 from winery.play.server.divisions.tables import Division
+from winery.words import number, tr, tr_count, tr_in, written_date
 
-_BADGES_SHOWN = 4
 _SQUARES = 10
 
 
 class DailyView(ModeView[DailyFinish | None]):
     def title(self, game: Game) -> str:
         assert game.day
-        return f"{daily_of(game).name} daily, {game.day.day} {game.day:%b}"
+        return f"{daily_of(game).title}, {written_date(game.day, 'd MMM')}"
 
     def board(self, seat: DailySeat, note: str) -> Board:
         board, game = super().board(seat, note), seat.game
@@ -70,44 +69,29 @@ class DailyView(ModeView[DailyFinish | None]):
     def more(self, seat: DailySeat) -> MoreMenu:
         buttons = _other_dailies(seat.game)
         if daily_of(seat.game) == GENTLE_DAILY and not seat.game.is_over:
-            buttons.append(Control(Act.LEARN, detail=seat.game.rules.id).button("Learn"))
+            buttons.append(Control(Act.LEARN, detail=seat.game.rules.id).button(tr("Learn")))
         return replace(super().more(seat), rows=rows(*buttons))
 
     def finish(self, seat: DailySeat) -> Finish:
         assert seat.context
         found = _finish_rows(seat, seat.context)
         if seat.context.asks_zone:
-            asking = "What time is it where you are?"
+            asking = tr("What time is it where you are?")
             found.append(Control.on(seat.game, Act.ZONE).menu(asking, zone_options(seat.now)))
         return Finish([status.finish(seat.game), *_standing(seat, seat.context)], found)
 
     def stats_lines(self, stats: DailyStats) -> list[str]:
-        if not (stats.played or stats.streak.best):
-            return []
-        won, streak = sum(result.won for result in stats.results), stats.streak
-        lines = [
-            f"**Dailies** · won {won} of {stats.played} · best streak {counted(streak.best, 'day')}"
-        ]
-        if streak.has_saved_day:
-            lines.append("-# Your streak will survive one missed day.")
-        lines += [
-            f"-# {one.name} bests: {best.points} points · {best.moves} moves · "
-            f"{markup.duration(best.seconds)}"
-            for one in DAILIES.values()
-            if (best := bests(stats.results, one.id))
-        ]
-        if earned := [f"{one.metal} for {one.month:%B}" for one in stats.badges if one.metal]:
-            lines.append(f"**Badges** · {', '.join(earned[: -_BADGES_SHOWN - 1 : -1])}")
-        return lines + _next_badge(stats)
+        return achievements.stats_lines(stats)
 
 
 VIEW = DailyView()
 
 
-@command("daily", "Today's deal: the same for everyone, and ranked")
+@command("daily", tr("Today's deal: the same for everyone, and ranked"))
 @app_commands.describe(
-    game="Which daily (Gentle until you have won another)",
-    date="A past day, unranked: yesterday, 2026-03-01…",
+    game=tr("Which daily (Gentle until you have won another)"),
+    # Translators: {examples} are things to type, which are read only in English.
+    date=tr("A past day, unranked: {examples}…", examples="yesterday, 2026-03-01"),
 )
 @app_commands.choices(game=DAILY_CHOICES)
 async def daily(
@@ -131,11 +115,12 @@ async def play_today(request: Request) -> Screen:
 
 def _choice_of_days(earlier: Game, today: datetime.date) -> Screen:
     until = format_dt(DailyAttempt.of(earlier).closes_at, "t")
-    finish = Control.on(earlier, Act.BRING_DOWN).button("Finish it", ButtonStyle.primary)
-    start = Control(Act.DAILY, detail=f"{daily_of(earlier).id} {today}").button("Start today's")
-    return Screen(
-        [f"**{VIEW.title(earlier)}** is still open, and counts until {until}.", Row(finish, start)]
+    finish = Control.on(earlier, Act.BRING_DOWN).button(tr("Finish it"), ButtonStyle.primary)
+    start = Control(Act.DAILY, detail=f"{daily_of(earlier).id} {today}").button(tr("Start today's"))
+    text = tr(
+        "**{daily}** is still open, and counts until {time}.", daily=VIEW.title(earlier), time=until
     )
+    return Screen([text, Row(finish, start)])
 
 
 @control(Act.SHARE)
@@ -144,7 +129,8 @@ async def share(request: Request) -> Screen:
     if not isinstance(seat.context, DailyFinish):
         raise UnknownControl
     await share_once(request.club, seat)
-    return _share_screen(seat, seat.context)
+    with for_everyone():
+        return _share_screen(seat, seat.context)
 
 
 @control(Act.BE_NAMED)
@@ -167,11 +153,11 @@ def _finish_rows(seat: Seat, finish: DailyFinish) -> list[Row]:
     share, leaderboard = Control.on(game, Act.SHARE), leaderboard_button(daily_of(game), game.day)
     others = [play_button(one, grey) for one in finish.unfinished if one in MAIN_DAILIES][:1]
     if game.position.is_won:
-        first = [share.button("Share", green), leaderboard]
+        first = [share.button(tr("Share"), green), leaderboard]
     elif GENTLE_DAILY in finish.unfinished:
-        first, others = [play_button(GENTLE_DAILY), leaderboard], [share.button("Share")]
+        first, others = [play_button(GENTLE_DAILY), leaderboard], [share.button(tr("Share"))]
     else:
-        first, others = [new_deal(game), leaderboard], [share.button("Share")]
+        first, others = [new_deal(game), leaderboard], [share.button(tr("Share"))]
     return [*rows(*first), *rows(*others, *after_game_buttons(seat))]
 
 
@@ -179,40 +165,46 @@ def _place_in_division(division: Division | None, player_id: int) -> str | None:
     if not (division and (own := division.entry(player_id))):
         return None
     if not own.score:
-        return f"You are in Division {division.number} this week"
-    return f"**#{own.rank}** of {len(division.entries)} in Division {division.number} this week"
+        return tr("You are in Division {division} this week", division=division.number)
+    return tr(
+        "**#{rank}** of {players} in Division {division} this week",
+        rank=own.rank,
+        players=len(division.entries),
+        division=division.number,
+    )
 
 
 def _standing(seat: Seat, finish: DailyFinish) -> list[str]:
     if not finish.counted:
-        return ["This ended after its day had closed, so it does not change your result."]
-    among = "here" if seat.caller.server_id else "worldwide"
-    rank = finish.rank and finish.points and f"**#{finish.rank}** of {finish.players:,} {among}"
+        return [tr("This ended after its day had closed, so it does not change your result.")]
     was_further = finish.cards_home > seat.game.position.cards_home
-    badge = finish.badge
     lines = [
-        was_further and f"Your best was {markup.cards_home(finish.cards_home)}, and that counts.",
-        markup.dotted(rank, counted(finish.points, "point")),
+        was_further
+        and tr_count(
+            "Your best was {count} card home, and that counts.",
+            "Your best was {count} cards home, and that counts.",
+            finish.cards_home,
+        ),
+        markup.dotted(_rank(seat, finish), wording.points(finish.points)),
         _place_in_division(finish.division, seat.game.owner_id),
-        finish.bests and f"⭐ Personal best: {listed(finish.bests)}",
-        badge
-        and badge.days in BADGES.values()
-        and f"🏅 You have this month's {badge.metal} badge.",
-        _streak(finish.streak),
-        finish.first and f"-# The next daily comes {format_dt(finish.next_deal, 'R')}.",
+        achievements.bests_beaten_line(finish.bests),
+        achievements.new_badge_line(finish.badge),
+        achievements.streak_line(finish.streak),
     ]
+    if finish.first:
+        when = format_dt(finish.next_deal, "R")
+        # Translators: {when} is a relative time, such as "in 5 hours".
+        lines.append("-# " + tr("The next daily comes {when}.", when=when))
     return [str(line) for line in lines if line]
 
 
-def _next_badge(stats: DailyStats) -> list[str]:
-    """Only if there are enough days left in the month to earn it."""
-    first, last = Period.MONTH.span(stats.today)
-    played = next((badge.days for badge in stats.badges if badge.month == first), 0)
-    ahead = [(days - played, metal) for metal, days in BADGES.items() if days > played]
-    if not ahead or min(ahead)[0] > (last - stats.today).days + 1:
-        return []
-    more, metal = min(ahead)
-    return [f"-# Play on {counted(more, 'more day')} this month for a {metal} badge."]
+def _rank(seat: Seat, finish: DailyFinish) -> str | None:
+    if not (finish.rank and finish.points):
+        return None
+    players = number(finish.players)
+    if seat.caller.server_id:
+        return tr("**#{rank}** of {players} here", rank=finish.rank, players=players)
+    return tr("**#{rank}** of {players} worldwide", rank=finish.rank, players=players)
 
 
 def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
@@ -220,21 +212,31 @@ def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
     game, full = seat.game, min(finish.points * _SQUARES // AT_PAR, _SQUARES)
     moves, par = len(game.history.moves), game.rating and game.rating.par
     if game.position.is_won and par and not game.is_low_level:
-        result = f"🍷 Won in {moves} moves, {status.against_par(moves, par)}"
+        result = "🍷 " + tr_count(
+            "Won in {count} move, {against_par}",
+            "Won in {count} moves, {against_par}",
+            moves,
+            against_par=status.against_par(moves, par),
+        )
     elif game.position.is_won:
-        result = f"🍷 Won in {moves} moves"
+        result = "🍷 " + tr_count("Won in {count} move", "Won in {count} moves", moves)
     else:
-        result = f"{finish.cards_home} of {len(DECK)} cards home"
-    notes = (game.undos and counted(game.undos, "undo"), game.assisted and "assisted")
+        result = tr_count(
+            "{count} of {total} cards home",
+            "{count} of {total} cards home",
+            finish.cards_home,
+            total=len(DECK),
+        )
+    notes = (game.undos and wording.undos(game.undos), game.assisted and tr("assisted"))
     lines = [
         f"**{VIEW.title(game)}** · {markup.name(seat.caller.name)}",
-        markup.dotted(result, *notes, not finish.counted and "late"),
-        f"{'🟩' * full}{'⬛' * (_SQUARES - full)} {counted(finish.points, 'point')}",
-        _streak(finish.streak),
+        markup.dotted(
+            result,
+            *notes,
+            not finish.counted and tr_in("finished after its day had closed", "late"),
+        ),
+        f"{'🟩' * full}{'⬛' * (_SQUARES - full)} {wording.points(finish.points)}",
+        achievements.streak_line(finish.streak),
     ]
     play = rows(play_button(daily_of(game)), leaderboard_button(daily_of(game), game.day))
     return Screen(["\n".join(filter(None, lines)), *play], Where.PUBLIC)
-
-
-def _streak(days: int) -> str | None:
-    return f"🔥 {days}-day streak" if days else None

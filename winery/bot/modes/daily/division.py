@@ -5,12 +5,13 @@ from winery.bot.core.router import control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where
+from winery.bot.modes.daily import wording
 from winery.bot.modes.daily.buttons import play_button
-from winery.engine.text import counted
 from winery.play.modes.daily.attempts import local_today
 from winery.play.server.divisions.drawing import SMALLEST, is_settled
 from winery.play.server.divisions.reports import division_table
 from winery.play.server.divisions.tables import FEWEST_DIVISIONS, Division, DivisionEntry
+from winery.words import tr, tr_count, written_date
 
 _THIS_WEEK, _LAST_WEEK = "week", "last-week"
 
@@ -34,38 +35,50 @@ async def division_screen(
     club, caller = request.club, request.caller
     today = await local_today(club, caller)
     week, division = await division_table(club, caller, today, last_week=last_week, number=number)
-    other_week = _button("This week" if last_week else "Last week", not last_week, 0)
+    other_week = _button(tr("This week") if last_week else tr("Last week"), not last_week, 0)
     if division is None:
         fewest = FEWEST_DIVISIONS * SMALLEST
         text = (
-            "There were no divisions here last week."
+            tr("There were no divisions here last week.")
             if last_week
-            else f"Divisions begin once {fewest} people here have played a daily in a week."
+            else tr_count(
+                "Divisions begin once {count} person here has played a daily in a week.",
+                "Divisions begin once {count} people here have played a daily in a week.",
+                fewest,
+            )
         )
         return Screen([text, *rows(play_button(), other_week)], where)
 
+    dates = tr("Week of {date}", date=written_date(week.monday, "d MMM"))
     lines = [
-        f"## Division {division.number} of {division.divisions}",
-        f"-# Week of {week.monday.day} {week.monday:%b} · your best game a day, on five days",
+        "## "
+        + tr("Division {number} of {total}", number=division.number, total=division.divisions),
+        "-# " + markup.dotted(dates, tr("your best game a day, on five days")),
         *(_line(entry, own=entry.player_id == caller.id) for entry in division.entries),
     ]
     if not (last_week or number or division.entry(caller.id)):
-        lines.append("-# Play any daily to join a division this week.")
+        lines.append("-# " + tr("Play any daily to join a division this week."))
     if not is_settled(week, club.now()):
-        lines.append("-# Some players may change division once Sunday has ended everywhere.")
+        lines.append(
+            "-# " + tr("Some players may change division once Sunday has ended everywhere.")
+        )
     buttons = [*rows(play_button(), other_week), *rows(*_neighbours(division, last_week))]
     return Screen(["\n".join(lines), *buttons], where)
 
 
 def _line(entry: DivisionEntry, *, own: bool) -> str:
-    name = markup.name(entry.name)
+    name = wording.player_name(entry.name, own=own)
     place = markup.place(entry.rank, medal=entry.has_won) if entry.score else "`–`"
-    return f"{place} {f'**{name}** (you)' if own else name} · {counted(entry.score, 'point')}"
+    return f"{place} {name} · {wording.points(entry.score)}"
 
 
 def _neighbours(division: Division, last_week: bool) -> list[Button]:
     numbers = (division.number - 1, division.number + 1)
-    return [_button(f"Division {n}", last_week, n) for n in numbers if 1 <= n <= division.divisions]
+    return [
+        _button(tr("Division {number}", number=n), last_week, n)
+        for n in numbers
+        if 1 <= n <= division.divisions
+    ]
 
 
 def _button(label: str, last_week: bool, number: int) -> Button:

@@ -1,6 +1,6 @@
 """`/winery leaderboard`."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -10,34 +10,56 @@ from discord.app_commands import Choice
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display import markup
+from winery.bot.display.audience import for_everyone
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where
+from winery.bot.modes.daily import wording
 from winery.bot.modes.daily.buttons import division_button, play_button
 from winery.bot.modes.daily.division import division_screen
 from winery.data.playing.dailies import DAILIES, GENTLE_DAILY, Daily
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
-from winery.engine.text import counted
 from winery.play.calendar.periods import Period
 from winery.play.modes.daily.attempts import find_daily, local_today, plays_only_gentle
 from winery.play.modes.daily.scoring import RULE
 from winery.play.modes.daily.standings import BOTH, DAYS_KEPT, Entry, Page, leaderboard
 from winery.play.server.divisions.reports import has_divisions
 from winery.play.server.divisions.scoring import RULE as DIVISION_RULE
+from winery.words import say, tr, tr_count, tr_in, written_date
 
 SERVER, GLOBAL, DIVISION = SCOPES = ("server", "global", "division")
 
 DAILY_CHOICES = [Choice(name=daily.name, value=daily.id) for daily in DAILIES.values()]
 
-_GAMES = {daily.id: daily.name for daily in DAILIES.values()} | {BOTH: "Both"}
+_GAMES = {daily.id: daily.name for daily in DAILIES.values()} | {
+    BOTH: tr_in("both dailies", "Both")
+}
 _PERIODS = {
-    "today": "Today",
-    "yesterday": "Yesterday",
-    "week": "This week",
-    "last-week": "Last week",
-    "month": "This month",
-    "last-month": "Last month",
-    "all": "All time",
+    "today": tr("Today"),
+    "yesterday": tr("Yesterday"),
+    "week": tr("This week"),
+    "last-week": tr("Last week"),
+    "month": tr("This month"),
+    "last-month": tr("Last month"),
+    "all": tr("All time"),
+}
+_PERIOD_CHOICES = [
+    Choice(name=tr_in("leaderboard period", "today"), value="today"),
+    Choice(name=tr_in("leaderboard period", "yesterday"), value="yesterday"),
+    Choice(name=tr_in("leaderboard period", "week"), value="week"),
+    Choice(name=tr_in("leaderboard period", "last-week"), value="last-week"),
+    Choice(name=tr_in("leaderboard period", "month"), value="month"),
+    Choice(name=tr_in("leaderboard period", "last-month"), value="last-month"),
+    Choice(name=tr_in("leaderboard period", "all"), value="all"),
+]
+_SCOPE_CHOICES = [
+    Choice(name=tr_in("leaderboard scope", "server"), value=SERVER),
+    Choice(name=tr_in("leaderboard scope", "global"), value=GLOBAL),
+    Choice(name=tr_in("leaderboard scope", "division"), value=DIVISION),
+]
+_SCOPE_BUTTONS = {
+    SERVER: tr_in("leaderboard scope", "Server"),
+    GLOBAL: tr_in("leaderboard scope", "Global"),
 }
 _WHICHEVER = "-"
 """In place of a game on a shared button: the board that matters to whoever presses."""
@@ -56,12 +78,12 @@ class _Selection:
         return f"{self.game} {self.period} {self.scope} {self.page}"
 
 
-@command("leaderboard", "The standings of the dailies")
-@app_commands.describe(game="Which daily", period="Over how long", scope="Among whom")
+@command("leaderboard", tr("The standings of the dailies"))
+@app_commands.describe(game=tr("Which daily"), period=tr("Over how long"), scope=tr("Among whom"))
 @app_commands.choices(
-    game=[*DAILY_CHOICES, Choice(name=BOTH, value=BOTH)],
-    period=[Choice(name=period, value=period) for period in _PERIODS],
-    scope=[Choice(name=scope, value=scope) for scope in SCOPES],
+    game=[*DAILY_CHOICES, Choice(name=tr_in("both dailies", "both"), value=BOTH)],
+    period=_PERIOD_CHOICES,
+    scope=_SCOPE_CHOICES,
 )
 async def show(
     request: Request, game: str | None = None, period: str = "today", scope: str | None = None
@@ -89,28 +111,29 @@ async def turn_page(request: Request) -> Screen:
 
 @control(Act.SCORING)
 async def scoring(_request: Request) -> Screen:
-    par = "Par is the shortest win known; ★ means proved shortest. A hint makes a win assisted."
-    return Screen([f"## Scoring\n{RULE}\n{DIVISION_RULE}\n-# {par}", *rows(play_button())])
+    par = tr("Par is the shortest win known; ★ means proved shortest. A hint makes a win assisted.")
+    lines = ["## " + tr("Scoring"), say(RULE), say(DIVISION_RULE), f"-# {par}"]
+    return Screen(["\n".join(lines), *rows(play_button())])
 
 
 def leaderboard_button(daily: Daily | None, period: date | str | None = None) -> Button:
     view = _Selection(daily.id if daily else _WHICHEVER, str(period or "today"), "-")
-    return Control(Act.LEADERBOARD, detail=str(view)).button("Leaderboard")
+    return Control(Act.LEADERBOARD, detail=str(view)).button(tr("Leaderboard"))
 
 
 def entry_line(entry: Entry, *, own: bool = False) -> str:
     result = entry.result
     if result is None:
-        figures = counted(entry.score, "point")
+        figures = wording.points(entry.score)
     elif result.won:
-        undos = result.undos and counted(result.undos, "undo")
-        time = "assisted" if result.assisted else markup.duration(result.seconds)
-        figures = markup.dotted(counted(result.moves, "move"), undos, time)
+        undos = result.undos and wording.undos(result.undos)
+        time = tr("assisted") if result.assisted else markup.duration(result.seconds)
+        figures = markup.dotted(markup.moves(result.moves), undos, time)
     else:
         figures = markup.cards_home(result.cards_home)
-    name = markup.name(entry.name or "Anonymous")
+    name = wording.player_name(entry.name or tr("Anonymous"), own=own)
     place = markup.place(entry.rank, medal=entry.has_won)
-    return f"{place} {f'**{name}** (you)' if own else name} · {figures}"
+    return f"{place} {name} · {figures}"
 
 
 async def _own_board(request: Request, *, otherwise: str) -> str:
@@ -120,7 +143,7 @@ async def _own_board(request: Request, *, otherwise: str) -> str:
 async def _page(request: Request, view: _Selection, where: Where) -> Screen:
     caller, daily = request.caller, None if view.game == BOTH else find_daily(view.game)
     if view.scope == SERVER and not caller.server_id:
-        raise Refusal("This is not a server, so only the global board can be shown here.")
+        raise Refusal(tr("This is not a server, so only the global board can be shown here."))
     server_id = 0 if view.scope == GLOBAL else caller.server_id or 0
     today = await local_today(request.club, caller)
     period, day = _read_period(view.period, today)
@@ -131,14 +154,28 @@ async def _page(request: Request, view: _Selection, where: Where) -> Screen:
         where = Where.PRIVATE  # A public board would leave the asker out.
     view = replace(view, scope=SERVER if server_id else GLOBAL, page=page.number)
     private = where is Where.PRIVATE or request.on_private_message
-    among = "this server" if server_id else "everyone"
-    lines = [
-        f"## {daily.name if daily else 'Winery and Fortress'} leaderboard",
-        f"-# {_when(period, day)} · {among} · {counted(page.players, 'player')}",
-        *(_entries(page, private=private) if page.entries else [_why_empty(period, day, today)]),
-    ]
-    buttons = await _controls(request, view, page, daily, today)
-    return Screen(["\n".join(lines), *buttons], where)
+    with nullcontext() if private else for_everyone():
+        among = tr("this server") if server_id else tr_in("leaderboard scope", "everyone")
+        players = tr_count("{count} player", "{count} players", page.players)
+        lines = [
+            f"## {_title(daily)}",
+            f"-# {markup.dotted(_when(period, day), among, players)}",
+            *(
+                _entries(page, private=private)
+                if page.entries
+                else [_why_empty(period, day, today)]
+            ),
+        ]
+        buttons = await _controls(request, view, page, daily, today)
+        return Screen(["\n".join(lines), *buttons], where)
+
+
+def _title(daily: Daily | None) -> str:
+    if daily is None:
+        return tr("Winery and Fortress leaderboard")
+    if daily == GENTLE_DAILY:
+        return tr("Gentle leaderboard")
+    return tr("{game} leaderboard", game=daily.name)
 
 
 def _read_period(name: str, today: date) -> tuple[Period, date]:
@@ -153,18 +190,27 @@ def _read_period(name: str, today: date) -> tuple[Period, date]:
 
 def _when(period: Period, day: date) -> str:
     first = period.span(day)[0]
-    short = f"{first.day} {first:%b}"
-    return {Period.TODAY: short, Period.WEEK: f"Week of {short}", Period.MONTH: f"{first:%B}"}.get(
-        period, "All time"
-    )
+    match period:
+        case Period.TODAY:
+            return written_date(first, "d MMM")
+        case Period.WEEK:
+            return tr("Week of {date}", date=written_date(first, "d MMM"))
+        case Period.MONTH:
+            return written_date(first, "MMMM")
+        case Period.ALL:
+            return tr("All time")
 
 
 def _why_empty(period: Period, day: date, today: date) -> str:
     if period is Period.TODAY and (today - day).days > DAYS_KEPT:
-        return f"A day's board is kept for {DAYS_KEPT} days."
+        return tr_count(
+            "A day's board is kept for {count} day.",
+            "A day's board is kept for {count} days.",
+            DAYS_KEPT,
+        )
     if period.span(day)[1] < today:
-        return "Nobody played."
-    return "Nobody has played yet. The top spot is free."
+        return tr("Nobody played.")
+    return tr("Nobody has played yet. The top spot is free.")
 
 
 def _entries(page: Page, *, private: bool) -> list[str]:
@@ -172,9 +218,10 @@ def _entries(page: Page, *, private: bool) -> list[str]:
     named = [entry for entry in page.entries if private or entry.has_won]
     lines = [entry_line(entry, own=private and entry == page.own) for entry in named]
     if unnamed := len(page.entries) - len(named):
-        lines.append(f"-# {unnamed} more played." if named else "-# Nobody here has won yet.")
+        more = tr_count("{count} more played.", "{count} more played.", unnamed)
+        lines.append("-# " + (more if named else tr("Nobody here has won yet.")))
     if page.own is None and private:
-        lines.append("-# You are not on this board yet.")
+        lines.append("-# " + tr("You are not on this board yet."))
     elif page.own and page.own not in page.entries and (private or page.own.has_won):
         lines += ["⋯", entry_line(page.own, own=private)]
     return lines
@@ -190,11 +237,11 @@ async def _controls(
     top, found = replace(view, page=1), []
     if page.pages > 1:
         back = to("back", replace(view, page=page.number - 1)).button(
-            "Previous", enabled=page.number > 1
+            tr_in("page", "Previous"), enabled=page.number > 1
         )
         here = to("here", view).button(f"{page.number} / {page.pages}", enabled=False)
         on = to("on", replace(view, page=page.number + 1)).button(
-            "Next", enabled=page.number < page.pages
+            tr_in("page", "Next"), enabled=page.number < page.pages
         )
         found += rows(back, here, on)
     shown = _read_period(view.period, today)
@@ -211,15 +258,15 @@ async def _controls(
         for game, name in _GAMES.items()
         if game != view.game
     ]
-    extras, onward = [Control(Act.SCORING).button("Scoring")], [play_button(daily)]
+    extras, onward = [Control(Act.SCORING).button(tr("Scoring"))], [play_button(daily)]
     if server_id := request.caller.server_id:
         other = GLOBAL if view.scope == SERVER else SERVER
-        extras.insert(0, to("scope", replace(top, scope=other)).button(other.capitalize()))
+        extras.insert(0, to("scope", replace(top, scope=other)).button(_SCOPE_BUTTONS[other]))
         if await has_divisions(request.club, server_id, today):
             onward.append(division_button())
     if view.scope == SERVER:
-        extras.append(Control(Act.HALL_OF_FAME).button("Champions"))
+        extras.append(Control(Act.HALL_OF_FAME).button(tr("Champions")))
     elif page.own and page.own.name is None:
-        extras.append(to("name", view)._replace(act=Act.BE_NAMED).button("Name me"))
-    menu = to("period", top).menu("Period", periods)
+        extras.append(to("name", view)._replace(act=Act.BE_NAMED).button(tr("Name me")))
+    menu = to("period", top).menu(tr("Period"), periods)
     return [*found, menu, *rows(*switches), *rows(*extras), *rows(*onward)]

@@ -20,7 +20,6 @@ from winery.data.playing.players import lock_player
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.rules import find_rules
-from winery.engine.text import listed
 from winery.play.calendar.dates import format_day
 from winery.play.calendar.days import DAY, closing_time
 from winery.play.calendar.zones import today_for, zone_of
@@ -31,6 +30,7 @@ from winery.play.modes.daily.deals import daily_deal
 from winery.play.modes.state import GameState
 from winery.play.players.marks import hash_for
 from winery.play.runtime.club import Caller, Club
+from winery.words import all_of, tr
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def find_daily(name: str) -> Daily:
     """By its id, or by any name of its game."""
     if daily := DAILIES.get(name) or DAILIES.get(find_rules(name).id):
         return daily
-    raise Refusal(f"Only {listed(one.name for one in MAIN_DAILIES)} have a daily.")
+    raise Refusal(tr("Only {games} have a daily.", games=all_of(one.name for one in MAIN_DAILIES)))
 
 
 async def usual_daily(club: Club, caller: Caller, today: date) -> Daily:
@@ -103,7 +103,10 @@ async def open_daily(club: Club, caller: Caller, daily: Daily, day: date | None 
         if not (game_id := game_id or await unfinished_daily_id(connection, caller.id, daily, day)):
             if day > today:
                 raise Refusal(
-                    f"That is the daily of {format_day(day)}, which has not begun for you."
+                    tr(
+                        "That is the daily of {date}, which has not begun for you.",
+                        date=format_day(day),
+                    )
                 )
             ranked = day == today and not await _has_seen(connection, caller.id, daily, day)
             state = DailyAttempt(closing_time(day, zone)) if ranked else None

@@ -4,7 +4,14 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time
 from functools import partial
 
-from winery.data.playing.dailies import DAILIES, Daily, Result, load_result, player_results
+from winery.data.playing.dailies import (
+    DAILIES,
+    GENTLE_DAILY,
+    Daily,
+    Result,
+    load_result,
+    player_results,
+)
 from winery.data.playing.games import (
     Game,
     ModeName,
@@ -34,6 +41,7 @@ from winery.play.runtime.club import Caller, Club
 from winery.play.sending.posts import day_changed
 from winery.play.server.divisions.drawing import place_player
 from winery.play.server.divisions.tables import Division, own_division, week_of
+from winery.words import tr, written_date
 
 
 @dataclass(frozen=True)
@@ -71,6 +79,16 @@ class DailyStats:
 
 DailySeat = Seat[DailyFinish | None]
 
+_NOT_UNTIL_CLOSED = {
+    Ability.SAME_DEAL: tr(
+        "You cannot play these cards again until this daily has closed everywhere."
+    ),
+    Ability.CHALLENGE: tr("You cannot post a challenge until this daily has closed everywhere."),
+}
+_NO_REVIEW_YET = tr("A daily's review opens once your result is final: win it, or give up.")
+# Translators: it is the {until} of sentences such as "There is no hint until {until}."
+_CONTEST_ENDS = tr("that daily has closed everywhere")
+
 
 class DailyMode(Mode[DailyFinish | None]):
     """Its context is None until the game is over."""
@@ -85,16 +103,12 @@ class DailyMode(Mode[DailyFinish | None]):
         rights, game = replace(super().allowed(seat), clock_always_runs=True), seat.game
         if not is_open_anywhere(game.day, seat.now):
             return rights
-        rights = rights.refusing(
-            "until this daily has closed everywhere",
-            Ability.SAME_DEAL,
-            Ability.CHALLENGE,
-        )
+        rights = rights.refusing(_NOT_UNTIL_CLOSED)
         if game.is_over or not still_counts(game, seat.now):
             return rights
         warning = None if game.assisted else ASSISTED_WARNING
         return replace(rights, one_try=True, hint_warning=warning).without(
-            "A daily's review opens once your result is final: win it, or give up.", Ability.REVIEW
+            _NO_REVIEW_YET, Ability.REVIEW
         )
 
     async def record(self, connection: Connection, seat: DailySeat, after: Game) -> None:
@@ -148,13 +162,12 @@ class DailyMode(Mode[DailyFinish | None]):
             daily = Daily.of(deal.cards.rules, deal.rating)
             result = await load_result(connection, caller.id, daily.id, day)
             entry = await load_game(connection, result.game_id) if result else None
-            whose = {today: "today's", today - DAY: "yesterday's"}.get(day, f"{day:%A}'s")
             found.append(
                 Contest(
-                    f"{whose} {daily.name} daily",
+                    _contest_name(daily, day, today),
                     deal.cards,
                     partial(open_daily, club, caller, daily, day),
-                    "that daily has closed everywhere",
+                    _CONTEST_ENDS,
                     entry,
                     settled=entry.is_over or not still_counts(entry, club.now())
                     if entry
@@ -176,6 +189,20 @@ class DailyMode(Mode[DailyFinish | None]):
 
 
 MODE = DailyMode()
+
+
+def _contest_name(daily: Daily, day: date, today: date) -> str:
+    weekday = written_date(day, "EEEE")
+    if daily == GENTLE_DAILY:
+        # Translators: this and the like are the {contest} of "Those cards are {contest}."
+        near = {today: tr("today's Gentle daily"), today - DAY: tr("yesterday's Gentle daily")}
+        return near.get(day, tr("{weekday}'s Gentle daily", weekday=weekday))
+    near = {
+        # Translators: this and the like are the {contest} of "Those cards are {contest}."
+        today: tr("today's {game} daily", game=daily.name),
+        today - DAY: tr("yesterday's {game} daily", game=daily.name),
+    }
+    return near.get(day, tr("{weekday}'s {game} daily", weekday=weekday, game=daily.name))
 
 
 async def _record_if_furthest(connection: Connection, game: Game, day: date) -> None:

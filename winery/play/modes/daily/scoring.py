@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from winery.data.playing.dailies import Result
 from winery.engine.cards import DECK
+from winery.words import tr
 
 AT_PAR = 100
 LEAST_FOR_A_WIN = 50
@@ -13,18 +14,25 @@ ASSISTED_WIN = 40
 MOST_WITHOUT_A_WIN = 30
 BEST_DAYS = 5
 
-RULE = f"""\
+RULE = tr(
+    """\
 **A day** ranks, in this order:
 - wins, by moves, undos, then time
 - assisted wins
 - the rest, by most cards home
 
 **Longer boards** add up points:
-- a win: {AT_PAR} × par ÷ moves, at least {LEAST_FOR_A_WIN}
-- an assisted win: {ASSISTED_WIN}
-- no win: up to {MOST_WITHOUT_A_WIN}, by cards home
+- a win: {at_par} × par ÷ moves, at least {least_for_a_win}
+- an assisted win: {assisted_win}
+- no win: up to {most_without_a_win}, by cards home
 
-**Both games** adds Winery and Fortress, for your best {BEST_DAYS} days of each week."""
+**Both games** adds Winery and Fortress, for your best {best_days} days of each week.""",
+    at_par=AT_PAR,
+    least_for_a_win=LEAST_FOR_A_WIN,
+    assisted_win=ASSISTED_WIN,
+    most_without_a_win=MOST_WITHOUT_A_WIN,
+    best_days=BEST_DAYS,
+)
 
 
 def points(result: Result, par: int) -> int:

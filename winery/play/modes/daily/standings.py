@@ -30,6 +30,7 @@ from winery.play.modes.base import Seat
 from winery.play.modes.daily.scoring import combined_points, day_score
 from winery.play.runtime.club import Caller, Club
 from winery.play.runtime.timed_jobs import every
+from winery.words import tr
 
 PAGE = 10
 BOTH = "both"
@@ -195,10 +196,10 @@ async def podium_game(
 ) -> tuple[Entry, Seat]:
     """One of a day's first three wins, counting from 0, for anyone to watch once it has closed."""
     if is_open_anywhere(day, club.now()):
-        raise Refusal("That day has not closed everywhere yet, so its games stay private.")
+        raise Refusal(tr("That day has not closed everywhere yet, so its games stay private."))
     entries = (await leaderboard(club, caller, daily, Period.TODAY, day, server_id)).entries[:3]
     if place >= len(entries) or not ((result := entries[place].result) and result.won):
-        raise Refusal("That game is no longer on the podium.")
+        raise Refusal(tr("That game is no longer on the podium."))
     seat = replace(await spectators_seat(club, result.game_id), caller=caller)
     async with gate(club, seat, Ability.REPLAY):
         return entries[place], seat
