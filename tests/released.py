@@ -18,6 +18,7 @@ from alembic import command
 from tests.dailies import win
 from tests.room import Room
 from tests.stocked import spare_deals
+from winery.data.playing.dailies import DAILIES
 from winery.data.playing.puzzles import add_puzzle
 from winery.data.playing.stock import add_stock
 from winery.data.storage.backup import back_up, read_only_connection, stored_revision
@@ -75,6 +76,12 @@ def as_released(connection):
         race["call_at"] = ("ping racers", race["id"], 0) in waiting
     for entrant in rows["entrants"]:
         entrant["cards_home"] += entrant["solved"]
+    for member in rows["members"]:
+        member["name"] = member["name"] or "Former player"
+    for ruling in rows["rulings"]:
+        ruling["what"] = ruling["what"].replace("-", " ")
+        if day := ruling["day"]:
+            ruling["what"] += f" {DAILIES[ruling['rules']].name}, {day.day} {day:%B %Y}"
     for game in rows["games"]:
         state = json.loads(game["state"])
         game["event_id"] = state.get("race_id") or state.get("challenge_id")

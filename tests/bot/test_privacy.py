@@ -105,6 +105,6 @@ async def test_names_go_from_a_server_that_nobody_has_played_in_for_half_a_year(
     await room.wait(days=170)
     assert await names() == ["one", "two"]
     await room.wait(days=11)
-    assert await names() == ["Former player", "Former player"]
+    assert await names() == ["", ""]
     await one.slash("help")
-    assert await names() == ["one", "Former player"]
+    assert await names() == ["one", ""]

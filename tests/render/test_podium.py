@@ -91,8 +91,12 @@ def test_a_long_name_stays_on_its_step(name):
         "\ud800",
     ],
 )
-def test_an_undrawable_name_is_the_empty_name(name):
-    assert podium(1, name=name) == podium(1, name="")
+def test_the_place_stands_in_for_an_undrawable_name(name):
+    assert podium(1, name=name) == podium(1, name="1st place")
+
+
+def test_a_forgotten_name_is_a_former_player():
+    assert podium(1, name="") == podium(1, name="Former player")
 
 
 @pytest.mark.parametrize(
@@ -107,7 +111,7 @@ def test_an_undrawable_name_is_the_empty_name(name):
     ],
 )
 def test_what_can_be_drawn_of_a_name_is_kept(name, drawn):
-    assert podium(1, name=name) == podium(1, name=drawn) != podium(1, name="")
+    assert podium(1, name=name) == podium(1, name=drawn) != podium(1, name="1st place")
 
 
 def test_accents_and_punctuation_that_the_font_has_are_drawn():

@@ -436,6 +436,8 @@ rulings = sa.Table(
     ),
     sa.Column("at", Instant, nullable=False),
     sa.Column("what", sa.Text, nullable=False),
+    sa.Column("rules", sa.Text),
+    sa.Column("day", sa.Date),
     sa.Index("rulings_by_server", "server_id"),
 )
 

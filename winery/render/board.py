@@ -30,6 +30,7 @@ from winery.render.sprites.cards import Pack
 from winery.render.sprites.drawing import PlacedSprite
 from winery.render.sprites.piles import pile_tile
 from winery.render.sprites.victory import celebration
+from winery.words import tr
 
 
 @dataclass(frozen=True)
@@ -139,7 +140,11 @@ def moved_cards(after: Position, moves: Sequence[Move]) -> Sequence[Card]:
 def _base_words(position: Position) -> str:
     if not position.rules.chooses_base:
         return ""
-    return f"Base {rank_label(position.base)}" if position.has_base else "No base yet"
+    if not position.has_base:
+        # Translators: Drawn on the board, in little room.
+        return tr("No base yet")
+    # Translators: Drawn on the board, in little room. The rank is the one the foundations start at.
+    return tr("Base {rank}", rank=rank_label(position.base))
 
 
 @lru_cache(maxsize=24)

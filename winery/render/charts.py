@@ -11,9 +11,16 @@ from winery.render.encoding.palette import CLOTH, GOLD, IVORY, ROSE, SHELF, WEAV
 from winery.render.encoding.png import encode
 from winery.render.sprites import table
 from winery.render.sprites.drawing import Sheet, Typeface
+from winery.words import say, tr, tr_in
 
 WEEKS = 6
-_BANDS = {0: "par", 5: "+5", 10: "+10", 20: "+20", 40: "+40", 10_000: "more"}
+_BANDS = {
+    # Translators: Drawn beside a bar, with room for five letters. It counts wins in par.
+    0: tr_in("chart", "par"),
+    **{over: f"+{over}" for over in (5, 10, 20, 40)},
+    # Translators: Drawn beside the bar after "+40", with room for five letters.
+    10_000: tr_in("chart", "more"),
+}
 """The label of each bar, keyed by the largest number of moves over par that it includes."""
 _GRID_STEP = 66
 
@@ -26,7 +33,7 @@ class DayMark(IntEnum):
 
 def band_counts(over_par: Sequence[int]) -> dict[str, int]:
     counts = Counter(bisect_left(list(_BANDS), over) for over in over_par)
-    return {label: counts[index] for index, label in enumerate(_BANDS.values())}
+    return {say(label): counts[index] for index, label in enumerate(_BANDS.values())}
 
 
 def draw_stats(
@@ -46,13 +53,13 @@ def draw_stats(
         x = layout.WIDTH * (index + 0.5) / len(figures)
         widest = layout.WIDTH / len(figures) - 20
         shelf.text(x, 100, value, 96, GOLD, face=Typeface.FANCY, widest=widest)
-        shelf.text(x, 158, label, 42, IVORY)
+        shelf.text(x, 158, label, 42, IVORY, widest=widest)
     shelf.sprite().paste(canvas, 0, 0)
     _calendar(today, days).sprite().paste(canvas, 24, layout.PILE_TOP + 10)
     if by_level is None:
-        bars = _bars("Wins by moves over par", band_counts(over_par))
+        bars = _bars(tr("Wins by moves over par"), band_counts(over_par))
     else:
-        bars = _bars("Wins by level", {str(level): wins for level, wins in by_level.items()})
+        bars = _bars(tr("Wins by level"), {str(level): wins for level, wins in by_level.items()})
     bars.sprite().paste(canvas, 550, layout.PILE_TOP + 10)
     return encode(canvas)
 
@@ -67,7 +74,7 @@ def _calendar(today: date, days: Mapping[date, DayMark]) -> Sheet:
     """Draw a week to a row, with a gold square for each day on which a daily was won."""
     sheet = _panel(7 * _GRID_STEP + 40)
     first = today - timedelta(days=today.weekday(), weeks=WEEKS - 1)
-    sheet.text(20 + 3.5 * _GRID_STEP, 52, "Dailies won", 40, GOLD)
+    sheet.text(20 + 3.5 * _GRID_STEP, 52, tr("Dailies won"), 40, GOLD, widest=7 * _GRID_STEP)
     for index in range((today - first).days + 1):
         day = first + timedelta(days=index)
         x, y = 20 + (index % 7 + 0.5) * _GRID_STEP, 68 + (index // 7 + 0.5) * _GRID_STEP
@@ -79,10 +86,10 @@ def _calendar(today: date, days: Mapping[date, DayMark]) -> Sheet:
 
 def _bars(title: str, counts: dict[str, int]) -> Sheet:
     sheet, most = _panel(526), max(*counts.values(), 1)
-    sheet.text(263, 52, title, 40, GOLD)
+    sheet.text(263, 52, title, 40, GOLD, widest=496)
     for row, (label, count) in enumerate(counts.items()):
         y, end = 68 + (row + 0.5) * _GRID_STEP, 140 + 290 * count / most
-        sheet.text(112, y + 14, label, 40, IVORY, align="r")
+        sheet.text(112, y + 14, label, 40, IVORY, align="r", widest=104)
         sheet.box((128, y - 22, end, y + 22), 5, GOLD if count else WEAVE)
         sheet.text(end + 12, y + 14, str(count), 40, IVORY if count else ROSE, align="l", widest=76)
     return sheet

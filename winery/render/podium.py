@@ -35,9 +35,10 @@ from winery.render.sprites.drawing import (
 )
 from winery.render.sprites.ornaments import draw_grapes
 from winery.render.sprites.suits import draw_suit
+from winery.words import say, tr, tr_count
 
 _PLACES_SHOWN = 3
-_PLACE_NAMES = {1: "1st place", 2: "2nd place", 3: "3rd place"}
+_PLACE_NAMES = {1: tr("1st place"), 2: tr("2nd place"), 3: tr("3rd place")}
 _FLOOR = 648
 _SPACE_FOR_CUP = 200
 _NAME_SIZES = (64, 46)
@@ -91,7 +92,9 @@ def draw_podium(title: str, subtitle: str, places: Sequence[PodiumEntry]) -> byt
     canvas.paste(blank((layout.WIDTH, 3), BRASS), (0, _FLOOR))
     if len(places) > _PLACES_SHOWN:
         more = Sheet(400, layout.HEIGHT - _FLOOR, SHELF)
-        more.text(200, 42, f"+{len(places) - _PLACES_SHOWN} more", 46, IVORY)
+        # Translators: Drawn under a podium. The count is of players who are not shown.
+        rest = tr_count("+{count} more", "+{count} more", len(places) - _PLACES_SHOWN)
+        more.text(200, 42, rest, 46, IVORY, widest=392)
         more.sprite().paste(canvas, layout.WIDTH // 2 - 200, _FLOOR)
     return encode(canvas)
 
@@ -125,11 +128,12 @@ def _draw_place(canvas: Image.Image, place: PodiumEntry, left: int, width: int) 
 
 def _name_or_place(place: PodiumEntry) -> str:
     """The place stands in for a name if what the font has of it would not identify anyone."""
-    drawn = _drawable(place.name)
-    lost = [one for one in place.name if not (one.isspace() or _drawable(one))]
+    name = place.name or tr("Former player")
+    drawn = _drawable(name)
+    lost = [one for one in name if not (one.isspace() or _drawable(one))]
     if drawn and (not lost or sum(map(str.isalpha, drawn)) > sum(map(str.isalpha, lost))):
         return drawn
-    return _PLACE_NAMES.get(place.rank, f"Place {place.rank}")
+    return _drawable(say(_PLACE_NAMES.get(place.rank) or tr("Place {rank}", rank=place.rank)))
 
 
 def _step_style(rank: int) -> _StepStyle:

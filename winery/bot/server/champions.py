@@ -18,7 +18,6 @@ from winery.bot.sending.messages import post_screen
 from winery.bot.sending.sender import Delivery, delivers
 from winery.data.playing.dailies import DAILIES
 from winery.engine.errors import Refusal
-from winery.engine.text import counted, listed
 from winery.play.calendar.dates import format_day, read_day
 from winery.play.calendar.days import last_closed_everywhere
 from winery.play.calendar.periods import Period
@@ -30,47 +29,53 @@ from winery.play.server.champions import AnnounceChampions, PeriodResult
 from winery.play.server.divisions.reports import DivisionResult
 from winery.play.server.divisions.tables import DivisionEntry
 from winery.render.podium import PodiumEntry, draw_podium
+from winery.words import all_of, say, speaking, tr, tr_count, written_date
+from winery.words.languages import language_for
 
 _IN_THE_HALL = 1000
 _ON_A_PAGE = 10
 _ROOM = 3900
 _MOST_LINES = 10
+_MOST_NAMED = 3
 
 
 @delivers(AnnounceChampions, cost=4)  # Drawing a podium takes the time of a few requests.
 async def announce_champions(delivery: Delivery, send: AnnounceChampions) -> None:
     if crowning := await champions.result_to_announce(delivery.club, send):
-        await post_screen(delivery, crowning.server.channel_id or 0, _announcement(crowning))
+        with speaking(language_for(crowning.server.language)):
+            await post_screen(delivery, crowning.server.channel_id or 0, _announcement(crowning))
 
 
 @control(Act.HALL_OF_FAME, enrols=True)
 async def hall_of_fame(request: Request) -> Screen:
     club, caller = request.club, request.caller
     if not caller.server_id:
-        raise Refusal("Champions are crowned in servers, and this is not one.")
+        raise Refusal(tr("Champions are crowned in servers, and this is not one."))
     skip = request.number if request.chosen else 0
     hall = (await champions.hall_of_fame(club, caller.server_id, _IN_THE_HALL))[skip:]
     lines = [
         f"{'👑' if one.period == Period.MONTH else '🏆'} {markup.name(one.name)}\n"
-        f"-# {_period(one.period, one.first_day)} · {counted(one.points, 'point')}"
+        f"-# {_period(one.period, one.first_day)} · {_points(one.points)}"
         for one in hall[:_ON_A_PAGE]
     ]
-    empty = "No champion yet. Once a manager has run `/winery setup`, each week has one."
-    parts: list[Part] = ["\n".join(["## Champions", *(lines or [empty])])]
+    empty = tr("No champion yet. Once a manager has run `/winery setup`, each week has one.")
+    parts: list[Part] = ["\n".join(["## " + tr("Champions"), *(lines or [empty])])]
     day, games = last_closed_everywhere(club.now()), []
+    nameless = tr("Former player")
     for daily in DAILIES.values():
         page = await leaderboard(club, caller, daily, Period.TODAY, day, caller.server_id)
         games += [
             SelectOption(
-                label=f"{markup.place(one.rank)} {daily.name}: {one.name}",
+                label=f"{markup.place(one.rank)} {say(daily.name)}: {one.name or nameless}",
                 value=f"{daily.id} {day} {n}",
             )
             for n, one in enumerate(page.entries[:3])
             if one.has_won
         ]
     if games:
-        parts.append(Control(Act.PODIUM_GAME).menu(f"Watch the best of {day.day} {day:%B}", games))
-    earlier = Control(Act.HALL_OF_FAME, detail=str(skip + _ON_A_PAGE)).button("Earlier")
+        watch = tr("Watch the best of {day}", day=written_date(day, "d MMMM"))
+        parts.append(Control(Act.PODIUM_GAME).menu(watch, games))
+    earlier = Control(Act.HALL_OF_FAME, detail=str(skip + _ON_A_PAGE)).button(tr("Earlier"))
     buttons = rows(leaderboard_button(None, "week"), *[earlier] * (len(hall) > _ON_A_PAGE))
     return Screen([*parts, *buttons], Where.ASIDE if skip else Where.PRIVATE)
 
@@ -85,19 +90,26 @@ async def watch_podium_game(request: Request) -> Screen:
                 club, caller, daily, day, caller.server_id or 0, int(place)
             )
             shown = replay(
-                seat.game.history, "a game from the podium", await preferences(club, caller)
+                seat.game.history, tr("a game from the podium"), await preferences(club, caller)
             )
-            text = f"**{daily.name} daily, {format_day(day)}**\n{entry_line(entry)}"
+            title = tr("{game} daily, {day}", game=daily.name, day=format_day(day))
+            text = f"**{title}**\n{entry_line(entry)}"
             return Screen([text, shown, *rows(play_button(daily), _hall_button())])
     raise UnknownControl
 
 
 def _hall_button() -> Button:
-    return Control(Act.HALL_OF_FAME).button("Champions")
+    return Control(Act.HALL_OF_FAME).button(tr("Champions"))
 
 
 def _period(period: str, first: date) -> str:
-    return f"{first:%B %Y}" if period == Period.MONTH else f"Week of {first.day} {first:%B}"
+    if period == Period.MONTH:
+        return written_date(first, "MMMM y")
+    return tr("Week of {day}", day=written_date(first, "d MMMM"))
+
+
+def _points(count: int) -> str:
+    return tr_count("{count} point", "{count} points", count)
 
 
 def _announcement(crowning: PeriodResult) -> Screen:
@@ -113,19 +125,19 @@ def _announcement(crowning: PeriodResult) -> Screen:
 
 def _division_results(results: list[DivisionResult], room: int) -> str:
     def names(entries: list[DivisionEntry]) -> str:
-        return listed(markup.name(one.name) for one in entries)
+        return all_of(markup.name(one.name) for one in entries)
 
     lines = []
     for one in results:
-        line = f"**Division {one.number}**"
+        line = "**" + tr("Division {number}", number=one.number) + "**"
         if one.winners:
-            line += f" · 🥇 {names(one.winners)} · {counted(one.winners[0].score, 'point')}"
+            line += f" · 🥇 {names(one.winners)} · {_points(one.winners[0].score)}"
         if one.moving_up:
-            line += f"\n-# ⬆️ Moving up: {names(one.moving_up)}"
+            line += "\n-# ⬆️ " + tr("Moving up: {names}", names=names(one.moving_up))
         lines.append(line)
     shown = _lines_that_fit(lines, room)
     if len(shown) < len(lines):
-        shown.append("-# The rest are under My division.")
+        shown.append("-# " + tr("The rest are under My division."))
     return "\n".join(shown)
 
 
@@ -136,21 +148,37 @@ def _lines_that_fit(lines: list[str], room: int) -> list[str]:
 def _podium_parts(crowning: PeriodResult) -> list[Part]:
     podium, when = crowning.podium, _period(crowning.period, crowning.first_day)
     winners = [markup.name(one.name or "") for one in podium if one.rank == podium[0].rank]
-    verb = "wins" if len(winners) == 1 else "share"
-    who = listed(winners) if len(winners) <= 3 else counted(len(winners), "player")
-    rest = [markup.name(one.name or "") for one in podium[_MOST_LINES:]]
     lines = [
-        f"## 🏆 {who} {verb} the {crowning.period}!",
-        f"-# {when} · both games",
+        f"## 🏆 {_headline(crowning.period, winners)}",
+        "-# " + markup.dotted(when, tr("both games")),
         *map(entry_line, podium[:_MOST_LINES]),
-        *[f"-# Also on the podium: {markup.names_that_fit(rest, _ROOM // 2)}"] * bool(rest),
     ]
-    places = [PodiumEntry(one.rank, one.name or "", counted(one.score, "point")) for one in podium]
+    if rest := [markup.name(one.name or "") for one in podium[_MOST_LINES:]]:
+        names = markup.names_that_fit(rest, _ROOM // 2)
+        lines.append("-# " + tr("Also on the podium: {names}", names=names))
+    places = [PodiumEntry(one.rank, one.name or "", _points(one.score)) for one in podium]
     picture = Picture(
         f"podium-{crowning.server.id:x}-{crowning.period.key(crowning.first_day)}.png",
-        partial(draw_podium, "Champions", when, places),
-        f"A podium. {when}.",
-        lambda: "-# Well played, everyone.",
+        partial(draw_podium, tr("Champions"), when, places),
+        tr("A podium. {period}.", period=when),
+        lambda: "-# " + tr("Well played, everyone."),
         slow=True,
     )
     return ["\n".join(lines), picture]
+
+
+def _headline(period: Period, winners: list[str]) -> str:
+    count, names = len(winners), all_of(winners)
+    if period == Period.MONTH:
+        if count == 1:
+            return tr("{name} wins the month!", name=names)
+        if count <= _MOST_NAMED:
+            return tr("{names} share the month!", names=names)
+        return tr_count(
+            "{count} player shares the month!", "{count} players share the month!", count
+        )
+    if count == 1:
+        return tr("{name} wins the week!", name=names)
+    if count <= _MOST_NAMED:
+        return tr("{names} share the week!", names=names)
+    return tr_count("{count} player shares the week!", "{count} players share the week!", count)

@@ -20,6 +20,8 @@ from winery.play.server.day_post import (
     record_posted,
     record_refusal,
 )
+from winery.words import speaking, tr, written_date
+from winery.words.languages import language_for
 
 
 @delivers(PostDay)
@@ -28,14 +30,15 @@ async def post_day(delivery: Delivery, send: PostDay) -> None:
     post, recap = await posts.find_post(club, send.post_id), await recap_to_send(club, send.post_id)
     if not (post and recap and (channel_id := recap.server.channel_id)) or post.message_id:
         return
+    screen = recap_screen(recap)
     try:
-        message_id = await post_screen(delivery, channel_id, recap_screen(recap))
+        message_id = await post_screen(delivery, channel_id, screen)
     except discord.HTTPException as error:
         if not failures.is_temporary(error):
             is_gone = error.code == failures.UNKNOWN_CHANNEL
             await record_refusal(club, recap.server, channel_is_gone=is_gone)
         raise
-    message = SeenMessage(channel_id, message_id)
+    message = SeenMessage(channel_id, message_id, language=screen.language)
     await record_posted(club, recap, message, retried=delivery.pending.tries > 1)
 
 
@@ -44,9 +47,10 @@ async def ping_role(delivery: Delivery, send: PingRole) -> None:
     post = await posts.find_post(delivery.club, send.post_id)
     recap = await recap_to_send(delivery.club, send.post_id)
     if post and post.channel_id and recap and recap.server.ping_role:
-        today = recap.day + DAY
-        text = f"🍷 The dailies for {today:%A} {today.day} {today:%B} are ready."
-        await post_notice(delivery, post.channel_id, Notice(text, role=recap.server.ping_role))
+        with speaking(language_for(recap.server.language)):
+            today = written_date(recap.day + DAY, "EEEE d MMMM")
+            text = "🍷 " + tr("The dailies for {day} are ready.", day=today)
+            await post_notice(delivery, post.channel_id, Notice(text, role=recap.server.ping_role))
 
 
 @draws_post(posts.TODAY)

@@ -11,25 +11,16 @@ from winery.bot.modes.daily.leaderboard import entry_line, leaderboard_button
 from winery.bot.modes.race.post_parts import race_night_button
 from winery.data.playing.dailies import DAILIES, GENTLE_DAILY, MAIN_DAILIES, Daily, Result
 from winery.data.playing.milestones import Milestone, MilestoneKind
-from winery.engine.text import counted
 from winery.play.calendar.days import DAY
 from winery.play.modes.daily.scoring import day_score
 from winery.play.players.badges_and_bests import Badge
 from winery.play.server.day_post import Recap, top_of_board
+from winery.words import say, speaking, tr, tr_count, written_date
+from winery.words.languages import language_for
 
 _PODIUM = 3
 _ROOM = 3700
 """Of Discord's 4,000 characters. The rest is for each list's count of those left out."""
-
-_CELEBRATIONS = {
-    MilestoneKind.FIRST_WIN: "{name} won a daily for the first time!",
-    MilestoneKind.FIRST_UNASSISTED_WIN: "{name} won a {daily} daily unaided for the first time!",
-    MilestoneKind.STREAK: "{name} has kept a streak for {amount} days!",
-    MilestoneKind.BADGE: "{name} earned this month's {metal} badge!",
-    MilestoneKind.FEWEST_MOVES: "{name} set a personal best: the {daily} daily in {amount} moves!",
-    MilestoneKind.MOST_POINTS: "{name} set a personal best: {amount} points in the {daily} daily!",
-    MilestoneKind.FASTEST: "{name} set a personal best: the {daily} daily in {time}!",
-}
 
 
 class _NameList(NamedTuple):
@@ -44,15 +35,23 @@ _Line = str | _NameList
 
 
 def recap_screen(recap: Recap) -> Screen:
-    today = recap.day + DAY
-    lines: list[_Line] = [f"## 🍷 {today:%A} {today.day} {today:%b}"]
+    """In the server's present language, whichever the post was first shown in."""
+    with speaking(language_for(recap.server.language)):
+        return _screen(recap)
+
+
+def _screen(recap: Recap) -> Screen:
+    lines: list[_Line] = ["## 🍷 " + written_date(recap.day + DAY, "EEEE d MMM")]
     if recap.celebrated:
-        lines.append(_celebration(*recap.celebrated))
+        lines.append("🎉 " + _celebration(*recap.celebrated))
     if yesterday := _yesterday(recap):
-        lines += [f"### The dailies of {recap.day.day} {recap.day:%b}", *yesterday]
-    lines += ["### Today", *(_today(recap) or ["Nobody has finished yet. Be the first!"])]
+        heading = tr("The dailies of {day}", day=written_date(recap.day, "d MMM"))
+        lines += [f"### {heading}", *yesterday]
+    lines.append("### " + tr("Today"))
+    lines += _today(recap) or [tr("Nobody has finished yet. Be the first!")]
     if recap.streak:
-        lines.append(f"🔥 Server streak: {counted(recap.streak, 'day')}")
+        streak = tr_count("Server streak: {count} day", "Server streak: {count} days", recap.streak)
+        lines.append(f"🔥 {streak}")
     dailies = (
         Control(Act.DAILY, detail=daily.id).button(
             daily.name, ButtonStyle.success if daily == GENTLE_DAILY else ButtonStyle.secondary
@@ -60,9 +59,9 @@ def recap_screen(recap: Recap) -> Screen:
         for daily in (GENTLE_DAILY, *MAIN_DAILIES)
     )
     more = (
-        Control(Act.DAILY_PUZZLE).button("Puzzle"),
+        Control(Act.DAILY_PUZZLE).button(tr("Puzzle")),
         leaderboard_button(None, "week"),
-        Control(Act.COMMAND, detail="learn").button("Learn"),
+        Control(Act.COMMAND, detail="learn").button(tr("Learn")),
         *([race_night_button()] if recap.has_race_night else []),
     )
     return Screen(
@@ -72,15 +71,54 @@ def recap_screen(recap: Recap) -> Screen:
     )
 
 
-def _celebration(name: str, milestone: Milestone) -> str:
-    daily = DAILIES.get(milestone.rules)
-    return "🎉 " + _CELEBRATIONS[MilestoneKind(milestone.kind)].format(
-        name=f"**{markup.name(name)}**",
-        daily=daily.name if daily else "",
-        amount=milestone.amount,
-        metal=Badge(milestone.day, milestone.amount).metal,
-        time=markup.duration(milestone.amount),
-    )
+def _celebration(player: str, milestone: Milestone) -> str:
+    name, amount = f"**{markup.name(player)}**", milestone.amount
+    game = DAILIES[milestone.rules].name if milestone.rules in DAILIES else ""
+    match MilestoneKind(milestone.kind):
+        case MilestoneKind.FIRST_WIN:
+            return tr("{name} won a daily for the first time!", name=name)
+        case MilestoneKind.FIRST_UNASSISTED_WIN:
+            return tr("{name} won a {game} daily unaided for the first time!", name=name, game=game)
+        case MilestoneKind.STREAK:
+            return tr_count(
+                "{name} has kept a streak for {count} day!",
+                "{name} has kept a streak for {count} days!",
+                amount,
+                name=name,
+            )
+        case MilestoneKind.BADGE:
+            return _badge_earned(name, Badge(milestone.day, amount))
+        case MilestoneKind.FEWEST_MOVES:
+            return tr_count(
+                "{name} set a personal best: the {game} daily in {count} move!",
+                "{name} set a personal best: the {game} daily in {count} moves!",
+                amount,
+                name=name,
+                game=game,
+            )
+        case MilestoneKind.MOST_POINTS:
+            return tr_count(
+                "{name} set a personal best: {count} point in the {game} daily!",
+                "{name} set a personal best: {count} points in the {game} daily!",
+                amount,
+                name=name,
+                game=game,
+            )
+        case MilestoneKind.FASTEST:
+            return tr(
+                "{name} set a personal best: the {game} daily in {time}!",
+                name=name,
+                game=game,
+                time=markup.duration(amount),
+            )
+
+
+def _badge_earned(name: str, badge: Badge) -> str:
+    if badge.metal == "gold":
+        return tr("{name} earned this month's gold badge!", name=name)
+    if badge.metal == "silver":
+        return tr("{name} earned this month's silver badge!", name=name)
+    return tr("{name} earned this month's bronze badge!", name=name)
 
 
 def _yesterday(recap: Recap) -> list[_Line]:
@@ -89,12 +127,12 @@ def _yesterday(recap: Recap) -> list[_Line]:
         if not (page := top_of_board(recap.took_part, daily)).players:
             continue
         podium = [entry for entry in page.entries[:_PODIUM] if entry.has_won]
-        lines += [f"**{daily.name}** · {page.players} played", *map(entry_line, podium)]
+        lines += [_played(daily, page.players), *map(entry_line, podium)]
         placed = {entry.player_id for entry in podium}
         rest = [one for one in _wins(recap.took_part, daily) if one[1].player_id not in placed]
         rest.sort(key=lambda one: -day_score(one[1]))
         if rest:
-            lines.append(_NameList("-# Also won: ", [_winner(*one) for one in rest]))
+            lines.append(_NameList("-# " + tr("Also won:") + " ", [_winner(*one) for one in rest]))
     return lines + _solvers(recap.solved[recap.day])
 
 
@@ -104,11 +142,17 @@ def _today(recap: Recap) -> list[_Line]:
         winners = [_winner(*one) for one in _wins(recap.finished, daily)]
         others = sum(result.rules == daily.id for _, result in recap.finished) - len(winners)
         if winners:
-            after = f" · {others} more played" if others else ""
-            lines.append(_NameList(f"**{daily.name}** · ", winners, after))
+            more = tr_count("{count} more played", "{count} more played", others)
+            after = f" · {more}" if others else ""
+            lines.append(_NameList(f"**{say(daily.name)}** · ", winners, after))
         elif others:
-            lines.append(f"**{daily.name}** · {others} played")
+            lines.append(_played(daily, others))
     return lines + _solvers(recap.solved[recap.day + DAY])
+
+
+def _played(daily: Daily, players: int) -> str:
+    # Translators: The count is of people.
+    return f"**{say(daily.name)}** · " + tr_count("{count} played", "{count} played", players)
 
 
 def _wins(results: list[tuple[str, Result]], daily: Daily) -> list[tuple[str, Result]]:
@@ -116,12 +160,14 @@ def _wins(results: list[tuple[str, Result]], daily: Daily) -> list[tuple[str, Re
 
 
 def _winner(name: str, result: Result) -> str:
-    return f"{markup.name(name)} ({'assisted' if result.assisted else f'{result.moves} moves'})"
+    how = tr("assisted") if result.assisted else markup.moves(result.moves)
+    return f"{markup.name(name)} ({how})"
 
 
 def _solvers(solved: list[tuple[str, bool]]) -> list[_Line]:
-    names = [markup.name(name) + " (assisted)" * assisted for name, assisted in solved]
-    return [_NameList("**Puzzle** · ", names)] if names else []
+    note = " (" + tr("assisted") + ")"
+    names = [markup.name(name) + note * assisted for name, assisted in solved]
+    return [_NameList("**" + tr("Puzzle") + "** · ", names)] if names else []
 
 
 def _within_the_limit(lines: list[_Line]) -> str:

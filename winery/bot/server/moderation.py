@@ -9,33 +9,37 @@ from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, Row, UnknownControl
 from winery.bot.display.screen import Part, Screen, Where
 from winery.data.playing.dailies import DAILIES
-from winery.data.server.moderation import Ruling
-from winery.engine.text import counted
-from winery.play.calendar.dates import read_day
+from winery.data.server.moderation import Ruling, RulingKind
+from winery.play.calendar.dates import format_day, read_day
 from winery.play.calendar.days import DAY
 from winery.play.modes.daily.attempts import find_daily
 from winery.play.server import moderation
 from winery.play.server.moderation import ReportedResult
+from winery.words import say, tr, tr_count, written_date
 
-_ACTIVITY = "Moderating"
 _MIN_TYPED_TO_FLAG = 10
 """A result is flagged if at least this many of its moves were typed as one line."""
 _ROOM_FOR_NAMES = 500
 
 
-@command("moderate", "Check a player's results, void one, or exclude them (needs Manage Server)")
-@app_commands.describe(player="Whom to look at; without one, the log")
+@command(
+    "moderate", tr("Check a player's results, void one, or exclude them (needs Manage Server)")
+)
+@app_commands.describe(player=tr("Whom to look at; without one, the log"))
 async def show(request: Request, player: User | None = None) -> Screen:
-    server_id = request.managed_server(_ACTIVITY)
+    server_id = _managed_server(request)
     if player:
         return await _player_screen(request, player.id, Where.PRIVATE)
     log = list(map(_log_line, await moderation.server_log(request.club, server_id)))
-    lines = ["## Moderation", "Pick a player to see their results, void one, or exclude them."]
+    lines = [
+        "## " + tr("Moderation"),
+        tr("Pick a player to see their results, void one, or exclude them."),
+    ]
     if names := await moderation.excluded_names(request.club, server_id):
         shown = markup.names_that_fit(list(map(markup.name, names)), _ROOM_FOR_NAMES)
-        lines.append(f"**Excluded** · {shown}")
-    text = "\n".join([*lines, *(log or ["-# There have been no rulings here."])])
-    return Screen([text, Control(Act.MODERATE).member_menu("Look at a player")])
+        lines.append(tr("**Excluded** · {names}", names=shown))
+    text = "\n".join([*lines, *(log or ["-# " + tr("There have been no rulings here.")])])
+    return Screen([text, Control(Act.MODERATE).member_menu(tr("Look at a player"))])
 
 
 @control(Act.MODERATE)
@@ -45,7 +49,7 @@ async def choose_player(request: Request) -> Screen:
 
 @control(Act.VOID, enrols=True)
 async def void(request: Request) -> Screen:
-    request.managed_server(_ACTIVITY)
+    _managed_server(request)
     match request.chosen.split():
         case [game, when, "on" | "off" as state]:
             player_id, day = request.control.game, read_day(when, request.club.now().date() + DAY)
@@ -58,59 +62,96 @@ async def void(request: Request) -> Screen:
 
 @control(Act.EXCLUDE, enrols=True)
 async def exclude(request: Request) -> Screen:
-    request.managed_server(_ACTIVITY)
+    _managed_server(request)
     await moderation.exclude(
         request.club, request.caller, request.control.game, on=request.chosen == "on"
     )
     return await _player_screen(request, request.control.game, Where.ASIDE)
 
 
+def _managed_server(request: Request) -> int:
+    return request.managed_server(
+        in_a_dm=tr("Moderating is done in a server, not in a DM."),
+        not_allowed=tr("Moderating needs the Manage Server permission."),
+    )
+
+
 async def _player_screen(request: Request, player_id: int, where: Where) -> Screen:
-    found = await moderation.report_on(request.club, request.managed_server(_ACTIVITY), player_id)
+    found = await moderation.report_on(request.club, _managed_server(request), player_id)
     lines = [
         f"## {markup.name(found.name)}",
-        *["**Excluded from this server's boards.**"] * found.excluded,
+        *[tr("**Excluded from this server's boards.**")] * found.excluded,
     ]
-    lines += list(map(_describe, found.results)) or ["No recent dailies."]
+    lines += list(map(_describe, found.results)) or [tr("No recent dailies.")]
     lines += map(_log_line, found.log)
-    lines.append("-# A ruling holds in this server only, and can be undone.")
+    lines.append("-# " + tr("A ruling holds in this server only, and can be undone."))
     parts: list[Part] = ["\n".join(lines)]
     if options := list(map(_option, found.results)):
-        parts.append(Control(Act.VOID, player_id).menu("Void a result, or restore one", options))
+        parts.append(
+            Control(Act.VOID, player_id).menu(tr("Void a result, or restore one"), options)
+        )
     if found.excluded:
-        button = Control(Act.EXCLUDE, player_id, detail="off").button("Let them back in")
+        button = Control(Act.EXCLUDE, player_id, detail="off").button(tr("Let them back in"))
     else:
-        button = Control(Act.EXCLUDE, player_id, detail="on").button("Exclude", ButtonStyle.danger)
-    another = Control(Act.MODERATE).member_menu("Look at another player")
+        button = Control(Act.EXCLUDE, player_id, detail="on").button(
+            tr("Exclude"), ButtonStyle.danger
+        )
+    another = Control(Act.MODERATE).member_menu(tr("Look at another player"))
     return Screen([*parts, Row(button), another], where)
 
 
 def _title(one: ReportedResult) -> str:
-    return f"{DAILIES[one.result.rules].name}, {one.result.day.day} {one.result.day:%b}"
+    return f"{say(DAILIES[one.result.rules].name)}, {written_date(one.result.day, 'd MMM')}"
 
 
 def _describe(one: ReportedResult) -> str:
     result = one.result
-    whole = result.won and one.typed >= result.moves
-    typed = "typed in one line" if whole else f"{one.typed} typed at once"
-    outcome = counted(result.moves, "move") if result.won else markup.cards_home(result.cards_home)
+    if result.won and one.typed >= result.moves:
+        typed = tr("typed in one line")
+    else:
+        # Translators: The count is of moves.
+        typed = tr_count("{count} typed at once", "{count} typed at once", one.typed)
+    outcome = markup.moves(result.moves) if result.won else markup.cards_home(result.cards_home)
     how = markup.dotted(
         markup.duration(result.seconds),
-        result.assisted and "assisted",
+        result.assisted and tr("assisted"),
         one.typed >= _MIN_TYPED_TO_FLAG and typed,
     )
-    return f"{markup.dotted(_title(one), outcome, one.voided and '**void**')}\n-# {how}"
+    # Translators: Said of a result that a moderator has struck off.
+    voided = one.voided and tr("**void**")
+    return f"{markup.dotted(_title(one), outcome, voided)}\n-# {how}"
 
 
 def _option(one: ReportedResult) -> SelectOption:
-    verb, state = ("Restore", "off") if one.voided else ("Void", "on")
-    return SelectOption(
-        label=f"{verb} {_title(one)}", value=f"{one.result.rules} {one.result.day} {state}"
-    )
+    if one.voided:
+        # Translators: The result is a daily's name and its date, as in "Winery, 3 Mar".
+        label, state = tr("Restore {result}", result=_title(one)), "off"
+    else:
+        # Translators: A verb. The result is a daily's name and its date, as in "Winery, 3 Mar".
+        label, state = tr("Void {result}", result=_title(one)), "on"
+    return SelectOption(label=label, value=f"{one.result.rules} {one.result.day} {state}")
 
 
 def _log_line(ruling: Ruling) -> str:
-    moderator, player = (
-        markup.name(name or "someone") for name in (ruling.moderator, ruling.player)
-    )
-    return f"-# {format_dt(ruling.at, 'd')} {player}: {ruling.what}, by {moderator}"
+    return f"-# {format_dt(ruling.at, 'd')} {_describe_ruling(ruling)}"
+
+
+def _describe_ruling(ruling: Ruling) -> str:
+    fields = {"player": _name(ruling.player), "moderator": _name(ruling.moderator)}
+    if ruling.rules and ruling.day:
+        fields |= {"game": DAILIES[ruling.rules].name, "day": format_day(ruling.day)}
+    match ruling.what:
+        case RulingKind.VOIDED:
+            # Translators: The moderator voided the player's result in that day's daily.
+            return tr("{player}: voided {game}, {day}, by {moderator}", **fields)
+        case RulingKind.RESTORED:
+            return tr("{player}: restored {game}, {day}, by {moderator}", **fields)
+        case RulingKind.EXCLUDED:
+            return tr("{player}: excluded, by {moderator}", **fields)
+        case RulingKind.LET_BACK_IN:
+            return tr("{player}: let back in, by {moderator}", **fields)
+
+
+def _name(name: str | None) -> str:
+    # Translators: In the moderation log, in place of the name of a person who is not known.
+    return tr("someone") if name is None else markup.name(name)

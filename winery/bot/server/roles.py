@@ -4,8 +4,10 @@ import discord
 
 from winery.bot.sending import failures
 from winery.bot.sending.sender import Delivery, delivers
+from winery.play.players.languages import servers_language
 from winery.play.server.roles import SetRole, record_role, should_hold
 from winery.play.server.settings import change_server
+from winery.words import speaking, tr
 
 
 @delivers(SetRole, cost=3)
@@ -14,7 +16,8 @@ async def set_role(delivery: Delivery, send: SetRole) -> None:
     holds = await should_hold(club, send)
     try:
         guild = await delivery.client.fetch_guild(send.server_id, with_counts=False)
-        role_exists = await _move_role(guild, send, holds=holds)
+        with speaking(await servers_language(club, send.server_id)):
+            role_exists = await _move_role(guild, send, holds=holds)
     except discord.HTTPException as error:
         if not failures.is_temporary(error):
             await change_server(club, send.server_id, role_refused=True)
@@ -29,7 +32,8 @@ async def _move_role(guild: discord.Guild, send: SetRole, *, holds: bool) -> boo
     try:
         member = await guild.fetch_member(send.player_id)
         change = member.add_roles if holds else member.remove_roles
-        await change(discord.Object(send.role_id), reason="Winery's champion of the week")
+        # Translators: The reason for giving or taking a role, in the server's audit log.
+        await change(discord.Object(send.role_id), reason=tr("Winery's champion of the week"))
     except discord.NotFound as error:
         return error.code != failures.UNKNOWN_ROLE
     return True

@@ -1,6 +1,7 @@
 """Voided results, excluded players, and the log of moderators' rulings."""
 
 from datetime import date, datetime
+from enum import StrEnum
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -9,11 +10,21 @@ from winery.data.storage.database import Connection, put, upsert
 from winery.data.tables import exclusions, members, rulings, voided
 
 
+class RulingKind(StrEnum):
+    VOIDED = "voided"
+    RESTORED = "restored"
+    EXCLUDED = "excluded"
+    LET_BACK_IN = "let-back-in"
+
+
 class Ruling(NamedTuple):
     at: datetime
     moderator: str | None
     player: str | None
-    what: str
+    what: RulingKind
+    rules: str | None = None
+    """With `day`, the daily whose result was voided or restored."""
+    day: date | None = None
 
 
 async def voided_results(connection: Connection, player_id: int) -> set[tuple[int, str, date]]:
@@ -49,9 +60,9 @@ async def set_excluded(connection: Connection, player_id: int, server_id: int, *
 
 
 async def log_ruling(
-    connection: Connection, ruling_id: int, at: datetime, what: str, **who: int
+    connection: Connection, ruling_id: int, at: datetime, what: RulingKind, **fields: object
 ) -> None:
-    await put(connection, rulings, {"id": ruling_id, "at": at, "what": what, **who})
+    await put(connection, rulings, {"id": ruling_id, "at": at, "what": what.value, **fields})
 
 
 async def latest_rulings(
@@ -65,11 +76,15 @@ async def latest_rulings(
         )
 
     names = name_of(rulings.c.moderator_id), name_of(rulings.c.player_id)
-    query = sa.select(rulings.c.at, *names, rulings.c.what).where(rulings.c.server_id == server_id)
+    query = sa.select(rulings.c.at, *names, *rulings.c["what", "rules", "day"])
+    query = query.where(rulings.c.server_id == server_id)
     if player_id:
         query = query.where(rulings.c.player_id == player_id)
     rows = await connection.execute(query.order_by(rulings.c.at.desc(), rulings.c.id).limit(limit))
-    return [Ruling(*row) for row in rows]
+    return [
+        Ruling(at, moderator, player, RulingKind(what), rules, day)
+        for at, moderator, player, what, rules, day in rows
+    ]
 
 
 async def _set(connection: Connection, table: sa.Table, on: bool, **key: object) -> None:

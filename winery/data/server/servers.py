@@ -8,7 +8,8 @@ import sqlalchemy as sa
 from winery.data.storage.database import Connection, put
 from winery.data.tables import members, players, servers
 
-NAMELESS = "Former player"
+NAMELESS = ""
+"""In place of a name that has been forgotten. It is shown as "Former player"."""
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,10 @@ from datetime import date
 from winery.data.playing.dailies import Daily, Result, player_results
 from winery.data.playing.games import load_game
 from winery.data.server import moderation
-from winery.data.server.moderation import Ruling
+from winery.data.server.moderation import Ruling, RulingKind
 from winery.data.server.servers import member_name
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
-from winery.play.calendar.dates import format_day
 from winery.play.calendar.days import DAY, day_of, last_closed_everywhere, open_days
 from winery.play.calendar.zones import today_for
 from winery.play.modes.daily.standings import DAYS_KEPT, rescore
@@ -19,6 +18,7 @@ from winery.play.sending.posts import day_changed
 from winery.play.server.champions import decide_again
 from winery.play.server.divisions.drawing import draw_again_if_winners_changed, place_player
 from winery.play.server.divisions.tables import week_of
+from winery.words import tr
 
 _MOST_RESULTS = 25
 """As many as a menu holds."""
@@ -78,8 +78,10 @@ async def void(
             (server_id, daily.id, day) in await moderation.voided_results(connection, player_id)
         ) != on:
             await moderation.set_voided(connection, player_id, server_id, daily.id, day, on=on)
-            what = f"{'voided' if on else 'restored'} {daily.name}, {format_day(day)}"
-            await _apply_ruling(club, connection, moderator, player_id, what)
+            what = RulingKind.VOIDED if on else RulingKind.RESTORED
+            await _apply_ruling(
+                club, connection, moderator, player_id, what, rules=daily.id, day=day
+            )
             await day_changed(connection, player_id, day, club.now())
 
 
@@ -89,23 +91,27 @@ async def exclude(club: Club, moderator: Caller, player_id: int, *, on: bool) ->
         await _member(connection, server_id, player_id)
         if (server_id in await moderation.excluded_from(connection, player_id)) != on:
             await moderation.set_excluded(connection, player_id, server_id, on=on)
-            await _apply_ruling(
-                club, connection, moderator, player_id, "excluded" if on else "let back in"
-            )
+            what = RulingKind.EXCLUDED if on else RulingKind.LET_BACK_IN
+            await _apply_ruling(club, connection, moderator, player_id, what)
 
 
 async def _member(connection: Connection, server_id: int, player_id: int) -> str:
     if (name := await member_name(connection, player_id, server_id)) is None:
-        raise Refusal("They have not played here, so there is nothing to moderate.")
+        raise Refusal(tr("They have not played here, so there is nothing to moderate."))
     return name
 
 
 async def _apply_ruling(
-    club: Club, connection: Connection, moderator: Caller, player_id: int, what: str
+    club: Club,
+    connection: Connection,
+    moderator: Caller,
+    player_id: int,
+    what: RulingKind,
+    **result: object,
 ) -> None:
     now, server_id = club.now(), moderator.server_id or 0
     who = {"server_id": server_id, "player_id": player_id, "moderator_id": moderator.id}
-    await moderation.log_ruling(connection, club.new_id(), now, what, **who)
+    await moderation.log_ruling(connection, club.new_id(), now, what, **who, **result)
     await rescore(connection, player_id, day_of(now))
     await place_player(connection, player_id, await today_for(connection, player_id, now), now)
     this_week = week_of(server_id, last_closed_everywhere(now) + DAY)

@@ -9,6 +9,7 @@ from winery.play.calendar.days import DAY, day_of
 from winery.play.calendar.zone_changes import move_followers
 from winery.play.calendar.zones import zone_called
 from winery.play.runtime.club import Club
+from winery.play.sending.posts import server_changed
 
 
 async def change_server(club: Club, server_id: int, **changes: object) -> Server:
@@ -27,6 +28,8 @@ async def set_up(club: Club, server_id: int, **changes: object) -> Server:
         server = await load_server(connection, server_id)
         old, new = zone_called(before.zone), zone_called(server.zone)
         await move_followers(connection, server_id, old, new, club.now())
+        if before.language != server.language:
+            await server_changed(connection, server_id, club.now())
         if not before.channel_id or (before.zone, before.hour) != (server.zone, server.hour):
             due = last_recap_due(server, club.now())
             posted = await has_day_post(connection, server_id, due + 2 * DAY)

@@ -18,6 +18,8 @@ Point = tuple[float, float]
 Box = tuple[float, float, float, float]
 
 _SCALE = 3
+_PLAIN_SPACES = str.maketrans("\u00a0\u202f", "  ")
+"""Some languages put no-break spaces in numbers and before marks, and a font may lack them."""
 _FONT_LOCK = Lock()
 """Pictures are drawn in several threads, but only one may use a loaded font at a time."""
 
@@ -107,6 +109,7 @@ class Sheet:
         widest: float = 10_000,
     ) -> None:
         """Write text with its left, middle or right (`l`, `m`, `r`) at `x`, fitted to `widest`."""
+        text = text.translate(_PLAIN_SPACES)
         with _FONT_LOCK:
             font = _font(face, round(size * _SCALE))
             left, top, right, bottom = map(round, font.getbbox(text, anchor="ls"))

@@ -11,13 +11,19 @@ from winery.render.sprites.cards import Pack, card_sheet
 from winery.render.sprites.drawing import Sheet, Sprite, Typeface
 from winery.render.sprites.ornaments import draw_glass
 from winery.render.sprites.suits import draw_suit
+from winery.words import tr
 
 _MIDDLE = layout.WIDTH / 2
 
 
-@cache
 def celebration(four_colour: bool) -> Sprite:
     """Draw an arch of jacks, queens and kings over two wine glasses, with suits around them."""
+    # Translators: A toast, drawn in large letters when a game is won.
+    return _celebration(four_colour, tr("Cheers!"))
+
+
+@cache
+def _celebration(four_colour: bool, toast: str) -> Sprite:
     sheet = Sheet(layout.WIDTH, layout.HEIGHT - layout.SHELF_HEIGHT, CLOTH)
     scatter = Random(52)
     spots = (50, 50), (150, 40), (260, 42), (70, 150), (165, 125), (30, 250)
@@ -37,5 +43,5 @@ def celebration(four_colour: bool) -> Sprite:
         glass = Sheet(120, 160, CLOTH)
         draw_glass(glass, 60, 80, 1.3, 0.8)
         sheet.lay(glass, _MIDDLE + side * 46, 268, side * -14)
-    sheet.text(_MIDDLE, 432, "Cheers!", 120, GOLD, face=Typeface.FANCY)
+    sheet.text(_MIDDLE, 432, toast, 120, GOLD, face=Typeface.FANCY, widest=600)
     return sheet.sprite()

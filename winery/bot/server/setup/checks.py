@@ -5,6 +5,7 @@ from discord import Forbidden, NotFound, Permissions, Thread
 from winery.bot.core.request import Request
 from winery.bot.server.setup.access import read_access
 from winery.engine.errors import Refusal
+from winery.words import tr
 
 _MODERATOR_PERMISSIONS = Permissions.elevated() | Permissions(
     mention_everyone=True,
@@ -16,14 +17,25 @@ _MODERATOR_PERMISSIONS = Permissions.elevated() | Permissions(
     pin_messages=True,
     view_audit_log=True,
 )
-_NEEDED_TO_POST = "View Channel and Send Messages"
 
 
-def managed_server(request: Request, to_do_what: str = "Setting up") -> int:
-    server_id = request.managed_server(to_do_what)
-    if not request.bot_is_present:
-        raise Refusal("I am installed for you but not in this server, so I cannot post here.")
+def server_to_set_up(request: Request) -> int:
+    """The bot need not be in it."""
+    return request.managed_server(
+        in_a_dm=tr("Setting up is done in a server, not in a DM."),
+        not_allowed=tr("Setting up needs the Manage Server permission."),
+    )
+
+
+def managed_server(request: Request) -> int:
+    server_id = server_to_set_up(request)
+    check_bot_is_present(request)
     return server_id
+
+
+def check_bot_is_present(request: Request) -> None:
+    if not request.bot_is_present:
+        raise Refusal(tr("I am installed for you but not in this server, so I cannot post here."))
 
 
 async def check_channel(request: Request, channel: int) -> None:
@@ -33,14 +45,16 @@ async def check_channel(request: Request, channel: int) -> None:
         await interaction.client.fetch_channel(channel)
     except Forbidden:
         raise Refusal(
-            "I cannot see that channel. Give me View Channel there; if I am not in the member "
-            "list, add me to the server with the host's invite link."
+            tr(
+                "I cannot see that channel. Give me View Channel there; if I am not in the member "
+                "list, add me to the server with the host's invite link."
+            )
         ) from None
     if channel == interaction.channel_id:
         allowed = interaction.app_permissions
         if isinstance(interaction.channel, Thread):
             if not (allowed.view_channel and allowed.send_messages_in_threads):
-                raise Refusal("I cannot post in this thread; give me Send Messages in Threads.")
+                raise Refusal(tr("I cannot post in this thread; give me Send Messages in Threads."))
             return
     elif bits := request.resolved("channels").get("app_permissions"):
         allowed = Permissions(int(bits))
@@ -48,7 +62,10 @@ async def check_channel(request: Request, channel: int) -> None:
         return
     if not (allowed.view_channel and allowed.send_messages):
         raise Refusal(
-            f"I cannot post in that channel; give me {_NEEDED_TO_POST} there, or pick another."
+            tr(
+                "I cannot post in that channel; give me View Channel and Send Messages there, "
+                "or pick another."
+            )
         )
 
 
@@ -56,14 +73,14 @@ async def chosen_ping_role(request: Request, channel_id: int | None) -> int:
     """`channel_id` is where the day's post goes, if it is on."""
     role = int(request.resolved("roles")["id"])
     if role == request.interaction.guild_id:
-        raise Refusal("I never ping everyone; make a role that people can choose to have.")
+        raise Refusal(tr("I never ping everyone; make a role that people can choose to have."))
     if request.resolved("roles").get("mentionable"):
         return role
     channel_id = channel_id or request.interaction.channel_id
     if (await read_access(request, channel_id)).lacks(
         channel_id, Permissions(mention_everyone=True)
     ):
-        raise Refusal("I cannot ping that role; in its settings, allow anyone to mention it.")
+        raise Refusal(tr("I cannot ping that role; in its settings, allow anyone to mention it."))
     return role
 
 
@@ -71,9 +88,9 @@ async def chosen_champion_role(request: Request) -> int:
     """Refuses a role with moderator permissions, or one that the caller may not give."""
     role = request.resolved("roles")
     if role.get("managed") or int(role["id"]) == request.interaction.guild_id:
-        raise Refusal("That role cannot be given to anyone; make one just for champions.")
+        raise Refusal(tr("That role cannot be given to anyone; make one just for champions."))
     if int(role["permissions"]) & _MODERATOR_PERMISSIONS.value:
-        raise Refusal("That role has a moderator's powers; make one just for champions.")
+        raise Refusal(tr("That role has a moderator's powers; make one just for champions."))
     await _check_may_give(request, int(role["id"]))
     return int(role["id"])
 
@@ -91,10 +108,10 @@ async def _check_may_give(request: Request, role_id: int) -> None:
         member = await guild.fetch_member(request.caller.id)
     except (Forbidden, NotFound):
         raise Refusal(
-            "I cannot see this server's roles; add me to it with the host's invite link."
+            tr("I cannot see this server's roles; add me to it with the host's invite link.")
         ) from None
     if not member.guild_permissions.manage_roles:
-        raise Refusal("Choosing a role to be given out needs the Manage Roles permission.")
+        raise Refusal(tr("Choosing a role to be given out needs the Manage Roles permission."))
     role = guild.get_role(role_id)
     if role is None or not (member.id == guild.owner_id or role < member.top_role):
-        raise Refusal("That role is not below your own highest, so you cannot give it out.")
+        raise Refusal(tr("That role is not below your own highest, so you cannot give it out."))

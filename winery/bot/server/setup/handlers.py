@@ -4,6 +4,7 @@ from discord import ButtonStyle, ui
 
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
+from winery.bot.display.audience import for_everyone
 from winery.bot.display.controls import Act, Control, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where
 from winery.bot.modes.race import race_night_button
@@ -12,19 +13,21 @@ from winery.bot.server.setup.checks import (
     chosen_champion_role,
     chosen_ping_role,
     managed_server,
+    server_to_set_up,
 )
-from winery.bot.server.setup.screen import ANOTHER_CITY, setting_screen, setup_screen
+from winery.bot.server.setup.screen import (
+    ANOTHER_CITY,
+    SERVER_LANGUAGE,
+    setting_screen,
+    setup_screen,
+)
 from winery.play.calendar.zones import read_zone
 from winery.play.server.settings import change_server, set_up
-
-_PANEL = {
-    "Daily": Control(Act.COMMAND, detail="daily"),
-    "Puzzle": Control(Act.DAILY_PUZZLE),
-    "Learn": Control(Act.COMMAND, detail="learn"),
-}
+from winery.words import ENGLISH, speaking, tr, tr_in
+from winery.words.languages import languages
 
 
-@command("setup", "Set up the daily post, champions and more (needs Manage Server)")
+@command("setup", tr("Set up the daily post, champions and more (needs Manage Server)"))
 async def show(request: Request) -> Screen:
     server = await change_server(request.club, managed_server(request))
     if server.role_refused:  # The manager may have fixed the permissions, so allow a retry.
@@ -56,9 +59,9 @@ async def change(request: Request) -> Screen | ui.Modal:
     server_id = managed_server(request)
     match request.control.detail, request.all_chosen:
         case "zone", [zone] if zone == ANOTHER_CITY:
-            hint = "A large city, or a name such as America/Toronto."
+            hint = tr("A large city, or a name such as America/Toronto.")
             return Control(Act.SERVER_ZONE).form(
-                "This server's time zone", "Time zone", hint, "Toronto"
+                tr("This server's time zone"), tr("Time zone"), hint, "Toronto"
             )
         case "zone", [zone]:
             return await _change(request, zone=read_zone(zone))
@@ -81,14 +84,34 @@ async def type_zone(request: Request) -> Screen:
     return await _change(request, zone=read_zone(request.typed))
 
 
+@control(SERVER_LANGUAGE)
+async def choose_language(request: Request) -> Screen:
+    """It stays on its page, since the first screen does not show the language."""
+    server_id, chosen = managed_server(request), request.chosen
+    if chosen not in languages():
+        raise UnknownControl
+    server = await set_up(request.club, server_id, language=None if chosen == ENGLISH else chosen)
+    with speaking((await request.languages_after_a_choice()).own):
+        return await setting_screen(request, server, "language")
+
+
 @control(Act.PANEL)
 async def post_panel(request: Request) -> Screen:
     """A reply to a press needs no permission. Pinning it is left to the manager."""
-    request.managed_server("Setting up")
-    text = "## 🍷 Winery solitaire\nA new deal and a puzzle every day. Never played? Press Learn."
-    play = Control(Act.COMMAND, detail="new").button("Play", ButtonStyle.success)
-    buttons = (one.button(label) for label, one in _PANEL.items())
-    return Screen([text, *rows(play, *buttons, race_night_button())], Where.PUBLIC)
+    server_to_set_up(request)
+    with for_everyone():
+        title = tr("Winery solitaire")
+        text = tr("A new deal and a puzzle every day. Never played? Press Learn.")
+        buttons = rows(
+            Control(Act.COMMAND, detail="new").button(
+                tr_in("start a game", "Play"), ButtonStyle.success
+            ),
+            Control(Act.COMMAND, detail="daily").button(tr("Daily")),
+            Control(Act.DAILY_PUZZLE).button(tr("Puzzle")),
+            Control(Act.COMMAND, detail="learn").button(tr("Learn")),
+            race_night_button(),
+        )
+        return Screen([f"## 🍷 {title}\n{text}", *buttons], Where.PUBLIC)
 
 
 async def _change(request: Request, **changes: object) -> Screen:

@@ -5,6 +5,7 @@ from discord.utils import format_dt
 
 from winery.bot.core.request import Request
 from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows
+from winery.bot.display.language_menu import language_name, language_options
 from winery.bot.display.screen import Part, Screen, Where
 from winery.bot.display.zones import clock_in, zone_options
 from winery.bot.modes.race import race_night_button
@@ -15,17 +16,23 @@ from winery.data.server.servers import Server
 from winery.play.modes.race.nights import coming_race_night
 from winery.play.server.settings import next_post_at
 from winery.play.server.turnout import Turnout, recent_turnout
+from winery.words import say, tr, tr_count, tr_in
+from winery.words.languages import language_for
 
 ANOTHER_CITY = "another"
-
+SERVER_LANGUAGE = "server-language"
 
 _PAGES = {
-    "channel": ("Channel", "Where the day's post and the champions go."),
-    "zone": ("Time zone", "Also that of members who first played here and have chosen none."),
-    "hour": ("Hour", "When the day's post goes up."),
-    "ping": ("Ping", "A role to ping with the day's post."),
-    "champion": ("Champion's role", "A role for each week's champion."),
-    "boards": ("Game boards", "Whether games are public or private by default."),
+    "channel": (tr("Channel"), tr("Where the day's post and the champions go.")),
+    "zone": (
+        tr("Time zone"),
+        tr("Also that of members who first played here and have chosen none."),
+    ),
+    "hour": (tr("Hour"), tr("When the day's post goes up.")),
+    "ping": (tr("Ping"), tr("A role to ping with the day's post.")),
+    "champion": (tr("Champion's role"), tr("A role for each week's champion.")),
+    "boards": (tr("Game boards"), tr("Whether games are public or private by default.")),
+    "language": (tr("Language"), tr("Of the posts that everyone here sees.")),
 }
 
 
@@ -33,32 +40,47 @@ async def setting_screen(request: Request, server: Server, page: str) -> Screen:
     """One setting, with a way back."""
     if page not in _PAGES:
         raise UnknownControl
-    control = Control(Act.SET_UP, detail=page)
-    buttons, menus = [Control(Act.SET_UP_PAGE).button("Back")], list[Part]()
+    title, meaning = map(say, _PAGES[page])
+    text, control = f"## {title}\n{meaning}", Control(Act.SET_UP, detail=page)
+    buttons, menus = (
+        [Control(Act.SET_UP_PAGE).button(tr("Back"))],
+        list[Part](),
+    )
     if page == "channel":
         kinds = ChannelType.text, ChannelType.news
-        menus.append(Control(Act.RECAP_CHANNEL).channel_menu("Pick a channel", *kinds))
+        menus.append(Control(Act.RECAP_CHANNEL).channel_menu(tr("Pick a channel"), *kinds))
         if server.channel_id:
-            buttons.append(Control(Act.RECAP_CHANNEL, detail="off").button("Turn off"))
+            buttons.append(Control(Act.RECAP_CHANNEL, detail="off").button(tr("Turn off")))
     elif page == "zone":
-        other = SelectOption(label="Another city…", value=ANOTHER_CITY)
-        menus.append(control.menu("Pick the time zone", [*zone_options(request.club.now()), other]))
+        other = SelectOption(label=tr("Another city…"), value=ANOTHER_CITY)
+        menus.append(
+            control.menu(tr("Pick the time zone"), [*zone_options(request.club.now()), other])
+        )
     elif page == "hour":
         hours = (
-            SelectOption(label=f"Post at {n:02}:00", value=str(n), default=n == server.hour)
+            SelectOption(
+                label=tr("Post at {time}", time=f"{n:02}:00"),
+                value=str(n),
+                default=n == server.hour,
+            )
             for n in range(24)
         )
-        menus.append(control.menu("Pick the hour", hours))
+        menus.append(control.menu(tr("Pick the hour"), hours))
     elif page == "boards":
         boards = "public" if server.private else "private"
-        buttons.append(Control(Act.SET_UP, detail=boards).button(f"Make boards {boards}"))
+        label = tr("Make boards public") if server.private else tr("Make boards private")
+        buttons.append(Control(Act.SET_UP, detail=boards).button(label))
+    elif page == "language":
+        language = language_for(server.language)
+        text += "\n" + tr("They are in {language}.", language=language_name(language))
+        options = language_options(language)
+        menus.append(Control(SERVER_LANGUAGE).menu(tr("Pick a language"), options))
     else:
         role = server.ping_role if page == "ping" else server.champion_role
         if role and (await read_access(request, roles=True)).is_deleted(role):
             role = None
-        menus.append(control.role_menu("Pick a role", role))
-    title, meaning = _PAGES[page]
-    return Screen([f"## {title}\n{meaning}", *menus, *rows(*buttons)], Where.ASIDE)
+        menus.append(control.role_menu(tr("Pick a role"), role))
+    return Screen([text, *menus, *rows(*buttons)], Where.ASIDE)
 
 
 async def setup_screen(request: Request, server: Server, where: Where) -> Screen:
@@ -78,20 +100,24 @@ async def setup_screen(request: Request, server: Server, where: Where) -> Screen
         *warnings.ping_warnings(access, server),
         *warnings.champion_warnings(access, server),
     ]
-    post = "It is off. A channel is all it needs."
+    post = tr("It is off. A channel is all it needs.")
     if server.channel_id:
-        when = format_dt(next_post_at(server, now), "R")
-        post = f"It goes to <#{server.channel_id}>. The next is {when}."
+        channel, when = f"<#{server.channel_id}>", format_dt(next_post_at(server, now), "R")
+        # Translators: The day's post goes there. {when} is like "in 5 hours".
+        post = tr("It goes to {channel}. The next is {when}.", channel=channel, when=when)
+    facts = [
+        (tr("This week"), _turnout(this_week)),
+        (tr("Last week"), _turnout(last_week)),
+        (tr("The day's post and champions"), post),
+        (tr("Time zone"), clock_in(server.zone or "UTC", now)),
+        (tr("Ping"), _role(ping)),
+        (tr("Champion's role"), _role(champion)),
+        (tr("Game boards"), _boards(server)),
+        (tr("Race night"), _race_night(night)),
+    ]
     lines = [
-        "## Set-up",
-        f"**This week** · {_turnout(this_week)}",
-        f"**Last week** · {_turnout(last_week)}",
-        f"**The day's post and champions** · {post}",
-        f"**Time zone** · {clock_in(server.zone or 'UTC', now)}",
-        f"**Ping** · {_role(ping)}",
-        f"**Champion's role** · {_role(champion)}",
-        f"**Game boards** · {'private by default' if server.private else 'public'}",
-        f"**Race night** · {_race_night(night)}",
+        "## " + tr("Set-up"),
+        *(f"**{label}** · {fact}" for label, fact in facts),
         *(f"⚠️ {problem}" for problem in problems),
     ]
     pages = (
@@ -100,33 +126,51 @@ async def setup_screen(request: Request, server: Server, where: Where) -> Screen
     )
     style = ButtonStyle.secondary if server.channel_id else ButtonStyle.success
     buttons = [
-        Control(Act.RECAP_CHANNEL, detail="here").button("Use this channel", style),
-        Control(Act.PANEL).button("Post a panel to pin"),
+        Control(Act.RECAP_CHANNEL, detail="here").button(tr("Use this channel"), style),
+        Control(Act.PANEL).button(tr("Post a panel to pin")),
         *_race_night_buttons(night),
     ]
-    menu = Control(Act.SET_UP_PAGE).menu("Change a setting", pages)
+    menu = Control(Act.SET_UP_PAGE).menu(tr("Change a setting"), pages)
     return Screen(["\n".join(lines), menu, *rows(*buttons)], where)
 
 
 def _race_night_buttons(night: Race | None) -> list[Button]:
     if night is None:
-        return [Control(Act.ASK_RACE_NIGHT).button("Start a race night")]
-    return [race_night_button(), Control(Act.ASK_STOP_RACE_NIGHT).button("Stop race night")]
+        return [Control(Act.ASK_RACE_NIGHT).button(tr("Start a race night"))]
+    return [race_night_button(), Control(Act.ASK_STOP_RACE_NIGHT).button(tr("Stop race night"))]
 
 
 def _turnout(week: Turnout) -> str:
     if not week.played:
-        return "nobody played"
-    return f"{week.played} played: {week.new} new, {week.came_back} came back"
+        return tr("nobody played")
+    new = tr_count("{count} new", "{count} new", week.new)
+    came_back = tr_count("{count} came back", "{count} came back", week.came_back)
+    # Translators: Counts of people, as in "5 played: 2 new, 3 came back".
+    return tr_count(
+        "{count} played: {new}, {came_back}",
+        "{count} played: {new}, {came_back}",
+        week.played,
+        new=new,
+        came_back=came_back,
+    )
+
+
+def _boards(server: Server) -> str:
+    if server.private:
+        return tr_in("game boards", "private by default")
+    return tr_in("game boards", "public")
 
 
 def _race_night(night: Race | None) -> str:
     if night is None:
-        return "none"
+        return tr_in("race night", "none")
+    channel = f"<#{night.channel_id}>"
     if night.starts_at or night.round > 1 or not night.scheduled_at:
-        return f"It is on now in <#{night.channel_id}>."
-    return f"Weekly in <#{night.channel_id}>. The next is {format_dt(night.scheduled_at, 'F')}."
+        return tr("It is on now in {channel}.", channel=channel)
+    when = format_dt(night.scheduled_at, "F")
+    # Translators: Of the race night. {when} is a date and a time.
+    return tr("Weekly in {channel}. The next is {when}.", channel=channel, when=when)
 
 
 def _role(role: int | None) -> str:
-    return f"<@&{role}>" if role else "none"
+    return f"<@&{role}>" if role else tr_in("role", "none")

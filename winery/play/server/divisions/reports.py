@@ -16,6 +16,7 @@ from winery.play.server.divisions.tables import (
     read_divisions,
     week_of,
 )
+from winery.words import tr
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ async def division_table(
 ) -> tuple[Week, Division | None]:
     """By default the caller's own, or else the lowest. None if that week has no divisions."""
     if not caller.server_id:
-        raise Refusal("Divisions are played in servers, and this is not one.")
+        raise Refusal(tr("Divisions are played in servers, and this is not one."))
     week = week_of(caller.server_id, today - 7 * DAY if last_week else today)
     async with club.database.read() as connection:
         is_due = not last_week and await needs_drawing(connection, week, club.now())

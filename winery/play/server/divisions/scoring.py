@@ -7,6 +7,7 @@ from statistics import mean
 
 from winery.data.playing.dailies import Result
 from winery.play.calendar.periods import Period
+from winery.words import tr_count
 
 BEST_DAYS = 5
 MOST_FOR_A_GENTLE_WIN = 100
@@ -14,12 +15,21 @@ MOST_FOR_A_GENTLE_WIN = 100
 ASSISTED_GENTLE_WIN = 35
 """Less than a main daily's assisted win, and more than any loss."""
 
-RULE = f"""\
-**Divisions** count your best game of each day, on your best {BEST_DAYS} days:
-- a Winery or Fortress win: its points, plus {MOST_FOR_A_GENTLE_WIN}
-- a gentle win: its points, or {ASSISTED_GENTLE_WIN} if assisted
-- anything else: its points
-The best player with a win moves up on Monday."""
+RULE = tr_count(
+    "**Divisions** count your best game of each day, on your best {count} day:\n"
+    "- a Winery or Fortress win: its points, plus {bonus}\n"
+    "- a gentle win: its points, or {assisted} if assisted\n"
+    "- anything else: its points\n"
+    "The best player with a win moves up on Monday.",
+    "**Divisions** count your best game of each day, on your best {count} days:\n"
+    "- a Winery or Fortress win: its points, plus {bonus}\n"
+    "- a gentle win: its points, or {assisted} if assisted\n"
+    "- anything else: its points\n"
+    "The best player with a win moves up on Monday.",
+    BEST_DAYS,
+    bonus=MOST_FOR_A_GENTLE_WIN,
+    assisted=ASSISTED_GENTLE_WIN,
+)
 
 
 def result_score(result: Result) -> int:
