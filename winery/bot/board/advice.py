@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from winery.bot.board.message import board_screen
+from winery.bot.board.message import redrawn_board
 from winery.bot.board.more import question_screen
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
@@ -10,9 +10,10 @@ from winery.bot.display.controls import Act, Control
 from winery.bot.display.screen import Screen, Where
 from winery.play.game import advice
 from winery.play.game.fair_play import NeedsConsent
+from winery.words import tr
 
 
-@command("hint", "Can this be won? Ask again for the card, then the move")
+@command("hint", tr("Can this be won? Ask again for the card, then the move"))
 @control(Act.HINT)
 async def hint(request: Request) -> Screen:
     seen, where = (request.control.revision, Where.HERE) if request.game_id else (None, None)
@@ -22,6 +23,7 @@ async def hint(request: Request) -> Screen:
             request.club, request.caller, request.game_id, seen, consent=consent
         )
     except NeedsConsent as warning:
-        sure = Control.on(warning.seat.game, Act.HINT, "sure").button("Hint anyway")
-        return question_screen(warning.seat, f"**Take a hint?** {warning}", sure)
-    return replace(board_screen(seat, where), collapses_previous_board=True)
+        sure = Control.on(warning.seat.game, Act.HINT, "sure").button(tr("Hint anyway"))
+        question = tr("**Take a hint?**")
+        return question_screen(warning.seat, f"{question} {warning.words}", sure)
+    return replace(redrawn_board(request, seat, where), collapses_previous_board=True)

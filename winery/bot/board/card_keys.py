@@ -11,6 +11,7 @@ from winery.bot.display.labels import MOST_FACES_IN_A_ROW, MOST_IN_A_ROW, as_wid
 from winery.data.playing.games import Game
 from winery.engine.moves import DRAW, WASTE, Place, Zone
 from winery.engine.taps import Landing, draws_to_next_playable, landing
+from winery.words import tr_in
 
 STYLES = {
     Landing.HOME: ButtonStyle.success,
@@ -49,7 +50,9 @@ def _rows(places: Sequence[Place], most: int) -> list[list[Place]]:
 
 def _draw_key(game: Game, may_move: bool) -> Button:
     enabled = may_move and bool(draws_to_next_playable(game.position.seen))
-    return Control.on(game, Act.TAP, DRAW.code).button("Draw", enabled=enabled)
+    # Translators: Turn over cards from the stock.
+    label = tr_in("board button", "Draw")
+    return Control.on(game, Act.TAP, DRAW.code).button(label, enabled=enabled)
 
 
 def _key(game: Game, place: Place, emoji: Emoji, may_move: bool, four_colour: bool) -> Button:

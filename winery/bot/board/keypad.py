@@ -6,17 +6,19 @@ from functools import partial
 from discord import ButtonStyle
 
 from winery.bot.board.card_keys import STYLES, card_keys
-from winery.bot.display.controls import Act, Button, Control, Row, rows
+from winery.bot.display.controls import Act, Button, Control, Row
+from winery.bot.display.labels import count_that_fit
 from winery.bot.display.screen import CardKeys, Part
 from winery.data.playing.games import Game
 from winery.data.records import LAST_STEP
-from winery.engine.analysis.shortcuts import ShortcutKind, shortcuts
+from winery.engine.analysis.shortcuts import Shortcut, ShortcutKind, shortcuts
 from winery.engine.autoplay import is_safe
 from winery.engine.moves import HOME, Place
 from winery.engine.notation.descriptions import describe_move, describe_target
 from winery.engine.taps import landing
 from winery.play.game.actions import Ability
 from winery.play.modes.base import Allowed
+from winery.words import tr_in
 
 
 def keypad(
@@ -33,18 +35,23 @@ def keypad(
     """
     may_move = Ability.MOVE in rights
     keys = partial(card_keys, game, may_move=may_move, four_colour=four_colour, needed=needed)
-    last_row = last_row or [Control.on(game, Act.RULES, game.rules.id).button("Rules")]
-    return [CardKeys(keys), _tools(game, rights), rows(*last_row)[0]]
+    last_row = last_row or [
+        Control.on(game, Act.RULES, game.rules.id).button(tr_in("board button", "Rules"))
+    ]
+    fitting = count_that_fit([button.label or "" for button in last_row])
+    return [CardKeys(keys), _tools(game, rights), Row(*last_row[:fitting])]
 
 
 def _tools(game: Game, rights: Allowed) -> Row:
     """Redo comes and goes, so it is last, where it moves no other button."""
-    tools = [Control.on(game, Act.UNDO).button("Undo", enabled=Ability.UNDO in rights)]
+    # Translators: Undo, Hint, More and Redo share one row, which must fit a phone.
+    undo = tr_in("board button", "Undo")
+    tools = [Control.on(game, Act.UNDO).button(undo, enabled=Ability.UNDO in rights)]
     if Ability.HINT in rights:
-        tools.append(Control.on(game, Act.HINT).button("Hint"))
-    tools.append(Control.on(game, Act.MORE).button("More"))
+        tools.append(Control.on(game, Act.HINT).button(tr_in("board button", "Hint")))
+    tools.append(Control.on(game, Act.MORE).button(tr_in("board button", "More")))
     if Ability.REDO in rights:
-        tools.append(Control.on(game, Act.REDO).button("Redo"))
+        tools.append(Control.on(game, Act.REDO).button(tr_in("board button", "Redo")))
     return Row(*tools)
 
 
@@ -55,43 +62,62 @@ def last_row_buttons(
     hint = game.hint
     if hint and hint.back_to is not None:
         back = Control.on(game, Act.GO_BACK, str(hint.back_to))
-        label = "Take it back" if hint.unasked else "Back to winnable"
+        label = tr_in("board button", "Back to winnable")
+        if hint.unasked:
+            label = tr_in("board button", "Take it back")
         return [back.button(label, ButtonStyle.primary), *_review(game, rights)]
     if hint and hint.move is None:
         return [*_review(game, rights), new_deal()]
     if hint and hint.step == LAST_STEP:
         follow = Control.on(game, Act.FOLLOW, hint.move or "").button(
-            "Play it", ButtonStyle.primary
+            tr_in("board button", "Play it"), ButtonStyle.primary
         )
         return [follow, *_shortcuts(game, ShortcutKind.FINISH)]
     instead = [] if hint else alternatives(game, autoplay)
     if not game.position.has_base:
         choose = Control.on(game, Act.ASK_BASE)
         may_move = Ability.MOVE in rights
-        return [choose.button("Choose base", ButtonStyle.success, enabled=may_move), *instead]
+        label = tr_in("board button", "Choose base")
+        return [choose.button(label, ButtonStyle.success, enabled=may_move), *instead]
     if not stuck:
         return [*(_shortcuts(game, *ShortcutKind) if Ability.SHORTCUT in rights else ()), *instead]
-    restart = Control.on(game, Act.RESTART).button("Restart", enabled=Ability.UNDO in rights)
+    restart = Control.on(game, Act.RESTART).button(
+        tr_in("board button", "Restart"), enabled=Ability.UNDO in rights
+    )
     if rights.one_try:
-        return [*instead[:2], restart, Control.on(game, Act.ASK_GIVE_UP).button("Give up")]
+        give_up = Control.on(game, Act.ASK_GIVE_UP).button(tr_in("board button", "Give up"))
+        return [*instead[:2], restart, give_up]
     return [*instead[:1], *_review(game, rights), restart, new_deal()]
 
 
 def _review(game: Game, rights: Allowed) -> list[Button]:
-    return [Control.on(game, Act.REVIEW).button("Review")] if Ability.REVIEW in rights else []
+    if Ability.REVIEW not in rights:
+        return []
+    return [Control.on(game, Act.REVIEW).button(tr_in("board button", "Review"))]
 
 
 def _shortcuts(game: Game, *kinds: ShortcutKind) -> list[Button]:
     return [
         Control.on(game, Act.SHORTCUT, one.kind).button(
-            "Finish"
-            if one.kind is ShortcutKind.FINISH
-            else f"{one.kind.capitalize()} ({one.cards})",
+            _shortcut_label(one),
             ButtonStyle.primary if one.kind is ShortcutKind.RUN else ButtonStyle.success,
         )
         for one in shortcuts(game.history)
         if one.kind in kinds
     ]
+
+
+def _shortcut_label(shortcut: Shortcut) -> str:
+    match shortcut.kind:
+        case ShortcutKind.FINISH:
+            # Translators: A verb. It plays the rest of a game that is as good as won.
+            return tr_in("board button", "Finish")
+        case ShortcutKind.HOME:
+            # Translators: Send this many cards home.
+            return tr_in("board button", "Home ({cards})", cards=shortcut.cards)
+        case ShortcutKind.RUN:
+            # Translators: Move a run, a sequence of this many cards.
+            return tr_in("board button", "Run ({cards})", cards=shortcut.cards)
 
 
 def alternatives(game: Game, autoplay: bool) -> list[Button]:

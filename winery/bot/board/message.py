@@ -9,7 +9,9 @@ from winery.bot.board import status
 from winery.bot.board.keypad import keypad
 from winery.bot.board.position import position_part
 from winery.bot.board.view import title, view_of
+from winery.bot.core.request import Request
 from winery.bot.display import markup
+from winery.bot.display.audience import for_everyone
 from winery.bot.display.controls import Act, Control, Row
 from winery.bot.display.screen import Follows, Part, Screen, Where
 from winery.bot.sending.post_edits import draws_post
@@ -22,6 +24,7 @@ from winery.play.modes.base import Seat
 from winery.play.runtime.club import Club
 from winery.play.sending import posts
 from winery.render.board import Scene
+from winery.words import say, tr, written_date
 
 ALL_GAMES = "all"
 
@@ -30,6 +33,24 @@ def board_screen(
     seat: Seat, where: Where | None = None, *, note: str = "", others: Sequence[Game] = ()
 ) -> Screen:
     """By default a new message, as private as the game is."""
+    if traits_of(seat.game).shared and where not in (Where.PRIVATE, Where.ASIDE):
+        with for_everyone():
+            return _board_screen(seat, where, note, others)
+    return _board_screen(seat, where, note, others)
+
+
+def redrawn_board(
+    request: Request, seat: Seat, where: Where | None = Where.HERE, *, note: str = ""
+) -> Screen:
+    """As `board_screen`, but a private copy of a shared board is in its viewer's language."""
+    if where is Where.HERE and request.on_private_message:
+        return _board_screen(seat, where, note)
+    return board_screen(seat, where, note=note)
+
+
+def _board_screen(
+    seat: Seat, where: Where | None, note: str = "", others: Sequence[Game] = ()
+) -> Screen:
     game, view = seat.game, view_of(seat.game)
     redrawn_with = None
     buttons: Sequence[Part]
@@ -37,11 +58,11 @@ def board_screen(
         finish = view.finish(seat)
         lines, buttons, redrawn_with = finish.lines, finish.rows, finish.redrawn_with
     else:
-        board = view.board(seat, note)
-        lines = [*board.lines, board.status or f"-# {board.opening}"]
+        board = view.board(seat, say(note))
+        lines = [*board.lines, board.status or f"-# {say(board.opening)}"]
         colours, needed = seat.player.four_colour, board.needed_places
         buttons = keypad(game, allowed(seat), board.last_row, four_colour=colours, needed=needed)
-    text = "\n".join(filter(None, [heading(seat), seat.notice, *lines]))
+    text = "\n".join(filter(None, [heading(seat), say(seat.notice), *lines]))
     parts = [text, *switcher(seat, others), picture(seat), *buttons]
     where = in_place(seat) if where is Where.HERE else where or visibility(seat)
     if traits_of(game).shared:
@@ -56,7 +77,7 @@ async def own_board(club: Club, game_id: int) -> Screen:
 
 async def shared_board(club: Club, game_id: int) -> Screen:
     """A shared mode declares this with `draws_post`."""
-    return board_screen(await spectators_seat(club, game_id), Where.HERE)
+    return _board_screen(await spectators_seat(club, game_id), Where.HERE)
 
 
 def heading(seat: Seat) -> str:
@@ -93,7 +114,7 @@ def game_option(game: Game) -> SelectOption:
     return SelectOption(
         label=markup.dotted(title(game), tops if game.is_imported else status.level(game.level)),
         value=f"{game.id:x}",
-        description=f"{status.outcome(game)} · {game.touched_at.day} {game.touched_at:%b %Y}",
+        description=markup.dotted(status.outcome(game), written_date(game.touched_at, "d MMM y")),
     )
 
 
@@ -101,11 +122,12 @@ def switcher(seat: Seat, others: Sequence[Game]) -> list[Row]:
     """Anyone can open the menu on a public board, so there it does not describe private games."""
     hidden = [game for game in others if replace(seat, game=game).private and not seat.private]
     options = [game_option(other) for other in others if other not in hidden]
-    options += [SelectOption(label="My private games", value=f"{game.id:x}") for game in hidden[:1]]
+    if hidden:
+        options.append(SelectOption(label=tr("My private games"), value=f"{hidden[0].id:x}"))
     if len(others) > 1:
-        options.append(SelectOption(label="All my games…", value=ALL_GAMES))
+        options.append(SelectOption(label=tr("All my games…"), value=ALL_GAMES))
     return (
-        [Control.on(seat.game, Act.SWITCH).menu("Switch to another game", options)]
+        [Control.on(seat.game, Act.SWITCH).menu(tr("Switch to another game"), options)]
         if options
         else []
     )

@@ -2,11 +2,12 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from discord import ButtonStyle, app_commands, ui
 
 from winery.bot.board import status
-from winery.bot.board.message import board_screen, picture
+from winery.bot.board.message import board_screen, picture, redrawn_board
 from winery.bot.board.more import give_up_screen
 from winery.bot.board.suggestions import suggest_moves
 from winery.bot.core.request import Answer, Request
@@ -36,6 +37,7 @@ from winery.play.game.changes import GameOver, Stale, act, seat_in_play
 from winery.play.game.dealing import rate
 from winery.play.game.seats import NoGame, NotYours, find_seat
 from winery.play.modes.base import Seat
+from winery.words import Words, tr
 
 _NEW_MESSAGE = "anew"
 """Marks a form that was opened from a refusal, so its answer must post a new board."""
@@ -55,7 +57,7 @@ async def play_from_stock(request: Request) -> Answer:
 async def follow(request: Request) -> Answer:
     game, seen = request.control.game, request.control.revision
     seat = await follow_hint(request.club, request.caller, game, seen, _move(request))
-    return _acknowledge(request, seat) if seat.action_pending else board_screen(seat, Where.HERE)
+    return _acknowledge(request, seat) if seat.action_pending else redrawn_board(request, seat)
 
 
 @control(Act.SHORTCUT)
@@ -70,7 +72,7 @@ async def instead(request: Request) -> Answer:
     return await _act(request, Redirect(_move(request)))
 
 
-@command("undo", "Take back your last move")
+@command("undo", tr("Take back your last move"))
 @control(Act.UNDO)
 async def undo(request: Request) -> Answer:
     return await _act(request, Undo())
@@ -83,12 +85,12 @@ async def redo(request: Request) -> Answer:
 
 @control(Act.RESTART)
 async def restart(request: Request) -> Answer:
-    return await _act(request, Rewind(0), "Back at the deal. Redo still works.")
+    return await _act(request, Rewind(0), tr("Back at the deal. Redo still works."))
 
 
 @control(Act.GO_BACK)
 async def go_back(request: Request) -> Answer:
-    return await _act(request, Rewind(request.number), "Went back to where it could be won")
+    return await _act(request, Rewind(request.number), tr("Went back to where it could be won"))
 
 
 @control(Act.GIVE_UP)
@@ -100,8 +102,9 @@ async def give_up(request: Request) -> Answer:
     return await _act(request, GiveUp())
 
 
-@command("move", "Play one move or a whole line")
-@app_commands.describe(line="For example: 8d 2h 8s>cell 3>4")
+@command("move", tr("Play one move or a whole line"))
+# Translators: The moves are typed as they stand, so leave them as they are.
+@app_commands.describe(line=tr("For example: 8d 2h 8s>cell 3>4"))
 @app_commands.rename(line="moves")
 @app_commands.autocomplete(line=suggest_moves)
 async def type_line(request: Request, line: app_commands.Range[str, 1, LONGEST_LINE]) -> Answer:
@@ -110,7 +113,7 @@ async def type_line(request: Request, line: app_commands.Range[str, 1, LONGEST_L
     except (NoGame, NotYours, GameOver):
         raise
     except Refusal as error:
-        parts: list[Part] = [f"{markup.refusal(error)}\n-# Nothing was moved."]
+        parts: list[Part] = [f"{markup.refusal(error)}\n-# " + tr("Nothing was moved.")]
         if request.game_id is None:
             if isinstance(error, IllegalMove | UnreadableMove):
                 return Screen([*parts, Row(show_my_game())])
@@ -121,16 +124,16 @@ async def type_line(request: Request, line: app_commands.Range[str, 1, LONGEST_L
             retype = retype._replace(revision=error.seat.game.revision)
             parts.append(picture(error.seat))
         parts.insert(1, markup.block(line[:3300]))
-        return Screen([*parts, Row(retype.button("Edit the moves", ButtonStyle.primary))])
+        return Screen([*parts, Row(retype.button(tr("Edit the moves"), ButtonStyle.primary))])
 
 
 @control(Act.TYPE, Act.RETYPE)
 async def open_form(request: Request) -> ui.Modal:
     await find_seat(request.club, request.caller, request.game_id)
     return request.control._replace(act=Act.TYPED).form(
-        "Type moves",
-        "Moves, in order",
-        "A card alone is a tap. All are played, or none.",
+        tr("Type moves"),
+        tr("Moves, in order"),
+        tr("A card alone is a tap. All are played, or none."),
         "8d 2h 8s>cell 7s>8d 3>4",
         request.text_shown_back,
     )
@@ -153,8 +156,8 @@ async def _act(request: Request, action: Action, note: str = "") -> Answer:
     if seat.action_pending:
         return _acknowledge(request, seat)
     if isinstance(action, Undo) and seat.game.history.undone:
-        note = status.undone(seat.game)
-    screen = _with_par_to_come(request, seat, board_screen(seat, where, note=note))
+        note = Words(partial(status.undone, seat.game))  # A shared board says it again.
+    screen = _with_par_to_come(request, seat, redrawn_board(request, seat, where, note=note))
     screen = replace(screen, collapses_previous_board=True)
     if isinstance(action, Undo | Rewind) or not coach.is_on(seat):
         return screen
@@ -184,7 +187,7 @@ def _acknowledge(request: Request, seat: Seat) -> Answer:
     """A press on the board itself gets no message, which would push the board up the screen."""
     if request.interaction.message and not request.on_private_message:
         return SilentAnswer(seat.game.id)
-    return Screen(["Your vote is in. The board shows the tally."], Where.ASIDE)
+    return Screen([tr("Your vote is in. The board shows the tally.")], Where.ASIDE)
 
 
 def _move(request: Request) -> Move:

@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from winery.bot.board.message import ALL_GAMES, board_screen
+from winery.bot.board.message import ALL_GAMES, board_screen, redrawn_board
 from winery.bot.board.more import after_game_screen, base_screen, give_up_screen, more_screen
 from winery.bot.board.my_games import games_page
 from winery.bot.board.view import new_deal
@@ -28,11 +28,12 @@ from winery.play.game.seats import (
 from winery.play.modes import traits_of
 from winery.play.modes.base import Seat
 from winery.play.sending import posts
+from winery.words import tr
 
 _MAX_GAMES_IN_MENU = 10
 
 
-@command("show", "Show your game again, or switch to another")
+@command("show", tr("Show your game again, or switch to another"))
 @control(Act.SHOW, enrols=True)
 async def show(request: Request) -> Screen:
     return await _with_switcher(request, await resume(request.club, request.caller), None)
@@ -56,14 +57,14 @@ async def switch(request: Request) -> Screen:
 
 @control(Act.BOARD)
 async def back_to_board(request: Request) -> Screen:
-    return board_screen(await take_seat(request.club, request.caller, request.game_id), Where.HERE)
+    return redrawn_board(request, await take_seat(request.club, request.caller, request.game_id))
 
 
 @control(Act.MORE)
 async def more(request: Request) -> Screen:
     seat = await take_seat(request.club, request.caller, request.game_id)
     if seat.game.is_over:
-        return board_screen(seat, Where.HERE)
+        return redrawn_board(request, seat)
     return more_screen(seat)
 
 
@@ -71,7 +72,7 @@ async def more(request: Request) -> Screen:
 async def ask_base(request: Request) -> Screen:
     seat = await take_seat(request.club, request.caller, request.game_id)
     if seat.game.is_over or seat.game.position.has_base:
-        return board_screen(seat, Where.HERE)
+        return redrawn_board(request, seat)
     return base_screen(seat)
 
 
@@ -83,7 +84,7 @@ async def after_game(request: Request) -> Screen:
 @control(Act.ASK_GIVE_UP)
 async def ask_give_up(request: Request) -> Screen:
     seat = await take_seat(request.club, request.caller, request.game_id)
-    return board_screen(seat, Where.HERE) if seat.game.is_over else give_up_screen(seat)
+    return redrawn_board(request, seat) if seat.game.is_over else give_up_screen(seat)
 
 
 @explains(Stale)
@@ -91,15 +92,16 @@ def _too_late(request: Request, error: Stale) -> Answer:
     """A shared board is redrawn only if it has not just changed, to avoid hiding a newer edit."""
     seat, pressed = error.seat, request.interaction.message
     if not (traits_of(seat.game).shared and pressed and not request.on_private_message):
-        return board_screen(seat, Where.HERE if pressed else Where.PRIVATE, note=str(error))
-    sentence = "The board had moved on, so that tap changed nothing."
+        where = Where.HERE if pressed else Where.PRIVATE
+        return redrawn_board(request, seat, where, note=error.words)
+    sentence = tr("The board had moved on, so that tap changed nothing.")
     refusal = Screen([sentence, *rows(bring_down_button(seat.game))])
     is_quiet = seat.now > seat.game.touched_at + posts.EDIT_DELAY
     return (board_screen(seat, Where.HERE), refusal) if is_quiet else refusal
 
 
 def bring_down_button(game: Game) -> Button:
-    return Control.on(game, Act.BRING_DOWN).button("Bring the board down")
+    return Control.on(game, Act.BRING_DOWN).button(tr("Bring the board down"))
 
 
 @explains(NotYours)
@@ -108,8 +110,8 @@ def _not_yours(_request: Request, error: NotYours) -> Screen:
     return refusal_screen(
         error,
         *own,
-        Control.on(error.game, Act.SAME_DEAL).button("Play this deal"),
-        Control(Act.NEW, detail=error.game.rules.id).button("New deal", ButtonStyle.success),
+        Control.on(error.game, Act.SAME_DEAL).button(tr("Play this deal")),
+        Control(Act.NEW, detail=error.game.rules.id).button(tr("New deal"), ButtonStyle.success),
     )
 
 
@@ -118,7 +120,7 @@ def _nothing_to_play(_request: Request, error: Refusal) -> Screen:
     if isinstance(error, GameOver) and error.game:
         return refusal_screen(error, new_deal(error.game))
     first = Control(Act.NEW, detail=WINERY.id)
-    return refusal_screen(error, first.button("New deal", ButtonStyle.success))
+    return refusal_screen(error, first.button(tr("New deal"), ButtonStyle.success))
 
 
 @explains(Elsewhere, TooManyGames)

@@ -14,13 +14,13 @@ from winery.data.playing.players import Player
 from winery.engine.history import History
 from winery.engine.notation.board_text import write_board
 from winery.engine.notation.move_text import write_moves
-from winery.engine.text import counted
 from winery.play.game import advice
 from winery.play.game.actions import Ability
 from winery.play.modes import traits_of
 from winery.play.modes.base import Seat
 from winery.render.cache import FileCache
 from winery.render.replay import draw_replay
+from winery.words import current_language, tr, tr_in
 
 _MAX_TEXT_LENGTH = 1000
 _GIF_CACHE = FileCache(6_000_000)
@@ -30,7 +30,7 @@ _GIF_CACHE = FileCache(6_000_000)
 async def replay_game(request: Request) -> Screen:
     seat = await advice.seat_to_show(request.club, request.caller, request.game_id, Ability.REPLAY)
     shared = traits_of(seat.game).shared
-    whose = "Everyone" if shared else markup.name(request.caller.name)
+    whose = tr_in("whose replay", "Everyone") if shared else markup.name(request.caller.name)
     where = Where.PRIVATE if shared or request.on_private_message else visibility(seat)
     return _replay_screen(seat, seat.game.history, whose, where)
 
@@ -38,11 +38,12 @@ async def replay_game(request: Request) -> Screen:
 @control(Act.REPLAY_PAR)
 async def replay_solution(request: Request) -> Screen:
     seat, history = await advice.par_line(request.club, request.caller, request.game_id)
-    return _replay_screen(seat, history, "Par" if seat.game.par else "Solution", Where.PRIVATE)
+    whose = tr_in("whose replay", "Par") if seat.game.par else tr_in("whose replay", "Solution")
+    return _replay_screen(seat, history, whose, Where.PRIVATE)
 
 
 def _replay_screen(seat: Seat, history: History, whose: str, where: Where) -> Screen:
-    caption = f"{whose}, {counted(len(history.moves), 'move')}"
+    caption = f"{whose}, {markup.moves(len(history.moves))}"
     text = f"**{title(seat.game)}** · {caption}"
     return Screen([text, replay(history, caption, seat.player), Row(new_deal(seat.game))], where)
 
@@ -56,5 +57,9 @@ def replay(history: History, caption: str, player: Player) -> Part:
     first, last = (write_board(one.seen) for one in (history.start, history.position))
     game = f"{history.start.rules.id} {first} {last} {line}"
     name = f"replay-{blake2b(game.encode(), digest_size=12).hexdigest()}-{player.four_colour:d}.gif"
-    alt = f"An animated replay: {caption}."
-    return Picture(name, partial(_GIF_CACHE.get, name, draw), alt, lambda: text, slow=True)
+
+    def drawn() -> bytes:
+        return _GIF_CACHE.get(f"{current_language()}-{name}", draw)
+
+    alt = tr("An animated replay: {caption}.", caption=caption)
+    return Picture(name, drawn, alt, lambda: text, slow=True)

@@ -8,49 +8,59 @@ from winery.data.playing.games import Game, Status
 from winery.data.records import LAST_STEP, Rating
 from winery.engine.analysis.dead_ends import is_dead_end
 from winery.engine.cards import DECK
-from winery.engine.moves import DRAW, HOME, MOVES, WASTE
+from winery.engine.moves import DRAW, HOME, MOVES, WASTE, Move
 from winery.engine.notation.descriptions import describe_move
 from winery.engine.taps import choices, has_a_tap
-from winery.engine.text import counted
+from winery.words import tr, tr_count
 
 
 def par(rating: Rating | None) -> str | None:
     """A star marks a par that is proved shortest. The low levels do not show par."""
     if rating is None or rating.par is None or rating.is_made:
         return None
-    return f"par {rating.par}{'★' if rating.proved else ''}"
+    return tr("par {moves}", moves=rating.par) + ("★" if rating.proved else "")
 
 
 def level(number: int | None) -> str | None:
-    return f"level {number}" if number else None
+    return tr("level {number}", number=number) if number else None
 
 
 def figures(game: Game, *, known_winnable: bool = False) -> str:
-    help_or_level = "assisted" if game.assisted else level(game.level)
-    caution = not (game.assisted or known_winnable or game.level) and "may be impossible"
+    help_or_level = tr("assisted") if game.assisted else level(game.level)
+    caution = not (game.assisted or known_winnable or game.level) and tr("may be impossible")
     shown_par = game.par and par(game.rating)
-    return markup.dotted(
-        counted(len(game.history.moves), "move"), shown_par or caution, help_or_level
-    )
+    return markup.dotted(markup.moves(len(game.history.moves)), shown_par or caution, help_or_level)
 
 
 def against_par(moves: int, par: int) -> str:
     if moves == par:
-        return "right on par"
-    return f"{moves - par} over par" if moves > par else f"{par - moves} under par"
+        return tr("right on par")
+    if moves > par:
+        return tr_count("{count} over par", "{count} over par", moves - par)
+    return tr_count("{count} under par", "{count} under par", par - moves)
 
 
 def progress(game: Game) -> str:
-    moves = counted(len(game.history.moves), "move")
-    return f"{game.position.cards_home} of {len(DECK)} cards home in {moves}"
+    return tr_count(
+        "{home} of {all} cards home in {count} move",
+        "{home} of {all} cards home in {count} moves",
+        len(game.history.moves),
+        home=game.position.cards_home,
+        all=len(DECK),
+    )
 
 
 def outcome(game: Game) -> str:
     """For a list of games."""
-    moves = counted(len(game.history.moves), "move")
+    moves = len(game.history.moves)
+    if game.status is Status.WON and game.assisted:
+        return tr_count("Won in {count} move, assisted", "Won in {count} moves, assisted", moves)
     if game.status is Status.WON:
-        return f"Won in {moves}, assisted" if game.assisted else f"Won in {moves}"
-    return f"Given up after {moves}" if game.is_over else f"Unfinished: {progress(game)}"
+        return tr_count("Won in {count} move", "Won in {count} moves", moves)
+    if game.is_over:
+        return tr_count("Given up after {count} move", "Given up after {count} moves", moves)
+    # Translators: {progress} is such as "12 of 52 cards home in 30 moves".
+    return tr("Unfinished: {progress}", progress=progress(game))
 
 
 def last_turn(game: Game) -> str:
@@ -62,29 +72,38 @@ def last_turn(game: Game) -> str:
         home = sum(move.to == HOME for move in turn)
         carried = len({move.card for move in turn if move.to not in (HOME, WASTE)})
         return markup.dotted(
-            carried and f"{counted(carried, 'card')} moved",
+            carried and tr_count("{count} card moved", "{count} cards moved", carried),
             home and markup.cards_home(home),
         )
     text = markup.cards(describe_move(history.previous, turn[0]))
-    return f"{text}, then {counted(len(turn) - 1, 'card')} home" if turn[1:] else text
+    if home := len(turn) - 1:
+        return tr_count(
+            "{move}, then {count} card home", "{move}, then {count} cards home", home, move=text
+        )
+    return text
 
 
 def _draws(game: Game) -> str:
     turn, top = game.history.turns[-1], game.position.tops[WASTE]
     if home := len(turn) - turn.count(DRAW):
-        return f"Drew {markup.cards(str(turn[-home].card))}, then {counted(home, 'card')} home"
+        return tr_count(
+            "Drew {card}, then {count} card home",
+            "Drew {card}, then {count} cards home",
+            home,
+            card=markup.cards(str(turn[-home].card)),
+        )
     if top is None:
-        return "Turned the waste over"
+        return tr("Turned the waste over")
     if len(turn) == 1:
-        return f"Drew {markup.cards(str(top))}"
+        return tr("Drew {card}", card=markup.cards(str(top)))
     if choices(game.position, top):
-        return f"Drew until {markup.cards(str(top))}, which can be played"
-    return "Drew every card, and none can be played"
+        return tr("Drew until {card}, which can be played", card=markup.cards(str(top)))
+    return tr("Drew every card, and none can be played")
 
 
 def undone(game: Game) -> str:
     """For just after an undo."""
-    return f"Undone: {last_turn(replace(game, history=game.history.redo()))}"
+    return tr("Undone: {move}", move=last_turn(replace(game, history=game.history.redo())))
 
 
 def news(game: Game, note: str) -> str:
@@ -93,7 +112,8 @@ def news(game: Game, note: str) -> str:
         return note
     if not note:
         return last_turn(game)
-    return markup.dotted(note, game.history.alternatives() and f"last move {last_turn(game)}")
+    last = game.history.alternatives() and tr("last move {move}", move=last_turn(game))
+    return markup.dotted(note, last)
 
 
 def last_line(game: Game, note: str, stuck: str | None = None) -> str:
@@ -108,55 +128,82 @@ def hint(game: Game) -> str | None:
     if game.hint is None:
         return None
     if game.hint.move is None:
+        if game.hint.unasked and game.hint.back_to == len(game.history.turns) - 1:
+            return "🧭 " + tr("**That move lost the game.**")
         if game.hint.unasked:
-            just_now = game.hint.back_to == len(game.history.turns) - 1
-            return f"🧭 **{'That move' if just_now else 'A recent move'} lost the game.**"
+            return "🧭 " + tr("**A recent move lost the game.**")
         if game.hint.impossible:
-            return "**This deal cannot be won,** however it is played."
-        return "**This can no longer be won.**"
-    move = MOVES[game.hint.move]
-    if game.hint.step == 1:
-        return "💡 Winnable! Hint again for the card."
-    if game.hint.step < LAST_STEP and move == DRAW:
-        return "💡 Draw from the stock. Hint again to play it."
-    if game.hint.step < LAST_STEP and game.position.is_home(move.card):
-        return f"💡 Take {markup.cards(str(move.card))} back from home. Hint again to play it."
-    if game.hint.step < LAST_STEP:
-        return f"💡 Move {markup.cards(str(move.card))}. Hint again for where."
+            return tr("**This deal cannot be won,** however it is played.")
+        return tr("**This can no longer be won.**")
+    return f"💡 {_advice(game, MOVES[game.hint.move], game.hint.step)}"
+
+
+def _advice(game: Game, move: Move, step: int) -> str:
+    if step == 1:
+        return tr("Winnable! Hint again for the card.")
+    if step < LAST_STEP:
+        if move == DRAW:
+            return tr("Draw from the stock. Hint again to play it.")
+        card = markup.cards(str(move.card))
+        if game.position.is_home(move.card):
+            return tr("Take {card} back from home. Hint again to play it.", card=card)
+        return tr("Move {card}. Hint again for where.", card=card)
     line = game.plan.rest_from(game.position) if game.plan else ()
-    return f"💡 {move_with_reason(game.position, line or [move])}"
+    return move_with_reason(game.position, line or [move])
 
 
 def why_stuck(game: Game, *, one_try: bool) -> str | None:
-    ways = f"{'Undo, restart or take' if game.history.turns else 'Take'} a new deal."
-    if one_try:
-        ways = "Undo, restart or give up."
-    caution = "" if game.assisted or one_try else "\n-# Review counts as help."
     on_table = has_a_tap(game.position)
     if is_dead_end(game.position):
-        circles = " but ones that go in circles" if on_table else ""
-        return f"**No moves left**{circles}. {ways}{caution}"
-    if not on_table:
-        ways = "Undo, restart, or take a card back under More."
-        return f"**No moves left** on the table. {ways}{caution}"
-    return None
+        what = tr("**No moves left**.")
+        if on_table:
+            what = tr("**No moves left** but ones that go in circles.")
+        ways = _ways_out(game, one_try=one_try)
+    elif not on_table:
+        what = tr("**No moves left** on the table.")
+        ways = tr("Undo, restart, or take a card back under More.")
+    else:
+        return None
+    caution = "" if game.assisted or one_try else "\n-# " + tr("Review counts as help.")
+    return f"{what} {ways}{caution}"
+
+
+def _ways_out(game: Game, *, one_try: bool) -> str:
+    if one_try:
+        return tr("Undo, restart or give up.")
+    return tr("Undo, restart or take a new deal.") if game.history.turns else tr("Take a new deal.")
 
 
 def finish(game: Game) -> str:
-    if game.status is Status.GIVEN_UP:
-        return f"Given up with {progress(game)}."
-    undos = game.undos and not game.is_low_level and counted(game.undos, "undo")
-    how = markup.dotted(f"⏱️ {markup.duration(game.seconds)}", undos, game.assisted and "assisted")
     moves = len(game.history.moves)
-    lines = [f"### 🍷 Won in {counted(moves, 'move')}!", how]
+    if game.status is Status.GIVEN_UP:
+        return tr_count(
+            "Given up with {home} of {all} cards home in {count} move.",
+            "Given up with {home} of {all} cards home in {count} moves.",
+            moves,
+            home=game.position.cards_home,
+            all=len(DECK),
+        )
+    how = markup.dotted(
+        f"⏱️ {markup.duration(game.seconds)}",
+        game.undos and not game.is_low_level and undos(game),
+        game.assisted and tr("assisted"),
+    )
+    lines = ["### 🍷 " + tr_count("Won in {count} move!", "Won in {count} moves!", moves), how]
     if game.rating and game.par:
         lines.insert(1, _score(moves, game.par, proved=game.rating.proved))
     return "\n".join(lines)
 
 
+def undos(game: Game) -> str:
+    return tr_count("{count} undo", "{count} undos", game.undos)
+
+
 def _score(moves: int, par: int, *, proved: bool) -> str:
     if moves == par:
-        return "Right on par, the shortest win." if proved else "Right on par."
+        return tr("Right on par, the shortest win.") if proved else tr("Right on par.")
     if moves < par:
-        return f"That beats par, which was {par}."
-    return f"Par, the shortest win, is {par}." if proved else f"Par, the best known, is {par}."
+        return tr("That beats par, which was {par}.", par=par)
+    if proved:
+        return tr("Par, the shortest win, is {par}.", par=par)
+    return tr("Par, the best known, is {par}.", par=par)

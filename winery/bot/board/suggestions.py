@@ -12,12 +12,13 @@ from winery.bot.core.request import Request
 from winery.engine.errors import Refusal
 from winery.engine.history import History
 from winery.engine.moves import DRAW, Move
-from winery.engine.notation.descriptions import describe_move
+from winery.engine.notation.descriptions import describe_move, describe_target
 from winery.engine.notation.move_text import Drawing
 from winery.engine.notation.typed_lines import RefusedUnseen, play_line
 from winery.engine.taps import base_choices, draws_to_next_playable, seen_stock_moves
 from winery.engine.text import normalise
 from winery.play.game.seats import find_seat
+from winery.words import ENGLISH, speaking, tr
 
 _MAX_LENGTH = 100
 _MAX_CHOICES = 25
@@ -62,7 +63,8 @@ def _moves(history: History) -> Iterator[tuple[Move, str, str]]:
     for move in (*own, *base_choices(position), *seen_stock_moves(position)):
         yield move, describe_move(position, move), move.code
     if draws_to_next_playable(position.seen):
-        yield DRAW, "Draw to the next card that can be played", Drawing.TO_NEXT_PLAYABLE.value
+        name = tr("Draw to the next card that can be played")
+        yield DRAW, name, Drawing.TO_NEXT_PLAYABLE.value
 
 
 def _matches_prefix(history: History, move: Move, prefix: str) -> bool:
@@ -75,7 +77,9 @@ def _matches_prefix(history: History, move: Move, prefix: str) -> bool:
         )
     position = history.position
     sources = (move.card.code, str(move.card), position.place_of(move.card).code)
-    targets = (move.to.code, describe_move(position, move).partition("→")[2])
+    targets = [move.to.code, describe_target(position, move)]
+    with speaking(ENGLISH):  # English words can be typed in any language.
+        targets.append(describe_target(position, move))
     return any(
         simplified(f"{a}>{b}").startswith(simplified(prefix)) for a in sources for b in targets
     )

@@ -19,6 +19,11 @@ from winery.engine.moves import Place
 from winery.play.game.actions import Ability
 from winery.play.modes import allowed
 from winery.play.modes.base import Context, Seat
+from winery.words import tr, tr_in
+
+_OPENING = tr("Send every card home, ace to king. Tap the buttons to move them.")
+_RESTART = tr("Restart")
+_NEW_DEAL = tr_in("board button", "New deal")
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,7 @@ class Board:
     last_row: list[Button]
     lines: Sequence[str] = ()
     """Between the heading and the status."""
-    opening: str = "Send every card home, ace to king. Tap the buttons to move them."
+    opening: str = _OPENING
     needed_places: Collection[Place] = ()
     """If any are given, the keypad has only their rows. They must be the same on every move."""
 
@@ -56,7 +61,7 @@ class MoreMenu:
     give_up_warning: str
     rows: Sequence[Row] = ()
     """The mode's own, whether or not the game is over."""
-    restart_label: str = "Restart"
+    restart_label: str = _RESTART
 
 
 @dataclass(frozen=True)
@@ -64,8 +69,8 @@ class NextGame:
     """The button that leads to another game like this one."""
 
     control: Control
-    label: str = "New deal"
-    label_in_play: str = "New deal"
+    label: str = _NEW_DEAL
+    label_in_play: str = _NEW_DEAL
 
     def button(self) -> Button:
         return self.control.button(self.label, ButtonStyle.success)
@@ -91,9 +96,11 @@ class ModeView(Generic[Context]):
         )
         board = Board(status.hint(game) or status.last_line(game, note, stuck), last_row)
         if game.rules.base_comes_first:
-            return replace(board, opening="First choose the base: the rank that goes home first.")
+            return replace(
+                board, opening=tr("First choose the base: the rank that goes home first.")
+            )
         if game.rules.chooses_base:
-            return replace(board, opening="Tap to move cards. To send any home, choose a base.")
+            return replace(board, opening=tr("Tap to move cards. To send any home, choose a base."))
         return board
 
     def marked(self, seat: Seat[Context]) -> tuple[Card, ...] | None:
@@ -101,7 +108,9 @@ class ModeView(Generic[Context]):
         return None
 
     def more(self, seat: Seat[Context]) -> MoreMenu:
-        return MoreMenu("It is your one ranked try." if allowed(seat).one_try else "That is final.")
+        if allowed(seat).one_try:
+            return MoreMenu(tr("It is your one ranked try."))
+        return MoreMenu(tr("That is final."))
 
     def next_game(self, game: Game) -> NextGame:
         return NextGame(Control.on(game, Act.NEW, game.rules.id))
@@ -138,15 +147,17 @@ def new_deal(game: Game) -> Button:
 
 
 def retry_button(game: Game) -> Button:
-    return Control.on(game, Act.SAME_DEAL).button("Retry")
+    return Control.on(game, Act.SAME_DEAL).button(tr("Retry"))
 
 
 def after_game_buttons(seat: Seat) -> list[Button]:
     """Review, at most one way to use the cards again, and More for the rest."""
     game, rights = seat.game, allowed(seat)
-    buttons = [Control.on(game, Act.REVIEW).button("Review")] if Ability.REVIEW in rights else []
+    buttons = []
+    if Ability.REVIEW in rights:
+        buttons.append(Control.on(game, Act.REVIEW).button(tr("Review")))
     if Ability.CHALLENGE in rights and not game.is_low_level:
-        buttons.append(Control.on(game, Act.CHALLENGE).button("Challenge"))
+        buttons.append(Control.on(game, Act.CHALLENGE).button(tr("Challenge")))
     elif Ability.SAME_DEAL in rights and not game.position.is_won:
         buttons.append(retry_button(game))
-    return [*buttons, Control.on(game, Act.AFTER_GAME).button("More")]
+    return [*buttons, Control.on(game, Act.AFTER_GAME).button(tr_in("board button", "More"))]

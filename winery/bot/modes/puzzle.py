@@ -13,6 +13,7 @@ from winery.bot.board.view import Board, Finish, Heading, ModeView, MoreMenu, Ne
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display import markup
+from winery.bot.display.audience import for_everyone
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
 from winery.bot.display.options import OPEN_GAME_CHOICES, WHICH_GAME
 from winery.bot.display.screen import Screen, Where
@@ -22,9 +23,8 @@ from winery.engine.cards import Card
 from winery.engine.errors import Refusal
 from winery.engine.history import History
 from winery.engine.notation.descriptions import describe_move
-from winery.engine.puzzles import TAPS_BY_GRADE, Puzzle
+from winery.engine.puzzles import Puzzle
 from winery.engine.rules import WINERY, find_rules
-from winery.engine.text import counted
 from winery.play.game.actions import Ability
 from winery.play.game.fair_play import NeedsConsent
 from winery.play.game.once import share_once
@@ -32,6 +32,7 @@ from winery.play.game.seats import find_seat
 from winery.play.modes import allowed
 from winery.play.modes.base import Seat
 from winery.play.modes.puzzle.mode import (
+    GRADE_NAMES,
     PuzzleState,
     SkipResetsCount,
     SoloPuzzleContext,
@@ -42,12 +43,13 @@ from winery.play.modes.puzzle.mode import (
 from winery.play.modes.puzzle.rules import AnyPuzzleContext, show_answer
 from winery.play.modes.second_chance.mode import open_second_chance
 from winery.play.modes.solo_sprint import start_sprint
+from winery.words import tr, tr_count, tr_in, written_date
 
-RETRY = "Retry"
+RETRY = tr_in("board button", "Retry")
 _KINDS = [
-    Choice(name="Today's puzzle", value="today"),
-    Choice(name="Sprint: solve all you can in three minutes", value="sprint"),
-    Choice(name="Second chance: save a game that you lost", value="second-chance"),
+    Choice(name=tr("Today's puzzle"), value="today"),
+    Choice(name=tr("Sprint: solve all you can in three minutes"), value="sprint"),
+    Choice(name=tr("Second chance: save a game that you lost"), value="second-chance"),
 ]
 
 
@@ -56,20 +58,26 @@ class PuzzleBoard(ModeView[AnyPuzzleContext]):
 
     def heading(self, seat: Seat[AnyPuzzleContext]) -> Heading:
         puzzle = seat.context.puzzle
-        goal, taps = markup.cards(str(puzzle.goal)), counted(puzzle.taps, "tap")
-        return Heading("", f"🎯 **Get {goal} home in {taps}**")
+        goal = tr_count(
+            "**Get {card} home in {count} tap**",
+            "**Get {card} home in {count} taps**",
+            puzzle.taps,
+            card=markup.cards(str(puzzle.goal)),
+        )
+        return Heading("", f"🎯 {goal}")
 
     def board(self, seat: Seat[AnyPuzzleContext], note: str) -> Board:
         game, puzzle, left = seat.game, seat.context.puzzle, seat.context.taps_left(seat.game)
         if not game.history.turns:
             last_line = ""
         elif left:
-            last_line = f"{counted(left, 'tap')} left · {status.news(game, note)}"
+            taps_left = tr_count("{count} tap left", "{count} taps left", left)
+            last_line = markup.dotted(taps_left, status.news(game, note))
         else:
             goal = markup.cards(str(puzzle.goal))
-            last_line = f"**Out of taps,** and {goal} is not home. Retry is free."
+            last_line = tr("**Out of taps,** and {card} is not home. Retry is free.", card=goal)
         lines = [f"💡 {_answer(puzzle)}"] if game.assisted else []
-        return Board(last_line, [], lines, "Tap a card's button. Undo is free.")
+        return Board(last_line, [], lines, tr("Tap a card's button. Undo is free."))
 
     def marked(self, seat: Seat[AnyPuzzleContext]) -> tuple[Card, ...]:
         return (seat.context.puzzle.goal,)
@@ -80,16 +88,20 @@ class PuzzleBoard(ModeView[AnyPuzzleContext]):
 
 class PuzzleView(PuzzleBoard[SoloPuzzleContext]):
     def title(self, game: Game) -> str:
-        day = PuzzleState.of(game).day
-        return f"Puzzle for {day.day} {day:%b}" if day else super().title(game)
+        if day := PuzzleState.of(game).day:
+            return tr("Puzzle for {day}", day=written_date(day, "d MMM"))
+        return tr("{game} puzzle", game=game.rules.name)
 
     def heading(self, seat: Seat[SoloPuzzleContext]) -> Heading:
         solved = 0 if PuzzleState.of(seat.game).day else seat.context.progress.run
-        return replace(super().heading(seat), byline=f"{solved} in a row" if solved else "")
+        byline = tr_count("{count} in a row", "{count} in a row", solved) if solved else ""
+        return replace(super().heading(seat), byline=byline)
 
     def board(self, seat: Seat[SoloPuzzleContext], note: str) -> Board:
         game = seat.game
-        others = [] if game.assisted else [Control.on(game, Act.ANSWER).button("Answer")]
+        # Translators: A noun. The button shows the answer.
+        label = tr_in("board button", "Answer")
+        others = [] if game.assisted else [Control.on(game, Act.ANSWER).button(label)]
         if not (PuzzleState.of(game).day or game.history.turns):
             others.append(second_chance() if seat.context.has_second_chance else todays_puzzle())
         return replace(super().board(seat, note), last_row=retry_buttons(seat, *others))
@@ -99,21 +111,29 @@ class PuzzleView(PuzzleBoard[SoloPuzzleContext]):
         return replace(super().more(seat), rows=kinds)
 
     def next_game(self, game: Game) -> NextGame:
-        return NextGame(Control.on(game, Act.NEXT_PUZZLE), "Next puzzle", "Skip")
+        return NextGame(
+            Control.on(game, Act.NEXT_PUZZLE), tr("Next puzzle"), tr_in("board button", "Skip")
+        )
 
     def finish(self, seat: Seat[SoloPuzzleContext]) -> Finish:
         game, onward = seat.game, self.next_game(seat.game).button()
         if game.status is not Status.SOLVED:
-            return Finish(["You skipped this one."], rows(onward))
-        share = Control.on(game, Act.SHARE_PUZZLE).button("Share")
+            return Finish([tr("You skipped this one.")], rows(onward))
+        share = Control.on(game, Act.SHARE_PUZZLE).button(tr("Share"))
         other = second_chance() if seat.context.has_second_chance else solo_sprint(game.rules)
+        taps = seat.context.puzzle.taps
+        solved = tr_count("Solved in {count} tap!", "Solved in {count} taps!", taps)
         return Finish(
-            [f"### 🧩 Solved in {counted(seat.context.puzzle.taps, 'tap')}!", _how(seat)],
+            [f"### 🧩 {solved}", _how(seat)],
             rows(onward, share if PuzzleState.of(game).day else todays_puzzle(), other),
         )
 
     def stats_lines(self, stats: int) -> list[str]:
-        return [f"**Puzzles** · best {stats} in a row"]
+        return [
+            tr_count(
+                "**Puzzles** · best {count} in a row", "**Puzzles** · best {count} in a row", stats
+            )
+        ]
 
 
 VIEW = PuzzleView()
@@ -129,13 +149,13 @@ def retry_buttons(seat: Seat[AnyPuzzleContext], *others: Button) -> list[Button]
     return [*instead, retry, *others] if has_taps else [retry, *others, *instead]
 
 
-@command("puzzle", "A one-minute puzzle: get a card home in the fewest taps")
+@command("puzzle", tr("A one-minute puzzle: get a card home in the fewest taps"))
 @app_commands.describe(
-    game=WHICH_GAME, difficulty="From 3 taps to about 12", kind="Another kind of puzzle"
+    game=WHICH_GAME, difficulty=tr("From 3 taps to about 12"), kind=tr("Another kind of puzzle")
 )
 @app_commands.choices(
     game=OPEN_GAME_CHOICES,
-    difficulty=[Choice(name=one, value=one) for one in TAPS_BY_GRADE],
+    difficulty=[Choice(name=name, value=grade) for grade, name in GRADE_NAMES.items()],
     kind=_KINDS,
 )
 @control(PUZZLE)
@@ -143,7 +163,7 @@ async def puzzle(
     request: Request, game: str = WINERY.id, difficulty: str | None = None, kind: str | None = None
 ) -> Screen:
     if kind and difficulty:
-        raise Refusal("Choose a kind or a difficulty, not both.")
+        raise Refusal(tr("Choose a kind or a difficulty, not both."))
     match kind:
         case "today":
             return await today(request)
@@ -163,8 +183,9 @@ async def another(request: Request) -> Screen:
     try:
         seat = await next_puzzle(request.club, last, confirmed=request.chosen == "sure")
     except SkipResetsCount as warning:
-        yes = Control.on(last.game, Act.NEXT_PUZZLE, "sure").button("Skip it")
-        return question_screen(last, f"**Skip this puzzle?**\n{warning}", yes)
+        yes = Control.on(last.game, Act.NEXT_PUZZLE, "sure").button(tr("Skip it"))
+        question = tr("**Skip this puzzle?**")
+        return question_screen(last, f"{question}\n{warning.words}", yes)
     return board_screen(seat, None if PuzzleState.of(last.game).day else Where.HERE)
 
 
@@ -179,8 +200,9 @@ async def answer(request: Request) -> Screen:
     try:
         seat = await show_answer(request.club, request.caller, game, seen, consent=sure)
     except NeedsConsent as warning:
-        yes = Control.on(warning.seat.game, Act.ANSWER, "sure").button("Show it")
-        return question_screen(warning.seat, f"**See the answer?**\n{warning}", yes)
+        yes = Control.on(warning.seat.game, Act.ANSWER, "sure").button(tr("Show it"))
+        question = tr("**See the answer?**")
+        return question_screen(warning.seat, f"{question}\n{warning.words}", yes)
     return board_screen(seat, Where.HERE)
 
 
@@ -191,16 +213,19 @@ async def share(request: Request) -> Screen:
     if not (isinstance(seat.context, SoloPuzzleContext) and seat.game.status is Status.SOLVED):
         raise UnknownControl
     await share_once(request.club, seat)
-    solved = f"🧩 Solved in {counted(seat.context.puzzle.taps, 'tap')}"
-    text = f"**{VIEW.title(seat.game)}** · {markup.name(seat.caller.name)}\n{solved}\n{_how(seat)}"
-    return Screen([text, Row(todays_puzzle())], Where.PUBLIC)
+    taps = seat.context.puzzle.taps
+    with for_everyone():
+        heading = markup.dotted(f"**{VIEW.title(seat.game)}**", markup.name(seat.caller.name))
+        solved = tr_count("Solved in {count} tap", "Solved in {count} taps", taps)
+        return Screen([f"{heading}\n🧩 {solved}\n{_how(seat)}", Row(todays_puzzle())], Where.PUBLIC)
 
 
 def _how(seat: Seat[SoloPuzzleContext]) -> str:
-    game, streak = seat.game, seat.context.streak
-    tries = counted(game.undos, "undo") if game.undos else "first try"
-    how = "saw the answer" if game.assisted else tries
-    return markup.dotted(markup.duration(game.seconds), how, streak and f"🔥 {streak}-day streak")
+    game, days = seat.game, seat.context.streak
+    tries = status.undos(game) if game.undos else tr("first try")
+    how = tr("saw the answer") if game.assisted else tries
+    streak = days and "🔥 " + tr_count("{count}-day streak", "{count}-day streak", days)
+    return markup.dotted(markup.duration(game.seconds), how, streak)
 
 
 def _answer(puzzle: Puzzle) -> str:

@@ -27,47 +27,54 @@ from winery.play.modes.second_chance.mode import (
     open_second_chance,
     see_answer,
 )
+from winery.words import tr, tr_count, tr_in
 
 _ANSWER = "second-chance-answer"
 
 
 class SecondChanceView(ModeView[SecondChanceContext]):
     def title(self, game: Game) -> str:
-        return "Second chance"
+        return tr("Second chance")
 
     def heading(self, seat: Seat[SecondChanceContext]) -> Heading:
-        return Heading(seat.game.rules.name, "🎯 **Keep this game winnable**")
+        return Heading(seat.game.rules.name, "🎯 " + tr("**Keep this game winnable**"))
 
     def board(self, seat: Seat[SecondChanceContext], note: str) -> Board:
-        game, answer = seat.game, Control.on(seat.game, _ANSWER).button("Answer")
+        game = seat.game
+        answer = Control.on(game, _ANSWER).button(tr_in("board button", "Answer"))
         if not (move := game.history.last_move):
-            return Board("", [answer], opening="You lost it here. Find a better move.")
+            return Board("", [answer], opening=tr("You lost it here. Find a better move."))
         retry = Control.on(game, Act.RESTART).button(RETRY, ButtonStyle.success)
         last_row = [retry, *alternatives(game, seat.player.autoplay), answer]
-        return Board(f"{_described(game, move.code)} loses the game.", last_row)
+        return Board(tr("{move} loses the game.", move=_described(game, move.code)), last_row)
 
     def more(self, seat: Seat[SecondChanceContext]) -> MoreMenu:
         return replace(super().more(seat), restart_label=RETRY)
 
     def next_game(self, game: Game) -> NextGame:
-        return NextGame(Control(PUZZLE), "Next puzzle", "Other puzzle")
+        return NextGame(Control(PUZZLE), tr("Next puzzle"), tr("Other puzzle"))
 
     def finish(self, seat: Seat[SecondChanceContext]) -> Finish:
         game, state = seat.game, SecondChanceState.of(seat.game)
         move = _described(game, game.history.moves[0].code)
+        is_solved = game.status is Status.SOLVED
         lines = [
-            "### 🧩 You found one!" if game.status is Status.SOLVED else "### Here is one answer",
-            f"{move} keeps it winnable.",
-            f"-# In your game you played {_described(game, state.played)}.",
+            "### 🧩 " + tr("You found one!") if is_solved else "### " + tr("Here is one answer"),
+            tr("{move} keeps it winnable.", move=move),
+            "-# " + tr("In your game you played {move}.", move=_described(game, state.played)),
         ]
         onward = self.next_game(game)
         if seat.context.has_another:
             onward = replace(onward, control=Control(SECOND_CHANCE))
-        review = Control(Act.REVIEW, state.source_id).button("Review")
+        review = Control(Act.REVIEW, state.source_id).button(tr("Review"))
         return Finish(lines, rows(onward.button(), review))
 
     def stats_lines(self, stats: int) -> list[str]:
-        return [f"**Second chances** · {stats} solved"]
+        return [
+            tr_count(
+                "**Second chances** · {count} solved", "**Second chances** · {count} solved", stats
+            )
+        ]
 
 
 VIEW = SecondChanceView()
@@ -91,12 +98,12 @@ def none_waiting(_request: Request, refusal: NoSecondChance) -> Screen:
 
 @explains(MarksGameAssisted)
 def ask_first(_request: Request, warning: MarksGameAssisted) -> Screen:
-    agree = Control(SECOND_CHANCE, warning.source.id).button("Open it", ButtonStyle.success)
+    agree = Control(SECOND_CHANCE, warning.source.id).button(tr("Open it"), ButtonStyle.success)
     return refusal_screen(warning, agree, _other_puzzle(ButtonStyle.secondary))
 
 
 def _other_puzzle(style: ButtonStyle) -> Button:
-    return Control(PUZZLE).button("Other puzzle", style)
+    return Control(PUZZLE).button(tr("Other puzzle"), style)
 
 
 def _described(game: Game, code: str) -> str:

@@ -42,17 +42,20 @@ from winery.play.modes.solo import SoloFinish, SoloSeat
 from winery.play.players.level_rule import level_above, level_below
 from winery.play.players.levels import own_level
 from winery.play.players.settings import set_preference
+from winery.words import tr, tr_count, tr_in, written_date
 
 _HARDER, _EASIER = "harder", "easier"
-_LABELS = {_HARDER: "Harder deal", _EASIER: "Easier deal"}
+_LABELS = {_HARDER: tr("Harder deal"), _EASIER: tr_in("board button", "Easier deal")}
 
 
 class SoloView(ModeView[SoloFinish | None]):
     def title(self, game: Game) -> str:
         if game.day:
-            return f"{daily_of(game).name} practice, {game.day.day} {game.day:%b %Y}"
+            day = written_date(game.day, "d MMM y")
+            # Translators: {daily} is the name of a daily deal, which is being played unranked.
+            return tr("{daily} practice, {day}", daily=daily_of(game).name, day=day)
         if game.is_imported:
-            return f"{game.rules.name} (imported)"
+            return tr("{game} (imported)", game=game.rules.name)
         return f"{game.rules.name} #{game.number}" if game.number else game.rules.name
 
     def board(self, seat: SoloSeat, note: str) -> Board:
@@ -60,7 +63,7 @@ class SoloView(ModeView[SoloFinish | None]):
         if not game.hint and status.why_stuck(game, one_try=False):
             return replace(board, last_row=self._when_stuck(seat, board.last_row))
         if game.day:
-            return replace(board, opening="Unranked. Tap a card's button to move it.")
+            return replace(board, opening=tr("Unranked. Tap a card's button to move it."))
         if not game.is_low_level or game.hint or (board.last_row and game.history.turns):
             return board
         return replace(board, last_row=_for_beginners(seat) or board.last_row)
@@ -81,22 +84,23 @@ class SoloView(ModeView[SoloFinish | None]):
                 same = Control.on(game, Act.NEW, f"{game.rules.id} {grade_of(played)}")
                 onward = [
                     _step(game, _HARDER if won else _EASIER, own.level, ButtonStyle.success),
-                    same.button(f"Stay on level {played}"),
+                    same.button(tr("Stay on level {level}", level=played)),
                 ]
                 lines.append(
-                    f"⬆️ You are up to **level {own.level}**."
+                    "⬆️ " + tr("You are up to **level {level}**.", level=own.level)
                     if won
-                    else f"Your next deal is at level {own.level}."
+                    else tr("Your next deal is at level {level}.", level=own.level)
                 )
         if finish.is_new_to_winery:
-            lines.append("Now try **Winery**: the same building, with every card face up.")
+            lines.append(tr("Now try **Winery**: the same building, with every card face up."))
             onward[1:] = [
-                Control.on(game, Act.NEW, WINERY.id).button("Try Winery", ButtonStyle.primary)
+                Control.on(game, Act.NEW, WINERY.id).button(tr("Try Winery"), ButtonStyle.primary)
             ]
         return Finish(lines, [*rows(*onward), *rows(*after_game_buttons(seat))])
 
     def stats_lines(self, stats: list[Status]) -> list[str]:
-        return [f"**Imported** · won {stats.count(Status.WON)} of {len(stats)}"]
+        won = stats.count(Status.WON)
+        return [tr("**Imported** · won {won} of {played}", won=won, played=len(stats))]
 
     def _when_stuck(self, seat: SoloSeat, usual: list[Button]) -> list[Button]:
         """An easier deal takes the place of a new one, ahead of all but a `→` correction."""
@@ -113,9 +117,9 @@ class SoloView(ModeView[SoloFinish | None]):
 VIEW = SoloView()
 
 
-@command("new", "Deal a new game of solitaire")
+@command("new", tr("Deal a new game of solitaire"))
 @app_commands.describe(
-    game=WHICH_GAME, difficulty=HOW_HARD, deal=WHICH_DEAL, private="Only you see it"
+    game=WHICH_GAME, difficulty=HOW_HARD, deal=WHICH_DEAL, private=tr("Only you see it")
 )
 @app_commands.choices(game=GAME_CHOICES, difficulty=DIFFICULTY_CHOICES)
 async def new(
@@ -141,7 +145,7 @@ async def play(request: Request) -> Screen:
 @control(Act.NEW, enrols=True)
 async def deal_another(request: Request) -> Screen:
     if request.chosen == MORE_GAMES:
-        return Screen(["**More games**", game_menu(lesser=True)], Where.PRIVATE)
+        return Screen([tr("**More games**"), game_menu(lesser=True)], Where.PRIVATE)
     private = None
     if request.game_id:
         last = await find_seat(request.club, request.caller, request.game_id)
@@ -167,7 +171,7 @@ async def same_deal(request: Request) -> Screen:
 async def turn_coach_on(request: Request) -> Screen:
     seat = await find_seat(request.club, request.caller, request.game_id)
     await set_preference(request.club, request.caller, "coach", True)
-    notice = "🧭 I will tell you if a move loses the game."
+    notice = "🧭 " + tr("I will tell you if a move loses the game.")
     seat = replace(seat, player=replace(seat.player, coach=True), notice=notice)
     return board_screen(seat, Where.HERE)
 
@@ -183,18 +187,31 @@ def other_rules(game: Game) -> list[Row]:
         if rules != game.rules
     ]
     change = Control.on(game, Act.IMPORT_AS)
-    return [change.menu(f"Not {game.rules.name}?", options)] if options else []
+    return [change.menu(tr("Not {game}?", game=game.rules.name), options)] if options else []
 
 
 def _best_wins(game: Game, finish: SoloFinish) -> str:
     """A deal that came by level is new to everyone, so its first win is no news."""
     own, others = finish.own_best, finish.others_best
     if others and own:
-        return f"Your best on this deal is {own} moves. This server's is {min(own, others)}."
+        return tr_count(
+            "Your best on this deal is {count} move. This server's is {best}.",
+            "Your best on this deal is {count} moves. This server's is {best}.",
+            own,
+            best=min(own, others),
+        )
     if others:
-        return f"This server's best on this deal is {others} moves."
+        return tr_count(
+            "This server's best on this deal is {count} move.",
+            "This server's best on this deal is {count} moves.",
+            others,
+        )
     is_dealt_once = finish.level is not None and own == len(game.history.moves)
-    return f"Your best on this deal is {own} moves." if own and not is_dealt_once else ""
+    if not own or is_dealt_once:
+        return ""
+    return tr_count(
+        "Your best on this deal is {count} move.", "Your best on this deal is {count} moves.", own
+    )
 
 
 def _step(game: Game, direction: str, level: int, style: ButtonStyle) -> Button:
@@ -213,6 +230,6 @@ def _not_yet_due(game: Game, own: int, played: int) -> list[Button]:
 
 def _for_beginners(seat: SoloSeat) -> list[Button]:
     game = seat.game
-    learn = Control(Act.LEARN, detail=game.rules.id).button("Learn")
-    coach = Control.on(game, Act.COACH).button("Coach me")
+    learn = Control(Act.LEARN, detail=game.rules.id).button(tr_in("board button", "Learn"))
+    coach = Control.on(game, Act.COACH).button(tr_in("board button", "Coach me"))
     return [learn] * bool(lessons_for(game.rules)) + [coach] * (not seat.player.coach)

@@ -15,7 +15,6 @@ from winery.bot.modes.puzzle import PuzzleBoard, retry_buttons
 from winery.bot.modes.puzzle_kinds import SOLO_SPRINT, todays_puzzle
 from winery.data.playing.games import Game, Status
 from winery.engine.rules import find_rules
-from winery.engine.text import counted
 from winery.play.modes.base import Seat
 from winery.play.modes.puzzle.rules import PuzzleContext
 from winery.play.modes.solo_sprint import (
@@ -25,40 +24,49 @@ from winery.play.modes.solo_sprint import (
     solved_so_far,
     start_sprint,
 )
+from winery.words import tr, tr_count, tr_in
 
 _NEXT = "next-in-solo-sprint"
 
 
 class SoloSprintView(PuzzleBoard[PuzzleContext]):
     def title(self, game: Game) -> str:
-        return f"Sprint, puzzle {SoloSprintState.of(game).index + 1}"
+        return tr("Sprint, puzzle {number}", number=SoloSprintState.of(game).index + 1)
 
     def heading(self, seat: Seat[PuzzleContext]) -> Heading:
-        byline = "" if has_ended(seat) else f"{solved_so_far(seat.game)} solved"
+        solved = solved_so_far(seat.game)
+        byline = "" if has_ended(seat) else tr_count("{count} solved", "{count} solved", solved)
         return replace(super().heading(seat), byline=byline)
 
     def board(self, seat: Seat[PuzzleContext], note: str) -> Board:
         usual, onward = super().board(seat, note), self.next_game(seat.game).control
         if has_ended(seat):
-            result = onward.button("See my result", ButtonStyle.success)
-            return replace(usual, status="⏱️ Time is up.", lines=[], last_row=[result])
-        last_row = retry_buttons(seat, onward.button("Skip"))
+            result = onward.button(tr_in("board button", "See my result"), ButtonStyle.success)
+            return replace(usual, status="⏱️ " + tr("Time is up."), lines=[], last_row=[result])
+        last_row = retry_buttons(seat, onward.button(tr_in("board button", "Skip")))
         return replace(usual, lines=[_clock(seat.game)], last_row=last_row)
 
     def next_game(self, game: Game) -> NextGame:
-        return NextGame(Control.on(game, _NEXT), "Next puzzle", "Skip")
+        return NextGame(Control.on(game, _NEXT), tr("Next puzzle"), tr_in("board button", "Skip"))
 
     def finish(self, seat: Seat[PuzzleContext]) -> Finish:
         game = seat.game
         if has_ended(seat):
             again = Control(SOLO_SPRINT, detail=game.rules.id)
-            buttons = rows(again.button("Sprint again", ButtonStyle.success), todays_puzzle())
+            buttons = rows(again.button(tr("Sprint again"), ButtonStyle.success), todays_puzzle())
             return Finish(_result(game), buttons)
-        outcome = "### 🧩 Solved!" if game.status is Status.SOLVED else "You skipped this one."
+        is_solved = game.status is Status.SOLVED
+        outcome = "### 🧩 " + tr("Solved!") if is_solved else tr("You skipped this one.")
         return Finish([outcome, _clock(game)], rows(self.next_game(game).button()))
 
     def stats_lines(self, stats: int) -> list[str]:
-        return [f"**Sprints alone** · best {stats} solved"]
+        return [
+            tr_count(
+                "**Sprints alone** · best {count} solved",
+                "**Sprints alone** · best {count} solved",
+                stats,
+            )
+        ]
 
 
 VIEW = SoloSprintView()
@@ -77,14 +85,17 @@ async def next_puzzle(request: Request) -> Screen:
 
 
 def _clock(game: Game) -> str:
-    return f"⏱️ The sprint ends {format_dt(SoloSprintState.of(game).ends_at, 'R')}."
+    when = format_dt(SoloSprintState.of(game).ends_at, "R")
+    # Translators: Discord writes {when} as "in 2 minutes".
+    return "⏱️ " + tr("The sprint ends {when}.", when=when)
 
 
 def _result(game: Game) -> list[str]:
     solved, best = solved_so_far(game), SoloSprintState.of(game).best_before
-    lines = [f"### ⏱️ You solved {counted(solved, 'puzzle')}"]
+    result = tr_count("You solved {count} puzzle", "You solved {count} puzzles", solved)
+    lines = [f"### ⏱️ {result}"]
     if solved > best:
-        lines.append("That is your best sprint yet!")
+        lines.append(tr("That is your best sprint yet!"))
     elif best:
-        lines.append(f"Your best is {best}.")
+        lines.append(tr("Your best is {best}.", best=best))
     return lines

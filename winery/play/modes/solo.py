@@ -23,6 +23,7 @@ from winery.play.modes.state import GameState
 from winery.play.players import levels
 from winery.play.players.levels import LevelAfter
 from winery.play.runtime.club import Caller, Club
+from winery.words import tr
 
 
 @dataclass(frozen=True)
@@ -96,10 +97,10 @@ async def new_game(
             due = await levels.level_for_next_deal(connection, caller.id, rules)
         difficulty = grade_of(due.level)
         if due.level < own.level:
-            notice = "Here is an easier deal. Your last game is saved."
+            notice = tr("Here is an easier deal. Your last game is saved.")
     deal = await choose_deal(club, rules, number, difficulty, caller.id)
     if number is None and await levels.settle_privacy(club, caller.id, private):
-        notice = "Your games are private from now on. Settings can change that."
+        notice = tr("Your games are private from now on. Settings can change that.")
     state = SoloState(by_level=True) if difficulty in GRADES else None
     seat = await _start(club, caller, deal, private, state)
     return replace(seat, notice=seat.notice or notice)
@@ -108,9 +109,14 @@ async def new_game(
 async def import_game(club: Club, caller: Caller, text: str, rules: Rules | None) -> Seat:
     cards = read_board(text, rules)
     if not cards.rules.is_open:
-        raise BadBoard(f"{cards.rules.name} has face-down cards, so its boards cannot be imported.")
+        raise BadBoard(
+            tr(
+                "{game} has face-down cards, so its boards cannot be imported.",
+                game=cards.rules.name,
+            )
+        )
     if cards.is_won:
-        raise BadBoard("Every card on that board is already home.")
+        raise BadBoard(tr("Every card on that board is already home."))
     return await _start(club, caller, Deal(cards))
 
 
@@ -146,4 +152,5 @@ async def _start(
         return await start_game(club, caller, deal, state, private=private)
     except InContest as refusal:
         contest = refusal.contest
-    return replace(await contest.enter(), notice=f"Those cards are {contest.name}.")
+    notice = tr("Those cards are {contest}.", contest=contest.name)
+    return replace(await contest.enter(), notice=notice)

@@ -27,6 +27,9 @@ from winery.play.modes.race.progress import SPRINT
 from winery.play.modes.race.sprint_puzzles import SPRINT_PUZZLES, taps_in_sprint
 from winery.play.modes.state import GameState, Progress
 from winery.play.runtime.club import Caller, Club
+from winery.words import tr
+
+_NOT_IN_A_SPRINT = {Ability.ANSWER: tr("You cannot see the answer in a sprint.")}
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,7 @@ class SoloSprintMode(PuzzleRules[PuzzleContext]):
         return with_autoplay(seat, PuzzleContext(puzzle_in(seat.game, goal)))
 
     def allowed(self, seat: Seat[PuzzleContext]) -> Allowed:
-        return super().allowed(seat).refusing("in a sprint", Ability.ANSWER)
+        return super().allowed(seat).refusing(_NOT_IN_A_SPRINT)
 
     async def on_create(self, connection: Connection, game: Game) -> None:
         progress = await SoloSprintProgress.load(connection, game.owner_id)
@@ -116,7 +119,7 @@ async def next_in_solo_sprint(club: Club, caller: Caller, game_id: int) -> Seat[
         latest = (await SoloSprintProgress.load(connection, caller.id)).game_id
         dealt = await load_game(connection, latest) if latest and latest != game_id else None
         if dealt and SoloSprintState.of(dealt).ends_at != state.ends_at:
-            raise Refusal("You have begun another sprint since, so this one is over.")
+            raise Refusal(tr("You have begun another sprint since, so this one is over."))
         return dealt
 
     index, solved = state.index + 1, solved_so_far(seat.game)

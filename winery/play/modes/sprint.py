@@ -29,6 +29,9 @@ from winery.play.modes.race.progress import (
 from winery.play.modes.race.sprint_puzzles import SPRINT_PUZZLES, SprintState
 from winery.play.modes.race.starting import deal_to
 from winery.play.runtime.club import Caller, Club
+from winery.words import tr
+
+_NOT_WHILE_IT_IS_ON = {Ability.ANSWER: tr("You cannot see the answer while the sprint is on.")}
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ class SprintMode(PuzzleRules[SprintContext]):
         rights = super().allowed(seat)
         if not seat.context.race.is_on:
             return rights
-        return rights.refusing("while the sprint is on", Ability.ANSWER)
+        return rights.refusing(_NOT_WHILE_IT_IS_ON)
 
     async def record(
         self, connection: Connection, seat: Seat[SprintContext], after: Game
@@ -74,7 +77,7 @@ async def next_in_sprint(club: Club, caller: Caller, game_id: int) -> Seat:
     seat = await find_seat(club, caller, game_id)
     game, state = seat.game, SprintState.of(seat.game)
     if seat.context.race.is_on and state.index + 1 == SPRINT_PUZZLES:
-        raise Refusal("That was the last one.")
+        raise Refusal(tr("That was the last one."))
     if seat.context.race.is_on and not game.is_over:
         with suppress(GameOver, Stale):
             await act(club, caller, Skip(), game.id)

@@ -17,9 +17,10 @@ from winery.engine.history import History
 from winery.play.game import advice
 from winery.play.game.fair_play import NeedsConsent
 from winery.render.board import Scene
+from winery.words import tr
 
 
-@command("review", "Step through a game, and see the moves that mattered")
+@command("review", tr("Step through a game, and see the moves that mattered"))
 @control(Act.REVIEW)
 async def review(request: Request) -> Screen:
     return await _show(request, lambda first: first, Where.PRIVATE)
@@ -67,8 +68,9 @@ async def _show(
             request.club, request.caller, request.game_id, consent=consent
         )
     except NeedsConsent as warning:
-        sure = Control.on(warning.seat.game, Act.REVIEW, "sure").button("Review anyway")
-        return question_screen(warning.seat, f"**Review it now?** {warning}", sure)
+        sure = Control.on(warning.seat.game, Act.REVIEW, "sure").button(tr("Review anyway"))
+        question = tr("**Review it now?**")
+        return question_screen(warning.seat, f"{question} {warning.words}", sure)
     page = Page.first(seat.game, found)
     is_current = request.game_id and request.control.revision == seat.game.revision
     if is_current and (chosen := choose(page)).exists:

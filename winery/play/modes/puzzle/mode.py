@@ -13,7 +13,7 @@ from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.puzzles import TAPS_BY_GRADE
 from winery.engine.rules import Rules
-from winery.engine.text import listed, quoted
+from winery.engine.text import quoted
 from winery.play.calendar.days import closing_time, open_days
 from winery.play.calendar.zones import today_for, zone_of
 from winery.play.game.changes import GameOver, Stale, act
@@ -35,6 +35,14 @@ from winery.play.players.milestones import record_milestone
 from winery.play.players.streaks import read_streak
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending.posts import day_changed
+from winery.words import Words, one_of, say, tr, tr_in, written_date
+
+GRADE_NAMES = {
+    "easy": tr_in("puzzle difficulty", "easy"),
+    "medium": tr_in("puzzle difficulty", "medium"),
+    "hard": tr_in("puzzle difficulty", "hard"),
+    "expert": tr_in("puzzle difficulty", "expert"),
+}
 
 
 @dataclass(frozen=True)
@@ -74,7 +82,10 @@ class SoloPuzzleContext(PuzzleContext):
 class SkipResetsCount(Refusal):
     def __init__(self, seat: Seat[SoloPuzzleContext]) -> None:
         super().__init__(
-            f"Your count of puzzles in a row goes from {seat.context.progress.run} back to 0."
+            tr(
+                "Your count of puzzles in a row goes from {number} back to 0.",
+                number=seat.context.progress.run,
+            )
         )
 
 
@@ -92,10 +103,11 @@ class PuzzleMode(PuzzleRules[SoloPuzzleContext]):
 
     def allowed(self, seat: Seat[SoloPuzzleContext]) -> Allowed:
         is_ranked = PuzzleState.of(seat.game).still_counts(seat.now) and not seat.game.assisted
-        costs = ["Your result will say so."] if is_ranked else []
+        costs = [tr("Your result will say so.")] if is_ranked else []
         if seat.context.progress.run:
-            costs.append(str(SkipResetsCount(seat)))
-        return replace(super().allowed(seat), hint_warning=" ".join(costs) or None)
+            costs.append(SkipResetsCount(seat).words)
+        warning = Words(lambda: " ".join(map(say, costs)))
+        return replace(super().allowed(seat), hint_warning=warning or None)
 
     async def on_create(self, connection: Connection, game: Game) -> None:
         state = PuzzleState.of(game)
@@ -130,8 +142,11 @@ class PuzzleMode(PuzzleRules[SoloPuzzleContext]):
                 entry_id = await puzzle_entry(connection, caller.id, day)
                 entry = await load_game(connection, entry_id) if entry_id else None
                 enter = partial(open_daily_puzzle, club, caller, day if entry else None)
-                name = f"the puzzle for {day.day} {day:%b}"
-                found.append(Contest(name, puzzle.position, enter, "its day has closed", entry))
+                # Translators: It finishes "Those cards are…".
+                name = tr("the puzzle for {day}", day=written_date(day, "d MMM"))
+                # Translators: It finishes "There is no hint until…".
+                until = tr("its day has closed")
+                found.append(Contest(name, puzzle.position, enter, until, entry))
         return found
 
     async def stats(self, connection: Connection, player_id: int, today: date) -> int:
@@ -151,8 +166,13 @@ async def new_puzzle(
 ) -> Seat[SoloPuzzleContext]:
     """A grade's shortest. With none named, the unsolved puzzle or the next in the series."""
     if difficulty not in (None, *TAPS_BY_GRADE):
-        choices = listed(TAPS_BY_GRADE, "or")
-        raise Refusal(f"There is no difficulty called {quoted(str(difficulty))}; choose {choices}.")
+        raise Refusal(
+            tr(
+                "There is no difficulty called {name}; choose {choices}.",
+                name=quoted(str(difficulty)),
+                choices=one_of(GRADE_NAMES.values()),
+            )
+        )
     if difficulty:
         return await _start(club, caller, rules, TAPS_BY_GRADE[difficulty][0])
     return await _carry_on(club, caller, rules, afresh_if_none_in_a_row=True)

@@ -10,13 +10,13 @@ from winery.engine.errors import Refusal
 from winery.engine.history import History
 from winery.engine.notation.move_text import read_printed_moves, write_moves
 from winery.engine.puzzles import Puzzle
-from winery.engine.text import counted
 from winery.play.game.actions import Ability, Action
 from winery.play.game.changes import act, seat_in_play
 from winery.play.game.fair_play import gate
-from winery.play.modes.base import WHOLE_GAME_ONLY, Allowed, Mode, Seat, Traits
+from winery.play.modes.base import NOT_IN_A_PUZZLE, Allowed, Mode, Seat, Traits
 from winery.play.runtime.club import Caller, Club
 from winery.solver.answers import Verdict
+from winery.words import tr, tr_count
 
 
 @dataclass(frozen=True)
@@ -52,19 +52,25 @@ class PuzzleRules(Mode[AnyPuzzleContext]):
     traits = Traits(whole_game=False)
 
     def allowed(self, seat: Seat[AnyPuzzleContext]) -> Allowed:
-        rights = super().allowed(seat).refusing("in a puzzle", *WHOLE_GAME_ONLY)
+        rights = super().allowed(seat).refusing(NOT_IN_A_PUZZLE)
         if seat.context.taps_left(seat.game):
             return rights
-        return rights.without("There are no taps left; undo, or try again.", Ability.MOVE)
+        return rights.without(tr("There are no taps left; undo, or try again."), Ability.MOVE)
 
     def amend(self, seat: Seat[AnyPuzzleContext], action: Action, after: Game) -> Game:
         puzzle, tapped = seat.context.puzzle, History(after.history.start)
         for turn in after.history.turns:
             tapped = tapped.play(turn[0], autoplay=True)
             if tapped.turns[-1] != turn:
-                raise Refusal("In a puzzle each tap moves one card, and autoplay is always on.")
+                raise Refusal(tr("In a puzzle each tap moves one card, and autoplay is always on."))
         if len(tapped.turns) > puzzle.taps:
-            raise Refusal(f"That is too many: it takes {counted(puzzle.taps, 'tap')}.")
+            raise Refusal(
+                tr_count(
+                    "That is too many: it takes {count} tap.",
+                    "That is too many: it takes {count} taps.",
+                    puzzle.taps,
+                )
+            )
         is_solved = after.position.is_home(puzzle.goal)
         return replace(after, status=Status.SOLVED) if is_solved else after
 
@@ -88,7 +94,7 @@ async def show_answer(
 ) -> Seat:
     seat = await seat_in_play(club, caller, game_id, seen)
     if not isinstance(seat.context, PuzzleContext):
-        raise Refusal("Only a puzzle has an answer.")
+        raise Refusal(tr("Only a puzzle has an answer."))
     async with gate(club, seat, Ability.ANSWER, consent=consent):
         pass  # It is stored with the game.
     return await act(club, caller, ShowAnswer(), game_id, seen)

@@ -17,10 +17,11 @@ from winery.play.game.creating import start_game
 from winery.play.game.fair_play import InContest, contest_with, gate
 from winery.play.game.findings import par_of
 from winery.play.game.seats import find_seat, take_seat
-from winery.play.modes.base import WHOLE_GAME_ONLY, Allowed, Mode, Seat, Traits
+from winery.play.modes.base import NOT_IN_A_PUZZLE, Allowed, Contest, Mode, Seat, Traits
 from winery.play.modes.state import GameState, Progress
 from winery.play.runtime.club import Caller, Club
 from winery.solver.answers import Verdict
+from winery.words import tr
 
 
 @dataclass(frozen=True)
@@ -64,16 +65,20 @@ class PlayAnswer(Action):
 class NoSecondChance(Refusal):
     def __init__(self) -> None:
         super().__init__(
-            "No second chance is waiting. When one move loses a game of yours, "
-            "it may come back here as a puzzle an hour or more later."
+            tr(
+                "No second chance is waiting. When one move loses a game of yours, "
+                "it may come back here as a puzzle an hour or more later."
+            )
         )
 
 
 class MarksGameAssisted(Refusal):
     def __init__(self, source: Game) -> None:
         super().__init__(
-            "This puzzle comes from a game that you have not finished. "
-            "Opening it marks that game as assisted."
+            tr(
+                "This puzzle comes from a game that you have not finished. "
+                "Opening it marks that game as assisted."
+            )
         )
         self.source = source
 
@@ -86,10 +91,10 @@ class SecondChanceMode(Mode[SecondChanceContext]):
         return replace(seat, context=SecondChanceContext(bool(waiting)))
 
     def allowed(self, seat: Seat[SecondChanceContext]) -> Allowed:
-        rights = super().allowed(seat).refusing("in a puzzle", *WHOLE_GAME_ONLY)
+        rights = super().allowed(seat).refusing(NOT_IN_A_PUZZLE)
         if not seat.game.history.turns:
             return rights
-        return rights.without("That move loses the game; undo it to try another.", Ability.MOVE)
+        return rights.without(tr("That move loses the game; undo it to try another."), Ability.MOVE)
 
     async def on_create(self, connection: Connection, game: Game) -> None:
         await mark_dealt(connection, game.owner_id, SecondChanceState.of(game).source_id)
@@ -98,12 +103,18 @@ class SecondChanceMode(Mode[SecondChanceContext]):
 
     async def intercept(self, club: Club, seat: Seat[SecondChanceContext], action: Action) -> None:
         """Each move earns a verdict, and the cards may have become a contest's since the deal."""
-        await _refuse_if_in_contest(club, seat.caller, seat.game, "this puzzle must wait")
+        if contest := await _contest_with_source(club, seat.caller, seat.game):
+            reason = tr(
+                "Those cards are {contest}, so this puzzle must wait until {until}.",
+                contest=contest.name,
+                until=contest.until,
+            )
+            raise InContest(contest, reason)
 
     def amend(self, seat: Seat[SecondChanceContext], action: Action, after: Game) -> Game:
         history = after.history
         if len(history.turns) > 1 or history.ends_in_shortcut:
-            raise Refusal("This puzzle takes one move.")
+            raise Refusal(tr("This puzzle takes one move."))
         move = history.last_move
         is_solved = (
             move and not after.is_over and move.code not in SecondChanceState.of(after).losing
@@ -133,7 +144,13 @@ async def open_second_chance(
         unsolved = await _unsolved(connection, caller.id)
         waiting = await waiting_chances(connection, caller.id)
     if unsolved:
-        await _refuse_if_in_contest(club, caller, unsolved, "your second chance waits")
+        if contest := await _contest_with_source(club, caller, unsolved):
+            reason = tr(
+                "Those cards are {contest}, so your second chance waits until {until}.",
+                contest=contest.name,
+                until=contest.until,
+            )
+            raise InContest(contest, reason)
         return await take_seat(club, caller, unsolved.id)
     sources = [await find_seat(club, caller, game_id) for game_id in waiting]
     for source in sorted(sources, key=lambda one: _would_be_marked(one.game)):
@@ -155,11 +172,10 @@ async def see_answer(
     return await act(club, caller, PlayAnswer(), game_id, seen)
 
 
-async def _refuse_if_in_contest(club: Club, caller: Caller, puzzle: Game, consequence: str) -> None:
+async def _contest_with_source(club: Club, caller: Caller, puzzle: Game) -> Contest | None:
     """It looks at the cards of the game that the puzzle came from."""
     source = await find_seat(club, caller, SecondChanceState.of(puzzle).source_id)
-    if contest := await contest_with(club, caller, source.game.history.start):
-        raise InContest(contest, consequence)
+    return await contest_with(club, caller, source.game.history.start)
 
 
 def _would_be_marked(game: Game) -> bool:
