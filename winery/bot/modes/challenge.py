@@ -10,14 +10,22 @@ from winery.bot.board.view import Board, Finish, Heading, ModeView
 from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import control
 from winery.bot.display import markup
+from winery.bot.display.audience import for_everyone
 from winery.bot.display.controls import Act, Control, Row
 from winery.bot.display.screen import Follows, Screen, Where
 from winery.bot.sending.post_edits import draws_post
+from winery.data.groups.entrants import Entrant
 from winery.data.playing.games import ModeName, Status
-from winery.engine.text import counted
 from winery.play.modes.base import Seat
-from winery.play.modes.challenge import Challenge, find_challenge, post_challenge, take_challenge
+from winery.play.modes.challenge import (
+    TEAM_MARK,
+    Challenge,
+    find_challenge,
+    post_challenge,
+    take_challenge,
+)
 from winery.play.runtime.club import Club
+from winery.words import tr, tr_count, tr_in
 
 _ROWS = 10
 
@@ -55,40 +63,65 @@ async def current_post(club: Club, challenge_id: int) -> Screen:
 
 
 def challenge_screen(challenge: Challenge, where: Where) -> Screen:
+    with for_everyone():
+        lines = [*_introduction(challenge), *_results(challenge)]
+        take = Control(Act.TAKE_CHALLENGE, challenge.id).button(tr("Beat it"), ButtonStyle.success)
+        follows = Follows(challenge.id, challenge.revision)
+        return Screen(["\n".join(lines), Row(take)], where, follows)
+
+
+def _introduction(challenge: Challenge) -> list[str]:
     poster, rating = challenge.poster, challenge.deal.rating
-    boast = f"I did this in {poster.moves}: beat it" if poster else "Beat this deal"
+    boast = tr("Beat this deal")
+    if poster:
+        # Translators: {count} is a number of moves.
+        boast = tr_count(
+            "I did this in {count}: beat it", "I did this in {count}: beat it", poster.moves
+        )
     about = markup.dotted(
         challenge.deal.cards.rules.name,
         rating and level(rating.level),
         challenge.deal.par and par(rating),
-        poster and f"from {markup.name(poster.name)}",
+        poster and tr("from {name}", name=_name(poster)),
     )
     lines = [f"## ⚔️ {boast}", f"-# {about}"]
     if poster and rating and rating.proved and poster.moves == rating.par:
-        lines.append("-# No win is shorter, so the best you can do is tie.")
+        lines.append("-# " + tr("No win is shorter, so the best you can do is tie."))
     if challenge.solution_shown:
-        lines.append("-# A race's replay shows this win, so every result counts as assisted.")
-    standings = challenge.standings
-    lines += [
-        f"{markup.place(rank)} "
-        + markup.dotted(
-            markup.name(one.name), counted(one.moves, "move"), one.assisted and "assisted"
+        lines.append(
+            "-# " + tr("A race's replay shows this win, so every result counts as assisted.")
         )
+    return lines
+
+
+def _results(challenge: Challenge) -> list[str]:
+    standings = challenge.standings
+    lines = [
+        f"{markup.place(rank)} "
+        + markup.dotted(_name(one), markup.moves(one.moves), one.assisted and tr("assisted"))
         for rank, one in standings[:_ROWS]
     ]
-    statuses = [one.status for one in challenge.entrants]
+    unlisted, statuses = len(standings[_ROWS:]), [one.status for one in challenge.entrants]
+    playing, gave_up = statuses.count(Status.PLAYING), statuses.count(Status.GIVEN_UP)
     rest = markup.dotted(
-        len(standings) > _ROWS and f"{len(standings) - _ROWS} more won",
-        Status.PLAYING in statuses and f"{statuses.count(Status.PLAYING)} playing",
-        Status.GIVEN_UP in statuses and f"{statuses.count(Status.GIVEN_UP)} gave up",
+        unlisted and tr_count("{count} more won", "{count} more won", unlisted),
+        playing and tr_count("{count} playing", "{count} playing", playing),
+        gave_up and tr_count("{count} gave up", "{count} gave up", gave_up),
     )
-    take = Control(Act.TAKE_CHALLENGE, challenge.id).button("Beat it", ButtonStyle.success)
-    text = "\n".join([*lines, f"-# {rest}"] if rest else lines)
-    return Screen([text, Row(take)], where, Follows(challenge.id, challenge.revision))
+    return [*lines, f"-# {rest}"] if rest else lines
+
+
+def _name(entrant: Entrant) -> str:
+    if entrant.arrival == 0 and entrant.name.endswith(TEAM_MARK):
+        return tr("{name} and friends", name=markup.name(entrant.name.removesuffix(TEAM_MARK)))
+    return markup.name(entrant.name)
 
 
 def _standing(challenge: Challenge, player_id: int) -> str:
     """A line for a taker's own board."""
     rank = next((rank for rank, one in challenge.standings if one.player_id == player_id), None)
-    target = challenge.poster and f"{challenge.poster.moves} to beat"
-    return "⚔️ " + (markup.dotted(target, rank and f"you are #{rank}") or "Challenge")
+    poster = challenge.poster
+    # Translators: {count} is a number of moves.
+    target = poster and tr_count("{count} to beat", "{count} to beat", poster.moves)
+    place = rank and tr("you are #{rank}", rank=rank)
+    return "⚔️ " + (markup.dotted(target, place) or tr_in("noun", "Challenge"))

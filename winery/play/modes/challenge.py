@@ -36,7 +36,10 @@ from winery.play.players.marks import add_mark, has_mark
 from winery.play.ranks import ranked
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending.posts import changed
+from winery.words import tr
 
+TEAM_MARK = " and friends"
+"""Ends the stored name of someone who posts a shared game. It is the same in every language."""
 _RECENT_SEARCHED = 200
 """How many of the latest challenges or races are compared with a board that may be disguised."""
 
@@ -74,7 +77,7 @@ class Challenge:
 async def read_challenge(connection: Connection, challenge_id: int) -> Challenge:
     found = await load_challenge(connection, challenge_id)
     if found is None:
-        raise Refusal("That challenge is no longer stored.")
+        raise Refusal(tr("That challenge is no longer stored."))
     entrants = await load_entrants(connection, challenge_id)
     if solution_shown := await is_solution_shown(connection, challenge_id):
         entrants = [replace(one, assisted=True) for one in entrants]
@@ -92,7 +95,7 @@ class ChallengeMode(Mode[Challenge]):
             return usual
         warning = None if seat.game.assisted else ASSISTED_WARNING
         return replace(usual, one_try=True, hint_warning=warning).without(
-            "A challenge's review opens once you have won it or given up.", Ability.REVIEW
+            tr("A challenge's review opens once you have won it or given up."), Ability.REVIEW
         )
 
     async def record(self, connection: Connection, seat: Seat[Challenge], after: Game) -> Challenge:
@@ -105,10 +108,12 @@ class ChallengeMode(Mode[Challenge]):
     async def contests(self, club: Club, connection: Connection, caller: Caller) -> list[Contest]:
         return [
             Contest(
-                f"a {cards.rules.name} challenge that you have open",
+                # Translators: the {contest} of "Those cards are {contest}, so…".
+                tr("a {game} challenge that you have open", game=cards.rules.name),
                 cards,
                 partial(take_seat, club, caller, game_id),
-                "you have won it or given up",
+                # Translators: the {until} of "…until {until}.", about a challenge.
+                tr("you have won it or given up"),
                 await load_game(connection, game_id or 0),
             )
             for game_id, cards in await challenges_entered(connection, caller.id, Status.PLAYING)
@@ -136,13 +141,20 @@ async def post_challenge(club: Club, caller: Caller, game_id: int | None) -> Cha
     game, challenge_id = seat.game, club.new_id()
     allowed(seat).require(Ability.CHALLENGE)
     if contest := await contest_with(club, caller, game.history.start):
-        raise InContest(contest, "they cannot be posted as a challenge")
+        raise InContest(
+            contest,
+            tr(
+                "Those cards are {contest}, so they cannot be posted as a challenge until {until}.",
+                contest=contest.name,
+                until=contest.until,
+            ),
+        )
     async with club.database.read() as connection:
         poster = Entrant(challenge_id, caller.id, await _winner_name(connection, seat), 0)
         replayed = await cards_of_replayed_races(connection, game.history.start, _RECENT_SEARCHED)
     async with club.database.write() as connection:
         await only_once(
-            connection, seat, "challenge", "That is posted here as a challenge already."
+            connection, seat, "challenge", tr("That is posted here as a challenge already.")
         )
         if await _has_had_help(connection, caller.id, game.history.start, except_game=game.id):
             game = replace(game, assisted=True)
@@ -162,7 +174,7 @@ async def take_challenge(club: Club, caller: Caller, challenge_id: int) -> Seat[
         challenge = await read_challenge(connection, challenge_id)
         entrant = challenge.entrant(caller.id)
         if entrant and entrant.game_id is None:
-            raise Refusal("This is your own challenge; it is for the others to beat.")
+            raise Refusal(tr("This is your own challenge; it is for the others to beat."))
         if entrant is None:
             assisted = challenge.solution_shown or await _has_had_help(
                 connection, caller.id, challenge.deal.cards
@@ -176,7 +188,7 @@ async def take_challenge(club: Club, caller: Caller, challenge_id: int) -> Seat[
             await changed(connection, challenge_id, revision, club.now())
     seat = await take_seat(club, caller, entrant.game_id)
     if seat.game.assisted and not (seat.game.revision or challenge.solution_shown):
-        return replace(seat, notice="You have met these cards before, so this is assisted.")
+        return replace(seat, notice=tr("You have met these cards before, so this is assisted."))
     return seat
 
 
@@ -191,8 +203,8 @@ async def _winner_name(connection: Connection, seat: Seat) -> str:
     if all(
         one.player_id != seat.caller.id for one in await load_entrants(connection, seat.game.id)
     ):
-        raise Refusal("Only someone who played in this game can post it as a challenge.")
-    return f"{seat.caller.name} and friends"
+        raise Refusal(tr("Only someone who played in this game can post it as a challenge."))
+    return seat.caller.name + TEAM_MARK
 
 
 async def _has_had_help(

@@ -22,6 +22,7 @@ from winery.data.playing.games import Status
 from winery.play.modes.base import Seat
 from winery.play.modes.race.progress import RaceState
 from winery.play.sending import posts
+from winery.words import tr, tr_count
 
 
 class RaceView(ModeView[RaceState]):
@@ -29,7 +30,7 @@ class RaceView(ModeView[RaceState]):
         """The board may be redrawn when its owner has not asked, and so with no caller's name."""
         racer = seat.context.entrant(seat.game.owner_id)
         name = seat.caller.name or (racer.name if racer else "")
-        return replace(super().heading(seat), byline=markup.name(name))
+        return replace(super().heading(seat), byline=name and markup.name(name))
 
     def board(self, seat: Seat[RaceState], note: str) -> Board:
         state = seat.context
@@ -52,7 +53,8 @@ class RaceView(ModeView[RaceState]):
 
     def stats_lines(self, stats: list[Entrant]) -> list[str]:
         firsts = sum(one.rank == 1 and one.status == Status.WON for one in stats)
-        return [f"**Races** · won {firsts} of {len(stats)}"]
+        record = tr_count("won {won} of {count}", "won {won} of {count}", len(stats), won=firsts)
+        return [markup.dotted("**" + tr("Races") + "**", record)]
 
 
 VIEW = RaceView()
@@ -60,25 +62,32 @@ VIEW = RaceView()
 
 def standing(state: RaceState, racer: int, *, counts_down: bool = True) -> str:
     rank = next((rank for rank, one in state.standings if one.player_id == racer), None)
-    mine = rank and f"#{rank} of {max(len(state.entrants), rank)}"
+    mine = rank and tr("#{rank} of {total}", rank=rank, total=max(len(state.entrants), rank))
     if state.is_on:
-        ends = f"ends {format_dt(state.ends_at, 'R')}"
+        # Translators: {when} is a time from now, such as "in 5 minutes".
+        ends = tr("ends {when}", when=format_dt(state.ends_at, "R"))
         if not counts_down:
-            ends = f"closing time {format_dt(state.ends_at, 't')}"
+            ends = tr("closing time {time}", time=format_dt(state.ends_at, "t"))
         return markup.dotted(f"🏁 {mine}", state.is_timed and ends)
-    names, what = winners(state), "round" if state.race.rounds > 1 else "race"
-    return markup.dotted(
-        f"🏁 {names[0]} won the {what}" if len(names) == 1 else f"🏁 The {what} is over", mine
-    )
+    return markup.dotted(f"🏁 {_ending(state)}", mine)
+
+
+def _ending(state: RaceState) -> str:
+    names, is_series = winners(state), state.race.rounds > 1
+    if len(names) != 1:
+        return tr("The round is over") if is_series else tr("The race is over")
+    if is_series:
+        return tr("{name} won the round", name=names[0])
+    return tr("{name} won the race", name=names[0])
 
 
 def next_buttons(state: RaceState) -> list[Button]:
     """Where a racer can go from their board, the likeliest first."""
     race = state.race
-    standings = Control(Act.RACE, race.id, detail=ASIDE).button("Standings")
+    standings = Control(Act.RACE, race.id, detail=ASIDE).button(tr("Standings"))
     if state.is_on:
         return [standings]
     if race.round < race.rounds:
         next_round = Control(Act.RACE_BOARD, race.id, detail=ASIDE)
-        return [next_round.button("Next round", ButtonStyle.success), standings]
-    return [Control(Act.REMATCH, race.id).button("Rematch", ButtonStyle.success), standings]
+        return [next_round.button(tr("Next round"), ButtonStyle.success), standings]
+    return [Control(Act.REMATCH, race.id).button(tr("Rematch"), ButtonStyle.success), standings]

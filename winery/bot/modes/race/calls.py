@@ -18,6 +18,8 @@ from winery.play.modes.race.calls import (
 )
 from winery.play.modes.race.progress import RaceState
 from winery.play.modes.race.starting import current_state
+from winery.play.players.languages import players_language, servers_language
+from winery.words import speaking, tr
 
 
 @delivers(PingRacers)
@@ -27,7 +29,8 @@ async def ping_racers(delivery: Delivery, send: PingRacers) -> None:
     if not (state.is_on and racers and state.race.channel_id):
         return
     try:
-        await post_notice(delivery, state.race.channel_id, replace(_call(state), users=racers))
+        with speaking(await servers_language(delivery.club, state.race.server_id)):
+            await post_notice(delivery, state.race.channel_id, replace(_call(state), users=racers))
     except discord.HTTPException as error:
         if not failures.is_temporary(error):
             await call_by_dm_instead(delivery.club, state, racers)
@@ -38,9 +41,11 @@ async def ping_racers(delivery: Delivery, send: PingRacers) -> None:
 async def call_by_dm(delivery: Delivery, send: CallRacer) -> None:
     state = await current_state(delivery.club, send.race_id)
     if state.is_on:
-        await send_dm(delivery, send.player_id, _call(state))
+        with speaking(await players_language(delivery.club, send.player_id)):
+            await send_dm(delivery, send.player_id, _call(state))
 
 
 def _call(state: RaceState) -> Notice:
     start = format_dt(state.race.starts_at or state.now, "R")
-    return Notice(f"🏁 Your race starts {start}.", [my_board(state.race, ASIDE)])
+    # Translators: {when} is a time from now, such as "in 5 minutes".
+    return Notice("🏁 " + tr("Your race starts {when}.", when=start), [my_board(state.race, ASIDE)])

@@ -24,13 +24,15 @@ from winery.play.modes.race.report import report_on_race
 from winery.play.modes.race.starting import current_state
 from winery.play.runtime.club import Club
 from winery.play.sending import posts
+from winery.words import tr
 
 
-@command("race", "Open a lobby: up to 100 players race on the same deal")
+@command("race", tr("Open a lobby: up to 100 players race on the same deal"))
 @app_commands.describe(
     game=WHICH_GAME,
     difficulty=HOW_HARD,
-    start="When it starts by itself: in 20 minutes, friday 8pm…",
+    # Translators: the examples are what a player types, so they stay in English.
+    start=tr("When it starts by itself: in 20 minutes, friday 8pm…"),
 )
 @app_commands.choices(game=GAME_CHOICES, difficulty=DIFFICULTY_CHOICES[:-1])
 async def race(
@@ -45,8 +47,8 @@ async def race(
     return await _show(request, state, Where.PUBLIC)
 
 
-@command("join", "Join a race whose lobby you cannot press")
-@app_commands.describe(code="The code shown in the lobby")
+@command("join", tr("Join a race whose lobby you cannot press"))
+@app_commands.describe(code=tr("The code shown in the lobby"))
 async def join_by_code(request: Request, code: app_commands.Range[str, 1, 60]) -> Screen:
     race_id = await lobby.current_round(request.club, await lobby.find_race(request.club, code))
     return await _show(
@@ -101,9 +103,11 @@ async def choose_rounds(request: Request) -> Screen:
 @control(Act.SCHEDULE)
 async def ask_when(request: Request) -> ui.Modal:
     lobby.check_in_charge(await current_state(request.club, request.control.game), request.caller)
-    hint = "In your own time zone, up to a week ahead."
+    hint = tr("In your own time zone, up to a week ahead.")
+    # Translators: the examples are what a player types, so they stay in English.
+    example = tr("in 20 minutes, or friday 8pm")
     return Control(Act.SCHEDULED, request.control.game).form(
-        "Schedule the start", "When", hint, "in 20 minutes, or friday 8pm"
+        tr("Schedule the start"), tr("When"), hint, example
     )
 
 
@@ -119,19 +123,21 @@ async def schedule(request: Request) -> Screen:
 async def ask_cancel(request: Request) -> Screen:
     state = await current_state(request.club, request.control.game)
     lobby.check_in_charge(state, request.caller)
-    yes = Control(Act.CANCEL, request.control.game).button("Cancel the race", ButtonStyle.danger)
+    yes = Control(Act.CANCEL, request.control.game).button(
+        tr("Cancel the race"), ButtonStyle.danger
+    )
     if state.race.weekly:
-        return Screen(["**Cancel this race night?** The following week's goes ahead.", Row(yes)])
-    return Screen(["**Cancel this race for everyone?**", Row(yes)])
+        question = tr("**Cancel this race night?** The following week's goes ahead.")
+        return Screen([question, Row(yes)])
+    return Screen([tr("**Cancel this race for everyone?**"), Row(yes)])
 
 
 @control(Act.CANCEL)
 async def cancel(request: Request) -> Screen:
     state = await lobby.cancel(request.club, request.caller, request.control.game)
-    return Screen(
-        ["It is cancelled." if state.race.stage == Stage.ABANDONED else "It had already begun."],
-        Where.ASIDE,
-    )
+    is_cancelled = state.race.stage == Stage.ABANDONED
+    text = tr("It is cancelled.") if is_cancelled else tr("It had already begun.")
+    return Screen([text], Where.ASIDE)
 
 
 @control(Act.RACE)
@@ -146,7 +152,7 @@ async def race_board(request: Request) -> Answer:
     state = await current_state(request.club, await _race_id(request))
     entrant = state.entrant(request.caller.id)
     if entrant is None:
-        raise Refusal("You are not in this race. Join is on its post while it lasts.")
+        raise Refusal(tr("You are not in this race. Join is on its post while it lasts."))
     if entrant.game_id is None:
         raise NotStarted(state.race)
     board = board_screen(await take_seat(request.club, request.caller, entrant.game_id))
@@ -170,11 +176,14 @@ async def current_post(club: Club, race_id: int) -> Screen:
 
 @explains(NotStarted)
 def _not_started(_request: Request, error: NotStarted) -> Screen:
-    see = Control(Act.RACE, error.race.id, detail=ASIDE).button("See the race")
+    see = Control(Act.RACE, error.race.id, detail=ASIDE).button(tr("See the race"))
     race = error.race
     if race.stage == Stage.LOBBY and race.scheduled_at:
-        what = f"Round {race.round}" if race.round > 1 else "The race"
-        text = f"{what} starts {format_dt(race.scheduled_at, 'R')}."
+        when = format_dt(race.scheduled_at, "R")
+        if race.round > 1:
+            text = tr("Round {round} starts {when}.", round=race.round, when=when)
+        else:
+            text = tr("The race starts {when}.", when=when)
         return Screen([text, Row(my_board(race, ASIDE), see)])
     return refusal_screen(error, my_board(race), see)
 

@@ -10,9 +10,9 @@ from winery.bot.display.screen import Part
 from winery.data.groups.entrants import Entrant
 from winery.data.groups.races import Race
 from winery.data.playing.games import Status
-from winery.engine.text import counted
 from winery.play.modes.race.progress import RaceState
 from winery.play.modes.race.report import RaceReport
+from winery.words import tr, tr_count
 
 SPRINT = "sprint"
 ROUNDS = "rounds "
@@ -23,12 +23,14 @@ _LEADERS = 10
 
 
 def my_board(race: Race, detail: str = "") -> Button:
-    return Control(Act.RACE_BOARD, race.id, detail=detail).button("My board", ButtonStyle.success)
+    return Control(Act.RACE_BOARD, race.id, detail=detail).button(
+        tr("My board"), ButtonStyle.success
+    )
 
 
 def race_night_button() -> Button:
     """It shows the server's next race night privately, so it suits any message."""
-    return Control(Act.RACE_NIGHT).button("Race night")
+    return Control(Act.RACE_NIGHT).button(tr("Race night"))
 
 
 def winners(state: RaceState) -> list[str]:
@@ -38,29 +40,48 @@ def winners(state: RaceState) -> list[str]:
 
 def describe_format(minutes: int | None, sprint: bool = False) -> str:
     if sprint:
-        return "Sprint: most puzzles in 3 minutes"
-    return f"Fewest moves in {minutes} minutes" if minutes else "First to finish"
+        return tr("Sprint: most puzzles in 3 minutes")
+    if not minutes:
+        return tr("First to finish")
+    return tr_count("Fewest moves in {count} minute", "Fewest moves in {count} minutes", minutes)
+
+
+def describe_points(count: int) -> str:
+    return tr_count("{count} point", "{count} points", count)
+
+
+def describe_solved(count: int) -> str:
+    # Translators: {count} is a number of puzzles.
+    return tr_count("{count} solved", "{count} solved", count)
 
 
 def leaders(lines: Iterable[str], count: int) -> list[str]:
-    return [
-        *list(lines)[:_LEADERS],
-        *[f"-# and {count - _LEADERS} more, {count} in all"] * (count > _LEADERS),
-    ]
+    shown = list(lines)[:_LEADERS]
+    if count <= _LEADERS:
+        return shown
+    rest = tr_count(
+        "and {count} more, {total} in all",
+        "and {count} more, {total} in all",
+        count - _LEADERS,
+        total=count,
+    )
+    return [*shown, f"-# {rest}"]
 
 
-def score_so_far(report: RaceReport, heading: str = "Score so far") -> list[Part]:
+def score_so_far(report: RaceReport, *, is_final: bool = False) -> list[Part]:
+    if not report.scores:
+        return []
+    heading = tr("Final score") if is_final else tr("Score so far")
     lines = (
         f"{markup.place(one.rank, medal=one.points > 0)} {markup.name(one.name)} · "
-        f"{counted(one.points, 'point')}"
+        f"{describe_points(one.points)}"
         for one in report.scores
     )
-    return (
-        ["\n".join([f"**{heading}**", *leaders(lines, len(report.scores))])]
-        if report.scores
-        else []
-    )
+    return ["\n".join([f"**{heading}**", *leaders(lines, len(report.scores))])]
 
 
 def outcome(entrant: Entrant) -> str:
-    return f" · won in {entrant.moves}" if entrant.status == Status.WON else ""
+    if entrant.status != Status.WON:
+        return ""
+    # Translators: {count} is a number of moves.
+    return " · " + tr_count("won in {count}", "won in {count}", entrant.moves)

@@ -8,60 +8,61 @@ from winery.bot.board.replay import replay
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Part, Picture
-from winery.bot.modes.race.post_parts import leaders, score_so_far, winners
+from winery.bot.modes.race.post_parts import (
+    describe_points,
+    describe_solved,
+    leaders,
+    score_so_far,
+    winners,
+)
 from winery.data.groups.entrants import Entrant
 from winery.data.groups.races import Race
 from winery.data.playing.games import Status
 from winery.data.playing.players import Player
 from winery.engine.rules import GAMES
-from winery.engine.text import counted, listed
 from winery.play.modes.race.progress import RaceState
 from winery.play.modes.race.report import RaceReport
 from winery.render.podium import PodiumEntry, draw_podium
+from winery.words import all_of, tr, tr_count
 
 
 def results_parts(report: RaceReport, title: str) -> list[Part]:
     race, parts = report.state.race, list[Part]()
     parts.append(title + _places(report.state, public=report.viewer is None))
     if race.score_id:
-        parts += score_so_far(report, "Final score" if race.rounds > 1 else "Score so far")
+        parts += score_so_far(report, is_final=race.rounds > 1)
     if race.rounds > 1 and report.scores:
         places = [
-            PodiumEntry(one.rank, one.name, counted(one.points, "point"))
+            PodiumEntry(one.rank, one.name, describe_points(one.points))
             for one in report.scores
             if one.rank <= 3
         ]
-        draw = partial(
-            draw_podium, "Race night", f"{GAMES[race.rules].name}, {race.rounds} rounds", places
+        # Translators: drawn in a picture, under its title.
+        subtitle = tr_count(
+            "{game}, {count} round",
+            "{game}, {count} rounds",
+            race.rounds,
+            game=GAMES[race.rules].name,
         )
+        draw = partial(draw_podium, tr("Race night"), subtitle, places)
         parts.append(
             Picture(
                 f"podium-{race.id:x}-{len(report.scores)}.png",
                 draw,
-                "The series' podium.",
-                lambda: "-# Well raced.",
+                tr("The series' podium."),
+                lambda: "-# " + tr("Well raced."),
                 slow=True,
             )
         )
     elif game := report.winning_game:
-        parts.append(replay(game.history, "the winner's game", Player(game.owner_id)))
-    return [*parts, *rows(Control(Act.REMATCH, race.id).button("Rematch", ButtonStyle.success))]
+        # Translators: the {caption} of "An animated replay: {caption}."
+        parts.append(replay(game.history, tr("the winner's game"), Player(game.owner_id)))
+    return [*parts, *rows(Control(Act.REMATCH, race.id).button(tr("Rematch"), ButtonStyle.success))]
 
 
 def _places(state: RaceState, *, public: bool) -> str:
     """In public it names those who finished or have a medal, and counts the rest."""
-    standings, names = state.standings, winners(state)
-    what = " the last round" * (state.race.rounds > 1)
-    if len(names) > 3:
-        headline = f"**{len(names)} racers tie!**"
-    elif names:
-        headline = f"**{listed(names)} {'wins' if len(names) == 1 else 'tie'}{what}!**"
-    elif not standings or standings[0][0] > 1:
-        headline = "**The winner has left.**"
-    elif state.race.sprint:
-        headline = "**Nobody solved a puzzle,** so it is a tie."
-    else:
-        headline = "**Nobody finished,** so cards home decide."
+    standings = state.standings
     named = [
         (rank, one)
         for rank, one in standings
@@ -73,8 +74,34 @@ def _places(state: RaceState, *, public: bool) -> str:
         for rank, one in named
     )
     unnamed = len(standings) - len(named)
-    rest = [f"-# {unnamed} more raced." if named else f"-# {unnamed} raced."] if unnamed else []
-    return "\n".join([headline, *leaders(lines, len(named)), *rest])
+    if named:
+        others = tr_count("{count} more raced.", "{count} more raced.", unnamed)
+    else:
+        others = tr_count("{count} raced.", "{count} raced.", unnamed)
+    rest = [f"-# {others}"] if unnamed else []
+    return "\n".join([_headline(state), *leaders(lines, len(named)), *rest])
+
+
+def _headline(state: RaceState) -> str:
+    if names := winners(state):
+        return _who_won(names, is_series=state.race.rounds > 1)
+    if not state.standings or state.standings[0][0] > 1:
+        return tr("**The winner has left.**")
+    if state.race.sprint:
+        return tr("**Nobody solved a puzzle,** so it is a tie.")
+    return tr("**Nobody finished,** so cards home decide.")
+
+
+def _who_won(names: list[str], *, is_series: bool) -> str:
+    if len(names) > 3:
+        return tr_count("**{count} racer ties!**", "**{count} racers tie!**", len(names))
+    if len(names) > 1:
+        if is_series:
+            return tr("**{names} tie the last round!**", names=all_of(names))
+        return tr("**{names} tie!**", names=all_of(names))
+    if is_series:
+        return tr("**{name} wins the last round!**", name=names[0])
+    return tr("**{name} wins!**", name=names[0])
 
 
 def _has_finished(entrant: Entrant) -> bool:
@@ -89,11 +116,11 @@ def _earns_a_medal(entrant: Entrant, race: Race) -> bool:
 
 def _result(entrant: Entrant, race: Race) -> str:
     if race.sprint:
-        return f"{entrant.solved} solved"
+        return describe_solved(entrant.solved)
     if entrant.status == Status.WON:
-        return markup.dotted(counted(entrant.moves, "move"), markup.duration(entrant.seconds))
+        return markup.dotted(markup.moves(entrant.moves), markup.duration(entrant.seconds))
     if entrant.status == Status.PLAYING and not entrant.moves:
-        return "no moves"
+        return tr("no moves")
     return markup.dotted(
-        markup.cards_home(entrant.cards_home), entrant.status == Status.GIVEN_UP and "gave up"
+        markup.cards_home(entrant.cards_home), entrant.status == Status.GIVEN_UP and tr("gave up")
     )

@@ -32,6 +32,7 @@ from winery.play.players.levels import own_level
 from winery.play.players.membership import enrol
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending.posts import changed
+from winery.words import tr, tr_count
 
 
 class CoopMode(Mode[Team]):
@@ -51,7 +52,7 @@ class CoopMode(Mode[Team]):
 
     def allowed(self, seat: Seat[Team]) -> Allowed:
         unhelped = not (seat.game.assisted or seat.game.is_over)
-        warning = "It marks the game assisted for everyone in it." if unhelped else None
+        warning = tr("It marks the game assisted for everyone in it.") if unhelped else None
         return replace(super().allowed(seat), hint_warning=warning)
 
     async def on_create(self, connection: Connection, game: Game) -> None:
@@ -61,20 +62,27 @@ class CoopMode(Mode[Team]):
         """Nobody may join in with cards that they are playing elsewhere for a ranking."""
         is_new = seat.context.arrival_of(seat.caller.id) is None
         if is_new and (contest := await contest_with(club, seat.caller, seat.game.history.start)):
-            raise InContest(contest, "you cannot join in here")
+            raise InContest(
+                contest,
+                tr(
+                    "Those cards are {contest}, so you cannot join in here until {until}.",
+                    contest=contest.name,
+                    until=contest.until,
+                ),
+            )
         return None
 
     def amend(self, seat: Seat[Team], action: Action, after: Game) -> Game:
         # Any change makes the others' buttons stale, so asking again must not count as one.
         if isinstance(action, ShowHint):
             if after.hint == seat.game.hint:
-                raise Refusal("That is as far as a hint goes; it is on the board.")
+                raise Refusal(tr("That is as far as a hint goes; it is on the board."))
             return after
         motion = motion_needed(seat.game, action, after)
         if motion and (undecided := still_undecided(seat, motion, after)):
             state, earlier = CoopState.of(undecided), CoopState.of(seat.game)
             if (state.votes, state.back_to) == (open_votes(seat), earlier.back_to):
-                raise Refusal("You have voted for that already.")
+                raise Refusal(tr("You have voted for that already."))
             return undecided
         if (kept := turns_kept(seat.game, action)) is not None:
             after = _credited(seat, after, kept)
@@ -125,7 +133,13 @@ async def start_shared_game(
     try:
         return await start_game(club, caller, deal, state, private=False, precheck=precheck)
     except InContest as refusal:
-        raise InContest(refusal.contest, "they cannot be played together") from None
+        contest = refusal.contest
+        reason = tr(
+            "Those cards are {contest}, so they cannot be played together until {until}.",
+            contest=contest.name,
+            until=contest.until,
+        )
+        raise InContest(contest, reason) from None
 
 
 async def start_coop(
@@ -146,7 +160,7 @@ async def another_shared_game(club: Club, caller: Caller, game_id: int | None) -
     last, state = seat.game, CoopState.of(seat.game)
 
     async def once(connection: Connection) -> None:
-        refusal = "The next game is on the table already, below."
+        refusal = tr("The next game is on the table already, below.")
         await only_once(connection, seat, f"again {last.revision}", refusal)
 
     fresh = type(state)(state.channel_id, state.take_turns)
@@ -158,13 +172,19 @@ def _credited(seat: Seat[Team], after: Game, kept: int) -> Game:
     """With every turn after the first `kept` put down to the caller."""
     state, added = CoopState.of(after), len(after.history.turns) - kept
     if added > FREE_UNDOS and not is_in_charge(seat):
-        raise Refusal(f"Type {FREE_UNDOS} moves at most, so that the others could undo them.")
+        raise Refusal(
+            tr_count(
+                "Type {count} move at most, so that the others could undo it.",
+                "Type {count} moves at most, so that the others could undo them.",
+                FREE_UNDOS,
+            )
+        )
     arrival = seat.context.arrival_of(seat.caller.id)
     movers = state.movers[:kept] + [seat.game.revision if arrival is None else arrival] * added
     # A `→` correction follows the move that it replaces, so anyone may make one.
     latest = movers[max(len(seat.game.history.turns) - 1, 0) :]
     if state.take_turns and any(a == b for a, b in pairwise(latest)):
-        raise Refusal("In this game nobody moves twice in a row; it is someone else's turn.")
+        raise Refusal(tr("In this game nobody moves twice in a row; it is someone else's turn."))
     # Turns that only repeat undone ones stay with whoever first made them, unless they withdrew.
     before, new = seat.game.history, after.history.turns[kept:]
     is_repeat = kept == len(before.turns) and new == before.undone[:added]

@@ -8,6 +8,7 @@ from winery.engine.errors import Refusal
 from winery.play.game.actions import Action, GiveUp, Rewind, Undo
 from winery.play.modes.base import Seat
 from winery.play.modes.coop.team import CoopState, Team, is_in_charge
+from winery.words import tr
 
 FREE_UNDOS = 3
 """How many turns back from the furthest point anyone may go alone."""
@@ -15,9 +16,18 @@ VOTE_SECONDS = 300
 
 
 class Motion(StrEnum):
+    """The values are stored, and are in buttons' ids."""
+
     RESTART = "restart"
     GIVE_UP = "give up"
     UNDO = "undo further"
+
+
+_NOT_ALONE = {
+    Motion.RESTART: tr("It takes the starter, a moderator or most who have moved to restart."),
+    Motion.GIVE_UP: tr("It takes the starter, a moderator or most who have moved to give up."),
+    Motion.UNDO: tr("It takes the starter, a moderator or most who have moved to undo further."),
+}
 
 
 def open_votes(seat: Seat[Team]) -> dict[str, list[int]]:
@@ -44,7 +54,7 @@ def action_for(seat: Seat[Team], motion: Motion) -> Action:
     """What seconding an open motion asks for."""
     state = CoopState.of(seat.game)
     if motion not in open_votes(seat):
-        raise Refusal("That vote has lapsed.")
+        raise Refusal(tr("That vote has lapsed."))
     if motion is Motion.GIVE_UP:
         return GiveUp()
     return Rewind(state.back_to if motion is Motion.UNDO else 0)
@@ -56,7 +66,7 @@ def still_undecided(seat: Seat[Team], motion: Motion, after: Game) -> Game | Non
         return None
     state, team = CoopState.of(seat.game), seat.context
     if (arrival := team.arrival_of(seat.caller.id)) is None:
-        raise Refusal(f"It takes the starter, a moderator or most who have moved to {motion}.")
+        raise Refusal(_NOT_ALONE[motion])
     votes = open_votes(seat)
     if motion is Motion.UNDO and state.back_to != len(after.history.turns):
         state, votes[motion] = replace(state, back_to=len(after.history.turns)), []

@@ -37,6 +37,7 @@ from winery.play.modes.race.progress import (
 from winery.play.modes.race.starting import begin, current_state, deal_to
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending.posts import redraw_copies
+from winery.words import tr, tr_count
 
 MOST_RACERS = 100
 TIME_LIMITS = (10, 20, 30)
@@ -49,7 +50,7 @@ async def open_lobby(
     club: Club, caller: Caller, rules: Rules, difficulty: str | None, when: str | None = None
 ) -> RaceState:
     if difficulty == ANY:
-        raise Refusal("A race needs a winnable deal, so choose a difficulty other than any.")
+        raise Refusal(tr("A race needs a winnable deal, so choose a difficulty other than any."))
     choose_grade(club, rules, difficulty)
     race = Race(club.new_id(), new_code(club), rules.id, difficulty, None, None)
     race = replace(race, server_id=caller.server_id, channel_id=caller.channel_id)
@@ -106,7 +107,9 @@ async def find_race(club: Club, code: str) -> int:
     async with club.database.read() as connection:
         race_id = await race_with_code(connection, re.sub("[^a-z0-9]", "", normalise(code)).upper())
     if race_id is None:
-        raise Refusal(f"No race has the code {quoted(code)}; it is shown in the lobby.")
+        raise Refusal(
+            tr("No race has the code {code}; it is shown in the lobby.", code=quoted(code))
+        )
     return race_id
 
 
@@ -122,7 +125,7 @@ async def leave(club: Club, caller: Caller, race_id: int) -> RaceState:
         state = await lock_and_advance_race(connection, race_id, club.now())
         entrant = state.entrant(caller.id)
         if entrant is None:
-            raise Refusal("You are not in this race.")
+            raise Refusal(tr("You are not in this race."))
         # Once it has begun, the way out is to give up.
         return (
             await withdraw(connection, state, entrant) if state.race.stage == Stage.LOBBY else state
@@ -187,9 +190,9 @@ def check_in_charge(state: RaceState, caller: Caller) -> None:
     is_host = state.host is not None and state.host.player_id == caller.id
     moderates = caller.moderator and state.race.server_id == caller.server_id
     if state.race.weekly and not moderates:
-        raise Refusal("A race night starts by itself, and only a moderator can change it.")
+        raise Refusal(tr("A race night starts by itself, and only a moderator can change it."))
     if not (is_host or moderates):
-        raise Refusal("Only the host, who is first on the list, or a moderator can do that.")
+        raise Refusal(tr("Only the host, who is first on the list, or a moderator can do that."))
 
 
 async def _change(club: Club, caller: Caller, race_id: int, **changes: Any) -> RaceState:
@@ -220,9 +223,15 @@ async def _join(club: Club, connection: Connection, state: RaceState, caller: Ca
     if state.entrant(caller.id):
         return state
     if race.stage != Stage.LOBBY and not state.is_on:
-        raise Refusal("That race has ended.")
+        raise Refusal(tr("That race has ended."))
     if len(state.entrants) >= MOST_RACERS:
-        raise Refusal(f"That race is full: it takes {MOST_RACERS}.")
+        raise Refusal(
+            tr_count(
+                "That race is full: it takes {count}.",
+                "That race is full: it takes {count}.",
+                MOST_RACERS,
+            )
+        )
     remote = race.channel_id not in (None, caller.channel_id)
     entrant = Entrant(race.id, caller.id, caller.name, race.revision, remote=remote)
     await (
@@ -242,5 +251,5 @@ def _may_start(state: RaceState, caller: Caller) -> bool:
         return False
     check_in_charge(state, caller)
     if len(state.entrants) < 2:
-        raise Refusal("A race needs two players; wait for someone to join.")
+        raise Refusal(tr("A race needs two players; wait for someone to join."))
     return True

@@ -24,6 +24,16 @@ from winery.play.modes.race.progress import (
 )
 from winery.play.modes.race.starting import RaceEntry, current_state
 from winery.play.runtime.club import Caller, Club
+from winery.words import tr, tr_in
+
+_NOT_WHILE_RACING = {
+    Ability.HINT: tr("There is no hint while the race is on."),
+    Ability.REVIEW: tr("There is no review while the race is on."),
+    Ability.REPLAY: tr("There is no replay while the race is on."),
+    Ability.COPY: tr("You cannot export the cards while the race is on."),
+    Ability.SAME_DEAL: tr("You cannot play these cards again while the race is on."),
+    Ability.CHALLENGE: tr("You cannot post a challenge while the race is on."),
+}
 
 
 class RaceMode(Mode[RaceState]):
@@ -37,9 +47,7 @@ class RaceMode(Mode[RaceState]):
         if not seat.context.is_on:
             return super().allowed(seat)
         return replace(super().allowed(seat), one_try=True, clock_always_runs=True).refusing(
-            "while the race is on",
-            *(Ability.HINT, Ability.REVIEW, Ability.REPLAY),
-            *(Ability.COPY, Ability.SAME_DEAL, Ability.CHALLENGE),
+            _NOT_WHILE_RACING
         )
 
     async def record(self, connection: Connection, seat: Seat[RaceState], after: Game) -> RaceState:
@@ -57,12 +65,13 @@ class RaceMode(Mode[RaceState]):
                 continue
             entrant = state.entrant(caller.id)
             entry = await load_game(connection, entrant.game_id or 0) if entrant else None
-            name, enter = (
-                f"a {GAMES[race.rules].name} race that is running",
-                partial(_enter, club, caller, race.id),
-            )
+            # Translators: the {contest} of "Those cards are {contest}, so…".
+            name = tr("a {game} race that is running", game=GAMES[race.rules].name)
+            # Translators: the {until} of "…until {until}.", about a race.
+            until = tr_in("race", "it is over")
+            enter = partial(_enter, club, caller, race.id)
             for cards in await cards_of(connection, race):
-                found.append(Contest(name, cards, enter, "it is over", entry, secret=True))
+                found.append(Contest(name, cards, enter, until, entry, secret=True))
         return found
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
@@ -86,6 +95,6 @@ async def _enter(club: Club, caller: Caller, race_id: int) -> Seat:
     entrant = (await current_state(club, race_id)).entrant(caller.id)
     if entrant is None:
         raise Refusal(
-            "Those cards are a race that is running, so they cannot be played outside it."
+            tr("Those cards are a race that is running, so they cannot be played outside it.")
         )
     return await take_seat(club, caller, entrant.game_id)

@@ -24,6 +24,7 @@ from winery.play.runtime.club import Caller, Club
 from winery.play.runtime.timed_jobs import every, for_each
 from winery.play.sending.outbox import Send, enqueue
 from winery.play.sending.posts import server_changed
+from winery.words import tr
 
 DIFFICULTY = grade_of(3)
 """Of a race night that is started from set-up, so that casual players can finish."""
@@ -49,11 +50,11 @@ async def repeat_weekly(club: Club, manager: Caller, race_id: int) -> RaceState:
     async with club.database.write() as connection:
         state = await lock_and_advance_race(connection, race_id, club.now())
         if state.race.server_id != manager.server_id:
-            raise Refusal("That race belongs to another server.")
+            raise Refusal(tr("That race belongs to another server."))
         if state.race.weekly:
             return state
         if not can_repeat(state.race):
-            raise Refusal("Only a scheduled race that has not begun can repeat every week.")
+            raise Refusal(tr("Only a scheduled race that has not begun can repeat every week."))
         await _add_night(connection, manager, state.race, state.now)
         return await save_change(connection, state, weekly=True)
 
@@ -172,5 +173,5 @@ async def _add_night(connection: Connection, manager: Caller, race: Race, now: d
     minute = minute_of_week(race.scheduled_at, zone)
     night = RaceNight(race.server_id, race.id, zone.key, minute, race.scheduled_at, now)
     if not await race_nights.add_race_night(connection, night):
-        raise Refusal("This server already has a race night; stop that one in set-up first.")
+        raise Refusal(tr("This server already has a race night; stop that one in set-up first."))
     await server_changed(connection, race.server_id, now)

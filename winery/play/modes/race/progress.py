@@ -13,6 +13,7 @@ from winery.engine.errors import Refusal
 from winery.play.ranks import ranked
 from winery.play.runtime.club import first_id_at
 from winery.play.sending.posts import changed, redraw, redraw_copies
+from winery.words import tr
 
 IDLE = timedelta(minutes=20)
 """A race in which nobody does anything for this long ends."""
@@ -30,8 +31,8 @@ LATEST_START = timedelta(minutes=15)
 
 class NotStarted(Refusal):
     def __init__(self, race: Race) -> None:
-        waiting = "Your race has not begun." if race.stage == Stage.LOBBY else None
-        super().__init__(waiting or "The cards stay hidden until the countdown ends.")
+        waiting = tr("Your race has not begun.") if race.stage == Stage.LOBBY else None
+        super().__init__(waiting or tr("The cards stay hidden until the countdown ends."))
         self.race = race
 
 
@@ -118,7 +119,7 @@ async def read_race(
 ) -> RaceState:
     race = await load_race(connection, race_id, lock=lock)
     if race is None:
-        raise Refusal("That race is no longer stored.")
+        raise Refusal(tr("That race is no longer stored."))
     return RaceState(race, await load_entrants(connection, race_id), now)
 
 

@@ -22,6 +22,7 @@ from winery.play.runtime.club import Caller, Club
 from winery.play.runtime.timed_jobs import every, for_each
 from winery.play.sending.outbox import enqueue
 from winery.play.sending.posts import EDIT_DELAY, EditPost, redraw
+from winery.words import tr
 
 WINDOW = timedelta(seconds=10)
 """From a round's first ballot."""
@@ -154,7 +155,7 @@ def _write_choice(seat: Seat, action: Action) -> str:
         case TakeShortcut(kind):
             return f"shortcut {kind}"
     if len(after.turns) != len(before.turns) + 1 or after.ends_in_shortcut:
-        raise Refusal("This game is played by vote, so give one move at a time.")
+        raise Refusal(tr("This game is played by vote, so give one move at a time."))
     return f"tap {after.turns[-1][0].code}"
 
 
