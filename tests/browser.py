@@ -96,8 +96,8 @@ class Demo:
 
 
 @contextmanager
-def demo(folder, width=390, height=844, scale=1):
-    command = [sys.executable, "-m", "winery", "demo", "--no-browser"]
+def demo(folder, width=390, height=844, scale=1, language="en"):
+    command = [sys.executable, "-m", "winery", "demo", "--no-browser", "--language", language]
     options = {"cwd": folder, "env": clean_environment(folder), "text": True}
     with subprocess.Popen(command, stdout=subprocess.PIPE, **options) as process:
         try:

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from hypothesis import settings
 
 from tests import postgres, speedups
+from tests.languages.rows import watch_rows
 from tests.loopback.discord import TOKEN, Discord
 from tests.loopback.launch import redirections
 from tests.loopback.process import until
@@ -139,7 +140,7 @@ async def room(migrated_url, remembering_solver, monkeypatch):
     # A busy machine must not turn an answer into a deferred one. `connected` keeps the real limit.
     monkeypatch.setattr("winery.bot.core.reply.DEFER_AFTER", 600)
     # simcord must be entered and left in one context, and pytest gives each half its own.
-    room = Room(migrated_url, remembering_solver)
+    room, wide_rows = Room(migrated_url, remembering_solver), watch_rows(monkeypatch)
     opened, done = asyncio.Event(), asyncio.Event()
 
     async def hold():
@@ -153,6 +154,7 @@ async def room(migrated_url, remembering_solver, monkeypatch):
     yield room
     done.set()
     await holder
+    assert wide_rows == []
 
 
 @pytest.fixture

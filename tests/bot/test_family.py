@@ -24,7 +24,7 @@ def options(shown):
 async def test_the_base_is_chosen_in_two_deliberate_steps_and_then_shown(one):
     board = await one.slash("new", game="castles-end", deal=1)
     assert board.enabled == ["Hint", "More", "Choose base"]
-    assert "Base: not chosen." in board.alt
+    assert "Base: none." in board.alt
     menu = await one.press(board, "Choose base")
     assert options(menu)[0] == "Base 8: 8♣ goes home"
     board = await one.choose(menu, "Base 8: 8♠")
@@ -126,3 +126,35 @@ async def test_two_games_that_differ_only_in_unseen_cards_show_the_same(room, ga
     assert await all_that_shows(room, other, seed % 2) == await all_that_shows(
         room, history, seed % 2
     )
+
+
+@pytest.mark.parametrize("options", [{"vote": True}, {"take_turns": True}], ids=str)
+async def test_a_shared_games_refusal_does_not_confirm_a_guess(one, options):
+    await one.slash("coop", game="klondike", deal=1, **options)
+    right, wrong = [(await one.slash("move", moves=f"as {card}")).text for card in ("js", "jc")]
+    assert right == wrong
+
+
+async def test_suggestions_do_not_confirm_a_guess_or_choose_the_base(one):
+    async def values(typed):
+        return [choice["value"] for choice in await one.suggestions(typed)]
+
+    await one.slash("new", game="klondike", deal=1)
+    for typed in ("as js to qh", "as jc to qh", "draw 4h to 5c", "draw 4d to 5c"):
+        assert await values(typed) == [typed]
+    await one.slash("new", game="castles-end", deal=1)
+    assert (await values("8s"), await values("8s>")) == ([], ["8S>f"])
+
+
+async def test_the_status_names_the_card_that_was_drawn(one):
+    board = await one.press(await one.slash("new", game="klondike", deal=1), "Draw")
+    assert board.text.splitlines()[-1] == "-# Drew `4♥` · 2 cards home"
+
+
+async def test_play_it_draws_past_cards_that_the_hint_does_not_need(one):
+    board, draws = await one.slash("new", game="klondike", deal=1), []
+    board = await one.press(board, "Hint", "Hint", "Hint")
+    while "Play it" in board.enabled and len(draws) < 25:
+        draws.append("`Draw`" in board.text)
+        board = await one.press(board, "Play it")
+    assert (draws[0], any(draws), sum(draws) < len(draws) / 2) == (False, True, True)

@@ -84,6 +84,7 @@ def test_a_game_is_found_by_its_everyday_name(typed, game):
         (KLONDIKE, "4h>3", "4♥ has not been turned up yet."),
         (KLONDIKE, "as>f js>1 qh>f", "Q♥ is under J♠."),
         (KLONDIKE, "as>f js>1 ts>qh", "Q♥ is under J♠."),
+        (MARTHA, "w", "Martha has no stock to draw from."),
         (WINERY, "draw", "Winery has no stock to draw from."),
     ],
 )
@@ -179,13 +180,10 @@ def test_finish_draws_whatever_the_stock_still_holds():
     assert list(finish.moves) == moves("draw draw JS>f QS>f KS>f draw QH>f KH>f")
 
 
-def test_a_line_that_fails_after_turning_up_a_card_need_not_name_it():
+def test_a_line_that_fails_after_turning_up_a_card_is_a_refusal_of_its_own_kind():
     with pytest.raises(RefusedUnseen) as refusal:
         played(KLONDIKE, "as>f 7>f")
     assert str(refusal.value) == "Move 2 of 2, “7>f”: the ♠ foundation takes 2♠ next."
-    assert refusal.value.discreet_reason == (
-        "Move 1 of 2, “as>f” turns up a card, and the rest cannot be played. Stop there."
-    )
 
 
 def answer_to(history, line):

@@ -13,8 +13,6 @@ from winery.engine.errors import Refusal
 from winery.engine.position import Position
 from winery.play.modes import traits_of
 
-ADVICE = re.compile(r"💡|Review of|(can no longer|can still|cannot|could not) be won")
-"""How hints, reviews and verdicts are worded."""
 MOVE = re.compile(r"\b[2-9TJQKA][CDHS]>\w+")
 RUN = 8
 THINKING, SILENT = 5, 6
@@ -123,7 +121,16 @@ def nothing_unseen(records, shown):
                 yield "an unseen card is named", f"{found[0]} in {text}"
 
 
-def no_help(records, shown, player, own_runs):
+def is_advice(records, shown):
+    """Whether it is a review, or a board drawn while a hint was on show. No words are read."""
+    controls = " ".join(part.get("custom_id", "") for part in shown.everything)
+    hinted = (game for game in records.games.values() if game.hint)
+    return ":review-step:" in controls or any(
+        f":{g.id:x}:{g.revision}:" in controls for g in hinted
+    )
+
+
+def no_help(records, shown, player, own_runs, pressed):
     """For a message that answers this player. `own_runs` are those they have played or typed."""
     at_stake = {records.cards(game) for game in records.contests(player.id)}
     same = [game for game in records.games.values() if records.cards(game) in at_stake]
@@ -131,13 +138,13 @@ def no_help(records, shown, player, own_runs):
     lines = [known.line for game in same for known in (game.rating, game.plan) if known]
     secret = set().union(*map(runs, [*lines, *map(moves_of, their_wins)])) - own_runs
     named, in_event = games_shown(records, shown)
-    if ADVICE.search(shown.text) and any(game in same for game in named):
+    if is_advice(records, shown) and any(game in same for game in named):
         yield "advice in a contest", shown.text
     if secret & runs(json.dumps(shown.components)):
         yield "a line in a contest", shown.text
     for name, data in shown.files.items():
         if name.endswith(".gif"):
-            par = re.search(r"\bPar\b", shown.alt) and any(game in same for game in named)
+            par = ":replay-par:" in pressed and any(game in same for game in named)
             theirs = any(game in their_wins for game in named + in_event)
             if par or (theirs and player.name not in shown.alt):
                 yield "a line in a contest", shown.alt

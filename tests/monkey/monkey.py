@@ -13,6 +13,7 @@ from simcord import ResponseMessage
 from simcord.backend.access import can_access_message
 from simcord.interactions import command_leaves
 
+from tests.languages.made_up import unmarked
 from tests.monkey import checks
 from tests.monkey.records import Records, layout
 from tests.shown import BUTTON, SELECT, walk
@@ -45,7 +46,7 @@ TEXT_BOX, STRING, INTEGER, BOOLEAN, NUMBER = 4, 3, 4, 5, 10
 
 def kind_of(control):
     """Its label and id without their numbers. All controls that name a card are of one kind."""
-    label = control.get("label") or control.get("placeholder", "")
+    label = unmarked(control.get("label") or control.get("placeholder", ""))
     if re.search("[♣♦♥♠]", label):
         return "a card", ""
     return re.sub(r"\d+", "", label), re.sub(r"[0-9a-f]{8,}|\d+", "", control["custom_id"])
@@ -249,6 +250,7 @@ class Monkey:
             for player_id in records.players_of(game):
                 self.own_runs[player_id] |= checks.runs(checks.moves_of(game))
         self.faults += checks.totals_equal_results(records)
+        pressed = self.steps[-1] if self.steps else ""
         own_runs = self.own_runs[self.player.id] | checks.runs(self.typed)
         for stored in [m for held in room.env.backend.messages.values() for m in held.values()]:
             contents = stored.edited_timestamp, stored.components, stored.attachments
@@ -257,11 +259,12 @@ class Monkey:
             shown = room.see(ResponseMessage(room.env, stored))
             self.messages.pop(stored.id, None)
             self.messages[stored.id] = stored, shown, deepcopy(contents)
-            self.used["advice"] += bool(checks.ADVICE.search(shown.text))
+            self.used["advice"] += checks.is_advice(records, shown)
             self.used["a board"] += bool(checks.games_shown(records, shown)[0])
             if stored.channel_id == room.channel.id and not shown.private:
                 self.faults += checks.nothing_private(records, shown)
             self.faults += checks.nothing_unseen(records, shown)
-            self.used["unseen cards"] += "face down" in str(shown.components)
+            named = checks.games_shown(records, shown)[0]
+            self.used["unseen cards"] += any(game.hides_cards for game in named)
             if answers_player:
-                self.faults += checks.no_help(records, shown, self.player, own_runs)
+                self.faults += checks.no_help(records, shown, self.player, own_runs, pressed)

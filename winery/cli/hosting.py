@@ -12,6 +12,8 @@ from typing import Annotated
 import typer
 
 from winery.engine.errors import Refusal
+from winery.engine.text import listed, quoted
+from winery.words.languages import ENGLISH, languages
 
 
 def run() -> None:
@@ -33,8 +35,15 @@ def run() -> None:
         runner.run(run_live(settings))
 
 
-def demo(browser: Annotated[bool, typer.Option(help="Open the page.")] = True) -> None:
+def demo(
+    browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
+    language: Annotated[str, typer.Option(metavar="CODE", help="Such as de or pt-BR.")] = ENGLISH,
+) -> None:
     """Play the same bot in a local browser page, with no Discord account."""
+    codes = {one.replace("_", "-"): one for one in languages()}
+    wanted = language.replace("_", "-").lower()
+    if not (found := [one for code, one in codes.items() if wanted in (code.lower(), code[:2])]):
+        raise Refusal(f"--language takes {listed(codes, 'or')}, not {quoted(language)}.")
     if find_spec("simcord") is None:
         raise Refusal(
             'The demo needs the demo extra (pip install ".[demo]" in the project\'s folder); '
@@ -46,7 +55,7 @@ def demo(browser: Annotated[bool, typer.Option(help="Open the page.")] = True) -
 
     start_logging(load_settings())
     with suppress(KeyboardInterrupt):
-        asyncio.run(run_demo(browser=browser))
+        asyncio.run(run_demo(browser=browser, language=found[0]))
 
 
 def run_or_demo() -> None:

@@ -9,6 +9,7 @@ from winery.engine.errors import Refusal
 from winery.engine.position import Position
 from winery.engine.rules import FaceDown, Rules
 from winery.engine.text import normalise, quoted
+from winery.words import formats, tr
 
 LAST_DEAL = 2**31 - 1
 
@@ -21,13 +22,19 @@ def read_deal_number(text: str) -> int:
     """Read a number such as `185`, `11,982`, `#185` (a board's title) or `ms185` (PySol)."""
     if found := _NUMBER.fullmatch(normalise(text).strip()):
         return int(re.sub("[,._ ]", "", found[1]))
-    raise Refusal(f"{quoted(text)} is not a deal number; write one such as 185.")
+    raise Refusal(tr("{text} is not a deal number; write one such as 185.", text=quoted(text)))
 
 
 def shuffle(number: int) -> list[Card]:
     """Return the deck in the order in which Microsoft FreeCell deals this number."""
     if not 1 <= number <= LAST_DEAL:
-        raise Refusal(f"Deal numbers run from 1 to {LAST_DEAL:,}, so there is no deal {number}.")
+        raise Refusal(
+            tr(
+                "Deal numbers run from 1 to {last}, so there is no deal {number}.",
+                last=formats.number(LAST_DEAL),
+                number=number,
+            )
+        )
     deck, dealt, state = list(DECK), [], number
     while deck:
         state = (214013 * state + 2531011) % 2**31

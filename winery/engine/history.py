@@ -11,6 +11,7 @@ from winery.engine.errors import IllegalMove, Refusal
 from winery.engine.moves import DRAW, MOVES, Move, Place, Zone
 from winery.engine.position import Position
 from winery.engine.taps import choices, choices_at, draws_to_next_playable, landing
+from winery.words import number, tr
 
 MAX_MOVES = 2000
 
@@ -84,7 +85,7 @@ class History:
         if move != DRAW or not self.position.can_draw:
             return self.play(move, autoplay=autoplay)
         if not (draws := draws_to_next_playable(self.position)):
-            raise IllegalMove("no other card of the stock can be played just now.")
+            raise IllegalMove(tr("no other card of the stock can be played just now."))
         return self.play_turn(draws, autoplay=autoplay)
 
     def play(self, move: Move, *, autoplay: bool) -> "History":
@@ -97,7 +98,9 @@ class History:
         taken_back = before.is_home(moves[-1].card)
         automatic = safe_moves(position) if autoplay and not taken_back else []
         if len(self.moves) + len(moves) + len(automatic) > MAX_MOVES:
-            raise IllegalMove(f"a game holds {MAX_MOVES:,} moves at most, so undo or restart.")
+            raise IllegalMove(
+                tr("a game holds {most} moves at most, so undo or restart.", most=number(MAX_MOVES))
+            )
         played = History(self.start, (*self.turns, (*moves, *automatic)))
         # Fill the cached properties, or each move of a typed line would replay the whole game.
         position = position.after(automatic) if automatic else position
@@ -107,13 +110,13 @@ class History:
     def redirect(self, move: Move, *, autoplay: bool) -> "History":
         """Replace the last turn, including its autoplay, with one of `alternatives()`."""
         if move not in self.alternatives():
-            raise IllegalMove(f"{move.card} could not have gone there instead.")
+            raise IllegalMove(tr("{card} could not have gone there instead.", card=move.card))
         return History(self.start, self.turns[:-1]).play(move, autoplay=autoplay)
 
     def rewind(self, turns: int) -> "History":
         """Go back to when this many turns had been played. Redo can play the rest again."""
         if not 0 <= turns < len(self.turns):
-            raise Refusal("There is no move to undo.")
+            raise Refusal(tr("There is no move to undo."))
         return History(self.start, self.turns[:turns], self.turns[turns:] + self.undone)
 
     def undo(self) -> "History":
@@ -121,7 +124,7 @@ class History:
 
     def redo(self) -> "History":
         if not self.undone:
-            raise Refusal("There is no move to redo.")
+            raise Refusal(tr("There is no move to redo."))
         return History(self.start, self.turns + self.undone[:1], self.undone[1:])
 
 

@@ -23,6 +23,7 @@ from winery.engine.notation.descriptions import describe_target
 from winery.engine.position import Position
 from winery.engine.rules import GAMES, Rules
 from winery.engine.taps import Landing, choices, choices_at, draws_to_next_playable, landing
+from winery.words import tr
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +41,7 @@ class Lesson:
     taps: int
     """The fewest taps that reach the goal, and the most allowed. A `→` button does not count."""
     mistakes: Mapping[Card, str] = field(default_factory=dict)
-    """Feedback on a wrong first move, by card. It follows "Right card! But" for a `REDIRECT`."""
+    """Feedback on a wrong first move, by card."""
 
     @cached_property
     def has_arrows(self) -> bool:
@@ -58,7 +59,7 @@ class Lesson:
 
     @property
     def goal(self) -> str:
-        return f"Get {self.target} home."
+        return tr("Get {card} home.", card=self.target)
 
 
 class Outcome(Enum):
@@ -96,23 +97,30 @@ def judge(lesson: Lesson, history: History) -> Judgement:
         if position.is_home(lesson.target):
             return Judgement(Outcome.DONE, lesson.praise)
         if HOME in position.destinations(lesson.target):
-            return Judgement(Outcome.GOING, f"Now {lesson.target} is green: tap it.")
-        return Judgement(Outcome.GOING, "Good. Keep going.")
+            return Judgement(Outcome.GOING, tr("Now {card} is green: tap it.", card=lesson.target))
+        return Judgement(Outcome.GOING, tr("Good. Keep going."))
     before = history.previous
     if before.is_home(lesson.target) and judge(lesson, history.undo()).outcome is Outcome.DONE:
         return Judgement(Outcome.DONE, lesson.praise)  # The learner tapped on after the goal.
     if _find_solution(lesson, before, left + 1) is None:
         earlier = history.undo()
         if button := _correcting_button(lesson, earlier):
-            return Judgement(Outcome.WRONG, f"One thing first: press {button}, in the bottom row.")
-        return Judgement(Outcome.WRONG, "That went astray a little earlier. Undo, and try again.")
+            return Judgement(
+                Outcome.WRONG,
+                tr("One thing first: press {button}, in the bottom row.", button=button),
+            )
+        return Judgement(
+            Outcome.WRONG, tr("That went astray a little earlier. Undo, and try again.")
+        )
     explanation = lesson.mistakes.get(move.card) if len(history.turns) == 1 else None
     if button := _correcting_button(lesson, history):
         problem = explanation or _why_wrong_place(lesson, before, move)
         # A card that could go home would still have a green key, which would then be refused.
         if not lesson.has_arrows or HOME in before.destinations(move.card):
-            return Judgement(Outcome.WRONG, f"Right card! But {problem}")
-        return Judgement(Outcome.REDIRECT, f"Right card! But {problem} Press {button} below.")
+            return Judgement(Outcome.WRONG, problem)
+        return Judgement(
+            Outcome.REDIRECT, tr("{problem} Press {button} below.", problem=problem, button=button)
+        )
     return Judgement(Outcome.WRONG, explanation or _why_wrong_card(lesson, before, move, left + 1))
 
 
@@ -169,31 +177,46 @@ def _card_buried_by(lesson: Lesson, before: Position, move: Move) -> Card | None
 
 def _why_wrong_place(lesson: Lesson, before: Position, move: Move) -> str:
     if buried := _card_buried_by(lesson, before, move):
-        return f"{move.card} covers {buried}, which you need."
+        return tr(
+            "Right card! But {card} covers {buried}, which you need.", card=move.card, buried=buried
+        )
     if HOME in before.destinations(move.card):
-        return f"{move.card} can go home."
-    return "it is in the way there."
+        return tr("Right card! But {card} can go home.", card=move.card)
+    return tr("Right card! But it is in the way there.")
 
 
 def _why_wrong_card(lesson: Lesson, before: Position, move: Move, turns: int) -> str:
     """Explain why the move was wrong. `turns` is the number of turns that were left before it."""
     if buried := _card_buried_by(lesson, before, move):
-        return f"Not quite: {move.card} would cover {buried}, which you need."
+        return tr(
+            "Not quite: {card} would cover {buried}, which you need.", card=move.card, buried=buried
+        )
     needed = _needed_cards(lesson, before)[0]
     if HOME in before.destinations(needed):
-        return f"{move.card} can wait: {needed} is green, so it can go home now."
+        return tr(
+            "{card} can wait: {needed} is green, so it can go home now.",
+            card=move.card,
+            needed=needed,
+        )
     if not lesson.rules.is_open:
-        return "Not quite: look for a button that turns up a new card."
+        return tr("Not quite: look for a button that turns up a new card.")
     cover = before.tops[before.place_of(needed)]
     if cover == move.card:
-        return f"{cover} does have to move, but not yet. Make room first."
+        return tr("{cover} does have to move, but not yet. Make room first.", cover=cover)
     if landing(before, move.to) not in (Landing.CELL, Landing.EMPTY):
-        return f"A fair move, but {cover} still covers {needed}."
+        return tr("A fair move, but {cover} still covers {needed}.", cover=cover, needed=needed)
     if (line := _find_solution(lesson, before, turns)) and line[0].card == cover:
-        return f"Save that room for {cover}, which still covers {needed}."
+        return tr(
+            "Save that room for {cover}, which still covers {needed}.", cover=cover, needed=needed
+        )
     if lesson.autoplay and (freed := safe_moves(before.play(move))):
-        return f"That sends {freed[0].card} home, but it uses up your room and empties no pile."
-    return "Not quite: that wins you no room. Which covered card could go home, if you freed it?"
+        return tr(
+            "That sends {card} home, but it uses up your room and empties no pile.",
+            card=freed[0].card,
+        )
+    return tr(
+        "Not quite: that wins you no room. Which covered card could go home, if you freed it?"
+    )
 
 
 def _read_lesson(entry: dict[str, Any]) -> Lesson:
@@ -212,8 +235,9 @@ def _read_lesson(entry: dict[str, Any]) -> Lesson:
         stock=stock,
     )
     target = CARDS[entry["target"]]
-    mistakes = {CARDS[code]: words for code, words in entry.get("mistakes", {}).items()}
-    copied = {key: entry[key] for key in ("id", "title", "sentence", "praise", "autoplay", "taps")}
+    mistakes = {CARDS[code]: tr(words) for code, words in entry.get("mistakes", {}).items()}
+    copied = {key: entry[key] for key in ("id", "autoplay", "taps")}
+    copied |= {key: tr(entry[key]) for key in ("title", "sentence", "praise")}
     return Lesson(rules=rules, position=position, target=target, mistakes=mistakes, **copied)
 
 

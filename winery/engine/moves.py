@@ -3,7 +3,9 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+from winery.engine import vocabulary
 from winery.engine.cards import DECK, UNSEEN, Card
+from winery.words import Words, in_english, say, tr
 
 MAX_PILES = 12
 CELL_LETTERS = "abcd"
@@ -30,10 +32,18 @@ class Place(NamedTuple):
             return CELL_LETTERS[self.slot]
         return "w" if self.zone is Zone.WASTE else "f"
 
+    @property
+    def words(self) -> str:
+        """The place as players read it, such as `pile 3`."""
+        if self.zone is Zone.FOUNDATION:
+            return vocabulary.HOME
+        if self.zone is Zone.WASTE:
+            return tr("the waste")
+        kind = vocabulary.PILE if self.zone is Zone.PILE else vocabulary.CELL
+        return Words(lambda: f"{say(kind)} {self.code}")
+
     def __str__(self) -> str:
-        if self == WASTE:
-            return "the waste"
-        return "home" if self == HOME else f"{self.zone.name.lower()} {self.code}"
+        return in_english(self.words)
 
 
 HOME = Place(Zone.FOUNDATION)

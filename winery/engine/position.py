@@ -173,7 +173,7 @@ class Position:
     def play(self, move: Move) -> "Position":
         """Return the position after a move, or raise `IllegalMove` with the reason."""
         if not (self.can_draw if move == DRAW else move.to in self.destinations(move.card)):
-            raise IllegalMove(f"{why_illegal(self, move)}.")
+            raise IllegalMove(why_illegal(self, move))
         return self.after((move,))
 
     def after(self, moves: Iterable[Move]) -> "Position":
@@ -219,7 +219,8 @@ class Position:
 
     def why_not_free(self, card: Card) -> str | None:
         """Return the reason why the card cannot be picked up, or None if it can."""
-        return why_not_free(self, card)
+        reason = why_not_free(self, card)
+        return reason and reason.removesuffix(".")
 
 
 def _find_run(

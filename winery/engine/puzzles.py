@@ -10,6 +10,7 @@ from winery.engine.errors import Refusal
 from winery.engine.moves import Move
 from winery.engine.position import Position
 from winery.engine.rules import Rules
+from winery.words import tr
 
 TAPS_BY_GRADE: dict[str, range] = {
     "easy": range(3, 6),
@@ -23,7 +24,7 @@ LENGTHS = range(TAPS_BY_GRADE["easy"].start, TAPS_BY_GRADE["expert"].stop)
 
 def require_puzzles(rules: Rules) -> None:
     if not rules.is_open:
-        raise Refusal(f"{rules.name} has face-down cards, so it has no puzzles.")
+        raise Refusal(tr("{game} has face-down cards, so it has no puzzles.", game=rules.name))
 
 
 @dataclass(frozen=True)

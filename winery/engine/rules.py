@@ -9,11 +9,12 @@ from functools import cache, cached_property, partial
 
 from winery.engine.cards import ACE, DECK, KING, Card
 from winery.engine.errors import Refusal
-from winery.engine.text import listed, quoted
+from winery.engine.text import quoted
+from winery.words import one_of, tr
 
 
 class Building(Enum):
-    """Which card may be put on which. Each value completes "A card goes on a card that is…"."""
+    """Which card may be put on which. `describe_rules` has the sentence for each."""
 
     ALTERNATE_COLOURS = "one rank higher and of the other colour"
     IN_SUIT = "one rank higher or lower in the same suit"
@@ -213,5 +214,11 @@ def find_rules(name: str) -> Rules:
     typed = "-".join(name.lower().replace("’", "'").split())
     rules = GAMES.get(_OTHER_NAMES.get(typed, typed))
     if rules is None:
-        raise Refusal(f"There is no game called {quoted(name)}; choose {listed(GAMES, 'or')}.")
+        raise Refusal(
+            tr(
+                "There is no game called {text}; choose {games}.",
+                text=quoted(name),
+                games=one_of(GAMES),
+            )
+        )
     return rules

@@ -29,6 +29,7 @@ from winery.solver.answers import (
 )
 from winery.solver.calibration import MADE_LEVELS
 from winery.solver.process import SolverDown, WorkerProcess
+from winery.words import tr
 
 MOST_FOR_A_PLAYER = 2
 MOST_WAITING = 100
@@ -109,13 +110,13 @@ class Solver:
             if self._closed:
                 raise SolverDown
             if payer and self._seconds.is_spent(payer, time.perf_counter()):
-                raise SolverBusy("You have kept the solver very busy; give it a minute.")
+                raise SolverBusy(tr("You have kept the solver very busy; give it a minute."))
             if player is not None:
                 waiting = [j.player for j in (*self._queue, self._current) if j and j.player]
                 if waiting.count(player) >= MOST_FOR_A_PLAYER:
-                    raise SolverBusy("I am still working on what you asked before; one moment.")
+                    raise SolverBusy(tr("I am still working on what you asked before; one moment."))
                 if len(waiting) >= MOST_WAITING:
-                    raise SolverBusy("The solver is busy; try again in a moment.")
+                    raise SolverBusy(tr("The solver is busy; try again in a moment."))
             job = _Job(player is None, next(self._order), player, payer, name, arguments, Future())
             heapq.heappush(self._queue, job)
             in_background = self._current and self._current.background

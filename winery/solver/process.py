@@ -14,6 +14,7 @@ from winery.engine.history import History
 from winery.engine.position import Position
 from winery.engine.rules import WINERY, Rules
 from winery.solver.rule_kinds import kernel_parts
+from winery.words import tr
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +26,7 @@ _SMALL_HOST_ENVIRONMENT = {"SOLVER_MOST_POSITIONS": "800000", "MALLOC_ARENA_MAX"
 
 class SolverDown(Refusal):
     def __init__(self) -> None:
-        super().__init__("The solver is not answering just now; try again in a moment.")
+        super().__init__(tr("The solver is not answering just now; try again in a moment."))
 
 
 class WorkerProcess:

@@ -7,11 +7,13 @@ from textwrap import TextWrapper
 from winery.bot.display import markup
 from winery.bot.display.screen import Part, Picture
 from winery.data.playing.players import Player
-from winery.engine.cards import SHOWN_SUITS, Card, rank_label
+from winery.engine import vocabulary
+from winery.engine.cards import SHOWN_SUITS, Card
 from winery.engine.moves import CELLS, WASTE
 from winery.engine.notation.board_lines import CONTINUED
-from winery.engine.notation.descriptions import describe_position
+from winery.engine.notation.descriptions import describe_base, describe_position
 from winery.render.board import Scene, draw_board, moved_cards
+from winery.words import say
 
 _WRAPPER = TextWrapper(26, subsequent_indent=f"  {CONTINUED} ")
 """A phone 360 px wide cuts off a longer line of a code block."""
@@ -33,12 +35,14 @@ def _text_board(scene: Scene) -> str:
         return " ".join(f"[{card}]" if card in moved else str(card or "–") for card in some)
 
     homes = ((suit, position.foundation_top(suit)) for suit in SHOWN_SUITS)
-    lines = ["Home " + " ".join(cards([top]) if top else f"–{suit.symbol}" for suit, top in homes)]
+    tops = (cards([top]) if top else f"–{suit.symbol}" for suit, top in homes)
+    lines = [" ".join([say(vocabulary.HOME_LABEL), *tops])]
     lines += [f"{CELLS[i].code:>2}: {cards([card])}" for i, card in enumerate(position.cells)]
     if position.rules.chooses_base:
-        lines.append(f"Base {rank_label(position.base) if position.has_base else 'not chosen'}")
+        lines.append(f"{say(vocabulary.BASE_LABEL)} {describe_base(position)}")
     if position.rules.stock:
-        lines.append(f"Stock {len(position.stock)}  Waste {cards([position.tops[WASTE]])}")
+        stock, waste = say(vocabulary.STOCK_LABEL), say(vocabulary.WASTE_LABEL)
+        lines.append(f"{stock} {len(position.stock)}  {waste} {cards([position.tops[WASTE]])}")
     if not position.is_won:
         piles = enumerate(position.piles, 1)
         lines += [_WRAPPER.fill(f"{i:>2}: {cards(pile or [None])}") for i, pile in piles]

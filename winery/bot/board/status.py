@@ -84,13 +84,11 @@ def last_turn(game: Game) -> str:
 
 
 def _draws(game: Game) -> str:
-    turn, top = game.history.turns[-1], game.position.tops[WASTE]
-    if home := len(turn) - turn.count(DRAW):
-        return tr_count(
-            "Drew {card}, then {count} card home",
-            "Drew {card}, then {count} cards home",
-            home,
-            card=markup.cards(str(turn[-home].card)),
+    turn = game.history.turns[-1]
+    top = game.history.previous.after(turn[: turn.count(DRAW)]).tops[WASTE]
+    if top and (home := len(turn) - turn.count(DRAW)):
+        return markup.dotted(
+            tr("Drew {card}", card=markup.cards(str(top))), markup.cards_home(home)
         )
     if top is None:
         return tr("Turned the waste over")

@@ -14,12 +14,14 @@ from winery.engine.history import History
 from winery.engine.moves import DRAW, Move
 from winery.engine.notation.descriptions import describe_move, describe_target
 from winery.engine.notation.move_text import Drawing
-from winery.engine.notation.typed_lines import RefusedUnseen, play_line
+from winery.engine.notation.typed_lines import play_line
 from winery.engine.taps import base_choices, draws_to_next_playable, seen_stock_moves
 from winery.engine.text import normalise
 from winery.play.game.seats import find_seat
+from winery.play.modes import traits_of
 from winery.words import ENGLISH, speaking, tr
 
+_ARROW = re.compile("[-→>]+")
 _MAX_LENGTH = 100
 _MAX_CHOICES = 25
 
@@ -35,41 +37,42 @@ async def suggest_moves(interaction: Interaction[Any], typed: str) -> list[Choic
         return []
     prefix = re.split(r"[\s,;]", typed)[-1]
     before = typed.removesuffix(prefix).lstrip()
-    choices, as_typed = [], Choice(name=typed.strip(), value=typed.strip())
-    try:
-        history = play_line(seat.game.history, before, autoplay=seat.player.autoplay)
-    except RefusedUnseen:
-        return [as_typed]
-    except Refusal:
-        pass
-    else:
-        if history.position.unseen != seat.game.position.unseen:
-            return [as_typed]  # Any suggestion would tell which cards the line turns up.
-        for move, name, word in _moves(history):
-            if _matches_prefix(history, move, prefix) and len(before + name) <= _MAX_LENGTH:
-                choices.append(Choice(name=before + name, value=before + word))
-    # Enter picks the first choice, so a line that is already valid goes first, as typed.
+    game, autoplay, choices = seat.game, seat.player.autoplay, []
     with suppress(Refusal):
-        whole = play_line(seat.game.history, typed, autoplay=seat.player.autoplay)
-        if before and whole != seat.game.history:
-            choices.insert(0, as_typed)
+        history = play_line(game.history, before, autoplay=autoplay)
+        # Once a card has turned up, any suggestion would tell which.
+        if history.position.unseen == game.position.unseen:
+            for move, name, word in _moves(history, prefix, shared=traits_of(game).shared):
+                if _matches_prefix(history, move, prefix) and len(before + name) <= _MAX_LENGTH:
+                    choices.append(Choice(name=before + name, value=before + word))
+    # Enter picks the first choice, so a line that may be valid goes first, as typed.
+    with suppress(Refusal):
+        if before and (
+            game.position.unseen
+            or play_line(game.history, typed, autoplay=autoplay) != game.history
+        ):
+            choices.insert(0, Choice(name=typed.strip(), value=typed.strip()))
     return choices[:_MAX_CHOICES]
 
 
-def _moves(history: History) -> Iterator[tuple[Move, str, str]]:
+def _moves(history: History, prefix: str, *, shared: bool) -> Iterator[tuple[Move, str, str]]:
     """Each move worth suggesting, with its name and what to type for it."""
     position = history.position
     own = [move for card in position.free_cards for move in history.choices(card)]
-    for move in (*own, *base_choices(position), *seen_stock_moves(position)):
+    for move in own if shared else own + seen_stock_moves(position):
         yield move, describe_move(position, move), move.code
     if draws_to_next_playable(position.seen):
         name = tr("Draw to the next card that can be played")
         yield DRAW, name, Drawing.TO_NEXT_PLAYABLE.value
+    if _ARROW.search(prefix):  # A card's name and Enter must not choose the base.
+        for move in base_choices(position):
+            rank = move.card.rank_label
+            yield move, tr("Base {rank}: {card} goes home", rank=rank, card=move.card), move.code
 
 
 def _matches_prefix(history: History, move: Move, prefix: str) -> bool:
     def simplified(text: str) -> str:
-        return re.sub("[-→>]+", ">", normalise(text).replace(" ", ""))
+        return _ARROW.sub(">", normalise(text).replace(" ", ""))
 
     if move == DRAW:  # A whole `draw` is one card, so it is left as typed.
         return prefix.lower() != DRAW.code and any(

@@ -95,13 +95,18 @@ class ModeView(Generic[Context]):
             autoplay=seat.player.autoplay,
         )
         board = Board(status.hint(game) or status.last_line(game, note, stuck), last_row)
+        if game.rules.stock:
+            return replace(
+                board, opening=tr("Send every card home. Draw skips to a card that fits.")
+            )
+        if game.position.has_base:
+            chosen = tr("Send every card home. Tap the buttons to move them.")
+            return replace(board, opening=chosen) if game.rules.chooses_base else board
         if game.rules.base_comes_first:
             return replace(
                 board, opening=tr("First choose the base: the rank that goes home first.")
             )
-        if game.rules.chooses_base:
-            return replace(board, opening=tr("Tap to move cards. To send any home, choose a base."))
-        return board
+        return replace(board, opening=tr("Tap to move cards. To send any home, choose a base."))
 
     def marked(self, seat: Seat[Context]) -> tuple[Card, ...] | None:
         """The cards to mark in the picture, if not those that go home next."""

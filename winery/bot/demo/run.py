@@ -12,19 +12,21 @@ from discord import Permissions
 from winery.bot.core.client import Winery
 from winery.bot.demo.page import add_card_emoji, catch_up, demo_page
 from winery.bot.hosting.timers import timers
+from winery.play.players.languages import choose_language
 from winery.play.runtime.club import Caller
 from winery.play.runtime.demo_past import play_past_weeks
 from winery.play.runtime.opening import open_club
 from winery.play.server.champions import decide_champions
 from winery.play.server.day_post import enqueue_day_posts
 from winery.play.server.settings import change_server
+from winery.words import ENGLISH
 
 _MEMBERS = 16
 """Enough for two divisions."""
 _ADVICE = '"Viewing as" switches between a newcomer and a regular. Press Ctrl+C to stop it.'
 
 
-async def run_demo(*, browser: bool) -> None:
+async def run_demo(*, browser: bool, language: str = ENGLISH) -> None:
     """It uses a temporary database, since the page's messages also last for only one run."""
     with TemporaryDirectory(prefix="winery-demo-") as folder:
         async with (
@@ -43,7 +45,11 @@ async def run_demo(*, browser: bool) -> None:
             # The first player is a newcomer, and the others have past results.
             await play_past_weeks(club, [Caller(one.id, one.name, guild.id) for one in users[1:]])
             role_id = _champions_role(env, guild)
-            await change_server(club, guild.id, channel_id=channel.id, champion_role=role_id)
+            await change_server(
+                club, guild.id, channel_id=channel.id, champion_role=role_id, language=language
+            )
+            for user in users[:2]:
+                await choose_language(club, Caller(user.id, user.name), language)
             for job in (decide_champions, enqueue_day_posts):
                 await job(club)
                 await bot.sender.start_due()

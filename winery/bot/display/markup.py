@@ -20,6 +20,8 @@ def escape(text: str) -> str:
 
 def name(text: str) -> str:
     """A person's name, kept from reordering the line around it if it runs right to left."""
+    if not text:
+        return tr("Former player")
     shown = escape(" ".join(text.split()))
     right_to_left = any(unicodedata.bidirectional(char) in ("R", "AL") for char in shown)
     return f"\u2068{shown}\u2069" if right_to_left else shown

@@ -15,7 +15,7 @@ from winery.bot.display.controls import Act, Control, Row
 from winery.bot.display.screen import Follows, Screen, Where
 from winery.bot.sending.post_edits import draws_post
 from winery.data.groups.entrants import Entrant
-from winery.data.playing.games import ModeName, Status
+from winery.data.playing.games import Game, ModeName, Status
 from winery.play.modes.base import Seat
 from winery.play.modes.challenge import (
     TEAM_MARK,
@@ -31,6 +31,9 @@ _ROWS = 10
 
 
 class ChallengeView(ModeView[Challenge]):
+    def title(self, game: Game) -> str:
+        return tr("{game} challenge", game=game.rules.name)
+
     def heading(self, seat: Seat[Challenge]) -> Heading:
         return replace(super().heading(seat), figures=figures(seat.game, known_winnable=True))
 

@@ -24,26 +24,26 @@ from winery.play.modes.lesson import (
     resume_lessons,
     start_lesson,
 )
+from winery.words import say, tr
 
 
 class LessonView(ModeView[LessonProgress]):
     def title(self, game: Game) -> str:
-        return LessonState.of(game).lesson.title
+        return say(LessonState.of(game).lesson.title)
 
     def heading(self, seat: Seat[LessonProgress]) -> Heading:
         lesson, course = LessonState.of(seat.game).lesson, lessons_for(seat.game.rules)
-        place = f"lesson {course.index(lesson) + 1} of {len(course)}"
-        return Heading(place, markup.with_cards(lesson.sentence))
+        place = tr("lesson {number} of {total}", number=course.index(lesson) + 1, total=len(course))
+        return Heading(place, markup.with_cards(say(lesson.sentence)))
 
     def board(self, seat: Seat[LessonProgress], note: str) -> Board:
         game, state = seat.game, LessonState.of(seat.game)
+        remark = state.remark(game.history)
         return Board(
-            f"💬 {markup.with_cards(state.remark)}"
-            if state.remark
-            else status.last_line(game, note),
+            f"💬 {markup.with_cards(remark)}" if remark else status.last_line(game, note),
             alternatives(game, seat.player.autoplay) if state.lesson.has_arrows else [],
             [f"🎯 **{markup.with_cards(state.lesson.goal)}**"],
-            "Each button is an uncovered card.",
+            tr("Each button is an uncovered card."),
             state.lesson.needed_places,
         )
 
@@ -51,31 +51,31 @@ class LessonView(ModeView[LessonProgress]):
         done = seat.context.done
         options = (
             SelectOption(
-                label=f"{one.rules.name}: {one.title}{' ✓' * (one.id in done)}", value=one.id
+                label=f"{one.rules.name}: {say(one.title)}{' ✓' * (one.id in done)}", value=one.id
             )
             for one in LESSONS.values()
         )
-        menu = Control(Act.LESSON).menu("Go to another lesson", options)
+        menu = Control(Act.LESSON).menu(tr("Go to another lesson"), options)
         return replace(super().more(seat), rows=[menu])
 
     def finish(self, seat: Seat[LessonProgress]) -> Finish:
         lesson = LessonState.of(seat.game).lesson
-        praise = f"### ✅ {markup.with_cards(lesson.praise)}"
+        praise = f"### ✅ {markup.with_cards(say(lesson.praise))}"
         if next_one := following(lesson):
             onward = Control(Act.LESSON, detail=next_one.id)
-            return Finish([praise], rows(onward.button("Next lesson", ButtonStyle.success)))
+            return Finish([praise], rows(onward.button(tr("Next lesson"), ButtonStyle.success)))
         other = next(one.rules for one in LESSONS.values() if one.rules != lesson.rules)
         buttons = rows(
-            self.next_game(seat.game).control.button("Play a game", ButtonStyle.success),
-            Control(Act.LEARN, detail=other.id).button(f"Learn {other.name}"),
+            self.next_game(seat.game).control.button(tr("Play a game"), ButtonStyle.success),
+            Control(Act.LEARN, detail=other.id).button(tr("Learn {game}", game=other.name)),
         )
-        return Finish([praise, "That is all there is to it. Ready for a game?"], buttons)
+        return Finish([praise, tr("That is all there is to it. Ready for a game?")], buttons)
 
 
 VIEW = LessonView()
 
 
-@command("learn", "Learn to play, in a few tiny lessons")
+@command("learn", tr("Learn to play, in a few tiny lessons"))
 async def learn(request: Request) -> Screen:
     return board_screen(await resume_lessons(request.club, request.caller))
 

@@ -86,7 +86,7 @@ def _screen(rules: Rules, player: Player, board: Game | None, where: Where) -> S
 
 def _key_screen(rules: Rules, player: Player, board: Game | None) -> Screen:
     back = Control(Act.RULES_PAGE, board.id if board else 0, 0, rules.id).button(tr("Rules"))
-    key = "\n".join(f"-# {line}" for line in key_to_markings(player))
+    key = "\n".join(f"-# {line}" for line in key_to_markings(player, rules))
     # Translators: a key explains the markings in the picture of the board.
     heading = tr("Key to {game}", game=rules.name)
     tips = tr("**To win more**") + "\n" + _bullets(describe_strategy(rules))

@@ -9,26 +9,36 @@ from discord.app_commands import Choice
 from winery.bot.board.message import board_screen
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
+from winery.bot.display import markup
+from winery.bot.display.audience import answering
 from winery.bot.display.controls import Act, Control, UnknownControl, rows, show_my_game
+from winery.bot.display.language_menu import language_options
 from winery.bot.display.screen import Screen, Where
 from winery.bot.display.zones import clock_in, zone_options
 from winery.play.calendar.zones import city, read_zone, zones_like
 from winery.play.game.seats import find_seat
+from winery.play.players.languages import choose_language
 from winery.play.players.settings import preferences, set_preference, set_zone, zone_in_force
+from winery.words import tr
+from winery.words.languages import languages
 
 _SWITCHES = {
-    "autoplay": ("Autoplay", "Sends a card home when that can never cost the game."),
-    "private": ("Private boards", "Only you see your games."),
-    "four_colour": ("Four-colour deck", "Green clubs and blue diamonds."),
-    "text_only": ("Text-only board", "No pictures: a line for each pile."),
-    "coach": ("Coach", "Says when a move loses the game, which counts as help. Off in contests."),
-    "marks": ("Marked cards", "Marks the buried cards that go home next."),
-    "reminders": ("Streak reminder", "A DM at 20:00 if your streak is about to lapse."),
-    "public_name": ("Name on the global board", "Otherwise you are Anonymous there."),
+    "autoplay": (tr("Autoplay"), tr("Sends a card home when that can never cost the game.")),
+    "private": (tr("Private boards"), tr("Only you see your games.")),
+    "four_colour": (tr("Four-colour deck"), tr("Green clubs and blue diamonds.")),
+    "text_only": (tr("Text-only board"), tr("No pictures: a line for each pile.")),
+    "coach": (
+        tr("Coach"),
+        tr("Says when a move loses the game, which counts as help. Off in contests."),
+    ),
+    "marks": (tr("Marked cards"), tr("Marks the buried cards that go home next.")),
+    "reminders": (tr("Streak reminder"), tr("A DM at 20:00 if your streak is about to lapse.")),
+    "public_name": (tr("Name on the global board"), tr("Otherwise you are Anonymous there.")),
 }
 
 
-_ZONE_PAGE = "zone"
+_ZONE_PAGE, _LANGUAGE_PAGE = "zone", "language"
+_CHOOSE_LANGUAGE, _AS_DISCORD = "language", "discord"
 
 
 async def suggest_zones(interaction: Interaction[Any], typed: str) -> list[Choice[str]]:
@@ -39,8 +49,8 @@ async def suggest_zones(interaction: Interaction[Any], typed: str) -> list[Choic
     ]
 
 
-@command("settings", "Your time zone, autoplay, private boards, the coach and more")
-@app_commands.describe(timezone="Where you live, so that the daily turns over at your midnight")
+@command("settings", tr("Your time zone, autoplay, private boards, the coach and more"))
+@app_commands.describe(timezone=tr("Where you live, so that the daily turns over at your midnight"))
 @app_commands.autocomplete(timezone=suggest_zones)
 @control(Act.SETTINGS)
 async def show(request: Request, timezone: app_commands.Range[str, 1, 100] | None = None) -> Screen:
@@ -68,30 +78,61 @@ async def choose_zone(request: Request) -> Screen:
         return await _screen(request, Where.HERE)
     seat = await find_seat(request.club, request.caller, request.game_id)
     return board_screen(
-        replace(seat, notice=f"Your days now turn at midnight in {city(zone)}."), Where.HERE
+        replace(seat, notice=tr("Your days now turn at midnight in {city}.", city=city(zone))),
+        Where.HERE,
     )
 
 
 @control(Act.SETTINGS_PAGE)
 async def open_page(request: Request) -> Screen:
+    if request.chosen == _LANGUAGE_PAGE:
+        return await _language_page(request)
     if request.chosen != _ZONE_PAGE:
         return await _screen(request, Where.HERE)
-    text = "**What time is it where you are?**\n-# For other cities: `/winery settings timezone`"
-    menu = Control(Act.ZONE).menu("Pick your time", zone_options(request.club.now()))
-    return Screen([text, menu, *rows(Control(Act.SETTINGS_PAGE).button("Back"))], Where.HERE)
+    text = "\n-# ".join(
+        [
+            tr("**What time is it where you are?**"),
+            tr("For other cities: `/winery settings timezone`"),
+        ]
+    )
+    menu = Control(Act.ZONE).menu(tr("Pick your time"), zone_options(request.club.now()))
+    return Screen([text, menu, *rows(Control(Act.SETTINGS_PAGE).button(tr("Back")))], Where.HERE)
+
+
+@control(_CHOOSE_LANGUAGE)
+async def change_language(request: Request) -> Screen:
+    if request.chosen not in (*languages(), _AS_DISCORD):
+        raise UnknownControl
+    language = None if request.chosen == _AS_DISCORD else request.chosen
+    await choose_language(request.club, request.caller, language)
+    with answering(*await request.languages_after_a_choice()):
+        return await _screen(request, Where.HERE)
+
+
+async def _language_page(request: Request) -> Screen:
+    chosen = (await preferences(request.club, request.caller)).language
+    follow = SelectOption(label=tr("The same as Discord"), value=_AS_DISCORD, default=not chosen)
+    menu = Control(_CHOOSE_LANGUAGE).menu(tr("Language"), [follow, *language_options(chosen)])
+    text = tr("**Which language should I speak to you?** Shared posts use the server's.")
+    return Screen([text, menu, *rows(Control(Act.SETTINGS_PAGE).button(tr("Back")))], Where.HERE)
 
 
 async def _screen(request: Request, where: Where) -> Screen:
     player = await preferences(request.club, request.caller)
     zone = (await zone_in_force(request.club, request.caller)).key
-    lines, options = ["## Settings"], []
+    lines, options = ["## " + tr("Settings")], []
     for name, (title, meaning) in _SWITCHES.items():
         on = getattr(player, name)
-        lines.append(f"✅ {title}: on" if on else f"⬜ {title}: off")
+        if on:
+            lines.append("✅ " + tr("{setting}: on", setting=title))
+        else:
+            lines.append("⬜ " + tr("{setting}: off", setting=title))
         value = f"{name}=off" if on else f"{name}=on"
         options.append(SelectOption(label=title, description=meaning, value=value))
-    lines.append(f"**Time zone** · {clock_in(zone, request.club.now())}")
+    lines.append(markup.dotted(f"**{tr('Time zone')}**", clock_in(zone, request.club.now())))
     buttons = [show_my_game(ButtonStyle.success)] if player.game_id else []
-    buttons.append(Control(Act.SETTINGS_PAGE, detail=_ZONE_PAGE).button("Time zone"))
-    menu = Control(Act.SET).menu("Switch one on or off", options)
+    buttons.append(Control(Act.SETTINGS_PAGE, detail=_ZONE_PAGE).button(tr("Time zone")))
+    # The globe lets someone find this button when they cannot read the language in use.
+    buttons.append(Control(Act.SETTINGS_PAGE, detail=_LANGUAGE_PAGE).button("🌐 " + tr("Language")))
+    menu = Control(Act.SET).menu(tr("Switch one on or off"), options)
     return Screen(["\n".join(lines), menu, *rows(*buttons)], where)

@@ -92,7 +92,7 @@ async def watch_podium_game(request: Request) -> Screen:
             shown = replay(
                 seat.game.history, tr("a game from the podium"), await preferences(club, caller)
             )
-            title = tr("{game} daily, {day}", game=daily.name, day=format_day(day))
+            title = f"{daily.title}, {format_day(day)}"
             text = f"**{title}**\n{entry_line(entry)}"
             return Screen([text, shown, *rows(play_button(daily), _hall_button())])
     raise UnknownControl

@@ -7,16 +7,37 @@ from winery.engine.cards import UNSEEN, Card
 from winery.engine.moves import DRAW, HOME, Move, Zone
 from winery.engine.position import Position
 from winery.engine.taps import Landing, landing
+from winery.words import tr, tr_in
 
-_DELAYS = ("", *(f" in {count} moves" for count in ("two", "three", "four", "five", "six")))
+# Translators: A number of moves, as in "frees 5♠ in two moves".
+_COUNTS = (
+    tr_in("moves", "two"),
+    tr_in("moves", "three"),
+    tr_in("moves", "four"),
+    tr_in("moves", "five"),
+    tr_in("moves", "six"),
+)
+_DELAYS = (None, *_COUNTS)
+_MOVE = "{move}"
+"""Every reason has this field, which is filled in last."""
 _LOOKAHEAD = 8
 """Only this many moves of the line are examined."""
 
 
 def explain_first_move(position: Position, line: Sequence[Move]) -> str:
     """Return a phrase to follow the first move, such as "frees 5♠ in two moves", counting it."""
+    return explain_move(position, line, "").strip()
+
+
+def explain_move(position: Position, line: Sequence[Move], name: str) -> str:
+    """Return a sentence about the first move, which is written as `name`."""
+    return _reason(position, line).replace(_MOVE, name)
+
+
+def _reason(position: Position, line: Sequence[Move]) -> str:
+    # Translators: {move} is a move such as "8♦ → 9♣", and is the subject of these sentences.
     if not position.has_base and line[0].to == HOME:
-        return f"makes {line[0].card.rank_label} the base"
+        return tr("{move} makes {rank} the base", move=_MOVE, rank=line[0].card.rank_label)
     if not position.rules.is_open:
         return _visible_effect(position.seen, line[0])
     line = line[:_LOOKAHEAD]
@@ -26,8 +47,10 @@ def explain_first_move(position: Position, line: Sequence[Move]) -> str:
     if line[0].to == HOME:
         higher = positions[1].next_home(line[0].card.suit)
         if higher and Move(higher, HOME) in line[1:2]:
-            return f"lets {higher} go home"
-        return _frees_buried_card(positions[:2], line) or "gets it out of the way"
+            return tr("{move} lets {card} go home", move=_MOVE, card=higher)
+        return _frees_buried_card(positions[:2], line) or tr(
+            "{move} gets it out of the way", move=_MOVE
+        )
     return (
         _frees_buried_card(positions, line)
         or _empties_pile(positions, line[0])
@@ -39,27 +62,35 @@ def explain_first_move(position: Position, line: Sequence[Move]) -> str:
 def _visible_effect(seen: Position, move: Move) -> str:
     """Where cards are unseen, the rest of the line would give them away, so it is not used."""
     if move == DRAW:
-        return "to the next card that can be played"
+        return tr("{move} for a card that you need", move=_MOVE)
     if _cards_under(seen, move.card)[:1] == (UNSEEN,):
-        return "turns up a card"
+        return tr("{move} turns up a card", move=_MOVE)
     waiting = [
         card for card in (*seen.free_cards, *seen.waste, *seen.stock) if not seen.is_home(card)
     ]
     if move.to == HOME:
         higher = seen.after([move]).next_home(move.card.suit)
-        return f"lets {higher} go home" if higher in waiting else "gets it out of the way"
+        return (
+            tr("{move} lets {card} go home", move=_MOVE, card=higher)
+            if higher in waiting
+            else tr("{move} gets it out of the way", move=_MOVE)
+        )
     takers = [card for card in waiting if card in seen.rules.takers[move.card]]
     if takers and seen.place_of(move.card).zone is not Zone.PILE:
-        return f"gives {takers[0]} a place to go"
-    return "comes back from home" if seen.is_home(move.card) else _immediate_effect(seen, move)
+        return tr("{move} gives {card} a place to go", move=_MOVE, card=takers[0])
+    return (
+        tr("{move} comes back from home", move=_MOVE)
+        if seen.is_home(move.card)
+        else _immediate_effect(seen, move)
+    )
 
 
 def _why_taken_back(positions: list[Position], line: Sequence[Move]) -> str:
     """Name the first card that the line builds on the one that comes back from home."""
     for before, move in zip(positions[1:], line[1:], strict=False):
         if move.to.zone is Zone.PILE and before.tops[move.to] == line[0].card:
-            return f"comes back from home for {move.card}"
-    return "comes back from home"
+            return tr("{move} comes back from home for {card}", move=_MOVE, card=move.card)
+    return tr("{move} comes back from home", move=_MOVE)
 
 
 def _cards_under(position: Position, card: Card) -> tuple[Card, ...]:
@@ -77,7 +108,11 @@ def _frees_buried_card(positions: list[Position], line: Sequence[Move]) -> str |
         if next((move.to for move in line if move.card == card), None) == HOME:
             for delay, position in zip(_DELAYS, positions[1:], strict=False):
                 if card in position.free_cards:
-                    return f"frees {card}{delay}"
+                    if delay:
+                        return tr(
+                            "{move} frees {card} in {some} moves", move=_MOVE, card=card, some=delay
+                        )
+                    return tr("{move} frees {card}", move=_MOVE, card=card)
     return None
 
 
@@ -90,15 +125,17 @@ def _enables_later_move(positions: list[Position], line: Sequence[Move]) -> str 
         if move.card == card:
             break
         if move.card in under:
-            return f"frees {move.card}"
+            return tr("{move} frees {card}", move=_MOVE, card=move.card)
         if move.to == to and before.tops[to] == card and source.zone is not Zone.PILE:
-            return f"gives {move.card} a place to go"
+            return tr("{move} gives {card} a place to go", move=_MOVE, card=move.card)
         if move.to == source and source_unused:
             if under:
-                return f"uncovers {under[0]} for {move.card}"
+                return tr(
+                    "{move} uncovers {card} for {other}", move=_MOVE, card=under[0], other=move.card
+                )
             spaces = [at for at, top in before.tops.items() if at.zone is source.zone and not top]
             if spaces == [source] and not _changes_nothing(start, line[0]):
-                return f"makes room for {move.card}"
+                return tr("{move} makes room for {card}", move=_MOVE, card=move.card)
             source_unused = False
     return None
 
@@ -110,20 +147,31 @@ def _empties_pile(positions: list[Position], move: Move) -> str | None:
     if start.rules.refills and _cards_under(start, move.card):
         for delay, position in zip(_DELAYS, positions[1:], strict=False):
             if not position.piles[source.slot]:
-                return f"empties {source}{delay}"
+                if delay:
+                    return tr(
+                        "{move} empties {place} in {some} moves",
+                        move=_MOVE,
+                        place=source.words,
+                        some=delay,
+                    )
+                return tr("{move} empties {place}", move=_MOVE, place=source.words)
     return None
 
 
 def _immediate_effect(position: Position, move: Move) -> str:
     source = position.place_of(move.card)
     if under := _cards_under(position, move.card):
-        return f"uncovers {under[0]}"
+        return tr("{move} uncovers {card}", move=_MOVE, card=under[0])
     if _changes_nothing(position, move):
-        return "only changes its place"
+        return tr("{move} only changes its place", move=_MOVE)
     if source.zone is Zone.PILE:
-        return f"empties {source}"
+        return tr("{move} empties {place}", move=_MOVE, place=source.words)
     is_freed = source.zone is Zone.CELL and position.rules.refills_cells
-    return "frees a cell" if is_freed else "brings it into play"
+    return (
+        tr("{move} frees a cell", move=_MOVE)
+        if is_freed
+        else tr("{move} brings it into play", move=_MOVE)
+    )
 
 
 def _changes_nothing(position: Position, move: Move) -> bool:

@@ -4,7 +4,7 @@ from winery.engine.cards import Card
 from winery.engine.errors import IllegalMove
 from winery.engine.moves import Move, Place, Zone
 from winery.engine.position import Position
-from winery.engine.text import counted
+from winery.words import tr, tr_count
 
 
 def top_run(position: Position, place: Place) -> tuple[Card, ...]:
@@ -32,10 +32,19 @@ def move_run(position: Position, run: tuple[Card, ...], to: Place) -> list[Move]
     if len(run) <= (room := _capacity(cells, piles)):
         return _plan(run, to, cells, piles)
     if position.rules.building.is_two_way:
-        raise IllegalMove(f"{run[0]} heads a run that needs room: one empty pile to pass through.")
+        raise IllegalMove(
+            tr("{card} heads a run that needs room: one empty pile to pass through.", card=run[0])
+        )
     raise IllegalMove(
-        f"{run[0]} heads a run that needs room for {len(run)} cards, "
-        f"and the free cells and empty piles make room for {counted(room, 'card')}."
+        tr_count(
+            "{card} heads a run that needs room for {length} cards, "
+            "and the free cells and empty piles make room for {count} card.",
+            "{card} heads a run that needs room for {length} cards, "
+            "and the free cells and empty piles make room for {count} cards.",
+            room,
+            card=run[0],
+            length=len(run),
+        )
     )
 
 

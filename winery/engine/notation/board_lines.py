@@ -9,18 +9,20 @@ from typing import NamedTuple
 from winery.engine.cards import ACE, DECK, ORDERS, RANK_LETTERS, Card, Suit
 from winery.engine.errors import BadBoard
 from winery.engine.text import normalise, quoted, read_card, visible
+from winery.engine.vocabulary import with_english_words
+from winery.words import tr
 
 CONTINUED = "↳"
 """Begins a line that holds more cards of the pile on the line before it."""
 _MARKUP = re.compile(r"```(?:[a-z]*$)?|^ *>+|[`\"'“”‘’\[\]]|\*\*|\.(?= *$)", re.IGNORECASE)
 _ANSI_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-_SENTENCE_END = re.compile(r"\. +(?=(?:cell [a-d]|foundations|base|pile \d+):)", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"\. +(?=\w+(?: [a-d]| \d+)?:)", re.IGNORECASE)
 _MISSING_NEWLINE = re.compile(r" (?=:(?: |$)|freecells:)", re.IGNORECASE)
 _GAP = re.compile(r"[\s,;|]+")
 _PILE = r"(?:pile|col(?:umn)?|stack|cascade|tableau|row|[cpt])"
 _LABEL = re.compile(
     r"(?P<foundations>foundations?|founds?|home)(?: ?:| |$)"
-    r"|base ?:? ?(?P<base>10|[2-9atjqk?]|not chosen)$"
+    r"|base ?:? ?(?P<base>10|[2-9atjqk?]|none)$"
     r"|(?:(?P<stock>talon|stock)|(?P<waste>waste)) ?:"
     r"|(?:(?:free ?)?cell ?(?P<cell>[a-d1-4])|(?P<letter>[a-d])) ?:"
     r"|(?P<cells>free ?cells?|cells?|fc|reserves?)(?: ?:| |$)"
@@ -124,9 +126,11 @@ def parse_board(text: str, skip: int = 0) -> ParsedBoard:
             except BadBoard as error:
                 if parsed.foundations is None and {card.rank for card in parsed.missing} == {ACE}:
                     break  # Only aces are missing, and some games start with them at home.
-                raise BadBoard(f"Line {line.number} of the board: {error}") from None
+                raise BadBoard(
+                    tr("Line {line} of the board: {reason}", line=line.number, reason=error.words)
+                ) from None
             if sum(not row.is_blank for row in parsed.rows) > len(DECK):
-                raise BadBoard(f"That is too long to be a board: it has over {len(DECK)} lines.")
+                raise BadBoard(tr("That is too long to be a board: it has over 52 lines."))
             parsed.line_numbers.add(line.number)
             is_complete = not parsed.missing
     return parsed
@@ -164,7 +168,7 @@ def _lines(text: str) -> Iterator[_Line]:
             unmarked = _ROUND_BULLET.sub(r"\1-", unmarked)
             if "```" in part and not unmarked.strip():
                 continue
-            cleaned = _GAP.sub(" ", normalise(unmarked)).strip()
+            cleaned = _GAP.sub(" ", with_english_words(normalise(unmarked))).strip()
             if cleaned.startswith(("- ", "* ")) and _LABEL.match(cleaned, 2):
                 cleaned = cleaned[2:]
             label = _LABEL.match(cleaned)
@@ -208,14 +212,14 @@ def _add_line(parsed: ParsedBoard, line: _Line) -> None:
     label = line.label
     if label and label["foundations"]:
         if parsed.foundations is not None:
-            raise BadBoard("the foundations are given twice.")
+            raise BadBoard(tr("the foundations are given twice."))
         parsed.foundations = _read_foundations(line.words)
         return
     if label and label["base"]:
         parsed.base = (read_card(label["base"] + "s") or DECK[0]).rank
         return
     if _HIDDEN.search(" ".join(line.words)):
-        raise BadBoard("it hides some cards, so the board cannot be played.")
+        raise BadBoard(tr("it hides some cards, so the board cannot be played."))
     cards = [None if _NO_CARD.fullmatch(word) else _require_card(word) for word in line.words]
     hidden = zip(cards, map(_FACE_DOWN.fullmatch, line.words), strict=True)
     parsed.face_down.update(card for card, is_face_down in hidden if card and is_face_down)
@@ -225,13 +229,13 @@ def _add_line(parsed: ParsedBoard, line: _Line) -> None:
         parsed.waste += filter(None, cards)
     elif label and label["cells"]:
         if parsed.cells is not None:
-            raise BadBoard("the cells are given twice.")
+            raise BadBoard(tr("the cells are given twice."))
         parsed.cells = _with_blank_cells(cards, line.text)
     elif label and (name := label["cell"] or label["letter"]):
         index, cells = "abcd1234".index(name) % 4, parsed.cells or []
         cells += [None] * (index + 1 - len(cells))
         if cells[index] or len(cards) > 1:
-            raise BadBoard(f"cell {name} is given more than one card.")
+            raise BadBoard(tr("cell {name} is given more than one card.", name=name))
         cells[index], parsed.cells = next(iter(cards), None), cells
     elif label and label["continued"] and parsed.rows:
         parsed.rows[-1] = parsed.rows[-1]._replace(cards=(*parsed.rows[-1].cards, *cards))
@@ -259,7 +263,9 @@ def _require_card(word: str) -> Card:
     found = _FACE_DOWN.fullmatch(word)
     if card := read_card(found[1] if found else word):
         return card
-    raise BadBoard(f"{quoted(word)} is not a card; write rank then suit, as in 8D or 10♥.")
+    raise BadBoard(
+        tr("{text} is not a card; write rank then suit, as in 8D or 10♥.", text=quoted(word))
+    )
 
 
 def _read_foundations(words: list[str]) -> dict[Suit, int]:
@@ -273,8 +279,13 @@ def _read_foundations(words: list[str]) -> dict[Suit, int]:
         elif card := read_card(word):
             rank, suit = card
         else:
-            raise BadBoard(f"{quoted(word)} is not a foundation; write suit then rank, as in H-5.")
+            raise BadBoard(
+                tr(
+                    "{text} is not a foundation; write suit then rank, as in H-5.",
+                    text=quoted(word),
+                )
+            )
         if suit in foundations:
-            raise BadBoard(f"the {suit.symbol} foundation is given twice.")
+            raise BadBoard(tr("the {symbol} foundation is given twice.", symbol=suit.symbol))
         foundations[suit] = rank
     return foundations

@@ -10,6 +10,7 @@ from winery.engine.cards import Card
 from winery.engine.errors import BadBoard
 from winery.engine.moves import PILES
 from winery.engine.notation.board_lines import ParsedBoard, Row
+from winery.words import tr
 
 Piles = tuple[tuple[Card, ...], ...]
 _SEPARATOR = re.compile(r"[\t,;|]")
@@ -79,7 +80,7 @@ def _numbered_piles(rows: list[Row]) -> Arrangement:
         numbers.append((numbers or [0])[-1] + 1 if row.number is None else row.number)
     number, times = Counter(numbers).most_common(1)[0]
     if times > 1:
-        raise BadBoard(f"The board has pile {number} more than once.")
+        raise BadBoard(tr("The board has pile {number} more than once.", number=number))
     piles = dict(zip(numbers, map(_pile, rows), strict=True))
     in_order = (piles.get(number, ()) for number in range(min(1, *numbers), max(numbers) + 1))
     return Arrangement("Lines", tuple(in_order), spare=len(PILES))

@@ -12,7 +12,7 @@ from winery.engine.notation.board_lines import ParsedBoard, likely_line_numbers,
 from winery.engine.notation.board_piles import Arrangement, possible_arrangements
 from winery.engine.position import Position
 from winery.engine.rules import GAMES, FaceDown, Rules
-from winery.engine.text import counted, listed
+from winery.words import all_of, tr, tr_count
 
 LARGEST_BOARD = 16 * 1024
 
@@ -33,7 +33,12 @@ class Reading(NamedTuple):
 def board_readings(text: str, rules: Rules | None = None) -> list[Reading]:
     """Return the most likely reading, or several if they tie. Raise `BadBoard` if none fits."""
     if len(text.encode(errors="replace")) > LARGEST_BOARD:
-        raise BadBoard(f"That is too long to be a board: the limit is {LARGEST_BOARD // 1024} KiB.")
+        raise BadBoard(
+            tr(
+                "That is too long to be a board: the limit is {size} KiB.",
+                size=LARGEST_BOARD // 1024,
+            )
+        )
     return _find_board(text, rules)[1]
 
 
@@ -134,14 +139,10 @@ def _build_position(parsed: ParsedBoard, arrangement: Arrangement, rules: Rules)
     piles = arrangement.piles + ((),) * min(arrangement.spare, rules.piles - len(arrangement.piles))
     if not piles:
         raise BadBoard(
-            "No piles were found: a board has a line of cards for each, like : JD 9S JS."
+            tr("No piles were found: a board has a line of cards for each, like : JD 9S JS.")
         )
     if len(piles) != rules.piles:
-        advice = "; write an empty pile as a colon alone" if len(piles) < rules.piles else ""
-        raise BadBoard(
-            f"The board has {counted(len(piles), 'pile')}, "
-            f"but {rules.name} has {rules.piles}{advice}."
-        )
+        raise BadBoard(_wrong_number_of_piles(len(piles), rules))
     _check_rules_allow(parsed, rules)
     position = Position(
         rules,
@@ -155,25 +156,68 @@ def _build_position(parsed: ParsedBoard, arrangement: Arrangement, rules: Rules)
     )
     seen = Counter(chain(*piles, position.cells, position.stock, position.waste))
     seen.update(card for card in DECK if position.is_home(card))
-    problems = []
-    if repeated := [card for card in DECK if seen[card] > 1]:
-        problems.append(f"has {listed(repeated)} more than once")
-    if missing := [card for card in DECK if not seen[card]]:
-        problems.append(f"is missing {listed(missing)}")
-    if problems:
-        lacks_base = rules.chooses_base and position.cards_home and parsed.base == ACE
-        advice = " If the base is not the ace, add a line such as Base: 8." if lacks_base else ""
-        raise BadBoard(f"The board {', and '.join(problems)}.{advice}")
+    repeated = [card for card in DECK if seen[card] > 1]
+    missing = [card for card in DECK if not seen[card]]
+    if repeated or missing:
+        problem = _wrong_cards(repeated, missing)
+        if rules.chooses_base and position.cards_home and parsed.base == ACE:
+            problem = tr(
+                "{problem} If the base is not the ace, add a line such as Base: 8.", problem=problem
+            )
+        raise BadBoard(problem)
     return position
+
+
+def _wrong_cards(repeated: list[Card], missing: list[Card]) -> str:
+    if not missing:
+        return tr("The board has {cards} more than once.", cards=all_of(repeated))
+    if not repeated:
+        return tr("The board is missing {cards}.", cards=all_of(missing))
+    return tr(
+        "The board has {cards} more than once, and is missing {others}.",
+        cards=all_of(repeated),
+        others=all_of(missing),
+    )
+
+
+def _wrong_number_of_piles(count: int, rules: Rules) -> str:
+    found = tr_count("{count} pile", "{count} piles", count)
+    if count > rules.piles:
+        return tr(
+            "The board has {found}, but {game} has {right}.",
+            found=found,
+            game=rules.name,
+            right=rules.piles,
+        )
+    return tr(
+        "The board has {found}, but {game} has {right}; write an empty pile as a colon alone.",
+        found=found,
+        game=rules.name,
+        right=rules.piles,
+    )
+
+
+def _too_many_cells(count: int, rules: Rules) -> str:
+    found = tr_count("{count} cell", "{count} cells", count)
+    if not rules.cells:
+        return tr("The board has {found}, but {game} has none.", found=found, game=rules.name)
+    return tr(
+        "The board has {found}, but {game} has {right}.",
+        found=found,
+        game=rules.name,
+        right=rules.cells,
+    )
 
 
 def _check_rules_allow(parsed: ParsedBoard, rules: Rules) -> None:
     if parsed.base != ACE and not rules.chooses_base:
-        raise BadBoard(f"The board names a base, but in {rules.name} the aces go home first.")
+        raise BadBoard(
+            tr("The board names a base, but in {game} the aces go home first.", game=rules.name)
+        )
     if parsed.face_down and rules.face_down is FaceDown.NONE:
-        raise BadBoard(f"The board has face-down cards, but {rules.name} has none.")
+        raise BadBoard(tr("The board has face-down cards, but {game} has none.", game=rules.name))
     if (parsed.stock or parsed.waste) and not rules.stock:
-        raise BadBoard(f"The board has a stock, but {rules.name} has none.")
+        raise BadBoard(tr("The board has a stock, but {game} has none.", game=rules.name))
 
 
 def _read_cells(parsed: ParsedBoard, rules: Rules) -> tuple[Card | None, ...]:
@@ -181,10 +225,7 @@ def _read_cells(parsed: ParsedBoard, rules: Rules) -> tuple[Card | None, ...]:
     if any(cells[rules.cells :]):
         cells = [card for card in cells if card]  # The blanks were padding, not empty cells.
     if any(cells[rules.cells :]):
-        raise BadBoard(
-            f"The board has {counted(len(cells), 'cell')}, "
-            f"but {rules.name} has {rules.cells or 'none'}."
-        )
+        raise BadBoard(_too_many_cells(len(cells), rules))
     return (*cells, *[None] * rules.cells)[: rules.cells]
 
 

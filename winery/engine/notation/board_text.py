@@ -7,6 +7,7 @@ from winery.engine.errors import BadBoard
 from winery.engine.notation.board_readings import Reading, board_readings
 from winery.engine.position import Position
 from winery.engine.rules import Rules
+from winery.words import tr
 
 _PRINTED_SUITS = (Suit.HEARTS, Suit.CLUBS, Suit.DIAMONDS, Suit.SPADES)
 
@@ -71,7 +72,10 @@ def read_board(text: str, rules: Rules | None = None) -> Position:
     readings = board_readings(text, rules)
     if len(readings) > 1:
         raise BadBoard(
-            f"{describe_ambiguity(readings)}; write each pile on a line that starts with a colon."
+            tr(
+                "{doubt}; write each pile on a line that starts with a colon.",
+                doubt=describe_ambiguity(readings),
+            )
         )
     return readings[0].position
 
@@ -79,5 +83,5 @@ def read_board(text: str, rules: Rules | None = None) -> Position:
 def describe_ambiguity(readings: list[Reading]) -> str:
     """Return a sentence, without its full stop, that says why a board has several readings."""
     if any(reading.layout == "Columns" for reading in readings):
-        return "The piles could be the lines or the columns"
-    return "The blank lines could be empty piles"
+        return tr("The piles could be the lines or the columns")
+    return tr("The blank lines could be empty piles")

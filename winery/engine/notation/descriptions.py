@@ -3,12 +3,31 @@
 from collections.abc import Iterable
 from itertools import groupby
 
+from winery.engine import vocabulary
 from winery.engine.cards import SHOWN_SUITS, UNSEEN, Card, Suit, rank_label
 from winery.engine.moves import CELLS, DRAW, Move
 from winery.engine.position import Position
-from winery.engine.rules import FaceDown, Rules
+from winery.engine.rules import Building, FaceDown, Rules
 from winery.engine.taps import Landing, landing
-from winery.engine.text import counted
+from winery.words import Words, say, tr, tr_count
+
+_PLACES = {
+    Landing.HOME: vocabulary.HOME,
+    Landing.EMPTY: vocabulary.EMPTY,
+    Landing.CELL: vocabulary.CELL,
+}
+_BUILDINGS = {
+    Building.ALTERNATE_COLOURS: tr(
+        "An uncovered card goes on one that is one rank higher and of the other colour."
+    ),
+    Building.IN_SUIT: tr(
+        "An uncovered card goes on one that is one rank higher or lower in the same suit."
+    ),
+    Building.ANY_SUIT: tr("An uncovered card goes on one that is one rank higher, of any suit."),
+    Building.ALTERNATE_UP_OR_DOWN: tr(
+        "An uncovered card goes on one that is one rank higher or lower and of the other colour."
+    ),
+}
 
 
 def describe_position(position: Position) -> str:
@@ -17,105 +36,130 @@ def describe_position(position: Position) -> str:
 
     def cards(some: Iterable[Card | None]) -> str:
         groups = groupby(filter(None, some))
-        words = (f"{len(list(same))} face down" if c == UNSEEN else str(c) for c, same in groups)
-        return " ".join(words) or "empty"
+        words = (face_down(len(list(same))) if c == UNSEEN else str(c) for c, same in groups)
+        return " ".join(words) or say(vocabulary.EMPTY)
 
-    parts = [f"Cell {CELLS[i].code}: {cards([card])}." for i, card in enumerate(position.cells)]
+    def face_down(count: int) -> str:
+        return tr_count("{count} face down", "{count} face down", count)
+
+    cell, pile = say(vocabulary.CELL_LABEL), say(vocabulary.PILE_LABEL)
+    parts = {f"{cell} {CELLS[i].code}": cards([card]) for i, card in enumerate(position.cells)}
     if position.rules.stock:
-        parts.append(f"Stock: {counted(len(position.stock), 'card')}.")
-        parts.append(f"Waste: {cards(position.waste[-1:])}.")
-    parts.append(f"Foundations: {cards(map(position.foundation_top, SHOWN_SUITS))}.")
+        left = tr_count("{count} card", "{count} cards", len(position.stock))
+        parts[say(vocabulary.STOCK_LABEL)] = left
+        parts[say(vocabulary.WASTE_LABEL)] = cards(position.waste[-1:])
+    parts[say(vocabulary.FOUNDATIONS_LABEL)] = cards(map(position.foundation_top, SHOWN_SUITS))
     if position.rules.chooses_base:
-        parts.append(f"Base: {rank_label(position.base) if position.has_base else 'not chosen'}.")
-    parts += [f"Pile {i}: {cards(pile)}." for i, pile in enumerate(position.piles, 1)]
-    return " ".join(parts)
+        parts[say(vocabulary.BASE_LABEL)] = describe_base(position)
+    parts |= {f"{pile} {i}": cards(its_cards) for i, its_cards in enumerate(position.piles, 1)}
+    return " ".join([f"{label}: {contents}." for label, contents in parts.items()])
+
+
+def describe_base(position: Position) -> str:
+    return rank_label(position.base) if position.has_base else say(vocabulary.NONE)
 
 
 def describe_target(position: Position, move: Move) -> str:
     """Describe where a move that is not yet made goes: `→ 9♠`, `→ cell`, `→ empty` or `→ home`."""
     kind = landing(position, move.to)
-    return f"→ {position.tops[move.to] if kind is Landing.BUILD else kind.name.lower()}"
+    target = position.tops[move.to] if kind is Landing.BUILD else _PLACES[kind]
+    return Words(lambda: f"→ {say(target)}")
 
 
 def describe_move(position: Position, move: Move) -> str:
     """Describe a move that is not yet made, as in `8♦ → 9♣`."""
-    return "Draw" if move == DRAW else f"{move.card} {describe_target(position, move)}"
+    if move == DRAW:
+        return Words(lambda: say(vocabulary.DRAW).capitalize())
+    target = describe_target(position, move)
+    return Words(lambda: f"{move.card} {say(target)}")
 
 
 def describe_rules(rules: Rules) -> list[str]:
     """Return the rules of a game as a list of sentences."""
     points = [
-        "Send all 52 cards home, in suit from the base rank, on through king and ace."
+        tr("Send all 52 cards home, in suit from the base rank, on through king and ace.")
         if rules.chooses_base
-        else "Send all 52 cards home, in suit from ace to king.",
+        else tr("Send all 52 cards home, in suit from ace to king."),
     ]
     if rules.chooses_base:
         points.append(
-            "Your first move sends a card home, and its rank is the base for every suit."
+            tr("Your first move sends a card home, and its rank is the base for every suit.")
             if rules.base_comes_first
-            else "The first card that you send home sets the base for every suit."
+            else tr("The first card that you send home sets the base for every suit.")
         )
-    points.append(f"An uncovered card goes on one that is {rules.building.value}.")
+    points.append(say(_BUILDINGS[rules.building]))
     if rules.wraps:
-        points.append("King and ace are neighbours.")
+        points.append(tr("King and ace are neighbours."))
     if rules.moves_runs:
-        points.append("Cards that are built on each other move together, as a run.")
+        points.append(tr("Cards that are built on each other move together, as a run."))
     points.append(_what_an_empty_pile_takes(rules))
     if rules.cells:
         points.append(
-            "A cell holds any one card."
+            tr("A cell holds any one card.")
             if rules.refills_cells
-            else "A cell's card can be played at any time, but no card goes to a cell."
+            else tr("A card can leave a cell, but no card goes to one.")
         )
     if rules.face_down is not FaceDown.NONE:
-        points.append("A face-down card turns up when it is uncovered.")
+        points.append(tr("A face-down card turns up when it is uncovered."))
     if rules.stock:
-        points.append("Draw goes through the stock to the next card that you can play, and round.")
+        points.append(
+            tr(
+                "Draw skips to the next card of the stock that you can play, "
+                "in any number of passes."
+            )
+        )
     if not rules.takes_back:
-        points.append("A card that has gone home stays there.")
+        points.append(tr("A card that has gone home stays there."))
     elif rules.chooses_base:
-        points.append("A card may come back from home, unless it is of the base rank.")
+        points.append(tr("A card may come back from home, unless it is of the base rank."))
     else:
-        points.append("A card may come back from home.")
-    if rules.aces_home:
-        aces = "The aces start" if rules.aces_home == len(Suit) else f"{rules.aces_home} aces start"
-        others = ", as does any card that fits as it is dealt" if rules.deals_home else ""
-        points.append(f"{aces} at home{others}.")
+        points.append(tr("A card may come back from home."))
+    if rules.deals_home:
+        points.append(tr("The aces start at home, as does any card that fits as it is dealt."))
+    elif rules.aces_home == len(Suit):
+        points.append(tr("The aces start at home."))
+    elif rules.aces_home:
+        aces = rules.aces_home
+        points.append(tr_count("{count} ace starts at home.", "{count} aces start at home.", aces))
     if rules.sinks_kings:
-        points.append("Kings start at the bottom of their piles.")
+        points.append(tr("Kings start at the bottom of their piles."))
     return points
 
 
 def _what_an_empty_pile_takes(rules: Rules) -> str:
     if not rules.refills:
-        return "An empty pile stays empty."
+        return tr("An empty pile stays empty.")
     if rules.refills_with_kings:
-        return "An empty pile takes only a king."
+        return tr("An empty pile takes only a king.")
     if rules.moves_runs and not rules.refills_with_runs:
-        return "An empty pile takes any one card, but not a run."
-    return "An empty pile takes any card."
+        return tr("An empty pile takes any one card, but not a run.")
+    return (
+        tr("An empty pile takes any card or run.")
+        if rules.moves_runs
+        else tr("An empty pile takes any card.")
+    )
 
 
 def describe_strategy(rules: Rules) -> list[str]:
     """Return three tips for playing a game."""
     if rules.refills_with_kings:
-        space_tip = "Empty a pile only when you have a king for it."
+        space_tip = tr("Empty a pile only when you have a king for it.")
     elif not rules.refills:
-        space_tip = "Keep a card in a pile for as long as you can build on it."
+        space_tip = tr("Keep a card in a pile for as long as you can build on it.")
     elif rules.cells and rules.refills_cells:
-        space_tip = "Keep a cell free if you can."
+        space_tip = tr("Keep a cell free if you can.")
     else:
-        space_tip = "Empty a pile early, and keep it free."
+        space_tip = tr("Empty a pile early, and keep it free.")
     if rules.stock:
-        building_tip = "Play a card from the stock when it lets you move another."
+        building_tip = tr("Play a card from the stock when it lets you move another.")
     elif rules.building.is_two_way:
-        building_tip = "Build low cards on high ones, so that they come off in order."
+        building_tip = tr("Build low cards on high ones, so that they come off in order.")
     else:
-        building_tip = "Avoid building on a buried low card."
+        building_tip = tr("Avoid building on a buried low card.")
     if rules.chooses_base:
-        first_tip = "Choose a base whose cards, and those just above it, are near the top."
+        first_tip = tr("Choose a base whose cards, and those just above it, are near the top.")
     elif rules.is_open:
-        first_tip = "Dig for the aces and twos first."
+        first_tip = tr("Dig for the aces and twos first.")
     else:
-        first_tip = "Turn up cards whenever you can, in the pile that has most face down."
+        first_tip = tr("Turn up cards whenever you can, in the pile that has most face down.")
     return [first_tip, space_tip, building_tip]

@@ -11,9 +11,13 @@ from winery.engine.errors import UnreadableMove
 from winery.engine.moves import HOME, MOVES, PLACES, WASTE, Move, Place
 from winery.engine.taps import Landing
 from winery.engine.text import normalise, quoted, read_card
+from winery.engine.vocabulary import with_english_words
+from winery.words import number, tr, tr_count
 
 LONGEST_LINE = 4000
-ACCEPTED_FORMS = "Write a card (8d), a card and a place (8d>9c, 8d>4, 8d>cell), or two piles (3>4)"
+ACCEPTED_FORMS = tr(
+    "Write a card (8d), a card and a place (8d>9c, 8d>4, 8d>cell), or two piles (3>4)"
+)
 
 
 class Drawing(Enum):
@@ -73,18 +77,25 @@ def read_typed_moves(line: str) -> list[TypedMove]:
     """Split a line into moves, or raise `UnreadableMove` for the first that cannot be read."""
     if len(line) > LONGEST_LINE:
         raise UnreadableMove(
-            f"That line has {len(line):,} characters, and the limit is {LONGEST_LINE:,}."
+            tr_count(
+                "That line has {count} character, and the limit is {limit}.",
+                "That line has {count} characters, and the limit is {limit}.",
+                len(line),
+                limit=number(LONGEST_LINE),
+            )
         )
-    text = _ARROW.sub(" > ", _FREE_CELL.sub("", extract_moves(line)))
+    text = _ARROW.sub(" > ", _FREE_CELL.sub("", with_english_words(extract_moves(line))))
     text = _PILE_OR_CELL_WORD.sub(" ", _ARTICLE.sub(" ", text))
     moves = [move for part in _SEPARATOR.split(text) for move in _read_part(part)]
-    for number, move in enumerate(moves, 1):
+    for place, move in enumerate(moves, 1):
         if move.source is None:
             is_number = move.text.replace(" ", "").isdecimal()
-            reason = "bare numbers come only in pairs" if is_number else "that cannot be read"
-            raise UnreadableMove(
-                f"{name_move(move.text, number, len(moves))}: {reason}. {ACCEPTED_FORMS}."
+            reason = (
+                tr("bare numbers come only in pairs. {advice}.", advice=ACCEPTED_FORMS)
+                if is_number
+                else tr("that cannot be read. {advice}.", advice=ACCEPTED_FORMS)
             )
+            raise UnreadableMove(about_move(name_move(move.text, place, len(moves)), reason))
     return moves
 
 
@@ -108,7 +119,14 @@ def extract_moves(line: str) -> str:
 
 
 def name_move(text: str, number: int, total: int) -> str:
-    return f"Move {number} of {total}, {quoted(text)}" if total > 1 else quoted(text)
+    if total == 1:
+        return quoted(text)
+    return tr("Move {number} of {total}, {text}", number=number, total=total, text=quoted(text))
+
+
+def about_move(name: str, reason: str) -> str:
+    # Translators: {move} is what was typed. {reason} is one of the sentences in lower case.
+    return tr("{move}: {reason}", move=name, reason=reason)
 
 
 def _read_part(part: str) -> Iterator[TypedMove]:

@@ -13,9 +13,10 @@ from winery.engine.analysis.runs import move_run, top_run
 from winery.engine.errors import IllegalMove, UnreadableMove
 from winery.engine.history import History
 from winery.engine.moves import HOME, PLACES, Move, Zone
-from winery.engine.notation.move_text import extract_moves, name_move
+from winery.engine.notation.move_text import about_move, extract_moves, name_move
 from winery.engine.position import Position
 from winery.engine.text import read_card
+from winery.words import tr
 
 _MOVE = re.compile(r"([1-8a-d])([1-8a-dh])(?:v([1-9a-d]))?")
 _GAP = re.compile(r"[\s,;]+|[.。]+(?=\s|$)")
@@ -56,11 +57,12 @@ def play_standard(history: History, words: list[str], *, autoplay: bool) -> Hist
     """
     for number, word in enumerate(words, 1):
         if not _MOVE.fullmatch(word):
-            raise UnreadableMove(
-                f"{name_move(word, number, len(words))}: that cannot be read. "
+            reason = tr(
+                "that cannot be read. "
                 "In standard notation a move is two places, as in 26, 3a or 5h."
             )
-    stack, furthest, reason = [(0, history)], 0, "it leads nowhere."
+            raise UnreadableMove(about_move(name_move(word, number, len(words)), reason))
+    stack, furthest, reason = [(0, history)], 0, tr("it leads nowhere.")
     for _ in range(_MAX_POSITIONS):
         if not stack:
             break
@@ -73,8 +75,8 @@ def play_standard(history: History, words: list[str], *, autoplay: bool) -> Hist
             stack += [(done + 1, current.play_turn(turn, autoplay=autoplay_now)) for turn in turns]
         except IllegalMove as error:
             if done >= furthest:
-                furthest, reason = done, str(error)
-    raise IllegalMove(f"{name_move(words[furthest], furthest + 1, len(words))}: {reason}")
+                furthest, reason = done, error.words
+    raise IllegalMove(about_move(name_move(words[furthest], furthest + 1, len(words)), reason))
 
 
 def _possible_turns(position: Position, word: str) -> Iterator[list[Move]]:
@@ -82,13 +84,17 @@ def _possible_turns(position: Position, word: str) -> Iterator[list[Move]]:
     source, to = PLACES[word[0]], HOME if word[1] == "h" else PLACES[word[1]]
     for place in (source, to):
         if place != HOME and place not in position.tops:
-            raise IllegalMove(f"{position.rules.name} has no {place}.")
+            raise IllegalMove(
+                tr("{game} has no {place}.", game=position.rules.name, place=place.words)
+            )
     if not (card := position.tops.get(source)):
-        raise IllegalMove(f"{source} is empty.")
+        raise IllegalMove(tr("{place} is empty.", place=source.words))
     run = top_run(position, source) if source.zone is to.zone is Zone.PILE else (card,)
     if word[3:]:
         if (length := int(word[3:], 16)) > len(run):
-            raise IllegalMove(f"{source} has no run of {length}.")
+            raise IllegalMove(
+                tr("{place} has no run of {length}.", place=source.words, length=length)
+            )
         yield move_run(position, run[-length:], to)
     elif onto := position.tops.get(to):
         fitting = (run[n:] for n in range(len(run)) if onto in position.rules.bases[run[n]])

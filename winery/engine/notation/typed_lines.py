@@ -1,27 +1,28 @@
 """Plays a typed line of moves. If any move is refused, none of the line is played."""
 
 from dataclasses import replace
-from functools import partial
 
 from winery.engine.analysis.runs import move_run, run_from, top_run
 from winery.engine.cards import Card
 from winery.engine.errors import IllegalMove
 from winery.engine.history import History
-from winery.engine.illegal_moves import why_not_on_top
+from winery.engine.illegal_moves import why_illegal, why_not_free, why_not_on_top
 from winery.engine.moves import CELLS, DRAW, HOME, WASTE, Move, Place, Zone
-from winery.engine.notation.move_text import Drawing, TypedMove, name_move, read_typed_moves
+from winery.engine.notation.move_text import (
+    Drawing,
+    TypedMove,
+    about_move,
+    name_move,
+    read_typed_moves,
+)
 from winery.engine.notation.standard_notation import play_standard, standard_moves
 from winery.engine.position import Position
 from winery.engine.taps import Landing, draws_to, landing
+from winery.words import tr
 
 
 class RefusedUnseen(IllegalMove):
-    """A line is refused after it has turned up a card, which `str(error)` may name."""
-
-    def __init__(self, reason: str, discreet_reason: str) -> None:
-        super().__init__(reason)
-        self.discreet_reason = discreet_reason
-        """It is the same whichever cards were turned up."""
+    """A line is refused after it has turned up a card, which its reason may give away."""
 
 
 def play_line(history: History, line: str, *, autoplay: bool) -> History:
@@ -77,21 +78,17 @@ def _takes_back_autoplayed_card(history: History, since: int) -> bool:
 def _play(history: History, typed_moves: list[TypedMove], *, autoplay_from: int) -> History:
     """Play the moves, with autoplay after the one at index `autoplay_from` and all later ones."""
     uses_autoplay, remaining = autoplay_from < len(typed_moves), enumerate(typed_moves)
-    unseen, turned_up_by = history.position.unseen, None
+    unseen = history.position.unseen
     for index, typed in remaining:
         if typed.pairs_with_next and _is_one_move(history.position, typed, typed_moves[index + 1]):
             _, other = next(remaining)
             typed = TypedMove(f"{typed.text} {other.text}", typed.source, other.source)
-        name = partial(name_move, typed.text, index + 1, len(typed_moves))
         try:
             history = _play_one(history, typed, uses_autoplay, autoplay=index >= autoplay_from)
         except IllegalMove as error:
-            if turned_up_by is None:
-                raise IllegalMove(f"{name()}: {error}") from None
-            discreet = f"{turned_up_by} turns up a card, and the rest cannot be played. Stop there."
-            raise RefusedUnseen(f"{name()}: {error}", discreet) from None
-        if unseen and not turned_up_by and history.position.unseen != unseen:
-            turned_up_by = name()
+            kind = IllegalMove if history.position.unseen == unseen else RefusedUnseen
+            name = name_move(typed.text, index + 1, len(typed_moves))
+            raise kind(about_move(name, error.words)) from None
     return history
 
 
@@ -105,7 +102,7 @@ def _play_one(history: History, typed: TypedMove, skips_home: bool, *, autoplay:
         return history
     if card in position.stock + position.waste[:-1] and card not in position.unseen:
         if isinstance(typed.target, Card) and typed.target in position.unseen:
-            raise IllegalMove(f"{position.why_not_free(typed.target)}.")
+            raise IllegalMove(why_not_free(position, typed.target))
         history = history.play_turn(draws_to(position, card), autoplay=False)
     return history.play_turn(_turn_for(history, card, typed), autoplay=autoplay)
 
@@ -123,8 +120,12 @@ def _card_to_move(position: Position, typed: TypedMove) -> Card:
     if isinstance(typed.source, Card):
         return typed.source
     assert isinstance(typed.source, Place)
+    if typed.source == WASTE and not position.rules.stock:
+        raise IllegalMove(why_illegal(position, DRAW))
     if typed.source not in position.tops:
-        raise IllegalMove(f"{position.rules.name} has no {typed.source}.")
+        raise IllegalMove(
+            tr("{game} has no {place}.", game=position.rules.name, place=typed.source.words)
+        )
     if card := position.tops[typed.source]:
         # A move between piles may mean a deeper card of the run, if that is the one that fits.
         onto = position.tops.get(typed.target) if isinstance(typed.target, Place) else None
@@ -132,7 +133,7 @@ def _card_to_move(position: Position, typed: TypedMove) -> Card:
         if position.rules.moves_runs and onto is None and typed.target != HOME:
             return next((one for one in run if _may_go_to_an_empty_pile(position, one)), card)
         return next((one for one in run[::-1] if onto in position.rules.bases[one]), card)
-    raise IllegalMove(f"{typed.source} is empty.")
+    raise IllegalMove(tr("{place} is empty.", place=typed.source.words))
 
 
 def _may_go_to_an_empty_pile(position: Position, card: Card) -> bool:
@@ -158,30 +159,36 @@ def _destination(history: History, card: Card, typed: TypedMove) -> Place:
     position, target = history.position, typed.target
     if isinstance(target, Place):
         return target
-    if reason := position.why_not_free(card):
-        raise IllegalMove(f"{reason}.")
+    if reason := why_not_free(position, card):
+        raise IllegalMove(reason)
     if isinstance(target, Card):
         follows = (target.suit, position.order(target) + 1) == (card.suit, position.order(card))
         if position.is_home(target) and not follows:
-            raise IllegalMove(f"{target} is home.")
+            raise IllegalMove(tr("{target} is home.", target=target))
         if not position.is_home(target) and (reason := why_not_on_top(position, target)):
-            raise IllegalMove(f"{reason}.")
+            raise IllegalMove(reason)
         return position.place_of(target)
     if target is None:
         if position.is_home(card):
-            raise IllegalMove(f"{card} is already home; to take it back, say where to.")
+            raise IllegalMove(
+                tr("{card} is already home; to take it back, say where to.", card=card)
+            )
         if moves := history.choices(card):
             return moves[0].to
         if HOME in position.destinations(card):
-            raise IllegalMove(f"to make its rank the base, write {card.code.lower()}>home.")
-        raise IllegalMove(f"{card} has nowhere to go.")
+            raise IllegalMove(
+                tr("to make its rank the base, write {card}>home.", card=card.code.lower())
+            )
+        raise IllegalMove(tr("{card} has nowhere to go.", card=card))
     for place, top in position.tops.items():
         if top is None and place != WASTE and landing(position, place) is target:
             return place
     if target is Landing.EMPTY:
-        raise IllegalMove("no pile is empty.")
+        raise IllegalMove(tr("no pile is empty."))
     if not position.rules.refills_cells:
         return CELLS[0]  # Playing the move gives the reason.
     raise IllegalMove(
-        "no cell is free." if position.cells else f"{position.rules.name} has no cells."
+        tr("no cell is free.")
+        if position.cells
+        else tr("{game} has no cells.", game=position.rules.name)
     )

@@ -3,16 +3,17 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import takewhile
 from typing import ClassVar
 
 from winery.data.playing.games import Game, Status
 from winery.data.records import LAST_STEP, Hint, Plan
 from winery.engine.analysis.shortcuts import ShortcutKind, shortcuts
 from winery.engine.errors import IllegalMove, UnreadableMove
-from winery.engine.moves import Move
+from winery.engine.moves import DRAW, Move
 from winery.engine.notation.move_text import ACCEPTED_FORMS, read_typed_moves
 from winery.engine.notation.typed_lines import RefusedUnseen, play_line
-from winery.engine.text import listed
+from winery.words import all_of, tr, tr_count
 
 
 class Ability(StrEnum):
@@ -31,27 +32,6 @@ class Ability(StrEnum):
     COPY = "copying the cards"
     SAME_DEAL = "second game at these cards"
     CHALLENGE = "posting a challenge"
-
-    def refusal(self, when: str) -> str:
-        """The sentence that refuses it. `when` is a phrase such as "in a lesson"."""
-        return _REFUSALS[self].format(when=when)
-
-
-_REFUSALS = {
-    Ability.MOVE: "You cannot move {when}.",
-    Ability.REDIRECT: "You cannot send a card somewhere else {when}.",
-    Ability.SHORTCUT: "There is no shortcut {when}.",
-    Ability.UNDO: "You cannot undo a move {when}.",
-    Ability.REDO: "You cannot redo a move {when}.",
-    Ability.GIVE_UP: "You cannot give up {when}.",
-    Ability.HINT: "There is no hint {when}.",
-    Ability.ANSWER: "You cannot see the answer {when}.",
-    Ability.REVIEW: "There is no review {when}.",
-    Ability.REPLAY: "There is no replay {when}.",
-    Ability.COPY: "You cannot export the cards {when}.",
-    Ability.SAME_DEAL: "You cannot play these cards again {when}.",
-    Ability.CHALLENGE: "You cannot post a challenge {when}.",
-}
 
 
 class Action(ABC):
@@ -83,6 +63,15 @@ class Redirect(Action):
         return replace(game, history=game.history.redirect(self.move, autoplay=autoplay))
 
 
+class PlayedBlind(IllegalMove):
+    """It takes the place of any reason that could depend on the card that was turned up."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            tr("That line turns up a card, and the rest cannot be played. Stop there.")
+        )
+
+
 @dataclass(frozen=True)
 class Line(Action):
     """One or more moves, as the player typed them."""
@@ -92,15 +81,35 @@ class Line(Action):
     def __call__(self, game: Game, autoplay: bool) -> Game:
         try:
             history = play_line(game.history, self.line, autoplay=autoplay)
-        except RefusedUnseen as error:
-            raise IllegalMove(error.discreet_reason) from None
+        except RefusedUnseen:
+            raise PlayedBlind from None
         if len(history.turns) == len(game.history.turns):  # Cards already home are skipped.
             if not (steps := read_typed_moves(self.line)):
-                raise UnreadableMove(f"There is no move in that. {ACCEPTED_FORMS}.")
+                raise UnreadableMove(
+                    tr("There is no move in that. {advice}.", advice=ACCEPTED_FORMS)
+                )
             cards = list(dict.fromkeys(step.source for step in steps))
-            raise IllegalMove(f"{listed(cards)} {'is' if len(cards) == 1 else 'are'} already home.")
+            raise IllegalMove(
+                tr_count(
+                    "{cards} is already home.",
+                    "{cards} are already home.",
+                    len(cards),
+                    cards=all_of(cards),
+                )
+            )
         typed = max(game.typed, len(history.moves) - len(game.history.moves))
         return replace(game, history=history, typed=typed)
+
+    def goes_past_a_turned_up_card(self, game: Game, autoplay: bool) -> bool:
+        unseen = game.position.unseen
+        return bool(unseen) and self(game, autoplay).history.previous.unseen != unseen
+
+
+_DOES_NOT_APPLY = {
+    ShortcutKind.FINISH: tr("Finish does not apply just now."),
+    ShortcutKind.HOME: tr("Home does not apply just now."),
+    ShortcutKind.RUN: tr("Run does not apply just now."),
+}
 
 
 @dataclass(frozen=True)
@@ -114,7 +123,7 @@ class TakeShortcut(Action):
                 return replace(
                     game, history=game.history.play_turn(shortcut.moves, autoplay=autoplay)
                 )
-        raise IllegalMove(f"{self.kind.capitalize()} does not apply just now.")
+        raise IllegalMove(_DOES_NOT_APPLY[self.kind])
 
 
 @dataclass(frozen=True)
@@ -125,7 +134,11 @@ class Follow(Action):
     move: Move
 
     def __call__(self, game: Game, autoplay: bool) -> Game:
-        history = game.history.tap(self.move, autoplay=autoplay)
+        planned = game.plan.rest_from(game.position) if game.plan else ()
+        if self.move == DRAW and (draws := tuple(takewhile(DRAW.__eq__, planned))):
+            history = game.history.play_turn(draws, autoplay=autoplay)  # Past cards not needed.
+        else:
+            history = game.history.tap(self.move, autoplay=autoplay)
         rest = game.plan.rest_from(history.position) if game.plan else ()
         hint = Hint(LAST_STEP, rest[0].code) if rest else None
         return replace(game, history=history, hint=hint, assisted=True)

@@ -23,13 +23,16 @@ from winery.play.modes import traits_of
 from winery.play.modes.base import Seat
 from winery.play.runtime.club import Caller, Club
 from winery.solver.answers import Verdict
+from winery.words import tr
 
 
 class Undecided(Refusal):
     def __init__(self) -> None:
         super().__init__(
-            "I searched as far as I can and cannot tell whether this can be won. "
-            "That does not count as help."
+            tr(
+                "I searched as far as I can and cannot tell whether this can be won. That does "
+                "not count as help."
+            )
         )
 
 
@@ -78,10 +81,12 @@ async def par_line(club: Club, caller: Caller, game_id: int | None) -> tuple[Sea
     seat = await find_seat(club, caller, game_id)
     async with gate(club, seat, Ability.REVIEW):
         if seat.game.hides_cards:
-            raise Refusal("The solution would show the unseen cards, so finish or give up first.")
+            raise Refusal(
+                tr("The solution would show the unseen cards, so finish or give up first.")
+            )
         seat = await _with_rating(club, seat)
         if not (line := par_of(seat.game)):
-            raise Refusal("I know no win for this deal.")
+            raise Refusal(tr("I know no win for this deal."))
         return seat, History(seat.game.history.start, tuple((move,) for move in line))
 
 
@@ -105,7 +110,7 @@ async def start_copy(club: Club, seat: Seat, history: History) -> Seat:
     """An assisted game at the cards of one that the caller may review, begun part-way."""
     caller, game = seat.caller, seat.game
     if history.position.is_won:
-        raise Refusal("There is nothing left to try from there.")
+        raise Refusal(tr("There is nothing left to try from there."))
 
     async def already_copied(connection: Connection) -> Game | None:
         """The button may be pressed twice."""

@@ -7,12 +7,13 @@ from winery.data.playing.games import Game, Status, save_game
 from winery.data.storage.database import ConnectionLost
 from winery.engine.errors import Refusal
 from winery.engine.moves import HOME, WASTE, Move, Zone
-from winery.play.game.actions import Action, Tap
+from winery.play.game.actions import Action, Line, PlayedBlind, Tap
 from winery.play.game.dealing import rate_later
 from winery.play.game.seats import find_seat, observe, select_game, take_seat
 from winery.play.modes import mode_named, traits_of
 from winery.play.modes.base import Allowed, Seat
 from winery.play.runtime.club import Caller, Club
+from winery.words import tr
 
 LONGEST_THOUGHT = 300
 """A longer gap between moves is a break, and only this many of its seconds count as play."""
@@ -24,7 +25,7 @@ class Stale(Refusal):
     """The game has changed since the player saw it. `seat` has it as it now is."""
 
     def __init__(self, seat: Seat) -> None:
-        super().__init__("The board had moved on; nothing changed.")
+        super().__init__(tr("The board had moved on; nothing changed."))
         self.seat = seat
 
 
@@ -42,7 +43,7 @@ async def seat_in_play(club: Club, caller: Caller, game_id: int | None, seen: in
         raise Stale(await take_seat(club, caller, game.id))
     if game.is_over:
         over = GameOver(
-            "You have won that game." if game.status is Status.WON else "That game is over."
+            tr("You have won that game.") if game.status is Status.WON else tr("That game is over.")
         )
         over.game = game
         raise over
@@ -79,10 +80,16 @@ async def _commit(club: Club, seat: Seat, action: Action) -> Seat:
     rights = mode.allowed(seat)
     if action.needs:
         rights.require(action.needs)
-    if intercepted := await mode.intercept(club, seat, action):
-        return intercepted
-    unhinted = replace(before, hint=None) if before.hint else before
-    after = mode.amend(seat, action, action(unhinted, seat.player.autoplay))
+    unhinted, autoplay = replace(before, hint=None) if before.hint else before, seat.player.autoplay
+    try:
+        if intercepted := await mode.intercept(club, seat, action):
+            return intercepted
+        after = mode.amend(seat, action, action(unhinted, autoplay))
+    except Refusal:
+        # A mode's refusal of a line that could be played would confirm a guess at an unseen card.
+        if isinstance(action, Line) and action.goes_past_a_turned_up_card(before, autoplay):
+            raise PlayedBlind from None
+        raise
     after = replace(
         after,
         revision=before.revision + 1,

@@ -18,6 +18,7 @@ from winery.play.modes import mode_named, modes_with
 from winery.play.modes.base import Seat
 from winery.play.modes.state import GameState
 from winery.play.runtime.club import Caller, Club
+from winery.words import tr
 
 MOST_OPEN = 200
 """The limit on a player's unfinished games. Only those begun in the last day count."""
@@ -28,8 +29,11 @@ Precheck = Callable[[Connection], Awaitable[Game | None]]
 class TooManyGames(Refusal):
     def __init__(self) -> None:
         super().__init__(
-            f"You have left {MOST_OPEN} games unfinished since yesterday; "
-            "finish or give up one before dealing more."
+            tr(
+                "You have left {most} games unfinished since yesterday; finish or give up one "
+                "before dealing more.",
+                most=MOST_OPEN,
+            )
         )
 
 
@@ -50,7 +54,14 @@ async def start_game(
     """
     contest = await contest_with(club, caller, deal.cards)
     if contest and not (retry_of and contest.settled and private):
-        raise InContest(contest, "they cannot be played outside it")
+        raise InContest(
+            contest,
+            tr(
+                "Those cards are {contest}, so they cannot be played outside it until {until}.",
+                contest=contest.name,
+                until=contest.until,
+            ),
+        )
     game = _new_game(club, caller.id, deal, state, private)
     if retry_of:
         game = replace(game, history=retry_of, assisted=True)

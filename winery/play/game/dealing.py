@@ -24,11 +24,12 @@ from winery.engine.errors import Refusal
 from winery.engine.notation.move_text import write_moves
 from winery.engine.position import Position
 from winery.engine.rules import Rules
-from winery.engine.text import listed, quoted
+from winery.engine.text import quoted
 from winery.play.runtime.club import Club
 from winery.solver.answers import Difficulty, Solution
 from winery.solver.calibration import calibration
 from winery.solver.client import SolverBusy
+from winery.words import one_of, tr
 
 _Spare = TypeVar("_Spare")
 
@@ -68,7 +69,9 @@ async def choose_deal(
     are used up does it wait for the solver, whose time is charged to `player`.
     """
     if number is not None and difficulty not in (None, ANY):
-        raise Refusal("A deal number fixes the cards, so give a deal or a difficulty, not both.")
+        raise Refusal(
+            tr("A deal number fixes the cards, so give a deal or a difficulty, not both.")
+        )
     if number is not None or difficulty == ANY:
         number = club.random.randint(1, LAST_DEAL) if number is None else number
         return Deal(deal(rules, number), number)
@@ -92,11 +95,24 @@ def choose_grade(club: Club, rules: Rules, difficulty: str | None) -> str:
     if difficulty is None:
         return club.random.choice((Difficulty.EASY, Difficulty.MEDIUM))
     if (level := level_of(difficulty)) is None:
-        choices = listed(DIFFICULTIES, "or")
-        raise Refusal(f"There is no difficulty called {quoted(difficulty)}; choose {choices}.")
+        choices = one_of(DIFFICULTIES)
+        raise Refusal(
+            tr(
+                "There is no difficulty called {text}; choose {choices}.",
+                text=quoted(difficulty),
+                choices=choices,
+            )
+        )
     if level not in levels_of(rules):
-        choices = listed(map(str, levels_of(rules)), "or")
-        raise Refusal(f"{rules.name} has no level {level}; choose {choices}.")
+        choices = one_of(levels_of(rules))
+        raise Refusal(
+            tr(
+                "{game} has no level {level}; choose {choices}.",
+                game=rules.name,
+                level=level,
+                choices=choices,
+            )
+        )
     return difficulty
 
 

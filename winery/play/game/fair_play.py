@@ -17,6 +17,7 @@ from winery.play.game.actions import Ability
 from winery.play.modes import all_modes, allowed, traits_of
 from winery.play.modes.base import ASSISTED_WARNING, Contest, Seat
 from winery.play.runtime.club import Caller, Club
+from winery.words import tr
 
 
 class NeedsConsent(Refusal):
@@ -85,4 +86,28 @@ async def _check(club: Club, connection: Connection, seat: Seat, kind: Ability) 
     for contest in await contests(club, connection, seat.caller):
         exempt = contest.is_entry(seat.game.id) or (contest.settled and seat.private)
         if not exempt and contest.holds(seat.game.history.start):
-            raise InContest(contest, f"there is no {kind} here")
+            raise InContest(contest, _no_help(kind, contest))
+
+
+def _no_help(kind: Ability, contest: Contest) -> str:
+    fields = {"contest": contest.name, "until": contest.until}
+    match kind:
+        case Ability.HINT:
+            return tr(
+                "Those cards are {contest}, so there is no hint here until {until}.", **fields
+            )
+        case Ability.ANSWER:
+            return tr(
+                "Those cards are {contest}, so there is no answer here until {until}.", **fields
+            )
+        case Ability.REVIEW:
+            return tr(
+                "Those cards are {contest}, so there is no review here until {until}.", **fields
+            )
+        case Ability.REPLAY:
+            return tr(
+                "Those cards are {contest}, so there is no replay here until {until}.", **fields
+            )
+    return tr(
+        "Those cards are {contest}, so there is no copying the cards here until {until}.", **fields
+    )

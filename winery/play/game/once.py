@@ -7,6 +7,7 @@ from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.play.modes.base import Seat
 from winery.play.runtime.club import Caller, Club
+from winery.words import tr
 
 _UNTIL_POSTED = timedelta(seconds=15)
 """If the message has not arrived by then, it is taken to be lost."""
@@ -35,4 +36,4 @@ def _prefix(caller: Caller, game_id: int) -> str:
 
 async def share_once(club: Club, seat: Seat) -> None:
     async with club.database.write() as connection:
-        await only_once(connection, seat, "share", "You have shared that here already.")
+        await only_once(connection, seat, "share", tr("You have shared that here already."))

@@ -7,11 +7,12 @@ from winery.engine.errors import Refusal
 from winery.play.modes import all_modes, mode_named, modes_with, traits_of
 from winery.play.modes.base import Seat
 from winery.play.runtime.club import Caller, Club
+from winery.words import tr
 
 
 class Elsewhere(Refusal):
     def __init__(self) -> None:
-        super().__init__("That shared game is in another channel.")
+        super().__init__(tr("That shared game is in another channel."))
 
 
 class NoGame(Refusal):
@@ -20,7 +21,7 @@ class NoGame(Refusal):
 
 class NotYours(Refusal):
     def __init__(self, game: Game, player: Player) -> None:
-        super().__init__("That is someone else's game, so only they can play it.")
+        super().__init__(tr("That is someone else's game, so only they can play it."))
         self.game, self.player = game, player
 
 
@@ -29,7 +30,9 @@ async def find_seat(club: Club, caller: Caller, game_id: int | None = None) -> S
     async with club.database.read() as connection:
         player, game = await load_player_and_game(connection, caller.id, game_id)
         if game is None:
-            raise NoGame("That game is no longer stored." if game_id else "You have no game yet.")
+            raise NoGame(
+                tr("That game is no longer stored.") if game_id else tr("You have no game yet.")
+            )
         if game.owner_id != caller.id and not traits_of(game).shared:
             raise NotYours(game, player)
         return await observe(connection, Seat(caller, player, game, club.now()))
@@ -57,7 +60,9 @@ async def resume(club: Club, caller: Caller) -> Seat:
         async with club.database.read() as connection:
             own = await latest_own_game(connection, caller.id)
         if not own:
-            raise NoGame("Your shared game is in another channel, and you have no other.") from None
+            raise NoGame(
+                tr("Your shared game is in another channel, and you have no other.")
+            ) from None
         return await take_seat(club, caller, own.id)
 
 
@@ -65,7 +70,7 @@ async def spectators_seat(club: Club, game_id: int) -> Seat:
     """A seat for no player, whose caller's id is 0, from which to draw a game or copy it."""
     async with club.database.read() as connection:
         if (game := await load_game(connection, game_id)) is None:
-            raise NoGame("That game is no longer stored.")
+            raise NoGame(tr("That game is no longer stored."))
         return await observe(connection, Seat(Caller(0, ""), Player(0), game, club.now()))
 
 

@@ -16,6 +16,7 @@ from winery.engine.errors import Refusal
 from winery.engine.position import Position
 from winery.play.game.actions import Ability, Action
 from winery.play.runtime.club import Caller, Club
+from winery.words import tr
 
 Context = TypeVar("Context", default=Any)
 
@@ -74,7 +75,7 @@ class Allowed:
         return replace(self, refused={**self.refused, **reasons})
 
 
-ASSISTED_WARNING = "A hint marks your result assisted, below every unassisted win."
+ASSISTED_WARNING = tr("A hint marks your result assisted, below every unassisted win.")
 
 
 @dataclass(frozen=True)
@@ -82,12 +83,12 @@ class Contest:
     """Cards that are being played for a ranking, as they concern one player."""
 
     name: str
-    """Finishes "Those cards are…"."""
+    """The field `contest` of a sentence that begins "Those cards are {contest}"."""
     cards: Position
     enter: Callable[[], Awaitable[Seat]]
     """Opens the player's own entry, or raises `Refusal`."""
     until: str
-    """Finishes "There is no hint until…"."""
+    """The field `until` of a sentence that ends "until {until}"."""
     entry: Game | None = None
     """Their game in it."""
     settled: bool = False
@@ -132,12 +133,12 @@ class Mode(Generic[Context]):
     def allowed(self, seat: Seat[Context]) -> Allowed:
         history, refused = seat.game.history, {}
         if not history.turns:
-            refused[Ability.UNDO] = "There is no move to undo."
-            refused[Ability.REPLAY] = "There is no move to replay."
+            refused[Ability.UNDO] = tr("There is no move to undo.")
+            refused[Ability.REPLAY] = tr("There is no move to replay.")
         if not history.undone:
-            refused[Ability.REDO] = "There is no move to redo."
+            refused[Ability.REDO] = tr("There is no move to redo.")
         if not history.position.is_won:
-            refused[Ability.CHALLENGE] = "Only a game that is won can be posted as a challenge."
+            refused[Ability.CHALLENGE] = tr("Only a game that is won can be posted as a challenge.")
         return Allowed(refused)
 
     async def on_create(self, connection: Connection, game: Game) -> None:
@@ -176,11 +177,16 @@ class Mode(Generic[Context]):
         """Save what must outlast a player's own rows, which are about to be deleted."""
 
 
-WHOLE_GAME_ONLY = (
-    *(Ability.SHORTCUT, Ability.GIVE_UP, Ability.HINT, Ability.REVIEW, Ability.REPLAY),
-    *(Ability.COPY, Ability.SAME_DEAL, Ability.CHALLENGE),
-)
-"""For a mode to refuse, if its goal is not a whole game."""
+NOT_IN_A_PUZZLE = {
+    Ability.SHORTCUT: tr("There is no shortcut in a puzzle."),
+    Ability.GIVE_UP: tr("You cannot give up in a puzzle."),
+    Ability.HINT: tr("There is no hint in a puzzle."),
+    Ability.REVIEW: tr("There is no review in a puzzle."),
+    Ability.REPLAY: tr("There is no replay in a puzzle."),
+    Ability.COPY: tr("You cannot export the cards in a puzzle."),
+    Ability.SAME_DEAL: tr("You cannot play these cards again in a puzzle."),
+    Ability.CHALLENGE: tr("You cannot post a challenge in a puzzle."),
+}
 
 
 def progress_of(entrant: Entrant, game: Game) -> Entrant:

@@ -38,8 +38,8 @@ from winery.play.runtime.club import Caller, Club
 from winery.play.sending.posts import changed
 from winery.words import tr
 
-TEAM_MARK = " and friends"
-"""Ends the stored name of someone who posts a shared game. It is the same in every language."""
+TEAM_MARK = "\n+"
+"""Ends the stored name of someone who posts a shared game. No name has a line break."""
 _RECENT_SEARCHED = 200
 """How many of the latest challenges or races are compared with a board that may be disguised."""
 

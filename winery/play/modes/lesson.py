@@ -6,26 +6,47 @@ from winery.data.playing.games import Game, ModeName, Status
 from winery.data.records import Deal, Rating
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
+from winery.engine.history import History, read_turns, write_turns
 from winery.engine.lessons import LESSONS, Lesson, Outcome, judge, lessons_for
 from winery.engine.rules import Rules
 from winery.play.game.actions import Ability, Action
 from winery.play.game.creating import start_game
-from winery.play.modes.base import WHOLE_GAME_ONLY, Allowed, Mode, Seat, Traits
+from winery.play.modes.base import Allowed, Mode, Seat, Traits
 from winery.play.modes.state import GameState, Progress
 from winery.play.runtime.club import Caller, Club
 from winery.solver.answers import Verdict
+from winery.words import say, tr
+
+_NOT_IN_A_LESSON = {
+    Ability.SHORTCUT: tr("There is no shortcut in a lesson."),
+    Ability.GIVE_UP: tr("You cannot give up in a lesson."),
+    Ability.HINT: tr("There is no hint in a lesson."),
+    Ability.REVIEW: tr("There is no review in a lesson."),
+    Ability.REPLAY: tr("There is no replay in a lesson."),
+    Ability.COPY: tr("You cannot export the cards in a lesson."),
+    Ability.SAME_DEAL: tr("You cannot play these cards again in a lesson."),
+    Ability.CHALLENGE: tr("You cannot post a challenge in a lesson."),
+}
+_NO_ARROWS_YET = tr("You cannot send a card somewhere else until a later lesson.")
 
 
 @dataclass(frozen=True)
 class LessonState(GameState):
     mode = ModeName.LESSON
     lesson_id: str
-    remark: str = ""
-    """What the lesson says about the last tap."""
+    taken_back: str = ""
+    """If the last tap was wrong, the move log as it stood with that tap."""
 
     @property
     def lesson(self) -> Lesson:
         return LESSONS[self.lesson_id]
+
+    def remark(self, history: History) -> str:
+        """What the lesson says about the last tap."""
+        if not self.taken_back:
+            return say(judge(self.lesson, history).say)
+        wrong = judge(self.lesson, History(history.start, read_turns(self.taken_back)))
+        return tr("{remark} I took it back.", remark=wrong.say)
 
 
 @dataclass(frozen=True)
@@ -49,21 +70,21 @@ class LessonMode(Mode[LessonProgress]):
         return replace(seat, player=player, context=progress)
 
     def allowed(self, seat: Seat[LessonProgress]) -> Allowed:
-        rights = super().allowed(seat).refusing("in a lesson", *WHOLE_GAME_ONLY)
+        rights = super().allowed(seat).refusing(_NOT_IN_A_LESSON)
         if LessonState.of(seat.game).lesson.has_arrows:
             return rights
-        return rights.refusing("until a later lesson", Ability.REDIRECT)
+        return rights.without(_NO_ARROWS_YET, Ability.REDIRECT)
 
     def amend(self, seat: Seat[LessonProgress], action: Action, after: Game) -> Game:
         added = len(after.history.turns) - len(seat.game.history.turns)
         if added > 1 or after.history.ends_in_shortcut:
-            raise Refusal("A lesson goes one move at a time.")
+            raise Refusal(tr("A lesson goes one move at a time."))
         state = LessonState.of(after)
-        outcome, remark = judge(state.lesson, after.history)
+        outcome, taken_back = judge(state.lesson, after.history).outcome, ""
         if outcome is Outcome.WRONG:
-            after, remark = seat.game, f"{remark} I took it back."
+            after, taken_back = seat.game, write_turns(after.history.turns)
         status = Status.SOLVED if outcome is Outcome.DONE else Status.PLAYING
-        return replace(state, remark=remark).stored_in(replace(after, status=status))
+        return replace(state, taken_back=taken_back).stored_in(replace(after, status=status))
 
     async def record(
         self, connection: Connection, seat: Seat[LessonProgress], after: Game
@@ -88,7 +109,7 @@ async def resume_lessons(
     """Start the first unfinished lesson, of `rules` if given. If all are done, start again."""
     course = lessons_for(rules) if rules else tuple(LESSONS.values())
     if not course:
-        raise Refusal("That game has no lessons, but its rules are under More.")
+        raise Refusal(tr("That game has no lessons, but its rules are under More."))
     async with club.database.read() as connection:
         done = (await LessonProgress.load(connection, caller.id)).done
     unfinished = (lesson for lesson in course if lesson.id not in done)

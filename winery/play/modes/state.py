@@ -15,13 +15,14 @@ from winery.data.playing.players import load_progress, save_progress
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.play.modes import mode_named
+from winery.words import tr
 
 _GAME_STATES: dict[ModeName, type["GameState"]] = {}
 
 
 class WrongMode(Refusal):
     def __init__(self) -> None:
-        super().__init__("That does not apply to this kind of game.")
+        super().__init__(tr("That does not apply to this kind of game."))
 
 
 @dataclass(frozen=True)

@@ -45,8 +45,8 @@ class Stats:
 async def read_stats(club: Club, caller: Caller, player_id: int) -> Stats:
     """Someone else's can be read only in a server where they have played."""
     async with club.database.read() as connection:
-        here = caller.server_id and await member_name(connection, player_id, caller.server_id)
-        if player_id != caller.id and not here:
+        name_here = await member_name(connection, player_id, caller.server_id or 0)
+        if player_id != caller.id and name_here is None:
             raise Refusal(tr("They have not played here, so there are no stats to show."))
         today = await today_for(connection, player_id, club.now())
         games = [one for one in await own_game_summaries(connection, player_id) if not one.imported]

@@ -8,6 +8,7 @@ from winery.engine.moves import Move
 from winery.engine.position import Position
 from winery.solver.answers import Solution, Verdict
 from winery.solver.kernel.memory import EXHAUSTED, GAVE_UP, MAX_POSITIONS
+from winery.solver.kernel.natural_line import natural_line
 from winery.solver.kernel.proof.prover import Prover
 from winery.solver.kernel.search import strategies
 from winery.solver.kernel.search.best_first import MAX_COST, Limits
@@ -25,12 +26,14 @@ _BASE_SCREENING = 20
 def shortest(position: Position, width: int = PAR_WIDTH) -> Solution:
     """The verdict, with the shortest win that a proof or a beam search this wide can find.
 
-    A game with unseen cards has no par, so its first win is kept.
+    A game with unseen cards has no par, so it gets a win that is natural to play.
     """
     started = time.perf_counter()
     best = solve(position)
     if best.verdict is Verdict.WINNABLE and position.rules.is_open:
         best = shorten_for_every_base(position, best, width)
+    elif best.verdict is Verdict.WINNABLE:
+        best = replace(best, line=natural_line(position, best.line))
     return replace(best, seconds=time.perf_counter() - started)
 
 

@@ -131,7 +131,7 @@ def entry_line(entry: Entry, *, own: bool = False) -> str:
         figures = markup.dotted(markup.moves(result.moves), undos, time)
     else:
         figures = markup.cards_home(result.cards_home)
-    name = wording.player_name(entry.name or tr("Anonymous"), own=own)
+    name = wording.player_name(tr("Anonymous") if entry.name is None else entry.name, own=own)
     place = markup.place(entry.rank, medal=entry.has_won)
     return f"{place} {name} · {figures}"
 

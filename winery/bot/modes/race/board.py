@@ -18,7 +18,7 @@ from winery.bot.display.controls import Act, Button, Control, rows
 from winery.bot.display.screen import Follows
 from winery.bot.modes.race.post_parts import ASIDE, winners
 from winery.data.groups.entrants import Entrant
-from winery.data.playing.games import Status
+from winery.data.playing.games import Game, Status
 from winery.play.modes.base import Seat
 from winery.play.modes.race.progress import RaceState
 from winery.play.sending import posts
@@ -26,6 +26,9 @@ from winery.words import tr, tr_count
 
 
 class RaceView(ModeView[RaceState]):
+    def title(self, game: Game) -> str:
+        return tr("{game} race", game=game.rules.name)
+
     def heading(self, seat: Seat[RaceState]) -> Heading:
         """The board may be redrawn when its owner has not asked, and so with no caller's name."""
         racer = seat.context.entrant(seat.game.owner_id)

@@ -1,4 +1,4 @@
-"""Rulings, forgotten names and lessons no longer store English."""
+"""Rulings, forgotten names, teams' names and lessons no longer store English."""
 
 import json
 import re
@@ -23,6 +23,7 @@ def upgrade() -> None:
     op.execute("UPDATE rulings SET what = 'let-back-in' WHERE what = 'let back in'")
     op.execute("UPDATE members SET name = '' WHERE name = 'Former player'")
     _drop_remarks()
+    _mark_teams()
 
 
 def _split_rulings() -> None:
@@ -34,6 +35,19 @@ def _split_rulings() -> None:
             when = date(int(year), _MONTHS.index(month[:3]) + 1, int(day))
             same = rulings.update().filter_by(what=text)
             connection.execute(same.values(what=what, rules=name.lower(), day=when))
+
+
+def _mark_teams() -> None:
+    """The first entrant of a challenge made from a shared game."""
+    entrants = sa.table(
+        "entrants", sa.column("name", sa.Text), sa.column("arrival"), sa.column("event_id")
+    )
+    challenges, name = sa.table("challenges", sa.column("id")), entrants.c.name
+    posters = entrants.update().filter_by(arrival=0)
+    posters = posters.where(
+        entrants.c.event_id.in_(sa.select(challenges.c.id)), name.like("% and friends")
+    )
+    op.execute(posters.values(name=sa.func.replace(name, " and friends", "\n+")))
 
 
 def _drop_remarks() -> None:
