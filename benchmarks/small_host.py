@@ -15,7 +15,14 @@ from tests.loopback.discord import Discord, Exchange
 from tests.loopback.people import Person
 from tests.loopback.process import running_bot
 
-_HARDEST = (("good-measure", 27), ("freecell", 11982), ("streets-and-alleys", 3), ("winery", 31))
+_HARDEST = (
+    ("good-measure", 27),
+    ("freecell", 11982),
+    ("streets-and-alleys", 3),
+    ("winery", 31),
+    ("lasker", 1),
+    ("klondike", 1),
+)
 
 
 def resident(pid: int) -> float:

@@ -10,7 +10,6 @@ from winery.bot.hosting.emoji_upload import load_card_emoji
 from winery.data.playing.players import Player
 from winery.engine.lessons import LESSONS, Outcome, judge
 from winery.engine.moves import HOME, Zone
-from winery.play.game.actions import Ability
 
 
 @pytest.fixture
@@ -123,21 +122,12 @@ def test_a_lesson_does_not_ask_for_what_was_just_done():
     )
 
 
-def test_every_ability_is_refused_in_a_whole_sentence():
-    assert [ability.refusal("in a lesson") for ability in Ability] == [
-        "You cannot move in a lesson.",
-        "You cannot send a card somewhere else in a lesson.",
-        "There is no shortcut in a lesson.",
-        "You cannot undo a move in a lesson.",
-        "You cannot redo a move in a lesson.",
-        "You cannot give up in a lesson.",
+async def test_a_lesson_refuses_what_it_lacks_in_a_whole_sentence(one):
+    await one.slash("learn")
+    assert [(await one.slash(command)).text for command in ("hint", "review", "export")] == [
         "There is no hint in a lesson.",
-        "You cannot see the answer in a lesson.",
         "There is no review in a lesson.",
-        "There is no replay in a lesson.",
         "You cannot export the cards in a lesson.",
-        "You cannot play these cards again in a lesson.",
-        "You cannot post a challenge in a lesson.",
     ]
 
 

@@ -13,7 +13,7 @@ CODE = "ru"
 _DISCORD_LIMITS = (45, 100, 4000)
 _MARKED = re.compile(r"⟦[^⟦⟧]*⟧")
 _NOT_WORDS = re.compile(
-    r"(?s:```.*?```)|`[^`]*`|<[^>]*>|\bWinery\b|"
+    r"(?s:```.*?```)|`[^`]*`|<[^>]*>|\S>\w+|\bWinery\b|"
     + "|".join(re.escape(rules.name) for rules in GAMES.values())
 )
 

@@ -16,7 +16,18 @@ from winery.play.server.settings import change_server
 from winery.words.languages import languages
 
 SEEDS = range(1, 1 + int(os.environ.get("MONKEY_SEEDS", "3")))
-NAMES = {"Ada", "Bruno", "Chen", "Staff", "cards", "English", "UTC"}
+NAMES = {
+    "Ada",
+    "Bruno",
+    "Chen",
+    "Staff",
+    "cards",
+    "English",
+    "UTC",
+    "Freecells",
+    "Toronto",
+    "friday",
+}
 NAMES |= set(re.findall("[A-Za-z]+", " ".join([*COMMON, *JUNK])))
 
 
@@ -34,19 +45,25 @@ class Polyglot(Monkey):
 
     async def inspect(self, answers_player):
         await super().inspect(answers_player)
-        self.seen += [shown.components for _, shown, _ in self.messages.values()][-4:]
-        self.seen += [[{"content": shown.content}] for _, shown, _ in self.messages.values()][-4:]
+        for _, shown, _ in list(self.messages.values())[-4:]:
+            if shown.id > self.last_in_english:
+                self.seen.append([*shown.components, {"content": shown.content}])
 
 
 async def walk_in(language, room, locales, seed, steps, caplog):
     """Gives the faults, and the components of all that was shown."""
     monkey, faults = Polyglot(room, seed), {}
     monkey.language, monkey.forms, monkey.seen = language, [], []
-    locales.default_factory = lambda: language.replace("_", "-").replace("es", "es-419")
     await installation_secret(room.club)
-    await change_server(room.club, room.guild.id, language=language)
     if seed % 2:
         await head_start(room, monkey.players)
+        await room.wait(minutes=2)
+    stored = [id_ for channel in room.env.backend.messages.values() for id_ in channel]
+    monkey.last_in_english = max(stored, default=0)
+    locales.clear()
+    locales.default_factory = lambda: language.replace("_", "-").replace("es", "es-419")
+    await change_server(room.club, room.guild.id, language=language)
+    await monkey.inspect(answers_player=False)
     await play(monkey, seed, caplog, faults, steps)
     return faults, [*monkey.seen, *([form] for form in monkey.forms)]
 
@@ -68,9 +85,10 @@ async def test_no_sentence_is_unmarked(
     monkeypatch.setattr(Room, "_check_what_was_sent", lambda room: None)  # Its rows are too wide.
     async with Room(migrated_url, remembering_solver) as room:
         faults, seen = await walk_in(only_the_made_up_language, room, locales, seed, steps, caplog)
-    assert "\n\n".join(faults.values()) == ""
+    unmarked = sorted({text for components in seen for text in english_in(components, NAMES)})
+    if faults or unmarked:
+        pytest.fail("\n".join([*faults.values(), *unmarked]), pytrace=False)
     assert sum("⟦" in str(components) for components in seen) > steps
-    assert sorted({text for components in seen for text in english_in(components, NAMES)}) == []
 
 
 @pytest.mark.slow

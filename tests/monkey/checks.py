@@ -13,6 +13,8 @@ from winery.engine.errors import Refusal
 from winery.engine.position import Position
 from winery.play.modes import traits_of
 
+_OTHER_CARDS = re.compile(":retype:|:rules-page:")
+"""A refusal quotes what was typed, and the rules show an example deal."""
 MOVE = re.compile(r"\b[2-9TJQKA][CDHS]>\w+")
 RUN = 8
 THINKING, SILENT = 5, 6
@@ -117,7 +119,9 @@ def nothing_unseen(records, shown):
             text = re.sub("[\ufe0e\ufe0f]", "", json.dumps(own, ensure_ascii=False))
             was_seen = game.history.start.after(chain(*game.history.turns, *game.history.undone))
             names = (f"(?<!\\w)({card}|{card.code}\\b)" for card in was_seen.unseen)
-            if (found := re.search("|".join(names) or "$^", text)) and ":retype:" not in controls:
+            if (found := re.search("|".join(names) or "$^", text)) and not _OTHER_CARDS.search(
+                controls
+            ):
                 yield "an unseen card is named", f"{found[0]} in {text}"
 
 

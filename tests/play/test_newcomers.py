@@ -102,7 +102,7 @@ async def test_every_lesson_takes_back_a_wrong_move_and_is_remembered_once_done(
                 verdict = judge(lesson, seat.game.history.play(other, autoplay=lesson.autoplay))
                 if verdict.outcome is Outcome.WRONG:
                     game = (await act(club, ONE, Tap(other))).game
-                    assert (game.history, LessonState.of(game).remark) == (
+                    assert (game.history, LessonState.of(game).remark(game.history)) == (
                         seat.game.history,
                         f"{verdict.say} I took it back.",
                     )

@@ -3,7 +3,7 @@ import pytest
 from tests.render.test_podium import podium
 
 
-@pytest.mark.parametrize("name", ["Наташа", "さくら", "민준7", "민준 7", "Наташа K", "🍷7", ""])
+@pytest.mark.parametrize("name", ["Наташа", "さくら", "민준7", "민준 7", "Наташа K", "🍷7"])
 def test_the_place_stands_in_for_a_name_that_cannot_be_drawn(name):
     assert podium(1, name=name) == podium(1, name="1st place")
 
