@@ -12,7 +12,7 @@ from statistics import fmean
 from benchmarks.casual import heading, row
 from winery.engine.rules import GAMES, WINERY
 from winery.solver.answers import Verdict
-from winery.solver.kernel.solving import solve_deals
+from winery.solver.kernel.ranges import solve_deals
 from winery.solver.rule_kinds import is_plain
 
 

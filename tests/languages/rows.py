@@ -4,6 +4,7 @@ import sys
 
 from discord import ui
 
+from tests.shown import read
 from winery.bot.display.controls import Control, rows
 from winery.bot.display.labels import count_that_fit
 from winery.words import Words, in_english, say, speaking
@@ -16,7 +17,7 @@ def too_wide(labels):
     """The row as it reads in each language in which it would wrap."""
     for language in languages()[1:]:
         with speaking(language):
-            said = [say(label) for label in labels]
+            said = [read({"label": say(label)}) for label in labels]
         if count_that_fit(said) < len(said):
             yield f"{language}: {said}"
 

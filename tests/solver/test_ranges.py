@@ -3,35 +3,37 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.tune import as_json
-from winery.engine.deals import deal
+from winery.engine.deals import LAST_DEAL, deal
+from winery.engine.notation.move_text import write_moves
 from winery.engine.rules import GAMES, WINERY
-from winery.solver.kernel.search.replay import replay
+from winery.solver.kernel.ranges import _layout, solve_deals
+from winery.solver.kernel.search.replay import checked_line
 from winery.solver.kernel.search.searcher import Searcher
 from winery.solver.kernel.search.strategies import WEIGHTS_FOLDER, read_tuned
-from winery.solver.kernel.solving import decide, solve, solve_deals
+from winery.solver.kernel.solving import decide, solve
 
 
 @pytest.mark.parametrize("rules", GAMES.values(), ids=GAMES)
 def test_a_range_has_the_lines_that_the_engine_plays(rules):
-    together = solve_deals(rules, range(1, 7))
-    singly = [solve(deal(rules, number)) for number in range(1, 7)]
+    numbers = (*range(1, 6), LAST_DEAL)
+    together, singly = solve_deals(rules, numbers), [solve(deal(rules, n)) for n in numbers]
     assert [(s.verdict, s.line) for s in together] == [(s.verdict, s.line) for s in singly]
 
 
-def test_steps_that_break_the_rules_or_do_not_win_are_refused():
+def test_a_line_that_breaks_the_rules_or_does_not_win_is_refused():
     searcher = Searcher(position := deal(WINERY, 185))
-    line = searcher.line(won := decide(searcher))
-    steps = searcher.replay_moves(won)
-    assert replay(position, steps) == line
-    for start, wrong in (
-        (position, steps[:-1]),
-        (position, steps[::-1]),
-        (replace(position, rules=replace(WINERY, takes_back=False)), steps),
-        (replace(position, rules=replace(WINERY, refills=False)), steps),
-        (replace(position, rules=replace(WINERY, building=GAMES["fortress"].building)), steps),
+    line, layout = searcher.line(won := decide(searcher)), _layout(position)
+    assert checked_line(WINERY, searcher._game, *layout, won) == write_moves(line)
+    for rules, cards, node in (
+        (WINERY, layout, 1),
+        (WINERY, _layout(deal(WINERY, 1)), won),
+        (replace(WINERY, takes_back=False), layout, won),
+        (replace(WINERY, refills=False), layout, won),
+        (replace(WINERY, cells=1), (layout[0][:-1], layout[1]), won),
+        (replace(WINERY, building=GAMES["fortress"].building), layout, won),
     ):
         with pytest.raises(AssertionError, match="does not win"):
-            replay(start, wrong)
+            checked_line(rules, searcher._game, *cards, node)
 
 
 def test_freecell_11982_is_lost_and_its_neighbours_are_not():

@@ -1,26 +1,34 @@
 """`winery solve`, which runs the solver on numbered deals or on boards from files."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Generator, Sequence
 from contextlib import closing
+from itertools import starmap
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 
 from winery.cli.options import AsJson, DealNumber, GameName, progress_bar, read_board_file
 from winery.engine.deals import deal, shuffle
 from winery.engine.errors import Refusal
+from winery.engine.moves import count_moves
 from winery.engine.notation.move_text import write_moves
 from winery.engine.rules import Rules, find_rules
 from winery.engine.text import counted, listed, normalise, quoted
-from winery.solver.answers import Solution, Verdict
+from winery.solver.answers import Verdict
 from winery.solver.pool import run_jobs, usable_cores
 
-_DEALS_PER_JOB = 200
+_DEALS_PER_JOB = 500
 """Starting a second worker process does not pay for a range shorter than this."""
+
+
+class _Result(NamedTuple):
+    verdict: str
+    line: str
+    seconds: float
+    proved_shortest: bool = False
 
 
 def solve(
@@ -45,11 +53,11 @@ def solve(
     wanted = boards or _deal_numbers(deals or "", number)
     sources: Sequence[int | Path] = wanted
     solutions = _solutions(rules, wanted, par, min(jobs or usable_cores(), usable_cores()))
-    tally: Counter[Verdict] = Counter()
+    tally: Counter[str] = Counter()
     with closing(solutions), progress_bar(wanted=len(sources) > 1) as bar:
-        for source, solution in zip(sources, bar.track(solutions, len(sources)), strict=True):
-            tally[solution.verdict] += 1
-            print(_json(source, solution) if as_json else _text(source, solution, len(sources) < 2))
+        for source, result in zip(sources, bar.track(solutions, len(sources)), strict=True):
+            tally[result.verdict] += 1
+            print(_json(source, result) if as_json else _text(source, result, len(sources) < 2))
     if len(sources) > 1 and not as_json:
         print(f"{listed(f'{tally[verdict]:,} {verdict}' for verdict in Verdict)}.")
 
@@ -70,38 +78,39 @@ def _deal_numbers(text: str, single: int | None) -> range:
 
 def _solutions(
     rules: Rules, sources: range | list[Path], par: bool, workers: int
-) -> Generator[Solution, None, None]:
+) -> Generator[_Result, None, None]:
     if isinstance(sources, range) and not par:
         starts = range(0, len(sources), _DEALS_PER_JOB)
         batches = ((rules, sources[start : start + _DEALS_PER_JOB]) for start in starts)
-        with closing(run_jobs("solve_deals", batches, workers)) as solved:
+        with closing(run_jobs("decide_deals", batches, workers)) as solved:
             for batch in solved:
-                yield from batch
+                yield from starmap(_Result, batch)
     else:
         positions = (
             (deal(rules, number) for number in sources)
             if isinstance(sources, range)
             else [read_board_file(path, rules) for path in sources]
         )
-        yield from run_jobs("shortest" if par else "solve", zip(positions), workers)
+        with closing(run_jobs("shortest" if par else "solve", zip(positions), workers)) as solved:
+            for one in solved:
+                yield _Result(one.verdict, write_moves(one.line), one.seconds, one.proved_shortest)
 
 
-def _json(source: int | Path, solution: Solution) -> str:
-    return json.dumps(
-        {
-            "deal": source if isinstance(source, int) else None,
-            "verdict": solution.verdict,
-            "line": [move.code for move in solution.line],
-            "proved_shortest": solution.proved_shortest,
-            "seconds": round(solution.seconds, 6),
-        }
+def _json(source: int | Path, result: _Result) -> str:
+    """Written directly, since `json.dumps` would add a tenth to a range's time."""
+    moves = result.line and '"' + result.line.replace(" ", '", "') + '"'
+    return (
+        f'{{"deal": {source if isinstance(source, int) else "null"}, '
+        f'"verdict": "{result.verdict}", "line": [{moves}], '
+        f'"proved_shortest": {str(result.proved_shortest).lower()}, '
+        f'"seconds": {result.seconds:.6f}}}'
     )
 
 
-def _text(source: int | Path, solution: Solution, with_line: bool) -> str:
-    text = f"{f'Deal {source}' if isinstance(source, int) else source}: {solution.verdict}"
-    if solution.verdict is Verdict.WINNABLE:
-        text += f" in {counted(len(solution.line), 'move')}"
-        text += ", proved shortest" * solution.proved_shortest
-        text += f"\n{write_moves(solution.line)}" * with_line
+def _text(source: int | Path, result: _Result, with_line: bool) -> str:
+    text = f"{f'Deal {source}' if isinstance(source, int) else source}: {result.verdict}"
+    if result.verdict == Verdict.WINNABLE:
+        text += f" in {counted(count_moves(result.line), 'move')}"
+        text += ", proved shortest" * result.proved_shortest
+        text += f"\n{result.line}" * with_line
     return text

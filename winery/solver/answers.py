@@ -35,6 +35,10 @@ class Solution:
     seconds: float = 0
 
 
+Decided = tuple[str, str, float]
+"""A verdict, its line as text and the search's seconds: a `Solution` that is quick to send."""
+
+
 @dataclass(frozen=True)
 class Slip:
     """The move that lost a game."""

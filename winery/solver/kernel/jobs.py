@@ -21,8 +21,9 @@ from winery.solver.kernel.dealing.levels import GENTLE_LEVEL, make_at_level
 from winery.solver.kernel.dealing.openings import survives_openings
 from winery.solver.kernel.proof.prover import Prover
 from winery.solver.kernel.puzzles.selection import find_puzzle
+from winery.solver.kernel.ranges import decide_deals, solve_deals
 from winery.solver.kernel.shortening import prove_shortest, shorten_for_every_base, shortest
-from winery.solver.kernel.solving import solve, solve_deals, verdict
+from winery.solver.kernel.solving import solve, verdict
 from winery.solver.review import locate_detours, locate_slip
 from winery.solver.rule_kinds import is_plain
 from winery.solver.savings import check_costliest
@@ -169,6 +170,7 @@ JOBS: dict[str, Callable[..., object]] = {
     for job in (
         solve,
         solve_deals,
+        decide_deals,
         shortest,
         appraise,
         find_deal,

@@ -5,18 +5,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from winery.engine.cards import ACE, KING
-from winery.engine.deals import deal
 from winery.engine.moves import Move
 from winery.engine.position import Position
-from winery.engine.rules import Rules
 from winery.engine.taps import base_choices
 from winery.solver.answers import Solution, Verdict
 from winery.solver.kernel.memory import EXHAUSTED, GAVE_UP, MAX_POSITIONS
 from winery.solver.kernel.runs.searcher import RunsSearcher
 from winery.solver.kernel.search import strategies
-from winery.solver.kernel.search.replay import replay
 from winery.solver.kernel.search.searcher import Searcher
-from winery.solver.rule_kinds import has_interchangeable_runs, is_plain
+from winery.solver.rule_kinds import has_interchangeable_runs
 
 _BASE_BUDGETS = (2000, 50_000)
 
@@ -92,22 +89,3 @@ def solve(position: Position, budget: int = MAX_POSITIONS) -> Solution:
     found = search_for_win(position, budget)
     seconds = time.thread_time() - started
     return Solution(verdict_of(found.outcome), found.line(), seconds=seconds)
-
-
-def solve_deals(rules: Rules, numbers: range) -> list[Solution]:
-    """What `solve` gives for each numbered deal.
-
-    The searches run back to back, since other work between them empties the processor's caches.
-    """
-    if not is_plain(rules):
-        return [solve(deal(rules, number)) for number in numbers]
-    found = []
-    for position in [deal(rules, number) for number in numbers]:
-        started = time.thread_time()
-        outcome = decide(searcher := Searcher(position))
-        seconds = time.thread_time() - started
-        found.append((position, outcome, searcher.replay_moves(max(outcome, 0)), seconds))
-    return [
-        Solution(verdict_of(outcome), replay(position, moves) if outcome >= 0 else (), seconds=took)
-        for position, outcome, moves, took in found
-    ]

@@ -1,120 +1,150 @@
-"""A quick replacement for `Searcher.line`, for solving a range of deals.
+"""Checks a plain game's win and writes it as text, for solving a range of deals.
 
 Making a `Position` for every move would take twenty times as long as the search. Every move is
-still checked, against the engine's `Rules` and not the kernel's copy of them.
+still checked, on piles of cards and against the engine's `Rules`, not the search's copy of them.
 """
 
-from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
+from typing import NamedTuple
 
-from winery.engine.autoplay import is_safe
-from winery.engine.cards import DECK, Card
-from winery.engine.moves import HOME, Move, Place
-from winery.engine.position import Position
+import numpy as np
+from numpy.typing import NDArray
+
+from winery.engine.cards import DECK
+from winery.engine.moves import CELLS, HOME, PILES, Move
 from winery.engine.rules import Rules
-from winery.solver.kernel.bitboard import AT_HOME, IN_CELL, ON_TABLE
+from winery.solver.kernel.bitboard import (
+    AT_HOME,
+    EVERY_CARD,
+    IN_CELL,
+    NO_CARD,
+    ON_TABLE,
+    EncodedGame,
+    Int64s,
+    foundation_tops,
+    needed_next,
+)
+from winery.solver.kernel.compiling import compiled, inlined, lowest_bit
+from winery.solver.kernel.memory import MOVE, NEXT, NO_NODE, PARENT, Int32s, shared_memory
+from winery.solver.kernel.rules.moves import safe_if_next
 
-ReplayMove = tuple[int, int, int]
-"""A card's number, its new code, and the number of the card that it is built on, if any."""
+_LONGEST_CODE = len("8D>10 ")
+_ILLEGAL = -1
+
+
+class _Table(NamedTuple):
+    """A game's rules, and room for its cards. A *slot* is a pile, a cell or, last, home."""
+
+    piles: int
+    home: int
+    refills: bool
+    takes_back: bool
+    fits: NDArray[np.bool_]
+    """Whether each card may be built on each other."""
+    codes: NDArray[np.uint8]
+    """The text of each card's move to each slot, then a space, then zeros."""
+    tops: Int64s
+    slot_of: Int64s
+    under: Int64s
+    text: NDArray[np.uint8]
 
 
 @cache
-def _moves_to(place: Place) -> dict[Card, Move]:
-    """Lines that share their `Move` objects are quick to pickle."""
-    return {card: Move(card, place) for card in DECK}
+def _table_for(rules: Rules) -> _Table:
+    places = (*PILES[: rules.piles], *CELLS[: rules.cells], HOME)
+    codes = [f"{Move(card, to).code} ".ljust(_LONGEST_CODE, "\0") for card in DECK for to in places]
+    return _Table(
+        rules.piles,
+        len(places) - 1,
+        rules.refills,
+        rules.takes_back,
+        np.array([[onto in rules.bases[card] for onto in DECK] for card in DECK]),
+        np.frombuffer("".join(codes).encode(), np.uint8).reshape(len(DECK), len(places), -1),
+        np.empty(len(places), np.int64),
+        np.empty(len(DECK), np.int64),
+        np.empty(len(DECK), np.int64),
+        np.empty(1 << 20, np.uint8),
+    )
 
 
-@lru_cache(maxsize=4)
-def _safe_cache(_rules: Rules) -> dict[tuple[int, ...], list[Card]]:
-    """A cache of the safe cards, lowest first, for each state of the foundations."""
-    return {}
-
-
-class _Board:
-    def __init__(self, position: Position) -> None:
-        self._rules = position.rules
-        self._piles = [list(pile) for pile in position.piles]
-        self._cells = [[card] if card else [] for card in position.cells]
-        self._stacks = self._piles + self._cells
-        self._slots = {card: slot for slot, stack in enumerate(self._stacks) for card in stack}
-        self._moves_to = list(map(_moves_to, position.places))
-        self._moves_home = _moves_to(HOME)
-        self._foundations = list(position.foundations)
-        self._safe_cache = _safe_cache(position.rules)
-        self._safe = self._safe_cards()
-        self.line: list[Move] = []
-
-    @property
-    def is_won(self) -> bool:
-        return not self._slots
-
-    def play(self, card: Card, code: int, base: int) -> None:
-        rules = self._rules
-        if code == AT_HOME:
-            _require(card.rank == self._foundations[card.suit] + 1)
-            self._lift(card)
-            self._put_home(card)
-            return
-        if code == IN_CELL:
-            _require([] in self._cells)
-            slot = len(self._piles) + self._cells.index([])
-        elif code == ON_TABLE:
-            _require(rules.refills and [] in self._piles)
-            slot = self._piles.index([])
-        else:
-            slot = self._slots.get(onto := DECK[base], len(self._piles))
-            _require(slot < len(self._piles) and self._piles[slot][-1] == onto)
-            _require(onto in rules.bases[card])
-        self._lift(card)
-        self._stacks[slot].append(card)
-        self._slots[card] = slot
-        self.line.append(self._moves_to[slot][card])
-
-    def autoplay(self) -> None:
-        stacks, slots = self._stacks, self._slots
-        while True:
-            for card in self._safe:
-                if stacks[slots[card]][-1] == card:
-                    stacks[slots.pop(card)].pop()
-                    self._put_home(card)
-                    break
-            else:
-                return
-
-    def _lift(self, card: Card) -> None:
-        if card in self._slots:
-            _require(self._stacks[self._slots.pop(card)].pop() == card)
-        else:
-            _require(self._rules.takes_back and card.rank == self._foundations[card.suit])
-            self._foundations[card.suit] -= 1
-            self._safe = self._safe_cards()
-
-    def _put_home(self, card: Card) -> None:
-        self._foundations[card.suit] += 1
-        self._safe = self._safe_cards()
-        self.line.append(self._moves_home[card])
-
-    def _safe_cards(self) -> list[Card]:
-        foundations = tuple(self._foundations)
-        if (safe := self._safe_cache.get(foundations)) is None:
-            bare = Position(self._rules, (), (), foundations)
-            numbers = sorted(4 * rank + suit for suit, rank in enumerate(foundations))
-            needed = (DECK[number] for number in numbers if number < len(DECK))
-            safe = self._safe_cache[foundations] = [card for card in needed if is_safe(bare, card)]
-        return safe
-
-
-def _require(condition: bool) -> None:
-    if not condition:
+def checked_line(rules: Rules, game: EncodedGame, cards: bytes, heights: bytes, node: int) -> str:
+    """The moves to a won node, with autoplay's. `cards` and `heights` are as for `encode_start`."""
+    table = _table_for(rules)
+    length = _replay(table, game, cards, heights, shared_memory().details, node)
+    if length == _ILLEGAL:
         raise AssertionError("the search's line does not win")
+    return table.text[: length - 1].tobytes().decode()
 
 
-def replay(position: Position, moves: Iterable[ReplayMove]) -> tuple[Move, ...]:
-    """The whole line, with autoplay's moves. Raises unless the moves are legal and win."""
-    board = _Board(position)
-    board.autoplay()
-    for card, code, base in moves:
-        board.play(DECK[card], code, base)
-        board.autoplay()
-    _require(board.is_won)
-    return tuple(board.line)
+@inlined
+def _put(table: _Table, card: int, slot: int) -> None:
+    table.slot_of[card], table.under[card], table.tops[slot] = slot, table.tops[slot], card
+
+
+@inlined
+def _deal(table: _Table, cards: bytes, heights: bytes) -> int:
+    """Lay the cards out, and return the set of those that are home."""
+    for slot in range(len(table.tops)):
+        table.tops[slot] = NO_CARD
+    home, slot, pile_ends = EVERY_CARD, 0, int(heights[0])
+    for at in range(len(cards)):
+        while at == pile_ends:
+            slot += 1
+            pile_ends += heights[slot] if slot < table.piles else 1
+        _put(table, cards[at] & 63, slot)
+        home &= ~(1 << (cards[at] & 63))
+    return home
+
+
+@inlined
+def _slot_for(table: _Table, home: int, card: int, code: int, onto: int) -> int:
+    """Where a move goes, or `_ILLEGAL`. An empty pile or cell is the first of its kind."""
+    if code == AT_HOME:
+        return table.home if needed_next(home) >> card & 1 else _ILLEGAL
+    if code < ON_TABLE and not (onto < NO_CARD and table.fits[card, onto]):
+        return _ILLEGAL
+    first, end = (table.piles, table.home) if code == IN_CELL else (0, table.piles)
+    for slot in range(first, end * (code != ON_TABLE or table.refills)):
+        if table.tops[slot] == (onto if code < ON_TABLE else NO_CARD):
+            return slot
+    return _ILLEGAL
+
+
+@inlined
+def _is_free(table: _Table, home: int, card: int) -> bool:
+    if home >> card & 1:
+        return bool(table.takes_back and foundation_tops(home) >> card & 1)
+    return bool(table.tops[table.slot_of[card]] == card)
+
+
+@compiled
+def _replay(
+    table: _Table, game: EncodedGame, cards: bytes, heights: bytes, details: Int32s, node: int
+) -> int:
+    """Write the line into `table.text`, and return its length or `_ILLEGAL`."""
+    following = NO_NODE
+    while node:  # Link the nodes forwards. The search has no more use for `NEXT`.
+        details[node, NEXT], following, node = following, node, int(details[node, PARENT])
+    home, length = _deal(table, cards, heights), 0
+    while home != EVERY_CARD:
+        safe = needed_next(home) & safe_if_next(game, home)
+        while safe and not _is_free(table, home, lowest_bit(safe)):
+            safe &= safe - 1
+        card, code = lowest_bit(safe), AT_HOME
+        if not safe:
+            if following == NO_NODE:
+                return _ILLEGAL
+            card, code = divmod(details[following, MOVE], 8)
+            following = details[following, NEXT]
+        slot = _slot_for(table, home, card, code, game.under[card, code])
+        is_full = length + _LONGEST_CODE > len(table.text)
+        if slot == _ILLEGAL or not _is_free(table, home, card) or is_full:
+            return _ILLEGAL
+        if not home >> card & 1:
+            table.tops[table.slot_of[card]] = table.under[card]
+        home = home & ~(1 << card) | (slot == table.home) << card
+        _put(table, card, slot)
+        for letter in table.codes[card, slot]:
+            table.text[length] = letter
+            length += letter != 0
+    return length

@@ -1,5 +1,6 @@
 """Runs the best-first search from Python."""
 
+from winery.solver.kernel.bitboard import encode_start
 from winery.solver.kernel.easier_games.suitless_runs import search_suitless
 from winery.solver.kernel.encoding import EncodedPosition
 from winery.solver.kernel.memory import (
@@ -11,7 +12,7 @@ from winery.solver.kernel.memory import (
 )
 from winery.solver.kernel.search.best_first import MAX_POSITIONS_IF_PRUNING, Limits, search
 from winery.solver.kernel.search.heuristic import Weights
-from winery.solver.kernel.search.replay import ReplayMove
+from winery.solver.kernel.search.replay import checked_line
 
 HAS_MEMORY_TO_PRUNE = MAX_POSITIONS > 2 * MAX_POSITIONS_IF_PRUNING
 
@@ -41,7 +42,9 @@ class Searcher(EncodedPosition):
     def cost(self, node: int) -> int:
         return int(shared_memory().details[node, COST])
 
-    def replay_moves(self, node: int) -> list[ReplayMove]:
-        """The moves that lead to a node, without autoplay's, to give to `replay`."""
-        under = self._game.under.item
-        return [(move >> 3, move & 7, under(move)) for move in self._path_to(node)]
+    def start_from(self, cards: bytes, heights: bytes) -> None:
+        """Search another deal of a plain game. Only `checked_line` can then write its win."""
+        self._start = encode_start(self._game, cards, heights, 0)
+
+    def checked_line(self, cards: bytes, heights: bytes, node: int) -> str:
+        return checked_line(self.position.rules, self._game, cards, heights, node)
