@@ -10,10 +10,11 @@ class Words(str):
     """Text in the language that was being spoken when it was made, which `say` can make again."""
 
     again: Callable[[], str]
+    language: str
 
     def __new__(cls, make: Callable[[], str]) -> Self:
         words = super().__new__(cls, make())
-        words.again = make
+        words.again, words.language = make, current_language()
         return words
 
     def __reduce__(self) -> tuple[type[str], tuple[str]]:
@@ -23,7 +24,7 @@ class Words(str):
 def say(text: object) -> str:
     """Put a constant or a refusal, which was made earlier, into the language now being spoken."""
     if isinstance(text, Words):
-        return Words(text.again)
+        return text if text.language == current_language() else Words(text.again)
     return str(text)
 
 
@@ -64,4 +65,4 @@ def grouped(value: int) -> str:
 def _filled(template: str, fields: dict[str, object]) -> str:
     if not fields:
         return template
-    return template.format_map({k: v.again() if type(v) is Words else v for k, v in fields.items()})
+    return template.format_map({k: say(v) if type(v) is Words else v for k, v in fields.items()})

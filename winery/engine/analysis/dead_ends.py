@@ -1,5 +1,7 @@
 """Detects positions in which there is no move, or in which the only moves repeat positions."""
 
+from functools import lru_cache
+
 from winery.engine.moves import HOME, Move, Zone
 from winery.engine.position import Position
 from winery.engine.taps import all_choices, has_a_tap, take_backs
@@ -19,13 +21,18 @@ def is_dead_end(position: Position) -> bool:
         return not (has_a_tap(position) or take_backs(position) or position.is_won)
     if len(position.movable) > _MAX_MOVABLE or any(HOME in to for to in position.movable.values()):
         return False
+    return _only_goes_in_circles(position)
+
+
+@lru_cache(maxsize=256)  # A board asks more than once, and Undo comes back to a position.
+def _only_goes_in_circles(position: Position) -> bool:
     moves = all_choices(position)
     if not any(_is_reversible(position, move) for move in moves):
         return not moves and not position.is_won
     seen, to_visit = {_key_ignoring_order(position)}, [position]
     while to_visit:
         current = to_visit.pop()
-        for after in map(current.play, current.legal_moves()):
+        for after in (current.after([move]) for move in all_choices(current)):
             if (key := _key_ignoring_order(after)) not in seen:
                 seen.add(key)
                 to_visit.append(after)

@@ -35,6 +35,8 @@ def describe_position(position: Position) -> str:
     position = position.seen
 
     def cards(some: Iterable[Card | None]) -> str:
+        if not position.face_down:
+            return " ".join([str(card) for card in some if card]) or say(vocabulary.EMPTY)
         groups = groupby(filter(None, some))
         words = (face_down(len(list(same))) if c == UNSEEN else str(c) for c, same in groups)
         return " ".join(words) or say(vocabulary.EMPTY)

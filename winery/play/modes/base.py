@@ -118,6 +118,14 @@ class Traits:
     """Its players are shown another's win, which counts as help with those cards."""
 
 
+_WITH_NO_MOVE = {
+    Ability.UNDO: tr("There is no move to undo."),
+    Ability.REPLAY: tr("There is no move to replay."),
+}
+_WITH_NOTHING_UNDONE = {Ability.REDO: tr("There is no move to redo.")}
+_UNTIL_WON = {Ability.CHALLENGE: tr("Only a game that is won can be posted as a challenge.")}
+
+
 class Mode(Generic[Context]):
     """The defaults are the rules of a solo game. A method refuses by raising `Refusal`."""
 
@@ -131,14 +139,13 @@ class Mode(Generic[Context]):
         return seat
 
     def allowed(self, seat: Seat[Context]) -> Allowed:
-        history, refused = seat.game.history, {}
+        history, refused = seat.game.history, dict[Ability, str]()
         if not history.turns:
-            refused[Ability.UNDO] = tr("There is no move to undo.")
-            refused[Ability.REPLAY] = tr("There is no move to replay.")
+            refused |= _WITH_NO_MOVE
         if not history.undone:
-            refused[Ability.REDO] = tr("There is no move to redo.")
+            refused |= _WITH_NOTHING_UNDONE
         if not history.position.is_won:
-            refused[Ability.CHALLENGE] = tr("Only a game that is won can be posted as a challenge.")
+            refused |= _UNTIL_WON
         return Allowed(refused)
 
     async def on_create(self, connection: Connection, game: Game) -> None:
