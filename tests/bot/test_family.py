@@ -158,3 +158,8 @@ async def test_play_it_draws_past_cards_that_the_hint_does_not_need(one):
         draws.append("`Draw`" in board.text)
         board = await one.press(board, "Play it")
     assert (draws[0], any(draws), sum(draws) < len(draws) / 2) == (False, True, True)
+
+
+@pytest.mark.parametrize("game", ["chessboard", "lasker", "castles-end"])
+async def test_a_first_level_board_offers_the_choice_of_base(one, game):
+    assert (await one.slash("new", game=game)).rows[-1] == ["Choose base"]

@@ -35,7 +35,7 @@ def watch_rows(monkeypatch):
         make_row(self, *children, **options)
         labels = [child.words for child in children if hasattr(child, "words")]
         labels = labels if any(isinstance(label, Words) for label in labels) else []
-        is_fixed = sys._getframe(1).f_code is not rows.__code__
+        is_fixed = sys._getframe(2).f_code is not rows.__code__  # `Row` adds a frame, as an alias.
         if is_fixed and (key := tuple(map(in_english, labels))) not in _checked:
             _checked.add(key)
             found.extend(too_wide(labels))

@@ -64,7 +64,8 @@ class SoloView(ModeView[SoloFinish | None]):
             return replace(board, last_row=self._when_stuck(seat, board.last_row))
         if game.day:
             return replace(board, opening=tr("Unranked. Tap a card's button to move it."))
-        if not game.is_low_level or game.hint or (board.last_row and game.history.turns):
+        needs_its_row = not game.position.has_base or (board.last_row and game.history.turns)
+        if not game.is_low_level or game.hint or needs_its_row:
             return board
         return replace(board, last_row=_for_beginners(seat) or board.last_row)
 
