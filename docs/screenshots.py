@@ -64,6 +64,17 @@ def solo(screen: Demo) -> None:
     save("play", playing, newest(screen))
 
 
+def relatives(screen: Demo) -> None:
+    screen.slash("new", game="Klondike", deal=1)
+    screen.press("A♠", "J♠", "Draw")
+    klondike = newest(screen)
+    screen.slash("new", game="Martha", deal=1)
+    martha = newest(screen)
+    screen.slash("new", game="Castles End", deal=1)
+    screen.slash("move", moves="8s>home 8d")
+    save("family", klondike, martha, newest(screen))
+
+
 def stored_rating() -> str | None:
     """Of the demo's newest game, read from its database."""
     database = max(
@@ -135,7 +146,7 @@ def coop_and_challenge(screen: Demo) -> None:
 
 def main() -> None:
     with TemporaryDirectory() as folder, demo(Path(folder), height=1100, scale=2) as screen:
-        for scene in (learning, solo, daily, race, coop_and_challenge):
+        for scene in (learning, solo, relatives, daily, race, coop_and_challenge):
             scene(screen)
 
 

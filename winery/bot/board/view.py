@@ -69,11 +69,16 @@ class NextGame:
     """The button that leads to another game like this one."""
 
     control: Control
-    label: str = _NEW_DEAL
+    label: str = tr("New deal")
     label_in_play: str = _NEW_DEAL
 
     def button(self) -> Button:
         return self.control.button(self.label, ButtonStyle.success)
+
+    def short_button(self) -> Button:
+        """For a row that it shares with others, in which a translation has little room."""
+        is_usual = self.label is NextGame.label
+        return self.control.button(_NEW_DEAL if is_usual else self.label, ButtonStyle.success)
 
 
 class ModeView(Generic[Context]):
@@ -90,7 +95,7 @@ class ModeView(Generic[Context]):
         last_row = last_row_buttons(
             game,
             rights,
-            self.next_game(game).button,
+            self.next_game(game).short_button,
             stuck=bool(stuck),
             autoplay=seat.player.autoplay,
         )

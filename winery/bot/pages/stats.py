@@ -23,7 +23,7 @@ from winery.play.players.game_record import GameRecord, Trend
 from winery.play.players.settings import preferences
 from winery.play.players.stats import Stats, read_stats
 from winery.render.charts import DayMark, draw_stats
-from winery.words import number, say, tr, tr_count, tr_in
+from winery.words import number, say, tr, tr_count
 
 _LINES_ON_FIRST_PAGE = 8
 _LEVELS_SHOWN = 4
@@ -116,16 +116,17 @@ def _charts(stats: Stats, viewer: Player) -> Part:
     wins = sum((record.won for record in stats.by_game.values()), Counter[int]())
     by_level = None if stats.over_par else {n: wins[n] for n in range(1, LAST_MADE_LEVEL + 1)}
     totals = [
-        (stats.played.total(), tr_in("drawn under a number", "played")),
-        (stats.won.total(), tr_in("drawn under a number", "won")),
-        (stats.wins_in_a_row, tr_in("drawn under a number", "won in a row")),
-        (stats.streak.current, tr_in("drawn under a number", "day streak")),
+        # Translators: These four are drawn in a picture: the number, and its caption under it.
+        tr_count("{count}\nplayed", "{count}\nplayed", stats.played.total()),
+        tr_count("{count}\nwon", "{count}\nwon", stats.won.total()),
+        tr_count("{count}\nwon in a row", "{count}\nwon in a row", stats.wins_in_a_row),
+        tr_count("{count}\nday streak", "{count}\nday streak", stats.streak.current),
     ]
     text = _charts_as_text(stats)
     if viewer.text_only:
         return text
     days = {result.day: DayMark.WON for result in stats.results if result.won}
-    figures = [(str(total), label) for total, label in totals]
+    figures = [total.partition("\n")[::2] for total in totals]
     draw = partial(draw_stats, figures, stats.today, days, stats.over_par, by_level)
     name = f"stats-{crc32(repr(draw.args).encode()):x}.png"
     alt = tr("A calendar of dailies won.")
