@@ -78,7 +78,7 @@ def test_the_words_shown_for_places_can_be_typed_back(language):
 @pytest.mark.parametrize("game", ["winery", "castles-end"])
 def test_a_board_written_in_any_language_is_read(language, game):
     start = deal(GAMES[game], 1)
-    line = winning_line(game, 1) if game == "winery" else "8s>f 8d>f"
+    line = winning_line(game, 1) if game == "winery" else "8S>f 8D>f"
     for position in start, start.after(MOVES[code] for code in line.split()[:60]):
         with speaking(language):
             texts = describe_position(position), _text_board(Scene(position))
