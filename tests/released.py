@@ -6,7 +6,6 @@ Never change or remove a sample.
 
 import asyncio
 import json
-import shutil
 from datetime import date, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,10 +17,11 @@ from alembic import command
 from tests.dailies import win
 from tests.room import Room
 from tests.stocked import spare_deals
+from winery.data.packing import BOARD_TEXT
 from winery.data.playing.dailies import DAILIES
 from winery.data.playing.puzzles import add_puzzle
 from winery.data.playing.stock import add_stock
-from winery.data.storage.backup import back_up, read_only_connection, stored_revision
+from winery.data.storage.backup import back_up, read_only_connection, restore, stored_revision
 from winery.data.storage.migrate import configuration
 from winery.engine.rules import WINERY
 from winery.solver.client import Solver
@@ -33,8 +33,7 @@ IN_PLAY = sorted((Path(__file__).parent / "compatibility" / "released").glob("*.
 
 
 def restored(backup, folder):
-    folder.mkdir(exist_ok=True)
-    shutil.copy(backup, folder / "winery.db")
+    restore(backup, folder / "winery.db")
     return f"sqlite:///{folder}/winery.db"
 
 
@@ -83,6 +82,7 @@ def as_released(connection):
         if day := ruling["day"]:
             ruling["what"] += f" {DAILIES[ruling['rules']].name}, {day.day} {day:%B %Y}"
     for game in rows["games"]:
+        game["deal"] = BOARD_TEXT.unpack(game["deal"])
         state = json.loads(game["state"])
         game["event_id"] = state.get("race_id") or state.get("challenge_id")
         game["exercise"] = state.get("goal") or state.get("lesson_id")

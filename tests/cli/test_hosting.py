@@ -132,7 +132,7 @@ async def test_it_logs_in_syncs_once_prints_its_invite_and_keeps_games(discord, 
     assert "WARNING" not in bot.output
     async with running_bot(discord, tmp_path):
         assert "2 moves" in (await one.press(board, "2♥")).text
-        await until(lambda: list(tmp_path.glob("backups/winery-daily-*.db")))
+        await until(lambda: list(tmp_path.glob("backups/winery-daily-*.sql.xz")))
     ((command,),) = discord.syncs
     assert (command["integration_types"], command["contexts"]) == ([0, 1], [0, 1, 2])
     discord.install_types = {"0": {}}

@@ -9,17 +9,23 @@ import psycopg
 import pytest
 import sqlalchemy as sa
 
+from tests.players import stored
 from tests.postgres import POOLER, SERVER, new_database, run_sql
+from tests.released import SAMPLES, load_into
 from tests.stocked import spare_deals
-from winery.data.storage.database import ConnectionLost, connect, open_database
+from winery.data.storage.copying import copy_database
+from winery.data.storage.database import ConnectionLost, connect, open_database, open_unchanged
 from winery.data.storage.inspection import inspect_database
+from winery.data.storage.migrate import revision_of
 from winery.data.storage.postgresql_driver import Connector, read_url
 from winery.data.storage.urls import ENCODING_HELP, UNREADABLE_URL
+from winery.data.tables import members
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
 from winery.play.game.actions import Line, Undo
 from winery.play.game.changes import Stale, act
 from winery.play.game.creating import start_game
+from winery.play.players.membership import record_visit
 from winery.play.runtime.club import Caller, Club
 
 DEAL = spare_deals(WINERY)[0]
@@ -232,3 +238,39 @@ async def test_a_read_only_database_fails_inspection(url):
     await run_sql(f"ALTER DATABASE {name_in(url)} SET default_transaction_read_only = on")
     with pytest.raises(Refusal, match="is read-only"):
         await inspect_database(url)
+
+
+@pytest.mark.slow
+async def test_sql_ascii_holds_any_name_and_any_game():
+    async with new_database("template0 ENCODING SQL_ASCII") as url:
+        async with open_database(url) as database:
+            club, caller = Club(database, None), Caller(1, "Zoë 🍷", server_id=2)
+            await record_visit(club, caller)
+            await start_game(club, caller, DEAL)
+            game = (await act(club, caller, Line(DEAL.rating.line))).game
+            assert (await stored(club, game.id)).history == game.history
+            async with database.read() as connection:
+                assert await connection.scalar(sa.select(members.c.name)) == "Zoë 🍷"
+        assert await inspect_database(url) == f"{url} is up to date."
+
+
+async def test_an_encoding_that_cannot_hold_every_name_is_refused_at_the_start():
+    async with new_database("template0 ENCODING LATIN1 LOCALE 'C'") as url:
+        refusal = str(await refusal_at_start(url))
+        assert refusal.startswith("The database's encoding is LATIN1, which cannot hold every")
+        with pytest.raises(Refusal) as from_doctor:
+            await inspect_database(url)
+        assert str(from_doctor.value) == refusal
+
+
+@pytest.mark.slow
+async def test_an_old_latin1_database_is_copied_and_left_as_it_was(url):
+    async with new_database("template0 ENCODING LATIN1 LOCALE 'C'") as source:
+        async with connect(source) as database, database.write() as connection:
+            before = await connection.run_sync(load_into, SAMPLES[0])
+        async with open_unchanged(source) as old, open_database(url) as new:
+            counts = await copy_database(old, new, lambda *_: None)
+            async with old.read() as connection:
+                assert await connection.run_sync(revision_of) == "0004"
+    assert counts == {name: len(rows) for name, rows in before.items()}
+    assert await inspect_database(url) == f"{url} is up to date."

@@ -69,9 +69,10 @@ async def test_a_backup_is_taken_before_a_migration_and_can_be_restored(tmp_path
         async with open_database(url):
             pass
     (backup,) = (tmp_path / "backups").iterdir()
-    assert stored_revision(backup) == "0001"
+    url = restored(backup, tmp_path / "new")
+    assert stored_revision(tmp_path / "new" / "winery.db") == "0001"
     async with (
-        open_database(restored(backup, tmp_path / "new")) as database,
+        open_database(url) as database,
         database.read() as connection,
     ):
         assert (await load_player(connection, 7)).four_colour

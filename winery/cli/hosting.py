@@ -21,6 +21,7 @@ def run() -> None:
     from winery.bot.hosting.config import load_settings, unknown_settings
     from winery.bot.hosting.live import run_live
     from winery.bot.hosting.logs import start_logging
+    from winery.data.storage.database import CannotOpen
 
     settings = load_settings()
     start_logging(settings)
@@ -32,7 +33,10 @@ def run() -> None:
     sys.setswitchinterval(0.001)
     new_loop = import_module("uvloop").new_event_loop if find_spec("uvloop") else None
     with suppress(KeyboardInterrupt), asyncio.Runner(loop_factory=new_loop) as runner:
-        runner.run(run_live(settings))
+        try:
+            runner.run(run_live(settings))
+        except CannotOpen as error:  # Its status tells a service manager to try again.
+            raise ConnectionError(str(error)) from None
 
 
 def demo(

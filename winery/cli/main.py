@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -21,6 +22,7 @@ for command in (
     puzzles.puzzle,
     doctor.doctor,
     storage.backup,
+    storage.restore,
     storage.copy_db,
 ):
     # `deal` takes unknown options as arguments, so that a negative deal number gets its own error.
@@ -48,15 +50,32 @@ def main() -> None:
     if sys.platform == "win32":  # psycopg cannot use the default event loop there.
         asyncio.set_event_loop_policy(asyncio.WindowsSelectorEventLoopPolicy())
     try:
-        sys.exit(app(standalone_mode=False))
+        status = app(standalone_mode=False)
+        print(end="", flush=True)  # Output that cannot be written fails here, and not at exit.
+        sys.exit(status)
     except Refusal as error:
         _fail(str(error), 2)
     except typer.TyperException as error:
         _fail(error.format_message(), 2)
+    except BrokenPipeError:
+        _drop_unwritable_output()
+        sys.exit(1)
     except ConnectionError as error:
         _fail(str(error), 1)
+    except OSError as error:
+        subject = f"{error.filename} cannot be used" if error.filename else "The command failed"
+        _fail(f"{subject}: {error.strerror or error}.", 2)
 
 
 def _fail(sentence: str, status: int) -> None:
+    _drop_unwritable_output()
     print(sentence, file=sys.stderr)
     sys.exit(status)
+
+
+def _drop_unwritable_output() -> None:
+    """Otherwise Python would try to write it again at exit, and print that error too."""
+    try:
+        print(end="", flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,4 +1,4 @@
-"""`winery backup` and `winery copy-db`."""
+"""`winery backup`, `winery restore` and `winery copy-db`."""
 
 import asyncio
 from pathlib import Path
@@ -26,6 +26,21 @@ def backup(
     print(back_up(path, target))
 
 
+def restore(
+    file: Annotated[Path, typer.Argument(help="A copy from the backups folder, of any kind.")],
+) -> None:
+    """Make the SQLite database from a backup. Stop the bot and move the old database away first."""
+    from winery.bot.hosting.config import load_settings
+    from winery.data.storage import backup
+    from winery.data.storage.urls import sqlite_path
+
+    path = sqlite_path(load_settings().database_url)
+    if path is None:
+        raise Refusal("This restores SQLite; for PostgreSQL, use pg_restore.")
+    backup.restore(file, path)
+    print(path)
+
+
 def copy_db(
     databases: Annotated[
         list[str],
@@ -47,14 +62,15 @@ def copy_db(
 
 async def _copy(source: str, target: str) -> dict[str, int]:
     from winery.data.storage.copying import copy_database
-    from winery.data.storage.database import NotSaved, open_database
+    from winery.data.storage.database import NotSaved, open_database, open_unchanged
     from winery.data.storage.urls import sqlite_path
 
     if (path := sqlite_path(source)) and not path.exists():
         raise Refusal(f"There is no database at {path} to copy.")
-    if source == target:
+    copy = sqlite_path(target)
+    if source == target or (path and copy and copy.exists() and path.samefile(copy)):
         raise Refusal("The source and the target are the same database.")
-    async with open_database(source) as old, open_database(target) as new:
+    async with open_unchanged(source) as old, open_database(target) as new:
         with progress_bar() as bar:
             task = bar.add_task("Copying", total=None)
             try:

@@ -7,6 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from winery.data.packing import BOARD_TEXT, MOVE_TEXT, Packing
 from winery.data.records import Hint, LosingChoice, Plan, Rating
 
 
@@ -23,10 +24,27 @@ class Instant(sa.TypeDecorator[datetime]):
         return None if value is None else datetime.fromtimestamp(value / 1000, UTC)
 
 
+class Packed(sa.TypeDecorator[str]):
+    """Text that is mostly moves or cards."""
+
+    impl = sa.Text
+    cache_ok = True
+
+    def __init__(self, packing: Packing = MOVE_TEXT) -> None:
+        super().__init__()
+        self.packing = packing
+
+    def process_bind_param(self, value: str | None, dialect: sa.Dialect) -> str | None:
+        return value and self.packing.pack(value)
+
+    def process_result_value(self, value: str | None, dialect: sa.Dialect) -> str | None:
+        return value and self.packing.unpack(value)
+
+
 class Record(sa.TypeDecorator[Any]):
     """A dataclass from `records` as JSON. A field added later needs a default."""
 
-    impl = sa.Text
+    impl = Packed
     cache_ok = True
 
     def __init__(self, kind: type) -> None:
@@ -34,7 +52,7 @@ class Record(sa.TypeDecorator[Any]):
         self.kind = kind
 
     def process_bind_param(self, value: Any, dialect: sa.Dialect) -> str | None:
-        return None if value is None else json.dumps(asdict(value))
+        return None if value is None else json.dumps(asdict(value), separators=(",", ":"))
 
     def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Any:
         return None if value is None else self.kind(**json.loads(value))
@@ -120,12 +138,12 @@ games = sa.Table(
     _id("id"),
     sa.Column("owner_id", sa.BigInteger, nullable=False),
     sa.Column("rules", sa.Text, nullable=False),
-    sa.Column("deal", sa.Text, nullable=False),
+    sa.Column("deal", Packed(BOARD_TEXT), nullable=False),
     sa.Column("number", sa.Integer),
     sa.Column("private", sa.Boolean),
     sa.Column("started_at", Instant, nullable=False),
-    sa.Column("turns", sa.Text, nullable=False),
-    sa.Column("undone", sa.Text, nullable=False),
+    sa.Column("turns", Packed, nullable=False),
+    sa.Column("undone", Packed, nullable=False),
     sa.Column("undos", sa.Integer, nullable=False),
     sa.Column("revision", sa.Integer, nullable=False),
     sa.Column("status", sa.Text, nullable=False),
@@ -468,7 +486,7 @@ reviews = sa.Table(
     _id("player_id"),
     _id("game_id"),
     *_counts("revision"),
-    sa.Column("finding", sa.Text, nullable=False),
+    sa.Column("finding", Packed, nullable=False),
 )
 
 second_chances = sa.Table(

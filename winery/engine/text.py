@@ -19,11 +19,16 @@ _INVISIBLE = "\0\ufe0e\ufe0f"
 
 
 def decode(data: bytes) -> str:
-    """Decode a file saved as UTF-8, UTF-16 or Windows-1252, and drop invisible characters."""
+    """Decode a saved file, and drop invisible characters."""
+    return visible(decode_exactly(data))
+
+
+def decode_exactly(data: bytes) -> str:
+    """Decode a file saved as UTF-8, UTF-16 or Windows-1252."""
     from bs4 import UnicodeDammit  # Imported here because it would slow every command's start.
 
     encodings = [json.detect_encoding(data), "cp1252"]
-    return visible((data and UnicodeDammit(data, user_encodings=encodings).unicode_markup) or "")
+    return (data and UnicodeDammit(data, user_encodings=encodings).unicode_markup) or ""
 
 
 def visible(text: str) -> str:

@@ -13,11 +13,12 @@ from platformdirs import user_data_path
 from pydantic import BaseModel, Field, SecretStr, ValidationError, ValidationInfo, field_validator
 
 from winery.engine.errors import Refusal
-from winery.engine.text import decode, visible
+from winery.engine.text import decode_exactly, visible
 
-# `_read_file` reports a bad line itself, so the library's warning about it is not wanted.
+# `_parse` reports a bad line itself, so the library's warning about it is not wanted.
 logging.getLogger("dotenv").setLevel(logging.ERROR)
 
+_SEED = "winery_daily_seed"
 _QUOTES_AND_SPACES = " \t\r\n\"'“”‘’"
 _STATEMENT = re.compile(r"""(?m)^\s*([^#\s](?:[^=\n]*=[ \t]*(["'])(?:\\[\s\S]|[^\\])*?\2)?.*)""")
 """Matches a line that is not a comment, together with any further lines of its quoted value."""
@@ -40,6 +41,12 @@ class Settings(BaseModel, hide_input_in_errors=True):
     winery_health_host: str = "127.0.0.1"
     winery_small_host: bool = False
     winery_plain_keys: bool = False
+    _cleaned_seed: str | None = None
+
+    @property
+    def cleaned_seed(self) -> str | None:
+        """A seed from the file, cleaned as its other values are. Some installations use this."""
+        return self._cleaned_seed
 
     @field_validator("discord_token")
     @classmethod
@@ -73,16 +80,22 @@ class Settings(BaseModel, hide_input_in_errors=True):
 
 def load_settings(file: Path = Path(".env")) -> Settings:
     """The environment overrides the file, and an empty value counts as not set."""
-    given = _read_file(file) | {name.lower(): value for name, value in os.environ.items() if value}
+    text = _text_of(file)
+    in_file = _parse(text, file)
+    in_environment = {name.lower(): value for name, value in os.environ.items() if value}
+    given = in_file | _exact_seed(text) | in_environment
     # Docker leaves the quotes and spaces around a value. In the seed they count as part of it.
-    for name in given.keys() - {"winery_daily_seed"}:
+    for name in given.keys() - {_SEED}:
         given[name] = given[name].strip(_QUOTES_AND_SPACES)
     try:
-        return Settings.model_validate(given)
+        settings = Settings.model_validate(given)
     except ValidationError as error:
         first = error.errors()[0]
         reason = first["msg"].removeprefix("Value error, ")
         raise Refusal(f"{str(first['loc'][0]).upper()} is wrong: {reason}.") from None
+    if _SEED not in in_environment:
+        settings._cleaned_seed = in_file.get(_SEED, "")
+    return settings
 
 
 def unknown_settings(file: Path = Path(".env")) -> list[str]:
@@ -90,7 +103,7 @@ def unknown_settings(file: Path = Path(".env")) -> list[str]:
     real_names = Settings.model_fields.keys()
     in_environment = {name.lower() for name in os.environ if name.upper().startswith("WINERY_")}
     warnings = []
-    for name in sorted((in_environment | _read_file(file).keys()) - real_names):
+    for name in sorted((in_environment | _parse(_text_of(file), file).keys()) - real_names):
         guesses = [real for real in real_names if real.endswith(f"_{name}")]
         if name.endswith("token"):
             guesses.append("discord_token")
@@ -101,14 +114,28 @@ def unknown_settings(file: Path = Path(".env")) -> list[str]:
     return warnings
 
 
-def _read_file(file: Path) -> dict[str, str]:
-    """python-dotenv skips what it cannot parse, so it is given one statement at a time."""
+def _text_of(file: Path) -> str:
     try:
-        text = "\n".join(decode(file.read_bytes()).replace("\xa0", " ").splitlines())
+        return decode_exactly(file.read_bytes())
     except FileNotFoundError:
-        return {}
+        return ""
     except OSError as error:
         raise Refusal(f"{file} cannot be read: {error.strerror}.") from None
+
+
+def _exact_seed(text: str) -> dict[str, str]:
+    """The seed with every character that it was written with, such as the joiner in an emoji."""
+    found = {}
+    for statement in _STATEMENT.finditer(re.sub(r"\r\n?", "\n", text)):
+        for name, value in dotenv_values(stream=StringIO(statement[1]), interpolate=False).items():
+            if visible(name).lower() == _SEED and value and visible(value).strip():
+                found[_SEED] = value
+    return found
+
+
+def _parse(text: str, file: Path) -> dict[str, str]:
+    """python-dotenv skips what it cannot parse, so it is given one statement at a time."""
+    text = "\n".join(visible(text).replace("\xa0", " ").splitlines())
     # Escape the backslashes of a quoted Windows path, or `C:\new` would contain a line break.
     quoted_path = r'(?im)^[ \t]*(export[ \t]+)?DATABASE_URL[ \t]*=[ \t]*".*'
     text = re.sub(quoted_path, lambda line: re.sub(r"\\\\?", r"\\\\", line[0]), text)

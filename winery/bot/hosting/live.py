@@ -40,7 +40,12 @@ async def run_live(settings: Settings) -> None:
         with suppress(NotImplementedError):  # On Windows, Ctrl+C cancels this task instead.
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with (
-        open_club(settings.database_url, seed, small_host=settings.winery_small_host) as club,
+        open_club(
+            settings.database_url,
+            seed,
+            small_host=settings.winery_small_host,
+            cleaned_seed=settings.cleaned_seed,
+        ) as club,
         Winery(club, count, shards) as bot,
         health_endpoint(bot, settings.winery_health_host, settings.winery_health_port),
     ):
@@ -49,7 +54,7 @@ async def run_live(settings: Settings) -> None:
         log.info("Games are kept in %s", without_password(settings.database_url))
         print(f"Logged in as {bot.user}. {bot.invitation}", flush=True)
         starts = CrashLoopGuard(club, shards, count)
-        serving = asyncio.create_task(_serve(bot, await starts.begin(), settings))
+        serving = asyncio.create_task(_serve(bot, starts, settings))
         stopping = asyncio.create_task(stop.wait())
         try:
             await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)
@@ -65,10 +70,8 @@ async def run_live(settings: Settings) -> None:
             await serving
 
 
-async def _serve(bot: Winery, delay: float, settings: Settings) -> None:
-    if delay:
-        log.warning("Several starts have ended badly, so waiting %d s before connecting", delay)
-        await asyncio.sleep(delay)
+async def _serve(bot: Winery, starts: CrashLoopGuard, settings: Settings) -> None:
+    await starts.wait_to_connect()
     card_faces = keeping_card_emoji(bot, upload=0 in (bot.shard_ids or ()))
     try:
         async with (

@@ -315,9 +315,9 @@ def _changing_columns(game: Game) -> dict[str, object]:
     # the flag. The exception is a move that ends the game, which was chosen before the help came.
     return {
         **({"assisted": game.assisted} if game.assisted or game.is_over else {}),
-        "plan": game.plan,
+        "plan": None if game.is_over else game.plan,
         "hint": game.hint,
-        "recent": game.recent,
+        "recent": "" if game.is_over else game.recent,
         "typed": game.typed,
         "state": game.state,
         "turns": write_turns(game.history.turns),

@@ -17,3 +17,8 @@ async def load_review(connection: Connection, player_id: int, game: Game) -> str
 async def save_review(connection: Connection, player_id: int, game: Game, finding: str) -> None:
     key = {"player_id": player_id, "game_id": game.id}
     await put(connection, reviews, {**key, "revision": game.revision, "finding": finding})
+
+
+async def forget_reviews(connection: Connection, before_game: int) -> None:
+    """A game whose review is forgotten is searched again when it is next reviewed."""
+    await connection.execute(reviews.delete().where(reviews.c.game_id < before_game))

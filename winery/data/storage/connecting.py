@@ -4,6 +4,7 @@ import sqlite3
 from functools import partial
 from pathlib import Path
 
+import aiosqlite
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
@@ -49,6 +50,16 @@ def make_engines(url: str) -> tuple[AsyncEngine | Readers, AsyncEngine | Batches
         return _postgresql_engines(url)
     require_recent_sqlite()
     return Readers(_sqlite_engine(path, writes=False)), Batches(_sqlite_engine(path, writes=True))
+
+
+def make_read_only_engine(path: Path) -> AsyncEngine:
+    """It leaves even the file's journal mode alone, and each transaction sees one moment."""
+    uri = f"{path.resolve().as_uri()}?mode=ro"
+    engine = create_async_engine(
+        "sqlite+aiosqlite://", async_creator=lambda: aiosqlite.connect(uri, uri=True)
+    )
+    sa.event.listen(engine.sync_engine, "begin", lambda begun: begun.exec_driver_sql("BEGIN"))
+    return engine
 
 
 def _postgresql_engines(url: str) -> tuple[AsyncEngine, AsyncEngine]:

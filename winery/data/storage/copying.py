@@ -1,32 +1,43 @@
 """Copying every row of one database into another."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import sqlalchemy as sa
 
 from winery.data.storage.database import Connection, Database
+from winery.data.storage.migrate import is_outdated, migrate, recreate_at, revision_of
 from winery.data.tables import metadata
 from winery.engine.errors import Refusal
 
 _BATCH = 2000
 
 
-async def count_rows(connection: Connection) -> dict[str, int]:
+async def count_rows(
+    connection: Connection, tables: Sequence[sa.Table] = tuple(metadata.sorted_tables)
+) -> dict[str, int]:
     return {
         table.name: await connection.scalar(sa.select(sa.func.count()).select_from(table)) or 0
-        for table in metadata.sorted_tables
+        for table in tables
     }
 
 
 async def copy_database(
     source: Database, target: Database, report: Callable[[int, int], None]
 ) -> dict[str, int]:
-    """Copy in one transaction. `report` is called with the rows copied so far and the total."""
+    """Copy in one transaction. `report` is called with the rows copied so far and the total.
+
+    The source is only read. If it is from an earlier release, it is the copy that is migrated.
+    """
     async with source.write() as reading, target.write() as writing:
         if any((await count_rows(writing)).values()):
             raise Refusal("The target database already holds data; copy into an empty one.")
-        expected, done = await count_rows(reading), 0
-        for table in metadata.sorted_tables:
+        if not (revision := await reading.run_sync(revision_of)):
+            raise Refusal("The source database has none of Winery's tables.")
+        tables = metadata.sorted_tables
+        if is_outdated(revision):
+            tables = await writing.run_sync(recreate_at, revision)
+        expected, done = await count_rows(reading, tables), 0
+        for table in tables:
             keys = list(table.primary_key)
             batch = query = sa.select(table).order_by(*keys).limit(_BATCH)
             while rows := (await reading.execute(batch)).all():
@@ -34,6 +45,7 @@ async def copy_database(
                 batch = query.where(sa.tuple_(*keys) > sa.tuple_(*last))
                 await writing.execute(table.insert(), [row._asdict() for row in rows])
                 report(done := done + len(rows), sum(expected.values()))
-        if (copied := await count_rows(writing)) != expected:
+        if (copied := await count_rows(writing, tables)) != expected:
             raise Refusal(f"Nothing was copied, as the counts differ: {expected} and {copied}.")
+        await writing.run_sync(migrate)
         return copied

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from functools import cache
 
@@ -12,8 +12,14 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from winery.data.storage.backup import back_up_if_outdated
 from winery.data.storage.batches import Batches
-from winery.data.storage.connecting import FAILURES, cause_of, is_programming_error, make_engines
-from winery.data.storage.migrate import migrate
+from winery.data.storage.connecting import (
+    FAILURES,
+    cause_of,
+    is_programming_error,
+    make_engines,
+    make_read_only_engine,
+)
+from winery.data.storage.migrate import migrate, revision_of
 from winery.data.storage.readers import Readers
 from winery.data.storage.sqlite_driver import RUN_INLINE
 from winery.data.storage.urls import sqlite_path, without_password
@@ -30,6 +36,10 @@ class NotSaved(Exception):
 
 class ConnectionLost(NotSaved):
     """The connection was lost. If that happened during a commit, the commit may have succeeded."""
+
+
+class CannotOpen(Refusal):
+    """The storage failed, which may pass by itself, as when its server is still starting."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +102,24 @@ async def connect(url: str) -> AsyncIterator[Database]:
 
 
 @asynccontextmanager
+async def open_unchanged(url: str) -> AsyncIterator[Database]:
+    """Open a database that must be left as it is, whichever release wrote it."""
+    async with AsyncExitStack() as stack:
+        if path := sqlite_path(url):
+            engine = make_read_only_engine(path)
+            stack.push_async_callback(engine.dispose)
+            database = Database(engine, engine)
+        else:
+            database = await stack.enter_async_context(connect(url))
+        try:
+            async with database.read() as connection:
+                await connection.run_sync(revision_of)
+        except FAILURES as error:
+            raise cannot_open_error(url, error) from error
+        yield database
+
+
+@asynccontextmanager
 async def open_database(url: str) -> AsyncIterator[Database]:
     """Open the database, creating or migrating it if need be."""
     async with connect(url) as database:
@@ -108,4 +136,4 @@ async def open_database(url: str) -> AsyncIterator[Database]:
 
 def cannot_open_error(url: str, error: Exception) -> Refusal:
     where = sqlite_path(url) or without_password(url)
-    return Refusal(f"The database at {where} cannot be opened: {cause_of(error)}.")
+    return CannotOpen(f"The database at {where} cannot be opened: {cause_of(error)}.")

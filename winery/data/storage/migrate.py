@@ -55,8 +55,21 @@ def _another_programs(tables: list[str]) -> Refusal:
     )
 
 
+def _require_unicode(connection: sa.Connection) -> None:
+    """SQL_ASCII will do, as it stores the bytes of UTF-8 without looking at them."""
+    encoding = connection.scalar(sa.select(sa.func.current_setting("server_encoding")))
+    if encoding not in ("UTF8", "SQL_ASCII"):
+        raise Refusal(
+            f"The database's encoding is {encoding}, which cannot hold every player's name. Make "
+            "another with `createdb --encoding UTF8 --locale C --template template0 NAME`; "
+            "`winery copy-db` moves any games into it."
+        )
+
+
 def checked_revision(connection: sa.Connection) -> str | None:
     """Return the schema's revision. Raises `Refusal` if a migration is needed but cannot work."""
+    if connection.dialect.name == "postgresql":
+        _require_unicode(connection)
     revision = revision_of(connection)
     if revision is None and (
         taken := sorted(metadata.tables.keys() & sa.inspect(connection).get_table_names())
@@ -75,6 +88,17 @@ def checked_revision(connection: sa.Connection) -> str | None:
                 f"GRANT USAGE, CREATE ON SCHEMA {quoted(name or 'public')} TO {quoted(user)};"
             )
     return revision
+
+
+def recreate_at(connection: sa.Connection, revision: str) -> list[sa.Table]:
+    """Drop an up-to-date schema, and give the empty tables of `revision` in its place."""
+    metadata.drop_all(connection)
+    sa.Table("alembic_version", sa.MetaData()).drop(connection)
+    others = sa.inspect(connection).get_table_names()
+    command.upgrade(configuration(connection), revision)
+    schema = sa.MetaData()
+    schema.reflect(connection, only=lambda name, _: name not in (*others, "alembic_version"))
+    return schema.sorted_tables
 
 
 def migrate(connection: sa.Connection) -> None:

@@ -37,6 +37,7 @@ def read_url(url: str) -> dict[str, Any]:
 class Connector:
     def __init__(self, url: str) -> None:
         self._parameters = read_url(url)
+        self._parameters["client_encoding"] = "UTF8"  # In SQL_ASCII, text would come as bytes.
         self._advice = f" {ENCODING_HELP}" if has_unencoded_password(url) else ""
         self._has_answered = False
         if "PGCONNECT_TIMEOUT" not in os.environ:

@@ -79,6 +79,7 @@ async def connect(path: Path, *, writes: bool) -> aiosqlite.Connection:
             "PRAGMA synchronous = FULL;"  # A move that was shown survives a power cut.
             "PRAGMA fullfsync = ON;"  # On macOS a plain sync stops at the drive's cache.
             "PRAGMA secure_delete = FAST;"  # Deleted data is overwritten with zeros.
+            "PRAGMA journal_size_limit = 8000000;"  # The log shrinks again after a migration.
             f"PRAGMA query_only = {not writes};"
         )
         return connection

@@ -11,6 +11,7 @@ from winery.engine.puzzles import TAPS_BY_GRADE
 from winery.engine.rules import WINERY
 from winery.play.game.dealing import levels_of, restock
 from winery.play.modes.daily.deals import DAILY_GAMES
+from winery.play.modes.daily.seed import with_seed_in_use
 from winery.play.modes.puzzle.supply import restock_puzzles
 from winery.play.runtime.club import Club
 from winery.solver.client import Solver
@@ -18,12 +19,19 @@ from winery.solver.client import Solver
 
 @asynccontextmanager
 async def open_club(
-    database_url: str, daily_seed: str = "", *, small_host: bool = False
+    database_url: str,
+    daily_seed: str = "",
+    *,
+    small_host: bool = False,
+    cleaned_seed: str | None = None,
 ) -> AsyncIterator[Club]:
     async with open_database(database_url) as database:
         with Solver(small_host=small_host) as solver:
             solver.submit("advise", deal(WINERY, 3))  # Compiles the proof, which hints need.
             club = Club(database, solver, daily_seed=daily_seed)
+            club = await with_seed_in_use(
+                club, daily_seed if cleaned_seed is None else cleaned_seed
+            )
             for rules in DAILY_GAMES:
                 for level in levels_of(rules):
                     restock(club, rules, grade_of(level))

@@ -1,5 +1,6 @@
 """What the running bot remembers about itself from one start to the next."""
 
+import asyncio
 import logging
 
 from winery.data.installation import read_fact, write_fact
@@ -12,6 +13,7 @@ log = logging.getLogger(__name__)
 FREE_STARTS = 5
 LONGEST_WAIT = 300
 """Seconds, times the number of shards. A bot that keeps crashing logs in 288 times a day."""
+_RETRY_SECONDS = 2
 
 
 class CrashLoopGuard:
@@ -24,16 +26,35 @@ class CrashLoopGuard:
         self._club, self._name, self._shard_count = club, f"starts {shards}", shard_count
         self._longest = LONGEST_WAIT * shard_count
 
+    async def wait_to_connect(self) -> None:
+        """Count this start, and wait if earlier ones ended badly or it cannot be counted."""
+        for attempt in range(round(self._longest / _RETRY_SECONDS)):
+            try:
+                delay = await self.begin()
+            except NotSaved as error:
+                if attempt == 0:
+                    log.error(
+                        "The database cannot be written (%s), so waiting until it can, "
+                        "or for %d s, before connecting",
+                        error,
+                        self._longest,
+                    )
+                await asyncio.sleep(_RETRY_SECONDS)
+                continue
+            if delay:
+                log.warning(
+                    "Several starts have ended badly, so waiting %d s before connecting", delay
+                )
+                await asyncio.sleep(delay)
+            return
+
     async def begin(self) -> float:
         """Count this start, and give how many seconds to wait before logging in."""
         now = self._club.now().timestamp()
-        try:
-            async with self._club.database.write() as connection:
-                count, last = map(float, (await read_fact(connection, self._name) or "0 0").split())
-                count = count + 1 if now - last < 3 * self._longest else 1
-                await write_fact(connection, self._name, f"{count} {now}")
-        except NotSaved:
-            return self._longest  # It cannot be counted, so assume the worst.
+        async with self._club.database.write() as connection:
+            count, last = map(float, (await read_fact(connection, self._name) or "0 0").split())
+            count = count + 1 if now - last < 3 * self._longest else 1
+            await write_fact(connection, self._name, f"{count} {now}")
         if count <= FREE_STARTS:
             return 0
         doublings = min(int(count) - FREE_STARTS - 1, 20)

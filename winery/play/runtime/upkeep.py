@@ -6,6 +6,7 @@ from datetime import timedelta
 from winery.data.done_once import claim, forget_expired
 from winery.data.playing.marks import forget_marks
 from winery.data.playing.milestones import forget_milestones
+from winery.data.playing.reviews import forget_reviews
 from winery.data.sending.posts import forget_posts, forget_tokens
 from winery.data.server.servers import forget_names_in_idle_servers
 from winery.data.storage.backup import back_up_daily
@@ -18,6 +19,7 @@ from winery.play.sending.posts import BOARD, TODAY
 log = logging.getLogger(__name__)
 
 _POSTS_KEPT = timedelta(days=30)
+_REVIEWS_KEPT = timedelta(days=30)
 _NAMES_KEPT = timedelta(days=180)
 """Discord does not tell a bot without intents that it was removed, so long disuse implies it."""
 
@@ -33,6 +35,8 @@ async def delete_expired(club: Club) -> None:
         await forget_posts(connection, [BOARD, TODAY], first_id_at(now - _POSTS_KEPT))
         if await claim(connection, "deserted servers", now, now + DAY):
             await forget_names_in_idle_servers(connection, now.date(), now.date() - _NAMES_KEPT)
+        if await claim(connection, "old reviews", now, now + DAY):
+            await forget_reviews(connection, first_id_at(now - _REVIEWS_KEPT))
 
 
 async def keep_backups(club: Club, database_url: str) -> None:

@@ -35,16 +35,20 @@ async def daily_deal(club: Club, daily: Daily, day: date, player: int | None = N
     async with club.database.read() as connection:
         if stored := await load_daily(connection, daily, day):
             return stored
-    rules, seed = daily.rules, await seed_for(club, "deal", daily.id, day)
-    if daily == GENTLE_DAILY:
-        level = GENTLE_WEEK[day.weekday()]
-        found = made_deal(level, *await club.solver.make_deal(rules, level, seed, player))
-    else:
-        number, solution = await club.solver.find_daily(rules, WEEK[day.weekday()], seed, player)
-        found = Deal(deal(rules, number), None, rating_of(solution))
+    found = await choose_daily(club, daily, day, player)
     async with club.database.write() as connection:
         await save_daily_once(connection, day, found)
     return await daily_deal(club, daily, day)
+
+
+async def choose_daily(club: Club, daily: Daily, day: date, player: int | None = None) -> Deal:
+    """The deal that the club's seed gives for a day."""
+    rules, seed = daily.rules, await seed_for(club, "deal", daily.id, day)
+    if daily == GENTLE_DAILY:
+        level = GENTLE_WEEK[day.weekday()]
+        return made_deal(level, *await club.solver.make_deal(rules, level, seed, player))
+    number, solution = await club.solver.find_daily(rules, WEEK[day.weekday()], seed, player)
+    return Deal(deal(rules, number), None, rating_of(solution))
 
 
 def days_to_prepare(now: datetime) -> list[date]:

@@ -1,0 +1,45 @@
+"""Storing each move, and each card of a deal, as one character. They are most of a database.
+
+A move such as `8D>10`, with the space or `+` after it, takes two bytes, and a dealt card takes one.
+Everything else is left as it is, so text that was never packed reads the same.
+"""
+
+import re
+from collections.abc import Iterable
+from itertools import product
+
+
+class Packing:
+    """Swaps words for characters that the text cannot otherwise hold."""
+
+    def __init__(self, words: list[str], characters: Iterable[int], splitter: str) -> None:
+        self._words = dict(zip(characters, words, strict=False))
+        self._characters = {word: chr(number) for number, word in self._words.items()}
+        self._split = re.compile(splitter, re.DOTALL).findall
+
+    def pack(self, text: str) -> str:
+        parts = self._split(text)
+        return "".join(map(self._characters.get, parts, parts))
+
+    def unpack(self, text: str) -> str:
+        return text.translate(self._words)
+
+
+# Stored text depends on the order of these words, so new ones can only be added at the end.
+_CARDS = [rank + suit for rank, suit in product("A23456789TJQK", "CDHS")]
+_PLACES = ["f", *map(str, range(1, 13)), *"abcd"]
+_MOVES = ["draw", *(f"{card}>{place}" for card, place in product(_CARDS, _PLACES))]
+
+MOVE_TEXT = Packing(
+    [move + joint for move, joint in product(_MOVES, " +")],
+    range(0x100, 0x800),
+    r"[\w>]+[ +]?|[^\w>]+",
+)
+"""For ASCII text, as a move log and the output of `json.dumps` are."""
+
+BOARD_TEXT = Packing(
+    [*(f" {card}" for card in _CARDS), "Foundations: H-0 C-0 D-0 S-0\n", "Freecells:"],
+    [*b"!\"#$%&'()*+,./;=@[\\]^_`{|}~", *range(1, 9), 11, 12, *range(14, 26), *range(27, 32)],
+    r"Foundations: H-0 C-0 D-0 S-0\n|Freecells:| \w[CDHS]|.",
+)
+"""For the output of `write_board`."""
