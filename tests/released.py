@@ -6,6 +6,7 @@ Never change or remove a sample.
 
 import asyncio
 import json
+import shutil
 from datetime import date, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,7 +22,7 @@ from winery.data.packing import BOARD_TEXT
 from winery.data.playing.dailies import DAILIES
 from winery.data.playing.puzzles import add_puzzle
 from winery.data.playing.stock import add_stock
-from winery.data.storage.backup import back_up, read_only_connection, restore, stored_revision
+from winery.data.storage.backup import back_up, read_only_connection, stored_revision
 from winery.data.storage.migrate import configuration
 from winery.engine.rules import WINERY
 from winery.solver.client import Solver
@@ -33,7 +34,8 @@ IN_PLAY = sorted((Path(__file__).parent / "compatibility" / "released").glob("*.
 
 
 def restored(backup, folder):
-    restore(backup, folder / "winery.db")
+    folder.mkdir(exist_ok=True)
+    shutil.copy(backup, folder / "winery.db")
     return f"sqlite:///{folder}/winery.db"
 
 

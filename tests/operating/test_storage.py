@@ -11,7 +11,7 @@ from tests.room import Clock
 from tests.stocked import spare_deals
 from winery.data.playing.dailies import FORTRESS_DAILY, Result, player_results, save_daily_once
 from winery.data.playing.players import load_player
-from winery.data.storage.backup import back_up, stored_revision
+from winery.data.storage.backup import back_up, restore, stored_revision
 from winery.data.storage.copying import copy_database
 from winery.data.storage.database import connect, open_database
 from winery.data.storage.migrate import configuration
@@ -69,8 +69,9 @@ async def test_a_backup_is_taken_before_a_migration_and_can_be_restored(tmp_path
         async with open_database(url):
             pass
     (backup,) = (tmp_path / "backups").iterdir()
-    url = restored(backup, tmp_path / "new")
-    assert stored_revision(tmp_path / "new" / "winery.db") == "0001"
+    restore(backup, tmp_path / "new.db")
+    assert stored_revision(tmp_path / "new.db") == "0001"
+    url = f"sqlite:///{tmp_path}/new.db"
     async with (
         open_database(url) as database,
         database.read() as connection,

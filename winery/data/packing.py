@@ -13,8 +13,9 @@ class Packing:
     """Swaps words for characters that the text cannot otherwise hold."""
 
     def __init__(self, words: list[str], characters: Iterable[int], splitter: str) -> None:
-        self._words = dict(zip(characters, words, strict=False))
-        self._characters = {word: chr(number) for number, word in self._words.items()}
+        swaps = dict(zip(characters, words, strict=False))
+        self._characters = {word: chr(number) for number, word in swaps.items()}
+        self._words = [swaps.get(number, chr(number)) for number in range(max(swaps) + 1)]
         self._split = re.compile(splitter, re.DOTALL).findall
 
     def pack(self, text: str) -> str:
