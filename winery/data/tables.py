@@ -42,9 +42,9 @@ class Packed(sa.TypeDecorator[str]):
 
 
 class Record(sa.TypeDecorator[Any]):
-    """A dataclass from `records` as JSON. A field added later needs a default."""
+    """A dataclass from `records` as packed JSON. A field added later needs a default."""
 
-    impl = Packed
+    impl = sa.Text
     cache_ok = True
 
     def __init__(self, kind: type) -> None:
@@ -52,10 +52,12 @@ class Record(sa.TypeDecorator[Any]):
         self.kind = kind
 
     def process_bind_param(self, value: Any, dialect: sa.Dialect) -> str | None:
-        return None if value is None else json.dumps(asdict(value), separators=(",", ":"))
+        if value is None:
+            return None
+        return MOVE_TEXT.pack(json.dumps(asdict(value), separators=(",", ":")))
 
     def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Any:
-        return None if value is None else self.kind(**json.loads(value))
+        return None if value is None else self.kind(**json.loads(MOVE_TEXT.unpack(value)))
 
 
 def _id(name: str) -> sa.Column[int]:
