@@ -2,9 +2,11 @@ import re
 
 import pytest
 
-from tests.known import endgame
+from tests.known import endgame, table
 from winery.engine.deals import deal
+from winery.engine.history import History
 from winery.engine.notation.board_text import write_board
+from winery.engine.notation.typed_lines import play_line
 from winery.engine.rules import FORTRESS, GAMES, OPEN_GAMES, WINERY
 
 
@@ -116,3 +118,12 @@ async def test_a_refused_command_has_buttons_to_go_on_with(one):
     )
     assert (await one.press(refusal, "Show my game")).alt == board.alt
     assert (await one.press(refusal, "Help")).text == (await one.slash("help")).text
+
+
+@pytest.mark.slow
+async def test_a_published_freecell_solution_wins(one):
+    row = table("standard-notation.tsv")[0]
+    number = int(row["deal"])
+    await one.slash("new", game="freecell", deal=number)
+    won = play_line(History(deal(GAMES["freecell"], number)), row["line"], autoplay=True)
+    assert f"Won in {len(won.moves)} moves" in (await one.slash("move", moves=row["line"])).text

@@ -3,7 +3,7 @@ import json
 import pytest
 from PIL import Image
 
-from tests.known import winning_line
+from tests.known import table, winning_line
 from winery.engine.deals import deal
 from winery.engine.notation.board_text import write_board
 from winery.engine.rules import WINERY
@@ -67,3 +67,10 @@ def test_bad_input_exits_2_with_one_sentence(winery, arguments, sentence):
     status, out, err = winery(*arguments.split())
     assert (status, out, len(err.splitlines())) == (2, "", 1)
     assert sentence in err
+
+
+@pytest.mark.parametrize("flags", [(), ("--no-autoplay",)])
+def test_replay_wins_with_a_published_solution(winery, flags):
+    row = table("standard-notation.tsv")[0]
+    _, out, _ = winery("replay", "freecell", "--deal", row["deal"], "--json", *flags, row["line"])
+    assert json.loads(out)["won"] is True

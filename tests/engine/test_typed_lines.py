@@ -4,8 +4,9 @@ from tests.known import endgame, moves, winning_line
 from winery.engine.deals import deal
 from winery.engine.errors import IllegalMove, UnreadableMove
 from winery.engine.history import History
+from winery.engine.moves import DRAW
 from winery.engine.notation.typed_lines import play_line
-from winery.engine.rules import FORTRESS, WINERY
+from winery.engine.rules import FORTRESS, GAMES, WINERY
 
 DEAL_1 = History(deal(WINERY, 1))
 OPENING = "8D>10 2H>3 8S>a"
@@ -118,3 +119,34 @@ def test_a_solution_can_be_pasted_in_two_halves():
     line = winning_line("winery", 1).split()
     half = play_line(DEAL_1, " ".join(line[:30]), autoplay=True)
     assert play_line(half, " ".join(line[30:]), autoplay=True).position.is_won
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *["♦8 → ♣9", "♦8 ♣9", "♦️8♣️9", "♦ 8 to ♣ 9", "D8>C9", "d8 c9", "♦8>10", "8♦-9♣"],
+        *["8 of diamonds to 9 of clubs", "Move the eight of diamonds onto the nine of clubs"],
+        *["eight_of_diamonds", "8 diamonds", "Karo 8 auf Kreuz 9", "Karo-Acht auf die Kreuz-Neun"],
+        *["8 de diamantes a 9 de tréboles", "le huit de carreau sur le 9 de trèfle"],
+        *["oito de ouros para o nove de paus", "8d>9с", "8D>9С", "8d>9ϲ", "8d tο 9c"],
+        *["８ｄー９ｃ", "8dｰ9c", "8d―9c", "8d ⸺ 9c", "8d—>9c"],
+    ],
+)
+def test_a_card_may_be_in_words_suit_first_or_in_look_alike_letters(line):
+    assert played(line) == moves("8D>10")
+
+
+@pytest.mark.parametrize(
+    "line", ["flip", "Deal", "stock", "deck", "turn over", "draw a card", "draw from the stock"]
+)
+def test_other_words_for_a_draw(line):
+    assert played(line, History(deal(GAMES["klondike"], 1))) == [DRAW]
+
+
+def test_help_in_klondike_names_the_draw_and_no_cell():
+    with pytest.raises(UnreadableMove) as refusal:
+        played("more", History(deal(GAMES["klondike"], 1)))
+    assert str(refusal.value) == (
+        "“more”: that cannot be read. Write draw to turn a card of the stock, or a card (8d), "
+        "a card and a place (8d>9c, 8d>4, 8d>home), or two piles (3>4)."
+    )

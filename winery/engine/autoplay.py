@@ -1,5 +1,7 @@
 """Autoplay, which moves a card to its foundation when doing so can never lose the game."""
 
+from collections.abc import Callable
+
 from winery.engine.cards import KING, ORDERS, Card, Suit
 from winery.engine.moves import HOME, Move, Zone
 from winery.engine.position import Position
@@ -50,10 +52,17 @@ def _may_take_a_rising_run(position: Position, card: Card) -> bool:
     return len(position.piles[place.slot]) > 1 and card not in position.top_run(place)[1:]
 
 
-def safe_moves(position: Position) -> list[Move]:
+def goes_home_in_microsofts_game(position: Position, card: Card) -> bool:
+    """Return whether Microsoft's FreeCell would now send the card home by itself."""
+    home = position.foundations
+    lowest = min(home[suit] for suit in Suit if suit.is_red != card.suit.is_red)
+    return card.rank == home[card.suit] + 1 and card.rank <= max(2, lowest + 1)
+
+
+def safe_moves(position: Position, rule: Callable[[Position, Card], bool] = is_safe) -> list[Move]:
     """Return the moves that autoplay makes from this position, taking the lowest card first."""
     moves = []
-    while safe := [card for card in position.tops.values() if card and is_safe(position, card)]:
+    while safe := [card for card in position.tops.values() if card and rule(position, card)]:
         moves.append(Move(min(safe), HOME))
         position = position.after(moves[-1:])
     return moves

@@ -13,8 +13,18 @@ _SUIT_SYMBOLS = {
     "h": "♥|♡|❤|:hearts?:",
     "s": "♠|♤|:spades:",
 }
-_SYMBOL_CARD = re.compile(f"((?<![-\\d])(?:10|[2-9atjqk])) ?({'|'.join(_SUIT_SYMBOLS.values())})")
-_DASHES = re.compile("[‐‑‒–—−]")
+_RANK, _SYMBOL = "(?:10|[2-9atjqk])", f"(?:{'|'.join(_SUIT_SYMBOLS.values())})"
+_SYMBOL_CARD = re.compile(
+    rf"(?<!\d)({_RANK})({_SYMBOL})"
+    rf"|(?<![-\d])({_RANK}) ({_SYMBOL})(?!{_RANK}\b)"
+    rf"|(?P<suit>{_SYMBOL}) ?(?P<rank>{_RANK})(?![a-z\d])"
+)
+_DASHES = re.compile("[‐‑‒–—―−⸺⸻➖]")
+_LOOK_ALIKES = str.maketrans(
+    "АаВвСсԀԁЕеНнҺһЈјКкМмОоРрԚԛЅѕТтԜԝХхУуІі" + "ΑαΒβΕΗηΙιΚκΜΝΟοΡρΤτΧϜϝͿϳ" + "ー一",
+    "AaBbCcDdEeHhHhJjKkMmOoPpQqSsTtWwXxYyIi" + "AaBbEHhIiKkMNOoPpTtXFfJj" + "--",
+)
+"""Cyrillic, then Greek, then Japanese. A small letter stands for what its capital looks like."""
 _INVISIBLE = "\0\ufe0e\ufe0f"
 
 
@@ -45,10 +55,25 @@ def normalise(text: str) -> str:
     text = "\n".join(text.lower().splitlines())
     if not text.isascii():
         text = _DASHES.sub("-", visible(unicodedata.normalize("NFKC", text)).lower())
-    text = _SYMBOL_CARD.sub(r"\1\2 ", text)
+    text = _SYMBOL_CARD.sub(r"\1\2\3\4\g<rank>\g<suit> ", text)
     for letter, symbols in _SUIT_SYMBOLS.items():
         text = re.sub(symbols, letter, text)
     return text
+
+
+def with_latin_letters(text: str) -> str:
+    """Replace full-width forms, and the letters of any word that only looks as if it is Latin."""
+
+    def latin(word: re.Match[str]) -> str:
+        replaced = word[0].translate(_LOOK_ALIKES)
+        return replaced if replaced.isascii() else word[0]
+
+    text = text.replace("ϲ", "c").replace("Ϲ", "C")  # NFKC would turn these into ς and Σ.
+    return re.sub(r"\w+", latin, visible(unicodedata.normalize("NFKC", text)))
+
+
+def has_suit_symbol(text: str) -> bool:
+    return bool(re.search(_SYMBOL, text))
 
 
 def read_card(word: str) -> Card | None:

@@ -1,14 +1,14 @@
 """The first stage of reading a pasted board: find its lines, and parse their labels and cards."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from winery.engine.cards import ACE, DECK, ORDERS, RANK_LETTERS, Card, Suit
 from winery.engine.errors import BadBoard
-from winery.engine.text import normalise, quoted, read_card, visible
+from winery.engine.notation.card_words import with_card_codes
+from winery.engine.text import normalise, quoted, read_card, with_latin_letters
 from winery.engine.vocabulary import with_english_words
 from winery.words import tr
 
@@ -16,7 +16,12 @@ CONTINUED = "↳"
 """Begins a line that holds more cards of the pile on the line before it."""
 _MARKUP = re.compile(r"```(?:[a-z]*$)?|^ *>+|[`\"'“”‘’\[\]]|\*\*|\.(?= *$)", re.IGNORECASE)
 _ANSI_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-_SENTENCE_END = re.compile(r"\. +(?=\w+(?: [a-d]| \d+)?:)", re.IGNORECASE)
+_EMPTY_BOX = re.compile(r"\[ +\]|\( +\)")
+_NEXT_LABEL = re.compile(
+    r"\. +(?=\w+(?: [a-d]| \d+)?:)"
+    r"|(?<=[^\s*>•+`])(?<!free)[ \t]+(?=(?:foundations?|home|(?:free ?)?cells):)",
+    re.IGNORECASE,
+)
 _MISSING_NEWLINE = re.compile(r" (?=:(?: |$)|freecells:)", re.IGNORECASE)
 _GAP = re.compile(r"[\s,;|]+")
 _PILE = r"(?:pile|col(?:umn)?|stack|cascade|tableau|row|[cpt])"
@@ -92,6 +97,13 @@ class ParsedBoard:
         home, order = self.cards_home, ORDERS[self.base]
         return [card for card in DECK if card not in seen and order[card.rank] > home[card.suit]]
 
+    @property
+    def count_wrong(self) -> int:
+        """How many cards are missing or are there more than once."""
+        cards = [card for row in self.rows for card in row.cards] + (self.cells or [])
+        extra = sum(map(bool, cards)) + sum(self.cards_home) + len(self.missing) - len(DECK)
+        return len(self.missing) + extra
+
 
 class _Line(NamedTuple):
     number: int
@@ -160,15 +172,17 @@ def _without_dividers(lines: Iterable[_Line]) -> Iterator[_Line]:
 
 
 def _lines(text: str) -> Iterator[_Line]:
-    text = visible(unicodedata.normalize("NFKC", _ANSI_COLOUR.sub("", text)))
+    text = with_latin_letters(_ANSI_COLOUR.sub("", text))
+    text = _EMPTY_BOX.sub(lambda found: "--".center(len(found[0])), text)
     for number, whole in enumerate(text.splitlines(), 1):
         # Split up a board on one line: a picture's alt text, or a paste that lost its newlines.
-        for part in (_MISSING_NEWLINE if whole.count(" :") > 4 else _SENTENCE_END).split(whole):
+        for part in (_MISSING_NEWLINE if whole.count(" :") > 4 else _NEXT_LABEL).split(whole):
             unmarked = _MARKUP.sub(lambda found: " " * len(found[0]), part)
             unmarked = _ROUND_BULLET.sub(r"\1-", unmarked)
             if "```" in part and not unmarked.strip():
                 continue
-            cleaned = _GAP.sub(" ", with_english_words(normalise(unmarked))).strip()
+            cleaned = with_english_words(with_card_codes(normalise(unmarked)))
+            cleaned = _GAP.sub(" ", cleaned).strip()
             if cleaned.startswith(("- ", "* ")) and _LABEL.match(cleaned, 2):
                 cleaned = cleaned[2:]
             label = _LABEL.match(cleaned)
@@ -214,6 +228,11 @@ def _add_line(parsed: ParsedBoard, line: _Line) -> None:
         if parsed.foundations is not None:
             raise BadBoard(tr("the foundations are given twice."))
         parsed.foundations = _read_foundations(line.words)
+        return
+    if not (label or parsed.has_begun) and any(map(_FOUNDATION.fullmatch, line.words)):
+        parsed.foundations = _read_foundations(list(filter(_FOUNDATION.fullmatch, line.words)))
+        if cells := [word for word in line.words if not _FOUNDATION.fullmatch(word)]:
+            parsed.cells = [None if _NO_CARD.fullmatch(c) else _require_card(c) for c in cells]
         return
     if label and label["base"]:
         parsed.base = (read_card(label["base"] + "s") or DECK[0]).rank

@@ -111,13 +111,26 @@ def _column_indexes(rows: list[Row], top: Row) -> list[list[int]]:
     return [_nearest_columns(columns, row) for row in rows]
 
 
-def _word_centres(row: Row) -> list[float]:
-    return [sum(word.span()) / 2 for word in re.finditer(r"\S+(?: [♣♦♥♠])?", row.text)]
+def columns_above(top: Row, below: ParsedBoard) -> list[int]:
+    """Return the pile that each place of a top row stands over, or none if they do not line up."""
+    first = below.heading or below.rows[0]
+    if _SEPARATOR.search(first.text.strip()):
+        columns = _column_indexes([top], first)[0]
+    else:
+        centres = _column_centres(first)
+        pitch = (max(centres.values()) - centres[0]) / max(centres) if len(centres) > 1 else 1
+        offsets = [(centre - centres[0]) / pitch for centre in word_centres(top.text)]
+        columns = [round(at) for at in offsets if abs(at - round(at)) * pitch < 0.9 and at > -0.5]
+    return columns if len(set(columns)) == len(columns) == len(top.cards) else []
+
+
+def word_centres(text: str) -> list[float]:
+    return [sum(word.span()) / 2 for word in re.finditer(r"\S+(?: [♣♦♥♠](?!\w))?", text)]
 
 
 def _column_centres(top: Row) -> dict[int, float]:
     """Map each column to the position of its centre. A wide gap in the top row is an empty pile."""
-    centres = _word_centres(top)
+    centres = word_centres(top.text)
     gaps = [right - left for left, right in pairwise(centres)]
     usual_gap = sorted(gaps)[len(gaps) // 3] if gaps else 1
     columns = [0]
@@ -127,7 +140,7 @@ def _column_centres(top: Row) -> dict[int, float]:
 
 
 def _nearest_columns(columns: dict[int, float], row: Row) -> list[int]:
-    centres = _word_centres(row)
+    centres = word_centres(row.text)
     if "  " not in row.text.strip() and abs(centres[0] - columns[0]) < 2:
         return list(range(len(centres)))  # The row is not padded, so go by the cards' order.
     return [min(columns, key=lambda column: abs(columns[column] - centre)) for centre in centres]

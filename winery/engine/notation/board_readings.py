@@ -3,13 +3,15 @@
 import re
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, pairwise, product
 from typing import NamedTuple
 
 from winery.engine.cards import ACE, DECK, KING, Card, Suit
 from winery.engine.errors import BadBoard
-from winery.engine.notation.board_lines import ParsedBoard, likely_line_numbers, parse_board
+from winery.engine.notation.board_lines import ParsedBoard, Row, likely_line_numbers, parse_board
 from winery.engine.notation.board_piles import Arrangement, possible_arrangements
+from winery.engine.notation.board_top_row import is_set_apart, split_top_row, with_top_row
 from winery.engine.position import Position
 from winery.engine.rules import GAMES, FaceDown, Rules
 from winery.words import all_of, tr, tr_count
@@ -20,6 +22,10 @@ _MAX_SKIPPED_LINES = 3
 _BOT_NAME = re.compile(r"\bwinery\s*(?:app|bot|deal(?= [a-z])|export|import)\b|/winery")
 """This matches "Winery" where it is the name of the bot or a command, and not of the game."""
 _TITLES = {re.compile(rf"\b{rules.id.replace('-', '.?')}"): rules for rules in GAMES.values()}
+_UNCLEAR_TOP_ROW = tr(
+    "It is not clear which cards of the top row are in cells and which are home; "
+    "write them on two lines that start with Freecells: and Foundations:."
+)
 
 
 class Reading(NamedTuple):
@@ -64,6 +70,97 @@ def _find_board(text: str, rules: Rules | None) -> tuple[ParsedBoard, list[Readi
 
 
 def _readings(parsed: ParsedBoard, rules: Rules | None) -> list[Reading]:
+    """Read the board both with and without a top row of cells and foundations."""
+    if not (split := split_top_row(parsed)):
+        return _pile_readings(parsed, rules)
+    top, below = split
+    layouts = possible_arrangements(below)[0]
+    is_apart = is_set_apart(parsed) or below.rows[0].is_labelled
+    in_columns = [one for one in layouts if one.name == "Columns"]
+    layouts = layouts if is_apart else in_columns
+    on_screen = _top_row_readings(top, below, layouts, rules)
+    has_gaps = _is_padded(parsed) and not _has_whole_columns(parsed)
+    as_columns = [one for one in on_screen if one.layout == "Columns"]
+    if as_columns and (has_gaps or is_set_apart(parsed)):
+        return as_columns
+    try:
+        plain = _pile_readings(parsed, rules)
+    except BadBoard:
+        if not on_screen:
+            _check_top_row_board(parsed, top, below, layouts, rules)
+            raise
+        return on_screen
+    return plain + [one for one in on_screen if all(one.layout != p.layout for p in plain)]
+
+
+def _has_whole_columns(parsed: ParsedBoard) -> bool:
+    """Return whether the first row could be the bottom cards of piles that stand in columns."""
+    return any(one.name == "Columns" for one in possible_arrangements(parsed)[0])
+
+
+def _open_games(rules: Rules | None) -> list[Rules]:
+    return [rules] if rules else [game for game in GAMES.values() if game.is_open]
+
+
+def _top_row_readings(
+    top: Row, below: ParsedBoard, layouts: list[Arrangement], rules: Rules | None
+) -> list[Reading]:
+    """Return a reading for each layout that makes a whole board with the top row."""
+    named = _named_games(replace(below, cells=[]))
+    games = sorted(_open_games(rules), key=lambda game: (game not in named, -game.cells))
+    readings = []
+    for layout in layouts:
+        fitting = [game for game in games if layout.spare or game.piles == len(layout.piles)]
+        for boards in (group for game in fitting for group in with_top_row(top, below, game)):
+            allowed = [game for game in fitting[:1] if game in named] or fitting
+            found = list(filter(None, (_best_reading(one, layout, allowed) for one in boards)))
+            if len({reading.position for reading in found}) > 1:
+                raise BadBoard(_UNCLEAR_TOP_ROW)
+            if found:
+                readings.append(found[0])
+                break
+    return readings
+
+
+def _check_top_row_board(
+    parsed: ParsedBoard,
+    top: Row,
+    below: ParsedBoard,
+    layouts: list[Arrangement],
+    rules: Rules | None,
+) -> None:
+    """Raise what is wrong with an invalid board, if it seems to have a top row."""
+    games = _open_games(rules)
+    if not layouts:
+        if "   " in top.text.strip() and not _has_whole_columns(parsed) and _is_padded(below):
+            raise BadBoard(tr("The cards do not line up in columns, or a column has a gap in it."))
+        return
+    layout = min(layouts, key=lambda one: min(abs(g.piles - len(one.piles)) for g in games))
+    game = min(games, key=lambda game: (abs(game.piles - len(layout.piles)), -game.cells))
+    boards = [board for group in with_top_row(top, below, game) for board in group]
+    boards = [board for board in boards if not any((board.cells or [])[game.cells :])]
+    closest = min(boards, key=lambda board: board.count_wrong, default=None)
+    is_closer = closest is not None and closest.count_wrong < parsed.count_wrong
+    is_lines = any(len(parsed.rows) == one.piles for one in games) and not _is_padded(parsed)
+    if (_has_whole_columns(parsed) or is_lines) and not (
+        is_closer and game.piles == len(layout.piles)
+    ):
+        return
+    if closest:
+        _build_position(closest, layout, game)
+    if len(top.cards) < len(layout.piles) or None in top.cards:
+        raise BadBoard(_UNCLEAR_TOP_ROW)
+
+
+def _is_padded(parsed: ParsedBoard) -> bool:
+    """Return whether the rows have places with no card, as columns of unequal height do."""
+    gaps = {len(gap) for row in parsed.rows for gap in re.findall(r" +(?=\S)", row.text)}
+    has_empty_field = any(re.search(r"[\t,;|] *[\t,;|]", row.text) for row in parsed.rows)
+    has_dash = any(None in row.cards[1:] for row in parsed.rows)
+    return has_dash or has_empty_field or max(gaps, default=0) - min(gaps, default=0) > 2
+
+
+def _pile_readings(parsed: ParsedBoard, rules: Rules | None) -> list[Reading]:
     groups, named = possible_arrangements(parsed), _named_games(parsed)
     hides_cards = bool(parsed.face_down) or parsed.stock is not None
     games = [rules] if rules else [game for game in GAMES.values() if game.is_open != hides_cards]

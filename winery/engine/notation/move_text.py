@@ -9,14 +9,20 @@ from typing import NamedTuple
 from winery.engine.cards import Card
 from winery.engine.errors import UnreadableMove
 from winery.engine.moves import HOME, MOVES, PLACES, WASTE, Move, Place
+from winery.engine.notation.card_words import with_card_codes
+from winery.engine.rules import Rules
 from winery.engine.taps import Landing
-from winery.engine.text import normalise, quoted, read_card
+from winery.engine.text import normalise, quoted, read_card, with_latin_letters
 from winery.engine.vocabulary import with_english_words
 from winery.words import number, tr, tr_count
 
 LONGEST_LINE = 4000
 ACCEPTED_FORMS = tr(
     "Write a card (8d), a card and a place (8d>9c, 8d>4, 8d>cell), or two piles (3>4)"
+)
+_FORMS_WITH_A_STOCK = tr(
+    "Write draw to turn a card of the stock, or a card (8d), "
+    "a card and a place (8d>9c, 8d>4, 8d>home), or two piles (3>4)"
 )
 
 
@@ -37,10 +43,19 @@ _WORDS: dict[str, SourceOrTarget] = {
     **dict.fromkeys(("empty", "space"), Landing.EMPTY),
 }
 _MARKUP = re.compile(r"```(?:te?xt\n)?|[`|\"'“”‘’]")
-_ARROW = re.compile(r"[-=]*>+|-+|[→⇒⟶➔➜➡]|\b(?:to|onto|on)\b")
+_ARROW = re.compile(
+    r"[-=]*[>→⇒⟶➔➜➡]+|-+|\b(?:to|onto|on|into|auf|nach|sur|vers|à|au|al|sobre|para|em|en)\b"
+)
+_DRAW_PHRASE = re.compile(
+    r"\b(?:draw|flip|deal|turn|hit)(?: over)?"
+    r"(?: (?:a |one |the |another )?(?:next |new )?card)?(?: over)?"
+    r"(?: (?:from )?(?:the )?(?:stock|deck|talon))?\b|\b(?:stock|deck|talon)\b"
+)
+_FILLER = re.compile(r"\b(?:move|put|play)(?= +\w)|(?<=\bnext) card\b")
+_SUIT_FIRST = re.compile(r"([cdhs])(10|[2-9atjqk])")
 _PILE_OR_CELL_WORD = re.compile(r"\b(?:pile|cell(?=\s+[a-d]\b(?!\s*>)))\b")
 _FREE_CELL = re.compile(r"\bfree[ -]?(?=cells?\b)")
-_ARTICLE = re.compile(r"(?<=>)\s*(?:the|an|a(?= +cell\b(?! +[a-d]\b)))\s")
+_ARTICLE = re.compile(r"(?<=>)\s*(?:the|an|la|le|el|die|den|a(?= +cell\b(?! +[a-d]\b)))\s")
 _NOT_MOVES = re.compile(
     r"(?s:\A.*(?:^the moves$|\"line\": \[))|\], \"proved_shortest.*|^-# .*"  # Exports and JSON.
     r"|^.*: winnable in [\d,]+ moves?(?:, proved shortest)?"  # `winery solve`.
@@ -50,7 +65,7 @@ _NOT_MOVES = re.compile(
     re.MULTILINE,
 )
 _NUMBERING = re.compile(r"(?<![^\s,;])(?:move )?([0-9]{1,4})[.):](?= *[^\s,;])(?! *\1[.):])")
-_SEPARATOR = re.compile(r"[,;\n、]|[.。](?=\s|$)")
+_SEPARATOR = re.compile(r"[,;\n、]|[.。](?=\s|$)|\b(?:and|then)\b")
 
 
 class TypedMove(NamedTuple):
@@ -73,7 +88,12 @@ def read_printed_moves(line: str) -> tuple[Move, ...]:
     return tuple([MOVES[code] for code in line.split()])
 
 
-def read_typed_moves(line: str) -> list[TypedMove]:
+def accepted_forms(rules: Rules | None) -> str:
+    """Return a sentence, without its full stop, that says how to type a move in this game."""
+    return _FORMS_WITH_A_STOCK if rules and rules.stock else ACCEPTED_FORMS
+
+
+def read_typed_moves(line: str, rules: Rules | None = None) -> list[TypedMove]:
     """Split a line into moves, or raise `UnreadableMove` for the first that cannot be read."""
     if len(line) > LONGEST_LINE:
         raise UnreadableMove(
@@ -84,16 +104,18 @@ def read_typed_moves(line: str) -> list[TypedMove]:
                 limit=number(LONGEST_LINE),
             )
         )
-    text = _ARROW.sub(" > ", _FREE_CELL.sub("", with_english_words(extract_moves(line))))
+    text = with_english_words(with_card_codes(extract_moves(line)))
+    text = _FILLER.sub("", _DRAW_PHRASE.sub(Drawing.ONCE.value, text))
+    text = _ARROW.sub(" > ", _FREE_CELL.sub("", text))
     text = _PILE_OR_CELL_WORD.sub(" ", _ARTICLE.sub(" ", text))
     moves = [move for part in _SEPARATOR.split(text) for move in _read_part(part)]
     for place, move in enumerate(moves, 1):
         if move.source is None:
             is_number = move.text.replace(" ", "").isdecimal()
             reason = (
-                tr("bare numbers come only in pairs. {advice}.", advice=ACCEPTED_FORMS)
+                tr("bare numbers come only in pairs. {advice}.", advice=accepted_forms(rules))
                 if is_number
-                else tr("that cannot be read. {advice}.", advice=ACCEPTED_FORMS)
+                else tr("that cannot be read. {advice}.", advice=accepted_forms(rules))
             )
             raise UnreadableMove(about_move(name_move(move.text, place, len(moves)), reason))
     return moves
@@ -101,7 +123,7 @@ def read_typed_moves(line: str) -> list[TypedMove]:
 
 def extract_moves(line: str) -> str:
     """Normalise the line, and remove list numbers and the text that solvers print around moves."""
-    text = _MARKUP.sub(" ", _NOT_MOVES.sub(" ", normalise(line))).strip()
+    text = _MARKUP.sub(" ", _NOT_MOVES.sub(" ", normalise(with_latin_letters(line)))).strip()
     if not (first := _NUMBERING.match(text)):
         return text
     expected = int(first[1])
@@ -129,6 +151,19 @@ def about_move(name: str, reason: str) -> str:
     return tr("{move}: {reason}", move=name, reason=reason)
 
 
+def two_meanings(name: str, meanings: list[str], spellings: list[str]) -> UnreadableMove:
+    """Return the refusal for a move or a line that is legal in two different readings."""
+    reason = tr(
+        "that could mean {one}, or {other}. "
+        "Write {one_typed} for the first, or {other_typed} for the second.",
+        one=meanings[0],
+        other=meanings[1],
+        one_typed=spellings[0].lower(),
+        other_typed=spellings[1].lower(),
+    )
+    return UnreadableMove(about_move(name, reason))
+
+
 def _read_part(part: str) -> Iterator[TypedMove]:
     """Read the moves in a part of the line that has no comma or other separator in it."""
     words = re.sub(r"\s*>\s*", ">", part).split()
@@ -140,13 +175,18 @@ def _read_part(part: str) -> Iterator[TypedMove]:
             taken = word.split(">")
         elif places:
             taken = words[index : index + (places if places % 2 else 2)]
-        elif read_card(word) and _count_places(words, index + 1) == 1:
+        elif _read_card(word) and _count_places(words, index + 1) == 1:
             taken = words[index : index + 2]
         else:
             taken = [word]
-        is_card_pair = index == 0 and len(words) == 2 and read_card(words[1]) is not None
+        is_card_pair = index == 0 and len(words) == 2 and _read_card(words[1]) is not None
         yield _read_move(word if ">" in word else " ".join(taken), taken, is_card_pair)
         index += 1 if ">" in word else len(taken)
+
+
+def _read_card(word: str) -> Card | None:
+    found = _SUIT_FIRST.fullmatch(word)
+    return read_card(found[2] + found[1] if found else word)
 
 
 def _count_places(words: list[str], start: int) -> int:
@@ -154,7 +194,7 @@ def _count_places(words: list[str], start: int) -> int:
 
 
 def _read_move(text: str, words: list[str], is_card_pair: bool) -> TypedMove:
-    match [read_card(word) or _WORDS.get(word) or _DRAWINGS.get(word) for word in words]:
+    match [_read_card(word) or _WORDS.get(word) or _DRAWINGS.get(word) for word in words]:
         case [Drawing() as drawing]:
             return TypedMove(text, drawing)
         case [place] if place == WASTE:

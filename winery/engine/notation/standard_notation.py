@@ -2,29 +2,57 @@
 
 A move names a pile or cell, and then a pile, a cell or `h` for home. A move between piles takes as
 much of a run as fits, unless it ends with `v` and the number of cards in hexadecimal.
+
+Solvers write every move, but people leave out those that the game makes by itself. So a line is
+tried in each way, and is refused if they lead to different positions and nothing tells them apart.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import takewhile
+from typing import NamedTuple
 
-from winery.engine.analysis.runs import move_run, top_run
+from winery.engine.analysis.runs import move_run, run_from, top_run
+from winery.engine.autoplay import goes_home_in_microsofts_game, is_safe, safe_moves
+from winery.engine.cards import Card
 from winery.engine.errors import IllegalMove, UnreadableMove
 from winery.engine.history import History
-from winery.engine.moves import HOME, PLACES, Move, Zone
-from winery.engine.notation.move_text import about_move, extract_moves, name_move
+from winery.engine.moves import HOME, MOVES, PLACES, Move, Zone
+from winery.engine.notation.descriptions import describe_move
+from winery.engine.notation.move_text import about_move, extract_moves, name_move, two_meanings
 from winery.engine.position import Position
-from winery.engine.text import read_card
+from winery.engine.text import has_suit_symbol, read_card
 from winery.words import tr
 
-_MOVE = re.compile(r"([1-8a-d])([1-8a-dh])(?:v([1-9a-d]))?")
+_MOVE = re.compile(r"([1-8a-d])([1-8a-dhf])(?:v([1-9a-d]))?")
+_BY_CARD = {code.lower(): move for code, move in MOVES.items() if ">" in code}
+"""Moves such as `as>f`, which may stand among the others to say which card is meant."""
 _GAP = re.compile(r"[\s,;]+|[.。]+(?=\s|$)")
 _DEAL_NAME = re.compile(
     r"\A[#* ]*(?:(?:(?:ms|free ?cell|game|deal) *)+#? *|#)\d+(?:,\d{3})*\b[*:]*"
 )
 _TITLE_WORD = re.compile(r"#|[^\W\d]{3}")
-_MAX_POSITIONS = 20_000
+_MAX_POSITIONS = 5_000
+
+_GoesHome = Callable[[Position, Card], bool]
+
+
+class _Reading(NamedTuple):
+    """The game after as many words as could be played, before the last one's automatic moves."""
+
+    goes_home: _GoesHome
+    history: History
+    meant: tuple[Move, ...] = ()
+    """What each word meant. A run's move names its deepest card."""
+    left_out: bool = False
+    """Whether any card has gone home without a word for it."""
+    problem: str | None = None
+    """Why the next word cannot be played."""
+
+    @property
+    def wins(self) -> bool:
+        return _after(self.history.position, self.goes_home).is_won
 
 
 def standard_moves(position: Position, line: str) -> list[str]:
@@ -32,9 +60,20 @@ def standard_moves(position: Position, line: str) -> list[str]:
 
     A word such as `8d` is also a card, so at least one of the opening moves must not be a card.
     """
-    words = _words(extract_moves(_without_title(extract_moves(line))))
+    words = _line_words(line)
     is_standard = not all(map(read_card, takewhile(_MOVE.fullmatch, words)))
     return words if is_standard and position.rules.piles == 8 else []
+
+
+def cards_or_standard_moves(position: Position, line: str) -> list[str]:
+    """Return the words of a line such as `2c 2d`, if it has several and each could be either."""
+    words = _line_words(line)
+    is_both = len(words) > 1 and all(read_card(word) and _MOVE.fullmatch(word) for word in words)
+    return words if is_both and position.rules.piles == 8 and not has_suit_symbol(line) else []
+
+
+def _line_words(line: str) -> list[str]:
+    return _words(extract_moves(_without_title(extract_moves(line))))
 
 
 def _words(text: str) -> list[str]:
@@ -50,37 +89,124 @@ def _without_title(text: str) -> str:
 
 
 def play_standard(history: History, words: list[str], *, autoplay: bool) -> History:
-    """Play the moves. Autoplay runs only at the end, or it would change what later moves mean.
-
-    A move to an empty pile may not say how many cards it takes, so the search tries each number
-    until the rest of the line can be played.
-    """
+    """Play the moves, with the automatic moves that they leave out, if they leave any out."""
     for number, word in enumerate(words, 1):
-        if not _MOVE.fullmatch(word):
+        if not (_MOVE.fullmatch(word) or word in _BY_CARD):
             reason = tr(
                 "that cannot be read. "
                 "In standard notation a move is two places, as in 26, 3a or 5h."
             )
             raise UnreadableMove(about_move(name_move(word, number, len(words)), reason))
-    stack, furthest, reason = [(0, history)], 0, tr("it leads nowhere.")
-    for _ in range(_MAX_POSITIONS):
-        if not stack:
-            break
-        done, current = stack.pop()
+    rules: list[_GoesHome] = [_never]
+    if len(words) > 1 and history.position.rules.id == "freecell":
+        rules.append(goes_home_in_microsofts_game)
+    if len(words) > 1 and autoplay:
+        rules.append(is_safe)
+    readings = [_search(history, words, rule) for rule in rules]
+    if not (legal := [one for one in readings if not one.problem]):
+        furthest = max(reversed(readings), key=lambda one: len(one.meant))
+        done = len(furthest.meant)
+        name = name_move(words[done], done + 1, len(words))
+        raise IllegalMove(about_move(name, furthest.problem or ""))
+    chosen = _choose(legal, words, len(history.turns), rules)
+    finishes = chosen.left_out or chosen.wins
+    return _with_moves_home(chosen.history, chosen.goes_home if finishes else _never, autoplay)
+
+
+def _never(position: Position, card: Card) -> bool:
+    return False
+
+
+def _after(position: Position, goes_home: _GoesHome) -> Position:
+    moves = safe_moves(position, goes_home)
+    return position.after(moves) if moves else position
+
+
+def _with_moves_home(history: History, goes_home: _GoesHome, autoplay: bool = False) -> History:
+    """Add to the last turn the moves home that follow it."""
+    moves = safe_moves(history.position, goes_home)
+    if not (moves or autoplay):
+        return history
+    before = History(history.start, history.turns[:-1])
+    vars(before).update(position=history.previous)  # This saves replaying the whole game.
+    return before.play_turn((*history.turns[-1], *moves), autoplay=autoplay)
+
+
+def _choose(
+    legal: list[_Reading], words: list[str], since: int, rules: list[_GoesHome]
+) -> _Reading:
+    """Return the reading that the line must mean, or raise `UnreadableMove` with two of them."""
+    if winner := next((one for one in legal if one.wins), None):
+        return winner
+    has_rival = len(legal) > 1 and legal[0].goes_home is _never
+    if has_rival and _parks_a_spare_card(legal[0], since, legal[1].goes_home):
+        legal = legal[1:]
+
+    def goes_home(position: Position, card: Card) -> bool:
+        return any(rule(position, card) for rule in rules)
+
+    first, *others = legal
+    end = _after(first.history.position, goes_home)
+    for other in others:
+        if first.meant != other.meant and _after(other.history.position, goes_home) != end:
+            at = next(n for n, move in enumerate(first.meant) if move != other.meant[n])
+            both = [(one.history.positions()[since + at], one.meant[at]) for one in (first, other)]
+            raise two_meanings(
+                name_move(words[at], at + 1, len(words)),
+                [describe_move(position, move) for position, move in both],
+                [move.code for _, move in both],
+            )
+    return first
+
+
+def _parks_a_spare_card(reading: _Reading, since: int, goes_home: _GoesHome) -> bool:
+    """Return whether a card that would have gone home by itself is put in a cell or on a pile.
+
+    Such a move gains nothing, so it shows that the writer's card was no longer there.
+    """
+    positions = reading.history.positions()[since + 1 :]
+    return any(
+        move.to != HOME and _after(position, goes_home).is_home(move.card)
+        for position, move in zip(positions, reading.meant[1:], strict=False)
+    )
+
+
+def _search(history: History, words: list[str], goes_home: _GoesHome) -> _Reading:
+    """Return a reading that wins, or else the likeliest that is legal, or else the longest.
+
+    A move to an empty pile may not say how many cards it takes, so each number is tried.
+    """
+    best = _Reading(goes_home, history, problem=tr("it leads nowhere."))
+    stack, seen = [_Reading(goes_home, history)], set[tuple[int, Position]]()
+    while stack and len(seen) < _MAX_POSITIONS:
+        reading = stack.pop()
+        done, current = len(reading.meant), reading.history
+        if (done, current.position) in seen:
+            continue
+        seen.add((done, current.position))
         if done == len(words):
-            return current
+            if reading.wins:
+                return reading
+            best = reading if best.problem else best
+            continue
         try:
-            autoplay_now = autoplay and done + 1 == len(words)
-            turns = list(_possible_turns(current.position, words[done]))
-            stack += [(done + 1, current.play_turn(turn, autoplay=autoplay_now)) for turn in turns]
+            current = _with_moves_home(current, goes_home) if done else current
+            left_out = reading.left_out or current is not reading.history
+            for move, turn in _possible_turns(current.position, words[done]):
+                played = current.play_turn(turn, autoplay=False)
+                stack.append(_Reading(goes_home, played, (*reading.meant, move), left_out))
         except IllegalMove as error:
-            if done >= furthest:
-                furthest, reason = done, error.words
-    raise IllegalMove(about_move(name_move(words[furthest], furthest + 1, len(words)), reason))
+            if best.problem and done >= len(best.meant):
+                best = reading._replace(problem=error.words)
+    return best
 
 
-def _possible_turns(position: Position, word: str) -> Iterator[list[Move]]:
-    """Yield each series of single-card moves that the word could mean, the most likely last."""
+def _possible_turns(position: Position, word: str) -> Iterator[tuple[Move, list[Move]]]:
+    """Yield each move that the word could mean with its single-card moves, the likeliest last."""
+    if move := _BY_CARD.get(word):
+        run = run_from(position, move.card) if move.to.zone is Zone.PILE else ()
+        yield move, move_run(position, run or (move.card,), move.to)
+        return
     source, to = PLACES[word[0]], HOME if word[1] == "h" else PLACES[word[1]]
     for place in (source, to):
         if place != HOME and place not in position.tops:
@@ -95,11 +221,12 @@ def _possible_turns(position: Position, word: str) -> Iterator[list[Move]]:
             raise IllegalMove(
                 tr("{place} has no run of {length}.", place=source.words, length=length)
             )
-        yield move_run(position, run[-length:], to)
+        yield Move(run[-length], to), move_run(position, run[-length:], to)
     elif onto := position.tops.get(to):
         fitting = (run[n:] for n in range(len(run)) if onto in position.rules.bases[run[n]])
-        yield move_run(position, next(fitting, run[-1:]), to)
+        moved = next(fitting, run[-1:])
+        yield Move(moved[0], to), move_run(position, moved, to)
     else:
         for length in range(1, len(run) + 1):
             with suppress(IllegalMove):
-                yield move_run(position, run[-length:], to)
+                yield Move(run[-length], to), move_run(position, run[-length:], to)

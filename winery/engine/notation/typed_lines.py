@@ -8,17 +8,25 @@ from winery.engine.errors import IllegalMove
 from winery.engine.history import History
 from winery.engine.illegal_moves import why_illegal, why_not_free, why_not_on_top
 from winery.engine.moves import CELLS, DRAW, HOME, WASTE, Move, Place, Zone
+from winery.engine.notation.descriptions import describe_move
 from winery.engine.notation.move_text import (
     Drawing,
     TypedMove,
     about_move,
     name_move,
     read_typed_moves,
+    two_meanings,
+    write_moves,
 )
-from winery.engine.notation.standard_notation import play_standard, standard_moves
+from winery.engine.notation.standard_notation import (
+    cards_or_standard_moves,
+    play_standard,
+    standard_moves,
+)
 from winery.engine.position import Position
 from winery.engine.taps import Landing, draws_to, landing
-from winery.words import tr
+from winery.engine.text import quoted
+from winery.words import all_of, tr
 
 
 class RefusedUnseen(IllegalMove):
@@ -26,15 +34,47 @@ class RefusedUnseen(IllegalMove):
 
 
 def play_line(history: History, line: str, *, autoplay: bool) -> History:
-    """Return the game after a typed line, or raise `UnreadableMove` or `IllegalMove`.
+    """Return the game after a typed line, or raise `UnreadableMove` or `IllegalMove`."""
+    if words := standard_moves(history.position, line):
+        return play_standard(history, words, autoplay=autoplay)
+    if words := cards_or_standard_moves(history.position, line):
+        return _play_cards_or_standard(history, words, line, autoplay=autoplay)
+    return _play_cards(history, line, autoplay=autoplay)
+
+
+def _play_cards_or_standard(
+    history: History, words: list[str], line: str, *, autoplay: bool
+) -> History:
+    """Play a line such as `2c 2d` in the one way that is legal, or refuse it with both."""
+    try:
+        standard = play_standard(history, words, autoplay=autoplay)
+    except IllegalMove:
+        return _play_cards(history, line, autoplay=autoplay)
+    try:
+        cards = _play_cards(history, " ".join(words), autoplay=autoplay)
+    except IllegalMove:
+        return standard
+    since = len(history.turns)
+    if len(cards.turns) == since:  # Every card is home already.
+        return standard
+    if cards.position == standard.position:
+        return cards
+    meanings, spellings = [], []
+    for played in (cards, standard):
+        moves = [turn[0] for turn in played.turns[since:]]
+        meanings.append(all_of(map(describe_move, played.positions()[since:], moves)))
+        spellings.append(write_moves(played.moves[len(history.moves) :]))
+    raise two_meanings(quoted(" ".join(words)), meanings, spellings)
+
+
+def _play_cards(history: History, line: str, *, autoplay: bool) -> History:
+    """Play a line that is not in standard notation.
 
     A line that was written without autoplay may move or build on a card that autoplay would have
     sent home, or count its draws with that card still in the stock. Such a line is played as
     written, and autoplay runs only at its end.
     """
-    if words := standard_moves(history.position, line):
-        return play_standard(history, words, autoplay=autoplay)
-    typed_moves = read_typed_moves(line)
+    typed_moves = read_typed_moves(line, history.position.rules)
     if not autoplay:
         return _play(history, typed_moves, autoplay_from=len(typed_moves))
     if _counts_draws(typed_moves) and (as_written := _play_as_written(history, typed_moves)):

@@ -11,7 +11,7 @@ from winery.data.records import LAST_STEP, Hint, Plan
 from winery.engine.analysis.shortcuts import ShortcutKind, shortcuts
 from winery.engine.errors import IllegalMove, UnreadableMove
 from winery.engine.moves import DRAW, Move
-from winery.engine.notation.move_text import ACCEPTED_FORMS, read_typed_moves
+from winery.engine.notation.move_text import accepted_forms, read_typed_moves
 from winery.engine.notation.typed_lines import RefusedUnseen, play_line
 from winery.words import all_of, tr, tr_count
 
@@ -85,9 +85,8 @@ class Line(Action):
             raise PlayedBlind from None
         if len(history.turns) == len(game.history.turns):  # Cards already home are skipped.
             if not (steps := read_typed_moves(self.line)):
-                raise UnreadableMove(
-                    tr("There is no move in that. {advice}.", advice=ACCEPTED_FORMS)
-                )
+                advice = accepted_forms(game.position.rules)
+                raise UnreadableMove(tr("There is no move in that. {advice}.", advice=advice))
             cards = list(dict.fromkeys(step.source for step in steps))
             raise IllegalMove(
                 tr_count(
