@@ -29,6 +29,7 @@ def test_a_solution_without_its_automatic_moves_wins(number, autoplay):
     ("number", "line", "moves"),
     [
         (575, "5a 5b", "JD>a AS>f JH>b"),
+        (575, "jd>a 5b", "JD>a AS>f JH>b"),
         (575, "5a 5h 5b", "JD>a AS>f JH>b"),
         (3, "28 5a", "4S>8 AH>f 2H>f 9H>a AC>f 2C>f"),
     ],

@@ -137,7 +137,8 @@ def test_a_card_may_be_in_words_suit_first_or_in_look_alike_letters(line):
 
 
 @pytest.mark.parametrize(
-    "line", ["flip", "Deal", "stock", "deck", "turn over", "draw a card", "draw from the stock"]
+    "line",
+    ["flip", "Deal", "stock", "stock>waste", "turn over", "draw a card", "draw from the stock"],
 )
 def test_other_words_for_a_draw(line):
     assert played(line, History(deal(GAMES["klondike"], 1))) == [DRAW]

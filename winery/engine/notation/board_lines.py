@@ -231,8 +231,8 @@ def _add_line(parsed: ParsedBoard, line: _Line) -> None:
         return
     if not (label or parsed.has_begun) and any(map(_FOUNDATION.fullmatch, line.words)):
         parsed.foundations = _read_foundations(list(filter(_FOUNDATION.fullmatch, line.words)))
-        if cells := [word for word in line.words if not _FOUNDATION.fullmatch(word)]:
-            parsed.cells = [None if _NO_CARD.fullmatch(c) else _require_card(c) for c in cells]
+        if others := [word for word in line.words if not _FOUNDATION.fullmatch(word)]:
+            parsed.cells = [None if _NO_CARD.fullmatch(c) else _require_card(c) for c in others]
         return
     if label and label["base"]:
         parsed.base = (read_card(label["base"] + "s") or DECK[0]).rank

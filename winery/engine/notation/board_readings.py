@@ -138,7 +138,6 @@ def _check_top_row_board(
     layout = min(layouts, key=lambda one: min(abs(g.piles - len(one.piles)) for g in games))
     game = min(games, key=lambda game: (abs(game.piles - len(layout.piles)), -game.cells))
     boards = [board for group in with_top_row(top, below, game) for board in group]
-    boards = [board for board in boards if not any((board.cells or [])[game.cells :])]
     closest = min(boards, key=lambda board: board.count_wrong, default=None)
     is_closer = closest is not None and closest.count_wrong < parsed.count_wrong
     is_lines = any(len(parsed.rows) == one.piles for one in games) and not _is_padded(parsed)

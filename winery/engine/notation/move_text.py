@@ -48,8 +48,9 @@ _ARROW = re.compile(
 )
 _DRAW_PHRASE = re.compile(
     r"\b(?:draw|flip|deal|turn|hit)(?: over)?"
-    r"(?: (?:a |one |the |another )?(?:next |new )?card)?(?: over)?"
-    r"(?: (?:from )?(?:the )?(?:stock|deck|talon))?\b|\b(?:stock|deck|talon)\b"
+    r"(?: (?:a |one |the |another )?(?:next |new )?card)?"
+    r"(?: (?:from )?(?:the )?(?:stock|deck|talon))?(?: over)?\b"
+    r"|\b(?:stock|deck|talon)(?: *(?:to|[-=]*[->→]) *waste)?\b"
 )
 _FILLER = re.compile(r"\b(?:move|put|play)(?= +\w)|(?<=\bnext) card\b")
 _SUIT_FIRST = re.compile(r"([cdhs])(10|[2-9atjqk])")

@@ -10,7 +10,7 @@ tried in each way, and is refused if they lead to different positions and nothin
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from winery.engine.analysis.runs import move_run, run_from, top_run
@@ -61,7 +61,8 @@ def standard_moves(position: Position, line: str) -> list[str]:
     A word such as `8d` is also a card, so at least one of the opening moves must not be a card.
     """
     words = _line_words(line)
-    is_standard = not all(map(read_card, takewhile(_MOVE.fullmatch, words)))
+    opening = takewhile(_MOVE.fullmatch, dropwhile(_BY_CARD.__contains__, words))
+    is_standard = not all(map(read_card, opening))
     return words if is_standard and position.rules.piles == 8 else []
 
 
