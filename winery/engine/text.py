@@ -17,7 +17,7 @@ _RANK, _SYMBOL = "(?:10|[2-9atjqk])", f"(?:{'|'.join(_SUIT_SYMBOLS.values())})"
 _SYMBOL_CARD = re.compile(
     rf"(?<!\d)({_RANK})({_SYMBOL})"
     rf"|(?<![-\d])({_RANK}) ({_SYMBOL})(?!{_RANK}\b)"
-    rf"|(?P<suit>{_SYMBOL}) ?(?P<rank>{_RANK})(?![a-z\d])"
+    rf"|(?P<suit>{_SYMBOL})(?: (?!{_RANK}{_SYMBOL}))?(?P<rank>{_RANK})(?![a-z\d])"
 )
 _DASHES = re.compile("[‐‑‒–—―−⸺⸻➖]")
 _LOOK_ALIKES = str.maketrans(
