@@ -34,7 +34,7 @@ async def posts_at(room, moment):
     return [one for one in shown if "race night\n" in one.text and not one.private]
 
 
-async def weekly(room, when="friday 8pm"):
+async def weekly(room, when="friday 8pm UTC"):
     """The manager, and a panel. It is Fortress, whose deals are found quickly."""
     admin = await manager(room)
     lobby = await admin.slash("race", game="fortress", difficulty="easy", start=when)
@@ -45,7 +45,7 @@ async def weekly(room, when="friday 8pm"):
 async def from_set_up(room):
     admin = await manager(room)
     form = await admin.press(await admin.slash("setup"), "Start a race night")
-    return admin, await admin.submit(form, "friday 8pm")
+    return admin, await admin.submit(form, "friday 8pm UTC")
 
 
 @pytest.mark.slow
@@ -116,7 +116,7 @@ async def test_cancelling_skips_a_week_and_stopping_ends_it(room, one):
     admin, lobby, panel = await weekly(room)
     await admin.press(lobby, "Cancel", "Cancel the race")
     assert f"<t:{int(march(13).timestamp())}:F>" in (await one.press(panel, "Race night")).text
-    other = await admin.slash("race", game="fortress", start="sunday 8pm")
+    other = await admin.slash("race", game="fortress", start="sunday 8pm UTC")
     assert "already has a race night" in (await admin.press(other, "Every week")).text
     *_, post = await posts_at(room, march(13, 17))
     screen = await admin.press(await admin.slash("setup"), "Stop race night", "Stop it")

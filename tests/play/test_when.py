@@ -49,7 +49,7 @@ def test_a_start_as_people_say_it(start, spellings):
         ("in 99999999999999999999 weeks", "over a week"),
         ("soon", "cannot read"),
         ("25:00", "cannot read"),
-        ("8pm PST", "cannot read"),
+        ("8pm XYZ", "cannot read"),
     ],
 )
 def test_a_start_that_will_not_do_is_refused_for_its_reason(text, why):

@@ -14,7 +14,7 @@ from winery.engine.notation.board_text import write_board
 from winery.engine.rules import FORTRESS
 from winery.play.calendar.dates import read_day
 from winery.play.calendar.days import DAY, closing_time
-from winery.play.calendar.zones import read_zone
+from winery.play.calendar.zone_names import read_zone
 from winery.play.game.actions import GiveUp
 from winery.play.game.changes import act
 from winery.play.modes import solo

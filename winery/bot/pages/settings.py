@@ -7,6 +7,7 @@ from discord import ButtonStyle, Interaction, SelectOption, app_commands
 from discord.app_commands import Choice
 
 from winery.bot.board.message import board_screen
+from winery.bot.core.errors import refusal_screen
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display import markup
@@ -14,8 +15,9 @@ from winery.bot.display.audience import answering
 from winery.bot.display.controls import Act, Control, UnknownControl, rows, show_my_game
 from winery.bot.display.language_menu import language_options
 from winery.bot.display.screen import Screen, Where
-from winery.bot.display.zones import clock_in, zone_options
-from winery.play.calendar.zones import city, read_zone, zones_like
+from winery.bot.display.zones import clock_in, zone_buttons, zone_options
+from winery.play.calendar.zone_names import WhichZone, read_zone, zones_like
+from winery.play.calendar.zones import city
 from winery.play.game.seats import find_seat
 from winery.play.players.languages import choose_language
 from winery.play.players.settings import preferences, set_preference, set_zone, zone_in_force
@@ -43,9 +45,10 @@ _CHOOSE_LANGUAGE, _AS_DISCORD = "language", "discord"
 
 async def suggest_zones(interaction: Interaction[Any], typed: str) -> list[Choice[str]]:
     now = interaction.client.club.now()
+    # IANA's name for UTC-5 is Etc/GMT+5, which would only mislead.
     return [
-        Choice(name=f"{clock_in(zone, now)} ({zone})", value=zone)
-        for zone in zones_like(typed)[:25]
+        Choice(name=clock_in(zone, now) + ("" if "Etc/" in zone else f" ({zone})"), value=zone)
+        for zone in zones_like(typed)
     ]
 
 
@@ -55,7 +58,11 @@ async def suggest_zones(interaction: Interaction[Any], typed: str) -> list[Choic
 @control(Act.SETTINGS)
 async def show(request: Request, timezone: app_commands.Range[str, 1, 100] | None = None) -> Screen:
     if timezone:
-        await set_zone(request.club, request.caller, read_zone(timezone))
+        try:
+            await set_zone(request.club, request.caller, read_zone(timezone))
+        except WhichZone as question:
+            buttons = zone_buttons(Act.ZONE, question.zones, request.club.now())
+            return refusal_screen(question, *buttons)
     return await _screen(request, Where.PRIVATE)
 
 

@@ -1,82 +1,156 @@
 """Reading when a race should start, as people say it."""
 
 import re
-from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from collections.abc import Iterator
+from datetime import UTC, datetime, time, timedelta, tzinfo
+from typing import NamedTuple
 
 from winery.engine.errors import Refusal
-from winery.engine.text import normalise, quoted
-from winery.words import one_of, tr
+from winery.engine.text import quoted
+from winery.play.calendar import grammar
+from winery.play.calendar.days import DAY, start_of
+from winery.play.calendar.grammar import Clock, Looking, WrongWeekday
+from winery.play.calendar.vocabulary import wordings
+from winery.play.calendar.zone_names import zones_at_the_end
+from winery.words import ENGLISH, current_language, tr
 
 FURTHEST = timedelta(days=7)
-_NIGHT_ENDS_AT = 4
-"""“Tonight at” 12, or at any hour below this one, is after midnight."""
-_UNITS = {"m": 1, "h": 60, "d": 1440, "w": 10080}
-_SPAN = re.compile(
-    r"(\d+(?:\.\d+)?) ?(m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?)(?![a-z])"
-)
-_CLOCK = re.compile(r"(?<![\d-])(\d\d?)(?:[:.h](\d\d))? ?(?:([ap])\.?m?\.?)?(?![\w-])")
-_WORDS = {
-    "half an hour": "30 m",
-    r"\ban?\b(?= [hmdw])": "1",
-    "noon|midday": "12pm",
-    "midnight": "12am",
-    r"\b(?:in|at|on|this|next|and|from now|o'?clock)\b|,|@": " ",
-}
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+"""The whole of the day that is this far ahead can be chosen."""
+_FEW_HOURS = 4
+"""“In 2” may mean hours, up to this number."""
+
+
+class Start(NamedTuple):
+    moment: datetime
+    is_local: bool
+    """Whether it rests on the player's time zone, as a span or a time with its own does not."""
+
+
+class WhichStart(Refusal):
+    def __init__(self, text: str, starts: list[Start], zone: tzinfo) -> None:
+        self.starts, self.zone = starts, zone
+        clocks = [start.moment.astimezone(zone) for start in starts]
+        if len({one.hour % 12 for one in clocks}) == 1 < len({one.hour for one in clocks}):
+            # Translators: "am" and "pm" are read in every language, and so are your own words.
+            sentence = tr("{text} could be morning or evening; add am or pm.", text=quoted(text))
+        else:
+            sentence = tr("{text} could be more than one time; pick one.", text=quoted(text))
+        super().__init__(sentence)
 
 
 def read_start(text: str, now: datetime, zone: tzinfo) -> datetime:
     """Parse a moment within the coming week. A time of day is taken in `zone`."""
-    typed = normalise(text).strip(" .!`\"'")
-    for words, meaning in _WORDS.items():
-        typed = re.sub(words, meaning, typed)
-    if (spans := _SPAN.findall(typed)) and not _SPAN.sub("", typed).strip():
-        minutes = sum(float(count) * _UNITS[unit[0]] for count, unit in spans)
-        start = now + timedelta(minutes=min(minutes, 10**6))
-    else:
-        start = _read_day_and_time(text, typed, now.astimezone(zone)).astimezone(UTC)
-    if start <= now:
+    return find_start(text, now, zone).moment
+
+
+def find_start(text: str, now: datetime, zone: tzinfo) -> Start:
+    """Raises `WhichStart` if there are several readings, and another `Refusal` if none will do."""
+    readings = dict(_readings(text, now.astimezone(UTC), zone))
+    if not readings:
+        examples = tr("in 20 minutes, or friday 8pm")
+        raise Refusal(
+            tr(
+                "I cannot read {text} as a time; try {examples}.",
+                text=quoted(text),
+                examples=examples,
+            )
+        )
+    coming = [Start(*reading) for reading in sorted(readings.items()) if reading[0] > now]
+    if not coming:
         raise Refusal(tr("{text} has already passed.", text=quoted(text)))
-    if start > now + FURTHEST:
+    limit = start_of(now.astimezone(zone).date() + FURTHEST + DAY, zone)
+    if not (starts := [start for start in coming if start.moment <= limit]):
         raise Refusal(
             tr("{text} is over a week away, which is as far as I plan.", text=quoted(text))
         )
-    return start.replace(microsecond=0)
+    if len(starts) > 1:
+        raise WhichStart(text, starts, zone)
+    return starts[0]
 
 
-def _read_day_and_time(text: str, typed: str, now: datetime) -> datetime:
-    examples = one_of(["“in 20 minutes”", "“friday 8pm”"])
-    unreadable = Refusal(
-        # Translators: {examples} are things to type, which are read only in English.
-        tr("I cannot read {text} as a time; try {examples}.", text=quoted(text), examples=examples)
-    )
-    if len(clocks := _CLOCK.findall(typed)) != 1:
-        raise unreadable
-    (hours, minutes, half), day = clocks[0], _CLOCK.sub("", typed).strip()
-    hour = int(hours)
-    if day == "tonight" and not half and hour <= 12:
-        half = "a" if hour % 12 < _NIGHT_ENDS_AT else "p"
-    if hour > (12 if half else 23) or int(minutes or 0) > 59:
-        raise unreadable
-    if not half and 0 < hour < 12 and hours[0] != "0":
-        raise Refusal(
-            # Translators: "am" and "pm" are what the player must type, so keep them as they are.
-            tr("{text} could be morning or evening; add am or pm.", text=quoted(text))
-        )
-    clock = time(hour % 12 + 12 * (half == "p") if half else hour, int(minutes or 0))
-    week = [now.date() + timedelta(days) for days in range(8)]
-    named = [
-        one
-        for one in week
-        if (len(day) > 2 and _WEEKDAYS[one.weekday()].startswith(day)) or day == str(one)
-    ]
-    days: list[date] = {
-        "": week,
-        "today": week[:1],
-        "tonight": week[: 2 if clock.hour < 6 else 1],
-        "tomorrow": week[1:2],
-    }.get(day, named)
-    if not days:
-        raise unreadable
-    starts = [datetime.combine(one, clock, now.tzinfo) for one in days]
-    return next((start for start in starts if start > now), starts[0])
+def exact_text(start: Start, zone: tzinfo) -> str:
+    """Text that is read as this start and no other."""
+    local = start.moment.astimezone(zone)
+    if start.is_local and not is_repeated(local):
+        return f"{local:%Y-%m-%d %Hh%M}"
+    return f"<t:{start.moment.timestamp():.0f}>"
+
+
+def is_repeated(local: datetime) -> bool:
+    """Whether the clocks show this time twice, because they go back."""
+    return local.replace(fold=0).utcoffset() != local.replace(fold=1).utcoffset()
+
+
+def _readings(text: str, now: datetime, zone: tzinfo) -> list[Start]:
+    if stamp := grammar.discord_timestamp(text):
+        return [Start(stamp, is_local=False)]
+    if starts := _starts(text, now, zone):
+        return starts
+    for rest, zones in zones_at_the_end(text):
+        starts = [start for one in zones for start in _starts(rest, now, one) if start.is_local]
+        if starts:
+            return [Start(start.moment, is_local=False) for start in starts]
+    return []
+
+
+def _starts(text: str, now: datetime, zone: tzinfo) -> list[Start]:
+    starts: list[Start] = []
+    for group in wordings(text):
+        mistake = None
+        for wording in group:
+            spans, may_be_a_clock = _spans(wording)
+            starts += [Start((now + one).replace(microsecond=0), is_local=False) for one in spans]
+            for clock in grammar.clocks(wording) if may_be_a_clock else ():
+                try:
+                    starts += [Start(one, is_local=True) for one in _moments(clock, now, zone)]
+                except WrongWeekday as error:
+                    mistake = error
+        if starts:
+            break
+        if mistake:
+            raise mistake
+    return starts
+
+
+def _spans(wording: str) -> tuple[list[timedelta], bool]:
+    """The spans that it could be, and whether it could also be a time of day."""
+    if found := re.fullmatch(r"(in )?([1-9]\d{0,2})", wording):
+        count = int(found[2])
+        if not found[1]:
+            return [timedelta(minutes=count)] * (5 <= count <= 24), True
+        return [timedelta(minutes=count)] + [timedelta(hours=count)] * (count <= _FEW_HOURS), False
+    if found := re.fullmatch(r"in (\d\d?):([0-5]\d)", wording):
+        hours = timedelta(hours=int(found[1]), minutes=int(found[2]))
+        return [hours] + [hours / 60] * (int(found[1]) > _FEW_HOURS), False
+    if past := wording.endswith(" ago") and grammar.span(wording.removesuffix(" ago")):
+        return [-past], False
+    if (span := grammar.span(wording.removeprefix("in "))) is None:
+        return [], True
+    if not (found := re.fullmatch(r"([01]?\d|2[0-4])(\.\d\d| h \d\d)?(?: h)?", wording)):
+        return [span], False
+    # French and Portuguese write the time of day as 20h30, and English writes a span as 2h.
+    is_english = current_language() == ENGLISH
+    if re.fullmatch(r"0\d", found[1]) or int(found[1]) > 12:
+        return [span] * (is_english and not found[2]), True
+    return [span], bool(found[2]) or not is_english
+
+
+def _moments(clock: Clock, now: datetime, zone: tzinfo) -> Iterator[datetime]:
+    today = now.astimezone(zone).date()
+    if re.fullmatch(r"\d+" if not clock.is_bare else r"(?:weekday\d )?\d+", clock.day):
+        return  # A number on its own is not taken for a day of the month.
+    if not clock.day:
+        readings = [[today - DAY, today, today + DAY]]
+    elif clock.day == "today" and len(clock.times) == 1 and clock.times[0] >= DAY:
+        readings = [[today - DAY, today]]  # In the small hours, tonight began yesterday.
+    else:
+        readings = grammar.days(clock.day, today, Looking.AHEAD)
+    for days in readings:
+        if not 1 < days[0].year < 9999:
+            continue
+        for since_midnight in clock.times:
+            # A time that the clocks skip or repeat has two readings.
+            for fold in (0, 1):
+                local = [datetime.combine(day, time(), zone) + since_midnight for day in days]
+                moments = [one.replace(fold=fold).astimezone(UTC) for one in local]
+                yield next((one for one in moments if one > now), moments[0])

@@ -16,6 +16,7 @@ from winery.bot.board.view import (
     after_game_buttons,
     new_deal,
 )
+from winery.bot.core.errors import refusal_screen
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display import markup
@@ -25,6 +26,7 @@ from winery.bot.display.screen import Screen, Where
 from winery.bot.display.zones import zone_options
 from winery.bot.modes.daily import achievements, wording
 from winery.bot.modes.daily.buttons import play_button
+from winery.bot.modes.daily.dates import suggest_days
 from winery.bot.modes.daily.leaderboard import (
     DAILY_CHOICES,
     leaderboard_button,
@@ -33,7 +35,7 @@ from winery.bot.modes.daily.leaderboard import (
 from winery.data.playing.dailies import DAILIES, GENTLE_DAILY, MAIN_DAILIES
 from winery.data.playing.games import Game
 from winery.engine.cards import DECK
-from winery.play.calendar.dates import read_day
+from winery.play.calendar.dates import WhichDay, format_day, read_day
 from winery.play.game.once import share_once
 from winery.play.game.seats import find_seat
 from winery.play.modes.base import Seat
@@ -48,7 +50,7 @@ from winery.play.modes.daily.attempts import (
 )
 from winery.play.modes.daily.mode import DailyFinish, DailySeat, DailyStats
 from winery.play.modes.daily.scoring import AT_PAR
-from winery.play.players.settings import set_preference
+from winery.play.players.settings import set_preference, zone_in_force
 from winery.play.server.divisions.tables import Division
 from winery.words import number, tr, tr_count, tr_in, written_date
 
@@ -90,10 +92,10 @@ VIEW = DailyView()
 @command("daily", tr("Today's deal: the same for everyone, and ranked"))
 @app_commands.describe(
     game=tr("Which daily (Gentle until you have won another)"),
-    # Translators: {examples} are things to type, which are read only in English.
-    date=tr("A past day, unranked: {examples}…", examples="yesterday, 2026-03-01"),
+    date=tr("A past day, unranked: yesterday, 2026-03-01…"),
 )
 @app_commands.choices(game=DAILY_CHOICES)
+@app_commands.autocomplete(date=suggest_days)
 async def daily(
     request: Request, game: str | None = None, date: app_commands.Range[str, 1, 60] | None = None
 ) -> Screen:
@@ -102,9 +104,15 @@ async def daily(
     which = find_daily(game) if game else await usual_daily(club, caller, today)
     if date is None and (earlier := await left_open(club, caller, which, today)):
         return _choice_of_days(earlier, today)
-    return board_screen(
-        await open_daily(club, caller, which, read_day(date, today) if date else None)
-    )
+    try:
+        day = read_day(date, today, await zone_in_force(club, caller)) if date else None
+    except WhichDay as question:
+        buttons = [
+            Control(Act.DAILY, detail=f"{which.id} {one}").button(format_day(one))
+            for one in question.days
+        ]
+        return refusal_screen(question, *buttons)
+    return board_screen(await open_daily(club, caller, which, day))
 
 
 @control(Act.DAILY, enrols=True)

@@ -12,11 +12,13 @@ from winery.bot.display.options import DIFFICULTY_CHOICES, GAME_CHOICES, HOW_HAR
 from winery.bot.display.screen import Screen, Where
 from winery.bot.modes.race.post import race_screen
 from winery.bot.modes.race.post_parts import ASIDE, ROUNDS, SPRINT, my_board
+from winery.bot.modes.race.start_times import ask_which_start, suggest_starts, zone_notice
 from winery.bot.sending.post_edits import draws_post
 from winery.data.groups.races import Stage
 from winery.data.playing.games import ModeName
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY, find_rules
+from winery.play.calendar.start_times import WhichStart
 from winery.play.game.seats import take_seat
 from winery.play.modes.race import lobby
 from winery.play.modes.race.progress import NotStarted, RaceState
@@ -26,25 +28,39 @@ from winery.play.runtime.club import Club
 from winery.play.sending import posts
 from winery.words import tr
 
+_RACE_AT = "race-at"
+
 
 @command("race", tr("Open a lobby: up to 100 players race on the same deal"))
 @app_commands.describe(
     game=WHICH_GAME,
     difficulty=HOW_HARD,
-    # Translators: the examples are what a player types, so they stay in English.
+    # Translators: the examples are read in your language too, so write them as a player would.
     start=tr("When it starts by itself: in 20 minutes, friday 8pm…"),
 )
 @app_commands.choices(game=GAME_CHOICES, difficulty=DIFFICULTY_CHOICES[:-1])
+@app_commands.autocomplete(start=suggest_starts)
 async def race(
     request: Request,
     game: str = WINERY.id,
     difficulty: str | None = None,
     start: app_commands.Range[str, 1, 60] | None = None,
-) -> Screen:
-    state = await lobby.open_lobby(
-        request.club, request.caller, find_rules(game), difficulty, start
-    )
-    return await _show(request, state, Where.PUBLIC)
+) -> Answer:
+    rules = find_rules(game)
+    try:
+        notice = await zone_notice(request, start)
+        state = await lobby.open_lobby(request.club, request.caller, rules, difficulty, start)
+    except WhichStart as question:
+        return ask_which_start(question, Control(_RACE_AT, detail=f"{game},{difficulty or ''},"))
+    return await _show(request, state, Where.PUBLIC), *notice
+
+
+@control(_RACE_AT, enrols=True)
+async def race_at(request: Request) -> Answer:
+    match request.chosen.split(","):
+        case [game, difficulty, when]:
+            return await race(request, game, difficulty or None, when)
+    raise UnknownControl
 
 
 @command("join", tr("Join a race whose lobby you cannot press"))
@@ -104,7 +120,7 @@ async def choose_rounds(request: Request) -> Screen:
 async def ask_when(request: Request) -> ui.Modal:
     lobby.check_in_charge(await current_state(request.club, request.control.game), request.caller)
     hint = tr("In your own time zone, up to a week ahead.")
-    # Translators: the examples are what a player types, so they stay in English.
+    # Translators: the examples are read in your language too, so write them as a player would.
     example = tr("in 20 minutes, or friday 8pm")
     return Control(Act.SCHEDULED, request.control.game).form(
         tr("Schedule the start"), tr("When"), hint, example
@@ -112,11 +128,14 @@ async def ask_when(request: Request) -> ui.Modal:
 
 
 @control(Act.SCHEDULED)
-async def schedule(request: Request) -> Screen:
-    return await _show(
-        request,
-        await lobby.schedule(request.club, request.caller, request.control.game, request.typed),
-    )
+async def schedule(request: Request) -> Answer:
+    race_id, when = request.control.game, request.chosen or request.typed
+    try:
+        notice = await zone_notice(request, when)
+        state = await lobby.schedule(request.club, request.caller, race_id, when)
+    except WhichStart as question:
+        return ask_which_start(question, Control(Act.SCHEDULED, race_id))
+    return await _show(request, state), *notice
 
 
 @control(Act.ASK_CANCEL)

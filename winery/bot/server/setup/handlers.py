@@ -2,11 +2,13 @@
 
 from discord import ButtonStyle, ui
 
+from winery.bot.core.errors import refusal_screen
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display.audience import for_everyone
 from winery.bot.display.controls import Act, Control, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where
+from winery.bot.display.zones import zone_buttons
 from winery.bot.modes.race import race_night_button
 from winery.bot.server.setup.checks import (
     check_channel,
@@ -21,7 +23,7 @@ from winery.bot.server.setup.screen import (
     setting_screen,
     setup_screen,
 )
-from winery.play.calendar.zones import read_zone
+from winery.play.calendar.zone_names import WhichZone, read_zone
 from winery.play.server.settings import change_server, set_up
 from winery.words import ENGLISH, speaking, tr, tr_in
 from winery.words.languages import languages
@@ -81,7 +83,11 @@ async def change(request: Request) -> Screen | ui.Modal:
 
 @control(Act.SERVER_ZONE)
 async def type_zone(request: Request) -> Screen:
-    return await _change(request, zone=read_zone(request.typed))
+    try:
+        return await _change(request, zone=read_zone(request.chosen or request.typed))
+    except WhichZone as question:
+        buttons = zone_buttons(Act.SERVER_ZONE, question.zones, request.club.now())
+        return refusal_screen(question, *buttons)
 
 
 @control(SERVER_LANGUAGE)

@@ -2,17 +2,19 @@
 
 from discord import ButtonStyle, ui
 
-from winery.bot.core.request import Request
+from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import control
 from winery.bot.display.audience import for_everyone
 from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Screen, Where
 from winery.bot.modes.race.post import race_screen
+from winery.bot.modes.race.start_times import ask_which_start, zone_notice
 from winery.bot.server.setup.access import read_access
 from winery.bot.server.setup.checks import check_bot_is_present
 from winery.bot.server.setup.screen import setup_screen
 from winery.bot.server.setup.warnings import TO_POST
 from winery.engine.errors import Refusal
+from winery.play.calendar.start_times import WhichStart
 from winery.play.modes.race import nights
 from winery.play.modes.race.report import report_on_race
 from winery.play.modes.race.starting import current_state
@@ -38,18 +40,23 @@ async def ask_when(request: Request) -> ui.Modal:
     _managed_server(request)
     hint = tr("A day and a time, in your own time zone. It repeats every week.")
     return Control(Act.START_RACE_NIGHT).form(
-        tr("Start a race night"), tr("When"), hint, "friday 8pm"
+        tr("Start a race night"), tr("When"), hint, tr("friday 8pm")
     )
 
 
 @control(Act.START_RACE_NIGHT)
-async def start(request: Request) -> Screen:
+async def start(request: Request) -> Answer:
     """It is held where the day's post goes, or else here."""
     server = await change_server(request.club, _managed_server(request))
     channel_id = server.channel_id or request.interaction.channel_id or 0
     await _check_can_post(request, channel_id)
-    await nights.start_race_night(request.club, request.caller, channel_id, request.typed)
-    return await setup_screen(request, server, Where.ASIDE)
+    when = request.chosen or request.typed
+    try:
+        notice = await zone_notice(request, when)
+        await nights.start_race_night(request.club, request.caller, channel_id, when)
+    except WhichStart as question:
+        return ask_which_start(question, Control(Act.START_RACE_NIGHT))
+    return await setup_screen(request, server, Where.ASIDE), *notice
 
 
 @control(Act.ASK_STOP_RACE_NIGHT)

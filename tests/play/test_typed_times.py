@@ -1,0 +1,183 @@
+"""Days, times and zones as people type them, in each of the bot's languages."""
+
+from datetime import UTC, date, datetime, timedelta
+from random import Random
+from zoneinfo import ZoneInfo
+
+import pytest
+from babel.dates import format_date, format_timedelta
+
+from winery.engine.errors import Refusal
+from winery.play.calendar.dates import read_day
+from winery.play.calendar.spelling import unaccented
+from winery.play.calendar.start_times import WhichStart, exact_text, read_start
+from winery.play.calendar.zone_names import WhichZone, read_zone, zones_like
+from winery.words import speaking
+from winery.words.languages import languages
+
+BERLIN = ZoneInfo("Europe/Berlin")
+WEDNESDAY = datetime(2026, 12, 23, 14, tzinfo=BERLIN)
+
+
+def readings(text, now=WEDNESDAY):
+    """The start, or each one that is offered, which must then be read as itself."""
+    try:
+        moments = [read_start(text, now, BERLIN)]
+    except WhichStart as question:
+        moments = [start.moment for start in question.starts]
+        picked = [read_start(exact_text(one, BERLIN), now, BERLIN) for one in question.starts]
+        assert picked == moments
+    return " or ".join(f"{moment.astimezone(BERLIN):%a %d %H:%M}" for moment in moments)
+
+
+@pytest.mark.parametrize(
+    ("expected", "spellings"),
+    [
+        ("Wed 23 14:05", "in five minutes|dans cinq minutes"),
+        ("Wed 23 14:20", "in 20|em 20 minutos|dentro de veinte minutos|in 20 Min."),
+        ("Wed 23 14:45", "in 0:45|in forty-five minutes|in .75h"),
+        ("Wed 23 15:30", "in 1h30|in 1,5 Stunden|dans une heure et demie|20:00 UTC+5:30"),
+        ("Wed 23 16:00", "2h|daqui a 2 horas"),
+        ("Wed 23 20:30", "at 20.30h|830pm|20h30|heute Abend um halb 9|half past 8 tonight"),
+        ("Thu 24 00:00", "today at midnight|hoje à meia-noite|24:00"),
+        ("Thu 24 02:00", "8pm est|8 p.m. (Eastern Time)|8pm New York time"),
+        ("Thu 24 08:00", "morgen früh um 8|manana a las 8 de la manana"),
+        ("Thu 24 20:00", "tomorrow evening at 8|mañana a las 8 de la tarde|amanhã às 8 da noite"),
+        ("Fri 25 20:00", "freitag 20:00|Freitagabend 8 Uhr|sexta-feira às 20h|next friday 8pm"),
+        ("Fri 25 20:30", "vendredi 20h30|viernes a las 8 y media de la noche"),
+        ("Fri 25 21:00", "friday 20:00 UTC|<t:1798228800:F>|2026-12-25T20:00:00Z"),
+        ("Tue 29 20:00", "Dec 29 8pm|29.12. 20:00|le 29 décembre à 20h"),
+        ("Wed 23 14:02 or Wed 23 16:00", "in 2"),
+        ("Wed 23 20:00 or Thu 24 10:00", "20h"),
+        ("Wed 23 20:00 or Wed 30 20:00", "next wednesday 8pm|mercredi prochain à 20h"),
+        ("Thu 24 00:00 or Wed 30 00:00", "wednesday midnight"),
+        ("Fri 25 00:00 or Sat 26 00:00", "friday midnight"),
+        ("Fri 25 08:00 or Fri 25 20:00", "friday at 8|Freitag um 8"),
+        ("Wed 23 15:30 or Wed 23 19:00 or Wed 23 21:00", "8pm IST"),
+    ],
+)
+def test_a_start_is_read_or_asked_about(expected, spellings):
+    texts = spellings.split("|")
+    assert {text: readings(text) for text in texts} == dict.fromkeys(texts, expected)
+
+
+def test_20h_is_a_time_of_day_in_french():
+    with speaking("fr"):
+        assert readings("20h") == "Wed 23 20:00"
+
+
+def test_a_time_that_the_clocks_repeat_is_asked_about():
+    saturday = datetime(2026, 10, 24, 14, tzinfo=BERLIN)
+    assert readings("sunday 2:30am", saturday) == "Sun 25 02:30 or Sun 25 02:30"
+
+
+@pytest.mark.parametrize(
+    "text", ["8-9pm", "8pm or 9pm", "not friday 8pm", "in 8pm", "Dec 25", "in 20 minutes est"]
+)
+def test_a_start_with_a_word_left_over_or_missing_is_refused(text):
+    with pytest.raises(Refusal) as refusal:
+        readings(text)
+    assert str(refusal.value) == (
+        f"I cannot read “{text}” as a time; try in 20 minutes, or friday 8pm."
+    )
+
+
+@pytest.mark.parametrize(
+    ("day", "spellings"),
+    [
+        (22, "gestern|ayer|hier|ontem|last night|<t:1797969600:d>"),
+        (21, "2d ago|vorgestern|hace dos días|il y a 2 jours|2 dias atras|avant-hier"),
+        (18, "letzten Freitag|el viernes pasado|vendredi dernier|sexta-feira passada"),
+        (1, "1er décembre|1º de dezembro de 2026|1. Dez.|dia 1"),
+    ],
+)
+def test_a_past_day_in_any_language(day, spellings):
+    texts = spellings.split("|")
+    read = {text: read_day(text, WEDNESDAY.date()) for text in texts}
+    assert read == dict.fromkeys(texts, date(2026, 12, day))
+
+
+@pytest.mark.parametrize(
+    ("text", "sentence"),
+    [
+        ("-1", "“-1” is not a date I can read; try 2026-12-22 or yesterday."),
+        ("Mar", "“Mar” is not a date I can read; try 2026-12-22 or yesterday."),
+        ("fri 22 dec", "The weekday does not fit that date, which is Tuesday 22 December 2026."),
+    ],
+)
+def test_a_past_day_is_not_guessed(text, sentence):
+    with pytest.raises(Refusal) as refusal:
+        read_day(text, WEDNESDAY.date())
+    assert str(refusal.value) == sentence
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("language", languages())
+def test_what_babel_writes_is_read_back_and_a_stray_word_spoils_it(language):
+    random = Random(language)
+    for _ in range(100):
+        now = WEDNESDAY + timedelta(minutes=random.randrange(500_000))
+        ago, minutes = timedelta(random.randint(1, 400)), timedelta(minutes=random.randint(1, 50))
+        start = (now + timedelta(random.randint(1, 6))).replace(hour=random.randint(13, 23))
+        style, locale = random.choice(["full", "long"]), {"locale": language}
+        days = timedelta(random.randint(1, 5))
+        typed = random.choice([str, str.upper, unaccented])
+        cases = {
+            format_date(now - ago, style, **locale): (now - ago).date(),
+            format_timedelta(-days, add_direction=True, **locale): (now - days).date(),
+            format_timedelta(minutes, add_direction=True, **locale): now.astimezone(UTC) + minutes,
+            f"{format_date(start, style, **locale)} {start:%H:%M}": start,
+            f"{format_date(start, 'EEEE', **locale)} {start:%H:%M}": start,
+        }
+        for text, expected in cases.items():
+            is_start = isinstance(expected, datetime)
+            read, *context = (read_start, now, BERLIN) if is_start else (read_day, now.date())
+            with speaking(random.choice(["en", language])):
+                assert read(typed(text), *context) == expected, text
+                words = text.split()
+                words.insert(random.randint(0, len(words)), "blorp")
+                with pytest.raises(Refusal, match=r"cannot read|not a date"):
+                    read(" ".join(words), *context)
+
+
+@pytest.mark.parametrize(
+    ("zone", "spellings"),
+    [
+        ("Etc/GMT+5", "GMT-5|UTC-05:00|Etc/GMT+5"),
+        ("Etc/GMT-5", "МСК+2|+5"),
+        ("Asia/Kolkata", "UTC+5:30|GMT+5.5|+0530|Bangalore"),
+        ("Asia/Seoul", "KST"),
+        ("America/New_York", "Eastern Time|Eastern Standard Time|Nueva York"),
+        ("America/Chicago", "Houston|Houston, TX|Central Time"),
+        ("America/Toronto", "London, Ontario"),
+        ("America/Vancouver", "Vancouver"),
+        ("America/Sao_Paulo", "horário de Brasília"),
+        ("Europe/London", "London, UK|London|Londres"),
+        ("Europe/Berlin", "Munich|München|Köln|Deutschland|Mitteleuropäische Zeit"),
+        ("Europe/Moscow", "Москва|Moskau"),
+    ],
+)
+def test_a_zone_is_read_and_is_the_first_suggestion(zone, spellings):
+    texts = spellings.split("|")
+    assert {text: read_zone(text) for text in texts} == dict.fromkeys(texts, zone)
+    assert zones_like(texts[0])[0] == zone
+
+
+@pytest.mark.parametrize(
+    ("text", "zones"),
+    [
+        ("San Juan", "America/Argentina/San_Juan America/Puerto_Rico Asia/Manila"),
+        ("Victoria", "America/Vancouver Asia/Hong_Kong Australia/Victoria"),
+        ("East", "America/New_York America/Sao_Paulo Australia/Sydney"),
+        ("IST", "Asia/Jerusalem Asia/Kolkata Europe/Dublin"),
+    ],
+)
+def test_a_name_that_several_zones_have_is_asked_about(text, zones):
+    with pytest.raises(WhichZone) as question:
+        read_zone(text)
+    assert sorted(question.value.zones) == zones.split()
+
+
+def test_no_suggestion_inverts_a_sign():
+    suggested = [zones_like(text) for text in ("GMT-5", "gmt+1", "GMT-")]
+    assert suggested == [["Etc/GMT+5"], ["Etc/GMT-1"], ["UTC"]]

@@ -1,0 +1,105 @@
+"""Putting a typed day or time, in any of the bot's languages, into the terms of `grammar.py`."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice, product
+from pathlib import Path
+
+from winery.play.calendar.spelling import plain_name, unaccented
+from winery.words import ENGLISH, current_language
+
+NAMES = Path(__file__).parent / "names"
+_LONGEST_PHRASE = 5
+_MOST_WORDS, _MOST_WORDINGS = 24, 64
+_TIDYING = {
+    r"(?<=\d)[º°]": "th",
+    r"^(\d{4})(\d\d)(\d\d)$": r"\1-\2-\3",
+    r"(?<!\S)\.(?=\d)": "0.",
+    r"(?<=\d)t(?=\d\d:)": " ",
+    r"(?<=\d),(?=(?:5|25|75) ?[hstdj])": ".",  # A decimal comma, as in 1,5 Stunden.
+    r"(?<=\d) ?([/:]) ?(?=\d)": r"\1",
+    r"(?<=\d) - (?=\d+ - )|(?<=- \d) - |(?<=- \d\d) - ": "-",
+    r"(?<=[a-z])[-/]|(?<=\d)[-/](?=[a-z])|(?<=[a-z]) - ": " ",
+    r"(?<=\d)a\b(?!\.? ?m\b)": "am",
+    r"\b([a-z]+tag|mittwoch)(?=abend|morgen|nachmittag|vormittag|nacht)": r"\1 ",
+}
+_WORD = re.compile(r"[0-9]+(?:[-:./][0-9]+)*|[^\W\d_]+|[^\s.,!?¿¡'’‘`\"“”„«»()*]")
+_REWORDING = {
+    r"(weekday\d|yesterday) tomorrow": r"\1 morning",  # As in "Freitag morgen".
+    r"^(weekday\d|week|month|year) (next|last)\b(?! week\b)": r"\2 \1",
+    r"^before (.*?)(?: ago)?$": r"\1 ago",
+    r"^(?:in )?(.*) later\b": r"in \1",
+    r"\ba (?=(?:minute|h|hour|day|week|fortnight|month|year)\b)": "1 ",
+    r"\b([234])0 (?:and )?([1-9])(?= minute)": r"\1\2",
+    r"(?<!\S)day (\d\d?)(?= month\d| at |$)": r"\1 th",  # As in "dia 24".
+    r"\bth th\b": "th",
+}
+
+
+def wordings(text: str) -> Iterator[list[str]]:
+    """What the text says in the player's language, and then what it says in the others.
+
+    A language gives nothing unless it knows every word.
+    """
+    typed = unaccented(text.replace("º", "°"))
+    for pattern, tidy in _TIDYING.items():
+        typed = re.sub(pattern, tidy, typed)
+    if len(words := _WORD.findall(typed)) > _MOST_WORDS:
+        return
+    own = current_language() if current_language() in _vocabularies() else ENGLISH
+    yield _wordings_in(own, words)
+    yield [one for other in _vocabularies() if other != own for one in _wordings_in(other, words)]
+
+
+def everyday_names(table: str) -> dict[str, list[str]]:
+    """For each name in one table of `everyday.toml`, the keys that it is listed under."""
+    meanings: dict[str, list[str]] = {}
+    for key, names in _everyday().get(table, {}).items():
+        for count, name in enumerate(names.split(", "), 1):
+            phrase = plain_name(name.replace("'", " ")) or name
+            meanings.setdefault(phrase, []).append(str(count) if key == "counts" else key)
+    return meanings
+
+
+def _wordings_in(language: str, words: list[str]) -> list[str]:
+    known, choices = _vocabularies()[language], []
+    while words:
+        for length in range(_LONGEST_PHRASE, 0, -1):
+            if meanings := known.get(" ".join(words[:length])):
+                break
+        if not meanings and words[0][0] not in "0123456789":
+            return []
+        choices.append(meanings or words[:1])
+        words = words[length:]
+    return [_reworded(terms) for terms in islice(product(*choices), _MOST_WORDINGS)]
+
+
+def _reworded(terms: tuple[str, ...]) -> str:
+    wording = " ".join(filter(None, terms))
+    for pattern, simpler in _REWORDING.items():
+        wording = re.sub(pattern, simpler, wording, count=1)
+    return wording
+
+
+@cache
+def _everyday() -> dict[str, dict[str, str]]:
+    return tomllib.loads((NAMES / "everyday.toml").read_text("utf-8"))
+
+
+@cache
+def _vocabularies() -> dict[str, dict[str, list[str]]]:
+    from_babel = json.loads((NAMES / "dates.json").read_bytes())
+    vocabularies: dict[str, dict[str, list[str]]] = {}
+    for language in from_babel:
+        known = vocabularies[language] = {}
+        for source in dict.fromkeys([language, ENGLISH]):
+            meanings = everyday_names(source)
+            for meaning, names in from_babel[source].items():
+                for name in names:
+                    meanings.setdefault(name, [meaning])
+            for name, found in meanings.items():
+                known[name] = list(dict.fromkeys(known.get(name, []) + found))
+    return vocabularies

@@ -1,0 +1,170 @@
+"""Reading a time zone as people type it: an offset, an abbreviation, a name or a place.
+
+Each line of `names/zones.tsv` has a kind, a zone and its names of that kind:
+
+- `clock`: an abbreviation, or a name such as Eastern Time.
+- `place`: a city, a country or a state.
+- `other`: another name of a city.
+- `namesake`: a city with a much larger namesake, which is meant only if its region is given.
+- `region`: what may follow a city's name, as in London, UK.
+"""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime, timedelta, timezone, tzinfo
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from winery.engine.errors import Refusal
+from winery.engine.text import quoted
+from winery.play.calendar.spelling import plain_name, unaccented
+from winery.play.calendar.vocabulary import NAMES, everyday_names
+from winery.play.calendar.zones import COMMON, city
+from winery.words import one_of, tr
+
+MOST_ZONES = 25
+_HOUR = timedelta(hours=1)
+_OFFSET = re.compile(
+    r"(?:utc|gmt|(?P<moscow>msk|мск))? ?(?P<sign>[+-]) ?(?P<hours>[0-9][0-9]??)"
+    r"(?:[:.,h]?(?P<minutes>[0-5][0-9])|[.,](?P<fraction>5|75)|h)?(?: ?(?:utc|gmt))?"
+)
+_BETWEEN_HOURS = (
+    *("Asia/Kolkata", "Asia/Kathmandu", "Asia/Tehran", "Asia/Kabul", "Asia/Yangon"),
+    *("Australia/Darwin", "Australia/Adelaide", "Australia/Eucla", "Australia/Lord_Howe"),
+    *("America/St_Johns", "Pacific/Marquesas", "Pacific/Chatham"),
+)
+"""The time zone database has zones without a place only for whole hours."""
+_AROUND_A_NAME = re.compile(
+    r"^(?:(?:hora|heure|horario|fuso horario)(?: (?:de|del|du|do|da|d))?|in|en|em) "
+    r"|(?: standard)? (?:time|time zone|timezone|zeit)$"
+)
+_SEASONS = [datetime(2026, month, 1) for month in (1, 7)]  # noqa: DTZ001
+_LONGEST_NAME = 6
+
+
+class WhichZone(Refusal):
+    def __init__(self, text: str, zones: list[str]) -> None:
+        self.zones = zones
+        super().__init__(
+            tr(
+                "{text} could be {zones}; write the one you mean.",
+                text=quoted(text),
+                zones=one_of(zones),
+            )
+        )
+
+
+def read_zone(text: str) -> str:
+    """The zone's IANA name. Raises `WhichZone` if zones with different times fit."""
+    if not (zones := _zones(text)):
+        raise Refusal(
+            tr("I know no time zone called {text}; try a large city near you.", text=quoted(text))
+        )
+    if len(zones) > 1:
+        raise WhichZone(text, zones)
+    return zones[0]
+
+
+def zones_like(text: str) -> list[str]:
+    """What the text means, or else the zones with a name that it could be the start of."""
+    if not text.strip():
+        return list(COMMON)
+    zones, typed = _zones(text), plain_name(text)
+    if typed and not re.search(r"[\d+]|-$", unaccented(text)):
+        start = re.compile(rf"\|{re.escape(typed)}[^|]*")
+        names = [
+            (kind == "other", len(name), zone)
+            for kind, zone, names in _lines()
+            if kind in ("clock", "place") or (kind == "other" and len(typed) > 3)
+            for name in start.findall(names)
+        ]
+        zones += [zone for *_, zone in sorted(names, key=lambda found: found[:2])]
+        zones += [
+            zone
+            for name, zone in _full_names().items()
+            if typed in plain_name(name) and not name.startswith("etc/")
+        ]
+    return list(dict.fromkeys(zones))[:MOST_ZONES]
+
+
+def zones_at_the_end(text: str) -> Iterator[tuple[str, list[tzinfo]]]:
+    """Each way to take a zone off the end of a time: what is left, and what the zone could be."""
+    typed = unaccented(text).strip(" .!`\"'")
+    if (stamp := re.fullmatch(r"(.*\dt[\d:.]+)([+-][\d:]+)", typed)) is not None:
+        typed = f"{stamp[1]} utc{stamp[2]}"
+    breaks = [found.start() for found in re.finditer(r" |(?<=\d)(?=[a-z])", typed)]
+    for at in breaks[-_LONGEST_NAME:]:
+        rest, name = typed[:at], typed[at:].strip(" ()")
+        if (offset := _offset(name)) is None:
+            yield rest, [ZoneInfo(zone) for zone in _zones(name, ("clock", "place"))]
+        elif re.search(r"[^\W\dh]|\+", name):  # A bare -9 may be the end of a range.
+            yield rest, [timezone(offset)]
+
+
+def _zones(text: str, kinds: tuple[str, ...] = ("clock", "place", "other")) -> list[str]:
+    """One zone for each different time that the text could mean."""
+    typed = unaccented(text).strip("\"'`“”() .")
+    if (offset := _offset(typed)) is not None:
+        if offset % _HOUR:
+            return [zone for zone in _BETWEEN_HOURS if offset in _offsets(zone)]
+        return [f"Etc/GMT{-offset // _HOUR:+d}" if offset else "UTC"]
+    if zone := _full_names().get(re.sub(" ?/ ?", "/", typed).replace(" ", "_")):
+        return [zone]
+    name = plain_name(typed)
+    shorter = _AROUND_A_NAME.sub("", name)
+    by_time: dict[tuple[timedelta | None, ...], str] = {}
+    found = (
+        _everyday_zones().get(shorter)
+        or _called(name, kinds)
+        or _called(shorter, kinds)
+        or _in_a_region(shorter)
+    )
+    for zone in sorted(found, key=lambda zone: not shorter.startswith(plain_name(city(zone)))):
+        by_time.setdefault(_offsets(zone), zone)
+    return list(by_time.values())[:MOST_ZONES]
+
+
+def _offset(typed: str) -> timedelta | None:
+    if not (found := _OFFSET.fullmatch(typed)):
+        return None
+    hours = float(f"{found['hours']}.{found['fraction'] or 0}") + int(found["minutes"] or 0) / 60
+    hours = (-hours if found["sign"] == "-" else hours) + (3 if found["moscow"] else 0)
+    return timedelta(hours=hours) if -12 <= hours <= 14 else None
+
+
+def _offsets(zone: str) -> tuple[timedelta | None, ...]:
+    return tuple(map(ZoneInfo(zone).utcoffset, _SEASONS))
+
+
+def _called(name: str, kinds: tuple[str, ...]) -> list[str]:
+    return next(filter(None, (_listed(name, kind) for kind in kinds)), [])
+
+
+def _in_a_region(name: str) -> list[str]:
+    for space in list(re.finditer(" ", name))[:_LONGEST_NAME]:
+        town, region = name[: space.start()], name[space.end() :]
+        zones = _everyday_zones().get(region, []) + _listed(region, "region")
+        places = _everyday_zones().get(town, []) + _listed(town, "place", "other", "namesake")
+        if found := [zone for zone in places if zone in zones]:
+            return found
+    return []
+
+
+def _listed(name: str, *kinds: str) -> list[str]:
+    return [zone for kind, zone, names in _lines() if kind in kinds and f"|{name}|" in names]
+
+
+@cache
+def _lines() -> list[list[str]]:
+    with (NAMES / "zones.tsv").open(encoding="utf-8") as lines:
+        return [line.split("\t") for line in lines]
+
+
+@cache
+def _everyday_zones() -> dict[str, list[str]]:
+    return everyday_names("zones")
+
+
+@cache
+def _full_names() -> dict[str, str]:
+    return {zone.lower(): zone for zone in sorted(available_timezones()) if "/" in zone}
