@@ -3,16 +3,17 @@
 from datetime import UTC, datetime
 
 import pytest
+import sqlalchemy as sa
 
-from tests.bot.test_weekly_race import manager
-from winery.data.groups.races import scheduled_without_cards
+from tests.organising import manager
+from winery.data.tables import races
 
 pytestmark = pytest.mark.slow
 
 
 async def starts(room):
     async with room.club.database.read() as connection:
-        return [race.scheduled_at for race in await scheduled_without_cards(connection)]
+        return list(await connection.scalars(sa.select(races.c.scheduled_at)))
 
 
 async def suggested(person, command, option, typed):

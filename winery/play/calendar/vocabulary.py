@@ -66,12 +66,17 @@ def everyday_names(table: str) -> dict[str, list[str]]:
 
 def _wordings_in(language: str, words: list[str]) -> list[str]:
     known, choices = _vocabularies()[language], []
+    has_digits = any(word[0].isdecimal() for word in words)
     while words:
         for length in range(_LONGEST_PHRASE, 0, -1):
             if meanings := known.get(" ".join(words[:length])):
                 break
         if not meanings and words[0][0] not in "0123456789":
             return []
+        # Beside a day's digits, "sept" and "dez" are months, not French seven and Portuguese ten.
+        months = [one for one in meanings or () if re.fullmatch(r"month\d+", one)]
+        if months and has_digits:
+            meanings = [one for one in meanings or () if not one.isdecimal()]
         choices.append(meanings or words[:1])
         words = words[length:]
     return [_reworded(terms) for terms in islice(product(*choices), _MOST_WORDINGS)]
@@ -99,7 +104,8 @@ def _vocabularies() -> dict[str, dict[str, list[str]]]:
             meanings = everyday_names(source)
             for meaning, names in from_babel[source].items():
                 for name in names:
-                    meanings.setdefault(name, [meaning])
+                    if meanings.get(name) != ["h"]:  # "Heures" is also for a time of day.
+                        meanings.setdefault(name, []).append(meaning)
             for name, found in meanings.items():
                 known[name] = list(dict.fromkeys(known.get(name, []) + found))
     return vocabularies
