@@ -18,8 +18,12 @@ from winery.solver.kernel.puzzles.selection import find_puzzle
 
 
 def spares(rules: Rules) -> list[Puzzle]:
-    lengths, each = (LENGTHS, 2) if rules in (WINERY, FORTRESS) else (range(3, 7), 1)
-    return [find_puzzle(rules, taps, f"spare {n}") for taps in lengths for n in range(each)]
+    """Winery and Fortress have enough of the short ones for a whole sprint, and two to spare."""
+    short = range(3, 7)
+    counts = dict.fromkeys(short, 1)
+    if rules in (WINERY, FORTRESS):
+        counts = {taps: 8 if taps in short else 2 for taps in LENGTHS}
+    return [find_puzzle(rules, taps, f"spare {n}") for taps in counts for n in range(counts[taps])]
 
 
 def write_spares() -> None:

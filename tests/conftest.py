@@ -46,6 +46,12 @@ def no_logged_errors(caplog):
     assert not errors, caplog.text
 
 
+@pytest.fixture(autouse=True)
+def races_wait_for_their_cards(monkeypatch):
+    """A busy machine must not turn a race's start into one that waits."""
+    monkeypatch.setattr("winery.play.modes.race.cards.PATIENCE", 600)
+
+
 @pytest.fixture(scope="session")
 def solver():
     with Solver(idle_seconds=None) as solver:

@@ -111,6 +111,7 @@ class Discord:
                 web.post("/api/interactions/{id}/{token}/callback", self._callback),
                 web.post("/api/webhooks/{id}/{token}", self._follow_up),
                 web.patch("/api/webhooks/{id}/{token}/messages/@original", self._edit_original),
+                web.delete("/api/webhooks/{id}/{token}/messages/@original", self._delete_original),
                 web.patch("/api/webhooks/{id}/{token}/messages/{message}", self._edit_follow_up),
                 web.post("/api/channels/{channel}/messages", self._post),
                 web.get("/api/channels/{channel}/messages", self._history),
@@ -368,7 +369,7 @@ class Discord:
         if nonce:
             assert len(nonce) <= 25
             self.nonces[nonce] = shown
-        if exchange and "see below" not in shown.text:  # That one only points to the answer.
+        if exchange:
             self._settle(exchange, shown)
         return _json(self.message_payload(shown, channel))
 
@@ -381,6 +382,10 @@ class Discord:
             return _error(404, 10015)
         exchange = self.exchanges[request.match_info["token"]]
         return await self._write(request, exchange.channel, exchange.original, exchange)
+
+    async def _delete_original(self, request):
+        self.delete(self.messages[self.exchanges[request.match_info["token"]].original])
+        return web.Response(status=204)
 
     async def _edit_follow_up(self, request):
         exchange = self.exchanges[request.match_info["token"]]

@@ -119,7 +119,8 @@ def test_plain_taps_solve_a_puzzle_and_digging_does_not(rules):
 
 @every_game
 def test_spares_cover_the_lengths(rules):
-    lengths = sorted([*LENGTHS] * 2) if rules in (WINERY, FORTRESS) else [3, 4, 5, 6]
+    short = [3, 4, 5, 6]
+    lengths = sorted([*LENGTHS] * 2 + short * 6) if rules in (WINERY, FORTRESS) else short
     assert [puzzle.taps for puzzle in spare_puzzles(rules)] == lengths
 
 
@@ -131,7 +132,7 @@ def test_a_seed_gives_the_same_puzzle_in_another_process(solver):
 
 
 def test_a_search_that_runs_out_of_room_names_no_goal():
-    puzzle = spare_puzzles(WINERY)[6]
+    puzzle = next(one for one in spare_puzzles(WINERY) if one.taps == 6)
     assert puzzle.goal in RouteFinder(puzzle.position, puzzle.taps).goals(400_000)
     assert RouteFinder(puzzle.position, puzzle.taps).goals(10) == []
 

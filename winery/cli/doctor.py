@@ -9,6 +9,7 @@ from winery.engine.deals import deal
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
 from winery.render.board import Scene, draw_board
+from winery.solver.cache_folders import cache_roots, has_room
 from winery.solver.client import Solver
 
 
@@ -74,4 +75,16 @@ def _check_solver() -> str:
             raise Refusal(
                 "Its worker fails, for the reason above; reinstall Numba, or free some memory."
             )
-    return "It is compiled, and won a deal."
+    return f"It is compiled, and won a deal.{_cache_advice()}"
+
+
+def _cache_advice() -> str:
+    usual, *others = cache_roots()
+    if has_room(usual):
+        return ""
+    spare = next(filter(has_room, others), None)
+    result = f"new code is kept in {spare}" if spare else "new code is compiled again and again"
+    return (
+        f" Its cache, {usual}, is read-only or full, so {result}; "
+        "make room there, or set NUMBA_CACHE_DIR to another folder."
+    )

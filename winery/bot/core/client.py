@@ -70,6 +70,7 @@ class Winery(discord.AutoShardedClient):
         self.languages = LanguageChoices(club)
         self.sender = Sender(self, club, len(self.shard_ids or ()) / shard_count)
         self._commands_settled = False
+        discord_internals.accept_partial_channels(self)
         discord_internals.survive_unreadable_events(self)
         self.tree = _Tree(
             self,

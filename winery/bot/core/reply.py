@@ -187,8 +187,9 @@ class Reply:
         interaction, view, files = self.interaction, message.view, message.files
         in_place, public = self._in_place(screen), screen.where is Where.PUBLIC
         if public and self.thinking is Where.PRIVATE:
-            done = await build(Screen(["-# " + tr("Done: see below.")]), attach=False)
-            await interaction.edit_original_response(view=done.view)
+            # A private message cannot be made public, so a follow-up takes its place.
+            with suppress(discord.HTTPException):
+                await interaction.delete_original_response()
             self.thinking = None
         original = not self.acknowledged or in_place or self.thinking is not None
         if screen.follows and public and original:

@@ -14,6 +14,18 @@ from discord.webhook.async_ import async_context
 log = logging.getLogger(__name__)
 
 _USER_INSTALL = 1
+_CHANNEL_DEFAULTS = {
+    "type": discord.ChannelType.text.value,
+    "name": "",
+    "position": 0,
+    "bitrate": 0,
+    "user_limit": 0,
+    "owner_id": 0,
+    "parent_id": 0,
+    "message_count": 0,
+    "member_count": 0,
+}
+_THREAD_DEFAULTS = {"archived": False, "auto_archive_duration": 0, "archive_timestamp": None}
 
 
 async def edit_original(client: discord.Client, token: str, **contents: Any) -> None:
@@ -39,6 +51,20 @@ def retry_failed_reconnections(shard: discord.ShardInfo) -> None:
     """discord.py stops for good if a socket that it has just reopened closes before greeting it."""
     if isinstance(real := shard._parent, Shard):  # The demo's is simcord's.
         real._handled_exceptions = (*{*real._handled_exceptions, ReconnectWebSocket},)
+
+
+def accept_partial_channels(client: discord.Client) -> None:
+    """Discord promises only part of an interaction's channel, and discord.py expects all of it."""
+    parsers = client._connection.parsers
+    parse = parsers["INTERACTION_CREATE"]
+
+    def parse_with_defaults(event: dict[str, Any]) -> None:
+        given = {key: value for key, value in event.get("channel", {}).items() if value is not None}
+        channel = _CHANNEL_DEFAULTS | {"id": event.get("channel_id")} | given
+        channel["thread_metadata"] = _THREAD_DEFAULTS | given.get("thread_metadata", {})
+        parse(event | {"channel": channel} if channel["id"] else event)
+
+    parsers["INTERACTION_CREATE"] = parse_with_defaults
 
 
 def survive_unreadable_events(client: discord.Client) -> None:

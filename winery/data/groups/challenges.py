@@ -1,5 +1,7 @@
 """Challenges. Each keeps its own cards, so that it outlasts the game it came from."""
 
+from collections.abc import Collection
+
 import sqlalchemy as sa
 
 from winery.data.playing.games import Status
@@ -58,3 +60,11 @@ async def latest_challenge_cards(connection: Connection, limit: int) -> list[Pos
     query = sa.select(challenges.c.rules, challenges.c.deal).order_by(challenges.c.id.desc())
     rows = await connection.execute(query.limit(limit))
     return [read_printed_board(deal, GAMES[rules]) for rules, deal in rows]
+
+
+async def posted_as_challenges(
+    connection: Connection, deals: Collection[Position]
+) -> set[Position]:
+    written = {write_board(cards): cards for cards in deals}
+    query = sa.select(challenges.c.deal).where(challenges.c.deal.in_(written))
+    return {written[text] for text in await connection.scalars(query)}

@@ -336,3 +336,12 @@ def _game_from(row: Sequence[Any]) -> Game:
     history = History(start, read_turns(values.pop("turns")), read_turns(values.pop("undone")))
     status, mode = Status(values.pop("status")), ModeName(values.pop("mode"))
     return Game(history=history, status=status, mode=mode, **values)
+
+
+async def dealt_to_player(
+    connection: Connection, player_id: int, deals: Collection[Position]
+) -> set[Position]:
+    """Those of the deals with which one of the player's games began."""
+    written = {write_board(cards): cards for cards in deals}
+    query = sa.select(games.c.deal).where(games.c.owner_id == player_id, games.c.deal.in_(written))
+    return {written[text] for text in await connection.scalars(query)}

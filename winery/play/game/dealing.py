@@ -1,12 +1,9 @@
 """Winnable deals on demand, and ratings for deals that players bring."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
-from winery.data.done_once import NEVER, claim
 from winery.data.playing.games import Game, load_game, rate_game
 from winery.data.playing.stock import add_stock, count_stock, take_stock
 from winery.data.records import (
@@ -25,13 +22,12 @@ from winery.engine.notation.move_text import write_moves
 from winery.engine.position import Position
 from winery.engine.rules import Rules
 from winery.engine.text import quoted
+from winery.play.game.spares import choose_spare
 from winery.play.runtime.club import Club
 from winery.solver.answers import Difficulty, Solution
 from winery.solver.calibration import calibration
 from winery.solver.client import SolverBusy
 from winery.words import one_of, tr
-
-_Spare = TypeVar("_Spare")
 
 ANY = "any"
 """The difficulty that means an unchecked shuffle, which may be impossible."""
@@ -63,10 +59,10 @@ async def choose_deal(
     difficulty: str | None = None,
     player: int | None = None,
 ) -> Deal:
-    """With no difficulty named, the deal is of level 7 or 8. No graded deal is given out twice.
+    """With no difficulty named, the deal is of level 7 or 8. No player gets one twice.
 
-    It comes from the stock, or else from the spare deals that ship with the bot. Only when both
-    are used up does it wait for the solver, whose time is charged to `player`.
+    It comes from the stock, or else from the spare deals that ship with the bot. Only when no
+    spare will do does it wait for the solver, whose time is charged to `player`.
     """
     if number is not None and difficulty not in (None, ANY):
         raise Refusal(
@@ -76,11 +72,11 @@ async def choose_deal(
         number = club.random.randint(1, LAST_DEAL) if number is None else number
         return Deal(deal(rules, number), number)
     grade = choose_grade(club, rules, difficulty)
-    return (
-        await take_from_stock(club, rules, grade)
-        or await unused_spare(club, {_spare_key(spare): spare for spare in _spares(rules, grade)})
-        or await _search_for_deal(club, rules, grade, player)
-    )
+    if stocked := await take_from_stock(club, rules, grade):
+        return stocked
+    spares = {_spare_key(spare): spare for spare in _spares(rules, grade)}
+    key = await choose_spare(club, {key: one.cards for key, one in spares.items()}, player)
+    return spares[key] if key else await _search_for_deal(club, rules, grade, player)
 
 
 async def unseen_deal(club: Club, rules: Rules, difficulty: str | None, player: int | None) -> Deal:
@@ -114,15 +110,6 @@ def choose_grade(club: Club, rules: Rules, difficulty: str | None) -> str:
             )
         )
     return difficulty
-
-
-async def unused_spare(club: Club, spares: Mapping[str, _Spare]) -> _Spare | None:
-    """Take a spare that this installation has never given out, and record its key as used."""
-    async with club.database.write() as connection:
-        for key in club.random.sample(sorted(spares), len(spares)):
-            if await claim(connection, f"spare {key}", club.now(), NEVER):
-                return spares[key]
-    return None
 
 
 def restock(club: Club, rules: Rules, difficulty: str) -> None:

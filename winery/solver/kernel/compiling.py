@@ -1,32 +1,89 @@
 """How the kernel is compiled, and where the machine code is kept."""
 
+# mypy: allow-untyped-calls
+
 import hashlib
-import os
+import pickle
+import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from tempfile import mkdtemp
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import caching, serialize
 from numba.extending import intrinsic, overload
-from platformdirs import user_cache_path
+
+from winery.solver.cache_folders import cache_roots
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
-def _cache_folder(kernel: Path = Path(__file__).parent) -> str:
-    """Named by a hash of all the source, as Numba notices only changes to a function's own file."""
+def _source_hash(kernel: Path = Path(__file__).parent) -> str:
+    """It names the cache's folder, as Numba notices only changes to a function's own file."""
     source = b"".join(path.read_bytes() for path in sorted(kernel.rglob("*.py")))
-    root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("winery", appauthor=False))
-    folder = root / hashlib.sha256(source).hexdigest()[:16]
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError:
-        return mkdtemp(prefix="winery-solver-")
-    return str(folder)
+    return hashlib.sha256(source).hexdigest()[:16]
 
 
-numba.config.CACHE_DIR = _cache_folder()  # type: ignore[attr-defined]
+_CACHE_FOLDERS = [root / _source_hash() for root in cache_roots()]
+
+
+class _Locator(caching.UserProvidedCacheLocator):
+    @classmethod
+    def from_function(cls, py_func: Any, py_file: str) -> "_Locator":
+        """Numba's own passes over a read-only folder, though it may hold the code."""
+        return cls(py_func, py_file)
+
+
+class _CheckedCode(caching.CompileResultCacheImpl):
+    """Stored with a checksum, since running damaged code would crash every worker."""
+
+    _locator_classes = [_Locator]  # noqa: RUF012
+
+    def reduce(self, cres: Any) -> tuple[int, bytes]:
+        code = serialize.dumps(super().reduce(cres))
+        return zlib.crc32(code), code
+
+    def rebuild(self, target_context: Any, payload: tuple[int, bytes]) -> Any:
+        checksum, code = payload
+        if zlib.crc32(code) != checksum:
+            return None
+        return super().rebuild(target_context, pickle.loads(code))
+
+
+class _FolderCache(caching.FunctionCache):
+    _impl_class: Any = _CheckedCode
+
+    def __init__(self, function: Callable[..., Any], folder: Path) -> None:
+        numba.config.CACHE_DIR = str(folder)  # type: ignore[attr-defined]
+        super().__init__(function)
+
+
+class _CodeCache(caching.NullCache):
+    """One function's code, in the first folder that takes it. What cannot be read is compiled."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._caches = [_FolderCache(function, folder) for folder in _CACHE_FOLDERS]
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        for cache in self._caches:
+            try:
+                found = cache.load_overload(sig, target_context)
+            except Exception:  # Unpickling a damaged file can raise anything.
+                with suppress(OSError):
+                    cache.flush()
+            else:
+                # A save that failed half-way leaves the index naming another signature's file.
+                if found and found.signature.args == tuple(sig):
+                    return found
+        return None
+
+    def save_overload(self, sig: Any, cres: Any) -> None:
+        for cache in self._caches:
+            with suppress(Exception):  # A read-only folder keeps its damaged index.
+                cache.save_overload(sig, cres)
+                return
+
 
 _OPTIONS: dict[str, Any] = {
     "nogil": True,  # Lets the worker's other thread receive an interruption.
@@ -40,7 +97,9 @@ _WITHOUT_WRAPPER: Any = _OPTIONS | {"no_cpython_wrapper": True}
 
 def compiled(function: _Function) -> _Function:
     """Compile a function that Python calls, and cache it on disk."""
-    return cast(_Function, numba.njit(cache=True, **_OPTIONS)(function))
+    dispatcher: Any = numba.njit(**_OPTIONS)(function)
+    dispatcher._cache = _CodeCache(function)
+    return cast(_Function, dispatcher)
 
 
 def inlined(function: _Function) -> _Function:

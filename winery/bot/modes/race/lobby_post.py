@@ -31,10 +31,13 @@ def lobby_parts(report: RaceReport, title: str) -> list[Part]:
         lines.insert(
             0, "-# " + tr("It lapses at {time} unless someone else has joined.", time=lapse)
         )
-    if when := race.scheduled_at:
+    if report.state.waits_for_cards:
+        lines.insert(0, tr("**Finding the cards…** It starts by itself when they are ready."))
+    elif when := race.scheduled_at:
         # Translators: {when} is a time from now, such as "in 5 minutes".
         starts = tr("**Starts {when}**", when=format_dt(when, "R"))
         lines.insert(0, markup.dotted(starts, race.round == 1 and format_dt(when, "F")))
+    repeats = can_repeat(race) and not report.state.is_due_to_start
     return [
         title + "\n".join(lines),
         *score_so_far(report),
@@ -49,7 +52,7 @@ def lobby_parts(report: RaceReport, title: str) -> list[Part]:
             Control(Act.RACE, race.id).button(tr("Refresh")),
             Control(Act.SCHEDULE, race.id).button(tr_in("race lobby", "Schedule")),
             Control(Act.ASK_CANCEL, race.id).button(tr("Cancel")),
-            *[Control(Act.EVERY_WEEK, race.id).button(tr("Every week"))] * can_repeat(race),
+            *[Control(Act.EVERY_WEEK, race.id).button(tr("Every week"))] * repeats,
         ),
     ]
 

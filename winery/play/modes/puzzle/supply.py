@@ -12,7 +12,7 @@ from winery.data.playing.puzzles import (
 )
 from winery.engine.puzzles import TAPS_BY_GRADE, Puzzle, require_puzzles
 from winery.engine.rules import WINERY, Rules
-from winery.play.game.dealing import unused_spare
+from winery.play.game.spares import choose_spare
 from winery.play.modes.daily.deals import days_to_prepare
 from winery.play.players.marks import seed_for
 from winery.play.runtime.club import Club
@@ -26,20 +26,20 @@ STOCK = 4
 
 
 async def choose_puzzle(club: Club, rules: Rules, taps: int, player: int | None) -> Puzzle:
-    """None is given out twice. It waits only if the stock and the spares are used up."""
+    """No player gets one twice. It waits only if the stock is empty and no spare will do."""
     require_puzzles(rules)
     async with club.database.write() as connection:
         stocked = await take_puzzle(connection, rules, taps)
     for length in (taps, min(taps + 1, MOST_TAPS)):
         restock_puzzles(club, rules, length)
+    if stocked:
+        return stocked
     spares = {
         f"puzzle {rules.id} {one.line}": one for one in spare_puzzles(rules) if one.taps == taps
     }
-    return (
-        stocked
-        or await unused_spare(club, spares)
-        or await club.solver.find_puzzle(rules, taps, str(club.random.random()), player)
-    )
+    if key := await choose_spare(club, {k: one.position for k, one in spares.items()}, player):
+        return spares[key]
+    return await club.solver.find_puzzle(rules, taps, str(club.random.random()), player)
 
 
 def restock_puzzles(club: Club, rules: Rules, taps: int) -> None:

@@ -1,5 +1,7 @@
 """Finding a race's cards. They are fresh, so nobody has seen them."""
 
+import asyncio
+from contextlib import suppress
 from functools import partial
 
 from winery.data.groups.races import (
@@ -11,6 +13,7 @@ from winery.data.groups.races import (
 )
 from winery.data.records import Deal
 from winery.data.storage.database import Connection
+from winery.engine.errors import Refusal
 from winery.engine.position import Position
 from winery.engine.puzzles import Puzzle
 from winery.engine.rules import GAMES
@@ -18,6 +21,9 @@ from winery.play.game.dealing import choose_grade, take_from_stock, unseen_deal
 from winery.play.modes.race.sprint_puzzles import find_sprint_puzzles
 from winery.play.runtime.club import Club
 from winery.play.runtime.timed_jobs import every, for_each
+
+PATIENCE = 0.5
+"""Seconds that an answer waits for a race's cards, before it is given without them."""
 
 
 async def cards_of(connection: Connection, race: Race) -> list[Position]:
@@ -43,9 +49,19 @@ async def find_cards(club: Club, race: Race, player: int | None) -> None:
         await _keep(club, race, await unseen_deal(club, rules, race.difficulty, player))
 
 
+async def look_for_cards(club: Club, race: Race, player: int) -> None:
+    """Begin to find them, and wait a moment. The search goes on if it takes longer."""
+
+    async def search() -> None:
+        with suppress(Refusal):  # If the solver is busy, the start will ask again.
+            await find_cards(club, race, player)
+
+    await asyncio.wait([club.background.begin(_search_key(race), search)], timeout=PATIENCE)
+
+
 @every(1)
 async def prepare_scheduled_races(club: Club) -> None:
-    """Chiefly the next round of a series. Its deal comes from the stock if there is one."""
+    """Such as a series' next round, or a start that is waiting. The stock is tried first."""
 
     async def prepare(race: Race) -> None:
         rules = GAMES[race.rules]
@@ -54,11 +70,15 @@ async def prepare_scheduled_races(club: Club) -> None:
             await _keep(club, race, deal)
         else:
             job = partial(find_cards, club, race, None)
-            club.background.add(("race cards", race.id), job, first=True)
+            club.background.add(_search_key(race), job, first=True)
 
     async with club.database.read() as connection:
         waiting = await scheduled_without_cards(connection)
     await for_each(waiting, prepare)
+
+
+def _search_key(race: Race) -> tuple[str, int, bool]:
+    return "race cards", race.id, race.sprint
 
 
 async def _keep(club: Club, race: Race, cards: Deal | list[Puzzle]) -> None:

@@ -1,7 +1,6 @@
 """A race's lobby: what its host and its racers can do to it."""
 
 import re
-from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -26,7 +25,7 @@ from winery.play.calendar.start_times import read_start
 from winery.play.calendar.zones import zone_of
 from winery.play.game.dealing import ANY, choose_grade
 from winery.play.modes.race.calls import prepare_call
-from winery.play.modes.race.cards import find_cards
+from winery.play.modes.race.cards import cards_of, look_for_cards
 from winery.play.modes.race.progress import (
     RaceState,
     go_on_or_finish,
@@ -55,7 +54,7 @@ async def open_lobby(
     race = Race(club.new_id(), new_code(club), rules.id, difficulty, None, None)
     race = replace(race, server_id=caller.server_id, channel_id=caller.channel_id)
     race = replace(race, scheduled_at=await _start_time(club, caller, when))
-    await find_cards(club, race, caller.id)
+    await look_for_cards(club, race, caller.id)
     async with club.database.write() as connection:
         await insert_post(connection, race.id, ModeName.RACE)
         return await _join(club, connection, RaceState(race, [], club.now()), caller)
@@ -91,8 +90,7 @@ async def rematch(club: Club, caller: Caller, race_id: int) -> tuple[RaceState, 
         for earlier in {race_id, old.id}:
             if stored := await load_race(connection, earlier):
                 await save_race(connection, replace(stored, rematch_id=race.id))
-    with suppress(Refusal):  # If the solver is busy, the start will ask again.
-        await find_cards(club, race, caller.id)
+    await look_for_cards(club, race, caller.id)
     return state, is_here
 
 
@@ -157,8 +155,7 @@ async def set_time_limit(
 async def make_sprint(club: Club, caller: Caller, race_id: int) -> RaceState:
     state = await _change(club, caller, race_id, minutes=None, sprint=True)
     if state.race.stage == Stage.LOBBY:
-        with suppress(Refusal):  # If the solver is busy, the start will ask again.
-            await find_cards(club, state.race, caller.id)
+        await look_for_cards(club, state.race, caller.id)
     return state
 
 
@@ -175,15 +172,19 @@ async def cancel(club: Club, caller: Caller, race_id: int) -> RaceState:
 
 
 async def start(club: Club, caller: Caller, race_id: int) -> RaceState:
+    """A race whose cards are not yet found is scheduled for now, so it begins when they are."""
     state = await current_state(club, race_id)
     if not _may_start(state, caller):
         return state
-    await find_cards(club, state.race, caller.id)
+    await look_for_cards(club, state.race, caller.id)
     async with club.database.write() as connection:
         locked = await lock_and_advance_race(connection, race_id, club.now())
-        if locked.race.sprint == state.race.sprint and _may_start(locked, caller):
+        if locked.race.sprint != state.race.sprint or not _may_start(locked, caller):
+            return locked
+        if await cards_of(connection, locked.race):
             return await begin(club, connection, locked)
-        return locked
+        await redraw_copies(connection, locked.race.post, locked.now)
+        return await save_change(connection, locked, scheduled_at=locked.now.replace(microsecond=0))
 
 
 def check_in_charge(state: RaceState, caller: Caller) -> None:

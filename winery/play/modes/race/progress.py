@@ -60,6 +60,11 @@ class RaceState:
         return at is not None and at - COUNTDOWN <= self.now < at + LATEST_START
 
     @property
+    def waits_for_cards(self) -> bool:
+        """Whether nothing else keeps it from starting."""
+        return self.is_due_to_start and len(self.entrants) > 1
+
+    @property
     def is_on(self) -> bool:
         return self.race.stage == Stage.RUNNING and not self._has_run_out
 
