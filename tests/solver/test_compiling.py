@@ -76,7 +76,9 @@ def test_a_full_disk_compiles_what_it_lacks_and_loads_what_it_has(run):
 def test_a_cache_that_cannot_be_written_to_gives_way_to_one_temporary_folder(run, tmp_path):
     (tmp_path / "cache").touch()  # Unlike a folder's mode, this stops root too.
     assert [run(), run()] == [COMPILED, LOADED]
-    assert os.listdir(tmp_path / "temporary") == [f"winery-solver-{os.getuid()}"]
+    assert [one.name for one in (tmp_path / "temporary").iterdir()] == [
+        f"winery-solver-{os.getuid()}"
+    ]
 
 
 @posix_only
