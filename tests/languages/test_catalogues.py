@@ -1,14 +1,17 @@
 """The catalogues match the source, and keep within Discord's limits and the fonts."""
 
 import re
+from datetime import UTC, date, datetime
 from string import Formatter
 
 import pytest
 
 from scripts.catalogues import read_catalogue, source_messages
 from winery.engine.vocabulary import WORDS, with_english_words
+from winery.play.calendar.dates import read_day
+from winery.play.calendar.start_times import read_start
 from winery.render.sprites.drawing import Typeface, character_width
-from winery.words import in_english, say, speaking
+from winery.words import in_english, say, speaking, tr
 from winery.words.languages import CATALOGUES, languages
 
 PATHS = sorted(CATALOGUES.glob("*.po"))
@@ -73,3 +76,15 @@ def test_each_word_for_a_place_is_read_back_as_itself(language):
     same = {"foundations": "home"}
     expected = [in_english(word).lower() for word in WORDS]
     assert [same.get(word, word) for word in read] == [same.get(word, word) for word in expected]
+
+
+@pytest.mark.parametrize("language", languages())
+def test_the_days_and_times_that_it_gives_as_examples_are_read(language):
+    tuesday_noon = datetime(2026, 3, 3, 12, tzinfo=UTC)
+    with speaking(language):
+        friday = tr("friday 8pm")
+        soon, last = re.split(r",? (?:or|oder|ou|o) ", tr("in 20 minutes, or friday 8pm"))
+        starts = [read_start(text, tuesday_noon, UTC) for text in (soon, last, friday)]
+        yesterday = read_day(tr("yesterday"), tuesday_noon.date())
+    assert [f"{start:%d %H:%M}" for start in starts] == ["03 12:20", "06 20:00", "06 20:00"]
+    assert yesterday == date(2026, 3, 2)
