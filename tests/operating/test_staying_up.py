@@ -36,15 +36,15 @@ def redirected(discord, monkeypatch):
         monkeypatch.setattr(*redirection)
 
 
-@pytest.mark.parametrize("field", ["position", "name"])
+@pytest.mark.parametrize("field", ["id", "application_id"])
 async def test_an_event_that_cannot_be_read_is_logged_and_skipped(
     discord, connected, caplog, field
 ):
     one = Person(discord, 1)
     sound = await one.start("help")
     await answer(sound)
-    channel = {key: value for key, value in sound.payload["channel"].items() if key != field}
-    await discord.dispatch(sound.payload | {"token": "token-odd", "channel": channel})
+    event = {key: value for key, value in sound.payload.items() if key != field}
+    await discord.dispatch(event | {"token": "token-odd"})
     assert (await one.slash("new", deal=1)).files
     (record,) = (r for r in caplog.records if r.levelno == logging.ERROR)
     assert (record.args, record.exc_info[0]) == (("INTERACTION_CREATE",), KeyError)
