@@ -79,6 +79,7 @@ async def test_new_deal_pressed_in_mid_game_does_not_use_up_the_finishs(one, two
     assert not (await one.press(finish, "New deal")).private
 
 
+@pytest.mark.slow
 async def test_a_sprint_that_nobody_solves_is_a_tie_and_its_series_goes_on(room, one, two):
     absent = room.join("absent")
     lobby = await one.choose(await lobby_of(one, two, absent), "Sprint")

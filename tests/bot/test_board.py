@@ -74,6 +74,7 @@ async def test_a_raw_shuffle_says_that_it_may_be_impossible(one):
     assert lines(await one.slash("new", difficulty="any"))[1] == "0 moves · may be impossible"
 
 
+@pytest.mark.slow
 async def test_many_unfinished_games_are_paged_told_apart_and_cleared(room, one):
     await one.slash("daily", game="fortress")
     for number in range(1, 28):

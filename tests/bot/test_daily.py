@@ -57,6 +57,7 @@ async def test_the_week_rises_from_easy_to_expert(room):
     assert " ".join(d.rating.difficulty for d in week) == "easy easy medium medium hard hard expert"
 
 
+@pytest.mark.slow
 async def test_the_seed_decides_the_deal_and_each_installation_makes_its_own(room, tmp_path):
     async def deal_of(name, seed):
         async with open_database(f"sqlite:///{tmp_path}/{name}.db") as database:
@@ -67,6 +68,7 @@ async def test_the_seed_decides_the_deal_and_each_installation_makes_its_own(roo
     assert await deal_of("c", "") != await deal_of("d", "")
 
 
+@pytest.mark.slow
 async def test_deals_are_prepared_ahead_and_no_later_solver_changes_them(room, one, monkeypatch):
     await deals.prepare_dailies(room.club)
     for _ in range(6):

@@ -123,6 +123,7 @@ async def test_a_week_of_gentle_dailies_alone_is_announced_once(room):
     ]
 
 
+@pytest.mark.slow
 async def test_sunday_in_the_west_counts_while_monday_has_begun_in_the_east(room):
     east, *_, west = await members(room, 12)
     await east.slash("settings", timezone="Auckland")

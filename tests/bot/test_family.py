@@ -151,6 +151,7 @@ async def test_the_status_names_the_card_that_was_drawn(one):
     assert board.text.splitlines()[-1] == "-# Drew `4♥` · 2 cards home"
 
 
+@pytest.mark.slow
 async def test_play_it_draws_past_cards_that_the_hint_does_not_need(one):
     board, draws = await one.slash("new", game="klondike", deal=1), []
     board = await one.press(board, "Hint", "Hint", "Hint")

@@ -99,6 +99,7 @@ async def test_a_moderator_can_void_it(room, one):
     assert await board(admin, game="gentle") == ["Nobody has played yet. The top spot is free."]
 
 
+@pytest.mark.slow
 async def test_the_weekend_has_level_2(room):
     days = [MONDAY + timedelta(days=n) for n in (4, 5)]
     assert [(await daily_deal(room.club, GENTLE_DAILY, day)).rating.level for day in days] == [1, 2]

@@ -87,6 +87,7 @@ async def test_a_command_we_do_not_have_gets_a_sentence(discord):
     assert "has changed" in (await Person(discord, 1).slash("fly")).text
 
 
+@pytest.mark.slow
 async def test_a_slow_hint_leaves_a_shared_board_public(discord, solver):
     one = Person(discord, 1)
     await one.slash("coop", deal=3)

@@ -68,6 +68,7 @@ async def test_only_its_player_changes_a_guessed_game(one, two):
     assert title(await one.slash("show")) == "Fortress (imported)"
 
 
+@pytest.mark.slow
 async def test_freecell_solvers_solution_wins_through_the_form(one):
     form = await one.press(await one.slash("new", game="freecell", deal=1), "More", "Type moves")
     board = await one.submit(form, (CASES / "fc-solve-1.txt").read_text())

@@ -2,12 +2,15 @@
 
 import re
 
+import pytest
+
 from tests.known import winning_line
 from winery.bot.board.markings import key_to_markings
 from winery.bot.display.games import DIFFERENCES
 from winery.data.playing.players import Player
 
 
+@pytest.mark.slow
 async def test_the_low_levels_show_no_par_star_export_or_import(one):
     screens = [await one.slash("help"), await one.slash("new")]
     screens.append(await one.press(screens[-1], "More"))

@@ -304,6 +304,7 @@ async def test_whoever_gave_up_is_placed_below_those_who_played_on(room, one, tw
     assert [place.split(" · ")[0] for place in places] == ["🥇 two", "`#2` one"]
 
 
+@pytest.mark.slow
 async def test_a_series_keeps_one_post_and_a_score_that_a_rematch_carries_on(room, one, two, three):
     lobby = await one.choose(await lobby_of(one, two, three), "A series of 3")
     post, deals = await one.press(lobby, "Start"), set()

@@ -3,6 +3,8 @@
 import json
 import re
 
+import pytest
+
 from tests.bot.test_coop import opened
 from tests.bot.test_race import all_places, lobby_of, play, race_of
 from winery.bot.display.controls import Control
@@ -25,6 +27,7 @@ async def start(host, post):
     return await host.room.tick(post, seconds=5)
 
 
+@pytest.mark.slow
 async def test_an_old_rematch_button_leads_to_the_newest_lobby(room, one, two):
     first, _ = await race_of(one, two)
     await win(one, two)

@@ -131,6 +131,7 @@ async def test_a_challenges_results_are_not_among_the_best_wins(one, two):
     assert (await one.slash("show")).text.splitlines()[-1] == "Your best on this deal is 74 moves."
 
 
+@pytest.mark.slow
 async def test_stats_that_would_not_fit_a_phone_go_on_under_more(one, two):
     for rules in GAMES.values():
         await one.slash("new", game=rules.id)

@@ -41,6 +41,7 @@ async def test_a_text_review_of_a_loss_names_both_moves_in_words(reader):
 
 
 @pytest.mark.parametrize("reader", ["by choice"], indirect=True)
+@pytest.mark.slow
 async def test_a_text_review_of_a_long_win_recommends_legal_moves_in_words(reader):
     line = (CASES / "long-win-winery-31.txt").read_text()
     await switch(person := await reader(), "autoplay")

@@ -33,6 +33,7 @@ NOTHING_IS_LATE = {
 
 
 @pytest.mark.parametrize("patches", [NOTHING_IS_LATE], ids=[""])
+@pytest.mark.slow
 async def test_of_twenty_taps_at_once_exactly_one_lands(discord):
     people = [Person(discord, n) for n in range(1, 21)]
     board = await people[0].slash("coop", game="freecell", deal=3)  # Its cells leave a move.

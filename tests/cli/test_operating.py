@@ -17,6 +17,7 @@ async def command(discord, folder, *arguments, **settings):
         return await process.ended(), process.output
 
 
+@pytest.mark.slow
 async def test_a_backup_taken_while_the_bot_runs_is_restored(discord, tmp_path, solver):
     one = Person(discord, 1)
     async with running_bot(discord, tmp_path):

@@ -55,6 +55,7 @@ def test_a_released_name_imports_from_its_old_path_and_takes_its_old_arguments(p
 
 
 @pytest.mark.parametrize("program", sorted(RELEASED.glob("*.py")), ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_a_program_written_for_a_release_still_runs(program, tmp_path, solver):
     ran = subprocess.run([sys.executable, program], cwd=tmp_path, capture_output=True, text=True)
     printed_then = program.with_suffix(".txt").read_text().replace("Move 1 of 1, ", "")  # Reworded.

@@ -29,7 +29,8 @@ def unmarked(text):
 
 
 def forget_catalogues():
-    for cached in (languages.languages, languages.catalogue, vocabulary._translations):
+    own = languages.languages, languages.language_for, languages.catalogue
+    for cached in (*own, vocabulary._translations):
         cached.cache_clear()
 
 

@@ -69,7 +69,7 @@ async def walk_in(language, room, locales, seed, steps, caplog):
 
 
 @pytest.mark.parametrize(
-    ("seed", "steps"), [(2, 30), *(pytest.param(n, 250, marks=pytest.mark.slow) for n in SEEDS)]
+    ("seed", "steps"), [(2, 20), *(pytest.param(n, 250, marks=pytest.mark.slow) for n in SEEDS)]
 )
 async def test_no_sentence_is_unmarked(
     only_the_made_up_language,

@@ -15,6 +15,7 @@ import winery
 HERE, PACKAGE = Path(__file__).parent, Path(winery.__file__).parent
 
 
+@pytest.mark.slow
 def test_a_stateful_mode_needs_only_its_two_files_and_its_name(tmp_path):
     copy = shutil.copytree(PACKAGE, tmp_path / "winery")
     for layer in ("play", "bot"):

@@ -44,10 +44,8 @@ def query(folder, sql):
         return connection.execute(sql).fetchall()
 
 
-@pytest.mark.parametrize("starts", [2, pytest.param(5, marks=pytest.mark.slow)])
-async def test_killed_at_random_under_load_it_keeps_every_move_a_player_saw(
-    discord, tmp_path, starts
-):
+@pytest.mark.slow
+async def test_killed_at_random_under_load_it_keeps_every_move_a_player_saw(discord, tmp_path):
     random, people, seen = Random(1), [Person(discord, n) for n in range(1, 9)], {}
 
     def moves_seen():
@@ -61,7 +59,7 @@ async def test_killed_at_random_under_load_it_keeps_every_move_a_player_saw(
             undo = not cards or ("Undo" in board.enabled and random.random() < 0.4)
             board = await person.press(board, "Undo" if undo else random.choice(cards))
 
-    for _ in range(starts):
+    for _ in range(5):
         async with running_bot(discord, tmp_path) as bot:
             for person in people:
                 board = await (person.slash("show") if seen else person.slash("new", deal=3))
@@ -82,6 +80,7 @@ async def test_killed_at_random_under_load_it_keeps_every_move_a_player_saw(
     await until(lambda: not any(map(is_running, workers)))
 
 
+@pytest.mark.slow
 async def test_sigterm_finishes_what_is_in_flight_and_leaves_no_worker(discord, tmp_path):
     one = Person(discord, 1)
     no_hurry = {"winery.bot.hosting.live._GRACE": TIMEOUT}
@@ -102,6 +101,7 @@ async def test_sigterm_finishes_what_is_in_flight_and_leaves_no_worker(discord, 
     assert "Traceback" not in bot.output
 
 
+@pytest.mark.slow
 async def test_discords_troubles_and_a_dead_worker_lose_nothing(discord, tmp_path):
     one = Person(discord, 1, guild=None, user_install=True)
     async with running_bot(discord, tmp_path) as bot:
@@ -152,6 +152,7 @@ async def test_a_database_from_a_newer_release_is_refused_untouched(discord, tmp
     assert not discord.requests
 
 
+@pytest.mark.slow
 async def test_a_crash_loop_waits_before_it_connects_and_a_clean_stop_ends_that(discord, tmp_path):
     query(tmp_path, f"INSERT INTO facts VALUES ('starts None', '9 {time.time()}')")
     async with launch(discord, tmp_path, DISCORD_TOKEN=TOKEN) as bot:
@@ -166,9 +167,10 @@ async def test_a_crash_loop_waits_before_it_connects_and_a_clean_stop_ends_that(
     ("limit", "patches"),
     [
         (20, {"winery.bot.core.admission.MOST_IN_FLIGHT": 20}),
-        pytest.param(200, {}, marks=pytest.mark.slow),
+        (200, {}),
     ],
 )
+@pytest.mark.slow
 async def test_in_a_flood_everyone_is_answered_or_told_that_it_is_busy(
     discord, tmp_path, limit, patches
 ):

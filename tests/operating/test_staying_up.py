@@ -122,6 +122,7 @@ def test_slow_work_is_done_for_a_player_one_piece_at_a_time():
 
 
 @pytest.mark.parametrize("command", ["stats", "mydata"])
+@pytest.mark.slow
 async def test_only_the_player_who_keeps_asking_for_slow_things_waits(room, one, two, command):
     for player in (one, two):
         await player.press(await player.slash("new", deal=1), "8♦")

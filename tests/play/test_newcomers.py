@@ -41,6 +41,7 @@ async def test_no_deal_comes_twice_though_the_stock_is_empty(club, grade, count)
     assert {deal.rating.difficulty for deal in deals} == {grade}
 
 
+@pytest.mark.slow
 async def test_races_and_shared_games_can_be_gentle(club, clock):
     assert (
         await start_coop(club, ONE, FORTRESS, None, "gentle", False)

@@ -140,6 +140,7 @@ async def test_many_posts_go_side_by_side_within_the_budget_and_a_ping_goes_befo
     await until(lambda: held.waiting == len(servers))
 
 
+@pytest.mark.slow
 async def test_every_racer_who_is_promised_a_dm_gets_it_without_a_channel_being_opened(host):
     lobby = await scheduled_race(host, 1, racers=1)
     visitors = [host.person(n, n) for n in range(100, 130)]

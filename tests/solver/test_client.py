@@ -106,6 +106,7 @@ def test_closing_answers_everyone_still_waiting(held):
     assert [type(job.exception()) for job in jobs] == [SolverDown, SolverDown]
 
 
+@pytest.mark.slow
 def test_the_bots_own_process_is_free_of_numba():
     code = "import sys, winery.cli.main, winery.bot.hosting.live;"
     code += "print({'numba', 'numpy'} & set(sys.modules))"
@@ -145,6 +146,7 @@ async def test_a_deal_that_a_player_brings_is_rated_on_their_account(room, one, 
     assert rated == [True, False, True]
 
 
+@pytest.mark.slow
 async def test_an_idle_worker_ends_and_comes_back_when_asked():
     with Solver(idle_seconds=0.01) as solver:
         first = solver.warmed.result()

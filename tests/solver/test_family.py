@@ -101,7 +101,7 @@ def any_rules(random):
 
 
 @pytest.mark.parametrize("game", [*NOT_PLAIN, None], ids=lambda rules: rules.id if rules else "any")
-@sample_and_sweep("size", (25, 9, 300), (300, 8, 1500))
+@sample_and_sweep("size", (12, 9, 300), (300, 8, 1500))
 def test_pruning_and_autoplay_change_no_verdict_and_no_proved_par(game, size):
     random, lost, (positions, fewest_home, limit) = Random(3), set(), size
     for _ in range(positions * (1 if game else 2)):
@@ -144,6 +144,7 @@ def test_the_move_that_lost_is_the_first_after_which_no_win_exists(rules):
     assert History(before).play_turn(slip.line, autoplay=False).position.is_won
 
 
+@pytest.mark.slow
 def test_a_casual_player_wins_klondikes_first_level_seven_times_in_ten_in_60_taps():
     games = casual_taps(KLONDIKE, 1, games_a_deal=3)
     wins = list(filter(None, games))

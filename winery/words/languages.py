@@ -21,6 +21,7 @@ def languages() -> tuple[str, ...]:
     return ENGLISH, *sorted(path.stem for path in CATALOGUES.glob("*.po"))
 
 
+@cache
 def language_for(locale: str | None) -> str:
     """The language to speak to someone with this locale, such as Discord's `es-419`."""
     code = (locale or "").replace("-", "_")
