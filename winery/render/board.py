@@ -155,7 +155,7 @@ def _background(rules: Rules, height: int, subtitle: str) -> list[bytes]:
         layout.left(WASTE_COLUMN + 1 if rules.stock else rules.cells),
         layout.left(layout.first_foundation),
     )
-    if start < end:
+    if end - start > layout.column_width:  # One column is too narrow for a name.
         table.title(rules.name, end - start, subtitle).paste(image, start, SLOT_TOP)
     for slot in range(rules.piles):
         table.pile_number(slot + 1).paste(image, layout.left(slot) + layout.indent, LABEL_TOP)

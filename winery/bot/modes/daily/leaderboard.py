@@ -27,7 +27,7 @@ from winery.play.server.divisions.reports import has_divisions
 from winery.play.server.divisions.scoring import RULE as DIVISION_RULE
 from winery.words import say, tr, tr_count, tr_in, written_date
 
-SERVER, GLOBAL, DIVISION = SCOPES = ("server", "global", "division")
+SERVER, GLOBAL, DIVISION = "server", "global", "division"
 
 DAILY_CHOICES = [Choice(name=daily.name, value=daily.id) for daily in DAILIES.values()]
 
