@@ -47,8 +47,8 @@ async def test_a_taker_cannot_join_a_shared_game_of_the_challenges_cards(room, o
     await two.press(await one.press(won, "Challenge"), "Beat it")
     board = await room.join("friend").slash("coop", game="fortress", deal=3, vote=vote)
     assert (await two.press(board, board.enabled[0])).text == (
-        "Those cards are a Fortress challenge that you have open, so you cannot join in here "
-        "until you have won it or given up."
+        "Those cards are a Fortress challenge that you have open. You cannot join in here for now. "
+        "Try again when you have won that challenge or given up."
     )
 
 

@@ -42,8 +42,8 @@ def test_a_stateful_mode_needs_only_its_two_files_and_its_name(tmp_path):
             "**Allowance** · borrowed 1",
         ],
         "download": [{"left": 1}, [1]],
-        "the daily's cards": "Those cards are today's Fortress daily, so they cannot be played "
-        "outside it until that daily has closed everywhere.",
+        "the daily's cards": "Those cards are today's Fortress daily. They cannot be played "
+        "anywhere else for now. Try again when that daily has closed everywhere.",
         "erased": {"undos_borrowed": [0]},
         "mark": True,
     }

@@ -2,7 +2,7 @@
 
 from winery.words.formats import all_of, number, one_of, written_date
 from winery.words.languages import ENGLISH, current_language, speaking
-from winery.words.messages import Words, in_english, say, tr, tr_count, tr_in
+from winery.words.messages import Words, in_english, say, sentences, tr, tr_count, tr_in
 
 __all__ = [
     "ENGLISH",
@@ -13,6 +13,7 @@ __all__ = [
     "number",
     "one_of",
     "say",
+    "sentences",
     "speaking",
     "tr",
     "tr_count",

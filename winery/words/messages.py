@@ -53,6 +53,11 @@ def tr_count(singular: str, plural: str, count: int, /, **fields: object) -> str
     return Words(make)
 
 
+def sentences(*whole: str) -> str:
+    """Whole sentences, one after another."""
+    return Words(lambda: " ".join(map(say, whole)))
+
+
 def grouped(value: int) -> str:
     """A whole number, with the language's mark between its thousands."""
     if -1000 < value < 1000:

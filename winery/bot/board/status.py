@@ -32,14 +32,6 @@ def figures(game: Game, *, known_winnable: bool = False) -> str:
     return markup.dotted(markup.moves(len(game.history.moves)), shown_par or caution, help_or_level)
 
 
-def against_par(moves: int, par: int) -> str:
-    if moves == par:
-        return tr("right on par")
-    if moves > par:
-        return tr_count("{count} over par", "{count} over par", moves - par)
-    return tr_count("{count} under par", "{count} under par", par - moves)
-
-
 def progress(game: Game) -> str:
     return tr_count(
         "{home} of {all} cards home in {count} move",

@@ -54,14 +54,7 @@ async def start_game(
     """
     contest = await contest_with(club, caller, deal.cards)
     if contest and not (retry_of and contest.settled and private):
-        raise InContest(
-            contest,
-            tr(
-                "Those cards are {contest}, so they cannot be played outside it until {until}.",
-                contest=contest.name,
-                until=contest.until,
-            ),
-        )
+        raise InContest(contest, tr("They cannot be played anywhere else for now."))
     game = _new_game(club, caller.id, deal, state, private)
     if retry_of:
         game = replace(game, history=retry_of, assisted=True)

@@ -17,7 +17,15 @@ from winery.play.game.actions import Ability
 from winery.play.modes import all_modes, allowed, traits_of
 from winery.play.modes.base import ASSISTED_WARNING, Contest, Seat
 from winery.play.runtime.club import Caller, Club
-from winery.words import tr
+from winery.words import sentences, tr
+
+_NO_HELP = {
+    Ability.HINT: tr("There is no hint here for now."),
+    Ability.ANSWER: tr("There is no answer here for now."),
+    Ability.REVIEW: tr("There is no review here for now."),
+    Ability.REPLAY: tr("There is no replay here for now."),
+    Ability.COPY: tr("They cannot be copied here for now."),
+}
 
 
 class NeedsConsent(Refusal):
@@ -28,8 +36,8 @@ class NeedsConsent(Refusal):
 
 class InContest(Refusal):
     def __init__(self, contest: Contest, refused: str) -> None:
-        """`refused` is a whole sentence, with the contest's `name` and `until` as its fields."""
-        super().__init__(refused)
+        """`refused` is a sentence that says what cannot be done."""
+        super().__init__(sentences(contest.notice, refused, contest.wait))
         self.contest = contest
 
 
@@ -86,28 +94,4 @@ async def _check(club: Club, connection: Connection, seat: Seat, kind: Ability) 
     for contest in await contests(club, connection, seat.caller):
         exempt = contest.is_entry(seat.game.id) or (contest.settled and seat.private)
         if not exempt and contest.holds(seat.game.history.start):
-            raise InContest(contest, _no_help(kind, contest))
-
-
-def _no_help(kind: Ability, contest: Contest) -> str:
-    fields = {"contest": contest.name, "until": contest.until}
-    match kind:
-        case Ability.HINT:
-            return tr(
-                "Those cards are {contest}, so there is no hint here until {until}.", **fields
-            )
-        case Ability.ANSWER:
-            return tr(
-                "Those cards are {contest}, so there is no answer here until {until}.", **fields
-            )
-        case Ability.REVIEW:
-            return tr(
-                "Those cards are {contest}, so there is no review here until {until}.", **fields
-            )
-        case Ability.REPLAY:
-            return tr(
-                "Those cards are {contest}, so there is no replay here until {until}.", **fields
-            )
-    return tr(
-        "Those cards are {contest}, so there is no copying the cards here until {until}.", **fields
-    )
+            raise InContest(contest, _NO_HELP[kind])

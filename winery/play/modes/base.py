@@ -82,13 +82,13 @@ ASSISTED_WARNING = tr("A hint marks your result assisted, below every unassisted
 class Contest:
     """Cards that are being played for a ranking, as they concern one player."""
 
-    name: str
-    """The field `contest` of a sentence that begins "Those cards are {contest}"."""
+    notice: str
+    """A sentence that says which contest the cards belong to."""
     cards: Position
     enter: Callable[[], Awaitable[Seat]]
     """Opens the player's own entry, or raises `Refusal`."""
-    until: str
-    """The field `until` of a sentence that ends "until {until}"."""
+    wait: str
+    """A sentence that says when to try again."""
     entry: Game | None = None
     """Their game in it."""
     settled: bool = False

@@ -108,12 +108,10 @@ class ChallengeMode(Mode[Challenge]):
     async def contests(self, club: Club, connection: Connection, caller: Caller) -> list[Contest]:
         return [
             Contest(
-                # Translators: the {contest} of "Those cards are {contest}, so…".
-                tr("a {game} challenge that you have open", game=cards.rules.name),
+                tr("Those cards are a {game} challenge that you have open.", game=cards.rules.name),
                 cards,
                 partial(take_seat, club, caller, game_id),
-                # Translators: the {until} of "…until {until}.", about a challenge.
-                tr("you have won it or given up"),
+                tr("Try again when you have won that challenge or given up."),
                 await load_game(connection, game_id or 0),
             )
             for game_id, cards in await challenges_entered(connection, caller.id, Status.PLAYING)
@@ -141,14 +139,7 @@ async def post_challenge(club: Club, caller: Caller, game_id: int | None) -> Cha
     game, challenge_id = seat.game, club.new_id()
     allowed(seat).require(Ability.CHALLENGE)
     if contest := await contest_with(club, caller, game.history.start):
-        raise InContest(
-            contest,
-            tr(
-                "Those cards are {contest}, so they cannot be posted as a challenge until {until}.",
-                contest=contest.name,
-                until=contest.until,
-            ),
-        )
+        raise InContest(contest, tr("They cannot be posted as a challenge for now."))
     async with club.database.read() as connection:
         poster = Entrant(challenge_id, caller.id, await _winner_name(connection, seat), 0)
         replayed = await cards_of_replayed_races(connection, game.history.start, _RECENT_SEARCHED)

@@ -152,5 +152,4 @@ async def _start(
         return await start_game(club, caller, deal, state, private=private)
     except InContest as refusal:
         contest = refusal.contest
-    notice = tr("Those cards are {contest}.", contest=contest.name)
-    return replace(await contest.enter(), notice=notice)
+    return replace(await contest.enter(), notice=contest.notice)

@@ -215,17 +215,32 @@ def _rank(seat: Seat, finish: DailyFinish) -> str | None:
     return tr("**#{rank}** of {players} worldwide", rank=finish.rank, players=players)
 
 
+def _won_against_par(moves: int, par: int) -> str:
+    if moves == par:
+        return tr_count(
+            "Won in {count} move, right on par", "Won in {count} moves, right on par", moves
+        )
+    if moves > par:
+        return tr_count(
+            "Won in {count} move, {difference} over par",
+            "Won in {count} moves, {difference} over par",
+            moves,
+            difference=moves - par,
+        )
+    return tr_count(
+        "Won in {count} move, {difference} under par",
+        "Won in {count} moves, {difference} under par",
+        moves,
+        difference=par - moves,
+    )
+
+
 def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
     """The shared result names no card and no move, so it spoils nothing."""
     game, full = seat.game, min(finish.points * _SQUARES // AT_PAR, _SQUARES)
     moves, par = len(game.history.moves), game.rating and game.rating.par
     if game.position.is_won and par and not game.is_low_level:
-        result = "🍷 " + tr_count(
-            "Won in {count} move, {against_par}",
-            "Won in {count} moves, {against_par}",
-            moves,
-            against_par=status.against_par(moves, par),
-        )
+        result = "🍷 " + _won_against_par(moves, par)
     elif game.position.is_won:
         result = "🍷 " + tr_count("Won in {count} move", "Won in {count} moves", moves)
     else:

@@ -62,14 +62,7 @@ class CoopMode(Mode[Team]):
         """Nobody may join in with cards that they are playing elsewhere for a ranking."""
         is_new = seat.context.arrival_of(seat.caller.id) is None
         if is_new and (contest := await contest_with(club, seat.caller, seat.game.history.start)):
-            raise InContest(
-                contest,
-                tr(
-                    "Those cards are {contest}, so you cannot join in here until {until}.",
-                    contest=contest.name,
-                    until=contest.until,
-                ),
-            )
+            raise InContest(contest, tr("You cannot join in here for now."))
         return None
 
     def amend(self, seat: Seat[Team], action: Action, after: Game) -> Game:
@@ -133,13 +126,7 @@ async def start_shared_game(
     try:
         return await start_game(club, caller, deal, state, private=False, precheck=precheck)
     except InContest as refusal:
-        contest = refusal.contest
-        reason = tr(
-            "Those cards are {contest}, so they cannot be played together until {until}.",
-            contest=contest.name,
-            until=contest.until,
-        )
-        raise InContest(contest, reason) from None
+        raise InContest(refusal.contest, tr("They cannot be played together for now.")) from None
 
 
 async def start_coop(

@@ -86,8 +86,6 @@ _NOT_UNTIL_CLOSED = {
     Ability.CHALLENGE: tr("You cannot post a challenge until this daily has closed everywhere."),
 }
 _NO_REVIEW_YET = tr("A daily's review opens once your result is final: win it, or give up.")
-# Translators: it is the {until} of sentences such as "There is no hint until {until}."
-_CONTEST_ENDS = tr("that daily has closed everywhere")
 
 
 class DailyMode(Mode[DailyFinish | None]):
@@ -164,10 +162,10 @@ class DailyMode(Mode[DailyFinish | None]):
             entry = await load_game(connection, result.game_id) if result else None
             found.append(
                 Contest(
-                    _contest_name(daily, day, today),
+                    _contest_notice(daily, day, today),
                     deal.cards,
                     partial(open_daily, club, caller, daily, day),
-                    _CONTEST_ENDS,
+                    tr("Try again when that daily has closed everywhere."),
                     entry,
                     settled=entry.is_over or not still_counts(entry, club.now())
                     if entry
@@ -191,18 +189,20 @@ class DailyMode(Mode[DailyFinish | None]):
 MODE = DailyMode()
 
 
-def _contest_name(daily: Daily, day: date, today: date) -> str:
-    weekday = written_date(day, "EEEE")
+def _contest_notice(daily: Daily, day: date, today: date) -> str:
+    weekday, game = written_date(day, "EEEE"), daily.name
     if daily == GENTLE_DAILY:
-        # Translators: this and the like are the {contest} of "Those cards are {contest}."
-        near = {today: tr("today's Gentle daily"), today - DAY: tr("yesterday's Gentle daily")}
-        return near.get(day, tr("{weekday}'s Gentle daily", weekday=weekday))
+        near = {
+            today: tr("Those cards are today's Gentle daily."),
+            today - DAY: tr("Those cards are yesterday's Gentle daily."),
+        }
+        return near.get(day, tr("Those cards are {weekday}'s Gentle daily.", weekday=weekday))
     near = {
-        # Translators: this and the like are the {contest} of "Those cards are {contest}."
-        today: tr("today's {game} daily", game=daily.name),
-        today - DAY: tr("yesterday's {game} daily", game=daily.name),
+        today: tr("Those cards are today's {game} daily.", game=game),
+        today - DAY: tr("Those cards are yesterday's {game} daily.", game=game),
     }
-    return near.get(day, tr("{weekday}'s {game} daily", weekday=weekday, game=daily.name))
+    other = tr("Those cards are {weekday}'s {game} daily.", weekday=weekday, game=game)
+    return near.get(day, other)
 
 
 async def _record_if_furthest(connection: Connection, game: Game, day: date) -> None:

@@ -35,7 +35,7 @@ from winery.play.players.milestones import record_milestone
 from winery.play.players.streaks import read_streak
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending.posts import day_changed
-from winery.words import Words, one_of, say, tr, tr_in, written_date
+from winery.words import one_of, sentences, tr, tr_in, written_date
 
 GRADE_NAMES = {
     "easy": tr_in("puzzle difficulty", "easy"),
@@ -106,7 +106,7 @@ class PuzzleMode(PuzzleRules[SoloPuzzleContext]):
         costs = [tr("Your result will say so.")] if is_ranked else []
         if seat.context.progress.run:
             costs.append(SkipResetsCount(seat).words)
-        warning = Words(lambda: " ".join(map(say, costs)))
+        warning = sentences(*costs)
         return replace(super().allowed(seat), hint_warning=warning or None)
 
     async def on_create(self, connection: Connection, game: Game) -> None:
@@ -142,11 +142,9 @@ class PuzzleMode(PuzzleRules[SoloPuzzleContext]):
                 entry_id = await puzzle_entry(connection, caller.id, day)
                 entry = await load_game(connection, entry_id) if entry_id else None
                 enter = partial(open_daily_puzzle, club, caller, day if entry else None)
-                # Translators: It finishes "Those cards are…".
-                name = tr("the puzzle for {day}", day=written_date(day, "d MMM"))
-                # Translators: It finishes "There is no hint until…".
-                until = tr("its day has closed")
-                found.append(Contest(name, puzzle.position, enter, until, entry))
+                notice = tr("Those cards are the puzzle for {day}.", day=written_date(day, "d MMM"))
+                wait = tr("Try again when that day has closed.")
+                found.append(Contest(notice, puzzle.position, enter, wait, entry))
         return found
 
     async def stats(self, connection: Connection, player_id: int, today: date) -> int:

@@ -24,7 +24,7 @@ from winery.play.modes.race.progress import (
 )
 from winery.play.modes.race.starting import RaceEntry, current_state
 from winery.play.runtime.club import Caller, Club
-from winery.words import tr, tr_in
+from winery.words import tr
 
 _NOT_WHILE_RACING = {
     Ability.HINT: tr("There is no hint while the race is on."),
@@ -65,13 +65,12 @@ class RaceMode(Mode[RaceState]):
                 continue
             entrant = state.entrant(caller.id)
             entry = await load_game(connection, entrant.game_id or 0) if entrant else None
-            # Translators: the {contest} of "Those cards are {contest}, so…".
-            name = tr("a {game} race that is running", game=GAMES[race.rules].name)
-            # Translators: the {until} of "…until {until}.", about a race.
-            until = tr_in("race", "it is over")
+            game = GAMES[race.rules].name
+            notice = tr("Those cards are a {game} race that is running.", game=game)
+            wait = tr("Try again when the race is over.")
             enter = partial(_enter, club, caller, race.id)
             for cards in await cards_of(connection, race):
-                found.append(Contest(name, cards, enter, until, entry, secret=True))
+                found.append(Contest(notice, cards, enter, wait, entry, secret=True))
         return found
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:

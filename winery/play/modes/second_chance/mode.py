@@ -104,12 +104,7 @@ class SecondChanceMode(Mode[SecondChanceContext]):
     async def intercept(self, club: Club, seat: Seat[SecondChanceContext], action: Action) -> None:
         """Each move earns a verdict, and the cards may have become a contest's since the deal."""
         if contest := await _contest_with_source(club, seat.caller, seat.game):
-            reason = tr(
-                "Those cards are {contest}, so this puzzle must wait until {until}.",
-                contest=contest.name,
-                until=contest.until,
-            )
-            raise InContest(contest, reason)
+            raise InContest(contest, tr("This puzzle must wait."))
 
     def amend(self, seat: Seat[SecondChanceContext], action: Action, after: Game) -> Game:
         history = after.history
@@ -145,12 +140,7 @@ async def open_second_chance(
         waiting = await waiting_chances(connection, caller.id)
     if unsolved:
         if contest := await _contest_with_source(club, caller, unsolved):
-            reason = tr(
-                "Those cards are {contest}, so your second chance waits until {until}.",
-                contest=contest.name,
-                until=contest.until,
-            )
-            raise InContest(contest, reason)
+            raise InContest(contest, tr("Your second chance must wait."))
         return await take_seat(club, caller, unsolved.id)
     sources = [await find_seat(club, caller, game_id) for game_id in waiting]
     for source in sorted(sources, key=lambda one: _would_be_marked(one.game)):
