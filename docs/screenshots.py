@@ -3,17 +3,18 @@
 python -m docs.screenshots
 """
 
-import json
-import sqlite3
-from contextlib import closing
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 
+import sqlalchemy as sa
 from PIL import Image
 
 from tests.browser import Demo, demo
 from tests.known import winning_line
+from winery.data.records import Rating
+from winery.data.storage.backup import read_only_connection
+from winery.data.tables import games
 
 IMAGES = Path(__file__).parent / "images"
 _GAP = 24
@@ -24,6 +25,7 @@ def newest(screen: Demo, heading: str = "") -> Image.Image:
     screen.page.mouse.move(0, 0)
     screen.page.evaluate("document.activeElement.blur()")
     screen.screenshot()
+    screen.page.add_style_tag(content=".message-context-actions { display: none }")
     title = screen.page.get_by_role("heading", name=heading)
     message = screen.messages.filter(has=title).last if heading else screen.last
     shot = Image.open(BytesIO(message.screenshot())).convert("RGB")
@@ -66,29 +68,32 @@ def solo(screen: Demo) -> None:
 
 def relatives(screen: Demo) -> None:
     screen.slash("new", game="Klondike", deal=1)
+    wait_for_par(screen)
     screen.press("A♠", "J♠", "Draw")
     klondike = newest(screen)
     screen.slash("new", game="Martha", deal=1)
+    wait_for_par(screen)
     martha = newest(screen)
     screen.slash("new", game="Castles End", deal=1)
+    wait_for_par(screen)
     screen.slash("move", moves="8s>home 8d")
     save("family", klondike, martha, newest(screen))
 
 
-def stored_rating() -> str | None:
+def stored_rating() -> Rating | None:
     """Of the demo's newest game, read from its database."""
     database = max(
         Path(gettempdir()).glob("winery-demo-*/demo.db"), key=lambda f: f.stat().st_mtime
     )
-    with closing(sqlite3.connect(database)) as connection:
-        return connection.execute("SELECT rating FROM games ORDER BY id DESC").fetchone()[0]
+    with read_only_connection(database) as connection:
+        return connection.scalar(sa.select(games.c.rating).order_by(games.c.id.desc()))
 
 
 def wait_for_par(screen: Demo) -> list[str]:
     """The newest game's best line. On a first start it comes only once the solver has compiled."""
     for _ in range(120):
-        if line := json.loads(stored_rating() or "{}").get("line"):
-            return line.split()
+        if (rating := stored_rating()) and rating.line:
+            return rating.line.split()
         screen.page.wait_for_timeout(1000)
     raise TimeoutError("The demo found no par in two minutes.")
 
