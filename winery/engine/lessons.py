@@ -192,6 +192,8 @@ def _why_wrong_card(lesson: Lesson, before: Position, move: Move, turns: int) ->
             "Not quite: {card} would cover {buried}, which you need.", card=move.card, buried=buried
         )
     needed = _needed_cards(lesson, before)[0]
+    if HOME in before.destinations(needed) and move == DRAW:
+        return tr("The stock can wait: {needed} is green, so it can go home now.", needed=needed)
     if HOME in before.destinations(needed):
         return tr(
             "{card} can wait: {needed} is green, so it can go home now.",

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from winery.engine.cards import CARDS, Card
+from winery.words import tr
 
 _SUIT_SYMBOLS = {
     "c": "♣|♧|:clubs:",
@@ -84,7 +85,7 @@ def read_card(word: str) -> Card | None:
 def quoted(text: str, limit: int = 24) -> str:
     """Put a user's input in quotation marks, on one line and cut to `limit` characters."""
     text = "".join(char if char.isprintable() else "�" for char in " ".join(text.split()))
-    return f"“{text if len(text) <= limit else text[:limit] + '…'}”"
+    return tr("“{text}”", text=text if len(text) <= limit else text[:limit] + "…")
 
 
 def listed(things: Iterable[object], conjunction: str = "and") -> str:

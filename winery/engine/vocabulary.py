@@ -46,6 +46,12 @@ def with_english_words(text: str) -> str:
     return _WORD.sub(english, text)
 
 
+def with_spoken_words(text: str) -> str:
+    """The reverse of `with_english_words`, into the language that is being spoken."""
+    spoken = {in_english(word).lower(): say(word).lower() for word in reversed(WORDS)}
+    return _WORD.sub(lambda found: spoken.get(found[0], found[0]), text)
+
+
 @cache
 def _translations() -> dict[str, str]:
     found = {}

@@ -1,6 +1,6 @@
 """What players read, in their language. docs/translating.md says how to write and translate it."""
 
-from winery.words.formats import all_of, number, one_of, written_date
+from winery.words.formats import all_of, number, one_of, written_date, zone_city
 from winery.words.languages import ENGLISH, current_language, speaking
 from winery.words.messages import Words, in_english, say, sentences, tr, tr_count, tr_in
 
@@ -19,4 +19,5 @@ __all__ = [
     "tr_count",
     "tr_in",
     "written_date",
+    "zone_city",
 ]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import date, datetime
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 from winery.words.languages import ENGLISH, current_language
 from winery.words.messages import Words, grouped, say
@@ -30,6 +31,19 @@ def written_date(day: date, pattern: str) -> str:
         if language == ENGLISH or len(set(parts)) == 1:
             return format_datetime(moment, pattern, locale=language)
         return format_skeleton(parts, moment, locale=language)
+
+    return Words(make)
+
+
+def zone_city(zone: str) -> str:
+    """The city that an IANA zone is named after, such as `Wien` for Europe/Vienna in German."""
+
+    def make() -> str:
+        from babel.dates import get_timezone_location
+
+        if (language := current_language()) == ENGLISH or "/" not in zone:
+            return zone.rpartition("/")[2].replace("_", " ")
+        return get_timezone_location(ZoneInfo(zone), language, return_city=True)
 
     return Words(make)
 

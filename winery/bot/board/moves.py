@@ -103,7 +103,7 @@ async def give_up(request: Request) -> Answer:
 
 
 @command("move", tr("Play one move or a whole line"))
-# Translators: The moves are typed as they stand, so leave them as they are.
+# Translators: The moves are typed as they stand. Change only "cell", to your word for the place.
 @app_commands.describe(line=tr("For example: 8d 2h 8s>cell 3>4"))
 @app_commands.rename(line="moves")
 @app_commands.autocomplete(line=suggest_moves)
@@ -134,7 +134,7 @@ async def open_form(request: Request) -> ui.Modal:
         tr("Type moves"),
         tr("Moves, in order"),
         tr("A card alone is a tap. All are played, or none."),
-        "8d 2h 8s>cell 7s>8d 3>4",
+        "8d 2h 7s>8d 3>4",
         request.text_shown_back,
     )
 

@@ -6,7 +6,7 @@ from winery.bot.board.reasons import move_with_reason
 from winery.bot.display import markup
 from winery.data.playing.games import Game, Status
 from winery.data.records import LAST_STEP, Rating
-from winery.engine.analysis.dead_ends import is_dead_end
+from winery.engine.analysis.dead_ends import is_dead_end, taps_go_in_circles
 from winery.engine.cards import DECK
 from winery.engine.moves import DRAW, HOME, MOVES, WASTE, Move
 from winery.engine.notation.descriptions import describe_move
@@ -149,8 +149,10 @@ def why_stuck(game: Game, *, one_try: bool) -> str | None:
         if on_table:
             what = tr("**No moves left** but ones that go in circles.")
         ways = _ways_out(game, one_try=one_try)
-    elif not on_table:
+    elif not on_table or taps_go_in_circles(game.position):
         what = tr("**No moves left** on the table.")
+        if on_table:
+            what = tr("**No moves left** but ones that go in circles.")
         ways = tr("Undo, restart, or take a card back under More.")
     else:
         return None

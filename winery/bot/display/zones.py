@@ -20,4 +20,5 @@ def zone_buttons(act: str, zones: list[str], now: datetime) -> list[Button]:
 
 
 def zone_options(now: datetime) -> list[SelectOption]:
-    return [SelectOption(label=clock_in(zone, now), value=zone) for zone in COMMON]
+    zones = sorted(COMMON, key=lambda zone: now.astimezone(zone_called(zone)).replace(tzinfo=None))
+    return [SelectOption(label=clock_in(zone, now), value=zone) for zone in zones]

@@ -239,6 +239,11 @@ async def count_played(connection: Connection, owner_id: int, mode: ModeName) ->
     return await connection.scalar(query.where(HAS_A_MOVE)) or 0
 
 
+async def has_played(connection: Connection, owner_id: int, rules: str) -> bool:
+    query = sa.select(games.c.id).filter_by(owner_id=owner_id, rules=rules).where(HAS_A_MOVE)
+    return await connection.scalar(query.limit(1)) is not None
+
+
 class GameSummary(NamedTuple):
     rules: str
     status: Status

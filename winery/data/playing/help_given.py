@@ -27,9 +27,15 @@ async def cards_helped_with(
     revealing_modes: Collection[str],
     except_game: int = 0,
 ) -> list[Position]:
-    """Besides hints and reviews, it counts any game in which they saw other people's moves."""
+    """Besides hints and reviews, it counts any game in which they saw other people's moves.
+
+    Any game that has face-down cards counts too, since playing it or giving it up shows them.
+    """
+    has_face_down = games.c.rules.in_([rules.id for rules in GAMES.values() if not rules.is_open])
     others_moved = sa.and_(games.c.mode.in_(shared_modes), games.c.revision > 0)
-    helped = sa.or_(games.c.assisted, games.c.mode.in_(revealing_modes), others_moved)
+    helped = sa.or_(
+        games.c.assisted, games.c.mode.in_(revealing_modes), others_moved, has_face_down
+    )
     ids = sa.union(
         sa.select(games.c.id).where(games.c.owner_id == player_id, helped),
         sa.select(help_given.c.game_id).filter_by(player_id=player_id),

@@ -2,9 +2,10 @@
 
 from functools import lru_cache
 
+from winery.engine.cards import Card
 from winery.engine.moves import HOME, Move, Zone
 from winery.engine.position import Position
-from winery.engine.taps import all_choices, has_a_tap, take_backs
+from winery.engine.taps import choices, has_a_tap, take_backs
 
 _MAX_MOVABLE = 3
 _MAX_POSITIONS = 16
@@ -19,28 +20,49 @@ def is_dead_end(position: Position) -> bool:
     """
     if not position.rules.is_open:  # Trying moves would look at the cards that they turn up.
         return not (has_a_tap(position) or take_backs(position) or position.is_won)
-    if len(position.movable) > _MAX_MOVABLE or any(HOME in to for to in position.movable.values()):
+    return _only_goes_in_circles(position, with_take_backs=True)
+
+
+def taps_go_in_circles(position: Position) -> bool:
+    """Return whether it would be a dead end if no card could be taken back from home."""
+    return position.rules.is_open and _only_goes_in_circles(position, with_take_backs=False)
+
+
+def _only_goes_in_circles(position: Position, *, with_take_backs: bool) -> bool:
+    movable = _movable(position, with_take_backs)
+    if len(movable) > _MAX_MOVABLE or any(HOME in position.movable[card] for card in movable):
         return False
-    return _only_goes_in_circles(position)
+    return _stays_in_a_small_loop(position, with_take_backs)
 
 
 @lru_cache(maxsize=256)  # A board asks more than once, and Undo comes back to a position.
-def _only_goes_in_circles(position: Position) -> bool:
-    moves = all_choices(position)
+def _stays_in_a_small_loop(position: Position, with_take_backs: bool) -> bool:
+    moves = _moves(position, with_take_backs)
     if not any(_is_reversible(position, move) for move in moves):
         return not moves and not position.is_won
     seen, to_visit = {_key_ignoring_order(position)}, [position]
     while to_visit:
         current = to_visit.pop()
-        for after in (current.after([move]) for move in all_choices(current)):
+        for after in (current.after([move]) for move in _moves(current, with_take_backs)):
             if (key := _key_ignoring_order(after)) not in seen:
                 seen.add(key)
                 to_visit.append(after)
-                if after.cards_home > position.cards_home or len(after.movable) > _MAX_MOVABLE:
+                has_many_moves = len(_movable(after, with_take_backs)) > _MAX_MOVABLE
+                if after.cards_home > position.cards_home or has_many_moves:
                     return False
         if len(seen) > _MAX_POSITIONS:
             return False
     return True
+
+
+def _movable(position: Position, with_take_backs: bool) -> list[Card]:
+    return [card for card in position.movable if with_take_backs or not position.is_home(card)]
+
+
+def _moves(position: Position, with_take_backs: bool) -> list[Move]:
+    return [
+        move for card in _movable(position, with_take_backs) for move in choices(position, card)
+    ]
 
 
 def _is_reversible(before: Position, move: Move) -> bool:

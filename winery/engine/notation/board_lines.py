@@ -24,7 +24,7 @@ _NEXT_LABEL = re.compile(
 )
 _MISSING_NEWLINE = re.compile(r" (?=:(?: |$)|freecells:)", re.IGNORECASE)
 _GAP = re.compile(r"[\s,;|]+")
-_PILE = r"(?:pile|col(?:umn)?|stack|cascade|tableau|row|[cpt])"
+_PILE = r"(?:pile|col(?:umna?|onne|una)?|spalte|stack|cascade|tableau|row|[cpt])"
 _LABEL = re.compile(
     r"(?P<foundations>foundations?|founds?|home)(?: ?:| |$)"
     r"|base ?:? ?(?P<base>10|[2-9atjqk?]|none)$"

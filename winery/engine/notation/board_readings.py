@@ -21,7 +21,10 @@ LARGEST_BOARD = 16 * 1024
 _MAX_SKIPPED_LINES = 3
 _BOT_NAME = re.compile(r"\bwinery\s*(?:app|bot|deal(?= [a-z])|export|import)\b|/winery")
 """This matches "Winery" where it is the name of the bot or a command, and not of the game."""
-_TITLES = {re.compile(rf"\b{rules.id.replace('-', '.?')}"): rules for rules in GAMES.values()}
+_TITLES = {
+    re.compile(r"\b" + r"[\W_]?".join(rules.id.replace("-", ""))): rules for rules in GAMES.values()
+}
+"""A game's name may have a space or a mark anywhere in it, as in `Castle's End`."""
 _UNCLEAR_TOP_ROW = tr(
     "It is not clear which cards of the top row are in cells and which are home; "
     "write them on two lines that start with Freecells: and Foundations:."
@@ -198,7 +201,7 @@ def _best_reading(
 
 def _named_games(parsed: ParsedBoard) -> list[Rules]:
     """Return the games named above the board, nearest first, except those whose cells it lacks."""
-    titles = _BOT_NAME.sub("", "\n".join(parsed.titles).replace("free cell", "freecell"))
+    titles = _BOT_NAME.sub("", "\n".join(parsed.titles))
     named = []
     for title in reversed(titles.splitlines()):
         starts = {game: at.start() for name, game in _TITLES.items() if (at := name.search(title))}

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from winery.engine.cards import Card
 from winery.engine.errors import UnreadableMove
-from winery.engine.moves import HOME, MOVES, PLACES, WASTE, Move, Place
+from winery.engine.moves import HOME, MOVES, PLACES, WASTE, Move, Place, Zone
 from winery.engine.notation.card_words import with_card_codes
 from winery.engine.rules import Rules
 from winery.engine.taps import Landing
 from winery.engine.text import normalise, quoted, read_card, with_latin_letters
-from winery.engine.vocabulary import with_english_words
-from winery.words import number, tr, tr_count
+from winery.engine.vocabulary import with_english_words, with_spoken_words
+from winery.words import Words, number, tr, tr_count
 
 LONGEST_LINE = 4000
 ACCEPTED_FORMS = tr(
@@ -42,19 +42,24 @@ _WORDS: dict[str, SourceOrTarget] = {
     **dict.fromkeys(("w", "waste"), WASTE),
     **dict.fromkeys(("empty", "space"), Landing.EMPTY),
 }
-_MARKUP = re.compile(r"```(?:te?xt\n)?|[`|\"'“”‘’]")
+_MARKUP = re.compile(r"```(?:te?xt\n)?|\*\*|[`|\"'“”‘’]")
 _ARROW = re.compile(
-    r"[-=]*[>→⇒⟶➔➜➡]+|-+|\b(?:to|onto|on|into|auf|nach|sur|vers|à|au|al|sobre|para|em|en)\b"
+    r"[-=]*[>→⇒⟶➔➜➡]+|-+"
+    r"|\b(?:to|onto|on|into|in|ins|auf|nach|sur|vers|dans|à|au|al|sobre|para|em|en|no|na)\b"
 )
+_H_FOR_HOME = re.compile(r"(?:(?<=[>→])|(?<=\bto )) *h\b(?![ -]*(?:10|[2-9atjqk])\b(?! *[>→]))")
+"""Not after a dash, or before a rank, since `8-h` and `h 8` may be a card."""
 _DRAW_PHRASE = re.compile(
     r"\b(?:draw|flip|deal|turn|hit)(?: over)?"
     r"(?: (?:a |one |the |another )?(?:next |new )?card)?"
     r"(?: (?:from )?(?:the )?(?:stock|deck|talon))?(?: over)?\b"
     r"|\b(?:stock|deck|talon)(?: *(?:to|[-=]*[->→]) *waste)?\b"
 )
-_FILLER = re.compile(r"\b(?:move|put|play)(?= +\w)|(?<=\bnext) card\b")
+_FILLER = re.compile(r"\b(?:move|put|play|from|von)(?= +\w)|(?<=\bnext) card\b")
 _SUIT_FIRST = re.compile(r"([cdhs])(10|[2-9atjqk])")
-_PILE_OR_CELL_WORD = re.compile(r"\b(?:pile|cell(?=\s+[a-d]\b(?!\s*>)))\b")
+_PILE_OR_CELL_WORD = re.compile(
+    r"\b(?:pile|col(?:umn)?|cell(?=\s+[a-d]\b(?!\s*>)))\b|(?<![^,;\n]) *cell(?= +[a-d]\b)"
+)
 _FREE_CELL = re.compile(r"\bfree[ -]?(?=cells?\b)")
 _ARTICLE = re.compile(r"(?<=>)\s*(?:the|an|la|le|el|die|den|a(?= +cell\b(?! +[a-d]\b)))\s")
 _NOT_MOVES = re.compile(
@@ -107,7 +112,7 @@ def read_typed_moves(line: str, rules: Rules | None = None) -> list[TypedMove]:
         )
     text = with_english_words(with_card_codes(extract_moves(line)))
     text = _FILLER.sub("", _DRAW_PHRASE.sub(Drawing.ONCE.value, text))
-    text = _ARROW.sub(" > ", _FREE_CELL.sub("", text))
+    text = _ARROW.sub(" > ", _FREE_CELL.sub("", _H_FOR_HOME.sub("home", text)))
     text = _PILE_OR_CELL_WORD.sub(" ", _ARTICLE.sub(" ", text))
     moves = [move for part in _SEPARATOR.split(text) for move in _read_part(part)]
     for place, move in enumerate(moves, 1):
@@ -142,9 +147,10 @@ def extract_moves(line: str) -> str:
 
 
 def name_move(text: str, number: int, total: int) -> str:
+    name = Words(lambda: quoted(with_spoken_words(text)))
     if total == 1:
-        return quoted(text)
-    return tr("Move {number} of {total}, {text}", number=number, total=total, text=quoted(text))
+        return name
+    return tr("Move {number} of {total}, {text}", number=number, total=total, text=name)
 
 
 def about_move(name: str, reason: str) -> str:
@@ -198,7 +204,7 @@ def _read_move(text: str, words: list[str], is_card_pair: bool) -> TypedMove:
     match [_read_card(word) or _WORDS.get(word) or _DRAWINGS.get(word) for word in words]:
         case [Drawing() as drawing]:
             return TypedMove(text, drawing)
-        case [place] if place == WASTE:
+        case [Place(Zone.WASTE)]:  # By its class, since 3♣ and the waste are equal as tuples.
             return TypedMove(text, WASTE)
         case [Card() as card]:
             return TypedMove(text, card, pairs_with_next=is_card_pair)

@@ -31,7 +31,12 @@ _BY_CARD = {code.lower(): move for code, move in MOVES.items() if ">" in code}
 _GAP = re.compile(r"[\s,;]+|[.。]+(?=\s|$)")
 _DEAL_NAME = re.compile(
     r"\A[#* ]*(?:(?:(?:ms|free ?cell|game|deal) *)+#? *|#)\d+(?:,\d{3})*\b[*:]*"
+    r"(?: +[^\W\d]{3,}\b(?! *>):?)*"  # Its solver's name.
+    r"|\A\d{3,}(?::|$)",
+    re.MULTILINE,
 )
+_LENGTH = re.compile(r"\(? *\b\d+ moves\b *\)?:?")
+_DASHED_MOVE = re.compile(r"\b([1-8a-d])-([1-8a-dhf])\b")
 _TITLE_WORD = re.compile(r"#|[^\W\d]{3}")
 _MAX_POSITIONS = 5_000
 
@@ -74,19 +79,25 @@ def cards_or_standard_moves(position: Position, line: str) -> list[str]:
 
 
 def _line_words(line: str) -> list[str]:
-    return _words(extract_moves(_without_title(extract_moves(line))))
+    text = extract_moves(_without_titles(extract_moves(line)))
+    if "-h" in text and _DASHED_MOVE.fullmatch(" ".join(_words(text)[1:2])):
+        text = _DASHED_MOVE.sub(r"\1\2", text)  # Only this notation writes `5-h` for home.
+    return _words(text)
 
 
 def _words(text: str) -> list[str]:
     return list(filter(None, _GAP.split(text)))
 
 
-def _without_title(text: str) -> str:
-    """Remove a deal's name, and remove the first line if it has words but no move."""
-    text = _DEAL_NAME.sub("", text)
-    first, _, rest = text.partition("\n")
-    has_move = ">" in first or any(_MOVE.fullmatch(word) for word in _words(first))
-    return rest if _TITLE_WORD.search(first) and not has_move else text
+def _without_titles(text: str) -> str:
+    """Remove a deal's name, the count of moves, and opening lines that have words but no move."""
+    lines = _LENGTH.sub(" ", _DEAL_NAME.sub("", text)).splitlines()
+    return "\n".join(dropwhile(_is_title, lines))
+
+
+def _is_title(line: str) -> bool:
+    has_move = ">" in line or any(_MOVE.fullmatch(word) for word in _words(line))
+    return not line.strip() or (bool(_TITLE_WORD.search(line)) and not has_move)
 
 
 def play_standard(history: History, words: list[str], *, autoplay: bool) -> History:

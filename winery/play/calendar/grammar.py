@@ -27,7 +27,7 @@ _STEPS = {
     "year": relativedelta(years=1),
 }
 _STEP = rf"(\d{{1,4}}) ({'|'.join(_STEPS)})"
-_NEAR_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
+_NEAR_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1, "aftertomorrow": 2}
 _DATE_ORDERS = {
     r"(\d{4}) (?:month)?(\d\d?) (\d\d?)": ["ymd"],
     r"(\d\d?) month(\d+)(?: (\d\d|\d{4}))?": ["dmy"],
@@ -96,7 +96,7 @@ def without_part_of_day(wording: str) -> tuple[str, str]:
 
 def clocks(wording: str) -> Iterator[Clock]:
     """Each way to take a time of day out of the wording."""
-    wording, part = without_part_of_day(wording)
+    wording, part = without_part_of_day(_start_of_range(wording))
     terms = wording.split()
     for start in range(len(terms)):
         for end in range(start + 1, min(start + 8, len(terms)) + 1):
@@ -105,11 +105,25 @@ def clocks(wording: str) -> Iterator[Clock]:
                 yield Clock(" ".join(terms[:start] + terms[end:]), times, found[0].isdecimal())
 
 
+def _start_of_range(wording: str) -> str:
+    """`5 until 7 pm` is `5 pm`. A range that may cross noon or midnight is left unreadable."""
+    found = re.search(r"\b(\d\d?) until (\d\d?)\b(?![:.])", wording)
+    if (
+        found
+        and int(found[1]) < int(found[2]) != 12
+        and (int(found[1]) > 12) == (int(found[2]) > 12)
+    ):
+        return wording.replace(found[0], found[1])
+    return wording
+
+
 def _times(found: re.Match[str], part: str) -> list[timedelta]:
     extra = {"half": "30", "quarter": "15"}.get(found["extra"], found["extra"])
     counts = [int(count) for count in (found["minute"], found["offset"], extra) if count]
     if len(counts) > 1 or sum(counts) > 59:
         return []
+    if found["side"] == "to" and "minute" not in found[0] and counts[0] % 5:
+        return []  # "8 to 9pm" is a range of hours.
     minutes = -sum(counts) if found["side"] == "to" or found["sign"] == "less" else sum(counts)
     hours = ([24] if part else [24, 0]) if found["midnight"] else _hours(found, part)
     return [timedelta(hours=hour, minutes=minutes) for hour in hours]
@@ -130,6 +144,8 @@ def _hours(found: re.Match[str], part: str) -> list[int]:
     else:
         hours = [hour, hour + 12]
     if not part:
+        return hours
+    if part == "morning" and hours == [0, 12]:
         return hours
     dusk = _TONIGHT_ENDS_AT if part == "tonight" else _NIGHT_ENDS_AT
     fitting = {
@@ -184,9 +200,10 @@ def _weekdays(weekday: int, which: str, today: date, looking: Looking) -> list[l
 
 def _dates(wording: str, today: date, looking: Looking) -> list[date]:
     parts = re.sub(r"[-./]", " ", re.sub(r"^in (?=.*month\d)|(?<=\d) th\b", "", wording))
+    this_year_first = {rf"({today:%y}) (\d\d) (\d\d)": ["ymd"]} if "-" in wording else {}
     found = (
         _nearest_date(dict(zip(order, match.groups(), strict=True)), today, looking)
-        for pattern, orders in _DATE_ORDERS.items()
+        for pattern, orders in (_DATE_ORDERS | this_year_first).items()
         if (match := re.fullmatch(pattern, parts))
         for order in orders
     )

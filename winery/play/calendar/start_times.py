@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime, time, timedelta, tzinfo
+from itertools import chain
 from typing import NamedTuple
 
 from winery.engine.errors import Refusal
@@ -11,11 +13,13 @@ from winery.play.calendar import grammar
 from winery.play.calendar.days import DAY, start_of
 from winery.play.calendar.grammar import Clock, Looking, WrongWeekday
 from winery.play.calendar.vocabulary import wordings
-from winery.play.calendar.zone_names import zones_at_the_end
+from winery.play.calendar.zone_names import zones_in
 from winery.words import ENGLISH, current_language, tr
 
 FURTHEST = timedelta(days=7)
 """The whole of the day that is this far ahead can be chosen."""
+_DOTTED_DATE = re.compile(r"\b\d\d?\.\d\d?\.\s*$")
+"""German writes 20 July as `20.07.`, which would otherwise be read as 20:07."""
 _FEW_HOURS = 4
 """“In 2” may mean hours, up to this number."""
 
@@ -24,6 +28,8 @@ class Start(NamedTuple):
     moment: datetime
     is_local: bool
     """Whether it rests on the player's time zone, as a span or a time with its own does not."""
+    named_zone: tzinfo | None = None
+    """The zone that was typed with it."""
 
 
 class WhichStart(Refusal):
@@ -43,9 +49,14 @@ def read_start(text: str, now: datetime, zone: tzinfo) -> datetime:
     return find_start(text, now, zone).moment
 
 
-def find_start(text: str, now: datetime, zone: tzinfo) -> Start:
-    """Raises `WhichStart` if there are several readings, and another `Refusal` if none will do."""
-    readings = dict(_readings(text, now.astimezone(UTC), zone))
+def find_start(text: str, now: datetime, zone: tzinfo, *, weekly: bool = False) -> Start:
+    """Raises `WhichStart` if there are several readings, and another `Refusal` if none will do.
+
+    Only a `weekly` start may say "every friday".
+    """
+    readings = {one.moment: one for one in _readings(text, now.astimezone(UTC), zone, weekly)}
+    if (not readings or _DOTTED_DATE.search(text)) and _is_a_coming_day(text, now, zone):
+        raise Refusal(tr("{text} is a day; add the time.", text=quoted(text)))
     if not readings:
         examples = tr("in 20 minutes, or friday 8pm")
         raise Refusal(
@@ -55,7 +66,7 @@ def find_start(text: str, now: datetime, zone: tzinfo) -> Start:
                 examples=examples,
             )
         )
-    coming = [Start(*reading) for reading in sorted(readings.items()) if reading[0] > now]
+    coming = [readings[moment] for moment in sorted(readings) if moment > now]
     if not coming:
         raise Refusal(tr("{text} has already passed.", text=quoted(text)))
     limit = start_of(now.astimezone(zone).date() + FURTHEST + DAY, zone)
@@ -81,23 +92,35 @@ def is_repeated(local: datetime) -> bool:
     return local.replace(fold=0).utcoffset() != local.replace(fold=1).utcoffset()
 
 
-def _readings(text: str, now: datetime, zone: tzinfo) -> list[Start]:
+def _is_a_coming_day(text: str, now: datetime, zone: tzinfo) -> bool:
+    today, days = now.astimezone(zone).date(), []
+    for wording in chain.from_iterable(wordings(text)):
+        with suppress(WrongWeekday):
+            days += grammar.days(grammar.without_part_of_day(wording)[0], today, Looking.AHEAD)
+    return not text.strip().isdecimal() and any(today <= one[0] <= today + FURTHEST for one in days)
+
+
+def _readings(text: str, now: datetime, zone: tzinfo, weekly: bool) -> list[Start]:
     if stamp := grammar.discord_timestamp(text):
         return [Start(stamp, is_local=False)]
-    if starts := _starts(text, now, zone):
+    if starts := _starts(text, now, zone, weekly):
         return starts
-    for rest, zones in zones_at_the_end(text):
-        starts = [start for one in zones for start in _starts(rest, now, one) if start.is_local]
-        if starts:
-            return [Start(start.moment, is_local=False) for start in starts]
+    for rest, zones in zones_in(text):
+        if starts := [
+            Start(start.moment, is_local=False, named_zone=one)
+            for one in zones
+            for start in _starts(rest, now, one, weekly)
+            if start.is_local
+        ]:
+            return starts
     return []
 
 
-def _starts(text: str, now: datetime, zone: tzinfo) -> list[Start]:
+def _starts(text: str, now: datetime, zone: tzinfo, weekly: bool) -> list[Start]:
     starts: list[Start] = []
     for group in wordings(text):
         mistake = None
-        for wording in group:
+        for wording in (one.replace("every ", "") for one in group) if weekly else group:
             spans, may_be_a_clock = _spans(wording)
             starts += [Start((now + one).replace(microsecond=0), is_local=False) for one in spans]
             for clock in grammar.clocks(wording) if may_be_a_clock else ():
@@ -126,10 +149,12 @@ def _spans(wording: str) -> tuple[list[timedelta], bool]:
         return [-past], False
     if (span := grammar.span(wording.removeprefix("in "))) is None:
         return [], True
-    if not (found := re.fullmatch(r"([01]?\d|2[0-4])(\.\d\d| h \d\d)?(?: h)?", wording)):
-        return [span], False
     # French and Portuguese write the time of day as 20h30, and English writes a span as 2h.
     is_english = current_language() == ENGLISH
+    if found := re.fullmatch(r"in \d+ (?:day|week) (\d\d?) h\b.*|(\d\d?) h \d\d minute", wording):
+        return [span], int(found[1] or found[2]) > 12 or not is_english
+    if not (found := re.fullmatch(r"([01]?\d|2[0-4])(\.\d\d| h \d\d)?(?: h)?", wording)):
+        return [span], False
     if re.fullmatch(r"0\d", found[1]) or int(found[1]) > 12:
         return [span] * (is_english and not found[2]), True
     return [span], bool(found[2]) or not is_english

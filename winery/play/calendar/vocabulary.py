@@ -14,7 +14,10 @@ from winery.words import ENGLISH, current_language
 NAMES = Path(__file__).parent / "names"
 _LONGEST_PHRASE = 5
 _MOST_WORDS, _MOST_WORDINGS = 24, 64
+_NUMBERED_WEEKDAY = re.compile(r"(?<=\b[2-6])(?:ª|a(?=[ -]feira))(?:[ -]?feira)?")
+"""As in Portuguese "6ª feira". It is read before accents are dropped, which turns ª into a."""
 _TIDYING = {
+    r"\b(the|am|den|el|le) (\d\d?)\.?,?(?= (?:at|um|a) )": r"\1 \2th",
     r"(?<=\d)[º°]": "th",
     r"^(\d{4})(\d\d)(\d\d)$": r"\1-\2-\3",
     r"(?<!\S)\.(?=\d)": "0.",
@@ -44,7 +47,7 @@ def wordings(text: str) -> Iterator[list[str]]:
 
     A language gives nothing unless it knows every word.
     """
-    typed = unaccented(text.replace("º", "°"))
+    typed = unaccented(_NUMBERED_WEEKDAY.sub(" feira", text.replace("º", "°")))
     for pattern, tidy in _TIDYING.items():
         typed = re.sub(pattern, tidy, typed)
     if len(words := _WORD.findall(typed)) > _MOST_WORDS:
@@ -108,4 +111,7 @@ def _vocabularies() -> dict[str, dict[str, list[str]]]:
                         meanings.setdefault(name, []).append(meaning)
             for name, found in meanings.items():
                 known[name] = list(dict.fromkeys(known.get(name, []) + found))
+        for name, found in list(known.items()):
+            if len(name) > 4 and found[0].startswith("weekday"):  # Fridays, freitags, vendredis.
+                known.setdefault(f"{name}s", [f"every {found[0]}"])
     return vocabularies

@@ -38,6 +38,9 @@ _AROUND_A_NAME = re.compile(
     r"^(?:(?:hora|heure|horario|fuso horario)(?: (?:de|del|du|do|da|d))?|in|en|em) "
     r"|(?: standard)? (?:time|time zone|timezone|zeit)$"
 )
+_WORD_AFTER_A_TIME = re.compile(r"\d(?: ?(?:[ap]\.?m\.?|h|uhr))?( \(?[a-z]\S+(?: time)?)(?= \w)")
+_OFFSET_AND_NAME = re.compile(r"\(?((?:utc|gmt) ?[+-][\d:]+)\)? +([^,(]+).*")
+"""As in a computer's list of zones: `(UTC-05:00) Eastern Time (US & Canada)`."""
 _SEASONS = [datetime(2026, month, 1) for month in (1, 7)]  # noqa: DTZ001
 _LONGEST_NAME = 6
 
@@ -87,15 +90,20 @@ def zones_like(text: str) -> list[str]:
     return list(dict.fromkeys(zones))[:MOST_ZONES]
 
 
-def zones_at_the_end(text: str) -> Iterator[tuple[str, list[tzinfo]]]:
-    """Each way to take a zone off the end of a time: what is left, and what the zone could be."""
+def zones_in(text: str) -> Iterator[tuple[str, list[tzinfo]]]:
+    """Each way to take a zone out of a time: what is left, and what the zone could be.
+
+    Any name may end the text, and one word may also stand between the time and the day.
+    """
     typed = unaccented(text).strip(" .!`\"'")
     if (stamp := re.fullmatch(r"(.*\dt[\d:.]+)([+-][\d:]+)", typed)) is not None:
         typed = f"{stamp[1]} utc{stamp[2]}"
     breaks = [found.start() for found in re.finditer(r" |(?<=\d)(?=[a-z])", typed)]
-    for at in breaks[-_LONGEST_NAME:]:
-        rest, name = typed[:at], typed[at:].strip(" ()")
-        if (offset := _offset(name)) is None:
+    splits = [(typed[:at], typed[at:]) for at in breaks[-_LONGEST_NAME:]]
+    for found in list(_WORD_AFTER_A_TIME.finditer(typed))[:_LONGEST_NAME]:
+        splits.append((typed[: found.start(1)] + typed[found.end(1) :], found[1]))
+    for rest, written in splits:
+        if (offset := _offset(name := written.strip(" (),"))) is None:
             yield rest, [ZoneInfo(zone) for zone in _zones(name, ("clock", "place"))]
         elif re.search(r"[^\W\dh]|\+", name):  # A bare -9 may be the end of a range.
             yield rest, [timezone(offset)]
@@ -108,6 +116,8 @@ def _zones(text: str, kinds: tuple[str, ...] = ("clock", "place", "other")) -> l
         if offset % _HOUR:
             return [zone for zone in _BETWEEN_HOURS if offset in _offsets(zone)]
         return [f"Etc/GMT{-offset // _HOUR:+d}" if offset else "UTC"]
+    if listed := _OFFSET_AND_NAME.fullmatch(typed):
+        return [zone for zone in _zones(listed[2], kinds) if _offset(listed[1]) in _offsets(zone)]
     if zone := _full_names().get(re.sub(" ?/ ?", "/", typed).replace(" ", "_")):
         return [zone]
     name = plain_name(typed)

@@ -7,6 +7,7 @@ from winery.data.playing.players import zone_name
 from winery.data.playing.zone_changes import load_open_day
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import has_begun_anywhere
+from winery.words import zone_city
 
 COMMON = (
     *("Pacific/Honolulu", "America/Anchorage", "America/Los_Angeles", "America/Denver"),
@@ -38,4 +39,4 @@ def city(zone: str) -> str:
     """A zone's short name, such as `New York`. IANA's `Etc/GMT-2` means UTC+2."""
     if zone.startswith("Etc/GMT") and zone[7:]:
         return f"UTC{-int(zone[7:]):+d}"
-    return zone.rpartition("/")[2].replace("_", " ")
+    return zone_city(zone)

@@ -4,8 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from winery.data.playing.deal_records import best_wins
-from winery.data.playing.games import Game, ModeName, Status, game_summaries
-from winery.data.playing.levels import load_level
+from winery.data.playing.games import Game, ModeName, Status, game_summaries, has_played
 from winery.data.records import GRADES, Deal, grade_of
 from winery.data.storage.database import Connection
 from winery.engine.errors import BadBoard
@@ -60,7 +59,7 @@ class SoloMode(Mode[SoloFinish | None]):
             best = await best_wins(connection, game, [ModeName.SOLO], seat.caller.server_id)
         own_best = best.pop(game.owner_id, None)
         invited = game.status is Status.WON and bool(game.rules.stock)
-        invited = invited and not await load_level(connection, game.owner_id, WINERY.id)
+        invited = invited and not await has_played(connection, game.owner_id, WINERY.id)
         finish = SoloFinish(level, own_best, min(best.values(), default=None), invited)
         return replace(seat, context=finish)
 

@@ -47,13 +47,13 @@ def ask_which_start(question: WhichStart, control: Control) -> Screen:
     return refusal_screen(question, *buttons)
 
 
-async def zone_notice(request: Request, when: str | None) -> list[Screen]:
+async def zone_notice(request: Request, when: str | None, *, weekly: bool = False) -> list[Screen]:
     """For someone who has typed a time of day and has chosen no time zone."""
     club, caller = request.club, request.caller
     if not (when and when.strip()) or (await preferences(club, caller)).zone:
         return []
     zone = await zone_in_force(club, caller)
-    if not (start := find_start(when, club.now(), zone)).is_local:
+    if not (start := find_start(when, club.now(), zone, weekly=weekly)).is_local:
         return []
     text = tr(
         "You have chosen no time zone, so I read that as **{time}** in **{city}** time. "

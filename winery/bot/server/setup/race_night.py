@@ -52,7 +52,7 @@ async def start(request: Request) -> Answer:
     await _check_can_post(request, channel_id)
     when = request.chosen or request.typed
     try:
-        notice = await zone_notice(request, when)
+        notice = await zone_notice(request, when, weekly=True)
         await nights.start_race_night(request.club, request.caller, channel_id, when)
     except WhichStart as question:
         return ask_which_start(question, Control(Act.START_RACE_NIGHT))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
+from zoneinfo import ZoneInfo
 
 from winery.data.groups import race_nights
 from winery.data.groups.race_nights import RaceNight, next_race_night
@@ -14,7 +15,7 @@ from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
 from winery.play.calendar.days import DAY
-from winery.play.calendar.start_times import read_start
+from winery.play.calendar.start_times import find_start
 from winery.play.calendar.weekly_times import minute_of_week, next_weekly_time
 from winery.play.calendar.zones import zone_called, zone_of
 from winery.play.modes.race.lobby import new_code
@@ -55,7 +56,7 @@ async def repeat_weekly(club: Club, manager: Caller, race_id: int) -> RaceState:
             return state
         if not can_repeat(state.race):
             raise Refusal(tr("Only a scheduled race that has not begun can repeat every week."))
-        await _add_night(connection, manager, state.race, state.now)
+        await _add_night(connection, state.race, await zone_of(connection, manager.id), state.now)
         return await save_change(connection, state, weekly=True)
 
 
@@ -65,9 +66,11 @@ async def start_race_night(club: Club, manager: Caller, channel_id: int, when: s
     race = Race(club.new_id(), new_code(club), WINERY.id, DIFFICULTY, None, None, weekly=True)
     race = replace(race, server_id=manager.server_id, channel_id=channel_id)
     async with club.database.write() as connection:
-        start = read_start(when, now, await zone_of(connection, manager.id))
-        race = replace(race, scheduled_at=start)
-        await _add_night(connection, manager, race, now)
+        zone = await zone_of(connection, manager.id)
+        start = find_start(when, now, zone, weekly=True)
+        race = replace(race, scheduled_at=start.moment)
+        zone = start.named_zone if isinstance(start.named_zone, ZoneInfo) else zone
+        await _add_night(connection, race, zone, now)
         await _open(connection, race, now)
 
 
@@ -165,11 +168,10 @@ async def _open(connection: Connection, race: Race, now: datetime) -> Race:
     return (await save_change(connection, RaceState(race, [], now))).race
 
 
-async def _add_night(connection: Connection, manager: Caller, race: Race, now: datetime) -> None:
-    """It keeps to the clocks of the zone that the manager has now."""
+async def _add_night(connection: Connection, race: Race, zone: ZoneInfo, now: datetime) -> None:
+    """It keeps to the clocks of `zone`."""
     assert race.server_id
     assert race.scheduled_at
-    zone = await zone_of(connection, manager.id)
     minute = minute_of_week(race.scheduled_at, zone)
     night = RaceNight(race.server_id, race.id, zone.key, minute, race.scheduled_at, now)
     if not await race_nights.add_race_night(connection, night):
