@@ -48,13 +48,19 @@ def load_into(connection, sample):
         for table in old.sorted_tables:
             if rows := source.execute(sa.select(table)).mappings().all():
                 connection.execute(table.insert(), list(map(dict, rows)))
+    form = comparable if has_moved_values(sample) else dict
     return {
-        table.name: list(map(comparable, connection.execute(sa.select(table)).mappings()))
+        table.name: list(map(form, connection.execute(sa.select(table)).mappings()))
         for table in old.sorted_tables
     }
 
 
-def as_released(connection):
+def has_moved_values(sample):
+    """Whether later schemas keep some of its values in other columns."""
+    return stored_revision(sample) <= "0010"
+
+
+def as_released(connection, sample):
     """Every table's rows, with the values that later schemas moved back in their old columns."""
     tables = sa.MetaData()
     tables.reflect(connection)
@@ -62,6 +68,8 @@ def as_released(connection):
         name: [dict(row) for row in connection.execute(sa.select(table)).mappings()]
         for name, table in tables.tables.items()
     }
+    if not has_moved_values(sample):
+        return rows
     progress = {(r["player_id"], r["mode"]): json.loads(r["state"]) for r in rows["mode_progress"]}
     for player in rows["players"]:
         player["lessons"] = " ".join(progress.get((player["id"], "lesson"), {}).get("done", ()))

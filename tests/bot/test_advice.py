@@ -187,3 +187,13 @@ async def test_moves_that_only_go_in_circles_are_a_dead_end(one):
     assert "No moves left** but ones that go in circles" in board.text
     assert {"7♥", "Review", "New deal"} <= set(board.enabled)
     assert "No moves left" not in (await one.paste(deal(WINERY, 1))).text
+
+
+async def test_taps_that_go_in_circles_point_to_taking_a_card_back(one):
+    piles = "JH QH KD QD,JS 7S 9C,TC 9D 8C,6H,8D JC JD 7C 6D 5S 4H 3S,KH 2S 8S 7D 6S 5H 4S"
+    piles += ",QC 8H KS QS,9H,TH TD 9S,5C 4D 5D 3H 7H 6C"
+    board = await one.paste(endgame(WINERY, *piles.split(","), cells="TS KC"))
+    assert board.text.splitlines()[2] == (
+        "**No moves left** but ones that go in circles. "
+        "Undo, restart, or take a card back under More."
+    )

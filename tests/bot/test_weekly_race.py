@@ -8,7 +8,7 @@ import pytest
 from tests.bot.test_race_night import erase, win
 from tests.organising import manager
 from tests.room import Person
-from winery.data.groups.race_nights import next_race_night
+from winery.data.groups.race_nights import lock_race_night, next_race_night
 from winery.play.calendar.weekly_times import next_weekly_time
 from winery.play.modes.race.nights import advance_race_nights
 
@@ -171,3 +171,12 @@ def test_a_time_that_the_clocks_skip_or_repeat_comes_once(minute, after, expecte
     moment = datetime.fromisoformat(after).replace(tzinfo=UTC)
     start = next_weekly_time(minute, ZoneInfo("America/New_York"), moment)
     assert f"{start:%Y-%m-%d %H:%M}" == expected
+
+
+async def test_a_night_keeps_to_the_clocks_of_a_zone_that_was_typed_with_it(room):
+    admin = await manager(room)
+    form = await admin.press(await admin.slash("setup"), "Start a race night")
+    await admin.submit(form, "every friday 3pm Eastern")
+    async with room.club.database.write() as connection:
+        night = await lock_race_night(connection, room.guild.id)
+    assert (night.zone, night.planned_at) == ("America/New_York", march(6))

@@ -207,3 +207,14 @@ def test_judging_a_tap_looks_at_few_positions_even_with_nothing_cached(lesson):
         _find_solution.cache_clear()
         judge(lesson, history)
         assert _find_solution.cache_info().misses <= 50
+
+
+def test_drawing_past_a_card_that_can_go_home_is_told_why():
+    lesson = LESSONS["klondike-draw"]
+    history = History(lesson.position)
+    for _ in range(2):
+        history = history.tap(draws_to_next_playable(history.position)[0], autoplay=False)
+    assert judge(lesson, history) == (
+        Outcome.WRONG,
+        "The stock can wait: 7♠ is green, so it can go home now.",
+    )

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.known import CASES
+from winery.engine.cards import DECK, Card
 from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.notation.board_text import write_board
@@ -47,3 +48,26 @@ def test_a_pile_that_ends_a_sentence_is_not_the_next_number():
 def test_a_cell_may_be_called_free(place):
     played = play_line(START, f"8d 2h 8s to {place}", autoplay=False)
     assert write_moves(played.moves) == "8D>10 2H>3 8S>a"
+
+
+def test_each_card_alone_is_that_card_and_not_a_place():
+    read = [read_typed_moves(card.code)[0].source for card in DECK]
+    assert [(type(one), one) for one in read] == [(Card, card) for card in DECK]
+
+
+@pytest.mark.parametrize(
+    ("line", "plain"),
+    [
+        ("**8d** 2h", "8d 2h"),
+        ("from column 3 to column 10", "3>10"),
+        ("8d in die Zelle", "8d>cell"),
+        ("8d dans la case", "8d>cell"),
+        ("8d na célula", "8d>cell"),
+        ("as>h", "as>f"),
+        ("cell a > 3", "a>3"),
+    ],
+)
+def test_a_move_in_everyday_words_is_the_plain_move(line, plain):
+    assert [move[1:] for move in read_typed_moves(line)] == [
+        move[1:] for move in read_typed_moves(plain)
+    ]

@@ -75,3 +75,16 @@ def test_words_that_are_cards_too_are_played_in_the_only_legal_way():
         "“6c 3d”: that could mean 6♣ → cell and 3♦ → cell, or 3♦ → cell and 2♥ → cell. "
         "Write 6c>a 3d>b for the first, or 3d>c 2h>d for the second."
     )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "FreeCell solutions\n\nSolved by hand\n5a 5h 5b",
+        "575\n5a 5h 5b",
+        "#575 Solver (3 moves)\n5a 5h 5b",
+        "5-a 5-h 5-b",
+    ],
+)
+def test_a_solutions_titles_and_dashes_change_nothing(text):
+    assert write_moves(played(575, text).moves) == "JD>a AS>f JH>b"

@@ -12,8 +12,10 @@ from winery.engine.history import History
 from winery.engine.moves import MOVES
 from winery.engine.notation.board_text import read_board
 from winery.engine.notation.descriptions import describe_move, describe_position
+from winery.engine.notation.move_text import name_move
 from winery.engine.notation.typed_lines import play_line
 from winery.engine.rules import GAMES, WINERY
+from winery.play.calendar.zones import city
 from winery.play.players.languages import players_language
 from winery.play.server.settings import change_server
 from winery.render.board import Scene
@@ -130,3 +132,30 @@ async def test_commands_are_described_in_each_language_and_a_change_is_synced(ro
     monkeypatch.setitem(catalogue("de")._catalog, command["description"], "Anders")
     await room.restart()
     assert syncs()[1][0]["description_localizations"]["de"] == "Anders"
+
+
+@pytest.mark.parametrize(
+    ("language", "line"),
+    [
+        ("de", "Karo 8, 2h 8s>Zelle"),
+        ("es", "8 de diamantes, 2h 8s>celda"),
+        ("fr", "8 de carreau, 2h 8s>case"),
+        ("pt_BR", "8 de ouros, 2h 8s>célula"),
+    ],
+)
+def test_the_examples_of_moves_can_be_typed(language, line):
+    with speaking(language):
+        history = play_line(History(deal(WINERY, 1)), line, autoplay=False)
+    assert history.last_move == MOVES["8S>a"]
+
+
+def test_a_refusal_quotes_a_place_in_the_players_language():
+    with speaking("de"):
+        assert name_move("8s>cell", 1, 1) == "„8s>zelle“"
+
+
+def test_a_zones_city_is_named_in_the_players_language():
+    zones = ["Europe/Vienna", "America/New_York", "Etc/GMT+5", "UTC"]
+    assert [city(zone) for zone in zones] == ["Vienna", "New York", "UTC-5", "UTC"]
+    with speaking("de"):
+        assert [city(zone) for zone in zones] == ["Wien", "New York", "UTC-5", "UTC"]

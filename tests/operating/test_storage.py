@@ -85,7 +85,7 @@ async def test_a_released_database_opens_with_every_value_it_had(sample, databas
     async with connect(database_url) as database, database.write() as connection:
         before = await connection.run_sync(load_into, sample)
     async with open_database(database_url) as database, database.read() as connection:
-        now = await connection.run_sync(as_released)
+        now = await connection.run_sync(as_released, sample)
     for name, rows in before.items():
         assert rows or sample in IN_PLAY, f"the sample has nothing in {name}"
         kept = [{column: row[column] for column in rows[0]} for row in now[name]]

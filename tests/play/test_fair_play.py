@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.known import winning_line
+from tests.known import table, winning_line
 from tests.players import (
     FORTRESS_3,
     ONE,
@@ -281,3 +281,18 @@ async def test_once_a_dailys_result_is_final_it_can_be_practised_in_private(club
     await win_at_par(club, TWO)
     with pytest.raises(InContest):
         await challenge.post_challenge(club, TWO, None)
+
+
+async def test_an_earlier_game_of_face_down_cards_makes_a_challenge_assisted(club):
+    klondike = GAMES["klondike"]
+    line = next(row["line"] for row in table("family.tsv") if row["game"] == "klondike")
+    await solo.new_game(club, ONE, klondike, 1)
+    await act(club, ONE, Line(line))
+    posted = await challenge.post_challenge(club, ONE, None)
+    await solo.new_game(club, TWO, klondike, 1)
+    takers = [await challenge.take_challenge(club, one, posted.id) for one in (TWO, THREE)]
+    assert [posted.poster.assisted, *(seat.game.assisted for seat in takers)] == [
+        False,
+        True,
+        False,
+    ]

@@ -46,9 +46,12 @@ def readings(text, now=WEDNESDAY):
         ("Fri 25 20:00", "freitag 20:00|Freitagabend 8 Uhr|sexta-feira às 20h|next friday 8pm"),
         ("Fri 25 20:30", "vendredi 20h30|viernes a las 8 y media de la noche"),
         ("Fri 25 21:00", "friday 20:00 UTC|<t:1798228800:F>|2026-12-25T20:00:00Z"),
+        ("Fri 25 20:00", "übermorgen 20 Uhr|day after tomorrow 8pm|6ª feira 20h|the 25 at 8pm"),
+        ("Sat 26 02:00", "8pm EST friday|friday 8pm (UTC-05:00) Eastern Time (US & Canada)"),
         ("Tue 29 20:00", "Dec 29 8pm|29.12. 20:00|le 29 décembre à 20h"),
         ("Wed 23 14:02 or Wed 23 16:00", "in 2"),
         ("Wed 23 20:00 or Thu 24 10:00", "20h"),
+        ("Wed 23 20:30 or Thu 24 10:30", "20h30min"),
         ("Wed 23 20:00 or Wed 30 20:00", "next wednesday 8pm|mercredi prochain à 20h"),
         ("Thu 24 00:00 or Wed 30 00:00", "wednesday midnight"),
         ("Fri 25 00:00 or Sat 26 00:00", "friday midnight"),
@@ -72,7 +75,8 @@ def test_a_time_that_the_clocks_repeat_is_asked_about():
 
 
 @pytest.mark.parametrize(
-    "text", ["8-9pm", "8pm or 9pm", "not friday 8pm", "in 8pm", "Dec 25", "in 20 minutes est"]
+    "text",
+    ["8-9pm", "8pm or 9pm", "not friday 8pm", "in 8pm", "every friday 8pm", "in 20 minutes est"],
 )
 def test_a_start_with_a_word_left_over_or_missing_is_refused(text):
     with pytest.raises(Refusal) as refusal:
@@ -80,6 +84,13 @@ def test_a_start_with_a_word_left_over_or_missing_is_refused(text):
     assert str(refusal.value) == (
         f"I cannot read “{text}” as a time; try in 20 minutes, or friday 8pm."
     )
+
+
+@pytest.mark.parametrize("text", ["friday", "Dec 25", "25.12.", "01.01."])
+def test_a_day_alone_is_not_a_start(text):
+    with pytest.raises(Refusal) as refusal:
+        readings(text, WEDNESDAY + timedelta(days=3 if text == "01.01." else 0))
+    assert str(refusal.value) == f"“{text}” is a day; add the time."
 
 
 @pytest.mark.parametrize(
@@ -102,6 +113,10 @@ def test_a_past_day_in_any_language(day, spellings):
     [
         ("-1", "“-1” is not a date I can read; try 2026-12-22 or yesterday."),
         ("Mar", "“Mar” is not a date I can read; try 2026-12-22 or yesterday."),
+        (
+            "26-07-13",
+            "“26-07-13” could be 26 July 2013 or 13 July 2026; write the month as a word.",
+        ),
         ("fri 22 dec", "The weekday does not fit that date, which is Tuesday 22 December 2026."),
     ],
 )
@@ -148,6 +163,7 @@ def test_what_babel_writes_is_read_back_and_a_stray_word_spoils_it(language):
         ("Asia/Kolkata", "UTC+5:30|GMT+5.5|+0530|Bangalore"),
         ("Asia/Seoul", "KST"),
         ("America/New_York", "Eastern Time|Eastern Standard Time|Nueva York"),
+        ("America/New_York", "(UTC-05:00) Eastern Time (US & Canada)"),
         ("America/Chicago", "Houston|Houston, TX|Central Time"),
         ("America/Toronto", "London, Ontario"),
         ("America/Vancouver", "Vancouver"),

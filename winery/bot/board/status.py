@@ -145,17 +145,14 @@ def _advice(game: Game, move: Move, step: int) -> str:
 def why_stuck(game: Game, *, one_try: bool) -> str | None:
     on_table = has_a_tap(game.position)
     if is_dead_end(game.position):
-        what = tr("**No moves left**.")
-        if on_table:
-            what = tr("**No moves left** but ones that go in circles.")
-        ways = _ways_out(game, one_try=one_try)
+        what, ways = tr("**No moves left**."), _ways_out(game, one_try=one_try)
     elif not on_table or taps_go_in_circles(game.position):
         what = tr("**No moves left** on the table.")
-        if on_table:
-            what = tr("**No moves left** but ones that go in circles.")
         ways = tr("Undo, restart, or take a card back under More.")
     else:
         return None
+    if on_table:
+        what = tr("**No moves left** but ones that go in circles.")
     caution = "" if game.assisted or one_try else "\n-# " + tr("Review counts as help.")
     return f"{what} {ways}{caution}"
 
