@@ -16,6 +16,8 @@ import sqlalchemy as sa
 from alembic import command
 
 from tests.dailies import win
+from tests.losing import lose_a_game, wait_for_second_chances
+from tests.organising import champions_role
 from tests.room import Room
 from tests.stocked import spare_deals
 from winery.data.packing import BOARD_TEXT
@@ -122,6 +124,7 @@ async def play_last_week(room, manager, player):
     """With a ruling, a day's post, a champion and something in stock."""
     room.clock.time -= timedelta(days=8)
     await manager.press(await manager.slash("setup"), "Use this channel")
+    await champions_role(manager)
     cheat = room.join("cheat")
     for person in (player, cheat):
         await win(person)
@@ -129,7 +132,7 @@ async def play_last_week(room, manager, player):
     await manager.press(await manager.slash("moderate", player=cheat.actor), "Exclude")
     await room.wait(days=7)
     await win(player)
-    await room.wait(days=1)
+    await room.wait(days=1, hours=6)
     await room.recaps()
     await player.press(await player.slash("puzzle"), "Today's puzzle")
     async with room.club.database.write() as connection:
@@ -139,11 +142,28 @@ async def play_last_week(room, manager, player):
         await add_stock(connection, WINERY, ready.number, ready.rating)
 
 
+async def play_the_extras(room, manager, player):
+    """A race night, a second chance, a review, face-down cards, a chosen base and a language."""
+    form = await manager.press(await manager.slash("setup"), "Start a race night")
+    await manager.submit(form, "friday 8pm UTC")
+    await lose_a_game(player)
+    await wait_for_second_chances(room, hours=1)
+    await player.slash("new", game="fortress")
+    await player.press(await player.slash("move", moves=await player.par_line()), "Review")
+    await player.press(await player.slash("new", game="klondike", deal=1), "A♠", "J♠", "Draw")
+    board = await player.slash("new", game="castles-end", deal=1)
+    await player.choose(await player.press(board, "Choose base"), "Base 8: 8♠")
+    await player.choose(
+        await player.press(await player.slash("settings"), "🌐 Language"), "Deutsch"
+    )
+
+
 async def play_every_mode(room):
     """Gives buttons that are left on show: who presses, and what the answer must say."""
     boss = room.guild.create_role("boss", permissions=discord.Permissions(manage_guild=True))
     one, two, gone = room.join("one", roles=[boss]), room.join("two"), room.join("gone")
     await play_last_week(room, one, two)
+    await play_the_extras(room, one, room.join("three"))
     await win(gone)
     await gone.press(await gone.slash("mydata"), "Erase my data", "Erase for good")
     daily = await win(one)
