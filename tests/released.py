@@ -160,7 +160,8 @@ async def play_the_extras(room, manager, player):
 
 async def play_every_mode(room):
     """Gives buttons that are left on show: who presses, and what the answer must say."""
-    boss = room.guild.create_role("boss", permissions=discord.Permissions(manage_guild=True))
+    powers = discord.Permissions(manage_guild=True, manage_roles=True)
+    boss = room.guild.create_role("boss", permissions=powers)
     one, two, gone = room.join("one", roles=[boss]), room.join("two"), room.join("gone")
     await play_last_week(room, one, two)
     await play_the_extras(room, one, room.join("three"))
