@@ -48,13 +48,15 @@ def _difficulty(rules: Rules, number: int) -> Difficulty | None:
     return grade(position) if suits_numbered_levels(position) else None
 
 
-def win_rates(deals: list[Position], model: Model) -> list[float]:
+def win_rates(deals: list[Position], model: Model, games: int = GAMES_A_DEAL) -> list[float]:
     random = Random(f"benchmark {model.name}")
-    return [Simulator(one, random).results(model, GAMES_A_DEAL).won for one in deals]
+    return [Simulator(one, random).results(model, games).won for one in deals]
 
 
-def mean_win_rate(deals: list[Position], models: Iterable[Model]) -> float:
-    return fmean(fmean(win_rates(deals, model)) for model in models)
+def mean_win_rate(
+    deals: list[Position], models: Iterable[Model], games: int = GAMES_A_DEAL
+) -> float:
+    return fmean(fmean(win_rates(deals, model, games)) for model in models)
 
 
 def row(*cells: object) -> None:

@@ -89,7 +89,10 @@ async def test_a_step_is_refused_once_its_cards_are_a_contest(one, two):
     await one.slash("new", game="fortress", deal=3)
     won = await one.slash("move", moves=winning_line("fortress", 3))
     await two.press(await one.press(won, "Challenge"), "Beat it")
-    assert "there is no review here" in (await two.press(page, "Better move")).text
+    assert (await two.press(page, "Better move")).text == (
+        "Those cards are a Fortress challenge that you have open. There is no review here for now. "
+        "Try again when you have won that challenge or given up."
+    )
 
 
 async def test_an_old_better_move_button_and_an_altered_step_lead_into_the_review(one):

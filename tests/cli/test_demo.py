@@ -1,15 +1,14 @@
-import ast
 import re
-from pathlib import Path
 from random import Random
 
 import pytest
 from playwright.sync_api import expect
 
-import winery
+from scripts.catalogues import read_catalogue
 from tests.browser import CHROMIUM, demo
 from winery.bot.display.labels import count_that_fit, without_emoji_suits
 from winery.engine.cards import DECK
+from winery.words.languages import CATALOGUES
 
 
 @pytest.mark.slow
@@ -40,17 +39,17 @@ def test_the_demo_is_played_in_a_browser_by_two_players(tmp_path):
 def test_no_row_wraps_at_360_pixels(tmp_path):
     """Other tests check each row against `count_that_fit`, and this one checks that function."""
     words = {
-        node.args[0].value
-        for path in Path(winery.__file__).parent.glob("bot/**/*.py")
-        for node in ast.walk(ast.parse(path.read_text("utf-8")))
-        if isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "button"
-        if node.args and isinstance(node.args[0], ast.Constant)
+        text
+        for path in CATALOGUES.glob("*.po")
+        for message in read_catalogue(path)
+        for text in (message.id, message.string)
+        if isinstance(text, str) and re.fullmatch(r"[\w →]{2,16}", text)
     }
     cards = [without_emoji_suits(str(card)) for card in DECK]
     offers = [f"→ {to}" for to in (*cards, "cell", "empty", "home")]
     offers += [f"{name} ({n})" for name in ("Home", "Run") for n in range(2, 53)]
     assert len(words) > 30
-    random, pool = Random(1), [*words, *offers]
+    random, pool = Random(1), [*sorted(words), *offers]
     rows = [random.sample(pool, 4) for _ in range(3000)]
     rows += [[card] * 4 for card in cards] + [["Undo", "Redo", "Hint", "More"]]
     with demo(tmp_path, width=360) as screen:

@@ -12,7 +12,7 @@ from tests.known import FAMILY
 from tests.solver.sweeps import sample_and_sweep
 from winery.data.records import Plan
 from winery.engine.autoplay import safe_moves
-from winery.engine.cards import ACE, KING, Suit, card_at
+from winery.engine.cards import ACE, CARDS, KING, Suit, card_at
 from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.notation.board_text import write_board
@@ -23,7 +23,7 @@ from winery.solver.answers import Verdict
 from winery.solver.kernel.jobs import advise, find_slip
 from winery.solver.kernel.shortening import shortest
 from winery.solver.kernel.solving import solve, verdict
-from winery.solver.rule_kinds import is_plain
+from winery.solver.rule_kinds import can_prove_a_loss, is_plain
 
 NOT_PLAIN = [rules for rules in GAMES.values() if not is_plain(rules)]
 each_game = pytest.mark.parametrize("rules", NOT_PLAIN, ids=lambda rules: rules.id)
@@ -109,12 +109,21 @@ def test_pruning_and_autoplay_change_no_verdict_and_no_proved_par(game, size):
         position = small_position(rules, random, random.randint(fewest_home, 11))
         solution = shortest(position)  # Its line, if any, has been played by the engine.
         lost.add(solution.verdict is Verdict.LOST)
+        if solution.verdict is Verdict.UNKNOWN and not can_prove_a_loss(rules):
+            continue
         if (expected := fewest_moves(position, limit)) != 0:
             assert solution.verdict is (Verdict.WINNABLE if expected else Verdict.LOST), position
             assert not solution.proved_shortest or len(solution.line) == expected
             if expected and (safe := safe_moves(position)):
                 assert fewest_moves(position.after(safe), limit) is not None
     assert lost == {True, False}
+
+
+def test_a_game_with_a_stock_and_cells_is_not_called_lost_for_want_of_a_cell():
+    rules = Rules("", "", 2, Building.ALTERNATE_UP_OR_DOWN, cells=1, takes_back=False, stock=1)
+    piles = tuple(tuple(CARDS[code] for code in pile.split()) for pile in ("JS KH KS", "QC KC"))
+    position = Position(rules, piles, (CARDS["KD"],), (11, 12, 12, 10), stock=(CARDS["QS"],))
+    assert (fewest_moves(position, 1500), verdict(position)) == (10, Verdict.UNKNOWN)
 
 
 @each_game

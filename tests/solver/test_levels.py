@@ -35,7 +35,9 @@ def assert_of_level(level, position, par):
     assert sum(move.to != HOME for move in par.line) >= 12
     assert looks_shuffled(position)
     assert survives_openings(position)
-    assert mean_win_rate([position], SELECTORS) == pytest.approx(TARGETS[level].win_rate, abs=0.1)
+    target = pytest.approx(TARGETS[level].win_rate, abs=0.1)
+    if mean_win_rate([position], SELECTORS) != target:  # Chance moves so few games by 0.03.
+        assert mean_win_rate([position], SELECTORS, games=2000) == target
 
 
 @pytest.mark.parametrize("rules", GAMES.values(), ids=list(GAMES))

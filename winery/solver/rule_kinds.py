@@ -32,6 +32,11 @@ def has_interchangeable_runs(rules: Rules) -> bool:
     )
 
 
+def can_prove_a_loss(rules: Rules) -> bool:
+    """The kernel keeps a stock in the cells, so with both it would miss moves to a free cell."""
+    return not (rules.stock and rules.cells and rules.refills_cells)
+
+
 def kernel_parts(rules: Rules) -> tuple[str, ...]:
     """The names of the parts of the kernel that are compiled for a game. `jobs` defines them."""
     if is_plain(rules):

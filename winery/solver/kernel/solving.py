@@ -13,7 +13,7 @@ from winery.solver.kernel.memory import EXHAUSTED, GAVE_UP, MAX_POSITIONS
 from winery.solver.kernel.runs.searcher import RunsSearcher
 from winery.solver.kernel.search import strategies
 from winery.solver.kernel.search.searcher import Searcher
-from winery.solver.rule_kinds import has_interchangeable_runs
+from winery.solver.rule_kinds import can_prove_a_loss, has_interchangeable_runs
 
 _BASE_BUDGETS = (2000, 50_000)
 
@@ -25,14 +25,14 @@ def decide(searcher: Searcher, budget: int = MAX_POSITIONS) -> int:
     first. Any of them that runs out of new positions proves a loss. So does the suitless game,
     which is searched once, after the first pruning search has given up.
     """
-    tried_suitless = False
-    for weights, limits in strategies.attempts(searcher.position.rules, budget):
+    rules, tried_suitless = searcher.position.rules, False
+    for weights, limits in strategies.attempts(rules, budget):
         outcome = searcher.run(weights, limits)
         if outcome == GAVE_UP and limits.prune_lost and not tried_suitless:
             outcome, tried_suitless = searcher.run_suitless(budget), True
         if outcome != GAVE_UP:
             break
-    return outcome
+    return GAVE_UP if outcome == EXHAUSTED and not can_prove_a_loss(rules) else outcome
 
 
 def verdict_of(outcome: int) -> Verdict:
