@@ -19,6 +19,7 @@ from winery.bot.board.keypad import keypad, last_row_buttons
 from winery.bot.board.view import new_deal
 from winery.bot.display.controls import Act, Control
 from winery.bot.display.screen import Picture, Screen, build
+from winery.data.packing import BOARD_TEXT, MOVE_TEXT
 from winery.data.playing.games import Game
 from winery.data.playing.players import Player
 from winery.engine.history import History, read_turns, write_turns
@@ -34,6 +35,10 @@ from winery.play.runtime.club import Caller
 class Baseline(discord.Client):
     async def setup_hook(self) -> None:
         self.db = await aiosqlite.connect(os.environ["DATABASE_URL"].removeprefix("sqlite:///"))
+        games = await self.db.execute_fetchall("SELECT id, deal, turns FROM games")
+        as_text = [(BOARD_TEXT.unpack(b), MOVE_TEXT.unpack(turns), id_) for id_, b, turns in games]
+        await self.db.executemany("UPDATE games SET deal = ?, turns = ? WHERE id = ?", as_text)
+        await self.db.commit()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         query = "SELECT id, deal, turns, revision FROM games WHERE owner_id = ?"

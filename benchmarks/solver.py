@@ -68,20 +68,26 @@ def speed(
     print(f"median ratio {statistics.median(ratios):.2f}", dict(totals))
 
 
-def command(deals: str = "32000") -> None:
-    """Whole commands on FreeCell. Only ours checks and prints each line."""
-    start = time.perf_counter()
+def command(deals: str = "32000", rounds: str = "7") -> None:
+    """Whole commands on FreeCell, taking turns. Only ours checks and prints each line."""
     theirs = ["freecell-solver-range-parallel-solve", "1", deals, deals, "-l", "lg"]
-    subprocess.run(theirs, check=True, stdout=subprocess.DEVNULL)
-    print(f"{theirs[0]} {time.perf_counter() - start:.1f} s", flush=True)
-    for jobs in sorted({1, usable_cores()}):
-        rows, seconds = _command("freecell", range(1, int(deals) + 1), "--jobs", str(jobs))
-        print(
-            f"winery solve --jobs {jobs} {seconds:.1f} s, of which searching "
-            f"{sum(row['seconds'] for row in rows) / jobs:.1f} s; not won:",
-            {row["deal"]: row["verdict"] for row in rows if not row["line"]},
-            flush=True,
-        )
+    ratios = defaultdict(list)
+    for _ in range(int(rounds)):
+        start = time.perf_counter()
+        subprocess.run(theirs, check=True, stdout=subprocess.DEVNULL)
+        print(f"{theirs[0]} {(their_seconds := time.perf_counter() - start):.1f} s", flush=True)
+        for jobs in sorted({1, usable_cores()}):
+            rows, seconds = _command("freecell", range(1, int(deals) + 1), "--jobs", str(jobs))
+            ratios[jobs].append(seconds / their_seconds)
+            print(
+                f"winery solve --jobs {jobs} {seconds:.1f} s, of which searching "
+                f"{sum(row['seconds'] for row in rows) / jobs:.1f} s; not won:",
+                {row["deal"]: row["verdict"] for row in rows if not row["line"]},
+                flush=True,
+            )
+    for jobs, each in ratios.items():
+        spread = f"{min(each):.2f} to {max(each):.2f}"
+        print(f"--jobs {jobs}: median ratio {statistics.median(each):.2f}, from {spread}")
 
 
 def share(deals: str = "100000", *games: str) -> None:
