@@ -177,8 +177,8 @@ def test_a_small_host_picks_the_same_dailies_and_is_never_wrong(solver, numbers)
         ("search proof casual puzzles", [["search", "proof", "casual", "puzzles", "job"]]),
     ],
 )
-def test_a_small_host_ends_only_the_workers_that_compiled(monkeypatch, cached, workers):
-    worker, asked = WorkerProcess(small_host=True), [[]]
+def test_a_small_host_compiles_in_workers_that_do_nothing_else(monkeypatch, cached, workers):
+    worker, asked = WorkerProcess(small_host=True), []
 
     def ask(name, arguments):
         asked[-1] += arguments
@@ -189,8 +189,8 @@ def test_a_small_host_ends_only_the_workers_that_compiled(monkeypatch, cached, w
     worker.run("solve", ("job",))
     assert asked == workers
     worker.run("solve", (deal(KLONDIKE, 1),))
-    assert asked[len(workers) - 1 :] == [
-        [*workers[-1], "runs search"],
+    assert asked[len(workers) :] == [
+        ["runs search"],
         ["extended casual"],
         [deal(KLONDIKE, 1)],
     ]

@@ -46,19 +46,25 @@ class WorkerProcess:
     def run(self, name: str, arguments: tuple[object, ...]) -> object:
         """Run a job. On a small host what its game needs is compiled first, a part at a time.
 
-        Compiling takes memory that a process never gives back, so a worker that did any is ended.
+        Searching and compiling both take memory that a process never gives back. So a worker that
+        has searched is ended before any compiling, and one that has compiled is ended afterwards.
         """
-        needed = (*kernel_parts(WINERY), *kernel_parts(_rules_of(arguments)))
-        for part in needed if self._compiles_apart else ():
-            if part not in self._compiled_parts:
-                was_cached = False
-                try:
-                    was_cached = bool(self._ask("compile_part", (part,)))
-                    self._compiled_parts.add(part)
-                finally:
-                    if not was_cached:
-                        self.discard()
+        needed = dict.fromkeys((*kernel_parts(WINERY), *kernel_parts(_rules_of(arguments))))
+        missing = [part for part in needed if part not in self._compiled_parts]
+        if self._compiles_apart and missing:
+            self.discard()
+            for part in missing:
+                self._compile(part)
         return self._ask(name, arguments)
+
+    def _compile(self, part: str) -> None:
+        was_cached = False
+        try:
+            was_cached = bool(self._ask("compile_part", (part,)))
+            self._compiled_parts.add(part)
+        finally:
+            if not was_cached:
+                self.discard()
 
     def _ask(self, name: str, arguments: tuple[object, ...]) -> object:
         """A job whose worker dies gets one more try, on a new one."""
