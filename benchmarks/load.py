@@ -1,7 +1,8 @@
 """Whole taps through a socket, with the bot as its own process. Linux only.
 
-python -m benchmarks.load [PART…]    capacity, race, memory, length, size, flood, postgresql;
-                                     by default all. The last needs `.ci/with-postgres`
+python -m benchmarks.load [PART…]    capacity, race, memory, length, language, size, flood,
+                                     postgresql; by default all.
+                                     The last needs `.ci/with-postgres`
 """
 
 import asyncio
@@ -30,6 +31,8 @@ from winery.engine.rules import WINERY
 from winery.play.game.creating import start_game
 from winery.play.runtime.club import Caller, Club
 from winery.solver.client import Solver
+from winery.words import speaking, tr_in
+from winery.words.languages import language_for
 
 PLAYERS = 40
 RANDOM = Random(1)
@@ -45,12 +48,11 @@ class Thumb:
     async def tap(self, deepest: int = 20) -> float:
         cards = [label for label in self.board.enabled if re.fullmatch(r"\w+[♣♦♥♠]", label)]
         undo = not cards or self.depth >= deepest or (self.depth and RANDOM.random() < 0.3)
+        with speaking(language_for(self.person.locale)):
+            label = tr_in("board button", "Undo") if undo else RANDOM.choice(cards)
         self.depth += -1 if undo else 1
         start = time.perf_counter()
-        before, self.board = (
-            self.board,
-            await self.person.press(self.board, "Undo" if undo else RANDOM.choice(cards)),
-        )
+        before, self.board = self.board, await self.person.press(self.board, label)
         assert self.board.id == before.id, self.board.text
         self.person.discord.forget()
         return time.perf_counter() - start
@@ -234,6 +236,15 @@ async def length() -> None:
     print(f"move 5: {early:.1f} ms; move 500: {late:.1f} ms; ratio {late / early:.2f}")
 
 
+async def language() -> None:
+    async with table("winery") as (_, thumbs):
+        for thumb in thumbs[PLAYERS // 2 :]:
+            thumb.person.locale = "de"
+            thumb.board = await thumb.person.slash("show")
+        english, german = await one_at_a_time(thumbs[:16], thumbs[24:])  # The same eight deals.
+    print(f"English: {english:.2f} ms; German: {german:.2f} ms; ratio {german / english:.2f}")
+
+
 async def size() -> None:
     async with (
         table("winery", stored=100_000) as (_, few),
@@ -258,6 +269,6 @@ async def flood() -> None:
 if __name__ == "__main__":
     with Solver() as solver:
         solver.warmed.result()  # Or each bot would compile it while being measured.
-    for part in (capacity, race, memory, length, size, flood, postgresql):
+    for part in (capacity, race, memory, length, language, size, flood, postgresql):
         if part.__name__ in (sys.argv[1:] or [part.__name__]):
             asyncio.run(part())

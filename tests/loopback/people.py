@@ -21,6 +21,7 @@ class Person:
     user_install: bool = False
     in_thread: bool = False
     permissions: discord.Permissions = ORDINARY
+    locale: str = "en-US"
 
     async def send(self, kind, data, message=None):
         """Start an interaction without waiting for its answer."""
@@ -42,6 +43,7 @@ class Person:
             "token": f"token-{number}",
             "type": kind,
             "version": 1,
+            "locale": self.locale,
             "application_id": str(APPLICATION),
             "data": data,
             "channel_id": str(self.channel),
