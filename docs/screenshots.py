@@ -25,7 +25,8 @@ def newest(screen: Demo, heading: str = "") -> Image.Image:
     screen.page.mouse.move(0, 0)
     screen.page.evaluate("document.activeElement.blur()")
     screen.screenshot()
-    screen.page.add_style_tag(content=".message-context-actions { display: none }")
+    hover_menus = screen.page.locator(".message-context-actions")
+    hover_menus.evaluate_all("menus => menus.forEach(menu => menu.style.display = 'none')")
     title = screen.page.get_by_role("heading", name=heading)
     message = screen.messages.filter(has=title).last if heading else screen.last
     shot = Image.open(BytesIO(message.screenshot())).convert("RGB")
