@@ -1,16 +1,10 @@
-import pytest
-
+from tests.solver.sweeps import every_game_sampled
 from winery.engine.rules import FORTRESS, GAMES, WINERY
 
-QUICK_TO_SOLVE = ("bastion", "beleaguered-castle")
-RELATIVES = [
-    pytest.param(rules, id=rules.id, marks=() if rules.id in QUICK_TO_SOLVE else pytest.mark.slow)
-    for rules in GAMES.values()
-    if rules not in (WINERY, FORTRESS)
-]
+RELATIVES = [rules for rules in GAMES.values() if rules not in (WINERY, FORTRESS)]
 
 
-@pytest.mark.parametrize("rules", RELATIVES)
+@every_game_sampled("bastion", games=RELATIVES)
 async def test_a_relative_is_dealt_hinted_won_reviewed_raced_and_shared(room, one, two, rules):
     board = await one.slash("new", game=rules.id, difficulty="easy")
     assert ("par" in board.text) == rules.is_open

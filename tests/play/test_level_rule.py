@@ -4,7 +4,6 @@ from statistics import fmean
 import pytest
 
 from benchmarks.levels import STRENGTHS, Strength, play_deal, settle, spare_deals
-from tests.solver.sweeps import slow
 from winery.engine.history import History
 from winery.engine.rules import FORTRESS, WINERY
 from winery.play.players.level_rule import PlayerLevel, level_above, level_below
@@ -62,14 +61,10 @@ def test_undo_and_looking_ahead_each_win_more_games():
     assert share_won(Strength(40)) < share_won(Strength(200)) < share_won(Strength(200, 1000))
 
 
-@pytest.mark.parametrize(
-    ("rules", "games"),
-    [pytest.param(WINERY, 30, id="sample")]
-    + [slow(rules, 300, id=rules.id) for rules in (WINERY, FORTRESS)],
-)
-def test_each_strength_settles_where_it_wins_six_to_eight_in_ten_or_at_the_top(rules, games):
-    names = list(STRENGTHS) if games > 100 else ["casual", "thoughtful", "expert"]
-    settled = {name: settle(rules, name, games) for name in names}
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", [WINERY, FORTRESS], ids=lambda rules: rules.id)
+def test_each_strength_settles_where_it_wins_six_to_eight_in_ten_or_at_the_top(rules):
+    settled = {name: settle(rules, name, 300) for name in STRENGTHS}
     for name, (level, won) in settled.items():
         assert won >= 0.6 or (name, level) == ("hasty", 1)  # No level is easy enough for them.
         assert won <= 0.8 or level == 10

@@ -102,7 +102,7 @@ def test_a_short_puzzle_has_one_answer(rules):
     assert answers(puzzle.position, puzzle.goal, 3) == {cards}
 
 
-@every_game
+@every_game_sampled("winery", "fortress", games=OPEN_GAMES)
 def test_plain_taps_solve_a_puzzle_and_digging_does_not(rules):
     for puzzle in (*spare_puzzles(rules), *(find_puzzle(rules, n, "dig") for n in range(3, 9))):
         assert read_board(write_board(puzzle.position), rules) == puzzle.position

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.tune import as_json
+from tests.solver.sweeps import every_game_sampled
 from winery.engine.deals import LAST_DEAL, deal
 from winery.engine.notation.move_text import write_moves
 from winery.engine.rules import GAMES, WINERY
@@ -13,7 +14,7 @@ from winery.solver.kernel.search.strategies import WEIGHTS_FOLDER, read_tuned
 from winery.solver.kernel.solving import decide, solve
 
 
-@pytest.mark.parametrize("rules", GAMES.values(), ids=GAMES)
+@every_game_sampled("winery", "freecell", "citadel", "klondike")
 def test_a_range_has_the_lines_that_the_engine_plays(rules):
     numbers = (*range(1, 6), LAST_DEAL)
     together, singly = solve_deals(rules, numbers), [solve(deal(rules, n)) for n in numbers]

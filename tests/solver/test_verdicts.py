@@ -185,7 +185,7 @@ def test_a_wasted_move_is_found_where_it_was_made():
     assert {detour.turn for detour in detours} <= {wasted_at, wasted_at + 1}
 
 
-@pytest.mark.parametrize("rules", GAMES.values(), ids=list(GAMES))
+@every_game_sampled("winery", "fortress", "castles-end", "klondike")
 @sample_and_sweep("step", 11, 1)
 def test_every_spare_deal_is_won_by_its_line_and_has_its_grade(rules, step):
     spares = calibration(rules).spare_deals
