@@ -83,6 +83,7 @@ async def test_a_board_already_won_is_not_a_game(one):
     assert "already home" in (await one.paste(endgame(WINERY))).text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [rules.id for rules in OPEN_GAMES])
 async def test_an_export_pasted_entire_is_the_same_game(one, game):
     await one.slash("new", game=game, deal=3)

@@ -117,6 +117,7 @@ def test_a_bad_setting_is_named_but_never_quoted(tmp_path, text, sentence, caplo
     assert not caplog.records
 
 
+@pytest.mark.slow
 async def test_it_logs_in_syncs_once_prints_its_invite_and_keeps_games(discord, tmp_path):
     (tmp_path / ".env").write_bytes(f'DISCORD_TOKEN="Bot {TOKEN}"\r\n'.encode("utf-16"))
     one = Person(discord, 1)

@@ -18,6 +18,7 @@ def test_a_range_gives_a_json_line_for_each_deal(winery):
     assert "Won in" in winery("replay", "winery", "--deal", 1, *rows[0]["line"])[1]
 
 
+@pytest.mark.slow
 def test_a_range_spread_over_workers_is_printed_in_order(winery, monkeypatch):
     monkeypatch.setattr("winery.cli.solving.usable_cores", lambda: 2)
     _, out, _ = winery("solve", "fortress", "--deals", "1-1000", "--jobs", 2)
@@ -35,6 +36,7 @@ def test_par_is_marked_when_proved(winery):
     assert out.startswith(f"Deal 3: winnable in {length} moves, proved shortest\n")
 
 
+@pytest.mark.slow
 def test_boards_may_repeat(winery, tmp_path):
     for name, case in zip("ab", POSITIONS, strict=False):
         (tmp_path / name).write_text(case["board"])

@@ -125,6 +125,7 @@ async def test_discords_troubles_and_a_dead_worker_lose_nothing(discord, tmp_pat
     assert "token-" not in bot.output
 
 
+@pytest.mark.slow
 async def test_on_a_full_disk_the_player_is_told_and_play_resumes_once_there_is_room(
     discord, tmp_path
 ):

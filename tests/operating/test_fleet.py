@@ -94,6 +94,7 @@ async def test_one_recap_a_server_and_a_race_across_both(discord, url, start_bot
     assert [len(discord.history(server)) for server in servers] == [1] * len(servers)
 
 
+@pytest.mark.slow
 async def test_health_and_metrics_are_served_on_loopback_when_asked_for(discord, tmp_path, solver):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]

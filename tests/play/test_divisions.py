@@ -1,6 +1,7 @@
 from datetime import date, timedelta
 from itertools import chain, pairwise
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -37,6 +38,7 @@ def test_a_day_counts_its_best_result_and_a_week_its_best_five_days():
     assert [strength(scores, MONDAY + timedelta(weeks=n)) for n in range(3)] == [0, 462, 256]
 
 
+@pytest.mark.slow
 @given(st.integers(12, 400), st.randoms())
 def test_a_cut_has_six_to_twelve_in_each_division_and_lifts_every_winner(count, random):
     shuffled = random.sample(range(count), count)

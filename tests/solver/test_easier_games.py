@@ -25,6 +25,7 @@ def endgame(rules, random):
     return Position(rules, piles, (), home)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("takes_back", [True, False])
 @pytest.mark.parametrize(("piles", "refills"), [(4, True), (5, True), (6, False)])
 def test_the_easier_games_change_no_verdict(piles, refills, takes_back):

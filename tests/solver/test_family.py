@@ -138,6 +138,7 @@ def test_following_a_hints_line_with_the_buttons_wins(rules, deals):
         assert history.position.is_won == bool(line)
 
 
+@pytest.mark.slow
 @each_game
 def test_the_move_that_lost_is_the_first_after_which_no_win_exists(rules):
     random = Random(rules.id)
