@@ -1,5 +1,5 @@
 from tests.known import endgame
-from tests.solver.sweeps import every_game_sampled
+from tests.solver.sweeps import ONE_OF_EACH_KIND, every_game_sampled
 from winery.engine.rules import FORTRESS
 
 
@@ -40,7 +40,7 @@ async def test_a_text_board_drops_the_picture_and_marks_the_last_move(one):
     assert "10: K♣ Q♦ A♣ 7♦ 9♣ [8♦]" in board.text
 
 
-@every_game_sampled("winery", "fortress", "castles-end", "klondike")
+@every_game_sampled(*ONE_OF_EACH_KIND)
 async def test_the_rules_are_illustrated_and_lead_to_a_game(one, rules):
     page = await one.slash("rules", game=rules.id)
     assert page.private

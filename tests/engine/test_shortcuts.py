@@ -7,7 +7,7 @@ import pytest
 from benchmarks.taps import taps
 from tests.engine.sweeps import sweep
 from tests.known import WINS, endgame, moves
-from tests.solver.sweeps import every_game_sampled
+from tests.solver.sweeps import ONE_OF_EACH_KIND, every_game_sampled
 from winery.engine.analysis.finishing import finishing_moves
 from winery.engine.analysis.shortcuts import ShortcutKind, shortcuts
 from winery.engine.deals import deal
@@ -54,7 +54,7 @@ def test_finish_is_never_longer_than_the_rest_of_a_win_and_equals_a_proved_one(e
 
 
 @sweep("always_all_deals", sample=False, full=True)
-@every_game_sampled("winery", "fortress", "castles-end", "klondike")
+@every_game_sampled(*ONE_OF_EACH_KIND)
 def test_in_sloppy_play_every_shortcut_is_one_legal_turn_that_is_stored_and_undone(
     rules, always_all_deals
 ):

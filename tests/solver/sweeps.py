@@ -6,6 +6,8 @@ from winery.engine.rules import GAMES
 from winery.solver.rule_kinds import is_plain
 
 PLAIN_GAMES = [rules for rules in GAMES.values() if is_plain(rules)]
+ONE_OF_EACH_KIND = ("winery", "fortress", "castles-end", "klondike")
+"""Games with cells, with building in suit, with a chosen base, and with a stock."""
 
 
 def slow(*values, **options):

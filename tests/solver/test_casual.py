@@ -4,7 +4,7 @@ from statistics import fmean
 import pytest
 
 from benchmarks.casual import MOST_PLAYED
-from tests.solver.sweeps import every_game_sampled, sample_and_sweep
+from tests.solver.sweeps import ONE_OF_EACH_KIND, every_game_sampled, sample_and_sweep
 from winery.engine.analysis.deal_identity import same_cards
 from winery.engine.cards import DECK
 from winery.engine.deals import deal, lay_out
@@ -36,7 +36,7 @@ def assert_gentle(position, par):
     assert won(position, Model.RANDOM) < 0.5 or not position.rules.is_open
 
 
-@every_game_sampled("winery", "fortress", "castles-end", "klondike")
+@every_game_sampled(*ONE_OF_EACH_KIND)
 def test_the_engine_accepts_every_models_game_and_agrees_where_it_ends(rules):
     for position in deal(rules, 1), deal(rules, 2), calibration(rules).gentle_deals[0][0]:
         for model in Model:
@@ -78,7 +78,7 @@ def test_a_sorted_deck_does_not_look_shuffled():
     assert not looks_shuffled(lay_out(WINERY, list(reversed(DECK))))
 
 
-@every_game_sampled("winery", "fortress", "castles-end", "klondike")
+@every_game_sampled(*ONE_OF_EACH_KIND)
 def test_easy_spares_survive_their_natural_openings(rules):
     easy = [n for n, s in calibration(rules).spare_deals if s.difficulty is Difficulty.EASY]
     assert len(easy) == (8 if rules in MOST_PLAYED else 3)

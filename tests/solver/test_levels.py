@@ -36,7 +36,8 @@ def assert_of_level(level, position, par):
     assert looks_shuffled(position)
     assert survives_openings(position)
     target = pytest.approx(TARGETS[level].win_rate, abs=0.1)
-    if mean_win_rate([position], SELECTORS) != target:  # Chance moves so few games by 0.03.
+    # The usual number of games can be out by 0.03, so a miss is measured again with more.
+    if mean_win_rate([position], SELECTORS) != target:
         assert mean_win_rate([position], SELECTORS, games=2000) == target
 
 

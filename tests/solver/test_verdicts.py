@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from tests.known import POSITIONS, WINS, table
-from tests.solver.sweeps import PLAIN_GAMES, every_game_sampled, sample_and_sweep
+from tests.solver.sweeps import ONE_OF_EACH_KIND, PLAIN_GAMES, every_game_sampled, sample_and_sweep
 from winery.engine.analysis.dead_ends import is_dead_end
 from winery.engine.autoplay import safe_moves
 from winery.engine.cards import DECK
@@ -185,7 +185,7 @@ def test_a_wasted_move_is_found_where_it_was_made():
     assert {detour.turn for detour in detours} <= {wasted_at, wasted_at + 1}
 
 
-@every_game_sampled("winery", "fortress", "castles-end", "klondike")
+@every_game_sampled(*ONE_OF_EACH_KIND)
 @sample_and_sweep("step", 11, 1)
 def test_every_spare_deal_is_won_by_its_line_and_has_its_grade(rules, step):
     spares = calibration(rules).spare_deals

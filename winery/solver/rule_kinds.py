@@ -33,7 +33,7 @@ def has_interchangeable_runs(rules: Rules) -> bool:
 
 
 def can_prove_a_loss(rules: Rules) -> bool:
-    """The kernel keeps a stock in the cells, so with both it would miss moves to a free cell."""
+    """Not with both a stock and cells: the kernel counts a stock's cards as filling the cells."""
     return not (rules.stock and rules.cells and rules.refills_cells)
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from winery.engine.cards import Card
 from winery.engine.moves import HOME, Move, Zone
 from winery.engine.position import Position
-from winery.engine.taps import choices, has_a_tap, take_backs
+from winery.engine.taps import all_choices, has_a_tap, take_backs
 
 _MAX_MOVABLE = 3
 _MAX_POSITIONS = 16
@@ -60,9 +60,8 @@ def _movable(position: Position, with_take_backs: bool) -> list[Card]:
 
 
 def _moves(position: Position, with_take_backs: bool) -> list[Move]:
-    return [
-        move for card in _movable(position, with_take_backs) for move in choices(position, card)
-    ]
+    movable = _movable(position, with_take_backs)
+    return [move for move in all_choices(position) if move.card in movable]
 
 
 def _is_reversible(before: Position, move: Move) -> bool:

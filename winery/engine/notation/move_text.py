@@ -60,6 +60,7 @@ _SUIT_FIRST = re.compile(r"([cdhs])(10|[2-9atjqk])")
 _PILE_OR_CELL_WORD = re.compile(
     r"\b(?:pile|col(?:umn)?|cell(?=\s+[a-d]\b(?!\s*>)))\b|(?<![^,;\n]) *cell(?= +[a-d]\b)"
 )
+"""A word that only says what the number or letter after it is, as in `pile 3` or `cell a`."""
 _FREE_CELL = re.compile(r"\bfree[ -]?(?=cells?\b)")
 _ARTICLE = re.compile(r"(?<=>)\s*(?:the|an|la|le|el|die|den|a(?= +cell\b(?! +[a-d]\b)))\s")
 _NOT_MOVES = re.compile(

@@ -80,9 +80,11 @@ def cards_or_standard_moves(position: Position, line: str) -> list[str]:
 
 def _line_words(line: str) -> list[str]:
     text = extract_moves(_without_titles(extract_moves(line)))
-    if "-h" in text and _DASHED_MOVE.fullmatch(" ".join(_words(text)[1:2])):
-        text = _DASHED_MOVE.sub(r"\1\2", text)  # Only this notation writes `5-h` for home.
-    return _words(text)
+    words = _words(text)
+    second_is_dashed = len(words) > 1 and _DASHED_MOVE.fullmatch(words[1])
+    if second_is_dashed and "-h" in text:  # Only this notation writes `5-h` for home.
+        return _words(_DASHED_MOVE.sub(r"\1\2", text))
+    return words
 
 
 def _words(text: str) -> list[str]:

@@ -108,13 +108,11 @@ def clocks(wording: str) -> Iterator[Clock]:
 def _start_of_range(wording: str) -> str:
     """`5 until 7 pm` is `5 pm`. A range that may cross noon or midnight is left unreadable."""
     found = re.search(r"\b(\d\d?) until (\d\d?)\b(?![:.])", wording)
-    if (
-        found
-        and int(found[1]) < int(found[2]) != 12
-        and (int(found[1]) > 12) == (int(found[2]) > 12)
-    ):
-        return wording.replace(found[0], found[1])
-    return wording
+    if not found:
+        return wording
+    first, last = int(found[1]), int(found[2])
+    in_one_half_of_the_day = first < last and last != 12 and (first > 12) == (last > 12)
+    return wording.replace(found[0], found[1]) if in_one_half_of_the_day else wording
 
 
 def _times(found: re.Match[str], part: str) -> list[timedelta]:
@@ -123,7 +121,7 @@ def _times(found: re.Match[str], part: str) -> list[timedelta]:
     if len(counts) > 1 or sum(counts) > 59:
         return []
     if found["side"] == "to" and "minute" not in found[0] and counts[0] % 5:
-        return []  # "8 to 9pm" is a range of hours.
+        return []  # Minutes before an hour come in fives, so "8 to 9pm" is a range of hours.
     minutes = -sum(counts) if found["side"] == "to" or found["sign"] == "less" else sum(counts)
     hours = ([24] if part else [24, 0]) if found["midnight"] else _hours(found, part)
     return [timedelta(hours=hour, minutes=minutes) for hour in hours]
@@ -200,6 +198,7 @@ def _weekdays(weekday: int, which: str, today: date, looking: Looking) -> list[l
 
 def _dates(wording: str, today: date, looking: Looking) -> list[date]:
     parts = re.sub(r"[-./]", " ", re.sub(r"^in (?=.*month\d)|(?<=\d) th\b", "", wording))
+    # `26-07-13` may also begin with the year, if that is the present one.
     this_year_first = {rf"({today:%y}) (\d\d) (\d\d)": ["ymd"]} if "-" in wording else {}
     found = (
         _nearest_date(dict(zip(order, match.groups(), strict=True)), today, looking)

@@ -151,6 +151,7 @@ def _spans(wording: str) -> tuple[list[timedelta], bool]:
         return [], True
     # French and Portuguese write the time of day as 20h30, and English writes a span as 2h.
     is_english = current_language() == ENGLISH
+    # The hours of "in 2 days 20h" and of "20h30min" may be a time of day too.
     if found := re.fullmatch(r"in \d+ (?:day|week) (\d\d?) h\b.*|(\d\d?) h \d\d minute", wording):
         return [span], int(found[1] or found[2]) > 12 or not is_english
     if not (found := re.fullmatch(r"([01]?\d|2[0-4])(\.\d\d| h \d\d)?(?: h)?", wording)):

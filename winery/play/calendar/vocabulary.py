@@ -17,6 +17,7 @@ _MOST_WORDS, _MOST_WORDINGS = 24, 64
 _NUMBERED_WEEKDAY = re.compile(r"(?<=\b[2-6])(?:ª|a(?=[ -]feira))(?:[ -]?feira)?")
 """As in Portuguese "6ª feira". It is read before accents are dropped, which turns ª into a."""
 _TIDYING = {
+    # In "the 25 at 8pm", the first number is a day of the month.
     r"\b(the|am|den|el|le) (\d\d?)\.?,?(?= (?:at|um|a) )": r"\1 \2th",
     r"(?<=\d)[º°]": "th",
     r"^(\d{4})(\d\d)(\d\d)$": r"\1-\2-\3",

@@ -43,6 +43,8 @@ _OFFSET_AND_NAME = re.compile(r"\(?((?:utc|gmt) ?[+-][\d:]+)\)? +([^,(]+).*")
 """As in a computer's list of zones: `(UTC-05:00) Eastern Time (US & Canada)`."""
 _SEASONS = [datetime(2026, month, 1) for month in (1, 7)]  # noqa: DTZ001
 _LONGEST_NAME = 6
+_MOST_INNER_WORDS = 6
+"""How many words in the middle of a text are tried as a zone."""
 
 
 class WhichZone(Refusal):
@@ -100,7 +102,7 @@ def zones_in(text: str) -> Iterator[tuple[str, list[tzinfo]]]:
         typed = f"{stamp[1]} utc{stamp[2]}"
     breaks = [found.start() for found in re.finditer(r" |(?<=\d)(?=[a-z])", typed)]
     splits = [(typed[:at], typed[at:]) for at in breaks[-_LONGEST_NAME:]]
-    for found in list(_WORD_AFTER_A_TIME.finditer(typed))[:_LONGEST_NAME]:
+    for found in list(_WORD_AFTER_A_TIME.finditer(typed))[:_MOST_INNER_WORDS]:
         splits.append((typed[: found.start(1)] + typed[found.end(1) :], found[1]))
     for rest, written in splits:
         if (offset := _offset(name := written.strip(" (),"))) is None:
