@@ -1,10 +1,9 @@
 """How long 40 newcomers wait in the first minute, with an empty database and nothing compiled.
 
-python -m benchmarks.first_start [true|false]…    WINERY_SMALL_HOST; by default both
+python -m benchmarks.first_start
 """
 
 import asyncio
-import sys
 import time
 from collections import defaultdict
 from pathlib import Path
@@ -55,18 +54,17 @@ async def arrive(discord: Discord, number: int, tally: Tally) -> float:
     return time.perf_counter() - pressed.sent_at
 
 
-async def measure(small: str) -> None:
+async def measure() -> None:
     tally = Tally()
     with TemporaryDirectory() as name:
-        settings = {"WINERY_SMALL_HOST": small, "NUMBA_CACHE_DIR": f"{name}/cache", "TMPDIR": name}
+        settings = {"NUMBA_CACHE_DIR": f"{name}/cache", "TMPDIR": name}
         async with Discord() as discord, running_bot(discord, Path(name), **settings):
             starts = await asyncio.gather(*(arrive(discord, n, tally) for n in range(NEWCOMERS)))
     slowest = ", ".join(f"{name} {max(waits):.2f} s" for name, waits in tally.waits.items())
-    print(f"small {small}: slowest waits: {slowest}")
-    print(f"small {small}: longest from Start to the countdown: {max(starts):.0f} s")
-    print(f"small {small}: {len(tally.refusals)} refused", *tally.refusals, sep="\n", flush=True)
+    print(f"slowest waits: {slowest}")
+    print(f"longest from Start to the countdown: {max(starts):.0f} s")
+    print(f"{len(tally.refusals)} refused", *tally.refusals, sep="\n", flush=True)
 
 
 if __name__ == "__main__":
-    for setting in sys.argv[1:] or ("true", "false"):
-        asyncio.run(measure(setting))
+    asyncio.run(measure())

@@ -43,7 +43,6 @@ async def run_live(settings: Settings) -> None:
         open_club(
             settings.database_url,
             seed,
-            small_host=settings.winery_small_host,
             cleaned_seed=settings.cleaned_seed,
         ) as club,
         Winery(club, count, shards) as bot,

@@ -22,11 +22,10 @@ async def open_club(
     database_url: str,
     daily_seed: str = "",
     *,
-    small_host: bool = False,
     cleaned_seed: str | None = None,
 ) -> AsyncIterator[Club]:
     async with open_database(database_url) as database:
-        with Solver(small_host=small_host) as solver:
+        with Solver(small_host=True) as solver:
             solver.submit("advise", deal(WINERY, 3))  # Compiles the proof, which hints need.
             club = Club(database, solver, daily_seed=daily_seed)
             club = await with_seed_in_use(

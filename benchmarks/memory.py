@@ -1,11 +1,10 @@
 """Resident memory of the bot and its worker together, from a cold first start. Linux only.
 
-python -m benchmarks.small_host [true|false]…    WINERY_SMALL_HOST; by default both
+python -m benchmarks.memory
 """
 
 import asyncio
 import re
-import sys
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -59,7 +58,7 @@ async def replays(person: Person) -> None:
         await patiently(await person.start_press(won, "Review"))
 
 
-async def measure(small: str) -> None:
+async def measure() -> None:
     samples: list[float] = []
 
     async def watch(pid: int) -> None:
@@ -69,17 +68,15 @@ async def measure(small: str) -> None:
 
     with TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / ".env").write_text(f"WINERY_SMALL_HOST={small}\n")
         settings = {"NUMBA_CACHE_DIR": f"{name}/nothing-compiled"}
         async with Discord() as discord, running_bot(discord, folder, **settings) as bot:
             watching = asyncio.create_task(watch(bot.process.pid))
             for number, part in enumerate((dailies, hints, replays), 1):
                 await part(Person(discord, number))
-                print(f"small {small}, {part.__name__}: peak {max(samples):.0f} MB", flush=True)
+                print(f"{part.__name__}: peak {max(samples):.0f} MB", flush=True)
                 samples.clear()
             watching.cancel()
 
 
 if __name__ == "__main__":
-    for setting in sys.argv[1:] or ("true", "false"):
-        asyncio.run(measure(setting))
+    asyncio.run(measure())
