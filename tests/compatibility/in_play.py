@@ -1,13 +1,15 @@
 """A release's database with a game of every mode in mid-play, and how each game went on.
 
 `python -m tests.compatibility.in_play COMMIT` records the release that is checked out. It saves the
-database, plays the remaining steps, and saves the answer to each. Never change or remove a record.
+database and its daily backup, plays the remaining steps, and saves the answer to each. Never change
+or remove a record.
 """
 
 import asyncio
 import json
+import shutil
 import sys
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -19,15 +21,18 @@ from tests.loopback.discord import TOKEN, Discord
 from tests.loopback.launch import redirections
 from tests.loopback.people import Person
 from tests.loopback.process import TIMEOUT, until
+from tests.losing import lose_a_game, wait_for_second_chances
 from tests.organising import champions_role
+from tests.players import losing_game
 from tests.released import play_last_week, restored
 from tests.room import Clock, Room
 from tests.timed import run_game_clocks
 from winery.bot.core.client import Winery
-from winery.data.storage.backup import back_up
+from winery.data.storage.backup import back_up, back_up_daily
 from winery.data.storage.database import open_database
 from winery.play.runtime.club import Club
 from winery.solver.client import Solver
+from winery.solver.kernel.jobs import find_fork
 
 FOLDER = Path(__file__).parent / "released"
 
@@ -85,6 +90,22 @@ async def leave_every_mode_in_play(room):
         await person.slash("puzzle"), "Today's puzzle"
     )
     later("daily puzzle", person, command="move", options={"moves": await person.par_line()})
+
+    await lose_a_game(person := room.join("loser"))
+    await wait_for_second_chances(room, hours=1)
+    await person.slash("puzzle", kind="second-chance")
+    later("second chance", person, command="show", options={})
+    answer = find_fork(losing_game()[2]).answer.code
+    later("second chance solved", person, command="move", options={"moves": answer})
+
+    person = room.join("klondiker")
+    board = await person.press(await person.slash("new", game="klondike", deal=1), "A♠", "J♠")
+    press_later("face-down cards", person, board, "Draw")
+
+    await (person := room.join("lone sprinter")).slash("puzzle", kind="sprint")
+    await person.press(await person.slash("move", moves=await person.par_line()), "Next puzzle")
+    later("sprint alone", person, command="show", options={})
+    later("sprint alone solved", person, command="move", options={"moves": await person.par_line()})
 
     one, two = room.join("mover"), room.join("next mover")
     board = await two.press(await one.slash("coop", deal=1, take_turns=True), "8♦")
@@ -149,6 +170,8 @@ async def write_record(commit):
         # In a task of its own, or simcord would go on intercepting this one's requests.
         record = await asyncio.create_task(fill_database(path, solver))
         sample = back_up(path, FOLDER / f"{commit}-in-play.sqlite")
+        daily = await back_up_daily(f"sqlite:///{path}", date.fromisoformat(record["time"][:10]))
+        shutil.copy(daily, FOLDER / f"{commit}-in-play.sql.xz")
         async with Discord() as loopback:
             for redirection in redirections(loopback.address):
                 setattr(*redirection)

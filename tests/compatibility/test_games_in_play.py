@@ -6,24 +6,27 @@ import pytest
 from tests.compatibility.in_play import answers
 from tests.loopback.launch import redirections
 from tests.released import IN_PLAY, load_into
+from winery.data.storage.backup import read_only, restore
 from winery.data.storage.database import connect
 
 REWORDED = {
-    r"run of (\d+)": r"\1 in a row",
-    r"best run (\d+)": r"best \1 in a row",
-    "Only a card's button costs a tap": "Tap a card's button. Undo is free",
-    r"Right on par \(\d+, proved shortest\)": "Right on par, the shortest win.",
-    r"^(\d+ s) · no undos": r"⏱️ \1",
-    "here so far": "here",
-    r" · Next deal (<t:\d+:R>)": r"\n-# The next daily comes \1.",
-    r"\n-# 1 day in Mar.*|\n.*won 0 of 0.*|\n-# The last 6 weeks.*": "",
+    "6020519": {
+        r"run of (\d+)": r"\1 in a row",
+        r"best run (\d+)": r"best \1 in a row",
+        "Only a card's button costs a tap": "Tap a card's button. Undo is free",
+        r"Right on par \(\d+, proved shortest\)": "Right on par, the shortest win.",
+        r"^(\d+ s) · no undos": r"⏱️ \1",
+        "here so far": "here",
+        r" · Next deal (<t:\d+:R>)": r"\n-# The next daily comes \1.",
+        r"\n-# 1 day in Mar.*|\n.*won 0 of 0.*|\n-# The last 6 weeks.*": "",
+    }
 }
 """A release's words, and today's for the same fact. The last are no longer said."""
 
 
-def reworded(lines):
+def reworded(lines, release):
     text = "\n".join(lines)
-    for then, now in REWORDED.items():
+    for then, now in REWORDED.get(release, {}).items():
         text = re.sub(then, now, text, flags=re.M)
     return text.splitlines()
 
@@ -38,5 +41,16 @@ async def test_a_game_of_every_mode_goes_on_as_it_did_in_its_release(
     async with connect(database_url) as database, database.write() as connection:
         await connection.run_sync(load_into, sample)
     record = json.loads(sample.with_suffix(".steps").read_text("utf-8"))
-    expected = {step: reworded(lines) for step, lines in record["answers"].items()}
+    release = sample.stem.partition("-")[0]
+    expected = {step: reworded(lines, release) for step, lines in record["answers"].items()}
     assert await answers(record, database_url, solver, discord) == expected
+
+
+def test_a_released_backup_restores_every_row_of_its_database(tmp_path):
+    (backup,) = IN_PLAY[0].parent.glob("c0cccae-*.sql.xz")
+    restore(backup, tmp_path / "winery.db")
+    with (
+        read_only(tmp_path / "winery.db") as restored,
+        read_only(backup.with_name("c0cccae-in-play.sqlite")) as original,
+    ):
+        assert list(restored.iterdump()) == list(original.iterdump())
