@@ -1,5 +1,3 @@
 """Winery and Fortress solitaire for Discord."""
 
-from winery.compat import forwarding
-
-forwarding.install()
+__version__ = "0.2.0"

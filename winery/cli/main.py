@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from winery import __version__
 from winery.cli import boards, doctor, hosting, puzzles, solving, storage
 from winery.engine.errors import Refusal
 
@@ -36,9 +37,7 @@ def _winery(
 ) -> None:
     """Solitaire for Discord. With no command, runs the bot if a token is set, or else the demo."""
     if version:
-        from importlib.metadata import version as installed
-
-        print(installed("winery"))
+        print(__version__)
     elif context.invoked_subcommand is None:
         hosting.run_or_demo()
 

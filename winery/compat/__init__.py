@@ -1,1 +1,0 @@
-"""Keeps released import paths and arguments working. Only `winery/__init__.py` imports it."""
