@@ -75,13 +75,20 @@ async def gate(
             await mark_assisted(connection, seat.game.id)
 
 
-async def contests(club: Club, connection: Connection, caller: Caller) -> list[Contest]:
-    return [one for mode in all_modes() for one in await mode.contests(club, connection, caller)]
+async def contests(
+    club: Club, connection: Connection, caller: Caller, cards: Position | None = None
+) -> list[Contest]:
+    """The caller's own, and any others that may hold these cards."""
+    found = []
+    for mode in all_modes():
+        found += await mode.contests(club, connection, caller)
+        found += await mode.contests_like(club, connection, caller, cards) if cards else []
+    return found
 
 
 async def contest_with(club: Club, caller: Caller, cards: Position) -> Contest | None:
     async with club.database.read() as connection:
-        found = await contests(club, connection, caller)
+        found = await contests(club, connection, caller, cards)
     return next((one for one in found if one.holds(cards)), None)
 
 
@@ -91,7 +98,7 @@ def _played_alone_by(caller: Caller, game: Game) -> bool:
 
 async def _check(club: Club, connection: Connection, seat: Seat, kind: Ability) -> None:
     """Refuse if the game has a contest's cards. An entry is exempt, as its own mode decides."""
-    for contest in await contests(club, connection, seat.caller):
+    for contest in await contests(club, connection, seat.caller, seat.game.history.start):
         exempt = contest.is_entry(seat.game.id) or (contest.settled and seat.private)
         if not exempt and contest.holds(seat.game.history.start):
             raise InContest(contest, _NO_HELP[kind])

@@ -170,6 +170,12 @@ class Mode(Generic[Context]):
         """The cards that `fair_play` must guard."""
         return []
 
+    async def contests_like(
+        self, club: Club, connection: Connection, caller: Caller, cards: Position
+    ) -> list[Contest]:
+        """Of contests that are too many to list, those that may hold these cards."""
+        return []
+
     async def check_waiting(self, connection: Connection, caller: Caller) -> None:
         """For someone with no game: raise a `Refusal` that leads to one they are waiting for."""
 
