@@ -23,7 +23,7 @@ from tests.stocked import stock_up
 from winery.bot.display.controls import Act, Control
 from winery.data.groups.races import load_race
 from winery.data.playing.games import load_player_and_game
-from winery.data.storage.database import open_database
+from winery.data.storage.database import connect
 from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.moves import Move
@@ -138,7 +138,7 @@ async def finish(venue: Venue, racer: Person, line: str) -> int:
 
 async def series() -> None:
     print(f"A series of {ROUNDS} for {RACERS}")
-    async with open_venue() as venue, open_database(venue.url) as database:
+    async with open_venue() as venue, connect(venue.url) as database:
         host, *guests = racers = [Person(venue, n + 1) for n in range(RACERS)]
         post = await host.slash("race", difficulty="easy")
         await asyncio.gather(*(guest.press(post, "Join") for guest in guests))

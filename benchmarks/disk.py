@@ -23,7 +23,8 @@ from winery.data.playing.games import Game, ModeName, Status, insert_game, save_
 from winery.data.playing.help_given import note_help
 from winery.data.playing.reviews import save_review
 from winery.data.records import Plan, Rating
-from winery.data.storage.backup import DAILY_COPIES, ROOM_FOR_EARLIER_COPIES, back_up_daily
+from winery.data.storage.backup import back_up_daily
+from winery.data.storage.backup_folder import DAILY_COPIES, ROOM_FOR_EARLIER_COPIES
 from winery.data.storage.database import Connection, open_database
 from winery.engine.cards import DECK
 from winery.engine.deals import deal

@@ -1,5 +1,7 @@
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -7,6 +9,7 @@ import pytest
 from tests.released import SAMPLES, restored
 from winery.data.storage.backup import stored_revision
 from winery.data.storage.migrate import is_outdated
+from winery.data.storage.sqlite_files import locked
 
 
 @pytest.fixture
@@ -35,13 +38,31 @@ def test_a_name_that_is_too_long_gets_a_sentence(winery, database, name):
     assert winery("restore", name)[0] == winery("copy-db", f"sqlite:///{name}")[0] == 2
 
 
-def test_restore_never_overwrites(winery, database):
-    winery("backup", "copy.db")
-    refusal = f"{database} is in the way; stop the bot, and move or delete it.\n"
-    assert winery("restore", "copy.db") == (2, "", refusal)
-    database.unlink()
-    assert winery("restore", "copy.db") == (0, f"{database}\n", "")
+def test_restore_takes_the_latest_backup_and_sets_an_empty_database_aside(winery, database):
+    refusal = f"{database.parent / 'backups'} has no sound copy; name the file to restore.\n"
+    assert winery("restore") == (2, "", refusal)
+    copy = winery("backup")[1].strip()
+    database.write_bytes(b"")
+    ended = winery("restore")
+    (aside,) = database.parent.glob("*-replaced")
+    assert ended == (0, f"{database}\n", f"Restored {copy}.\nThe earlier database is in {aside}.\n")
     assert stored_revision(database) == "0004"
+
+
+def test_restore_does_not_choose_between_a_large_copy_and_a_later_small_one(winery, database):
+    large = Path(winery("backup", "data/backups/winery-20260301-120000.db")[1].strip()).resolve()
+    with closing(sqlite3.connect(small := large.with_stem("winery-20260302-120000"))) as connection:
+        connection.execute("CREATE TABLE facts (name)")
+    refusal = f"The latest copy, {small}, is much smaller than {large}; name one.\n"
+    assert winery("restore") == (2, "", refusal)
+    assert winery("restore", large)[:2] == (0, f"{database}\n")
+
+
+def test_nothing_is_restored_or_copied_under_a_running_bot(winery, database):
+    winery("backup", "copy.db")
+    refusal = 2, "", f"Another Winery is using {database}; stop it first.\n"
+    with locked(database):
+        assert winery("restore", "copy.db") == winery("copy-db", "sqlite:///new.db") == refusal
 
 
 @pytest.mark.slow

@@ -48,7 +48,7 @@ async def test_sqlite_is_created_with_its_folder_in_wal_mode(tmp_path):
 async def test_what_is_not_a_database_is_refused_by_name(tmp_path):
     (tmp_path / "notes.txt").write_text("my notes " * 100)
     for url, sentence in [
-        (f"sqlite:///{tmp_path}/notes.txt", "notes.txt cannot be opened: file is not a database"),
+        (f"sqlite:///{tmp_path}/notes.txt", r"notes.txt is damaged \(file is not a database"),
         ("winery.db", "must look like sqlite:///"),
     ]:
         with pytest.raises(Refusal, match=sentence):

@@ -1,6 +1,8 @@
 """`winery backup`, `winery restore` and `winery copy-db`."""
 
 import asyncio
+import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -27,17 +29,31 @@ def backup(
 
 
 def restore(
-    file: Annotated[Path, typer.Argument(help="A copy from the backups folder, of any kind.")],
+    file: Annotated[
+        Path | None, typer.Argument(help="A backup of any kind; by default, the latest.")
+    ] = None,
 ) -> None:
-    """Make the SQLite database from a backup. Stop the bot and move the old database away first."""
+    """Make the SQLite database from a backup. The present one is set aside."""
     from winery.bot.hosting.config import load_settings
     from winery.data.storage import backup
+    from winery.data.storage.backup_folder import backups_of, best_copies
     from winery.data.storage.urls import sqlite_path
 
     path = sqlite_path(load_settings().database_url)
     if path is None:
         raise Refusal("This restores SQLite; for PostgreSQL, use pg_restore.")
-    backup.restore(file, path)
+    choices = [file] if file else best_copies(path)
+    if not choices:
+        raise Refusal(f"{backups_of(path)} has no sound copy; name the file to restore.")
+    if choices[1:]:
+        raise Refusal(
+            f"The latest copy, {choices[1]}, is much smaller than {choices[0]}; name one."
+        )
+    aside = backup.restore(choices[0], path)
+    if not file:
+        print(f"Restored {choices[0]}.", file=sys.stderr)
+    if aside:
+        print(f"The earlier database is in {aside}.", file=sys.stderr)
     print(path)
 
 
@@ -63,6 +79,7 @@ def copy_db(
 async def _copy(source: str, target: str) -> dict[str, int]:
     from winery.data.storage.copying import copy_database
     from winery.data.storage.database import NotSaved, open_database, open_unchanged
+    from winery.data.storage.sqlite_files import lock_file, locked
     from winery.data.storage.urls import sqlite_path
 
     if (path := sqlite_path(source)) and not path.exists():
@@ -70,8 +87,10 @@ async def _copy(source: str, target: str) -> dict[str, int]:
     copy = sqlite_path(target)
     if source == target or (path and copy and copy.exists() and path.samefile(copy)):
         raise Refusal("The source and the target are the same database.")
+    # What a running bot saved after the copy would be left behind.
+    stopped = locked(path) if path and lock_file(path).exists() else nullcontext()
     async with open_unchanged(source) as old, open_database(target) as new:
-        with progress_bar() as bar:
+        with stopped, progress_bar() as bar:
             task = bar.add_task("Copying", total=None)
             try:
                 return await copy_database(

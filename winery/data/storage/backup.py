@@ -1,119 +1,114 @@
-"""Copies of a SQLite database, taken safely while it is in use."""
+"""Making copies of a SQLite database while it is in use, and restoring them."""
 
 import asyncio
+import filecmp
+import glob
 import logging
-import lzma
-import os
-import re
 import sqlite3
-import time
-from bisect import bisect
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from datetime import UTC, date, datetime
-from itertools import accumulate
+from datetime import date
 from pathlib import Path
 
-import sqlalchemy as sa
-
-from winery.data.storage.connecting import cause_of
-from winery.data.storage.dumps import load_dump, write_dump
-from winery.data.storage.migrate import is_outdated, revision_of
+from winery.data.storage.backup_folder import (
+    BEFORE_MIGRATING,
+    DUMP,
+    backups_of,
+    copies,
+    delete_old_copies,
+    how_to_restore,
+    keep_what_was_lost,
+    make_room,
+    restore_folder,
+    timed_name,
+    written_at,
+)
+from winery.data.storage.connecting import FAILURES, cause_of
+from winery.data.storage.dumps import is_dump, load_dump, reads_back, write_dump
+from winery.data.storage.migrate import is_outdated
+from winery.data.storage.sqlite_files import (
+    LOGS,
+    delete,
+    lock_file,
+    locked,
+    make_private,
+    read_only,
+    with_logs,
+    written_whole,
+)
+from winery.data.storage.sqlite_files import integrity_problem as integrity_problem
+from winery.data.storage.sqlite_files import read_only_connection as read_only_connection
+from winery.data.storage.sqlite_files import stored_revision as stored_revision
 from winery.data.storage.urls import sqlite_path
 from winery.engine.errors import Refusal
 
 log = logging.getLogger(__name__)
 
-DAILY_COPIES = 7
-ROOM_FOR_EARLIER_COPIES = 100 * 10**6
-"""Bytes. The latest is kept even if it is larger. Copies made by hand do not count."""
-_DUMP = ".sql.xz"
-_DAILY = r"daily-\d{4}-\d\d-\d\d\.(db|sql\.xz)"
-_BEFORE_MIGRATING = r"\d{8}-\d{6}-schema-\d+\.sql\.xz"
-_XZ_SIGNATURE = b"\xfd7zXZ\0"
-_ABANDONED_AFTER = 3600
-"""Seconds without a write, after which an unfinished copy cannot be one that is under way."""
-_FAILURES = (OSError, sqlite3.Error, lzma.LZMAError, EOFError, UnicodeError)
 
-
-def read_only(path: Path) -> "closing[sqlite3.Connection]":
-    return closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, timeout=10))
-
-
-@contextmanager
-def read_only_connection(path: Path) -> Iterator[sa.Connection]:
-    """Open the file read-only, as a SQLAlchemy connection."""
-    with (
-        read_only(path) as file,
-        sa.create_engine("sqlite://", creator=lambda: file).connect() as connection,
-    ):
-        yield connection
-
-
-def stored_revision(path: Path) -> str | None:
-    """Return the file's schema revision, if it has one, without creating or changing the file."""
+def prepare(path: Path) -> None:
+    """Get the file ready to open: restore what the host has asked for, check it, and back it up
+    if it is about to be migrated. The caller holds its lock."""
+    restore_folder(path).mkdir(0o700, exist_ok=True)
+    _make_all_private(path)
+    _delete_unfinished_restores(path)
+    if backup := backup_to_restore(path):
+        with _explained(f"{backup} cannot be restored", " Take it out of that folder."):
+            _replace_database(backup, path)
+        _return_to_backups(backup, path)
+    require_sound(path)
     if not path.exists():
-        return None
-    with read_only_connection(path) as connection:
-        return revision_of(connection)
+        path.resolve().touch(0o600)  # SQLite gives the -wal and -shm files the same mode.
+    back_up_if_outdated(path)
 
 
-def integrity_problem(path: Path) -> str | None:
-    """Return the first problem that SQLite's integrity check finds, if it finds any."""
-    with read_only(path) as connection:
-        verdict: str = connection.execute("PRAGMA integrity_check(1)").fetchone()[0]
-    return None if verdict == "ok" else verdict
+def require_sound(path: Path) -> None:
+    """Refuse a database that is damaged, or that is empty or gone although it has backups."""
+    if problem := integrity_problem(path):
+        raise Refusal(f"The database at {path} is damaged ({problem}). {how_to_restore(path)}")
+    if copies(path) and not stored_revision(path):
+        raise Refusal(
+            f"The database at {path} is {'empty' if path.exists() else 'missing'}, but it has "
+            f"backups. {how_to_restore(path)} To start afresh instead, with no games, rename the "
+            f"folder {backups_of(path)}."
+        )
 
 
-def back_up(path: Path, target: Path | None = None, label: str = "") -> Path:
+def _make_all_private(path: Path) -> None:
+    """The database's folder is included only if it holds nothing else."""
+    own = [*with_logs(path.resolve()), lock_file(path), backups_of(path), restore_folder(path)]
+    make_private([*own, *copies(path)])
+    if {file.name for file in path.parent.glob("*")} <= {file.name for file in own}:
+        make_private([path.parent])
+
+
+def back_up(path: Path, target: Path | None = None) -> Path:
     """Write a copy and check it. Unless `target` names a file, the copy is named by the time."""
-    with _explained(f"The backup to {target or _folder_for(path)} failed"):
-        if not path.exists():
-            raise Refusal(f"There is no database at {path} to back up.")
+    with _explained(f"The backup to {target or backups_of(path)} failed"):
+        _require_database(path)
         if target is None or target.is_dir():
-            target = (target or _folder_for(path)) / f"{_timed_name(path)}{label}.db"
+            target = (target or backups_of(path)) / f"{timed_name(path)}.db"
         elif target.exists():
             raise Refusal(f"{target} already exists, and a backup never overwrites.")
-        with _written_whole(target) as partial:
+        with written_whole(target) as partial:
             _copy_file(path, partial)
     return target
 
 
-def restore(backup: Path, path: Path) -> None:
-    """Make the database at `path` from a copy of either kind, without migrating it."""
-    with _explained(f"{backup} cannot be restored"):
-        for file in (path, Path(f"{path}-wal"), Path(f"{path}-shm")):
-            if file.exists():
-                raise Refusal(f"{file} is in the way; stop the bot, and move or delete it.")
-        with backup.open("rb") as start:
-            is_dump = start.read(len(_XZ_SIGNATURE)) == _XZ_SIGNATURE
-        with _written_whole(path) as partial:
-            if is_dump:
-                with closing(sqlite3.connect(partial)) as copy:
-                    load_dump(backup, copy)
-            else:
-                _copy_file(backup, partial)
-            if not stored_revision(partial):
-                raise Refusal(f"{backup} is not a backup of Winery's database.")
-
-
 async def back_up_daily(url: str, today: date) -> Path | None:
-    """Make today's copy of a SQLite database unless there is one, and delete the oldest.
+    """Make or renew today's copy of a SQLite database, and delete the oldest.
 
-    Returns the new copy, if one was made. If copying fails, it raises `Refusal`.
+    Returns the copy, or None for PostgreSQL. If copying fails, it raises `Refusal`.
     """
     path = sqlite_path(url)
     return await asyncio.to_thread(_back_up_daily, path, today) if path else None
 
 
-def _back_up_daily(path: Path, today: date) -> Path | None:
-    target = _folder_for(path) / f"{path.stem}-daily-{today:%Y-%m-%d}{_DUMP}"
+def _back_up_daily(path: Path, today: date) -> Path:
+    target = backups_of(path) / f"{path.stem}-daily-{today:%Y-%m-%d}{DUMP}"
     with _explained(f"The backup to {target} failed"):
-        if target.exists():
-            return None
+        _require_database(path)
         _dump(path, target)
-        earlier = [file for file in _copies(path, _DAILY) if file.name < target.name]
-        _delete(earlier[: 1 - DAILY_COPIES])
+        delete_old_copies(path, today)
     return target
 
 
@@ -122,81 +117,104 @@ def back_up_if_outdated(path: Path) -> None:
     revision = stored_revision(path)
     if not (is_outdated(revision) and revision):
         return
-    target = _folder_for(path) / f"{_timed_name(path)}-schema-{revision}{_DUMP}"
+    target = backups_of(path) / f"{timed_name(path)}-schema-{revision}{DUMP}"
     with _explained(f"The backup to {target} failed"):
         log.info("Backing up to %s before migrating", target)
         _dump(path, target)
-        _delete(set(_copies(path, _BEFORE_MIGRATING)) - {target})
+        delete(set(copies(path, BEFORE_MIGRATING)) - {target})
 
 
-def _folder_for(path: Path) -> Path:
-    return path.parent / "backups"
+def _require_database(path: Path) -> None:
+    require_sound(path)
+    if not stored_revision(path):
+        raise Refusal(f"There is no database at {path} to back up.")
 
 
-def _timed_name(path: Path) -> str:
-    return f"{path.stem}-{datetime.now(UTC):%Y%m%d-%H%M%S}"
-
-
-def _copies(path: Path, pattern: str) -> list[Path]:
-    """The database's copies whose names end with the pattern, the oldest first."""
-    name = re.compile(f"{re.escape(path.stem)}-{pattern}")
-    return sorted(file for file in _folder_for(path).glob("*") if name.fullmatch(file.name))
-
-
-def _delete(files: Iterable[Path]) -> None:
-    for file in files:
-        file.unlink(missing_ok=True)
-
-
-def _require_intact(path: Path) -> None:
-    if problem := integrity_problem(path):
-        raise sqlite3.DatabaseError(problem)
+def _dump(path: Path, target: Path) -> None:
+    make_room(path, target)
+    with written_whole(target) as partial, read_only(path) as source:
+        write_dump(source, partial)
+        keep_what_was_lost(path, partial)
 
 
 def _copy_file(path: Path, target: Path) -> None:
     with read_only(path) as source, closing(sqlite3.connect(target)) as copy:
         source.backup(copy)
         copy.execute("PRAGMA journal_mode = DELETE")  # This leaves no -wal file beside it.
-    _require_intact(target)
+    if problem := integrity_problem(target):
+        raise sqlite3.DatabaseError(f"the copy is damaged ({problem})")
 
 
-def _dump(path: Path, target: Path) -> None:
-    _require_intact(path)
-    _make_room(path)
-    with _written_whole(target) as partial, read_only(path) as source:
-        write_dump(source, partial)
+def restore(backup: Path, path: Path) -> Path | None:
+    """Make the database at `path` from a copy of any kind, without migrating it.
+
+    Returns the folder that the earlier database was moved to, if there was one.
+    """
+    with _explained(f"{backup} cannot be restored"), locked(path):
+        _delete_unfinished_restores(path)
+        return _replace_database(backup, path)
 
 
-def _make_room(path: Path) -> None:
-    """Delete what killed processes left unfinished, and the oldest copies that do not fit."""
-    _delete(_copies(path, r"(daily|\d{8}-\d{6}-schema)-.*\.\d+\.part.*"))
-    by_hand, now = _copies(path, r"\d{8}-\d{6}\.db\.\d+\.part.*"), time.time()
-    _delete(file for file in by_hand if now - file.stat().st_mtime > _ABANDONED_AFTER)
-    copies = _copies(path, f"({_DAILY}|{_BEFORE_MIGRATING})")
-    latest_first = sorted(copies, key=lambda file: file.stat().st_mtime)[::-1]
-    totals = list(accumulate(file.stat().st_size for file in latest_first))
-    _delete(latest_first[max(1, bisect(totals, ROOM_FOR_EARLIER_COPIES)) :])
+def backup_to_restore(path: Path) -> Path | None:
+    """Return the copy that the host has put in the restore folder, if there is one."""
+    folder = restore_folder(path)
+    files = sorted(file for file in folder.glob("[!.]*") if not file.name.endswith(LOGS))
+    if len(files) > 1:
+        raise Refusal(f"{folder} holds {len(files)} files; leave only the backup to restore.")
+    return files[0] if files else None
+
+
+def _replace_database(backup: Path, path: Path) -> Path | None:
+    with written_whole(path.resolve()) as partial:
+        if is_dump(backup):
+            if not reads_back(backup):
+                raise sqlite3.DatabaseError("it is damaged (part of it is missing or changed)")
+            with closing(sqlite3.connect(partial)) as copy:
+                load_dump(backup, copy)
+        elif problem := integrity_problem(backup):
+            raise sqlite3.DatabaseError(f"it is damaged ({problem})")
+        else:
+            _copy_file(backup, partial)
+        if not (revision := stored_revision(partial)):
+            raise sqlite3.DatabaseError("it is not a backup of Winery's database")
+        is_outdated(revision)  # This refuses a copy from a newer release.
+        aside = _set_aside(path)
+    log.info("Restored %s%s", backup, f"; the earlier database is in {aside}" if aside else "")
+    return aside
+
+
+def _set_aside(path: Path) -> Path | None:
+    """The file that moves last names the folder, so that after a kill the rest joins the first."""
+    if not (files := with_logs(path.resolve())):
+        return None
+    folder = path.parent / f"{timed_name(path, written_at(files[-1]))}-replaced"
+    while any((folder / file.name).exists() for file in files):
+        folder = Path(f"{folder}-again")
+    folder.mkdir(0o700, exist_ok=True)
+    for file in files:
+        file.rename(folder / file.name)
+    return folder
+
+
+def _return_to_backups(backup: Path, path: Path) -> None:
+    """Empty the restore folder. A kill before this only repeats the restore, before any play."""
+    backups_of(path).mkdir(0o700, exist_ok=True)
+    target = backups_of(path) / backup.name
+    while target.exists() and not filecmp.cmp(backup, target, shallow=False):
+        target = target.with_name(f"restored-{target.name}")
+    make_private(files := with_logs(backup))
+    for file in files:
+        file.replace(f"{target}{file.name.removeprefix(backup.name)}")
+
+
+def _delete_unfinished_restores(path: Path) -> None:
+    path = path.resolve()
+    delete(path.parent.glob(f"{glob.escape(path.name)}.[0-9]*.part*"))
 
 
 @contextmanager
-def _written_whole(target: Path) -> Iterator[Path]:
-    """Give a file to write, which takes the target's name once it is complete and on disk."""
-    partial = target.with_name(f"{target.name}.{os.getpid()}.part")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    partial.unlink(missing_ok=True)  # In a container, a killed process had this same id.
-    partial.touch(0o600)
-    try:
-        yield partial
-        with partial.open("rb+") as file:
-            os.fsync(file)
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-@contextmanager
-def _explained(failure: str) -> Iterator[None]:
+def _explained(failure: str, advice: str = "") -> Iterator[None]:
     try:
         yield
-    except _FAILURES as error:
-        raise Refusal(f"{failure}: {cause_of(error)}.") from error
+    except (*FAILURES, UnicodeError) as error:
+        raise Refusal(f"{failure}: {cause_of(error)}.{advice}") from error

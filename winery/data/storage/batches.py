@@ -24,6 +24,7 @@ _QUEUE_TIMEOUT = 30
 class _Batch:
     connection: AsyncConnection
     driver: Driver
+    changes_before: int
     finished: asyncio.Task[None] = field(init=False)
     failure: Exception | None = None
 
@@ -35,6 +36,7 @@ class Batches:
         self._engine = engine
         self._lock = asyncio.Lock()
         self._current: _Batch | None = None
+        self.rows_changed = 0
 
     @asynccontextmanager
     async def begin(self) -> AsyncIterator[AsyncConnection]:
@@ -75,7 +77,7 @@ class Batches:
         assert connection.sync_connection
         driver = connection.sync_connection.connection.driver_connection
         assert isinstance(driver, Driver)
-        batch = _Batch(connection, driver)
+        batch = _Batch(connection, driver, driver.total_changes)
         batch.finished = asyncio.create_task(self._queue_commit(batch))
         return batch
 
@@ -98,7 +100,9 @@ class Batches:
         self._current = None
         async with aclosing(batch.connection):
             try:
+                changes = batch.driver.total_changes - batch.changes_before
                 await batch.connection.commit()
+                self.rows_changed += changes
             except Exception as error:
                 batch.failure = error
                 await batch.connection.invalidate()  # It may still hold the file's lock.

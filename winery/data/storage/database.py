@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
-from winery.data.storage.backup import back_up_if_outdated
+from winery.data.storage.backup import prepare
 from winery.data.storage.batches import Batches
 from winery.data.storage.connecting import (
     FAILURES,
@@ -22,6 +22,7 @@ from winery.data.storage.connecting import (
 from winery.data.storage.migrate import migrate, revision_of
 from winery.data.storage.readers import Readers
 from winery.data.storage.sqlite_driver import RUN_INLINE
+from winery.data.storage.sqlite_files import InUse, locked
 from winery.data.storage.urls import sqlite_path, without_password
 from winery.engine.errors import Refusal
 
@@ -46,6 +47,11 @@ class CannotOpen(Refusal):
 class Database:
     _readers: AsyncEngine | Readers
     _writer: AsyncEngine | Batches
+
+    @property
+    def rows_changed(self) -> int:
+        """How many rows have been written since it was opened. Only SQLite's are counted."""
+        return self._writer.rows_changed if isinstance(self._writer, Batches) else 0
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Connection]:
@@ -121,14 +127,19 @@ async def open_unchanged(url: str) -> AsyncIterator[Database]:
 
 @asynccontextmanager
 async def open_database(url: str) -> AsyncIterator[Database]:
-    """Open the database, creating or migrating it if need be."""
-    async with connect(url) as database:
+    """Open the database, creating, restoring or migrating it if need be.
+
+    A SQLite file can be open in this way only once at a time.
+    """
+    async with AsyncExitStack() as lock, connect(url) as database:
         try:
             if path := sqlite_path(url):
-                path.parent.mkdir(parents=True, exist_ok=True)
-                await asyncio.to_thread(back_up_if_outdated, path)
+                lock.enter_context(locked(path))
+                await asyncio.to_thread(prepare, path)
             async with database.write() as connection:
                 await connection.run_sync(migrate)
+        except InUse as error:
+            raise CannotOpen(str(error)) from None
         except (NotSaved, *FAILURES) as error:
             raise cannot_open_error(url, error) from error
         yield database

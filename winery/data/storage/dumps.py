@@ -2,25 +2,68 @@
 
 import lzma
 import sqlite3
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
 _PRESET = 2
 """It needs 17 MB of memory, and its window holds a whole day's games."""
 _STATEMENTS_A_WRITE = 500
+_XZ_SIGNATURE = b"\xfd7zXZ\0"
+_LITERAL = """CASE
+    WHEN typeof({0}) = 'text' AND ({0} GLOB '*[^ -~]*' OR instr(CAST({0} AS BLOB), x'00'))
+        THEN 'CAST(' || quote(CAST({0} AS BLOB)) || ' AS TEXT)'
+    WHEN typeof({0}) = 'real' THEN replace(quote({0}), 'Inf', '9e999')
+    ELSE quote({0}) END"""
+"""A column's value as SQL. `quote` alone, which `iterdump` uses, ends text at a NUL and writes
+infinity as a word that SQLite cannot read."""
 
 
 def write_dump(source: sqlite3.Connection, target: Path) -> None:
     """Write the database as it is at one moment, then check that the file reads back."""
     source.execute("BEGIN")
-    statements = source.iterdump()
+    statements = _statements(source)
     with lzma.open(target, "wb", preset=_PRESET) as file:
         while batch := list(islice(statements, _STATEMENTS_A_WRITE)):
-            file.write("".join(f"{statement}\n" for statement in batch).encode())
+            file.write("".join(f"{statement};\n" for statement in batch).encode())
     source.rollback()
-    with lzma.open(target) as file:
-        while file.read(2**20):
-            pass
+    if not reads_back(target):
+        raise OSError("it does not read back")
+
+
+def _statements(source: sqlite3.Connection) -> Iterator[str]:
+    yield "BEGIN TRANSACTION"
+    for kind, name, creation in source.execute(
+        "SELECT type, name, sql FROM sqlite_master WHERE name NOT GLOB 'sqlite_*' "
+        "ORDER BY type != 'table', name"
+    ).fetchall():
+        yield creation
+        if kind == "table":
+            columns = source.execute("SELECT name FROM pragma_table_info(?)", [name])
+            values = " || ',' || ".join(_LITERAL.format(_quoted(one)) for (one,) in columns)
+            for (row,) in source.execute(f"SELECT {values} FROM {_quoted(name)}"):
+                yield f"INSERT INTO {_quoted(name)} VALUES({row})"
+    yield "COMMIT"
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def is_dump(file: Path) -> bool:
+    with file.open("rb") as start:
+        return start.read(len(_XZ_SIGNATURE)) == _XZ_SIGNATURE
+
+
+def reads_back(dump: Path) -> bool:
+    """Tell whether the file is complete and matches its checksum."""
+    try:
+        with lzma.open(dump) as file:
+            while file.read(2**20):
+                pass
+    except (lzma.LZMAError, EOFError):
+        return False
+    return True
 
 
 def load_dump(dump: Path, target: sqlite3.Connection) -> None:

@@ -7,10 +7,11 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from winery.data.storage.backup import integrity_problem, read_only_connection
+from winery.data.storage.backup import backup_to_restore, require_sound
 from winery.data.storage.connecting import FAILURES, require_recent_sqlite
 from winery.data.storage.database import Database, cannot_open_error, connect
 from winery.data.storage.migrate import checked_revision, is_outdated
+from winery.data.storage.sqlite_files import read_only_connection, size_of
 from winery.data.storage.urls import sqlite_path, without_password
 from winery.engine.errors import Refusal
 
@@ -22,6 +23,8 @@ async def inspect_database(url: str) -> str:
     try:
         if path := sqlite_path(url):
             require_recent_sqlite()
+            if backup := backup_to_restore(path):
+                return f"{path} will be restored from {backup} at the next start."
             revision = await asyncio.to_thread(_inspect_file, path)
         else:
             async with connect(url) as database, database.read() as connection:
@@ -53,10 +56,9 @@ def _inspect_file(path: Path) -> str | None:
         )
     if shutil.disk_usage(folder).free < _MIN_FREE_BYTES:
         raise Refusal(f"The disk under {path} is nearly full; free some space.")
-    if not path.exists():
+    require_sound(path)
+    if not size_of(path):
         return None
-    if problem := integrity_problem(path):
-        raise Refusal(f"{path} is damaged ({problem}); restore a backup.")
     with read_only_connection(path) as connection:
         return checked_revision(connection)
 

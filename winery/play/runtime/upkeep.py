@@ -1,7 +1,11 @@
 """Deleting expired data, and the daily backup. docs/privacy.md says how long things are kept."""
 
 import logging
-from datetime import timedelta
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from functools import lru_cache
+from math import inf
 
 from winery.data.done_once import claim, forget_expired
 from winery.data.playing.marks import forget_marks
@@ -10,6 +14,9 @@ from winery.data.playing.reviews import forget_reviews
 from winery.data.sending.posts import forget_posts, forget_tokens
 from winery.data.server.servers import forget_names_in_idle_servers
 from winery.data.storage.backup import back_up_daily
+from winery.data.storage.backup_folder import copies, written_at
+from winery.data.storage.database import Database
+from winery.data.storage.urls import sqlite_path
 from winery.engine.errors import Refusal
 from winery.play.calendar.days import DAY, last_closed_everywhere
 from winery.play.runtime.club import Club, first_id_at
@@ -22,6 +29,9 @@ _POSTS_KEPT = timedelta(days=30)
 _REVIEWS_KEPT = timedelta(days=30)
 _NAMES_KEPT = timedelta(days=180)
 """Discord does not tell a bot without intents that it was removed, so long disuse implies it."""
+_BACKUP_SHARE = 1 / 50
+"""Of the time, at most. A copy that takes a second is renewed within a minute of a change."""
+_PAUSE_AFTER_FAILED_BACKUP = 600
 
 
 @every(300)
@@ -39,8 +49,37 @@ async def delete_expired(club: Club) -> None:
             await forget_reviews(connection, first_id_at(now - _REVIEWS_KEPT))
 
 
+@dataclass
+class _BackupSchedule:
+    copied: tuple[date, int] | None = None
+    """The day of the last copy, and the database's `rows_changed` when it began."""
+    not_before: float = -inf
+
+
+@lru_cache(maxsize=1)
+def _schedule_for(_: Database) -> _BackupSchedule:
+    return _BackupSchedule()
+
+
 async def keep_backups(club: Club, database_url: str) -> None:
+    """Renew today's copy if it is due: at the start, on a new day, and after a change."""
+    schedule, began = _schedule_for(club.database), club.monotonic()
+    state = club.now().date(), club.database.rows_changed
+    if state == schedule.copied or began < schedule.not_before:
+        return
     try:
-        await back_up_daily(database_url, club.now().date())
+        await back_up_daily(database_url, state[0])
+        schedule.copied, pause = state, 0
     except Refusal as refusal:
         log.error("Today's backup was not made: %s", refusal)
+        pause = _PAUSE_AFTER_FAILED_BACKUP
+    schedule.not_before = began + max(pause, (club.monotonic() - began) / _BACKUP_SHARE)
+
+
+def last_backup(database_url: str) -> datetime | None:
+    """Return when the latest copy was made, in UTC. PostgreSQL has none."""
+    path = sqlite_path(database_url)
+    for _ in range(2):  # A backup that is under way may delete an old copy as they are listed.
+        with suppress(FileNotFoundError):
+            return max(map(written_at, copies(path) if path else ()), default=None)
+    return None
