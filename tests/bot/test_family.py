@@ -16,6 +16,8 @@ from winery.play.game.creating import start_game
 from winery.play.players.settings import set_preference
 from winery.play.runtime.club import Caller
 
+GUESSES = ("{}", "{}>f", "{}>3", "1>{}")
+
 
 def options(shown):
     return [read(option) for menu in shown.all(SELECT) for option in menu["options"]]
@@ -106,8 +108,8 @@ async def all_that_shows(room, history, text_only):
     await start_game(room.club, Caller(person.id, "same name"), cards, retry_of=history)
     board = await person.slash("show")
     screens = [board, await person.press(board, "More"), await person.slash("export")]
-    for line in ("2c>f", "kh>3", "3>f 3>f 3>f", "next w>f w>f w>f"):
-        screens.append(await person.slash("move", moves=f"{line} ac>12 ac>12"))
+    for card in sorted(history.position.unseen)[::8]:
+        screens += [await person.slash("move", moves=line.format(card.code)) for line in GUESSES]
     suggested = [await person.suggestions(typed) for typed in ("", "k", "draw ", "next w")]
     download = await person.slash("mydata")
     download = download if download.files else await person.press(download, "Download")
@@ -130,11 +132,30 @@ async def test_two_games_that_differ_only_in_unseen_cards_show_the_same(room, ga
     )
 
 
-@pytest.mark.parametrize("options", [{"vote": True}, {"take_turns": True}], ids=str)
-async def test_a_shared_games_refusal_does_not_confirm_a_guess(one, options):
-    await one.slash("coop", game="klondike", deal=1, **options)
-    right, wrong = [(await one.slash("move", moves=f"as {card}")).text for card in ("js", "jc")]
-    assert right == wrong
+@pytest.mark.parametrize(
+    ("line", "played"),
+    [("as jc", "as"), ("as, ace of spades, jc", "as"), ("draw draw 3 > 1 draw", "draw draw")],
+)
+async def test_a_wrong_guess_at_an_unseen_card_costs_the_moves_before_it(one, line, played):
+    await one.slash("new", game="klondike", deal=1)
+    expected = await one.slash("move", moves=played)
+    await one.slash("new", game="klondike", deal=1)
+    board = await one.slash("move", moves=line)
+    assert board.alt == expected.alt
+    assert board.text.splitlines()[2] == "That line turned up a card, and stopped here."
+
+
+@pytest.mark.parametrize("options", [{}, {"vote": True}, {"take_turns": True}], ids=str)
+@pytest.mark.parametrize("guess", ["js", "jc", "draw draw draw", "draw 4d to 5c"])
+async def test_in_a_shared_game_a_line_stops_at_the_card_that_it_turns_up(
+    room, one, two, options, guess
+):
+    await one.slash("new", game="klondike", deal=1)
+    expected = await one.slash("move", moves="as")
+    await two.slash("coop", game="klondike", deal=1, **options)
+    await two.slash("move", moves=f"as {guess}")
+    await room.tick(seconds=10)
+    assert (await two.slash("show")).alt == expected.alt
 
 
 async def test_suggestions_do_not_confirm_a_guess_or_choose_the_base(one):

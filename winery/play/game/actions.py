@@ -1,6 +1,7 @@
 """What a player asks for, as values."""
 
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import takewhile
@@ -9,7 +10,8 @@ from typing import ClassVar
 from winery.data.playing.games import Game, Status
 from winery.data.records import LAST_STEP, Hint, Plan
 from winery.engine.analysis.shortcuts import ShortcutKind, shortcuts
-from winery.engine.errors import IllegalMove, UnreadableMove
+from winery.engine.errors import IllegalMove, Refusal, UnreadableMove
+from winery.engine.history import History
 from winery.engine.moves import DRAW, Move
 from winery.engine.notation.move_text import accepted_forms, read_typed_moves
 from winery.engine.notation.typed_lines import RefusedUnseen, play_line
@@ -63,13 +65,16 @@ class Redirect(Action):
         return replace(game, history=game.history.redirect(self.move, autoplay=autoplay))
 
 
-class PlayedBlind(IllegalMove):
-    """It takes the place of any reason that could depend on the card that was turned up."""
+@dataclass(frozen=True)
+class ReadLine(Action):
+    """What a typed line comes to."""
 
-    def __init__(self) -> None:
-        super().__init__(
-            tr("That line turns up a card, and the rest cannot be played. Stop there.")
-        )
+    history: History
+    stops_short: bool = False
+
+    def __call__(self, game: Game, _autoplay: bool) -> Game:
+        typed = max(game.typed, len(self.history.moves) - len(game.history.moves))
+        return replace(game, history=self.history, typed=typed)
 
 
 @dataclass(frozen=True)
@@ -79,29 +84,50 @@ class Line(Action):
     line: str
 
     def __call__(self, game: Game, autoplay: bool) -> Game:
-        try:
-            history = play_line(game.history, self.line, autoplay=autoplay)
-        except RefusedUnseen:
-            raise PlayedBlind from None
-        if len(history.turns) == len(game.history.turns):  # Cards already home are skipped.
-            if not (steps := read_typed_moves(self.line)):
-                advice = accepted_forms(game.position.rules)
-                raise UnreadableMove(tr("There is no move in that. {advice}.", advice=advice))
-            cards = list(dict.fromkeys(step.source for step in steps))
-            raise IllegalMove(
-                tr_count(
-                    "{cards} is already home.",
-                    "{cards} are already home.",
-                    len(cards),
-                    cards=all_of(cards),
-                )
-            )
-        typed = max(game.typed, len(history.moves) - len(game.history.moves))
-        return replace(game, history=history, typed=typed)
+        return self.read(game.history, autoplay)(game, autoplay)
 
-    def goes_past_a_turned_up_card(self, game: Game, autoplay: bool) -> bool:
-        unseen = game.position.unseen
-        return bool(unseen) and self(game, autoplay).history.previous.unseen != unseen
+    def read(self, before: History, autoplay: bool, *, shared: bool = False) -> ReadLine:
+        """A line that has turned up a card is never refused, as that would test a guess for free.
+
+        It is played as far as it can be. A shared game limits a line's length, so there it stops
+        at that card.
+        """
+        try:
+            history, stops_short = play_line(before, self.line, autoplay=autoplay), False
+        except RefusedUnseen:
+            history, stops_short = self._until_refused(before, autoplay), True
+        if len(history.turns) == len(before.turns):  # Cards already home are skipped.
+            raise self._why_no_move(before)
+        if shared and history.previous.unseen != before.position.unseen:
+            return ReadLine(_until_a_card_turns_up(before, history), stops_short=True)
+        return ReadLine(history, stops_short)
+
+    def _until_refused(self, history: History, autoplay: bool) -> History:
+        with suppress(IllegalMove):
+            for move in read_typed_moves(self.line):
+                history = play_line(history, move.text, autoplay=autoplay)
+        return history
+
+    def _why_no_move(self, history: History) -> Refusal:
+        if not (steps := read_typed_moves(self.line)):
+            advice = accepted_forms(history.position.rules)
+            return UnreadableMove(tr("There is no move in that. {advice}.", advice=advice))
+        cards = list(dict.fromkeys(step.source for step in steps))
+        return IllegalMove(
+            tr_count(
+                "{cards} is already home.",
+                "{cards} are already home.",
+                len(cards),
+                cards=all_of(cards),
+            )
+        )
+
+
+def _until_a_card_turns_up(before: History, after: History) -> History:
+    history = before
+    while history.position.unseen == before.position.unseen:
+        history = history.play_turn(after.turns[len(history.turns)], autoplay=False)
+    return history
 
 
 _DOES_NOT_APPLY = {

@@ -7,7 +7,7 @@ from winery.data.playing.games import Game, Status, save_game
 from winery.data.storage.database import ConnectionLost
 from winery.engine.errors import Refusal
 from winery.engine.moves import HOME, WASTE, Move, Zone
-from winery.play.game.actions import Action, Line, PlayedBlind, Tap
+from winery.play.game.actions import Action, Line, Tap
 from winery.play.game.dealing import rate_later
 from winery.play.game.seats import find_seat, observe, select_game, take_seat
 from winery.play.modes import mode_named, traits_of
@@ -81,15 +81,13 @@ async def _commit(club: Club, seat: Seat, action: Action) -> Seat:
     if action.needs:
         rights.require(action.needs)
     unhinted, autoplay = replace(before, hint=None) if before.hint else before, seat.player.autoplay
-    try:
-        if intercepted := await mode.intercept(club, seat, action):
-            return intercepted
-        after = mode.amend(seat, action, action(unhinted, autoplay))
-    except Refusal:
-        # A mode's refusal of a line that could be played would confirm a guess at an unseen card.
-        if isinstance(action, Line) and action.goes_past_a_turned_up_card(before, autoplay):
-            raise PlayedBlind from None
-        raise
+    if isinstance(action, Line):
+        action = action.read(before.history, autoplay, shared=mode.traits.shared)
+        if action.stops_short:
+            seat = replace(seat, notice=tr("That line turned up a card, and stopped here."))
+    if intercepted := await mode.intercept(club, seat, action):
+        return intercepted
+    after = mode.amend(seat, action, action(unhinted, autoplay))
     after = replace(
         after,
         revision=before.revision + 1,

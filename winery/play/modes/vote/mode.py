@@ -7,7 +7,16 @@ from winery.data.groups.ballots import load_ballots
 from winery.data.playing.games import Game, Status
 from winery.data.sending.posts import raise_revision
 from winery.data.storage.database import Connection
-from winery.play.game.actions import Action, Follow, Line, Redirect, Redo, TakeShortcut, Tap, Undo
+from winery.play.game.actions import (
+    Action,
+    Follow,
+    ReadLine,
+    Redirect,
+    Redo,
+    TakeShortcut,
+    Tap,
+    Undo,
+)
 from winery.play.modes.base import Seat
 from winery.play.modes.coop.mode import CoopMode
 from winery.play.modes.coop.motions import motion_needed, still_undecided, with_motions_closed
@@ -17,7 +26,7 @@ from winery.play.runtime.club import Club
 from winery.play.sending.outbox import enqueue
 from winery.play.sending.posts import EDIT_DELAY, EditPost
 
-_VOTED_ON = Tap | Follow | Line | Redirect | TakeShortcut | Undo | Redo
+_VOTED_ON = Tap | Follow | ReadLine | Redirect | TakeShortcut | Undo | Redo
 
 
 class VoteMode(CoopMode):
