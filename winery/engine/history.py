@@ -97,14 +97,11 @@ class History:
         position = reduce(Position.play, moves, before)
         taken_back = before.is_home(moves[-1].card)
         automatic = safe_moves(position) if autoplay and not taken_back else []
-        if len(self.moves) + len(moves) + len(automatic) > MAX_MOVES:
-            raise IllegalMove(
-                tr("a game holds {most} moves at most, so undo or restart.", most=number(MAX_MOVES))
-            )
+        check_room(len(self.moves) + len(moves) + len(automatic))
         played = History(self.start, (*self.turns, (*moves, *automatic)))
         # Fill the cached properties, or each move of a typed line would replay the whole game.
         position = position.after(automatic) if automatic else position
-        vars(played).update(previous=before, position=position)
+        vars(played).update(previous=before, position=position, moves=self.moves + played.turns[-1])
         return played
 
     def redirect(self, move: Move, *, autoplay: bool) -> "History":
@@ -126,6 +123,13 @@ class History:
         if not self.undone:
             raise Refusal(tr("There is no move to redo."))
         return History(self.start, self.turns + self.undone[:1], self.undone[1:])
+
+
+def check_room(moves: int) -> None:
+    if moves > MAX_MOVES:
+        raise IllegalMove(
+            tr("a game holds {most} moves at most, so undo or restart.", most=number(MAX_MOVES))
+        )
 
 
 def write_turns(turns: tuple[Turn, ...]) -> str:

@@ -6,7 +6,8 @@ import unicodedata
 from collections.abc import Iterable
 
 from winery.engine.cards import CARDS, Card
-from winery.words import tr
+from winery.engine.errors import Refusal
+from winery.words import number, tr, tr_count
 
 _SUIT_SYMBOLS = {
     "c": "♣|♧|:clubs:",
@@ -27,6 +28,20 @@ _LOOK_ALIKES = str.maketrans(
 )
 """Cyrillic, then Greek, then Japanese. A small letter stands for what its capital looks like."""
 _INVISIBLE = "\0\ufe0e\ufe0f"
+_LETTER_AND_ACCENTS = re.compile(r"[\0-\x7f]?[^\0-\x7f]{1,30}")
+"""Accents are joined in short pieces, since sorting a long run of them takes quadratic time."""
+
+
+def check_length(text: str, limit: int, refusal: type[Refusal] = Refusal) -> None:
+    if len(text) > limit:
+        raise refusal(
+            tr_count(
+                "That line has {count} character, and the limit is {limit}.",
+                "That line has {count} characters, and the limit is {limit}.",
+                len(text),
+                limit=number(limit),
+            )
+        )
 
 
 def decode(data: bytes) -> str:
@@ -44,18 +59,29 @@ def decode_exactly(data: bytes) -> str:
 
 def visible(text: str) -> str:
     """Return the text without the invisible characters that editors and chat apps add."""
-    return "".join(
-        char
-        for char in text
-        if char not in _INVISIBLE and unicodedata.category(char) not in ("Cf", "Cs")
-    )
+    hidden = [c for c in set(text) if c in _INVISIBLE or unicodedata.category(c) in ("Cf", "Cs")]
+    return text.translate(dict.fromkeys(map(ord, hidden)))
+
+
+def _plain_forms(text: str) -> str:
+    """Apply NFKC to the visible text, except to a character that would grow to more than three."""
+    forms = {ord(c): form for c in set(text) if len(form := unicodedata.normalize("NFKC", c)) <= 3}
+    text = visible(text.translate(forms))
+    return _LETTER_AND_ACCENTS.sub(lambda found: unicodedata.normalize("NFC", found[0]), text)
+
+
+def without_accents(text: str) -> str:
+    parts = "".join([unicodedata.normalize("NFD", char) for char in text])
+    return "".join([char for char in parts if not unicodedata.combining(char)])
 
 
 def normalise(text: str) -> str:
     """Convert text to lower case, ASCII digits and dashes, suit letters and `\\n` line ends."""
     text = "\n".join(text.lower().splitlines())
     if not text.isascii():
-        text = _DASHES.sub("-", visible(unicodedata.normalize("NFKC", text)).lower())
+        text = _DASHES.sub("-", _plain_forms(text).lower())
+    if not has_suit_symbol(text):
+        return text
     text = _SYMBOL_CARD.sub(r"\1\2\3\4\g<rank>\g<suit> ", text)
     for letter, symbols in _SUIT_SYMBOLS.items():
         text = re.sub(symbols, letter, text)
@@ -70,7 +96,8 @@ def with_latin_letters(text: str) -> str:
         return replaced if replaced.isascii() else word[0]
 
     text = text.replace("ϲ", "c").replace("Ϲ", "C")  # NFKC would turn these into ς and Σ.
-    return re.sub(r"\w+", latin, visible(unicodedata.normalize("NFKC", text)))
+    text = _plain_forms(text)
+    return text if text.isascii() else re.sub(r"\w+", latin, text)
 
 
 def has_suit_symbol(text: str) -> bool:

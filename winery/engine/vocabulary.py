@@ -1,9 +1,9 @@
 """The words that the bot shows for places. In any language, they can be typed or pasted back."""
 
 import re
-import unicodedata
 from functools import cache
 
+from winery.engine.text import without_accents
 from winery.words import in_english, say, speaking, tr_in
 from winery.words.languages import languages
 
@@ -41,7 +41,7 @@ def with_english_words(text: str) -> str:
 
     def english(found: re.Match[str]) -> str:
         word = found[0]
-        return word if word in _IN_ENGLISH else _translations().get(_unaccented(word), word)
+        return word if word in _IN_ENGLISH else _translations().get(without_accents(word), word)
 
     return _WORD.sub(english, text)
 
@@ -58,9 +58,5 @@ def _translations() -> dict[str, str]:
     for language in languages():
         with speaking(language):
             for word in reversed(WORDS):
-                found[_unaccented(say(word).lower())] = in_english(word).lower()
+                found[without_accents(say(word).lower())] = in_english(word).lower()
     return found
-
-
-def _unaccented(word: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))

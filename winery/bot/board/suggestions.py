@@ -1,5 +1,6 @@
 """Autocomplete for `/winery move`."""
 
+import asyncio
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,6 +10,7 @@ from discord import Interaction
 from discord.app_commands import Choice
 
 from winery.bot.core.request import Request
+from winery.data.playing.games import Game
 from winery.engine.errors import Refusal
 from winery.engine.history import History
 from winery.engine.moves import DRAW, Move
@@ -35,9 +37,13 @@ async def suggest_moves(interaction: Interaction[Any], typed: str) -> list[Choic
         return []
     if seat.game.is_over or len(typed) > _MAX_LENGTH:
         return []
+    return await asyncio.to_thread(_choices, seat.game, typed, seat.player.autoplay)
+
+
+def _choices(game: Game, typed: str, autoplay: bool) -> list[Choice[str]]:
     prefix = re.split(r"[\s,;]", typed)[-1]
     before = typed.removesuffix(prefix).lstrip()
-    game, autoplay, choices = seat.game, seat.player.autoplay, []
+    choices = []
     with suppress(Refusal):
         history = play_line(game.history, before, autoplay=autoplay)
         # Once a card has turned up, any suggestion would tell which.
@@ -78,11 +84,9 @@ def _matches_prefix(history: History, move: Move, prefix: str) -> bool:
         return prefix.lower() != DRAW.code and any(
             word.value.startswith(prefix.lower()) for word in Drawing
         )
-    position = history.position
+    position, typed = history.position, simplified(prefix)
     sources = (move.card.code, str(move.card), position.place_of(move.card).code)
     targets = [move.to.code, describe_target(position, move)]
     with speaking(ENGLISH):  # English words can be typed in any language.
         targets.append(describe_target(position, move))
-    return any(
-        simplified(f"{a}>{b}").startswith(simplified(prefix)) for a in sources for b in targets
-    )
+    return any(simplified(f"{a}>{b}").startswith(typed) for a in sources for b in targets)

@@ -1,5 +1,6 @@
 """`/winery export` and `/winery import`."""
 
+import asyncio
 from contextlib import suppress
 from dataclasses import replace
 
@@ -112,18 +113,19 @@ async def change_game(request: Request) -> Screen:
 
 async def _import(request: Request, text: str, game: str, layout: str = "") -> Screen:
     try:
-        readings = board_readings(text, find_rules(game) if game else None)
+        readings = await asyncio.to_thread(board_readings, text, find_rules(game) if game else None)
         readings = [one for one in readings if one.layout == layout] or readings
         if len(readings) > 1:
             choices = map(_reading_button, readings)
             question = tr("Which are the piles?")
-            return _echo_board(f"{describe_ambiguity(readings)}. {question}", text, game, *choices)
+            doubt = describe_ambiguity(readings)
+            return await _echo_board(f"{doubt}. {question}", text, game, *choices)
         position, _, other_games = readings[0]
         seat = await solo.import_game(
             request.club, request.caller, write_board(position), position.rules
         )
     except BadBoard as error:
-        return _echo_board(markup.refusal(error), text, game)
+        return await _echo_board(markup.refusal(error), text, game)
     if not (other_games and seat.game.is_imported):
         return board_screen(seat)
     note = tr("I guessed {game}. Change it below.", game=position.rules.name)
@@ -141,9 +143,10 @@ def _with_other_games(board: Screen, seat: Seat) -> Screen:
     return replace(board, parts=[*board.parts, *other_rules(seat.game)])
 
 
-def _echo_board(sentence: str, text: str, game: str, *choices: Button) -> Screen:
+async def _echo_board(sentence: str, text: str, game: str, *choices: Button) -> Screen:
     style = ButtonStyle.secondary if choices else ButtonStyle.primary
     edit = Control(Act.IMPORT, detail=game).button(tr("Edit the board"), style)
     if len(text) > _LONGEST_ECHOED:
-        text = extract_board(text, find_rules(game) if game else None) or text
+        rules = find_rules(game) if game else None
+        text = await asyncio.to_thread(extract_board, text, rules) or text
     return Screen([sentence, markup.block(text[:_LONGEST_ECHOED]), *rows(*choices, edit)])

@@ -1,5 +1,7 @@
 """Moves a run, which is a sequence of cards built on each other, one legal move at a time."""
 
+from functools import cache
+
 from winery.engine.cards import Card
 from winery.engine.errors import IllegalMove
 from winery.engine.moves import Move, Place, Zone
@@ -29,7 +31,7 @@ def move_run(position: Position, run: tuple[Card, ...], to: Place) -> list[Move]
     if position.rules.building.is_two_way and piles:
         # These games build both up and down, so one empty pile can hold the whole run reversed.
         return _move_via(run, to, piles[:1] * len(run))
-    if len(run) <= (room := _capacity(cells, piles)):
+    if len(run) <= (room := _capacity(len(cells), len(piles))):
         return _plan(run, to, cells, piles)
     if position.rules.building.is_two_way:
         raise IllegalMove(
@@ -48,8 +50,8 @@ def move_run(position: Position, run: tuple[Card, ...], to: Place) -> list[Move]
     )
 
 
-def _capacity(cells: list[Place], piles: list[Place]) -> int:
-    return (len(cells) + 1) * (1 << len(piles))  # Each empty pile doubles the longest run.
+def _capacity(cells: int, piles: int) -> int:
+    return (cells + 1) << piles  # Each empty pile doubles the longest run.
 
 
 def _move_via(run: tuple[Card, ...], to: Place, spaces: list[Place]) -> list[Move]:
@@ -59,14 +61,25 @@ def _move_via(run: tuple[Card, ...], to: Place, spaces: list[Place]) -> list[Mov
 
 def _plan(run: tuple[Card, ...], to: Place, cells: list[Place], piles: list[Place]) -> list[Move]:
     """Move a run. If it is too long to spread out, first move its upper part to an empty pile."""
-    if len(run) <= len(cells) + len(piles) + 1:
+    if not (split := _best_split(len(run), len(cells), len(piles))[1]):
         return _move_via(run, to, cells + piles)
     spare_pile, *others = piles
-    capacity = _capacity(cells, others)
-    plans = (
+    return (
         _plan(run[split:], spare_pile, cells, others)
         + _plan(run[:split], to, cells, others)
         + _plan(run[split:], to, cells, others)
-        for split in range(max(1, len(run) - capacity), min(capacity, len(run) - 1) + 1)
     )
-    return min(plans, key=len)
+
+
+@cache
+def _best_split(length: int, cells: int, piles: int) -> tuple[int, int]:
+    """Return the fewest moves for a run, and where its upper part starts, or 0 if it needs none."""
+    if length <= cells + piles + 1:
+        return 2 * length - 1, 0
+
+    def moves(part: int) -> int:
+        return _best_split(part, cells, piles - 1)[0]
+
+    room = _capacity(cells, piles - 1)
+    splits = range(max(1, length - room), min(room, length - 1) + 1)
+    return min((2 * moves(length - split) + moves(split), split) for split in splits)

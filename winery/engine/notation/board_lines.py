@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from winery.engine.cards import ACE, DECK, ORDERS, RANK_LETTERS, Card, Suit
@@ -12,6 +13,8 @@ from winery.engine.text import normalise, quoted, read_card, with_latin_letters
 from winery.engine.vocabulary import with_english_words
 from winery.words import tr
 
+_MOST_LINES, _MOST_WORDS = 500, 700
+"""Lines are counted up to the board's end. Its words may be 12 columns of 52 cards and dashes."""
 CONTINUED = "↳"
 """Begins a line that holds more cards of the pile on the line before it."""
 _MARKUP = re.compile(r"```(?:[a-z]*$)?|^ *>+|[`\"'“”‘’\[\]]|\*\*|\.(?= *$)", re.IGNORECASE)
@@ -72,6 +75,8 @@ class ParsedBoard:
     rows: list[Row] = field(default_factory=list)
     line_numbers: set[int] = field(default_factory=set)
     """The numbers of the text's lines that belong to the board, counted from 1."""
+    skipped: "Line | None" = None
+    """The first line that was taken for ordinary text, but may have been meant as a pile."""
     base: int = ACE
     face_down: set[Card] = field(default_factory=set)
     stock: list[Card] | None = None
@@ -105,18 +110,24 @@ class ParsedBoard:
         return len(self.missing) + extra
 
 
-class _Line(NamedTuple):
+class Line(NamedTuple):
     number: int
     text: str
     label: re.Match[str] | None
     words: list[str]
     """The normalised words that follow the label."""
+    known: int
+    """How many of them are cards, or stand for cards."""
 
 
-def parse_board(text: str, skip: int = 0) -> ParsedBoard:
-    """Parse the first board in the text, treating its first `skip` lines of cards as titles."""
-    parsed, is_complete = ParsedBoard(), False
-    for line in _without_dividers(_lines(text)):
+def parse_board(lines: Iterable[Line], skip: int = 0) -> ParsedBoard:
+    """Parse the first board in the lines, treating the first `skip` lines of cards as titles."""
+    parsed, is_complete, words = ParsedBoard(), False, 0
+    for count, line in enumerate(_without_dividers(lines)):
+        if count == _MOST_LINES:
+            if is_complete:
+                break
+            raise BadBoard(tr("No board ends in the first {most} lines.", most=_MOST_LINES))
         if not (line.label or line.words):
             if parsed.has_begun and not line.text.strip():
                 parsed.rows.append(Row())
@@ -129,9 +140,13 @@ def parse_board(text: str, skip: int = 0) -> ParsedBoard:
         elif _is_prose(line, parsed):
             if not any(row.cards for row in parsed.rows):
                 parsed.titles.append(normalise(line.text))
+            if not parsed.skipped and (parsed.rows or any(map(read_card, line.words))):
+                parsed.skipped = line
         elif skip and not (parsed.has_begun or line.label):
             skip -= 1
             parsed.titles.append(normalise(line.text))
+        elif (words := words + len(line.words)) > _MOST_WORDS:
+            raise BadBoard(tr("That is too long to be a board: it has over 52 cards."))
         else:
             try:
                 _add_line(parsed, line)
@@ -152,12 +167,12 @@ def likely_line_numbers(text: str) -> set[int]:
     """Return the numbers of the lines that look like a board's, when no board can be read."""
     return {
         line.number
-        for line in _lines(text)
+        for line in islice(read_lines(text), _MOST_LINES)
         if _is_heading(line) or not _is_prose(line, ParsedBoard(cells=[]))
     }
 
 
-def _without_dividers(lines: Iterable[_Line]) -> Iterator[_Line]:
+def _without_dividers(lines: Iterable[Line]) -> Iterator[Line]:
     """Drop a line of dashes under the pile numbers or a table's first row. It is not a pile."""
     is_under_heading = is_under_first_row = was_in_table = False
     for line in lines:
@@ -171,7 +186,7 @@ def _without_dividers(lines: Iterable[_Line]) -> Iterator[_Line]:
             was_in_table = is_in_table
 
 
-def _lines(text: str) -> Iterator[_Line]:
+def read_lines(text: str) -> Iterator[Line]:
     text = with_latin_letters(_ANSI_COLOUR.sub("", text))
     text = _EMPTY_BOX.sub(lambda found: "--".center(len(found[0])), text)
     for number, whole in enumerate(text.splitlines(), 1):
@@ -186,7 +201,8 @@ def _lines(text: str) -> Iterator[_Line]:
             if cleaned.startswith(("- ", "* ")) and _LABEL.match(cleaned, 2):
                 cleaned = cleaned[2:]
             label = _LABEL.match(cleaned)
-            yield _Line(number, unmarked, label, cleaned[label.end() if label else 0 :].split())
+            words = cleaned[label.end() if label else 0 :].split()
+            yield Line(number, unmarked, label, words, sum(map(_is_board_word, words)))
 
 
 def _is_board_word(word: str) -> bool:
@@ -196,24 +212,24 @@ def _is_board_word(word: str) -> bool:
     )
 
 
-def _may_follow_complete_board(line: _Line) -> bool:
+def _may_follow_complete_board(line: Line) -> bool:
     """Accept an empty place, or a second board (so that it is refused), but not a move list."""
     label = line.label
-    if not all(map(_is_board_word, line.words)):
+    if line.known < len(line.words):
         return False
     if any(map(read_card, line.words)):
         return bool(label and not label["pile"])
     return bool(line.words or (label and label[0].endswith((":", ".", ")"))))
 
 
-def _is_heading(line: _Line) -> bool:
-    expected = [str(number) for number in range(2, len(line.words) + 2)]
-    return bool(line.label and line.label["pile"] == "1" and expected) and line.words == expected
+def _is_heading(line: Line) -> bool:
+    is_in_order = all(word == str(number) for number, word in enumerate(line.words, 2))
+    return bool(line.label and line.label["pile"] == "1" and line.words) and is_in_order
 
 
-def _is_prose(line: _Line, parsed: ParsedBoard) -> bool:
+def _is_prose(line: Line, parsed: ParsedBoard) -> bool:
     """Return whether the line is ordinary text, mostly by its share of words that are not cards."""
-    known, label = sum(map(_is_board_word, line.words)), line.label
+    known, label = line.known, line.label
     if label and not line.words:
         return not (label[0].endswith(":") or label["base"] or parsed.has_begun)
     if label and label[0].endswith(":") and (parsed.has_begun or label["foundations"]):
@@ -222,7 +238,7 @@ def _is_prose(line: _Line, parsed: ParsedBoard) -> bool:
     return known < unknown or (known == unknown and not parsed.has_begun)
 
 
-def _add_line(parsed: ParsedBoard, line: _Line) -> None:
+def _add_line(parsed: ParsedBoard, line: Line) -> None:
     label = line.label
     if label and label["foundations"]:
         if parsed.foundations is not None:

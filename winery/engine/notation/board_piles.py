@@ -13,6 +13,8 @@ from winery.engine.notation.board_lines import ParsedBoard, Row
 from winery.words import tr
 
 Piles = tuple[tuple[Card, ...], ...]
+WIDEST_ROW = 16
+"""A line with more places than this is not a row across the piles."""
 _SEPARATOR = re.compile(r"[\t,;|]")
 _BULLET = re.compile(r" *[-*](?: |$)")
 
@@ -88,6 +90,8 @@ def _numbered_piles(rows: list[Row]) -> Arrangement:
 
 def _column_piles(rows: list[Row], heading: Row | None) -> Arrangement | None:
     """Read each column as a pile. Return None if the cards do not line up or a column has a gap."""
+    if len((heading or rows[0]).cards) > WIDEST_ROW:
+        return None
     indexes = _column_indexes(rows, heading or rows[0])
     if any(len(columns) != len(row.cards) for row, columns in zip(rows, indexes, strict=True)):
         return None

@@ -3,17 +3,24 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise, product
+from itertools import pairwise, product, tee
 from typing import NamedTuple
 
 from winery.engine.cards import ACE, DECK, KING
 from winery.engine.errors import BadBoard
-from winery.engine.notation.board_lines import ParsedBoard, Row, likely_line_numbers, parse_board
+from winery.engine.notation.board_lines import (
+    ParsedBoard,
+    Row,
+    likely_line_numbers,
+    parse_board,
+    read_lines,
+)
 from winery.engine.notation.board_piles import Arrangement, possible_arrangements
 from winery.engine.notation.board_position import build_position
 from winery.engine.notation.board_top_row import is_set_apart, split_top_row, with_top_row
 from winery.engine.position import Position
 from winery.engine.rules import GAMES, Rules
+from winery.engine.text import quoted
 from winery.words import tr
 
 LARGEST_BOARD = 16 * 1024
@@ -63,13 +70,28 @@ def extract_board(text: str, rules: Rules | None = None) -> str:
 
 def _find_board(text: str, rules: Rules | None) -> tuple[ParsedBoard, list[Reading]]:
     problems = []
-    for skip in range(_MAX_SKIPPED_LINES + 1):  # Text above the board may look like cards.
+    # Text above the board may look like cards.
+    for skip, lines in enumerate(tee(read_lines(text), _MAX_SKIPPED_LINES + 1)):
+        parsed = ParsedBoard()
         try:
-            parsed = parse_board(text, skip)
+            parsed = parse_board(lines, skip)
             return parsed, _readings(parsed, rules)
         except BadBoard as error:
-            problems.append(error)
+            problems.append(_with_skipped_line(error, parsed))
     raise problems[0]
+
+
+def _with_skipped_line(error: BadBoard, parsed: ParsedBoard) -> BadBoard:
+    if not (parsed.skipped and parsed.missing):
+        return error
+    return BadBoard(
+        tr(
+            "{problem} Line {line}, {text}, was not read as cards.",
+            problem=error.words,
+            line=parsed.skipped.number,
+            text=quoted(parsed.skipped.text),
+        )
+    )
 
 
 def _readings(parsed: ParsedBoard, rules: Rules | None) -> list[Reading]:
@@ -156,7 +178,7 @@ def _check_top_row_board(
 
 def _is_padded(parsed: ParsedBoard) -> bool:
     """Return whether the rows have places with no card, as columns of unequal height do."""
-    gaps = {len(gap) for row in parsed.rows for gap in re.findall(r" +(?=\S)", row.text)}
+    gaps = {len(gap) for row in parsed.rows for gap in re.findall(r"(?<! ) +(?=\S)", row.text)}
     has_empty_field = any(re.search(r"[\t,;|] *[\t,;|]", row.text) for row in parsed.rows)
     has_dash = any(None in row.cards[1:] for row in parsed.rows)
     return has_dash or has_empty_field or max(gaps, default=0) - min(gaps, default=0) > 2

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from winery.engine.cards import Card, Suit
 from winery.engine.notation.board_lines import ParsedBoard, Row
-from winery.engine.notation.board_piles import columns_above, word_centres
+from winery.engine.notation.board_piles import WIDEST_ROW, columns_above, word_centres
 from winery.engine.rules import Rules
 
 _Slots = Sequence[Card | None]
@@ -19,7 +19,9 @@ def split_top_row(parsed: ParsedBoard) -> tuple[Row, ParsedBoard] | None:
     if len(filled) < 2 or (parsed.cells, parsed.foundations, parsed.stock) != (None,) * 3:
         return None
     top = parsed.rows[filled[0]]
-    return None if top.is_labelled else (top, replace(parsed, rows=parsed.rows[filled[1] :]))
+    if top.is_labelled or len(top.cards) > WIDEST_ROW:
+        return None
+    return top, replace(parsed, rows=parsed.rows[filled[1] :])
 
 
 def is_set_apart(parsed: ParsedBoard) -> bool:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from enum import Enum
-from itertools import takewhile
 from typing import NamedTuple
 
 from winery.engine.cards import Card
@@ -12,9 +11,9 @@ from winery.engine.moves import HOME, MOVES, PLACES, WASTE, Move, Place, Zone
 from winery.engine.notation.card_words import with_card_codes
 from winery.engine.rules import Rules
 from winery.engine.taps import Landing
-from winery.engine.text import normalise, quoted, read_card, with_latin_letters
+from winery.engine.text import check_length, normalise, quoted, read_card, with_latin_letters
 from winery.engine.vocabulary import with_english_words, with_spoken_words
-from winery.words import Words, number, tr, tr_count
+from winery.words import Words, tr
 
 LONGEST_LINE = 4000
 ACCEPTED_FORMS = tr(
@@ -44,7 +43,7 @@ _WORDS: dict[str, SourceOrTarget] = {
 }
 _MARKUP = re.compile(r"```(?:te?xt\n)?|\*\*|[`|\"'“”‘’]")
 _ARROW = re.compile(
-    r"[-=]*[>→⇒⟶➔➜➡]+|-+"
+    r"(?:(?<![-=])[-=]+)?[>→⇒⟶➔➜➡]+|-+"
     r"|\b(?:to|onto|on|into|in|ins|auf|nach|sur|vers|dans|à|au|al|sobre|para|em|en|no|na)\b"
 )
 _H_FOR_HOME = re.compile(r"(?:(?<=[>→])|(?<=\bto )) *h\b(?![ -]*(?:10|[2-9atjqk])\b(?! *[>→]))")
@@ -102,15 +101,7 @@ def accepted_forms(rules: Rules | None) -> str:
 
 def read_typed_moves(line: str, rules: Rules | None = None) -> list[TypedMove]:
     """Split a line into moves, or raise `UnreadableMove` for the first that cannot be read."""
-    if len(line) > LONGEST_LINE:
-        raise UnreadableMove(
-            tr_count(
-                "That line has {count} character, and the limit is {limit}.",
-                "That line has {count} characters, and the limit is {limit}.",
-                len(line),
-                limit=number(LONGEST_LINE),
-            )
-        )
+    check_length(line, LONGEST_LINE, UnreadableMove)
     text = with_english_words(with_card_codes(extract_moves(line)))
     text = _FILLER.sub("", _DRAW_PHRASE.sub(Drawing.ONCE.value, text))
     text = _ARROW.sub(" > ", _FREE_CELL.sub("", _H_FOR_HOME.sub("home", text)))
@@ -174,16 +165,19 @@ def two_meanings(name: str, meanings: list[str], spellings: list[str]) -> Unread
 
 def _read_part(part: str) -> Iterator[TypedMove]:
     """Read the moves in a part of the line that has no comma or other separator in it."""
-    words = re.sub(r"\s*>\s*", ">", part).split()
+    words = ">".join(side.strip() for side in part.split(">")).split()
+    places_from = [0] * (len(words) + 1)  # How many words in a row name places.
+    for index, word in reversed(list(enumerate(words))):
+        if word in _WORDS or word.isdecimal():
+            places_from[index] = places_from[index + 1] + 1
     index = 0
     while index < len(words):
-        word = words[index]
-        places = _count_places(words, index)
+        word, places = words[index], places_from[index]
         if ">" in word:
             taken = word.split(">")
         elif places:
             taken = words[index : index + (places if places % 2 else 2)]
-        elif _read_card(word) and _count_places(words, index + 1) == 1:
+        elif _read_card(word) and places_from[index + 1] == 1:
             taken = words[index : index + 2]
         else:
             taken = [word]
@@ -195,10 +189,6 @@ def _read_part(part: str) -> Iterator[TypedMove]:
 def _read_card(word: str) -> Card | None:
     found = _SUIT_FIRST.fullmatch(word)
     return read_card(found[2] + found[1] if found else word)
-
-
-def _count_places(words: list[str], start: int) -> int:
-    return len(list(takewhile(lambda word: word in _WORDS or word.isdecimal(), words[start:])))
 
 
 def _read_move(text: str, words: list[str], is_card_pair: bool) -> TypedMove:

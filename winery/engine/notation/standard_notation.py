@@ -10,14 +10,14 @@ tried in each way, and is refused if they lead to different positions and nothin
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
 from winery.engine.analysis.runs import move_run, run_from, top_run
 from winery.engine.autoplay import goes_home_in_microsofts_game, is_safe, safe_moves
 from winery.engine.cards import Card
 from winery.engine.errors import IllegalMove, UnreadableMove
-from winery.engine.history import History
+from winery.engine.history import History, Turn, check_room
 from winery.engine.moves import HOME, MOVES, PLACES, Move, Zone
 from winery.engine.notation.descriptions import describe_move
 from winery.engine.notation.move_text import about_move, extract_moves, name_move, two_meanings
@@ -28,36 +28,49 @@ from winery.words import tr
 _MOVE = re.compile(r"([1-8a-d])([1-8a-dhf])(?:v([1-9a-d]))?")
 _BY_CARD = {code.lower(): move for code, move in MOVES.items() if ">" in code}
 """Moves such as `as>f`, which may stand among the others to say which card is meant."""
-_GAP = re.compile(r"[\s,;]+|[.。]+(?=\s|$)")
+_GAP = re.compile(r"[\s,;]+|(?<![.。])[.。]+(?=\s|$)")
 _DEAL_NAME = re.compile(
-    r"\A[#* ]*(?:(?:(?:ms|free ?cell|game|deal) *)+#? *|#)\d+(?:,\d{3})*\b[*:]*"
+    r"\A[#* ]*(?:(?:(?:ms|free ?cell|game|deal) *+)+#? *|#)\d+(?:,\d{3})*\b[*:]*"
     r"(?: +[^\W\d]{3,}\b(?! *>):?)*"  # Its solver's name.
     r"|\A\d{3,}(?::|$)",
     re.MULTILINE,
 )
-_LENGTH = re.compile(r"\(? *\b\d+ moves\b *\)?:?")
+_LENGTH = re.compile(r"(?:\( *)?\b\d+ moves\b *\)?:?")
 _DASHED_MOVE = re.compile(r"\b([1-8a-d])-([1-8a-dhf])\b")
 _TITLE_WORD = re.compile(r"#|[^\W\d]{3}")
-_MAX_POSITIONS = 5_000
+_SPARE_TRIES = 300
+"""How many turns a search may try beyond one for each word."""
+_TOO_MANY_READINGS = tr(
+    "the moves to empty piles before it can be read in too many ways. "
+    "Say how many cards each takes, as in 13v2."
+)
 
 _GoesHome = Callable[[Position, Card], bool]
 
 
+class _Step(NamedTuple):
+    before: Position
+    meant: Move
+    """What the word meant. A run's move names its deepest card."""
+    turn: Turn
+    left_out: Turn
+    """The moves that were made before it without a word for them."""
+
+
 class _Reading(NamedTuple):
-    """The game after as many words as could be played, before the last one's automatic moves."""
+    """As many words as could be played, before the last one's automatic moves."""
 
     goes_home: _GoesHome
-    history: History
-    meant: tuple[Move, ...] = ()
-    """What each word meant. A run's move names its deepest card."""
-    left_out: bool = False
-    """Whether any card has gone home without a word for it."""
+    position: Position
+    moves: int
+    """How many the game has had."""
+    steps: tuple[_Step, ...] = ()
     problem: str | None = None
     """Why the next word cannot be played."""
 
     @property
     def wins(self) -> bool:
-        return _after(self.history.position, self.goes_home).is_won
+        return not self.problem and _after(self.position, self.goes_home).is_won
 
 
 def standard_moves(position: Position, line: str) -> list[str]:
@@ -116,15 +129,20 @@ def play_standard(history: History, words: list[str], *, autoplay: bool) -> Hist
         rules.append(goes_home_in_microsofts_game)
     if len(words) > 1 and autoplay:
         rules.append(is_safe)
-    readings = [_search(history, words, rule) for rule in rules]
-    if not (legal := [one for one in readings if not one.problem]):
-        furthest = max(reversed(readings), key=lambda one: len(one.meant))
-        done = len(furthest.meant)
+    readings = []
+    for rule in rules:
+        readings.append(reading := _search(history, words, rule))
+        if reading.wins:
+            return _played(history, reading, autoplay)
+    unsettled = [one for one in readings if one.problem is _TOO_MANY_READINGS]
+    if unsettled or all(one.problem for one in readings):
+        furthest = max(reversed(unsettled or readings), key=lambda one: len(one.steps))
+        done = len(furthest.steps)
         name = name_move(words[done], done + 1, len(words))
-        raise IllegalMove(about_move(name, furthest.problem or ""))
-    chosen = _choose(legal, words, len(history.turns), rules)
-    finishes = chosen.left_out or chosen.wins
-    return _with_moves_home(chosen.history, chosen.goes_home if finishes else _never, autoplay)
+        refusal = UnreadableMove if unsettled else IllegalMove
+        raise refusal(about_move(name, furthest.problem or ""))
+    legal = [one for one in readings if not one.problem]
+    return _played(history, _choose(legal, words, rules), autoplay)
 
 
 def _never(position: Position, card: Card) -> bool:
@@ -136,52 +154,49 @@ def _after(position: Position, goes_home: _GoesHome) -> Position:
     return position.after(moves) if moves else position
 
 
-def _with_moves_home(history: History, goes_home: _GoesHome, autoplay: bool = False) -> History:
-    """Add to the last turn the moves home that follow it."""
-    moves = safe_moves(history.position, goes_home)
-    if not (moves or autoplay):
-        return history
-    before = History(history.start, history.turns[:-1])
-    vars(before).update(position=history.previous)  # This saves replaying the whole game.
-    return before.play_turn((*history.turns[-1], *moves), autoplay=autoplay)
+def _played(history: History, reading: _Reading, autoplay: bool) -> History:
+    """Add the reading's turns to the game, each with the moves home that follow it."""
+    steps, last = reading.steps, reading.steps[-1]
+    turns = tuple(step.turn + following.left_out for step, following in pairwise(steps))
+    before = History(history.start, history.turns + turns)
+    vars(before).update(position=last.before)  # This saves replaying the whole game.
+    finishes = reading.wins or any(step.left_out for step in steps)
+    home = safe_moves(reading.position, reading.goes_home) if finishes else []
+    return before.play_turn((*last.turn, *home), autoplay=autoplay)
 
 
-def _choose(
-    legal: list[_Reading], words: list[str], since: int, rules: list[_GoesHome]
-) -> _Reading:
+def _choose(legal: list[_Reading], words: list[str], rules: list[_GoesHome]) -> _Reading:
     """Return the reading that the line must mean, or raise `UnreadableMove` with two of them."""
-    if winner := next((one for one in legal if one.wins), None):
-        return winner
     has_rival = len(legal) > 1 and legal[0].goes_home is _never
-    if has_rival and _parks_a_spare_card(legal[0], since, legal[1].goes_home):
+    if has_rival and _parks_a_spare_card(legal[0], legal[1].goes_home):
         legal = legal[1:]
 
     def goes_home(position: Position, card: Card) -> bool:
         return any(rule(position, card) for rule in rules)
 
     first, *others = legal
-    end = _after(first.history.position, goes_home)
+    end = _after(first.position, goes_home)
     for other in others:
-        if first.meant != other.meant and _after(other.history.position, goes_home) != end:
-            at = next(n for n, move in enumerate(first.meant) if move != other.meant[n])
-            both = [(one.history.positions()[since + at], one.meant[at]) for one in (first, other)]
-            raise two_meanings(
-                name_move(words[at], at + 1, len(words)),
-                [describe_move(position, move) for position, move in both],
-                [move.code for _, move in both],
-            )
+        if _after(other.position, goes_home) == end:
+            continue
+        for at, both in enumerate(zip(first.steps, other.steps, strict=True)):
+            if both[0].meant != both[1].meant:
+                raise two_meanings(
+                    name_move(words[at], at + 1, len(words)),
+                    [describe_move(step.before, step.meant) for step in both],
+                    [step.meant.code for step in both],
+                )
     return first
 
 
-def _parks_a_spare_card(reading: _Reading, since: int, goes_home: _GoesHome) -> bool:
+def _parks_a_spare_card(reading: _Reading, goes_home: _GoesHome) -> bool:
     """Return whether a card that would have gone home by itself is put in a cell or on a pile.
 
     Such a move gains nothing, so it shows that the writer's card was no longer there.
     """
-    positions = reading.history.positions()[since + 1 :]
     return any(
-        move.to != HOME and _after(position, goes_home).is_home(move.card)
-        for position, move in zip(positions, reading.meant[1:], strict=False)
+        step.meant.to != HOME and _after(step.before, goes_home).is_home(step.meant.card)
+        for step in reading.steps[1:]
     )
 
 
@@ -190,33 +205,48 @@ def _search(history: History, words: list[str], goes_home: _GoesHome) -> _Readin
 
     A move to an empty pile may not say how many cards it takes, so each number is tried.
     """
-    best = _Reading(goes_home, history, problem=tr("it leads nowhere."))
-    stack, seen = [_Reading(goes_home, history)], set[tuple[int, Position]]()
-    while stack and len(seen) < _MAX_POSITIONS:
-        reading = stack.pop()
-        done, current = len(reading.meant), reading.history
-        if (done, current.position) in seen:
+    start = _Reading(goes_home, history.position, len(history.moves))
+    best, seen = start._replace(problem=tr("it leads nowhere.")), set[tuple[int, Position]]()
+    stack, tries = [(start, _next_readings(start, words[0]))], len(words) + _SPARE_TRIES
+    while stack and tries:
+        last, following = stack[-1]
+        try:
+            reading = next(following)
+        except StopIteration:
+            stack.pop()
             continue
-        seen.add((done, current.position))
+        except IllegalMove as error:
+            if best.problem and len(last.steps) >= len(best.steps):
+                best = last._replace(problem=error.words)
+            continue
+        done, tries = len(reading.steps), tries - 1
         if done == len(words):
             if reading.wins:
                 return reading
             best = reading if best.problem else best
-            continue
-        try:
-            current = _with_moves_home(current, goes_home) if done else current
-            left_out = reading.left_out or current is not reading.history
-            for move, turn in _possible_turns(current.position, words[done]):
-                played = current.play_turn(turn, autoplay=False)
-                stack.append(_Reading(goes_home, played, (*reading.meant, move), left_out))
-        except IllegalMove as error:
-            if best.problem and done >= len(best.meant):
-                best = reading._replace(problem=error.words)
-    return best
+        elif (done, reading.position) not in seen:
+            seen.add((done, reading.position))
+            stack.append((reading, _next_readings(reading, words[done])))
+    return best._replace(problem=_TOO_MANY_READINGS) if stack and best.problem else best
+
+
+def _next_readings(reading: _Reading, word: str) -> Iterator[_Reading]:
+    goes_home, steps = reading.goes_home, reading.steps
+    left_out = tuple(safe_moves(reading.position, goes_home)) if steps else ()
+    before = reading.position.after(left_out) if left_out else reading.position
+    for move, turn in _possible_turns(before, word):
+        # Of a run's moves, only that of its deepest card can be illegal.
+        at = turn.index(move)
+        position = (
+            before.after(turn[:at]).play(move).after(turn[at + 1 :]) if at else before.play(move)
+        )
+        check_room(moves := reading.moves + len(left_out) + len(turn))
+        step = _Step(before, move, tuple(turn), left_out)
+        yield _Reading(goes_home, position, moves, (*steps, step))
 
 
 def _possible_turns(position: Position, word: str) -> Iterator[tuple[Move, list[Move]]]:
-    """Yield each move that the word could mean with its single-card moves, the likeliest last."""
+    """Yield each move that the word could mean with its single-card moves, the likeliest first."""
     if move := _BY_CARD.get(word):
         run = run_from(position, move.card) if move.to.zone is Zone.PILE else ()
         yield move, move_run(position, run or (move.card,), move.to)
@@ -241,6 +271,6 @@ def _possible_turns(position: Position, word: str) -> Iterator[tuple[Move, list[
         moved = next(fitting, run[-1:])
         yield Move(moved[0], to), move_run(position, moved, to)
     else:
-        for length in range(1, len(run) + 1):
+        for length in range(len(run), 0, -1):
             with suppress(IllegalMove):
                 yield Move(run[-length], to), move_run(position, run[-length:], to)

@@ -1,1 +1,7 @@
 """Days, dates, times and time zones."""
+
+import zoneinfo
+
+# A host's own time zones may be years old, so only those of the `tzdata` package are used.
+zoneinfo.reset_tzpath([])
+zoneinfo.ZoneInfo.clear_cache()

@@ -4,10 +4,11 @@ import re
 from datetime import UTC, date, tzinfo
 
 from winery.engine.errors import Refusal
-from winery.engine.text import quoted
+from winery.engine.text import check_length, quoted
 from winery.play.calendar import grammar
 from winery.play.calendar.days import DAY
 from winery.play.calendar.grammar import Looking, WrongWeekday
+from winery.play.calendar.spelling import LONGEST_TEXT
 from winery.play.calendar.vocabulary import wordings
 from winery.words import one_of, tr, written_date
 
@@ -37,6 +38,7 @@ def read_day(text: str, today: date, zone: tzinfo = UTC) -> date:
     Raises `Refusal` for one that is unreadable, ambiguous or in the future. `zone` is only for a
     Discord timestamp.
     """
+    check_length(text := text.strip(), LONGEST_TEXT)
     stamp = grammar.discord_timestamp(text)
     days = [stamp.astimezone(zone).date()] if stamp else sorted(_possible_days(text, today))
     if not days:

@@ -217,7 +217,9 @@ def _nearest_date(parts: dict[str, str], today: date, looking: Looking) -> date 
             return date(century + int(year), month or 0, day)
         return None
     for months in range(_LONGEST_GAP):
-        one = today + relativedelta(months=months * looking, day=day)
-        if one.day == day and month in (None, one.month) and (one - today).days * looking >= 0:
-            return one
+        years, index = divmod(today.month - 1 + months * looking, 12)
+        if month in (None, index + 1):
+            with suppress(ValueError):
+                if ((one := date(today.year + years, index + 1, day)) - today).days * looking >= 0:
+                    return one
     return None

@@ -1,14 +1,15 @@
 """One spelling for words that people type with or without accents and capitals."""
 
 import re
-import unicodedata
 
-from winery.engine.text import normalise
+from winery.engine.text import normalise, without_accents
+
+LONGEST_TEXT = 120
+"""The most characters in a typed day, time or zone."""
 
 
 def unaccented(text: str) -> str:
-    letters = unicodedata.normalize("NFD", normalise(text).casefold())
-    return " ".join("".join(one for one in letters if not unicodedata.combining(one)).split())
+    return " ".join(without_accents(normalise(text).casefold()).split())
 
 
 def plain_name(text: str) -> str:

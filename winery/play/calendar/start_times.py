@@ -3,22 +3,23 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import UTC, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from itertools import chain
 from typing import NamedTuple
 
 from winery.engine.errors import Refusal
-from winery.engine.text import quoted
+from winery.engine.text import check_length, quoted
 from winery.play.calendar import grammar
 from winery.play.calendar.days import DAY, start_of
 from winery.play.calendar.grammar import Clock, Looking, WrongWeekday
+from winery.play.calendar.spelling import LONGEST_TEXT
 from winery.play.calendar.vocabulary import wordings
 from winery.play.calendar.zone_names import zones_in
 from winery.words import ENGLISH, current_language, tr
 
 FURTHEST = timedelta(days=7)
 """The whole of the day that is this far ahead can be chosen."""
-_DOTTED_DATE = re.compile(r"\b\d\d?\.\d\d?\.\s*$")
+_DOTTED_DATE = re.compile(r"\b\d\d?\.\d\d?\.$")
 """German writes 20 July as `20.07.`, which would otherwise be read as 20:07."""
 _FEW_HOURS = 4
 """“In 2” may mean hours, up to this number."""
@@ -54,9 +55,20 @@ def find_start(text: str, now: datetime, zone: tzinfo, *, weekly: bool = False) 
 
     Only a `weekly` start may say "every friday".
     """
+    check_length(text := text.strip(), LONGEST_TEXT)
     readings = {one.moment: one for one in _readings(text, now.astimezone(UTC), zone, weekly)}
-    if (not readings or _DOTTED_DATE.search(text)) and _is_a_coming_day(text, now, zone):
-        raise Refusal(tr("{text} is a day; add the time.", text=quoted(text)))
+    if not readings or _DOTTED_DATE.search(text):
+        today = now.astimezone(zone).date()
+        days = _days(text, today)
+        if any(today <= day <= today + FURTHEST for day in days):
+            raise Refusal(tr("{text} is a day; add the time.", text=quoted(text)))
+        if days and readings:
+            raise Refusal(
+                tr(
+                    "{text} could be a day or a time; write a time with a colon, as in 20:30.",
+                    text=quoted(text),
+                )
+            )
     if not readings:
         examples = tr("in 20 minutes, or friday 8pm")
         raise Refusal(
@@ -92,12 +104,13 @@ def is_repeated(local: datetime) -> bool:
     return local.replace(fold=0).utcoffset() != local.replace(fold=1).utcoffset()
 
 
-def _is_a_coming_day(text: str, now: datetime, zone: tzinfo) -> bool:
-    today, days = now.astimezone(zone).date(), []
+def _days(text: str, today: date) -> list[date]:
+    """The days that the text could be, if it names no time."""
+    days = []
     for wording in chain.from_iterable(wordings(text)):
         with suppress(WrongWeekday):
             days += grammar.days(grammar.without_part_of_day(wording)[0], today, Looking.AHEAD)
-    return not text.strip().isdecimal() and any(today <= one[0] <= today + FURTHEST for one in days)
+    return [] if text.isdecimal() else [one[0] for one in days]
 
 
 def _readings(text: str, now: datetime, zone: tzinfo, weekly: bool) -> list[Start]:

@@ -4,7 +4,6 @@ import json
 import re
 import tomllib
 from collections.abc import Iterator
-from functools import cache
 from itertools import islice, product
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from winery.play.calendar.spelling import plain_name, unaccented
 from winery.words import ENGLISH, current_language
 
 NAMES = Path(__file__).parent / "names"
+_EVERYDAY = tomllib.loads((NAMES / "everyday.toml").read_text("utf-8"))
 _LONGEST_PHRASE = 5
 _MOST_WORDS, _MOST_WORDINGS = 24, 64
 _NUMBERED_WEEKDAY = re.compile(r"(?<=\b[2-6])(?:ª|a(?=[ -]feira))(?:[ -]?feira)?")
@@ -53,15 +53,15 @@ def wordings(text: str) -> Iterator[list[str]]:
         typed = re.sub(pattern, tidy, typed)
     if len(words := _WORD.findall(typed)) > _MOST_WORDS:
         return
-    own = current_language() if current_language() in _vocabularies() else ENGLISH
+    own = current_language() if current_language() in _VOCABULARIES else ENGLISH
     yield _wordings_in(own, words)
-    yield [one for other in _vocabularies() if other != own for one in _wordings_in(other, words)]
+    yield [one for other in _VOCABULARIES if other != own for one in _wordings_in(other, words)]
 
 
 def everyday_names(table: str) -> dict[str, list[str]]:
     """For each name in one table of `everyday.toml`, the keys that it is listed under."""
     meanings: dict[str, list[str]] = {}
-    for key, names in _everyday().get(table, {}).items():
+    for key, names in _EVERYDAY.get(table, {}).items():
         for count, name in enumerate(names.split(", "), 1):
             phrase = plain_name(name.replace("'", " ")) or name
             meanings.setdefault(phrase, []).append(str(count) if key == "counts" else key)
@@ -69,7 +69,7 @@ def everyday_names(table: str) -> dict[str, list[str]]:
 
 
 def _wordings_in(language: str, words: list[str]) -> list[str]:
-    known, choices = _vocabularies()[language], []
+    known, choices = _VOCABULARIES[language], []
     has_digits = any(word[0].isdecimal() for word in words)
     while words:
         for length in range(_LONGEST_PHRASE, 0, -1):
@@ -93,12 +93,6 @@ def _reworded(terms: tuple[str, ...]) -> str:
     return wording
 
 
-@cache
-def _everyday() -> dict[str, dict[str, str]]:
-    return tomllib.loads((NAMES / "everyday.toml").read_text("utf-8"))
-
-
-@cache
 def _vocabularies() -> dict[str, dict[str, list[str]]]:
     from_babel = json.loads((NAMES / "dates.json").read_bytes())
     vocabularies: dict[str, dict[str, list[str]]] = {}
@@ -108,7 +102,7 @@ def _vocabularies() -> dict[str, dict[str, list[str]]]:
             meanings = everyday_names(source)
             for meaning, names in from_babel[source].items():
                 for name in names:
-                    if meanings.get(name) != ["h"]:  # "Heures" is also for a time of day.
+                    if "h" not in meanings.get(name, ()):  # "Heures" is also for a time of day.
                         meanings.setdefault(name, []).append(meaning)
             for name, found in meanings.items():
                 known[name] = list(dict.fromkeys(known.get(name, []) + found))
@@ -116,3 +110,6 @@ def _vocabularies() -> dict[str, dict[str, list[str]]]:
             if len(name) > 4 and found[0].startswith("weekday"):  # Fridays, freitags, vendredis.
                 known.setdefault(f"{name}s", [f"every {found[0]}"])
     return vocabularies
+
+
+_VOCABULARIES = _vocabularies()

@@ -5,24 +5,27 @@ Each line of `names/zones.tsv` has a kind, a zone and its names of that kind:
 - `clock`: an abbreviation, or a name such as Eastern Time.
 - `place`: a city, a country or a state.
 - `other`: another name of a city.
-- `namesake`: a city with a much larger namesake, which is meant only if its region is given.
+- `namesake`: a city with a much larger namesake. It is offered beside that one, but not suggested.
 - `region`: what may follow a city's name, as in London, UK.
 """
 
 import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta, timezone, tzinfo
-from functools import cache
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import available_timezones
 
 from winery.engine.errors import Refusal
-from winery.engine.text import quoted
-from winery.play.calendar.spelling import plain_name, unaccented
+from winery.engine.text import check_length, quoted
+from winery.play.calendar.spelling import LONGEST_TEXT, plain_name, unaccented
 from winery.play.calendar.vocabulary import NAMES, everyday_names
-from winery.play.calendar.zones import COMMON, city
+from winery.play.calendar.zones import COMMON, zone_called
 from winery.words import one_of, tr
 
 MOST_ZONES = 25
+_LINES = [line.split("\t") for line in (NAMES / "zones.tsv").read_text("utf-8").splitlines()]
+_EVERYDAY = everyday_names("zones")
+_FULL_NAMES = {zone.lower(): zone for zone in sorted(available_timezones()) if "/" in zone}
+_PLAIN_NAMES = {zone: plain_name(zone) for zone in _FULL_NAMES.values() if zone[:4] != "Etc/"}
 _HOUR = timedelta(hours=1)
 _OFFSET = re.compile(
     r"(?:utc|gmt|(?P<moscow>msk|мск))? ?(?P<sign>[+-]) ?(?P<hours>[0-9][0-9]??)"
@@ -61,6 +64,7 @@ class WhichZone(Refusal):
 
 def read_zone(text: str) -> str:
     """The zone's IANA name. Raises `WhichZone` if zones with different times fit."""
+    check_length(text := text.strip(), LONGEST_TEXT)
     if not (zones := _zones(text)):
         raise Refusal(
             tr("I know no time zone called {text}; try a large city near you.", text=quoted(text))
@@ -72,23 +76,21 @@ def read_zone(text: str) -> str:
 
 def zones_like(text: str) -> list[str]:
     """What the text means, or else the zones with a name that it could be the start of."""
-    if not text.strip():
+    if not (text := text.strip()):
         return list(COMMON)
+    if len(text) > LONGEST_TEXT:
+        return []
     zones, typed = _zones(text), plain_name(text)
     if typed and not re.search(r"[\d+]|-$", unaccented(text)):
         start = re.compile(rf"\|{re.escape(typed)}[^|]*")
         names = [
             (kind == "other", len(name), zone)
-            for kind, zone, names in _lines()
+            for kind, zone, names in _LINES
             if kind in ("clock", "place") or (kind == "other" and len(typed) > 3)
             for name in start.findall(names)
         ]
         zones += [zone for *_, zone in sorted(names, key=lambda found: found[:2])]
-        zones += [
-            zone
-            for name, zone in _full_names().items()
-            if typed in plain_name(name) and not name.startswith("etc/")
-        ]
+        zones += [zone for zone, name in _PLAIN_NAMES.items() if typed in name]
     return list(dict.fromkeys(zones))[:MOST_ZONES]
 
 
@@ -106,7 +108,7 @@ def zones_in(text: str) -> Iterator[tuple[str, list[tzinfo]]]:
         splits.append((typed[: found.start(1)] + typed[found.end(1) :], found[1]))
     for rest, written in splits:
         if (offset := _offset(name := written.strip(" (),"))) is None:
-            yield rest, [ZoneInfo(zone) for zone in _zones(name, ("clock", "place"))]
+            yield rest, [zone_called(zone) for zone in _zones(name, ("clock", "place"))]
         elif re.search(r"[^\W\dh]|\+", name):  # A bare -9 may be the end of a range.
             yield rest, [timezone(offset)]
 
@@ -120,18 +122,19 @@ def _zones(text: str, kinds: tuple[str, ...] = ("clock", "place", "other")) -> l
         return [f"Etc/GMT{-offset // _HOUR:+d}" if offset else "UTC"]
     if listed := _OFFSET_AND_NAME.fullmatch(typed):
         return [zone for zone in _zones(listed[2], kinds) if _offset(listed[1]) in _offsets(zone)]
-    if zone := _full_names().get(re.sub(" ?/ ?", "/", typed).replace(" ", "_")):
+    if zone := _FULL_NAMES.get(re.sub(" ?/ ?", "/", typed).replace(" ", "_")):
         return [zone]
     name = plain_name(typed)
     shorter = _AROUND_A_NAME.sub("", name)
     by_time: dict[tuple[timedelta | None, ...], str] = {}
     found = (
-        _everyday_zones().get(shorter)
+        _EVERYDAY.get(shorter)
         or _called(name, kinds)
         or _called(shorter, kinds)
         or _in_a_region(shorter)
     )
-    for zone in sorted(found, key=lambda zone: not shorter.startswith(plain_name(city(zone)))):
+    cities = {zone: plain_name(zone.rpartition("/")[2]) for zone in found}
+    for zone in sorted(cities, key=lambda zone: not shorter.startswith(cities[zone])):
         by_time.setdefault(_offsets(zone), zone)
     return list(by_time.values())[:MOST_ZONES]
 
@@ -145,38 +148,23 @@ def _offset(typed: str) -> timedelta | None:
 
 
 def _offsets(zone: str) -> tuple[timedelta | None, ...]:
-    return tuple(map(ZoneInfo(zone).utcoffset, _SEASONS))
+    return tuple(map(zone_called(zone).utcoffset, _SEASONS))
 
 
 def _called(name: str, kinds: tuple[str, ...]) -> list[str]:
-    return next(filter(None, (_listed(name, kind) for kind in kinds)), [])
+    found: list[str] = next(filter(None, (_listed(name, kind) for kind in kinds)), [])
+    return found and found + _listed(name, "namesake")
 
 
 def _in_a_region(name: str) -> list[str]:
     for space in list(re.finditer(" ", name))[:_LONGEST_NAME]:
         town, region = name[: space.start()], name[space.end() :]
-        zones = _everyday_zones().get(region, []) + _listed(region, "region")
-        places = _everyday_zones().get(town, []) + _listed(town, "place", "other", "namesake")
+        zones = _EVERYDAY.get(region, []) + _listed(region, "region")
+        places = _EVERYDAY.get(town, []) + _listed(town, "place", "other", "namesake")
         if found := [zone for zone in places if zone in zones]:
             return found
     return []
 
 
 def _listed(name: str, *kinds: str) -> list[str]:
-    return [zone for kind, zone, names in _lines() if kind in kinds and f"|{name}|" in names]
-
-
-@cache
-def _lines() -> list[list[str]]:
-    with (NAMES / "zones.tsv").open(encoding="utf-8") as lines:
-        return [line.split("\t") for line in lines]
-
-
-@cache
-def _everyday_zones() -> dict[str, list[str]]:
-    return everyday_names("zones")
-
-
-@cache
-def _full_names() -> dict[str, str]:
-    return {zone.lower(): zone for zone in sorted(available_timezones()) if "/" in zone}
+    return [zone for kind, zone, names in _LINES if kind in kinds and f"|{name}|" in names]

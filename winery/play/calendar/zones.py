@@ -1,6 +1,7 @@
 """Which time zone applies to a player."""
 
 from datetime import date, datetime
+from functools import cache
 from zoneinfo import ZoneInfo
 
 from winery.data.playing.players import zone_name
@@ -19,6 +20,7 @@ COMMON = (
 """From west to east, few enough for one menu."""
 
 
+@cache  # ZoneInfo keeps only eight, and reads the others from their files again.
 def zone_called(name: str | None) -> ZoneInfo:
     return ZoneInfo(name or "UTC")
 
