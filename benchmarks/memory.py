@@ -1,11 +1,14 @@
-"""Resident memory of the bot and its worker together, from a cold first start. Linux only.
+"""Resident memory of the bot and its worker together, with no setting. Linux only.
 
-python -m benchmarks.memory
+python -m benchmarks.memory [cold|warm]…    whether the cache is empty; by default both
 """
 
 import asyncio
 import re
+import sys
+from collections.abc import AsyncIterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,41 +19,46 @@ from tests.loopback.process import running_bot
 
 _HARDEST = (
     ("good-measure", 27),
+    ("klondike", 1),
+    ("lasker", 1),
     ("freecell", 11982),
     ("streets-and-alleys", 3),
     ("winery", 31),
-    ("lasker", 1),
-    ("klondike", 1),
+    ("castles-end", 1),
+    ("martha", 1),
 )
 
 
-def resident(pid: int) -> float:
-    """Megabytes, with those of its children."""
+def resident(pid: int) -> list[float]:
+    """The megabytes of a process, and of each that descends from it."""
     with suppress(OSError, TypeError):  # It may end at any moment.
         own = int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1])
         tasks = Path(f"/proc/{pid}/task").glob("*/children")
         children = [int(child) for task in tasks for child in task.read_text().split()]
-        return own * 1024 / 1e6 + sum(map(resident, children))
-    return 0
+        return [own * 1024 / 1e6, *chain.from_iterable(map(resident, children))]
+    return []
 
 
 async def patiently(asked: Exchange) -> object:
     return await asyncio.wait_for(asked.answer, 600)
 
 
-async def dailies(person: Person) -> None:
+async def dailies(discord: Discord) -> None:
+    person = Person(discord, 1)
     for game in ("winery", "fortress"):
         assert (await patiently(await person.start("daily", game=game))).files
     await person.slash("puzzle")
 
 
-async def hints(person: Person) -> None:
-    for game, number in _HARDEST:
-        await person.slash("new", game=game, deal=number)
+async def hints(discord: Discord) -> None:
+    """Each is another player's, as on a slow machine one would use up their solver time."""
+    for player, (game, number) in enumerate(_HARDEST, 100):
+        await (person := Person(discord, player)).slash("new", game=game, deal=number)
         await patiently(await person.start("hint"))
 
 
-async def replays(person: Person) -> None:
+async def replays(discord: Discord) -> None:
+    person = Person(discord, 2)
     for game, number in (("winery", 3), ("fortress", 3), ("winery", 1)):
         await person.slash("new", game=game, deal=number)
         won = await person.slash("move", moves=winning_line(game, number))
@@ -58,8 +66,9 @@ async def replays(person: Person) -> None:
         await patiently(await person.start_press(won, "Review"))
 
 
-async def measure() -> None:
-    samples: list[float] = []
+async def peaks(cold: bool) -> AsyncIterator[tuple[str, float, float]]:
+    """For each part: its name, the peak of all processes together, and the worker's own."""
+    samples: list[list[float]] = []
 
     async def watch(pid: int) -> None:
         while True:
@@ -67,16 +76,21 @@ async def measure() -> None:
             await asyncio.sleep(0.05)
 
     with TemporaryDirectory() as name:
-        folder = Path(name)
-        settings = {"NUMBA_CACHE_DIR": f"{name}/nothing-compiled"}
-        async with Discord() as discord, running_bot(discord, folder, **settings) as bot:
+        settings = {"NUMBA_CACHE_DIR": f"{name}/cache", "TMPDIR": name} if cold else {}
+        async with Discord() as discord, running_bot(discord, Path(name), **settings) as bot:
             watching = asyncio.create_task(watch(bot.process.pid))
-            for number, part in enumerate((dailies, hints, replays), 1):
-                await part(Person(discord, number))
-                print(f"{part.__name__}: peak {max(samples):.0f} MB", flush=True)
+            for part in (dailies, hints, replays):
+                await part(discord)
+                yield part.__name__, max(map(sum, samples)), max(sum(one[1:]) for one in samples)
                 samples.clear()
             watching.cancel()
 
 
+async def main() -> None:
+    for cache in sys.argv[1:] or ("cold", "warm"):
+        async for part, total, worker in peaks(cache == "cold"):
+            print(f"{cache}, {part}: peak {total:.0f} MB, the worker's {worker:.0f}", flush=True)
+
+
 if __name__ == "__main__":
-    asyncio.run(measure())
+    asyncio.run(main())

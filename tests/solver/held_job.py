@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from winery.solver.kernel.memory import STOP, shared_memory
+from winery.solver.kernel import pausing
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class HeldNumbers:
     def __iter__(self):
         starts = len(self.workers())
         (started := self.folder / f"{starts}-{os.getpid()}").touch()
-        while not starts and started.exists() and not shared_memory().counters[STOP]:
+        while not starts and started.exists() and not pausing._pause_wanted.is_set():
             time.sleep(0.005)
         return iter(self.numbers)
 

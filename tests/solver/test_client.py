@@ -7,7 +7,7 @@ import sys
 import numba
 import pytest
 
-from tests.loopback.process import until
+from tests.loopback.process import TIMEOUT, until
 from tests.solver.held_job import HeldNumbers
 from tests.solver.sweeps import sample_and_sweep
 from winery.allowance import Allowance
@@ -35,7 +35,8 @@ def assert_solved(held, solutions):
     assert {solution.verdict for solution in solutions} == {Verdict.WINNABLE, Verdict.LOST}
 
 
-def test_a_player_goes_ahead_of_background_work_but_cannot_fill_the_queue(solver):
+def test_a_player_goes_ahead_of_background_work_but_cannot_fill_the_queue(solver, monkeypatch):
+    monkeypatch.setattr("winery.solver.client.TURN_SECONDS", TIMEOUT)
     finished = []
     os.kill(solver.worker.pid, signal.SIGSTOP)
     try:
@@ -72,7 +73,7 @@ async def test_a_player_interrupts_background_work_which_then_finishes(solver, h
     assert urgent.result().verdict is Verdict.WINNABLE
     assert_solved(held, background.result())
     assert events == ["solve_deals interrupted", "solve answered", "solve_deals answered"]
-    assert held.workers() == [pid, pid]
+    assert held.workers() == [pid]
     assert solver.worker.pid == pid
 
 
@@ -114,6 +115,7 @@ def test_the_bots_own_process_is_free_of_numba():
 
 
 def test_thirty_who_ask_the_same_slow_question_cost_one_search(solver, monkeypatch):
+    monkeypatch.setattr("winery.solver.client.TURN_SECONDS", TIMEOUT)
     searches, run = [], solver.worker.run
     monkeypatch.setattr(solver.worker, "run", lambda *job: searches.append(job) or run(*job))
     question = ("find_daily", FORTRESS, Difficulty.EASY, "thirty at once")
@@ -201,3 +203,16 @@ def test_a_part_says_whether_it_had_to_be_compiled(solver, monkeypatch):
     assert solver.submit("compile_part", "search").result() is True
     monkeypatch.setattr("winery.solver.kernel.jobs._PARTS", {"new": numba.njit(lambda: 1)})
     assert compile_part("new") is False
+
+
+@pytest.mark.slow
+def test_the_worker_is_given_no_secret(monkeypatch):
+    for name in ("DISCORD_TOKEN", "DATABASE_URL", "WINERY_DAILY_SEED", "PGPASSWORD", "OTHER"):
+        monkeypatch.setenv(name, "marked")
+    given, popen = {}, subprocess.Popen
+    monkeypatch.setattr(
+        "subprocess.Popen", lambda *a, **k: given.update(k["env"]) or popen(*a, **k)
+    )
+    with Solver() as solver:
+        assert solver.warmed.result().verdict is Verdict.WINNABLE
+    assert [name for name, value in given.items() if value == "marked"] == ["OTHER"]

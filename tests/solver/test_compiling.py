@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from winery.cli.doctor import _cache_advice
-from winery.solver.cache_folders import cache_roots
+from winery.solver.cache_folders import cache_folders, cache_roots
 from winery.solver.kernel.compiling import _source_hash
 
 ROOT = Path(__file__).parents[2]
@@ -97,3 +97,16 @@ def test_doctor_says_where_the_code_goes_when_the_cache_cannot_take_it(tmp_path,
     spare.chmod(0o777)
     assert cache_roots() == [cache]
     assert _cache_advice() == advice.format("compiled again and again")
+
+
+def test_only_the_three_versions_last_used_keep_their_code(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(cache := tmp_path / "cache"))
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    ours, not_ours = [digit * 16 for digit in "12345"], ["f" * 16, "notes"]
+    for age, name in enumerate((*ours, *not_ours)):
+        (cache / name / ("photos" if name == "f" * 16 else "kernel_0a")).mkdir(parents=True)
+        os.utime(cache / name, (0, 1000 - age))
+    assert cache_folders(ours[4])[0] == cache / ours[4]
+    assert sorted(one.name for one in cache.iterdir()) == [*ours[:2], ours[4], *not_ours]
+    cache_folders("6" * 16)
+    assert sorted(one.name for one in cache.iterdir()) == [ours[0], ours[4], *not_ours]

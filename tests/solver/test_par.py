@@ -13,10 +13,9 @@ from winery.engine.deals import deal
 from winery.engine.moves import HOME
 from winery.engine.position import Position
 from winery.engine.rules import FORTRESS, GAMES, WINERY
-from winery.solver.answers import Difficulty, Interrupted
-from winery.solver.kernel import encoding, jobs, memory
-from winery.solver.kernel.memory import EXHAUSTED, GAVE_UP, set_interrupted, shared_memory
-from winery.solver.kernel.proof import prover as prover_module
+from winery.solver.answers import Difficulty
+from winery.solver.kernel import encoding, jobs, pausing
+from winery.solver.kernel.memory import EXHAUSTED, GAVE_UP, STOP, shared_memory
 from winery.solver.kernel.proof.prover import Prover
 from winery.solver.kernel.search.best_first import Limits
 from winery.solver.kernel.search.heuristic import Weights
@@ -146,29 +145,23 @@ def test_a_proof_that_runs_out_of_room_claims_nothing():
     assert prove_shortest(position, win, 1000) == win
 
 
-def test_a_proof_gives_way_to_a_player():
-    prover = Prover(deal(WINERY, 23))
-    assert prover.find_shorter(200, 1000) == GAVE_UP
-    assert prover.positions_seen > 900
-    set_interrupted(True)
-    try:
-        with pytest.raises(Interrupted):
-            prover.find_shorter(200, jobs.DAILY_BUDGET)
-    finally:
-        set_interrupted(False)
-    assert prover.positions_seen == 1
-
-
-def test_a_proof_under_way_gives_way_too(monkeypatch):
+def test_a_proof_under_way_gives_way_twice_and_then_runs_to_its_end(monkeypatch):
     """The stop flag shares its memory with node 1000's top cards, so storing that node sets it."""
+    prover, stopped_at = Prover(deal(WINERY, 23)), []
+    whole = prover.find_shorter(200, 5000), prover.positions_seen
     rigged = shared_memory()._replace(counters=shared_memory().states[1000, 1:])
     rigged.counters[:] = 0
-    for module in (memory, encoding, prover_module):
+    for module in (pausing, encoding):
         monkeypatch.setattr(module, "shared_memory", lambda: rigged)
-    prover = Prover(deal(WINERY, 23))
-    with pytest.raises(Interrupted):
-        prover.find_shorter(200, jobs.DAILY_BUDGET)
-    assert 1000 < prover.positions_seen < 1100
+
+    def pause_if_wanted():
+        if rigged.counters[STOP]:
+            stopped_at.append(prover.positions_seen // 100)
+            pausing.cancel_pause()
+
+    monkeypatch.setattr(pausing, "pause_if_wanted", pause_if_wanted)
+    assert (prover.find_shorter(200, 5000), prover.positions_seen) == whole
+    assert stopped_at == [10, 10]
 
 
 def test_a_daily_is_the_seeds_first_deal_whose_par_is_proved(monkeypatch):

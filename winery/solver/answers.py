@@ -8,7 +8,7 @@ from winery.engine.position import Position
 
 
 class Interrupted(Exception):
-    """Background work was stopped for a player's job, and will be started again."""
+    """A job was paused for another. It goes on when it is sent again."""
 
 
 class Verdict(StrEnum):

@@ -1,6 +1,7 @@
 """Where the solver's machine code may be kept."""
 
 import os
+import shutil
 import stat
 import sys
 from contextlib import suppress
@@ -11,6 +12,8 @@ from platformdirs import user_cache_path
 
 _ROOM_NEEDED = 2**20
 """Bytes. No one function's code is larger."""
+_VERSIONS_KEPT = 3
+_ANY_VERSION = "[0-9a-f]" * 16
 
 
 def cache_roots() -> list[Path]:
@@ -19,6 +22,20 @@ def cache_roots() -> list[Path]:
     with suppress(OSError):
         roots.append(_own_temporary_folder())
     return roots
+
+
+def cache_folders(version: str) -> list[Path]:
+    """This version's folder in each root. Those of all but the last few used are deleted."""
+    for root in (roots := cache_roots()):
+        with suppress(OSError):
+            os.utime(root / version)
+        with suppress(OSError):
+            others = {code.parent for code in root.glob(f"{_ANY_VERSION}/kernel*")} - {
+                root / version
+            }
+            for old in sorted(others, key=os.path.getmtime, reverse=True)[_VERSIONS_KEPT - 1 :]:
+                shutil.rmtree(old)
+    return [root / version for root in roots]
 
 
 def has_room(root: Path) -> bool:

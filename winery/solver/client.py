@@ -4,9 +4,12 @@ import asyncio
 import heapq
 import time
 from collections import OrderedDict
+from collections.abc import Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
+from enum import IntEnum
 from itertools import count
-from threading import Condition, Thread
+from threading import Condition, Event, Thread
 from typing import Any, NamedTuple, Self, cast
 
 from winery.allowance import Allowance
@@ -34,6 +37,10 @@ from winery.words import tr
 MOST_FOR_A_PLAYER = 2
 MOST_WAITING = 100
 """How many jobs one player, and all players together, may be waiting for."""
+ANYONE = 0
+"""The `player` of cards that a group is waiting for. No limit applies, and nobody is charged."""
+TURN_SECONDS = 1.0
+"""How long a job that somebody waits for may run while another as urgent is queued."""
 IDLE_SECONDS = 300.0
 """After this long with nothing to do the worker is ended, which gives all its memory back."""
 _GLANCE_BUDGET = 60_000
@@ -55,8 +62,27 @@ class SolverBusy(Refusal):
     """The job was not queued."""
 
 
+class _Rank(IntEnum):
+    """A job interrupts any of a later rank."""
+
+    HINT = 0
+    AWAITED = 1
+    """Cards, a par or a review."""
+    RATING = 2
+    """Background work for a game in play."""
+    BACKGROUND = 3
+
+
+def _rank(name: str, player: int | None, payer: int | None) -> _Rank:
+    if player is None:
+        return _Rank.RATING if payer else _Rank.BACKGROUND
+    return _Rank.HINT if name in ("solve", "advise", "find_slip") else _Rank.AWAITED
+
+
 class _Job(NamedTuple):
-    background: bool
+    rank: _Rank
+    turns: int
+    """How many it has had to give up to jobs of its own rank."""
     order: int
     player: int | None
     payer: int | None
@@ -67,6 +93,9 @@ class _Job(NamedTuple):
 
 class Solver:
     """A job for a `player` is one that somebody is waiting for, and interrupts background work.
+
+    An interrupted job goes on later from where it was. With `small_host`, which the bot uses, the
+    worker searches fewer positions and compiles apart, so that it needs less memory.
 
     The queue has its own thread, so it serves any event loop, or none.
     """
@@ -111,16 +140,16 @@ class Solver:
                 raise SolverDown
             if payer and self._seconds.is_spent(payer, time.perf_counter()):
                 raise SolverBusy(tr("You have kept the solver very busy; give it a minute."))
-            if player is not None:
+            if player:
                 waiting = [j.player for j in (*self._queue, self._current) if j and j.player]
                 if waiting.count(player) >= MOST_FOR_A_PLAYER:
                     raise SolverBusy(tr("I am still working on what you asked before; one moment."))
                 if len(waiting) >= MOST_WAITING:
                     raise SolverBusy(tr("The solver is busy; try again in a moment."))
-            job = _Job(player is None, next(self._order), player, payer, name, arguments, Future())
+            rank = _rank(name, player, payer)
+            job = _Job(rank, 0, next(self._order), player, payer, name, arguments, Future())
             heapq.heappush(self._queue, job)
-            in_background = self._current and self._current.background
-            if player is not None and in_background and not self.worker.interruption_wanted:
+            if self._current and rank < self._current.rank and not self.worker.interruption_wanted:
                 self.worker.interrupt()
             self._changed.notify()
         return job.answer
@@ -199,7 +228,9 @@ class Solver:
                     answer = self._run(job)
                 except Interrupted:
                     with self._changed:
-                        heapq.heappush(self._queue, job)
+                        turns = job.turns + self._has_rival(job)
+                        heapq.heappush(self._queue, job._replace(turns=turns))
+                        self._current = None
                 except Exception as error:
                     job.answer.set_exception(error)
                 else:
@@ -213,7 +244,8 @@ class Solver:
             return self._cache[key]
         started = time.perf_counter()
         try:
-            answer = self.worker.run(*key)
+            with self._taking_turns(job):
+                answer = self.worker.run(*key)
         finally:
             if job.payer:
                 self._seconds.spend(job.payer, time.perf_counter() - started, started)
@@ -222,6 +254,24 @@ class Solver:
             if len(self._cache) > _CACHE_SIZE:
                 self._cache.popitem(last=False)
         return answer
+
+    def _has_rival(self, job: _Job) -> bool:
+        return job.player is not None and any(one.rank == job.rank for one in self._queue)
+
+    @contextmanager
+    def _taking_turns(self, job: _Job) -> Iterator[None]:
+        def keep_time() -> None:
+            while not ended.wait(TURN_SECONDS):
+                with self._changed:
+                    if self._current is job and self._has_rival(job):
+                        self.worker.interrupt(at_once=False)
+
+        ended = Event()
+        Thread(target=keep_time, daemon=True).start()
+        try:
+            yield
+        finally:
+            ended.set()
 
     def _next_job(self) -> _Job | None:
         with self._changed:

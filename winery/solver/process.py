@@ -13,6 +13,7 @@ from winery.engine.errors import Refusal
 from winery.engine.history import History
 from winery.engine.position import Position
 from winery.engine.rules import WINERY, Rules
+from winery.solver.answers import Interrupted
 from winery.solver.rule_kinds import kernel_parts
 from winery.words import tr
 
@@ -22,6 +23,8 @@ LONGEST_JOB = 300
 """Seconds after which the worker counts as hung. It allows for compiling on a small host."""
 _SMALL_HOST_ENVIRONMENT = {"SOLVER_MOST_POSITIONS": "800000", "MALLOC_ARENA_MAX": "1"}
 """No fewer positions than `DAILY_BUDGET`, or a seed would pick other dailies on a small host."""
+_SETTINGS = ("DISCORD_", "DATABASE_", "WINERY_", "POSTGRES_", "PG")
+"""The worker needs no variable that starts so, and some hold secrets."""
 
 
 class SolverDown(Refusal):
@@ -36,7 +39,7 @@ class WorkerProcess:
         self._process: subprocess.Popen[bytes] | None = None
         self._stopped = False
         self._lock = Lock()
-        self._job_sent = False
+        self._can_pause = False
         self.interruption_wanted = False
 
     @property
@@ -54,10 +57,12 @@ class WorkerProcess:
         if self._compiles_apart and missing:
             self.discard()
             for part in missing:
-                self._compile(part)
+                if not self._compile(part) and self.interruption_wanted:
+                    raise Interrupted
         return self._ask(name, arguments)
 
-    def _compile(self, part: str) -> None:
+    def _compile(self, part: str) -> bool:
+        """Return whether it was already in the cache."""
         was_cached = False
         try:
             was_cached = bool(self._ask("compile_part", (part,)))
@@ -65,6 +70,7 @@ class WorkerProcess:
         finally:
             if not was_cached:
                 self.discard()
+        return was_cached
 
     def _ask(self, name: str, arguments: tuple[object, ...]) -> object:
         """A job whose worker dies gets one more try, on a new one."""
@@ -78,7 +84,7 @@ class WorkerProcess:
             try:
                 pickle.dump((name, arguments), process.stdin)
                 process.stdin.flush()
-                self._job_sent = True
+                self._can_pause = name != "compile_part"
                 if self.interruption_wanted:
                     self.interrupt()
                 answer = pickle.load(process.stdout)
@@ -90,18 +96,18 @@ class WorkerProcess:
             finally:
                 watchdog.cancel()
                 with self._lock:
-                    self._job_sent = False
+                    self._can_pause = False
             if isinstance(answer, Exception):
                 raise answer
             return answer
         raise SolverDown
 
-    def interrupt(self) -> None:
+    def interrupt(self, *, at_once: bool = True) -> None:
         """Safe from any thread. The current job raises `Interrupted`, unless it is nearly done."""
         with self._lock, suppress(OSError, ValueError):
-            self.interruption_wanted = True
-            if self._job_sent and self._process and self._process.stdin:
-                pickle.dump(None, self._process.stdin)
+            self.interruption_wanted |= at_once
+            if self._can_pause and self._process and self._process.stdin:
+                pickle.dump(at_once, self._process.stdin)
                 self._process.stdin.flush()
 
     def stop(self) -> None:
@@ -124,7 +130,7 @@ class WorkerProcess:
             if self._stopped:
                 raise SolverDown
             if self._process is None:
-                environment = {k: v for k, v in os.environ.items() if k != "DISCORD_TOKEN"}
+                environment = {k: v for k, v in os.environ.items() if not k.startswith(_SETTINGS)}
                 self._process = subprocess.Popen(
                     [sys.executable, "-m", "winery.solver.worker"],
                     stdin=subprocess.PIPE,

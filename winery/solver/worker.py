@@ -1,6 +1,8 @@
 """The worker process: reads pickled jobs from its input and writes their answers to its output.
 
-It ends when its input closes, so it cannot outlive the bot.
+One job runs at a time. A request of True or False pauses it, at once or after the search under
+way. It then answers `Interrupted`, and waits in its thread until the same job is sent again.
+The process ends when its input closes, so it cannot outlive the bot.
 """
 
 import os
@@ -9,10 +11,12 @@ import signal
 import sys
 import traceback
 from contextlib import suppress
-from queue import SimpleQueue
-from threading import Thread
+from functools import partial
+from threading import Event, Thread
 
 from winery.solver.answers import Interrupted
+
+Job = tuple[str, tuple[object, ...]]
 
 
 def main() -> None:
@@ -21,33 +25,40 @@ def main() -> None:
         os.nice(5)  # The bot's answers to players' moves come first.
     requests, answers = sys.stdin.buffer, sys.stdout.buffer
     sys.stdout = sys.stderr
+    from winery.solver.kernel import pausing
     from winery.solver.kernel.jobs import JOBS
-    from winery.solver.kernel.memory import set_interrupted
 
-    jobs: SimpleQueue[tuple[str, tuple[object, ...]] | None] = SimpleQueue()
+    paused: list[tuple[Job, Event]] = []
 
-    def listen() -> None:
-        """A request of None interrupts the current job."""
-        with suppress(EOFError):
-            while True:
-                request = pickle.load(requests)
-                set_interrupted(request is None)
-                if request:
-                    jobs.put(request)
-        set_interrupted(True)
-        jobs.put(None)
-
-    Thread(target=listen, daemon=True).start()
-    with suppress(BrokenPipeError):
-        while job := jobs.get():
-            try:
-                answer = JOBS[job[0]](*job[1])
-            except Interrupted as interruption:
-                answer = interruption
-            except Exception:
-                answer = RuntimeError(f"in the solver's worker:\n{traceback.format_exc()}")
+    def reply(answer: object) -> None:
+        with suppress(BrokenPipeError):
             pickle.dump(answer, answers)
             answers.flush()
+
+    def wait_for_turn(job: Job) -> None:
+        paused.append((job, turn := Event()))
+        reply(Interrupted())
+        turn.wait()
+
+    def work(job: Job) -> None:
+        pausing.wait_for_turn.set(partial(wait_for_turn, job))
+        try:
+            reply(JOBS[job[0]](*job[1]))
+        except Exception:
+            reply(RuntimeError(f"in the solver's worker:\n{traceback.format_exc()}"))
+
+    with suppress(EOFError):
+        while True:
+            if isinstance(request := pickle.load(requests), bool):
+                pausing.ask_for_pause(at_once=request)
+                continue
+            pausing.cancel_pause()
+            if turn := next((turn for job, turn in paused if job == request), None):
+                paused.remove((request, turn))
+                turn.set()
+            else:
+                Thread(target=work, args=(request,), daemon=True).start()
+    os._exit(0)  # A normal exit would free the memory under a search.
 
 
 if __name__ == "__main__":

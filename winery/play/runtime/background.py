@@ -1,4 +1,4 @@
-"""Solver work that no answer waits for. What is queued is done one job at a time."""
+"""Solver work that no answer waits for. Jobs run one at a time, unless they are urgent."""
 
 import asyncio
 import logging
@@ -20,43 +20,54 @@ def stop_if_cancelled() -> None:
 
 
 class BackgroundQueue:
-    """A full queue drops new jobs, so it is only for those that will be asked for again."""
+    """A full queue drops jobs that are not `first`, so they must be asked for again."""
 
     def __init__(self) -> None:
         self._waiting: OrderedDict[Hashable, Job] = OrderedDict()
-        self._added = asyncio.Event()
+        self._first: set[Hashable] = set()
+        self._changed = asyncio.Event()
         self._begun: dict[Hashable, asyncio.Task[None]] = {}
 
     def add(self, key: Hashable, job: Job, *, first: bool = False) -> None:
-        """A job replaces any waiting under the same key, and is dropped if one was begun."""
-        if len(self._waiting) < _MOST_WAITING and key not in self._begun:
+        """A job replaces any waiting under the same key. One that is `first` waits for no other."""
+        if first or len(self._waiting) < _MOST_WAITING:
             self._waiting[key] = job
             if first:
                 self._waiting.move_to_end(key, last=False)
-            self._added.set()
+                self._first.add(key)
+            self._changed.set()
 
     def begin(self, key: Hashable, job: Job) -> asyncio.Task[None]:
         """Run a job now, beside the queue, unless one that was begun under this key is running."""
         if key not in self._begun:
             self._begun[key] = asyncio.create_task(_do(key, job))
             self._begun[key].add_done_callback(lambda _: self._begun.pop(key))
+            self._begun[key].add_done_callback(lambda _: self._changed.set())
         return self._begun[key]
 
     async def do_next(self) -> None:
-        await _do(*self._waiting.popitem(last=False))
+        key = next(iter(self._waiting))
+        await _do(key, self._take(key))
 
     async def run(self) -> None:
-        """Cancelling this also ends the jobs that were begun beside the queue."""
+        """Cancelling this also ends the jobs that were begun."""
+        chore: asyncio.Task[None] | None = None
         try:
-            while await self._added.wait():
-                self._added.clear()
-                while self._waiting:
-                    await self.do_next()
-                    stop_if_cancelled()
+            while await self._changed.wait():
+                self._changed.clear()
+                for key in [key for key in self._waiting if key not in self._begun]:
+                    if key in self._first:
+                        self.begin(key, self._take(key))
+                    elif chore is None or chore.done():
+                        chore = self.begin(key, self._take(key))
         finally:
             for task in self._begun.values():
                 task.cancel()
             await asyncio.gather(*self._begun.values(), return_exceptions=True)
+
+    def _take(self, key: Hashable) -> Job:
+        self._first.discard(key)
+        return self._waiting.pop(key)
 
 
 async def _do(key: Hashable, job: Job) -> None:

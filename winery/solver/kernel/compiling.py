@@ -14,7 +14,7 @@ import numba
 from numba.core import caching, serialize
 from numba.extending import intrinsic, overload
 
-from winery.solver.cache_folders import cache_roots
+from winery.solver.cache_folders import cache_folders
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -25,7 +25,7 @@ def _source_hash(kernel: Path = Path(__file__).parent) -> str:
     return hashlib.sha256(source).hexdigest()[:16]
 
 
-_CACHE_FOLDERS = [root / _source_hash() for root in cache_roots()]
+_CACHE_FOLDERS = cache_folders(_source_hash())
 
 
 class _Locator(caching.UserProvidedCacheLocator):
@@ -33,6 +33,11 @@ class _Locator(caching.UserProvidedCacheLocator):
     def from_function(cls, py_func: Any, py_file: str) -> "_Locator":
         """Numba's own passes over a read-only folder, though it may hold the code."""
         return cls(py_func, py_file)
+
+    @classmethod
+    def get_suitable_cache_subpath(cls, py_file: str) -> str:
+        """Numba's own depends on the whole path, so each copy of the package would compile."""
+        return Path(py_file).parent.name
 
 
 class _CheckedCode(caching.CompileResultCacheImpl):

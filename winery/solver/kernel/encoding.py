@@ -12,7 +12,7 @@ from winery.engine.rules import Building, Rules
 from winery.engine.taps import Landing, landing
 from winery.solver.kernel import bitboard
 from winery.solver.kernel.bitboard import EncodedGame, ExtendedGame, Int64s
-from winery.solver.kernel.memory import MOVE, PARENT, STORED, raise_if_interrupted, shared_memory
+from winery.solver.kernel.memory import MOVE, PARENT, STORED, shared_memory
 from winery.solver.kernel.rules.extended import encode_rules
 from winery.solver.kernel.stock import draws_for, kernel_autoplay
 from winery.solver.rule_kinds import is_plain
@@ -52,7 +52,6 @@ class EncodedPosition:
     """
 
     def __init__(self, position: Position) -> None:
-        raise_if_interrupted()
         self.position, rules = position, position.rules
         self._numbers = numbers = card_numbers(position.base)
         bases, under = _building_tables(rules, position.base)

@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from winery.solver.answers import Interrupted
 from winery.solver.kernel.bitboard import Int64s, State
 from winery.solver.kernel.compiling import inlined, unsigned
 
@@ -66,15 +65,6 @@ def shared_memory() -> Memory:
         moves=np.empty(256, np.int64),
         counters=np.zeros(3, np.int64),
     )
-
-
-def set_interrupted(interrupted: bool) -> None:
-    shared_memory().counters[STOP] = interrupted
-
-
-def raise_if_interrupted() -> None:
-    if shared_memory().counters[STOP]:
-        raise Interrupted
 
 
 @inlined

@@ -20,6 +20,7 @@ from winery.play.players.marks import seed_for
 from winery.play.runtime.club import Club
 from winery.play.runtime.timed_jobs import every
 from winery.solver.answers import Difficulty
+from winery.solver.client import ANYONE
 
 DAILY_GAMES = tuple(daily.rules for daily in MAIN_DAILIES)
 
@@ -62,7 +63,7 @@ async def prepare_dailies(club: Club) -> None:
     """Have the deals made before their day begins anywhere."""
     for day in days_to_prepare(club.now()):
         for daily in DAILIES.values():
-            job = partial(daily_deal, club, daily, day)
+            job = partial(daily_deal, club, daily, day, ANYONE)
             club.background.add(("daily", daily.id, day), job, first=True)
 
 

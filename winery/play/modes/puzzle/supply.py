@@ -17,6 +17,7 @@ from winery.play.modes.daily.deals import days_to_prepare
 from winery.play.players.marks import seed_for
 from winery.play.runtime.club import Club
 from winery.play.runtime.timed_jobs import every
+from winery.solver.client import ANYONE
 from winery.solver.spare_puzzles import spare_puzzles
 
 MOST_TAPS = TAPS_BY_GRADE["expert"][-1]
@@ -60,7 +61,7 @@ async def daily_puzzle(club: Club, day: date, player: int | None = None) -> Puzz
 @every(3600)
 async def prepare_daily_puzzles(club: Club) -> None:
     for day in days_to_prepare(club.now()):
-        club.background.add(("puzzle", day), partial(daily_puzzle, club, day), first=True)
+        club.background.add(("puzzle", day), partial(daily_puzzle, club, day, ANYONE), first=True)
 
 
 async def _stock_one(club: Club, rules: Rules, taps: int) -> None:

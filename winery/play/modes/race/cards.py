@@ -21,6 +21,7 @@ from winery.play.game.dealing import choose_grade, take_from_stock, unseen_deal
 from winery.play.modes.race.sprint_puzzles import find_sprint_puzzles
 from winery.play.runtime.club import Club
 from winery.play.runtime.timed_jobs import every, for_each
+from winery.solver.client import ANYONE
 
 PATIENCE = 0.5
 """Seconds that an answer waits for a race's cards, before it is given without them."""
@@ -69,7 +70,7 @@ async def prepare_scheduled_races(club: Club) -> None:
         if not race.sprint and (deal := await take_from_stock(club, rules, grade)):
             await _keep(club, race, deal)
         else:
-            job = partial(find_cards, club, race, None)
+            job = partial(find_cards, club, race, ANYONE)
             club.background.add(_search_key(race), job, first=True)
 
     async with club.database.read() as connection:

@@ -13,6 +13,7 @@ from winery.engine.taps import base_choices
 from winery.solver.kernel.casual import preferences
 from winery.solver.kernel.casual.playouts import MAX_IDLE_TAPS, MAX_TAPS, PlayoutBuffers, play_out
 from winery.solver.kernel.encoding import EncodedPosition
+from winery.solver.kernel.pausing import pause_if_wanted
 from winery.solver.kernel.stock import kernel_autoplay
 
 RANDOM_PERCENT = 5
@@ -82,4 +83,5 @@ class Simulator(EncodedPosition):
         return history
 
     def _play(self, model: Model, random_percent: int, games: int) -> tuple[int, int, int]:
+        pause_if_wanted()
         return play_out(self._game, self._start, model.value, random_percent, games, self._buffers)

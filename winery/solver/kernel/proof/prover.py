@@ -10,7 +10,8 @@ from winery.engine.moves import Move
 from winery.engine.position import Position
 from winery.solver.kernel.bitboard import IN_CELL, Int64s
 from winery.solver.kernel.encoding import EncodedPosition
-from winery.solver.kernel.memory import EXHAUSTED, GAVE_UP, raise_if_interrupted, shared_memory
+from winery.solver.kernel.memory import EXHAUSTED, GAVE_UP, Memory, shared_memory
+from winery.solver.kernel.pausing import run_search
 from winery.solver.kernel.proof.a_star import QUEUES_PER_TARGET, ProofBuffers, prove
 from winery.solver.kernel.proof.compound_moves import MAX_COMPOUND_MOVES, PileIndex
 from winery.solver.kernel.proof.lower_bound import COLUMNS, BoundBuffers
@@ -29,12 +30,13 @@ class Prover(EncodedPosition):
 
     def find_shorter(self, moves: int, positions: int) -> int:
         """Return the node of the shortest win of fewer moves, `EXHAUSTED` or `GAVE_UP`."""
-        memory = shared_memory()
         bound = moves - len(self._autoplayed) - (len(DECK) - self.position.cards_home)
-        limit = min(positions, len(memory.states))
-        buffers = self._buffers(limit)
-        outcome = prove(self._game, self._start, min(bound, _COST_LIMIT), limit, buffers, memory)
-        raise_if_interrupted()
+        limit, cost = min(positions, len(shared_memory().states)), min(bound, _COST_LIMIT)
+
+        def search(memory: Memory) -> int:
+            return prove(self._game, self._start, cost, limit, self._buffers(limit), memory)
+
+        outcome = run_search(search)
         return GAVE_UP if outcome == EXHAUSTED and bound > _COST_LIMIT else outcome
 
     def line(self, node: int) -> tuple[Move, ...]:

@@ -1,6 +1,7 @@
 """Finds the *routes* for a card: every way to send it home in the fewest taps."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from winery.engine.moves import HOME, Move
 from winery.engine.position import Position
 from winery.solver.kernel.encoding import EncodedPosition
 from winery.solver.kernel.memory import GAVE_UP, shared_memory
+from winery.solver.kernel.pausing import run_search
 from winery.solver.kernel.puzzles.breadth_first import SOURCE, TAP, TARGET, explore
 
 
@@ -34,7 +36,7 @@ class RouteFinder(EncodedPosition):
     def goals(self, max_edges: int) -> list[Card]:
         """The cards that take exactly this many taps, or none if the search is too large."""
         assert max_edges <= len(shared_memory().details)
-        cards = explore(self._game, self._start, self._ends, max_edges, shared_memory())
+        cards = run_search(partial(explore, self._game, self._start, self._ends, max_edges))
         return [] if cards == GAVE_UP else self._cards_in(cards)
 
     def routes(self, goal: Card, max_edges: int) -> Routes:

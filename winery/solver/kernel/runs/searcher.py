@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -11,14 +12,8 @@ from winery.engine.moves import PILES, Move, Zone
 from winery.engine.position import Position
 from winery.engine.taps import Landing, landing
 from winery.solver.kernel.bitboard import AT_HOME, EVERY_CARD, ON_TABLE, State
-from winery.solver.kernel.memory import (
-    GAVE_UP,
-    MAX_POSITIONS,
-    MOVE,
-    PARENT,
-    raise_if_interrupted,
-    shared_memory,
-)
+from winery.solver.kernel.memory import GAVE_UP, MAX_POSITIONS, MOVE, PARENT, shared_memory
+from winery.solver.kernel.pausing import run_search
 from winery.solver.kernel.runs.counting import KINGS
 from winery.solver.kernel.runs.search import (
     FROM_STOCK_HIGH,
@@ -61,9 +56,8 @@ class RunsSearcher:
     def decide(self, budget: int) -> int:
         """Return a won node to give to `line`, `EXHAUSTED` or `GAVE_UP`."""
         for weights, limit in _ATTEMPTS:
-            outcome = search(self._game, self._start, weights, min(limit, budget), shared_memory())
-            raise_if_interrupted()
-            if outcome != GAVE_UP:
+            attempt = partial(search, self._game, self._start, weights, min(limit, budget))
+            if (outcome := run_search(attempt)) != GAVE_UP:
                 break
         return outcome
 

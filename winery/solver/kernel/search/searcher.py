@@ -1,15 +1,12 @@
 """Runs the best-first search from Python."""
 
+from functools import partial
+
 from winery.solver.kernel.bitboard import encode_start
 from winery.solver.kernel.easier_games.suitless_runs import search_suitless
 from winery.solver.kernel.encoding import EncodedPosition
-from winery.solver.kernel.memory import (
-    COST,
-    EXPANDED,
-    MAX_POSITIONS,
-    raise_if_interrupted,
-    shared_memory,
-)
+from winery.solver.kernel.memory import COST, EXPANDED, MAX_POSITIONS, shared_memory
+from winery.solver.kernel.pausing import run_search
 from winery.solver.kernel.search.best_first import MAX_POSITIONS_IF_PRUNING, Limits, search
 from winery.solver.kernel.search.heuristic import Weights
 from winery.solver.kernel.search.replay import checked_line
@@ -24,16 +21,12 @@ class Searcher(EncodedPosition):
         assert limits.positions <= (
             MAX_POSITIONS_IF_PRUNING if limits.prune_lost else MAX_POSITIONS
         )
-        outcome = search(self._game, self._start, weights, limits, shared_memory())
-        raise_if_interrupted()
-        return outcome
+        return run_search(partial(search, self._game, self._start, weights, limits))
 
     def run_suitless(self, positions: int) -> int:
         """Return `EXHAUSTED` or `GAVE_UP`. Only for games with no cells that build in any suit."""
         assert positions <= MAX_POSITIONS
-        outcome = search_suitless(self._game, self._start, positions, shared_memory())
-        raise_if_interrupted()
-        return outcome
+        return run_search(partial(search_suitless, self._game, self._start, positions))
 
     def wrong_turns(self, outcome: int) -> int:
         """How many of the positions that the search expanded are not on its winning line."""
