@@ -56,21 +56,6 @@ async def test_only_closed_dms_turn_reminders_off(room, one, status, code, later
     assert len(await reminders(one)) == later
 
 
-async def test_reminders_go_out_a_few_at_a_time_and_pause_when_discord_says_too_fast(room):
-    people = [room.join(f"p{n}") for n in range(13)]
-    for person in people:
-        await at_risk(person)
-    await room.wait(hours=8)
-    room.env.inject_error("POST", "/users/@me/channels", status=400, code=40003)
-    tried = []
-    for _ in range(4):
-        await room.recaps()
-        await room.wait(seconds=30)
-        tried.append(sum("@me/channels" in request.path for request in room.env.http_requests))
-    assert tried == [1, 1, 14, 14]
-    assert [len(await reminders(person)) for person in people] == [1] * 13
-
-
 @pytest.mark.parametrize("label", ["Today's puzzle", "Today's daily", "Stop reminding me"])
 async def test_a_reminders_buttons_answer_in_a_message_of_their_own(room, one, label):
     await at_risk(one)

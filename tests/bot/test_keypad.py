@@ -58,10 +58,10 @@ async def test_under_a_text_board_the_keys_have_labels_and_no_line_is_cut_off(ro
 @pytest.mark.parametrize("code", [50035, 10014])
 async def test_rejected_faces_become_labels_under_the_same_picture(room, one, faces, code):
     board = await one.slash("new", deal=1)
-    room.env.inject_error("POST", "/interactions/*/callback", status=400, code=code)
+    room.env.inject_error("POST", "/interactions/*/callback", status=400, code=code, times=2)
     moved = await one.press(board, "8♦")
     assert (emoji_names(moved), len(moved.files), moved.rows[0]) == ([], 1, ["2♥", "6♥"])
-    assert emoji_names(await one.press(moved, "Undo")) == []
+    assert emoji_names(await one.press(moved, "Undo")) == emoji_names(board)
 
 
 async def test_a_label_is_padded_to_the_width_of_a_ten(one):

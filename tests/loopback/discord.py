@@ -15,6 +15,7 @@ import orjson
 from aiohttp import WSMsgType, web
 
 from tests.shown import EPHEMERAL, Shown, check_callback, check_commands, check_message
+from winery.bot.core.reply import SEE_BELOW
 from winery.bot.display.card_emoji import FACES
 
 TOKEN = "MTAw.loopback.not-a-real-token"
@@ -22,6 +23,10 @@ APPLICATION = 100
 EDITED_TOO_OFTEN = 30046
 LANDED = -1
 """In place of a fault's code: the request takes effect, and only its answer is an error."""
+PAGE = -2
+"""In place of a fault's code: Cloudflare answers with a page, and asks for an hour's wait."""
+BAD_EMOJI = -3
+"""In place of a fault's code: 50035, naming a button's emoji."""
 _BOT = {"id": "100", "username": "Winery", "discriminator": "0", "avatar": None, "bot": True}
 
 
@@ -39,6 +44,15 @@ def _json(data, status=200):
 
 
 def _error(status, code):
+    if code == PAGE:
+        headers = {"Retry-After": "3600"}
+        return web.Response(text="<html>", status=status, content_type="text/html", headers=headers)
+    if code == BAD_EMOJI:
+        fault = {
+            "_errors": [{"code": "BUTTON_COMPONENT_INVALID_EMOJI", "message": "Invalid emoji"}]
+        }
+        errors = {"components": {"2": {"components": {"0": {"emoji": {"id": fault}}}}}}
+        return _json({"code": 50035, "message": "Invalid Form Body", "errors": errors}, status)
     wait = 600 if code == EDITED_TOO_OFTEN else 0.05
     return _json({"code": code, "message": f"Error {code}", "retry_after": wait}, status)
 
@@ -63,6 +77,7 @@ class Exchange:
     acknowledged_after: float | None = None
     kind: int | None = None
     original: int | None = None
+    is_thinking: bool = False
     answer: asyncio.Future = field(default_factory=asyncio.Future)
 
     @property
@@ -348,7 +363,7 @@ class Discord:
         reply = {"interaction": {"id": request.match_info["id"], "type": exchange.payload["type"]}}
         if kind in (4, 5, 7):
             shown = self._store(data, files, exchange.channel, kind == 7 and exchange.original)
-            exchange.original = shown.id
+            exchange.original, exchange.is_thinking = shown.id, kind == 5
             reply["interaction"]["response_message_id"] = str(shown.id)
             reply["interaction"]["response_message_ephemeral"] = shown.private
             if kind != 5:
@@ -370,11 +385,16 @@ class Discord:
             assert len(nonce) <= 25
             self.nonces[nonce] = shown
         if exchange:
-            self._settle(exchange, shown)
+            exchange.is_thinking = False
+            if shown.text != SEE_BELOW:
+                self._settle(exchange, shown)
         return _json(self.message_payload(shown, channel))
 
     async def _follow_up(self, request):
+        """It edits a deferral that is unfinished, and fails after one that has been deleted."""
         exchange = self.exchanges[request.match_info["token"]]
+        if exchange.is_thinking or (exchange.kind == 5 and exchange.original not in self.messages):
+            return await self._edit_original(request)
         return await self._write(request, exchange.channel, exchange=exchange)
 
     async def _edit_original(self, request):

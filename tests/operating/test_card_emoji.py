@@ -75,8 +75,9 @@ async def test_a_process_that_does_not_upload_waits_for_them(discord, connected)
     ("plain", "fault", "faces", "sentence"),
     [
         (False, None, 12, "card faces."),
+        (False, ("PATCH", 400, 50035), 12, "card faces."),
         (True, None, 0, "plain labels, as WINERY_PLAIN_KEYS is on."),
-        (False, ("PATCH", 400, 50035), 0, "plain labels, as Discord rejected the card faces."),
+        (False, ("PATCH", 400, 50035, 2), 0, "plain labels, as Discord rejected the card faces."),
         (False, ("GET .*/emojis", 403, 50001), 0, "plain labels, as the card faces were not"),
     ],
 )

@@ -19,11 +19,11 @@ from winery.solver.client import SolverBusy
 
 def test_taps_are_limited_far_above_real_play_and_for_that_player_only():
     door = Admission()
-    assert not any(door.why_not(1, tenth / 5) for tenth in range(5000))
-    refusals = [door.why_not(1, 2000) for _ in range(700)]
+    assert not any(door.why_not(1, 9, tenth / 5) for tenth in range(5000))
+    refusals = [door.why_not(1, 9, 2000) for _ in range(700)]
     assert 599 <= refusals.count(None) <= 601
     assert "faster than anyone plays" in refusals[-1]
-    assert door.why_not(2, 2000) is door.why_not(1, 2001) is None
+    assert door.why_not(2, 9, 2000) is door.why_not(1, 9, 2001) is None
 
 
 def test_an_allowance_forgets_players_who_have_gone():

@@ -94,20 +94,20 @@ async def test_setup_says_to_add_the_bot_where_only_its_commands_are(discord, co
 
 def test_one_player_has_only_a_few_interactions_under_way():
     door = Admission()
-    visits = [door.answering(1) for _ in range(MOST_FOR_A_PLAYER)]
+    visits = [door.answering(1, 9) for _ in range(MOST_FOR_A_PLAYER)]
     for visit in visits:
-        assert door.why_not(1, 0) is None
+        assert door.why_not(1, 9, 0) is None
         visit.__enter__()
-    assert (bool(door.why_not(1, 0)), door.why_not(2, 0)) == (True, None)
+    assert (bool(door.why_not(1, 9, 0)), door.why_not(2, 9, 0)) == (True, None)
     visits[0].__exit__(None, None, None)
-    assert door.why_not(1, 0) is None
+    assert door.why_not(1, 9, 0) is None
 
 
 def test_a_flood_from_one_player_is_spaced_out_and_mostly_goes_unanswered():
     door, delays = Admission(), []
     with ExitStack() as visits:
         for _ in range(4):
-            visits.enter_context(door.answering(1))
+            visits.enter_context(door.answering(1, 9))
             delays.append(door.delay(1))
         assert (delays, door.delay(2)) == ([0, 0, 0.2, 0.4], 0)
     assert sum(door.should_send_busy_reply(1, 0) for _ in range(100)) == 10

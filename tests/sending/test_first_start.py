@@ -158,6 +158,7 @@ async def test_a_public_answer_that_was_deferred_is_one_message(
     monkeypatch.setattr("winery.bot.core.reply.DEFER_AFTER", 0)
     exchange = await host.person(1).start(command, **options)
     shown = await answer(exchange)
+    await until(lambda: not host.bot.admission.in_flight)
     assert (exchange.kind, shown.private) == (5, False)
     assert list(host.discord.messages.values()) == [shown]
 

@@ -1,4 +1,4 @@
-"""Limits on interactions, for one player and for everyone, and waiting for them at a stop."""
+"""Limits on interactions, for a player, a place and everyone, and waiting for them at a stop."""
 
 import asyncio
 from collections import Counter
@@ -10,7 +10,11 @@ from winery.engine.errors import Refusal
 from winery.words import tr
 
 MOST_IN_FLIGHT = 200
-"""About a second's work, so that whoever is let in is answered in time."""
+"""For one place, which is a server or a DM. It is about a second's work.
+
+All places together have twice as many, and none may hold more than are left free. So one whose
+replies are stuck at Discord leaves room for the others.
+"""
 MOST_FOR_A_PLAYER = 6
 """More than the quickest player has under way at once, and a small share of the total."""
 _SPACING = 0.2
@@ -28,15 +32,16 @@ class Admission:
         self.closing = False
         self._taps = Allowance(most=600, a_second=10)
         self._under_way = Counter[int]()
+        self._in_place = Counter[int]()
         self._slow_work = Allowance(most=8, a_second=1 / 15)
         self._busy_replies = Allowance(most=10, a_second=1)
         self._doing_slow_work: set[int] = set()
 
-    def why_not(self, player: int, now: float) -> str | None:
+    def why_not(self, player: int, place: int, now: float) -> str | None:
         """The sentence that turns this interaction away, if any. `now` is monotonic."""
         if self.closing:
             return tr("I am restarting. Nothing was changed; try again in a few seconds.")
-        if self.in_flight >= MOST_IN_FLIGHT:
+        if self._in_place[place] >= 2 * MOST_IN_FLIGHT - self.in_flight:
             return tr("I am very busy just now. Nothing was changed; please try again.")
         if self._taps.is_spent(player, now) or self._under_way[player] >= MOST_FOR_A_PLAYER:
             return tr("That is faster than anyone plays. Give me a moment, then carry on.")
@@ -55,16 +60,18 @@ class Admission:
         return _SPACING * max(0, self._under_way[player] - 2)
 
     @contextmanager
-    def answering(self, player: int) -> Iterator[None]:
+    def answering(self, player: int, place: int) -> Iterator[None]:
         self.in_flight += 1
         self._under_way[player] += 1
+        self._in_place[place] += 1
         try:
             yield
         finally:
             self.in_flight -= 1
-            self._under_way[player] -= 1
-            if not self._under_way[player]:
-                del self._under_way[player]
+            for counts, key in ((self._under_way, player), (self._in_place, place)):
+                counts[key] -= 1
+                if not counts[key]:
+                    del counts[key]
 
     @contextmanager
     def slow_work(self, player: int, now: float) -> Iterator[None]:

@@ -26,9 +26,18 @@ from winery.words.languages import speak_in_this_task
 log = logging.getLogger(__name__)
 
 PERMISSIONS = discord.Permissions(
-    attach_files=True, view_channel=True, send_messages=True, send_messages_in_threads=True
+    attach_files=True,
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    read_message_history=True,
 )
-"""The first is for pictures, and the others for what is posted unprompted."""
+"""The first is for pictures, and the others for posting unprompted, and only once."""
+
+
+def _place(interaction: discord.Interaction[discord.Client]) -> int:
+    """The server, whether or not the bot is in it, or else the DM or group DM."""
+    return interaction.guild_id or interaction.channel_id or interaction.user.id
 
 
 class _Tree(app_commands.CommandTree["Winery"]):
@@ -37,7 +46,7 @@ class _Tree(app_commands.CommandTree["Winery"]):
         if interaction.type is not discord.InteractionType.autocomplete:
             return True
         now = self.client.club.monotonic()
-        if self.client.admission.why_not(interaction.user.id, now):
+        if self.client.admission.why_not(interaction.user.id, _place(interaction), now):
             return False
         caller = Request(interaction, self.client.club).caller
         speak_in_this_task((await self.client.languages.of(caller, interaction.locale)).own)
@@ -114,14 +123,14 @@ class Winery(discord.AutoShardedClient):
 
     async def answer(self, interaction: discord.Interaction, handler: Handler) -> None:
         request = Request(interaction, self.club)
-        player, now = interaction.user.id, self.club.monotonic()
-        if reason := self.admission.why_not(player, now):
+        player, place, now = interaction.user.id, _place(interaction), self.club.monotonic()
+        if reason := self.admission.why_not(player, place, now):
             if self.admission.should_send_busy_reply(player, now):
                 with speaking(self.languages.last_known(request.caller, interaction.locale).own):
                     await turn_away(interaction, say(reason))
             return
         reply = Reply(request)
-        with self.admission.answering(player), metrics.ANSWERS.time():
+        with self.admission.answering(player, place), metrics.ANSWERS.time():
             if delay := self.admission.delay(player):
                 await asyncio.sleep(delay)
             await reply.run(handler)
@@ -129,7 +138,7 @@ class Winery(discord.AutoShardedClient):
 
     async def sync_commands(self) -> None:
         """Give Discord the commands if they have changed. A timer repeats it until that is done."""
-        if self._commands_settled:
+        if self._commands_settled or self.sender.is_paused:
             return
         tree, translator = self.tree, CommandTranslator()
         commands = [
@@ -140,6 +149,7 @@ class Winery(discord.AutoShardedClient):
             try:
                 await self.tree.sync()
             except failures.UNDELIVERED as error:
+                self.sender.pause_if_told(error)
                 if failures.is_temporary(error):
                     log.warning("The commands will be sent again shortly: %s", error)
                     return

@@ -3,12 +3,15 @@
 import logging
 import secrets
 
+import discord
+
 from winery.bot.core import metrics
 from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import EXPLAINERS
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, rows, show_my_game
 from winery.bot.display.screen import Screen
+from winery.bot.sending import failures
 from winery.engine.errors import Refusal
 from winery.play.runtime.club import NotSaved
 from winery.words import tr
@@ -17,6 +20,11 @@ log = logging.getLogger(__name__)
 
 
 def explain(request: Request, error: Exception) -> Answer:
+    if isinstance(error, discord.HTTPException | discord.RateLimited) and failures.is_temporary(
+        error
+    ):
+        failures.report("Discord did not answer a question", error)
+        error = Refusal(tr("Discord is not answering me just now; try again in a moment."))
     if not isinstance(error, Refusal):
         return _apology(error)
     if explainer := EXPLAINERS.get(type(error)):

@@ -6,6 +6,7 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import discord
 
@@ -14,16 +15,20 @@ from winery.bot.core.admission import TooMuchAtOnce
 from winery.bot.core.errors import explain
 from winery.bot.core.request import Handler, Request
 from winery.bot.core.tracking import MessageTracker
-from winery.bot.display import card_emoji
 from winery.bot.display.audience import answering
 from winery.bot.display.screen import Message, Screen, SilentAnswer, Where, build
 from winery.bot.sending import failures
+from winery.bot.sending.fallbacks import with_text_fallback
 from winery.words import say, tr
 
 log = logging.getLogger(__name__)
 
 DEFER_AFTER = 1.5
 """Seconds before a slow answer is deferred. Discord allows three, the round trip included."""
+_LONGEST_DELIVERY = 60
+"""Seconds. discord.py would wait out a rate limit of any length, and keep the answer in memory."""
+SEE_BELOW = "⬇️"
+"""What a private deferral shows until the public answer has arrived under it."""
 _RETRIED_AFTER = 1.0
 """discord.py waits this long before it repeats a request that got a server error."""
 _REFUSED = tr(
@@ -34,8 +39,7 @@ _REFUSED = tr(
 
 def _log_undelivered(error: Exception) -> None:
     metrics.TROUBLES.labels("undelivered").inc()
-    level = logging.ERROR if failures.is_our_fault(error) else logging.WARNING
-    log.log(level, "A reply was not delivered: %s", str(error) or repr(error))
+    failures.report("A reply was not delivered", error)
 
 
 async def turn_away(interaction: discord.Interaction, reason: str) -> None:
@@ -43,7 +47,8 @@ async def turn_away(interaction: discord.Interaction, reason: str) -> None:
     metrics.TROUBLES.labels("turned_away").inc()
     message = await build(Screen([reason]), attach=False)
     with suppress(*failures.UNDELIVERED):
-        await interaction.response.send_message(view=message.view, ephemeral=True)
+        async with asyncio.timeout(_LONGEST_DELIVERY):
+            await interaction.response.send_message(view=message.view, ephemeral=True)
 
 
 class Reply:
@@ -58,6 +63,8 @@ class Reply:
         self._deferring: asyncio.Task[None] | None = None
         self.thinking: Where | None = None
         """Who sees the "thinking…" message that a deferral has left for the answer to replace."""
+        self._shows_see_below = False
+        self._was_blocked = False
 
     async def run(self, handler: Handler) -> None:
         """It answers in the last languages known, until `_prepare` has read them."""
@@ -71,24 +78,31 @@ class Reply:
                 prepared = await self._prepare(handler)
             finally:
                 deadline.cancel()
-            if self._deferring:
-                await self._deferring
-            if not self.acknowledged and any(screen.has_animation for screen in self.screens):
-                await self._defer()  # On a home connection the upload alone can miss the deadline.
-            if isinstance(prepared, discord.ui.Modal):
-                await self._open(prepared)
-            elif isinstance(prepared, SilentAnswer):
-                if not self.acknowledged:
-                    await self._defer()  # On a button, that acknowledges it and shows nothing.
-                await self._tracker.pressed(prepared.post_id)
-            else:
-                for screen, message in zip(self.screens, prepared, strict=True):
-                    await self._deliver(screen, message)
+            async with asyncio.timeout(_LONGEST_DELIVERY):
+                await self._respond(prepared)
         except failures.UNDELIVERED as error:
             # Whatever the handler did is saved, and the next tap or /winery show will show it.
             _log_undelivered(error)
         except Exception:
             log.exception("A reply failed")
+
+    async def _respond(self, prepared: list[Message] | SilentAnswer | discord.ui.Modal) -> None:
+        if self._deferring:
+            await self._deferring
+        if not self.acknowledged and any(screen.has_animation for screen in self.screens):
+            await self._defer()  # On a home connection the upload alone can miss the deadline.
+        if isinstance(prepared, discord.ui.Modal):
+            await self._open(prepared)
+        elif isinstance(prepared, SilentAnswer):
+            if not self.acknowledged:
+                await self._defer()  # On a button, that acknowledges it and shows nothing.
+            await self._tracker.pressed(prepared.post_id)
+        else:
+            for screen, message in zip(self.screens, prepared, strict=True):
+                await self._deliver(screen, message)
+            if self._shows_see_below:  # It goes last, as Discord may then take no more follow-ups.
+                with suppress(discord.NotFound):
+                    await self.interaction.delete_original_response()
 
     async def follow_up(self) -> None:
         """What can wait until the answer is delivered, and need not count against the player."""
@@ -97,9 +111,12 @@ class Reply:
             await self._tracker.collapse_replaced()
             with answering(*self.request.last_known_languages):
                 screen = await afterwards() if self._sent and afterwards else None
-            if self._sent and screen:
+            if (edit := self._sent) and screen:
                 message = await build(screen, attach=self.request.may_attach)
-                await self._sent(view=message.view, attachments=message.files)
+                async with asyncio.timeout(_LONGEST_DELIVERY):
+                    await with_text_fallback(
+                        lambda one: edit(view=one.view, attachments=one.files), screen, message
+                    )
             await self.request.note_seen_language()
         except failures.UNDELIVERED as error:
             _log_undelivered(error)
@@ -144,9 +161,18 @@ class Reply:
                 ephemeral=self.thinking is Where.PRIVATE, thinking=self.thinking is not None
             )
         except discord.HTTPException as error:
-            if error.code != failures.ALREADY_ACKNOWLEDGED:  # A retry, and the first got there.
+            if self._is_first_block(error):
+                await self._defer()
+            elif error.code != failures.ALREADY_ACKNOWLEDGED:  # A retry, and the first got there.
                 raise
         self.acknowledged = True
+
+    def _is_first_block(self, error: discord.HTTPException) -> bool:
+        """A request that Cloudflare blocks is made once more, as there is no time to wait."""
+        if self._was_blocked or not failures.is_blocked(error):
+            return False
+        self._was_blocked = True
+        return True
 
     async def _open(self, form: discord.ui.Modal) -> None:
         if self.acknowledged:
@@ -159,39 +185,47 @@ class Reply:
     async def _deliver(self, screen: Screen, message: Message) -> None:
         started = time.monotonic()
         try:
-            await self._send(screen, message)
+            await with_text_fallback(partial(self._send, screen), screen, message)
         except discord.HTTPException as error:
-            attach = bool(message.files)
             if error.code == failures.ALREADY_ACKNOWLEDGED and not self.acknowledged:
                 if time.monotonic() - started < _RETRIED_AFTER:  # Or it was our own first try.
                     log.warning("Answered twice: is another process running with this token?")
                 self.acknowledged = True
                 self.thinking = None if self.interaction.message else screen.where
-            elif error.code == failures.UNKNOWN_MESSAGE and self._in_place(screen):
+            elif self._may_go_privately(screen, error):
                 screen = replace(screen, where=Where.PRIVATE)
-            elif message.has_card_faces and failures.may_reject_emoji(error):
-                card_emoji.rejected(error)
-            elif screen.parts == [say(_REFUSED)] or not failures.refuses_contents(error):
-                raise
-            else:
+            elif failures.refuses_contents(error) and screen.parts != [say(_REFUSED)]:
                 _log_undelivered(error)
-                screen, attach = screen if attach else Screen([say(_REFUSED)]), False
-            await self._deliver(screen, await build(screen, attach=attach))
+                screen = Screen([say(_REFUSED)])
+            elif not self._is_first_block(error):
+                raise
+            await self._deliver(screen, await build(screen, attach=bool(message.files)))
+
+    def _may_go_privately(self, screen: Screen, error: discord.HTTPException) -> bool:
+        """Whether its message is gone, or it has failed to replace a private deferral."""
+        has_no_place = error.code == failures.UNKNOWN_MESSAGE or self.thinking is Where.PRIVATE
+        return has_no_place and screen.where is not Where.PRIVATE and not failures.is_blocked(error)
 
     def _in_place(self, screen: Screen) -> bool:
         if screen.where is Where.ASIDE:
             return self.request.on_private_message
         return screen.where is Where.HERE and self.interaction.message is not None
 
+    async def _finish_deferral(self) -> None:
+        """Until this is done, Discord takes a follow-up for an edit of the private deferral."""
+        note = await build(Screen([SEE_BELOW]), attach=False)
+        with suppress(discord.HTTPException):  # The follow-up then arrives, if only in private.
+            await self.interaction.edit_original_response(view=note.view)
+            self._shows_see_below = True
+
     async def _send(self, screen: Screen, message: Message) -> None:
         interaction, view, files = self.interaction, message.view, message.files
         in_place, public = self._in_place(screen), screen.where is Where.PUBLIC
-        if public and self.thinking is Where.PRIVATE:
-            # A private message cannot be made public, so a follow-up takes its place.
-            with suppress(discord.HTTPException):
-                await interaction.delete_original_response()
-            self.thinking = None
         original = not self.acknowledged or in_place or self.thinking is not None
+        if public and self.thinking is Where.PRIVATE:
+            original = False  # A private message cannot be made public, so a follow-up replaces it.
+            if not self._shows_see_below:
+                await self._finish_deferral()
         if screen.follows and public and original:
             await self._tracker.about_to_post(screen.follows.id)
         sent: discord.Message | None
@@ -201,6 +235,7 @@ class Reply:
             )
         elif self.acknowledged:
             sent = await interaction.edit_original_response(view=view, attachments=files)
+            self._shows_see_below = False
         elif in_place:
             await interaction.response.edit_message(view=view, attachments=files)
             sent = interaction.message

@@ -38,7 +38,11 @@ FACES = tuple(Face(card, four_colour) for four_colour in (False, True) for card 
 Emoji = Mapping[Face, PartialEmoji]
 """An emoji for every face, or none at all."""
 
+_MOST_REJECTIONS = 20
+"""In a row. Discord rejects a few in a hundred at random, so it takes this many to show a fault."""
+
 _usable: dict[Face, PartialEmoji] = {}
+_rejections = 0
 
 
 def usable() -> Emoji:
@@ -47,11 +51,21 @@ def usable() -> Emoji:
 
 def use(ids: Mapping[str, int]) -> None:
     """Given the ids of the application's emoji by name, use them if no face is missing."""
+    accepted()
     _usable.clear()
     if all(face.name in ids for face in FACES):
         _usable.update({face: PartialEmoji(name=face.name, id=ids[face.name]) for face in FACES})
 
 
+def accepted() -> None:
+    global _rejections
+    _rejections = 0
+
+
 def rejected(error: Exception) -> None:
-    log.warning("Discord rejected a keypad with card faces, so keys have plain labels: %s", error)
-    _usable.clear()
+    """If Discord takes no card faces at all, keys have labels until the emoji are next loaded."""
+    global _rejections
+    _rejections += 1
+    if _rejections == _MOST_REJECTIONS:
+        log.warning("Discord keeps rejecting the card faces, so keys have plain labels: %s", error)
+        _usable.clear()

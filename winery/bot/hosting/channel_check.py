@@ -12,12 +12,12 @@ from urllib.parse import urlsplit
 import discord
 
 from winery.bot.board.keypad import keypad
-from winery.bot.display import card_emoji
 from winery.bot.display.screen import Message, Picture, Screen, build
 from winery.bot.hosting.config import Settings
 from winery.bot.hosting.emoji_upload import load_card_emoji
 from winery.bot.hosting.login import checked_token, logging_in
 from winery.bot.sending import failures
+from winery.bot.sending.fallbacks import with_label_fallback
 from winery.data.playing.games import Game
 from winery.engine.deals import deal
 from winery.engine.errors import Refusal
@@ -29,7 +29,7 @@ from winery.render.replay import draw_replay
 from winery.solver.calibration import calibration
 
 _CAN_POST = "View Channel, Attach Files and Send Messages (in a thread, Send Messages in Threads)"
-_CAN_READ = "Read Message History (only this check needs it)"
+_CAN_READ = "Read Message History"
 _CHANNEL_ID = re.compile(r"(?:<#||\S*/channels/[^/]+/)([0-9]+)(?:>|/\S*)?")
 _NEW_PICTURE = "trial-2.png"
 _NO_SUCH_GAME = 2**63 - 1
@@ -62,14 +62,9 @@ async def try_channel(settings: Settings, typed: str, seconds_to_look: float = 0
         keys = await _prepare_keys(client, settings)
         message = await build(second, attach=True)
         with _timed_request("replace its picture", _CAN_POST, timings):
-            try:
-                await _edit(board, message)
-            except discord.HTTPException as error:
-                if not (message.has_card_faces and failures.may_reject_emoji(error)):
-                    raise
-                card_emoji.rejected(error)
-                keys = "The keys had plain labels, as Discord rejected the card faces."
-                await _edit(board, await build(second, attach=True))
+            shown = await with_label_fallback(partial(_edit, board), second, message)
+        if message.has_card_faces and not shown.has_card_faces:
+            keys = "The keys had plain labels, as Discord rejected the card faces."
         with _timed_request("read it back", _CAN_READ, timings):
             names = _picture_names(await channel.fetch_message(board.id))
         if names != [_NEW_PICTURE]:
@@ -101,9 +96,10 @@ async def _prepare_keys(client: discord.Client, settings: Settings) -> str:
     return "The keys had card faces."
 
 
-async def _edit(board: discord.Message, message: Message) -> None:
+async def _edit(board: discord.Message, message: Message) -> Message:
     nobody = discord.AllowedMentions.none()
     await board.edit(view=message.view, attachments=message.files, allowed_mentions=nobody)
+    return message
 
 
 def _sample_screens() -> list[Screen]:
@@ -125,9 +121,13 @@ def _timed_request(what: str, permissions: str, timings: list[str]) -> Iterator[
     started = time.perf_counter()
     try:
         yield
-    except discord.Forbidden:
-        raise Refusal(f"Discord would not let me {what} there; give me {permissions}.") from None
     except failures.UNDELIVERED as error:
+        if failures.is_not_allowed(error):
+            raise Refusal(
+                f"Discord would not let me {what} there; give me {permissions}."
+            ) from None
+        if failures.is_temporary(error):
+            raise Refusal(f"I could not {what} just now; try again: {str(error)[:200]}") from None
         if failures.code(error) == failures.UNKNOWN_CHANNEL:
             raise Refusal("Discord knows no such channel; copy its link again.") from None
         raise Refusal(f"I could not {what}: {str(error)[:200]}") from None

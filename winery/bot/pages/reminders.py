@@ -19,7 +19,7 @@ from winery.play.runtime.club import Caller
 from winery.words import speaking, tr, tr_count
 
 
-@delivers(Remind, cost=2)
+@delivers(Remind, cost=2, is_bulk_dm=True)
 async def remind(delivery: Delivery, send: Remind) -> None:
     if not (streak := await streak_to_remind_of(delivery.club, send)):
         return

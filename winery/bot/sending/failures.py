@@ -1,7 +1,11 @@
 """What it means when Discord does not take a request."""
 
+import logging
+
 import aiohttp
 import discord
+
+log = logging.getLogger(__name__)
 
 UNDELIVERED = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 
@@ -10,7 +14,9 @@ UNKNOWN_MESSAGE = 10008
 UNKNOWN_ROLE = 10011
 _UNKNOWN_EMOJI = 10014
 DMS_TOO_FAST = 40003
+_SENDING_SUSPENDED = 40004
 ALREADY_ACKNOWLEDGED = 40060
+_BLOCKED_BY_CLOUDFLARE = 40333
 MISSING_ACCESS = 50001
 THREAD_ARCHIVED = 50083
 CANNOT_DM = (10013, 50007, 50278)
@@ -19,6 +25,7 @@ _INVALID_INTERACTION_TOKEN = 50027
 _INVALID_BODY = (50006, 50035)
 _NOTHING_TO_ANSWER = (UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, 10015, 10062, 50027, ALREADY_ACKNOWLEDGED)
 """The channel, message or token is gone."""
+_USUAL_BAN, _LONGEST_BAN = 60, 24 * 3600
 
 
 def code(error: Exception) -> int:
@@ -31,15 +38,46 @@ def is_temporary(error: Exception) -> bool:
         return True
     if error.status == 401:  # The bot's own token can be replaced, but not an interaction's.
         return error.code != _INVALID_INTERACTION_TOKEN
-    return error.status >= 500 or error.status == 429 or error.code == DMS_TOO_FAST
+    return (
+        error.status >= 500
+        or error.status in (408, 429)
+        or error.code in (DMS_TOO_FAST, _SENDING_SUSPENDED)
+        or is_blocked(error)
+    )
 
 
-def is_our_fault(error: Exception) -> bool:
-    return code(error) in _INVALID_BODY
+def is_blocked(error: discord.HTTPException) -> bool:
+    """Whether Cloudflare stopped the request. Its 403 says nothing about permissions."""
+    is_a_page = error.response.headers.get("Content-Type", "").startswith("text/")
+    return error.code == _BLOCKED_BY_CLOUDFLARE or (error.status == 403 and is_a_page)
 
 
-def may_reject_emoji(error: Exception) -> bool:
+def is_not_allowed(error: Exception) -> bool:
+    return isinstance(error, discord.Forbidden) and not is_temporary(error)
+
+
+def seconds_banned(error: Exception) -> float:
+    """How long Cloudflare has banned this address for, or 0. Discord's own 429 has `Via`."""
+    if not isinstance(error, discord.HTTPException) or error.status != 429:
+        return 0
+    if "Via" in (headers := error.response.headers):
+        return 0
+    seconds = headers.get("Retry-After", "").partition(".")[0]
+    return min(float(seconds), _LONGEST_BAN) if seconds.isdecimal() else _USUAL_BAN
+
+
+def is_invalid(error: Exception) -> bool:
     return code(error) in (_UNKNOWN_EMOJI, *_INVALID_BODY)
+
+
+def blames_an_emoji(error: discord.HTTPException) -> bool:
+    return error.code == _UNKNOWN_EMOJI or (is_invalid(error) and ".emoji" in error.text)
+
+
+def report(what: str, error: Exception) -> None:
+    """An invalid message is a bug of ours, and so an error. Any other failure is a warning."""
+    level = logging.ERROR if code(error) in _INVALID_BODY else logging.WARNING
+    log.log(level, "%s: %s", what, str(error) or repr(error))
 
 
 def refuses_contents(error: discord.HTTPException) -> bool:

@@ -1,29 +1,25 @@
 """Creating a message for a send, once, however often that send is tried."""
 
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import nullcontext, suppress
+from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import timedelta
 from hashlib import blake2b
-from typing import TypeVar
 
 import discord
 from discord import ui
 
-from winery.bot.display import card_emoji
 from winery.bot.display.controls import Button, rows
-from winery.bot.display.screen import Message, Screen, build
+from winery.bot.display.screen import Message, Screen
 from winery.bot.sending import failures
+from winery.bot.sending.fallbacks import with_text_fallback
 from winery.bot.sending.sender import Delivery, delivers
 from winery.play.sending.dms import OpenDm, dm_channel_of, keep_dm_channel
 from winery.play.sending.outbox import Priority
 
-_Sent = TypeVar("_Sent")
 _NONCE_LIFE = timedelta(minutes=1)
 """Discord drops a repeated nonce for "a few minutes". After this, the channel is searched too."""
 _MOST_SEARCHED = 1000
-_DM_PAUSE = 60
-"""Seconds for which no DM channel is opened, once Discord has said that it is too fast."""
 
 
 @dataclass(frozen=True)
@@ -49,15 +45,15 @@ async def post_screen(delivery: Delivery, channel_id: int, screen: Screen) -> in
         nonce = _nonce(delivery, channel_id)
         return await channel.send(view=message.view, files=message.files, nonce=nonce)
 
-    earlier = await _already_sent(delivery, channel, str(screen.parts[0]))
-    return (earlier or await with_text_fallback(send, screen)).id
+    earlier = await _sent_long_ago(delivery, channel_id, str(screen.parts[0]))
+    return earlier or (await with_text_fallback(send, screen)).id
 
 
 async def post_notice(delivery: Delivery, channel_id: int, notice: Notice) -> None:
     channel = delivery.client.get_partial_messageable(channel_id)
     mentions = [f"<@{user}>" for user in notice.users] + [f"<@&{notice.role}>"] * bool(notice.role)
     text = " ".join([notice.text, *mentions])
-    if await _already_sent(delivery, channel, text):
+    if await _sent_long_ago(delivery, channel_id, text):
         return
     view = ui.View(timeout=None)
     for number, row in enumerate(rows(*notice.buttons)):
@@ -74,6 +70,7 @@ async def post_notice(delivery: Delivery, channel_id: int, notice: Notice) -> No
 
 async def send_dm(delivery: Delivery, player_id: int, notice: Notice) -> None:
     kept = await dm_channel_of(delivery.club, player_id)
+    delivery.sender.check_dms_may_go()
     try:
         await post_notice(delivery, kept or await _open_dm(delivery, player_id), notice)
     except discord.HTTPException as error:
@@ -89,33 +86,13 @@ async def open_dm_ahead(delivery: Delivery, send: OpenDm) -> None:
         await _open_dm(delivery, send.player_id)
 
 
-async def with_text_fallback(send: Callable[[Message], Awaitable[_Sent]], screen: Screen) -> _Sent:
-    """If Discord refuses the card faces or the picture, text is sent in their place."""
-    message = await build(screen, attach=True)
-    try:
-        return await send(message)
-    except discord.HTTPException as error:
-        if message.has_card_faces and failures.may_reject_emoji(error):
-            card_emoji.rejected(error)
-            return await with_text_fallback(send, screen)
-        if not (message.files and failures.refuses_contents(error)):
-            raise
-        return await send(await build(screen, attach=False))
-
-
 async def _open_dm(delivery: Delivery, player_id: int) -> int:
     """One at a time, so that none follows a warning from Discord. An urgent one does not queue."""
     sender, club = delivery.sender, delivery.club
     is_urgent = delivery.pending.priority == Priority.URGENT
     async with nullcontext() if is_urgent else sender.opening_a_dm:
-        if (pause := sender.dms_paused_until - club.monotonic()) > 0:
-            raise discord.RateLimited(pause)
-        try:
-            channel = await delivery.client.create_dm(discord.Object(player_id))
-        except discord.HTTPException as error:
-            if error.code == failures.DMS_TOO_FAST:
-                sender.dms_paused_until = club.monotonic() + _DM_PAUSE
-            raise
+        sender.check_dms_may_go()
+        channel = await delivery.client.create_dm(discord.Object(player_id))
     await keep_dm_channel(club, player_id, channel.id)
     return channel.id
 
@@ -125,21 +102,26 @@ def _nonce(delivery: Delivery, channel_id: int) -> str:
     return blake2b(repr((delivery.pending.key, channel_id)).encode(), digest_size=12).hexdigest()
 
 
-async def _already_sent(
-    delivery: Delivery, channel: discord.PartialMessageable, text: str
-) -> discord.Message | None:
-    """A try long ago may have arrived, though a kill or an outage lost Discord's answer."""
-    first_tried_at = delivery.pending.first_tried_at
-    if first_tried_at is None or delivery.club.now() - first_tried_at < _NONCE_LIFE:
-        return None
-    with suppress(discord.Forbidden):  # Without Read Message History, sending is the lesser risk.
-        since = first_tried_at - _NONCE_LIFE  # The host's clock may be ahead of Discord's.
+async def _sent_long_ago(delivery: Delivery, channel_id: int, text: str) -> int | None:
+    """The message of a try whose nonce Discord may have forgotten, if it arrived."""
+    is_recent = delivery.club.now() - delivery.first_tried_at < _NONCE_LIFE
+    return None if is_recent else await find_sent(delivery, channel_id, text)
+
+
+async def find_sent(delivery: Delivery, channel_id: int, text: str) -> int | None:
+    """The id of an earlier try's message, which may have arrived though its answer was lost."""
+    channel = delivery.client.get_partial_messageable(channel_id)
+    since = delivery.first_tried_at - _NONCE_LIFE  # The host's clock may be ahead of Discord's.
+    try:
         async for message in channel.history(after=since, limit=_MOST_SEARCHED):
             if (
                 message.author == delivery.client.user
                 and _first_line(message) == text.split("\n")[0]
             ):
-                return message
+                return message.id
+    except discord.HTTPException as error:
+        if failures.is_temporary(error):  # Where it may not look, sending is the lesser risk.
+            raise
     return None
 
 

@@ -13,7 +13,7 @@ import discord
 
 from winery.bot.display.screen import Message, Screen
 from winery.bot.sending import discord_internals, failures
-from winery.bot.sending.messages import with_text_fallback
+from winery.bot.sending.fallbacks import with_text_fallback
 from winery.bot.sending.sender import Delivery, delivers
 from winery.data.sending.posts import Post
 from winery.play.runtime.club import Club

@@ -4,12 +4,14 @@ import asyncio
 import json
 import logging
 import math
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
 
 import discord
 
+from winery.allowance import Allowance
 from winery.bot.sending import failures
 from winery.data.sending.outbox import Pending
 from winery.play.runtime.club import Club, NotSaved
@@ -22,6 +24,8 @@ TICK = 0.25
 """Seconds between looks at the outbox."""
 REQUESTS_A_SECOND = 40
 """Discord allows a bot 50. The rest is for discord.py's own retries and for handlers."""
+_DM_PAUSE = 60
+"""Seconds for which no DM is sent, once Discord has said that they come too fast."""
 
 _Send = TypeVar("_Send", bound=Send)
 
@@ -41,6 +45,10 @@ class Delivery:
     def club(self) -> Club:
         return self.sender.club
 
+    @property
+    def first_tried_at(self) -> datetime:
+        return self.pending.first_tried_at or self.club.now()
+
 
 Deliverer = Callable[[Delivery, _Send], Awaitable[None]]
 
@@ -52,19 +60,23 @@ class _Kind(NamedTuple):
 
 
 _KINDS: dict[str, _Kind] = {}
+_BULK_DMS: set[str] = set()
 
 
 def delivers(
-    send_type: type[_Send], *, cost: int = 1
+    send_type: type[_Send], *, cost: int = 1, is_bulk_dm: bool = False
 ) -> Callable[[Deliverer[_Send]], Deliverer[_Send]]:
     """For the function that makes a send's requests, of which there are about `cost`.
 
     If it returns, or Discord refuses for good, the send is finished. Any other error means another
     try later. It may run again after a kill, so it creates messages only through `messages`.
+    Bulk DMs are spread out, since Discord takes a bot that sends many at once for a spammer.
     """
 
     def declare(deliver: Deliverer[_Send]) -> Deliverer[_Send]:
         _KINDS[send_type.kind] = _Kind(send_type, deliver, cost)
+        if is_bulk_dm:
+            _BULK_DMS.add(send_type.kind)
         return deliver
 
     return declare
@@ -81,24 +93,48 @@ class Sender:
         self.tries: dict[asyncio.Task[None], Pending] = {}
         """Those under way."""
         self.opening_a_dm = asyncio.Lock()
-        self.dms_paused_until = 0.0
+        self._paused_until = self._dms_paused_until = -math.inf
+        self._bulk_dms = Allowance(most=3, a_second=share / 2)
         self._requests_a_tick = REQUESTS_A_SECOND * TICK * share
         self._budget = 0.0
         self._renewed_at = club.monotonic()
 
+    @property
+    def is_paused(self) -> bool:
+        return self.club.monotonic() < self._paused_until
+
+    def pause_if_told(self, error: Exception) -> None:
+        """A ban of this address pauses everything, and "DMs too fast" pauses every DM."""
+        now = self.club.monotonic()
+        if seconds := failures.seconds_banned(error):
+            self._paused_until = max(self._paused_until, now + seconds)
+        elif failures.code(error) == failures.DMS_TOO_FAST:
+            self._dms_paused_until = now + _DM_PAUSE
+
+    def check_dms_may_go(self) -> None:
+        if (pause := max(self._paused_until, self._dms_paused_until) - self.club.monotonic()) > 0:
+            raise discord.RateLimited(pause)
+
     async def start_due(self) -> int:
         """Call it every `TICK`. It gives the number of tries begun, and waits for none of them."""
         await self._renew_claims()
+        if self.is_paused:
+            return 0
         self._budget = min(self._budget, 0) + self._requests_a_tick
-        under_way = {pending.key for pending in self.tries.values()}
+        under_way, now = {pending.key for pending in self.tries.values()}, self.club.monotonic()
+
+        def must_wait() -> Collection[str]:
+            is_too_soon = now < self._dms_paused_until or self._bulk_dms.is_spent(0, now)
+            return _BULK_DMS if is_too_soon else ()
 
         def fits(pending: Pending) -> bool:
-            if self._budget <= 0 or pending.key in under_way:
+            if self._budget <= 0 or pending.key in under_way or pending.kind in must_wait():
                 return False
             self._budget -= _KINDS[pending.kind].cost if pending.kind in _KINDS else 1
+            self._bulk_dms.spend(0, pending.kind in _BULK_DMS, now)
             return True
 
-        claimed = await outbox.claim(self.club, math.ceil(self._budget), fits)
+        claimed = await outbox.claim(self.club, math.ceil(self._budget), fits, must_wait())
         for pending in claimed:
             task = asyncio.create_task(self._try(pending))
             self.tries[task] = pending
@@ -129,8 +165,8 @@ class Sender:
                 Delivery(self, pending), kind.send_type(**json.loads(pending.subject))
             )
         except failures.UNDELIVERED as error:
-            level = logging.ERROR if failures.is_our_fault(error) else logging.WARNING
-            log.log(level, "Discord did not take “%s”: %s", pending.kind, str(error) or repr(error))
+            self.pause_if_told(error)
+            failures.report(f"Discord did not take “{pending.kind}”", error)
             if failures.is_temporary(error):
                 return error.retry_after if isinstance(error, discord.RateLimited) else 0
         except Exception:

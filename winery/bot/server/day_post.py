@@ -4,7 +4,7 @@ import discord
 
 from winery.bot.display.screen import Screen
 from winery.bot.sending import failures
-from winery.bot.sending.messages import Notice, post_notice, post_screen
+from winery.bot.sending.messages import Notice, find_sent, post_notice, post_screen
 from winery.bot.sending.post_edits import draws_post
 from winery.bot.sending.sender import Delivery, delivers
 from winery.bot.server.day_post_text import recap_screen
@@ -15,6 +15,7 @@ from winery.play.sending.posts import SeenMessage
 from winery.play.server.day_post import (
     PingRole,
     PostDay,
+    Recap,
     current_recap,
     recap_to_send,
     record_posted,
@@ -28,18 +29,28 @@ from winery.words.languages import language_for
 async def post_day(delivery: Delivery, send: PostDay) -> None:
     club = delivery.club
     post, recap = await posts.find_post(club, send.post_id), await recap_to_send(club, send.post_id)
-    if not (post and recap and (channel_id := recap.server.channel_id)) or post.message_id:
+    if not (post and recap) or post.message_id:
         return
-    screen = recap_screen(recap)
+    screen, channel_id, message_id = recap_screen(recap), post.channel_id, None
+    if channel_id and channel_id != recap.server.channel_id:  # It was changed after an earlier try.
+        message_id = await find_sent(delivery, channel_id, str(screen.parts[0]))
+    if not message_id:
+        if not (channel_id := recap.server.channel_id):
+            return
+        message_id = await _post(delivery, recap, channel_id, screen)
+    message = SeenMessage(channel_id, message_id, language=screen.language)
+    await record_posted(club, recap, message, retried=delivery.pending.tries > 1)
+
+
+async def _post(delivery: Delivery, recap: Recap, channel_id: int, screen: Screen) -> int:
+    await posts.expect_message_in(delivery.club, recap.post_id, channel_id)
     try:
-        message_id = await post_screen(delivery, channel_id, screen)
+        return await post_screen(delivery, channel_id, screen)
     except discord.HTTPException as error:
         if not failures.is_temporary(error):
             is_gone = error.code == failures.UNKNOWN_CHANNEL
-            await record_refusal(club, recap.server, channel_is_gone=is_gone)
+            await record_refusal(delivery.club, recap.server, channel_is_gone=is_gone)
         raise
-    message = SeenMessage(channel_id, message_id, language=screen.language)
-    await record_posted(club, recap, message, retried=delivery.pending.tries > 1)
 
 
 @delivers(PingRole)

@@ -1,5 +1,6 @@
 """What must still be sent to Discord. A row stays until Discord takes it or refuses it for good."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
@@ -81,13 +82,20 @@ async def bring_forward(connection: Connection, kind: str, subject: str, to: dat
 
 
 async def due(
-    connection: Connection, now: datetime, horizon: datetime, most: int, *, lock: bool = False
+    connection: Connection,
+    now: datetime,
+    horizon: datetime,
+    most: int,
+    without: Collection[str],
+    *,
+    lock: bool = False,
 ) -> list[Pending]:
     """The most urgent first. A row due after `horizon` was written by a wrong clock, and is due.
 
     Locking skips the rows that another transaction holds, so it never waits.
     """
-    query = _DUE.with_for_update(skip_locked=True) if lock else _DUE
+    query = _DUE.where(outbox.c.kind.not_in(without)) if without else _DUE
+    query = query.with_for_update(skip_locked=True) if lock else query
     rows = await connection.execute(query, {"now": now, "horizon": horizon, "most": most})
     return [Pending(**row._asdict()) for row in rows]
 

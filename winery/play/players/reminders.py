@@ -13,8 +13,6 @@ from winery.play.runtime.timed_jobs import every
 from winery.play.sending.outbox import Priority, Send, enqueue
 
 HOUR = 20
-_AT_ONCE = 10
-"""Discord takes a bot that opens many DMs at once for a spammer, so the rest wait their turn."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +28,6 @@ async def enqueue_reminders(club: Club) -> None:
     """Each player at most once a day, in whichever process."""
     async with club.database.read() as connection:
         wanting = await wanting_reminders(connection)
-    enqueued = 0
     for player_id, zone, reminded in wanting:
         local = club.now().astimezone(zone_called(zone))
         day = local.date()
@@ -41,9 +38,6 @@ async def enqueue_reminders(club: Club) -> None:
             claimed = await claim_reminder(connection, player_id, day)
             if claimed and await _streak_at_risk(connection, player_id, day):
                 await enqueue(connection, Remind(player_id, str(day)), club.now())
-                enqueued += 1
-        if enqueued == _AT_ONCE:
-            return
 
 
 async def streak_to_remind_of(club: Club, reminder: Remind) -> Streak | None:

@@ -5,7 +5,7 @@ then claims it and delivers it. It is tried again until Discord takes it or refu
 """
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import IntEnum
@@ -70,18 +70,23 @@ async def end_back_off(connection: Connection, send: Send, now: datetime) -> Non
     await outbox.bring_forward(connection, send.kind, send.subject, now + LEASE)
 
 
-async def due(club: Club, most: int) -> list[Pending]:
+async def due(club: Club, most: int, without: Collection[str] = ()) -> list[Pending]:
     async with club.database.read() as connection:
-        return await outbox.due(connection, club.now(), club.now() + _HORIZON, most)
+        return await outbox.due(connection, club.now(), club.now() + _HORIZON, most, without)
 
 
-async def claim(club: Club, most: int, wanted: Callable[[Pending], bool]) -> list[Pending]:
-    """Take due sends for this process. `wanted` is asked of each, the most urgent first."""
-    if most < 1 or not await due(club, 1):
+async def claim(
+    club: Club, most: int, wanted: Callable[[Pending], bool], without: Collection[str]
+) -> list[Pending]:
+    """Take due sends for this process, except those of the kinds in `without`.
+
+    `wanted` is asked of each, the most urgent first.
+    """
+    if most < 1 or not await due(club, 1, without):
         return []
     now = club.now()
     async with club.database.write() as connection:
-        sends = await outbox.due(connection, now, now + _HORIZON, most, lock=True)
+        sends = await outbox.due(connection, now, now + _HORIZON, most, without, lock=True)
         return [
             await outbox.claim(connection, one, now, now + LEASE) for one in sends if wanted(one)
         ]

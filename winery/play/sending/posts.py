@@ -112,6 +112,12 @@ async def expect_message(club: Club, post_id: int, token: str) -> None:
         await posts.update_if_same_message(connection, Post(post_id, ""), **columns)
 
 
+async def expect_message_in(club: Club, post_id: int, channel_id: int) -> None:
+    """The same for a message that the bot posts itself, so that it can be looked for."""
+    async with club.database.write() as connection:
+        await posts.update_if_same_message(connection, Post(post_id, ""), channel_id=channel_id)
+
+
 async def record_shown(
     club: Club, post_id: int, revision: int | None, message: SeenMessage, *, is_new: bool
 ) -> Post | None:

@@ -59,10 +59,8 @@ async def _read_channel(me: discord.Member, channel_id: int) -> dict[int, Permis
             return {channel_id: _in_thread(parent.permissions_for(me))}
     except discord.NotFound:
         return {channel_id: None}
-    except discord.Forbidden:
-        return {channel_id: Permissions.none()}
-    except failures.UNDELIVERED:
-        return {}
+    except failures.UNDELIVERED as error:
+        return {channel_id: Permissions.none()} if failures.is_not_allowed(error) else {}
     return {channel_id: channel.permissions_for(me)}
 
 

@@ -3,6 +3,7 @@
 from discord import Forbidden, NotFound, Permissions, Thread
 
 from winery.bot.core.request import Request
+from winery.bot.sending import failures
 from winery.bot.server.setup.access import read_access
 from winery.engine.errors import Refusal
 from winery.words import tr
@@ -43,7 +44,9 @@ async def check_channel(request: Request, channel: int) -> None:
     try:
         # If only the commands are installed, this fails though the permissions below look right.
         await interaction.client.fetch_channel(channel)
-    except Forbidden:
+    except Forbidden as error:
+        if failures.is_temporary(error):
+            raise
         raise Refusal(
             tr(
                 "I cannot see that channel. Give me View Channel there; if I am not in the member "
@@ -106,7 +109,9 @@ async def _check_may_give(request: Request, role_id: int) -> None:
             managed_server(request), with_counts=False
         )
         member = await guild.fetch_member(request.caller.id)
-    except (Forbidden, NotFound):
+    except (Forbidden, NotFound) as error:
+        if failures.is_temporary(error):
+            raise
         raise Refusal(
             tr("I cannot see this server's roles; add me to it with the host's invite link.")
         ) from None
