@@ -5,10 +5,12 @@ import pytest
 import sqlalchemy as sa
 from alembic import command
 
+from tests.loopback.people import Person
+from tests.loopback.process import running_bot
 from tests.postgres import new_database
 from tests.released import IN_PLAY, SAMPLES, as_released, load_into, restored
 from tests.room import Clock
-from tests.stocked import spare_deals
+from tests.stocked import spare_deals, stock_up
 from winery.data.playing.dailies import FORTRESS_DAILY, Result, player_results, save_daily_once
 from winery.data.playing.players import load_player
 from winery.data.storage.backup import back_up, restore, stored_revision
@@ -106,3 +108,19 @@ async def test_everything_is_copied_to_postgresql_once(tmp_path, monkeypatch):
         with pytest.raises(Refusal, match="already holds data"):
             await copy_database(old, new, print)
         assert await rows(new) == await rows(old)
+
+
+@pytest.mark.slow
+async def test_a_running_bot_keeps_others_out_and_a_killed_one_does_not(discord, tmp_path, solver):
+    await stock_up(f"sqlite:///{(path := tmp_path / 'winery.db')}")
+    one = Person(discord, 1)
+    async with running_bot(discord, tmp_path) as bot:
+        board = await one.press(await one.slash("new", deal=1), "8♦")
+        copy = back_up(path, tmp_path / "restore")
+        await one.press(board, "2♥")
+        with pytest.raises(Refusal, match="Another Winery is using"):
+            restore(copy, path)
+        bot.process.kill()
+        await bot.ended()
+    async with running_bot(discord, tmp_path):
+        assert (await one.slash("show")).alt == board.alt
