@@ -120,12 +120,12 @@ async def test_any_value_that_a_column_can_hold_is_restored(url, tmp_path):
     with closing(sqlite3.connect(tmp_path / "winery.db")) as connection, connection:
         connection.execute("CREATE TABLE odd (value)")
         connection.executemany("INSERT INTO odd VALUES (?)", zip(values))
-        connection.execute("INSERT INTO odd VALUES (CAST(x'ff80' AS TEXT))")
+        connection.execute("INSERT INTO odd VALUES (CAST(x'ff2780' AS TEXT))")
     restore(await back_up_daily(url, date(2026, 3, 1)), tmp_path / "new.db")
     with closing(sqlite3.connect(tmp_path / "new.db")) as connection:
         connection.text_factory = lambda text: text.decode(errors="surrogateescape")
         found = [value for (value,) in connection.execute("SELECT value FROM odd")]
-    assert list(map(repr, found)) == list(map(repr, [*values, "\udcff\udc80"]))
+    assert list(map(repr, found)) == list(map(repr, [*values, "\udcff'\udc80"]))
 
 
 async def fill_and_back_up(url, folder):

@@ -1,6 +1,7 @@
 """A SQLite database as compressed SQL, which takes a small part of the file's room."""
 
 import lzma
+import re
 import sqlite3
 from collections.abc import Iterator
 from itertools import islice
@@ -11,7 +12,7 @@ _PRESET = 2
 _STATEMENTS_A_WRITE = 500
 _XZ_SIGNATURE = b"\xfd7zXZ\0"
 _LITERAL = """CASE
-    WHEN typeof({0}) = 'text' AND ({0} GLOB '*[^ -~]*' OR instr(CAST({0} AS BLOB), x'00'))
+    WHEN typeof({0}) = 'text' AND instr(CAST({0} AS BLOB), x'00')
         THEN 'CAST(' || quote(CAST({0} AS BLOB)) || ' AS TEXT)'
     WHEN typeof({0}) = 'real' THEN replace(quote({0}), 'Inf', '9e999')
     ELSE quote({0}) END"""
@@ -41,9 +42,23 @@ def _statements(source: sqlite3.Connection) -> Iterator[str]:
         if kind == "table":
             columns = source.execute("SELECT name FROM pragma_table_info(?)", [name])
             values = " || ',' || ".join(_LITERAL.format(_quoted(one)) for (one,) in columns)
-            for (row,) in source.execute(f"SELECT {values} FROM {_quoted(name)}"):
-                yield f"INSERT INTO {_quoted(name)} VALUES({row})"
+            for (row,) in source.execute(f"SELECT CAST({values} AS BLOB) FROM {_quoted(name)}"):
+                yield f"INSERT INTO {_quoted(name)} VALUES({_decoded(row)})"
     yield "COMMIT"
+
+
+def _decoded(row: bytes) -> str:
+    """SQLite can hold text that is not UTF-8. A row with any has its strings written in hex."""
+    try:
+        return row.decode()
+    except UnicodeDecodeError:
+        return re.sub(rb"X'\w*'|'((?:[^']|'')*)'", _in_hex, row).decode()
+
+
+def _in_hex(literal: re.Match[bytes]) -> bytes:
+    if literal[1] is None:
+        return literal[0]
+    return b"CAST(X'%s' AS TEXT)" % literal[1].replace(b"''", b"'").hex().encode()
 
 
 def _quoted(name: str) -> str:
