@@ -1,11 +1,14 @@
 """Finding finished games again, stats, and the best wins of a numbered deal."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.known import winning_line
 from tests.organising import manager
 from winery.data.playing.games import GameSummary, Status
 from winery.engine.deals import deal
+from winery.engine.notation.move_text import read_printed_moves
 from winery.engine.rules import FORTRESS, GAMES
 from winery.play.players.game_record import Trend, trend, wins_in_a_row
 
@@ -158,6 +161,24 @@ async def test_help_from_any_game_before_a_win_excludes_it_and_help_after_it_doe
     await two.press(await win_deal_3(two, 2), "Review")
     assert (await two.press(won, "More", "Back")).text.splitlines()[-1] == (
         "Your best on this deal is 72 moves."
+    )
+
+
+@pytest.mark.parametrize(
+    ("number", "game", "moves_made", "counts"),
+    [(3, "fortress", 0, False), (3, "bastion", 12, False), (4, "fortress", 0, True)],
+)
+async def test_help_with_a_disguised_copy_of_a_deal_excludes_its_win(
+    room, one, two, number, game, moves_made, counts
+):
+    cards = deal(FORTRESS, number).after(read_printed_moves(FORTRESS_3)[:moves_made])
+    rules = GAMES[game]
+    copy = replace(cards, rules=rules, piles=cards.piles[::-1], cells=(None,) * rules.cells)
+    await one.press(await one.paste(copy), "Hint")
+    await room.wait(seconds=1)
+    await win_deal_3(one)
+    assert (await win_deal_3(two, 1)).text.splitlines()[-1] == (
+        "Your best on this deal is 72 moves." + " This server's is 70." * counts
     )
 
 

@@ -54,14 +54,13 @@ class SoloMode(Mode[SoloFinish | None]):
         if not (game := seat.game).is_over:
             return seat
         level = await levels.level_after(connection, game) if SoloState.of(game).by_level else None
-        best = {}
+        own_best = others_best = None
         if game.number:
-            best = await best_wins(connection, game, [ModeName.SOLO], seat.caller.server_id)
-        own_best = best.pop(game.owner_id, None)
+            server_id = seat.caller.server_id
+            own_best, others_best = await best_wins(connection, game, [ModeName.SOLO], server_id)
         invited = game.status is Status.WON and bool(game.rules.stock)
         invited = invited and not await has_played(connection, game.owner_id, WINERY.id)
-        finish = SoloFinish(level, own_best, min(best.values(), default=None), invited)
-        return replace(seat, context=finish)
+        return replace(seat, context=SoloFinish(level, own_best, others_best, invited))
 
     async def on_create(self, connection: Connection, game: Game) -> None:
         if SoloState.of(game).by_level:
