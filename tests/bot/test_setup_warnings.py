@@ -76,6 +76,27 @@ async def test_a_deleted_role_is_not_given_or_offered_and_another_can_be_picked(
     assert holders(room, another) == {one.id}
 
 
+async def test_a_role_that_gains_a_moderators_powers_is_not_given_until_it_loses_them(
+    room, one, two
+):
+    admin = await manager(room)
+    role = await champions_role(admin)
+    stored = room.env.backend.get_guild(room.guild.id).roles[role.id]
+    await win_the_week(room, one)
+    stored.permissions = discord.Permissions(ban_members=True).value
+    await win_the_week(room, two)
+    assert holders(room, role) == set()
+    assert warnings(await admin.slash("setup")) == [
+        "The champion's role has gained a moderator's powers, so I do not give it."
+    ]
+    await room.recaps()
+    assert holders(room, role) == set()
+    stored.permissions = 0
+    await admin.slash("setup")
+    await room.recaps()
+    assert holders(room, role) == {two.id}
+
+
 @pytest.mark.parametrize("leaves", [False, True])
 async def test_a_champion_who_lost_the_role_and_wins_again_has_it(room, one, leaves):
     role = await champions_role(await manager(room))

@@ -4,20 +4,10 @@ from discord import Forbidden, NotFound, Permissions, Thread
 
 from winery.bot.core.request import Request
 from winery.bot.sending import failures
+from winery.bot.server.roles import MODERATOR_POWERS
 from winery.bot.server.setup.access import read_access
 from winery.engine.errors import Refusal
 from winery.words import tr
-
-_MODERATOR_PERMISSIONS = Permissions.elevated() | Permissions(
-    mention_everyone=True,
-    mute_members=True,
-    deafen_members=True,
-    move_members=True,
-    manage_nicknames=True,
-    manage_events=True,
-    pin_messages=True,
-    view_audit_log=True,
-)
 
 
 def server_to_set_up(request: Request) -> int:
@@ -92,7 +82,7 @@ async def chosen_champion_role(request: Request) -> int:
     role = request.resolved("roles")
     if role.get("managed") or int(role["id"]) == request.interaction.guild_id:
         raise Refusal(tr("That role cannot be given to anyone; make one just for champions."))
-    if int(role["permissions"]) & _MODERATOR_PERMISSIONS.value:
+    if int(role["permissions"]) & MODERATOR_POWERS.value:
         raise Refusal(tr("That role has a moderator's powers; make one just for champions."))
     await _check_may_give(request, int(role["id"]))
     return int(role["id"])

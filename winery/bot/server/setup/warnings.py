@@ -2,6 +2,7 @@
 
 from discord import Permissions
 
+from winery.bot.server.roles import has_moderator_powers
 from winery.bot.server.setup.access import Access
 from winery.data.server.servers import Server
 from winery.words import tr
@@ -63,6 +64,8 @@ def champion_warnings(access: Access, server: Server) -> list[str]:
     if access.is_deleted(server.champion_role):
         return [tr("The champion's role has been deleted, so nobody has it. Pick another.")]
     if access.me and (role := access.role(server.champion_role)):
+        if has_moderator_powers(role):
+            return [tr("The champion's role has gained a moderator's powers, so I do not give it.")]
         if not access.me.guild_permissions.manage_roles:
             return [tr("To give the champion's role I need Manage Roles.")]
         if role >= access.me.top_role:
