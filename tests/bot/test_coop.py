@@ -147,15 +147,26 @@ async def test_a_deleted_board_is_reposted_and_keeps_updating(room, one):
     assert "2 moves" in (await room.tick(board)).text
 
 
-async def test_a_passer_by_can_neither_type_the_win_nor_take_help_unwarned(room, one, two):
+async def test_a_passer_by_can_neither_type_the_win_nor_take_help(room, one, two):
     board = await opened(one, one)
-    for label, sure in (("Hint", "Hint anyway"), ("Review", "Review anyway")):
-        question = await two.press(
-            await two.press(board, "More") if label == "Review" else board, label
-        )
-        assert (question.private, question.rows) == (True, [["Keep playing", sure]])
+    refusal = "Help marks this game assisted for all, so only its players may ask."
+    more = await two.press(board, "More")
+    assert ((await two.press(board, "Hint")).text, "Review" in more.enabled) == (refusal, False)
+    board = await two.press(more, "Bring the board down")
+    assert "Hint" in board.enabled
+    assert (await two.slash("review")).text == refusal
     assert "3 moves at most" in (await two.slash("move", moves=" ".join(LINE[1:]))).text
     assert "assisted" not in (await room.tick(board)).text
+
+
+async def test_a_players_help_is_warned_of_and_shown_to_all_at_once(room, one, two):
+    board = await room.tick(await opened(one, two))
+    for label, screen in (("Hint", board), ("Review", await two.press(board, "More"))):
+        question = await two.press(screen, label)
+        assert (question.private, question.rows) == (True, [["Keep playing", f"{label} anyway"]])
+    assert "assisted" not in (await room.tick(board)).text
+    await two.press(question, "Review anyway")
+    assert "assisted" in (await room.tick(board)).text
 
 
 async def test_a_vote_lapses_when_play_goes_on(one, crowd):

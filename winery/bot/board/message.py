@@ -21,7 +21,7 @@ from winery.engine.moves import MOVES
 from winery.play.game.seats import owners_seat, spectators_seat
 from winery.play.modes import allowed, traits_of
 from winery.play.modes.base import Seat
-from winery.play.runtime.club import Club
+from winery.play.runtime.club import Caller, Club
 from winery.play.sending import posts
 from winery.render.board import Scene
 from winery.words import say, tr, written_date
@@ -52,6 +52,8 @@ def _board_screen(
     seat: Seat, where: Where | None, note: str = "", others: Sequence[Game] = ()
 ) -> Screen:
     game, view = seat.game, view_of(seat.game)
+    if traits_of(game).shared:  # It has the starter's buttons, whoever it is drawn for.
+        seat = replace(seat, caller=Caller(game.owner_id, ""))
     redrawn_with = None
     buttons: Sequence[Part]
     if game.is_over:

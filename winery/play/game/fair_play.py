@@ -17,6 +17,7 @@ from winery.play.game.actions import Ability
 from winery.play.modes import all_modes, allowed, traits_of
 from winery.play.modes.base import ASSISTED_WARNING, Contest, Seat
 from winery.play.runtime.club import Caller, Club
+from winery.play.sending.posts import redraw
 from winery.words import sentences, tr
 
 _NO_HELP = {
@@ -73,6 +74,8 @@ async def gate(
         await note_help(connection, seat.caller.id, seat.game.id, club.now())
         if kind is Ability.REVIEW:  # For a hint, `ShowHint` marks the game.
             await mark_assisted(connection, seat.game.id)
+            if traits_of(seat.game).shared and not (seat.game.assisted or seat.game.is_over):
+                await redraw(connection, [seat.game.id], club.now())
 
 
 async def contests(

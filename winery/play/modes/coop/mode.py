@@ -13,7 +13,7 @@ from winery.data.sending.posts import insert_post, load_post
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.rules import Rules
-from winery.play.game.actions import Action, ShowHint
+from winery.play.game.actions import Ability, Action, ShowHint
 from winery.play.game.creating import Precheck, start_game
 from winery.play.game.dealing import choose_deal
 from winery.play.game.fair_play import InContest, contest_with
@@ -51,9 +51,13 @@ class CoopMode(Mode[Team]):
         return replace(seat, player=player, context=team)
 
     def allowed(self, seat: Seat[Team]) -> Allowed:
-        unhelped = not (seat.game.assisted or seat.game.is_over)
-        warning = tr("It marks the game assisted for everyone in it.") if unhelped else None
-        return replace(super().allowed(seat), hint_warning=warning)
+        usual = super().allowed(seat)
+        if seat.game.assisted or seat.game.is_over:
+            return usual
+        if seat.context.arrival_of(seat.caller.id) is None and not is_in_charge(seat):
+            reason = tr("Help marks this game assisted for all, so only its players may ask.")
+            return usual.without(reason, Ability.HINT, Ability.REVIEW)
+        return replace(usual, hint_warning=tr("It marks the game assisted for everyone in it."))
 
     async def on_create(self, connection: Connection, game: Game) -> None:
         await insert_post(connection, game.id, game.mode)
