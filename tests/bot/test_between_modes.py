@@ -214,6 +214,25 @@ async def test_skip_asks_before_it_ends_a_run(one):
     assert sorted(statuses) == ["given-up", "playing", "solved", "solved"]
 
 
+@pytest.mark.parametrize(
+    ("options", "taps"), [({"difficulty": "medium"}, 6), ({"game": "fortress"}, 3)], ids=str
+)
+async def test_leaving_a_puzzle_for_another_grade_or_game_is_a_skip(one, options, taps):
+    await one.press(await with_a_run_of_two(one), "Next puzzle")
+    question = await one.slash("puzzle", **options)
+    assert (question.private, question.rows) == (True, [["Keep playing", "Skip it"]])
+    assert run_and_length(await one.slash("puzzle")) == ("2 in a row", 5)
+    assert run_and_length(await one.press(question, "Skip it")) == ("", taps)
+
+
+async def test_puzzles_cannot_be_stocked_up_to_choose_from(one):
+    await one.slash("puzzle", game="fortress")
+    await one.slash("puzzle", game="fortress", difficulty="easy")
+    await one.press(await one.slash("puzzle", kind="today"), "More", "Skip")
+    statuses = [game["status"] for game in (await my_data(one))["games"]]
+    assert sorted(statuses) == ["given-up", "playing", "playing"]
+
+
 async def tables_naming(room, player_id):
     async with room.club.database.read() as connection:
         return [

@@ -39,6 +39,7 @@ from winery.play.modes.puzzle.mode import (
     new_puzzle,
     next_puzzle,
     open_daily_puzzle,
+    skip,
 )
 from winery.play.modes.puzzle.rules import AnyPuzzleContext, show_answer
 from winery.play.modes.second_chance.mode import open_second_chance
@@ -171,22 +172,34 @@ async def puzzle(
             return board_screen(await start_sprint(request.club, request.caller, find_rules(game)))
         case "second-chance":
             return board_screen(await open_second_chance(request.club, request.caller))
-    return board_screen(
-        await new_puzzle(request.club, request.caller, find_rules(game), difficulty)
-    )
+    try:
+        seat = await new_puzzle(request.club, request.caller, find_rules(game), difficulty)
+    except SkipResetsCount as warning:
+        return _skip_question(warning, f"sure {game} {difficulty or ''}".strip())
+    return board_screen(seat)
 
 
 @control(Act.NEXT_PUZZLE)
 async def another(request: Request) -> Screen:
     """It takes the last one's place, unless that is the day's and may yet be shared."""
-    last = await find_seat(request.club, request.caller, request.game_id)
+    club, caller = request.club, request.caller
+    last = await find_seat(club, caller, request.game_id)
+    sure, game, difficulty, *_ = *request.chosen.split(), "", "", ""
     try:
-        seat = await next_puzzle(request.club, last, confirmed=request.chosen == "sure")
+        await skip(club, last, confirmed=sure == "sure")
+        if game:
+            seat = await new_puzzle(club, caller, find_rules(game), difficulty or None)
+        else:
+            seat = await next_puzzle(club, last)
     except SkipResetsCount as warning:
-        yes = Control.on(last.game, Act.NEXT_PUZZLE, "sure").button(tr("Skip it"))
-        question = tr("**Skip this puzzle?**")
-        return question_screen(last, f"{question}\n{warning.words}", yes)
+        return _skip_question(warning, request.chosen or "sure")
     return board_screen(seat, None if PuzzleState.of(last.game).day else Where.HERE)
+
+
+def _skip_question(warning: SkipResetsCount, detail: str) -> Screen:
+    yes = Control.on(warning.seat.game, Act.NEXT_PUZZLE, detail).button(tr("Skip it"))
+    question = tr("**Skip this puzzle?**")
+    return question_screen(warning.seat, f"{question}\n{warning.words}", yes)
 
 
 @control(Act.DAILY_PUZZLE, enrols=True)

@@ -18,7 +18,7 @@ from winery.play.calendar.days import closing_time, open_days
 from winery.play.calendar.zones import today_for, zone_of
 from winery.play.game.changes import GameOver, Stale, act
 from winery.play.game.creating import create_entry, start_game
-from winery.play.game.seats import take_seat
+from winery.play.game.seats import find_seat, take_seat
 from winery.play.modes.base import Allowed, Contest, Seat
 from winery.play.modes.daily.attempts import mark_attempt_used, was_attempt_used
 from winery.play.modes.puzzle.rules import (
@@ -87,6 +87,7 @@ class SkipResetsCount(Refusal):
                 number=seat.context.progress.run,
             )
         )
+        self.seat = seat
 
 
 class PuzzleMode(PuzzleRules[SoloPuzzleContext]):
@@ -162,7 +163,10 @@ MODE = PuzzleMode()
 async def new_puzzle(
     club: Club, caller: Caller, rules: Rules, difficulty: str | None
 ) -> Seat[SoloPuzzleContext]:
-    """A grade's shortest. With none named, the unsolved puzzle or the next in the series."""
+    """A grade's shortest. With none named, the unsolved puzzle or the next in the series.
+
+    Leaving an unsolved puzzle for another game or grade skips it.
+    """
     if difficulty not in (None, *TAPS_BY_GRADE):
         raise Refusal(
             tr(
@@ -171,22 +175,32 @@ async def new_puzzle(
                 choices=one_of(GRADE_NAMES.values()),
             )
         )
+    progress, unsolved = await _series(club, caller)
+    if unsolved and unsolved.rules == rules and not difficulty:
+        return await take_seat(club, caller, unsolved.id)
+    if unsolved:
+        await skip(club, await find_seat(club, caller, unsolved.id))
     if difficulty:
         return await _start(club, caller, rules, TAPS_BY_GRADE[difficulty][0])
-    return await _carry_on(club, caller, rules, afresh_if_none_in_a_row=True)
+    return await _start(club, caller, rules, progress.taps if progress.run else PuzzleProgress.taps)
 
 
-async def next_puzzle(
-    club: Club, seat: Seat, *, confirmed: bool = False
-) -> Seat[SoloPuzzleContext]:
-    """It skips this one if it is unsolved. A day's puzzle is only set aside, at no cost."""
-    game, state = seat.game, PuzzleState.of(seat.game)
-    if not (game.is_over or state.day):
+async def skip(club: Club, seat: Seat, *, confirmed: bool = False) -> None:
+    """Give up the puzzle if it is unsolved. A day's puzzle is only set aside, at no cost."""
+    game = seat.game
+    if not (game.is_over or PuzzleState.of(game).day):
         if seat.context.progress.run and not confirmed:
             raise SkipResetsCount(seat)
         with suppress(GameOver, Stale):  # The button was pressed twice.
             await act(club, seat.caller, Skip(), game.id, game.revision)
-    return await _carry_on(club, seat.caller, game.rules, afresh_if_none_in_a_row=False)
+
+
+async def next_puzzle(club: Club, seat: Seat) -> Seat[SoloPuzzleContext]:
+    """The player's unsolved puzzle, or else the next in their series."""
+    progress, unsolved = await _series(club, seat.caller)
+    if unsolved:
+        return await take_seat(club, seat.caller, unsolved.id)
+    return await _start(club, seat.caller, seat.game.rules, progress.taps)
 
 
 async def open_daily_puzzle(
@@ -208,20 +222,15 @@ async def open_daily_puzzle(
     return await take_seat(club, caller, game_id)
 
 
-async def _carry_on(
-    club: Club, caller: Caller, rules: Rules, *, afresh_if_none_in_a_row: bool
-) -> Seat[SoloPuzzleContext]:
+async def _series(club: Club, caller: Caller) -> tuple[PuzzleProgress, Game | None]:
+    """Their progress, and the last puzzle dealt if it is unsolved."""
     async with club.database.read() as connection:
         progress = await PuzzleProgress.load(connection, caller.id)
         last = await load_game(connection, progress.game_id) if progress.game_id else None
-    if last and not last.is_over and last.rules == rules:
-        return await take_seat(club, caller, last.id)
-    if afresh_if_none_in_a_row and not progress.run:
-        progress = PuzzleProgress()
-    return await _start(club, caller, rules, min(progress.taps, MOST_TAPS))
+    return progress, last if last and not last.is_over else None
 
 
 async def _start(club: Club, caller: Caller, rules: Rules, taps: int) -> Seat[SoloPuzzleContext]:
-    puzzle = await choose_puzzle(club, rules, taps, caller.id)
+    puzzle = await choose_puzzle(club, rules, min(taps, MOST_TAPS), caller.id)
     state = PuzzleState(puzzle.goal.code)
     return await start_game(club, caller, as_a_deal(puzzle), state, private=True)
