@@ -43,6 +43,16 @@ async def test_who_played_was_new_and_came_back(room, one, two):
     assert (await turnout(admin))[0] == "**This week** · 3 played: 2 new, 1 came back"
 
 
+async def test_a_member_who_now_plays_only_elsewhere_is_not_counted(room, one):
+    admin, away = await manager(room), one.elsewhere()
+    await play(one)
+    await room.wait(days=7)
+    await play(away)
+    assert (await turnout(admin))[0] == "**This week** · nobody played"
+    await play(one)
+    assert (await turnout(admin))[0] == "**This week** · 1 played: 0 new, 1 came back"
+
+
 @pytest.mark.slow
 async def test_weeks_turn_in_the_servers_zone(room, one):
     admin = await manager(room)

@@ -214,7 +214,7 @@ members = sa.Table(
     _id("server_id"),
     sa.Column("name", sa.Text, nullable=False),
     sa.Column("since", sa.Date),
-    sa.Column("seen_on", sa.Date),  # To within a month.
+    sa.Column("seen_on", sa.Date),
     sa.Index("members_by_server", "server_id"),
 )
 

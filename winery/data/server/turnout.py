@@ -1,7 +1,7 @@
 """Which of a server's members have made a move in any game, and when."""
 
 from collections.abc import Collection
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -27,7 +27,10 @@ async def members_who_played(
     end: datetime,
     shared_modes: Collection[str],
 ) -> list[Attendance]:
-    """Moves have no times, so a game counts when it was begun and when it was last played."""
+    """Only those who have used the bot here since `start`, as the others' play is not its business.
+
+    Moves have no times, so a game counts when it was begun and when it was last played.
+    """
 
     def has_game(*conditions: sa.ColumnElement[bool]) -> sa.ColumnElement[bool]:
         own = sa.exists().where(
@@ -49,5 +52,6 @@ async def members_who_played(
         has_game(begun >= start - _OLDEST_RESUMED, begun < start, touched >= start, touched < end),
     )
     query = sa.select(members.c.since, has_game(begun < start))
-    rows = await connection.execute(query.where(members.c.server_id == server_id, played))
+    was_here = members.c.seen_on >= start.astimezone(UTC).date()
+    rows = await connection.execute(query.where(members.c.server_id == server_id, was_here, played))
     return [Attendance(since, bool(earlier)) for since, earlier in rows]

@@ -1,7 +1,7 @@
 """Which servers a player has used the bot in, and under what name."""
 
 from contextlib import nullcontext, suppress
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from winery.data.playing.players import lock_player
 from winery.data.server.moderation import set_excluded
@@ -21,8 +21,6 @@ from winery.play.players.marks import remove_mark_if_present
 from winery.play.runtime.club import Caller, Club
 from winery.play.server.divisions.drawing import place_player
 
-_MONTH = timedelta(days=30)
-
 
 async def record_visit(club: Club, caller: Caller) -> None:
     """Using the bot in a server is what puts someone on its boards, so no member list is read."""
@@ -30,12 +28,11 @@ async def record_visit(club: Club, caller: Caller) -> None:
         return
     today = club.now().date()
     async with club.database.read() as connection:
-        if await was_seen(connection, caller.id, caller.server_id, caller.name, today - _MONTH):
+        if await was_seen(connection, caller.id, caller.server_id, caller.name, today):
             return
     with suppress(NotSaved):  # On a full disk, what only reads should still work.
         async with club.database.write() as connection:
             await enrol(connection, caller, club.now())
-            await note_seen(connection, caller.id, caller.server_id, today)
 
 
 async def enrol(connection: Connection, caller: Caller, now: datetime | None = None) -> None:
@@ -45,6 +42,8 @@ async def enrol(connection: Connection, caller: Caller, now: datetime | None = N
     await lock_player(connection, caller.id)
     is_new = await member_name(connection, caller.id, server_id) is None
     await save_member(connection, caller.id, server_id, caller.name)
+    if now:
+        await note_seen(connection, caller.id, server_id, now.date())
     if is_new:
         async with changing_zone(connection, caller.id, now) if now else nullcontext():
             await set_home_if_first(connection, caller.id, server_id)
