@@ -209,7 +209,7 @@ async def test_the_next_in_line_becomes_host_and_the_last_to_leave_closes_it(one
     lobby = await one.press(await lobby_of(one, two, three), "Leave")
     assert "1. two (host)" in lobby.text
     assert "Starts" in (await two.press(lobby, "Start")).text
-    assert "abandoned" in (await one.press(await lobby_of(one), "Leave")).text
+    assert "called off" in (await one.press(await lobby_of(one), "Leave")).text
 
 
 async def test_a_hundred_fit_with_the_longest_names_and_no_more(room, one):
@@ -236,10 +236,10 @@ async def test_lobbies_and_races_end_by_themselves(room, one, two):
     await room.tick(seconds=19 * 60)
     assert "Go!" in (await room.tick(left)).text
     await room.tick(seconds=60)
-    assert "abandoned" in (await room.tick(unplayed)).text
+    assert "called off" in (await room.tick(unplayed)).text
     assert "🥇 two" in room.see(left.handle).text
     assert "Start" in room.see(lobby.handle).enabled
-    assert "abandoned" in (await room.tick(lobby, seconds=3 * 3600)).text
+    assert "called off" in (await room.tick(lobby, seconds=3 * 3600)).text
 
 
 async def test_a_scheduled_race_starts_by_itself_after_a_restart_and_calls_everyone_once(
@@ -275,7 +275,7 @@ async def test_a_moderator_starts_or_cancels_a_lobby_only_in_their_own_server(ro
             Control.read(lobby.button("Join")["custom_id"]).game,
         )
     await moderator.press(lobby, "Cancel", "Cancel the race")
-    assert "abandoned" in (await room.tick(lobby)).text
+    assert "called off" in (await room.tick(lobby)).text
 
 
 async def test_a_late_racer_is_on_the_races_clock_and_the_others_take_their_places(

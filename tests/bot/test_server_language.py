@@ -1,6 +1,7 @@
 import pytest
 
 from tests.organising import manager, setting
+from tests.players import FORTRESS_3
 from winery.play.server.settings import change_server
 from winery.words import languages
 
@@ -13,6 +14,9 @@ msgstr "Heute"
 
 msgid "Daily"
 msgstr "Tagesspiel"
+
+msgid "Review"
+msgstr "Analyse"
 """
 
 
@@ -49,3 +53,12 @@ async def test_the_days_post_is_redrawn_in_the_servers_present_language(room):
     assert "### Heute" in (await room.tick(post, seconds=120)).text
     await choose_language(admin, "English")
     assert "### Today" in (await room.tick(post, seconds=120)).text
+
+
+async def test_a_late_par_redraws_a_private_copy_in_its_viewers_language(room, one):
+    await choose_language(await manager(room), "Deutsch")
+    board = await one.slash("coop", game="fortress", deal=3)
+    copy = await one.submit(await one.press(board, "More", "Type moves"), FORTRESS_3)
+    copy, board = await room.tick(copy), await room.tick(board)
+    assert "par" in copy.text.lower()
+    assert (copy.rows[-1][0], board.rows[-1][0]) == ("Review", "Analyse")

@@ -177,7 +177,7 @@ def _with_par_to_come(request: Request, seat: Seat, screen: Screen) -> Screen:
     async def with_par() -> Screen | None:
         with suppress(Refusal):  # The solver is busy.
             rating = await rate(request.club, seat.game, request.caller.id)
-            return board_screen(replace(seat, game=replace(seat.game, rating=rating)), Where.HERE)
+            return redrawn_board(request, replace(seat, game=replace(seat.game, rating=rating)))
         return None
 
     return replace(screen, afterwards=with_par)

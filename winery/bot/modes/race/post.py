@@ -95,9 +95,7 @@ def _title(race: Race) -> str:
 
 def _why_it_never_ran(state: RaceState) -> str:
     if state.race.stage == Stage.ABANDONED:
-        return (
-            tr("This one was called off.") if state.race.weekly else tr("This one was abandoned.")
-        )
+        return tr("This one was called off.")
     if len(state.entrants) < 2:
         return tr("This one lapsed, as it did not have two players.")
     return tr("This one lapsed, as I could not start it on time.")
