@@ -12,10 +12,12 @@ CELL_LETTERS = "abcd"
 
 
 class Zone(IntEnum):
-    FOUNDATION = 0
-    PILE = 1
-    CELL = 2
-    WASTE = 3
+    """No value is a rank, or a place would be equal to a card, since both are tuples."""
+
+    FOUNDATION = 20
+    PILE = 21
+    CELL = 22
+    WASTE = 23
 
 
 class Place(NamedTuple):

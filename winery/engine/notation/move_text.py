@@ -195,7 +195,7 @@ def _read_move(text: str, words: list[str], is_card_pair: bool) -> TypedMove:
     match [_read_card(word) or _WORDS.get(word) or _DRAWINGS.get(word) for word in words]:
         case [Drawing() as drawing]:
             return TypedMove(text, drawing)
-        case [Place(Zone.WASTE)]:  # By its class, since 3♣ and the waste are equal as tuples.
+        case [Place(Zone.WASTE)]:
             return TypedMove(text, WASTE)
         case [Card() as card]:
             return TypedMove(text, card, pairs_with_next=is_card_pair)

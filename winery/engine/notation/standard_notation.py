@@ -38,12 +38,8 @@ _DEAL_NAME = re.compile(
 _LENGTH = re.compile(r"(?:\( *)?\b\d+ moves\b *\)?:?")
 _DASHED_MOVE = re.compile(r"\b([1-8a-d])-([1-8a-dhf])\b")
 _TITLE_WORD = re.compile(r"#|[^\W\d]{3}")
-_SPARE_TRIES = 300
-"""How many turns a search may try beyond one for each word."""
-_TOO_MANY_READINGS = tr(
-    "the moves to empty piles before it can be read in too many ways. "
-    "Say how many cards each takes, as in 13v2."
-)
+_FEWEST_TRIES, _MOST_SPARE_TRIES = 100, 400
+"""Beyond one for each word, a search may try 100 turns and two more for each word, up to 400."""
 
 _GoesHome = Callable[[Position, Card], bool]
 
@@ -134,15 +130,15 @@ def play_standard(history: History, words: list[str], *, autoplay: bool) -> Hist
         readings.append(reading := _search(history, words, rule))
         if reading.wins:
             return _played(history, reading, autoplay)
-    unsettled = [one for one in readings if one.problem is _TOO_MANY_READINGS]
-    if unsettled or all(one.problem for one in readings):
-        furthest = max(reversed(unsettled or readings), key=lambda one: len(one.steps))
-        done = len(furthest.steps)
-        name = name_move(words[done], done + 1, len(words))
-        refusal = UnreadableMove if unsettled else IllegalMove
-        raise refusal(about_move(name, furthest.problem or ""))
-    legal = [one for one in readings if not one.problem]
+    if not (legal := [one for one in readings if not one.problem]):
+        furthest = max(reversed(readings), key=lambda one: len(one.steps))
+        raise IllegalMove(_about_next_word(furthest, words, furthest.problem or ""))
     return _played(history, _choose(legal, words, rules), autoplay)
+
+
+def _about_next_word(reading: _Reading, words: list[str], reason: str) -> str:
+    done = len(reading.steps)
+    return about_move(name_move(words[done], done + 1, len(words)), reason)
 
 
 def _never(position: Position, card: Card) -> bool:
@@ -207,7 +203,8 @@ def _search(history: History, words: list[str], goes_home: _GoesHome) -> _Readin
     """
     start = _Reading(goes_home, history.position, len(history.moves))
     best, seen = start._replace(problem=tr("it leads nowhere.")), set[tuple[int, Position]]()
-    stack, tries = [(start, _next_readings(start, words[0]))], len(words) + _SPARE_TRIES
+    stack = [(start, _next_readings(start, words[0]))]
+    tries = len(words) + min(_FEWEST_TRIES + 2 * len(words), _MOST_SPARE_TRIES)
     while stack and tries:
         last, following = stack[-1]
         try:
@@ -227,7 +224,13 @@ def _search(history: History, words: list[str], goes_home: _GoesHome) -> _Readin
         elif (done, reading.position) not in seen:
             seen.add((done, reading.position))
             stack.append((reading, _next_readings(reading, words[done])))
-    return best._replace(problem=_TOO_MANY_READINGS) if stack and best.problem else best
+    if stack and best.problem:
+        reason = tr(
+            "the moves to empty piles before it can be read in too many ways. "
+            "Say how many cards each takes, as in 13v2."
+        )
+        raise UnreadableMove(_about_next_word(best, words, reason))
+    return best
 
 
 def _next_readings(reading: _Reading, word: str) -> Iterator[_Reading]:

@@ -98,7 +98,9 @@ def clocks(wording: str) -> Iterator[Clock]:
     """Each way to take a time of day out of the wording."""
     wording, part = without_part_of_day(_start_of_range(wording))
     terms = wording.split()
-    for start in range(len(terms)):
+    for start, term in enumerate(terms):
+        if not (term[0].isdecimal() or term in ("at", "midnight")):
+            continue
         for end in range(start + 1, min(start + 8, len(terms)) + 1):
             found = _CLOCK.fullmatch(" ".join(terms[start:end]))
             if found and (times := _times(found, part)):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
-from itertools import chain
+from itertools import chain, product
 from typing import NamedTuple
 
 from winery.engine.errors import Refusal
@@ -116,29 +116,28 @@ def _days(text: str, today: date) -> list[date]:
 def _readings(text: str, now: datetime, zone: tzinfo, weekly: bool) -> list[Start]:
     if stamp := grammar.discord_timestamp(text):
         return [Start(stamp, is_local=False)]
-    if starts := _starts(text, now, zone, weekly):
-        return starts
+    if starts := _starts(text, now, [zone], weekly):
+        return [start._replace(named_zone=None) for start in starts]
     for rest, zones in zones_in(text):
-        if starts := [
-            Start(start.moment, is_local=False, named_zone=one)
-            for one in zones
-            for start in _starts(rest, now, one, weekly)
-            if start.is_local
-        ]:
+        found = _starts(rest, now, zones, weekly) if zones else []
+        if starts := [start._replace(is_local=False) for start in found if start.is_local]:
             return starts
     return []
 
 
-def _starts(text: str, now: datetime, zone: tzinfo, weekly: bool) -> list[Start]:
+def _starts(text: str, now: datetime, zones: list[tzinfo], weekly: bool) -> list[Start]:
     starts: list[Start] = []
     for group in wordings(text):
         mistake = None
         for wording in (one.replace("every ", "") for one in group) if weekly else group:
             spans, may_be_a_clock = _spans(wording)
             starts += [Start((now + one).replace(microsecond=0), is_local=False) for one in spans]
-            for clock in grammar.clocks(wording) if may_be_a_clock else ():
+            for clock, zone in product(grammar.clocks(wording), zones) if may_be_a_clock else ():
                 try:
-                    starts += [Start(one, is_local=True) for one in _moments(clock, now, zone)]
+                    starts += [
+                        Start(one, is_local=True, named_zone=zone)
+                        for one in _moments(clock, now, zone)
+                    ]
                 except WrongWeekday as error:
                     mistake = error
         if starts:

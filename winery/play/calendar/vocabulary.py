@@ -4,7 +4,8 @@ import json
 import re
 import tomllib
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import product
+from math import prod
 from pathlib import Path
 
 from winery.play.calendar.spelling import plain_name, unaccented
@@ -13,7 +14,7 @@ from winery.words import ENGLISH, current_language
 NAMES = Path(__file__).parent / "names"
 _EVERYDAY = tomllib.loads((NAMES / "everyday.toml").read_text("utf-8"))
 _LONGEST_PHRASE = 5
-_MOST_WORDS, _MOST_WORDINGS = 24, 64
+_MOST_WORDS, _MOST_TERMS, _MOST_WORDINGS = 24, 12, 8
 _NUMBERED_WEEKDAY = re.compile(r"(?<=\b[2-6])(?:ª|a(?=[ -]feira))(?:[ -]?feira)?")
 """As in Portuguese "6ª feira". It is read before accents are dropped, which turns ª into a."""
 _TIDYING = {
@@ -55,7 +56,8 @@ def wordings(text: str) -> Iterator[list[str]]:
         return
     own = current_language() if current_language() in _VOCABULARIES else ENGLISH
     yield _wordings_in(own, words)
-    yield [one for other in _VOCABULARIES if other != own for one in _wordings_in(other, words)]
+    others = (language for language in _VOCABULARIES if language != own)
+    yield list(dict.fromkeys(one for other in others for one in _wordings_in(other, words)))
 
 
 def everyday_names(table: str) -> dict[str, list[str]]:
@@ -83,7 +85,9 @@ def _wordings_in(language: str, words: list[str]) -> list[str]:
             meanings = [one for one in meanings or () if not one.isdecimal()]
         choices.append(meanings or words[:1])
         words = words[length:]
-    return [_reworded(terms) for terms in islice(product(*choices), _MOST_WORDINGS)]
+    if sum(map(any, choices)) > _MOST_TERMS or prod(map(len, choices)) > _MOST_WORDINGS:
+        return []
+    return [_reworded(terms) for terms in product(*choices)]
 
 
 def _reworded(terms: tuple[str, ...]) -> str:
