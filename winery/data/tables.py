@@ -407,6 +407,27 @@ champions = sa.Table(
     *_counts("points"),
 )
 
+announcements = sa.Table(
+    "announcements",
+    metadata,
+    _id("post_id"),
+    sa.Column("server_id", sa.BigInteger, nullable=False),
+    sa.Column("period", sa.Text, nullable=False),
+    sa.Column("first_day", sa.Date, nullable=False),
+)
+
+announced = sa.Table(
+    "announced",
+    metadata,
+    _id("post_id"),
+    _id("division"),
+    _id("player_id"),
+    *_counts("rank", "score"),
+    _flag("is_winner"),
+    _flag("moves_up"),
+    sa.Index("announced_by_player", "player_id"),
+)
+
 division_weeks = sa.Table(
     "division_weeks",
     metadata,
@@ -468,6 +489,16 @@ race_cards = sa.Table(
     sa.Column("deal", sa.Text),
     sa.Column("rating", Record(Rating)),
     sa.Column("puzzles", sa.Text),
+)
+
+race_keys = sa.Table(
+    "race_keys",
+    metadata,
+    _id("key"),
+    _id("race_id"),
+    _id("board"),
+    *_counts("needed"),
+    sa.Index("race_keys_by_race", "race_id"),
 )
 
 ballots = sa.Table(

@@ -45,7 +45,8 @@ async def ask(_request: Request) -> Screen:
 async def erase(request: Request) -> Screen:
     await personal_data.erase(request.club, request.caller)
     return Screen(
-        [tr("Your data is erased. Messages already posted stay in their channels.")], Where.HERE
+        [tr("Your data is erased. I am taking your name out of the posts that I can still edit.")],
+        Where.HERE,
     )
 
 

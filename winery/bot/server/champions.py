@@ -2,7 +2,6 @@
 
 from datetime import date
 from functools import partial
-from itertools import accumulate
 
 from discord import SelectOption
 
@@ -15,6 +14,7 @@ from winery.bot.display.screen import Part, Picture, Screen, Where
 from winery.bot.modes.daily.buttons import division_button, play_button
 from winery.bot.modes.daily.leaderboard import entry_line, leaderboard_button
 from winery.bot.sending.messages import post_screen
+from winery.bot.sending.post_edits import draws_post
 from winery.bot.sending.sender import Delivery, delivers
 from winery.data.playing.dailies import DAILIES
 from winery.engine.errors import Refusal
@@ -24,7 +24,10 @@ from winery.play.calendar.periods import Period
 from winery.play.modes.daily.attempts import find_daily
 from winery.play.modes.daily.standings import leaderboard, podium_game
 from winery.play.players.settings import preferences
+from winery.play.runtime.club import Club
+from winery.play.sending.posts import CHAMPIONS, SeenMessage
 from winery.play.server import champions
+from winery.play.server.announcements import as_announced, record_announced
 from winery.play.server.champions import AnnounceChampions, PeriodResult
 from winery.play.server.divisions.reports import DivisionResult
 from winery.play.server.divisions.tables import DivisionEntry
@@ -42,8 +45,16 @@ _MOST_NAMED = 3
 @delivers(AnnounceChampions, cost=4)  # Drawing a podium takes the time of a few requests.
 async def announce_champions(delivery: Delivery, send: AnnounceChampions) -> None:
     if crowning := await champions.result_to_announce(delivery.club, send):
+        channel_id = crowning.server.channel_id or 0
         with speaking(language_for(crowning.server.language)):
-            await post_screen(delivery, crowning.server.channel_id or 0, _announcement(crowning))
+            message_id = await post_screen(delivery, channel_id, _announcement(crowning))
+            message = SeenMessage(channel_id, message_id)
+        await record_announced(delivery.club, crowning, message, retried=delivery.pending.tries > 1)
+
+
+@draws_post(CHAMPIONS)
+async def current_announcement(club: Club, post_id: int) -> Screen:
+    return _announcement(await as_announced(club, post_id))
 
 
 @control(Act.HALL_OF_FAME, enrols=True)
@@ -134,22 +145,18 @@ def _division_results(results: list[DivisionResult], room: int) -> str:
             line += f" · 🥇 {names(one.winners)} · {_points(one.winners[0].score)}"
         if one.moving_up:
             line += "\n-# ⬆️ " + tr("Moving up: {names}", names=names(one.moving_up))
+        if (room := room - len(line) - 1) < 0:
+            lines.append("-# " + tr("The rest are under My division."))
+            break
         lines.append(line)
-    shown = _lines_that_fit(lines, room)
-    if len(shown) < len(lines):
-        shown.append("-# " + tr("The rest are under My division."))
-    return "\n".join(shown)
-
-
-def _lines_that_fit(lines: list[str], room: int) -> list[str]:
-    return lines[: sum(length <= room for length in accumulate(len(one) + 1 for one in lines))]
+    return "\n".join(lines)
 
 
 def _podium_parts(crowning: PeriodResult) -> list[Part]:
     podium, when = crowning.podium, _period(crowning.period, crowning.first_day)
-    winners = [markup.name(one.name or "") for one in podium if one.rank == podium[0].rank]
+    winners = [markup.name(one.name or "") for one in crowning.champions]
     lines = [
-        f"## 🏆 {_headline(crowning.period, winners)}",
+        f"## 🏆 {_headline(crowning.period, winners) if winners else tr('Champions')}",
         "-# " + markup.dotted(when, tr("both games")),
         *map(entry_line, podium[:_MOST_LINES]),
     ]

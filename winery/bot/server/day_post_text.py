@@ -1,6 +1,7 @@
 """What the day's post says. It names no card, no move, and nobody for losing."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
 from discord import ButtonStyle
 
@@ -32,6 +33,7 @@ class _NameList(NamedTuple):
 
 
 _Line = str | _NameList
+_Feat = TypeVar("_Feat")
 
 
 def recap_screen(recap: Recap) -> Screen:
@@ -47,8 +49,8 @@ def _screen(recap: Recap) -> Screen:
     if yesterday := _yesterday(recap):
         heading = tr("The dailies of {day}", day=written_date(recap.day, "d MMM"))
         lines += [f"### {heading}", *yesterday]
-    lines.append("### " + tr("Today"))
-    lines += _today(recap) or [tr("Nobody has finished yet. Be the first!")]
+    if (today := _today(recap)) or not recap.has_closed:
+        lines += ["### " + tr("Today"), *(today or [tr("Nobody has finished yet. Be the first!")])]
     if recap.streak:
         streak = tr_count("Server streak: {count} day", "Server streak: {count} days", recap.streak)
         lines.append(f"🔥 {streak}")
@@ -132,14 +134,14 @@ def _yesterday(recap: Recap) -> list[_Line]:
         rest = [one for one in _wins(recap.took_part, daily) if one[1].player_id not in placed]
         rest.sort(key=lambda one: -day_score(one[1]))
         if rest:
-            lines.append(_NameList("-# " + tr("Also won:") + " ", [_winner(*one) for one in rest]))
+            lines.append(_NameList("-# " + tr("Also won:") + " ", _written(rest, _winner)))
     return lines + _solvers(recap.solved[recap.day])
 
 
 def _today(recap: Recap) -> list[_Line]:
     lines: list[_Line] = []
     for daily in DAILIES.values():
-        winners = [_winner(*one) for one in _wins(recap.finished, daily)]
+        winners = _written(_wins(recap.finished, daily), _winner)
         others = sum(result.rules == daily.id for _, result in recap.finished) - len(winners)
         if winners:
             more = tr_count("{count} more played", "{count} more played", others)
@@ -166,8 +168,17 @@ def _winner(name: str, result: Result) -> str:
 
 def _solvers(solved: list[tuple[str, bool]]) -> list[_Line]:
     note = " (" + tr("assisted") + ")"
-    names = [markup.name(name) + note * assisted for name, assisted in solved]
+    names = _written(solved, lambda name, assisted: markup.name(name) + note * assisted)
     return [_NameList("**" + tr("Puzzle") + "** · ", names)] if names else []
+
+
+def _written(people: list[tuple[str, _Feat]], write: Callable[[str, _Feat], str]) -> list[str]:
+    """Those past a whole post's room can only be counted, so they are left blank."""
+    names, room = [], _ROOM
+    for one in people:
+        names.append(write(*one) if room > 0 else "")
+        room -= len(names[-1]) + 2
+    return names
 
 
 def _within_the_limit(lines: list[_Line]) -> str:

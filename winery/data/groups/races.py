@@ -11,7 +11,8 @@ from winery.data.playing.puzzles import read_puzzle, write_puzzle
 from winery.data.records import Deal
 from winery.data.storage.database import Connection, put
 from winery.data.storage.sqlite_driver import RUN_INLINE
-from winery.data.tables import Instant, entrants, games, race_cards, races
+from winery.data.tables import Instant, entrants, games, race_cards, race_keys, races
+from winery.engine.analysis.deal_identity import search_keys
 from winery.engine.notation.board_text import read_printed_board, write_board
 from winery.engine.position import Position
 from winery.engine.puzzles import Puzzle
@@ -92,9 +93,41 @@ async def raise_revision_if_running(
     return revision
 
 
-async def running_races(connection: Connection) -> list[Race]:
-    query = sa.select(races).where(races.c.wakes_at.is_not(None), races.c.stage == Stage.RUNNING)
-    return [Race(**row._asdict()) for row in await connection.execute(query)]
+async def index_cards(connection: Connection, race_id: int, boards: list[Position]) -> None:
+    """So that `running_races_like` finds the race."""
+    rows = [
+        {"key": key, "race_id": race_id, "board": board, "needed": keys.needed}
+        for board, keys in enumerate(keys for cards in boards for keys in search_keys(cards))
+        for key in {keys.shape, *keys.pairs}
+    ]
+    await connection.execute(race_keys.insert(), rows)
+
+
+async def drop_from_index(connection: Connection, race_id: int) -> None:
+    await connection.execute(race_keys.delete().filter_by(race_id=race_id))
+
+
+_ANY_CARDS = 0
+"""The key of a race that was running before there was an index."""
+_LIKE = (
+    sa.select(race_keys.c.race_id)
+    .where(race_keys.c.key.in_(sa.bindparam("keys", expanding=True)))
+    .group_by(race_keys.c.race_id, race_keys.c.board)
+    .having(
+        (sa.func.min(race_keys.c.key) <= _ANY_CARDS)
+        | (sa.func.count() >= sa.func.min(race_keys.c.needed))
+        | (sa.func.count() >= sa.bindparam("needed"))
+    )
+)
+
+
+async def running_races_like(connection: Connection, cards: Position) -> list[int]:
+    """The ids of all that have these cards in some disguise, and seldom of any other."""
+    found: set[int] = set()
+    for shape, pairs, needed in search_keys(cards):
+        values = {"keys": [_ANY_CARDS, shape, *pairs], "needed": needed}
+        found.update(await connection.scalars(_LIKE, values))
+    return sorted(found)
 
 
 async def latest_on_post(connection: Connection, post_id: int) -> int:

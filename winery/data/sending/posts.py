@@ -1,13 +1,13 @@
 """Messages that the bot keeps up to date, and the revision that each shows."""
 
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 import sqlalchemy as sa
 
 from winery.data.storage.database import Connection, put
 from winery.data.storage.sqlite_driver import RUN_INLINE
-from winery.data.tables import day_posts, members, posts
+from winery.data.tables import announced, day_posts, members, posts, puzzle_results, results
 
 
 @dataclass(frozen=True)
@@ -121,3 +121,16 @@ async def day_posts_of(
     query = query.join(members, members.c.server_id == day_posts.c.server_id)
     query = query.where(members.c.player_id == player_id, day_posts.c.day.between(first, last))
     return list(await connection.scalars(query))
+
+
+async def server_posts_naming(connection: Connection, player_id: int) -> list[int]:
+    """The ids of announcements, and of the posts for each day that they played and the next."""
+    played = (
+        sa.select(one.c.day).filter_by(player_id=player_id) for one in (results, puzzle_results)
+    )
+    days = set(await connection.scalars(sa.union(*played)))
+    query = sa.select(day_posts.c.post_id, day_posts.c.day)
+    query = query.join(members, members.c.server_id == day_posts.c.server_id)
+    rows = await connection.execute(query.where(members.c.player_id == player_id))
+    named = await connection.scalars(sa.select(announced.c.post_id).filter_by(player_id=player_id))
+    return sorted({*named, *(id_ for id_, day in rows if {day, day - timedelta(1)} & days)})

@@ -1,5 +1,7 @@
 """What a server's members have played, leaving out voided results and excluded players."""
 
+import asyncio
+from collections.abc import AsyncIterator
 from datetime import date
 from typing import Any
 
@@ -62,10 +64,11 @@ _DAYS_WON = sa.union(
     _days_won(daily_puzzles, puzzle_results, puzzle_results.c.solved),
 )
 _LAST_DAYS = sa.union(_last_day(results, _ANY_GAME), _last_day(puzzle_results, sa.true()))
+_WAS_THERE = sa.bindparam("joined_by", type_=sa.Date) >= _JOINED_ON
 _RESULTS = (
     _of_members(results)
     .add_columns(members.c.name)
-    .where(results.c.day == _DAY, _ANY_GAME)
+    .where(results.c.day == _DAY, _ANY_GAME, _WAS_THERE)
     .outerjoin(games, games.c.id == results.c.game_id)
     .order_by(games.c.touched_at, results.c.player_id)
 )
@@ -73,19 +76,19 @@ _FINISHED_RESULTS = _RESULTS.where(games.c.status != "playing")
 _SOLVERS = (
     _of_members(puzzle_results)
     .with_only_columns(members.c.name, sa.func.coalesce(games.c.assisted, False))
-    .where(puzzle_results.c.day == _DAY, puzzle_results.c.solved)
+    .where(puzzle_results.c.day == _DAY, puzzle_results.c.solved, _WAS_THERE)
     .outerjoin(games, games.c.id == puzzle_results.c.game_id)
     .order_by(puzzle_results.c.game_id)
 )
 _MILESTONES = (
     _of_members(milestones)
     .add_columns(members.c.name)
-    .where(milestones.c.day.between(_DAY, _LAST_DAY))
+    .where(milestones.c.day.between(_DAY, _LAST_DAY), _JOINED_ON <= _LAST_DAY)
 )
-_RESULTS_BETWEEN = _of_members(results).where(_ANY_GAME, results.c.day.between(_DAY, _LAST_DAY))
-_RESULTS_OF_SOME = _RESULTS_BETWEEN.where(
-    members.c.player_id.in_(sa.bindparam("players", expanding=True))
-)
+_IN_SPAN = _of_members(results).where(_ANY_GAME, results.c.day.between(_DAY, _LAST_DAY))
+_RESULTS_OF_SOME = _IN_SPAN.where(members.c.player_id.in_(sa.bindparam("players", expanding=True)))
+_PLAYERS = _IN_SPAN.with_only_columns(members.c.player_id).distinct()
+_PLAYERS_AT_A_TIME = 20
 
 
 async def days_won_in_server(connection: Connection, server_id: int) -> set[date]:
@@ -94,28 +97,39 @@ async def days_won_in_server(connection: Connection, server_id: int) -> set[date
 
 
 async def members_results(
-    connection: Connection, server_id: int, day: date, *, finished: bool
+    connection: Connection, server_id: int, day: date, joined_by: date, *, finished: bool
 ) -> list[tuple[str, Result]]:
     """Names and results, in order of last move. With `finished`, only games that are over."""
     query = _FINISHED_RESULTS if finished else _RESULTS
-    rows = await connection.execute(query, {"server": server_id, "on": day})
-    return [(name, Result(**dict(zip(results.c.keys(), row, strict=True)))) for *row, name in rows]
+    rows = await connection.execute(query, {"server": server_id, "on": day, "joined_by": joined_by})
+    return await asyncio.to_thread(lambda: [(name, Result(*row)) for *row, name in rows])
+
+
+async def players_between(
+    connection: Connection, server_id: int, span: tuple[date, date]
+) -> set[int]:
+    values = {"server": server_id, "on": span[0], "last": span[1]}
+    return set((await connection.scalars(_PLAYERS, values)).all())
 
 
 async def results_between(
-    connection: Connection, server_id: int, span: tuple[date, date], ids: list[int] | None = None
-) -> list[Result]:
-    """Of these members, or of all."""
-    values = {"server": server_id, "on": span[0], "last": span[1], "players": ids}
-    rows = await connection.execute(_RESULTS_BETWEEN if ids is None else _RESULTS_OF_SOME, values)
-    return [Result(*row) for row in rows]
+    connection: Connection, server_id: int, span: tuple[date, date], ids: list[int]
+) -> AsyncIterator[list[Result]]:
+    """For a few of these members at a time, so that a large server holds nobody up."""
+    values = {"server": server_id, "on": span[0], "last": span[1]}
+    for start in range(0, len(ids), _PLAYERS_AT_A_TIME):
+        some = ids[start : start + _PLAYERS_AT_A_TIME]
+        rows = await connection.execute(_RESULTS_OF_SOME, values | {"players": some})
+        yield [Result(*row) for row in rows]
 
 
 async def puzzle_solvers(
-    connection: Connection, server_id: int, day: date
+    connection: Connection, server_id: int, day: date, joined_by: date
 ) -> list[tuple[str, bool]]:
     """Their names, and whether each saw the answer first."""
-    rows = await connection.execute(_SOLVERS, {"server": server_id, "on": day})
+    rows = await connection.execute(
+        _SOLVERS, {"server": server_id, "on": day, "joined_by": joined_by}
+    )
     return [(name, assisted) for name, assisted in rows]
 
 

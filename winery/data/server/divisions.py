@@ -1,6 +1,6 @@
 """Who is in which of a server's divisions in each week. Division 1 is the highest."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
@@ -29,6 +29,7 @@ class DivisionSize(NamedTuple):
 
 
 _place = division_places.c
+_ROWS_AT_A_TIME = 500
 
 
 def _rows(week: Week, *columns: sa.ColumnElement[Any]) -> sa.Select[*tuple[Any, ...]]:
@@ -48,12 +49,27 @@ async def lock_week(connection: Connection, week: Week) -> None:
     await put(connection, division_weeks, week._asdict())
 
 
+async def mark_undrawn(connection: Connection, week: Week) -> None:
+    await put(connection, division_weeks, {**week._asdict(), "drawn_at": None})
+
+
+async def undrawn_weeks(connection: Connection) -> list[Week]:
+    query = sa.select(*division_weeks.primary_key).where(division_weeks.c.drawn_at.is_(None))
+    return [Week(*row) for row in await connection.execute(query)]
+
+
+async def forget_if_undrawn(connection: Connection, week: Week) -> None:
+    await connection.execute(division_weeks.delete().filter_by(**week._asdict(), drawn_at=None))
+
+
 async def replace_places(
-    connection: Connection, week: Week, places: Collection[Place], now: datetime
+    connection: Connection, week: Week, places: Sequence[Place], now: datetime
 ) -> None:
     await connection.execute(division_places.delete().filter_by(**week._asdict()))
-    rows = [week._asdict() | place._asdict() for place in places]
-    await connection.execute(division_places.insert(), rows)
+    for start in range(0, len(places), _ROWS_AT_A_TIME):
+        some = places[start : start + _ROWS_AT_A_TIME]
+        rows = [week._asdict() | place._asdict() for place in some]
+        await connection.execute(division_places.insert(), rows)
     await put(connection, division_weeks, {**week._asdict(), "drawn_at": now})
 
 

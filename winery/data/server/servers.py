@@ -89,6 +89,11 @@ async def servers_of(connection: Connection, player_id: int) -> list[int]:
     )
 
 
+async def count_members(connection: Connection, server_id: int) -> int:
+    query = sa.select(sa.func.count()).where(members.c.server_id == server_id)
+    return await connection.scalar(query) or 0
+
+
 async def servers_set_up(connection: Connection) -> list[Server]:
     rows = await connection.execute(sa.select(servers).order_by(servers.c.id))
     return [Server(**row._asdict()) for row in rows]

@@ -29,6 +29,9 @@ from winery.engine.errors import Refusal
 Connection = AsyncConnection
 _Insert = sqlite.Insert | postgresql.Insert
 _INSERTS: dict[str, type[_Insert]] = {"sqlite": sqlite.Insert, "postgresql": postgresql.Insert}
+_WRITERS_LOCK = 0x57524954
+_WRITE_ALONE = sa.text(f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})")
+_WRITE_WITH_OTHERS = sa.text(f"SELECT pg_advisory_xact_lock_shared({_WRITERS_LOCK})")
 
 
 class NotSaved(Exception):
@@ -64,10 +67,15 @@ class Database:
             raise
 
     @asynccontextmanager
-    async def write(self) -> AsyncIterator[Connection]:
-        """Run the block as one transaction, which is on disk by the time the block is left."""
+    async def write(self, *, alone: bool = False) -> AsyncIterator[Connection]:
+        """Run the block as one transaction, which is on disk by the time the block is left.
+
+        With `alone`, no other write overlaps it. On SQLite none ever does.
+        """
         try:
             async with self._writer.begin() as connection:
+                if connection.dialect.name == "postgresql":
+                    await connection.execute(_WRITE_ALONE if alone else _WRITE_WITH_OTHERS)
                 yield connection
         except FAILURES as error:
             if is_programming_error(error):

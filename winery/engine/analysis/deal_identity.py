@@ -6,8 +6,11 @@ them. All 24 ways of exchanging the suits are tried. Where the base is chosen, r
 rank by the same amount gives the same game, so that is tried too.
 """
 
+from collections import Counter
 from dataclasses import replace
 from itertools import pairwise, permutations
+from typing import NamedTuple
+from zlib import crc32
 
 from winery.engine.cards import ACE, KING, Card, Suit, card_at
 from winery.engine.position import Position
@@ -43,6 +46,44 @@ def _same_but_for_suits(one: Position, other: Position) -> bool:
 def deal_key(cards: Position) -> str:
     """Return a key for a deal that its first moves rarely change: each pile's bottom two ranks."""
     return str(sorted(ranks[:2] for ranks in _ranks(cards)))
+
+
+class SearchKeys(NamedTuple):
+    """Numbers by which an index can find a board among many, for `same_cards` to confirm.
+
+    Boards that it matches share their `shape`, or as many `pairs` as either of them needs.
+    """
+
+    shape: int
+    """Negative."""
+    pairs: list[int]
+    """Positive."""
+    needed: int
+
+
+def search_keys(cards: Position) -> list[SearchKeys]:
+    """Return the keys of the board, or of all its turnings if its base is chosen."""
+    turnings = range(KING) if cards.rules.chooses_base else [0]
+    return [_search_keys(_turn_ranks(cards, by)) for by in turnings]
+
+
+def _search_keys(cards: Position) -> SearchKeys:
+    pairs = [
+        (height, below.rank, card.rank, below.suit == card.suit)
+        for pile in cards.piles
+        for height, (below, card) in enumerate(pairwise(pile))
+        if abs(below.rank - card.rank) != 1
+    ]
+    in_any_game = sum(abs(below - card) != KING - ACE for _, below, card, _ in pairs)
+    return SearchKeys(
+        -_number(sorted(_ranks(cards))),
+        [_number((pair, n)) for pair, count in Counter(pairs).items() for n in range(count)],
+        min(_PAIRS_FOR_A_MATCH, max(in_any_game, _MIN_PAIRS)),
+    )
+
+
+def _number(value: object) -> int:
+    return 1 + crc32(str(value).encode())
 
 
 def _could_lead_to(dealt: _Pairs, later: _Pairs) -> bool:

@@ -6,6 +6,7 @@ from datetime import date
 
 from winery.data.groups.entrants import Entrant, finished_races
 from winery.data.playing.games import Game, Status
+from winery.data.playing.players import lock_player
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.play.game.actions import Ability
@@ -82,6 +83,7 @@ async def next_in_sprint(club: Club, caller: Caller, game_id: int) -> Seat:
         with suppress(GameOver, Stale):
             await act(club, caller, Skip(), game.id)
     async with club.database.write() as connection:
+        await lock_player(connection, caller.id)
         race = await lock_and_advance_race(connection, state.race_id, club.now())
         racer = race.entrant(caller.id)
         if race.is_on and racer and racer.game_id == game.id:

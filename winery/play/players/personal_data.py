@@ -1,31 +1,25 @@
 """Downloading and erasing everything that is kept about a player."""
 
 import asyncio
+import io
 import json
 from dataclasses import asdict, is_dataclass
 from typing import Any
 
-from winery.data.groups.entrants import posts_naming
 from winery.data.playing.games import Status, disown_games
 from winery.data.playing.personal import erase_everything_about, everything_about
-from winery.data.playing.players import lock_player
 from winery.data.records import Rating
 from winery.data.server.moderation import excluded_from
 from winery.data.server.roles import current_holders
 from winery.engine.notation.board_text import read_printed_board, write_board
 from winery.engine.rules import GAMES
-from winery.play.calendar.days import DAY
-from winery.play.calendar.zones import today_for
 from winery.play.game.fair_play import contests
 from winery.play.modes import all_modes, modes_with
 from winery.play.players.marks import add_mark
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending.outbox import enqueue
-from winery.play.sending.posts import day_changed, redraw
+from winery.play.sending.posts import redraw_without
 from winery.play.server.roles import SetRole
-
-_OLDEST_CURRENT_POST = 3 * DAY
-"""With time zones and a late hour for posting, a server's latest post can be this far back."""
 
 
 async def download(club: Club, caller: Caller) -> tuple[bytes, dict[str, int]]:
@@ -40,11 +34,11 @@ async def download(club: Club, caller: Caller) -> tuple[bytes, dict[str, int]]:
             data |= await mode.download(connection, caller.id)
         found = await contests(club, connection, caller)
     secret_games = {one.entry.id for one in found if one.entry and one.secret}
-    text = await asyncio.to_thread(_as_json, data, secret_games)
-    return text.encode(), {kind: len(rows) for kind, rows in data.items()}
+    file = await asyncio.to_thread(_as_json, data, secret_games)
+    return file, {kind: len(rows) for kind, rows in data.items()}
 
 
-def _as_json(data: dict[str, list[dict[str, Any]]], secret_games: set[int]) -> str:
+def _as_json(data: dict[str, list[dict[str, Any]]], secret_games: set[int]) -> bytes:
     for game in data["games"]:
         game.update(plan=None, hint=None, deal=None if game["id"] in secret_games else game["deal"])
         if not (rules := GAMES[game["rules"]]).is_open and game["status"] == Status.PLAYING:
@@ -56,7 +50,11 @@ def _as_json(data: dict[str, list[dict[str, Any]]], secret_games: set[int]) -> s
         row["finding"] = None
     for row in (*data["games"], *data["mode_progress"]):
         row["state"] = json.loads(row["state"])
-    return json.dumps(data, default=_plain, indent=1, ensure_ascii=False)
+    # Piece by piece, since one long call would keep the interpreter from the event loop.
+    file = io.BytesIO()
+    for piece in json.JSONEncoder(default=_plain, indent=1, ensure_ascii=False).iterencode(data):
+        file.write(piece.encode())
+    return file.getvalue()
 
 
 def _plain(value: object) -> object:
@@ -66,17 +64,17 @@ def _plain(value: object) -> object:
 
 
 async def erase(club: Club, caller: Caller) -> None:
-    """All that stays is `marks`, which name nobody, and a request to take back any role."""
+    """All that stays is `marks`, which name nobody, and a request to take back any role.
+
+    It writes alone, so no other transaction can store an id that it read before the erasure.
+    """
     now = club.now()
-    async with club.database.write() as connection:
-        await lock_player(connection, caller.id)
+    async with club.database.write(alone=True) as connection:
         for mode in all_modes():
             await mode.before_erasing(connection, caller.id, now)
         for server_id in await excluded_from(connection, caller.id):
             await add_mark(connection, "excluded", caller.id, server_id)
-        await redraw(connection, await posts_naming(connection, caller.id), now)
-        today = await today_for(connection, caller.id, now)
-        await day_changed(connection, caller.id, today + DAY, now, today - _OLDEST_CURRENT_POST)
+        await redraw_without(connection, caller.id, now)
         for holder in await current_holders(connection, caller.id):
             await enqueue(connection, SetRole(*holder), now)
         await disown_games(connection, caller.id, modes_with(shared=True))  # The others keep them.

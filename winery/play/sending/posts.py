@@ -11,6 +11,7 @@ from datetime import date, datetime, timedelta
 from enum import Enum, auto
 from typing import Any
 
+from winery.data.groups.entrants import posts_naming
 from winery.data.sending import posts
 from winery.data.sending.posts import Post
 from winery.data.storage.database import Connection, NotSaved
@@ -24,8 +25,8 @@ EDIT_DELAY = timedelta(seconds=2)
 DAY_EDIT_DELAY = timedelta(seconds=10)
 """Longer, since a day's post lives for many hours and Discord limits edits to old messages."""
 TOKEN_LIFE = timedelta(minutes=14)
-TODAY, BOARD = "today", "board"
-"""The kinds of post that are not named for a mode: a server's day, and a player's own board."""
+TODAY, CHAMPIONS, BOARD = "today", "champions", "board"
+"""The kinds of post that are not named for a mode. The last is a player's own board."""
 
 
 @dataclass(frozen=True)
@@ -81,11 +82,17 @@ async def redraw_copies(connection: Connection, post_id: int, now: datetime) -> 
     await redraw(connection, await posts.editable_copies(connection, post_id, now), now)
 
 
-async def day_changed(
-    connection: Connection, player_id: int, day: date, now: datetime, since: date | None = None
-) -> None:
+async def redraw_without(connection: Connection, player_id: int, now: datetime) -> None:
+    """Every post that may name a player whose rows are about to be erased."""
+    servers_posts = await posts.server_posts_naming(connection, player_id)
+    await posts.raise_revision(connection, servers_posts)
+    for post_id in {*servers_posts, *await posts_naming(connection, player_id)}:
+        await enqueue(connection, EditPost(post_id), now, Priority.LOW)
+
+
+async def day_changed(connection: Connection, player_id: int, day: date, now: datetime) -> None:
     """A player's result shows in that day's post, and in the next one as yesterday's."""
-    post_ids = await posts.day_posts_of(connection, player_id, since or day, day + DAY)
+    post_ids = await posts.day_posts_of(connection, player_id, day, day + DAY)
     await _edit_day_posts(connection, post_ids, now)
 
 

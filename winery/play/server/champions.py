@@ -6,7 +6,7 @@ from functools import partial
 
 from winery.data.server import champions
 from winery.data.server.champions import Champion
-from winery.data.server.divisions import Week
+from winery.data.server.divisions import Week, count_divisions
 from winery.data.server.servers import Server, load_server, servers_set_up
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import DAY, last_closed_everywhere
@@ -20,7 +20,7 @@ from winery.play.modes.daily.standings import (
 from winery.play.runtime.club import Club
 from winery.play.runtime.timed_jobs import every, for_each
 from winery.play.sending.outbox import Send, enqueue
-from winery.play.server.divisions.drawing import draw_if_due
+from winery.play.server.divisions.drawing import draw_apart
 from winery.play.server.divisions.reports import DivisionResult, week_results
 from winery.play.server.roles import give_role_again
 from winery.play.server.titles import rescore_hidden_titles
@@ -46,6 +46,7 @@ class PeriodResult:
     period: Period
     first_day: date
     podium: list[Entry]
+    champions: list[Entry]
     divisions: list[DivisionResult]
 
 
@@ -66,18 +67,20 @@ async def decide_champions(club: Club) -> None:
 
 async def _decide(club: Club, period: Period, first: date, server: Server) -> None:
     last = period.span(first)[1]
+    if period is Period.WEEK:
+        await draw_apart(club, Week(server.id, last + DAY))
     async with club.database.write() as connection:
         if not await champions.claim_crowning(connection, server.id, period, first):
             return
-        if period is Period.WEEK:
-            await draw_if_due(connection, Week(server.id, last + DAY), club.now())
         if winners := await _winners(connection, server.id, period, first):
             if winners == await champions.champions_of(connection, server.id, period, first):
                 return
             await champions.set_champions(connection, server.id, period, first, winners)
             if period is Period.WEEK:
                 await give_role_again(connection, server.id, club.now())
-        elif not await _division_results(connection, server.id, period, first):
+        elif period is not Period.WEEK or not await count_divisions(
+            connection, Week(server.id, first)
+        ):
             return
         if server.channel_id and (server.set_up_on or last) <= last + DAY:
             await enqueue(connection, AnnounceChampions(server.id, period, str(first)), club.now())
@@ -92,7 +95,7 @@ async def result_to_announce(club: Club, send: AnnounceChampions) -> PeriodResul
         podium = await _podium(connection, server.id, period, first)
         divisions = await _division_results(connection, server.id, period, first)
     if timedelta() <= age < _STALE_AFTER and server.channel_id and (podium or divisions):
-        return PeriodResult(server, period, first, podium, divisions)
+        return PeriodResult(server, period, first, podium, _best(podium), divisions)
     return None
 
 
@@ -147,4 +150,8 @@ async def _winners(
 ) -> dict[int, int]:
     """Their points, by player."""
     podium = await _podium(connection, server_id, period, first)
-    return {entry.player_id: entry.score for entry in podium if entry.rank == podium[0].rank}
+    return {entry.player_id: entry.score for entry in _best(podium)}
+
+
+def _best(podium: list[Entry]) -> list[Entry]:
+    return [entry for entry in podium if entry.rank == podium[0].rank]

@@ -1,7 +1,8 @@
 """A server's one post a day: yesterday's results, and today's so far."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
+from heapq import nlargest
 
 from winery.data.groups.race_nights import has_race_night
 from winery.data.playing.dailies import MAIN_DAILIES, Daily, Result
@@ -23,7 +24,7 @@ from winery.data.server.servers import (
 )
 from winery.data.storage.database import Connection
 from winery.engine.rules import Rules
-from winery.play.calendar.days import DAY, streaks
+from winery.play.calendar.days import DAY, last_closed_everywhere, streaks
 from winery.play.modes.daily.scoring import day_score
 from winery.play.modes.daily.standings import PAGE, Entry, Page
 from winery.play.ranks import ranked
@@ -74,6 +75,8 @@ class Recap:
     celebrated: tuple[str, Milestone] | None = None
     """A name, and what they achieved on either day."""
     has_race_night: bool = False
+    has_closed: bool = False
+    """Whether the post's own day is over everywhere."""
 
 
 @every(60)
@@ -134,15 +137,16 @@ async def record_refusal(club: Club, server: Server, *, channel_is_gone: bool) -
 async def current_recap(club: Club, post_id: int) -> Recap | None:
     async with club.database.read() as connection:
         if subject := await day_post_subject(connection, post_id):
-            return await _read(
-                connection, await load_server(connection, subject[0]), subject[1] - DAY, post_id
-            )
+            server, day = await load_server(connection, subject[0]), subject[1]
+            recap = await _read(connection, server, day - DAY, post_id)
+            return replace(recap, has_closed=day <= last_closed_everywhere(club.now()))
     return None
 
 
 async def _read(connection: Connection, server: Server, day: date, post_id: int) -> Recap:
+    """Without those who came to the server after the post's day, as it may be redrawn later."""
     post, days = await load_post(connection, post_id), (day, day + DAY)
-    took_part = await members_results(connection, server.id, day, finished=False)
+    took_part = await members_results(connection, server.id, day, day + DAY, finished=False)
     pages = {daily.rules: top_of_board(took_part, daily) for daily in MAIN_DAILIES}
     return Recap(
         server,
@@ -150,8 +154,8 @@ async def _read(connection: Connection, server: Server, day: date, post_id: int)
         {rules: page for rules, page in pages.items() if page.players},
         streaks(await days_won_in_server(connection, server.id), day + DAY)[0],
         took_part,
-        await members_results(connection, server.id, day + DAY, finished=True),
-        {one: await puzzle_solvers(connection, server.id, one) for one in days},
+        await members_results(connection, server.id, day + DAY, day + DAY, finished=True),
+        {one: await puzzle_solvers(connection, server.id, one, day + DAY) for one in days},
         post_id,
         post.revision if post else 0,
         min(await members_milestones(connection, server.id, *days), key=_best_first, default=None),
@@ -169,9 +173,9 @@ def _best_first(named: tuple[str, Milestone]) -> tuple[int, ...]:
 def top_of_board(took_part: list[tuple[str, Result]], daily: Daily) -> Page:
     """As the leaderboard's first page, without its queries."""
     played = [one for one in took_part if one[1].rules == daily.id]
-    played.sort(key=lambda one: -one[1].player_id)
+    best = nlargest(PAGE, played, key=lambda one: (day_score(one[1]), one[1].player_id))
     entries = [
         Entry(rank, result.player_id, name, day_score(result), result, result.won)
-        for rank, (name, result) in ranked(played, lambda one: (-day_score(one[1]),))[:PAGE]
+        for rank, (name, result) in ranked(best, lambda one: (-day_score(one[1]),))
     ]
     return Page(1, -(-len(played) // PAGE), len(played), entries, None)

@@ -115,7 +115,7 @@ async def _apply_ruling(
     await rescore(connection, player_id, day_of(now))
     await place_player(connection, player_id, await today_for(connection, player_id, now), now)
     this_week = week_of(server_id, last_closed_everywhere(now) + DAY)
-    await draw_again_if_winners_changed(connection, this_week, now)
+    await draw_again_if_winners_changed(connection, this_week, player_id, now)
     await decide_again(connection, server_id, now)
     for day in (last_closed_everywhere(now), *open_days(now)):
         await day_changed(connection, player_id, day, now)

@@ -30,12 +30,17 @@ class SetRole(Send):
 @every(60)
 async def enqueue_role_changes(club: Club) -> None:
     async with club.database.read() as connection:
-        wrong = await current_holders(connection) ^ await _expected(connection, club.now())
-        refused = {server.id for server in await servers_set_up(connection) if server.role_refused}
-    if changes := sorted(holder for holder in wrong if holder.server_id not in refused):
-        async with club.database.write() as connection:
-            for holder in changes:
-                await enqueue(connection, SetRole(*holder), club.now())
+        if not await _wrong_holders(connection, club.now()):
+            return
+    async with club.database.write() as connection:  # Read again, as one may have been erased.
+        for holder in await _wrong_holders(connection, club.now()):
+            await enqueue(connection, SetRole(*holder), club.now())
+
+
+async def _wrong_holders(connection: Connection, now: datetime) -> list[Holder]:
+    wrong = await current_holders(connection) ^ await _expected(connection, now)
+    refused = {server.id for server in await servers_set_up(connection) if server.role_refused}
+    return sorted(holder for holder in wrong if holder.server_id not in refused)
 
 
 async def give_role_again(connection: Connection, server_id: int, now: datetime) -> None:

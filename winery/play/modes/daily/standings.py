@@ -128,7 +128,8 @@ async def rebuild_boards_if_needed(club: Club) -> None:
     for start in range(0, len(players), 50):
         async with club.database.write() as connection:
             for player_id in players[start : start + 50]:
-                await rescore(connection, player_id, today)
+                if await player_results(connection, player_id):  # They may have been erased.
+                    await rescore(connection, player_id, today)
     async with club.database.write() as connection:
         await write_fact(connection, _PRUNED_ON, str(today))
 

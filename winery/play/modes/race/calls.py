@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from winery.data.groups.races import Race
-from winery.data.playing.players import lock_player
 from winery.data.sending.posts import load_post
 from winery.data.storage.database import Connection
-from winery.play.modes.race.progress import BREAK, RaceState
+from winery.play.modes.race.progress import BREAK, RaceState, read_race
 from winery.play.runtime.club import Club, first_id_at
 from winery.play.sending.dms import OpenDm
 from winery.play.sending.outbox import Priority, Send, enqueue
@@ -62,7 +61,6 @@ async def will_be_called(connection: Connection, state: RaceState, player_id: in
 
 async def prepare_call(connection: Connection, state: RaceState, player_id: int) -> None:
     if player_id in racers_to_dm(state, can_ping=await can_post(connection, state.race)):
-        await lock_player(connection, player_id)  # So that there is a row to keep the channel in.
         await enqueue(connection, OpenDm(player_id), state.now)
 
 
@@ -89,6 +87,7 @@ async def call_racers(connection: Connection, state: RaceState) -> None:
 
 async def call_by_dm_instead(club: Club, state: RaceState, unpinged: list[int]) -> None:
     async with club.database.write() as connection:
+        state = await read_race(connection, state.race.id, club.now())  # One may have been erased.
         for player_id in racers_to_dm(state, can_ping=False):
             if player_id in unpinged:
                 await enqueue(connection, CallRacer(player_id, state.race.id), club.now())

@@ -15,6 +15,7 @@ from winery.data.groups.races import (
     save_race,
 )
 from winery.data.playing.games import ModeName
+from winery.data.playing.players import lock_player
 from winery.data.sending.posts import insert_post
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
@@ -33,7 +34,7 @@ from winery.play.modes.race.progress import (
     reload_racers_and_save,
     save_change,
 )
-from winery.play.modes.race.starting import begin, current_state, deal_to
+from winery.play.modes.race.starting import begin, current_state, deal_to, lock_racers
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending.posts import redraw_copies
 from winery.words import tr, tr_count
@@ -56,6 +57,7 @@ async def open_lobby(
     race = replace(race, scheduled_at=await _start_time(club, caller, when))
     await look_for_cards(club, race, caller.id)
     async with club.database.write() as connection:
+        await lock_player(connection, caller.id)
         await insert_post(connection, race.id, ModeName.RACE)
         return await _join(club, connection, RaceState(race, [], club.now()), caller)
 
@@ -67,6 +69,7 @@ async def rematch(club: Club, caller: Caller, race_id: int) -> tuple[RaceState, 
     """
     race_id = await current_round(club, race_id)
     async with club.database.write() as connection:
+        await lock_player(connection, caller.id)
         last = await lock_and_advance_race(connection, race_id, club.now())
         while last.race.rematch_id and (later := await load_race(connection, last.race.rematch_id)):
             last = await lock_and_advance_race(
@@ -113,6 +116,7 @@ async def find_race(club: Club, code: str) -> int:
 
 async def join(club: Club, caller: Caller, race_id: int) -> RaceState:
     async with club.database.write() as connection:
+        await lock_player(connection, caller.id)
         return await _join(
             club, connection, await lock_and_advance_race(connection, race_id, club.now()), caller
         )
@@ -178,6 +182,7 @@ async def start(club: Club, caller: Caller, race_id: int) -> RaceState:
         return state
     await look_for_cards(club, state.race, caller.id)
     async with club.database.write() as connection:
+        await lock_racers(connection, race_id)
         locked = await lock_and_advance_race(connection, race_id, club.now())
         if locked.race.sprint != state.race.sprint or not _may_start(locked, caller):
             return locked
@@ -220,6 +225,7 @@ def new_code(club: Club) -> str:
 
 
 async def _join(club: Club, connection: Connection, state: RaceState, caller: Caller) -> RaceState:
+    """The caller is locked, and then the race."""
     race = state.race
     if state.entrant(caller.id):
         return state

@@ -4,11 +4,12 @@ from dataclasses import replace
 from datetime import date, datetime
 from functools import partial
 
-from winery.data.groups.entrants import Entrant, finished_races, load_entrants
-from winery.data.groups.races import running_races, unfinished_races_of
+from winery.data.groups.entrants import Entrant, finished_races
+from winery.data.groups.races import running_races_like, unfinished_races_of
 from winery.data.playing.games import Game, Status, load_game
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
+from winery.engine.position import Position
 from winery.engine.rules import GAMES
 from winery.play.game.actions import Ability
 from winery.play.game.seats import take_seat
@@ -19,6 +20,7 @@ from winery.play.modes.race.progress import (
     NotStarted,
     RaceState,
     lock_and_advance_race,
+    read_race,
     read_started_race,
     record_progress,
 )
@@ -57,21 +59,16 @@ class RaceMode(Mode[RaceState]):
         return await record_progress(connection, state, progress_of(entrant, after))
 
     async def contests(self, club: Club, connection: Connection, caller: Caller) -> list[Contest]:
+        own = await unfinished_races_of(connection, caller.id)
+        return await _contests(club, connection, caller, [race.id for race in own])
+
+    async def contests_like(
+        self, club: Club, connection: Connection, caller: Caller, cards: Position
+    ) -> list[Contest]:
         """Even the races that the caller is not in, since they could tell a racer."""
-        found = []
-        for race in await running_races(connection):
-            state = RaceState(race, await load_entrants(connection, race.id), club.now())
-            if not state.is_on:
-                continue
-            entrant = state.entrant(caller.id)
-            entry = await load_game(connection, entrant.game_id or 0) if entrant else None
-            game = GAMES[race.rules].name
-            notice = tr("Those cards are a {game} race that is running.", game=game)
-            wait = tr("Try again when the race is over.")
-            enter = partial(_enter, club, caller, race.id)
-            for cards in await cards_of(connection, race):
-                found.append(Contest(notice, cards, enter, wait, entry, secret=True))
-        return found
+        return await _contests(
+            club, connection, caller, await running_races_like(connection, cards)
+        )
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
         for race in await unfinished_races_of(connection, player_id):
@@ -88,6 +85,25 @@ class RaceMode(Mode[RaceState]):
 
 
 MODE = RaceMode()
+
+
+async def _contests(
+    club: Club, connection: Connection, caller: Caller, race_ids: list[int]
+) -> list[Contest]:
+    found = []
+    for race_id in race_ids:
+        state = await read_race(connection, race_id, club.now())
+        if not state.is_on:
+            continue
+        entrant = state.entrant(caller.id)
+        entry = await load_game(connection, entrant.game_id or 0) if entrant else None
+        game = GAMES[state.race.rules].name
+        notice = tr("Those cards are a {game} race that is running.", game=game)
+        wait = tr("Try again when the race is over.")
+        enter = partial(_enter, club, caller, race_id)
+        for cards in await cards_of(connection, state.race):
+            found.append(Contest(notice, cards, enter, wait, entry, secret=True))
+    return found
 
 
 async def _enter(club: Club, caller: Caller, race_id: int) -> Seat:

@@ -6,7 +6,14 @@ from functools import cached_property
 from typing import Any
 
 from winery.data.groups.entrants import Entrant, load_entrants, save_entrant
-from winery.data.groups.races import Race, Stage, load_race, raise_revision_if_running, save_race
+from winery.data.groups.races import (
+    Race,
+    Stage,
+    drop_from_index,
+    load_race,
+    raise_revision_if_running,
+    save_race,
+)
 from winery.data.playing.games import Status
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
@@ -160,6 +167,8 @@ async def save_change(connection: Connection, state: RaceState, **changes: Any) 
     await changed(connection, race.post, race.revision, state.now)
     if race.stage != state.race.stage:
         await redraw_copies(connection, race.post, state.now)
+        if state.race.stage == Stage.RUNNING:
+            await drop_from_index(connection, race.id)
     return replace(state, race=race)
 
 

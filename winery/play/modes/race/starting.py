@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from winery.data.groups.entrants import Entrant, save_entrant
-from winery.data.groups.races import Race, Stage, load_race_deal, races_due
+from winery.data.groups.entrants import Entrant, load_entrants, save_entrant
+from winery.data.groups.races import Race, Stage, index_cards, load_race_deal, races_due
 from winery.data.playing.games import ModeName
+from winery.data.playing.players import lock_player
 from winery.data.records import Deal
 from winery.data.storage.database import Connection
 from winery.play.game.creating import create_entry
@@ -40,6 +41,8 @@ async def current_state(club: Club, race_id: int) -> RaceState:
         if state.is_due_to_start and not await _can_begin(connection, state):
             return state
     async with club.database.write() as connection:
+        if state.is_due_to_start:
+            await lock_racers(connection, race_id)
         state = await lock_and_advance_race(connection, race_id, club.now())
         if state.is_due_to_start and await _can_begin(connection, state):
             state = await begin(club, connection, state)
@@ -54,13 +57,19 @@ async def advance_races(club: Club) -> None:
     await for_each(due, partial(current_state, club))
 
 
+async def lock_racers(connection: Connection, race_id: int) -> None:
+    """Before locking a race that may begin, since players are locked before their race."""
+    for player_id in sorted(one.player_id for one in await load_entrants(connection, race_id)):
+        await lock_player(connection, player_id)
+
+
 async def begin(club: Club, connection: Connection, state: RaceState) -> RaceState:
     """Start the countdown of a locked lobby whose cards are found."""
     race, now = state.race, state.now
     on_time = race.scheduled_at and now < race.scheduled_at <= now + COUNTDOWN
     starts_at = race.scheduled_at if on_time else (now + COUNTDOWN).replace(microsecond=0)
-    racers = sorted(state.entrants, key=lambda one: one.player_id)
-    await deal_to(club, connection, replace(race, starts_at=starts_at), racers)
+    await index_cards(connection, race.id, await cards_of(connection, race))
+    await deal_to(club, connection, replace(race, starts_at=starts_at), state.entrants)
     await call_racers(connection, state)
     return await reload_racers_and_save(connection, state, stage=Stage.RUNNING, starts_at=starts_at)
 

@@ -8,6 +8,7 @@ from functools import partial
 from winery.data.groups.ballots import Ballot, games_to_count, mark_counted, save_ballot
 from winery.data.groups.entrants import Entrant, save_entrant
 from winery.data.playing.games import Game, ModeName
+from winery.data.playing.players import lock_player
 from winery.data.sending.posts import raise_revision
 from winery.engine.analysis.shortcuts import ShortcutKind
 from winery.engine.errors import Refusal
@@ -84,6 +85,7 @@ async def cast(club: Club, seat: Seat, action: Action) -> Seat[Voters]:
     game, caller, choice = seat.game, seat.caller, _write_choice(seat, action)
     this_round = VoteState.of(game).round
     async with club.database.write() as connection:
+        await lock_player(connection, caller.id)
         await raise_revision(connection, [game.id])
         seat = await observe(connection, seat)
         if seat.context.arrival_of(caller.id) is None:

@@ -2,17 +2,25 @@
 
 Monday begins in the east while Sunday is still being played in the west. So a week is drawn when
 it is first needed, and once more when the week before has closed everywhere.
+
+A large server takes too long to draw inside a player's transaction. Its week is only marked as
+undrawn there, and a timed job works out the places while nobody waits.
 """
 
+import asyncio
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
+from functools import partial
+from itertools import chain, islice
 
 from winery.data.server import divisions
-from winery.data.server.activity import results_between
+from winery.data.server.activity import players_between, results_between
 from winery.data.server.divisions import Place, Week
-from winery.data.server.servers import servers_of
+from winery.data.server.servers import count_members, servers_of
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import DAY, last_closed_everywhere
+from winery.play.runtime.club import Club
+from winery.play.runtime.timed_jobs import every, for_each
 from winery.play.server.divisions.scoring import strength, weekly_scores
 from winery.play.server.divisions.tables import read_divisions, week_of
 
@@ -21,6 +29,8 @@ _USUAL_SIZE = 8
 """It leaves room for those who come back during the week."""
 _MOST_LIFTED = 2
 """Of winners who tie. Each one lifted puts a stronger player down."""
+LARGE_SERVER = 50
+"""Members."""
 _WEEK = 7 * DAY
 _RECENT = 4 * _WEEK
 """How far back a player's strength is measured."""
@@ -41,64 +51,117 @@ async def needs_drawing(connection: Connection, week: Week, now: datetime) -> bo
     return is_settled(week, now) and not is_settled(week, drawn_at)
 
 
-async def draw_if_due(connection: Connection, week: Week, now: datetime) -> None:
+async def draw_if_due(connection: Connection, week: Week, now: datetime) -> bool:
+    """False if it is left to the timed job."""
     if await needs_drawing(connection, week, now):
         await divisions.lock_week(connection, week)
         if await needs_drawing(connection, week, now):
-            await _draw(connection, week, now)
+            return await _draw(connection, week, now)
+    return True
 
 
-async def draw_again_if_winners_changed(connection: Connection, week: Week, now: datetime) -> None:
+async def draw_again_if_winners_changed(
+    connection: Connection, week: Week, ruled_on: int, now: datetime
+) -> None:
     """After a ruling, which may have given last week's division to someone who was not moved up."""
+    if not (was := await divisions.division_of(connection, week_before(week), ruled_on)):
+        return
     count = await divisions.count_divisions(connection, week)
-    for was, ids in (await _winners(connection, week_before(week))).items():
-        for id_ in ids:
-            if (await divisions.division_of(connection, week, id_) or 0) >= max(min(was, count), 2):
-                await divisions.lock_week(connection, week)
-                await _draw(connection, week, now)
-                return
+    for id_ in (await _winners(connection, week_before(week), was)).get(was, []):
+        if (await divisions.division_of(connection, week, id_) or 0) >= max(min(was, count), 2):
+            await divisions.lock_week(connection, week)
+            await _draw(connection, week, now)
+            return
 
 
-async def _winners(connection: Connection, week: Week) -> dict[int, list[int]]:
+@every(2)
+async def draw_marked_weeks(club: Club) -> None:
+    async with club.database.read() as connection:
+        weeks = await divisions.undrawn_weeks(connection)
+    await for_each(weeks, partial(wait_for_drawing, club))
+
+
+async def wait_for_drawing(club: Club, week: Week) -> None:
+    """Everyone who asks at once shares one drawing."""
+    await asyncio.wait([club.background.begin(("draw", week), partial(draw_apart, club, week))])
+
+
+async def draw_apart(club: Club, week: Week) -> None:
+    """If it is due. Only storing the places needs a write."""
+    now = club.now()
+    async with club.database.read() as connection:
+        if not await needs_drawing(connection, week, now):
+            return
+        places = await _places(connection, week)
+    async with club.database.write() as connection:
+        await divisions.lock_week(connection, week)
+        if await needs_drawing(connection, week, now):
+            players = await _players(connection, week)  # Some may have come, or been erased, since.
+            await _store(connection, week, [one for one in places if one.player_id in players], now)
+            for player_id in sorted(players - {one.player_id for one in places}):
+                await _place(connection, week, player_id)
+
+
+async def _draw(connection: Connection, week: Week, now: datetime) -> bool:
+    if await count_members(connection, week.server_id) >= LARGE_SERVER:
+        await divisions.mark_undrawn(connection, week)
+        return False
+    await _store(connection, week, await _places(connection, week), now)
+    return True
+
+
+async def _winners(
+    connection: Connection, week: Week, number: int | None = None
+) -> dict[int, list[int]]:
     """Those who are sure to move up, by division."""
     return {
         division.number: [one.player_id for one in division.winners[:_MOST_LIFTED]]
-        for division in await read_divisions(connection, week)
+        for division in await read_divisions(connection, week, number)
     }
 
 
-async def _draw(connection: Connection, week: Week, now: datetime) -> None:
-    """It places everyone who played last week, or has played in this one."""
-    last_week, scores = week_before(week), await _recent_scores(connection, week)
-    strengths = {
-        id_: strength(weeks, week.monday)
-        for id_, weeks in scores.items()
-        if max(weeks) >= last_week.monday
-    }
-    if not strengths:
-        return
-    order = sorted(strengths, key=lambda id_: _strongest_first(id_, scores[id_], week))
-    places = [
-        Place(id_, number, strengths[id_])
-        for number, ids in enumerate(cut(order, await _winners(connection, last_week)), 1)
-        for id_ in ids
-    ]
-    await divisions.replace_places(connection, week, places, now)
-    await divisions.forget_weeks_before(connection, week_before(last_week))
+async def _players(connection: Connection, week: Week) -> set[int]:
+    """Everyone who played last week, or has played in this one."""
+    span = week.monday - _WEEK, week.monday + 6 * DAY
+    return await players_between(connection, week.server_id, span)
+
+
+async def _places(connection: Connection, week: Week) -> list[Place]:
+    scores = await _recent_scores(connection, week, list(await _players(connection, week)))
+    winners = await _winners(connection, week_before(week))
+
+    def work_out() -> list[Place]:
+        order = sorted(scores, key=lambda id_: _strongest_first(id_, scores[id_], week))
+        return [
+            Place(id_, number, strength(scores[id_], week.monday))
+            for number, ids in enumerate(cut(order, winners), 1)
+            for id_ in ids
+        ]
+
+    return await asyncio.to_thread(work_out)
+
+
+async def _store(connection: Connection, week: Week, places: list[Place], now: datetime) -> None:
+    if places:
+        await divisions.replace_places(connection, week, places, now)
+        await divisions.forget_weeks_before(connection, week_before(week_before(week)))
+    else:
+        await divisions.forget_if_undrawn(connection, week)
 
 
 def cut(strongest_first: Sequence[int], winners: Mapping[int, list[int]]) -> list[list[int]]:
     """Divisions of nearly equal size. `winners` has last week's by division, and each moves up."""
-    unplaced, found = list(strongest_first), []
+    unplaced, found = dict.fromkeys(strongest_first), []
     count = max(round(len(unplaced) / _USUAL_SIZE), min(len(unplaced) // SMALLEST, 2), 1)
     size, larger = divmod(len(unplaced), count)
     lowest_allowed = {id_: min(was, count) - 1 for was, ids in winners.items() for id_ in ids}
+    lifted = [id_ for id_ in unplaced if id_ in lowest_allowed]
     for number in range(1, count + 1):
-        winners_first = sorted(
-            unplaced, key=lambda id_: lowest_allowed.get(id_, count + 1) > number
-        )
-        found.append(chosen := winners_first[: size + (number <= larger)])
-        unplaced = [id_ for id_ in unplaced if id_ not in chosen]
+        room = size + (number <= larger)
+        due = [id_ for id_ in lifted if lowest_allowed[id_] <= number and id_ in unplaced]
+        found.append(list(islice(chain(due, (id_ for id_ in unplaced if id_ not in due)), room)))
+        for id_ in found[-1]:
+            del unplaced[id_]
     return found
 
 
@@ -106,12 +169,15 @@ async def place_player(connection: Connection, player_id: int, day: date, now: d
     """Give them a place in each of their servers where a result of theirs counts in that week."""
     for server_id in sorted(await servers_of(connection, player_id)):
         week = week_of(server_id, day)
-        await draw_if_due(connection, week, now)
-        if await divisions.division_of(connection, week, player_id):
-            continue
-        scores = (await _recent_scores(connection, week, [player_id])).get(player_id, {})
-        if week.monday in scores:
-            await _add(connection, week, player_id, strength(scores, week.monday))
+        is_drawn = await draw_if_due(connection, week, now)
+        if is_drawn and not await divisions.division_of(connection, week, player_id):
+            await _place(connection, week, player_id)
+
+
+async def _place(connection: Connection, week: Week, player_id: int) -> None:
+    scores = (await _recent_scores(connection, week, [player_id])).get(player_id, {})
+    if week.monday in scores:
+        await _add(connection, week, player_id, strength(scores, week.monday))
 
 
 async def _add(connection: Connection, week: Week, player_id: int, own_strength: int) -> None:
@@ -144,7 +210,10 @@ def _strongest_first(player_id: int, scores: dict[date, int], week: Week) -> tup
 
 
 async def _recent_scores(
-    connection: Connection, week: Week, ids: list[int] | None = None
+    connection: Connection, week: Week, ids: list[int]
 ) -> dict[int, dict[date, int]]:
     span = week.monday - _RECENT, week.monday + 6 * DAY
-    return weekly_scores(await results_between(connection, week.server_id, span, ids))
+    scores = weekly_scores([])
+    async for results in results_between(connection, week.server_id, span, ids):
+        scores |= weekly_scores(results)
+    return scores

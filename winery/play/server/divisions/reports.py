@@ -8,7 +8,7 @@ from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.play.calendar.days import DAY
 from winery.play.runtime.club import Caller, Club
-from winery.play.server.divisions.drawing import draw_if_due, needs_drawing
+from winery.play.server.divisions.drawing import wait_for_drawing
 from winery.play.server.divisions.tables import (
     FEWEST_DIVISIONS,
     Division,
@@ -42,11 +42,8 @@ async def division_table(
     if not caller.server_id:
         raise Refusal(tr("Divisions are played in servers, and this is not one."))
     week = week_of(caller.server_id, today - 7 * DAY if last_week else today)
-    async with club.database.read() as connection:
-        is_due = not last_week and await needs_drawing(connection, week, club.now())
-    if is_due:
-        async with club.database.write() as connection:
-            await draw_if_due(connection, week, club.now())
+    if not last_week:
+        await wait_for_drawing(club, week)
     async with club.database.read() as connection:
         count = await count_divisions(connection, week)
         number = min(number or await division_of(connection, week, caller.id) or count, count)

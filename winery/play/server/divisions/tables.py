@@ -62,10 +62,11 @@ async def read_divisions(
     if (count := await count_divisions(connection, week)) < FEWEST_DIVISIONS:
         return []
     names = await named_places(connection, week, number)
-    ids = [place.player_id for place in names] if number else None
-    results = await results_between(connection, week.server_id, Period.WEEK.span(week.monday), ids)
-    scores = {id_: weeks[week.monday] for id_, weeks in weekly_scores(results).items()}
-    have_won = {result.player_id for result in results if result.won}
+    ids, span = [place.player_id for place in names], Period.WEEK.span(week.monday)
+    scores, have_won = dict[int, int](), set[int]()
+    async for results in results_between(connection, week.server_id, span, ids):
+        scores |= {id_: weeks[week.monday] for id_, weeks in weekly_scores(results).items()}
+        have_won |= {result.player_id for result in results if result.won}
 
     found = []
     in_order = sorted(names, key=lambda place: place.division)
