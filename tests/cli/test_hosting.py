@@ -56,7 +56,7 @@ def test_a_database_address_means_the_same_from_a_file_and_from_docker(
 
 
 def test_quotes_that_docker_keeps_are_no_part_of_a_setting(tmp_path, monkeypatch):
-    given = {"SMALL_HOST": "True", "SHARD_COUNT": "2", "SHARD_IDS": "0,1", "LOG_LEVEL": "DEBUG"}
+    given = {"PLAIN_KEYS": "True", "SHARD_COUNT": "2", "SHARD_IDS": "0,1", "LOG_LEVEL": "DEBUG"}
     for name, value in given.items():
         monkeypatch.setenv(f"WINERY_{name}", f'"{value}" ')
     read = load_settings(tmp_path / ".env")
@@ -66,11 +66,11 @@ def test_quotes_that_docker_keeps_are_no_part_of_a_setting(tmp_path, monkeypatch
 def test_a_misspelt_setting_is_named_with_the_nearest_real_one(tmp_path, monkeypatch):
     monkeypatch.setenv("WINERY_DAILYSEED", "secret")
     (tmp_path / ".env").write_text(
-        "WINERY_DATABASE_URL=x\nDISCORDTOKEN=x\nSMALL_HOST=1\nPOSTGRES_USER=x\n"
+        "WINERY_DATABASE_URL=x\nDISCORDTOKEN=x\nPLAIN_KEYS=1\nPOSTGRES_USER=x\n"
     )
     assert unknown_settings(tmp_path / ".env") == [
         "DISCORDTOKEN is no setting; did you mean DISCORD_TOKEN?",
-        "SMALL_HOST is no setting; did you mean WINERY_SMALL_HOST?",
+        "PLAIN_KEYS is no setting; did you mean WINERY_PLAIN_KEYS?",
         "WINERY_DAILYSEED is no setting; did you mean WINERY_DAILY_SEED?",
         "WINERY_DATABASE_URL is no setting; did you mean DATABASE_URL?",
     ]

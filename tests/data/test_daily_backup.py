@@ -181,7 +181,7 @@ async def test_todays_copy_is_renewed_after_a_change_in_a_fiftieth_of_the_time(
             async with database.write() as connection:
                 if tick in (30, 45):
                     await write_fact(connection, "won at", str(tick))
-            await upkeep.keep_backups(club, database_url)
+            await upkeep.keep_backups(club)
     assert made == made_at
     first, latest = sorted(tmp_path.glob("backups/*"))
     assert upkeep.last_backup(database_url) == datetime.fromtimestamp(latest.stat().st_mtime, UTC)

@@ -13,12 +13,12 @@ import typer
 
 from winery.engine.errors import Refusal
 from winery.engine.text import listed, quoted
-from winery.words.languages import ENGLISH, languages
+from winery.words.languages import ENGLISH, catalogue, languages
 
 
 def run() -> None:
     """Run the bot on Discord."""
-    from winery.bot.hosting.config import load_settings, unknown_settings
+    from winery.bot.hosting.config import load_settings, make_private, unknown_settings
     from winery.bot.hosting.live import run_live
     from winery.bot.hosting.logs import start_logging
     from winery.data.storage.database import CannotOpen
@@ -27,6 +27,9 @@ def run() -> None:
     start_logging(settings)
     for warning in unknown_settings():
         logging.getLogger(__name__).warning(warning)
+    make_private()
+    for language in languages():  # Compiling one at its first use would hold up every player.
+        catalogue(language)
     gc.freeze()  # Imported objects are never freed, so the garbage collector can skip them.
     gc.set_threshold(20_000)
     # While a thread draws a GIF, the default of 5 ms would delay every step of answering a move.

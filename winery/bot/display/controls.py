@@ -134,6 +134,7 @@ class Act(StrEnum):
     ASK_BASE = "ask-base"
     BASE = "base"
     FROM_STOCK = "from-stock"
+    HOST = "host"
 
 
 _ACTS: dict[str, Act] = {act.value: act for act in Act}

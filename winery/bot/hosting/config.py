@@ -3,15 +3,16 @@
 import logging
 import os
 import re
+from contextlib import suppress
 from difflib import get_close_matches
 from io import StringIO
 from pathlib import Path
 from typing import Literal
 
 from dotenv import dotenv_values
-from platformdirs import user_data_path
 from pydantic import BaseModel, Field, SecretStr, ValidationError, ValidationInfo, field_validator
 
+from winery.bot.hosting.data_folder import default_database, require_lasting_disk
 from winery.engine.errors import Refusal
 from winery.engine.text import decode_exactly, visible
 
@@ -24,22 +25,17 @@ _STATEMENT = re.compile(r"""(?m)^\s*([^#\s](?:[^=\n]*=[ \t]*(["'])(?:\\[\s\S]|[^
 """Matches a line that is not a comment, together with any further lines of its quoted value."""
 
 
-def _default_database() -> str:
-    return f"sqlite:///{user_data_path('winery', appauthor=False) / 'winery.db'}"
-
-
 class Settings(BaseModel, hide_input_in_errors=True):
     """`load_settings` fills each field from the variable that has its name in capitals."""
 
     discord_token: SecretStr = SecretStr("")
-    database_url: str = Field(default_factory=_default_database, repr=False)
+    database_url: str = Field(default_factory=lambda: f"sqlite:///{default_database()}", repr=False)
     winery_daily_seed: SecretStr = SecretStr("")
     winery_log_level: Literal["debug", "info", "warning", "error"] = "info"
     winery_shard_count: int = Field(1, ge=1)
     winery_shard_ids: list[int] | None = None
     winery_health_port: int | None = Field(None, ge=1, le=65535)
     winery_health_host: str = "127.0.0.1"
-    winery_small_host: bool = False
     winery_plain_keys: bool = False
     _cleaned_seed: str | None = None
 
@@ -93,6 +89,8 @@ def load_settings(file: Path = Path(".env")) -> Settings:
         first = error.errors()[0]
         reason = first["msg"].removeprefix("Value error, ")
         raise Refusal(f"{str(first['loc'][0]).upper()} is wrong: {reason}.") from None
+    if settings.discord_token.get_secret_value() and "database_url" not in given:
+        require_lasting_disk(default_database())
     if _SEED not in in_environment:
         settings._cleaned_seed = in_file.get(_SEED, "")
     return settings
@@ -103,7 +101,8 @@ def unknown_settings(file: Path = Path(".env")) -> list[str]:
     real_names = Settings.model_fields.keys()
     in_environment = {name.lower() for name in os.environ if name.upper().startswith("WINERY_")}
     warnings = []
-    for name in sorted((in_environment | _parse(_text_of(file), file).keys()) - real_names):
+    given = in_environment | _parse(_text_of(file), file).keys()
+    for name in sorted(given - real_names - {"winery_small_host"}):  # That one does no harm.
         guesses = [real for real in real_names if real.endswith(f"_{name}")]
         if name.endswith("token"):
             guesses.append("discord_token")
@@ -112,6 +111,12 @@ def unknown_settings(file: Path = Path(".env")) -> list[str]:
         if guesses:
             warnings.append(f"{name.upper()} is no setting; did you mean {guesses[0].upper()}?")
     return warnings
+
+
+def make_private(file: Path = Path(".env")) -> None:
+    """Let only the file's owner read the token, where the file system allows it."""
+    with suppress(OSError):
+        file.chmod(file.stat().st_mode & 0o700)
 
 
 def _text_of(file: Path) -> str:

@@ -7,6 +7,7 @@ from contextlib import nullcontext, suppress
 
 import discord
 
+from winery import __version__
 from winery.bot.core.client import Winery
 from winery.bot.hosting.config import Settings
 from winery.bot.hosting.emoji_upload import keeping_card_emoji
@@ -14,8 +15,9 @@ from winery.bot.hosting.health import health_endpoint
 from winery.bot.hosting.login import checked_token, logging_in
 from winery.bot.hosting.malloc_tuning import limit_malloc_caching
 from winery.bot.hosting.timers import timers
-from winery.data.storage.connecting import without_password
+from winery.data.storage.urls import sqlite_path, without_password
 from winery.engine.errors import Refusal
+from winery.play.runtime.club import Club, NotSaved
 from winery.play.runtime.opening import open_club
 from winery.play.runtime.startup import CrashLoopGuard
 
@@ -33,8 +35,7 @@ _FATAL_CLOSES = {
 async def run_live(settings: Settings) -> None:
     token, seed = checked_token(settings), settings.winery_daily_seed.get_secret_value()
     count, shards = settings.winery_shard_count, settings.winery_shard_ids
-    if settings.winery_small_host:
-        limit_malloc_caching()
+    limit_malloc_caching()
     stop = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # On Windows, Ctrl+C cancels this task instead.
@@ -48,9 +49,14 @@ async def run_live(settings: Settings) -> None:
         Winery(club, count, shards) as bot,
         health_endpoint(bot, settings.winery_health_host, settings.winery_health_port),
     ):
-        with logging_in():
-            await bot.login(token)
-        log.info("Games are kept in %s", without_password(settings.database_url))
+        where = sqlite_path(settings.database_url) or without_password(settings.database_url)
+        try:
+            with logging_in():
+                await bot.login(token)
+        except Refusal as refusal:
+            await _slow_restarts(club, refusal, stop)
+            raise
+        log.info("This is Winery %s. Games are kept in %s", __version__, where)
         print(f"Logged in as {bot.user}. {bot.invitation}", flush=True)
         starts = CrashLoopGuard(club, shards, count)
         serving = asyncio.create_task(_serve(bot, starts, settings))
@@ -69,12 +75,24 @@ async def run_live(settings: Settings) -> None:
             await serving
 
 
+async def _slow_restarts(club: Club, refusal: Refusal, stop: asyncio.Event) -> None:
+    """Wait before exiting if the login keeps being refused, as Docker restarts the bot for ever.
+
+    The wait comes after the try, so a start with a new token is never held up.
+    """
+    with suppress(NotSaved, TimeoutError):
+        if delay := await CrashLoopGuard(club, "with a refused login", 1).begin():
+            log.error("%s", refusal)
+            log.error("That has happened at several starts, so waiting %d s before exiting", delay)
+            await asyncio.wait_for(stop.wait(), delay)
+
+
 async def _serve(bot: Winery, starts: CrashLoopGuard, settings: Settings) -> None:
     await starts.wait_to_connect()
     card_faces = keeping_card_emoji(bot, upload=0 in (bot.shard_ids or ()))
     try:
         async with (
-            timers(bot, settings.database_url),
+            timers(bot, backups=True),
             nullcontext() if settings.winery_plain_keys else card_faces,
         ):
             await bot.connect()

@@ -4,6 +4,7 @@ import logging
 import re
 
 from winery.bot.hosting.config import Settings
+from winery.bot.pages.host import RECENT_ERRORS
 
 _TOKEN_IN_URL = re.compile(r"(/(?:interactions|webhooks)/\d+/)[\w.-]+")
 _PASSWORD_IN_URL = re.compile(r"(://[^/:@\s]*:)[^@\s]+(?=@)")
@@ -11,8 +12,8 @@ _HARMLESS_WARNINGS = ("Guilds intent seems to be disabled", "voice will NOT be s
 
 
 class _RedactingFormatter(logging.Formatter):
-    def __init__(self, token: str) -> None:
-        super().__init__("%(asctime)s %(levelname)-7s %(message)s", "%Y-%m-%d %H:%M:%S")
+    def __init__(self, token: str, layout: str) -> None:
+        super().__init__(layout, "%Y-%m-%d %H:%M:%S")
         self._token = token
 
     def format(self, record: logging.LogRecord) -> str:
@@ -22,10 +23,19 @@ class _RedactingFormatter(logging.Formatter):
         return _PASSWORD_IN_URL.sub(r"\1[password]", _TOKEN_IN_URL.sub(r"\1[token]", line))
 
 
+class _RememberErrors(logging.Handler):
+    """Keeps the first line of each error for the Host screen."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        RECENT_ERRORS.append((record.created, self.format(record).partition("\n")[0][:150]))
+
+
 def start_logging(settings: Settings) -> None:
     """Libraries log only warnings and errors, because discord.py's debug lines contain tokens."""
-    handler = logging.StreamHandler()
-    handler.setFormatter(_RedactingFormatter(settings.discord_token.get_secret_value()))
+    token = settings.discord_token.get_secret_value()
+    handler, errors = logging.StreamHandler(), _RememberErrors(logging.ERROR)
+    handler.setFormatter(_RedactingFormatter(token, "%(asctime)s %(levelname)-7s %(message)s"))
+    errors.setFormatter(_RedactingFormatter(token, "%(message)s"))
     handler.addFilter(lambda record: not any(s in str(record.msg) for s in _HARMLESS_WARNINGS))
-    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.basicConfig(level=logging.WARNING, handlers=[handler, errors], force=True)
     logging.getLogger("winery").setLevel(settings.winery_log_level.upper())

@@ -1,4 +1,4 @@
-"""Making the bot's process return freed memory to the operating system, for small hosts."""
+"""Making the bot's process return freed memory to the operating system."""
 
 import ctypes
 import platform

@@ -20,15 +20,15 @@ _PAUSE_AFTER_FAILURE = 2
 
 
 @asynccontextmanager
-async def timers(bot: Winery, database_url: str = "") -> AsyncIterator[None]:
-    """The database is backed up if its address is given."""
+async def timers(bot: Winery, *, backups: bool = False) -> AsyncIterator[None]:
+    """Run the timed jobs and the sender until the block is left."""
     jobs: list[tuple[float, Callable[[], Awaitable[object]]]] = [
         *((seconds, partial(job, bot.club)) for job, seconds in timed_jobs().items()),
         (TICK, bot.sender.start_due),
         (20, bot.sync_commands),
     ]
-    if database_url:
-        jobs.append((3600, partial(keep_backups, bot.club, database_url)))
+    if backups:
+        jobs.append((15, partial(keep_backups, bot.club)))
     tasks = [asyncio.create_task(_repeat(bot.club, *job)) for job in jobs]
     try:
         yield

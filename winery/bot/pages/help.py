@@ -7,6 +7,7 @@ from winery.bot.core.router import COMMAND_HANDLERS, command, control
 from winery.bot.display.controls import Act, Button, Control, UnknownControl, my_games_button, rows
 from winery.bot.display.screen import Part, Screen, Where
 from winery.bot.modes.solo import play
+from winery.bot.pages.host import is_from_owner
 from winery.words import tr, tr_in
 
 _ON_BUTTONS = {
@@ -17,7 +18,8 @@ _ON_BUTTONS = {
 
 
 @command("help", tr("Everything there is to do, as buttons"))
-async def show(_request: Request) -> Screen:
+async def show(request: Request) -> Screen:
+    host = [Control(Act.HOST).button(tr("Host"))] if is_from_owner(request) else []
     parts: list[Part] = [
         "## 🍷 " + tr("Winery solitaire") + "\n" + tr("New here? Learn takes two minutes."),
         *rows(
@@ -30,7 +32,7 @@ async def show(_request: Request) -> Screen:
         *rows(_button("race", tr("Race")), _button("coop", tr("Co-op"))),
         tr("Your record and settings"),
         *rows(my_games_button(), _button("stats", tr("Stats"))),
-        *rows(_button("settings", tr("Settings")), _button("mydata", tr("My data"))),
+        *rows(_button("settings", tr("Settings")), _button("mydata", tr("My data")), *host),
         "-# " + tr("Type `/winery` to see every command."),
     ]
     return Screen(parts, Where.ASIDE)

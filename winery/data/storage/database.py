@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 import sqlalchemy as sa
@@ -48,6 +48,7 @@ class CannotOpen(Refusal):
 
 @dataclass(frozen=True)
 class Database:
+    url: str = field(repr=False)
     _readers: AsyncEngine | Readers
     _writer: AsyncEngine | Batches
 
@@ -109,7 +110,7 @@ async def connect(url: str) -> AsyncIterator[Database]:
     """Connect to the database without checking or migrating its schema."""
     readers, writer = make_engines(url)
     try:
-        yield Database(readers, writer)
+        yield Database(url, readers, writer)
     finally:
         await readers.dispose()
         await writer.dispose()
@@ -122,7 +123,7 @@ async def open_unchanged(url: str) -> AsyncIterator[Database]:
         if path := sqlite_path(url):
             engine = make_read_only_engine(path)
             stack.push_async_callback(engine.dispose)
-            database = Database(engine, engine)
+            database = Database(url, engine, engine)
         else:
             database = await stack.enter_async_context(connect(url))
         try:

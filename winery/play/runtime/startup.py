@@ -1,12 +1,18 @@
-"""What the running bot remembers about itself from one start to the next."""
+"""What the bot knows about its own running: its starts, its commands, its storage and its use."""
 
 import asyncio
 import logging
+from datetime import UTC, datetime, time
+from pathlib import Path
+from typing import NamedTuple
 
-from winery.data.installation import read_fact, write_fact
+from winery.data.installation import count_players_and_games, read_fact, write_fact
 from winery.data.storage.database import NotSaved
 from winery.data.storage.inspection import is_reachable
-from winery.play.runtime.club import Club
+from winery.data.storage.urls import sqlite_path
+from winery.play.calendar.periods import Period
+from winery.play.runtime.club import Club, first_id_at
+from winery.play.runtime.upkeep import last_backup
 
 log = logging.getLogger(__name__)
 
@@ -81,3 +87,20 @@ async def note_synced_commands(club: Club, digest: str) -> None:
 
 async def database_answers(club: Club) -> bool:
     return await is_reachable(club.database)
+
+
+class HostReport(NamedTuple):
+    file: Path | None
+    """None for PostgreSQL."""
+    last_backup: datetime | None
+    players: int
+    games: int
+
+
+async def host_report(club: Club) -> HostReport:
+    """Report on the storage, and count the players and games since Monday began in UTC."""
+    monday = datetime.combine(Period.WEEK.span(club.now().date())[0], time(), UTC)
+    async with club.database.read() as connection:
+        players, games = await count_players_and_games(connection, first_id_at(monday))
+    url = club.database.url
+    return HostReport(sqlite_path(url), last_backup(url), players, games)

@@ -61,14 +61,14 @@ def _schedule_for(_: Database) -> _BackupSchedule:
     return _BackupSchedule()
 
 
-async def keep_backups(club: Club, database_url: str) -> None:
+async def keep_backups(club: Club) -> None:
     """Renew today's copy if it is due: at the start, on a new day, and after a change."""
     schedule, began = _schedule_for(club.database), club.monotonic()
     state = club.now().date(), club.database.rows_changed
     if state == schedule.copied or began < schedule.not_before:
         return
     try:
-        await back_up_daily(database_url, state[0])
+        await back_up_daily(club.database.url, state[0])
         schedule.copied, pause = state, 0
     except Refusal as refusal:
         log.error("Today's backup was not made: %s", refusal)
