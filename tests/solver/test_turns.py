@@ -31,6 +31,7 @@ QUICK = deal(FORTRESS, 3)
             for name in ("make_deal", "find_deal", "find_puzzle", "appraise", "find_costliest")
             for hint in ("advise", "find_slip")
         ),
+        (("find_slip", {"player": 1}), ("advise", {"player": 2})),
         (("find_fork", {}), ("advise", {"player": 2})),
         (("make_deal", {"player": ANYONE}), ("advise", {"player": 2})),
         (("make_deal", {}), ("find_daily", {"player": ANYONE})),

@@ -7,7 +7,7 @@ from collections import OrderedDict
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
-from enum import IntEnum
+from enum import IntEnum, auto
 from itertools import count
 from threading import Condition, Event, Thread
 from typing import Any, NamedTuple, Self, cast
@@ -65,24 +65,27 @@ class SolverBusy(Refusal):
 class _Rank(IntEnum):
     """A job interrupts any of a later rank."""
 
-    HINT = 0
-    AWAITED = 1
-    """Cards, a par or a review."""
-    RATING = 2
+    HINT = auto()
+    SLIP = auto()
+    """The move that lost a game, which takes many searches."""
+    AWAITED = auto()
+    """Cards, a par or a win's review."""
+    RATING = auto()
     """Background work for a game in play."""
-    BACKGROUND = 3
+    BACKGROUND = auto()
 
 
 def _rank(name: str, player: int | None, payer: int | None) -> _Rank:
     if player is None:
         return _Rank.RATING if payer else _Rank.BACKGROUND
-    return _Rank.HINT if name in ("solve", "advise", "find_slip") else _Rank.AWAITED
+    ranks = {"solve": _Rank.HINT, "advise": _Rank.HINT, "find_slip": _Rank.SLIP}
+    return ranks.get(name, _Rank.AWAITED)
 
 
 class _Job(NamedTuple):
     rank: _Rank
     turns: int
-    """How many it has had to give up to jobs of its own rank."""
+    """How often it has been paused while another of its rank was waiting."""
     order: int
     player: int | None
     payer: int | None
