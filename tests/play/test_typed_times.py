@@ -1,6 +1,8 @@
 """Days, times and zones as people type them, in each of the bot's languages."""
 
+import zoneinfo
 from datetime import UTC, date, datetime, timedelta
+from functools import partial
 from random import Random
 from zoneinfo import ZoneInfo
 
@@ -12,6 +14,7 @@ from winery.play.calendar.dates import read_day
 from winery.play.calendar.spelling import unaccented
 from winery.play.calendar.start_times import WhichStart, exact_text, read_start
 from winery.play.calendar.zone_names import WhichZone, read_zone, zones_like
+from winery.play.calendar.zones import zone_called
 from winery.words import speaking
 from winery.words.languages import languages
 
@@ -197,3 +200,47 @@ def test_a_name_that_several_zones_have_is_asked_about(text, zones):
 def test_no_suggestion_inverts_a_sign():
     suggested = [zones_like(text) for text in ("GMT-5", "gmt+1", "GMT-")]
     assert suggested == [["Etc/GMT+5"], ["Etc/GMT-1"], ["UTC"]]
+
+
+@pytest.mark.parametrize("text", ["a las 7 hs", "a las 7 horas", "às 7 horas", "à 7 heures"])
+def test_an_hour_with_its_word_may_be_morning_or_evening(text):
+    assert readings(text) == "Wed 23 19:00 or Thu 24 07:00"
+
+
+def test_a_dotted_date_is_never_taken_for_a_time():
+    with pytest.raises(Refusal) as refusal:
+        readings("20.07.")
+    assert str(refusal.value) == (
+        "“20.07.” could be a day or a time; write a time with a colon, as in 20:30."
+    )
+    assert readings("20.30.") == "Wed 23 20:30"
+
+
+@pytest.mark.parametrize(
+    ("city", "smaller"), [("Córdoba", "Europe/Madrid"), ("Birmingham", "America/Chicago")]
+)
+def test_a_city_with_a_smaller_namesake_is_asked_about(city, smaller):
+    with pytest.raises(WhichZone) as question:
+        read_zone(city)
+    assert smaller in question.value.zones[1:]
+
+
+@pytest.mark.parametrize("language", languages())
+def test_the_zone_that_is_stored_is_the_same_in_every_language(language):
+    texts = ["Kiev", "Calcutta", "Belfast", "Chongqing", "Granada"]
+    with speaking(language):
+        spoken = [zones_like(text) for text in texts]
+    assert spoken == [zones_like(text) for text in texts]
+
+
+def test_zones_come_from_the_package_and_not_the_host():
+    """In data from 2025, Vancouver goes back to UTC-8 each winter."""
+    assert WEDNESDAY.astimezone(zone_called("America/Vancouver")).utcoffset() == timedelta(hours=-7)
+    assert zoneinfo.TZPATH == ()
+
+
+@pytest.mark.parametrize("read", [readings, read_zone, partial(read_day, today=WEDNESDAY.date())])
+def test_a_very_long_text_is_refused_for_its_length(read):
+    with pytest.raises(Refusal) as refusal:
+        read("8 " * 3000)
+    assert str(refusal.value) == "That line has 5,999 characters, and the limit is 120."

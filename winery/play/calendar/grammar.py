@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
@@ -156,6 +157,7 @@ def _hours(found: re.Match[str], part: str) -> list[int]:
     return sorted(one for hour in hours for one in (hour, hour + 24) if one in fitting)[:1]
 
 
+@lru_cache(maxsize=256)  # A time with a zone is read once for each zone that it could mean.
 def days(wording: str, today: date, looking: Looking) -> list[list[date]]:
     """Each reading, as the days that it could be, of which the first that will do is meant.
 
