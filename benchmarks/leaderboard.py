@@ -31,7 +31,7 @@ from winery.play.modes.daily.standings import BOTH, PAGE, read_page, record
 from winery.play.runtime.club import Caller, Club
 from winery.play.sending.posts import TODAY as DAY_POST
 from winery.play.server.day_post import current_recap
-from winery.play.server.divisions.drawing import draw_if_due
+from winery.play.server.divisions.drawing import draw_apart
 from winery.play.server.divisions.reports import division_table
 from winery.play.server.divisions.tables import week_of
 from winery.solver.client import Solver
@@ -130,9 +130,7 @@ async def measure(players: int, solver: Solver) -> dict[str, float]:
                 assert division
                 assert len(division.entries) == DIVISION
                 with timed("drawing divisions"):
-                    async with database.write() as connection:
-                        week = week_of(OLD_SERVER, TODAY - 7 * n * DAY)
-                        await draw_if_due(connection, week, NOW)
+                    await draw_apart(club, week_of(OLD_SERVER, TODAY - 7 * n * DAY))
                 for name, player in (("a result", players - n), ("a regular's result", n)):
                     with timed(name):
                         async with database.write() as connection:

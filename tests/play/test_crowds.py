@@ -17,6 +17,7 @@ from winery.data.playing.dailies import Result
 from winery.data.records import Deal
 from winery.data.server.divisions import Week, named_places
 from winery.data.storage import sqlite_driver
+from winery.data.storage.migrate import migrate
 from winery.engine.analysis.deal_identity import same_cards, search_keys
 from winery.engine.cards import Suit, card_at
 from winery.engine.deals import deal
@@ -170,3 +171,14 @@ async def test_a_drawing_allows_for_those_who_come_and_go_meanwhile(club, monkey
     assert await divisions(club) == {n: 8 - (n - 1) // 8 for n in range(1, 65) if n != 2} | {99: 8}
     async with club.database.read() as connection:
         assert TWO.id not in set(await connection.scalars(sa.select(tables.division_places)))
+
+
+async def test_a_race_that_was_running_at_an_upgrade_stays_guarded(club):
+    race_id = await running_race(club, ONE, TWO)
+    cards = (await find_seat(club, ONE)).game.history.start
+    async with club.database.write() as connection:
+        for table in (tables.race_keys, tables.announcements, tables.announced):
+            await connection.run_sync(table.drop)
+        await connection.execute(sa.text("UPDATE alembic_version SET version_num = '0018'"))
+        await connection.run_sync(migrate)
+        assert await running_races_like(connection, cards) == [race_id]

@@ -1,5 +1,6 @@
 """Races. Each racer's game is an ordinary stored game that names its race."""
 
+import asyncio
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -218,11 +219,10 @@ async def cards_of_replayed_races(
     winner_erased = ~sa.exists().where(first.c.event_id == races.c.id, first.c.rank == 1)
     won = won.where(races.c.stage == Stage.FINISHED, ~races.c.sprint)
     won = won.where(sa.or_(entrants.c.status == Status.WON, winner_erased))
-    return [
-        read_printed_board(deal, GAMES[rules])
-        for query in (
-            won.order_by(races.c.id.desc()).limit(latest),
-            won.where(games.c.deal == write_board(cards)).limit(1),
-        )
-        for rules, deal in await connection.execute(query)
+    rows = [
+        *await connection.execute(won.order_by(races.c.id.desc()).limit(latest)),
+        *await connection.execute(won.where(games.c.deal == write_board(cards)).limit(1)),
     ]
+    return await asyncio.to_thread(
+        lambda: [read_printed_board(deal, GAMES[rules]) for rules, deal in set(rows)]
+    )

@@ -54,7 +54,9 @@ async def mark_undrawn(connection: Connection, week: Week) -> None:
 
 
 async def undrawn_weeks(connection: Connection) -> list[Week]:
-    query = sa.select(*division_weeks.primary_key).where(division_weeks.c.drawn_at.is_(None))
+    query = sa.select(*division_weeks.c["server_id", "monday"]).where(
+        division_weeks.c.drawn_at.is_(None)
+    )
     return [Week(*row) for row in await connection.execute(query)]
 
 
