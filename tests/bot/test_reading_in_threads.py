@@ -42,3 +42,10 @@ async def test_suggested_moves(room, on_the_loop):
     await one.submit(await one.slash("import"), LONG_RUNS)
     assert await one.suggestions(MANY_READINGS) == []
     assert on_the_loop == {False}
+
+
+async def test_typed_moves(room, on_the_loop):
+    one = room.join("one")
+    await one.submit(await one.slash("import"), LONG_RUNS)
+    await one.slash("move", moves=MANY_READINGS)
+    assert on_the_loop == {False}

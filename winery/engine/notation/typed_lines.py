@@ -32,6 +32,11 @@ from winery.words import all_of, tr
 class RefusedUnseen(IllegalMove):
     """A line is refused after it has turned up a card, which its reason may give away."""
 
+    def __init__(self, reason: str, played: History) -> None:
+        super().__init__(reason)
+        self.played = played
+        """The game after the moves before the one that was refused."""
+
 
 def play_line(history: History, line: str, *, autoplay: bool) -> History:
     """Return the game after a typed line, or raise `UnreadableMove` or `IllegalMove`."""
@@ -126,9 +131,10 @@ def _play(history: History, typed_moves: list[TypedMove], *, autoplay_from: int)
         try:
             history = _play_one(history, typed, uses_autoplay, autoplay=index >= autoplay_from)
         except IllegalMove as error:
-            kind = IllegalMove if history.position.unseen == unseen else RefusedUnseen
-            name = name_move(typed.text, index + 1, len(typed_moves))
-            raise kind(about_move(name, error.words)) from None
+            reason = about_move(name_move(typed.text, index + 1, len(typed_moves)), error.words)
+            if history.position.unseen != unseen:
+                raise RefusedUnseen(reason, history) from None
+            raise IllegalMove(reason) from None
     return history
 
 

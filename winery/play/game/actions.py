@@ -1,7 +1,6 @@
 """What a player asks for, as values."""
 
 from abc import ABC, abstractmethod
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import takewhile
@@ -94,19 +93,13 @@ class Line(Action):
         """
         try:
             history, stops_short = play_line(before, self.line, autoplay=autoplay), False
-        except RefusedUnseen:
-            history, stops_short = self._until_refused(before, autoplay), True
+        except RefusedUnseen as refusal:
+            history, stops_short = refusal.played, True
         if len(history.turns) == len(before.turns):  # Cards already home are skipped.
             raise self._why_no_move(before)
         if shared and history.previous.unseen != before.position.unseen:
             return ReadLine(_until_a_card_turns_up(before, history), stops_short=True)
         return ReadLine(history, stops_short)
-
-    def _until_refused(self, history: History, autoplay: bool) -> History:
-        with suppress(IllegalMove):
-            for move in read_typed_moves(self.line):
-                history = play_line(history, move.text, autoplay=autoplay)
-        return history
 
     def _why_no_move(self, history: History) -> Refusal:
         if not (steps := read_typed_moves(self.line)):

@@ -1,5 +1,6 @@
 """The one path that every change to a game takes."""
 
+import asyncio
 from contextlib import suppress
 from dataclasses import replace
 
@@ -82,7 +83,9 @@ async def _commit(club: Club, seat: Seat, action: Action) -> Seat:
         rights.require(action.needs)
     unhinted, autoplay = replace(before, hint=None) if before.hint else before, seat.player.autoplay
     if isinstance(action, Line):
-        action = action.read(before.history, autoplay, shared=mode.traits.shared)
+        action = await asyncio.to_thread(
+            action.read, before.history, autoplay, shared=mode.traits.shared
+        )
         if action.stops_short:
             seat = replace(seat, notice=tr("That line turned up a card, and stopped here."))
     if intercepted := await mode.intercept(club, seat, action):
