@@ -11,6 +11,10 @@ from tests.known import winning_line
 from tests.loopback.process import TIMEOUT
 from winery.bot.hosting.timers import timers
 from winery.data import tables
+from winery.data.playing.personal import everything_about
+from winery.play.game import advice
+from winery.play.players.personal_data import erase
+from winery.play.runtime.club import Caller
 from winery.play.runtime.upkeep import delete_expired
 
 
@@ -108,3 +112,19 @@ async def test_names_go_from_a_server_that_nobody_has_played_in_for_half_a_year(
     assert await names() == ["", ""]
     await one.slash("help")
     assert await names() == ["one", ""]
+
+
+@pytest.mark.parametrize("command", ["hint", "review"])
+async def test_erasing_during_ones_own_search_leaves_nothing(room, one, monkeypatch, command):
+    await one.slash("new", deal=1)
+    search = room.solver.advise if command == "hint" else advice.analyse
+
+    async def erase_meanwhile(*arguments):
+        await erase(room.club, Caller(one.id, "one"))
+        return await search(*arguments)
+
+    patched = (room.solver, "advise") if command == "hint" else (advice, "analyse")
+    monkeypatch.setattr(*patched, erase_meanwhile)
+    assert (await one.slash(command)).text == "That game is over."
+    async with room.club.database.read() as connection:
+        assert not any((await everything_about(connection, one.id)).values())

@@ -133,7 +133,7 @@ async def open_form(request: Request) -> ui.Modal:
     return request.control._replace(act=Act.TYPED).form(
         tr("Type moves"),
         tr("Moves, in order"),
-        tr("A card alone is a tap. All are played, or none."),
+        tr("A card alone is a tap."),
         "8d 2h 7s>8d 3>4",
         request.text_shown_back,
     )

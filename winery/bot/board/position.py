@@ -24,7 +24,8 @@ def position_part(scene: Scene, player: Player, name: str) -> Part:
     if player.text_only:
         return text()
     name += f"{'-4' * scene.four_colour}{'-m' * scene.marks_needed}.png"
-    return Picture(name, partial(draw_board, scene), describe_position(scene.position), text)
+    draw, alt = partial(draw_board, scene), describe_position(scene.position)
+    return Picture(name, draw, alt, text, slow_at_first=scene.position.is_won)
 
 
 def _text_board(scene: Scene) -> str:

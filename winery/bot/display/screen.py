@@ -37,6 +37,9 @@ class Picture:
     as_text: Callable[[], str]
     """Stands in where a picture cannot be attached."""
     slow: bool = False
+    """Whether it always takes long to draw, as a replay does."""
+    slow_at_first: bool = False
+    """Whether it takes long only until its parts are cached, as a win does in each language."""
 
 
 @dataclass(frozen=True)
@@ -157,6 +160,8 @@ async def _drawn(picture: Picture) -> bytes:
     if picture.slow:
         loop, in_this_language = asyncio.get_running_loop(), copy_context().run
         return await loop.run_in_executor(_SLOW_PICTURES, in_this_language, picture.draw)
+    if picture.slow_at_first:
+        return await asyncio.to_thread(picture.draw)
     await asyncio.sleep(0)
     data = picture.draw()
     await asyncio.sleep(0)

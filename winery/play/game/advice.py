@@ -16,7 +16,7 @@ from winery.play.game.actions import Ability, Follow, Rewind, ShowHint
 from winery.play.game.changes import act, seat_in_play
 from winery.play.game.creating import start_game
 from winery.play.game.dealing import rate
-from winery.play.game.fair_play import gate
+from winery.play.game.fair_play import gate, require_not_erased
 from winery.play.game.findings import Outcome, Review, analyse, par_of
 from winery.play.game.seats import find_seat, latest_own_game, take_seat
 from winery.play.modes import traits_of
@@ -72,6 +72,7 @@ async def review(
         if found.outcome is Outcome.UNKNOWN and not seat.game.is_over:
             raise Undecided
     async with club.database.write() as connection:  # Only now that the help is recorded.
+        await require_not_erased(connection, seat)
         await save_review(connection, caller.id, seat.game, found.as_json())
     return seat, found
 

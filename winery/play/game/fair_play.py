@@ -7,7 +7,7 @@ reordered or the suits exchanged.
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from winery.data.playing.games import Game, mark_assisted
+from winery.data.playing.games import Game, load_game, mark_assisted
 from winery.data.playing.help_given import note_help
 from winery.data.playing.players import lock_player
 from winery.data.storage.database import Connection
@@ -69,13 +69,24 @@ async def gate(
     if again:
         return
     async with club.database.write() as connection:
+        await require_not_erased(connection, seat)
+        if reviewed := kind is Ability.REVIEW:  # For a hint, `ShowHint` marks the game.
+            await mark_assisted(connection, seat.game.id)
         await lock_player(connection, seat.caller.id)
         await _check(club, connection, seat, kind)
         await note_help(connection, seat.caller.id, seat.game.id, club.now())
-        if kind is Ability.REVIEW:  # For a hint, `ShowHint` marks the game.
-            await mark_assisted(connection, seat.game.id)
-            if traits_of(seat.game).shared and not (seat.game.assisted or seat.game.is_over):
-                await redraw(connection, [seat.game.id], club.now())
+        if (
+            reviewed
+            and traits_of(seat.game).shared
+            and not (seat.game.assisted or seat.game.is_over)
+        ):
+            await redraw(connection, [seat.game.id], club.now())
+
+
+async def require_not_erased(connection: Connection, seat: Seat) -> None:
+    """Refuse to store anything about a player who has erased their data during a search."""
+    if not await load_game(connection, seat.game.id):
+        raise Refusal(tr("That game is over."))
 
 
 async def contests(

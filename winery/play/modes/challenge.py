@@ -143,12 +143,12 @@ async def post_challenge(club: Club, caller: Caller, game_id: int | None) -> Cha
     async with club.database.read() as connection:
         poster = Entrant(challenge_id, caller.id, await _winner_name(connection, seat), 0)
         replayed = await cards_of_replayed_races(connection, game.history.start, _RECENT_SEARCHED)
+        if await _has_had_help(connection, caller.id, game.history.start, except_game=game.id):
+            game = replace(game, assisted=True)
     async with club.database.write() as connection:
         await only_once(
             connection, seat, "challenge", tr("That is posted here as a challenge already.")
         )
-        if await _has_had_help(connection, caller.id, game.history.start, except_game=game.id):
-            game = replace(game, assisted=True)
         await insert_challenge(connection, challenge_id, game.deal)
         if any(same_cards(game.history.start, cards) for cards in replayed):
             await mark_solution_shown(connection, challenge_id)

@@ -6,11 +6,13 @@ import json
 from dataclasses import asdict, is_dataclass
 from typing import Any
 
+from winery.data.installation import write_fact
 from winery.data.playing.games import Status, disown_games
 from winery.data.playing.personal import erase_everything_about, everything_about
 from winery.data.records import Rating
 from winery.data.server.moderation import excluded_from
 from winery.data.server.roles import current_holders
+from winery.data.storage.backup_folder import LAST_ERASURE
 from winery.engine.notation.board_text import read_printed_board, write_board
 from winery.engine.rules import GAMES
 from winery.play.game.fair_play import contests
@@ -79,3 +81,4 @@ async def erase(club: Club, caller: Caller) -> None:
             await enqueue(connection, SetRole(*holder), now)
         await disown_games(connection, caller.id, modes_with(shared=True))  # The others keep them.
         await erase_everything_about(connection, caller.id, keep_sends=SetRole.kind)
+        await write_fact(connection, LAST_ERASURE, str(now.date()))

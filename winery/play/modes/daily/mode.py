@@ -114,9 +114,9 @@ class DailyMode(Mode[DailyFinish | None]):
         assert day
         counts = still_counts(after, seat.now)
         if after.is_over:
-            await day_changed(connection, owner, day, seat.now)
             if not (seat.player.zone or seat.player.zone_offered_in):
                 await update_player(connection, owner, zone_offered_in=after.id)
+            await day_changed(connection, owner, day, seat.now)
         if counts and after.position.cards_home > seat.game.position.cards_home:
             await _record_if_furthest(connection, after, day)
         if counts and after.is_over:
