@@ -12,11 +12,11 @@ from tests.stocked import made_deals, spare_deals
 from winery.data import tables
 from winery.data.groups.challenges import insert_challenge
 from winery.engine.notation.board_text import write_board
-from winery.engine.rules import FORTRESS, WINERY
-from winery.play.game.dealing import choose_deal
+from winery.engine.rules import FORTRESS, GAMES, WINERY
+from winery.play.game.dealing import choose_deal, restock
 from winery.play.modes.solo_sprint import next_in_solo_sprint, start_sprint
 from winery.play.runtime.club import Caller
-from winery.solver.client import SolverBusy
+from winery.solver.client import ANYONE, SolverBusy
 
 FINDING = "**Finding the cards…** It starts by itself when they are ready."
 
@@ -174,3 +174,21 @@ async def test_a_channel_with_only_an_id_and_a_type_is_answered(host, monkeypatc
     monkeypatch.setattr(host.discord, "dispatch", with_a_bare_channel)
     lobby = await host.person(2).press(await host.person(1).slash("race"), "Join")
     assert lobby.text.splitlines()[2:4] == ["1. user1 (host)", "2. user2"]
+
+
+async def test_a_race_that_is_due_does_not_wait_for_a_restock(host, stalled, monkeypatch):
+    def submit(*job, player=None):
+        if player:  # So the lobby finds no cards, as a series' next round has none.
+            raise SolverBusy("Too busy.")
+        return hold(*job, player=player)
+
+    hold = host.club.solver.submit
+    monkeypatch.setattr(host.club.solver, "submit", submit)
+    restock(host.club, GAMES["castles-end"], "gentle")
+    await until(lambda: stalled.asked)
+    await started_lobby(host)
+    await host.settle(seconds=1)
+    await until(lambda: FORTRESS in [job[1] for job, _, _ in stalled.asked])
+    asked = [(job[1].id, who["player"]) for job, who, _ in stalled.asked]
+    assert asked[0] == ("castles-end", None)
+    assert ("fortress", ANYONE) in asked
