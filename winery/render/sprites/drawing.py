@@ -18,6 +18,8 @@ Point = tuple[float, float]
 Box = tuple[float, float, float, float]
 
 _SCALE = 3
+_STRIP = 32 * _SCALE
+"""Rows scaled down at a time, since a second copy of a large sheet would take 16 MB."""
 _PLAIN_SPACES = str.maketrans("\u00a0\u202f", "  ")
 """Some languages put no-break spaces in numbers and before marks, and a font may lack them."""
 _FONT_LOCK = Lock()
@@ -127,9 +129,14 @@ class Sheet:
 
     def smooth(self) -> Image.Image:
         """Return the drawing at its final size and in full colour, on the `ground` colour."""
-        flat = Image.new("RGB", self._image.size, self.ground)
-        flat.paste(self._image, mask=self._image)
-        return flat.reduce(_SCALE)
+        width, height = self._image.size
+        small = Image.new("RGB", (width // _SCALE, height // _SCALE))
+        for top in range(0, height, _STRIP):
+            strip = self._image.crop((0, top, width, top + _STRIP))
+            flat = Image.new("RGB", strip.size, self.ground)
+            flat.paste(strip, mask=strip)
+            small.paste(flat.reduce(_SCALE), (0, top // _SCALE))
+        return small
 
     def transparent(self) -> Image.Image:
         """Return the drawing at its final size and in full colour, on no background."""
