@@ -18,7 +18,6 @@ from tests.loopback.people import Person
 from tests.loopback.process import running_bot
 
 _HARDEST = (
-    ("good-measure", 27),
     ("klondike", 1),
     ("lasker", 1),
     ("freecell", 11982),
@@ -26,7 +25,9 @@ _HARDEST = (
     ("winery", 31),
     ("castles-end", 1),
     ("martha", 1),
+    ("good-measure", 27),
 )
+"""The last fills the worker's memory, and no new worker is started after it."""
 
 
 def resident(pid: int) -> list[float]:

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 LONGEST_JOB = 300
 """Seconds after which the worker counts as hung. It allows for compiling on a small host."""
-_SMALL_HOST_ENVIRONMENT = {"SOLVER_MOST_POSITIONS": "1000000", "MALLOC_ARENA_MAX": "1"}
+_SMALL_HOST_ENVIRONMENT = {"SOLVER_MOST_POSITIONS": "800000", "MALLOC_ARENA_MAX": "1"}
 """It leaves 170 of 400 MB to the bot. With fewer than `DAILY_BUDGET`, dailies would differ."""
 _SETTINGS = ("DISCORD_", "DATABASE_", "WINERY_", "POSTGRES_", "PG")
 """The worker needs no variable that starts so, and some hold secrets."""

@@ -5,6 +5,8 @@ way. It then answers `Interrupted`, and waits in its thread until the same job i
 The process ends when its input closes, so it cannot outlive the bot.
 """
 
+import ctypes
+import mmap
 import os
 import pickle
 import signal
@@ -17,6 +19,8 @@ from threading import Event, Thread
 from winery.solver.answers import Interrupted
 
 Job = tuple[str, tuple[object, ...]]
+_NODES_KEPT = 100_000
+"""Most searches store no more."""
 
 
 def main() -> None:
@@ -43,7 +47,9 @@ def main() -> None:
     def work(job: Job) -> None:
         pausing.wait_for_turn.set(partial(wait_for_turn, job))
         try:
-            reply(JOBS[job[0]](*job[1]))
+            answer = JOBS[job[0]](*job[1])
+            _give_back_memory()
+            reply(answer)
         except Exception:
             reply(RuntimeError(f"in the solver's worker:\n{traceback.format_exc()}"))
 
@@ -59,6 +65,18 @@ def main() -> None:
             else:
                 Thread(target=work, args=(request,), daemon=True).start()
     os._exit(0)  # A normal exit would free the memory under a search.
+
+
+def _give_back_memory() -> None:
+    """Otherwise the worker would stay as large as its longest search made it."""
+    from winery.solver.kernel.memory import shared_memory
+
+    if sys.platform == "linux":
+        for nodes in (shared_memory().states[_NODES_KEPT:], shared_memory().details[_NODES_KEPT:]):
+            skipped = -nodes.ctypes.data % mmap.PAGESIZE
+            size = (nodes.nbytes - skipped) // mmap.PAGESIZE * mmap.PAGESIZE
+            start = ctypes.c_void_p(nodes.ctypes.data + skipped)
+            ctypes.CDLL(None).madvise(start, ctypes.c_size_t(size), mmap.MADV_DONTNEED)
 
 
 if __name__ == "__main__":
