@@ -125,6 +125,6 @@ async def test_erasing_during_ones_own_search_leaves_nothing(room, one, monkeypa
 
     patched = (room.solver, "advise") if command == "hint" else (advice, "analyse")
     monkeypatch.setattr(*patched, erase_meanwhile)
-    assert (await one.slash(command)).text == "That game is over."
+    assert (await one.slash(command)).text == "That game is no longer stored."
     async with room.club.database.read() as connection:
         assert not any((await everything_about(connection, one.id)).values())

@@ -86,7 +86,7 @@ async def gate(
 async def require_not_erased(connection: Connection, seat: Seat) -> None:
     """Refuse to store anything about a player who has erased their data during a search."""
     if not await load_game(connection, seat.game.id):
-        raise Refusal(tr("That game is over."))
+        raise Refusal(tr("That game is no longer stored."))
 
 
 async def contests(

@@ -43,7 +43,8 @@ async def add_mark(connection: Connection, *parts: object) -> None:
 
 
 async def has_mark(connection: Connection, *parts: object) -> bool:
-    return await mark_exists(connection, _NEVER_EXPIRES, await hash_for(connection, *parts))
+    secret = await read_fact(connection, "secret")
+    return bool(secret and await mark_exists(connection, _NEVER_EXPIRES, sign(secret, *parts)))
 
 
 async def remove_mark_if_present(connection: Connection, *parts: object) -> bool:
