@@ -206,3 +206,14 @@ async def test_it_starts_where_modes_cannot_be_changed(path, monkeypatch):
 
     monkeypatch.setattr(Path, "chmod", refuse)
     assert await start(path) == "backed up"
+
+
+async def test_restoring_the_wrong_backup_can_be_put_right(path):
+    older = await back_up_daily(f"sqlite:///{path}", DAY)
+    await start(path, "newer")
+    await back_up_daily(f"sqlite:///{path}", date(2026, 3, 2))
+    path.unlink()
+    restore(older, path)
+    await back_up_daily(f"sqlite:///{path}", date(2026, 3, 2))
+    restore(*older.parent.glob("winery-20260302-*-before-restore.sql.xz"), path)
+    assert await start(path) == "newer"

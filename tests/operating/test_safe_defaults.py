@@ -3,8 +3,10 @@
 import pytest
 
 from tests.loopback.discord import TOKEN
+from tests.loopback.people import Person
 from tests.loopback.process import launch, running_bot, until
 from winery.bot.hosting.config import load_settings, unknown_settings
+from winery.data.storage.sqlite_files import read_only
 from winery.engine.errors import Refusal
 
 
@@ -62,8 +64,20 @@ def test_it_will_not_keep_games_on_a_disk_that_is_wiped(usual, monkeypatch, vari
         "set DATABASE_URL to a file on it, such as sqlite:////data/winery.db, or set it to a "
         "PostgreSQL database."
     )
-    monkeypatch.setenv("DATABASE_URL", "sqlite:////data/winery.db")
-    assert folder_in_use() == "/data"
+    monkeypatch.setenv("DATABASE_URL", f"sqlite:///{usual}/winery.db")
+    assert folder_in_use() == str(usual)
+
+
+@pytest.mark.parametrize(
+    "url", ["", "sqlite:///winery-data/winery.db", "sqlite:////unmounted/w.db"]
+)
+def test_an_uploaded_database_or_a_missing_volume_does_not_last(usual, tmp_path, monkeypatch, url):
+    (tmp_path / "winery-data").mkdir()
+    (tmp_path / "winery-data/winery.db").touch()
+    monkeypatch.setenv("DYNO", "worker.1")
+    monkeypatch.setenv("DATABASE_URL", url)
+    with pytest.raises(Refusal, match=r"^Heroku wipes this disk"):
+        load_settings()
 
 
 def test_a_railway_volume_is_used_unasked(usual, monkeypatch):
@@ -100,3 +114,16 @@ async def test_restarts_with_a_revoked_token_slow_down_and_a_new_token_does_not_
             assert await bot.ended() == 2
     async with running_bot(discord, tmp_path, patches=patches) as bot:
         assert "waiting" not in bot.output
+
+
+@pytest.mark.slow
+async def test_a_database_that_is_deleted_in_use_stops_the_bot_and_is_backed_up(discord, tmp_path):
+    async with running_bot(discord, tmp_path) as bot:
+        await Person(discord, 1).slash("new", deal=7)
+        for file in tmp_path.glob("winery.db*"):
+            file.unlink()
+        await bot.ended()
+    (copy,) = tmp_path.glob("backups/*-deleted.db")
+    assert f"To restore a backup, move {copy} into" in bot.output.splitlines()[-1]
+    with read_only(copy) as saved:
+        assert saved.execute("SELECT owner_id, number FROM games").fetchall() == [(1, 7)]

@@ -11,9 +11,7 @@ from typing import Annotated
 
 import typer
 
-from winery.engine.deals import deal
 from winery.engine.errors import Refusal
-from winery.engine.rules import WINERY
 from winery.engine.text import listed, quoted
 from winery.words.languages import ENGLISH, catalogue, languages
 
@@ -24,17 +22,16 @@ def run() -> None:
     from winery.bot.hosting.live import run_live
     from winery.bot.hosting.logs import start_logging
     from winery.data.storage.database import CannotOpen
-    from winery.render.board import Scene, draw_board
+    from winery.render.board import draw_sprites_ahead
 
     settings = load_settings()
     start_logging(settings)
     for warning in unknown_settings():
         logging.getLogger(__name__).warning(warning)
     make_private()
-    # The first use of each of these would hold up every player.
-    for language in languages():
+    for language in languages():  # Compiling one at its first use would hold up every player.
         catalogue(language)
-    draw_board(Scene(deal(WINERY, 1)))
+    draw_sprites_ahead()
     gc.freeze()  # Imported objects are never freed, so the garbage collector can skip them.
     gc.set_threshold(20_000)
     # While a thread draws a GIF, the default of 5 ms would delay every step of answering a move.

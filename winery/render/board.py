@@ -18,7 +18,6 @@ from winery.render.layout import (
     HEIGHT,
     LABEL_TOP,
     PILE_TOP,
-    SHELF_HEIGHT,
     SLOT_TOP,
     STOCK_COLUMN,
     WASTE_COLUMN,
@@ -29,7 +28,7 @@ from winery.render.sprites.arrows import draw_arrow
 from winery.render.sprites.cards import Pack
 from winery.render.sprites.drawing import PlacedSprite
 from winery.render.sprites.piles import pile_tile
-from winery.render.sprites.victory import celebration
+from winery.render.sprites.victory import arch, celebration
 from winery.words import tr
 
 
@@ -88,6 +87,12 @@ def draw_board(scene: Scene) -> bytes:
     return _draw(scene, BoardLayout(scene.position)).encode()
 
 
+def draw_sprites_ahead() -> None:
+    """Draw a win's largest sprites now, while the solver's worker holds no memory."""
+    for four_colour in (False, True):
+        arch(four_colour)
+
+
 def compose(scene: Scene, least_height: int = HEIGHT) -> Image.Image:
     """Return the scene as a Pillow image that is at least `least_height` pixels high."""
     image = _draw(scene, BoardLayout(scene.position, least_height)).image.copy()
@@ -117,7 +122,8 @@ def card_frame(layout: BoardLayout, card: Card, colour: Colour) -> PlacedSprite:
 def _draw(scene: Scene, layout: BoardLayout) -> Canvas:
     canvas = board_mosaic(scene, layout).canvas()
     if scene.position.is_won:
-        celebration(scene.four_colour).paste(canvas.image, 0, SHELF_HEIGHT)
+        for part in celebration(scene.four_colour):
+            part.paste(canvas.image)
         return canvas
     if scene.advice is None:
         for card in moved_cards(scene.position, scene.moved):

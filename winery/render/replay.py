@@ -10,7 +10,7 @@ from winery.engine.position import Position
 from winery.render.board import Scene, board_mosaic, card_frame, moved_cards
 from winery.render.encoding.gif import GifWriter
 from winery.render.encoding.palette import GOLD
-from winery.render.layout import SHELF_HEIGHT, BoardLayout
+from winery.render.layout import BoardLayout
 from winery.render.sprites import cards
 from winery.render.sprites.drawing import PlacedSprite
 from winery.render.sprites.victory import celebration
@@ -100,7 +100,7 @@ def _ends_of_shown_moves(line: tuple[Move, ...]) -> list[int]:
 def _celebration_if_won(scene: Scene) -> list[PlacedSprite]:
     if not scene.position.is_won:
         return []
-    return [PlacedSprite(celebration(scene.four_colour), 0, SHELF_HEIGHT)]
+    return celebration(scene.four_colour)
 
 
 def _in_flight(before: Position, move: Move) -> Position:

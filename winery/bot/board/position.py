@@ -17,6 +17,7 @@ from winery.words import say
 
 _WRAPPER = TextWrapper(26, subsequent_indent=f"  {CONTINUED} ")
 """A phone 360 px wide cuts off a longer line of a code block."""
+_KINDS_DRAWN: set[tuple[str, bool]] = set()
 
 
 def position_part(scene: Scene, player: Player, name: str) -> Part:
@@ -24,8 +25,15 @@ def position_part(scene: Scene, player: Player, name: str) -> Part:
     if player.text_only:
         return text()
     name += f"{'-4' * scene.four_colour}{'-m' * scene.marks_needed}.png"
-    draw, alt = partial(draw_board, scene), describe_position(scene.position)
-    return Picture(name, draw, alt, text, slow_at_first=scene.position.is_won)
+    kind = scene.position.rules.id, scene.four_colour
+
+    def draw() -> bytes:
+        picture = draw_board(scene)
+        _KINDS_DRAWN.add(kind)
+        return picture
+
+    alt = describe_position(scene.position)
+    return Picture(name, draw, alt, text, first_of_its_kind=kind not in _KINDS_DRAWN)
 
 
 def _text_board(scene: Scene) -> str:

@@ -38,8 +38,8 @@ class Picture:
     """Stands in where a picture cannot be attached."""
     slow: bool = False
     """Whether it always takes long to draw, as a replay does."""
-    slow_at_first: bool = False
-    """Whether it takes long only until its parts are cached, as a win does in each language."""
+    first_of_its_kind: bool = False
+    """Whether its sprites are still to be drawn, which takes too long for the event loop."""
 
 
 @dataclass(frozen=True)
@@ -160,7 +160,7 @@ async def _drawn(picture: Picture) -> bytes:
     if picture.slow:
         loop, in_this_language = asyncio.get_running_loop(), copy_context().run
         return await loop.run_in_executor(_SLOW_PICTURES, in_this_language, picture.draw)
-    if picture.slow_at_first:
+    if picture.first_of_its_kind:
         return await asyncio.to_thread(picture.draw)
     await asyncio.sleep(0)
     data = picture.draw()

@@ -89,8 +89,8 @@ def load_settings(file: Path = Path(".env")) -> Settings:
         first = error.errors()[0]
         reason = first["msg"].removeprefix("Value error, ")
         raise Refusal(f"{str(first['loc'][0]).upper()} is wrong: {reason}.") from None
-    if settings.discord_token.get_secret_value() and "database_url" not in given:
-        require_lasting_disk(default_database())
+    if settings.discord_token.get_secret_value():
+        require_lasting_disk(settings.database_url, chosen="database_url" in given)
     if _SEED not in in_environment:
         settings._cleaned_seed = in_file.get(_SEED, "")
     return settings

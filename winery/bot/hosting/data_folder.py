@@ -6,6 +6,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from winery.data.storage.urls import sqlite_path
 from winery.engine.errors import Refusal
 
 _PLATFORMS_THAT_WIPE_THE_DISK = {
@@ -39,14 +40,23 @@ def default_database() -> Path:
     return (beside if Path(sys.argv[0]).name == "main.py" else usual) / "winery.db"
 
 
-def require_lasting_disk(database: Path) -> None:
+def require_lasting_disk(url: str, *, chosen: bool) -> None:
     """Refuse to keep games on a platform's own disk, where the next deploy would delete them."""
-    if database.exists() or database.parent == Path(os.getenv("RAILWAY_VOLUME_MOUNT_PATH", "")):
-        return
     for platform, variables in _PLATFORMS_THAT_WIPE_THE_DISK.items():
-        if any(map(os.environ.get, variables)):
+        if any(map(os.environ.get, variables)) and not _may_last(sqlite_path(url), chosen):
             raise Refusal(
                 f"{platform} wipes this disk at each deploy, so every game would be lost. "
                 "Add a volume and set DATABASE_URL to a file on it, such as "
                 "sqlite:////data/winery.db, or set it to a PostgreSQL database."
             )
+
+
+def _may_last(database: Path | None, chosen: bool) -> bool:
+    """Whether it is PostgreSQL, or a file that seems to be on a volume."""
+    if database is None:
+        return True
+    if volume := os.environ.get("RAILWAY_VOLUME_MOUNT_PATH"):
+        return database.absolute().is_relative_to(volume)
+    if chosen:  # A volume's folder is there from the start, and is not one of the program's.
+        return database.is_absolute() and Path(*database.parts[:2]).is_dir()
+    return database.exists() and database.parent.name != "winery-data"  # That may be uploaded.

@@ -19,7 +19,7 @@ from winery.data.storage.urls import sqlite_path, without_password
 from winery.engine.errors import Refusal
 from winery.play.runtime.club import Club, NotSaved
 from winery.play.runtime.opening import open_club
-from winery.play.runtime.startup import CrashLoopGuard
+from winery.play.runtime.startup import CrashLoopGuard, until_database_is_deleted
 
 log = logging.getLogger(__name__)
 
@@ -61,11 +61,14 @@ async def run_live(settings: Settings) -> None:
         starts = CrashLoopGuard(club, shards, count)
         serving = asyncio.create_task(_serve(bot, starts, settings))
         stopping = asyncio.create_task(stop.wait())
+        watching = asyncio.create_task(until_database_is_deleted(club))
+        watching.add_done_callback(lambda _: stop.set())
         try:
             await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)
         except asyncio.CancelledError:
             stop.set()
         stopping.cancel()
+        watching.cancel()
         if stop.is_set():
             log.info("Stopping")
             await bot.admission.close(_GRACE)

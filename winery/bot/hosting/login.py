@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import aiohttp
 import discord
@@ -19,6 +20,8 @@ _HOW_TO_GET_TOKEN = (
 
 def checked_token(settings: Settings) -> str:
     token = settings.discord_token.get_secret_value()
+    if not token and (misnamed := next(Path().glob("*env.txt"), None)):
+        raise Refusal(f"No bot token is set: rename {misnamed} to .env, with no .txt after it.")
     if not token:
         raise Refusal(f"No bot token is set: {_HOW_TO_GET_TOKEN}")
     if token.isdecimal():

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from textwrap import shorten
 
 from winery.bot.hosting.config import Settings
 from winery.bot.pages.host import RECENT_ERRORS
@@ -27,7 +28,8 @@ class _RememberErrors(logging.Handler):
     """Keeps the first line of each error for the Host screen."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        RECENT_ERRORS.append((record.created, self.format(record).partition("\n")[0][:150]))
+        line = self.format(record).partition("\n")[0]
+        RECENT_ERRORS.append((record.created, shorten(line, 300, placeholder="…")))
 
 
 def start_logging(settings: Settings) -> None:

@@ -17,6 +17,7 @@ from winery.data.storage.backup_folder import (
     copies,
     delete_old_copies,
     how_to_restore,
+    keep_latest_copy,
     keep_what_was_lost,
     make_room,
     restore_folder,
@@ -48,6 +49,8 @@ log = logging.getLogger(__name__)
 def prepare(path: Path) -> None:
     """Get the file ready to open: restore what the host has asked for, check it, and back it up
     if it is about to be migrated. The caller holds its lock."""
+    if path.is_dir():
+        raise Refusal(f"{path} is a folder; DATABASE_URL must name a file, such as winery.db.")
     restore_folder(path).mkdir(0o700, exist_ok=True)
     _make_all_private(path)
     _delete_unfinished_restores(path)
@@ -178,6 +181,7 @@ def _replace_database(backup: Path, path: Path) -> Path | None:
         if not (revision := stored_revision(partial)):
             raise sqlite3.DatabaseError("it is not a backup of Winery's database")
         is_outdated(revision)  # This refuses a copy from a newer release.
+        keep_latest_copy(path, backup)
         aside = _set_aside(path)
     log.info("Restored %s%s", backup, f"; the earlier database is in {aside}" if aside else "")
     return aside

@@ -1,5 +1,6 @@
 """The copies in the backups folder: their names, which to delete, and which to restore."""
 
+import filecmp
 import logging
 import re
 import time
@@ -110,14 +111,28 @@ def keep_what_was_lost(path: Path, *newer: Path) -> None:
     for copy, following in pairwise([*copies(path, _AUTOMATIC), *newer]):
         day = _day_of(copy, path)
         if _is_much_smaller(following, copy) and _last_erasure(path) < day:
-            ending = DUMP if copy.name.endswith(DUMP) else copy.suffix
-            name = f"{path.stem}-{day}-{written_at(copy):%H%M%S}-before-loss{ending}"
             log.error(
                 "The database has lost over half of its data. To get it back, move %s into the "
                 "folder %s and start the bot again. Otherwise delete that file.",
-                copy.rename(copy.with_name(name)),
+                _keep(copy, path, "before-loss"),
                 restore_folder(path),
             )
+
+
+def keep_latest_copy(path: Path, restored: Path) -> None:
+    """Keep the latest copy from being renewed or deleted, unless it is no later than `restored`."""
+    is_daily = re.fullmatch(f"{re.escape(path.stem)}-{_DAILY}", restored.name)
+    for latest in copies(path, _AUTOMATIC)[-1:]:
+        is_earlier = is_daily and _day_of(latest, path) < _day_of(restored, path)
+        if not (is_earlier or filecmp.cmp(latest, restored, shallow=False)):
+            log.info("The latest backup is kept as %s", _keep(latest, path, "before-restore"))
+
+
+def _keep(copy: Path, path: Path, why: str) -> Path:
+    """Give a copy a name that only the host deletes."""
+    ending = DUMP if copy.name.endswith(DUMP) else copy.suffix
+    when = f"{_day_of(copy, path)}-{written_at(copy):%H%M%S}"
+    return copy.rename(copy.with_name(f"{path.stem}-{when}-{why}{ending}"))
 
 
 def _last_erasure(path: Path) -> str:

@@ -1,16 +1,20 @@
 """Opening the database, and the two ways to use it: read, or write in a transaction."""
 
 import asyncio
+import logging
+import sqlite3
 from collections.abc import AsyncIterator, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from winery.data.storage.backup import prepare
+from winery.data.storage.backup_folder import backups_of, how_to_restore, timed_name
 from winery.data.storage.batches import Batches
 from winery.data.storage.connecting import (
     FAILURES,
@@ -22,9 +26,11 @@ from winery.data.storage.connecting import (
 from winery.data.storage.migrate import migrate, revision_of
 from winery.data.storage.readers import Readers
 from winery.data.storage.sqlite_driver import RUN_INLINE
-from winery.data.storage.sqlite_files import InUse, locked
+from winery.data.storage.sqlite_files import InUse, locked, written_whole
 from winery.data.storage.urls import sqlite_path, without_password
 from winery.engine.errors import Refusal
+
+log = logging.getLogger(__name__)
 
 Connection = AsyncConnection
 _Insert = sqlite.Insert | postgresql.Insert
@@ -56,6 +62,11 @@ class Database:
     def rows_changed(self) -> int:
         """How many rows have been written since it was opened. Only SQLite's are counted."""
         return self._writer.rows_changed if isinstance(self._writer, Batches) else 0
+
+    @property
+    def was_deleted(self) -> bool:
+        """Whether it is a SQLite file that is no longer on the disk."""
+        return bool((path := sqlite_path(self.url)) and not path.exists())
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Connection]:
@@ -151,7 +162,24 @@ async def open_database(url: str) -> AsyncIterator[Database]:
             raise CannotOpen(str(error)) from None
         except (NotSaved, *FAILURES) as error:
             raise cannot_open_error(url, error) from error
-        yield database
+        try:
+            yield database
+        finally:
+            if database.was_deleted and path:
+                await _back_up_deleted(database, path)
+
+
+async def _back_up_deleted(database: Database, path: Path) -> None:
+    """Copy a database whose file was deleted while in use. Its open connections still read it."""
+    target = backups_of(path) / f"{timed_name(path)}-deleted.db"
+    with written_whole(target) as partial:
+        async with database.read() as connection:
+            source = (await connection.get_raw_connection()).driver_connection
+            assert source
+            with closing(sqlite3.connect(partial, check_same_thread=False)) as copy:
+                await source.backup(copy)
+                copy.execute("PRAGMA journal_mode = DELETE")
+    log.error("The database at %s was deleted while in use. %s", path, how_to_restore(path))
 
 
 def cannot_open_error(url: str, error: Exception) -> Refusal:

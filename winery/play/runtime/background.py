@@ -5,6 +5,8 @@ import logging
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Hashable
 
+from winery.data.storage.database import NotSaved
+
 log = logging.getLogger(__name__)
 
 _MOST_WAITING = 1000
@@ -73,5 +75,7 @@ class BackgroundQueue:
 async def _do(key: Hashable, job: Job) -> None:
     try:
         await job()
+    except NotSaved as error:
+        log.warning("Background work was not saved: %s", error)
     except Exception:
         log.exception("Background work failed: %s", key)

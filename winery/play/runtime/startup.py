@@ -85,6 +85,11 @@ async def note_synced_commands(club: Club, digest: str) -> None:
         await write_fact(connection, "commands", digest)
 
 
+async def until_database_is_deleted(club: Club) -> None:
+    while not club.database.was_deleted:  # noqa: ASYNC110
+        await asyncio.sleep(_RETRY_SECONDS)
+
+
 async def database_answers(club: Club) -> bool:
     return await is_reachable(club.database)
 

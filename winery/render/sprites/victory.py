@@ -8,7 +8,7 @@ from winery.engine.cards import SHOWN_SUITS, Card
 from winery.render import layout
 from winery.render.encoding.palette import CLOTH, GOLD, ROSE, WINE
 from winery.render.sprites.cards import Pack, card_sheet
-from winery.render.sprites.drawing import Sheet, Sprite, Typeface
+from winery.render.sprites.drawing import PlacedSprite, Sheet, Sprite, Typeface
 from winery.render.sprites.ornaments import draw_glass
 from winery.render.sprites.suits import draw_suit
 from winery.words import tr
@@ -16,14 +16,26 @@ from winery.words import tr
 _MIDDLE = layout.WIDTH / 2
 
 
-def celebration(four_colour: bool) -> Sprite:
-    """Draw an arch of jacks, queens and kings over two wine glasses, with suits around them."""
+def celebration(four_colour: bool) -> list[PlacedSprite]:
+    """Return the parts of the picture, placed on the table."""
     # Translators: A toast, drawn in large letters when a game is won.
-    return _celebration(four_colour, tr("Cheers!"))
+    toast = _toast(tr("Cheers!"))
+    return [
+        PlacedSprite(arch(four_colour), 0, layout.SHELF_HEIGHT),
+        PlacedSprite(toast, layout.WIDTH // 2 - 310, layout.SHELF_HEIGHT + 312),
+    ]
 
 
 @cache
-def _celebration(four_colour: bool, toast: str) -> Sprite:
+def _toast(text: str) -> Sprite:
+    sheet = Sheet(620, 160, CLOTH)
+    sheet.text(310, 120, text, 120, GOLD, face=Typeface.FANCY, widest=600)
+    return sheet.sprite()
+
+
+@cache
+def arch(four_colour: bool) -> Sprite:
+    """Draw an arch of jacks, queens and kings over two wine glasses, with suits around them."""
     sheet = Sheet(layout.WIDTH, layout.HEIGHT - layout.SHELF_HEIGHT, CLOTH)
     scatter = Random(52)
     spots = (50, 50), (150, 40), (260, 42), (70, 150), (165, 125), (30, 250)
@@ -43,5 +55,4 @@ def _celebration(four_colour: bool, toast: str) -> Sprite:
         glass = Sheet(120, 160, CLOTH)
         draw_glass(glass, 60, 80, 1.3, 0.8)
         sheet.lay(glass, _MIDDLE + side * 46, 268, side * -14)
-    sheet.text(_MIDDLE, 432, toast, 120, GOLD, face=Typeface.FANCY, widest=600)
     return sheet.sprite()
