@@ -15,21 +15,21 @@ import discord
 
 from benchmarks.picture import draw_the_usual_way
 from tests.loopback.launch import redirections
-from winery.bot.board.keypad import keypad, last_row_buttons
-from winery.bot.board.view import new_deal
 from winery.bot.display.controls import Act, Control
 from winery.bot.display.screen import Picture, Screen, build
+from winery.bot.game.keypad import keypad, last_row_buttons
+from winery.bot.game.view import new_deal
+from winery.data.game.games import Game
 from winery.data.packing import BOARD_TEXT, MOVE_TEXT
-from winery.data.playing.games import Game
-from winery.data.playing.players import Player
+from winery.data.players.settings import Player
 from winery.engine.history import History, read_turns, write_turns
 from winery.engine.moves import MOVES
 from winery.engine.notation.board_text import read_printed_board
 from winery.engine.notation.descriptions import describe_position
 from winery.engine.rules import WINERY
 from winery.play.modes.base import Seat
-from winery.play.modes.solo import MODE
-from winery.play.runtime.club import Caller
+from winery.play.modes.solo import SoloMode
+from winery.play.runtime.services import Caller
 
 
 class Baseline(discord.Client):
@@ -58,7 +58,7 @@ class Baseline(discord.Client):
             await asyncio.to_thread(draw_the_usual_way, position),
             describe_position(position),
         )
-        rights = MODE.allowed(Seat(Caller(0, ""), Player(0), game, now))
+        rights = SoloMode().allowed(Seat(Caller(0, ""), Player(0), game, now))
         buttons = keypad(
             game,
             rights,

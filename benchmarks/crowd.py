@@ -21,14 +21,14 @@ from tests.loopback.process import running_bot, until
 from tests.shown import BUTTON, Shown
 from tests.stocked import stock_up
 from winery.bot.display.controls import Act, Control
-from winery.data.groups.races import load_race
-from winery.data.playing.games import load_player_and_game
+from winery.data.game.games import load_player_and_game
+from winery.data.modes.race import load_race
 from winery.data.storage.database import connect
 from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.moves import Move
 from winery.engine.rules import WINERY
-from winery.play.modes.race.scores import read_scores
+from winery.play.modes.race.report import read_scores
 from winery.play.modes.race.starting import RaceEntry
 
 RACERS, ROUNDS = 100, 3

@@ -18,10 +18,9 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from winery.data.playing.dailies import DAILIES, Result, save_result
-from winery.data.playing.games import Game, ModeName, Status, insert_game, save_game
-from winery.data.playing.help_given import note_help
-from winery.data.playing.reviews import save_review
+from winery.data.game.advice import note_help, save_review
+from winery.data.game.games import Game, ModeName, Status, insert_game, save_game
+from winery.data.modes.daily import DAILIES, Result, save_result
 from winery.data.records import Plan, Rating
 from winery.data.storage.backup import back_up_daily
 from winery.data.storage.backup_folder import DAILY_COPIES, ROOM_FOR_EARLIER_COPIES
@@ -35,7 +34,7 @@ from winery.engine.notation.move_text import write_moves
 from winery.engine.rules import WINERY
 from winery.play.game.findings import Outcome, Review
 from winery.play.modes.daily.attempts import DailyAttempt
-from winery.play.runtime.club import first_id_at
+from winery.play.runtime.services import first_id_at
 from winery.solver.answers import Moment
 
 MEMBERS, DAYS, YEAR = 300, 3, 365

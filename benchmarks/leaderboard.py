@@ -19,18 +19,16 @@ from tempfile import TemporaryDirectory
 import sqlalchemy as sa
 
 from winery.data import tables
-from winery.data.playing.dailies import DAILIES, Result
+from winery.data.modes.daily import DAILIES, GLOBAL, Result
+from winery.data.posts import add_day_post
 from winery.data.records import Rating
-from winery.data.sending.posts import add_day_post
 from winery.data.server.divisions import Place, replace_places
-from winery.data.server.standings import GLOBAL
 from winery.data.storage.database import Database, open_database
-from winery.play.calendar.days import DAY
-from winery.play.calendar.periods import Period
+from winery.play.calendar.days import DAY, Period
 from winery.play.modes.daily.standings import BOTH, PAGE, read_page, record
-from winery.play.runtime.club import Caller, Club
-from winery.play.sending.posts import TODAY as DAY_POST
-from winery.play.server.day_post import current_recap
+from winery.play.posts import TODAY as DAY_POST
+from winery.play.runtime.services import Caller, Services
+from winery.play.server.day_post import current_day_post
 from winery.play.server.divisions.drawing import draw_apart
 from winery.play.server.divisions.reports import division_table
 from winery.play.server.divisions.tables import week_of
@@ -122,21 +120,21 @@ async def measure(players: int, solver: Solver) -> dict[str, float]:
                 with timed("median page"):
                     async with database.read() as connection:
                         await read_page(connection, rules, period, day, server, viewer, page)
-            club = Club(database, solver, lambda: NOW)
+            services = Services(database, solver, lambda: NOW)
             for n in range(1, 22):
                 with timed("a division's table"):
                     viewer = Caller(random.randint(1, players), "", SERVER)
-                    _, division = await division_table(club, viewer, TODAY, last_week=False)
+                    _, division = await division_table(services, viewer, TODAY, last_week=False)
                 assert division
                 assert len(division.entries) == DIVISION
                 with timed("drawing divisions"):
-                    await draw_apart(club, week_of(OLD_SERVER, TODAY - 7 * n * DAY))
+                    await draw_apart(services, week_of(OLD_SERVER, TODAY - 7 * n * DAY))
                 for name, player in (("a result", players - n), ("a regular's result", n)):
                     with timed(name):
                         async with database.write() as connection:
                             await record(connection, some_result(random, player, "winery", TODAY))
                 with timed("the day's post"):
-                    recap = await current_recap(club, POST)
+                    recap = await current_day_post(services, POST)
                 assert recap
                 assert recap.streak == len(YEAR)
     medians = {name: statistics.median(taken) for name, taken in times.items()}

@@ -17,7 +17,7 @@ from winery.engine.deals import deal
 from winery.engine.history import History, Turn
 from winery.engine.position import Position
 from winery.engine.rules import Rules
-from winery.play.players.level_rule import PlayerLevel
+from winery.play.players.levels import PlayerLevel
 from winery.solver.calibration import calibration
 from winery.solver.kernel.casual.simulator import HELD_OUT, Simulator
 from winery.solver.kernel.memory import EXHAUSTED, GAVE_UP

@@ -29,7 +29,7 @@ from winery.engine.history import History
 from winery.engine.notation.typed_lines import play_line
 from winery.engine.rules import WINERY
 from winery.play.game.creating import start_game
-from winery.play.runtime.club import Caller, Club
+from winery.play.runtime.services import Caller, Services
 from winery.solver.client import Solver
 from winery.words import speaking, tr_in
 from winery.words.languages import language_for
@@ -89,7 +89,7 @@ async def table(
                 spare, length = deals[player % len(deals)], moves[player % len(moves)]
                 history = shuttled(length) if length else History(spare.cards)
                 await start_game(
-                    Club(database, None), Caller(player + 1, ""), spare, retry_of=history
+                    Services(database, None), Caller(player + 1, ""), spare, retry_of=history
                 )
         if stored:
             store_games(folder / "winery.db", stored)

@@ -18,8 +18,7 @@ from winery.engine.notation.board_readings import board_readings
 from winery.engine.notation.board_text import read_board
 from winery.engine.notation.typed_lines import play_line
 from winery.engine.rules import GAMES
-from winery.play.calendar.dates import read_day
-from winery.play.calendar.start_times import find_start
+from winery.play.calendar.typed_times import find_start, read_day
 from winery.play.calendar.zone_names import zones_like
 
 CASES = Path(__file__).parent.parent / "tests" / "cases"

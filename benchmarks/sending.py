@@ -24,15 +24,15 @@ from tests.loopback.launch import redirections
 from tests.loopback.people import Person
 from tests.loopback.process import running_bot, until
 from tests.stocked import stock_up
-from winery.bot.core.client import Winery
+from winery.bot.client import Winery
 from winery.bot.display.controls import Control
 from winery.bot.hosting.timers import timers
-from winery.data.groups.races import load_race, save_race
-from winery.data.playing.dailies import Result
-from winery.data.server.servers import save_member, update_server
+from winery.data.modes.daily import Result
+from winery.data.modes.race import load_race, save_race
+from winery.data.server.settings import save_member, update_server
 from winery.data.storage.database import Database, open_database
 from winery.play.modes.daily.standings import prune_boards, record
-from winery.play.runtime.club import Club
+from winery.play.runtime.services import Services
 from winery.play.server.champions import decide_champions
 
 POSTS_AT = datetime(2030, 1, 8, 6, tzinfo=UTC)
@@ -94,10 +94,11 @@ async def venue(servers: range) -> AsyncIterator[tuple[Timed, Winery]]:
                 setattr(*redirection)
             discord.set_clock(3600)
             await set_up(database, servers, POSTS_AT, recapped=POSTS_AT.date() - timedelta(2))
-            club = Club(database, StalledSolver(), discord.now)
-            async with Winery(club) as bot:
+            services = Services(database, StalledSolver(), discord.now)
+            async with Winery(services) as bot:
                 tasks = [
-                    asyncio.create_task(job) for job in (bot.start(TOKEN), club.background.run())
+                    asyncio.create_task(job)
+                    for job in (bot.start(TOKEN), services.background.run())
                 ]
                 await until(lambda: discord.shards)
                 yield discord, bot
@@ -140,7 +141,7 @@ async def trouble() -> None:
             for server in (TROUBLED, QUIET):
                 await schedule_race(discord, server)
             sprint = await schedule_race(discord, 3)
-            async with bot.club.database.write() as connection:
+            async with bot.services.database.write() as connection:
                 race_id = Control.read(sprint.button("Join")["custom_id"]).game
                 await save_race(
                     connection, replace(await load_race(connection, race_id), sprint=True)
@@ -163,13 +164,13 @@ async def burst() -> None:
     servers = range(1000, 3000)
     async with venue(servers) as (discord, bot):
         yesterday = POSTS_AT.date() - timedelta(1)
-        async with bot.club.database.write() as connection:
+        async with bot.services.database.write() as connection:
             for player in range(3 * servers.start, 3 * servers.stop):
                 await save_member(connection, player, player // 3, f"Player {player}")
                 result = Result(player, "winery", yesterday, 1, True, False, 52, 80 + player % 9)
                 await record(connection, result)
         for job in (prune_boards, decide_champions):  # A running bot has done these long since.
-            await job(bot.club)
+            await job(bot.services)
         await schedule_race(discord, QUIET)
         await open_votes(discord, QUIET)
         discord.latency = LATENCY

@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from playwright.sync_api import expect, sync_playwright
 
 from tests.loopback.process import clean_environment
-from winery.bot.display.card_emoji import Face
-from winery.bot.display.labels import without_emoji_suits
+from winery.bot.display.controls import without_emoji_suits
+from winery.bot.display.screen import Face
 from winery.engine.cards import DECK
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")

@@ -16,11 +16,11 @@ from tests.loopback.discord import TOKEN, Discord
 from tests.loopback.launch import redirections
 from tests.loopback.process import until
 from tests.room import Room
-from winery.allowance import Allowance
-from winery.bot.core.client import Winery
+from winery.bot.client import Winery
 from winery.data.storage.database import open_database
-from winery.play.runtime.club import Club
+from winery.play.runtime.services import Services
 from winery.solver.client import Solver
+from winery.token_bucket import TokenBucket
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -56,7 +56,7 @@ def races_wait_for_their_cards(monkeypatch):
 def solver():
     with Solver(idle_seconds=None) as solver:
         # All tests use the same few player ids, who would use up their time on a slow machine.
-        solver._seconds = Allowance(float("inf"), 1)
+        solver._seconds = TokenBucket(float("inf"), 1)
         solver.warmed.result()
         yield solver
 
@@ -186,7 +186,7 @@ async def connected(discord, migrated_url, remembering_solver, monkeypatch):
         monkeypatch.setattr(*redirection)
     async with (
         open_database(migrated_url) as database,
-        Winery(Club(database, remembering_solver)) as bot,
+        Winery(Services(database, remembering_solver)) as bot,
     ):
         running = asyncio.create_task(bot.start(TOKEN))
         await until(lambda: discord.shards or running.done())

@@ -1,12 +1,12 @@
 """Playing dailies in tests. They are Fortress, whose deals the solver prepares in a blink."""
 
-from winery.data.playing.dailies import FORTRESS_DAILY
+from winery.data.modes.daily import FORTRESS_DAILY
 from winery.play.calendar.days import day_of
 from winery.play.modes.daily.deals import daily_deal
 
 
 async def todays_deal(room):
-    return await daily_deal(room.club, FORTRESS_DAILY, day_of(room.clock()))
+    return await daily_deal(room.services, FORTRESS_DAILY, day_of(room.clock()))
 
 
 async def begin(person):

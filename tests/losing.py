@@ -1,7 +1,7 @@
 """Losing a game in the room, and waiting for it to come back as a puzzle."""
 
 from tests.players import losing_game
-from winery.play.modes.second_chance.supply import look_for_second_chances
+from winery.play.modes.puzzle.second_chance import look_for_second_chances
 
 
 async def lose_a_game(person, *, give_up=True):
@@ -17,8 +17,8 @@ async def lose_a_game(person, *, give_up=True):
 async def wait_for_second_chances(room, **span):
     """It does no other background work."""
     await room.wait(**span)
-    waiting = room.club.background._waiting
-    await look_for_second_chances(room.club)
+    waiting = room.services.background._waiting
+    await look_for_second_chances(room.services)
     while "second chances" in waiting:
         waiting.move_to_end("second chances", last=False)
         await room.chore()

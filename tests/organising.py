@@ -4,8 +4,8 @@ from datetime import date
 
 import discord
 
-from winery.data.playing.dailies import Result
-from winery.data.server.servers import save_member
+from winery.data.modes.daily import Result
+from winery.data.server.settings import save_member
 from winery.play.modes.daily.standings import record
 from winery.play.server.divisions.drawing import place_player
 
@@ -49,7 +49,7 @@ def holders(room, role):
 
 async def score(person, day, points, rules="fortress", *, won=True):
     figures = {"won": won, "cards_home": 52 if won else 20, "moves": 200 - points, "seconds": 90}
-    async with person.room.club.database.write() as connection:
+    async with person.room.services.database.write() as connection:
         await save_member(connection, person.id, person.room.guild.id, person.actor.user.name)
         await record(connection, Result(person.id, rules, day, 1, points=points, **figures))
         await place_player(connection, person.id, day, person.room.clock())

@@ -1,7 +1,7 @@
 """Playing through `play` alone, with no Discord."""
 
 from tests.known import winning_line
-from winery.data.playing.games import load_game
+from winery.data.game.games import load_game
 from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.moves import MOVES
@@ -14,7 +14,7 @@ from winery.play.modes import challenge, solo
 from winery.play.modes.race import lobby
 from winery.play.modes.race.progress import COUNTDOWN
 from winery.play.players.membership import record_visit
-from winery.play.runtime.club import Caller
+from winery.play.runtime.services import Caller
 from winery.solver.answers import Verdict
 from winery.solver.kernel.solving import solve
 
@@ -26,30 +26,30 @@ def tap(code):
     return Tap(MOVES[code])
 
 
-async def stored(club, game_id):
-    async with club.database.read() as connection:
+async def stored(services, game_id):
+    async with services.database.read() as connection:
         return await load_game(connection, game_id)
 
 
-async def win_at_par(club, caller):
-    return await act(club, caller, Line((await find_seat(club, caller)).game.rating.line))
+async def win_at_par(services, caller):
+    return await act(services, caller, Line((await find_seat(services, caller)).game.rating.line))
 
 
-async def posted_challenge(club, poster=ONE):
+async def posted_challenge(services, poster=ONE):
     """Fortress deal 3."""
-    await solo.new_game(club, poster, FORTRESS, 3)
-    await act(club, poster, Line(FORTRESS_3))
-    return await challenge.post_challenge(club, poster, None)
+    await solo.new_game(services, poster, FORTRESS, 3)
+    await act(services, poster, Line(FORTRESS_3))
+    return await challenge.post_challenge(services, poster, None)
 
 
-async def running_race(club, host, *guests, minutes=None, difficulty="easy"):
-    race_id = (await lobby.open_lobby(club, host, FORTRESS, difficulty)).race.id
+async def running_race(services, host, *guests, minutes=None, difficulty="easy"):
+    race_id = (await lobby.open_lobby(services, host, FORTRESS, difficulty)).race.id
     for guest in guests:
-        await record_visit(club, guest)
-        await lobby.join(club, guest, race_id)
-    await lobby.set_time_limit(club, host, race_id, minutes)
-    await lobby.start(club, host, race_id)
-    club.now.time += COUNTDOWN
+        await record_visit(services, guest)
+        await lobby.join(services, guest, race_id)
+    await lobby.set_time_limit(services, host, race_id, minutes)
+    await lobby.start(services, host, race_id)
+    services.now.time += COUNTDOWN
     return race_id
 
 

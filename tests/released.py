@@ -20,10 +20,10 @@ from tests.losing import lose_a_game, wait_for_second_chances
 from tests.organising import champions_role
 from tests.room import Room
 from tests.stocked import spare_deals
+from winery.data.game.dealing import add_stock
+from winery.data.modes.daily import DAILIES
+from winery.data.modes.puzzle import add_puzzle
 from winery.data.packing import BOARD_TEXT
-from winery.data.playing.dailies import DAILIES
-from winery.data.playing.puzzles import add_puzzle
-from winery.data.playing.stock import add_stock
 from winery.data.storage.backup import back_up, read_only_connection, stored_revision
 from winery.data.storage.migrate import configuration
 from winery.engine.rules import WINERY
@@ -135,7 +135,7 @@ async def play_last_week(room, manager, player):
     await room.wait(days=1, hours=6)
     await room.recaps()
     await player.press(await player.slash("puzzle"), "Today's puzzle")
-    async with room.club.database.write() as connection:
+    async with room.services.database.write() as connection:
         spare = spare_puzzles(WINERY)[-1]
         await add_puzzle(connection, 1, spare.taps, spare)
         ready = spare_deals(WINERY)[-1]

@@ -9,14 +9,14 @@ import simcord
 
 from tests.shown import Shown, check_callback, check_commands, check_message
 from tests.timed import run_game_clocks, run_minute_jobs, send_what_is_due
-from winery.bot.core.client import Winery
-from winery.data.groups.races import scheduled_without_cards
-from winery.data.playing.games import load_game
-from winery.data.playing.players import load_player
+from winery.bot.client import Winery
+from winery.data.game.games import load_game
+from winery.data.modes.race import scheduled_without_cards
+from winery.data.players.settings import load_player
 from winery.data.storage.database import open_database
 from winery.engine.notation.board_text import write_board
 from winery.play.modes.race.cards import prepare_scheduled_races
-from winery.play.runtime.club import Club
+from winery.play.runtime.services import Services
 
 
 class Clock:
@@ -45,10 +45,10 @@ class Room(AsyncExitStack):
 
     async def _new_bot(self):
         database = await self._running.enter_async_context(open_database(self.url))
-        self.club = Club(
+        self.services = Services(
             database, self.solver, self.clock, self.random, monotonic=lambda: self.waited
         )
-        return Winery(self.club)
+        return Winery(self.services)
 
     async def restart(self):
         """Nothing but the database carries over."""
@@ -64,16 +64,16 @@ class Room(AsyncExitStack):
         """Let time pass and the bot's timer run. Gives a message as it then stands."""
         await self.wait(seconds=seconds)
         with self.env.time_context():
-            await run_game_clocks(self.club)
+            await run_game_clocks(self.services)
             if await self.find_race_cards():
-                await run_game_clocks(self.club)
+                await run_game_clocks(self.services)
             await send_what_is_due(self.env.bot)
         return shown and self.see(shown.handle)
 
     async def find_race_cards(self):
         """Do the background work that scheduled races wait for. Gives those races."""
-        await prepare_scheduled_races(self.club)
-        async with self.club.database.read() as connection:
+        await prepare_scheduled_races(self.services)
+        async with self.services.database.read() as connection:
             waiting = await scheduled_without_cards(connection)
         for _ in waiting:
             await self.chore()
@@ -82,7 +82,7 @@ class Room(AsyncExitStack):
     async def recaps(self):
         """Post what is due, and give every recap in the channel."""
         with self.env.time_context():
-            await run_minute_jobs(self.club)
+            await run_minute_jobs(self.services)
             await send_what_is_due(self.env.bot)
         shown = [self.see_stored(message) for message in self.channel.history()]
         return [message for message in shown if "### Today" in message.text]
@@ -93,7 +93,7 @@ class Room(AsyncExitStack):
 
     async def chore(self):
         """Background work runs only when a test asks for it."""
-        await self.club.background.do_next()
+        await self.services.background.do_next()
 
     def join(self, name, channel=None, **member):
         actor = self.guild.add_member(self.env.create_user(name), **member)
@@ -160,7 +160,7 @@ class Person:
 
     async def par_line(self):
         """The shortest known win of the game last touched."""
-        async with self.room.club.database.read() as connection:
+        async with self.room.services.database.read() as connection:
             game = await load_game(connection, (await load_player(connection, self.id)).game_id)
         return game.rating.line
 

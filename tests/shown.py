@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from winery.bot.display.card_emoji import FACES
-from winery.bot.display.labels import FILLERS, count_that_fit
+from winery.bot.display.controls import FILLERS, count_that_fit
+from winery.bot.display.screen import FACES
 
 BUTTON, SELECT, TEXT, GALLERY, FILE = 2, 3, 10, 12, 13
 GREEN, MOVES_A_CARD = 3, ("tap", "instead", "shortcut")

@@ -3,9 +3,9 @@
 from datetime import UTC, datetime
 from itertools import count, cycle, islice
 
-from winery.data.playing.dailies import save_daily_once
-from winery.data.playing.puzzles import add_puzzle, save_daily_puzzle_once
-from winery.data.playing.stock import add_stock
+from winery.data.game.dealing import add_stock
+from winery.data.modes.daily import save_daily_once
+from winery.data.modes.puzzle import add_puzzle, save_daily_puzzle_once
 from winery.data.records import Deal
 from winery.data.storage.database import open_database
 from winery.engine.deals import deal

@@ -2,24 +2,24 @@
 
 import asyncio
 
-from winery.play.runtime.timed_jobs import timed_jobs
+from winery.play.runtime.timed_jobs import TIMED_JOBS
 
 
-async def run_jobs(club, *, periods):
+async def run_jobs(services, *, periods):
     """Those whose seconds between runs are in this range, ends included."""
     least, most = periods
-    for job, seconds in timed_jobs().items():
+    for job, seconds in TIMED_JOBS.items():
         if least <= seconds <= most:
-            await job(club)
+            await job(services)
 
 
-async def run_game_clocks(club):
-    await run_jobs(club, periods=(0, 1))
+async def run_game_clocks(services):
+    await run_jobs(services, periods=(0, 1))
 
 
-async def run_minute_jobs(club):
+async def run_minute_jobs(services):
     """The day's posts, champions, their roles, and reminders."""
-    await run_jobs(club, periods=(2, 60))
+    await run_jobs(services, periods=(2, 60))
 
 
 async def send_what_is_due(bot):

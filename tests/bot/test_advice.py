@@ -8,7 +8,7 @@ from PIL import Image
 
 from tests.known import endgame, winning_line
 from tests.players import losing_game
-from winery.data.playing.stock import count_stock
+from winery.data.game.dealing import count_stock
 from winery.engine.deals import deal
 from winery.engine.notation.descriptions import describe_move, describe_position
 from winery.engine.rules import FORTRESS, GAMES, WINERY
@@ -54,7 +54,7 @@ async def test_the_stock_is_refilled_and_dealt_from(room, one):
     assert number_of(board) not in dict(calibration(FORTRESS).spare_deals)
     for _ in range(7):
         await room.chore()
-    async with room.club.database.read() as connection:
+    async with room.services.database.read() as connection:
         assert await count_stock(connection, FORTRESS, "hard") == 6
 
 

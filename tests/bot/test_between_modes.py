@@ -234,7 +234,7 @@ async def test_puzzles_cannot_be_stocked_up_to_choose_from(one):
 
 
 async def tables_naming(room, player_id):
-    async with room.club.database.read() as connection:
+    async with room.services.database.read() as connection:
         return [
             table.name
             for table in tables.metadata.sorted_tables
@@ -293,7 +293,7 @@ async def test_a_winner_who_erases_leaves_no_board_and_the_cards_stay_shown(room
     assert len((await my_data(one))["board_messages"]) == 1
     await room.tick(seconds=180)
     await erase(one)
-    async with room.club.database.read() as connection:
+    async with room.services.database.read() as connection:
         assert list(await connection.scalars(sa.select(tables.posts.c.mode))) == ["race"]
     post = await two.press(await play(two, line), "Challenge")
     assert post.text.splitlines()[-1] == f"🥇 two · {len(line)} moves · assisted"

@@ -4,10 +4,10 @@ import pytest
 
 from tests.dailies import win
 from tests.organising import MONDAY, announcements, board, manager, score
-from winery.data.playing.dailies import FORTRESS_DAILY
+from winery.data.modes.daily import FORTRESS_DAILY
 from winery.engine.errors import Refusal
 from winery.play.modes.daily.standings import podium_game
-from winery.play.runtime.club import Caller
+from winery.play.runtime.services import Caller
 
 DAY = timedelta(days=1)
 
@@ -73,7 +73,7 @@ async def test_a_podium_game_is_shown_only_once_its_day_has_closed_everywhere(ro
     assert (len(replay.files), replay.enabled) == (1, ["Fortress daily", "Champions"])
     with pytest.raises(Refusal, match="stay private"):
         await podium_game(
-            room.club, Caller(two.id, ""), FORTRESS_DAILY, MONDAY + DAY, room.guild.id, 0
+            room.services, Caller(two.id, ""), FORTRESS_DAILY, MONDAY + DAY, room.guild.id, 0
         )
 
 

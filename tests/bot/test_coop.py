@@ -3,7 +3,7 @@ import pytest
 
 from tests.known import winning_line
 from winery.play.game.seats import find_seat
-from winery.play.runtime.club import Caller
+from winery.play.runtime.services import Caller
 
 LINE = winning_line("winery", 1).split()
 OPENING = ["8♦", "2♥", "8♠", "7♠", "6♥", "5♠"]
@@ -193,7 +193,7 @@ async def test_a_card_counts_once_and_an_arrow_makes_a_move_its_pressers(room, o
     await one.slash("move", moves="3h>f")
     for _ in range(3):
         await two.slash("move", moves="3h>4s 3h>f")
-    seat = await find_seat(room.club, Caller(two.id, "", channel_id=room.channel.id))
+    seat = await find_seat(room.services, Caller(two.id, "", channel_id=room.channel.id))
     assert [(m.name, m.cards_home) for m in seat.context.credits(seat.game)] == [
         ("two", 2),
         ("one", 1),

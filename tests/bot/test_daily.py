@@ -9,8 +9,8 @@ import pytest
 
 from tests.dailies import begin, todays_deal, win
 from winery.data import tables
-from winery.data.playing.dailies import FORTRESS_DAILY
-from winery.data.playing.personal import OWNED
+from winery.data.modes.daily import FORTRESS_DAILY
+from winery.data.players.personal_data import OWNED
 from winery.data.storage.database import open_database
 from winery.engine.notation.descriptions import describe_position
 from winery.engine.notation.move_text import read_printed_moves
@@ -19,7 +19,7 @@ from winery.play.calendar.days import DAY
 from winery.play.modes.daily import deals
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.players import marks
-from winery.play.runtime.club import Caller
+from winery.play.runtime.services import Caller
 
 MONDAY = date(2026, 3, 2)
 
@@ -43,17 +43,19 @@ async def test_everyone_gets_the_same_private_deal_and_one_attempt_across_server
 
 async def test_asking_five_times_at_once_makes_one_attempt(room):
     seats = await asyncio.gather(
-        *(open_daily(room.club, Caller(1, "a"), FORTRESS_DAILY) for _ in range(2))
+        *(open_daily(room.services, Caller(1, "a"), FORTRESS_DAILY) for _ in range(2))
     )
     seats += await asyncio.gather(
-        *(open_daily(room.club, Caller(2, "b"), FORTRESS_DAILY) for _ in range(5))
+        *(open_daily(room.services, Caller(2, "b"), FORTRESS_DAILY) for _ in range(5))
     )
     assert len({seat.game.id for seat in seats}) == 2
     assert len({seat.game.history.start for seat in seats}) == 1
 
 
 async def test_the_week_rises_from_easy_to_expert(room):
-    week = [await deals.daily_deal(room.club, FORTRESS_DAILY, MONDAY + n * DAY) for n in range(7)]
+    week = [
+        await deals.daily_deal(room.services, FORTRESS_DAILY, MONDAY + n * DAY) for n in range(7)
+    ]
     assert " ".join(d.rating.difficulty for d in week) == "easy easy medium medium hard hard expert"
 
 
@@ -61,8 +63,8 @@ async def test_the_week_rises_from_easy_to_expert(room):
 async def test_the_seed_decides_the_deal_and_each_installation_makes_its_own(room, tmp_path):
     async def deal_of(name, seed):
         async with open_database(f"sqlite:///{tmp_path}/{name}.db") as database:
-            club = replace(room.club, database=database, daily_seed=seed)
-            return await deals.daily_deal(club, FORTRESS_DAILY, MONDAY)
+            services = replace(room.services, database=database, daily_seed=seed)
+            return await deals.daily_deal(services, FORTRESS_DAILY, MONDAY)
 
     assert await deal_of("a", "shared") == await deal_of("b", "shared")
     assert await deal_of("c", "") != await deal_of("d", "")
@@ -70,7 +72,7 @@ async def test_the_seed_decides_the_deal_and_each_installation_makes_its_own(roo
 
 @pytest.mark.slow
 async def test_deals_are_prepared_ahead_and_no_later_solver_changes_them(room, one, monkeypatch):
-    await deals.prepare_dailies(room.club)
+    await deals.prepare_dailies(room.services)
     for _ in range(6):
         await room.chore()
     today = await todays_deal(room)
@@ -139,7 +141,7 @@ async def test_a_win_after_the_day_has_closed_does_not_count(room, one):
 async def test_a_past_day_is_unranked(room, one):
     board = await one.slash("daily", game="fortress", date="1 March")
     assert "practice, 1 Mar 2026" in board.text
-    line = (await deals.daily_deal(room.club, FORTRESS_DAILY, MONDAY - DAY)).rating.line
+    line = (await deals.daily_deal(room.services, FORTRESS_DAILY, MONDAY - DAY)).rating.line
     assert "streak" not in (await one.slash("move", moves=line)).text
     assert "Nobody has played" in await board_of(one, period="all")
     assert "in the future" in (await one.slash("daily", date="tomorrow")).text
@@ -187,7 +189,7 @@ async def test_a_live_daily_is_never_public_and_its_review_waits(one):
 
 async def test_dealing_or_importing_the_same_cards_leads_to_the_daily(room, one, two, solver):
     daily = await todays_deal(room)
-    seed = marks.sign(await marks.installation_secret(room.club), "deal", "fortress", MONDAY)
+    seed = marks.sign(await marks.installation_secret(room.services), "deal", "fortress", MONDAY)
     number, _ = solver.submit("find_daily", FORTRESS, deals.WEEK[0], seed).result()
     played = daily.cards.after(read_printed_moves(daily.rating.line)[:45])
     for board in (

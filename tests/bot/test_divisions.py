@@ -7,11 +7,11 @@ import pytest
 
 from tests.dailies import win, win_gentle
 from tests.organising import MONDAY, announcements, manager, score
-from winery.data.playing.dailies import FORTRESS_DAILY
+from winery.data.modes.daily import FORTRESS_DAILY
 from winery.data.server.divisions import Week, division_sizes
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.players.membership import record_visit
-from winery.play.runtime.club import Caller
+from winery.play.runtime.services import Caller
 
 pytestmark = pytest.mark.both_databases
 
@@ -39,7 +39,7 @@ def names(*numbers):
 
 
 async def sizes(room, monday=MONDAY):
-    async with room.club.database.read() as connection:
+    async with room.services.database.read() as connection:
         return [
             one.players for one in await division_sizes(connection, Week(room.guild.id, monday))
         ]
@@ -82,8 +82,8 @@ async def test_newcomers_join_the_lowest_which_splits_when_it_is_full(room):
 async def test_twenty_who_arrive_at_once_are_all_placed(room):
     callers = [Caller(n, f"p{n}", room.guild.id) for n in range(1, 21)]
     for caller in callers:
-        await record_visit(room.club, caller)
-    await asyncio.gather(*(open_daily(room.club, one, FORTRESS_DAILY) for one in callers))
+        await record_visit(room.services, caller)
+    await asyncio.gather(*(open_daily(room.services, one, FORTRESS_DAILY) for one in callers))
     assert await sizes(room) == [6, 7, 7]
 
 

@@ -6,15 +6,14 @@ import pytest
 
 from tests.organising import MONDAY, announcements, manager, score
 from tests.players import posted_challenge, running_race, win_at_par
+from winery.play import outbox
 from winery.play.modes.challenge import take_challenge
+from winery.play.outbox import Priority
 from winery.play.players.membership import record_visit
 from winery.play.players.personal_data import erase
-from winery.play.runtime.club import Caller
-from winery.play.sending import outbox
-from winery.play.sending.outbox import Priority
-from winery.play.sending.posts import EditPost, SeenMessage
-from winery.play.server.announcements import record_announced
-from winery.play.server.champions import AnnounceChampions, result_to_announce
+from winery.play.posts import EditPost, SeenMessage
+from winery.play.runtime.services import Caller
+from winery.play.server.champions import AnnounceChampions, record_announced, result_to_announce
 
 pytestmark = pytest.mark.both_databases
 
@@ -39,13 +38,13 @@ async def test_two_weeks_of_posts_lose_the_name_and_keep_to_their_own_days(room,
         await room.wait(days=1)
         await room.recaps()
     await room.wait(days=16)  # The first week's leaderboard is long gone.
-    await record_visit(room.club, caller(late))
+    await record_visit(room.services, caller(late))
     await score(late, MONDAY + 2 * DAY, 99)
     (before,) = [one for one in await announcements(room) if "Week of 2 March" in one.text]
     assert sum("leaver" in text for text in texts(room)) >= 15
 
-    await erase(room.club, caller(leaver))
-    assert {one.priority for one in await outbox.due(room.club, 99)} == {Priority.LOW}
+    await erase(room.services, caller(leaver))
+    assert {one.priority for one in await outbox.due(room.services, 99)} == {Priority.LOW}
     await room.tick()
 
     assert [text for text in texts(room) if "leaver" in text or "late" in text] == []
@@ -77,7 +76,7 @@ async def test_an_announcement_keeps_everyone_else_in_the_divisions(room):
     await score(people[9], MONDAY + 6 * DAY, 20, "gentle", won=False)
     await room.wait(days=7, hours=6)
     (told,) = await announcements(room)
-    await erase(room.club, caller(people[8]))
+    await erase(room.services, caller(people[8]))
     assert (await room.tick(told)).text.splitlines() == [
         "## 🏆 p1 wins the week!",
         "-# Week of 2 March · both games",
@@ -93,22 +92,22 @@ async def test_an_announcement_that_was_on_its_way_is_edited_too(room, one):
     await score(one, MONDAY, 90)
     await room.wait(days=7, hours=6)
     send = AnnounceChampions(room.guild.id, "week", str(MONDAY))
-    result = await result_to_announce(room.club, send)
-    await erase(room.club, caller(one))
-    await record_announced(room.club, result, SeenMessage(5, 6), retried=False)
+    result = await result_to_announce(room.services, send)
+    await erase(room.services, caller(one))
+    await record_announced(room.services, result, SeenMessage(5, 6), retried=False)
     await room.wait(seconds=2)
-    assert [one.kind for one in await outbox.due(room.club, 99)] == [EditPost.kind]
+    assert [one.kind for one in await outbox.due(room.services, 99)] == [EditPost.kind]
 
 
 async def test_finished_races_and_challenges_are_edited(room, one, two):
-    club, leaver = room.club, caller(two)
-    posted = await posted_challenge(club, caller(one))
-    await take_challenge(club, leaver, posted.id)
-    race_id = await running_race(club, caller(one), leaver)
-    await win_at_par(club, leaver)
+    services, leaver = room.services, caller(two)
+    posted = await posted_challenge(services, caller(one))
+    await take_challenge(services, leaver, posted.id)
+    race_id = await running_race(services, caller(one), leaver)
+    await win_at_par(services, leaver)
     await room.tick(seconds=200)
     await room.tick()
-    await erase(club, leaver)
-    assert {(one.subject, one.priority) for one in await outbox.due(club, 99)} == {
+    await erase(services, leaver)
+    assert {(one.subject, one.priority) for one in await outbox.due(services, 99)} == {
         (EditPost(post_id).subject, Priority.LOW) for post_id in (posted.id, race_id)
     }

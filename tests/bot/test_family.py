@@ -14,7 +14,7 @@ from winery.engine.history import History
 from winery.engine.rules import GAMES
 from winery.play.game.creating import start_game
 from winery.play.players.settings import set_preference
-from winery.play.runtime.club import Caller
+from winery.play.runtime.services import Caller
 
 GUESSES = ("{}", "{}>f", "{}>3", "1>{}")
 
@@ -103,9 +103,9 @@ def without_ids(shown):
 async def all_that_shows(room, history, text_only):
     person = room.join("same name")
     if text_only:
-        await set_preference(room.club, Caller(person.id, "same name"), "text_only", True)
+        await set_preference(room.services, Caller(person.id, "same name"), "text_only", True)
     cards = Deal(history.start, None, Rating("winnable", "", difficulty="easy"))
-    await start_game(room.club, Caller(person.id, "same name"), cards, retry_of=history)
+    await start_game(room.services, Caller(person.id, "same name"), cards, retry_of=history)
     board = await person.slash("show")
     screens = [board, await person.press(board, "More"), await person.slash("export")]
     for card in sorted(history.position.unseen)[::8]:

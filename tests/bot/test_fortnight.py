@@ -14,7 +14,7 @@ import pytest
 
 from tests.stocked import spare_deals
 from winery.data import tables
-from winery.data.playing.dailies import Daily, save_daily_once
+from winery.data.modes.daily import Daily, save_daily_once
 from winery.engine.history import History
 from winery.engine.notation.move_text import read_printed_moves, write_moves
 from winery.engine.rules import FORTRESS, WINERY
@@ -24,7 +24,7 @@ from winery.play.game.changes import act
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.players.membership import record_visit
 from winery.play.players.settings import set_preference, set_zone
-from winery.play.runtime.club import Caller
+from winery.play.runtime.services import Caller
 from winery.play.runtime.upkeep import delete_expired
 from winery.play.server.settings import set_up
 
@@ -200,25 +200,25 @@ async def test_every_post_streak_and_champion_of_a_fortnight(room):
     plays, done, streaks, games = script(), [], set(), {}
     callers = {n: Caller(n, f"p{n}", room.guild.id) for n in range(1, 31)}
     room.clock.time = datetime(2026, 2, 22, tzinfo=UTC)
-    async with room.club.database.write() as connection:
+    async with room.services.database.write() as connection:
         for rules, (index, day) in product(GAMES, enumerate(DAYS)):
             await save_daily_once(connection, day, deals(rules)[index])
-    await set_up(room.club, room.guild.id, zone=ZONES[0], hour=7)
+    await set_up(room.services, room.guild.id, zone=ZONES[0], hour=7)
     for n, caller in callers.items():
-        await record_visit(room.club, caller)
-        await set_preference(room.club, caller, "autoplay", False)
+        await record_visit(room.services, caller)
+        await set_preference(room.services, caller, "autoplay", False)
         if n % 4:  # The Californians have the server's.
-            await set_zone(room.club, caller, ZONES[n % 4])
+            await set_zone(room.services, caller, ZONES[n % 4])
 
     async def begin(play):
-        game = (await open_daily(room.club, callers[play.player], Daily.of(play.rules))).game
+        game = (await open_daily(room.services, callers[play.player], Daily.of(play.rules))).game
         games[play] = game.id
         assert game.day == play.day
 
     async def finish(play):
-        do = partial(act, room.club, callers[play.player])
+        do = partial(act, room.services, callers[play.player])
         if play.assisted:
-            async with room.club.database.write() as connection:
+            async with room.services.database.write() as connection:
                 helped = tables.games.update().filter_by(id=games[play])
                 await connection.execute(helped.values(assisted=True))
         if play.undos:
@@ -243,7 +243,7 @@ async def test_every_post_streak_and_champion_of_a_fortnight(room):
 
     async def post(day):
         assert await the_one_new_message() == expected_post(day, done)
-        await delete_expired(room.club)
+        await delete_expired(room.services)
 
     async def edited(day):
         await room.tick(seconds=10)
@@ -252,7 +252,7 @@ async def test_every_post_streak_and_champion_of_a_fortnight(room):
     async def crowning(*which):
         assert await the_one_new_message() == expected_crowning(*which, plays)
 
-    turn_on = partial(set_up, room.club, room.guild.id, channel_id=room.channel.id)
+    turn_on = partial(set_up, room.services, room.guild.id, channel_id=room.channel.id)
     events = [
         (post_time(DAYS[0]) - timedelta(hours=1), turn_on),
         *((play.begins, partial(begin, play)) for play in plays),

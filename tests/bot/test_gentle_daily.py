@@ -5,7 +5,7 @@ import pytest
 
 from tests.dailies import begin, win, win_gentle
 from tests.organising import MONDAY, announcements, board, manager
-from winery.data.playing.dailies import GENTLE_DAILY
+from winery.data.modes.daily import GENTLE_DAILY
 from winery.play.modes.daily.deals import daily_deal
 
 pytestmark = pytest.mark.both_databases
@@ -81,7 +81,7 @@ async def test_it_has_its_own_board_and_keeps_the_streak_but_wins_no_title(room,
 
 
 async def test_it_goes_through_the_fair_play_gate(room, one, two):
-    cards = (await daily_deal(room.club, GENTLE_DAILY, MONDAY)).cards
+    cards = (await daily_deal(room.services, GENTLE_DAILY, MONDAY)).cards
     pasted = await one.paste(replace(cards, piles=cards.piles[::-1]))
     assert pasted.text.splitlines()[2] == "Those cards are today's Gentle daily."
     assert (await one.press(pasted, "Hint")).rows == [["Keep playing", "Hint anyway"]]
@@ -102,4 +102,7 @@ async def test_a_moderator_can_void_it(room, one):
 @pytest.mark.slow
 async def test_the_weekend_has_level_2(room):
     days = [MONDAY + timedelta(days=n) for n in (4, 5)]
-    assert [(await daily_deal(room.club, GENTLE_DAILY, day)).rating.level for day in days] == [1, 2]
+    assert [(await daily_deal(room.services, GENTLE_DAILY, day)).rating.level for day in days] == [
+        1,
+        2,
+    ]

@@ -30,7 +30,7 @@ async def test_the_owner_sees_how_the_bot_is_doing(room, owner, two):
     await room.wait(days=7)
     for person in (owner, owner, two):
         await person.slash("new", deal=1)
-    await keep_backups(room.club)
+    await keep_backups(room.services)
     screen = await host_screen(owner)
     title, started, memory, backup, week, *file, errors = screen.text.splitlines()
     assert (screen.private, title) == (True, f"## Winery {__version__}")

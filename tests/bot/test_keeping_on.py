@@ -7,14 +7,14 @@ import pytest
 from tests.dailies import win
 from tests.organising import MONDAY, score
 from winery.play.players.settings import set_preference
-from winery.play.runtime.club import Caller
+from winery.play.runtime.services import Caller
 
 DAY = timedelta(days=1)
 
 
 async def at_risk(person, *, asks=True):
     await score(person, MONDAY - DAY, 90)
-    await set_preference(person.room.club, Caller(person.id, ""), "reminders", asks)
+    await set_preference(person.room.services, Caller(person.id, ""), "reminders", asks)
 
 
 async def reminders(person):

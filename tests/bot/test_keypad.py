@@ -4,21 +4,21 @@ import pytest
 
 from tests.engine.test_lessons import press, reachable
 from tests.shown import BUTTON, FILLERS, SELECT
-from winery.bot.board.markings import key_to_markings
-from winery.bot.display import card_emoji
+from winery.bot.display import screen
+from winery.bot.game.keypad import key_to_markings
 from winery.bot.hosting.emoji_upload import load_card_emoji
-from winery.data.playing.players import Player
+from winery.data.players.settings import Player
 from winery.engine.lessons import LESSONS, Outcome, judge
 from winery.engine.moves import HOME, Zone
 
 
 @pytest.fixture
 async def faces(room):
-    for name in {face.name for face in card_emoji.FACES}:
+    for name in {face.name for face in screen.FACES}:
         room.env.backend.create_application_emoji(name)
     await load_card_emoji(room.env.bot, upload=False)
     yield
-    card_emoji.use({})
+    screen.use({})
 
 
 def emoji_names(shown):
@@ -42,7 +42,7 @@ async def test_other_games_have_even_rows(one, faces, game, shape):
 
 
 def test_the_four_colour_deck_has_faces_of_its_own():
-    names = {face.name for face in card_emoji.FACES}
+    names = {face.name for face in screen.FACES}
     assert len(names) == 1 + 52 + 26
     assert {"ten_of_clubs_in_green", "queen_of_diamonds_in_blue"} < names
 

@@ -4,11 +4,11 @@ import pytest
 
 from tests.dailies import begin, win, win_gentle
 from tests.organising import MONDAY, board, manager, score
-from winery.data.playing.milestones import MilestoneKind
+from winery.data.players.achievements import MilestoneKind
 from winery.data.server.activity import members_milestones
 from winery.play.modes.race.nights import start_race_night, stop_race_night
-from winery.play.players.milestones import record_milestone
-from winery.play.runtime.club import Caller
+from winery.play.players.achievements import record_milestone
+from winery.play.runtime.services import Caller
 
 DAY = timedelta(days=1)
 
@@ -86,9 +86,9 @@ async def test_what_is_celebrated_over_a_month(room, one):
     played |= dict.fromkeys(range(13, 26, 2), ("gentle", 50))
     for day, (daily, points) in played.items():
         await score(one, MONDAY + day * DAY, points, daily)
-        async with room.club.database.write() as connection:
+        async with room.services.database.write() as connection:
             await record_milestone(connection, one.id, daily, MONDAY + day * DAY)
-    async with room.club.database.read() as connection:
+    async with room.services.database.read() as connection:
         found = await members_milestones(connection, room.guild.id, MONDAY, MONDAY + 30 * DAY)
     assert sorted(((m.day - MONDAY).days, m.kind, m.amount) for _, m in found) == [
         (0, MilestoneKind.FIRST_WIN, 0),
@@ -116,7 +116,7 @@ async def test_the_post_leads_to_the_race_night_while_there_is_one(room, one):
     (post,) = await room.recaps()
     assert post.rows == [["Gentle", "Winery", "Fortress"], ["Puzzle", "Leaderboard", "Learn"]]
     await start_race_night(
-        room.club, Caller(admin.id, "", room.guild.id), room.channel.id, "friday 8pm"
+        room.services, Caller(admin.id, "", room.guild.id), room.channel.id, "friday 8pm"
     )
     post = await room.tick(post, seconds=10)
     lobby = await one.press(post, "Race night", "Join")
@@ -124,5 +124,5 @@ async def test_the_post_leads_to_the_race_night_while_there_is_one(room, one):
         True,
         "-# First to finish · level 3 · every week · no hints",
     )
-    await stop_race_night(room.club, room.guild.id)
+    await stop_race_night(room.services, room.guild.id)
     assert "Race night" not in (await room.tick(post, seconds=10)).enabled

@@ -5,8 +5,8 @@ import pytest
 
 from tests.room import Person
 from tests.shown import SELECT
-from winery.data.playing.dailies import Result
-from winery.data.server.servers import save_member
+from winery.data.modes.daily import Result
+from winery.data.server.settings import save_member
 from winery.play.modes.daily.standings import record
 
 TODAY = date(2026, 3, 2)
@@ -16,7 +16,7 @@ pytestmark = pytest.mark.both_databases
 
 async def enter(room, entrants):
     """Each is an id, a name and the moves they won in."""
-    async with room.club.database.write() as connection:
+    async with room.services.database.write() as connection:
         for player_id, name, moves in entrants:
             await save_member(connection, player_id, room.guild.id, name)
             result = Result(player_id, "winery", TODAY, 1, True, False, 52, moves, 1234, 99_999, 50)

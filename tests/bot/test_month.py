@@ -18,7 +18,7 @@ from benchmarks.levels import STRENGTHS, play_deal
 from tests.organising import announcements
 from tests.stocked import made_deals, spare_deals
 from winery.data import tables
-from winery.data.playing.dailies import (
+from winery.data.modes.daily import (
     FORTRESS_DAILY,
     GENTLE_DAILY,
     MAIN_DAILIES,
@@ -32,7 +32,7 @@ from winery.play.game.changes import act
 from winery.play.modes.daily.attempts import open_daily, usual_daily
 from winery.play.players.membership import record_visit
 from winery.play.players.settings import set_preference, set_zone
-from winery.play.runtime.club import Caller
+from winery.play.runtime.services import Caller
 from winery.play.server.settings import set_up
 
 DAY, WEEK = timedelta(days=1), timedelta(days=7)
@@ -97,7 +97,7 @@ class Month:
     async def divisions(self, monday):
         """Each one's players, as stored."""
         found = defaultdict(list)
-        async with self.room.club.database.read() as connection:
+        async with self.room.services.database.read() as connection:
             rows = await connection.execute(
                 tables.division_places.select().filter_by(monday=monday)
             )
@@ -106,7 +106,7 @@ class Month:
         return dict(sorted(found.items()))
 
     async def store_deals(self):
-        async with self.room.club.database.write() as connection:
+        async with self.room.services.database.write() as connection:
             for day in DAYS:
                 gentle = made_deals(WINERY, 1 + (day.weekday() >= 5))
                 await save_daily_once(connection, day, gentle[DAYS.index(day) % len(gentle)])
@@ -117,12 +117,12 @@ class Month:
 
     async def visit(self, player, day):
         """They take the daily that they are given, and often the one that its finish offers."""
-        club, caller = self.room.club, Caller(player, f"p{player}", self.room.guild.id)
+        services, caller = self.room.services, Caller(player, f"p{player}", self.room.guild.id)
         if not any(one.player == player for one in self.played):
-            await set_zone(club, caller, ZONES[player % 4])
-            await set_preference(club, caller, "autoplay", False)
-            await record_visit(club, caller)
-        daily = await usual_daily(club, caller, day)
+            await set_zone(services, caller, ZONES[player % 4])
+            await set_preference(services, caller, "autoplay", False)
+            await record_visit(services, caller)
+        daily = await usual_daily(services, caller, day)
         has_won = any(one.player == player and one.won and one.is_main for one in self.played)
         assert daily == (WINERY_DAILY if has_won else GENTLE_DAILY)
         won, is_strong = await self.play(caller, daily, day), KINDS[player - 1][0] in STRONG
@@ -134,15 +134,15 @@ class Month:
             await self.play(caller, FORTRESS_DAILY, day)
 
     async def play(self, caller, daily, day):
-        club, is_main = self.room.club, daily != GENTLE_DAILY
-        seat = await open_daily(club, caller, daily)
+        services, is_main = self.room.services, daily != GENTLE_DAILY
+        seat = await open_daily(services, caller, daily)
         start, par = seat.game.history.start, seat.game.rating.par
         history = play_deal(start, STRENGTHS[KINDS[caller.id - 1][0]], self.random)
         won = history.position.is_won
         if history.moves:
-            seat = await act(club, caller, Line(write_moves(history.moves)))
+            seat = await act(services, caller, Line(write_moves(history.moves)))
         if not won:
-            seat = await act(club, caller, GiveUp())
+            seat = await act(services, caller, GiveUp())
         self.played.append(
             Played(caller.id, day, won, is_main, division_score(history, par, is_main))
         )
@@ -194,7 +194,7 @@ async def test_nearly_everyone_wins_something_and_most_casual_regulars_reach_a_p
     month, random, events = Month(room), Random(1), []
     room.clock.time = datetime(2026, 2, 28, tzinfo=UTC)
     await month.store_deals()
-    await set_up(room.club, room.guild.id, channel_id=room.channel.id)
+    await set_up(room.services, room.guild.id, channel_id=room.channel.id)
     for player, (_, attendance) in enumerate(KINDS, 1):
         first_day = random.randrange(21) if player % 5 == 1 and player > 5 else 0
         for day in DAYS[first_day:]:

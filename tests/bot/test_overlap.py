@@ -52,7 +52,7 @@ async def test_a_user_installs_lobby_that_was_slow_to_open_is_still_kept_up_to_d
     discord, connected, monkeypatch
 ):
     monkeypatch.setattr("winery.bot.core.reply.DEFER_AFTER", 0)
-    monkeypatch.setattr("winery.play.sending.posts.EDIT_DELAY", timedelta())
+    monkeypatch.setattr("winery.play.posts.EDIT_DELAY", timedelta())
     opened = await Person(discord, 1, user_install=True).start("race")
     lobby = await answer(opened)
     assert (opened.kind, lobby.id != opened.original) == (5, True)

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from tests.known import CASES, endgame
-from winery.bot.board.position import _text_board
-from winery.data.playing.games import game_summaries, unfinished_games
+from winery.bot.game.message import _text_board
+from winery.data.game.games import game_summaries, unfinished_games
 from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.notation.board_text import read_board, write_board
@@ -96,7 +96,7 @@ async def test_a_game_can_be_changed_again_and_leaves_no_other_behind(room, one)
         board = await one.choose(board, name)
         assert title(board) == f"{name} (imported)"
     assert title(await one.slash("show")) == "Vineyard (imported)"
-    async with room.club.database.read() as connection:
+    async with room.services.database.read() as connection:
         [left] = await unfinished_games(connection, one.id, ["solo"], 9)
         assert (left.rules.name, await game_summaries(connection, one.id, ["solo"])) == (
             "Vineyard",
@@ -109,7 +109,7 @@ async def test_a_guessed_game_can_be_changed_under_more_after_a_move(room, one):
     changed = await one.choose(await one.press(board, "A♦", "More"), "Vineyard")
     assert (title(changed), changed.id) == ("Vineyard (imported)", board.id)
     assert changed.alt == describe_position(deal(FORTRESS, 5))
-    async with room.club.database.read() as connection:
+    async with room.services.database.read() as connection:
         kept = await unfinished_games(connection, one.id, ["solo"], 9)
     assert sorted(game.rules.name for game in kept) == ["Fortress", "Vineyard"]
 

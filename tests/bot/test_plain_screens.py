@@ -5,9 +5,9 @@ import re
 import pytest
 
 from tests.known import winning_line
-from winery.bot.board.markings import key_to_markings
-from winery.bot.display.games import DIFFERENCES
-from winery.data.playing.players import Player
+from winery.bot.display.choices import DIFFERENCES
+from winery.bot.game.keypad import key_to_markings
+from winery.data.players.settings import Player
 
 
 @pytest.mark.slow

@@ -11,10 +11,10 @@ from tests.known import winning_line
 from tests.loopback.process import TIMEOUT
 from winery.bot.hosting.timers import timers
 from winery.data import tables
-from winery.data.playing.personal import everything_about
+from winery.data.players.personal_data import everything_about
 from winery.play.game import advice
 from winery.play.players.personal_data import erase
-from winery.play.runtime.club import Caller
+from winery.play.runtime.services import Caller
 from winery.play.runtime.upkeep import delete_expired
 
 
@@ -60,7 +60,7 @@ async def test_the_challengers_public_board_leads_a_taker_to_their_own_entry(one
 
 @pytest.mark.both_databases
 async def test_a_broken_constraint_is_an_error_with_a_traceback(one, monkeypatch, caplog):
-    monkeypatch.setattr("winery.data.playing.games.write_turns", lambda _: None)
+    monkeypatch.setattr("winery.data.game.games.write_turns", lambda _: None)
     apology = await one.slash("new", deal=1)
     (record,) = [record for record in caplog.records if record.levelname == "ERROR"]
     assert apology.text.startswith("Something went wrong on my side.")
@@ -74,7 +74,7 @@ async def test_a_broken_constraint_is_an_error_with_a_traceback(one, monkeypatch
 @pytest.mark.both_databases
 async def test_tokens_and_marks_go_on_time_though_the_background_queue_is_full(room, one):
     async def kept():
-        async with room.club.database.read() as connection:
+        async with room.services.database.read() as connection:
             tokens = await connection.scalar(sa.func.count(tables.posts.c.token))
             return tokens, await connection.scalar(sa.func.count(tables.spent_attempts.c.mark))
 
@@ -87,7 +87,7 @@ async def test_tokens_and_marks_go_on_time_though_the_background_queue_is_full(r
     await one.press(await one.slash("mydata"), "Erase my data", "Erase for good")
     await one.slash("race")
     for key in range(2000):
-        room.club.background.add(key, asyncio.Event().wait)
+        room.services.background.add(key, asyncio.Event().wait)
     assert await kept() == (1, 1)
     room.clock.time += timedelta(minutes=15)
     await after_the_timers_have_run((0, 1))
@@ -97,8 +97,8 @@ async def test_tokens_and_marks_go_on_time_though_the_background_queue_is_full(r
 
 async def test_names_go_from_a_server_that_nobody_has_played_in_for_half_a_year(room, one, two):
     async def names():
-        await delete_expired(room.club)
-        async with room.club.database.read() as connection:
+        await delete_expired(room.services)
+        async with room.services.database.read() as connection:
             query = sa.select(tables.members.c.name).order_by(tables.members.c.player_id)
             return list(await connection.scalars(query))
 
@@ -120,11 +120,11 @@ async def test_erasing_during_ones_own_search_leaves_nothing(room, one, monkeypa
     search = room.solver.advise if command == "hint" else advice.analyse
 
     async def erase_meanwhile(*arguments):
-        await erase(room.club, Caller(one.id, "one"))
+        await erase(room.services, Caller(one.id, "one"))
         return await search(*arguments)
 
     patched = (room.solver, "advise") if command == "hint" else (advice, "analyse")
     monkeypatch.setattr(*patched, erase_meanwhile)
     assert (await one.slash(command)).text == "That game is no longer stored."
-    async with room.club.database.read() as connection:
+    async with room.services.database.read() as connection:
         assert not any((await everything_about(connection, one.id)).values())

@@ -13,7 +13,7 @@ from winery.engine.errors import Refusal
 from winery.engine.notation.descriptions import describe_position
 from winery.engine.rules import FORTRESS
 from winery.play.modes.race.lobby import cancel, join
-from winery.play.runtime.club import Caller
+from winery.play.runtime.services import Caller
 
 pytestmark = pytest.mark.both_databases
 
@@ -216,7 +216,9 @@ async def test_a_hundred_fit_with_the_longest_names_and_no_more(room, one):
     lobby = await lobby_of(one)
     race_id = Control.read(lobby.button("Join")["custom_id"]).game
     for n in range(1, 100):
-        await join(room.club, Caller(n, f"{n:02}" + "*" * 30, channel_id=room.channel.id), race_id)
+        await join(
+            room.services, Caller(n, f"{n:02}" + "*" * 30, channel_id=room.channel.id), race_id
+        )
     assert "full" in (await room.join("late").press(lobby, "Join")).text
     await room.wait(minutes=25)
     post = await one.press(await room.tick(lobby), "Start")
@@ -270,7 +272,7 @@ async def test_a_moderator_starts_or_cancels_a_lobby_only_in_their_own_server(ro
     assert "Only the host" in (await two.press(lobby, "Cancel")).text
     with pytest.raises(Refusal, match="Only the host"):
         await cancel(
-            room.club,
+            room.services,
             Caller(5, "", 77, moderator=True),
             Control.read(lobby.button("Join")["custom_id"]).game,
         )
@@ -358,7 +360,7 @@ async def test_a_rematch_from_elsewhere_is_where_the_race_was(room, one, two):
 
 async def test_a_post_that_was_never_noted_is_repaired_by_the_next_press(room, one, two, three):
     lobby = await lobby_of(one)
-    async with room.club.database.write() as connection:
+    async with room.services.database.write() as connection:
         await connection.execute(
             posts.update().values(message_id=None, token=None, bot_can_edit=False)
         )

@@ -8,7 +8,7 @@ import pytest
 from tests.bot.test_coop import opened
 from tests.bot.test_race import all_places, lobby_of, play, race_of
 from winery.bot.display.controls import Control
-from winery.data.groups.races import load_race, load_race_deal
+from winery.data.modes.race import load_race, load_race_deal
 from winery.play.modes.race import lobby
 
 
@@ -68,10 +68,10 @@ async def test_a_break_says_what_comes_next_and_forgets_a_latecomer_who_erases(r
     assert re.fullmatch(r"Round 2 starts <t:\d+:R>\.", (await two.press(finish, "Next round")).text)
     assert (await two.press(finish, "Standings")).text.splitlines()[-1] == "You: #2 with 1 point"
     race_id = await lobby.current_round(
-        room.club, Control.read(post.button("Join")["custom_id"]).game
+        room.services, Control.read(post.button("Join")["custom_id"]).game
     )
     await room.find_race_cards()
-    async with room.club.database.read() as connection:
+    async with room.services.database.read() as connection:
         assert await load_race_deal(connection, await load_race(connection, race_id))
     await start(one, await late.press(await room.tick(post), "Join"))
     await win(late, one, two)
@@ -94,7 +94,7 @@ def dms_opened(room):
 
 
 async def test_where_the_bot_may_not_post_a_scheduled_race_calls_by_dm(room, one, two, monkeypatch):
-    monkeypatch.setattr("winery.play.modes.race.calls.MOST_DMS", 2)
+    monkeypatch.setattr("winery.play.modes.race.starting.MOST_DMS", 2)
     await scheduled_where_the_bot_may_not_post(room, one, two, room.join("third"))
     await room.tick(seconds=3595)
     assert dms_opened(room) == [one.id, two.id]

@@ -7,9 +7,9 @@ import pytest
 from tests.dailies import win
 from tests.organising import setting
 from tests.room import Person
-from winery.data.playing.dailies import Result
-from winery.data.playing.puzzles import save_puzzle_result
-from winery.data.server.servers import save_member
+from winery.data.modes.daily import Result
+from winery.data.modes.puzzle import save_puzzle_result
+from winery.data.server.settings import save_member
 from winery.play.modes.daily.standings import record
 
 MANAGER = discord.Permissions(manage_guild=True)
@@ -168,7 +168,7 @@ async def test_five_hundred_finishers_with_the_longest_names_fit(room, admin):
     await turn_on(admin)
     await room.wait(days=1)
     yesterday = room.clock().date() - timedelta(days=1)
-    async with room.club.database.write() as connection:
+    async with room.services.database.write() as connection:
         for n in range(1, 501):
             await save_member(connection, n, room.guild.id, f"{n:03}" + "*" * 29)
             await record(

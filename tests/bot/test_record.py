@@ -6,7 +6,7 @@ import pytest
 
 from tests.known import winning_line
 from tests.organising import manager
-from winery.data.playing.games import GameSummary, Status
+from winery.data.game.games import GameSummary, Status
 from winery.engine.deals import deal
 from winery.engine.notation.move_text import read_printed_moves
 from winery.engine.rules import FORTRESS, GAMES

@@ -6,7 +6,7 @@ from tests.bot.test_review_steps import green
 from tests.known import winning_line
 from tests.losing import lose_a_game, wait_for_second_chances
 from tests.players import losing_game
-from winery.data.playing.personal import everything_about
+from winery.data.players.personal_data import everything_about
 from winery.engine.notation.descriptions import describe_move, describe_position
 from winery.solver.answers import Verdict
 from winery.solver.forks import locate_fork
@@ -95,7 +95,7 @@ async def test_a_daily_is_not_searched_until_it_has_closed_everywhere(room, one)
     await one.press(board, board.enabled[0], "More", "Give up", "Give up")
     for span, rows in (({"hours": 2}, 0), ({"days": 2}, 1)):
         await wait_for_second_chances(room, **span)
-        async with room.club.database.read() as connection:
+        async with room.services.database.read() as connection:
             assert len((await everything_about(connection, one.id))["second_chances"]) == rows
 
 

@@ -15,7 +15,7 @@ from tests.organising import (
     setting,
 )
 from tests.room import Person
-from winery.data.playing.puzzles import save_puzzle_result
+from winery.data.modes.puzzle import save_puzzle_result
 
 
 async def test_the_zone_by_menu_or_typed_and_the_hour_say_when_the_post_comes(room, one):
@@ -167,7 +167,7 @@ async def test_a_server_that_only_solves_puzzles_keeps_its_post(room, one):
     await manager(room)
     await one.slash("rules")
     await room.wait(days=10)
-    async with room.club.database.write() as connection:
+    async with room.services.database.write() as connection:
         await save_puzzle_result(connection, one.id, room.clock().date(), 1, solved=True)
     await room.wait(days=1)
     (post,) = await room.recaps()

@@ -14,7 +14,7 @@ from tests.organising import (
     setting,
 )
 from tests.room import Person
-from winery.data.server.roles import current_holders
+from winery.data.server.champions import current_holders
 
 
 def warnings(shown):
@@ -62,7 +62,7 @@ async def test_a_deleted_role_is_not_given_or_offered_and_another_can_be_picked(
         room.env.backend.delete_role(room.guild.id, gone.id)
     await win_the_week(room, one)
     await room.recaps()
-    async with room.club.database.read() as connection:
+    async with room.services.database.read() as connection:
         assert await current_holders(connection) == set()
     assert sum(r.path.endswith(f"/roles/{role.id}") for r in room.env.http_requests) == 1
     screen = await admin.slash("setup")

@@ -3,7 +3,7 @@ import pytest
 from tests.bot.test_review_steps import green
 from tests.players import ONE
 from winery.engine.rules import WINERY
-from winery.play.modes.solo_sprint import next_in_solo_sprint, start_sprint
+from winery.play.modes.puzzle.sprint import next_in_solo_sprint, start_sprint
 
 
 async def solve(person):
@@ -32,8 +32,8 @@ async def test_a_sprint_alone_lasts_three_minutes_and_keeps_only_a_best(room, on
 
 
 async def test_asking_twice_for_the_next_puzzle_gives_the_same_one(room):
-    first = await start_sprint(room.club, ONE, WINERY)
-    seats = [await next_in_solo_sprint(room.club, ONE, first.game.id) for _ in range(2)]
+    first = await start_sprint(room.services, ONE, WINERY)
+    seats = [await next_in_solo_sprint(room.services, ONE, first.game.id) for _ in range(2)]
     assert seats[0].game.id == seats[1].game.id != first.game.id
 
 

@@ -9,7 +9,7 @@ from winery.play.server.champions import hall_of_fame
 
 
 async def titles(room):
-    hall = await hall_of_fame(room.club, room.guild.id, 70)
+    hall = await hall_of_fame(room.services, room.guild.id, 70)
     return [(one.period, one.name, one.points) for one in hall]
 
 
@@ -24,7 +24,7 @@ async def crowned(room, *points):
 
 async def wait(room, days):
     await room.wait(days=days)
-    await prune_boards(room.club)
+    await prune_boards(room.services)
 
 
 @pytest.mark.both_databases

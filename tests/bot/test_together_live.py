@@ -27,7 +27,7 @@ async def bot(discord, tmp_path, solver, patches):
 
 NOTHING_IS_LATE = {
     "winery.bot.core.reply.DEFER_AFTER": 600,
-    "winery.play.sending.posts.EDIT_DELAY": timedelta(minutes=10),
+    "winery.play.posts.EDIT_DELAY": timedelta(minutes=10),
 }
 """On a busy machine a refused tap would otherwise be deferred, or redraw the board as well."""
 

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.slow
 
 
 async def starts(room):
-    async with room.club.database.read() as connection:
+    async with room.services.database.read() as connection:
         return list(await connection.scalars(sa.select(races.c.scheduled_at)))
 
 

@@ -8,8 +8,8 @@ import pytest
 from tests.bot.test_race_night import erase, win
 from tests.organising import manager
 from tests.room import Person
-from winery.data.groups.race_nights import lock_race_night, next_race_night
-from winery.play.calendar.weekly_times import next_weekly_time
+from winery.data.modes.race import lock_race_night, next_race_night
+from winery.play.calendar.days import next_weekly_time
 from winery.play.modes.race.nights import advance_race_nights
 
 
@@ -19,8 +19,8 @@ def march(day, hour=20, minute=0):
 
 async def coming(room):
     await room.tick(seconds=0)
-    await advance_race_nights(room.club)
-    async with room.club.database.read() as connection:
+    await advance_race_nights(room.services)
+    async with room.services.database.read() as connection:
         return await next_race_night(connection, room.guild.id)
 
 
@@ -80,7 +80,7 @@ async def test_set_up_starts_one_that_is_posted_once_three_hours_ahead(room, one
     assert f"**Race night** · Weekly in <#{room.channel.id}>. The next is {when}." in screen.text
     assert await posts_at(room, march(6, 16, 59)) == []
     await room.wait(minutes=1)
-    await advance_race_nights(room.club)
+    await advance_race_nights(room.services)
     await room.restart()
     (post,) = await posts_at(room, march(6, 17))
     await two.press(await one.press(post, "Join"), "Join")
@@ -131,7 +131,7 @@ async def test_after_weeks_of_outage_only_the_coming_night_is_posted(room):
     await admin.press(lobby, "Cancel", "Cancel the race")
     await coming(room)
     await room.wait(days=11, hours=6)
-    await advance_race_nights(room.club)  # It is queued, and the bot is killed.
+    await advance_race_nights(room.services)  # It is queued, and the bot is killed.
     assert len(await posts_at(room, march(27, 12))) == 1
     assert len(await posts_at(room, march(27, 18))) == 2
     assert (await coming(room)).scheduled_at == march(27)
@@ -177,6 +177,6 @@ async def test_a_night_keeps_to_the_clocks_of_a_zone_that_was_typed_with_it(room
     admin = await manager(room)
     form = await admin.press(await admin.slash("setup"), "Start a race night")
     await admin.submit(form, "every friday 3pm Eastern")
-    async with room.club.database.write() as connection:
+    async with room.services.database.write() as connection:
         night = await lock_race_night(connection, room.guild.id)
     assert (night.zone, night.planned_at) == ("America/New_York", march(6))

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from scripts.catalogues import read_catalogue
 from tests.browser import CHROMIUM, demo
-from winery.bot.display.labels import count_that_fit, without_emoji_suits
+from winery.bot.display.controls import count_that_fit, without_emoji_suits
 from winery.engine.cards import DECK
 from winery.words.languages import CATALOGUES
 

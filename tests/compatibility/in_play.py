@@ -27,10 +27,10 @@ from tests.players import losing_game
 from tests.released import play_last_week, restored
 from tests.room import Clock, Room
 from tests.timed import run_game_clocks
-from winery.bot.core.client import Winery
+from winery.bot.client import Winery
 from winery.data.storage.backup import back_up, back_up_daily
 from winery.data.storage.database import open_database
-from winery.play.runtime.club import Club
+from winery.play.runtime.services import Services
 from winery.solver.client import Solver
 from winery.solver.kernel.jobs import find_fork
 
@@ -137,14 +137,14 @@ async def answers(record, url, solver, loopback):
     clock.time = datetime.fromisoformat(record["time"])
     async with (
         open_database(url) as database,
-        Winery(Club(database, solver, clock, Random(1))) as bot,
+        Winery(Services(database, solver, clock, Random(1))) as bot,
     ):
         running = asyncio.create_task(bot.start(TOKEN))
         await until(lambda: loopback.shards or running.done())
         for step in record["steps"]:
             if "wait" in step:
                 clock.time += timedelta(seconds=step["wait"])
-                await run_game_clocks(bot.club)
+                await run_game_clocks(bot.services)
                 continue
             person = Person(loopback, step["player"], record["channel"], record["server"])
             if "button" in step:

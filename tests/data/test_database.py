@@ -7,7 +7,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import inspect, text
 
 from winery.data.installation import read_fact, write_fact
-from winery.data.sending.posts import insert_post
+from winery.data.posts import insert_post
 from winery.data.storage.database import connect, open_database
 from winery.data.storage.inspection import inspect_database
 from winery.data.storage.urls import sqlite_path

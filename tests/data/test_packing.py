@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from tests.players import ONE, stored
 from tests.room import Clock
 from tests.stocked import spare_deals
+from winery.data.game.advice import load_review, save_review
 from winery.data.packing import BOARD_TEXT, MOVE_TEXT
-from winery.data.playing.reviews import load_review, save_review
 from winery.data.records import Hint, Plan
 from winery.data.storage.database import open_database
 from winery.engine.deals import deal
@@ -19,7 +19,7 @@ from winery.engine.rules import GAMES, WINERY
 from winery.play.game.actions import Line, ShowHint
 from winery.play.game.changes import act
 from winery.play.game.creating import start_game
-from winery.play.runtime.club import Club
+from winery.play.runtime.services import Services
 from winery.play.runtime.upkeep import delete_expired
 
 DEAL = spare_deals(WINERY)[0]
@@ -52,18 +52,18 @@ def test_what_is_stored_never_changes_its_meaning():
 @pytest.mark.both_databases
 async def test_a_finished_game_keeps_no_plan_and_no_old_review(migrated_url, database_url):
     async with open_database(migrated_url) as database:
-        club = Club(database, None, Clock())
-        await start_game(club, ONE, DEAL)
+        services = Services(database, None, Clock())
+        await start_game(services, ONE, DEAL)
         plan = Plan(write_board(DEAL.cards), DEAL.rating.line)
-        hinted = (await act(club, ONE, ShowHint(Hint(1, "AD>f"), plan))).game
-        assert (await stored(club, hinted.id)).plan == plan
-        won = (await act(club, ONE, Line(DEAL.rating.line))).game
+        hinted = (await act(services, ONE, ShowHint(Hint(1, "AD>f"), plan))).game
+        assert (await stored(services, hinted.id)).plan == plan
+        won = (await act(services, ONE, Line(DEAL.rating.line))).game
         async with database.write() as connection:
             await save_review(connection, ONE.id, won, DEAL.rating.line)
         for days, review in ((29, DEAL.rating.line), (2, None)):
-            club.now.time += timedelta(days=days)
-            await delete_expired(club)
+            services.now.time += timedelta(days=days)
+            await delete_expired(services)
             async with database.read() as connection:
                 assert await load_review(connection, ONE.id, won) == review
-        kept = await stored(club, won.id)
+        kept = await stored(services, won.id)
     assert (kept.history, kept.rating, kept.plan) == (won.history, DEAL.rating, None)

@@ -26,7 +26,7 @@ from winery.play.game.actions import Line, Undo
 from winery.play.game.changes import Stale, act
 from winery.play.game.creating import start_game
 from winery.play.players.membership import record_visit
-from winery.play.runtime.club import Caller, Club
+from winery.play.runtime.services import Caller, Services
 
 DEAL = spare_deals(WINERY)[0]
 MOVE = Line(DEAL.rating.line.split()[0])
@@ -127,16 +127,16 @@ async def test_a_failed_login_with_an_unencoded_password_says_to_encode_it(url, 
 
 @pytest.mark.skipif(not POOLER, reason="needs PgBouncer in WINERY_TEST_PGBOUNCER")
 async def test_two_starts_and_eight_players_share_a_transaction_pooler(url):
-    async def play(club, caller):
-        await start_game(club, caller, DEAL)
+    async def play(services, caller):
+        await start_game(services, caller, DEAL)
         for action in [MOVE, Undo()] * 4:
-            seat = await act(club, caller, action)
+            seat = await act(services, caller, action)
         return seat.game.revision
 
     async def process(players):
         async with open_database(url.replace(SERVER, POOLER)) as database:
-            club = Club(database, None)
-            return await asyncio.gather(*(play(club, Caller(n, "")) for n in players))
+            services = Services(database, None)
+            return await asyncio.gather(*(play(services, Caller(n, "")) for n in players))
 
     assert await asyncio.gather(process([1, 2, 3, 4]), process([5, 6, 7, 8])) == [[8] * 4] * 2
     async with connect(url) as database, database.read() as connection:
@@ -159,15 +159,15 @@ async def test_a_tap_outlasts_a_server_that_hangs_up_and_turns_it_away(url, monk
             raise
 
     async with open_database(url) as database:
-        club, caller = Club(database, None), Caller(1, "")
-        await start_game(club, caller, DEAL)
+        services, caller = Services(database, None), Caller(1, "")
+        await start_game(services, caller, DEAL)
         await run_sql(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
         await run_sql(
             "SELECT pg_terminate_backend(pid, 90000) FROM pg_stat_activity "
             f"WHERE datname = '{name}'"
         )
         monkeypatch.setattr(psycopg.AsyncConnection, "connect", back_after_one_refusal)
-        assert (await act(club, caller, MOVE)).game.revision == 1
+        assert (await act(services, caller, MOVE)).game.revision == 1
     assert turned_away == [name]
 
 
@@ -188,13 +188,13 @@ async def test_a_tap_that_is_cut_off_is_played_once_and_a_typed_move_is_not_repe
     url, monkeypatch, where
 ):
     async with open_database(url) as database:
-        club, caller = Club(database, None), Caller(1, "")
-        game = (await start_game(club, caller, DEAL)).game
+        services, caller = Services(database, None), Caller(1, "")
+        game = (await start_game(services, caller, DEAL)).game
         hang_up_once(monkeypatch, where)
         with pytest.raises(ConnectionLost):
-            await act(club, caller, MOVE)
+            await act(services, caller, MOVE)
         hang_up_once(monkeypatch, where)
-        game = (await act(club, caller, MOVE, game.id, seen=0)).game
+        game = (await act(services, caller, MOVE, game.id, seen=0)).game
     assert (game.revision, len(game.history.turns)) == (1, 1)
 
 
@@ -207,12 +207,12 @@ async def test_a_tap_whose_commit_stood_though_it_was_cut_off_is_not_played_agai
         await connection.execute("SELECT pg_terminate_backend(pg_backend_pid())")
 
     async with open_database(url) as database:
-        club, caller = Club(database, None), Caller(1, "")
-        await start_game(club, caller, DEAL)
-        game = (await act(club, caller, MOVE)).game
+        services, caller = Services(database, None), Caller(1, "")
+        await start_game(services, caller, DEAL)
+        game = (await act(services, caller, MOVE)).game
         monkeypatch.setattr(psycopg.AsyncConnection, "commit", commit_unheard)
         with pytest.raises(Stale) as stale:
-            await act(club, caller, Undo(), game.id, seen=1)
+            await act(services, caller, Undo(), game.id, seen=1)
     game = stale.value.seat.game
     assert (game.revision, game.history.turns) == (2, ())
 
@@ -244,11 +244,11 @@ async def test_a_read_only_database_fails_inspection(url):
 async def test_sql_ascii_holds_any_name_and_any_game():
     async with new_database("template0 ENCODING SQL_ASCII") as url:
         async with open_database(url) as database:
-            club, caller = Club(database, None), Caller(1, "Zoë 🍷", server_id=2)
-            await record_visit(club, caller)
-            await start_game(club, caller, DEAL)
-            game = (await act(club, caller, Line(DEAL.rating.line))).game
-            assert (await stored(club, game.id)).history == game.history
+            services, caller = Services(database, None), Caller(1, "Zoë 🍷", server_id=2)
+            await record_visit(services, caller)
+            await start_game(services, caller, DEAL)
+            game = (await act(services, caller, Line(DEAL.rating.line))).game
+            assert (await stored(services, game.id)).history == game.history
             async with database.read() as connection:
                 assert await connection.scalar(sa.select(members.c.name)) == "Zoë 🍷"
         assert await inspect_database(url) == f"{url} is up to date."

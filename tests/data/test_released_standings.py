@@ -8,11 +8,11 @@ import pytest
 from tests.released import SAMPLES, load_into
 from tests.room import Clock
 from winery.data.storage.database import connect, open_database
-from winery.play.calendar.periods import Period
+from winery.play import outbox
+from winery.play.calendar.days import Period
 from winery.play.modes.daily.standings import leaderboard
-from winery.play.runtime.club import Caller, Club
-from winery.play.sending import outbox
-from winery.play.server.day_post import PostDay, current_recap, enqueue_day_posts
+from winery.play.runtime.services import Caller, Services
+from winery.play.server.day_post import PostDay, current_day_post, enqueue_day_posts
 
 SERVER = 1456074443980800003
 
@@ -22,12 +22,12 @@ async def test_it_gains_combined_totals(database_url):
     async with connect(database_url) as database, database.write() as connection:
         await connection.run_sync(load_into, SAMPLES[0])
     async with open_database(database_url) as database:
-        club = Club(database, None, clock := Clock())
+        services = Services(database, None, clock := Clock())
         for period in Period:
-            page = await leaderboard(club, Caller(1, ""), None, period, clock().date(), SERVER)
+            page = await leaderboard(services, Caller(1, ""), None, period, clock().date(), SERVER)
             assert [(entry.name, entry.score) for entry in page.entries] == [("one", 100)]
         clock.time += timedelta(days=1)
-        await enqueue_day_posts(club)
-        (post,) = [one for one in await outbox.due(club, 9) if one.kind == PostDay.kind]
-        recap = await current_recap(club, **json.loads(post.subject))
+        await enqueue_day_posts(services)
+        (post,) = [one for one in await outbox.due(services, 9) if one.kind == PostDay.kind]
+        recap = await current_day_post(services, **json.loads(post.subject))
         assert (recap.streak, [name for name, _ in recap.took_part]) == (1, ["one"])

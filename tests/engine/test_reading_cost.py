@@ -22,9 +22,8 @@ from winery.engine.notation.move_text import LONGEST_LINE
 from winery.engine.notation.typed_lines import play_line
 from winery.engine.rules import WINERY
 from winery.engine.text import normalise
-from winery.play.calendar.dates import read_day
-from winery.play.calendar.spelling import LONGEST_TEXT, unaccented
-from winery.play.calendar.start_times import find_start
+from winery.play.calendar.typed_times import find_start, read_day
+from winery.play.calendar.vocabulary import LONGEST_TEXT, unaccented
 from winery.play.calendar.zone_names import zones_like
 
 LONG_RUNS = History(read_board((CASES / "inputs/freecell-long-runs.txt").read_text()))

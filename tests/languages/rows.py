@@ -5,8 +5,7 @@ import sys
 from discord import ui
 
 from tests.shown import read
-from winery.bot.display.controls import Control, rows
-from winery.bot.display.labels import count_that_fit
+from winery.bot.display.controls import Control, count_that_fit, rows
 from winery.words import Words, in_english, say, speaking
 from winery.words.languages import languages
 

@@ -10,8 +10,8 @@ from tests.monkey.head_start import head_start
 from tests.monkey.monkey import JUNK, Monkey
 from tests.monkey.test_monkey import play
 from tests.room import Room
-from winery.play.calendar.zones import COMMON
 from winery.play.players.marks import installation_secret
+from winery.play.players.zones import COMMON
 from winery.play.server.settings import change_server
 from winery.words.languages import languages
 
@@ -54,7 +54,7 @@ async def walk_in(language, room, locales, seed, steps, caplog):
     """Gives the faults, and the components of all that was shown."""
     monkey, faults = Polyglot(room, seed), {}
     monkey.language, monkey.forms, monkey.seen = language, [], []
-    await installation_secret(room.club)
+    await installation_secret(room.services)
     if seed % 2:
         await head_start(room, monkey.players)
         await room.wait(minutes=2)
@@ -62,7 +62,7 @@ async def walk_in(language, room, locales, seed, steps, caplog):
     monkey.last_in_english = max(stored, default=0)
     locales.clear()
     locales.default_factory = lambda: language.replace("_", "-").replace("es", "es-419")
-    await change_server(room.club, room.guild.id, language=language)
+    await change_server(room.services, room.guild.id, language=language)
     await monkey.inspect(answers_player=False)
     await play(monkey, seed, caplog, faults, steps)
     return faults, [*monkey.seen, *([form] for form in monkey.forms)]

@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from tests.known import winning_line
-from winery.bot.board.position import _text_board
+from winery.bot.game.message import _text_board
 from winery.engine.deals import deal
 from winery.engine.errors import IllegalMove
 from winery.engine.history import History
@@ -15,8 +15,8 @@ from winery.engine.notation.descriptions import describe_move, describe_position
 from winery.engine.notation.move_text import name_move
 from winery.engine.notation.typed_lines import play_line
 from winery.engine.rules import GAMES, WINERY
-from winery.play.calendar.zones import city
-from winery.play.players.languages import players_language
+from winery.play.players.settings import players_language
+from winery.play.players.zones import city
 from winery.play.server.settings import change_server
 from winery.render.board import Scene
 from winery.words import all_of, number, speaking, tr, tr_count, tr_in, written_date
@@ -100,7 +100,7 @@ async def test_own_screens_follow_discord_until_another_language_is_chosen(local
 
 
 async def test_a_shared_board_and_its_edits_follow_the_server(locales, room, one, two):
-    await change_server(room.club, room.guild.id, language="es")
+    await change_server(room.services, room.guild.id, language="es")
     locales.update({one.id: "de", two.id: "fr"})
     board = await one.slash("coop", deal=1)
     assert undo_in("es") in (await two.press(board, "8♦")).rows[-2]
@@ -117,7 +117,7 @@ async def test_dms_use_the_language_last_seen(locales, room, one):
     for locale, language in (("pt-BR", "pt_BR"), ("ja", "en")):
         locales[one.id] = locale
         await one.slash("new")
-        assert await players_language(room.club, one.id) == language
+        assert await players_language(room.services, one.id) == language
 
 
 async def test_commands_are_described_in_each_language_and_a_change_is_synced(room, monkeypatch):

@@ -16,7 +16,7 @@ from aiohttp import WSMsgType, web
 
 from tests.shown import EPHEMERAL, Shown, check_callback, check_commands, check_message
 from winery.bot.core.reply import SEE_BELOW
-from winery.bot.display.card_emoji import FACES
+from winery.bot.display.screen import FACES
 
 TOKEN = "MTAw.loopback.not-a-real-token"
 APPLICATION = 100

@@ -12,10 +12,7 @@ from unittest import mock
 
 import winery.bot.hosting.live  # noqa: F401
 from tests.loopback.launch import redirections
-from winery.bot.core.router import load_declarations
 from winery.cli.main import main
-
-load_declarations()
 
 
 class ForkedCommand:

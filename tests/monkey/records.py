@@ -4,7 +4,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from winery.data import tables
-from winery.data.playing.games import load_game
+from winery.data.game.games import load_game
 from winery.engine.errors import Refusal
 from winery.engine.moves import HOME, MOVES
 from winery.play.modes import traits_of
@@ -28,7 +28,7 @@ class Records:
     async def refresh(self):
         """Gives the games that have changed."""
         before = set(map(repr, self.rows.get("games", ())))
-        async with self.room.club.database.read() as connection:
+        async with self.room.services.database.read() as connection:
             for name in (
                 "players",
                 "games",

@@ -12,7 +12,7 @@ import pytest
 from tests.monkey.head_start import head_start
 from tests.monkey.monkey import Monkey
 from tests.room import Room
-from winery.data.playing.games import ModeName, Status
+from winery.data.game.games import ModeName, Status
 from winery.play.players.marks import installation_secret
 
 FIRST_SEED = int(os.environ.get("MONKEY_FIRST_SEED", "1"))
@@ -39,7 +39,7 @@ async def play(monkey, seed, caplog, faults, steps=STEPS):
 
 async def test_a_short_walk_breaks_no_promise(room, caplog):
     monkey, faults = Monkey(room, FIRST_SEED), {}
-    await installation_secret(room.club)
+    await installation_secret(room.services)
     await head_start(room, monkey.players)
     await monkey.inspect(answers_player=False)
     await play(monkey, FIRST_SEED, caplog, faults, steps=60)
@@ -56,7 +56,9 @@ async def test_random_play_breaks_no_promise(solver, tmp_path, caplog, monkeypat
     for count, seed in enumerate(range(FIRST_SEED, FIRST_SEED + SEEDS + SPARE_SEEDS), 1):
         async with Room(f"sqlite:///{tmp_path}/{seed}.db", solver) as room:
             monkey = Monkey(room, seed)
-            await installation_secret(room.club)  # Now, so that the dailies follow from the seed.
+            await installation_secret(
+                room.services
+            )  # Now, so that the dailies follow from the seed.
             if count % 3 == 2:
                 await head_start(room, monkey.players)
                 await monkey.inspect(answers_player=False)

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from winery.play.modes.allowance import Borrow, UndosLeft
 
-from winery.bot.board.message import board_screen
-from winery.bot.board.view import Board, ModeView
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
+from winery.bot.display.choices import DealNumber
 from winery.bot.display.controls import Control
-from winery.bot.display.options import DealNumber
 from winery.bot.display.screen import Screen, Where
+from winery.bot.game.message import board_screen
+from winery.bot.game.view import Board, ModeView
 from winery.engine.rules import FORTRESS
 from winery.play.game.changes import act
 from winery.play.game.creating import start_game
@@ -30,17 +30,14 @@ class AllowanceView(ModeView[None]):
         return [f"**Allowance** · borrowed {stats}"]
 
 
-VIEW = AllowanceView()
-
-
 @command("allowance", "A game of Fortress with one undo")
 async def start(request: Request, deal: DealNumber | None = None) -> Screen:
-    cards = await choose_deal(request.club, FORTRESS, deal, None, request.caller.id)
-    return board_screen(await start_game(request.club, request.caller, cards, UndosLeft(1)))
+    cards = await choose_deal(request.services, FORTRESS, deal, None, request.caller.id)
+    return board_screen(await start_game(request.services, request.caller, cards, UndosLeft(1)))
 
 
 @control(BORROW)
 async def borrow(request: Request) -> Screen:
     seen = request.control.revision
-    seat = await act(request.club, request.caller, Borrow(), request.game_id, seen)
+    seat = await act(request.services, request.caller, Borrow(), request.game_id, seen)
     return board_screen(seat, Where.HERE)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Any
 
-from winery.data.playing.games import Game, ModeName
+from winery.data.game.games import Game, ModeName
 from winery.data.storage.database import Connection
 from winery.play.game.actions import Ability, Action
 from winery.play.modes.base import Allowed, Mode, Seat
@@ -56,6 +56,3 @@ class AllowanceMode(Mode[None]):
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
         if (await UndosBorrowed.load(connection, player_id)).count:
             await add_mark(connection, "has borrowed", player_id)
-
-
-MODE = AllowanceMode()

@@ -1,4 +1,4 @@
-"""A mode is two files and one line, as docs/contributing.md says, and shared code names none."""
+"""A mode is two files and three lists, as docs/contributing.md says, and shared code names none."""
 
 import json
 import os
@@ -13,17 +13,23 @@ import pytest
 import winery
 
 HERE, PACKAGE = Path(__file__).parent, Path(winery.__file__).parent
+SOLO_ENTRY = re.compile(r'(?m)^.*(SOLO = "solo"|Solo(Mode|View)).*\n')
+
+
+def add_allowance(line):
+    """Follow a line that lists the solo mode with one like it."""
+    added = line[0].replace("SOLO", "ALLOWANCE").replace("Solo", "Allowance")
+    return line[0] + added.replace("solo", "allowance")
 
 
 @pytest.mark.slow
-def test_a_stateful_mode_needs_only_its_two_files_and_its_name(tmp_path):
+def test_a_stateful_mode_needs_only_its_two_files_and_three_lists(tmp_path):
     copy = shutil.copytree(PACKAGE, tmp_path / "winery")
     for layer in ("play", "bot"):
         shutil.copy(HERE / f"{layer}.py", copy / layer / "modes" / "allowance.py")
-    names = copy / "data" / "playing" / "games.py"
-    solo = '    SOLO = "solo"\n'
-    source = names.read_text("utf-8").replace(solo, f'{solo}    ALLOWANCE = "allowance"\n')
-    names.write_text(source, "utf-8")
+    for listing in ("data/game/games.py", "play/modes/__init__.py", "bot/features.py"):
+        source = (copy / listing).read_text("utf-8")
+        (copy / listing).write_text(SOLO_ENTRY.sub(add_allowance, source), "utf-8")
     ran = subprocess.run(
         [sys.executable, "-m", "tests.new_mode.scenario"],
         cwd=tmp_path,
@@ -52,8 +58,8 @@ def test_a_stateful_mode_needs_only_its_two_files_and_its_name(tmp_path):
 @pytest.mark.parametrize(
     "shared",
     [
-        *("bot/board", "bot/core", "bot/display", "bot/sending", "bot/pages"),
-        *("play/game", "play/players", "play/sending", "play/runtime", "play/server"),
+        *("bot/game", "bot/core", "bot/display", "bot/outbox", "bot/pages"),
+        *("play/game", "play/players", "play/runtime", "play/server"),
     ],
 )
 def test_shared_code_names_no_mode(shared):

@@ -8,13 +8,13 @@ from tests.loopback.discord import TOKEN
 from tests.loopback.people import Person
 from tests.loopback.process import until
 from tests.shown import BUTTON
-from winery.bot.display import card_emoji
+from winery.bot.display import screen
 from winery.bot.hosting import emoji_upload
 from winery.bot.hosting.channel_check import try_channel
 from winery.bot.hosting.config import Settings
 from winery.bot.hosting.emoji_upload import keeping_card_emoji
 
-NAMES = sorted({face.name for face in card_emoji.FACES})
+NAMES = sorted({face.name for face in screen.FACES})
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +23,7 @@ def nearly_uploaded(discord, monkeypatch):
     discord.emoji = {name: next(discord.ids) for name in NAMES[3:]}
     monkeypatch.setattr(emoji_upload, "_SHORTEST_PAUSE", 0.01)
     yield
-    card_emoji.use({})
+    screen.use({})
 
 
 def uploads(discord):
@@ -40,7 +40,7 @@ async def test_play_goes_on_with_labels_while_the_missing_ones_are_uploaded(disc
         await until(lambda: hold.waiting)
         board = await one.slash("new", deal=1)
         hold.release.set()
-        await until(card_emoji.usable)
+        await until(screen.usable)
     assert (count_faces(board), count_faces(await one.press(board, "8♦"))) == (0, 12)
     assert (sorted(discord.emoji), uploads(discord)) == (NAMES, 3)
 
@@ -48,7 +48,7 @@ async def test_play_goes_on_with_labels_while_the_missing_ones_are_uploaded(disc
 async def test_a_refused_upload_is_tried_again(discord, connected):
     discord.fail("POST .*/emojis", 400, 30008, times=2)
     async with keeping_card_emoji(connected, upload=True):
-        await until(card_emoji.usable)
+        await until(screen.usable)
     assert uploads(discord) == 5
 
 
@@ -57,16 +57,16 @@ async def test_two_that_upload_at_once_both_finish(discord, connected):
         keeping_card_emoji(connected, upload=True),
         keeping_card_emoji(connected, upload=True),
     ):
-        await until(card_emoji.usable)
+        await until(screen.usable)
     assert sorted(discord.emoji) == NAMES
 
 
 async def test_a_process_that_does_not_upload_waits_for_them(discord, connected):
     async with keeping_card_emoji(connected, upload=False):
         await until(lambda: sum(line.endswith("/emojis") for line in discord.requests) > 1)
-        assert not card_emoji.usable()
+        assert not screen.usable()
         discord.emoji |= {name: next(discord.ids) for name in NAMES[:3]}
-        await until(card_emoji.usable)
+        await until(screen.usable)
     assert uploads(discord) == 0
 
 

@@ -13,9 +13,9 @@ from tests.loopback.people import Person
 from tests.loopback.process import running_bot, until
 from tests.postgres import new_database
 from tests.stocked import stock_up
-from winery.data.playing.dailies import Result, player_results
-from winery.data.playing.games import load_player_and_game
-from winery.data.server.servers import save_member, update_server
+from winery.data.game.games import load_player_and_game
+from winery.data.modes.daily import Result, player_results
+from winery.data.server.settings import save_member, update_server
 from winery.data.storage.database import open_database
 from winery.play.calendar.days import last_closed
 from winery.play.modes.daily.standings import record

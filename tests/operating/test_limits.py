@@ -6,15 +6,15 @@ import pytest
 
 from tests.loopback.people import Person
 from tests.room import Clock
-from winery.allowance import Allowance
 from winery.bot.core.admission import Admission
 from winery.bot.display.controls import Act, Control
 from winery.data.storage.database import open_database
 from winery.engine.deals import deal
 from winery.engine.rules import FORTRESS
-from winery.play.runtime.club import Club
+from winery.play.runtime.services import Services
 from winery.play.runtime.startup import CrashLoopGuard
 from winery.solver.client import SolverBusy
+from winery.token_bucket import TokenBucket
 
 
 def test_taps_are_limited_far_above_real_play_and_for_that_player_only():
@@ -27,14 +27,14 @@ def test_taps_are_limited_far_above_real_play_and_for_that_player_only():
 
 
 def test_an_allowance_forgets_players_who_have_gone():
-    allowance = Allowance(most=10, a_second=1)
+    allowance = TokenBucket(most=10, a_second=1)
     for player in range(50_000):
         allowance.spend(player, 1, now=player)
     assert len(allowance._full_at) <= 10_000
 
 
 def test_solver_time_is_limited_for_each_player(solver, monkeypatch):
-    monkeypatch.setattr(solver, "_seconds", Allowance(most=1e-9, a_second=1e-9))
+    monkeypatch.setattr(solver, "_seconds", TokenBucket(most=1e-9, a_second=1e-9))
     solver.submit("solve", deal(FORTRESS, 3), player=1).result()
     with pytest.raises(SolverBusy, match="very busy"):
         solver.submit("solve", deal(FORTRESS, 3), player=1)
@@ -54,7 +54,7 @@ async def test_a_day_of_crashes_stays_far_below_1000_logins(migrated_url, shards
     clock, logins = Clock(), 0
     end = clock.time + timedelta(days=1)
     async with open_database(migrated_url) as database:
-        starts = CrashLoopGuard(Club(database, None, clock), None, shards)
+        starts = CrashLoopGuard(Services(database, None, clock), None, shards)
         while clock.time < end:
             clock.time += timedelta(seconds=await starts.begin() + 1)
             logins += shards
@@ -64,7 +64,7 @@ async def test_a_day_of_crashes_stays_far_below_1000_logins(migrated_url, shards
 async def test_a_read_only_database_says_that_the_move_was_not_saved(discord, connected, caplog):
     one = Person(discord, 1)
     board = await one.slash("new", deal=1)
-    async with connected.club.database.write() as connection:
+    async with connected.services.database.write() as connection:
         await connection.exec_driver_sql("PRAGMA query_only = ON")
     assert "was not saved" in (await one.press(board, "8♦")).text
     assert "readonly" in caplog.text

@@ -15,7 +15,7 @@ def usual(tmp_path, monkeypatch):
     """The user data folder of a host that has set a token and nothing else."""
     monkeypatch.setattr("os.environ", {"DISCORD_TOKEN": TOKEN})
     monkeypatch.setattr(
-        "winery.bot.hosting.data_folder.user_data_path", lambda *_, **__: tmp_path / "usual"
+        "winery.bot.hosting.config.user_data_path", lambda *_, **__: tmp_path / "usual"
     )
     monkeypatch.chdir(tmp_path)
     return tmp_path / "usual"

@@ -10,11 +10,10 @@ import pytest
 from tests.loopback.discord import TOKEN
 from tests.loopback.process import ROOT, launch, until
 from winery.bot.hosting.config import load_settings
-from winery.data.playing.dailies import FORTRESS_DAILY
+from winery.data.modes.daily import FORTRESS_DAILY
 from winery.data.storage.database import open_database
-from winery.play.modes.daily.deals import daily_deal
-from winery.play.modes.daily.seed import with_seed_in_use
-from winery.play.runtime.club import Club
+from winery.play.modes.daily.deals import daily_deal, with_seed_in_use
+from winery.play.runtime.services import Services
 from winery.play.runtime.startup import CrashLoopGuard
 
 WRITTEN, CLEANED = "👩\u200d🍳 a\xa0b\ufe0f\xad", "👩🍳 a b"
@@ -27,7 +26,9 @@ async def database(migrated_url):
 
 
 async def seed_at_start(database, solver, written, cleaned):
-    return (await with_seed_in_use(Club(database, solver, daily_seed=written), cleaned)).daily_seed
+    return (
+        await with_seed_in_use(Services(database, solver, daily_seed=written), cleaned)
+    ).daily_seed
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -48,7 +49,9 @@ async def test_a_new_installation_uses_the_seed_as_written(database, caplog):
 @pytest.mark.slow
 @pytest.mark.parametrize("in_use", [WRITTEN, CLEANED], ids=["written", "cleaned"])
 async def test_an_upgrade_keeps_the_seed_that_chose_the_dailies(database, solver, in_use):
-    await daily_deal(Club(database, solver, daily_seed=in_use), FORTRESS_DAILY, date(2026, 3, 2))
+    await daily_deal(
+        Services(database, solver, daily_seed=in_use), FORTRESS_DAILY, date(2026, 3, 2)
+    )
     assert await seed_at_start(database, solver, WRITTEN, CLEANED) == in_use
     assert await seed_at_start(database, None, WRITTEN, CLEANED) == in_use
 
@@ -72,7 +75,7 @@ async def test_a_start_that_cannot_write_says_why_and_goes_on_once_it_can(
     monkeypatch.setattr("winery.play.runtime.startup._RETRY_SECONDS", 0.01)
     await limit_pages(1)
     needs_new_pages = "0," * 200_000
-    guard = CrashLoopGuard(Club(database, None), needs_new_pages, 1)
+    guard = CrashLoopGuard(Services(database, None), needs_new_pages, 1)
     waiting = asyncio.create_task(guard.wait_to_connect())
     await until(lambda: caplog.records or waiting.done())
     await limit_pages(10**6)

@@ -17,8 +17,8 @@ from tests.loopback.launch import redirections
 from tests.loopback.people import ORDINARY, Person, answer
 from tests.loopback.process import until
 from tests.stocked import stock_up
+from winery.bot.client import Winery
 from winery.bot.core.admission import MOST_FOR_A_PLAYER, Admission, TooMuchAtOnce
-from winery.bot.core.client import Winery
 from winery.bot.display.controls import Act, Control
 from winery.bot.hosting.config import Settings
 from winery.bot.hosting.live import run_live
@@ -26,7 +26,7 @@ from winery.bot.hosting.timers import timers
 from winery.data.installation import read_fact
 from winery.data.records import Rating
 from winery.data.storage.database import open_database
-from winery.play.runtime.club import Club
+from winery.play.runtime.services import Services
 from winery.render.cache import FileCache
 
 
@@ -57,7 +57,7 @@ async def test_a_command_sync_that_fails_for_now_is_repeated_until_it_works(
 ):
     monkeypatch.setattr("winery.bot.hosting.timers.timed_jobs", dict)
     discord.fail("PUT /applications", 503)
-    async with open_database(database_url) as database, Winery(Club(database, None)) as bot:
+    async with open_database(database_url) as database, Winery(Services(database, None)) as bot:
         await bot.login(TOKEN)
         assert len(discord.syncs) == 0
         async with timers(bot):
@@ -135,8 +135,8 @@ async def test_only_the_player_who_keeps_asking_for_slow_things_waits(room, one,
 
 
 async def test_only_the_player_who_keeps_pressing_replay_waits(one, two, monkeypatch):
-    monkeypatch.setattr("winery.bot.board.replay.draw_replay", lambda *_, **__: b"GIF89a")
-    monkeypatch.setattr("winery.bot.board.replay._GIF_CACHE", FileCache(0))
+    monkeypatch.setattr("winery.bot.game.replay.draw_replay", lambda *_, **__: b"GIF89a")
+    monkeypatch.setattr("winery.bot.game.replay._GIF_CACHE", FileCache(0))
     boards = []
     for player in (one, two):
         await player.slash("new", game="fortress", deal=3)
@@ -175,7 +175,7 @@ async def test_suggestions_count_against_a_players_limit(discord, connected):
     move = {"name": "move", "type": 1, "options": [typing]}
     data = {"id": "1", "name": "winery", "type": 1, "options": [move]}
     assert (await answer(await one.send(4, data)))["choices"]
-    connected.admission._taps.spend(1, 10_000, connected.club.monotonic())
+    connected.admission._taps.spend(1, 10_000, connected.services.monotonic())
     ignored = await one.send(4, data)
     await replace(one, id=2).slash("new", deal=1)
     assert not ignored.answer.done()

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from tests.loopback.process import TIMEOUT
 from winery.bot.hosting.timers import timers
-from winery.play.runtime.background import BackgroundQueue
+from winery.play.runtime.services import BackgroundQueue
 
 
 def deaf_job(runs, started):

@@ -11,8 +11,8 @@ from tests.postgres import new_database
 from tests.released import IN_PLAY, SAMPLES, as_released, load_into, restored
 from tests.room import Clock
 from tests.stocked import spare_deals, stock_up
-from winery.data.playing.dailies import FORTRESS_DAILY, Result, player_results, save_daily_once
-from winery.data.playing.players import load_player
+from winery.data.modes.daily import FORTRESS_DAILY, Result, player_results, save_daily_once
+from winery.data.players.settings import load_player
 from winery.data.storage.backup import back_up, restore, stored_revision
 from winery.data.storage.copying import copy_database
 from winery.data.storage.database import connect, open_database
@@ -20,13 +20,13 @@ from winery.data.storage.migrate import configuration
 from winery.data.tables import metadata
 from winery.engine.errors import Refusal
 from winery.engine.rules import FORTRESS
+from winery.play import outbox
 from winery.play.game.actions import Line
 from winery.play.game.changes import act
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.modes.daily.standings import record
 from winery.play.players.membership import record_visit
-from winery.play.runtime.club import Caller, Club
-from winery.play.sending import outbox
+from winery.play.runtime.services import Caller, Services
 from winery.play.server.day_post import enqueue_day_posts
 from winery.play.server.settings import change_server
 
@@ -38,25 +38,25 @@ async def test_fifty_finish_while_the_recap_and_a_backup_run(database_url, tmp_p
     callers = [Caller(n, f"p{n}", server_id=1) for n in range(1, 51)]
 
     async def finish(caller):
-        await record_visit(club, caller)
-        await open_daily(club, caller, FORTRESS_DAILY)
-        await act(club, caller, Line(deal.rating.line))
+        await record_visit(services, caller)
+        await open_daily(services, caller, FORTRESS_DAILY)
+        await act(services, caller, Line(deal.rating.line))
 
     async with open_database(database_url) as database:
-        club = Club(database, None, clock)
-        await record_visit(club, callers[0])
-        await change_server(club, 1, channel_id=1)
+        services = Services(database, None, clock)
+        await record_visit(services, callers[0])
+        await change_server(services, 1, channel_id=1)
         async with database.write() as connection:
             await save_daily_once(connection, clock().date(), deal)
             await record(connection, Result(1, "winery", clock().date() - timedelta(days=1), 1))
-        jobs = [enqueue_day_posts(club), enqueue_day_posts(club), *map(finish, callers)]
+        jobs = [enqueue_day_posts(services), enqueue_day_posts(services), *map(finish, callers)]
         if database_url.startswith("sqlite"):
             jobs += [
                 asyncio.to_thread(back_up, tmp_path / "winery.db", tmp_path / f"{n}.db")
                 for n in range(3)
             ]
         await asyncio.gather(*jobs)
-        assert [send.kind for send in await outbox.due(club, 9)] == ["post day"]
+        assert [send.kind for send in await outbox.due(services, 9)] == ["post day"]
         async with database.read() as connection:
             for caller in callers:
                 assert (await player_results(connection, caller.id))[-1].points == 100

@@ -4,7 +4,7 @@ import pytest
 
 from tests.room import Clock
 from winery.data.storage.database import open_database
-from winery.play.runtime.club import Club
+from winery.play.runtime.services import Services
 
 
 @pytest.fixture
@@ -13,6 +13,6 @@ def clock():
 
 
 @pytest.fixture
-async def club(migrated_url, remembering_solver, clock):
+async def services(migrated_url, remembering_solver, clock):
     async with open_database(migrated_url) as database:
-        yield Club(database, remembering_solver, clock, Random(1))
+        yield Services(database, remembering_solver, clock, Random(1))

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from tests.players import ONE, THREE, TWO, running_race
 from tests.timed import run_game_clocks
 from winery.data import tables
-from winery.data.groups.races import running_races_like, save_race_cards_once
-from winery.data.playing.dailies import Result
+from winery.data.modes.daily import Result
+from winery.data.modes.race import running_races_like, save_race_cards_once
 from winery.data.records import Deal
 from winery.data.server.divisions import Week, named_places
 from winery.data.storage import sqlite_driver
@@ -32,7 +32,7 @@ from winery.play.modes.race.progress import COUNTDOWN, LONGEST
 from winery.play.modes.race.starting import current_state
 from winery.play.players.membership import record_visit
 from winery.play.players.personal_data import download, erase
-from winery.play.runtime.club import Caller
+from winery.play.runtime.services import Caller
 from winery.play.server.divisions import drawing
 
 MONDAY = date(2026, 3, 2)
@@ -51,50 +51,50 @@ def work(monkeypatch):
     return rows
 
 
-async def others_race(club, count, monkeypatch):
+async def others_race(services, count, monkeypatch):
     """On numbered deals from 1000, which need no solver."""
 
-    async def deal_by_number(club, race, player):
-        async with club.database.write() as connection:
+    async def deal_by_number(services, race, player):
+        async with services.database.write() as connection:
             await save_race_cards_once(connection, race.id, Deal(deal(FORTRESS, player), None))
 
     monkeypatch.setattr(lobby, "look_for_cards", deal_by_number)
     for n in range(1000, 1000 + count):
         host = Caller(n, "host")
-        race_id = (await lobby.open_lobby(club, host, FORTRESS, "easy")).race.id
-        await lobby.join(club, Caller(-n, "guest"), race_id)
-        await lobby.start(club, host, race_id)
-    club.now.time += COUNTDOWN
-    await run_game_clocks(club)
+        race_id = (await lobby.open_lobby(services, host, FORTRESS, "easy")).race.id
+        await lobby.join(services, Caller(-n, "guest"), race_id)
+        await lobby.start(services, host, race_id)
+    services.now.time += COUNTDOWN
+    await run_game_clocks(services)
 
 
 @pytest.mark.slow
-async def test_other_peoples_races_cost_nothing_and_stay_guarded(club, work, monkeypatch):
+async def test_other_peoples_races_cost_nothing_and_stay_guarded(services, work, monkeypatch):
     async def cost(caller):
         work.clear()
-        await solo.new_game(club, caller, FORTRESS, 3)
-        await give_hint(club, caller, None, None, consent=True)
-        await download(club, caller)
-        await run_game_clocks(club)
+        await solo.new_game(services, caller, FORTRESS, 3)
+        await give_hint(services, caller, None, None, consent=True)
+        await download(services, caller)
+        await run_game_clocks(services)
         return len(work), sum(work)
 
     await cost(THREE)  # The deal's rating is stored once.
     alone = await cost(ONE)
-    await others_race(club, 40, monkeypatch)
+    await others_race(services, 40, monkeypatch)
     assert await cost(TWO) == alone
     with pytest.raises(Refusal, match="a race that is running"):
-        await solo.new_game(club, ONE, FORTRESS, 1020)
+        await solo.new_game(services, ONE, FORTRESS, 1020)
 
 
 @pytest.mark.both_databases
-async def test_a_race_is_in_the_index_only_while_it_runs(club):
-    race_id = await running_race(club, ONE, TWO)
-    cards = (await find_seat(club, ONE)).game.history.start
+async def test_a_race_is_in_the_index_only_while_it_runs(services):
+    race_id = await running_race(services, ONE, TWO)
+    cards = (await find_seat(services, ONE)).game.history.start
     for expected in ([race_id], []):
-        async with club.database.read() as connection:
+        async with services.database.read() as connection:
             assert await running_races_like(connection, cards) == expected
-        club.now.time += LONGEST
-        await current_state(club, race_id)
+        services.now.time += LONGEST
+        await current_state(services, race_id)
 
 
 @given(st.sampled_from(list(GAMES)), st.sampled_from(list(GAMES)), st.integers(1, 9999))
@@ -119,64 +119,66 @@ def test_the_keys_find_every_disguise_that_is_recognised(game, renamed, number):
         assert is_found or not same_cards(raced, dealt)
 
 
-async def large_server(club, size):
+async def large_server(services, size):
     """Each won on Sunday, and the higher ids scored more."""
     ids, sunday = range(1, size + 1), MONDAY - timedelta(days=1)
-    async with club.database.write() as connection:
+    async with services.database.write() as connection:
         members = [{"player_id": n, "server_id": 9, "name": f"p{n}"} for n in ids]
         await connection.execute(tables.members.insert(), members)
         results = [vars(Result(n, "winery", sunday, 1, True, points=n)) for n in ids]
         await connection.execute(tables.results.insert(), results)
 
 
-async def first_daily(club, player_id):
-    async with club.database.write() as connection:
+async def first_daily(services, player_id):
+    async with services.database.write() as connection:
         await record(connection, Result(player_id, "winery", MONDAY, 1))
-        await drawing.place_player(connection, player_id, MONDAY, club.now())
+        await drawing.place_player(connection, player_id, MONDAY, services.now())
 
 
-async def divisions(club):
-    async with club.database.read() as connection:
+async def divisions(services):
+    async with services.database.read() as connection:
         return {
             one.player_id: one.division for one in await named_places(connection, Week(9, MONDAY))
         }
 
 
-async def test_mondays_first_daily_leaves_a_large_servers_drawing_to_the_timer(club, work):
-    await large_server(club, 400)
+async def test_mondays_first_daily_leaves_a_large_servers_drawing_to_the_timer(services, work):
+    await large_server(services, 400)
     work.clear()
-    await first_daily(club, 1)
+    await first_daily(services, 1)
     assert sum(work) < 20
     work.clear()
-    await drawing.draw_marked_weeks(club)
+    await drawing.draw_marked_weeks(services)
     assert sum(rows > 50 for rows in work) == 2  # Only the list of ids is read whole.
-    assert await divisions(club) == {n: 50 - (n - 1) // 8 for n in range(1, 401)}
+    assert await divisions(services) == {n: 50 - (n - 1) // 8 for n in range(1, 401)}
 
 
 @pytest.mark.both_databases
-async def test_a_drawing_allows_for_those_who_come_and_go_meanwhile(club, monkeypatch):
-    await large_server(club, 64)
-    await first_daily(club, 1)
+async def test_a_drawing_allows_for_those_who_come_and_go_meanwhile(services, monkeypatch):
+    await large_server(services, 64)
+    await first_daily(services, 1)
     work_out = drawing._places
 
     async def slowly(connection, week):
         places = await work_out(connection, week)
-        await erase(club, TWO)
-        await record_visit(club, Caller(99, "new", 9))
-        await first_daily(club, 99)
+        await erase(services, TWO)
+        await record_visit(services, Caller(99, "new", 9))
+        await first_daily(services, 99)
         return places
 
     monkeypatch.setattr(drawing, "_places", slowly)
-    await drawing.draw_marked_weeks(club)
-    assert await divisions(club) == {n: 8 - (n - 1) // 8 for n in range(1, 65) if n != 2} | {99: 8}
-    async with club.database.read() as connection:
+    await drawing.draw_marked_weeks(services)
+    assert await divisions(services) == {n: 8 - (n - 1) // 8 for n in range(1, 65) if n != 2} | {
+        99: 8
+    }
+    async with services.database.read() as connection:
         assert TWO.id not in set(await connection.scalars(sa.select(tables.division_places)))
 
 
-async def test_a_race_that_was_running_at_an_upgrade_stays_guarded(club):
-    race_id = await running_race(club, ONE, TWO)
-    cards = (await find_seat(club, ONE)).game.history.start
-    async with club.database.write() as connection:
+async def test_a_race_that_was_running_at_an_upgrade_stays_guarded(services):
+    race_id = await running_race(services, ONE, TWO)
+    cards = (await find_seat(services, ONE)).game.history.start
+    async with services.database.write() as connection:
         for table in (tables.race_keys, tables.announcements, tables.announced):
             await connection.run_sync(table.drop)
         await connection.execute(sa.text("UPDATE alembic_version SET version_num = '0018'"))

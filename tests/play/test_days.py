@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from winery.data.playing.dailies import Result
+from winery.data.modes.daily import Result
 from winery.engine.errors import Refusal
-from winery.play.calendar.dates import read_day
 from winery.play.calendar.days import DAY, day_of, streaks
+from winery.play.calendar.typed_times import read_day
 from winery.play.modes.daily.scoring import day_score, points
 
 TODAY = date(2026, 3, 18)

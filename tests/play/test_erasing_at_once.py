@@ -8,14 +8,14 @@ import pytest
 import sqlalchemy as sa
 
 from tests.players import FORTRESS_3, ONE, THREE, TWO, posted_challenge, running_race, win_at_par
-from winery.data.playing.dailies import Result
-from winery.data.playing.personal import everything_about
-from winery.data.server.servers import update_server
+from winery.data.modes.daily import Result
+from winery.data.players.personal_data import everything_about
+from winery.data.server.settings import update_server
 from winery.engine.rules import FORTRESS
 from winery.play.game.actions import Line
 from winery.play.game.changes import act
 from winery.play.modes.challenge import take_challenge
-from winery.play.modes.coop import start_coop
+from winery.play.modes.coop.mode import start_coop
 from winery.play.modes.daily.standings import record
 from winery.play.modes.race import lobby
 from winery.play.modes.race.starting import current_state
@@ -38,7 +38,7 @@ WAITING = sa.text(
 
 
 @pytest.fixture
-def overlap(club, monkeypatch):
+def overlap(services, monkeypatch):
     async def overlap(first, held_at, second):
         """`first` is held as it calls the function named `held_at`."""
         module, _, name = held_at.rpartition(".")
@@ -48,7 +48,7 @@ def overlap(club, monkeypatch):
             if not others:
                 others.append(asyncio.create_task(second()))
                 while not others[0].done():
-                    async with club.database.read() as connection:
+                    async with services.database.read() as connection:
                         if await connection.scalar(WAITING):
                             break
             return await original(*arguments, **options)
@@ -60,65 +60,67 @@ def overlap(club, monkeypatch):
     return overlap
 
 
-async def last_week(club):
+async def last_week(services):
     for caller in (ONE, TWO):
-        await record_visit(club, caller)
+        await record_visit(services, caller)
     for caller in (ONE, TWO):
-        async with club.database.write() as connection:
+        async with services.database.write() as connection:
             await record(connection, Result(caller.id, "winery", SUNDAY, 1, True, points=caller.id))
 
 
-async def drawing(club):
-    await last_week(club)
+async def drawing(services):
+    await last_week(services)
 
     async def first_daily():
-        async with club.database.write() as connection:
-            await place_player(connection, ONE.id, SUNDAY + timedelta(days=1), club.now())
+        async with services.database.write() as connection:
+            await place_player(connection, ONE.id, SUNDAY + timedelta(days=1), services.now())
 
     return first_daily, "winery.data.server.divisions.replace_places"
 
 
-async def crowning(club):
-    await last_week(club)
-    async with club.database.write() as connection:
+async def crowning(services):
+    await last_week(services)
+    async with services.database.write() as connection:
         await update_server(connection, 9, channel_id=5)
-    club.now.time += timedelta(hours=7)
-    return partial(decide_champions, club), "winery.data.server.champions.set_champions"
+    services.now.time += timedelta(hours=7)
+    return partial(decide_champions, services), "winery.data.server.champions.set_champions"
 
 
-async def ruling(club):
-    await last_week(club)
-    return partial(exclude, club, ONE, TWO.id, on=True), "winery.data.server.moderation.log_ruling"
+async def ruling(services):
+    await last_week(services)
+    return partial(
+        exclude, services, ONE, TWO.id, on=True
+    ), "winery.data.server.moderation.log_ruling"
 
 
-async def starting(club):
-    race_id = (await lobby.open_lobby(club, ONE, FORTRESS, "easy")).race.id
+async def starting(services):
+    race_id = (await lobby.open_lobby(services, ONE, FORTRESS, "easy")).race.id
     for caller in (TWO, THREE):
-        await lobby.join(club, caller, race_id)
-    return partial(lobby.start, club, ONE, race_id), "winery.play.modes.race.starting.deal_to"
+        await lobby.join(services, caller, race_id)
+    return partial(lobby.start, services, ONE, race_id), "winery.play.modes.race.starting.deal_to"
 
 
-async def racing(club):
-    await running_race(club, ONE, TWO)
-    return partial(win_at_par, club, TWO), "winery.play.modes.race.mode.record_progress"
+async def racing(services):
+    await running_race(services, ONE, TWO)
+    return partial(win_at_par, services, TWO), "winery.play.modes.race.mode.record_progress"
 
 
-async def ending_a_race(club):
-    race_id = await running_race(club, ONE, TWO)
-    await win_at_par(club, ONE)
-    club.now.time += timedelta(minutes=5)
-    return partial(current_state, club, race_id), "winery.play.modes.race.progress.save_entrant"
+async def ending_a_race(services):
+    race_id = await running_race(services, ONE, TWO)
+    await win_at_par(services, ONE)
+    services.now.time += timedelta(minutes=5)
+    return partial(current_state, services, race_id), "winery.play.modes.race.progress.save_entrant"
 
 
-async def joining_a_coop(club):
-    game = (await start_coop(club, ONE, FORTRESS, None, "easy", False)).game
-    move = partial(act, club, TWO, Line(game.rating.line.split()[0]), game.id)
+async def joining_a_coop(services):
+    game = (await start_coop(services, ONE, FORTRESS, None, "easy", False)).game
+    move = partial(act, services, TWO, Line(game.rating.line.split()[0]), game.id)
     return move, "winery.play.modes.coop.mode.enrol"
 
 
-async def winning_a_challenge(club):
-    await take_challenge(club, TWO, (await posted_challenge(club)).id)
-    win = partial(act, club, TWO, Line(FORTRESS_3))
+async def winning_a_challenge(services):
+    await take_challenge(services, TWO, (await posted_challenge(services)).id)
+    win = partial(act, services, TWO, Line(FORTRESS_3))
     return win, "winery.play.modes.challenge.save_entrant"
 
 
@@ -135,16 +137,16 @@ async def winning_a_challenge(club):
         winning_a_challenge,
     ],
 )
-async def test_both_succeed_and_nothing_of_the_player_is_left(club, overlap, writing):
-    await overlap(*await writing(club), partial(erase, club, TWO))
-    async with club.database.read() as connection:
+async def test_both_succeed_and_nothing_of_the_player_is_left(services, overlap, writing):
+    await overlap(*await writing(services), partial(erase, services, TWO))
+    async with services.database.read() as connection:
         kept = await everything_about(connection, TWO.id)
     assert {table: rows for table, rows in kept.items() if rows} == {}
 
 
-async def test_a_racer_may_press_join_again_as_the_race_starts(club, overlap):
-    start, held_at = await starting(club)
+async def test_a_racer_may_press_join_again_as_the_race_starts(services, overlap):
+    start, held_at = await starting(services)
     race_id = start.args[-1]
-    await overlap(start, held_at, partial(lobby.join, club, TWO, race_id))
-    racers = (await current_state(club, race_id)).entrants
+    await overlap(start, held_at, partial(lobby.join, services, TWO, race_id))
+    racers = (await current_state(services, race_id)).entrants
     assert [one.player_id for one in racers if one.game_id] == [1, 2, 3]

@@ -16,8 +16,8 @@ from tests.players import (
     stored,
     win_at_par,
 )
-from winery.data.playing.dailies import FORTRESS_DAILY, save_daily_once
-from winery.data.playing.games import ModeName
+from winery.data.game.games import ModeName
+from winery.data.modes.daily import FORTRESS_DAILY, save_daily_once
 from winery.data.records import Deal, Rating
 from winery.engine.analysis.deal_identity import same_cards
 from winery.engine.cards import Card, Suit
@@ -34,7 +34,7 @@ from winery.play.game.changes import act
 from winery.play.game.fair_play import InContest
 from winery.play.game.seats import find_seat
 from winery.play.modes import challenge, solo
-from winery.play.modes.coop import start_coop
+from winery.play.modes.coop.mode import start_coop
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.modes.race.report import winning_game
 from winery.play.modes.race.starting import current_state
@@ -44,21 +44,21 @@ from winery.play.runtime.upkeep import delete_expired
 pytestmark = pytest.mark.both_databases
 
 
-async def in_a_daily(club):
-    return await open_daily(club, TWO, FORTRESS_DAILY)
+async def in_a_daily(services):
+    return await open_daily(services, TWO, FORTRESS_DAILY)
 
 
-async def in_a_race(club):
-    await running_race(club, ONE, TWO)
-    return await find_seat(club, TWO)
+async def in_a_race(services):
+    await running_race(services, ONE, TWO)
+    return await find_seat(services, TWO)
 
 
-async def in_a_challenge(club):
-    await solo.new_game(club, ONE, FORTRESS, 3)
-    await act(club, ONE, Line(FORTRESS_3))
-    await advice.par_line(club, ONE, None)
-    posted = await challenge.post_challenge(club, ONE, None)
-    return await challenge.take_challenge(club, TWO, posted.id)
+async def in_a_challenge(services):
+    await solo.new_game(services, ONE, FORTRESS, 3)
+    await act(services, ONE, Line(FORTRESS_3))
+    await advice.par_line(services, ONE, None)
+    posted = await challenge.post_challenge(services, ONE, None)
+    return await challenge.take_challenge(services, TWO, posted.id)
 
 
 CONTESTS = {
@@ -74,95 +74,95 @@ def hearts_for_diamonds(cards):
     return replace(cards, piles=piles, foundations=tuple(cards.foundations[s] for s in suits))
 
 
-async def paste(club, caller, cards, game):
-    return await solo.import_game(club, caller, write_board(cards), GAMES[game])
+async def paste(services, caller, cards, game):
+    return await solo.import_game(services, caller, write_board(cards), GAMES[game])
 
 
 @pytest.mark.parametrize("enter", CONTESTS)
-async def test_the_download_has_no_line_plan_or_hint(club, enter):
-    entry = (await enter(club)).game
+async def test_the_download_has_no_line_plan_or_hint(services, enter):
+    entry = (await enter(services)).game
     if enter is not in_a_race:
-        await advice.give_hint(club, TWO, None, None, consent=True)
-    (game,) = json.loads((await download(club, TWO))[0])["games"]
+        await advice.give_hint(services, TWO, None, None, consent=True)
+    (game,) = json.loads((await download(services, TWO))[0])["games"]
     assert (game["rating"]["line"], game["plan"], game["hint"]) == ("", None, None)
     assert game["rating"]["par"] == len(entry.rating.line.split()) >= 52
     assert game["deal"] == (None if enter is in_a_race else write_board(entry.history.start))
 
 
 @pytest.mark.parametrize("enter", CONTESTS)
-async def test_a_contests_cards_lead_to_it_by_name_in_every_disguise(club, enter):
-    entry = (await enter(club)).game
+async def test_a_contests_cards_lead_to_it_by_name_in_every_disguise(services, enter):
+    entry = (await enter(services)).game
     start = entry.history.start
     later = start.after(read_printed_moves(entry.rating.line)[:25])
     for cards in (start, hearts_for_diamonds(start), hearts_for_diamonds(later)):
         for game in ("fortress", "bastion", "vineyard"):
-            seat = await paste(club, TWO, cards, game)
+            seat = await paste(services, TWO, cards, game)
             assert (seat.game.id, seat.notice) == (entry.id, f"Those cards are {CONTESTS[enter]}.")
 
 
-async def test_the_winery_daily_with_both_cells_empty_is_not_a_game_of_vineyard(club):
-    async with club.database.write() as connection:
+async def test_the_winery_daily_with_both_cells_empty_is_not_a_game_of_vineyard(services):
+    async with services.database.write() as connection:
         await save_daily_once(
-            connection, club.now().date(), Deal(deal(WINERY, 1), None, Rating("winnable"))
+            connection, services.now().date(), Deal(deal(WINERY, 1), None, Rating("winnable"))
         )
     cards = deal(WINERY, 1).after(read_printed_moves("8D>10 2H>3 8S>a 7S>10 6H>10 8S>b"))
     cards = replace(cards, piles=(*cards.piles[:9], (*cards.piles[9], *filter(None, cards.cells))))
-    seat = await paste(club, TWO, replace(cards, cells=()), "vineyard")
+    seat = await paste(services, TWO, replace(cards, cells=()), "vineyard")
     assert (seat.game.mode, seat.game.rules, seat.private) == (ModeName.DAILY, WINERY, True)
 
 
-async def test_someone_outside_a_race_cannot_play_its_cards_until_it_is_over(club):
-    cards = (await in_a_race(club)).game.position
+async def test_someone_outside_a_race_cannot_play_its_cards_until_it_is_over(services):
+    cards = (await in_a_race(services)).game.position
     with pytest.raises(Refusal, match="race that is running, so they cannot be played"):
-        await paste(club, THREE, cards, "fortress")
-    await win_at_par(club, ONE)
-    await win_at_par(club, TWO)
-    assert (await paste(club, THREE, cards, "fortress")).game.mode is ModeName.SOLO
+        await paste(services, THREE, cards, "fortress")
+    await win_at_par(services, ONE)
+    await win_at_par(services, TWO)
+    assert (await paste(services, THREE, cards, "fortress")).game.mode is ModeName.SOLO
 
 
-async def test_an_open_challenges_cards_cannot_be_dealt_shared_or_helped_with_elsewhere(club):
-    earlier = (await solo.new_game(club, TWO, FORTRESS, 3)).game
-    entry = (await in_a_challenge(club)).game
-    assert (await solo.new_game(club, TWO, FORTRESS, 3)).game.id == entry.id
-    assert (await solo.same_deal(club, TWO, earlier.id)).game.id == entry.id
+async def test_an_open_challenges_cards_cannot_be_dealt_shared_or_helped_with_elsewhere(services):
+    earlier = (await solo.new_game(services, TWO, FORTRESS, 3)).game
+    entry = (await in_a_challenge(services)).game
+    assert (await solo.new_game(services, TWO, FORTRESS, 3)).game.id == entry.id
+    assert (await solo.same_deal(services, TWO, earlier.id)).game.id == entry.id
     for attempt in (
-        advice.give_hint(club, TWO, earlier.id, None),
-        advice.review(club, TWO, earlier.id),
-        advice.par_line(club, TWO, earlier.id),
-        start_coop(club, TWO, FORTRESS, 3, None, False),
+        advice.give_hint(services, TWO, earlier.id, None),
+        advice.review(services, TWO, earlier.id),
+        advice.par_line(services, TWO, earlier.id),
+        start_coop(services, TWO, FORTRESS, 3, None, False),
     ):
         with pytest.raises(InContest):
             await attempt
-    assert not (await act(club, TWO, GiveUp(), entry.id)).game.assisted
-    assert (await advice.give_hint(club, TWO, earlier.id, None)).game.hint.step == 1
+    assert not (await act(services, TWO, GiveUp(), entry.id)).game.assisted
+    assert (await advice.give_hint(services, TWO, earlier.id, None)).game.hint.step == 1
 
 
-async def hint(club):
-    await solo.same_deal(club, TWO, (await find_seat(club, ONE)).game.id)
-    await advice.give_hint(club, TWO, None, None)
+async def hint(services):
+    await solo.same_deal(services, TWO, (await find_seat(services, ONE)).game.id)
+    await advice.give_hint(services, TWO, None, None)
 
 
-async def par_after_giving_up(club):
-    await paste(club, TWO, hearts_for_diamonds(deal(FORTRESS, 3)), "fortress")
-    await act(club, TWO, GiveUp())
-    await advice.par_line(club, TWO, None)
+async def par_after_giving_up(services):
+    await paste(services, TWO, hearts_for_diamonds(deal(FORTRESS, 3)), "fortress")
+    await act(services, TWO, GiveUp())
+    await advice.par_line(services, TWO, None)
 
 
-async def other_peoples_moves(club):
-    shared = (await start_coop(club, THREE, FORTRESS, 3, None, False)).game
-    await act(club, THREE, Line(FORTRESS_3))
-    await solo.cards_to_copy(club, TWO, shared.id)
+async def other_peoples_moves(services):
+    shared = (await start_coop(services, THREE, FORTRESS, 3, None, False)).game
+    await act(services, THREE, Line(FORTRESS_3))
+    await solo.cards_to_copy(services, TWO, shared.id)
 
 
-async def own_try(club):
-    await solo.new_game(club, TWO, FORTRESS, 3)
-    await act(club, TWO, Line(FORTRESS_3))
-    await advice.seat_to_show(club, TWO, None, Ability.REPLAY)
+async def own_try(services):
+    await solo.new_game(services, TWO, FORTRESS, 3)
+    await act(services, TWO, Line(FORTRESS_3))
+    await advice.seat_to_show(services, TWO, None, Ability.REPLAY)
 
 
-async def hint_on_other_cards(club):
-    await solo.new_game(club, TWO, FORTRESS, 4)
-    await advice.give_hint(club, TWO, None, None)
+async def hint_on_other_cards(services):
+    await solo.new_game(services, TWO, FORTRESS, 4)
+    await advice.give_hint(services, TWO, None, None)
 
 
 @pytest.mark.parametrize("erases", [False, True])
@@ -176,26 +176,26 @@ async def hint_on_other_cards(club):
         (hint_on_other_cards, False),
     ],
 )
-async def test_help_before_taking_a_challenge_makes_it_assisted(club, before, assisted, erases):
-    posted = await posted_challenge(club)
-    await before(club)
+async def test_help_before_taking_a_challenge_makes_it_assisted(services, before, assisted, erases):
+    posted = await posted_challenge(services)
+    await before(services)
     if erases:
-        await erase(club, TWO)
-    await challenge.take_challenge(club, TWO, posted.id)
-    won = await act(club, TWO, Line(FORTRESS_3))
+        await erase(services, TWO)
+    await challenge.take_challenge(services, TWO, posted.id)
+    won = await act(services, TWO, Line(FORTRESS_3))
     assert (won.game.assisted, won.context.entrant(TWO.id).assisted) == (assisted, assisted)
 
 
 @pytest.mark.parametrize("hints", [False, True])
-async def test_erasing_ones_data_buys_no_fresh_try_at_a_challenge(club, clock, hints):
-    challenge_id = (await in_a_challenge(club)).context.id
+async def test_erasing_ones_data_buys_no_fresh_try_at_a_challenge(services, clock, hints):
+    challenge_id = (await in_a_challenge(services)).context.id
     if hints:
-        await advice.give_hint(club, TWO, None, None, consent=True)
-    await act(club, TWO, Line(FORTRESS_3))
-    await erase(club, TWO)
+        await advice.give_hint(services, TWO, None, None, consent=True)
+    await act(services, TWO, Line(FORTRESS_3))
+    await erase(services, TWO)
     clock.time += timedelta(days=400)
-    await delete_expired(club)
-    assert (await challenge.take_challenge(club, TWO, challenge_id)).game.assisted
+    await delete_expired(services)
+    assert (await challenge.take_challenge(services, TWO, challenge_id)).game.assisted
 
 
 @pytest.fixture
@@ -212,85 +212,89 @@ def held_solver(solver, monkeypatch):
     return asked, go_on
 
 
-async def test_a_win_made_while_a_review_is_worked_out_is_not_assisted(club, held_solver):
-    game = (await solo.new_game(club, ONE, FORTRESS, 3)).game
-    review = asyncio.create_task(advice.review(club, ONE, None))
+async def test_a_win_made_while_a_review_is_worked_out_is_not_assisted(services, held_solver):
+    game = (await solo.new_game(services, ONE, FORTRESS, 3)).game
+    review = asyncio.create_task(advice.review(services, ONE, None))
     await held_solver[0].wait()
-    await act(club, ONE, Line(FORTRESS_3))
+    await act(services, ONE, Line(FORTRESS_3))
     held_solver[1].set()
     await review
-    assert not (await stored(club, game.id)).assisted
+    assert not (await stored(services, game.id)).assisted
 
 
-async def test_a_review_is_withheld_if_a_challenge_is_taken_meanwhile(club, held_solver):
-    posted = await posted_challenge(club)
-    await solo.new_game(club, TWO, FORTRESS, 3)
-    review = asyncio.create_task(advice.review(club, TWO, None))
+async def test_a_review_is_withheld_if_a_challenge_is_taken_meanwhile(services, held_solver):
+    posted = await posted_challenge(services)
+    await solo.new_game(services, TWO, FORTRESS, 3)
+    review = asyncio.create_task(advice.review(services, TWO, None))
     await held_solver[0].wait()
-    await challenge.take_challenge(club, TWO, posted.id)
+    await challenge.take_challenge(services, TWO, posted.id)
     held_solver[1].set()
     with pytest.raises(InContest):
         await review
 
 
-async def test_the_poster_of_a_challenge_is_assisted_by_help_in_an_earlier_game(club):
-    await solo.new_game(club, ONE, FORTRESS, 3)
-    await advice.par_line(club, ONE, None)
-    assert (await posted_challenge(club)).poster.assisted
+async def test_the_poster_of_a_challenge_is_assisted_by_help_in_an_earlier_game(services):
+    await solo.new_game(services, ONE, FORTRESS, 3)
+    await advice.par_line(services, ONE, None)
+    assert (await posted_challenge(services)).poster.assisted
 
 
-async def test_help_on_a_board_imported_halfway_outlasts_erasing(club):
-    posted = await posted_challenge(club)
-    await paste(club, TWO, deal(FORTRESS, 3).after(read_printed_moves(FORTRESS_3)[:30]), "fortress")
-    await advice.par_line(club, TWO, None)
-    await erase(club, TWO)
-    assert (await challenge.take_challenge(club, TWO, posted.id)).game.assisted
-
-
-async def test_an_entrys_endgame_leads_back_to_it(club):
-    line = winning_line("winery", 1)
-    await solo.new_game(club, ONE, WINERY, 1)
-    await act(club, ONE, Line(line))
-    await challenge.take_challenge(club, TWO, (await challenge.post_challenge(club, ONE, None)).id)
-    won = play_line(History(deal(WINERY, 1)), line, autoplay=True)
-    entry = (await act(club, TWO, Line(" ".join(turn[0].code for turn in won.turns[:-1])))).game
-    assert not same_cards(entry.history.start, entry.position)
-    assert (await paste(club, TWO, entry.position, "winery")).game.id == entry.id
-
-
-async def test_racers_have_seen_the_win_and_others_are_kept_from_it_by_a_challenge(club):
-    race_id = await running_race(club, ONE, TWO)
-    await win_at_par(club, ONE)
-    await act(club, TWO, GiveUp())
-    posted, state = (
-        await challenge.post_challenge(club, ONE, None),
-        await current_state(club, race_id),
+async def test_help_on_a_board_imported_halfway_outlasts_erasing(services):
+    posted = await posted_challenge(services)
+    await paste(
+        services, TWO, deal(FORTRESS, 3).after(read_printed_moves(FORTRESS_3)[:30]), "fortress"
     )
-    assert (await winning_game(club, state, TWO))[0].player_id == ONE.id
-    seats = [await challenge.take_challenge(club, who, posted.id) for who in (TWO, THREE)]
+    await advice.par_line(services, TWO, None)
+    await erase(services, TWO)
+    assert (await challenge.take_challenge(services, TWO, posted.id)).game.assisted
+
+
+async def test_an_entrys_endgame_leads_back_to_it(services):
+    line = winning_line("winery", 1)
+    await solo.new_game(services, ONE, WINERY, 1)
+    await act(services, ONE, Line(line))
+    await challenge.take_challenge(
+        services, TWO, (await challenge.post_challenge(services, ONE, None)).id
+    )
+    won = play_line(History(deal(WINERY, 1)), line, autoplay=True)
+    entry = (await act(services, TWO, Line(" ".join(turn[0].code for turn in won.turns[:-1])))).game
+    assert not same_cards(entry.history.start, entry.position)
+    assert (await paste(services, TWO, entry.position, "winery")).game.id == entry.id
+
+
+async def test_racers_have_seen_the_win_and_others_are_kept_from_it_by_a_challenge(services):
+    race_id = await running_race(services, ONE, TWO)
+    await win_at_par(services, ONE)
+    await act(services, TWO, GiveUp())
+    posted, state = (
+        await challenge.post_challenge(services, ONE, None),
+        await current_state(services, race_id),
+    )
+    assert (await winning_game(services, state, TWO))[0].player_id == ONE.id
+    seats = [await challenge.take_challenge(services, who, posted.id) for who in (TWO, THREE)]
     assert [seat.game.assisted for seat in seats] == [True, True]
-    assert await winning_game(club, state, THREE) is None
+    assert await winning_game(services, state, THREE) is None
 
 
-async def test_once_a_dailys_result_is_final_it_can_be_practised_in_private(club):
-    entry = (await in_a_daily(club)).game
-    await act(club, TWO, GiveUp())
-    copy = await advice.try_again(club, TWO, entry.id, 1, 0)
+async def test_once_a_dailys_result_is_final_it_can_be_practised_in_private(services):
+    entry = (await in_a_daily(services)).game
+    await act(services, TWO, GiveUp())
+    copy = await advice.try_again(services, TWO, entry.id, 1, 0)
     assert (copy.private, copy.game.mode) == (True, ModeName.SOLO)
-    assert (await advice.give_hint(club, TWO, None, None)).game.hint.step == 1
-    await win_at_par(club, TWO)
+    assert (await advice.give_hint(services, TWO, None, None)).game.hint.step == 1
+    await win_at_par(services, TWO)
     with pytest.raises(InContest):
-        await challenge.post_challenge(club, TWO, None)
+        await challenge.post_challenge(services, TWO, None)
 
 
-async def test_an_earlier_game_of_face_down_cards_makes_a_challenge_assisted(club):
+async def test_an_earlier_game_of_face_down_cards_makes_a_challenge_assisted(services):
     klondike = GAMES["klondike"]
     line = next(row["line"] for row in table("family.tsv") if row["game"] == "klondike")
-    await solo.new_game(club, ONE, klondike, 1)
-    await act(club, ONE, Line(line))
-    posted = await challenge.post_challenge(club, ONE, None)
-    await solo.new_game(club, TWO, klondike, 1)
-    takers = [await challenge.take_challenge(club, one, posted.id) for one in (TWO, THREE)]
+    await solo.new_game(services, ONE, klondike, 1)
+    await act(services, ONE, Line(line))
+    posted = await challenge.post_challenge(services, ONE, None)
+    await solo.new_game(services, TWO, klondike, 1)
+    takers = [await challenge.take_challenge(services, one, posted.id) for one in (TWO, THREE)]
     assert [posted.poster.assisted, *(seat.game.assisted for seat in takers)] == [
         False,
         True,

@@ -6,7 +6,7 @@ import pytest
 from benchmarks.levels import STRENGTHS, Strength, play_deal, settle, spare_deals
 from winery.engine.history import History
 from winery.engine.rules import FORTRESS, WINERY
-from winery.play.players.level_rule import PlayerLevel, level_above, level_below
+from winery.play.players.levels import PlayerLevel, level_above, level_below
 
 EVERY_LEVEL = range(1, 11)
 WITH_A_GAP = (1, 2, 3, 4, 7, 8, 9, 10)

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.players import ONE, TWO, running_race, win_at_par
-from winery.data.playing.games import GameSummary, Status
+from winery.data.game.games import GameSummary, Status
 from winery.data.records import GRADES
 from winery.engine.analysis.dead_ends import is_dead_end
 from winery.engine.rules import FORTRESS, GAMES, WINERY
@@ -12,82 +12,85 @@ from winery.play.game.changes import act
 from winery.play.game.dealing import choose_deal, levels_of
 from winery.play.game.seats import find_seat, take_seat
 from winery.play.modes import solo
-from winery.play.modes.coop import start_coop
+from winery.play.modes.coop.mode import start_coop
 from winery.play.players.levels import level_from_record
 from winery.play.players.settings import set_preference
 
 
-async def deal(club, difficulty=None, rules=FORTRESS, **options):
-    return await solo.new_game(club, ONE, rules, difficulty=difficulty, **options)
+async def deal(services, difficulty=None, rules=FORTRESS, **options):
+    return await solo.new_game(services, ONE, rules, difficulty=difficulty, **options)
 
 
-async def levels_dealt(club, outcomes):
+async def levels_dealt(services, outcomes):
     """W is a win, A an assisted win, G giving up, and L leaving it untouched."""
     dealt = []
     for outcome in outcomes:
-        dealt.append((await deal(club)).game.level)
+        dealt.append((await deal(services)).game.level)
         if outcome == "A":
-            await give_hint(club, ONE, None, None)
+            await give_hint(services, ONE, None, None)
         if outcome in "WA":
-            await win_at_par(club, ONE)
+            await win_at_par(services, ONE)
         elif outcome == "G":
-            await act(club, ONE, GiveUp())
+            await act(services, ONE, GiveUp())
     return dealt
 
 
-async def press_ten_times(club):
-    await act(club, ONE, Tap(all_choices((await find_seat(club, ONE)).game.position)[0]))
+async def press_ten_times(services):
+    await act(services, ONE, Tap(all_choices((await find_seat(services, ONE)).game.position)[0]))
     for action in [Undo(), Redo()] * 4 + [Undo()]:
-        await act(club, ONE, action)
+        await act(services, ONE, action)
 
 
 @pytest.mark.both_databases
-async def test_a_level_rises_after_two_unassisted_wins_and_falls_after_giving_up(club):
-    assert await levels_dealt(club, "GWAWWLWWGWGL") == [1, 1, 1, 1, 2, 2, 2, 3, 3, 2, 2, 1]
+async def test_a_level_rises_after_two_unassisted_wins_and_falls_after_giving_up(services):
+    assert await levels_dealt(services, "GWAWWLWWGWGL") == [1, 1, 1, 1, 2, 2, 2, 3, 3, 2, 2, 1]
 
 
-async def test_it_follows_a_choice_in_that_game_only(club):
-    await deal(club, "5")
-    assert [(await deal(club, rules=rules)).game.level for rules in (FORTRESS, WINERY)] == [5, 1]
-    await deal(club, "expert")
-    assert await levels_dealt(club, "WWL") == [10, 10, 10]
+async def test_it_follows_a_choice_in_that_game_only(services):
+    await deal(services, "5")
+    assert [(await deal(services, rules=rules)).game.level for rules in (FORTRESS, WINERY)] == [
+        5,
+        1,
+    ]
+    await deal(services, "expert")
+    assert await levels_dealt(services, "WWL") == [10, 10, 10]
 
 
-async def test_a_game_left_after_a_real_try_counts_once(club):
-    left = await deal(club, "5")
-    await press_ten_times(club)
-    easier = await deal(club)
+async def test_a_game_left_after_a_real_try_counts_once(services):
+    left = await deal(services, "5")
+    await press_ten_times(services)
+    easier = await deal(services)
     assert (easier.game.level, easier.notice) == (
         4,
         "Here is an easier deal. Your last game is saved.",
     )
-    await take_seat(club, ONE, left.game.id)
-    await act(club, ONE, GiveUp())
-    again = await deal(club)
+    await take_seat(services, ONE, left.game.id)
+    await act(services, ONE, GiveUp())
+    again = await deal(services)
     assert (again.game.level, again.notice) == (4, "")
 
 
-async def test_a_game_left_stuck_counts_however_soon(club):
+async def test_a_game_left_stuck_counts_however_soon(services):
     for _ in range(8):
-        game = (await deal(club, "hard")).game
+        game = (await deal(services, "hard")).game
         while game.revision < 9 and (moves := all_choices(game.position)):
-            game = (await act(club, ONE, Tap(moves[0]))).game
+            game = (await act(services, ONE, Tap(moves[0]))).game
         if is_dead_end(game.position):
             break
-    assert (is_dead_end(game.position), (await deal(club)).game.level) == (True, 8)
+    assert (is_dead_end(game.position), (await deal(services)).game.level) == (True, 8)
 
 
-async def test_other_games_leave_the_level_alone(club):
-    await deal(club, "3")
-    await solo.new_game(club, ONE, FORTRESS, 3)
-    await act(club, ONE, GiveUp())
-    await deal(club, "any")
-    await act(club, ONE, GiveUp())
-    await running_race(club, ONE, TWO)
-    await act(club, ONE, GiveUp())
-    together = await start_coop(club, ONE, FORTRESS, None, None, False)
-    await act(club, ONE, GiveUp())
-    assert (together.game.level, (await deal(club)).game.level) == (3, 3)
+async def test_other_games_leave_the_level_alone(services):
+    await deal(services, "3")
+    await solo.new_game(services, ONE, FORTRESS, 3)
+    await act(services, ONE, GiveUp())
+    await deal(services, "any")
+    await act(services, ONE, GiveUp())
+    await running_race(services, ONE, TWO)
+    await act(services, ONE, GiveUp())
+    together = await start_coop(services, ONE, FORTRESS, None, None, False)
+    await act(services, ONE, GiveUp())
+    assert (together.game.level, (await deal(services)).game.level) == (3, 3)
 
 
 def record(**games):
@@ -119,32 +122,34 @@ def test_an_existing_player_starts_from_their_record(played, level):
     assert level_from_record(played, WINERY) == level
 
 
-async def test_someone_who_has_won_one_shuffle_starts_just_below_it_and_in_public(club):
-    await running_race(club, ONE, TWO)
-    await win_at_par(club, ONE)
-    seat = await deal(club)
+async def test_someone_who_has_won_one_shuffle_starts_just_below_it_and_in_public(services):
+    await running_race(services, ONE, TWO)
+    await win_at_par(services, ONE)
+    seat = await deal(services)
     assert (seat.game.level, seat.private) == (6, False)
 
 
 @pytest.mark.both_databases
-async def test_a_newcomers_boards_stay_private_until_they_choose_otherwise(club):
-    await levels_dealt(club, "WW")
-    assert [(await deal(club, grade)).private for grade in (None, "easy")] == [True, True]
-    await set_preference(club, ONE, "private", False)
-    assert [(await deal(club, rules=rules)).private for rules in (FORTRESS, WINERY)] == [False] * 2
+async def test_a_newcomers_boards_stay_private_until_they_choose_otherwise(services):
+    await levels_dealt(services, "WW")
+    assert [(await deal(services, grade)).private for grade in (None, "easy")] == [True, True]
+    await set_preference(services, ONE, "private", False)
+    assert [(await deal(services, rules=rules)).private for rules in (FORTRESS, WINERY)] == [
+        False
+    ] * 2
 
 
-async def test_a_newcomer_who_asks_for_a_public_board_has_chosen(club):
-    assert [(await deal(club, private=one)).private for one in (False, None)] == [False, False]
+async def test_a_newcomer_who_asks_for_a_public_board_has_chosen(services):
+    assert [(await deal(services, private=one)).private for one in (False, None)] == [False, False]
 
 
-async def test_a_first_private_game_does_not_use_up_the_newcomers_privacy(club):
-    assert [(await deal(club, private=one)).private for one in (True, None)] == [True, True]
+async def test_a_first_private_game_does_not_use_up_the_newcomers_privacy(services):
+    assert [(await deal(services, private=one)).private for one in (True, None)] == [True, True]
 
 
 @pytest.mark.parametrize("rules", GAMES.values(), ids=GAMES)
-async def test_every_level_is_dealt_without_the_solver(club, rules, monkeypatch):
-    monkeypatch.setattr(club.solver, "submit", None)
-    deals = [await choose_deal(club, rules, None, GRADES[n - 1]) for n in levels_of(rules)]
+async def test_every_level_is_dealt_without_the_solver(services, rules, monkeypatch):
+    monkeypatch.setattr(services.solver, "submit", None)
+    deals = [await choose_deal(services, rules, None, GRADES[n - 1]) for n in levels_of(rules)]
     assert [one.rating.level for one in deals] == levels_of(rules)
     assert rules not in (WINERY, FORTRESS) or len(deals) == 10

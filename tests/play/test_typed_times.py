@@ -10,11 +10,10 @@ import pytest
 from babel.dates import format_date, format_timedelta
 
 from winery.engine.errors import Refusal
-from winery.play.calendar.dates import read_day
-from winery.play.calendar.spelling import unaccented
-from winery.play.calendar.start_times import WhichStart, exact_text, read_start
+from winery.play.calendar.typed_times import WhichStart, exact_text, read_day, read_start
+from winery.play.calendar.vocabulary import unaccented
 from winery.play.calendar.zone_names import WhichZone, read_zone, zones_like
-from winery.play.calendar.zones import zone_called
+from winery.play.players.zones import zone_called
 from winery.words import speaking
 from winery.words.languages import languages
 

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from winery.engine.errors import Refusal
-from winery.play.calendar.start_times import read_start
+from winery.play.calendar.typed_times import read_start
 
 NEW_YORK = ZoneInfo("America/New_York")
 NOW = datetime(2026, 3, 6, 15, tzinfo=NEW_YORK).astimezone(UTC)

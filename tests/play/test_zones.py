@@ -7,23 +7,23 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from tests.players import ONE, TWO, win_at_par
-from winery.data.playing.dailies import FORTRESS_DAILY
-from winery.data.playing.games import ModeName
+from winery.data.game.games import ModeName
+from winery.data.modes.daily import FORTRESS_DAILY
 from winery.engine.errors import Refusal
 from winery.engine.notation.board_text import write_board
 from winery.engine.rules import FORTRESS
-from winery.play.calendar.dates import read_day
 from winery.play.calendar.days import DAY, closing_time
+from winery.play.calendar.typed_times import read_day
 from winery.play.calendar.zone_names import read_zone
 from winery.play.game.actions import GiveUp
 from winery.play.game.changes import act
 from winery.play.modes import solo
 from winery.play.modes.daily.attempts import open_daily
+from winery.play.players.achievements import streak_of
 from winery.play.players.membership import record_visit
 from winery.play.players.personal_data import erase
 from winery.play.players.settings import set_zone, zone_in_force
 from winery.play.players.stats import read_stats
-from winery.play.players.streaks import streak_of
 from winery.play.runtime.upkeep import delete_expired
 from winery.play.server.settings import set_up
 
@@ -36,13 +36,13 @@ def at(zone, day, hour):
 
 
 @pytest.mark.both_databases
-async def test_seven_california_days_across_the_clock_change_are_seven(club, clock):
-    await set_zone(club, ONE, "America/Los_Angeles")
+async def test_seven_california_days_across_the_clock_change_are_seven(services, clock):
+    await set_zone(services, ONE, "America/Los_Angeles")
     for day in range(4, 11):
         clock.time = at("America/Los_Angeles", day, 8 if day % 2 else 21)
-        await open_daily(club, ONE, FORTRESS_DAILY)
-        await win_at_par(club, ONE)
-    stats = await read_stats(club, ONE, ONE.id)
+        await open_daily(services, ONE, FORTRESS_DAILY)
+        await win_at_par(services, ONE)
+    stats = await read_stats(services, ONE, ONE.id)
     assert ([one.day.day for one in stats.results], stats.streak.current) == (list(range(4, 11)), 7)
     assert stats.streak.has_saved_day
 
@@ -64,53 +64,53 @@ def test_a_day_closes_six_real_hours_after_its_local_end(zone, day, closes):
     assert f"{closing_time(date.fromisoformat(day), ZoneInfo(zone)):%Y-%m-%d %H:%M}" == closes
 
 
-async def test_a_date_is_one_deal_on_both_sides_of_the_date_line(club, clock):
-    await set_zone(club, ONE, EAST)
-    await set_zone(club, TWO, WEST)
+async def test_a_date_is_one_deal_on_both_sides_of_the_date_line(services, clock):
+    await set_zone(services, ONE, EAST)
+    await set_zone(services, TWO, WEST)
     clock.time = at(EAST, 3, 0)
-    early = (await open_daily(club, ONE, FORTRESS_DAILY)).game
+    early = (await open_daily(services, ONE, FORTRESS_DAILY)).game
     with pytest.raises(Refusal, match="3 March 2026, which has not begun for you"):
-        await solo.import_game(club, TWO, write_board(early.position), FORTRESS)
+        await solo.import_game(services, TWO, write_board(early.position), FORTRESS)
     clock.time = at(WEST, 3, 23)
-    late = (await open_daily(club, TWO, FORTRESS_DAILY)).game
+    late = (await open_daily(services, TWO, FORTRESS_DAILY)).game
     assert (late.day, late.position, late.mode) == (early.day, early.position, ModeName.DAILY)
 
 
-async def test_the_zone_is_ones_own_or_else_that_of_the_first_server(club):
-    await record_visit(club, ONE)
-    await record_visit(club, replace(ONE, server_id=10))
-    await set_up(club, 10, zone=WEST)
-    zones = [await zone_in_force(club, ONE)]
-    await set_up(club, ONE.server_id, zone=EAST)
-    zones.append(await zone_in_force(club, ONE))
-    await set_zone(club, ONE, "Asia/Kolkata")
-    zones.append(await zone_in_force(club, ONE))
+async def test_the_zone_is_ones_own_or_else_that_of_the_first_server(services):
+    await record_visit(services, ONE)
+    await record_visit(services, replace(ONE, server_id=10))
+    await set_up(services, 10, zone=WEST)
+    zones = [await zone_in_force(services, ONE)]
+    await set_up(services, ONE.server_id, zone=EAST)
+    zones.append(await zone_in_force(services, ONE))
+    await set_zone(services, ONE, "Asia/Kolkata")
+    zones.append(await zone_in_force(services, ONE))
     assert [zone.key for zone in zones] == ["UTC", EAST, "Asia/Kolkata"]
 
 
 @pytest.mark.parametrize("erases", [False, True])
 @pytest.mark.parametrize("practises", [False, True])
 async def test_moving_west_buys_no_second_attempt_and_no_day_already_practised(
-    club, clock, practises, erases
+    services, clock, practises, erases
 ):
     clock.time = at("UTC", 3, 7) if practises else at("UTC", 2, 12)
-    first = (await open_daily(club, ONE, FORTRESS_DAILY, MONDAY)).game
-    await act(club, ONE, GiveUp())
+    first = (await open_daily(services, ONE, FORTRESS_DAILY, MONDAY)).game
+    await act(services, ONE, GiveUp())
     if erases:
-        await erase(club, ONE)
+        await erase(services, ONE)
     clock.time = at("UTC", 3, 10)
-    await delete_expired(club)
-    await set_zone(club, ONE, WEST)
-    again = (await open_daily(club, ONE, FORTRESS_DAILY, MONDAY)).game
+    await delete_expired(services)
+    await set_zone(services, ONE, WEST)
+    again = (await open_daily(services, ONE, FORTRESS_DAILY, MONDAY)).game
     assert again.day == MONDAY
     assert again.id == first.id or again.mode is ModeName.SOLO
 
 
-async def test_moving_west_does_not_stretch_an_attempt(club, clock):
-    await open_daily(club, ONE, FORTRESS_DAILY)
+async def test_moving_west_does_not_stretch_an_attempt(services, clock):
+    await open_daily(services, ONE, FORTRESS_DAILY)
     clock.time = at("UTC", 3, 7)
-    await set_zone(club, ONE, WEST)
-    assert (await win_at_par(club, ONE)).context.points == 0
+    await set_zone(services, ONE, WEST)
+    assert (await win_at_par(services, ONE)).context.points == 0
 
 
 @pytest.mark.parametrize(

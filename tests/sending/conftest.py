@@ -13,24 +13,26 @@ from tests.loopback.people import Person
 from tests.loopback.process import until
 from tests.room import Clock
 from tests.timed import run_game_clocks, run_minute_jobs
-from winery.bot.core.client import Winery
-from winery.data.playing.dailies import Result
+from winery.bot.client import Winery
+from winery.data.modes.daily import Result
 from winery.data.storage.database import open_database
 from winery.play.modes.daily.standings import record
 from winery.play.players.membership import record_visit
-from winery.play.runtime.club import Caller, Club
+from winery.play.runtime.services import Caller, Services
 from winery.play.server.settings import set_up
 
 
 class Host:
     def __init__(self, discord, database, solver):
         self.discord, self.clock, self.waited = discord, Clock(), 0
-        self.club = Club(database, solver, self.clock, Random(1), monotonic=lambda: self.waited)
+        self.services = Services(
+            database, solver, self.clock, Random(1), monotonic=lambda: self.waited
+        )
         self._running = AsyncExitStack()
 
     async def start(self):
         earlier = self.discord.shards.get(0)
-        self.bot = await self._running.enter_async_context(Winery(self.club))
+        self.bot = await self._running.enter_async_context(Winery(self.services))
         self._connection = asyncio.create_task(self.bot.start(TOKEN))
         await until(lambda: self.discord.shards.get(0, earlier) is not earlier)
 
@@ -59,8 +61,8 @@ class Host:
         """Let time pass, run the timed jobs and begin every send that is due. It waits for none."""
         await until(lambda: not self.bot.admission.in_flight)
         self.wait(**span)
-        await run_game_clocks(self.club)
-        await run_minute_jobs(self.club)
+        await run_game_clocks(self.services)
+        await run_minute_jobs(self.services)
         while await self.bot.sender.start_due():
             pass
 
@@ -73,12 +75,12 @@ class Host:
     async def set_up(self, *servers, **settings):
         """Their next post is due at 06:00 tomorrow, in 18 hours."""
         for server in servers:
-            await set_up(self.club, server, **{"channel_id": server} | settings)
+            await set_up(self.services, server, **{"channel_id": server} | settings)
 
     async def win(self, player, server, days_ago=0, points=90):
         day = self.clock().date() - timedelta(days_ago)
-        await record_visit(self.club, Caller(player, f"user{player}", server))
-        async with self.club.database.write() as connection:
+        await record_visit(self.services, Caller(player, f"user{player}", server))
+        async with self.services.database.write() as connection:
             result = Result(player, "fortress", day, 1, True, False, 52, 80, points=points)
             await record(connection, result)
 

@@ -10,12 +10,12 @@ from tests.loopback.people import answer
 from tests.loopback.process import until
 from tests.stocked import made_deals, spare_deals
 from winery.data import tables
-from winery.data.groups.challenges import insert_challenge
+from winery.data.modes.challenge import insert_challenge
 from winery.engine.notation.board_text import write_board
 from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.play.game.dealing import choose_deal, restock
-from winery.play.modes.solo_sprint import next_in_solo_sprint, start_sprint
-from winery.play.runtime.club import Caller
+from winery.play.modes.puzzle.sprint import next_in_solo_sprint, start_sprint
+from winery.play.runtime.services import Caller
 from winery.solver.client import ANYONE, SolverBusy
 
 FINDING = "**Finding the cards…** It starts by itself when they are ready."
@@ -40,15 +40,15 @@ class StalledSolver:
 @pytest.fixture
 async def stalled(host, monkeypatch):
     monkeypatch.setattr("winery.play.modes.race.cards.PATIENCE", 0)
-    solver = StalledSolver(host.club.solver, monkeypatch)
-    working = asyncio.create_task(host.club.background.run())
+    solver = StalledSolver(host.services.solver, monkeypatch)
+    working = asyncio.create_task(host.services.background.run())
     yield solver
     working.cancel()
     await asyncio.wait([working])
 
 
 async def deals(host, **where):
-    async with host.club.database.read() as connection:
+    async with host.services.database.read() as connection:
         return list(await connection.scalars(sa.select(tables.games.c.deal).filter_by(**where)))
 
 
@@ -94,10 +94,10 @@ async def test_a_player_gets_each_spare_once_whoever_else_has_had_it(host, stall
 
 async def test_deals_asked_for_at_once_differ_and_none_is_a_challenge(host, stalled):
     posted, *others = [one for one in spare_deals(FORTRESS) if one.rating.difficulty == "hard"]
-    async with host.club.database.write() as connection:
+    async with host.services.database.write() as connection:
         await insert_challenge(connection, 1, posted)
     for player in (1, 2):
-        asking = (choose_deal(host.club, FORTRESS, None, "hard", player) for _ in others)
+        asking = (choose_deal(host.services, FORTRESS, None, "hard", player) for _ in others)
         dealt = await asyncio.gather(*asking)
         assert sorted(one.number for one in dealt) == sorted(one.number for one in others)
 
@@ -105,9 +105,9 @@ async def test_deals_asked_for_at_once_differ_and_none_is_a_challenge(host, stal
 @pytest.mark.slow
 async def test_the_spares_last_for_a_whole_sprint(host, stalled):
     caller = Caller(1, "one")
-    seat = await start_sprint(host.club, caller, WINERY)
+    seat = await start_sprint(host.services, caller, WINERY)
     for _ in range(23):
-        seat = await next_in_solo_sprint(host.club, caller, seat.game.id)
+        seat = await next_in_solo_sprint(host.services, caller, seat.game.id)
     assert len(set(await deals(host))) == 24
 
 
@@ -133,12 +133,12 @@ async def test_a_solver_too_busy_for_the_host_refuses_no_lobby_and_no_start(host
             raise SolverBusy("Too busy.")
         return real(*job)
 
-    real = host.club.solver.submit
-    monkeypatch.setattr(host.club.solver, "submit", submit)
+    real = host.services.solver.submit
+    monkeypatch.setattr(host.services.solver, "submit", submit)
     lobby = await started_lobby(host)
     assert lobby.text.splitlines()[2] == FINDING
     await host.settle(seconds=1)
-    await host.club.background.do_next()
+    await host.services.background.do_next()
     assert "My board" in (await once_running(host, lobby)).enabled
 
 
@@ -182,9 +182,9 @@ async def test_a_race_that_is_due_does_not_wait_for_a_restock(host, stalled, mon
             raise SolverBusy("Too busy.")
         return hold(*job, player=player)
 
-    hold = host.club.solver.submit
-    monkeypatch.setattr(host.club.solver, "submit", submit)
-    restock(host.club, GAMES["castles-end"], "gentle")
+    hold = host.services.solver.submit
+    monkeypatch.setattr(host.services.solver, "submit", submit)
+    restock(host.services, GAMES["castles-end"], "gentle")
     await until(lambda: stalled.asked)
     await started_lobby(host)
     await host.settle(seconds=1)

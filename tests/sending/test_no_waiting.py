@@ -17,16 +17,15 @@ from tests.sending.events import code_of, moves_shown, pings, scheduled_race, vo
 from tests.stocked import spare_deals
 from winery.bot.display.controls import Control
 from winery.bot.hosting.timers import timers
-from winery.bot.sending.sender import REQUESTS_A_SECOND, TICK, Sender
+from winery.bot.outbox.sender import REQUESTS_A_SECOND, TICK, Sender
 from winery.data import tables
-from winery.data.groups.races import load_race, save_race
-from winery.data.playing.stock import add_stock
+from winery.data.game.dealing import add_stock
+from winery.data.modes.race import load_race, save_race
 from winery.engine.rules import FORTRESS
-from winery.play.modes.race.calls import MOST_DMS
-from winery.play.modes.race.starting import advance_races
+from winery.play import outbox, posts
+from winery.play.modes.race.starting import MOST_DMS, advance_races
 from winery.play.players.settings import set_preference
-from winery.play.runtime.club import Caller
-from winery.play.sending import outbox, posts
+from winery.play.runtime.services import Caller
 from winery.play.server.day_post import enqueue_day_posts
 
 ROLE = 77
@@ -34,7 +33,7 @@ ROLE = 77
 
 async def as_a_sprint(host, lobby):
     """As when the solver was too busy to find its puzzles."""
-    async with host.club.database.write() as connection:
+    async with host.services.database.write() as connection:
         race = await load_race(connection, Control.read(lobby.button("Join")["custom_id"]).game)
         await save_race(connection, replace(race, sprint=True))
 
@@ -49,8 +48,10 @@ async def test_a_sprint_that_waits_for_the_solver_delays_no_vote_race_or_post(ho
     host.wait(minutes=59, seconds=50)
     await vote(host, host.person(30, 3), board, "8♦")
     asked = []
-    monkeypatch.setattr(host.club.solver, "submit", lambda *_, **__: asked.append(1) or Future())
-    working = asyncio.create_task(host.club.background.run())
+    monkeypatch.setattr(
+        host.services.solver, "submit", lambda *_, **__: asked.append(1) or Future()
+    )
+    working = asyncio.create_task(host.services.background.run())
     host.wait(seconds=10)
     async with timers(host.bot):
         await until(lambda: asked and moves_shown(host, board) == 1 and host.texts(4))
@@ -65,10 +66,10 @@ async def test_a_series_takes_its_next_deal_from_the_stock_though_the_solver_is_
 ):
     lobby = await scheduled_race(host, 1)
     spare = next(one for one in spare_deals(FORTRESS) if one.rating.difficulty == "easy")
-    async with host.club.database.write() as connection:
+    async with host.services.database.write() as connection:
         await connection.execute(tables.race_cards.delete())
         await add_stock(connection, FORTRESS, spare.number, spare.rating)
-    monkeypatch.setattr(host.club.solver, "submit", lambda *_, **__: Future())
+    monkeypatch.setattr(host.services.solver, "submit", lambda *_, **__: Future())
     await host.settle(minutes=59)
     await host.settle(seconds=55)
     assert "My board" in host.now_showing(lobby).enabled
@@ -82,7 +83,7 @@ async def test_one_servers_trouble_holds_up_no_other_post_champion_role_reminder
     await host.set_up(1, 2, champion_role=ROLE, hour=20)
     for server in (1, 2):
         await host.win(server, server)
-        await set_preference(host.club, Caller(server, ""), "reminders", True)
+        await set_preference(host.services, Caller(server, ""), "reminders", True)
     host.wait(days=1, hours=7)
     for server in (1, 2):
         await scheduled_race(host, server)
@@ -109,7 +110,7 @@ async def test_edits_that_are_waiting_do_not_stop_another(host, waiting):
     await host.set_up(*range(1000, 1000 + waiting))
     await host.settle(hours=18)
     held = host.discord.hold("PATCH /channels/1[0-9]{3}/")
-    async with host.club.database.write() as connection:
+    async with host.services.database.write() as connection:
         post_ids = await connection.scalars(sa.select(tables.posts.c.id))
         await posts.redraw(connection, post_ids, host.clock())
     await host.tick()
@@ -128,13 +129,13 @@ async def test_many_posts_go_side_by_side_within_the_budget_and_a_ping_goes_befo
     await host.settle(seconds=2)
     held = host.discord.hold("POST /channels/1[0-9]{3}/")
     host.wait(minutes=59, seconds=48)
-    await enqueue_day_posts(host.club)
+    await enqueue_day_posts(host.services)
     begun = [await host.bot.sender.start_due()]
     host.wait(seconds=5)
-    await advance_races(host.club)
+    await advance_races(host.services)
     begun.append(await host.bot.sender.start_due())
     await until(lambda: pings(host, 1))
-    assert len(await outbox.due(host.club, 99)) == len(servers) - 18
+    assert len(await outbox.due(host.services, 99)) == len(servers) - 18
     begun += [await host.bot.sender.start_due() for _ in range(3)]
     assert (begun, REQUESTS_A_SECOND * TICK) == ([10, 10, 10, 7, 0], 10)
     await until(lambda: held.waiting == len(servers))
@@ -162,7 +163,7 @@ async def test_a_send_that_outlasts_its_lease_is_not_taken_over_by_another_proce
     await until(lambda: held.waiting)
     for _ in range(6):
         await host.tick(seconds=6)
-        assert await Sender(host.bot, host.club).start_due() == 0
+        assert await Sender(host.bot, host.services).start_due() == 0
 
 
 async def test_collapsing_an_old_board_does_not_count_against_its_player(host):
@@ -175,7 +176,7 @@ async def test_collapsing_an_old_board_does_not_count_against_its_player(host):
 
 
 async def test_a_promise_of_a_dm_is_not_taken_over_by_those_who_join_later(host, monkeypatch):
-    monkeypatch.setattr("winery.play.modes.race.calls.MOST_DMS", 2)
+    monkeypatch.setattr("winery.play.modes.race.starting.MOST_DMS", 2)
     starter = replace(host.person(1), user_install=True)
     lobby = await starter.slash("race", game="fortress", difficulty="easy", start="in 1 hour")
     for visitor in (2, 3):

@@ -10,12 +10,12 @@ from tests.loopback.people import answer
 from tests.loopback.process import until
 from tests.sending.events import moves_shown, pings, scheduled_race, vote
 from winery.bot.display.controls import Act, Control
-from winery.bot.sending.sender import Sender
+from winery.bot.outbox.sender import Sender
+from winery.play import outbox
 from winery.play.game.seats import find_seat
 from winery.play.players.personal_data import erase
 from winery.play.players.settings import set_preference
-from winery.play.runtime.club import Caller
-from winery.play.sending import outbox
+from winery.play.runtime.services import Caller
 from winery.play.server.day_post import enqueue_day_posts
 
 pytestmark = pytest.mark.both_databases
@@ -57,14 +57,14 @@ async def test_a_days_post_that_landed_at_a_kill_is_not_doubled_and_is_followed(
 
 
 async def give_up(host, person):
-    seat = await find_seat(host.club, Caller(person.id, ""))
+    seat = await find_seat(host.services, Caller(person.id, ""))
     return Control.on(seat.game, Act.GIVE_UP).id
 
 
 async def test_a_reminder_and_a_ping_that_landed_before_a_long_outage_are_not_doubled(host):
     await host.set_up(1, ping_role=ROLE, hour=20)
     await host.win(1, 3, days_ago=1)
-    await set_preference(host.club, Caller(1, ""), "reminders", True)
+    await set_preference(host.services, Caller(1, ""), "reminders", True)
     await kill_as_it_lands(host, f"POST /channels/{dm_channel(1)}/", hours=8)
     await host.settle(seconds=15)
     await host.set_up(2, ping_role=ROLE, hour=21)
@@ -74,7 +74,7 @@ async def test_a_reminder_and_a_ping_that_landed_before_a_long_outage_are_not_do
     host.discord.nonces.clear()
     await host.settle(minutes=30)
     assert [len(host.texts(channel)) for channel in (1, 2, dm_channel(1))] == [2, 2, 1]
-    assert await outbox.due(host.club, 9) == []
+    assert await outbox.due(host.services, 9) == []
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ async def test_a_reminder_and_a_ping_that_landed_before_a_long_outage_are_not_do
 )
 async def test_a_reminder_that_is_refused_for_now_is_sent_later(host, request_line, status, code):
     await host.win(1, 1, days_ago=1)
-    await set_preference(host.club, Caller(1, ""), "reminders", True)
+    await set_preference(host.services, Caller(1, ""), "reminders", True)
     host.discord.fail(request_line, status, code)
     await host.settle(hours=8)
     assert host.texts(dm_channel(1)) == []
@@ -95,12 +95,12 @@ async def test_a_reminder_that_is_refused_for_now_is_sent_later(host, request_li
 
 async def test_a_reminder_is_dropped_if_the_day_is_kept_before_it_can_be_sent(host):
     await host.win(1, 1, days_ago=1)
-    await set_preference(host.club, Caller(1, ""), "reminders", True)
+    await set_preference(host.services, Caller(1, ""), "reminders", True)
     host.discord.fail("POST /channels/", 503)
     await host.settle(hours=8)
     await host.win(1, 1)
     await host.settle(minutes=1)
-    assert (host.texts(dm_channel(1)), await outbox.due(host.club, 9)) == ([], [])
+    assert (host.texts(dm_channel(1)), await outbox.due(host.services, 9)) == ([], [])
 
 
 async def test_tries_back_off_and_wait_as_long_as_discord_asks(host):
@@ -193,7 +193,7 @@ async def test_the_days_ping_is_a_plain_message_that_no_edit_touches(host):
 async def test_a_post_goes_to_the_channel_chosen_while_it_waited(host):
     await host.set_up(1)
     host.wait(hours=18)
-    await enqueue_day_posts(host.club)
+    await enqueue_day_posts(host.services)
     await host.set_up(1, channel_id=2)
     await host.settle()
     assert [len(host.texts(channel)) for channel in (1, 2)] == [0, 1]
@@ -202,7 +202,7 @@ async def test_a_post_goes_to_the_channel_chosen_while_it_waited(host):
 async def test_after_an_outage_only_the_latest_days_post_is_sent(host):
     await host.set_up(1)
     host.wait(hours=18)
-    await enqueue_day_posts(host.club)
+    await enqueue_day_posts(host.services)
     await host.settle(days=2)
     assert [text.splitlines()[0] for text in host.texts(1)] == ["## 🍷 Thursday 5 Mar"]
 
@@ -230,7 +230,7 @@ async def test_a_send_that_nothing_delivers_is_logged_and_stops_no_other(host, c
         kind = "unknown"
 
     await host.set_up(1)
-    async with host.club.database.write() as connection:
+    async with host.services.database.write() as connection:
         await outbox.enqueue(connection, Unknown(), host.clock())
     await host.settle(hours=18)
     assert len(host.texts(1)) == 1
@@ -244,7 +244,7 @@ async def test_erasing_twice_still_takes_the_role_back(host):
     await host.settle(days=7, hours=6)
     assert host.discord.roles == {(1, 1, ROLE)}
     for _ in range(2):
-        await erase(host.club, Caller(1, ""))
+        await erase(host.services, Caller(1, ""))
     await host.settle()
     assert host.discord.roles == set()
 
@@ -252,8 +252,8 @@ async def test_erasing_twice_still_takes_the_role_back(host):
 async def test_two_processes_that_look_at_once_share_the_sends_and_double_none(host):
     await host.set_up(*(servers := range(100, 120)))
     host.wait(hours=18)
-    await enqueue_day_posts(host.club)
-    senders = [Sender(host.bot, host.club, share=0.5) for _ in range(2)]
+    await enqueue_day_posts(host.services)
+    senders = [Sender(host.bot, host.services, share=0.5) for _ in range(2)]
     for _ in range(2):
         assert await asyncio.gather(*(sender.start_due() for sender in senders)) == [5, 5]
     await asyncio.gather(*senders[0].tries, *senders[1].tries)

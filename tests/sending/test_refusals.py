@@ -13,10 +13,10 @@ from tests.sending.events import code_of, scheduled_race
 from winery.bot.hosting.channel_check import try_channel
 from winery.bot.hosting.config import Settings
 from winery.engine.errors import Refusal
+from winery.play import outbox
 from winery.play.players.settings import set_preference
-from winery.play.runtime.club import Caller
+from winery.play.runtime.services import Caller
 from winery.play.runtime.startup import note_synced_commands
-from winery.play.sending import outbox
 from winery.play.server.day_post import enqueue_day_posts
 from winery.play.server.settings import change_server
 
@@ -32,7 +32,7 @@ async def ask_for_reminders(host, players):
     """They are due in eight hours."""
     for player in players:
         await host.win(player, 9, days_ago=1)
-        await set_preference(host.club, Caller(player, ""), "reminders", True)
+        await set_preference(host.services, Caller(player, ""), "reminders", True)
 
 
 def reminded(host, players):
@@ -44,7 +44,7 @@ async def test_a_blocked_post_is_sent_later_and_no_permission_is_blamed(host, co
     await host.set_up(1)
     host.discord.fail("POST /channels/1/", 403, code)
     await host.settle(hours=18)
-    assert (host.texts(1), (await change_server(host.club, 1)).refused) == ([], False)
+    assert (host.texts(1), (await change_server(host.services, 1)).refused) == ([], False)
     await host.settle(seconds=2)
     assert len(host.texts(1)) == 1
 
@@ -77,7 +77,7 @@ async def test_a_blocked_search_for_an_earlier_try_does_not_double_the_post(host
     host.discord.fail("GET /channels/1/", 403, BLOCKED)
     for _ in range(2):
         await host.settle(minutes=10)
-    assert (len(host.texts(1)), await outbox.due(host.club, 9)) == (1, [])
+    assert (len(host.texts(1)), await outbox.due(host.services, 9)) == (1, [])
 
 
 @pytest.mark.parametrize(("status", "code"), [(403, BLOCKED), (403, PAGE), (503, 0)])
@@ -105,7 +105,7 @@ async def test_the_doctor_blames_no_permission_for_a_block(host):
 
 @pytest.mark.parametrize(("status", "code", "syncs"), [(403, BLOCKED, [2, 2]), (429, PAGE, [1, 2])])
 async def test_a_blocked_command_sync_is_repeated_once_any_ban_is_over(host, status, code, syncs):
-    await note_synced_commands(host.club, "older")
+    await note_synced_commands(host.services, "older")
     host.discord.fail("PUT /applications", status, code)
     await host.restart()
     for seconds, expected in zip((20, 3600), syncs, strict=True):
@@ -119,7 +119,7 @@ async def test_a_ban_stops_the_whole_sender_for_as_long_as_it_says_and_loses_not
     await host.set_up(*(servers := range(100, 140)))
     host.discord.fail("POST /channels/", 429, PAGE, times=10)
     host.wait(hours=18)
-    await enqueue_day_posts(host.club)
+    await enqueue_day_posts(host.services)
     await host.bot.sender.start_due()
     await asyncio.gather(*host.bot.sender.tries)
     host.discord.requests.clear()

@@ -10,7 +10,7 @@ from tests.loopback.discord import BAD_EMOJI, EDITED_TOO_OFTEN, PAGE
 from tests.loopback.people import Person, answer
 from tests.loopback.process import until
 from tests.shown import BUTTON
-from winery.bot.display import card_emoji
+from winery.bot.display import screen
 from winery.bot.hosting.emoji_upload import load_card_emoji
 
 FOLLOW_UP = r"POST /webhooks/"
@@ -20,7 +20,7 @@ FOLLOW_UP = r"POST /webhooks/"
 async def faces(host):
     await load_card_emoji(host.bot, upload=False)
     yield
-    card_emoji.use({})
+    screen.use({})
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from tests.timed import run_jobs
 from winery.play.game.actions import GiveUp
 from winery.play.game.changes import act
 from winery.play.players.settings import set_preference
-from winery.play.runtime.club import Caller
+from winery.play.runtime.services import Caller
 from winery.play.server.champions import hall_of_fame
 
 pytestmark = pytest.mark.both_databases
@@ -37,10 +37,10 @@ async def test_an_edit_that_was_due_before_the_clock_stepped_back_is_still_made(
 async def test_one_start_five_weeks_ahead_loses_no_board_champion_post_or_reminder(host):
     await host.set_up(1)
     await host.win(1, 1)
-    await set_preference(host.club, Caller(1, ""), "reminders", True)
+    await set_preference(host.services, Caller(1, ""), "reminders", True)
     await host.settle()
     host.clock.time += timedelta(weeks=5, hours=9)
-    await run_jobs(host.club, periods=(300, 300))
+    await run_jobs(host.services, periods=(300, 300))
     await host.settle()
     host.clock.time -= timedelta(weeks=5, hours=9)
     host.discord.nonces.clear()
@@ -92,20 +92,20 @@ async def test_a_start_a_month_behind_loses_no_champion_and_repeats_no_post(host
     for shift in (-30, 30):
         host.discord.nonces.clear()
         host.clock.time += timedelta(days=shift)
-        await run_jobs(host.club, periods=(300, 300))
+        await run_jobs(host.services, periods=(300, 300))
         await host.settle()
     assert host.texts(1) == posted
-    assert [one.first_day.day for one in await hall_of_fame(host.club, 1, 9)] == [16, 9, 2]
+    assert [one.first_day.day for one in await hall_of_fame(host.services, 1, 9)] == [16, 9, 2]
 
 
 async def test_todays_post_is_still_kept_up_to_date_after_a_start_five_weeks_ahead(host):
     await host.set_up(1)
     await host.settle(hours=18)
     host.clock.time += timedelta(weeks=5)
-    await run_jobs(host.club, periods=(300, 300))
+    await run_jobs(host.services, periods=(300, 300))
     host.clock.time -= timedelta(weeks=5)
     one = host.person(1)
     await one.press(await one.slash("daily", game="fortress"), "More")
-    await act(host.club, Caller(1, ""), GiveUp())
+    await act(host.services, Caller(1, ""), GiveUp())
     await host.settle(seconds=10)
     assert host.texts(1)[0].splitlines()[2] == "**Fortress** · 1 played"

@@ -10,8 +10,7 @@ import pytest
 from tests.loopback.process import TIMEOUT, until
 from tests.solver.held_job import HeldNumbers
 from tests.solver.sweeps import sample_and_sweep
-from winery.allowance import Allowance
-from winery.data.playing.games import unfinished_games
+from winery.data.game.games import unfinished_games
 from winery.engine.deals import deal
 from winery.engine.rules import FORTRESS, GAMES, KLONDIKE, WINERY
 from winery.solver.answers import Difficulty, Interrupted, Solution, Verdict
@@ -19,6 +18,7 @@ from winery.solver.client import Solver, SolverBusy
 from winery.solver.kernel.jobs import compile_part
 from winery.solver.kernel.solving import solve
 from winery.solver.process import SolverDown, WorkerProcess
+from winery.token_bucket import TokenBucket
 
 QUICK = deal(FORTRESS, 3)
 
@@ -135,12 +135,12 @@ async def test_what_the_solver_cannot_tell_is_not_searched_for_again(monkeypatch
 
 
 async def test_a_deal_that_a_player_brings_is_rated_on_their_account(room, one, two, monkeypatch):
-    monkeypatch.setattr(room.club.solver, "_seconds", Allowance(most=1e-9, a_second=1e-9))
+    monkeypatch.setattr(room.services.solver, "_seconds", TokenBucket(most=1e-9, a_second=1e-9))
     rated = []
     for player, number in ((one, 9001), (one, 9002), (two, 9003)):
         await player.slash("new", game="fortress", deal=number)
         await room.chore()
-        async with room.club.database.read() as connection:
+        async with room.services.database.read() as connection:
             rated.append(
                 bool((await unfinished_games(connection, player.id, ["solo"], 1))[0].rating)
             )

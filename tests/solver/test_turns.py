@@ -15,7 +15,7 @@ from winery.engine.rules import FORTRESS, GAMES, KLONDIKE, WINERY
 from winery.play.game.dealing import restock
 from winery.play.modes.daily.deals import prepare_dailies
 from winery.play.modes.puzzle.supply import prepare_daily_puzzles
-from winery.play.runtime.background import BackgroundQueue
+from winery.play.runtime.services import BackgroundQueue
 from winery.solver.answers import Difficulty, Interrupted, Solution, Verdict
 from winery.solver.client import ANYONE, Solver
 from winery.solver.process import WorkerProcess
@@ -112,18 +112,18 @@ def test_a_job_that_is_interrupted_again_and_again_ends_with_the_same_answer(job
 
 
 async def test_the_dailies_do_not_wait_for_a_restock(room, monkeypatch):
-    club, asked = room.club, []
+    services, asked = room.services, []
 
     def submit(name, *_, player=None):
         asked.append((name, player))
         return Future()
 
-    monkeypatch.setattr(club.solver, "submit", submit)
-    working = asyncio.create_task(club.background.run())
-    restock(club, GAMES["castles-end"], "gentle")
+    monkeypatch.setattr(services.solver, "submit", submit)
+    working = asyncio.create_task(services.background.run())
+    restock(services, GAMES["castles-end"], "gentle")
     await until(lambda: asked)
-    await prepare_dailies(club)
-    await prepare_daily_puzzles(club)
+    await prepare_dailies(services)
+    await prepare_daily_puzzles(services)
     dailies = {(name, ANYONE) for name in ("make_deal", "find_daily", "find_puzzle")}
     await until(lambda: len(set(asked)) == 4)
     working.cancel()

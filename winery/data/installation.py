@@ -1,9 +1,11 @@
-"""What an installation remembers about itself, and how much it is used."""
+"""What an installation remembers about itself, and what it must not do twice."""
+
+from datetime import UTC, datetime
 
 import sqlalchemy as sa
 
 from winery.data.storage.database import Connection, put, upsert
-from winery.data.tables import facts, games
+from winery.data.tables import done_once, facts, games
 
 
 async def read_fact(connection: Connection, name: str) -> str | None:
@@ -29,3 +31,28 @@ async def count_players_and_games(connection: Connection, first_game_id: int) ->
     counts = sa.select(sa.func.count(games.c.owner_id.distinct()), sa.func.count())
     players, dealt = (await connection.execute(counts.where(games.c.id >= first_game_id))).one()
     return players, dealt
+
+
+NEVER = datetime(9000, 1, 1, tzinfo=UTC)
+
+
+async def claim(connection: Connection, key: str, now: datetime, until: datetime) -> bool:
+    """True for exactly one caller, in whichever process."""
+    insert = upsert(connection, done_once).values(key=key, expires_at=until)
+    taken = insert.on_conflict_do_update(
+        index_elements=["key"], set_={"expires_at": until}, where=done_once.c.expires_at <= now
+    )
+    return await connection.scalar(taken.returning(done_once.c.key)) is not None
+
+
+async def prolong(
+    connection: Connection, prefix: str, expiring: tuple[datetime, datetime], until: datetime
+) -> None:
+    """The keys that begin with `prefix`, and expire between those two times."""
+    keys = done_once.update().where(done_once.c.key.startswith(prefix))
+    keys = keys.where(done_once.c.expires_at.between(*expiring))
+    await connection.execute(keys.values(expires_at=until))
+
+
+async def forget_expired(connection: Connection, now: datetime) -> None:
+    await connection.execute(done_once.delete().where(done_once.c.expires_at <= now))

@@ -12,7 +12,6 @@ from itertools import count
 from threading import Condition, Event, Thread
 from typing import Any, NamedTuple, Self, cast
 
-from winery.allowance import Allowance
 from winery.engine.deals import deal
 from winery.engine.errors import Refusal
 from winery.engine.history import History
@@ -32,6 +31,7 @@ from winery.solver.answers import (
 )
 from winery.solver.calibration import MADE_LEVELS
 from winery.solver.process import SolverDown, WorkerProcess
+from winery.token_bucket import TokenBucket
 from winery.words import tr
 
 MOST_FOR_A_PLAYER = 2
@@ -114,7 +114,9 @@ class Solver:
         self._order = count()
         self._changed = Condition()
         self._closed = False
-        self._seconds = Allowance(most=120, a_second=0.25)  # Of the worker's time, for each payer.
+        self._seconds = TokenBucket(
+            most=120, a_second=0.25
+        )  # Of the worker's time, for each payer.
         self._thread = Thread(target=self._serve, name="solver", daemon=True)
 
     def __enter__(self) -> Self:

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from winery.allowance import Allowance
 from winery.engine.errors import Refusal
+from winery.token_bucket import TokenBucket
 from winery.words import tr
 
 MOST_IN_FLIGHT = 200
@@ -30,11 +30,11 @@ class Admission:
     def __init__(self) -> None:
         self.in_flight = 0
         self.closing = False
-        self._taps = Allowance(most=600, a_second=10)
+        self._taps = TokenBucket(most=600, a_second=10)
         self._under_way = Counter[int]()
         self._in_place = Counter[int]()
-        self._slow_work = Allowance(most=8, a_second=1 / 15)
-        self._busy_replies = Allowance(most=10, a_second=1)
+        self._slow_work = TokenBucket(most=8, a_second=1 / 15)
+        self._busy_replies = TokenBucket(most=10, a_second=1)
         self._doing_slow_work: set[int] = set()
 
     def why_not(self, player: int, place: int, now: float) -> str | None:

@@ -2,26 +2,91 @@
 
 import re
 from collections.abc import Awaitable, Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import discord
+from discord import app_commands
 
 from winery.bot.core.admission import Admission
-from winery.bot.core.languages import LanguageChoices, Languages
 from winery.bot.display.controls import Control, UnknownControl
 from winery.bot.display.screen import Screen, SilentAnswer
-from winery.bot.sending import discord_internals
+from winery.bot.outbox import discord_internals
 from winery.engine.errors import Refusal
-from winery.play.runtime.club import Caller, Club
+from winery.play.players.settings import Chosen, chosen_languages, note_seen_language
+from winery.play.runtime.services import Caller, NotSaved, Services
+from winery.words import ENGLISH, Words, say, speaking
+from winery.words.languages import language_for
+
+_KEPT_SECONDS = 60
+"""Choices are read this often, so that a tap needs no query for them."""
+_MOST_KEPT = 10_000
+
+
+class Languages(NamedTuple):
+    own: str
+    shared: str
+
+
+class LanguageChoices:
+    """What players and servers have chosen. Another process's change shows within a minute."""
+
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._kept: dict[tuple[int, int | None], tuple[float, Chosen]] = {}
+
+    async def of(self, caller: Caller, locale: discord.Locale) -> Languages:
+        key, now = (caller.id, caller.server_id), self._services.monotonic()
+        if key not in self._kept or self._kept[key][0] < now:
+            if len(self._kept) >= _MOST_KEPT:
+                self.forget()
+            chosen = await chosen_languages(self._services, caller)
+            self._kept[key] = now + _KEPT_SECONDS, chosen
+        return self.last_known(caller, locale)
+
+    def last_known(self, caller: Caller, locale: discord.Locale) -> Languages:
+        """It reads nothing, so it serves when the bot is too busy to."""
+        chosen = self._chosen(caller)
+        own = language_for(chosen.own or locale.value)
+        return Languages(own, language_for(chosen.server) if caller.server_id else own)
+
+    async def note_seen(self, caller: Caller, locale: discord.Locale) -> None:
+        """After an answer, which may have been the first to store this player."""
+        language = language_for(locale.value)
+        if language != (self._chosen(caller).seen or ENGLISH):
+            with suppress(NotSaved):
+                await note_seen_language(self._services, caller.id, language)
+            self._kept.pop((caller.id, caller.server_id), None)
+
+    def forget(self) -> None:
+        self._kept.clear()
+
+    def _chosen(self, caller: Caller) -> Chosen:
+        return self._kept.get((caller.id, caller.server_id), (0, Chosen(None, None, None)))[1]
+
+
+class CommandTranslator(app_commands.Translator):
+    """Descriptions and choices are translated. Names are not marked, and so stay English."""
+
+    async def translate(
+        self,
+        string: app_commands.locale_str,
+        locale: discord.Locale,
+        context: app_commands.TranslationContextTypes,
+    ) -> str | None:
+        language = language_for(locale.value)
+        if language == ENGLISH or not isinstance(string.message, Words):
+            return None
+        with speaking(language):
+            return say(string.message)
 
 
 @dataclass(frozen=True)
 class Request:
     interaction: discord.Interaction[Any]
-    club: Club
+    services: Services
 
     @cached_property
     def caller(self) -> Caller:
@@ -82,7 +147,7 @@ class Request:
     def slow_work(self) -> AbstractContextManager[None]:
         """Refuses a caller who has had their share of it."""
         admission: Admission = self.interaction.client.admission
-        return admission.slow_work(self.interaction.user.id, self.club.monotonic())
+        return admission.slow_work(self.interaction.user.id, self.services.monotonic())
 
     def resolved(self, kind: str) -> dict[str, Any]:
         """What Discord says of the one picked in a menu of `channels` or `roles`."""

@@ -1,21 +1,27 @@
-"""Finding the function that deals with a command, a control or a refusal.
+"""Finding the function that deals with a command, a control or an error.
 
-A module in `board`, `modes`, `server` or `pages` declares its own with the decorators here.
+Each module that `bot/features.py` lists declares its own with the decorators here.
 """
 
+import logging
+import secrets
 from collections.abc import Callable, Coroutine
-from functools import cache, partial, wraps
-from importlib import import_module
-from pkgutil import walk_packages
+from functools import partial, wraps
 from typing import Any, TypeVar
 
 import discord
 from discord import app_commands
 
+from winery.bot.core import metrics
 from winery.bot.core.request import Answer, Handler, Request
-from winery.bot.display.controls import UnknownControl
+from winery.bot.display import markup
+from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows, show_my_game
+from winery.bot.display.screen import Screen
+from winery.bot.outbox import failures
 from winery.engine.errors import Refusal
 from winery.play.players.membership import record_visit
+from winery.play.runtime.services import NotSaved
+from winery.words import tr
 
 _Command = TypeVar("_Command", bound=Callable[..., Coroutine[Any, Any, Answer]])
 _Handler = TypeVar("_Handler", bound=Handler)
@@ -67,14 +73,6 @@ def explains(*kinds: type[Refusal]) -> Callable[[_Explainer], _Explainer]:
     return declare
 
 
-@cache
-def load_declarations() -> None:
-    for name in ("sending", "board", "modes", "server", "pages"):
-        package = import_module(f"winery.bot.{name}")
-        for module in walk_packages(package.__path__, f"{package.__name__}."):
-            import_module(module.name)
-
-
 async def route(request: Request) -> Answer:
     handler = HANDLERS.get(request.control.act)
     if handler is None:
@@ -84,7 +82,48 @@ async def route(request: Request) -> Answer:
 
 def _enrolling(handler: Handler) -> Handler:
     async def enrol_and_handle(request: Request) -> Answer:
-        await record_visit(request.club, request.caller)
+        await record_visit(request.services, request.caller)
         return await handler(request)
 
     return enrol_and_handle
+
+
+log = logging.getLogger(__name__)
+
+
+def explain(request: Request, error: Exception) -> Answer:
+    if isinstance(error, discord.HTTPException | discord.RateLimited) and failures.is_temporary(
+        error
+    ):
+        failures.report("Discord did not answer a question", error)
+        error = Refusal(tr("Discord is not answering me just now; try again in a moment."))
+    if not isinstance(error, Refusal):
+        return _apology(error)
+    if explainer := EXPLAINERS.get(type(error)):
+        return explainer(request, error)
+    if request.interaction.message:  # What was pressed is still there, with its own buttons.
+        return refusal_screen(error)
+    return refusal_screen(
+        error, show_my_game(), Control(Act.COMMAND, detail="help").button(tr("Help"))
+    )
+
+
+def refusal_screen(error: Refusal, *next_steps: Button) -> Screen:
+    return Screen([markup.refusal(error), *rows(*next_steps)])
+
+
+def _apology(error: Exception) -> Screen:
+    reference, unsaved = secrets.token_hex(4), isinstance(error, NotSaved)
+    metrics.TROUBLES.labels("not_saved" if unsaved else "error").inc()
+    log.error("Error %s: %s", reference, error, exc_info=None if unsaved else error)
+    what = (
+        tr(
+            "**That was not saved:** I cannot write to my storage just now. "
+            "Your games are as they were last saved."
+        )
+        if unsaved
+        else tr("Something went wrong on my side. Your games are as they were last saved.")
+    )
+    where = tr("Error `{reference}`: whoever hosts me can find it in the log.", reference=reference)
+    text = f"{what}\n-# {where}"
+    return Screen([text, *rows(show_my_game())])

@@ -10,8 +10,8 @@ import simcord
 from simcord.backend.cdn import CDN_BASE
 from simcord.preview import Preview
 
-from winery.bot.display import card_emoji
-from winery.play.runtime.club import Club
+from winery.bot.display import screen
+from winery.play.runtime.services import Services
 from winery.render.key_faces import draw_key_face
 
 _STYLE = b"""
@@ -22,7 +22,7 @@ button, button *, code { font-variant-emoji: text; }
 /* On a laptop, leave room for the keypad under the picture. */
 .component-gallery { max-width: clamp(340px, 100vh - 340px, 550px); }
 """
-_FACES = {face.name: face for face in card_emoji.FACES}
+_FACES = {face.name: face for face in screen.FACES}
 _LOAD_EMOJI = b"const pending = Promise.resolve("
 _LOAD_FACE = _LOAD_EMOJI + b"`/preview.css?face=${emoji.name}` || "
 """simcord can take seconds to load a keypad's emoji, so the page asks for them by name instead."""
@@ -30,7 +30,7 @@ _LOAD_FACE = _LOAD_EMOJI + b"`/preview.css?face=${emoji.name}` || "
 
 @asynccontextmanager
 async def demo_page(
-    env: simcord.Env, club: Club, channel: Any, players: list[Any]
+    env: simcord.Env, services: Services, channel: Any, players: list[Any]
 ) -> AsyncIterator[Preview]:
     """simcord does one thing at a time, and its page locks up if a click finds it busy."""
     page, lock = env.preview(channel, viewers=players, layout="channel"), asyncio.Lock()
@@ -57,7 +57,7 @@ async def demo_page(
 
     page._server._static, page._action = static, action  # type: ignore[method-assign]
     async with page:
-        following = asyncio.create_task(_follow_the_clock(env, page, club, lock))
+        following = asyncio.create_task(_follow_the_clock(env, page, services, lock))
         try:
             yield page
         finally:
@@ -69,7 +69,7 @@ def add_card_emoji(env: simcord.Env) -> None:
     ids = {name: env.backend.create_application_emoji(name).id for name in _FACES}
     for name, emoji_id in ids.items():
         env.backend.cdn._blobs[f"{CDN_BASE}/emojis/{emoji_id}.png"] = _face_picture(name)
-    card_emoji.use(ids)
+    screen.use(ids)
 
 
 @cache
@@ -77,20 +77,20 @@ def _face_picture(name: str) -> bytes:
     return draw_key_face(_FACES[name].card, four_colour=_FACES[name].four_colour)
 
 
-async def catch_up(env: simcord.Env, club: Club) -> None:
+async def catch_up(env: simcord.Env, services: Services) -> None:
     """simcord's time stands still unless it is moved."""
-    await env.advance_time(max((club.now() - env.now()).total_seconds(), 0))
+    await env.advance_time(max((services.now() - env.now()).total_seconds(), 0))
 
 
 async def _follow_the_clock(
-    env: simcord.Env, page: Preview, club: Club, lock: asyncio.Lock
+    env: simcord.Env, page: Preview, services: Services, lock: asyncio.Lock
 ) -> None:
     """Advance simcord's clock, and refresh the page after the bot sends something by itself."""
     shown = len(env.http_requests)
     while True:
         await asyncio.sleep(1)
         async with lock:
-            await catch_up(env, club)
+            await catch_up(env, services)
             page._advance_presentation_time()
             requests, shown = env.http_requests[shown:], len(env.http_requests)
             if any(not request.path.startswith("/interactions") for request in requests):

@@ -1,19 +1,84 @@
-"""A message as a value, and its translation into Discord's components."""
+"""A message as a value, and its translation into Discord's components.
+
+A process serves one application, so which emoji can be used is kept here for the whole process.
+"""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+import logging
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from io import BytesIO
 from typing import Any, NamedTuple
 
 import discord
-from discord import ui
+from discord import PartialEmoji, ui
 
-from winery.bot.display import card_emoji
+from winery.engine.cards import DECK, Card, Suit
 from winery.words import ENGLISH, current_language, speaking, tr
+
+log = logging.getLogger(__name__)
+
+_RANKS = (
+    *("ace", "two", "three", "four", "five", "six", "seven"),
+    *("eight", "nine", "ten", "jack", "queen", "king"),
+)
+_FOUR_COLOURS = {Suit.CLUBS: "green", Suit.DIAMONDS: "blue"}
+
+
+class Face(NamedTuple):
+    card: Card | None
+    four_colour: bool = False
+
+    @property
+    def name(self) -> str:
+        """What a screen reader says. An emoji is uploaded once, so a new look needs a new name."""
+        if self.card is None:
+            return "empty"
+        name = f"{_RANKS[self.card.rank - 1]}_of_{self.card.suit.name.lower()}"
+        colour = self.four_colour and _FOUR_COLOURS.get(self.card.suit)
+        return f"{name}_in_{colour}" if colour else name
+
+
+FACES = tuple(Face(card, four_colour) for four_colour in (False, True) for card in (None, *DECK))
+Emoji = Mapping[Face, PartialEmoji]
+"""An emoji for every face, or none at all."""
+
+_MOST_REJECTIONS = 20
+"""In a row. Discord rejects a few in a hundred at random, so it takes this many to show a fault."""
+
+_usable: dict[Face, PartialEmoji] = {}
+_rejections = 0
+
+
+def usable() -> Emoji:
+    return _usable
+
+
+def use(ids: Mapping[str, int]) -> None:
+    """Given the ids of the application's emoji by name, use them if no face is missing."""
+    accepted()
+    _usable.clear()
+    if all(face.name in ids for face in FACES):
+        _usable.update({face: PartialEmoji(name=face.name, id=ids[face.name]) for face in FACES})
+
+
+def accepted() -> None:
+    global _rejections
+    _rejections = 0
+
+
+def rejected(error: Exception) -> None:
+    """If Discord takes no card faces at all, keys have labels until the emoji are next loaded."""
+    global _rejections
+    _rejections += 1
+    if _rejections == _MOST_REJECTIONS:
+        log.warning("Discord keeps rejecting the card faces, so keys have plain labels: %s", error)
+        _usable.clear()
+
 
 _SLOW_PICTURES = ThreadPoolExecutor(1, "slow-pictures")
 """Replays queue for one thread of their own, so that boards never wait behind them."""
@@ -52,7 +117,7 @@ class Download:
 class CardKeys:
     """Rows that are laid out only when they are sent, as Discord may reject the card faces."""
 
-    rows: Callable[[card_emoji.Emoji], Sequence[ui.Item[Any]]]
+    rows: Callable[[Emoji], Sequence[ui.Item[Any]]]
 
 
 Part = str | Picture | Download | CardKeys | ui.Item[Any]
@@ -141,7 +206,7 @@ async def _build(screen: Screen, attach: bool) -> Message:
                     ui.TextDisplay("-# " + tr("I cannot attach the file here. Ask me in a DM."))
                 )
             case CardKeys():
-                emoji = card_emoji.usable() if files else {}
+                emoji = usable() if files else {}
                 has_card_faces = bool(emoji)
                 for row in part.rows(emoji):
                     view.add_item(row)
@@ -166,3 +231,21 @@ async def _drawn(picture: Picture) -> bytes:
     data = picture.draw()
     await asyncio.sleep(0)
     return data
+
+
+_shared_language = ContextVar[str | None]("shared language", default=None)
+
+
+@contextmanager
+def answering(own: str, shared: str) -> Iterator[None]:
+    token = _shared_language.set(shared)
+    try:
+        with speaking(own):
+            yield
+    finally:
+        _shared_language.reset(token)
+
+
+def for_everyone() -> AbstractContextManager[None]:
+    """Speak the server's language. Outside an answer, the language has been chosen already."""
+    return speaking(_shared_language.get() or current_language())

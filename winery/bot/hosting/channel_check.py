@@ -11,14 +11,14 @@ from urllib.parse import urlsplit
 
 import discord
 
-from winery.bot.board.keypad import keypad
 from winery.bot.display.screen import Message, Picture, Screen, build
+from winery.bot.game.keypad import keypad
 from winery.bot.hosting.config import Settings
 from winery.bot.hosting.emoji_upload import load_card_emoji
 from winery.bot.hosting.login import checked_token, logging_in
-from winery.bot.sending import failures
-from winery.bot.sending.fallbacks import with_label_fallback
-from winery.data.playing.games import Game
+from winery.bot.outbox import failures
+from winery.bot.outbox.failures import with_label_fallback
+from winery.data.game.games import Game
 from winery.engine.deals import deal
 from winery.engine.errors import Refusal
 from winery.engine.history import History

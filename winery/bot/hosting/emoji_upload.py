@@ -11,8 +11,8 @@ from contextlib import asynccontextmanager
 
 import discord
 
-from winery.bot.display import card_emoji
-from winery.bot.sending import failures
+from winery.bot.display import screen
+from winery.bot.outbox import failures
 from winery.render.key_faces import draw_key_face
 
 log = logging.getLogger(__name__)
@@ -34,12 +34,12 @@ async def keeping_card_emoji(client: discord.Client, *, upload: bool) -> AsyncIt
 async def load_card_emoji(client: discord.Client, *, upload: bool) -> None:
     """Upload those that are missing, and start to use them if they are all there."""
     ids = {emoji.name: emoji.id for emoji in await client.fetch_application_emojis()}
-    card_emoji.use(ids)
-    for face in card_emoji.FACES if upload else ():
+    screen.use(ids)
+    for face in screen.FACES if upload else ():
         if face.name not in ids:
             image = await asyncio.to_thread(draw_key_face, face.card, four_colour=face.four_colour)
             ids[face.name] = (await client.create_application_emoji(name=face.name, image=image)).id
-    card_emoji.use(ids)
+    screen.use(ids)
 
 
 async def _keep(client: discord.Client, upload: bool) -> None:
@@ -52,5 +52,5 @@ async def _keep(client: discord.Client, upload: bool) -> None:
             log.warning("The card faces for the keypad will be tried again later: %s", error)
         except Exception:
             log.exception("The card faces for the keypad could not be loaded")
-        await asyncio.sleep(_LONGEST_PAUSE if card_emoji.usable() else pause)
+        await asyncio.sleep(_LONGEST_PAUSE if screen.usable() else pause)
         pause = min(2 * pause, _LONGEST_PAUSE)

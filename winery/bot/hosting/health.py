@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 from prometheus_client import Gauge, generate_latest
 
-from winery.bot.core.client import Winery
+from winery.bot.client import Winery
 from winery.engine.errors import Refusal
 from winery.play.runtime.startup import database_answers
 
@@ -24,13 +24,13 @@ async def health_endpoint(bot: Winery, host: str, port: int | None) -> AsyncIter
         shards = bot.shards.values()
         checks = {
             "gateway": bool(shards) and not any(shard.is_closed() for shard in shards),
-            "database": await database_answers(bot.club),
+            "database": await database_answers(bot.services),
         }
         return web.json_response(checks, status=200 if all(checks.values()) else 503)
 
     async def metrics(_request: web.Request) -> web.Response:
         _IN_FLIGHT.set(bot.admission.in_flight)
-        _SOLVER_QUEUE.set(bot.club.solver.waiting)
+        _SOLVER_QUEUE.set(bot.services.solver.waiting)
         return web.Response(body=generate_latest(), content_type="text/plain")
 
     app = web.Application()

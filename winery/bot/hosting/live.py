@@ -1,25 +1,37 @@
 """Running the bot on Discord, from logging in to a clean stop."""
 
 import asyncio
+import ctypes
 import logging
+import platform
 import signal
 from contextlib import nullcontext, suppress
 
 import discord
 
 from winery import __version__
-from winery.bot.core.client import Winery
+from winery.bot.client import Winery
 from winery.bot.hosting.config import Settings
 from winery.bot.hosting.emoji_upload import keeping_card_emoji
 from winery.bot.hosting.health import health_endpoint
 from winery.bot.hosting.login import checked_token, logging_in
-from winery.bot.hosting.malloc_tuning import limit_malloc_caching
 from winery.bot.hosting.timers import timers
 from winery.data.storage.urls import sqlite_path, without_password
 from winery.engine.errors import Refusal
-from winery.play.runtime.club import Club, NotSaved
-from winery.play.runtime.opening import open_club
+from winery.play.runtime.opening import open_services
+from winery.play.runtime.services import NotSaved, Services
 from winery.play.runtime.startup import CrashLoopGuard, until_database_is_deleted
+
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
+
+
+def limit_malloc_caching() -> None:
+    """By default glibc keeps a heap for each thread, which does not shrink after a large GIF."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_ARENA_MAX, 1)
+        mallopt(_M_MMAP_THRESHOLD, 128 * 1024)
+
 
 log = logging.getLogger(__name__)
 
@@ -41,12 +53,12 @@ async def run_live(settings: Settings) -> None:
         with suppress(NotImplementedError):  # On Windows, Ctrl+C cancels this task instead.
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with (
-        open_club(
+        open_services(
             settings.database_url,
             seed,
             cleaned_seed=settings.cleaned_seed,
-        ) as club,
-        Winery(club, count, shards) as bot,
+        ) as services,
+        Winery(services, count, shards) as bot,
         health_endpoint(bot, settings.winery_health_host, settings.winery_health_port),
     ):
         where = sqlite_path(settings.database_url) or without_password(settings.database_url)
@@ -54,14 +66,14 @@ async def run_live(settings: Settings) -> None:
             with logging_in():
                 await bot.login(token)
         except Refusal as refusal:
-            await _slow_restarts(club, refusal, stop)
+            await _slow_restarts(services, refusal, stop)
             raise
         log.info("This is Winery %s. Games are kept in %s", __version__, where)
         print(f"Logged in as {bot.user}. {bot.invitation}", flush=True)
-        starts = CrashLoopGuard(club, shards, count)
+        starts = CrashLoopGuard(services, shards, count)
         serving = asyncio.create_task(_serve(bot, starts, settings))
         stopping = asyncio.create_task(stop.wait())
-        watching = asyncio.create_task(until_database_is_deleted(club))
+        watching = asyncio.create_task(until_database_is_deleted(services))
         watching.add_done_callback(lambda _: stop.set())
         try:
             await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)
@@ -78,13 +90,13 @@ async def run_live(settings: Settings) -> None:
             await serving
 
 
-async def _slow_restarts(club: Club, refusal: Refusal, stop: asyncio.Event) -> None:
+async def _slow_restarts(services: Services, refusal: Refusal, stop: asyncio.Event) -> None:
     """Wait before exiting if the login keeps being refused, as Docker restarts the bot for ever.
 
     The wait comes after the try, so a start with a new token is never held up.
     """
     with suppress(NotSaved, TimeoutError):
-        if delay := await CrashLoopGuard(club, "with a refused login", 1).begin():
+        if delay := await CrashLoopGuard(services, "with a refused login", 1).begin():
             log.error("%s", refusal)
             log.error("That has happened at several starts, so waiting %d s before exiting", delay)
             await asyncio.wait_for(stop.wait(), delay)

@@ -9,7 +9,7 @@ import aiohttp
 import discord
 
 from winery.bot.hosting.config import Settings
-from winery.bot.sending import failures
+from winery.bot.outbox import failures
 from winery.engine.errors import Refusal
 
 _HOW_TO_GET_TOKEN = (

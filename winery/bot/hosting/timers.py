@@ -6,11 +6,10 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 
-from winery.bot.core.client import Winery
-from winery.bot.sending.sender import TICK
-from winery.play.runtime.background import stop_if_cancelled
-from winery.play.runtime.club import Club
-from winery.play.runtime.timed_jobs import timed_jobs
+from winery.bot.client import Winery
+from winery.bot.outbox.sender import TICK
+from winery.play.runtime.services import Services, stop_if_cancelled
+from winery.play.runtime.timed_jobs import TIMED_JOBS
 from winery.play.runtime.upkeep import keep_backups
 
 log = logging.getLogger(__name__)
@@ -23,13 +22,13 @@ _PAUSE_AFTER_FAILURE = 2
 async def timers(bot: Winery, *, backups: bool = False) -> AsyncIterator[None]:
     """Run the timed jobs and the sender until the block is left."""
     jobs: list[tuple[float, Callable[[], Awaitable[object]]]] = [
-        *((seconds, partial(job, bot.club)) for job, seconds in timed_jobs().items()),
+        *((seconds, partial(job, bot.services)) for job, seconds in TIMED_JOBS.items()),
         (TICK, bot.sender.start_due),
         (20, bot.sync_commands),
     ]
     if backups:
-        jobs.append((15, partial(keep_backups, bot.club)))
-    tasks = [asyncio.create_task(_repeat(bot.club, *job)) for job in jobs]
+        jobs.append((15, partial(keep_backups, bot.services)))
+    tasks = [asyncio.create_task(_repeat(bot.services, *job)) for job in jobs]
     try:
         yield
     finally:
@@ -39,7 +38,7 @@ async def timers(bot: Winery, *, backups: bool = False) -> AsyncIterator[None]:
         await asyncio.wait(tasks)
 
 
-async def _repeat(club: Club, seconds: float, job: Callable[[], Awaitable[object]]) -> None:
+async def _repeat(services: Services, seconds: float, job: Callable[[], Awaitable[object]]) -> None:
     """At once, and then at each multiple of `seconds` on the clock: every 60 is on the minute."""
     while True:
         try:
@@ -48,4 +47,4 @@ async def _repeat(club: Club, seconds: float, job: Callable[[], Awaitable[object
             log.exception("A timed job failed, and will run again")
             await asyncio.sleep(_PAUSE_AFTER_FAILURE)
         stop_if_cancelled()
-        await asyncio.sleep(seconds - club.now().timestamp() % seconds)
+        await asyncio.sleep(seconds - services.now().timestamp() % seconds)

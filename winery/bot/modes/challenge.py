@@ -4,18 +4,17 @@ from dataclasses import replace
 
 from discord import ButtonStyle
 
-from winery.bot.board.message import board_screen
-from winery.bot.board.status import figures, level, par
-from winery.bot.board.view import Board, Finish, Heading, ModeView
 from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import control
 from winery.bot.display import markup
-from winery.bot.display.audience import for_everyone
 from winery.bot.display.controls import Act, Control, Row
-from winery.bot.display.screen import Follows, Screen, Where
-from winery.bot.sending.post_edits import draws_post
-from winery.data.groups.entrants import Entrant
-from winery.data.playing.games import Game, ModeName, Status
+from winery.bot.display.screen import Follows, Screen, Where, for_everyone
+from winery.bot.game.message import board_screen
+from winery.bot.game.status import figures, level, par
+from winery.bot.game.view import Board, Finish, Heading, ModeView
+from winery.bot.outbox.posts import draws_post
+from winery.data.game.entrants import Entrant
+from winery.data.game.games import Game, ModeName, Status
 from winery.play.modes.base import Seat
 from winery.play.modes.challenge import (
     TEAM_MARK,
@@ -24,7 +23,7 @@ from winery.play.modes.challenge import (
     post_challenge,
     take_challenge,
 )
-from winery.play.runtime.club import Club
+from winery.play.runtime.services import Services
 from winery.words import tr, tr_count, tr_in
 
 _ROWS = 10
@@ -45,24 +44,21 @@ class ChallengeView(ModeView[Challenge]):
         return replace(usual, lines=[*usual.lines, _standing(seat.context, seat.caller.id)])
 
 
-VIEW = ChallengeView()
-
-
 @control(Act.CHALLENGE)
 async def post(request: Request) -> Screen:
-    posted = await post_challenge(request.club, request.caller, request.game_id)
+    posted = await post_challenge(request.services, request.caller, request.game_id)
     return challenge_screen(posted, Where.PUBLIC)
 
 
 @control(Act.TAKE_CHALLENGE, enrols=True)
 async def take(request: Request) -> Answer:
-    seat = await take_challenge(request.club, request.caller, request.control.game)
+    seat = await take_challenge(request.services, request.caller, request.control.game)
     return challenge_screen(seat.context, Where.HERE), board_screen(seat)
 
 
 @draws_post(ModeName.CHALLENGE)
-async def current_post(club: Club, challenge_id: int) -> Screen:
-    return challenge_screen(await find_challenge(club, challenge_id), Where.HERE)
+async def current_post(services: Services, challenge_id: int) -> Screen:
+    return challenge_screen(await find_challenge(services, challenge_id), Where.HERE)
 
 
 def challenge_screen(challenge: Challenge, where: Where) -> Screen:

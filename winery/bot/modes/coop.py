@@ -6,15 +6,10 @@ from datetime import UTC, datetime
 from discord import ButtonStyle, app_commands
 from discord.utils import format_dt
 
-from winery.bot.board.message import board_screen, shared_board
-from winery.bot.board.more import give_up_screen
-from winery.bot.board.navigation import bring_down_button
-from winery.bot.board.view import Board, Finish, Heading, ModeView, MoreMenu, NextGame
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display import markup
-from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows
-from winery.bot.display.options import (
+from winery.bot.display.choices import (
     DIFFICULTY_CHOICES,
     GAME_CHOICES,
     HOW_HARD,
@@ -22,20 +17,34 @@ from winery.bot.display.options import (
     WHICH_GAME,
     DealNumber,
 )
+from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where
-from winery.bot.sending.post_edits import draws_post
-from winery.data.groups.entrants import Entrant
-from winery.data.playing.games import Game, ModeName, Status
+from winery.bot.game.message import board_screen, shared_board
+from winery.bot.game.more import give_up_screen
+from winery.bot.game.navigation import bring_down_button
+from winery.bot.game.view import Board, Finish, Heading, ModeView, MoreMenu, NextGame
+from winery.bot.outbox.posts import draws_post
+from winery.data.game.entrants import Entrant
+from winery.data.game.games import Game, ModeName, Status
+from winery.engine.analysis.shortcuts import ShortcutKind
 from winery.engine.errors import Refusal
+from winery.engine.notation.descriptions import describe_move
 from winery.engine.rules import WINERY, find_rules
-from winery.play.game.actions import GiveUp
+from winery.play.game.actions import Action, GiveUp, Redirect, TakeShortcut, Tap, Undo
 from winery.play.game.changes import act, seat_in_play
 from winery.play.modes.base import Seat
 from winery.play.modes.coop.mode import another_shared_game, start_shared_game
-from winery.play.modes.coop.motions import VOTE_SECONDS, Motion, action_for, open_votes
-from winery.play.modes.coop.team import CoopState, Team, is_in_charge
-from winery.play.modes.vote.ballots import VoteState
-from winery.words import tr, tr_count
+from winery.play.modes.coop.team import (
+    VOTE_SECONDS,
+    CoopState,
+    Motion,
+    Team,
+    action_for,
+    is_in_charge,
+    open_votes,
+)
+from winery.play.modes.coop.vote import WINDOW, VoteState, round_closes_at, tally
+from winery.words import say, tr, tr_count, tr_in
 
 _MOST_CREDITED = 20
 _VOTE_LABELS: dict[str, str] = {
@@ -110,7 +119,6 @@ class CoopView(ModeView[Team]):
         return "\n".join(lines)
 
 
-VIEW = CoopView()
 draws_post(ModeName.COOP)(shared_board)
 
 
@@ -136,28 +144,30 @@ async def coop(
         raise Refusal(
             tr("In a game by vote everyone has every turn, so choose vote or take_turns.")
         )
-    club, caller, rules = request.club, request.caller, find_rules(game)
+    services, caller, rules = request.services, request.caller, find_rules(game)
     state = (VoteState if vote else CoopState)(caller.channel_id or 0, take_turns)
-    return board_screen(await start_shared_game(club, caller, rules, state, deal, difficulty))
+    return board_screen(await start_shared_game(services, caller, rules, state, deal, difficulty))
 
 
 @control(Act.COOP, enrols=True)
 async def play_again(request: Request) -> Screen:
-    return board_screen(await another_shared_game(request.club, request.caller, request.game_id))
+    return board_screen(
+        await another_shared_game(request.services, request.caller, request.game_id)
+    )
 
 
 @control(Act.SECOND)
 async def second(request: Request) -> Screen:
     """For the starter or a moderator, seconding is final, so giving up is confirmed first."""
-    club, caller = request.club, request.caller
+    services, caller = request.services, request.caller
     game_id, seen = request.game_id, request.control.revision
-    seat = await seat_in_play(club, caller, game_id, seen)
+    seat = await seat_in_play(services, caller, game_id, seen)
     if request.chosen not in set(Motion):
         raise UnknownControl
     action = action_for(seat, Motion(request.chosen))
     if isinstance(action, GiveUp) and is_in_charge(seat):
         return give_up_screen(seat)
-    return board_screen(await act(club, caller, action, game_id, seen), Where.HERE)
+    return board_screen(await act(services, caller, action, game_id, seen), Where.HERE)
 
 
 def _contribution(member: Entrant) -> str:
@@ -206,3 +216,59 @@ def _motion_buttons(seat: Seat[Team]) -> list[Button]:
         Control.on(seat.game, Act.SECOND, motion).button(_VOTE_LABELS[motion], ButtonStyle.danger)
         for motion in open_votes(seat)
     ]
+
+
+_CHOICES_SHOWN = 2
+_SHORTCUT_NAMES = {
+    ShortcutKind.FINISH: tr_in("board button", "Finish"),
+    ShortcutKind.HOME: tr_in("shortcut", "Home"),
+    ShortcutKind.RUN: tr_in("shortcut", "Run"),
+}
+
+
+class VoteView(CoopView):
+    def post_revision(self, seat: Seat[Team]) -> int:
+        """A ballot changes the post, though not the game."""
+        return seat.context.post.revision if seat.context.post else 0
+
+    def who_moves(self, seat: Seat[Team]) -> str:
+        """Always two short lines, so that the keypad stays still under the voters' thumbs."""
+        if not (choices := tally(seat)):
+            how = tr_count(
+                "The leader is played after {count} second.",
+                "The leader is played after {count} seconds.",
+                WINDOW.seconds,
+            )
+            return "🗳️ " + tr("Tap to vote for the next move.") + f"\n-# {how}"
+        shown = [
+            f"{markup.cards(_describe(seat.game, action))} {len(by)}"
+            for action, by in choices[:_CHOICES_SHOWN]
+        ]
+        votes = tr_count("{count} vote", "{count} votes", sum(len(by) for _, by in choices))
+        # Translators: {when} is a time from now, such as "in 5 minutes".
+        closes = tr("closes {when}", when=format_dt(round_closes_at(seat) or seat.now, "R"))
+        return f"🗳️ {markup.dotted(*shown)}\n-# {votes} · {closes}"
+
+    def credits(self, seat: Seat[Team]) -> str:
+        credited = seat.context.credits(seat.game)
+        backers = [f"{markup.name(one.name)} ({one.moves})" for one in credited if one.moves]
+        if not backers:
+            return ""
+        # Translators: each name is followed by how many of the moves played they voted for.
+        return tr("**Moves backed:** {names}", names=markup.names_that_fit(backers, 2500))
+
+
+draws_post(ModeName.VOTE)(shared_board)
+
+
+def _describe(game: Game, action: Action) -> str:
+    match action:
+        case Tap(move):
+            return describe_move(game.position, move)
+        case Redirect(move):
+            return tr("{move} instead", move=describe_move(game.history.previous, move))
+        case TakeShortcut(kind):
+            return say(_SHORTCUT_NAMES[kind])
+        case Undo():
+            return tr_in("board button", "Undo")
+    return tr_in("board button", "Redo")

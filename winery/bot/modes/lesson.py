@@ -4,16 +4,16 @@ from dataclasses import replace
 
 from discord import ButtonStyle, SelectOption
 
-from winery.bot.board import status
-from winery.bot.board.keypad import alternatives
-from winery.bot.board.message import board_screen
-from winery.bot.board.view import Board, Finish, Heading, ModeView, MoreMenu
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where
-from winery.data.playing.games import Game
+from winery.bot.game import status
+from winery.bot.game.keypad import alternatives
+from winery.bot.game.message import board_screen
+from winery.bot.game.view import Board, Finish, Heading, ModeView, MoreMenu
+from winery.data.game.games import Game
 from winery.engine.lessons import LESSONS, lessons_for
 from winery.engine.rules import find_rules
 from winery.play.modes.base import Seat
@@ -72,18 +72,15 @@ class LessonView(ModeView[LessonProgress]):
         return Finish([praise, tr("That is all there is to it. Ready for a game?")], buttons)
 
 
-VIEW = LessonView()
-
-
 @command("learn", tr("Learn to play, in a few tiny lessons"))
 async def learn(request: Request) -> Screen:
-    return board_screen(await resume_lessons(request.club, request.caller))
+    return board_screen(await resume_lessons(request.services, request.caller))
 
 
 @control(Act.LEARN, enrols=True)
 async def learn_game(request: Request) -> Screen:
     return board_screen(
-        await resume_lessons(request.club, request.caller, find_rules(request.chosen))
+        await resume_lessons(request.services, request.caller, find_rules(request.chosen))
     )
 
 
@@ -91,5 +88,5 @@ async def learn_game(request: Request) -> Screen:
 async def open_lesson(request: Request) -> Screen:
     if request.chosen not in LESSONS:
         raise UnknownControl
-    seat = await start_lesson(request.club, request.caller, LESSONS[request.chosen])
+    seat = await start_lesson(request.services, request.caller, LESSONS[request.chosen])
     return board_screen(seat, Where.HERE)

@@ -4,31 +4,25 @@ from dataclasses import replace
 
 from discord import ButtonStyle, SelectOption, app_commands
 
-from winery.bot.board import status
-from winery.bot.board.keypad import alternatives
-from winery.bot.board.message import board_screen
-from winery.bot.board.view import (
-    Board,
-    Finish,
-    ModeView,
-    MoreMenu,
-    after_game_buttons,
-    new_deal,
-)
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
-from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
-from winery.bot.display.games import MORE_GAMES, game_menu
-from winery.bot.display.options import (
+from winery.bot.display.choices import (
     DIFFICULTY_CHOICES,
     GAME_CHOICES,
     HOW_HARD,
+    MORE_GAMES,
     WHICH_DEAL,
     WHICH_GAME,
     DealNumber,
+    game_menu,
 )
+from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where
-from winery.data.playing.games import Game, Status
+from winery.bot.game import status
+from winery.bot.game.keypad import alternatives
+from winery.bot.game.message import board_screen
+from winery.bot.game.view import Board, Finish, ModeView, MoreMenu, after_game_buttons, new_deal
+from winery.data.game.games import Game, Status
 from winery.data.records import grade_of, level_of
 from winery.engine.lessons import lessons_for
 from winery.engine.notation.board_readings import board_readings
@@ -39,8 +33,7 @@ from winery.play.game.seats import find_seat
 from winery.play.modes import solo
 from winery.play.modes.daily.attempts import daily_of
 from winery.play.modes.solo import SoloFinish, SoloSeat
-from winery.play.players.level_rule import level_above, level_below
-from winery.play.players.levels import own_level
+from winery.play.players.levels import level_above, level_below, own_level
 from winery.play.players.settings import set_preference
 from winery.words import tr, tr_count, tr_in, written_date
 
@@ -115,9 +108,6 @@ class SoloView(ModeView[SoloFinish | None]):
         return others
 
 
-VIEW = SoloView()
-
-
 @command("new", tr("Deal a new game of solitaire"))
 @app_commands.describe(
     game=WHICH_GAME, difficulty=HOW_HARD, deal=WHICH_DEAL, private=tr("Only you see it")
@@ -132,7 +122,7 @@ async def new(
 ) -> Screen:
     rules = find_rules(game)
     return board_screen(
-        await solo.new_game(request.club, request.caller, rules, deal, difficulty, private)
+        await solo.new_game(request.services, request.caller, rules, deal, difficulty, private)
     )
 
 
@@ -149,12 +139,12 @@ async def deal_another(request: Request) -> Screen:
         return Screen([tr("**More games**"), game_menu(lesser=True)], Where.PRIVATE)
     private = None
     if request.game_id:
-        last = await find_seat(request.club, request.caller, request.game_id)
+        last = await find_seat(request.services, request.caller, request.game_id)
         private = solo.privacy_after(last.game, request.caller)
     game, difficulty, direction, *_ = *request.chosen.split(), "", "", ""
     if direction in _LABELS and (level := level_of(difficulty)):
         # On an old message, the button must not move the player's level the other way.
-        own = await own_level(request.club, request.caller, find_rules(game))
+        own = await own_level(request.services, request.caller, find_rules(game))
         difficulty = grade_of(max(level, own) if direction == _HARDER else min(level, own))
     return await new(request, game, None, difficulty or None, private)
 
@@ -164,14 +154,14 @@ async def same_deal(request: Request) -> Screen:
     if request.game_id is None:
         raise UnknownControl
     if not request.on_private_message:
-        await find_seat(request.club, request.caller, request.game_id)
-    return board_screen(await solo.same_deal(request.club, request.caller, request.game_id))
+        await find_seat(request.services, request.caller, request.game_id)
+    return board_screen(await solo.same_deal(request.services, request.caller, request.game_id))
 
 
 @control(Act.COACH)
 async def turn_coach_on(request: Request) -> Screen:
-    seat = await find_seat(request.club, request.caller, request.game_id)
-    await set_preference(request.club, request.caller, "coach", True)
+    seat = await find_seat(request.services, request.caller, request.game_id)
+    await set_preference(request.services, request.caller, "coach", True)
     notice = "🧭 " + tr("I will tell you if a move loses the game.")
     seat = replace(seat, player=replace(seat.player, coach=True), notice=notice)
     return board_screen(seat, Where.HERE)

@@ -29,7 +29,7 @@ def is_from_owner(request: Request) -> bool:
 async def show(request: Request) -> Screen:
     if not is_from_owner(request):
         raise Refusal(tr("Only the owner of this bot's application can see that."))
-    report = await host_report(request.club)
+    report = await host_report(request.services)
     facts = [
         f"## Winery {__version__}",
         tr("**Started** {when}", when=_ago(psutil.Process().create_time())),

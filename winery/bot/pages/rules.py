@@ -6,16 +6,15 @@ from itertools import count
 
 from discord import ButtonStyle, app_commands
 
-from winery.bot.board.markings import key_to_markings
-from winery.bot.board.position import position_part
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
+from winery.bot.display.choices import GAME_CHOICES, MORE_GAMES, WHICH_GAME, game_options
 from winery.bot.display.controls import Act, Button, Control, rows
-from winery.bot.display.games import MORE_GAMES, game_options
-from winery.bot.display.options import GAME_CHOICES, WHICH_GAME
 from winery.bot.display.screen import Part, Screen, Where
-from winery.data.playing.games import Game
-from winery.data.playing.players import Player
+from winery.bot.game.keypad import key_to_markings
+from winery.bot.game.message import position_part
+from winery.data.game.games import Game
+from winery.data.players.settings import Player
 from winery.engine.deals import deal
 from winery.engine.errors import Refusal
 from winery.engine.history import History
@@ -35,7 +34,7 @@ _KEY = "key"
 @app_commands.describe(game=WHICH_GAME)
 @app_commands.choices(game=GAME_CHOICES)
 async def show(request: Request, game: str = WINERY.id) -> Screen:
-    player = await preferences(request.club, request.caller)
+    player = await preferences(request.services, request.caller)
     return _screen(find_rules(game), player, None, Where.PRIVATE)
 
 
@@ -45,8 +44,8 @@ async def open_page(request: Request) -> Screen:
     opens, board = request.control.act is Act.RULES, None
     if opens or request.game_id:
         with suppress(Refusal):
-            board = (await find_seat(request.club, request.caller, request.game_id)).game
-    player = await preferences(request.club, request.caller)
+            board = (await find_seat(request.services, request.caller, request.game_id)).game
+    player = await preferences(request.services, request.caller)
     game, _, page = request.chosen.partition(" ")
     if game == MORE_GAMES:
         menu = Control(Act.RULES_PAGE, board.id if board else 0)

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from discord import ButtonStyle, app_commands, ui
 
-from winery.bot.board.message import board_screen
-from winery.bot.board.view import new_deal, title
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display import markup
+from winery.bot.display.choices import OPEN_GAME_CHOICES
 from winery.bot.display.controls import Act, Button, Control, rows
-from winery.bot.display.options import OPEN_GAME_CHOICES
 from winery.bot.display.screen import Download, Part, Screen, Where
+from winery.bot.game.message import board_screen
+from winery.bot.game.view import new_deal, title
 from winery.bot.modes.solo import other_rules
 from winery.engine.errors import BadBoard, Refusal
 from winery.engine.notation.board_readings import Reading, board_readings, extract_board
@@ -39,7 +39,7 @@ _LAYOUTS = {
 @command("export", tr("Your board and moves as text"))
 @control(Act.EXPORT)
 async def export(request: Request) -> Screen:
-    game = await solo.cards_to_copy(request.club, request.caller, request.game_id)
+    game = await solo.cards_to_copy(request.services, request.caller, request.game_id)
     parts: list[Part] = [f"## {title(game)}"]
     boards = [(tr("The deal"), game.history.start)]
     if game.history.turns and not game.is_over:
@@ -98,16 +98,16 @@ async def choose_reading(request: Request) -> Screen:
 @control(Act.IMPORT_AS)
 async def change_game(request: Request) -> Screen:
     """Deal an imported game's cards under other rules. The old game is given up if unplayed."""
-    club, caller = request.club, request.caller
-    game = await solo.cards_to_copy(club, caller, request.game_id)
+    services, caller = request.services, request.caller
+    game = await solo.cards_to_copy(services, caller, request.game_id)
     text = write_board(game.history.start)
-    seat = await solo.import_game(club, caller, text, find_rules(request.chosen))
+    seat = await solo.import_game(services, caller, text, find_rules(request.chosen))
     if not seat.game.is_imported:
         return board_screen(seat)
     if game.is_imported and not (game.history.turns or game.history.undone):
         with suppress(Refusal):  # It has ended or been played meanwhile.
-            await act(club, caller, GiveUp(), game.id, game.revision)
-        seat = await take_seat(club, caller, seat.game.id)
+            await act(services, caller, GiveUp(), game.id, game.revision)
+        seat = await take_seat(services, caller, seat.game.id)
     return _with_other_games(board_screen(seat, Where.HERE), seat)
 
 
@@ -122,7 +122,7 @@ async def _import(request: Request, text: str, game: str, layout: str = "") -> S
             return await _echo_board(f"{doubt}. {question}", text, game, *choices)
         position, _, other_games = readings[0]
         seat = await solo.import_game(
-            request.club, request.caller, write_board(position), position.rules
+            request.services, request.caller, write_board(position), position.rules
         )
     except BadBoard as error:
         return await _echo_board(markup.refusal(error), text, game)

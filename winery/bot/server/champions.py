@@ -5,30 +5,33 @@ from functools import partial
 
 from discord import SelectOption
 
-from winery.bot.board.replay import replay
 from winery.bot.core.request import Request
 from winery.bot.core.router import control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows
 from winery.bot.display.screen import Part, Picture, Screen, Where
-from winery.bot.modes.daily.buttons import division_button, play_button
+from winery.bot.game.replay import replay
 from winery.bot.modes.daily.leaderboard import entry_line, leaderboard_button
-from winery.bot.sending.messages import post_screen
-from winery.bot.sending.post_edits import draws_post
-from winery.bot.sending.sender import Delivery, delivers
-from winery.data.playing.dailies import DAILIES
+from winery.bot.modes.daily.parts import division_button, play_button
+from winery.bot.outbox.messages import post_screen
+from winery.bot.outbox.posts import draws_post
+from winery.bot.outbox.sender import Delivery, delivers
+from winery.data.modes.daily import DAILIES
 from winery.engine.errors import Refusal
-from winery.play.calendar.dates import format_day, read_day
-from winery.play.calendar.days import last_closed_everywhere
-from winery.play.calendar.periods import Period
+from winery.play.calendar.days import Period, last_closed_everywhere
+from winery.play.calendar.typed_times import format_day, read_day
 from winery.play.modes.daily.attempts import find_daily
 from winery.play.modes.daily.standings import leaderboard, podium_game
 from winery.play.players.settings import preferences
-from winery.play.runtime.club import Club
-from winery.play.sending.posts import CHAMPIONS, SeenMessage
+from winery.play.posts import CHAMPIONS, SeenMessage
+from winery.play.runtime.services import Services
 from winery.play.server import champions
-from winery.play.server.announcements import as_announced, record_announced
-from winery.play.server.champions import AnnounceChampions, PeriodResult
+from winery.play.server.champions import (
+    AnnounceChampions,
+    PeriodResult,
+    as_announced,
+    record_announced,
+)
 from winery.play.server.divisions.reports import DivisionResult
 from winery.play.server.divisions.tables import DivisionEntry
 from winery.render.podium import PodiumEntry, draw_podium
@@ -44,26 +47,28 @@ _MOST_NAMED = 3
 
 @delivers(AnnounceChampions, cost=4)  # Drawing a podium takes the time of a few requests.
 async def announce_champions(delivery: Delivery, send: AnnounceChampions) -> None:
-    if crowning := await champions.result_to_announce(delivery.club, send):
+    if crowning := await champions.result_to_announce(delivery.services, send):
         channel_id = crowning.server.channel_id or 0
         with speaking(language_for(crowning.server.language)):
             message_id = await post_screen(delivery, channel_id, _announcement(crowning))
             message = SeenMessage(channel_id, message_id)
-        await record_announced(delivery.club, crowning, message, retried=delivery.pending.tries > 1)
+        await record_announced(
+            delivery.services, crowning, message, retried=delivery.pending.tries > 1
+        )
 
 
 @draws_post(CHAMPIONS)
-async def current_announcement(club: Club, post_id: int) -> Screen:
-    return _announcement(await as_announced(club, post_id))
+async def current_announcement(services: Services, post_id: int) -> Screen:
+    return _announcement(await as_announced(services, post_id))
 
 
 @control(Act.HALL_OF_FAME, enrols=True)
 async def hall_of_fame(request: Request) -> Screen:
-    club, caller = request.club, request.caller
+    services, caller = request.services, request.caller
     if not caller.server_id:
         raise Refusal(tr("Champions are crowned in servers, and this is not one."))
     skip = request.number if request.chosen else 0
-    hall = (await champions.hall_of_fame(club, caller.server_id, _IN_THE_HALL))[skip:]
+    hall = (await champions.hall_of_fame(services, caller.server_id, _IN_THE_HALL))[skip:]
     lines = [
         f"{'👑' if one.period == Period.MONTH else '🏆'} {markup.name(one.name)}\n"
         f"-# {_period(one.period, one.first_day)} · {_points(one.points)}"
@@ -71,10 +76,10 @@ async def hall_of_fame(request: Request) -> Screen:
     ]
     empty = tr("No champion yet. Once a manager has run `/winery setup`, each week has one.")
     parts: list[Part] = ["\n".join(["## " + tr("Champions"), *(lines or [empty])])]
-    day, games = last_closed_everywhere(club.now()), []
+    day, games = last_closed_everywhere(services.now()), []
     nameless = tr("Former player")
     for daily in DAILIES.values():
-        page = await leaderboard(club, caller, daily, Period.TODAY, day, caller.server_id)
+        page = await leaderboard(services, caller, daily, Period.TODAY, day, caller.server_id)
         games += [
             SelectOption(
                 label=f"{markup.place(one.rank)} {say(daily.name)}: {one.name or nameless}",
@@ -93,15 +98,15 @@ async def hall_of_fame(request: Request) -> Screen:
 
 @control(Act.PODIUM_GAME)
 async def watch_podium_game(request: Request) -> Screen:
-    club, caller = request.club, request.caller
+    services, caller = request.services, request.caller
     match request.chosen.split():
         case [game, when, "0" | "1" | "2" as place]:
-            daily, day = find_daily(game), read_day(when, club.now().date())
+            daily, day = find_daily(game), read_day(when, services.now().date())
             entry, seat = await podium_game(
-                club, caller, daily, day, caller.server_id or 0, int(place)
+                services, caller, daily, day, caller.server_id or 0, int(place)
             )
             shown = replay(
-                seat.game.history, tr("a game from the podium"), await preferences(club, caller)
+                seat.game.history, tr("a game from the podium"), await preferences(services, caller)
             )
             title = f"{daily.title}, {format_day(day)}"
             text = f"**{title}**\n{entry_line(entry)}"

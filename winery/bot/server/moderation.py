@@ -8,10 +8,10 @@ from winery.bot.core.router import command, control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, Row, UnknownControl
 from winery.bot.display.screen import Part, Screen, Where
-from winery.data.playing.dailies import DAILIES
+from winery.data.modes.daily import DAILIES
 from winery.data.server.moderation import Ruling, RulingKind
-from winery.play.calendar.dates import format_day, read_day
 from winery.play.calendar.days import DAY
+from winery.play.calendar.typed_times import format_day, read_day
 from winery.play.modes.daily.attempts import find_daily
 from winery.play.server import moderation
 from winery.play.server.moderation import ReportedResult
@@ -30,12 +30,12 @@ async def show(request: Request, player: User | None = None) -> Screen:
     server_id = _managed_server(request)
     if player:
         return await _player_screen(request, player.id, Where.PRIVATE)
-    log = list(map(_log_line, await moderation.server_log(request.club, server_id)))
+    log = list(map(_log_line, await moderation.server_log(request.services, server_id)))
     lines = [
         "## " + tr("Moderation"),
         tr("Pick a player to see their results, void one, or exclude them."),
     ]
-    if names := await moderation.excluded_names(request.club, server_id):
+    if names := await moderation.excluded_names(request.services, server_id):
         shown = markup.names_that_fit(list(map(markup.name, names)), _ROOM_FOR_NAMES)
         lines.append(tr("**Excluded** · {names}", names=shown))
     text = "\n".join([*lines, *(log or ["-# " + tr("There have been no rulings here.")])])
@@ -52,9 +52,12 @@ async def void(request: Request) -> Screen:
     _managed_server(request)
     match request.chosen.split():
         case [game, when, "on" | "off" as state]:
-            player_id, day = request.control.game, read_day(when, request.club.now().date() + DAY)
+            player_id, day = (
+                request.control.game,
+                read_day(when, request.services.now().date() + DAY),
+            )
             await moderation.void(
-                request.club, request.caller, player_id, find_daily(game), day, on=state == "on"
+                request.services, request.caller, player_id, find_daily(game), day, on=state == "on"
             )
             return await _player_screen(request, player_id, Where.ASIDE)
     raise UnknownControl
@@ -64,7 +67,7 @@ async def void(request: Request) -> Screen:
 async def exclude(request: Request) -> Screen:
     _managed_server(request)
     await moderation.exclude(
-        request.club, request.caller, request.control.game, on=request.chosen == "on"
+        request.services, request.caller, request.control.game, on=request.chosen == "on"
     )
     return await _player_screen(request, request.control.game, Where.ASIDE)
 
@@ -77,7 +80,7 @@ def _managed_server(request: Request) -> int:
 
 
 async def _player_screen(request: Request, player_id: int, where: Where) -> Screen:
-    found = await moderation.report_on(request.club, _managed_server(request), player_id)
+    found = await moderation.report_on(request.services, _managed_server(request), player_id)
     lines = [
         f"## {markup.name(found.name)}",
         *[tr("**Excluded from this server's boards.**")] * found.excluded,

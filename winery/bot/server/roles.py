@@ -2,9 +2,9 @@
 
 import discord
 
-from winery.bot.sending import failures
-from winery.bot.sending.sender import Delivery, delivers
-from winery.play.players.languages import servers_language
+from winery.bot.outbox import failures
+from winery.bot.outbox.sender import Delivery, delivers
+from winery.play.players.settings import servers_language
 from winery.play.server.roles import SetRole, record_role, should_hold
 from winery.play.server.settings import change_server
 from winery.words import speaking, tr
@@ -28,20 +28,20 @@ def has_moderator_powers(role: discord.Role | None) -> bool:
 @delivers(SetRole, cost=3)
 async def set_role(delivery: Delivery, send: SetRole) -> None:
     """A role that has gained a moderator's powers since it was chosen is never given."""
-    club = delivery.club
-    is_champion = await should_hold(club, send)
+    services = delivery.services
+    is_champion = await should_hold(services, send)
     try:
         guild = await delivery.client.fetch_guild(send.server_id, with_counts=False)
         holds = is_champion and not has_moderator_powers(guild.get_role(send.role_id))
-        with speaking(await servers_language(club, send.server_id)):
+        with speaking(await servers_language(services, send.server_id)):
             holds &= await _move_role(guild, send, holds=holds)
     except discord.HTTPException as error:
         if not failures.is_temporary(error):
-            await change_server(club, send.server_id, role_refused=True)
+            await change_server(services, send.server_id, role_refused=True)
         raise
     if is_champion and not holds:  # It is not tried again until a manager has opened set-up.
-        await change_server(club, send.server_id, role_refused=True)
-    await record_role(club, send, holds=holds)
+        await change_server(services, send.server_id, role_refused=True)
+    await record_role(services, send, holds=holds)
 
 
 async def _move_role(guild: discord.Guild, send: SetRole, *, holds: bool) -> bool:

@@ -1,4 +1,4 @@
-"""Each server's hall of fame."""
+"""Each server's hall of fame, its announcements, and who holds its champion's role."""
 
 from collections.abc import Mapping
 from datetime import date
@@ -6,8 +6,17 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from winery.data.storage.database import Connection, upsert
-from winery.data.tables import champions, crownings, exclusions, members
+from winery.data.storage.database import Connection, put, upsert
+from winery.data.tables import (
+    announced,
+    announcements,
+    champions,
+    crownings,
+    exclusions,
+    members,
+    role_holders,
+    servers,
+)
 
 
 class Champion(NamedTuple):
@@ -103,3 +112,85 @@ async def drop_beaten_titles(connection: Connection, server_id: int, periods: li
 
 def _is_excluded(titles: sa.FromClause) -> sa.Exists:
     return sa.exists().where(*(column == titles.c[column.name] for column in exclusions.c))
+
+
+class Holder(NamedTuple):
+    player_id: int
+    server_id: int
+    role_id: int
+
+
+async def current_holders(connection: Connection, player_id: int | None = None) -> set[Holder]:
+    query = sa.select(role_holders)
+    rows = await connection.execute(query.filter_by(player_id=player_id) if player_id else query)
+    return {Holder(*row) for row in rows}
+
+
+async def expected_holders(
+    connection: Connection, period: str, first_day: date, server_id: int | None = None
+) -> set[Holder]:
+    """That period's champions, in the servers that give them a role."""
+    excluded = sa.exists().where(*(column == champions.c[column.name] for column in exclusions.c))
+    is_member = sa.exists().where(*(key == champions.c[key.name] for key in members.primary_key))
+    query = (
+        sa.select(champions.c.player_id, servers.c.id, servers.c.champion_role)
+        .filter_by(period=period, first_day=first_day)
+        .join(servers, servers.c.id == champions.c.server_id)
+        .where(servers.c.champion_role.is_not(None), is_member, ~excluded)
+    )
+    rows = await connection.execute(query.where(servers.c.id == server_id) if server_id else query)
+    return {Holder(*row) for row in rows}
+
+
+async def set_holder(connection: Connection, holder: Holder, *, holds: bool) -> None:
+    if holds:
+        await put(connection, role_holders, holder._asdict())
+    else:
+        await connection.execute(role_holders.delete().filter_by(**holder._asdict()))
+
+
+PODIUM = 0
+"""Used in place of a division's number."""
+
+
+class Announcement(NamedTuple):
+    server_id: int
+    period: str
+    first_day: date
+
+
+class Mention(NamedTuple):
+    player_id: int
+    division: int
+    rank: int
+    score: int
+    is_winner: bool
+    moves_up: bool = False
+
+
+async def save_announcement(
+    connection: Connection, post_id: int, subject: Announcement, mentions: list[Mention]
+) -> bool:
+    """False if it left out someone who has erased their data."""
+    await connection.execute(announcements.insert(), {"post_id": post_id, **subject._asdict()})
+    rows = [{"post_id": post_id, **one._asdict()} for one in mentions]
+    await connection.execute(announced.insert(), rows)
+    present = sa.select(members.c.player_id).filter_by(server_id=subject.server_id)
+    erased = announced.delete().filter_by(post_id=post_id)
+    gone = await connection.execute(erased.where(announced.c.player_id.not_in(present)))
+    return not gone.rowcount
+
+
+async def load_announcement(
+    connection: Connection, post_id: int
+) -> tuple[Announcement, dict[Mention, str]]:
+    """With each player's name, by division and then rank."""
+    about = sa.select(*announcements.c[Announcement._fields]).filter_by(post_id=post_id)
+    subject = Announcement(*(await connection.execute(about)).one())
+    query = sa.select(*announced.c[Mention._fields], members.c.name).where(
+        announced.c.post_id == post_id,
+        members.c.player_id == announced.c.player_id,
+        members.c.server_id == subject.server_id,
+    )
+    rows = await connection.execute(query.order_by(*announced.c["division", "rank", "player_id"]))
+    return subject, {Mention(*mention): name for *mention, name in rows}

@@ -25,16 +25,19 @@ from winery.data.storage.backup_folder import (
     written_at,
 )
 from winery.data.storage.connecting import FAILURES, cause_of
-from winery.data.storage.dumps import is_dump, load_dump, reads_back, write_dump
 from winery.data.storage.migrate import is_outdated
 from winery.data.storage.sqlite_files import (
     LOGS,
     delete,
+    is_dump,
+    load_dump,
     lock_file,
     locked,
     make_private,
     read_only,
+    reads_back,
     with_logs,
+    write_dump,
     written_whole,
 )
 from winery.data.storage.sqlite_files import integrity_problem as integrity_problem

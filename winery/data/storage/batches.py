@@ -1,7 +1,9 @@
-"""Group commit for SQLite: writers that are waiting together are saved by one sync to disk.
+"""SQLite's connections: readers that stay open, and one writer whose waiting users share a commit.
 
 Writers queue for one connection, so none of them ever sees "database is locked". Each runs in a
 savepoint, so it succeeds or fails as a whole. The commit joins the back of the same queue.
+
+One is kept checked out, as using the pool slows every move.
 """
 
 import asyncio
@@ -106,3 +108,31 @@ class Batches:
             except Exception as error:
                 batch.failure = error
                 await batch.connection.invalidate()  # It may still hold the file's lock.
+
+
+class Readers:
+    """Offers the `connect` and `dispose` of an `AsyncEngine`, for reads outside a transaction."""
+
+    def __init__(self, engine: AsyncEngine) -> None:
+        self._engine = engine
+        self._idle: AsyncConnection | None = None
+        self._disposed = False
+
+    @asynccontextmanager
+    async def connect(self) -> AsyncIterator[AsyncConnection]:
+        idle, self._idle = self._idle, None
+        connection = idle or await self._engine.connect()
+        try:
+            yield connection
+        finally:
+            if self._idle or self._disposed or connection.invalidated:
+                await connection.close()
+            else:
+                self._idle = connection
+
+    async def dispose(self) -> None:
+        self._disposed = True
+        idle, self._idle = self._idle, None
+        if idle:
+            await idle.close()
+        await self._engine.dispose()

@@ -9,8 +9,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from winery.data.storage import sqlite_driver
-from winery.data.storage.batches import Batches
-from winery.data.storage.readers import Readers
+from winery.data.storage.batches import Batches, Readers
 from winery.data.storage.urls import sqlite_path as sqlite_path
 from winery.data.storage.urls import without_password as without_password
 from winery.engine.errors import Refusal

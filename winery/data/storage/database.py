@@ -15,7 +15,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from winery.data.storage.backup import prepare
 from winery.data.storage.backup_folder import backups_of, how_to_restore, timed_name
-from winery.data.storage.batches import Batches
+from winery.data.storage.batches import Batches, Readers
 from winery.data.storage.connecting import (
     FAILURES,
     cause_of,
@@ -24,7 +24,6 @@ from winery.data.storage.connecting import (
     make_read_only_engine,
 )
 from winery.data.storage.migrate import migrate, revision_of
-from winery.data.storage.readers import Readers
 from winery.data.storage.sqlite_driver import RUN_INLINE
 from winery.data.storage.sqlite_files import InUse, locked, written_whole
 from winery.data.storage.urls import sqlite_path, without_password

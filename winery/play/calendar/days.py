@@ -1,6 +1,7 @@
-"""When a day's deal and puzzle open and close, in one time zone and in all of them."""
+"""When days, weeks and months open and close, in one time zone and in all of them."""
 
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from enum import StrEnum
 
 DAY = timedelta(days=1)
 GRACE = timedelta(hours=6)
@@ -50,3 +51,51 @@ def streaks(days: set[date], today: date) -> tuple[int, int]:
     for day in sorted(days):
         lengths[day] = lengths.get(day - DAY, 0) + 1
     return lengths.get(today) or lengths.get(today - DAY, 0), max(lengths.values(), default=0)
+
+
+class Period(StrEnum):
+    TODAY = "today"
+    WEEK = "week"
+    MONTH = "month"
+    ALL = "all"
+
+    def span(self, day: date) -> tuple[date, date]:
+        """The first and last days of the period that holds this one. Weeks start on Monday."""
+        match self:
+            case Period.TODAY:
+                return day, day
+            case Period.WEEK:
+                monday = day - day.weekday() * DAY
+                return monday, monday + 6 * DAY
+            case Period.MONTH:
+                first = day.replace(day=1)
+                return first, (first + 31 * DAY).replace(day=1) - DAY
+            case Period.ALL:
+                return date.min + DAY, date.max - DAY
+
+    def before(self, day: date) -> date:
+        """The last day of the period before the one that holds this day."""
+        return self.span(day)[0] - DAY
+
+    def last_finished(self, now: datetime) -> tuple[date, date]:
+        """The first and last days of the latest such period to have closed everywhere."""
+        return self.span(self.before(last_closed_everywhere(now) + DAY))
+
+    def key(self, day: date) -> str:
+        return f"{self}{self.span(day)[0]:%Y%m%d}" if self is not Period.ALL else str(self)
+
+
+_WEEK = timedelta(weeks=1)
+
+
+def minute_of_week(moment: datetime, zone: tzinfo) -> int:
+    """Counted from Monday at 00:00."""
+    local = moment.astimezone(zone)
+    return (local.weekday() * 24 + local.hour) * 60 + local.minute
+
+
+def next_weekly_time(minute: int, zone: tzinfo, after: datetime) -> datetime:
+    """A time that the clocks skip comes an hour late, and one that they repeat comes once."""
+    monday = Period.WEEK.span(after.astimezone(zone).date())[0]
+    local = datetime.combine(monday, time(), zone) + timedelta(minutes=minute)
+    return (local if local.astimezone(UTC) > after else local + _WEEK).astimezone(UTC)

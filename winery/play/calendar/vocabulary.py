@@ -8,8 +8,21 @@ from itertools import product
 from math import prod
 from pathlib import Path
 
-from winery.play.calendar.spelling import plain_name, unaccented
+from winery.engine.text import normalise, without_accents
 from winery.words import ENGLISH, current_language
+
+LONGEST_TEXT = 120
+"""The most characters in a typed day, time or zone."""
+
+
+def unaccented(text: str) -> str:
+    return " ".join(without_accents(normalise(text).casefold()).split())
+
+
+def plain_name(text: str) -> str:
+    """With no punctuation either, so that `St. John's` is `st johns`."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub("['’]", "", unaccented(text))))
+
 
 NAMES = Path(__file__).parent / "names"
 _EVERYDAY = tomllib.loads((NAMES / "everyday.toml").read_text("utf-8"))

@@ -16,9 +16,14 @@ from zoneinfo import available_timezones
 
 from winery.engine.errors import Refusal
 from winery.engine.text import check_length, quoted
-from winery.play.calendar.spelling import LONGEST_TEXT, plain_name, unaccented
-from winery.play.calendar.vocabulary import NAMES, everyday_names
-from winery.play.calendar.zones import COMMON, zone_called
+from winery.play.calendar.vocabulary import (
+    LONGEST_TEXT,
+    NAMES,
+    everyday_names,
+    plain_name,
+    unaccented,
+)
+from winery.play.players.zones import COMMON, zone_called
 from winery.words import one_of, tr
 
 MOST_ZONES = 25

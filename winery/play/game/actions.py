@@ -6,7 +6,7 @@ from enum import StrEnum
 from itertools import takewhile
 from typing import ClassVar
 
-from winery.data.playing.games import Game, Status
+from winery.data.game.games import Game, Status
 from winery.data.records import LAST_STEP, Hint, Plan
 from winery.engine.analysis.shortcuts import ShortcutKind, shortcuts
 from winery.engine.errors import IllegalMove, Refusal, UnreadableMove

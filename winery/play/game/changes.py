@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from dataclasses import replace
 
-from winery.data.playing.games import Game, Status, save_game
+from winery.data.game.games import Game, Status, save_game
 from winery.data.storage.database import ConnectionLost
 from winery.engine.errors import Refusal
 from winery.engine.moves import HOME, WASTE, Move, Zone
@@ -13,7 +13,7 @@ from winery.play.game.dealing import rate_later
 from winery.play.game.seats import find_seat, observe, select_game, take_seat
 from winery.play.modes import mode_named, traits_of
 from winery.play.modes.base import Allowed, Seat
-from winery.play.runtime.club import Caller, Club
+from winery.play.runtime.services import Caller, Services
 from winery.words import tr
 
 LONGEST_THOUGHT = 300
@@ -36,12 +36,14 @@ class GameOver(Refusal):
     game: Game | None = None
 
 
-async def seat_in_play(club: Club, caller: Caller, game_id: int | None, seen: int | None) -> Seat:
+async def seat_in_play(
+    services: Services, caller: Caller, game_id: int | None, seen: int | None
+) -> Seat:
     """The caller's seat at an unfinished game. `seen` is the revision they were looking at."""
-    seat = await find_seat(club, caller, game_id)
+    seat = await find_seat(services, caller, game_id)
     game = seat.game
     if seen not in (None, game.revision):
-        raise Stale(await take_seat(club, caller, game.id))
+        raise Stale(await take_seat(services, caller, game.id))
     if game.is_over:
         over = GameOver(
             tr("You have won that game.") if game.status is Status.WON else tr("That game is over.")
@@ -52,31 +54,37 @@ async def seat_in_play(club: Club, caller: Caller, game_id: int | None, seen: in
 
 
 async def act(
-    club: Club, caller: Caller, action: Action, game_id: int | None = None, seen: int | None = None
+    services: Services,
+    caller: Caller,
+    action: Action,
+    game_id: int | None = None,
+    seen: int | None = None,
 ) -> Seat:
     """Apply an action and commit it."""
     try:
-        return await _act(club, caller, action, game_id, seen)
+        return await _act(services, caller, action, game_id, seen)
     except ConnectionLost:
         if seen is None:  # Only the revision can tell whether the first try was saved.
             raise
-        return await _act(club, caller, action, game_id, seen)
+        return await _act(services, caller, action, game_id, seen)
 
 
 async def _act(
-    club: Club, caller: Caller, action: Action, game_id: int | None, seen: int | None
+    services: Services, caller: Caller, action: Action, game_id: int | None, seen: int | None
 ) -> Seat:
     try:
-        return await _commit(club, await seat_in_play(club, caller, game_id, seen), action)
+        return await _commit(services, await seat_in_play(services, caller, game_id, seen), action)
     except Stale as stale:
         if seen is not None and (tap := _late_tap(stale.seat, action, seen)):
             with suppress(Stale):
-                return await _commit(club, stale.seat, tap)
-            return await _act(club, caller, action, game_id, seen)  # Yet another tap got in first.
+                return await _commit(services, stale.seat, tap)
+            return await _act(
+                services, caller, action, game_id, seen
+            )  # Yet another tap got in first.
         raise
 
 
-async def _commit(club: Club, seat: Seat, action: Action) -> Seat:
+async def _commit(services: Services, seat: Seat, action: Action) -> Seat:
     before, mode = seat.game, mode_named(seat.game.mode)
     rights = mode.allowed(seat)
     if action.needs:
@@ -88,7 +96,7 @@ async def _commit(club: Club, seat: Seat, action: Action) -> Seat:
         )
         if action.stops_short:
             seat = replace(seat, notice=tr("That line turned up a card, and stopped here."))
-    if intercepted := await mode.intercept(club, seat, action):
+    if intercepted := await mode.intercept(services, seat, action):
         return intercepted
     after = mode.amend(seat, action, action(unhinted, autoplay))
     after = replace(
@@ -99,16 +107,16 @@ async def _commit(club: Club, seat: Seat, action: Action) -> Seat:
         touched_at=seat.now,
         recent=_recently_moved(before, after),
     )
-    rate_later(club, before)
-    async with club.database.write() as connection:
+    rate_later(services, before)
+    async with services.database.write() as connection:
         if saved := await save_game(connection, after, expected=before.revision):
             if action.selects_game:
                 await select_game(connection, seat)
             seat = replace(seat, game=after, context=await mode.record(connection, seat, after))
     if not saved:
-        raise Stale(await take_seat(club, seat.caller, before.id))
+        raise Stale(await take_seat(services, seat.caller, before.id))
     if after.is_over:
-        async with club.database.read() as connection:
+        async with services.database.read() as connection:
             return await observe(connection, seat)
     return seat
 

@@ -4,10 +4,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from winery.data.playing.games import Game, count_open, insert_game
-from winery.data.playing.players import update_player
+from winery.data.game.games import Game, count_open, insert_game
+from winery.data.players.settings import update_player
 from winery.data.records import Deal
-from winery.data.server.servers import load_server
+from winery.data.server.settings import load_server
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.history import History
@@ -17,7 +17,7 @@ from winery.play.game.seats import find_seat
 from winery.play.modes import mode_named, modes_with
 from winery.play.modes.base import Seat
 from winery.play.modes.state import GameState
-from winery.play.runtime.club import Caller, Club
+from winery.play.runtime.services import Caller, Services
 from winery.words import tr
 
 MOST_OPEN = 200
@@ -38,7 +38,7 @@ class TooManyGames(Refusal):
 
 
 async def start_game(
-    club: Club,
+    services: Services,
     caller: Caller,
     deal: Deal,
     state: GameState | None = None,
@@ -52,26 +52,26 @@ async def start_game(
     Raises `InContest` for a contest's cards. `retry_of` starts it part-way, as assisted.
     `precheck` runs first in the same transaction, and may refuse or give a game to use instead.
     """
-    contest = await contest_with(club, caller, deal.cards)
+    contest = await contest_with(services, caller, deal.cards)
     if contest and not (retry_of and contest.settled and private):
         raise InContest(contest, tr("They cannot be played anywhere else for now."))
-    game = _new_game(club, caller.id, deal, state, private)
+    game = _new_game(services, caller.id, deal, state, private)
     if retry_of:
         game = replace(game, history=retry_of, assisted=True)
-    async with club.database.write() as connection:
+    async with services.database.write() as connection:
         if precheck and (existing := await precheck(connection)):
             game = existing
         else:
-            await _check_not_too_many(connection, caller.id, club.now())
+            await _check_not_too_many(connection, caller.id, services.now())
             if private is None and caller.server_id:
                 server = await load_server(connection, caller.server_id)
                 game = replace(game, private=server.private or None)
-            await _store(club, connection, game)
-    return await find_seat(club, caller, game.id)
+            await _store(services, connection, game)
+    return await find_seat(services, caller, game.id)
 
 
 async def create_entry(
-    club: Club,
+    services: Services,
     connection: Connection,
     player_id: int,
     deal: Deal,
@@ -81,17 +81,17 @@ async def create_entry(
     started_at: datetime | None = None,
 ) -> Game:
     """For a contest to deal its own cards, in its own transaction. The game is always private."""
-    game = _new_game(club, player_id, deal, state, private=True)
+    game = _new_game(services, player_id, deal, state, private=True)
     game = replace(game, assisted=assisted, started_at=started_at or game.started_at)
-    await _store(club, connection, game)
+    await _store(services, connection, game)
     return game
 
 
 def _new_game(
-    club: Club, owner_id: int, deal: Deal, state: GameState | None, private: bool | None
+    services: Services, owner_id: int, deal: Deal, state: GameState | None, private: bool | None
 ) -> Game:
-    now = club.now()
-    game = Game(club.new_id(), owner_id, History(deal.cards), deal.number, private, now, now)
+    now = services.now()
+    game = Game(services.new_id(), owner_id, History(deal.cards), deal.number, private, now, now)
     game = replace(game, rating=deal.rating, day=deal.day)
     return state.stored_in(replace(game, mode=state.mode)) if state else game
 
@@ -102,8 +102,8 @@ async def _check_not_too_many(connection: Connection, player_id: int, now: datet
         raise TooManyGames
 
 
-async def _store(club: Club, connection: Connection, game: Game) -> None:
+async def _store(services: Services, connection: Connection, game: Game) -> None:
     await insert_game(connection, game)
     await update_player(connection, game.owner_id, game_id=game.id)
     await mode_named(game.mode).on_create(connection, game)
-    rate_later(club, game)
+    rate_later(services, game)

@@ -1,11 +1,15 @@
 """Winnable deals on demand, and ratings for deals that players bring."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from datetime import timedelta
 from functools import partial
 
-from winery.data.playing.games import Game, load_game, rate_game
-from winery.data.playing.stock import add_stock, count_stock, take_stock
+from winery.data.game.dealing import add_stock, count_stock, take_stock
+from winery.data.game.games import Game, dealt_to_player, load_game, rate_game
+from winery.data.installation import NEVER, claim
+from winery.data.modes.challenge import posted_as_challenges
 from winery.data.records import (
     GENTLE,
     GRADES,
@@ -22,12 +26,44 @@ from winery.engine.notation.move_text import write_moves
 from winery.engine.position import Position
 from winery.engine.rules import Rules
 from winery.engine.text import quoted
-from winery.play.game.spares import choose_spare
-from winery.play.runtime.club import Club
+from winery.play.players.marks import sign
+from winery.play.runtime.services import Services
 from winery.solver.answers import Difficulty, Solution
 from winery.solver.calibration import calibration
 from winery.solver.client import SolverBusy
 from winery.words import one_of, tr
+
+_UNTIL_STORED = timedelta(minutes=1)
+"""A spare is held for its player this long, since their game with it is stored a little later."""
+
+
+async def choose_spare(
+    services: Services, spares: Mapping[str, Position], player: int | None
+) -> str | None:
+    """The key of a spare that nobody has had, or else of one that only other players have had.
+
+    Cards that have been posted as a challenge are left out, so that nobody gets a practice run.
+    """
+    now = services.now()
+    async with services.database.write() as connection:
+        barred = await posted_as_challenges(connection, spares.values())
+        if player:
+            barred |= await dealt_to_player(connection, player, spares.values())
+        shuffled = services.random.sample(sorted(spares), len(spares))
+        keys = [key for key in shuffled if spares[key] not in barred]
+
+        async def hold(key: str) -> bool:
+            return await claim(connection, sign(key, player), now, now + _UNTIL_STORED)
+
+        for key in keys:
+            if await claim(connection, f"spare {key}", now, NEVER):
+                await hold(key)
+                return key
+        for key in keys if player else ():
+            if await hold(key):
+                return key
+    return None
+
 
 ANY = "any"
 """The difficulty that means an unchecked shuffle, which may be impossible."""
@@ -53,7 +89,7 @@ def levels_of(rules: Rules) -> list[int]:
 
 
 async def choose_deal(
-    club: Club,
+    services: Services,
     rules: Rules,
     number: int | None = None,
     difficulty: str | None = None,
@@ -69,27 +105,29 @@ async def choose_deal(
             tr("A deal number fixes the cards, so give a deal or a difficulty, not both.")
         )
     if number is not None or difficulty == ANY:
-        number = club.random.randint(1, LAST_DEAL) if number is None else number
+        number = services.random.randint(1, LAST_DEAL) if number is None else number
         return Deal(deal(rules, number), number)
-    grade = choose_grade(club, rules, difficulty)
-    if stocked := await take_from_stock(club, rules, grade):
+    grade = choose_grade(services, rules, difficulty)
+    if stocked := await take_from_stock(services, rules, grade):
         return stocked
     spares = {_spare_key(spare): spare for spare in _spares(rules, grade)}
-    key = await choose_spare(club, {key: one.cards for key, one in spares.items()}, player)
-    return spares[key] if key else await _search_for_deal(club, rules, grade, player)
+    key = await choose_spare(services, {key: one.cards for key, one in spares.items()}, player)
+    return spares[key] if key else await _search_for_deal(services, rules, grade, player)
 
 
-async def unseen_deal(club: Club, rules: Rules, difficulty: str | None, player: int | None) -> Deal:
+async def unseen_deal(
+    services: Services, rules: Rules, difficulty: str | None, player: int | None
+) -> Deal:
     """A deal for a contest. It is never a spare deal, as their solutions are published."""
-    grade = choose_grade(club, rules, difficulty)
-    return await take_from_stock(club, rules, grade) or await _search_for_deal(
-        club, rules, grade, player
+    grade = choose_grade(services, rules, difficulty)
+    return await take_from_stock(services, rules, grade) or await _search_for_deal(
+        services, rules, grade, player
     )
 
 
-def choose_grade(club: Club, rules: Rules, difficulty: str | None) -> str:
+def choose_grade(services: Services, rules: Rules, difficulty: str | None) -> str:
     if difficulty is None:
-        return club.random.choice((Difficulty.EASY, Difficulty.MEDIUM))
+        return services.random.choice((Difficulty.EASY, Difficulty.MEDIUM))
     if (level := level_of(difficulty)) is None:
         choices = one_of(DIFFICULTIES)
         raise Refusal(
@@ -112,9 +150,9 @@ def choose_grade(club: Club, rules: Rules, difficulty: str | None) -> str:
     return difficulty
 
 
-def restock(club: Club, rules: Rules, difficulty: str) -> None:
-    job = partial(_stock_one, club, rules, difficulty)
-    club.background.add(("stock", rules.id, difficulty), job)
+def restock(services: Services, rules: Rules, difficulty: str) -> None:
+    job = partial(_stock_one, services, rules, difficulty)
+    services.background.add(("stock", rules.id, difficulty), job)
 
 
 def _spares(rules: Rules, grade: str) -> list[Deal]:
@@ -132,55 +170,59 @@ def _made_level(grade: str) -> int | None:
     return level_of(grade) if grade in MADE_GRADES else None
 
 
-async def _search_for_deal(club: Club, rules: Rules, grade: str, player: int | None) -> Deal:
-    seed = str(club.random.random())
+async def _search_for_deal(
+    services: Services, rules: Rules, grade: str, player: int | None
+) -> Deal:
+    seed = str(services.random.random())
     if level := _made_level(grade):
-        return made_deal(level, *await club.solver.make_deal(rules, level, seed, player))
-    number, solution = await club.solver.find_deal(rules, Difficulty(grade), seed, player)
+        return made_deal(level, *await services.solver.make_deal(rules, level, seed, player))
+    number, solution = await services.solver.find_deal(rules, Difficulty(grade), seed, player)
     return Deal(deal(rules, number), number, rating_of(solution))
 
 
-async def take_from_stock(club: Club, rules: Rules, grade: str) -> Deal | None:
-    async with club.database.write() as connection:
+async def take_from_stock(services: Services, rules: Rules, grade: str) -> Deal | None:
+    async with services.database.write() as connection:
         stocked = await take_stock(connection, rules, grade)
-    restock(club, rules, grade)
+    restock(services, rules, grade)
     return stocked
 
 
-async def _stock_one(club: Club, rules: Rules, grade: str) -> None:
-    async with club.database.read() as connection:
+async def _stock_one(services: Services, rules: Rules, grade: str) -> None:
+    async with services.database.read() as connection:
         if await count_stock(connection, rules, grade) >= (
             GENTLE_STOCK if grade == GENTLE else STOCK
         ):
             return
-    found = await _search_for_deal(club, rules, grade, None)
+    found = await _search_for_deal(services, rules, grade, None)
     assert found.rating
-    key = found.number or club.random.randint(1, LAST_DEAL)
-    async with club.database.write() as connection:
+    key = found.number or services.random.randint(1, LAST_DEAL)
+    async with services.database.write() as connection:
         await add_stock(connection, rules, key, found.rating, None if found.number else found.cards)
-    restock(club, rules, grade)
+    restock(services, rules, grade)
 
 
-def rate_later(club: Club, game: Game) -> None:
+def rate_later(services: Services, game: Game) -> None:
     """Rate an unrated game in the background. Only a player's latest game waits in the queue."""
     if game.rating is None:
-        club.background.add(
-            ("rate", game.owner_id), partial(_rate_in_background, club, game), first=True
+        services.background.add(
+            ("rate", game.owner_id), partial(_rate_in_background, services, game), first=True
         )
 
 
-async def _rate_in_background(club: Club, game: Game) -> None:
+async def _rate_in_background(services: Services, game: Game) -> None:
     with suppress(SolverBusy):  # Its owner has used up their solver time for now.
-        await rate(club, game)
+        await rate(services, game)
 
 
-async def rate(club: Club, game: Game, player: int | None = None) -> Rating:
+async def rate(services: Services, game: Game, player: int | None = None) -> Rating:
     """The game's rating, worked out and stored if it has none yet."""
-    async with club.database.read() as connection:
+    async with services.database.read() as connection:
         stored = await load_game(connection, game.id)
     if stored and stored.rating:
         return stored.rating
-    rating = rating_of(await club.solver.appraise(game.history.start, player, payer=game.owner_id))
-    async with club.database.write() as connection:
+    rating = rating_of(
+        await services.solver.appraise(game.history.start, player, payer=game.owner_id)
+    )
+    async with services.database.write() as connection:
         await rate_game(connection, game.id, rating)
     return rating

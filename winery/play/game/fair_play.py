@@ -7,17 +7,17 @@ reordered or the suits exchanged.
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from winery.data.playing.games import Game, load_game, mark_assisted
-from winery.data.playing.help_given import note_help
-from winery.data.playing.players import lock_player
+from winery.data.game.advice import note_help
+from winery.data.game.games import Game, load_game, mark_assisted
+from winery.data.players.settings import lock_player
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.position import Position
 from winery.play.game.actions import Ability
 from winery.play.modes import all_modes, allowed, traits_of
 from winery.play.modes.base import ASSISTED_WARNING, Contest, Seat
-from winery.play.runtime.club import Caller, Club
-from winery.play.sending.posts import redraw
+from winery.play.posts import redraw
+from winery.play.runtime.services import Caller, Services
 from winery.words import sentences, tr
 
 _NO_HELP = {
@@ -44,7 +44,7 @@ class InContest(Refusal):
 
 @asynccontextmanager
 async def gate(
-    club: Club, seat: Seat, kind: Ability, *, consent: bool = False, again: bool = False
+    services: Services, seat: Seat, kind: Ability, *, consent: bool = False, again: bool = False
 ) -> AsyncIterator[None]:
     """Wrap any code that works out a hint, a verdict, a solution or other people's moves.
 
@@ -57,8 +57,8 @@ async def gate(
     if kind in (Ability.COPY, Ability.REPLAY) and _played_alone_by(seat.caller, seat.game):
         yield
         return
-    async with club.database.read() as connection:
-        await _check(club, connection, seat, kind)
+    async with services.database.read() as connection:
+        await _check(services, connection, seat, kind)
     if (
         kind in (Ability.HINT, Ability.ANSWER, Ability.REVIEW)
         and rights.hint_warning
@@ -68,19 +68,19 @@ async def gate(
     yield
     if again:
         return
-    async with club.database.write() as connection:
+    async with services.database.write() as connection:
         await require_not_erased(connection, seat)
         if reviewed := kind is Ability.REVIEW:  # For a hint, `ShowHint` marks the game.
             await mark_assisted(connection, seat.game.id)
         await lock_player(connection, seat.caller.id)
-        await _check(club, connection, seat, kind)
-        await note_help(connection, seat.caller.id, seat.game.id, club.now())
+        await _check(services, connection, seat, kind)
+        await note_help(connection, seat.caller.id, seat.game.id, services.now())
         if (
             reviewed
             and traits_of(seat.game).shared
             and not (seat.game.assisted or seat.game.is_over)
         ):
-            await redraw(connection, [seat.game.id], club.now())
+            await redraw(connection, [seat.game.id], services.now())
 
 
 async def require_not_erased(connection: Connection, seat: Seat) -> None:
@@ -90,19 +90,19 @@ async def require_not_erased(connection: Connection, seat: Seat) -> None:
 
 
 async def contests(
-    club: Club, connection: Connection, caller: Caller, cards: Position | None = None
+    services: Services, connection: Connection, caller: Caller, cards: Position | None = None
 ) -> list[Contest]:
     """The caller's own, and any others that may hold these cards."""
     found = []
     for mode in all_modes():
-        found += await mode.contests(club, connection, caller)
-        found += await mode.contests_like(club, connection, caller, cards) if cards else []
+        found += await mode.contests(services, connection, caller)
+        found += await mode.contests_like(services, connection, caller, cards) if cards else []
     return found
 
 
-async def contest_with(club: Club, caller: Caller, cards: Position) -> Contest | None:
-    async with club.database.read() as connection:
-        found = await contests(club, connection, caller, cards)
+async def contest_with(services: Services, caller: Caller, cards: Position) -> Contest | None:
+    async with services.database.read() as connection:
+        found = await contests(services, connection, caller, cards)
     return next((one for one in found if one.holds(cards)), None)
 
 
@@ -110,9 +110,9 @@ def _played_alone_by(caller: Caller, game: Game) -> bool:
     return game.owner_id == caller.id and not traits_of(game).shared
 
 
-async def _check(club: Club, connection: Connection, seat: Seat, kind: Ability) -> None:
+async def _check(services: Services, connection: Connection, seat: Seat, kind: Ability) -> None:
     """Refuse if the game has a contest's cards. An entry is exempt, as its own mode decides."""
-    for contest in await contests(club, connection, seat.caller, seat.game.history.start):
+    for contest in await contests(services, connection, seat.caller, seat.game.history.start):
         exempt = contest.is_entry(seat.game.id) or (contest.settled and seat.private)
         if not exempt and contest.holds(seat.game.history.start):
             raise InContest(contest, _NO_HELP[kind])

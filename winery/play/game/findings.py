@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
 
-from winery.data.playing.games import Game
+from winery.data.game.games import Game
 from winery.engine.moves import Move
 from winery.engine.notation.move_text import read_printed_moves, write_moves
-from winery.play.runtime.club import Club
+from winery.play.runtime.services import Services
 from winery.solver.answers import Moment, Verdict
 
 
@@ -47,17 +47,19 @@ class Review:
         return cls(Outcome(stored["outcome"]), moments)
 
 
-async def analyse(club: Club, game: Game, player: int) -> Review:
+async def analyse(services: Services, game: Game, player: int) -> Review:
     history = game.history
     if game.position.is_won:
-        return Review(Outcome.WON, await club.solver.find_costliest(history, par_of(game), player))
-    solution = await club.solver.advise(game.position, player)
+        return Review(
+            Outcome.WON, await services.solver.find_costliest(history, par_of(game), player)
+        )
+    solution = await services.solver.advise(game.position, player)
     if solution.verdict is Verdict.UNKNOWN:
         return Review(Outcome.UNKNOWN)
     if solution.verdict is Verdict.WINNABLE:
         way_on = [Moment(len(history.moves), solution.line)] if game.is_over else []
         return Review(Outcome.WINNABLE, way_on)
-    slip = await club.solver.find_slip(history, player)
+    slip = await services.solver.find_slip(history, player)
     if slip.turns is None:
         return Review(Outcome.LOST_FROM_THE_DEAL if slip.exact else Outcome.LOST_SOMEWHERE)
     at = sum(map(len, history.turns[: slip.turns])) + slip.within

@@ -3,40 +3,40 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from winery.data.playing.games import Game, games_of, unfinished_games
-from winery.data.playing.players import load_player, update_player
+from winery.data.game.games import Game, games_of, unfinished_games
+from winery.data.players.settings import load_player, update_player
 from winery.engine.errors import Refusal
 from winery.play.game.actions import GiveUp
 from winery.play.game.changes import act
 from winery.play.game.seats import find_seat, latest_own_game
 from winery.play.modes import allowed, modes_with, traits_of
-from winery.play.runtime.club import Caller, Club
+from winery.play.runtime.services import Caller, Services
 
 
-async def all_games(club: Club, caller: Caller, skip: int, limit: int) -> list[Game]:
-    async with club.database.read() as connection:
+async def all_games(services: Services, caller: Caller, skip: int, limit: int) -> list[Game]:
+    async with services.database.read() as connection:
         return await games_of(connection, caller.id, modes_with(whole_game=True), limit, skip)
 
 
-async def unfinished(club: Club, caller: Caller, skip: int, limit: int) -> list[Game]:
-    async with club.database.read() as connection:
+async def unfinished(services: Services, caller: Caller, skip: int, limit: int) -> list[Game]:
+    async with services.database.read() as connection:
         return await unfinished_games(
             connection, caller.id, modes_with(whole_game=True), limit, skip
         )
 
 
-async def clear(club: Club, caller: Caller, game_ids: Iterable[int]) -> int:
+async def clear(services: Services, caller: Caller, game_ids: Iterable[int]) -> int:
     """Give up these games, except ranked and shared ones. Returns how many were given up."""
-    async with club.database.read() as connection:
+    async with services.database.read() as connection:
         last_touched = (await load_player(connection, caller.id)).game_id
     cleared = []
     for game_id in game_ids:
         with suppress(Refusal):
-            seat = await find_seat(club, caller, game_id)
+            seat = await find_seat(services, caller, game_id)
             if not (allowed(seat).one_try or traits_of(seat.game).shared):
-                await act(club, caller, GiveUp(), game_id)
+                await act(services, caller, GiveUp(), game_id)
                 cleared.append(game_id)
-    async with club.database.write() as connection:
+    async with services.database.write() as connection:
         if last_touched in cleared:
             left = await latest_own_game(connection, caller.id)
             last_touched = left.id if left else None

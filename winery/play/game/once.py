@@ -2,11 +2,11 @@
 
 from datetime import timedelta
 
-from winery.data.done_once import claim, prolong
+from winery.data.installation import claim, prolong
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.play.modes.base import Seat
-from winery.play.runtime.club import Caller, Club
+from winery.play.runtime.services import Caller, Services
 from winery.words import tr
 
 _UNTIL_POSTED = timedelta(seconds=15)
@@ -22,10 +22,10 @@ async def only_once(connection: Connection, seat: Seat, what: str, refusal: str)
         raise Refusal(refusal)
 
 
-async def confirm_posted(club: Club, caller: Caller, game_id: int) -> None:
+async def confirm_posted(services: Services, caller: Caller, game_id: int) -> None:
     """A press on this game has been answered with a public message."""
-    now = club.now()
-    async with club.database.write() as connection:
+    now = services.now()
+    async with services.database.write() as connection:
         expiring = now, now + _UNTIL_POSTED
         await prolong(connection, _prefix(caller, game_id), expiring, now + _AGAIN_AFTER)
 
@@ -34,6 +34,6 @@ def _prefix(caller: Caller, game_id: int) -> str:
     return f"{game_id} {caller.channel_id} "
 
 
-async def share_once(club: Club, seat: Seat) -> None:
-    async with club.database.write() as connection:
+async def share_once(services: Services, seat: Seat) -> None:
+    async with services.database.write() as connection:
         await only_once(connection, seat, "share", tr("You have shared that here already."))

@@ -1,12 +1,12 @@
 """Loading a game for a player: the one they last touched, or one they name."""
 
-from winery.data.playing.games import Game, load_game, load_player_and_game, unfinished_games
-from winery.data.playing.players import Player, update_player
+from winery.data.game.games import Game, load_game, load_player_and_game, unfinished_games
+from winery.data.players.settings import Player, update_player
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.play.modes import all_modes, mode_named, modes_with, traits_of
 from winery.play.modes.base import Seat
-from winery.play.runtime.club import Caller, Club
+from winery.play.runtime.services import Caller, Services
 from winery.words import tr
 
 
@@ -25,9 +25,9 @@ class NotYours(Refusal):
         self.game, self.player = game, player
 
 
-async def find_seat(club: Club, caller: Caller, game_id: int | None = None) -> Seat:
+async def find_seat(services: Services, caller: Caller, game_id: int | None = None) -> Seat:
     """The caller's seat at a game they may play; by default, the one they last touched."""
-    async with club.database.read() as connection:
+    async with services.database.read() as connection:
         player, game = await load_player_and_game(connection, caller.id, game_id)
         if game is None:
             raise NoGame(
@@ -35,49 +35,49 @@ async def find_seat(club: Club, caller: Caller, game_id: int | None = None) -> S
             )
         if game.owner_id != caller.id and not traits_of(game).shared:
             raise NotYours(game, player)
-        return await observe(connection, Seat(caller, player, game, club.now()))
+        return await observe(connection, Seat(caller, player, game, services.now()))
 
 
-async def take_seat(club: Club, caller: Caller, game_id: int | None = None) -> Seat:
+async def take_seat(services: Services, caller: Caller, game_id: int | None = None) -> Seat:
     """As `find_seat`, and the game becomes the one that typed commands act on."""
-    seat = await find_seat(club, caller, game_id)
+    seat = await find_seat(services, caller, game_id)
     if seat.player.game_id != seat.game.id:
-        async with club.database.write() as connection:
+        async with services.database.write() as connection:
             await select_game(connection, seat)
     return seat
 
 
-async def resume(club: Club, caller: Caller) -> Seat:
+async def resume(services: Services, caller: Caller) -> Seat:
     """The game last touched; or, if that cannot be played here, the latest of one's own."""
     try:
-        return await take_seat(club, caller)
+        return await take_seat(services, caller)
     except NoGame:
-        async with club.database.read() as connection:
+        async with services.database.read() as connection:
             for mode in all_modes():
                 await mode.check_waiting(connection, caller)
         raise
     except Elsewhere:
-        async with club.database.read() as connection:
+        async with services.database.read() as connection:
             own = await latest_own_game(connection, caller.id)
         if not own:
             raise NoGame(
                 tr("Your shared game is in another channel, and you have no other.")
             ) from None
-        return await take_seat(club, caller, own.id)
+        return await take_seat(services, caller, own.id)
 
 
-async def spectators_seat(club: Club, game_id: int) -> Seat:
+async def spectators_seat(services: Services, game_id: int) -> Seat:
     """A seat for no player, whose caller's id is 0, from which to draw a game or copy it."""
-    async with club.database.read() as connection:
+    async with services.database.read() as connection:
         if (game := await load_game(connection, game_id)) is None:
             raise NoGame(tr("That game is no longer stored."))
-        return await observe(connection, Seat(Caller(0, ""), Player(0), game, club.now()))
+        return await observe(connection, Seat(Caller(0, ""), Player(0), game, services.now()))
 
 
-async def owners_seat(club: Club, game_id: int) -> Seat:
+async def owners_seat(services: Services, game_id: int) -> Seat:
     """For redrawing a player's own board when they have not asked. Its caller has no name."""
-    game = (await spectators_seat(club, game_id)).game
-    return await find_seat(club, Caller(game.owner_id, ""), game_id)
+    game = (await spectators_seat(services, game_id)).game
+    return await find_seat(services, Caller(game.owner_id, ""), game_id)
 
 
 async def observe(connection: Connection, seat: Seat) -> Seat:
@@ -96,8 +96,8 @@ async def select_game(connection: Connection, seat: Seat) -> None:
         await update_player(connection, seat.player.id, game_id=seat.game.id)
 
 
-async def other_games(club: Club, seat: Seat, limit: int) -> list[Game]:
-    async with club.database.read() as connection:
+async def other_games(services: Services, seat: Seat, limit: int) -> list[Game]:
+    async with services.database.read() as connection:
         modes = modes_with(whole_game=True)
         games = await unfinished_games(connection, seat.player.id, modes, limit + 1)
     return [game for game in games if game.id != seat.game.id][:limit]

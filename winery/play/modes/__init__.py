@@ -1,24 +1,47 @@
-"""The modes. Each name in `ModeName` is a module here, with its `Mode` as `MODE`.
-
-They are loaded by name, because a mode imports `winery.play.game`, which must not import it back.
-"""
+"""The list of modes, and finding the one that a game is played in."""
 
 from functools import cache
-from importlib import import_module
 from typing import Any
 
-from winery.data.playing.games import Game, ModeName
+from winery.data.game.games import Game, ModeName
 from winery.play.modes.base import Allowed, Mode, Seat, Traits
 
 
 @cache
+def _modes() -> dict[ModeName, Mode[Any]]:
+    # Imported here, because each mode uses `play.game`, which uses this module.
+    from winery.play.modes.challenge import ChallengeMode
+    from winery.play.modes.coop.mode import CoopMode
+    from winery.play.modes.coop.vote import VoteMode
+    from winery.play.modes.daily.mode import DailyMode
+    from winery.play.modes.lesson import LessonMode
+    from winery.play.modes.puzzle.mode import PuzzleMode
+    from winery.play.modes.puzzle.second_chance import SecondChanceMode
+    from winery.play.modes.puzzle.sprint import SoloSprintMode
+    from winery.play.modes.race.mode import RaceMode, SprintMode
+    from winery.play.modes.solo import SoloMode
+
+    return {
+        ModeName.DAILY: DailyMode(),
+        ModeName.RACE: RaceMode(),
+        ModeName.SPRINT: SprintMode(),
+        ModeName.COOP: CoopMode(),
+        ModeName.VOTE: VoteMode(),
+        ModeName.CHALLENGE: ChallengeMode(),
+        ModeName.LESSON: LessonMode(),
+        ModeName.PUZZLE: PuzzleMode(),
+        ModeName.SOLO_SPRINT: SoloSprintMode(),
+        ModeName.SECOND_CHANCE: SecondChanceMode(),
+        ModeName.SOLO: SoloMode(),
+    }
+
+
 def mode_named(name: ModeName) -> Mode[Any]:
-    mode: Mode[Any] = import_module(f"{__name__}.{name}").MODE
-    return mode
+    return _modes()[name]
 
 
 def all_modes() -> list[Mode[Any]]:
-    return [mode_named(name) for name in ModeName]
+    return list(_modes().values())
 
 
 def modes_with(**traits: bool) -> list[ModeName]:

@@ -7,15 +7,15 @@ from typing import Any, Generic, Self
 
 from typing_extensions import TypeVar
 
-from winery.data.groups.entrants import Entrant
-from winery.data.playing.games import Game
-from winery.data.playing.players import Player
+from winery.data.game.entrants import Entrant
+from winery.data.game.games import Game
+from winery.data.players.settings import Player
 from winery.data.storage.database import Connection
 from winery.engine.analysis.deal_identity import same_cards
 from winery.engine.errors import Refusal
 from winery.engine.position import Position
 from winery.play.game.actions import Ability, Action
-from winery.play.runtime.club import Caller, Club
+from winery.play.runtime.services import Caller, Services
 from winery.words import tr
 
 Context = TypeVar("Context", default=Any)
@@ -151,7 +151,9 @@ class Mode(Generic[Context]):
     async def on_create(self, connection: Connection, game: Game) -> None:
         """Store whatever goes with a new game, in the transaction that stores the game."""
 
-    async def intercept(self, club: Club, seat: Seat[Context], action: Action) -> Seat | None:
+    async def intercept(
+        self, services: Services, seat: Seat[Context], action: Action
+    ) -> Seat | None:
         """Runs before an action. Giving a seat takes the place of carrying the action out."""
         return None
 
@@ -166,12 +168,14 @@ class Mode(Generic[Context]):
         """
         return seat.context
 
-    async def contests(self, club: Club, connection: Connection, caller: Caller) -> list[Contest]:
+    async def contests(
+        self, services: Services, connection: Connection, caller: Caller
+    ) -> list[Contest]:
         """The cards that `fair_play` must guard."""
         return []
 
     async def contests_like(
-        self, club: Club, connection: Connection, caller: Caller, cards: Position
+        self, services: Services, connection: Connection, caller: Caller, cards: Position
     ) -> list[Contest]:
         """Of contests that are too many to list, those that may hold these cards."""
         return []

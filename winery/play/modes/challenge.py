@@ -4,7 +4,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
-from winery.data.groups.challenges import (
+from winery.data.game.advice import cards_helped_with
+from winery.data.game.entrants import Entrant, load_entrants, save_entrant
+from winery.data.game.games import Game, ModeName, Status, load_game
+from winery.data.modes.challenge import (
     challenges_entered,
     insert_challenge,
     is_solution_shown,
@@ -13,13 +16,10 @@ from winery.data.groups.challenges import (
     mark_solution_shown,
     raise_challenge_revision,
 )
-from winery.data.groups.entrants import Entrant, load_entrants, save_entrant
-from winery.data.groups.races import cards_of_replayed_races
-from winery.data.playing.games import Game, ModeName, Status, load_game
-from winery.data.playing.help_given import cards_helped_with
-from winery.data.playing.players import lock_player
+from winery.data.modes.race import cards_of_replayed_races
+from winery.data.players.settings import lock_player
+from winery.data.posts import insert_post
 from winery.data.records import Deal
-from winery.data.sending.posts import insert_post
 from winery.data.storage.database import Connection
 from winery.engine.analysis.deal_identity import deal_key, same_cards
 from winery.engine.errors import Refusal
@@ -33,9 +33,9 @@ from winery.play.modes import allowed, modes_with, traits_of
 from winery.play.modes.base import ASSISTED_WARNING, Allowed, Contest, Mode, Seat, progress_of
 from winery.play.modes.state import GameState
 from winery.play.players.marks import add_mark, has_mark
+from winery.play.posts import changed
 from winery.play.ranks import ranked
-from winery.play.runtime.club import Caller, Club
-from winery.play.sending.posts import changed
+from winery.play.runtime.services import Caller, Services
 from winery.words import tr
 
 TEAM_MARK = "\n+"
@@ -105,12 +105,14 @@ class ChallengeMode(Mode[Challenge]):
             await changed(connection, seat.context.id, revision, seat.now)
         return seat.context
 
-    async def contests(self, club: Club, connection: Connection, caller: Caller) -> list[Contest]:
+    async def contests(
+        self, services: Services, connection: Connection, caller: Caller
+    ) -> list[Contest]:
         return [
             Contest(
                 tr("Those cards are a {game} challenge that you have open.", game=cards.rules.name),
                 cards,
-                partial(take_seat, club, caller, game_id),
+                partial(take_seat, services, caller, game_id),
                 tr("Try again when you have won that challenge or given up."),
                 await load_game(connection, game_id or 0),
             )
@@ -131,21 +133,18 @@ class ChallengeMode(Mode[Challenge]):
             await add_mark(connection, "helped", player_id, deal_key(cards))
 
 
-MODE = ChallengeMode()
-
-
-async def post_challenge(club: Club, caller: Caller, game_id: int | None) -> Challenge:
-    seat = await find_seat(club, caller, game_id)
-    game, challenge_id = seat.game, club.new_id()
+async def post_challenge(services: Services, caller: Caller, game_id: int | None) -> Challenge:
+    seat = await find_seat(services, caller, game_id)
+    game, challenge_id = seat.game, services.new_id()
     allowed(seat).require(Ability.CHALLENGE)
-    if contest := await contest_with(club, caller, game.history.start):
+    if contest := await contest_with(services, caller, game.history.start):
         raise InContest(contest, tr("They cannot be posted as a challenge for now."))
-    async with club.database.read() as connection:
+    async with services.database.read() as connection:
         poster = Entrant(challenge_id, caller.id, await _winner_name(connection, seat), 0)
         replayed = await cards_of_replayed_races(connection, game.history.start, _RECENT_SEARCHED)
         if await _has_had_help(connection, caller.id, game.history.start, except_game=game.id):
             game = replace(game, assisted=True)
-    async with club.database.write() as connection:
+    async with services.database.write() as connection:
         await only_once(
             connection, seat, "challenge", tr("That is posted here as a challenge already.")
         )
@@ -157,9 +156,9 @@ async def post_challenge(club: Club, caller: Caller, game_id: int | None) -> Cha
         return await read_challenge(connection, challenge_id)
 
 
-async def take_challenge(club: Club, caller: Caller, challenge_id: int) -> Seat[Challenge]:
+async def take_challenge(services: Services, caller: Caller, challenge_id: int) -> Seat[Challenge]:
     """Each taker has one game at it, which this begins or resumes."""
-    async with club.database.write() as connection:
+    async with services.database.write() as connection:
         await lock_player(connection, caller.id)
         revision = await raise_challenge_revision(connection, challenge_id)
         challenge = await read_challenge(connection, challenge_id)
@@ -172,19 +171,19 @@ async def take_challenge(club: Club, caller: Caller, challenge_id: int) -> Seat[
             )
             state = ChallengeEntry(challenge_id)
             game = await create_entry(
-                club, connection, caller.id, challenge.deal, state, assisted=assisted
+                services, connection, caller.id, challenge.deal, state, assisted=assisted
             )
             entrant = Entrant(challenge_id, caller.id, caller.name, revision, game.id)
             await save_entrant(connection, progress_of(entrant, game))
-            await changed(connection, challenge_id, revision, club.now())
-    seat = await take_seat(club, caller, entrant.game_id)
+            await changed(connection, challenge_id, revision, services.now())
+    seat = await take_seat(services, caller, entrant.game_id)
     if seat.game.assisted and not (seat.game.revision or challenge.solution_shown):
         return replace(seat, notice=tr("You have met these cards before, so this is assisted."))
     return seat
 
 
-async def find_challenge(club: Club, challenge_id: int) -> Challenge:
-    async with club.database.read() as connection:
+async def find_challenge(services: Services, challenge_id: int) -> Challenge:
+    async with services.database.read() as connection:
         return await read_challenge(connection, challenge_id)
 
 

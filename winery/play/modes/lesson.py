@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from winery.data.playing.games import Game, ModeName, Status
+from winery.data.game.games import Game, ModeName, Status
 from winery.data.records import Deal, Rating
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
@@ -13,7 +13,7 @@ from winery.play.game.actions import Ability, Action
 from winery.play.game.creating import start_game
 from winery.play.modes.base import Allowed, Mode, Seat, Traits
 from winery.play.modes.state import GameState, Progress
-from winery.play.runtime.club import Caller, Club
+from winery.play.runtime.services import Caller, Services
 from winery.solver.answers import Verdict
 from winery.words import say, tr
 
@@ -95,22 +95,19 @@ class LessonMode(Mode[LessonProgress]):
         return seat.context
 
 
-MODE = LessonMode()
-
-
-async def start_lesson(club: Club, caller: Caller, lesson: Lesson) -> Seat[LessonProgress]:
+async def start_lesson(services: Services, caller: Caller, lesson: Lesson) -> Seat[LessonProgress]:
     cards = Deal(lesson.position, None, Rating(Verdict.WINNABLE))
-    return await start_game(club, caller, cards, LessonState(lesson.id), private=True)
+    return await start_game(services, caller, cards, LessonState(lesson.id), private=True)
 
 
 async def resume_lessons(
-    club: Club, caller: Caller, rules: Rules | None = None
+    services: Services, caller: Caller, rules: Rules | None = None
 ) -> Seat[LessonProgress]:
     """Start the first unfinished lesson, of `rules` if given. If all are done, start again."""
     course = lessons_for(rules) if rules else tuple(LESSONS.values())
     if not course:
         raise Refusal(tr("That game has no lessons, but its rules are under More."))
-    async with club.database.read() as connection:
+    async with services.database.read() as connection:
         done = (await LessonProgress.load(connection, caller.id)).done
     unfinished = (lesson for lesson in course if lesson.id not in done)
-    return await start_lesson(club, caller, next(unfinished, course[0]))
+    return await start_lesson(services, caller, next(unfinished, course[0]))

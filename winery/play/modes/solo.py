@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
-from winery.data.playing.deal_records import best_wins
-from winery.data.playing.games import Game, ModeName, Status, game_summaries, has_played
+from winery.data.game.games import Game, ModeName, Status, game_summaries, has_played
+from winery.data.modes.solo import best_wins
 from winery.data.records import GRADES, Deal, grade_of
 from winery.data.storage.database import Connection
 from winery.engine.errors import BadBoard
@@ -21,7 +21,7 @@ from winery.play.modes.base import Mode, Seat
 from winery.play.modes.state import GameState
 from winery.play.players import levels
 from winery.play.players.levels import LevelAfter
-from winery.play.runtime.club import Caller, Club
+from winery.play.runtime.services import Caller, Services
 from winery.words import tr
 
 
@@ -76,11 +76,8 @@ class SoloMode(Mode[SoloFinish | None]):
         return [one.status for one in summaries if one.imported]
 
 
-MODE = SoloMode()
-
-
 async def new_game(
-    club: Club,
+    services: Services,
     caller: Caller,
     rules: Rules,
     number: int | None = None,
@@ -90,21 +87,21 @@ async def new_game(
     """With neither a number nor a difficulty, it is dealt at the player's level."""
     notice = ""
     if number is None and difficulty is None:
-        async with club.database.read() as connection:
+        async with services.database.read() as connection:
             own = await levels.current_level(connection, caller.id, rules)
             due = await levels.level_for_next_deal(connection, caller.id, rules)
         difficulty = grade_of(due.level)
         if due.level < own.level:
             notice = tr("Here is an easier deal. Your last game is saved.")
-    deal = await choose_deal(club, rules, number, difficulty, caller.id)
-    if number is None and await levels.settle_privacy(club, caller.id, private):
+    deal = await choose_deal(services, rules, number, difficulty, caller.id)
+    if number is None and await levels.settle_privacy(services, caller.id, private):
         notice = tr("Your games are private from now on. Settings can change that.")
     state = SoloState(by_level=True) if difficulty in GRADES else None
-    seat = await _start(club, caller, deal, private, state)
+    seat = await _start(services, caller, deal, private, state)
     return replace(seat, notice=seat.notice or notice)
 
 
-async def import_game(club: Club, caller: Caller, text: str, rules: Rules | None) -> Seat:
+async def import_game(services: Services, caller: Caller, text: str, rules: Rules | None) -> Seat:
     cards = read_board(text, rules)
     if not cards.rules.is_open:
         raise BadBoard(
@@ -115,17 +112,17 @@ async def import_game(club: Club, caller: Caller, text: str, rules: Rules | None
         )
     if cards.is_won:
         raise BadBoard(tr("Every card on that board is already home."))
-    return await _start(club, caller, Deal(cards))
+    return await _start(services, caller, Deal(cards))
 
 
-async def same_deal(club: Club, caller: Caller, game_id: int) -> Seat:
+async def same_deal(services: Services, caller: Caller, game_id: int) -> Seat:
     """A new game with the cards of another, which may be someone else's."""
-    seat = await spectators_seat(club, game_id)
+    seat = await spectators_seat(services, game_id)
     allowed(seat).require(Ability.SAME_DEAL)
     game = seat.game
     if game.owner_id != caller.id:
-        await levels.settle_privacy(club, caller.id, None)
-    return await _start(club, caller, game.deal, privacy_after(game, caller))
+        await levels.settle_privacy(services, caller.id, None)
+    return await _start(services, caller, game.deal, privacy_after(game, caller))
 
 
 def privacy_after(game: Game, caller: Caller) -> bool | None:
@@ -133,13 +130,13 @@ def privacy_after(game: Game, caller: Caller) -> bool | None:
     return game.private if game.owner_id == caller.id and not traits_of(game).shared else None
 
 
-async def cards_to_copy(club: Club, caller: Caller, game_id: int | None) -> Game:
+async def cards_to_copy(services: Services, caller: Caller, game_id: int | None) -> Game:
     """The caller's game, if its cards and moves may be taken elsewhere just now."""
-    return (await seat_to_show(club, caller, game_id, Ability.COPY)).game
+    return (await seat_to_show(services, caller, game_id, Ability.COPY)).game
 
 
 async def _start(
-    club: Club,
+    services: Services,
     caller: Caller,
     deal: Deal,
     private: bool | None = None,
@@ -147,7 +144,7 @@ async def _start(
 ) -> Seat:
     """Start a solo game or, if these are a contest's cards, open the player's entry in it."""
     try:
-        return await start_game(club, caller, deal, state, private=private)
+        return await start_game(services, caller, deal, state, private=private)
     except InContest as refusal:
         contest = refusal.contest
     return replace(await contest.enter(), notice=contest.notice)

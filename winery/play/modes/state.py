@@ -10,8 +10,8 @@ from typing import Any, ClassVar, Self
 
 from pydantic import TypeAdapter
 
-from winery.data.playing.games import Game, ModeName
-from winery.data.playing.players import load_progress, save_progress
+from winery.data.game.games import Game, ModeName
+from winery.data.players.settings import load_progress, save_progress
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.play.modes import mode_named

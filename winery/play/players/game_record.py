@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from statistics import fmean
 
-from winery.data.playing.games import GameSummary, Status, game_summaries
+from winery.data.game.games import GameSummary, Status, game_summaries
 from winery.data.records import level_of
 from winery.data.storage.database import Connection
 from winery.play.modes import modes_with

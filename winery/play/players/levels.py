@@ -1,18 +1,56 @@
-"""A player's level in each game: where it starts, and storing it as `level_rule` moves it."""
+"""A player's level in each game: where it starts, how it moves, and storing it.
 
+Rises and falls balance where the player wins about seven games in ten.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from winery.data.playing.games import Game, GameSummary, Status, load_game
-from winery.data.playing.levels import StoredLevel, load_level, save_level
-from winery.data.playing.players import load_player, lock_player, update_player
+from winery.data.game.games import Game, GameSummary, Status, load_game
+from winery.data.players.settings import (
+    StoredLevel,
+    load_level,
+    load_player,
+    lock_player,
+    save_level,
+    update_player,
+)
 from winery.data.records import LAST_MADE_LEVEL, level_of
 from winery.data.storage.database import Connection
 from winery.engine.analysis.dead_ends import is_dead_end
 from winery.engine.rules import Rules
 from winery.play.game.dealing import levels_of
 from winery.play.players.game_record import own_game_summaries
-from winery.play.players.level_rule import WINS_TO_RISE, PlayerLevel
-from winery.play.runtime.club import Caller, Club
+from winery.play.runtime.services import Caller, Services
+
+WINS_TO_RISE = 2
+
+
+@dataclass(frozen=True)
+class PlayerLevel:
+    """In its methods, `levels` are those that the game has, in rising order."""
+
+    level: int = 1
+    wins: int = 0
+    """Unassisted, and in a row, since the level last changed."""
+
+    def after_win(self, levels: Sequence[int]) -> "PlayerLevel":
+        if self.wins + 1 < WINS_TO_RISE:
+            return PlayerLevel(self.level, self.wins + 1)
+        return PlayerLevel(level_above(self.level, levels) or self.level)
+
+    def after_loss(self, levels: Sequence[int]) -> "PlayerLevel":
+        return PlayerLevel(level_below(self.level, levels) or self.level)
+
+
+def level_above(level: int, levels: Sequence[int]) -> int | None:
+    return min((one for one in levels if one > level), default=None)
+
+
+def level_below(level: int, levels: Sequence[int]) -> int | None:
+    return max((one for one in levels if one < level), default=None)
+
 
 _RECENT_GAMES = 100
 """How many of a player's latest games decide where their level starts."""
@@ -36,8 +74,8 @@ async def current_level(connection: Connection, player_id: int, rules: Rules) ->
     return PlayerLevel(level_from_record(played, rules))
 
 
-async def own_level(club: Club, caller: Caller, rules: Rules) -> int:
-    async with club.database.read() as connection:
+async def own_level(services: Services, caller: Caller, rules: Rules) -> int:
+    async with services.database.read() as connection:
         return (await current_level(connection, caller.id, rules)).level
 
 
@@ -104,18 +142,18 @@ def level_from_record(played: list[GameSummary], rules: Rules) -> int:
     return min(levels_of(rules), key=lambda level: abs(level - start))
 
 
-async def settle_privacy(club: Club, player_id: int, asked: bool | None) -> bool:
+async def settle_privacy(services: Services, player_id: int, asked: bool | None) -> bool:
     """Turn a newcomer's private boards on, once, unless they have asked for a public one.
 
     Returns whether that changes things for someone who has played before, and so must be said.
     """
-    async with club.database.read() as connection:
+    async with services.database.read() as connection:
         player = await load_player(connection, player_id)
         if player.privacy_settled or asked:
             return False
         played = await own_game_summaries(connection, player_id, _RECENT_GAMES)
     turns_on = asked is None and not (player.private or any(map(_is_a_shuffle_won, played)))
-    async with club.database.write() as connection:
+    async with services.database.write() as connection:
         private = player.private or turns_on
         await update_player(connection, player_id, private=private, privacy_settled=True)
     return turns_on and bool(played)

@@ -5,9 +5,9 @@ import secrets
 from datetime import date
 
 from winery.data.installation import read_fact, write_fact_once
-from winery.data.playing.marks import mark_exists, remove_mark, save_mark
+from winery.data.players.personal_data import mark_exists, remove_mark, save_mark
 from winery.data.storage.database import Connection
-from winery.play.runtime.club import Club
+from winery.play.runtime.services import Services
 
 _NEVER_EXPIRES = date(9999, 1, 1)
 
@@ -16,17 +16,19 @@ def sign(secret: str, *parts: object) -> str:
     return hmac.new(secret.encode(), ":".join(map(str, parts)).encode(), "sha256").hexdigest()
 
 
-async def installation_secret(club: Club) -> str:
-    async with club.database.read() as connection:
+async def installation_secret(services: Services) -> str:
+    async with services.database.read() as connection:
         if secret := await read_fact(connection, "secret"):
             return secret
-    async with club.database.write() as connection:
-        return await write_fact_once(connection, "secret", f"{club.random.getrandbits(256):064x}")
+    async with services.database.write() as connection:
+        return await write_fact_once(
+            connection, "secret", f"{services.random.getrandbits(256):064x}"
+        )
 
 
-async def seed_for(club: Club, *parts: object) -> str:
+async def seed_for(services: Services, *parts: object) -> str:
     """For a day's cards: the same in every process, and not to be guessed."""
-    return sign(club.daily_seed or await installation_secret(club), *parts)
+    return sign(services.daily_seed or await installation_secret(services), *parts)
 
 
 async def hash_for(connection: Connection, *parts: object) -> str:

@@ -3,9 +3,10 @@
 from contextlib import nullcontext, suppress
 from datetime import datetime
 
-from winery.data.playing.players import lock_player
+from winery.data.modes.daily import copy_scores
+from winery.data.players.settings import lock_player
 from winery.data.server.moderation import set_excluded
-from winery.data.server.servers import (
+from winery.data.server.settings import (
     member_name,
     note_arrival,
     note_seen,
@@ -13,26 +14,24 @@ from winery.data.server.servers import (
     set_home_if_first,
     was_seen,
 )
-from winery.data.server.standings import copy_scores
 from winery.data.storage.database import Connection, NotSaved
-from winery.play.calendar.zone_changes import changing_zone
-from winery.play.calendar.zones import today_for
 from winery.play.players.marks import remove_mark_if_present
-from winery.play.runtime.club import Caller, Club
+from winery.play.players.zones import changing_zone, today_for
+from winery.play.runtime.services import Caller, Services
 from winery.play.server.divisions.drawing import place_player
 
 
-async def record_visit(club: Club, caller: Caller) -> None:
+async def record_visit(services: Services, caller: Caller) -> None:
     """Using the bot in a server is what puts someone on its boards, so no member list is read."""
     if caller.server_id is None:
         return
-    today = club.now().date()
-    async with club.database.read() as connection:
+    today = services.now().date()
+    async with services.database.read() as connection:
         if await was_seen(connection, caller.id, caller.server_id, caller.name, today):
             return
     with suppress(NotSaved):  # On a full disk, what only reads should still work.
-        async with club.database.write() as connection:
-            await enrol(connection, caller, club.now())
+        async with services.database.write() as connection:
+            await enrol(connection, caller, services.now())
 
 
 async def enrol(connection: Connection, caller: Caller, now: datetime | None = None) -> None:

@@ -6,35 +6,35 @@ import json
 from dataclasses import asdict, is_dataclass
 from typing import Any
 
+from winery.data.game.games import Status, disown_games
 from winery.data.installation import write_fact
-from winery.data.playing.games import Status, disown_games
-from winery.data.playing.personal import erase_everything_about, everything_about
+from winery.data.players.personal_data import erase_everything_about, everything_about
 from winery.data.records import Rating
+from winery.data.server.champions import current_holders
 from winery.data.server.moderation import excluded_from
-from winery.data.server.roles import current_holders
 from winery.data.storage.backup_folder import LAST_ERASURE
 from winery.engine.notation.board_text import read_printed_board, write_board
 from winery.engine.rules import GAMES
 from winery.play.game.fair_play import contests
 from winery.play.modes import all_modes, modes_with
+from winery.play.outbox import enqueue
 from winery.play.players.marks import add_mark
-from winery.play.runtime.club import Caller, Club
-from winery.play.sending.outbox import enqueue
-from winery.play.sending.posts import redraw_without
+from winery.play.posts import redraw_without
+from winery.play.runtime.services import Caller, Services
 from winery.play.server.roles import SetRole
 
 
-async def download(club: Club, caller: Caller) -> tuple[bytes, dict[str, int]]:
+async def download(services: Services, caller: Caller) -> tuple[bytes, dict[str, int]]:
     """Everything kept about the caller as JSON, and how many rows there are of each kind.
 
     The solver's lines are left out: they are not about the player, and any game's cards may
     become a challenge. An unfinished game's deal leaves out the cards that were dealt unseen.
     """
-    async with club.database.read() as connection:
+    async with services.database.read() as connection:
         data = await everything_about(connection, caller.id)
         for mode in all_modes():
             data |= await mode.download(connection, caller.id)
-        found = await contests(club, connection, caller)
+        found = await contests(services, connection, caller)
     secret_games = {one.entry.id for one in found if one.entry and one.secret}
     file = await asyncio.to_thread(_as_json, data, secret_games)
     return file, {kind: len(rows) for kind, rows in data.items()}
@@ -65,13 +65,13 @@ def _plain(value: object) -> object:
     return asdict(value) if is_dataclass(value) and not isinstance(value, type) else str(value)
 
 
-async def erase(club: Club, caller: Caller) -> None:
+async def erase(services: Services, caller: Caller) -> None:
     """All that stays is `marks`, which name nobody, and a request to take back any role.
 
     It writes alone, so no other transaction can store an id that it read before the erasure.
     """
-    now = club.now()
-    async with club.database.write(alone=True) as connection:
+    now = services.now()
+    async with services.database.write(alone=True) as connection:
         for mode in all_modes():
             await mode.before_erasing(connection, caller.id, now)
         for server_id in await excluded_from(connection, caller.id):

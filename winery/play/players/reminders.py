@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from datetime import date
 
-from winery.data.playing.players import claim_reminder, load_player, wanting_reminders
+from winery.data.players.settings import claim_reminder, load_player, wanting_reminders
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import DAY
-from winery.play.calendar.zones import today_for, zone_called
-from winery.play.players.streaks import Streak, read_streak
-from winery.play.runtime.club import Club
-from winery.play.runtime.timed_jobs import every
-from winery.play.sending.outbox import Priority, Send, enqueue
+from winery.play.outbox import Priority, Send, enqueue
+from winery.play.players.achievements import Streak, read_streak
+from winery.play.players.zones import today_for, zone_called
+from winery.play.runtime.services import Services
 
 HOUR = 20
 
@@ -23,27 +22,26 @@ class Remind(Send):
     day: str
 
 
-@every(30)
-async def enqueue_reminders(club: Club) -> None:
+async def enqueue_reminders(services: Services) -> None:
     """Each player at most once a day, in whichever process."""
-    async with club.database.read() as connection:
+    async with services.database.read() as connection:
         wanting = await wanting_reminders(connection)
     for player_id, zone, reminded in wanting:
-        local = club.now().astimezone(zone_called(zone))
+        local = services.now().astimezone(zone_called(zone))
         day = local.date()
         # Moving west makes the last reminder's day tomorrow. Any later day is a wrong clock's.
         if local.hour < HOUR or reminded in (day, day + DAY):
             continue
-        async with club.database.write() as connection:
+        async with services.database.write() as connection:
             claimed = await claim_reminder(connection, player_id, day)
             if claimed and await _streak_at_risk(connection, player_id, day):
-                await enqueue(connection, Remind(player_id, str(day)), club.now())
+                await enqueue(connection, Remind(player_id, str(day)), services.now())
 
 
-async def streak_to_remind_of(club: Club, reminder: Remind) -> Streak | None:
+async def streak_to_remind_of(services: Services, reminder: Remind) -> Streak | None:
     """None if the player has since played or turned reminders off, or the day has ended."""
-    async with club.database.read() as connection:
-        today = await today_for(connection, reminder.player_id, club.now())
+    async with services.database.read() as connection:
+        today = await today_for(connection, reminder.player_id, services.now())
         if (
             str(today) == reminder.day
             and (await load_player(connection, reminder.player_id)).reminders

@@ -1,34 +1,75 @@
-"""A player's settings."""
+"""A player's settings, and which language to speak to them and to their server."""
 
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from winery.data.playing.players import Player, load_player, update_player
-from winery.play.calendar.zone_changes import changing_zone
-from winery.play.calendar.zones import zone_of
-from winery.play.runtime.club import Caller, Club
+from winery.data.players.settings import Player, load_player, save_seen_language, update_player
+from winery.data.server.settings import load_server
+from winery.play.players.zones import changing_zone, zone_of
+from winery.play.runtime.services import Caller, Services
+from winery.words.languages import language_for
 
 
-async def preferences(club: Club, caller: Caller) -> Player:
-    async with club.database.read() as connection:
+async def preferences(services: Services, caller: Caller) -> Player:
+    async with services.database.read() as connection:
         return await load_player(connection, caller.id)
 
 
-async def set_preference(club: Club, caller: Caller, name: str, on: bool) -> Player:
+async def set_preference(services: Services, caller: Caller, name: str, on: bool) -> Player:
     value = (caller.account_name if on else None) if name == "public_name" else on
-    async with club.database.write() as connection:
+    async with services.database.write() as connection:
         await update_player(connection, caller.id, **{name: value})
         if name == "private":
             await update_player(connection, caller.id, privacy_settled=True)
         return await load_player(connection, caller.id)
 
 
-async def set_zone(club: Club, caller: Caller, zone: str | None) -> Player:
-    async with club.database.write() as connection:
-        async with changing_zone(connection, caller.id, club.now()):
+async def set_zone(services: Services, caller: Caller, zone: str | None) -> Player:
+    async with services.database.write() as connection:
+        async with changing_zone(connection, caller.id, services.now()):
             await update_player(connection, caller.id, zone=zone)
         return await load_player(connection, caller.id)
 
 
-async def zone_in_force(club: Club, caller: Caller) -> ZoneInfo:
-    async with club.database.read() as connection:
+async def zone_in_force(services: Services, caller: Caller) -> ZoneInfo:
+    async with services.database.read() as connection:
         return await zone_of(connection, caller.id)
+
+
+class Chosen(NamedTuple):
+    """What is stored. None means that no choice has been made."""
+
+    own: str | None
+    server: str | None
+    seen: str | None
+    """None too for someone who is not stored."""
+
+
+async def chosen_languages(services: Services, caller: Caller) -> Chosen:
+    async with services.database.read() as connection:
+        player = await load_player(connection, caller.id)
+        server = await load_server(connection, caller.server_id) if caller.server_id else None
+    return Chosen(player.language, server.language if server else None, player.seen_language)
+
+
+async def note_seen_language(services: Services, player_id: int, language: str) -> None:
+    """It stores nothing about someone who is not stored already."""
+    async with services.database.write() as connection:
+        await save_seen_language(connection, player_id, language)
+
+
+async def choose_language(services: Services, caller: Caller, language: str | None) -> None:
+    async with services.database.write() as connection:
+        await update_player(connection, caller.id, language=language)
+
+
+async def players_language(services: Services, player_id: int) -> str:
+    """For a DM: their choice, or else the language that they were last seen with."""
+    async with services.database.read() as connection:
+        player = await load_player(connection, player_id)
+    return language_for(player.language or player.seen_language)
+
+
+async def servers_language(services: Services, server_id: int | None) -> str:
+    async with services.database.read() as connection:
+        return language_for((await load_server(connection, server_id or 0)).language)

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from winery.data.playing.dailies import Result, player_results
-from winery.data.playing.games import GameSummary, ModeName, Status
+from winery.data.game.games import GameSummary, ModeName, Status
+from winery.data.modes.daily import Result, player_results
 from winery.data.records import MADE_GRADES
-from winery.data.server.servers import member_name
+from winery.data.server.settings import member_name
 from winery.engine.errors import Refusal
 from winery.engine.rules import GAMES, Rules
-from winery.play.calendar.zones import today_for
 from winery.play.modes import mode_named
+from winery.play.players.achievements import Streak, read_streak
 from winery.play.players.game_record import (
     GameRecord,
     game_record,
@@ -20,8 +20,8 @@ from winery.play.players.game_record import (
     wins_in_a_row,
 )
 from winery.play.players.levels import current_level
-from winery.play.players.streaks import Streak, read_streak
-from winery.play.runtime.club import Caller, Club
+from winery.play.players.zones import today_for
+from winery.play.runtime.services import Caller, Services
 from winery.words import tr
 
 
@@ -42,13 +42,13 @@ class Stats:
     wins_in_a_row: int
 
 
-async def read_stats(club: Club, caller: Caller, player_id: int) -> Stats:
+async def read_stats(services: Services, caller: Caller, player_id: int) -> Stats:
     """Someone else's can be read only in a server where they have played."""
-    async with club.database.read() as connection:
+    async with services.database.read() as connection:
         name_here = await member_name(connection, player_id, caller.server_id or 0)
         if player_id != caller.id and name_here is None:
             raise Refusal(tr("They have not played here, so there are no stats to show."))
-        today = await today_for(connection, player_id, club.now())
+        today = await today_for(connection, player_id, services.now())
         games = [one for one in await own_game_summaries(connection, player_id) if not one.imported]
         streak = await read_streak(connection, player_id, today)
         results = await player_results(connection, player_id)

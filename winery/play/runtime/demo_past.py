@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from random import Random
 
-from winery.data.playing.dailies import GENTLE_DAILY, WINERY_DAILY, Daily, save_daily_once
+from winery.data.modes.daily import GENTLE_DAILY, WINERY_DAILY, Daily, save_daily_once
 from winery.data.records import grade_of
 from winery.engine.history import History
 from winery.engine.moves import HOME, Move
@@ -19,7 +19,7 @@ from winery.play.game.dealing import choose_deal
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.modes.daily.deals import GENTLE_WEEK, WEEK
 from winery.play.players.membership import record_visit
-from winery.play.runtime.club import Caller, Club
+from winery.play.runtime.services import Caller, Services
 
 _DAYS = 14
 """Enough to hold the whole of the last week that has closed."""
@@ -27,7 +27,7 @@ _STRONG_PLAYERS = 4
 _MOST_DETOURS = 12
 
 
-async def play_past_weeks(club: Club, players: Sequence[Caller]) -> None:
+async def play_past_weeks(services: Services, players: Sequence[Caller]) -> None:
     """They play real games, with the clock turned back and spare deals as the dailies.
 
     The first few play the Winery daily, and the rest the gentle one. Those later in the list come
@@ -35,9 +35,9 @@ async def play_past_weeks(club: Club, players: Sequence[Caller]) -> None:
     """
     random = Random(1)
     for player in players:
-        await record_visit(_at(club, club.now() - _DAYS * DAY), player)
+        await record_visit(_at(services, services.now() - _DAYS * DAY), player)
     for ago in range(_DAYS, 0, -1):
-        past = _at(club, club.now() - ago * DAY)
+        past = _at(services, services.now() - ago * DAY)
         for daily in (WINERY_DAILY, GENTLE_DAILY):
             await _store_a_spare(past, daily, day_of(past.now()))
         for index, player in enumerate(players):
@@ -47,16 +47,18 @@ async def play_past_weeks(club: Club, players: Sequence[Caller]) -> None:
                 await _play(past, player, daily, weakness, random)
 
 
-async def _store_a_spare(club: Club, daily: Daily, day: date) -> None:
+async def _store_a_spare(services: Services, daily: Daily, day: date) -> None:
     weekday = day.weekday()
     grade = grade_of(GENTLE_WEEK[weekday]) if daily == GENTLE_DAILY else WEEK[weekday]
-    deal = await choose_deal(club, daily.rules, None, grade)
-    async with club.database.write() as connection:
+    deal = await choose_deal(services, daily.rules, None, grade)
+    async with services.database.write() as connection:
         await save_daily_once(connection, day, deal)
 
 
-async def _play(club: Club, player: Caller, daily: Daily, weakness: float, random: Random) -> None:
-    game = (await open_daily(club, player, daily)).game
+async def _play(
+    services: Services, player: Caller, daily: Daily, weakness: float, random: Random
+) -> None:
+    game = (await open_daily(services, player, daily)).game
     assert game.rating
     line, wins = read_printed_moves(game.rating.line), random.random() > 0.1 + weakness / 4
     if wins:
@@ -64,7 +66,7 @@ async def _play(club: Club, player: Caller, daily: Daily, weakness: float, rando
         line = _with_detours(game.history.start, line, detours)
     else:
         line = line[: random.randint(5, 20)]
-    later = _at(club, club.now() + timedelta(seconds=random.randint(150, 600)))
+    later = _at(services, services.now() + timedelta(seconds=random.randint(150, 600)))
     seat = await act(later, player, Line(write_moves(line)))
     if not seat.game.is_over:
         await act(later, player, GiveUp())
@@ -84,5 +86,5 @@ def _with_detours(start: Position, line: tuple[Move, ...], count: int) -> tuple[
     return line
 
 
-def _at(club: Club, moment: datetime) -> Club:
-    return replace(club, now=lambda: moment)
+def _at(services: Services, moment: datetime) -> Services:
+    return replace(services, now=lambda: moment)

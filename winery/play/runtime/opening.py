@@ -1,4 +1,4 @@
-"""Opening the club: its database, its solver and its background work."""
+"""Opening the services: the database, the solver and the background work."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -10,35 +10,34 @@ from winery.engine.deals import deal
 from winery.engine.puzzles import TAPS_BY_GRADE
 from winery.engine.rules import WINERY
 from winery.play.game.dealing import levels_of, restock
-from winery.play.modes.daily.deals import DAILY_GAMES
-from winery.play.modes.daily.seed import with_seed_in_use
+from winery.play.modes.daily.deals import DAILY_GAMES, with_seed_in_use
 from winery.play.modes.puzzle.supply import restock_puzzles
-from winery.play.runtime.club import Club
+from winery.play.runtime.services import Services
 from winery.solver.client import Solver
 
 
 @asynccontextmanager
-async def open_club(
+async def open_services(
     database_url: str,
     daily_seed: str = "",
     *,
     cleaned_seed: str | None = None,
-) -> AsyncIterator[Club]:
+) -> AsyncIterator[Services]:
     async with open_database(database_url) as database:
         with Solver(small_host=True) as solver:
             solver.submit("advise", deal(WINERY, 3))  # Compiles the proof, which hints need.
-            club = Club(database, solver, daily_seed=daily_seed)
-            club = await with_seed_in_use(
-                club, daily_seed if cleaned_seed is None else cleaned_seed
+            services = Services(database, solver, daily_seed=daily_seed)
+            services = await with_seed_in_use(
+                services, daily_seed if cleaned_seed is None else cleaned_seed
             )
             for rules in DAILY_GAMES:
                 for level in levels_of(rules):
-                    restock(club, rules, grade_of(level))
+                    restock(services, rules, grade_of(level))
             for taps in TAPS_BY_GRADE["easy"]:
-                restock_puzzles(club, WINERY, taps)
-            working = asyncio.create_task(club.background.run())
+                restock_puzzles(services, WINERY, taps)
+            working = asyncio.create_task(services.background.run())
             try:
-                yield club
+                yield services
             finally:
                 working.cancel()
                 await asyncio.wait([working])

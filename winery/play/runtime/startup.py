@@ -10,8 +10,8 @@ from winery.data.installation import count_players_and_games, read_fact, write_f
 from winery.data.storage.database import NotSaved
 from winery.data.storage.inspection import is_reachable
 from winery.data.storage.urls import sqlite_path
-from winery.play.calendar.periods import Period
-from winery.play.runtime.club import Club, first_id_at
+from winery.play.calendar.days import Period
+from winery.play.runtime.services import Services, first_id_at
 from winery.play.runtime.upkeep import last_backup
 
 log = logging.getLogger(__name__)
@@ -28,8 +28,8 @@ class CrashLoopGuard:
     It counts the starts that did not end in a clean stop. Each process has its own count.
     """
 
-    def __init__(self, club: Club, shards: object, shard_count: int) -> None:
-        self._club, self._name, self._shard_count = club, f"starts {shards}", shard_count
+    def __init__(self, services: Services, shards: object, shard_count: int) -> None:
+        self._services, self._name, self._shard_count = services, f"starts {shards}", shard_count
         self._longest = LONGEST_WAIT * shard_count
 
     async def wait_to_connect(self) -> None:
@@ -56,8 +56,8 @@ class CrashLoopGuard:
 
     async def begin(self) -> float:
         """Count this start, and give how many seconds to wait before logging in."""
-        now = self._club.now().timestamp()
-        async with self._club.database.write() as connection:
+        now = self._services.now().timestamp()
+        async with self._services.database.write() as connection:
             count, last = map(float, (await read_fact(connection, self._name) or "0 0").split())
             count = count + 1 if now - last < 3 * self._longest else 1
             await write_fact(connection, self._name, f"{count} {now}")
@@ -68,30 +68,30 @@ class CrashLoopGuard:
 
     async def stopped_cleanly(self) -> None:
         try:
-            async with self._club.database.write() as connection:
+            async with self._services.database.write() as connection:
                 await write_fact(connection, self._name, "0 0")
         except NotSaved as error:
             log.warning("The clean stop could not be recorded: %s", error)
 
 
-async def synced_commands(club: Club) -> str | None:
+async def synced_commands(services: Services) -> str | None:
     """A digest of the commands that Discord was last given."""
-    async with club.database.read() as connection:
+    async with services.database.read() as connection:
         return await read_fact(connection, "commands")
 
 
-async def note_synced_commands(club: Club, digest: str) -> None:
-    async with club.database.write() as connection:
+async def note_synced_commands(services: Services, digest: str) -> None:
+    async with services.database.write() as connection:
         await write_fact(connection, "commands", digest)
 
 
-async def until_database_is_deleted(club: Club) -> None:
-    while not club.database.was_deleted:  # noqa: ASYNC110
+async def until_database_is_deleted(services: Services) -> None:
+    while not services.database.was_deleted:  # noqa: ASYNC110
         await asyncio.sleep(_RETRY_SECONDS)
 
 
-async def database_answers(club: Club) -> bool:
-    return await is_reachable(club.database)
+async def database_answers(services: Services) -> bool:
+    return await is_reachable(services.database)
 
 
 class HostReport(NamedTuple):
@@ -102,10 +102,10 @@ class HostReport(NamedTuple):
     games: int
 
 
-async def host_report(club: Club) -> HostReport:
+async def host_report(services: Services) -> HostReport:
     """Report on the storage, and count the players and games since Monday began in UTC."""
-    monday = datetime.combine(Period.WEEK.span(club.now().date())[0], time(), UTC)
-    async with club.database.read() as connection:
+    monday = datetime.combine(Period.WEEK.span(services.now().date())[0], time(), UTC)
+    async with services.database.read() as connection:
         players, games = await count_players_and_games(connection, first_id_at(monday))
-    url = club.database.url
+    url = services.database.url
     return HostReport(sqlite_path(url), last_backup(url), players, games)

@@ -1,55 +1,42 @@
 """Jobs that change stored state when its time has come.
 
 A job keeps no state: it reads what is due from the database, so a restart loses nothing. It waits
-for neither the solver nor Discord. It gives solver work to `Club.background`, and messages to
-`winery.play.sending.outbox`.
+for neither the solver nor Discord. It gives solver work to `Services.background`, and messages to
+`winery.play.outbox`.
 """
 
-import logging
-from collections.abc import Awaitable, Callable, Iterable
-from functools import cache
-from importlib import import_module
-from pkgutil import walk_packages
-from typing import TypeVar
+from collections.abc import Awaitable, Callable
 
-import winery.play
-from winery.data.storage.database import NotSaved
-from winery.play.runtime.background import stop_if_cancelled
-from winery.play.runtime.club import Club
+from winery.play.modes.coop.vote import count_closed_rounds
+from winery.play.modes.daily.deals import prepare_dailies
+from winery.play.modes.daily.standings import prune_boards
+from winery.play.modes.puzzle.second_chance import look_for_second_chances
+from winery.play.modes.puzzle.supply import prepare_daily_puzzles
+from winery.play.modes.race.cards import prepare_scheduled_races
+from winery.play.modes.race.nights import advance_race_nights
+from winery.play.modes.race.starting import advance_races
+from winery.play.players.reminders import enqueue_reminders
+from winery.play.runtime.services import Services
+from winery.play.runtime.upkeep import delete_expired
+from winery.play.server.champions import decide_champions
+from winery.play.server.day_post import enqueue_day_posts
+from winery.play.server.divisions.drawing import draw_marked_weeks
+from winery.play.server.roles import enqueue_role_changes
 
-log = logging.getLogger(__name__)
-
-_Item = TypeVar("_Item")
-TimedJob = Callable[[Club], Awaitable[None]]
-
-_PERIODS: dict[TimedJob, float] = {}
-
-
-def every(seconds: float) -> Callable[[TimedJob], TimedJob]:
-    """Declares a job, in any module of `winery.play`."""
-
-    def declare(job: TimedJob) -> TimedJob:
-        _PERIODS[job] = seconds
-        return job
-
-    return declare
-
-
-@cache
-def timed_jobs() -> dict[TimedJob, float]:
-    """Each job, with the seconds between its runs."""
-    for module in walk_packages(winery.play.__path__, "winery.play."):
-        import_module(module.name)
-    return _PERIODS
-
-
-async def for_each(items: Iterable[_Item], handle: Callable[[_Item], Awaitable[object]]) -> None:
-    """A fault in one race, game or server is logged, and does not stop the others."""
-    for item in items:
-        try:
-            await handle(item)
-        except NotSaved:
-            raise
-        except Exception:
-            log.exception("A timed job failed on %s, and will run again", item)
-        stop_if_cancelled()
+TIMED_JOBS: dict[Callable[[Services], Awaitable[None]], float] = {
+    advance_races: 0.5,
+    count_closed_rounds: 0.5,
+    prepare_scheduled_races: 1,
+    draw_marked_weeks: 2,
+    advance_race_nights: 5,
+    enqueue_reminders: 30,
+    decide_champions: 60,
+    enqueue_day_posts: 60,
+    enqueue_role_changes: 60,
+    prune_boards: 300,
+    delete_expired: 300,
+    look_for_second_chances: 600,
+    prepare_dailies: 3600,
+    prepare_daily_puzzles: 3600,
+}
+"""Each job, with the seconds between its runs."""

@@ -7,21 +7,20 @@ from datetime import date, datetime, timedelta
 from functools import lru_cache
 from math import inf
 
-from winery.data.done_once import claim, forget_expired
-from winery.data.playing.marks import forget_marks
-from winery.data.playing.milestones import forget_milestones
-from winery.data.playing.reviews import forget_reviews
-from winery.data.sending.posts import forget_posts, forget_tokens
-from winery.data.server.servers import forget_names_in_idle_servers
+from winery.data.game.advice import forget_reviews
+from winery.data.installation import claim, forget_expired
+from winery.data.players.achievements import forget_milestones
+from winery.data.players.personal_data import forget_marks
+from winery.data.posts import forget_posts, forget_tokens
+from winery.data.server.settings import forget_names_in_idle_servers
 from winery.data.storage.backup import back_up_daily
 from winery.data.storage.backup_folder import copies, written_at
 from winery.data.storage.database import Database
 from winery.data.storage.urls import sqlite_path
 from winery.engine.errors import Refusal
 from winery.play.calendar.days import DAY, last_closed_everywhere
-from winery.play.runtime.club import Club, first_id_at
-from winery.play.runtime.timed_jobs import every
-from winery.play.sending.posts import BOARD, TODAY
+from winery.play.posts import BOARD, TODAY
+from winery.play.runtime.services import Services, first_id_at
 
 log = logging.getLogger(__name__)
 
@@ -34,10 +33,9 @@ _BACKUP_SHARE = 1 / 50
 _PAUSE_AFTER_FAILED_BACKUP = 600
 
 
-@every(300)
-async def delete_expired(club: Club) -> None:
-    now = club.now()
-    async with club.database.write() as connection:
+async def delete_expired(services: Services) -> None:
+    now = services.now()
+    async with services.database.write() as connection:
         await forget_tokens(connection, now)
         await forget_expired(connection, now)
         await forget_marks(connection, last_closed_everywhere(now) + DAY)
@@ -61,19 +59,19 @@ def _schedule_for(_: Database) -> _BackupSchedule:
     return _BackupSchedule()
 
 
-async def keep_backups(club: Club) -> None:
+async def keep_backups(services: Services) -> None:
     """Renew today's copy if it is due: at the start, on a new day, and after a change."""
-    schedule, began = _schedule_for(club.database), club.monotonic()
-    state = club.now().date(), club.database.rows_changed
+    schedule, began = _schedule_for(services.database), services.monotonic()
+    state = services.now().date(), services.database.rows_changed
     if state == schedule.copied or began < schedule.not_before:
         return
     try:
-        await back_up_daily(club.database.url, state[0])
+        await back_up_daily(services.database.url, state[0])
         schedule.copied, pause = state, 0
     except Refusal as refusal:
         log.error("Today's backup was not made: %s", refusal)
         pause = _PAUSE_AFTER_FAILED_BACKUP
-    schedule.not_before = began + max(pause, (club.monotonic() - began) / _BACKUP_SHARE)
+    schedule.not_before = began + max(pause, (services.monotonic() - began) / _BACKUP_SHARE)
 
 
 def last_backup(database_url: str) -> datetime | None:

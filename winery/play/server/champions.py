@@ -1,29 +1,62 @@
-"""Who won each week and month in a server, over both games."""
+"""Who won each week and month in a server, and announcing it.
+
+Erasing takes a name out, and promotes nobody.
+"""
 
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import partial
+from itertools import groupby
 
+from winery.data.modes.daily import player_results
+from winery.data.posts import insert_post
 from winery.data.server import champions
-from winery.data.server.champions import Champion
+from winery.data.server.champions import (
+    PODIUM,
+    Announcement,
+    Champion,
+    Mention,
+    load_announcement,
+    save_announcement,
+)
 from winery.data.server.divisions import Week, count_divisions
-from winery.data.server.servers import Server, load_server, servers_set_up
+from winery.data.server.moderation import voided_results
+from winery.data.server.settings import Server, load_server, servers_set_up
 from winery.data.storage.database import Connection
-from winery.play.calendar.days import DAY, last_closed_everywhere
-from winery.play.calendar.periods import Period
+from winery.play.calendar.days import DAY, Period, last_closed_everywhere
+from winery.play.modes.daily.scoring import combined_points
 from winery.play.modes.daily.standings import (
     DAYS_KEPT,
     Entry,
     read_page,
     rebuild_boards_if_needed,
 )
-from winery.play.runtime.club import Club
-from winery.play.runtime.timed_jobs import every, for_each
-from winery.play.sending.outbox import Send, enqueue
+from winery.play.outbox import Send, enqueue
+from winery.play.posts import CHAMPIONS, SeenMessage, record_shown_in
+from winery.play.runtime.services import Services, for_each
 from winery.play.server.divisions.drawing import draw_apart
 from winery.play.server.divisions.reports import DivisionResult, week_results
+from winery.play.server.divisions.tables import DivisionEntry
 from winery.play.server.roles import give_role_again
-from winery.play.server.titles import rescore_hidden_titles
+
+
+async def rescore_hidden_titles(
+    connection: Connection, server_id: int, period: Period, first: date
+) -> None:
+    """One of their results may have been voided or restored. Without a win they have no points."""
+    last = period.span(first)[1]
+    for player_id in await champions.excluded_champions(connection, server_id, period, first):
+        void = await voided_results(connection, player_id)
+        counted = [
+            one
+            for one in await player_results(connection, player_id)
+            if first <= one.day <= last
+            and one.is_main
+            and (server_id, one.rules, one.day) not in void
+        ]
+        points = combined_points(counted) if any(one.won for one in counted) else 0
+        await champions.set_points(connection, server_id, period, first, player_id, points)
+
 
 _PERIODS = (Period.WEEK, Period.MONTH)
 _STALE_AFTER = 7 * DAY
@@ -50,26 +83,25 @@ class PeriodResult:
     divisions: list[DivisionResult]
 
 
-@every(60)
-async def decide_champions(club: Club) -> None:
-    await rebuild_boards_if_needed(club)
+async def decide_champions(services: Services) -> None:
+    await rebuild_boards_if_needed(services)
     for period in _PERIODS:
-        first = period.last_finished(club.now())[0]
-        async with club.database.write() as connection:
+        first = period.last_finished(services.now())[0]
+        async with services.database.write() as connection:
             # A later period is decided only if the clock is wrong now, or once was. It is decided
             # again when its time comes, and its champions are kept until then.
             await champions.forget_crownings_after(connection, period, first)
             done = await champions.crowned_servers(connection, period, first)
-        async with club.database.read() as connection:
+        async with services.database.read() as connection:
             servers = [one for one in await servers_set_up(connection) if one.id not in done]
-        await for_each(servers, partial(_decide, club, period, first))
+        await for_each(servers, partial(_decide, services, period, first))
 
 
-async def _decide(club: Club, period: Period, first: date, server: Server) -> None:
+async def _decide(services: Services, period: Period, first: date, server: Server) -> None:
     last = period.span(first)[1]
     if period is Period.WEEK:
-        await draw_apart(club, Week(server.id, last + DAY))
-    async with club.database.write() as connection:
+        await draw_apart(services, Week(server.id, last + DAY))
+    async with services.database.write() as connection:
         if not await champions.claim_crowning(connection, server.id, period, first):
             return
         if winners := await _winners(connection, server.id, period, first):
@@ -77,20 +109,22 @@ async def _decide(club: Club, period: Period, first: date, server: Server) -> No
                 return
             await champions.set_champions(connection, server.id, period, first, winners)
             if period is Period.WEEK:
-                await give_role_again(connection, server.id, club.now())
+                await give_role_again(connection, server.id, services.now())
         elif period is not Period.WEEK or not await count_divisions(
             connection, Week(server.id, first)
         ):
             return
         if server.channel_id and (server.set_up_on or last) <= last + DAY:
-            await enqueue(connection, AnnounceChampions(server.id, period, str(first)), club.now())
+            await enqueue(
+                connection, AnnounceChampions(server.id, period, str(first)), services.now()
+            )
 
 
-async def result_to_announce(club: Club, send: AnnounceChampions) -> PeriodResult | None:
+async def result_to_announce(services: Services, send: AnnounceChampions) -> PeriodResult | None:
     """None if it is old news, or there is no longer a channel or a winner."""
     period, first = Period(send.period), date.fromisoformat(send.first_day)
-    age = last_closed_everywhere(club.now()) - period.span(first)[1]
-    async with club.database.read() as connection:
+    age = last_closed_everywhere(services.now()) - period.span(first)[1]
+    async with services.database.read() as connection:
         server = await load_server(connection, send.server_id)
         podium = await _podium(connection, server.id, period, first)
         divisions = await _division_results(connection, server.id, period, first)
@@ -115,11 +149,11 @@ async def decide_again(connection: Connection, server_id: int, now: datetime) ->
     await champions.drop_beaten_titles(connection, server_id, list(_PERIODS))
 
 
-async def hall_of_fame(club: Club, server_id: int, limit: int) -> list[Champion]:
+async def hall_of_fame(services: Services, server_id: int, limit: int) -> list[Champion]:
     """The last to have ended first."""
-    async with club.database.read() as connection:
+    async with services.database.read() as connection:
         hall = await champions.hall_of_fame(connection, server_id, limit)
-    ended = (one for one in hall if _last_day(one) <= last_closed_everywhere(club.now()))
+    ended = (one for one in hall if _last_day(one) <= last_closed_everywhere(services.now()))
     return sorted(ended, key=_last_day, reverse=True)
 
 
@@ -155,3 +189,52 @@ async def _winners(
 
 def _best(podium: list[Entry]) -> list[Entry]:
     return [entry for entry in podium if entry.rank == podium[0].rank]
+
+
+async def record_announced(
+    services: Services, result: PeriodResult, message: SeenMessage, *, retried: bool
+) -> None:
+    """It is edited if it may be an earlier try's, or if someone was erased as it was sent."""
+    mentions = [
+        Mention(one.player_id, PODIUM, one.rank, one.score, one in result.champions)
+        for one in result.podium
+    ] + [
+        Mention(
+            one.player_id, at.number, one.rank, one.score, one in at.winners, one in at.moving_up
+        )
+        for at in result.divisions
+        for one in {*at.winners, *at.moving_up}
+    ]
+    post_id, subject = (
+        services.new_id(),
+        Announcement(result.server.id, result.period, result.first_day),
+    )
+    async with services.database.write() as connection:
+        await insert_post(connection, post_id, CHAMPIONS)
+        is_whole = await save_announcement(connection, post_id, subject, mentions)
+        shown = 0 if is_whole and not retried else None
+        await record_shown_in(connection, post_id, shown, message, services.now(), is_new=True)
+
+
+async def as_announced(services: Services, post_id: int) -> PeriodResult:
+    async with services.database.read() as connection:
+        subject, names = await load_announcement(connection, post_id)
+        server = await load_server(connection, subject.server_id)
+    podium = {
+        Entry(one.rank, one.player_id, name, one.score, None): one.is_winner
+        for one, name in sorted(names.items(), key=lambda one: (one[0].rank, -one[0].player_id))
+        if one.division == PODIUM
+    }
+    divisions = []
+    for number, mentions in groupby(names, lambda one: one.division):
+        entries = {
+            one: DivisionEntry(one.rank, one.player_id, names[one], one.score, one.is_winner)
+            for one in mentions
+        }
+        winners = [entry for one, entry in entries.items() if one.is_winner]
+        moving_up = [entry for one, entry in entries.items() if one.moves_up]
+        if number != PODIUM:
+            divisions.append(DivisionResult(number, winners, moving_up))
+    champions = [entry for entry, is_champion in podium.items() if is_champion]
+    period = Period(subject.period)
+    return PeriodResult(server, period, subject.first_day, list(podium), champions, divisions)

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from heapq import nlargest
 
-from winery.data.groups.race_nights import has_race_night
-from winery.data.playing.dailies import MAIN_DAILIES, Daily, Result
-from winery.data.playing.milestones import Milestone, MilestoneKind
-from winery.data.sending.posts import add_day_post, day_post_subject, has_day_post, load_post
+from winery.data.modes.daily import MAIN_DAILIES, Daily, Result
+from winery.data.modes.race import has_race_night
+from winery.data.players.achievements import Milestone, MilestoneKind
+from winery.data.posts import add_day_post, day_post_subject, has_day_post, load_post
 from winery.data.server.activity import (
     days_won_in_server,
     last_played_in_server,
@@ -15,9 +15,9 @@ from winery.data.server.activity import (
     members_results,
     puzzle_solvers,
 )
-from winery.data.server.servers import (
+from winery.data.server.settings import (
     Server,
-    claim_recap,
+    claim_day_to_post,
     load_server,
     servers_set_up,
     update_server,
@@ -27,12 +27,11 @@ from winery.engine.rules import Rules
 from winery.play.calendar.days import DAY, last_closed_everywhere, streaks
 from winery.play.modes.daily.scoring import day_score
 from winery.play.modes.daily.standings import PAGE, Entry, Page
+from winery.play.outbox import Priority, Send, enqueue
+from winery.play.posts import TODAY, SeenMessage, record_shown_in
 from winery.play.ranks import ranked
-from winery.play.runtime.club import Club
-from winery.play.runtime.timed_jobs import every, for_each
-from winery.play.sending.outbox import Priority, Send, enqueue
-from winery.play.sending.posts import TODAY, SeenMessage, record_shown_in
-from winery.play.server.settings import change_server, last_recap_due
+from winery.play.runtime.services import Services, for_each
+from winery.play.server.settings import change_server, last_day_post_due
 
 QUIET_AFTER = 7 * DAY
 """A server where nobody has played for this long gets no more posts until someone does."""
@@ -54,7 +53,7 @@ class PingRole(Send):
 
 
 @dataclass(frozen=True)
-class Recap:
+class DayPost:
     """Everything that the day's post says."""
 
     server: Server
@@ -79,76 +78,83 @@ class Recap:
     """Whether the post's own day is over everywhere."""
 
 
-@every(60)
-async def enqueue_day_posts(club: Club) -> None:
+async def enqueue_day_posts(services: Services) -> None:
     async def enqueue_if_due(server: Server) -> None:
-        day = last_recap_due(server, club.now())
+        day = last_day_post_due(server, services.now())
         if server.recapped and server.recapped > day + DAY:  # The clock is wrong, or once was.
-            await change_server(club, server.id, recapped=day)
+            await change_server(services, server.id, recapped=day)
         elif not server.recapped or server.recapped < day:
-            async with club.database.write() as connection:
-                if post_id := await claim_day_post(club, connection, server, day):
-                    await enqueue(connection, PostDay(post_id), club.now())
+            async with services.database.write() as connection:
+                if post_id := await claim_day_post(services, connection, server, day):
+                    await enqueue(connection, PostDay(post_id), services.now())
 
-    async with club.database.read() as connection:
+    async with services.database.read() as connection:
         servers = await servers_set_up(connection)
     await for_each((server for server in servers if server.channel_id), enqueue_if_due)
 
 
 async def claim_day_post(
-    club: Club, connection: Connection, server: Server, day: date
+    services: Services, connection: Connection, server: Server, day: date
 ) -> int | None:
     """The id of a new post on this day's results, for one caller only. None in a quiet server."""
-    if not await claim_recap(connection, server.id, day):
+    if not await claim_day_to_post(connection, server.id, day):
         return None
     if await has_day_post(connection, server.id, day + DAY):  # A wrong clock has been corrected.
         return None
     played = await last_played_in_server(connection, server.id, day - QUIET_AFTER)
     if not any(active and day - active < QUIET_AFTER for active in (server.set_up_on, played)):
         return None
-    post_id = club.new_id()
+    post_id = services.new_id()
     await add_day_post(connection, server.id, day + DAY, post_id, TODAY)
     return post_id
 
 
-async def recap_to_send(club: Club, post_id: int) -> Recap | None:
+async def day_post_to_send(services: Services, post_id: int) -> DayPost | None:
     """With the server as it is now set up. None if another day's post is due by now."""
-    recap = await current_recap(club, post_id)
-    return recap if recap and recap.day >= last_recap_due(recap.server, club.now()) else None
+    day_post = await current_day_post(services, post_id)
+    return (
+        day_post
+        if day_post and day_post.day >= last_day_post_due(day_post.server, services.now())
+        else None
+    )
 
 
-async def record_posted(club: Club, recap: Recap, message: SeenMessage, *, retried: bool) -> None:
+async def record_posted(
+    services: Services, day_post: DayPost, message: SeenMessage, *, retried: bool
+) -> None:
     """After a retry the message may be an earlier try's, so it is edited to be sure."""
-    shown = None if retried else recap.revision
-    async with club.database.write() as connection:
-        await record_shown_in(connection, recap.post_id, shown, message, club.now(), is_new=True)
-        if recap.server.ping_role:
-            await enqueue(connection, PingRole(recap.post_id), club.now())
+    shown = None if retried else day_post.revision
+    async with services.database.write() as connection:
+        await record_shown_in(
+            connection, day_post.post_id, shown, message, services.now(), is_new=True
+        )
+        if day_post.server.ping_role:
+            await enqueue(connection, PingRole(day_post.post_id), services.now())
 
 
-async def record_refusal(club: Club, server: Server, *, channel_is_gone: bool) -> None:
+async def record_refusal(services: Services, server: Server, *, channel_is_gone: bool) -> None:
     """Unless a manager has chosen another channel meanwhile."""
     change = {"channel_id": None} if channel_is_gone else {"refused": True}
-    async with club.database.write() as connection:
+    async with services.database.write() as connection:
         if (await load_server(connection, server.id)).channel_id == server.channel_id:
             await update_server(connection, server.id, **change)
 
 
-async def current_recap(club: Club, post_id: int) -> Recap | None:
-    async with club.database.read() as connection:
+async def current_day_post(services: Services, post_id: int) -> DayPost | None:
+    async with services.database.read() as connection:
         if subject := await day_post_subject(connection, post_id):
             server, day = await load_server(connection, subject[0]), subject[1]
-            recap = await _read(connection, server, day - DAY, post_id)
-            return replace(recap, has_closed=day <= last_closed_everywhere(club.now()))
+            day_post = await _read(connection, server, day - DAY, post_id)
+            return replace(day_post, has_closed=day <= last_closed_everywhere(services.now()))
     return None
 
 
-async def _read(connection: Connection, server: Server, day: date, post_id: int) -> Recap:
+async def _read(connection: Connection, server: Server, day: date, post_id: int) -> DayPost:
     """Without those who came to the server after the post's day, as it may be redrawn later."""
     post, days = await load_post(connection, post_id), (day, day + DAY)
     took_part = await members_results(connection, server.id, day, day + DAY, finished=False)
     pages = {daily.rules: top_of_board(took_part, daily) for daily in MAIN_DAILIES}
-    return Recap(
+    return DayPost(
         server,
         day,
         {rules: page for rules, page in pages.items() if page.players},

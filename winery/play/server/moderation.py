@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from datetime import date
 
-from winery.data.playing.dailies import Daily, Result, player_results
-from winery.data.playing.games import load_game
+from winery.data.game.games import load_game
+from winery.data.modes.daily import Daily, Result, player_results
 from winery.data.server import moderation
 from winery.data.server.moderation import Ruling, RulingKind
-from winery.data.server.servers import member_name
+from winery.data.server.settings import member_name
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.play.calendar.days import DAY, day_of, last_closed_everywhere, open_days
-from winery.play.calendar.zones import today_for
 from winery.play.modes.daily.standings import DAYS_KEPT, rescore
-from winery.play.runtime.club import Caller, Club
-from winery.play.sending.posts import day_changed
+from winery.play.players.zones import today_for
+from winery.play.posts import day_changed
+from winery.play.runtime.services import Caller, Services
 from winery.play.server.champions import decide_again
 from winery.play.server.divisions.drawing import draw_again_if_winners_changed, place_player
 from winery.play.server.divisions.tables import week_of
@@ -43,9 +43,9 @@ class PlayerReport:
     log: list[Ruling]
 
 
-async def report_on(club: Club, server_id: int, player_id: int) -> PlayerReport:
-    since = day_of(club.now()) - (DAYS_KEPT - 2) * DAY
-    async with club.database.read() as connection:
+async def report_on(services: Services, server_id: int, player_id: int) -> PlayerReport:
+    since = day_of(services.now()) - (DAYS_KEPT - 2) * DAY
+    async with services.database.read() as connection:
         name = await _member(connection, server_id, player_id)
         void, found = await moderation.voided_results(connection, player_id), []
         for result in (await player_results(connection, player_id))[::-1][:_MOST_RESULTS]:
@@ -58,21 +58,21 @@ async def report_on(club: Club, server_id: int, player_id: int) -> PlayerReport:
     return PlayerReport(player_id, name, found, excluded, log)
 
 
-async def server_log(club: Club, server_id: int) -> list[Ruling]:
-    async with club.database.read() as connection:
+async def server_log(services: Services, server_id: int) -> list[Ruling]:
+    async with services.database.read() as connection:
         return await moderation.latest_rulings(connection, server_id, None, 2 * _MOST_RULINGS)
 
 
-async def excluded_names(club: Club, server_id: int) -> list[str]:
-    async with club.database.read() as connection:
+async def excluded_names(services: Services, server_id: int) -> list[str]:
+    async with services.database.read() as connection:
         return await moderation.excluded_names(connection, server_id)
 
 
 async def void(
-    club: Club, moderator: Caller, player_id: int, daily: Daily, day: date, *, on: bool
+    services: Services, moderator: Caller, player_id: int, daily: Daily, day: date, *, on: bool
 ) -> None:
     server_id = moderator.server_id or 0
-    async with club.database.write() as connection:
+    async with services.database.write() as connection:
         await _member(connection, server_id, player_id)
         if (
             (server_id, daily.id, day) in await moderation.voided_results(connection, player_id)
@@ -80,19 +80,19 @@ async def void(
             await moderation.set_voided(connection, player_id, server_id, daily.id, day, on=on)
             what = RulingKind.VOIDED if on else RulingKind.RESTORED
             await _apply_ruling(
-                club, connection, moderator, player_id, what, rules=daily.id, day=day
+                services, connection, moderator, player_id, what, rules=daily.id, day=day
             )
-            await day_changed(connection, player_id, day, club.now())
+            await day_changed(connection, player_id, day, services.now())
 
 
-async def exclude(club: Club, moderator: Caller, player_id: int, *, on: bool) -> None:
+async def exclude(services: Services, moderator: Caller, player_id: int, *, on: bool) -> None:
     server_id = moderator.server_id or 0
-    async with club.database.write() as connection:
+    async with services.database.write() as connection:
         await _member(connection, server_id, player_id)
         if (server_id in await moderation.excluded_from(connection, player_id)) != on:
             await moderation.set_excluded(connection, player_id, server_id, on=on)
             what = RulingKind.EXCLUDED if on else RulingKind.LET_BACK_IN
-            await _apply_ruling(club, connection, moderator, player_id, what)
+            await _apply_ruling(services, connection, moderator, player_id, what)
 
 
 async def _member(connection: Connection, server_id: int, player_id: int) -> str:
@@ -102,16 +102,16 @@ async def _member(connection: Connection, server_id: int, player_id: int) -> str
 
 
 async def _apply_ruling(
-    club: Club,
+    services: Services,
     connection: Connection,
     moderator: Caller,
     player_id: int,
     what: RulingKind,
     **result: object,
 ) -> None:
-    now, server_id = club.now(), moderator.server_id or 0
+    now, server_id = services.now(), moderator.server_id or 0
     who = {"server_id": server_id, "player_id": player_id, "moderator_id": moderator.id}
-    await moderation.log_ruling(connection, club.new_id(), now, what, **who, **result)
+    await moderation.log_ruling(connection, services.new_id(), now, what, **who, **result)
     await rescore(connection, player_id, day_of(now))
     await place_player(connection, player_id, await today_for(connection, player_id, now), now)
     this_week = week_of(server_id, last_closed_everywhere(now) + DAY)

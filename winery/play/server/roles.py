@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from winery.data.server.roles import Holder, current_holders, expected_holders, set_holder
-from winery.data.server.servers import member_name, servers_set_up, update_server
+from winery.data.server.champions import Holder, current_holders, expected_holders, set_holder
+from winery.data.server.settings import member_name, servers_set_up, update_server
 from winery.data.storage.database import Connection
-from winery.play.calendar.periods import Period
-from winery.play.runtime.club import Club
-from winery.play.runtime.timed_jobs import every
-from winery.play.sending.outbox import Priority, Send, enqueue
+from winery.play.calendar.days import Period
+from winery.play.outbox import Priority, Send, enqueue
+from winery.play.runtime.services import Services
 
 
 @dataclass(frozen=True)
@@ -27,14 +26,13 @@ class SetRole(Send):
         return Holder(self.player_id, self.server_id, self.role_id)
 
 
-@every(60)
-async def enqueue_role_changes(club: Club) -> None:
-    async with club.database.read() as connection:
-        if not await _wrong_holders(connection, club.now()):
+async def enqueue_role_changes(services: Services) -> None:
+    async with services.database.read() as connection:
+        if not await _wrong_holders(connection, services.now()):
             return
-    async with club.database.write() as connection:  # Read again, as one may have been erased.
-        for holder in await _wrong_holders(connection, club.now()):
-            await enqueue(connection, SetRole(*holder), club.now())
+    async with services.database.write() as connection:  # Read again, as one may have been erased.
+        for holder in await _wrong_holders(connection, services.now()):
+            await enqueue(connection, SetRole(*holder), services.now())
 
 
 async def _wrong_holders(connection: Connection, now: datetime) -> list[Holder]:
@@ -50,15 +48,15 @@ async def give_role_again(connection: Connection, server_id: int, now: datetime)
         await enqueue(connection, SetRole(*holder), now)
 
 
-async def should_hold(club: Club, send: SetRole) -> bool:
-    async with club.database.read() as connection:
-        return send.holder in await _expected(connection, club.now(), send.server_id)
+async def should_hold(services: Services, send: SetRole) -> bool:
+    async with services.database.read() as connection:
+        return send.holder in await _expected(connection, services.now(), send.server_id)
 
 
-async def record_role(club: Club, send: SetRole, *, holds: bool) -> None:
-    async with club.database.write() as connection:
+async def record_role(services: Services, send: SetRole, *, holds: bool) -> None:
+    async with services.database.write() as connection:
         if holds and await member_name(connection, send.player_id, send.server_id) is None:
-            await enqueue(connection, send, club.now())  # They erased their data meanwhile.
+            await enqueue(connection, send, services.now())  # They erased their data meanwhile.
         else:
             await set_holder(connection, send.holder, holds=holds)
 

@@ -2,48 +2,85 @@
 
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
 
-from winery.data.sending.posts import has_day_post
-from winery.data.server.servers import Server, load_server, update_server
-from winery.play.calendar.days import DAY, day_of
-from winery.play.calendar.zone_changes import move_followers
-from winery.play.calendar.zones import zone_called
-from winery.play.runtime.club import Club
-from winery.play.sending.posts import server_changed
+from winery.data.posts import has_day_post
+from winery.data.server.activity import members_who_played
+from winery.data.server.settings import Server, load_server, update_server
+from winery.data.storage.database import Connection
+from winery.play.calendar.days import DAY, Period, day_of, start_of
+from winery.play.modes import modes_with
+from winery.play.players.zones import move_followers, zone_called
+from winery.play.posts import server_changed
+from winery.play.runtime.services import Services
 
 
-async def change_server(club: Club, server_id: int, **changes: object) -> Server:
+async def change_server(services: Services, server_id: int, **changes: object) -> Server:
     """With no changes, only reads."""
-    async with club.database.write() as connection:
+    async with services.database.write() as connection:
         if changes:
             await update_server(connection, server_id, **changes)
         return await load_server(connection, server_id)
 
 
-async def set_up(club: Club, server_id: int, **changes: object) -> Server:
+async def set_up(services: Services, server_id: int, **changes: object) -> Server:
     """A manager's change. The next post comes at its hour, and never at once because of this."""
-    async with club.database.write() as connection:
+    async with services.database.write() as connection:
         before = await load_server(connection, server_id)
-        await update_server(connection, server_id, set_up_on=day_of(club.now()), **changes)
+        await update_server(connection, server_id, set_up_on=day_of(services.now()), **changes)
         server = await load_server(connection, server_id)
         old, new = zone_called(before.zone), zone_called(server.zone)
-        await move_followers(connection, server_id, old, new, club.now())
+        await move_followers(connection, server_id, old, new, services.now())
         if before.language != server.language:
-            await server_changed(connection, server_id, club.now())
+            await server_changed(connection, server_id, services.now())
         if not before.channel_id or (before.zone, before.hour) != (server.zone, server.hour):
-            due = last_recap_due(server, club.now())
+            due = last_day_post_due(server, services.now())
             posted = await has_day_post(connection, server_id, due + 2 * DAY)
             server = replace(server, recapped=due + posted * DAY)
             await update_server(connection, server_id, recapped=server.recapped)
         return server
 
 
-def last_recap_due(server: Server, now: datetime) -> date:
+def last_day_post_due(server: Server, now: datetime) -> date:
     """The latest day whose results should have been posted by now."""
     local = now.astimezone(zone_called(server.zone)).replace(tzinfo=None)
     return (local - timedelta(hours=server.hour)).date() - DAY
 
 
 def next_post_at(server: Server, now: datetime) -> datetime:
-    day = max(server.recapped or date.min, last_recap_due(server, now)) + 2 * DAY
+    day = max(server.recapped or date.min, last_day_post_due(server, now)) + 2 * DAY
     return datetime.combine(day, time(server.hour), zone_called(server.zone))
+
+
+_WEEK = 7 * DAY
+
+
+class Turnout(NamedTuple):
+    new: int
+    """They had not played before that week, or first came to this server in it."""
+    came_back: int
+
+    @property
+    def played(self) -> int:
+        return self.new + self.came_back
+
+
+async def recent_turnout(services: Services, server: Server) -> tuple[Turnout, Turnout]:
+    """This week's and last week's, in the server's time zone."""
+    monday = Period.WEEK.span(services.now().astimezone(zone_called(server.zone)).date())[0]
+    async with services.database.read() as connection:
+        return (
+            await _turnout(connection, server, monday, joined_before=date.max),
+            await _turnout(connection, server, monday - _WEEK, joined_before=monday),
+        )
+
+
+async def _turnout(
+    connection: Connection, server: Server, monday: date, joined_before: date
+) -> Turnout:
+    zone = zone_called(server.zone)
+    start, end = start_of(monday, zone), start_of(monday + _WEEK, zone)
+    found = await members_who_played(connection, server.id, start, end, modes_with(shared=True))
+    here = [one for one in found if (one.since or date.min) < joined_before]
+    came_back = sum(one.played_earlier and (one.since or date.min) < monday for one in here)
+    return Turnout(len(here) - came_back, came_back)

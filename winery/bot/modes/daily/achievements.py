@@ -3,11 +3,11 @@
 from datetime import date
 
 from winery.bot.display import markup
-from winery.bot.modes.daily import wording
-from winery.data.playing.dailies import DAILIES, Daily
-from winery.play.calendar.periods import Period
+from winery.bot.modes.daily import parts
+from winery.data.modes.daily import DAILIES, Daily
+from winery.play.calendar.days import Period
 from winery.play.modes.daily.mode import DailyStats
-from winery.play.players.badges_and_bests import BADGES, Badge, Bests, bests
+from winery.play.players.achievements import BADGES, Badge, Bests, bests
 from winery.words import all_of, say, tr, tr_count, tr_in, written_date
 
 _BADGES_SHOWN = 4
@@ -63,7 +63,7 @@ def stats_lines(stats: DailyStats) -> list[str]:
 
 def _bests_line(daily: Daily, best: Bests) -> str:
     figures = markup.dotted(
-        wording.points(best.points), markup.moves(best.moves), markup.duration(best.seconds)
+        parts.points(best.points), markup.moves(best.moves), markup.duration(best.seconds)
     )
     # Translators: personal bests. {daily} is Winery, Fortress or your word for "Gentle".
     return "-# " + tr("{daily} bests: {figures}", daily=daily.name, figures=figures)

@@ -2,40 +2,34 @@
 
 import datetime
 from dataclasses import replace
+from typing import Any
 
-from discord import ButtonStyle, app_commands
+from discord import ButtonStyle, Interaction, app_commands
+from discord.app_commands import Choice
 from discord.utils import format_dt
 
-from winery.bot.board import status
-from winery.bot.board.message import board_screen
-from winery.bot.board.view import (
-    Board,
-    Finish,
-    ModeView,
-    MoreMenu,
-    after_game_buttons,
-    new_deal,
-)
-from winery.bot.core.errors import refusal_screen
 from winery.bot.core.request import Request
-from winery.bot.core.router import command, control
+from winery.bot.core.router import command, control, refusal_screen
 from winery.bot.display import markup
-from winery.bot.display.audience import for_everyone
+from winery.bot.display.choices import refused, zone_options
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
-from winery.bot.display.screen import Screen, Where
-from winery.bot.display.zones import zone_options
-from winery.bot.modes.daily import achievements, wording
-from winery.bot.modes.daily.buttons import play_button
-from winery.bot.modes.daily.dates import suggest_days
+from winery.bot.display.screen import Screen, Where, for_everyone
+from winery.bot.game import status
+from winery.bot.game.message import board_screen
+from winery.bot.game.view import Board, Finish, ModeView, MoreMenu, after_game_buttons, new_deal
+from winery.bot.modes.daily import achievements, parts
 from winery.bot.modes.daily.leaderboard import (
     DAILY_CHOICES,
     leaderboard_button,
     turn_page,
 )
-from winery.data.playing.dailies import DAILIES, GENTLE_DAILY, MAIN_DAILIES
-from winery.data.playing.games import Game
+from winery.bot.modes.daily.parts import play_button
+from winery.data.game.games import Game
+from winery.data.modes.daily import DAILIES, GENTLE_DAILY, MAIN_DAILIES
 from winery.engine.cards import DECK
-from winery.play.calendar.dates import WhichDay, format_day, read_day
+from winery.engine.errors import Refusal
+from winery.play.calendar.days import DAY
+from winery.play.calendar.typed_times import WhichDay, format_day, read_day
 from winery.play.game.once import share_once
 from winery.play.game.seats import find_seat
 from winery.play.modes.base import Seat
@@ -53,6 +47,22 @@ from winery.play.modes.daily.scoring import AT_PAR
 from winery.play.players.settings import set_preference, zone_in_force
 from winery.play.server.divisions.tables import Division
 from winery.words import number, tr, tr_count, tr_in, written_date
+
+
+async def suggest_days(interaction: Interaction[Any], typed: str) -> list[Choice[str]]:
+    """Before anything is typed, it offers the past week."""
+    request = Request(interaction, interaction.client.services)
+    today = await local_today(request.services, request.caller)
+    days = [today - ago * DAY for ago in range(1, 8)]
+    if typed.strip():
+        try:
+            days = [read_day(typed, today, await zone_in_force(request.services, request.caller))]
+        except WhichDay as question:
+            days = question.days
+        except Refusal as refusal:
+            return refused(refusal, typed)
+    return [Choice(name=written_date(day, "EEE d MMM y"), value=str(day)) for day in days]
+
 
 _SQUARES = 10
 
@@ -86,9 +96,6 @@ class DailyView(ModeView[DailyFinish | None]):
         return achievements.stats_lines(stats)
 
 
-VIEW = DailyView()
-
-
 @command("daily", tr("Today's deal: the same for everyone, and ranked"))
 @app_commands.describe(
     game=tr("Which daily (Gentle until you have won another)"),
@@ -99,20 +106,20 @@ VIEW = DailyView()
 async def daily(
     request: Request, game: str | None = None, date: app_commands.Range[str, 1, 60] | None = None
 ) -> Screen:
-    club, caller = request.club, request.caller
-    today = await local_today(club, caller)
-    which = find_daily(game) if game else await usual_daily(club, caller, today)
-    if date is None and (earlier := await left_open(club, caller, which, today)):
+    services, caller = request.services, request.caller
+    today = await local_today(services, caller)
+    which = find_daily(game) if game else await usual_daily(services, caller, today)
+    if date is None and (earlier := await left_open(services, caller, which, today)):
         return _choice_of_days(earlier, today)
     try:
-        day = read_day(date, today, await zone_in_force(club, caller)) if date else None
+        day = read_day(date, today, await zone_in_force(services, caller)) if date else None
     except WhichDay as question:
         buttons = [
             Control(Act.DAILY, detail=f"{which.id} {one}").button(format_day(one))
             for one in question.days
         ]
         return refusal_screen(question, *buttons)
-    return board_screen(await open_daily(club, caller, which, day))
+    return board_screen(await open_daily(services, caller, which, day))
 
 
 @control(Act.DAILY, enrols=True)
@@ -126,17 +133,19 @@ def _choice_of_days(earlier: Game, today: datetime.date) -> Screen:
     finish = Control.on(earlier, Act.BRING_DOWN).button(tr("Finish it"), ButtonStyle.primary)
     start = Control(Act.DAILY, detail=f"{daily_of(earlier).id} {today}").button(tr("Start today's"))
     text = tr(
-        "**{daily}** is still open, and counts until {time}.", daily=VIEW.title(earlier), time=until
+        "**{daily}** is still open, and counts until {time}.",
+        daily=DailyView().title(earlier),
+        time=until,
     )
     return Screen([text, Row(finish, start)])
 
 
 @control(Act.SHARE)
 async def share(request: Request) -> Screen:
-    seat = await find_seat(request.club, request.caller, request.game_id)
+    seat = await find_seat(request.services, request.caller, request.game_id)
     if not isinstance(seat.context, DailyFinish):
         raise UnknownControl
-    await share_once(request.club, seat)
+    await share_once(request.services, seat)
     with for_everyone():
         return _share_screen(seat, seat.context)
 
@@ -144,10 +153,12 @@ async def share(request: Request) -> Screen:
 @control(Act.BE_NAMED)
 async def be_named(request: Request) -> Screen:
     """It is on the global leaderboard, and on old finishes."""
-    await set_preference(request.club, request.caller, "public_name", True)
+    await set_preference(request.services, request.caller, "public_name", True)
     if request.chosen:
         return await turn_page(request)
-    return board_screen(await find_seat(request.club, request.caller, request.game_id), Where.HERE)
+    return board_screen(
+        await find_seat(request.services, request.caller, request.game_id), Where.HERE
+    )
 
 
 def _other_dailies(game: Game) -> list[Button]:
@@ -193,7 +204,7 @@ def _standing(seat: Seat, finish: DailyFinish) -> list[str]:
             "Your best was {count} cards home, and that counts.",
             finish.cards_home,
         ),
-        markup.dotted(_rank(seat, finish), wording.points(finish.points)),
+        markup.dotted(_rank(seat, finish), parts.points(finish.points)),
         _place_in_division(finish.division, seat.game.owner_id),
         achievements.bests_beaten_line(finish.bests),
         achievements.new_badge_line(finish.badge),
@@ -250,15 +261,15 @@ def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
             finish.cards_home,
             total=len(DECK),
         )
-    notes = (game.undos and wording.undos(game.undos), game.assisted and tr("assisted"))
+    notes = (game.undos and parts.undos(game.undos), game.assisted and tr("assisted"))
     lines = [
-        f"**{VIEW.title(game)}** · {markup.name(seat.caller.name)}",
+        f"**{DailyView().title(game)}** · {markup.name(seat.caller.name)}",
         markup.dotted(
             result,
             *notes,
             not finish.counted and tr_in("finished after its day had closed", "late"),
         ),
-        f"{'🟩' * full}{'⬛' * (_SQUARES - full)} {wording.points(finish.points)}",
+        f"{'🟩' * full}{'⬛' * (_SQUARES - full)} {parts.points(finish.points)}",
         achievements.streak_line(finish.streak),
     ]
     play = rows(play_button(daily_of(game)), leaderboard_button(daily_of(game), game.day))

@@ -5,8 +5,8 @@ from winery.bot.core.router import control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where
-from winery.bot.modes.daily import wording
-from winery.bot.modes.daily.buttons import play_button
+from winery.bot.modes.daily import parts
+from winery.bot.modes.daily.parts import play_button
 from winery.play.modes.daily.attempts import local_today
 from winery.play.server.divisions.drawing import SMALLEST, is_settled
 from winery.play.server.divisions.reports import division_table
@@ -32,9 +32,11 @@ async def division_screen(
     request: Request, where: Where, *, last_week: bool, number: int = 0
 ) -> Screen:
     """Number 0 is the caller's own division."""
-    club, caller = request.club, request.caller
-    today = await local_today(club, caller)
-    week, division = await division_table(club, caller, today, last_week=last_week, number=number)
+    services, caller = request.services, request.caller
+    today = await local_today(services, caller)
+    week, division = await division_table(
+        services, caller, today, last_week=last_week, number=number
+    )
     other_week = _button(tr("This week") if last_week else tr("Last week"), not last_week, 0)
     if division is None:
         fewest = FEWEST_DIVISIONS * SMALLEST
@@ -58,7 +60,7 @@ async def division_screen(
     ]
     if not (last_week or number or division.entry(caller.id)):
         lines.append("-# " + tr("Play any daily to join a division this week."))
-    if not is_settled(week, club.now()):
+    if not is_settled(week, services.now()):
         lines.append(
             "-# " + tr("Some players may change division once Sunday has ended everywhere.")
         )
@@ -67,9 +69,9 @@ async def division_screen(
 
 
 def _line(entry: DivisionEntry, *, own: bool) -> str:
-    name = wording.player_name(entry.name, own=own)
+    name = parts.player_name(entry.name, own=own)
     place = markup.place(entry.rank, medal=entry.has_won) if entry.score else "`–`"
-    return f"{place} {name} · {wording.points(entry.score)}"
+    return f"{place} {name} · {parts.points(entry.score)}"
 
 
 def _neighbours(division: Division, last_week: bool) -> list[Button]:

@@ -10,21 +10,20 @@ from discord.app_commands import Choice
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display import markup
-from winery.bot.display.audience import for_everyone
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
-from winery.bot.display.screen import Screen, Where
-from winery.bot.modes.daily import wording
-from winery.bot.modes.daily.buttons import division_button, play_button
+from winery.bot.display.screen import Screen, Where, for_everyone
+from winery.bot.modes.daily import parts
 from winery.bot.modes.daily.division import division_screen
-from winery.data.playing.dailies import DAILIES, GENTLE_DAILY, Daily
+from winery.bot.modes.daily.parts import division_button, play_button
+from winery.data.modes.daily import DAILIES, GENTLE_DAILY, Daily
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
-from winery.play.calendar.periods import Period
+from winery.play.calendar.days import Period
 from winery.play.modes.daily.attempts import find_daily, local_today, plays_only_gentle
 from winery.play.modes.daily.scoring import RULE
 from winery.play.modes.daily.standings import BOTH, DAYS_KEPT, Entry, Page, leaderboard
 from winery.play.server.divisions.reports import has_divisions
-from winery.play.server.divisions.scoring import RULE as DIVISION_RULE
+from winery.play.server.divisions.tables import RULE as DIVISION_RULE
 from winery.words import say, tr, tr_count, tr_in, written_date
 
 SERVER, GLOBAL, DIVISION = "server", "global", "division"
@@ -124,20 +123,22 @@ def leaderboard_button(daily: Daily | None, period: date | str | None = None) ->
 def entry_line(entry: Entry, *, own: bool = False) -> str:
     result = entry.result
     if result is None:
-        figures = wording.points(entry.score)
+        figures = parts.points(entry.score)
     elif result.won:
-        undos = result.undos and wording.undos(result.undos)
+        undos = result.undos and parts.undos(result.undos)
         time = tr("assisted") if result.assisted else markup.duration(result.seconds)
         figures = markup.dotted(markup.moves(result.moves), undos, time)
     else:
         figures = markup.cards_home(result.cards_home)
-    name = wording.player_name(tr("Anonymous") if entry.name is None else entry.name, own=own)
+    name = parts.player_name(tr("Anonymous") if entry.name is None else entry.name, own=own)
     place = markup.place(entry.rank, medal=entry.has_won)
     return f"{place} {name} · {figures}"
 
 
 async def _own_board(request: Request, *, otherwise: str) -> str:
-    return GENTLE_DAILY.id if await plays_only_gentle(request.club, request.caller) else otherwise
+    return (
+        GENTLE_DAILY.id if await plays_only_gentle(request.services, request.caller) else otherwise
+    )
 
 
 async def _page(request: Request, view: _Selection, where: Where) -> Screen:
@@ -145,9 +146,9 @@ async def _page(request: Request, view: _Selection, where: Where) -> Screen:
     if view.scope == SERVER and not caller.server_id:
         raise Refusal(tr("This is not a server, so only the global board can be shown here."))
     server_id = 0 if view.scope == GLOBAL else caller.server_id or 0
-    today = await local_today(request.club, caller)
+    today = await local_today(request.services, caller)
     period, day = _read_period(view.period, today)
-    page = await leaderboard(request.club, caller, daily, period, day, server_id, view.page)
+    page = await leaderboard(request.services, caller, daily, period, day, server_id, view.page)
     if not server_id and where is Where.PUBLIC:
         where = Where.PRIVATE  # The asker's own row would show who an anonymous one is.
     if page.own and not page.own.has_won and where is Where.PUBLIC:
@@ -262,7 +263,7 @@ async def _controls(
     if server_id := request.caller.server_id:
         other = GLOBAL if view.scope == SERVER else SERVER
         extras.insert(0, to("scope", replace(top, scope=other)).button(_SCOPE_BUTTONS[other]))
-        if await has_divisions(request.club, server_id, today):
+        if await has_divisions(request.services, server_id, today):
             onward.append(division_button())
     if view.scope == SERVER:
         extras.append(Control(Act.HALL_OF_FAME).button(tr("Champions")))

@@ -3,29 +3,28 @@
 from discord import ButtonStyle, app_commands, ui
 from discord.utils import format_dt
 
-from winery.bot.board.message import board_screen
-from winery.bot.core.errors import refusal_screen
 from winery.bot.core.request import Answer, Request
-from winery.bot.core.router import command, control, explains
+from winery.bot.core.router import command, control, explains, refusal_screen
+from winery.bot.display.choices import DIFFICULTY_CHOICES, GAME_CHOICES, HOW_HARD, WHICH_GAME
 from winery.bot.display.controls import Act, Control, Row, UnknownControl
-from winery.bot.display.options import DIFFICULTY_CHOICES, GAME_CHOICES, HOW_HARD, WHICH_GAME
 from winery.bot.display.screen import Screen, Where
+from winery.bot.game.message import board_screen
 from winery.bot.modes.race.post import race_screen
 from winery.bot.modes.race.post_parts import ASIDE, ROUNDS, SPRINT, my_board
 from winery.bot.modes.race.start_times import ask_which_start, suggest_starts, zone_notice
-from winery.bot.sending.post_edits import draws_post
-from winery.data.groups.races import Stage
-from winery.data.playing.games import ModeName
+from winery.bot.outbox.posts import draws_post
+from winery.data.game.games import ModeName
+from winery.data.modes.race import Stage
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY, find_rules
-from winery.play.calendar.start_times import WhichStart
+from winery.play import posts
+from winery.play.calendar.typed_times import WhichStart
 from winery.play.game.seats import take_seat
 from winery.play.modes.race import lobby
 from winery.play.modes.race.progress import NotStarted, RaceState
 from winery.play.modes.race.report import report_on_race
 from winery.play.modes.race.starting import current_state
-from winery.play.runtime.club import Club
-from winery.play.sending import posts
+from winery.play.runtime.services import Services
 from winery.words import tr
 
 _RACE_AT = "race-at"
@@ -49,7 +48,7 @@ async def race(
     rules = find_rules(game)
     try:
         notice = await zone_notice(request, start)
-        state = await lobby.open_lobby(request.club, request.caller, rules, difficulty, start)
+        state = await lobby.open_lobby(request.services, request.caller, rules, difficulty, start)
     except WhichStart as question:
         return ask_which_start(question, Control(_RACE_AT, detail=f"{game},{difficulty or ''},"))
     return await _show(request, state, Where.PUBLIC), *notice
@@ -66,15 +65,17 @@ async def race_at(request: Request) -> Answer:
 @command("join", tr("Join a race whose lobby you cannot press"))
 @app_commands.describe(code=tr("The code shown in the lobby"))
 async def join_by_code(request: Request, code: app_commands.Range[str, 1, 60]) -> Screen:
-    race_id = await lobby.current_round(request.club, await lobby.find_race(request.club, code))
+    race_id = await lobby.current_round(
+        request.services, await lobby.find_race(request.services, code)
+    )
     return await _show(
-        request, await lobby.join(request.club, request.caller, race_id), Where.PRIVATE
+        request, await lobby.join(request.services, request.caller, race_id), Where.PRIVATE
     )
 
 
 @control(Act.JOIN, enrols=True)
 async def join(request: Request) -> Answer:
-    state = await lobby.join(request.club, request.caller, await _race_id(request))
+    state = await lobby.join(request.services, request.caller, await _race_id(request))
     return await (
         race_board(request) if state.is_on and not state.is_counting_down else _show(request, state)
     )
@@ -83,28 +84,28 @@ async def join(request: Request) -> Answer:
 @control(Act.LEAVE)
 async def leave(request: Request) -> Screen:
     return await _show(
-        request, await lobby.leave(request.club, request.caller, await _race_id(request))
+        request, await lobby.leave(request.services, request.caller, await _race_id(request))
     )
 
 
 @control(Act.START)
 async def start(request: Request) -> Screen:
     return await _show(
-        request, await lobby.start(request.club, request.caller, request.control.game)
+        request, await lobby.start(request.services, request.caller, request.control.game)
     )
 
 
 @control(Act.RACE_FORMAT)
 async def choose_format(request: Request) -> Screen:
-    club, caller, race_id = request.club, request.caller, request.control.game
+    services, caller, race_id = request.services, request.caller, request.control.game
     if request.chosen == SPRINT:
-        return await _show(request, await lobby.make_sprint(club, caller, race_id))
+        return await _show(request, await lobby.make_sprint(services, caller, race_id))
     if request.chosen.startswith(ROUNDS):
         return await choose_rounds(request)
     if request.number not in (0, *lobby.TIME_LIMITS):
         raise UnknownControl
     return await _show(
-        request, await lobby.set_time_limit(club, caller, race_id, request.number or None)
+        request, await lobby.set_time_limit(services, caller, race_id, request.number or None)
     )
 
 
@@ -112,13 +113,17 @@ async def choose_format(request: Request) -> Screen:
 async def choose_rounds(request: Request) -> Screen:
     if (rounds := request.chosen.removeprefix(ROUNDS)) not in map(str, lobby.SERIES):
         raise UnknownControl
-    club, race_id = request.club, request.control.game
-    return await _show(request, await lobby.set_rounds(club, request.caller, race_id, int(rounds)))
+    services, race_id = request.services, request.control.game
+    return await _show(
+        request, await lobby.set_rounds(services, request.caller, race_id, int(rounds))
+    )
 
 
 @control(Act.SCHEDULE)
 async def ask_when(request: Request) -> ui.Modal:
-    lobby.check_in_charge(await current_state(request.club, request.control.game), request.caller)
+    lobby.check_in_charge(
+        await current_state(request.services, request.control.game), request.caller
+    )
     hint = tr("In your own time zone, up to a week ahead.")
     # Translators: the examples are read in your language too, so write them as a player would.
     example = tr("in 20 minutes, or friday 8pm")
@@ -132,7 +137,7 @@ async def schedule(request: Request) -> Answer:
     race_id, when = request.control.game, request.chosen or request.typed
     try:
         notice = await zone_notice(request, when)
-        state = await lobby.schedule(request.club, request.caller, race_id, when)
+        state = await lobby.schedule(request.services, request.caller, race_id, when)
     except WhichStart as question:
         return ask_which_start(question, Control(Act.SCHEDULED, race_id))
     return await _show(request, state), *notice
@@ -140,7 +145,7 @@ async def schedule(request: Request) -> Answer:
 
 @control(Act.ASK_CANCEL)
 async def ask_cancel(request: Request) -> Screen:
-    state = await current_state(request.club, request.control.game)
+    state = await current_state(request.services, request.control.game)
     lobby.check_in_charge(state, request.caller)
     yes = Control(Act.CANCEL, request.control.game).button(
         tr("Cancel the race"), ButtonStyle.danger
@@ -153,7 +158,7 @@ async def ask_cancel(request: Request) -> Screen:
 
 @control(Act.CANCEL)
 async def cancel(request: Request) -> Screen:
-    state = await lobby.cancel(request.club, request.caller, request.control.game)
+    state = await lobby.cancel(request.services, request.caller, request.control.game)
     is_cancelled = state.race.stage == Stage.ABANDONED
     text = tr("It is cancelled.") if is_cancelled else tr("It had already begun.")
     return Screen([text], Where.ASIDE)
@@ -162,20 +167,22 @@ async def cancel(request: Request) -> Screen:
 @control(Act.RACE)
 async def refresh(request: Request) -> Screen:
     where = Where.PRIVATE if request.chosen == ASIDE else Where.HERE
-    return await _show(request, await current_state(request.club, await _race_id(request)), where)
+    return await _show(
+        request, await current_state(request.services, await _race_id(request)), where
+    )
 
 
 @control(Act.RACE_BOARD)
 async def race_board(request: Request) -> Answer:
     """Where the bot may not edit the post, the press brings the standings up to date too."""
-    state = await current_state(request.club, await _race_id(request))
+    state = await current_state(request.services, await _race_id(request))
     entrant = state.entrant(request.caller.id)
     if entrant is None:
         raise Refusal(tr("You are not in this race. Join is on its post while it lasts."))
     if entrant.game_id is None:
         raise NotStarted(state.race)
-    board = board_screen(await take_seat(request.club, request.caller, entrant.game_id))
-    post = await posts.find_post(request.club, state.race.post)
+    board = board_screen(await take_seat(request.services, request.caller, entrant.game_id))
+    post = await posts.find_post(request.services, state.race.post)
     if request.chosen == ASIDE or (not request.on_private_message and post and post.bot_can_edit):
         return board
     return await _show(request, state), board
@@ -183,14 +190,14 @@ async def race_board(request: Request) -> Answer:
 
 @control(Act.REMATCH, enrols=True)
 async def rematch(request: Request) -> Screen:
-    state, is_new = await lobby.rematch(request.club, request.caller, request.control.game)
+    state, is_new = await lobby.rematch(request.services, request.caller, request.control.game)
     return await _show(request, state, Where.PUBLIC if is_new else Where.PRIVATE)
 
 
 @draws_post(ModeName.RACE)
-async def current_post(club: Club, race_id: int) -> Screen:
-    state = await current_state(club, await lobby.current_round(club, race_id))
-    return race_screen(await report_on_race(club, state, None), Where.HERE)
+async def current_post(services: Services, race_id: int) -> Screen:
+    state = await current_state(services, await lobby.current_round(services, race_id))
+    return race_screen(await report_on_race(services, state, None), Where.HERE)
 
 
 @explains(NotStarted)
@@ -208,12 +215,12 @@ def _not_started(_request: Request, error: NotStarted) -> Screen:
 
 
 async def _race_id(request: Request) -> int:
-    return await lobby.current_round(request.club, request.control.game)
+    return await lobby.current_round(request.services, request.control.game)
 
 
 async def _show(request: Request, state: RaceState, where: Where = Where.HERE) -> Screen:
-    club = request.club
-    if (latest := await lobby.current_round(club, state.race.id)) != state.race.id:
-        state = await current_state(club, latest)
+    services = request.services
+    if (latest := await lobby.current_round(services, state.race.id)) != state.race.id:
+        state = await current_state(services, latest)
     viewer = request.caller if where is Where.PRIVATE or request.on_private_message else None
-    return race_screen(await report_on_race(club, state, viewer), where)
+    return race_screen(await report_on_race(services, state, viewer), where)

@@ -7,9 +7,9 @@ from discord import ButtonStyle
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control
 from winery.bot.display.screen import Part
-from winery.data.groups.entrants import Entrant
-from winery.data.groups.races import Race
-from winery.data.playing.games import Status
+from winery.data.game.entrants import Entrant
+from winery.data.game.games import Status
+from winery.data.modes.race import Race
 from winery.play.modes.race.progress import RaceState
 from winery.play.modes.race.report import RaceReport
 from winery.words import tr, tr_count

@@ -4,10 +4,10 @@ from functools import partial
 
 from discord import ButtonStyle
 
-from winery.bot.board.replay import replay
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Part, Picture
+from winery.bot.game.replay import replay
 from winery.bot.modes.race.post_parts import (
     describe_points,
     describe_solved,
@@ -15,10 +15,10 @@ from winery.bot.modes.race.post_parts import (
     score_so_far,
     winners,
 )
-from winery.data.groups.entrants import Entrant
-from winery.data.groups.races import Race
-from winery.data.playing.games import Status
-from winery.data.playing.players import Player
+from winery.data.game.entrants import Entrant
+from winery.data.game.games import Status
+from winery.data.modes.race import Race
+from winery.data.players.settings import Player
 from winery.engine.rules import GAMES
 from winery.play.modes.race.progress import RaceState
 from winery.play.modes.race.report import RaceReport

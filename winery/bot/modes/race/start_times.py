@@ -6,26 +6,25 @@ from typing import Any
 from discord import Interaction
 from discord.app_commands import Choice
 
-from winery.bot.core.errors import refusal_screen
 from winery.bot.core.request import Request
+from winery.bot.core.router import refusal_screen
+from winery.bot.display.choices import refused, zone_options
 from winery.bot.display.controls import Act, Control
 from winery.bot.display.screen import Screen
-from winery.bot.display.suggestions import refused
-from winery.bot.display.zones import zone_options
 from winery.engine.errors import Refusal
-from winery.play.calendar.start_times import Start, WhichStart, exact_text, find_start, is_repeated
-from winery.play.calendar.zones import city
+from winery.play.calendar.typed_times import Start, WhichStart, exact_text, find_start, is_repeated
 from winery.play.players.settings import preferences, zone_in_force
+from winery.play.players.zones import city
 from winery.words import tr, written_date
 
 
 async def suggest_starts(interaction: Interaction[Any], typed: str) -> list[Choice[str]]:
     if not typed.strip():
         return []
-    request = Request(interaction, interaction.client.club)
-    zone = await zone_in_force(request.club, request.caller)
+    request = Request(interaction, interaction.client.services)
+    zone = await zone_in_force(request.services, request.caller)
     try:
-        texts = {find_start(typed, request.club.now(), zone): typed}
+        texts = {find_start(typed, request.services.now(), zone): typed}
     except WhichStart as question:
         texts = {start: exact_text(start, zone) for start in question.starts}
     except Refusal as refusal:
@@ -49,11 +48,11 @@ def ask_which_start(question: WhichStart, control: Control) -> Screen:
 
 async def zone_notice(request: Request, when: str | None, *, weekly: bool = False) -> list[Screen]:
     """For someone who has typed a time of day and has chosen no time zone."""
-    club, caller = request.club, request.caller
-    if not (when and when.strip()) or (await preferences(club, caller)).zone:
+    services, caller = request.services, request.caller
+    if not (when and when.strip()) or (await preferences(services, caller)).zone:
         return []
-    zone = await zone_in_force(club, caller)
-    if not (start := find_start(when, club.now(), zone, weekly=weekly)).is_local:
+    zone = await zone_in_force(services, caller)
+    if not (start := find_start(when, services.now(), zone, weekly=weekly)).is_local:
         return []
     text = tr(
         "You have chosen no time zone, so I read that as **{time}** in **{city}** time. "
@@ -61,7 +60,9 @@ async def zone_notice(request: Request, when: str | None, *, weekly: bool = Fals
         time=_written(start, zone),
         city=city(zone.key),
     )
-    return [Screen([text, Control(Act.ZONE).menu(tr("Pick your time"), zone_options(club.now()))])]
+    return [
+        Screen([text, Control(Act.ZONE).menu(tr("Pick your time"), zone_options(services.now()))])
+    ]
 
 
 def _written(start: Start, zone: tzinfo) -> str:

@@ -5,11 +5,11 @@ from datetime import date
 from itertools import pairwise
 from typing import Any
 
-from winery.data.groups.entrants import Entrant, load_entrants, save_entrant, shared_games_joined
-from winery.data.playing.games import Game, Status, load_game
-from winery.data.playing.players import load_player
+from winery.data.game.entrants import Entrant, load_entrants, save_entrant, shared_games_joined
+from winery.data.game.games import Game, Status, load_game
+from winery.data.players.settings import load_player
+from winery.data.posts import insert_post, load_post
 from winery.data.records import grade_of
-from winery.data.sending.posts import insert_post, load_post
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.rules import Rules
@@ -20,18 +20,21 @@ from winery.play.game.fair_play import InContest, contest_with
 from winery.play.game.once import only_once
 from winery.play.game.seats import Elsewhere, take_seat
 from winery.play.modes.base import Allowed, Mode, Seat, Traits
-from winery.play.modes.coop.motions import (
+from winery.play.modes.coop.team import (
     FREE_UNDOS,
+    CoopState,
+    Team,
+    is_in_charge,
     motion_needed,
     open_votes,
     still_undecided,
+    turns_kept,
     with_motions_closed,
 )
-from winery.play.modes.coop.team import CoopState, Team, is_in_charge, turns_kept
 from winery.play.players.levels import own_level
 from winery.play.players.membership import enrol
-from winery.play.runtime.club import Caller, Club
-from winery.play.sending.posts import changed
+from winery.play.posts import changed
+from winery.play.runtime.services import Caller, Services
 from winery.words import tr, tr_count
 
 
@@ -62,10 +65,12 @@ class CoopMode(Mode[Team]):
     async def on_create(self, connection: Connection, game: Game) -> None:
         await insert_post(connection, game.id, game.mode)
 
-    async def intercept(self, club: Club, seat: Seat[Team], action: Action) -> Seat | None:
+    async def intercept(self, services: Services, seat: Seat[Team], action: Action) -> Seat | None:
         """Nobody may join in with cards that they are playing elsewhere for a ranking."""
         is_new = seat.context.arrival_of(seat.caller.id) is None
-        if is_new and (contest := await contest_with(club, seat.caller, seat.game.history.start)):
+        if is_new and (
+            contest := await contest_with(services, seat.caller, seat.game.history.start)
+        ):
             raise InContest(contest, tr("You cannot join in here for now."))
         return None
 
@@ -112,11 +117,8 @@ class CoopMode(Mode[Team]):
         return {"shared_moves": found}
 
 
-MODE = CoopMode()
-
-
 async def start_shared_game(
-    club: Club,
+    services: Services,
     caller: Caller,
     rules: Rules,
     state: CoopState,
@@ -125,16 +127,16 @@ async def start_shared_game(
     precheck: Precheck | None = None,
 ) -> Seat[Team]:
     if number is None and difficulty is None:
-        difficulty = grade_of(await own_level(club, caller, rules))
-    deal = await choose_deal(club, rules, number, difficulty, caller.id)
+        difficulty = grade_of(await own_level(services, caller, rules))
+    deal = await choose_deal(services, rules, number, difficulty, caller.id)
     try:
-        return await start_game(club, caller, deal, state, private=False, precheck=precheck)
+        return await start_game(services, caller, deal, state, private=False, precheck=precheck)
     except InContest as refusal:
         raise InContest(refusal.contest, tr("They cannot be played together for now.")) from None
 
 
 async def start_coop(
-    club: Club,
+    services: Services,
     caller: Caller,
     rules: Rules,
     number: int | None,
@@ -142,12 +144,14 @@ async def start_coop(
     take_turns: bool,
 ) -> Seat[Team]:
     state = CoopState(caller.channel_id or 0, take_turns)
-    return await start_shared_game(club, caller, rules, state, number, difficulty)
+    return await start_shared_game(services, caller, rules, state, number, difficulty)
 
 
-async def another_shared_game(club: Club, caller: Caller, game_id: int | None) -> Seat[Team]:
+async def another_shared_game(
+    services: Services, caller: Caller, game_id: int | None
+) -> Seat[Team]:
     """Like that one. Many may press the same button, and only one game is dealt."""
-    seat = await take_seat(club, caller, game_id)
+    seat = await take_seat(services, caller, game_id)
     last, state = seat.game, CoopState.of(seat.game)
 
     async def once(connection: Connection) -> None:
@@ -156,7 +160,7 @@ async def another_shared_game(club: Club, caller: Caller, game_id: int | None) -
 
     fresh = type(state)(state.channel_id, state.take_turns)
     difficulty = last.rating.difficulty if last.rating else None
-    return await start_shared_game(club, caller, last.rules, fresh, None, difficulty, once)
+    return await start_shared_game(services, caller, last.rules, fresh, None, difficulty, once)
 
 
 def _credited(seat: Seat[Team], after: Game, kept: int) -> Game:

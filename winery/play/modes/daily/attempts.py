@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import product
 
-from winery.data.playing.dailies import (
+from winery.data.game.games import Game, ModeName, days_dealt, load_game, unfinished_daily_id
+from winery.data.modes.daily import (
     DAILIES,
     GENTLE_DAILY,
     MAIN_DAILIES,
@@ -14,22 +15,21 @@ from winery.data.playing.dailies import (
     load_result,
     player_results,
 )
-from winery.data.playing.games import Game, ModeName, days_dealt, load_game, unfinished_daily_id
-from winery.data.playing.marks import mark_exists, save_mark
-from winery.data.playing.players import lock_player
+from winery.data.players.personal_data import mark_exists, save_mark
+from winery.data.players.settings import lock_player
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.rules import find_rules
-from winery.play.calendar.dates import format_day
 from winery.play.calendar.days import DAY, closing_time
-from winery.play.calendar.zones import today_for, zone_of
+from winery.play.calendar.typed_times import format_day
 from winery.play.game.creating import create_entry
 from winery.play.game.seats import take_seat
 from winery.play.modes.base import Seat
 from winery.play.modes.daily.deals import daily_deal
 from winery.play.modes.state import GameState
 from winery.play.players.marks import hash_for
-from winery.play.runtime.club import Caller, Club
+from winery.play.players.zones import today_for, zone_of
+from winery.play.runtime.services import Caller, Services
 from winery.words import all_of, tr
 
 
@@ -55,24 +55,29 @@ def find_daily(name: str) -> Daily:
     raise Refusal(tr("Only {games} have a daily.", games=all_of(one.name for one in MAIN_DAILIES)))
 
 
-async def usual_daily(club: Club, caller: Caller, today: date) -> Daily:
+async def usual_daily(services: Services, caller: Caller, today: date) -> Daily:
     """For a player who names none: the gentle one, until they have won a main one unassisted.
 
     An attempt at a main daily that they have under way comes before the gentle one.
     """
-    async with club.database.read() as connection:
+    async with services.database.read() as connection:
         if await has_won_a_main_daily(connection, caller.id):
             return WINERY_DAILY
         for day, daily in product((today, today - DAY), MAIN_DAILIES):
             game = await _ranked_game(connection, caller.id, daily, day)
-            if game and game.history.turns and not game.is_over and still_counts(game, club.now()):
+            if (
+                game
+                and game.history.turns
+                and not game.is_over
+                and still_counts(game, services.now())
+            ):
                 return daily
     return GENTLE_DAILY
 
 
-async def plays_only_gentle(club: Club, caller: Caller) -> bool:
+async def plays_only_gentle(services: Services, caller: Caller) -> bool:
     """Whether they have played the gentle daily, and won no main one."""
-    async with club.database.read() as connection:
+    async with services.database.read() as connection:
         results = await player_results(connection, caller.id)
     has_won_a_main = any(one.is_main and one.won for one in results)
     return not has_won_a_main and any(not one.is_main for one in results)
@@ -89,17 +94,19 @@ async def mark_attempt_used(connection: Connection, player_id: int, rules: str, 
     await save_mark(connection, day, await hash_for(connection, "attempt", player_id, rules, day))
 
 
-async def open_daily(club: Club, caller: Caller, daily: Daily, day: date | None = None) -> Seat:
+async def open_daily(
+    services: Services, caller: Caller, daily: Daily, day: date | None = None
+) -> Seat:
     """Resume or begin a daily. It is ranked only on its own day, and only the first time."""
-    async with club.database.read() as connection:
+    async with services.database.read() as connection:
         zone = await zone_of(connection, caller.id)
-        today = await today_for(connection, caller.id, club.now())
+        today = await today_for(connection, caller.id, services.now())
     day = day or today
-    deal = await daily_deal(club, daily, day, caller.id)
-    async with club.database.write() as connection:
+    deal = await daily_deal(services, daily, day, caller.id)
+    async with services.database.write() as connection:
         await lock_player(connection, caller.id)
         game = await _ranked_game(connection, caller.id, daily, day)
-        game_id = game.id if game and (day >= today or still_counts(game, club.now())) else 0
+        game_id = game.id if game and (day >= today or still_counts(game, services.now())) else 0
         if not (game_id := game_id or await unfinished_daily_id(connection, caller.id, daily, day)):
             if day > today:
                 raise Refusal(
@@ -110,20 +117,20 @@ async def open_daily(club: Club, caller: Caller, daily: Daily, day: date | None 
                 )
             ranked = day == today and not await _has_seen(connection, caller.id, daily, day)
             state = DailyAttempt(closing_time(day, zone)) if ranked else None
-            game_id = (await create_entry(club, connection, caller.id, deal, state)).id
-    return await take_seat(club, caller, game_id)
+            game_id = (await create_entry(services, connection, caller.id, deal, state)).id
+    return await take_seat(services, caller, game_id)
 
 
-async def local_today(club: Club, caller: Caller) -> date:
-    async with club.database.read() as connection:
-        return await today_for(connection, caller.id, club.now())
+async def local_today(services: Services, caller: Caller) -> date:
+    async with services.database.read() as connection:
+        return await today_for(connection, caller.id, services.now())
 
 
-async def left_open(club: Club, caller: Caller, daily: Daily, today: date) -> Game | None:
+async def left_open(services: Services, caller: Caller, daily: Daily, today: date) -> Game | None:
     """Yesterday's attempt, if it can still be finished and today's has not begun."""
-    async with club.database.read() as connection:
+    async with services.database.read() as connection:
         game = await _ranked_game(connection, caller.id, daily, today - DAY)
-        if game and not game.is_over and still_counts(game, club.now()):
+        if game and not game.is_over and still_counts(game, services.now()):
             return None if await load_result(connection, caller.id, daily.id, today) else game
     return None
 

@@ -1,24 +1,29 @@
-"""Each day's cards."""
+"""Each day's cards, and the seed that chooses them."""
 
+import logging
+from contextlib import suppress
+from dataclasses import replace
 from datetime import date, datetime
 from functools import partial
 
-from winery.data.playing.dailies import (
+from winery.data.installation import read_fact, write_fact
+from winery.data.modes.daily import (
     DAILIES,
+    FORTRESS_DAILY,
     GENTLE_DAILY,
     MAIN_DAILIES,
     Daily,
+    latest_daily,
     load_daily,
     save_daily_once,
 )
 from winery.data.records import Deal
-from winery.data.storage.database import Connection
+from winery.data.storage.database import Connection, NotSaved
 from winery.engine.deals import deal
 from winery.play.calendar.days import DAY, day_of, open_days
 from winery.play.game.dealing import made_deal, rating_of
-from winery.play.players.marks import seed_for
-from winery.play.runtime.club import Club
-from winery.play.runtime.timed_jobs import every
+from winery.play.players.marks import seed_for, sign
+from winery.play.runtime.services import Services
 from winery.solver.answers import Difficulty
 from winery.solver.client import ANYONE
 
@@ -31,24 +36,28 @@ GENTLE_WEEK = (1, 1, 1, 1, 1, 2, 2)
 """The gentle daily's level on each."""
 
 
-async def daily_deal(club: Club, daily: Daily, day: date, player: int | None = None) -> Deal:
+async def daily_deal(
+    services: Services, daily: Daily, day: date, player: int | None = None
+) -> Deal:
     """A day's deal. It is made when first needed and then stored, so it never changes."""
-    async with club.database.read() as connection:
+    async with services.database.read() as connection:
         if stored := await load_daily(connection, daily, day):
             return stored
-    found = await choose_daily(club, daily, day, player)
-    async with club.database.write() as connection:
+    found = await choose_daily(services, daily, day, player)
+    async with services.database.write() as connection:
         await save_daily_once(connection, day, found)
-    return await daily_deal(club, daily, day)
+    return await daily_deal(services, daily, day)
 
 
-async def choose_daily(club: Club, daily: Daily, day: date, player: int | None = None) -> Deal:
-    """The deal that the club's seed gives for a day."""
-    rules, seed = daily.rules, await seed_for(club, "deal", daily.id, day)
+async def choose_daily(
+    services: Services, daily: Daily, day: date, player: int | None = None
+) -> Deal:
+    """The deal that the seed gives for a day."""
+    rules, seed = daily.rules, await seed_for(services, "deal", daily.id, day)
     if daily == GENTLE_DAILY:
         level = GENTLE_WEEK[day.weekday()]
-        return made_deal(level, *await club.solver.make_deal(rules, level, seed, player))
-    number, solution = await club.solver.find_daily(rules, WEEK[day.weekday()], seed, player)
+        return made_deal(level, *await services.solver.make_deal(rules, level, seed, player))
+    number, solution = await services.solver.find_daily(rules, WEEK[day.weekday()], seed, player)
     return Deal(deal(rules, number), None, rating_of(solution))
 
 
@@ -58,20 +67,61 @@ def days_to_prepare(now: datetime) -> list[date]:
     return [open_days(now)[-1] + DAY, *sorted(open_days(now), key=lambda day: -abs(day - today))]
 
 
-@every(3600)
-async def prepare_dailies(club: Club) -> None:
+async def prepare_dailies(services: Services) -> None:
     """Have the deals made before their day begins anywhere."""
-    for day in days_to_prepare(club.now()):
+    for day in days_to_prepare(services.now()):
         for daily in DAILIES.values():
-            job = partial(daily_deal, club, daily, day, ANYONE)
-            club.background.add(("daily", daily.id, day), job, first=True)
+            job = partial(daily_deal, services, daily, day, ANYONE)
+            services.background.add(("daily", daily.id, day), job, first=True)
 
 
-async def live_dailies(club: Club, connection: Connection) -> list[tuple[date, Deal]]:
+async def live_dailies(services: Services, connection: Connection) -> list[tuple[date, Deal]]:
     """The stored dailies whose day has not closed in every time zone."""
     return [
         (day, stored)
-        for day in open_days(club.now())
+        for day in open_days(services.now())
         for daily in DAILIES.values()
         if (stored := await load_daily(connection, daily, day))
     ]
+
+
+log = logging.getLogger(__name__)
+
+_FACT = "seed in use"
+
+
+async def with_seed_in_use(services: Services, cleaned: str) -> Services:
+    """The services with the seed that this installation has been using, unless the host changed it.
+
+    `cleaned` is the seed as some releases read it, without its invisible characters.
+    """
+    seed = services.daily_seed
+    async with services.database.read() as connection:
+        recorded = await read_fact(connection, _FACT)
+    if seed != cleaned and (
+        recorded == sign(cleaned, _FACT) if recorded else await _was_dealt_otherwise(services)
+    ):
+        seed = cleaned
+        log.warning(
+            "WINERY_DAILY_SEED has invisible characters, which this installation has ignored so "
+            "far and still ignores; delete them to get the same dailies on another installation"
+        )
+    if recorded != sign(seed, _FACT):
+        if recorded:
+            log.warning(
+                "WINERY_DAILY_SEED is not what it was at the last start, so the dailies that are "
+                "not yet prepared will differ"
+            )
+        with suppress(NotSaved):  # The start reports that, and the next one tries again.
+            async with services.database.write() as connection:
+                await write_fact(connection, _FACT, sign(seed, _FACT))
+    return replace(services, daily_seed=seed)
+
+
+async def _was_dealt_otherwise(services: Services) -> bool:
+    """Whether there is a stored daily that the seed would not have chosen."""
+    async with services.database.read() as connection:
+        stored = await latest_daily(connection, FORTRESS_DAILY)  # It is the quickest to find.
+    if stored is None or stored.day is None:
+        return False
+    return (await choose_daily(services, FORTRESS_DAILY, stored.day)).cards != stored.cards

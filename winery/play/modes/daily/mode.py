@@ -4,15 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time
 from functools import partial
 
-from winery.data.playing.dailies import (
-    DAILIES,
-    GENTLE_DAILY,
-    Daily,
-    Result,
-    load_result,
-    player_results,
-)
-from winery.data.playing.games import (
+from winery.data.game.games import (
     Game,
     ModeName,
     count_finished,
@@ -20,25 +12,39 @@ from winery.data.playing.games import (
     days_dealt,
     load_game,
 )
-from winery.data.playing.players import load_player, update_player
-from winery.data.playing.puzzles import days_solved
-from winery.data.playing.zone_changes import short_days_of
-from winery.data.server.standings import GLOBAL
+from winery.data.modes.daily import (
+    DAILIES,
+    GENTLE_DAILY,
+    GLOBAL,
+    Daily,
+    Result,
+    load_result,
+    player_results,
+)
+from winery.data.modes.puzzle import days_solved
+from winery.data.players.settings import load_player, update_player
+from winery.data.players.zones import short_days_of
 from winery.data.storage.database import Connection
-from winery.play.calendar.days import DAY, is_open_anywhere, open_days
-from winery.play.calendar.periods import Period
-from winery.play.calendar.zones import today_for, zone_of
+from winery.play.calendar.days import DAY, Period, is_open_anywhere, open_days
 from winery.play.game.actions import Ability
 from winery.play.modes.base import ASSISTED_WARNING, Allowed, Contest, Mode, Seat
 from winery.play.modes.daily.attempts import daily_of, mark_attempt_used, open_daily, still_counts
 from winery.play.modes.daily.deals import live_dailies
 from winery.play.modes.daily.scoring import points
 from winery.play.modes.daily.standings import read_page, record
-from winery.play.players.badges_and_bests import Badge, badges, bests_beaten
-from winery.play.players.milestones import record_milestone
-from winery.play.players.streaks import Streak, read_streak, streak_days, streak_of
-from winery.play.runtime.club import Caller, Club
-from winery.play.sending.posts import day_changed
+from winery.play.players.achievements import (
+    Badge,
+    Streak,
+    badges,
+    bests_beaten,
+    read_streak,
+    record_milestone,
+    streak_days,
+    streak_of,
+)
+from winery.play.players.zones import today_for, zone_of
+from winery.play.posts import day_changed
+from winery.play.runtime.services import Caller, Services
 from winery.play.server.divisions.drawing import place_player
 from winery.play.server.divisions.tables import Division, own_division, week_of
 from winery.words import tr, written_date
@@ -153,10 +159,12 @@ class DailyMode(Mode[DailyFinish | None]):
         )
         return replace(seat, context=finish)
 
-    async def contests(self, club: Club, connection: Connection, caller: Caller) -> list[Contest]:
-        found, today = [], await today_for(connection, caller.id, club.now())
-        practised = await days_dealt(connection, caller.id, open_days(club.now())[0])
-        for day, deal in await live_dailies(club, connection):
+    async def contests(
+        self, services: Services, connection: Connection, caller: Caller
+    ) -> list[Contest]:
+        found, today = [], await today_for(connection, caller.id, services.now())
+        practised = await days_dealt(connection, caller.id, open_days(services.now())[0])
+        for day, deal in await live_dailies(services, connection):
             daily = Daily.of(deal.cards.rules, deal.rating)
             result = await load_result(connection, caller.id, daily.id, day)
             entry = await load_game(connection, result.game_id) if result else None
@@ -164,10 +172,10 @@ class DailyMode(Mode[DailyFinish | None]):
                 Contest(
                     _contest_notice(daily, day, today),
                     deal.cards,
-                    partial(open_daily, club, caller, daily, day),
+                    partial(open_daily, services, caller, daily, day),
                     tr("Try again when that daily has closed everywhere."),
                     entry,
-                    settled=entry.is_over or not still_counts(entry, club.now())
+                    settled=entry.is_over or not still_counts(entry, services.now())
                     if entry
                     else (daily.id, day) in practised,
                 )
@@ -184,9 +192,6 @@ class DailyMode(Mode[DailyFinish | None]):
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
         for rules, day in await days_dealt(connection, player_id, open_days(now)[0]):
             await mark_attempt_used(connection, player_id, rules, day)
-
-
-MODE = DailyMode()
 
 
 def _contest_notice(daily: Daily, day: date, today: date) -> str:

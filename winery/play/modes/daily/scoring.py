@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import date, timedelta
 
-from winery.data.playing.dailies import Result
+from winery.data.modes.daily import Result
 from winery.engine.cards import DECK
 from winery.words import tr
 

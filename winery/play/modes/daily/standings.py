@@ -4,8 +4,11 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from winery.data.installation import read_fact, write_fact
-from winery.data.playing.dailies import (
+from winery.data.modes import daily as standings
+from winery.data.modes.daily import (
+    GLOBAL,
     MAIN_DAILIES,
+    Board,
     Daily,
     Result,
     load_result,
@@ -13,23 +16,19 @@ from winery.data.playing.dailies import (
     players_with_results,
     save_result,
 )
-from winery.data.playing.players import lock_player
-from winery.data.server import standings
+from winery.data.players.settings import lock_player
 from winery.data.server.activity import winners_among
 from winery.data.server.moderation import excluded_from, voided_results
-from winery.data.server.servers import servers_of
-from winery.data.server.standings import GLOBAL, Board
+from winery.data.server.settings import servers_of
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
-from winery.play.calendar.days import DAY, day_of, is_open_anywhere, last_closed_everywhere
-from winery.play.calendar.periods import Period
+from winery.play.calendar.days import DAY, Period, day_of, is_open_anywhere, last_closed_everywhere
 from winery.play.game.actions import Ability
 from winery.play.game.fair_play import gate
 from winery.play.game.seats import spectators_seat
 from winery.play.modes.base import Seat
 from winery.play.modes.daily.scoring import combined_points, day_score
-from winery.play.runtime.club import Caller, Club
-from winery.play.runtime.timed_jobs import every
+from winery.play.runtime.services import Caller, Services
 from winery.words import tr
 
 PAGE = 10
@@ -113,24 +112,24 @@ def _totals(
     return totals
 
 
-async def rebuild_boards_if_needed(club: Club) -> None:
+async def rebuild_boards_if_needed(services: Services) -> None:
     """Rebuild every leaderboard from the stored results, if some may be missing.
 
     An old database lacks the boards for both games, and a clock that was set ahead has deleted
     boards that are still wanted.
     """
-    today = day_of(club.now())
-    async with club.database.read() as connection:
+    today = day_of(services.now())
+    async with services.database.read() as connection:
         pruned_on = await read_fact(connection, _PRUNED_ON)
         if pruned_on and date.fromisoformat(pruned_on) <= today:
             return
         players = await players_with_results(connection)
     for start in range(0, len(players), 50):
-        async with club.database.write() as connection:
+        async with services.database.write() as connection:
             for player_id in players[start : start + 50]:
                 if await player_results(connection, player_id):  # They may have been erased.
                     await rescore(connection, player_id, today)
-    async with club.database.write() as connection:
+    async with services.database.write() as connection:
         await write_fact(connection, _PRUNED_ON, str(today))
 
 
@@ -179,7 +178,7 @@ async def read_page(
 
 
 async def leaderboard(
-    club: Club,
+    services: Services,
     caller: Caller,
     daily: Daily | None,
     period: Period,
@@ -187,32 +186,31 @@ async def leaderboard(
     server_id: int,
     number: int = 1,
 ) -> Page:
-    await rebuild_boards_if_needed(club)
-    async with club.database.read() as connection:
+    await rebuild_boards_if_needed(services)
+    async with services.database.read() as connection:
         return await read_page(connection, daily, period, day, server_id, caller.id, number)
 
 
 async def podium_game(
-    club: Club, caller: Caller, daily: Daily, day: date, server_id: int, place: int
+    services: Services, caller: Caller, daily: Daily, day: date, server_id: int, place: int
 ) -> tuple[Entry, Seat]:
     """One of a day's first three wins, counting from 0, for anyone to watch once it has closed."""
-    if is_open_anywhere(day, club.now()):
+    if is_open_anywhere(day, services.now()):
         raise Refusal(tr("That day has not closed everywhere yet, so its games stay private."))
-    entries = (await leaderboard(club, caller, daily, Period.TODAY, day, server_id)).entries[:3]
+    entries = (await leaderboard(services, caller, daily, Period.TODAY, day, server_id)).entries[:3]
     if place >= len(entries) or not ((result := entries[place].result) and result.won):
         raise Refusal(tr("That game is no longer on the podium."))
-    seat = replace(await spectators_seat(club, result.game_id), caller=caller)
-    async with gate(club, seat, Ability.REPLAY):
+    seat = replace(await spectators_seat(services, result.game_id), caller=caller)
+    async with gate(services, seat, Ability.REPLAY):
         return entries[place], seat
 
 
-@every(300)
-async def prune_boards(club: Club) -> None:
+async def prune_boards(services: Services) -> None:
     """Delete old boards. Two weeks and last month are kept, as a ruling may change who won."""
-    await rebuild_boards_if_needed(club)
-    now = club.now()
+    await rebuild_boards_if_needed(services)
+    now = services.now()
     day = last_closed_everywhere(now)
-    async with club.database.write() as connection:
+    async with services.database.write() as connection:
         for period in (Period.TODAY, Period.WEEK):
             await standings.forget_periods(connection, period, period.key(day - DAYS_KEPT * DAY))
         last_month = Period.MONTH.key(Period.MONTH.before(day))

@@ -5,17 +5,20 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import partial
 
-from winery.data.playing.games import Game, ModeName, Status, load_game
-from winery.data.playing.players import lock_player
-from winery.data.playing.puzzles import load_daily_puzzle, puzzle_entry, save_puzzle_result
-from winery.data.playing.second_chances import waiting_chances
+from winery.data.game.games import Game, ModeName, Status, load_game
+from winery.data.modes.puzzle import (
+    load_daily_puzzle,
+    puzzle_entry,
+    save_puzzle_result,
+    waiting_chances,
+)
+from winery.data.players.settings import lock_player
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.puzzles import TAPS_BY_GRADE
 from winery.engine.rules import Rules
 from winery.engine.text import quoted
 from winery.play.calendar.days import closing_time, open_days
-from winery.play.calendar.zones import today_for, zone_of
 from winery.play.game.changes import GameOver, Stale, act
 from winery.play.game.creating import create_entry, start_game
 from winery.play.game.seats import find_seat, take_seat
@@ -31,10 +34,10 @@ from winery.play.modes.puzzle.rules import (
 )
 from winery.play.modes.puzzle.supply import MOST_TAPS, choose_puzzle, daily_puzzle
 from winery.play.modes.state import GameState, Progress
-from winery.play.players.milestones import record_milestone
-from winery.play.players.streaks import read_streak
-from winery.play.runtime.club import Caller, Club
-from winery.play.sending.posts import day_changed
+from winery.play.players.achievements import read_streak, record_milestone
+from winery.play.players.zones import today_for, zone_of
+from winery.play.posts import day_changed
+from winery.play.runtime.services import Caller, Services
 from winery.words import one_of, sentences, tr, tr_in, written_date
 
 GRADE_NAMES = {
@@ -136,13 +139,15 @@ class PuzzleMode(PuzzleRules[SoloPuzzleContext]):
             await record_milestone(connection, after.owner_id, ModeName.PUZZLE, state.day)
         return replace(seat.context, progress=progress)
 
-    async def contests(self, club: Club, connection: Connection, caller: Caller) -> list[Contest]:
+    async def contests(
+        self, services: Services, connection: Connection, caller: Caller
+    ) -> list[Contest]:
         found = []
-        for day in open_days(club.now()):
+        for day in open_days(services.now()):
             if puzzle := await load_daily_puzzle(connection, day):
                 entry_id = await puzzle_entry(connection, caller.id, day)
                 entry = await load_game(connection, entry_id) if entry_id else None
-                enter = partial(open_daily_puzzle, club, caller, day if entry else None)
+                enter = partial(open_daily_puzzle, services, caller, day if entry else None)
                 notice = tr("Those cards are the puzzle for {day}.", day=written_date(day, "d MMM"))
                 wait = tr("Try again when that day has closed.")
                 found.append(Contest(notice, puzzle.position, enter, wait, entry))
@@ -157,11 +162,8 @@ class PuzzleMode(PuzzleRules[SoloPuzzleContext]):
                 await mark_attempt_used(connection, player_id, ModeName.PUZZLE, day)
 
 
-MODE = PuzzleMode()
-
-
 async def new_puzzle(
-    club: Club, caller: Caller, rules: Rules, difficulty: str | None
+    services: Services, caller: Caller, rules: Rules, difficulty: str | None
 ) -> Seat[SoloPuzzleContext]:
     """A grade's shortest. With none named, the unsolved puzzle or the next in the series.
 
@@ -175,62 +177,66 @@ async def new_puzzle(
                 choices=one_of(GRADE_NAMES.values()),
             )
         )
-    progress, unsolved = await _series(club, caller)
+    progress, unsolved = await _series(services, caller)
     if unsolved and unsolved.rules == rules and not difficulty:
-        return await take_seat(club, caller, unsolved.id)
+        return await take_seat(services, caller, unsolved.id)
     if unsolved:
-        await skip(club, await find_seat(club, caller, unsolved.id))
+        await skip(services, await find_seat(services, caller, unsolved.id))
     if difficulty:
-        return await _start(club, caller, rules, TAPS_BY_GRADE[difficulty][0])
-    return await _start(club, caller, rules, progress.taps if progress.run else PuzzleProgress.taps)
+        return await _start(services, caller, rules, TAPS_BY_GRADE[difficulty][0])
+    return await _start(
+        services, caller, rules, progress.taps if progress.run else PuzzleProgress.taps
+    )
 
 
-async def skip(club: Club, seat: Seat, *, confirmed: bool = False) -> None:
+async def skip(services: Services, seat: Seat, *, confirmed: bool = False) -> None:
     """Give up the puzzle if it is unsolved. A day's puzzle is only set aside, at no cost."""
     game = seat.game
     if not (game.is_over or PuzzleState.of(game).day):
         if seat.context.progress.run and not confirmed:
             raise SkipResetsCount(seat)
         with suppress(GameOver, Stale):  # The button was pressed twice.
-            await act(club, seat.caller, Skip(), game.id, game.revision)
+            await act(services, seat.caller, Skip(), game.id, game.revision)
 
 
-async def next_puzzle(club: Club, seat: Seat) -> Seat[SoloPuzzleContext]:
+async def next_puzzle(services: Services, seat: Seat) -> Seat[SoloPuzzleContext]:
     """The player's unsolved puzzle, or else the next in their series."""
-    progress, unsolved = await _series(club, seat.caller)
+    progress, unsolved = await _series(services, seat.caller)
     if unsolved:
-        return await take_seat(club, seat.caller, unsolved.id)
-    return await _start(club, seat.caller, seat.game.rules, progress.taps)
+        return await take_seat(services, seat.caller, unsolved.id)
+    return await _start(services, seat.caller, seat.game.rules, progress.taps)
 
 
 async def open_daily_puzzle(
-    club: Club, caller: Caller, day: date | None = None
+    services: Services, caller: Caller, day: date | None = None
 ) -> Seat[SoloPuzzleContext]:
-    async with club.database.read() as connection:
+    async with services.database.read() as connection:
         zone = await zone_of(connection, caller.id)
-        day = day or await today_for(connection, caller.id, club.now())
-    puzzle = await daily_puzzle(club, day, caller.id)
-    async with club.database.write() as connection:
+        day = day or await today_for(connection, caller.id, services.now())
+    puzzle = await daily_puzzle(services, day, caller.id)
+    async with services.database.write() as connection:
         await lock_player(connection, caller.id)
         if (game_id := await puzzle_entry(connection, caller.id, day)) is None:
             state = PuzzleState(puzzle.goal.code, day, closing_time(day, zone))
             seen = await was_attempt_used(connection, caller.id, ModeName.PUZZLE, day)
             deal = as_a_deal(puzzle)
             game_id = (
-                await create_entry(club, connection, caller.id, deal, state, assisted=seen)
+                await create_entry(services, connection, caller.id, deal, state, assisted=seen)
             ).id
-    return await take_seat(club, caller, game_id)
+    return await take_seat(services, caller, game_id)
 
 
-async def _series(club: Club, caller: Caller) -> tuple[PuzzleProgress, Game | None]:
+async def _series(services: Services, caller: Caller) -> tuple[PuzzleProgress, Game | None]:
     """Their progress, and the last puzzle dealt if it is unsolved."""
-    async with club.database.read() as connection:
+    async with services.database.read() as connection:
         progress = await PuzzleProgress.load(connection, caller.id)
         last = await load_game(connection, progress.game_id) if progress.game_id else None
     return progress, last if last and not last.is_over else None
 
 
-async def _start(club: Club, caller: Caller, rules: Rules, taps: int) -> Seat[SoloPuzzleContext]:
-    puzzle = await choose_puzzle(club, rules, min(taps, MOST_TAPS), caller.id)
+async def _start(
+    services: Services, caller: Caller, rules: Rules, taps: int
+) -> Seat[SoloPuzzleContext]:
+    puzzle = await choose_puzzle(services, rules, min(taps, MOST_TAPS), caller.id)
     state = PuzzleState(puzzle.goal.code)
-    return await start_game(club, caller, as_a_deal(puzzle), state, private=True)
+    return await start_game(services, caller, as_a_deal(puzzle), state, private=True)

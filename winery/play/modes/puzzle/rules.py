@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from winery.data.playing.games import Game, Status
+from winery.data.game.games import Game, Status
 from winery.data.records import Deal, Rating
 from winery.engine.cards import CARDS
 from winery.engine.errors import Refusal
@@ -14,7 +14,7 @@ from winery.play.game.actions import Ability, Action
 from winery.play.game.changes import act, seat_in_play
 from winery.play.game.fair_play import gate
 from winery.play.modes.base import NOT_IN_A_PUZZLE, Allowed, Mode, Seat, Traits
-from winery.play.runtime.club import Caller, Club
+from winery.play.runtime.services import Caller, Services
 from winery.solver.answers import Verdict
 from winery.words import tr, tr_count
 
@@ -90,11 +90,11 @@ def with_autoplay(seat: Seat, context: AnyPuzzleContext) -> Seat[AnyPuzzleContex
 
 
 async def show_answer(
-    club: Club, caller: Caller, game_id: int, seen: int, *, consent: bool
+    services: Services, caller: Caller, game_id: int, seen: int, *, consent: bool
 ) -> Seat:
-    seat = await seat_in_play(club, caller, game_id, seen)
+    seat = await seat_in_play(services, caller, game_id, seen)
     if not isinstance(seat.context, PuzzleContext):
         raise Refusal(tr("Only a puzzle has an answer."))
-    async with gate(club, seat, Ability.ANSWER, consent=consent):
+    async with gate(services, seat, Ability.ANSWER, consent=consent):
         pass  # It is stored with the game.
-    return await act(club, caller, ShowAnswer(), game_id, seen)
+    return await act(services, caller, ShowAnswer(), game_id, seen)

@@ -5,27 +5,18 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from winery.data.groups.entrants import Entrant, remove_entrant, save_entrant
-from winery.data.groups.races import (
-    Race,
-    Stage,
-    latest_on_post,
-    load_race,
-    race_with_code,
-    save_race,
-)
-from winery.data.playing.games import ModeName
-from winery.data.playing.players import lock_player
-from winery.data.sending.posts import insert_post
+from winery.data.game.entrants import Entrant, remove_entrant, save_entrant
+from winery.data.game.games import ModeName
+from winery.data.modes.race import Race, Stage, latest_on_post, load_race, race_with_code, save_race
+from winery.data.players.settings import lock_player
+from winery.data.posts import insert_post
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.puzzles import require_puzzles
 from winery.engine.rules import GAMES, Rules
 from winery.engine.text import normalise, quoted
-from winery.play.calendar.start_times import read_start
-from winery.play.calendar.zones import zone_of
+from winery.play.calendar.typed_times import read_start
 from winery.play.game.dealing import ANY, choose_grade
-from winery.play.modes.race.calls import prepare_call
 from winery.play.modes.race.cards import cards_of, look_for_cards
 from winery.play.modes.race.progress import (
     RaceState,
@@ -34,9 +25,10 @@ from winery.play.modes.race.progress import (
     reload_racers_and_save,
     save_change,
 )
-from winery.play.modes.race.starting import begin, current_state, deal_to, lock_racers
-from winery.play.runtime.club import Caller, Club
-from winery.play.sending.posts import redraw_copies
+from winery.play.modes.race.starting import begin, current_state, deal_to, lock_racers, prepare_call
+from winery.play.players.zones import zone_of
+from winery.play.posts import redraw_copies
+from winery.play.runtime.services import Caller, Services
 from winery.words import tr, tr_count
 
 MOST_RACERS = 100
@@ -47,65 +39,75 @@ _CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ23456789"
 
 
 async def open_lobby(
-    club: Club, caller: Caller, rules: Rules, difficulty: str | None, when: str | None = None
+    services: Services,
+    caller: Caller,
+    rules: Rules,
+    difficulty: str | None,
+    when: str | None = None,
 ) -> RaceState:
     if difficulty == ANY:
         raise Refusal(tr("A race needs a winnable deal, so choose a difficulty other than any."))
-    choose_grade(club, rules, difficulty)
-    race = Race(club.new_id(), new_code(club), rules.id, difficulty, None, None)
+    choose_grade(services, rules, difficulty)
+    race = Race(services.new_id(), new_code(services), rules.id, difficulty, None, None)
     race = replace(race, server_id=caller.server_id, channel_id=caller.channel_id)
-    race = replace(race, scheduled_at=await _start_time(club, caller, when))
-    await look_for_cards(club, race, caller.id)
-    async with club.database.write() as connection:
+    race = replace(race, scheduled_at=await _start_time(services, caller, when))
+    await look_for_cards(services, race, caller.id)
+    async with services.database.write() as connection:
         await lock_player(connection, caller.id)
         await insert_post(connection, race.id, ModeName.RACE)
-        return await _join(club, connection, RaceState(race, [], club.now()), caller)
+        return await _join(services, connection, RaceState(race, [], services.now()), caller)
 
 
-async def rematch(club: Club, caller: Caller, race_id: int) -> tuple[RaceState, bool]:
+async def rematch(services: Services, caller: Caller, race_id: int) -> tuple[RaceState, bool]:
     """The next lobby, and whether it needs a post. Everyone who presses lands in the same one.
 
     It keeps the score, and stays where the race was: from elsewhere, it takes over the post.
     """
-    race_id = await current_round(club, race_id)
-    async with club.database.write() as connection:
+    race_id = await current_round(services, race_id)
+    async with services.database.write() as connection:
         await lock_player(connection, caller.id)
-        last = await lock_and_advance_race(connection, race_id, club.now())
+        last = await lock_and_advance_race(connection, race_id, services.now())
         while last.race.rematch_id and (later := await load_race(connection, last.race.rematch_id)):
             last = await lock_and_advance_race(
                 connection, await latest_on_post(connection, later.post), last.now
             )
         old = last.race
         if old.stage in (Stage.LOBBY, Stage.RUNNING):
-            return await _join(club, connection, last, caller), False
+            return await _join(services, connection, last, caller), False
         is_here = old.channel_id in (None, caller.channel_id)
         terms = {
             name: getattr(old, name)
             for name in ("server_id", "channel_id", "rounds", "sprint", "revision")
         }
         race = Race(
-            club.new_id(), new_code(club), old.rules, old.difficulty, old.minutes, None, **terms
+            services.new_id(),
+            new_code(services),
+            old.rules,
+            old.difficulty,
+            old.minutes,
+            None,
+            **terms,
         )
         race = replace(race, score_id=old.score, post_id=None if is_here else old.post)
         if is_here:
             await insert_post(connection, race.id, ModeName.RACE)
-        state = await _join(club, connection, RaceState(race, [], last.now), caller)
+        state = await _join(services, connection, RaceState(race, [], last.now), caller)
         for earlier in {race_id, old.id}:
             if stored := await load_race(connection, earlier):
                 await save_race(connection, replace(stored, rematch_id=race.id))
-    await look_for_cards(club, race, caller.id)
+    await look_for_cards(services, race, caller.id)
     return state, is_here
 
 
-async def current_round(club: Club, race_id: int) -> int:
+async def current_round(services: Services, race_id: int) -> int:
     """The race that now stands on this one's post."""
-    async with club.database.read() as connection:
+    async with services.database.read() as connection:
         race = await load_race(connection, race_id)
         return await latest_on_post(connection, race.post) if race else race_id
 
 
-async def find_race(club: Club, code: str) -> int:
-    async with club.database.read() as connection:
+async def find_race(services: Services, code: str) -> int:
+    async with services.database.read() as connection:
         race_id = await race_with_code(connection, re.sub("[^a-z0-9]", "", normalise(code)).upper())
     if race_id is None:
         raise Refusal(
@@ -114,17 +116,20 @@ async def find_race(club: Club, code: str) -> int:
     return race_id
 
 
-async def join(club: Club, caller: Caller, race_id: int) -> RaceState:
-    async with club.database.write() as connection:
+async def join(services: Services, caller: Caller, race_id: int) -> RaceState:
+    async with services.database.write() as connection:
         await lock_player(connection, caller.id)
         return await _join(
-            club, connection, await lock_and_advance_race(connection, race_id, club.now()), caller
+            services,
+            connection,
+            await lock_and_advance_race(connection, race_id, services.now()),
+            caller,
         )
 
 
-async def leave(club: Club, caller: Caller, race_id: int) -> RaceState:
-    async with club.database.write() as connection:
-        state = await lock_and_advance_race(connection, race_id, club.now())
+async def leave(services: Services, caller: Caller, race_id: int) -> RaceState:
+    async with services.database.write() as connection:
+        state = await lock_and_advance_race(connection, race_id, services.now())
         entrant = state.entrant(caller.id)
         if entrant is None:
             raise Refusal(tr("You are not in this race."))
@@ -151,43 +156,45 @@ async def withdraw(connection: Connection, state: RaceState, entrant: Entrant) -
 
 
 async def set_time_limit(
-    club: Club, caller: Caller, race_id: int, minutes: int | None
+    services: Services, caller: Caller, race_id: int, minutes: int | None
 ) -> RaceState:
-    return await _change(club, caller, race_id, minutes=minutes, sprint=False)
+    return await _change(services, caller, race_id, minutes=minutes, sprint=False)
 
 
-async def make_sprint(club: Club, caller: Caller, race_id: int) -> RaceState:
-    state = await _change(club, caller, race_id, minutes=None, sprint=True)
+async def make_sprint(services: Services, caller: Caller, race_id: int) -> RaceState:
+    state = await _change(services, caller, race_id, minutes=None, sprint=True)
     if state.race.stage == Stage.LOBBY:
-        await look_for_cards(club, state.race, caller.id)
+        await look_for_cards(services, state.race, caller.id)
     return state
 
 
-async def set_rounds(club: Club, caller: Caller, race_id: int, rounds: int) -> RaceState:
-    return await _change(club, caller, race_id, rounds=rounds)
+async def set_rounds(services: Services, caller: Caller, race_id: int, rounds: int) -> RaceState:
+    return await _change(services, caller, race_id, rounds=rounds)
 
 
-async def schedule(club: Club, caller: Caller, race_id: int, when: str) -> RaceState:
-    return await _change(club, caller, race_id, scheduled_at=await _start_time(club, caller, when))
+async def schedule(services: Services, caller: Caller, race_id: int, when: str) -> RaceState:
+    return await _change(
+        services, caller, race_id, scheduled_at=await _start_time(services, caller, when)
+    )
 
 
-async def cancel(club: Club, caller: Caller, race_id: int) -> RaceState:
-    return await _change(club, caller, race_id, stage=Stage.ABANDONED)
+async def cancel(services: Services, caller: Caller, race_id: int) -> RaceState:
+    return await _change(services, caller, race_id, stage=Stage.ABANDONED)
 
 
-async def start(club: Club, caller: Caller, race_id: int) -> RaceState:
+async def start(services: Services, caller: Caller, race_id: int) -> RaceState:
     """A race whose cards are not yet found is scheduled for now, so it begins when they are."""
-    state = await current_state(club, race_id)
+    state = await current_state(services, race_id)
     if not _may_start(state, caller):
         return state
-    await look_for_cards(club, state.race, caller.id)
-    async with club.database.write() as connection:
+    await look_for_cards(services, state.race, caller.id)
+    async with services.database.write() as connection:
         await lock_racers(connection, race_id)
-        locked = await lock_and_advance_race(connection, race_id, club.now())
+        locked = await lock_and_advance_race(connection, race_id, services.now())
         if locked.race.sprint != state.race.sprint or not _may_start(locked, caller):
             return locked
         if await cards_of(connection, locked.race):
-            return await begin(club, connection, locked)
+            return await begin(services, connection, locked)
         await redraw_copies(connection, locked.race.post, locked.now)
         return await save_change(connection, locked, scheduled_at=locked.now.replace(microsecond=0))
 
@@ -201,9 +208,9 @@ def check_in_charge(state: RaceState, caller: Caller) -> None:
         raise Refusal(tr("Only the host, who is first on the list, or a moderator can do that."))
 
 
-async def _change(club: Club, caller: Caller, race_id: int, **changes: Any) -> RaceState:
-    async with club.database.write() as connection:
-        state = await lock_and_advance_race(connection, race_id, club.now())
+async def _change(services: Services, caller: Caller, race_id: int, **changes: Any) -> RaceState:
+    async with services.database.write() as connection:
+        state = await lock_and_advance_race(connection, race_id, services.now())
         if state.race.stage != Stage.LOBBY:
             return state
         check_in_charge(state, caller)
@@ -213,18 +220,20 @@ async def _change(club: Club, caller: Caller, race_id: int, **changes: Any) -> R
         return await save_change(connection, state, **changes)
 
 
-async def _start_time(club: Club, caller: Caller, when: str | None) -> datetime | None:
+async def _start_time(services: Services, caller: Caller, when: str | None) -> datetime | None:
     if not (when and when.strip()):
         return None
-    async with club.database.read() as connection:
-        return read_start(when, club.now(), await zone_of(connection, caller.id))
+    async with services.database.read() as connection:
+        return read_start(when, services.now(), await zone_of(connection, caller.id))
 
 
-def new_code(club: Club) -> str:
-    return "".join(club.random.choices(_CODE_LETTERS, k=6))
+def new_code(services: Services) -> str:
+    return "".join(services.random.choices(_CODE_LETTERS, k=6))
 
 
-async def _join(club: Club, connection: Connection, state: RaceState, caller: Caller) -> RaceState:
+async def _join(
+    services: Services, connection: Connection, state: RaceState, caller: Caller
+) -> RaceState:
     """The caller is locked, and then the race."""
     race = state.race
     if state.entrant(caller.id):
@@ -242,7 +251,7 @@ async def _join(club: Club, connection: Connection, state: RaceState, caller: Ca
     remote = race.channel_id not in (None, caller.channel_id)
     entrant = Entrant(race.id, caller.id, caller.name, race.revision, remote=remote)
     await (
-        deal_to(club, connection, race, [entrant])
+        deal_to(services, connection, race, [entrant])
         if state.is_on
         else save_entrant(connection, entrant)
     )

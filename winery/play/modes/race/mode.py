@@ -1,20 +1,33 @@
-"""A racer's game. Once the race is over, an unfinished one goes on as a solo game."""
+"""A racer's game: a whole deal, or one puzzle of a sprint.
 
-from dataclasses import replace
+Once the race is over, an unfinished one goes on as a solo game.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import partial
 
-from winery.data.groups.entrants import Entrant, finished_races
-from winery.data.groups.races import running_races_like, unfinished_races_of
-from winery.data.playing.games import Game, Status, load_game
+from winery.data.game.entrants import Entrant, finished_races
+from winery.data.game.games import Game, Status, load_game
+from winery.data.modes.race import running_races_like, unfinished_races_of
+from winery.data.players.settings import lock_player
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.position import Position
 from winery.engine.rules import GAMES
 from winery.play.game.actions import Ability
-from winery.play.game.seats import take_seat
+from winery.play.game.changes import GameOver, Stale, act
+from winery.play.game.seats import find_seat, take_seat
 from winery.play.modes.base import Allowed, Contest, Mode, Seat, Traits, progress_of
-from winery.play.modes.race.cards import cards_of
+from winery.play.modes.puzzle.rules import (
+    PuzzleContext,
+    PuzzleRules,
+    Skip,
+    puzzle_in,
+    with_autoplay,
+)
+from winery.play.modes.race.cards import SPRINT_PUZZLES, SprintState, cards_of
 from winery.play.modes.race.lobby import withdraw
 from winery.play.modes.race.progress import (
     NotStarted,
@@ -24,8 +37,8 @@ from winery.play.modes.race.progress import (
     read_started_race,
     record_progress,
 )
-from winery.play.modes.race.starting import RaceEntry, current_state
-from winery.play.runtime.club import Caller, Club
+from winery.play.modes.race.starting import RaceEntry, current_state, deal_to
+from winery.play.runtime.services import Caller, Services
 from winery.words import tr
 
 _NOT_WHILE_RACING = {
@@ -58,16 +71,18 @@ class RaceMode(Mode[RaceState]):
             return state
         return await record_progress(connection, state, progress_of(entrant, after))
 
-    async def contests(self, club: Club, connection: Connection, caller: Caller) -> list[Contest]:
+    async def contests(
+        self, services: Services, connection: Connection, caller: Caller
+    ) -> list[Contest]:
         own = await unfinished_races_of(connection, caller.id)
-        return await _contests(club, connection, caller, [race.id for race in own])
+        return await _contests(services, connection, caller, [race.id for race in own])
 
     async def contests_like(
-        self, club: Club, connection: Connection, caller: Caller, cards: Position
+        self, services: Services, connection: Connection, caller: Caller, cards: Position
     ) -> list[Contest]:
         """Even the races that the caller is not in, since they could tell a racer."""
         return await _contests(
-            club, connection, caller, await running_races_like(connection, cards)
+            services, connection, caller, await running_races_like(connection, cards)
         )
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
@@ -84,15 +99,12 @@ class RaceMode(Mode[RaceState]):
         return await finished_races(connection, player_id)
 
 
-MODE = RaceMode()
-
-
 async def _contests(
-    club: Club, connection: Connection, caller: Caller, race_ids: list[int]
+    services: Services, connection: Connection, caller: Caller, race_ids: list[int]
 ) -> list[Contest]:
     found = []
     for race_id in race_ids:
-        state = await read_race(connection, race_id, club.now())
+        state = await read_race(connection, race_id, services.now())
         if not state.is_on:
             continue
         entrant = state.entrant(caller.id)
@@ -100,16 +112,73 @@ async def _contests(
         game = GAMES[state.race.rules].name
         notice = tr("Those cards are a {game} race that is running.", game=game)
         wait = tr("Try again when the race is over.")
-        enter = partial(_enter, club, caller, race_id)
+        enter = partial(_enter, services, caller, race_id)
         for cards in await cards_of(connection, state.race):
             found.append(Contest(notice, cards, enter, wait, entry, secret=True))
     return found
 
 
-async def _enter(club: Club, caller: Caller, race_id: int) -> Seat:
-    entrant = (await current_state(club, race_id)).entrant(caller.id)
+async def _enter(services: Services, caller: Caller, race_id: int) -> Seat:
+    entrant = (await current_state(services, race_id)).entrant(caller.id)
     if entrant is None:
         raise Refusal(
             tr("Those cards are a race that is running, so they cannot be played outside it.")
         )
-    return await take_seat(club, caller, entrant.game_id)
+    return await take_seat(services, caller, entrant.game_id)
+
+
+_NOT_WHILE_IT_IS_ON = {Ability.ANSWER: tr("You cannot see the answer while the sprint is on.")}
+
+
+@dataclass(frozen=True)
+class SprintContext(PuzzleContext):
+    race: RaceState
+
+
+class SprintMode(PuzzleRules[SprintContext]):
+    """Its race lists the puzzles as a contest."""
+
+    async def observe(self, connection: Connection, seat: Seat) -> Seat[SprintContext]:
+        state = SprintState.of(seat.game)
+        race = await read_started_race(connection, state.race_id, seat.now)
+        return with_autoplay(seat, SprintContext(puzzle_in(seat.game, state.goal), race))
+
+    def allowed(self, seat: Seat[SprintContext]) -> Allowed:
+        rights = super().allowed(seat)
+        if not seat.context.race.is_on:
+            return rights
+        return rights.refusing(_NOT_WHILE_IT_IS_ON)
+
+    async def record(
+        self, connection: Connection, seat: Seat[SprintContext], after: Game
+    ) -> SprintContext:
+        """Every tap and skip counts as a move, so that someone who solves nothing has played."""
+        race, racer = seat.context.race, seat.context.race.entrant(after.owner_id)
+        if not (race.is_on and racer and racer.game_id == after.id):
+            return seat.context
+        racer = replace(racer, moves=racer.moves + 1)
+        if after.status is Status.SOLVED:
+            racer = replace(racer, solved=racer.solved + 1, seconds=round(seat.seconds_since_start))
+        return replace(seat.context, race=await record_progress(connection, race, racer))
+
+    async def stats(self, connection: Connection, player_id: int, today: date) -> list[Entrant]:
+        return await finished_races(connection, player_id, sprints=True)
+
+
+async def next_in_sprint(services: Services, caller: Caller, game_id: int) -> Seat:
+    """It skips this one if it is unsolved. Asking twice gives the same one."""
+    seat = await find_seat(services, caller, game_id)
+    game, state = seat.game, SprintState.of(seat.game)
+    if seat.context.race.is_on and state.index + 1 == SPRINT_PUZZLES:
+        raise Refusal(tr("That was the last one."))
+    if seat.context.race.is_on and not game.is_over:
+        with suppress(GameOver, Stale):
+            await act(services, caller, Skip(), game.id)
+    async with services.database.write() as connection:
+        await lock_player(connection, caller.id)
+        race = await lock_and_advance_race(connection, state.race_id, services.now())
+        racer = race.entrant(caller.id)
+        if race.is_on and racer and racer.game_id == game.id:
+            await deal_to(services, connection, race.race, [racer], state.index + 1)
+            racer = (await read_race(connection, state.race_id, race.now)).entrant(caller.id)
+    return await take_seat(services, caller, racer.game_id if racer else game.id)

@@ -5,26 +5,23 @@ from datetime import datetime, timedelta
 from functools import partial
 from zoneinfo import ZoneInfo
 
-from winery.data.groups import race_nights
-from winery.data.groups.race_nights import RaceNight, next_race_night
-from winery.data.groups.races import Race, Stage, load_race
-from winery.data.playing.games import ModeName
+from winery.data.game.games import ModeName
+from winery.data.modes import race as race_nights
+from winery.data.modes.race import Race, RaceNight, Stage, load_race, next_race_night
+from winery.data.posts import insert_post, load_post
 from winery.data.records import grade_of
-from winery.data.sending.posts import insert_post, load_post
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
-from winery.play.calendar.days import DAY
-from winery.play.calendar.start_times import find_start
-from winery.play.calendar.weekly_times import minute_of_week, next_weekly_time
-from winery.play.calendar.zones import zone_called, zone_of
+from winery.play.calendar.days import DAY, minute_of_week, next_weekly_time
+from winery.play.calendar.typed_times import find_start
 from winery.play.modes.race.lobby import new_code
 from winery.play.modes.race.progress import RaceState, lock_and_advance_race, save_change
 from winery.play.modes.race.starting import current_state
-from winery.play.runtime.club import Caller, Club
-from winery.play.runtime.timed_jobs import every, for_each
-from winery.play.sending.outbox import Send, enqueue
-from winery.play.sending.posts import server_changed
+from winery.play.outbox import Send, enqueue
+from winery.play.players.zones import zone_called, zone_of
+from winery.play.posts import server_changed
+from winery.play.runtime.services import Caller, Services, for_each
 from winery.words import tr
 
 DIFFICULTY = grade_of(3)
@@ -47,9 +44,9 @@ def can_repeat(race: Race) -> bool:
     return is_scheduled and bool(race.server_id) and not (race.post_id or race.weekly)
 
 
-async def repeat_weekly(club: Club, manager: Caller, race_id: int) -> RaceState:
-    async with club.database.write() as connection:
-        state = await lock_and_advance_race(connection, race_id, club.now())
+async def repeat_weekly(services: Services, manager: Caller, race_id: int) -> RaceState:
+    async with services.database.write() as connection:
+        state = await lock_and_advance_race(connection, race_id, services.now())
         if state.race.server_id != manager.server_id:
             raise Refusal(tr("That race belongs to another server."))
         if state.race.weekly:
@@ -60,12 +57,14 @@ async def repeat_weekly(club: Club, manager: Caller, race_id: int) -> RaceState:
         return await save_change(connection, state, weekly=True)
 
 
-async def start_race_night(club: Club, manager: Caller, channel_id: int, when: str) -> None:
+async def start_race_night(services: Services, manager: Caller, channel_id: int, when: str) -> None:
     """Its first lobby is empty, and is posted at the usual time."""
-    now = club.now()
-    race = Race(club.new_id(), new_code(club), WINERY.id, DIFFICULTY, None, None, weekly=True)
+    now = services.now()
+    race = Race(
+        services.new_id(), new_code(services), WINERY.id, DIFFICULTY, None, None, weekly=True
+    )
     race = replace(race, server_id=manager.server_id, channel_id=channel_id)
-    async with club.database.write() as connection:
+    async with services.database.write() as connection:
         zone = await zone_of(connection, manager.id)
         start = find_start(when, now, zone, weekly=True)
         race = replace(race, scheduled_at=start.moment)
@@ -74,48 +73,47 @@ async def start_race_night(club: Club, manager: Caller, channel_id: int, when: s
         await _open(connection, race, now)
 
 
-async def stop_race_night(club: Club, server_id: int) -> None:
+async def stop_race_night(services: Services, server_id: int) -> None:
     """Its lobby is cancelled, but a race or a series that has begun goes on."""
-    async with club.database.write() as connection:
+    async with services.database.write() as connection:
         if night := await race_nights.lock_race_night(connection, server_id):
             await race_nights.delete_race_night(connection, server_id)
-            await server_changed(connection, server_id, club.now())
-            state = await lock_and_advance_race(connection, night.race_id, club.now())
+            await server_changed(connection, server_id, services.now())
+            state = await lock_and_advance_race(connection, night.race_id, services.now())
             if state.race.stage == Stage.LOBBY:
                 await save_change(connection, state, stage=Stage.ABANDONED)
 
 
-async def coming_race_night(club: Club, server_id: int) -> RaceState | None:
+async def coming_race_night(services: Services, server_id: int) -> RaceState | None:
     """It does not wait for the timed jobs, so a night that has just ended gives next week's."""
-    async with club.database.read() as connection:
+    async with services.database.read() as connection:
         race = await next_race_night(connection, server_id)
-    if race and (state := await current_state(club, race.id)).race.wakes_at:
+    if race and (state := await current_state(services, race.id)).race.wakes_at:
         return state
-    race = await _advance(club, server_id)
-    return await current_state(club, race.id) if race else None
+    race = await _advance(services, server_id)
+    return await current_state(services, race.id) if race else None
 
 
-async def race_night_to_post(club: Club, send: PostRaceNight) -> RaceState | None:
+async def race_night_to_post(services: Services, send: PostRaceNight) -> RaceState | None:
     """None if that week's is over or stopped, or if everyone can see it already."""
-    state = await coming_race_night(club, send.server_id)
-    async with club.database.read() as connection:
+    state = await coming_race_night(services, send.server_id)
+    async with services.database.read() as connection:
         post = await load_post(connection, send.race_id)
     is_posted = post and post.message_id and post.bot_can_edit
     return state if state and state.race.post == send.race_id and not is_posted else None
 
 
-@every(5)
-async def advance_race_nights(club: Club) -> None:
-    now = club.now()
-    async with club.database.read() as connection:
+async def advance_race_nights(services: Services) -> None:
+    now = services.now()
+    async with services.database.read() as connection:
         due = await race_nights.race_nights_due(connection, now + POSTED_AHEAD, now + _CLOCK_ERROR)
-    await for_each(due, partial(_advance, club))
+    await for_each(due, partial(_advance, services))
 
 
-async def _advance(club: Club, server_id: int) -> Race | None:
+async def _advance(services: Services, server_id: int) -> Race | None:
     """Open the next lobby if the last night is over, and have it posted when it is near."""
-    now = club.now()
-    async with club.database.write() as connection:
+    now = services.now()
+    async with services.database.write() as connection:
         if (night := await race_nights.lock_race_night(connection, server_id)) is None:
             return None
         race = await next_race_night(connection, server_id)
@@ -126,7 +124,7 @@ async def _advance(club: Club, server_id: int) -> Race | None:
             else:
                 race = None
         if race is None:
-            night, race = await _open_next(club, connection, night, now)
+            night, race = await _open_next(services, connection, night, now)
         is_near = race.stage != Stage.LOBBY or (race.scheduled_at or now) <= now + POSTED_AHEAD
         if is_near and not night.posted:
             await enqueue(connection, PostRaceNight(server_id, night.race_id), now)
@@ -145,12 +143,12 @@ async def _bring_back(
 
 
 async def _open_next(
-    club: Club, connection: Connection, night: RaceNight, now: datetime
+    services: Services, connection: Connection, night: RaceNight, now: datetime
 ) -> tuple[RaceNight, Race]:
     last = await load_race(connection, night.race_id)
     assert last
-    night = replace(_planned_next(night, now), race_id=club.new_id(), posted=False)
-    race = Race(night.race_id, new_code(club), last.rules, last.difficulty, last.minutes, None)
+    night = replace(_planned_next(night, now), race_id=services.new_id(), posted=False)
+    race = Race(night.race_id, new_code(services), last.rules, last.difficulty, last.minutes, None)
     race = replace(race, sprint=last.sprint, rounds=last.rounds, weekly=True)
     race = replace(race, server_id=last.server_id, channel_id=last.channel_id)
     return night, await _open(connection, replace(race, scheduled_at=night.planned_at), now)

@@ -5,8 +5,9 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
 
-from winery.data.groups.entrants import Entrant, load_entrants, save_entrant
-from winery.data.groups.races import (
+from winery.data.game.entrants import Entrant, load_entrants, save_entrant
+from winery.data.game.games import Status
+from winery.data.modes.race import (
     Race,
     Stage,
     drop_from_index,
@@ -14,12 +15,11 @@ from winery.data.groups.races import (
     raise_revision_if_running,
     save_race,
 )
-from winery.data.playing.games import Status
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
+from winery.play.posts import changed, redraw, redraw_copies
 from winery.play.ranks import ranked
-from winery.play.runtime.club import first_id_at
-from winery.play.sending.posts import changed, redraw, redraw_copies
+from winery.play.runtime.services import first_id_at
 from winery.words import tr
 
 IDLE = timedelta(minutes=20)

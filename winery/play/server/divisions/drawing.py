@@ -16,13 +16,11 @@ from itertools import chain, islice
 from winery.data.server import divisions
 from winery.data.server.activity import players_between, results_between
 from winery.data.server.divisions import Place, Week
-from winery.data.server.servers import count_members, servers_of
+from winery.data.server.settings import count_members, servers_of
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import DAY, last_closed_everywhere
-from winery.play.runtime.club import Club
-from winery.play.runtime.timed_jobs import every, for_each
-from winery.play.server.divisions.scoring import strength, weekly_scores
-from winery.play.server.divisions.tables import read_divisions, week_of
+from winery.play.runtime.services import Services, for_each
+from winery.play.server.divisions.tables import read_divisions, strength, week_of, weekly_scores
 
 SMALLEST, LARGEST = 6, 12
 _USUAL_SIZE = 8
@@ -74,26 +72,27 @@ async def draw_again_if_winners_changed(
             return
 
 
-@every(2)
-async def draw_marked_weeks(club: Club) -> None:
-    async with club.database.read() as connection:
+async def draw_marked_weeks(services: Services) -> None:
+    async with services.database.read() as connection:
         weeks = await divisions.undrawn_weeks(connection)
-    await for_each(weeks, partial(wait_for_drawing, club))
+    await for_each(weeks, partial(wait_for_drawing, services))
 
 
-async def wait_for_drawing(club: Club, week: Week) -> None:
+async def wait_for_drawing(services: Services, week: Week) -> None:
     """Everyone who asks at once shares one drawing."""
-    await asyncio.wait([club.background.begin(("draw", week), partial(draw_apart, club, week))])
+    await asyncio.wait(
+        [services.background.begin(("draw", week), partial(draw_apart, services, week))]
+    )
 
 
-async def draw_apart(club: Club, week: Week) -> None:
+async def draw_apart(services: Services, week: Week) -> None:
     """If it is due. Only storing the places needs a write."""
-    now = club.now()
-    async with club.database.read() as connection:
+    now = services.now()
+    async with services.database.read() as connection:
         if not await needs_drawing(connection, week, now):
             return
         places = await _places(connection, week)
-    async with club.database.write() as connection:
+    async with services.database.write() as connection:
         await divisions.lock_week(connection, week)
         if await needs_drawing(connection, week, now):
             players = await _players(connection, week)  # Some may have come, or been erased, since.

@@ -7,7 +7,7 @@ from winery.data.server.divisions import Week, count_divisions, division_of, nam
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.play.calendar.days import DAY
-from winery.play.runtime.club import Caller, Club
+from winery.play.runtime.services import Caller, Services
 from winery.play.server.divisions.drawing import wait_for_drawing
 from winery.play.server.divisions.tables import (
     FEWEST_DIVISIONS,
@@ -26,9 +26,9 @@ class DivisionResult:
     moving_up: list[DivisionEntry]
 
 
-async def has_divisions(club: Club, server_id: int, today: date) -> bool:
+async def has_divisions(services: Services, server_id: int, today: date) -> bool:
     """In this week or the last."""
-    async with club.database.read() as connection:
+    async with services.database.read() as connection:
         for day in (today, today - 7 * DAY):
             if await count_divisions(connection, week_of(server_id, day)) >= FEWEST_DIVISIONS:
                 return True
@@ -36,15 +36,15 @@ async def has_divisions(club: Club, server_id: int, today: date) -> bool:
 
 
 async def division_table(
-    club: Club, caller: Caller, today: date, *, last_week: bool, number: int | None = None
+    services: Services, caller: Caller, today: date, *, last_week: bool, number: int | None = None
 ) -> tuple[Week, Division | None]:
     """By default the caller's own, or else the lowest. None if that week has no divisions."""
     if not caller.server_id:
         raise Refusal(tr("Divisions are played in servers, and this is not one."))
     week = week_of(caller.server_id, today - 7 * DAY if last_week else today)
     if not last_week:
-        await wait_for_drawing(club, week)
-    async with club.database.read() as connection:
+        await wait_for_drawing(services, week)
+    async with services.database.read() as connection:
         count = await count_divisions(connection, week)
         number = min(number or await division_of(connection, week, caller.id) or count, count)
         if count < FEWEST_DIVISIONS:

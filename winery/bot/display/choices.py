@@ -1,0 +1,124 @@
+"""The menus and command options that several screens share: games, languages and time zones.
+
+Each is named in itself, so that anyone can find their own.
+"""
+
+from datetime import datetime
+
+from babel import Locale
+from discord import SelectOption
+from discord.app_commands import Choice, Range
+
+from winery.bot.display.controls import Act, Button, Control, Row
+from winery.data.records import GRADES
+from winery.engine.deals import LAST_DEAL
+from winery.engine.errors import Refusal
+from winery.engine.rules import FORTRESS, GAMES, KLONDIKE, WINERY, Rules
+from winery.play.game.dealing import ANY
+from winery.play.players.zones import COMMON, city, zone_called
+from winery.words import tr, written_date
+from winery.words.languages import languages
+
+DIFFERENCES = {
+    "winery": tr("All face up, one card moves at a time, and two cells can each park a card."),
+    "fortress": tr("Every card is face up, and builds up or down on its own suit."),
+    "vineyard": tr("Every card is face up and moves alone. It is Winery without the cells."),
+    "bastion": tr("Cards build up or down on their own suit. It is Fortress with two cells."),
+    "streets-and-alleys": tr("Eight face-up piles, and colour does not matter when you build."),
+    "beleaguered-castle": tr("The aces start at home, and colour does not matter when you build."),
+    "citadel": tr(
+        "Low cards go home as they are dealt, and colour does not matter when you build."
+    ),
+    "good-measure": tr("Colour does not matter when you build, and an empty pile stays empty."),
+    "freecell": tr(
+        "The one from Windows: every card is face up, and four cells can each park a card."
+    ),
+    "chessboard": tr("Fortress in which you choose the rank that goes home first."),
+    "lasker": tr("Chessboard in which a run of one suit moves as one."),
+    "castles-end": tr("Build up or down in red and black, from a first rank that you choose."),
+    "martha": tr("Twelve short piles, half face down, and no stock."),
+    "klondike": tr("The Solitaire that you know from Windows, drawing one card at a time."),
+}
+MORE_GAMES = "more"
+_BEST_KNOWN = (WINERY, FORTRESS, KLONDIKE, GAMES["freecell"])
+_LESSER = tuple(game for game in GAMES.values() if game not in _BEST_KNOWN)
+IN_MENU_ORDER = _BEST_KNOWN + _LESSER
+_LABELS = {KLONDIKE: tr("Klondike (Solitaire)")}
+"""Discord finds a choice by its label, so this has the name that people will type."""
+
+
+def game_label(game: Rules) -> str:
+    return _LABELS.get(game, game.name)
+
+
+def game_options(chosen: Rules | None = None, *, lesser: bool = False) -> list[SelectOption]:
+    """The best-known games and a way to the others, or with `lesser`, the others."""
+    options = [
+        SelectOption(
+            label=game_label(game),
+            value=game.id,
+            description=DIFFERENCES[game.id],
+            default=game == chosen,
+        )
+        for game in (_LESSER if lesser else _BEST_KNOWN)
+    ]
+    return (
+        options if lesser else [*options, SelectOption(label=tr("More games…"), value=MORE_GAMES)]
+    )
+
+
+def game_menu(*, lesser: bool = False) -> Row:
+    """It deals the game that is picked, at the player's level."""
+    menu = Control(Act.NEW, detail="menu")
+    return menu.menu(tr("Play another kind of solitaire"), game_options(lesser=lesser))
+
+
+def language_name(language: str) -> str:
+    name = Locale.parse(language).get_display_name() or language
+    return name[0].upper() + name[1:]
+
+
+def language_options(chosen: str | None) -> list[SelectOption]:
+    return [
+        SelectOption(label=language_name(one), value=one, default=one == chosen)
+        for one in languages()
+    ]
+
+
+DealNumber = Range[int, 1, LAST_DEAL]
+GAME_CHOICES = [Choice(name=game_label(game), value=game.id) for game in IN_MENU_ORDER]
+OPEN_GAME_CHOICES = [choice for choice in GAME_CHOICES if GAMES[choice.value].is_open]
+DIFFICULTY_CHOICES = [
+    *(
+        Choice(name=tr("Level {level}", level=level), value=grade)
+        for level, grade in enumerate(GRADES, 1)
+    ),
+    Choice(name=tr("Any shuffle (may be impossible)"), value=ANY),
+]
+WHICH_GAME = tr("Which game (Winery unless you say)")
+HOW_HARD = tr("From level 1, the gentlest, to level 10")
+WHICH_DEAL = tr("A deal number, to play those very cards")
+
+
+_LONGEST = 100
+
+
+def refused(refusal: Refusal, typed: str) -> list[Choice[str]]:
+    """It shows the reason, and taking it sends the text as it was typed."""
+    return [Choice(name=refusal.words[:_LONGEST], value=typed[:_LONGEST])]
+
+
+_MOST_BUTTONS = 15
+
+
+def clock_in(zone: str, now: datetime) -> str:
+    return f"{written_date(now.astimezone(zone_called(zone)), 'EEE HH:mm')} · {city(zone)}"
+
+
+def zone_buttons(act: str, zones: list[str], now: datetime) -> list[Button]:
+    return [Control(act, detail=zone).button(clock_in(zone, now)) for zone in zones[:_MOST_BUTTONS]]
+
+
+def zone_options(now: datetime) -> list[SelectOption]:
+    zones = sorted(COMMON, key=lambda zone: now.astimezone(zone_called(zone)).replace(tzinfo=None))
+    return [SelectOption(label=clock_in(zone, now), value=zone) for zone in zones]

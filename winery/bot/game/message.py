@@ -1,0 +1,183 @@
+"""The board message: its status, the picture, and the keypad or the finish."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from textwrap import TextWrapper
+
+from discord import SelectOption
+
+from winery.bot.core.request import Request
+from winery.bot.display import markup
+from winery.bot.display.controls import Act, Control, Row
+from winery.bot.display.screen import Follows, Part, Picture, Screen, Where, for_everyone
+from winery.bot.game import status
+from winery.bot.game.keypad import keypad
+from winery.bot.game.view import title, view_of
+from winery.bot.outbox.posts import draws_post
+from winery.data.game.games import Game
+from winery.data.players.settings import Player
+from winery.data.records import LAST_STEP
+from winery.engine import vocabulary
+from winery.engine.cards import SHOWN_SUITS, Card
+from winery.engine.moves import CELLS, MOVES, WASTE
+from winery.engine.notation.board_lines import CONTINUED
+from winery.engine.notation.descriptions import describe_base, describe_position
+from winery.play import posts
+from winery.play.game.seats import owners_seat, spectators_seat
+from winery.play.modes import allowed, traits_of
+from winery.play.modes.base import Seat
+from winery.play.runtime.services import Caller, Services
+from winery.render.board import Scene, draw_board, moved_cards
+from winery.words import say, tr, written_date
+
+_WRAPPER = TextWrapper(26, subsequent_indent=f"  {CONTINUED} ")
+"""A phone 360 px wide cuts off a longer line of a code block."""
+_KINDS_DRAWN: set[tuple[str, bool]] = set()
+
+
+def position_part(scene: Scene, player: Player, name: str) -> Part:
+    text = partial(_text_board, scene)
+    if player.text_only:
+        return text()
+    name += f"{'-4' * scene.four_colour}{'-m' * scene.marks_needed}.png"
+    kind = scene.position.rules.id, scene.four_colour
+
+    def draw() -> bytes:
+        picture = draw_board(scene)
+        _KINDS_DRAWN.add(kind)
+        return picture
+
+    alt = describe_position(scene.position)
+    return Picture(name, draw, alt, text, first_of_its_kind=kind not in _KINDS_DRAWN)
+
+
+def _text_board(scene: Scene) -> str:
+    """Each pile is written across, since ten columns would not fit a phone."""
+    position, moved = scene.position, moved_cards(scene.position, scene.moved)
+
+    def cards(some: Iterable[Card | None]) -> str:
+        return " ".join(f"[{card}]" if card in moved else str(card or "–") for card in some)
+
+    homes = ((suit, position.foundation_top(suit)) for suit in SHOWN_SUITS)
+    tops = (cards([top]) if top else f"–{suit.symbol}" for suit, top in homes)
+    lines = [" ".join([say(vocabulary.HOME_LABEL), *tops])]
+    lines += [f"{CELLS[i].code:>2}: {cards([card])}" for i, card in enumerate(position.cells)]
+    if position.rules.chooses_base:
+        lines.append(f"{say(vocabulary.BASE_LABEL)} {describe_base(position)}")
+    if position.rules.stock:
+        stock, waste = say(vocabulary.STOCK_LABEL), say(vocabulary.WASTE_LABEL)
+        lines.append(f"{stock} {len(position.stock)}  {waste} {cards([position.tops[WASTE]])}")
+    if not position.is_won:
+        piles = enumerate(position.piles, 1)
+        lines += [_WRAPPER.fill(f"{i:>2}: {cards(pile or [None])}") for i, pile in piles]
+    return markup.block("\n".join(lines))
+
+
+ALL_GAMES = "all"
+
+
+def board_screen(
+    seat: Seat, where: Where | None = None, *, note: str = "", others: Sequence[Game] = ()
+) -> Screen:
+    """By default a new message, as private as the game is."""
+    if traits_of(seat.game).shared and where not in (Where.PRIVATE, Where.ASIDE):
+        with for_everyone():
+            return _board_screen(seat, where, note, others)
+    return _board_screen(seat, where, note, others)
+
+
+def redrawn_board(
+    request: Request, seat: Seat, where: Where | None = Where.HERE, *, note: str = ""
+) -> Screen:
+    """As `board_screen`, but a private copy of a shared board is in its viewer's language."""
+    if where is Where.HERE and request.on_private_message:
+        return _board_screen(seat, where, note)
+    return board_screen(seat, where, note=note)
+
+
+def _board_screen(
+    seat: Seat, where: Where | None, note: str = "", others: Sequence[Game] = ()
+) -> Screen:
+    game, view = seat.game, view_of(seat.game)
+    if traits_of(game).shared:  # It has the starter's buttons, whoever it is drawn for.
+        seat = replace(seat, caller=Caller(game.owner_id, ""))
+    redrawn_with = None
+    buttons: Sequence[Part]
+    if game.is_over:
+        finish = view.finish(seat)
+        lines, buttons, redrawn_with = finish.lines, finish.rows, finish.redrawn_with
+    else:
+        board = view.board(seat, say(note))
+        lines = [*board.lines, board.status or f"-# {say(board.opening)}"]
+        colours, needed = seat.player.four_colour, board.needed_places
+        buttons = keypad(game, allowed(seat), board.last_row, four_colour=colours, needed=needed)
+    text = "\n".join(filter(None, [heading(seat), say(seat.notice), *lines]))
+    parts = [text, *switcher(seat, others), picture(seat), *buttons]
+    where = in_place(seat) if where is Where.HERE else where or visibility(seat)
+    if traits_of(game).shared:
+        return Screen(parts, where, Follows(game.id, view.post_revision(seat)))
+    return Screen(parts, where, board_of=game.id, redrawn_with=redrawn_with)
+
+
+@draws_post(posts.BOARD)
+async def own_board(services: Services, game_id: int) -> Screen:
+    return board_screen(await owners_seat(services, game_id), Where.HERE)
+
+
+async def shared_board(services: Services, game_id: int) -> Screen:
+    """A shared mode declares this with `draws_post`."""
+    return _board_screen(await spectators_seat(services, game_id), Where.HERE)
+
+
+def heading(seat: Seat) -> str:
+    """Two short lines: one long one would wrap at some move and shift the keypad."""
+    words = view_of(seat.game).heading(seat)
+    text = markup.dotted(f"**{title(seat.game)}**", words.byline)
+    return text if seat.game.is_over else f"{text}\n{words.figures}"
+
+
+def in_place(seat: Seat) -> Where:
+    """Where to redraw a pressed board. A private game is never drawn into a public message."""
+    return Where.ASIDE if seat.private else Where.HERE
+
+
+def visibility(seat: Seat) -> Where:
+    return Where.PRIVATE if seat.private else Where.PUBLIC
+
+
+def picture(seat: Seat) -> Part:
+    game = seat.game
+    scene = Scene.of(
+        game.history, four_colour=seat.player.four_colour, marks_needed=seat.player.marks
+    )
+    if (marked := view_of(game).marked(seat)) is not None:
+        scene = replace(scene, marked=marked)
+    if game.hint and game.hint.move and game.hint.step > 1:
+        scene = replace(scene, advice=MOVES[game.hint.move], arrow=game.hint.step == LAST_STEP)
+    return position_part(scene, seat.player, f"board-{game.id:x}-{game.revision}")
+
+
+def game_option(game: Game) -> SelectOption:
+    """Imported games share a title, so their labels add the first four top cards."""
+    tops = " ".join(str(pile[-1]) for pile in game.history.start.piles[:4] if pile)
+    return SelectOption(
+        label=markup.dotted(title(game), tops if game.is_imported else status.level(game.level)),
+        value=f"{game.id:x}",
+        description=markup.dotted(status.outcome(game), written_date(game.touched_at, "d MMM y")),
+    )
+
+
+def switcher(seat: Seat, others: Sequence[Game]) -> list[Row]:
+    """Anyone can open the menu on a public board, so there it does not describe private games."""
+    hidden = [game for game in others if replace(seat, game=game).private and not seat.private]
+    options = [game_option(other) for other in others if other not in hidden]
+    if hidden:
+        options.append(SelectOption(label=tr("My private games"), value=f"{hidden[0].id:x}"))
+    if len(others) > 1:
+        options.append(SelectOption(label=tr("All my games…"), value=ALL_GAMES))
+    return (
+        [Control.on(seat.game, Act.SWITCH).menu(tr("Switch to another game"), options)]
+        if options
+        else []
+    )

@@ -1,0 +1,292 @@
+"""Playing a game: moves by button or by typing, their suggestions, and hints."""
+
+import asyncio
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from discord import ButtonStyle, Interaction, app_commands, ui
+from discord.app_commands import Choice
+
+from winery.bot.core.request import Answer, Request
+from winery.bot.core.router import command, control
+from winery.bot.display import markup
+from winery.bot.display.controls import Act, Control, Row, UnknownControl, show_my_game
+from winery.bot.display.screen import Part, Screen, SilentAnswer, Where
+from winery.bot.game import status
+from winery.bot.game.message import board_screen, picture, redrawn_board
+from winery.bot.game.more import give_up_screen, question_screen
+from winery.data.game.games import Game, Status
+from winery.engine.analysis.shortcuts import ShortcutKind
+from winery.engine.errors import IllegalMove, Refusal, UnreadableMove
+from winery.engine.history import History
+from winery.engine.moves import DRAW, MOVES, Move
+from winery.engine.notation.descriptions import describe_move, describe_target
+from winery.engine.notation.move_text import LONGEST_LINE, Drawing
+from winery.engine.notation.typed_lines import play_line
+from winery.engine.taps import base_choices, draws_to_next_playable, seen_stock_moves
+from winery.engine.text import normalise
+from winery.play.game import advice
+from winery.play.game.actions import (
+    Action,
+    GiveUp,
+    Line,
+    Redirect,
+    Redo,
+    Rewind,
+    TakeShortcut,
+    Tap,
+    Undo,
+)
+from winery.play.game.advice import follow_hint
+from winery.play.game.changes import GameOver, Stale, act, seat_in_play
+from winery.play.game.dealing import rate
+from winery.play.game.fair_play import NeedsConsent
+from winery.play.game.seats import NoGame, NotYours, find_seat
+from winery.play.modes import traits_of
+from winery.play.modes.base import Seat
+from winery.words import ENGLISH, Words, speaking, tr
+
+_ARROW = re.compile("[-→>]+")
+_MAX_LENGTH = 100
+_MAX_CHOICES = 25
+
+
+async def suggest_moves(interaction: Interaction[Any], typed: str) -> list[Choice[str]]:
+    """Legal moves that complete the last typed word, once the earlier words have been played."""
+    request = Request(interaction, interaction.client.services)
+    try:
+        seat = await find_seat(request.services, request.caller)
+    except Refusal:
+        return []
+    if seat.game.is_over or len(typed) > _MAX_LENGTH:
+        return []
+    return await asyncio.to_thread(_choices, seat.game, typed, seat.player.autoplay)
+
+
+def _choices(game: Game, typed: str, autoplay: bool) -> list[Choice[str]]:
+    prefix = re.split(r"[\s,;]", typed)[-1]
+    before = typed.removesuffix(prefix).lstrip()
+    choices = []
+    with suppress(Refusal):
+        history = play_line(game.history, before, autoplay=autoplay)
+        # Once a card has turned up, any suggestion would tell which.
+        if history.position.unseen == game.position.unseen:
+            for move, name, word in _moves(history, prefix, shared=traits_of(game).shared):
+                if _matches_prefix(history, move, prefix) and len(before + name) <= _MAX_LENGTH:
+                    choices.append(Choice(name=before + name, value=before + word))
+    # Enter picks the first choice, so a line that may be valid goes first, as typed.
+    with suppress(Refusal):
+        if before and (
+            game.position.unseen
+            or play_line(game.history, typed, autoplay=autoplay) != game.history
+        ):
+            choices.insert(0, Choice(name=typed.strip(), value=typed.strip()))
+    return choices[:_MAX_CHOICES]
+
+
+def _moves(history: History, prefix: str, *, shared: bool) -> Iterator[tuple[Move, str, str]]:
+    """Each move worth suggesting, with its name and what to type for it."""
+    position = history.position
+    own = [move for card in position.free_cards for move in history.choices(card)]
+    for move in own if shared else own + seen_stock_moves(position):
+        yield move, describe_move(position, move), move.code
+    if draws_to_next_playable(position.seen):
+        name = tr("Draw to the next card that can be played")
+        yield DRAW, name, Drawing.TO_NEXT_PLAYABLE.value
+    if _ARROW.search(prefix):  # A card's name and Enter must not choose the base.
+        for move in base_choices(position):
+            rank = move.card.rank_label
+            yield move, tr("Base {rank}: {card} goes home", rank=rank, card=move.card), move.code
+
+
+def _matches_prefix(history: History, move: Move, prefix: str) -> bool:
+    def simplified(text: str) -> str:
+        return _ARROW.sub(">", normalise(text).replace(" ", ""))
+
+    if move == DRAW:  # A whole `draw` is one card, so it is left as typed.
+        return prefix.lower() != DRAW.code and any(
+            word.value.startswith(prefix.lower()) for word in Drawing
+        )
+    position, typed = history.position, simplified(prefix)
+    sources = (move.card.code, str(move.card), position.place_of(move.card).code)
+    targets = [move.to.code, describe_target(position, move)]
+    with speaking(ENGLISH):  # English words can be typed in any language.
+        targets.append(describe_target(position, move))
+    return any(simplified(f"{a}>{b}").startswith(typed) for a in sources for b in targets)
+
+
+_NEW_MESSAGE = "anew"
+"""Marks a form that was opened from a refusal, so its answer must post a new board."""
+
+
+@control(Act.TAP, Act.TAKE_BACK, Act.BASE)
+async def tap(request: Request) -> Answer:
+    return await _act(request, Tap(_move(request)))
+
+
+@control(Act.FROM_STOCK)
+async def play_from_stock(request: Request) -> Answer:
+    return await _act(request, Line(_move(request).code))
+
+
+@control(Act.FOLLOW)
+async def follow(request: Request) -> Answer:
+    game, seen = request.control.game, request.control.revision
+    seat = await follow_hint(request.services, request.caller, game, seen, _move(request))
+    return _acknowledge(request, seat) if seat.action_pending else redrawn_board(request, seat)
+
+
+@control(Act.SHORTCUT)
+async def shortcut(request: Request) -> Answer:
+    if request.game_id is None or request.chosen not in set(ShortcutKind):
+        raise UnknownControl
+    return await _act(request, TakeShortcut(ShortcutKind(request.chosen)))
+
+
+@control(Act.INSTEAD)
+async def instead(request: Request) -> Answer:
+    return await _act(request, Redirect(_move(request)))
+
+
+@command("undo", tr("Take back your last move"))
+@control(Act.UNDO)
+async def undo(request: Request) -> Answer:
+    return await _act(request, Undo())
+
+
+@control(Act.REDO)
+async def redo(request: Request) -> Answer:
+    return await _act(request, Redo())
+
+
+@control(Act.RESTART)
+async def restart(request: Request) -> Answer:
+    return await _act(request, Rewind(0), tr("Back at the deal. Redo still works."))
+
+
+@control(Act.GO_BACK)
+async def go_back(request: Request) -> Answer:
+    return await _act(request, Rewind(request.number), tr("Went back to where it could be won"))
+
+
+@control(Act.GIVE_UP)
+async def give_up(request: Request) -> Answer:
+    if request.control.detail:  # An old "Vote: give up", which may have lapsed long ago.
+        return give_up_screen(
+            await seat_in_play(request.services, request.caller, request.game_id, None)
+        )
+    return await _act(request, GiveUp())
+
+
+@command("move", tr("Play one move or a whole line"))
+# Translators: The moves are typed as they stand. Change only "cell", to your word for the place.
+@app_commands.describe(line=tr("For example: 8d 2h 8s>cell 3>4"))
+@app_commands.rename(line="moves")
+@app_commands.autocomplete(line=suggest_moves)
+async def type_line(request: Request, line: app_commands.Range[str, 1, LONGEST_LINE]) -> Answer:
+    try:
+        return await _act(request, Line(line))
+    except (NoGame, NotYours, GameOver):
+        raise
+    except Refusal as error:
+        parts: list[Part] = [f"{markup.refusal(error)}\n-# " + tr("Nothing was moved.")]
+        if request.game_id is None:
+            if isinstance(error, IllegalMove | UnreadableMove):
+                return Screen([*parts, Row(show_my_game())])
+            raise
+        # The form has closed, so show the typed line with a button that reopens it.
+        retype = request.control._replace(act=Act.RETYPE, detail=_NEW_MESSAGE)
+        if isinstance(error, Stale):
+            retype = retype._replace(revision=error.seat.game.revision)
+            parts.append(picture(error.seat))
+        parts.insert(1, markup.block(line[:3300]))
+        return Screen([*parts, Row(retype.button(tr("Edit the moves"), ButtonStyle.primary))])
+
+
+@control(Act.TYPE, Act.RETYPE)
+async def open_form(request: Request) -> ui.Modal:
+    await find_seat(request.services, request.caller, request.game_id)
+    return request.control._replace(act=Act.TYPED).form(
+        tr("Type moves"),
+        tr("Moves, in order"),
+        tr("A card alone is a tap."),
+        "8d 2h 7s>8d 3>4",
+        request.text_shown_back,
+    )
+
+
+@control(Act.TYPED)
+async def submit_form(request: Request) -> Answer:
+    return await type_line(request, request.typed)
+
+
+async def _act(request: Request, action: Action, note: str = "") -> Answer:
+    """A control redraws its own message; a command posts a new board."""
+    services, seen, where = request.services, None, None
+    if request.game_id:
+        seen, where = (
+            request.control.revision,
+            None if request.control.detail == _NEW_MESSAGE else Where.HERE,
+        )
+    seat = await act(services, request.caller, action, request.game_id, seen)
+    if seat.action_pending:
+        return _acknowledge(request, seat)
+    if isinstance(action, Undo) and seat.game.history.undone:
+        note = Words(partial(status.undone, seat.game))  # A shared board says it again.
+    screen = _with_par_to_come(request, seat, redrawn_board(request, seat, where, note=note))
+    screen = replace(screen, collapses_previous_board=True)
+    if isinstance(action, Undo | Rewind) or not advice.is_on(seat):
+        return screen
+
+    async def warning() -> Screen | None:
+        warned = await advice.check_last_move(services, seat)
+        return board_screen(warned, Where.HERE) if warned else None
+
+    return replace(screen, afterwards=warning)
+
+
+def _with_par_to_come(request: Request, seat: Seat, screen: Screen) -> Screen:
+    """A win can come before the solver has found its par. The finish is then drawn again."""
+    if seat.game.rating or seat.game.status is not Status.WON:
+        return screen
+
+    async def with_par() -> Screen | None:
+        with suppress(Refusal):  # The solver is busy.
+            rating = await rate(request.services, seat.game, request.caller.id)
+            return redrawn_board(request, replace(seat, game=replace(seat.game, rating=rating)))
+        return None
+
+    return replace(screen, afterwards=with_par)
+
+
+def _acknowledge(request: Request, seat: Seat) -> Answer:
+    """A press on the board itself gets no message, which would push the board up the screen."""
+    if request.interaction.message and not request.on_private_message:
+        return SilentAnswer(seat.game.id)
+    return Screen([tr("Your vote is in. The board shows the tally.")], Where.ASIDE)
+
+
+def _move(request: Request) -> Move:
+    if request.game_id is None or request.chosen not in MOVES:
+        raise UnknownControl
+    return MOVES[request.chosen]
+
+
+@command("hint", tr("Can this be won? Ask again for the card, then the move"))
+@control(Act.HINT)
+async def hint(request: Request) -> Screen:
+    seen, where = (request.control.revision, Where.HERE) if request.game_id else (None, None)
+    consent = bool(request.game_id) and request.chosen == "sure"
+    try:
+        seat = await advice.give_hint(
+            request.services, request.caller, request.game_id, seen, consent=consent
+        )
+    except NeedsConsent as warning:
+        sure = Control.on(warning.seat.game, Act.HINT, "sure").button(tr("Hint anyway"))
+        question = tr("**Take a hint?**")
+        return question_screen(warning.seat, f"{question} {warning.words}", sure)
+    return replace(redrawn_board(request, seat, where), collapses_previous_board=True)

@@ -1,0 +1,237 @@
+"""Listing, showing and switching a player's games, and the buttons that refusals offer."""
+
+from discord import ButtonStyle
+
+from winery.bot.core.request import Answer, Request
+from winery.bot.core.router import command, control, explains, refusal_screen
+from winery.bot.display.controls import (
+    MOST_OPTIONS,
+    Act,
+    Button,
+    Control,
+    read_id,
+    rows,
+    show_my_game,
+)
+from winery.bot.display.screen import Part, Screen, Where
+from winery.bot.game.message import ALL_GAMES, board_screen, game_option, heading, redrawn_board
+from winery.bot.game.more import after_game_screen, base_screen, give_up_screen, more_screen
+from winery.bot.game.view import new_deal, retry_button, view_of
+from winery.data.game.games import Game
+from winery.engine.errors import Refusal
+from winery.engine.rules import WINERY
+from winery.play import posts
+from winery.play.game.actions import Ability
+from winery.play.game.changes import GameOver, Stale
+from winery.play.game.creating import TooManyGames
+from winery.play.game.my_games import all_games, clear, unfinished
+from winery.play.game.seats import (
+    Elsewhere,
+    NoGame,
+    NotYours,
+    find_seat,
+    other_games,
+    resume,
+    take_seat,
+)
+from winery.play.modes import allowed, traits_of
+from winery.play.modes.base import Seat
+from winery.words import tr, tr_count, tr_in
+
+
+@control(Act.MY_GAMES, enrols=True)
+async def show_my_games(request: Request) -> Screen:
+    if not request.chosen:
+        return await games_page(request, 0, Where.PRIVATE)
+    return await games_page(request, request.number, Where.ASIDE)
+
+
+@control(Act.OPEN_GAME)
+async def open_game(request: Request) -> Screen:
+    services, caller, game_id = request.services, request.caller, read_id(request.chosen)
+    seat = await find_seat(services, caller, game_id)
+    game, rights = seat.game, allowed(seat)
+    if not game.is_over:
+        in_place = seat.private and not traits_of(game).shared
+        return board_screen(
+            await take_seat(services, caller, game_id), Where.HERE if in_place else None
+        )
+    review = Control.on(game, Act.REVIEW).button(tr("Review"), ButtonStyle.success)
+    buttons = rows(
+        *[review] * (Ability.REVIEW in rights),
+        *[retry_button(game)] * (Ability.SAME_DEAL in rights),
+        _page(request.control.revision).button(tr_in("to the previous screen", "Back")),
+    )
+    return Screen(
+        ["\n".join(filter(None, [heading(seat), *view_of(game).finish(seat).lines])), *buttons],
+        Where.ASIDE,
+    )
+
+
+@control(Act.ASK_CLEAR_GAMES)
+async def ask_which_to_clear(request: Request) -> Screen:
+    if not (
+        games := await unfinished(request.services, request.caller, request.number, MOST_OPTIONS)
+    ):
+        return await games_page(request, 0, Where.ASIDE, tr("You have no unfinished games."))
+    menu = Control(Act.CLEAR_GAMES).menu(
+        tr("Pick one or more"), map(game_option, games), several=True
+    )
+    back = _page(0).button(tr_in("to the previous screen", "Back"), ButtonStyle.primary)
+    question = tr("**Which games do you give up?** That is final.")
+    return Screen([question, menu, *rows(back)], Where.ASIDE)
+
+
+@control(Act.CLEAR_GAMES)
+async def clear_games(request: Request) -> Screen:
+    chosen = list(map(read_id, request.all_chosen))
+    cleared = await clear(request.services, request.caller, chosen)
+    note = tr_count("Gave up {count} game.", "Gave up {count} games.", cleared)
+    if cleared < len(chosen):
+        note += " " + tr("A ranked or shared one is given up on its board.")
+    return await games_page(request, 0, Where.ASIDE, note)
+
+
+async def games_page(request: Request, skip: int, where: Where, note: str = "") -> Screen:
+    found = await all_games(request.services, request.caller, skip, MOST_OPTIONS + 1)
+    title = "## " + tr("My games")
+    if not (games := found[:MOST_OPTIONS]):
+        play = Control(Act.NEW, detail=WINERY.id).button(
+            tr_in("start a game", "Play"), ButtonStyle.success
+        )
+        empty = tr("There are none here.")
+        return Screen([f"{title}\n{empty}\n{note}".strip(), *rows(play)], where)
+    span = tr_count(
+        "{count} game, with any unfinished ones first.",
+        "{count} games, with any unfinished ones first.",
+        len(games),
+    )
+    if skip or found != games:
+        span = tr(
+            "Games {first} to {last}, with any unfinished ones first.",
+            first=skip + 1,
+            last=skip + len(games),
+        )
+    # The menu's revision holds the page, for the way back.
+    menu = Control(Act.OPEN_GAME, 0, skip).menu(
+        tr("Resume, review or retry"), map(game_option, games)
+    )
+    parts: list[Part] = [f"{title}\n{span}\n{note}".strip(), menu]
+    buttons = [_page(max(skip - MOST_OPTIONS, 0)).button(tr_in("page", "Previous"))] if skip else []
+    if found != games:
+        buttons.append(_page(skip + MOST_OPTIONS).button(tr_in("page", "Next")))
+    if not games[0].is_over:
+        buttons.append(Control(Act.ASK_CLEAR_GAMES, detail=str(skip)).button(tr("Give some up")))
+    return Screen([*parts, *rows(*buttons)], where)
+
+
+def _page(skip: int) -> Control:
+    return Control(Act.MY_GAMES, detail=str(skip))
+
+
+_MAX_GAMES_IN_MENU = 10
+
+
+@command("show", tr("Show your game again, or switch to another"))
+@control(Act.SHOW, enrols=True)
+async def show(request: Request) -> Screen:
+    return await _with_switcher(request, await resume(request.services, request.caller), None)
+
+
+@control(Act.BRING_DOWN)
+async def bring_down(request: Request) -> Screen:
+    return board_screen(await take_seat(request.services, request.caller, request.game_id))
+
+
+@control(Act.SWITCH)
+async def switch(request: Request) -> Screen:
+    if request.game_id:
+        await find_seat(request.services, request.caller, request.game_id)
+    if request.chosen == ALL_GAMES:
+        return await games_page(request, 0, Where.PRIVATE)
+    seat = await take_seat(request.services, request.caller, read_id(request.chosen))
+    in_place = seat.private == request.on_private_message and not traits_of(seat.game).shared
+    return await _with_switcher(request, seat, Where.HERE if in_place else None)
+
+
+@control(Act.BOARD)
+async def back_to_board(request: Request) -> Screen:
+    return redrawn_board(
+        request, await take_seat(request.services, request.caller, request.game_id)
+    )
+
+
+@control(Act.MORE)
+async def more(request: Request) -> Screen:
+    seat = await take_seat(request.services, request.caller, request.game_id)
+    if seat.game.is_over:
+        return redrawn_board(request, seat)
+    return more_screen(seat)
+
+
+@control(Act.ASK_BASE)
+async def ask_base(request: Request) -> Screen:
+    seat = await take_seat(request.services, request.caller, request.game_id)
+    if seat.game.is_over or seat.game.position.has_base:
+        return redrawn_board(request, seat)
+    return base_screen(seat)
+
+
+@control(Act.AFTER_GAME)
+async def after_game(request: Request) -> Screen:
+    return after_game_screen(await find_seat(request.services, request.caller, request.game_id))
+
+
+@control(Act.ASK_GIVE_UP)
+async def ask_give_up(request: Request) -> Screen:
+    seat = await take_seat(request.services, request.caller, request.game_id)
+    return redrawn_board(request, seat) if seat.game.is_over else give_up_screen(seat)
+
+
+@explains(Stale)
+def _too_late(request: Request, error: Stale) -> Answer:
+    """A shared board is redrawn only if it has not just changed, to avoid hiding a newer edit."""
+    seat, pressed = error.seat, request.interaction.message
+    if not (traits_of(seat.game).shared and pressed and not request.on_private_message):
+        where = Where.HERE if pressed else Where.PRIVATE
+        return redrawn_board(request, seat, where, note=error.words)
+    sentence = tr("The board had moved on, so that tap changed nothing.")
+    refusal = Screen([sentence, *rows(bring_down_button(seat.game))])
+    is_quiet = seat.now > seat.game.touched_at + posts.EDIT_DELAY
+    return (board_screen(seat, Where.HERE), refusal) if is_quiet else refusal
+
+
+def bring_down_button(game: Game) -> Button:
+    return Control.on(game, Act.BRING_DOWN).button(tr("Bring the board down"))
+
+
+@explains(NotYours)
+def _not_yours(_request: Request, error: NotYours) -> Screen:
+    own = [show_my_game()] if error.player.game_id else []
+    return refusal_screen(
+        error,
+        *own,
+        Control.on(error.game, Act.SAME_DEAL).button(tr("Play this deal")),
+        Control(Act.NEW, detail=error.game.rules.id).button(tr("New deal"), ButtonStyle.success),
+    )
+
+
+@explains(NoGame, GameOver)
+def _nothing_to_play(_request: Request, error: Refusal) -> Screen:
+    if isinstance(error, GameOver) and error.game:
+        return refusal_screen(error, new_deal(error.game))
+    first = Control(Act.NEW, detail=WINERY.id)
+    return refusal_screen(error, first.button(tr("New deal"), ButtonStyle.success))
+
+
+@explains(Elsewhere, TooManyGames)
+def _see_your_own(_request: Request, error: Refusal) -> Screen:
+    return refusal_screen(error, show_my_game())
+
+
+async def _with_switcher(request: Request, seat: Seat, where: Where | None) -> Screen:
+    if traits_of(seat.game).shared:  # A shared board does not list one player's games.
+        return board_screen(seat, where)
+    return board_screen(
+        seat, where, others=await other_games(request.services, seat, _MAX_GAMES_IN_MENU)
+    )

@@ -1,0 +1,1 @@
+"""Puzzles, sprints played alone and second chances."""

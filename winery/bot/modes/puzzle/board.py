@@ -1,0 +1,249 @@
+"""`/winery puzzle`, and today's puzzle."""
+
+from dataclasses import replace
+
+from discord import ButtonStyle, app_commands
+from discord.app_commands import Choice
+
+from winery.bot.core.request import Request
+from winery.bot.core.router import command, control
+from winery.bot.display import markup
+from winery.bot.display.choices import OPEN_GAME_CHOICES, WHICH_GAME
+from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
+from winery.bot.display.screen import Screen, Where, for_everyone
+from winery.bot.game import status
+from winery.bot.game.keypad import alternatives
+from winery.bot.game.message import board_screen
+from winery.bot.game.more import question_screen
+from winery.bot.game.view import Board, Finish, Heading, ModeView, MoreMenu, NextGame
+from winery.bot.modes.puzzle.kinds import PUZZLE, second_chance, solo_sprint, todays_puzzle
+from winery.data.game.games import Game, Status
+from winery.engine.cards import Card
+from winery.engine.errors import Refusal
+from winery.engine.history import History
+from winery.engine.notation.descriptions import describe_move
+from winery.engine.puzzles import Puzzle
+from winery.engine.rules import WINERY, find_rules
+from winery.play.game.actions import Ability
+from winery.play.game.fair_play import NeedsConsent
+from winery.play.game.once import share_once
+from winery.play.game.seats import find_seat
+from winery.play.modes import allowed
+from winery.play.modes.base import Seat
+from winery.play.modes.puzzle.mode import (
+    GRADE_NAMES,
+    PuzzleState,
+    SkipResetsCount,
+    SoloPuzzleContext,
+    new_puzzle,
+    next_puzzle,
+    open_daily_puzzle,
+    skip,
+)
+from winery.play.modes.puzzle.rules import AnyPuzzleContext, show_answer
+from winery.play.modes.puzzle.second_chance import open_second_chance
+from winery.play.modes.puzzle.sprint import start_sprint
+from winery.words import tr, tr_count, tr_in, written_date
+
+RETRY = tr_in("board button", "Retry")
+_KINDS = [
+    Choice(name=tr("Today's puzzle"), value="today"),
+    Choice(name=tr("Sprint: solve all you can in three minutes"), value="sprint"),
+    Choice(name=tr("Second chance: save a game that you lost"), value="second-chance"),
+]
+
+
+class PuzzleBoard(ModeView[AnyPuzzleContext]):
+    """What every puzzle shows, alone or in a sprint."""
+
+    def heading(self, seat: Seat[AnyPuzzleContext]) -> Heading:
+        puzzle = seat.context.puzzle
+        goal = tr_count(
+            "**Get {card} home in {count} tap**",
+            "**Get {card} home in {count} taps**",
+            puzzle.taps,
+            card=markup.cards(str(puzzle.goal)),
+        )
+        return Heading("", f"🎯 {goal}")
+
+    def board(self, seat: Seat[AnyPuzzleContext], note: str) -> Board:
+        game, puzzle, left = seat.game, seat.context.puzzle, seat.context.taps_left(seat.game)
+        if not game.history.turns:
+            last_line = ""
+        elif left:
+            taps_left = tr_count("{count} tap left", "{count} taps left", left)
+            last_line = markup.dotted(taps_left, status.news(game, note))
+        else:
+            goal = markup.cards(str(puzzle.goal))
+            last_line = tr("**Out of taps,** and {card} is not home. Retry is free.", card=goal)
+        lines = [f"💡 {_answer(puzzle)}"] if game.assisted else []
+        return Board(last_line, [], lines, tr("Tap a card's button. Undo is free."))
+
+    def marked(self, seat: Seat[AnyPuzzleContext]) -> tuple[Card, ...]:
+        return (seat.context.puzzle.goal,)
+
+    def more(self, seat: Seat[AnyPuzzleContext]) -> MoreMenu:
+        return replace(super().more(seat), restart_label=RETRY)
+
+
+class PuzzleView(PuzzleBoard[SoloPuzzleContext]):
+    def title(self, game: Game) -> str:
+        if day := PuzzleState.of(game).day:
+            return tr("Puzzle for {day}", day=written_date(day, "d MMM"))
+        return tr("{game} puzzle", game=game.rules.name)
+
+    def heading(self, seat: Seat[SoloPuzzleContext]) -> Heading:
+        solved = 0 if PuzzleState.of(seat.game).day else seat.context.progress.run
+        byline = tr_count("{count} in a row", "{count} in a row", solved) if solved else ""
+        return replace(super().heading(seat), byline=byline)
+
+    def board(self, seat: Seat[SoloPuzzleContext], note: str) -> Board:
+        game = seat.game
+        # Translators: A noun. The button shows the answer.
+        label = tr_in("board button", "Answer")
+        others = [] if game.assisted else [Control.on(game, Act.ANSWER).button(label)]
+        if not (PuzzleState.of(game).day or game.history.turns):
+            others.append(second_chance() if seat.context.has_second_chance else todays_puzzle())
+        return replace(super().board(seat, note), last_row=retry_buttons(seat, *others))
+
+    def more(self, seat: Seat[SoloPuzzleContext]) -> MoreMenu:
+        kinds = rows(todays_puzzle(), solo_sprint(seat.game.rules), second_chance())
+        return replace(super().more(seat), rows=kinds)
+
+    def next_game(self, game: Game) -> NextGame:
+        return NextGame(
+            Control.on(game, Act.NEXT_PUZZLE), tr("Next puzzle"), tr_in("board button", "Skip")
+        )
+
+    def finish(self, seat: Seat[SoloPuzzleContext]) -> Finish:
+        game, onward = seat.game, self.next_game(seat.game).button()
+        if game.status is not Status.SOLVED:
+            return Finish([tr("You skipped this one.")], rows(onward))
+        share = Control.on(game, Act.SHARE_PUZZLE).button(tr("Share"))
+        other = second_chance() if seat.context.has_second_chance else solo_sprint(game.rules)
+        taps = seat.context.puzzle.taps
+        solved = tr_count("Solved in {count} tap!", "Solved in {count} taps!", taps)
+        return Finish(
+            [f"### 🧩 {solved}", _how(seat)],
+            rows(onward, share if PuzzleState.of(game).day else todays_puzzle(), other),
+        )
+
+    def stats_lines(self, stats: int) -> list[str]:
+        return [
+            tr_count(
+                "**Puzzles** · best {count} in a row", "**Puzzles** · best {count} in a row", stats
+            )
+        ]
+
+
+def retry_buttons(seat: Seat[AnyPuzzleContext], *others: Button) -> list[Button]:
+    if Ability.UNDO not in allowed(seat):
+        return list(others)
+    has_taps = seat.context.taps_left(seat.game)
+    style = ButtonStyle.secondary if has_taps else ButtonStyle.success
+    retry = Control.on(seat.game, Act.RESTART).button(RETRY, style)
+    instead = alternatives(seat.game, autoplay=True)
+    return [*instead, retry, *others] if has_taps else [retry, *others, *instead]
+
+
+@command("puzzle", tr("A one-minute puzzle: get a card home in the fewest taps"))
+@app_commands.describe(
+    game=WHICH_GAME, difficulty=tr("From 3 taps to about 12"), kind=tr("Another kind of puzzle")
+)
+@app_commands.choices(
+    game=OPEN_GAME_CHOICES,
+    difficulty=[Choice(name=name, value=grade) for grade, name in GRADE_NAMES.items()],
+    kind=_KINDS,
+)
+@control(PUZZLE)
+async def puzzle(
+    request: Request, game: str = WINERY.id, difficulty: str | None = None, kind: str | None = None
+) -> Screen:
+    if kind and difficulty:
+        raise Refusal(tr("Choose a kind or a difficulty, not both."))
+    match kind:
+        case "today":
+            return await today(request)
+        case "sprint":
+            return board_screen(
+                await start_sprint(request.services, request.caller, find_rules(game))
+            )
+        case "second-chance":
+            return board_screen(await open_second_chance(request.services, request.caller))
+    try:
+        seat = await new_puzzle(request.services, request.caller, find_rules(game), difficulty)
+    except SkipResetsCount as warning:
+        return _skip_question(warning, f"sure {game} {difficulty or ''}".strip())
+    return board_screen(seat)
+
+
+@control(Act.NEXT_PUZZLE)
+async def another(request: Request) -> Screen:
+    """It takes the last one's place, unless that is the day's and may yet be shared."""
+    services, caller = request.services, request.caller
+    last = await find_seat(services, caller, request.game_id)
+    sure, game, difficulty, *_ = *request.chosen.split(), "", "", ""
+    try:
+        await skip(services, last, confirmed=sure == "sure")
+        if game:
+            seat = await new_puzzle(services, caller, find_rules(game), difficulty or None)
+        else:
+            seat = await next_puzzle(services, last)
+    except SkipResetsCount as warning:
+        return _skip_question(warning, request.chosen or "sure")
+    return board_screen(seat, None if PuzzleState.of(last.game).day else Where.HERE)
+
+
+def _skip_question(warning: SkipResetsCount, detail: str) -> Screen:
+    yes = Control.on(warning.seat.game, Act.NEXT_PUZZLE, detail).button(tr("Skip it"))
+    question = tr("**Skip this puzzle?**")
+    return question_screen(warning.seat, f"{question}\n{warning.words}", yes)
+
+
+@control(Act.DAILY_PUZZLE, enrols=True)
+async def today(request: Request) -> Screen:
+    return board_screen(await open_daily_puzzle(request.services, request.caller))
+
+
+@control(Act.ANSWER)
+async def answer(request: Request) -> Screen:
+    game, seen, sure = request.control.game, request.control.revision, request.chosen == "sure"
+    try:
+        seat = await show_answer(request.services, request.caller, game, seen, consent=sure)
+    except NeedsConsent as warning:
+        yes = Control.on(warning.seat.game, Act.ANSWER, "sure").button(tr("Show it"))
+        question = tr("**See the answer?**")
+        return question_screen(warning.seat, f"{question}\n{warning.words}", yes)
+    return board_screen(seat, Where.HERE)
+
+
+@control(Act.SHARE_PUZZLE)
+async def share(request: Request) -> Screen:
+    """It names no card."""
+    seat = await find_seat(request.services, request.caller, request.game_id)
+    if not (isinstance(seat.context, SoloPuzzleContext) and seat.game.status is Status.SOLVED):
+        raise UnknownControl
+    await share_once(request.services, seat)
+    taps = seat.context.puzzle.taps
+    with for_everyone():
+        heading = markup.dotted(
+            f"**{PuzzleView().title(seat.game)}**", markup.name(seat.caller.name)
+        )
+        solved = tr_count("Solved in {count} tap", "Solved in {count} taps", taps)
+        return Screen([f"{heading}\n🧩 {solved}\n{_how(seat)}", Row(todays_puzzle())], Where.PUBLIC)
+
+
+def _how(seat: Seat[SoloPuzzleContext]) -> str:
+    game, days = seat.game, seat.context.streak
+    tries = status.undos(game) if game.undos else tr("first try")
+    how = tr("saw the answer") if game.assisted else tries
+    streak = days and "🔥 " + tr_count("{count}-day streak", "{count}-day streak", days)
+    return markup.dotted(markup.duration(game.seconds), how, streak)
+
+
+def _answer(puzzle: Puzzle) -> str:
+    history, steps = History(puzzle.position), []
+    for move in puzzle.line:
+        steps.append(markup.cards(describe_move(history.position, move)))
+        history = history.play(move, autoplay=True)
+    return ", ".join(steps)

@@ -1,0 +1,106 @@
+"""The board of a second chance."""
+
+from dataclasses import replace
+
+from discord import ButtonStyle
+
+from winery.bot.core.request import Request
+from winery.bot.core.router import control, explains, refusal_screen
+from winery.bot.display import markup
+from winery.bot.display.controls import Act, Button, Control, rows
+from winery.bot.display.screen import Screen, Where
+from winery.bot.game.keypad import alternatives
+from winery.bot.game.message import board_screen
+from winery.bot.game.view import Board, Finish, Heading, ModeView, MoreMenu, NextGame
+from winery.bot.modes.puzzle.board import RETRY
+from winery.bot.modes.puzzle.kinds import PUZZLE, SECOND_CHANCE
+from winery.data.game.games import Game, Status
+from winery.engine.moves import MOVES
+from winery.engine.notation.descriptions import describe_move
+from winery.play.modes.base import Seat
+from winery.play.modes.puzzle.second_chance import (
+    MarksGameAssisted,
+    NoSecondChance,
+    SecondChanceContext,
+    SecondChanceState,
+    open_second_chance,
+    see_answer,
+)
+from winery.words import tr, tr_count, tr_in
+
+_ANSWER = "second-chance-answer"
+
+
+class SecondChanceView(ModeView[SecondChanceContext]):
+    def title(self, game: Game) -> str:
+        return tr("Second chance")
+
+    def heading(self, seat: Seat[SecondChanceContext]) -> Heading:
+        return Heading(seat.game.rules.name, "🎯 " + tr("**Keep this game winnable**"))
+
+    def board(self, seat: Seat[SecondChanceContext], note: str) -> Board:
+        game = seat.game
+        answer = Control.on(game, _ANSWER).button(tr_in("board button", "Answer"))
+        if not (move := game.history.last_move):
+            return Board("", [answer], opening=tr("You lost it here. Find a better move."))
+        retry = Control.on(game, Act.RESTART).button(RETRY, ButtonStyle.success)
+        last_row = [retry, *alternatives(game, seat.player.autoplay), answer]
+        return Board(tr("{move} loses the game.", move=_described(game, move.code)), last_row)
+
+    def more(self, seat: Seat[SecondChanceContext]) -> MoreMenu:
+        return replace(super().more(seat), restart_label=RETRY)
+
+    def next_game(self, game: Game) -> NextGame:
+        return NextGame(Control(PUZZLE), tr("Next puzzle"), tr("Other puzzle"))
+
+    def finish(self, seat: Seat[SecondChanceContext]) -> Finish:
+        game, state = seat.game, SecondChanceState.of(seat.game)
+        move = _described(game, game.history.moves[0].code)
+        is_solved = game.status is Status.SOLVED
+        lines = [
+            "### 🧩 " + tr("You found one!") if is_solved else "### " + tr("Here is one answer"),
+            tr("{move} keeps it winnable.", move=move),
+            "-# " + tr("In your game you played {move}.", move=_described(game, state.played)),
+        ]
+        onward = self.next_game(game)
+        if seat.context.has_another:
+            onward = replace(onward, control=Control(SECOND_CHANCE))
+        review = Control(Act.REVIEW, state.source_id).button(tr("Review"))
+        return Finish(lines, rows(onward.button(), review))
+
+    def stats_lines(self, stats: int) -> list[str]:
+        return [
+            tr_count(
+                "**Second chances** · {count} solved", "**Second chances** · {count} solved", stats
+            )
+        ]
+
+
+@control(SECOND_CHANCE)
+async def open_next(request: Request) -> Screen:
+    return board_screen(await open_second_chance(request.services, request.caller, request.game_id))
+
+
+@control(_ANSWER)
+async def answer(request: Request) -> Screen:
+    game, seen = request.control.game, request.control.revision
+    return board_screen(await see_answer(request.services, request.caller, game, seen), Where.HERE)
+
+
+@explains(NoSecondChance)
+def none_waiting(_request: Request, refusal: NoSecondChance) -> Screen:
+    return refusal_screen(refusal, _other_puzzle(ButtonStyle.success))
+
+
+@explains(MarksGameAssisted)
+def ask_first(_request: Request, warning: MarksGameAssisted) -> Screen:
+    agree = Control(SECOND_CHANCE, warning.source.id).button(tr("Open it"), ButtonStyle.success)
+    return refusal_screen(warning, agree, _other_puzzle(ButtonStyle.secondary))
+
+
+def _other_puzzle(style: ButtonStyle) -> Button:
+    return Control(PUZZLE).button(tr("Other puzzle"), style)
+
+
+def _described(game: Game, code: str) -> str:
+    return markup.cards(describe_move(game.history.start, MOVES[code]))

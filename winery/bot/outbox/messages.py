@@ -1,0 +1,129 @@
+"""Creating a message for a send, once, however often that send is tried."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from datetime import timedelta
+from hashlib import blake2b
+
+import discord
+from discord import ui
+
+from winery.bot.display.controls import Button, rows
+from winery.bot.display.screen import Message, Screen
+from winery.bot.outbox import failures
+from winery.bot.outbox.failures import with_text_fallback
+from winery.bot.outbox.sender import Delivery, delivers
+from winery.play.outbox import OpenDm, Priority, dm_channel_of, keep_dm_channel
+
+_NONCE_LIFE = timedelta(minutes=1)
+"""Discord drops a repeated nonce for "a few minutes". After this, the channel is searched too."""
+_MOST_SEARCHED = 1000
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A line and some buttons, to get someone's attention.
+
+    It is an ordinary message, since a phone's notification shows none of the text in a `Screen`.
+    So it cannot be edited into one, and its buttons must answer with a new message.
+    """
+
+    text: str
+    buttons: Sequence[Button] = ()
+    users: Sequence[int] = ()
+    """They are named after the text and pinged, as is `role`."""
+    role: int | None = None
+
+
+async def post_screen(delivery: Delivery, channel_id: int, screen: Screen) -> int:
+    """Gives the message's id. The screen's first line must differ from any recent message's."""
+    channel = delivery.client.get_partial_messageable(channel_id)
+
+    async def send(message: Message) -> discord.Message:
+        nonce = _nonce(delivery, channel_id)
+        return await channel.send(view=message.view, files=message.files, nonce=nonce)
+
+    earlier = await _sent_long_ago(delivery, channel_id, str(screen.parts[0]))
+    return earlier or (await with_text_fallback(send, screen)).id
+
+
+async def post_notice(delivery: Delivery, channel_id: int, notice: Notice) -> None:
+    channel = delivery.client.get_partial_messageable(channel_id)
+    mentions = [f"<@{user}>" for user in notice.users] + [f"<@&{notice.role}>"] * bool(notice.role)
+    text = " ".join([notice.text, *mentions])
+    if await _sent_long_ago(delivery, channel_id, text):
+        return
+    view = ui.View(timeout=None)
+    for number, row in enumerate(rows(*notice.buttons)):
+        for button in row.children:
+            button.row = number
+            view.add_item(button)
+    view.stop()
+    pinged = discord.AllowedMentions(
+        users=[discord.Object(user) for user in notice.users] or False,
+        roles=[discord.Object(notice.role)] if notice.role else False,
+    )
+    await channel.send(text, view=view, nonce=_nonce(delivery, channel_id), allowed_mentions=pinged)
+
+
+async def send_dm(delivery: Delivery, player_id: int, notice: Notice) -> None:
+    kept = await dm_channel_of(delivery.services, player_id)
+    delivery.sender.check_dms_may_go()
+    try:
+        await post_notice(delivery, kept or await _open_dm(delivery, player_id), notice)
+    except discord.HTTPException as error:
+        if not kept or error.code not in (failures.UNKNOWN_CHANNEL, failures.MISSING_ACCESS):
+            raise
+        # The kept channel was opened under another application's token.
+        await post_notice(delivery, await _open_dm(delivery, player_id), notice)
+
+
+@delivers(OpenDm)
+async def open_dm_ahead(delivery: Delivery, send: OpenDm) -> None:
+    if not await dm_channel_of(delivery.services, send.player_id):
+        await _open_dm(delivery, send.player_id)
+
+
+async def _open_dm(delivery: Delivery, player_id: int) -> int:
+    """One at a time, so that none follows a warning from Discord. An urgent one does not queue."""
+    sender, services = delivery.sender, delivery.services
+    is_urgent = delivery.pending.priority == Priority.URGENT
+    async with nullcontext() if is_urgent else sender.opening_a_dm:
+        sender.check_dms_may_go()
+        channel = await delivery.client.create_dm(discord.Object(player_id))
+    await keep_dm_channel(services, player_id, channel.id)
+    return channel.id
+
+
+def _nonce(delivery: Delivery, channel_id: int) -> str:
+    """The same for every try. Discord allows 25 characters."""
+    return blake2b(repr((delivery.pending.key, channel_id)).encode(), digest_size=12).hexdigest()
+
+
+async def _sent_long_ago(delivery: Delivery, channel_id: int, text: str) -> int | None:
+    """The message of a try whose nonce Discord may have forgotten, if it arrived."""
+    is_recent = delivery.services.now() - delivery.first_tried_at < _NONCE_LIFE
+    return None if is_recent else await find_sent(delivery, channel_id, text)
+
+
+async def find_sent(delivery: Delivery, channel_id: int, text: str) -> int | None:
+    """The id of an earlier try's message, which may have arrived though its answer was lost."""
+    channel = delivery.client.get_partial_messageable(channel_id)
+    since = delivery.first_tried_at - _NONCE_LIFE  # The host's clock may be ahead of Discord's.
+    try:
+        async for message in channel.history(after=since, limit=_MOST_SEARCHED):
+            if (
+                message.author == delivery.client.user
+                and _first_line(message) == text.split("\n")[0]
+            ):
+                return message.id
+    except discord.HTTPException as error:
+        if failures.is_temporary(error):  # Where it may not look, sending is the lesser risk.
+            raise
+    return None
+
+
+def _first_line(message: discord.Message) -> str:
+    texts = (part.content for part in message.components if isinstance(part, discord.TextDisplay))
+    return next(texts, message.content).split("\n")[0]

@@ -1,0 +1,99 @@
+"""Editing a post: by an interaction's token while one lasts, and otherwise as the bot.
+
+If Discord refuses both, the message stays as it is until someone presses it.
+"""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any
+
+import discord
+
+from winery.bot.display.screen import Message, Screen
+from winery.bot.outbox import discord_internals, failures
+from winery.bot.outbox.failures import with_text_fallback
+from winery.bot.outbox.sender import Delivery, delivers
+from winery.data.posts import Post
+from winery.play import posts
+from winery.play.posts import EditMethod, EditPost
+from winery.play.runtime.services import Services
+from winery.words import speaking, tr
+from winery.words.languages import language_for
+
+log = logging.getLogger(__name__)
+
+FOLLOW_UP = "/follow-up"
+"""Ends a stored token whose message was not its interaction's first answer."""
+_LONGEST_TOKEN_EDIT = 40
+"""Seconds. With a token, discord.py would wait out a rate limit of any length."""
+
+PostDrawer = Callable[[Services, int], Awaitable[Screen | None]]
+_DRAWERS: dict[str, PostDrawer] = {}
+
+
+def draws_post(kind: str) -> Callable[[PostDrawer], PostDrawer]:
+    """For the function that gives this kind of post, by its id, as it should now look."""
+    return lambda drawer: _DRAWERS.setdefault(kind, drawer)
+
+
+@delivers(EditPost)
+async def bring_up_to_date(delivery: Delivery, send: EditPost) -> None:
+    services = delivery.services
+    post = await posts.find_post(services, send.post_id)
+    if post is None or not posts.edit_methods(post, services.now()):
+        return
+    subject_id = post.id if post.mode == posts.BOARD else post.copy_of or post.id
+    with speaking(language_for(post.language)):
+        screen = await _DRAWERS[post.mode](services, subject_id)
+    if screen and await _edit(delivery.client, services, post, screen) and screen.follows:
+        await posts.record_edit(services, post, screen.follows.revision)
+
+
+async def collapse(client: discord.Client, services: Services, replaced: Post) -> None:
+    """Cut a message that has been replaced down to a line. It is not worth a second try."""
+    try:
+        with speaking(language_for(replaced.language)):
+            note = Screen(["-# ⬇️ " + tr("This board has moved down.")])
+        await _edit(client, services, replaced, note)
+    except failures.UNDELIVERED as error:
+        log.warning("An old board was left in view: %s", str(error) or repr(error))
+
+
+async def _edit(client: discord.Client, services: Services, post: Post, screen: Screen) -> bool:
+    """False if Discord refuses every method for good. A temporary failure is raised."""
+    for method in posts.edit_methods(post, services.now()):
+        edit = _edit_by_token if method is EditMethod.TOKEN else _edit_as_the_bot
+        try:
+            await with_text_fallback(partial(edit, client, post), screen)
+        except discord.HTTPException as error:
+            if failures.is_temporary(error):
+                raise
+            log.warning("A post could not be edited: %s", error)
+            if error.code != failures.THREAD_ARCHIVED:  # Any message reopens it.
+                await posts.disable_method(services, post, method)
+        else:
+            return True
+    return False
+
+
+async def _edit_by_token(client: discord.Client, post: Post, message: Message) -> None:
+    token, is_follow_up, _ = (post.token or "").partition(FOLLOW_UP)
+    async with asyncio.timeout(_LONGEST_TOKEN_EDIT):
+        if is_follow_up:
+            webhook = discord.Webhook.partial(client.application_id or 0, token, client=client)
+            await webhook.edit_message(post.message_id or 0, **_contents(message))
+        else:
+            await discord_internals.edit_original(client, token, **_contents(message))
+
+
+async def _edit_as_the_bot(client: discord.Client, post: Post, message: Message) -> None:
+    """It has no time-out: if cancelled during a global rate limit, discord.py never sends again."""
+    channel = client.get_partial_messageable(post.channel_id or 0)
+    await channel.get_partial_message(post.message_id or 0).edit(**_contents(message))
+
+
+def _contents(message: Message) -> dict[str, Any]:
+    nobody = discord.AllowedMentions.none()  # An edit ignores the client's own setting.
+    return {"view": message.view, "attachments": message.files, "allowed_mentions": nobody}

@@ -1,0 +1,1 @@
+"""A player's own screens: settings, stats, reminders and personal data."""

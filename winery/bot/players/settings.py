@@ -1,0 +1,200 @@
+"""`/winery settings`."""
+
+from dataclasses import replace
+from typing import Any
+
+import discord
+from discord import ButtonStyle, Interaction, SelectOption, app_commands
+from discord.app_commands import Choice
+
+from winery.bot.core.request import Request
+from winery.bot.core.router import command, control, refusal_screen
+from winery.bot.display import markup
+from winery.bot.display.choices import clock_in, language_options, zone_buttons, zone_options
+from winery.bot.display.controls import Act, Control, UnknownControl, rows, show_my_game
+from winery.bot.display.screen import Screen, Where, answering
+from winery.bot.game.message import board_screen
+from winery.bot.modes.daily.parts import play_button
+from winery.bot.modes.puzzle.kinds import todays_puzzle
+from winery.bot.outbox import failures
+from winery.bot.outbox.messages import Notice, send_dm
+from winery.bot.outbox.sender import Delivery, delivers
+from winery.play.calendar.zone_names import WhichZone, read_zone, zones_like
+from winery.play.game.seats import find_seat
+from winery.play.players.achievements import Streak
+from winery.play.players.reminders import Remind, streak_to_remind_of
+from winery.play.players.settings import (
+    choose_language,
+    players_language,
+    preferences,
+    set_preference,
+    set_zone,
+    zone_in_force,
+)
+from winery.play.players.zones import city
+from winery.play.runtime.services import Caller
+from winery.words import speaking, tr, tr_count
+from winery.words.languages import languages
+
+_SWITCHES = {
+    "autoplay": (tr("Autoplay"), tr("Sends a card home when that can never cost the game.")),
+    "private": (tr("Private boards"), tr("Only you see your games.")),
+    "four_colour": (tr("Four-colour deck"), tr("Green clubs and blue diamonds.")),
+    "text_only": (tr("Text-only board"), tr("No pictures: a line for each pile.")),
+    "coach": (
+        tr("Coach"),
+        tr("Says when a move loses the game, which counts as help. Off in contests."),
+    ),
+    "marks": (tr("Marked cards"), tr("Marks the buried cards that go home next.")),
+    "reminders": (tr("Streak reminder"), tr("A DM at 20:00 if your streak is about to lapse.")),
+    "public_name": (tr("Name on the global board"), tr("Otherwise you are Anonymous there.")),
+}
+
+
+_ZONE_PAGE, _LANGUAGE_PAGE = "zone", "language"
+_CHOOSE_LANGUAGE, _AS_DISCORD = "language", "discord"
+
+
+async def suggest_zones(interaction: Interaction[Any], typed: str) -> list[Choice[str]]:
+    now = interaction.client.services.now()
+    # IANA's name for UTC-5 is Etc/GMT+5, which would only mislead.
+    return [
+        Choice(name=clock_in(zone, now) + ("" if "Etc/" in zone else f" ({zone})"), value=zone)
+        for zone in zones_like(typed)
+    ]
+
+
+@command("settings", tr("Your time zone, autoplay, private boards, the coach and more"))
+@app_commands.describe(timezone=tr("Where you live, so that the daily turns over at your midnight"))
+@app_commands.autocomplete(timezone=suggest_zones)
+@control(Act.SETTINGS)
+async def show(request: Request, timezone: app_commands.Range[str, 1, 100] | None = None) -> Screen:
+    if timezone:
+        try:
+            await set_zone(request.services, request.caller, read_zone(timezone))
+        except WhichZone as question:
+            buttons = zone_buttons(Act.ZONE, question.zones, request.services.now())
+            return refusal_screen(question, *buttons)
+    return await _screen(request, Where.PRIVATE)
+
+
+@control(Act.SET)
+async def change(request: Request) -> Screen:
+    """A choice names the value it sets, so that making it twice does no harm."""
+    name, _, value = request.chosen.partition("=")
+    if name not in _SWITCHES:
+        raise UnknownControl
+    await set_preference(request.services, request.caller, name, value == "on")
+    return await _screen(request, Where.HERE)
+
+
+@control(Act.ZONE)
+async def choose_zone(request: Request) -> Screen:
+    """This menu is on the settings screen and on a daily's finish."""
+    zone = read_zone(request.chosen)
+    await set_zone(request.services, request.caller, zone)
+    if request.game_id is None:
+        return await _screen(request, Where.HERE)
+    seat = await find_seat(request.services, request.caller, request.game_id)
+    return board_screen(
+        replace(seat, notice=tr("Your days now turn at midnight in {city}.", city=city(zone))),
+        Where.HERE,
+    )
+
+
+@control(Act.SETTINGS_PAGE)
+async def open_page(request: Request) -> Screen:
+    if request.chosen == _LANGUAGE_PAGE:
+        return await _language_page(request)
+    if request.chosen != _ZONE_PAGE:
+        return await _screen(request, Where.HERE)
+    text = "\n-# ".join(
+        [
+            tr("**What time is it where you are?**"),
+            tr("For other cities: `/winery settings timezone`"),
+        ]
+    )
+    menu = Control(Act.ZONE).menu(tr("Pick your time"), zone_options(request.services.now()))
+    return Screen([text, menu, *rows(Control(Act.SETTINGS_PAGE).button(tr("Back")))], Where.HERE)
+
+
+@control(_CHOOSE_LANGUAGE)
+async def change_language(request: Request) -> Screen:
+    if request.chosen not in (*languages(), _AS_DISCORD):
+        raise UnknownControl
+    language = None if request.chosen == _AS_DISCORD else request.chosen
+    await choose_language(request.services, request.caller, language)
+    with answering(*await request.languages_after_a_choice()):
+        return await _screen(request, Where.HERE)
+
+
+async def _language_page(request: Request) -> Screen:
+    chosen = (await preferences(request.services, request.caller)).language
+    follow = SelectOption(label=tr("The same as Discord"), value=_AS_DISCORD, default=not chosen)
+    menu = Control(_CHOOSE_LANGUAGE).menu(tr("Language"), [follow, *language_options(chosen)])
+    text = tr("**Which language should I speak to you?** Shared posts use the server's.")
+    return Screen([text, menu, *rows(Control(Act.SETTINGS_PAGE).button(tr("Back")))], Where.HERE)
+
+
+async def _screen(request: Request, where: Where) -> Screen:
+    player = await preferences(request.services, request.caller)
+    zone = (await zone_in_force(request.services, request.caller)).key
+    lines, options = ["## " + tr("Settings")], []
+    for name, (title, meaning) in _SWITCHES.items():
+        on = getattr(player, name)
+        if on:
+            lines.append("✅ " + tr("{setting}: on", setting=title))
+        else:
+            lines.append("⬜ " + tr("{setting}: off", setting=title))
+        value = f"{name}=off" if on else f"{name}=on"
+        options.append(SelectOption(label=title, description=meaning, value=value))
+    lines.append(markup.dotted(f"**{tr('Time zone')}**", clock_in(zone, request.services.now())))
+    buttons = [show_my_game(ButtonStyle.success)] if player.game_id else []
+    buttons.append(Control(Act.SETTINGS_PAGE, detail=_ZONE_PAGE).button(tr("Time zone")))
+    # The globe lets someone find this button when they cannot read the language in use.
+    buttons.append(Control(Act.SETTINGS_PAGE, detail=_LANGUAGE_PAGE).button("🌐 " + tr("Language")))
+    menu = Control(Act.SET).menu(tr("Switch one on or off"), options)
+    return Screen(["\n".join(lines), menu, *rows(*buttons)], where)
+
+
+@delivers(Remind, cost=2, is_bulk_dm=True)
+async def remind(delivery: Delivery, send: Remind) -> None:
+    if not (streak := await streak_to_remind_of(delivery.services, send)):
+        return
+    with speaking(await players_language(delivery.services, send.player_id)):
+        notice = _notice(streak)
+    try:
+        await send_dm(delivery, send.player_id, notice)
+    except discord.HTTPException as error:
+        if error.code in failures.CANNOT_DM:
+            await set_preference(delivery.services, Caller(send.player_id, ""), "reminders", False)
+        raise
+
+
+def _notice(streak: Streak) -> Notice:
+    if streak.has_saved_day:
+        warning = tr_count(
+            "Your {count}-day streak can survive only one missed day.",
+            "Your {count}-day streak can survive only one missed day.",
+            streak.current,
+        )
+    else:
+        warning = tr_count(
+            "Your {count}-day streak ends at midnight.",
+            "Your {count}-day streak ends at midnight.",
+            streak.current,
+        )
+    # Translators: "it" is the player's streak.
+    remedy = tr("A daily win or today's puzzle keeps it.")
+    buttons = (
+        play_button(),
+        todays_puzzle(),
+        Control(Act.STOP_REMINDERS).button(tr("Stop reminding me")),
+    )
+    return Notice(f"🔥 {warning} {remedy}", buttons)
+
+
+@control(Act.STOP_REMINDERS)
+async def stop(request: Request) -> Screen:
+    await set_preference(request.services, request.caller, "reminders", False)
+    return Screen([tr("No more reminders. `/winery settings` turns them on again.")])

@@ -1,0 +1,145 @@
+"""A player's record."""
+
+from collections import Counter
+from functools import partial
+from itertools import accumulate, chain
+from statistics import fmean
+from zlib import crc32
+
+from discord import Member, User, app_commands
+
+from winery.bot.core.request import Answer, Request
+from winery.bot.core.router import command, control
+from winery.bot.display import markup
+from winery.bot.display.controls import Act, Control, rows
+from winery.bot.display.screen import Part, Picture, Screen, Where, for_everyone
+from winery.bot.game.view import VIEWS
+from winery.bot.modes.daily.parts import play_button
+from winery.data.players.settings import Player
+from winery.data.records import LAST_MADE_LEVEL
+from winery.engine.rules import Rules
+from winery.play.players.game_record import GameRecord, Trend
+from winery.play.players.settings import preferences
+from winery.play.players.stats import Stats, read_stats
+from winery.render.charts import DayMark, draw_stats
+from winery.words import number, say, tr, tr_count
+
+_LINES_ON_FIRST_PAGE = 8
+_LEVELS_SHOWN = 4
+"""The highest that have been played."""
+_TRENDS = {
+    Trend.HARDER_DEALS: tr("Improving: winning at higher levels."),
+    Trend.EASIER_DEALS: tr("Recent wins are at lower levels than before."),
+    Trend.FEWER_MOVES: tr("Improving: wasting fewer moves."),
+    Trend.MORE_MOVES: tr("Recent wins take more moves than before."),
+    Trend.STEADY: tr("Steady: recent wins are like earlier ones."),
+}
+_IMPROVING = (Trend.HARDER_DEALS, Trend.FEWER_MOVES)
+
+
+@command("stats", tr("Wins by game and level, and whether you are improving"))
+@app_commands.describe(player=tr("Whose (yours unless you say)"))
+async def show(request: Request, player: User | None = None) -> Screen:
+    """Stats are private. Only their owner can show them to the channel."""
+    whose, buttons = player or request.interaction.user, [play_button()]
+    parts, has_more = await _first_page(request, whose)
+    if has_more:
+        buttons.append(Control(Act.MORE_STATS, whose.id).button(tr("More")))
+    if whose.id == request.caller.id and request.caller.server_id:
+        buttons.append(Control(Act.SHARE_STATS).button(tr("Show everyone")))
+    return Screen([*parts, *rows(*buttons)])
+
+
+@control(Act.MORE_STATS)
+async def show_the_rest(request: Request) -> Screen:
+    _, rest = _pages(await read_stats(request.services, request.caller, request.control.game))
+    return Screen(["\n".join(["## " + tr("More stats"), *rest]), *rows(play_button())])
+
+
+@control(Act.SHARE_STATS)
+async def share(request: Request) -> Answer:
+    """The private copy gives way to a note, so that the button is not pressed twice."""
+    done = Screen([tr("Your stats are shown below.")], Where.HERE)
+    with for_everyone():
+        parts, _ = await _first_page(request, request.interaction.user)
+        return done, Screen([*parts, *rows(play_button())], Where.PUBLIC)
+
+
+async def _first_page(request: Request, whose: User | Member) -> tuple[list[Part], bool]:
+    """Its parts, and whether there is a second."""
+    stats = await read_stats(request.services, request.caller, whose.id)
+    heading = "## " + tr("Stats for {name}", name=markup.name(whose.display_name))
+    lines, rest = _pages(stats)
+    if not lines:
+        return [f"{heading}\n" + tr("No games yet.")], False
+    charts = _charts(stats, await preferences(request.services, request.caller))
+    return ["\n".join([heading, *lines]), charts], bool(rest)
+
+
+def _pages(stats: Stats) -> tuple[list[str], list[str]]:
+    """The lines that fit a phone above the picture, and the rest. No subject is split."""
+    subjects = [_game_lines(rules, record) for rules, record in stats.by_game.items()]
+    subjects += [VIEWS[mode].stats_lines(part) for mode, part in stats.by_mode.items()]
+    count = sum(lines <= _LINES_ON_FIRST_PAGE for lines in accumulate(map(len, subjects)))
+    return list(chain(*subjects[:count])), list(chain(*subjects[count:]))
+
+
+def _game_lines(rules: Rules, record: GameRecord) -> list[str]:
+    won = tr("won {won} of {played}", won=record.won.total(), played=record.played.total())
+    levels = sorted(filter(None, record.played))[-_LEVELS_SHOWN:]
+    by_level = (
+        tr(
+            "Level {level}: {won} of {played}",
+            level=level,
+            won=record.won[level],
+            played=record.played[level],
+        )
+        for level in levels
+    )
+    details = [
+        len(levels) > 1 and markup.dotted(*by_level),
+        record.trend and _trend_line(record.trend),
+    ]
+    return [
+        markup.dotted(f"**{rules.name}**", won, tr("now level {level}", level=record.level)),
+        *(f"-# {d}" for d in details if d),
+    ]
+
+
+def _trend_line(trend: Trend) -> str:
+    return f"📈 {say(_TRENDS[trend])}" if trend in _IMPROVING else say(_TRENDS[trend])
+
+
+def _charts(stats: Stats, viewer: Player) -> Part:
+    """Someone who has won only at the low levels is not shown par."""
+    wins = sum((record.won for record in stats.by_game.values()), Counter[int]())
+    by_level = None if stats.over_par else {n: wins[n] for n in range(1, LAST_MADE_LEVEL + 1)}
+    totals = [
+        # Translators: These four are drawn in a picture: the number, and its caption under it.
+        tr_count("{count}\nplayed", "{count}\nplayed", stats.played.total()),
+        tr_count("{count}\nwon", "{count}\nwon", stats.won.total()),
+        tr_count("{count}\nwon in a row", "{count}\nwon in a row", stats.wins_in_a_row),
+        tr_count("{count}\nday streak", "{count}\nday streak", stats.streak.current),
+    ]
+    text = _charts_as_text(stats)
+    if viewer.text_only:
+        return text
+    days = {result.day: DayMark.WON for result in stats.results if result.won}
+    figures = [total.partition("\n")[::2] for total in totals]
+    draw = partial(draw_stats, figures, stats.today, days, stats.over_par, by_level)
+    name = f"stats-{crc32(repr(draw.args).encode()):x}.png"
+    alt = tr("A calendar of dailies won.")
+    return Picture(name, draw, f"{alt} {text}", lambda: text, slow=True)
+
+
+def _charts_as_text(stats: Stats) -> str:
+    sentences = [
+        tr("Games won in a row: {wins}.", wins=stats.wins_in_a_row),
+        tr_count("Daily streak: {count} day.", "Daily streak: {count} days.", stats.streak.current),
+    ]
+    if stats.over_par:
+        average = number(fmean(stats.over_par), 1)
+        sentences.append(
+            tr("A win takes {average} moves more than par, on average.", average=average)
+        )
+    return " ".join(sentences)

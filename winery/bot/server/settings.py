@@ -1,0 +1,209 @@
+"""`/winery setup`, and the controls on its screen."""
+
+from discord import ButtonStyle, ui
+
+from winery.bot.core.request import Answer, Request
+from winery.bot.core.router import command, control, refusal_screen
+from winery.bot.display.choices import zone_buttons
+from winery.bot.display.controls import Act, Control, UnknownControl, rows
+from winery.bot.display.screen import Screen, Where, for_everyone
+from winery.bot.modes.race.post import race_screen
+from winery.bot.modes.race.post_parts import race_night_button
+from winery.bot.modes.race.start_times import ask_which_start, zone_notice
+from winery.bot.server.access import (
+    check_bot_is_present,
+    check_channel,
+    chosen_champion_role,
+    chosen_ping_role,
+    managed_server,
+    read_access,
+    server_to_set_up,
+)
+from winery.bot.server.settings_screen import (
+    ANOTHER_CITY,
+    SERVER_LANGUAGE,
+    TO_POST,
+    setting_screen,
+    setup_screen,
+)
+from winery.engine.errors import Refusal
+from winery.play.calendar.typed_times import WhichStart
+from winery.play.calendar.zone_names import WhichZone, read_zone
+from winery.play.modes.race import nights
+from winery.play.modes.race.report import report_on_race
+from winery.play.modes.race.starting import current_state
+from winery.play.server.settings import change_server, set_up
+from winery.words import ENGLISH, speaking, tr, tr_in
+from winery.words.languages import languages
+
+
+@command("setup", tr("Set up the daily post, champions and more (needs Manage Server)"))
+async def show(request: Request) -> Screen:
+    server = await change_server(request.services, managed_server(request))
+    if server.role_refused:  # The manager may have fixed the permissions, so allow a retry.
+        await change_server(request.services, server.id, role_refused=False)
+    return await setup_screen(request, server, Where.PRIVATE)
+
+
+@control(Act.SET_UP_PAGE)
+async def open_page(request: Request) -> Screen:
+    server = await change_server(request.services, managed_server(request))
+    if request.chosen:
+        return await setting_screen(request, server, request.chosen)
+    return await setup_screen(request, server, Where.ASIDE)
+
+
+@control(Act.RECAP_CHANNEL)
+async def choose_channel(request: Request) -> Screen:
+    managed_server(request)
+    channel = {"here": request.interaction.channel_id, "off": None}.get(request.chosen, 0)
+    if channel == 0:
+        channel = int(request.resolved("channels")["id"])
+    if channel:
+        await check_channel(request, channel)
+    return await _change(request, channel_id=channel, refused=False)
+
+
+@control(Act.SET_UP)
+async def change(request: Request) -> Screen | ui.Modal:
+    server_id = managed_server(request)
+    match request.control.detail, request.all_chosen:
+        case "zone", [zone] if zone == ANOTHER_CITY:
+            hint = tr("A large city, or a name such as America/Toronto.")
+            return Control(Act.SERVER_ZONE).form(
+                tr("This server's time zone"), tr("Time zone"), hint, "Toronto"
+            )
+        case "zone", [zone]:
+            return await _change(request, zone=read_zone(zone))
+        case "hour", [_] if request.number < 24:
+            return await _change(request, hour=request.number)
+        case "ping", chosen:
+            server = await change_server(request.services, server_id)
+            role = await chosen_ping_role(request, server.channel_id) if chosen else None
+            return await _change(request, ping_role=role)
+        case "champion", chosen:
+            role = await chosen_champion_role(request) if chosen else None
+            return await _change(request, champion_role=role, role_refused=False)
+        case "private" | "public" as boards, _:
+            return await _change(request, private=boards == "private")
+    raise UnknownControl
+
+
+@control(Act.SERVER_ZONE)
+async def type_zone(request: Request) -> Screen:
+    try:
+        return await _change(request, zone=read_zone(request.chosen or request.typed))
+    except WhichZone as question:
+        buttons = zone_buttons(Act.SERVER_ZONE, question.zones, request.services.now())
+        return refusal_screen(question, *buttons)
+
+
+@control(SERVER_LANGUAGE)
+async def choose_language(request: Request) -> Screen:
+    """It stays on its page, since the first screen does not show the language."""
+    server_id, chosen = managed_server(request), request.chosen
+    if chosen not in languages():
+        raise UnknownControl
+    server = await set_up(
+        request.services, server_id, language=None if chosen == ENGLISH else chosen
+    )
+    with speaking((await request.languages_after_a_choice()).own):
+        return await setting_screen(request, server, "language")
+
+
+@control(Act.PANEL)
+async def post_panel(request: Request) -> Screen:
+    """A reply to a press needs no permission. Pinning it is left to the manager."""
+    server_to_set_up(request)
+    with for_everyone():
+        title = tr("Winery solitaire")
+        text = tr("A new deal and a puzzle every day. Never played? Press Learn.")
+        buttons = rows(
+            Control(Act.COMMAND, detail="new").button(
+                tr_in("start a game", "Play"), ButtonStyle.success
+            ),
+            Control(Act.COMMAND, detail="daily").button(tr("Daily")),
+            Control(Act.DAILY_PUZZLE).button(tr("Puzzle")),
+            Control(Act.COMMAND, detail="learn").button(tr("Learn")),
+            race_night_button(),
+        )
+        return Screen([f"## 🍷 {title}\n{text}", *buttons], Where.PUBLIC)
+
+
+async def _change(request: Request, **changes: object) -> Screen:
+    return await setup_screen(
+        request, await set_up(request.services, managed_server(request), **changes), Where.ASIDE
+    )
+
+
+@control(Act.EVERY_WEEK)
+async def repeat_weekly(request: Request) -> Screen:
+    services, caller, race_id = request.services, request.caller, request.control.game
+    server_id = _managed_server(request)
+    if (race := (await current_state(services, race_id)).race).server_id == server_id:
+        await _check_can_post(request, race.channel_id)
+    state = await nights.repeat_weekly(services, caller, race_id)
+    if request.on_private_message:
+        return race_screen(await report_on_race(services, state, caller), Where.HERE)
+    with for_everyone():
+        return race_screen(await report_on_race(services, state, None), Where.HERE)
+
+
+@control(Act.ASK_RACE_NIGHT)
+async def ask_when(request: Request) -> ui.Modal:
+    _managed_server(request)
+    hint = tr("A day and a time, in your own time zone. It repeats every week.")
+    return Control(Act.START_RACE_NIGHT).form(
+        tr("Start a race night"), tr("When"), hint, tr("friday 8pm")
+    )
+
+
+@control(Act.START_RACE_NIGHT)
+async def start(request: Request) -> Answer:
+    """It is held where the day's post goes, or else here."""
+    server = await change_server(request.services, _managed_server(request))
+    channel_id = server.channel_id or request.interaction.channel_id or 0
+    await _check_can_post(request, channel_id)
+    when = request.chosen or request.typed
+    try:
+        notice = await zone_notice(request, when, weekly=True)
+        await nights.start_race_night(request.services, request.caller, channel_id, when)
+    except WhichStart as question:
+        return ask_which_start(question, Control(Act.START_RACE_NIGHT))
+    return await setup_screen(request, server, Where.ASIDE), *notice
+
+
+@control(Act.ASK_STOP_RACE_NIGHT)
+async def ask_stop(request: Request) -> Screen:
+    _managed_server(request)
+    yes = Control(Act.STOP_RACE_NIGHT).button(tr("Stop it"), ButtonStyle.danger)
+    return Screen([tr("**Stop the race night?** Its next lobby is cancelled too."), *rows(yes)])
+
+
+@control(Act.STOP_RACE_NIGHT)
+async def stop(request: Request) -> Screen:
+    server = await change_server(request.services, _managed_server(request))
+    await nights.stop_race_night(request.services, server.id)
+    return await setup_screen(request, server, Where.ASIDE)
+
+
+def _managed_server(request: Request) -> int:
+    server_id = request.managed_server(
+        in_a_dm=tr("Running a race night is done in a server, not in a DM."),
+        not_allowed=tr("Running a race night needs the Manage Server permission."),
+    )
+    check_bot_is_present(request)
+    return server_id
+
+
+async def _check_can_post(request: Request, channel_id: int | None) -> None:
+    access = await read_access(request, channel_id)
+    if access.has_lost(channel_id):
+        raise Refusal(tr("The channel for it has been deleted; pick another in set-up first."))
+    if access.lacks(channel_id, TO_POST):
+        raise Refusal(
+            tr(
+                "I post a race night myself, so I need View Channel and Send Messages "
+                "in its channel."
+            )
+        )

@@ -1,0 +1,253 @@
+"""The set-up screen."""
+
+from discord import ButtonStyle, ChannelType, Permissions, SelectOption
+from discord.utils import format_dt
+
+from winery.bot.core.request import Request
+from winery.bot.display.choices import clock_in, language_name, language_options, zone_options
+from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows
+from winery.bot.display.screen import Part, Screen, Where
+from winery.bot.modes.race.post_parts import race_night_button
+from winery.bot.server.access import Access, read_access
+from winery.bot.server.roles import has_moderator_powers
+from winery.data.modes.race import Race
+from winery.data.server.settings import Server
+from winery.play.modes.race.nights import coming_race_night
+from winery.play.server.settings import Turnout, next_post_at, recent_turnout
+from winery.words import say, tr, tr_count, tr_in
+from winery.words.languages import language_for
+
+TO_POST = Permissions(view_channel=True, send_messages=True)
+
+
+def channel_warnings(access: Access, server: Server, here: int | None) -> list[str]:
+    """About the channel that posts go to, or this one while there is none."""
+    channel = server.channel_id or here
+    mention = f"<#{channel}>"
+    if access.has_lost(channel):
+        return [tr("The channel for the day's post has been deleted. Pick another.")]
+    if server.refused and server.channel_id:
+        return [
+            tr(
+                "Discord refused the last one. I need View Channel and Send Messages in {channel}.",
+                channel=mention,
+            )
+        ]
+    if server.channel_id and access.lacks(channel, TO_POST):
+        return [
+            tr("To post in {channel} I need View Channel and Send Messages there.", channel=mention)
+        ]
+    if access.lacks(channel, Permissions(attach_files=True)):
+        return [
+            tr(
+                "Without Attach Files in {channel}, boards and podiums there are text.",
+                channel=mention,
+            )
+        ]
+    return []
+
+
+def race_night_warnings(access: Access, channel: int | None) -> list[str]:
+    if access.has_lost(channel):
+        return [tr("The race night's channel has been deleted. Stop it, and start another.")]
+    if access.lacks(channel, TO_POST):
+        return [
+            tr(
+                "To post the race night I need View Channel and Send Messages in {channel}.",
+                channel=f"<#{channel}>",
+            )
+        ]
+    return []
+
+
+def ping_warnings(access: Access, server: Server) -> list[str]:
+    if access.is_deleted(server.ping_role):
+        return [tr("The role to ping has been deleted. Pick another.")]
+    role = access.role(server.ping_role)
+    needed = Permissions(mention_everyone=True)
+    if role and not role.mentionable and access.lacks(server.channel_id, needed):
+        return [tr("The ping is silent. In that role's settings, allow anyone to mention it.")]
+    return []
+
+
+def champion_warnings(access: Access, server: Server) -> list[str]:
+    if access.is_deleted(server.champion_role):
+        return [tr("The champion's role has been deleted, so nobody has it. Pick another.")]
+    if access.me and (role := access.role(server.champion_role)):
+        if has_moderator_powers(role):
+            return [tr("The champion's role has gained a moderator's powers, so I do not give it.")]
+        if not access.me.guild_permissions.manage_roles:
+            return [tr("To give the champion's role I need Manage Roles.")]
+        if role >= access.me.top_role:
+            return [
+                tr(
+                    "The champion's role is above my own, so I cannot give it. "
+                    "In Server Settings → Roles, drag mine above it."
+                )
+            ]
+    if server.champion_role and server.role_refused:
+        return [
+            tr(
+                "To move the champion's role I need Manage Roles, and my own role above it. "
+                "If this server requires 2FA for moderators, whoever hosts me needs it too. "
+                "Once that is so, open this screen again and I will retry."
+            )
+        ]
+    return []
+
+
+ANOTHER_CITY = "another"
+SERVER_LANGUAGE = "server-language"
+
+_PAGES = {
+    "channel": (tr("Channel"), tr("Where the day's post and the champions go.")),
+    "zone": (
+        tr("Time zone"),
+        tr("Also that of members who first played here and have chosen none."),
+    ),
+    "hour": (tr("Hour"), tr("When the day's post goes up.")),
+    "ping": (tr("Ping"), tr("A role to ping with the day's post.")),
+    "champion": (tr("Champion's role"), tr("A role for each week's champion.")),
+    "boards": (tr("Game boards"), tr("Whether games are public or private by default.")),
+    "language": (tr("Language"), tr("Of the posts that everyone here sees.")),
+}
+
+
+async def setting_screen(request: Request, server: Server, page: str) -> Screen:
+    """One setting, with a way back."""
+    if page not in _PAGES:
+        raise UnknownControl
+    title, meaning = map(say, _PAGES[page])
+    text, control = f"## {title}\n{meaning}", Control(Act.SET_UP, detail=page)
+    buttons, menus = (
+        [Control(Act.SET_UP_PAGE).button(tr("Back"))],
+        list[Part](),
+    )
+    if page == "channel":
+        kinds = ChannelType.text, ChannelType.news
+        menus.append(Control(Act.RECAP_CHANNEL).channel_menu(tr("Pick a channel"), *kinds))
+        if server.channel_id:
+            buttons.append(Control(Act.RECAP_CHANNEL, detail="off").button(tr("Turn off")))
+    elif page == "zone":
+        other = SelectOption(label=tr("Another city…"), value=ANOTHER_CITY)
+        menus.append(
+            control.menu(tr("Pick the time zone"), [*zone_options(request.services.now()), other])
+        )
+    elif page == "hour":
+        hours = (
+            SelectOption(
+                label=tr("Post at {time}", time=f"{n:02}:00"),
+                value=str(n),
+                default=n == server.hour,
+            )
+            for n in range(24)
+        )
+        menus.append(control.menu(tr("Pick the hour"), hours))
+    elif page == "boards":
+        boards = "public" if server.private else "private"
+        label = tr("Make boards public") if server.private else tr("Make boards private")
+        buttons.append(Control(Act.SET_UP, detail=boards).button(label))
+    elif page == "language":
+        language = language_for(server.language)
+        text += "\n" + tr("They are in {language}.", language=language_name(language))
+        options = language_options(language)
+        menus.append(Control(SERVER_LANGUAGE).menu(tr("Pick a language"), options))
+    else:
+        role = server.ping_role if page == "ping" else server.champion_role
+        if role and (await read_access(request, roles=True)).is_deleted(role):
+            role = None
+        menus.append(control.role_menu(tr("Pick a role"), role))
+    return Screen([text, *menus, *rows(*buttons)], Where.ASIDE)
+
+
+async def setup_screen(request: Request, server: Server, where: Where) -> Screen:
+    services, now = request.services, request.services.now()
+    night = state.race if (state := await coming_race_night(services, server.id)) else None
+    night_channel = night.channel_id if night else None
+    has_roles = bool(server.ping_role or server.champion_role)
+    access = await read_access(request, server.channel_id, night_channel, roles=has_roles)
+    ping, champion = (
+        None if access.is_deleted(role) else role
+        for role in (server.ping_role, server.champion_role)
+    )
+    this_week, last_week = await recent_turnout(services, server)
+    problems = [
+        *channel_warnings(access, server, request.interaction.channel_id),
+        *race_night_warnings(access, night_channel),
+        *ping_warnings(access, server),
+        *champion_warnings(access, server),
+    ]
+    post = tr("It is off. A channel is all it needs.")
+    if server.channel_id:
+        channel, when = f"<#{server.channel_id}>", format_dt(next_post_at(server, now), "R")
+        # Translators: The day's post goes there. {when} is like "in 5 hours".
+        post = tr("It goes to {channel}. The next is {when}.", channel=channel, when=when)
+    facts = [
+        (tr("This week"), _turnout(this_week)),
+        (tr("Last week"), _turnout(last_week)),
+        (tr("The day's post and champions"), post),
+        (tr("Time zone"), clock_in(server.zone or "UTC", now)),
+        (tr("Ping"), _role(ping)),
+        (tr("Champion's role"), _role(champion)),
+        (tr("Game boards"), _boards(server)),
+        (tr("Race night"), _race_night(night)),
+    ]
+    lines = [
+        "## " + tr("Set-up"),
+        *(f"**{label}** · {fact}" for label, fact in facts),
+        *(f"⚠️ {problem}" for problem in problems),
+    ]
+    pages = (
+        SelectOption(label=title, description=meaning, value=page)
+        for page, (title, meaning) in _PAGES.items()
+    )
+    style = ButtonStyle.secondary if server.channel_id else ButtonStyle.success
+    buttons = [
+        Control(Act.RECAP_CHANNEL, detail="here").button(tr("Use this channel"), style),
+        Control(Act.PANEL).button(tr("Post a panel to pin")),
+        *_race_night_buttons(night),
+    ]
+    menu = Control(Act.SET_UP_PAGE).menu(tr("Change a setting"), pages)
+    return Screen(["\n".join(lines), menu, *rows(*buttons)], where)
+
+
+def _race_night_buttons(night: Race | None) -> list[Button]:
+    if night is None:
+        return [Control(Act.ASK_RACE_NIGHT).button(tr("Start a race night"))]
+    return [race_night_button(), Control(Act.ASK_STOP_RACE_NIGHT).button(tr("Stop race night"))]
+
+
+def _turnout(week: Turnout) -> str:
+    if not week.played:
+        return tr("nobody played")
+    new = tr_count("{count} new", "{count} new", week.new)
+    came_back = tr_count("{count} came back", "{count} came back", week.came_back)
+    # Translators: Counts of people, as in "5 played: 2 new, 3 came back".
+    return tr_count(
+        "{count} played: {new}, {came_back}",
+        "{count} played: {new}, {came_back}",
+        week.played,
+        new=new,
+        came_back=came_back,
+    )
+
+
+def _boards(server: Server) -> str:
+    if server.private:
+        return tr_in("game boards", "private by default")
+    return tr_in("game boards", "public")
+
+
+def _race_night(night: Race | None) -> str:
+    if night is None:
+        return tr_in("race night", "none")
+    channel = f"<#{night.channel_id}>"
+    if night.starts_at or night.round > 1 or not night.scheduled_at:
+        return tr("It is on now in {channel}.", channel=channel)
+    when = format_dt(night.scheduled_at, "F")
+    # Translators: Of the race night. {when} is a date and a time.
+    return tr("Weekly in {channel}. The next is {when}.", channel=channel, when=when)
+
+
+def _role(role: int | None) -> str:
+    return f"<@&{role}>" if role else tr_in("role", "none")

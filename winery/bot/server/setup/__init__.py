@@ -1,1 +1,0 @@
-"""`/winery setup`: everything about a server, on one screen."""

@@ -1,0 +1,64 @@
+"""The help that each player has been given, and what their reviews found."""
+
+from collections.abc import Collection
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from winery.data.game.games import Game
+from winery.data.storage.database import Connection, put, upsert
+from winery.data.tables import entrants, games, help_given, reviews
+from winery.engine.notation.board_text import read_printed_board
+from winery.engine.position import Position
+from winery.engine.rules import GAMES
+
+
+async def note_help(connection: Connection, player_id: int, game_id: int, now: datetime) -> None:
+    insert = upsert(connection, help_given).values(
+        player_id=player_id, game_id=game_id, first_at=now
+    )
+    await connection.execute(insert.on_conflict_do_nothing())
+
+
+async def cards_helped_with(
+    connection: Connection,
+    player_id: int,
+    *,
+    shared_modes: Collection[str],
+    revealing_modes: Collection[str],
+    except_game: int = 0,
+) -> list[Position]:
+    """Besides hints and reviews, it counts any game in which they saw other people's moves.
+
+    Any game that has face-down cards counts too, since playing it or giving it up shows them.
+    """
+    has_face_down = games.c.rules.in_([rules.id for rules in GAMES.values() if not rules.is_open])
+    others_moved = sa.and_(games.c.mode.in_(shared_modes), games.c.revision > 0)
+    helped = sa.or_(
+        games.c.assisted, games.c.mode.in_(revealing_modes), others_moved, has_face_down
+    )
+    ids = sa.union(
+        sa.select(games.c.id).where(games.c.owner_id == player_id, helped),
+        sa.select(help_given.c.game_id).filter_by(player_id=player_id),
+        sa.select(entrants.c.event_id).filter_by(player_id=player_id),
+    )
+    query = sa.select(games.c.rules, games.c.deal).distinct()
+    rows = await connection.execute(query.where(games.c.id.in_(ids), games.c.id != except_game))
+    return [read_printed_board(deal, GAMES[rules]) for rules, deal in rows]
+
+
+async def load_review(connection: Connection, player_id: int, game: Game) -> str | None:
+    """None if the player has not reviewed the game as it now stands."""
+    query = sa.select(reviews.c.finding).filter_by(player_id=player_id, game_id=game.id)
+    finding: str | None = await connection.scalar(query.filter_by(revision=game.revision))
+    return finding
+
+
+async def save_review(connection: Connection, player_id: int, game: Game, finding: str) -> None:
+    key = {"player_id": player_id, "game_id": game.id}
+    await put(connection, reviews, {**key, "revision": game.revision, "finding": finding})
+
+
+async def forget_reviews(connection: Connection, before_game: int) -> None:
+    """A game whose review is forgotten is searched again when it is next reviewed."""
+    await connection.execute(reviews.delete().where(reviews.c.game_id < before_game))

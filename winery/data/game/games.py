@@ -1,0 +1,349 @@
+"""Stored games. Only the deal and the moves are stored; the position is replayed from them."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from winery.data.modes.daily import Daily
+from winery.data.players.settings import Player
+from winery.data.records import Deal, Hint, Plan, Rating
+from winery.data.storage.database import Connection
+from winery.data.storage.sqlite_driver import RUN_INLINE
+from winery.data.tables import entrants, games, help_given, players
+from winery.engine.history import History, read_turns, write_turns
+from winery.engine.moves import count_moves
+from winery.engine.notation.board_text import read_printed_board, write_board
+from winery.engine.position import Position
+from winery.engine.rules import GAMES, Rules
+
+
+class Status(StrEnum):
+    PLAYING = "playing"
+    WON = "won"
+    GIVEN_UP = "given-up"
+    SOLVED = "solved"
+    """A lesson or a puzzle has reached its goal."""
+
+
+class ModeName(StrEnum):
+    """The names that modes are stored under, in the order that stats show them."""
+
+    DAILY = "daily"
+    """The ranked attempt. Practice at a daily is a solo game with a `day`."""
+    RACE = "race"
+    SPRINT = "sprint"
+    """One puzzle in a race's sequence."""
+    COOP = "coop"
+    VOTE = "vote"
+    """A co-op game in which a tap is a ballot."""
+    CHALLENGE = "challenge"
+    LESSON = "lesson"
+    PUZZLE = "puzzle"
+    SOLO_SPRINT = "solo_sprint"
+    """One puzzle of a sprint that is practised alone."""
+    SECOND_CHANCE = "second_chance"
+    """A puzzle made from the move that lost one of the player's games."""
+    SOLO = "solo"
+
+
+@dataclass(frozen=True)
+class Game:
+    id: int
+    owner_id: int
+    history: History
+    number: int | None
+    """None for an imported board, a made deal or a daily."""
+    private: bool | None
+    """None follows the player's setting."""
+    started_at: datetime
+    touched_at: datetime
+    revision: int = 0
+    """Rises with every change, so that a button can tell whether its board is still current."""
+    undos: int = 0
+    status: Status = Status.PLAYING
+    seconds: float = 0
+    """Time spent playing."""
+    rating: Rating | None = None
+    """None until the solver has looked at the deal."""
+    assisted: bool = False
+    plan: Plan | None = None
+    hint: Hint | None = None
+    mode: ModeName = ModeName.SOLO
+    day: date | None = None
+    """Set if the cards are the daily deal of that day."""
+    recent: str = ""
+    """The cards that each of the last two changes moved, the latest first: `8D AS,2H,`."""
+    typed: int = 0
+    """The most moves that were typed as one line."""
+    state: str = "{}"
+    """The mode's own `GameState`, as JSON. Only that mode reads it."""
+
+    @property
+    def deal(self) -> Deal:
+        return Deal(self.history.start, self.number, self.rating, self.day)
+
+    @property
+    def rules(self) -> Rules:
+        return self.history.start.rules
+
+    @property
+    def position(self) -> Position:
+        return self.history.position
+
+    @property
+    def level(self) -> int | None:
+        return self.rating.level if self.rating else None
+
+    @property
+    def par(self) -> int | None:
+        return self.deal.par
+
+    @property
+    def is_low_level(self) -> bool:
+        """Its screens leave out what only a keen player wants, such as par and Export."""
+        return self.rating is not None and self.rating.is_made
+
+    @property
+    def hides_cards(self) -> bool:
+        """Whether it is still on, with cards that its players must not be shown."""
+        return not self.is_over and bool(self.position.unseen)
+
+    @property
+    def is_imported(self) -> bool:
+        return _is_imported(self.mode, self.number, self.day, self.rating)
+
+    @property
+    def is_over(self) -> bool:
+        return self.status is not Status.PLAYING
+
+
+def _is_imported(mode: str, number: int | None, day: date | None, rating: Rating | None) -> bool:
+    is_made = rating is not None and rating.is_made
+    return mode == ModeName.SOLO and number is None and day is None and not is_made
+
+
+_BY_ID = sa.select(games).where(games.c.id == sa.bindparam("id"))
+HAS_A_MOVE = sa.or_(games.c.turns != "", games.c.undone != "")
+"""A game counts as played once this is true, even if it is given up."""
+_PLAYER, _GAME = players.c.keys(), games.c.keys()
+_WITH_PLAYER = (
+    sa.select(players, games)
+    .prefix_with(RUN_INLINE)
+    .select_from(
+        sa.select(sa.literal_column("1"))
+        .subquery()
+        .outerjoin(players, players.c.id == sa.bindparam("player"))
+        .outerjoin(
+            games,
+            games.c.id
+            == sa.func.coalesce(sa.bindparam("game", type_=sa.BigInteger), players.c.game_id),
+        )
+    )
+)
+_COMPARE_AND_SET = (
+    games.update()
+    .prefix_with(RUN_INLINE)
+    .where(games.c.id == sa.bindparam("game"), games.c.revision == sa.bindparam("expected"))
+)
+
+
+async def load_game(connection: Connection, game_id: int) -> Game | None:
+    row = (await connection.execute(_BY_ID, {"id": game_id})).first()
+    return _game_from(row) if row else None
+
+
+async def load_player_and_game(
+    connection: Connection, player_id: int, game_id: int | None
+) -> tuple[Player, Game | None]:
+    """In one query, since every tap needs both. With no id, the game is the one last touched."""
+    row = (await connection.execute(_WITH_PLAYER, {"player": player_id, "game": game_id})).one()
+    player, game = row[: len(players.c)], row[len(players.c) :]
+    return (
+        Player(player_id)
+        if player[0] is None
+        else Player(**dict(zip(_PLAYER, player, strict=True))),
+        None if game[0] is None else _game_from(game),
+    )
+
+
+async def unfinished_games(
+    connection: Connection, player_id: int, modes: Collection[str], limit: int, skip: int = 0
+) -> list[Game]:
+    """Those that the player owns or has joined, the most recently played first."""
+    joined = sa.select(entrants.c.event_id).filter_by(player_id=player_id)
+    own = sa.select(games.c.id).filter_by(owner_id=player_id, status=Status.PLAYING)
+    query = (
+        sa.select(games)
+        .filter_by(status=Status.PLAYING)
+        .where(games.c.mode.in_(modes), games.c.id.in_(sa.union(own, joined)))
+        .order_by(games.c.touched_at.desc(), games.c.id.desc())
+    )
+    return [_game_from(row) for row in await connection.execute(query.offset(skip).limit(limit))]
+
+
+async def games_of(
+    connection: Connection, player_id: int, modes: Collection[str], limit: int, skip: int
+) -> list[Game]:
+    """Unfinished games, then finished ones in which a move was made, each the latest first."""
+    joined = sa.select(entrants.c.event_id).filter_by(player_id=player_id)
+    own = sa.select(games.c.id).filter_by(owner_id=player_id)
+    is_over = games.c.status != Status.PLAYING
+    query = (
+        sa.select(games)
+        .where(games.c.mode.in_(modes), games.c.id.in_(sa.union(own, joined)))
+        .where(sa.or_(~is_over, HAS_A_MOVE))
+        .order_by(is_over, games.c.touched_at.desc(), games.c.id.desc())
+    )
+    return [_game_from(row) for row in await connection.execute(query.offset(skip).limit(limit))]
+
+
+async def unfinished_daily_id(
+    connection: Connection, owner_id: int, daily: Daily, day: date
+) -> int:
+    """The id of an unfinished game at a day's deal, or 0."""
+    query = sa.select(games.c.id, games.c.rating).filter_by(rules=daily.rules.id, day=day)
+    rows = await connection.execute(query.filter_by(owner_id=owner_id, status=Status.PLAYING))
+    return next((id_ for id_, rating in rows if Daily.of(daily.rules, rating) == daily), 0)
+
+
+async def days_dealt(connection: Connection, owner_id: int, since: date) -> set[tuple[str, date]]:
+    """The id and day of each daily that the player has been shown, ranked or not."""
+    query = sa.select(games.c.rules, games.c.rating, games.c.day).filter_by(owner_id=owner_id)
+    rows = await connection.execute(query.where(games.c.day >= since))
+    return {(Daily.of(GAMES[rules], rating).id, day) for rules, rating, day in rows}
+
+
+async def count_open(
+    connection: Connection, owner_id: int, modes: Collection[str], since: datetime
+) -> int:
+    query = sa.select(sa.func.count()).select_from(games)
+    query = query.filter_by(owner_id=owner_id, status=Status.PLAYING)
+    query = query.where(games.c.started_at > since, games.c.mode.in_(modes))
+    return await connection.scalar(query) or 0
+
+
+async def count_finished(connection: Connection, owner_id: int, mode: ModeName) -> int:
+    query = sa.select(sa.func.count()).select_from(games).filter_by(owner_id=owner_id, mode=mode)
+    return await connection.scalar(query.where(games.c.status != Status.PLAYING)) or 0
+
+
+async def count_played(connection: Connection, owner_id: int, mode: ModeName) -> int:
+    query = sa.select(sa.func.count()).select_from(games).filter_by(owner_id=owner_id, mode=mode)
+    return await connection.scalar(query.where(HAS_A_MOVE)) or 0
+
+
+async def has_played(connection: Connection, owner_id: int, rules: str) -> bool:
+    query = sa.select(games.c.id).filter_by(owner_id=owner_id, rules=rules).where(HAS_A_MOVE)
+    return await connection.scalar(query.limit(1)) is not None
+
+
+class GameSummary(NamedTuple):
+    rules: str
+    status: Status
+    moves: int
+    par: int | None
+    assisted: bool
+    imported: bool = False
+    difficulty: str | None = None
+
+
+async def game_summaries(
+    connection: Connection, owner_id: int, modes: Collection[str], limit: int | None = None
+) -> list[GameSummary]:
+    """The player's first attempt at each deal, oldest first. `limit` keeps the latest."""
+    columns = games.c["rules", "status", "turns", "rating", "assisted", "mode", "number", "day"]
+    firsts = sa.select(sa.func.min(games.c.id)).group_by(games.c.rules, games.c.deal)
+    helped = games.c.id.in_(sa.select(help_given.c.game_id).filter_by(player_id=owner_id))
+    is_attempt = sa.or_(HAS_A_MOVE, helped)  # Seeing the solution uses up the first attempt.
+    firsts = firsts.where(games.c.owner_id == owner_id, is_attempt, games.c.mode.in_(modes))
+    query = sa.select(*columns).where(games.c.id.in_(firsts.correlate(None)), HAS_A_MOVE)
+    return [
+        GameSummary(
+            row.rules,
+            Status(row.status),
+            count_moves(row.turns),
+            row.rating.par if row.rating and GAMES[row.rules].is_open else None,
+            row.assisted,
+            _is_imported(row.mode, row.number, row.day, row.rating),
+            row.rating and row.rating.difficulty,
+        )
+        for row in await connection.execute(query.order_by(games.c.id.desc()).limit(limit))
+    ][::-1]
+
+
+async def insert_game(connection: Connection, game: Game) -> None:
+    fixed = {
+        "id": game.id,
+        "owner_id": game.owner_id,
+        "rules": game.rules.id,
+        "deal": write_board(game.history.start),
+        "number": game.number,
+        "private": game.private,
+        "started_at": game.started_at,
+        "rating": game.rating,
+        "mode": game.mode,
+        "day": game.day,
+    }
+    await connection.execute(games.insert(), fixed | _changing_columns(game))
+
+
+async def save_game(connection: Connection, game: Game, *, expected: int) -> bool:
+    """Store the game unless its stored revision has moved on from `expected`."""
+    values = {"game": game.id, "expected": expected, **_changing_columns(game)}
+    return (await connection.execute(_COMPARE_AND_SET, values)).rowcount == 1
+
+
+async def rate_game(connection: Connection, game_id: int, rating: Rating) -> None:
+    await connection.execute(games.update().where(games.c.id == game_id).values(rating=rating))
+
+
+async def disown_games(connection: Connection, owner_id: int, modes: Collection[str]) -> None:
+    theirs = games.update().filter_by(owner_id=owner_id).where(games.c.mode.in_(modes))
+    await connection.execute(theirs.values(owner_id=0))
+
+
+async def mark_assisted(connection: Connection, game_id: int) -> None:
+    """A game that has ended meanwhile is left alone, since it was played without the help."""
+    update = games.update().filter_by(id=game_id, status=Status.PLAYING)
+    await connection.execute(update.values(assisted=True))
+
+
+def _changing_columns(game: Game) -> dict[str, object]:
+    # `mark_assisted` does not raise the revision, so a move saved just after it must not clear
+    # the flag. The exception is a move that ends the game, which was chosen before the help came.
+    return {
+        **({"assisted": game.assisted} if game.assisted or game.is_over else {}),
+        "plan": None if game.is_over else game.plan,
+        "hint": game.hint,
+        "recent": "" if game.is_over else game.recent,
+        "typed": game.typed,
+        "state": game.state,
+        "turns": write_turns(game.history.turns),
+        "undone": write_turns(game.history.undone),
+        "undos": game.undos,
+        "revision": game.revision,
+        "status": game.status,
+        "seconds": game.seconds,
+        "touched_at": game.touched_at,
+    }
+
+
+def _game_from(row: Sequence[Any]) -> Game:
+    values = dict(zip(_GAME, row, strict=True))
+    start = read_printed_board(values.pop("deal"), GAMES[values.pop("rules")])
+    history = History(start, read_turns(values.pop("turns")), read_turns(values.pop("undone")))
+    status, mode = Status(values.pop("status")), ModeName(values.pop("mode"))
+    return Game(history=history, status=status, mode=mode, **values)
+
+
+async def dealt_to_player(
+    connection: Connection, player_id: int, deals: Collection[Position]
+) -> set[Position]:
+    """Those of the deals with which one of the player's games began."""
+    written = {write_board(cards): cards for cards in deals}
+    query = sa.select(games.c.deal).where(games.c.owner_id == player_id, games.c.deal.in_(written))
+    return {written[text] for text in await connection.scalars(query)}

@@ -1,1 +1,0 @@
-"""Queries on races, co-op games and challenges."""

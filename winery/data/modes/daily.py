@@ -1,0 +1,193 @@
+"""Daily deals, each player's one ranked result at them, and the leaderboards.
+
+Each player has a row on every board they appear on, rewritten from their results whenever one
+changes. That costs a few writes a move, and lets any page of any board be read from one index.
+"""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from datetime import date
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from winery.data.records import GENTLE, Deal, Rating
+from winery.data.storage.database import Connection, put, upsert
+from winery.data.tables import dailies, members, players, results, standings
+from winery.engine.notation.board_text import read_printed_board, write_board
+from winery.engine.rules import FORTRESS, WINERY, Rules
+from winery.words import tr
+
+
+@dataclass(frozen=True)
+class Daily:
+    """One of the deals that every day has."""
+
+    id: str
+    name: str
+    """The gentle daily's is a message, so it needs `say` unless it is a field or a label."""
+    rules: Rules
+
+    @property
+    def title(self) -> str:
+        if self.id == GENTLE:
+            return tr("Gentle daily")
+        return tr("{game} daily", game=self.name)
+
+    @staticmethod
+    def of(rules: Rules, rating: Rating | None = None) -> "Daily":
+        """The daily that a day's cards with this rating belong to. By default, the game's own."""
+        is_gentle = rules == WINERY and rating is not None and rating.is_made
+        return GENTLE_DAILY if is_gentle else Daily(rules.id, rules.name, rules)
+
+
+WINERY_DAILY, FORTRESS_DAILY = MAIN_DAILIES = Daily.of(WINERY), Daily.of(FORTRESS)
+# Translators: the name of the easy daily, on buttons beside Winery and Fortress.
+GENTLE_DAILY = Daily(GENTLE, tr("Gentle"), WINERY)
+DAILIES = {daily.id: daily for daily in (*MAIN_DAILIES, GENTLE_DAILY)}
+
+
+@dataclass(frozen=True)
+class Result:
+    player_id: int
+    rules: str
+    """The id of its `Daily`."""
+    day: date
+    game_id: int
+    won: bool = False
+    assisted: bool = False
+    cards_home: int = 0
+    """The most that have been home at any point."""
+    moves: int = 0
+    undos: int = 0
+    seconds: int = 0
+    points: int = 0
+
+    @property
+    def is_main(self) -> bool:
+        return self.rules != GENTLE_DAILY.id
+
+
+async def load_daily(connection: Connection, daily: Daily, day: date) -> Deal | None:
+    query = sa.select(dailies).where(dailies.c.day == day, dailies.c.rules == daily.id)
+    row = (await connection.execute(query)).first()
+    return Deal(read_printed_board(row.deal, daily.rules), None, row.rating, day) if row else None
+
+
+async def latest_daily(connection: Connection, daily: Daily) -> Deal | None:
+    query = sa.select(sa.func.max(dailies.c.day)).where(dailies.c.rules == daily.id)
+    day = await connection.scalar(query)
+    return await load_daily(connection, daily, day) if day else None
+
+
+async def save_daily_once(connection: Connection, day: date, deal: Deal) -> None:
+    """Does nothing if the day already has a deal for this daily."""
+    daily = Daily.of(deal.cards.rules, deal.rating)
+    values = {"rules": daily.id, "deal": write_board(deal.cards), "rating": deal.rating}
+    await connection.execute(
+        upsert(connection, dailies).values(day=day, **values).on_conflict_do_nothing()
+    )
+
+
+async def load_result(
+    connection: Connection, player_id: int, rules: str, day: date
+) -> Result | None:
+    query = sa.select(results).filter_by(player_id=player_id, rules=rules, day=day)
+    row = (await connection.execute(query)).first()
+    return Result(**row._asdict()) if row else None
+
+
+async def player_results(connection: Connection, player_id: int) -> list[Result]:
+    query = sa.select(*(results.c[field.name] for field in fields(Result)))
+    rows = await connection.execute(query.filter_by(player_id=player_id).order_by(results.c.day))
+    return [Result(*row) for row in rows.all()]
+
+
+async def save_result(connection: Connection, result: Result) -> None:
+    await put(connection, results, asdict(result))
+
+
+async def players_with_results(connection: Connection) -> list[int]:
+    return list(await connection.scalars(sa.select(results.c.player_id).distinct()))
+
+
+async def has_won_a_main_daily(connection: Connection, player_id: int) -> bool:
+    """Without help."""
+    wins = sa.select(results.c.day).filter_by(player_id=player_id, won=True, assisted=False)
+    return await connection.scalar(wins.where(results.c.rules != GENTLE).limit(1)) is not None
+
+
+GLOBAL = 0
+"""Used in place of a server's id, for the global board."""
+
+
+class Board(NamedTuple):
+    period: str
+    rules: str
+    server_id: int
+
+    @property
+    def rows(self) -> sa.ColumnElement[bool]:
+        return sa.and_(*(standings.c[name] == value for name, value in self._asdict().items()))
+
+
+async def replace_scores(
+    connection: Connection, player_id: int, periods: list[str] | None, scores: Mapping[Board, int]
+) -> None:
+    """Make these the player's only rows for these periods, or for all."""
+    old = standings.delete().filter_by(player_id=player_id)
+    await connection.execute(old if periods is None else old.where(standings.c.period.in_(periods)))
+    rows = [
+        {"player_id": player_id, "score": score, **board._asdict()}
+        for board, score in scores.items()
+    ]
+    if rows:
+        await connection.execute(standings.insert(), rows)
+
+
+async def copy_scores(connection: Connection, player_id: int, server_id: int) -> None:
+    """Put a player on the boards of a server that is new to them."""
+    own = standings.c
+    theirs = sa.select(
+        own.player_id, own.period, own.rules, sa.literal(server_id, sa.BigInteger), own.score
+    )
+    theirs = theirs.where(own.player_id == player_id, own.server_id == GLOBAL)
+    insert = upsert(connection, standings).from_select(list(own), theirs)
+    await connection.execute(insert.on_conflict_do_nothing())
+
+
+async def count_above(connection: Connection, board: Board, score: int = -1) -> int:
+    query = sa.select(sa.func.count()).where(board.rows, standings.c.score > score)
+    return await connection.scalar(query) or 0
+
+
+async def score_of(connection: Connection, board: Board, player_id: int) -> int | None:
+    query = sa.select(standings.c.score).where(board.rows, standings.c.player_id == player_id)
+    score: int | None = await connection.scalar(query)
+    return score
+
+
+async def top_scores(
+    connection: Connection, board: Board, skip: int, limit: int
+) -> list[tuple[int, int]]:
+    """Player and score, best first."""
+    query = sa.select(standings.c.player_id, standings.c.score).where(board.rows)
+    query = query.order_by(standings.c.score.desc(), standings.c.player_id.desc())
+    return [
+        (id_, score) for id_, score in await connection.execute(query.offset(skip).limit(limit))
+    ]
+
+
+async def names_on(connection: Connection, board: Board, ids: list[int]) -> dict[int, str | None]:
+    if board.server_id == GLOBAL:
+        query = sa.select(players.c.id, players.c.public_name).where(players.c.id.in_(ids))
+    else:
+        query = sa.select(members.c.player_id, members.c.name).where(
+            members.c.player_id.in_(ids), members.c.server_id == board.server_id
+        )
+    return {id_: name for id_, name in await connection.execute(query)}  # noqa: C416
+
+
+async def forget_periods(connection: Connection, first: str, before: str) -> None:
+    period = standings.c.period
+    await connection.execute(standings.delete().where(period >= first, period < before))

@@ -1,0 +1,312 @@
+"""Races, and each server's weekly race night.
+
+Each racer's game is an ordinary stored game that names its race.
+
+Its game and format are those of its latest race.
+"""
+
+import asyncio
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+import sqlalchemy as sa
+
+from winery.data.game.games import Status
+from winery.data.modes.puzzle import read_puzzle, write_puzzle
+from winery.data.records import Deal
+from winery.data.storage.database import Connection, put, upsert
+from winery.data.storage.sqlite_driver import RUN_INLINE
+from winery.data.tables import Instant, entrants, games, race_cards, race_keys, race_nights, races
+from winery.engine.analysis.deal_identity import search_keys
+from winery.engine.notation.board_text import read_printed_board, write_board
+from winery.engine.position import Position
+from winery.engine.puzzles import Puzzle
+from winery.engine.rules import GAMES
+
+
+class Stage(StrEnum):
+    LOBBY = "lobby"
+    RUNNING = "running"
+    """From the start of the countdown."""
+    FINISHED = "finished"
+    ABANDONED = "abandoned"
+    LAPSED = "lapsed"
+    """It was scheduled, and could not start in time."""
+
+
+@dataclass(frozen=True)
+class Race:
+    id: int
+    code: str
+    rules: str
+    difficulty: str | None
+    minutes: int | None
+    """The time limit of a fewest-moves race. None for first to finish, or a sprint."""
+    wakes_at: datetime | None
+    """When a timer must next change it, such as to start or end it. None once it is over."""
+    stage: str = Stage.LOBBY
+    starts_at: datetime | None = None
+    rematch_id: int | None = None
+    revision: int = 0
+    server_id: int | None = None
+    channel_id: int | None = None
+    post_id: int | None = None
+    """The rounds of a series share one post. None means that the race has its own."""
+    score_id: int | None = None
+    """The first of the races whose points add up with this one's. None means itself."""
+    scheduled_at: datetime | None = None
+    closes_at: datetime | None = None
+    """Once someone has finished first, when the others' time is up."""
+    round: int = 1
+    rounds: int = 1
+    sprint: bool = False
+    weekly: bool = False
+    """Whether it is a server's race night, which has no host."""
+
+    @property
+    def post(self) -> int:
+        return self.post_id or self.id
+
+    @property
+    def score(self) -> int:
+        return self.score_id or self.id
+
+
+_BY_ID = sa.select(races).prefix_with(RUN_INLINE).where(races.c.id == sa.bindparam("race"))
+_KEEP_RUNNING = (
+    races.update()
+    .prefix_with(RUN_INLINE)
+    .where(races.c.id == sa.bindparam("race"), races.c.wakes_at > sa.bindparam("now"))
+    .where(races.c.closes_at.is_not_distinct_from(sa.bindparam("closing", type_=Instant)))
+    .values(revision=races.c.revision + 1)
+    .returning(races.c.revision)
+)
+
+
+async def load_race(connection: Connection, race_id: int, *, lock: bool = False) -> Race | None:
+    query = _BY_ID.with_for_update() if lock else _BY_ID
+    row = (await connection.execute(query, {"race": race_id})).first()
+    return Race(**row._asdict()) if row else None
+
+
+async def raise_revision_if_running(
+    connection: Connection, race: Race, now: datetime, wakes_at: datetime | None
+) -> int | None:
+    """Lock the race and give its new revision; None if its ending has changed or is due."""
+    values = {"race": race.id, "closing": race.closes_at, "now": now, "wakes_at": wakes_at}
+    revision: int | None = await connection.scalar(_KEEP_RUNNING, values)
+    return revision
+
+
+async def index_cards(connection: Connection, race_id: int, boards: list[Position]) -> None:
+    """So that `running_races_like` finds the race."""
+    rows = [
+        {"key": key, "race_id": race_id, "board": board, "needed": keys.needed}
+        for board, keys in enumerate(keys for cards in boards for keys in search_keys(cards))
+        for key in {keys.shape, *keys.pairs}
+    ]
+    await connection.execute(race_keys.insert(), rows)
+
+
+async def drop_from_index(connection: Connection, race_id: int) -> None:
+    await connection.execute(race_keys.delete().filter_by(race_id=race_id))
+
+
+_ANY_CARDS = 0
+"""The key of a race that was running before there was an index."""
+_LIKE = (
+    sa.select(race_keys.c.race_id)
+    .where(race_keys.c.key.in_(sa.bindparam("keys", expanding=True)))
+    .group_by(race_keys.c.race_id, race_keys.c.board)
+    .having(
+        (sa.func.min(race_keys.c.key) <= _ANY_CARDS)
+        | (sa.func.count() >= sa.func.min(race_keys.c.needed))
+        | (sa.func.count() >= sa.bindparam("needed"))
+    )
+)
+
+
+async def running_races_like(connection: Connection, cards: Position) -> list[int]:
+    """The ids of all that have these cards in some disguise, and seldom of any other."""
+    found: set[int] = set()
+    for shape, pairs, needed in search_keys(cards):
+        values = {"keys": [_ANY_CARDS, shape, *pairs], "needed": needed}
+        found.update(await connection.scalars(_LIKE, values))
+    return sorted(found)
+
+
+async def latest_on_post(connection: Connection, post_id: int) -> int:
+    """The id of the race that a post now shows."""
+    query = sa.select(races.c.id).filter_by(post_id=post_id).order_by(races.c.revision.desc())
+    return await connection.scalar(query.limit(1)) or post_id
+
+
+async def finished_rounds(connection: Connection, score_id: int) -> list[Race]:
+    """In the order that they were run."""
+    query = sa.select(races).where(sa.or_(races.c.id == score_id, races.c.score_id == score_id))
+    rows = await connection.execute(
+        query.filter_by(stage=Stage.FINISHED).order_by(races.c.starts_at)
+    )
+    return [Race(**row._asdict()) for row in rows]
+
+
+async def unfinished_races_of(connection: Connection, player_id: int) -> list[Race]:
+    query = sa.select(races).join(entrants, entrants.c.event_id == races.c.id)
+    query = query.where(entrants.c.player_id == player_id, races.c.wakes_at.is_not(None))
+    return [
+        Race(**row._asdict()) for row in await connection.execute(query.order_by(races.c.wakes_at))
+    ]
+
+
+async def load_race_deal(connection: Connection, race: Race) -> Deal | None:
+    """A race that was running when its database was migrated has its deal only in its games."""
+    raced = sa.select(games.c.deal, games.c.rating).join(entrants, games.c.id == entrants.c.game_id)
+    for query in (
+        sa.select(race_cards.c.deal, race_cards.c.rating).filter_by(race_id=race.id),
+        raced.where(entrants.c.event_id == race.id).limit(1),
+    ):
+        if (row := (await connection.execute(query)).first()) and row.deal:
+            return Deal(read_printed_board(row.deal, GAMES[race.rules]), None, row.rating)
+    return None
+
+
+async def load_race_puzzles(connection: Connection, race_id: int) -> list[Puzzle]:
+    text = await connection.scalar(sa.select(race_cards.c.puzzles).filter_by(race_id=race_id))
+    return list(map(read_puzzle, text.split("\n\n"))) if text else []
+
+
+async def save_race_cards_once(
+    connection: Connection, race_id: int, cards: Deal | list[Puzzle]
+) -> None:
+    """Does nothing if the race already has its deal, or its puzzles."""
+    values: dict[str, object]
+    if isinstance(cards, Deal):
+        values = {"deal": write_board(cards.cards), "rating": cards.rating}
+    else:
+        values = {"puzzles": "\n".join(map(write_puzzle, cards))}
+    await put(connection, race_cards, {"race_id": race_id})
+    is_unset = race_cards.c[next(iter(values))].is_(None)
+    await connection.execute(
+        race_cards.update().filter_by(race_id=race_id).where(is_unset).values(values)
+    )
+
+
+async def save_race(connection: Connection, race: Race) -> None:
+    await put(connection, races, vars(race))
+
+
+async def race_with_code(connection: Connection, code: str) -> int | None:
+    query = sa.select(sa.func.max(races.c.id)).where(races.c.code == code)
+    race_id: int | None = await connection.scalar(query)
+    return race_id
+
+
+async def races_due(connection: Connection, now: datetime) -> list[int]:
+    return list(await connection.scalars(sa.select(races.c.id).where(races.c.wakes_at <= now)))
+
+
+async def scheduled_without_cards(connection: Connection) -> list[Race]:
+    cards = sa.case((races.c.sprint, race_cards.c.puzzles), else_=race_cards.c.deal)
+    query = sa.select(races).outerjoin(race_cards, race_cards.c.race_id == races.c.id)
+    query = query.where(races.c.wakes_at.is_not(None), races.c.stage == Stage.LOBBY)
+    rows = await connection.execute(query.where(races.c.scheduled_at.is_not(None), cards.is_(None)))
+    return [Race(**row._asdict()) for row in rows]
+
+
+async def cards_of_replayed_races(
+    connection: Connection, cards: Position, latest: int
+) -> list[Position]:
+    """Deals of races whose post replays the win: the `latest` newest, and one equal to `cards`."""
+    won = sa.select(games.c.rules, games.c.deal).join(entrants, entrants.c.game_id == games.c.id)
+    won = won.join(races, races.c.id == entrants.c.event_id).where(races.c.rounds == 1)
+    first = entrants.alias()
+    winner_erased = ~sa.exists().where(first.c.event_id == races.c.id, first.c.rank == 1)
+    won = won.where(races.c.stage == Stage.FINISHED, ~races.c.sprint)
+    won = won.where(sa.or_(entrants.c.status == Status.WON, winner_erased))
+    rows = [
+        *await connection.execute(won.order_by(races.c.id.desc()).limit(latest)),
+        *await connection.execute(won.where(games.c.deal == write_board(cards)).limit(1)),
+    ]
+    return await asyncio.to_thread(
+        lambda: [read_printed_board(deal, GAMES[rules]) for rules, deal in set(rows)]
+    )
+
+
+@dataclass(frozen=True)
+class RaceNight:
+    server_id: int
+    race_id: int
+    """This week's race, or the first round of its series."""
+    zone: str
+    minute_of_week: int
+    """When it starts, by the clocks in that zone, counted from Monday at 00:00."""
+    planned_at: datetime
+    """This week's usual start, even if a moderator has moved it."""
+    opened_at: datetime
+    posted: bool = False
+    """Whether this week's lobby has been queued for posting."""
+
+
+_IS_STILL_TO_END = sa.and_(
+    sa.or_(races.c.id == race_nights.c.race_id, races.c.post_id == race_nights.c.race_id),
+    races.c.weekly,
+    races.c.wakes_at.is_not(None),
+)
+_NEXT = (
+    sa.select(races)
+    .select_from(race_nights.join(races, _IS_STILL_TO_END))
+    .where(race_nights.c.server_id == sa.bindparam("server"))
+)
+_EXISTS = sa.select(race_nights.c.race_id).filter_by(server_id=sa.bindparam("server"))
+_IS_TIME_TO_POST = sa.or_(
+    races.c.stage != Stage.LOBBY, races.c.scheduled_at <= sa.bindparam("post_by")
+)
+_DUE = (
+    sa.select(race_nights.c.server_id)
+    .select_from(race_nights.outerjoin(races, _IS_STILL_TO_END))
+    .where(
+        sa.or_(
+            races.c.id.is_(None),
+            race_nights.c.opened_at > sa.bindparam("opened_by"),
+            sa.and_(~race_nights.c.posted, _IS_TIME_TO_POST),
+        )
+    )
+)
+
+
+async def next_race_night(connection: Connection, server_id: int) -> Race | None:
+    """Its lobby, or the round that is being raced. None if the server has no race night."""
+    row = (await connection.execute(_NEXT, {"server": server_id})).first()
+    return Race(**row._asdict()) if row else None
+
+
+async def has_race_night(connection: Connection, server_id: int) -> bool:
+    return await connection.scalar(_EXISTS, {"server": server_id}) is not None
+
+
+async def race_nights_due(
+    connection: Connection, post_by: datetime, opened_by: datetime
+) -> list[int]:
+    """The servers whose night is over, unposted and near, or was opened after `opened_by`."""
+    return list(await connection.scalars(_DUE, {"post_by": post_by, "opened_by": opened_by}))
+
+
+async def lock_race_night(connection: Connection, server_id: int) -> RaceNight | None:
+    query = sa.select(race_nights).filter_by(server_id=server_id).with_for_update()
+    row = (await connection.execute(query)).first()
+    return RaceNight(**row._asdict()) if row else None
+
+
+async def add_race_night(connection: Connection, night: RaceNight) -> bool:
+    """False if the server has one already."""
+    insert = upsert(connection, race_nights).values(vars(night)).on_conflict_do_nothing()
+    return await connection.scalar(insert.returning(race_nights.c.server_id)) is not None
+
+
+async def save_race_night(connection: Connection, night: RaceNight) -> None:
+    await put(connection, race_nights, vars(night))
+
+
+async def delete_race_night(connection: Connection, server_id: int) -> None:
+    await connection.execute(race_nights.delete().filter_by(server_id=server_id))

@@ -1,0 +1,1 @@
+"""Queries on players: their settings, levels, days, achievements and personal data."""

@@ -1,0 +1,77 @@
+"""Everything stored about one person, and the keyed hashes that outlast its erasing.
+
+Each expires once its `day` has closed.
+"""
+
+import asyncio
+from datetime import date
+from typing import Any
+
+import sqlalchemy as sa
+
+from winery.data import tables
+from winery.data.storage.database import Connection, upsert
+from winery.data.tables import spent_attempts
+
+OWNED = (
+    tables.players.c.id,
+    tables.games.c.owner_id,
+    *(table.c.player_id for table in tables.metadata.sorted_tables if "player_id" in table.c),
+)
+"""For each table that holds personal data, the column with the id of the row's owner."""
+
+
+async def everything_about(
+    connection: Connection, player_id: int
+) -> dict[str, list[dict[str, Any]]]:
+    found = {}
+    for column in OWNED:
+        rows = await connection.execute(sa.select(column.table).where(column == player_id))
+        found[column.table.name] = await asyncio.to_thread(_as_dicts, rows)
+    boards = sa.select(*tables.posts.c["id", "channel_id", "message_id"]).where(_boards(player_id))
+    return found | {"board_messages": _as_dicts(await connection.execute(boards))}
+
+
+def _boards(player_id: int) -> sa.ColumnElement[bool]:
+    """The rows that say which message last showed each of the player's own games."""
+    own = sa.select(tables.games.c.id).filter_by(owner_id=player_id)
+    return sa.and_(tables.posts.c.mode == "board", tables.posts.c.id.in_(own))
+
+
+def _as_dicts(rows: sa.Result[Any]) -> list[dict[str, Any]]:
+    """Run in a thread, since decoding thousands of games would hold up other players."""
+    return [row._asdict() for row in rows]
+
+
+async def erase_everything_about(
+    connection: Connection, player_id: int, keep_sends: str = ""
+) -> None:
+    """`keep_sends` is a kind of send that must still go out."""
+    await connection.execute(tables.posts.delete().where(_boards(player_id)))
+    own_rulings = tables.rulings.update().filter_by(moderator_id=player_id)
+    await connection.execute(own_rulings.values(moderator_id=0))
+    for column in OWNED:
+        theirs = column.table.delete().where(column == player_id)
+        if column.table is tables.outbox:
+            theirs = theirs.where(tables.outbox.c.kind != keep_sends)
+        await connection.execute(theirs)
+
+
+async def save_mark(connection: Connection, day: date, mark: str) -> None:
+    insert = upsert(connection, spent_attempts).values(day=day, mark=mark)
+    await connection.execute(insert.on_conflict_do_nothing())
+
+
+async def mark_exists(connection: Connection, day: date, mark: str) -> bool:
+    query = sa.select(spent_attempts).filter_by(day=day, mark=mark)
+    return (await connection.execute(query)).first() is not None
+
+
+async def remove_mark(connection: Connection, day: date, mark: str) -> bool:
+    return (
+        await connection.execute(spent_attempts.delete().filter_by(day=day, mark=mark))
+    ).rowcount == 1
+
+
+async def forget_marks(connection: Connection, before: date) -> None:
+    await connection.execute(spent_attempts.delete().where(spent_attempts.c.day < before))

@@ -1,0 +1,117 @@
+"""Servers: who has played in each, and how each is set up."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import sqlalchemy as sa
+
+from winery.data.storage.database import Connection, put
+from winery.data.tables import members, players, servers
+
+NAMELESS = ""
+"""In place of a name that has been forgotten. It is shown as "Former player"."""
+
+
+@dataclass(frozen=True)
+class Server:
+    id: int
+    channel_id: int | None = None
+    recapped: date | None = None
+    """The last day whose results have been queued for posting, or were skipped."""
+    refused: bool = False
+    """Whether Discord refused the last day's post."""
+    zone: str | None = None
+    hour: int = 6
+    """When the day's post goes up, in that zone."""
+    ping_role: int | None = None
+    champion_role: int | None = None
+    role_refused: bool = False
+    private: bool = False
+    """Whether boards are private unless a player says otherwise."""
+    set_up_on: date | None = None
+    language: str | None = None
+    """Of its shared posts. None is English."""
+
+
+async def member_name(connection: Connection, player_id: int, server_id: int) -> str | None:
+    query = sa.select(members.c.name).filter_by(player_id=player_id, server_id=server_id)
+    name: str | None = await connection.scalar(query)
+    return name
+
+
+async def save_member(connection: Connection, player_id: int, server_id: int, name: str) -> None:
+    await put(connection, members, {"player_id": player_id, "server_id": server_id, "name": name})
+
+
+async def was_seen(
+    connection: Connection, player_id: int, server_id: int, name: str, since: date
+) -> bool:
+    """Whether they have used the bot there under that name since that day."""
+    member = sa.select(members.c.name).filter_by(player_id=player_id, server_id=server_id)
+    return bool(await connection.scalar(member.where(members.c.seen_on >= since)) == name)
+
+
+async def note_seen(connection: Connection, player_id: int, server_id: int, day: date) -> None:
+    await connection.execute(
+        members.update().filter_by(player_id=player_id, server_id=server_id).values(seen_on=day)
+    )
+
+
+async def forget_names_in_idle_servers(connection: Connection, today: date, since: date) -> None:
+    """Drop the names in every server where nobody has been seen since that day."""
+    await connection.execute(members.update().filter_by(seen_on=None).values(seen_on=today))
+    idle = (
+        sa.select(members.c.server_id)
+        .group_by(members.c.server_id)
+        .having(sa.func.max(members.c.seen_on) < since)
+    )
+    named = members.update().where(members.c.server_id.in_(idle), members.c.name != NAMELESS)
+    await connection.execute(named.values(name=NAMELESS))
+
+
+async def note_arrival(
+    connection: Connection, player_id: int, server_id: int, day: date | None
+) -> None:
+    await connection.execute(
+        members.update().filter_by(player_id=player_id, server_id=server_id).values(since=day)
+    )
+
+
+async def set_home_if_first(connection: Connection, player_id: int, server_id: int) -> None:
+    """A player who has chosen no time zone has their home server's."""
+    first = players.update().filter_by(id=player_id, home_server=None)
+    await connection.execute(first.values(home_server=server_id))
+
+
+async def servers_of(connection: Connection, player_id: int) -> list[int]:
+    return list(
+        await connection.scalars(sa.select(members.c.server_id).filter_by(player_id=player_id))
+    )
+
+
+async def count_members(connection: Connection, server_id: int) -> int:
+    query = sa.select(sa.func.count()).where(members.c.server_id == server_id)
+    return await connection.scalar(query) or 0
+
+
+async def servers_set_up(connection: Connection) -> list[Server]:
+    rows = await connection.execute(sa.select(servers).order_by(servers.c.id))
+    return [Server(**row._asdict()) for row in rows]
+
+
+async def load_server(connection: Connection, server_id: int) -> Server:
+    row = (await connection.execute(sa.select(servers).filter_by(id=server_id))).first()
+    return Server(**row._asdict()) if row else Server(server_id)
+
+
+async def update_server(connection: Connection, server_id: int, **changes: object) -> None:
+    await put(connection, servers, {"id": server_id, **changes}, refused=False)
+
+
+async def claim_day_to_post(connection: Connection, server_id: int, day: date) -> bool:
+    """True for exactly one caller, in whichever process."""
+    behind = sa.or_(servers.c.recapped.is_(None), servers.c.recapped < day)
+    claim = (
+        servers.update().filter_by(id=server_id).where(servers.c.channel_id.is_not(None), behind)
+    )
+    return (await connection.execute(claim.values(recapped=day, refused=False))).rowcount == 1

@@ -1,0 +1,251 @@
+"""Second chances: the position in which a player lost a game, as a puzzle of one move.
+
+Every move was judged beforehand, so none waits.
+"""
+
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from functools import partial
+
+from winery.data.game.games import Game, ModeName, Status, load_game
+from winery.data.modes.puzzle import games_to_search, mark_dealt, save_search, waiting_chances
+from winery.data.players.settings import lock_player
+from winery.data.records import Deal, LosingChoice, Rating
+from winery.data.storage.database import Connection
+from winery.engine.errors import Refusal
+from winery.engine.history import History
+from winery.engine.notation.board_text import read_printed_board, write_board
+from winery.engine.notation.move_text import write_moves
+from winery.play.calendar.days import last_closed_everywhere
+from winery.play.game.actions import Ability, Action
+from winery.play.game.changes import act, seat_in_play
+from winery.play.game.creating import start_game
+from winery.play.game.fair_play import InContest, contest_with, gate
+from winery.play.game.findings import par_of
+from winery.play.game.seats import find_seat, take_seat
+from winery.play.modes import modes_with
+from winery.play.modes.base import NOT_IN_A_PUZZLE, Allowed, Contest, Mode, Seat, Traits
+from winery.play.modes.state import GameState, Progress
+from winery.play.runtime.services import Caller, Services, first_id_at
+from winery.solver.answers import Verdict
+from winery.words import tr
+
+
+@dataclass(frozen=True)
+class SecondChanceState(GameState):
+    """One right move is stored as the rating's line."""
+
+    mode = ModeName.SECOND_CHANCE
+    source_id: int
+    """The game that was lost."""
+    played: str
+    """The code of the move that lost it."""
+    losing: tuple[str, ...]
+    """The codes of the moves that are proved to lose."""
+
+
+@dataclass(frozen=True)
+class SecondChanceProgress(Progress):
+    mode = ModeName.SECOND_CHANCE
+    solved: int = 0
+    game_id: int | None = None
+    """The last one dealt."""
+
+
+@dataclass(frozen=True)
+class SecondChanceContext:
+    has_another: bool = False
+    """Read once this one is over."""
+
+
+@dataclass(frozen=True)
+class PlayAnswer(Action):
+    """It ends the puzzle unsolved, with a right move on the board."""
+
+    needs = Ability.ANSWER
+
+    def __call__(self, game: Game, autoplay: bool) -> Game:
+        history = History(game.history.start).play(par_of(game)[0], autoplay=autoplay)
+        return replace(game, history=history, status=Status.GIVEN_UP, assisted=True)
+
+
+class NoSecondChance(Refusal):
+    def __init__(self) -> None:
+        super().__init__(
+            tr(
+                "No second chance is waiting. When one move loses a game of yours, "
+                "it may come back here as a puzzle an hour or more later."
+            )
+        )
+
+
+class MarksGameAssisted(Refusal):
+    def __init__(self, source: Game) -> None:
+        super().__init__(
+            tr(
+                "This puzzle comes from a game that you have not finished. "
+                "Opening it marks that game as assisted."
+            )
+        )
+        self.source = source
+
+
+class SecondChanceMode(Mode[SecondChanceContext]):
+    traits = Traits(whole_game=False)
+
+    async def observe(self, connection: Connection, seat: Seat) -> Seat[SecondChanceContext]:
+        waiting = seat.game.is_over and await waiting_chances(connection, seat.game.owner_id)
+        return replace(seat, context=SecondChanceContext(bool(waiting)))
+
+    def allowed(self, seat: Seat[SecondChanceContext]) -> Allowed:
+        rights = super().allowed(seat).refusing(NOT_IN_A_PUZZLE)
+        if not seat.game.history.turns:
+            return rights
+        return rights.without(tr("That move loses the game; undo it to try another."), Ability.MOVE)
+
+    async def on_create(self, connection: Connection, game: Game) -> None:
+        await mark_dealt(connection, game.owner_id, SecondChanceState.of(game).source_id)
+        progress = await SecondChanceProgress.load(connection, game.owner_id)
+        await replace(progress, game_id=game.id).save(connection, game.owner_id)
+
+    async def intercept(
+        self, services: Services, seat: Seat[SecondChanceContext], action: Action
+    ) -> None:
+        """Each move earns a verdict, and the cards may have become a contest's since the deal."""
+        if contest := await _contest_with_source(services, seat.caller, seat.game):
+            raise InContest(contest, tr("This puzzle must wait."))
+
+    def amend(self, seat: Seat[SecondChanceContext], action: Action, after: Game) -> Game:
+        history = after.history
+        if len(history.turns) > 1 or history.ends_in_shortcut:
+            raise Refusal(tr("This puzzle takes one move."))
+        move = history.last_move
+        is_solved = (
+            move and not after.is_over and move.code not in SecondChanceState.of(after).losing
+        )
+        return replace(after, status=Status.SOLVED) if is_solved else after
+
+    async def record(
+        self, connection: Connection, seat: Seat[SecondChanceContext], after: Game
+    ) -> SecondChanceContext:
+        if after.status is Status.SOLVED:
+            progress = await SecondChanceProgress.load(connection, after.owner_id)
+            await replace(progress, solved=progress.solved + 1).save(connection, after.owner_id)
+        return seat.context
+
+    async def stats(self, connection: Connection, player_id: int, today: date) -> int:
+        return (await SecondChanceProgress.load(connection, player_id)).solved
+
+
+async def open_second_chance(
+    services: Services, caller: Caller, agreed_to: int | None = None
+) -> Seat[SecondChanceContext]:
+    """The unsolved one, or else the next. `agreed_to` is a game that may be marked assisted."""
+    async with services.database.read() as connection:
+        unsolved = await _unsolved(connection, caller.id)
+        waiting = await waiting_chances(connection, caller.id)
+    if unsolved:
+        if contest := await _contest_with_source(services, caller, unsolved):
+            raise InContest(contest, tr("Your second chance must wait."))
+        return await take_seat(services, caller, unsolved.id)
+    sources = [await find_seat(services, caller, game_id) for game_id in waiting]
+    for source in sorted(sources, key=lambda one: _would_be_marked(one.game)):
+        if await contest_with(services, caller, source.game.history.start):
+            continue
+        if _would_be_marked(source.game) and source.game.id != agreed_to:
+            raise MarksGameAssisted(source.game)
+        return await _deal(services, source, waiting[source.game.id])
+    raise NoSecondChance
+
+
+async def see_answer(
+    services: Services, caller: Caller, game_id: int, seen: int
+) -> Seat[SecondChanceContext]:
+    seat = await seat_in_play(services, caller, game_id, seen)
+    SecondChanceState.of(seat.game)  # Refuses any other kind of game.
+    async with gate(services, seat, Ability.ANSWER):
+        pass  # It is stored with the game.
+    return await act(services, caller, PlayAnswer(), game_id, seen)
+
+
+async def _contest_with_source(services: Services, caller: Caller, puzzle: Game) -> Contest | None:
+    """It looks at the cards of the game that the puzzle came from."""
+    source = await find_seat(services, caller, SecondChanceState.of(puzzle).source_id)
+    return await contest_with(services, caller, source.game.history.start)
+
+
+def _would_be_marked(game: Game) -> bool:
+    return not (game.is_over or game.assisted)
+
+
+async def _unsolved(connection: Connection, player_id: int) -> Game | None:
+    game_id = (await SecondChanceProgress.load(connection, player_id)).game_id
+    game = await load_game(connection, game_id) if game_id else None
+    return game if game and not game.is_over else None
+
+
+async def _deal(
+    services: Services, source: Seat, choice: LosingChoice
+) -> Seat[SecondChanceContext]:
+    caller = source.caller
+
+    async def already_dealt(connection: Connection) -> Game | None:
+        """The button may be pressed twice."""
+        await lock_player(connection, caller.id)
+        return await _unsolved(connection, caller.id)
+
+    async with gate(services, source, Ability.REVIEW):
+        position = read_printed_board(choice.board, source.game.rules)
+    deal = Deal(position, None, Rating(Verdict.WINNABLE, choice.answer))
+    state = SecondChanceState(source.game.id, choice.played, tuple(choice.losing.split()))
+    return await start_game(services, caller, deal, state, private=True, precheck=already_dealt)
+
+
+AFTER_GIVING_UP = timedelta(hours=1)
+AFTER_LEAVING = timedelta(days=1)
+MOST_WAITING = 3
+"""For one player. Their other games are not searched until they have tried one."""
+_OLDEST_GAME = timedelta(days=7)
+_SEARCHES_AT_A_TIME = 20
+
+
+async def look_for_second_chances(services: Services) -> None:
+    now = services.now()
+    async with services.database.read() as connection:
+        game_ids = await games_to_search(
+            connection,
+            modes_with(shared=False, whole_game=True),
+            first_id=first_id_at(now - _OLDEST_GAME),
+            given_up_before=now - AFTER_GIVING_UP,
+            left_before=now - AFTER_LEAVING,
+            last_day=last_closed_everywhere(now),
+            most_waiting=MOST_WAITING,
+            limit=_SEARCHES_AT_A_TIME,
+        )
+    _queue(services, game_ids)
+
+
+def _queue(services: Services, game_ids: list[int]) -> None:
+    """Only one search waits at a time, and it joins the back of the queue."""
+    if game_ids:
+        services.background.add("second chances", partial(_search_first, services, game_ids))
+
+
+async def _search_first(services: Services, game_ids: list[int]) -> None:
+    try:
+        await _search(services, game_ids[0])
+    finally:
+        _queue(services, game_ids[1:])
+
+
+async def _search(services: Services, game_id: int) -> None:
+    async with services.database.read() as connection:
+        if (game := await load_game(connection, game_id)) is None:
+            return
+    finding = None
+    if fork := await services.solver.find_fork(game.history):
+        board, losing = write_board(fork.position), write_moves(fork.losing)
+        finding = LosingChoice(board, fork.played.code, fork.answer.code, losing)
+    async with services.database.write() as connection:
+        if await load_game(connection, game_id):  # Its owner may have erased their data meanwhile.
+            await save_search(connection, game, finding)

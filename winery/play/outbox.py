@@ -1,0 +1,137 @@
+"""The one way to have something sent that no interaction is waiting for.
+
+`enqueue` stores a `Send` in the transaction that makes it necessary. `winery.bot.outbox.sender`
+then claims it and delivers it. It is tried again until Discord takes it or refuses it for good.
+
+`winery.bot.outbox` sends it.
+"""
+
+import json
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import IntEnum
+from typing import ClassVar
+
+from winery.data import outbox
+from winery.data.outbox import Pending
+from winery.data.players.settings import load_player, save_dm_channel
+from winery.data.storage.database import Connection
+from winery.play.runtime.services import Services
+
+LEASE = timedelta(seconds=15)
+"""How long a claim lasts unless it is renewed. After a kill, the send is due again this soon."""
+LONGEST_WAIT = timedelta(minutes=15)
+"""Before any next try, even if Discord asks for more."""
+_HORIZON = 2 * LONGEST_WAIT
+_LONGEST_BACK_OFF = 300
+"""Seconds."""
+_MOST_TRIES = 300
+"""About a day's worth."""
+
+
+class Priority(IntEnum):
+    URGENT = 0
+    """People are watching a race or a vote."""
+    NORMAL = 1
+    LOW = 2
+
+
+@dataclass(frozen=True)
+class Send:
+    """Its fields are whole numbers or strings that identify it; two equal sends become one.
+
+    They must name the occasion too, such as a race or a day, or Discord takes it for a repeat.
+    It holds no text: what it says is read from the database when it is delivered.
+    """
+
+    kind: ClassVar[str]
+    """It is stored, so it never changes."""
+    priority: ClassVar[Priority] = Priority.NORMAL
+
+    @property
+    def subject(self) -> str:
+        return json.dumps(vars(self), separators=(",", ":"))
+
+
+async def enqueue(
+    connection: Connection, send: Send, due_at: datetime, priority: Priority | None = None
+) -> None:
+    """`due_at` must be within minutes. For anything later, let a timed job enqueue it then."""
+    player_id = getattr(send, "player_id", None)
+    priority = send.priority if priority is None else priority
+    await outbox.add(connection, Pending(send.kind, send.subject, player_id, priority, 0, due_at))
+
+
+async def cancel(connection: Connection, send: Send) -> None:
+    """One that has been tried stays, since that try may yet take effect and need correcting."""
+    await outbox.cancel_untried(connection, send.kind, send.subject)
+
+
+async def end_back_off(connection: Connection, send: Send, now: datetime) -> None:
+    """It stays claimed for one lease, since a try may be under way."""
+    await outbox.bring_forward(connection, send.kind, send.subject, now + LEASE)
+
+
+async def due(services: Services, most: int, without: Collection[str] = ()) -> list[Pending]:
+    async with services.database.read() as connection:
+        return await outbox.due(
+            connection, services.now(), services.now() + _HORIZON, most, without
+        )
+
+
+async def claim(
+    services: Services, most: int, wanted: Callable[[Pending], bool], without: Collection[str]
+) -> list[Pending]:
+    """Take due sends for this process, except those of the kinds in `without`.
+
+    `wanted` is asked of each, the most urgent first.
+    """
+    if most < 1 or not await due(services, 1, without):
+        return []
+    now = services.now()
+    async with services.database.write() as connection:
+        sends = await outbox.due(connection, now, now + _HORIZON, most, without, lock=True)
+        return [
+            await outbox.claim(connection, one, now, now + LEASE) for one in sends if wanted(one)
+        ]
+
+
+async def renew(services: Services, claimed: Iterable[Pending]) -> None:
+    async with services.database.write() as connection:
+        for send in list(claimed):
+            await outbox.extend(connection, send, services.now() + LEASE)
+
+
+async def finish(services: Services, claimed: Pending) -> None:
+    async with services.database.write() as connection:
+        await outbox.finish(connection, claimed)
+
+
+async def retry_later(services: Services, claimed: Pending, least_seconds: float = 0) -> None:
+    """The wait doubles with each try."""
+    if claimed.tries >= _MOST_TRIES:
+        await finish(services, claimed)
+        return
+    seconds = max(min(2**claimed.tries, _LONGEST_BACK_OFF), least_seconds)
+    async with services.database.write() as connection:
+        wait = min(timedelta(seconds=seconds), LONGEST_WAIT)
+        await outbox.put_off(connection, claimed, services.now() + wait)
+
+
+@dataclass(frozen=True)
+class OpenDm(Send):
+    """Ahead of a DM that must be on time, since channels can only be opened one after another."""
+
+    kind = "open dm"
+    player_id: int
+
+
+async def dm_channel_of(services: Services, player_id: int) -> int | None:
+    async with services.database.read() as connection:
+        return (await load_player(connection, player_id)).dm_channel_id
+
+
+async def keep_dm_channel(services: Services, player_id: int, channel_id: int) -> None:
+    async with services.database.write() as connection:
+        await save_dm_channel(connection, player_id, channel_id)

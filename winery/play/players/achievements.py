@@ -1,0 +1,148 @@
+"""Streaks, badges and personal bests, and noticing when one is worth celebrating."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from datetime import date
+from typing import NamedTuple
+
+from winery.data.modes.daily import Result, player_results
+from winery.data.modes.puzzle import days_solved
+from winery.data.players.achievements import Milestone, MilestoneKind, save_milestone
+from winery.data.players.zones import short_days_of
+from winery.data.storage.database import Connection
+from winery.play.calendar.days import DAY
+
+DAYS_TO_SAVE_ONE = 7
+BETWEEN_EXCUSED_DAYS = 30 * DAY
+"""So that changing time zone again and again cannot stand in for playing."""
+
+
+class Streak(NamedTuple):
+    current: int
+    best: int
+    has_saved_day: bool = False
+    includes_today: bool = False
+
+
+def streak_of(kept: set[date], today: date, short: Collection[date] = ()) -> Streak:
+    """Every seventh day earns a saved day, which bridges a missed one. One is held at most.
+
+    Missing one of the `short` days, which a change of time zone cut short, is excused.
+    """
+    length = best = 0
+    excused = date.min
+    saved, day, last = False, min(kept, default=today), max((today, *kept))
+    while day <= last:
+        if day in kept:
+            length += 1
+            saved, best = saved or length % DAYS_TO_SAVE_ONE == 0, max(best, length)
+        elif day < today and length and day in short and day - excused >= BETWEEN_EXCUSED_DAYS:
+            excused = day
+        elif day < today:
+            length, saved = length * saved, False
+        day += DAY
+    return Streak(length, best, saved, today in kept)
+
+
+def streak_days(results: Iterable[Result], puzzle_days: set[date]) -> set[date]:
+    return {result.day for result in results if result.won} | puzzle_days
+
+
+async def read_streak(connection: Connection, player_id: int, today: date) -> Streak:
+    results = await player_results(connection, player_id)
+    kept = streak_days(results, await days_solved(connection, player_id))
+    return streak_of(kept, today, await short_days_of(connection, player_id))
+
+
+BADGES = {"gold": 24, "silver": 15, "bronze": 7}
+"""The days of a month on which one must play for each."""
+
+
+class Badge(NamedTuple):
+    month: date
+    days: int
+
+    @property
+    def metal(self) -> str | None:
+        return next((metal for metal, days in BADGES.items() if self.days >= days), None)
+
+
+def badges(results: Iterable[Result], puzzle_days: set[date]) -> dict[date, Badge]:
+    """By the first day of each month. A day counts once a card is home or the puzzle is solved."""
+    played = {result.day for result in results if result.cards_home} | puzzle_days
+    months = Counter(day.replace(day=1) for day in sorted(played))
+    return {month: Badge(month, days) for month, days in months.items()}
+
+
+class Bests(NamedTuple):
+    """Over unassisted wins of one game's dailies."""
+
+    points: int
+    moves: int
+    seconds: int
+
+
+def bests(results: Iterable[Result], rules: str) -> Bests | None:
+    wins = [one for one in results if one.won and not one.assisted and one.rules == rules]
+    if not wins:
+        return None
+    return Bests(
+        max(w.points for w in wins), min(w.moves for w in wins), min(w.seconds for w in wins)
+    )
+
+
+def bests_beaten(results: list[Result], result: Result) -> tuple[str, ...]:
+    """Which of those from earlier days this result improves on."""
+    old = bests((one for one in results if one.day < result.day), result.rules)
+    new = bests([result], result.rules)
+    if not (old and new):
+        return ()
+    beaten = {
+        "most points": new.points > old.points,
+        "fewest moves": new.moves < old.moves,
+        "fastest": new.seconds < old.seconds,
+    }
+    return tuple(name for name, is_beaten in beaten.items() if is_beaten)
+
+
+_FIRST_STREAK = 3
+"""This many days are celebrated, and after that every whole week."""
+
+_Found = Iterator[tuple[MilestoneKind, int]]
+
+
+async def record_milestone(connection: Connection, player_id: int, played: str, day: date) -> None:
+    """Store the best one, if any. `played` is the id of the daily just finished, or `puzzle`."""
+    results = [one for one in await player_results(connection, player_id) if one.day <= day]
+    result = next((one for one in results if (one.rules, one.day) == (played, day)), None)
+    found = dict(_of_a_win(result, results) if result and result.won else ())
+
+    streak = await read_streak(connection, player_id, day)
+    if streak.includes_today and (streak.current == _FIRST_STREAK or streak.current % 7 == 0):
+        found[MilestoneKind.STREAK] = streak.current
+    puzzle_days = await days_solved(connection, player_id)
+    badge = badges(results, puzzle_days).get(day.replace(day=1))
+    adds_a_day = result.cards_home > 0 if result else day in puzzle_days
+    if adds_a_day and badge and badge.days in BADGES.values():
+        found[MilestoneKind.BADGE] = badge.days
+
+    if kind := next((kind for kind in MilestoneKind if kind in found), None):
+        await save_milestone(connection, Milestone(player_id, day, played, kind, found[kind]))
+
+
+def _of_a_win(win: Result, results: list[Result]) -> _Found:
+    others = [one for one in results if one != win]
+    if not any(one.won for one in others):
+        yield MilestoneKind.FIRST_WIN, 0
+    if win.assisted:
+        return
+    if (best := bests(others, win.rules)) is None:
+        if win.is_main:
+            yield MilestoneKind.FIRST_UNASSISTED_WIN, 0
+        return
+    if win.moves < best.moves:
+        yield MilestoneKind.FEWEST_MOVES, win.moves
+    if win.points > best.points:
+        yield MilestoneKind.MOST_POINTS, win.points
+    if win.seconds < best.seconds:
+        yield MilestoneKind.FASTEST, win.seconds

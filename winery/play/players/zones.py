@@ -1,0 +1,113 @@
+"""Which time zone applies to a player, and what a change of zone does to their days.
+
+A day ends at midnight in the most westerly zone that the player has had during it. So a move west
+reopens no day that has ended, and a move east can be taken back until the old zone's midnight.
+"""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import date, datetime
+from functools import cache
+from zoneinfo import ZoneInfo
+
+from winery.data.players import zones
+from winery.data.players.settings import lock_player, zone_name
+from winery.data.players.zones import Mover, OpenDay, load_open_day
+from winery.data.storage.database import Connection
+from winery.play.calendar.days import DAY, has_begun_anywhere, start_of
+from winery.words import zone_city
+
+COMMON = (
+    *("Pacific/Honolulu", "America/Anchorage", "America/Los_Angeles", "America/Denver"),
+    *("America/Chicago", "America/New_York", "America/Halifax", "America/Sao_Paulo", "UTC"),
+    *("Europe/London", "Europe/Berlin", "Europe/Athens", "Europe/Moscow", "Asia/Dubai"),
+    *("Asia/Karachi", "Asia/Kolkata", "Asia/Dhaka", "Asia/Bangkok", "Asia/Singapore", "Asia/Tokyo"),
+    *("Australia/Adelaide", "Australia/Brisbane", "Australia/Sydney", "Pacific/Auckland"),
+)
+"""From west to east, few enough for one menu."""
+
+
+@cache  # ZoneInfo keeps only eight, and reads the others from their files again.
+def zone_called(name: str | None) -> ZoneInfo:
+    return ZoneInfo(name or "UTC")
+
+
+async def zone_of(connection: Connection, player_id: int) -> ZoneInfo:
+    return zone_called(await zone_name(connection, player_id))
+
+
+async def today_for(connection: Connection, player_id: int, now: datetime) -> date:
+    """The date in their zone, unless a move west has taken them back to a day that had ended."""
+    local = now.astimezone(await zone_of(connection, player_id)).date()
+    stored = await load_open_day(connection, player_id)
+    # A day that has begun nowhere was stored under a wrong clock.
+    return max(local, stored.day) if stored and has_begun_anywhere(stored.day, now) else local
+
+
+def city(zone: str) -> str:
+    """A zone's short name, such as `New York`. IANA's `Etc/GMT-2` means UTC+2."""
+    if zone.startswith("Etc/GMT") and zone[7:]:
+        return f"UTC{-int(zone[7:]):+d}"
+    return zone_city(zone)
+
+
+@asynccontextmanager
+async def changing_zone(
+    connection: Connection, player_id: int, now: datetime
+) -> AsyncIterator[None]:
+    """Put this around whatever may change the zone that applies to one player."""
+    await lock_player(connection, player_id)
+    old = await zone_of(connection, player_id)
+    yield
+    if (new := await zone_of(connection, player_id)).key != old.key:
+        movers = await zones.lock_mover(connection, player_id, _last_midnight(now, old))
+        await _move(connection, movers, old, new, now)
+
+
+async def move_followers(
+    connection: Connection, server_id: int, old: ZoneInfo, new: ZoneInfo, now: datetime
+) -> None:
+    """When a server's zone changes, so does that of the members who have not chosen their own."""
+    if new.key != old.key:
+        movers = await zones.lock_followers(connection, server_id, _last_midnight(now, old))
+        await _move(connection, movers, old, new, now)
+
+
+async def _move(
+    connection: Connection, movers: list[Mover], old: ZoneInfo, new: ZoneInfo, now: datetime
+) -> None:
+    new_today = now.astimezone(new).date()
+    open_days: dict[int, OpenDay] = {}
+    corrected: dict[int, date] = {}
+    short: list[tuple[int, date]] = []
+    for mover in movers:
+        day, ends_at = before = _open_day(mover, old, now)
+        if before == mover.open_day:
+            corrected[mover.player_id] = day
+        if new_today < day and _is_new(mover, day):
+            day, ends_at = new_today, now
+        new_end = start_of(day + DAY, new)
+        open_days[mover.player_id] = OpenDay(day, max(ends_at, new_end))
+        if new_end < ends_at:
+            skipped = max((new_today - day).days, 0)
+            short += [(mover.player_id, day + n * DAY) for n in range(skipped + 1)]
+    await zones.save_open_days(connection, open_days)
+    await zones.forget_short_days(connection, corrected)
+    await zones.add_short_days(connection, short)
+
+
+def _open_day(mover: Mover, zone: ZoneInfo, now: datetime) -> OpenDay:
+    stored = mover.open_day
+    if stored and now < stored.ends_at and has_begun_anywhere(stored.day, now):
+        return stored
+    today = now.astimezone(zone).date()
+    return OpenDay(today, start_of(today + DAY, zone))
+
+
+def _is_new(mover: Mover, day: date) -> bool:
+    """No day has ended for someone who first came on this one."""
+    return not (mover.has_played_before or (mover.open_day and mover.open_day.day < day))
+
+
+def _last_midnight(now: datetime, zone: ZoneInfo) -> datetime:
+    return start_of(now.astimezone(zone).date(), zone).astimezone(zone)

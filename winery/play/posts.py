@@ -1,0 +1,230 @@
+"""A post: the one public message that follows a race, a co-op game, a challenge or a day.
+
+A change to its subject raises the post's revision and enqueues an edit. Whoever then shows the
+subject in that message records the revision shown. If that is behind, another edit is enqueued.
+"""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
+from enum import Enum, auto
+from typing import Any
+
+from winery.data import posts
+from winery.data.game.entrants import posts_naming
+from winery.data.posts import Post
+from winery.data.storage.database import Connection, NotSaved
+from winery.play.calendar.days import DAY
+from winery.play.outbox import Priority, Send, cancel, end_back_off, enqueue
+from winery.play.runtime.services import Services
+from winery.words import current_language
+
+EDIT_DELAY = timedelta(seconds=2)
+"""How long changes gather before one edit shows them all, well inside Discord's rate limits."""
+DAY_EDIT_DELAY = timedelta(seconds=10)
+"""Longer, since a day's post lives for many hours and Discord limits edits to old messages."""
+TOKEN_LIFE = timedelta(minutes=14)
+TODAY, CHAMPIONS, BOARD = "today", "champions", "board"
+"""The kinds of post that are not named for a mode. The last is a player's own board."""
+
+
+@dataclass(frozen=True)
+class EditPost(Send):
+    kind = "edit post"
+    priority = Priority.URGENT
+    post_id: int
+
+
+class EditMethod(Enum):
+    """In the order to try them."""
+
+    TOKEN = auto()
+    AS_THE_BOT = auto()
+
+
+@dataclass(frozen=True)
+class SeenMessage:
+    """A message that the bot has just sent or edited, or that a player has just pressed."""
+
+    channel_id: int | None
+    id: int
+    private: bool = False
+    bot_is_present: bool = True
+    token: str | None = field(default=None, repr=False)
+    """An interaction's token that can edit it."""
+    language: str = field(default_factory=current_language)
+
+    def as_columns(self, now: datetime) -> dict[str, Any]:
+        return {
+            "channel_id": self.channel_id,
+            "message_id": self.id,
+            "bot_can_edit": self.bot_is_present and not self.private,
+            "language": self.language,
+            "token": self.token,
+            "token_ends_at": now + TOKEN_LIFE if self.token else None,
+        }
+
+
+async def changed(connection: Connection, post_id: int, revision: int, now: datetime) -> None:
+    await posts.update_post(connection, post_id, revision=revision)
+    await enqueue(connection, EditPost(post_id), now + EDIT_DELAY)
+
+
+async def redraw(connection: Connection, post_ids: Iterable[int], now: datetime) -> None:
+    """At once, whether or not their revisions have changed."""
+    for post_id in sorted(post_ids):
+        await enqueue(connection, EditPost(post_id), now)
+
+
+async def redraw_copies(connection: Connection, post_id: int, now: datetime) -> None:
+    """For a major change only, such as a race's start or end, since there may be a hundred."""
+    await redraw(connection, await posts.editable_copies(connection, post_id, now), now)
+
+
+async def redraw_without(connection: Connection, player_id: int, now: datetime) -> None:
+    """Every post that may name a player whose rows are about to be erased."""
+    servers_posts = await posts.server_posts_naming(connection, player_id)
+    await posts.raise_revision(connection, servers_posts)
+    for post_id in {*servers_posts, *await posts_naming(connection, player_id)}:
+        await enqueue(connection, EditPost(post_id), now, Priority.LOW)
+
+
+async def day_changed(connection: Connection, player_id: int, day: date, now: datetime) -> None:
+    """A player's result shows in that day's post, and in the next one as yesterday's."""
+    post_ids = await posts.day_posts_of(connection, player_id, day, day + DAY)
+    await _edit_day_posts(connection, post_ids, now)
+
+
+async def server_changed(connection: Connection, server_id: int, now: datetime) -> None:
+    """For something that only the server's latest post shows."""
+    await _edit_day_posts(connection, await posts.latest_day_post(connection, server_id), now)
+
+
+async def _edit_day_posts(connection: Connection, post_ids: list[int], now: datetime) -> None:
+    await posts.raise_revision(connection, post_ids)
+    for post_id in post_ids:
+        await enqueue(connection, EditPost(post_id), now + DAY_EDIT_DELAY, Priority.NORMAL)
+
+
+async def find_post(services: Services, post_id: int) -> Post | None:
+    async with services.database.read() as connection:
+        return await posts.load_post(connection, post_id)
+
+
+async def expect_message(services: Services, post_id: int, token: str) -> None:
+    """Before a post's first message is sent, so that a kill just then does not lose track of it."""
+    async with services.database.write() as connection:
+        columns = {"token": token, "token_ends_at": services.now() + TOKEN_LIFE}
+        await posts.update_if_same_message(connection, Post(post_id, ""), **columns)
+
+
+async def expect_message_in(services: Services, post_id: int, channel_id: int) -> None:
+    """The same for a message that the bot posts itself, so that it can be looked for."""
+    async with services.database.write() as connection:
+        await posts.update_if_same_message(connection, Post(post_id, ""), channel_id=channel_id)
+
+
+async def record_shown(
+    services: Services, post_id: int, revision: int | None, message: SeenMessage, *, is_new: bool
+) -> Post | None:
+    """The newest public message of a subject is its post. Gives the post that it replaces, if any.
+
+    `revision` is None if it is not known what the message shows.
+    """
+    async with services.database.write() as connection:
+        return await record_shown_in(
+            connection, post_id, revision, message, services.now(), is_new=is_new
+        )
+
+
+async def record_shown_in(
+    connection: Connection,
+    post_id: int,
+    revision: int | None,
+    message: SeenMessage,
+    now: datetime,
+    *,
+    is_new: bool,
+) -> Post | None:
+    if (post := await posts.load_post(connection, post_id, lock=True)) is None:
+        return None
+    columns, is_same = message.as_columns(now), message.id == post.message_id
+    if is_same:
+        del columns["bot_can_edit"]  # Discord may have refused that.
+    elif message.private and (post.message_id or not is_new):
+        return None  # The others cannot see it, so they must keep the message that they have.
+    elif message.id < (post.message_id or 0):
+        return None
+    if message.token and EditMethod.TOKEN not in edit_methods(post, now):
+        await end_back_off(connection, EditPost(post_id), now)  # A token has limits of its own.
+    if revision is None and is_same:
+        await posts.update_post(connection, post_id, **columns)
+        return None
+    await posts.update_post(connection, post_id, shown=revision or 0, **columns)
+    if revision is None or revision < post.revision:
+        await enqueue(connection, EditPost(post_id), now + EDIT_DELAY)
+    else:
+        await cancel(connection, EditPost(post_id))
+    return post if post.message_id and not is_same else None
+
+
+async def record_edit(services: Services, post: Post, revision: int) -> None:
+    """A slow edit can land on top of a newer one, and then the post needs another."""
+    async with services.database.write() as connection:
+        await posts.update_if_same_message(connection, post, shown=revision)
+        stored = await posts.load_post(connection, post.id)
+        if stored and revision < stored.revision:
+            delay = DAY_EDIT_DELAY if post.mode == TODAY else EDIT_DELAY
+            await enqueue(connection, EditPost(post.id), services.now() + delay)
+
+
+async def record_copy(services: Services, post_id: int, message: SeenMessage) -> None:
+    """A private copy of a post is redrawn by `redraw_copies`, for as long as its token lasts."""
+    async with services.database.write() as connection:
+        if original := await posts.load_post(connection, post_id):
+            columns = message.as_columns(services.now())
+            copy = Post(message.id, original.mode, copy_of=post_id, **columns)
+            await posts.save_post(connection, copy)
+
+
+async def record_board(
+    services: Services, game_id: int, message: SeenMessage, redrawn_with: tuple[int, int] | None
+) -> Post | None:
+    """Remember the newest message that has a player's board. Gives the one before it.
+
+    `redrawn_with` is a post, and its revision as this board shows it. The board is then redrawn
+    with that post's copies.
+    """
+    original_id, revision = redrawn_with or (None, 0)
+    board = Post(game_id, BOARD, copy_of=original_id, **message.as_columns(services.now()))
+    with suppress(NotSaved):  # On a full disk, an old board is only left in view.
+        async with services.database.write() as connection:
+            earlier = await posts.load_post(connection, game_id)
+            await posts.save_post(connection, board)
+            original = original_id and await posts.load_post(connection, original_id)
+            if original and original.revision > revision:
+                await redraw(connection, [game_id], services.now())
+        return earlier if earlier and earlier.message_id != message.id else None
+    return None
+
+
+async def forget_board(services: Services, game_id: int, message_id: int) -> None:
+    """That message now shows another game, so it must not be edited as this one's."""
+    async with services.database.write() as connection:
+        await posts.delete_board(connection, Post(game_id, BOARD, message_id=message_id))
+
+
+def edit_methods(post: Post, now: datetime) -> list[EditMethod]:
+    usable = {
+        EditMethod.TOKEN: post.token and post.token_ends_at and now < post.token_ends_at,
+        EditMethod.AS_THE_BOT: post.bot_can_edit and post.channel_id and post.message_id,
+    }
+    return [method for method, is_usable in usable.items() if is_usable]
+
+
+async def disable_method(services: Services, post: Post, method: EditMethod) -> None:
+    """Discord bans an address that keeps making requests which it has refused."""
+    change = {"token": None} if method is EditMethod.TOKEN else {"bot_can_edit": False}
+    async with services.database.write() as connection:
+        await posts.update_if_same_message(connection, post, **change)

@@ -1,0 +1,139 @@
+"""What all of `play` shares: the database, the solver, the clocks and background work.
+
+Jobs run one at a time, unless they are urgent.
+"""
+
+import asyncio
+import logging
+import time
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from random import Random, SystemRandom
+from typing import TypeVar
+
+from winery.data.storage.database import Database
+from winery.data.storage.database import NotSaved as NotSaved
+from winery.solver.client import Solver
+
+log = logging.getLogger(__name__)
+
+_MOST_WAITING = 1000
+
+_Item = TypeVar("_Item")
+Job = Callable[[], Awaitable[object]]
+
+
+def stop_if_cancelled() -> None:
+    """Endless loops call this, as a query that is just finishing can swallow a cancellation."""
+    if (task := asyncio.current_task()) and task.cancelling():
+        raise asyncio.CancelledError
+
+
+async def for_each(items: Iterable[_Item], handle: Callable[[_Item], Awaitable[object]]) -> None:
+    """A fault in one race, game or server is logged, and does not stop the others."""
+    for item in items:
+        try:
+            await handle(item)
+        except NotSaved:
+            raise
+        except Exception:
+            log.exception("A timed job failed on %s, and will run again", item)
+        stop_if_cancelled()
+
+
+class BackgroundQueue:
+    """A full queue drops jobs that are not `first`, so they must be asked for again."""
+
+    def __init__(self) -> None:
+        self._waiting: OrderedDict[Hashable, Job] = OrderedDict()
+        self._first: set[Hashable] = set()
+        self._changed = asyncio.Event()
+        self._begun: dict[Hashable, asyncio.Task[None]] = {}
+
+    def add(self, key: Hashable, job: Job, *, first: bool = False) -> None:
+        """A job replaces any waiting under the same key. One that is `first` waits for no other."""
+        if first or len(self._waiting) < _MOST_WAITING:
+            self._waiting[key] = job
+            if first:
+                self._waiting.move_to_end(key, last=False)
+                self._first.add(key)
+            self._changed.set()
+
+    def begin(self, key: Hashable, job: Job) -> asyncio.Task[None]:
+        """Run a job now, beside the queue, unless one that was begun under this key is running."""
+        if key not in self._begun:
+            self._begun[key] = asyncio.create_task(_do(key, job))
+            self._begun[key].add_done_callback(lambda _: self._begun.pop(key))
+            self._begun[key].add_done_callback(lambda _: self._changed.set())
+        return self._begun[key]
+
+    async def do_next(self) -> None:
+        key = next(iter(self._waiting))
+        await _do(key, self._take(key))
+
+    async def run(self) -> None:
+        """Cancelling this also ends the jobs that were begun."""
+        chore: asyncio.Task[None] | None = None
+        try:
+            while await self._changed.wait():
+                self._changed.clear()
+                for key in [key for key in self._waiting if key not in self._begun]:
+                    if key in self._first:
+                        self.begin(key, self._take(key))
+                    elif chore is None or chore.done():
+                        chore = self.begin(key, self._take(key))
+        finally:
+            for task in self._begun.values():
+                task.cancel()
+            await asyncio.gather(*self._begun.values(), return_exceptions=True)
+
+    def _take(self, key: Hashable) -> Job:
+        self._first.discard(key)
+        return self._waiting.pop(key)
+
+
+async def _do(key: Hashable, job: Job) -> None:
+    try:
+        await job()
+    except NotSaved as error:
+        log.warning("Background work was not saved: %s", error)
+    except Exception:
+        log.exception("Background work failed: %s", key)
+
+
+@dataclass(frozen=True)
+class Caller:
+    """The player who is asking, and where they are."""
+
+    id: int
+    name: str
+    """As this server shows it."""
+    server_id: int | None = None
+    account_name: str = ""
+    channel_id: int | None = None
+    moderator: bool = False
+
+
+@dataclass(frozen=True)
+class Services:
+    """The services of one running bot. Tests pass their own clocks and randomness."""
+
+    database: Database
+    solver: Solver
+    now: Callable[[], datetime] = lambda: datetime.now(UTC)
+    random: Random = field(default_factory=SystemRandom)
+    background: BackgroundQueue = field(default_factory=BackgroundQueue)
+    daily_seed: str = field(default="", repr=False)
+    """If empty, the installation's own secret."""
+    monotonic: Callable[[], float] = time.monotonic
+    """Seconds for rate limits, which must not notice when the host's clock is corrected."""
+
+    def new_id(self) -> int:
+        """The time in milliseconds, then 20 random bits, so ids sort by age and never recur."""
+        return first_id_at(self.now()) | self.random.getrandbits(20)
+
+
+def first_id_at(moment: datetime) -> int:
+    return int(moment.timestamp() * 1000) << 20

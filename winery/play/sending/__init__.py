@@ -1,1 +1,0 @@
-"""Deciding what must be sent. `winery.bot.sending` sends it."""
