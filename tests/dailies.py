@@ -25,4 +25,4 @@ async def win(person, undos=0):
 
 async def win_gentle(person):
     await person.slash("daily", game="gentle")
-    return await person.slash("move", moves=await person.par_line())
+    return await person.play_par()

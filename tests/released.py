@@ -149,7 +149,7 @@ async def play_the_extras(room, manager, player):
     await lose_a_game(player)
     await wait_for_second_chances(room, hours=1)
     await player.slash("new", game="fortress")
-    await player.press(await player.slash("move", moves=await player.par_line()), "Review")
+    await player.press(await player.play_par(), "Review")
     await player.press(await player.slash("new", game="klondike", deal=1), "A♠", "J♠", "Draw")
     board = await player.slash("new", game="castles-end", deal=1)
     await player.choose(await player.press(board, "Choose base"), "Base 8: 8♠")
@@ -171,12 +171,10 @@ async def play_every_mode(room):
     await one.choose(await one.slash("settings"), "Name on the global board")
     await one.slash("new", game="fortress")
     await room.chore()
-    challenge = await one.press(
-        await one.slash("move", moves=await one.par_line()), "More", "Challenge"
-    )
+    challenge = await one.press(await one.play_par(), "More", "Challenge")
     race = await one.press(await two.press(await one.slash("race"), "Join"), "Start")
     await room.tick(seconds=5)
-    await two.slash("move", moves=await two.par_line())
+    await two.play_par()
     await room.tick(seconds=180)
     await two.vote(await one.slash("coop", deal=3, vote=True), "A♥")
     await one.slash("learn")

@@ -7,6 +7,7 @@ from random import Random
 
 import simcord
 
+from tests.person import Person
 from tests.shown import Shown, check_callback, check_commands, check_message
 from tests.timed import run_game_clocks, run_minute_jobs, send_what_is_due
 from winery.bot.client import Winery
@@ -14,7 +15,6 @@ from winery.data.game.games import load_game
 from winery.data.modes.race import scheduled_without_cards
 from winery.data.players.settings import load_player
 from winery.data.storage.database import open_database
-from winery.engine.notation.board_text import write_board
 from winery.play.modes.race.cards import prepare_scheduled_races
 from winery.play.runtime.services import Services
 
@@ -97,7 +97,7 @@ class Room(AsyncExitStack):
 
     def join(self, name, channel=None, **member):
         actor = self.guild.add_member(self.env.create_user(name), **member)
-        return Person(self, actor, channel or self.channel)
+        return RoomPerson(self, actor, channel or self.channel)
 
     def see(self, message):
         stored = self.env.backend.get_message(message.channel_id, message.id)
@@ -119,7 +119,7 @@ class Room(AsyncExitStack):
 
 
 @dataclass
-class Person:
+class RoomPerson(Person):
     room: Room
     actor: object
     channel: object
@@ -140,20 +140,16 @@ class Person:
         place = [self.channel] if self.channel else []
         return self._answer(await self.actor.slash(*place, f"winery {command}", **options))
 
-    async def press(self, shown, *labels):
-        for label in labels:
-            custom_id = shown.button(label)["custom_id"]
-            shown = self._answer(await self.actor.click(shown.handle, custom_id=custom_id))
-        return shown
+    async def click(self, shown, custom_id):
+        return self._answer(await self.actor.click(shown.handle, custom_id=custom_id))
 
     async def vote(self, shown, label):
         """A press that may be acknowledged in silence."""
         result = await self.actor.click(shown.handle, custom_id=shown.button(label)["custom_id"])
         assert (result.acknowledged, result.followups) == (True, [])
 
-    async def choose(self, shown, label):
-        custom_id, value = shown.option(label)
-        return self._answer(await self.actor.select(shown.handle, [value], custom_id=custom_id))
+    async def select(self, shown, custom_id, *values):
+        return self._answer(await self.actor.select(shown.handle, [*values], custom_id=custom_id))
 
     async def submit(self, form, text):
         return self._answer(await self.actor.submit_modal(form, {"text": text}))
@@ -164,14 +160,16 @@ class Person:
             game = await load_game(connection, (await load_player(connection, self.id)).game_id)
         return game.rating.line
 
+    async def play_par(self):
+        """Win that game by typing its shortest known win."""
+        return await self.slash("move", moves=await self.par_line())
+
     def elsewhere(self):
         """The same person in another server."""
         guild = self.room.env.create_guild("Elsewhere")
-        return Person(self.room, guild.add_member(self.actor.user), guild.create_text_channel("x"))
-
-    async def paste(self, position):
-        form = await self.slash("import", game=position.rules.id)
-        return await self.submit(form, write_board(position))
+        return RoomPerson(
+            self.room, guild.add_member(self.actor.user), guild.create_text_channel("x")
+        )
 
     async def suggestions(self, typed):
         return await self.actor.autocomplete(self.channel, "winery move", "moves", typed)

@@ -176,10 +176,6 @@ async def test_a_board_that_cannot_be_redrawn_counts_down_to_nothing_and_leads_o
     assert "Review" in (await one.press(finish, "Standings", "My board")).enabled
 
 
-async def solve(person):
-    return await person.slash("move", moves=await person.par_line())
-
-
 def run_and_length(board):
     heading, goal, *_ = board.text.splitlines()
     return heading.partition(" · ")[2], int(re.search(r"in (\d+) taps", goal)[1])
@@ -187,8 +183,8 @@ def run_and_length(board):
 
 async def with_a_run_of_two(person):
     await person.slash("puzzle")
-    await person.press(await solve(person), "Next puzzle")
-    return await solve(person)
+    await person.press(await person.play_par(), "Next puzzle")
+    return await person.play_par()
 
 
 @pytest.mark.both_databases
@@ -197,7 +193,7 @@ async def test_a_run_goes_on_through_the_command_another_game_and_the_days_puzzl
     await one.slash("new", deal=1)
     assert run_and_length(await one.slash("puzzle")) == ("2 in a row", 5)
     await one.press(solved, "Today's puzzle")
-    assert run_and_length(await one.press(await solve(one), "Next puzzle")) == ("3 in a row", 5)
+    assert run_and_length(await one.press(await one.play_par(), "Next puzzle")) == ("3 in a row", 5)
 
 
 async def test_skip_asks_before_it_ends_a_run(one):

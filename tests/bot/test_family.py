@@ -50,12 +50,12 @@ async def test_klondike_has_a_draw_key_and_a_key_for_each_run(one):
 async def test_a_first_klondike_win_invites_to_winery_until_it_is_tried(one):
     await one.press(await one.slash("help"), "Play")  # It deals Winery, which is left untouched.
     await one.slash("new", game="klondike")
-    finish = await one.slash("move", moves=await one.par_line())
+    finish = await one.play_par()
     assert finish.rows[0] == ["New deal", "Try Winery"]
     assert (await one.press(finish, "Try Winery")).text.startswith("**Winery**")
     await one.slash("move", moves=(await one.par_line()).split()[0])
     await one.slash("new", game="klondike")
-    assert "Try Winery" not in (await one.slash("move", moves=await one.par_line())).enabled
+    assert "Try Winery" not in (await one.play_par()).enabled
 
 
 async def test_the_lesser_games_are_one_step_further_in(one):

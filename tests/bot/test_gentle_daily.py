@@ -22,7 +22,7 @@ async def test_it_is_the_daily_of_anyone_who_has_won_no_other(room, one, two):
     assert first.rows[-1] == ["Winery daily", "Fortress daily"]
     assert (await two.press(await two.slash("help"), "Daily")).alt == first.alt
     await one.press(first, "Fortress daily", "Hint", "Hint anyway")
-    await one.slash("move", moves=await one.par_line())
+    await one.play_par()
     await win(two)
     assert [
         title(await who.press(await who.slash("stats"), "Today's daily")) for who in (one, two)
@@ -56,7 +56,7 @@ async def test_a_lost_main_daily_offers_it_until_it_is_played(one):
     lost = await one.press((await begin(one))[0], "More", "Give up", "Give up")
     assert lost.rows[0] == ["Gentle daily", "Leaderboard"]
     assert title(await one.press(lost, "Gentle daily")) == "Gentle daily, 2 Mar"
-    finish = await one.slash("move", moves=await one.par_line())
+    finish = await one.play_par()
     assert finish.rows == [["Share", "Leaderboard"], ["Winery daily", "Review", "More"]]
     assert "Gentle daily" not in (await one.slash("daily", game="fortress")).enabled
 

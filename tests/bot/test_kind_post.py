@@ -30,7 +30,7 @@ async def test_the_post_names_winners_and_solvers_and_counts_the_rest(room, one,
     moves = len((await one.par_line()).split())
     await two.press(post, "Gentle", "More", "Give up", "Give up")
     await one.press(post, "Puzzle", "Answer", "Show it")
-    await one.slash("move", moves=await one.par_line())
+    await one.play_par()
     assert (await room.tick(post, seconds=10)).text.splitlines()[1:] == [
         "🎉 **one** won a daily for the first time!",
         "### The dailies of 2 Mar",

@@ -6,16 +6,12 @@ def level(board):
     return board.text.splitlines()[1].rpartition(" · ")[2]
 
 
-async def win(person):
-    return await person.slash("move", moves=await person.par_line())
-
-
 async def test_a_harder_deal_is_offered_after_a_win_and_comes_first_when_it_is_due(one):
     await one.slash("new", game="fortress")
-    finish = await win(one)
+    finish = await one.play_par()
     assert finish.rows[0] == ["New deal", "Harder deal"]
     assert level(await one.press(finish, "New deal")) == "level 1"
-    finish = await win(one)
+    finish = await one.play_par()
     assert finish.text.splitlines()[-1] == "⬆️ You are up to **level 2**."
     assert finish.rows[0] == ["Harder deal", "Stay on level 1"]
     board = await one.press(finish, "Harder deal")
@@ -44,7 +40,7 @@ async def test_a_loss_leads_to_an_easier_deal_and_every_play_button_follows(one)
 async def test_there_is_nothing_below_level_1_or_above_level_10(one):
     lost = await one.press(await one.slash("new"), "More", "Give up", "Give up")
     await one.slash("new", game="fortress", difficulty="expert")
-    for finish in (lost, await win(one)):
+    for finish in (lost, await one.play_par()):
         assert [label for label in finish.enabled if label.endswith("er deal")] == []
 
 
@@ -62,7 +58,7 @@ async def test_a_stuck_board_offers_an_easier_deal(one):
 async def test_a_made_deal_is_not_taken_for_an_imported_board(one):
     board = await one.slash("new", game="fortress", difficulty="4")
     assert board.text.splitlines()[0] == "**Fortress** · one"
-    await win(one)
+    await one.play_par()
     assert (await one.slash("stats")).text.splitlines()[
         1
     ] == "**Fortress** · won 1 of 1 · now level 4"
@@ -73,18 +69,18 @@ async def test_races_and_challenges_name_the_level(one):
     lobby = await one.slash("race", game="fortress", difficulty="3")
     assert lobby.text.splitlines()[1] == "-# First to finish · level 3 · no hints"
     await one.slash("new", game="fortress", difficulty="3")
-    challenge = await one.press(await win(one), "More", "Challenge")
+    challenge = await one.press(await one.play_par(), "More", "Challenge")
     assert challenge.text.splitlines()[1].split(" · ")[:2] == ["-# Fortress", "level 3"]
 
 
 async def test_an_old_finish_announces_nothing_and_its_harder_deal_is_never_easier(one):
     await one.slash("new", game="fortress")
-    first = await win(one)
+    first = await one.play_par()
     saved = await one.press(first, "New deal")
     await one.slash("new", game="fortress", difficulty="6")
     assert level(await one.press(first, "Harder deal")) == "level 6"
     await one.press(saved, "More")
-    finish = await win(one)
+    finish = await one.play_par()
     assert finish.rows[0][0] == "New deal"
     assert level(await one.press(finish, "Harder deal")) == "level 7"
 

@@ -42,7 +42,7 @@ async def test_from_the_first_command_through_the_lessons_to_a_win(one, solver):
         os.kill(solver.worker.pid, signal.SIGCONT)
     assert puzzle.text.splitlines()[1].endswith(" home in 3 taps**")
     await one.press(board, "More")
-    won = await one.slash("move", moves=await one.par_line())
+    won = await one.play_par()
     assert (await one.press(won, "Harder deal")).text.splitlines()[1].endswith(" · level 2")
 
 
@@ -58,7 +58,7 @@ async def test_every_button_of_help_leads_somewhere(one):
 async def test_the_days_puzzle_warns_before_its_answer_and_is_shared_without_a_card(one):
     board = await one.press(await one.slash("puzzle"), "Today's puzzle")
     assert (await one.press(board, "Answer")).rows == [["Keep playing", "Show it"]]
-    solved = await one.slash("move", moves=await one.par_line())
+    solved = await one.play_par()
     shared = await one.press(solved, "Share")
     assert not shared.private
     assert shared.text.splitlines() == [
@@ -73,7 +73,7 @@ async def test_a_puzzles_buttons_keep_their_names_under_more_and_under_a_refusal
     board = await one.slash("move", moves=(await one.par_line()).split()[0])
     assert (await one.press(board, "More")).rows[-3] == ["Retry", "Skip"]
     await one.slash("undo")
-    await one.slash("move", moves=await one.par_line())
+    await one.play_par()
     assert (await one.slash("undo")).rows == [["Next puzzle"]]
 
 

@@ -78,7 +78,7 @@ async def test_a_user_install_plays_with_nothing_but_its_interactions(discord, g
 )
 async def test_an_id_we_never_made_gets_a_sentence(discord, custom_id):
     one = Person(discord, 1)
-    refusal = await one.press(await one.slash("new", deal=1), custom_id=custom_id)
+    refusal = await one.click(await one.slash("new", deal=1), custom_id)
     assert refusal.private
     assert "not one I know" in refusal.text
 

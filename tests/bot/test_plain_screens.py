@@ -14,11 +14,11 @@ from winery.data.players.settings import Player
 async def test_the_low_levels_show_no_par_star_export_or_import(one):
     screens = [await one.slash("help"), await one.slash("new")]
     screens.append(await one.press(screens[-1], "More"))
-    won = await one.slash("move", moves=await one.par_line())
+    won = await one.play_par()
     screens += [won, await one.press(won, "More")]
     screens.append(await one.press(screens[-1], "Challenge"))
     screens.append(await one.slash("daily"))
-    finish = await one.slash("move", moves=await one.par_line())
+    finish = await one.play_par()
     screens += [finish, await one.press(finish, "Share"), await one.slash("stats")]
     for screen in screens:
         assert re.findall(r"(?i)\bpar\b|★|export|import", f"{screen.text} {screen.rows}") == []

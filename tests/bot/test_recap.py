@@ -137,7 +137,7 @@ async def test_the_post_follows_the_day_in_one_edit_and_gives_no_medal_without_a
         await win(person)
         await room.wait(seconds=1)
     await one.press(post, "Puzzle")
-    await one.slash("move", moves=await one.par_line())
+    await one.play_par()
     moves = len((await two.par_line()).split())
     for _ in range(3):
         post = await room.tick(post, seconds=10)

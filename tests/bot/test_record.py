@@ -27,7 +27,7 @@ async def win_deal_3(person, detours=0):
 
 async def win(person, **options):
     await person.slash("new", game="fortress", **options)
-    return await person.slash("move", moves=await person.par_line())
+    return await person.play_par()
 
 
 @pytest.mark.both_databases
@@ -52,7 +52,7 @@ async def test_a_finished_game_is_found_again_with_review_and_retry(room, one):
 
 async def test_a_live_daily_cannot_be_retried_from_the_list(one):
     await one.slash("daily")
-    finish = await one.slash("move", moves=await one.par_line())
+    finish = await one.play_par()
     game = await one.choose(await one.press(finish, "More", "My games"), "Gentle daily")
     assert game.rows == [["Review", "Back"]]
 
@@ -187,7 +187,7 @@ async def test_a_deal_whose_solution_was_seen_first_is_no_first_attempt(room, on
     await one.press(lost, "Review")
     await room.wait(seconds=1)
     await one.press(lost, "Retry")
-    await one.slash("move", moves=await one.par_line())
+    await one.play_par()
     assert (await one.slash("stats")).text.splitlines()[1:] == ["No games yet."]
 
 

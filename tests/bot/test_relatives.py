@@ -23,13 +23,13 @@ async def test_a_relative_is_dealt_hinted_won_reviewed_raced_and_shared(room, on
     assert f"**{rules.name}** · won 1 of 1 · now level 7" in (await one.slash("stats")).text
 
     await one.slash("coop", game=rules.id)
-    assert "Won in" in (await one.slash("move", moves=await one.par_line())).text
+    assert "Won in" in (await one.play_par()).text
     post = await one.press(await two.press(await one.slash("race", game=rules.id), "Join"), "Start")
     await room.tick(seconds=5)
-    await two.slash("move", moves=await two.par_line())
+    await two.play_par()
     assert "two wins!" in (await room.tick(post)).text
 
     await one.slash("new", game=rules.id, difficulty="medium")
-    post = await one.press(await one.slash("move", moves=await one.par_line()), "Challenge")
+    post = await one.press(await one.play_par(), "Challenge")
     await two.press(post, "Beat it")
-    assert "Won in" in (await two.slash("move", moves=await two.par_line())).text
+    assert "Won in" in (await two.play_par()).text

@@ -108,7 +108,7 @@ async def test_an_old_better_move_button_and_an_altered_step_lead_into_the_revie
 async def test_a_review_of_a_low_level_never_says_par(one):
     await switch(one, "text_only")
     await one.slash("new", game="fortress", difficulty="gentle")
-    await one.slash("move", moves=await one.par_line())
+    await one.play_par()
     page = await one.slash("review")
     for shown in (page, await one.press(page, "Solution"), await one.press(page, "Replay")):
         assert not re.search(r"\bpar\b|★", f"{shown.text} {shown.rows}", re.IGNORECASE)

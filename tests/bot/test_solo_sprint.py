@@ -6,20 +6,16 @@ from winery.engine.rules import WINERY
 from winery.play.modes.puzzle.sprint import next_in_solo_sprint, start_sprint
 
 
-async def solve(person):
-    return await person.slash("move", moves=await person.par_line())
-
-
 async def test_a_sprint_alone_lasts_three_minutes_and_keeps_only_a_best(room, one):
     board = await one.press(await one.slash("puzzle"), "More", "Sprint")
     assert (board.private, "Answer" in board.enabled) == (True, False)
-    board = await one.press(await solve(one), "Next puzzle", "Skip")
+    board = await one.press(await one.play_par(), "Next puzzle", "Skip")
     assert "**Sprint, puzzle 3** · 1 solved" in board.text
     await room.restart()
     await room.wait(seconds=179)
-    await one.press(await solve(one), "Next puzzle")
+    await one.press(await one.play_par(), "Next puzzle")
     await room.wait(seconds=1)
-    late = await solve(one)
+    late = await one.play_par()
     assert late.text.endswith("You solved 2 puzzles\nThat is your best sprint yet!")
     assert green(late) == ["Sprint again"]
 
@@ -42,4 +38,4 @@ async def test_a_sprint_alone_ends_after_its_last_puzzle(one):
     board = await one.press(await one.slash("puzzle", kind="sprint"), *["Skip"] * 23)
     assert "Sprint, puzzle 24" in board.text
     assert "in 6 taps" in board.text
-    assert "You solved 1 puzzle\n" in (await solve(one)).text
+    assert "You solved 1 puzzle\n" in (await one.play_par()).text

@@ -67,9 +67,7 @@ async def leave_every_mode_in_play(room):
     await play_half("practice", person)
 
     await (poster := room.join("poster")).slash("new", game="fortress", difficulty="easy")
-    post = await poster.press(
-        await poster.slash("move", moves=await poster.par_line()), "Challenge"
-    )
+    post = await poster.press(await poster.play_par(), "Challenge")
     await (person := room.join("taker")).press(post, "Beat it")
     await play_half("challenge", person)
 
@@ -82,7 +80,7 @@ async def leave_every_mode_in_play(room):
     press_later("lesson finished", person, board, "3♠")
 
     await (person := room.join("puzzler")).slash("puzzle")
-    await person.press(await person.slash("move", moves=await person.par_line()), "Next puzzle")
+    await person.press(await person.play_par(), "Next puzzle")
     later("puzzle", person, command="show", options={})
     later("puzzle solved", person, command="move", options={"moves": await person.par_line()})
     later("puzzle stats", person, command="stats", options={})
@@ -103,7 +101,7 @@ async def leave_every_mode_in_play(room):
     press_later("face-down cards", person, board, "Draw")
 
     await (person := room.join("lone sprinter")).slash("puzzle", kind="sprint")
-    await person.press(await person.slash("move", moves=await person.par_line()), "Next puzzle")
+    await person.press(await person.play_par(), "Next puzzle")
     later("sprint alone", person, command="show", options={})
     later("sprint alone solved", person, command="move", options={"moves": await person.par_line()})
 
@@ -120,7 +118,7 @@ async def leave_every_mode_in_play(room):
     one, two = room.join("sprinter"), room.join("other sprinter")
     lobby = await one.choose(await two.press(await one.slash("race"), "Join"), "Sprint")
     post = await room.tick(await one.press(lobby, "Start"), seconds=5)
-    await one.press(await one.slash("move", moves=await one.par_line()), "Next puzzle")
+    await one.press(await one.play_par(), "Next puzzle")
     later("sprint", one, command="show", options={})
     later("sprint solved", one, command="move", options={"moves": await one.par_line()})
 
@@ -148,7 +146,7 @@ async def answers(record, url, solver, loopback):
                 continue
             person = Person(loopback, step["player"], record["channel"], record["server"])
             if "button" in step:
-                shown = await person.press(await person.slash("help"), custom_id=step["button"])
+                shown = await person.click(await person.slash("help"), step["button"])
             else:
                 shown = await person.slash(step["command"], **step["options"])
             said[step["name"]] = shown.text.splitlines()

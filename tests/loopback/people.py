@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import discord
 
+from tests import person
 from tests.loopback.discord import APPLICATION, Discord
 from tests.loopback.process import TIMEOUT
 
@@ -13,7 +14,7 @@ ORDINARY = discord.Permissions(view_channel=True, send_messages=True, attach_fil
 
 
 @dataclass
-class Person:
+class Person(person.Person):
     discord: Discord
     id: int
     channel: int = 10
@@ -83,8 +84,12 @@ class Person:
     async def slash(self, command, **options):
         return await answer(await self.start(command, **options))
 
-    async def press(self, message, label=None, custom_id=None):
-        return await answer(await self.start_press(message, label, custom_id))
+    async def click(self, shown, custom_id):
+        return await answer(await self.start_press(shown, custom_id=custom_id))
+
+    async def select(self, shown, custom_id, *values):
+        data = {"component_type": 3, "custom_id": custom_id, "values": [*values]}
+        return await answer(await self.send(3, data, shown))
 
     async def submit(self, form, text, message=None):
         box = {"type": 18, "component": {"type": 4, "custom_id": "text", "value": text}}

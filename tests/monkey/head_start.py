@@ -14,7 +14,7 @@ async def head_start(room, players):
 
     await three.press(await three.slash("new", game="fortress"), "More", "Give up", "Give up")
     await three.slash("puzzle")
-    await three.slash("move", moves=await three.par_line())
+    await three.play_par()
 
     await one.slash("new", game="fortress", deal=3)
     won = await one.slash("move", moves=winning_line("fortress", 3))

@@ -81,6 +81,6 @@ async def test_no_forged_id_crashes_or_changes_someone_elses_game(discord, conne
     forgeries = list(product(Act, (0, game, 2**63 - 1), details))[::step]
     for index, (act, target, detail) in enumerate(forgeries):
         custom_id = Control(act, target, 0, detail).id
-        shown = await replace(forger, id=2 + index).press(board, custom_id=custom_id)
+        shown = await replace(forger, id=2 + index).click(board, custom_id)
         assert "went wrong" not in str(shown), custom_id
     assert (await owner.slash("show")).alt == board.alt

@@ -50,7 +50,7 @@ async def test_a_days_post_that_landed_at_a_kill_is_not_doubled_and_is_followed(
         host.discord.nonces.clear()
     await host.settle(minutes=minutes_down)
     one = host.person(1)
-    await one.press(await one.slash("daily", game="fortress"), custom_id=await give_up(host, one))
+    await one.click(await one.slash("daily", game="fortress"), await give_up(host, one))
     await host.settle(seconds=10)
     (post,) = host.texts(1)
     assert post.splitlines()[1:] == ["### Today", "**Fortress** · 1 played"]
@@ -183,7 +183,7 @@ async def test_the_days_ping_is_a_plain_message_that_no_edit_touches(host):
     await host.set_up(1, ping_role=ROLE)
     await host.settle(hours=18)
     one = host.person(1)
-    await one.press(await one.slash("daily", game="fortress"), custom_id=await give_up(host, one))
+    await one.click(await one.slash("daily", game="fortress"), await give_up(host, one))
     await host.settle(seconds=10)
     post, ping = host.discord.history(1)
     assert ping.content == f"🍷 The dailies for Tuesday 3 March are ready. <@&{ROLE}>"
@@ -211,7 +211,7 @@ async def test_a_days_post_found_again_after_a_kill_shows_what_happened_meanwhil
     await host.set_up(1)
     await kill_as_it_lands(host, "POST /channels/1/", hours=18)
     one = host.person(1)
-    await one.press(await one.slash("daily", game="fortress"), custom_id=await give_up(host, one))
+    await one.click(await one.slash("daily", game="fortress"), await give_up(host, one))
     for seconds in (15, 2):
         await host.settle(seconds=seconds)
     assert [post.splitlines()[2] for post in host.texts(1)] == ["**Fortress** · 1 played"]
