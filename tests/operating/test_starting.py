@@ -3,20 +3,18 @@
 import asyncio
 import configparser
 import logging
-from datetime import date
 
 import pytest
 
 from tests.loopback.discord import TOKEN
 from tests.loopback.process import ROOT, launch, until
 from winery.bot.hosting.config import load_settings
-from winery.data.modes.daily import FORTRESS_DAILY
 from winery.data.storage.database import open_database
-from winery.play.modes.daily.deals import daily_deal, with_seed_in_use
+from winery.play.modes.daily.deals import warn_if_seed_changed
 from winery.play.runtime.services import Services
 from winery.play.runtime.startup import CrashLoopGuard
 
-WRITTEN, CLEANED = "👩\u200d🍳 a\xa0b\ufe0f\xad", "👩🍳 a b"
+WRITTEN = "👩\u200d🍳 a\xa0b\ufe0f\xad"
 
 
 @pytest.fixture
@@ -25,40 +23,17 @@ async def database(migrated_url):
         yield database
 
 
-async def seed_at_start(database, solver, written, cleaned):
-    return (
-        await with_seed_in_use(Services(database, solver, daily_seed=written), cleaned)
-    ).daily_seed
-
-
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("line", ["WINERY_DAILY_SEED={}\r\n", "export winery_daily_seed='{}' # x"])
 def test_a_seed_in_the_file_keeps_its_invisible_characters(tmp_path, line, encoding):
     (file := tmp_path / ".env").write_bytes(line.format(WRITTEN).encode(encoding))
     settings = load_settings(file)
     assert settings.winery_daily_seed.get_secret_value() == WRITTEN
-    assert settings.cleaned_seed == CLEANED
-
-
-async def test_a_new_installation_uses_the_seed_as_written(database, caplog):
-    for _ in range(2):
-        assert await seed_at_start(database, None, WRITTEN, CLEANED) == WRITTEN
-    assert caplog.messages == []
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("in_use", [WRITTEN, CLEANED], ids=["written", "cleaned"])
-async def test_an_upgrade_keeps_the_seed_that_chose_the_dailies(database, solver, in_use):
-    await daily_deal(
-        Services(database, solver, daily_seed=in_use), FORTRESS_DAILY, date(2026, 3, 2)
-    )
-    assert await seed_at_start(database, solver, WRITTEN, CLEANED) == in_use
-    assert await seed_at_start(database, None, WRITTEN, CLEANED) == in_use
 
 
 async def test_a_seed_that_compose_has_cut_at_a_dollar_is_reported_once(database, caplog):
     for seed in ("abc$def", "abc", "abc"):
-        assert await seed_at_start(database, None, seed, seed) == seed
+        await warn_if_seed_changed(Services(database, None, daily_seed=seed))
     assert caplog.messages == [
         "WINERY_DAILY_SEED is not what it was at the last start, so the dailies that are not yet "
         "prepared will differ"

@@ -92,12 +92,6 @@ class Settings(BaseModel, hide_input_in_errors=True):
     winery_health_port: int | None = Field(None, ge=1, le=65535)
     winery_health_host: str = "127.0.0.1"
     winery_plain_keys: bool = False
-    _cleaned_seed: str | None = None
-
-    @property
-    def cleaned_seed(self) -> str | None:
-        """A seed from the file, cleaned as its other values are. Some installations use this."""
-        return self._cleaned_seed
 
     @field_validator("discord_token")
     @classmethod
@@ -146,8 +140,6 @@ def load_settings(file: Path = Path(".env")) -> Settings:
         raise Refusal(f"{str(first['loc'][0]).upper()} is wrong: {reason}.") from None
     if settings.discord_token.get_secret_value():
         require_lasting_disk(settings.database_url, chosen="database_url" in given)
-    if _SEED not in in_environment:
-        settings._cleaned_seed = in_file.get(_SEED, "")
     return settings
 
 

@@ -53,11 +53,7 @@ async def run_live(settings: Settings) -> None:
         with suppress(NotImplementedError):  # On Windows, Ctrl+C cancels this task instead.
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with (
-        open_services(
-            settings.database_url,
-            seed,
-            cleaned_seed=settings.cleaned_seed,
-        ) as services,
+        open_services(settings.database_url, seed) as services,
         Winery(services, count, shards) as bot,
         health_endpoint(bot, settings.winery_health_host, settings.winery_health_port),
     ):

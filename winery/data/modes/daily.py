@@ -74,12 +74,6 @@ async def load_daily(connection: Connection, daily: Daily, day: date) -> Deal | 
     return Deal(read_printed_board(row.deal, daily.rules), None, row.rating, day) if row else None
 
 
-async def latest_daily(connection: Connection, daily: Daily) -> Deal | None:
-    query = sa.select(sa.func.max(dailies.c.day)).where(dailies.c.rules == daily.id)
-    day = await connection.scalar(query)
-    return await load_daily(connection, daily, day) if day else None
-
-
 async def save_daily_once(connection: Connection, day: date, deal: Deal) -> None:
     """Does nothing if the day already has a deal for this daily."""
     daily = Daily.of(deal.cards.rules, deal.rating)

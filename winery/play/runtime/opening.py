@@ -10,26 +10,19 @@ from winery.engine.deals import deal
 from winery.engine.puzzles import TAPS_BY_GRADE
 from winery.engine.rules import WINERY
 from winery.play.game.dealing import levels_of, restock
-from winery.play.modes.daily.deals import DAILY_GAMES, with_seed_in_use
+from winery.play.modes.daily.deals import DAILY_GAMES, warn_if_seed_changed
 from winery.play.modes.puzzle.supply import restock_puzzles
 from winery.play.runtime.services import Services
 from winery.solver.client import Solver
 
 
 @asynccontextmanager
-async def open_services(
-    database_url: str,
-    daily_seed: str = "",
-    *,
-    cleaned_seed: str | None = None,
-) -> AsyncIterator[Services]:
+async def open_services(database_url: str, daily_seed: str = "") -> AsyncIterator[Services]:
     async with open_database(database_url) as database:
         with Solver(small_host=True) as solver:
             solver.submit("advise", deal(WINERY, 3))  # Compiles the proof, which hints need.
             services = Services(database, solver, daily_seed=daily_seed)
-            services = await with_seed_in_use(
-                services, daily_seed if cleaned_seed is None else cleaned_seed
-            )
+            await warn_if_seed_changed(services)
             for rules in DAILY_GAMES:
                 for level in levels_of(rules):
                     restock(services, rules, grade_of(level))

@@ -2,18 +2,15 @@
 
 import logging
 from contextlib import suppress
-from dataclasses import replace
 from datetime import date, datetime
 from functools import partial
 
 from winery.data.installation import read_fact, write_fact
 from winery.data.modes.daily import (
     DAILIES,
-    FORTRESS_DAILY,
     GENTLE_DAILY,
     MAIN_DAILIES,
     Daily,
-    latest_daily,
     load_daily,
     save_daily_once,
 )
@@ -90,38 +87,14 @@ log = logging.getLogger(__name__)
 _FACT = "seed in use"
 
 
-async def with_seed_in_use(services: Services, cleaned: str) -> Services:
-    """The services with the seed that this installation has been using, unless the host changed it.
-
-    `cleaned` is the seed as some releases read it, without its invisible characters.
-    """
-    seed = services.daily_seed
-    async with services.database.read() as connection:
-        recorded = await read_fact(connection, _FACT)
-    if seed != cleaned and (
-        recorded == sign(cleaned, _FACT) if recorded else await _was_dealt_otherwise(services)
-    ):
-        seed = cleaned
-        log.warning(
-            "WINERY_DAILY_SEED has invisible characters, which this installation has ignored so "
-            "far and still ignores; delete them to get the same dailies on another installation"
-        )
-    if recorded != sign(seed, _FACT):
-        if recorded:
-            log.warning(
-                "WINERY_DAILY_SEED is not what it was at the last start, so the dailies that are "
-                "not yet prepared will differ"
-            )
-        with suppress(NotSaved):  # The start reports that, and the next one tries again.
-            async with services.database.write() as connection:
-                await write_fact(connection, _FACT, sign(seed, _FACT))
-    return replace(services, daily_seed=seed)
-
-
-async def _was_dealt_otherwise(services: Services) -> bool:
-    """Whether there is a stored daily that the seed would not have chosen."""
-    async with services.database.read() as connection:
-        stored = await latest_daily(connection, FORTRESS_DAILY)  # It is the quickest to find.
-    if stored is None or stored.day is None:
-        return False
-    return (await choose_daily(services, FORTRESS_DAILY, stored.day)).cards != stored.cards
+async def warn_if_seed_changed(services: Services) -> None:
+    """Log a warning if the host's seed is not the one of the last start, and remember this one."""
+    current = sign(services.daily_seed, _FACT)
+    with suppress(NotSaved):  # The start reports that, and the next one tries again.
+        async with services.database.write() as connection:
+            if await read_fact(connection, _FACT) not in (None, current):
+                log.warning(
+                    "WINERY_DAILY_SEED is not what it was at the last start, so the dailies that "
+                    "are not yet prepared will differ"
+                )
+            await write_fact(connection, _FACT, current)
