@@ -160,6 +160,8 @@ games = sa.Table(
     sa.Column("recent", sa.Text, nullable=False, server_default=""),
     sa.Column("typed", sa.Integer, nullable=False, server_default="0"),
     sa.Column("state", sa.Text, nullable=False, server_default="{}"),
+    _flag("imported"),
+    sa.Column("daily", sa.Text),
     sa.Index("games_by_owner", "owner_id", "status"),
     sa.Index("games_by_number", "number"),
     sa.Index("games_by_start", "owner_id", "started_at"),

@@ -81,6 +81,8 @@ class Game:
     """The most moves that were typed as one line."""
     state: str = "{}"
     """The mode's own `GameState`, as JSON. Only that mode reads it."""
+    imported: bool = False
+    daily: str | None = None
 
     @property
     def deal(self) -> Deal:
