@@ -18,7 +18,7 @@ from winery.engine.rules import FORTRESS
 from winery.play.calendar.days import DAY
 from winery.play.modes.daily import deals
 from winery.play.modes.daily.attempts import open_daily
-from winery.play.players import marks
+from winery.play.players import fingerprints
 from winery.play.runtime.services import Caller
 
 MONDAY = date(2026, 3, 2)
@@ -189,7 +189,8 @@ async def test_a_live_daily_is_never_public_and_its_review_waits(one):
 
 async def test_dealing_or_importing_the_same_cards_leads_to_the_daily(room, one, two, solver):
     daily = await todays_deal(room)
-    seed = marks.sign(await marks.installation_secret(room.services), "deal", "fortress", MONDAY)
+    secret = await fingerprints.installation_secret(room.services)
+    seed = fingerprints.sign(secret, "deal", "fortress", MONDAY)
     number, _ = solver.submit("find_daily", FORTRESS, deals.WEEK[0], seed).result()
     played = daily.cards.after(read_printed_moves(daily.rating.line)[:45])
     for board in (

@@ -10,7 +10,7 @@ from tests.monkey.head_start import head_start
 from tests.monkey.monkey import JUNK, Monkey
 from tests.monkey.test_monkey import play
 from tests.room import Room
-from winery.play.players.marks import installation_secret
+from winery.play.players.fingerprints import installation_secret
 from winery.play.players.zones import COMMON
 from winery.play.server.settings import change_server
 from winery.words.languages import languages

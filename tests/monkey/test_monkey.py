@@ -13,7 +13,7 @@ from tests.monkey.head_start import head_start
 from tests.monkey.monkey import Monkey
 from tests.room import Room
 from winery.data.game.games import ModeName, Status
-from winery.play.players.marks import installation_secret
+from winery.play.players.fingerprints import installation_secret
 
 FIRST_SEED = int(os.environ.get("MONKEY_FIRST_SEED", "1"))
 SEEDS = int(os.environ.get("MONKEY_SEEDS", "3"))

@@ -9,7 +9,7 @@ from winery.data.storage.database import Connection
 from winery.play.game.actions import Ability, Action
 from winery.play.modes.base import Allowed, Mode, Seat
 from winery.play.modes.state import GameState, Progress
-from winery.play.players.marks import add_mark
+from winery.play.players.fingerprints import add_fingerprint
 
 
 @dataclass(frozen=True)
@@ -55,4 +55,4 @@ class AllowanceMode(Mode[None]):
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
         if (await UndosBorrowed.load(connection, player_id)).count:
-            await add_mark(connection, "has borrowed", player_id)
+            await add_fingerprint(connection, "has borrowed", player_id)

@@ -9,7 +9,7 @@ from winery.data.modes.daily import save_daily_once
 from winery.data.records import Deal, Rating
 from winery.engine.deals import deal
 from winery.engine.rules import FORTRESS
-from winery.play.players.marks import has_mark
+from winery.play.players.fingerprints import has_fingerprint
 
 
 async def play(room):
@@ -38,7 +38,7 @@ async def play(room):
     await one.press(await one.slash("mydata"), "Erase my data", "Erase for good")
     seen["erased"] = {name: rows for name, rows in (await download()).items() if rows}
     async with room.services.database.write() as connection:
-        seen["mark"] = await has_mark(connection, "has borrowed", one.id)
+        seen["mark"] = await has_fingerprint(connection, "has borrowed", one.id)
     return seen
 
 

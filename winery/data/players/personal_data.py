@@ -57,21 +57,21 @@ async def erase_everything_about(
         await connection.execute(theirs)
 
 
-async def save_mark(connection: Connection, day: date, mark: str) -> None:
-    insert = upsert(connection, spent_attempts).values(day=day, mark=mark)
+async def save_fingerprint(connection: Connection, day: date, fingerprint: str) -> None:
+    insert = upsert(connection, spent_attempts).values(day=day, mark=fingerprint)
     await connection.execute(insert.on_conflict_do_nothing())
 
 
-async def mark_exists(connection: Connection, day: date, mark: str) -> bool:
-    query = sa.select(spent_attempts).filter_by(day=day, mark=mark)
+async def fingerprint_exists(connection: Connection, day: date, fingerprint: str) -> bool:
+    query = sa.select(spent_attempts).filter_by(day=day, mark=fingerprint)
     return (await connection.execute(query)).first() is not None
 
 
-async def remove_mark(connection: Connection, day: date, mark: str) -> bool:
+async def delete_fingerprint(connection: Connection, day: date, fingerprint: str) -> bool:
     return (
-        await connection.execute(spent_attempts.delete().filter_by(day=day, mark=mark))
+        await connection.execute(spent_attempts.delete().filter_by(day=day, mark=fingerprint))
     ).rowcount == 1
 
 
-async def forget_marks(connection: Connection, before: date) -> None:
+async def forget_fingerprints(connection: Connection, before: date) -> None:
     await connection.execute(spent_attempts.delete().where(spent_attempts.c.day < before))

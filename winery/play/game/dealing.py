@@ -26,7 +26,7 @@ from winery.engine.notation.move_text import write_moves
 from winery.engine.position import Position
 from winery.engine.rules import Rules
 from winery.engine.text import quoted
-from winery.play.players.marks import sign
+from winery.play.players.fingerprints import sign
 from winery.play.runtime.services import Services
 from winery.solver.answers import Difficulty, Solution
 from winery.solver.calibration import calibration

@@ -32,7 +32,7 @@ from winery.play.game.seats import find_seat, take_seat
 from winery.play.modes import allowed, modes_with, traits_of
 from winery.play.modes.base import ASSISTED_WARNING, Allowed, Contest, Mode, Seat, progress_of
 from winery.play.modes.state import GameState
-from winery.play.players.marks import add_mark, has_mark
+from winery.play.players.fingerprints import add_fingerprint, has_fingerprint
 from winery.play.posts import changed
 from winery.play.ranks import ranked
 from winery.play.runtime.services import Caller, Services
@@ -130,7 +130,7 @@ class ChallengeMode(Mode[Challenge]):
                 deal for deal in recent if any(same_cards(deal, one) for one in halfway[:20])
             ]
         for cards in (*taken, *helped):
-            await add_mark(connection, "helped", player_id, deal_key(cards))
+            await add_fingerprint(connection, "helped", player_id, deal_key(cards))
 
 
 async def post_challenge(services: Services, caller: Caller, game_id: int | None) -> Challenge:
@@ -200,7 +200,7 @@ async def _winner_name(connection: Connection, seat: Seat) -> str:
 async def _has_had_help(
     connection: Connection, player_id: int, cards: Position, except_game: int = 0
 ) -> bool:
-    if await has_mark(connection, "helped", player_id, deal_key(cards)):
+    if await has_fingerprint(connection, "helped", player_id, deal_key(cards)):
         return True
     helped = await _cards_helped_with(connection, player_id, except_game)
     return any(same_cards(cards, one) for one in helped)

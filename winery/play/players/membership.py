@@ -15,7 +15,7 @@ from winery.data.server.settings import (
     was_seen,
 )
 from winery.data.storage.database import Connection, NotSaved
-from winery.play.players.marks import remove_mark_if_present
+from winery.play.players.fingerprints import remove_fingerprint
 from winery.play.players.zones import changing_zone, today_for
 from winery.play.runtime.services import Caller, Services
 from winery.play.server.divisions.drawing import place_player
@@ -48,7 +48,7 @@ async def enrol(connection: Connection, caller: Caller, now: datetime | None = N
             await set_home_if_first(connection, caller.id, server_id)
         today = await today_for(connection, caller.id, now) if now else None
         await note_arrival(connection, caller.id, server_id, today)
-        if await remove_mark_if_present(connection, "excluded", caller.id, server_id):
+        if await remove_fingerprint(connection, "excluded", caller.id, server_id):
             await set_excluded(connection, caller.id, server_id, on=True)
         else:
             await copy_scores(connection, caller.id, server_id)

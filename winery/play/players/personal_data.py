@@ -18,7 +18,7 @@ from winery.engine.rules import GAMES
 from winery.play.game.fair_play import contests
 from winery.play.modes import all_modes, modes_with
 from winery.play.outbox import enqueue
-from winery.play.players.marks import add_mark
+from winery.play.players.fingerprints import add_fingerprint
 from winery.play.posts import redraw_without
 from winery.play.runtime.services import Caller, Services
 from winery.play.server.roles import SetRole
@@ -66,7 +66,7 @@ def _plain(value: object) -> object:
 
 
 async def erase(services: Services, caller: Caller) -> None:
-    """All that stays is `marks`, which name nobody, and a request to take back any role.
+    """All that stays is fingerprints, which name nobody, and a request to take back any role.
 
     It writes alone, so no other transaction can store an id that it read before the erasure.
     """
@@ -75,7 +75,7 @@ async def erase(services: Services, caller: Caller) -> None:
         for mode in all_modes():
             await mode.before_erasing(connection, caller.id, now)
         for server_id in await excluded_from(connection, caller.id):
-            await add_mark(connection, "excluded", caller.id, server_id)
+            await add_fingerprint(connection, "excluded", caller.id, server_id)
         await redraw_without(connection, caller.id, now)
         for holder in await current_holders(connection, caller.id):
             await enqueue(connection, SetRole(*holder), now)

@@ -10,7 +10,7 @@ from math import inf
 from winery.data.game.advice import forget_reviews
 from winery.data.installation import claim, forget_expired
 from winery.data.players.achievements import forget_milestones
-from winery.data.players.personal_data import forget_marks
+from winery.data.players.personal_data import forget_fingerprints
 from winery.data.posts import forget_posts, forget_tokens
 from winery.data.server.settings import forget_names_in_idle_servers
 from winery.data.storage.backup import back_up_daily
@@ -38,7 +38,7 @@ async def delete_expired(services: Services) -> None:
     async with services.database.write() as connection:
         await forget_tokens(connection, now)
         await forget_expired(connection, now)
-        await forget_marks(connection, last_closed_everywhere(now) + DAY)
+        await forget_fingerprints(connection, last_closed_everywhere(now) + DAY)
         await forget_milestones(connection, (now - _POSTS_KEPT).date())
         await forget_posts(connection, [BOARD, TODAY], first_id_at(now - _POSTS_KEPT))
         if await claim(connection, "deserted servers", now, now + DAY):

@@ -15,7 +15,6 @@ from winery.data.modes.daily import (
     load_result,
     player_results,
 )
-from winery.data.players.personal_data import mark_exists, save_mark
 from winery.data.players.settings import lock_player
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
@@ -27,7 +26,7 @@ from winery.play.game.seats import take_seat
 from winery.play.modes.base import Seat
 from winery.play.modes.daily.deals import daily_deal
 from winery.play.modes.state import GameState
-from winery.play.players.marks import hash_for
+from winery.play.players.fingerprints import add_fingerprint, has_fingerprint
 from winery.play.players.zones import today_for, zone_of
 from winery.play.runtime.services import Caller, Services
 from winery.words import all_of, tr
@@ -85,13 +84,11 @@ async def plays_only_gentle(services: Services, caller: Caller) -> bool:
 
 async def was_attempt_used(connection: Connection, player_id: int, rules: str, day: date) -> bool:
     """Whether they began this attempt and then erased their data."""
-    return await mark_exists(
-        connection, day, await hash_for(connection, "attempt", player_id, rules, day)
-    )
+    return await has_fingerprint(connection, "attempt", player_id, rules, day, day=day)
 
 
 async def mark_attempt_used(connection: Connection, player_id: int, rules: str, day: date) -> None:
-    await save_mark(connection, day, await hash_for(connection, "attempt", player_id, rules, day))
+    await add_fingerprint(connection, "attempt", player_id, rules, day, day=day)
 
 
 async def open_daily(

@@ -19,7 +19,7 @@ from winery.data.storage.database import Connection, NotSaved
 from winery.engine.deals import deal
 from winery.play.calendar.days import DAY, day_of, open_days
 from winery.play.game.dealing import made_deal, rating_of
-from winery.play.players.marks import seed_for, sign
+from winery.play.players.fingerprints import seed_for, sign
 from winery.play.runtime.services import Services
 from winery.solver.answers import Difficulty
 from winery.solver.client import ANYONE

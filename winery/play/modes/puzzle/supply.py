@@ -14,7 +14,7 @@ from winery.engine.puzzles import TAPS_BY_GRADE, Puzzle, require_puzzles
 from winery.engine.rules import WINERY, Rules
 from winery.play.game.dealing import choose_spare
 from winery.play.modes.daily.deals import days_to_prepare
-from winery.play.players.marks import seed_for
+from winery.play.players.fingerprints import seed_for
 from winery.play.runtime.services import Services
 from winery.solver.client import ANYONE
 from winery.solver.spare_puzzles import spare_puzzles
