@@ -13,7 +13,7 @@ from itertools import count, islice
 from random import Random
 from statistics import fmean
 
-from benchmarks.tune import FIRST_DEAL
+from scripts.tune import FIRST_DEAL
 from winery.engine.deals import deal
 from winery.engine.moves import HOME
 from winery.engine.position import Position

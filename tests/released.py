@@ -27,8 +27,8 @@ from winery.data.packing import BOARD_TEXT
 from winery.data.storage.backup import back_up, read_only_connection, stored_revision
 from winery.data.storage.migrate import configuration
 from winery.engine.rules import WINERY
+from winery.solver.calibration import spare_puzzles
 from winery.solver.client import Solver
-from winery.solver.spare_puzzles import spare_puzzles
 
 FOLDER = Path(__file__).parent / "data" / "released"
 SAMPLES = sorted(FOLDER.glob("*.sqlite"))

@@ -15,8 +15,7 @@ from winery.play.game.dealing import GENTLE_STOCK, STOCK, made_deal, rating_of
 from winery.play.modes.daily.deals import DAILY_GAMES, days_to_prepare
 from winery.play.modes.puzzle import supply
 from winery.solver.answers import Difficulty
-from winery.solver.calibration import calibration
-from winery.solver.spare_puzzles import spare_puzzles
+from winery.solver.calibration import calibration, spare_puzzles
 
 
 def spare_deals(rules):

@@ -38,7 +38,7 @@ def assert_gentle(position, par):
 
 @every_game_sampled(*ONE_OF_EACH_KIND)
 def test_the_engine_accepts_every_models_game_and_agrees_where_it_ends(rules):
-    for position in deal(rules, 1), deal(rules, 2), calibration(rules).gentle_deals[0][0]:
+    for position in deal(rules, 1), deal(rules, 2), calibration(rules).made_deals[1][0][0]:
         for model in Model:
             table, twin = Simulator(position, Random(7)), Simulator(position, Random(7))
             end = table.replay(table.taps(model)).position
@@ -46,7 +46,7 @@ def test_the_engine_accepts_every_models_game_and_agrees_where_it_ends(rules):
 
 
 def test_the_models_play_unlike_games():
-    position = calibration(WINERY).gentle_deals[0][0]
+    position = calibration(WINERY).made_deals[1][0][0]
     assert len(
         {Simulator(position, Random(1)).taps(model, random_percent=0) for model in Model}
     ) == len(Model)
@@ -55,7 +55,7 @@ def test_the_models_play_unlike_games():
 @every_game
 @sample_and_sweep("step", 6, 1)
 def test_gentle_spares_are_won_by_the_selectors_and_by_the_model_held_out(rules, step):
-    spares = calibration(rules).gentle_deals
+    spares = calibration(rules).made_deals[1]
     assert len(spares) == (24 if rules in MOST_PLAYED else 6)
     for position, par in spares[::step]:
         assert_gentle(position, par)

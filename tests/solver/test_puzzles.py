@@ -9,9 +9,9 @@ from winery.engine.history import History
 from winery.engine.notation.board_text import read_board, write_board
 from winery.engine.puzzles import LENGTHS, TAPS_BY_GRADE
 from winery.engine.rules import FORTRESS, GAMES, OPEN_GAMES, WINERY
+from winery.solver.calibration import spare_puzzles
 from winery.solver.kernel.puzzles.route_finder import RouteFinder
 from winery.solver.kernel.puzzles.selection import find_puzzle
-from winery.solver.spare_puzzles import spare_puzzles
 
 every_game = pytest.mark.parametrize("rules", OPEN_GAMES, ids=lambda rules: rules.id)
 

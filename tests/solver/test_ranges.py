@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks.tune import as_json
+from scripts.tune import as_json
 from tests.solver.sweeps import every_game_sampled
 from winery.engine.deals import LAST_DEAL, deal
 from winery.engine.notation.move_text import write_moves

@@ -1,18 +1,22 @@
-"""What was measured for each game beforehand, by `python -m benchmarks.calibrate GAME`."""
+"""Reads the data that ships for each game. `python -m scripts.add_game GAME` writes it."""
 
 import json
 from bisect import bisect_left
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
+from typing import Any
 
+from winery.engine.cards import CARDS
 from winery.engine.notation.board_text import read_printed_board
 from winery.engine.notation.move_text import read_printed_moves
 from winery.engine.position import Position
+from winery.engine.puzzles import Puzzle
 from winery.engine.rules import Rules
 from winery.solver.answers import Difficulty, Solution, Verdict
 from winery.solver.rule_kinds import is_plain
 
+GAMES_FOLDER = Path(__file__).parent / "games"
 MADE_LEVELS = range(1, 7)
 """The levels whose deals are made. Levels 7 to 10 are numbered deals of the four difficulties."""
 
@@ -23,12 +27,8 @@ class Calibration:
     """The quartiles of `effort` over winnable deals, which separate the four difficulties."""
     spare_deals: list[tuple[int, Solution]]
     """Solved deals of every difficulty, to use until others are ready, as on a first start."""
-    made_deals: dict[int, list[tuple[Position, Solution]]] = field(default_factory=dict)
+    made_deals: dict[int, list[tuple[Position, Solution]]]
     """Spares with their pars, for each of the levels 1 to 6 that the game has."""
-
-    @property
-    def gentle_deals(self) -> list[tuple[Position, Solution]]:
-        return self.made_deals.get(1, [])
 
     def grade(self, effort: float) -> Difficulty:
         return list(Difficulty)[bisect_left(self.quartiles, effort)]
@@ -36,7 +36,7 @@ class Calibration:
 
 @cache
 def calibration(rules: Rules) -> Calibration:
-    data = json.loads((files("winery.solver") / "games" / f"{rules.id}.json").read_bytes())
+    data = _read(rules)
     deals = [
         (number, Solution(Verdict.WINNABLE, read_printed_moves(line), proved, Difficulty(grade)))
         for number, grade, proved, line in data["deals"]
@@ -46,3 +46,16 @@ def calibration(rules: Rules) -> Calibration:
         par = Solution(Verdict.WINNABLE, read_printed_moves(line), proved_shortest=is_plain(rules))
         made.setdefault(level, []).append((read_printed_board(board, rules), par))
     return Calibration(data["quartiles"], deals, made)
+
+
+@cache
+def spare_puzzles(rules: Rules) -> list[Puzzle]:
+    """Return puzzles to use until others are ready, the shortest first."""
+    return [
+        Puzzle(read_printed_board(board, rules), CARDS[goal], read_printed_moves(line))
+        for goal, line, board in _read(rules)["puzzles"]
+    ]
+
+
+def _read(rules: Rules) -> Any:
+    return json.loads((GAMES_FOLDER / f"{rules.id}.json").read_bytes())

@@ -16,8 +16,8 @@ from winery.play.game.dealing import choose_spare
 from winery.play.modes.daily.deals import days_to_prepare
 from winery.play.players.fingerprints import seed_for
 from winery.play.runtime.services import Services
+from winery.solver.calibration import spare_puzzles
 from winery.solver.client import ANYONE
-from winery.solver.spare_puzzles import spare_puzzles
 
 MOST_TAPS = TAPS_BY_GRADE["expert"][-1]
 WEEK = (3, 4, 4, 5, 5, 6, 6)

@@ -1,7 +1,8 @@
-"""Writes winery/solver/games/GAME.json: the difficulty boundaries, and the spare deals.
+"""Writes all the data that a declared game ships with, to winery/solver/games/GAME.json.
 
-python -m benchmarks.calibrate GAME [--keep]
+python -m scripts.add_game GAME [--keep]
 
+That is its difficulty boundaries, spare deals and spare puzzles. No other file is changed.
 With --keep, the boundaries stay, and so do the numbered spares that still have their grade.
 It prints the CPU time to make a deal of each of the levels 1 to 6 that the game can have.
 """
@@ -11,17 +12,22 @@ import statistics
 import sys
 import time
 from itertools import count, islice
-from pathlib import Path
 
-from benchmarks.casual import FIRST_NUMBERED_LEVEL, MOST_PLAYED, mean_win_rate, numbered_deals
-from benchmarks.tune import FIRST_DEAL
-from winery import solver
+from benchmarks.casual import (
+    FIRST_NUMBERED_LEVEL,
+    MAIN_GAMES,
+    MOST_PLAYED,
+    mean_win_rate,
+    numbered_deals,
+)
+from scripts.tune import FIRST_DEAL
 from winery.engine.deals import deal
 from winery.engine.notation.board_text import write_board
 from winery.engine.notation.move_text import write_moves
+from winery.engine.puzzles import LENGTHS
 from winery.engine.rules import Rules, find_rules
 from winery.solver.answers import Difficulty, Solution
-from winery.solver.calibration import calibration
+from winery.solver.calibration import GAMES_FOLDER, calibration
 from winery.solver.kernel.casual.simulator import SELECTORS
 from winery.solver.kernel.dealing.effort import effort
 from winery.solver.kernel.dealing.levels import GENTLE_LEVEL, TARGETS
@@ -31,6 +37,7 @@ from winery.solver.kernel.jobs import (
     make_deal,
     suits_numbered_levels,
 )
+from winery.solver.kernel.puzzles.selection import find_puzzle
 
 EASY_SAMPLE = 40
 MIN_STEP = 0.06
@@ -71,30 +78,41 @@ def make_spares(rules: Rules, level: int, wanted: int) -> list[object]:
     return [[level, write_board(cards), write_moves(par.line)] for cards, par in made]
 
 
-def write(rules: Rules, quartiles: list[float], deals: list[object], made: list[object]) -> None:
-    deal_rows, made_rows = (",\n".join(map(json.dumps, rows)) for rows in (deals, made))
-    file = Path(solver.__file__).parent / "games" / f"{rules.id}.json"
-    file.write_text(
-        f'{{"quartiles": {quartiles}, "deals": [\n{deal_rows}\n], "made": [\n{made_rows}\n]}}\n'
-    )
+def find_puzzles(rules: Rules) -> list[object]:
+    """Find the spare puzzles. A main game has enough short ones for a sprint, and two to spare."""
+    short = range(3, 7)
+    counts = dict.fromkeys(short if rules.is_open else (), 1)
+    if rules in MAIN_GAMES:
+        counts = {taps: 8 if taps in short else 2 for taps in LENGTHS}
+    found = (find_puzzle(rules, taps, f"spare {n}") for taps in counts for n in range(counts[taps]))
+    return [[one.goal.code, write_moves(one.line), write_board(one.position)] for one in found]
+
+
+def write(rules: Rules, quartiles: list[float], **lists: list[object]) -> None:
+    """Write the game's file, with each deal or puzzle on a line of its own."""
+    text = f'{{"quartiles": {quartiles}'
+    for name, rows in lists.items():
+        text += f', "{name}": [\n' + ",\n".join(map(json.dumps, rows)) + "\n]"
+    (GAMES_FOLDER / f"{rules.id}.json").write_text(text + "}\n")
     calibration.cache_clear()
 
 
-def calibrate(rules: Rules, keep: bool = False) -> None:
+def add_game(rules: Rules, keep: bool = False) -> None:
     sample, spares, made_spares = (600, 8, 24) if rules in MOST_PLAYED else (200, 3, 6)
     if keep:
         quartiles, old = calibration(rules).quartiles, calibration(rules).spare_deals
     else:
         quartiles, old = measure_quartiles(rules, sample), []
-        write(rules, quartiles, [], [])  # Finding deals reads the boundaries.
+        write(rules, quartiles, deals=[], made=[])  # Finding deals reads the boundaries.
     found = [spare for one in Difficulty for spare in top_up(rules, one, old, spares).items()]
     write(
         rules,
         quartiles,
-        [[n, s.difficulty, s.proved_shortest, write_moves(s.line)] for n, s in found],
-        [row for level in made_levels(rules) for row in make_spares(rules, level, made_spares)],
+        deals=[[n, s.difficulty, s.proved_shortest, write_moves(s.line)] for n, s in found],
+        made=[row for n in made_levels(rules) for row in make_spares(rules, n, made_spares)],
+        puzzles=find_puzzles(rules),
     )
 
 
 if __name__ == "__main__":
-    calibrate(find_rules(sys.argv[1]), keep="--keep" in sys.argv[2:])
+    add_game(find_rules(sys.argv[1]), keep="--keep" in sys.argv[2:])

@@ -1,7 +1,7 @@
 """Finds a game's weights, and writes them to winery/solver/weights/GAME.json.
 
-python -m benchmarks.tune quick GAME [SHARE]    the attempts at a verdict, in order
-python -m benchmarks.tune short GAME [SHARE]    the set that makes a narrow beam's wins shortest
+python -m scripts.tune quick GAME [SHARE]    the attempts at a verdict, in order
+python -m scripts.tune short GAME [SHARE]    the set that makes a narrow beam's wins shortest
 
 SHARE scales the time spent; 1 is several minutes. It uses deals 1,000,001 to 1,150,000, and no
 reported figure does. `strategies.tuned_on` says which games use which file.
