@@ -105,7 +105,7 @@ async def test_a_commit_that_fails_costs_only_its_own_writers(database, on_disk)
 
 
 async def test_the_queue_behind_a_locked_file_gives_up_together(database, tmp_path, monkeypatch):
-    monkeypatch.setattr("winery.data.storage.batches._QUEUE_TIMEOUT", 0.05)
+    monkeypatch.setattr("winery.data.storage.sqlite_driver._QUEUE_TIMEOUT", 0.05)
     with closing(sqlite3.connect(tmp_path / "winery.db")) as blocker:
         blocker.execute("BEGIN IMMEDIATE")
         first, *rest = (asyncio.create_task(write(database, str(n))) for n in range(5))

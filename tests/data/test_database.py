@@ -8,9 +8,8 @@ from sqlalchemy import inspect, text
 
 from winery.data.installation import read_fact, write_fact
 from winery.data.posts import insert_post
-from winery.data.storage.database import connect, open_database
-from winery.data.storage.inspection import inspect_database
-from winery.data.storage.urls import sqlite_path
+from winery.data.storage.connecting import sqlite_path
+from winery.data.storage.database import connect, inspect_database, open_database
 from winery.data.tables import metadata
 from winery.engine.errors import Refusal
 

@@ -13,12 +13,17 @@ from tests.players import stored
 from tests.postgres import POOLER, SERVER, new_database, run_sql
 from tests.released import SAMPLES, load_into
 from tests.stocked import spare_deals
+from winery.data.storage.connecting import ENCODING_HELP, UNREADABLE_URL
 from winery.data.storage.copying import copy_database
-from winery.data.storage.database import ConnectionLost, connect, open_database, open_unchanged
-from winery.data.storage.inspection import inspect_database
+from winery.data.storage.database import (
+    ConnectionLost,
+    connect,
+    inspect_database,
+    open_database,
+    open_unchanged,
+)
 from winery.data.storage.migrate import revision_of
 from winery.data.storage.postgresql_driver import Connector, read_url
-from winery.data.storage.urls import ENCODING_HELP, UNREADABLE_URL
 from winery.data.tables import members
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY

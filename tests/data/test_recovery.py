@@ -12,8 +12,7 @@ import pytest
 
 from winery.data.installation import read_fact, write_fact
 from winery.data.storage.backup import back_up, back_up_daily, restore
-from winery.data.storage.database import CannotOpen, open_database
-from winery.data.storage.inspection import inspect_database
+from winery.data.storage.database import CannotOpen, inspect_database, open_database
 from winery.engine.errors import Refusal
 
 DAY = date(2026, 3, 1)

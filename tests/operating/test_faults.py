@@ -177,7 +177,7 @@ async def test_in_a_flood_everyone_is_answered_or_told_that_it_is_busy(
 ):
     """The database is locked until all have been acknowledged, so nobody finishes early."""
     waits_for_the_lock = {
-        "winery.data.storage.batches._QUEUE_TIMEOUT": TIMEOUT,
+        "winery.data.storage.sqlite_driver._QUEUE_TIMEOUT": TIMEOUT,
         "winery.data.storage.sqlite_driver._LOCK_TIMEOUT": TIMEOUT,
     }
     async with running_bot(discord, tmp_path, patches=patches | waits_for_the_lock):

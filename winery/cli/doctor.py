@@ -28,7 +28,7 @@ def doctor(
     from winery.bot.hosting.config import load_settings, unknown_settings
     from winery.bot.hosting.login import inspect_application
     from winery.bot.hosting.logs import start_logging
-    from winery.data.storage.inspection import inspect_database
+    from winery.data.storage.database import inspect_database
 
     def check_settings() -> str:
         start_logging(load_settings())

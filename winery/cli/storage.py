@@ -20,7 +20,7 @@ def backup(
     """Copy the SQLite database. It is safe while the bot runs."""
     from winery.bot.hosting.config import load_settings
     from winery.data.storage.backup import back_up
-    from winery.data.storage.urls import sqlite_path
+    from winery.data.storage.connecting import sqlite_path
 
     path = sqlite_path(load_settings().database_url)
     if path is None:
@@ -37,7 +37,7 @@ def restore(
     from winery.bot.hosting.config import load_settings
     from winery.data.storage import backup
     from winery.data.storage.backup_folder import backups_of, best_copies
-    from winery.data.storage.urls import sqlite_path
+    from winery.data.storage.connecting import sqlite_path
 
     path = sqlite_path(load_settings().database_url)
     if path is None:
@@ -77,10 +77,10 @@ def copy_db(
 
 
 async def _copy(source: str, target: str) -> dict[str, int]:
+    from winery.data.storage.connecting import sqlite_path
     from winery.data.storage.copying import copy_database
     from winery.data.storage.database import NotSaved, open_database, open_unchanged
     from winery.data.storage.sqlite_files import lock_file, locked
-    from winery.data.storage.urls import sqlite_path
 
     if (path := sqlite_path(source)) and not path.exists():
         raise Refusal(f"There is no database at {path} to copy.")

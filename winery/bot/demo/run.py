@@ -14,8 +14,8 @@ from winery.bot.demo.page import add_card_emoji, catch_up, demo_page
 from winery.bot.hosting.timers import timers
 from winery.play.players.settings import choose_language
 from winery.play.runtime.demo_past import play_past_weeks
-from winery.play.runtime.opening import open_services
 from winery.play.runtime.services import Caller
+from winery.play.runtime.startup import open_services
 from winery.play.server.champions import decide_champions
 from winery.play.server.day_post import enqueue_day_posts
 from winery.play.server.settings import change_server

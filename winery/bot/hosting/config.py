@@ -14,7 +14,7 @@ from dotenv import dotenv_values
 from platformdirs import user_data_path
 from pydantic import BaseModel, Field, SecretStr, ValidationError, ValidationInfo, field_validator
 
-from winery.data.storage.urls import sqlite_path
+from winery.data.storage.connecting import sqlite_path
 from winery.engine.errors import Refusal
 from winery.engine.text import decode_exactly, visible
 

@@ -16,11 +16,10 @@ from winery.bot.hosting.emoji_upload import keeping_card_emoji
 from winery.bot.hosting.health import health_endpoint
 from winery.bot.hosting.login import checked_token, logging_in
 from winery.bot.hosting.timers import timers
-from winery.data.storage.urls import sqlite_path, without_password
+from winery.data.storage.connecting import sqlite_path, without_password
 from winery.engine.errors import Refusal
-from winery.play.runtime.opening import open_services
 from winery.play.runtime.services import NotSaved, Services
-from winery.play.runtime.startup import CrashLoopGuard, until_database_is_deleted
+from winery.play.runtime.startup import CrashLoopGuard, open_services, until_database_is_deleted
 
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 

@@ -24,7 +24,7 @@ from winery.data.storage.backup_folder import (
     timed_name,
     written_at,
 )
-from winery.data.storage.connecting import FAILURES, cause_of
+from winery.data.storage.connecting import FAILURES, cause_of, sqlite_path
 from winery.data.storage.migrate import is_outdated
 from winery.data.storage.sqlite_files import (
     LOGS,
@@ -43,7 +43,6 @@ from winery.data.storage.sqlite_files import (
 from winery.data.storage.sqlite_files import integrity_problem as integrity_problem
 from winery.data.storage.sqlite_files import read_only_connection as read_only_connection
 from winery.data.storage.sqlite_files import stored_revision as stored_revision
-from winery.data.storage.urls import sqlite_path
 from winery.engine.errors import Refusal
 
 log = logging.getLogger(__name__)

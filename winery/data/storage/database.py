@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import os
+import shutil
 import sqlite3
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, closing
@@ -13,20 +15,27 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
-from winery.data.storage.backup import prepare
+from winery.data.storage.backup import backup_to_restore, prepare, require_sound
 from winery.data.storage.backup_folder import backups_of, how_to_restore, timed_name
-from winery.data.storage.batches import Batches, Readers
 from winery.data.storage.connecting import (
     FAILURES,
     cause_of,
     is_programming_error,
     make_engines,
     make_read_only_engine,
+    require_recent_sqlite,
+    sqlite_path,
+    without_password,
 )
-from winery.data.storage.migrate import migrate, revision_of
-from winery.data.storage.sqlite_driver import RUN_INLINE
-from winery.data.storage.sqlite_files import InUse, locked, written_whole
-from winery.data.storage.urls import sqlite_path, without_password
+from winery.data.storage.migrate import checked_revision, is_outdated, migrate, revision_of
+from winery.data.storage.sqlite_driver import RUN_INLINE, Batches, Readers
+from winery.data.storage.sqlite_files import (
+    InUse,
+    locked,
+    read_only_connection,
+    size_of,
+    written_whole,
+)
 from winery.engine.errors import Refusal
 
 log = logging.getLogger(__name__)
@@ -184,3 +193,57 @@ async def _back_up_deleted(database: Database, path: Path) -> None:
 def cannot_open_error(url: str, error: Exception) -> Refusal:
     where = sqlite_path(url) or without_password(url)
     return CannotOpen(f"The database at {where} cannot be opened: {cause_of(error)}.")
+
+
+_MIN_FREE_BYTES = 100 * 2**20
+
+
+async def inspect_database(url: str) -> str:
+    """Describe the database's state, or raise a `Refusal` that says how to make it usable."""
+    try:
+        if path := sqlite_path(url):
+            require_recent_sqlite()
+            if backup := backup_to_restore(path):
+                return f"{path} will be restored from {backup} at the next start."
+            revision = await asyncio.to_thread(_inspect_file, path)
+        else:
+            async with connect(url) as database, database.read() as connection:
+                revision = await connection.run_sync(_inspect_server)
+    except FAILURES as error:
+        raise Refusal(
+            f"{cannot_open_error(url, error)} Check DATABASE_URL, or restore a backup."
+        ) from error
+    state = "is up to date"
+    if is_outdated(revision):
+        state = f"will be {'migrated' if revision else 'created'} at the next start"
+    return f"{path or without_password(url)} {state}."
+
+
+async def is_reachable(database: Database) -> bool:
+    """Tell whether the database answers a query within two seconds."""
+    try:
+        async with asyncio.timeout(2), database.read() as connection:
+            return bool(await connection.scalar(sa.select(1)))
+    except FAILURES:
+        return False
+
+
+def _inspect_file(path: Path) -> str | None:
+    folder = next(folder for folder in path.resolve().parents if folder.exists())
+    if not all(os.access(place, os.W_OK) for place in (folder, path) if place.exists()):
+        raise Refusal(
+            f"{path} cannot be written; give this user its folder, or change DATABASE_URL."
+        )
+    if shutil.disk_usage(folder).free < _MIN_FREE_BYTES:
+        raise Refusal(f"The disk under {path} is nearly full; free some space.")
+    require_sound(path)
+    if not size_of(path):
+        return None
+    with read_only_connection(path) as connection:
+        return checked_revision(connection)
+
+
+def _inspect_server(connection: sa.Connection) -> str | None:
+    if connection.scalar(sa.select(sa.func.current_setting("transaction_read_only"))) == "on":
+        raise Refusal("The database is read-only; name the primary server in DATABASE_URL.")
+    return checked_revision(connection)

@@ -10,7 +10,7 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
-from winery.data.storage.urls import (
+from winery.data.storage.connecting import (
     ENCODING_HELP,
     UNREADABLE_URL,
     for_libpq,

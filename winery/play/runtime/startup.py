@@ -2,17 +2,26 @@
 
 import asyncio
 import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from datetime import UTC, datetime, time
 from pathlib import Path
 from typing import NamedTuple
 
 from winery.data.installation import count_players_and_games, read_fact, write_fact
-from winery.data.storage.database import NotSaved
-from winery.data.storage.inspection import is_reachable
-from winery.data.storage.urls import sqlite_path
+from winery.data.records import grade_of
+from winery.data.storage.connecting import sqlite_path
+from winery.data.storage.database import NotSaved, is_reachable, open_database
+from winery.engine.deals import deal
+from winery.engine.puzzles import TAPS_BY_GRADE
+from winery.engine.rules import WINERY
 from winery.play.calendar.days import Period
+from winery.play.game.dealing import levels_of, restock
+from winery.play.modes.daily.deals import DAILY_GAMES, warn_if_seed_changed
+from winery.play.modes.puzzle.supply import restock_puzzles
 from winery.play.runtime.services import Services, first_id_at
 from winery.play.runtime.upkeep import last_backup
+from winery.solver.client import Solver
 
 log = logging.getLogger(__name__)
 
@@ -109,3 +118,23 @@ async def host_report(services: Services) -> HostReport:
         players, games = await count_players_and_games(connection, first_id_at(monday))
     url = services.database.url
     return HostReport(sqlite_path(url), last_backup(url), players, games)
+
+
+@asynccontextmanager
+async def open_services(database_url: str, daily_seed: str = "") -> AsyncIterator[Services]:
+    async with open_database(database_url) as database:
+        with Solver(small_host=True) as solver:
+            solver.submit("advise", deal(WINERY, 3))  # Compiles the proof, which hints need.
+            services = Services(database, solver, daily_seed=daily_seed)
+            await warn_if_seed_changed(services)
+            for rules in DAILY_GAMES:
+                for level in levels_of(rules):
+                    restock(services, rules, grade_of(level))
+            for taps in TAPS_BY_GRADE["easy"]:
+                restock_puzzles(services, WINERY, taps)
+            working = asyncio.create_task(services.background.run())
+            try:
+                yield services
+            finally:
+                working.cancel()
+                await asyncio.wait([working])

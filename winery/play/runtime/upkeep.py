@@ -15,8 +15,8 @@ from winery.data.posts import forget_posts, forget_tokens
 from winery.data.server.settings import forget_names_in_idle_servers
 from winery.data.storage.backup import back_up_daily
 from winery.data.storage.backup_folder import copies, written_at
+from winery.data.storage.connecting import sqlite_path
 from winery.data.storage.database import Database
-from winery.data.storage.urls import sqlite_path
 from winery.engine.errors import Refusal
 from winery.play.calendar.days import DAY, last_closed_everywhere
 from winery.play.posts import BOARD, TODAY
