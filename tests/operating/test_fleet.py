@@ -4,7 +4,7 @@ import asyncio
 import re
 import socket
 from contextlib import AsyncExitStack
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import aiohttp
 import pytest
@@ -17,7 +17,7 @@ from winery.data.game.games import load_player_and_game
 from winery.data.modes.daily import Result, player_results
 from winery.data.server.settings import save_member, update_server
 from winery.data.storage.database import open_database
-from winery.play.calendar.days import last_closed
+from winery.play.calendar.days import DAY, day_of
 from winery.play.modes.daily.standings import record
 
 EAST, WEST = 2 << 22, 3 << 22
@@ -79,7 +79,9 @@ async def test_one_recap_a_server_and_a_race_across_both(discord, url, start_bot
         for server in servers:
             await update_server(connection, server, channel_id=server)
             await save_member(connection, 9, server, "nine")
-        await record(connection, Result(9, "winery", last_closed(datetime.now(UTC)), 1))
+        await record(
+            connection, Result(9, "winery", day_of(datetime.now(UTC) - timedelta(hours=6)) - DAY, 1)
+        )
     await start_both()
     (host, _), (_, guest) = on_both(discord, 1), on_both(discord, 2)
     lobby = await host.slash("race", game="fortress")

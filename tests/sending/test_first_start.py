@@ -10,7 +10,7 @@ from tests.loopback.people import answer
 from tests.loopback.process import until
 from tests.stocked import made_deals, spare_deals
 from winery.data import tables
-from winery.data.modes.challenge import insert_challenge
+from winery.data.modes.challenge import StoredChallenge, insert_challenge
 from winery.engine.notation.board_text import write_board
 from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.play.game.dealing import choose_deal, restock
@@ -95,7 +95,7 @@ async def test_a_player_gets_each_spare_once_whoever_else_has_had_it(host, stall
 async def test_deals_asked_for_at_once_differ_and_none_is_a_challenge(host, stalled):
     posted, *others = [one for one in spare_deals(FORTRESS) if one.rating.difficulty == "hard"]
     async with host.services.database.write() as connection:
-        await insert_challenge(connection, 1, posted)
+        await insert_challenge(connection, StoredChallenge(1, posted))
     for player in (1, 2):
         asking = (choose_deal(host.services, FORTRESS, None, "hard", player) for _ in others)
         dealt = await asyncio.gather(*asking)

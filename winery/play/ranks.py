@@ -9,7 +9,7 @@ _One = TypeVar("_One")
 def ranked(
     everyone: Iterable[_One], key: Callable[[_One], tuple[int, ...]]
 ) -> list[tuple[int, _One]]:
-    """The lowest `key` is ranked first. Those who tie keep their order."""
+    """Return each with their rank, the lowest `key` first. Those who tie keep their order."""
     ranks: dict[tuple[int, ...], int] = {}
     ordered = enumerate(sorted(everyone, key=key), 1)
     return [(ranks.setdefault(key(one), place), one) for place, one in ordered]

@@ -1,6 +1,7 @@
 """Challenges. Each keeps its own cards, so that it outlasts the game it came from."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 
 import sqlalchemy as sa
 
@@ -13,32 +14,31 @@ from winery.engine.position import Position
 from winery.engine.rules import GAMES
 
 
-async def insert_challenge(connection: Connection, challenge_id: int, deal: Deal) -> None:
+@dataclass(frozen=True)
+class StoredChallenge:
+    id: int
+    deal: Deal
+    revision: int = 0
+    solution_shown: bool = False
+    """Whether a race's post shows how to win these cards. All results are then assisted."""
+
+
+async def insert_challenge(connection: Connection, challenge: StoredChallenge) -> None:
+    deal = challenge.deal
     cards = {"rules": deal.cards.rules.id, "deal": write_board(deal.cards), "rating": deal.rating}
-    await connection.execute(challenges.insert().values(id=challenge_id, revision=0, **cards))
+    await connection.execute(challenges.insert().values(vars(challenge) | cards))
 
 
-async def load_challenge(connection: Connection, challenge_id: int) -> tuple[Deal, int] | None:
-    """Its cards and its revision."""
+async def load_challenge(connection: Connection, challenge_id: int) -> StoredChallenge | None:
     row = (await connection.execute(sa.select(challenges).filter_by(id=challenge_id))).first()
     if row is None:
         return None
-    return Deal(read_printed_board(row.deal, GAMES[row.rules]), None, row.rating), row.revision
-
-
-async def mark_solution_shown(connection: Connection, challenge_id: int) -> None:
-    await connection.execute(
-        challenges.update().filter_by(id=challenge_id).values(solution_shown=True)
-    )
-
-
-async def is_solution_shown(connection: Connection, challenge_id: int) -> bool:
-    query = sa.select(challenges.c.solution_shown).filter_by(id=challenge_id)
-    return bool(await connection.scalar(query))
+    deal = Deal(read_printed_board(row.deal, GAMES[row.rules]), None, row.rating)
+    return StoredChallenge(row.id, deal, row.revision, row.solution_shown)
 
 
 async def raise_challenge_revision(connection: Connection, challenge_id: int) -> int:
-    """Raise its revision, which also locks it until the transaction ends."""
+    """Raise and return the revision, which also locks the challenge until the transaction ends."""
     update = (
         challenges.update().filter_by(id=challenge_id).values(revision=challenges.c.revision + 1)
     )
@@ -48,7 +48,7 @@ async def raise_challenge_revision(connection: Connection, challenge_id: int) ->
 async def challenges_entered(
     connection: Connection, player_id: int, status: Status | None = None
 ) -> list[tuple[int | None, Position]]:
-    """For each challenge, the player's game id (None if they posted it) and its cards."""
+    """Return the player's game id (None if they posted it) and the cards of each challenge."""
     query = sa.select(entrants.c.game_id, challenges.c.rules, challenges.c.deal)
     query = query.join(challenges, challenges.c.id == entrants.c.event_id)
     query = query.where(entrants.c.player_id == player_id)
@@ -65,6 +65,7 @@ async def latest_challenge_cards(connection: Connection, limit: int) -> list[Pos
 async def posted_as_challenges(
     connection: Connection, deals: Collection[Position]
 ) -> set[Position]:
+    """Return those of these deals that are some challenge's cards."""
     written = {write_board(cards): cards for cards in deals}
     query = sa.select(challenges.c.deal).where(challenges.c.deal.in_(written))
     return {written[text] for text in await connection.scalars(query)}

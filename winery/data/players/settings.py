@@ -40,14 +40,14 @@ class Player:
     seen_language: str | None = None
     """The language for their Discord app when they last used the bot. None is English."""
     language: str | None = None
-    """Their own choice, which comes before that."""
+    """The language that they chose, which overrides `seen_language`."""
 
 
 _BY_ID = sa.select(players).where(players.c.id == sa.bindparam("id"))
 
 
 async def load_player(connection: Connection, player_id: int) -> Player:
-    """Someone we have never stored has the defaults."""
+    """Return the player's settings, which are the defaults for someone who is not stored."""
     row = (await connection.execute(_BY_ID, {"id": player_id})).first()
     return Player(**row._asdict()) if row else Player(player_id)
 
@@ -66,29 +66,26 @@ _WITH_HOME = players.outerjoin(servers, servers.c.id == players.c.home_server)
 
 
 async def zone_name(connection: Connection, player_id: int) -> str | None:
-    """Their own choice, or else that of the server where they first played."""
+    """Return the zone that the player chose, or else that of the server where they first played."""
     query = sa.select(_ZONE).select_from(_WITH_HOME).where(players.c.id == player_id)
     name: str | None = await connection.scalar(query)
     return name
 
 
 async def wanting_reminders(connection: Connection) -> list[tuple[int, str | None, date | None]]:
-    """For each player with reminders on: their id, time zone and `reminded` day."""
+    """Return the id, time zone and `reminded` day of each player who has reminders on."""
     query = sa.select(players.c.id, _ZONE, players.c.reminded).select_from(_WITH_HOME)
-    return [
-        (id_, zone, day)
-        for id_, zone, day in await connection.execute(query.where(players.c.reminders))
-    ]
+    return list(await connection.execute(query.where(players.c.reminders)))
 
 
 async def claim_reminder(connection: Connection, player_id: int, day: date) -> bool:
-    """True for exactly one caller a day, in whichever process."""
+    """Record the day's reminder. It returns True to one caller a day, across all processes."""
     claim = players.update().filter_by(id=player_id).where(players.c.reminded.is_distinct_from(day))
     return (await connection.execute(claim.values(reminded=day))).rowcount == 1
 
 
 async def save_dm_channel(connection: Connection, player_id: int, channel_id: int) -> None:
-    """It stores nothing for a player who has erased their data meanwhile."""
+    """Store the player's DM channel, unless they have erased their data meanwhile."""
     update = players.update().filter_by(id=player_id)
     await connection.execute(update.values(dm_channel_id=channel_id))
 
@@ -99,7 +96,7 @@ async def save_seen_language(connection: Connection, player_id: int, language: s
 
 
 async def load_progress(connection: Connection, player_id: int, mode: str) -> str:
-    """What a mode keeps for a player from one game to the next, as JSON."""
+    """Return what a mode keeps for a player from one game to the next, as JSON."""
     query = sa.select(mode_progress.c.state).filter_by(player_id=player_id, mode=mode)
     return await connection.scalar(query) or "{}"
 

@@ -32,20 +32,11 @@ async def load_open_day(connection: Connection, player_id: int) -> OpenDay | Non
     return OpenDay(*row) if row else None
 
 
-async def lock_mover(connection: Connection, player_id: int, midnight: datetime) -> list[Mover]:
-    """`midnight` began their present day, and is in the zone that they are leaving."""
-    return await _lock_movers(connection, players.c.id == player_id, midnight)
+async def lock_movers(connection: Connection, midnight: datetime, **who: int | None) -> list[Mover]:
+    """Lock and return the players whose columns have the values in `who`.
 
-
-async def lock_followers(connection: Connection, server_id: int, midnight: datetime) -> list[Mover]:
-    """As `lock_mover`, for everyone whose zone is this server's."""
-    follows = sa.and_(players.c.home_server == server_id, players.c.zone.is_(None))
-    return await _lock_movers(connection, follows, midnight)
-
-
-async def _lock_movers(
-    connection: Connection, which: sa.ColumnElement[bool], midnight: datetime
-) -> list[Mover]:
+    `midnight` began their present day, and is in the zone that they are leaving.
+    """
     has_played = sa.or_(
         sa.exists().where(games.c.owner_id == players.c.id, games.c.started_at < midnight),
         sa.exists().where(results.c.player_id == players.c.id, results.c.day < midnight.date()),
@@ -53,7 +44,7 @@ async def _lock_movers(
     query = (
         sa.select(players.c.id, open_days.c.day, open_days.c.ends_at, has_played)
         .outerjoin(open_days, open_days.c.player_id == players.c.id)
-        .where(which)
+        .where(*(players.c[name] == value for name, value in who.items()))
         .order_by(players.c.id)
         .with_for_update(of=players)
     )
@@ -73,19 +64,18 @@ async def save_open_days(connection: Connection, by_player: Mapping[int, OpenDay
 
 
 async def short_days_of(connection: Connection, player_id: int) -> set[date]:
-    """The days that a move east cut short or skipped."""
+    """Return the days that a move east cut short or skipped."""
     query = sa.select(short_days.c.day).filter_by(player_id=player_id)
     return set(await connection.scalars(query))
 
 
 async def add_short_days(connection: Connection, days: list[tuple[int, date]]) -> None:
-    """Each is a player and a day."""
     if rows := [{"player_id": player_id, "day": day} for player_id, day in days]:
         await connection.execute(upsert(connection, short_days).on_conflict_do_nothing(), rows)
 
 
 async def forget_short_days(connection: Connection, since: Mapping[int, date]) -> None:
-    """Each player's, from the day given for them."""
+    """Delete each player's short days from the day given for them onwards."""
     if rows := [{"player": player_id, "first": day} for player_id, day in since.items()]:
         theirs = short_days.delete().where(short_days.c.player_id == sa.bindparam("player"))
         await connection.execute(theirs.where(short_days.c.day >= sa.bindparam("first")), rows)

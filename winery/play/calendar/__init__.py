@@ -1,4 +1,4 @@
-"""Days, dates, times and time zones."""
+"""Days, periods and time zones, and reading them as people type them."""
 
 import zoneinfo
 

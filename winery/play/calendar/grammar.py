@@ -1,4 +1,4 @@
-"""The spans, days and times of day that a wording can mean. Every term must be used.
+"""Reading a wording as a span, a day or a time of day. Every term of it must be used.
 
 A wording comes from `vocabulary.py`, and looks like `next weekday4 at 8 evening`.
 """
@@ -6,7 +6,7 @@ A wording comes from `vocabulary.py`, and looks like `next weekday4 at 8 evening
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, timedelta
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -56,6 +56,8 @@ class Looking(IntEnum):
 
 
 class Clock(NamedTuple):
+    """A time of day that was found in a wording."""
+
     day: str
     """The rest of the wording, which should name a day or be empty."""
     times: list[timedelta]
@@ -70,13 +72,8 @@ class WrongWeekday(Refusal):
         super().__init__(tr("The weekday does not fit that date, which is {date}.", date=written))
 
 
-def discord_timestamp(text: str) -> datetime | None:
-    found = re.fullmatch(r"[\s`]*<t:([0-9]{1,10})(?::[a-zA-Z])?>[\s`]*", text)
-    return datetime.fromtimestamp(int(found[1]), UTC) if found else None
-
-
 def span(wording: str) -> timedelta | None:
-    """Such as `1 hour and 30 minute` or `1 h 30`."""
+    """Read a length of time, such as `1 hour and 30 minute` or `1 h 30`."""
     wording = re.sub(r"^(\d+) and half (\w+)$", r"\1.5 \2", wording)
     wording = re.sub(r"^((?:h|hour) and half)$", r"1 \1", wording)
     wording = re.sub(r"^(\d+) (\w+) and half$", r"\1.5 \2", wording)
@@ -88,7 +85,7 @@ def span(wording: str) -> timedelta | None:
 
 
 def without_part_of_day(wording: str) -> tuple[str, str]:
-    """The wording without a term such as `evening`, and that term."""
+    """Return the wording without a term such as `evening`, and that term."""
     if not (found := _PART_OF_DAY.search(wording)):
         return wording, ""
     rest = wording.replace(found[0], "today" if found[0] == "tonight" else "", 1)
@@ -96,7 +93,7 @@ def without_part_of_day(wording: str) -> tuple[str, str]:
 
 
 def clocks(wording: str) -> Iterator[Clock]:
-    """Each way to take a time of day out of the wording."""
+    """Yield each way to take a time of day out of the wording."""
     wording, part = without_part_of_day(_start_of_range(wording))
     terms = wording.split()
     for start, term in enumerate(terms):
@@ -109,7 +106,7 @@ def clocks(wording: str) -> Iterator[Clock]:
 
 
 def _start_of_range(wording: str) -> str:
-    """`5 until 7 pm` is `5 pm`. A range that may cross noon or midnight is left unreadable."""
+    """Turn `5 until 7 pm` into `5 pm`, unless the range may cross noon or midnight."""
     found = re.search(r"\b(\d\d?) until (\d\d?)\b(?![:.])", wording)
     if not found:
         return wording
@@ -144,9 +141,7 @@ def _hours(found: re.Match[str], part: str) -> list[int]:
         hours = [hour]
     else:
         hours = [hour, hour + 12]
-    if not part:
-        return hours
-    if part == "morning" and hours == [0, 12]:
+    if not part or (part == "morning" and hours == [0, 12]):
         return hours
     dusk = _TONIGHT_ENDS_AT if part == "tonight" else _NIGHT_ENDS_AT
     fitting = {
@@ -159,7 +154,7 @@ def _hours(found: re.Match[str], part: str) -> list[int]:
 
 @lru_cache(maxsize=256)  # A time with a zone is read once for each zone that it could mean.
 def days(wording: str, today: date, looking: Looking) -> list[list[date]]:
-    """Each reading, as the days that it could be, of which the first that will do is meant.
+    """Return each reading as a list of days, of which the first that will do is meant.
 
     Raises `WrongWeekday` for a date and a weekday that disagree.
     """

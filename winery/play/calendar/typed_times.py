@@ -16,7 +16,7 @@ from winery.play.calendar.vocabulary import LONGEST_TEXT, wordings
 from winery.play.calendar.zone_names import zones_in
 from winery.words import ENGLISH, current_language, one_of, tr, written_date
 
-FURTHEST = timedelta(days=7)
+_FURTHEST = timedelta(days=7)
 """The whole of the day that is this far ahead can be chosen."""
 _DOTTED_DATE = re.compile(r"\b\d\d?\.\d\d?\.$")
 """German writes 20 July as `20.07.`, which would otherwise be read as 20:07."""
@@ -45,53 +45,47 @@ class WhichStart(Refusal):
 
 
 def read_start(text: str, now: datetime, zone: tzinfo) -> datetime:
-    """Parse a moment within the coming week. A time of day is taken in `zone`."""
     return find_start(text, now, zone).moment
 
 
 def find_start(text: str, now: datetime, zone: tzinfo, *, weekly: bool = False) -> Start:
-    """Raises `WhichStart` if there are several readings, and another `Refusal` if none will do.
+    """Read a moment within the coming week. A time of day is taken in `zone`.
 
+    Raises `WhichStart` if there are several readings, and another `Refusal` if none will do.
     Only a `weekly` start may say "every friday".
     """
     check_length(text := text.strip(), LONGEST_TEXT)
+    today, shown = now.astimezone(zone).date(), quoted(text)
     readings = {one.moment: one for one in _readings(text, now.astimezone(UTC), zone, weekly)}
     if not readings or _DOTTED_DATE.search(text):
-        today = now.astimezone(zone).date()
         days = _days(text, today)
-        if any(today <= day <= today + FURTHEST for day in days):
-            raise Refusal(tr("{text} is a day; add the time.", text=quoted(text)))
+        if any(today <= day <= today + _FURTHEST for day in days):
+            raise Refusal(tr("{text} is a day; add the time.", text=shown))
         if days and readings:
             raise Refusal(
                 tr(
                     "{text} could be a day or a time; write a time with a colon, as in 20:30.",
-                    text=quoted(text),
+                    text=shown,
                 )
             )
     if not readings:
         examples = tr("in 20 minutes, or friday 8pm")
         raise Refusal(
-            tr(
-                "I cannot read {text} as a time; try {examples}.",
-                text=quoted(text),
-                examples=examples,
-            )
+            tr("I cannot read {text} as a time; try {examples}.", text=shown, examples=examples)
         )
     coming = [readings[moment] for moment in sorted(readings) if moment > now]
     if not coming:
-        raise Refusal(tr("{text} has already passed.", text=quoted(text)))
-    limit = start_of(now.astimezone(zone).date() + FURTHEST + DAY, zone)
+        raise Refusal(tr("{text} has already passed.", text=shown))
+    limit = start_of(today + _FURTHEST + DAY, zone)
     if not (starts := [start for start in coming if start.moment <= limit]):
-        raise Refusal(
-            tr("{text} is over a week away, which is as far as I plan.", text=quoted(text))
-        )
+        raise Refusal(tr("{text} is over a week away, which is as far as I plan.", text=shown))
     if len(starts) > 1:
         raise WhichStart(text, starts, zone)
     return starts[0]
 
 
 def exact_text(start: Start, zone: tzinfo) -> str:
-    """Text that is read as this start and no other."""
+    """Return text that is read as this start and no other."""
     local = start.moment.astimezone(zone)
     if start.is_local and not is_repeated(local):
         return f"{local:%Y-%m-%d %Hh%M}"
@@ -103,8 +97,13 @@ def is_repeated(local: datetime) -> bool:
     return local.replace(fold=0).utcoffset() != local.replace(fold=1).utcoffset()
 
 
+def _discord_timestamp(text: str) -> datetime | None:
+    found = re.fullmatch(r"[\s`]*<t:([0-9]{1,10})(?::[a-zA-Z])?>[\s`]*", text)
+    return datetime.fromtimestamp(int(found[1]), UTC) if found else None
+
+
 def _days(text: str, today: date) -> list[date]:
-    """The days that the text could be, if it names no time."""
+    """Return the days that the text could be, if it names no time."""
     days = []
     for wording in chain.from_iterable(wordings(text)):
         with suppress(WrongWeekday):
@@ -113,7 +112,7 @@ def _days(text: str, today: date) -> list[date]:
 
 
 def _readings(text: str, now: datetime, zone: tzinfo, weekly: bool) -> list[Start]:
-    if stamp := grammar.discord_timestamp(text):
+    if stamp := _discord_timestamp(text):
         return [Start(stamp, is_local=False)]
     if starts := _starts(text, now, [zone], weekly):
         return [start._replace(named_zone=None) for start in starts]
@@ -125,6 +124,7 @@ def _readings(text: str, now: datetime, zone: tzinfo, weekly: bool) -> list[Star
 
 
 def _starts(text: str, now: datetime, zones: list[tzinfo], weekly: bool) -> list[Start]:
+    """Return the readings in the player's language, or else those in the other languages."""
     starts: list[Start] = []
     for group in wordings(text):
         mistake = None
@@ -133,10 +133,7 @@ def _starts(text: str, now: datetime, zones: list[tzinfo], weekly: bool) -> list
             starts += [Start((now + one).replace(microsecond=0), is_local=False) for one in spans]
             for clock, zone in product(grammar.clocks(wording), zones) if may_be_a_clock else ():
                 try:
-                    starts += [
-                        Start(one, is_local=True, named_zone=zone)
-                        for one in _moments(clock, now, zone)
-                    ]
+                    starts += _starts_at(clock, now, zone)
                 except WrongWeekday as error:
                     mistake = error
         if starts:
@@ -147,7 +144,7 @@ def _starts(text: str, now: datetime, zones: list[tzinfo], weekly: bool) -> list
 
 
 def _spans(wording: str) -> tuple[list[timedelta], bool]:
-    """The spans that it could be, and whether it could also be a time of day."""
+    """Return the spans that the wording could be, and whether it could also be a time of day."""
     if found := re.fullmatch(r"(in )?([1-9]\d{0,2})", wording):
         count = int(found[2])
         if not found[1]:
@@ -172,7 +169,7 @@ def _spans(wording: str) -> tuple[list[timedelta], bool]:
     return [span], bool(found[2]) or not is_english
 
 
-def _moments(clock: Clock, now: datetime, zone: tzinfo) -> Iterator[datetime]:
+def _starts_at(clock: Clock, now: datetime, zone: tzinfo) -> Iterator[Start]:
     today = now.astimezone(zone).date()
     if re.fullmatch(r"\d+" if not clock.is_bare else r"(?:weekday\d )?\d+", clock.day):
         return  # A number on its own is not taken for a day of the month.
@@ -190,10 +187,11 @@ def _moments(clock: Clock, now: datetime, zone: tzinfo) -> Iterator[datetime]:
             for fold in (0, 1):
                 local = [datetime.combine(day, time(), zone) + since_midnight for day in days]
                 moments = [one.replace(fold=fold).astimezone(UTC) for one in local]
-                yield next((one for one in moments if one > now), moments[0])
+                moment = next((one for one in moments if one > now), moments[0])
+                yield Start(moment, is_local=True, named_zone=zone)
 
 
-FIRST_DAY = date(2000, 1, 1)
+_FIRST_DAY = date(2000, 1, 1)
 _ZONE_OF_A_STAMP = re.compile(r"(?<=:\d\d)(?:\.\d+)? ?(?:z|utc|gmt|[+-]\d\d:?\d\d)\s*$", re.I)
 
 
@@ -214,13 +212,13 @@ def format_day(day: date) -> str:
 
 
 def read_day(text: str, today: date, zone: tzinfo = UTC) -> date:
-    """Today or a past day: the latest that fits, if the year or the month is left out.
+    """Read today or a past day. If the year or month is left out, the latest that fits is meant.
 
     Raises `Refusal` for one that is unreadable, ambiguous or in the future. `zone` is only for a
     Discord timestamp.
     """
     check_length(text := text.strip(), LONGEST_TEXT)
-    stamp = grammar.discord_timestamp(text)
+    stamp = _discord_timestamp(text)
     days = [stamp.astimezone(zone).date()] if stamp else sorted(_possible_days(text, today))
     if not days:
         raise Refusal(
@@ -230,25 +228,17 @@ def read_day(text: str, today: date, zone: tzinfo = UTC) -> date:
                 examples=one_of([today - DAY, tr("yesterday")]),
             )
         )
-    days = [day for day in days if FIRST_DAY <= day <= today] or days[:1]
+    days = [day for day in days if _FIRST_DAY <= day <= today] or days[:1]
     if len(days) > 1:
         raise WhichDay(text, days)
-    written = format_day(days[0])
+    written, first, last = map(format_day, (days[0], _FIRST_DAY, today))
     if days[0] > today:
         raise Refusal(
-            tr(
-                "{date} is in the future; today is {today} for you.",
-                date=written,
-                today=format_day(today),
-            )
+            tr("{date} is in the future; today is {today} for you.", date=written, today=last)
         )
-    if days[0] < FIRST_DAY:
+    if days[0] < _FIRST_DAY:
         raise Refusal(
-            tr(
-                "{date} is too early; dailies go back to {first}.",
-                date=written,
-                first=format_day(FIRST_DAY),
-            )
+            tr("{date} is too early; dailies go back to {first}.", date=written, first=first)
         )
     return days[0]
 

@@ -20,7 +20,7 @@ def unaccented(text: str) -> str:
 
 
 def plain_name(text: str) -> str:
-    """With no punctuation either, so that `St. John's` is `st johns`."""
+    """Drop case, accents and punctuation, so that `St. John's` is `st johns`."""
     return " ".join(re.findall(r"[^\W_]+", re.sub("['’]", "", unaccented(text))))
 
 
@@ -58,7 +58,7 @@ _REWORDING = {
 
 
 def wordings(text: str) -> Iterator[list[str]]:
-    """What the text says in the player's language, and then what it says in the others.
+    """Yield the text's wordings in the player's language, and then those in all the others.
 
     A language gives nothing unless it knows every word.
     """
@@ -74,7 +74,7 @@ def wordings(text: str) -> Iterator[list[str]]:
 
 
 def everyday_names(table: str) -> dict[str, list[str]]:
-    """For each name in one table of `everyday.toml`, the keys that it is listed under."""
+    """Return, for each name in one table of `everyday.toml`, the keys that it is listed under."""
     meanings: dict[str, list[str]] = {}
     for key, names in _EVERYDAY.get(table, {}).items():
         for count, name in enumerate(names.split(", "), 1):

@@ -26,7 +26,7 @@ from winery.play.calendar.vocabulary import (
 from winery.play.players.zones import COMMON, zone_called
 from winery.words import one_of, tr
 
-MOST_ZONES = 25
+_MOST_ZONES = 25
 _LINES = [line.split("\t") for line in (NAMES / "zones.tsv").read_text("utf-8").splitlines()]
 _EVERYDAY = everyday_names("zones")
 _FULL_NAMES = {zone.lower(): zone for zone in sorted(available_timezones()) if "/" in zone}
@@ -68,7 +68,7 @@ class WhichZone(Refusal):
 
 
 def read_zone(text: str) -> str:
-    """The zone's IANA name. Raises `WhichZone` if zones with different times fit."""
+    """Return the zone's IANA name. Raises `WhichZone` if zones with different times fit."""
     check_length(text := text.strip(), LONGEST_TEXT)
     if not (zones := _zones(text)):
         raise Refusal(
@@ -80,7 +80,7 @@ def read_zone(text: str) -> str:
 
 
 def zones_like(text: str) -> list[str]:
-    """What the text means, or else the zones with a name that it could be the start of."""
+    """Return the zones that the text means, and then those with a name that it could begin."""
     if not (text := text.strip()):
         return list(COMMON)
     if len(text) > LONGEST_TEXT:
@@ -96,11 +96,11 @@ def zones_like(text: str) -> list[str]:
         ]
         zones += [zone for *_, zone in sorted(names, key=lambda found: found[:2])]
         zones += [zone for zone, name in _PLAIN_NAMES.items() if typed in name]
-    return list(dict.fromkeys(zones))[:MOST_ZONES]
+    return list(dict.fromkeys(zones))[:_MOST_ZONES]
 
 
 def zones_in(text: str) -> Iterator[tuple[str, list[tzinfo]]]:
-    """Each way to take a zone out of a time: what is left, and what the zone could be.
+    """Yield each way to take a zone out of a time: what is left, and what the zone could be.
 
     Any name may end the text, and one word may also stand between the time and the day.
     """
@@ -119,7 +119,7 @@ def zones_in(text: str) -> Iterator[tuple[str, list[tzinfo]]]:
 
 
 def _zones(text: str, kinds: tuple[str, ...] = ("clock", "place", "other")) -> list[str]:
-    """One zone for each different time that the text could mean."""
+    """Return one zone for each different time that the text could mean."""
     typed = unaccented(text).strip("\"'`“”() .")
     if (offset := _offset(typed)) is not None:
         if offset % _HOUR:
@@ -141,7 +141,7 @@ def _zones(text: str, kinds: tuple[str, ...] = ("clock", "place", "other")) -> l
     cities = {zone: plain_name(zone.rpartition("/")[2]) for zone in found}
     for zone in sorted(cities, key=lambda zone: not shorter.startswith(cities[zone])):
         by_time.setdefault(_offsets(zone), zone)
-    return list(by_time.values())[:MOST_ZONES]
+    return list(by_time.values())[:_MOST_ZONES]
 
 
 def _offset(typed: str) -> timedelta | None:

@@ -8,18 +8,16 @@ from winery.data.game.advice import cards_helped_with
 from winery.data.game.entrants import Entrant, load_entrants, save_entrant
 from winery.data.game.games import Game, ModeName, Status, load_game
 from winery.data.modes.challenge import (
+    StoredChallenge,
     challenges_entered,
     insert_challenge,
-    is_solution_shown,
     latest_challenge_cards,
     load_challenge,
-    mark_solution_shown,
     raise_challenge_revision,
 )
 from winery.data.modes.race import cards_of_replayed_races
 from winery.data.players.settings import lock_player
 from winery.data.posts import insert_post
-from winery.data.records import Deal
 from winery.data.storage.database import Connection
 from winery.engine.analysis.deal_identity import deal_key, same_cards
 from winery.engine.errors import Refusal
@@ -50,18 +48,13 @@ class ChallengeEntry(GameState):
     challenge_id: int
 
 
-@dataclass(frozen=True)
-class Challenge:
-    id: int
-    deal: Deal
-    revision: int
+@dataclass(frozen=True, kw_only=True)
+class Challenge(StoredChallenge):
     entrants: list[Entrant]
-    solution_shown: bool = False
-    """Whether a race's post shows how to win these cards. All results are then assisted."""
 
     @property
     def poster(self) -> Entrant | None:
-        """None if they have erased their data."""
+        """The entrant who posted it, or None if they have erased their data."""
         return next((one for one in self.entrants if one.arrival == 0), None)
 
     @property
@@ -74,20 +67,20 @@ class Challenge:
         return next((one for one in self.entrants if one.player_id == player_id), None)
 
 
-async def read_challenge(connection: Connection, challenge_id: int) -> Challenge:
+async def _read_challenge(connection: Connection, challenge_id: int) -> Challenge:
     found = await load_challenge(connection, challenge_id)
     if found is None:
         raise Refusal(tr("That challenge is no longer stored."))
     entrants = await load_entrants(connection, challenge_id)
-    if solution_shown := await is_solution_shown(connection, challenge_id):
+    if found.solution_shown:
         entrants = [replace(one, assisted=True) for one in entrants]
-    return Challenge(challenge_id, *found, entrants, solution_shown)
+    return Challenge(**vars(found), entrants=entrants)
 
 
 class ChallengeMode(Mode[Challenge]):
     async def observe(self, connection: Connection, seat: Seat) -> Seat[Challenge]:
         challenge_id = ChallengeEntry.of(seat.game).challenge_id
-        return replace(seat, context=await read_challenge(connection, challenge_id))
+        return replace(seat, context=await _read_challenge(connection, challenge_id))
 
     def allowed(self, seat: Seat[Challenge]) -> Allowed:
         usual = super().allowed(seat)
@@ -120,7 +113,7 @@ class ChallengeMode(Mode[Challenge]):
         ]
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
-        """So that erasing one's data does not give a fresh, unassisted try."""
+        """Keep fingerprints of the cards they know, so that erasing gives no unassisted try."""
         taken = [cards for game, cards in await challenges_entered(connection, player_id) if game]
         helped = await _cards_helped_with(connection, player_id)
         # A game imported halfway through no longer has its deal's key, so look for that deal.
@@ -144,24 +137,24 @@ async def post_challenge(services: Services, caller: Caller, game_id: int | None
         replayed = await cards_of_replayed_races(connection, game.history.start, _RECENT_SEARCHED)
         if await _has_had_help(connection, caller.id, game.history.start, except_game=game.id):
             game = replace(game, assisted=True)
+    is_shown = any(same_cards(game.history.start, cards) for cards in replayed)
+    challenge = StoredChallenge(challenge_id, game.deal, solution_shown=is_shown)
     async with services.database.write() as connection:
         await only_once(
             connection, seat, "challenge", tr("That is posted here as a challenge already.")
         )
-        await insert_challenge(connection, challenge_id, game.deal)
-        if any(same_cards(game.history.start, cards) for cards in replayed):
-            await mark_solution_shown(connection, challenge_id)
+        await insert_challenge(connection, challenge)
         await insert_post(connection, challenge_id, ModeName.CHALLENGE)
         await save_entrant(connection, progress_of(poster, game))
-        return await read_challenge(connection, challenge_id)
+        return await _read_challenge(connection, challenge_id)
 
 
 async def take_challenge(services: Services, caller: Caller, challenge_id: int) -> Seat[Challenge]:
-    """Each taker has one game at it, which this begins or resumes."""
+    """Begin or resume the caller's one game at a challenge."""
     async with services.database.write() as connection:
         await lock_player(connection, caller.id)
         revision = await raise_challenge_revision(connection, challenge_id)
-        challenge = await read_challenge(connection, challenge_id)
+        challenge = await _read_challenge(connection, challenge_id)
         entrant = challenge.entrant(caller.id)
         if entrant and entrant.game_id is None:
             raise Refusal(tr("This is your own challenge; it is for the others to beat."))
@@ -184,7 +177,7 @@ async def take_challenge(services: Services, caller: Caller, challenge_id: int) 
 
 async def find_challenge(services: Services, challenge_id: int) -> Challenge:
     async with services.database.read() as connection:
-        return await read_challenge(connection, challenge_id)
+        return await _read_challenge(connection, challenge_id)
 
 
 async def _winner_name(connection: Connection, seat: Seat) -> str:

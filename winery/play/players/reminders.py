@@ -11,7 +11,7 @@ from winery.play.players.achievements import Streak, read_streak
 from winery.play.players.zones import today_for, zone_called
 from winery.play.runtime.services import Services
 
-HOUR = 20
+_HOUR = 20
 
 
 @dataclass(frozen=True)
@@ -23,14 +23,14 @@ class Remind(Send):
 
 
 async def enqueue_reminders(services: Services) -> None:
-    """Each player at most once a day, in whichever process."""
+    """Enqueue the reminders that are due: at most one a day for a player, across all processes."""
     async with services.database.read() as connection:
         wanting = await wanting_reminders(connection)
     for player_id, zone, reminded in wanting:
         local = services.now().astimezone(zone_called(zone))
         day = local.date()
         # Moving west makes the last reminder's day tomorrow. Any later day is a wrong clock's.
-        if local.hour < HOUR or reminded in (day, day + DAY):
+        if local.hour < _HOUR or reminded in (day, day + DAY):
             continue
         async with services.database.write() as connection:
             claimed = await claim_reminder(connection, player_id, day)
@@ -39,13 +39,11 @@ async def enqueue_reminders(services: Services) -> None:
 
 
 async def streak_to_remind_of(services: Services, reminder: Remind) -> Streak | None:
-    """None if the player has since played or turned reminders off, or the day has ended."""
+    """Return the streak, unless its player has since played or opted out, or the day has ended."""
     async with services.database.read() as connection:
         today = await today_for(connection, reminder.player_id, services.now())
-        if (
-            str(today) == reminder.day
-            and (await load_player(connection, reminder.player_id)).reminders
-        ):
+        player = await load_player(connection, reminder.player_id)
+        if player.reminders and str(today) == reminder.day:
             return await _streak_at_risk(connection, reminder.player_id, today)
     return None
 

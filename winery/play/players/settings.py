@@ -15,20 +15,18 @@ async def preferences(services: Services, caller: Caller) -> Player:
         return await load_player(connection, caller.id)
 
 
-async def set_preference(services: Services, caller: Caller, name: str, on: bool) -> Player:
+async def set_preference(services: Services, caller: Caller, name: str, on: bool) -> None:
     value = (caller.account_name if on else None) if name == "public_name" else on
     async with services.database.write() as connection:
         await update_player(connection, caller.id, **{name: value})
         if name == "private":
             await update_player(connection, caller.id, privacy_settled=True)
-        return await load_player(connection, caller.id)
 
 
-async def set_zone(services: Services, caller: Caller, zone: str | None) -> Player:
-    async with services.database.write() as connection:
-        async with changing_zone(connection, caller.id, services.now()):
-            await update_player(connection, caller.id, zone=zone)
-        return await load_player(connection, caller.id)
+async def set_zone(services: Services, caller: Caller, zone: str | None) -> None:
+    now = services.now()
+    async with services.database.write() as connection, changing_zone(connection, caller.id, now):
+        await update_player(connection, caller.id, zone=zone)
 
 
 async def zone_in_force(services: Services, caller: Caller) -> ZoneInfo:
@@ -37,12 +35,12 @@ async def zone_in_force(services: Services, caller: Caller) -> ZoneInfo:
 
 
 class Chosen(NamedTuple):
-    """What is stored. None means that no choice has been made."""
+    """The languages stored for a player and their server. None means that there is none."""
 
     own: str | None
     server: str | None
     seen: str | None
-    """None too for someone who is not stored."""
+    """The language of their Discord app when they last used the bot."""
 
 
 async def chosen_languages(services: Services, caller: Caller) -> Chosen:
@@ -53,7 +51,7 @@ async def chosen_languages(services: Services, caller: Caller) -> Chosen:
 
 
 async def note_seen_language(services: Services, player_id: int, language: str) -> None:
-    """It stores nothing about someone who is not stored already."""
+    """Store the language of a player's Discord app, if the player is stored already."""
     async with services.database.write() as connection:
         await save_seen_language(connection, player_id, language)
 
@@ -64,7 +62,7 @@ async def choose_language(services: Services, caller: Caller, language: str | No
 
 
 async def players_language(services: Services, player_id: int) -> str:
-    """For a DM: their choice, or else the language that they were last seen with."""
+    """Return the language for a DM: their choice, or else the one that they were last seen with."""
     async with services.database.read() as connection:
         player = await load_player(connection, player_id)
     return language_for(player.language or player.seen_language)

@@ -24,7 +24,7 @@ COMMON = (
     *("Asia/Karachi", "Asia/Kolkata", "Asia/Dhaka", "Asia/Bangkok", "Asia/Singapore", "Asia/Tokyo"),
     *("Australia/Adelaide", "Australia/Brisbane", "Australia/Sydney", "Pacific/Auckland"),
 )
-"""From west to east, few enough for one menu."""
+"""The zones that a menu offers, from west to east."""
 
 
 @cache  # ZoneInfo keeps only eight, and reads the others from their files again.
@@ -37,7 +37,7 @@ async def zone_of(connection: Connection, player_id: int) -> ZoneInfo:
 
 
 async def today_for(connection: Connection, player_id: int, now: datetime) -> date:
-    """The date in their zone, unless a move west has taken them back to a day that had ended."""
+    """Return the player's date. A move west does not take them back to a day that had ended."""
     local = now.astimezone(await zone_of(connection, player_id)).date()
     stored = await load_open_day(connection, player_id)
     # A day that has begun nowhere was stored under a wrong clock.
@@ -45,7 +45,7 @@ async def today_for(connection: Connection, player_id: int, now: datetime) -> da
 
 
 def city(zone: str) -> str:
-    """A zone's short name, such as `New York`. IANA's `Etc/GMT-2` means UTC+2."""
+    """Return a zone's short name, such as `New York`. IANA's `Etc/GMT-2` means UTC+2."""
     if zone.startswith("Etc/GMT") and zone[7:]:
         return f"UTC{-int(zone[7:]):+d}"
     return zone_city(zone)
@@ -55,32 +55,31 @@ def city(zone: str) -> str:
 async def changing_zone(
     connection: Connection, player_id: int, now: datetime
 ) -> AsyncIterator[None]:
-    """Put this around whatever may change the zone that applies to one player."""
+    """Adjust a player's days if the code inside this block changes the zone that they are in."""
     await lock_player(connection, player_id)
     old = await zone_of(connection, player_id)
     yield
-    if (new := await zone_of(connection, player_id)).key != old.key:
-        movers = await zones.lock_mover(connection, player_id, _last_midnight(now, old))
-        await _move(connection, movers, old, new, now)
+    await _move(connection, old, await zone_of(connection, player_id), now, id=player_id)
 
 
 async def move_followers(
     connection: Connection, server_id: int, old: ZoneInfo, new: ZoneInfo, now: datetime
 ) -> None:
-    """When a server's zone changes, so does that of the members who have not chosen their own."""
-    if new.key != old.key:
-        movers = await zones.lock_followers(connection, server_id, _last_midnight(now, old))
-        await _move(connection, movers, old, new, now)
+    """Adjust the days of the members who follow a server's zone, having chosen none themselves."""
+    await _move(connection, old, new, now, home_server=server_id, zone=None)
 
 
 async def _move(
-    connection: Connection, movers: list[Mover], old: ZoneInfo, new: ZoneInfo, now: datetime
+    connection: Connection, old: ZoneInfo, new: ZoneInfo, now: datetime, **who: int | None
 ) -> None:
+    if new.key == old.key:
+        return
+    midnight = start_of(now.astimezone(old).date(), old).astimezone(old)
     new_today = now.astimezone(new).date()
     open_days: dict[int, OpenDay] = {}
     corrected: dict[int, date] = {}
     short: list[tuple[int, date]] = []
-    for mover in movers:
+    for mover in await zones.lock_movers(connection, midnight, **who):
         day, ends_at = before = _open_day(mover, old, now)
         if before == mover.open_day:
             corrected[mover.player_id] = day
@@ -105,9 +104,5 @@ def _open_day(mover: Mover, zone: ZoneInfo, now: datetime) -> OpenDay:
 
 
 def _is_new(mover: Mover, day: date) -> bool:
-    """No day has ended for someone who first came on this one."""
+    """Whether the player first came on this day, so that no day has ended for them."""
     return not (mover.has_played_before or (mover.open_day and mover.open_day.day < day))
-
-
-def _last_midnight(now: datetime, zone: ZoneInfo) -> datetime:
-    return start_of(now.astimezone(zone).date(), zone).astimezone(zone)
