@@ -21,11 +21,10 @@ from winery.engine.history import History, read_turns
 from winery.engine.moves import HOME
 from winery.engine.position import Position
 from winery.engine.rules import GAMES
-from winery.render import layout
+from winery.render import cards, layout
 from winery.render.board import Scene, compose, draw_board
-from winery.render.encoding.palette import CLOTH
+from winery.render.palette import CLOTH
 from winery.render.replay import draw_replay
-from winery.render.sprites import cards
 
 T = TypeVar("T")
 WINS = Path(__file__).parent.parent / "tests" / "cases" / "wins.tsv"
@@ -64,7 +63,7 @@ def replay_the_usual_way(history: History) -> bytes:
             at = round(x0 + (x1 - x0) * share), round(y0 + (y1 - y0) * share)
             cards.face(move.card, cards.Pack()).paste(frame := table.copy(), *at)
             frames.append(frame)
-        frames.append(compose(Scene(after, (move,), source), height))
+        frames.append(compose(Scene(after, (move,)), height))
     buffer = BytesIO()
     frames[0].save(buffer, "GIF", save_all=True, append_images=frames[1:], optimize=False)
     return buffer.getvalue()

@@ -5,9 +5,9 @@ import re
 import pytest
 
 from tests.known import winning_line
-from winery.bot.display.choices import DIFFERENCES
 from winery.bot.game.keypad import key_to_markings
 from winery.data.players.settings import Player
+from winery.engine.rules import GAMES
 
 
 @pytest.mark.slow
@@ -33,7 +33,7 @@ async def test_play_deals_at_once_and_offers_the_other_games(one):
     options = board.all(3)[0]["options"]
     assert [option["label"] for option in options[:2]] == ["Winery", "Fortress"]
     assert [o["description"] for o in options[:-1]] == [
-        DIFFERENCES[o["value"]] for o in options[:-1]
+        GAMES[o["value"]].summary for o in options[:-1]
     ]
     fortress = await one.choose(board, "Fortress")
     assert fortress.text.splitlines()[:2] == ["**Fortress** · one", "0 moves · level 1"]

@@ -8,7 +8,7 @@ from winery.engine.cards import CARDS
 
 @pytest.fixture(autouse=True)
 def one_worker(monkeypatch, solver):
-    monkeypatch.setattr("winery.cli.puzzles.Solver", lambda: nullcontext(solver))
+    monkeypatch.setattr("winery.cli.solving.Solver", lambda: nullcontext(solver))
 
 
 def test_the_json_line_sends_the_goal_home(winery, tmp_path):

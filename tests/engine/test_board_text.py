@@ -46,13 +46,12 @@ def test_a_board_reads_the_same_in_every_form(form):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
-@pytest.mark.parametrize("text", [TEXT, FORMS["suit symbols"]])
-@pytest.mark.parametrize("mark", ["", "\ufeff"])
-def test_a_board_reads_the_same_in_every_encoding(mark, text, encoding):
-    assert read_board(decode((mark + text).encode(encoding))) == START
+@pytest.mark.parametrize("text", [TEXT, "\ufeff" + TEXT, "\ufeff" + FORMS["suit symbols"]])
+def test_a_board_reads_the_same_in_every_encoding(text, encoding):
+    assert read_board(decode(text.encode(encoding))) == START
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize(
     "text", ["", "A=1\r\n", "# café\nURL=C:/José/w.db\n", f"# “Mine” – 1\n{TEXT}"]
 )

@@ -13,7 +13,7 @@ from tests.engine.test_known_answers import count_lines
 from tests.known import FAMILY, endgame, moves, table, with_unseen_shuffled
 from winery.engine.analysis.dead_ends import is_dead_end
 from winery.engine.analysis.deal_identity import same_cards
-from winery.engine.analysis.reasons import explain_first_move
+from winery.engine.analysis.reasons import explain_move
 from winery.engine.analysis.shortcuts import shortcuts
 from winery.engine.autoplay import safe_moves
 from winery.engine.cards import CARDS, DECK, Suit, card_at
@@ -204,7 +204,7 @@ def what_shows(history, lines):
         history.alternatives(),
         shortcuts(history) if position.face_down else None,
         is_dead_end(position),
-        [explain_first_move(position, [move, *history.moves]) for move in position.legal_moves()],
+        [explain_move(position, [move, *history.moves], "") for move in position.legal_moves()],
         [answer_to(history, line) for line in lines],
     )
 

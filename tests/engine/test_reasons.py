@@ -5,7 +5,7 @@ import pytest
 
 from tests.engine.sweeps import sweep
 from tests.known import WINS, endgame, moves
-from winery.engine.analysis.reasons import explain_first_move
+from winery.engine.analysis.reasons import explain_move
 from winery.engine.cards import DECK
 from winery.engine.deals import deal
 from winery.engine.moves import HOME, Move, Zone
@@ -78,7 +78,7 @@ def test_every_reason_along_the_known_wins_is_true_and_short(wins):
         for move in line:
             positions.append(positions[-1].after([move]))
         for at in range(len(line)):
-            said = explain_first_move(positions[at], line[at:])
+            said = explain_move(positions[at], line[at:], "").strip()
             assert len(said) <= 30
             kinds[check(said, positions[at:], line[at:])] += 1
     assert set(kinds) >= {
@@ -110,4 +110,4 @@ def test_every_reason_along_the_known_wins_is_true_and_short(wins):
     ],
 )
 def test_the_reason_for_a_move(piles, cells, line, said):
-    assert explain_first_move(endgame(WINERY, *piles, cells=cells), moves(line)) == said
+    assert explain_move(endgame(WINERY, *piles, cells=cells), moves(line), "It") == f"It {said}"

@@ -9,7 +9,7 @@ import pytest
 from scripts.catalogues import read_catalogue, source_messages
 from winery.engine.vocabulary import WORDS, with_english_words
 from winery.play.calendar.typed_times import read_day, read_start
-from winery.render.sprites.drawing import Typeface, character_width
+from winery.render.drawing import Typeface, character_width
 from winery.words import in_english, say, speaking, tr
 from winery.words.languages import CATALOGUES, languages
 

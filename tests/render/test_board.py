@@ -13,9 +13,8 @@ from winery.engine.notation.board_text import read_board
 from winery.engine.notation.typed_lines import play_line
 from winery.engine.position import Position
 from winery.engine.rules import FORTRESS, GAMES, WINERY
-from winery.render import layout
+from winery.render import cards, layout
 from winery.render.board import Scene, compose, draw_board
-from winery.render.sprites import cards
 
 # Machado, Oliveira and Fernandes (2009), severity 1.0.
 DEUTERANOPIA = (0.367, 0.861, -0.228, 0, 0.280, 0.673, 0.047, 0, -0.012, 0.043, 0.969, 0)

@@ -8,19 +8,11 @@ from tests.known import endgame, winning_line
 from tests.render.test_board import SIGHTS, on_a_phone, picture, pile_of, strong_differences
 from winery.engine.deals import deal
 from winery.engine.history import History
-from winery.engine.moves import PILES
 from winery.engine.notation.typed_lines import play_line
 from winery.engine.rules import GAMES, WINERY
 from winery.render import layout
 from winery.render.board import Scene, draw_board
-from winery.render.encoding.palette import (
-    BLACK,
-    BLUE,
-    GREEN,
-    IVORY,
-    PARCHMENT,
-    RED,
-)
+from winery.render.palette import BLACK, BLUE, GREEN, IVORY, PARCHMENT, RED
 
 
 def marked(scene):
@@ -51,11 +43,6 @@ def test_a_mark_shows_on_a_phone_without_colour(sight):
     scene = Scene(endgame(WINERY, "QH KH"))
     plain, shown = (picture(replace(scene, marks_needed=on)) for on in (False, True))
     assert strong_differences(on_a_phone(plain, sight), on_a_phone(shown, sight)) > 300
-
-
-def test_the_released_arguments_for_markings_that_are_gone_change_nothing():
-    scene = Scene.of(play_line(History(deal(WINERY, 1)), "8d", autoplay=True))
-    assert draw_board(replace(scene, keys=True, left=PILES[2])) == draw_board(scene)
 
 
 def test_a_fully_marked_board_is_under_70_kb():

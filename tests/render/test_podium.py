@@ -4,7 +4,7 @@ from io import BytesIO
 import pytest
 from PIL import Image, ImageChops
 
-from winery.render.encoding.palette import BRASS, CLOTH, GOLD, IVORY, PALETTE, SHELF, blend
+from winery.render.palette import BRASS, CLOTH, GOLD, IVORY, PALETTE, SHELF, blend
 from winery.render.podium import PodiumEntry, draw_podium
 
 SILVER = blend(SHELF, IVORY, 0.75)

@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 from winery import __version__
-from winery.cli import boards, doctor, hosting, puzzles, solving, storage
+from winery.cli import boards, doctor, hosting, solving, storage
+from winery.cli import solving as puzzles
 from winery.engine.errors import Refusal
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)

@@ -1,5 +1,6 @@
 """`winery solve`, which runs the solver on numbered deals or on boards from files."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Generator, Sequence
@@ -14,10 +15,13 @@ from winery.cli.options import AsJson, DealNumber, GameName, progress_bar, read_
 from winery.engine.deals import deal, shuffle
 from winery.engine.errors import Refusal
 from winery.engine.moves import count_moves
+from winery.engine.notation.board_text import write_board
 from winery.engine.notation.move_text import write_moves
+from winery.engine.puzzles import TAPS_BY_GRADE, require_puzzles
 from winery.engine.rules import Rules, find_rules
 from winery.engine.text import counted, listed, normalise, quoted
 from winery.solver.answers import Verdict
+from winery.solver.client import Solver
 from winery.solver.pool import run_jobs, usable_cores
 
 _DEALS_PER_JOB = 500
@@ -114,3 +118,31 @@ def _text(source: int | Path, result: _Result, with_line: bool) -> str:
         text += ", proved shortest" * result.proved_shortest
         text += f"\n{result.line}" * with_line
     return text
+
+
+def puzzle(
+    game: GameName,
+    seed: Annotated[int, typer.Option(metavar="N", help="The same N gives the same puzzle.")],
+    difficulty: Annotated[
+        str, typer.Option(metavar="D", help=f"{listed(TAPS_BY_GRADE, 'or')}.")
+    ] = "easy",
+    as_json: AsJson = False,
+) -> None:
+    """Print a puzzle: a card to send home in the fewest taps."""
+    require_puzzles(rules := find_rules(game))
+    lengths = TAPS_BY_GRADE.get(difficulty.lower())
+    if lengths is None:
+        raise Refusal(
+            f"--difficulty takes {listed(TAPS_BY_GRADE, 'or')}, not {quoted(difficulty)}."
+        )
+    taps = lengths[seed % len(lengths)]
+    with Solver() as solver:
+        found = solver.submit("find_puzzle", rules, taps, str(seed)).result()
+    board, line = write_board(found.position), [move.code for move in found.line]
+    if as_json:
+        result = {"board": board, "goal": found.goal.code, "taps": found.taps, "line": line}
+        print(json.dumps(result))
+    else:
+        print(board)
+        print(f"Get {found.goal} home in {found.taps} taps.")
+        print(f"Answer: {write_moves(found.line)}")

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 from itertools import cycle
 
+from winery import words
 from winery.engine.cards import ACE, DECK, KING, Card
 from winery.engine.errors import Refusal
 from winery.engine.position import Position
 from winery.engine.rules import FaceDown, Rules
 from winery.engine.text import normalise, quoted
-from winery.words import formats, tr
+from winery.words import tr
 
 LAST_DEAL = 2**31 - 1
 
@@ -31,7 +32,7 @@ def shuffle(number: int) -> list[Card]:
         raise Refusal(
             tr(
                 "Deal numbers run from 1 to {last}, so there is no deal {number}.",
-                last=formats.number(LAST_DEAL),
+                last=words.number(LAST_DEAL),
                 number=number,
             )
         )

@@ -3,7 +3,7 @@
 A stored game refers to its rules by id, so any change to a game's rules needs a new id.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cache, cached_property, partial
 
@@ -104,6 +104,8 @@ class Rules:
     """Whether the first pile is dealt one card, the second two, and so on."""
     stock: int = 0
     """How many cards are left as a stock. They are drawn one at a time, in any number of passes."""
+    summary: str = field(default="", compare=False, repr=False)
+    """A line of up to 100 characters that tells this game from the others in a menu."""
 
     def __hash__(self) -> int:
         return hash(self.id)  # Rules are a key of caches that every tap reads.
@@ -124,8 +126,21 @@ class Rules:
         return not self.stock and self.face_down is FaceDown.NONE
 
 
-WINERY = Rules("winery", "Winery", piles=10, cells=2, building=Building.ALTERNATE_COLOURS)
-FORTRESS = Rules("fortress", "Fortress", piles=10, building=Building.IN_SUIT)
+WINERY = Rules(
+    "winery",
+    "Winery",
+    piles=10,
+    cells=2,
+    building=Building.ALTERNATE_COLOURS,
+    summary=tr("All face up, one card moves at a time, and two cells can each park a card."),
+)
+FORTRESS = Rules(
+    "fortress",
+    "Fortress",
+    piles=10,
+    building=Building.IN_SUIT,
+    summary=tr("Every card is face up, and builds up or down on its own suit."),
+)
 KLONDIKE = Rules(
     "klondike",
     "Klondike",
@@ -136,9 +151,16 @@ KLONDIKE = Rules(
     face_down=FaceDown.ALL_BUT_TOP,
     staircase=True,
     stock=24,
+    summary=tr("The Solitaire that you know from Windows, drawing one card at a time."),
 )
 _CHESSBOARD = replace(
-    FORTRESS, id="chessboard", name="Chessboard", takes_back=False, wraps=True, chooses_base=True
+    FORTRESS,
+    id="chessboard",
+    name="Chessboard",
+    takes_back=False,
+    wraps=True,
+    chooses_base=True,
+    summary=tr("Fortress in which you choose the rank that goes home first."),
 )
 _EIGHT_PILES = Rules("", "", piles=8, building=Building.ANY_SUIT, takes_back=False)
 
@@ -147,11 +169,43 @@ GAMES = {
     for rules in (
         WINERY,
         FORTRESS,
-        replace(WINERY, id="vineyard", name="Vineyard", cells=0),
-        replace(FORTRESS, id="bastion", name="Bastion", cells=2),
-        replace(_EIGHT_PILES, id="streets-and-alleys", name="Streets and Alleys"),
-        replace(_EIGHT_PILES, id="beleaguered-castle", name="Beleaguered Castle", aces_home=4),
-        replace(_EIGHT_PILES, id="citadel", name="Citadel", aces_home=4, deals_home=True),
+        replace(
+            WINERY,
+            id="vineyard",
+            name="Vineyard",
+            cells=0,
+            summary=tr("Every card is face up and moves alone. It is Winery without the cells."),
+        ),
+        replace(
+            FORTRESS,
+            id="bastion",
+            name="Bastion",
+            cells=2,
+            summary=tr("Cards build up or down on their own suit. It is Fortress with two cells."),
+        ),
+        replace(
+            _EIGHT_PILES,
+            id="streets-and-alleys",
+            name="Streets and Alleys",
+            summary=tr("Eight face-up piles, and colour does not matter when you build."),
+        ),
+        replace(
+            _EIGHT_PILES,
+            id="beleaguered-castle",
+            name="Beleaguered Castle",
+            aces_home=4,
+            summary=tr("The aces start at home, and colour does not matter when you build."),
+        ),
+        replace(
+            _EIGHT_PILES,
+            id="citadel",
+            name="Citadel",
+            aces_home=4,
+            deals_home=True,
+            summary=tr(
+                "Low cards go home as they are dealt, and colour does not matter when you build."
+            ),
+        ),
         Rules(
             "good-measure",
             "Good Measure",
@@ -160,6 +214,7 @@ GAMES = {
             refills=False,
             aces_home=2,
             sinks_kings=True,
+            summary=tr("Colour does not matter when you build, and an empty pile stays empty."),
         ),
         Rules(
             "freecell",
@@ -169,9 +224,18 @@ GAMES = {
             building=Building.ALTERNATE_COLOURS,
             takes_back=False,
             deals_to_cells=False,
+            summary=tr(
+                "The one from Windows: every card is face up, and four cells can each park a card."
+            ),
         ),
         _CHESSBOARD,
-        replace(_CHESSBOARD, id="lasker", name="Lasker", moves_runs=True),
+        replace(
+            _CHESSBOARD,
+            id="lasker",
+            name="Lasker",
+            moves_runs=True,
+            summary=tr("Chessboard in which a run of one suit moves as one."),
+        ),
         Rules(
             "castles-end",
             "Castles End",
@@ -182,6 +246,7 @@ GAMES = {
             wraps=True,
             chooses_base=True,
             base_comes_first=True,
+            summary=tr("Build up or down in red and black, from a first rank that you choose."),
         ),
         Rules(
             "martha",
@@ -192,6 +257,7 @@ GAMES = {
             moves_runs=True,
             refills_with_runs=False,
             face_down=FaceDown.EVERY_OTHER,
+            summary=tr("Twelve short piles, half face down, and no stock."),
         ),
         KLONDIKE,
     )

@@ -1,6 +1,5 @@
 """Functions that clean up typed or saved text, and that format parts of sentences."""
 
-import json
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -50,11 +49,10 @@ def decode(data: bytes) -> str:
 
 
 def decode_exactly(data: bytes) -> str:
-    """Decode a file saved as UTF-8, UTF-16 or Windows-1252."""
+    """Decode a file saved as UTF-8, as UTF-16 with a byte order mark, or as Windows-1252."""
     from bs4 import UnicodeDammit  # Imported here because it would slow every command's start.
 
-    encodings = [json.detect_encoding(data), "cp1252"]
-    return (data and UnicodeDammit(data, user_encodings=encodings).unicode_markup) or ""
+    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 
 def visible(text: str) -> str:

@@ -8,12 +8,12 @@ from PIL import Image
 
 from winery.engine.cards import SHOWN_SUITS, UNSEEN, Card, rank_label
 from winery.engine.history import History
-from winery.engine.moves import CELLS, DRAW, WASTE, Move, Place
+from winery.engine.moves import CELLS, DRAW, WASTE, Move
 from winery.engine.position import Position
 from winery.engine.rules import Rules
-from winery.render.encoding.mosaic import Mosaic, split_background, tile
-from winery.render.encoding.palette import CLOTH, GOLD, PALETTE, SHELF, SKY, Colour
-from winery.render.encoding.png import Canvas
+from winery.render import table
+from winery.render.cards import Pack, pile_tile
+from winery.render.drawing import PlacedSprite
 from winery.render.layout import (
     HEIGHT,
     LABEL_TOP,
@@ -23,12 +23,9 @@ from winery.render.layout import (
     WASTE_COLUMN,
     BoardLayout,
 )
-from winery.render.sprites import table
-from winery.render.sprites.arrows import draw_arrow
-from winery.render.sprites.cards import Pack
-from winery.render.sprites.drawing import PlacedSprite
-from winery.render.sprites.piles import pile_tile
-from winery.render.sprites.victory import arch, celebration
+from winery.render.mosaic import Canvas, Mosaic, split_background, tile
+from winery.render.palette import CLOTH, GOLD, PALETTE, SHELF, SKY, Colour
+from winery.render.table import arch, celebration, draw_arrow
 from winery.words import tr
 
 
@@ -40,8 +37,6 @@ class Scene:
     """It is kept only as the player sees it."""
     moved: tuple[Move, ...] = ()
     """The moves of the last turn. Their cards are framed in gold unless there is `advice`."""
-    left: Place | None = None
-    """It has no effect, and is kept for programs that pass it."""
     four_colour: bool = False
     advice: Move | None = None
     """A move to point out. Its card is framed."""
@@ -51,8 +46,6 @@ class Scene:
     """Whether `advice` is a past move of the player's, drawn in gold, rather than a blue hint."""
     marks_needed: bool = False
     """Whether to highlight the covered cards that the foundations take next."""
-    keys: bool = False
-    """It has no effect, and is kept for programs that pass it."""
     marked: tuple[Card, ...] = ()
     """Covered cards to highlight instead of those that the foundations take next."""
 
@@ -70,7 +63,6 @@ class Scene:
         *,
         four_colour: bool = False,
         marks_needed: bool = False,
-        keys: bool = False,
     ) -> "Scene":
         """Return the scene of a game's current position, with its last turn highlighted."""
         return cls(
@@ -78,7 +70,6 @@ class Scene:
             history.turns[-1] if history.turns else (),
             four_colour=four_colour,
             marks_needed=marks_needed,
-            keys=keys,
         )
 
 

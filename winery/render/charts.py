@@ -6,11 +6,10 @@ from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 from enum import IntEnum
 
-from winery.render import layout
-from winery.render.encoding.palette import CLOTH, GOLD, IVORY, ROSE, SHELF, WEAVE
-from winery.render.encoding.png import encode
-from winery.render.sprites import table
-from winery.render.sprites.drawing import Sheet, Typeface
+from winery.render import layout, table
+from winery.render.drawing import Sheet, Typeface
+from winery.render.mosaic import encode
+from winery.render.palette import CLOTH, GOLD, IVORY, ROSE, SHELF, WEAVE
 from winery.words import say, tr, tr_in
 
 WEEKS = 6

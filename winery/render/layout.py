@@ -10,7 +10,7 @@ from functools import cached_property
 from winery.engine.cards import SHOWN_SUITS, UNSEEN, Card
 from winery.engine.moves import Place, Zone
 from winery.engine.position import Position
-from winery.render.sprites import cards
+from winery.render import cards
 
 WIDTH = 1100
 HEIGHT = 700
@@ -60,11 +60,6 @@ class BoardLayout:
     def first_foundation(self) -> int:
         """The foundations are in the last four columns, starting with this one."""
         return len(self.position.piles) - len(SHOWN_SUITS)
-
-    @property
-    def glass_column(self) -> int:
-        """The column before the foundations. It is kept for programs that use it."""
-        return self.first_foundation - 1
 
     def column(self, place: Place, card: Card) -> int:
         if place.zone is Zone.FOUNDATION:

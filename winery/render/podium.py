@@ -9,22 +9,9 @@ from typing import NamedTuple
 from PIL import Image
 
 from winery.engine.cards import SHOWN_SUITS
-from winery.render import layout
-from winery.render.encoding.palette import (
-    BRASS,
-    CLOTH,
-    GOLD,
-    IVORY,
-    ROSE,
-    SHELF,
-    WINE,
-    Colour,
-    blank,
-    blend,
-)
-from winery.render.encoding.png import encode
-from winery.render.sprites import table
-from winery.render.sprites.drawing import (
+from winery.render import layout, table
+from winery.render.cards import draw_suit
+from winery.render.drawing import (
     Sheet,
     Sprite,
     Typeface,
@@ -33,8 +20,9 @@ from winery.render.sprites.drawing import (
     mirrored,
     transformed,
 )
-from winery.render.sprites.ornaments import draw_grapes
-from winery.render.sprites.suits import draw_suit
+from winery.render.mosaic import encode
+from winery.render.palette import BRASS, CLOTH, GOLD, IVORY, ROSE, SHELF, WINE, Colour, blank, blend
+from winery.render.table import draw_grapes
 from winery.words import say, tr, tr_count
 
 _PLACES_SHOWN = 3

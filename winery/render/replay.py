@@ -7,13 +7,13 @@ from typing import NamedTuple
 from winery.engine.history import History
 from winery.engine.moves import DRAW, HOME, Move
 from winery.engine.position import Position
+from winery.render import cards
 from winery.render.board import Scene, board_mosaic, card_frame, moved_cards
-from winery.render.encoding.gif import GifWriter
-from winery.render.encoding.palette import GOLD
+from winery.render.drawing import PlacedSprite
+from winery.render.gif import GifWriter
 from winery.render.layout import BoardLayout
-from winery.render.sprites import cards
-from winery.render.sprites.drawing import PlacedSprite
-from winery.render.sprites.victory import celebration
+from winery.render.palette import GOLD
+from winery.render.table import celebration
 
 MAX_BYTES = 3_000_000
 _MAX_MOVES_SHOWN = 160

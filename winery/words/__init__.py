@@ -1,23 +1,143 @@
-"""What players read, in their language. docs/translating.md says how to write and translate it."""
+"""What players read, in their language.
 
-from winery.words.formats import all_of, number, one_of, written_date, zone_city
-from winery.words.languages import ENGLISH, current_language, speaking
-from winery.words.messages import Words, in_english, say, sentences, tr, tr_count, tr_in
+docs/translating.md says how to write and translate it.
 
-__all__ = [
-    "ENGLISH",
-    "Words",
-    "all_of",
-    "current_language",
-    "in_english",
-    "number",
-    "one_of",
-    "say",
-    "sentences",
-    "speaking",
-    "tr",
-    "tr_count",
-    "tr_in",
-    "written_date",
-    "zone_city",
-]
+Babel is imported when first needed.
+"""
+
+from collections.abc import Callable, Iterable
+from datetime import date, datetime
+from typing import Literal, Self
+from zoneinfo import ZoneInfo
+
+from winery.words.languages import ENGLISH as ENGLISH
+from winery.words.languages import catalogue
+from winery.words.languages import current_language as current_language
+from winery.words.languages import speaking as speaking
+
+
+class Words(str):
+    """Text in the language that was being spoken when it was made, which `say` can make again."""
+
+    again: Callable[[], str]
+    language: str
+
+    def __new__(cls, make: Callable[[], str]) -> Self:
+        words = super().__new__(cls, make())
+        words.again, words.language = make, current_language()
+        return words
+
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        return str, (self[:],)
+
+
+def say(text: object) -> str:
+    """Put a constant or a refusal, which was made earlier, into the language now being spoken."""
+    if isinstance(text, Words):
+        return text if text.language == current_language() else Words(text.again)
+    return str(text)
+
+
+def in_english(text: object) -> str:
+    with speaking(ENGLISH):
+        return say(text)[:]
+
+
+def tr(message: str, /, **fields: object) -> str:
+    """Translate a whole sentence or label, and fill in its named `{fields}`."""
+    return Words(lambda: _filled(catalogue(current_language()).gettext(message), fields))
+
+
+def tr_in(context: str, message: str, /, **fields: object) -> str:
+    """As `tr`, for English that means different things in different places."""
+    return Words(lambda: _filled(catalogue(current_language()).pgettext(context, message), fields))
+
+
+def tr_count(singular: str, plural: str, count: int, /, **fields: object) -> str:
+    """As `tr`, for a message whose form depends on its field `{count}`."""
+
+    def make() -> str:
+        template = catalogue(current_language()).ngettext(singular, plural, count)
+        return _filled(template, fields | {"count": grouped(count)})
+
+    return Words(make)
+
+
+def sentences(*whole: str) -> str:
+    """Whole sentences, one after another."""
+    return Words(lambda: " ".join(map(say, whole)))
+
+
+def grouped(value: int) -> str:
+    """A whole number, with the language's mark between its thousands."""
+    if -1000 < value < 1000:
+        return str(value)
+    from babel.numbers import format_decimal
+
+    return format_decimal(value, locale=current_language())
+
+
+def _filled(template: str, fields: dict[str, object]) -> str:
+    if not fields:
+        return template
+    return template.format_map({k: say(v) if type(v) is Words else v for k, v in fields.items()})
+
+
+def number(value: float, decimals: int = 0) -> str:
+    def make() -> str:
+        if not decimals:
+            return grouped(round(value))
+        from babel.numbers import format_decimal
+
+        return format_decimal(value, f"#,##0.{'0' * decimals}", locale=current_language())
+
+    return Words(make)
+
+
+def written_date(day: date, pattern: str) -> str:
+    """`pattern` is how English writes it, as in `EEE d MMM y`. Others have the same parts."""
+
+    def make() -> str:
+        from babel.dates import format_datetime, format_skeleton
+
+        moment = day if isinstance(day, datetime) else datetime.combine(day, datetime.min.time())
+        language, parts = current_language(), "".join(filter(str.isalpha, pattern))
+        if language == ENGLISH or len(set(parts)) == 1:
+            return format_datetime(moment, pattern, locale=language)
+        return format_skeleton(parts, moment, locale=language)
+
+    return Words(make)
+
+
+def zone_city(zone: str) -> str:
+    """The city that an IANA zone is named after, such as `Wien` for Europe/Vienna in German."""
+
+    def make() -> str:
+        from babel.dates import get_timezone_location
+
+        if (language := current_language()) == ENGLISH or "/" not in zone:
+            return zone.rpartition("/")[2].replace("_", " ")
+        return get_timezone_location(ZoneInfo(zone), language, return_city=True)
+
+    return Words(make)
+
+
+def all_of(things: Iterable[object]) -> str:
+    """`a, b and c`."""
+    return _list(list(things), "standard")
+
+
+def one_of(things: Iterable[object]) -> str:
+    """`a, b or c`."""
+    return _list(list(things), "or")
+
+
+def _list(things: list[object], style: Literal["standard", "or"]) -> str:
+    def make() -> str:
+        from babel.lists import format_list
+
+        language = current_language()
+        locale = "en_GB" if language == ENGLISH else language  # With no comma before "and".
+        return format_list(list(map(say, things)), style, locale)
+
+    return Words(make)

@@ -12,7 +12,7 @@ from simcord.preview import Preview
 
 from winery.bot.display import screen
 from winery.play.runtime.services import Services
-from winery.render.key_faces import draw_key_face
+from winery.render.cards import draw_key_face
 
 _STYLE = b"""
 /* Black suits drawn as emoji vanish on grey buttons. */

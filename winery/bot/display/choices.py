@@ -19,26 +19,6 @@ from winery.play.players.zones import COMMON, city, zone_called
 from winery.words import tr, written_date
 from winery.words.languages import languages
 
-DIFFERENCES = {
-    "winery": tr("All face up, one card moves at a time, and two cells can each park a card."),
-    "fortress": tr("Every card is face up, and builds up or down on its own suit."),
-    "vineyard": tr("Every card is face up and moves alone. It is Winery without the cells."),
-    "bastion": tr("Cards build up or down on their own suit. It is Fortress with two cells."),
-    "streets-and-alleys": tr("Eight face-up piles, and colour does not matter when you build."),
-    "beleaguered-castle": tr("The aces start at home, and colour does not matter when you build."),
-    "citadel": tr(
-        "Low cards go home as they are dealt, and colour does not matter when you build."
-    ),
-    "good-measure": tr("Colour does not matter when you build, and an empty pile stays empty."),
-    "freecell": tr(
-        "The one from Windows: every card is face up, and four cells can each park a card."
-    ),
-    "chessboard": tr("Fortress in which you choose the rank that goes home first."),
-    "lasker": tr("Chessboard in which a run of one suit moves as one."),
-    "castles-end": tr("Build up or down in red and black, from a first rank that you choose."),
-    "martha": tr("Twelve short piles, half face down, and no stock."),
-    "klondike": tr("The Solitaire that you know from Windows, drawing one card at a time."),
-}
 MORE_GAMES = "more"
 _BEST_KNOWN = (WINERY, FORTRESS, KLONDIKE, GAMES["freecell"])
 _LESSER = tuple(game for game in GAMES.values() if game not in _BEST_KNOWN)
@@ -57,7 +37,7 @@ def game_options(chosen: Rules | None = None, *, lesser: bool = False) -> list[S
         SelectOption(
             label=game_label(game),
             value=game.id,
-            description=DIFFERENCES[game.id],
+            description=game.summary or None,
             default=game == chosen,
         )
         for game in (_LESSER if lesser else _BEST_KNOWN)

@@ -13,7 +13,7 @@ import discord
 
 from winery.bot.display import screen
 from winery.bot.outbox import failures
-from winery.render.key_faces import draw_key_face
+from winery.render.cards import draw_key_face
 
 log = logging.getLogger(__name__)
 

@@ -24,11 +24,6 @@ _LOOKAHEAD = 8
 """Only this many moves of the line are examined."""
 
 
-def explain_first_move(position: Position, line: Sequence[Move]) -> str:
-    """Return a phrase to follow the first move, such as "frees 5♠ in two moves", counting it."""
-    return explain_move(position, line, "").strip()
-
-
 def explain_move(position: Position, line: Sequence[Move], name: str) -> str:
     """Return a sentence about the first move, which is written as `name`."""
     return _reason(position, line).replace(_MOVE, name)

@@ -9,15 +9,10 @@ from winery.engine.position import Position
 from winery.words import tr, tr_count
 
 
-def top_run(position: Position, place: Place) -> tuple[Card, ...]:
-    """Return the run at the top of a pile, from its deepest card to the top card."""
-    return position.top_run(place)
-
-
 def run_from(position: Position, card: Card) -> tuple[Card, ...]:
     """Return the card and all the cards on top of it if they form a run, or else no cards."""
     place = position.place_of(card)
-    run = top_run(position, place) if place.zone is Zone.PILE else ()
+    run = position.top_run(place) if place.zone is Zone.PILE else ()
     return run[run.index(card) :] if card in run else ()
 
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from winery.engine.analysis.finishing import finishing_moves
-from winery.engine.analysis.runs import move_run, top_run
+from winery.engine.analysis.runs import move_run
 from winery.engine.autoplay import safe_moves
 from winery.engine.errors import IllegalMove
 from winery.engine.history import History
@@ -88,7 +88,7 @@ def _stack_on_moved_card(position: Position, source: Place, to: Place) -> tuple[
 
 def _move_rest_of_run(position: Position, source: Place, first_move: Move) -> tuple[Move, ...]:
     """After a run's top card went to an empty place, move the rest and put that card back on."""
-    run, bases = top_run(position, source), position.rules.bases
+    run, bases = position.top_run(source), position.rules.bases
     if not run or run[-1] not in bases[first_move.card]:
         return ()
     piles = [(to, top) for to, top in position.tops.items() if to.zone is Zone.PILE]

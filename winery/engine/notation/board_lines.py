@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from winery.engine.cards import ACE, DECK, ORDERS, RANK_LETTERS, Card, Suit
 from winery.engine.errors import BadBoard
-from winery.engine.notation.card_words import with_card_codes
 from winery.engine.text import normalise, quoted, read_card, with_latin_letters
-from winery.engine.vocabulary import with_english_words
+from winery.engine.vocabulary import with_card_codes, with_english_words
 from winery.words import tr
 
 _MOST_LINES, _MOST_WORDS = 500, 700

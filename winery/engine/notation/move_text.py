@@ -8,11 +8,10 @@ from typing import NamedTuple
 from winery.engine.cards import Card
 from winery.engine.errors import UnreadableMove
 from winery.engine.moves import HOME, MOVES, PLACES, WASTE, Move, Place, Zone
-from winery.engine.notation.card_words import with_card_codes
 from winery.engine.rules import Rules
 from winery.engine.taps import Landing
 from winery.engine.text import check_length, normalise, quoted, read_card, with_latin_letters
-from winery.engine.vocabulary import with_english_words, with_spoken_words
+from winery.engine.vocabulary import with_card_codes, with_english_words, with_spoken_words
 from winery.words import Words, tr
 
 LONGEST_LINE = 4000

@@ -13,7 +13,7 @@ from contextlib import suppress
 from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
-from winery.engine.analysis.runs import move_run, run_from, top_run
+from winery.engine.analysis.runs import move_run, run_from
 from winery.engine.autoplay import goes_home_in_microsofts_game, is_safe, safe_moves
 from winery.engine.cards import Card
 from winery.engine.errors import IllegalMove, UnreadableMove
@@ -262,7 +262,7 @@ def _possible_turns(position: Position, word: str) -> Iterator[tuple[Move, list[
             )
     if not (card := position.tops.get(source)):
         raise IllegalMove(tr("{place} is empty.", place=source.words))
-    run = top_run(position, source) if source.zone is to.zone is Zone.PILE else (card,)
+    run = position.top_run(source) if source.zone is to.zone is Zone.PILE else (card,)
     if word[3:]:
         if (length := int(word[3:], 16)) > len(run):
             raise IllegalMove(

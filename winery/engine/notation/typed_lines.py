@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-from winery.engine.analysis.runs import move_run, run_from, top_run
+from winery.engine.analysis.runs import move_run, run_from
 from winery.engine.cards import Card
 from winery.engine.errors import IllegalMove
 from winery.engine.history import History
-from winery.engine.illegal_moves import why_illegal, why_not_free, why_not_on_top
 from winery.engine.moves import CELLS, DRAW, HOME, WASTE, Move, Place, Zone
 from winery.engine.notation.descriptions import describe_move
 from winery.engine.notation.move_text import (
@@ -23,7 +22,7 @@ from winery.engine.notation.standard_notation import (
     play_standard,
     standard_moves,
 )
-from winery.engine.position import Position
+from winery.engine.position import Position, why_illegal, why_not_free, why_not_on_top
 from winery.engine.taps import Landing, draws_to, landing
 from winery.engine.text import quoted
 from winery.words import all_of, tr
@@ -175,7 +174,7 @@ def _card_to_move(position: Position, typed: TypedMove) -> Card:
     if card := position.tops[typed.source]:
         # A move between piles may mean a deeper card of the run, if that is the one that fits.
         onto = position.tops.get(typed.target) if isinstance(typed.target, Place) else None
-        run = top_run(position, typed.source) if typed.source.zone is Zone.PILE else ()
+        run = position.top_run(typed.source) if typed.source.zone is Zone.PILE else ()
         if position.rules.moves_runs and onto is None and typed.target != HOME:
             return next((one for one in run if _may_go_to_an_empty_pile(position, one)), card)
         return next((one for one in run[::-1] if onto in position.rules.bases[one]), card)

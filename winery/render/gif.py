@@ -9,9 +9,9 @@ from collections.abc import Sequence
 
 from PIL import Image
 
-from winery.render.encoding.mosaic import Area, Mosaic
-from winery.render.encoding.palette import COLOURS, PALETTE
-from winery.render.sprites.drawing import PlacedSprite
+from winery.render.drawing import PlacedSprite
+from winery.render.mosaic import Area, Mosaic
+from winery.render.palette import COLOURS, PALETTE
 
 _TRANSPARENT = len(COLOURS)
 _HAS_256_COLOURS = 0xF7

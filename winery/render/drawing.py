@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from winery.render.encoding.palette import Colour, to_palette
+from winery.render.palette import Colour, to_palette
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
