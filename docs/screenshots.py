@@ -13,7 +13,7 @@ from PIL import Image
 from tests.browser import Demo, demo
 from tests.known import winning_line
 from winery.data.records import Rating
-from winery.data.storage.backup import read_only_connection
+from winery.data.storage.sqlite_files import read_only_connection
 from winery.data.tables import games
 
 IMAGES = Path(__file__).parent / "images"

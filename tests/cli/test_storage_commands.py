@@ -7,9 +7,8 @@ from pathlib import Path
 import pytest
 
 from tests.released import SAMPLES, restored
-from winery.data.storage.backup import stored_revision
 from winery.data.storage.migrate import is_outdated
-from winery.data.storage.sqlite_files import locked
+from winery.data.storage.sqlite_files import locked, stored_revision
 
 
 @pytest.fixture

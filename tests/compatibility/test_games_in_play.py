@@ -6,8 +6,9 @@ import pytest
 from tests.compatibility.in_play import answers
 from tests.loopback.launch import redirections
 from tests.released import IN_PLAY, load_into
-from winery.data.storage.backup import read_only, restore
+from winery.data.storage.backup import restore
 from winery.data.storage.database import connect
+from winery.data.storage.sqlite_files import read_only
 
 REWORDED = {
     "6020519": {

@@ -9,15 +9,10 @@ import pytest
 from tests.released import SAMPLES, restored
 from tests.room import Clock
 from winery.data.installation import write_fact
-from winery.data.storage.backup import (
-    back_up,
-    back_up_daily,
-    back_up_if_outdated,
-    restore,
-    stored_revision,
-)
+from winery.data.storage.backup import back_up, back_up_daily, back_up_if_outdated, restore
 from winery.data.storage.backup_folder import LAST_ERASURE
 from winery.data.storage.database import open_database
+from winery.data.storage.sqlite_files import stored_revision
 from winery.engine.errors import Refusal
 from winery.play.runtime import upkeep
 from winery.play.runtime.services import Services

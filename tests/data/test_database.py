@@ -1,4 +1,3 @@
-import os
 from contextlib import AsyncExitStack
 
 import pytest
@@ -102,24 +101,10 @@ async def test_an_old_sqlite_is_named_before_anything_is_made(tmp_path, monkeypa
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows paths are right there")
-@pytest.mark.parametrize(
-    ("path", "fault"),
-    [
-        ("q.db?timeout=30", "has options"),
-        ("${HOME}/w.db", "has a variable"),
-        ("$HOME/w.db", "has a variable"),
-        ("%APPDATA%/w.db", "has a variable"),
-        ("./~/w.db", "has a ~"),
-        ("~nobody-at-all/w.db", "has a ~"),
-        (r"C:\bots\new\w.db", "is a Windows path"),
-        ("C:/bots/w.db", "is a Windows path"),
-        ("C:\bots\new\\w.db", "has a control character"),
-    ],
-)
-async def test_a_mistaken_path_is_refused_and_nothing_is_made(path, fault, tmp_path, monkeypatch):
+@pytest.mark.parametrize("path", ["q.db?timeout=30", "${HOME}/w.db", "$HOME/w.db"])
+async def test_a_mistaken_path_is_refused_and_nothing_is_made(path, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    with pytest.raises(Refusal, match=fault):
+    with pytest.raises(Refusal, match="A SQLite path cannot hold"):
         async with open_database(f"sqlite:///{path}"):
             pass
     assert list(tmp_path.iterdir()) == []
@@ -132,6 +117,7 @@ def test_a_home_folder_a_drivers_name_and_an_odd_file_already_there_are_taken(
     (odd := tmp_path / "${NAME}.db").touch()
     assert sqlite_path("sqlite+aiosqlite:///~/w.db") == tmp_path / "w.db"
     assert sqlite_path(f"sqlite:///{odd}") == odd
+    assert sqlite_path(f"sqlite:///{tmp_path}/My%20Bots/#1.db") == tmp_path / "My%20Bots" / "#1.db"
 
 
 async def test_reads_see_the_latest_write_and_one_that_outlasts_the_database_is_closed(

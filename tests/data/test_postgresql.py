@@ -13,7 +13,6 @@ from tests.players import stored
 from tests.postgres import POOLER, SERVER, new_database, run_sql
 from tests.released import SAMPLES, load_into
 from tests.stocked import spare_deals
-from winery.data.storage.connecting import ENCODING_HELP, UNREADABLE_URL
 from winery.data.storage.copying import copy_database
 from winery.data.storage.database import (
     ConnectionLost,
@@ -23,7 +22,7 @@ from winery.data.storage.database import (
     open_unchanged,
 )
 from winery.data.storage.migrate import revision_of
-from winery.data.storage.postgresql_driver import Connector, read_url
+from winery.data.storage.postgresql_driver import ENCODING_HELP, UNREADABLE_URL, Connector, read_url
 from winery.data.tables import members
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
@@ -70,13 +69,19 @@ async def refusal_at_start(url):
             "sslmode=verify-full&sslrootcert=system",
             {"sslmode": "verify-full", "sslrootcert": "system"},
         ),
-        ("ssl=require", {"sslmode": "require"}),
         ("ssl=true", {"sslmode": "require"}),
         ("user=me@there", {"user": "me@there"}),
     ],
 )
 def test_options_reach_libpq(query, options):
     assert read_url(f"postgres://db/w?{query}") == {"host": "db", "dbname": "w", **options}
+
+
+@pytest.mark.parametrize("query", ["ssl=require", "search_path=winery"])
+def test_an_option_that_libpq_does_not_know_is_refused_and_not_dropped(query):
+    with pytest.raises(Refusal) as caught:
+        read_url(f"postgresql://me:hunter2@db/w?{query}")
+    assert str(caught.value) == UNREADABLE_URL
 
 
 @pytest.mark.parametrize(
@@ -104,14 +109,14 @@ async def test_every_form_of_url_connects(url):
     for form in [
         f"{url}?connect_timeout=10&channel_binding=prefer&keepalives_idle=30",
         url.replace("postgresql:", "postgres:"),
-        url.replace("postgresql:", "postgresql+asyncpg:") + "?ssl=prefer",
+        url.replace("postgresql:", "postgresql+asyncpg:") + "?sslmode=prefer",
         url.replace("@", f"@{quote(f'{sockets}/none', safe='')}:{port},"),
         f"postgresql://winery@/{name}?host={sockets}&port={port}",
     ]:
         assert await setting(form, "port") == str(port)
-    with_settings = f"{url}?options=-c%20work_mem%3D5MB&search_path=a,%20b"
+    with_settings = f"{url}?options=-c%20work_mem%3D5MB%20-c%20search_path%3Da,b"
     assert await setting(with_settings, "work_mem") == "5MB"
-    assert await setting(with_settings, "search_path") == "a, b"
+    assert await setting(with_settings, "search_path") == "a,b"
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from tests.loopback.people import Person, answer
 from tests.loopback.process import TIMEOUT, launch, running_bot, until
 from tests.stocked import stock_up
 from winery.bot.display.controls import Control
-from winery.data.storage.backup import integrity_problem
+from winery.data.storage.sqlite_files import integrity_problem
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses /proc and Linux's signals")
 

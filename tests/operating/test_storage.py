@@ -13,10 +13,11 @@ from tests.room import Clock
 from tests.stocked import spare_deals, stock_up
 from winery.data.modes.daily import FORTRESS_DAILY, Result, player_results, save_daily_once
 from winery.data.players.settings import load_player
-from winery.data.storage.backup import back_up, restore, stored_revision
+from winery.data.storage.backup import back_up, restore
 from winery.data.storage.copying import copy_database
 from winery.data.storage.database import connect, open_database
 from winery.data.storage.migrate import configuration
+from winery.data.storage.sqlite_files import stored_revision
 from winery.data.tables import metadata
 from winery.engine.errors import Refusal
 from winery.engine.rules import FORTRESS

@@ -6,9 +6,8 @@ from datetime import datetime
 from functools import cache
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import postgresql, sqlite
 
-from winery.data.storage.database import Connection
+from winery.data.storage.database import INSERTS, Connection
 from winery.data.storage.sqlite_driver import RUN_INLINE
 from winery.data.tables import Instant, outbox
 
@@ -40,8 +39,7 @@ async def add(connection: Connection, pending: Pending) -> None:
 
 @cache
 def _add(dialect: str) -> sa.Executable:
-    insert = (sqlite.insert if dialect == "sqlite" else postgresql.insert)(outbox)
-    insert = insert.prefix_with(RUN_INLINE)
+    insert = INSERTS[dialect](outbox).prefix_with(RUN_INLINE)
     wanted, is_tried = insert.excluded.due_at, outbox.c.tries > 0
 
     def sooner(stored: sa.Column[datetime]) -> sa.ColumnElement[datetime]:

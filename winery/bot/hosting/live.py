@@ -16,7 +16,7 @@ from winery.bot.hosting.emoji_upload import keeping_card_emoji
 from winery.bot.hosting.health import health_endpoint
 from winery.bot.hosting.login import checked_token, logging_in
 from winery.bot.hosting.timers import timers
-from winery.data.storage.connecting import sqlite_path, without_password
+from winery.data.storage.connecting import place_of
 from winery.engine.errors import Refusal
 from winery.play.runtime.services import NotSaved, Services
 from winery.play.runtime.startup import CrashLoopGuard, open_services, until_database_is_deleted
@@ -56,14 +56,15 @@ async def run_live(settings: Settings) -> None:
         Winery(services, count, shards) as bot,
         health_endpoint(bot, settings.winery_health_host, settings.winery_health_port),
     ):
-        where = sqlite_path(settings.database_url) or without_password(settings.database_url)
         try:
             with logging_in():
                 await bot.login(token)
         except Refusal as refusal:
             await _slow_restarts(services, refusal, stop)
             raise
-        log.info("This is Winery %s. Games are kept in %s", __version__, where)
+        log.info(
+            "This is Winery %s. Games are kept in %s", __version__, place_of(settings.database_url)
+        )
         print(f"Logged in as {bot.user}. {bot.invitation}", flush=True)
         starts = CrashLoopGuard(services, shards, count)
         serving = asyncio.create_task(_serve(bot, starts, settings))

@@ -29,6 +29,7 @@ from winery.data.storage.migrate import is_outdated
 from winery.data.storage.sqlite_files import (
     LOGS,
     delete,
+    integrity_problem,
     is_dump,
     load_dump,
     lock_file,
@@ -36,21 +37,22 @@ from winery.data.storage.sqlite_files import (
     make_private,
     read_only,
     reads_back,
+    stored_revision,
     with_logs,
     write_dump,
     written_whole,
 )
-from winery.data.storage.sqlite_files import integrity_problem as integrity_problem
 from winery.data.storage.sqlite_files import read_only_connection as read_only_connection
-from winery.data.storage.sqlite_files import stored_revision as stored_revision
 from winery.engine.errors import Refusal
 
 log = logging.getLogger(__name__)
 
 
 def prepare(path: Path) -> None:
-    """Get the file ready to open: restore what the host has asked for, check it, and back it up
-    if it is about to be migrated. The caller holds its lock."""
+    """Restore any copy in the restore folder, check the file, and back it up if it needs migrating.
+
+    The caller holds the database's lock.
+    """
     if path.is_dir():
         raise Refusal(f"{path} is a folder; DATABASE_URL must name a file, such as winery.db.")
     restore_folder(path).mkdir(0o700, exist_ok=True)
@@ -79,7 +81,7 @@ def require_sound(path: Path) -> None:
 
 
 def _make_all_private(path: Path) -> None:
-    """The database's folder is included only if it holds nothing else."""
+    """Make the database and its copies private, and its folder if that holds nothing else."""
     own = [*with_logs(path.resolve()), lock_file(path), backups_of(path), restore_folder(path)]
     make_private([*own, *copies(path)])
     if {file.name for file in path.parent.glob("*")} <= {file.name for file in own}:
@@ -118,9 +120,9 @@ def _back_up_daily(path: Path, today: date) -> Path:
 
 
 def back_up_if_outdated(path: Path) -> None:
-    """The copy replaces the one from the last migration, or from a try at this one."""
+    """Copy a database that is about to be migrated, replacing any earlier copy of that kind."""
     revision = stored_revision(path)
-    if not (is_outdated(revision) and revision):
+    if not revision or not is_outdated(revision):
         return
     target = backups_of(path) / f"{timed_name(path)}-schema-{revision}{DUMP}"
     with _explained(f"The backup to {target} failed"):
@@ -190,7 +192,10 @@ def _replace_database(backup: Path, path: Path) -> Path | None:
 
 
 def _set_aside(path: Path) -> Path | None:
-    """The file that moves last names the folder, so that after a kill the rest joins the first."""
+    """Move the database's files into a new folder beside it, and return that folder.
+
+    The file that moves last names the folder, so that after a kill the rest joins the first.
+    """
     if not (files := with_logs(path.resolve())):
         return None
     folder = path.parent / f"{timed_name(path, written_at(files[-1]))}-replaced"

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 DAILY_COPIES = 7
 ROOM_FOR_EARLIER_COPIES = 100 * 10**6
-"""Bytes. The latest is kept even if it is larger. Only daily and pre-migration copies count."""
+"""Bytes for daily and pre-migration copies. The latest is kept even if it is larger."""
 LAST_ERASURE = "last erasure"
 """The fact that holds the latest day on which a player erased their data."""
 DUMP = ".sql.xz"
@@ -81,6 +81,7 @@ def _is_sound(copy: Path) -> bool:
 
 
 def how_to_restore(path: Path) -> str:
+    """Return the sentence that tells the host which copy to restore, and how."""
     steps = f"into the folder {restore_folder(path)} and start the bot again"
     if not (best := best_copies(path)):
         return f"{backups_of(path)} has no sound copy. To restore a backup, put it {steps}."

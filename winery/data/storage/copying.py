@@ -12,13 +12,9 @@ from winery.engine.errors import Refusal
 _BATCH = 2000
 
 
-async def count_rows(
-    connection: Connection, tables: Sequence[sa.Table] = tuple(metadata.sorted_tables)
-) -> dict[str, int]:
-    return {
-        table.name: await connection.scalar(sa.select(sa.func.count()).select_from(table)) or 0
-        for table in tables
-    }
+async def _count_rows(connection: Connection, tables: Sequence[sa.Table]) -> dict[str, int]:
+    count = sa.select(sa.func.count())
+    return {table.name: await connection.scalar(count.select_from(table)) or 0 for table in tables}
 
 
 async def copy_database(
@@ -28,15 +24,15 @@ async def copy_database(
 
     The source is only read. If it is from an earlier release, it is the copy that is migrated.
     """
+    tables = metadata.sorted_tables
     async with source.write() as reading, target.write() as writing:
-        if any((await count_rows(writing)).values()):
+        if any((await _count_rows(writing, tables)).values()):
             raise Refusal("The target database already holds data; copy into an empty one.")
         if not (revision := await reading.run_sync(revision_of)):
             raise Refusal("The source database has none of Winery's tables.")
-        tables = metadata.sorted_tables
         if is_outdated(revision):
             tables = await writing.run_sync(recreate_at, revision)
-        expected, done = await count_rows(reading, tables), 0
+        expected, done = await _count_rows(reading, tables), 0
         for table in tables:
             keys = list(table.primary_key)
             batch = query = sa.select(table).order_by(*keys).limit(_BATCH)
@@ -45,7 +41,7 @@ async def copy_database(
                 batch = query.where(sa.tuple_(*keys) > sa.tuple_(*last))
                 await writing.execute(table.insert(), [row._asdict() for row in rows])
                 report(done := done + len(rows), sum(expected.values()))
-        if (copied := await count_rows(writing, tables)) != expected:
+        if (copied := await _count_rows(writing, tables)) != expected:
             raise Refusal(f"Nothing was copied, as the counts differ: {expected} and {copied}.")
         await writing.run_sync(migrate)
         return copied

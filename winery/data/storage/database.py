@@ -1,4 +1,4 @@
-"""Opening the database, and the two ways to use it: read, or write in a transaction."""
+"""Opening the database or checking that it would open, and reading and writing it."""
 
 import asyncio
 import logging
@@ -23,9 +23,9 @@ from winery.data.storage.connecting import (
     is_programming_error,
     make_engines,
     make_read_only_engine,
+    place_of,
     require_recent_sqlite,
     sqlite_path,
-    without_password,
 )
 from winery.data.storage.migrate import checked_revision, is_outdated, migrate, revision_of
 from winery.data.storage.sqlite_driver import RUN_INLINE, Batches, Readers
@@ -42,7 +42,8 @@ log = logging.getLogger(__name__)
 
 Connection = AsyncConnection
 _Insert = sqlite.Insert | postgresql.Insert
-_INSERTS: dict[str, type[_Insert]] = {"sqlite": sqlite.Insert, "postgresql": postgresql.Insert}
+INSERTS: dict[str, type[_Insert]] = {"sqlite": sqlite.Insert, "postgresql": postgresql.Insert}
+_MIN_FREE_BYTES = 100 * 2**20
 _WRITERS_LOCK = 0x57524954
 _WRITE_ALONE = sa.text(f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})")
 _WRITE_WITH_OTHERS = sa.text(f"SELECT pg_advisory_xact_lock_shared({_WRITERS_LOCK})")
@@ -76,8 +77,17 @@ class Database:
         """Whether it is a SQLite file that is no longer on the disk."""
         return bool((path := sqlite_path(self.url)) and not path.exists())
 
+    async def is_reachable(self) -> bool:
+        """Whether it answers a query within two seconds."""
+        try:
+            async with asyncio.timeout(2), self.read() as connection:
+                return bool(await connection.scalar(sa.select(1)))
+        except FAILURES:
+            return False
+
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Connection]:
+        """Give a connection outside any transaction, so each query sees the latest commit."""
         try:
             async with self._readers.connect() as connection:
                 yield connection
@@ -106,7 +116,7 @@ class Database:
 
 def upsert(connection: Connection, table: sa.Table) -> _Insert:
     """Return an INSERT for the connection's dialect, which has the `on_conflict_…` methods."""
-    return _INSERTS[connection.dialect.name](table)
+    return INSERTS[connection.dialect.name](table)
 
 
 async def put(
@@ -119,7 +129,7 @@ async def put(
 
 @cache
 def _put_statement(dialect: str, table: sa.Table, columns: tuple[str, ...]) -> sa.Executable:
-    insert = _INSERTS[dialect](table).prefix_with(RUN_INLINE)
+    insert = INSERTS[dialect](table).prefix_with(RUN_INLINE)
     changes = {column: insert.excluded[column] for column in columns}
     return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
 
@@ -149,7 +159,7 @@ async def open_unchanged(url: str) -> AsyncIterator[Database]:
             async with database.read() as connection:
                 await connection.run_sync(revision_of)
         except FAILURES as error:
-            raise cannot_open_error(url, error) from error
+            raise _cannot_open(url, error) from error
         yield database
 
 
@@ -169,7 +179,7 @@ async def open_database(url: str) -> AsyncIterator[Database]:
         except InUse as error:
             raise CannotOpen(str(error)) from None
         except (NotSaved, *FAILURES) as error:
-            raise cannot_open_error(url, error) from error
+            raise _cannot_open(url, error) from error
         try:
             yield database
         finally:
@@ -190,12 +200,8 @@ async def _back_up_deleted(database: Database, path: Path) -> None:
     log.error("The database at %s was deleted while in use. %s", path, how_to_restore(path))
 
 
-def cannot_open_error(url: str, error: Exception) -> Refusal:
-    where = sqlite_path(url) or without_password(url)
-    return CannotOpen(f"The database at {where} cannot be opened: {cause_of(error)}.")
-
-
-_MIN_FREE_BYTES = 100 * 2**20
+def _cannot_open(url: str, error: Exception) -> CannotOpen:
+    return CannotOpen(f"The database at {place_of(url)} cannot be opened: {cause_of(error)}.")
 
 
 async def inspect_database(url: str) -> str:
@@ -211,21 +217,12 @@ async def inspect_database(url: str) -> str:
                 revision = await connection.run_sync(_inspect_server)
     except FAILURES as error:
         raise Refusal(
-            f"{cannot_open_error(url, error)} Check DATABASE_URL, or restore a backup."
+            f"{_cannot_open(url, error)} Check DATABASE_URL, or restore a backup."
         ) from error
     state = "is up to date"
     if is_outdated(revision):
         state = f"will be {'migrated' if revision else 'created'} at the next start"
-    return f"{path or without_password(url)} {state}."
-
-
-async def is_reachable(database: Database) -> bool:
-    """Tell whether the database answers a query within two seconds."""
-    try:
-        async with asyncio.timeout(2), database.read() as connection:
-            return bool(await connection.scalar(sa.select(1)))
-    except FAILURES:
-        return False
+    return f"{place_of(url)} {state}."
 
 
 def _inspect_file(path: Path) -> str | None:

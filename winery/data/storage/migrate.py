@@ -29,7 +29,7 @@ def _known_revisions() -> list[str]:
 
 
 def is_outdated(revision: str | None) -> bool:
-    """Tell whether this revision needs migrating. Raises `Refusal` if it is too new."""
+    """Whether this revision needs migrating. Raises `Refusal` if it is too new."""
     known = _known_revisions()
     if revision is not None and revision not in known:
         raise Refusal(
@@ -56,7 +56,7 @@ def _another_programs(tables: list[str]) -> Refusal:
 
 
 def _require_unicode(connection: sa.Connection) -> None:
-    """SQL_ASCII will do, as it stores the bytes of UTF-8 without looking at them."""
+    """Refuse an encoding other than UTF8, or SQL_ASCII, which stores UTF-8 unchanged."""
     encoding = connection.scalar(sa.select(sa.func.current_setting("server_encoding")))
     if encoding not in ("UTF8", "SQL_ASCII"):
         raise Refusal(

@@ -10,26 +10,30 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
-from winery.data.storage.connecting import (
-    ENCODING_HELP,
-    UNREADABLE_URL,
-    for_libpq,
-    has_unencoded_password,
-)
 from winery.engine.errors import Refusal
 
+ENCODING_HELP = (
+    "Percent-encode the password: write # as %23, / as %2F, ? as %3F, @ as %40, % as %25, "
+    "[ as %5B and ] as %5D."
+)
+UNREADABLE_URL = (
+    "The PostgreSQL URL cannot be read as postgresql://user:password@host/name. Give only options "
+    f"that psql takes, such as ?sslmode=require in place of ?ssl=require. {ENCODING_HELP}"
+)
+_STRAY_AT = re.compile(r"(?=.*:.*@)(?:[^/@]*@)?+[^?]*@", re.DOTALL)
+"""Matches where libpq would take a part of the password for the host or the database's name."""
 _CONNECT_TIMEOUT = 10
 """Seconds to wait for a server to answer, or to come back from a restart."""
 
 
 def read_url(url: str) -> dict[str, Any]:
     """Return the URL as libpq's parameters. libpq's errors quote the password, so none is shown."""
-    keywords = [option.keyword.decode() for option in psycopg.pq.Conninfo.get_defaults()]
+    address = url.partition("://")[2]
     try:
-        parameters = conninfo_to_dict(for_libpq(url, keywords))
+        parameters = conninfo_to_dict(f"postgresql://{address}")
     except (psycopg.Error, ValueError):
         raise Refusal(UNREADABLE_URL) from None
-    if not re.fullmatch(r"[0-9,]*", str(parameters.get("port", ""))):
+    if _STRAY_AT.match(address) or not re.fullmatch(r"[0-9,]*", str(parameters.get("port", ""))):
         raise Refusal(UNREADABLE_URL)
     return parameters
 
@@ -38,7 +42,8 @@ class Connector:
     def __init__(self, url: str) -> None:
         self._parameters = read_url(url)
         self._parameters["client_encoding"] = "UTF8"  # In SQL_ASCII, text would come as bytes.
-        self._advice = f" {ENCODING_HELP}" if has_unencoded_password(url) else ""
+        is_unencoded = re.match(r"[^/]*//[^/@]*:[^/@]*[#?\[\]][^/@]*@", url)
+        self._advice = f" {ENCODING_HELP}" if is_unencoded else ""
         self._has_answered = False
         if "PGCONNECT_TIMEOUT" not in os.environ:
             self._parameters.setdefault("connect_timeout", _CONNECT_TIMEOUT)

@@ -1,12 +1,9 @@
-"""An aiosqlite connection that calls into its worker thread at most once for each statement.
+"""SQLite's connections: readers that stay open, and one writer whose waiting users share a commit.
 
-Plain aiosqlite calls four times: to make the cursor, execute, fetch the rows and close. Each call
-waits for a pass of the event loop, and with a single writer those waits limit the moves per second.
-
-Writers queue for one connection, so none of them ever sees "database is locked". Each runs in a
-savepoint, so it succeeds or fails as a whole. The commit joins the back of the same queue.
-
-One is kept checked out, as using the pool slows every move.
+Plain aiosqlite calls its thread four times for a statement: to make the cursor, execute, fetch and
+close. `Driver` overrides its private `_execute` to call it once at most. Without that a tap takes
+1.3 times the CPU time, and the bot answers 0.7 times the taps a second (`python -m benchmarks.load
+driver`).
 """
 
 import asyncio
@@ -24,10 +21,11 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 _LOCK_TIMEOUT = 10
 """Seconds to wait while another process has the file locked."""
+_QUEUE_TIMEOUT = 30
+"""Seconds that a writer waits in the queue, in case another process keeps the file locked."""
 RUN_INLINE = "/* quick */"
-"""Marks a statement that finds its rows by key, which is run directly on the event loop because
-that is much quicker than calling the thread. It never has to wait for a lock: in WAL mode a reader
-needs none, and a writer already holds the write lock."""
+"""A prefix for a statement that finds its rows by key, to run it on the event loop and not in the
+thread. It never waits for a lock: in WAL mode a reader needs none, and a writer already has it."""
 
 
 class _Cursor(sqlite3.Cursor):
@@ -97,10 +95,6 @@ async def connect(path: Path, *, writes: bool) -> aiosqlite.Connection:
     return await Driver(open_file, iter_chunk_size=64)
 
 
-_QUEUE_TIMEOUT = 30
-"""Seconds that a writer waits in the queue, in case another process keeps the file locked."""
-
-
 @dataclass
 class _Batch:
     connection: AsyncConnection
@@ -111,7 +105,12 @@ class _Batch:
 
 
 class Batches:
-    """Offers the `begin` and `dispose` of an `AsyncEngine`, and batches its transactions."""
+    """Offers the `begin` and `dispose` of an `AsyncEngine`, and batches its transactions.
+
+    Writers queue for one connection, so none sees "database is locked". Each runs in a savepoint,
+    so it succeeds or fails as a whole. The commit joins the back of the same queue, and no writer
+    returns before it is on disk.
+    """
 
     def __init__(self, engine: AsyncEngine) -> None:
         self._engine = engine
@@ -190,7 +189,10 @@ class Batches:
 
 
 class Readers:
-    """Offers the `connect` and `dispose` of an `AsyncEngine`, for reads outside a transaction."""
+    """Offers the `connect` and `dispose` of an `AsyncEngine`, for reads outside a transaction.
+
+    It keeps one connection checked out, as going through the pool slows every move.
+    """
 
     def __init__(self, engine: AsyncEngine) -> None:
         self._engine = engine

@@ -1,4 +1,4 @@
-"""A SQLite file on disk: reading it, checking it, locking it and keeping it private."""
+"""A SQLite file on disk: reading, checking and locking it, and dumping it as compressed SQL."""
 
 import lzma
 import os
@@ -94,7 +94,7 @@ def locked(path: Path) -> Iterator[None]:
 
 
 def make_private(files: Iterable[Path]) -> None:
-    """Leave access to the owner alone, where the file system allows. A folder like /tmp is left."""
+    """Let only the owner use the files, where the system allows. A folder like /tmp is skipped."""
     for file in files:
         with suppress(OSError):
             if not (mode := file.stat().st_mode) & stat.S_ISVTX:
@@ -123,7 +123,7 @@ def delete(files: Iterable[Path]) -> None:
 
 
 _PRESET = 2
-"""It needs 17 MB of memory, and its window holds a whole day's games."""
+"""This xz level needs 17 MB of memory, and its window holds a whole day's games."""
 _STATEMENTS_A_WRITE = 500
 _XZ_SIGNATURE = b"\xfd7zXZ\0"
 _LITERAL = """CASE
@@ -163,7 +163,7 @@ def _statements(source: sqlite3.Connection) -> Iterator[str]:
 
 
 def _decoded(row: bytes) -> str:
-    """SQLite can hold text that is not UTF-8. A row with any has its strings written in hex."""
+    """Return a row's SQL. If it holds text that is not UTF-8, its strings are written in hex."""
     try:
         return row.decode()
     except UnicodeDecodeError:
@@ -186,7 +186,7 @@ def is_dump(file: Path) -> bool:
 
 
 def reads_back(dump: Path) -> bool:
-    """Tell whether the file is complete and matches its checksum."""
+    """Whether the file is complete and matches its checksum."""
     try:
         with lzma.open(dump) as file:
             while file.read(2**20):

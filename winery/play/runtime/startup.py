@@ -11,7 +11,7 @@ from typing import NamedTuple
 from winery.data.installation import count_players_and_games, read_fact, write_fact
 from winery.data.records import grade_of
 from winery.data.storage.connecting import sqlite_path
-from winery.data.storage.database import NotSaved, is_reachable, open_database
+from winery.data.storage.database import NotSaved, open_database
 from winery.engine.deals import deal
 from winery.engine.puzzles import TAPS_BY_GRADE
 from winery.engine.rules import WINERY
@@ -100,7 +100,7 @@ async def until_database_is_deleted(services: Services) -> None:
 
 
 async def database_answers(services: Services) -> bool:
-    return await is_reachable(services.database)
+    return await services.database.is_reachable()
 
 
 class HostReport(NamedTuple):
