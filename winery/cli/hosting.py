@@ -58,7 +58,7 @@ def demo(
             'The demo needs the demo extra (pip install ".[demo]" in the project\'s folder); '
             "to run on Discord instead, put DISCORD_TOKEN in .env."
         )
-    from winery.bot.demo.run import run_demo
+    from winery.bot.demo import run_demo
     from winery.bot.hosting.config import load_settings
     from winery.bot.hosting.logs import start_logging
 

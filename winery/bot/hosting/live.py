@@ -5,21 +5,64 @@ import ctypes
 import logging
 import platform
 import signal
-from contextlib import nullcontext, suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext, suppress
 
 import discord
+from aiohttp import web
+from prometheus_client import Gauge, generate_latest
 
 from winery import __version__
 from winery.bot.client import Winery
 from winery.bot.hosting.config import Settings
-from winery.bot.hosting.emoji_upload import keeping_card_emoji
-from winery.bot.hosting.health import health_endpoint
 from winery.bot.hosting.login import checked_token, logging_in
-from winery.bot.hosting.timers import timers
+from winery.bot.hosting.timers import keeping_card_emoji, timers
 from winery.data.storage.connecting import place_of
 from winery.engine.errors import Refusal
 from winery.play.runtime.services import NotSaved, Services
-from winery.play.runtime.startup import CrashLoopGuard, open_services, until_database_is_deleted
+from winery.play.runtime.startup import (
+    CrashLoopGuard,
+    database_answers,
+    open_services,
+    until_database_is_deleted,
+)
+
+_IN_FLIGHT = Gauge("winery_interactions_in_flight", "Interactions being answered")
+_SOLVER_QUEUE = Gauge("winery_solver_queue", "Jobs waiting for the solver")
+
+
+@asynccontextmanager
+async def health_endpoint(bot: Winery, host: str, port: int | None) -> AsyncIterator[None]:
+    if port is None:
+        yield
+        return
+
+    async def health(_request: web.Request) -> web.Response:
+        shards = bot.shards.values()
+        checks = {
+            "gateway": bool(shards) and not any(shard.is_closed() for shard in shards),
+            "database": await database_answers(bot.services),
+        }
+        return web.json_response(checks, status=200 if all(checks.values()) else 503)
+
+    async def metrics(_request: web.Request) -> web.Response:
+        _IN_FLIGHT.set(bot.admission.in_flight)
+        _SOLVER_QUEUE.set(bot.services.solver.waiting)
+        return web.Response(body=generate_latest(), content_type="text/plain")
+
+    app = web.Application()
+    app.add_routes([web.get("/health", health), web.get("/metrics", metrics)])
+    runner = web.AppRunner(app, access_log=None)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, host, port).start()
+        except OSError as error:
+            raise Refusal(f"WINERY_HEALTH_PORT {port} cannot be used: {error.strerror}.") from None
+        yield
+    finally:
+        await runner.cleanup()
+
 
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 

@@ -1,1 +1,0 @@
-"""The real bot in a local browser page."""
