@@ -10,7 +10,7 @@ from winery.data.game.games import GameSummary, Status
 from winery.engine.deals import deal
 from winery.engine.notation.move_text import read_printed_moves
 from winery.engine.rules import FORTRESS, GAMES
-from winery.play.players.game_record import Trend, trend, wins_in_a_row
+from winery.play.players.stats import Trend, trend, wins_in_a_row
 
 FORTRESS_3 = winning_line("fortress", 3)
 DETOUR_AT, DETOUR = 0, ["AH>f", "AH>6"]

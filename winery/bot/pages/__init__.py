@@ -1,1 +1,1 @@
-"""Screens that belong to no game: rules, settings, stats and a player's data."""
+"""Screens that belong to no game: help, rules, and importing and exporting boards."""

@@ -1,4 +1,4 @@
-"""The rules of a game, in a screenful."""
+"""`/winery rules`: a game's rules on one screen, and its key and tips on another."""
 
 from contextlib import suppress
 from functools import cache
@@ -40,7 +40,7 @@ async def show(request: Request, game: str = WINERY.id) -> Screen:
 
 @control(Act.RULES, Act.RULES_PAGE)
 async def open_page(request: Request) -> Screen:
-    """The page links back to its board, or to the game last touched if the button names none."""
+    """Show a page that leads back to its board, or to the game last touched if it names none."""
     opens, board = request.control.act is Act.RULES, None
     if opens or request.game_id:
         with suppress(Refusal):
@@ -48,13 +48,16 @@ async def open_page(request: Request) -> Screen:
     player = await preferences(request.services, request.caller)
     game, _, page = request.chosen.partition(" ")
     if game == MORE_GAMES:
-        menu = Control(Act.RULES_PAGE, board.id if board else 0)
-        choices = menu.menu(tr("Whose rules?"), game_options(lesser=True))
-        back = menu._replace(detail=(board.rules if board else WINERY).id).button(tr("Back"))
+        choices = _page(board).menu(tr("Whose rules?"), game_options(lesser=True))
+        back = _page(board, (board.rules if board else WINERY).id).button(tr("Back"))
         return Screen(["### " + tr("More games"), choices, *rows(back)], Where.HERE)
     if page == _KEY:
         return _key_screen(find_rules(game), player, board)
     return _screen(find_rules(game), player, board, Where.PRIVATE if opens else Where.HERE)
+
+
+def _page(board: Game | None, which: str = "") -> Control:
+    return Control(Act.RULES_PAGE, board.id if board else 0, detail=which)
 
 
 def _next_steps(rules: Rules, board: Game | None) -> list[Button]:
@@ -69,22 +72,16 @@ def _next_steps(rules: Rules, board: Game | None) -> list[Button]:
 
 def _screen(rules: Rules, player: Player, board: Game | None, where: Where) -> Screen:
     learn = [Control(Act.LEARN, detail=rules.id).button(tr("Learn"))] if lessons_for(rules) else []
-    page = Control(Act.RULES_PAGE, board.id if board else 0)
-    key = page._replace(detail=f"{rules.id} {_KEY}").button(tr("Key and tips"))
+    key = _page(board, f"{rules.id} {_KEY}").button(tr("Key and tips"))
     heading = tr("How to play {game}", game=rules.name)
-    return Screen(
-        [
-            f"### {heading}\n{_bullets(describe_rules(rules))}",
-            _picture(rules, player),
-            page.menu(tr("Another game"), game_options(rules)),
-            *rows(*_next_steps(rules, board), *learn, key),
-        ],
-        where,
-    )
+    text = f"### {heading}\n{_bullets(describe_rules(rules))}"
+    others = _page(board).menu(tr("Another game"), game_options(rules))
+    buttons = rows(*_next_steps(rules, board), *learn, key)
+    return Screen([text, _picture(rules, player), others, *buttons], where)
 
 
 def _key_screen(rules: Rules, player: Player, board: Game | None) -> Screen:
-    back = Control(Act.RULES_PAGE, board.id if board else 0, 0, rules.id).button(tr("Rules"))
+    back = _page(board, rules.id).button(tr("Rules"))
     key = "\n".join(f"-# {line}" for line in key_to_markings(player, rules))
     # Translators: a key explains the markings in the picture of the board.
     heading = tr("Key to {game}", game=rules.name)
@@ -104,7 +101,7 @@ def _bullets(sentences: list[str]) -> str:
 
 @cache
 def _example(rules: Rules) -> History:
-    """The first numbered deal that opens with a card built on another."""
+    """Return the first numbered deal that opens with a card built on another."""
     deals = (deal(rules, number) for number in count(1))
     starts = (History(cards.after(base_choices(cards)[:1])) for cards in deals)
     return next(

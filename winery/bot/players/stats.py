@@ -1,4 +1,4 @@
-"""A player's record."""
+"""`/winery stats`: a player's record, as text and as charts."""
 
 from collections import Counter
 from functools import partial
@@ -18,15 +18,14 @@ from winery.bot.modes.daily.parts import play_button
 from winery.data.players.settings import Player
 from winery.data.records import LAST_MADE_LEVEL
 from winery.engine.rules import Rules
-from winery.play.players.game_record import GameRecord, Trend
 from winery.play.players.settings import preferences
-from winery.play.players.stats import Stats, read_stats
+from winery.play.players.stats import GameRecord, Stats, Trend, read_stats
 from winery.render.charts import DayMark, draw_stats
 from winery.words import number, say, tr, tr_count
 
 _LINES_ON_FIRST_PAGE = 8
 _LEVELS_SHOWN = 4
-"""The highest that have been played."""
+"""How many levels of a game are listed, from the highest that has been played."""
 _TRENDS = {
     Trend.HARDER_DEALS: tr("Improving: winning at higher levels."),
     Trend.EASIER_DEALS: tr("Recent wins are at lower levels than before."),
@@ -40,7 +39,7 @@ _IMPROVING = (Trend.HARDER_DEALS, Trend.FEWER_MOVES)
 @command("stats", tr("Wins by game and level, and whether you are improving"))
 @app_commands.describe(player=tr("Whose (yours unless you say)"))
 async def show(request: Request, player: User | None = None) -> Screen:
-    """Stats are private. Only their owner can show them to the channel."""
+    """Show stats in private. Only their owner can show them to the channel."""
     whose, buttons = player or request.interaction.user, [play_button()]
     parts, has_more = await _first_page(request, whose)
     if has_more:
@@ -58,7 +57,7 @@ async def show_the_rest(request: Request) -> Screen:
 
 @control(Act.SHARE_STATS)
 async def share(request: Request) -> Answer:
-    """The private copy gives way to a note, so that the button is not pressed twice."""
+    """Post the stats, and replace the private copy so that its button is not pressed twice."""
     done = Screen([tr("Your stats are shown below.")], Where.HERE)
     with for_everyone():
         parts, _ = await _first_page(request, request.interaction.user)
@@ -66,7 +65,7 @@ async def share(request: Request) -> Answer:
 
 
 async def _first_page(request: Request, whose: User | Member) -> tuple[list[Part], bool]:
-    """Its parts, and whether there is a second."""
+    """Return the first page of stats, and whether another follows."""
     stats = await read_stats(request.services, request.caller, whose.id)
     heading = "## " + tr("Stats for {name}", name=markup.name(whose.display_name))
     lines, rest = _pages(stats)
@@ -77,7 +76,7 @@ async def _first_page(request: Request, whose: User | Member) -> tuple[list[Part
 
 
 def _pages(stats: Stats) -> tuple[list[str], list[str]]:
-    """The lines that fit a phone above the picture, and the rest. No subject is split."""
+    """Return the lines that fit a phone above the picture, and the rest. No subject is split."""
     subjects = [_game_lines(rules, record) for rules, record in stats.by_game.items()]
     subjects += [VIEWS[mode].stats_lines(part) for mode, part in stats.by_mode.items()]
     count = sum(lines <= _LINES_ON_FIRST_PAGE for lines in accumulate(map(len, subjects)))
@@ -86,45 +85,35 @@ def _pages(stats: Stats) -> tuple[list[str], list[str]]:
 
 def _game_lines(rules: Rules, record: GameRecord) -> list[str]:
     won = tr("won {won} of {played}", won=record.won.total(), played=record.played.total())
-    levels = sorted(filter(None, record.played))[-_LEVELS_SHOWN:]
-    by_level = (
-        tr(
-            "Level {level}: {won} of {played}",
-            level=level,
-            won=record.won[level],
-            played=record.played[level],
-        )
-        for level in levels
-    )
-    details = [
-        len(levels) > 1 and markup.dotted(*by_level),
-        record.trend and _trend_line(record.trend),
+    lines = [markup.dotted(f"**{rules.name}**", won, tr("now level {level}", level=record.level))]
+    by_level = [
+        tr("Level {level}: {won} of {played}", level=level, won=record.won[level], played=played)
+        for level, played in sorted(record.played.items())[-_LEVELS_SHOWN:]
+        if level
     ]
-    return [
-        markup.dotted(f"**{rules.name}**", won, tr("now level {level}", level=record.level)),
-        *(f"-# {d}" for d in details if d),
-    ]
-
-
-def _trend_line(trend: Trend) -> str:
-    return f"📈 {say(_TRENDS[trend])}" if trend in _IMPROVING else say(_TRENDS[trend])
+    if len(by_level) > 1:
+        lines.append(f"-# {markup.dotted(*by_level)}")
+    if record.trend:
+        lines.append(f"-# {'📈 ' * (record.trend in _IMPROVING)}{say(_TRENDS[record.trend])}")
+    return lines
 
 
 def _charts(stats: Stats, viewer: Player) -> Part:
-    """Someone who has won only at the low levels is not shown par."""
+    """Return the charts. Someone who has won only at the low levels sees levels in place of par."""
     wins = sum((record.won for record in stats.by_game.values()), Counter[int]())
+    played = sum(record.played.total() for record in stats.by_game.values())
     by_level = None if stats.over_par else {n: wins[n] for n in range(1, LAST_MADE_LEVEL + 1)}
     totals = [
         # Translators: These four are drawn in a picture: the number, and its caption under it.
-        tr_count("{count}\nplayed", "{count}\nplayed", stats.played.total()),
-        tr_count("{count}\nwon", "{count}\nwon", stats.won.total()),
+        tr_count("{count}\nplayed", "{count}\nplayed", played),
+        tr_count("{count}\nwon", "{count}\nwon", wins.total()),
         tr_count("{count}\nwon in a row", "{count}\nwon in a row", stats.wins_in_a_row),
         tr_count("{count}\nday streak", "{count}\nday streak", stats.streak.current),
     ]
     text = _charts_as_text(stats)
     if viewer.text_only:
         return text
-    days = {result.day: DayMark.WON for result in stats.results if result.won}
+    days = dict.fromkeys(stats.days_won, DayMark.WON)
     figures = [total.partition("\n")[::2] for total in totals]
     draw = partial(draw_stats, figures, stats.today, days, stats.over_par, by_level)
     name = f"stats-{crc32(repr(draw.args).encode()):x}.png"

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from winery.data.game.games import Game, GameSummary, Status, load_game
+from winery.data.game.games import Game, GameSummary, Status, game_summaries, load_game
 from winery.data.players.settings import (
     StoredLevel,
     load_level,
@@ -21,7 +21,7 @@ from winery.data.storage.database import Connection
 from winery.engine.analysis.dead_ends import is_dead_end
 from winery.engine.rules import Rules
 from winery.play.game.dealing import levels_of
-from winery.play.players.game_record import own_game_summaries
+from winery.play.modes import modes_with
 from winery.play.runtime.services import Caller, Services
 
 WINS_TO_RISE = 2
@@ -65,6 +65,14 @@ class LevelAfter(NamedTuple):
     level: int
     is_latest_game: bool
     """If so, any difference from that game's level is the result of that game."""
+
+
+async def own_game_summaries(
+    connection: Connection, player_id: int, limit: int | None = None
+) -> list[GameSummary]:
+    """Return the summaries of the whole games that the player played alone."""
+    alone = modes_with(shared=False, whole_game=True)
+    return await game_summaries(connection, player_id, alone, limit)
 
 
 async def current_level(connection: Connection, player_id: int, rules: Rules) -> PlayerLevel:
