@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from tests.room import Person
+from tests.room import RoomPerson
 from tests.shown import SELECT
 from winery.data.modes.daily import Result
 from winery.data.server.settings import save_member
@@ -80,7 +80,7 @@ async def test_a_leader_who_has_left_is_still_named(room, one, two):
 
 async def test_the_global_board_is_private_and_is_what_a_dm_shows(room, one):
     assert (await one.press(await one.slash("leaderboard"), "Global")).private
-    alone = Person(room, room.env.create_user("alone"), None)
+    alone = RoomPerson(room, room.env.create_user("alone"), None)
     assert "everyone" in (await alone.slash("leaderboard")).text
     assert "not a server" in (await alone.slash("leaderboard", scope="server")).text
 

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from tests.known import endgame, moves, winning_line
-from tests.room import Person
+from tests.room import RoomPerson
 from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.notation.descriptions import describe_position, describe_target
@@ -175,7 +175,7 @@ async def test_it_plays_in_a_dm_and_in_a_thread(room, one):
     parent = await room.env.bot.fetch_channel(room.channel.id)
     await parent.create_thread(name="corner", type=discord.ChannelType.public_thread)
     for person in (
-        Person(room, room.env.create_user("alone"), None),
+        RoomPerson(room, room.env.create_user("alone"), None),
         room.join("threaded", room.channel.threads[0]),
     ):
         board = await person.press(await person.slash("new", deal=1), "8♦")

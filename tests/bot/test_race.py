@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import discord
 import pytest
 
-from tests.room import Person
+from tests.room import RoomPerson
 from tests.stocked import spare_deals
 from winery.bot.display.controls import Control
 from winery.data.tables import posts
@@ -201,7 +201,7 @@ async def test_a_code_lets_in_someone_from_another_server(room, one, two):
     copy = await room.tick(copy)
     assert (await visitor.press(copy, "My board")).files
     assert "gave up" not in (await room.tick(lobby)).text
-    late = Person(room, room.env.create_user("late"), None)
+    late = RoomPerson(room, room.env.create_user("late"), None)
     assert (await late.press(await late.slash("join", code=code), "My board")).files
 
 

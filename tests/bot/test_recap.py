@@ -6,7 +6,7 @@ import pytest
 
 from tests.dailies import win
 from tests.organising import setting
-from tests.room import Person
+from tests.room import RoomPerson
 from winery.data.modes.daily import Result
 from winery.data.modes.puzzle import save_puzzle_result
 from winery.data.server.settings import save_member
@@ -75,7 +75,7 @@ async def test_when_the_first_of_three_channels_refuses_the_others_get_one_each(
         member = guild.add_member(
             one.actor.user, roles=[guild.create_role("boss", permissions=MANAGER)]
         )
-        admins.append(Person(room, member, guild.create_text_channel("news")))
+        admins.append(RoomPerson(room, member, guild.create_text_channel("news")))
         await turn_on(admins[-1])
     await win(one)
     await room.wait(days=1)

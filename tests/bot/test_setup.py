@@ -14,7 +14,7 @@ from tests.organising import (
     score,
     setting,
 )
-from tests.room import Person
+from tests.room import RoomPerson
 from winery.data.modes.puzzle import save_puzzle_result
 
 
@@ -111,7 +111,7 @@ async def test_the_champions_role_must_be_below_the_choosers_highest(room):
 async def test_a_servers_owner_needs_no_role_to_choose_the_champions(room):
     user = room.env.create_user("owner")
     guild = room.env.create_guild("Theirs", owner=user)
-    owner = Person(room, guild.add_member(user), guild.create_text_channel("cards"))
+    owner = RoomPerson(room, guild.add_member(user), guild.create_text_channel("cards"))
     role = guild.create_role("champion")
     screen = await pick(owner, await setting(owner, "Champion's role"), ROLE_MENU, 0, role)
     assert f"**Champion's role** · {role.mention}" in screen.text

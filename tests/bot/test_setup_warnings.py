@@ -13,7 +13,7 @@ from tests.organising import (
     score,
     setting,
 )
-from tests.room import Person
+from tests.room import RoomPerson
 from winery.data.server.champions import current_holders
 
 
@@ -113,7 +113,7 @@ async def test_a_champion_who_lost_the_role_and_wins_again_has_it(room, one, lea
 
 async def test_warnings_are_for_the_channel_that_posts_go_to(room):
     admin, plain = await manager(room), deny(room, "plain", attach_files=False)
-    away = Person(room, admin.actor, plain)
+    away = RoomPerson(room, admin.actor, plain)
     assert warnings(await away.slash("setup")) == []
     await away.press(await away.slash("setup"), "Use this channel")
     text_only = f"Without Attach Files in <#{plain.id}>, boards and podiums there are text."
@@ -126,7 +126,7 @@ async def test_warnings_are_for_the_channel_that_posts_go_to(room):
 
 async def test_a_ping_is_judged_by_the_channel_that_posts_go_to(room):
     admin, quiet = await manager(room), deny(room, "quiet", mention_everyone=False)
-    away, role = Person(room, admin.actor, quiet), room.guild.create_role("players")
+    away, role = RoomPerson(room, admin.actor, quiet), room.guild.create_role("players")
     screen = await pick(away, await setting(away, "Ping"), ROLE_MENU, 0, role)
     assert (f"**Ping** · {role.mention}" in screen.text, warnings(screen)) == (True, [])
     await away.press(screen, "Use this channel")

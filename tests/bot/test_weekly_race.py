@@ -7,7 +7,7 @@ import pytest
 
 from tests.bot.test_race_night import erase, win
 from tests.organising import manager
-from tests.room import Person
+from tests.room import RoomPerson
 from winery.data.modes.race import lock_race_night, next_race_night
 from winery.play.calendar.days import next_weekly_time
 from winery.play.modes.race.nights import advance_race_nights
@@ -151,7 +151,7 @@ async def test_a_clock_that_was_a_year_ahead_loses_no_night(room):
 async def test_a_deleted_channel_stops_it(room):
     admin, lobby, _ = await weekly(room)
     await admin.press(lobby, "Cancel", "Cancel the race")
-    away = Person(room, admin.actor, room.guild.create_text_channel("other"))
+    away = RoomPerson(room, admin.actor, room.guild.create_text_channel("other"))
     room.env.backend.delete_channel(room.channel.id)
     assert "race night's channel has been deleted" in (await away.slash("setup")).text
     await room.wait(days=11, hours=6)

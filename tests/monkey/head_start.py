@@ -2,11 +2,11 @@
 
 from tests.known import winning_line
 from tests.losing import lose_a_game, wait_for_second_chances
-from tests.room import Person
+from tests.room import RoomPerson
 
 
 async def head_start(room, players):
-    one, two, three = (Person(room, player, room.channel) for player in players)
+    one, two, three = (RoomPerson(room, player, room.channel) for player in players)
     await lose_a_game(two)
     await wait_for_second_chances(room, hours=1)
     await two.slash("puzzle", kind="second-chance")
