@@ -167,7 +167,7 @@ async def test_a_crash_loop_waits_before_it_connects_and_a_clean_stop_ends_that(
 @pytest.mark.parametrize(
     ("limit", "patches"),
     [
-        (20, {"winery.bot.core.admission.MOST_IN_FLIGHT": 20}),
+        (20, {"winery.bot.client.MOST_IN_FLIGHT": 20}),
         (200, {}),
     ],
 )

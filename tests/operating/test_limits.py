@@ -6,7 +6,7 @@ import pytest
 
 from tests.loopback.people import Person
 from tests.room import Clock
-from winery.bot.core.admission import Admission
+from winery.bot.client import Admission
 from winery.bot.display.controls import Act, Control
 from winery.data.storage.database import open_database
 from winery.engine.deals import deal

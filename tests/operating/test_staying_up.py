@@ -17,8 +17,8 @@ from tests.loopback.launch import redirections
 from tests.loopback.people import ORDINARY, Person, answer
 from tests.loopback.process import until
 from tests.stocked import stock_up
-from winery.bot.client import Winery
-from winery.bot.core.admission import MOST_FOR_A_PLAYER, Admission, TooMuchAtOnce
+from winery.bot.client import MOST_FOR_A_PLAYER, Admission, Winery
+from winery.bot.core.request import SlowWork, TooMuchAtOnce
 from winery.bot.display.controls import Act, Control
 from winery.bot.hosting.config import Settings
 from winery.bot.hosting.live import run_live
@@ -115,9 +115,9 @@ def test_a_flood_from_one_player_is_spaced_out_and_mostly_goes_unanswered():
 
 
 def test_slow_work_is_done_for_a_player_one_piece_at_a_time():
-    door = Admission()
-    with door.slow_work(1, 0), door.slow_work(2, 0):  # noqa: SIM117
-        with pytest.raises(TooMuchAtOnce), door.slow_work(1, 0):
+    slow_work = SlowWork()
+    with slow_work.doing(1, 0), slow_work.doing(2, 0):  # noqa: SIM117
+        with pytest.raises(TooMuchAtOnce), slow_work.doing(1, 0):
             pass
 
 

@@ -1,19 +1,23 @@
-"""Answering an interaction: in time, once, and in text if a picture will not go."""
+"""Running a handler and delivering its answer: in time, once, and in some form that Discord takes.
+
+A slow answer is deferred, and a command's deferral is private while its answer is unknown. If the
+answer is then public, the deferral is finished with an arrow, the answer follows it, and the arrow
+is deleted. The order matters: Discord takes a follow-up to an unfinished deferral for an edit of
+it, and may refuse one after a deletion. If the follow-up fails, the answer replaces the arrow.
+"""
 
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 
 import discord
 
-from winery.bot.core import metrics
-from winery.bot.core.admission import TooMuchAtOnce
-from winery.bot.core.request import Handler, Request
-from winery.bot.core.router import explain
+from winery.bot.core.request import Handler, Request, TooMuchAtOnce
+from winery.bot.core.router import TROUBLES, explain
 from winery.bot.display.screen import Message, Screen, SilentAnswer, Where, answering, build
 from winery.bot.outbox import failures
 from winery.bot.outbox.failures import with_text_fallback
@@ -24,69 +28,6 @@ from winery.play.game.once import confirm_posted
 from winery.play.posts import SeenMessage
 from winery.play.runtime.services import NotSaved
 from winery.words import say, tr
-
-
-class MessageTracker:
-    def __init__(self, request: Request) -> None:
-        self._request, self._services = request, request.services
-        self._replaced: list[Post] = []
-
-    async def about_to_post(self, post_id: int) -> None:
-        with suppress(NotSaved):  # It is recorded again once the message is there.
-            await posts.expect_message(self._services, post_id, self._request.interaction.token)
-
-    async def shown(
-        self, screen: Screen, message: discord.Message, *, in_place: bool, original: bool
-    ) -> None:
-        """`original` says whether the message is this interaction's `@original`."""
-        services, is_public = self._services, screen.where is Where.PUBLIC
-        if (is_public or (in_place and screen.board_of)) and (pressed := self._request.game_id):
-            if is_public:
-                await confirm_posted(services, self._request.caller, pressed)
-            elif pressed != screen.board_of:
-                await posts.forget_board(services, pressed, message.id)
-        if screen.follows and (is_public or in_place):
-            seen = self._seen(message, original, screen.language)
-            self._collapse_later(
-                await posts.record_shown(services, *screen.follows, seen, is_new=is_public)
-            )
-        elif screen.follows and screen.stays_current and original:
-            await posts.record_copy(
-                services, screen.follows.id, self._seen(message, original, screen.language)
-            )
-        elif screen.board_of and (screen.redrawn_with or not in_place):
-            seen = self._seen(message, original, screen.language)
-            earlier = await posts.record_board(services, screen.board_of, seen, screen.redrawn_with)
-            if screen.collapses_previous_board and not in_place:
-                self._collapse_later(earlier)
-
-    async def pressed(self, post_id: int) -> None:
-        """A press that redraws nothing still says where the post is, and gives a fresh token."""
-        if message := self._request.interaction.message:
-            seen = self._seen(message, True, self._request.last_known_languages.shared)
-            self._collapse_later(
-                await posts.record_shown(self._services, post_id, None, seen, is_new=False)
-            )
-
-    async def collapse_replaced(self) -> None:
-        for post in self._replaced:
-            await collapse(self._request.interaction.client, self._services, post)
-
-    def _collapse_later(self, replaced: Post | None) -> None:
-        if replaced:
-            self._replaced.append(replaced)
-
-    def _seen(self, message: discord.Message, original: bool, language: str) -> SeenMessage:
-        interaction = self._request.interaction
-        return SeenMessage(
-            interaction.channel_id,
-            message.id,
-            message.flags.ephemeral,
-            self._request.bot_is_present,
-            interaction.token if original else f"{interaction.token}{FOLLOW_UP}",
-            language,
-        )
-
 
 log = logging.getLogger(__name__)
 
@@ -104,14 +45,25 @@ _REFUSED = tr(
 )
 
 
+@contextmanager
+def _logging_failures() -> Iterator[None]:
+    """Log a failed reply. What its handler did is saved, so the next tap will show it."""
+    try:
+        yield
+    except failures.UNDELIVERED as error:
+        _log_undelivered(error)
+    except Exception:
+        log.exception("A reply failed")
+
+
 def _log_undelivered(error: Exception) -> None:
-    metrics.TROUBLES.labels("undelivered").inc()
+    TROUBLES.labels("undelivered").inc()
     failures.report("A reply was not delivered", error)
 
 
 async def turn_away(interaction: discord.Interaction, reason: str) -> None:
-    """It does as little as possible, since the bot may be overloaded."""
-    metrics.TROUBLES.labels("turned_away").inc()
+    """Answer with one sentence and do nothing else, since the bot may be overloaded."""
+    TROUBLES.labels("turned_away").inc()
     message = await build(Screen([reason]), attach=False)
     with suppress(*failures.UNDELIVERED):
         async with asyncio.timeout(_LONGEST_DELIVERY):
@@ -124,9 +76,8 @@ class Reply:
         self.interaction = request.interaction
         self.screens: tuple[Screen, ...] = ()
         self.acknowledged = False
-        self._sent: Callable[..., Awaitable[object]] | None = None
-        """Edits the message last delivered."""
-        self._tracker = MessageTracker(request)
+        self._edit_last: Callable[..., Awaitable[object]] | None = None
+        self._tracker = _MessageTracker(request)
         self._deferring: asyncio.Task[None] | None = None
         self.thinking: Where | None = None
         """Who sees the "thinking…" message that a deferral has left for the answer to replace."""
@@ -134,61 +85,31 @@ class Reply:
         self._was_blocked = False
 
     async def run(self, handler: Handler) -> None:
-        """It answers in the last languages known, until `_prepare` has read them."""
-        with answering(*self.request.last_known_languages):
-            await self._run(handler)
-
-    async def _run(self, handler: Handler) -> None:
+        """Run the handler, build the messages that it returns, and send them."""
         deadline = asyncio.get_running_loop().call_later(DEFER_AFTER, self._start_deferring)
-        try:
+        with answering(*self.request.last_known_languages), _logging_failures():
             try:
                 prepared = await self._prepare(handler)
             finally:
                 deadline.cancel()
             async with asyncio.timeout(_LONGEST_DELIVERY):
                 await self._respond(prepared)
-        except failures.UNDELIVERED as error:
-            # Whatever the handler did is saved, and the next tap or /winery show will show it.
-            _log_undelivered(error)
-        except Exception:
-            log.exception("A reply failed")
-
-    async def _respond(self, prepared: list[Message] | SilentAnswer | discord.ui.Modal) -> None:
-        if self._deferring:
-            await self._deferring
-        if not self.acknowledged and any(screen.has_animation for screen in self.screens):
-            await self._defer()  # On a home connection the upload alone can miss the deadline.
-        if isinstance(prepared, discord.ui.Modal):
-            await self._open(prepared)
-        elif isinstance(prepared, SilentAnswer):
-            if not self.acknowledged:
-                await self._defer()  # On a button, that acknowledges it and shows nothing.
-            await self._tracker.pressed(prepared.post_id)
-        else:
-            for screen, message in zip(self.screens, prepared, strict=True):
-                await self._deliver(screen, message)
-            if self._shows_see_below:  # It goes last, as Discord may then take no more follow-ups.
-                with suppress(discord.NotFound):
-                    await self.interaction.delete_original_response()
 
     async def follow_up(self) -> None:
-        """What can wait until the answer is delivered, and need not count against the player."""
-        afterwards = self.screens[-1].afterwards if self.screens else None
-        try:
+        """Do what can wait until the answer is delivered, and need not count against the player."""
+        with _logging_failures():
             await self._tracker.collapse_replaced()
-            with answering(*self.request.last_known_languages):
-                screen = await afterwards() if self._sent and afterwards else None
-            if (edit := self._sent) and screen:
-                message = await build(screen, attach=self.request.may_attach)
-                async with asyncio.timeout(_LONGEST_DELIVERY):
-                    await with_text_fallback(
-                        lambda one: edit(view=one.view, attachments=one.files), screen, message
-                    )
+            afterwards = self.screens[-1].afterwards if self.screens else None
+            if afterwards and (edit := self._edit_last):
+                with answering(*self.request.last_known_languages):
+                    screen = await afterwards()
+                if screen:
+                    message = await build(screen, attach=self.request.may_attach)
+                    async with asyncio.timeout(_LONGEST_DELIVERY):
+                        await with_text_fallback(
+                            lambda one: edit(view=one.view, attachments=one.files), screen, message
+                        )
             await self.request.note_seen_language()
-        except failures.UNDELIVERED as error:
-            _log_undelivered(error)
-        except Exception:
-            log.exception("What follows a reply failed")
 
     async def _prepare(self, handler: Handler) -> list[Message] | SilentAnswer | discord.ui.Modal:
         try:
@@ -215,6 +136,24 @@ class Reply:
             log.exception("A picture could not be drawn")
             return [await build(screen, attach=False) for screen in self.screens]
 
+    async def _respond(self, prepared: list[Message] | SilentAnswer | discord.ui.Modal) -> None:
+        if self._deferring:
+            await self._deferring
+        if not self.acknowledged and any(screen.has_animation for screen in self.screens):
+            await self._defer()  # On a home connection the upload alone can miss the deadline.
+        if isinstance(prepared, discord.ui.Modal):
+            await self._open(prepared)
+        elif isinstance(prepared, SilentAnswer):
+            if not self.acknowledged:
+                await self._defer()  # On a button, that acknowledges it and shows nothing.
+            await self._tracker.pressed(prepared.post_id)
+        else:
+            for screen, message in zip(self.screens, prepared, strict=True):
+                await self._deliver(screen, message)
+            if self._shows_see_below:  # It goes last, as Discord may then take no more follow-ups.
+                with suppress(discord.NotFound):
+                    await self.interaction.delete_original_response()
+
     def _start_deferring(self) -> None:
         self._deferring = asyncio.create_task(self._defer())
 
@@ -235,7 +174,7 @@ class Reply:
         self.acknowledged = True
 
     def _is_first_block(self, error: discord.HTTPException) -> bool:
-        """A request that Cloudflare blocks is made once more, as there is no time to wait."""
+        """Whether Cloudflare blocked a request for the first time, so that it may be made again."""
         if self._was_blocked or not failures.is_blocked(error):
             return False
         self._was_blocked = True
@@ -250,6 +189,7 @@ class Reply:
             await self.interaction.response.send_modal(form)
 
     async def _deliver(self, screen: Screen, message: Message) -> None:
+        """Send a message. If Discord refuses it, change what it objects to and try again."""
         started = time.monotonic()
         try:
             await with_text_fallback(partial(self._send, screen), screen, message)
@@ -269,7 +209,7 @@ class Reply:
             await self._deliver(screen, await build(screen, attach=bool(message.files)))
 
     def _may_go_privately(self, screen: Screen, error: discord.HTTPException) -> bool:
-        """Whether its message is gone, or it has failed to replace a private deferral."""
+        """Whether to send it privately, as its message is gone or a private deferral awaits it."""
         has_no_place = error.code == failures.UNKNOWN_MESSAGE or self.thinking is Where.PRIVATE
         return has_no_place and screen.where is not Where.PRIVATE and not failures.is_blocked(error)
 
@@ -279,13 +219,14 @@ class Reply:
         return screen.where is Where.HERE and self.interaction.message is not None
 
     async def _finish_deferral(self) -> None:
-        """Until this is done, Discord takes a follow-up for an edit of the private deferral."""
+        """Show the arrow, so that a follow-up is not taken for an edit of the private deferral."""
         note = await build(Screen([SEE_BELOW]), attach=False)
         with suppress(discord.HTTPException):  # The follow-up then arrives, if only in private.
             await self.interaction.edit_original_response(view=note.view)
             self._shows_see_below = True
 
     async def _send(self, screen: Screen, message: Message) -> None:
+        """Make the one request that puts a message where it belongs, and record where that is."""
         interaction, view, files = self.interaction, message.view, message.files
         in_place, public = self._in_place(screen), screen.where is Where.PUBLIC
         original = not self.acknowledged or in_place or self.thinking is not None
@@ -312,6 +253,67 @@ class Reply:
             )
             sent = response.resource if isinstance(response.resource, discord.Message) else None
         self.acknowledged, self.thinking = True, None
-        self._sent = interaction.edit_original_response if original else getattr(sent, "edit", None)
+        edit_follow_up = sent.edit if sent else None
+        self._edit_last = interaction.edit_original_response if original else edit_follow_up
         if sent:
             await self._tracker.shown(screen, sent, in_place=in_place, original=original)
+
+
+class _MessageTracker:
+    """Records which message shows each board and post, so that it can be edited later."""
+
+    def __init__(self, request: Request) -> None:
+        self._request, self._services = request, request.services
+        self._replaced: list[Post | None] = []
+
+    async def about_to_post(self, post_id: int) -> None:
+        with suppress(NotSaved):  # It is recorded again once the message is there.
+            await posts.expect_message(self._services, post_id, self._request.interaction.token)
+
+    async def shown(
+        self, screen: Screen, message: discord.Message, *, in_place: bool, original: bool
+    ) -> None:
+        """Record a delivered screen. `original` is whether it is the interaction's `@original`."""
+        services, is_public = self._services, screen.where is Where.PUBLIC
+        if (is_public or (in_place and screen.board_of)) and (pressed := self._request.game_id):
+            if is_public:
+                await confirm_posted(services, self._request.caller, pressed)
+            elif pressed != screen.board_of:
+                await posts.forget_board(services, pressed, message.id)
+        if screen.follows and (is_public or in_place):
+            seen = self._seen(message, original, screen.language)
+            self._replaced.append(
+                await posts.record_shown(services, *screen.follows, seen, is_new=is_public)
+            )
+        elif screen.follows and screen.stays_current and original:
+            await posts.record_copy(
+                services, screen.follows.id, self._seen(message, original, screen.language)
+            )
+        elif screen.board_of and (screen.redrawn_with or not in_place):
+            seen = self._seen(message, original, screen.language)
+            earlier = await posts.record_board(services, screen.board_of, seen, screen.redrawn_with)
+            if screen.collapses_previous_board and not in_place:
+                self._replaced.append(earlier)
+
+    async def pressed(self, post_id: int) -> None:
+        """Record a press that redraws nothing: it says where the post is, with a fresh token."""
+        if message := self._request.interaction.message:
+            seen = self._seen(message, True, self._request.last_known_languages.shared)
+            self._replaced.append(
+                await posts.record_shown(self._services, post_id, None, seen, is_new=False)
+            )
+
+    async def collapse_replaced(self) -> None:
+        for post in filter(None, self._replaced):
+            await collapse(self._request.interaction.client, self._services, post)
+
+    def _seen(self, message: discord.Message, original: bool, language: str) -> SeenMessage:
+        interaction = self._request.interaction
+        return SeenMessage(
+            interaction.channel_id,
+            message.id,
+            message.flags.ephemeral,
+            self._request.bot_is_present,
+            interaction.token if original else f"{interaction.token}{FOLLOW_UP}",
+            language,
+        )

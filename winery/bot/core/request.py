@@ -1,96 +1,76 @@
-"""One interaction, as a handler sees it."""
+"""`Request`, which is one interaction as a handler sees it, and the client's parts that it uses."""
 
 import re
-from collections.abc import Awaitable, Callable
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import discord
-from discord import app_commands
 
-from winery.bot.core.admission import Admission
 from winery.bot.display.controls import Control, UnknownControl
 from winery.bot.display.screen import Screen, SilentAnswer
 from winery.bot.outbox import discord_internals
 from winery.engine.errors import Refusal
 from winery.play.players.settings import Chosen, chosen_languages, note_seen_language
 from winery.play.runtime.services import Caller, NotSaved, Services
-from winery.words import ENGLISH, Words, say, speaking
+from winery.token_bucket import TokenBucket
+from winery.words import ENGLISH, tr
 from winery.words.languages import language_for
 
 _KEPT_SECONDS = 60
-"""Choices are read this often, so that a tap needs no query for them."""
 _MOST_KEPT = 10_000
+_NOTHING_CHOSEN = (0.0, Chosen(None, None, None))
 
 
 class Languages(NamedTuple):
     own: str
     shared: str
+    """The language of messages that everyone in the place reads."""
 
 
-class LanguageChoices:
-    """What players and servers have chosen. Another process's change shows within a minute."""
-
-    def __init__(self, services: Services) -> None:
-        self._services = services
-        self._kept: dict[tuple[int, int | None], tuple[float, Chosen]] = {}
-
-    async def of(self, caller: Caller, locale: discord.Locale) -> Languages:
-        key, now = (caller.id, caller.server_id), self._services.monotonic()
-        if key not in self._kept or self._kept[key][0] < now:
-            if len(self._kept) >= _MOST_KEPT:
-                self.forget()
-            chosen = await chosen_languages(self._services, caller)
-            self._kept[key] = now + _KEPT_SECONDS, chosen
-        return self.last_known(caller, locale)
-
-    def last_known(self, caller: Caller, locale: discord.Locale) -> Languages:
-        """It reads nothing, so it serves when the bot is too busy to."""
-        chosen = self._chosen(caller)
-        own = language_for(chosen.own or locale.value)
-        return Languages(own, language_for(chosen.server) if caller.server_id else own)
-
-    async def note_seen(self, caller: Caller, locale: discord.Locale) -> None:
-        """After an answer, which may have been the first to store this player."""
-        language = language_for(locale.value)
-        if language != (self._chosen(caller).seen or ENGLISH):
-            with suppress(NotSaved):
-                await note_seen_language(self._services, caller.id, language)
-            self._kept.pop((caller.id, caller.server_id), None)
-
-    def forget(self) -> None:
-        self._kept.clear()
-
-    def _chosen(self, caller: Caller) -> Chosen:
-        return self._kept.get((caller.id, caller.server_id), (0, Chosen(None, None, None)))[1]
+class TooMuchAtOnce(Refusal):
+    def __init__(self) -> None:
+        super().__init__(tr("You have asked for a lot of replays or files; try again in a minute."))
 
 
-class CommandTranslator(app_commands.Translator):
-    """Descriptions and choices are translated. Names are not marked, and so stay English."""
+class SlowWork:
+    """Limits each player's replays, charts and downloads: one at a time, and four a minute."""
 
-    async def translate(
-        self,
-        string: app_commands.locale_str,
-        locale: discord.Locale,
-        context: app_commands.TranslationContextTypes,
-    ) -> str | None:
-        language = language_for(locale.value)
-        if language == ENGLISH or not isinstance(string.message, Words):
-            return None
-        with speaking(language):
-            return say(string.message)
+    def __init__(self) -> None:
+        self._allowance = TokenBucket(most=8, a_second=1 / 15)
+        self._busy: set[int] = set()
+
+    @contextmanager
+    def doing(self, player: int, now: float) -> Iterator[None]:
+        if player in self._busy or self._allowance.is_spent(player, now):
+            raise TooMuchAtOnce
+        self._allowance.spend(player, 1, now)
+        self._busy.add(player)
+        try:
+            yield
+        finally:
+            self._busy.remove(player)
+
+
+class BaseClient(discord.AutoShardedClient):
+    """What all requests share. `Winery`, in `bot/client.py`, is the rest of the client."""
+
+    services: Services
+    slow_work: SlowWork
+    chosen_languages: dict[tuple[int, int | None], tuple[float, Chosen]]
+    """A cache by player and server, with each entry's expiry, so that a tap needs no query."""
 
 
 @dataclass(frozen=True)
 class Request:
-    interaction: discord.Interaction[Any]
+    interaction: discord.Interaction[BaseClient]
     services: Services
 
     @cached_property
     def caller(self) -> Caller:
-        """Whoever pressed, which under a user install need not be whoever installed."""
+        """Whoever pressed. Under a user install, that need not be whoever installed the app."""
         interaction, user = self.interaction, self.interaction.user
         return Caller(
             user.id,
@@ -109,12 +89,12 @@ class Request:
 
     @property
     def bot_is_present(self) -> bool:
-        """False under a user install alone, where all the bot has is the interaction's token."""
+        """Whether the bot is installed here. If not, all it has is the interaction's token."""
         return not discord_internals.is_user_install_alone(self.interaction)
 
     @property
     def may_attach(self) -> bool:
-        """False only where Attach Files is withheld on purpose.
+        """Whether to attach files, which is so unless Attach Files is withheld on purpose.
 
         Discord also drops that permission wherever the bot itself may not write, and there a reply
         may carry a file all the same. It has the last word when the file is sent.
@@ -126,37 +106,52 @@ class Request:
         return self.interaction.guild_id is None or allowed.attach_files or not writes
 
     async def languages(self) -> Languages:
-        return await self._language_choices.of(self.caller, self.interaction.locale)
+        """Return the languages to answer in. Another process's change shows within a minute."""
+        kept, now = self.interaction.client.chosen_languages, self.services.monotonic()
+        if self._key not in kept or kept[self._key][0] < now:
+            if len(kept) >= _MOST_KEPT:
+                kept.clear()
+            chosen = await chosen_languages(self.services, self.caller)
+            kept[self._key] = now + _KEPT_SECONDS, chosen
+        return self.last_known_languages
 
     @property
     def last_known_languages(self) -> Languages:
-        return self._language_choices.last_known(self.caller, self.interaction.locale)
+        """The languages as last read. It makes no query, so it serves when the bot is too busy."""
+        _, chosen = self.interaction.client.chosen_languages.get(self._key, _NOTHING_CHOSEN)
+        own = language_for(chosen.own or self.interaction.locale.value)
+        return Languages(own, language_for(chosen.server) if self.caller.server_id else own)
 
     async def languages_after_a_choice(self) -> Languages:
-        """For a handler that has just stored a player's or a server's language."""
-        self._language_choices.forget()
+        """Read the languages again, once a handler has stored a player's or a server's."""
+        self.interaction.client.chosen_languages.clear()
         return await self.languages()
 
     async def note_seen_language(self) -> None:
-        await self._language_choices.note_seen(self.caller, self.interaction.locale)
+        """Store the language of the player's Discord, for messages that they have not asked for."""
+        kept = self.interaction.client.chosen_languages
+        language = language_for(self.interaction.locale.value)
+        if language != (kept.get(self._key, _NOTHING_CHOSEN)[1].seen or ENGLISH):
+            with suppress(NotSaved):
+                await note_seen_language(self.services, self.caller.id, language)
+            kept.pop(self._key, None)
 
-    @property
-    def _language_choices(self) -> LanguageChoices:
-        return cast(LanguageChoices, self.interaction.client.languages)
+    @cached_property
+    def _key(self) -> tuple[int, int | None]:
+        return self.caller.id, self.caller.server_id
 
     def slow_work(self) -> AbstractContextManager[None]:
-        """Refuses a caller who has had their share of it."""
-        admission: Admission = self.interaction.client.admission
-        return admission.slow_work(self.interaction.user.id, self.services.monotonic())
+        """Count a block as slow work, or refuse a caller who has had their share."""
+        return self.interaction.client.slow_work.doing(self.caller.id, self.services.monotonic())
 
     def resolved(self, kind: str) -> dict[str, Any]:
-        """What Discord says of the one picked in a menu of `channels` or `roles`."""
+        """Return what Discord says of the pick in a menu of `channels`, `roles` or `users`."""
         if found := self._data.get("resolved", {}).get(kind, {}).get(self.chosen):
             return dict(found)
         raise UnknownControl
 
     def managed_server(self, *, in_a_dm: str, not_allowed: str) -> int:
-        """Checked on every use, since a role can be taken away while a screen is open."""
+        """Return the server's id, or refuse a caller who may not manage it at this moment."""
         if self.interaction.guild_id is None:
             raise Refusal(in_a_dm)
         if not self.interaction.permissions.manage_guild:
@@ -169,8 +164,13 @@ class Request:
 
     @property
     def game_id(self) -> int | None:
-        """The game a control belongs to. None, for a command, means the one last touched."""
-        return self.control.game or None if "custom_id" in self._data else None
+        """The subject of a game's control. A command has None, meaning the game last touched."""
+        return self.control.subject or None if "custom_id" in self._data else None
+
+    @property
+    def seen_revision(self) -> int | None:
+        """The revision of the game that the pressed message shows. A command has None."""
+        return self.control.revision if self.game_id else None
 
     @property
     def chosen(self) -> str:
@@ -183,7 +183,7 @@ class Request:
 
     @property
     def number(self) -> int:
-        """`chosen`, where it should be a count."""
+        """`chosen`, read as a count."""
         if not re.fullmatch("[0-9]{1,9}", self.chosen):
             raise UnknownControl
         return int(self.chosen)
@@ -204,9 +204,9 @@ class Request:
         texts = (part.content for part in shown if isinstance(part, discord.TextDisplay))
         return next((text.strip("`\n") for text in texts if text.startswith("```")), "")
 
-    @property
+    @cached_property
     def _data(self) -> dict[str, Any]:
-        return cast(dict[str, Any], self.interaction.data or {})
+        return dict(self.interaction.data or {})
 
 
 Answer = Screen | tuple[Screen, ...] | SilentAnswer | discord.ui.Modal

@@ -1,18 +1,17 @@
-"""Finding the function that deals with a command, a control or an error.
+"""Which function handles each command, control and refusal.
 
-Each module that `bot/features.py` lists declares its own with the decorators here.
+Handlers register themselves with the decorators here, as `bot/features.py` imports their modules.
+To find a button's handler, search for `@control(` and its act.
 """
 
 import logging
 import secrets
-from collections.abc import Callable, Coroutine
-from functools import partial, wraps
-from typing import Any, TypeVar
+from collections.abc import Awaitable, Callable
+from typing import Any, NamedTuple, TypeVar
 
 import discord
-from discord import app_commands
+from prometheus_client import Counter
 
-from winery.bot.core import metrics
 from winery.bot.core.request import Answer, Handler, Request
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows, show_my_game
@@ -23,64 +22,70 @@ from winery.play.players.membership import record_visit
 from winery.play.runtime.services import NotSaved
 from winery.words import tr
 
-_Command = TypeVar("_Command", bound=Callable[..., Coroutine[Any, Any, Answer]])
-_Handler = TypeVar("_Handler", bound=Handler)
+log = logging.getLogger(__name__)
+
+TROUBLES = Counter("winery_troubles", "Interactions that went wrong", ["kind"])
+for _kind in ("error", "not_saved", "undelivered", "turned_away"):
+    TROUBLES.labels(_kind)
+
+_Handler = TypeVar("_Handler", bound=Callable[..., Awaitable[Answer]])
 _Explainer = TypeVar("_Explainer", bound=Callable[[Request, Any], Answer])
 
-COMMANDS: list[Callable[[], app_commands.Command[Any, ..., None]]] = []
-COMMAND_HANDLERS: dict[str, Handler] = {}
-HANDLERS: dict[str, Handler] = {}
-EXPLAINERS: dict[type[Refusal], Callable[[Request, Any], Answer]] = {}
+
+class Command(NamedTuple):
+    description: str
+    handler: Callable[..., Awaitable[Answer]]
+    """It takes the request, and then the options, which discord.py reads from its signature."""
+    enrols: bool
 
 
-def command(name: str, description: str, *, enrols: bool = True) -> Callable[[_Command], _Command]:
-    """A subcommand of `/winery`. discord.py reads its options from the function's own."""
+COMMANDS: dict[str, Command] = {}
+_CONTROLS: dict[str, Handler] = {}
+_EXPLAINERS: dict[type[Refusal], Callable[[Request, Any], Answer]] = {}
 
-    def declare(function: _Command) -> _Command:
-        @wraps(function)
-        async def callback(interaction: discord.Interaction[Any], **options: object) -> None:
-            handler = partial(function, **options)
-            await interaction.client.answer(interaction, _enrolling(handler) if enrols else handler)
 
-        COMMAND_HANDLERS[name] = function
-        COMMANDS.append(
-            lambda: app_commands.Command(name=name, description=description, callback=callback)
-        )
-        return function
+def command(name: str, description: str, *, enrols: bool = True) -> Callable[[_Handler], _Handler]:
+    """Register a subcommand of `/winery`."""
 
-    return declare
+    def register(handler: _Handler) -> _Handler:
+        COMMANDS[name] = Command(description, handler, enrols)
+        return handler
+
+    return register
 
 
 def control(*acts: str, enrols: bool = False) -> Callable[[_Handler], _Handler]:
-    """`enrols` puts the player on this server's boards, for a button that may be their first."""
+    """Register the handler of these acts. Set `enrols` if one may be a player's first press."""
 
-    def declare(handler: _Handler) -> _Handler:
+    def register(handler: _Handler) -> _Handler:
         for act in acts:
-            assert act not in HANDLERS, f"{act} has two handlers"
-            HANDLERS[act] = _enrolling(handler) if enrols else handler
+            assert act not in _CONTROLS, f"{act} has two handlers"
+            _CONTROLS[act] = enrolling(handler) if enrols else handler
         return handler
 
-    return declare
+    return register
 
 
 def explains(*kinds: type[Refusal]) -> Callable[[_Explainer], _Explainer]:
-    """For a refusal that should offer a way on, and not only give its sentence."""
+    """Register a function that answers these refusals with more than their sentence."""
 
-    def declare(explainer: _Explainer) -> _Explainer:
-        EXPLAINERS.update(dict.fromkeys(kinds, explainer))
+    def register(explainer: _Explainer) -> _Explainer:
+        _EXPLAINERS.update(dict.fromkeys(kinds, explainer))
         return explainer
 
-    return declare
+    return register
 
 
 async def route(request: Request) -> Answer:
-    handler = HANDLERS.get(request.control.act)
-    if handler is None:
+    """Run the handler of the button, menu or form that was used."""
+    if request.control.act not in _CONTROLS:
         raise UnknownControl
-    return await handler(request)
+    return await _CONTROLS[request.control.act](request)
 
 
-def _enrolling(handler: Handler) -> Handler:
+def enrolling(handler: Handler) -> Handler:
+    """Make a handler first put the player on this server's boards."""
+
     async def enrol_and_handle(request: Request) -> Answer:
         await record_visit(request.services, request.caller)
         return await handler(request)
@@ -88,18 +93,15 @@ def _enrolling(handler: Handler) -> Handler:
     return enrol_and_handle
 
 
-log = logging.getLogger(__name__)
-
-
 def explain(request: Request, error: Exception) -> Answer:
-    if isinstance(error, discord.HTTPException | discord.RateLimited) and failures.is_temporary(
-        error
-    ):
+    """Turn a `Refusal` into a private sentence, and any other error into an apology."""
+    from_discord = isinstance(error, discord.HTTPException | discord.RateLimited)
+    if from_discord and failures.is_temporary(error):
         failures.report("Discord did not answer a question", error)
         error = Refusal(tr("Discord is not answering me just now; try again in a moment."))
     if not isinstance(error, Refusal):
         return _apology(error)
-    if explainer := EXPLAINERS.get(type(error)):
+    if explainer := _EXPLAINERS.get(type(error)):
         return explainer(request, error)
     if request.interaction.message:  # What was pressed is still there, with its own buttons.
         return refusal_screen(error)
@@ -113,8 +115,9 @@ def refusal_screen(error: Refusal, *next_steps: Button) -> Screen:
 
 
 def _apology(error: Exception) -> Screen:
+    """Log the error under a reference that the player sees too."""
     reference, unsaved = secrets.token_hex(4), isinstance(error, NotSaved)
-    metrics.TROUBLES.labels("not_saved" if unsaved else "error").inc()
+    TROUBLES.labels("not_saved" if unsaved else "error").inc()
     log.error("Error %s: %s", reference, error, exc_info=None if unsaved else error)
     what = (
         tr(
@@ -125,5 +128,4 @@ def _apology(error: Exception) -> Screen:
         else tr("Something went wrong on my side. Your games are as they were last saved.")
     )
     where = tr("Error `{reference}`: whoever hosts me can find it in the log.", reference=reference)
-    text = f"{what}\n-# {where}"
-    return Screen([text, *rows(show_my_game())])
+    return Screen([f"{what}\n-# {where}", *rows(show_my_game())])

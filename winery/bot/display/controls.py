@@ -190,10 +190,15 @@ _ACTS: dict[str, Act] = {act.value: act for act in Act}
 class Control(NamedTuple):
     act: str
     """One of `Act`, or a name that a mode has declared for itself."""
-    game: int = 0
-    """The id of what it acts on, which is nearly always a game."""
+    subject: int = 0
+    """The id of the game, race, challenge or player that it acts on, or 0."""
     revision: int = 0
+    """The revision of the game that its message shows."""
     detail: str = ""
+
+    @property
+    def game(self) -> int:
+        return self.subject
 
     @classmethod
     def on(cls, game: Game, act: str, detail: str = "") -> "Control":
@@ -208,7 +213,7 @@ class Control(NamedTuple):
 
     @property
     def id(self) -> str:
-        return f"{_VERSION}:{self.act}:{self.game:x}:{self.revision}:{self.detail}"
+        return f"{_VERSION}:{self.act}:{self.subject:x}:{self.revision}:{self.detail}"
 
     def button(
         self, label: str, style: ButtonStyle = ButtonStyle.secondary, *, enabled: bool = True

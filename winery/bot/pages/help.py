@@ -3,7 +3,7 @@
 from discord import ButtonStyle
 
 from winery.bot.core.request import Answer, Request
-from winery.bot.core.router import COMMAND_HANDLERS, command, control
+from winery.bot.core.router import COMMANDS, command, control
 from winery.bot.display.controls import Act, Button, Control, UnknownControl, my_games_button, rows
 from winery.bot.display.screen import Part, Screen, Where
 from winery.bot.modes.solo import play
@@ -12,9 +12,9 @@ from winery.words import tr, tr_in
 
 _ON_BUTTONS = {
     *("help", "learn", "puzzle", "daily", "leaderboard", "race", "coop"),
-    *("show", "stats", "settings", "mydata", "rules", "import"),
+    *("stats", "settings", "mydata"),
 }
-"""The commands that a button can run, on this screen or on an old message."""
+"""The commands that a button can run, on this screen or on any other."""
 
 
 @command("help", tr("Everything there is to do, as buttons"))
@@ -45,7 +45,7 @@ async def run_command(request: Request) -> Answer:
         return await play(request)
     if request.chosen not in _ON_BUTTONS:
         raise UnknownControl
-    return await COMMAND_HANDLERS[request.chosen](request)
+    return await COMMANDS[request.chosen].handler(request)
 
 
 def _button(name: str, label: str, style: ButtonStyle = ButtonStyle.secondary) -> Button:
