@@ -1,6 +1,6 @@
-"""The real bot in a local browser page.
+"""The real bot in a local browser page, against simcord's offline Discord.
 
-This uses private parts of simcord.
+It patches private parts of simcord's preview page to make it playable.
 """
 
 import asyncio
@@ -48,7 +48,7 @@ _LOAD_FACE = _LOAD_EMOJI + b"`/preview.css?face=${emoji.name}` || "
 async def demo_page(
     env: simcord.Env, services: Services, channel: Any, players: list[Any]
 ) -> AsyncIterator[Preview]:
-    """simcord does one thing at a time, and its page locks up if a click finds it busy."""
+    """Serve the page. Clicks queue, as it locks up if one finds simcord busy."""
     page, lock = env.preview(channel, viewers=players, layout="channel"), asyncio.Lock()
     serve, act = page._server._static, page._action
 
@@ -81,7 +81,7 @@ async def demo_page(
 
 
 def add_card_emoji(env: simcord.Env) -> None:
-    """simcord discards an emoji's picture when it is uploaded, so these are stored directly."""
+    """Store the card emoji directly, as simcord discards the picture of one that is uploaded."""
     ids = {name: env.backend.create_application_emoji(name).id for name in _FACES}
     for name, emoji_id in ids.items():
         env.backend.cdn._blobs[f"{CDN_BASE}/emojis/{emoji_id}.png"] = _face_picture(name)
@@ -94,7 +94,7 @@ def _face_picture(name: str) -> bytes:
 
 
 async def catch_up(env: simcord.Env, services: Services) -> None:
-    """simcord's time stands still unless it is moved."""
+    """Move simcord's clock, which otherwise stands still, up to the bot's."""
     await env.advance_time(max((services.now() - env.now()).total_seconds(), 0))
 
 
@@ -119,7 +119,7 @@ _ADVICE = '"Viewing as" switches between a newcomer and a regular. Press Ctrl+C 
 
 
 async def run_demo(*, browser: bool, language: str = ENGLISH) -> None:
-    """It uses a temporary database, since the page's messages also last for only one run."""
+    """Run the demo on a temporary database, as the page's messages last for only one run."""
     with TemporaryDirectory(prefix="winery-demo-") as folder:
         async with (
             open_services(f"sqlite:///{Path(folder) / 'demo.db'}") as services,
@@ -157,7 +157,7 @@ async def run_demo(*, browser: bool, language: str = ENGLISH) -> None:
 
 
 def _champions_role(env: simcord.Env, guild: Any) -> int:
-    """The bot's own role is moved above it, as Discord requires."""
+    """Create the champion's role, below the bot's own as Discord requires, and return its id."""
     role_id: int = guild.create_role("Champion").id
     roles = env.backend.get_guild(guild.id).roles.values()
     next(role for role in roles if role.managed).position = len(roles)

@@ -20,7 +20,7 @@ async def write_fact(connection: Connection, name: str, value: str) -> None:
 
 
 async def write_fact_once(connection: Connection, name: str, value: str) -> str:
-    """The stored value, which is this one unless another came first."""
+    """Store the value unless the fact already has one, and return whichever is stored."""
     insert = upsert(connection, facts).values(name=name, value=value)
     await connection.execute(insert.on_conflict_do_nothing())
     return await read_fact(connection, name) or value
@@ -37,7 +37,7 @@ NEVER = datetime(9000, 1, 1, tzinfo=UTC)
 
 
 async def claim(connection: Connection, key: str, now: datetime, until: datetime) -> bool:
-    """True for exactly one caller, in whichever process."""
+    """Take a key until the given time. Returns True to only one caller, across all processes."""
     insert = upsert(connection, done_once).values(key=key, expires_at=until)
     taken = insert.on_conflict_do_update(
         index_elements=["key"], set_={"expires_at": until}, where=done_once.c.expires_at <= now
@@ -48,7 +48,7 @@ async def claim(connection: Connection, key: str, now: datetime, until: datetime
 async def prolong(
     connection: Connection, prefix: str, expiring: tuple[datetime, datetime], until: datetime
 ) -> None:
-    """The keys that begin with `prefix`, and expire between those two times."""
+    """Extend the claims whose keys begin with `prefix` and that expire between two times."""
     keys = done_once.update().where(done_once.c.key.startswith(prefix))
     keys = keys.where(done_once.c.expires_at.between(*expiring))
     await connection.execute(keys.values(expires_at=until))

@@ -33,7 +33,10 @@ class Pending:
 
 
 async def add(connection: Connection, pending: Pending) -> None:
-    """A row with the same key is never put off, so a stream of changes becomes a few sends."""
+    """Add a row, or merge it with the one that has its key.
+
+    That one is never put off, so a stream of changes becomes a few sends.
+    """
     await connection.execute(_add(connection.dialect.name), vars(pending))
 
 
@@ -88,9 +91,10 @@ async def due(
     *,
     lock: bool = False,
 ) -> list[Pending]:
-    """The most urgent first. A row due after `horizon` was written by a wrong clock, and is due.
+    """Return the rows that are due, the most urgent first, except of the kinds in `without`.
 
-    Locking skips the rows that another transaction holds, so it never waits.
+    A row due after `horizon` was written by a wrong clock, and counts as due. With `lock`, rows
+    that another transaction holds are skipped, so it never waits.
     """
     query = _DUE.where(outbox.c.kind.not_in(without)) if without else _DUE
     query = query.with_for_update(skip_locked=True) if lock else query
@@ -99,14 +103,14 @@ async def due(
 
 
 async def claim(connection: Connection, locked: Pending, now: datetime, until: datetime) -> Pending:
-    """Begin a try."""
+    """Count a new try, and keep other processes from the row until the given time."""
     began = {"first_tried_at": min(locked.first_tried_at or now, now), "again_at": None}
     update = _update(locked).values(tries=locked.tries + 1, due_at=until, **began)
     return Pending(**(await connection.execute(update.returning(outbox))).one()._asdict())
 
 
 async def extend(connection: Connection, claimed: Pending, until: datetime) -> None:
-    """It never waits for a lock, and never shortens a wait that the try has just ended with."""
+    """Lengthen a claim, unless the row is locked or its try has just ended with a longer wait."""
     row = sa.select(outbox.c.due_at).prefix_with(RUN_INLINE).filter_by(**_this_try(claimed))
     if (await connection.scalar(row.with_for_update(skip_locked=True)) or until) < until:
         await put_off(connection, claimed, until)
@@ -125,7 +129,7 @@ async def finish(connection: Connection, claimed: Pending) -> None:
 
 
 def _this_try(row: Pending) -> dict[str, object]:
-    """It matches nothing once another process has taken the row over."""
+    """Return the columns that match the row only until another process takes it over."""
     return {"kind": row.kind, "subject": row.subject, "tries": row.tries}
 
 

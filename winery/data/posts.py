@@ -26,7 +26,7 @@ class Post:
     copy_of: int | None = None
     """For a private message, the public post whose major changes redraw it."""
     language: str | None = None
-    """The one that its message was last shown in, which edits keep to. None is English."""
+    """The language that its message was last shown in, which edits keep. None is English."""
 
 
 _BY_ID = sa.select(posts).prefix_with(RUN_INLINE).where(posts.c.id == sa.bindparam("post"))
@@ -51,8 +51,11 @@ async def update_post(connection: Connection, post_id: int, **changes: object) -
     await connection.execute(_UPDATE, {"post": post_id, **changes})
 
 
-async def update_if_same_message(connection: Connection, post: Post, **changes: object) -> None:
-    update = posts.update().filter_by(id=post.id, message_id=post.message_id)
+async def update_if_in_message(
+    connection: Connection, post_id: int, message_id: int | None, **changes: object
+) -> None:
+    """Update a post unless it has moved to another message. None means that it has none yet."""
+    update = posts.update().filter_by(id=post_id, message_id=message_id)
     await connection.execute(update.values(changes))
 
 
@@ -62,7 +65,7 @@ async def delete_board(connection: Connection, board: Post) -> None:
 
 
 async def raise_revision(connection: Connection, post_ids: list[int]) -> None:
-    """For posts that count their own changes. It locks them until the transaction ends."""
+    """Count a change to each post, and lock it until the transaction ends."""
     update = posts.update().where(posts.c.id.in_(post_ids))
     await connection.execute(update.values(revision=posts.c.revision + 1))
 
@@ -79,7 +82,7 @@ async def forget_tokens(connection: Connection, now: datetime) -> None:
 
 
 async def forget_posts(connection: Connection, modes: list[str], before_id: int) -> None:
-    """Each server's latest post is kept, as it may be today's and the clock be wrong."""
+    """Delete old posts, but not a server's latest: it may be today's, and the clock wrong."""
     latest = sa.select(sa.func.max(day_posts.c.post_id)).group_by(day_posts.c.server_id)
     for id_, rows in (
         (posts.c.id, posts.delete().where(posts.c.mode.in_(modes))),
@@ -101,13 +104,13 @@ async def has_day_post(connection: Connection, server_id: int, day: date) -> boo
 
 
 async def latest_day_post(connection: Connection, server_id: int) -> list[int]:
-    """Its id, if the server has had one."""
+    """Return the id of the server's latest post in a list, which is empty if it has had none."""
     query = sa.select(day_posts.c.post_id).filter_by(server_id=server_id)
     return list(await connection.scalars(query.order_by(day_posts.c.day.desc()).limit(1)))
 
 
 async def day_post_subject(connection: Connection, post_id: int) -> tuple[int, date] | None:
-    """Its server and its day."""
+    """Return the server and the day that a post is for."""
     query = sa.select(day_posts.c.server_id, day_posts.c.day).filter_by(post_id=post_id)
     row = (await connection.execute(query)).first()
     return (row.server_id, row.day) if row else None
@@ -116,7 +119,7 @@ async def day_post_subject(connection: Connection, post_id: int) -> tuple[int, d
 async def day_posts_of(
     connection: Connection, player_id: int, first: date, last: date
 ) -> list[int]:
-    """The ids of the posts for these days, in every server of the player's."""
+    """Return the ids of the posts for these days, in all of the player's servers."""
     query = sa.select(day_posts.c.post_id).order_by(day_posts.c.post_id)
     query = query.join(members, members.c.server_id == day_posts.c.server_id)
     query = query.where(members.c.player_id == player_id, day_posts.c.day.between(first, last))
@@ -124,7 +127,7 @@ async def day_posts_of(
 
 
 async def server_posts_naming(connection: Connection, player_id: int) -> list[int]:
-    """The ids of announcements, and of the posts for each day that they played and the next."""
+    """Return the ids of the player's announcements, and the posts of days played and days after."""
     played = (
         sa.select(one.c.day).filter_by(player_id=player_id) for one in (results, puzzle_results)
     )

@@ -2,8 +2,6 @@
 
 `enqueue` stores a `Send` in the transaction that makes it necessary. `winery.bot.outbox.sender`
 then claims it and delivers it. It is tried again until Discord takes it or refuses it for good.
-
-`winery.bot.outbox` sends it.
 """
 
 import json
@@ -22,10 +20,9 @@ from winery.play.runtime.services import Services
 LEASE = timedelta(seconds=15)
 """How long a claim lasts unless it is renewed. After a kill, the send is due again this soon."""
 LONGEST_WAIT = timedelta(minutes=15)
-"""Before any next try, even if Discord asks for more."""
+"""The most time between two tries, even if Discord asks for more."""
 _HORIZON = 2 * LONGEST_WAIT
-_LONGEST_BACK_OFF = 300
-"""Seconds."""
+_LONGEST_BACK_OFF_SECONDS = 300
 _MOST_TRIES = 300
 """About a day's worth."""
 
@@ -39,14 +36,14 @@ class Priority(IntEnum):
 
 @dataclass(frozen=True)
 class Send:
-    """Its fields are whole numbers or strings that identify it; two equal sends become one.
+    """Something to send, identified by its fields, which are whole numbers or strings.
 
-    They must name the occasion too, such as a race or a day, or Discord takes it for a repeat.
-    It holds no text: what it says is read from the database when it is delivered.
+    Two equal sends become one, so the fields must name the occasion too, such as a race or a day.
+    It holds no text: what it says, and where, is read from the database when it is delivered.
     """
 
     kind: ClassVar[str]
-    """It is stored, so it never changes."""
+    """The name that it is stored under, which must never change."""
     priority: ClassVar[Priority] = Priority.NORMAL
 
     @property
@@ -57,27 +54,26 @@ class Send:
 async def enqueue(
     connection: Connection, send: Send, due_at: datetime, priority: Priority | None = None
 ) -> None:
-    """`due_at` must be within minutes. For anything later, let a timed job enqueue it then."""
+    """Store a send that is due within minutes. For anything later, use a timed job."""
     player_id = getattr(send, "player_id", None)
     priority = send.priority if priority is None else priority
     await outbox.add(connection, Pending(send.kind, send.subject, player_id, priority, 0, due_at))
 
 
 async def cancel(connection: Connection, send: Send) -> None:
-    """One that has been tried stays, since that try may yet take effect and need correcting."""
+    """Drop a send, unless it has been tried: that try may yet arrive and need correcting."""
     await outbox.cancel_untried(connection, send.kind, send.subject)
 
 
 async def end_back_off(connection: Connection, send: Send, now: datetime) -> None:
-    """It stays claimed for one lease, since a try may be under way."""
+    """Make a send due after one lease at the latest, which lets any try under way finish."""
     await outbox.bring_forward(connection, send.kind, send.subject, now + LEASE)
 
 
 async def due(services: Services, most: int, without: Collection[str] = ()) -> list[Pending]:
+    now = services.now()
     async with services.database.read() as connection:
-        return await outbox.due(
-            connection, services.now(), services.now() + _HORIZON, most, without
-        )
+        return await outbox.due(connection, now, now + _HORIZON, most, without)
 
 
 async def claim(
@@ -109,11 +105,11 @@ async def finish(services: Services, claimed: Pending) -> None:
 
 
 async def retry_later(services: Services, claimed: Pending, least_seconds: float = 0) -> None:
-    """The wait doubles with each try."""
+    """Put a send off for a time that doubles with each try, or give up after too many."""
     if claimed.tries >= _MOST_TRIES:
         await finish(services, claimed)
         return
-    seconds = max(min(2**claimed.tries, _LONGEST_BACK_OFF), least_seconds)
+    seconds = max(min(2**claimed.tries, _LONGEST_BACK_OFF_SECONDS), least_seconds)
     async with services.database.write() as connection:
         wait = min(timedelta(seconds=seconds), LONGEST_WAIT)
         await outbox.put_off(connection, claimed, services.now() + wait)
@@ -121,7 +117,7 @@ async def retry_later(services: Services, claimed: Pending, least_seconds: float
 
 @dataclass(frozen=True)
 class OpenDm(Send):
-    """Ahead of a DM that must be on time, since channels can only be opened one after another."""
+    """Opens a DM channel ahead of an urgent DM, as channels can only be opened one at a time."""
 
     kind = "open dm"
     player_id: int

@@ -23,7 +23,7 @@ from winery.words import current_language
 EDIT_DELAY = timedelta(seconds=2)
 """How long changes gather before one edit shows them all, well inside Discord's rate limits."""
 DAY_EDIT_DELAY = timedelta(seconds=10)
-"""Longer, since a day's post lives for many hours and Discord limits edits to old messages."""
+"""The delay for a day's post, which lives for hours, as Discord limits edits to old messages."""
 TOKEN_LIFE = timedelta(minutes=14)
 TODAY, CHAMPIONS, BOARD = "today", "champions", "board"
 """The kinds of post that are not named for a mode. The last is a player's own board."""
@@ -37,7 +37,7 @@ class EditPost(Send):
 
 
 class EditMethod(Enum):
-    """In the order to try them."""
+    """The ways to edit a post, in the order to try them."""
 
     TOKEN = auto()
     AS_THE_BOT = auto()
@@ -67,23 +67,24 @@ class SeenMessage:
 
 
 async def changed(connection: Connection, post_id: int, revision: int, now: datetime) -> None:
+    """Set a post's revision and enqueue an edit, which further changes soon after will share."""
     await posts.update_post(connection, post_id, revision=revision)
     await enqueue(connection, EditPost(post_id), now + EDIT_DELAY)
 
 
 async def redraw(connection: Connection, post_ids: Iterable[int], now: datetime) -> None:
-    """At once, whether or not their revisions have changed."""
+    """Enqueue an edit of each post at once, whether or not its revision has changed."""
     for post_id in sorted(post_ids):
         await enqueue(connection, EditPost(post_id), now)
 
 
 async def redraw_copies(connection: Connection, post_id: int, now: datetime) -> None:
-    """For a major change only, such as a race's start or end, since there may be a hundred."""
+    """Redraw a post's private copies. There may be a hundred, so this is for a start or an end."""
     await redraw(connection, await posts.editable_copies(connection, post_id, now), now)
 
 
 async def redraw_without(connection: Connection, player_id: int, now: datetime) -> None:
-    """Every post that may name a player whose rows are about to be erased."""
+    """Redraw every post that may name a player whose rows are about to be erased."""
     servers_posts = await posts.server_posts_naming(connection, player_id)
     await posts.raise_revision(connection, servers_posts)
     for post_id in {*servers_posts, *await posts_naming(connection, player_id)}:
@@ -91,13 +92,13 @@ async def redraw_without(connection: Connection, player_id: int, now: datetime) 
 
 
 async def day_changed(connection: Connection, player_id: int, day: date, now: datetime) -> None:
-    """A player's result shows in that day's post, and in the next one as yesterday's."""
+    """Edit the posts that show a player's result: that day's, and the next as yesterday's."""
     post_ids = await posts.day_posts_of(connection, player_id, day, day + DAY)
     await _edit_day_posts(connection, post_ids, now)
 
 
 async def server_changed(connection: Connection, server_id: int, now: datetime) -> None:
-    """For something that only the server's latest post shows."""
+    """Edit the server's latest day's post."""
     await _edit_day_posts(connection, await posts.latest_day_post(connection, server_id), now)
 
 
@@ -113,24 +114,24 @@ async def find_post(services: Services, post_id: int) -> Post | None:
 
 
 async def expect_message(services: Services, post_id: int, token: str) -> None:
-    """Before a post's first message is sent, so that a kill just then does not lose track of it."""
+    """Save the token before a post's first message is sent, so that a kill does not lose it."""
     async with services.database.write() as connection:
         columns = {"token": token, "token_ends_at": services.now() + TOKEN_LIFE}
-        await posts.update_if_same_message(connection, Post(post_id, ""), **columns)
+        await posts.update_if_in_message(connection, post_id, None, **columns)
 
 
 async def expect_message_in(services: Services, post_id: int, channel_id: int) -> None:
-    """The same for a message that the bot posts itself, so that it can be looked for."""
+    """Save the channel before the bot sends a post's first message, so that it can be found."""
     async with services.database.write() as connection:
-        await posts.update_if_same_message(connection, Post(post_id, ""), channel_id=channel_id)
+        await posts.update_if_in_message(connection, post_id, None, channel_id=channel_id)
 
 
 async def record_shown(
     services: Services, post_id: int, revision: int | None, message: SeenMessage, *, is_new: bool
 ) -> Post | None:
-    """The newest public message of a subject is its post. Gives the post that it replaces, if any.
+    """Record that a message shows a post's subject, and return the post that it replaces, if any.
 
-    `revision` is None if it is not known what the message shows.
+    The newest public message is the post. `revision` is None if what it shows is not known.
     """
     async with services.database.write() as connection:
         return await record_shown_in(
@@ -147,6 +148,7 @@ async def record_shown_in(
     *,
     is_new: bool,
 ) -> Post | None:
+    """Do what `record_shown` does, in the caller's transaction."""
     if (post := await posts.load_post(connection, post_id, lock=True)) is None:
         return None
     columns, is_same = message.as_columns(now), message.id == post.message_id
@@ -170,9 +172,9 @@ async def record_shown_in(
 
 
 async def record_edit(services: Services, post: Post, revision: int) -> None:
-    """A slow edit can land on top of a newer one, and then the post needs another."""
+    """Record what an edit showed, and enqueue another if that is old, as when it landed late."""
     async with services.database.write() as connection:
-        await posts.update_if_same_message(connection, post, shown=revision)
+        await posts.update_if_in_message(connection, post.id, post.message_id, shown=revision)
         stored = await posts.load_post(connection, post.id)
         if stored and revision < stored.revision:
             delay = DAY_EDIT_DELAY if post.mode == TODAY else EDIT_DELAY
@@ -180,7 +182,7 @@ async def record_edit(services: Services, post: Post, revision: int) -> None:
 
 
 async def record_copy(services: Services, post_id: int, message: SeenMessage) -> None:
-    """A private copy of a post is redrawn by `redraw_copies`, for as long as its token lasts."""
+    """Remember a private copy of a post, for `redraw_copies` to edit while its token lasts."""
     async with services.database.write() as connection:
         if original := await posts.load_post(connection, post_id):
             columns = message.as_columns(services.now())
@@ -191,7 +193,7 @@ async def record_copy(services: Services, post_id: int, message: SeenMessage) ->
 async def record_board(
     services: Services, game_id: int, message: SeenMessage, redrawn_with: tuple[int, int] | None
 ) -> Post | None:
-    """Remember the newest message that has a player's board. Gives the one before it.
+    """Remember the newest message that has a player's board, and return the one before it.
 
     `redrawn_with` is a post, and its revision as this board shows it. The board is then redrawn
     with that post's copies.
@@ -210,7 +212,7 @@ async def record_board(
 
 
 async def forget_board(services: Services, game_id: int, message_id: int) -> None:
-    """That message now shows another game, so it must not be edited as this one's."""
+    """Stop editing a message as this game's board, because it now shows another game."""
     async with services.database.write() as connection:
         await posts.delete_board(connection, Post(game_id, BOARD, message_id=message_id))
 
@@ -224,7 +226,7 @@ def edit_methods(post: Post, now: datetime) -> list[EditMethod]:
 
 
 async def disable_method(services: Services, post: Post, method: EditMethod) -> None:
-    """Discord bans an address that keeps making requests which it has refused."""
+    """Stop using a method that Discord has refused, as it bans an address that keeps trying."""
     change = {"token": None} if method is EditMethod.TOKEN else {"bot_can_edit": False}
     async with services.database.write() as connection:
-        await posts.update_if_same_message(connection, post, **change)
+        await posts.update_if_in_message(connection, post.id, post.message_id, **change)

@@ -1,6 +1,5 @@
 """The host's settings, read from the environment and from `.env` in the current folder."""
 
-import logging
 import os
 import re
 import sys
@@ -10,7 +9,7 @@ from io import StringIO
 from pathlib import Path
 from typing import Literal
 
-from dotenv import dotenv_values
+from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 from pydantic import BaseModel, Field, SecretStr, ValidationError, ValidationInfo, field_validator
 
@@ -18,6 +17,8 @@ from winery.data.storage.connecting import sqlite_path
 from winery.engine.errors import Refusal
 from winery.engine.text import decode_exactly, visible
 
+_SEED = "winery_daily_seed"
+_QUOTES_AND_SPACES = " \t\r\n\"'“”‘’"
 _PLATFORMS_THAT_WIPE_THE_DISK = {
     "Heroku": ("DYNO",),
     "Railway": ("RAILWAY_PROJECT_ID", "RAILWAY_ENVIRONMENT", "RAILWAY_ENVIRONMENT_NAME"),
@@ -32,10 +33,10 @@ _PLATFORMS_THAT_WIPE_THE_DISK = {
     "Azure Container Apps": ("CONTAINER_APP_NAME",),
     "Amazon ECS": ("ECS_CONTAINER_METADATA_URI_V4",),
 }
-"""Each with the variables that it sets."""
+"""Each platform, with the environment variables that show that the bot is running on it."""
 
 
-def default_database() -> Path:
+def _default_database() -> Path:
     """Return the database that is already in use, or else the safest place for a new one.
 
     A panel's user data folder is inside `.local`, which people delete to reinstall libraries. So a
@@ -49,7 +50,7 @@ def default_database() -> Path:
     return (beside if Path(sys.argv[0]).name == "main.py" else usual) / "winery.db"
 
 
-def require_lasting_disk(url: str, *, chosen: bool) -> None:
+def _require_lasting_disk(url: str, *, chosen: bool) -> None:
     """Refuse to keep games on a platform's own disk, where the next deploy would delete them."""
     for platform, variables in _PLATFORMS_THAT_WIPE_THE_DISK.items():
         if any(map(os.environ.get, variables)) and not _may_last(sqlite_path(url), chosen):
@@ -71,20 +72,13 @@ def _may_last(database: Path | None, chosen: bool) -> bool:
     return database.exists() and database.parent.name != "winery-data"  # That may be uploaded.
 
 
-# `_parse` reports a bad line itself, so the library's warning about it is not wanted.
-logging.getLogger("dotenv").setLevel(logging.ERROR)
-
-_SEED = "winery_daily_seed"
-_QUOTES_AND_SPACES = " \t\r\n\"'“”‘’"
-_STATEMENT = re.compile(r"""(?m)^\s*([^#\s](?:[^=\n]*=[ \t]*(["'])(?:\\[\s\S]|[^\\])*?\2)?.*)""")
-"""Matches a line that is not a comment, together with any further lines of its quoted value."""
-
-
 class Settings(BaseModel, hide_input_in_errors=True):
-    """`load_settings` fills each field from the variable that has its name in capitals."""
+    """The host's settings. Each field comes from the variable that has its name in capitals."""
 
     discord_token: SecretStr = SecretStr("")
-    database_url: str = Field(default_factory=lambda: f"sqlite:///{default_database()}", repr=False)
+    database_url: str = Field(
+        default_factory=lambda: f"sqlite:///{_default_database()}", repr=False
+    )
     winery_daily_seed: SecretStr = SecretStr("")
     winery_log_level: Literal["debug", "info", "warning", "error"] = "info"
     winery_shard_count: int = Field(1, ge=1)
@@ -102,7 +96,7 @@ class Settings(BaseModel, hide_input_in_errors=True):
     @field_validator("database_url")
     @classmethod
     def _expand_variables(cls, url: str) -> str:
-        """Only a SQLite path is expanded, because a server's password may contain a dollar sign."""
+        """Expand variables in a SQLite path, but not in a URL whose password may hold a `$`."""
         return os.path.expandvars(url) if url.startswith("sqlite") else url
 
     @field_validator("winery_log_level", mode="before")
@@ -124,11 +118,9 @@ class Settings(BaseModel, hide_input_in_errors=True):
 
 
 def load_settings(file: Path = Path(".env")) -> Settings:
-    """The environment overrides the file, and an empty value counts as not set."""
-    text = _text_of(file)
-    in_file = _parse(text, file)
+    """Return the settings. The environment overrides the file, and an empty value is not set."""
     in_environment = {name.lower(): value for name, value in os.environ.items() if value}
-    given = in_file | _exact_seed(text) | in_environment
+    given = _read_file(file) | in_environment
     # Docker leaves the quotes and spaces around a value. In the seed they count as part of it.
     for name in given.keys() - {_SEED}:
         given[name] = given[name].strip(_QUOTES_AND_SPACES)
@@ -139,7 +131,7 @@ def load_settings(file: Path = Path(".env")) -> Settings:
         reason = first["msg"].removeprefix("Value error, ")
         raise Refusal(f"{str(first['loc'][0]).upper()} is wrong: {reason}.") from None
     if settings.discord_token.get_secret_value():
-        require_lasting_disk(settings.database_url, chosen="database_url" in given)
+        _require_lasting_disk(settings.database_url, chosen="database_url" in given)
     return settings
 
 
@@ -148,8 +140,8 @@ def unknown_settings(file: Path = Path(".env")) -> list[str]:
     real_names = Settings.model_fields.keys()
     in_environment = {name.lower() for name in os.environ if name.upper().startswith("WINERY_")}
     warnings = []
-    given = in_environment | _parse(_text_of(file), file).keys()
-    for name in sorted(given - real_names - {"winery_small_host"}):  # That one does no harm.
+    given = in_environment | _read_file(file).keys()
+    for name in sorted(given - real_names - {"winery_small_host"}):  # Its effect is now built in.
         guesses = [real for real in real_names if real.endswith(f"_{name}")]
         if name.endswith("token"):
             guesses.append("discord_token")
@@ -166,37 +158,31 @@ def make_private(file: Path = Path(".env")) -> None:
         file.chmod(file.stat().st_mode & 0o700)
 
 
-def _text_of(file: Path) -> str:
+def _read_file(file: Path) -> dict[str, str]:
+    """Return the file's values that are not empty, by their names in lower case.
+
+    It uses python-dotenv's parser, as `dotenv_values` skips a line that it cannot read.
+    """
     try:
-        return decode_exactly(file.read_bytes())
+        exact = decode_exactly(file.read_bytes())
     except FileNotFoundError:
-        return ""
+        return {}
     except OSError as error:
         raise Refusal(f"{file} cannot be read: {error.strerror}.") from None
-
-
-def _exact_seed(text: str) -> dict[str, str]:
-    """The seed with every character that it was written with, such as the joiner in an emoji."""
-    found = {}
-    for statement in _STATEMENT.finditer(re.sub(r"\r\n?", "\n", text)):
-        for name, value in dotenv_values(stream=StringIO(statement[1]), interpolate=False).items():
-            if visible(name).lower() == _SEED and value and visible(value).strip():
-                found[_SEED] = value
-    return found
-
-
-def _parse(text: str, file: Path) -> dict[str, str]:
-    """python-dotenv skips what it cannot parse, so it is given one statement at a time."""
-    text = "\n".join(visible(text).replace("\xa0", " ").splitlines())
+    text = "\n".join(visible(exact).replace("\xa0", " ").splitlines())
     # Escape the backslashes of a quoted Windows path, or `C:\new` would contain a line break.
     quoted_path = r'(?im)^[ \t]*(export[ \t]+)?DATABASE_URL[ \t]*=[ \t]*".*'
     text = re.sub(quoted_path, lambda line: re.sub(r"\\\\?", r"\\\\", line[0]), text)
-    values: dict[str, str] = {}
-    for statement in _STATEMENT.finditer(text):
-        parsed = dotenv_values(stream=StringIO(statement[1]), interpolate=False)
-        if not parsed or None in parsed.values():
+    values = {}
+    for name, value, (written, first_line), is_bad in parse_stream(StringIO(text)):
+        if is_bad or (name and value is None):
             # The message gives only the line's number, because the line may hold the token.
-            number = text.count("\n", 0, statement.start(1)) + 1
+            number = first_line + written.removesuffix(written.lstrip()).count("\n")
             raise Refusal(f"Line {number} of {file} is not NAME=value.")
-        values |= {name.lower(): value for name, value in parsed.items() if value}
+        if name and value:
+            values[name.lower()] = value
+    # The seed alone keeps its invisible characters, such as the joiner in an emoji.
+    for name, value, *_ in parse_stream(StringIO(exact.replace("\0", ""), newline=None)):
+        if name and value and visible(name).lower() == _SEED and visible(value).strip():
+            values[_SEED] = value
     return values

@@ -22,63 +22,17 @@ from winery.engine.errors import Refusal
 from winery.play.runtime.services import NotSaved, Services
 from winery.play.runtime.startup import (
     CrashLoopGuard,
-    database_answers,
     open_services,
     until_database_is_deleted,
 )
 
-_IN_FLIGHT = Gauge("winery_interactions_in_flight", "Interactions being answered")
-_SOLVER_QUEUE = Gauge("winery_solver_queue", "Jobs waiting for the solver")
-
-
-@asynccontextmanager
-async def health_endpoint(bot: Winery, host: str, port: int | None) -> AsyncIterator[None]:
-    if port is None:
-        yield
-        return
-
-    async def health(_request: web.Request) -> web.Response:
-        shards = bot.shards.values()
-        checks = {
-            "gateway": bool(shards) and not any(shard.is_closed() for shard in shards),
-            "database": await database_answers(bot.services),
-        }
-        return web.json_response(checks, status=200 if all(checks.values()) else 503)
-
-    async def metrics(_request: web.Request) -> web.Response:
-        _IN_FLIGHT.set(bot.admission.in_flight)
-        _SOLVER_QUEUE.set(bot.services.solver.waiting)
-        return web.Response(body=generate_latest(), content_type="text/plain")
-
-    app = web.Application()
-    app.add_routes([web.get("/health", health), web.get("/metrics", metrics)])
-    runner = web.AppRunner(app, access_log=None)
-    await runner.setup()
-    try:
-        try:
-            await web.TCPSite(runner, host, port).start()
-        except OSError as error:
-            raise Refusal(f"WINERY_HEALTH_PORT {port} cannot be used: {error.strerror}.") from None
-        yield
-    finally:
-        await runner.cleanup()
-
-
-_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
-
-
-def limit_malloc_caching() -> None:
-    """By default glibc keeps a heap for each thread, which does not shrink after a large GIF."""
-    if platform.libc_ver()[0] == "glibc":
-        mallopt = ctypes.CDLL(None).mallopt
-        mallopt(_M_ARENA_MAX, 1)
-        mallopt(_M_MMAP_THRESHOLD, 128 * 1024)
-
-
 log = logging.getLogger(__name__)
 
 _GRACE = 8
-"""Seconds for answers under way at a stop. Docker allows ten."""
+"""Seconds that a stop waits for the answers under way. Docker allows ten."""
+_IN_FLIGHT = Gauge("winery_interactions_in_flight", "Interactions being answered")
+_SOLVER_QUEUE = Gauge("winery_solver_queue", "Jobs waiting for the solver")
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 _FATAL_CLOSES = {
     4004: "it does not accept DISCORD_TOKEN; reset the token",
     4010: "WINERY_SHARD_IDS does not fit WINERY_SHARD_COUNT",
@@ -89,7 +43,7 @@ _FATAL_CLOSES = {
 async def run_live(settings: Settings) -> None:
     token, seed = checked_token(settings), settings.winery_daily_seed.get_secret_value()
     count, shards = settings.winery_shard_count, settings.winery_shard_ids
-    limit_malloc_caching()
+    _limit_malloc_caching()
     stop = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # On Windows, Ctrl+C cancels this task instead.
@@ -97,7 +51,7 @@ async def run_live(settings: Settings) -> None:
     async with (
         open_services(settings.database_url, seed) as services,
         Winery(services, count, shards) as bot,
-        health_endpoint(bot, settings.winery_health_host, settings.winery_health_port),
+        _health_endpoint(bot, settings.winery_health_host, settings.winery_health_port),
     ):
         try:
             with logging_in():
@@ -153,3 +107,45 @@ async def _serve(bot: Winery, starts: CrashLoopGuard, settings: Settings) -> Non
     except discord.ConnectionClosed as error:
         reason = _FATAL_CLOSES.get(error.code, f"code {error.code}")
         raise Refusal(f"Discord closed the connection for good: {reason}.") from None
+
+
+def _limit_malloc_caching() -> None:
+    """Stop glibc from keeping a heap for each thread, which would not shrink after a large GIF."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_ARENA_MAX, 1)
+        mallopt(_M_MMAP_THRESHOLD, 128 * 1024)
+
+
+@asynccontextmanager
+async def _health_endpoint(bot: Winery, host: str, port: int | None) -> AsyncIterator[None]:
+    """Serve `/health`, and `/metrics` for Prometheus, if the host has chosen a port."""
+    if port is None:
+        yield
+        return
+
+    async def health(_request: web.Request) -> web.Response:
+        shards = bot.shards.values()
+        checks = {
+            "gateway": bool(shards) and not any(shard.is_closed() for shard in shards),
+            "database": await bot.services.database.is_reachable(),
+        }
+        return web.json_response(checks, status=200 if all(checks.values()) else 503)
+
+    async def metrics(_request: web.Request) -> web.Response:
+        _IN_FLIGHT.set(bot.admission.in_flight)
+        _SOLVER_QUEUE.set(bot.services.solver.waiting)
+        return web.Response(body=generate_latest(), content_type="text/plain")
+
+    app = web.Application()
+    app.add_routes([web.get("/health", health), web.get("/metrics", metrics)])
+    runner = web.AppRunner(app, access_log=None)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, host, port).start()
+        except OSError as error:
+            raise Refusal(f"WINERY_HEALTH_PORT {port} cannot be used: {error.strerror}.") from None
+        yield
+    finally:
+        await runner.cleanup()

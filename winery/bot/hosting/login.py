@@ -19,6 +19,7 @@ _HOW_TO_GET_TOKEN = (
 
 
 def checked_token(settings: Settings) -> str:
+    """Return the token, or raise a `Refusal` that says what was pasted in its place."""
     token = settings.discord_token.get_secret_value()
     if not token and (misnamed := next(Path().glob("*env.txt"), None)):
         raise Refusal(f"No bot token is set: rename {misnamed} to .env, with no .txt after it.")

@@ -33,7 +33,7 @@ class _RememberErrors(logging.Handler):
 
 
 def start_logging(settings: Settings) -> None:
-    """Libraries log only warnings and errors, because discord.py's debug lines contain tokens."""
+    """Log to the console. Libraries log only from warnings up, as their debug lines hold tokens."""
     token = settings.discord_token.get_secret_value()
     handler, errors = logging.StreamHandler(), _RememberErrors(logging.ERROR)
     handler.setFormatter(_RedactingFormatter(token, "%(asctime)s %(levelname)-7s %(message)s"))

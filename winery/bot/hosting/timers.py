@@ -1,9 +1,6 @@
-"""Running everything that repeats.
+"""Running everything that repeats: the timed jobs, the sender and the upload of card emoji.
 
-Each job has a task of its own, so none waits for another.
-
-Discord's list is the only record of what has been uploaded, so an upload that was cut short is
-finished by the next one.
+Each has a task of its own, so none waits for another.
 """
 
 import asyncio
@@ -26,7 +23,7 @@ from winery.render.cards import draw_key_face
 log = logging.getLogger(__name__)
 
 _PAUSE_AFTER_FAILURE = 2
-"""Seconds at least, so that a database that is down does not fill the log."""
+"""The least seconds before a failed job runs again, so that an outage does not fill the log."""
 
 
 @asynccontextmanager
@@ -50,7 +47,7 @@ async def timers(bot: Winery, *, backups: bool = False) -> AsyncIterator[None]:
 
 
 async def _repeat(services: Services, seconds: float, job: Callable[[], Awaitable[object]]) -> None:
-    """At once, and then at each multiple of `seconds` on the clock: every 60 is on the minute."""
+    """Run a job at once, and then at each multiple of `seconds`: every 60 is on the minute."""
     while True:
         try:
             await job()
@@ -66,8 +63,11 @@ _SHORTEST_PAUSE, _LONGEST_PAUSE = 60, 3600
 
 @asynccontextmanager
 async def keeping_card_emoji(client: discord.Client, *, upload: bool) -> AsyncIterator[None]:
-    """Of several processes, only one should `upload`. The others wait for its emoji to appear."""
-    task = asyncio.create_task(_keep(client, upload))
+    """Keep the application supplied with an emoji for each card, until the block is left.
+
+    Of several processes, only one should `upload`. The others wait for its emoji to appear.
+    """
+    task = asyncio.create_task(_keep_card_emoji(client, upload))
     try:
         yield
     finally:
@@ -76,7 +76,7 @@ async def keeping_card_emoji(client: discord.Client, *, upload: bool) -> AsyncIt
 
 
 async def load_card_emoji(client: discord.Client, *, upload: bool) -> None:
-    """Upload those that are missing, and start to use them if they are all there."""
+    """Upload the emoji that Discord's list lacks, and use them once they are all there."""
     ids = {emoji.name: emoji.id for emoji in await client.fetch_application_emojis()}
     screen.use(ids)
     for face in screen.FACES if upload else ():
@@ -86,8 +86,8 @@ async def load_card_emoji(client: discord.Client, *, upload: bool) -> None:
     screen.use(ids)
 
 
-async def _keep(client: discord.Client, upload: bool) -> None:
-    """Once they are all there it still looks every hour, as someone may delete one."""
+async def _keep_card_emoji(client: discord.Client, upload: bool) -> None:
+    """Load the emoji until they are all there, and then hourly, as someone may delete one."""
     pause = _SHORTEST_PAUSE
     while True:
         try:

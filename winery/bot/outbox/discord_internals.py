@@ -1,4 +1,4 @@
-"""The few places where we reach under discord.py's public API, which is why it is pinned."""
+"""The few uses of discord.py's private parts, which are why its version is pinned."""
 
 import logging
 from collections.abc import Callable
@@ -29,7 +29,7 @@ _THREAD_DEFAULTS = {"archived": False, "auto_archive_duration": 0, "archive_time
 
 
 async def edit_original(client: discord.Client, token: str, **contents: Any) -> None:
-    """discord.py offers this only on a live `Interaction`, and ours may be another process's."""
+    """Edit an interaction's response by its token. discord.py needs a live `Interaction` for it."""
     session = discord.Webhook.partial(0, token, client=client).session
     with handle_message_parameters(**contents) as sent:
         await async_context.get().edit_original_interaction_response(
@@ -43,18 +43,21 @@ async def edit_original(client: discord.Client, token: str, **contents: Any) -> 
 
 
 def is_user_install_alone(interaction: discord.Interaction) -> bool:
-    """`is_user_integration` will not do: it is false when someone but the installer presses."""
+    """Whether the bot is here only as a user's own app.
+
+    `is_user_integration` will not do: it is false when anyone but the installer presses.
+    """
     return interaction._integration_owners.keys() == {_USER_INSTALL}
 
 
 def retry_failed_reconnections(shard: discord.ShardInfo) -> None:
-    """discord.py stops for good if a socket that it has just reopened closes before greeting it."""
+    """Make a shard try again, and not stop for good, if a reopened socket closes unanswered."""
     if isinstance(real := shard._parent, Shard):  # The demo's is simcord's.
         real._handled_exceptions = (*{*real._handled_exceptions, ReconnectWebSocket},)
 
 
 def accept_partial_channels(client: discord.Client) -> None:
-    """Discord promises only part of an interaction's channel, and discord.py expects all of it."""
+    """Fill in the fields of an interaction's channel that discord.py needs and Discord may omit."""
     parsers = client._connection.parsers
     parse = parsers["INTERACTION_CREATE"]
 
@@ -68,7 +71,7 @@ def accept_partial_channels(client: discord.Client) -> None:
 
 
 def survive_unreadable_events(client: discord.Client) -> None:
-    """discord.py ends the connection, and so the bot, if an event lacks a field that it expects."""
+    """Log and skip an event that discord.py cannot parse, which would otherwise end the bot."""
 
     def guarded(name: str, parse: Callable[[Any], None], event: object) -> None:
         try:

@@ -36,6 +36,7 @@ _USUAL_BAN, _LONGEST_BAN = 60, 24 * 3600
 
 
 def code(error: Exception) -> int:
+    """Return Discord's error code, or 0 if the error is not an answer from Discord."""
     return error.code if isinstance(error, discord.HTTPException) else 0
 
 
@@ -64,7 +65,7 @@ def is_not_allowed(error: Exception) -> bool:
 
 
 def seconds_banned(error: Exception) -> float:
-    """How long Cloudflare has banned this address for, or 0. Discord's own 429 has `Via`."""
+    """Return how long Cloudflare has banned this address, or 0. Discord's own 429 has `Via`."""
     if not isinstance(error, discord.HTTPException) or error.status != 429:
         return 0
     if "Via" in (headers := error.response.headers):
@@ -73,16 +74,8 @@ def seconds_banned(error: Exception) -> float:
     return min(float(seconds), _LONGEST_BAN) if seconds.isdecimal() else _USUAL_BAN
 
 
-def is_invalid(error: Exception) -> bool:
-    return code(error) in (_UNKNOWN_EMOJI, *_INVALID_BODY)
-
-
-def blames_an_emoji(error: discord.HTTPException) -> bool:
-    return error.code == _UNKNOWN_EMOJI or (is_invalid(error) and ".emoji" in error.text)
-
-
 def report(what: str, error: Exception) -> None:
-    """An invalid message is a bug of ours, and so an error. Any other failure is a warning."""
+    """Log a failure: an invalid message is our bug and so an error, and any other a warning."""
     level = logging.ERROR if code(error) in _INVALID_BODY else logging.WARNING
     log.log(level, "%s: %s", what, str(error) or repr(error))
 
@@ -116,9 +109,11 @@ async def with_label_fallback(
     try:
         sent = await send(message)
     except discord.HTTPException as error:
-        if message.has_card_faces and blames_an_emoji(error):
+        blames_an_emoji = error.code == _UNKNOWN_EMOJI or ".emoji" in error.text
+        is_invalid = error.code in (_UNKNOWN_EMOJI, *_INVALID_BODY)
+        if message.has_card_faces and is_invalid and blames_an_emoji:
             card_emoji.rejected(error)
-        if not (is_invalid(error) and (retries or message.has_card_faces)):
+        if not (is_invalid and (retries or message.has_card_faces)):
             raise
         screen = screen if retries else _with_labels(screen)
         again = await build(screen, attach=bool(message.files))  # A file can be sent only once.

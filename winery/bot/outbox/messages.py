@@ -1,4 +1,8 @@
-"""Creating a message for a send, once, however often that send is tried."""
+"""Creating a message for a send, once, however often that send is tried.
+
+Every try carries the same nonce, which makes Discord return the first message. Discord soon forgets
+a nonce, so a late try first looks in the channel, which needs Read Message History.
+"""
 
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -17,7 +21,7 @@ from winery.bot.outbox.sender import Delivery, delivers
 from winery.play.outbox import OpenDm, Priority, dm_channel_of, keep_dm_channel
 
 _NONCE_LIFE = timedelta(minutes=1)
-"""Discord drops a repeated nonce for "a few minutes". After this, the channel is searched too."""
+"""How long a nonce is trusted. Discord promises "a few minutes"."""
 _MOST_SEARCHED = 1000
 
 
@@ -37,7 +41,7 @@ class Notice:
 
 
 async def post_screen(delivery: Delivery, channel_id: int, screen: Screen) -> int:
-    """Gives the message's id. The screen's first line must differ from any recent message's."""
+    """Post a screen and return its id. Its first line must differ from any recent message's."""
     channel = delivery.client.get_partial_messageable(channel_id)
 
     async def send(message: Message) -> discord.Message:
@@ -86,7 +90,7 @@ async def open_dm_ahead(delivery: Delivery, send: OpenDm) -> None:
 
 
 async def _open_dm(delivery: Delivery, player_id: int) -> int:
-    """One at a time, so that none follows a warning from Discord. An urgent one does not queue."""
+    """Open a DM channel. Unless it is urgent it queues, so none follows a warning from Discord."""
     sender, services = delivery.sender, delivery.services
     is_urgent = delivery.pending.priority == Priority.URGENT
     async with nullcontext() if is_urgent else sender.opening_a_dm:
@@ -97,18 +101,18 @@ async def _open_dm(delivery: Delivery, player_id: int) -> int:
 
 
 def _nonce(delivery: Delivery, channel_id: int) -> str:
-    """The same for every try. Discord allows 25 characters."""
+    """Return a value that is the same for every try, within Discord's 25 characters."""
     return blake2b(repr((delivery.pending.key, channel_id)).encode(), digest_size=12).hexdigest()
 
 
 async def _sent_long_ago(delivery: Delivery, channel_id: int, text: str) -> int | None:
-    """The message of a try whose nonce Discord may have forgotten, if it arrived."""
+    """Return the id of an earlier try's message, if Discord may have forgotten its nonce."""
     is_recent = delivery.services.now() - delivery.first_tried_at < _NONCE_LIFE
     return None if is_recent else await find_sent(delivery, channel_id, text)
 
 
 async def find_sent(delivery: Delivery, channel_id: int, text: str) -> int | None:
-    """The id of an earlier try's message, which may have arrived though its answer was lost."""
+    """Return the id of an earlier try's message, which may have arrived though no answer did."""
     channel = delivery.client.get_partial_messageable(channel_id)
     since = delivery.first_tried_at - _NONCE_LIFE  # The host's clock may be ahead of Discord's.
     try:

@@ -34,7 +34,7 @@ _DRAWERS: dict[str, PostDrawer] = {}
 
 
 def draws_post(kind: str) -> Callable[[PostDrawer], PostDrawer]:
-    """For the function that gives this kind of post, by its id, as it should now look."""
+    """Declare the function that draws a post of this kind as it should now look, given its id."""
     return lambda drawer: _DRAWERS.setdefault(kind, drawer)
 
 
@@ -62,7 +62,7 @@ async def collapse(client: discord.Client, services: Services, replaced: Post) -
 
 
 async def _edit(client: discord.Client, services: Services, post: Post, screen: Screen) -> bool:
-    """False if Discord refuses every method for good. A temporary failure is raised."""
+    """Edit a post. Returns False if Discord refuses for good, and raises any other failure."""
     for method in posts.edit_methods(post, services.now()):
         edit = _edit_by_token if method is EditMethod.TOKEN else _edit_as_the_bot
         try:
@@ -89,7 +89,7 @@ async def _edit_by_token(client: discord.Client, post: Post, message: Message) -
 
 
 async def _edit_as_the_bot(client: discord.Client, post: Post, message: Message) -> None:
-    """It has no time-out: if cancelled during a global rate limit, discord.py never sends again."""
+    """Edit with no time-out: if cancelled in a global rate limit, discord.py never sends again."""
     channel = client.get_partial_messageable(post.channel_id or 0)
     await channel.get_partial_message(post.message_id or 0).edit(**_contents(message))
 

@@ -35,15 +35,9 @@ class Delivery:
     """One try at one send."""
 
     sender: "Sender"
+    client: discord.Client
+    services: Services
     pending: Pending
-
-    @property
-    def client(self) -> discord.Client:
-        return self.sender.client
-
-    @property
-    def services(self) -> Services:
-        return self.sender.services
 
     @property
     def first_tried_at(self) -> datetime:
@@ -66,7 +60,7 @@ _BULK_DMS: set[str] = set()
 def delivers(
     send_type: type[_Send], *, cost: int = 1, is_bulk_dm: bool = False
 ) -> Callable[[Deliverer[_Send]], Deliverer[_Send]]:
-    """For the function that makes a send's requests, of which there are about `cost`.
+    """Declare the function that makes a send's requests, of which there are about `cost`.
 
     If it returns, or Discord refuses for good, the send is finished. Any other error means another
     try later. It may run again after a kill, so it creates messages only through `messages`.
@@ -83,15 +77,16 @@ def delivers(
 
 
 class Sender:
-    """The budget limits how fast tries begin, not how many wait, so a slow one holds up no other.
+    """Starts a task for each send that is due, within a budget of requests.
 
-    `share` is this process's part of the budget, where several use one token.
+    The budget limits how fast tries begin, not how many wait, so a slow one holds up no other.
+    `share` is this process's part of it, where several use one token.
     """
 
     def __init__(self, client: discord.Client, services: Services, share: float = 1) -> None:
         self.client, self.services = client, services
         self.tries: dict[asyncio.Task[None], Pending] = {}
-        """Those under way."""
+        """The tries that are under way."""
         self.opening_a_dm = asyncio.Lock()
         self._paused_until = self._dms_paused_until = -math.inf
         self._bulk_dms = TokenBucket(most=3, a_second=share / 2)
@@ -104,7 +99,7 @@ class Sender:
         return self.services.monotonic() < self._paused_until
 
     def pause_if_told(self, error: Exception) -> None:
-        """A ban of this address pauses everything, and "DMs too fast" pauses every DM."""
+        """Pause everything if this address is banned, or every DM if they come too fast."""
         now = self.services.monotonic()
         if seconds := failures.seconds_banned(error):
             self._paused_until = max(self._paused_until, now + seconds)
@@ -112,13 +107,12 @@ class Sender:
             self._dms_paused_until = now + _DM_PAUSE
 
     def check_dms_may_go(self) -> None:
-        if (
-            pause := max(self._paused_until, self._dms_paused_until) - self.services.monotonic()
-        ) > 0:
+        pause = max(self._paused_until, self._dms_paused_until) - self.services.monotonic()
+        if pause > 0:
             raise discord.RateLimited(pause)
 
     async def start_due(self) -> int:
-        """Call it every `TICK`. It gives the number of tries begun, and waits for none of them."""
+        """Start a task for each due send, and return how many. Call it every `TICK`."""
         await self._renew_claims()
         if self.is_paused:
             return 0
@@ -160,12 +154,11 @@ class Sender:
             log.warning("The outcome of “%s” was not saved: %s", pending.kind, error)
 
     async def _deliver(self, pending: Pending) -> float | None:
-        """The least seconds to wait before another try, or None if there should be none."""
+        """Try a send. Return the least seconds before another try, or None if it is finished."""
         try:
             kind = _KINDS[pending.kind]
-            await kind.deliver(
-                Delivery(self, pending), kind.send_type(**json.loads(pending.subject))
-            )
+            delivery = Delivery(self, self.client, self.services, pending)
+            await kind.deliver(delivery, kind.send_type(**json.loads(pending.subject)))
         except failures.UNDELIVERED as error:
             self.pause_if_told(error)
             failures.report(f"Discord did not take “{pending.kind}”", error)

@@ -12,7 +12,7 @@ from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Screen, Where
 from winery.engine.errors import Refusal
-from winery.play.runtime.startup import HostReport, host_report
+from winery.play.runtime.upkeep import HostReport, host_report
 from winery.words import number, tr, tr_count
 
 RECENT_ERRORS: deque[tuple[float, str]] = deque(maxlen=5)

@@ -1,7 +1,4 @@
-"""What all of `play` shares: the database, the solver, the clocks and background work.
-
-Jobs run one at a time, unless they are urgent.
-"""
+"""What all of `play` shares: the database, the solver, the clocks and background work."""
 
 import asyncio
 import logging
@@ -26,13 +23,13 @@ Job = Callable[[], Awaitable[object]]
 
 
 def stop_if_cancelled() -> None:
-    """Endless loops call this, as a query that is just finishing can swallow a cancellation."""
+    """Raise if the task was cancelled, which a query that is just finishing can swallow."""
     if (task := asyncio.current_task()) and task.cancelling():
         raise asyncio.CancelledError
 
 
 async def for_each(items: Iterable[_Item], handle: Callable[[_Item], Awaitable[object]]) -> None:
-    """A fault in one race, game or server is logged, and does not stop the others."""
+    """Handle each item. A fault in one is logged, and does not stop the others."""
     for item in items:
         try:
             await handle(item)
@@ -44,7 +41,10 @@ async def for_each(items: Iterable[_Item], handle: Callable[[_Item], Awaitable[o
 
 
 class BackgroundQueue:
-    """A full queue drops jobs that are not `first`, so they must be asked for again."""
+    """Runs jobs that wait for the solver, one at a time unless they are `first`.
+
+    A full queue drops jobs that are not `first`, so they must be asked for again.
+    """
 
     def __init__(self) -> None:
         self._waiting: OrderedDict[Hashable, Job] = OrderedDict()
@@ -53,7 +53,7 @@ class BackgroundQueue:
         self._begun: dict[Hashable, asyncio.Task[None]] = {}
 
     def add(self, key: Hashable, job: Job, *, first: bool = False) -> None:
-        """A job replaces any waiting under the same key. One that is `first` waits for no other."""
+        """Queue a job, in place of any waiting under its key. A `first` one starts at once."""
         if first or len(self._waiting) < _MOST_WAITING:
             self._waiting[key] = job
             if first:
@@ -70,11 +70,12 @@ class BackgroundQueue:
         return self._begun[key]
 
     async def do_next(self) -> None:
+        """Run the next waiting job to its end, for a caller that does not use `run`."""
         key = next(iter(self._waiting))
         await _do(key, self._take(key))
 
     async def run(self) -> None:
-        """Cancelling this also ends the jobs that were begun."""
+        """Run jobs as they are added. Cancelling this also cancels those under way."""
         chore: asyncio.Task[None] | None = None
         try:
             while await self._changed.wait():
@@ -109,7 +110,7 @@ class Caller:
 
     id: int
     name: str
-    """As this server shows it."""
+    """Their name as this server shows it."""
     server_id: int | None = None
     account_name: str = ""
     channel_id: int | None = None
@@ -126,14 +127,15 @@ class Services:
     random: Random = field(default_factory=SystemRandom)
     background: BackgroundQueue = field(default_factory=BackgroundQueue)
     daily_seed: str = field(default="", repr=False)
-    """If empty, the installation's own secret."""
+    """The host's seed for the dailies. If it is empty, the installation's own secret is used."""
     monotonic: Callable[[], float] = time.monotonic
     """Seconds for rate limits, which must not notice when the host's clock is corrected."""
 
     def new_id(self) -> int:
-        """The time in milliseconds, then 20 random bits, so ids sort by age and never recur."""
+        """Return an id made of the time in milliseconds and 20 random bits, so ids sort by age."""
         return first_id_at(self.now()) | self.random.getrandbits(20)
 
 
 def first_id_at(moment: datetime) -> int:
+    """Return the lowest id that `Services.new_id` can give at that moment."""
     return int(moment.timestamp() * 1000) << 20

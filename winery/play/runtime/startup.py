@@ -1,33 +1,27 @@
-"""What the bot knows about its own running: its starts, its commands, its storage and its use."""
+"""Starting the bot: opening its services, and what it remembers from one start to the next."""
 
 import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from datetime import UTC, datetime, time
-from pathlib import Path
-from typing import NamedTuple
 
-from winery.data.installation import count_players_and_games, read_fact, write_fact
+from winery.data.installation import read_fact, write_fact
 from winery.data.records import grade_of
-from winery.data.storage.connecting import sqlite_path
 from winery.data.storage.database import NotSaved, open_database
 from winery.engine.deals import deal
 from winery.engine.puzzles import TAPS_BY_GRADE
 from winery.engine.rules import WINERY
-from winery.play.calendar.days import Period
 from winery.play.game.dealing import levels_of, restock
 from winery.play.modes.daily.deals import DAILY_GAMES, warn_if_seed_changed
 from winery.play.modes.puzzle.supply import restock_puzzles
-from winery.play.runtime.services import Services, first_id_at
-from winery.play.runtime.upkeep import last_backup
+from winery.play.runtime.services import Services
 from winery.solver.client import Solver
 
 log = logging.getLogger(__name__)
 
 FREE_STARTS = 5
 LONGEST_WAIT = 300
-"""Seconds, times the number of shards. A bot that keeps crashing logs in 288 times a day."""
+"""Seconds to wait for each shard. A bot that keeps crashing logs in 288 times a day."""
 _RETRY_SECONDS = 2
 
 
@@ -64,7 +58,7 @@ class CrashLoopGuard:
             return
 
     async def begin(self) -> float:
-        """Count this start, and give how many seconds to wait before logging in."""
+        """Count this start, and return how many seconds to wait before logging in."""
         now = self._services.now().timestamp()
         async with self._services.database.write() as connection:
             count, last = map(float, (await read_fact(connection, self._name) or "0 0").split())
@@ -84,7 +78,7 @@ class CrashLoopGuard:
 
 
 async def synced_commands(services: Services) -> str | None:
-    """A digest of the commands that Discord was last given."""
+    """Return the digest of the commands that Discord was last given."""
     async with services.database.read() as connection:
         return await read_fact(connection, "commands")
 
@@ -99,29 +93,9 @@ async def until_database_is_deleted(services: Services) -> None:
         await asyncio.sleep(_RETRY_SECONDS)
 
 
-async def database_answers(services: Services) -> bool:
-    return await services.database.is_reachable()
-
-
-class HostReport(NamedTuple):
-    file: Path | None
-    """None for PostgreSQL."""
-    last_backup: datetime | None
-    players: int
-    games: int
-
-
-async def host_report(services: Services) -> HostReport:
-    """Report on the storage, and count the players and games since Monday began in UTC."""
-    monday = datetime.combine(Period.WEEK.span(services.now().date())[0], time(), UTC)
-    async with services.database.read() as connection:
-        players, games = await count_players_and_games(connection, first_id_at(monday))
-    url = services.database.url
-    return HostReport(sqlite_path(url), last_backup(url), players, games)
-
-
 @asynccontextmanager
 async def open_services(database_url: str, daily_seed: str = "") -> AsyncIterator[Services]:
+    """Open the database and the solver, and do background work until the block is left."""
     async with open_database(database_url) as database:
         with Solver(small_host=True) as solver:
             solver.submit("advise", deal(WINERY, 3))  # Compiles the proof, which hints need.

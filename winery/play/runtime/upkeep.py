@@ -1,14 +1,19 @@
-"""Deleting expired data, and the daily backup. docs/privacy.md says how long things are kept."""
+"""Looking after the database: deleting what has expired, backing it up and reporting on it.
+
+docs/privacy.md says how long things are kept.
+"""
 
 import logging
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
 from math import inf
+from pathlib import Path
+from typing import NamedTuple
 
 from winery.data.game.advice import forget_reviews
-from winery.data.installation import claim, forget_expired
+from winery.data.installation import claim, count_players_and_games, forget_expired
 from winery.data.players.achievements import forget_milestones
 from winery.data.players.personal_data import forget_fingerprints
 from winery.data.posts import forget_posts, forget_tokens
@@ -18,7 +23,7 @@ from winery.data.storage.backup_folder import copies, written_at
 from winery.data.storage.connecting import sqlite_path
 from winery.data.storage.database import Database
 from winery.engine.errors import Refusal
-from winery.play.calendar.days import DAY, last_closed_everywhere
+from winery.play.calendar.days import DAY, Period, last_closed_everywhere
 from winery.play.posts import BOARD, TODAY
 from winery.play.runtime.services import Services, first_id_at
 
@@ -27,9 +32,9 @@ log = logging.getLogger(__name__)
 _POSTS_KEPT = timedelta(days=30)
 _REVIEWS_KEPT = timedelta(days=30)
 _NAMES_KEPT = timedelta(days=180)
-"""Discord does not tell a bot without intents that it was removed, so long disuse implies it."""
+"""In an idle server. Discord does not tell a bot without intents that it has been removed."""
 _BACKUP_SHARE = 1 / 50
-"""Of the time, at most. A copy that takes a second is renewed within a minute of a change."""
+"""The most of the time spent on backups. A copy that takes a second is renewed within a minute."""
 _PAUSE_AFTER_FAILED_BACKUP = 600
 
 
@@ -81,3 +86,20 @@ def last_backup(database_url: str) -> datetime | None:
         with suppress(FileNotFoundError):
             return max(map(written_at, copies(path) if path else ()), default=None)
     return None
+
+
+class HostReport(NamedTuple):
+    file: Path | None
+    """None for PostgreSQL."""
+    last_backup: datetime | None
+    players: int
+    games: int
+
+
+async def host_report(services: Services) -> HostReport:
+    """Report on the storage, and count the players and games since Monday began in UTC."""
+    monday = datetime.combine(Period.WEEK.span(services.now().date())[0], time(), UTC)
+    async with services.database.read() as connection:
+        players, games = await count_players_and_games(connection, first_id_at(monday))
+    url = services.database.url
+    return HostReport(sqlite_path(url), last_backup(url), players, games)
