@@ -18,6 +18,11 @@ from winery.engine.rules import FORTRESS, GAMES, OPEN_GAMES, WINERY
 START = deal(WINERY, 1)
 TEXT = write_board(START)
 CHOSEN_BASE = ("chessboard", "lasker", "castles-end")
+COMPARED = {
+    *("winery", "fortress", "vineyard", "bastion", "good-measure", *CHOSEN_BASE),
+    *("streets-and-alleys", "beleaguered-castle", "citadel", "freecell"),
+}
+"""The games whose likeness is checked. A game that is added later may fit these boards too."""
 CASTLE = GAMES["beleaguered-castle"]
 
 
@@ -221,7 +226,8 @@ def test_the_nearest_title_wins(above):
 def test_a_guess_comes_with_the_other_games_that_fit(game, others):
     position = deal(GAMES[game], 1)
     [reading] = board_readings(write_board(position))
-    assert (reading.position, [rules.id for rules in reading.other_games]) == (position, others)
+    found = [rules.id for rules in reading.other_games if rules.id in COMPARED]
+    assert (reading.position, found) == (position, others)
 
 
 def test_eight_piles_alone_are_freecell():

@@ -51,6 +51,13 @@ def test_a_line_with_too_many_readings_is_refused(times):
     assert calls(play, line) < 50_000 + 1000 * count
 
 
+def test_a_legal_reading_is_played_only_if_no_untried_one_could_win():
+    too_short_to_win = play("24 35 42 53 " * 5)
+    assert too_short_to_win.position.piles[1:] == LONG_RUNS.position.piles[1:]
+    with pytest.raises(UnreadableMove, match=r"^Move 40 of 40, “53”: the moves to empty piles"):
+        play("24 35 42 53 " * 10)
+
+
 def test_the_line_is_read_once_it_says_how_many_cards_move():
     line = "24v9 35v9 42v9 53v9 " * 5
     assert play(line).position.piles[1:] == LONG_RUNS.position.piles[1:]

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from winery.cli import options
 from winery.cli.options import AsJson, Autoplay, BoardFile, DealNumber, GameName, starting_position
 from winery.engine.deals import read_deal_number
 from winery.engine.errors import Refusal
@@ -13,7 +14,6 @@ from winery.engine.history import History
 from winery.engine.notation.board_text import write_board
 from winery.engine.notation.move_text import write_moves
 from winery.engine.notation.typed_lines import play_line
-from winery.engine.text import counted
 from winery.render.board import Scene, draw_board
 
 
@@ -46,10 +46,11 @@ def replay(
         print(json.dumps(result))
         return
     print(write_board(position))
+    made = options.counted_moves(len(history.moves))
     if position.is_won:
-        print(f"Won in {counted(len(history.moves), 'move')}.")
+        print(f"Won in {made}.")
     else:
-        print(f"After {counted(len(history.moves), 'move')}. Legal: {write_moves(legal) or 'none'}")
+        print(f"After {made}. Legal: {write_moves(legal) or 'none'}")
 
 
 def render(

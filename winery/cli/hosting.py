@@ -12,7 +12,8 @@ from typing import Annotated
 import typer
 
 from winery.engine.errors import Refusal
-from winery.engine.text import listed, quoted
+from winery.engine.text import quoted
+from winery.words import one_of
 from winery.words.languages import ENGLISH, catalogue, languages
 
 
@@ -52,7 +53,7 @@ def demo(
     codes = {one.replace("_", "-"): one for one in languages()}
     wanted = language.replace("_", "-").lower()
     if not (found := [one for code, one in codes.items() if wanted in (code.lower(), code[:2])]):
-        raise Refusal(f"--language takes {listed(codes, 'or')}, not {quoted(language)}.")
+        raise Refusal(f"--language takes {one_of(codes)}, not {quoted(language)}.")
     if find_spec("simcord") is None:
         raise Refusal(
             'The demo needs the demo extra (pip install ".[demo]" in the project\'s folder); '

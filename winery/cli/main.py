@@ -74,7 +74,7 @@ def _fail(sentence: str, status: int) -> None:
 
 
 def _drop_unwritable_output() -> None:
-    """Otherwise Python would try to write it again at exit, and print that error too."""
+    """Discard output that cannot be written, or Python would try again at exit and complain."""
     try:
         print(end="", flush=True)
     except OSError:

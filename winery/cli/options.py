@@ -14,9 +14,9 @@ from winery.engine.notation.board_readings import LARGEST_BOARD
 from winery.engine.notation.board_text import read_board
 from winery.engine.position import Position
 from winery.engine.rules import GAMES, Rules, find_rules
-from winery.engine.text import decode, listed
+from winery.engine.text import decode
 
-GameName = Annotated[str, typer.Argument(metavar="GAME", help=f"{listed(GAMES, 'or')}.")]
+GameName = Annotated[str, typer.Argument(metavar="GAME", help=f"One of: {', '.join(GAMES)}.")]
 DealNumber = Annotated[
     int | None,
     typer.Option("--deal", metavar="N", parser=read_deal_number, help="A numbered deal."),
@@ -47,8 +47,12 @@ def read_board_file(path: Path, rules: Rules) -> Position:
     return read_board(decode(data), rules)
 
 
+def counted_moves(count: int) -> str:
+    return f"{count:,} move{'' if count == 1 else 's'}"
+
+
 def progress_bar(*, wanted: bool = True) -> Progress:
-    """The bar is drawn on standard error, and only if that is a terminal."""
+    """Return a progress bar, which is drawn on standard error if that is a terminal."""
     return Progress(
         *Progress.get_default_columns(),
         MofNCompleteColumn(),

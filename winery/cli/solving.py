@@ -1,4 +1,4 @@
-"""`winery solve`, which runs the solver on numbered deals or on boards from files."""
+"""`winery solve` and `winery puzzle`, which run the solver."""
 
 import json
 import re
@@ -11,6 +11,7 @@ from typing import Annotated, NamedTuple
 
 import typer
 
+from winery.cli import options
 from winery.cli.options import AsJson, DealNumber, GameName, progress_bar, read_board_file
 from winery.engine.deals import deal, shuffle
 from winery.engine.errors import Refusal
@@ -19,10 +20,11 @@ from winery.engine.notation.board_text import write_board
 from winery.engine.notation.move_text import write_moves
 from winery.engine.puzzles import TAPS_BY_GRADE, require_puzzles
 from winery.engine.rules import Rules, find_rules
-from winery.engine.text import counted, listed, normalise, quoted
+from winery.engine.text import normalise, quoted
 from winery.solver.answers import Verdict
 from winery.solver.client import Solver
 from winery.solver.pool import run_jobs, usable_cores
+from winery.words import all_of, one_of
 
 _DEALS_PER_JOB = 500
 """Starting a second worker process does not pay for a range shorter than this."""
@@ -63,7 +65,7 @@ def solve(
             tally[result.verdict] += 1
             print(_json(source, result) if as_json else _text(source, result, len(sources) < 2))
     if len(sources) > 1 and not as_json:
-        print(f"{listed(f'{tally[verdict]:,} {verdict}' for verdict in Verdict)}.")
+        print(f"{all_of(f'{tally[verdict]:,} {verdict}' for verdict in Verdict)}.")
 
 
 def _deal_numbers(text: str, single: int | None) -> range:
@@ -101,7 +103,7 @@ def _solutions(
 
 
 def _json(source: int | Path, result: _Result) -> str:
-    """Written directly, since `json.dumps` would add a tenth to a range's time."""
+    """Write a result as JSON, by hand, since `json.dumps` would add a tenth to a range's time."""
     moves = result.line and '"' + result.line.replace(" ", '", "') + '"'
     return (
         f'{{"deal": {source if isinstance(source, int) else "null"}, '
@@ -114,7 +116,7 @@ def _json(source: int | Path, result: _Result) -> str:
 def _text(source: int | Path, result: _Result, with_line: bool) -> str:
     text = f"{f'Deal {source}' if isinstance(source, int) else source}: {result.verdict}"
     if result.verdict == Verdict.WINNABLE:
-        text += f" in {counted(count_moves(result.line), 'move')}"
+        text += f" in {options.counted_moves(count_moves(result.line))}"
         text += ", proved shortest" * result.proved_shortest
         text += f"\n{result.line}" * with_line
     return text
@@ -124,7 +126,7 @@ def puzzle(
     game: GameName,
     seed: Annotated[int, typer.Option(metavar="N", help="The same N gives the same puzzle.")],
     difficulty: Annotated[
-        str, typer.Option(metavar="D", help=f"{listed(TAPS_BY_GRADE, 'or')}.")
+        str, typer.Option(metavar="D", help=f"One of: {', '.join(TAPS_BY_GRADE)}.")
     ] = "easy",
     as_json: AsJson = False,
 ) -> None:
@@ -132,9 +134,7 @@ def puzzle(
     require_puzzles(rules := find_rules(game))
     lengths = TAPS_BY_GRADE.get(difficulty.lower())
     if lengths is None:
-        raise Refusal(
-            f"--difficulty takes {listed(TAPS_BY_GRADE, 'or')}, not {quoted(difficulty)}."
-        )
+        raise Refusal(f"--difficulty takes {one_of(TAPS_BY_GRADE)}, not {quoted(difficulty)}.")
     taps = lengths[seed % len(lengths)]
     with Solver() as solver:
         found = solver.submit("find_puzzle", rules, taps, str(seed)).result()

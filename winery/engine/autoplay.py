@@ -38,9 +38,10 @@ def is_safe(position: Position, card: Card) -> bool:
 
 
 def _may_take_a_rising_run(position: Position, card: Card) -> bool:
-    """A rising run cannot go home instead, since its lowest card is its deepest.
+    """Return whether a run that rises in rank might need this card to be built on.
 
-    A card that is built, or alone, could take one only in a pile that would otherwise be empty.
+    Such a run cannot go home instead, since its lowest card is its deepest. A card that is built,
+    or alone, could take one only in a pile that would otherwise be empty.
     """
     rules, place = position.rules, position.place_of(card)
     if position.order(card) >= KING - 1:

@@ -12,7 +12,7 @@ CELL_LETTERS = "abcd"
 
 
 class Zone(IntEnum):
-    """No value is a rank, or a place would be equal to a card, since both are tuples."""
+    """The kinds of place. No value is a rank, or a `Place` could be equal to a `Card`."""
 
     FOUNDATION = 20
     PILE = 21
@@ -57,7 +57,7 @@ PLACES = {place.code: place for place in (HOME, *PILES, *CELLS)}
 
 
 class Move(NamedTuple):
-    """A run's move names its deepest card."""
+    """A card and where it goes. The move of a run names its deepest card."""
 
     card: Card
     to: Place

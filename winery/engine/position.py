@@ -1,6 +1,6 @@
-"""A position says where every card is, and generates the legal moves.
+"""Where every card is, which moves are legal, and why any other move is not.
 
-No reason depends on a card that the player has not seen.
+No reason for refusing a move depends on a card that the player has not seen.
 """
 
 from collections.abc import Iterable
@@ -98,6 +98,14 @@ class Position:
                     free[card_at(count, suit, self.base)] = HOME
         return free
 
+    def card_to_move(self, place: Place) -> Card:
+        """Return the top card of a place, or raise `IllegalMove` if it has none."""
+        if place not in self.tops:
+            raise IllegalMove(_no_such_place(self.rules, place))
+        if card := self.tops[place]:
+            return card
+        raise IllegalMove(tr("{place} is empty.", place=place.words))
+
     def top_run(self, place: Place) -> tuple[Card, ...]:
         """Return the face-up cards built on each other at the top of a pile, the deepest first."""
         pile, bases = self.piles[place.slot], self.rules.bases
@@ -176,7 +184,7 @@ class Position:
     def play(self, move: Move) -> "Position":
         """Return the position after a move, or raise `IllegalMove` with the reason."""
         if not (self.can_draw if move == DRAW else move.to in self.destinations(move.card)):
-            raise IllegalMove(why_illegal(self, move))
+            raise IllegalMove(_why_illegal(self, move))
         return self.after((move,))
 
     def after(self, moves: Iterable[Move]) -> "Position":
@@ -231,19 +239,20 @@ def _find_run(
     return None, -1, (card,)
 
 
-def why_illegal(position: Position, move: Move) -> str:
+def _why_illegal(position: Position, move: Move) -> str:
     """Return the reason for a move that `Position.play` refuses."""
     rules = position.rules
     if move != DRAW and (reason := why_not_free(position, move.card)):
         return reason
     if move == DRAW and not rules.stock:
-        return tr("{game} has no stock to draw from.", game=rules.name)
+        return _no_such_place(rules, WASTE)
     if rules.base_comes_first and not position.has_base:
         return tr("the first move must send a card home, to choose the base rank.")
     return tr("the stock is used up.") if move == DRAW else _why_not_there(position, move)
 
 
 def why_not_free(position: Position, card: Card) -> str | None:
+    """Return the reason why the card cannot be picked up, or None if it can."""
     if card in position.free_cards:
         return None
     if card in position.unseen:
@@ -264,43 +273,42 @@ def why_not_free(position: Position, card: Card) -> str | None:
 
 
 def why_not_on_top(position: Position, card: Card) -> str | None:
-    """For a card that is not home. Return None if nothing covers it."""
+    """Return why a card that is not home cannot be built on, or None if nothing covers it."""
     if card in position.tops.values():
         return None
     return why_not_free(position, card) or _what_covers(position, card)
 
 
+def _no_such_place(rules: Rules, place: Place) -> str:
+    if place == WASTE:
+        return tr("{game} has no stock to draw from.", game=rules.name)
+    return tr("{game} has no {place}.", game=rules.name, place=place.words)
+
+
 def _what_covers(position: Position, card: Card) -> str:
     pile = position.seen.piles[position.place_of(card).slot]
     cover = pile[pile.index(card) + 1]
-    return (
-        tr("{card} is under a face-down card.", card=card)
-        if cover == UNSEEN
-        else tr("{card} is under {cover}.", card=card, cover=cover)
-    )
+    if cover == UNSEEN:
+        return tr("{card} is under a face-down card.", card=card)
+    return tr("{card} is under {cover}.", card=card, cover=cover)
 
 
 def _why_not_there(position: Position, move: Move) -> str:
     (card, to), rules = move, position.rules
     source = position.place_of(card)
+    if source == to == HOME:
+        return tr("{card} is already home.", card=card)
     if source == to:
-        return (
-            tr("{card} is already home.", card=card)
-            if to == HOME
-            else tr("{card} is already in {place}.", card=card, place=to.words)
-        )
+        return tr("{card} is already in {place}.", card=card, place=to.words)
     if to == WASTE:
         return tr("only a draw puts a card on the waste.")
     if to.zone is not Zone.PILE and position.tops.get(source, card) != card:
         return _what_covers(position, card)
     if to == HOME:
-        return tr(
-            "the {suit} foundation takes {card} next.",
-            suit=card.suit.symbol,
-            card=position.next_home(card.suit),
-        )
+        wanted = position.next_home(card.suit)
+        return tr("the {suit} foundation takes {card} next.", suit=card.suit.symbol, card=wanted)
     if to not in position.tops:
-        return tr("{game} has no {place}.", game=rules.name, place=to.words)
+        return _no_such_place(rules, to)
     top = position.tops[to]
     if to.zone is Zone.CELL:
         if rules.refills_cells:

@@ -5,7 +5,7 @@ A stored game refers to its rules by id, so any change to a game's rules needs a
 
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from functools import cache, cached_property, partial
+from functools import cache, partial
 
 from winery.engine.cards import ACE, DECK, KING, Card
 from winery.engine.errors import Refusal
@@ -35,25 +35,17 @@ class Building(Enum):
             return card.suit == onto.suit
         return self is Building.ANY_SUIT or card.suit.is_red != onto.suit.is_red
 
-    @cached_property
-    def bases(self) -> dict[Card, frozenset[Card]]:
-        return _bases(self, wraps=False)
-
-    @cached_property
-    def takers(self) -> dict[Card, tuple[Card, ...]]:
-        return _takers(self, wraps=False)
-
 
 @cache
-def _bases(building: Building, *, wraps: bool) -> dict[Card, frozenset[Card]]:
+def _bases(building: Building, wraps: bool) -> dict[Card, frozenset[Card]]:
     fits = partial(building.fits, wraps=wraps)
     return {card: frozenset(onto for onto in DECK if fits(card, onto)) for card in DECK}
 
 
 @cache
-def _takers(building: Building, *, wraps: bool) -> dict[Card, tuple[Card, ...]]:
-    fits = partial(building.fits, wraps=wraps)
-    return {onto: tuple(card for card in DECK if fits(card, onto)) for onto in DECK}
+def _takers(building: Building, wraps: bool) -> dict[Card, tuple[Card, ...]]:
+    bases = _bases(building, wraps)
+    return {onto: tuple(card for card in DECK if onto in bases[card]) for onto in DECK}
 
 
 class FaceDown(Enum):
@@ -84,7 +76,6 @@ class Rules:
     """Whether the kings in each pile are moved to the bottom of that pile after the deal."""
     deals_to_cells: bool = True
     """Whether the last cards of the deck are dealt to the cells, which otherwise start empty."""
-
     refills_cells: bool = True
     """Whether a card may be moved to an empty cell. If not, the cells are reserves."""
     wraps: bool = False
@@ -113,12 +104,12 @@ class Rules:
     @property
     def bases(self) -> dict[Card, frozenset[Card]]:
         """For each card, the cards it may be put on."""
-        return _bases(self.building, wraps=True) if self.wraps else self.building.bases
+        return _bases(self.building, self.wraps)
 
     @property
     def takers(self) -> dict[Card, tuple[Card, ...]]:
         """For each card, the cards that may be put on it. This is the inverse of `bases`."""
-        return _takers(self.building, wraps=True) if self.wraps else self.building.takers
+        return _takers(self.building, self.wraps)
 
     @property
     def is_open(self) -> bool:
@@ -265,7 +256,7 @@ GAMES = {
 
 
 OPEN_GAMES = tuple(rules for rules in GAMES.values() if rules.is_open)
-"""Only these have par and puzzles, and can be imported."""
+"""The games with no hidden card. Only these have par and puzzles, and can be imported."""
 _OTHER_NAMES = {
     "free-cell": "freecell",
     "chess-board": "chessboard",

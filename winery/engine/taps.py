@@ -145,4 +145,5 @@ def all_choices(position: Position) -> list[Move]:
 
 
 def take_backs(position: Position) -> list[Move]:
+    """Return the moves that take a card back from home."""
     return [move for move in all_choices(position) if position.is_home(move.card)]

@@ -1,8 +1,7 @@
-"""Functions that clean up typed or saved text, and that format parts of sentences."""
+"""Decodes and cleans up what people type or save, and quotes it back to them."""
 
 import re
 import unicodedata
-from collections.abc import Iterable
 
 from winery.engine.cards import CARDS, Card
 from winery.engine.errors import Refusal
@@ -25,7 +24,7 @@ _LOOK_ALIKES = str.maketrans(
     "АаВвСсԀԁЕеНнҺһЈјКкМмОоРрԚԛЅѕТтԜԝХхУуІі" + "ΑαΒβΕΗηΙιΚκΜΝΟοΡρΤτΧϜϝͿϳ" + "ー一",
     "AaBbCcDdEeHhHhJjKkMmOoPpQqSsTtWwXxYyIi" + "AaBbEHhIiKkMNOoPpTtXFfJj" + "--",
 )
-"""Cyrillic, then Greek, then Japanese. A small letter stands for what its capital looks like."""
+"""Cyrillic, Greek and Japanese look-alikes. A small letter goes by the look of its capital."""
 _INVISIBLE = "\0\ufe0e\ufe0f"
 _LETTER_AND_ACCENTS = re.compile(r"[\0-\x7f]?[^\0-\x7f]{1,30}")
 """Accents are joined in short pieces, since sorting a long run of them takes quadratic time."""
@@ -52,7 +51,8 @@ def decode_exactly(data: bytes) -> str:
     """Decode a file saved as UTF-8, as UTF-16 with a byte order mark, or as Windows-1252."""
     from bs4 import UnicodeDammit  # Imported here because it would slow every command's start.
 
-    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    return text.removeprefix("ÿþ")  # PowerShell's empty file is a byte order mark alone.
 
 
 def visible(text: str) -> str:
@@ -111,14 +111,3 @@ def quoted(text: str, limit: int = 24) -> str:
     """Put a user's input in quotation marks, on one line and cut to `limit` characters."""
     text = "".join(char if char.isprintable() else "�" for char in " ".join(text.split()))
     return tr("“{text}”", text=text if len(text) <= limit else text[:limit] + "…")
-
-
-def listed(things: Iterable[object], conjunction: str = "and") -> str:
-    """Join things into a phrase such as `a, b and c`."""
-    *rest, last = map(str, things)
-    return f"{', '.join(rest)} {conjunction} {last}" if rest else last
-
-
-def counted(number: int, noun: str) -> str:
-    """Return a number with its noun, such as `1 move` or `2 moves`."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,7 +1,4 @@
-"""The words that the bot shows for places.
-
-In any language, they can be typed or pasted back.
-"""
+"""The words for places and cards, which players can type or paste back in any language."""
 
 import re
 from functools import cache
@@ -40,32 +37,6 @@ _IN_ENGLISH = {in_english(word).lower() for word in WORDS} | {"freecells"}
 _WORD = re.compile(r"[^\W\d]{3,}")
 
 
-def with_english_words(text: str) -> str:
-    """Return lower-case text with each of `WORDS` in English. Accents may have been left out."""
-
-    def english(found: re.Match[str]) -> str:
-        word = found[0]
-        return word if word in _IN_ENGLISH else _translations().get(without_accents(word), word)
-
-    return _WORD.sub(english, text)
-
-
-def with_spoken_words(text: str) -> str:
-    """The reverse of `with_english_words`, into the language that is being spoken."""
-    spoken = {in_english(word).lower(): say(word).lower() for word in reversed(WORDS)}
-    return _WORD.sub(lambda found: spoken.get(found[0], found[0]), text)
-
-
-@cache
-def _translations() -> dict[str, str]:
-    found = {}
-    for language in languages():
-        with speaking(language):
-            for word in reversed(WORDS):
-                found[without_accents(say(word).lower())] = in_english(word).lower()
-    return found
-
-
 _RANK_WORDS = (
     "ace as ás ass",
     "two deuce zwei dos deux dois",
@@ -100,6 +71,32 @@ _CARD = re.compile(
     rf"|(?P<first_suit>{_SUIT})[ -]?(?P<last_rank>{_RANK})"
     r")\b(?(de)(?P<to> a(?= +\w))?)"
 )
+
+
+def with_english_words(text: str) -> str:
+    """Return lower-case text with each of `WORDS` in English. Accents may have been left out."""
+
+    def english(found: re.Match[str]) -> str:
+        word = found[0]
+        return word if word in _IN_ENGLISH else _translations().get(without_accents(word), word)
+
+    return _WORD.sub(english, text)
+
+
+def with_spoken_words(text: str) -> str:
+    """Return English text with each of `WORDS` in the current language."""
+    spoken = {in_english(word).lower(): say(word).lower() for word in reversed(WORDS)}
+    return _WORD.sub(lambda found: spoken.get(found[0], found[0]), text)
+
+
+@cache
+def _translations() -> dict[str, str]:
+    found = {}
+    for language in languages():
+        with speaking(language):
+            for word in reversed(WORDS):
+                found[without_accents(say(word).lower())] = in_english(word).lower()
+    return found
 
 
 def with_card_codes(text: str) -> str:

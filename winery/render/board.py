@@ -34,7 +34,7 @@ class Scene:
     """A position, together with everything that is highlighted in its picture."""
 
     position: Position
-    """It is kept only as the player sees it."""
+    """Cards that the player has not seen are replaced by `UNSEEN`."""
     moved: tuple[Move, ...] = ()
     """The moves of the last turn. Their cards are framed in gold unless there is `advice`."""
     four_colour: bool = False
@@ -93,9 +93,8 @@ def compose(scene: Scene, least_height: int = HEIGHT) -> Image.Image:
 
 def board_mosaic(scene: Scene, layout: BoardLayout) -> Mosaic:
     """Assemble the table and the cards, without the frames, arrow or celebration."""
-    mosaic = Mosaic(
-        _background(scene.position.rules, layout.height, _base_words(scene.position)), layout.height
-    )
+    background = _background(scene.position.rules, layout.height, _base_words(scene.position))
+    mosaic = Mosaic(background, layout.height)
     _lay_shelf(mosaic, layout, scene)
     if not scene.position.is_won:
         _lay_piles(mosaic, layout, scene)
@@ -148,10 +147,8 @@ def _base_words(position: Position) -> str:
 def _background(rules: Rules, height: int, subtitle: str) -> list[bytes]:
     """Return the parts of the picture that are the same on every board of a game."""
     image, layout = table.empty_table(height), BoardLayout(Position(rules, ((),) * rules.piles))
-    start, end = (
-        layout.left(WASTE_COLUMN + 1 if rules.stock else rules.cells),
-        layout.left(layout.first_foundation),
-    )
+    start = layout.left(WASTE_COLUMN + 1 if rules.stock else rules.cells)
+    end = layout.left(layout.first_foundation)
     if end - start > layout.column_width:  # One column is too narrow for a name.
         table.title(rules.name, end - start, subtitle).paste(image, start, SLOT_TOP)
     for slot in range(rules.piles):
@@ -171,11 +168,8 @@ def _lay_shelf(mosaic: Mosaic, layout: BoardLayout, scene: Scene) -> None:
     base = position.base if position.has_base else None
     for column, suit in enumerate(SHOWN_SUITS, layout.first_foundation):
         card = position.foundation_top(suit)
-        sprite = (
-            table.foundation(suit, card.rank, scene.pack)
-            if card
-            else table.foundation(suit, 0, scene.pack, base)
-        )
+        rank, outline = (card.rank, None) if card else (0, base)
+        sprite = table.foundation(suit, rank, scene.pack, outline)
         mosaic.lay(column, top, tile(sprite, SHELF, width))
 
 
@@ -184,9 +178,9 @@ def _lay_piles(mosaic: Mosaic, layout: BoardLayout, scene: Scene) -> None:
     needed = scene.marked or (_next_cards_home(position) if scene.marks_needed else ())
     for slot, pile in enumerate(position.piles):
         if pile:
-            marked = tuple(filter(pile.__contains__, needed)) if needed else ()
+            highlighted = tuple(filter(pile.__contains__, needed)) if needed else ()
             spacing = layout.spacing(len(pile), pile.count(UNSEEN))
-            rows = pile_tile(pile, scene.pack, width, *spacing, marked)
+            rows = pile_tile(pile, scene.pack, width, *spacing, highlighted)
         else:
             rules = position.rules
             space = table.empty_pile(layout.card_width, rules.refills, rules.refills_with_kings)

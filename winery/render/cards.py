@@ -1,10 +1,6 @@
-"""Card faces.
+"""Draws cards: their suit symbols, portraits, faces and backs, and whole piles of them."""
 
-Each is 84 pixels high and stands on its point.
-
-A phone displays them 20 pixels wide.
-"""
-
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from io import BytesIO
 from typing import NamedTuple
@@ -32,6 +28,17 @@ from winery.render.palette import (
     blend,
 )
 
+WIDTH = 106
+"""The width of a card in a game with ten piles. Games with fewer piles have wider cards."""
+HEIGHT = 152
+CORNER = 11
+STRIPS = (60, 52, 45, 40, 36)
+"""The heights that the visible strip of a covered card may have. Its rank and suit fill it."""
+BACK_STRIP = 18
+"""The height that shows of a face-down card in a pile."""
+_KEY_SIZE = 128
+"""The size that Discord asks of an emoji."""
+
 # These are the right halves of the shapes, in a square that runs from -50 to 50.
 _STEM = curve((3, 8), (4, 30), (9, 42), (20, 50))
 _HEART = curve(
@@ -51,6 +58,20 @@ _HALVES = {
 _CLUB_LEAVES = ((0, -28), (-28, 12), (28, 12))
 
 
+_ROBE = [*curve((0, -26), (20, -26), (38, -20), (41, 0)), (0, 0)]
+_FEATHER = curve((4, -62), (10, -82), (28, -84), (40, -80), (34, -68), (20, -62), (4, -62))
+_CAP = curve((-21, -49), (-40, -62), (-14, -76), (6, -71), (24, -68), (28, -58), (20, -51))
+_LONG_HAIR = curve((0, -64), (30, -64), (18, -40), (29, -24), (28, -12), (10, -16), (0, -20))
+_BEARD = curve((0, -36), (8, -40), (12, -33), (19, -40), (21, -22), (8, -14), (0, -6))
+
+
+class Pack(NamedTuple):
+    """The options that decide how every card in a picture looks."""
+
+    four_colour: bool = False
+    width: int = WIDTH
+
+
 def suit_colour(suit: Suit, four_colour: bool) -> Colour:
     if four_colour:
         return (GREEN, BLUE, RED, BLACK)[suit]
@@ -67,14 +88,9 @@ def draw_suit(sheet: Sheet, suit: Suit, x: float, y: float, size: float, colour:
             sheet.disc(*leaf, 22.5 * scale, colour)
 
 
-_ROBE = [*curve((0, -26), (20, -26), (38, -20), (41, 0)), (0, 0)]
-_FEATHER = curve((4, -62), (10, -82), (28, -84), (40, -80), (34, -68), (20, -62), (4, -62))
-_CAP = curve((-21, -49), (-40, -62), (-14, -76), (6, -71), (24, -68), (28, -58), (20, -51))
-_LONG_HAIR = curve((0, -64), (30, -64), (18, -40), (29, -24), (28, -12), (10, -16), (0, -20))
-_BEARD = curve((0, -36), (8, -40), (12, -33), (19, -40), (21, -22), (8, -14), (0, -6))
+def _draw_court(sheet: Sheet, rank: int, x: float, y: float, colour: Colour) -> None:
+    """Draw a jack's, queen's or king's portrait, 84 pixels high, standing on the point."""
 
-
-def draw_court(sheet: Sheet, rank: int, x: float, y: float, colour: Colour) -> None:
     def shape(points: list[Point], fill: Colour) -> None:
         sheet.shape(transformed(points, x, y), fill)
 
@@ -117,23 +133,6 @@ def draw_court(sheet: Sheet, rank: int, x: float, y: float, colour: Colour) -> N
     dot_pairs([(6.5, -43)], 2.1, BLACK)
 
 
-WIDTH = 106
-"""The width of a card in a game with ten piles. Games with fewer piles have wider cards."""
-HEIGHT = 152
-CORNER = 11
-STRIPS = (60, 52, 45, 40, 36)
-"""The heights that the visible strip of a covered card may have. Its rank and suit fill it."""
-BACK_STRIP = 18
-"""The height that shows of a face-down card in a pile."""
-
-
-class Pack(NamedTuple):
-    """The options that decide how every card in a picture looks."""
-
-    four_colour: bool = False
-    width: int = WIDTH
-
-
 def draw_index(sheet: Sheet, card: Card, strip: int, width: int, colour: Colour) -> None:
     """Draw the card's index, which is its rank and suit, within the top `strip` pixels."""
     text_height, width_ratio = strip * 0.67 + 2.6, width / WIDTH
@@ -146,13 +145,13 @@ def draw_index(sheet: Sheet, card: Card, strip: int, width: int, colour: Colour)
     draw_suit(sheet, card.suit, width - margin - suit / 2, baseline - text_height / 2, suit, colour)
 
 
-def paper_colour(card: Card) -> Colour:
+def _paper_colour(card: Card) -> Colour:
     if card == UNSEEN:
         return WINE
     return PARCHMENT if card.rank > 10 else IVORY
 
 
-def blank_card_sheet(colour: Colour, width: int, height: int) -> Sheet:
+def _blank_card_sheet(colour: Colour, width: int, height: int) -> Sheet:
     """Draw a blank card. A dark one gets a light rim, or it would look like a gap in its pile."""
     sheet = Sheet(width, height, SHADOW)
     sheet.box((0, 0, width, height), CORNER, SHADOW)
@@ -162,7 +161,8 @@ def blank_card_sheet(colour: Colour, width: int, height: int) -> Sheet:
 
 
 def indexed_card(card: Card, pack: Pack, height: int, strip: int = STRIPS[0]) -> Sheet:
-    sheet = blank_card_sheet(paper_colour(card), pack.width, height)
+    """Draw a card that has only its rank and suit."""
+    sheet = _blank_card_sheet(_paper_colour(card), pack.width, height)
     draw_index(sheet, card, strip, pack.width, suit_colour(card.suit, pack.four_colour))
     return sheet
 
@@ -172,7 +172,7 @@ def card_sheet(card: Card, pack: Pack) -> Sheet:
     sheet, colour = indexed_card(card, pack, HEIGHT), suit_colour(card.suit, pack.four_colour)
     middle = pack.width / 2
     if card.rank > 10:
-        draw_court(sheet, card.rank, middle, HEIGHT - 4, colour)
+        _draw_court(sheet, card.rank, middle, HEIGHT - 4, colour)
     elif card.rank == ACE:
         sheet.box((middle - 40, 63, middle + 40, 143), 40, PARCHMENT, BRASS, 3)
         draw_suit(sheet, card.suit, middle, 103, 50, colour)
@@ -187,56 +187,32 @@ def face(card: Card, pack: Pack) -> Sprite:
 
 
 def back_sheet(width: int, height: int) -> Sheet:
-    sheet = blank_card_sheet(WINE, width, height)
+    sheet = _blank_card_sheet(WINE, width, height)
     if height > HEIGHT / 2:
         sheet.box((9, 9, width - 9, height - 9), CORNER - 6, None, GOLD, 2)
     return sheet
 
 
-def card_top(card: Card, pack: Pack, strip: int) -> Sprite:
-    """Draw only the top of a card, for one that is covered or has no room to be shown whole."""
-    if card == UNSEEN:
-        return back_sheet(pack.width, BACK_STRIP + 2 * CORNER).sprite()
-    return indexed_card(card, pack, strip + CORNER, strip).sprite()
-
-
-def marked_card_top(card: Card, pack: Pack, strip: int) -> Sprite:
-    """Draw the top of a covered card highlighted, in white on the colour of its suit."""
-    colour = suit_colour(card.suit, pack.four_colour)
-    sheet = blank_card_sheet(colour, pack.width, strip + CORNER)
-    if strip < STRIPS[1]:  # The top of the rim would run into the rank and suit.
-        sheet.box((CORNER - 2, 2, pack.width - CORNER + 2, 6), 0, colour)
-    draw_index(sheet, card, strip, pack.width, IVORY)
-    return sheet.sprite()
-
-
 @lru_cache(maxsize=1024)  # A move changes at most two piles, so the others are cached.
 def pile_tile(
-    pile: tuple[Card, ...],
-    pack: Pack,
-    width: int,
-    strip: int,
-    whole: bool,
-    needed: tuple[Card, ...] = (),
+    pile: tuple[Card, ...], pack: Pack, width: int, strip: int, whole: bool, needed: Sequence[Card]
 ) -> Tile:
     """Draw a pile, with all of its top card if `whole`. Highlight covered cards in `needed`."""
     beneath, rows = None, list[bytes]()
     for card in pile[:-1]:
-        marked = card in needed
-        rows += _card_rows(card, pack, width, strip, beneath, marked)[
-            : BACK_STRIP if card == UNSEEN else strip
-        ]
-        beneath = suit_colour(card.suit, pack.four_colour) if marked else paper_colour(card)
+        highlighted, height = card in needed, BACK_STRIP if card == UNSEEN else strip
+        rows += _card_rows(card, pack, width, strip, beneath, highlighted)[:height]
+        beneath = suit_colour(card.suit, pack.four_colour) if highlighted else _paper_colour(card)
     rows += _card_rows(pile[-1], pack, width, None if whole else strip, beneath, False)
     return rows
 
 
 @lru_cache(maxsize=2000)
 def _card_rows(
-    card: Card, pack: Pack, width: int, strip: int | None, beneath: Colour | None, marked: bool
+    card: Card, pack: Pack, width: int, strip: int | None, beneath: Colour | None, highlighted: bool
 ) -> Tile:
     """Draw a card on the cloth, with the colour of the card beneath behind its top corners."""
-    sprite = _card_top(card, pack, strip, marked) if strip else face(card, pack)
+    sprite = card_top(card, pack, strip, highlighted) if strip else face(card, pack)
     image = blank((width, sprite.image.height), CLOTH)
     if beneath:
         image.paste(_corner_background(beneath, pack.width))
@@ -245,29 +221,37 @@ def _card_rows(
 
 
 @lru_cache(maxsize=128)
-def _card_top(card: Card, pack: Pack, strip: int, marked: bool) -> Sprite:
-    return (marked_card_top if marked else card_top)(card, pack, strip)
+def card_top(card: Card, pack: Pack, strip: int, highlighted: bool = False) -> Sprite:
+    """Draw only the top of a card. A highlighted one is white on the colour of its suit."""
+    if card == UNSEEN:
+        return back_sheet(pack.width, BACK_STRIP + 2 * CORNER).sprite()
+    if not highlighted:
+        return indexed_card(card, pack, strip + CORNER, strip).sprite()
+    colour = suit_colour(card.suit, pack.four_colour)
+    sheet = _blank_card_sheet(colour, pack.width, strip + CORNER)
+    if strip < STRIPS[1]:  # The top of the rim would run into the rank and suit.
+        sheet.box((CORNER - 2, 2, pack.width - CORNER + 2, 6), 0, colour)
+    draw_index(sheet, card, strip, pack.width, IVORY)
+    return sheet.sprite()
 
 
 @cache
 def _corner_background(colour: Colour, width: int) -> Image.Image:
-    paper = blank_card_sheet(colour, width, 3 * CORNER).sprite().image
+    paper = _blank_card_sheet(colour, width, 3 * CORNER).sprite().image
     return paper.crop((0, CORNER, width, 2 * CORNER))
 
 
-_SIZE = 128
-"""The size that Discord asks of an emoji."""
-_OUTLINE = blend(IVORY, BLACK, 0.25)
-
-
 def draw_key_face(card: Card | None, *, four_colour: bool = False) -> bytes:
-    """Return a PNG of the card's rank and suit, or of an outline if there is no card."""
-    sheet = Sheet(_SIZE, _SIZE, IVORY)
+    """Return a PNG of a card's rank and suit for its button, or an outline if there is no card.
+
+    A phone shows it 20 pixels wide.
+    """
+    sheet = Sheet(_KEY_SIZE, _KEY_SIZE, IVORY)
     if card is None:
-        sheet.box((0, 0, _SIZE, _SIZE), 16, None, _OUTLINE, 7)
+        sheet.box((0, 0, _KEY_SIZE, _KEY_SIZE), 16, None, blend(IVORY, BLACK, 0.25), 7)
     else:
         colour = suit_colour(card.suit, four_colour)
-        sheet.box((0, 0, _SIZE, _SIZE), 16, IVORY)
+        sheet.box((0, 0, _KEY_SIZE, _KEY_SIZE), 16, IVORY)
         sheet.text(36, 101, card.rank_label, 112, colour, widest=62)
         draw_suit(sheet, card.suit, 96, 64, 54, colour)
     file = BytesIO()

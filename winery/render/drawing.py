@@ -1,4 +1,4 @@
-"""Draws shapes with smooth edges, by drawing them large and scaling them down into sprites."""
+"""Draws shapes with smooth edges, at three times their size, and scales them down to sprites."""
 
 import unicodedata
 from collections.abc import Iterable, Sequence

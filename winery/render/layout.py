@@ -1,7 +1,8 @@
 """The size and position, in pixels, of each part of a board's picture.
 
 The *shelf* is the dark band across the top. It holds the *slots*, which are the cells and the
-foundations, and under them the pile numbers. The piles lie on the *cloth* below it.
+foundations, and under them the pile numbers. The piles lie on the *cloth* below it. A tall pile
+is squeezed until a card shows 36 pixels, the least that reads on a phone. Then the picture grows.
 """
 
 from dataclasses import dataclass
@@ -29,7 +30,7 @@ STOCK_COLUMN, WASTE_COLUMN = 0, 1
 @dataclass(frozen=True)
 class BoardLayout:
     position: Position
-    """As the player sees it."""
+    """The position as the player sees it."""
     least_height: int = HEIGHT
 
     @cached_property

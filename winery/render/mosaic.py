@@ -1,10 +1,12 @@
-"""Builds a picture by joining byte strings, each of which is one row of pixels in one column.
+"""Assembles a picture from rows of pixels, and writes it as a PNG file.
+
+A picture is made by joining byte strings, each of which is one row of pixels in one column. Every
+paste in Pillow releases the GIL and then has to wait for it again, which on a busy bot takes longer
+than copying the pixels. Replacing items in a list and joining them never releases the GIL.
 
 Pillow's own writer would spend most of a move's time in zlib, even at the lowest level. ISA-L
 compresses to the same size about six times faster, and the rest of a PNG is four simple chunks.
-
-Every paste in Pillow releases the GIL and then has to wait for it again, which on a busy bot takes
-longer than copying the pixels. Replacing items in a list and joining them never releases the GIL.
+Drawing straight into the PNG's buffer is not in Pillow's documented API, so its version is bounded.
 """
 
 import re
@@ -21,6 +23,13 @@ from PIL import Image
 from winery.render.drawing import Sprite
 from winery.render.palette import PALETTE, Colour, blank
 
+Tile = Sequence[bytes]
+"""A tile is an image as wide as a column, stored as its rows of pixels from top to bottom."""
+Area = tuple[int, int, int, int]
+"""An area is given by its left, top, right and bottom edges."""
+
+_CHANGED_ROWS = re.compile(rb"\x01(?:\x00{0,16}\x01)*")
+"""This finds runs in one "changed" byte per row. Redrawing a short gap is faster than skipping."""
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _EIGHT_BIT_INDEXED = (8, 3, 0, 0, 0)
 
@@ -50,6 +59,7 @@ class Canvas:
 
 
 def encode(image: Image.Image) -> bytes:
+    """Return an image in the shared palette as a PNG file."""
     canvas = Canvas(bytearray((image.width + 1) * image.height + 1), image.height)
     canvas.image.paste(image)
     return canvas.encode()
@@ -60,15 +70,6 @@ def _chunk(kind: bytes, data: bytes) -> bytes:
     return struct.pack(">I", len(data)) + body + struct.pack(">I", isal_zlib.crc32(body))
 
 
-Tile = Sequence[bytes]
-"""A tile is an image as wide as a column, stored as its rows of pixels from top to bottom."""
-Area = tuple[int, int, int, int]
-"""An area is given by its left, top, right and bottom edges."""
-
-_CHANGED_ROWS = re.compile(rb"\x01(?:\x00{0,16}\x01)*")
-"""This finds runs in one "changed" byte per row. Redrawing a short gap is faster than skipping."""
-
-
 def rows_of(image: Image.Image) -> Tile:
     """Split an image into its rows. Equal rows share one object, to save memory."""
     pixels, width, seen = image.tobytes(), image.width, dict[bytes, bytes]()
@@ -77,9 +78,9 @@ def rows_of(image: Image.Image) -> Tile:
 
 
 @cache
-def tile(sprite: Sprite, ground: Colour, width: int, indent: int = 0) -> Tile:
+def tile(sprite: Sprite, ground: Colour, width: int) -> Tile:
     """Turn a sprite into a tile `width` pixels wide, on a background of the colour `ground`."""
-    sprite.paste(image := blank((width, sprite.image.height), ground), indent, 0)
+    sprite.paste(image := blank((width, sprite.image.height), ground), 0, 0)
     return rows_of(image)
 
 

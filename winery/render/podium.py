@@ -115,7 +115,7 @@ def _draw_place(canvas: Image.Image, place: PodiumEntry, left: int, width: int) 
 
 
 def _name_or_place(place: PodiumEntry) -> str:
-    """The place stands in for a name if what the font has of it would not identify anyone."""
+    """Return the player's name, or their place if the font lacks too much of the name."""
     name = place.name or tr("Former player")
     drawn = _drawable(name)
     lost = [one for one in name if not (one.isspace() or _drawable(one))]

@@ -59,14 +59,12 @@ def _animate(history: History, stride: int, four_colour: bool) -> bytes | None:
             face = cards.face(move.card, opening.pack)
             for x, y in _flight_path(BoardLayout(before, height), move, layout):
                 gif.add_frame(mosaic, [PlacedSprite(face, x, y)], 60)
-        scene, framed = (
-            Scene(after, four_colour=four_colour),
-            [card_frame(layout, card, GOLD) for card in moved_cards(after, [move])],
-        )
-        marks = _celebration_if_won(scene) or framed
+        scene = Scene(after, four_colour=four_colour)
+        framed = [card_frame(layout, card, GOLD) for card in moved_cards(after, [move])]
+        highlights = _celebration_if_won(scene) or framed
         duration = (120 if move.to == HOME else 550) - (0 if stride else _SHORTEST_FRAME)
         mosaic = board_mosaic(scene, layout)
-        gif.add_frame(mosaic, marks, 4000 if done == len(shown) else duration)
+        gif.add_frame(mosaic, highlights, 4000 if done == len(shown) else duration)
         estimated_size = (len(gif.data) - opening_size) / done * len(shown)
         if stride and done == _SAMPLE_MOVES and estimated_size >= MAX_BYTES:
             return None
@@ -98,9 +96,7 @@ def _ends_of_shown_moves(line: tuple[Move, ...]) -> list[int]:
 
 
 def _celebration_if_won(scene: Scene) -> list[PlacedSprite]:
-    if not scene.position.is_won:
-        return []
-    return celebration(scene.four_colour)
+    return celebration(scene.four_colour) if scene.position.is_won else []
 
 
 def _in_flight(before: Position, move: Move) -> Position:

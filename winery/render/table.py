@@ -1,4 +1,4 @@
-"""The table and what is drawn on it besides piles: cells, foundations, numbers and frames."""
+"""Draws all of a board but its piles: the table, its slots, frames, arrows and a win's toast."""
 
 import math
 from functools import cache, lru_cache
@@ -6,7 +6,7 @@ from random import Random
 
 from PIL import Image
 
-from winery.engine.cards import ACE, KING, SHOWN_SUITS, Card, Suit, rank_label
+from winery.engine.cards import KING, SHOWN_SUITS, Card, Suit, rank_label
 from winery.render import cards, layout
 from winery.render.cards import Pack, card_sheet, draw_suit, suit_colour
 from winery.render.drawing import (
@@ -34,6 +34,11 @@ from winery.render.palette import (
 )
 from winery.words import tr
 
+_VINE_HEIGHT = 110
+_ARROW_MARGIN, _ARROWHEAD = 40, 46
+_MIDDLE = layout.WIDTH / 2
+FRAME = 5
+"""The number of pixels by which a frame extends beyond its card."""
 _LEAF = [
     (0, -30), (7, -19), (11, -12), (25, -19), (23, -6), (17, 2), (27, 9), (16, 17), (5, 15), (0, 9),
 ]  # fmt: skip
@@ -48,38 +53,15 @@ def draw_grapes(sheet: Sheet, x: float, y: float, grape: float, colour: Colour) 
             sheet.disc(x + across, y + (1 + row * 1.9) * grape, grape, colour)
 
 
-def draw_vine(sheet: Sheet, width: int, y: float, colour: Colour) -> None:
-    """Draw a wavy border of vine leaves and grapes."""
-    wave = width / 5
-    stem = [(x, y + 12 * math.cos(x / wave * math.tau)) for x in range(0, width + 1, 5)]
-    sheet.line(list(stem), colour, 4)
-    for index in range(6):
-        sheet.shape(transformed(mirrored(_LEAF), index * wave, y - 6, 1.15), colour)
-        draw_grapes(sheet, (index + 0.5) * wave, y - 8, 6.5, colour)
-
-
-def draw_glass(sheet: Sheet, x: float, y: float, scale: float, full: float) -> None:
-    """Draw a wine glass 100 × `scale` high around a point, filled to the fraction `full`."""
-    bowl = transformed(mirrored(_BOWL), x, y, scale)
-    sheet.shape(bowl, SHELF)
-    wine = [point for point in bowl if point[1] >= y + (11 - 54 * full) * scale]
-    if full and len(wine) > 2:
-        sheet.shape(wine, WINE)
-    sheet.line([*bowl, bowl[0]], GOLD, 3.5 * scale)
-    sheet.line(transformed([(0, 12), (0, 46)], x, y, scale), GOLD, 4 * scale)
-    foot = [*curve((0, 38), (3, 45), (12, 46), (21, 48)), (21, 51), (0, 51)]
-    sheet.shape(transformed(mirrored(foot), x, y, scale), GOLD)
-
-
-_VINE_HEIGHT = 110
-FRAME = 5
-"""The number of pixels by which a frame extends beyond its card."""
-
-
 @cache
 def _vine() -> Sprite:
-    sheet = Sheet(layout.WIDTH, _VINE_HEIGHT, CLOTH)
-    draw_vine(sheet, layout.WIDTH, 45, WEAVE)
+    """Draw a wavy border of vine leaves and grapes."""
+    sheet, wave, y = Sheet(layout.WIDTH, _VINE_HEIGHT, CLOTH), layout.WIDTH / 5, 45
+    stem = [(x, y + 12 * math.cos(x / wave * math.tau)) for x in range(0, layout.WIDTH + 1, 5)]
+    sheet.line(list(stem), WEAVE, 4)
+    for index in range(6):
+        sheet.shape(transformed(mirrored(_LEAF), index * wave, y - 6, 1.15), WEAVE)
+        draw_grapes(sheet, (index + 0.5) * wave, y - 8, 6.5, WEAVE)
     return sheet.sprite()
 
 
@@ -126,8 +108,8 @@ def cell(letter: str, card: Card | None, pack: Pack) -> Sprite:
 
 
 @cache
-def foundation(suit: Suit, rank: int, pack: Pack, base: int | None = ACE) -> Sprite:
-    """Draw the top card, or if `rank` is 0, the outline of the first. No `base` is none yet."""
+def foundation(suit: Suit, rank: int, pack: Pack, base: int | None) -> Sprite:
+    """Draw a foundation's top card. If `rank` is 0, draw the outline of its `base`, if any."""
     if rank:
         sheet = cards.indexed_card(Card(rank, suit), pack, layout.SLOT_HEIGHT)
         draw_suit(sheet, suit, pack.width / 2, 84, 44, suit_colour(suit, pack.four_colour))
@@ -148,7 +130,9 @@ def stock(count: int, width: int) -> Sprite:
 
 @cache
 def waste(card: Card | None, pack: Pack) -> Sprite:
-    return foundation(card.suit, card.rank, pack) if card else _empty_slot(pack.width).sprite()
+    return (
+        foundation(card.suit, card.rank, pack, None) if card else _empty_slot(pack.width).sprite()
+    )
 
 
 @cache
@@ -173,25 +157,23 @@ def frame(card_width: int, height: int, colour: Colour) -> Sprite:
     return sheet.sprite()
 
 
-_MARGIN = 40
-_HEAD_LENGTH = 46
-
-
 def draw_arrow(canvas: Image.Image, start: Point, end: Point, ink: Colour) -> None:
     """Draw an arrow that curves downwards, where the table is empty, so that it hides few cards."""
-    sag = min(40 + abs(end[0] - start[0]) / 5, canvas.height - _MARGIN - max(start[1], end[1]))
+    sag = min(
+        40 + abs(end[0] - start[0]) / 5, canvas.height - _ARROW_MARGIN - max(start[1], end[1])
+    )
     control_points = [
         (a[0] + (b[0] - a[0]) / 4, a[1] + (b[1] - a[1]) / 4 + sag)
         for a, b in ((start, end), (end, start))
     ]
     path = curve(start, *control_points, end)
-    left, top = (int(min(values)) - _MARGIN for values in zip(*path, strict=True))
-    right, bottom = (int(max(values)) + _MARGIN for values in zip(*path, strict=True))
+    left, top = (int(min(values)) - _ARROW_MARGIN for values in zip(*path, strict=True))
+    right, bottom = (int(max(values)) + _ARROW_MARGIN for values in zip(*path, strict=True))
     *path, (x, y) = [(x - left, y - top) for x, y in path]
-    shaft = [point for point in path if math.dist(point, (x, y)) > _HEAD_LENGTH * 0.7] or path[:1]
+    shaft = [point for point in path if math.dist(point, (x, y)) > _ARROWHEAD * 0.7] or path[:1]
     heading = math.atan2(y - shaft[-1][1], x - shaft[-1][0])
     head_corners = [
-        (x - _HEAD_LENGTH * math.cos(heading + turn), y - _HEAD_LENGTH * math.sin(heading + turn))
+        (x - _ARROWHEAD * math.cos(heading + turn), y - _ARROWHEAD * math.sin(heading + turn))
         for turn in (-0.55, 0.55)
     ]
     shaft_end = x - 20 * math.cos(heading), y - 20 * math.sin(heading)
@@ -203,11 +185,8 @@ def draw_arrow(canvas: Image.Image, start: Point, end: Point, ink: Colour) -> No
     sheet.sprite().paste(canvas, left, top)
 
 
-_MIDDLE = layout.WIDTH / 2
-
-
 def celebration(four_colour: bool) -> list[PlacedSprite]:
-    """Return the parts of the picture, placed on the table."""
+    """Return the sprites that fill the table when a game is won."""
     # Translators: A toast, drawn in large letters when a game is won.
     toast = _toast(tr("Cheers!"))
     return [
@@ -242,7 +221,17 @@ def arch(four_colour: bool) -> Sprite:
         centre = _MIDDLE + 505 * math.sin(angle), 605 - 505 * math.cos(angle)
         sheet.lay(card_sheet(card, Pack(four_colour)), *centre, degrees)
     for side in (-1, 1):
-        glass = Sheet(120, 160, CLOTH)
-        draw_glass(glass, 60, 80, 1.3, 0.8)
-        sheet.lay(glass, _MIDDLE + side * 46, 268, side * -14)
+        sheet.lay(_wine_glass(), _MIDDLE + side * 46, 268, side * -14)
     return sheet.sprite()
+
+
+def _wine_glass() -> Sheet:
+    sheet, x, y, scale = Sheet(120, 160, CLOTH), 60, 80, 1.3
+    bowl = transformed(mirrored(_BOWL), x, y, scale)
+    sheet.shape(bowl, SHELF)
+    sheet.shape([point for point in bowl if point[1] >= y - 32.2 * scale], WINE)
+    sheet.line([*bowl, bowl[0]], GOLD, 3.5 * scale)
+    sheet.line(transformed([(0, 12), (0, 46)], x, y, scale), GOLD, 4 * scale)
+    foot = [*curve((0, 38), (3, 45), (12, 46), (21, 48)), (21, 51), (0, 51)]
+    sheet.shape(transformed(mirrored(foot), x, y, scale), GOLD)
+    return sheet

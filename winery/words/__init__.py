@@ -1,8 +1,7 @@
-"""What players read, in their language.
+"""Translates what players read, and writes numbers, dates and lists as their language does.
 
-docs/translating.md says how to write and translate it.
-
-Babel is imported when first needed.
+docs/translating.md says how to write and translate a sentence. Babel is imported inside functions,
+since it would slow every command's start.
 """
 
 from collections.abc import Callable, Iterable
@@ -17,7 +16,7 @@ from winery.words.languages import speaking as speaking
 
 
 class Words(str):
-    """Text in the language that was being spoken when it was made, which `say` can make again."""
+    """Text in the language that was current when it was made. `say` remakes it in another."""
 
     again: Callable[[], str]
     language: str
@@ -32,7 +31,7 @@ class Words(str):
 
 
 def say(text: object) -> str:
-    """Put a constant or a refusal, which was made earlier, into the language now being spoken."""
+    """Return text that was made earlier, such as a constant, in the current language."""
     if isinstance(text, Words):
         return text if text.language == current_language() else Words(text.again)
     return str(text)
@@ -49,27 +48,27 @@ def tr(message: str, /, **fields: object) -> str:
 
 
 def tr_in(context: str, message: str, /, **fields: object) -> str:
-    """As `tr`, for English that means different things in different places."""
+    """Translate English that means different things in different places, as `tr` does."""
     return Words(lambda: _filled(catalogue(current_language()).pgettext(context, message), fields))
 
 
 def tr_count(singular: str, plural: str, count: int, /, **fields: object) -> str:
-    """As `tr`, for a message whose form depends on its field `{count}`."""
+    """Translate a message whose form depends on its field `{count}`, as `tr` does."""
 
     def make() -> str:
         template = catalogue(current_language()).ngettext(singular, plural, count)
-        return _filled(template, fields | {"count": grouped(count)})
+        return _filled(template, fields | {"count": _grouped(count)})
 
     return Words(make)
 
 
 def sentences(*whole: str) -> str:
-    """Whole sentences, one after another."""
+    """Join whole sentences with spaces."""
     return Words(lambda: " ".join(map(say, whole)))
 
 
-def grouped(value: int) -> str:
-    """A whole number, with the language's mark between its thousands."""
+def _grouped(value: int) -> str:
+    """Write a whole number, with the language's separator between its thousands."""
     if -1000 < value < 1000:
         return str(value)
     from babel.numbers import format_decimal
@@ -86,7 +85,7 @@ def _filled(template: str, fields: dict[str, object]) -> str:
 def number(value: float, decimals: int = 0) -> str:
     def make() -> str:
         if not decimals:
-            return grouped(round(value))
+            return _grouped(round(value))
         from babel.numbers import format_decimal
 
         return format_decimal(value, f"#,##0.{'0' * decimals}", locale=current_language())
@@ -95,7 +94,7 @@ def number(value: float, decimals: int = 0) -> str:
 
 
 def written_date(day: date, pattern: str) -> str:
-    """`pattern` is how English writes it, as in `EEE d MMM y`. Others have the same parts."""
+    """Write a date with the parts of an English `pattern`, such as `EEE d MMM y`."""
 
     def make() -> str:
         from babel.dates import format_datetime, format_skeleton
@@ -110,7 +109,7 @@ def written_date(day: date, pattern: str) -> str:
 
 
 def zone_city(zone: str) -> str:
-    """The city that an IANA zone is named after, such as `Wien` for Europe/Vienna in German."""
+    """Return the city that an IANA zone is named after: `Wien` for Europe/Vienna in German."""
 
     def make() -> str:
         from babel.dates import get_timezone_location
@@ -123,12 +122,12 @@ def zone_city(zone: str) -> str:
 
 
 def all_of(things: Iterable[object]) -> str:
-    """`a, b and c`."""
+    """Join things as in `a, b and c`."""
     return _list(list(things), "standard")
 
 
 def one_of(things: Iterable[object]) -> str:
-    """`a, b or c`."""
+    """Join things as in `a, b or c`."""
     return _list(list(things), "or")
 
 

@@ -23,19 +23,19 @@ def languages() -> tuple[str, ...]:
 
 @cache
 def language_for(locale: str | None) -> str:
-    """The language to speak to someone with this locale, such as Discord's `es-419`."""
+    """Return the language to speak to someone with this locale, such as Discord's `es-419`."""
     code = (locale or "").replace("-", "_")
     return next((one for one in (code, code.partition("_")[0]) if one in languages()), ENGLISH)
 
 
 def speak_in_this_task(language: str) -> None:
-    """For code that is called at the start of a task, and cannot wrap the rest of it."""
+    """Set the language for the rest of this task, for code that cannot use `speaking`."""
     _language.set(language)
 
 
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
-    """Put words into this language, in this task and any that it starts."""
+    """Make this the current language inside the block, and in any task that it starts."""
     token = _language.set(language)
     try:
         yield
@@ -45,7 +45,7 @@ def speaking(language: str) -> Iterator[None]:
 
 @cache
 def catalogue(language: str) -> NullTranslations:
-    """A wheel has compiled catalogues. A checkout has none, so that none can be out of date."""
+    """Load a language's translations. A checkout compiles them here, so none is out of date."""
     if language == ENGLISH or language not in languages():
         return NullTranslations()
     source = CATALOGUES / f"{language}.po"

@@ -4,6 +4,7 @@ It compares pairs of cards: which card lies on which, and at what height in its 
 not change if the piles are reordered or the game is renamed, and a move changes at most one of
 them. All 24 ways of exchanging the suits are tried. Where the base is chosen, raising every
 rank by the same amount gives the same game, so that is tried too.
+An endgame has too little of its deal left to be recognised.
 """
 
 from collections import Counter
@@ -27,11 +28,11 @@ _Pairs = set[tuple[int, Card, Card]]
 def same_cards(one: Position, other: Position) -> bool:
     """Return whether the two positions seem to come from the same deal."""
     if one.rules.chooses_base or other.rules.chooses_base:
-        return any(_same_but_for_suits(one, _turn_ranks(other, by)) for by in range(KING))
+        return any(_same_but_for_suits(one, _shift_ranks(other, by)) for by in range(KING))
     return _same_but_for_suits(one, other)
 
 
-def _turn_ranks(position: Position, by: int) -> Position:
+def _shift_ranks(position: Position, by: int) -> Position:
     piles = (tuple([card_at(rank, suit, ACE + by) for rank, suit in p]) for p in position.piles)
     return replace(position, piles=tuple(piles))
 
@@ -55,16 +56,17 @@ class SearchKeys(NamedTuple):
     """
 
     shape: int
-    """Negative."""
+    """A negative number for the ranks in each pile."""
     pairs: list[int]
-    """Positive."""
+    """A positive number for each pair of cards that were dealt on each other."""
     needed: int
+    """How many of the pairs a match must share."""
 
 
 def search_keys(cards: Position) -> list[SearchKeys]:
-    """Return the keys of the board, or of all its turnings if its base is chosen."""
-    turnings = range(KING) if cards.rules.chooses_base else [0]
-    return [_search_keys(_turn_ranks(cards, by)) for by in turnings]
+    """Return the board's keys. If its base is chosen, do so for every shift of its ranks."""
+    shifts = range(KING) if cards.rules.chooses_base else [0]
+    return [_search_keys(_shift_ranks(cards, by)) for by in shifts]
 
 
 def _search_keys(cards: Position) -> SearchKeys:

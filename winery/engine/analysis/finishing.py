@@ -11,8 +11,7 @@ from itertools import islice
 from winery.engine.cards import ACE, KING, ORDERS, Card
 from winery.engine.moves import Move, Zone
 from winery.engine.position import Position
-from winery.engine.taps import choices, draws_to
-from winery.engine.taps import moves_home as moves_home
+from winery.engine.taps import choices, draws_to, moves_home
 
 MAX_BLOCKERS = 8
 """With more blockers than this, the player is left to work out the rest of the game."""
@@ -72,6 +71,7 @@ def _search_order(position: Position, move: Move) -> tuple[int, bool]:
 
 
 def blockers(pile: tuple[Card, ...], base: int = ACE) -> list[Card]:
+    """Return the cards of a pile that lie above a lower card of their own suit."""
     lowest, order, found = [KING] * 4, ORDERS[base], []
     for card in pile:
         if order[card.rank] > lowest[card.suit]:

@@ -55,7 +55,7 @@ def _reason(position: Position, line: Sequence[Move]) -> str:
 
 
 def _visible_effect(seen: Position, move: Move) -> str:
-    """Where cards are unseen, the rest of the line would give them away, so it is not used."""
+    """Explain a move by what the player sees, since the line would give unseen cards away."""
     if move == DRAW:
         return tr("{move} for a card that you need", move=_MOVE)
     if _cards_under(seen, move.card)[:1] == (UNSEEN,):

@@ -40,7 +40,7 @@ _LABEL = re.compile(
 _FOUNDATION = re.compile(r"([cdhs])-(10|[0-9atjqk])")
 _FACE_DOWN = re.compile(r"<(.+)>")
 _HIDDEN = re.compile(r"(?:^|[ <])\?+(?:$|[ >])|face down|^\d+ cards?$")
-"""How an export, a text board and alt text write cards that have not been seen."""
+"""This matches how an export, a text board and alt text write cards that are unseen."""
 _NO_CARD = re.compile(r"--?[cdhs]?|\*|_+|\.+|empty|none")
 _DIVIDER = re.compile(r"[\s|]*:?-+:?(?:[\s|]+:?-+:?)*[\s|]*")
 _TABLE_ROW = re.compile(r"[^|]\|[^|]")
@@ -191,17 +191,17 @@ def read_lines(text: str) -> Iterator[Line]:
     for number, whole in enumerate(text.splitlines(), 1):
         # Split up a board on one line: a picture's alt text, or a paste that lost its newlines.
         for part in (_MISSING_NEWLINE if whole.count(" :") > 4 else _NEXT_LABEL).split(whole):
-            unmarked = _MARKUP.sub(lambda found: " " * len(found[0]), part)
-            unmarked = _ROUND_BULLET.sub(r"\1-", unmarked)
-            if "```" in part and not unmarked.strip():
+            plain = _MARKUP.sub(lambda found: " " * len(found[0]), part)
+            plain = _ROUND_BULLET.sub(r"\1-", plain)
+            if "```" in part and not plain.strip():
                 continue
-            cleaned = with_english_words(with_card_codes(normalise(unmarked)))
+            cleaned = with_english_words(with_card_codes(normalise(plain)))
             cleaned = _GAP.sub(" ", cleaned).strip()
             if cleaned.startswith(("- ", "* ")) and _LABEL.match(cleaned, 2):
                 cleaned = cleaned[2:]
             label = _LABEL.match(cleaned)
             words = cleaned[label.end() if label else 0 :].split()
-            yield Line(number, unmarked, label, words, sum(map(_is_board_word, words)))
+            yield Line(number, plain, label, words, sum(map(_is_board_word, words)))
 
 
 def _is_board_word(word: str) -> bool:

@@ -1,4 +1,7 @@
-"""The second stage of reading a pasted board: list the ways in which its lines could be piles."""
+"""The second stage of reading a pasted board: list the ways in which its lines could be piles.
+
+The first row may instead hold the cells and foundations with no label, as they stand on screen.
+"""
 
 import re
 from collections import Counter
@@ -15,7 +18,8 @@ from winery.engine.rules import Rules
 from winery.words import tr
 
 Piles = tuple[tuple[Card, ...], ...]
-WIDEST_ROW = 16
+_Slots = Sequence[Card | None]
+_WIDEST_ROW = 16
 """A line with more places than this is not a row across the piles."""
 _SEPARATOR = re.compile(r"[\t,;|]")
 _BULLET = re.compile(r" *[-*](?: |$)")
@@ -92,7 +96,7 @@ def _numbered_piles(rows: list[Row]) -> Arrangement:
 
 def _column_piles(rows: list[Row], heading: Row | None) -> Arrangement | None:
     """Read each column as a pile. Return None if the cards do not line up or a column has a gap."""
-    if len((heading or rows[0]).cards) > WIDEST_ROW:
+    if len((heading or rows[0]).cards) > _WIDEST_ROW:
         return None
     indexes = _column_indexes(rows, heading or rows[0])
     if any(len(columns) != len(row.cards) for row, columns in zip(rows, indexes, strict=True)):
@@ -117,7 +121,7 @@ def _column_indexes(rows: list[Row], top: Row) -> list[list[int]]:
     return [_nearest_columns(columns, row) for row in rows]
 
 
-def columns_above(top: Row, below: ParsedBoard) -> list[int]:
+def _columns_above(top: Row, below: ParsedBoard) -> list[int]:
     """Return the pile that each place of a top row stands over, or none if they do not line up."""
     first = below.heading or below.rows[0]
     if _SEPARATOR.search(first.text.strip()):
@@ -125,18 +129,18 @@ def columns_above(top: Row, below: ParsedBoard) -> list[int]:
     else:
         centres = _column_centres(first)
         pitch = (max(centres.values()) - centres[0]) / max(centres) if len(centres) > 1 else 1
-        offsets = [(centre - centres[0]) / pitch for centre in word_centres(top.text)]
+        offsets = [(centre - centres[0]) / pitch for centre in _word_centres(top.text)]
         columns = [round(at) for at in offsets if abs(at - round(at)) * pitch < 0.9 and at > -0.5]
     return columns if len(set(columns)) == len(columns) == len(top.cards) else []
 
 
-def word_centres(text: str) -> list[float]:
+def _word_centres(text: str) -> list[float]:
     return [sum(word.span()) / 2 for word in re.finditer(r"\S+(?: [♣♦♥♠](?!\w))?", text)]
 
 
 def _column_centres(top: Row) -> dict[int, float]:
     """Map each column to the position of its centre. A wide gap in the top row is an empty pile."""
-    centres = word_centres(top.text)
+    centres = _word_centres(top.text)
     gaps = [right - left for left, right in pairwise(centres)]
     usual_gap = sorted(gaps)[len(gaps) // 3] if gaps else 1
     columns = [0]
@@ -146,13 +150,10 @@ def _column_centres(top: Row) -> dict[int, float]:
 
 
 def _nearest_columns(columns: dict[int, float], row: Row) -> list[int]:
-    centres = word_centres(row.text)
+    centres = _word_centres(row.text)
     if "  " not in row.text.strip() and abs(centres[0] - columns[0]) < 2:
         return list(range(len(centres)))  # The row is not padded, so go by the cards' order.
     return [min(columns, key=lambda column: abs(columns[column] - centre)) for centre in centres]
-
-
-_Slots = Sequence[Card | None]
 
 
 def split_top_row(parsed: ParsedBoard) -> tuple[Row, ParsedBoard] | None:
@@ -161,7 +162,7 @@ def split_top_row(parsed: ParsedBoard) -> tuple[Row, ParsedBoard] | None:
     if len(filled) < 2 or (parsed.cells, parsed.foundations, parsed.stock) != (None,) * 3:
         return None
     top = parsed.rows[filled[0]]
-    if top.is_labelled or len(top.cards) > WIDEST_ROW:
+    if top.is_labelled or len(top.cards) > _WIDEST_ROW:
         return None
     return top, replace(parsed, rows=parsed.rows[filled[1] :])
 
@@ -191,7 +192,7 @@ def _divisions(top: Row, below: ParsedBoard, rules: Rules) -> Iterator[list[tupl
     cards = top.cards
     if len(cards) in (rules.cells + len(Suit), rules.piles):
         slots: _Slots = cards
-    elif (columns := columns_above(top, below)) and max(columns) < rules.piles:
+    elif (columns := _columns_above(top, below)) and max(columns) < rules.piles:
         slots = [dict(zip(columns, cards, strict=True)).get(at) for at in range(rules.piles)]
     else:
         slots = ()
@@ -209,7 +210,7 @@ def _count_before_gap(top: Row) -> int:
     """Return how many places come before the row's one bar or widest gap, or 0 if it has none."""
     left, *others = top.text.strip(" |").split("|")
     if len(others) == 1:
-        return len(word_centres(left))
-    gaps = [right - left for left, right in pairwise(word_centres(top.text))]
+        return len(_word_centres(left))
+    gaps = [right - left for left, right in pairwise(_word_centres(top.text))]
     widest = [index for index, gap in enumerate(gaps, 1) if gap > max(gaps) - 1]
     return widest[0] if len(widest) == 1 and len(gaps) == len(top.cards) - 1 > 1 else 0

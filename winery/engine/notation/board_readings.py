@@ -1,4 +1,4 @@
-"""Decides how a pasted board is laid out, and which game it belongs to."""
+"""The last stage of reading a pasted board: choose its layout and game, or say what is wrong."""
 
 import re
 from collections import Counter
@@ -24,115 +24,9 @@ from winery.engine.notation.board_piles import (
     with_top_row,
 )
 from winery.engine.position import Position
-from winery.engine.rules import GAMES, FaceDown, Rules
+from winery.engine.rules import GAMES, OPEN_GAMES, FaceDown, Rules
 from winery.engine.text import quoted
 from winery.words import all_of, tr, tr_count
-
-
-def build_position(parsed: ParsedBoard, arrangement: Arrangement, rules: Rules) -> Position:
-    piles = arrangement.piles + ((),) * min(arrangement.spare, rules.piles - len(arrangement.piles))
-    if not piles:
-        raise BadBoard(
-            tr("No piles were found: a board has a line of cards for each, like : JD 9S JS.")
-        )
-    if len(piles) != rules.piles:
-        raise BadBoard(_wrong_number_of_piles(len(piles), rules))
-    _check_rules_allow(parsed, rules)
-    position = Position(
-        rules,
-        piles,
-        _read_cells(parsed, rules),
-        _read_foundations(parsed, rules),
-        parsed.base if any(parsed.cards_home) else ACE,
-        frozenset(parsed.face_down.intersection(card for pile in piles for card in pile[:-1])),
-        tuple(parsed.stock or ()),
-        tuple(parsed.waste),
-    )
-    seen = Counter(chain(*piles, position.cells, position.stock, position.waste))
-    seen.update(card for card in DECK if position.is_home(card))
-    repeated = [card for card in DECK if seen[card] > 1]
-    missing = [card for card in DECK if not seen[card]]
-    if repeated or missing:
-        problem = _wrong_cards(repeated, missing)
-        if rules.chooses_base and position.cards_home and parsed.base == ACE:
-            problem = tr(
-                "{problem} If the base is not the ace, add a line such as Base: 8.", problem=problem
-            )
-        raise BadBoard(problem)
-    return position
-
-
-def _wrong_cards(repeated: list[Card], missing: list[Card]) -> str:
-    if not missing:
-        return tr("The board has {cards} more than once.", cards=all_of(repeated))
-    if not repeated:
-        return tr("The board is missing {cards}.", cards=all_of(missing))
-    return tr(
-        "The board has {cards} more than once, and is missing {others}.",
-        cards=all_of(repeated),
-        others=all_of(missing),
-    )
-
-
-def _wrong_number_of_piles(count: int, rules: Rules) -> str:
-    found = tr_count("{count} pile", "{count} piles", count)
-    if count > rules.piles:
-        return tr(
-            "The board has {found}, but {game} has {right}.",
-            found=found,
-            game=rules.name,
-            right=rules.piles,
-        )
-    return tr(
-        "The board has {found}, but {game} has {right}; write an empty pile as a colon alone.",
-        found=found,
-        game=rules.name,
-        right=rules.piles,
-    )
-
-
-def _too_many_cells(count: int, rules: Rules) -> str:
-    found = tr_count("{count} cell", "{count} cells", count)
-    if not rules.cells:
-        return tr("The board has {found}, but {game} has none.", found=found, game=rules.name)
-    return tr(
-        "The board has {found}, but {game} has {right}.",
-        found=found,
-        game=rules.name,
-        right=rules.cells,
-    )
-
-
-def _check_rules_allow(parsed: ParsedBoard, rules: Rules) -> None:
-    if parsed.base != ACE and not rules.chooses_base:
-        raise BadBoard(
-            tr("The board names a base, but in {game} the aces go home first.", game=rules.name)
-        )
-    if parsed.face_down and rules.face_down is FaceDown.NONE:
-        raise BadBoard(tr("The board has face-down cards, but {game} has none.", game=rules.name))
-    if (parsed.stock or parsed.waste) and not rules.stock:
-        raise BadBoard(tr("The board has a stock, but {game} has none.", game=rules.name))
-
-
-def _read_cells(parsed: ParsedBoard, rules: Rules) -> tuple[Card | None, ...]:
-    cells = parsed.cells or []
-    if any(cells[rules.cells :]):
-        cells = [card for card in cells if card]  # The blanks were padding, not empty cells.
-    if any(cells[rules.cells :]):
-        raise BadBoard(_too_many_cells(len(cells), rules))
-    return (*cells, *[None] * rules.cells)[: rules.cells]
-
-
-def _read_foundations(parsed: ParsedBoard, rules: Rules) -> tuple[int, ...]:
-    """Return the foundations. If none are given, infer the cards that the game deals to them."""
-    if parsed.foundations is not None:
-        return parsed.cards_home
-    missing = parsed.missing
-    counts = tuple(sum(card.suit == suit for card in missing) for suit in Suit)
-    are_lowest = all(card.rank <= counts[card.suit] for card in missing)
-    as_dealt = sum(map(bool, counts)) == rules.aces_home and (rules.deals_home or max(counts) == 1)
-    return counts if are_lowest and as_dealt else (0, 0, 0, 0)
-
 
 LARGEST_BOARD = 16 * 1024
 
@@ -142,7 +36,7 @@ _BOT_NAME = re.compile(r"\bwinery\s*(?:app|bot|deal(?= [a-z])|export|import)\b|/
 _TITLES = {
     re.compile(r"\b" + r"[\W_]?".join(rules.id.replace("-", ""))): rules for rules in GAMES.values()
 }
-"""A game's name may have a space or a mark anywhere in it, as in `Castle's End`."""
+"""A game's name may have a space or punctuation anywhere in it, as in `Castle's End`."""
 _UNCLEAR_TOP_ROW = tr(
     "It is not clear which cards of the top row are in cells and which are home; "
     "write them on two lines that start with Freecells: and Foundations:."
@@ -160,12 +54,8 @@ class Reading(NamedTuple):
 def board_readings(text: str, rules: Rules | None = None) -> list[Reading]:
     """Return the most likely reading, or several if they tie. Raise `BadBoard` if none fits."""
     if len(text.encode(errors="replace")) > LARGEST_BOARD:
-        raise BadBoard(
-            tr(
-                "That is too long to be a board: the limit is {size} KiB.",
-                size=LARGEST_BOARD // 1024,
-            )
-        )
+        size = LARGEST_BOARD // 1024
+        raise BadBoard(tr("That is too long to be a board: the limit is {size} KiB.", size=size))
     return _find_board(text, rules)[1]
 
 
@@ -235,7 +125,7 @@ def _has_whole_columns(parsed: ParsedBoard) -> bool:
 
 
 def _open_games(rules: Rules | None) -> list[Rules]:
-    return [rules] if rules else [game for game in GAMES.values() if game.is_open]
+    return [rules] if rules else list(OPEN_GAMES)
 
 
 def _top_row_readings(
@@ -282,7 +172,7 @@ def _check_top_row_board(
     ):
         return
     if closest:
-        build_position(closest, layout, game)
+        _build_position(closest, layout, game)
     if len(top.cards) < len(layout.piles) or None in top.cards:
         raise BadBoard(_UNCLEAR_TOP_ROW)
 
@@ -309,7 +199,7 @@ def _pile_readings(parsed: ParsedBoard, rules: Rules | None) -> list[Reading]:
     # Nothing fits, so build the closest candidate in order to raise the most useful error.
     pairs = product(groups[0], [g for g in games if g.chooses_base or parsed.base == ACE] or games)
     arrangement, game = max(pairs, key=lambda pair: (_shape_fits(parsed, *pair), pair[1] in named))
-    return [Reading(build_position(parsed, arrangement, game), arrangement.name)]
+    return [Reading(_build_position(parsed, arrangement, game), arrangement.name)]
 
 
 def _best_reading(
@@ -318,7 +208,7 @@ def _best_reading(
     positions = []
     for game in games:
         with suppress(BadBoard):
-            positions.append(build_position(parsed, arrangement, game))
+            positions.append(_build_position(parsed, arrangement, game))
     if not positions:
         return None
 
@@ -365,3 +255,101 @@ def _looks_like_special_deal(position: Position) -> bool:
     kings_at_bottom = all(a.rank == KING for p in piles for a, b in pairwise(p) if b.rank == KING)
     is_even = len(set(map(len, piles))) == 1 and max(home) == ACE
     return is_even and (kings_at_bottom or not rules.sinks_kings)
+
+
+def _build_position(parsed: ParsedBoard, arrangement: Arrangement, rules: Rules) -> Position:
+    """Return the board as a position of this game, or raise `BadBoard` with what is wrong."""
+    piles = arrangement.piles + ((),) * min(arrangement.spare, rules.piles - len(arrangement.piles))
+    if not piles:
+        raise BadBoard(
+            tr("No piles were found: a board has a line of cards for each, like : JD 9S JS.")
+        )
+    if len(piles) != rules.piles:
+        raise BadBoard(_wrong_number_of_piles(len(piles), rules))
+    _check_rules_allow(parsed, rules)
+    position = Position(
+        rules,
+        piles,
+        _read_cells(parsed, rules),
+        _read_foundations(parsed, rules),
+        parsed.base if any(parsed.cards_home) else ACE,
+        frozenset(parsed.face_down.intersection(card for pile in piles for card in pile[:-1])),
+        tuple(parsed.stock or ()),
+        tuple(parsed.waste),
+    )
+    seen = Counter(chain(*piles, position.cells, position.stock, position.waste))
+    seen.update(card for card in DECK if position.is_home(card))
+    repeated = [card for card in DECK if seen[card] > 1]
+    missing = [card for card in DECK if not seen[card]]
+    if repeated or missing:
+        problem = _wrong_cards(repeated, missing)
+        if rules.chooses_base and position.cards_home and parsed.base == ACE:
+            problem = tr(
+                "{problem} If the base is not the ace, add a line such as Base: 8.", problem=problem
+            )
+        raise BadBoard(problem)
+    return position
+
+
+def _wrong_cards(repeated: list[Card], missing: list[Card]) -> str:
+    if not missing:
+        return tr("The board has {cards} more than once.", cards=all_of(repeated))
+    if not repeated:
+        return tr("The board is missing {cards}.", cards=all_of(missing))
+    return tr(
+        "The board has {cards} more than once, and is missing {others}.",
+        cards=all_of(repeated),
+        others=all_of(missing),
+    )
+
+
+def _wrong_number_of_piles(count: int, rules: Rules) -> str:
+    found = tr_count("{count} pile", "{count} piles", count)
+    if count > rules.piles:
+        return _wrong_number(found, rules.piles, rules)
+    return tr(
+        "The board has {found}, but {game} has {right}; write an empty pile as a colon alone.",
+        found=found,
+        game=rules.name,
+        right=rules.piles,
+    )
+
+
+def _wrong_number(found: str, right: int, rules: Rules) -> str:
+    if not right:
+        return tr("The board has {found}, but {game} has none.", found=found, game=rules.name)
+    return tr(
+        "The board has {found}, but {game} has {right}.", found=found, game=rules.name, right=right
+    )
+
+
+def _check_rules_allow(parsed: ParsedBoard, rules: Rules) -> None:
+    if parsed.base != ACE and not rules.chooses_base:
+        raise BadBoard(
+            tr("The board names a base, but in {game} the aces go home first.", game=rules.name)
+        )
+    if parsed.face_down and rules.face_down is FaceDown.NONE:
+        raise BadBoard(tr("The board has face-down cards, but {game} has none.", game=rules.name))
+    if (parsed.stock or parsed.waste) and not rules.stock:
+        raise BadBoard(tr("The board has a stock, but {game} has none.", game=rules.name))
+
+
+def _read_cells(parsed: ParsedBoard, rules: Rules) -> tuple[Card | None, ...]:
+    cells = parsed.cells or []
+    if any(cells[rules.cells :]):
+        cells = [card for card in cells if card]  # The blanks were padding, not empty cells.
+    if any(cells[rules.cells :]):
+        found = tr_count("{count} cell", "{count} cells", len(cells))
+        raise BadBoard(_wrong_number(found, rules.cells, rules))
+    return (*cells, *[None] * rules.cells)[: rules.cells]
+
+
+def _read_foundations(parsed: ParsedBoard, rules: Rules) -> tuple[int, ...]:
+    """Return the foundations. If none are given, infer the cards that the game deals to them."""
+    if parsed.foundations is not None:
+        return parsed.cards_home
+    missing = parsed.missing
+    counts = tuple(sum(card.suit == suit for card in missing) for suit in Suit)
+    are_lowest = all(card.rank <= counts[card.suit] for card in missing)
+    as_dealt = sum(map(bool, counts)) == rules.aces_home and (rules.deals_home or max(counts) == 1)
+    return counts if are_lowest and as_dealt else (0, 0, 0, 0)

@@ -13,6 +13,7 @@ from contextlib import suppress
 from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
+from winery.engine.analysis.finishing import blockers
 from winery.engine.analysis.runs import move_run, run_from
 from winery.engine.autoplay import goes_home_in_microsofts_game, is_safe, safe_moves
 from winery.engine.cards import Card
@@ -54,12 +55,12 @@ class _Step(NamedTuple):
 
 
 class _Reading(NamedTuple):
-    """As many words as could be played, before the last one's automatic moves."""
+    """One way to play the first words of a line, before the last word's automatic moves."""
 
     goes_home: _GoesHome
     position: Position
     moves: int
-    """How many the game has had."""
+    """How many moves the game has had."""
     steps: tuple[_Step, ...] = ()
     problem: str | None = None
     """Why the next word cannot be played."""
@@ -137,7 +138,8 @@ def play_standard(history: History, words: list[str], *, autoplay: bool) -> Hist
 
 
 def _about_next_word(reading: _Reading, words: list[str], reason: str) -> str:
-    done = len(reading.steps)
+    """Give the reason for the first word that the reading has not played, or else the last."""
+    done = min(len(reading.steps), len(words) - 1)
     return about_move(name_move(words[done], done + 1, len(words)), reason)
 
 
@@ -200,11 +202,13 @@ def _search(history: History, words: list[str], goes_home: _GoesHome) -> _Readin
     """Return a reading that wins, or else the likeliest that is legal, or else the longest.
 
     A move to an empty pile may not say how many cards it takes, so each number is tried.
+    Raise `UnreadableMove` if there are too many readings to try them all.
     """
     start = _Reading(goes_home, history.position, len(history.moves))
     best, seen = start._replace(problem=tr("it leads nowhere.")), set[tuple[int, Position]]()
     stack = [(start, _next_readings(start, words[0]))]
     tries = len(words) + min(_FEWEST_TRIES + 2 * len(words), _MOST_SPARE_TRIES)
+    may_win = len(words) >= _fewest_words_to_win(history.position)
     while stack and tries:
         last, following = stack[-1]
         try:
@@ -218,19 +222,28 @@ def _search(history: History, words: list[str], goes_home: _GoesHome) -> _Readin
             continue
         done, tries = len(reading.steps), tries - 1
         if done == len(words):
-            if reading.wins:
+            if reading.wins or not may_win:
                 return reading
             best = reading if best.problem else best
         elif (done, reading.position) not in seen:
             seen.add((done, reading.position))
             stack.append((reading, _next_readings(reading, words[done])))
-    if stack and best.problem:
+    if stack:  # Even if one reading is legal, one that has not been tried might win.
         reason = tr(
             "the moves to empty piles before it can be read in too many ways. "
             "Say how many cards each takes, as in 13v2."
         )
         raise UnreadableMove(_about_next_word(best, words, reason))
     return best
+
+
+def _fewest_words_to_win(position: Position) -> int:
+    """Count the blockers that are built on no card, since each needs a move of its own."""
+    return sum(
+        card in blockers(pile, position.base) and under not in position.rules.bases[card]
+        for pile in position.piles
+        for under, card in pairwise(pile)
+    )
 
 
 def _next_readings(reading: _Reading, word: str) -> Iterator[_Reading]:
@@ -255,13 +268,7 @@ def _possible_turns(position: Position, word: str) -> Iterator[tuple[Move, list[
         yield move, move_run(position, run or (move.card,), move.to)
         return
     source, to = PLACES[word[0]], HOME if word[1] == "h" else PLACES[word[1]]
-    for place in (source, to):
-        if place != HOME and place not in position.tops:
-            raise IllegalMove(
-                tr("{game} has no {place}.", game=position.rules.name, place=place.words)
-            )
-    if not (card := position.tops.get(source)):
-        raise IllegalMove(tr("{place} is empty.", place=source.words))
+    card = position.card_to_move(source)
     run = position.top_run(source) if source.zone is to.zone is Zone.PILE else (card,)
     if word[3:]:
         if (length := int(word[3:], 16)) > len(run):

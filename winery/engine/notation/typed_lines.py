@@ -22,7 +22,7 @@ from winery.engine.notation.standard_notation import (
     play_standard,
     standard_moves,
 )
-from winery.engine.position import Position, why_illegal, why_not_free, why_not_on_top
+from winery.engine.position import Position, why_not_free, why_not_on_top
 from winery.engine.taps import Landing, draws_to, landing
 from winery.engine.text import quoted
 from winery.words import all_of, tr
@@ -95,6 +95,7 @@ def _play_cards(history: History, line: str, *, autoplay: bool) -> History:
 
 
 def _counts_draws(typed_moves: list[TypedMove]) -> bool:
+    """Return whether the line spells out its draws and its moves home, as a solver does."""
     has_draws = any(typed.source is Drawing.ONCE for typed in typed_moves)
     return has_draws and any(typed.target == HOME for typed in typed_moves)
 
@@ -165,20 +166,13 @@ def _card_to_move(position: Position, typed: TypedMove) -> Card:
     if isinstance(typed.source, Card):
         return typed.source
     assert isinstance(typed.source, Place)
-    if typed.source == WASTE and not position.rules.stock:
-        raise IllegalMove(why_illegal(position, DRAW))
-    if typed.source not in position.tops:
-        raise IllegalMove(
-            tr("{game} has no {place}.", game=position.rules.name, place=typed.source.words)
-        )
-    if card := position.tops[typed.source]:
-        # A move between piles may mean a deeper card of the run, if that is the one that fits.
-        onto = position.tops.get(typed.target) if isinstance(typed.target, Place) else None
-        run = position.top_run(typed.source) if typed.source.zone is Zone.PILE else ()
-        if position.rules.moves_runs and onto is None and typed.target != HOME:
-            return next((one for one in run if _may_go_to_an_empty_pile(position, one)), card)
-        return next((one for one in run[::-1] if onto in position.rules.bases[one]), card)
-    raise IllegalMove(tr("{place} is empty.", place=typed.source.words))
+    card = position.card_to_move(typed.source)
+    # A move between piles may mean a deeper card of the run, if that is the one that fits.
+    onto = position.tops.get(typed.target) if isinstance(typed.target, Place) else None
+    run = position.top_run(typed.source) if typed.source.zone is Zone.PILE else ()
+    if position.rules.moves_runs and onto is None and typed.target != HOME:
+        return next((one for one in run if _may_go_to_an_empty_pile(position, one)), card)
+    return next((one for one in run[::-1] if onto in position.rules.bases[one]), card)
 
 
 def _may_go_to_an_empty_pile(position: Position, card: Card) -> bool:
@@ -232,8 +226,6 @@ def _destination(history: History, card: Card, typed: TypedMove) -> Place:
         raise IllegalMove(tr("no pile is empty."))
     if not position.rules.refills_cells:
         return CELLS[0]  # Playing the move gives the reason.
-    raise IllegalMove(
-        tr("no cell is free.")
-        if position.cells
-        else tr("{game} has no cells.", game=position.rules.name)
-    )
+    if position.cells:
+        raise IllegalMove(tr("no cell is free."))
+    raise IllegalMove(tr("{game} has no cells.", game=position.rules.name))
