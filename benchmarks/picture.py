@@ -101,7 +101,7 @@ def main() -> None:
     boards: dict[str, Callable[[Position], bytes]] = {
         "usual board": draw_the_usual_way,
         "board": lambda position: draw_board(Scene(position)),
-        "marked board": lambda position: draw_board(Scene(position, marks_needed=True)),
+        "marked board": lambda position: draw_board(Scene(position, highlight_needed=True)),
     }
     compare(positions, boards)
     compare(wins(), {"usual replay": replay_the_usual_way, "replay": draw_replay})

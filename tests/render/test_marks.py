@@ -15,7 +15,7 @@ from winery.render.board import Scene, draw_board
 from winery.render.palette import BLACK, BLUE, GREEN, IVORY, PARCHMENT, RED
 
 
-def marked(scene):
+def highlighted(scene):
     """Each card whose paper is not light, and its colour."""
     image, plan, found = picture(scene), layout.BoardLayout(scene.position), {}
     for column, pile in enumerate(scene.position.piles):
@@ -27,27 +27,27 @@ def marked(scene):
     return found
 
 
-def test_only_the_buried_cards_needed_next_are_marked():
+def test_only_the_buried_cards_needed_next_are_highlighted():
     position = endgame(WINERY, "JH KS", "QS KH QH", "KC", "KD")
-    assert marked(Scene(position, marks_needed=True)) == {"JH": RED, "QS": BLACK}
-    assert marked(Scene(position)) == {}
+    assert highlighted(Scene(position, highlight_needed=True)) == {"JH": RED, "QS": BLACK}
+    assert highlighted(Scene(position)) == {}
 
 
-def test_in_the_tightest_pile_marks_keep_the_four_colours():
-    scene = Scene(pile_of(18), four_colour=True, marks_needed=True)
-    assert marked(scene) == {"AC": GREEN, "AD": BLUE, "AH": RED, "AS": BLACK}
+def test_in_the_tightest_pile_highlights_keep_the_four_colours():
+    scene = Scene(pile_of(18), four_colour=True, highlight_needed=True)
+    assert highlighted(scene) == {"AC": GREEN, "AD": BLUE, "AH": RED, "AS": BLACK}
 
 
 @pytest.mark.parametrize("sight", SIGHTS)
-def test_a_mark_shows_on_a_phone_without_colour(sight):
+def test_a_highlight_shows_on_a_phone_without_colour(sight):
     scene = Scene(endgame(WINERY, "QH KH"))
-    plain, shown = (picture(replace(scene, marks_needed=on)) for on in (False, True))
+    plain, shown = (picture(replace(scene, highlight_needed=on)) for on in (False, True))
     assert strong_differences(on_a_phone(plain, sight), on_a_phone(shown, sight)) > 300
 
 
-def test_a_fully_marked_board_is_under_70_kb():
+def test_a_fully_highlighted_board_is_under_70_kb():
     won = play_line(History(deal(WINERY, 1)), winning_line("winery", 1), autoplay=True)
     for history in [won, won.rewind(5), *(History(deal(rules, 1)) for rules in GAMES.values())]:
-        data = draw_board(Scene.of(history, four_colour=True, marks_needed=True))
+        data = draw_board(Scene.of(history, four_colour=True, highlight_needed=True))
         assert len(data) <= 70_000
         assert Image.open(BytesIO(data)).size == (1100, 700)

@@ -44,9 +44,9 @@ class Scene:
     """Whether an arrow also shows where the card of `advice` goes."""
     played: bool = False
     """Whether `advice` is a past move of the player's, drawn in gold, rather than a blue hint."""
-    marks_needed: bool = False
+    highlight_needed: bool = False
     """Whether to highlight the covered cards that the foundations take next."""
-    marked: tuple[Card, ...] = ()
+    highlighted: tuple[Card, ...] = ()
     """Covered cards to highlight instead of those that the foundations take next."""
 
     def __post_init__(self) -> None:
@@ -62,14 +62,14 @@ class Scene:
         history: History,
         *,
         four_colour: bool = False,
-        marks_needed: bool = False,
+        highlight_needed: bool = False,
     ) -> "Scene":
         """Return the scene of a game's current position, with its last turn highlighted."""
         return cls(
             history.position,
             history.turns[-1] if history.turns else (),
             four_colour=four_colour,
-            marks_needed=marks_needed,
+            highlight_needed=highlight_needed,
         )
 
 
@@ -175,7 +175,7 @@ def _lay_shelf(mosaic: Mosaic, layout: BoardLayout, scene: Scene) -> None:
 
 def _lay_piles(mosaic: Mosaic, layout: BoardLayout, scene: Scene) -> None:
     position, width = scene.position, layout.column_width
-    needed = scene.marked or (_next_cards_home(position) if scene.marks_needed else ())
+    needed = scene.highlighted or (_next_cards_home(position) if scene.highlight_needed else ())
     for slot, pile in enumerate(position.piles):
         if pile:
             highlighted = tuple(filter(pile.__contains__, needed)) if needed else ()

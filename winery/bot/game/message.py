@@ -40,7 +40,7 @@ def position_part(scene: Scene, player: Player, name: str) -> Part:
     text = partial(_text_board, scene)
     if player.text_only:
         return text()
-    name += f"{'-4' * scene.four_colour}{'-m' * scene.marks_needed}.png"
+    name += f"{'-4' * scene.four_colour}{'-m' * scene.highlight_needed}.png"
     kind = scene.position.rules.id, scene.four_colour
 
     def draw() -> bytes:
@@ -149,10 +149,10 @@ def visibility(seat: Seat) -> Where:
 def picture(seat: Seat) -> Part:
     game = seat.game
     scene = Scene.of(
-        game.history, four_colour=seat.player.four_colour, marks_needed=seat.player.marks
+        game.history, four_colour=seat.player.four_colour, highlight_needed=seat.player.marks
     )
     if (marked := view_of(game).marked(seat)) is not None:
-        scene = replace(scene, marked=marked)
+        scene = replace(scene, highlighted=marked)
     if game.hint and game.hint.move and game.hint.step > 1:
         scene = replace(scene, advice=MOVES[game.hint.move], arrow=game.hint.step == LAST_STEP)
     return position_part(scene, seat.player, f"board-{game.id:x}-{game.revision}")

@@ -91,7 +91,7 @@ def _key_screen(rules: Rules, player: Player, board: Game | None) -> Screen:
 
 
 def _picture(rules: Rules, player: Player) -> Part:
-    scene = Scene.of(_example(rules), four_colour=player.four_colour, marks_needed=player.marks)
+    scene = Scene.of(_example(rules), four_colour=player.four_colour, highlight_needed=player.marks)
     return position_part(scene, player, f"rules-{rules.id}")
 
 
