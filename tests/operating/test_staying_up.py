@@ -27,7 +27,7 @@ from winery.data.installation import read_fact
 from winery.data.records import Rating
 from winery.data.storage.database import open_database
 from winery.play.runtime.services import Services
-from winery.render.cache import FileCache
+from winery.render.replay import FileCache
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from winery.bot.game.replay import replay
 from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.rules import WINERY
-from winery.render.cache import FileCache
+from winery.render.replay import FileCache
 
 
 def test_the_least_recently_used_files_make_room():

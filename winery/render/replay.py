@@ -1,7 +1,10 @@
-"""Draws a game as an animated GIF."""
+"""Draws a game as an animated GIF, and keeps recent GIFs so that none is drawn twice."""
 
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from itertools import pairwise
+from threading import Lock
 from typing import NamedTuple
 
 from winery.engine.history import History
@@ -106,3 +109,22 @@ def _in_flight(before: Position, move: Move) -> Position:
     foundations = tuple(map(min, before.foundations, before.after([move]).foundations))
     lifted = before.after([Move(move.card, HOME)])
     return replace(lifted, foundations=foundations, base=before.base)
+
+
+class FileCache:
+    """A cache that holds at most `room` bytes, and drops the least recently used file first."""
+
+    def __init__(self, room: int) -> None:
+        self._room, self._lock = room, Lock()
+        self._files = OrderedDict[Hashable, bytes]()
+
+    def get(self, key: Hashable, draw: Callable[[], bytes]) -> bytes:
+        """Return the file, drawing it if need be. The lock keeps two threads from both doing so."""
+        with self._lock:
+            if key in self._files:
+                self._files.move_to_end(key)
+                return self._files[key]
+            self._files[key] = data = draw()
+            while sum(map(len, self._files.values())) > self._room:
+                self._files.popitem(last=False)
+            return data

@@ -18,8 +18,7 @@ from winery.play.game import advice
 from winery.play.game.actions import Ability
 from winery.play.modes import traits_of
 from winery.play.modes.base import Seat
-from winery.render.cache import FileCache
-from winery.render.replay import draw_replay
+from winery.render.replay import FileCache, draw_replay
 from winery.words import current_language, tr, tr_in
 
 _MAX_TEXT_LENGTH = 1000
