@@ -1,14 +1,14 @@
 """A game so far: the deal, the turns played, and the turns that Redo would play again."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import accumulate, chain, takewhile
 
-from winery.engine.autoplay import safe_moves
+from winery.engine.autoplay import is_safe, safe_moves
 from winery.engine.cards import Card
 from winery.engine.errors import IllegalMove, Refusal
-from winery.engine.moves import DRAW, MOVES, Move, Place, Zone
+from winery.engine.moves import DRAW, HOME, MOVES, Move, Place, Zone
 from winery.engine.position import Position
 from winery.engine.taps import choices, choices_at, draws_to_next_playable, landing
 from winery.words import number, tr
@@ -139,3 +139,18 @@ def write_turns(turns: tuple[Turn, ...]) -> str:
 
 def read_turns(log: str) -> tuple[Turn, ...]:
     return tuple([tuple([MOVES[code] for code in turn.split("+")]) for turn in log.split()])
+
+
+def step_starts(position: Position, turns: Iterable[Turn]) -> list[int]:
+    """Return how many moves come before each step, and last the number of all the moves.
+
+    A step is a chosen move with the safe cards that went home after it, or several draws in a row.
+    """
+    starts, played, last = [], 0, None
+    for turn in turns:
+        for within, move in enumerate(turn):
+            is_automatic = within and move.to == HOME and is_safe(position, move.card)
+            if not (is_automatic or move == last == DRAW):
+                starts.append(played)
+            position, played, last = position.after((move,)), played + 1, move
+    return [*starts, played]

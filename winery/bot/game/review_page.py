@@ -26,8 +26,8 @@ from winery.bot.display.controls import (
 from winery.bot.game.status import move_with_reason
 from winery.bot.game.view import new_deal, title
 from winery.data.game.games import Game
-from winery.engine.analysis.steps import step_starts
 from winery.engine.cards import DECK
+from winery.engine.history import step_starts
 from winery.engine.moves import Move
 from winery.engine.position import Position
 from winery.play.game.findings import Outcome, Review
