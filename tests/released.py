@@ -23,7 +23,7 @@ from tests.stocked import spare_deals
 from winery.data.game.dealing import add_stock
 from winery.data.modes.daily import DAILIES
 from winery.data.modes.puzzle import add_puzzle
-from winery.data.packing import BOARD_TEXT
+from winery.data.packing import BOARD_TEXT, MOVE_TEXT
 from winery.data.storage.backup import back_up, read_only_connection, stored_revision
 from winery.data.storage.migrate import configuration
 from winery.engine.rules import WINERY
@@ -51,10 +51,14 @@ def load_into(connection, sample):
             if rows := source.execute(sa.select(table)).mappings().all():
                 connection.execute(table.insert(), list(map(dict, rows)))
     form = comparable if has_moved_values(sample) else dict
-    return {
+    held = {
         table.name: list(map(form, connection.execute(sa.select(table)).mappings()))
         for table in old.sorted_tables
     }
+    for game in held["games"]:
+        if game["mode"] in ("puzzle", "sprint", "solo_sprint", "second_chance"):
+            game["rating"] = json.loads(MOVE_TEXT.unpack(game["rating"]))["line"]
+    return held
 
 
 def has_moved_values(sample):
@@ -70,6 +74,7 @@ def as_released(connection, sample):
         name: [dict(row) for row in connection.execute(sa.select(table)).mappings()]
         for name, table in tables.tables.items()
     }
+    put_puzzles_back(rows)
     if not has_moved_values(sample):
         return rows
     progress = {(r["player_id"], r["mode"]): json.loads(r["state"]) for r in rows["mode_progress"]}
@@ -104,6 +109,18 @@ def as_released(connection, sample):
         game["closes_at"] = closes_at and closes_at.timestamp() * 1000
         game["mode"] = game["mode"].replace("vote", "coop")
     return rows
+
+
+def put_puzzles_back(rows):
+    """Of a puzzle's rating, only the line was ever read, so that stands for it."""
+    for game in rows["games"]:
+        if "answer" in (state := json.loads(game["state"])):
+            game["rating"] = state.pop("answer")
+            game["state"] = json.dumps(state, separators=(",", ":"))
+    in_order = sorted(rows["race_puzzles"], key=lambda row: row["number"])
+    for race in rows["race_cards"]:
+        own = [row["puzzle"] for row in in_order if row["race_id"] == race["race_id"]]
+        race["puzzles"] = "\n".join(own) or None
 
 
 def comparable(row):

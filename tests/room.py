@@ -1,5 +1,6 @@
 """The real bot under simcord, and people to play it."""
 
+import json
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -158,7 +159,7 @@ class RoomPerson(Person):
         """The shortest known win of the game last touched."""
         async with self.room.services.database.read() as connection:
             game = await load_game(connection, (await load_player(connection, self.id)).game_id)
-        return game.rating.line
+        return json.loads(game.state).get("answer") or game.rating.line
 
     async def play_par(self):
         """Win that game by typing its shortest known win."""

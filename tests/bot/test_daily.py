@@ -289,6 +289,7 @@ def test_every_table_is_either_erased_with_its_owner_or_about_nobody():
     about_nobody = {
         "facts",
         "race_cards",
+        "race_puzzles",
         "day_posts",
         "crownings",
         "division_weeks",

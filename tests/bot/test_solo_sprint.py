@@ -29,7 +29,7 @@ async def test_a_sprint_alone_lasts_three_minutes_and_keeps_only_a_best(room, on
 
 async def test_asking_twice_for_the_next_puzzle_gives_the_same_one(room):
     first = await start_sprint(room.services, ONE, WINERY)
-    seats = [await next_in_solo_sprint(room.services, ONE, first.game.id) for _ in range(2)]
+    seats = [await next_in_solo_sprint(room.services, first) for _ in range(2)]
     assert seats[0].game.id == seats[1].game.id != first.game.id
 
 

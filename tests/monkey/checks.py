@@ -140,6 +140,7 @@ def no_help(records, shown, player, own_runs, pressed):
     same = [game for game in records.games.values() if records.cards(game) in at_stake]
     their_wins = [g for g in same if g.position.is_won and player.id not in records.players_of(g)]
     lines = [known.line for game in same for known in (game.rating, game.plan) if known]
+    lines += [json.loads(game.state).get("answer", "") for game in same]
     secret = set().union(*map(runs, [*lines, *map(moves_of, their_wins)])) - own_runs
     named, in_event = games_shown(records, shown)
     if is_advice(records, shown) and any(game in same for game in named):

@@ -21,6 +21,7 @@ from winery.engine.cards import Card, Suit
 from winery.engine.history import History
 from winery.engine.notation.board_text import write_board
 from winery.engine.rules import GAMES
+from winery.play.modes.puzzle.rules import AnyPuzzleState
 
 WEIGHTS = (
     {
@@ -206,7 +207,7 @@ class Monkey:
         if not (game := self.records.games.get(player and player.game_id)):
             return ""
         if game.mode in ("puzzle", "sprint", "solo_sprint", "second_chance"):
-            return game.rating.line
+            return AnyPuzzleState.of(game).answer
         moves = self.records.way_to_win(game) or game.position.legal_moves()[-1:]
         whole = 0.3 if self.records.is_contest(game) else 0.7
         length = None if self.random.random() < whole else self.random.randint(1, 3)

@@ -270,7 +270,7 @@ async def test_racers_have_seen_the_win_and_others_are_kept_from_it_by_a_challen
         await challenge.post_challenge(services, ONE, None),
         await current_state(services, race_id),
     )
-    assert (await winning_game(services, state, TWO))[0].player_id == ONE.id
+    assert (await winning_game(services, state, TWO)).owner_id == ONE.id
     seats = [await challenge.take_challenge(services, who, posted.id) for who in (TWO, THREE)]
     assert [seat.game.assisted for seat in seats] == [True, True]
     assert await winning_game(services, state, THREE) is None

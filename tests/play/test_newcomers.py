@@ -23,7 +23,7 @@ from winery.play.modes.coop.mode import start_coop
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.modes.lesson import LessonState, resume_lessons
 from winery.play.modes.puzzle.mode import new_puzzle, next_puzzle, open_daily_puzzle
-from winery.play.modes.puzzle.rules import show_answer
+from winery.play.modes.puzzle.rules import puzzle_in, show_answer, taps_left
 from winery.play.players.settings import set_preference
 from winery.play.players.stats import read_stats
 from winery.solver.answers import Verdict
@@ -116,7 +116,7 @@ async def test_every_lesson_takes_back_a_wrong_move_and_is_remembered_once_done(
 
 async def solve(services, seat):
     return await act(
-        services, seat.caller, Line(write_moves(seat.context.puzzle.line)), seat.game.id
+        services, seat.caller, Line(write_moves(puzzle_in(seat.game).line)), seat.game.id
     )
 
 
@@ -127,7 +127,7 @@ async def test_each_puzzle_solved_leads_to_a_longer_one_until_the_answer_is_seen
         if peeks:
             await show_answer(services, ONE, seat.game.id, 0, consent=True)
         solved = await solve(services, seat)
-        seen.append((solved.context.puzzle.taps, solved.game.status, solved.context.progress.run))
+        seen.append((puzzle_in(solved.game).taps, solved.game.status, solved.context.progress.run))
         seat = await next_puzzle(services, solved)
     assert seen == [(taps, Status.SOLVED, run) for taps, run in ((3, 1), (4, 2), (5, 0), (5, 1))]
     assert (await read_stats(services, ONE, ONE.id)).by_mode[ModeName.PUZZLE] == 2
@@ -135,7 +135,7 @@ async def test_each_puzzle_solved_leads_to_a_longer_one_until_the_answer_is_seen
 
 async def test_a_missed_puzzle_takes_no_more_taps_and_can_be_retried(services):
     seat = start = await new_puzzle(services, ONE, WINERY, "medium")
-    while seat.context.taps_left(seat.game):
+    while taps_left(seat.game):
         seat = await act(services, ONE, Tap(seat.game.position.legal_moves()[-1]))
     with pytest.raises(Refusal, match="no taps left"):
         await act(services, ONE, Tap(seat.game.position.legal_moves()[0]))
@@ -149,7 +149,7 @@ async def test_the_days_puzzle_is_shared_guarded_and_keeps_a_streak_without_poin
     await win_at_par(services, ONE)
     clock.time += timedelta(days=1)
     mine, theirs = [await open_daily_puzzle(services, caller) for caller in (ONE, TWO)]
-    assert mine.context.puzzle == theirs.context.puzzle
+    assert puzzle_in(mine.game) == puzzle_in(theirs.game)
     pasted = await solo.import_game(services, THREE, write_board(mine.game.position), WINERY)
     assert (pasted.game.mode, pasted.notice) == (
         ModeName.PUZZLE,

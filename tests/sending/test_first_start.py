@@ -107,7 +107,7 @@ async def test_the_spares_last_for_a_whole_sprint(host, stalled):
     caller = Caller(1, "one")
     seat = await start_sprint(host.services, caller, WINERY)
     for _ in range(23):
-        seat = await next_in_solo_sprint(host.services, caller, seat.game.id)
+        seat = await next_in_solo_sprint(host.services, seat)
     assert len(set(await deals(host))) == 24
 
 

@@ -488,9 +488,16 @@ race_cards = sa.Table(
     "race_cards",
     metadata,
     _id("race_id"),
-    sa.Column("deal", sa.Text),
+    sa.Column("deal", sa.Text, nullable=False),
     sa.Column("rating", Record(Rating)),
-    sa.Column("puzzles", sa.Text),
+)
+
+race_puzzles = sa.Table(
+    "race_puzzles",
+    metadata,
+    _id("race_id"),
+    _id("number"),
+    sa.Column("puzzle", sa.Text, nullable=False),
 )
 
 race_keys = sa.Table(

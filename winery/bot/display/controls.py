@@ -156,7 +156,6 @@ class Act(StrEnum):
     VOID = "void"
     EXCLUDE = "exclude"
     STOP_REMINDERS = "stop-reminders"
-    RACE_ROUNDS = "race-rounds"
     SCHEDULE = "schedule"
     SCHEDULED = "scheduled"
     ASK_CANCEL = "ask-cancel"

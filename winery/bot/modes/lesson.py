@@ -1,4 +1,4 @@
-"""`/winery learn`."""
+"""`/winery learn`, and the board of a lesson."""
 
 from dataclasses import replace
 
@@ -79,9 +79,8 @@ async def learn(request: Request) -> Screen:
 
 @control(Act.LEARN, enrols=True)
 async def learn_game(request: Request) -> Screen:
-    return board_screen(
-        await resume_lessons(request.services, request.caller, find_rules(request.chosen))
-    )
+    rules = find_rules(request.chosen)
+    return board_screen(await resume_lessons(request.services, request.caller, rules))
 
 
 @control(Act.LESSON)

@@ -15,7 +15,7 @@ from winery.bot.display.controls import Act, Control, UnknownControl, rows, show
 from winery.bot.display.screen import Screen, Where, answering
 from winery.bot.game.message import board_screen
 from winery.bot.modes.daily.parts import play_button
-from winery.bot.modes.puzzle.kinds import todays_puzzle
+from winery.bot.modes.puzzle.board import todays_puzzle
 from winery.bot.outbox import failures
 from winery.bot.outbox.messages import Notice, send_dm
 from winery.bot.outbox.sender import Delivery, delivers

@@ -13,7 +13,7 @@ from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Follows, Screen, Where
 from winery.bot.modes.daily.leaderboard import entry_line, leaderboard_button
-from winery.bot.modes.race.post_parts import race_night_button
+from winery.bot.modes.race.post import race_night_button
 from winery.bot.outbox import failures
 from winery.bot.outbox.messages import Notice, find_sent, post_notice, post_screen
 from winery.bot.outbox.posts import draws_post

@@ -7,8 +7,7 @@ from winery.bot.core.router import command, control, refusal_screen
 from winery.bot.display.choices import zone_buttons
 from winery.bot.display.controls import Act, Control, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where, for_everyone
-from winery.bot.modes.race.post import race_screen
-from winery.bot.modes.race.post_parts import race_night_button
+from winery.bot.modes.race.post import race_night_button, race_screen
 from winery.bot.modes.race.start_times import ask_which_start, zone_notice
 from winery.bot.server.access import (
     check_bot_is_present,
@@ -30,7 +29,6 @@ from winery.engine.errors import Refusal
 from winery.play.calendar.typed_times import WhichStart
 from winery.play.calendar.zone_names import WhichZone, read_zone
 from winery.play.modes.race import nights
-from winery.play.modes.race.report import report_on_race
 from winery.play.modes.race.starting import current_state
 from winery.play.server.settings import change_server, set_up
 from winery.words import ENGLISH, speaking, tr, tr_in
@@ -144,9 +142,9 @@ async def repeat_weekly(request: Request) -> Screen:
         await _check_can_post(request, race.channel_id)
     state = await nights.repeat_weekly(services, caller, race_id)
     if request.on_private_message:
-        return race_screen(await report_on_race(services, state, caller), Where.HERE)
+        return await race_screen(services, state, caller, Where.HERE)
     with for_everyone():
-        return race_screen(await report_on_race(services, state, None), Where.HERE)
+        return await race_screen(services, state, None, Where.HERE)
 
 
 @control(Act.ASK_RACE_NIGHT)

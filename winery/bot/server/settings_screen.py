@@ -7,7 +7,7 @@ from winery.bot.core.request import Request
 from winery.bot.display.choices import clock_in, language_name, language_options, zone_options
 from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows
 from winery.bot.display.screen import Part, Screen, Where
-from winery.bot.modes.race.post_parts import race_night_button
+from winery.bot.modes.race.post import race_night_button
 from winery.bot.server.access import Access, read_access
 from winery.bot.server.roles import has_moderator_powers
 from winery.data.modes.race import Race

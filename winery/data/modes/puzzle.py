@@ -39,13 +39,13 @@ async def load_daily_puzzle(connection: Connection, day: date) -> Puzzle | None:
 
 
 async def save_daily_puzzle_once(connection: Connection, day: date, puzzle: Puzzle) -> None:
-    """Does nothing if the day already has a puzzle."""
+    """Store the day's puzzle, unless it already has one."""
     insert = upsert(connection, daily_puzzles).values(day=day, puzzle=write_puzzle(puzzle))
     await connection.execute(insert.on_conflict_do_nothing())
 
 
 async def puzzle_entry(connection: Connection, player_id: int, day: date) -> int | None:
-    """The id of the player's game at that day's puzzle."""
+    """Return the id of the player's game at that day's puzzle."""
     query = sa.select(puzzle_results.c.game_id).filter_by(player_id=player_id, day=day)
     game_id: int | None = await connection.scalar(query)
     return game_id
@@ -64,7 +64,7 @@ async def days_solved(connection: Connection, player_id: int) -> set[date]:
 
 
 def write_puzzle(puzzle: Puzzle) -> str:
-    """A line with the game, the goal and the answer, then the board."""
+    """Write a line with the game, the goal and the answer, then the board."""
     head = f"{puzzle.position.rules.id} {puzzle.goal.code} {write_moves(puzzle.line)}"
     return f"{head}\n{write_board(puzzle.position)}"
 
@@ -89,7 +89,7 @@ async def games_to_search(
     most_waiting: int,
     limit: int,
 ) -> list[int]:
-    """Each player's latest game that was given up or left, and has not been searched."""
+    """Return each player's latest game that was given up or left, and has not been searched."""
     theirs = sa.select(sa.func.count()).where(second_chances.c.player_id == games.c.owner_id)
     given_up = sa.and_(games.c.status == Status.GIVEN_UP, games.c.touched_at <= given_up_before)
     left = sa.and_(
@@ -112,14 +112,14 @@ async def games_to_search(
 
 
 async def save_search(connection: Connection, game: Game, finding: LosingChoice | None) -> None:
-    """Does nothing if the game has been searched already."""
+    """Store what a search of the game found, unless it has been searched already."""
     insert = upsert(connection, second_chances)
     values = insert.values(player_id=game.owner_id, game_id=game.id, finding=finding)
     await connection.execute(values.on_conflict_do_nothing())
 
 
 async def waiting_chances(connection: Connection, player_id: int) -> dict[int, LosingChoice]:
-    """By the id of the game that each comes from, the oldest first."""
+    """Return the second chances to deal, oldest first, by the id of the game that was lost."""
     query = sa.select(second_chances.c.game_id, second_chances.c.finding).where(_IS_WAITING)
     rows = await connection.execute(query.filter_by(player_id=player_id).order_by("game_id"))
     return {row.game_id: row.finding for row in rows}

@@ -1,8 +1,7 @@
-"""Races, and each server's weekly race night.
+"""Races, their cards, and each server's weekly race night.
 
-Each racer's game is an ordinary stored game that names its race.
-
-Its game and format are those of its latest race.
+Each racer's game is an ordinary stored game that names its race. A race night takes its game and
+format from its latest race.
 """
 
 import asyncio
@@ -17,7 +16,16 @@ from winery.data.modes.puzzle import read_puzzle, write_puzzle
 from winery.data.records import Deal
 from winery.data.storage.database import Connection, put, upsert
 from winery.data.storage.sqlite_driver import RUN_INLINE
-from winery.data.tables import Instant, entrants, games, race_cards, race_keys, race_nights, races
+from winery.data.tables import (
+    Instant,
+    entrants,
+    games,
+    race_cards,
+    race_keys,
+    race_nights,
+    race_puzzles,
+    races,
+)
 from winery.engine.analysis.deal_identity import search_keys
 from winery.engine.notation.board_text import read_printed_board, write_board
 from winery.engine.position import Position
@@ -28,7 +36,7 @@ from winery.engine.rules import GAMES
 class Stage(StrEnum):
     LOBBY = "lobby"
     RUNNING = "running"
-    """From the start of the countdown."""
+    """It is running from the start of the countdown."""
     FINISHED = "finished"
     ABANDONED = "abandoned"
     LAPSED = "lapsed"
@@ -41,9 +49,9 @@ class Race:
     code: str
     rules: str
     difficulty: str | None
-    minutes: int | None
+    minutes: int | None = None
     """The time limit of a fewest-moves race. None for first to finish, or a sprint."""
-    wakes_at: datetime | None
+    wakes_at: datetime | None = None
     """When a timer must next change it, such as to start or end it. None once it is over."""
     stage: str = Stage.LOBBY
     starts_at: datetime | None = None
@@ -93,14 +101,14 @@ async def load_race(connection: Connection, race_id: int, *, lock: bool = False)
 async def raise_revision_if_running(
     connection: Connection, race: Race, now: datetime, wakes_at: datetime | None
 ) -> int | None:
-    """Lock the race and give its new revision; None if its ending has changed or is due."""
+    """Lock the race and return its new revision, or None if its ending has changed or is due."""
     values = {"race": race.id, "closing": race.closes_at, "now": now, "wakes_at": wakes_at}
     revision: int | None = await connection.scalar(_KEEP_RUNNING, values)
     return revision
 
 
 async def index_cards(connection: Connection, race_id: int, boards: list[Position]) -> None:
-    """So that `running_races_like` finds the race."""
+    """Index a race's cards while it runs, since other people's races are too many to list."""
     rows = [
         {"key": key, "race_id": race_id, "board": board, "needed": keys.needed}
         for board, keys in enumerate(keys for cards in boards for keys in search_keys(cards))
@@ -128,7 +136,7 @@ _LIKE = (
 
 
 async def running_races_like(connection: Connection, cards: Position) -> list[int]:
-    """The ids of all that have these cards in some disguise, and seldom of any other."""
+    """Return the id of every race that has these cards in some disguise, and seldom another."""
     found: set[int] = set()
     for shape, pairs, needed in search_keys(cards):
         values = {"keys": [_ANY_CARDS, shape, *pairs], "needed": needed}
@@ -137,59 +145,46 @@ async def running_races_like(connection: Connection, cards: Position) -> list[in
 
 
 async def latest_on_post(connection: Connection, post_id: int) -> int:
-    """The id of the race that a post now shows."""
+    """Return the id of the race that a post now shows."""
     query = sa.select(races.c.id).filter_by(post_id=post_id).order_by(races.c.revision.desc())
     return await connection.scalar(query.limit(1)) or post_id
 
 
-async def finished_rounds(connection: Connection, score_id: int) -> list[Race]:
-    """In the order that they were run."""
-    query = sa.select(races).where(sa.or_(races.c.id == score_id, races.c.score_id == score_id))
-    rows = await connection.execute(
-        query.filter_by(stage=Stage.FINISHED).order_by(races.c.starts_at)
-    )
-    return [Race(**row._asdict()) for row in rows]
+async def finished_rounds(connection: Connection, score_id: int) -> list[int]:
+    """Return the ids of the races whose points add up, in the order that they were run."""
+    query = sa.select(races.c.id).where((races.c.id == score_id) | (races.c.score_id == score_id))
+    query = query.filter_by(stage=Stage.FINISHED).order_by(races.c.starts_at)
+    return list(await connection.scalars(query))
 
 
 async def unfinished_races_of(connection: Connection, player_id: int) -> list[Race]:
     query = sa.select(races).join(entrants, entrants.c.event_id == races.c.id)
     query = query.where(entrants.c.player_id == player_id, races.c.wakes_at.is_not(None))
-    return [
-        Race(**row._asdict()) for row in await connection.execute(query.order_by(races.c.wakes_at))
-    ]
+    rows = await connection.execute(query.order_by(races.c.wakes_at))
+    return [Race(**row._asdict()) for row in rows]
 
 
 async def load_race_deal(connection: Connection, race: Race) -> Deal | None:
-    """A race that was running when its database was migrated has its deal only in its games."""
-    raced = sa.select(games.c.deal, games.c.rating).join(entrants, games.c.id == entrants.c.game_id)
-    for query in (
-        sa.select(race_cards.c.deal, race_cards.c.rating).filter_by(race_id=race.id),
-        raced.where(entrants.c.event_id == race.id).limit(1),
-    ):
-        if (row := (await connection.execute(query)).first()) and row.deal:
-            return Deal(read_printed_board(row.deal, GAMES[race.rules]), None, row.rating)
-    return None
+    row = (await connection.execute(sa.select(race_cards).filter_by(race_id=race.id))).first()
+    return Deal(read_printed_board(row.deal, GAMES[race.rules]), None, row.rating) if row else None
 
 
 async def load_race_puzzles(connection: Connection, race_id: int) -> list[Puzzle]:
-    text = await connection.scalar(sa.select(race_cards.c.puzzles).filter_by(race_id=race_id))
-    return list(map(read_puzzle, text.split("\n\n"))) if text else []
+    query = sa.select(race_puzzles.c.puzzle).filter_by(race_id=race_id).order_by("number")
+    return list(map(read_puzzle, await connection.scalars(query)))
 
 
 async def save_race_cards_once(
     connection: Connection, race_id: int, cards: Deal | list[Puzzle]
 ) -> None:
-    """Does nothing if the race already has its deal, or its puzzles."""
-    values: dict[str, object]
+    """Store a race's deal or its sprint's puzzles, unless it already has them."""
     if isinstance(cards, Deal):
-        values = {"deal": write_board(cards.cards), "rating": cards.rating}
+        row = {"race_id": race_id, "deal": write_board(cards.cards), "rating": cards.rating}
+        insert = upsert(connection, race_cards).values(row)
     else:
-        values = {"puzzles": "\n".join(map(write_puzzle, cards))}
-    await put(connection, race_cards, {"race_id": race_id})
-    is_unset = race_cards.c[next(iter(values))].is_(None)
-    await connection.execute(
-        race_cards.update().filter_by(race_id=race_id).where(is_unset).values(values)
-    )
+        rows = [(race_id, number, write_puzzle(one)) for number, one in enumerate(cards)]
+        insert = upsert(connection, race_puzzles).values(rows)
+    await connection.execute(insert.on_conflict_do_nothing())
 
 
 async def save_race(connection: Connection, race: Race) -> None:
@@ -207,17 +202,18 @@ async def races_due(connection: Connection, now: datetime) -> list[int]:
 
 
 async def scheduled_without_cards(connection: Connection) -> list[Race]:
-    cards = sa.case((races.c.sprint, race_cards.c.puzzles), else_=race_cards.c.deal)
-    query = sa.select(races).outerjoin(race_cards, race_cards.c.race_id == races.c.id)
-    query = query.where(races.c.wakes_at.is_not(None), races.c.stage == Stage.LOBBY)
-    rows = await connection.execute(query.where(races.c.scheduled_at.is_not(None), cards.is_(None)))
+    has_deal = sa.exists().where(race_cards.c.race_id == races.c.id)
+    has_puzzles = sa.exists().where(race_puzzles.c.race_id == races.c.id)
+    query = sa.select(races).where(races.c.wakes_at.is_not(None), races.c.stage == Stage.LOBBY)
+    has_cards = sa.case((races.c.sprint, has_puzzles), else_=has_deal)
+    rows = await connection.execute(query.where(races.c.scheduled_at.is_not(None), ~has_cards))
     return [Race(**row._asdict()) for row in rows]
 
 
 async def cards_of_replayed_races(
     connection: Connection, cards: Position, latest: int
 ) -> list[Position]:
-    """Deals of races whose post replays the win: the `latest` newest, and one equal to `cards`."""
+    """Return the deals whose win a race's post replays: the `latest` newest, and `cards`."""
     won = sa.select(games.c.rules, games.c.deal).join(entrants, entrants.c.game_id == games.c.id)
     won = won.join(races, races.c.id == entrants.c.event_id).where(races.c.rounds == 1)
     first = entrants.alias()
@@ -276,7 +272,7 @@ _DUE = (
 
 
 async def next_race_night(connection: Connection, server_id: int) -> Race | None:
-    """Its lobby, or the round that is being raced. None if the server has no race night."""
+    """Return the lobby or running round of the server's race night, if it has one."""
     row = (await connection.execute(_NEXT, {"server": server_id})).first()
     return Race(**row._asdict()) if row else None
 
@@ -288,7 +284,7 @@ async def has_race_night(connection: Connection, server_id: int) -> bool:
 async def race_nights_due(
     connection: Connection, post_by: datetime, opened_by: datetime
 ) -> list[int]:
-    """The servers whose night is over, unposted and near, or was opened after `opened_by`."""
+    """Return the servers whose night is over, unposted and near, or opened after `opened_by`."""
     return list(await connection.scalars(_DUE, {"post_by": post_by, "opened_by": opened_by}))
 
 
@@ -299,7 +295,7 @@ async def lock_race_night(connection: Connection, server_id: int) -> RaceNight |
 
 
 async def add_race_night(connection: Connection, night: RaceNight) -> bool:
-    """False if the server has one already."""
+    """Store a race night and return True, unless the server already has one."""
     insert = upsert(connection, race_nights).values(vars(night)).on_conflict_do_nothing()
     return await connection.scalar(insert.returning(race_nights.c.server_id)) is not None
 

@@ -26,6 +26,7 @@ from winery.engine.notation.move_text import write_moves
 from winery.engine.position import Position
 from winery.engine.rules import Rules
 from winery.engine.text import quoted
+from winery.play.modes import traits_of
 from winery.play.players.fingerprints import sign
 from winery.play.runtime.services import Services
 from winery.solver.answers import Difficulty, Solution
@@ -203,7 +204,7 @@ async def _stock_one(services: Services, rules: Rules, grade: str) -> None:
 
 def rate_later(services: Services, game: Game) -> None:
     """Rate an unrated game in the background. Only a player's latest game waits in the queue."""
-    if game.rating is None:
+    if game.rating is None and traits_of(game).whole_game:
         services.background.add(
             ("rate", game.owner_id), partial(_rate_in_background, services, game), first=True
         )

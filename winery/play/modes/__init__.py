@@ -18,13 +18,13 @@ def _modes() -> dict[ModeName, Mode[Any]]:
     from winery.play.modes.puzzle.mode import PuzzleMode
     from winery.play.modes.puzzle.second_chance import SecondChanceMode
     from winery.play.modes.puzzle.sprint import SoloSprintMode
-    from winery.play.modes.race.mode import RaceMode, SprintMode
+    from winery.play.modes.race.mode import RaceMode, RaceSprintMode
     from winery.play.modes.solo import SoloMode
 
     return {
         ModeName.DAILY: DailyMode(),
         ModeName.RACE: RaceMode(),
-        ModeName.SPRINT: SprintMode(),
+        ModeName.SPRINT: RaceSprintMode(),
         ModeName.COOP: CoopMode(),
         ModeName.VOTE: VoteMode(),
         ModeName.CHALLENGE: ChallengeMode(),

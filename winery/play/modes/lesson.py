@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from winery.data.game.games import Game, ModeName, Status
-from winery.data.records import Deal, Rating
+from winery.data.records import Deal
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.history import History, read_turns, write_turns
@@ -14,7 +14,6 @@ from winery.play.game.creating import start_game
 from winery.play.modes.base import Allowed, Mode, Seat, Traits
 from winery.play.modes.state import GameState, Progress
 from winery.play.runtime.services import Caller, Services
-from winery.solver.answers import Verdict
 from winery.words import say, tr
 
 _NOT_IN_A_LESSON = {
@@ -42,7 +41,7 @@ class LessonState(GameState):
         return LESSONS[self.lesson_id]
 
     def remark(self, history: History) -> str:
-        """What the lesson says about the last tap."""
+        """Return what the lesson says about the last tap."""
         if not self.taken_back:
             return say(judge(self.lesson, history).say)
         wrong = judge(self.lesson, History(history.start, read_turns(self.taken_back)))
@@ -56,7 +55,7 @@ class LessonProgress(Progress):
 
 
 def following(lesson: Lesson) -> Lesson | None:
-    """The next lesson for the same game, if any."""
+    """Return the next lesson for the same game, if any."""
     course = lessons_for(lesson.rules)
     return next(iter(course[course.index(lesson) + 1 :]), None)
 
@@ -95,14 +94,12 @@ class LessonMode(Mode[LessonProgress]):
         return seat.context
 
 
-async def start_lesson(services: Services, caller: Caller, lesson: Lesson) -> Seat[LessonProgress]:
-    cards = Deal(lesson.position, None, Rating(Verdict.WINNABLE))
-    return await start_game(services, caller, cards, LessonState(lesson.id), private=True)
+async def start_lesson(services: Services, caller: Caller, lesson: Lesson) -> Seat:
+    deal = Deal(lesson.position)
+    return await start_game(services, caller, deal, LessonState(lesson.id), private=True)
 
 
-async def resume_lessons(
-    services: Services, caller: Caller, rules: Rules | None = None
-) -> Seat[LessonProgress]:
+async def resume_lessons(services: Services, caller: Caller, rules: Rules | None = None) -> Seat:
     """Start the first unfinished lesson, of `rules` if given. If all are done, start again."""
     course = lessons_for(rules) if rules else tuple(LESSONS.values())
     if not course:

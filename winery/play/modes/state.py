@@ -38,7 +38,8 @@ class GameState(_Stored):
     """What a mode stores with each of its games. A subclass sets `mode`."""
 
     def __init_subclass__(cls) -> None:
-        _GAME_STATES[cls.mode] = cls
+        if hasattr(cls, "mode"):  # A base that several modes share has none.
+            _GAME_STATES[cls.mode] = cls
 
     @classmethod
     def of(cls, game: Game) -> Self:

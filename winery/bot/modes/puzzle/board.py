@@ -1,4 +1,4 @@
-"""`/winery puzzle`, and today's puzzle."""
+"""`/winery puzzle`, what every puzzle's board shows, and the puzzles that are played alone."""
 
 from dataclasses import replace
 
@@ -15,37 +15,37 @@ from winery.bot.game import status
 from winery.bot.game.keypad import alternatives
 from winery.bot.game.message import board_screen
 from winery.bot.game.more import question_screen
-from winery.bot.game.view import Board, Finish, Heading, ModeView, MoreMenu, NextGame
-from winery.bot.modes.puzzle.kinds import PUZZLE, second_chance, solo_sprint, todays_puzzle
+from winery.bot.game.view import Board, Finish, Heading, ModeView, MoreMenu, NextGame, title
 from winery.data.game.games import Game, Status
 from winery.engine.cards import Card
 from winery.engine.errors import Refusal
 from winery.engine.history import History
 from winery.engine.notation.descriptions import describe_move
 from winery.engine.puzzles import Puzzle
-from winery.engine.rules import WINERY, find_rules
+from winery.engine.rules import WINERY, Rules, find_rules
 from winery.play.game.actions import Ability
 from winery.play.game.fair_play import NeedsConsent
 from winery.play.game.once import share_once
 from winery.play.game.seats import find_seat
 from winery.play.modes import allowed
-from winery.play.modes.base import Seat
+from winery.play.modes.base import Context, Seat
 from winery.play.modes.puzzle.mode import (
     GRADE_NAMES,
+    PuzzleContext,
     PuzzleState,
     SkipResetsCount,
-    SoloPuzzleContext,
     new_puzzle,
     next_puzzle,
     open_daily_puzzle,
     skip,
 )
-from winery.play.modes.puzzle.rules import AnyPuzzleContext, show_answer
+from winery.play.modes.puzzle.rules import puzzle_in, show_answer, taps_left
 from winery.play.modes.puzzle.second_chance import open_second_chance
 from winery.play.modes.puzzle.sprint import start_sprint
 from winery.words import tr, tr_count, tr_in, written_date
 
-RETRY = tr_in("board button", "Retry")
+PUZZLE, SOLO_SPRINT, SECOND_CHANCE = "puzzle", "solo-sprint", "second-chance"
+_RETRY = tr_in("board button", "Retry")
 _KINDS = [
     Choice(name=tr("Today's puzzle"), value="today"),
     Choice(name=tr("Sprint: solve all you can in three minutes"), value="sprint"),
@@ -53,11 +53,11 @@ _KINDS = [
 ]
 
 
-class PuzzleBoard(ModeView[AnyPuzzleContext]):
-    """What every puzzle shows, alone or in a sprint."""
+class PuzzleBoard(ModeView[Context]):
+    """The base of every puzzle's view."""
 
-    def heading(self, seat: Seat[AnyPuzzleContext]) -> Heading:
-        puzzle = seat.context.puzzle
+    def heading(self, seat: Seat[Context]) -> Heading:
+        puzzle = puzzle_in(seat.game)
         goal = tr_count(
             "**Get {card} home in {count} tap**",
             "**Get {card} home in {count} taps**",
@@ -66,65 +66,61 @@ class PuzzleBoard(ModeView[AnyPuzzleContext]):
         )
         return Heading("", f"🎯 {goal}")
 
-    def board(self, seat: Seat[AnyPuzzleContext], note: str) -> Board:
-        game, puzzle, left = seat.game, seat.context.puzzle, seat.context.taps_left(seat.game)
+    def board(self, seat: Seat[Context], note: str) -> Board:
+        game, puzzle, left = seat.game, puzzle_in(seat.game), taps_left(seat.game)
         if not game.history.turns:
             last_line = ""
         elif left:
-            taps_left = tr_count("{count} tap left", "{count} taps left", left)
-            last_line = markup.dotted(taps_left, status.news(game, note))
+            count = tr_count("{count} tap left", "{count} taps left", left)
+            last_line = markup.dotted(count, status.news(game, note))
         else:
             goal = markup.cards(str(puzzle.goal))
             last_line = tr("**Out of taps,** and {card} is not home. Retry is free.", card=goal)
         lines = [f"💡 {_answer(puzzle)}"] if game.assisted else []
         return Board(last_line, [], lines, tr("Tap a card's button. Undo is free."))
 
-    def marked(self, seat: Seat[AnyPuzzleContext]) -> tuple[Card, ...]:
-        return (seat.context.puzzle.goal,)
+    def marked(self, seat: Seat[Context]) -> tuple[Card, ...] | None:
+        return (puzzle_in(seat.game).goal,)
 
-    def more(self, seat: Seat[AnyPuzzleContext]) -> MoreMenu:
-        return replace(super().more(seat), restart_label=RETRY)
+    def more(self, seat: Seat[Context]) -> MoreMenu:
+        return replace(super().more(seat), restart_label=_RETRY)
 
 
-class PuzzleView(PuzzleBoard[SoloPuzzleContext]):
+class PuzzleView(PuzzleBoard[PuzzleContext]):
     def title(self, game: Game) -> str:
         if day := PuzzleState.of(game).day:
             return tr("Puzzle for {day}", day=written_date(day, "d MMM"))
         return tr("{game} puzzle", game=game.rules.name)
 
-    def heading(self, seat: Seat[SoloPuzzleContext]) -> Heading:
+    def heading(self, seat: Seat[PuzzleContext]) -> Heading:
         solved = 0 if PuzzleState.of(seat.game).day else seat.context.progress.run
         byline = tr_count("{count} in a row", "{count} in a row", solved) if solved else ""
         return replace(super().heading(seat), byline=byline)
 
-    def board(self, seat: Seat[SoloPuzzleContext], note: str) -> Board:
+    def board(self, seat: Seat[PuzzleContext], note: str) -> Board:
         game = seat.game
-        # Translators: A noun. The button shows the answer.
-        label = tr_in("board button", "Answer")
-        others = [] if game.assisted else [Control.on(game, Act.ANSWER).button(label)]
+        others = [] if game.assisted else [answer_button(game)]
         if not (PuzzleState.of(game).day or game.history.turns):
-            others.append(second_chance() if seat.context.has_second_chance else todays_puzzle())
+            others.append(_second_chance() if seat.context.has_second_chance else todays_puzzle())
         return replace(super().board(seat, note), last_row=retry_buttons(seat, *others))
 
-    def more(self, seat: Seat[SoloPuzzleContext]) -> MoreMenu:
-        kinds = rows(todays_puzzle(), solo_sprint(seat.game.rules), second_chance())
+    def more(self, seat: Seat[PuzzleContext]) -> MoreMenu:
+        kinds = rows(todays_puzzle(), _solo_sprint(seat.game.rules), _second_chance())
         return replace(super().more(seat), rows=kinds)
 
     def next_game(self, game: Game) -> NextGame:
-        return NextGame(
-            Control.on(game, Act.NEXT_PUZZLE), tr("Next puzzle"), tr_in("board button", "Skip")
-        )
+        return next_or_skip(Control.on(game, Act.NEXT_PUZZLE))
 
-    def finish(self, seat: Seat[SoloPuzzleContext]) -> Finish:
+    def finish(self, seat: Seat[PuzzleContext]) -> Finish:
         game, onward = seat.game, self.next_game(seat.game).button()
         if game.status is not Status.SOLVED:
             return Finish([tr("You skipped this one.")], rows(onward))
         share = Control.on(game, Act.SHARE_PUZZLE).button(tr("Share"))
-        other = second_chance() if seat.context.has_second_chance else solo_sprint(game.rules)
-        taps = seat.context.puzzle.taps
+        other = _second_chance() if seat.context.has_second_chance else _solo_sprint(game.rules)
+        taps = puzzle_in(seat.game).taps
         solved = tr_count("Solved in {count} tap!", "Solved in {count} taps!", taps)
         return Finish(
-            [f"### 🧩 {solved}", _how(seat)],
+            [f"### 🧩 {solved}", _how_solved(seat)],
             rows(onward, share if PuzzleState.of(game).day else todays_puzzle(), other),
         )
 
@@ -136,13 +132,35 @@ class PuzzleView(PuzzleBoard[SoloPuzzleContext]):
         ]
 
 
-def retry_buttons(seat: Seat[AnyPuzzleContext], *others: Button) -> list[Button]:
+def todays_puzzle() -> Button:
+    return Control(Act.DAILY_PUZZLE).button(tr_in("board button", "Today's puzzle"))
+
+
+def _solo_sprint(rules: Rules) -> Button:
+    return Control(SOLO_SPRINT, detail=rules.id).button(tr("Sprint"))
+
+
+def _second_chance() -> Button:
+    return Control(SECOND_CHANCE).button(tr_in("board button", "Second chance"))
+
+
+def next_or_skip(control: Control) -> NextGame:
+    return NextGame(control, tr("Next puzzle"), tr_in("board button", "Skip"))
+
+
+def answer_button(game: Game) -> Button:
+    # Translators: A noun. The button shows the answer.
+    return Control.on(game, Act.ANSWER).button(tr_in("board button", "Answer"))
+
+
+def retry_buttons(seat: Seat, *others: Button) -> list[Button]:
+    """Return `others`, with Retry and the last tap's alternatives once a tap has been made."""
     if Ability.UNDO not in allowed(seat):
         return list(others)
-    has_taps = seat.context.taps_left(seat.game)
+    has_taps = taps_left(seat.game)
     style = ButtonStyle.secondary if has_taps else ButtonStyle.success
-    retry = Control.on(seat.game, Act.RESTART).button(RETRY, style)
-    instead = alternatives(seat.game, autoplay=True)
+    retry = Control.on(seat.game, Act.RESTART).button(_RETRY, style)
+    instead = alternatives(seat.game, seat.player.autoplay)
     return [*instead, retry, *others] if has_taps else [retry, *others, *instead]
 
 
@@ -161,25 +179,23 @@ async def puzzle(
 ) -> Screen:
     if kind and difficulty:
         raise Refusal(tr("Choose a kind or a difficulty, not both."))
+    services, caller = request.services, request.caller
     match kind:
         case "today":
             return await today(request)
         case "sprint":
-            return board_screen(
-                await start_sprint(request.services, request.caller, find_rules(game))
-            )
+            return board_screen(await start_sprint(services, caller, find_rules(game)))
         case "second-chance":
-            return board_screen(await open_second_chance(request.services, request.caller))
+            return board_screen(await open_second_chance(services, caller))
     try:
-        seat = await new_puzzle(request.services, request.caller, find_rules(game), difficulty)
+        return board_screen(await new_puzzle(services, caller, find_rules(game), difficulty))
     except SkipResetsCount as warning:
         return _skip_question(warning, f"sure {game} {difficulty or ''}".strip())
-    return board_screen(seat)
 
 
 @control(Act.NEXT_PUZZLE)
 async def another(request: Request) -> Screen:
-    """It takes the last one's place, unless that is the day's and may yet be shared."""
+    """Show the next puzzle in the last one's place, unless that is a day's, which may be shared."""
     services, caller = request.services, request.caller
     last = await find_seat(services, caller, request.game_id)
     sure, game, difficulty, *_ = *request.chosen.split(), "", "", ""
@@ -205,7 +221,7 @@ async def today(request: Request) -> Screen:
     return board_screen(await open_daily_puzzle(request.services, request.caller))
 
 
-@control(Act.ANSWER)
+@control(Act.ANSWER, "second-chance-answer")  # Boards in play may still have the second.
 async def answer(request: Request) -> Screen:
     game, seen, sure = request.control.game, request.control.revision, request.chosen == "sure"
     try:
@@ -219,21 +235,20 @@ async def answer(request: Request) -> Screen:
 
 @control(Act.SHARE_PUZZLE)
 async def share(request: Request) -> Screen:
-    """It names no card."""
+    """Post a solved puzzle's result, naming no card."""
     seat = await find_seat(request.services, request.caller, request.game_id)
-    if not (isinstance(seat.context, SoloPuzzleContext) and seat.game.status is Status.SOLVED):
+    if not (isinstance(seat.context, PuzzleContext) and seat.game.status is Status.SOLVED):
         raise UnknownControl
     await share_once(request.services, seat)
-    taps = seat.context.puzzle.taps
+    taps = puzzle_in(seat.game).taps
     with for_everyone():
-        heading = markup.dotted(
-            f"**{PuzzleView().title(seat.game)}**", markup.name(seat.caller.name)
-        )
+        heading = markup.dotted(f"**{title(seat.game)}**", markup.name(seat.caller.name))
         solved = tr_count("Solved in {count} tap", "Solved in {count} taps", taps)
-        return Screen([f"{heading}\n🧩 {solved}\n{_how(seat)}", Row(todays_puzzle())], Where.PUBLIC)
+        text = f"{heading}\n🧩 {solved}\n{_how_solved(seat)}"
+        return Screen([text, Row(todays_puzzle())], Where.PUBLIC)
 
 
-def _how(seat: Seat[SoloPuzzleContext]) -> str:
+def _how_solved(seat: Seat[PuzzleContext]) -> str:
     game, days = seat.game, seat.context.streak
     tries = status.undos(game) if game.undos else tr("first try")
     how = tr("saw the answer") if game.assisted else tries

@@ -8,12 +8,16 @@ from winery.bot.core.request import Request
 from winery.bot.core.router import control, explains, refusal_screen
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, rows
-from winery.bot.display.screen import Screen, Where
-from winery.bot.game.keypad import alternatives
+from winery.bot.display.screen import Screen
 from winery.bot.game.message import board_screen
-from winery.bot.game.view import Board, Finish, Heading, ModeView, MoreMenu, NextGame
-from winery.bot.modes.puzzle.board import RETRY
-from winery.bot.modes.puzzle.kinds import PUZZLE, SECOND_CHANCE
+from winery.bot.game.view import Board, Finish, Heading, NextGame
+from winery.bot.modes.puzzle.board import (
+    PUZZLE,
+    SECOND_CHANCE,
+    PuzzleBoard,
+    answer_button,
+    retry_buttons,
+)
 from winery.data.game.games import Game, Status
 from winery.engine.moves import MOVES
 from winery.engine.notation.descriptions import describe_move
@@ -24,14 +28,11 @@ from winery.play.modes.puzzle.second_chance import (
     SecondChanceContext,
     SecondChanceState,
     open_second_chance,
-    see_answer,
 )
-from winery.words import tr, tr_count, tr_in
-
-_ANSWER = "second-chance-answer"
+from winery.words import tr, tr_count
 
 
-class SecondChanceView(ModeView[SecondChanceContext]):
+class SecondChanceView(PuzzleBoard[SecondChanceContext]):
     def title(self, game: Game) -> str:
         return tr("Second chance")
 
@@ -39,16 +40,13 @@ class SecondChanceView(ModeView[SecondChanceContext]):
         return Heading(seat.game.rules.name, "🎯 " + tr("**Keep this game winnable**"))
 
     def board(self, seat: Seat[SecondChanceContext], note: str) -> Board:
-        game = seat.game
-        answer = Control.on(game, _ANSWER).button(tr_in("board button", "Answer"))
-        if not (move := game.history.last_move):
-            return Board("", [answer], opening=tr("You lost it here. Find a better move."))
-        retry = Control.on(game, Act.RESTART).button(RETRY, ButtonStyle.success)
-        last_row = [retry, *alternatives(game, seat.player.autoplay), answer]
-        return Board(tr("{move} loses the game.", move=_described(game, move.code)), last_row)
+        game, last_row = seat.game, retry_buttons(seat, answer_button(seat.game))
+        if move := game.history.last_move:
+            return Board(tr("{move} loses the game.", move=_described(game, move.code)), last_row)
+        return Board("", last_row, opening=tr("You lost it here. Find a better move."))
 
-    def more(self, seat: Seat[SecondChanceContext]) -> MoreMenu:
-        return replace(super().more(seat), restart_label=RETRY)
+    def marked(self, seat: Seat[SecondChanceContext]) -> None:
+        return None
 
     def next_game(self, game: Game) -> NextGame:
         return NextGame(Control(PUZZLE), tr("Next puzzle"), tr("Other puzzle"))
@@ -79,12 +77,6 @@ class SecondChanceView(ModeView[SecondChanceContext]):
 @control(SECOND_CHANCE)
 async def open_next(request: Request) -> Screen:
     return board_screen(await open_second_chance(request.services, request.caller, request.game_id))
-
-
-@control(_ANSWER)
-async def answer(request: Request) -> Screen:
-    game, seen = request.control.game, request.control.revision
-    return board_screen(await see_answer(request.services, request.caller, game, seen), Where.HERE)
 
 
 @explains(NoSecondChance)

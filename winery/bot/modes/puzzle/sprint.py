@@ -1,5 +1,6 @@
-"""The board of a sprint that is practised alone."""
+"""The board of a sprint, in a race or alone."""
 
+from abc import ABC, abstractmethod
 from dataclasses import replace
 
 from discord import ButtonStyle
@@ -7,57 +8,93 @@ from discord.utils import format_dt
 
 from winery.bot.core.request import Request
 from winery.bot.core.router import control
-from winery.bot.display.controls import Control, rows
+from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Screen, Where
 from winery.bot.game.message import board_screen
 from winery.bot.game.view import Board, Finish, Heading, NextGame
-from winery.bot.modes.puzzle.board import PuzzleBoard, retry_buttons
-from winery.bot.modes.puzzle.kinds import SOLO_SPRINT, todays_puzzle
-from winery.data.game.games import Game, Status
+from winery.bot.modes.puzzle.board import (
+    SOLO_SPRINT,
+    PuzzleBoard,
+    next_or_skip,
+    retry_buttons,
+    todays_puzzle,
+)
+from winery.data.game.games import Game, ModeName, Status
 from winery.engine.rules import find_rules
-from winery.play.modes.base import Seat
-from winery.play.modes.puzzle.rules import PuzzleContext
+from winery.play.game.seats import find_seat
+from winery.play.modes.base import Context, Seat
 from winery.play.modes.puzzle.sprint import (
     SoloSprintState,
+    SprintState,
     has_ended,
     next_in_solo_sprint,
     solved_so_far,
     start_sprint,
 )
+from winery.play.modes.race.mode import next_in_race_sprint
 from winery.words import tr, tr_count, tr_in
 
-_NEXT = "next-in-solo-sprint"
 
+class SprintBoard(PuzzleBoard[Context], ABC):
+    """A sprint's board while it runs. A subclass adds what is shown once it is over."""
 
-class SoloSprintView(PuzzleBoard[PuzzleContext]):
+    @abstractmethod
+    def solved(self, seat: Seat[Context]) -> int | None:
+        """Return how many puzzles the player has solved, or None to leave the count out."""
+
+    @abstractmethod
+    def clock(self, seat: Seat[Context]) -> str:
+        """Return the line that says when the sprint ends."""
+
     def title(self, game: Game) -> str:
-        return tr("Sprint, puzzle {number}", number=SoloSprintState.of(game).index + 1)
+        return tr("Sprint, puzzle {number}", number=SprintState.of(game).index + 1)
 
-    def heading(self, seat: Seat[PuzzleContext]) -> Heading:
-        solved = solved_so_far(seat.game)
-        byline = "" if has_ended(seat) else tr_count("{count} solved", "{count} solved", solved)
+    def heading(self, seat: Seat[Context]) -> Heading:
+        solved = self.solved(seat)
+        byline = "" if solved is None else describe_solved(solved)
         return replace(super().heading(seat), byline=byline)
 
-    def board(self, seat: Seat[PuzzleContext], note: str) -> Board:
-        usual, onward = super().board(seat, note), self.next_game(seat.game).control
-        if has_ended(seat):
-            result = onward.button(tr_in("board button", "See my result"), ButtonStyle.success)
-            return replace(usual, status="⏱️ " + tr("Time is up."), lines=[], last_row=[result])
-        last_row = retry_buttons(seat, onward.button(tr_in("board button", "Skip")))
-        return replace(usual, lines=[_clock(seat.game)], last_row=last_row)
+    def board(self, seat: Seat[Context], note: str) -> Board:
+        usual, onward = super().board(seat, note), self.next_game(seat.game)
+        last_row = retry_buttons(seat, onward.control.button(onward.label_in_play))
+        return replace(usual, lines=[*usual.lines, self.clock(seat)], last_row=last_row)
 
     def next_game(self, game: Game) -> NextGame:
-        return NextGame(Control.on(game, _NEXT), tr("Next puzzle"), tr_in("board button", "Skip"))
+        return next_or_skip(Control.on(game, Act.NEXT_IN_SPRINT))
 
-    def finish(self, seat: Seat[PuzzleContext]) -> Finish:
-        game = seat.game
-        if has_ended(seat):
-            again = Control(SOLO_SPRINT, detail=game.rules.id)
-            buttons = rows(again.button(tr("Sprint again"), ButtonStyle.success), todays_puzzle())
-            return Finish(_result(game), buttons)
-        is_solved = game.status is Status.SOLVED
+    def finish(self, seat: Seat[Context]) -> Finish:
+        is_solved = seat.game.status is Status.SOLVED
         outcome = "### 🧩 " + tr("Solved!") if is_solved else tr("You skipped this one.")
-        return Finish([outcome, _clock(game)], rows(self.next_game(game).button()))
+        return Finish([outcome, self.clock(seat)], rows(self.next_game(seat.game).button()))
+
+
+def describe_solved(count: int) -> str:
+    # Translators: {count} is a number of puzzles.
+    return tr_count("{count} solved", "{count} solved", count)
+
+
+class SoloSprintView(SprintBoard[None]):
+    def solved(self, seat: Seat[None]) -> int | None:
+        return None if has_ended(seat) else solved_so_far(seat.game)
+
+    def clock(self, seat: Seat[None]) -> str:
+        when = format_dt(SoloSprintState.of(seat.game).ends_at, "R")
+        # Translators: Discord writes {when} as "in 2 minutes".
+        return "⏱️ " + tr("The sprint ends {when}.", when=when)
+
+    def board(self, seat: Seat[None], note: str) -> Board:
+        usual, onward = super().board(seat, note), self.next_game(seat.game).control
+        if not has_ended(seat):
+            return usual
+        result = onward.button(tr_in("board button", "See my result"), ButtonStyle.success)
+        return replace(usual, status="⏱️ " + tr("Time is up."), lines=[], last_row=[result])
+
+    def finish(self, seat: Seat[None]) -> Finish:
+        if not has_ended(seat):
+            return super().finish(seat)
+        again = Control(SOLO_SPRINT, detail=seat.game.rules.id)
+        buttons = rows(again.button(tr("Sprint again"), ButtonStyle.success), todays_puzzle())
+        return Finish(_result(seat.game), buttons)
 
     def stats_lines(self, stats: int) -> list[str]:
         return [
@@ -75,16 +112,11 @@ async def start(request: Request) -> Screen:
     return board_screen(seat)
 
 
-@control(_NEXT)
+@control(Act.NEXT_IN_SPRINT, "next-in-solo-sprint")  # Boards in play may still have the second.
 async def next_puzzle(request: Request) -> Screen:
-    seat = await next_in_solo_sprint(request.services, request.caller, request.control.game)
-    return board_screen(seat, Where.HERE)
-
-
-def _clock(game: Game) -> str:
-    when = format_dt(SoloSprintState.of(game).ends_at, "R")
-    # Translators: Discord writes {when} as "in 2 minutes".
-    return "⏱️ " + tr("The sprint ends {when}.", when=when)
+    seat = await find_seat(request.services, request.caller, request.control.game)
+    deal_next = next_in_race_sprint if seat.game.mode == ModeName.SPRINT else next_in_solo_sprint
+    return board_screen(await deal_next(request.services, seat), Where.HERE)
 
 
 def _result(game: Game) -> list[str]:

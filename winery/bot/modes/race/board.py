@@ -5,24 +5,19 @@ from dataclasses import replace
 from discord import ButtonStyle
 from discord.utils import format_dt
 
-from winery.bot.core.request import Request
-from winery.bot.core.router import control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, rows
-from winery.bot.display.screen import Follows, Screen, Where
+from winery.bot.display.screen import Follows
 from winery.bot.game import status
-from winery.bot.game.message import board_screen
-from winery.bot.game.view import Board, Finish, Heading, ModeView, NextGame, after_game_buttons
-from winery.bot.modes.puzzle.board import PuzzleBoard, retry_buttons
-from winery.bot.modes.race.post_parts import ASIDE, winners
+from winery.bot.game.view import Board, Finish, Heading, ModeView, after_game_buttons
+from winery.bot.modes.puzzle.sprint import SprintBoard
+from winery.bot.modes.race.post import ASIDE, winners
 from winery.data.game.entrants import Entrant
 from winery.data.game.games import Game, Status
 from winery.play import posts
 from winery.play.modes.base import Seat
-from winery.play.modes.race.cards import SprintState
-from winery.play.modes.race.mode import SprintContext, next_in_sprint
 from winery.play.modes.race.progress import RaceState
-from winery.words import tr, tr_count, tr_in
+from winery.words import tr, tr_count
 
 
 class RaceView(ModeView[RaceState]):
@@ -30,26 +25,26 @@ class RaceView(ModeView[RaceState]):
         return tr("{game} race", game=game.rules.name)
 
     def heading(self, seat: Seat[RaceState]) -> Heading:
-        """The board may be redrawn when its owner has not asked, and so with no caller's name."""
+        """Name the racer, even when the board is redrawn unasked and so has no caller."""
         racer = seat.context.entrant(seat.game.owner_id)
         name = seat.caller.name or (racer.name if racer else "")
         return replace(super().heading(seat), byline=name and markup.name(name))
 
     def board(self, seat: Seat[RaceState], note: str) -> Board:
         state = seat.context
-        board = replace(super().board(seat, note), lines=[standing(state, seat.caller.id)])
+        board = replace(super().board(seat, note), lines=[_standing(state, seat.caller.id)])
         if state.is_on:
             return board
-        play_on, standings = next_buttons(state)
+        play_on, standings = _next_buttons(state)
         if state.race.rounds > 1:
             return replace(board, last_row=[play_on, *board.last_row])
         return replace(board, last_row=[*board.last_row, standings])
 
     def finish(self, seat: Seat[RaceState]) -> Finish:
-        """While others still race, it is drawn again at the end if its token lasts until then."""
-        state, buttons = seat.context, next_buttons(seat.context)
+        """Show the racer's place. It is drawn again when the race ends, if its token lasts."""
+        state, buttons = seat.context, _next_buttons(seat.context)
         is_soon = state.ends_at - seat.now < posts.TOKEN_LIFE
-        lines = [status.finish(seat.game), standing(state, seat.caller.id, counts_down=is_soon)]
+        lines = [status.finish(seat.game), _standing(state, seat.caller.id, counts_down=is_soon)]
         if state.is_on:
             return Finish(lines, rows(*buttons), Follows(state.race.post, state.race.revision))
         return Finish(lines, [*rows(*buttons), *rows(*after_game_buttons(seat))])
@@ -60,7 +55,7 @@ class RaceView(ModeView[RaceState]):
         return [markup.dotted("**" + tr("Races") + "**", record)]
 
 
-def standing(state: RaceState, racer: int, *, counts_down: bool = True) -> str:
+def _standing(state: RaceState, racer: int, *, counts_down: bool = True) -> str:
     rank = next((rank for rank, one in state.standings if one.player_id == racer), None)
     mine = rank and tr("#{rank} of {total}", rank=rank, total=max(len(state.entrants), rank))
     if state.is_on:
@@ -81,8 +76,8 @@ def _ending(state: RaceState) -> str:
     return tr("{name} won the race", name=names[0])
 
 
-def next_buttons(state: RaceState) -> list[Button]:
-    """Where a racer can go from their board, the likeliest first."""
+def _next_buttons(state: RaceState) -> list[Button]:
+    """Return the buttons for where a racer can go from their board, the likeliest first."""
     race = state.race
     standings = Control(Act.RACE, race.id, detail=ASIDE).button(tr("Standings"))
     if state.is_on:
@@ -93,44 +88,23 @@ def next_buttons(state: RaceState) -> list[Button]:
     return [Control(Act.REMATCH, race.id).button(tr("Rematch"), ButtonStyle.success), standings]
 
 
-class SprintView(PuzzleBoard[SprintContext]):
-    def title(self, game: Game) -> str:
-        return tr("Sprint, puzzle {number}", number=SprintState.of(game).index + 1)
+class SprintView(SprintBoard[RaceState]):
+    def solved(self, seat: Seat[RaceState]) -> int | None:
+        return racer.solved if (racer := seat.context.entrant(seat.caller.id)) else None
 
-    def heading(self, seat: Seat[SprintContext]) -> Heading:
-        racer = seat.context.race.entrant(seat.caller.id)
-        byline = tr_count("{count} solved", "{count} solved", racer.solved) if racer else ""
-        return replace(super().heading(seat), byline=byline)
+    def clock(self, seat: Seat[RaceState]) -> str:
+        return _standing(seat.context, seat.caller.id)
 
-    def board(self, seat: Seat[SprintContext], note: str) -> Board:
-        usual, race = super().board(seat, note), seat.context.race
-        skip = self.next_game(seat.game).control.button(tr_in("board button", "Skip"))
-        return replace(
-            usual,
-            lines=[*usual.lines, standing(race, seat.caller.id)],
-            last_row=retry_buttons(seat, skip) if race.is_on else next_buttons(race),
-        )
+    def board(self, seat: Seat[RaceState], note: str) -> Board:
+        usual, state = super().board(seat, note), seat.context
+        return usual if state.is_on else replace(usual, last_row=_next_buttons(state))
 
-    def next_game(self, game: Game) -> NextGame:
-        return NextGame(
-            Control.on(game, Act.NEXT_IN_SPRINT), tr("Next puzzle"), tr_in("board button", "Skip")
-        )
-
-    def finish(self, seat: Seat[SprintContext]) -> Finish:
-        race, is_solved = seat.context.race, seat.game.status is Status.SOLVED
-        buttons = [self.next_game(seat.game).button()] if race.is_on else next_buttons(race)
-        outcome = "### 🧩 " + tr("Solved!") if is_solved else tr("You skipped this one.")
-        return Finish([outcome, standing(race, seat.caller.id)], rows(*buttons))
+    def finish(self, seat: Seat[RaceState]) -> Finish:
+        usual, state = super().finish(seat), seat.context
+        return usual if state.is_on else replace(usual, rows=rows(*_next_buttons(state)))
 
     def stats_lines(self, stats: list[Entrant]) -> list[str]:
         firsts = sum(one.rank == 1 and one.solved > 0 for one in stats)
         most = max(one.solved for one in stats)
         won = tr("**Sprints** · won {won} of {played}", won=firsts, played=len(stats))
         return [markup.dotted(won, tr_count("best {count} solved", "best {count} solved", most))]
-
-
-@control(Act.NEXT_IN_SPRINT)
-async def next_puzzle(request: Request) -> Screen:
-    return board_screen(
-        await next_in_sprint(request.services, request.caller, request.control.game), Where.HERE
-    )

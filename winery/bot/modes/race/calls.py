@@ -10,15 +10,13 @@ from winery.bot.core.request import Request
 from winery.bot.core.router import control
 from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Screen, Where
-from winery.bot.modes.race.post import race_screen
-from winery.bot.modes.race.post_parts import ASIDE, my_board
+from winery.bot.modes.race.post import ASIDE, my_board, race_screen
 from winery.bot.outbox import failures
 from winery.bot.outbox.messages import Notice, post_notice, post_screen, send_dm
 from winery.bot.outbox.sender import Delivery, delivers
 from winery.play.modes.race import nights
 from winery.play.modes.race.nights import PostRaceNight
 from winery.play.modes.race.progress import RaceState
-from winery.play.modes.race.report import report_on_race
 from winery.play.modes.race.starting import (
     MOST_IN_A_PING,
     CallRacer,
@@ -65,7 +63,7 @@ def _call(state: RaceState) -> Notice:
 async def show_race_night(request: Request) -> Screen:
     services, caller = request.services, request.caller
     if caller.server_id and (state := await nights.coming_race_night(services, caller.server_id)):
-        return race_screen(await report_on_race(services, state, caller), Where.PRIVATE)
+        return await race_screen(services, state, caller, Where.PRIVATE)
     race_now = Control(Act.COMMAND, detail="race").button(tr("Race now"), ButtonStyle.success)
     text = tr("There is no race night here yet. A manager can start one in `/winery setup`.")
     return Screen([text, *rows(race_now)])
@@ -78,7 +76,7 @@ async def post_race_night(delivery: Delivery, send: PostRaceNight) -> None:
     if not (state and (channel_id := state.race.channel_id)):
         return
     with speaking(await servers_language(services, send.server_id)):
-        screen = race_screen(await report_on_race(services, state, None), Where.PUBLIC)
+        screen = await race_screen(services, state, None, Where.PUBLIC)
     try:
         message_id = await post_screen(delivery, channel_id, screen)
     except discord.HTTPException as error:

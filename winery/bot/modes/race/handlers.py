@@ -9,8 +9,7 @@ from winery.bot.display.choices import DIFFICULTY_CHOICES, GAME_CHOICES, HOW_HAR
 from winery.bot.display.controls import Act, Control, Row, UnknownControl
 from winery.bot.display.screen import Screen, Where
 from winery.bot.game.message import board_screen
-from winery.bot.modes.race.post import race_screen
-from winery.bot.modes.race.post_parts import ASIDE, ROUNDS, SPRINT, my_board
+from winery.bot.modes.race.post import ASIDE, SERIES_OPTIONS, SPRINT, my_board, race_screen
 from winery.bot.modes.race.start_times import ask_which_start, suggest_starts, zone_notice
 from winery.bot.outbox.posts import draws_post
 from winery.data.game.games import ModeName
@@ -22,7 +21,6 @@ from winery.play.calendar.typed_times import WhichStart
 from winery.play.game.seats import take_seat
 from winery.play.modes.race import lobby
 from winery.play.modes.race.progress import NotStarted, RaceState
-from winery.play.modes.race.report import report_on_race
 from winery.play.modes.race.starting import current_state
 from winery.play.runtime.services import Services
 from winery.words import tr
@@ -65,71 +63,53 @@ async def race_at(request: Request) -> Answer:
 @command("join", tr("Join a race whose lobby you cannot press"))
 @app_commands.describe(code=tr("The code shown in the lobby"))
 async def join_by_code(request: Request, code: app_commands.Range[str, 1, 60]) -> Screen:
-    race_id = await lobby.current_round(
-        request.services, await lobby.find_race(request.services, code)
-    )
-    return await _show(
-        request, await lobby.join(request.services, request.caller, race_id), Where.PRIVATE
-    )
+    services = request.services
+    race_id = await lobby.current_round(services, await lobby.find_race(services, code))
+    return await _show(request, await lobby.join(services, request.caller, race_id), Where.PRIVATE)
 
 
 @control(Act.JOIN, enrols=True)
 async def join(request: Request) -> Answer:
     state = await lobby.join(request.services, request.caller, await _race_id(request))
-    return await (
-        race_board(request) if state.is_on and not state.is_counting_down else _show(request, state)
-    )
+    if state.is_on and not state.is_counting_down:
+        return await race_board(request)
+    return await _show(request, state)
 
 
 @control(Act.LEAVE)
 async def leave(request: Request) -> Screen:
-    return await _show(
-        request, await lobby.leave(request.services, request.caller, await _race_id(request))
-    )
+    state = await lobby.leave(request.services, request.caller, await _race_id(request))
+    return await _show(request, state)
 
 
 @control(Act.START)
 async def start(request: Request) -> Screen:
-    return await _show(
-        request, await lobby.start(request.services, request.caller, request.control.game)
-    )
+    state = await lobby.start(request.services, request.caller, request.control.game)
+    return await _show(request, state)
 
 
 @control(Act.RACE_FORMAT)
 async def choose_format(request: Request) -> Screen:
     services, caller, race_id = request.services, request.caller, request.control.game
     if request.chosen == SPRINT:
-        return await _show(request, await lobby.make_sprint(services, caller, race_id))
-    if request.chosen.startswith(ROUNDS):
-        return await choose_rounds(request)
-    if request.number not in (0, *lobby.TIME_LIMITS):
+        state = await lobby.make_sprint(services, caller, race_id)
+    elif request.chosen in SERIES_OPTIONS:
+        state = await lobby.set_rounds(services, caller, race_id, SERIES_OPTIONS[request.chosen])
+    elif request.number in (0, *lobby.TIME_LIMITS):
+        state = await lobby.set_time_limit(services, caller, race_id, request.number or None)
+    else:
         raise UnknownControl
-    return await _show(
-        request, await lobby.set_time_limit(services, caller, race_id, request.number or None)
-    )
-
-
-@control(Act.RACE_ROUNDS)
-async def choose_rounds(request: Request) -> Screen:
-    if (rounds := request.chosen.removeprefix(ROUNDS)) not in map(str, lobby.SERIES):
-        raise UnknownControl
-    services, race_id = request.services, request.control.game
-    return await _show(
-        request, await lobby.set_rounds(services, request.caller, race_id, int(rounds))
-    )
+    return await _show(request, state)
 
 
 @control(Act.SCHEDULE)
 async def ask_when(request: Request) -> ui.Modal:
-    lobby.check_in_charge(
-        await current_state(request.services, request.control.game), request.caller
-    )
+    race_id = request.control.game
+    lobby.check_in_charge(await current_state(request.services, race_id), request.caller)
     hint = tr("In your own time zone, up to a week ahead.")
     # Translators: the examples are read in your language too, so write them as a player would.
     example = tr("in 20 minutes, or friday 8pm")
-    return Control(Act.SCHEDULED, request.control.game).form(
-        tr("Schedule the start"), tr("When"), hint, example
-    )
+    return Control(Act.SCHEDULED, race_id).form(tr("Schedule the start"), tr("When"), hint, example)
 
 
 @control(Act.SCHEDULED)
@@ -147,9 +127,7 @@ async def schedule(request: Request) -> Answer:
 async def ask_cancel(request: Request) -> Screen:
     state = await current_state(request.services, request.control.game)
     lobby.check_in_charge(state, request.caller)
-    yes = Control(Act.CANCEL, request.control.game).button(
-        tr("Cancel the race"), ButtonStyle.danger
-    )
+    yes = Control(Act.CANCEL, state.race.id).button(tr("Cancel the race"), ButtonStyle.danger)
     if state.race.weekly:
         question = tr("**Cancel this race night?** The following week's goes ahead.")
         return Screen([question, Row(yes)])
@@ -166,15 +144,13 @@ async def cancel(request: Request) -> Screen:
 
 @control(Act.RACE)
 async def refresh(request: Request) -> Screen:
-    where = Where.PRIVATE if request.chosen == ASIDE else Where.HERE
-    return await _show(
-        request, await current_state(request.services, await _race_id(request)), where
-    )
+    state = await current_state(request.services, await _race_id(request))
+    return await _show(request, state, Where.PRIVATE if request.chosen == ASIDE else Where.HERE)
 
 
 @control(Act.RACE_BOARD)
 async def race_board(request: Request) -> Answer:
-    """Where the bot may not edit the post, the press brings the standings up to date too."""
+    """Show the racer's board, and redraw the post too if the bot may not edit it unasked."""
     state = await current_state(request.services, await _race_id(request))
     entrant = state.entrant(request.caller.id)
     if entrant is None:
@@ -197,7 +173,7 @@ async def rematch(request: Request) -> Screen:
 @draws_post(ModeName.RACE)
 async def current_post(services: Services, race_id: int) -> Screen:
     state = await current_state(services, await lobby.current_round(services, race_id))
-    return race_screen(await report_on_race(services, state, None), Where.HERE)
+    return await race_screen(services, state, None, Where.HERE)
 
 
 @explains(NotStarted)
@@ -223,4 +199,4 @@ async def _show(request: Request, state: RaceState, where: Where = Where.HERE) -
     if (latest := await lobby.current_round(services, state.race.id)) != state.race.id:
         state = await current_state(services, latest)
     viewer = request.caller if where is Where.PRIVATE or request.on_private_message else None
-    return race_screen(await report_on_race(services, state, viewer), where)
+    return await race_screen(services, state, viewer, where)

@@ -36,7 +36,7 @@ async def suggest_starts(interaction: Interaction[Any], typed: str) -> list[Choi
 
 
 def ask_which_start(question: WhichStart, control: Control) -> Screen:
-    """Each button is `control`, with text for one reading added to its detail."""
+    """Offer a button for each reading: `control`, with that reading added to its detail."""
     buttons = [
         control._replace(detail=control.detail + exact_text(start, question.zone)).button(
             _written(start, question.zone)
@@ -47,7 +47,7 @@ def ask_which_start(question: WhichStart, control: Control) -> Screen:
 
 
 async def zone_notice(request: Request, when: str | None, *, weekly: bool = False) -> list[Screen]:
-    """For someone who has typed a time of day and has chosen no time zone."""
+    """Say how a typed time of day was read, if the player has chosen no time zone."""
     services, caller = request.services, request.caller
     if not (when and when.strip()) or (await preferences(services, caller)).zone:
         return []
@@ -60,9 +60,8 @@ async def zone_notice(request: Request, when: str | None, *, weekly: bool = Fals
         time=_written(start, zone),
         city=city(zone.key),
     )
-    return [
-        Screen([text, Control(Act.ZONE).menu(tr("Pick your time"), zone_options(services.now()))])
-    ]
+    menu = Control(Act.ZONE).menu(tr("Pick your time"), zone_options(services.now()))
+    return [Screen([text, menu])]
 
 
 def _written(start: Start, zone: tzinfo) -> str:

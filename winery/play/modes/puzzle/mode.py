@@ -1,6 +1,5 @@
 """Puzzles played alone: a player's own series, and each day's."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import partial
@@ -13,27 +12,27 @@ from winery.data.modes.puzzle import (
     waiting_chances,
 )
 from winery.data.players.settings import lock_player
+from winery.data.records import Deal
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.puzzles import TAPS_BY_GRADE
 from winery.engine.rules import Rules
 from winery.engine.text import quoted
 from winery.play.calendar.days import closing_time, open_days
-from winery.play.game.changes import GameOver, Stale, act
 from winery.play.game.creating import create_entry, start_game
 from winery.play.game.seats import find_seat, take_seat
 from winery.play.modes.base import Allowed, Contest, Seat
 from winery.play.modes.daily.attempts import mark_attempt_used, was_attempt_used
 from winery.play.modes.puzzle.rules import (
-    PuzzleContext,
+    GoalState,
     PuzzleRules,
-    Skip,
-    as_a_deal,
+    answer_and_goal,
+    give_up_puzzle,
     puzzle_in,
     with_autoplay,
 )
 from winery.play.modes.puzzle.supply import MOST_TAPS, choose_puzzle, daily_puzzle
-from winery.play.modes.state import GameState, Progress
+from winery.play.modes.state import Progress
 from winery.play.players.achievements import read_streak, record_milestone
 from winery.play.players.zones import today_for, zone_of
 from winery.play.posts import day_changed
@@ -49,10 +48,8 @@ GRADE_NAMES = {
 
 
 @dataclass(frozen=True)
-class PuzzleState(GameState):
+class PuzzleState(GoalState):
     mode = ModeName.PUZZLE
-    goal: str
-    """The code of the card to send home."""
     day: date | None = None
     """Set for a day's puzzle, which counts until `closes_at`."""
     closes_at: datetime | None = None
@@ -65,7 +62,7 @@ class PuzzleState(GameState):
 class PuzzleProgress(Progress):
     mode = ModeName.PUZZLE
     run: int = 0
-    """Solved in a row. Only seeing an answer or skipping a puzzle ends it."""
+    """How many are solved in a row. Only seeing an answer or skipping a puzzle ends it."""
     best_run: int = 0
     taps: int = TAPS_BY_GRADE["easy"][0]
     """The length of puzzle that the player has reached."""
@@ -74,16 +71,16 @@ class PuzzleProgress(Progress):
 
 
 @dataclass(frozen=True)
-class SoloPuzzleContext(PuzzleContext):
+class PuzzleContext:
     progress: PuzzleProgress
     streak: int = 0
     """The player's streak of days, once they have solved a day's puzzle."""
     has_second_chance: bool = False
-    """Read only before the first tap and after the last, when it is offered."""
+    """Whether one is waiting. It is read only before the first tap and after the last."""
 
 
 class SkipResetsCount(Refusal):
-    def __init__(self, seat: Seat[SoloPuzzleContext]) -> None:
+    def __init__(self, seat: Seat[PuzzleContext]) -> None:
         super().__init__(
             tr(
                 "Your count of puzzles in a row goes from {number} back to 0.",
@@ -93,8 +90,8 @@ class SkipResetsCount(Refusal):
         self.seat = seat
 
 
-class PuzzleMode(PuzzleRules[SoloPuzzleContext]):
-    async def observe(self, connection: Connection, seat: Seat) -> Seat[SoloPuzzleContext]:
+class PuzzleMode(PuzzleRules[PuzzleContext]):
+    async def observe(self, connection: Connection, seat: Seat) -> Seat[PuzzleContext]:
         game, state, streak = seat.game, PuzzleState.of(seat.game), 0
         if game.is_over and state.day:
             today = await today_for(connection, game.owner_id, seat.now)
@@ -102,16 +99,14 @@ class PuzzleMode(PuzzleRules[SoloPuzzleContext]):
         progress = await PuzzleProgress.load(connection, game.owner_id)
         offers = game.is_over or not game.history.turns
         waiting = offers and bool(await waiting_chances(connection, game.owner_id))
-        context = SoloPuzzleContext(puzzle_in(game, state.goal), progress, streak, waiting)
-        return with_autoplay(seat, context)
+        return with_autoplay(seat, PuzzleContext(progress, streak, waiting))
 
-    def allowed(self, seat: Seat[SoloPuzzleContext]) -> Allowed:
+    def allowed(self, seat: Seat[PuzzleContext]) -> Allowed:
         is_ranked = PuzzleState.of(seat.game).still_counts(seat.now) and not seat.game.assisted
         costs = [tr("Your result will say so.")] if is_ranked else []
         if seat.context.progress.run:
             costs.append(SkipResetsCount(seat).words)
-        warning = sentences(*costs)
-        return replace(super().allowed(seat), hint_warning=warning or None)
+        return replace(super().allowed(seat), hint_warning=sentences(*costs) or None)
 
     async def on_create(self, connection: Connection, game: Game) -> None:
         state = PuzzleState.of(game)
@@ -119,17 +114,17 @@ class PuzzleMode(PuzzleRules[SoloPuzzleContext]):
             await save_puzzle_result(connection, game.owner_id, state.day, game.id, solved=False)
         else:
             progress = await PuzzleProgress.load(connection, game.owner_id)
-            taps = puzzle_in(game, state.goal).taps
+            taps = puzzle_in(game).taps
             await replace(progress, taps=taps, game_id=game.id).save(connection, game.owner_id)
 
     async def record(
-        self, connection: Connection, seat: Seat[SoloPuzzleContext], after: Game
-    ) -> SoloPuzzleContext:
+        self, connection: Connection, seat: Seat[PuzzleContext], after: Game
+    ) -> PuzzleContext:
         state, progress = PuzzleState.of(after), seat.context.progress
         if after.status is Status.GIVEN_UP or (after.assisted and not seat.game.assisted):
             progress = replace(progress, run=0)
         elif after.status is Status.SOLVED and not after.assisted:
-            run, taps = progress.run + 1, max(progress.taps, seat.context.puzzle.taps + 1)
+            run, taps = progress.run + 1, max(progress.taps, puzzle_in(after).taps + 1)
             progress = replace(progress, run=run, best_run=max(progress.best_run, run), taps=taps)
         if progress != seat.context.progress:
             await progress.save(connection, after.owner_id)
@@ -164,10 +159,10 @@ class PuzzleMode(PuzzleRules[SoloPuzzleContext]):
 
 async def new_puzzle(
     services: Services, caller: Caller, rules: Rules, difficulty: str | None
-) -> Seat[SoloPuzzleContext]:
-    """A grade's shortest. With none named, the unsolved puzzle or the next in the series.
+) -> Seat:
+    """Deal the shortest puzzle of a difficulty, or with none named, go on with the series.
 
-    Leaving an unsolved puzzle for another game or grade skips it.
+    Leaving an unsolved puzzle for another game or difficulty skips it.
     """
     if difficulty not in (None, *TAPS_BY_GRADE):
         raise Refusal(
@@ -182,34 +177,28 @@ async def new_puzzle(
         return await take_seat(services, caller, unsolved.id)
     if unsolved:
         await skip(services, await find_seat(services, caller, unsolved.id))
-    if difficulty:
-        return await _start(services, caller, rules, TAPS_BY_GRADE[difficulty][0])
-    return await _start(
-        services, caller, rules, progress.taps if progress.run else PuzzleProgress.taps
-    )
+    if progress.run and not difficulty:
+        return await _start(services, caller, rules, progress.taps)
+    return await _start(services, caller, rules, TAPS_BY_GRADE[difficulty or "easy"][0])
 
 
 async def skip(services: Services, seat: Seat, *, confirmed: bool = False) -> None:
     """Give up the puzzle if it is unsolved. A day's puzzle is only set aside, at no cost."""
-    game = seat.game
-    if not (game.is_over or PuzzleState.of(game).day):
+    if not (seat.game.is_over or PuzzleState.of(seat.game).day):
         if seat.context.progress.run and not confirmed:
             raise SkipResetsCount(seat)
-        with suppress(GameOver, Stale):  # The button was pressed twice.
-            await act(services, seat.caller, Skip(), game.id, game.revision)
+        await give_up_puzzle(services, seat)
 
 
-async def next_puzzle(services: Services, seat: Seat) -> Seat[SoloPuzzleContext]:
-    """The player's unsolved puzzle, or else the next in their series."""
+async def next_puzzle(services: Services, seat: Seat) -> Seat:
+    """Return the player's unsolved puzzle, or else deal the next in their series."""
     progress, unsolved = await _series(services, seat.caller)
     if unsolved:
         return await take_seat(services, seat.caller, unsolved.id)
     return await _start(services, seat.caller, seat.game.rules, progress.taps)
 
 
-async def open_daily_puzzle(
-    services: Services, caller: Caller, day: date | None = None
-) -> Seat[SoloPuzzleContext]:
+async def open_daily_puzzle(services: Services, caller: Caller, day: date | None = None) -> Seat:
     async with services.database.read() as connection:
         zone = await zone_of(connection, caller.id)
         day = day or await today_for(connection, caller.id, services.now())
@@ -217,26 +206,23 @@ async def open_daily_puzzle(
     async with services.database.write() as connection:
         await lock_player(connection, caller.id)
         if (game_id := await puzzle_entry(connection, caller.id, day)) is None:
-            state = PuzzleState(puzzle.goal.code, day, closing_time(day, zone))
+            state = PuzzleState(*answer_and_goal(puzzle), day, closing_time(day, zone))
             seen = await was_attempt_used(connection, caller.id, ModeName.PUZZLE, day)
-            deal = as_a_deal(puzzle)
-            game_id = (
-                await create_entry(services, connection, caller.id, deal, state, assisted=seen)
-            ).id
+            deal = Deal(puzzle.position)
+            game = await create_entry(services, connection, caller.id, deal, state, assisted=seen)
+            game_id = game.id
     return await take_seat(services, caller, game_id)
 
 
 async def _series(services: Services, caller: Caller) -> tuple[PuzzleProgress, Game | None]:
-    """Their progress, and the last puzzle dealt if it is unsolved."""
+    """Return the player's progress, and the last puzzle dealt if it is unsolved."""
     async with services.database.read() as connection:
         progress = await PuzzleProgress.load(connection, caller.id)
         last = await load_game(connection, progress.game_id) if progress.game_id else None
     return progress, last if last and not last.is_over else None
 
 
-async def _start(
-    services: Services, caller: Caller, rules: Rules, taps: int
-) -> Seat[SoloPuzzleContext]:
+async def _start(services: Services, caller: Caller, rules: Rules, taps: int) -> Seat:
     puzzle = await choose_puzzle(services, rules, min(taps, MOST_TAPS), caller.id)
-    state = PuzzleState(puzzle.goal.code)
-    return await start_game(services, caller, as_a_deal(puzzle), state, private=True)
+    state = PuzzleState(*answer_and_goal(puzzle))
+    return await start_game(services, caller, Deal(puzzle.position), state, private=True)

@@ -1,27 +1,57 @@
-"""How any puzzle is played. Its answer is stored as its rating's line, so its par is its taps."""
+"""The rules that every kind of puzzle shares: a few taps, an answer, and a way to skip."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from winery.data.game.games import Game, Status
-from winery.data.records import Deal, Rating
 from winery.engine.cards import CARDS
 from winery.engine.errors import Refusal
 from winery.engine.history import History
+from winery.engine.moves import Move
 from winery.engine.notation.move_text import read_printed_moves, write_moves
 from winery.engine.puzzles import Puzzle
 from winery.play.game.actions import Ability, Action
-from winery.play.game.changes import act, seat_in_play
+from winery.play.game.changes import GameOver, Stale, act, seat_in_play
 from winery.play.game.fair_play import gate
-from winery.play.modes.base import NOT_IN_A_PUZZLE, Allowed, Mode, Seat, Traits
+from winery.play.modes.base import NOT_IN_A_PUZZLE, Allowed, Context, Mode, Seat, Traits
+from winery.play.modes.state import GameState
 from winery.play.runtime.services import Caller, Services
-from winery.solver.answers import Verdict
 from winery.words import tr, tr_count
 
 
 @dataclass(frozen=True)
+class AnyPuzzleState(GameState):
+    answer: str
+    """The codes of the moves of one shortest solution."""
+
+
+@dataclass(frozen=True)
+class GoalState(AnyPuzzleState):
+    goal: str
+    """The code of the card to send home."""
+
+
+def answer_and_goal(puzzle: Puzzle) -> tuple[str, str]:
+    """Return the first two fields of the puzzle's `GoalState`."""
+    return write_moves(puzzle.line), puzzle.goal.code
+
+
+def answer_to(game: Game) -> tuple[Move, ...]:
+    return read_printed_moves(AnyPuzzleState.of(game).answer)
+
+
+def puzzle_in(game: Game) -> Puzzle:
+    state = GoalState.of(game)
+    return Puzzle(game.history.start, CARDS[state.goal], read_printed_moves(state.answer))
+
+
+def taps_left(game: Game) -> int:
+    return len(answer_to(game)) - len(game.history.turns)
+
+
+@dataclass(frozen=True)
 class ShowAnswer(Action):
-    """The puzzle goes back to its start, so that the answer can be followed."""
+    """Take the puzzle back to its start, so that the answer can be followed."""
 
     needs = Ability.ANSWER
 
@@ -30,35 +60,25 @@ class ShowAnswer(Action):
 
 
 @dataclass(frozen=True)
-class Skip(Action):
+class _Skip(Action):
     needs = None
 
     def __call__(self, game: Game, _autoplay: bool) -> Game:
         return replace(game, status=Status.GIVEN_UP)
 
 
-@dataclass(frozen=True)
-class PuzzleContext:
-    puzzle: Puzzle
+class PuzzleRules(Mode[Context]):
+    """The base of every puzzle's mode. Unless `amend` is replaced, the goal is one card home."""
 
-    def taps_left(self, game: Game) -> int:
-        return self.puzzle.taps - len(game.history.turns)
-
-
-AnyPuzzleContext = TypeVar("AnyPuzzleContext", bound=PuzzleContext)
-
-
-class PuzzleRules(Mode[AnyPuzzleContext]):
     traits = Traits(whole_game=False)
+    out_of_taps: str = tr("There are no taps left; undo, or try again.")
 
-    def allowed(self, seat: Seat[AnyPuzzleContext]) -> Allowed:
+    def allowed(self, seat: Seat[Context]) -> Allowed:
         rights = super().allowed(seat).refusing(NOT_IN_A_PUZZLE)
-        if seat.context.taps_left(seat.game):
-            return rights
-        return rights.without(tr("There are no taps left; undo, or try again."), Ability.MOVE)
+        return rights if taps_left(seat.game) else rights.without(self.out_of_taps, Ability.MOVE)
 
-    def amend(self, seat: Seat[AnyPuzzleContext], action: Action, after: Game) -> Game:
-        puzzle, tapped = seat.context.puzzle, History(after.history.start)
+    def amend(self, seat: Seat[Context], action: Action, after: Game) -> Game:
+        puzzle, tapped = puzzle_in(after), History(after.history.start)
         for turn in after.history.turns:
             tapped = tapped.play(turn[0], autoplay=True)
             if tapped.turns[-1] != turn:
@@ -75,17 +95,7 @@ class PuzzleRules(Mode[AnyPuzzleContext]):
         return replace(after, status=Status.SOLVED) if is_solved else after
 
 
-def as_a_deal(puzzle: Puzzle) -> Deal:
-    answer = Rating(Verdict.UNKNOWN, write_moves(puzzle.line), proved=True)
-    return Deal(puzzle.position, None, answer)
-
-
-def puzzle_in(game: Game, goal: str) -> Puzzle:
-    assert game.rating
-    return Puzzle(game.history.start, CARDS[goal], read_printed_moves(game.rating.line))
-
-
-def with_autoplay(seat: Seat, context: AnyPuzzleContext) -> Seat[AnyPuzzleContext]:
+def with_autoplay(seat: Seat, context: Context) -> Seat[Context]:
     return replace(seat, player=replace(seat.player, autoplay=True), context=context)
 
 
@@ -93,8 +103,13 @@ async def show_answer(
     services: Services, caller: Caller, game_id: int, seen: int, *, consent: bool
 ) -> Seat:
     seat = await seat_in_play(services, caller, game_id, seen)
-    if not isinstance(seat.context, PuzzleContext):
-        raise Refusal(tr("Only a puzzle has an answer."))
+    AnyPuzzleState.of(seat.game)  # Refuses any other kind of game.
     async with gate(services, seat, Ability.ANSWER, consent=consent):
-        pass  # It is stored with the game.
+        pass  # The answer is stored with the game.
     return await act(services, caller, ShowAnswer(), game_id, seen)
+
+
+async def give_up_puzzle(services: Services, seat: Seat) -> None:
+    """Skip the seat's puzzle, unless it is over."""
+    with suppress(GameOver, Stale):  # The button may be pressed twice.
+        await act(services, seat.caller, _Skip(), seat.game.id)

@@ -1,6 +1,6 @@
 """Second chances: the position in which a player lost a game, as a puzzle of one move.
 
-Every move was judged beforehand, so none waits.
+Games are searched in the background, one at a time. Every move is judged then, so no tap waits.
 """
 
 from dataclasses import dataclass, replace
@@ -10,31 +10,26 @@ from functools import partial
 from winery.data.game.games import Game, ModeName, Status, load_game
 from winery.data.modes.puzzle import games_to_search, mark_dealt, save_search, waiting_chances
 from winery.data.players.settings import lock_player
-from winery.data.records import Deal, LosingChoice, Rating
+from winery.data.records import Deal, LosingChoice
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
-from winery.engine.history import History
 from winery.engine.notation.board_text import read_printed_board, write_board
 from winery.engine.notation.move_text import write_moves
 from winery.play.calendar.days import last_closed_everywhere
 from winery.play.game.actions import Ability, Action
-from winery.play.game.changes import act, seat_in_play
 from winery.play.game.creating import start_game
 from winery.play.game.fair_play import InContest, contest_with, gate
-from winery.play.game.findings import par_of
 from winery.play.game.seats import find_seat, take_seat
 from winery.play.modes import modes_with
-from winery.play.modes.base import NOT_IN_A_PUZZLE, Allowed, Contest, Mode, Seat, Traits
-from winery.play.modes.state import GameState, Progress
+from winery.play.modes.base import Contest, Seat
+from winery.play.modes.puzzle.rules import AnyPuzzleState, PuzzleRules, ShowAnswer, answer_to
+from winery.play.modes.state import Progress
 from winery.play.runtime.services import Caller, Services, first_id_at
-from winery.solver.answers import Verdict
 from winery.words import tr
 
 
 @dataclass(frozen=True)
-class SecondChanceState(GameState):
-    """One right move is stored as the rating's line."""
-
+class SecondChanceState(AnyPuzzleState):
     mode = ModeName.SECOND_CHANCE
     source_id: int
     """The game that was lost."""
@@ -55,18 +50,7 @@ class SecondChanceProgress(Progress):
 @dataclass(frozen=True)
 class SecondChanceContext:
     has_another: bool = False
-    """Read once this one is over."""
-
-
-@dataclass(frozen=True)
-class PlayAnswer(Action):
-    """It ends the puzzle unsolved, with a right move on the board."""
-
-    needs = Ability.ANSWER
-
-    def __call__(self, game: Game, autoplay: bool) -> Game:
-        history = History(game.history.start).play(par_of(game)[0], autoplay=autoplay)
-        return replace(game, history=history, status=Status.GIVEN_UP, assisted=True)
+    """Whether another is waiting. It is read only once this one is over."""
 
 
 class NoSecondChance(Refusal):
@@ -90,18 +74,12 @@ class MarksGameAssisted(Refusal):
         self.source = source
 
 
-class SecondChanceMode(Mode[SecondChanceContext]):
-    traits = Traits(whole_game=False)
+class SecondChanceMode(PuzzleRules[SecondChanceContext]):
+    out_of_taps = tr("That move loses the game; undo it to try another.")
 
     async def observe(self, connection: Connection, seat: Seat) -> Seat[SecondChanceContext]:
         waiting = seat.game.is_over and await waiting_chances(connection, seat.game.owner_id)
         return replace(seat, context=SecondChanceContext(bool(waiting)))
-
-    def allowed(self, seat: Seat[SecondChanceContext]) -> Allowed:
-        rights = super().allowed(seat).refusing(NOT_IN_A_PUZZLE)
-        if not seat.game.history.turns:
-            return rights
-        return rights.without(tr("That move loses the game; undo it to try another."), Ability.MOVE)
 
     async def on_create(self, connection: Connection, game: Game) -> None:
         await mark_dealt(connection, game.owner_id, SecondChanceState.of(game).source_id)
@@ -111,18 +89,20 @@ class SecondChanceMode(Mode[SecondChanceContext]):
     async def intercept(
         self, services: Services, seat: Seat[SecondChanceContext], action: Action
     ) -> None:
-        """Each move earns a verdict, and the cards may have become a contest's since the deal."""
+        """Refuse a move, which earns a verdict, if the cards have since become a contest's."""
         if contest := await _contest_with_source(services, seat.caller, seat.game):
             raise InContest(contest, tr("This puzzle must wait."))
 
     def amend(self, seat: Seat[SecondChanceContext], action: Action, after: Game) -> Game:
+        """Judge the move. Asking for the answer plays it, and ends the puzzle unsolved."""
         history = after.history
+        if isinstance(action, ShowAnswer):
+            history = history.play(answer_to(after)[0], autoplay=seat.player.autoplay)
+            return replace(after, history=history, status=Status.GIVEN_UP)
         if len(history.turns) > 1 or history.ends_in_shortcut:
             raise Refusal(tr("This puzzle takes one move."))
-        move = history.last_move
-        is_solved = (
-            move and not after.is_over and move.code not in SecondChanceState.of(after).losing
-        )
+        move, losing = history.last_move, SecondChanceState.of(after).losing
+        is_solved = move and move.code not in losing
         return replace(after, status=Status.SOLVED) if is_solved else after
 
     async def record(
@@ -139,8 +119,8 @@ class SecondChanceMode(Mode[SecondChanceContext]):
 
 async def open_second_chance(
     services: Services, caller: Caller, agreed_to: int | None = None
-) -> Seat[SecondChanceContext]:
-    """The unsolved one, or else the next. `agreed_to` is a game that may be marked assisted."""
+) -> Seat:
+    """Open the unsolved one, or deal the next. `agreed_to` is a game that may become assisted."""
     async with services.database.read() as connection:
         unsolved = await _unsolved(connection, caller.id)
         waiting = await waiting_chances(connection, caller.id)
@@ -158,18 +138,8 @@ async def open_second_chance(
     raise NoSecondChance
 
 
-async def see_answer(
-    services: Services, caller: Caller, game_id: int, seen: int
-) -> Seat[SecondChanceContext]:
-    seat = await seat_in_play(services, caller, game_id, seen)
-    SecondChanceState.of(seat.game)  # Refuses any other kind of game.
-    async with gate(services, seat, Ability.ANSWER):
-        pass  # It is stored with the game.
-    return await act(services, caller, PlayAnswer(), game_id, seen)
-
-
 async def _contest_with_source(services: Services, caller: Caller, puzzle: Game) -> Contest | None:
-    """It looks at the cards of the game that the puzzle came from."""
+    """Return the contest, if any, that holds the cards of the game that the puzzle came from."""
     source = await find_seat(services, caller, SecondChanceState.of(puzzle).source_id)
     return await contest_with(services, caller, source.game.history.start)
 
@@ -184,20 +154,17 @@ async def _unsolved(connection: Connection, player_id: int) -> Game | None:
     return game if game and not game.is_over else None
 
 
-async def _deal(
-    services: Services, source: Seat, choice: LosingChoice
-) -> Seat[SecondChanceContext]:
+async def _deal(services: Services, source: Seat, choice: LosingChoice) -> Seat:
     caller = source.caller
 
     async def already_dealt(connection: Connection) -> Game | None:
-        """The button may be pressed twice."""
-        await lock_player(connection, caller.id)
+        await lock_player(connection, caller.id)  # The button may be pressed twice.
         return await _unsolved(connection, caller.id)
 
     async with gate(services, source, Ability.REVIEW):
-        position = read_printed_board(choice.board, source.game.rules)
-    deal = Deal(position, None, Rating(Verdict.WINNABLE, choice.answer))
-    state = SecondChanceState(source.game.id, choice.played, tuple(choice.losing.split()))
+        deal = Deal(read_printed_board(choice.board, source.game.rules))
+    losing = tuple(choice.losing.split())
+    state = SecondChanceState(choice.answer, source.game.id, choice.played, losing)
     return await start_game(services, caller, deal, state, private=True, precheck=already_dealt)
 
 
@@ -226,7 +193,7 @@ async def look_for_second_chances(services: Services) -> None:
 
 
 def _queue(services: Services, game_ids: list[int]) -> None:
-    """Only one search waits at a time, and it joins the back of the queue."""
+    """Queue a search of the first game, which queues the rest behind any other work."""
     if game_ids:
         services.background.add("second chances", partial(_search_first, services, game_ids))
 

@@ -1,47 +1,56 @@
-"""A sprint that is practised alone. It belongs to no race, and only the player's best is kept."""
+"""Sprints: as many puzzles as possible in three minutes, each stored as a game of its own.
 
-from contextlib import suppress
+What every sprint shares is here, with the sprint that is practised alone. A race's is in
+`race/mode.py`.
+"""
+
 from dataclasses import dataclass, replace
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from winery.data.game.games import Game, ModeName, Status, load_game
 from winery.data.players.settings import lock_player
+from winery.data.records import Deal
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.rules import Rules
 from winery.play.game.actions import Ability, Action
-from winery.play.game.changes import GameOver, Stale, act
 from winery.play.game.creating import start_game
 from winery.play.game.seats import find_seat
 from winery.play.modes.base import Allowed, Seat
 from winery.play.modes.puzzle.rules import (
-    PuzzleContext,
+    GoalState,
     PuzzleRules,
-    Skip,
-    as_a_deal,
-    puzzle_in,
+    answer_and_goal,
+    give_up_puzzle,
     with_autoplay,
 )
 from winery.play.modes.puzzle.supply import choose_puzzle
-from winery.play.modes.race.cards import SPRINT_PUZZLES, taps_in_sprint
-from winery.play.modes.race.progress import SPRINT
-from winery.play.modes.state import GameState, Progress
+from winery.play.modes.state import Progress
 from winery.play.runtime.services import Caller, Services
 from winery.words import tr
 
-_NOT_IN_A_SPRINT = {Ability.ANSWER: tr("You cannot see the answer in a sprint.")}
+SPRINT_TIME = timedelta(minutes=3)
+SPRINT_TAPS = [taps for taps in (3, 4, 5, 6) for _ in range(6)]
+"""The length of each puzzle of a sprint, in order."""
+NO_ANSWER = tr("You cannot see the answer in a sprint.")
 
 
 @dataclass(frozen=True)
-class SoloSprintState(GameState):
+class SprintState(GoalState):
+    index: int
+    """The puzzle's place in the sprint, from 0."""
+
+    @property
+    def is_last(self) -> bool:
+        return self.index + 1 == len(SPRINT_TAPS)
+
+
+@dataclass(frozen=True)
+class SoloSprintState(SprintState):
     mode = ModeName.SOLO_SPRINT
-    goal: str
-    """The code of the card to send home."""
     ends_at: datetime
     best_before: int
     """The player's best when this sprint began."""
-    index: int = 0
-    """Its place in the sequence, from 0."""
     solved_before: int = 0
 
 
@@ -59,56 +68,49 @@ def solved_so_far(game: Game) -> int:
 
 def has_ended(seat: Seat) -> bool:
     state = SoloSprintState.of(seat.game)
-    return seat.now >= state.ends_at or (seat.game.is_over and state.index + 1 == SPRINT_PUZZLES)
+    return seat.now >= state.ends_at or (seat.game.is_over and state.is_last)
 
 
-class SoloSprintMode(PuzzleRules[PuzzleContext]):
-    async def observe(self, connection: Connection, seat: Seat) -> Seat[PuzzleContext]:
-        goal = SoloSprintState.of(seat.game).goal
-        return with_autoplay(seat, PuzzleContext(puzzle_in(seat.game, goal)))
+class SoloSprintMode(PuzzleRules[None]):
+    async def observe(self, connection: Connection, seat: Seat) -> Seat[None]:
+        return with_autoplay(seat, None)
 
-    def allowed(self, seat: Seat[PuzzleContext]) -> Allowed:
-        return super().allowed(seat).refusing(_NOT_IN_A_SPRINT)
+    def allowed(self, seat: Seat[None]) -> Allowed:
+        return super().allowed(seat).without(NO_ANSWER, Ability.ANSWER)
 
     async def on_create(self, connection: Connection, game: Game) -> None:
         progress = await SoloSprintProgress.load(connection, game.owner_id)
         await replace(progress, game_id=game.id).save(connection, game.owner_id)
 
-    def amend(self, seat: Seat[PuzzleContext], action: Action, after: Game) -> Game:
+    def amend(self, seat: Seat[None], action: Action, after: Game) -> Game:
         """Once time is up, any action only ends the puzzle."""
         if has_ended(seat):
             return replace(seat.game, status=Status.GIVEN_UP)
         return super().amend(seat, action, after)
 
-    async def record(
-        self, connection: Connection, seat: Seat[PuzzleContext], after: Game
-    ) -> PuzzleContext:
+    async def record(self, connection: Connection, seat: Seat[None], after: Game) -> None:
         if after.status is Status.SOLVED:
             progress = await SoloSprintProgress.load(connection, after.owner_id)
             best = max(progress.best, solved_so_far(after))
             await replace(progress, best=best).save(connection, after.owner_id)
-        return seat.context
 
     async def stats(self, connection: Connection, player_id: int, today: date) -> int:
         return (await SoloSprintProgress.load(connection, player_id)).best
 
 
-async def start_sprint(services: Services, caller: Caller, rules: Rules) -> Seat[PuzzleContext]:
-    """The clock starts once the first puzzle has been found."""
-    puzzle = await choose_puzzle(services, rules, taps_in_sprint(0), caller.id)
+async def start_sprint(services: Services, caller: Caller, rules: Rules) -> Seat:
+    """Start a sprint alone. Its clock starts once the first puzzle has been found."""
+    puzzle = await choose_puzzle(services, rules, SPRINT_TAPS[0], caller.id)
     async with services.database.read() as connection:
         best = (await SoloSprintProgress.load(connection, caller.id)).best
-    state = SoloSprintState(puzzle.goal.code, services.now() + SPRINT, best)
-    return await start_game(services, caller, as_a_deal(puzzle), state, private=True)
+    state = SoloSprintState(*answer_and_goal(puzzle), 0, services.now() + SPRINT_TIME, best)
+    return await start_game(services, caller, Deal(puzzle.position), state, private=True)
 
 
-async def next_in_solo_sprint(
-    services: Services, caller: Caller, game_id: int
-) -> Seat[PuzzleContext]:
-    """It skips this one if it is unsolved. Asking twice gives the same one."""
-    state = SoloSprintState.of((await find_seat(services, caller, game_id)).game)
-    with suppress(GameOver, Stale):
-        await act(services, caller, Skip(), game_id)
+async def next_in_solo_sprint(services: Services, seat: Seat) -> Seat:
+    """Skip this puzzle if it is unsolved, and deal the next. Asking twice gives the same one."""
+    caller, game_id, state = seat.caller, seat.game.id, SoloSprintState.of(seat.game)
+    await give_up_puzzle(services, seat)
     seat = await find_seat(services, caller, game_id)
     if has_ended(seat) or not seat.game.is_over:
         return seat
@@ -122,7 +124,9 @@ async def next_in_solo_sprint(
         return dealt
 
     index, solved = state.index + 1, solved_so_far(seat.game)
-    puzzle = await choose_puzzle(services, seat.game.rules, taps_in_sprint(index), caller.id)
-    state = replace(state, goal=puzzle.goal.code, index=index, solved_before=solved)
-    deal = as_a_deal(puzzle)
-    return await start_game(services, caller, deal, state, private=True, precheck=already_dealt)
+    puzzle = await choose_puzzle(services, seat.game.rules, SPRINT_TAPS[index], caller.id)
+    following = SoloSprintState(
+        *answer_and_goal(puzzle), index, state.ends_at, state.best_before, solved
+    )
+    deal = Deal(puzzle.position)
+    return await start_game(services, caller, deal, following, private=True, precheck=already_dealt)

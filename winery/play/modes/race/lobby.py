@@ -33,7 +33,6 @@ from winery.words import tr, tr_count
 
 MOST_RACERS = 100
 TIME_LIMITS = (10, 20, 30)
-SERIES = (1, 3, 5)
 _CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ23456789"
 """Without vowels, so that a code spells no word, and without look-alikes such as 0 and O."""
 
@@ -48,9 +47,11 @@ async def open_lobby(
     if difficulty == ANY:
         raise Refusal(tr("A race needs a winnable deal, so choose a difficulty other than any."))
     choose_grade(services, rules, difficulty)
-    race = Race(services.new_id(), new_code(services), rules.id, difficulty, None, None)
+    scheduled_at = await _start_time(services, caller, when)
+    race = Race(
+        services.new_id(), new_code(services), rules.id, difficulty, scheduled_at=scheduled_at
+    )
     race = replace(race, server_id=caller.server_id, channel_id=caller.channel_id)
-    race = replace(race, scheduled_at=await _start_time(services, caller, when))
     await look_for_cards(services, race, caller.id)
     async with services.database.write() as connection:
         await lock_player(connection, caller.id)
@@ -59,7 +60,7 @@ async def open_lobby(
 
 
 async def rematch(services: Services, caller: Caller, race_id: int) -> tuple[RaceState, bool]:
-    """The next lobby, and whether it needs a post. Everyone who presses lands in the same one.
+    """Join the next lobby, which everyone who asks shares. Return it and whether it needs a post.
 
     It keeps the score, and stays where the race was: from elsewhere, it takes over the post.
     """
@@ -68,27 +69,14 @@ async def rematch(services: Services, caller: Caller, race_id: int) -> tuple[Rac
         await lock_player(connection, caller.id)
         last = await lock_and_advance_race(connection, race_id, services.now())
         while last.race.rematch_id and (later := await load_race(connection, last.race.rematch_id)):
-            last = await lock_and_advance_race(
-                connection, await latest_on_post(connection, later.post), last.now
-            )
+            latest = await latest_on_post(connection, later.post)
+            last = await lock_and_advance_race(connection, latest, last.now)
         old = last.race
         if old.stage in (Stage.LOBBY, Stage.RUNNING):
             return await _join(services, connection, last, caller), False
         is_here = old.channel_id in (None, caller.channel_id)
-        terms = {
-            name: getattr(old, name)
-            for name in ("server_id", "channel_id", "rounds", "sprint", "revision")
-        }
-        race = Race(
-            services.new_id(),
-            new_code(services),
-            old.rules,
-            old.difficulty,
-            old.minutes,
-            None,
-            **terms,
-        )
-        race = replace(race, score_id=old.score, post_id=None if is_here else old.post)
+        race = replace(race_like(services, old), revision=old.revision, score_id=old.score)
+        race = replace(race, post_id=None if is_here else old.post)
         if is_here:
             await insert_post(connection, race.id, ModeName.RACE)
         state = await _join(services, connection, RaceState(race, [], last.now), caller)
@@ -100,7 +88,7 @@ async def rematch(services: Services, caller: Caller, race_id: int) -> tuple[Rac
 
 
 async def current_round(services: Services, race_id: int) -> int:
-    """The race that now stands on this one's post."""
+    """Return the id of the race that now stands on this one's post."""
     async with services.database.read() as connection:
         race = await load_race(connection, race_id)
         return await latest_on_post(connection, race.post) if race else race_id
@@ -119,12 +107,8 @@ async def find_race(services: Services, code: str) -> int:
 async def join(services: Services, caller: Caller, race_id: int) -> RaceState:
     async with services.database.write() as connection:
         await lock_player(connection, caller.id)
-        return await _join(
-            services,
-            connection,
-            await lock_and_advance_race(connection, race_id, services.now()),
-            caller,
-        )
+        state = await lock_and_advance_race(connection, race_id, services.now())
+        return await _join(services, connection, state, caller)
 
 
 async def leave(services: Services, caller: Caller, race_id: int) -> RaceState:
@@ -133,26 +117,23 @@ async def leave(services: Services, caller: Caller, race_id: int) -> RaceState:
         entrant = state.entrant(caller.id)
         if entrant is None:
             raise Refusal(tr("You are not in this race."))
-        # Once it has begun, the way out is to give up.
-        return (
-            await withdraw(connection, state, entrant) if state.race.stage == Stage.LOBBY else state
-        )
+        if state.race.stage != Stage.LOBBY:  # Once it has begun, the way out is to give up.
+            return state
+        return await withdraw(connection, state, entrant)
 
 
 async def withdraw(connection: Connection, state: RaceState, entrant: Entrant) -> RaceState:
-    """If the host goes, whoever came next is the host. If the last goes, it is abandoned.
+    """Take a racer out of a race. If they were the host, whoever came next is the host.
 
-    A race night's lobby stays open with nobody in it.
+    With nobody left it is abandoned, unless it is a race night's lobby.
     """
     await remove_entrant(connection, entrant)
     if state.is_on and len(state.entrants) > 1:
         return await go_on_or_finish(connection, state)
     race = state.race
     is_next_night = race.weekly and race.stage == Stage.LOBBY and race.round == 1
-    goes_on = len(state.entrants) > 1 or is_next_night
-    return await reload_racers_and_save(
-        connection, state, stage=race.stage if goes_on else Stage.ABANDONED
-    )
+    stage = race.stage if len(state.entrants) > 1 or is_next_night else Stage.ABANDONED
+    return await reload_racers_and_save(connection, state, stage=stage)
 
 
 async def set_time_limit(
@@ -173,9 +154,8 @@ async def set_rounds(services: Services, caller: Caller, race_id: int, rounds: i
 
 
 async def schedule(services: Services, caller: Caller, race_id: int, when: str) -> RaceState:
-    return await _change(
-        services, caller, race_id, scheduled_at=await _start_time(services, caller, when)
-    )
+    scheduled_at = await _start_time(services, caller, when)
+    return await _change(services, caller, race_id, scheduled_at=scheduled_at)
 
 
 async def cancel(services: Services, caller: Caller, race_id: int) -> RaceState:
@@ -183,7 +163,7 @@ async def cancel(services: Services, caller: Caller, race_id: int) -> RaceState:
 
 
 async def start(services: Services, caller: Caller, race_id: int) -> RaceState:
-    """A race whose cards are not yet found is scheduled for now, so it begins when they are."""
+    """Start a race. One with no cards yet is scheduled for now, so it begins when they come."""
     state = await current_state(services, race_id)
     if not _may_start(state, caller):
         return state
@@ -227,6 +207,13 @@ async def _start_time(services: Services, caller: Caller, when: str | None) -> d
         return read_start(when, services.now(), await zone_of(connection, caller.id))
 
 
+def race_like(services: Services, last: Race) -> Race:
+    """Return a new lobby with the same game, format and channel."""
+    race = Race(services.new_id(), new_code(services), last.rules, last.difficulty, last.minutes)
+    race = replace(race, sprint=last.sprint, rounds=last.rounds)
+    return replace(race, server_id=last.server_id, channel_id=last.channel_id)
+
+
 def new_code(services: Services) -> str:
     return "".join(services.random.choices(_CODE_LETTERS, k=6))
 
@@ -234,7 +221,7 @@ def new_code(services: Services) -> str:
 async def _join(
     services: Services, connection: Connection, state: RaceState, caller: Caller
 ) -> RaceState:
-    """The caller is locked, and then the race."""
+    """Add the caller to a race. Both must be locked already, the caller first."""
     race = state.race
     if state.entrant(caller.id):
         return state
@@ -250,11 +237,10 @@ async def _join(
         )
     remote = race.channel_id not in (None, caller.channel_id)
     entrant = Entrant(race.id, caller.id, caller.name, race.revision, remote=remote)
-    await (
-        deal_to(services, connection, race, [entrant])
-        if state.is_on
-        else save_entrant(connection, entrant)
-    )
+    if state.is_on:
+        await deal_to(services, connection, race, [entrant])
+    else:
+        await save_entrant(connection, entrant)
     state = await reload_racers_and_save(connection, state)
     if race.stage == Stage.LOBBY:
         await prepare_call(connection, state, caller.id)
@@ -262,7 +248,7 @@ async def _join(
 
 
 def _may_start(state: RaceState, caller: Caller) -> bool:
-    """False if it has started already, as after a double tap."""
+    """Whether the race is still a lobby. It refuses a caller or a lobby that cannot start it."""
     if state.race.stage != Stage.LOBBY:
         return False
     check_in_charge(state, caller)

@@ -3,8 +3,7 @@
 Once the race is over, an unfinished one goes on as a solo game.
 """
 
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date, datetime
 from functools import partial
 
@@ -17,17 +16,11 @@ from winery.engine.errors import Refusal
 from winery.engine.position import Position
 from winery.engine.rules import GAMES
 from winery.play.game.actions import Ability
-from winery.play.game.changes import GameOver, Stale, act
-from winery.play.game.seats import find_seat, take_seat
+from winery.play.game.seats import take_seat
 from winery.play.modes.base import Allowed, Contest, Mode, Seat, Traits, progress_of
-from winery.play.modes.puzzle.rules import (
-    PuzzleContext,
-    PuzzleRules,
-    Skip,
-    puzzle_in,
-    with_autoplay,
-)
-from winery.play.modes.race.cards import SPRINT_PUZZLES, SprintState, cards_of
+from winery.play.modes.puzzle.rules import PuzzleRules, give_up_puzzle, with_autoplay
+from winery.play.modes.puzzle.sprint import NO_ANSWER
+from winery.play.modes.race.cards import cards_of
 from winery.play.modes.race.lobby import withdraw
 from winery.play.modes.race.progress import (
     NotStarted,
@@ -37,7 +30,7 @@ from winery.play.modes.race.progress import (
     read_started_race,
     record_progress,
 )
-from winery.play.modes.race.starting import RaceEntry, current_state, deal_to
+from winery.play.modes.race.starting import RaceEntry, RaceSprintState, current_state, deal_to
 from winery.play.runtime.services import Caller, Services
 from winery.words import tr
 
@@ -59,11 +52,10 @@ class RaceMode(Mode[RaceState]):
         return replace(seat, context=await read_started_race(connection, race_id, seat.now))
 
     def allowed(self, seat: Seat[RaceState]) -> Allowed:
+        rights = super().allowed(seat)
         if not seat.context.is_on:
-            return super().allowed(seat)
-        return replace(super().allowed(seat), one_try=True, clock_always_runs=True).refusing(
-            _NOT_WHILE_RACING
-        )
+            return rights
+        return replace(rights, one_try=True, clock_always_runs=True).refusing(_NOT_WHILE_RACING)
 
     async def record(self, connection: Connection, seat: Seat[RaceState], after: Game) -> RaceState:
         state, entrant = seat.context, seat.context.entrant(after.owner_id)
@@ -80,10 +72,9 @@ class RaceMode(Mode[RaceState]):
     async def contests_like(
         self, services: Services, connection: Connection, caller: Caller, cards: Position
     ) -> list[Contest]:
-        """Even the races that the caller is not in, since they could tell a racer."""
-        return await _contests(
-            services, connection, caller, await running_races_like(connection, cards)
-        )
+        """List even the races that the caller is not in, since they could tell a racer."""
+        race_ids = await running_races_like(connection, cards)
+        return await _contests(services, connection, caller, race_ids)
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
         for race in await unfinished_races_of(connection, player_id):
@@ -127,53 +118,38 @@ async def _enter(services: Services, caller: Caller, race_id: int) -> Seat:
     return await take_seat(services, caller, entrant.game_id)
 
 
-_NOT_WHILE_IT_IS_ON = {Ability.ANSWER: tr("You cannot see the answer while the sprint is on.")}
+class RaceSprintMode(PuzzleRules[RaceState]):
+    """One puzzle of a race's sprint. `RaceMode` lists the puzzles as a contest."""
 
+    async def observe(self, connection: Connection, seat: Seat) -> Seat[RaceState]:
+        race_id = RaceSprintState.of(seat.game).race_id
+        return with_autoplay(seat, await read_started_race(connection, race_id, seat.now))
 
-@dataclass(frozen=True)
-class SprintContext(PuzzleContext):
-    race: RaceState
-
-
-class SprintMode(PuzzleRules[SprintContext]):
-    """Its race lists the puzzles as a contest."""
-
-    async def observe(self, connection: Connection, seat: Seat) -> Seat[SprintContext]:
-        state = SprintState.of(seat.game)
-        race = await read_started_race(connection, state.race_id, seat.now)
-        return with_autoplay(seat, SprintContext(puzzle_in(seat.game, state.goal), race))
-
-    def allowed(self, seat: Seat[SprintContext]) -> Allowed:
+    def allowed(self, seat: Seat[RaceState]) -> Allowed:
         rights = super().allowed(seat)
-        if not seat.context.race.is_on:
-            return rights
-        return rights.refusing(_NOT_WHILE_IT_IS_ON)
+        return rights.without(NO_ANSWER, Ability.ANSWER) if seat.context.is_on else rights
 
-    async def record(
-        self, connection: Connection, seat: Seat[SprintContext], after: Game
-    ) -> SprintContext:
-        """Every tap and skip counts as a move, so that someone who solves nothing has played."""
-        race, racer = seat.context.race, seat.context.race.entrant(after.owner_id)
-        if not (race.is_on and racer and racer.game_id == after.id):
-            return seat.context
+    async def record(self, connection: Connection, seat: Seat[RaceState], after: Game) -> RaceState:
+        """Count every tap and skip as a move, so that someone who solves nothing has played."""
+        state, racer = seat.context, seat.context.entrant(after.owner_id)
+        if not (state.is_on and racer and racer.game_id == after.id):
+            return state
         racer = replace(racer, moves=racer.moves + 1)
         if after.status is Status.SOLVED:
             racer = replace(racer, solved=racer.solved + 1, seconds=round(seat.seconds_since_start))
-        return replace(seat.context, race=await record_progress(connection, race, racer))
+        return await record_progress(connection, state, racer)
 
     async def stats(self, connection: Connection, player_id: int, today: date) -> list[Entrant]:
         return await finished_races(connection, player_id, sprints=True)
 
 
-async def next_in_sprint(services: Services, caller: Caller, game_id: int) -> Seat:
-    """It skips this one if it is unsolved. Asking twice gives the same one."""
-    seat = await find_seat(services, caller, game_id)
-    game, state = seat.game, SprintState.of(seat.game)
-    if seat.context.race.is_on and state.index + 1 == SPRINT_PUZZLES:
-        raise Refusal(tr("That was the last one."))
-    if seat.context.race.is_on and not game.is_over:
-        with suppress(GameOver, Stale):
-            await act(services, caller, Skip(), game.id)
+async def next_in_race_sprint(services: Services, seat: Seat) -> Seat:
+    """Skip this puzzle if it is unsolved, and deal the next. Asking twice gives the same one."""
+    caller, game, state = seat.caller, seat.game, RaceSprintState.of(seat.game)
+    if seat.context.is_on:
+        if state.is_last:
+            raise Refusal(tr("That was the last one."))
+        await give_up_puzzle(services, seat)
     async with services.database.write() as connection:
         await lock_player(connection, caller.id)
         race = await lock_and_advance_race(connection, state.race_id, services.now())

@@ -15,7 +15,7 @@ from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
 from winery.play.calendar.days import DAY, minute_of_week, next_weekly_time
 from winery.play.calendar.typed_times import find_start
-from winery.play.modes.race.lobby import new_code
+from winery.play.modes.race.lobby import new_code, race_like
 from winery.play.modes.race.progress import RaceState, lock_and_advance_race, save_change
 from winery.play.modes.race.starting import current_state
 from winery.play.outbox import Send, enqueue
@@ -25,7 +25,7 @@ from winery.play.runtime.services import Caller, Services, for_each
 from winery.words import tr
 
 DIFFICULTY = grade_of(3)
-"""Of a race night that is started from set-up, so that casual players can finish."""
+"""A race night that is started from set-up is this easy, so that casual players can finish."""
 POSTED_AHEAD = timedelta(hours=3)
 _CLOCK_ERROR = DAY
 """A lobby that was opened further in the future than this was opened under a wrong clock."""
@@ -58,11 +58,9 @@ async def repeat_weekly(services: Services, manager: Caller, race_id: int) -> Ra
 
 
 async def start_race_night(services: Services, manager: Caller, channel_id: int, when: str) -> None:
-    """Its first lobby is empty, and is posted at the usual time."""
+    """Start a weekly race night. Its first lobby is empty, and is posted at the usual time."""
     now = services.now()
-    race = Race(
-        services.new_id(), new_code(services), WINERY.id, DIFFICULTY, None, None, weekly=True
-    )
+    race = Race(services.new_id(), new_code(services), WINERY.id, DIFFICULTY, weekly=True)
     race = replace(race, server_id=manager.server_id, channel_id=channel_id)
     async with services.database.write() as connection:
         zone = await zone_of(connection, manager.id)
@@ -74,7 +72,7 @@ async def start_race_night(services: Services, manager: Caller, channel_id: int,
 
 
 async def stop_race_night(services: Services, server_id: int) -> None:
-    """Its lobby is cancelled, but a race or a series that has begun goes on."""
+    """Stop a race night and cancel its lobby. A race or a series that has begun goes on."""
     async with services.database.write() as connection:
         if night := await race_nights.lock_race_night(connection, server_id):
             await race_nights.delete_race_night(connection, server_id)
@@ -85,7 +83,7 @@ async def stop_race_night(services: Services, server_id: int) -> None:
 
 
 async def coming_race_night(services: Services, server_id: int) -> RaceState | None:
-    """It does not wait for the timed jobs, so a night that has just ended gives next week's."""
+    """Return the server's next race night, opening next week's if this one has just ended."""
     async with services.database.read() as connection:
         race = await next_race_night(connection, server_id)
     if race and (state := await current_state(services, race.id)).race.wakes_at:
@@ -95,7 +93,7 @@ async def coming_race_night(services: Services, server_id: int) -> RaceState | N
 
 
 async def race_night_to_post(services: Services, send: PostRaceNight) -> RaceState | None:
-    """None if that week's is over or stopped, or if everyone can see it already."""
+    """Return the race night, unless that week's is over or stopped, or is posted already."""
     state = await coming_race_night(services, send.server_id)
     async with services.database.read() as connection:
         post = await load_post(connection, send.race_id)
@@ -147,15 +145,13 @@ async def _open_next(
 ) -> tuple[RaceNight, Race]:
     last = await load_race(connection, night.race_id)
     assert last
-    night = replace(_planned_next(night, now), race_id=services.new_id(), posted=False)
-    race = Race(night.race_id, new_code(services), last.rules, last.difficulty, last.minutes, None)
-    race = replace(race, sprint=last.sprint, rounds=last.rounds, weekly=True)
-    race = replace(race, server_id=last.server_id, channel_id=last.channel_id)
-    return night, await _open(connection, replace(race, scheduled_at=night.planned_at), now)
+    night = _planned_next(night, now)
+    race = replace(race_like(services, last), weekly=True, scheduled_at=night.planned_at)
+    return replace(night, race_id=race.id, posted=False), await _open(connection, race, now)
 
 
 def _planned_next(night: RaceNight, now: datetime) -> RaceNight:
-    """A night that was cancelled or started early has used up its week."""
+    """Plan the next start. A night that was cancelled or started early has used up its week."""
     after = max(now, night.planned_at)
     start = next_weekly_time(night.minute_of_week, zone_called(night.zone), after)
     return replace(night, planned_at=start, opened_at=now)
@@ -167,7 +163,7 @@ async def _open(connection: Connection, race: Race, now: datetime) -> Race:
 
 
 async def _add_night(connection: Connection, race: Race, zone: ZoneInfo, now: datetime) -> None:
-    """It keeps to the clocks of `zone`."""
+    """Make a scheduled race the server's race night, which keeps to the clocks of `zone`."""
     assert race.server_id
     assert race.scheduled_at
     minute = minute_of_week(race.scheduled_at, zone)

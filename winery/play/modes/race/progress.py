@@ -17,6 +17,7 @@ from winery.data.modes.race import (
 )
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
+from winery.play.modes.puzzle.sprint import SPRINT_TIME
 from winery.play.posts import changed, redraw, redraw_copies
 from winery.play.ranks import ranked
 from winery.play.runtime.services import first_id_at
@@ -28,10 +29,9 @@ LOBBY_IDLE = timedelta(hours=3)
 LONGEST = timedelta(hours=2)
 """The time limit of a race that is won by finishing first."""
 AFTER_THE_WINNER = timedelta(minutes=3)
-SPRINT = timedelta(minutes=3)
 COUNTDOWN = timedelta(seconds=5)
 BREAK = timedelta(minutes=1)
-"""Between the rounds of a series."""
+"""The pause between the rounds of a series."""
 LATEST_START = timedelta(minutes=15)
 """How long a scheduled race waits for a second racer, its cards or the bot, before it lapses."""
 
@@ -77,15 +77,13 @@ class RaceState:
 
     @property
     def is_timed(self) -> bool:
-        race = self.race
-        return bool(race.minutes or race.sprint or race.closes_at)
+        return bool(self.race.minutes or self.race.sprint or self.race.closes_at)
 
     @property
     def ends_at(self) -> datetime:
         race = self.race
-        length = (
-            SPRINT if race.sprint else timedelta(minutes=race.minutes) if race.minutes else LONGEST
-        )
+        limit = timedelta(minutes=race.minutes) if race.minutes else LONGEST
+        length = SPRINT_TIME if race.sprint else limit
         return race.closes_at or (race.starts_at or self.now) + length
 
     @property
@@ -102,14 +100,13 @@ class RaceState:
 
     @cached_property
     def standings(self) -> list[tuple[int, Entrant]]:
-        """With ranks, which ties share."""
+        """The racers, best first, each with a rank that ties share."""
         return [(one.rank or rank, one) for rank, one in ranked(self.entrants, self._sort_key)]
 
     def entrant(self, player_id: int) -> Entrant | None:
         return next((one for one in self.entrants if one.player_id == player_id), None)
 
     def _sort_key(self, entrant: Entrant) -> tuple[int, ...]:
-        """The best sorts first."""
         if self.race.sprint:
             return -entrant.solved, entrant.seconds, not entrant.moves
         if entrant.status == Status.WON:
@@ -121,9 +118,8 @@ class RaceState:
     def _has_run_out(self) -> bool:
         wakes_at, starts_at = self.race.wakes_at, self.race.starts_at
         idle_until = starts_at + IDLE if starts_at and wakes_at == starts_at else wakes_at
-        return self.now >= self.ends_at or (
-            not self.is_timed and self.now >= (idle_until or self.now)
-        )
+        is_idle = not self.is_timed and self.now >= (idle_until or self.now)
+        return is_idle or self.now >= self.ends_at
 
 
 async def read_race(
@@ -136,7 +132,7 @@ async def read_race(
 
 
 async def read_started_race(connection: Connection, race_id: int, now: datetime) -> RaceState:
-    """For a racer's game, whose cards stay hidden during the countdown."""
+    """Read a race for a racer's game, and refuse to show its cards during the countdown."""
     state = await read_race(connection, race_id, now)
     if state.is_counting_down:
         raise NotStarted(state.race)
@@ -175,25 +171,13 @@ async def save_change(connection: Connection, state: RaceState, **changes: Any) 
 async def reload_racers_and_save(
     connection: Connection, state: RaceState, **changes: Any
 ) -> RaceState:
-    """`save_change` after a change to the racers, who are read again."""
+    """Save a change to the race after a change to its racers, who are read again."""
     racers = await load_entrants(connection, state.race.id)
     return await save_change(connection, replace(state, entrants=racers), **changes)
 
 
-async def update_racer(connection: Connection, state: RaceState, entrant: Entrant) -> RaceState:
-    """Save a racer's progress, and end the race if nobody is left playing."""
-    race, changes = state.race, {}
-    if entrant.status == Status.WON and not race.minutes:
-        entrant = replace(
-            entrant, rank=1 + max((one.rank or 0 for one in state.entrants), default=0)
-        )
-        changes["closes_at"] = race.closes_at or state.now + AFTER_THE_WINNER
-    await save_entrant(connection, entrant)
-    return await go_on_or_finish(connection, state, **changes)
-
-
 async def go_on_or_finish(connection: Connection, state: RaceState, **changes: Any) -> RaceState:
-    """After a change to the racers of a locked race that is on."""
+    """Save a change to the racers of a locked race that is on, and end it if none is playing."""
     state = replace(state, entrants=await load_entrants(connection, state.race.id))
     if any(one.status == Status.PLAYING for one in state.entrants):
         return await save_change(connection, state, **changes)
@@ -203,9 +187,9 @@ async def go_on_or_finish(connection: Connection, state: RaceState, **changes: A
 async def _save_move(
     connection: Connection, state: RaceState, entrant: Entrant
 ) -> RaceState | None:
-    """`update_racer` for a move that decides nothing, without reading the other racers again.
+    """Save a move that decides nothing, without reading the other racers again.
 
-    None, with nothing saved, if the race has ended or time is due to change it.
+    Return None, with nothing saved, if the race has ended or time is due to change it.
     """
     race, wakes_at = state.race, state.next_change_at
     revision = await raise_revision_if_running(connection, race, state.now, wakes_at)
@@ -222,7 +206,15 @@ async def record_progress(connection: Connection, state: RaceState, entrant: Ent
     if entrant.status == Status.PLAYING and (saved := await _save_move(connection, state, entrant)):
         return saved
     state = await lock_and_advance_race(connection, state.race.id, state.now)
-    return await update_racer(connection, state, entrant) if state.is_on else state
+    if not state.is_on:
+        return state
+    closes_at = state.race.closes_at
+    if entrant.status == Status.WON and not state.race.minutes:
+        last_rank = max((one.rank or 0 for one in state.entrants), default=0)
+        entrant = replace(entrant, rank=last_rank + 1)
+        closes_at = closes_at or state.now + AFTER_THE_WINNER
+    await save_entrant(connection, entrant)
+    return await go_on_or_finish(connection, state, closes_at=closes_at)
 
 
 async def _finish(connection: Connection, state: RaceState) -> RaceState:
@@ -237,7 +229,7 @@ async def _finish(connection: Connection, state: RaceState) -> RaceState:
 
 
 async def _open_next_round(connection: Connection, last: RaceState) -> None:
-    """Everyone is in it, and it starts by itself after the break."""
+    """Open a series' next round with the same racers. It starts by itself after the break."""
     random_bits = last.race.id % 2**20
     race = replace(
         last.race,
@@ -251,7 +243,6 @@ async def _open_next_round(connection: Connection, last: RaceState) -> None:
         closes_at=None,
     )
     for one in last.entrants:
-        await save_entrant(
-            connection, Entrant(race.id, one.player_id, one.name, one.arrival, remote=one.remote)
-        )
+        entrant = Entrant(race.id, one.player_id, one.name, one.arrival, remote=one.remote)
+        await save_entrant(connection, entrant)
     await save_change(connection, RaceState(race, [], last.now))

@@ -26,19 +26,19 @@ class Score(NamedTuple):
     points: int
 
 
-def points(entrant: Entrant, racers: list[Entrant]) -> int:
-    """One for playing, and one for each racer placed below."""
+def _points(entrant: Entrant, racers: list[Entrant]) -> int:
+    """Give one point for playing, and one for each racer placed below."""
     below = sum((one.rank or 0) > (entrant.rank or 0) for one in racers)
     return 1 + below if entrant.moves else 0
 
 
 async def read_scores(connection: Connection, race: Race) -> tuple[list[Score], list[Entrant]]:
-    """The totals, best first, and the racers of the last round to have finished."""
+    """Return the totals, best first, and the racers of the last round to have finished."""
     totals, names, racers = Counter[int](), {}, list[Entrant]()
-    for finished in await finished_rounds(connection, race.score):
-        racers = await load_entrants(connection, finished.id)
+    for race_id in await finished_rounds(connection, race.score):
+        racers = await load_entrants(connection, race_id)
         for one in racers:
-            totals[one.player_id] += points(one, racers)
+            totals[one.player_id] += _points(one, racers)
             names[one.player_id] = one.name
     ordered = ranked(totals, lambda id_: (-totals[id_],))
     return [Score(rank, id_, names[id_], totals[id_]) for rank, id_ in ordered], racers
@@ -50,31 +50,22 @@ class RaceReport:
     scores: list[Score]
     last_round: list[Entrant]
     winning_game: Game | None
-    viewer: int | None = None
-    """Set for one player's private copy."""
-    viewer_will_be_called: bool = False
+    viewer: int | None
+    """The player whose private copy it is, or None for the post itself."""
+    viewer_will_be_called: bool
 
 
 async def report_on_race(services: Services, state: RaceState, viewer: Caller | None) -> RaceReport:
-    race, won = state.race, await winning_game(services, state, viewer)
+    won = await winning_game(services, state, viewer)
     async with services.database.read() as connection:
-        scores, last_round = (
-            ([], []) if race.stage == Stage.RUNNING else await read_scores(connection, race)
-        )
-        return RaceReport(
-            state,
-            scores,
-            last_round,
-            won[1] if won else None,
-            viewer.id if viewer else None,
-            viewer is not None and await will_be_called(connection, state, viewer.id),
-        )
+        is_running = state.race.stage == Stage.RUNNING
+        scores, last_round = ([], []) if is_running else await read_scores(connection, state.race)
+        is_called = viewer is not None and await will_be_called(connection, state, viewer.id)
+    return RaceReport(state, scores, last_round, won, viewer.id if viewer else None, is_called)
 
 
-async def winning_game(
-    services: Services, state: RaceState, viewer: Caller | None = None
-) -> tuple[Entrant, Game] | None:
-    """Once the race is over, if anyone won it and the gate lets this viewer see how."""
+async def winning_game(services: Services, state: RaceState, viewer: Caller | None) -> Game | None:
+    """Return the winner's game once the race is over, if fair play lets this viewer see it."""
     if state.race.stage != Stage.FINISHED or not state.entrants:
         return None
     _, leader = state.standings[0]
@@ -83,7 +74,7 @@ async def winning_game(
     with suppress(Refusal):
         seat = await spectators_seat(services, leader.game_id)
         if viewer is None:
-            return leader, seat.game
+            return seat.game
         async with gate(services, replace(seat, caller=viewer), Ability.REPLAY):
-            return leader, seat.game
+            return seat.game
     return None

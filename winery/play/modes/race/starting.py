@@ -6,13 +6,22 @@ from functools import partial
 
 from winery.data.game.entrants import Entrant, load_entrants, save_entrant
 from winery.data.game.games import ModeName
-from winery.data.modes.race import Race, Stage, index_cards, load_race_deal, races_due
+from winery.data.modes.race import (
+    Race,
+    Stage,
+    index_cards,
+    load_race_deal,
+    load_race_puzzles,
+    races_due,
+)
 from winery.data.players.settings import lock_player
 from winery.data.posts import load_post
 from winery.data.records import Deal
 from winery.data.storage.database import Connection
 from winery.play.game.creating import create_entry
-from winery.play.modes.race.cards import cards_of, sprint_puzzle
+from winery.play.modes.puzzle.rules import answer_and_goal
+from winery.play.modes.puzzle.sprint import SprintState
+from winery.play.modes.race.cards import cards_of
 from winery.play.modes.race.progress import (
     BREAK,
     COUNTDOWN,
@@ -27,11 +36,23 @@ from winery.play.posts import redraw
 from winery.play.runtime.services import Services, first_id_at, for_each
 
 MOST_DMS = 25
-"""For one race. Discord takes a bot that sends many DMs at once for a spammer."""
+"""The most DMs for one race. Discord takes a bot that sends many at once for a spammer."""
 MOST_IN_A_PING = 50
 """A hundred would pass a message's 2,000 characters."""
 _LONG_WAIT = timedelta(minutes=2)
 """A lobby that has been open for longer than this calls its racers, who may have wandered off."""
+
+
+@dataclass(frozen=True)
+class RaceEntry(GameState):
+    mode = ModeName.RACE
+    race_id: int
+
+
+@dataclass(frozen=True)
+class RaceSprintState(SprintState):
+    mode = ModeName.SPRINT
+    race_id: int
 
 
 @dataclass(frozen=True)
@@ -55,13 +76,13 @@ def local_racers(state: RaceState) -> list[int]:
     return [one.player_id for one in state.entrants if not one.remote]
 
 
-def racers_to_dm(state: RaceState, *, can_ping: bool) -> list[int]:
-    """Those from elsewhere; and, in a scheduled race that cannot ping them, the others too."""
+def _racers_to_dm(state: RaceState, *, can_ping: bool) -> list[int]:
+    """Return the racers from elsewhere, or all of them in a scheduled race that cannot ping."""
     everyone = state.race.scheduled_at and not can_ping
     return [one.player_id for one in state.entrants if one.remote or everyone][:MOST_DMS]
 
 
-async def can_post(connection: Connection, race: Race) -> bool:
+async def _can_post(connection: Connection, race: Race) -> bool:
     """Whether the bot itself may write where the race is."""
     post = await load_post(connection, race.post)
     is_still_to_be_posted = race.weekly and post and not post.message_id
@@ -69,55 +90,47 @@ async def can_post(connection: Connection, race: Race) -> bool:
 
 
 async def will_be_called(connection: Connection, state: RaceState, player_id: int) -> bool:
-    can_ping = await can_post(connection, state.race)
+    can_ping = await _can_post(connection, state.race)
     is_pinged = can_ping and state.race.scheduled_at and player_id in local_racers(state)
-    return bool(is_pinged) or player_id in racers_to_dm(state, can_ping=can_ping)
+    return bool(is_pinged) or player_id in _racers_to_dm(state, can_ping=can_ping)
 
 
 async def prepare_call(connection: Connection, state: RaceState, player_id: int) -> None:
-    if player_id in racers_to_dm(state, can_ping=await can_post(connection, state.race)):
+    """Open a DM channel ahead of the start, if this racer will be called in one."""
+    if player_id in _racers_to_dm(state, can_ping=await _can_post(connection, state.race)):
         await enqueue(connection, OpenDm(player_id), state.now)
 
 
-async def call_racers(connection: Connection, state: RaceState) -> None:
-    """Unless they are all still watching: the lobby is new, or a series is between rounds."""
+async def _call_racers(connection: Connection, state: RaceState) -> None:
+    """Call the racers to the start, unless they are watching a new lobby or a short break."""
     race = state.race
     has_waited = race.id < first_id_at(state.now - _LONG_WAIT)
     if race.round > 1:
         # A round's id holds the time at which its break began.
         is_put_off = race.scheduled_at and first_id_at(race.scheduled_at - BREAK) > race.id
-        needs_call = has_waited or bool(is_put_off)
+        may_be_away = bool(is_put_off)
     else:
-        needs_call = (
-            has_waited or bool(race.scheduled_at) or any(one.remote for one in state.entrants)
-        )
-    if not needs_call:
+        may_be_away = bool(race.scheduled_at) or any(one.remote for one in state.entrants)
+    if not (has_waited or may_be_away):
         return
-    can_ping = await can_post(connection, race)
+    can_ping = await _can_post(connection, race)
     for first in range(0, len(local_racers(state)) if can_ping else 0, MOST_IN_A_PING):
         await enqueue(connection, PingRacers(race.id, first), state.now)
-    for player_id in racers_to_dm(state, can_ping=can_ping):
+    for player_id in _racers_to_dm(state, can_ping=can_ping):
         await enqueue(connection, CallRacer(player_id, race.id), state.now)
 
 
 async def call_by_dm_instead(services: Services, state: RaceState, unpinged: list[int]) -> None:
     async with services.database.write() as connection:
-        state = await read_race(
-            connection, state.race.id, services.now()
-        )  # One may have been erased.
-        for player_id in racers_to_dm(state, can_ping=False):
+        # Read again, since a racer may have been erased.
+        state = await read_race(connection, state.race.id, services.now())
+        for player_id in _racers_to_dm(state, can_ping=False):
             if player_id in unpinged:
                 await enqueue(connection, CallRacer(player_id, state.race.id), services.now())
 
 
-@dataclass(frozen=True)
-class RaceEntry(GameState):
-    mode = ModeName.RACE
-    race_id: int
-
-
 async def current_state(services: Services, race_id: int) -> RaceState:
-    """The race once time has had its effect, such as a scheduled start."""
+    """Return the race once time has had its effect, such as a scheduled start."""
     async with services.database.read() as connection:
         state = await read_race(connection, race_id, services.now())
         if state.race.wakes_at is None or state.now < state.race.wakes_at:
@@ -141,7 +154,7 @@ async def advance_races(services: Services) -> None:
 
 
 async def lock_racers(connection: Connection, race_id: int) -> None:
-    """Before locking a race that may begin, since players are locked before their race."""
+    """Lock the racers of a race that may begin. Players are always locked before their race."""
     for player_id in sorted(one.player_id for one in await load_entrants(connection, race_id)):
         await lock_player(connection, player_id)
 
@@ -153,18 +166,20 @@ async def begin(services: Services, connection: Connection, state: RaceState) ->
     starts_at = race.scheduled_at if on_time else (now + COUNTDOWN).replace(microsecond=0)
     await index_cards(connection, race.id, await cards_of(connection, race))
     await deal_to(services, connection, replace(race, starts_at=starts_at), state.entrants)
-    await call_racers(connection, state)
+    await _call_racers(connection, state)
     return await reload_racers_and_save(connection, state, stage=Stage.RUNNING, starts_at=starts_at)
 
 
 async def deal_to(
-    services: Services, connection: Connection, race: Race, racers: list[Entrant], puzzle: int = 0
+    services: Services, connection: Connection, race: Race, racers: list[Entrant], index: int = 0
 ) -> None:
-    """Each gets the race's deal, or one of its puzzles, on the race's clock."""
+    """Give each racer the race's deal, or its puzzle at `index`, on the race's clock."""
     deal: Deal | None
     state: GameState
     if race.sprint:
-        deal, state = await sprint_puzzle(connection, race.id, puzzle)
+        puzzle = (await load_race_puzzles(connection, race.id))[index]
+        deal = Deal(puzzle.position)
+        state = RaceSprintState(*answer_and_goal(puzzle), index, race.id)
     else:
         deal, state = await load_race_deal(connection, race), RaceEntry(race.id)
     assert deal
