@@ -29,9 +29,7 @@ from winery.play.modes.daily.standings import BOTH, PAGE, read_page, record
 from winery.play.posts import TODAY as DAY_POST
 from winery.play.runtime.services import Caller, Services
 from winery.play.server.day_post import current_day_post
-from winery.play.server.divisions.drawing import draw_apart
-from winery.play.server.divisions.reports import division_table
-from winery.play.server.divisions.tables import week_of
+from winery.play.server.divisions import division_table, draw_apart, week_of
 from winery.solver.client import Solver
 
 TODAY = date(2026, 3, 18)

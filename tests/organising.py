@@ -7,7 +7,7 @@ import discord
 from winery.data.modes.daily import Result
 from winery.data.server.settings import save_member
 from winery.play.modes.daily.standings import record
-from winery.play.server.divisions.drawing import place_player
+from winery.play.server.divisions import place_player
 
 USER_MENU, ROLE_MENU = 5, 6
 MONDAY = date(2026, 3, 2)

@@ -33,7 +33,7 @@ from winery.play.modes.race.starting import current_state
 from winery.play.players.membership import record_visit
 from winery.play.players.personal_data import download, erase
 from winery.play.runtime.services import Caller
-from winery.play.server.divisions import drawing
+from winery.play.server import divisions as drawing
 
 MONDAY = date(2026, 3, 2)
 

@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 
 from winery.data.modes.daily import Result
 from winery.play.modes.daily.scoring import points
-from winery.play.server.divisions.drawing import cut
-from winery.play.server.divisions.tables import result_score, strength, weekly_scores
+from winery.play.server.divisions import cut, result_score, strength, weekly_scores
 
 MONDAY = date(2026, 3, 2)
 

@@ -22,7 +22,7 @@ from winery.play.modes.race.starting import current_state
 from winery.play.players.membership import record_visit
 from winery.play.players.personal_data import erase
 from winery.play.server.champions import decide_champions
-from winery.play.server.divisions.drawing import place_player
+from winery.play.server.divisions import place_player
 from winery.play.server.moderation import exclude
 
 pytestmark = [

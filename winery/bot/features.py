@@ -11,7 +11,6 @@ import winery.bot.game.review
 import winery.bot.modes.challenge
 import winery.bot.modes.coop
 import winery.bot.modes.daily.board
-import winery.bot.modes.daily.division
 import winery.bot.modes.daily.leaderboard
 import winery.bot.modes.lesson
 import winery.bot.modes.puzzle.board
@@ -33,7 +32,6 @@ import winery.bot.players.stats
 import winery.bot.server.champions
 import winery.bot.server.day_post
 import winery.bot.server.moderation
-import winery.bot.server.roles
 import winery.bot.server.settings
 from winery.bot.game.view import VIEWS
 from winery.bot.modes.challenge import ChallengeView

@@ -11,7 +11,7 @@ from discord import Forbidden, NotFound, Permissions, Thread
 
 from winery.bot.core.request import Request
 from winery.bot.outbox import failures
-from winery.bot.server.roles import MODERATOR_POWERS
+from winery.bot.server.champions import MODERATOR_POWERS
 from winery.engine.errors import Refusal
 from winery.words import tr
 

@@ -3,6 +3,7 @@
 from datetime import date
 from functools import partial
 
+import discord
 from discord import SelectOption
 
 from winery.bot.core.request import Request
@@ -13,6 +14,7 @@ from winery.bot.display.screen import Part, Picture, Screen, Where
 from winery.bot.game.replay import replay
 from winery.bot.modes.daily.leaderboard import entry_line, leaderboard_button
 from winery.bot.modes.daily.parts import division_button, play_button
+from winery.bot.outbox import failures
 from winery.bot.outbox.messages import post_screen
 from winery.bot.outbox.posts import draws_post
 from winery.bot.outbox.sender import Delivery, delivers
@@ -22,18 +24,21 @@ from winery.play.calendar.days import Period, last_closed_everywhere
 from winery.play.calendar.typed_times import format_day, read_day
 from winery.play.modes.daily.attempts import find_daily
 from winery.play.modes.daily.standings import leaderboard, podium_game
-from winery.play.players.settings import preferences
+from winery.play.players.settings import preferences, servers_language
 from winery.play.posts import CHAMPIONS, SeenMessage
 from winery.play.runtime.services import Services
 from winery.play.server import champions
 from winery.play.server.champions import (
     AnnounceChampions,
     PeriodResult,
+    SetRole,
     as_announced,
     record_announced,
+    record_role,
+    should_hold,
 )
-from winery.play.server.divisions.reports import DivisionResult
-from winery.play.server.divisions.tables import DivisionEntry
+from winery.play.server.divisions import DivisionEntry, DivisionResult
+from winery.play.server.settings import change_server
 from winery.render.podium import PodiumEntry, draw_podium
 from winery.words import all_of, say, speaking, tr, tr_count, written_date
 from winery.words.languages import language_for
@@ -194,3 +199,50 @@ def _headline(period: Period, winners: list[str]) -> str:
     if count <= _MOST_NAMED:
         return tr("{names} share the week!", names=names)
     return tr_count("{count} player shares the week!", "{count} players share the week!", count)
+
+
+MODERATOR_POWERS = discord.Permissions.elevated() | discord.Permissions(
+    mention_everyone=True,
+    mute_members=True,
+    deafen_members=True,
+    move_members=True,
+    manage_nicknames=True,
+    manage_events=True,
+    pin_messages=True,
+    view_audit_log=True,
+)
+
+
+def has_moderator_powers(role: discord.Role | None) -> bool:
+    return bool(role and role.permissions.value & MODERATOR_POWERS.value)
+
+
+@delivers(SetRole, cost=3)
+async def set_role(delivery: Delivery, send: SetRole) -> None:
+    """A role that has gained a moderator's powers since it was chosen is never given."""
+    services = delivery.services
+    is_champion = await should_hold(services, send)
+    try:
+        guild = await delivery.client.fetch_guild(send.server_id, with_counts=False)
+        holds = is_champion and not has_moderator_powers(guild.get_role(send.role_id))
+        with speaking(await servers_language(services, send.server_id)):
+            holds &= await _move_role(guild, send, holds=holds)
+    except discord.HTTPException as error:
+        if not failures.is_temporary(error):
+            await change_server(services, send.server_id, role_refused=True)
+        raise
+    if is_champion and not holds:  # It is not tried again until a manager has opened set-up.
+        await change_server(services, send.server_id, role_refused=True)
+    await record_role(services, send, holds=holds)
+
+
+async def _move_role(guild: discord.Guild, send: SetRole, *, holds: bool) -> bool:
+    """False if the role has been deleted. Nothing is needed for someone who has left."""
+    try:
+        member = await guild.fetch_member(send.player_id)
+        change = member.add_roles if holds else member.remove_roles
+        # Translators: The reason for giving or taking a role, in the server's audit log.
+        await change(discord.Object(send.role_id), reason=tr("Winery's champion of the week"))
+    except discord.NotFound as error:
+        return error.code != failures.UNKNOWN_ROLE
+    return True

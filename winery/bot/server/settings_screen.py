@@ -9,7 +9,7 @@ from winery.bot.display.controls import Act, Button, Control, UnknownControl, ro
 from winery.bot.display.screen import Part, Screen, Where
 from winery.bot.modes.race.post import race_night_button
 from winery.bot.server.access import Access, read_access
-from winery.bot.server.roles import has_moderator_powers
+from winery.bot.server.champions import has_moderator_powers
 from winery.data.modes.race import Race
 from winery.data.server.settings import Server
 from winery.play.modes.race.nights import coming_race_night

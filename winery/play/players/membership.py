@@ -18,7 +18,7 @@ from winery.data.storage.database import Connection, NotSaved
 from winery.play.players.fingerprints import remove_fingerprint
 from winery.play.players.zones import changing_zone, today_for
 from winery.play.runtime.services import Caller, Services
-from winery.play.server.divisions.drawing import place_player
+from winery.play.server.divisions import place_player
 
 
 async def record_visit(services: Services, caller: Caller) -> None:

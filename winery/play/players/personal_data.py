@@ -21,7 +21,7 @@ from winery.play.outbox import enqueue
 from winery.play.players.fingerprints import add_fingerprint
 from winery.play.posts import redraw_without
 from winery.play.runtime.services import Caller, Services
-from winery.play.server.roles import SetRole
+from winery.play.server.champions import SetRole
 
 
 async def download(services: Services, caller: Caller) -> tuple[bytes, dict[str, int]]:

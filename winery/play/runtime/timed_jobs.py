@@ -18,10 +18,9 @@ from winery.play.modes.race.starting import advance_races
 from winery.play.players.reminders import enqueue_reminders
 from winery.play.runtime.services import Services
 from winery.play.runtime.upkeep import delete_expired
-from winery.play.server.champions import decide_champions
+from winery.play.server.champions import decide_champions, enqueue_role_changes
 from winery.play.server.day_post import enqueue_day_posts
-from winery.play.server.divisions.drawing import draw_marked_weeks
-from winery.play.server.roles import enqueue_role_changes
+from winery.play.server.divisions import draw_marked_weeks
 
 TIMED_JOBS: dict[Callable[[Services], Awaitable[None]], float] = {
     advance_races: 0.5,

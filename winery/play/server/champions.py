@@ -15,13 +15,23 @@ from winery.data.server.champions import (
     PODIUM,
     Announcement,
     Champion,
+    Holder,
     Mention,
+    current_holders,
+    expected_holders,
     load_announcement,
     save_announcement,
+    set_holder,
 )
 from winery.data.server.divisions import Week, count_divisions
 from winery.data.server.moderation import voided_results
-from winery.data.server.settings import Server, load_server, servers_set_up
+from winery.data.server.settings import (
+    Server,
+    load_server,
+    member_name,
+    servers_set_up,
+    update_server,
+)
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import DAY, Period, last_closed_everywhere
 from winery.play.modes.daily.scoring import combined_points
@@ -31,13 +41,67 @@ from winery.play.modes.daily.standings import (
     read_page,
     rebuild_boards_if_needed,
 )
-from winery.play.outbox import Send, enqueue
+from winery.play.outbox import Priority, Send, enqueue
 from winery.play.posts import CHAMPIONS, SeenMessage, record_shown_in
 from winery.play.runtime.services import Services, for_each
-from winery.play.server.divisions.drawing import draw_apart
-from winery.play.server.divisions.reports import DivisionResult, week_results
-from winery.play.server.divisions.tables import DivisionEntry
-from winery.play.server.roles import give_role_again
+from winery.play.server.divisions import DivisionEntry, DivisionResult, draw_apart, week_results
+
+
+@dataclass(frozen=True)
+class SetRole(Send):
+    """Give it or take it back, whichever is right when this is delivered."""
+
+    kind = "set role"
+    priority = Priority.LOW
+    player_id: int
+    server_id: int
+    role_id: int
+
+    @property
+    def holder(self) -> Holder:
+        return Holder(self.player_id, self.server_id, self.role_id)
+
+
+async def enqueue_role_changes(services: Services) -> None:
+    async with services.database.read() as connection:
+        if not await _wrong_holders(connection, services.now()):
+            return
+    async with services.database.write() as connection:  # Read again, as one may have been erased.
+        for holder in await _wrong_holders(connection, services.now()):
+            await enqueue(connection, SetRole(*holder), services.now())
+
+
+async def _wrong_holders(connection: Connection, now: datetime) -> list[Holder]:
+    wrong = await current_holders(connection) ^ await _expected(connection, now)
+    refused = {server.id for server in await servers_set_up(connection) if server.role_refused}
+    return sorted(holder for holder in wrong if holder.server_id not in refused)
+
+
+async def give_role_again(connection: Connection, server_id: int, now: datetime) -> None:
+    """Even to last week's champion, who may have lost it since, or where Discord refused before."""
+    await update_server(connection, server_id, role_refused=False)
+    for holder in await _expected(connection, now, server_id):
+        await enqueue(connection, SetRole(*holder), now)
+
+
+async def should_hold(services: Services, send: SetRole) -> bool:
+    async with services.database.read() as connection:
+        return send.holder in await _expected(connection, services.now(), send.server_id)
+
+
+async def record_role(services: Services, send: SetRole, *, holds: bool) -> None:
+    async with services.database.write() as connection:
+        if holds and await member_name(connection, send.player_id, send.server_id) is None:
+            await enqueue(connection, send, services.now())  # They erased their data meanwhile.
+        else:
+            await set_holder(connection, send.holder, holds=holds)
+
+
+async def _expected(
+    connection: Connection, now: datetime, server_id: int | None = None
+) -> set[Holder]:
+    monday = Period.WEEK.last_finished(now)[0]
+    return await expected_holders(connection, Period.WEEK, monday, server_id)
 
 
 async def rescore_hidden_titles(

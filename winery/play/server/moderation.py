@@ -16,8 +16,7 @@ from winery.play.players.zones import today_for
 from winery.play.posts import day_changed
 from winery.play.runtime.services import Caller, Services
 from winery.play.server.champions import decide_again
-from winery.play.server.divisions.drawing import draw_again_if_winners_changed, place_player
-from winery.play.server.divisions.tables import week_of
+from winery.play.server.divisions import draw_again_if_winners_changed, place_player, week_of
 from winery.words import tr
 
 _MOST_RESULTS = 25

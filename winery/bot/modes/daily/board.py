@@ -45,7 +45,7 @@ from winery.play.modes.daily.attempts import (
 from winery.play.modes.daily.mode import DailyFinish, DailySeat, DailyStats
 from winery.play.modes.daily.scoring import AT_PAR
 from winery.play.players.settings import set_preference, zone_in_force
-from winery.play.server.divisions.tables import Division
+from winery.play.server.divisions import Division
 from winery.words import number, tr, tr_count, tr_in, written_date
 
 

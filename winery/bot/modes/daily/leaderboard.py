@@ -1,4 +1,7 @@
-"""`/winery leaderboard`."""
+"""`/winery leaderboard`.
+
+It is always private, since it lists those who have not won too.
+"""
 
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
@@ -13,7 +16,6 @@ from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where, for_everyone
 from winery.bot.modes.daily import parts
-from winery.bot.modes.daily.division import division_screen
 from winery.bot.modes.daily.parts import division_button, play_button
 from winery.data.modes.daily import DAILIES, GENTLE_DAILY, Daily
 from winery.engine.errors import Refusal
@@ -22,9 +24,92 @@ from winery.play.calendar.days import Period
 from winery.play.modes.daily.attempts import find_daily, local_today, plays_only_gentle
 from winery.play.modes.daily.scoring import RULE
 from winery.play.modes.daily.standings import BOTH, DAYS_KEPT, Entry, Page, leaderboard
-from winery.play.server.divisions.reports import has_divisions
-from winery.play.server.divisions.tables import RULE as DIVISION_RULE
+from winery.play.server.divisions import (
+    FEWEST_DIVISIONS,
+    SMALLEST,
+    Division,
+    DivisionEntry,
+    division_table,
+    has_divisions,
+    is_settled,
+)
+from winery.play.server.divisions import RULE as DIVISION_RULE
 from winery.words import say, tr, tr_count, tr_in, written_date
+
+_THIS_WEEK, _LAST_WEEK = "week", "last-week"
+
+
+@control(Act.DIVISION, enrols=True)
+async def show_division(request: Request) -> Screen:
+    match request.chosen.split():
+        case []:
+            return await division_screen(request, Where.PRIVATE, last_week=False)
+        case [week, number] if number.isdecimal():
+            return await division_screen(
+                request, Where.ASIDE, last_week=week == _LAST_WEEK, number=int(number)
+            )
+    raise UnknownControl
+
+
+async def division_screen(
+    request: Request, where: Where, *, last_week: bool, number: int = 0
+) -> Screen:
+    """Number 0 is the caller's own division."""
+    services, caller = request.services, request.caller
+    today = await local_today(services, caller)
+    week, division = await division_table(
+        services, caller, today, last_week=last_week, number=number
+    )
+    other_week = _button(tr("This week") if last_week else tr("Last week"), not last_week, 0)
+    if division is None:
+        fewest = FEWEST_DIVISIONS * SMALLEST
+        text = (
+            tr("There were no divisions here last week.")
+            if last_week
+            else tr_count(
+                "Divisions begin once {count} person here has played a daily in a week.",
+                "Divisions begin once {count} people here have played a daily in a week.",
+                fewest,
+            )
+        )
+        return Screen([text, *rows(play_button(), other_week)], where)
+
+    dates = tr("Week of {date}", date=written_date(week.monday, "d MMM"))
+    lines = [
+        "## "
+        + tr("Division {number} of {total}", number=division.number, total=division.divisions),
+        "-# " + markup.dotted(dates, tr("your best game a day, on five days")),
+        *(_line(entry, own=entry.player_id == caller.id) for entry in division.entries),
+    ]
+    if not (last_week or number or division.entry(caller.id)):
+        lines.append("-# " + tr("Play any daily to join a division this week."))
+    if not is_settled(week, services.now()):
+        lines.append(
+            "-# " + tr("Some players may change division once Sunday has ended everywhere.")
+        )
+    buttons = [*rows(play_button(), other_week), *rows(*_neighbours(division, last_week))]
+    return Screen(["\n".join(lines), *buttons], where)
+
+
+def _line(entry: DivisionEntry, *, own: bool) -> str:
+    name = parts.player_name(entry.name, own=own)
+    place = markup.place(entry.rank, medal=entry.has_won) if entry.score else "`–`"
+    return f"{place} {name} · {parts.points(entry.score)}"
+
+
+def _neighbours(division: Division, last_week: bool) -> list[Button]:
+    numbers = (division.number - 1, division.number + 1)
+    return [
+        _button(tr("Division {number}", number=n), last_week, n)
+        for n in numbers
+        if 1 <= n <= division.divisions
+    ]
+
+
+def _button(label: str, last_week: bool, number: int) -> Button:
+    week = _LAST_WEEK if last_week else _THIS_WEEK
+    return Control(Act.DIVISION, detail=f"{week} {number}").button(label)
+
 
 SERVER, GLOBAL, DIVISION = "server", "global", "division"
 

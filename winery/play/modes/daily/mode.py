@@ -45,8 +45,7 @@ from winery.play.players.achievements import (
 from winery.play.players.zones import today_for, zone_of
 from winery.play.posts import day_changed
 from winery.play.runtime.services import Caller, Services
-from winery.play.server.divisions.drawing import place_player
-from winery.play.server.divisions.tables import Division, own_division, week_of
+from winery.play.server.divisions import Division, own_division, place_player, week_of
 from winery.words import tr, written_date
 
 

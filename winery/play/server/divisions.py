@@ -1,4 +1,7 @@
-"""Drawing up a week's divisions, and placing those who arrive during the week.
+"""A server's weekly divisions: tables of six to twelve members of about the same strength.
+
+Only the places are stored. Scores are worked out from the results, so a ruling or an erasure shows
+at once.
 
 Monday begins in the east while Sunday is still being played in the west. So a week is drawn when
 it is first needed, and once more when the week before has closed everywhere.
@@ -8,19 +11,141 @@ undrawn there, and a timed job works out the places while nobody waits.
 """
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date, datetime
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, groupby, islice
+from statistics import mean
+from typing import NamedTuple
 
+from winery.data.modes.daily import Result
 from winery.data.server import divisions
 from winery.data.server.activity import players_between, results_between
-from winery.data.server.divisions import Place, Week
+from winery.data.server.divisions import Place, Week, count_divisions, division_of, named_places
 from winery.data.server.settings import count_members, servers_of
 from winery.data.storage.database import Connection
-from winery.play.calendar.days import DAY, last_closed_everywhere
-from winery.play.runtime.services import Services, for_each
-from winery.play.server.divisions.tables import read_divisions, strength, week_of, weekly_scores
+from winery.engine.errors import Refusal
+from winery.play.calendar.days import DAY, Period, last_closed_everywhere
+from winery.play.ranks import ranked
+from winery.play.runtime.services import Caller, Services, for_each
+from winery.words import tr, tr_count
+
+BEST_DAYS = 5
+MOST_FOR_A_GENTLE_WIN = 100
+"""A main daily's unassisted win earns this on top of its points, so it is always worth more."""
+ASSISTED_GENTLE_WIN = 35
+"""Less than a main daily's assisted win, and more than any loss."""
+
+RULE = tr_count(
+    "**Divisions** count your best game of each day, on your best {count} day:\n"
+    "- a Winery or Fortress win: its points, plus {bonus}\n"
+    "- a gentle win: its points, or {assisted} if assisted\n"
+    "- anything else: its points\n"
+    "The best player with a win moves up on Monday.",
+    "**Divisions** count your best game of each day, on your best {count} days:\n"
+    "- a Winery or Fortress win: its points, plus {bonus}\n"
+    "- a gentle win: its points, or {assisted} if assisted\n"
+    "- anything else: its points\n"
+    "The best player with a win moves up on Monday.",
+    BEST_DAYS,
+    bonus=MOST_FOR_A_GENTLE_WIN,
+    assisted=ASSISTED_GENTLE_WIN,
+)
+
+
+def result_score(result: Result) -> int:
+    if not result.won:
+        return result.points
+    if result.assisted:
+        return result.points if result.is_main else ASSISTED_GENTLE_WIN
+    if result.is_main:
+        return MOST_FOR_A_GENTLE_WIN + result.points
+    return min(result.points, MOST_FOR_A_GENTLE_WIN)
+
+
+def weekly_scores(results: Iterable[Result]) -> defaultdict[int, dict[date, int]]:
+    """For each player, their score in each week in which they played, keyed by its Monday."""
+    best: defaultdict[tuple[int, date], dict[date, int]] = defaultdict(dict)
+    for result in results:
+        days = best[result.player_id, Period.WEEK.span(result.day)[0]]
+        days[result.day] = max(days.get(result.day, 0), result_score(result))
+    scores: defaultdict[int, dict[date, int]] = defaultdict(dict)
+    for (player_id, monday), days in best.items():
+        scores[player_id][monday] = sum(sorted(days.values())[-BEST_DAYS:])
+    return scores
+
+
+def strength(scores: dict[date, int], monday: date) -> int:
+    """A player's average over the weeks before this one in which they scored. 0 if they are new."""
+    earlier = [score for week, score in scores.items() if week < monday and score]
+    return round(mean(earlier)) if earlier else 0
+
+
+FEWEST_DIVISIONS = 2
+"""With only one, the server's own leaderboard is the table, and no division is shown."""
+
+
+class DivisionEntry(NamedTuple):
+    rank: int
+    player_id: int
+    name: str
+    score: int
+    has_won: bool
+
+
+@dataclass(frozen=True)
+class Division:
+    number: int
+    divisions: int
+    """How many the server has in that week."""
+    entries: list[DivisionEntry]
+
+    @property
+    def winners(self) -> list[DivisionEntry]:
+        """The best of those who have won a daily. Ties share it."""
+        have_won = [one for one in self.entries if one.has_won]
+        return [one for one in have_won if one.rank == have_won[0].rank]
+
+    def entry(self, player_id: int) -> DivisionEntry | None:
+        return next((one for one in self.entries if one.player_id == player_id), None)
+
+
+def week_of(server_id: int, day: date) -> Week:
+    return Week(server_id, Period.WEEK.span(day)[0])
+
+
+async def own_division(connection: Connection, week: Week, player_id: int) -> Division | None:
+    number = await division_of(connection, week, player_id)
+    found = await read_divisions(connection, week, number) if number else []
+    return next((one for one in found if one.entry(player_id)), None)
+
+
+async def read_divisions(
+    connection: Connection, week: Week, number: int | None = None
+) -> list[Division]:
+    """All of them from the highest, or only one."""
+    if (count := await count_divisions(connection, week)) < FEWEST_DIVISIONS:
+        return []
+    names = await named_places(connection, week, number)
+    ids, span = [place.player_id for place in names], Period.WEEK.span(week.monday)
+    scores, have_won = dict[int, int](), set[int]()
+    async for results in results_between(connection, week.server_id, span, ids):
+        scores |= {id_: weeks[week.monday] for id_, weeks in weekly_scores(results).items()}
+        have_won |= {result.player_id for result in results if result.won}
+
+    found = []
+    in_order = sorted(names, key=lambda place: place.division)
+    for division, places in groupby(in_order, lambda place: place.division):
+        named = {place.player_id: names[place] for place in places}
+        entries = [
+            DivisionEntry(rank, id_, named[id_], scores.get(id_, 0), id_ in have_won)
+            for rank, id_ in ranked(named, lambda id_: (-scores.get(id_, 0),))
+        ]
+        found.append(Division(division, count, entries))
+    return found
+
 
 SMALLEST, LARGEST = 6, 12
 _USUAL_SIZE = 8
@@ -216,3 +341,54 @@ async def _recent_scores(
     async for results in results_between(connection, week.server_id, span, ids):
         scores |= weekly_scores(results)
     return scores
+
+
+@dataclass(frozen=True)
+class DivisionResult:
+    number: int
+    winners: list[DivisionEntry]
+    moving_up: list[DivisionEntry]
+
+
+async def has_divisions(services: Services, server_id: int, today: date) -> bool:
+    """In this week or the last."""
+    async with services.database.read() as connection:
+        for day in (today, today - 7 * DAY):
+            if await count_divisions(connection, week_of(server_id, day)) >= FEWEST_DIVISIONS:
+                return True
+    return False
+
+
+async def division_table(
+    services: Services, caller: Caller, today: date, *, last_week: bool, number: int | None = None
+) -> tuple[Week, Division | None]:
+    """By default the caller's own, or else the lowest. None if that week has no divisions."""
+    if not caller.server_id:
+        raise Refusal(tr("Divisions are played in servers, and this is not one."))
+    week = week_of(caller.server_id, today - 7 * DAY if last_week else today)
+    if not last_week:
+        await wait_for_drawing(services, week)
+    async with services.database.read() as connection:
+        count = await count_divisions(connection, week)
+        number = min(number or await division_of(connection, week, caller.id) or count, count)
+        if count < FEWEST_DIVISIONS:
+            return week, None
+        found = await read_divisions(connection, week, number)
+    return week, found[0] if found else Division(number, count, [])
+
+
+async def week_results(connection: Connection, week: Week) -> list[DivisionResult]:
+    """For a week that is over, once the next has been drawn."""
+    following = Week(week.server_id, week.monday + 7 * DAY)
+    now_in = {
+        place.player_id: place.division for place in await named_places(connection, following)
+    }
+    lowest = await count_divisions(connection, following)
+    results = []
+    for division in await read_divisions(connection, week):
+        # With fewer divisions than before, landing in the lowest is not a step up.
+        was = min(division.number, lowest)
+        moving_up = [one for one in division.entries if now_in.get(one.player_id, was) < was]
+        if division.winners or moving_up:
+            results.append(DivisionResult(division.number, division.winners, moving_up))
+    return results
