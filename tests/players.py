@@ -11,6 +11,7 @@ from winery.play.game.actions import Line, Tap
 from winery.play.game.changes import act
 from winery.play.game.seats import find_seat
 from winery.play.modes import challenge, solo
+from winery.play.modes.coop import CoopState, start_shared_game
 from winery.play.modes.race import lobby
 from winery.play.modes.race.progress import COUNTDOWN
 from winery.play.players.membership import record_visit
@@ -65,3 +66,8 @@ def losing_game():
                 return history, other, slipped.play(all_choices(slipped.position)[0], autoplay=True)
         history = history.play(move, autoplay=True)
     raise AssertionError
+
+
+async def start_coop(services, caller, rules, number, difficulty, take_turns):
+    state = CoopState(caller.channel_id or 0, take_turns)
+    return await start_shared_game(services, caller, rules, state, number, difficulty)

@@ -9,7 +9,7 @@ from tests.loopback.discord import TOKEN
 from winery import __version__
 from winery.bot.hosting.config import Settings
 from winery.bot.hosting.logs import start_logging
-from winery.bot.pages.host import RECENT_ERRORS
+from winery.bot.pages.help import RECENT_ERRORS
 from winery.play.runtime.upkeep import keep_backups, last_backup
 
 

@@ -7,7 +7,16 @@ from functools import partial
 import pytest
 import sqlalchemy as sa
 
-from tests.players import FORTRESS_3, ONE, THREE, TWO, posted_challenge, running_race, win_at_par
+from tests.players import (
+    FORTRESS_3,
+    ONE,
+    THREE,
+    TWO,
+    posted_challenge,
+    running_race,
+    start_coop,
+    win_at_par,
+)
 from winery.data.modes.daily import Result
 from winery.data.players.personal_data import everything_about
 from winery.data.server.settings import update_server
@@ -15,7 +24,6 @@ from winery.engine.rules import FORTRESS
 from winery.play.game.actions import Line
 from winery.play.game.changes import act
 from winery.play.modes.challenge import take_challenge
-from winery.play.modes.coop.mode import start_coop
 from winery.play.modes.daily.standings import record
 from winery.play.modes.race import lobby
 from winery.play.modes.race.starting import current_state
@@ -115,7 +123,7 @@ async def ending_a_race(services):
 async def joining_a_coop(services):
     game = (await start_coop(services, ONE, FORTRESS, None, "easy", False)).game
     move = partial(act, services, TWO, Line(game.rating.line.split()[0]), game.id)
-    return move, "winery.play.modes.coop.mode.enrol"
+    return move, "winery.play.modes.coop.enrol"
 
 
 async def winning_a_challenge(services):

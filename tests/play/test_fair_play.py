@@ -13,6 +13,7 @@ from tests.players import (
     TWO,
     posted_challenge,
     running_race,
+    start_coop,
     stored,
     win_at_par,
 )
@@ -34,7 +35,6 @@ from winery.play.game.changes import act
 from winery.play.game.fair_play import InContest
 from winery.play.game.seats import find_seat
 from winery.play.modes import challenge, solo
-from winery.play.modes.coop.mode import start_coop
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.modes.race.report import winning_game
 from winery.play.modes.race.starting import current_state

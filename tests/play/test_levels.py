@@ -1,6 +1,6 @@
 import pytest
 
-from tests.players import ONE, TWO, running_race, win_at_par
+from tests.players import ONE, TWO, running_race, start_coop, win_at_par
 from winery.data.game.games import GameSummary, Status
 from winery.data.records import GRADES
 from winery.engine.analysis.dead_ends import is_dead_end
@@ -12,7 +12,6 @@ from winery.play.game.changes import act
 from winery.play.game.dealing import choose_deal, levels_of
 from winery.play.game.seats import find_seat, take_seat
 from winery.play.modes import solo
-from winery.play.modes.coop.mode import start_coop
 from winery.play.players.levels import level_from_record
 from winery.play.players.settings import set_preference
 

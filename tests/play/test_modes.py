@@ -9,7 +9,16 @@ import pytest
 import sqlalchemy as sa
 
 import winery
-from tests.players import ONE, THREE, TWO, posted_challenge, running_race, tap, win_at_par
+from tests.players import (
+    ONE,
+    THREE,
+    TWO,
+    posted_challenge,
+    running_race,
+    start_coop,
+    tap,
+    win_at_par,
+)
 from winery.data.game.games import Status
 from winery.data.modes import daily as standings
 from winery.data.modes.daily import FORTRESS_DAILY, player_results
@@ -33,11 +42,11 @@ from winery.play.game.actions import (
 from winery.play.game.changes import act
 from winery.play.game.seats import find_seat
 from winery.play.modes import allowed, challenge, solo
-from winery.play.modes.coop.mode import start_coop, start_shared_game
-from winery.play.modes.coop.vote import VoteState, count_closed_rounds
+from winery.play.modes.coop import start_shared_game
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.modes.lesson import resume_lessons
 from winery.play.modes.race.starting import current_state
+from winery.play.modes.vote import VoteState, count_closed_rounds
 from winery.play.players.membership import record_visit
 from winery.play.players.personal_data import download
 

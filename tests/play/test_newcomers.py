@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.players import ONE, THREE, TWO, losing_game, running_race, win_at_par
+from tests.players import ONE, THREE, TWO, losing_game, running_race, start_coop, win_at_par
 from winery.data.game.games import ModeName, Status
 from winery.data.modes.daily import FORTRESS_DAILY
 from winery.engine.errors import Refusal
@@ -19,7 +19,6 @@ from winery.play.game.changes import act
 from winery.play.game.dealing import choose_deal
 from winery.play.game.seats import find_seat
 from winery.play.modes import solo
-from winery.play.modes.coop.mode import start_coop
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.modes.lesson import LessonState, resume_lessons
 from winery.play.modes.puzzle.mode import new_puzzle, next_puzzle, open_daily_puzzle

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from tests.known import endgame
-from tests.players import ONE, TWO, tap
+from tests.players import ONE, TWO, start_coop, tap
 from winery.engine.history import write_turns
 from winery.engine.notation.board_text import write_board
 from winery.engine.rules import WINERY
@@ -11,7 +11,6 @@ from winery.play.game.actions import Line, Undo
 from winery.play.game.changes import Stale, act
 from winery.play.game.seats import find_seat
 from winery.play.modes import solo
-from winery.play.modes.coop.mode import start_coop
 from winery.play.players.settings import set_preference
 
 pytestmark = pytest.mark.both_databases

@@ -23,7 +23,6 @@ import winery.bot.modes.solo
 import winery.bot.outbox.messages
 import winery.bot.outbox.posts
 import winery.bot.pages.help
-import winery.bot.pages.host
 import winery.bot.pages.rules
 import winery.bot.pages.transfer
 import winery.bot.players.personal_data

@@ -5,7 +5,7 @@ import re
 from textwrap import shorten
 
 from winery.bot.hosting.config import Settings
-from winery.bot.pages.host import RECENT_ERRORS
+from winery.bot.pages.help import RECENT_ERRORS
 
 _TOKEN_IN_URL = re.compile(r"(/(?:interactions|webhooks)/\d+/)[\w.-]+")
 _PASSWORD_IN_URL = re.compile(r"(://[^/:@\s]*:)[^@\s]+(?=@)")

@@ -33,17 +33,18 @@ from winery.engine.rules import WINERY, find_rules
 from winery.play.game.actions import Action, GiveUp, Redirect, TakeShortcut, Tap, Undo
 from winery.play.game.changes import act, seat_in_play
 from winery.play.modes.base import Seat
-from winery.play.modes.coop.mode import another_shared_game, start_shared_game
-from winery.play.modes.coop.team import (
+from winery.play.modes.coop import (
     VOTE_SECONDS,
     CoopState,
     Motion,
     Team,
     action_for,
+    another_shared_game,
     is_in_charge,
     open_votes,
+    start_shared_game,
 )
-from winery.play.modes.coop.vote import WINDOW, VoteState, round_closes_at, tally
+from winery.play.modes.vote import WINDOW, VoteState, round_closes_at, tally
 from winery.words import say, tr, tr_count, tr_in
 
 _MOST_CREDITED = 20

@@ -11,8 +11,7 @@ from winery.play.modes.base import Allowed, Mode, Seat, Traits
 def _modes() -> dict[ModeName, Mode[Any]]:
     # Imported here, because each mode uses `play.game`, which uses this module.
     from winery.play.modes.challenge import ChallengeMode
-    from winery.play.modes.coop.mode import CoopMode
-    from winery.play.modes.coop.vote import VoteMode
+    from winery.play.modes.coop import CoopMode
     from winery.play.modes.daily.mode import DailyMode
     from winery.play.modes.lesson import LessonMode
     from winery.play.modes.puzzle.mode import PuzzleMode
@@ -20,6 +19,7 @@ def _modes() -> dict[ModeName, Mode[Any]]:
     from winery.play.modes.puzzle.sprint import SoloSprintMode
     from winery.play.modes.race.mode import RaceMode, RaceSprintMode
     from winery.play.modes.solo import SoloMode
+    from winery.play.modes.vote import VoteMode
 
     return {
         ModeName.DAILY: DailyMode(),

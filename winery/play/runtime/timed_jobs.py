@@ -7,7 +7,6 @@ for neither the solver nor Discord. It gives solver work to `Services.background
 
 from collections.abc import Awaitable, Callable
 
-from winery.play.modes.coop.vote import count_closed_rounds
 from winery.play.modes.daily.deals import prepare_dailies
 from winery.play.modes.daily.standings import prune_boards
 from winery.play.modes.puzzle.second_chance import look_for_second_chances
@@ -15,6 +14,7 @@ from winery.play.modes.puzzle.supply import prepare_daily_puzzles
 from winery.play.modes.race.cards import prepare_scheduled_races
 from winery.play.modes.race.nights import advance_race_nights
 from winery.play.modes.race.starting import advance_races
+from winery.play.modes.vote import count_closed_rounds
 from winery.play.players.reminders import enqueue_reminders
 from winery.play.runtime.services import Services
 from winery.play.runtime.upkeep import delete_expired

@@ -7,7 +7,7 @@ from functools import partial
 
 from winery.data.game.entrants import Entrant, save_entrant
 from winery.data.game.games import Game, ModeName, Status
-from winery.data.modes.coop import Ballot, games_to_count, load_ballots, mark_counted, save_ballot
+from winery.data.modes.vote import Ballot, games_to_count, load_ballots, mark_counted, save_ballot
 from winery.data.players.settings import lock_player
 from winery.data.posts import raise_revision
 from winery.data.storage.database import Connection
@@ -27,8 +27,8 @@ from winery.play.game.actions import (
 from winery.play.game.changes import Stale, act
 from winery.play.game.seats import observe, select_game, spectators_seat
 from winery.play.modes.base import Seat
-from winery.play.modes.coop.mode import CoopMode
-from winery.play.modes.coop.team import (
+from winery.play.modes.coop import (
+    CoopMode,
     CoopState,
     Team,
     motion_needed,
