@@ -241,7 +241,9 @@ def test_an_export_and_the_alt_text_are_read_at_any_point(game):
         position = wander(GAMES[game], seed, 12 * (seed - 1))
         assert read_board(write_portable_board(position)) == position
         assert read_board(describe_position(position), position.rules) == position
-        assert replace(read_board(describe_position(position)), rules=position.rules) == position
+        guess = read_board(describe_position(position))  # Its game may have more cells.
+        cells = guess.cells[: position.rules.cells]
+        assert replace(guess, rules=position.rules, cells=cells) == position
 
 
 @sweep("count", sample=40, full=200)
