@@ -47,7 +47,7 @@ class Baseline(discord.Client):
         history = History(read_printed_board(cards, WINERY), read_turns(turns))
         if interaction.message:
             control = Control.read(interaction.data["custom_id"])
-            undo = control.act is Act.UNDO
+            undo = control.act == Act.UNDO
             history = history.undo() if undo else history.play(MOVES[control.detail], autoplay=True)
             update = "UPDATE games SET turns = ?, revision = revision + 1 WHERE id = ?"
             await self.db.execute(update, [write_turns(history.turns), game_id])

@@ -6,7 +6,7 @@ import pytest
 from tests.bot.test_settings_and_rules import switch
 from tests.known import CASES, endgame, moves, winning_line
 from tests.losing import lose_a_game
-from winery.bot.display.controls import Act, Control
+from winery.bot.display.controls import Control
 from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.notation.descriptions import describe_move, describe_position
@@ -95,12 +95,11 @@ async def test_a_step_is_refused_once_its_cards_are_a_contest(one, two):
     )
 
 
-async def test_an_old_better_move_button_and_an_altered_step_lead_into_the_review(one):
+async def test_an_altered_step_leads_to_the_first_page_of_the_review(one):
     before, _, finish = await lose_a_game(one)
     page = await one.press(finish, "Review")
     step = Control.read(page.button("Next")["custom_id"])
-    old = step._replace(act=Act.BETTER, detail=f"{len(before.turns)},AS>f,1")
-    better = await press_id(one, page, old)
+    better = await one.press(page, "Better move")
     assert f"The better way, move {len(before.moves) + 1}" in better.text
     assert (await press_id(one, better, step._replace(detail="next,9999,5"))).text == page.text
 

@@ -1,7 +1,4 @@
-"""The menus and command options that several screens share: games, languages and time zones.
-
-Each is named in itself, so that anyone can find their own.
-"""
+"""The menus and command options that several screens share: games, languages and time zones."""
 
 from datetime import datetime
 
@@ -19,23 +16,24 @@ from winery.play.players.zones import COMMON, city, zone_called
 from winery.words import tr, written_date
 from winery.words.languages import languages
 
+_LONGEST_CHOICE = 100
+_MOST_BUTTONS = 15
 MORE_GAMES = "more"
 _BEST_KNOWN = (WINERY, FORTRESS, KLONDIKE, GAMES["freecell"])
 _LESSER = tuple(game for game in GAMES.values() if game not in _BEST_KNOWN)
-IN_MENU_ORDER = _BEST_KNOWN + _LESSER
 _LABELS = {KLONDIKE: tr("Klondike (Solitaire)")}
 """Discord finds a choice by its label, so this has the name that people will type."""
 
 
-def game_label(game: Rules) -> str:
+def _game_label(game: Rules) -> str:
     return _LABELS.get(game, game.name)
 
 
 def game_options(chosen: Rules | None = None, *, lesser: bool = False) -> list[SelectOption]:
-    """The best-known games and a way to the others, or with `lesser`, the others."""
+    """Return the best-known games and a way to the others, or with `lesser`, the others."""
     options = [
         SelectOption(
-            label=game_label(game),
+            label=_game_label(game),
             value=game.id,
             description=game.summary or None,
             default=game == chosen,
@@ -48,12 +46,13 @@ def game_options(chosen: Rules | None = None, *, lesser: bool = False) -> list[S
 
 
 def game_menu(*, lesser: bool = False) -> Row:
-    """It deals the game that is picked, at the player's level."""
+    """Return a menu that deals the game that is picked, at the player's level."""
     menu = Control(Act.NEW, detail="menu")
     return menu.menu(tr("Play another kind of solitaire"), game_options(lesser=lesser))
 
 
 def language_name(language: str) -> str:
+    """Return the language's name for itself, so that anyone can find their own."""
     name = Locale.parse(language).get_display_name() or language
     return name[0].upper() + name[1:]
 
@@ -66,7 +65,7 @@ def language_options(chosen: str | None) -> list[SelectOption]:
 
 
 DealNumber = Range[int, 1, LAST_DEAL]
-GAME_CHOICES = [Choice(name=game_label(game), value=game.id) for game in IN_MENU_ORDER]
+GAME_CHOICES = [Choice(name=_game_label(game), value=game.id) for game in _BEST_KNOWN + _LESSER]
 OPEN_GAME_CHOICES = [choice for choice in GAME_CHOICES if GAMES[choice.value].is_open]
 DIFFICULTY_CHOICES = [
     *(
@@ -80,15 +79,9 @@ HOW_HARD = tr("From level 1, the gentlest, to level 10")
 WHICH_DEAL = tr("A deal number, to play those very cards")
 
 
-_LONGEST = 100
-
-
 def refused(refusal: Refusal, typed: str) -> list[Choice[str]]:
-    """It shows the reason, and taking it sends the text as it was typed."""
-    return [Choice(name=refusal.words[:_LONGEST], value=typed[:_LONGEST])]
-
-
-_MOST_BUTTONS = 15
+    """Return a suggestion that shows the refusal. Taking it sends the text as it was typed."""
+    return [Choice(name=refusal.words[:_LONGEST_CHOICE], value=typed[:_LONGEST_CHOICE])]
 
 
 def clock_in(zone: str, now: datetime) -> str:

@@ -1,9 +1,10 @@
 """Buttons, menus and forms whose `custom_id` says everything needed to act on them.
 
-Discord fixes no button width, and wraps a row that is too wide.
+An id is `1:act:subject:revision:detail`, where `1` is the format's version. Nothing about a message
+is kept in memory, so its controls work after a restart or a month. The keys of a game in play and
+of a pinned panel outlive releases too, so never change what an id means: add a new act instead.
 
-Nothing about a message is kept in memory, so its controls work after a restart or a month. They
-outlive releases too: never change what an id means, and add new acts instead.
+Discord fixes no button's width, and wraps a row that is too wide, so widths are estimated here.
 """
 
 import re
@@ -18,9 +19,9 @@ from discord import ButtonStyle, ui
 from winery.data.game.games import Game
 from winery.engine.cards import Card
 from winery.engine.errors import Refusal
-from winery.words import say, tr
+from winery.words import say, tr, tr_in
 
-ROW_WIDTH = 272
+_ROW_WIDTH = 272
 """What a 360 px screen leaves for a message. All widths here are in its pixels."""
 MOST_IN_A_ROW = 4
 MOST_FACES_IN_A_ROW = 5
@@ -38,28 +39,28 @@ _SUITS = str.maketrans({suit: suit + _AS_TEXT for suit in "♣♦♥♠"})
 
 
 def without_emoji_suits(label: str) -> str:
-    """Android otherwise draws suits as emoji, which are wider, and dark on a dark button."""
+    """Mark suits as text. Android draws them as emoji, which are wider and dark on a button."""
     return label.translate(_SUITS)
 
 
 @cache
 def as_wide_as_any_card(card: Card | None) -> str:
-    """The card's name, centred. The joiners keep the spaces from being trimmed."""
+    """Pad the card's name to the width of a ten. The joiners keep spaces from being trimmed."""
     count = _HAIR_SPACES.get(card.rank_label if card else "–", 6)
     left, right = _HAIR_SPACE * (count // 2), _HAIR_SPACE * (count - count // 2)
     return f"{_WORD_JOINER}{left}{card or '–'}{right}{_WORD_JOINER}"
 
 
 @lru_cache(maxsize=1000)
-def width(label: str) -> float:
-    """The width of a button with this label, slightly overestimated."""
+def _width(label: str) -> float:
+    """Return the width of a button with this label, slightly overestimated."""
     return _PADDING + sum(_LETTERS.get(char, 8.8) for char in label if char != _AS_TEXT)
 
 
 def count_that_fit(labels: Sequence[str]) -> int:
-    """How many of these buttons, from the first, go in one row."""
+    """Return how many of these buttons, from the first, go in one row."""
     count = min(len(labels), MOST_IN_A_ROW)
-    while count > 1 and sum(map(width, labels[:count])) + _GAP * (count - 1) > ROW_WIDTH:
+    while count > 1 and sum(map(_width, labels[:count])) + _GAP * (count - 1) > _ROW_WIDTH:
         count -= 1
     return count
 
@@ -79,6 +80,8 @@ class UnknownControl(Refusal):
 
 
 class Act(StrEnum):
+    """What a control does. An act that only one module uses can be a plain string there."""
+
     NOTHING = "nothing"
     TAP = "tap"
     INSTEAD = "instead"
@@ -90,7 +93,6 @@ class Act(StrEnum):
     TAKE_BACK = "take-back"
     TYPE = "type"
     TYPED = "typed"
-    RETYPE = "retype"
     ASK_GIVE_UP = "ask-give-up"
     GIVE_UP = "give-up"
     SWITCH = "switch"
@@ -111,7 +113,6 @@ class Act(StrEnum):
     GO_BACK = "go-back"
     REVIEW = "review"
     REVIEW_STEP = "review-step"
-    BETTER = "better"
     TRY_AGAIN = "try-again"
     REPLAY = "replay"
     REPLAY_PAR = "replay-par"
@@ -183,12 +184,9 @@ class Act(StrEnum):
     HOST = "host"
 
 
-_ACTS: dict[str, Act] = {act.value: act for act in Act}
-
-
 class Control(NamedTuple):
     act: str
-    """One of `Act`, or a name that a mode has declared for itself."""
+    """One of `Act`, or any other name of `a-z` and `-` that has a handler."""
     subject: int = 0
     """The id of the game, race, challenge or player that it acts on, or 0."""
     revision: int = 0
@@ -208,7 +206,7 @@ class Control(NamedTuple):
         found = _FORMAT.fullmatch(custom_id)
         if not found or int(found[2], 16) >= 2**63:
             raise UnknownControl
-        return cls(_ACTS.get(found[1], found[1]), int(found[2], 16), int(found[3]), found[4])
+        return cls(found[1], int(found[2], 16), int(found[3]), found[4])
 
     @property
     def id(self) -> str:
@@ -223,6 +221,9 @@ class Control(NamedTuple):
             style=style,
             disabled=not enabled,
         )
+
+    def back_button(self, style: ButtonStyle = ButtonStyle.secondary) -> Button:
+        return self.button(tr_in("to the previous screen", "Back"), style)
 
     def emoji_button(
         self, emoji: discord.PartialEmoji, style: ButtonStyle, *, enabled: bool
@@ -244,28 +245,21 @@ class Control(NamedTuple):
         )
 
     def channel_menu(self, placeholder: str, *kinds: discord.ChannelType) -> Row:
-        allowed = list(kinds)
-        return Row(
-            ui.ChannelSelect(custom_id=self.id, placeholder=say(placeholder), channel_types=allowed)
-        )
+        text = say(placeholder)
+        return Row(ui.ChannelSelect(custom_id=self.id, placeholder=text, channel_types=list(kinds)))
 
     def role_menu(self, placeholder: str, chosen: int | None) -> Row:
-        """The user can empty it to choose no role."""
-        selected = [discord.Object(chosen)] if chosen else []
+        """Return a menu of roles, which can be emptied to choose none."""
+        text, roles = say(placeholder), [discord.Object(chosen)] if chosen else []
         return Row(
-            ui.RoleSelect(
-                custom_id=self.id,
-                placeholder=say(placeholder),
-                min_values=0,
-                default_values=selected,
-            )
+            ui.RoleSelect(custom_id=self.id, placeholder=text, min_values=0, default_values=roles)
         )
 
     def member_menu(self, placeholder: str) -> Row:
         return Row(ui.UserSelect(custom_id=self.id, placeholder=say(placeholder)))
 
     def form(self, title: str, label: str, hint: str, example: str, text: str = "") -> ui.Modal:
-        """A form with one box of text."""
+        """Return a form with one box of text."""
         form = ui.Modal(title=title, custom_id=self.id, timeout=None)
         box: ui.TextInput[Any] = ui.TextInput(
             custom_id="text",
@@ -286,7 +280,7 @@ def read_id(text: str) -> int:
 
 
 def rows(*buttons: Button) -> list[Row]:
-    """As many buttons to a row as fit a phone."""
+    """Lay out buttons with as many to a row as fit a phone."""
     found, rest = [], list(buttons)
     while rest:
         count = count_that_fit([button.label or "" for button in rest])

@@ -13,13 +13,13 @@ _BIDI_CONTROLS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 
 
 def escape(text: str) -> str:
-    """Text that shows as it was written: no formatting, link, emoji code or mention."""
+    """Make text show as it was written, with no formatting, link, emoji code or mention."""
     inert = _BIDI_CONTROLS.sub("", text).replace("@", "@\u200b")
     return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", inert)
 
 
 def name(text: str) -> str:
-    """A person's name, kept from reordering the line around it if it runs right to left."""
+    """Escape a person's name. One that runs right to left is kept from reordering its line."""
     if not text:
         return tr("Former player")
     shown = escape(" ".join(text.split()))
@@ -46,7 +46,7 @@ def refusal(error: Refusal) -> str:
 
 
 def dotted(*some: object) -> str:
-    """`a · b · c`, leaving out whatever is empty or false."""
+    """Join as `a · b · c`, leaving out whatever is empty or false."""
     return " · ".join(str(fact) for fact in some if fact)
 
 
@@ -59,7 +59,7 @@ def moves(count: int) -> str:
 
 
 def duration(seconds: float) -> str:
-    """`45 s`, `6 min 12 s`, `2 h 5 min`."""
+    """Write as `45 s`, `6 min 12 s` or `2 h 5 min`."""
     minutes, seconds = divmod(round(seconds), 60)
     hours, minutes = divmod(minutes, 60)
     if hours:
@@ -74,7 +74,7 @@ def place(rank: int, *, medal: bool = True) -> str:
 
 
 def names_that_fit(names: Sequence[str], room: int) -> str:
-    """As many as fit in this many characters, and a count of the rest."""
+    """List as many names as fit in this many characters, and count the rest."""
     lengths = accumulate(len(name) + 2 for name in names)
     shown = names[: sum(length <= room for length in lengths)]
     rest = len(names) - len(shown)

@@ -35,7 +35,7 @@ class Face(NamedTuple):
 
     @property
     def name(self) -> str:
-        """What a screen reader says. An emoji is uploaded once, so a new look needs a new name."""
+        """The emoji's name, which a screen reader says. A new look needs a new one to be sent."""
         if self.card is None:
             return "empty"
         name = f"{_RANKS[self.card.rank - 1]}_of_{self.card.suit.name.lower()}"
@@ -48,7 +48,7 @@ Emoji = Mapping[Face, PartialEmoji]
 """An emoji for every face, or none at all."""
 
 _MOST_REJECTIONS = 20
-"""In a row. Discord rejects a few in a hundred at random, so it takes this many to show a fault."""
+"""Discord rejects a few in a hundred at random, so only this many in a row show a fault."""
 
 _usable: dict[Face, PartialEmoji] = {}
 _rejections = 0
@@ -59,7 +59,7 @@ def usable() -> Emoji:
 
 
 def use(ids: Mapping[str, int]) -> None:
-    """Given the ids of the application's emoji by name, use them if no face is missing."""
+    """Use the application's emoji, given their ids by name, if no face is missing."""
     accepted()
     _usable.clear()
     if all(face.name in ids for face in FACES):
@@ -67,12 +67,13 @@ def use(ids: Mapping[str, int]) -> None:
 
 
 def accepted() -> None:
+    """Note that Discord took a message with card faces."""
     global _rejections
     _rejections = 0
 
 
 def rejected(error: Exception) -> None:
-    """If Discord takes no card faces at all, keys have labels until the emoji are next loaded."""
+    """Note that Discord refused a face. After too many, keys have labels until the next `use`."""
     global _rejections
     _rejections += 1
     if _rejections == _MOST_REJECTIONS:
@@ -146,7 +147,7 @@ class Screen:
     redrawn_with: Follows | None = None
     """A post, such as a race's. This player's board is redrawn when that starts or ends."""
     language: str = field(default_factory=current_language)
-    """The one that it was made in. Its pictures and keys, which are made later, follow it."""
+    """The language that it was made in. Its pictures and keys, made later, follow it."""
 
     @property
     def is_slow(self) -> bool:
@@ -157,7 +158,7 @@ class Screen:
 
     @property
     def has_animation(self) -> bool:
-        """An animation can be megabytes long, so it is slow to upload."""
+        """Whether it has a GIF, which can be megabytes long and so slow to upload."""
         return any(isinstance(part, Picture) and part.name.endswith(".gif") for part in self.parts)
 
 
@@ -174,13 +175,15 @@ def _is_slow(part: Part) -> bool:
 
 @dataclass(frozen=True)
 class Message:
+    """A screen as it is sent. Its files can be sent only once."""
+
     view: ui.LayoutView
     files: list[discord.File]
     has_card_faces: bool = False
 
 
 async def build(screen: Screen, *, attach: bool) -> Message:
-    """The keys have card faces only under a picture. Under a text board they have labels."""
+    """Draw the pictures and lay out the keys, which have card faces only under a picture."""
     with speaking(screen.language):
         return await _build(screen, attach)
 
@@ -202,9 +205,8 @@ async def _build(screen: Screen, attach: bool) -> Message:
                 files.append(discord.File(BytesIO(part.data), part.name))
                 view.add_item(ui.File(files[-1]))
             case Download():
-                view.add_item(
-                    ui.TextDisplay("-# " + tr("I cannot attach the file here. Ask me in a DM."))
-                )
+                note = tr("I cannot attach the file here. Ask me in a DM.")
+                view.add_item(ui.TextDisplay(f"-# {note}"))
             case CardKeys():
                 emoji = usable() if files else {}
                 has_card_faces = bool(emoji)
@@ -217,10 +219,10 @@ async def _build(screen: Screen, attach: bool) -> Message:
 
 
 async def _drawn(picture: Picture) -> bytes:
-    """A board takes under a millisecond, less than handing it to a thread and back.
+    """Draw the picture, in a thread if it is slow.
 
-    Drawing does flush the processor's cache. Yielding before and after makes a busy bot draw all
-    the waiting boards together, which is quicker than alternating with other work.
+    A board takes under a millisecond, less than handing it to a thread and back. Drawing flushes
+    the processor's cache, so yielding before and after lets a busy bot draw its boards together.
     """
     if picture.slow:
         loop, in_this_language = asyncio.get_running_loop(), copy_context().run
@@ -238,6 +240,7 @@ _shared_language = ContextVar[str | None]("shared language", default=None)
 
 @contextmanager
 def answering(own: str, shared: str) -> Iterator[None]:
+    """Speak the player's language, and the server's inside `for_everyone`."""
     token = _shared_language.set(shared)
     try:
         with speaking(own):

@@ -1,10 +1,6 @@
-"""The buttons under a board.
-
-Each stays in the same place from move to move.
-"""
+"""The buttons under a board. Each stays in the same place from move to move."""
 
 from collections.abc import Callable, Collection, Sequence
-from functools import partial
 from math import ceil
 
 from discord import ButtonStyle
@@ -33,7 +29,7 @@ from winery.play.game.actions import Ability
 from winery.play.modes.base import Allowed
 from winery.words import tr, tr_in
 
-STYLES = {
+_STYLES = {
     Landing.HOME: ButtonStyle.success,
     Landing.BUILD: ButtonStyle.primary,
     Landing.EMPTY: ButtonStyle.secondary,
@@ -41,23 +37,36 @@ STYLES = {
 }
 
 
-def card_keys(
+def keypad(
     game: Game,
-    emoji: Emoji,
+    rights: Allowed,
+    last_row: list[Button],
     *,
-    may_move: bool = True,
     four_colour: bool = False,
     needed: Collection[Place] = (),
-) -> list[Row]:
-    """Without `emoji` the keys have labels. Given `needed` places, only their rows are kept."""
-    return [
-        Row(
-            *([_draw_key(game, may_move)] if WASTE in row else []),
-            *(_key(game, place, emoji, may_move, four_colour) for place in row),
-        )
-        for row in _rows(game.position.places, MOST_FACES_IN_A_ROW if emoji else MOST_IN_A_ROW)
-        if not needed or any(place in needed for place in row)
+) -> list[Part]:
+    """Return the card keys, the tools and the last row. Given `needed`, only its rows have keys.
+
+    The number of rows never changes, since that would scroll the chat between two taps. Buttons of
+    `last_row` that do not fit one row are left out, so offer them under More too.
+    """
+    may_move = Ability.MOVE in rights
+
+    def card_keys(emoji: Emoji) -> list[Row]:
+        return [
+            Row(
+                *([_draw_key(game, may_move)] if WASTE in row else []),
+                *(_key(game, place, emoji, may_move, four_colour) for place in row),
+            )
+            for row in _rows(game.position.places, MOST_FACES_IN_A_ROW if emoji else MOST_IN_A_ROW)
+            if not needed or any(place in needed for place in row)
+        ]
+
+    last_row = last_row or [
+        Control.on(game, Act.RULES, game.rules.id).button(tr_in("board button", "Rules"))
     ]
+    fitting = count_that_fit([button.label or "" for button in last_row])
+    return [CardKeys(card_keys), _tools(game, rights), Row(*last_row[:fitting])]
 
 
 def _rows(places: Sequence[Place], most: int) -> list[list[Place]]:
@@ -76,12 +85,12 @@ def _draw_key(game: Game, may_move: bool) -> Button:
 
 
 def _key(game: Game, place: Place, emoji: Emoji, may_move: bool, four_colour: bool) -> Button:
-    """It shows the card that would move, which for a run is the deepest."""
+    """Return a place's key. It shows the card that would move, which for a run is the deepest."""
     card = game.position.tops[place]
     if moves := game.history.choices_at(place) if may_move else []:
         card = moves[0].card
         control = Control.on(game, Act.TAP, moves[0].code)
-        style = STYLES[landing(game.position, moves[0].to)]
+        style = _STYLES[landing(game.position, moves[0].to)]
     else:
         control, style = Control.on(game, Act.NOTHING, place.code), ButtonStyle.secondary
     if emoji:
@@ -89,29 +98,8 @@ def _key(game: Game, place: Place, emoji: Emoji, may_move: bool, four_colour: bo
     return control.button(as_wide_as_any_card(card), style, enabled=bool(moves))
 
 
-def keypad(
-    game: Game,
-    rights: Allowed,
-    last_row: list[Button],
-    *,
-    four_colour: bool = False,
-    needed: Collection[Place] = (),
-) -> list[Part]:
-    """The number of rows never changes, since that would scroll the chat between two taps.
-
-    Buttons of `last_row` that do not fit one row are left out, so offer them under More too.
-    """
-    may_move = Ability.MOVE in rights
-    keys = partial(card_keys, game, may_move=may_move, four_colour=four_colour, needed=needed)
-    last_row = last_row or [
-        Control.on(game, Act.RULES, game.rules.id).button(tr_in("board button", "Rules"))
-    ]
-    fitting = count_that_fit([button.label or "" for button in last_row])
-    return [CardKeys(keys), _tools(game, rights), Row(*last_row[:fitting])]
-
-
 def _tools(game: Game, rights: Allowed) -> Row:
-    """Redo comes and goes, so it is last, where it moves no other button."""
+    """Return Undo, Hint, More and Redo. Redo comes and goes, so it is last."""
     # Translators: Undo, Hint, More and Redo share one row, which must fit a phone.
     undo = tr_in("board button", "Undo")
     tools = [Control.on(game, Act.UNDO).button(undo, enabled=Ability.UNDO in rights)]
@@ -126,7 +114,7 @@ def _tools(game: Game, rights: Allowed) -> Row:
 def last_row_buttons(
     game: Game, rights: Allowed, new_deal: Callable[[], Button], *, stuck: bool, autoplay: bool
 ) -> list[Button]:
-    """The buttons for the last row, the most useful first."""
+    """Return the buttons for the last row, the most useful first."""
     hint = game.hint
     if hint and hint.back_to is not None:
         back = Control.on(game, Act.GO_BACK, str(hint.back_to))
@@ -189,7 +177,7 @@ def _shortcut_label(shortcut: Shortcut) -> str:
 
 
 def alternatives(game: Game, autoplay: bool) -> list[Button]:
-    """The `→` buttons. There are none for a card that autoplay would send home from anywhere.
+    """Return the `→` buttons, but none for a card that autoplay would send home from anywhere.
 
     One that would move another card of the run names that card.
     """
@@ -197,7 +185,7 @@ def alternatives(game: Game, autoplay: bool) -> list[Button]:
     return [
         Control.on(game, Act.INSTEAD, move.code).button(
             (describe_target if last and last.card == move.card else describe_move)(before, move),
-            STYLES[landing(before, move.to)],
+            _STYLES[landing(before, move.to)],
         )
         for move in game.history.alternatives()
         if not (autoplay and move.to != HOME and is_safe(before, move.card))
@@ -205,7 +193,7 @@ def alternatives(game: Game, autoplay: bool) -> list[Button]:
 
 
 def key_to_markings(player: Player, rules: Rules = WINERY) -> list[str]:
-    """At most four lines, about only what this player's boards show."""
+    """Explain the colours and highlights that this player's boards show, in up to four lines."""
     keys = [
         tr("A green button sends its card home, and a blue one puts it on another card."),
         tr("A grey button moves its card to a free cell or an empty pile. A faded one cannot move.")

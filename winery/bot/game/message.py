@@ -31,56 +31,16 @@ from winery.play.runtime.services import Caller, Services
 from winery.render.board import Scene, draw_board, moved_cards
 from winery.words import say, tr, written_date
 
+ALL_GAMES = "all"
 _WRAPPER = TextWrapper(26, subsequent_indent=f"  {CONTINUED} ")
 """A phone 360 px wide cuts off a longer line of a code block."""
 _KINDS_DRAWN: set[tuple[str, bool]] = set()
 
 
-def position_part(scene: Scene, player: Player, name: str) -> Part:
-    text = partial(_text_board, scene)
-    if player.text_only:
-        return text()
-    name += f"{'-4' * scene.four_colour}{'-m' * scene.highlight_needed}.png"
-    kind = scene.position.rules.id, scene.four_colour
-
-    def draw() -> bytes:
-        picture = draw_board(scene)
-        _KINDS_DRAWN.add(kind)
-        return picture
-
-    alt = describe_position(scene.position)
-    return Picture(name, draw, alt, text, first_of_its_kind=kind not in _KINDS_DRAWN)
-
-
-def _text_board(scene: Scene) -> str:
-    """Each pile is written across, since ten columns would not fit a phone."""
-    position, moved = scene.position, moved_cards(scene.position, scene.moved)
-
-    def cards(some: Iterable[Card | None]) -> str:
-        return " ".join(f"[{card}]" if card in moved else str(card or "–") for card in some)
-
-    homes = ((suit, position.foundation_top(suit)) for suit in SHOWN_SUITS)
-    tops = (cards([top]) if top else f"–{suit.symbol}" for suit, top in homes)
-    lines = [" ".join([say(vocabulary.HOME_LABEL), *tops])]
-    lines += [f"{CELLS[i].code:>2}: {cards([card])}" for i, card in enumerate(position.cells)]
-    if position.rules.chooses_base:
-        lines.append(f"{say(vocabulary.BASE_LABEL)} {describe_base(position)}")
-    if position.rules.stock:
-        stock, waste = say(vocabulary.STOCK_LABEL), say(vocabulary.WASTE_LABEL)
-        lines.append(f"{stock} {len(position.stock)}  {waste} {cards([position.tops[WASTE]])}")
-    if not position.is_won:
-        piles = enumerate(position.piles, 1)
-        lines += [_WRAPPER.fill(f"{i:>2}: {cards(pile or [None])}") for i, pile in piles]
-    return markup.block("\n".join(lines))
-
-
-ALL_GAMES = "all"
-
-
 def board_screen(
     seat: Seat, where: Where | None = None, *, note: str = "", others: Sequence[Game] = ()
 ) -> Screen:
-    """By default a new message, as private as the game is."""
+    """Return a game's board, by default as a new message that is as private as the game."""
     if traits_of(seat.game).shared and where not in (Where.PRIVATE, Where.ASIDE):
         with for_everyone():
             return _board_screen(seat, where, note, others)
@@ -90,7 +50,7 @@ def board_screen(
 def redrawn_board(
     request: Request, seat: Seat, where: Where | None = Where.HERE, *, note: str = ""
 ) -> Screen:
-    """As `board_screen`, but a private copy of a shared board is in its viewer's language."""
+    """Return the board for a press. A private copy of a shared one is in its viewer's language."""
     if where is Where.HERE and request.on_private_message:
         return _board_screen(seat, where, note)
     return board_screen(seat, where, note=note)
@@ -113,8 +73,10 @@ def _board_screen(
         colours, needed = seat.player.four_colour, board.needed_places
         buttons = keypad(game, allowed(seat), board.last_row, four_colour=colours, needed=needed)
     text = "\n".join(filter(None, [heading(seat), say(seat.notice), *lines]))
-    parts = [text, *switcher(seat, others), picture(seat), *buttons]
-    where = in_place(seat) if where is Where.HERE else where or visibility(seat)
+    parts = [text, *_switcher(seat, others), picture(seat), *buttons]
+    where = where or visibility(seat)
+    if where is Where.HERE and seat.private:  # It is never drawn into a public message.
+        where = Where.ASIDE
     if traits_of(game).shared:
         return Screen(parts, where, Follows(game.id, view.post_revision(seat)))
     return Screen(parts, where, board_of=game.id, redrawn_with=redrawn_with)
@@ -126,20 +88,15 @@ async def own_board(services: Services, game_id: int) -> Screen:
 
 
 async def shared_board(services: Services, game_id: int) -> Screen:
-    """A shared mode declares this with `draws_post`."""
+    """Draw a shared game's post. A shared mode registers this with `draws_post`."""
     return _board_screen(await spectators_seat(services, game_id), Where.HERE)
 
 
 def heading(seat: Seat) -> str:
-    """Two short lines: one long one would wrap at some move and shift the keypad."""
+    """Return two short lines, since one long one would wrap at some move and shift the keypad."""
     words = view_of(seat.game).heading(seat)
     text = markup.dotted(f"**{title(seat.game)}**", words.byline)
     return text if seat.game.is_over else f"{text}\n{words.figures}"
-
-
-def in_place(seat: Seat) -> Where:
-    """Where to redraw a pressed board. A private game is never drawn into a public message."""
-    return Where.ASIDE if seat.private else Where.HERE
 
 
 def visibility(seat: Seat) -> Where:
@@ -158,8 +115,46 @@ def picture(seat: Seat) -> Part:
     return position_part(scene, seat.player, f"board-{game.id:x}-{game.revision}")
 
 
+def position_part(scene: Scene, player: Player, name: str) -> Part:
+    text = partial(_text_board, scene)
+    if player.text_only:
+        return text()
+    name += f"{'-4' * scene.four_colour}{'-m' * scene.highlight_needed}.png"
+    kind = scene.position.rules.id, scene.four_colour
+
+    def draw() -> bytes:
+        picture = draw_board(scene)
+        _KINDS_DRAWN.add(kind)
+        return picture
+
+    alt = describe_position(scene.position)
+    return Picture(name, draw, alt, text, first_of_its_kind=kind not in _KINDS_DRAWN)
+
+
+def _text_board(scene: Scene) -> str:
+    """Write the board with each pile across, since ten columns would not fit a phone."""
+    position, moved = scene.position, moved_cards(scene.position, scene.moved)
+
+    def cards(some: Iterable[Card | None]) -> str:
+        return " ".join(f"[{card}]" if card in moved else str(card or "–") for card in some)
+
+    homes = ((suit, position.foundation_top(suit)) for suit in SHOWN_SUITS)
+    tops = (cards([top]) if top else f"–{suit.symbol}" for suit, top in homes)
+    lines = [" ".join([say(vocabulary.HOME_LABEL), *tops])]
+    lines += [f"{CELLS[i].code:>2}: {cards([card])}" for i, card in enumerate(position.cells)]
+    if position.rules.chooses_base:
+        lines.append(f"{say(vocabulary.BASE_LABEL)} {describe_base(position)}")
+    if position.rules.stock:
+        stock, waste = say(vocabulary.STOCK_LABEL), say(vocabulary.WASTE_LABEL)
+        lines.append(f"{stock} {len(position.stock)}  {waste} {cards([position.tops[WASTE]])}")
+    if not position.is_won:
+        piles = enumerate(position.piles, 1)
+        lines += [_WRAPPER.fill(f"{i:>2}: {cards(pile or [None])}") for i, pile in piles]
+    return markup.block("\n".join(lines))
+
+
 def game_option(game: Game) -> SelectOption:
-    """Imported games share a title, so their labels add the first four top cards."""
+    """Return a game as a menu option. Imports share a title, so theirs adds four top cards."""
     tops = " ".join(str(pile[-1]) for pile in game.history.start.piles[:4] if pile)
     return SelectOption(
         label=markup.dotted(title(game), tops if game.is_imported else status.level(game.level)),
@@ -168,16 +163,13 @@ def game_option(game: Game) -> SelectOption:
     )
 
 
-def switcher(seat: Seat, others: Sequence[Game]) -> list[Row]:
-    """Anyone can open the menu on a public board, so there it does not describe private games."""
+def _switcher(seat: Seat, others: Sequence[Game]) -> list[Row]:
+    """Return the menu of other games. On a public board it does not describe private ones."""
     hidden = [game for game in others if replace(seat, game=game).private and not seat.private]
     options = [game_option(other) for other in others if other not in hidden]
     if hidden:
         options.append(SelectOption(label=tr("My private games"), value=f"{hidden[0].id:x}"))
     if len(others) > 1:
         options.append(SelectOption(label=tr("All my games…"), value=ALL_GAMES))
-    return (
-        [Control.on(seat.game, Act.SWITCH).menu(tr("Switch to another game"), options)]
-        if options
-        else []
-    )
+    switch = Control.on(seat.game, Act.SWITCH)
+    return [switch.menu(tr("Switch to another game"), options)] if options else []

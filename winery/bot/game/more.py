@@ -1,39 +1,35 @@
-"""What `More` opens. It takes the keypad's place, so that its choices can redraw the board."""
+"""The menus and questions that take the keypad's place: More, the base, and giving up."""
+
+from collections.abc import Iterable, Iterator
 
 from discord import ButtonStyle, SelectOption, ui
 
+from winery.bot.core.request import Request
+from winery.bot.core.router import control
 from winery.bot.display.choices import game_menu
 from winery.bot.display.controls import Act, Button, Control, Row, my_games_button, rows
 from winery.bot.display.screen import Part, Screen, Where
-from winery.bot.game.message import heading, in_place, picture
+from winery.bot.game.message import heading, picture, redrawn_board
 from winery.bot.game.view import view_of
+from winery.engine.moves import Move
 from winery.engine.notation.descriptions import describe_move
+from winery.engine.position import Position
 from winery.engine.taps import base_choices, moves_home, seen_stock_moves, take_backs
 from winery.play.game.actions import Ability
+from winery.play.game.seats import find_seat, take_seat
 from winery.play.modes import allowed, traits_of
 from winery.play.modes.base import Seat
-from winery.words import say, tr, tr_in
+from winery.words import say, tr
 
 
-def more_screen(seat: Seat) -> Screen:
-    """It leaves out whatever the game does not allow."""
+@control(Act.MORE)
+async def more(request: Request) -> Screen:
+    seat = await take_seat(request.services, request.caller, request.game_id)
+    if seat.game.is_over:
+        return redrawn_board(request, seat)
     game, view = seat.game, view_of(seat.game)
     menu, another = view.more(seat), view.next_game(game)
-    parts: list[Part] = [heading(seat), picture(seat), *menu.rows]
-    if moves := take_backs(game.position):
-        options = (SelectOption(label=describe_move(game.position, m), value=m.code) for m in moves)
-        parts.append(
-            Control.on(game, Act.TAKE_BACK).menu(tr("Take a card back from home"), options)
-        )
-    if not traits_of(game).shared and (moves := seen_stock_moves(game.position)):
-        options = (SelectOption(label=describe_move(game.position, m), value=m.code) for m in moves)
-        parts.append(
-            Control.on(game, Act.FROM_STOCK).menu(tr("Play a card seen in the stock"), options)
-        )
-    if Ability.REDIRECT in allowed(seat) and (moves := game.history.alternatives()):
-        before = game.history.previous
-        options = (SelectOption(label=describe_move(before, m), value=m.code) for m in moves)
-        parts.append(Control.on(game, Act.INSTEAD).menu(tr("Put the last card elsewhere"), options))
+    parts: list[Part] = [*menu.rows, *_menus_of_moves(seat)]
     review = _if_allowed(seat, Ability.REVIEW, Act.REVIEW, tr("Review"))
     if game.history.turns and review:
         caution = tr("Until the game is over, Review counts as help.")
@@ -46,57 +42,52 @@ def more_screen(seat: Seat) -> Screen:
             *_export(seat),
         ),
         # Back lies where More was, so a double tap only opens and closes the menu.
-        Row(
-            Control.on(game, Act.TYPE).button(tr("Type moves")),
-            Control.on(game, Act.BOARD).button(
-                tr_in("to the previous screen", "Back"), ButtonStyle.primary
-            ),
-        ),
+        Row(Control.on(game, Act.TYPE).button(tr("Type moves")), _back(seat)),
         Row(
             Control.on(game, Act.RULES, game.rules.id).button(tr("Rules")),
             Control(Act.SETTINGS).button(tr("Settings")),
             my_games_button(),
         ),
     ]
-    return Screen(parts, _where(seat))
+    return _under_the_board(seat, *parts)
 
 
-def after_game_screen(seat: Seat) -> Screen:
-    game = seat.game
+def _menus_of_moves(seat: Seat) -> Iterator[Row]:
+    """Yield a menu for each kind of move that has no key."""
+    game, position = seat.game, seat.game.position
+
+    def menu(act: Act, placeholder: str, start: Position, moves: Iterable[Move]) -> Row:
+        options = (SelectOption(label=describe_move(start, one), value=one.code) for one in moves)
+        return Control.on(game, act).menu(placeholder, options)
+
+    if moves := take_backs(position):
+        yield menu(Act.TAKE_BACK, tr("Take a card back from home"), position, moves)
+    if not traits_of(game).shared and (moves := seen_stock_moves(position)):
+        yield menu(Act.FROM_STOCK, tr("Play a card seen in the stock"), position, moves)
+    if Ability.REDIRECT in allowed(seat) and (moves := game.history.alternatives()):
+        yield menu(Act.INSTEAD, tr("Put the last card elsewhere"), game.history.previous, moves)
+
+
+@control(Act.AFTER_GAME)
+async def after_game(request: Request) -> Screen:
+    seat = await find_seat(request.services, request.caller, request.game_id)
     buttons = rows(
         *_if_allowed(seat, Ability.REPLAY, Act.REPLAY, tr("Replay")),
         *_if_allowed(seat, Ability.SAME_DEAL, Act.SAME_DEAL, tr("Retry")),
         *_if_allowed(seat, Ability.CHALLENGE, Act.CHALLENGE, tr("Challenge")),
         *_export(seat),
         my_games_button(),
-        Control.on(game, Act.BOARD).button(
-            tr_in("to the previous screen", "Back"), ButtonStyle.primary
-        ),
+        _back(seat),
     )
-    own = view_of(game).more(seat).rows
-    return Screen([heading(seat), picture(seat), game_menu(), *own, *buttons], _where(seat))
+    return _under_the_board(seat, game_menu(), *view_of(seat.game).more(seat).rows, *buttons)
 
 
-def _export(seat: Seat) -> list[Button]:
-    if seat.game.is_low_level:
-        return []
-    return _if_allowed(seat, Ability.COPY, Act.EXPORT, tr("Export"))
-
-
-def _if_allowed(
-    seat: Seat, needs: Ability, act: Act, label: str, style: ButtonStyle = ButtonStyle.secondary
-) -> list[Button]:
-    return [Control.on(seat.game, act).button(label, style)] if needs in allowed(seat) else []
-
-
-def _where(seat: Seat) -> Where:
-    """On a shared board the menu opens privately, so that the others can play on."""
-    return Where.ASIDE if traits_of(seat.game).shared else in_place(seat)
-
-
-def base_screen(seat: Seat) -> Screen:
+@control(Act.ASK_BASE)
+async def ask_base(request: Request) -> Screen:
+    seat = await take_seat(request.services, request.caller, request.game_id)
     position = seat.game.position.seen
-    back = Control.on(seat.game, Act.BOARD).button(tr_in("to the previous screen", "Back"))
+    if seat.game.is_over or position.has_base:
+        return redrawn_board(request, seat)
     options = (
         SelectOption(
             label=tr("Base {rank}: {card} goes home", rank=move.card.rank_label, card=move.card),
@@ -110,12 +101,14 @@ def base_screen(seat: Seat) -> Screen:
     )
     question = tr("**Which rank goes home first?** All suits start there, and go on from K to A.")
     menu = Control.on(seat.game, Act.BASE).menu(tr("Choose the base"), options)
-    return Screen([heading(seat), picture(seat), question, menu, Row(back)], _where(seat))
+    back = Control.on(seat.game, Act.BOARD).back_button()
+    return _under_the_board(seat, question, menu, Row(back))
 
 
-def question_screen(seat: Seat, question: str, yes: Button) -> Screen:
-    no = Control.on(seat.game, Act.BOARD).button(tr("Keep playing"), ButtonStyle.primary)
-    return Screen([heading(seat), picture(seat), question, Row(no, yes)], _where(seat))
+@control(Act.ASK_GIVE_UP)
+async def ask_give_up(request: Request) -> Screen:
+    seat = await take_seat(request.services, request.caller, request.game_id)
+    return redrawn_board(request, seat) if seat.game.is_over else give_up_screen(seat)
 
 
 def give_up_screen(seat: Seat) -> Screen:
@@ -123,3 +116,30 @@ def give_up_screen(seat: Seat) -> Screen:
     question = tr("**Give up this game?**")
     warning = say(view_of(seat.game).more(seat).give_up_warning)
     return question_screen(seat, f"{question} {warning}", yes)
+
+
+def question_screen(seat: Seat, question: str, yes: Button) -> Screen:
+    no = Control.on(seat.game, Act.BOARD).button(tr("Keep playing"), ButtonStyle.primary)
+    return _under_the_board(seat, question, Row(no, yes))
+
+
+def _under_the_board(seat: Seat, *parts: Part) -> Screen:
+    """Put these in the keypad's place. A shared board's open privately, so that others play on."""
+    where = Where.ASIDE if seat.private or traits_of(seat.game).shared else Where.HERE
+    return Screen([heading(seat), picture(seat), *parts], where)
+
+
+def _back(seat: Seat) -> Button:
+    return Control.on(seat.game, Act.BOARD).back_button(ButtonStyle.primary)
+
+
+def _export(seat: Seat) -> list[Button]:
+    if seat.game.is_low_level:
+        return []
+    return _if_allowed(seat, Ability.COPY, Act.EXPORT, tr("Export"))
+
+
+def _if_allowed(
+    seat: Seat, needs: Ability, act: Act, label: str, style: ButtonStyle = ButtonStyle.secondary
+) -> list[Button]:
+    return [Control.on(seat.game, act).button(label, style)] if needs in allowed(seat) else []

@@ -18,7 +18,7 @@ from winery.bot.display.controls import Act, Control, Row, UnknownControl, show_
 from winery.bot.display.screen import Part, Screen, SilentAnswer, Where
 from winery.bot.game import status
 from winery.bot.game.message import board_screen, picture, redrawn_board
-from winery.bot.game.more import give_up_screen, question_screen
+from winery.bot.game.more import question_screen
 from winery.data.game.games import Game, Status
 from winery.engine.analysis.shortcuts import ShortcutKind
 from winery.engine.errors import IllegalMove, Refusal, UnreadableMove
@@ -42,7 +42,7 @@ from winery.play.game.actions import (
     Undo,
 )
 from winery.play.game.advice import follow_hint
-from winery.play.game.changes import GameOver, Stale, act, seat_in_play
+from winery.play.game.changes import GameOver, Stale, act
 from winery.play.game.dealing import rate
 from winery.play.game.fair_play import NeedsConsent
 from winery.play.game.seats import NoGame, NotYours, find_seat
@@ -53,74 +53,8 @@ from winery.words import ENGLISH, Words, speaking, tr
 _ARROW = re.compile("[-→>]+")
 _MAX_LENGTH = 100
 _MAX_CHOICES = 25
-
-
-async def suggest_moves(interaction: Interaction[Any], typed: str) -> list[Choice[str]]:
-    """Legal moves that complete the last typed word, once the earlier words have been played."""
-    request = Request(interaction, interaction.client.services)
-    try:
-        seat = await find_seat(request.services, request.caller)
-    except Refusal:
-        return []
-    if seat.game.is_over or len(typed) > _MAX_LENGTH:
-        return []
-    return await asyncio.to_thread(_choices, seat.game, typed, seat.player.autoplay)
-
-
-def _choices(game: Game, typed: str, autoplay: bool) -> list[Choice[str]]:
-    prefix = re.split(r"[\s,;]", typed)[-1]
-    before = typed.removesuffix(prefix).lstrip()
-    choices = []
-    with suppress(Refusal):
-        history = play_line(game.history, before, autoplay=autoplay)
-        # Once a card has turned up, any suggestion would tell which.
-        if history.position.unseen == game.position.unseen:
-            for move, name, word in _moves(history, prefix, shared=traits_of(game).shared):
-                if _matches_prefix(history, move, prefix) and len(before + name) <= _MAX_LENGTH:
-                    choices.append(Choice(name=before + name, value=before + word))
-    # Enter picks the first choice, so a line that may be valid goes first, as typed.
-    with suppress(Refusal):
-        if before and (
-            game.position.unseen
-            or play_line(game.history, typed, autoplay=autoplay) != game.history
-        ):
-            choices.insert(0, Choice(name=typed.strip(), value=typed.strip()))
-    return choices[:_MAX_CHOICES]
-
-
-def _moves(history: History, prefix: str, *, shared: bool) -> Iterator[tuple[Move, str, str]]:
-    """Each move worth suggesting, with its name and what to type for it."""
-    position = history.position
-    own = [move for card in position.free_cards for move in history.choices(card)]
-    for move in own if shared else own + seen_stock_moves(position):
-        yield move, describe_move(position, move), move.code
-    if draws_to_next_playable(position.seen):
-        name = tr("Draw to the next card that can be played")
-        yield DRAW, name, Drawing.TO_NEXT_PLAYABLE.value
-    if _ARROW.search(prefix):  # A card's name and Enter must not choose the base.
-        for move in base_choices(position):
-            rank = move.card.rank_label
-            yield move, tr("Base {rank}: {card} goes home", rank=rank, card=move.card), move.code
-
-
-def _matches_prefix(history: History, move: Move, prefix: str) -> bool:
-    def simplified(text: str) -> str:
-        return _ARROW.sub(">", normalise(text).replace(" ", ""))
-
-    if move == DRAW:  # A whole `draw` is one card, so it is left as typed.
-        return prefix.lower() != DRAW.code and any(
-            word.value.startswith(prefix.lower()) for word in Drawing
-        )
-    position, typed = history.position, simplified(prefix)
-    sources = (move.card.code, str(move.card), position.place_of(move.card).code)
-    targets = [move.to.code, describe_target(position, move)]
-    with speaking(ENGLISH):  # English words can be typed in any language.
-        targets.append(describe_target(position, move))
-    return any(simplified(f"{a}>{b}").startswith(typed) for a in sources for b in targets)
-
-
 _NEW_MESSAGE = "anew"
-"""Marks a form that was opened from a refusal, so its answer must post a new board."""
+"""The detail of a form that was opened from a refusal, so that its answer posts a new board."""
 
 
 @control(Act.TAP, Act.TAKE_BACK, Act.BASE)
@@ -135,7 +69,7 @@ async def play_from_stock(request: Request) -> Answer:
 
 @control(Act.FOLLOW)
 async def follow(request: Request) -> Answer:
-    game, seen = request.control.game, request.control.revision
+    game, seen = request.control.subject, request.control.revision
     seat = await follow_hint(request.services, request.caller, game, seen, _move(request))
     return _acknowledge(request, seat) if seat.action_pending else redrawn_board(request, seat)
 
@@ -175,18 +109,138 @@ async def go_back(request: Request) -> Answer:
 
 @control(Act.GIVE_UP)
 async def give_up(request: Request) -> Answer:
-    if request.control.detail:  # An old "Vote: give up", which may have lapsed long ago.
-        return give_up_screen(
-            await seat_in_play(request.services, request.caller, request.game_id, None)
-        )
     return await _act(request, GiveUp())
+
+
+@command("hint", tr("Can this be won? Ask again for the card, then the move"))
+@control(Act.HINT)
+async def hint(request: Request) -> Screen:
+    game_id, where = request.game_id, Where.HERE if request.game_id else None
+    consent = bool(game_id) and request.chosen == "sure"
+    try:
+        seat = await advice.give_hint(
+            request.services, request.caller, game_id, request.seen_revision, consent=consent
+        )
+    except NeedsConsent as warning:
+        sure = Control.on(warning.seat.game, Act.HINT, "sure").button(tr("Hint anyway"))
+        question = tr("**Take a hint?**")
+        return question_screen(warning.seat, f"{question} {warning.words}", sure)
+    return replace(redrawn_board(request, seat, where), collapses_previous_board=True)
+
+
+async def _act(request: Request, action: Action, note: str = "") -> Answer:
+    """Apply the action and show the board. A control redraws its message; a command posts one."""
+    services, game_id = request.services, request.game_id
+    where = Where.HERE if game_id and request.control.detail != _NEW_MESSAGE else None
+    seat = await act(services, request.caller, action, game_id, request.seen_revision)
+    if seat.action_pending:
+        return _acknowledge(request, seat)
+    if isinstance(action, Undo) and seat.game.history.undone:
+        note = Words(partial(status.undone, seat.game))  # A shared board says it again.
+    afterwards = None
+    if seat.game.status is Status.WON and not seat.game.rating:
+        afterwards = partial(_finish_with_par, request, seat)
+    elif seat.player.coach and not isinstance(action, Undo | Rewind) and advice.is_on(seat):
+        afterwards = partial(_coachs_warning, request, seat)
+    screen = redrawn_board(request, seat, where, note=note)
+    return replace(screen, collapses_previous_board=True, afterwards=afterwards)
+
+
+async def _finish_with_par(request: Request, seat: Seat) -> Screen | None:
+    """Draw the finish again, for a win that came before the solver had found its par."""
+    with suppress(Refusal):  # The solver is busy.
+        rating = await rate(request.services, seat.game, request.caller.id)
+        return redrawn_board(request, replace(seat, game=replace(seat.game, rating=rating)))
+    return None
+
+
+async def _coachs_warning(request: Request, seat: Seat) -> Screen | None:
+    warned = await advice.check_last_move(request.services, seat)
+    return board_screen(warned, Where.HERE) if warned else None
+
+
+def _acknowledge(request: Request, seat: Seat) -> Answer:
+    """Answer a vote. One on the board itself gets no message, which would push the board up."""
+    if request.interaction.message and not request.on_private_message:
+        return SilentAnswer(seat.game.id)
+    return Screen([tr("Your vote is in. The board shows the tally.")], Where.ASIDE)
+
+
+def _move(request: Request) -> Move:
+    if request.game_id is None or request.chosen not in MOVES:
+        raise UnknownControl
+    return MOVES[request.chosen]
+
+
+async def _suggest_moves(interaction: Interaction[Any], typed: str) -> list[Choice[str]]:
+    """Suggest legal moves that complete the last typed word, once the others have been played."""
+    request = Request(interaction, interaction.client.services)
+    try:
+        seat = await find_seat(request.services, request.caller)
+    except Refusal:
+        return []
+    if seat.game.is_over or len(typed) > _MAX_LENGTH:
+        return []
+    return await asyncio.to_thread(_choices, seat.game, typed, seat.player.autoplay)
+
+
+def _choices(game: Game, typed: str, autoplay: bool) -> list[Choice[str]]:
+    prefix = re.split(r"[\s,;]", typed)[-1]
+    before = typed.removesuffix(prefix).lstrip()
+    choices = []
+    with suppress(Refusal):
+        history = play_line(game.history, before, autoplay=autoplay)
+        # Once a card has turned up, any suggestion would tell which.
+        if history.position.unseen == game.position.unseen:
+            for move, name, word in _moves(history, prefix, shared=traits_of(game).shared):
+                if _matches_prefix(history, move, prefix) and len(before + name) <= _MAX_LENGTH:
+                    choices.append(Choice(name=before + name, value=before + word))
+    # Enter picks the first choice, so a line that may be valid goes first, as typed.
+    with suppress(Refusal):
+        if before and (
+            game.position.unseen
+            or play_line(game.history, typed, autoplay=autoplay) != game.history
+        ):
+            choices.insert(0, Choice(name=typed.strip(), value=typed.strip()))
+    return choices[:_MAX_CHOICES]
+
+
+def _moves(history: History, prefix: str, *, shared: bool) -> Iterator[tuple[Move, str, str]]:
+    """Yield each move worth suggesting, with its name and what to type for it."""
+    position = history.position
+    own = [move for card in position.free_cards for move in history.choices(card)]
+    for move in own if shared else own + seen_stock_moves(position):
+        yield move, describe_move(position, move), move.code
+    if draws_to_next_playable(position.seen):
+        name = tr("Draw to the next card that can be played")
+        yield DRAW, name, Drawing.TO_NEXT_PLAYABLE.value
+    if _ARROW.search(prefix):  # A card's name and Enter must not choose the base.
+        for move in base_choices(position):
+            rank = move.card.rank_label
+            yield move, tr("Base {rank}: {card} goes home", rank=rank, card=move.card), move.code
+
+
+def _matches_prefix(history: History, move: Move, prefix: str) -> bool:
+    def simplified(text: str) -> str:
+        return _ARROW.sub(">", normalise(text).replace(" ", ""))
+
+    if move == DRAW:  # A whole `draw` is one card, so it is left as typed.
+        return prefix.lower() != DRAW.code and any(
+            word.value.startswith(prefix.lower()) for word in Drawing
+        )
+    position, typed = history.position, simplified(prefix)
+    sources = (move.card.code, str(move.card), position.place_of(move.card).code)
+    targets = [move.to.code, describe_target(position, move)]
+    with speaking(ENGLISH):  # English words can be typed in any language.
+        targets.append(describe_target(position, move))
+    return any(simplified(f"{a}>{b}").startswith(typed) for a in sources for b in targets)
 
 
 @command("move", tr("Play one move or a whole line"))
 # Translators: The moves are typed as they stand. Change only "cell", to your word for the place.
 @app_commands.describe(line=tr("For example: 8d 2h 8s>cell 3>4"))
 @app_commands.rename(line="moves")
-@app_commands.autocomplete(line=suggest_moves)
+@app_commands.autocomplete(line=_suggest_moves)
 async def type_line(request: Request, line: app_commands.Range[str, 1, LONGEST_LINE]) -> Answer:
     try:
         return await _act(request, Line(line))
@@ -199,7 +253,7 @@ async def type_line(request: Request, line: app_commands.Range[str, 1, LONGEST_L
                 return Screen([*parts, Row(show_my_game())])
             raise
         # The form has closed, so show the typed line with a button that reopens it.
-        retype = request.control._replace(act=Act.RETYPE, detail=_NEW_MESSAGE)
+        retype = request.control._replace(act=Act.TYPE, detail=_NEW_MESSAGE)
         if isinstance(error, Stale):
             retype = retype._replace(revision=error.seat.game.revision)
             parts.append(picture(error.seat))
@@ -207,7 +261,7 @@ async def type_line(request: Request, line: app_commands.Range[str, 1, LONGEST_L
         return Screen([*parts, Row(retype.button(tr("Edit the moves"), ButtonStyle.primary))])
 
 
-@control(Act.TYPE, Act.RETYPE)
+@control(Act.TYPE)
 async def open_form(request: Request) -> ui.Modal:
     await find_seat(request.services, request.caller, request.game_id)
     return request.control._replace(act=Act.TYPED).form(
@@ -222,71 +276,3 @@ async def open_form(request: Request) -> ui.Modal:
 @control(Act.TYPED)
 async def submit_form(request: Request) -> Answer:
     return await type_line(request, request.typed)
-
-
-async def _act(request: Request, action: Action, note: str = "") -> Answer:
-    """A control redraws its own message; a command posts a new board."""
-    services, seen, where = request.services, None, None
-    if request.game_id:
-        seen, where = (
-            request.control.revision,
-            None if request.control.detail == _NEW_MESSAGE else Where.HERE,
-        )
-    seat = await act(services, request.caller, action, request.game_id, seen)
-    if seat.action_pending:
-        return _acknowledge(request, seat)
-    if isinstance(action, Undo) and seat.game.history.undone:
-        note = Words(partial(status.undone, seat.game))  # A shared board says it again.
-    screen = _with_par_to_come(request, seat, redrawn_board(request, seat, where, note=note))
-    screen = replace(screen, collapses_previous_board=True)
-    if isinstance(action, Undo | Rewind) or not advice.is_on(seat):
-        return screen
-
-    async def warning() -> Screen | None:
-        warned = await advice.check_last_move(services, seat)
-        return board_screen(warned, Where.HERE) if warned else None
-
-    return replace(screen, afterwards=warning)
-
-
-def _with_par_to_come(request: Request, seat: Seat, screen: Screen) -> Screen:
-    """A win can come before the solver has found its par. The finish is then drawn again."""
-    if seat.game.rating or seat.game.status is not Status.WON:
-        return screen
-
-    async def with_par() -> Screen | None:
-        with suppress(Refusal):  # The solver is busy.
-            rating = await rate(request.services, seat.game, request.caller.id)
-            return redrawn_board(request, replace(seat, game=replace(seat.game, rating=rating)))
-        return None
-
-    return replace(screen, afterwards=with_par)
-
-
-def _acknowledge(request: Request, seat: Seat) -> Answer:
-    """A press on the board itself gets no message, which would push the board up the screen."""
-    if request.interaction.message and not request.on_private_message:
-        return SilentAnswer(seat.game.id)
-    return Screen([tr("Your vote is in. The board shows the tally.")], Where.ASIDE)
-
-
-def _move(request: Request) -> Move:
-    if request.game_id is None or request.chosen not in MOVES:
-        raise UnknownControl
-    return MOVES[request.chosen]
-
-
-@command("hint", tr("Can this be won? Ask again for the card, then the move"))
-@control(Act.HINT)
-async def hint(request: Request) -> Screen:
-    seen, where = (request.control.revision, Where.HERE) if request.game_id else (None, None)
-    consent = bool(request.game_id) and request.chosen == "sure"
-    try:
-        seat = await advice.give_hint(
-            request.services, request.caller, request.game_id, seen, consent=consent
-        )
-    except NeedsConsent as warning:
-        sure = Control.on(warning.seat.game, Act.HINT, "sure").button(tr("Hint anyway"))
-        question = tr("**Take a hint?**")
-        return question_screen(warning.seat, f"{question} {warning.words}", sure)
-    return replace(redrawn_board(request, seat, where), collapses_previous_board=True)

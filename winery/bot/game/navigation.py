@@ -13,9 +13,8 @@ from winery.bot.display.controls import (
     rows,
     show_my_game,
 )
-from winery.bot.display.screen import Part, Screen, Where
+from winery.bot.display.screen import Screen, Where
 from winery.bot.game.message import ALL_GAMES, board_screen, game_option, heading, redrawn_board
-from winery.bot.game.more import after_game_screen, base_screen, give_up_screen, more_screen
 from winery.bot.game.view import new_deal, retry_button, view_of
 from winery.data.game.games import Game
 from winery.engine.errors import Refusal
@@ -38,12 +37,15 @@ from winery.play.modes import allowed, traits_of
 from winery.play.modes.base import Seat
 from winery.words import tr, tr_count, tr_in
 
+_MAX_GAMES_IN_MENU = 10
+_NEW_WINERY = Control(Act.NEW, detail=WINERY.id)
+
 
 @control(Act.MY_GAMES, enrols=True)
 async def show_my_games(request: Request) -> Screen:
     if not request.chosen:
-        return await games_page(request, 0, Where.PRIVATE)
-    return await games_page(request, request.number, Where.ASIDE)
+        return await _games_page(request, 0, Where.PRIVATE)
+    return await _games_page(request, request.number, Where.ASIDE)
 
 
 @control(Act.OPEN_GAME)
@@ -60,24 +62,21 @@ async def open_game(request: Request) -> Screen:
     buttons = rows(
         *[review] * (Ability.REVIEW in rights),
         *[retry_button(game)] * (Ability.SAME_DEAL in rights),
-        _page(request.control.revision).button(tr_in("to the previous screen", "Back")),
+        Control(Act.MY_GAMES, detail=request.control.detail or "0").back_button(),
     )
-    return Screen(
-        ["\n".join(filter(None, [heading(seat), *view_of(game).finish(seat).lines])), *buttons],
-        Where.ASIDE,
-    )
+    text = "\n".join(filter(None, [heading(seat), *view_of(game).finish(seat).lines]))
+    return Screen([text, *buttons], Where.ASIDE)
 
 
 @control(Act.ASK_CLEAR_GAMES)
 async def ask_which_to_clear(request: Request) -> Screen:
-    if not (
-        games := await unfinished(request.services, request.caller, request.number, MOST_OPTIONS)
-    ):
-        return await games_page(request, 0, Where.ASIDE, tr("You have no unfinished games."))
+    games = await unfinished(request.services, request.caller, request.number, MOST_OPTIONS)
+    if not games:
+        return await _games_page(request, 0, Where.ASIDE, tr("You have no unfinished games."))
     menu = Control(Act.CLEAR_GAMES).menu(
         tr("Pick one or more"), map(game_option, games), several=True
     )
-    back = _page(0).button(tr_in("to the previous screen", "Back"), ButtonStyle.primary)
+    back = _page(0).back_button(ButtonStyle.primary)
     question = tr("**Which games do you give up?** That is final.")
     return Screen([question, menu, *rows(back)], Where.ASIDE)
 
@@ -89,16 +88,14 @@ async def clear_games(request: Request) -> Screen:
     note = tr_count("Gave up {count} game.", "Gave up {count} games.", cleared)
     if cleared < len(chosen):
         note += " " + tr("A ranked or shared one is given up on its board.")
-    return await games_page(request, 0, Where.ASIDE, note)
+    return await _games_page(request, 0, Where.ASIDE, note)
 
 
-async def games_page(request: Request, skip: int, where: Where, note: str = "") -> Screen:
+async def _games_page(request: Request, skip: int, where: Where, note: str = "") -> Screen:
     found = await all_games(request.services, request.caller, skip, MOST_OPTIONS + 1)
     title = "## " + tr("My games")
     if not (games := found[:MOST_OPTIONS]):
-        play = Control(Act.NEW, detail=WINERY.id).button(
-            tr_in("start a game", "Play"), ButtonStyle.success
-        )
+        play = _NEW_WINERY.button(tr_in("start a game", "Play"), ButtonStyle.success)
         empty = tr("There are none here.")
         return Screen([f"{title}\n{empty}\n{note}".strip(), *rows(play)], where)
     span = tr_count(
@@ -112,30 +109,31 @@ async def games_page(request: Request, skip: int, where: Where, note: str = "") 
             first=skip + 1,
             last=skip + len(games),
         )
-    # The menu's revision holds the page, for the way back.
-    menu = Control(Act.OPEN_GAME, 0, skip).menu(
-        tr("Resume, review or retry"), map(game_option, games)
-    )
-    parts: list[Part] = [f"{title}\n{span}\n{note}".strip(), menu]
+    opens = Control(Act.OPEN_GAME, detail=str(skip))  # The page is for the way back.
+    menu = opens.menu(tr("Resume, review or retry"), map(game_option, games))
     buttons = [_page(max(skip - MOST_OPTIONS, 0)).button(tr_in("page", "Previous"))] if skip else []
     if found != games:
         buttons.append(_page(skip + MOST_OPTIONS).button(tr_in("page", "Next")))
     if not games[0].is_over:
         buttons.append(Control(Act.ASK_CLEAR_GAMES, detail=str(skip)).button(tr("Give some up")))
-    return Screen([*parts, *rows(*buttons)], where)
+    return Screen([f"{title}\n{span}\n{note}".strip(), menu, *rows(*buttons)], where)
 
 
 def _page(skip: int) -> Control:
     return Control(Act.MY_GAMES, detail=str(skip))
 
 
-_MAX_GAMES_IN_MENU = 10
-
-
 @command("show", tr("Show your game again, or switch to another"))
 @control(Act.SHOW, enrols=True)
 async def show(request: Request) -> Screen:
     return await _with_switcher(request, await resume(request.services, request.caller), None)
+
+
+async def _with_switcher(request: Request, seat: Seat, where: Where | None) -> Screen:
+    if traits_of(seat.game).shared:  # A shared board does not list one player's games.
+        return board_screen(seat, where)
+    others = await other_games(request.services, seat, _MAX_GAMES_IN_MENU)
+    return board_screen(seat, where, others=others)
 
 
 @control(Act.BRING_DOWN)
@@ -148,7 +146,7 @@ async def switch(request: Request) -> Screen:
     if request.game_id:
         await find_seat(request.services, request.caller, request.game_id)
     if request.chosen == ALL_GAMES:
-        return await games_page(request, 0, Where.PRIVATE)
+        return await _games_page(request, 0, Where.PRIVATE)
     seat = await take_seat(request.services, request.caller, read_id(request.chosen))
     in_place = seat.private == request.on_private_message and not traits_of(seat.game).shared
     return await _with_switcher(request, seat, Where.HERE if in_place else None)
@@ -156,41 +154,13 @@ async def switch(request: Request) -> Screen:
 
 @control(Act.BOARD)
 async def back_to_board(request: Request) -> Screen:
-    return redrawn_board(
-        request, await take_seat(request.services, request.caller, request.game_id)
-    )
-
-
-@control(Act.MORE)
-async def more(request: Request) -> Screen:
     seat = await take_seat(request.services, request.caller, request.game_id)
-    if seat.game.is_over:
-        return redrawn_board(request, seat)
-    return more_screen(seat)
-
-
-@control(Act.ASK_BASE)
-async def ask_base(request: Request) -> Screen:
-    seat = await take_seat(request.services, request.caller, request.game_id)
-    if seat.game.is_over or seat.game.position.has_base:
-        return redrawn_board(request, seat)
-    return base_screen(seat)
-
-
-@control(Act.AFTER_GAME)
-async def after_game(request: Request) -> Screen:
-    return after_game_screen(await find_seat(request.services, request.caller, request.game_id))
-
-
-@control(Act.ASK_GIVE_UP)
-async def ask_give_up(request: Request) -> Screen:
-    seat = await take_seat(request.services, request.caller, request.game_id)
-    return redrawn_board(request, seat) if seat.game.is_over else give_up_screen(seat)
+    return redrawn_board(request, seat)
 
 
 @explains(Stale)
 def _too_late(request: Request, error: Stale) -> Answer:
-    """A shared board is redrawn only if it has not just changed, to avoid hiding a newer edit."""
+    """Redraw the board, unless it is shared and has just changed: that could hide a newer edit."""
     seat, pressed = error.seat, request.interaction.message
     if not (traits_of(seat.game).shared and pressed and not request.on_private_message):
         where = Where.HERE if pressed else Where.PRIVATE
@@ -220,18 +190,9 @@ def _not_yours(_request: Request, error: NotYours) -> Screen:
 def _nothing_to_play(_request: Request, error: Refusal) -> Screen:
     if isinstance(error, GameOver) and error.game:
         return refusal_screen(error, new_deal(error.game))
-    first = Control(Act.NEW, detail=WINERY.id)
-    return refusal_screen(error, first.button(tr("New deal"), ButtonStyle.success))
+    return refusal_screen(error, _NEW_WINERY.button(tr("New deal"), ButtonStyle.success))
 
 
 @explains(Elsewhere, TooManyGames)
 def _see_your_own(_request: Request, error: Refusal) -> Screen:
     return refusal_screen(error, show_my_game())
-
-
-async def _with_switcher(request: Request, seat: Seat, where: Where | None) -> Screen:
-    if traits_of(seat.game).shared:  # A shared board does not list one player's games.
-        return board_screen(seat, where)
-    return board_screen(
-        seat, where, others=await other_games(request.services, seat, _MAX_GAMES_IN_MENU)
-    )

@@ -1,7 +1,5 @@
 """`/winery review`: one private message that steps through a game and its better line."""
 
-from collections.abc import Callable
-
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display.controls import Act, Control, UnknownControl
@@ -20,26 +18,17 @@ from winery.words import tr
 @command("review", tr("Step through a game, and see the moves that mattered"))
 @control(Act.REVIEW)
 async def review(request: Request) -> Screen:
-    return await _show(request, lambda first: first, Where.PRIVATE)
+    return await _show(request, Where.PRIVATE)
 
 
 @control(Act.REVIEW_STEP)
 async def step(request: Request) -> Screen:
-    at, along = read_step(request.chosen)
-    return await _show(request, lambda first: Page(first.game, first.review, at, along))
-
-
-@control(Act.BETTER)
-async def better_move(request: Request) -> Screen:
-    """Only old messages have this button. Its game has one move that mattered."""
-    if request.chosen.count(",") != 2:
-        raise UnknownControl
-    return await _show(request, lambda first: Page(first.game, first.review, first.at, 0))
+    return await _show(request, Where.ASIDE, read_step(request.chosen))
 
 
 @control(Act.TRY_AGAIN)
 async def try_again(request: Request) -> Screen:
-    game, seen = request.control.game, request.control.revision
+    game, seen = request.control.subject, request.control.revision
     return board_screen(
         await advice.try_again(request.services, request.caller, game, seen, request.number)
     )
@@ -55,10 +44,8 @@ async def take_over_better_line(request: Request) -> Screen:
     return board_screen(await advice.start_copy(request.services, seat, history))
 
 
-async def _show(
-    request: Request, choose: Callable[[Page], Page], where: Where = Where.ASIDE
-) -> Screen:
-    """It shows the first page if the game has changed since the button was drawn."""
+async def _show(request: Request, where: Where, at: tuple[int, int | None] | None = None) -> Screen:
+    """Show a page, or the first if none is given or the game has changed since its button."""
     consent = bool(request.game_id) and request.chosen == "sure"
     try:
         seat, found = await advice.review(
@@ -68,15 +55,14 @@ async def _show(
         sure = Control.on(warning.seat.game, Act.REVIEW, "sure").button(tr("Review anyway"))
         question = tr("**Review it now?**")
         return question_screen(warning.seat, f"{question} {warning.words}", sure)
-    page = Page.first(seat.game, found)
-    is_current = request.game_id and request.control.revision == seat.game.revision
-    if is_current and (chosen := choose(page)).exists:
-        page = chosen
+    page = Page(seat.game, found, *at) if at else None
+    if not (page and request.seen_revision == seat.game.revision and page.exists):
+        page = Page.first(seat.game, found)
     return Screen([review_text(page), _board(page, seat.player), *review_rows(page)], where)
 
 
 def _board(page: Page, player: Player) -> Part:
-    """An arrow is slow to draw, so only a move that mattered and its better move have one."""
+    """Draw the page. An arrow is slow, so only a move that mattered and its better one have it."""
     move, is_own = next(iter(page.coming), None), page.along is None
     scene = Scene(
         page.position,

@@ -1,8 +1,7 @@
 """One step of a review: where the player is in it, its words and its buttons.
 
-They never mention the picture, which may become text.
-
-Each keeps its place at every step, and exactly one is green.
+The words never mention the picture, which may become text. Each button keeps its place at every
+step, and exactly one is green.
 """
 
 import re
@@ -83,7 +82,7 @@ class Page:
 
     @property
     def back(self) -> Self | None:
-        """From the start of a better line, it returns to the game."""
+        """The step before. From the start of a better line, that is the game's own move."""
         if self.along == 0:
             return self.in_game(self.at)
         index = bisect_left(self._stops, self._place)
@@ -123,12 +122,14 @@ class Page:
 
 
 def review_text(page: Page) -> str:
-    """Only the last two lines change from step to step."""
+    """Return the text of a page. Only its last two lines change from step to step."""
     heading = tr("**Review of {title}**", title=title(page.game))
     lines = [heading, f"-# {_summary(page.game, page.review)}"]
     if not page.game.is_over:
         lines.append("-# " + tr("The game is not over, so this counts as help."))
-    return "\n".join([*lines, *(_move_lines(page) if page.coming else _end_lines(page))])
+    if not page.coming:
+        return "\n".join([*lines, *_end_lines(page)])
+    return "\n".join([*lines, _place(page), move_with_reason(page.position, page.coming)])
 
 
 def _summary(game: Game, review: Review) -> str:
@@ -187,10 +188,6 @@ def _where_it_was_long(game: Game, numbers: list[int]) -> str:
     return tr("I found no one move to blame.")
 
 
-def _move_lines(page: Page) -> list[str]:
-    return [_place(page), move_with_reason(page.position, page.coming)]
-
-
 def _place(page: Page) -> str:
     number, outcome = page.played + 1, page.review.outcome
     if page.along is not None:
@@ -214,16 +211,13 @@ def _place(page: Page) -> str:
 
 
 def _end_lines(page: Page) -> list[str]:
-    """A better line's length is left out, since the difference may not be proved."""
+    """Describe the end of a line. A better one's length is left out, as it may not be proved."""
     if page.along is not None:
         return ["💡 " + tr("**That wins the game**"), tr("Every card is home.")]
     if page.position.is_won:
         return [tr("**The end of the game**"), tr("Every card is home.")]
     place = tr("**You stopped here**") if page.game.is_over else tr("**You are here**")
     return [place, tr("Cards home: {home} of {all}.", home=page.position.cards_home, all=len(DECK))]
-
-
-_STEP = re.compile(r"[a-z]+,([0-9]{1,4}),([0-9]{0,4})")
 
 
 def review_rows(page: Page) -> list[Row]:
@@ -249,27 +243,21 @@ def review_rows(page: Page) -> list[Row]:
     solution = Control.on(game, Act.REPLAY_PAR).button(
         tr_in("review button", "Solution"), enabled=has_solution
     )
-    return [
-        Row(back, forward, jump),
-        Row(retry, switch),
-        *rows(replay, solution, leave),
-    ]
+    return [Row(back, forward, jump), Row(retry, switch), *rows(replay, solution, leave)]
 
 
 def read_step(detail: str) -> tuple[int, int | None]:
-    """The `at` and `along` of the page that a button leads to."""
-    if not (found := _STEP.fullmatch(detail)):
+    """Parse the `at` and `along` of the page that a button leads to."""
+    if not (found := re.fullmatch("[a-z]+,([0-9]{1,4}),([0-9]{0,4})", detail)):
         raise UnknownControl
     return int(found[1]), int(found[2]) if found[2] else None
 
 
 def _step(page: Page, name: str, label: str, to: Page | None) -> Button:
-    """`name` keeps the ids of two buttons apart when they lead to the same page."""
+    """Return a button to a page. `name` keeps two ids apart when they lead to the same one."""
     at, along = (to or page).at, (to or page).along
-    control = Control.on(
-        page.game, Act.REVIEW_STEP, f"{name},{at},{'' if along is None else along}"
-    )
-    return control.button(label, enabled=to is not None)
+    detail = f"{name},{at},{'' if along is None else along}"
+    return Control.on(page.game, Act.REVIEW_STEP, detail).button(label, enabled=to is not None)
 
 
 def _jump(page: Page) -> Button:
@@ -294,7 +282,7 @@ def _switch_line(page: Page) -> Button:
 
 
 def _try_from_here(page: Page) -> Button:
-    """It goes to the start of the turn, which differs only in the middle of a shortcut."""
+    """Return the button that resumes play from the start of this page's turn."""
     game, label = page.game, tr_in("review button", "Try from here")
     if page.along and game.is_over:
         control = Control.on(game, Act.TRY_BETTER, f"try,{page.at},{page.along}")

@@ -17,13 +17,13 @@ from winery.words import tr, tr_count
 
 
 def move_with_reason(position: Position, line: Sequence[Move]) -> str:
-    """The line's first move. The reason comes from the moves that follow it."""
+    """Describe the line's first move, with a reason taken from the moves that follow it."""
     sentence = markup.with_cards(explain_move(position, line, "{move}"))
     return sentence.replace("{move}", markup.cards(describe_move(position, line[0])))
 
 
 def par(rating: Rating | None) -> str | None:
-    """A star marks a par that is proved shortest. The low levels do not show par."""
+    """Write the par, with a star if it is proved shortest. The low levels show none."""
     if rating is None or rating.par is None or rating.is_made:
         return None
     return tr("par {moves}", moves=rating.par) + ("★" if rating.proved else "")
@@ -51,7 +51,7 @@ def progress(game: Game) -> str:
 
 
 def outcome(game: Game) -> str:
-    """For a list of games."""
+    """Say how a game ended or how far it has come, for a list of games."""
     moves = len(game.history.moves)
     if game.status is Status.WON and game.assisted:
         return tr_count("Won in {count} move, assisted", "Won in {count} moves, assisted", moves)
@@ -63,7 +63,7 @@ def outcome(game: Game) -> str:
     return tr("Unfinished: {progress}", progress=progress(game))
 
 
-def last_turn(game: Game) -> str:
+def _last_turn(game: Game) -> str:
     history = game.history
     turn = history.turns[-1]
     if turn[0] == DRAW and not history.ends_in_shortcut:
@@ -86,36 +86,33 @@ def last_turn(game: Game) -> str:
 def _draws(game: Game) -> str:
     turn = game.history.turns[-1]
     top = game.history.previous.after(turn[: turn.count(DRAW)]).tops[WASTE]
-    if top and (home := len(turn) - turn.count(DRAW)):
-        return markup.dotted(
-            tr("Drew {card}", card=markup.cards(str(top))), markup.cards_home(home)
-        )
     if top is None:
         return tr("Turned the waste over")
-    if len(turn) == 1:
-        return tr("Drew {card}", card=markup.cards(str(top)))
+    card, home = markup.cards(str(top)), len(turn) - turn.count(DRAW)
+    if home or len(turn) == 1:
+        return markup.dotted(tr("Drew {card}", card=card), home and markup.cards_home(home))
     if choices(game.position, top):
-        return tr("Drew until {card}, which can be played", card=markup.cards(str(top)))
+        return tr("Drew until {card}, which can be played", card=card)
     return tr("Drew every card, and none can be played")
 
 
 def undone(game: Game) -> str:
-    """For just after an undo."""
-    return tr("Undone: {move}", move=last_turn(replace(game, history=game.history.redo())))
+    """Describe the turn that has just been undone."""
+    return tr("Undone: {move}", move=_last_turn(replace(game, history=game.history.redo())))
 
 
 def news(game: Game, note: str) -> str:
-    """After a note, the last move is named only if a `→` button could send it elsewhere."""
+    """Say what has just happened. A note hides the last move, unless it has `→` buttons."""
     if not game.history.turns:
         return note
     if not note:
-        return last_turn(game)
-    last = game.history.alternatives() and tr("last move {move}", move=last_turn(game))
+        return _last_turn(game)
+    last = game.history.alternatives() and tr("last move {move}", move=_last_turn(game))
     return markup.dotted(note, last)
 
 
 def last_line(game: Game, note: str, stuck: str | None = None) -> str:
-    """Empty if there is nothing to say."""
+    """Return the last line of a board's text, which is empty if there is nothing to say."""
     if stuck and not game.history.turns:
         return stuck
     latest = news(game, note)

@@ -1,7 +1,7 @@
 """What a mode may change about the board message. The defaults are a solo game's."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Generic
 
 from discord import ButtonStyle
@@ -20,7 +20,6 @@ from winery.play.modes.base import Context, Seat
 from winery.words import tr, tr_in
 
 _OPENING = tr("Send every card home, ace to king. Tap the buttons to move them.")
-_RESTART = tr("Restart")
 _NEW_DEAL = tr_in("board button", "New deal")
 
 
@@ -58,8 +57,8 @@ class Finish:
 class MoreMenu:
     give_up_warning: str
     rows: Sequence[Row] = ()
-    """The mode's own, whether or not the game is over."""
-    restart_label: str = _RESTART
+    """The mode's own rows, which are shown after the game too."""
+    restart_label: str = tr("Restart")
 
 
 @dataclass(frozen=True)
@@ -74,12 +73,14 @@ class NextGame:
         return self.control.button(self.label, ButtonStyle.success)
 
     def short_button(self) -> Button:
-        """For a row that it shares with others, in which a translation has little room."""
+        """Return the button for a row that it shares, in which a translation has little room."""
         is_usual = self.label is NextGame.label
         return self.control.button(_NEW_DEAL if is_usual else self.label, ButtonStyle.success)
 
 
 class ModeView(Generic[Context]):
+    """What a mode may change about the board message. The defaults are a solo game's."""
+
     def title(self, game: Game) -> str:
         return f"{game.rules.name} {game.mode}"
 
@@ -87,7 +88,7 @@ class ModeView(Generic[Context]):
         return Heading(markup.name(seat.caller.name), status.figures(seat.game))
 
     def board(self, seat: Seat[Context], note: str) -> Board:
-        """`note` says what has just been done, such as "Undone"."""
+        """Return the text and last row in play. `note` is what was just done, as in "Undone"."""
         game, rights = seat.game, allowed(seat)
         stuck = status.why_stuck(game, one_try=rights.one_try)
         last_row = last_row_buttons(
@@ -97,22 +98,11 @@ class ModeView(Generic[Context]):
             stuck=bool(stuck),
             autoplay=seat.player.autoplay,
         )
-        board = Board(status.hint(game) or status.last_line(game, note, stuck), last_row)
-        if game.rules.stock:
-            return replace(
-                board, opening=tr("Send every card home. Draw skips to a card that fits.")
-            )
-        if game.position.has_base:
-            chosen = tr("Send every card home. Tap the buttons to move them.")
-            return replace(board, opening=chosen) if game.rules.chooses_base else board
-        if game.rules.base_comes_first:
-            return replace(
-                board, opening=tr("First choose the base: the rank that goes home first.")
-            )
-        return replace(board, opening=tr("Tap to move cards. To send any home, choose a base."))
+        last_line = status.hint(game) or status.last_line(game, note, stuck)
+        return Board(last_line, last_row, opening=_opening(game))
 
     def marked(self, seat: Seat[Context]) -> tuple[Card, ...] | None:
-        """The cards to mark in the picture, if not those that go home next."""
+        """Return the cards to highlight in the picture, if not those that go home next."""
         return None
 
     def more(self, seat: Seat[Context]) -> MoreMenu:
@@ -128,12 +118,24 @@ class ModeView(Generic[Context]):
         return Finish([status.finish(seat.game)], buttons)
 
     def post_revision(self, seat: Seat[Context]) -> int:
-        """For a shared game, the revision of its post that this seat shows."""
+        """Return the revision of a shared game's post that this seat shows."""
         return seat.game.revision
 
     def stats_lines(self, stats: Any) -> list[str]:
-        """The mode's part of `/winery stats`, from what its `Mode.stats` gave."""
+        """Return the mode's part of `/winery stats`, from what its `Mode.stats` gave."""
         return []
+
+
+def _opening(game: Game) -> str:
+    if game.rules.stock:
+        return tr("Send every card home. Draw skips to a card that fits.")
+    if not game.rules.chooses_base:
+        return _OPENING
+    if game.position.has_base:
+        return tr("Send every card home. Tap the buttons to move them.")
+    if game.rules.base_comes_first:
+        return tr("First choose the base: the rank that goes home first.")
+    return tr("Tap to move cards. To send any home, choose a base.")
 
 
 VIEWS: dict[str, ModeView] = {}
@@ -157,7 +159,7 @@ def retry_button(game: Game) -> Button:
 
 
 def after_game_buttons(seat: Seat) -> list[Button]:
-    """Review, at most one way to use the cards again, and More for the rest."""
+    """Return Review, at most one way to use the cards again, and More for the rest."""
     game, rights = seat.game, allowed(seat)
     buttons = []
     if Ability.REVIEW in rights:

@@ -41,7 +41,7 @@ async def show(request: Request, game: str = WINERY.id) -> Screen:
 @control(Act.RULES, Act.RULES_PAGE)
 async def open_page(request: Request) -> Screen:
     """Show a page that leads back to its board, or to the game last touched if it names none."""
-    opens, board = request.control.act is Act.RULES, None
+    opens, board = request.control.act == Act.RULES, None
     if opens or request.game_id:
         with suppress(Refusal):
             board = (await find_seat(request.services, request.caller, request.game_id)).game
