@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
-from enum import IntEnum
 
 from winery.render import layout, table
 from winery.render.drawing import Sheet, Typeface
@@ -12,7 +11,7 @@ from winery.render.mosaic import encode
 from winery.render.palette import CLOTH, GOLD, IVORY, ROSE, SHELF, WEAVE
 from winery.words import say, tr, tr_in
 
-WEEKS = 6
+_WEEKS = 6
 _BANDS = {
     # Translators: Drawn beside a bar, with room for five letters. It counts wins in par.
     0: tr_in("chart", "par"),
@@ -24,13 +23,7 @@ _BANDS = {
 _GRID_STEP = 66
 
 
-class DayMark(IntEnum):
-    PLAYED = 1
-    ASSISTED = 2
-    WON = 3
-
-
-def band_counts(over_par: Sequence[int]) -> dict[str, int]:
+def _band_counts(over_par: Sequence[int]) -> dict[str, int]:
     counts = Counter(bisect_left(list(_BANDS), over) for over in over_par)
     return {say(label): counts[index] for index, label in enumerate(_BANDS.values())}
 
@@ -38,7 +31,7 @@ def band_counts(over_par: Sequence[int]) -> dict[str, int]:
 def draw_stats(
     figures: Sequence[tuple[str, str]],
     today: date,
-    days: Mapping[date, DayMark],
+    days_won: Sequence[date],
     over_par: Sequence[int],
     by_level: Mapping[int, int] | None = None,
 ) -> bytes:
@@ -54,9 +47,9 @@ def draw_stats(
         shelf.text(x, 100, value, 96, GOLD, face=Typeface.FANCY, widest=widest)
         shelf.text(x, 158, label, 42, IVORY, widest=widest)
     shelf.sprite().paste(canvas, 0, 0)
-    _calendar(today, days).sprite().paste(canvas, 24, layout.PILE_TOP + 10)
+    _calendar(today, days_won).sprite().paste(canvas, 24, layout.PILE_TOP + 10)
     if by_level is None:
-        bars = _bars(tr("Wins by moves over par"), band_counts(over_par))
+        bars = _bars(tr("Wins by moves over par"), _band_counts(over_par))
     else:
         bars = _bars(tr("Wins by level"), {str(level): wins for level, wins in by_level.items()})
     bars.sprite().paste(canvas, 550, layout.PILE_TOP + 10)
@@ -69,15 +62,15 @@ def _panel(width: int) -> Sheet:
     return sheet
 
 
-def _calendar(today: date, days: Mapping[date, DayMark]) -> Sheet:
+def _calendar(today: date, days_won: Sequence[date]) -> Sheet:
     """Draw a week to a row, with a gold square for each day on which a daily was won."""
     sheet = _panel(7 * _GRID_STEP + 40)
-    first = today - timedelta(days=today.weekday(), weeks=WEEKS - 1)
+    first = today - timedelta(days=today.weekday(), weeks=_WEEKS - 1)
     sheet.text(20 + 3.5 * _GRID_STEP, 52, tr("Dailies won"), 40, GOLD, widest=7 * _GRID_STEP)
     for index in range((today - first).days + 1):
         day = first + timedelta(days=index)
         x, y = 20 + (index % 7 + 0.5) * _GRID_STEP, 68 + (index // 7 + 0.5) * _GRID_STEP
-        won = days.get(day) in (DayMark.WON, DayMark.ASSISTED)
+        won = day in days_won
         sheet.box((x - 30, y - 30, x + 30, y + 30), 10, GOLD if won else CLOTH)
         sheet.text(x, y + 12, str(day.day), 35, SHELF if won else ROSE)
     return sheet

@@ -20,7 +20,7 @@ from winery.data.records import LAST_MADE_LEVEL
 from winery.engine.rules import Rules
 from winery.play.players.settings import preferences
 from winery.play.players.stats import GameRecord, Stats, Trend, read_stats
-from winery.render.charts import DayMark, draw_stats
+from winery.render.charts import draw_stats
 from winery.words import number, say, tr, tr_count
 
 _LINES_ON_FIRST_PAGE = 8
@@ -113,7 +113,7 @@ def _charts(stats: Stats, viewer: Player) -> Part:
     text = _charts_as_text(stats)
     if viewer.text_only:
         return text
-    days = dict.fromkeys(stats.days_won, DayMark.WON)
+    days = sorted(stats.days_won)
     figures = [total.partition("\n")[::2] for total in totals]
     draw = partial(draw_stats, figures, stats.today, days, stats.over_par, by_level)
     name = f"stats-{crc32(repr(draw.args).encode()):x}.png"
