@@ -26,6 +26,7 @@ import winery.bot.pages.help
 import winery.bot.pages.rules
 import winery.bot.pages.transfer
 import winery.bot.players.personal_data
+import winery.bot.players.reminders
 import winery.bot.players.settings
 import winery.bot.players.stats
 import winery.bot.server.champions

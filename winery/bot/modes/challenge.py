@@ -47,21 +47,21 @@ class ChallengeView(ModeView[Challenge]):
 @control(Act.CHALLENGE)
 async def post(request: Request) -> Screen:
     posted = await post_challenge(request.services, request.caller, request.game_id)
-    return challenge_screen(posted, Where.PUBLIC)
+    return _post_screen(posted, Where.PUBLIC)
 
 
 @control(Act.TAKE_CHALLENGE, enrols=True)
 async def take(request: Request) -> Answer:
     seat = await take_challenge(request.services, request.caller, request.control.game)
-    return challenge_screen(seat.context, Where.HERE), board_screen(seat)
+    return _post_screen(seat.context, Where.HERE), board_screen(seat)
 
 
 @draws_post(ModeName.CHALLENGE)
 async def current_post(services: Services, challenge_id: int) -> Screen:
-    return challenge_screen(await find_challenge(services, challenge_id), Where.HERE)
+    return _post_screen(await find_challenge(services, challenge_id), Where.HERE)
 
 
-def challenge_screen(challenge: Challenge, where: Where) -> Screen:
+def _post_screen(challenge: Challenge, where: Where) -> Screen:
     with for_everyone():
         lines = [*_introduction(challenge), *_results(challenge)]
         take = Control(Act.TAKE_CHALLENGE, challenge.id).button(tr("Beat it"), ButtonStyle.success)
@@ -117,7 +117,7 @@ def _name(entrant: Entrant) -> str:
 
 
 def _standing(challenge: Challenge, player_id: int) -> str:
-    """A line for a taker's own board."""
+    """Return the line on a taker's own board that gives the target and their rank."""
     rank = next((rank for rank, one in challenge.standings if one.player_id == player_id), None)
     poster = challenge.poster
     # Translators: {count} is a number of moves.

@@ -18,64 +18,7 @@ from winery.play.runtime.upkeep import HostReport, host_report
 from winery.words import number, tr, tr_count, tr_in
 
 RECENT_ERRORS: deque[tuple[float, str]] = deque(maxlen=5)
-"""When each was logged, and its first line without secrets."""
-
-
-def is_from_owner(request: Request) -> bool:
-    """Whether the caller owns the bot's application, or the team that has it."""
-    app = request.interaction.client.application
-    return bool(app) and request.caller.id == (app.team.owner_id if app.team else app.owner.id)
-
-
-@control(Act.HOST)
-async def show_host(request: Request) -> Screen:
-    if not is_from_owner(request):
-        raise Refusal(tr("Only the owner of this bot's application can see that."))
-    report = await host_report(request.services)
-    facts = [
-        f"## Winery {__version__}",
-        tr("**Started** {when}", when=_ago(psutil.Process().create_time())),
-        tr("**Memory** {megabytes} MB", megabytes=number(_memory() / 10**6)),
-        _backup_line(report),
-        markup.dotted(
-            tr_count(
-                "**This week** {count} player", "**This week** {count} players", report.players
-            ),
-            tr_count("{count} game", "{count} games", report.games),
-        ),
-    ]
-    if report.file:
-        facts.append("-# " + tr("Games are kept in {file}.", file=markup.escape(str(report.file))))
-    errors = [f"-# {_ago(when)} {markup.escape(line)}" for when, line in reversed(RECENT_ERRORS)]
-    heading = tr("**Recent errors**") if errors else tr("No errors since the start.")
-    buttons = rows(
-        Control(Act.HOST).button(tr("Refresh")),
-        Control(Act.COMMAND, detail="help").button(tr("Help")),
-    )
-    return Screen(["\n".join(facts), "\n".join([heading, *errors]), *buttons], Where.ASIDE)
-
-
-def _backup_line(report: HostReport) -> str:
-    if report.last_backup:
-        return tr("**Last backup** {when}", when=_ago(report.last_backup.timestamp()))
-    if report.file:
-        return tr("**No backup yet.**")
-    return tr("**Backups** of PostgreSQL are up to you or your provider.")
-
-
-def _ago(timestamp: float) -> str:
-    return f"<t:{timestamp:.0f}:R>"
-
-
-def _memory() -> int:
-    """Return the bytes that this process and the solver's worker hold."""
-    total, bot = 0, psutil.Process()
-    for process in (bot, *bot.children()):
-        with suppress(psutil.NoSuchProcess):  # An idle worker may end at any moment.
-            total += process.memory_info().rss
-    return total
-
-
+"""The latest errors: when each was logged, and its first line without secrets."""
 _ON_BUTTONS = {
     *("help", "learn", "puzzle", "daily", "leaderboard", "race", "coop"),
     *("stats", "settings", "mydata"),
@@ -83,9 +26,9 @@ _ON_BUTTONS = {
 """The commands that a button can run, on this screen or on any other."""
 
 
-@command("help", tr("Everything there is to do, as buttons"))
+@command("help", tr("The main things to do, as buttons"))
 async def show(request: Request) -> Screen:
-    host = [Control(Act.HOST).button(tr("Host"))] if is_from_owner(request) else []
+    host = [Control(Act.HOST).button(tr("Host"))] if _is_from_owner(request) else []
     parts: list[Part] = [
         "## 🍷 " + tr("Winery solitaire") + "\n" + tr("New here? Learn takes two minutes."),
         *rows(
@@ -116,3 +59,55 @@ async def run_command(request: Request) -> Answer:
 
 def _button(name: str, label: str, style: ButtonStyle = ButtonStyle.secondary) -> Button:
     return Control(Act.COMMAND, detail=name).button(label, style)
+
+
+def _is_from_owner(request: Request) -> bool:
+    """Whether the caller owns the bot's application, or the team that has it."""
+    app = request.interaction.client.application
+    return bool(app) and request.caller.id == (app.team.owner_id if app.team else app.owner.id)
+
+
+@control(Act.HOST)
+async def show_host(request: Request) -> Screen:
+    if not _is_from_owner(request):
+        raise Refusal(tr("Only the owner of this bot's application can see that."))
+    report = await host_report(request.services)
+    facts = [
+        f"## Winery {__version__}",
+        tr("**Started** {when}", when=_ago(psutil.Process().create_time())),
+        tr("**Memory** {megabytes} MB", megabytes=number(_memory() / 10**6)),
+        _backup_line(report),
+        markup.dotted(
+            tr_count(
+                "**This week** {count} player", "**This week** {count} players", report.players
+            ),
+            tr_count("{count} game", "{count} games", report.games),
+        ),
+    ]
+    if report.file:
+        facts.append("-# " + tr("Games are kept in {file}.", file=markup.escape(str(report.file))))
+    errors = [f"-# {_ago(when)} {markup.escape(line)}" for when, line in reversed(RECENT_ERRORS)]
+    heading = tr("**Recent errors**") if errors else tr("No errors since the start.")
+    buttons = rows(Control(Act.HOST).button(tr("Refresh")), _button("help", tr("Help")))
+    return Screen(["\n".join(facts), "\n".join([heading, *errors]), *buttons], Where.ASIDE)
+
+
+def _backup_line(report: HostReport) -> str:
+    if report.last_backup:
+        return tr("**Last backup** {when}", when=_ago(report.last_backup.timestamp()))
+    if report.file:
+        return tr("**No backup yet.**")
+    return tr("**Backups** of PostgreSQL are up to you or your provider.")
+
+
+def _ago(timestamp: float) -> str:
+    return f"<t:{timestamp:.0f}:R>"
+
+
+def _memory() -> int:
+    """Return the bytes that this process and the solver's worker hold."""
+    total, bot = 0, psutil.Process()
+    for process in (bot, *bot.children()):
+        with suppress(psutil.NoSuchProcess):  # An idle worker may end at any moment.
+            total += process.memory_info().rss
+    return total

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-import discord
 from discord import ButtonStyle, Interaction, SelectOption, app_commands
 from discord.app_commands import Choice
 
@@ -11,29 +10,20 @@ from winery.bot.core.request import Request
 from winery.bot.core.router import command, control, refusal_screen
 from winery.bot.display import markup
 from winery.bot.display.choices import clock_in, language_options, zone_buttons, zone_options
-from winery.bot.display.controls import Act, Control, UnknownControl, rows, show_my_game
+from winery.bot.display.controls import Act, Control, Row, UnknownControl, rows, show_my_game
 from winery.bot.display.screen import Screen, Where, answering
 from winery.bot.game.message import board_screen
-from winery.bot.modes.daily.parts import play_button
-from winery.bot.modes.puzzle.board import todays_puzzle
-from winery.bot.outbox import failures
-from winery.bot.outbox.messages import Notice, send_dm
-from winery.bot.outbox.sender import Delivery, delivers
 from winery.play.calendar.zone_names import WhichZone, read_zone, zones_like
 from winery.play.game.seats import find_seat
-from winery.play.players.achievements import Streak
-from winery.play.players.reminders import Remind, streak_to_remind_of
 from winery.play.players.settings import (
     choose_language,
-    players_language,
     preferences,
     set_preference,
     set_zone,
     zone_in_force,
 )
 from winery.play.players.zones import city
-from winery.play.runtime.services import Caller
-from winery.words import speaking, tr, tr_count
+from winery.words import tr
 from winery.words.languages import languages
 
 _SWITCHES = {
@@ -80,7 +70,7 @@ async def show(request: Request, timezone: app_commands.Range[str, 1, 100] | Non
 
 @control(Act.SET)
 async def change(request: Request) -> Screen:
-    """A choice names the value it sets, so that making it twice does no harm."""
+    """Set a switch. The choice names the new value, so that making it twice does no harm."""
     name, _, value = request.chosen.partition("=")
     if name not in _SWITCHES:
         raise UnknownControl
@@ -90,7 +80,7 @@ async def change(request: Request) -> Screen:
 
 @control(Act.ZONE)
 async def choose_zone(request: Request) -> Screen:
-    """This menu is on the settings screen and on a daily's finish."""
+    """Set the time zone, from the menu on the settings screen or on a daily's finish."""
     zone = read_zone(request.chosen)
     await set_zone(request.services, request.caller, zone)
     if request.game_id is None:
@@ -108,14 +98,9 @@ async def open_page(request: Request) -> Screen:
         return await _language_page(request)
     if request.chosen != _ZONE_PAGE:
         return await _screen(request, Where.HERE)
-    text = "\n-# ".join(
-        [
-            tr("**What time is it where you are?**"),
-            tr("For other cities: `/winery settings timezone`"),
-        ]
-    )
+    others = tr("For other cities: `/winery settings timezone`")
     menu = Control(Act.ZONE).menu(tr("Pick your time"), zone_options(request.services.now()))
-    return Screen([text, menu, *rows(Control(Act.SETTINGS_PAGE).button(tr("Back")))], Where.HERE)
+    return _page(tr("**What time is it where you are?**") + f"\n-# {others}", menu)
 
 
 @control(_CHOOSE_LANGUAGE)
@@ -133,6 +118,10 @@ async def _language_page(request: Request) -> Screen:
     follow = SelectOption(label=tr("The same as Discord"), value=_AS_DISCORD, default=not chosen)
     menu = Control(_CHOOSE_LANGUAGE).menu(tr("Language"), [follow, *language_options(chosen)])
     text = tr("**Which language should I speak to you?** Shared posts use the server's.")
+    return _page(text, menu)
+
+
+def _page(text: str, menu: Row) -> Screen:
     return Screen([text, menu, *rows(Control(Act.SETTINGS_PAGE).button(tr("Back")))], Where.HERE)
 
 
@@ -155,46 +144,3 @@ async def _screen(request: Request, where: Where) -> Screen:
     buttons.append(Control(Act.SETTINGS_PAGE, detail=_LANGUAGE_PAGE).button("🌐 " + tr("Language")))
     menu = Control(Act.SET).menu(tr("Switch one on or off"), options)
     return Screen(["\n".join(lines), menu, *rows(*buttons)], where)
-
-
-@delivers(Remind, cost=2, is_bulk_dm=True)
-async def remind(delivery: Delivery, send: Remind) -> None:
-    if not (streak := await streak_to_remind_of(delivery.services, send)):
-        return
-    with speaking(await players_language(delivery.services, send.player_id)):
-        notice = _notice(streak)
-    try:
-        await send_dm(delivery, send.player_id, notice)
-    except discord.HTTPException as error:
-        if error.code in failures.CANNOT_DM:
-            await set_preference(delivery.services, Caller(send.player_id, ""), "reminders", False)
-        raise
-
-
-def _notice(streak: Streak) -> Notice:
-    if streak.has_saved_day:
-        warning = tr_count(
-            "Your {count}-day streak can survive only one missed day.",
-            "Your {count}-day streak can survive only one missed day.",
-            streak.current,
-        )
-    else:
-        warning = tr_count(
-            "Your {count}-day streak ends at midnight.",
-            "Your {count}-day streak ends at midnight.",
-            streak.current,
-        )
-    # Translators: "it" is the player's streak.
-    remedy = tr("A daily win or today's puzzle keeps it.")
-    buttons = (
-        play_button(),
-        todays_puzzle(),
-        Control(Act.STOP_REMINDERS).button(tr("Stop reminding me")),
-    )
-    return Notice(f"🔥 {warning} {remedy}", buttons)
-
-
-@control(Act.STOP_REMINDERS)
-async def stop(request: Request) -> Screen:
-    await set_preference(request.services, request.caller, "reminders", False)
-    return Screen([tr("No more reminders. `/winery settings` turns them on again.")])

@@ -21,7 +21,7 @@ class Ballot:
 
 
 async def load_ballots(connection: Connection, game_id: int, since: datetime) -> list[Ballot]:
-    """The ballots cast after `since` or not yet counted, the earliest first."""
+    """Return the ballots cast after `since` or not yet counted, the earliest first."""
     wanted = sa.or_(ballots.c.cast_at > since, ballots.c.closes_at.is_not(None))
     query = sa.select(ballots).filter_by(game_id=game_id).where(wanted).order_by(ballots.c.cast_at)
     return [Ballot(**row._asdict()) for row in await connection.execute(query)]

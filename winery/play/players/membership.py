@@ -22,7 +22,7 @@ from winery.play.server.divisions import place_player
 
 
 async def record_visit(services: Services, caller: Caller) -> None:
-    """Using the bot in a server is what puts someone on its boards, so no member list is read."""
+    """Enrol the caller in their server, once a day. This is why no member list need be read."""
     if caller.server_id is None:
         return
     today = services.now().date()
