@@ -24,8 +24,9 @@ from winery.data.game.dealing import add_stock
 from winery.data.modes.daily import DAILIES
 from winery.data.modes.puzzle import add_puzzle
 from winery.data.packing import BOARD_TEXT, MOVE_TEXT
-from winery.data.storage.backup import back_up, read_only_connection, stored_revision
+from winery.data.storage.backup import back_up
 from winery.data.storage.migrate import configuration
+from winery.data.storage.sqlite_files import read_only_connection, stored_revision
 from winery.engine.rules import WINERY
 from winery.solver.calibration import spare_puzzles
 from winery.solver.client import Solver
@@ -75,6 +76,10 @@ def as_released(connection, sample):
         for name, table in tables.tables.items()
     }
     put_puzzles_back(rows)
+    for post in rows["posts"]:
+        post["mode"] = post["kind"]
+        if post["token"] and post["is_follow_up"]:
+            post["token"] += "/follow-up"
     if not has_moved_values(sample):
         return rows
     progress = {(r["player_id"], r["mode"]): json.loads(r["state"]) for r in rows["mode_progress"]}

@@ -290,7 +290,7 @@ async def test_a_winner_who_erases_leaves_no_board_and_the_cards_stay_shown(room
     await room.tick(seconds=180)
     await erase(one)
     async with room.services.database.read() as connection:
-        assert list(await connection.scalars(sa.select(tables.posts.c.mode))) == ["race"]
+        assert list(await connection.scalars(sa.select(tables.posts.c.kind))) == ["race"]
     post = await two.press(await play(two, line), "Challenge")
     assert post.text.splitlines()[-1] == f"🥇 two · {len(line)} moves · assisted"
 

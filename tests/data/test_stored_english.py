@@ -7,6 +7,7 @@ import pytest
 import sqlalchemy as sa
 
 from tests.released import IN_PLAY, load_into
+from winery.data.posts import Post, load_post
 from winery.data.server.moderation import RulingKind, latest_rulings
 from winery.data.storage.database import connect, open_database
 from winery.data.tables import games, members
@@ -60,3 +61,16 @@ async def test_a_lesson_loses_its_remark_and_nothing_else(database_url):
     async with open_database(database_url) as database, database.read() as connection:
         states = await connection.scalars(sa.select(games.c.state).filter_by(mode="lesson"))
     assert {tuple(json.loads(state)) for state in states} == {("lesson_id",)}
+
+
+async def test_a_follow_ups_token_becomes_a_token_and_a_flag(database_url):
+    await store_as_released(
+        database_url,
+        "INSERT INTO posts (id, mode, bot_can_edit, token, revision, shown) VALUES "
+        "(1, 'race', true, 'one/follow-up', 0, 0), (2, 'race', true, 'two', 0, 0)",
+    )
+    async with open_database(database_url) as database, database.read() as connection:
+        assert [await load_post(connection, id_) for id_ in (1, 2)] == [
+            Post(1, "race", bot_can_edit=True, token="one", is_follow_up=True),
+            Post(2, "race", bot_can_edit=True, token="two"),
+        ]

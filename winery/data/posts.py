@@ -14,13 +14,15 @@ from winery.data.tables import announced, day_posts, members, posts, puzzle_resu
 class Post:
     id: int
     """The id of its race, game, challenge or day. A private copy of a post has its message's."""
-    mode: str
-    """Which kind of post it is, and so which function draws it."""
+    kind: str
+    """Which function draws it: a mode's name, or one of the kinds in `winery.play.posts`."""
     channel_id: int | None = None
     message_id: int | None = None
     bot_can_edit: bool = False
     token: str | None = field(default=None, repr=False)
     token_ends_at: datetime | None = None
+    is_follow_up: bool = False
+    """Whether the message is a follow-up to the token's interaction, and not its response."""
     revision: int = 0
     shown: int = 0
     copy_of: int | None = None
@@ -33,8 +35,8 @@ _BY_ID = sa.select(posts).prefix_with(RUN_INLINE).where(posts.c.id == sa.bindpar
 _UPDATE = posts.update().prefix_with(RUN_INLINE).where(posts.c.id == sa.bindparam("post"))
 
 
-async def insert_post(connection: Connection, post_id: int, mode: str) -> None:
-    await connection.execute(posts.insert(), vars(Post(post_id, mode)))
+async def insert_post(connection: Connection, post_id: int, kind: str) -> None:
+    await connection.execute(posts.insert(), vars(Post(post_id, kind)))
 
 
 async def load_post(connection: Connection, post_id: int, *, lock: bool = False) -> Post | None:
@@ -60,7 +62,7 @@ async def update_if_in_message(
 
 
 async def delete_board(connection: Connection, board: Post) -> None:
-    same = {"id": board.id, "mode": board.mode, "message_id": board.message_id}
+    same = {"id": board.id, "kind": board.kind, "message_id": board.message_id}
     await connection.execute(posts.delete().filter_by(**same))
 
 
@@ -81,20 +83,20 @@ async def forget_tokens(connection: Connection, now: datetime) -> None:
     await connection.execute(posts.update().where(expired).values(token=None, token_ends_at=None))
 
 
-async def forget_posts(connection: Connection, modes: list[str], before_id: int) -> None:
+async def forget_posts(connection: Connection, kinds: list[str], before_id: int) -> None:
     """Delete old posts, but not a server's latest: it may be today's, and the clock wrong."""
     latest = sa.select(sa.func.max(day_posts.c.post_id)).group_by(day_posts.c.server_id)
     for id_, rows in (
-        (posts.c.id, posts.delete().where(posts.c.mode.in_(modes))),
+        (posts.c.id, posts.delete().where(posts.c.kind.in_(kinds))),
         (day_posts.c.post_id, day_posts.delete()),
     ):
         await connection.execute(rows.where(id_ < before_id, id_.not_in(latest.correlate(None))))
 
 
 async def add_day_post(
-    connection: Connection, server_id: int, day: date, post_id: int, mode: str
+    connection: Connection, server_id: int, day: date, post_id: int, kind: str
 ) -> None:
-    await insert_post(connection, post_id, mode)
+    await insert_post(connection, post_id, kind)
     await put(connection, day_posts, {"server_id": server_id, "day": day, "post_id": post_id})
 
 

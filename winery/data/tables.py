@@ -320,7 +320,7 @@ posts = sa.Table(
     "posts",
     metadata,
     _id("id"),
-    sa.Column("mode", sa.Text, nullable=False),
+    sa.Column("kind", sa.Text, nullable=False),
     sa.Column("channel_id", sa.BigInteger),
     sa.Column("message_id", sa.BigInteger),
     sa.Column("bot_can_edit", sa.Boolean, nullable=False),
@@ -329,6 +329,7 @@ posts = sa.Table(
     *_counts("revision", "shown"),
     sa.Column("copy_of", sa.BigInteger),
     sa.Column("language", sa.Text),
+    sa.Column("is_follow_up", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Index("posts_by_original", "copy_of"),
 )
 

@@ -54,6 +54,7 @@ class SeenMessage:
     token: str | None = field(default=None, repr=False)
     """An interaction's token that can edit it."""
     language: str = field(default_factory=current_language)
+    is_follow_up: bool = False
 
     def as_columns(self, now: datetime) -> dict[str, Any]:
         return {
@@ -62,6 +63,7 @@ class SeenMessage:
             "bot_can_edit": self.bot_is_present and not self.private,
             "language": self.language,
             "token": self.token,
+            "is_follow_up": self.is_follow_up,
             "token_ends_at": now + TOKEN_LIFE if self.token else None,
         }
 
@@ -177,7 +179,7 @@ async def record_edit(services: Services, post: Post, revision: int) -> None:
         await posts.update_if_in_message(connection, post.id, post.message_id, shown=revision)
         stored = await posts.load_post(connection, post.id)
         if stored and revision < stored.revision:
-            delay = DAY_EDIT_DELAY if post.mode == TODAY else EDIT_DELAY
+            delay = DAY_EDIT_DELAY if post.kind == TODAY else EDIT_DELAY
             await enqueue(connection, EditPost(post.id), services.now() + delay)
 
 
@@ -186,7 +188,7 @@ async def record_copy(services: Services, post_id: int, message: SeenMessage) ->
     async with services.database.write() as connection:
         if original := await posts.load_post(connection, post_id):
             columns = message.as_columns(services.now())
-            copy = Post(message.id, original.mode, copy_of=post_id, **columns)
+            copy = Post(message.id, original.kind, copy_of=post_id, **columns)
             await posts.save_post(connection, copy)
 
 

@@ -21,7 +21,7 @@ from winery.bot.core.router import TROUBLES, explain
 from winery.bot.display.screen import Message, Screen, SilentAnswer, Where, answering, build
 from winery.bot.outbox import failures
 from winery.bot.outbox.failures import with_text_fallback
-from winery.bot.outbox.posts import FOLLOW_UP, collapse
+from winery.bot.outbox.posts import collapse
 from winery.data.posts import Post
 from winery.play import posts
 from winery.play.game.once import confirm_posted
@@ -314,6 +314,7 @@ class _MessageTracker:
             message.id,
             message.flags.ephemeral,
             self._request.bot_is_present,
-            interaction.token if original else f"{interaction.token}{FOLLOW_UP}",
+            interaction.token,
             language,
+            is_follow_up=not original,
         )

@@ -24,8 +24,6 @@ from winery.words.languages import language_for
 
 log = logging.getLogger(__name__)
 
-FOLLOW_UP = "/follow-up"
-"""Ends a stored token whose message was not its interaction's first answer."""
 _LONGEST_TOKEN_EDIT = 40
 """Seconds. With a token, discord.py would wait out a rate limit of any length."""
 
@@ -44,9 +42,9 @@ async def bring_up_to_date(delivery: Delivery, send: EditPost) -> None:
     post = await posts.find_post(services, send.post_id)
     if post is None or not posts.edit_methods(post, services.now()):
         return
-    subject_id = post.id if post.mode == posts.BOARD else post.copy_of or post.id
+    subject_id = post.id if post.kind == posts.BOARD else post.copy_of or post.id
     with speaking(language_for(post.language)):
-        screen = await _DRAWERS[post.mode](services, subject_id)
+        screen = await _DRAWERS[post.kind](services, subject_id)
     if screen and await _edit(delivery.client, services, post, screen) and screen.follows:
         await posts.record_edit(services, post, screen.follows.revision)
 
@@ -79,9 +77,9 @@ async def _edit(client: discord.Client, services: Services, post: Post, screen: 
 
 
 async def _edit_by_token(client: discord.Client, post: Post, message: Message) -> None:
-    token, is_follow_up, _ = (post.token or "").partition(FOLLOW_UP)
+    token = post.token or ""
     async with asyncio.timeout(_LONGEST_TOKEN_EDIT):
-        if is_follow_up:
+        if post.is_follow_up:
             webhook = discord.Webhook.partial(client.application_id or 0, token, client=client)
             await webhook.edit_message(post.message_id or 0, **_contents(message))
         else:

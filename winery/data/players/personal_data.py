@@ -35,7 +35,7 @@ async def everything_about(
 def _boards(player_id: int) -> sa.ColumnElement[bool]:
     """The rows that say which message last showed each of the player's own games."""
     own = sa.select(tables.games.c.id).filter_by(owner_id=player_id)
-    return sa.and_(tables.posts.c.mode == "board", tables.posts.c.id.in_(own))
+    return sa.and_(tables.posts.c.kind == "board", tables.posts.c.id.in_(own))
 
 
 def _as_dicts(rows: sa.Result[Any]) -> list[dict[str, Any]]:

@@ -42,7 +42,6 @@ from winery.data.storage.sqlite_files import (
     write_dump,
     written_whole,
 )
-from winery.data.storage.sqlite_files import read_only_connection as read_only_connection
 from winery.engine.errors import Refusal
 
 log = logging.getLogger(__name__)

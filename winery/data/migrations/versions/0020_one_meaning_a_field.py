@@ -23,6 +23,7 @@ def upgrade() -> None:
     _move_answers_out_of_ratings()
     _give_sprint_puzzles_a_row_each()
     _store_the_deals_of_old_races()
+    _give_posts_a_kind_and_a_follow_up_flag()
 
 
 def _rewrite(
@@ -96,3 +97,14 @@ def _store_the_deals_of_old_races() -> None:
     }
     columns = sa.column("race_id", sa.BigInteger), sa.column("deal"), sa.column("rating")
     op.bulk_insert(sa.table("race_cards", *columns), list(rows.values()))
+
+
+def _give_posts_a_kind_and_a_follow_up_flag() -> None:
+    """Rename `posts.mode`, and move the flag that ended a follow-up's token into a column."""
+    op.execute("ALTER TABLE posts RENAME COLUMN mode TO kind")
+    flag = sa.Column("is_follow_up", sa.Boolean, nullable=False, server_default=sa.false())
+    op.add_column("posts", flag)
+    op.execute(
+        "UPDATE posts SET is_follow_up = true, token = replace(token, '/follow-up', '') "
+        "WHERE token LIKE '%/follow-up'"
+    )
