@@ -1,7 +1,7 @@
 """Whole taps through a socket, with the bot as its own process. Linux only.
 
 python -m benchmarks.load [PART…]    capacity, race, memory, length, language, size, flood,
-                                     postgresql; by default all.
+                                     driver, postgresql; by default all.
                                      The last needs `.ci/with-postgres`
 """
 
@@ -36,7 +36,11 @@ from winery.words.languages import language_for
 
 PLAYERS = 40
 RANDOM = Random(1)
-BOTS = {"baseline": "benchmarks.baseline_bot", "winery": "tests.loopback.launch"}
+BOTS = {
+    "baseline": "benchmarks.baseline_bot",
+    "winery": "tests.loopback.launch",
+    "plain driver": "benchmarks.plain_driver_bot",
+}
 
 
 class Thumb:
@@ -143,7 +147,9 @@ async def capacity() -> None:
     """The two bots take turns, since this kind of machine changes speed from minute to minute."""
     async with table("baseline") as (_, usual), table("winery") as (_, ours):
         rounds = [(await flat_out(usual, 160), await flat_out(ours, 600)) for _ in range(7)]
-        for name, thumbs, rates in zip(BOTS, (usual, ours), zip(*rounds, strict=True), strict=True):
+        for name, thumbs, rates in zip(
+            ("baseline", "winery"), (usual, ours), zip(*rounds, strict=True), strict=True
+        ):
             rate = statistics.median(rates)
             cuts = statistics.quantiles(await paced(thumbs, rate / 2, 15), n=100)
             p50, p99 = cuts[49] * 1e3, cuts[98] * 1e3
@@ -194,6 +200,19 @@ async def postgresql() -> None:
             f"{name}: {rate:.0f} taps/s, {ratio:.2f} of SQLite; "
             f"CPU a tap: bot {bots:.1f} ms, server {server:.1f} ms"
         )
+
+
+async def driver() -> None:
+    """Plain aiosqlite against `sqlite_driver.Driver`, taking turns."""
+
+    async def measure(thumbs: list[Thumb]) -> tuple[float, float]:
+        before = processor_seconds()["bots"]
+        return await flat_out(thumbs, 240), processor_seconds()["bots"] - before
+
+    async with table("plain driver") as (_, plain), table("winery") as (_, ours):
+        rounds = [(await measure(plain), await measure(ours)) for _ in range(9)]
+    rate, cpu = (statistics.median(a[i] / b[i] for a, b in rounds) for i in (0, 1))
+    print(f"plain aiosqlite: {rate:.2f} of the taps a second, {cpu:.2f} of the CPU time a tap")
 
 
 def resident(bot: BotProcess) -> float:
@@ -269,6 +288,6 @@ async def flood() -> None:
 if __name__ == "__main__":
     with Solver() as solver:
         solver.warmed.result()  # Or each bot would compile it while being measured.
-    for part in (capacity, race, memory, length, language, size, flood, postgresql):
+    for part in (capacity, race, memory, length, language, size, flood, driver, postgresql):
         if part.__name__ in (sys.argv[1:] or [part.__name__]):
             asyncio.run(part())

@@ -10,7 +10,7 @@ from winery import __version__
 from winery.bot.hosting.config import Settings
 from winery.bot.hosting.logs import start_logging
 from winery.bot.pages.help import RECENT_ERRORS
-from winery.play.runtime.upkeep import keep_backups, last_backup
+from winery.play.runtime.upkeep import Backups, last_backup
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ async def test_the_owner_sees_how_the_bot_is_doing(room, owner, two):
     await room.wait(days=7)
     for person in (owner, owner, two):
         await person.slash("new", deal=1)
-    await keep_backups(room.services)
+    await Backups(room.services).renew_if_due()
     screen = await host_screen(owner)
     title, started, memory, backup, week, *file, errors = screen.text.splitlines()
     assert (screen.private, title) == (True, f"## Winery {__version__}")

@@ -169,14 +169,14 @@ async def test_todays_copy_is_renewed_after_a_change_in_a_fiftieth_of_the_time(
     monkeypatch.setattr(upkeep, "back_up_daily", slowly)
     assert upkeep.last_backup(database_url) is upkeep.last_backup("postgresql:///winery") is None
     async with open_database(database_url) as database:
-        services = Services(database, None, clock, monotonic=lambda: seconds)
+        backups = upkeep.Backups(Services(database, None, clock, monotonic=lambda: seconds))
         for tick in range(0, 400, 15):
             seconds = tick
             clock.time += timedelta(days=tick == 300)
             async with database.write() as connection:
                 if tick in (30, 45):
                     await write_fact(connection, "won at", str(tick))
-            await upkeep.keep_backups(services)
+            await backups.renew_if_due()
     assert made == made_at
     first, latest = sorted(tmp_path.glob("backups/*"))
     assert upkeep.last_backup(database_url) == datetime.fromtimestamp(latest.stat().st_mtime, UTC)

@@ -12,7 +12,8 @@ from winery.bot.display import screen
 from winery.bot.hosting import timers
 from winery.bot.hosting.channel_check import try_channel
 from winery.bot.hosting.config import Settings
-from winery.bot.hosting.timers import keeping_card_emoji
+from winery.bot.hosting.timers import keep_card_emoji
+from winery.play.runtime.services import running
 
 NAMES = sorted({face.name for face in screen.FACES})
 
@@ -36,7 +37,7 @@ def count_faces(shown):
 
 async def test_play_goes_on_with_labels_while_the_missing_ones_are_uploaded(discord, connected):
     one, hold = Person(discord, 1), discord.hold("POST .*/emojis")
-    async with keeping_card_emoji(connected, upload=True):
+    async with running(keep_card_emoji(connected, upload=True)):
         await until(lambda: hold.waiting)
         board = await one.slash("new", deal=1)
         hold.release.set()
@@ -47,22 +48,22 @@ async def test_play_goes_on_with_labels_while_the_missing_ones_are_uploaded(disc
 
 async def test_a_refused_upload_is_tried_again(discord, connected):
     discord.fail("POST .*/emojis", 400, 30008, times=2)
-    async with keeping_card_emoji(connected, upload=True):
+    async with running(keep_card_emoji(connected, upload=True)):
         await until(screen.usable)
     assert uploads(discord) == 5
 
 
 async def test_two_that_upload_at_once_both_finish(discord, connected):
     async with (
-        keeping_card_emoji(connected, upload=True),
-        keeping_card_emoji(connected, upload=True),
+        running(keep_card_emoji(connected, upload=True)),
+        running(keep_card_emoji(connected, upload=True)),
     ):
         await until(screen.usable)
     assert sorted(discord.emoji) == NAMES
 
 
 async def test_a_process_that_does_not_upload_waits_for_them(discord, connected):
-    async with keeping_card_emoji(connected, upload=False):
+    async with running(keep_card_emoji(connected, upload=False)):
         await until(lambda: sum(line.endswith("/emojis") for line in discord.requests) > 1)
         assert not screen.usable()
         discord.emoji |= {name: next(discord.ids) for name in NAMES[:3]}

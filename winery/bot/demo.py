@@ -22,7 +22,7 @@ from winery.bot.display import screen
 from winery.bot.hosting.timers import timers
 from winery.play.players.settings import choose_language
 from winery.play.runtime.demo_past import play_past_weeks
-from winery.play.runtime.services import Caller, Services
+from winery.play.runtime.services import Caller, Services, running
 from winery.play.runtime.startup import open_services
 from winery.play.server.champions import decide_champions
 from winery.play.server.day_post import enqueue_day_posts
@@ -72,12 +72,8 @@ async def demo_page(
             return await act(context_id, body)
 
     page._server._static, page._action = static, action  # type: ignore[method-assign]
-    async with page:
-        following = asyncio.create_task(_follow_the_clock(env, page, services, lock))
-        try:
-            yield page
-        finally:
-            following.cancel()
+    async with page, running(_follow_the_clock(env, page, services, lock)):
+        yield page
 
 
 def add_card_emoji(env: simcord.Env) -> None:

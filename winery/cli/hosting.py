@@ -7,6 +7,7 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -19,17 +20,18 @@ from winery.words.languages import ENGLISH, catalogue, languages
 
 def run() -> None:
     """Run the bot on Discord."""
-    from winery.bot.hosting.config import load_settings, make_private, unknown_settings
+    from winery.bot.hosting.config import load_settings, unknown_settings
     from winery.bot.hosting.live import run_live
     from winery.bot.hosting.logs import start_logging
     from winery.data.storage.database import CannotOpen
+    from winery.data.storage.sqlite_files import make_private
     from winery.render.board import draw_sprites_ahead
 
     settings = load_settings()
     start_logging(settings)
     for warning in unknown_settings():
         logging.getLogger(__name__).warning(warning)
-    make_private()
+    make_private([Path(".env")])
     for language in languages():  # Compiling one at its first use would hold up every player.
         catalogue(language)
     draw_sprites_ahead()

@@ -61,9 +61,8 @@ async def update_if_in_message(
     await connection.execute(update.values(changes))
 
 
-async def delete_board(connection: Connection, board: Post) -> None:
-    same = {"id": board.id, "kind": board.kind, "message_id": board.message_id}
-    await connection.execute(posts.delete().filter_by(**same))
+async def delete_post(connection: Connection, post_id: int, kind: str, message_id: int) -> None:
+    await connection.execute(posts.delete().filter_by(id=post_id, kind=kind, message_id=message_id))
 
 
 async def raise_revision(connection: Connection, post_ids: list[int]) -> None:

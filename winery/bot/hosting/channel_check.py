@@ -18,6 +18,7 @@ from winery.bot.hosting.login import checked_token, logging_in
 from winery.bot.hosting.timers import load_card_emoji
 from winery.bot.outbox import failures
 from winery.bot.outbox.failures import with_label_fallback
+from winery.bot.outbox.posts import edit_arguments
 from winery.data.game.games import Game
 from winery.engine.deals import deal
 from winery.engine.errors import Refusal
@@ -55,10 +56,15 @@ async def try_channel(settings: Settings, typed: str, seconds_to_look: float = 0
         with logging_in():
             await client.login(token)
         channel = client.get_partial_messageable(int(found[1]))
-        message = await build(first, attach=True)
-        with _timed_request("post a board", _CAN_POST, timings):
-            board = await channel.send(view=message.view, files=message.files, silent=True)
-        clean_up.push_async_callback(_delete, board)
+
+        async def post(what: str, screen: Screen) -> discord.Message:
+            message = await build(screen, attach=True)
+            with _timed_request(what, _CAN_POST, timings):
+                sent = await channel.send(view=message.view, files=message.files, silent=True)
+            clean_up.push_async_callback(_delete, sent)
+            return sent
+
+        board = await post("post a board", first)
         keys = await _prepare_keys(client, settings)
         message = await build(second, attach=True)
         with _timed_request("replace its picture", _CAN_POST, timings):
@@ -72,10 +78,7 @@ async def try_channel(settings: Settings, typed: str, seconds_to_look: float = 0
                 f"The edited board holds {', '.join(names) or 'no picture'}, and should hold "
                 f"{_NEW_PICTURE} alone. Players would see the wrong cards; please report this."
             )
-        message = await build(replay, attach=True)
-        with _timed_request("post a replay", _CAN_POST, timings):
-            animation = await channel.send(view=message.view, files=message.files, silent=True)
-        clean_up.push_async_callback(_delete, animation)
+        await post("post a replay", replay)
         if seconds_to_look:
             print(_LOOK_NOW.format(seconds=seconds_to_look), flush=True)
             await asyncio.sleep(seconds_to_look)
@@ -97,8 +100,7 @@ async def _prepare_keys(client: discord.Client, settings: Settings) -> str:
 
 
 async def _edit(board: discord.Message, message: Message) -> Message:
-    nobody = discord.AllowedMentions.none()
-    await board.edit(view=message.view, attachments=message.files, allowed_mentions=nobody)
+    await board.edit(**edit_arguments(message))
     return message
 
 

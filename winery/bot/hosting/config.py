@@ -3,7 +3,6 @@
 import os
 import re
 import sys
-from contextlib import suppress
 from difflib import get_close_matches
 from io import StringIO
 from pathlib import Path
@@ -150,12 +149,6 @@ def unknown_settings(file: Path = Path(".env")) -> list[str]:
         if guesses:
             warnings.append(f"{name.upper()} is no setting; did you mean {guesses[0].upper()}?")
     return warnings
-
-
-def make_private(file: Path = Path(".env")) -> None:
-    """Let only the file's owner read the token, where the file system allows it."""
-    with suppress(OSError):
-        file.chmod(file.stat().st_mode & 0o700)
 
 
 def _read_file(file: Path) -> dict[str, str]:

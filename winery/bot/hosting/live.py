@@ -6,7 +6,7 @@ import logging
 import platform
 import signal
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 import discord
 from aiohttp import web
@@ -16,15 +16,11 @@ from winery import __version__
 from winery.bot.client import Winery
 from winery.bot.hosting.config import Settings
 from winery.bot.hosting.login import checked_token, logging_in
-from winery.bot.hosting.timers import keeping_card_emoji, timers
+from winery.bot.hosting.timers import keep_card_emoji, timers
 from winery.data.storage.connecting import place_of
 from winery.engine.errors import Refusal
-from winery.play.runtime.services import NotSaved, Services
-from winery.play.runtime.startup import (
-    CrashLoopGuard,
-    open_services,
-    until_database_is_deleted,
-)
+from winery.play.runtime.services import NotSaved, Services, running
+from winery.play.runtime.startup import CrashLoopGuard, open_services, until_database_is_deleted
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +39,7 @@ _FATAL_CLOSES = {
 async def run_live(settings: Settings) -> None:
     token, seed = checked_token(settings), settings.winery_daily_seed.get_secret_value()
     count, shards = settings.winery_shard_count, settings.winery_shard_ids
+    place = place_of(settings.database_url)
     _limit_malloc_caching()
     stop = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
@@ -59,9 +56,7 @@ async def run_live(settings: Settings) -> None:
         except Refusal as refusal:
             await _slow_restarts(services, refusal, stop)
             raise
-        log.info(
-            "This is Winery %s. Games are kept in %s", __version__, place_of(settings.database_url)
-        )
+        log.info("This is Winery %s. Games are kept in %s", __version__, place)
         print(f"Logged in as {bot.user}. {bot.invitation}", flush=True)
         starts = CrashLoopGuard(services, shards, count)
         serving = asyncio.create_task(_serve(bot, starts, settings))
@@ -97,12 +92,11 @@ async def _slow_restarts(services: Services, refusal: Refusal, stop: asyncio.Eve
 
 async def _serve(bot: Winery, starts: CrashLoopGuard, settings: Settings) -> None:
     await starts.wait_to_connect()
-    card_faces = keeping_card_emoji(bot, upload=0 in (bot.shard_ids or ()))
     try:
-        async with (
-            timers(bot, backups=True),
-            nullcontext() if settings.winery_plain_keys else card_faces,
-        ):
+        async with timers(bot, backups=True), AsyncExitStack() as stack:
+            if not settings.winery_plain_keys:
+                upload = 0 in (bot.shard_ids or ())
+                await stack.enter_async_context(running(keep_card_emoji(bot, upload=upload)))
             await bot.connect()
     except discord.ConnectionClosed as error:
         reason = _FATAL_CLOSES.get(error.code, f"code {error.code}")

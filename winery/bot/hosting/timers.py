@@ -17,11 +17,12 @@ from winery.bot.outbox import failures
 from winery.bot.outbox.sender import TICK
 from winery.play.runtime.services import Services, stop_if_cancelled
 from winery.play.runtime.timed_jobs import TIMED_JOBS
-from winery.play.runtime.upkeep import keep_backups
+from winery.play.runtime.upkeep import Backups
 from winery.render.cards import draw_key_face
 
 log = logging.getLogger(__name__)
 
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 60, 3600
 _PAUSE_AFTER_FAILURE = 2
 """The least seconds before a failed job runs again, so that an outage does not fill the log."""
 
@@ -35,7 +36,7 @@ async def timers(bot: Winery, *, backups: bool = False) -> AsyncIterator[None]:
         (20, bot.sync_commands),
     ]
     if backups:
-        jobs.append((15, partial(keep_backups, bot.services)))
+        jobs.append((15, Backups(bot.services).renew_if_due))
     tasks = [asyncio.create_task(_repeat(bot.services, *job)) for job in jobs]
     try:
         yield
@@ -58,23 +59,6 @@ async def _repeat(services: Services, seconds: float, job: Callable[[], Awaitabl
         await asyncio.sleep(seconds - services.now().timestamp() % seconds)
 
 
-_SHORTEST_PAUSE, _LONGEST_PAUSE = 60, 3600
-
-
-@asynccontextmanager
-async def keeping_card_emoji(client: discord.Client, *, upload: bool) -> AsyncIterator[None]:
-    """Keep the application supplied with an emoji for each card, until the block is left.
-
-    Of several processes, only one should `upload`. The others wait for its emoji to appear.
-    """
-    task = asyncio.create_task(_keep_card_emoji(client, upload))
-    try:
-        yield
-    finally:
-        task.cancel()
-        await asyncio.wait([task])
-
-
 async def load_card_emoji(client: discord.Client, *, upload: bool) -> None:
     """Upload the emoji that Discord's list lacks, and use them once they are all there."""
     ids = {emoji.name: emoji.id for emoji in await client.fetch_application_emojis()}
@@ -86,8 +70,11 @@ async def load_card_emoji(client: discord.Client, *, upload: bool) -> None:
     screen.use(ids)
 
 
-async def _keep_card_emoji(client: discord.Client, upload: bool) -> None:
-    """Load the emoji until they are all there, and then hourly, as someone may delete one."""
+async def keep_card_emoji(client: discord.Client, *, upload: bool) -> None:
+    """Load the emoji until they are all there, and then hourly, as someone may delete one.
+
+    Of several processes, only one should `upload`. The others wait for its emoji to appear.
+    """
     pause = _SHORTEST_PAUSE
     while True:
         try:

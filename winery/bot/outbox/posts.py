@@ -81,17 +81,17 @@ async def _edit_by_token(client: discord.Client, post: Post, message: Message) -
     async with asyncio.timeout(_LONGEST_TOKEN_EDIT):
         if post.is_follow_up:
             webhook = discord.Webhook.partial(client.application_id or 0, token, client=client)
-            await webhook.edit_message(post.message_id or 0, **_contents(message))
+            await webhook.edit_message(post.message_id or 0, **edit_arguments(message))
         else:
-            await discord_internals.edit_original(client, token, **_contents(message))
+            await discord_internals.edit_original(client, token, **edit_arguments(message))
 
 
 async def _edit_as_the_bot(client: discord.Client, post: Post, message: Message) -> None:
     """Edit with no time-out: if cancelled in a global rate limit, discord.py never sends again."""
     channel = client.get_partial_messageable(post.channel_id or 0)
-    await channel.get_partial_message(post.message_id or 0).edit(**_contents(message))
+    await channel.get_partial_message(post.message_id or 0).edit(**edit_arguments(message))
 
 
-def _contents(message: Message) -> dict[str, Any]:
+def edit_arguments(message: Message) -> dict[str, Any]:
     nobody = discord.AllowedMentions.none()  # An edit ignores the client's own setting.
     return {"view": message.view, "attachments": message.files, "allowed_mentions": nobody}

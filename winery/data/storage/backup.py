@@ -105,16 +105,13 @@ async def back_up_daily(url: str, today: date) -> Path | None:
 
     Returns the copy, or None for PostgreSQL. If copying fails, it raises `Refusal`.
     """
-    path = sqlite_path(url)
-    return await asyncio.to_thread(_back_up_daily, path, today) if path else None
-
-
-def _back_up_daily(path: Path, today: date) -> Path:
+    if (path := sqlite_path(url)) is None:
+        return None
     target = backups_of(path) / f"{path.stem}-daily-{today:%Y-%m-%d}{DUMP}"
     with _explained(f"The backup to {target} failed"):
-        _require_database(path)
-        _dump(path, target)
-        delete_old_copies(path, today)
+        await asyncio.to_thread(_require_database, path)
+        await asyncio.to_thread(_dump, path, target)
+        await asyncio.to_thread(delete_old_copies, path, today)
     return target
 
 

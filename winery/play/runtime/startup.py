@@ -14,7 +14,7 @@ from winery.engine.rules import WINERY
 from winery.play.game.dealing import levels_of, restock
 from winery.play.modes.daily.deals import DAILY_GAMES, warn_if_seed_changed
 from winery.play.modes.puzzle.supply import restock_puzzles
-from winery.play.runtime.services import Services
+from winery.play.runtime.services import Services, running
 from winery.solver.client import Solver
 
 log = logging.getLogger(__name__)
@@ -106,9 +106,5 @@ async def open_services(database_url: str, daily_seed: str = "") -> AsyncIterato
                     restock(services, rules, grade_of(level))
             for taps in TAPS_BY_GRADE["easy"]:
                 restock_puzzles(services, WINERY, taps)
-            working = asyncio.create_task(services.background.run())
-            try:
+            async with running(services.background.run()):
                 yield services
-            finally:
-                working.cancel()
-                await asyncio.wait([working])

@@ -5,9 +5,7 @@ docs/privacy.md says how long things are kept.
 
 import logging
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
-from functools import lru_cache
 from math import inf
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +19,6 @@ from winery.data.server.settings import forget_names_in_idle_servers
 from winery.data.storage.backup import back_up_daily
 from winery.data.storage.backup_folder import copies, written_at
 from winery.data.storage.connecting import sqlite_path
-from winery.data.storage.database import Database
 from winery.engine.errors import Refusal
 from winery.play.calendar.days import DAY, Period, last_closed_everywhere
 from winery.play.posts import BOARD, TODAY
@@ -52,31 +49,26 @@ async def delete_expired(services: Services) -> None:
             await forget_reviews(connection, first_id_at(now - _REVIEWS_KEPT))
 
 
-@dataclass
-class _BackupSchedule:
-    copied: tuple[date, int] | None = None
-    """The day of the last copy, and the database's `rows_changed` when it began."""
-    not_before: float = -inf
+class Backups:
+    """Renews today's copy of the database at the start, on a new day, and after a change."""
 
+    def __init__(self, services: Services) -> None:
+        self._services, self._not_before = services, -inf
+        self._copied: tuple[date, int] | None = None
+        """The day of the last copy, and the database's `rows_changed` when it began."""
 
-@lru_cache(maxsize=1)
-def _schedule_for(_: Database) -> _BackupSchedule:
-    return _BackupSchedule()
-
-
-async def keep_backups(services: Services) -> None:
-    """Renew today's copy if it is due: at the start, on a new day, and after a change."""
-    schedule, began = _schedule_for(services.database), services.monotonic()
-    state = services.now().date(), services.database.rows_changed
-    if state == schedule.copied or began < schedule.not_before:
-        return
-    try:
-        await back_up_daily(services.database.url, state[0])
-        schedule.copied, pause = state, 0
-    except Refusal as refusal:
-        log.error("Today's backup was not made: %s", refusal)
-        pause = _PAUSE_AFTER_FAILED_BACKUP
-    schedule.not_before = began + max(pause, (services.monotonic() - began) / _BACKUP_SHARE)
+    async def renew_if_due(self) -> None:
+        services, began = self._services, self._services.monotonic()
+        state = services.now().date(), services.database.rows_changed
+        if state == self._copied or began < self._not_before:
+            return
+        try:
+            await back_up_daily(services.database.url, state[0])
+            self._copied, pause = state, 0
+        except Refusal as refusal:
+            log.error("Today's backup was not made: %s", refusal)
+            pause = _PAUSE_AFTER_FAILED_BACKUP
+        self._not_before = began + max(pause, (services.monotonic() - began) / _BACKUP_SHARE)
 
 
 def last_backup(database_url: str) -> datetime | None:
