@@ -1,4 +1,4 @@
-"""`/winery coop`, and what a shared board says that a solo one does not."""
+"""`/winery coop`, and what a shared board shows when it is played freely or by vote."""
 
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -89,7 +89,7 @@ class CoopView(ModeView[Team]):
         return [markup.dotted("**" + tr("Co-op") + "**", record)]
 
     def who_moves(self, seat: Seat[Team]) -> str:
-        """Who moved last, or who may move first."""
+        """Say who moved last, or who may move first."""
         turns, state = len(seat.game.history.turns), CoopState.of(seat.game)
         if not turns:
             return (
@@ -159,7 +159,7 @@ async def play_again(request: Request) -> Screen:
 
 @control(Act.SECOND)
 async def second(request: Request) -> Screen:
-    """For the starter or a moderator, seconding is final, so giving up is confirmed first."""
+    """Second a motion. The starter's or a moderator's vote is final, so giving up asks first."""
     services, caller = request.services, request.caller
     game_id, seen = request.game_id, request.control.revision
     seat = await seat_in_play(services, caller, game_id, seen)
@@ -229,11 +229,11 @@ _SHORTCUT_NAMES = {
 
 class VoteView(CoopView):
     def post_revision(self, seat: Seat[Team]) -> int:
-        """A ballot changes the post, though not the game."""
+        """Return the post's own revision, since a ballot changes the post but not the game."""
         return seat.context.post.revision if seat.context.post else 0
 
     def who_moves(self, seat: Seat[Team]) -> str:
-        """Always two short lines, so that the keypad stays still under the voters' thumbs."""
+        """Show the tally, always in two short lines, so that the keypad stays still."""
         if not (choices := tally(seat)):
             how = tr_count(
                 "The leader is played after {count} second.",

@@ -133,7 +133,7 @@ async def _import(request: Request, text: str, game: str, layout: str = "") -> S
 
 
 def _reading_button(reading: Reading) -> Button:
-    """Its id names the game unless that is a guess, as the echoed board may lose its title."""
+    """Make a button that names the game unless it is a guess, as the echo may lose its title."""
     game = "" if reading.other_games else reading.position.rules.id
     choice = Control(Act.IMPORT_READING, detail=f"{game} {reading.layout}")
     return choice.button(_LAYOUTS[reading.layout], ButtonStyle.primary)

@@ -34,7 +34,10 @@ from winery.words import tr, tr_count
 
 @dataclass(frozen=True)
 class CoopState(GameState):
-    """People appear as their `Entrant.arrival` and not their id, so erasing one leaves no trace."""
+    """What a shared game stores.
+
+    People appear as their `Entrant.arrival` and not their id, so erasing one leaves no trace.
+    """
 
     mode = ModeName.COOP
     rewinds_need_a_motion: ClassVar[bool] = False
@@ -61,10 +64,10 @@ class Team:
     """Those who have moved or voted in a shared game."""
 
     members: dict[int, Entrant]
-    """By arrival."""
+    """Each member, by their `arrival`."""
     post: Post | None
     starter_has_not_moved: bool = False
-    """They count towards a majority all the same."""
+    """Whether the starter is not yet a member. They count towards a majority all the same."""
 
     @property
     def majority(self) -> int:
@@ -74,7 +77,7 @@ class Team:
         return next((n for n, one in self.members.items() if one.player_id == player_id), None)
 
     def credits(self, game: Game) -> list[Entrant]:
-        """Each member's moves in the line and the cards those sent home, the busiest first.
+        """Return the members, busiest first, with their moves and the cards that those sent home.
 
         A card counts once, for whoever first sent it.
         """
@@ -91,24 +94,31 @@ class Team:
         return sorted(credited, key=lambda one: (-one.moves, -one.cards_home))
 
 
+async def join_team(connection: Connection, seat: Seat, arrival: int) -> Entrant:
+    newcomer = Entrant(seat.game.id, seat.caller.id, seat.caller.name, arrival)
+    await save_entrant(connection, newcomer)
+    await enrol(connection, seat.caller, seat.now)
+    return newcomer
+
+
 def is_in_charge(seat: Seat) -> bool:
     return seat.caller.moderator or seat.caller.id == seat.game.owner_id
 
 
 def turns_kept(before: Game, action: Action) -> int | None:
-    """How many old turns precede those that this action makes. None if it makes no new turn."""
+    """Count the old turns before those that this action makes, or return None if it makes none."""
     if isinstance(action, Undo | Redo | Rewind | GiveUp | ShowHint):
         return None
     return len(before.history.turns) - isinstance(action, Redirect)
 
 
-FREE_UNDOS = 3
+_FREE_UNDOS = 3
 """How many turns back from the furthest point anyone may go alone."""
 VOTE_SECONDS = 300
 
 
 class Motion(StrEnum):
-    """The values are stored, and are in buttons' ids."""
+    """Something that takes a majority. The values are stored, and are in buttons' ids."""
 
     RESTART = "restart"
     GIVE_UP = "give up"
@@ -123,7 +133,10 @@ _NOT_ALONE = {
 
 
 def open_votes(seat: Seat[Team]) -> dict[str, list[int]]:
-    """Only those of present members: erasing one's data and coming back is no second vote."""
+    """Return who has voted for each open motion.
+
+    Only present members count, so that erasing one's data and coming back gives no second vote.
+    """
     state, members = CoopState.of(seat.game), seat.context.members
     if seat.now.timestamp() - state.voted_at >= VOTE_SECONDS:
         return {}
@@ -139,11 +152,11 @@ def motion_needed(before: Game, action: Action, after: Game) -> Motion | None:
     always = state.rewinds_need_a_motion and isinstance(action, Rewind)
     if turns == 0 and (len(before.history.turns) > 1 or always):
         return Motion.RESTART
-    return Motion.UNDO if always or turns < state.furthest - FREE_UNDOS else None
+    return Motion.UNDO if always or turns < state.furthest - _FREE_UNDOS else None
 
 
 def action_for(seat: Seat[Team], motion: Motion) -> Action:
-    """What seconding an open motion asks for."""
+    """Return the action that seconds an open motion."""
     state = CoopState.of(seat.game)
     if motion not in open_votes(seat):
         raise Refusal(tr("That vote has lapsed."))
@@ -153,7 +166,7 @@ def action_for(seat: Seat[Team], motion: Motion) -> Action:
 
 
 def still_undecided(seat: Seat[Team], motion: Motion, after: Game) -> Game | None:
-    """The game unchanged but for the caller's vote. None if the motion is carried."""
+    """Return the game with only the caller's vote added, or None if the motion is carried."""
     if is_in_charge(seat):
         return None
     state, team = CoopState.of(seat.game), seat.context
@@ -169,7 +182,7 @@ def still_undecided(seat: Seat[Team], motion: Motion, after: Game) -> Game | Non
 
 
 def with_motions_closed(seat: Seat[Team], after: Game, carried: Motion | None) -> Game:
-    """Play has gone on, so the open motions lapse."""
+    """Return the game with its open motions dropped, since play has gone on."""
     state, turns = CoopState.of(after), len(after.history.turns)
     if turns < len(seat.game.history.turns):
         state = replace(state, undone_by=seat.context.arrival_of(seat.caller.id))
@@ -205,7 +218,7 @@ class CoopMode(Mode[Team]):
         await insert_post(connection, game.id, game.mode)
 
     async def intercept(self, services: Services, seat: Seat[Team], action: Action) -> Seat | None:
-        """Nobody may join in with cards that they are playing elsewhere for a ranking."""
+        """Refuse a newcomer who is playing these cards elsewhere for a ranking."""
         is_new = seat.context.arrival_of(seat.caller.id) is None
         if is_new and (
             contest := await contest_with(services, seat.caller, seat.game.history.start)
@@ -232,9 +245,7 @@ class CoopMode(Mode[Team]):
     async def record(self, connection: Connection, seat: Seat[Team], after: Game) -> Team:
         team = seat.context
         if (arrival := seat.game.revision) in CoopState.of(after).movers:
-            newcomer = Entrant(after.id, seat.caller.id, seat.caller.name, arrival)
-            await save_entrant(connection, newcomer)
-            await enrol(connection, seat.caller, seat.now)
+            newcomer = await join_team(connection, seat, arrival)
             not_moved = team.starter_has_not_moved and seat.caller.id != after.owner_id
             team = Team(team.members | {arrival: newcomer}, team.post, not_moved)
         await changed(connection, after.id, after.revision, seat.now)
@@ -244,7 +255,7 @@ class CoopMode(Mode[Team]):
         return list((await shared_games_joined(connection, player_id)).values())
 
     async def download(self, connection: Connection, player_id: int) -> dict[str, list[Any]]:
-        """The turns that they made or voted for, which are stored with another player's game."""
+        """Return the turns that they made or voted for, which are stored with others' games."""
         found = []
         for game_id in await shared_games_joined(connection, player_id):
             if game := await load_game(connection, game_id):
@@ -277,7 +288,7 @@ async def start_shared_game(
 async def another_shared_game(
     services: Services, caller: Caller, game_id: int | None
 ) -> Seat[Team]:
-    """Like that one. Many may press the same button, and only one game is dealt."""
+    """Start a game with the same options as the given one: only one, however many ask."""
     seat = await take_seat(services, caller, game_id)
     last, state = seat.game, CoopState.of(seat.game)
 
@@ -291,14 +302,14 @@ async def another_shared_game(
 
 
 def _credited(seat: Seat[Team], after: Game, kept: int) -> Game:
-    """With every turn after the first `kept` put down to the caller."""
+    """Return the game with every turn after the first `kept` credited to the caller."""
     state, added = CoopState.of(after), len(after.history.turns) - kept
-    if added > FREE_UNDOS and not is_in_charge(seat):
+    if added > _FREE_UNDOS and not is_in_charge(seat):
         raise Refusal(
             tr_count(
                 "Type {count} move at most, so that the others could undo it.",
                 "Type {count} moves at most, so that the others could undo them.",
-                FREE_UNDOS,
+                _FREE_UNDOS,
             )
         )
     arrival = seat.context.arrival_of(seat.caller.id)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from functools import partial
 
-from winery.data.game.entrants import Entrant, save_entrant
 from winery.data.game.games import Game, ModeName, Status
 from winery.data.modes.vote import Ballot, games_to_count, load_ballots, mark_counted, save_ballot
 from winery.data.players.settings import lock_player
@@ -31,22 +30,22 @@ from winery.play.modes.coop import (
     CoopMode,
     CoopState,
     Team,
+    join_team,
     motion_needed,
     still_undecided,
     turns_kept,
     with_motions_closed,
 )
 from winery.play.outbox import enqueue
-from winery.play.players.membership import enrol
 from winery.play.posts import EDIT_DELAY, EditPost, redraw
 from winery.play.runtime.services import Caller, Services, for_each
 from winery.words import tr
 
 WINDOW = timedelta(seconds=10)
-"""From a round's first ballot."""
-TALLIES = (timedelta(seconds=2), timedelta(seconds=6))
+"""How long a round stays open after its first ballot."""
+_TALLIES = (timedelta(seconds=2), timedelta(seconds=6))
 """When in the window the tally is redrawn, however many vote."""
-ACTIVE_FOR = timedelta(minutes=1)
+_ACTIVE_FOR = timedelta(minutes=1)
 """How long after voting someone is still waited for."""
 
 
@@ -66,7 +65,7 @@ class VoteState(CoopState):
 @dataclass(frozen=True)
 class Voters(Team):
     ballots: list[Ballot] = field(default_factory=list)
-    """Each recent voter's latest."""
+    """Each recent voter's latest ballot."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +81,7 @@ class Elected(Action):
 
 
 def tally(seat: Seat) -> list[tuple[Action, list[Ballot]]]:
-    """This round's choices, the leader first. Of two that tie, the earlier leads."""
+    """Return this round's choices, the leader first. Of two that tie, the earlier leads."""
     by_choice: dict[str, list[Ballot]] = {}
     this_round = VoteState.of(seat.game).round
     for ballot in seat.context.ballots:
@@ -93,12 +92,12 @@ def tally(seat: Seat) -> list[tuple[Action, list[Ballot]]]:
 
 
 def round_closes_at(seat: Seat) -> datetime | None:
-    """None until the round's first ballot."""
+    """Return when this round is counted, or None before its first ballot."""
     return next((ballots[0].closes_at for _, ballots in tally(seat)), None)
 
 
-async def cast(services: Services, seat: Seat, action: Action) -> Seat[Voters]:
-    """It replaces the caller's earlier ballot. If all who are playing now agree, it is played."""
+async def _cast(services: Services, seat: Seat, action: Action) -> Seat[Voters]:
+    """Store a ballot in place of the caller's last, and play it if all recent voters agree."""
     game, caller, choice = seat.game, seat.caller, _write_choice(seat, action)
     this_round = VoteState.of(game).round
     async with services.database.write() as connection:
@@ -106,16 +105,14 @@ async def cast(services: Services, seat: Seat, action: Action) -> Seat[Voters]:
         await raise_revision(connection, [game.id])
         seat = await observe(connection, seat)
         if seat.context.arrival_of(caller.id) is None:
-            newcomer = Entrant(game.id, caller.id, caller.name, seat.context.post.revision)
-            await save_entrant(connection, newcomer)
-            await enrol(connection, caller, seat.now)
+            await join_team(connection, seat, seat.context.post.revision)
         closes_at = round_closes_at(seat) or seat.now + WINDOW
         ballot = Ballot(game.id, caller.id, this_round, choice, seat.now, closes_at)
         await save_ballot(connection, ballot)
         await enqueue(connection, EditPost(game.id), _next_tally(closes_at, seat.now))
         await select_game(connection, seat)
         seat = await observe(connection, seat)
-    is_under_way = this_round and seat.now - game.touched_at < ACTIVE_FOR
+    is_under_way = this_round and seat.now - game.touched_at < _ACTIVE_FOR
     if is_under_way and len(tally(seat)[0][1]) == len(seat.context.ballots):
         with suppress(Stale):
             return await _play_the_leader(services, seat, caller)
@@ -155,13 +152,16 @@ async def _play_the_leader(services: Services, seat: Seat, caller: Caller) -> Se
 
 
 def _next_tally(closes_at: datetime, now: datetime) -> datetime:
-    """After the last tally, the edit that shows the move comes first and takes this one's place."""
-    times = (closes_at - WINDOW + after for after in TALLIES)
+    """Return when to redraw the tally.
+
+    After the last tally, the edit that shows the move comes first and takes this one's place.
+    """
+    times = (closes_at - WINDOW + after for after in _TALLIES)
     return next((time for time in times if time > now), max(closes_at, now) + EDIT_DELAY)
 
 
 def _write_choice(seat: Seat, action: Action) -> str:
-    """The same for every way of asking for one move. Raises `Refusal` if it cannot be played."""
+    """Write a ballot's choice, the same however it was asked for. Refuse one that is illegal."""
     before, after = seat.game.history, action(seat.game, seat.player.autoplay).history
     match action:
         case Undo():
@@ -192,16 +192,16 @@ _VOTED_ON = Tap | Follow | ReadLine | Redirect | TakeShortcut | Undo | Redo
 
 
 class VoteMode(CoopMode):
-    """Its context is `Voters`."""
+    """Co-op in which a move is a ballot. Its seats' context is `Voters`."""
 
     async def observe(self, connection: Connection, seat: Seat) -> Seat[Team]:
         seat = await super().observe(connection, seat)
-        ballots = await load_ballots(connection, seat.game.id, seat.now - ACTIVE_FOR)
+        ballots = await load_ballots(connection, seat.game.id, seat.now - _ACTIVE_FOR)
         return replace(seat, context=Voters(**vars(seat.context), ballots=ballots))
 
     async def intercept(self, services: Services, seat: Seat[Team], action: Action) -> Seat | None:
         await super().intercept(services, seat, action)
-        return await cast(services, seat, action) if isinstance(action, _VOTED_ON) else None
+        return await _cast(services, seat, action) if isinstance(action, _VOTED_ON) else None
 
     def amend(self, seat: Seat[Team], action: Action, after: Game) -> Game:
         if not isinstance(action, Elected):
@@ -218,13 +218,13 @@ class VoteMode(CoopMode):
         return _in_next_round(with_motions_closed(seat, after, motion))
 
     async def record(self, connection: Connection, seat: Seat[Team], after: Game) -> Team:
-        """Its post counts its own revisions, since a ballot changes the post and not the game."""
+        """Raise the post's own revision. It is not the game's, since a ballot changes no game."""
         await raise_revision(connection, [after.id])
         await enqueue(connection, EditPost(after.id), seat.now + EDIT_DELAY)
         return (await self.observe(connection, replace(seat, game=after))).context
 
     async def stats(self, connection: Connection, player_id: int, today: date) -> list[Status]:
-        """Co-op's own count includes these games."""
+        """Return nothing, since co-op's own count includes these games."""
         return []
 
 
