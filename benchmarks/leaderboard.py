@@ -75,7 +75,7 @@ async def fill(database: Database, players: int) -> None:
         ):
             await connection.execute(_fill_board(period, day, game, server))
         deals = [
-            {"day": day, "rules": game, "deal": "", "rating": Rating("winnable")}
+            {"day": day, "daily": game, "deal": "", "rating": Rating("winnable")}
             for game, day in product(games, YEAR)
         ]
         await connection.execute(tables.dailies.insert(), deals)
@@ -92,7 +92,7 @@ def _fill_board(period: Period, day: date, game: str, server: int) -> sa.Insert:
     rows = sa.select(result.player_id, *board, sa.func.sum(result.points))
     rows = rows.where(result.day.between(*period.span(day))).group_by(result.player_id)
     if game != BOTH:
-        rows = rows.where(result.rules == game)
+        rows = rows.where(result.daily == game)
     if server == OLD_SERVER:
         rows = rows.where(result.player_id <= REGULARS)
     return tables.standings.insert().from_select(list(tables.standings.c), rows)

@@ -80,6 +80,9 @@ def as_released(connection, sample):
         post["mode"] = post["kind"]
         if post["token"] and post["is_follow_up"]:
             post["token"] += "/follow-up"
+    for name in ("dailies", "results", "standings", "voided", "milestones", "rulings"):
+        for row in rows[name]:
+            row["rules"] = row.pop("daily")
     if not has_moved_values(sample):
         return rows
     progress = {(r["player_id"], r["mode"]): json.loads(r["state"]) for r in rows["mode_progress"]}

@@ -42,7 +42,7 @@ async def test_a_ruling_becomes_an_id_and_its_fields(database_url):
     )
     async with open_database(database_url) as database, database.read() as connection:
         log = await latest_rulings(connection, SERVER, None, 10)
-    assert [(one.what, one.rules, one.day) for one in log] == list(RULINGS.values())
+    assert [(one.what, one.daily, one.day) for one in log] == list(RULINGS.values())
 
 
 async def test_a_forgotten_name_becomes_empty(database_url):

@@ -72,18 +72,18 @@ def totals_equal_results(records):
     for result in records.rows["results"]:
         monday = result.day - timedelta(result.day.weekday())
         for period in ("all", f"week{monday:%Y%m%d}", f"month{result.day:%Y%m}01"):
-            totals[result.player_id, result.rules, period] += result.points
+            totals[result.player_id, result.daily, period] += result.points
     rows = [row for row in records.rows["standings"] if not row.period.startswith("today")]
     ruled = {
         (row.player_id, row.server_id)
         for name in ("voided", "exclusions")
         for row in records.rows[name]
     }
-    rows = [r for r in rows if r.rules != "both" and (r.player_id, r.server_id) not in ruled]
+    rows = [r for r in rows if r.daily != "both" and (r.player_id, r.server_id) not in ruled]
     for row in rows:
-        if row.score != totals.get((row.player_id, row.rules, row.period)):
+        if row.score != totals.get((row.player_id, row.daily, row.period)):
             yield "totals differ from results", row
-    listed = {(row.player_id, row.rules, row.period) for row in rows}
+    listed = {(row.player_id, row.daily, row.period) for row in rows}
     if missing := [key for key in totals if key[2] == "all" and key not in listed]:
         yield "totals differ from results", f"no standing for {missing}"
     wins = [row for row in records.rows["results"] if row.won]

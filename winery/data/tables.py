@@ -181,7 +181,7 @@ dailies = sa.Table(
     "dailies",
     metadata,
     sa.Column("day", sa.Date, primary_key=True),
-    sa.Column("rules", sa.Text, primary_key=True),
+    sa.Column("daily", sa.Text, primary_key=True),
     sa.Column("deal", sa.Text, nullable=False),
     sa.Column("rating", Record(Rating), nullable=False),
 )
@@ -190,7 +190,7 @@ results = sa.Table(
     "results",
     metadata,
     _id("player_id"),
-    sa.Column("rules", sa.Text, primary_key=True),
+    sa.Column("daily", sa.Text, primary_key=True),
     sa.Column("day", sa.Date, primary_key=True),
     sa.Column("game_id", sa.BigInteger, nullable=False),
     sa.Column("won", sa.Boolean, nullable=False),
@@ -203,10 +203,10 @@ standings = sa.Table(
     metadata,
     _id("player_id"),
     sa.Column("period", sa.Text, primary_key=True),
-    sa.Column("rules", sa.Text, primary_key=True),
+    sa.Column("daily", sa.Text, primary_key=True),
     _id("server_id"),
     sa.Column("score", sa.BigInteger, nullable=False),
-    sa.Index("standings_in_order", "period", "rules", "server_id", "score", "player_id"),
+    sa.Index("standings_in_order", "period", "daily", "server_id", "score", "player_id"),
 )
 
 members = sa.Table(
@@ -454,7 +454,7 @@ milestones = sa.Table(
     metadata,
     _id("player_id"),
     sa.Column("day", sa.Date, primary_key=True),
-    sa.Column("rules", sa.Text, primary_key=True),
+    sa.Column("daily", sa.Text, primary_key=True),
     sa.Column("kind", sa.Text, nullable=False),
     *_counts("amount"),
 )
@@ -464,7 +464,7 @@ voided = sa.Table(
     metadata,
     _id("player_id"),
     _id("server_id"),
-    sa.Column("rules", sa.Text, primary_key=True),
+    sa.Column("daily", sa.Text, primary_key=True),
     sa.Column("day", sa.Date, primary_key=True),
 )
 
@@ -480,7 +480,7 @@ rulings = sa.Table(
     ),
     sa.Column("at", Instant, nullable=False),
     sa.Column("what", sa.Text, nullable=False),
-    sa.Column("rules", sa.Text),
+    sa.Column("daily", sa.Text),
     sa.Column("day", sa.Date),
     sa.Index("rulings_by_server", "server_id"),
 )

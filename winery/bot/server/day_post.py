@@ -97,7 +97,7 @@ def _screen(day_post: DayPost) -> Screen:
 
 def _celebration(player: str, milestone: Milestone) -> str:
     name, amount = f"**{markup.name(player)}**", milestone.amount
-    game = DAILIES[milestone.rules].name if milestone.rules in DAILIES else ""
+    game = DAILIES[milestone.daily].name if milestone.daily in DAILIES else ""
     match MilestoneKind(milestone.kind):
         case MilestoneKind.FIRST_WIN:
             return tr("{name} won a daily for the first time!", name=name)
@@ -164,7 +164,7 @@ def _today(day_post: DayPost) -> list[_Line]:
     lines: list[_Line] = []
     for daily in DAILIES.values():
         winners = _written(_wins(day_post.finished, daily), _winner)
-        others = sum(result.rules == daily.id for _, result in day_post.finished) - len(winners)
+        others = sum(result.daily == daily.id for _, result in day_post.finished) - len(winners)
         if winners:
             more = tr_count("{count} more played", "{count} more played", others)
             after = f" · {more}" if others else ""
@@ -180,7 +180,7 @@ def _played(daily: Daily, players: int) -> str:
 
 
 def _wins(results: list[tuple[str, Result]], daily: Daily) -> list[tuple[str, Result]]:
-    return [(name, result) for name, result in results if result.won and result.rules == daily.id]
+    return [(name, result) for name, result in results if result.won and result.daily == daily.id]
 
 
 def _winner(name: str, result: Result) -> str:

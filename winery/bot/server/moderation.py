@@ -104,7 +104,7 @@ async def _player_screen(request: Request, player_id: int, where: Where) -> Scre
 
 
 def _title(one: ReportedResult) -> str:
-    return f"{say(DAILIES[one.result.rules].name)}, {written_date(one.result.day, 'd MMM')}"
+    return f"{say(DAILIES[one.result.daily].name)}, {written_date(one.result.day, 'd MMM')}"
 
 
 def _describe(one: ReportedResult) -> str:
@@ -132,7 +132,7 @@ def _option(one: ReportedResult) -> SelectOption:
     else:
         # Translators: A verb. The result is a daily's name and its date, as in "Winery, 3 Mar".
         label, state = tr("Void {result}", result=_title(one)), "on"
-    return SelectOption(label=label, value=f"{one.result.rules} {one.result.day} {state}")
+    return SelectOption(label=label, value=f"{one.result.daily} {one.result.day} {state}")
 
 
 def _log_line(ruling: Ruling) -> str:
@@ -141,8 +141,8 @@ def _log_line(ruling: Ruling) -> str:
 
 def _describe_ruling(ruling: Ruling) -> str:
     fields = {"player": _name(ruling.player), "moderator": _name(ruling.moderator)}
-    if ruling.rules and ruling.day:
-        fields |= {"game": DAILIES[ruling.rules].name, "day": format_day(ruling.day)}
+    if ruling.daily and ruling.day:
+        fields |= {"game": DAILIES[ruling.daily].name, "day": format_day(ruling.day)}
     match ruling.what:
         case RulingKind.VOIDED:
             # Translators: The moderator voided the player's result in that day's daily.

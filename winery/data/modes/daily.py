@@ -50,7 +50,7 @@ DAILIES = {daily.id: daily for daily in (*MAIN_DAILIES, GENTLE_DAILY)}
 @dataclass(frozen=True)
 class Result:
     player_id: int
-    rules: str
+    daily: str
     """The id of its `Daily`."""
     day: date
     game_id: int
@@ -65,11 +65,11 @@ class Result:
 
     @property
     def is_main(self) -> bool:
-        return self.rules != GENTLE_DAILY.id
+        return self.daily != GENTLE_DAILY.id
 
 
 async def load_daily(connection: Connection, daily: Daily, day: date) -> Deal | None:
-    query = sa.select(dailies).where(dailies.c.day == day, dailies.c.rules == daily.id)
+    query = sa.select(dailies).where(dailies.c.day == day, dailies.c.daily == daily.id)
     row = (await connection.execute(query)).first()
     return Deal(read_printed_board(row.deal, daily.rules), None, row.rating, day) if row else None
 
@@ -77,16 +77,16 @@ async def load_daily(connection: Connection, daily: Daily, day: date) -> Deal | 
 async def save_daily_once(connection: Connection, day: date, deal: Deal) -> None:
     """Does nothing if the day already has a deal for this daily."""
     daily = Daily.of(deal.cards.rules, deal.rating)
-    values = {"rules": daily.id, "deal": write_board(deal.cards), "rating": deal.rating}
+    values = {"daily": daily.id, "deal": write_board(deal.cards), "rating": deal.rating}
     await connection.execute(
         upsert(connection, dailies).values(day=day, **values).on_conflict_do_nothing()
     )
 
 
 async def load_result(
-    connection: Connection, player_id: int, rules: str, day: date
+    connection: Connection, player_id: int, daily: str, day: date
 ) -> Result | None:
-    query = sa.select(results).filter_by(player_id=player_id, rules=rules, day=day)
+    query = sa.select(results).filter_by(player_id=player_id, daily=daily, day=day)
     row = (await connection.execute(query)).first()
     return Result(**row._asdict()) if row else None
 
@@ -108,7 +108,7 @@ async def players_with_results(connection: Connection) -> list[int]:
 async def has_won_a_main_daily(connection: Connection, player_id: int) -> bool:
     """Without help."""
     wins = sa.select(results.c.day).filter_by(player_id=player_id, won=True, assisted=False)
-    return await connection.scalar(wins.where(results.c.rules != GENTLE).limit(1)) is not None
+    return await connection.scalar(wins.where(results.c.daily != GENTLE).limit(1)) is not None
 
 
 GLOBAL = 0
@@ -117,7 +117,7 @@ GLOBAL = 0
 
 class Board(NamedTuple):
     period: str
-    rules: str
+    daily: str
     server_id: int
 
     @property
@@ -143,7 +143,7 @@ async def copy_scores(connection: Connection, player_id: int, server_id: int) ->
     """Put a player on the boards of a server that is new to them."""
     own = standings.c
     theirs = sa.select(
-        own.player_id, own.period, own.rules, sa.literal(server_id, sa.BigInteger), own.score
+        own.player_id, own.period, own.daily, sa.literal(server_id, sa.BigInteger), own.score
     )
     theirs = theirs.where(own.player_id == player_id, own.server_id == GLOBAL)
     insert = upsert(connection, standings).from_select(list(own), theirs)

@@ -24,7 +24,7 @@ class MilestoneKind(StrEnum):
 class Milestone(NamedTuple):
     player_id: int
     day: date
-    rules: str
+    daily: str
     """The id of the daily, or `puzzle`."""
     kind: str
     amount: int = 0

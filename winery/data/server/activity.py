@@ -25,7 +25,7 @@ from winery.data.tables import (
 )
 
 _JOINED_ON = sa.func.coalesce(members.c.since, date(2000, 1, 1))
-_ANY_GAME = results.c.rules.in_(list(DAILIES))
+_ANY_GAME = results.c.daily.in_(list(DAILIES))
 """Always true. It lets the database use the primary key, instead of scanning a player's results."""
 
 
@@ -38,7 +38,7 @@ def _of_members(table: sa.Table) -> sa.Select[*tuple[Any, ...]]:
     query = sa.select(table).select_from(
         members.join(table, table.c.player_id == members.c.player_id)
     )
-    for ruled in (exclusions, voided) if "rules" in table.c else (exclusions,):
+    for ruled in (exclusions, voided) if "daily" in table.c else (exclusions,):
         same = (key == table.c[key.name] for key in ruled.c if key.name != "server_id")
         query = query.where(~sa.exists().where(ruled.c.server_id == _SERVER, *same))
     return query.where(members.c.server_id == _SERVER)
@@ -151,15 +151,17 @@ async def last_played_in_server(connection: Connection, server_id: int, since: d
 async def winners_among(
     connection: Connection,
     ids: list[int],
-    rules: list[str],
+    dailies: list[str],
     span: tuple[date, date],
     server_id: int = 0,
 ) -> set[int]:
     """Which of these players won in the span, not counting wins voided in this server."""
-    same = (voided.c[name] == results.c[name] for name in ("player_id", "rules", "day"))
+    same = (voided.c[name] == results.c[name] for name in ("player_id", "daily", "day"))
     void = sa.exists().where(voided.c.server_id == server_id, *same)
     query = sa.select(results.c.player_id).where(results.c.player_id.in_(ids), results.c.won)
-    query = query.where(results.c.rules.in_(rules), results.c.day.between(*span), ~void).distinct()
+    query = query.where(
+        results.c.daily.in_(dailies), results.c.day.between(*span), ~void
+    ).distinct()
     return set(await connection.scalars(query))
 
 

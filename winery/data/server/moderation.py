@@ -22,17 +22,17 @@ class Ruling(NamedTuple):
     moderator: str | None
     player: str | None
     what: RulingKind
-    rules: str | None = None
+    daily: str | None = None
     """With `day`, the daily whose result was voided or restored."""
     day: date | None = None
 
 
 async def voided_results(connection: Connection, player_id: int) -> set[tuple[int, str, date]]:
-    """The server, rules and day of each."""
-    query = sa.select(voided.c.server_id, voided.c.rules, voided.c.day).filter_by(
+    """The server, daily and day of each."""
+    query = sa.select(voided.c.server_id, voided.c.daily, voided.c.day).filter_by(
         player_id=player_id
     )
-    return {(server, rules, day) for server, rules, day in await connection.execute(query)}
+    return {(server, daily, day) for server, daily, day in await connection.execute(query)}
 
 
 async def excluded_from(connection: Connection, player_id: int) -> set[int]:
@@ -48,10 +48,10 @@ async def excluded_names(connection: Connection, server_id: int) -> list[str]:
 
 
 async def set_voided(
-    connection: Connection, player_id: int, server_id: int, rules: str, day: date, *, on: bool
+    connection: Connection, player_id: int, server_id: int, daily: str, day: date, *, on: bool
 ) -> None:
     await _set(
-        connection, voided, on, player_id=player_id, server_id=server_id, rules=rules, day=day
+        connection, voided, on, player_id=player_id, server_id=server_id, daily=daily, day=day
     )
 
 
@@ -76,14 +76,14 @@ async def latest_rulings(
         )
 
     names = name_of(rulings.c.moderator_id), name_of(rulings.c.player_id)
-    query = sa.select(rulings.c.at, *names, *rulings.c["what", "rules", "day"])
+    query = sa.select(rulings.c.at, *names, *rulings.c["what", "daily", "day"])
     query = query.where(rulings.c.server_id == server_id)
     if player_id:
         query = query.where(rulings.c.player_id == player_id)
     rows = await connection.execute(query.order_by(rulings.c.at.desc(), rulings.c.id).limit(limit))
     return [
-        Ruling(at, moderator, player, RulingKind(what), rules, day)
-        for at, moderator, player, what, rules, day in rows
+        Ruling(at, moderator, player, RulingKind(what), daily, day)
+        for at, moderator, player, what, daily, day in rows
     ]
 
 

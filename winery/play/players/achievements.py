@@ -82,8 +82,8 @@ class Bests(NamedTuple):
     seconds: int
 
 
-def bests(results: Iterable[Result], rules: str) -> Bests | None:
-    wins = [one for one in results if one.won and not one.assisted and one.rules == rules]
+def bests(results: Iterable[Result], daily: str) -> Bests | None:
+    wins = [one for one in results if one.won and not one.assisted and one.daily == daily]
     if not wins:
         return None
     return Bests(
@@ -93,8 +93,8 @@ def bests(results: Iterable[Result], rules: str) -> Bests | None:
 
 def bests_beaten(results: list[Result], result: Result) -> tuple[str, ...]:
     """Which of those from earlier days this result improves on."""
-    old = bests((one for one in results if one.day < result.day), result.rules)
-    new = bests([result], result.rules)
+    old = bests((one for one in results if one.day < result.day), result.daily)
+    new = bests([result], result.daily)
     if not (old and new):
         return ()
     beaten = {
@@ -114,7 +114,7 @@ _Found = Iterator[tuple[MilestoneKind, int]]
 async def record_milestone(connection: Connection, player_id: int, played: str, day: date) -> None:
     """Store the best one, if any. `played` is the id of the daily just finished, or `puzzle`."""
     results = [one for one in await player_results(connection, player_id) if one.day <= day]
-    result = next((one for one in results if (one.rules, one.day) == (played, day)), None)
+    result = next((one for one in results if (one.daily, one.day) == (played, day)), None)
     found = dict(_of_a_win(result, results) if result and result.won else ())
 
     streak = await read_streak(connection, player_id, day)
@@ -136,7 +136,7 @@ def _of_a_win(win: Result, results: list[Result]) -> _Found:
         yield MilestoneKind.FIRST_WIN, 0
     if win.assisted:
         return
-    if (best := bests(others, win.rules)) is None:
+    if (best := bests(others, win.daily)) is None:
         if win.is_main:
             yield MilestoneKind.FIRST_UNASSISTED_WIN, 0
         return

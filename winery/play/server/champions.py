@@ -116,7 +116,7 @@ async def rescore_hidden_titles(
             for one in await player_results(connection, player_id)
             if first <= one.day <= last
             and one.is_main
-            and (server_id, one.rules, one.day) not in void
+            and (server_id, one.daily, one.day) not in void
         ]
         points = combined_points(counted) if any(one.won for one in counted) else 0
         await champions.set_points(connection, server_id, period, first, player_id, points)

@@ -178,7 +178,7 @@ def _best_first(named: tuple[str, Milestone]) -> tuple[int, ...]:
 
 def top_of_board(took_part: list[tuple[str, Result]], daily: Daily) -> Page:
     """As the leaderboard's first page, without its queries."""
-    played = [one for one in took_part if one[1].rules == daily.id]
+    played = [one for one in took_part if one[1].daily == daily.id]
     best = nlargest(PAGE, played, key=lambda one: (day_score(one[1]), one[1].player_id))
     entries = [
         Entry(rank, result.player_id, name, day_score(result), result, result.won)

@@ -50,7 +50,7 @@ async def report_on(services: Services, server_id: int, player_id: int) -> Playe
         for result in (await player_results(connection, player_id))[::-1][:_MOST_RESULTS]:
             if result.day >= since:
                 game = await load_game(connection, result.game_id)
-                voided = (server_id, result.rules, result.day) in void
+                voided = (server_id, result.daily, result.day) in void
                 found.append(ReportedResult(result, game.typed if game else 0, voided))
         excluded = server_id in await moderation.excluded_from(connection, player_id)
         log = await moderation.latest_rulings(connection, server_id, player_id, _MOST_RULINGS)
@@ -79,7 +79,7 @@ async def void(
             await moderation.set_voided(connection, player_id, server_id, daily.id, day, on=on)
             what = RulingKind.VOIDED if on else RulingKind.RESTORED
             await _apply_ruling(
-                services, connection, moderator, player_id, what, rules=daily.id, day=day
+                services, connection, moderator, player_id, what, daily=daily.id, day=day
             )
             await day_changed(connection, player_id, day, services.now())
 

@@ -19,6 +19,7 @@ _BATCH = 2000
 
 
 def upgrade() -> None:
+    _name_the_daily_columns()
     _store_where_games_came_from()
     _move_answers_out_of_ratings()
     _give_sprint_puzzles_a_row_each()
@@ -42,6 +43,11 @@ def _rewrite(
         ]
         connection.execute(update, changes)
         batch = query.where(sa.tuple_(*key) > tuple(getattr(rows[-1], name) for name in keys))
+
+
+def _name_the_daily_columns() -> None:
+    for table in ("dailies", "results", "standings", "voided", "milestones", "rulings"):
+        op.alter_column(table, "rules", new_column_name="daily")
 
 
 def _store_where_games_came_from() -> None:

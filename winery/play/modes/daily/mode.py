@@ -230,7 +230,7 @@ async def _still_to_play(
     connection: Connection, results: list[Result], today: date
 ) -> tuple[Daily, ...]:
     attempts = {
-        one.rules: await load_game(connection, one.game_id) for one in results if one.day == today
+        one.daily: await load_game(connection, one.game_id) for one in results if one.day == today
     }
     finished = {name for name, game in attempts.items() if game and game.is_over}
     return tuple(daily for daily in DAILIES.values() if daily.id not in finished)

@@ -88,9 +88,9 @@ async def _rescore(
     scores: dict[Board, int] = {}
     for server_id in {GLOBAL, *await servers_of(connection, player_id)} - excluded:
         totals = unmoderated
-        if voided_here := {(rules, day) for server, rules, day in void if server == server_id}:
+        if voided_here := {(daily, day) for server, daily, day in void if server == server_id}:
             totals = _totals(
-                [one for one in results if (one.rules, one.day) not in voided_here], spans
+                [one for one in results if (one.daily, one.day) not in voided_here], spans
             )
         scores |= {Board(key, game, server_id): total for (key, game), total in totals.items()}
     await standings.replace_scores(connection, player_id, list(spans), scores)
@@ -103,8 +103,8 @@ def _totals(
     totals = {}
     for key, (period, first, last) in spans.items():
         within = [one for one in results if first <= one.day <= last]
-        for game in {one.rules for one in within}:
-            own = [one for one in within if one.rules == game]
+        for game in {one.daily for one in within}:
+            own = [one for one in within if one.daily == game]
             is_a_day = period is Period.TODAY
             totals[key, game] = day_score(own[0]) if is_a_day else sum(one.points for one in own)
         if main := [one for one in within if one.is_main]:
