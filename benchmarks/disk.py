@@ -82,7 +82,7 @@ def games(random: Random, *, dailies: bool) -> Iterator[list[Game]]:
         for index, (player, slot) in enumerate(random.sample(plays, len(plays))):
             now = midnight + timedelta(days=index / len(plays), seconds=random.random())
             number = 1 + day * len(DAILIES) + slot if dailies else random.randrange(1, 10**9)
-            rating = Rating("winnable", write_moves(made_up_win(Random(number), 25)), False, "easy")
+            rating = Rating("winnable", write_moves(made_up_win(Random(number), 25)), False, 7)
             game_id = first_id_at(now) | random.getrandbits(20)
             history = History(deal(WINERY, number))
             game = Game(game_id, player, history, number, None, now, now, rating=rating)

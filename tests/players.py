@@ -43,8 +43,8 @@ async def posted_challenge(services, poster=ONE):
     return await challenge.post_challenge(services, poster, None)
 
 
-async def running_race(services, host, *guests, minutes=None, difficulty="easy"):
-    race_id = (await lobby.open_lobby(services, host, FORTRESS, difficulty)).race.id
+async def running_race(services, host, *guests, minutes=None, level=7):
+    race_id = (await lobby.open_lobby(services, host, FORTRESS, level)).race.id
     for guest in guests:
         await record_visit(services, guest)
         await lobby.join(services, guest, race_id)

@@ -8,6 +8,7 @@ import asyncio
 import json
 import shutil
 from datetime import date, datetime, timedelta
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,6 +21,7 @@ from tests.losing import lose_a_game, wait_for_second_chances
 from tests.organising import champions_role
 from tests.room import Room
 from tests.stocked import spare_deals
+from winery.bot.display.choices import write_difficulty
 from winery.data.game.dealing import add_stock
 from winery.data.modes.daily import DAILIES
 from winery.data.modes.puzzle import add_puzzle
@@ -75,7 +77,6 @@ def as_released(connection, sample):
         name: [dict(row) for row in connection.execute(sa.select(table)).mappings()]
         for name, table in tables.tables.items()
     }
-    put_puzzles_back(rows)
     for post in rows["posts"]:
         post["mode"] = post["kind"]
         if post["token"] and post["is_follow_up"]:
@@ -83,6 +84,14 @@ def as_released(connection, sample):
     for name in ("dailies", "results", "standings", "voided", "milestones", "rulings"):
         for row in rows[name]:
             row["rules"] = row.pop("daily")
+    for row in (*rows["races"], *rows["stock"]):
+        row["difficulty"] = row["level"] and write_difficulty(row["level"])
+    for row in chain(*rows.values()):
+        if rating := row.get("rating"):
+            head, level = rating.removesuffix("}").split('"level":')
+            word = level if level == "null" else f'"{write_difficulty(int(level))}"'
+            row["rating"] = f'{head}"difficulty":{" " * head.endswith(" ")}{word}}}'
+    put_puzzles_back(rows)
     if not has_moved_values(sample):
         return rows
     progress = {(r["player_id"], r["mode"]): json.loads(r["state"]) for r in rows["mode_progress"]}
@@ -164,7 +173,7 @@ async def play_last_week(room, manager, player):
         spare = spare_puzzles(WINERY)[-1]
         await add_puzzle(connection, 1, spare.taps, spare)
         ready = spare_deals(WINERY)[-1]
-        await add_stock(connection, WINERY, ready.number, ready.rating)
+        await add_stock(connection, 1, ready)
 
 
 async def play_the_extras(room, manager, player):

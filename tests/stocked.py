@@ -1,20 +1,20 @@
 """A database with nothing for the solver to do, so that a bot started on it is quiet."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count, cycle, islice
 
 from winery.data.game.dealing import add_stock
-from winery.data.modes.daily import save_daily_once
+from winery.data.modes.daily import DAILIES, GENTLE_DAILY, save_daily_once
 from winery.data.modes.puzzle import add_puzzle, save_daily_puzzle_once
 from winery.data.records import Deal
 from winery.data.storage.database import open_database
 from winery.engine.deals import deal
 from winery.engine.puzzles import TAPS_BY_GRADE
 from winery.engine.rules import WINERY
-from winery.play.game.dealing import GENTLE_STOCK, STOCK, made_deal, rating_of
+from winery.play.game.dealing import GENTLE_STOCK, SOLVER_DIFFICULTY, STOCK, made_deal, rating_of
 from winery.play.modes.daily.deals import DAILY_GAMES, days_to_prepare
 from winery.play.modes.puzzle import supply
-from winery.solver.answers import Difficulty
 from winery.solver.calibration import calibration, spare_puzzles
 
 
@@ -28,8 +28,8 @@ def made_deals(rules, level):
 
 def _shelves(rules):
     *spares, _, _ = spare_deals(rules)
-    for grade in Difficulty:
-        yield from islice(cycle(s for s in spares if s.rating.difficulty == grade), STOCK)
+    for level in SOLVER_DIFFICULTY:
+        yield from islice(cycle(s for s in spares if s.rating.level == level), STOCK)
     for level in calibration(rules).made_deals:
         *made, _ = made_deals(rules, level)
         yield from islice(cycle(made), GENTLE_STOCK if level == 1 else STOCK)
@@ -41,11 +41,11 @@ async def stock_up(url):
     async with open_database(url) as database, database.write() as connection:
         for rules in DAILY_GAMES:
             for spare in _shelves(rules):
-                await add_stock(connection, rules, next(keys), spare.rating, spare.cards)
+                await add_stock(connection, next(keys), replace(spare, number=None))
             for day, spare in zip(days, cycle(spare_deals(rules)[-2:]), strict=False):
-                await save_daily_once(connection, day, spare)
+                await save_daily_once(connection, DAILIES[rules.id], day, spare)
         for day in days:
-            await save_daily_once(connection, day, made_deals(WINERY, 1)[-1])
+            await save_daily_once(connection, GENTLE_DAILY, day, made_deals(WINERY, 1)[-1])
             await save_daily_puzzle_once(connection, day, puzzles[3])
         for taps in list(TAPS_BY_GRADE["easy"]) * supply.STOCK:
             await add_puzzle(connection, next(keys), taps, puzzles[taps])

@@ -55,7 +55,7 @@ async def test_the_stock_is_refilled_and_dealt_from(room, one):
     for _ in range(7):
         await room.chore()
     async with room.services.database.read() as connection:
-        assert await count_stock(connection, FORTRESS, "hard") == 6
+        assert await count_stock(connection, FORTRESS, 9) == 6
 
 
 async def test_a_numbered_deal_gets_its_par_in_the_background(room, one):

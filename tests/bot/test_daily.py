@@ -56,7 +56,7 @@ async def test_the_week_rises_from_easy_to_expert(room):
     week = [
         await deals.daily_deal(room.services, FORTRESS_DAILY, MONDAY + n * DAY) for n in range(7)
     ]
-    assert " ".join(d.rating.difficulty for d in week) == "easy easy medium medium hard hard expert"
+    assert [d.rating.level for d in week] == [7, 7, 8, 8, 9, 9, 10]
 
 
 @pytest.mark.slow

@@ -104,7 +104,7 @@ async def all_that_shows(room, history, text_only):
     person = room.join("same name")
     if text_only:
         await set_preference(room.services, Caller(person.id, "same name"), "text_only", True)
-    cards = Deal(history.start, None, Rating("winnable", "", difficulty="easy"))
+    cards = Deal(history.start, None, Rating("winnable", "", level=7))
     await start_game(room.services, Caller(person.id, "same name"), cards, retry_of=history)
     board = await person.slash("show")
     screens = [board, await person.press(board, "More"), await person.slash("export")]

@@ -14,7 +14,7 @@ import pytest
 
 from tests.stocked import spare_deals
 from winery.data import tables
-from winery.data.modes.daily import Daily, save_daily_once
+from winery.data.modes.daily import DAILIES, save_daily_once
 from winery.engine.history import History
 from winery.engine.notation.move_text import read_printed_moves, write_moves
 from winery.engine.rules import FORTRESS, WINERY
@@ -202,7 +202,7 @@ async def test_every_post_streak_and_champion_of_a_fortnight(room):
     room.clock.time = datetime(2026, 2, 22, tzinfo=UTC)
     async with room.services.database.write() as connection:
         for rules, (index, day) in product(GAMES, enumerate(DAYS)):
-            await save_daily_once(connection, day, deals(rules)[index])
+            await save_daily_once(connection, DAILIES[rules.id], day, deals(rules)[index])
     await set_up(room.services, room.guild.id, zone=ZONES[0], hour=7)
     for n, caller in callers.items():
         await record_visit(room.services, caller)
@@ -211,7 +211,7 @@ async def test_every_post_streak_and_champion_of_a_fortnight(room):
             await set_zone(room.services, caller, ZONES[n % 4])
 
     async def begin(play):
-        game = (await open_daily(room.services, callers[play.player], Daily.of(play.rules))).game
+        game = (await open_daily(room.services, callers[play.player], DAILIES[play.rules.id])).game
         games[play] = game.id
         assert game.day == play.day
 

@@ -39,7 +39,7 @@ DAY, WEEK = timedelta(days=1), timedelta(days=7)
 MONDAYS = [date(2026, 3, 2) + n * WEEK for n in range(4)]
 DAYS = [MONDAYS[0] + n * DAY for n in range(28)]
 ZONES = ("America/Los_Angeles", "Europe/London", "Asia/Kolkata", "Pacific/Auckland")
-MAIN_GRADES = ("easy", "easy", "medium", "medium", "hard", "hard", "expert")
+MAIN_LEVELS = (7, 7, 8, 8, 9, 9, 10)
 CASUAL, STRONG = ("beginner", "casual"), ("strong", "expert")
 KINDS = [
     *[("expert", 0.9)] * 2,
@@ -109,11 +109,13 @@ class Month:
         async with self.room.services.database.write() as connection:
             for day in DAYS:
                 gentle = made_deals(WINERY, 1 + (day.weekday() >= 5))
-                await save_daily_once(connection, day, gentle[DAYS.index(day) % len(gentle)])
+                await save_daily_once(
+                    connection, GENTLE_DAILY, day, gentle[DAYS.index(day) % len(gentle)]
+                )
                 for daily in MAIN_DAILIES:
-                    grade = MAIN_GRADES[day.weekday()]
-                    graded = [d for d in spare_deals(daily.rules) if d.rating.difficulty == grade]
-                    await save_daily_once(connection, day, self.random.choice(graded))
+                    level = MAIN_LEVELS[day.weekday()]
+                    graded = [d for d in spare_deals(daily.rules) if d.rating.level == level]
+                    await save_daily_once(connection, daily, day, self.random.choice(graded))
 
     async def visit(self, player, day):
         """They take the daily that they are given, and often the one that its finish offers."""

@@ -78,24 +78,24 @@ async def test_stats_are_by_level_and_count_only_a_first_attempt(room, one):
 
 def wins(*games):
     return [
-        GameSummary("winery", Status.WON, 70 + over, 70, False, difficulty=grade)
-        for grade, over in games
+        GameSummary("winery", Status.WON, 70 + over, 70, False, level=level)
+        for level, over in games
     ]
 
 
 @pytest.mark.parametrize(
     ("earlier", "later", "expected"),
     [
-        (("2", 20), ("3", 30), Trend.HARDER_DEALS),
-        (("easy", 20), ("6", 0), Trend.EASIER_DEALS),
-        (("expert", 20), ("expert", 18), Trend.FEWER_MOVES),
-        (("expert", 20), ("expert", 22), Trend.MORE_MOVES),
-        (("4", 20), ("4", 19), Trend.STEADY),
+        ((2, 20), (3, 30), Trend.HARDER_DEALS),
+        ((7, 20), (6, 0), Trend.EASIER_DEALS),
+        ((10, 20), (10, 18), Trend.FEWER_MOVES),
+        ((10, 20), (10, 22), Trend.MORE_MOVES),
+        ((4, 20), (4, 19), Trend.STEADY),
     ],
 )
 def test_the_latest_wins_are_compared_with_those_before(earlier, later, expected):
     assert trend(wins(*[earlier] * 5, *[later] * 5)) is expected
-    assert trend(wins(("gentle", 90), *[earlier] * 10, *[later] * 10)) is expected
+    assert trend(wins((1, 90), *[earlier] * 10, *[later] * 10)) is expected
     assert trend(wins(*[earlier] * 5, *[later] * 4)) is None
 
 

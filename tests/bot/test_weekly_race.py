@@ -69,8 +69,8 @@ async def test_a_night_is_raced_and_comes_again_with_its_terms_and_local_time(ro
         await win(one, two)
         await room.tick(seconds=60)
     race = await coming(room)
-    terms = race.rules, race.difficulty, race.minutes, race.rounds, race.round, race.score_id
-    assert (terms, race.scheduled_at) == (("fortress", "easy", 10, 3, 1, None), march(13, 19))
+    terms = race.rules, race.level, race.minutes, race.rounds, race.round, race.score_id
+    assert (terms, race.scheduled_at) == (("fortress", 7, 10, 3, 1, None), march(13, 19))
 
 
 @pytest.mark.both_databases

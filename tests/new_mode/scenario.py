@@ -5,7 +5,7 @@ import json
 
 from tests.known import winning_line
 from tests.room import Room
-from winery.data.modes.daily import save_daily_once
+from winery.data.modes.daily import FORTRESS_DAILY, save_daily_once
 from winery.data.records import Deal, Rating
 from winery.engine.deals import deal
 from winery.engine.rules import FORTRESS
@@ -33,7 +33,7 @@ async def play(room):
     seen["download"] = [data["games"][0]["state"], data["undos_borrowed"]]
     async with room.services.database.write() as connection:
         cards = Deal(deal(FORTRESS, 6), None, Rating("winnable"))
-        await save_daily_once(connection, room.clock().date(), cards)
+        await save_daily_once(connection, FORTRESS_DAILY, room.clock().date(), cards)
     seen["the daily's cards"] = (await one.slash("allowance", deal=6)).text
     await one.press(await one.slash("mydata"), "Erase my data", "Erase for good")
     seen["erased"] = {name: rows for name, rows in (await download()).items() if rows}

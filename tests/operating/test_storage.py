@@ -11,7 +11,13 @@ from tests.postgres import new_database
 from tests.released import IN_PLAY, SAMPLES, as_released, load_into, restored
 from tests.room import Clock
 from tests.stocked import spare_deals, stock_up
-from winery.data.modes.daily import FORTRESS_DAILY, Result, player_results, save_daily_once
+from winery.data.modes.daily import (
+    FORTRESS_DAILY,
+    WINERY_DAILY,
+    Result,
+    player_results,
+    save_daily_once,
+)
 from winery.data.players.settings import load_player
 from winery.data.storage.backup import back_up, restore
 from winery.data.storage.copying import copy_database
@@ -48,7 +54,7 @@ async def test_fifty_finish_while_the_recap_and_a_backup_run(database_url, tmp_p
         await record_visit(services, callers[0])
         await change_server(services, 1, channel_id=1)
         async with database.write() as connection:
-            await save_daily_once(connection, clock().date(), deal)
+            await save_daily_once(connection, WINERY_DAILY, clock().date(), deal)
             await record(connection, Result(1, "winery", clock().date() - timedelta(days=1), 1))
         jobs = [enqueue_day_posts(services), enqueue_day_posts(services), *map(finish, callers)]
         if database_url.startswith("sqlite"):

@@ -61,7 +61,7 @@ async def others_race(services, count, monkeypatch):
     monkeypatch.setattr(lobby, "look_for_cards", deal_by_number)
     for n in range(1000, 1000 + count):
         host = Caller(n, "host")
-        race_id = (await lobby.open_lobby(services, host, FORTRESS, "easy")).race.id
+        race_id = (await lobby.open_lobby(services, host, FORTRESS, 7)).race.id
         await lobby.join(services, Caller(-n, "guest"), race_id)
         await lobby.start(services, host, race_id)
     services.now.time += COUNTDOWN

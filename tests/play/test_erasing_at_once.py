@@ -102,7 +102,7 @@ async def ruling(services):
 
 
 async def starting(services):
-    race_id = (await lobby.open_lobby(services, ONE, FORTRESS, "easy")).race.id
+    race_id = (await lobby.open_lobby(services, ONE, FORTRESS, 7)).race.id
     for caller in (TWO, THREE):
         await lobby.join(services, caller, race_id)
     return partial(lobby.start, services, ONE, race_id), "winery.play.modes.race.starting.deal_to"
@@ -121,7 +121,7 @@ async def ending_a_race(services):
 
 
 async def joining_a_coop(services):
-    game = (await start_coop(services, ONE, FORTRESS, None, "easy", False)).game
+    game = (await start_coop(services, ONE, FORTRESS, None, 7, False)).game
     move = partial(act, services, TWO, Line(game.rating.line.split()[0]), game.id)
     return move, "winery.play.modes.coop.enrol"
 

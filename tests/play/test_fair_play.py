@@ -18,7 +18,7 @@ from tests.players import (
     win_at_par,
 )
 from winery.data.game.games import ModeName
-from winery.data.modes.daily import FORTRESS_DAILY, save_daily_once
+from winery.data.modes.daily import FORTRESS_DAILY, WINERY_DAILY, save_daily_once
 from winery.data.records import Deal, Rating
 from winery.engine.analysis.deal_identity import same_cards
 from winery.engine.cards import Card, Suit
@@ -103,7 +103,10 @@ async def test_a_contests_cards_lead_to_it_by_name_in_every_disguise(services, e
 async def test_the_winery_daily_with_both_cells_empty_is_not_a_game_of_vineyard(services):
     async with services.database.write() as connection:
         await save_daily_once(
-            connection, services.now().date(), Deal(deal(WINERY, 1), None, Rating("winnable"))
+            connection,
+            WINERY_DAILY,
+            services.now().date(),
+            Deal(deal(WINERY, 1), None, Rating("winnable")),
         )
     cards = deal(WINERY, 1).after(read_printed_moves("8D>10 2H>3 8S>a 7S>10 6H>10 8S>b"))
     cards = replace(cards, piles=(*cards.piles[:9], (*cards.piles[9], *filter(None, cards.cells))))

@@ -2,7 +2,6 @@ import pytest
 
 from tests.players import ONE, TWO, running_race, start_coop, win_at_par
 from winery.data.game.games import GameSummary, Status
-from winery.data.records import GRADES
 from winery.engine.analysis.dead_ends import is_dead_end
 from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.engine.taps import all_choices
@@ -16,8 +15,8 @@ from winery.play.players.levels import level_from_record
 from winery.play.players.settings import set_preference
 
 
-async def deal(services, difficulty=None, rules=FORTRESS, **options):
-    return await solo.new_game(services, ONE, rules, difficulty=difficulty, **options)
+async def deal(services, level=None, rules=FORTRESS, **options):
+    return await solo.new_game(services, ONE, rules, level=level, **options)
 
 
 async def levels_dealt(services, outcomes):
@@ -46,17 +45,17 @@ async def test_a_level_rises_after_two_unassisted_wins_and_falls_after_giving_up
 
 
 async def test_it_follows_a_choice_in_that_game_only(services):
-    await deal(services, "5")
+    await deal(services, 5)
     assert [(await deal(services, rules=rules)).game.level for rules in (FORTRESS, WINERY)] == [
         5,
         1,
     ]
-    await deal(services, "expert")
+    await deal(services, 10)
     assert await levels_dealt(services, "WWL") == [10, 10, 10]
 
 
 async def test_a_game_left_after_a_real_try_counts_once(services):
-    left = await deal(services, "5")
+    left = await deal(services, 5)
     await press_ten_times(services)
     easier = await deal(services)
     assert (easier.game.level, easier.notice) == (
@@ -71,7 +70,7 @@ async def test_a_game_left_after_a_real_try_counts_once(services):
 
 async def test_a_game_left_stuck_counts_however_soon(services):
     for _ in range(8):
-        game = (await deal(services, "hard")).game
+        game = (await deal(services, 9)).game
         while game.revision < 9 and (moves := all_choices(game.position)):
             game = (await act(services, ONE, Tap(moves[0]))).game
         if is_dead_end(game.position):
@@ -80,7 +79,7 @@ async def test_a_game_left_stuck_counts_however_soon(services):
 
 
 async def test_other_games_leave_the_level_alone(services):
-    await deal(services, "3")
+    await deal(services, 3)
     await solo.new_game(services, ONE, FORTRESS, 3)
     await act(services, ONE, GiveUp())
     await deal(services, "any")
@@ -92,11 +91,11 @@ async def test_other_games_leave_the_level_alone(services):
     assert (together.game.level, (await deal(services)).game.level) == (3, 3)
 
 
-def record(**games):
-    """Each grade's wins and losses."""
+def record(games):
+    """Each level's wins and losses."""
     return [
-        GameSummary("winery", status, 90, 80, False, difficulty=grade)
-        for grade, counts in games.items()
+        GameSummary("winery", status, 90, 80, False, level=level)
+        for level, counts in games.items()
         for status, count in zip((Status.WON, Status.PLAYING), counts, strict=True)
         for _ in range(count)
     ]
@@ -106,15 +105,15 @@ def record(**games):
     ("played", "level"),
     [
         ([], 1),
-        (record(gentle=(1, 0)), 1),
-        (record(gentle=(5, 1)), 2),
-        (record(gentle=(1, 0), easy=(1, 15)), 2),
-        (record(easy=(2, 4), medium=(1, 3)), 4),
-        (record(easy=(7, 1), medium=(2, 4)), 7),
-        (record(expert=(1, 0)), 6),
-        (record(easy=(5, 0), medium=(5, 1), hard=(4, 1), expert=(1, 1)), 9),
-        ([one._replace(assisted=True) for one in record(expert=(9, 0))], 1),
-        ([one._replace(rules="fortress") for one in record(expert=(9, 0))], 1),
+        (record({1: (1, 0)}), 1),
+        (record({1: (5, 1)}), 2),
+        (record({1: (1, 0), 7: (1, 15)}), 2),
+        (record({7: (2, 4), 8: (1, 3)}), 4),
+        (record({7: (7, 1), 8: (2, 4)}), 7),
+        (record({10: (1, 0)}), 6),
+        (record({7: (5, 0), 8: (5, 1), 9: (4, 1), 10: (1, 1)}), 9),
+        ([one._replace(assisted=True) for one in record({10: (9, 0)})], 1),
+        ([one._replace(rules="fortress") for one in record({10: (9, 0)})], 1),
     ],
 )
 def test_an_existing_player_starts_from_their_record(played, level):
@@ -131,7 +130,7 @@ async def test_someone_who_has_won_one_shuffle_starts_just_below_it_and_in_publi
 @pytest.mark.both_databases
 async def test_a_newcomers_boards_stay_private_until_they_choose_otherwise(services):
     await levels_dealt(services, "WW")
-    assert [(await deal(services, grade)).private for grade in (None, "easy")] == [True, True]
+    assert [(await deal(services, level)).private for level in (None, 7)] == [True, True]
     await set_preference(services, ONE, "private", False)
     assert [(await deal(services, rules=rules)).private for rules in (FORTRESS, WINERY)] == [
         False
@@ -149,6 +148,6 @@ async def test_a_first_private_game_does_not_use_up_the_newcomers_privacy(servic
 @pytest.mark.parametrize("rules", GAMES.values(), ids=GAMES)
 async def test_every_level_is_dealt_without_the_solver(services, rules, monkeypatch):
     monkeypatch.setattr(services.solver, "submit", None)
-    deals = [await choose_deal(services, rules, None, GRADES[n - 1]) for n in levels_of(rules)]
+    deals = [await choose_deal(services, rules, None, n) for n in levels_of(rules)]
     assert [one.rating.level for one in deals] == levels_of(rules)
     assert rules not in (WINERY, FORTRESS) or len(deals) == 10

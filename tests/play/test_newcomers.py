@@ -29,24 +29,20 @@ from winery.solver.answers import Verdict
 
 
 @pytest.mark.both_databases
-@pytest.mark.parametrize(
-    ("grade", "count"), [pytest.param("gentle", 28, marks=pytest.mark.slow), ("hard", 12)]
-)
-async def test_no_deal_comes_twice_though_the_stock_is_empty(services, grade, count):
-    deals = [await choose_deal(services, FORTRESS, None, grade) for _ in range(count)]
+@pytest.mark.parametrize(("level", "count"), [pytest.param(1, 28, marks=pytest.mark.slow), (9, 12)])
+async def test_no_deal_comes_twice_though_the_stock_is_empty(services, level, count):
+    deals = [await choose_deal(services, FORTRESS, None, level) for _ in range(count)]
     await services.background.do_next()
-    deals.append(await choose_deal(services, FORTRESS, None, grade))
+    deals.append(await choose_deal(services, FORTRESS, None, level))
     assert len({deal.cards for deal in deals}) == count + 1
-    assert {deal.rating.difficulty for deal in deals} == {grade}
+    assert {deal.rating.level for deal in deals} == {level}
 
 
 @pytest.mark.slow
 async def test_races_and_shared_games_can_be_gentle(services, clock):
-    assert (
-        await start_coop(services, ONE, FORTRESS, None, "gentle", False)
-    ).game.rating.difficulty == "gentle"
-    await running_race(services, ONE, TWO, difficulty="gentle")
-    assert (await find_seat(services, TWO)).game.rating.difficulty == "gentle"
+    assert (await start_coop(services, ONE, FORTRESS, None, 1, False)).game.rating.level == 1
+    await running_race(services, ONE, TWO, level=1)
+    assert (await find_seat(services, TWO)).game.rating.level == 1
 
 
 async def slip_up(services):

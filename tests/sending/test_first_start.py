@@ -93,11 +93,11 @@ async def test_a_player_gets_each_spare_once_whoever_else_has_had_it(host, stall
 
 
 async def test_deals_asked_for_at_once_differ_and_none_is_a_challenge(host, stalled):
-    posted, *others = [one for one in spare_deals(FORTRESS) if one.rating.difficulty == "hard"]
+    posted, *others = [one for one in spare_deals(FORTRESS) if one.rating.level == 9]
     async with host.services.database.write() as connection:
         await insert_challenge(connection, StoredChallenge(1, posted))
     for player in (1, 2):
-        asking = (choose_deal(host.services, FORTRESS, None, "hard", player) for _ in others)
+        asking = (choose_deal(host.services, FORTRESS, None, 9, player) for _ in others)
         dealt = await asyncio.gather(*asking)
         assert sorted(one.number for one in dealt) == sorted(one.number for one in others)
 
@@ -184,7 +184,7 @@ async def test_a_race_that_is_due_does_not_wait_for_a_restock(host, stalled, mon
 
     hold = host.services.solver.submit
     monkeypatch.setattr(host.services.solver, "submit", submit)
-    restock(host.services, GAMES["castles-end"], "gentle")
+    restock(host.services, GAMES["castles-end"], 1)
     await until(lambda: stalled.asked)
     await started_lobby(host)
     await host.settle(seconds=1)

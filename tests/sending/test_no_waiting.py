@@ -65,10 +65,10 @@ async def test_a_series_takes_its_next_deal_from_the_stock_though_the_solver_is_
     host, monkeypatch
 ):
     lobby = await scheduled_race(host, 1)
-    spare = next(one for one in spare_deals(FORTRESS) if one.rating.difficulty == "easy")
+    spare = next(one for one in spare_deals(FORTRESS) if one.rating.level == 7)
     async with host.services.database.write() as connection:
         await connection.execute(tables.race_cards.delete())
-        await add_stock(connection, FORTRESS, spare.number, spare.rating)
+        await add_stock(connection, 1, spare)
     monkeypatch.setattr(host.services.solver, "submit", lambda *_, **__: Future())
     await host.settle(minutes=59)
     await host.settle(seconds=55)

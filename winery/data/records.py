@@ -8,20 +8,8 @@ from winery.engine.notation.board_text import read_printed_board
 from winery.engine.notation.move_text import read_printed_moves
 from winery.engine.position import Position
 
-GENTLE = "gentle"
-GRADES = (GENTLE, "2", "3", "4", "5", "6", "easy", "medium", "hard", "expert")
-"""What is stored, and what a command's `difficulty` takes, for each of the levels 1 to 10."""
 LAST_MADE_LEVEL = 6
 """Up to this level deals are built to survive mistakes, and have no number."""
-MADE_GRADES = GRADES[:LAST_MADE_LEVEL]
-
-
-def level_of(grade: str | None) -> int | None:
-    return GRADES.index(grade) + 1 if grade in GRADES else None
-
-
-def grade_of(level: int) -> str:
-    return GRADES[level - 1]
 
 
 @dataclass(frozen=True)
@@ -33,19 +21,16 @@ class Rating:
     """The shortest win known."""
     proved: bool = False
     """Whether no shorter one exists."""
-    difficulty: str | None = None
+    level: int | None = None
+    """From 1 to 10. None unless the deal is known to be winnable."""
 
     @property
     def par(self) -> int | None:
         return count_moves(self.line) or None
 
     @property
-    def level(self) -> int | None:
-        return level_of(self.difficulty)
-
-    @property
     def is_made(self) -> bool:
-        return self.difficulty in MADE_GRADES
+        return self.level is not None and self.level <= LAST_MADE_LEVEL
 
 
 @dataclass(frozen=True)
@@ -88,10 +73,14 @@ class Hint:
 class Deal:
     cards: Position
     number: int | None = None
-    """None for an imported board, a made deal or a daily."""
+    """The number that deals these cards, if there is one and players may know it."""
     rating: Rating | None = None
     day: date | None = None
     """Set if the cards are the daily deal of that day."""
+    daily: str | None = None
+    """The id of that daily."""
+    imported: bool = False
+    """Whether a player brought the cards."""
 
     @property
     def par(self) -> int | None:

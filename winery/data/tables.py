@@ -170,11 +170,12 @@ games = sa.Table(
 stock = sa.Table(
     "stock",
     metadata,
-    sa.Column("rules", sa.Text, primary_key=True),
-    sa.Column("difficulty", sa.Text, primary_key=True),
-    sa.Column("number", sa.Integer, primary_key=True),
+    _id("id"),
+    sa.Column("rules", sa.Text, nullable=False),
+    *_counts("level"),
+    sa.Column("number", sa.Integer),
+    sa.Column("cards", sa.Text),  # For a deal that has no number.
     sa.Column("rating", Record(Rating), nullable=False),
-    sa.Column("cards", sa.Text),  # For a deal that no number gives. `number` is then only a key.
 )
 
 dailies = sa.Table(
@@ -254,7 +255,7 @@ races = sa.Table(
     _id("id"),
     sa.Column("code", sa.Text, nullable=False),
     sa.Column("rules", sa.Text, nullable=False),
-    sa.Column("difficulty", sa.Text),
+    sa.Column("level", sa.Integer),
     sa.Column("minutes", sa.Integer),
     sa.Column("stage", sa.Text, nullable=False),
     sa.Column("starts_at", Instant),

@@ -7,13 +7,13 @@ from discord import SelectOption
 from discord.app_commands import Choice, Range
 
 from winery.bot.display.controls import Act, Button, Control, Row
-from winery.data.records import GRADES
 from winery.engine.deals import LAST_DEAL
 from winery.engine.errors import Refusal
 from winery.engine.rules import FORTRESS, GAMES, KLONDIKE, WINERY, Rules
-from winery.play.game.dealing import ANY
+from winery.engine.text import quoted
+from winery.play.game.dealing import ANY, AskedLevel
 from winery.play.players.zones import COMMON, city, zone_called
-from winery.words import tr, written_date
+from winery.words import one_of, tr, written_date
 from winery.words.languages import languages
 
 _LONGEST_CHOICE = 100
@@ -67,10 +67,12 @@ def language_options(chosen: str | None) -> list[SelectOption]:
 DealNumber = Range[int, 1, LAST_DEAL]
 GAME_CHOICES = [Choice(name=_game_label(game), value=game.id) for game in _BEST_KNOWN + _LESSER]
 OPEN_GAME_CHOICES = [choice for choice in GAME_CHOICES if GAMES[choice.value].is_open]
+_DIFFICULTIES = ("gentle", "2", "3", "4", "5", "6", "easy", "medium", "hard", "expert")
+"""The word that a command's option or a button carries for each of the levels 1 to 10."""
 DIFFICULTY_CHOICES = [
     *(
-        Choice(name=tr("Level {level}", level=level), value=grade)
-        for level, grade in enumerate(GRADES, 1)
+        Choice(name=tr("Level {level}", level=level), value=word)
+        for level, word in enumerate(_DIFFICULTIES, 1)
     ),
     Choice(name=tr("Any shuffle (may be impossible)"), value=ANY),
 ]
@@ -95,3 +97,21 @@ def zone_buttons(act: str, zones: list[str], now: datetime) -> list[Button]:
 def zone_options(now: datetime) -> list[SelectOption]:
     zones = sorted(COMMON, key=lambda zone: now.astimezone(zone_called(zone)).replace(tzinfo=None))
     return [SelectOption(label=clock_in(zone, now), value=zone) for zone in zones]
+
+
+def write_difficulty(level: int) -> str:
+    return _DIFFICULTIES[level - 1]
+
+
+def read_difficulty(word: str | None) -> AskedLevel:
+    if word in _DIFFICULTIES:
+        return _DIFFICULTIES.index(word) + 1
+    if word and word != ANY:
+        raise Refusal(
+            tr(
+                "There is no difficulty called {text}; choose {choices}.",
+                text=quoted(word),
+                choices=one_of((*_DIFFICULTIES, ANY)),
+            )
+        )
+    return ANY if word else None

@@ -157,7 +157,7 @@ def game_option(game: Game) -> SelectOption:
     """Return a game as a menu option. Imports share a title, so theirs adds four top cards."""
     tops = " ".join(str(pile[-1]) for pile in game.history.start.piles[:4] if pile)
     return SelectOption(
-        label=markup.dotted(title(game), tops if game.is_imported else status.level(game.level)),
+        label=markup.dotted(title(game), tops if game.imported else status.level(game.level)),
         value=f"{game.id:x}",
         description=markup.dotted(status.outcome(game), written_date(game.touched_at, "d MMM y")),
     )

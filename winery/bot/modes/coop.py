@@ -16,6 +16,7 @@ from winery.bot.display.choices import (
     WHICH_DEAL,
     WHICH_GAME,
     DealNumber,
+    read_difficulty,
 )
 from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where
@@ -147,7 +148,8 @@ async def coop(
         )
     services, caller, rules = request.services, request.caller, find_rules(game)
     state = (VoteState if vote else CoopState)(caller.channel_id or 0, take_turns)
-    return board_screen(await start_shared_game(services, caller, rules, state, deal, difficulty))
+    level = read_difficulty(difficulty)
+    return board_screen(await start_shared_game(services, caller, rules, state, deal, level))
 
 
 @control(Act.COOP, enrols=True)

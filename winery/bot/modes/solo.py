@@ -15,6 +15,8 @@ from winery.bot.display.choices import (
     WHICH_GAME,
     DealNumber,
     game_menu,
+    read_difficulty,
+    write_difficulty,
 )
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where
@@ -23,7 +25,6 @@ from winery.bot.game.keypad import alternatives
 from winery.bot.game.message import board_screen
 from winery.bot.game.view import Board, Finish, ModeView, MoreMenu, after_game_buttons, new_deal
 from winery.data.game.games import Game, Status
-from winery.data.records import grade_of, level_of
 from winery.engine.lessons import lessons_for
 from winery.engine.notation.board_readings import board_readings
 from winery.engine.notation.board_text import write_board
@@ -47,7 +48,7 @@ class SoloView(ModeView[SoloFinish | None]):
             day = written_date(game.day, "d MMM y")
             # Translators: {daily} is the name of a daily deal, which is being played unranked.
             return tr("{daily} practice, {day}", daily=daily_of(game).name, day=day)
-        if game.is_imported:
+        if game.imported:
             return tr("{game} (imported)", game=game.rules.name)
         return f"{game.rules.name} #{game.number}" if game.number else game.rules.name
 
@@ -75,7 +76,7 @@ class SoloView(ModeView[SoloFinish | None]):
                 onward += _not_yet_due(game, own.level, played)
             else:
                 won = game.status is Status.WON
-                same = Control.on(game, Act.NEW, f"{game.rules.id} {grade_of(played)}")
+                same = Control.on(game, Act.NEW, f"{game.rules.id} {write_difficulty(played)}")
                 onward = [
                     _step(game, _HARDER if won else _EASIER, own.level, ButtonStyle.success),
                     same.button(tr("Stay on level {level}", level=played)),
@@ -120,9 +121,9 @@ async def new(
     difficulty: str | None = None,
     private: bool | None = None,
 ) -> Screen:
-    rules = find_rules(game)
+    rules, level = find_rules(game), read_difficulty(difficulty)
     return board_screen(
-        await solo.new_game(request.services, request.caller, rules, deal, difficulty, private)
+        await solo.new_game(request.services, request.caller, rules, deal, level, private)
     )
 
 
@@ -142,10 +143,10 @@ async def deal_another(request: Request) -> Screen:
         last = await find_seat(request.services, request.caller, request.game_id)
         private = solo.privacy_after(last.game, request.caller)
     game, difficulty, direction, *_ = *request.chosen.split(), "", "", ""
-    if direction in _LABELS and (level := level_of(difficulty)):
+    if direction in _LABELS and isinstance(level := read_difficulty(difficulty), int):
         # On an old message, the button must not move the player's level the other way.
         own = await own_level(request.services, request.caller, find_rules(game))
-        difficulty = grade_of(max(level, own) if direction == _HARDER else min(level, own))
+        difficulty = write_difficulty(max(level, own) if direction == _HARDER else min(level, own))
     return await new(request, game, None, difficulty or None, private)
 
 
@@ -169,7 +170,7 @@ async def turn_coach_on(request: Request) -> Screen:
 
 def other_rules(game: Game) -> list[Row]:
     """For an imported board, a menu of the other games that its cards could be laid out for."""
-    if not game.is_imported:
+    if not game.imported:
         return []
     guess, _, others = board_readings(write_board(game.history.start))[0]
     options = [
@@ -206,7 +207,7 @@ def _best_wins(game: Game, finish: SoloFinish) -> str:
 
 
 def _step(game: Game, direction: str, level: int, style: ButtonStyle) -> Button:
-    control = Control.on(game, Act.NEW, f"{game.rules.id} {grade_of(level)} {direction}")
+    control = Control.on(game, Act.NEW, f"{game.rules.id} {write_difficulty(level)} {direction}")
     return control.button(_LABELS[direction], style)
 
 

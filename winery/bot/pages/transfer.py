@@ -102,9 +102,9 @@ async def change_game(request: Request) -> Screen:
     game = await solo.cards_to_copy(services, caller, request.game_id)
     text = write_board(game.history.start)
     seat = await solo.import_game(services, caller, text, find_rules(request.chosen))
-    if not seat.game.is_imported:
+    if not seat.game.imported:
         return board_screen(seat)
-    if game.is_imported and not (game.history.turns or game.history.undone):
+    if game.imported and not (game.history.turns or game.history.undone):
         with suppress(Refusal):  # It has ended or been played meanwhile.
             await act(services, caller, GiveUp(), game.id, game.revision)
         seat = await take_seat(services, caller, seat.game.id)
@@ -126,7 +126,7 @@ async def _import(request: Request, text: str, game: str, layout: str = "") -> S
         )
     except BadBoard as error:
         return await _echo_board(markup.refusal(error), text, game)
-    if not (other_games and seat.game.is_imported):
+    if not (other_games and seat.game.imported):
         return board_screen(seat)
     note = tr("I guessed {game}. Change it below.", game=position.rules.name)
     return _with_other_games(board_screen(seat, note=note), seat)

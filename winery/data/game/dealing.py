@@ -2,44 +2,30 @@
 
 import sqlalchemy as sa
 
-from winery.data.records import Deal, Rating
-from winery.data.storage.database import Connection, upsert
+from winery.data.records import Deal
+from winery.data.storage.database import Connection
 from winery.data.tables import stock
 from winery.engine.deals import deal
 from winery.engine.notation.board_text import read_printed_board, write_board
-from winery.engine.position import Position
 from winery.engine.rules import Rules
 
 
-def _matching(rules: Rules, difficulty: str) -> sa.ColumnElement[bool]:
-    return sa.and_(stock.c.rules == rules.id, stock.c.difficulty == difficulty)
+async def count_stock(connection: Connection, rules: Rules, level: int) -> int:
+    query = sa.select(sa.func.count()).select_from(stock).filter_by(rules=rules.id, level=level)
+    return await connection.scalar(query) or 0
 
 
-async def count_stock(connection: Connection, rules: Rules, difficulty: str) -> int:
-    return (
-        await connection.scalar(sa.select(sa.func.count()).where(_matching(rules, difficulty))) or 0
-    )
+async def add_stock(connection: Connection, stock_id: int, found: Deal) -> None:
+    assert found.rating
+    kind = {"rules": found.cards.rules.id, "level": found.rating.level, "rating": found.rating}
+    cards = {"number": found.number} if found.number else {"cards": write_board(found.cards)}
+    await connection.execute(stock.insert().values(id=stock_id, **kind, **cards))
 
 
-async def add_stock(
-    connection: Connection, rules: Rules, number: int, rating: Rating, cards: Position | None = None
-) -> None:
-    """With `cards`, the number is only a key."""
-    values = {
-        "rules": rules.id,
-        "difficulty": rating.difficulty,
-        "number": number,
-        "rating": rating,
-        "cards": cards and write_board(cards),
-    }
-    await connection.execute(upsert(connection, stock).values(values).on_conflict_do_nothing())
-
-
-async def take_stock(connection: Connection, rules: Rules, difficulty: str) -> Deal | None:
-    matching = _matching(rules, difficulty)
-    one = sa.select(stock.c.number).where(matching).order_by(sa.func.random()).limit(1)
-    taken = stock.delete().where(matching, stock.c.number == one.correlate(None).scalar_subquery())
-    row = (await connection.execute(taken.returning(stock))).first()
-    if row and row.cards:
-        return Deal(read_printed_board(row.cards, rules), None, row.rating)
-    return Deal(deal(rules, row.number), row.number, row.rating) if row else None
+async def take_stock(connection: Connection, rules: Rules, level: int) -> Deal | None:
+    one = sa.select(stock.c.id).filter_by(rules=rules.id, level=level).order_by(sa.func.random())
+    taken = stock.delete().where(stock.c.id == one.limit(1).correlate(None).scalar_subquery())
+    if row := (await connection.execute(taken.returning(stock))).first():
+        cards = deal(rules, row.number) if row.number else read_printed_board(row.cards, rules)
+        return Deal(cards, row.number, row.rating)
+    return None

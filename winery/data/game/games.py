@@ -56,7 +56,7 @@ class Game:
     owner_id: int
     history: History
     number: int | None
-    """None for an imported board, a made deal or a daily."""
+    """See `Deal` for this, `day`, `daily` and `imported`."""
     private: bool | None
     """None follows the player's setting."""
     started_at: datetime
@@ -74,7 +74,6 @@ class Game:
     hint: Hint | None = None
     mode: ModeName = ModeName.SOLO
     day: date | None = None
-    """Set if the cards are the daily deal of that day."""
     recent: str = ""
     """The cards that each of the last two changes moved, the latest first: `8D AS,2H,`."""
     typed: int = 0
@@ -86,7 +85,8 @@ class Game:
 
     @property
     def deal(self) -> Deal:
-        return Deal(self.history.start, self.number, self.rating, self.day)
+        cards = self.history.start
+        return Deal(cards, self.number, self.rating, self.day, self.daily, self.imported)
 
     @property
     def rules(self) -> Rules:
@@ -115,17 +115,8 @@ class Game:
         return not self.is_over and bool(self.position.unseen)
 
     @property
-    def is_imported(self) -> bool:
-        return _is_imported(self.mode, self.number, self.day, self.rating)
-
-    @property
     def is_over(self) -> bool:
         return self.status is not Status.PLAYING
-
-
-def _is_imported(mode: str, number: int | None, day: date | None, rating: Rating | None) -> bool:
-    is_made = rating is not None and rating.is_made
-    return mode == ModeName.SOLO and number is None and day is None and not is_made
 
 
 _BY_ID = sa.select(games).where(games.c.id == sa.bindparam("id"))
@@ -207,16 +198,15 @@ async def unfinished_daily_id(
     connection: Connection, owner_id: int, daily: Daily, day: date
 ) -> int:
     """The id of an unfinished game at a day's deal, or 0."""
-    query = sa.select(games.c.id, games.c.rating).filter_by(rules=daily.rules.id, day=day)
-    rows = await connection.execute(query.filter_by(owner_id=owner_id, status=Status.PLAYING))
-    return next((id_ for id_, rating in rows if Daily.of(daily.rules, rating) == daily), 0)
+    query = sa.select(games.c.id).filter_by(owner_id=owner_id, status=Status.PLAYING)
+    return await connection.scalar(query.filter_by(daily=daily.id, day=day).limit(1)) or 0
 
 
 async def days_dealt(connection: Connection, owner_id: int, since: date) -> set[tuple[str, date]]:
     """The id and day of each daily that the player has been shown, ranked or not."""
-    query = sa.select(games.c.rules, games.c.rating, games.c.day).filter_by(owner_id=owner_id)
+    query = sa.select(games.c.daily, games.c.day).filter_by(owner_id=owner_id)
     rows = await connection.execute(query.where(games.c.day >= since))
-    return {(Daily.of(GAMES[rules], rating).id, day) for rules, rating, day in rows}
+    return {(daily, day) for daily, day in rows}
 
 
 async def count_open(
@@ -250,14 +240,14 @@ class GameSummary(NamedTuple):
     par: int | None
     assisted: bool
     imported: bool = False
-    difficulty: str | None = None
+    level: int | None = None
 
 
 async def game_summaries(
     connection: Connection, owner_id: int, modes: Collection[str], limit: int | None = None
 ) -> list[GameSummary]:
     """The player's first attempt at each deal, oldest first. `limit` keeps the latest."""
-    columns = games.c["rules", "status", "turns", "rating", "assisted", "mode", "number", "day"]
+    columns = games.c["rules", "status", "turns", "rating", "assisted", "imported"]
     firsts = sa.select(sa.func.min(games.c.id)).group_by(games.c.rules, games.c.deal)
     helped = games.c.id.in_(sa.select(help_given.c.game_id).filter_by(player_id=owner_id))
     is_attempt = sa.or_(HAS_A_MOVE, helped)  # Seeing the solution uses up the first attempt.
@@ -270,8 +260,8 @@ async def game_summaries(
             count_moves(row.turns),
             row.rating.par if row.rating and GAMES[row.rules].is_open else None,
             row.assisted,
-            _is_imported(row.mode, row.number, row.day, row.rating),
-            row.rating and row.rating.difficulty,
+            row.imported,
+            row.rating and row.rating.level,
         )
         for row in await connection.execute(query.order_by(games.c.id.desc()).limit(limit))
     ][::-1]
@@ -289,6 +279,8 @@ async def insert_game(connection: Connection, game: Game) -> None:
         "rating": game.rating,
         "mode": game.mode,
         "day": game.day,
+        "daily": game.daily,
+        "imported": game.imported,
     }
     await connection.execute(games.insert(), fixed | _changing_columns(game))
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from winery.data.records import GENTLE, Deal, Rating
+from winery.data.records import Deal
 from winery.data.storage.database import Connection, put, upsert
 from winery.data.tables import dailies, members, players, results, standings
 from winery.engine.notation.board_text import read_printed_board, write_board
@@ -30,20 +30,16 @@ class Daily:
 
     @property
     def title(self) -> str:
-        if self.id == GENTLE:
+        if self == GENTLE_DAILY:
             return tr("Gentle daily")
         return tr("{game} daily", game=self.name)
 
-    @staticmethod
-    def of(rules: Rules, rating: Rating | None = None) -> "Daily":
-        """The daily that a day's cards with this rating belong to. By default, the game's own."""
-        is_gentle = rules == WINERY and rating is not None and rating.is_made
-        return GENTLE_DAILY if is_gentle else Daily(rules.id, rules.name, rules)
 
-
-WINERY_DAILY, FORTRESS_DAILY = MAIN_DAILIES = Daily.of(WINERY), Daily.of(FORTRESS)
+WINERY_DAILY = Daily(WINERY.id, WINERY.name, WINERY)
+FORTRESS_DAILY = Daily(FORTRESS.id, FORTRESS.name, FORTRESS)
+MAIN_DAILIES = WINERY_DAILY, FORTRESS_DAILY
 # Translators: the name of the easy daily, on buttons beside Winery and Fortress.
-GENTLE_DAILY = Daily(GENTLE, tr("Gentle"), WINERY)
+GENTLE_DAILY = Daily("gentle", tr("Gentle"), WINERY)
 DAILIES = {daily.id: daily for daily in (*MAIN_DAILIES, GENTLE_DAILY)}
 
 
@@ -71,12 +67,15 @@ class Result:
 async def load_daily(connection: Connection, daily: Daily, day: date) -> Deal | None:
     query = sa.select(dailies).where(dailies.c.day == day, dailies.c.daily == daily.id)
     row = (await connection.execute(query)).first()
-    return Deal(read_printed_board(row.deal, daily.rules), None, row.rating, day) if row else None
+    return (
+        Deal(read_printed_board(row.deal, daily.rules), None, row.rating, day, daily.id)
+        if row
+        else None
+    )
 
 
-async def save_daily_once(connection: Connection, day: date, deal: Deal) -> None:
+async def save_daily_once(connection: Connection, daily: Daily, day: date, deal: Deal) -> None:
     """Does nothing if the day already has a deal for this daily."""
-    daily = Daily.of(deal.cards.rules, deal.rating)
     values = {"daily": daily.id, "deal": write_board(deal.cards), "rating": deal.rating}
     await connection.execute(
         upsert(connection, dailies).values(day=day, **values).on_conflict_do_nothing()
@@ -108,7 +107,9 @@ async def players_with_results(connection: Connection) -> list[int]:
 async def has_won_a_main_daily(connection: Connection, player_id: int) -> bool:
     """Without help."""
     wins = sa.select(results.c.day).filter_by(player_id=player_id, won=True, assisted=False)
-    return await connection.scalar(wins.where(results.c.daily != GENTLE).limit(1)) is not None
+    return (
+        await connection.scalar(wins.where(results.c.daily != GENTLE_DAILY.id).limit(1)) is not None
+    )
 
 
 GLOBAL = 0

@@ -48,7 +48,7 @@ class Race:
     id: int
     code: str
     rules: str
-    difficulty: str | None
+    level: int | None
     minutes: int | None = None
     """The time limit of a fewest-moves race. None for first to finish, or a sprint."""
     wakes_at: datetime | None = None

@@ -92,7 +92,7 @@ def _new_game(
 ) -> Game:
     now = services.now()
     game = Game(services.new_id(), owner_id, History(deal.cards), deal.number, private, now, now)
-    game = replace(game, rating=deal.rating, day=deal.day)
+    game = replace(game, rating=deal.rating, day=deal.day, daily=deal.daily, imported=deal.imported)
     return state.stored_in(replace(game, mode=state.mode)) if state else game
 
 

@@ -5,27 +5,22 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
+from typing import Final, Literal
 
 from winery.data.game.dealing import add_stock, count_stock, take_stock
 from winery.data.game.games import Game, dealt_to_player, load_game, rate_game
 from winery.data.installation import NEVER, claim
 from winery.data.modes.challenge import posted_as_challenges
 from winery.data.records import (
-    GENTLE,
-    GRADES,
     LAST_MADE_LEVEL,
-    MADE_GRADES,
     Deal,
     Rating,
-    grade_of,
-    level_of,
 )
 from winery.engine.deals import LAST_DEAL, deal
 from winery.engine.errors import Refusal
 from winery.engine.notation.move_text import write_moves
 from winery.engine.position import Position
 from winery.engine.rules import Rules
-from winery.engine.text import quoted
 from winery.play.modes import traits_of
 from winery.play.players.fingerprints import sign
 from winery.play.runtime.services import Services
@@ -66,9 +61,11 @@ async def choose_spare(
     return None
 
 
-ANY = "any"
-"""The difficulty that means an unchecked shuffle, which may be impossible."""
-DIFFICULTIES = (*GRADES, ANY)
+ANY: Final = "any"
+AskedLevel = int | Literal["any"] | None
+"""A level, `ANY` for an unchecked shuffle that may be impossible, or None for the default."""
+SOLVER_DIFFICULTY = dict(enumerate(Difficulty, LAST_MADE_LEVEL + 1))
+"""What the solver calls each level whose deals have numbers."""
 STOCK = 6
 """Deals kept ready for each game and level."""
 GENTLE_STOCK = 20
@@ -76,68 +73,60 @@ GENTLE_STOCK = 20
 
 
 def rating_of(solution: Solution) -> Rating:
-    line = write_moves(solution.line)
-    return Rating(solution.verdict, line, solution.proved_shortest, solution.difficulty)
+    level = next((n for n, name in SOLVER_DIFFICULTY.items() if name == solution.difficulty), None)
+    return Rating(solution.verdict, write_moves(solution.line), solution.proved_shortest, level)
 
 
 def made_deal(level: int, cards: Position, solution: Solution) -> Deal:
-    return Deal(cards, None, replace(rating_of(solution), difficulty=grade_of(level)))
+    return Deal(cards, None, replace(rating_of(solution), level=level))
 
 
 def levels_of(rules: Rules) -> list[int]:
     """The levels that this game has, in rising order."""
-    return [*sorted(calibration(rules).made_deals), *range(LAST_MADE_LEVEL + 1, len(GRADES) + 1)]
+    return [*sorted(calibration(rules).made_deals), *SOLVER_DIFFICULTY]
 
 
 async def choose_deal(
     services: Services,
     rules: Rules,
     number: int | None = None,
-    difficulty: str | None = None,
+    level: AskedLevel = None,
     player: int | None = None,
 ) -> Deal:
-    """With no difficulty named, the deal is of level 7 or 8. No player gets one twice.
+    """With no level named, the deal is of level 7 or 8. No player gets one twice.
 
     It comes from the stock, or else from the spare deals that ship with the bot. Only when no
     spare will do does it wait for the solver, whose time is charged to `player`.
     """
-    if number is not None and difficulty not in (None, ANY):
+    if number is not None and level not in (None, ANY):
         raise Refusal(
             tr("A deal number fixes the cards, so give a deal or a difficulty, not both.")
         )
-    if number is not None or difficulty == ANY:
+    if number is not None or level == ANY:
         number = services.random.randint(1, LAST_DEAL) if number is None else number
         return Deal(deal(rules, number), number)
-    grade = choose_grade(services, rules, difficulty)
-    if stocked := await take_from_stock(services, rules, grade):
+    level = choose_level(services, rules, level)
+    if stocked := await take_from_stock(services, rules, level):
         return stocked
-    spares = {_spare_key(spare): spare for spare in _spares(rules, grade)}
+    spares = {_spare_key(spare): spare for spare in _spares(rules, level)}
     key = await choose_spare(services, {key: one.cards for key, one in spares.items()}, player)
-    return spares[key] if key else await _search_for_deal(services, rules, grade, player)
+    return spares[key] if key else await _search_for_deal(services, rules, level, player)
 
 
 async def unseen_deal(
-    services: Services, rules: Rules, difficulty: str | None, player: int | None
+    services: Services, rules: Rules, level: int | None, player: int | None
 ) -> Deal:
     """A deal for a contest. It is never a spare deal, as their solutions are published."""
-    grade = choose_grade(services, rules, difficulty)
-    return await take_from_stock(services, rules, grade) or await _search_for_deal(
-        services, rules, grade, player
+    level = choose_level(services, rules, level)
+    return await take_from_stock(services, rules, level) or await _search_for_deal(
+        services, rules, level, player
     )
 
 
-def choose_grade(services: Services, rules: Rules, difficulty: str | None) -> str:
-    if difficulty is None:
-        return services.random.choice((Difficulty.EASY, Difficulty.MEDIUM))
-    if (level := level_of(difficulty)) is None:
-        choices = one_of(DIFFICULTIES)
-        raise Refusal(
-            tr(
-                "There is no difficulty called {text}; choose {choices}.",
-                text=quoted(difficulty),
-                choices=choices,
-            )
-        )
+def choose_level(services: Services, rules: Rules, level: int | None) -> int:
+    """Return the level asked for, or else 7 or 8. Refuses a level that the game lacks."""
+    if level is None:
+        return services.random.choice((7, 8))
     if level not in levels_of(rules):
         choices = one_of(levels_of(rules))
         raise Refusal(
@@ -148,58 +137,56 @@ def choose_grade(services: Services, rules: Rules, difficulty: str | None) -> st
                 choices=choices,
             )
         )
-    return difficulty
+    return level
 
 
-def restock(services: Services, rules: Rules, difficulty: str) -> None:
-    job = partial(_stock_one, services, rules, difficulty)
-    services.background.add(("stock", rules.id, difficulty), job)
+def restock(services: Services, rules: Rules, level: int) -> None:
+    job = partial(_stock_one, services, rules, level)
+    services.background.add(("stock", rules.id, level), job)
 
 
-def _spares(rules: Rules, grade: str) -> list[Deal]:
-    if level := _made_level(grade):
+def _spares(rules: Rules, level: int) -> list[Deal]:
+    if level <= LAST_MADE_LEVEL:
         return [made_deal(level, *spare) for spare in calibration(rules).made_deals[level]]
     spares = calibration(rules).spare_deals
-    return [Deal(deal(rules, n), n, rating_of(s)) for n, s in spares if s.difficulty == grade]
+    return [
+        Deal(deal(rules, n), n, rating_of(s))
+        for n, s in spares
+        if s.difficulty == SOLVER_DIFFICULTY[level]
+    ]
 
 
 def _spare_key(spare: Deal) -> str:
     return f"{spare.cards.rules.id} {spare.cards.piles[:2]}"
 
 
-def _made_level(grade: str) -> int | None:
-    return level_of(grade) if grade in MADE_GRADES else None
-
-
 async def _search_for_deal(
-    services: Services, rules: Rules, grade: str, player: int | None
+    services: Services, rules: Rules, level: int, player: int | None
 ) -> Deal:
     seed = str(services.random.random())
-    if level := _made_level(grade):
+    if level <= LAST_MADE_LEVEL:
         return made_deal(level, *await services.solver.make_deal(rules, level, seed, player))
-    number, solution = await services.solver.find_deal(rules, Difficulty(grade), seed, player)
+    number, solution = await services.solver.find_deal(
+        rules, SOLVER_DIFFICULTY[level], seed, player
+    )
     return Deal(deal(rules, number), number, rating_of(solution))
 
 
-async def take_from_stock(services: Services, rules: Rules, grade: str) -> Deal | None:
+async def take_from_stock(services: Services, rules: Rules, level: int) -> Deal | None:
     async with services.database.write() as connection:
-        stocked = await take_stock(connection, rules, grade)
-    restock(services, rules, grade)
+        stocked = await take_stock(connection, rules, level)
+    restock(services, rules, level)
     return stocked
 
 
-async def _stock_one(services: Services, rules: Rules, grade: str) -> None:
+async def _stock_one(services: Services, rules: Rules, level: int) -> None:
     async with services.database.read() as connection:
-        if await count_stock(connection, rules, grade) >= (
-            GENTLE_STOCK if grade == GENTLE else STOCK
-        ):
+        if await count_stock(connection, rules, level) >= (GENTLE_STOCK if level == 1 else STOCK):
             return
-    found = await _search_for_deal(services, rules, grade, None)
-    assert found.rating
-    key = found.number or services.random.randint(1, LAST_DEAL)
+    found = await _search_for_deal(services, rules, level, None)
     async with services.database.write() as connection:
-        await add_stock(connection, rules, key, found.rating, None if found.number else found.cards)
-    restock(services, rules, grade)
+        await add_stock(connection, services.new_id(), found)
+    restock(services, rules, level)
 
 
 def rate_later(services: Services, game: Game) -> None:

@@ -11,7 +11,6 @@ from winery.data.game.entrants import Entrant, load_entrants, save_entrant, shar
 from winery.data.game.games import Game, ModeName, Status, load_game
 from winery.data.players.settings import load_player
 from winery.data.posts import Post, insert_post, load_post
-from winery.data.records import grade_of
 from winery.data.storage.database import Connection
 from winery.engine.cards import Card
 from winery.engine.errors import Refusal
@@ -19,7 +18,7 @@ from winery.engine.moves import HOME
 from winery.engine.rules import Rules
 from winery.play.game.actions import Ability, Action, GiveUp, Redirect, Redo, Rewind, ShowHint, Undo
 from winery.play.game.creating import Precheck, start_game
-from winery.play.game.dealing import choose_deal
+from winery.play.game.dealing import AskedLevel, choose_deal
 from winery.play.game.fair_play import InContest, contest_with
 from winery.play.game.once import only_once
 from winery.play.game.seats import Elsewhere, take_seat
@@ -273,12 +272,12 @@ async def start_shared_game(
     rules: Rules,
     state: CoopState,
     number: int | None = None,
-    difficulty: str | None = None,
+    level: AskedLevel = None,
     precheck: Precheck | None = None,
 ) -> Seat[Team]:
-    if number is None and difficulty is None:
-        difficulty = grade_of(await own_level(services, caller, rules))
-    deal = await choose_deal(services, rules, number, difficulty, caller.id)
+    if number is None and level is None:
+        level = await own_level(services, caller, rules)
+    deal = await choose_deal(services, rules, number, level, caller.id)
     try:
         return await start_game(services, caller, deal, state, private=False, precheck=precheck)
     except InContest as refusal:
@@ -297,8 +296,7 @@ async def another_shared_game(
         await only_once(connection, seat, f"again {last.revision}", refusal)
 
     fresh = type(state)(state.channel_id, state.take_turns)
-    difficulty = last.rating.difficulty if last.rating else None
-    return await start_shared_game(services, caller, last.rules, fresh, None, difficulty, once)
+    return await start_shared_game(services, caller, last.rules, fresh, None, last.level, once)
 
 
 def _credited(seat: Seat[Team], after: Game, kept: int) -> Game:

@@ -5,7 +5,7 @@ from datetime import date
 
 from winery.data.game.games import Game, ModeName, Status, game_summaries, has_played
 from winery.data.modes.solo import best_wins
-from winery.data.records import GRADES, Deal, grade_of
+from winery.data.records import Deal
 from winery.data.storage.database import Connection
 from winery.engine.errors import BadBoard
 from winery.engine.notation.board_text import read_board
@@ -13,7 +13,7 @@ from winery.engine.rules import WINERY, Rules
 from winery.play.game.actions import Ability
 from winery.play.game.advice import seat_to_show
 from winery.play.game.creating import start_game
-from winery.play.game.dealing import choose_deal
+from winery.play.game.dealing import AskedLevel, choose_deal
 from winery.play.game.fair_play import InContest
 from winery.play.game.seats import spectators_seat
 from winery.play.modes import allowed, traits_of
@@ -81,22 +81,22 @@ async def new_game(
     caller: Caller,
     rules: Rules,
     number: int | None = None,
-    difficulty: str | None = None,
+    level: AskedLevel = None,
     private: bool | None = None,
 ) -> Seat:
-    """With neither a number nor a difficulty, it is dealt at the player's level."""
+    """With neither a number nor a level, it is dealt at the player's level."""
     notice = ""
-    if number is None and difficulty is None:
+    if number is None and level is None:
         async with services.database.read() as connection:
             own = await levels.current_level(connection, caller.id, rules)
             due = await levels.level_for_next_deal(connection, caller.id, rules)
-        difficulty = grade_of(due.level)
+        level = due.level
         if due.level < own.level:
             notice = tr("Here is an easier deal. Your last game is saved.")
-    deal = await choose_deal(services, rules, number, difficulty, caller.id)
+    deal = await choose_deal(services, rules, number, level, caller.id)
     if number is None and await levels.settle_privacy(services, caller.id, private):
         notice = tr("Your games are private from now on. Settings can change that.")
-    state = SoloState(by_level=True) if difficulty in GRADES else None
+    state = SoloState(by_level=True) if isinstance(level, int) else None
     seat = await _start(services, caller, deal, private, state)
     return replace(seat, notice=seat.notice or notice)
 
@@ -112,7 +112,7 @@ async def import_game(services: Services, caller: Caller, text: str, rules: Rule
         )
     if cards.is_won:
         raise BadBoard(tr("Every card on that board is already home."))
-    return await _start(services, caller, Deal(cards))
+    return await _start(services, caller, Deal(cards, imported=True))
 
 
 async def same_deal(services: Services, caller: Caller, game_id: int) -> Seat:

@@ -16,7 +16,7 @@ from winery.data.players.settings import (
     save_level,
     update_player,
 )
-from winery.data.records import LAST_MADE_LEVEL, level_of
+from winery.data.records import LAST_MADE_LEVEL
 from winery.data.storage.database import Connection
 from winery.engine.analysis.dead_ends import is_dead_end
 from winery.engine.rules import Rules
@@ -133,9 +133,9 @@ def level_from_record(played: list[GameSummary], rules: Rules) -> int:
     they do win, as their record may have nothing between levels 1 and 7.
     """
     record = [
-        (level, _is_unassisted_win(one))
+        (one.level, _is_unassisted_win(one))
         for one in played
-        if one.rules == rules.id and (level := level_of(one.difficulty))
+        if one.rules == rules.id and one.level
     ]
 
     def share_won(lowest: int) -> float:
@@ -168,7 +168,7 @@ async def settle_privacy(services: Services, player_id: int, asked: bool | None)
 
 
 def _is_a_shuffle_won(game: GameSummary) -> bool:
-    return _is_unassisted_win(game) and (level_of(game.difficulty) or 0) > LAST_MADE_LEVEL
+    return _is_unassisted_win(game) and (game.level or 0) > LAST_MADE_LEVEL
 
 
 def _is_unassisted_win(game: GameSummary) -> bool:

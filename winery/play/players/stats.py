@@ -9,7 +9,7 @@ from typing import Any
 
 from winery.data.game.games import GameSummary, ModeName, Status
 from winery.data.modes.daily import player_results
-from winery.data.records import MADE_GRADES, level_of
+from winery.data.records import LAST_MADE_LEVEL
 from winery.data.server.settings import member_name
 from winery.engine.errors import Refusal
 from winery.engine.rules import GAMES, Rules
@@ -49,10 +49,7 @@ class GameRecord:
 
 def _game_record(first_attempts: list[GameSummary], level: int) -> GameRecord:
     wins = [game for game in first_attempts if game.status is Status.WON]
-    played, won = (
-        Counter(level_of(game.difficulty) or 0 for game in games)
-        for games in (first_attempts, wins)
-    )
+    played, won = (Counter(game.level or 0 for game in games) for games in (first_attempts, wins))
     return GameRecord(level, played, won, trend([game for game in wins if not game.assisted]))
 
 
@@ -61,7 +58,7 @@ def trend(wins: list[GameSummary]) -> Trend | None:
 
     The share of wins would say nothing, because levels follow the player and keep it steady.
     """
-    rated = [(level, w.moves - w.par) for w in wins if w.par and (level := level_of(w.difficulty))]
+    rated = [(w.level, w.moves - w.par) for w in wins if w.par and w.level]
     count = min(len(rated) // 2, _WINS_COMPARED)
     if count < _WINS_COMPARED // 2:
         return None
@@ -127,4 +124,4 @@ async def read_stats(services: Services, caller: Caller, player_id: int) -> Stat
 
 
 def _shows_par(game: GameSummary) -> bool:
-    return not game.assisted and game.difficulty not in MADE_GRADES
+    return not game.assisted and (game.level is None or game.level > LAST_MADE_LEVEL)

@@ -6,7 +6,6 @@ from datetime import date, datetime, timedelta
 from random import Random
 
 from winery.data.modes.daily import GENTLE_DAILY, WINERY_DAILY, Daily, save_daily_once
-from winery.data.records import grade_of
 from winery.engine.history import History
 from winery.engine.moves import HOME, Move
 from winery.engine.notation.move_text import read_printed_moves, write_moves
@@ -49,10 +48,10 @@ async def play_past_weeks(services: Services, players: Sequence[Caller]) -> None
 
 async def _store_a_spare(services: Services, daily: Daily, day: date) -> None:
     weekday = day.weekday()
-    grade = grade_of(GENTLE_WEEK[weekday]) if daily == GENTLE_DAILY else WEEK[weekday]
-    deal = await choose_deal(services, daily.rules, None, grade)
+    level = GENTLE_WEEK[weekday] if daily == GENTLE_DAILY else WEEK[weekday]
+    deal = await choose_deal(services, daily.rules, None, level)
     async with services.database.write() as connection:
-        await save_daily_once(connection, day, deal)
+        await save_daily_once(connection, daily, day, deal)
 
 
 async def _play(

@@ -6,7 +6,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from winery.data.installation import read_fact, write_fact
-from winery.data.records import grade_of
 from winery.data.storage.database import NotSaved, open_database
 from winery.engine.deals import deal
 from winery.engine.puzzles import TAPS_BY_GRADE
@@ -103,7 +102,7 @@ async def open_services(database_url: str, daily_seed: str = "") -> AsyncIterato
             await warn_if_seed_changed(services)
             for rules in DAILY_GAMES:
                 for level in levels_of(rules):
-                    restock(services, rules, grade_of(level))
+                    restock(services, rules, level)
             for taps in TAPS_BY_GRADE["easy"]:
                 restock_puzzles(services, WINERY, taps)
             async with running(services.background.run()):

@@ -5,7 +5,13 @@ from discord.utils import format_dt
 
 from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import command, control, explains, refusal_screen
-from winery.bot.display.choices import DIFFICULTY_CHOICES, GAME_CHOICES, HOW_HARD, WHICH_GAME
+from winery.bot.display.choices import (
+    DIFFICULTY_CHOICES,
+    GAME_CHOICES,
+    HOW_HARD,
+    WHICH_GAME,
+    read_difficulty,
+)
 from winery.bot.display.controls import Act, Control, Row, UnknownControl
 from winery.bot.display.screen import Screen, Where
 from winery.bot.game.message import board_screen
@@ -43,10 +49,10 @@ async def race(
     difficulty: str | None = None,
     start: app_commands.Range[str, 1, 60] | None = None,
 ) -> Answer:
-    rules = find_rules(game)
+    rules, level = find_rules(game), read_difficulty(difficulty)
     try:
         notice = await zone_notice(request, start)
-        state = await lobby.open_lobby(request.services, request.caller, rules, difficulty, start)
+        state = await lobby.open_lobby(request.services, request.caller, rules, level, start)
     except WhichStart as question:
         return ask_which_start(question, Control(_RACE_AT, detail=f"{game},{difficulty or ''},"))
     return await _show(request, state, Where.PUBLIC), *notice

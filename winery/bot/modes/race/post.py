@@ -16,7 +16,6 @@ from winery.data.game.entrants import Entrant
 from winery.data.game.games import Status
 from winery.data.modes.race import Race, Stage
 from winery.data.players.settings import Player
-from winery.data.records import level_of
 from winery.engine.cards import DECK
 from winery.engine.rules import GAMES
 from winery.play.modes.race.lobby import TIME_LIMITS
@@ -101,7 +100,7 @@ def _screen(report: RaceReport, where: Where) -> Screen:
 def _title(race: Race) -> str:
     terms = markup.dotted(
         _describe_format(race.minutes, race.sprint),
-        not race.sprint and status.level(level_of(race.difficulty)),
+        not race.sprint and status.level(race.level),
         race.rounds > 1 and tr("round {round} of {rounds}", round=race.round, rounds=race.rounds),
         race.weekly and tr("every week"),
         tr("no hints"),

@@ -4,6 +4,7 @@ Each step is one function. Large tables are rewritten in batches, to fit a small
 """
 
 import json
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -16,10 +17,15 @@ revision = "0020"
 down_revision = "0019"
 
 _BATCH = 2000
+_DIFFICULTIES = ("gentle", "2", "3", "4", "5", "6", "easy", "medium", "hard", "expert")
+_LEVELS = {difficulty: level for level, difficulty in enumerate(_DIFFICULTIES, 1)}
 
 
 def upgrade() -> None:
     _name_the_daily_columns()
+    _number_the_levels_of_ratings()
+    _number_the_levels_of_races()
+    _give_the_stock_ids_and_levels()
     _store_where_games_came_from()
     _move_answers_out_of_ratings()
     _give_sprint_puzzles_a_row_each()
@@ -50,10 +56,65 @@ def _name_the_daily_columns() -> None:
         op.alter_column(table, "rules", new_column_name="daily")
 
 
+def _number_the_levels_of_ratings() -> None:
+    def numbered(row: sa.Row[Any]) -> dict[str, Any]:
+        head, difficulty = re.split(r'"difficulty": ?', row.rating)
+        level = _LEVELS.get(difficulty.strip('"}'), "null")
+        return {"rating": f'{head}"level":{level}}}'}
+
+    keys_of: dict[str, list[sa.ColumnClause[Any]]] = {
+        "games": [sa.column("id", sa.BigInteger)],
+        "challenges": [sa.column("id", sa.BigInteger)],
+        "race_cards": [sa.column("race_id", sa.BigInteger)],
+        "dailies": [sa.column("day", sa.Date), sa.column("daily", sa.Text)],
+        "stock": [sa.column("rules"), sa.column("difficulty"), sa.column("number")],
+    }
+    for name, keys in keys_of.items():
+        table = sa.table(name, *keys, sa.column("rating", sa.Text))
+        is_rated = table.c.rating.contains('"difficulty":')
+        _rewrite(table, [key.name for key in keys], is_rated, numbered)
+
+
+def _number_the_levels_of_races() -> None:
+    op.add_column("races", sa.Column("level", sa.Integer))
+    races = sa.table("races", sa.column("level"), sa.column("difficulty"))
+    op.execute(races.update().values(level=sa.case(_LEVELS, value=races.c.difficulty)))
+    op.drop_column("races", "difficulty")
+
+
+def _give_the_stock_ids_and_levels() -> None:
+    """A deal that has no number had a random one, as its key."""
+    rows = op.get_bind().execute(sa.text("SELECT * FROM stock")).all()
+    op.drop_table("stock")
+    stock = op.create_table(
+        "stock",
+        sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("rules", sa.Text, nullable=False),
+        sa.Column("level", sa.Integer, nullable=False),
+        sa.Column("number", sa.Integer),
+        sa.Column("cards", sa.Text),
+        sa.Column("rating", sa.Text, nullable=False),
+    )
+    for id_, row in enumerate(rows, 1):
+        level, number = _LEVELS[row.difficulty], None if row.cards else row.number
+        op.execute(stock.insert().values((id_, row.rules, level, number, row.cards, row.rating)))
+
+
 def _store_where_games_came_from() -> None:
+    """A solo game at the cards of its owner's earlier race or challenge is a retry of that."""
     imported = sa.Column("imported", sa.Boolean, nullable=False, server_default=sa.false())
     op.add_column("games", imported)
     op.add_column("games", sa.Column("daily", sa.Text))
+    op.execute("UPDATE games SET daily = rules WHERE day IS NOT NULL")
+    is_made = " OR ".join(f"""rating LIKE '%"level"\\:{level}}}'""" for level in range(1, 7))
+    op.execute(f"UPDATE games SET daily = 'gentle' WHERE daily = 'winery' AND ({is_made})")
+    op.execute(
+        "UPDATE games SET imported = true WHERE mode = 'solo' AND number IS NULL AND day IS NULL "
+        f"AND (rating IS NULL OR NOT ({is_made})) AND NOT EXISTS ("
+        "SELECT 1 FROM games AS earlier WHERE earlier.owner_id = games.owner_id "
+        "AND earlier.id < games.id AND earlier.mode IN ('race', 'challenge') "
+        "AND earlier.rules = games.rules AND earlier.deal = games.deal)"
+    )
 
 
 def _move_answers_out_of_ratings() -> None:

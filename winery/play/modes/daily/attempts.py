@@ -44,7 +44,8 @@ def still_counts(attempt: Game, now: datetime) -> bool:
 
 
 def daily_of(game: Game) -> Daily:
-    return Daily.of(game.rules, game.rating)
+    assert game.daily
+    return DAILIES[game.daily]
 
 
 def find_daily(name: str) -> Daily:

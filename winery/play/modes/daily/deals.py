@@ -18,17 +18,15 @@ from winery.data.records import Deal
 from winery.data.storage.database import Connection, NotSaved
 from winery.engine.deals import deal
 from winery.play.calendar.days import DAY, day_of, open_days
-from winery.play.game.dealing import made_deal, rating_of
+from winery.play.game.dealing import SOLVER_DIFFICULTY, made_deal, rating_of
 from winery.play.players.fingerprints import seed_for, sign
 from winery.play.runtime.services import Services
-from winery.solver.answers import Difficulty
 from winery.solver.client import ANYONE
 
 DAILY_GAMES = tuple(daily.rules for daily in MAIN_DAILIES)
 
-_EASY, _MEDIUM, _HARD, _EXPERT = Difficulty
-WEEK = (_EASY, _EASY, _MEDIUM, _MEDIUM, _HARD, _HARD, _EXPERT)
-"""A main daily's difficulty on each weekday, from Monday."""
+WEEK = (7, 7, 8, 8, 9, 9, 10)
+"""A main daily's level on each weekday, from Monday."""
 GENTLE_WEEK = (1, 1, 1, 1, 1, 2, 2)
 """The gentle daily's level on each."""
 
@@ -42,7 +40,7 @@ async def daily_deal(
             return stored
     found = await choose_daily(services, daily, day, player)
     async with services.database.write() as connection:
-        await save_daily_once(connection, day, found)
+        await save_daily_once(connection, daily, day, found)
     return await daily_deal(services, daily, day)
 
 
@@ -54,7 +52,8 @@ async def choose_daily(
     if daily == GENTLE_DAILY:
         level = GENTLE_WEEK[day.weekday()]
         return made_deal(level, *await services.solver.make_deal(rules, level, seed, player))
-    number, solution = await services.solver.find_daily(rules, WEEK[day.weekday()], seed, player)
+    difficulty = SOLVER_DIFFICULTY[WEEK[day.weekday()]]
+    number, solution = await services.solver.find_daily(rules, difficulty, seed, player)
     return Deal(deal(rules, number), None, rating_of(solution))
 
 
@@ -72,10 +71,12 @@ async def prepare_dailies(services: Services) -> None:
             services.background.add(("daily", daily.id, day), job, first=True)
 
 
-async def live_dailies(services: Services, connection: Connection) -> list[tuple[date, Deal]]:
+async def live_dailies(
+    services: Services, connection: Connection
+) -> list[tuple[Daily, date, Deal]]:
     """The stored dailies whose day has not closed in every time zone."""
     return [
-        (day, stored)
+        (daily, day, stored)
         for day in open_days(services.now())
         for daily in DAILIES.values()
         if (stored := await load_daily(connection, daily, day))

@@ -163,8 +163,7 @@ class DailyMode(Mode[DailyFinish | None]):
     ) -> list[Contest]:
         found, today = [], await today_for(connection, caller.id, services.now())
         practised = await days_dealt(connection, caller.id, open_days(services.now())[0])
-        for day, deal in await live_dailies(services, connection):
-            daily = Daily.of(deal.cards.rules, deal.rating)
+        for daily, day, deal in await live_dailies(services, connection):
             result = await load_result(connection, caller.id, daily.id, day)
             entry = await load_game(connection, result.game_id) if result else None
             found.append(

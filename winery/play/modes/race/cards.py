@@ -17,7 +17,7 @@ from winery.engine.errors import Refusal
 from winery.engine.position import Position
 from winery.engine.puzzles import Puzzle
 from winery.engine.rules import GAMES
-from winery.play.game.dealing import choose_grade, take_from_stock, unseen_deal
+from winery.play.game.dealing import choose_level, take_from_stock, unseen_deal
 from winery.play.modes.puzzle.sprint import SPRINT_TAPS
 from winery.play.runtime.services import Services, for_each
 from winery.solver.client import ANYONE
@@ -46,7 +46,7 @@ async def _find_cards(services: Services, race: Race, player: int | None) -> Non
         ]
         await _keep(services, race, puzzles)
     else:
-        await _keep(services, race, await unseen_deal(services, rules, race.difficulty, player))
+        await _keep(services, race, await unseen_deal(services, rules, race.level, player))
 
 
 async def look_for_cards(services: Services, race: Race, player: int) -> None:
@@ -64,8 +64,8 @@ async def prepare_scheduled_races(services: Services) -> None:
 
     async def prepare(race: Race) -> None:
         rules = GAMES[race.rules]
-        grade = choose_grade(services, rules, race.difficulty)
-        if not race.sprint and (deal := await take_from_stock(services, rules, grade)):
+        level = choose_level(services, rules, race.level)
+        if not race.sprint and (deal := await take_from_stock(services, rules, level)):
             await _keep(services, race, deal)
         else:
             job = partial(_find_cards, services, race, ANYONE)

@@ -16,7 +16,7 @@ from winery.engine.puzzles import require_puzzles
 from winery.engine.rules import GAMES, Rules
 from winery.engine.text import normalise, quoted
 from winery.play.calendar.typed_times import read_start
-from winery.play.game.dealing import ANY, choose_grade
+from winery.play.game.dealing import ANY, AskedLevel, choose_level
 from winery.play.modes.race.cards import cards_of, look_for_cards
 from winery.play.modes.race.progress import (
     RaceState,
@@ -41,16 +41,14 @@ async def open_lobby(
     services: Services,
     caller: Caller,
     rules: Rules,
-    difficulty: str | None,
+    level: AskedLevel,
     when: str | None = None,
 ) -> RaceState:
-    if difficulty == ANY:
+    if level == ANY:
         raise Refusal(tr("A race needs a winnable deal, so choose a difficulty other than any."))
-    choose_grade(services, rules, difficulty)
+    choose_level(services, rules, level)
     scheduled_at = await _start_time(services, caller, when)
-    race = Race(
-        services.new_id(), new_code(services), rules.id, difficulty, scheduled_at=scheduled_at
-    )
+    race = Race(services.new_id(), new_code(services), rules.id, level, scheduled_at=scheduled_at)
     race = replace(race, server_id=caller.server_id, channel_id=caller.channel_id)
     await look_for_cards(services, race, caller.id)
     async with services.database.write() as connection:
@@ -209,7 +207,7 @@ async def _start_time(services: Services, caller: Caller, when: str | None) -> d
 
 def race_like(services: Services, last: Race) -> Race:
     """Return a new lobby with the same game, format and channel."""
-    race = Race(services.new_id(), new_code(services), last.rules, last.difficulty, last.minutes)
+    race = Race(services.new_id(), new_code(services), last.rules, last.level, last.minutes)
     race = replace(race, sprint=last.sprint, rounds=last.rounds)
     return replace(race, server_id=last.server_id, channel_id=last.channel_id)
 

@@ -9,7 +9,6 @@ from winery.data.game.games import ModeName
 from winery.data.modes import race as race_nights
 from winery.data.modes.race import Race, RaceNight, Stage, load_race, next_race_night
 from winery.data.posts import insert_post, load_post
-from winery.data.records import grade_of
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
@@ -24,7 +23,7 @@ from winery.play.posts import server_changed
 from winery.play.runtime.services import Caller, Services, for_each
 from winery.words import tr
 
-DIFFICULTY = grade_of(3)
+LEVEL = 3
 """A race night that is started from set-up is this easy, so that casual players can finish."""
 POSTED_AHEAD = timedelta(hours=3)
 _CLOCK_ERROR = DAY
@@ -60,7 +59,7 @@ async def repeat_weekly(services: Services, manager: Caller, race_id: int) -> Ra
 async def start_race_night(services: Services, manager: Caller, channel_id: int, when: str) -> None:
     """Start a weekly race night. Its first lobby is empty, and is posted at the usual time."""
     now = services.now()
-    race = Race(services.new_id(), new_code(services), WINERY.id, DIFFICULTY, weekly=True)
+    race = Race(services.new_id(), new_code(services), WINERY.id, LEVEL, weekly=True)
     race = replace(race, server_id=manager.server_id, channel_id=channel_id)
     async with services.database.write() as connection:
         zone = await zone_of(connection, manager.id)
