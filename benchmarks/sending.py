@@ -142,7 +142,7 @@ async def trouble() -> None:
                 await schedule_race(discord, server)
             sprint = await schedule_race(discord, 3)
             async with bot.services.database.write() as connection:
-                race_id = Control.read(sprint.button("Join")["custom_id"]).game
+                race_id = Control.read(sprint.button("Join")["custom_id"]).subject
                 await save_race(
                     connection, replace(await load_race(connection, race_id), sprint=True)
                 )

@@ -214,7 +214,7 @@ async def test_the_next_in_line_becomes_host_and_the_last_to_leave_closes_it(one
 
 async def test_a_hundred_fit_with_the_longest_names_and_no_more(room, one):
     lobby = await lobby_of(one)
-    race_id = Control.read(lobby.button("Join")["custom_id"]).game
+    race_id = Control.read(lobby.button("Join")["custom_id"]).subject
     for n in range(1, 100):
         await join(
             room.services, Caller(n, f"{n:02}" + "*" * 30, channel_id=room.channel.id), race_id
@@ -274,7 +274,7 @@ async def test_a_moderator_starts_or_cancels_a_lobby_only_in_their_own_server(ro
         await cancel(
             room.services,
             Caller(5, "", 77, moderator=True),
-            Control.read(lobby.button("Join")["custom_id"]).game,
+            Control.read(lobby.button("Join")["custom_id"]).subject,
         )
     await moderator.press(lobby, "Cancel", "Cancel the race")
     assert "called off" in (await room.tick(lobby)).text

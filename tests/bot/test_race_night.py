@@ -68,7 +68,7 @@ async def test_a_break_says_what_comes_next_and_forgets_a_latecomer_who_erases(r
     assert re.fullmatch(r"Round 2 starts <t:\d+:R>\.", (await two.press(finish, "Next round")).text)
     assert (await two.press(finish, "Standings")).text.splitlines()[-1] == "You: #2 with 1 point"
     race_id = await lobby.current_round(
-        room.services, Control.read(post.button("Join")["custom_id"]).game
+        room.services, Control.read(post.button("Join")["custom_id"]).subject
     )
     await room.find_race_cards()
     async with room.services.database.read() as connection:

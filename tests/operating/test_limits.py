@@ -76,7 +76,7 @@ async def test_no_forged_id_crashes_or_changes_someone_elses_game(discord, conne
     """Every seventh id still includes each action twice, and every target and detail."""
     owner, forger = Person(discord, 1), Person(discord, 2)
     board = await owner.slash("new", deal=1)
-    game = Control.read(board.button("More")["custom_id"]).game
+    game = Control.read(board.button("More")["custom_id"]).subject
     details = ["", "8D>10", "99999999999", "fortress x", "winery all global " + "9" * 50]
     forgeries = list(product(Act, (0, game, 2**63 - 1), details))[::step]
     for index, (act, target, detail) in enumerate(forgeries):

@@ -34,7 +34,7 @@ ROLE = 77
 async def as_a_sprint(host, lobby):
     """As when the solver was too busy to find its puzzles."""
     async with host.services.database.write() as connection:
-        race = await load_race(connection, Control.read(lobby.button("Join")["custom_id"]).game)
+        race = await load_race(connection, Control.read(lobby.button("Join")["custom_id"]).subject)
         await save_race(connection, replace(race, sprint=True))
 
 

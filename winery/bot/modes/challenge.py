@@ -52,7 +52,7 @@ async def post(request: Request) -> Screen:
 
 @control(Act.TAKE_CHALLENGE, enrols=True)
 async def take(request: Request) -> Answer:
-    seat = await take_challenge(request.services, request.caller, request.control.game)
+    seat = await take_challenge(request.services, request.caller, request.control.subject)
     return _post_screen(seat.context, Where.HERE), board_screen(seat)
 
 

@@ -51,7 +51,7 @@ async def show(request: Request, player: User | None = None) -> Screen:
 
 @control(Act.MORE_STATS)
 async def show_the_rest(request: Request) -> Screen:
-    _, rest = _pages(await read_stats(request.services, request.caller, request.control.game))
+    _, rest = _pages(await read_stats(request.services, request.caller, request.control.subject))
     return Screen(["\n".join(["## " + tr("More stats"), *rest]), *rows(play_button())])
 
 

@@ -223,7 +223,7 @@ async def today(request: Request) -> Screen:
 
 @control(Act.ANSWER, "second-chance-answer")  # Boards in play may still have the second.
 async def answer(request: Request) -> Screen:
-    game, seen, sure = request.control.game, request.control.revision, request.chosen == "sure"
+    game, seen, sure = request.control.subject, request.control.revision, request.chosen == "sure"
     try:
         seat = await show_answer(request.services, request.caller, game, seen, consent=sure)
     except NeedsConsent as warning:

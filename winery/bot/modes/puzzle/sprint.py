@@ -114,7 +114,7 @@ async def start(request: Request) -> Screen:
 
 @control(Act.NEXT_IN_SPRINT, "next-in-solo-sprint")  # Boards in play may still have the second.
 async def next_puzzle(request: Request) -> Screen:
-    seat = await find_seat(request.services, request.caller, request.control.game)
+    seat = await find_seat(request.services, request.caller, request.control.subject)
     deal_next = next_in_race_sprint if seat.game.mode == ModeName.SPRINT else next_in_solo_sprint
     return board_screen(await deal_next(request.services, seat), Where.HERE)
 

@@ -90,13 +90,13 @@ async def leave(request: Request) -> Screen:
 
 @control(Act.START)
 async def start(request: Request) -> Screen:
-    state = await lobby.start(request.services, request.caller, request.control.game)
+    state = await lobby.start(request.services, request.caller, request.control.subject)
     return await _show(request, state)
 
 
 @control(Act.RACE_FORMAT)
 async def choose_format(request: Request) -> Screen:
-    services, caller, race_id = request.services, request.caller, request.control.game
+    services, caller, race_id = request.services, request.caller, request.control.subject
     if request.chosen == SPRINT:
         state = await lobby.make_sprint(services, caller, race_id)
     elif request.chosen in SERIES_OPTIONS:
@@ -110,7 +110,7 @@ async def choose_format(request: Request) -> Screen:
 
 @control(Act.SCHEDULE)
 async def ask_when(request: Request) -> ui.Modal:
-    race_id = request.control.game
+    race_id = request.control.subject
     lobby.check_in_charge(await current_state(request.services, race_id), request.caller)
     hint = tr("In your own time zone, up to a week ahead.")
     # Translators: the examples are read in your language too, so write them as a player would.
@@ -120,7 +120,7 @@ async def ask_when(request: Request) -> ui.Modal:
 
 @control(Act.SCHEDULED)
 async def schedule(request: Request) -> Answer:
-    race_id, when = request.control.game, request.chosen or request.typed
+    race_id, when = request.control.subject, request.chosen or request.typed
     try:
         notice = await zone_notice(request, when)
         state = await lobby.schedule(request.services, request.caller, race_id, when)
@@ -131,7 +131,7 @@ async def schedule(request: Request) -> Answer:
 
 @control(Act.ASK_CANCEL)
 async def ask_cancel(request: Request) -> Screen:
-    state = await current_state(request.services, request.control.game)
+    state = await current_state(request.services, request.control.subject)
     lobby.check_in_charge(state, request.caller)
     yes = Control(Act.CANCEL, state.race.id).button(tr("Cancel the race"), ButtonStyle.danger)
     if state.race.weekly:
@@ -142,7 +142,7 @@ async def ask_cancel(request: Request) -> Screen:
 
 @control(Act.CANCEL)
 async def cancel(request: Request) -> Screen:
-    state = await lobby.cancel(request.services, request.caller, request.control.game)
+    state = await lobby.cancel(request.services, request.caller, request.control.subject)
     is_cancelled = state.race.stage == Stage.ABANDONED
     text = tr("It is cancelled.") if is_cancelled else tr("It had already begun.")
     return Screen([text], Where.ASIDE)
@@ -172,7 +172,7 @@ async def race_board(request: Request) -> Answer:
 
 @control(Act.REMATCH, enrols=True)
 async def rematch(request: Request) -> Screen:
-    state, is_new = await lobby.rematch(request.services, request.caller, request.control.game)
+    state, is_new = await lobby.rematch(request.services, request.caller, request.control.subject)
     return await _show(request, state, Where.PUBLIC if is_new else Where.PRIVATE)
 
 
@@ -197,7 +197,7 @@ def _not_started(_request: Request, error: NotStarted) -> Screen:
 
 
 async def _race_id(request: Request) -> int:
-    return await lobby.current_round(request.services, request.control.game)
+    return await lobby.current_round(request.services, request.control.subject)
 
 
 async def _show(request: Request, state: RaceState, where: Where = Where.HERE) -> Screen:
