@@ -19,6 +19,7 @@ class TokenBucket:
     _sweep_at: int = _SWEEP_AT
 
     def is_spent(self, player: int, now: float) -> bool:
+        """Return whether the player's bucket is empty."""
         return (self._full_at.get(player, now) - now) * self.a_second >= self.most
 
     def spend(self, player: int, amount: float, now: float) -> None:

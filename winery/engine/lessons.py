@@ -162,6 +162,7 @@ def _needed_cards(lesson: Lesson, position: Position) -> list[Card]:
 
 
 def _correcting_button(lesson: Lesson, history: History) -> str | None:
+    """Return the label of a `→` button that would put the last turn right, if there is one."""
     before, left = history.previous, lesson.taps - len(history.turns)
     for move in history.alternatives():
         if _find_solution(lesson, _after_turn(lesson, before, move), left) is not None:

@@ -9,15 +9,15 @@ from winery.engine.position import Position
 from winery.engine.taps import Landing, landing
 from winery.words import tr, tr_in
 
-# Translators: A number of moves, as in "frees 5♠ in two moves".
-_COUNTS = (
+_DELAYS = (
+    None,
+    # Translators: A number of moves, as in "frees 5♠ in two moves".
     tr_in("moves", "two"),
     tr_in("moves", "three"),
     tr_in("moves", "four"),
     tr_in("moves", "five"),
     tr_in("moves", "six"),
 )
-_DELAYS = (None, *_COUNTS)
 _MOVE = "{move}"
 """Every reason has this field, which is filled in last."""
 _LOOKAHEAD = 8
@@ -65,19 +65,15 @@ def _visible_effect(seen: Position, move: Move) -> str:
     ]
     if move.to == HOME:
         higher = seen.after([move]).next_home(move.card.suit)
-        return (
-            tr("{move} lets {card} go home", move=_MOVE, card=higher)
-            if higher in waiting
-            else tr("{move} gets it out of the way", move=_MOVE)
-        )
+        if higher in waiting:
+            return tr("{move} lets {card} go home", move=_MOVE, card=higher)
+        return tr("{move} gets it out of the way", move=_MOVE)
     takers = [card for card in waiting if card in seen.rules.takers[move.card]]
     if takers and seen.place_of(move.card).zone is not Zone.PILE:
         return tr("{move} gives {card} a place to go", move=_MOVE, card=takers[0])
-    return (
-        tr("{move} comes back from home", move=_MOVE)
-        if seen.is_home(move.card)
-        else _immediate_effect(seen, move)
-    )
+    if seen.is_home(move.card):
+        return tr("{move} comes back from home", move=_MOVE)
+    return _immediate_effect(seen, move)
 
 
 def _why_taken_back(positions: list[Position], line: Sequence[Move]) -> str:
@@ -161,12 +157,9 @@ def _immediate_effect(position: Position, move: Move) -> str:
         return tr("{move} only changes its place", move=_MOVE)
     if source.zone is Zone.PILE:
         return tr("{move} empties {place}", move=_MOVE, place=source.words)
-    is_freed = source.zone is Zone.CELL and position.rules.refills_cells
-    return (
-        tr("{move} frees a cell", move=_MOVE)
-        if is_freed
-        else tr("{move} brings it into play", move=_MOVE)
-    )
+    if source.zone is Zone.CELL and position.rules.refills_cells:
+        return tr("{move} frees a cell", move=_MOVE)
+    return tr("{move} brings it into play", move=_MOVE)
 
 
 def _changes_nothing(position: Position, move: Move) -> bool:

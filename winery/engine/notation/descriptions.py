@@ -1,4 +1,4 @@
-"""Positions, moves and rules in words."""
+"""Describes positions, moves and rules in words."""
 
 from collections.abc import Iterable
 from itertools import groupby
@@ -133,13 +133,11 @@ def _what_an_empty_pile_takes(rules: Rules) -> str:
         return tr("An empty pile stays empty.")
     if rules.refills_with_kings:
         return tr("An empty pile takes only a king.")
-    if rules.moves_runs and not rules.refills_with_runs:
-        return tr("An empty pile takes any one card, but not a run.")
-    return (
-        tr("An empty pile takes any card or run.")
-        if rules.moves_runs
-        else tr("An empty pile takes any card.")
-    )
+    if not rules.moves_runs:
+        return tr("An empty pile takes any card.")
+    if rules.refills_with_runs:
+        return tr("An empty pile takes any card or run.")
+    return tr("An empty pile takes any one card, but not a run.")
 
 
 def describe_strategy(rules: Rules) -> list[str]:

@@ -15,9 +15,7 @@ from winery.engine.vocabulary import with_card_codes, with_english_words, with_s
 from winery.words import Words, tr
 
 LONGEST_LINE = 4000
-ACCEPTED_FORMS = tr(
-    "Write a card (8d), a card and a place (8d>9c, 8d>4, 8d>cell), or two piles (3>4)"
-)
+_FORMS = tr("Write a card (8d), a card and a place (8d>9c, 8d>4, 8d>cell), or two piles (3>4)")
 _FORMS_WITH_A_STOCK = tr(
     "Write draw to turn a card of the stock, or a card (8d), "
     "a card and a place (8d>9c, 8d>4, 8d>home), or two piles (3>4)"
@@ -46,7 +44,7 @@ _ARROW = re.compile(
     r"|\b(?:to|onto|on|into|in|ins|auf|nach|sur|vers|dans|à|au|al|sobre|para|em|en|no|na)\b"
 )
 _H_FOR_HOME = re.compile(r"(?:(?<=[>→])|(?<=\bto )) *h\b(?![ -]*(?:10|[2-9atjqk])\b(?! *[>→]))")
-"""Not after a dash, or before a rank, since `8-h` and `h 8` may be a card."""
+"""This matches `h` for home, but not in `8-h` or `h 8`, which may be a card."""
 _DRAW_PHRASE = re.compile(
     r"\b(?:draw|flip|deal|turn|hit)(?: over)?"
     r"(?: (?:a |one |the |another )?(?:next |new )?card)?"
@@ -95,7 +93,7 @@ def read_printed_moves(line: str) -> tuple[Move, ...]:
 
 def accepted_forms(rules: Rules | None) -> str:
     """Return a sentence, without its full stop, that says how to type a move in this game."""
-    return _FORMS_WITH_A_STOCK if rules and rules.stock else ACCEPTED_FORMS
+    return _FORMS_WITH_A_STOCK if rules and rules.stock else _FORMS
 
 
 def read_typed_moves(line: str, rules: Rules | None = None) -> list[TypedMove]:
@@ -108,12 +106,11 @@ def read_typed_moves(line: str, rules: Rules | None = None) -> list[TypedMove]:
     moves = [move for part in _SEPARATOR.split(text) for move in _read_part(part)]
     for place, move in enumerate(moves, 1):
         if move.source is None:
-            is_number = move.text.replace(" ", "").isdecimal()
-            reason = (
-                tr("bare numbers come only in pairs. {advice}.", advice=accepted_forms(rules))
-                if is_number
-                else tr("that cannot be read. {advice}.", advice=accepted_forms(rules))
-            )
+            advice = accepted_forms(rules)
+            if move.text.replace(" ", "").isdecimal():
+                reason = tr("bare numbers come only in pairs. {advice}.", advice=advice)
+            else:
+                reason = tr("that cannot be read. {advice}.", advice=advice)
             raise UnreadableMove(about_move(name_move(move.text, place, len(moves)), reason))
     return moves
 
@@ -138,6 +135,7 @@ def extract_moves(line: str) -> str:
 
 
 def name_move(text: str, number: int, total: int) -> str:
+    """Quote a typed move for a refusal, with its number if the line has several."""
     name = Words(lambda: quoted(with_spoken_words(text)))
     if total == 1:
         return name

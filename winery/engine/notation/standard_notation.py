@@ -40,7 +40,7 @@ _LENGTH = re.compile(r"(?:\( *)?\b\d+ moves\b *\)?:?")
 _DASHED_MOVE = re.compile(r"\b([1-8a-d])-([1-8a-dhf])\b")
 _TITLE_WORD = re.compile(r"#|[^\W\d]{3}")
 _FEWEST_TRIES, _MOST_SPARE_TRIES = 100, 400
-"""Beyond one for each word, a search may try 100 turns and two more for each word, up to 400."""
+"""A search may try one turn for each word. It has 100 spare tries plus two a word, up to 400."""
 
 _GoesHome = Callable[[Position, Card], bool]
 
