@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 
@@ -53,6 +54,15 @@ async def test_every_button_of_help_leads_somewhere(one):
     for label in screen.enabled:
         answer = await one.press(await one.slash("help"), label)
         assert getattr(answer, "modal", None) or answer.enabled, label
+
+
+async def test_answer_and_skip_act_at_once_when_there_is_no_count_to_lose(one):
+    board = await one.slash("puzzle")
+    assert "Show it" not in (await one.press(board, "Answer")).enabled
+    await one.press(await one.slash("show"), "More", "Skip")
+    (file,) = (await one.slash("mydata")).files.values()
+    games = sorted((game["status"], game["assisted"]) for game in json.loads(file)["games"])
+    assert games == [("given-up", True), ("playing", False)]
 
 
 async def test_the_days_puzzle_warns_before_its_answer_and_is_shared_without_a_card(one):

@@ -6,6 +6,7 @@ from tests.bot.test_review_steps import green
 from tests.known import winning_line
 from tests.losing import lose_a_game, wait_for_second_chances
 from tests.players import losing_game
+from winery.bot.display.controls import Control
 from winery.data.players.personal_data import everything_about
 from winery.engine.notation.descriptions import describe_move, describe_position
 from winery.solver.answers import Verdict
@@ -107,3 +108,26 @@ async def test_it_is_downloaded_without_its_answer_and_erased(room, one):
     assert [row["finding"] for row in json.loads(file)["second_chances"]] == [None]
     await one.press(page, "Erase my data", "Erase for good")
     assert NONE in (await ask(one)).text
+
+
+async def test_a_download_gives_away_no_puzzles_answer(room, one):
+    await lose_a_game(one)
+    await wait_for_second_chances(room, hours=1)
+    await ask(one)
+    await one.slash("puzzle", kind="today")
+    (file,) = (await one.slash("mydata")).files.values()
+    stored = {
+        game["mode"]: (set(game["state"]), game["rating"]) for game in json.loads(file)["games"]
+    }
+    assert stored["second_chance"] == ({"source_id", "played"}, None)
+    assert stored["puzzle"] == ({"goal", "day", "closes_at"}, None)
+
+
+async def test_the_answer_button_of_a_board_from_an_earlier_release_works(room, one, monkeypatch):
+    monkeypatch.setattr(
+        "winery.bot.modes.puzzle.second_chance.answer_button",
+        lambda game: Control.on(game, "second-chance-answer").button("Answer"),
+    )
+    await lose_a_game(one)
+    await wait_for_second_chances(room, hours=1)
+    assert (await one.press(await ask(one), "Answer")).enabled == ["Next puzzle", "Review"]

@@ -2,8 +2,13 @@ import pytest
 
 from tests.bot.test_review_steps import green
 from tests.players import ONE
+from winery.bot.display.controls import Control
+from winery.bot.modes.puzzle.board import next_or_skip
+from winery.bot.modes.puzzle.sprint import SoloSprintView
 from winery.engine.rules import WINERY
-from winery.play.modes.puzzle.sprint import next_in_solo_sprint, start_sprint
+from winery.play.game.seats import find_seat
+from winery.play.modes.puzzle.sprint import SprintState, next_in_solo_sprint, start_sprint
+from winery.play.runtime.services import Caller
 
 
 async def test_a_sprint_alone_lasts_three_minutes_and_keeps_only_a_best(room, one):
@@ -39,3 +44,13 @@ async def test_a_sprint_alone_ends_after_its_last_puzzle(one):
     assert "Sprint, puzzle 24" in board.text
     assert "in 6 taps" in board.text
     assert "You solved 1 puzzle\n" in (await one.play_par()).text
+
+
+async def test_the_skip_button_of_a_board_from_an_earlier_release_works(room, one, monkeypatch):
+    monkeypatch.setattr(
+        SoloSprintView,
+        "next_game",
+        lambda _, game: next_or_skip(Control.on(game, "next-in-solo-sprint")),
+    )
+    await one.press(await one.slash("puzzle", kind="sprint"), "Skip")
+    assert SprintState.of((await find_seat(room.services, Caller(one.id, ""))).game).index == 1

@@ -6,7 +6,7 @@ import pytest
 
 from tests.players import ONE, THREE, TWO, losing_game, running_race, start_coop, win_at_par
 from winery.data.game.games import ModeName, Status
-from winery.data.modes.daily import FORTRESS_DAILY
+from winery.data.modes.daily import FORTRESS_DAILY, player_results
 from winery.engine.errors import Refusal
 from winery.engine.lessons import LESSONS, Outcome, judge, solution
 from winery.engine.notation.board_text import write_board
@@ -106,7 +106,7 @@ async def test_every_lesson_takes_back_a_wrong_move_and_is_remembered_once_done(
             seat = await act(services, ONE, Tap(move))
         assert seat.game.status is Status.SOLVED
     assert taken_back > len(LESSONS)
-    assert (await read_stats(services, ONE, ONE.id)).played.total() == 0
+    assert (await read_stats(services, ONE, ONE.id)).by_game == {}
 
 
 async def solve(services, seat):
@@ -153,4 +153,6 @@ async def test_the_days_puzzle_is_shared_guarded_and_keeps_a_streak_without_poin
     assert (await solve(services, mine)).context.streak == 2
     assert (await open_daily_puzzle(services, ONE)).game.id == mine.game.id
     stats = await read_stats(services, ONE, ONE.id)
-    assert (stats.streak.current, [result.points for result in stats.results]) == (2, [100])
+    async with services.database.read() as connection:
+        results = await player_results(connection, ONE.id)
+    assert (stats.streak.current, [result.points for result in results]) == (2, [100])

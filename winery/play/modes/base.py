@@ -194,18 +194,6 @@ class Mode(Generic[Context]):
         """Save what must outlast a player's own rows, which are about to be deleted."""
 
 
-NOT_IN_A_PUZZLE = {
-    Ability.SHORTCUT: tr("There is no shortcut in a puzzle."),
-    Ability.GIVE_UP: tr("You cannot give up in a puzzle."),
-    Ability.HINT: tr("There is no hint in a puzzle."),
-    Ability.REVIEW: tr("There is no review in a puzzle."),
-    Ability.REPLAY: tr("There is no replay in a puzzle."),
-    Ability.COPY: tr("You cannot export the cards in a puzzle."),
-    Ability.SAME_DEAL: tr("You cannot play these cards again in a puzzle."),
-    Ability.CHALLENGE: tr("You cannot post a challenge in a puzzle."),
-}
-
-
 def progress_of(entrant: Entrant, game: Game) -> Entrant:
     """The entrant, with the figures of their game."""
     return replace(

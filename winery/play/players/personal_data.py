@@ -51,7 +51,8 @@ def _as_json(data: dict[str, list[dict[str, Any]]], secret_games: set[int]) -> b
     for row in (*data["reviews"], *data["second_chances"]):
         row["finding"] = None
     for row in (*data["games"], *data["mode_progress"]):
-        row["state"] = json.loads(row["state"])
+        state = json.loads(row["state"])  # A puzzle's has keys that would give its answer away.
+        row["state"] = {key: state[key] for key in state if key not in ("answer", "losing")}
     # Piece by piece, since one long call would keep the interpreter from the event loop.
     file = io.BytesIO()
     for piece in json.JSONEncoder(default=_plain, indent=1, ensure_ascii=False).iterencode(data):

@@ -13,10 +13,21 @@ from winery.engine.puzzles import Puzzle
 from winery.play.game.actions import Ability, Action
 from winery.play.game.changes import GameOver, Stale, act, seat_in_play
 from winery.play.game.fair_play import gate
-from winery.play.modes.base import NOT_IN_A_PUZZLE, Allowed, Context, Mode, Seat, Traits
+from winery.play.modes.base import Allowed, Context, Mode, Seat, Traits
 from winery.play.modes.state import GameState
 from winery.play.runtime.services import Caller, Services
 from winery.words import tr, tr_count
+
+_NOT_IN_A_PUZZLE = {
+    Ability.SHORTCUT: tr("There is no shortcut in a puzzle."),
+    Ability.GIVE_UP: tr("You cannot give up in a puzzle."),
+    Ability.HINT: tr("There is no hint in a puzzle."),
+    Ability.REVIEW: tr("There is no review in a puzzle."),
+    Ability.REPLAY: tr("There is no replay in a puzzle."),
+    Ability.COPY: tr("You cannot export the cards in a puzzle."),
+    Ability.SAME_DEAL: tr("You cannot play these cards again in a puzzle."),
+    Ability.CHALLENGE: tr("You cannot post a challenge in a puzzle."),
+}
 
 
 @dataclass(frozen=True)
@@ -74,7 +85,7 @@ class PuzzleRules(Mode[Context]):
     out_of_taps: str = tr("There are no taps left; undo, or try again.")
 
     def allowed(self, seat: Seat[Context]) -> Allowed:
-        rights = super().allowed(seat).refusing(NOT_IN_A_PUZZLE)
+        rights = super().allowed(seat).refusing(_NOT_IN_A_PUZZLE)
         return rights if taps_left(seat.game) else rights.without(self.out_of_taps, Ability.MOVE)
 
     def amend(self, seat: Seat[Context], action: Action, after: Game) -> Game:
