@@ -26,7 +26,7 @@ def green(shown):
 
 
 async def press_id(person, shown, control):
-    """A button that an earlier release drew."""
+    """Press a button whose id has been altered."""
     stored = person.room.env.backend.get_message(shown.handle.channel_id, shown.id)
     stored.components[-1]["components"][0]["custom_id"] = control.id
     return person._answer(await person.actor.click(shown.handle, custom_id=control.id))

@@ -4,6 +4,7 @@ Importing a module here runs its `@command`, `@control`, `@explains`, `@delivers
 """
 
 import winery.bot.game.message
+import winery.bot.game.more
 import winery.bot.game.moves
 import winery.bot.game.navigation
 import winery.bot.game.replay

@@ -225,11 +225,6 @@ class Control(NamedTuple):
     def back_button(self, style: ButtonStyle = ButtonStyle.secondary) -> Button:
         return self.button(tr_in("to the previous screen", "Back"), style)
 
-    def emoji_button(
-        self, emoji: discord.PartialEmoji, style: ButtonStyle, *, enabled: bool
-    ) -> Button:
-        return ui.Button(custom_id=self.id, emoji=emoji, style=style, disabled=not enabled)
-
     def menu(
         self, placeholder: str, options: Iterable[discord.SelectOption], *, several: bool = False
     ) -> Row:

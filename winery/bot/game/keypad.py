@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from math import ceil
 
-from discord import ButtonStyle
+from discord import ButtonStyle, ui
 
 from winery.bot.display.controls import (
     MOST_FACES_IN_A_ROW,
@@ -94,7 +94,8 @@ def _key(game: Game, place: Place, emoji: Emoji, may_move: bool, four_colour: bo
     else:
         control, style = Control.on(game, Act.NOTHING, place.code), ButtonStyle.secondary
     if emoji:
-        return control.emoji_button(emoji[Face(card, four_colour)], style, enabled=bool(moves))
+        face = emoji[Face(card, four_colour)]
+        return ui.Button(custom_id=control.id, emoji=face, style=style, disabled=not moves)
     return control.button(as_wide_as_any_card(card), style, enabled=bool(moves))
 
 
