@@ -4,6 +4,7 @@ import discord
 import pytest
 
 from tests.known import endgame, winning_line
+from winery.bot.display.controls import MOST_OPTIONS
 from winery.engine.deals import deal
 from winery.engine.notation.board_text import write_board
 from winery.engine.rules import WINERY
@@ -136,3 +137,14 @@ async def test_a_crash_is_logged_under_a_reference_that_the_player_sees(one, mon
     assert f"Error {apology.text.split('`')[1]}" in caplog.text
     assert "ZeroDivisionError" in caplog.text
     caplog.clear()
+
+
+@pytest.mark.slow
+async def test_back_from_a_finished_game_returns_to_its_page_of_my_games(room, one):
+    for number in range(1, MOST_OPTIONS + 2):
+        await one.press(await one.slash("new", deal=number), "More", "Give up", "Give up")
+        await room.wait(seconds=1)
+    second = await one.press(await one.slash("help"), "My games", "Next")
+    (oldest,) = second.all(3)[0]["options"]
+    back = await one.press(await one.choose(second, oldest["label"]), "Back")
+    assert back.components == second.components
