@@ -1,6 +1,7 @@
 """How a race's cards are stored and migrated, on either engine."""
 
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
 import sqlalchemy as sa
@@ -49,11 +50,11 @@ async def test_a_race_with_no_stored_deal_gets_its_racers_and_a_sprint_keeps_its
     assert puzzles[1] == puzzle_in(game)
 
 
-async def test_a_sprint_keeps_the_first_puzzles_that_are_found_for_it(services):
-    now, puzzles = services.now(), list(spare_puzzles(WINERY))
+async def test_a_sprint_keeps_the_first_puzzles_that_are_found_for_it(database_url):
+    now, puzzles = datetime(2026, 3, 2, tzinfo=UTC), list(spare_puzzles(WINERY))
     race = Race(1, "BCDFGH", WINERY.id, None, wakes_at=now, scheduled_at=now)
     sprint = replace(race, id=2, sprint=True)
-    async with services.database.write() as connection:
+    async with open_database(database_url) as database, database.write() as connection:
         for one in (race, sprint):
             await save_race(connection, one)
         assert {one.id for one in await scheduled_without_cards(connection)} == {1, 2}
