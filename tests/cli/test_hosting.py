@@ -29,7 +29,8 @@ def no_token_from_outside(monkeypatch):
 )
 def test_a_token_works_however_it_was_pasted(tmp_path, line, encoding):
     file = tmp_path / ".env"
-    file.write_bytes(f"{line.format(TOKEN)}\r\n\r\nOTHER=1\r\n".encode(encoding))
+    order = "\ufeff" if encoding == "utf-16-be" else ""  # As Notepad saves it.
+    file.write_bytes(f"{order}{line.format(TOKEN)}\r\n\r\nOTHER=1\r\n".encode(encoding))
     assert load_settings(file).discord_token.get_secret_value() == TOKEN
 
 
