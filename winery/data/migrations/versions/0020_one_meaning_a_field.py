@@ -118,7 +118,7 @@ def _store_where_games_came_from() -> None:
 
 
 def _move_answers_out_of_ratings() -> None:
-    columns = map(sa.column, ("mode", "rating", "state"))
+    columns = (sa.column(name, sa.Text) for name in ("mode", "rating", "state"))
     games = sa.table("games", sa.column("id", sa.BigInteger), *columns)
 
     def moved(row: sa.Row[Any]) -> dict[str, Any]:
@@ -162,8 +162,9 @@ def _store_the_deals_of_old_races() -> None:
         race_id: {"race_id": race_id, "deal": BOARD_TEXT.unpack(deal), "rating": rating}
         for race_id, deal, rating in op.get_bind().execute(raced)
     }
-    columns = sa.column("race_id", sa.BigInteger), sa.column("deal"), sa.column("rating")
-    op.bulk_insert(sa.table("race_cards", *columns), list(rows.values()))
+    cards = (sa.column(name, sa.Text) for name in ("deal", "rating"))
+    race_cards = sa.table("race_cards", sa.column("race_id", sa.BigInteger), *cards)
+    op.bulk_insert(race_cards, list(rows.values()))
 
 
 def _give_posts_a_kind_and_a_follow_up_flag() -> None:
