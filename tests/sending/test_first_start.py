@@ -13,7 +13,7 @@ from winery.data import tables
 from winery.data.modes.challenge import StoredChallenge, insert_challenge
 from winery.engine.notation.board_text import write_board
 from winery.engine.rules import FORTRESS, GAMES, WINERY
-from winery.play.game.dealing import choose_deal, restock
+from winery.play.game.dealing import Deals, choose_deal, restock
 from winery.play.modes.puzzle.sprint import next_in_solo_sprint, start_sprint
 from winery.play.runtime.services import Caller
 from winery.solver.client import ANYONE, SolverBusy
@@ -184,7 +184,7 @@ async def test_a_race_that_is_due_does_not_wait_for_a_restock(host, stalled, mon
 
     hold = host.services.solver.submit
     monkeypatch.setattr(host.services.solver, "submit", submit)
-    restock(host.services, GAMES["castles-end"], 1)
+    restock(host.services, Deals(GAMES["castles-end"], 1))
     await until(lambda: stalled.asked)
     await started_lobby(host)
     await host.settle(seconds=1)

@@ -1,21 +1,22 @@
-"""Winnable deals on demand, and ratings for deals that players bring."""
+"""Supplying winnable deals and puzzles without a wait, and rating the deals that players bring.
 
-from collections.abc import Mapping
+Cards come from a stock that is refilled in the background, or else from the spares that ship with
+the bot. Only when no spare will do does a player wait for the solver.
+"""
+
+from abc import ABC, abstractmethod
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
-from typing import Final, Literal
+from typing import Final, Generic, Literal, TypeVar
 
 from winery.data.game.dealing import add_stock, count_stock, take_stock
 from winery.data.game.games import Game, dealt_to_player, load_game, rate_game
 from winery.data.installation import NEVER, claim
 from winery.data.modes.challenge import posted_as_challenges
-from winery.data.records import (
-    LAST_MADE_LEVEL,
-    Deal,
-    Rating,
-)
+from winery.data.records import LAST_MADE_LEVEL, Deal, Rating
+from winery.data.storage.database import Connection
 from winery.engine.deals import LAST_DEAL, deal
 from winery.engine.errors import Refusal
 from winery.engine.notation.move_text import write_moves
@@ -29,38 +30,6 @@ from winery.solver.calibration import calibration
 from winery.solver.client import SolverBusy
 from winery.words import one_of, tr
 
-_UNTIL_STORED = timedelta(minutes=1)
-"""A spare is held for its player this long, since their game with it is stored a little later."""
-
-
-async def choose_spare(
-    services: Services, spares: Mapping[str, Position], player: int | None
-) -> str | None:
-    """The key of a spare that nobody has had, or else of one that only other players have had.
-
-    Cards that have been posted as a challenge are left out, so that nobody gets a practice run.
-    """
-    now = services.now()
-    async with services.database.write() as connection:
-        barred = await posted_as_challenges(connection, spares.values())
-        if player:
-            barred |= await dealt_to_player(connection, player, spares.values())
-        shuffled = services.random.sample(sorted(spares), len(spares))
-        keys = [key for key in shuffled if spares[key] not in barred]
-
-        async def hold(key: str) -> bool:
-            return await claim(connection, sign(key, player), now, now + _UNTIL_STORED)
-
-        for key in keys:
-            if await claim(connection, f"spare {key}", now, NEVER):
-                await hold(key)
-                return key
-        for key in keys if player else ():
-            if await hold(key):
-                return key
-    return None
-
-
 ANY: Final = "any"
 AskedLevel = int | Literal["any"] | None
 """A level, `ANY` for an unchecked shuffle that may be impossible, or None for the default."""
@@ -70,6 +39,134 @@ STOCK = 6
 """Deals kept ready for each game and level."""
 GENTLE_STOCK = 20
 """Level 1 has a larger stock, since newcomers arrive together."""
+_UNTIL_STORED = timedelta(minutes=1)
+"""A spare is held for its player this long, since their game with it is stored a little later."""
+
+Cards = TypeVar("Cards")
+
+
+class Supply(ABC, Generic[Cards]):
+    """Where one kind of cards is found. A subclass is hashable, as it keys a background job."""
+
+    @abstractmethod
+    async def is_full(self, connection: Connection) -> bool: ...
+
+    @abstractmethod
+    async def add(self, connection: Connection, stock_id: int, found: Cards) -> None: ...
+
+    @abstractmethod
+    async def take(self, connection: Connection) -> Cards | None: ...
+
+    @abstractmethod
+    def spares(self) -> dict[str, tuple[Position, Cards]]:
+        """Return each spare with its position, by the key that is stored once it is used."""
+
+    @abstractmethod
+    async def search(self, services: Services, seed: str, player: int | None) -> Cards:
+        """Ask the solver, and charge its time to `player`."""
+
+
+async def supply_cards(
+    services: Services, supply: Supply[Cards], player: int | None, *, spares: bool = True
+) -> Cards:
+    """Return cards that the player has not had. A contest takes no spares, which are published."""
+    return (
+        await take_from_stock(services, supply)
+        or (await _choose_spare(services, supply, player) if spares else None)
+        or await supply.search(services, str(services.random.random()), player)
+    )
+
+
+async def take_from_stock(services: Services, supply: Supply[Cards]) -> Cards | None:
+    async with services.database.write() as connection:
+        stocked = await supply.take(connection)
+    restock(services, supply)
+    return stocked
+
+
+def restock(services: Services, supply: Supply[Cards]) -> None:
+    """Fill the stock in the background, one at a time so that other work can come between."""
+
+    async def add_one() -> None:
+        async with services.database.read() as connection:
+            if await supply.is_full(connection):
+                return
+        found = await supply.search(services, str(services.random.random()), None)
+        async with services.database.write() as connection:
+            await supply.add(connection, services.new_id(), found)
+        restock(services, supply)
+
+    services.background.add(supply, add_one)
+
+
+async def _choose_spare(
+    services: Services, supply: Supply[Cards], player: int | None
+) -> Cards | None:
+    """Return a spare that nobody has had, or else one that only other players have had.
+
+    Cards that have been posted as a challenge are left out, so that nobody gets a practice run.
+    """
+    now, spares = services.now(), supply.spares()
+    positions = [position for position, _ in spares.values()]
+    async with services.database.write() as connection:
+        barred = await posted_as_challenges(connection, positions)
+        if player:
+            barred |= await dealt_to_player(connection, player, positions)
+        shuffled = services.random.sample(sorted(spares), len(spares))
+        usable = {key: spares[key][1] for key in shuffled if spares[key][0] not in barred}
+
+        async def hold(key: str) -> bool:
+            return await claim(connection, sign(key, player), now, now + _UNTIL_STORED)
+
+        for key, cards in usable.items():
+            if await claim(connection, f"spare {key}", now, NEVER):
+                await hold(key)
+                return cards
+        for key, cards in usable.items():
+            if player and await hold(key):
+                return cards
+    return None
+
+
+@dataclass(frozen=True)
+class Deals(Supply[Deal]):
+    """The winnable deals of one game at one level."""
+
+    rules: Rules
+    level: int
+
+    async def is_full(self, connection: Connection) -> bool:
+        wanted = GENTLE_STOCK if self.level == 1 else STOCK
+        return await count_stock(connection, self.rules, self.level) >= wanted
+
+    async def add(self, connection: Connection, stock_id: int, found: Deal) -> None:
+        await add_stock(connection, stock_id, found)
+
+    async def take(self, connection: Connection) -> Deal | None:
+        return await take_stock(connection, self.rules, self.level)
+
+    def spares(self) -> dict[str, tuple[Position, Deal]]:
+        shipped, difficulty = calibration(self.rules), SOLVER_DIFFICULTY.get(self.level)
+        if difficulty:
+            deals = [
+                self._numbered(n, s) for n, s in shipped.spare_deals if s.difficulty == difficulty
+            ]
+        else:
+            deals = [made_deal(self.level, *spare) for spare in shipped.made_deals[self.level]]
+        return {f"{self.rules.id} {one.cards.piles[:2]}": (one.cards, one) for one in deals}
+
+    async def search(self, services: Services, seed: str, player: int | None) -> Deal:
+        solver, level = services.solver, self.level
+        if difficulty := SOLVER_DIFFICULTY.get(level):
+            return self._numbered(*await solver.find_deal(self.rules, difficulty, seed, player))
+        return made_deal(level, *await solver.make_deal(self.rules, level, seed, player))
+
+    def _numbered(self, number: int, solution: Solution) -> Deal:
+        return Deal(deal(self.rules, number), number, rating_of(solution))
+
+
+def made_deal(level: int, cards: Position, solution: Solution) -> Deal:
+    return Deal(cards, None, replace(rating_of(solution), level=level))
 
 
 def rating_of(solution: Solution) -> Rating:
@@ -77,116 +174,43 @@ def rating_of(solution: Solution) -> Rating:
     return Rating(solution.verdict, write_moves(solution.line), solution.proved_shortest, level)
 
 
-def made_deal(level: int, cards: Position, solution: Solution) -> Deal:
-    return Deal(cards, None, replace(rating_of(solution), level=level))
-
-
 def levels_of(rules: Rules) -> list[int]:
-    """The levels that this game has, in rising order."""
+    """Return the levels that this game has, in rising order."""
     return [*sorted(calibration(rules).made_deals), *SOLVER_DIFFICULTY]
 
 
-async def choose_deal(
-    services: Services,
-    rules: Rules,
-    number: int | None = None,
-    level: AskedLevel = None,
-    player: int | None = None,
-) -> Deal:
-    """With no level named, the deal is of level 7 or 8. No player gets one twice.
-
-    It comes from the stock, or else from the spare deals that ship with the bot. Only when no
-    spare will do does it wait for the solver, whose time is charged to `player`.
-    """
-    if number is not None and level not in (None, ANY):
-        raise Refusal(
-            tr("A deal number fixes the cards, so give a deal or a difficulty, not both.")
-        )
-    if number is not None or level == ANY:
-        number = services.random.randint(1, LAST_DEAL) if number is None else number
-        return Deal(deal(rules, number), number)
-    level = choose_level(services, rules, level)
-    if stocked := await take_from_stock(services, rules, level):
-        return stocked
-    spares = {_spare_key(spare): spare for spare in _spares(rules, level)}
-    key = await choose_spare(services, {key: one.cards for key, one in spares.items()}, player)
-    return spares[key] if key else await _search_for_deal(services, rules, level, player)
-
-
-async def unseen_deal(
-    services: Services, rules: Rules, level: int | None, player: int | None
-) -> Deal:
-    """A deal for a contest. It is never a spare deal, as their solutions are published."""
-    level = choose_level(services, rules, level)
-    return await take_from_stock(services, rules, level) or await _search_for_deal(
-        services, rules, level, player
-    )
-
-
-def choose_level(services: Services, rules: Rules, level: int | None) -> int:
-    """Return the level asked for, or else 7 or 8. Refuses a level that the game lacks."""
+def deals_at(services: Services, rules: Rules, level: int | None) -> Deals:
+    """Return the supply of this level, or by default of 7 or 8. Refuses a level the game lacks."""
     if level is None:
-        return services.random.choice((7, 8))
+        level = services.random.choice((7, 8))
     if level not in levels_of(rules):
-        choices = one_of(levels_of(rules))
         raise Refusal(
             tr(
                 "{game} has no level {level}; choose {choices}.",
                 game=rules.name,
                 level=level,
-                choices=choices,
+                choices=one_of(levels_of(rules)),
             )
         )
-    return level
+    return Deals(rules, level)
 
 
-def restock(services: Services, rules: Rules, level: int) -> None:
-    job = partial(_stock_one, services, rules, level)
-    services.background.add(("stock", rules.id, level), job)
-
-
-def _spares(rules: Rules, level: int) -> list[Deal]:
-    if level <= LAST_MADE_LEVEL:
-        return [made_deal(level, *spare) for spare in calibration(rules).made_deals[level]]
-    spares = calibration(rules).spare_deals
-    return [
-        Deal(deal(rules, n), n, rating_of(s))
-        for n, s in spares
-        if s.difficulty == SOLVER_DIFFICULTY[level]
-    ]
-
-
-def _spare_key(spare: Deal) -> str:
-    return f"{spare.cards.rules.id} {spare.cards.piles[:2]}"
-
-
-async def _search_for_deal(
-    services: Services, rules: Rules, level: int, player: int | None
+async def choose_deal(
+    services: Services,
+    rules: Rules,
+    number: int | None,
+    level: AskedLevel,
+    player: int | None = None,
 ) -> Deal:
-    seed = str(services.random.random())
-    if level <= LAST_MADE_LEVEL:
-        return made_deal(level, *await services.solver.make_deal(rules, level, seed, player))
-    number, solution = await services.solver.find_deal(
-        rules, SOLVER_DIFFICULTY[level], seed, player
-    )
-    return Deal(deal(rules, number), number, rating_of(solution))
-
-
-async def take_from_stock(services: Services, rules: Rules, level: int) -> Deal | None:
-    async with services.database.write() as connection:
-        stocked = await take_stock(connection, rules, level)
-    restock(services, rules, level)
-    return stocked
-
-
-async def _stock_one(services: Services, rules: Rules, level: int) -> None:
-    async with services.database.read() as connection:
-        if await count_stock(connection, rules, level) >= (GENTLE_STOCK if level == 1 else STOCK):
-            return
-    found = await _search_for_deal(services, rules, level, None)
-    async with services.database.write() as connection:
-        await add_stock(connection, services.new_id(), found)
-    restock(services, rules, level)
+    """Return the deal that a player asked for, by its number or by its level."""
+    if number is None and level != ANY:
+        return await supply_cards(services, deals_at(services, rules, level), player)
+    if level not in (None, ANY):
+        raise Refusal(
+            tr("A deal number fixes the cards, so give a deal or a difficulty, not both.")
+        )
+    number = services.random.randint(1, LAST_DEAL) if number is None else number
+    return Deal(deal(rules, number), number)
 
 
 def rate_later(services: Services, game: Game) -> None:
@@ -203,7 +227,7 @@ async def _rate_in_background(services: Services, game: Game) -> None:
 
 
 async def rate(services: Services, game: Game, player: int | None = None) -> Rating:
-    """The game's rating, worked out and stored if it has none yet."""
+    """Return the game's rating, which is worked out and stored if it has none yet."""
     async with services.database.read() as connection:
         stored = await load_game(connection, game.id)
     if stored and stored.rating:

@@ -88,10 +88,8 @@ async def new_game(
     notice = ""
     if number is None and level is None:
         async with services.database.read() as connection:
-            own = await levels.current_level(connection, caller.id, rules)
-            due = await levels.level_for_next_deal(connection, caller.id, rules)
-        level = due.level
-        if due.level < own.level:
+            level, is_lower = await levels.next_level(connection, caller.id, rules)
+        if is_lower:
             notice = tr("Here is an easier deal. Your last game is saved.")
     deal = await choose_deal(services, rules, number, level, caller.id)
     if number is None and await levels.settle_privacy(services, caller.id, private):

@@ -78,8 +78,11 @@ async def own_game_summaries(
 async def current_level(connection: Connection, player_id: int, rules: Rules) -> PlayerLevel:
     if stored := await load_level(connection, player_id, rules.id):
         return PlayerLevel(stored.level, stored.wins)
-    played = await own_game_summaries(connection, player_id, _RECENT_GAMES)
-    return PlayerLevel(level_from_record(played, rules))
+    return PlayerLevel(await _first_level(connection, player_id, rules))
+
+
+async def _first_level(connection: Connection, player_id: int, rules: Rules) -> int:
+    return level_from_record(await own_game_summaries(connection, player_id, _RECENT_GAMES), rules)
 
 
 async def own_level(services: Services, caller: Caller, rules: Rules) -> int:
@@ -92,23 +95,30 @@ async def level_after(connection: Connection, game: Game) -> LevelAfter | None:
     return LevelAfter(stored.level, stored.game_id == game.id) if stored else None
 
 
-async def level_for_next_deal(connection: Connection, player_id: int, rules: Rules) -> PlayerLevel:
-    """Dealing again counts the last game as lost, if it is being left stuck or after a real try."""
-    current = await current_level(connection, player_id, rules)
-    stored = await load_level(connection, player_id, rules.id)
-    last = await load_game(connection, stored.game_id) if stored else None
+async def next_level(connection: Connection, player_id: int, rules: Rules) -> tuple[int, bool]:
+    """Return the level of the player's next deal, and whether leaving their last one lowers it."""
+    if not (stored := await load_level(connection, player_id, rules.id)):
+        return await _first_level(connection, player_id, rules), False
+    due = await _after_leaving(connection, stored, rules)
+    return due.level, due.level < stored.level
+
+
+async def _after_leaving(connection: Connection, stored: StoredLevel, rules: Rules) -> PlayerLevel:
+    """Count the last game as lost, if it is being left stuck or after a real try."""
+    own, last = PlayerLevel(stored.level, stored.wins), await load_game(connection, stored.game_id)
     if last is None or last.is_over:
-        return current
+        return own
     presses = max(last.revision, len(last.history.turns))
     is_lost = presses >= _PRESSES_IN_A_REAL_TRY or is_dead_end(last.position)
-    return current.after_loss(levels_of(rules)) if is_lost else current
+    return own.after_loss(levels_of(rules)) if is_lost else own
 
 
 async def record_deal(connection: Connection, game: Game) -> None:
-    """The level follows the deal, which the player may have chosen."""
+    """Move the player to a new game's level, which they may have chosen."""
     assert game.level
-    due = await level_for_next_deal(connection, game.owner_id, game.rules)
-    wins = due.wins if due.level == game.level else 0
+    wins, stored = 0, await load_level(connection, game.owner_id, game.rules.id)
+    if stored and stored.wins and stored.level == game.level:
+        wins = (await _after_leaving(connection, stored, game.rules)).wins
     level = StoredLevel(game.owner_id, game.rules.id, game.level, wins, game.id)
     await save_level(connection, level)
 

@@ -10,9 +10,9 @@ from winery.data.storage.database import NotSaved, open_database
 from winery.engine.deals import deal
 from winery.engine.puzzles import TAPS_BY_GRADE
 from winery.engine.rules import WINERY
-from winery.play.game.dealing import levels_of, restock
+from winery.play.game.dealing import Deals, levels_of, restock
 from winery.play.modes.daily.deals import DAILY_GAMES, warn_if_seed_changed
-from winery.play.modes.puzzle.supply import restock_puzzles
+from winery.play.modes.puzzle.supply import Puzzles
 from winery.play.runtime.services import Services, running
 from winery.solver.client import Solver
 
@@ -102,8 +102,8 @@ async def open_services(database_url: str, daily_seed: str = "") -> AsyncIterato
             await warn_if_seed_changed(services)
             for rules in DAILY_GAMES:
                 for level in levels_of(rules):
-                    restock(services, rules, level)
+                    restock(services, Deals(rules, level))
             for taps in TAPS_BY_GRADE["easy"]:
-                restock_puzzles(services, WINERY, taps)
+                restock(services, Puzzles(WINERY, taps))
             async with running(services.background.run()):
                 yield services

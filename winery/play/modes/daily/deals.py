@@ -1,6 +1,7 @@
 """Each day's cards, and the seed that chooses them."""
 
 import logging
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import date, datetime
 from functools import partial
@@ -18,7 +19,7 @@ from winery.data.records import Deal
 from winery.data.storage.database import Connection, NotSaved
 from winery.engine.deals import deal
 from winery.play.calendar.days import DAY, day_of, open_days
-from winery.play.game.dealing import SOLVER_DIFFICULTY, made_deal, rating_of
+from winery.play.game.dealing import SOLVER_DIFFICULTY, Cards, Deals, rating_of
 from winery.play.players.fingerprints import seed_for, sign
 from winery.play.runtime.services import Services
 from winery.solver.client import ANYONE
@@ -31,34 +32,43 @@ GENTLE_WEEK = (1, 1, 1, 1, 1, 2, 2)
 """The gentle daily's level on each."""
 
 
+async def made_once(
+    services: Services,
+    load: Callable[[Connection], Awaitable[Cards | None]],
+    make: Callable[[], Awaitable[Cards]],
+    save_once: Callable[[Connection, Cards], Awaitable[None]],
+) -> Cards:
+    """Return a day's cards. They are made when first needed and then stored, so never change."""
+    while True:
+        async with services.database.read() as connection:
+            if stored := await load(connection):
+                return stored
+        made = await make()
+        async with services.database.write() as connection:
+            await save_once(connection, made)
+
+
 async def daily_deal(
     services: Services, daily: Daily, day: date, player: int | None = None
 ) -> Deal:
-    """A day's deal. It is made when first needed and then stored, so it never changes."""
-    async with services.database.read() as connection:
-        if stored := await load_daily(connection, daily, day):
-            return stored
-    found = await choose_daily(services, daily, day, player)
-    async with services.database.write() as connection:
-        await save_daily_once(connection, daily, day, found)
-    return await daily_deal(services, daily, day)
+    async def make() -> Deal:
+        rules, seed = daily.rules, await seed_for(services, "deal", daily.id, day)
+        if daily == GENTLE_DAILY:
+            return await Deals(rules, GENTLE_WEEK[day.weekday()]).search(services, seed, player)
+        difficulty = SOLVER_DIFFICULTY[WEEK[day.weekday()]]
+        number, solution = await services.solver.find_daily(rules, difficulty, seed, player)
+        return Deal(deal(rules, number), None, rating_of(solution))
 
-
-async def choose_daily(
-    services: Services, daily: Daily, day: date, player: int | None = None
-) -> Deal:
-    """The deal that the seed gives for a day."""
-    rules, seed = daily.rules, await seed_for(services, "deal", daily.id, day)
-    if daily == GENTLE_DAILY:
-        level = GENTLE_WEEK[day.weekday()]
-        return made_deal(level, *await services.solver.make_deal(rules, level, seed, player))
-    difficulty = SOLVER_DIFFICULTY[WEEK[day.weekday()]]
-    number, solution = await services.solver.find_daily(rules, difficulty, seed, player)
-    return Deal(deal(rules, number), None, rating_of(solution))
+    return await made_once(
+        services,
+        lambda connection: load_daily(connection, daily, day),
+        make,
+        lambda connection, made: save_daily_once(connection, daily, day, made),
+    )
 
 
 def days_to_prepare(now: datetime) -> list[date]:
-    """The least urgent first, since each is put at the front of the queue in turn."""
+    """Return the days that need cards, the least urgent first, as each will jump the queue."""
     today = day_of(now)
     return [open_days(now)[-1] + DAY, *sorted(open_days(now), key=lambda day: -abs(day - today))]
 

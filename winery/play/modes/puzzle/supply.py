@@ -1,5 +1,6 @@
 """Where puzzles come from: the stock, and each day's."""
 
+from dataclasses import dataclass
 from datetime import date
 from functools import partial
 
@@ -10,10 +11,12 @@ from winery.data.modes.puzzle import (
     save_daily_puzzle_once,
     take_puzzle,
 )
+from winery.data.storage.database import Connection
+from winery.engine.position import Position
 from winery.engine.puzzles import TAPS_BY_GRADE, Puzzle, require_puzzles
 from winery.engine.rules import WINERY, Rules
-from winery.play.game.dealing import choose_spare
-from winery.play.modes.daily.deals import days_to_prepare
+from winery.play.game.dealing import Supply, restock, supply_cards
+from winery.play.modes.daily.deals import days_to_prepare, made_once
 from winery.play.players.fingerprints import seed_for
 from winery.play.runtime.services import Services
 from winery.solver.calibration import spare_puzzles
@@ -25,36 +28,49 @@ WEEK = (3, 4, 4, 5, 5, 6, 6)
 STOCK = 4
 
 
+@dataclass(frozen=True)
+class Puzzles(Supply[Puzzle]):
+    """The puzzles of one game that take this many taps."""
+
+    rules: Rules
+    taps: int
+
+    async def is_full(self, connection: Connection) -> bool:
+        return await count_puzzles(connection, self.rules, self.taps) >= STOCK
+
+    async def add(self, connection: Connection, stock_id: int, found: Puzzle) -> None:
+        await add_puzzle(connection, stock_id, self.taps, found)
+
+    async def take(self, connection: Connection) -> Puzzle | None:
+        return await take_puzzle(connection, self.rules, self.taps)
+
+    def spares(self) -> dict[str, tuple[Position, Puzzle]]:
+        spares = (one for one in spare_puzzles(self.rules) if one.taps == self.taps)
+        return {f"puzzle {self.rules.id} {one.line}": (one.position, one) for one in spares}
+
+    async def search(self, services: Services, seed: str, player: int | None) -> Puzzle:
+        return await services.solver.find_puzzle(self.rules, self.taps, seed, player)
+
+
 async def choose_puzzle(services: Services, rules: Rules, taps: int, player: int | None) -> Puzzle:
-    """No player gets one twice. It waits only if the stock is empty and no spare will do."""
+    """Return a puzzle that the player has not had, and stock the next length, which may follow."""
     require_puzzles(rules)
-    async with services.database.write() as connection:
-        stocked = await take_puzzle(connection, rules, taps)
-    for length in (taps, min(taps + 1, MOST_TAPS)):
-        restock_puzzles(services, rules, length)
-    if stocked:
-        return stocked
-    spares = {
-        f"puzzle {rules.id} {one.line}": one for one in spare_puzzles(rules) if one.taps == taps
-    }
-    if key := await choose_spare(services, {k: one.position for k, one in spares.items()}, player):
-        return spares[key]
-    return await services.solver.find_puzzle(rules, taps, str(services.random.random()), player)
-
-
-def restock_puzzles(services: Services, rules: Rules, taps: int) -> None:
-    services.background.add(("puzzles", rules.id, taps), partial(_stock_one, services, rules, taps))
+    puzzle = await supply_cards(services, Puzzles(rules, taps), player)
+    restock(services, Puzzles(rules, min(taps + 1, MOST_TAPS)))
+    return puzzle
 
 
 async def daily_puzzle(services: Services, day: date, player: int | None = None) -> Puzzle:
-    async with services.database.read() as connection:
-        if stored := await load_daily_puzzle(connection, day):
-            return stored
-    seed = await seed_for(services, "puzzle", day)
-    puzzle = await services.solver.find_puzzle(WINERY, WEEK[day.weekday()], seed, player)
-    async with services.database.write() as connection:
-        await save_daily_puzzle_once(connection, day, puzzle)
-    return await daily_puzzle(services, day)
+    async def make() -> Puzzle:
+        seed = await seed_for(services, "puzzle", day)
+        return await services.solver.find_puzzle(WINERY, WEEK[day.weekday()], seed, player)
+
+    return await made_once(
+        services,
+        lambda connection: load_daily_puzzle(connection, day),
+        make,
+        lambda connection, made: save_daily_puzzle_once(connection, day, made),
+    )
 
 
 async def prepare_daily_puzzles(services: Services) -> None:
@@ -62,13 +78,3 @@ async def prepare_daily_puzzles(services: Services) -> None:
         services.background.add(
             ("puzzle", day), partial(daily_puzzle, services, day, ANYONE), first=True
         )
-
-
-async def _stock_one(services: Services, rules: Rules, taps: int) -> None:
-    async with services.database.read() as connection:
-        if await count_puzzles(connection, rules, taps) >= STOCK:
-            return
-    puzzle = await services.solver.find_puzzle(rules, taps, str(services.random.random()))
-    async with services.database.write() as connection:
-        await add_puzzle(connection, services.new_id(), taps, puzzle)
-    restock_puzzles(services, rules, taps)

@@ -17,7 +17,7 @@ from winery.engine.errors import Refusal
 from winery.engine.position import Position
 from winery.engine.puzzles import Puzzle
 from winery.engine.rules import GAMES
-from winery.play.game.dealing import choose_level, take_from_stock, unseen_deal
+from winery.play.game.dealing import deals_at, supply_cards, take_from_stock
 from winery.play.modes.puzzle.sprint import SPRINT_TAPS
 from winery.play.runtime.services import Services, for_each
 from winery.solver.client import ANYONE
@@ -46,7 +46,8 @@ async def _find_cards(services: Services, race: Race, player: int | None) -> Non
         ]
         await _keep(services, race, puzzles)
     else:
-        await _keep(services, race, await unseen_deal(services, rules, race.level, player))
+        deals = deals_at(services, rules, race.level)
+        await _keep(services, race, await supply_cards(services, deals, player, spares=False))
 
 
 async def look_for_cards(services: Services, race: Race, player: int) -> None:
@@ -63,9 +64,8 @@ async def prepare_scheduled_races(services: Services) -> None:
     """Find cards for scheduled races, such as a series' next round, trying the stock first."""
 
     async def prepare(race: Race) -> None:
-        rules = GAMES[race.rules]
-        level = choose_level(services, rules, race.level)
-        if not race.sprint and (deal := await take_from_stock(services, rules, level)):
+        deals = deals_at(services, GAMES[race.rules], race.level)
+        if not race.sprint and (deal := await take_from_stock(services, deals)):
             await _keep(services, race, deal)
         else:
             job = partial(_find_cards, services, race, ANYONE)

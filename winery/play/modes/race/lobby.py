@@ -16,7 +16,7 @@ from winery.engine.puzzles import require_puzzles
 from winery.engine.rules import GAMES, Rules
 from winery.engine.text import normalise, quoted
 from winery.play.calendar.typed_times import read_start
-from winery.play.game.dealing import ANY, AskedLevel, choose_level
+from winery.play.game.dealing import ANY, AskedLevel, deals_at
 from winery.play.modes.race.cards import cards_of, look_for_cards
 from winery.play.modes.race.progress import (
     RaceState,
@@ -46,7 +46,7 @@ async def open_lobby(
 ) -> RaceState:
     if level == ANY:
         raise Refusal(tr("A race needs a winnable deal, so choose a difficulty other than any."))
-    choose_level(services, rules, level)
+    deals_at(services, rules, level)
     scheduled_at = await _start_time(services, caller, when)
     race = Race(services.new_id(), new_code(services), rules.id, level, scheduled_at=scheduled_at)
     race = replace(race, server_id=caller.server_id, channel_id=caller.channel_id)
