@@ -45,6 +45,7 @@ class WhichStart(Refusal):
 
 
 def read_start(text: str, now: datetime, zone: tzinfo) -> datetime:
+    """Return the moment that `find_start` reads."""
     return find_start(text, now, zone).moment
 
 

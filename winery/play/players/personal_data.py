@@ -25,7 +25,7 @@ from winery.play.server.champions import SetRole
 
 
 async def download(services: Services, caller: Caller) -> tuple[bytes, dict[str, int]]:
-    """Everything kept about the caller as JSON, and how many rows there are of each kind.
+    """Return everything kept about the caller as JSON, and how many rows there are of each kind.
 
     The solver's lines are left out: they are not about the player, and any game's cards may
     become a challenge. An unfinished game's deal leaves out the cards that were dealt unseen.
@@ -67,7 +67,7 @@ def _plain(value: object) -> object:
 
 
 async def erase(services: Services, caller: Caller) -> None:
-    """All that stays is fingerprints, which name nobody, and a request to take back any role.
+    """Erase all that is kept about the caller, but for fingerprints and a role's taking back.
 
     It writes alone, so no other transaction can store an id that it read before the erasure.
     """
