@@ -29,7 +29,7 @@ from winery.play.modes.daily.standings import BOTH, PAGE, read_page, record
 from winery.play.posts import TODAY as DAY_POST
 from winery.play.runtime.services import Caller, Services
 from winery.play.server.day_post import current_day_post
-from winery.play.server.divisions import division_table, draw_apart, week_of
+from winery.play.server.divisions import division_table, draw_if_due, week_of
 from winery.solver.client import Solver
 
 TODAY = date(2026, 3, 18)
@@ -126,15 +126,15 @@ async def measure(players: int, solver: Solver) -> dict[str, float]:
                 assert division
                 assert len(division.entries) == DIVISION
                 with timed("drawing divisions"):
-                    await draw_apart(services, week_of(OLD_SERVER, TODAY - 7 * n * DAY))
+                    await draw_if_due(services, week_of(OLD_SERVER, TODAY - 7 * n * DAY))
                 for name, player in (("a result", players - n), ("a regular's result", n)):
                     with timed(name):
                         async with database.write() as connection:
                             await record(connection, some_result(random, player, "winery", TODAY))
                 with timed("the day's post"):
-                    recap = await current_day_post(services, POST)
-                assert recap
-                assert recap.streak == len(YEAR)
+                    day_post = await current_day_post(services, POST)
+                assert day_post
+                assert day_post.streak == len(YEAR)
     medians = {name: statistics.median(taken) for name, taken in times.items()}
     return {"slowest page": max(times["median page"]), **medians}
 

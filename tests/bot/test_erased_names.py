@@ -11,9 +11,9 @@ from winery.play.modes.challenge import take_challenge
 from winery.play.outbox import Priority
 from winery.play.players.membership import record_visit
 from winery.play.players.personal_data import erase
-from winery.play.posts import EditPost, SeenMessage
+from winery.play.posts import EditPost, SeenMessage, record_shown
 from winery.play.runtime.services import Caller
-from winery.play.server.champions import AnnounceChampions, record_announced, result_to_announce
+from winery.play.server.champions import AnnounceChampions, prepare_announcement
 
 pytestmark = pytest.mark.both_databases
 
@@ -92,9 +92,10 @@ async def test_an_announcement_that_was_on_its_way_is_edited_too(room, one):
     await score(one, MONDAY, 90)
     await room.wait(days=7, hours=6)
     send = AnnounceChampions(room.guild.id, "week", str(MONDAY))
-    result = await result_to_announce(room.services, send)
+    post = (await prepare_announcement(room.services, send)).post
     await erase(room.services, caller(one))
-    await record_announced(room.services, result, SeenMessage(5, 6), retried=False)
+    await room.tick()  # The edit that erasing asks for finds no message yet.
+    await record_shown(room.services, post.id, post.revision, SeenMessage(5, 6), is_new=True)
     await room.wait(seconds=2)
     assert [one.kind for one in await outbox.due(room.services, 99)] == [EditPost.kind]
 

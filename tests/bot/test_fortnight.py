@@ -35,7 +35,7 @@ ZONES = ("America/Los_Angeles", "Europe/London", "Asia/Kolkata", "Pacific/Auckla
 HABITS = (time(0, 1), time(9), time(22, 50))
 """When each sits down. The last finishes a second game after midnight."""
 GAMES = (WINERY, FORTRESS)
-CROWNINGS = {
+ANNOUNCEMENTS = {
     datetime(2026, 3, 1, 18, tzinfo=UTC): ("month", "February 2026", DAYS[:6]),
     datetime(2026, 3, 2, 18, tzinfo=UTC): ("week", "Week of 23 February", DAYS[:7]),
     datetime(2026, 3, 9, 18, tzinfo=UTC): ("week", "Week of 2 March", DAYS[7:14]),
@@ -173,7 +173,7 @@ def expected_streak(player, today, done):
     return run, saved
 
 
-def expected_crowning(period, title, days, plays):
+def expected_announcement(period, title, days, plays):
     """Each of these spans lies within one week."""
     totals = {}
     for name in {play.name for play in plays}:
@@ -229,7 +229,10 @@ async def test_every_post_streak_and_champion_of_a_fortnight(room):
         done.append(play)
         today = play.ends.astimezone(ZoneInfo(ZONES[play.player % 4])).date()
         streak = expected_streak(play.player, today, done)
-        assert (shown.points, shown.streak, shown.has_saved_day) == (play.points, *streak), play
+        assert (shown.points, shown.streak.current, shown.streak.has_saved_day) == (
+            play.points,
+            *streak,
+        ), play
         streaks.add(streak[0])
 
     async def the_one_new_message():
@@ -249,8 +252,8 @@ async def test_every_post_streak_and_champion_of_a_fortnight(room):
         await room.tick(seconds=10)
         assert lines_of((await room.recaps())[-1]) == expected_post(day, done)
 
-    async def crowning(*which):
-        assert await the_one_new_message() == expected_crowning(*which, plays)
+    async def announcement(*which):
+        assert await the_one_new_message() == expected_announcement(*which, plays)
 
     turn_on = partial(set_up, room.services, room.guild.id, channel_id=room.channel.id)
     events = [
@@ -259,11 +262,11 @@ async def test_every_post_streak_and_champion_of_a_fortnight(room):
         *((play.ends, partial(finish, play)) for play in plays),
         *((post_time(day), partial(post, day)) for day in DAYS),
         *((post_time(day + DAY) - timedelta(minutes=1), partial(edited, day)) for day in DAYS),
-        *((moment, partial(crowning, *which)) for moment, which in CROWNINGS.items()),
+        *((moment, partial(announcement, *which)) for moment, which in ANNOUNCEMENTS.items()),
     ]
     for room.clock.time, event in sorted(events, key=lambda one: one[0]):
         await event()
 
     assert max(streaks) == 14, "a saved day should have bridged the day that nobody won"
     assert len({play.points for play in plays if play.won}) > 5
-    assert len(room.channel.history()) == len(DAYS) + len(CROWNINGS)
+    assert len(room.channel.history()) == len(DAYS) + len(ANNOUNCEMENTS)

@@ -29,7 +29,7 @@ from winery.engine.notation.move_text import write_moves
 from winery.engine.rules import WINERY
 from winery.play.game.actions import GiveUp, Line
 from winery.play.game.changes import act
-from winery.play.modes.daily.attempts import open_daily, usual_daily
+from winery.play.modes.daily.attempts import open_daily, player_day
 from winery.play.players.membership import record_visit
 from winery.play.players.settings import set_preference, set_zone
 from winery.play.runtime.services import Caller
@@ -124,7 +124,7 @@ class Month:
             await set_zone(services, caller, ZONES[player % 4])
             await set_preference(services, caller, "autoplay", False)
             await record_visit(services, caller)
-        daily = await usual_daily(services, caller, day)
+        daily = (await player_day(services, caller)).usual_daily()
         has_won = any(one.player == player and one.won and one.is_main for one in self.played)
         assert daily == (WINERY_DAILY if has_won else GENTLE_DAILY)
         won, is_strong = await self.play(caller, daily, day), KINDS[player - 1][0] in STRONG

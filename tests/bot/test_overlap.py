@@ -125,7 +125,7 @@ async def test_a_reconnection_that_is_hung_up_on_is_tried_again(discord, caplog,
 
 
 @pytest.mark.parametrize("allowed", [False, True])
-async def test_a_recap_in_a_thread_needs_the_permission_for_threads(discord, allowed):
+async def test_the_days_post_in_a_thread_needs_the_permission_for_threads(discord, allowed):
     permissions = Permissions(manage_guild=True, view_channel=True)
     permissions.update(send_messages=not allowed, send_messages_in_threads=allowed)
     manager = Person(discord, 1, in_thread=True, permissions=permissions)
@@ -137,6 +137,6 @@ async def test_a_picked_channel_where_the_bot_may_not_write_is_refused(discord):
     manager = Person(discord, 1, permissions=Permissions(manage_guild=True))
     screen = await manager.slash("setup")
     picked = {"id": "11", "type": 0, "name": "news", "permissions": "0", "app_permissions": "1024"}
-    data = {"component_type": 8, "custom_id": Control(Act.RECAP_CHANNEL).id, "values": ["11"]}
+    data = {"component_type": 8, "custom_id": Control(Act.POST_CHANNEL).id, "values": ["11"]}
     data["resolved"] = {"channels": {"11": picked}}
     assert "cannot post" in (await answer(await manager.send(3, data, screen))).text

@@ -2,7 +2,7 @@ import pytest
 
 from tests.organising import manager, setting
 from tests.players import FORTRESS_3
-from winery.play.server.settings import change_server
+from winery.play.server.settings import find_server
 from winery.words import languages
 
 GERMAN = r"""
@@ -42,7 +42,7 @@ async def test_shared_posts_follow_the_choice_and_the_managers_screens_do_not(ro
     panel = await admin.press(await admin.slash("setup"), "Post a panel to pin")
     assert "Tagesspiel" in panel.enabled
     await choose_language(admin, "English")
-    assert (await change_server(room.services, room.guild.id)).language is None
+    assert (await find_server(room.services, room.guild.id)).language is None
 
 
 async def test_the_days_post_is_redrawn_in_the_servers_present_language(room):

@@ -29,5 +29,5 @@ async def test_it_gains_combined_totals(database_url):
         clock.time += timedelta(days=1)
         await enqueue_day_posts(services)
         (post,) = [one for one in await outbox.due(services, 9) if one.kind == PostDay.kind]
-        recap = await current_day_post(services, **json.loads(post.subject))
-        assert (recap.streak, [name for name, _ in recap.took_part]) == (1, ["one"])
+        day_post = await current_day_post(services, **json.loads(post.subject))
+        assert (day_post.streak, [name for name, _ in day_post.took_part]) == (1, ["one"])

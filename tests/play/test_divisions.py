@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from winery.data.modes.daily import Result
-from winery.play.modes.daily.scoring import points
-from winery.play.server.divisions import cut, result_score, strength, weekly_scores
+from winery.play.modes.daily.scoring import division_points, points, weekly_scores
+from winery.play.server.divisions import cut, strength
 
 MONDAY = date(2026, 3, 2)
 
@@ -25,7 +25,7 @@ def test_the_worst_of_each_kind_of_result_beats_the_best_of_the_next():
         [result("gentle", won=True, moves=80, assisted=True)],
         [result("winery", cards_home=home) for home in (51, 0)],
     ]
-    assert list(map(result_score, chain(*kinds))) == [200, 150, 100, 50, 40, 35, 29, 0]
+    assert list(map(division_points, chain(*kinds))) == [200, 150, 100, 50, 40, 35, 29, 0]
 
 
 def test_a_day_counts_its_best_result_and_a_week_its_best_five_days():

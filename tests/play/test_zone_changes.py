@@ -111,7 +111,10 @@ async def test_a_day_that_a_move_east_cut_short_breaks_no_streak(services, clock
     await move(services, TOKYO, by)
     clock.time = at("UTC", 3, 23)
     assert (await open_daily(services, ONE, FORTRESS_DAILY)).game.day == WEDNESDAY
-    assert ((await win_at_par(services, ONE)).context.streak, await streak(services)) == (2, 2)
+    assert ((await win_at_par(services, ONE)).context.streak.current, await streak(services)) == (
+        2,
+        2,
+    )
 
 
 async def test_hopping_zones_every_day_is_worth_one_day(services, clock):

@@ -18,7 +18,7 @@ from winery.play.players.settings import set_preference
 from winery.play.runtime.services import Caller
 from winery.play.runtime.startup import note_synced_commands
 from winery.play.server.day_post import enqueue_day_posts
-from winery.play.server.settings import change_server
+from winery.play.server.settings import find_server
 
 ROLE = 77
 BLOCKED = 40333
@@ -44,7 +44,7 @@ async def test_a_blocked_post_is_sent_later_and_no_permission_is_blamed(host, co
     await host.set_up(1)
     host.discord.fail("POST /channels/1/", 403, code)
     await host.settle(hours=18)
-    assert (host.texts(1), (await change_server(host.services, 1)).refused) == ([], False)
+    assert (host.texts(1), (await find_server(host.services, 1)).refused) == ([], False)
     await host.settle(seconds=2)
     assert len(host.texts(1)) == 1
 
@@ -176,6 +176,23 @@ async def test_a_post_whose_channel_is_changed_after_an_error_arrives_once_and_i
     assert [len(host.texts(channel)) for channel in (1, 2)] == posts
     (message_id,) = host.discord.messages
     assert f"PATCH /channels/{posts.index(1) + 1}/messages/{message_id}" in host.discord.requests
+
+
+@pytest.mark.parametrize(
+    ("code", "new_channel", "counts"), [(LANDED, 2, [1, 0]), (LANDED, None, [1, 0]), (0, 2, [0, 1])]
+)
+async def test_champions_are_announced_once_though_the_channel_is_changed_after_an_error(
+    host, code, new_channel, counts
+):
+    await host.set_up(1)
+    await host.win(1, 1)
+    await host.settle(days=7)
+    host.discord.fail("POST /channels/1/", 503, code)
+    await host.settle(hours=6)
+    await host.set_up(1, channel_id=new_channel)
+    for _ in range(2):
+        await host.settle(seconds=2)
+    assert [sum("🏆" in text for text in host.texts(channel)) for channel in (1, 2)] == counts
 
 
 def test_the_invite_link_asks_to_read_the_history_in_which_an_earlier_try_is_found(host):

@@ -393,7 +393,7 @@ day_posts = sa.Table(
     sa.Index("day_posts_by_id", "post_id"),
 )
 
-crownings = sa.Table(
+decided_periods = sa.Table(
     "crownings",
     metadata,
     _id("server_id"),

@@ -120,7 +120,7 @@ class Act(StrEnum):
     SHARE = "share"
     BE_NAMED = "be-named"
     LEADERBOARD = "leaderboard"
-    RECAP_CHANNEL = "recap-channel"
+    POST_CHANNEL = "recap-channel"
     MY_DATA = "my-data"
     ASK_ERASE = "ask-erase"
     ERASE = "erase"

@@ -18,7 +18,9 @@ from winery.bot.display.screen import Message, Screen
 from winery.bot.outbox import failures
 from winery.bot.outbox.failures import with_text_fallback
 from winery.bot.outbox.sender import Delivery, delivers
+from winery.data.posts import Post
 from winery.play.outbox import OpenDm, Priority, dm_channel_of, keep_dm_channel
+from winery.play.posts import SeenMessage, expect_message_in
 
 _NONCE_LIFE = timedelta(minutes=1)
 """How long a nonce is trusted. Discord promises "a few minutes"."""
@@ -50,6 +52,24 @@ async def post_screen(delivery: Delivery, channel_id: int, screen: Screen) -> in
 
     earlier = await _sent_long_ago(delivery, channel_id, str(screen.parts[0]))
     return earlier or (await with_text_fallback(send, screen)).id
+
+
+async def post_in_chosen_channel(
+    delivery: Delivery, post: Post, channel_id: int | None, screen: Screen
+) -> SeenMessage | None:
+    """Send a post to the channel that a server has chosen, and return its message, if any.
+
+    A try that ended in an error may have arrived. So if the choice has changed since, the old
+    channel is searched first.
+    """
+    tried, text = post.channel_id, str(screen.parts[0])
+    if tried and tried != channel_id and (found := await _find_sent(delivery, tried, text)):
+        return SeenMessage(tried, found, language=screen.language)
+    if not channel_id:
+        return None
+    await expect_message_in(delivery.services, post.id, channel_id)
+    message_id = await post_screen(delivery, channel_id, screen)
+    return SeenMessage(channel_id, message_id, language=screen.language)
 
 
 async def post_notice(delivery: Delivery, channel_id: int, notice: Notice) -> None:
@@ -108,10 +128,10 @@ def _nonce(delivery: Delivery, channel_id: int) -> str:
 async def _sent_long_ago(delivery: Delivery, channel_id: int, text: str) -> int | None:
     """Return the id of an earlier try's message, if Discord may have forgotten its nonce."""
     is_recent = delivery.services.now() - delivery.first_tried_at < _NONCE_LIFE
-    return None if is_recent else await find_sent(delivery, channel_id, text)
+    return None if is_recent else await _find_sent(delivery, channel_id, text)
 
 
-async def find_sent(delivery: Delivery, channel_id: int, text: str) -> int | None:
+async def _find_sent(delivery: Delivery, channel_id: int, text: str) -> int | None:
     """Return the id of an earlier try's message, which may have arrived though no answer did."""
     channel = delivery.client.get_partial_messageable(channel_id)
     since = delivery.first_tried_at - _NONCE_LIFE  # The host's clock may be ahead of Discord's.

@@ -1,6 +1,6 @@
-"""What the bot may do in a server, and refusing a channel or a role that would not work.
+"""Whether a server's channels and roles will work: refusals when chosen, and warnings later.
 
-It has no intents, so it asks Discord each time.
+The bot has no intents, so it asks Discord each time.
 """
 
 import asyncio
@@ -11,14 +11,26 @@ from discord import Forbidden, NotFound, Permissions, Thread
 
 from winery.bot.core.request import Request
 from winery.bot.outbox import failures
-from winery.bot.server.champions import MODERATOR_POWERS
+from winery.data.server.settings import Server
 from winery.engine.errors import Refusal
 from winery.words import tr
+
+_TO_POST = Permissions(view_channel=True, send_messages=True)
+_MODERATOR_POWERS = discord.Permissions.elevated() | discord.Permissions(
+    mention_everyone=True,
+    mute_members=True,
+    deafen_members=True,
+    move_members=True,
+    manage_nicknames=True,
+    manage_events=True,
+    pin_messages=True,
+    view_audit_log=True,
+)
 
 
 @dataclass(frozen=True)
 class Access:
-    """Whatever Discord would not say is left out, and nothing is concluded about it."""
+    """What the bot may do in a server. Nothing is concluded from what Discord would not say."""
 
     me: discord.Member | None = None
     channels: dict[int, Permissions | None] = field(default_factory=dict)
@@ -39,7 +51,7 @@ class Access:
 
 
 async def read_access(request: Request, *channel_ids: int | None, roles: bool = False) -> Access:
-    """It makes no request if the interaction itself says all that is wanted."""
+    """Read the bot's permissions, with no request if the interaction says all that is wanted."""
     interaction, client = request.interaction, request.interaction.client
     in_thread = isinstance(interaction.channel, discord.Thread)
     here = _in_thread(interaction.app_permissions) if in_thread else interaction.app_permissions
@@ -71,32 +83,32 @@ async def _read_channel(me: discord.Member, channel_id: int) -> dict[int, Permis
 
 
 def _in_thread(allowed: Permissions) -> Permissions:
-    """With Send Messages saying whether the bot may write in the thread."""
+    """Return the permissions, with Send Messages saying whether the bot may write in a thread."""
     changed = Permissions(allowed.value)
     changed.send_messages = allowed.send_messages_in_threads
     return changed
 
 
-def server_to_set_up(request: Request) -> int:
-    """The bot need not be in it."""
-    return request.managed_server(
-        in_a_dm=tr("Setting up is done in a server, not in a DM."),
-        not_allowed=tr("Setting up needs the Manage Server permission."),
-    )
+def has_moderator_powers(role: discord.Role | None) -> bool:
+    return bool(role and role.permissions.value & _MODERATOR_POWERS.value)
 
 
-def managed_server(request: Request) -> int:
-    server_id = server_to_set_up(request)
-    check_bot_is_present(request)
-    return server_id
-
-
-def check_bot_is_present(request: Request) -> None:
-    if not request.bot_is_present:
-        raise Refusal(tr("I am installed for you but not in this server, so I cannot post here."))
+async def check_can_post(request: Request, channel_id: int | None) -> None:
+    """Refuse a race night in a channel that is gone, or that the bot cannot write in."""
+    access = await read_access(request, channel_id)
+    if access.has_lost(channel_id):
+        raise Refusal(tr("The channel for it has been deleted; pick another in set-up first."))
+    if access.lacks(channel_id, _TO_POST):
+        raise Refusal(
+            tr(
+                "I post a race night myself, so I need View Channel and Send Messages "
+                "in its channel."
+            )
+        )
 
 
 async def check_channel(request: Request, channel: int) -> None:
+    """Refuse a channel for the day's post that the bot cannot see or write in."""
     interaction = request.interaction
     try:
         # If only the commands are installed, this fails though the permissions below look right.
@@ -130,26 +142,25 @@ async def check_channel(request: Request, channel: int) -> None:
 
 
 async def chosen_ping_role(request: Request, channel_id: int | None) -> int:
-    """`channel_id` is where the day's post goes, if it is on."""
+    """Return the role picked, if it can be pinged in the day's post's channel, or else here."""
     role = int(request.resolved("roles")["id"])
     if role == request.interaction.guild_id:
         raise Refusal(tr("I never ping everyone; make a role that people can choose to have."))
     if request.resolved("roles").get("mentionable"):
         return role
     channel_id = channel_id or request.interaction.channel_id
-    if (await read_access(request, channel_id)).lacks(
-        channel_id, Permissions(mention_everyone=True)
-    ):
+    access = await read_access(request, channel_id)
+    if access.lacks(channel_id, Permissions(mention_everyone=True)):
         raise Refusal(tr("I cannot ping that role; in its settings, allow anyone to mention it."))
     return role
 
 
 async def chosen_champion_role(request: Request) -> int:
-    """Refuses a role with moderator permissions, or one that the caller may not give."""
+    """Return the role picked, unless it has a moderator's powers or the caller may not give it."""
     role = request.resolved("roles")
     if role.get("managed") or int(role["id"]) == request.interaction.guild_id:
         raise Refusal(tr("That role cannot be given to anyone; make one just for champions."))
-    if int(role["permissions"]) & MODERATOR_POWERS.value:
+    if int(role["permissions"]) & _MODERATOR_POWERS.value:
         raise Refusal(tr("That role has a moderator's powers; make one just for champions."))
     await _check_may_give(request, int(role["id"]))
     return int(role["id"])
@@ -161,10 +172,9 @@ async def _check_may_give(request: Request, role_id: int) -> None:
     An interaction has neither the positions of the caller's roles nor the server's owner, and its
     permissions are those of one channel, so the server is fetched.
     """
+    interaction = request.interaction
     try:
-        guild = await request.interaction.client.fetch_guild(
-            managed_server(request), with_counts=False
-        )
+        guild = await interaction.client.fetch_guild(interaction.guild_id or 0, with_counts=False)
         member = await guild.fetch_member(request.caller.id)
     except (Forbidden, NotFound) as error:
         if failures.is_temporary(error):
@@ -177,3 +187,76 @@ async def _check_may_give(request: Request, role_id: int) -> None:
     role = guild.get_role(role_id)
     if role is None or not (member.id == guild.owner_id or role < member.top_role):
         raise Refusal(tr("That role is not below your own highest, so you cannot give it out."))
+
+
+def channel_warnings(access: Access, server: Server, here: int | None) -> list[str]:
+    """Return what is wrong with the channel for posts, or with this one while there is none."""
+    channel = server.channel_id or here
+    mention = f"<#{channel}>"
+    if access.has_lost(channel):
+        warning = tr("The channel for the day's post has been deleted. Pick another.")
+    elif server.refused and server.channel_id:
+        warning = tr(
+            "Discord refused the last one. I need View Channel and Send Messages in {channel}.",
+            channel=mention,
+        )
+    elif server.channel_id and access.lacks(channel, _TO_POST):
+        warning = tr(
+            "To post in {channel} I need View Channel and Send Messages there.", channel=mention
+        )
+    elif access.lacks(channel, Permissions(attach_files=True)):
+        warning = tr(
+            "Without Attach Files in {channel}, boards and podiums there are text.", channel=mention
+        )
+    else:
+        return []
+    return [warning]
+
+
+def race_night_warnings(access: Access, channel: int | None) -> list[str]:
+    if access.has_lost(channel):
+        return [tr("The race night's channel has been deleted. Stop it, and start another.")]
+    if access.lacks(channel, _TO_POST):
+        return [
+            tr(
+                "To post the race night I need View Channel and Send Messages in {channel}.",
+                channel=f"<#{channel}>",
+            )
+        ]
+    return []
+
+
+def ping_warnings(access: Access, server: Server) -> list[str]:
+    if access.is_deleted(server.ping_role):
+        return [tr("The role to ping has been deleted. Pick another.")]
+    role = access.role(server.ping_role)
+    needed = Permissions(mention_everyone=True)
+    if role and not role.mentionable and access.lacks(server.channel_id, needed):
+        return [tr("The ping is silent. In that role's settings, allow anyone to mention it.")]
+    return []
+
+
+def champion_warnings(access: Access, server: Server) -> list[str]:
+    if access.is_deleted(server.champion_role):
+        return [tr("The champion's role has been deleted, so nobody has it. Pick another.")]
+    if access.me and (role := access.role(server.champion_role)):
+        if has_moderator_powers(role):
+            return [tr("The champion's role has gained a moderator's powers, so I do not give it.")]
+        if not access.me.guild_permissions.manage_roles:
+            return [tr("To give the champion's role I need Manage Roles.")]
+        if role >= access.me.top_role:
+            return [
+                tr(
+                    "The champion's role is above my own, so I cannot give it. "
+                    "In Server Settings → Roles, drag mine above it."
+                )
+            ]
+    if server.champion_role and server.role_refused:
+        return [
+            tr(
+                "To move the champion's role I need Manage Roles, and my own role above it. "
+                "If this server requires 2FA for moderators, whoever hosts me needs it too. "
+                "Once that is so, open this screen again and I will retry."
+            )
+        ]
+    return []

@@ -1,7 +1,8 @@
-"""Announcing a week's and a month's champions, and the hall of fame."""
+"""Announcing a week's and a month's champions, giving their role, and the hall of fame."""
 
 from datetime import date
 from functools import partial
+from itertools import groupby
 
 import discord
 from discord import SelectOption
@@ -12,32 +13,31 @@ from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows
 from winery.bot.display.screen import Part, Picture, Screen, Where
 from winery.bot.game.replay import replay
-from winery.bot.modes.daily.leaderboard import entry_line, leaderboard_button
-from winery.bot.modes.daily.parts import division_button, play_button
+from winery.bot.modes.daily.parts import (
+    division_button,
+    entry_line,
+    leaderboard_button,
+    play_button,
+    points,
+)
 from winery.bot.outbox import failures
-from winery.bot.outbox.messages import post_screen
+from winery.bot.outbox.messages import post_in_chosen_channel
 from winery.bot.outbox.posts import draws_post
 from winery.bot.outbox.sender import Delivery, delivers
+from winery.bot.server.access import has_moderator_powers
 from winery.data.modes.daily import DAILIES
+from winery.data.server.champions import PODIUM, Mention
 from winery.engine.errors import Refusal
 from winery.play.calendar.days import Period, last_closed_everywhere
 from winery.play.calendar.typed_times import format_day, read_day
 from winery.play.modes.daily.attempts import find_daily
+from winery.play.modes.daily.scoring import Entry
 from winery.play.modes.daily.standings import leaderboard, podium_game
 from winery.play.players.settings import preferences, servers_language
-from winery.play.posts import CHAMPIONS, SeenMessage
+from winery.play.posts import CHAMPIONS, record_shown
 from winery.play.runtime.services import Services
 from winery.play.server import champions
-from winery.play.server.champions import (
-    AnnounceChampions,
-    PeriodResult,
-    SetRole,
-    as_announced,
-    record_announced,
-    record_role,
-    should_hold,
-)
-from winery.play.server.divisions import DivisionEntry, DivisionResult
+from winery.play.server.champions import AnnounceChampions, Announcement, SetRole
 from winery.play.server.settings import change_server
 from winery.render.podium import PodiumEntry, draw_podium
 from winery.words import all_of, say, speaking, tr, tr_count, written_date
@@ -52,19 +52,19 @@ _MOST_NAMED = 3
 
 @delivers(AnnounceChampions, cost=4)  # Drawing a podium takes the time of a few requests.
 async def announce_champions(delivery: Delivery, send: AnnounceChampions) -> None:
-    if crowning := await champions.result_to_announce(delivery.services, send):
-        channel_id = crowning.server.channel_id or 0
-        with speaking(language_for(crowning.server.language)):
-            message_id = await post_screen(delivery, channel_id, _announcement(crowning))
-            message = SeenMessage(channel_id, message_id)
-        await record_announced(
-            delivery.services, crowning, message, retried=delivery.pending.tries > 1
-        )
+    if not (news := await champions.prepare_announcement(delivery.services, send)):
+        return
+    with speaking(language_for(news.server.language)):
+        screen = _announcement(news)
+        message = await post_in_chosen_channel(delivery, news.post, news.server.channel_id, screen)
+    if message:  # After a retry it may be an earlier try's, which shows an unknown revision.
+        shown = news.post.revision if delivery.pending.tries == 1 else None
+        await record_shown(delivery.services, news.post.id, shown, message, is_new=True)
 
 
 @draws_post(CHAMPIONS)
 async def current_announcement(services: Services, post_id: int) -> Screen:
-    return _announcement(await as_announced(services, post_id))
+    return _announcement(await champions.read_announcement(services, post_id))
 
 
 @control(Act.HALL_OF_FAME, enrols=True)
@@ -76,7 +76,7 @@ async def hall_of_fame(request: Request) -> Screen:
     hall = (await champions.hall_of_fame(services, caller.server_id, _IN_THE_HALL))[skip:]
     lines = [
         f"{'👑' if one.period == Period.MONTH else '🏆'} {markup.name(one.name)}\n"
-        f"-# {_period(one.period, one.first_day)} · {_points(one.points)}"
+        f"-# {_period(one.period, one.first_day)} · {points(one.points)}"
         for one in hall[:_ON_A_PAGE]
     ]
     empty = tr("No champion yet. Once a manager has run `/winery setup`, each week has one.")
@@ -129,32 +129,27 @@ def _period(period: str, first: date) -> str:
     return tr("Week of {day}", day=written_date(first, "d MMMM"))
 
 
-def _points(count: int) -> str:
-    return tr_count("{count} point", "{count} points", count)
-
-
-def _announcement(crowning: PeriodResult) -> Screen:
-    """A week in which only the gentle daily was won has divisions' winners, and no champion."""
-    when = _period(crowning.period, crowning.first_day)
-    parts = _podium_parts(crowning) if crowning.podium else [f"## 🏆 {when}"]
+def _announcement(news: Announcement) -> Screen:
+    """Draw it, with no podium after a week in which only the gentle daily was won."""
+    when = _period(news.period, news.first_day)
+    podium = [one for one in news.mentions if one.division == PODIUM]
+    parts = _podium_parts(news, podium, when) if podium else [f"## 🏆 {when}"]
     buttons = [play_button(), _hall_button()]
-    if crowning.divisions:
-        parts.append(_division_results(crowning.divisions, _ROOM - len(str(parts[0]))))
+    if in_divisions := [one for one in news.mentions if one.division != PODIUM]:
+        parts.append(_division_results(in_divisions, _ROOM - len(str(parts[0]))))
         buttons.insert(1, division_button())
     return Screen([*parts, *rows(*buttons)], Where.PUBLIC)
 
 
-def _division_results(results: list[DivisionResult], room: int) -> str:
-    def names(entries: list[DivisionEntry]) -> str:
-        return all_of(markup.name(one.name) for one in entries)
-
+def _division_results(mentions: list[Mention], room: int) -> str:
     lines = []
-    for one in results:
-        line = "**" + tr("Division {number}", number=one.number) + "**"
-        if one.winners:
-            line += f" · 🥇 {names(one.winners)} · {_points(one.winners[0].score)}"
-        if one.moving_up:
-            line += "\n-# ⬆️ " + tr("Moving up: {names}", names=names(one.moving_up))
+    for number, group in groupby(mentions, lambda one: one.division):
+        named = {one: markup.name(one.name) for one in group}
+        line = "**" + tr("Division {number}", number=number) + "**"
+        if winners := [one for one in named if one.is_winner]:
+            line += f" · 🥇 {all_of(named[one] for one in winners)} · {points(winners[0].score)}"
+        if moving_up := [named[one] for one in named if one.moves_up]:
+            line += "\n-# ⬆️ " + tr("Moving up: {names}", names=all_of(moving_up))
         if (room := room - len(line) - 1) < 0:
             lines.append("-# " + tr("The rest are under My division."))
             break
@@ -162,20 +157,21 @@ def _division_results(results: list[DivisionResult], room: int) -> str:
     return "\n".join(lines)
 
 
-def _podium_parts(crowning: PeriodResult) -> list[Part]:
-    podium, when = crowning.podium, _period(crowning.period, crowning.first_day)
-    winners = [markup.name(one.name or "") for one in crowning.champions]
+def _podium_parts(news: Announcement, podium: list[Mention], when: str) -> list[Part]:
+    podium = sorted(podium, key=lambda one: (one.rank, -one.player_id))  # As on the leaderboard.
+    winners = [markup.name(one.name) for one in podium if one.is_winner]
+    entries = [Entry(one.rank, one.player_id, one.name, one.score) for one in podium]
     lines = [
-        f"## 🏆 {_headline(crowning.period, winners) if winners else tr('Champions')}",
+        f"## 🏆 {_headline(news.period, winners) if winners else tr('Champions')}",
         "-# " + markup.dotted(when, tr("both games")),
-        *map(entry_line, podium[:_MOST_LINES]),
+        *map(entry_line, entries[:_MOST_LINES]),
     ]
-    if rest := [markup.name(one.name or "") for one in podium[_MOST_LINES:]]:
+    if rest := [markup.name(one.name) for one in podium[_MOST_LINES:]]:
         names = markup.names_that_fit(rest, _ROOM // 2)
         lines.append("-# " + tr("Also on the podium: {names}", names=names))
-    places = [PodiumEntry(one.rank, one.name or "", _points(one.score)) for one in podium]
+    places = [PodiumEntry(one.rank, one.name, points(one.score)) for one in podium]
     picture = Picture(
-        f"podium-{crowning.server.id:x}-{crowning.period.key(crowning.first_day)}.png",
+        f"podium-{news.server.id:x}-{news.period.key(news.first_day)}.png",
         partial(draw_podium, tr("Champions"), when, places),
         tr("A podium. {period}.", period=when),
         lambda: "-# " + tr("Well played, everyone."),
@@ -201,27 +197,11 @@ def _headline(period: Period, winners: list[str]) -> str:
     return tr_count("{count} player shares the week!", "{count} players share the week!", count)
 
 
-MODERATOR_POWERS = discord.Permissions.elevated() | discord.Permissions(
-    mention_everyone=True,
-    mute_members=True,
-    deafen_members=True,
-    move_members=True,
-    manage_nicknames=True,
-    manage_events=True,
-    pin_messages=True,
-    view_audit_log=True,
-)
-
-
-def has_moderator_powers(role: discord.Role | None) -> bool:
-    return bool(role and role.permissions.value & MODERATOR_POWERS.value)
-
-
 @delivers(SetRole, cost=3)
 async def set_role(delivery: Delivery, send: SetRole) -> None:
-    """A role that has gained a moderator's powers since it was chosen is never given."""
+    """Give or take the champion's role. One that has gained a moderator's powers is not given."""
     services = delivery.services
-    is_champion = await should_hold(services, send)
+    is_champion = await champions.should_hold_role(services, send)
     try:
         guild = await delivery.client.fetch_guild(send.server_id, with_counts=False)
         holds = is_champion and not has_moderator_powers(guild.get_role(send.role_id))
@@ -233,11 +213,11 @@ async def set_role(delivery: Delivery, send: SetRole) -> None:
         raise
     if is_champion and not holds:  # It is not tried again until a manager has opened set-up.
         await change_server(services, send.server_id, role_refused=True)
-    await record_role(services, send, holds=holds)
+    await champions.record_role(services, send, holds=holds)
 
 
 async def _move_role(guild: discord.Guild, send: SetRole, *, holds: bool) -> bool:
-    """False if the role has been deleted. Nothing is needed for someone who has left."""
+    """Return False if the role has been deleted. Someone who has left needs no change."""
     try:
         member = await guild.fetch_member(send.player_id)
         change = member.add_roles if holds else member.remove_roles

@@ -4,6 +4,7 @@ It names no card, no move, and nobody for losing.
 """
 
 from collections.abc import Callable
+from heapq import nlargest
 from typing import NamedTuple, TypeVar
 
 import discord
@@ -12,36 +13,33 @@ from discord import ButtonStyle
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Follows, Screen, Where
-from winery.bot.modes.daily.leaderboard import entry_line, leaderboard_button
+from winery.bot.modes.daily.parts import entry_line, leaderboard_button
 from winery.bot.modes.race.post import race_night_button
 from winery.bot.outbox import failures
-from winery.bot.outbox.messages import Notice, find_sent, post_notice, post_screen
+from winery.bot.outbox.messages import Notice, post_in_chosen_channel, post_notice
 from winery.bot.outbox.posts import draws_post
 from winery.bot.outbox.sender import Delivery, delivers
 from winery.data.modes.daily import DAILIES, GENTLE_DAILY, MAIN_DAILIES, Daily, Result
 from winery.data.players.achievements import Milestone, MilestoneKind
 from winery.play import posts
 from winery.play.calendar.days import DAY
-from winery.play.modes.daily.scoring import day_score
+from winery.play.modes.daily.scoring import Entry, day_score
 from winery.play.players.achievements import Badge
-from winery.play.posts import SeenMessage
+from winery.play.ranks import ranked
 from winery.play.runtime.services import Services
 from winery.play.server.day_post import (
     DayPost,
     PingRole,
     PostDay,
     current_day_post,
-    day_post_to_send,
     record_posted,
     record_refusal,
-    top_of_board,
 )
 from winery.words import say, speaking, tr, tr_count, written_date
 from winery.words.languages import language_for
 
-_PODIUM = 3
 _ROOM = 3700
-"""Of Discord's 4,000 characters. The rest is for each list's count of those left out."""
+"""Discord allows 4,000 characters. The rest are for each list's count of those left out."""
 
 
 class _NameList(NamedTuple):
@@ -53,21 +51,15 @@ class _NameList(NamedTuple):
 
 
 _Line = str | _NameList
-_Feat = TypeVar("_Feat")
-
-
-def day_post_screen(day_post: DayPost) -> Screen:
-    """In the server's present language, whichever the post was first shown in."""
-    with speaking(language_for(day_post.server.language)):
-        return _screen(day_post)
+_Detail = TypeVar("_Detail")
 
 
 def _screen(day_post: DayPost) -> Screen:
-    lines: list[_Line] = ["## 🍷 " + written_date(day_post.day + DAY, "EEEE d MMM")]
+    lines: list[_Line] = ["## 🍷 " + written_date(day_post.today, "EEEE d MMM")]
     if day_post.celebrated:
         lines.append("🎉 " + _celebration(*day_post.celebrated))
     if yesterday := _yesterday(day_post):
-        heading = tr("The dailies of {day}", day=written_date(day_post.day, "d MMM"))
+        heading = tr("The dailies of {day}", day=written_date(day_post.today - DAY, "d MMM"))
         lines += [f"### {heading}", *yesterday]
     if (today := _today(day_post)) or not day_post.has_closed:
         lines += ["### " + tr("Today"), *(today or [tr("Nobody has finished yet. Be the first!")])]
@@ -91,7 +83,7 @@ def _screen(day_post: DayPost) -> Screen:
     return Screen(
         [_within_the_limit(lines), *rows(*dailies), *rows(*more)],
         Where.PUBLIC,
-        Follows(day_post.post_id, day_post.revision),
+        Follows(day_post.post.id, day_post.post.revision),
     )
 
 
@@ -148,30 +140,36 @@ def _badge_earned(name: str, badge: Badge) -> str:
 def _yesterday(day_post: DayPost) -> list[_Line]:
     lines: list[_Line] = []
     for daily in DAILIES.values():
-        if not (page := top_of_board(day_post.took_part, daily)).players:
-            continue
-        podium = [entry for entry in page.entries[:_PODIUM] if entry.has_won]
-        lines += [_played(daily, page.players), *map(entry_line, podium)]
+        played, wins = _of_daily(day_post.took_part, daily)
+        podium = _podium(wins)
+        lines += [_played(daily, played), *map(entry_line, podium)] if played else []
         placed = {entry.player_id for entry in podium}
-        rest = [one for one in _wins(day_post.took_part, daily) if one[1].player_id not in placed]
-        rest.sort(key=lambda one: -day_score(one[1]))
-        if rest:
+        if rest := [one for one in wins if one[1].player_id not in placed]:
+            rest.sort(key=lambda one: -day_score(one[1]))
             lines.append(_NameList("-# " + tr("Also won:") + " ", _written(rest, _winner)))
-    return lines + _solvers(day_post.solved[day_post.day])
+    return lines + _solvers(day_post.solved[day_post.today - DAY])
+
+
+def _podium(wins: list[tuple[str, Result]]) -> list[Entry]:
+    """Return the best three, in the order that the leaderboard has them."""
+    best = nlargest(3, wins, key=lambda one: (day_score(one[1]), one[1].player_id))
+    return [
+        Entry(rank, result.player_id, name, day_score(result), result)
+        for rank, (name, result) in ranked(best, lambda one: (-day_score(one[1]),))
+    ]
 
 
 def _today(day_post: DayPost) -> list[_Line]:
     lines: list[_Line] = []
     for daily in DAILIES.values():
-        winners = _written(_wins(day_post.finished, daily), _winner)
-        others = sum(result.daily == daily.id for _, result in day_post.finished) - len(winners)
-        if winners:
-            more = tr_count("{count} more played", "{count} more played", others)
-            after = f" · {more}" if others else ""
-            lines.append(_NameList(f"**{say(daily.name)}** · ", winners, after))
-        elif others:
-            lines.append(_played(daily, others))
-    return lines + _solvers(day_post.solved[day_post.day + DAY])
+        played, wins = _of_daily(day_post.finished, daily)
+        if wins:
+            more = tr_count("{count} more played", "{count} more played", played - len(wins))
+            after = f" · {more}" if played > len(wins) else ""
+            lines.append(_NameList(f"**{say(daily.name)}** · ", _written(wins, _winner), after))
+        elif played:
+            lines.append(_played(daily, played))
+    return lines + _solvers(day_post.solved[day_post.today])
 
 
 def _played(daily: Daily, players: int) -> str:
@@ -179,8 +177,12 @@ def _played(daily: Daily, players: int) -> str:
     return f"**{say(daily.name)}** · " + tr_count("{count} played", "{count} played", players)
 
 
-def _wins(results: list[tuple[str, Result]], daily: Daily) -> list[tuple[str, Result]]:
-    return [(name, result) for name, result in results if result.won and result.daily == daily.id]
+def _of_daily(
+    named: list[tuple[str, Result]], daily: Daily
+) -> tuple[int, list[tuple[str, Result]]]:
+    """Return how many played this daily, and the wins at it."""
+    played = [one for one in named if one[1].daily == daily.id]
+    return len(played), [one for one in played if one[1].won]
 
 
 def _winner(name: str, result: Result) -> str:
@@ -194,8 +196,8 @@ def _solvers(solved: list[tuple[str, bool]]) -> list[_Line]:
     return [_NameList("**" + tr("Puzzle") + "** · ", names)] if names else []
 
 
-def _written(people: list[tuple[str, _Feat]], write: Callable[[str, _Feat], str]) -> list[str]:
-    """Those past a whole post's room can only be counted, so they are left blank."""
+def _written(people: list[tuple[str, _Detail]], write: Callable[[str, _Detail], str]) -> list[str]:
+    """Write each person's part of a list. Those past a whole post's room are left blank."""
     names, room = [], _ROOM
     for one in people:
         names.append(write(*one) if room > 0 else "")
@@ -204,7 +206,7 @@ def _written(people: list[tuple[str, _Feat]], write: Callable[[str, _Feat], str]
 
 
 def _within_the_limit(lines: list[_Line]) -> str:
-    """Short lists of names leave their room to the long ones."""
+    """Join the lines, cutting lists of names to fit. Short lists leave room to the long ones."""
     lists = sorted(
         (one for one in lines if not isinstance(one, str)), key=lambda one: len(str(one))
     )
@@ -218,51 +220,40 @@ def _within_the_limit(lines: list[_Line]) -> str:
 
 @delivers(PostDay)
 async def post_day(delivery: Delivery, send: PostDay) -> None:
-    services = delivery.services
-    post, day_post = (
-        await posts.find_post(services, send.post_id),
-        await day_post_to_send(services, send.post_id),
-    )
-    if not (post and day_post) or post.message_id:
+    day_post = await current_day_post(delivery.services, send.post_id)
+    if not (day_post and day_post.is_latest) or day_post.post.message_id:
         return
-    screen, channel_id, message_id = day_post_screen(day_post), post.channel_id, None
-    if (
-        channel_id and channel_id != day_post.server.channel_id
-    ):  # It was changed after an earlier try.
-        message_id = await find_sent(delivery, channel_id, str(screen.parts[0]))
-    if not message_id:
-        if not (channel_id := day_post.server.channel_id):
-            return
-        message_id = await _post(delivery, day_post, channel_id, screen)
-    message = SeenMessage(channel_id, message_id, language=screen.language)
-    await record_posted(services, day_post, message, retried=delivery.pending.tries > 1)
-
-
-async def _post(delivery: Delivery, day_post: DayPost, channel_id: int, screen: Screen) -> int:
-    await posts.expect_message_in(delivery.services, day_post.post_id, channel_id)
+    post, server = day_post.post, day_post.server
+    with speaking(language_for(server.language)):
+        screen = _screen(day_post)
     try:
-        return await post_screen(delivery, channel_id, screen)
+        message = await post_in_chosen_channel(delivery, post, server.channel_id, screen)
     except discord.HTTPException as error:
         if not failures.is_temporary(error):
             is_gone = error.code == failures.UNKNOWN_CHANNEL
-            await record_refusal(delivery.services, day_post.server, channel_is_gone=is_gone)
+            await record_refusal(delivery.services, server, channel_is_gone=is_gone)
         raise
+    if message:  # After a retry it may be an earlier try's, which shows an unknown revision.
+        shown = post.revision if delivery.pending.tries == 1 else None
+        await record_posted(delivery.services, day_post, message, shown)
 
 
 @delivers(PingRole)
 async def ping_role(delivery: Delivery, send: PingRole) -> None:
-    post = await posts.find_post(delivery.services, send.post_id)
-    day_post = await day_post_to_send(delivery.services, send.post_id)
-    if post and post.channel_id and day_post and day_post.server.ping_role:
+    day_post = await current_day_post(delivery.services, send.post_id)
+    if not (day_post and day_post.is_latest):
+        return
+    if (channel_id := day_post.post.channel_id) and (role := day_post.server.ping_role):
         with speaking(language_for(day_post.server.language)):
-            today = written_date(day_post.day + DAY, "EEEE d MMMM")
+            today = written_date(day_post.today, "EEEE d MMMM")
             text = "🍷 " + tr("The dailies for {day} are ready.", day=today)
-            await post_notice(
-                delivery, post.channel_id, Notice(text, role=day_post.server.ping_role)
-            )
+            await post_notice(delivery, channel_id, Notice(text, role=role))
 
 
 @draws_post(posts.TODAY)
 async def current_post(services: Services, post_id: int) -> Screen | None:
-    day_post = await current_day_post(services, post_id)
-    return day_post_screen(day_post) if day_post else None
+    """Draw the post in the server's present language, whichever it was first shown in."""
+    if not (day_post := await current_day_post(services, post_id)):
+        return None
+    with speaking(language_for(day_post.server.language)):
+        return _screen(day_post)

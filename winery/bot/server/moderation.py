@@ -1,4 +1,4 @@
-"""`/winery moderate`."""
+"""`/winery moderate`: a player's results, the rulings on them, and the log."""
 
 from discord import ButtonStyle, SelectOption, User, app_commands
 from discord.utils import format_dt
@@ -30,13 +30,14 @@ async def show(request: Request, player: User | None = None) -> Screen:
     server_id = _managed_server(request)
     if player:
         return await _player_screen(request, player.id, Where.PRIVATE)
-    log = list(map(_log_line, await moderation.server_log(request.services, server_id)))
+    rulings, excluded = await moderation.server_log(request.services, server_id)
+    log = list(map(_log_line, rulings))
     lines = [
         "## " + tr("Moderation"),
         tr("Pick a player to see their results, void one, or exclude them."),
     ]
-    if names := await moderation.excluded_names(request.services, server_id):
-        shown = markup.names_that_fit(list(map(markup.name, names)), _ROOM_FOR_NAMES)
+    if excluded:
+        shown = markup.names_that_fit(list(map(markup.name, excluded)), _ROOM_FOR_NAMES)
         lines.append(tr("**Excluded** · {names}", names=shown))
     text = "\n".join([*lines, *(log or ["-# " + tr("There have been no rulings here.")])])
     return Screen([text, Control(Act.MODERATE).member_menu(tr("Look at a player"))])
@@ -50,15 +51,11 @@ async def choose_player(request: Request) -> Screen:
 @control(Act.VOID, enrols=True)
 async def void(request: Request) -> Screen:
     _managed_server(request)
+    services, player_id = request.services, request.control.game
     match request.chosen.split():
         case [game, when, "on" | "off" as state]:
-            player_id, day = (
-                request.control.game,
-                read_day(when, request.services.now().date() + DAY),
-            )
-            await moderation.void(
-                request.services, request.caller, player_id, find_daily(game), day, on=state == "on"
-            )
+            daily, day = find_daily(game), read_day(when, services.now().date() + DAY)
+            await moderation.void(services, request.caller, player_id, daily, day, on=state == "on")
             return await _player_screen(request, player_id, Where.ASIDE)
     raise UnknownControl
 
@@ -66,10 +63,9 @@ async def void(request: Request) -> Screen:
 @control(Act.EXCLUDE, enrols=True)
 async def exclude(request: Request) -> Screen:
     _managed_server(request)
-    await moderation.exclude(
-        request.services, request.caller, request.control.game, on=request.chosen == "on"
-    )
-    return await _player_screen(request, request.control.game, Where.ASIDE)
+    player_id = request.control.game
+    await moderation.exclude(request.services, request.caller, player_id, on=request.chosen == "on")
+    return await _player_screen(request, player_id, Where.ASIDE)
 
 
 def _managed_server(request: Request) -> int:

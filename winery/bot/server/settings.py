@@ -10,18 +10,14 @@ from winery.bot.display.screen import Screen, Where, for_everyone
 from winery.bot.modes.race.post import race_night_button, race_screen
 from winery.bot.modes.race.start_times import ask_which_start, zone_notice
 from winery.bot.server.access import (
-    check_bot_is_present,
+    check_can_post,
     check_channel,
     chosen_champion_role,
     chosen_ping_role,
-    managed_server,
-    read_access,
-    server_to_set_up,
 )
 from winery.bot.server.settings_screen import (
     ANOTHER_CITY,
     SERVER_LANGUAGE,
-    TO_POST,
     setting_screen,
     setup_screen,
 )
@@ -30,14 +26,14 @@ from winery.play.calendar.typed_times import WhichStart
 from winery.play.calendar.zone_names import WhichZone, read_zone
 from winery.play.modes.race import nights
 from winery.play.modes.race.starting import current_state
-from winery.play.server.settings import change_server, set_up
+from winery.play.server.settings import change_server, find_server, set_up
 from winery.words import ENGLISH, speaking, tr, tr_in
 from winery.words.languages import languages
 
 
 @command("setup", tr("Set up the daily post, champions and more (needs Manage Server)"))
 async def show(request: Request) -> Screen:
-    server = await change_server(request.services, managed_server(request))
+    server = await find_server(request.services, _managed_server(request))
     if server.role_refused:  # The manager may have fixed the permissions, so allow a retry.
         await change_server(request.services, server.id, role_refused=False)
     return await setup_screen(request, server, Where.PRIVATE)
@@ -45,15 +41,15 @@ async def show(request: Request) -> Screen:
 
 @control(Act.SET_UP_PAGE)
 async def open_page(request: Request) -> Screen:
-    server = await change_server(request.services, managed_server(request))
+    server = await find_server(request.services, _managed_server(request))
     if request.chosen:
         return await setting_screen(request, server, request.chosen)
     return await setup_screen(request, server, Where.ASIDE)
 
 
-@control(Act.RECAP_CHANNEL)
+@control(Act.POST_CHANNEL)
 async def choose_channel(request: Request) -> Screen:
-    managed_server(request)
+    _managed_server(request)
     channel = {"here": request.interaction.channel_id, "off": None}.get(request.chosen, 0)
     if channel == 0:
         channel = int(request.resolved("channels")["id"])
@@ -64,7 +60,7 @@ async def choose_channel(request: Request) -> Screen:
 
 @control(Act.SET_UP)
 async def change(request: Request) -> Screen | ui.Modal:
-    server_id = managed_server(request)
+    server_id = _managed_server(request)
     match request.control.detail, request.all_chosen:
         case "zone", [zone] if zone == ANOTHER_CITY:
             hint = tr("A large city, or a name such as America/Toronto.")
@@ -76,7 +72,7 @@ async def change(request: Request) -> Screen | ui.Modal:
         case "hour", [_] if request.number < 24:
             return await _change(request, hour=request.number)
         case "ping", chosen:
-            server = await change_server(request.services, server_id)
+            server = await find_server(request.services, server_id)
             role = await chosen_ping_role(request, server.channel_id) if chosen else None
             return await _change(request, ping_role=role)
         case "champion", chosen:
@@ -98,8 +94,8 @@ async def type_zone(request: Request) -> Screen:
 
 @control(SERVER_LANGUAGE)
 async def choose_language(request: Request) -> Screen:
-    """It stays on its page, since the first screen does not show the language."""
-    server_id, chosen = managed_server(request), request.chosen
+    """Set the server's language and stay on its page, as the first screen does not show it."""
+    server_id, chosen = _managed_server(request), request.chosen
     if chosen not in languages():
         raise UnknownControl
     server = await set_up(
@@ -111,8 +107,8 @@ async def choose_language(request: Request) -> Screen:
 
 @control(Act.PANEL)
 async def post_panel(request: Request) -> Screen:
-    """A reply to a press needs no permission. Pinning it is left to the manager."""
-    server_to_set_up(request)
+    """Post the panel for the manager to pin. It is a reply, so the bot needs no permission."""
+    _managed_server(request, needs_bot=False)
     with for_everyone():
         title = tr("Winery solitaire")
         text = tr("A new deal and a puzzle every day. Never played? Press Learn.")
@@ -129,17 +125,16 @@ async def post_panel(request: Request) -> Screen:
 
 
 async def _change(request: Request, **changes: object) -> Screen:
-    return await setup_screen(
-        request, await set_up(request.services, managed_server(request), **changes), Where.ASIDE
-    )
+    server = await set_up(request.services, _managed_server(request), **changes)
+    return await setup_screen(request, server, Where.ASIDE)
 
 
 @control(Act.EVERY_WEEK)
 async def repeat_weekly(request: Request) -> Screen:
     services, caller, race_id = request.services, request.caller, request.control.game
-    server_id = _managed_server(request)
+    server_id = _race_night_server(request)
     if (race := (await current_state(services, race_id)).race).server_id == server_id:
-        await _check_can_post(request, race.channel_id)
+        await check_can_post(request, race.channel_id)
     state = await nights.repeat_weekly(services, caller, race_id)
     if request.on_private_message:
         return await race_screen(services, state, caller, Where.HERE)
@@ -149,7 +144,7 @@ async def repeat_weekly(request: Request) -> Screen:
 
 @control(Act.ASK_RACE_NIGHT)
 async def ask_when(request: Request) -> ui.Modal:
-    _managed_server(request)
+    _race_night_server(request)
     hint = tr("A day and a time, in your own time zone. It repeats every week.")
     return Control(Act.START_RACE_NIGHT).form(
         tr("Start a race night"), tr("When"), hint, tr("friday 8pm")
@@ -158,10 +153,10 @@ async def ask_when(request: Request) -> ui.Modal:
 
 @control(Act.START_RACE_NIGHT)
 async def start(request: Request) -> Answer:
-    """It is held where the day's post goes, or else here."""
-    server = await change_server(request.services, _managed_server(request))
+    """Start a race night in the channel of the day's post, or else in this one."""
+    server = await find_server(request.services, _race_night_server(request))
     channel_id = server.channel_id or request.interaction.channel_id or 0
-    await _check_can_post(request, channel_id)
+    await check_can_post(request, channel_id)
     when = request.chosen or request.typed
     try:
         notice = await zone_notice(request, when, weekly=True)
@@ -173,35 +168,31 @@ async def start(request: Request) -> Answer:
 
 @control(Act.ASK_STOP_RACE_NIGHT)
 async def ask_stop(request: Request) -> Screen:
-    _managed_server(request)
+    _race_night_server(request)
     yes = Control(Act.STOP_RACE_NIGHT).button(tr("Stop it"), ButtonStyle.danger)
     return Screen([tr("**Stop the race night?** Its next lobby is cancelled too."), *rows(yes)])
 
 
 @control(Act.STOP_RACE_NIGHT)
 async def stop(request: Request) -> Screen:
-    server = await change_server(request.services, _managed_server(request))
+    server = await find_server(request.services, _race_night_server(request))
     await nights.stop_race_night(request.services, server.id)
     return await setup_screen(request, server, Where.ASIDE)
 
 
-def _managed_server(request: Request) -> int:
+def _managed_server(request: Request, *, needs_bot: bool = True) -> int:
     server_id = request.managed_server(
-        in_a_dm=tr("Running a race night is done in a server, not in a DM."),
-        not_allowed=tr("Running a race night needs the Manage Server permission."),
+        in_a_dm=tr("Setting up is done in a server, not in a DM."),
+        not_allowed=tr("Setting up needs the Manage Server permission."),
     )
-    check_bot_is_present(request)
+    if needs_bot and not request.bot_is_present:
+        raise Refusal(tr("I am installed for you but not in this server, so I cannot post here."))
     return server_id
 
 
-async def _check_can_post(request: Request, channel_id: int | None) -> None:
-    access = await read_access(request, channel_id)
-    if access.has_lost(channel_id):
-        raise Refusal(tr("The channel for it has been deleted; pick another in set-up first."))
-    if access.lacks(channel_id, TO_POST):
-        raise Refusal(
-            tr(
-                "I post a race night myself, so I need View Channel and Send Messages "
-                "in its channel."
-            )
-        )
+def _race_night_server(request: Request) -> int:
+    request.managed_server(
+        in_a_dm=tr("Running a race night is done in a server, not in a DM."),
+        not_allowed=tr("Running a race night needs the Manage Server permission."),
+    )
+    return _managed_server(request)

@@ -1,6 +1,6 @@
-"""The set-up screen."""
+"""The set-up screen, and the page for each of its settings."""
 
-from discord import ButtonStyle, ChannelType, Permissions, SelectOption
+from discord import ButtonStyle, ChannelType, SelectOption
 from discord.utils import format_dt
 
 from winery.bot.core.request import Request
@@ -8,93 +8,19 @@ from winery.bot.display.choices import clock_in, language_name, language_options
 from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows
 from winery.bot.display.screen import Part, Screen, Where
 from winery.bot.modes.race.post import race_night_button
-from winery.bot.server.access import Access, read_access
-from winery.bot.server.champions import has_moderator_powers
+from winery.bot.server.access import (
+    champion_warnings,
+    channel_warnings,
+    ping_warnings,
+    race_night_warnings,
+    read_access,
+)
 from winery.data.modes.race import Race
 from winery.data.server.settings import Server
 from winery.play.modes.race.nights import coming_race_night
 from winery.play.server.settings import Turnout, next_post_at, recent_turnout
 from winery.words import say, tr, tr_count, tr_in
 from winery.words.languages import language_for
-
-TO_POST = Permissions(view_channel=True, send_messages=True)
-
-
-def channel_warnings(access: Access, server: Server, here: int | None) -> list[str]:
-    """About the channel that posts go to, or this one while there is none."""
-    channel = server.channel_id or here
-    mention = f"<#{channel}>"
-    if access.has_lost(channel):
-        return [tr("The channel for the day's post has been deleted. Pick another.")]
-    if server.refused and server.channel_id:
-        return [
-            tr(
-                "Discord refused the last one. I need View Channel and Send Messages in {channel}.",
-                channel=mention,
-            )
-        ]
-    if server.channel_id and access.lacks(channel, TO_POST):
-        return [
-            tr("To post in {channel} I need View Channel and Send Messages there.", channel=mention)
-        ]
-    if access.lacks(channel, Permissions(attach_files=True)):
-        return [
-            tr(
-                "Without Attach Files in {channel}, boards and podiums there are text.",
-                channel=mention,
-            )
-        ]
-    return []
-
-
-def race_night_warnings(access: Access, channel: int | None) -> list[str]:
-    if access.has_lost(channel):
-        return [tr("The race night's channel has been deleted. Stop it, and start another.")]
-    if access.lacks(channel, TO_POST):
-        return [
-            tr(
-                "To post the race night I need View Channel and Send Messages in {channel}.",
-                channel=f"<#{channel}>",
-            )
-        ]
-    return []
-
-
-def ping_warnings(access: Access, server: Server) -> list[str]:
-    if access.is_deleted(server.ping_role):
-        return [tr("The role to ping has been deleted. Pick another.")]
-    role = access.role(server.ping_role)
-    needed = Permissions(mention_everyone=True)
-    if role and not role.mentionable and access.lacks(server.channel_id, needed):
-        return [tr("The ping is silent. In that role's settings, allow anyone to mention it.")]
-    return []
-
-
-def champion_warnings(access: Access, server: Server) -> list[str]:
-    if access.is_deleted(server.champion_role):
-        return [tr("The champion's role has been deleted, so nobody has it. Pick another.")]
-    if access.me and (role := access.role(server.champion_role)):
-        if has_moderator_powers(role):
-            return [tr("The champion's role has gained a moderator's powers, so I do not give it.")]
-        if not access.me.guild_permissions.manage_roles:
-            return [tr("To give the champion's role I need Manage Roles.")]
-        if role >= access.me.top_role:
-            return [
-                tr(
-                    "The champion's role is above my own, so I cannot give it. "
-                    "In Server Settings → Roles, drag mine above it."
-                )
-            ]
-    if server.champion_role and server.role_refused:
-        return [
-            tr(
-                "To move the champion's role I need Manage Roles, and my own role above it. "
-                "If this server requires 2FA for moderators, whoever hosts me needs it too. "
-                "Once that is so, open this screen again and I will retry."
-            )
-        ]
-    return []
-
 
 ANOTHER_CITY = "another"
 SERVER_LANGUAGE = "server-language"
@@ -114,25 +40,20 @@ _PAGES = {
 
 
 async def setting_screen(request: Request, server: Server, page: str) -> Screen:
-    """One setting, with a way back."""
     if page not in _PAGES:
         raise UnknownControl
     title, meaning = map(say, _PAGES[page])
     text, control = f"## {title}\n{meaning}", Control(Act.SET_UP, detail=page)
-    buttons, menus = (
-        [Control(Act.SET_UP_PAGE).button(tr("Back"))],
-        list[Part](),
-    )
+    buttons, menus = [Control(Act.SET_UP_PAGE).button(tr("Back"))], list[Part]()
     if page == "channel":
         kinds = ChannelType.text, ChannelType.news
-        menus.append(Control(Act.RECAP_CHANNEL).channel_menu(tr("Pick a channel"), *kinds))
+        menus.append(Control(Act.POST_CHANNEL).channel_menu(tr("Pick a channel"), *kinds))
         if server.channel_id:
-            buttons.append(Control(Act.RECAP_CHANNEL, detail="off").button(tr("Turn off")))
+            buttons.append(Control(Act.POST_CHANNEL, detail="off").button(tr("Turn off")))
     elif page == "zone":
         other = SelectOption(label=tr("Another city…"), value=ANOTHER_CITY)
-        menus.append(
-            control.menu(tr("Pick the time zone"), [*zone_options(request.services.now()), other])
-        )
+        zones = [*zone_options(request.services.now()), other]
+        menus.append(control.menu(tr("Pick the time zone"), zones))
     elif page == "hour":
         hours = (
             SelectOption(
@@ -203,7 +124,7 @@ async def setup_screen(request: Request, server: Server, where: Where) -> Screen
     )
     style = ButtonStyle.secondary if server.channel_id else ButtonStyle.success
     buttons = [
-        Control(Act.RECAP_CHANNEL, detail="here").button(tr("Use this channel"), style),
+        Control(Act.POST_CHANNEL, detail="here").button(tr("Use this channel"), style),
         Control(Act.PANEL).button(tr("Post a panel to pin")),
         *_race_night_buttons(night),
     ]

@@ -75,7 +75,7 @@ async def load_daily(connection: Connection, daily: Daily, day: date) -> Deal | 
 
 
 async def save_daily_once(connection: Connection, daily: Daily, day: date, deal: Deal) -> None:
-    """Does nothing if the day already has a deal for this daily."""
+    """Store a day's deal, unless that daily already has one."""
     values = {"daily": daily.id, "deal": write_board(deal.cards), "rating": deal.rating}
     await connection.execute(
         upsert(connection, dailies).values(day=day, **values).on_conflict_do_nothing()
@@ -90,6 +90,13 @@ async def load_result(
     return Result(**row._asdict()) if row else None
 
 
+async def results_of(
+    connection: Connection, ids: list[int], daily: str, day: date
+) -> dict[int, Result]:
+    query = sa.select(results).filter_by(daily=daily, day=day).where(results.c.player_id.in_(ids))
+    return {row.player_id: Result(**row._asdict()) for row in await connection.execute(query)}
+
+
 async def player_results(connection: Connection, player_id: int) -> list[Result]:
     query = sa.select(*(results.c[field.name] for field in fields(Result)))
     rows = await connection.execute(query.filter_by(player_id=player_id).order_by(results.c.day))
@@ -102,14 +109,6 @@ async def save_result(connection: Connection, result: Result) -> None:
 
 async def players_with_results(connection: Connection) -> list[int]:
     return list(await connection.scalars(sa.select(results.c.player_id).distinct()))
-
-
-async def has_won_a_main_daily(connection: Connection, player_id: int) -> bool:
-    """Without help."""
-    wins = sa.select(results.c.day).filter_by(player_id=player_id, won=True, assisted=False)
-    return (
-        await connection.scalar(wins.where(results.c.daily != GENTLE_DAILY.id).limit(1)) is not None
-    )
 
 
 GLOBAL = 0
@@ -165,7 +164,7 @@ async def score_of(connection: Connection, board: Board, player_id: int) -> int 
 async def top_scores(
     connection: Connection, board: Board, skip: int, limit: int
 ) -> list[tuple[int, int]]:
-    """Player and score, best first."""
+    """Return players and their scores, the best first."""
     query = sa.select(standings.c.player_id, standings.c.score).where(board.rows)
     query = query.order_by(standings.c.score.desc(), standings.c.player_id.desc())
     return [

@@ -1,1 +1,1 @@
-"""Queries on servers: members, leaderboards, champions and moderation."""
+"""Queries on servers: their set-up, members' play, champions, divisions and moderation."""

@@ -25,7 +25,7 @@ from winery.data.tables import (
 )
 
 _JOINED_ON = sa.func.coalesce(members.c.since, date(2000, 1, 1))
-_ANY_GAME = results.c.daily.in_(list(DAILIES))
+_ANY_DAILY = results.c.daily.in_(list(DAILIES))
 """Always true. It lets the database use the primary key, instead of scanning a player's results."""
 
 
@@ -34,7 +34,7 @@ _DAY, _LAST_DAY = sa.bindparam("on", type_=sa.Date), sa.bindparam("last", type_=
 
 
 def _of_members(table: sa.Table) -> sa.Select[*tuple[Any, ...]]:
-    """The table's rows for a server's members, without voided results and excluded players."""
+    """Select the table's rows for a server's members, without the voided and the excluded."""
     query = sa.select(table).select_from(
         members.join(table, table.c.player_id == members.c.player_id)
     )
@@ -45,7 +45,7 @@ def _of_members(table: sa.Table) -> sa.Select[*tuple[Any, ...]]:
 
 
 def _days_won(dealt: sa.Table, table: sa.Table, won: sa.Column[bool]) -> sa.Select[date]:
-    """An EXISTS for each deal stops at its first winner, so most results are never read."""
+    """Select the days won. An EXISTS stops at each deal's first winner, so few results are read."""
     first_joined = sa.select(sa.func.min(_JOINED_ON)).where(members.c.server_id == _SERVER)
     same = (table.c[column.name] == column for column in dealt.primary_key)
     wins = _of_members(table).where(won, table.c.day >= _JOINED_ON, *same)
@@ -65,12 +65,12 @@ _DAYS_WON = sa.union(
     _days_won(dailies, results, results.c.won),
     _days_won(daily_puzzles, puzzle_results, puzzle_results.c.solved),
 )
-_LAST_DAYS = sa.union(_last_day(results, _ANY_GAME), _last_day(puzzle_results, sa.true()))
+_LAST_DAYS = sa.union(_last_day(results, _ANY_DAILY), _last_day(puzzle_results, sa.true()))
 _WAS_THERE = sa.bindparam("joined_by", type_=sa.Date) >= _JOINED_ON
 _RESULTS = (
     _of_members(results)
     .add_columns(members.c.name)
-    .where(results.c.day == _DAY, _ANY_GAME, _WAS_THERE)
+    .where(results.c.day == _DAY, _ANY_DAILY, _WAS_THERE)
     .outerjoin(games, games.c.id == results.c.game_id)
     .order_by(games.c.touched_at, results.c.player_id)
 )
@@ -87,21 +87,21 @@ _MILESTONES = (
     .add_columns(members.c.name)
     .where(milestones.c.day.between(_DAY, _LAST_DAY), _JOINED_ON <= _LAST_DAY)
 )
-_IN_SPAN = _of_members(results).where(_ANY_GAME, results.c.day.between(_DAY, _LAST_DAY))
+_IN_SPAN = _of_members(results).where(_ANY_DAILY, results.c.day.between(_DAY, _LAST_DAY))
 _RESULTS_OF_SOME = _IN_SPAN.where(members.c.player_id.in_(sa.bindparam("players", expanding=True)))
 _PLAYERS = _IN_SPAN.with_only_columns(members.c.player_id).distinct()
 _PLAYERS_AT_A_TIME = 20
 
 
 async def days_won_in_server(connection: Connection, server_id: int) -> set[date]:
-    """The days on which a member won a daily or solved the puzzle, after first playing there."""
+    """Return the days on which a member won a daily or solved the puzzle, since they came."""
     return set(await connection.scalars(_DAYS_WON, {"server": server_id}))
 
 
 async def members_results(
-    connection: Connection, server_id: int, day: date, joined_by: date, *, finished: bool
+    connection: Connection, server_id: int, day: date, joined_by: date, *, finished: bool = False
 ) -> list[tuple[str, Result]]:
-    """Names and results, in order of last move. With `finished`, only games that are over."""
+    """Return a day's results with names, in order of last move, or only those that are over."""
     query = _FINISHED_RESULTS if finished else _RESULTS
     rows = await connection.execute(query, {"server": server_id, "on": day, "joined_by": joined_by})
     return await asyncio.to_thread(lambda: [(name, Result(*row)) for *row, name in rows])
@@ -117,7 +117,7 @@ async def players_between(
 async def results_between(
     connection: Connection, server_id: int, span: tuple[date, date], ids: list[int]
 ) -> AsyncIterator[list[Result]]:
-    """For a few of these members at a time, so that a large server holds nobody up."""
+    """Yield these members' results a few players at a time, so as to hold nobody up."""
     values = {"server": server_id, "on": span[0], "last": span[1]}
     for start in range(0, len(ids), _PLAYERS_AT_A_TIME):
         some = ids[start : start + _PLAYERS_AT_A_TIME]
@@ -128,7 +128,7 @@ async def results_between(
 async def puzzle_solvers(
     connection: Connection, server_id: int, day: date, joined_by: date
 ) -> list[tuple[str, bool]]:
-    """Their names, and whether each saw the answer first."""
+    """Return who solved a day's puzzle, by name, and whether each saw the answer first."""
     rows = await connection.execute(
         _SOLVERS, {"server": server_id, "on": day, "joined_by": joined_by}
     )
@@ -143,7 +143,7 @@ async def members_milestones(
 
 
 async def last_played_in_server(connection: Connection, server_id: int, since: date) -> date | None:
-    """The last day on which a member played a daily or the day's puzzle, if not before `since`."""
+    """Return the last day, from `since` on, on which a member played a daily or the puzzle."""
     days = await connection.scalars(_LAST_DAYS, {"server": server_id, "on": since})
     return max(filter(None, days), default=None)
 
@@ -155,7 +155,7 @@ async def winners_among(
     span: tuple[date, date],
     server_id: int = 0,
 ) -> set[int]:
-    """Which of these players won in the span, not counting wins voided in this server."""
+    """Return which of these players won in the span, not counting wins voided in this server."""
     same = (voided.c[name] == results.c[name] for name in ("player_id", "daily", "day"))
     void = sa.exists().where(voided.c.server_id == server_id, *same)
     query = sa.select(results.c.player_id).where(results.c.player_id.in_(ids), results.c.won)
@@ -182,9 +182,10 @@ async def members_who_played(
     end: datetime,
     shared_modes: Collection[str],
 ) -> list[Attendance]:
-    """Only those who have used the bot here since `start`, as the others' play is not its business.
+    """Return the members who made a move in the span, and have used the bot here since it began.
 
-    Moves have no times, so a game counts when it was begun and when it was last played.
+    The others' play is not this server's business. Moves have no times, so a game counts when it
+    was begun and when it was last played.
     """
 
     def has_game(*conditions: sa.ColumnElement[bool]) -> sa.ColumnElement[bool]:

@@ -1,18 +1,26 @@
 """Who is in which of a server's divisions in each week. Division 1 is the highest."""
 
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from winery.data.server.moderation import is_excluded, same_member
 from winery.data.storage.database import Connection, put
-from winery.data.tables import division_places, division_weeks, exclusions, members
+from winery.data.tables import division_places, division_weeks, members
 
 
 class Week(NamedTuple):
     server_id: int
     monday: date
+
+    @property
+    def sunday(self) -> date:
+        return self.monday + timedelta(days=6)
+
+    def plus(self, weeks: int) -> "Week":
+        return Week(self.server_id, self.monday + timedelta(weeks=weeks))
 
 
 class Place(NamedTuple):
@@ -33,9 +41,7 @@ _ROWS_AT_A_TIME = 500
 
 
 def _rows(week: Week, *columns: sa.ColumnElement[Any]) -> sa.Select[*tuple[Any, ...]]:
-    return sa.select(*columns).where(
-        _place.server_id == week.server_id, _place.monday == week.monday
-    )
+    return sa.select(*columns).select_from(division_places).filter_by(**week._asdict())
 
 
 async def drawn_at(connection: Connection, week: Week) -> datetime | None:
@@ -49,40 +55,35 @@ async def lock_week(connection: Connection, week: Week) -> None:
     await put(connection, division_weeks, week._asdict())
 
 
-async def mark_undrawn(connection: Connection, week: Week) -> None:
+async def set_undrawn(connection: Connection, week: Week) -> None:
     await put(connection, division_weeks, {**week._asdict(), "drawn_at": None})
 
 
 async def undrawn_weeks(connection: Connection) -> list[Week]:
-    query = sa.select(*division_weeks.c["server_id", "monday"]).where(
-        division_weeks.c.drawn_at.is_(None)
-    )
+    query = sa.select(*division_weeks.c[Week._fields]).filter_by(drawn_at=None)
     return [Week(*row) for row in await connection.execute(query)]
-
-
-async def forget_if_undrawn(connection: Connection, week: Week) -> None:
-    await connection.execute(division_weeks.delete().filter_by(**week._asdict(), drawn_at=None))
 
 
 async def replace_places(
     connection: Connection, week: Week, places: Sequence[Place], now: datetime
 ) -> None:
+    """Store a week as drawn up, if anyone has a place, and delete all but the two before it."""
+    if not places:
+        await connection.execute(division_weeks.delete().filter_by(**week._asdict(), drawn_at=None))
+        return
     await connection.execute(division_places.delete().filter_by(**week._asdict()))
     for start in range(0, len(places), _ROWS_AT_A_TIME):
         some = places[start : start + _ROWS_AT_A_TIME]
         rows = [week._asdict() | place._asdict() for place in some]
         await connection.execute(division_places.insert(), rows)
     await put(connection, division_weeks, {**week._asdict(), "drawn_at": now})
+    for table in (division_places, division_weeks):
+        earlier = table.delete().filter_by(server_id=week.server_id)
+        await connection.execute(earlier.where(table.c.monday < week.plus(-2).monday))
 
 
 async def save_place(connection: Connection, week: Week, place: Place) -> None:
     await put(connection, division_places, week._asdict() | place._asdict())
-
-
-async def forget_weeks_before(connection: Connection, week: Week) -> None:
-    for table in (division_places, division_weeks):
-        earlier = table.delete().filter_by(server_id=week.server_id)
-        await connection.execute(earlier.where(table.c.monday < week.monday))
 
 
 async def division_of(connection: Connection, week: Week, player_id: int) -> int | None:
@@ -104,13 +105,10 @@ async def division_sizes(connection: Connection, week: Week) -> list[DivisionSiz
 async def named_places(
     connection: Connection, week: Week, division: int | None = None
 ) -> dict[Place, str]:
-    """Of one division or all, with each player's name. Excluded players are left out."""
+    """Return the places in one division or all, in order, with names and without the excluded."""
     query = _rows(week, _place.player_id, _place.division, _place.strength, members.c.name)
-    query = query.where(
-        *(key == _place[key.name] for key in members.primary_key),
-        ~sa.exists().where(*(key == _place[key.name] for key in exclusions.c)),
-    )
+    query = query.where(same_member(division_places), ~is_excluded(division_places))
     if division:
         query = query.where(_place.division == division)
-    rows = await connection.execute(query.order_by(_place.player_id))
+    rows = await connection.execute(query.order_by(_place.division, _place.player_id))
     return {Place(*place): name for *place, name in rows}

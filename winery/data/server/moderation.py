@@ -27,36 +27,41 @@ class Ruling(NamedTuple):
     day: date | None = None
 
 
+def same_member(table: sa.FromClause) -> sa.ColumnElement[bool]:
+    """Return the condition that joins `members` to a table with a player and a server."""
+    return sa.and_(*(key == table.c[key.name] for key in members.primary_key))
+
+
+def is_excluded(table: sa.FromClause) -> sa.Exists:
+    """Return the condition that a row's player is excluded from the row's server."""
+    return sa.exists().where(*(key == table.c[key.name] for key in exclusions.c))
+
+
 async def voided_results(connection: Connection, player_id: int) -> set[tuple[int, str, date]]:
-    """The server, daily and day of each."""
-    query = sa.select(voided.c.server_id, voided.c.daily, voided.c.day).filter_by(
-        player_id=player_id
-    )
+    """Return the server, daily and day of each of a player's voided results."""
+    query = sa.select(*voided.c["server_id", "daily", "day"]).filter_by(player_id=player_id)
     return {(server, daily, day) for server, daily, day in await connection.execute(query)}
 
 
 async def excluded_from(connection: Connection, player_id: int) -> set[int]:
-    return set(
-        await connection.scalars(sa.select(exclusions.c.server_id).filter_by(player_id=player_id))
-    )
+    query = sa.select(exclusions.c.server_id).filter_by(player_id=player_id)
+    return set(await connection.scalars(query))
 
 
 async def excluded_names(connection: Connection, server_id: int) -> list[str]:
-    excluded = sa.exists().where(*(column == members.c[column.name] for column in exclusions.c))
-    query = sa.select(members.c.name).where(members.c.server_id == server_id, excluded)
+    query = sa.select(members.c.name).where(members.c.server_id == server_id, is_excluded(members))
     return list(await connection.scalars(query.order_by(members.c.name)))
 
 
 async def set_voided(
     connection: Connection, player_id: int, server_id: int, daily: str, day: date, *, on: bool
-) -> None:
-    await _set(
-        connection, voided, on, player_id=player_id, server_id=server_id, daily=daily, day=day
-    )
+) -> bool:
+    key = {"player_id": player_id, "server_id": server_id, "daily": daily, "day": day}
+    return await _set(connection, voided, on, **key)
 
 
-async def set_excluded(connection: Connection, player_id: int, server_id: int, *, on: bool) -> None:
-    await _set(connection, exclusions, on, player_id=player_id, server_id=server_id)
+async def set_excluded(connection: Connection, player_id: int, server_id: int, *, on: bool) -> bool:
+    return await _set(connection, exclusions, on, player_id=player_id, server_id=server_id)
 
 
 async def log_ruling(
@@ -69,11 +74,8 @@ async def latest_rulings(
     connection: Connection, server_id: int, player_id: int | None, limit: int
 ) -> list[Ruling]:
     def name_of(person: sa.Column[int]) -> sa.ScalarSelect[str]:
-        return (
-            sa.select(members.c.name)
-            .filter_by(player_id=person, server_id=server_id)
-            .scalar_subquery()
-        )
+        name = sa.select(members.c.name).filter_by(player_id=person, server_id=server_id)
+        return name.scalar_subquery()
 
     names = name_of(rulings.c.moderator_id), name_of(rulings.c.player_id)
     query = sa.select(rulings.c.at, *names, *rulings.c["what", "daily", "day"])
@@ -87,8 +89,8 @@ async def latest_rulings(
     ]
 
 
-async def _set(connection: Connection, table: sa.Table, on: bool, **key: object) -> None:
-    if on:
-        await connection.execute(upsert(connection, table).values(key).on_conflict_do_nothing())
-    else:
-        await connection.execute(table.delete().filter_by(**key))
+async def _set(connection: Connection, table: sa.Table, on: bool, **key: object) -> bool:
+    """Insert or delete a row, and return whether that changed anything."""
+    insert = upsert(connection, table).values(key).on_conflict_do_nothing()
+    change = insert if on else table.delete().filter_by(**key)
+    return await connection.scalar(change.returning(table.c.player_id)) is not None

@@ -9,15 +9,17 @@ from winery.data.storage.database import Connection, put
 from winery.data.tables import members, players, servers
 
 NAMELESS = ""
-"""In place of a name that has been forgotten. It is shown as "Former player"."""
+"""Stored in place of a name that has been forgotten. It is shown as "Former player"."""
 
 
 @dataclass(frozen=True)
 class Server:
+    """A server's set-up. Its fields are the columns of `servers`, in order."""
+
     id: int
     channel_id: int | None = None
-    recapped: date | None = None
-    """The last day whose results have been queued for posting, or were skipped."""
+    posted_through: date | None = None
+    """The last day whose results were queued for posting, or skipped. Its column is `recapped`."""
     refused: bool = False
     """Whether Discord refused the last day's post."""
     zone: str | None = None
@@ -30,7 +32,7 @@ class Server:
     """Whether boards are private unless a player says otherwise."""
     set_up_on: date | None = None
     language: str | None = None
-    """Of its shared posts. None is English."""
+    """The language of its shared posts. None is English."""
 
 
 async def member_name(connection: Connection, player_id: int, server_id: int) -> str | None:
@@ -78,7 +80,7 @@ async def note_arrival(
 
 
 async def set_home_if_first(connection: Connection, player_id: int, server_id: int) -> None:
-    """A player who has chosen no time zone has their home server's."""
+    """Make this the server whose time zone the player follows, unless they have one."""
     first = players.update().filter_by(id=player_id, home_server=None)
     await connection.execute(first.values(home_server=server_id))
 
@@ -96,20 +98,24 @@ async def count_members(connection: Connection, server_id: int) -> int:
 
 async def servers_set_up(connection: Connection) -> list[Server]:
     rows = await connection.execute(sa.select(servers).order_by(servers.c.id))
-    return [Server(**row._asdict()) for row in rows]
+    return [Server(*row) for row in rows]
 
 
 async def load_server(connection: Connection, server_id: int) -> Server:
     row = (await connection.execute(sa.select(servers).filter_by(id=server_id))).first()
-    return Server(**row._asdict()) if row else Server(server_id)
+    return Server(*row) if row else Server(server_id)
 
 
 async def update_server(connection: Connection, server_id: int, **changes: object) -> None:
     await put(connection, servers, {"id": server_id, **changes}, refused=False)
 
 
+async def set_posted_through(connection: Connection, server_id: int, day: date) -> None:
+    await update_server(connection, server_id, recapped=day)
+
+
 async def claim_day_to_post(connection: Connection, server_id: int, day: date) -> bool:
-    """True for exactly one caller, in whichever process."""
+    """Record the day as posted. It returns True to exactly one caller, in whichever process."""
     behind = sa.or_(servers.c.recapped.is_(None), servers.c.recapped < day)
     claim = (
         servers.update().filter_by(id=server_id).where(servers.c.channel_id.is_not(None), behind)

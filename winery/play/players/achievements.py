@@ -113,14 +113,16 @@ _Found = Iterator[tuple[MilestoneKind, int]]
 
 async def record_milestone(connection: Connection, player_id: int, played: str, day: date) -> None:
     """Store the best one, if any. `played` is the id of the daily just finished, or `puzzle`."""
-    results = [one for one in await player_results(connection, player_id) if one.day <= day]
+    every = await player_results(connection, player_id)
+    results = [one for one in every if one.day <= day]
     result = next((one for one in results if (one.daily, one.day) == (played, day)), None)
     found = dict(_of_a_win(result, results) if result and result.won else ())
 
-    streak = await read_streak(connection, player_id, day)
+    puzzle_days = await days_solved(connection, player_id)
+    short = await short_days_of(connection, player_id)
+    streak = streak_of(streak_days(every, puzzle_days), day, short)
     if streak.includes_today and (streak.current == _FIRST_STREAK or streak.current % 7 == 0):
         found[MilestoneKind.STREAK] = streak.current
-    puzzle_days = await days_solved(connection, player_id)
     badge = badges(results, puzzle_days).get(day.replace(day=1))
     adds_a_day = result.cards_home > 0 if result else day in puzzle_days
     if adds_a_day and badge and badge.days in BADGES.values():

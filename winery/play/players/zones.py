@@ -37,11 +37,18 @@ async def zone_of(connection: Connection, player_id: int) -> ZoneInfo:
 
 
 async def today_for(connection: Connection, player_id: int, now: datetime) -> date:
-    """Return the player's date. A move west does not take them back to a day that had ended."""
-    local = now.astimezone(await zone_of(connection, player_id)).date()
+    return (await zone_and_today(connection, player_id, now))[1]
+
+
+async def zone_and_today(
+    connection: Connection, player_id: int, now: datetime
+) -> tuple[ZoneInfo, date]:
+    """Return the player's zone and date. A move west does not reopen a day that had ended."""
+    zone = await zone_of(connection, player_id)
+    local = now.astimezone(zone).date()
     stored = await load_open_day(connection, player_id)
     # A day that has begun nowhere was stored under a wrong clock.
-    return max(local, stored.day) if stored and has_begun_anywhere(stored.day, now) else local
+    return zone, max(local, stored.day) if stored and has_begun_anywhere(stored.day, now) else local
 
 
 def city(zone: str) -> str:

@@ -1,1 +1,1 @@
-"""A server's life: set-up, the day's post, champions, their role and moderation."""
+"""What a server has of its own: set-up, the day's post, champions, divisions and moderation."""

@@ -20,7 +20,7 @@ from winery.play.server.divisions import draw_again_if_winners_changed, place_pl
 from winery.words import tr
 
 _MOST_RESULTS = 25
-"""As many as a menu holds."""
+"""It is as many as a menu holds."""
 _MOST_RULINGS = 8
 
 
@@ -34,7 +34,6 @@ class ReportedResult:
 
 @dataclass(frozen=True)
 class PlayerReport:
-    player_id: int
     name: str
     results: list[ReportedResult]
     """The latest first."""
@@ -54,17 +53,14 @@ async def report_on(services: Services, server_id: int, player_id: int) -> Playe
                 found.append(ReportedResult(result, game.typed if game else 0, voided))
         excluded = server_id in await moderation.excluded_from(connection, player_id)
         log = await moderation.latest_rulings(connection, server_id, player_id, _MOST_RULINGS)
-    return PlayerReport(player_id, name, found, excluded, log)
+    return PlayerReport(name, found, excluded, log)
 
 
-async def server_log(services: Services, server_id: int) -> list[Ruling]:
+async def server_log(services: Services, server_id: int) -> tuple[list[Ruling], list[str]]:
+    """Return the latest rulings, and the names of everyone who is excluded."""
     async with services.database.read() as connection:
-        return await moderation.latest_rulings(connection, server_id, None, 2 * _MOST_RULINGS)
-
-
-async def excluded_names(services: Services, server_id: int) -> list[str]:
-    async with services.database.read() as connection:
-        return await moderation.excluded_names(connection, server_id)
+        log = await moderation.latest_rulings(connection, server_id, None, 2 * _MOST_RULINGS)
+        return log, await moderation.excluded_names(connection, server_id)
 
 
 async def void(
@@ -73,10 +69,7 @@ async def void(
     server_id = moderator.server_id or 0
     async with services.database.write() as connection:
         await _member(connection, server_id, player_id)
-        if (
-            (server_id, daily.id, day) in await moderation.voided_results(connection, player_id)
-        ) != on:
-            await moderation.set_voided(connection, player_id, server_id, daily.id, day, on=on)
+        if await moderation.set_voided(connection, player_id, server_id, daily.id, day, on=on):
             what = RulingKind.VOIDED if on else RulingKind.RESTORED
             await _apply_ruling(
                 services, connection, moderator, player_id, what, daily=daily.id, day=day
@@ -88,8 +81,7 @@ async def exclude(services: Services, moderator: Caller, player_id: int, *, on: 
     server_id = moderator.server_id or 0
     async with services.database.write() as connection:
         await _member(connection, server_id, player_id)
-        if (server_id in await moderation.excluded_from(connection, player_id)) != on:
-            await moderation.set_excluded(connection, player_id, server_id, on=on)
+        if await moderation.set_excluded(connection, player_id, server_id, on=on):
             what = RulingKind.EXCLUDED if on else RulingKind.LET_BACK_IN
             await _apply_ruling(services, connection, moderator, player_id, what)
 
@@ -108,6 +100,7 @@ async def _apply_ruling(
     what: RulingKind,
     **result: object,
 ) -> None:
+    """Log a ruling, and bring the boards, divisions, titles and posts into line with it."""
     now, server_id = services.now(), moderator.server_id or 0
     who = {"server_id": server_id, "player_id": player_id, "moderator_id": moderator.id}
     await moderation.log_ruling(connection, services.new_id(), now, what, **who, **result)

@@ -1,12 +1,11 @@
-"""A server's set-up, and when its next post is due."""
+"""A server's set-up, when its next post is due, and the count of players that set-up shows."""
 
-from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
 from winery.data.posts import has_day_post
 from winery.data.server.activity import members_who_played
-from winery.data.server.settings import Server, load_server, update_server
+from winery.data.server.settings import Server, load_server, set_posted_through, update_server
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import DAY, Period, day_of, start_of
 from winery.play.modes import modes_with
@@ -15,16 +14,19 @@ from winery.play.posts import server_changed
 from winery.play.runtime.services import Services
 
 
-async def change_server(services: Services, server_id: int, **changes: object) -> Server:
-    """With no changes, only reads."""
-    async with services.database.write() as connection:
-        if changes:
-            await update_server(connection, server_id, **changes)
+async def find_server(services: Services, server_id: int) -> Server:
+    async with services.database.read() as connection:
         return await load_server(connection, server_id)
 
 
+async def change_server(services: Services, server_id: int, **changes: object) -> None:
+    """Store these columns, with none of the effects that `set_up` has."""
+    async with services.database.write() as connection:
+        await update_server(connection, server_id, **changes)
+
+
 async def set_up(services: Services, server_id: int, **changes: object) -> Server:
-    """A manager's change. The next post comes at its hour, and never at once because of this."""
+    """Make a manager's change. The next post comes at its hour, never at once because of it."""
     async with services.database.write() as connection:
         before = await load_server(connection, server_id)
         await update_server(connection, server_id, set_up_on=day_of(services.now()), **changes)
@@ -36,23 +38,19 @@ async def set_up(services: Services, server_id: int, **changes: object) -> Serve
         if not before.channel_id or (before.zone, before.hour) != (server.zone, server.hour):
             due = last_day_post_due(server, services.now())
             posted = await has_day_post(connection, server_id, due + 2 * DAY)
-            server = replace(server, recapped=due + posted * DAY)
-            await update_server(connection, server_id, recapped=server.recapped)
-        return server
+            await set_posted_through(connection, server_id, due + posted * DAY)
+        return await load_server(connection, server_id)
 
 
 def last_day_post_due(server: Server, now: datetime) -> date:
-    """The latest day whose results should have been posted by now."""
+    """Return the latest day whose results should have been posted by now."""
     local = now.astimezone(zone_called(server.zone)).replace(tzinfo=None)
     return (local - timedelta(hours=server.hour)).date() - DAY
 
 
 def next_post_at(server: Server, now: datetime) -> datetime:
-    day = max(server.recapped or date.min, last_day_post_due(server, now)) + 2 * DAY
+    day = max(server.posted_through or date.min, last_day_post_due(server, now)) + 2 * DAY
     return datetime.combine(day, time(server.hour), zone_called(server.zone))
-
-
-_WEEK = 7 * DAY
 
 
 class Turnout(NamedTuple):
@@ -66,12 +64,12 @@ class Turnout(NamedTuple):
 
 
 async def recent_turnout(services: Services, server: Server) -> tuple[Turnout, Turnout]:
-    """This week's and last week's, in the server's time zone."""
+    """Count who played this week and last week, in the server's time zone."""
     monday = Period.WEEK.span(services.now().astimezone(zone_called(server.zone)).date())[0]
     async with services.database.read() as connection:
         return (
             await _turnout(connection, server, monday, joined_before=date.max),
-            await _turnout(connection, server, monday - _WEEK, joined_before=monday),
+            await _turnout(connection, server, monday - 7 * DAY, joined_before=monday),
         )
 
 
@@ -79,7 +77,7 @@ async def _turnout(
     connection: Connection, server: Server, monday: date, joined_before: date
 ) -> Turnout:
     zone = zone_called(server.zone)
-    start, end = start_of(monday, zone), start_of(monday + _WEEK, zone)
+    start, end = start_of(monday, zone), start_of(monday + 7 * DAY, zone)
     found = await members_who_played(connection, server.id, start, end, modes_with(shared=True))
     here = [one for one in found if (one.since or date.min) < joined_before]
     came_back = sum(one.played_earlier and (one.since or date.min) < monday for one in here)

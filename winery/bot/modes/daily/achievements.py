@@ -34,7 +34,7 @@ def bests_beaten_line(beaten: tuple[str, ...]) -> str | None:
 
 
 def new_badge_line(badge: Badge | None) -> str | None:
-    """Only on the day that earns it."""
+    """Return a line for a badge, but only on the day that earns it."""
     if not (badge and badge.metal and badge.days in BADGES.values()):
         return None
     return f"🏅 {say(_BADGE_EARNED[badge.metal])}"
@@ -79,7 +79,7 @@ def _badge_of_month(metal: str, first_day: date) -> str:
 
 
 def _next_badge(stats: DailyStats) -> list[str]:
-    """Only if there are enough days left in the month to earn it."""
+    """Say what the next badge takes, if the month has enough days left to earn it."""
     first, last = Period.MONTH.span(stats.today)
     played = next((badge.days for badge in stats.badges if badge.month == first), 0)
     ahead = [(days - played, metal) for metal, days in BADGES.items() if days > played]

@@ -18,12 +18,7 @@ from winery.bot.game import status
 from winery.bot.game.message import board_screen
 from winery.bot.game.view import Board, Finish, ModeView, MoreMenu, after_game_buttons, new_deal
 from winery.bot.modes.daily import achievements, parts
-from winery.bot.modes.daily.leaderboard import (
-    DAILY_CHOICES,
-    leaderboard_button,
-    turn_page,
-)
-from winery.bot.modes.daily.parts import play_button
+from winery.bot.modes.daily.parts import DAILY_CHOICES, leaderboard_button, play_button
 from winery.data.game.games import Game
 from winery.data.modes.daily import DAILIES, GENTLE_DAILY, MAIN_DAILIES
 from winery.engine.cards import DECK
@@ -37,34 +32,30 @@ from winery.play.modes.daily.attempts import (
     DailyAttempt,
     daily_of,
     find_daily,
-    left_open,
-    local_today,
     open_daily,
-    usual_daily,
+    player_day,
 )
 from winery.play.modes.daily.mode import DailyFinish, DailySeat, DailyStats
 from winery.play.modes.daily.scoring import AT_PAR
-from winery.play.players.settings import set_preference, zone_in_force
 from winery.play.server.divisions import Division
 from winery.words import number, tr, tr_count, tr_in, written_date
 
+_SQUARES = 10
+
 
 async def suggest_days(interaction: Interaction[Any], typed: str) -> list[Choice[str]]:
-    """Before anything is typed, it offers the past week."""
+    """Offer the days that the typed text may mean, or the past week if there is none."""
     request = Request(interaction, interaction.client.services)
-    today = await local_today(request.services, request.caller)
-    days = [today - ago * DAY for ago in range(1, 8)]
+    own = await player_day(request.services, request.caller)
+    days = [own.today - ago * DAY for ago in range(1, 8)]
     if typed.strip():
         try:
-            days = [read_day(typed, today, await zone_in_force(request.services, request.caller))]
+            days = [read_day(typed, own.today, own.zone)]
         except WhichDay as question:
             days = question.days
         except Refusal as refusal:
             return refused(refusal, typed)
     return [Choice(name=written_date(day, "EEE d MMM y"), value=str(day)) for day in days]
-
-
-_SQUARES = 10
 
 
 class DailyView(ModeView[DailyFinish | None]):
@@ -107,19 +98,20 @@ async def daily(
     request: Request, game: str | None = None, date: app_commands.Range[str, 1, 60] | None = None
 ) -> Screen:
     services, caller = request.services, request.caller
-    today = await local_today(services, caller)
-    which = find_daily(game) if game else await usual_daily(services, caller, today)
-    if date is None and (earlier := await left_open(services, caller, which, today)):
-        return _choice_of_days(earlier, today)
+    own = await player_day(services, caller)
+    which = find_daily(game) if game else own.usual_daily()
+    earlier = own.under_way(which, own.today - DAY)
+    if earlier and date is None and not own.has_begun(which):
+        return _choice_of_days(earlier, own.today)
     try:
-        day = read_day(date, today, await zone_in_force(services, caller)) if date else None
+        day = read_day(date, own.today, own.zone) if date else None
     except WhichDay as question:
         buttons = [
             Control(Act.DAILY, detail=f"{which.id} {one}").button(format_day(one))
             for one in question.days
         ]
         return refusal_screen(question, *buttons)
-    return board_screen(await open_daily(services, caller, which, day))
+    return board_screen(await open_daily(services, caller, which, day, own))
 
 
 @control(Act.DAILY, enrols=True)
@@ -150,24 +142,13 @@ async def share(request: Request) -> Screen:
         return _share_screen(seat, seat.context)
 
 
-@control(Act.BE_NAMED)
-async def be_named(request: Request) -> Screen:
-    """It is on the global leaderboard, and on old finishes."""
-    await set_preference(request.services, request.caller, "public_name", True)
-    if request.chosen:
-        return await turn_page(request)
-    return board_screen(
-        await find_seat(request.services, request.caller, request.game_id), Where.HERE
-    )
-
-
 def _other_dailies(game: Game) -> list[Button]:
     others = (one for one in DAILIES.values() if one != daily_of(game))
     return [play_button(one, ButtonStyle.secondary) for one in others]
 
 
 def _finish_rows(seat: Seat, finish: DailyFinish) -> list[Row]:
-    """A win leads to Share, and a lost main daily to the gentle one. One other daily is offered."""
+    """Return the buttons, led by Share after a win and by the gentle daily after a loss."""
     game, grey, green = seat.game, ButtonStyle.secondary, ButtonStyle.success
     share, leaderboard = Control.on(game, Act.SHARE), leaderboard_button(daily_of(game), game.day)
     others = [play_button(one, grey) for one in finish.unfinished if one in MAIN_DAILIES][:1]
@@ -208,7 +189,7 @@ def _standing(seat: Seat, finish: DailyFinish) -> list[str]:
         _place_in_division(finish.division, seat.game.owner_id),
         achievements.bests_beaten_line(finish.bests),
         achievements.new_badge_line(finish.badge),
-        achievements.streak_line(finish.streak),
+        achievements.streak_line(finish.streak.current),
     ]
     if finish.first:
         when = format_dt(finish.next_deal, "R")
@@ -247,7 +228,7 @@ def _won_against_par(moves: int, par: int) -> str:
 
 
 def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
-    """The shared result names no card and no move, so it spoils nothing."""
+    """Draw a result for the channel. It names no card and no move, so it spoils nothing."""
     game, full = seat.game, min(finish.points * _SQUARES // AT_PAR, _SQUARES)
     moves, par = len(game.history.moves), game.rating and game.rating.par
     if game.position.is_won and par and not game.is_low_level:
@@ -270,7 +251,7 @@ def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
             not finish.counted and tr_in("finished after its day had closed", "late"),
         ),
         f"{'🟩' * full}{'⬛' * (_SQUARES - full)} {parts.points(finish.points)}",
-        achievements.streak_line(finish.streak),
+        achievements.streak_line(finish.streak.current),
     ]
     play = rows(play_button(daily_of(game)), leaderboard_button(daily_of(game), game.day))
     return Screen(["\n".join(filter(None, lines)), *play], Where.PUBLIC)

@@ -1,7 +1,4 @@
-"""`/winery leaderboard`.
-
-It is always private, since it lists those who have not won too.
-"""
+"""`/winery leaderboard`: the server's board, the global one, and a division's table."""
 
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
@@ -16,51 +13,49 @@ from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where, for_everyone
 from winery.bot.modes.daily import parts
-from winery.bot.modes.daily.parts import division_button, play_button
+from winery.bot.modes.daily.parts import DAILY_CHOICES, division_button, entry_line, play_button
 from winery.data.modes.daily import DAILIES, GENTLE_DAILY, Daily
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
 from winery.play.calendar.days import Period
 from winery.play.modes.daily.attempts import find_daily, local_today, plays_only_gentle
-from winery.play.modes.daily.scoring import RULE
-from winery.play.modes.daily.standings import BOTH, DAYS_KEPT, Entry, Page, leaderboard
+from winery.play.modes.daily.scoring import DIVISION_RULE, RULE, Entry
+from winery.play.modes.daily.standings import BOTH, DAYS_KEPT, Page, leaderboard
+from winery.play.players.settings import set_preference
 from winery.play.server.divisions import (
     FEWEST_DIVISIONS,
     SMALLEST,
-    Division,
-    DivisionEntry,
     division_table,
     has_divisions,
     is_settled,
 )
-from winery.play.server.divisions import RULE as DIVISION_RULE
 from winery.words import say, tr, tr_count, tr_in, written_date
-
-_THIS_WEEK, _LAST_WEEK = "week", "last-week"
 
 
 @control(Act.DIVISION, enrols=True)
 async def show_division(request: Request) -> Screen:
     match request.chosen.split():
         case []:
-            return await division_screen(request, Where.PRIVATE, last_week=False)
+            return await _division_screen(request, Where.PRIVATE, last_week=False)
         case [week, number] if number.isdecimal():
-            return await division_screen(
-                request, Where.ASIDE, last_week=week == _LAST_WEEK, number=int(number)
+            return await _division_screen(
+                request, Where.ASIDE, last_week=week == "last-week", number=int(number)
             )
     raise UnknownControl
 
 
-async def division_screen(
+async def _division_screen(
     request: Request, where: Where, *, last_week: bool, number: int = 0
 ) -> Screen:
-    """Number 0 is the caller's own division."""
+    """Draw a division, by default the caller's. It names losers too, so it is never public."""
     services, caller = request.services, request.caller
     today = await local_today(services, caller)
     week, division = await division_table(
         services, caller, today, last_week=last_week, number=number
     )
-    other_week = _button(tr("This week") if last_week else tr("Last week"), not last_week, 0)
+    other_week = _division_button(
+        tr("This week") if last_week else tr("Last week"), not last_week, 0
+    )
     if division is None:
         fewest = FEWEST_DIVISIONS * SMALLEST
         text = (
@@ -79,7 +74,7 @@ async def division_screen(
         "## "
         + tr("Division {number} of {total}", number=division.number, total=division.divisions),
         "-# " + markup.dotted(dates, tr("your best game a day, on five days")),
-        *(_line(entry, own=entry.player_id == caller.id) for entry in division.entries),
+        *(_division_line(entry, own=entry.player_id == caller.id) for entry in division.entries),
     ]
     if not (last_week or number or division.entry(caller.id)):
         lines.append("-# " + tr("Play any daily to join a division this week."))
@@ -87,33 +82,27 @@ async def division_screen(
         lines.append(
             "-# " + tr("Some players may change division once Sunday has ended everywhere.")
         )
-    buttons = [*rows(play_button(), other_week), *rows(*_neighbours(division, last_week))]
-    return Screen(["\n".join(lines), *buttons], where)
+    neighbours = [
+        _division_button(tr("Division {number}", number=n), last_week, n)
+        for n in (division.number - 1, division.number + 1)
+        if 1 <= n <= division.divisions
+    ]
+    return Screen(["\n".join(lines), *rows(play_button(), other_week), *rows(*neighbours)], where)
 
 
-def _line(entry: DivisionEntry, *, own: bool) -> str:
-    name = parts.player_name(entry.name, own=own)
+def _division_line(entry: Entry, *, own: bool) -> str:
+    name = parts.player_name(entry, own=own)
     place = markup.place(entry.rank, medal=entry.has_won) if entry.score else "`–`"
     return f"{place} {name} · {parts.points(entry.score)}"
 
 
-def _neighbours(division: Division, last_week: bool) -> list[Button]:
-    numbers = (division.number - 1, division.number + 1)
-    return [
-        _button(tr("Division {number}", number=n), last_week, n)
-        for n in numbers
-        if 1 <= n <= division.divisions
-    ]
-
-
-def _button(label: str, last_week: bool, number: int) -> Button:
-    week = _LAST_WEEK if last_week else _THIS_WEEK
+def _division_button(label: str, last_week: bool, number: int) -> Button:
+    week = "last-week" if last_week else "week"
     return Control(Act.DIVISION, detail=f"{week} {number}").button(label)
 
 
 SERVER, GLOBAL, DIVISION = "server", "global", "division"
 
-DAILY_CHOICES = [Choice(name=daily.name, value=daily.id) for daily in DAILIES.values()]
 
 _GAMES = {daily.id: daily.name for daily in DAILIES.values()} | {
     BOTH: tr_in("both dailies", "Both")
@@ -145,13 +134,13 @@ _SCOPE_BUTTONS = {
     SERVER: tr_in("leaderboard scope", "Server"),
     GLOBAL: tr_in("leaderboard scope", "Global"),
 }
-_WHICHEVER = "-"
-"""In place of a game on a shared button: the board that matters to whoever presses."""
 _PAST = {"yesterday": Period.TODAY, "last-week": Period.WEEK, "last-month": Period.MONTH}
 
 
 @dataclass(frozen=True)
 class _Selection:
+    """Which board and page a control leads to. As text, it is the control's detail."""
+
     game: str
     period: str
     """One of `_PERIODS`, or a date."""
@@ -173,24 +162,30 @@ async def show(
     request: Request, game: str | None = None, period: str = "today", scope: str | None = None
 ) -> Screen:
     if scope == DIVISION:
-        return await division_screen(request, Where.PRIVATE, last_week=period == "last-week")
+        return await _division_screen(request, Where.PRIVATE, last_week=period == "last-week")
     game = game or await _own_board(request, otherwise=WINERY.id)
     where = Where.PRIVATE if request.interaction.message else Where.PUBLIC
-    return await _page(request, _Selection(game, period, scope or "-"), where)
+    return await _page(request, _Selection(game, period, scope or parts.WHICHEVER), where)
 
 
 @control(Act.LEADERBOARD, enrols=True)
 async def turn_page(request: Request) -> Screen:
-    """A board shows the row of whoever asked for it, so others who press get their own copy."""
+    """Show another page or board. Anyone but whoever asked for this one gets their own copy."""
     match request.chosen.split():
         case [game, period, scope, number, *_] if number.isdecimal():
             own = request.control.game == request.caller.id
             stays = own and (scope != GLOBAL or request.on_private_message)
-            if game == _WHICHEVER:
+            if game == parts.WHICHEVER:
                 game = await _own_board(request, otherwise=BOTH)
             view = _Selection(game, period, scope, int(number))
             return await _page(request, view, Where.HERE if stays else Where.PRIVATE)
     raise UnknownControl
+
+
+@control(Act.BE_NAMED)
+async def be_named(request: Request) -> Screen:
+    await set_preference(request.services, request.caller, "public_name", True)
+    return await turn_page(request)
 
 
 @control(Act.SCORING)
@@ -200,30 +195,9 @@ async def scoring(_request: Request) -> Screen:
     return Screen(["\n".join(lines), *rows(play_button())])
 
 
-def leaderboard_button(daily: Daily | None, period: date | str | None = None) -> Button:
-    view = _Selection(daily.id if daily else _WHICHEVER, str(period or "today"), "-")
-    return Control(Act.LEADERBOARD, detail=str(view)).button(tr("Leaderboard"))
-
-
-def entry_line(entry: Entry, *, own: bool = False) -> str:
-    result = entry.result
-    if result is None:
-        figures = parts.points(entry.score)
-    elif result.won:
-        undos = result.undos and parts.undos(result.undos)
-        time = tr("assisted") if result.assisted else markup.duration(result.seconds)
-        figures = markup.dotted(markup.moves(result.moves), undos, time)
-    else:
-        figures = markup.cards_home(result.cards_home)
-    name = parts.player_name(tr("Anonymous") if entry.name is None else entry.name, own=own)
-    place = markup.place(entry.rank, medal=entry.has_won)
-    return f"{place} {name} · {figures}"
-
-
 async def _own_board(request: Request, *, otherwise: str) -> str:
-    return (
-        GENTLE_DAILY.id if await plays_only_gentle(request.services, request.caller) else otherwise
-    )
+    is_beginner = await plays_only_gentle(request.services, request.caller)
+    return GENTLE_DAILY.id if is_beginner else otherwise
 
 
 async def _page(request: Request, view: _Selection, where: Where) -> Screen:
@@ -243,15 +217,8 @@ async def _page(request: Request, view: _Selection, where: Where) -> Screen:
     with nullcontext() if private else for_everyone():
         among = tr("this server") if server_id else tr_in("leaderboard scope", "everyone")
         players = tr_count("{count} player", "{count} players", page.players)
-        lines = [
-            f"## {_title(daily)}",
-            f"-# {markup.dotted(_when(period, day), among, players)}",
-            *(
-                _entries(page, private=private)
-                if page.entries
-                else [_why_empty(period, day, today)]
-            ),
-        ]
+        lines = [f"## {_title(daily)}", f"-# {markup.dotted(_when(period, day), among, players)}"]
+        lines += _entries(page, private) if page.entries else [_why_empty(period, day, today)]
         buttons = await _controls(request, view, page, daily, today)
         return Screen(["\n".join(lines), *buttons], where)
 
@@ -299,8 +266,8 @@ def _why_empty(period: Period, day: date, today: date) -> str:
     return tr("Nobody has played yet. The top spot is free.")
 
 
-def _entries(page: Page, *, private: bool) -> list[str]:
-    """A public board says nothing of "you", and only counts those who have not won."""
+def _entries(page: Page, private: bool) -> list[str]:
+    """Return the rows. A public board says nothing of "you", and only counts those with no win."""
     named = [entry for entry in page.entries if private or entry.has_won]
     lines = [entry_line(entry, own=private and entry == page.own) for entry in named]
     if unnamed := len(page.entries) - len(named):
@@ -317,19 +284,17 @@ async def _controls(
     request: Request, view: _Selection, page: Page, daily: Daily | None, today: date
 ) -> list[Row]:
     def to(slot: str, other: _Selection) -> Control:
-        """`slot` keeps the ids unique when two buttons lead to the same view."""
+        """Return a control for another view. `slot` keeps two that lead to the same one apart."""
         return Control(Act.LEADERBOARD, request.caller.id, 0, f"{other} {slot}")
 
     top, found = replace(view, page=1), []
     if page.pages > 1:
-        back = to("back", replace(view, page=page.number - 1)).button(
-            tr_in("page", "Previous"), enabled=page.number > 1
+        back, on = replace(view, page=page.number - 1), replace(view, page=page.number + 1)
+        found += rows(
+            to("back", back).button(tr_in("page", "Previous"), enabled=page.number > 1),
+            to("here", view).button(f"{page.number} / {page.pages}", enabled=False),
+            to("on", on).button(tr_in("page", "Next"), enabled=page.number < page.pages),
         )
-        here = to("here", view).button(f"{page.number} / {page.pages}", enabled=False)
-        on = to("on", replace(view, page=page.number + 1)).button(
-            tr_in("page", "Next"), enabled=page.number < page.pages
-        )
-        found += rows(back, here, on)
     shown = _read_period(view.period, today)
     periods = (
         SelectOption(

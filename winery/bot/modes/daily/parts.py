@@ -1,18 +1,31 @@
 """Buttons and phrases that several of the dailies' screens share."""
 
+from datetime import date
+
 from discord import ButtonStyle
+from discord.app_commands import Choice
 
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control
-from winery.data.modes.daily import Daily
+from winery.data.modes.daily import DAILIES, Daily
+from winery.play.modes.daily.scoring import Entry
 from winery.words import tr, tr_count
+
+DAILY_CHOICES = [Choice(name=daily.name, value=daily.id) for daily in DAILIES.values()]
+WHICHEVER = "-"
+"""Used in place of a leaderboard's daily or scope, for the one that suits whoever presses."""
 
 
 def play_button(daily: Daily | None = None, style: ButtonStyle = ButtonStyle.success) -> Button:
-    """With none named, whoever presses gets their usual one."""
+    """Return a button that opens this daily, or else the usual one of whoever presses."""
     if daily is None:
         return Control(Act.DAILY).button(tr("Today's daily"), style)
     return Control(Act.DAILY, detail=daily.id).button(daily.title, style)
+
+
+def leaderboard_button(daily: Daily | None, period: date | str | None) -> Button:
+    board = f"{daily.id if daily else WHICHEVER} {period or 'today'} {WHICHEVER} 1"
+    return Control(Act.LEADERBOARD, detail=board).button(tr("Leaderboard"))
 
 
 def division_button() -> Button:
@@ -27,6 +40,20 @@ def undos(count: int) -> str:
     return tr_count("{count} undo", "{count} undos", count)
 
 
-def player_name(name: str, *, own: bool) -> str:
-    """In a row of a table."""
-    return tr("**{name}** (you)", name=markup.name(name)) if own else markup.name(name)
+def player_name(entry: Entry, *, own: bool) -> str:
+    name = markup.name(tr("Anonymous") if entry.name is None else entry.name)
+    return tr("**{name}** (you)", name=name) if own else name
+
+
+def entry_line(entry: Entry, *, own: bool = False) -> str:
+    if (result := entry.result) is None:
+        figures = points(entry.score)
+    elif result.won:
+        time = tr("assisted") if result.assisted else markup.duration(result.seconds)
+        figures = markup.dotted(
+            markup.moves(result.moves), result.undos and undos(result.undos), time
+        )
+    else:
+        figures = markup.cards_home(result.cards_home)
+    place = markup.place(entry.rank, medal=entry.has_won)
+    return f"{place} {player_name(entry, own=own)} · {figures}"

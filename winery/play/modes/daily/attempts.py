@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import product
+from zoneinfo import ZoneInfo
 
 from winery.data.game.games import Game, ModeName, days_dealt, load_game, unfinished_daily_id
 from winery.data.modes.daily import (
@@ -11,7 +12,7 @@ from winery.data.modes.daily import (
     MAIN_DAILIES,
     WINERY_DAILY,
     Daily,
-    has_won_a_main_daily,
+    Result,
     load_result,
     player_results,
 )
@@ -27,7 +28,7 @@ from winery.play.modes.base import Seat
 from winery.play.modes.daily.deals import daily_deal
 from winery.play.modes.state import GameState
 from winery.play.players.fingerprints import add_fingerprint, has_fingerprint
-from winery.play.players.zones import today_for, zone_of
+from winery.play.players.zones import today_for, zone_and_today
 from winery.play.runtime.services import Caller, Services
 from winery.words import all_of, tr
 
@@ -49,30 +50,61 @@ def daily_of(game: Game) -> Daily:
 
 
 def find_daily(name: str) -> Daily:
-    """By its id, or by any name of its game."""
+    """Return the daily with this id, or that of the game with this name."""
     if daily := DAILIES.get(name) or DAILIES.get(find_rules(name).id):
         return daily
     raise Refusal(tr("Only {games} have a daily.", games=all_of(one.name for one in MAIN_DAILIES)))
 
 
-async def usual_daily(services: Services, caller: Caller, today: date) -> Daily:
-    """For a player who names none: the gentle one, until they have won a main one unassisted.
+@dataclass(frozen=True)
+class PlayerDay:
+    """A player's date and their ranked dailies, read once for a request."""
 
-    An attempt at a main daily that they have under way comes before the gentle one.
-    """
-    async with services.database.read() as connection:
-        if await has_won_a_main_daily(connection, caller.id):
+    now: datetime
+    zone: ZoneInfo
+    today: date
+    results: list[Result]
+    unfinished: dict[tuple[str, date], Game]
+    """Their ranked games since yesterday that are not over, by daily and day."""
+
+    def has_begun(self, daily: Daily) -> bool:
+        return any((one.daily, one.day) == (daily.id, self.today) for one in self.results)
+
+    def has_finished(self, daily: Daily) -> bool:
+        return self.has_begun(daily) and (daily.id, self.today) not in self.unfinished
+
+    def under_way(self, daily: Daily, day: date) -> Game | None:
+        """Return their attempt, if it can still be finished for a ranking."""
+        game = self.unfinished.get((daily.id, day))
+        return game if game and still_counts(game, self.now) else None
+
+    def usual_daily(self) -> Daily:
+        """Return the daily to open when none is named.
+
+        It is the gentle one until they have won a main one unassisted, or have one under way.
+        """
+        if any(one.is_main and one.won and not one.assisted for one in self.results):
             return WINERY_DAILY
-        for day, daily in product((today, today - DAY), MAIN_DAILIES):
-            game = await _ranked_game(connection, caller.id, daily, day)
-            if (
-                game
-                and game.history.turns
-                and not game.is_over
-                and still_counts(game, services.now())
-            ):
+        for day, daily in product((self.today, self.today - DAY), MAIN_DAILIES):
+            if (game := self.under_way(daily, day)) and game.history.turns:
                 return daily
-    return GENTLE_DAILY
+        return GENTLE_DAILY
+
+
+async def load_player_day(connection: Connection, player_id: int, now: datetime) -> PlayerDay:
+    zone, today = await zone_and_today(connection, player_id, now)
+    results, unfinished = await player_results(connection, player_id), {}
+    for one in results:
+        if one.day >= today - DAY and not one.won:
+            game = await load_game(connection, one.game_id)
+            if game and not game.is_over:
+                unfinished[one.daily, one.day] = game
+    return PlayerDay(now, zone, today, results, unfinished)
+
+
+async def player_day(services: Services, caller: Caller) -> PlayerDay:
+    async with services.database.read() as connection:
+        return await load_player_day(connection, caller.id, services.now())
 
 
 async def plays_only_gentle(services: Services, caller: Caller) -> bool:
@@ -93,17 +125,24 @@ async def mark_attempt_used(connection: Connection, player_id: int, rules: str, 
 
 
 async def open_daily(
-    services: Services, caller: Caller, daily: Daily, day: date | None = None
+    services: Services,
+    caller: Caller,
+    daily: Daily,
+    day: date | None = None,
+    own: PlayerDay | None = None,
 ) -> Seat:
-    """Resume or begin a daily. It is ranked only on its own day, and only the first time."""
-    async with services.database.read() as connection:
-        zone = await zone_of(connection, caller.id)
-        today = await today_for(connection, caller.id, services.now())
-    day = day or today
+    """Resume or begin a daily. It is ranked only on its own day, and only the first time.
+
+    `own` is the player's day, if that has been read already.
+    """
+    own = own or await player_day(services, caller)
+    today, day = own.today, day or own.today
+    if game := own.under_way(daily, day):
+        return await take_seat(services, caller, game.id)
     deal = await daily_deal(services, daily, day, caller.id)
     async with services.database.write() as connection:
         await lock_player(connection, caller.id)
-        game = await _ranked_game(connection, caller.id, daily, day)
+        game = await ranked_game(connection, caller.id, daily, day)
         game_id = game.id if game and (day >= today or still_counts(game, services.now())) else 0
         if not (game_id := game_id or await unfinished_daily_id(connection, caller.id, daily, day)):
             if day > today:
@@ -114,7 +153,7 @@ async def open_daily(
                     )
                 )
             ranked = day == today and not await _has_seen(connection, caller.id, daily, day)
-            state = DailyAttempt(closing_time(day, zone)) if ranked else None
+            state = DailyAttempt(closing_time(day, own.zone)) if ranked else None
             game_id = (await create_entry(services, connection, caller.id, deal, state)).id
     return await take_seat(services, caller, game_id)
 
@@ -124,16 +163,7 @@ async def local_today(services: Services, caller: Caller) -> date:
         return await today_for(connection, caller.id, services.now())
 
 
-async def left_open(services: Services, caller: Caller, daily: Daily, today: date) -> Game | None:
-    """Yesterday's attempt, if it can still be finished and today's has not begun."""
-    async with services.database.read() as connection:
-        game = await _ranked_game(connection, caller.id, daily, today - DAY)
-        if game and not game.is_over and still_counts(game, services.now()):
-            return None if await load_result(connection, caller.id, daily.id, today) else game
-    return None
-
-
-async def _ranked_game(
+async def ranked_game(
     connection: Connection, player_id: int, daily: Daily, day: date
 ) -> Game | None:
     result = await load_result(connection, player_id, daily.id, day)

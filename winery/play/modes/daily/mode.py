@@ -1,4 +1,4 @@
-"""What is special about a ranked daily."""
+"""The rules of a ranked daily: what it allows, what it stores, and what its finish shows."""
 
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time
@@ -10,7 +10,6 @@ from winery.data.game.games import (
     count_finished,
     count_played,
     days_dealt,
-    load_game,
 )
 from winery.data.modes.daily import (
     DAILIES,
@@ -25,13 +24,20 @@ from winery.data.modes.puzzle import days_solved
 from winery.data.players.settings import load_player, update_player
 from winery.data.players.zones import short_days_of
 from winery.data.storage.database import Connection
-from winery.play.calendar.days import DAY, Period, is_open_anywhere, open_days
+from winery.play.calendar.days import DAY, is_open_anywhere, open_days
 from winery.play.game.actions import Ability
 from winery.play.modes.base import ASSISTED_WARNING, Allowed, Contest, Mode, Seat
-from winery.play.modes.daily.attempts import daily_of, mark_attempt_used, open_daily, still_counts
+from winery.play.modes.daily.attempts import (
+    daily_of,
+    load_player_day,
+    mark_attempt_used,
+    open_daily,
+    ranked_game,
+    still_counts,
+)
 from winery.play.modes.daily.deals import live_dailies
 from winery.play.modes.daily.scoring import points
-from winery.play.modes.daily.standings import read_page, record
+from winery.play.modes.daily.standings import rank_in_day, record
 from winery.play.players.achievements import (
     Badge,
     Streak,
@@ -42,7 +48,7 @@ from winery.play.players.achievements import (
     streak_days,
     streak_of,
 )
-from winery.play.players.zones import today_for, zone_of
+from winery.play.players.zones import today_for
 from winery.play.posts import day_changed
 from winery.play.runtime.services import Caller, Services
 from winery.play.server.divisions import Division, own_division, place_player, week_of
@@ -58,18 +64,17 @@ class DailyFinish:
     """The most that were home at any point, which is what a game not won is ranked by."""
     rank: int | None
     players: int
-    streak: int
+    streak: Streak
     next_deal: datetime
     first: bool
     """Whether it is the first daily that the player has finished."""
-    has_saved_day: bool = False
-    badge: Badge | None = None
-    bests: tuple[str, ...] = ()
+    badge: Badge | None
+    bests: tuple[str, ...]
     """The personal bests that it set."""
-    asks_zone: bool = False
-    division: Division | None = None
-    """The player's, in the server where they are."""
-    unfinished: tuple[Daily, ...] = ()
+    asks_zone: bool
+    division: Division | None
+    """The player's division in the server where they are."""
+    unfinished: tuple[Daily, ...]
     """Today's other dailies that they can still play for a ranking."""
 
 
@@ -94,7 +99,7 @@ _NO_REVIEW_YET = tr("A daily's review opens once your result is final: win it, o
 
 
 class DailyMode(Mode[DailyFinish | None]):
-    """Its context is None until the game is over."""
+    """A daily's seat has no context until the game is over, and then has its finish."""
 
     async def on_create(self, connection: Connection, game: Game) -> None:
         assert game.day
@@ -131,30 +136,27 @@ class DailyMode(Mode[DailyFinish | None]):
         game, owner = seat.game, seat.game.owner_id
         if not (game.is_over and game.day):
             return seat
-        zone, player = await zone_of(connection, owner), await load_player(connection, owner)
-        today = await today_for(connection, owner, seat.now)
-        results = await player_results(connection, owner)
-        result = next((one for one in results if one.game_id == game.id), None)
-        server = seat.caller.server_id or GLOBAL
-        page = await read_page(connection, daily_of(game), Period.TODAY, game.day, server, owner)
+        own = await load_player_day(connection, owner, seat.now)
+        unrecorded = Result(owner, daily_of(game).id, game.day, game.id)
+        result = next((one for one in own.results if one.game_id == game.id), unrecorded)
+        player, server = await load_player(connection, owner), seat.caller.server_id or GLOBAL
+        rank, players = await rank_in_day(connection, result, server)
         puzzle_days = await days_solved(connection, owner)
         short = await short_days_of(connection, owner)
-        streak = streak_of(streak_days(results, puzzle_days), today, short)
         finish = DailyFinish(
             counted=still_counts(game, game.touched_at),
-            points=result.points if result else 0,
-            cards_home=result.cards_home if result else 0,
-            rank=page.own.rank if page.own else None,
-            players=page.players,
-            streak=streak.current,
-            next_deal=datetime.combine(max(today, game.day) + DAY, time(), zone),
+            points=result.points,
+            cards_home=result.cards_home,
+            rank=rank,
+            players=players,
+            streak=streak_of(streak_days(own.results, puzzle_days), own.today, short),
+            next_deal=datetime.combine(max(own.today, game.day) + DAY, time(), own.zone),
             first=await count_finished(connection, owner, game.mode) == 1,
-            has_saved_day=streak.has_saved_day,
-            badge=badges(results, puzzle_days).get(game.day.replace(day=1)),
-            bests=bests_beaten(results, result) if result else (),
+            badge=badges(own.results, puzzle_days).get(game.day.replace(day=1)),
+            bests=bests_beaten(own.results, result),
             asks_zone=player.zone is None and player.zone_offered_in == game.id,
             division=await own_division(connection, week_of(server, game.day), owner),
-            unfinished=await _still_to_play(connection, results, today),
+            unfinished=tuple(one for one in DAILIES.values() if not own.has_finished(one)),
         )
         return replace(seat, context=finish)
 
@@ -164,8 +166,7 @@ class DailyMode(Mode[DailyFinish | None]):
         found, today = [], await today_for(connection, caller.id, services.now())
         practised = await days_dealt(connection, caller.id, open_days(services.now())[0])
         for daily, day, deal in await live_dailies(services, connection):
-            result = await load_result(connection, caller.id, daily.id, day)
-            entry = await load_game(connection, result.game_id) if result else None
+            entry = await ranked_game(connection, caller.id, daily, day)
             found.append(
                 Contest(
                     _contest_notice(daily, day, today),
@@ -223,13 +224,3 @@ async def _record_if_furthest(connection: Connection, game: Game, day: date) -> 
         seconds=round(game.seconds),
     )
     await record(connection, replace(result, points=points(result, game.rating.par or 0)))
-
-
-async def _still_to_play(
-    connection: Connection, results: list[Result], today: date
-) -> tuple[Daily, ...]:
-    attempts = {
-        one.daily: await load_game(connection, one.game_id) for one in results if one.day == today
-    }
-    finished = {name for name, game in attempts.items() if game and game.is_over}
-    return tuple(daily for daily in DAILIES.values() if daily.id not in finished)

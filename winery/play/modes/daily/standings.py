@@ -4,18 +4,8 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from winery.data.installation import read_fact, write_fact
-from winery.data.modes import daily as standings
-from winery.data.modes.daily import (
-    GLOBAL,
-    MAIN_DAILIES,
-    Board,
-    Daily,
-    Result,
-    load_result,
-    player_results,
-    players_with_results,
-    save_result,
-)
+from winery.data.modes import daily as stored
+from winery.data.modes.daily import GLOBAL, MAIN_DAILIES, Board, Daily, Result
 from winery.data.players.settings import lock_player
 from winery.data.server.activity import winners_among
 from winery.data.server.moderation import excluded_from, voided_results
@@ -27,7 +17,7 @@ from winery.play.game.actions import Ability
 from winery.play.game.fair_play import gate
 from winery.play.game.seats import spectators_seat
 from winery.play.modes.base import Seat
-from winery.play.modes.daily.scoring import combined_points, day_score
+from winery.play.modes.daily.scoring import Entry, combined_points, day_score
 from winery.play.runtime.services import Caller, Services
 from winery.words import tr
 
@@ -40,19 +30,6 @@ _PRUNED_ON = "boards pruned on"
 
 
 @dataclass(frozen=True)
-class Entry:
-    rank: int
-    player_id: int
-    name: str | None
-    """None for someone who has not chosen to be named on the global board."""
-    score: int
-    result: Result | None
-    """Set only on one game's board for one day."""
-    has_won: bool = True
-    """Whether they won in the period, which a medal needs, and a place on a public board."""
-
-
-@dataclass(frozen=True)
 class Page:
     number: int
     pages: int
@@ -62,8 +39,9 @@ class Page:
 
 
 async def record(connection: Connection, result: Result) -> None:
+    """Store a result, and update its player's score on every board that it counts for."""
     await lock_player(connection, result.player_id)
-    await save_result(connection, result)
+    await stored.save_result(connection, result)
     await _rescore(connection, result.player_id, {(period, result.day) for period in Period})
 
 
@@ -80,7 +58,7 @@ async def rescore(connection: Connection, player_id: int, today: date) -> None:
 async def _rescore(
     connection: Connection, player_id: int, periods: set[tuple[Period, date]]
 ) -> None:
-    results = await player_results(connection, player_id)
+    results = await stored.player_results(connection, player_id)
     void = await voided_results(connection, player_id)
     excluded = await excluded_from(connection, player_id)
     spans = {period.key(day): (period, *period.span(day)) for period, day in periods}
@@ -93,13 +71,13 @@ async def _rescore(
                 [one for one in results if (one.daily, one.day) not in voided_here], spans
             )
         scores |= {Board(key, game, server_id): total for (key, game), total in totals.items()}
-    await standings.replace_scores(connection, player_id, list(spans), scores)
+    await stored.replace_scores(connection, player_id, list(spans), scores)
 
 
 def _totals(
     results: list[Result], spans: dict[str, tuple[Period, date, date]]
 ) -> dict[tuple[str, str], int]:
-    """The player's scores, keyed by period and game."""
+    """Return a player's scores, by period and daily."""
     totals = {}
     for key, (period, first, last) in spans.items():
         within = [one for one in results if first <= one.day <= last]
@@ -123,11 +101,11 @@ async def rebuild_boards_if_needed(services: Services) -> None:
         pruned_on = await read_fact(connection, _PRUNED_ON)
         if pruned_on and date.fromisoformat(pruned_on) <= today:
             return
-        players = await players_with_results(connection)
+        players = await stored.players_with_results(connection)
     for start in range(0, len(players), 50):
         async with services.database.write() as connection:
             for player_id in players[start : start + 50]:
-                if await player_results(connection, player_id):  # They may have been erased.
+                if await stored.player_results(connection, player_id):  # They may have been erased.
                     await rescore(connection, player_id, today)
     async with services.database.write() as connection:
         await write_fact(connection, _PRUNED_ON, str(today))
@@ -142,39 +120,44 @@ async def read_page(
     viewer: int = 0,
     number: int = 1,
 ) -> Page:
-    """Tied players share a rank. A page past the end is the last one. No `daily` means both."""
+    """Read a page of a daily's board, or with no `daily` of both. Past the end is the last page."""
     board = Board(period.key(day), daily.id if daily else BOTH, server_id)
-    players = await standings.count_above(connection, board)
+    players = await stored.count_above(connection, board)
     pages = max(1, -(-players // PAGE))
     number = min(max(number, 1), pages)
     skip = (number - 1) * PAGE
-    rows = await standings.top_scores(connection, board, skip, PAGE)
-    own_score = await standings.score_of(connection, board, viewer)
+    rows = await stored.top_scores(connection, board, skip, PAGE)
+    own_score = await stored.score_of(connection, board, viewer)
     ranks: dict[int, int] = {}
     for place, (_, score) in enumerate(rows, skip + 1):
         ranks.setdefault(score, place)
     # The first row may tie with an earlier page's, and the viewer may be on another page.
     for edge in {rows[0][1] if rows else None, None if own_score in ranks else own_score}:
         if edge is not None:
-            ranks[edge] = 1 + await standings.count_above(connection, board, edge)
+            ranks[edge] = 1 + await stored.count_above(connection, board, edge)
     listed = [viewer, *(id_ for id_, _ in rows)]
-    names = await standings.names_on(connection, board, listed)
+    names = await stored.names_on(connection, board, listed)
     games = [one.id for one in ([daily] if daily else MAIN_DAILIES)]
     winners = await winners_among(connection, listed, games, period.span(day), server_id)
+    results = {}
+    if daily and period is Period.TODAY:
+        results = await stored.results_of(connection, listed, daily.id, day)
 
-    async def entry(player_id: int, score: int) -> Entry:
-        result = None
-        if daily and period is Period.TODAY:
-            result = await load_result(connection, player_id, daily.id, day)
-        return Entry(
-            ranks[score], player_id, names.get(player_id), score, result, player_id in winners
-        )
+    def entry(id_: int, score: int) -> Entry:
+        return Entry(ranks[score], id_, names.get(id_), score, results.get(id_), id_ in winners)
 
-    entries = [await entry(*row) for row in rows]
-    own = next((one for one in entries if one.player_id == viewer), None)
-    if own is None and own_score is not None:
-        own = await entry(viewer, own_score)
-    return Page(number, pages, players, entries, own)
+    own = None if own_score is None else entry(viewer, own_score)
+    return Page(number, pages, players, [entry(*row) for row in rows], own)
+
+
+async def rank_in_day(
+    connection: Connection, result: Result, server_id: int
+) -> tuple[int | None, int]:
+    """Return a result's rank on its day's board, if it is on it, and the number of players."""
+    board = Board(Period.TODAY.key(result.day), result.daily, server_id)
+    score = await stored.score_of(connection, board, result.player_id)
+    rank = None if score is None else 1 + await stored.count_above(connection, board, score)
+    return rank, await stored.count_above(connection, board)
 
 
 async def leaderboard(
@@ -194,7 +177,7 @@ async def leaderboard(
 async def podium_game(
     services: Services, caller: Caller, daily: Daily, day: date, server_id: int, place: int
 ) -> tuple[Entry, Seat]:
-    """One of a day's first three wins, counting from 0, for anyone to watch once it has closed."""
+    """Return one of a closed day's first three wins, counting from 0, for anyone to watch."""
     if is_open_anywhere(day, services.now()):
         raise Refusal(tr("That day has not closed everywhere yet, so its games stay private."))
     entries = (await leaderboard(services, caller, daily, Period.TODAY, day, server_id)).entries[:3]
@@ -212,7 +195,7 @@ async def prune_boards(services: Services) -> None:
     day = last_closed_everywhere(now)
     async with services.database.write() as connection:
         for period in (Period.TODAY, Period.WEEK):
-            await standings.forget_periods(connection, period, period.key(day - DAYS_KEPT * DAY))
+            await stored.forget_periods(connection, period, period.key(day - DAYS_KEPT * DAY))
         last_month = Period.MONTH.key(Period.MONTH.before(day))
-        await standings.forget_periods(connection, Period.MONTH, last_month)
+        await stored.forget_periods(connection, Period.MONTH, last_month)
         await write_fact(connection, _PRUNED_ON, str(day_of(now)))
