@@ -57,6 +57,7 @@ async def read_access(request: Request, *channel_ids: int | None, roles: bool = 
     here = _in_thread(interaction.app_permissions) if in_thread else interaction.app_permissions
     channels: dict[int, Permissions | None] = {interaction.channel_id or 0: here}
     others = {one for one in channel_ids if one and one not in channels}
+    assert client.user
     if not (roles or others):
         return Access(None, channels)
     try:
