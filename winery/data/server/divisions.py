@@ -41,7 +41,8 @@ _ROWS_AT_A_TIME = 500
 
 
 def _rows(week: Week, *columns: sa.ColumnElement[Any]) -> sa.Select[*tuple[Any, ...]]:
-    return sa.select(*columns).select_from(division_places).filter_by(**week._asdict())
+    in_week = _place.server_id == week.server_id, _place.monday == week.monday
+    return sa.select(*columns).where(*in_week)
 
 
 async def drawn_at(connection: Connection, week: Week) -> datetime | None:
