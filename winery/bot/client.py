@@ -119,7 +119,7 @@ class Winery(BaseClient):
 
     async def answer(self, interaction: discord.Interaction["Winery"], handler: Handler) -> None:
         """Reply with what the handler returns, unless the interaction is over a limit."""
-        request = Request(interaction, self.services)
+        request = Request(interaction)
         player, place, now = interaction.user.id, _place(interaction), self.services.monotonic()
         if reason := self.admission.why_not(player, place, now):
             if self.admission.should_send_busy_reply(player, now):
@@ -251,7 +251,7 @@ class _Tree(app_commands.CommandTree[Winery]):
         now = self.client.services.monotonic()
         if self.client.admission.why_not(interaction.user.id, _place(interaction), now):
             return False
-        speak_in_this_task((await Request(interaction, self.client.services).languages()).own)
+        speak_in_this_task((await Request(interaction).languages()).own)
         return True
 
     async def on_error(

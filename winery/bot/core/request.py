@@ -3,7 +3,6 @@
 import re
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -63,10 +62,12 @@ class BaseClient(discord.AutoShardedClient):
     """A cache by player and server, with each entry's expiry, so that a tap needs no query."""
 
 
-@dataclass(frozen=True)
 class Request:
-    interaction: discord.Interaction[BaseClient]
-    services: Services
+    def __init__(self, interaction: discord.Interaction[BaseClient]) -> None:
+        self.interaction, self.services = interaction, interaction.client.services
+        self._client = interaction.client
+        self._data: dict[str, Any] = dict(interaction.data or {})
+        self._key = interaction.user.id, interaction.guild_id
 
     @cached_property
     def caller(self) -> Caller:
@@ -107,7 +108,7 @@ class Request:
 
     async def languages(self) -> Languages:
         """Return the languages to answer in. Another process's change shows within a minute."""
-        kept, now = self.interaction.client.chosen_languages, self.services.monotonic()
+        kept, now = self._client.chosen_languages, self.services.monotonic()
         if self._key not in kept or kept[self._key][0] < now:
             if len(kept) >= _MOST_KEPT:
                 kept.clear()
@@ -118,31 +119,27 @@ class Request:
     @property
     def last_known_languages(self) -> Languages:
         """The languages as last read. It makes no query, so it serves when the bot is too busy."""
-        _, chosen = self.interaction.client.chosen_languages.get(self._key, _NOTHING_CHOSEN)
+        _, chosen = self._client.chosen_languages.get(self._key, _NOTHING_CHOSEN)
         own = language_for(chosen.own or self.interaction.locale.value)
         return Languages(own, language_for(chosen.server) if self.caller.server_id else own)
 
     async def languages_after_a_choice(self) -> Languages:
         """Read the languages again, once a handler has stored a player's or a server's."""
-        self.interaction.client.chosen_languages.clear()
+        self._client.chosen_languages.clear()
         return await self.languages()
 
     async def note_seen_language(self) -> None:
         """Store the language of the player's Discord, for messages that they have not asked for."""
-        kept = self.interaction.client.chosen_languages
+        kept = self._client.chosen_languages
         language = language_for(self.interaction.locale.value)
         if language != (kept.get(self._key, _NOTHING_CHOSEN)[1].seen or ENGLISH):
             with suppress(NotSaved):
                 await note_seen_language(self.services, self.caller.id, language)
             kept.pop(self._key, None)
 
-    @cached_property
-    def _key(self) -> tuple[int, int | None]:
-        return self.caller.id, self.caller.server_id
-
     def slow_work(self) -> AbstractContextManager[None]:
         """Count a block as slow work, or refuse a caller who has had their share."""
-        return self.interaction.client.slow_work.doing(self.caller.id, self.services.monotonic())
+        return self._client.slow_work.doing(self.caller.id, self.services.monotonic())
 
     def resolved(self, kind: str) -> dict[str, Any]:
         """Return what Discord says of the pick in a menu of `channels`, `roles` or `users`."""
@@ -203,10 +200,6 @@ class Request:
         shown = self.interaction.message.components if self.interaction.message else []
         texts = (part.content for part in shown if isinstance(part, discord.TextDisplay))
         return next((text.strip("`\n") for text in texts if text.startswith("```")), "")
-
-    @cached_property
-    def _data(self) -> dict[str, Any]:
-        return dict(self.interaction.data or {})
 
 
 Answer = Screen | tuple[Screen, ...] | SilentAnswer | discord.ui.Modal

@@ -174,7 +174,7 @@ def _move(request: Request) -> Move:
 
 async def _suggest_moves(interaction: Interaction[Any], typed: str) -> list[Choice[str]]:
     """Suggest legal moves that complete the last typed word, once the others have been played."""
-    request = Request(interaction, interaction.client.services)
+    request = Request(interaction)
     try:
         seat = await find_seat(request.services, request.caller)
     except Refusal:

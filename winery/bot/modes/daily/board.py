@@ -45,7 +45,7 @@ _SQUARES = 10
 
 async def suggest_days(interaction: Interaction[Any], typed: str) -> list[Choice[str]]:
     """Offer the days that the typed text may mean, or the past week if there is none."""
-    request = Request(interaction, interaction.client.services)
+    request = Request(interaction)
     own = await player_day(request.services, request.caller)
     days = [own.today - ago * DAY for ago in range(1, 8)]
     if typed.strip():

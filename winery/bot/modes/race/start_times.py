@@ -21,7 +21,7 @@ from winery.words import tr, written_date
 async def suggest_starts(interaction: Interaction[Any], typed: str) -> list[Choice[str]]:
     if not typed.strip():
         return []
-    request = Request(interaction, interaction.client.services)
+    request = Request(interaction)
     zone = await zone_in_force(request.services, request.caller)
     try:
         texts = {find_start(typed, request.services.now(), zone): typed}
