@@ -92,6 +92,11 @@ def as_released(connection, sample):
             word = level if level == "null" else f'"{write_difficulty(int(level))}"'
             row["rating"] = f'{head}"difficulty":{" " * head.endswith(" ")}{word}}}'
     put_puzzles_back(rows)
+    rows["spent_attempts"] = [row | {"mark": row["digest"]} for row in rows["fingerprints"]]
+    teams = {challenge["id"] for challenge in rows["challenges"] if challenge["by_team"]}
+    for entrant in rows["entrants"]:
+        if entrant["event_id"] in teams and entrant["arrival"] == 0:
+            entrant["name"] += " and friends" if has_moved_values(sample) else "\n+"
     if not has_moved_values(sample):
         return rows
     progress = {(r["player_id"], r["mode"]): json.loads(r["state"]) for r in rows["mode_progress"]}

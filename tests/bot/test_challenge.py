@@ -42,3 +42,14 @@ async def test_a_daily_can_be_posted_only_once_it_has_closed(room, one, two):
     await one.press(await one.slash("mydata"), "Erase my data", "Erase for good")
     assert (await two.press(post, "Beat it")).files
     assert "one" not in room.see(post.handle).text
+
+
+async def test_a_shared_win_is_posted_for_the_team_and_only_by_one_of_it(room, one, two):
+    await one.slash("coop", game="fortress", deal=3)
+    finish = await one.slash("move", moves=SHORT)
+    assert (await two.press(finish, "Challenge")).private
+    post = await one.press(finish, "Challenge")
+    await two.press(post, "Beat it")
+    await two.slash("move", moves=SHORT)
+    table = (await room.tick(post)).text.splitlines()[-2:]
+    assert [line.split(" · ")[0] for line in table] == ["🥇 one and friends", "🥇 two"]

@@ -299,7 +299,7 @@ def test_every_table_is_either_erased_with_its_owner_or_about_nobody():
         "stock",
         "dailies",
         "servers",
-        "spent_attempts",
+        "fingerprints",
         "races",
         "race_nights",
         "challenges",

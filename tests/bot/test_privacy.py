@@ -72,11 +72,11 @@ async def test_a_broken_constraint_is_an_error_with_a_traceback(one, monkeypatch
 
 
 @pytest.mark.both_databases
-async def test_tokens_and_marks_go_on_time_though_the_background_queue_is_full(room, one):
+async def test_tokens_and_fingerprints_go_on_time_though_the_background_queue_is_full(room, one):
     async def kept():
         async with room.services.database.read() as connection:
             tokens = await connection.scalar(sa.func.count(tables.posts.c.token))
-            return tokens, await connection.scalar(sa.func.count(tables.spent_attempts.c.mark))
+            return tokens, await connection.scalar(sa.func.count(tables.fingerprints.c.digest))
 
     async def after_the_timers_have_run(expected):
         async with timers(room.env.bot), asyncio.timeout(TIMEOUT):

@@ -10,7 +10,7 @@ from tests.released import IN_PLAY, load_into
 from winery.data.posts import Post, load_post
 from winery.data.server.moderation import RulingKind, latest_rulings
 from winery.data.storage.database import connect, open_database
-from winery.data.tables import games, members
+from winery.data.tables import challenges, entrants, games, members
 
 pytestmark = pytest.mark.both_databases
 
@@ -74,3 +74,21 @@ async def test_a_follow_ups_token_becomes_a_token_and_a_flag(database_url):
             Post(1, "race", bot_can_edit=True, token="one", is_follow_up=True),
             Post(2, "race", bot_can_edit=True, token="two"),
         ]
+
+
+async def test_a_teams_name_becomes_a_name_and_a_flag(database_url):
+    await store_as_released(
+        database_url,
+        "INSERT INTO challenges (id, rules, deal, revision) "
+        "VALUES (1, 'winery', '', 0), (2, 'winery', '', 0)",
+        "INSERT INTO entrants "
+        "(event_id, player_id, name, arrival, status, assisted, cards_home, moves, seconds) VALUES "
+        "(1, 1, 'C+ and friends', 0, 'won', false, 52, 1, 1), "
+        "(1, 2, 'Al and friends', 1, 'won', false, 52, 1, 1), "
+        "(2, 1, 'C+', 0, 'won', false, 52, 1, 1)",
+    )
+    query = sa.select(challenges.c.id, entrants.c.name, challenges.c.by_team)
+    query = query.where(challenges.c.id == entrants.c.event_id, challenges.c.id <= 2)
+    async with open_database(database_url) as database, database.read() as connection:
+        stored = set(map(tuple, await connection.execute(query)))
+    assert stored == {(1, "C+", True), (1, "Al and friends", True), (2, "C+", False)}

@@ -242,11 +242,11 @@ role_holders = sa.Table(
     "role_holders", metadata, _id("player_id"), _id("server_id"), _id("role_id")
 )
 
-spent_attempts = sa.Table(
-    "spent_attempts",
+fingerprints = sa.Table(
+    "fingerprints",
     metadata,
     sa.Column("day", sa.Date, primary_key=True),
-    sa.Column("mark", sa.Text, primary_key=True),
+    sa.Column("digest", sa.Text, primary_key=True),
 )
 
 races = sa.Table(
@@ -299,6 +299,7 @@ challenges = sa.Table(
     sa.Column("rating", Record(Rating)),
     *_counts("revision"),
     _flag("solution_shown"),
+    _flag("by_team"),
 )
 
 entrants = sa.Table(

@@ -16,13 +16,7 @@ from winery.bot.outbox.posts import draws_post
 from winery.data.game.entrants import Entrant
 from winery.data.game.games import Game, ModeName, Status
 from winery.play.modes.base import Seat
-from winery.play.modes.challenge import (
-    TEAM_MARK,
-    Challenge,
-    find_challenge,
-    post_challenge,
-    take_challenge,
-)
+from winery.play.modes.challenge import Challenge, find_challenge, post_challenge, take_challenge
 from winery.play.runtime.services import Services
 from winery.words import tr, tr_count, tr_in
 
@@ -81,7 +75,7 @@ def _introduction(challenge: Challenge) -> list[str]:
         challenge.deal.cards.rules.name,
         rating and level(rating.level),
         challenge.deal.par and par(rating),
-        poster and tr("from {name}", name=_name(poster)),
+        poster and tr("from {name}", name=_name(challenge, poster)),
     )
     lines = [f"## ⚔️ {boast}", f"-# {about}"]
     if poster and rating and rating.proved and poster.moves == rating.par:
@@ -95,11 +89,10 @@ def _introduction(challenge: Challenge) -> list[str]:
 
 def _results(challenge: Challenge) -> list[str]:
     standings = challenge.standings
-    lines = [
-        f"{markup.place(rank)} "
-        + markup.dotted(_name(one), markup.moves(one.moves), one.assisted and tr("assisted"))
-        for rank, one in standings[:_ROWS]
-    ]
+    lines = []
+    for rank, one in standings[:_ROWS]:
+        result = _name(challenge, one), markup.moves(one.moves), one.assisted and tr("assisted")
+        lines.append(f"{markup.place(rank)} {markup.dotted(*result)}")
     unlisted, statuses = len(standings[_ROWS:]), [one.status for one in challenge.entrants]
     playing, gave_up = statuses.count(Status.PLAYING), statuses.count(Status.GIVEN_UP)
     rest = markup.dotted(
@@ -110,9 +103,9 @@ def _results(challenge: Challenge) -> list[str]:
     return [*lines, f"-# {rest}"] if rest else lines
 
 
-def _name(entrant: Entrant) -> str:
-    if entrant.arrival == 0 and entrant.name.endswith(TEAM_MARK):
-        return tr("{name} and friends", name=markup.name(entrant.name.removesuffix(TEAM_MARK)))
+def _name(challenge: Challenge, entrant: Entrant) -> str:
+    if challenge.by_team and entrant == challenge.poster:
+        return tr("{name} and friends", name=markup.name(entrant.name))
     return markup.name(entrant.name)
 
 

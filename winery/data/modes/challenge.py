@@ -21,6 +21,8 @@ class StoredChallenge:
     revision: int = 0
     solution_shown: bool = False
     """Whether a race's post shows how to win these cards. All results are then assisted."""
+    by_team: bool = False
+    """Whether the posted win was a shared game's."""
 
 
 async def insert_challenge(connection: Connection, challenge: StoredChallenge) -> None:
@@ -34,7 +36,7 @@ async def load_challenge(connection: Connection, challenge_id: int) -> StoredCha
     if row is None:
         return None
     deal = Deal(read_printed_board(row.deal, GAMES[row.rules]), None, row.rating)
-    return StoredChallenge(row.id, deal, row.revision, row.solution_shown)
+    return StoredChallenge(row.id, deal, row.revision, row.solution_shown, row.by_team)
 
 
 async def raise_challenge_revision(connection: Connection, challenge_id: int) -> int:

@@ -1,6 +1,6 @@
-"""Everything stored about one person, and the keyed hashes that outlast its erasing.
+"""Everything stored about one person, and the fingerprints that outlast its erasing.
 
-Each expires once its `day` has closed.
+A table with a `player_id` column is downloaded and erased without being named here.
 """
 
 import asyncio
@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from winery.data import tables
 from winery.data.storage.database import Connection, upsert
-from winery.data.tables import spent_attempts
+from winery.data.tables import fingerprints
 
 OWNED = (
     tables.players.c.id,
@@ -33,20 +33,18 @@ async def everything_about(
 
 
 def _boards(player_id: int) -> sa.ColumnElement[bool]:
-    """The rows that say which message last showed each of the player's own games."""
+    """Match the rows that say which message last showed each of the player's own games."""
     own = sa.select(tables.games.c.id).filter_by(owner_id=player_id)
     return sa.and_(tables.posts.c.kind == "board", tables.posts.c.id.in_(own))
 
 
 def _as_dicts(rows: sa.Result[Any]) -> list[dict[str, Any]]:
-    """Run in a thread, since decoding thousands of games would hold up other players."""
+    """Decode the rows. Thousands of games would hold up other players, outside a thread."""
     return [row._asdict() for row in rows]
 
 
-async def erase_everything_about(
-    connection: Connection, player_id: int, keep_sends: str = ""
-) -> None:
-    """`keep_sends` is a kind of send that must still go out."""
+async def erase_everything_about(connection: Connection, player_id: int, keep_sends: str) -> None:
+    """Delete the player's rows, apart from the sends of the kind `keep_sends`."""
     await connection.execute(tables.posts.delete().where(_boards(player_id)))
     own_rulings = tables.rulings.update().filter_by(moderator_id=player_id)
     await connection.execute(own_rulings.values(moderator_id=0))
@@ -57,21 +55,20 @@ async def erase_everything_about(
         await connection.execute(theirs)
 
 
-async def save_fingerprint(connection: Connection, day: date, fingerprint: str) -> None:
-    insert = upsert(connection, spent_attempts).values(day=day, mark=fingerprint)
+async def save_fingerprint(connection: Connection, day: date, digest: str) -> None:
+    insert = upsert(connection, fingerprints).values(day=day, digest=digest)
     await connection.execute(insert.on_conflict_do_nothing())
 
 
-async def fingerprint_exists(connection: Connection, day: date, fingerprint: str) -> bool:
-    query = sa.select(spent_attempts).filter_by(day=day, mark=fingerprint)
+async def fingerprint_exists(connection: Connection, day: date, digest: str) -> bool:
+    query = sa.select(fingerprints).filter_by(day=day, digest=digest)
     return (await connection.execute(query)).first() is not None
 
 
-async def delete_fingerprint(connection: Connection, day: date, fingerprint: str) -> bool:
-    return (
-        await connection.execute(spent_attempts.delete().filter_by(day=day, mark=fingerprint))
-    ).rowcount == 1
+async def delete_fingerprint(connection: Connection, day: date, digest: str) -> bool:
+    delete = fingerprints.delete().filter_by(day=day, digest=digest)
+    return (await connection.execute(delete)).rowcount == 1
 
 
 async def forget_fingerprints(connection: Connection, before: date) -> None:
-    await connection.execute(spent_attempts.delete().where(spent_attempts.c.day < before))
+    await connection.execute(fingerprints.delete().where(fingerprints.c.day < before))

@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import partial
 
 from winery.data.game.advice import cards_helped_with
-from winery.data.game.entrants import Entrant, load_entrants, save_entrant
+from winery.data.game.entrants import Entrant, load_entrants, save_entrant, shared_games_joined
 from winery.data.game.games import Game, ModeName, Status, load_game
 from winery.data.modes.challenge import (
     StoredChallenge,
@@ -36,8 +36,6 @@ from winery.play.ranks import ranked
 from winery.play.runtime.services import Caller, Services
 from winery.words import tr
 
-TEAM_MARK = "\n+"
-"""Ends the stored name of someone who posts a shared game. No name has a line break."""
 _RECENT_SEARCHED = 200
 """How many of the latest challenges or races are compared with a board that may be disguised."""
 
@@ -133,12 +131,15 @@ async def post_challenge(services: Services, caller: Caller, game_id: int | None
     if contest := await contest_with(services, caller, game.history.start):
         raise InContest(contest, tr("They cannot be posted as a challenge for now."))
     async with services.database.read() as connection:
-        poster = Entrant(challenge_id, caller.id, await _winner_name(connection, seat), 0)
+        by_team = traits_of(game).shared
+        if by_team and game.id not in await shared_games_joined(connection, caller.id):
+            raise Refusal(tr("Only someone who played in this game can post it as a challenge."))
         replayed = await cards_of_replayed_races(connection, game.history.start, _RECENT_SEARCHED)
         if await _has_had_help(connection, caller.id, game.history.start, except_game=game.id):
             game = replace(game, assisted=True)
     is_shown = any(same_cards(game.history.start, cards) for cards in replayed)
-    challenge = StoredChallenge(challenge_id, game.deal, solution_shown=is_shown)
+    challenge = StoredChallenge(challenge_id, game.deal, solution_shown=is_shown, by_team=by_team)
+    poster = Entrant(challenge_id, caller.id, caller.name, arrival=0)
     async with services.database.write() as connection:
         await only_once(
             connection, seat, "challenge", tr("That is posted here as a challenge already.")
@@ -178,16 +179,6 @@ async def take_challenge(services: Services, caller: Caller, challenge_id: int) 
 async def find_challenge(services: Services, challenge_id: int) -> Challenge:
     async with services.database.read() as connection:
         return await _read_challenge(connection, challenge_id)
-
-
-async def _winner_name(connection: Connection, seat: Seat) -> str:
-    if not traits_of(seat.game).shared:
-        return seat.caller.name
-    if all(
-        one.player_id != seat.caller.id for one in await load_entrants(connection, seat.game.id)
-    ):
-        raise Refusal(tr("Only someone who played in this game can post it as a challenge."))
-    return seat.caller.name + TEAM_MARK
 
 
 async def _has_had_help(

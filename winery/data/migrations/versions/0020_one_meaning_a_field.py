@@ -31,6 +31,8 @@ def upgrade() -> None:
     _give_sprint_puzzles_a_row_each()
     _store_the_deals_of_old_races()
     _give_posts_a_kind_and_a_follow_up_flag()
+    _flag_the_challenges_of_teams()
+    _name_the_fingerprints()
 
 
 def _rewrite(
@@ -176,3 +178,18 @@ def _give_posts_a_kind_and_a_follow_up_flag() -> None:
         "UPDATE posts SET is_follow_up = true, token = replace(token, '/follow-up', '') "
         "WHERE token LIKE '%/follow-up'"
     )
+
+
+def _flag_the_challenges_of_teams() -> None:
+    """Move the fact that a shared game was posted out of the ending of the poster's name."""
+    flag = sa.Column("by_team", sa.Boolean, nullable=False, server_default=sa.false())
+    op.add_column("challenges", flag)
+    is_team = "arrival = 0 AND name LIKE '%\n+' AND event_id IN (SELECT id FROM challenges)"
+    teams = f"SELECT event_id FROM entrants WHERE {is_team}"
+    op.execute(f"UPDATE challenges SET by_team = true WHERE id IN ({teams})")
+    op.execute(f"UPDATE entrants SET name = replace(name, '\n+', '') WHERE {is_team}")
+
+
+def _name_the_fingerprints() -> None:
+    op.rename_table("spent_attempts", "fingerprints")
+    op.alter_column("fingerprints", "mark", new_column_name="digest")
