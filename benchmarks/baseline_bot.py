@@ -64,7 +64,7 @@ class Baseline(discord.Client):
             rights,
             last_row_buttons(game, rights, partial(new_deal, game), stuck=False, autoplay=True),
         )
-        parts = ["Winery", Picture(f"{revision}.png", lambda: png, alt, str), *buttons]
+        parts = ["Winery", Picture(f"{revision}.png", lambda: png, alt, str, sprites=()), *buttons]
         message = await build(Screen(parts), attach=True)
         if interaction.message:
             await interaction.response.edit_message(view=message.view, attachments=message.files)

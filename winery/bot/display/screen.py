@@ -5,7 +5,7 @@ A process serves one application, so which emoji can be used is kept here for th
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar, copy_context
@@ -83,6 +83,7 @@ def rejected(error: Exception) -> None:
 
 _SLOW_PICTURES = ThreadPoolExecutor(1, "slow-pictures")
 """Replays queue for one thread of their own, so that boards never wait behind them."""
+_SPRITES_DRAWN: set[Hashable] = set()
 
 
 class Where(Enum):
@@ -102,10 +103,8 @@ class Picture:
     alt: str
     as_text: Callable[[], str]
     """Stands in where a picture cannot be attached."""
-    slow: bool = False
-    """Whether it always takes long to draw, as a replay does."""
-    first_of_its_kind: bool = False
-    """Whether its sprites are still to be drawn, which takes too long for the event loop."""
+    sprites: Hashable | None = None
+    """Names the sprites that it is joined from, as a board is. A picture with none is slow."""
 
 
 @dataclass(frozen=True)
@@ -170,7 +169,7 @@ class SilentAnswer:
 
 
 def _is_slow(part: Part) -> bool:
-    return isinstance(part, Picture) and part.slow
+    return isinstance(part, Picture) and part.sprites is None
 
 
 @dataclass(frozen=True)
@@ -224,11 +223,13 @@ async def _drawn(picture: Picture) -> bytes:
     A board takes under a millisecond, less than handing it to a thread and back. Drawing flushes
     the processor's cache, so yielding before and after lets a busy bot draw its boards together.
     """
-    if picture.slow:
+    if _is_slow(picture):
         loop, in_this_language = asyncio.get_running_loop(), copy_context().run
         return await loop.run_in_executor(_SLOW_PICTURES, in_this_language, picture.draw)
-    if picture.first_of_its_kind:
-        return await asyncio.to_thread(picture.draw)
+    if picture.sprites not in _SPRITES_DRAWN:  # Drawing them takes too long for the event loop.
+        data = await asyncio.to_thread(picture.draw)
+        _SPRITES_DRAWN.add(picture.sprites)
+        return data
     await asyncio.sleep(0)
     data = picture.draw()
     await asyncio.sleep(0)

@@ -34,7 +34,6 @@ from winery.words import say, tr, written_date
 ALL_GAMES = "all"
 _WRAPPER = TextWrapper(26, subsequent_indent=f"  {CONTINUED} ")
 """A phone 360 px wide cuts off a longer line of a code block."""
-_KINDS_DRAWN: set[tuple[str, bool]] = set()
 
 
 def board_screen(
@@ -120,15 +119,8 @@ def position_part(scene: Scene, player: Player, name: str) -> Part:
     if player.text_only:
         return text()
     name += f"{'-4' * scene.four_colour}{'-m' * scene.highlight_needed}.png"
-    kind = scene.position.rules.id, scene.four_colour
-
-    def draw() -> bytes:
-        picture = draw_board(scene)
-        _KINDS_DRAWN.add(kind)
-        return picture
-
-    alt = describe_position(scene.position)
-    return Picture(name, draw, alt, text, first_of_its_kind=kind not in _KINDS_DRAWN)
+    alt, sprites = describe_position(scene.position), (scene.position.rules.id, scene.four_colour)
+    return Picture(name, partial(draw_board, scene), alt, text, sprites)
 
 
 def _text_board(scene: Scene) -> str:

@@ -63,4 +63,4 @@ def replay(history: History, caption: str, player: Player) -> Part:
         return _GIF_CACHE.get(f"{current_language()}-{name}", draw)
 
     alt = tr("An animated replay: {caption}.", caption=caption)
-    return Picture(name, drawn, alt, lambda: text, slow=True)
+    return Picture(name, drawn, alt, lambda: text)

@@ -118,7 +118,7 @@ def _charts(stats: Stats, viewer: Player) -> Part:
     draw = partial(draw_stats, figures, stats.today, days, stats.over_par, by_level)
     name = f"stats-{crc32(repr(draw.args).encode()):x}.png"
     alt = tr("A calendar of dailies won.")
-    return Picture(name, draw, f"{alt} {text}", lambda: text, slow=True)
+    return Picture(name, draw, f"{alt} {text}", lambda: text)
 
 
 def _charts_as_text(stats: Stats) -> str:

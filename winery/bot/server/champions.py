@@ -175,7 +175,6 @@ def _podium_parts(news: Announcement, podium: list[Mention], when: str) -> list[
         partial(draw_podium, tr("Champions"), when, places),
         tr("A podium. {period}.", period=when),
         lambda: "-# " + tr("Well played, everyone."),
-        slow=True,
     )
     return ["\n".join(lines), picture]
 

@@ -247,7 +247,6 @@ def _results_parts(report: RaceReport, title: str) -> list[Part]:
                 draw,
                 tr("The series' podium."),
                 lambda: "-# " + tr("Well raced."),
-                slow=True,
             )
         )
     elif game := report.winning_game:
