@@ -55,7 +55,7 @@ async def test_an_event_that_cannot_be_read_is_logged_and_skipped(
 async def test_a_command_sync_that_fails_for_now_is_repeated_until_it_works(
     discord, redirected, database_url, monkeypatch
 ):
-    monkeypatch.setattr("winery.bot.hosting.timers.timed_jobs", dict)
+    monkeypatch.setattr("winery.bot.hosting.timers.TIMED_JOBS", {})
     discord.fail("PUT /applications", 503)
     async with open_database(database_url) as database, Winery(Services(database, None)) as bot:
         await bot.login(TOKEN)

@@ -21,9 +21,7 @@ def deaf_job(runs, started):
 
 async def test_a_timer_ends(room, monkeypatch):
     runs, started = [], asyncio.Event()
-    monkeypatch.setattr(
-        "winery.bot.hosting.timers.timed_jobs", {deaf_job(runs, started): 1e-6}.copy
-    )
+    monkeypatch.setattr("winery.bot.hosting.timers.TIMED_JOBS", {deaf_job(runs, started): 1e-6})
     async with asyncio.timeout(TIMEOUT), timers(room.env.bot):
         await started.wait()
     assert runs == [0]

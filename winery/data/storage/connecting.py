@@ -35,7 +35,7 @@ def sqlite_path(url: str) -> Path | None:
     if found["path"] is None:
         return None
     path = Path(os.path.expanduser(found["path"]))  # noqa: PTH111 - pathlib's can raise.
-    if re.search(r"\?|\$[{\w]", str(path)) and not path.is_file():
+    if re.search(r"\?|\$\{|(^|[/\\])\$\w", str(path)) and not path.is_file():
         raise Refusal("A SQLite path cannot hold ?options, or a $variable that is not set.")
     return path
 
@@ -74,25 +74,23 @@ def require_recent_sqlite() -> None:
         )
 
 
-def make_engines(url: str) -> tuple[AsyncEngine | Readers, AsyncEngine | Batches]:
-    """Return an engine for reading, which uses no transactions, and an engine for writing."""
+def make_engines(
+    url: str, *, read_only: bool
+) -> tuple[AsyncEngine | Readers, AsyncEngine | Batches]:
+    """Return an engine for reading, which uses no transactions, and an engine for writing.
+
+    With `read_only`, nothing in a SQLite file is changed, not even its journal mode.
+    """
     if (path := sqlite_path(url)) is None:
         return _postgresql_engines(url)
+    if read_only:
+        uri = f"{path.resolve().as_uri()}?mode=ro"
+        connect = partial(aiosqlite.connect, uri, uri=True)
+        engine = create_async_engine("sqlite+aiosqlite://", async_creator=connect)
+        sa.event.listen(engine.sync_engine, "begin", lambda begun: begun.exec_driver_sql("BEGIN"))
+        return engine, engine
     require_recent_sqlite()
     return Readers(_sqlite_engine(path, writes=False)), Batches(_sqlite_engine(path, writes=True))
-
-
-def make_read_only_engine(path: Path) -> AsyncEngine:
-    """Return an engine that changes nothing, not even the file's journal mode.
-
-    Each of its transactions sees the database at one moment.
-    """
-    uri = f"{path.resolve().as_uri()}?mode=ro"
-    engine = create_async_engine(
-        "sqlite+aiosqlite://", async_creator=lambda: aiosqlite.connect(uri, uri=True)
-    )
-    sa.event.listen(engine.sync_engine, "begin", lambda begun: begun.exec_driver_sql("BEGIN"))
-    return engine
 
 
 def _postgresql_engines(url: str) -> tuple[AsyncEngine, AsyncEngine]:

@@ -15,6 +15,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
+from winery.data.storage import sqlite_files
 from winery.data.storage.backup import backup_to_restore, prepare, require_sound
 from winery.data.storage.backup_folder import backups_of, how_to_restore, timed_name
 from winery.data.storage.connecting import (
@@ -22,20 +23,12 @@ from winery.data.storage.connecting import (
     cause_of,
     is_programming_error,
     make_engines,
-    make_read_only_engine,
     place_of,
     require_recent_sqlite,
     sqlite_path,
 )
 from winery.data.storage.migrate import checked_revision, is_outdated, migrate, revision_of
 from winery.data.storage.sqlite_driver import RUN_INLINE, Batches, Readers
-from winery.data.storage.sqlite_files import (
-    InUse,
-    locked,
-    read_only_connection,
-    size_of,
-    written_whole,
-)
 from winery.engine.errors import Refusal
 
 log = logging.getLogger(__name__)
@@ -135,9 +128,9 @@ def _put_statement(dialect: str, table: sa.Table, columns: tuple[str, ...]) -> s
 
 
 @asynccontextmanager
-async def connect(url: str) -> AsyncIterator[Database]:
+async def connect(url: str, *, read_only: bool = False) -> AsyncIterator[Database]:
     """Connect to the database without checking or migrating its schema."""
-    readers, writer = make_engines(url)
+    readers, writer = make_engines(url, read_only=read_only)
     try:
         yield Database(url, readers, writer)
     finally:
@@ -148,13 +141,7 @@ async def connect(url: str) -> AsyncIterator[Database]:
 @asynccontextmanager
 async def open_unchanged(url: str) -> AsyncIterator[Database]:
     """Open a database that must be left as it is, whichever release wrote it."""
-    async with AsyncExitStack() as stack:
-        if path := sqlite_path(url):
-            engine = make_read_only_engine(path)
-            stack.push_async_callback(engine.dispose)
-            database = Database(url, engine, engine)
-        else:
-            database = await stack.enter_async_context(connect(url))
+    async with connect(url, read_only=True) as database:
         try:
             async with database.read() as connection:
                 await connection.run_sync(revision_of)
@@ -172,11 +159,11 @@ async def open_database(url: str) -> AsyncIterator[Database]:
     async with AsyncExitStack() as lock, connect(url) as database:
         try:
             if path := sqlite_path(url):
-                lock.enter_context(locked(path))
+                lock.enter_context(sqlite_files.locked(path))
                 await asyncio.to_thread(prepare, path)
             async with database.write() as connection:
                 await connection.run_sync(migrate)
-        except InUse as error:
+        except sqlite_files.InUse as error:
             raise CannotOpen(str(error)) from None
         except (NotSaved, *FAILURES) as error:
             raise _cannot_open(url, error) from error
@@ -190,7 +177,7 @@ async def open_database(url: str) -> AsyncIterator[Database]:
 async def _back_up_deleted(database: Database, path: Path) -> None:
     """Copy a database whose file was deleted while in use. Its open connections still read it."""
     target = backups_of(path) / f"{timed_name(path)}-deleted.db"
-    with written_whole(target) as partial:
+    with sqlite_files.written_whole(target) as partial:
         async with database.read() as connection:
             source = (await connection.get_raw_connection()).driver_connection
             assert source
@@ -234,9 +221,9 @@ def _inspect_file(path: Path) -> str | None:
     if shutil.disk_usage(folder).free < _MIN_FREE_BYTES:
         raise Refusal(f"The disk under {path} is nearly full; free some space.")
     require_sound(path)
-    if not size_of(path):
+    if not sqlite_files.size_of(path):
         return None
-    with read_only_connection(path) as connection:
+    with sqlite_files.read_only_connection(path) as connection:
         return checked_revision(connection)
 
 
