@@ -51,6 +51,8 @@ def decode_exactly(data: bytes) -> str:
     """Decode a file saved as UTF-8, as UTF-16 with a byte order mark, or as Windows-1252."""
     from bs4 import UnicodeDammit  # Imported here because it would slow every command's start.
 
+    if not data:  # The library would log that it cannot be decoded.
+        return ""
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     return text.removeprefix("ÿþ")  # PowerShell's empty file is a byte order mark alone.
 
