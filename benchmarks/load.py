@@ -31,8 +31,7 @@ from winery.engine.rules import WINERY
 from winery.play.game.creating import start_game
 from winery.play.runtime.services import Caller, Services
 from winery.solver.client import Solver
-from winery.words import speaking, tr_in
-from winery.words.languages import language_for
+from winery.words import language_for, speaking, tr_in
 
 PLAYERS = 40
 RANDOM = Random(1)

@@ -14,7 +14,7 @@ from babel.messages import Catalog
 from babel.messages.pofile import read_po, write_po
 
 import winery
-from winery.words.languages import CATALOGUES
+from winery.words import CATALOGUES
 
 PACKAGE = Path(winery.__file__).parent
 _NOTE = "# Translators: "

@@ -2,8 +2,8 @@ import pytest
 
 from tests.organising import manager, setting
 from tests.players import FORTRESS_3
+from winery import words
 from winery.play.server.settings import find_server
-from winery.words import languages
 
 GERMAN = r"""
 msgid ""
@@ -23,8 +23,8 @@ msgstr "Analyse"
 @pytest.fixture(autouse=True)
 def _a_little_german(tmp_path, monkeypatch):
     (tmp_path / "de.po").write_text(GERMAN)
-    monkeypatch.setattr(languages, "CATALOGUES", tmp_path)
-    caches = languages.languages, languages.catalogue
+    monkeypatch.setattr(words, "CATALOGUES", tmp_path)
+    caches = words.languages, words.catalogue
     for cache in caches:
         cache.cache_clear()
     yield

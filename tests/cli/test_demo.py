@@ -8,7 +8,7 @@ from scripts.catalogues import read_catalogue
 from tests.browser import CHROMIUM, demo
 from winery.bot.display.controls import count_that_fit, without_emoji_suits
 from winery.engine.cards import DECK
-from winery.words.languages import CATALOGUES
+from winery.words import CATALOGUES
 
 
 @pytest.mark.slow

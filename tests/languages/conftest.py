@@ -29,7 +29,7 @@ def made_up_folder(tmp_path_factory):
 @pytest.fixture
 def only_the_made_up_language(made_up_folder, monkeypatch):
     """It is added as any language is, by one `.po` file. Ask for it before `room`."""
-    monkeypatch.setattr("winery.words.languages.CATALOGUES", made_up_folder)
+    monkeypatch.setattr("winery.words.CATALOGUES", made_up_folder)
     made_up.forget_catalogues()
     yield made_up.CODE
     made_up.forget_catalogues()

@@ -6,7 +6,7 @@ from scripts.catalogues import new_catalogue, source_messages, write_catalogue
 from tests.shown import walk
 from winery.engine import vocabulary
 from winery.engine.rules import GAMES
-from winery.words import languages
+from winery.words import catalogue, language_for, languages
 
 CODE = "ru"
 """Babel then writes its dates and lists in Cyrillic, which is not mistaken for English."""
@@ -29,7 +29,7 @@ def unmarked(text):
 
 
 def forget_catalogues():
-    own = languages.languages, languages.language_for, languages.catalogue
+    own = languages, language_for, catalogue
     for cached in (*own, vocabulary._translations):
         cached.cache_clear()
 

@@ -6,8 +6,7 @@ from discord import ui
 
 from tests.shown import read
 from winery.bot.display.controls import Control, count_that_fit, rows
-from winery.words import Words, in_english, say, speaking
-from winery.words.languages import languages
+from winery.words import Words, in_english, languages, say, speaking
 
 _checked = set()
 

@@ -10,8 +10,7 @@ from scripts.catalogues import read_catalogue, source_messages
 from winery.engine.vocabulary import WORDS, with_english_words
 from winery.play.calendar.typed_times import read_day, read_start
 from winery.render.drawing import Typeface, character_width
-from winery.words import in_english, say, speaking, tr
-from winery.words.languages import CATALOGUES, languages
+from winery.words import CATALOGUES, in_english, languages, say, speaking, tr
 
 PATHS = sorted(CATALOGUES.glob("*.po"))
 each_catalogue = pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)

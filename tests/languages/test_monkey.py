@@ -13,7 +13,7 @@ from tests.room import Room
 from winery.play.players.fingerprints import installation_secret
 from winery.play.players.zones import COMMON
 from winery.play.server.settings import change_server
-from winery.words.languages import languages
+from winery.words import languages
 
 SEEDS = range(1, 1 + int(os.environ.get("MONKEY_SEEDS", "3")))
 NAMES = {

@@ -19,8 +19,18 @@ from winery.play.players.settings import players_language
 from winery.play.players.zones import city
 from winery.play.server.settings import change_server
 from winery.render.board import Scene
-from winery.words import all_of, number, speaking, tr, tr_count, tr_in, written_date
-from winery.words.languages import catalogue, language_for, languages
+from winery.words import (
+    all_of,
+    catalogue,
+    language_for,
+    languages,
+    number,
+    speaking,
+    tr,
+    tr_count,
+    tr_in,
+    written_date,
+)
 
 each_language = pytest.mark.parametrize("language", languages())
 

@@ -14,8 +14,7 @@ from winery.play.calendar.typed_times import WhichStart, exact_text, read_day, r
 from winery.play.calendar.vocabulary import unaccented
 from winery.play.calendar.zone_names import WhichZone, read_zone, zones_like
 from winery.play.players.zones import zone_called
-from winery.words import speaking
-from winery.words.languages import languages
+from winery.words import languages, speaking
 
 BERLIN = ZoneInfo("Europe/Berlin")
 WEDNESDAY = datetime(2026, 12, 23, 14, tzinfo=BERLIN)

@@ -30,8 +30,7 @@ from winery.engine.errors import Refusal
 from winery.play.runtime.services import Services
 from winery.play.runtime.startup import note_synced_commands, synced_commands
 from winery.token_bucket import TokenBucket
-from winery.words import ENGLISH, Words, say, speaking, tr
-from winery.words.languages import language_for, speak_in_this_task
+from winery.words import ENGLISH, Words, language_for, say, speak_in_this_task, speaking, tr
 
 log = logging.getLogger(__name__)
 

@@ -14,8 +14,7 @@ import typer
 
 from winery.engine.errors import Refusal
 from winery.engine.text import quoted
-from winery.words import one_of
-from winery.words.languages import ENGLISH, catalogue, languages
+from winery.words import ENGLISH, catalogue, languages, one_of
 
 
 def run() -> None:

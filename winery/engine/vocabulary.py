@@ -5,8 +5,7 @@ from functools import cache
 
 from winery.engine.cards import RANK_LETTERS
 from winery.engine.text import without_accents
-from winery.words import in_english, say, speaking, tr_in
-from winery.words.languages import languages
+from winery.words import in_english, languages, say, speaking, tr_in
 
 # Translators: Each "place" and "board label" is ONE word, which players can also type. No word may
 # stand for two different things, in any language. This one is the foundations, as in "8♦ → home".

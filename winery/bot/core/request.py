@@ -15,8 +15,7 @@ from winery.engine.errors import Refusal
 from winery.play.players.settings import Chosen, chosen_languages, note_seen_language
 from winery.play.runtime.services import Caller, NotSaved, Services
 from winery.token_bucket import TokenBucket
-from winery.words import ENGLISH, tr
-from winery.words.languages import language_for
+from winery.words import ENGLISH, language_for, tr
 
 _KEPT_SECONDS = 60
 _MOST_KEPT = 10_000

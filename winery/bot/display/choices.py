@@ -13,8 +13,7 @@ from winery.engine.rules import FORTRESS, GAMES, KLONDIKE, WINERY, Rules
 from winery.engine.text import quoted
 from winery.play.game.dealing import ANY, AskedLevel
 from winery.play.players.zones import COMMON, city, zone_called
-from winery.words import one_of, tr, written_date
-from winery.words.languages import languages
+from winery.words import languages, one_of, tr, written_date
 
 _LONGEST_CHOICE = 100
 _MOST_BUTTONS = 15

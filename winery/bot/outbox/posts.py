@@ -19,8 +19,7 @@ from winery.data.posts import Post
 from winery.play import posts
 from winery.play.posts import EditMethod, EditPost
 from winery.play.runtime.services import Services
-from winery.words import speaking, tr
-from winery.words.languages import language_for
+from winery.words import language_for, speaking, tr
 
 log = logging.getLogger(__name__)
 

@@ -23,8 +23,7 @@ from winery.play.players.settings import (
     zone_in_force,
 )
 from winery.play.players.zones import city
-from winery.words import tr
-from winery.words.languages import languages
+from winery.words import languages, tr
 
 _SWITCHES = {
     "autoplay": (tr("Autoplay"), tr("Sends a card home when that can never cost the game.")),

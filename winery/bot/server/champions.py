@@ -40,8 +40,7 @@ from winery.play.server import champions
 from winery.play.server.champions import AnnounceChampions, Announcement, SetRole
 from winery.play.server.settings import change_server
 from winery.render.podium import PodiumEntry, draw_podium
-from winery.words import all_of, say, speaking, tr, tr_count, written_date
-from winery.words.languages import language_for
+from winery.words import all_of, language_for, say, speaking, tr, tr_count, written_date
 
 _IN_THE_HALL = 1000
 _ON_A_PAGE = 10

@@ -35,8 +35,7 @@ from winery.play.server.day_post import (
     record_posted,
     record_refusal,
 )
-from winery.words import say, speaking, tr, tr_count, written_date
-from winery.words.languages import language_for
+from winery.words import language_for, say, speaking, tr, tr_count, written_date
 
 _ROOM = 3700
 """Discord allows 4,000 characters. The rest are for each list's count of those left out."""

@@ -27,8 +27,7 @@ from winery.play.calendar.zone_names import WhichZone, read_zone
 from winery.play.modes.race import nights
 from winery.play.modes.race.starting import current_state
 from winery.play.server.settings import change_server, find_server, set_up
-from winery.words import ENGLISH, speaking, tr, tr_in
-from winery.words.languages import languages
+from winery.words import ENGLISH, languages, speaking, tr, tr_in
 
 
 @command("setup", tr("Set up the daily post, champions and more (needs Manage Server)"))

@@ -19,8 +19,7 @@ from winery.data.modes.race import Race
 from winery.data.server.settings import Server
 from winery.play.modes.race.nights import coming_race_night
 from winery.play.server.settings import Turnout, next_post_at, recent_turnout
-from winery.words import say, tr, tr_count, tr_in
-from winery.words.languages import language_for
+from winery.words import language_for, say, tr, tr_count, tr_in
 
 ANOTHER_CITY = "another"
 SERVER_LANGUAGE = "server-language"

@@ -7,7 +7,7 @@ from winery.data.players.settings import Player, load_player, save_seen_language
 from winery.data.server.settings import load_server
 from winery.play.players.zones import changing_zone, zone_of
 from winery.play.runtime.services import Caller, Services
-from winery.words.languages import language_for
+from winery.words import language_for
 
 
 async def preferences(services: Services, caller: Caller) -> Player:
