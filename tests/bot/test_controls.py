@@ -141,8 +141,8 @@ async def test_a_crash_is_logged_under_a_reference_that_the_player_sees(one, mon
 
 @pytest.mark.slow
 async def test_back_from_a_finished_game_returns_to_its_page_of_my_games(room, one):
-    for number in range(1, MOST_OPTIONS + 2):
-        await one.press(await one.slash("new", deal=number), "More", "Give up", "Give up")
+    for _ in range(MOST_OPTIONS + 1):
+        await one.press(await one.slash("new", deal=1), "8♦", "More", "Give up", "Give up")
         await room.wait(seconds=1)
     second = await one.press(await one.slash("help"), "My games", "Next")
     (oldest,) = second.all(3)[0]["options"]
