@@ -135,8 +135,8 @@ async def test_only_the_player_who_keeps_asking_for_slow_things_waits(room, one,
 
 
 async def test_only_the_player_who_keeps_pressing_replay_waits(one, two, monkeypatch):
-    monkeypatch.setattr("winery.bot.game.replay.draw_replay", lambda *_, **__: b"GIF89a")
-    monkeypatch.setattr("winery.bot.game.replay._GIF_CACHE", FileCache(0))
+    monkeypatch.setattr("winery.bot.game.review.draw_replay", lambda *_, **__: b"GIF89a")
+    monkeypatch.setattr("winery.bot.game.review._GIF_CACHE", FileCache(0))
     boards = []
     for player in (one, two):
         await player.slash("new", game="fortress", deal=3)

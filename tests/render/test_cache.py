@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from winery.bot.game.replay import replay
+from winery.bot.game.review import replay
 from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.rules import WINERY

@@ -7,7 +7,6 @@ import winery.bot.game.message
 import winery.bot.game.more
 import winery.bot.game.moves
 import winery.bot.game.navigation
-import winery.bot.game.replay
 import winery.bot.game.review
 import winery.bot.modes.challenge
 import winery.bot.modes.coop

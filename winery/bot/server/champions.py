@@ -12,7 +12,7 @@ from winery.bot.core.router import control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows
 from winery.bot.display.screen import Part, Picture, Screen, Where
-from winery.bot.game.replay import replay
+from winery.bot.game.review import replay
 from winery.bot.modes.daily.parts import (
     division_button,
     entry_line,

@@ -10,7 +10,7 @@ from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, Row, rows
 from winery.bot.display.screen import Follows, Part, Picture, Screen, Where, for_everyone
 from winery.bot.game import status
-from winery.bot.game.replay import replay
+from winery.bot.game.review import replay
 from winery.bot.modes.puzzle.sprint import describe_solved
 from winery.data.game.entrants import Entrant
 from winery.data.game.games import Status
