@@ -51,7 +51,7 @@ async def choose_player(request: Request) -> Screen:
 @control(Act.VOID, enrols=True)
 async def void(request: Request) -> Screen:
     _managed_server(request)
-    services, player_id = request.services, request.control.game
+    services, player_id = request.services, request.control.subject
     match request.chosen.split():
         case [game, when, "on" | "off" as state]:
             daily, day = find_daily(game), read_day(when, services.now().date() + DAY)
@@ -63,7 +63,7 @@ async def void(request: Request) -> Screen:
 @control(Act.EXCLUDE, enrols=True)
 async def exclude(request: Request) -> Screen:
     _managed_server(request)
-    player_id = request.control.game
+    player_id = request.control.subject
     await moderation.exclude(request.services, request.caller, player_id, on=request.chosen == "on")
     return await _player_screen(request, player_id, Where.ASIDE)
 

@@ -130,7 +130,7 @@ async def _change(request: Request, **changes: object) -> Screen:
 
 @control(Act.EVERY_WEEK)
 async def repeat_weekly(request: Request) -> Screen:
-    services, caller, race_id = request.services, request.caller, request.control.game
+    services, caller, race_id = request.services, request.caller, request.control.subject
     server_id = _race_night_server(request)
     if (race := (await current_state(services, race_id)).race).server_id == server_id:
         await check_can_post(request, race.channel_id)
