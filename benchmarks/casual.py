@@ -20,8 +20,8 @@ from winery.engine.position import Position
 from winery.engine.rules import FORTRESS, GAMES, KLONDIKE, WINERY, Rules
 from winery.solver.answers import Difficulty
 from winery.solver.calibration import MADE_LEVELS, calibration
-from winery.solver.kernel.casual.simulator import HELD_OUT, SELECTORS, Model, Simulator
-from winery.solver.kernel.jobs import grade, suits_numbered_levels
+from winery.solver.kernel.casual import HELD_OUT, SELECTORS, Model, Simulator
+from winery.solver.kernel.grading import grade, suits_numbered_levels
 
 NUMBERED_LEVELS = dict(enumerate(Difficulty, MADE_LEVELS.stop))
 FIRST_NUMBERED_LEVEL = min(NUMBERED_LEVELS)

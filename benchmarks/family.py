@@ -6,13 +6,12 @@ The times are also given as a ratio to Winery's in the same run.
 """
 
 import sys
-from collections import Counter
 from statistics import fmean
 
 from benchmarks.casual import heading, row
 from winery.engine.rules import GAMES, WINERY
 from winery.solver.answers import Verdict
-from winery.solver.kernel.ranges import solve_deals
+from winery.solver.kernel.ranges import decide_deals
 from winery.solver.rule_kinds import is_plain
 
 
@@ -20,13 +19,12 @@ def main(deals: int) -> None:
     heading("Game", *Verdict, "Mean search", "Against Winery", "Slowest")
     baseline = 0.0
     for rules in (WINERY, *(rules for rules in GAMES.values() if not is_plain(rules))):
-        solve_deals(rules, range(1, 2))  # Compiles or loads the search.
-        solutions = solve_deals(rules, range(1, deals + 1))
-        tally, seconds = Counter(s.verdict for s in solutions), [s.seconds for s in solutions]
+        decide_deals(rules, range(1, 2))  # Compiles or loads the search.
+        verdicts, _, seconds = zip(*decide_deals(rules, range(1, deals + 1)), strict=True)
         baseline = baseline or fmean(seconds)
         row(
             rules.name,
-            *(f"{tally[verdict] / deals:.2%}" for verdict in Verdict),
+            *(f"{verdicts.count(verdict) / deals:.2%}" for verdict in Verdict),
             f"{1000 * fmean(seconds):.1f} ms",
             f"{fmean(seconds) / baseline:.1f}",
             f"{max(seconds):.2f} s",

@@ -19,11 +19,10 @@ from winery.engine.position import Position
 from winery.engine.rules import Rules
 from winery.play.players.levels import PlayerLevel
 from winery.solver.calibration import calibration
-from winery.solver.kernel.casual.simulator import HELD_OUT, Simulator
+from winery.solver.kernel.best_first import Limits
+from winery.solver.kernel.casual import HELD_OUT, Simulator
 from winery.solver.kernel.memory import EXHAUSTED, GAVE_UP
-from winery.solver.kernel.search.best_first import Limits
-from winery.solver.kernel.search.searcher import Searcher
-from winery.solver.kernel.search.strategies import SHORT_SIGHTED
+from winery.solver.kernel.searcher import SHORT_SIGHTED, Searcher
 
 WARM_UP = 30
 TURNS_BETWEEN_LOOKS = 8

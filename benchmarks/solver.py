@@ -21,10 +21,9 @@ from winery.engine.rules import GAMES, WINERY
 from winery.solver.answers import Verdict
 from winery.solver.calibration import calibration
 from winery.solver.client import Solver
-from winery.solver.kernel.dealing.effort import effort
-from winery.solver.kernel.search import strategies
-from winery.solver.kernel.search.best_first import Limits
-from winery.solver.kernel.search.searcher import Searcher
+from winery.solver.kernel.best_first import Limits
+from winery.solver.kernel.grading import effort
+from winery.solver.kernel.searcher import SHORT_SIGHTED, Searcher
 from winery.solver.kernel.shortening import shortest
 from winery.solver.kernel.solving import decide, verdict_of
 from winery.solver.pool import usable_cores
@@ -109,7 +108,7 @@ def waiting(times: str = "20") -> None:
     background = {
         "par": ("shortest", deal(WINERY, 1), 100_000),
         "a hard verdict": ("solve", deal(GAMES["good-measure"], 1_000_009)),
-        "a gentle deal": ("find_gentle", GAMES["good-measure"], "seed"),
+        "a gentle deal": ("make_deal", GAMES["good-measure"], 1, "seed"),
     }
     players, random = count(1), Random(1)
     for name, job in background.items():
@@ -147,7 +146,7 @@ def difficulty() -> None:
             if decide(searcher := Searcher(position)) >= 0:
                 grade = calibration(rules).grade(effort(position))
                 for seed in range(100, 120):
-                    won = searcher.run(strategies.SHORT_SIGHTED, Limits(50_000, seed=seed << 52))
+                    won = searcher.run(SHORT_SIGHTED, Limits(50_000, seed=seed << 52))
                     wins[grade].append(won >= 0 and searcher.wrong_turns(won) <= patience)
                 pars[grade].append(len(shortest(position, 500).line))
         for grade in sorted(wins, key=lambda grade: -statistics.fmean(wins[grade])):

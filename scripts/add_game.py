@@ -28,16 +28,11 @@ from winery.engine.puzzles import LENGTHS
 from winery.engine.rules import Rules, find_rules
 from winery.solver.answers import Difficulty, Solution
 from winery.solver.calibration import GAMES_FOLDER, calibration
-from winery.solver.kernel.casual.simulator import SELECTORS
-from winery.solver.kernel.dealing.effort import effort
-from winery.solver.kernel.dealing.levels import GENTLE_LEVEL, TARGETS
-from winery.solver.kernel.jobs import (
-    find_deal,
-    grade,
-    make_deal,
-    suits_numbered_levels,
-)
-from winery.solver.kernel.puzzles.selection import find_puzzle
+from winery.solver.kernel.casual import SELECTORS
+from winery.solver.kernel.grading import effort, grade, suits_numbered_levels
+from winery.solver.kernel.jobs import find_deal
+from winery.solver.kernel.made_deals import GENTLE_LEVEL, TARGETS, make_deal
+from winery.solver.kernel.puzzles import find_puzzle
 
 EASY_SAMPLE = 40
 MIN_STEP = 0.06

@@ -4,7 +4,7 @@ python -m scripts.tune quick GAME [SHARE]    the attempts at a verdict, in order
 python -m scripts.tune short GAME [SHARE]    the set that makes a narrow beam's wins shortest
 
 SHARE scales the time spent; 1 is several minutes. It uses deals 1,000,001 to 1,150,000, and no
-reported figure does. `strategies.tuned_on` says which games use which file.
+reported figure does. `searcher.tuned_on` says which games use which file.
 """
 
 import json
@@ -15,13 +15,12 @@ import numpy as np
 
 from winery.engine.deals import deal
 from winery.engine.rules import Rules, find_rules
-from winery.solver.kernel.memory import GAVE_UP
-from winery.solver.kernel.search.best_first import MAX_COST, Limits
-from winery.solver.kernel.search.heuristic import Weights
-from winery.solver.kernel.search.searcher import Searcher
-from winery.solver.kernel.search.strategies import (
+from winery.solver.kernel.best_first import MAX_COST, Limits, Weights
+from winery.solver.kernel.memory import COST, GAVE_UP, shared_memory
+from winery.solver.kernel.searcher import (
     WEIGHTS_FOLDER,
     Attempt,
+    Searcher,
     TunedWeights,
     read_tuned,
     tuned_on,
@@ -101,7 +100,7 @@ def usual(rules: Rules) -> Weights:
 def short(rules: Rules, share: float) -> Weights:
     def loss(one: Searcher, weights: Weights) -> float:
         won = one.run(for_beam(weights), Limits(1_000_000, MAX_COST, width=100))
-        return min(one.cost(won), 70) if won >= 0 else 70
+        return min(int(shared_memory().details[won, COST]), 70) if won >= 0 else 70
 
     def for_beam(weights: Weights) -> Weights:
         return weights._replace(move=0, follow_gain=0)

@@ -15,8 +15,7 @@ from winery.solver.answers import Solution, Verdict
 from winery.solver.kernel.jobs import find_costliest
 from winery.solver.kernel.shortening import prove_shortest, shortest
 from winery.solver.kernel.solving import solve
-from winery.solver.review import locate_detours
-from winery.solver.savings import check_costliest
+from winery.solver.review import check_costliest, locate_detours
 
 GREEN = 3
 

@@ -10,9 +10,9 @@ from winery.bot.display.controls import Control
 from winery.data.players.personal_data import everything_about
 from winery.engine.notation.descriptions import describe_move, describe_position
 from winery.solver.answers import Verdict
-from winery.solver.forks import locate_fork
 from winery.solver.kernel.jobs import find_fork
 from winery.solver.kernel.solving import solve
+from winery.solver.review import locate_fork
 
 NONE = "No second chance is waiting"
 

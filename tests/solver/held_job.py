@@ -5,12 +5,12 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from winery.solver.kernel import pausing
+from winery.solver.kernel import memory
 
 
 @dataclass(frozen=True)
 class HeldNumbers:
-    """Deal numbers for `solve_deals`, which reads them in the worker once the job has started.
+    """Deal numbers for `decide_deals`, which reads them in the worker once the job has started.
 
     The first reading waits until the job is interrupted, or `folder` is emptied.
     """
@@ -21,7 +21,7 @@ class HeldNumbers:
     def __iter__(self):
         starts = len(self.workers())
         (started := self.folder / f"{starts}-{os.getpid()}").touch()
-        while not starts and started.exists() and not pausing._pause_wanted.is_set():
+        while not starts and started.exists() and not memory._pause_wanted.is_set():
             time.sleep(0.005)
         return iter(self.numbers)
 

@@ -13,11 +13,10 @@ from winery.engine.moves import HOME
 from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.solver.answers import Difficulty, Verdict
 from winery.solver.calibration import calibration
-from winery.solver.kernel.casual.simulator import HELD_OUT, SELECTORS, Model, Simulator
-from winery.solver.kernel.dealing.effort import effort
-from winery.solver.kernel.dealing.openings import OPENING_TAPS, survives_openings
-from winery.solver.kernel.dealing.shuffles import looks_shuffled
-from winery.solver.kernel.jobs import JOBS, appraise
+from winery.solver.kernel.casual import HELD_OUT, SELECTORS, Model, Simulator
+from winery.solver.kernel.grading import OPENING_TAPS, effort, survives_openings
+from winery.solver.kernel.jobs import appraise
+from winery.solver.kernel.made_deals import looks_shuffled, make_deal
 from winery.solver.kernel.solving import solve
 
 every_game = pytest.mark.parametrize("rules", GAMES.values(), ids=list(GAMES))
@@ -65,7 +64,7 @@ def test_gentle_spares_are_won_by_the_selectors_and_by_the_model_held_out(rules,
 
 @sample_and_sweep("seeds", "ccb", "aab")
 def test_a_seed_makes_one_gentle_deal_and_another_seed_an_unrelated_one(seeds):
-    (first, par), (again, _), (other, _) = (JOBS["find_gentle"](WINERY, seed) for seed in seeds)
+    (first, par), (again, _), (other, _) = (make_deal(WINERY, 1, seed) for seed in seeds)
     assert_gentle(first, par)
     assert list(map(len, first.piles)) == [5] * 10
     assert {card for cards in (*first.piles, first.cells) for card in cards} == set(DECK)

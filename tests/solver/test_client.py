@@ -12,6 +12,7 @@ from tests.solver.held_job import HeldNumbers
 from tests.solver.sweeps import sample_and_sweep
 from winery.data.game.games import unfinished_games
 from winery.engine.deals import deal
+from winery.engine.notation.move_text import write_moves
 from winery.engine.rules import FORTRESS, GAMES, KLONDIKE, WINERY
 from winery.solver.answers import Difficulty, Interrupted, Solution, Verdict
 from winery.solver.client import Solver, SolverBusy
@@ -31,8 +32,8 @@ def held(tmp_path):
 
 def assert_solved(held, solutions):
     expected = [solve(deal(WINERY, number)) for number in held.numbers]
-    assert [(s.verdict, s.line) for s in solutions] == [(s.verdict, s.line) for s in expected]
-    assert {solution.verdict for solution in solutions} == {Verdict.WINNABLE, Verdict.LOST}
+    assert [one[:2] for one in solutions] == [(s.verdict, write_moves(s.line)) for s in expected]
+    assert {verdict for verdict, *_ in solutions} == {Verdict.WINNABLE, Verdict.LOST}
 
 
 def test_a_player_goes_ahead_of_background_work_but_cannot_fill_the_queue(solver, monkeypatch):
@@ -66,19 +67,19 @@ async def test_a_player_interrupts_background_work_which_then_finishes(solver, h
 
     pid = solver.worker.pid
     monkeypatch.setattr(solver.worker, "run", recorded)
-    background = solver.submit("solve_deals", WINERY, held)
+    background = solver.submit("decide_deals", WINERY, held)
     await until(held.workers)
     urgent = solver.submit("solve", QUICK, player=7)
     await until(urgent.done)
     assert urgent.result().verdict is Verdict.WINNABLE
     assert_solved(held, background.result())
-    assert events == ["solve_deals interrupted", "solve answered", "solve_deals answered"]
+    assert events == ["decide_deals interrupted", "solve answered", "decide_deals answered"]
     assert held.workers() == [pid]
     assert solver.worker.pid == pid
 
 
 async def test_a_worker_that_dies_in_a_job_is_replaced_and_the_job_is_answered(solver, held):
-    job = solver.submit("solve_deals", WINERY, held)
+    job = solver.submit("decide_deals", WINERY, held)
     [first] = await until(held.workers)
     assert (first, job.done()) == (solver.worker.pid, False)
     os.kill(first, signal.SIGKILL)
@@ -89,8 +90,8 @@ async def test_a_worker_that_dies_in_a_job_is_replaced_and_the_job_is_answered(s
 
 @pytest.mark.slow
 def test_the_worker_wins_896_of_the_first_thousand_deals(solver):
-    solutions = solver.submit("solve_deals", WINERY, range(1, 1001)).result()
-    assert sum(solution.verdict is Verdict.WINNABLE for solution in solutions) == 896
+    solutions = solver.submit("decide_deals", WINERY, range(1, 1001)).result()
+    assert sum(verdict == Verdict.WINNABLE for verdict, *_ in solutions) == 896
 
 
 def test_a_job_that_fails_leaves_the_worker_running(solver):
@@ -103,7 +104,7 @@ def test_a_job_that_fails_leaves_the_worker_running(solver):
 
 def test_closing_answers_everyone_still_waiting(held):
     with Solver() as solver:
-        jobs = [solver.submit("solve_deals", WINERY, held), solver.submit("solve", QUICK)]
+        jobs = [solver.submit("decide_deals", WINERY, held), solver.submit("solve", QUICK)]
     assert [type(job.exception()) for job in jobs] == [SolverDown, SolverDown]
 
 

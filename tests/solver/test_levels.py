@@ -11,12 +11,10 @@ from winery.engine.rules import GAMES, WINERY
 from winery.solver.answers import Verdict
 from winery.solver.calibration import calibration
 from winery.solver.client import Solver
-from winery.solver.kernel.casual import simulator
-from winery.solver.kernel.casual.simulator import HELD_OUT, SELECTORS, Model
-from winery.solver.kernel.dealing.levels import TARGETS
-from winery.solver.kernel.dealing.openings import survives_openings
-from winery.solver.kernel.dealing.shuffles import looks_shuffled
-from winery.solver.kernel.jobs import make_deal
+from winery.solver.kernel import casual
+from winery.solver.kernel.casual import HELD_OUT, SELECTORS, Model
+from winery.solver.kernel.grading import survives_openings
+from winery.solver.kernel.made_deals import TARGETS, looks_shuffled, make_deal
 from winery.solver.kernel.shortening import shortest
 from winery.solver.rule_kinds import is_plain
 
@@ -83,13 +81,13 @@ def test_each_level_up_to_seven_is_harder_than_the_one_before(rules):
 
 @pytest.mark.parametrize("level", [*map(slow, range(2, 6)), 6])
 def test_a_seed_makes_the_shipped_deal_without_the_model_held_out(level, monkeypatch):
-    models, play_out = set(), simulator.play_out
+    models, play_out = set(), casual.play_out
 
     def recorded(game, start, model, *rest):
         models.add(Model(model))
         return play_out(game, start, model, *rest)
 
-    monkeypatch.setattr(simulator, "play_out", recorded)
+    monkeypatch.setattr(casual, "play_out", recorded)
     position, par = make_deal(WINERY, level, f"winery level {level} 0")
     assert models == set(Model) - {HELD_OUT}
     assert_of_level(level, position, par)

@@ -14,12 +14,11 @@ from winery.engine.moves import HOME
 from winery.engine.position import Position
 from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.solver.answers import Difficulty
-from winery.solver.kernel import encoding, jobs, pausing
+from winery.solver.kernel import encoding, jobs, memory
+from winery.solver.kernel.best_first import Limits, Weights
 from winery.solver.kernel.memory import EXHAUSTED, GAVE_UP, STOP, shared_memory
-from winery.solver.kernel.proof.prover import Prover
-from winery.solver.kernel.search.best_first import Limits
-from winery.solver.kernel.search.heuristic import Weights
-from winery.solver.kernel.search.searcher import Searcher
+from winery.solver.kernel.proof import Prover
+from winery.solver.kernel.searcher import Searcher
 from winery.solver.kernel.shortening import prove_shortest, shortest
 from winery.solver.kernel.solving import solve
 
@@ -151,15 +150,15 @@ def test_a_proof_under_way_gives_way_twice_and_then_runs_to_its_end(monkeypatch)
     whole = prover.find_shorter(200, 5000), prover.positions_seen
     rigged = shared_memory()._replace(counters=shared_memory().states[1000, 1:])
     rigged.counters[:] = 0
-    for module in (pausing, encoding):
+    for module in (memory, encoding):
         monkeypatch.setattr(module, "shared_memory", lambda: rigged)
 
     def pause_if_wanted():
         if rigged.counters[STOP]:
             stopped_at.append(prover.positions_seen // 100)
-            pausing.cancel_pause()
+            memory.cancel_pause()
 
-    monkeypatch.setattr(pausing, "pause_if_wanted", pause_if_wanted)
+    monkeypatch.setattr(memory, "pause_if_wanted", pause_if_wanted)
     assert (prover.find_shorter(200, 5000), prover.positions_seen) == whole
     assert stopped_at == [10, 10]
 

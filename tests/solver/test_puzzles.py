@@ -10,8 +10,7 @@ from winery.engine.notation.board_text import read_board, write_board
 from winery.engine.puzzles import LENGTHS, TAPS_BY_GRADE
 from winery.engine.rules import FORTRESS, GAMES, OPEN_GAMES, WINERY
 from winery.solver.calibration import spare_puzzles
-from winery.solver.kernel.puzzles.route_finder import RouteFinder
-from winery.solver.kernel.puzzles.selection import find_puzzle
+from winery.solver.kernel.puzzles import RouteFinder, find_puzzle
 
 every_game = pytest.mark.parametrize("rules", OPEN_GAMES, ids=lambda rules: rules.id)
 

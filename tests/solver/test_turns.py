@@ -64,11 +64,11 @@ def test_a_more_urgent_job_interrupts_and_passes_the_queue(monkeypatch, slow, ur
 async def test_jobs_that_players_wait_for_take_turns(solver, tmp_path, monkeypatch):
     monkeypatch.setattr("winery.solver.client.TURN_SECONDS", 0.01)
     held, finished = HeldNumbers(tmp_path, range(1, 4)), []
-    long = solver.submit("solve_deals", WINERY, held, player=1)
+    long = solver.submit("decide_deals", WINERY, held, player=1)
     long.add_done_callback(lambda _: finished.append("long"))
     await until(held.workers)
     with solver._changed:
-        short = solver.submit("solve_deals", WINERY, range(0), player=2)
+        short = solver.submit("decide_deals", WINERY, range(0), player=2)
         short.add_done_callback(lambda _: finished.append("short"))
     await until(lambda: len(finished) == 2)
     assert finished == ["short", "long"]

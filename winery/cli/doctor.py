@@ -9,8 +9,8 @@ from winery.engine.deals import deal
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
 from winery.render.board import Scene, draw_board
-from winery.solver.cache_folders import cache_roots, has_room
 from winery.solver.client import Solver
+from winery.solver.code_cache import cache_root, usual_root
 
 
 def doctor(
@@ -79,12 +79,9 @@ def _check_solver() -> str:
 
 
 def _cache_advice() -> str:
-    usual, *others = cache_roots()
-    if has_room(usual):
+    if cache_root() == (usual := usual_root()):
         return ""
-    spare = next(filter(has_room, others), None)
-    result = f"new code is kept in {spare}" if spare else "new code is compiled again and again"
     return (
-        f" Its cache, {usual}, is read-only or full, so {result}; "
+        f" Its cache, {usual}, is read-only or full, so it is compiled at every start; "
         "make room there, or set NUMBA_CACHE_DIR to another folder."
     )

@@ -19,16 +19,7 @@ from winery.engine.moves import Move
 from winery.engine.position import Position
 from winery.engine.puzzles import Puzzle
 from winery.engine.rules import WINERY, Rules
-from winery.solver.answers import (
-    Detour,
-    Difficulty,
-    Fork,
-    Interrupted,
-    Moment,
-    Slip,
-    Solution,
-    Verdict,
-)
+from winery.solver.answers import Difficulty, Fork, Interrupted, Moment, Slip, Solution, Verdict
 from winery.solver.calibration import MADE_LEVELS
 from winery.solver.process import SolverDown, WorkerProcess
 from winery.token_bucket import TokenBucket
@@ -52,10 +43,9 @@ _CACHED_JOBS = {
     "make_deal",
     "find_puzzle",
     "find_slip",
-    "find_detours",
     "find_costliest",
 }
-"""They are slow, and often repeated: by a second press, or by everyone who opens a new daily."""
+"""Slow jobs that are often repeated: by a second press, or by everyone who opens a new daily."""
 
 
 class SolverBusy(Refusal):
@@ -95,10 +85,11 @@ class _Job(NamedTuple):
 
 
 class Solver:
-    """A job for a `player` is one that somebody is waiting for, and interrupts background work.
+    """Runs jobs in a worker process, one at a time and the most urgent first.
 
-    An interrupted job goes on later from where it was. With `small_host`, which the bot uses, the
-    worker searches fewer positions and compiles apart, so that it needs less memory.
+    A job with a `player` is one that somebody is waiting for. It interrupts background work, which
+    goes on later from where it was. With `small_host`, which the bot uses, the worker searches
+    fewer positions and compiles in other processes, so that it needs less memory.
 
     The queue has its own thread, so it serves any event loop, or none.
     """
@@ -114,9 +105,8 @@ class Solver:
         self._order = count()
         self._changed = Condition()
         self._closed = False
-        self._seconds = TokenBucket(
-            most=120, a_second=0.25
-        )  # Of the worker's time, for each payer.
+        self._seconds = TokenBucket(most=120, a_second=0.25)
+        """How much of the worker's time each payer has left."""
         self._thread = Thread(target=self._serve, name="solver", daemon=True)
 
     def __enter__(self) -> Self:
@@ -162,7 +152,7 @@ class Solver:
     async def appraise(
         self, position: Position, player: int | None = None, *, payer: int | None = None
     ) -> Solution:
-        """A deal's verdict, par and difficulty."""
+        """Return a deal's verdict, par and difficulty."""
         job = self.submit("appraise", position, player=player, payer=payer)
         return cast(Solution, await asyncio.wrap_future(job))
 
@@ -175,19 +165,14 @@ class Solver:
     async def find_daily(
         self, rules: Rules, difficulty: Difficulty, seed: str, player: int | None = None
     ) -> tuple[int, Solution]:
-        """Like `find_deal`, but its par is proved."""
+        """Return the seed's first deal of this difficulty whose par can be proved."""
         found = await self._ask("find_daily", player, rules, difficulty, seed)
         return cast(tuple[int, Solution], found)
-
-    async def find_gentle(
-        self, rules: Rules, seed: str, player: int | None = None
-    ) -> tuple[Position, Solution]:
-        return cast(tuple[Position, Solution], await self._ask("find_gentle", player, rules, seed))
 
     async def make_deal(
         self, rules: Rules, level: int, seed: str, player: int | None = None
     ) -> tuple[Position, Solution]:
-        """A deal of one of the levels 1 to 6, with its proved par. It has no number."""
+        """Return a deal of one of the levels 1 to 6, with its proved par. It has no number."""
         if level not in MADE_LEVELS:
             raise ValueError(f"only the deals of levels 1 to 6 are made, not those of {level}")
         made = await self._ask("make_deal", player, rules, level, seed)
@@ -199,20 +184,15 @@ class Solver:
         return cast(Puzzle, await self._ask("find_puzzle", player, rules, taps, seed))
 
     async def glance(self, position: Position, player: int) -> Verdict:
-        """The verdict, if a short search can find it."""
+        """Return the verdict, if a short search can find it."""
         return cast(Solution, await self._ask("solve", player, position, _GLANCE_BUDGET)).verdict
 
     async def advise(self, position: Position, player: int) -> Solution:
-        """The verdict, with a short win."""
+        """Return the verdict, with a short win."""
         return cast(Solution, await self._ask("advise", player, position))
 
     async def find_slip(self, history: History, player: int) -> Slip:
         return cast(Slip, await self._ask("find_slip", player, history))
-
-    async def find_detours(
-        self, history: History, par: tuple[Move, ...], player: int
-    ) -> list[Detour]:
-        return cast(list[Detour], await self._ask("find_detours", player, history, par))
 
     async def find_costliest(
         self, history: History, par: tuple[Move, ...], player: int
@@ -220,7 +200,7 @@ class Solver:
         return cast(list[Moment], await self._ask("find_costliest", player, history, par))
 
     async def find_fork(self, history: History) -> Fork | None:
-        """Background work, which any player's job interrupts."""
+        """Find the choice that lost a game, as background work."""
         return cast(Fork | None, await self._ask("find_fork", None, history))
 
     async def _ask(self, name: str, player: int | None, *arguments: object) -> object:

@@ -1,8 +1,6 @@
 """Positions and moves described by what each card rests on, whichever pile or cell that is in.
 
 Two moves have the same effect if they are the same placement, and a list of placements can be tried
-from winery.solver.rule_kinds import is_plain
-from winery.solver.rule_kinds import is_plain
 from another position than the one it was found for.
 """
 
@@ -89,7 +87,11 @@ def adapt_win(
 def _play_if_winning(
     rules: Rules, start: Supports, placements: Iterable[Placement]
 ) -> Placements | None:
-    """Those of the moves still needed, if they win. A card goes home if its base already has."""
+    """Return the moves still needed, if they win. A card goes home if its base already has.
+
+    It checks the moves itself, as the engine would make a review take 30% to 80% longer. Any line
+    that is shown is still played by the engine.
+    """
     supports, held = list(start), [0] * (_HOME + 1)  # How many cards rest on each thing.
     for under in supports:
         held[under] += 1

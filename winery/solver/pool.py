@@ -17,7 +17,7 @@ _OWN_GROUPS, _ALL_GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
 def usable_cores() -> int:
-    """How many workers there is room for, within any limits on a container's CPU and memory."""
+    """Return how many workers fit within any limits on a container's CPU and memory."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     limits = [cores or 1]
     for group in _control_groups():
@@ -30,7 +30,7 @@ def usable_cores() -> int:
 
 
 def _control_groups() -> Iterator[Path]:
-    """The folders of this process's cgroups, of version 1 or 2, and of those that contain them."""
+    """Yield the folders of this process's cgroups, of version 1 or 2, and of their parents."""
     for line in _read(_OWN_GROUPS).splitlines():
         _, controllers, path = line.split(":", 2)
         group = Path(path.lstrip("/"))
@@ -38,7 +38,7 @@ def _control_groups() -> Iterator[Path]:
 
 
 def _numbers(group: Path, *files: str) -> list[int]:
-    """No limit is written as "max" or -1, which are left out."""
+    """Return the limits in these files. "max" and -1 mean no limit, and are left out."""
     return [int(word) for file in files for word in _read(group / file).split() if word.isdigit()]
 
 
@@ -52,7 +52,7 @@ def _read(path: Path) -> str:
 def run_jobs(
     name: str, jobs: Iterable[tuple[object, ...]], workers: int
 ) -> Generator[Any, None, None]:
-    """The answer for each job's arguments, in order. A worker starts only if it has a job."""
+    """Yield the answer for each job's arguments, in order. A worker starts only if it has a job."""
     solvers: list[Solver] = []
     waiting: deque[Future[Any]] = deque()
     with ExitStack() as stack:

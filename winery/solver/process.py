@@ -14,6 +14,7 @@ from winery.engine.history import History
 from winery.engine.position import Position
 from winery.engine.rules import WINERY, Rules
 from winery.solver.answers import Interrupted
+from winery.solver.code_cache import cache_root, delete_cache, usual_root
 from winery.solver.rule_kinds import kernel_parts
 from winery.words import tr
 
@@ -22,9 +23,11 @@ log = logging.getLogger(__name__)
 LONGEST_JOB = 300
 """Seconds after which the worker counts as hung. It allows for compiling on a small host."""
 _SMALL_HOST_ENVIRONMENT = {"SOLVER_MOST_POSITIONS": "800000", "MALLOC_ARENA_MAX": "1"}
-"""It leaves 170 of 400 MB to the bot. With fewer than `DAILY_BUDGET`, dailies would differ."""
+"""These leave 170 of 400 MB to the bot. Fewer than `DAILY_BUDGET` would change the dailies."""
 _SETTINGS = ("DISCORD_", "DATABASE_", "WINERY_", "POSTGRES_", "PG")
 """The worker needs no variable that starts so, and some hold secrets."""
+_NOT_A_CRASH = (0, 1, -9, -15)
+"""Exit statuses that cannot come from damaged machine code: Python's own, and being killed."""
 
 
 class SolverDown(Refusal):
@@ -47,63 +50,63 @@ class WorkerProcess:
         return self._process.pid if self._process else None
 
     def run(self, name: str, arguments: tuple[object, ...]) -> object:
-        """Run a job. On a small host what its game needs is compiled first, a part at a time.
+        """Run a job. If its worker dies, the job gets one more try on a new one."""
+        for _ in range(2):
+            with suppress(ChildProcessError):
+                if self._compiles_apart:
+                    self._compile_for(_rules_of(arguments))
+                return self._ask(name, arguments)
+        raise SolverDown
+
+    def _compile_for(self, rules: Rules) -> None:
+        """Compile what a game needs, a part at a time.
 
         Searching and compiling both take memory that a process never gives back. So a worker that
         has searched is ended before any compiling, and one that has compiled is ended afterwards.
         """
-        needed = dict.fromkeys((*kernel_parts(WINERY), *kernel_parts(_rules_of(arguments))))
-        missing = [part for part in needed if part not in self._compiled_parts]
-        if self._compiles_apart and missing:
+        needed = dict.fromkeys((*kernel_parts(WINERY), *kernel_parts(rules)))
+        if missing := [part for part in needed if part not in self._compiled_parts]:
             self.discard()
-            for part in missing:
-                if not self._compile(part) and self.interruption_wanted:
-                    raise Interrupted
-        return self._ask(name, arguments)
-
-    def _compile(self, part: str) -> bool:
-        """Return whether it was already in the cache."""
-        was_cached = False
-        try:
-            was_cached = bool(self._ask("compile_part", (part,)))
+        for part in missing:
+            was_cached = self._ask("compile_part", (part,))
             self._compiled_parts.add(part)
-        finally:
             if not was_cached:
                 self.discard()
-        return was_cached
+                if self.interruption_wanted:
+                    raise Interrupted
 
     def _ask(self, name: str, arguments: tuple[object, ...]) -> object:
-        """A job whose worker dies gets one more try, on a new one."""
-        for _ in range(2):
-            process = self._start_if_needed()
-            assert process.stdin
-            assert process.stdout
-            watchdog = Timer(LONGEST_JOB, process.kill)
-            watchdog.daemon = True
-            watchdog.start()
-            try:
-                pickle.dump((name, arguments), process.stdin)
-                process.stdin.flush()
-                self._can_pause = name != "compile_part"
-                if self.interruption_wanted:
-                    self.interrupt()
-                answer = pickle.load(process.stdout)
-            except (EOFError, OSError, pickle.UnpicklingError):
-                self.discard()
-                if not self._stopped:
-                    log.warning("The solver's worker ended with status %s", process.returncode)
-                continue
-            finally:
-                watchdog.cancel()
-                with self._lock:
-                    self._can_pause = False
-            if isinstance(answer, Exception):
-                raise answer
-            return answer
-        raise SolverDown
+        process = self._start_if_needed()
+        assert process.stdin
+        assert process.stdout
+        watchdog = Timer(LONGEST_JOB, process.kill)
+        watchdog.daemon = True
+        watchdog.start()
+        try:
+            pickle.dump((name, arguments), process.stdin)
+            process.stdin.flush()
+            self._can_pause = name != "compile_part"
+            if self.interruption_wanted:
+                self.interrupt()
+            answer = pickle.load(process.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            self.discard()
+            if not self._stopped:
+                log.warning("The solver's worker ended with status %s", process.returncode)
+            if process.returncode not in _NOT_A_CRASH:
+                delete_cache()
+                self._compiled_parts.clear()
+            raise ChildProcessError from None
+        finally:
+            watchdog.cancel()
+            with self._lock:
+                self._can_pause = False
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
 
     def interrupt(self, *, at_once: bool = True) -> None:
-        """Safe from any thread. The current job raises `Interrupted`, unless it is nearly done."""
+        """Make the current job raise `Interrupted`, unless it is nearly done. Thread-safe."""
         with self._lock, suppress(OSError, ValueError):
             self.interruption_wanted |= at_once
             if self._can_pause and self._process and self._process.stdin:
@@ -111,7 +114,7 @@ class WorkerProcess:
                 self._process.stdin.flush()
 
     def stop(self) -> None:
-        """Safe from any thread; a job in progress fails."""
+        """End the worker for good, which fails any job in progress. Thread-safe."""
         with self._lock:
             self._stopped = True
             if self._process:
@@ -131,6 +134,7 @@ class WorkerProcess:
                 raise SolverDown
             if self._process is None:
                 environment = {k: v for k, v in os.environ.items() if not k.startswith(_SETTINGS)}
+                environment["NUMBA_CACHE_DIR"] = str(cache_root() or usual_root())
                 self._process = subprocess.Popen(
                     [sys.executable, "-m", "winery.solver.worker"],
                     stdin=subprocess.PIPE,
@@ -142,7 +146,7 @@ class WorkerProcess:
 
 
 def _rules_of(arguments: tuple[object, ...]) -> Rules:
-    """The game that a job is for."""
+    """Return the game that a job is for."""
     match arguments:
         case (Rules() as rules, *_) | (Position(rules=rules), *_):
             return rules

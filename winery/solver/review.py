@@ -1,5 +1,6 @@
 """Reviews a finished game: the move that lost it, or the moves that lengthened a win."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from heapq import heapify, heappop, heappush
@@ -9,17 +10,18 @@ from winery.engine.autoplay import is_safe
 from winery.engine.history import History
 from winery.engine.moves import HOME, Move
 from winery.engine.position import Position
-from winery.solver.answers import Detour, Slip, Solution, Verdict
+from winery.engine.taps import choices_at
+from winery.solver.answers import Detour, Fork, Moment, Slip, Solution, Verdict
 from winery.solver.placements import (
     LineBuilder,
     Placement,
     Placements,
+    Supports,
     adapt_win,
     placement_of,
     placements_of,
     supports_of,
 )
-from winery.solver.rule_kinds import is_plain
 
 Improve = Callable[[Position, tuple[Move, ...]], tuple[Move, ...]]
 """Given a position and a win from it, it returns that win or a shorter one."""
@@ -31,7 +33,7 @@ _EXTRA_SEARCHES = 50
 def locate_slip(
     history: History, judge: Callable[[Position], Verdict], advise: Callable[[Position], Solution]
 ) -> Slip:
-    """The move that lost a game. No move makes a lost position winnable, so bisection works."""
+    """Find the move that lost a game by bisection, as no move makes a lost game winnable."""
     moves, positions = history.moves, _every_position(history)
     good, bad, exact = -1, len(moves), True
     while bad - good > 1:
@@ -45,7 +47,7 @@ def locate_slip(
         return Slip(None, exact)
     line = advise(positions[good]).line
     # Where the search gave up, the win may show that the move played did no harm after all.
-    while not exact and good + 1 < len(moves) and is_plain(history.start.rules):
+    while not exact and good + 1 < len(moves):
         here, win = positions[good], placements_of(positions[good], line)
         adapted = adapt_win(here.rules, supports_of(here), win, placement_of(here, moves[good]))
         if adapted is None:
@@ -57,7 +59,7 @@ def locate_slip(
 
 
 def locate_detours(history: History, par: tuple[Move, ...], improve: Improve) -> list[Detour]:
-    """The moves that made a win longer than it had to be.
+    """Return the moves that made a win longer than it had to be.
 
     A move's cost is one, plus the shortest win known after it, less the shortest known before it.
     So the costs add up to all the moves that could have been saved.
@@ -87,12 +89,12 @@ def locate_detours(history: History, par: tuple[Move, ...], improve: Improve) ->
 
 
 def _every_position(history: History) -> list[Position]:
-    """The deal, then the position after each move. `History.positions` has one for each turn."""
+    """Return the deal, then the position after each move, and not only after each turn."""
     return list(accumulate(([m] for m in history.moves), Position.after, initial=history.start))
 
 
 def _turns_of_moves(history: History) -> list[tuple[int, int]]:
-    """For each move, its turn and how many moves of that turn came before it."""
+    """Return each move's turn and how many moves of that turn came before it."""
     return [(turn, at) for turn, moves in enumerate(history.turns) for at in range(len(moves))]
 
 
@@ -161,3 +163,81 @@ class _ShortestWins:
                     adapted = adapt_win(self._rules, self._supports[node], win, placement)
                     if self.keep_if_shorter(after, adapted):
                         heappush(queue, (len(self.best[after]), after))
+
+
+Prove = Callable[[Position, tuple[Move, ...]], Solution]
+"""Given a position and a win from it, it returns the shortest win if it can prove that."""
+
+_MOST_CHECKED, _MOST_KEPT = 6, 3
+
+
+def check_costliest(history: History, detours: list[Detour], prove: Prove) -> list[Moment]:
+    """Return the costliest detours that the proof does not clear, in the order played.
+
+    Earlier positions are harder to prove, so it works backwards until a proof reaches its limit.
+    """
+    by_move = {sum(map(len, history.turns[: one.turn])) + one.within: one for one in detours}
+    costliest = sorted(by_move, key=lambda at: -by_move[at].extra)[:_MOST_CHECKED]
+    moments, can_prove = [], True
+    for at in sorted(costliest, reverse=True):
+        proved = _proved(history, by_move, at, prove) if can_prove else None
+        can_prove = proved is not None
+        moments.append(proved or Moment(at, by_move[at].line))
+
+    def weight(moment: Moment) -> float:
+        """Return the saving, or half of an unproved estimate, which is often too high."""
+        return by_move[moment.at].extra / 2 if moment.saving is None else moment.saving
+
+    kept = sorted(filter(weight, reversed(moments)), key=weight, reverse=True)[:_MOST_KEPT]
+    return sorted(kept, key=lambda moment: moment.at)
+
+
+def _proved(history: History, detours: dict[int, Detour], at: int, prove: Prove) -> Moment | None:
+    """Return the move's true cost, which may be 0. None if either proof reaches its limit."""
+    moves = history.moves
+    position = history.start.after(moves[:at])
+    following = min((later for later in detours if later > at), default=len(moves))
+    rest = moves[at + 1 : following] + (detours[following].line if following in detours else ())
+    after = prove(position.play(moves[at]), rest)
+    if after.proved_shortest and (before := prove(position, detours[at].line)).proved_shortest:
+        return Moment(at, before.line, 1 + len(after.line) - len(before.line))
+    return None
+
+
+class _Undecided(Exception):
+    """A search reached its limit."""
+
+
+def locate_fork(history: History, judge: Callable[[Position], Verdict]) -> Fork | None:
+    """Return the position in which a game was lost, with a verdict on every move in it.
+
+    It is None if no move lost the game, if any verdict is unknown, or if no single tap saves it.
+    A choice that depends on unseen cards, or that comes before the base is chosen, is no puzzle.
+    """
+    verdicts: dict[Supports, Verdict] = {}
+
+    def is_lost(position: Position) -> bool:
+        if (key := supports_of(position)) not in verdicts:
+            verdicts[key] = judge(position)
+        if verdicts[key] is Verdict.UNKNOWN:
+            raise _Undecided
+        return verdicts[key] is Verdict.LOST
+
+    try:
+        return _fork(history, is_lost)
+    except _Undecided:
+        return None
+
+
+def _fork(history: History, is_lost: Callable[[Position], bool]) -> Fork | None:
+    start, moves = history.start, history.moves
+    if not start.rules.is_open or not is_lost(history.position) or is_lost(start):
+        return None
+    at = bisect_left(range(len(moves)), True, key=lambda n: is_lost(start.after(moves[: n + 1])))
+    position = start.after(moves[:at])
+    if not position.has_base:
+        return None
+    losing = tuple(move for move in position.legal_moves() if is_lost(position.play(move)))
+    taps = (move for place in position.places for move in choices_at(position, place)[:1])
+    answer = next((move for move in taps if move not in losing), None)
+    return Fork(position, moves[at], answer, losing) if answer else None

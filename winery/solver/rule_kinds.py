@@ -22,7 +22,7 @@ def is_plain(rules: Rules) -> bool:
 
 
 def has_interchangeable_runs(rules: Rules) -> bool:
-    """Whether the search in `kernel/runs` suits the game, as it does Klondike and Martha."""
+    """Whether `kernel/runs_search.py` suits the game, as it does Klondike and Martha."""
     return (
         rules.moves_runs
         and rules.building is Building.ALTERNATE_COLOURS
@@ -32,14 +32,20 @@ def has_interchangeable_runs(rules: Rules) -> bool:
     )
 
 
+def has_easier_game(rules: Rules) -> bool:
+    """Whether `kernel/easier_game.py` suits the game. Its states have room for ten piles."""
+    builds_freely = rules.building is Building.ANY_SUIT and not rules.cells
+    return builds_freely and is_plain(rules) and rules.piles <= 10
+
+
 def can_prove_a_loss(rules: Rules) -> bool:
-    """Not with both a stock and cells: the kernel counts a stock's cards as filling the cells."""
+    """Whether the search tries every move. It does not if a stock seems to fill the cells."""
     return not (rules.stock and rules.cells and rules.refills_cells)
 
 
 def kernel_parts(rules: Rules) -> tuple[str, ...]:
-    """The names of the parts of the kernel that are compiled for a game. `jobs` defines them."""
+    """Name the parts of the kernel that are compiled for a game. `jobs` defines them."""
     if is_plain(rules):
-        return "search", "proof", "casual", "puzzles"
+        return ("search", "proof", "casual", "puzzles", *["easier game"] * has_easier_game(rules))
     search = "runs search" if has_interchangeable_runs(rules) else "extended search"
     return (search, "extended casual", *["extended puzzles"] * rules.is_open)

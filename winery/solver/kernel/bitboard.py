@@ -48,7 +48,7 @@ class EncodedGame(NamedTuple):
     below_at_start: Int64s
     """For each card, the set of cards below it when the search began."""
     other_rules: Int64s
-    """Only an `ExtendedGame` has any: the sets of cards that `rules.extended` names."""
+    """Only an `ExtendedGame` has any: the sets of cards that `rules` names."""
 
 
 class ExtendedGame(EncodedGame):
@@ -62,7 +62,7 @@ def code_of(state: State, card: int) -> int:
 
 @inlined
 def build_code(game: EncodedGame, card: int, base_bit: int) -> int:
-    """The code of a card that is built on a base. `base_bit` is `1 << base`."""
+    """Return the code of a card that is built on a base. `base_bit` is `1 << base`."""
     return 1 + bit_count(game.bases[unsigned(card)] & base_bit - 1)
 
 
@@ -77,8 +77,13 @@ def in_cells(state: State) -> int:
 
 
 @inlined
+def on_table(state: State) -> int:
+    return state[0] & ~state[1] & state[2]
+
+
+@inlined
 def needed_next(home: int) -> int:
-    """The next card for each foundation."""
+    """Return the next card for each foundation."""
     return (home << 4 | 15) & ~home & EVERY_CARD
 
 
@@ -89,19 +94,19 @@ def foundation_tops(home: int) -> int:
 
 @inlined
 def swap_adjacent_suits(cards: int) -> int:
-    """Clubs with diamonds, and hearts with spades."""
+    """Swap clubs with diamonds, and hearts with spades."""
     return (cards & CLUBS * 5) << 1 | cards >> 1 & CLUBS * 5
 
 
 @inlined
 def swap_distant_suits(cards: int) -> int:
-    """Clubs with hearts, and diamonds with spades."""
+    """Swap clubs with hearts, and diamonds with spades."""
     return (cards & CLUBS * 3) << 2 | cards >> 2 & CLUBS * 3
 
 
 @inlined
 def safe_building_down(home: int, ignores_colour: bool) -> int:
-    """The cards that are safe once their foundation needs them, in a game that builds down."""
+    """Return the cards that are safe once they are needed, in a game that builds down."""
     two_above = home << 8 | 0xFF
     own_colour = two_above if ignores_colour else home << 12 | 0xFFF
     other_colour = swap_adjacent_suits(two_above) & swap_distant_suits(two_above)
@@ -138,7 +143,7 @@ def after_move(game: EncodedGame, state: State, card: int, code: int) -> State:
 
 @compiled
 def encode_start(game: EncodedGame, cards: bytes, heights: bytes, unbuilt: int) -> State:
-    """The state to search from. It also records in `game` where each card lies.
+    """Return the state to search from. It also records in `game` where each card lies.
 
     `cards` lists each pile from the bottom, then the cards in cells. The others are home. A card
     that lies on one of `unbuilt` does not count as built on it.

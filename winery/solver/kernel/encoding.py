@@ -5,17 +5,40 @@ from itertools import chain
 
 import numpy as np
 
+from winery.engine.autoplay import is_safe, safe_moves
 from winery.engine.cards import DECK, KING, Card, Suit, card_at
-from winery.engine.moves import HOME, Move
+from winery.engine.moves import DRAW, HOME, Move
 from winery.engine.position import Position
 from winery.engine.rules import Building, Rules
 from winery.engine.taps import Landing, landing
 from winery.solver.kernel import bitboard
 from winery.solver.kernel.bitboard import EncodedGame, ExtendedGame, Int64s
-from winery.solver.kernel.memory import MOVE, PARENT, STORED, shared_memory
-from winery.solver.kernel.rules.extended import encode_rules
-from winery.solver.kernel.stock import draws_for, kernel_autoplay
+from winery.solver.kernel.memory import MOVE, STORED, path_to, shared_memory
+from winery.solver.kernel.rules import encode_rules
 from winery.solver.rule_kinds import is_plain
+
+
+def draws_for(position: Position, card: Card) -> list[Move]:
+    """Return the draws that reach a card, with autoplay between them. The kernel stores none."""
+    moves: list[Move] = []
+    while card in position.stock or card in position.waste[:-1]:
+        position = position.play(DRAW)
+        position = position.after(automatic := safe_moves(position))
+        moves += [DRAW, *automatic]
+    return moves
+
+
+def kernel_autoplay(position: Position) -> list[Move]:
+    """Return the moves of the engine's autoplay, and the draws that reach a stock's safe cards."""
+    moves = safe_moves(position)
+    while position.rules.stock:
+        now = position.after(moves)
+        safe = next((card for card in (*now.stock, *now.waste) if is_safe(now, card)), None)
+        if not (safe and (draws := draws_for(now, safe))):
+            break
+        moves += draws
+    return moves
+
 
 _BUILDINGS = {
     Building.IN_SUIT: bitboard.IN_SUIT,
@@ -29,20 +52,27 @@ _EMPTY_PLACES = {bitboard.ON_TABLE: Landing.EMPTY, bitboard.IN_CELL: Landing.CEL
 
 @cache
 def card_numbers(base: int) -> dict[Card, int]:
-    """The kernel's number for each card, in order of those numbers."""
+    """Return the kernel's number for each card, in order of those numbers."""
     cards = (card_at(order, suit, base) for order in range(1, KING + 1) for suit in Suit)
     return {card: number for number, card in enumerate(cards)}
 
 
 @cache
 def _building_tables(rules: Rules, base_rank: int) -> tuple[Int64s, Int64s]:
-    """`EncodedGame.bases`, and `EncodedGame.under` for every code but `AS_AT_START`."""
+    """Return `EncodedGame.bases`, and `EncodedGame.under` for every code but `AS_AT_START`."""
     numbers = card_numbers(base_rank)
     bases = [sorted(numbers[base] for base in rules.bases[card]) for card in numbers]
     under = np.full((len(DECK), 8), bitboard.NO_CARD, np.int64)
     for card, its in enumerate(bases):
         under[card, 1 : 1 + len(its)] = its
     return np.array([sum(1 << base for base in its) for its in bases], np.int64), under
+
+
+def layout(position: Position) -> tuple[bytes, bytes]:
+    """Return the `cards` and `heights` that `encode_start` takes."""
+    cards = chain(*position.piles, filter(None, position.cells), position.stock, position.waste)
+    numbers = card_numbers(position.base)
+    return bytes(map(numbers.__getitem__, cards)), bytes(map(len, position.piles))
 
 
 class EncodedPosition:
@@ -56,7 +86,7 @@ class EncodedPosition:
         self._numbers = numbers = card_numbers(position.base)
         bases, under = _building_tables(rules, position.base)
         plain = is_plain(rules)
-        self._game = (EncodedGame if plain else ExtendedGame)(
+        self.game = (EncodedGame if plain else ExtendedGame)(
             rules.piles,
             rules.cells * rules.refills_cells,
             _BUILDINGS[rules.building],
@@ -67,24 +97,19 @@ class EncodedPosition:
             np.zeros(len(DECK), np.int64),
             _NO_OTHER_RULES if plain else np.array(encode_rules(position, numbers), np.int64),
         )
-        cards = chain(*position.piles, filter(None, position.cells), position.stock, position.waste)
-        self._start = bitboard.encode_start(
-            self._game,
-            bytes(map(numbers.__getitem__, cards)),
-            bytes(map(len, position.piles)),
-            sum(1 << numbers[card] for card in position.face_down),
-        )
+        face_down = sum(1 << numbers[card] for card in position.face_down)
+        self.start = bitboard.encode_start(self.game, *layout(position), face_down)
 
     @property
     def positions_seen(self) -> int:
         return int(shared_memory().counters[STORED])
 
     def line(self, node: int) -> tuple[Move, ...]:
-        """The moves to a won node. The engine plays each, so a wrong line raises."""
+        """Return the moves to a won node. The engine plays each, so a wrong line raises."""
         line = kernel_autoplay(self.position)
         position = self.position.after(line)
-        for stored_move in self._path_to(node):
-            for move in self._single_moves(position, stored_move):
+        for step in path_to(node):
+            for move in self._single_moves(position, shared_memory().details.item(step, MOVE)):
                 line += (moves := self._with_draws(position, move))
                 position = reduce(Position.play, moves, position)
             automatic = kernel_autoplay(position)
@@ -94,16 +119,8 @@ class EncodedPosition:
             raise AssertionError("the search's line does not win")
         return tuple(line)
 
-    def _path_to(self, node: int) -> list[int]:
-        """The stored moves that lead to a node. Autoplay's moves are not stored."""
-        detail, path = shared_memory().details.item, []
-        while node:
-            path.append(detail(node, MOVE))
-            node = detail(node, PARENT)
-        return path[::-1]
-
     def _single_moves(self, position: Position, stored_move: int) -> list[int]:
-        """Overridden by a search that stores several moves as one."""
+        """Split a stored move, for a search that stores several moves as one."""
         return [stored_move]
 
     def _cards_in(self, cards: int) -> list[Card]:
@@ -120,4 +137,4 @@ class EncodedPosition:
         if code in _EMPTY_PLACES:
             places = (to for to in position.places if landing(position, to) is _EMPTY_PLACES[code])
             return Move(deck[card], next(to for to in places if position.tops[to] is None))
-        return Move(deck[card], position.place_of(deck[self._game.under[card, code]]))
+        return Move(deck[card], position.place_of(deck[self.game.under[card, code]]))

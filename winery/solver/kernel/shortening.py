@@ -2,20 +2,48 @@
 
 import time
 from dataclasses import replace
+from itertools import accumulate
 
+from winery.engine.autoplay import safe_moves
 from winery.engine.cards import DECK
 from winery.engine.moves import Move
 from winery.engine.position import Position
+from winery.engine.taps import choices_at
 from winery.solver.answers import Solution, Verdict
+from winery.solver.kernel.best_first import MAX_COST, Limits, Weights
 from winery.solver.kernel.memory import EXHAUSTED, GAVE_UP, MAX_POSITIONS
-from winery.solver.kernel.natural_line import natural_line
-from winery.solver.kernel.proof.prover import Prover
-from winery.solver.kernel.search import strategies
-from winery.solver.kernel.search.best_first import MAX_COST, Limits
-from winery.solver.kernel.search.heuristic import Weights
-from winery.solver.kernel.search.searcher import Searcher
-from winery.solver.kernel.solving import possible_bases, solve
+from winery.solver.kernel.proof import Prover
+from winery.solver.kernel.searcher import Searcher, beams
+from winery.solver.kernel.solving import possible_bases, solve, verdict
 from winery.solver.rule_kinds import is_plain
+
+_NATURAL_BUDGET = 20_000
+
+
+def natural_line(position: Position, win: tuple[Move, ...]) -> tuple[Move, ...]:
+    """Rework a win so that a card is turned up with one tap whenever that still wins."""
+    line = tuple(safe_moves(position))
+    position, win = position.after(line), win[len(line) :]
+    while position.face_down:
+        if moves := _one_tap_that_turns_up(position):
+            win = solve(position.after(moves), _NATURAL_BUDGET).line
+        else:
+            later = accumulate(([move] for move in win), Position.after, initial=position)
+            count = next(n for n, one in enumerate(later) if one.face_down != position.face_down)
+            count += len(safe_moves(position.after(win[:count])))
+            moves, win = win[:count], win[count:]
+        position, line = position.after(moves), line + moves
+    return line + win
+
+
+def _one_tap_that_turns_up(position: Position) -> tuple[Move, ...]:
+    for place in reversed(position.places):
+        for move in choices_at(position, place)[:1]:
+            turns_up = (after := position.after([move])).face_down != position.face_down
+            if turns_up and verdict(after, _NATURAL_BUDGET) is Verdict.WINNABLE:
+                return move, *safe_moves(after)
+    return ()
+
 
 PAR_WIDTH = 7000
 _PAR_PROOF_FACTOR, _QUICK_PROOF_FACTOR = 90, 40
@@ -24,7 +52,7 @@ _BASE_SCREENING = 20
 
 
 def shortest(position: Position, width: int = PAR_WIDTH) -> Solution:
-    """The verdict, with the shortest win that a proof or a beam search this wide can find.
+    """Return the verdict, with the shortest win that a proof or a beam search this wide can find.
 
     A game with unseen cards has no par, so it gets a win that is natural to play.
     """
@@ -38,14 +66,14 @@ def shortest(position: Position, width: int = PAR_WIDTH) -> Solution:
 
 
 def shorten_for_every_base(position: Position, best: Solution, width: int) -> Solution:
-    """Narrow beams rank the bases, which then get the full effort until a proof fails."""
+    """Shorten a win. Narrow beams rank the bases, which get full effort until a proof fails."""
     if position.has_base:
-        return shorten(Searcher(position), best, width)
+        return _shorten(position, best, width)
 
     def improved(opening: tuple[Move, ...], start: Position, its_width: int) -> Solution:
-        """Only the length of the line to beat is used, so it may be for another base."""
+        """Try to beat the best line from one base. Only its length is used."""
         to_beat = replace(best, line=best.line[len(opening) :], proved_shortest=False)
-        found = shorten(Searcher(start), to_beat, its_width)
+        found = _shorten(start, to_beat, its_width)
         is_shorter = len(found.line) < len(to_beat.line)
         return replace(found, line=(*opening, *found.line) if is_shorter else best.line)
 
@@ -60,18 +88,19 @@ def shorten_for_every_base(position: Position, best: Solution, width: int) -> So
     return replace(best, proved_shortest=True)
 
 
-def shorten(searcher: Searcher, best: Solution, width: int) -> Solution:
+def _shorten(position: Position, best: Solution, width: int) -> Solution:
     """Try narrow beams, then a proof, and only then the widest beam, which is usually slower."""
-    *narrow, widest = strategies.beams(searcher.position.rules.building, width)
+    searcher = Searcher(position)
+    *narrow, widest = beams(position.rules.building, width)
     for beam in narrow:
         best = _shorten_by_beam(searcher, best, *beam)
     positions = width * (_PAR_PROOF_FACTOR if width >= PAR_WIDTH else _QUICK_PROOF_FACTOR)
-    best = prove_shortest(searcher.position, best, positions)
+    best = prove_shortest(position, best, positions)
     return best if best.proved_shortest else _shorten_by_beam(searcher, best, *widest)
 
 
 def prove_shortest(position: Position, best: Solution, positions: int) -> Solution:
-    """The shortest win, proved; or `best` unchanged if the proof needs more positions."""
+    """Return the shortest win, proved; or `best` unchanged if the proof needs more positions."""
     if not is_plain(position.rules):
         return _prove_by_bounded_searches(position, best, positions)
     prover = Prover(position)
@@ -82,7 +111,7 @@ def prove_shortest(position: Position, best: Solution, positions: int) -> Soluti
 
 def _prove_by_bounded_searches(position: Position, best: Solution, positions: int) -> Solution:
     """Look for a shorter win, again and again, until a search runs out of positions."""
-    weights, _ = strategies.beams(position.rules.building, 1)[-1]
+    weights, _ = beams(position.rules.building, 1)[-1]
     searcher, home = Searcher(position), len(DECK) - position.cards_home
     while len(best.line) > home:
         limits = Limits(min(positions, MAX_POSITIONS), len(best.line) - home)

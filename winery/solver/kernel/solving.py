@@ -10,10 +10,9 @@ from winery.engine.position import Position
 from winery.engine.taps import base_choices
 from winery.solver.answers import Solution, Verdict
 from winery.solver.kernel.memory import EXHAUSTED, GAVE_UP, MAX_POSITIONS
-from winery.solver.kernel.runs.searcher import RunsSearcher
-from winery.solver.kernel.search import strategies
-from winery.solver.kernel.search.searcher import Searcher
-from winery.solver.rule_kinds import can_prove_a_loss, has_interchangeable_runs
+from winery.solver.kernel.runs_searcher import RunsSearcher
+from winery.solver.kernel.searcher import LONG_ATTEMPT, Searcher, attempts
+from winery.solver.rule_kinds import can_prove_a_loss, has_easier_game, has_interchangeable_runs
 
 _BASE_BUDGETS = (2000, 50_000)
 
@@ -22,15 +21,17 @@ def decide(searcher: Searcher, budget: int = MAX_POSITIONS) -> int:
     """Return a won node, `EXHAUSTED` or `GAVE_UP`.
 
     A search that starts badly tends to go on badly, so short ones with different weights come
-    first. Any of them that runs out of new positions proves a loss. So does the suitless game,
-    which is searched once, after the first pruning search has given up.
+    first. Any of them that runs out of new positions proves a loss. So does the easier game,
+    which is searched once, before the first long attempt.
     """
-    rules, tried_suitless = searcher.position.rules, False
-    for weights, limits in strategies.attempts(rules, budget):
-        outcome = searcher.run(weights, limits)
-        if outcome == GAVE_UP and limits.prune_lost and not tried_suitless:
-            outcome, tried_suitless = searcher.run_suitless(budget), True
-        if outcome != GAVE_UP:
+    rules = searcher.position.rules
+    easier_game_left = has_easier_game(rules)
+    for weights, limits in attempts(rules, budget):
+        if easier_game_left and limits.positions >= LONG_ATTEMPT:
+            easier_game_left = False
+            if searcher.run_easier_game(budget) == EXHAUSTED:
+                return EXHAUSTED
+        if (outcome := searcher.run(weights, limits)) != GAVE_UP:
             break
     return GAVE_UP if outcome == EXHAUSTED and not can_prove_a_loss(rules) else outcome
 
@@ -47,12 +48,12 @@ class Search(NamedTuple):
     """The moves that come before the searcher's position."""
 
     def line(self) -> tuple[Move, ...]:
-        """The win, if any. No other search may have run since."""
+        """Return the win, if any. No other search may have run since."""
         return (*self.opening, *self.searcher.line(self.outcome)) if self.outcome >= 0 else ()
 
 
 def search_for_win(position: Position, budget: int = MAX_POSITIONS) -> Search:
-    """Use the search that suits the rules. With no base yet, each gets a little time, then more."""
+    """Run the search that suits the rules. With no base yet, each base gets a growing budget."""
     if has_interchangeable_runs(position.rules):
         return Search((runs := RunsSearcher(position)).decide(budget), runs)
     if position.has_base:
@@ -69,7 +70,7 @@ def search_for_win(position: Position, budget: int = MAX_POSITIONS) -> Search:
 
 
 def possible_bases(position: Position) -> list[tuple[tuple[Move, ...], Position]]:
-    """For each base, the likeliest first: any move that must choose it, and the search's start."""
+    """Return any move that must choose each base, and the position then, the likeliest first."""
     if position.has_base:
         return [((), position)]
     moves = base_choices(position)
@@ -84,7 +85,7 @@ def verdict(position: Position, budget: int = MAX_POSITIONS) -> Verdict:
 
 
 def solve(position: Position, budget: int = MAX_POSITIONS) -> Solution:
-    """The verdict, with the first win found."""
+    """Return the verdict, with the first win found."""
     started = time.thread_time()
     found = search_for_win(position, budget)
     seconds = time.thread_time() - started

@@ -21,7 +21,7 @@ from winery.solver.kernel.bitboard import (
     needed_next,
 )
 from winery.solver.kernel.compiling import bit_count, inlined, lowest_bit, unsigned
-from winery.solver.kernel.rules.moves import buildable_on
+from winery.solver.kernel.rules import buildable_on
 
 TAPPER, DIGGER, PLANNER, QUIRKY, FOLLOWER, RANDOM = range(6)
 _BY_HAND_SCORE = 1 << 20
@@ -48,7 +48,7 @@ def _uncovers(game: EncodedGame, state: State, card: int, wanted: int) -> bool:
 
 @inlined
 def _tapper(game: EncodedGame, state: State, card: int, code: int) -> int:
-    """Prefers sending a card home, uncovering one that can go home, and making a new build."""
+    """Prefer sending a card home, uncovering one that can go home, and making a new build."""
     if code == AT_HOME:
         return 400
     score = 0 if _undoes_build(game, state, card, code) else 200 if _is_built(code) else 50
@@ -57,7 +57,7 @@ def _tapper(game: EncodedGame, state: State, card: int, code: int) -> int:
 
 @inlined
 def _digger(game: EncodedGame, state: State, card: int, code: int) -> int:
-    """Uncovers the least buried card that a foundation needs, whatever space that uses up."""
+    """Uncover the least buried card that a foundation needs, whatever space that uses up."""
     if code == AT_HOME:
         return 1000
     needed, below = needed_next(at_home(state)), cards_below(game, state, card)
@@ -74,7 +74,7 @@ def _digger(game: EncodedGame, state: State, card: int, code: int) -> int:
 
 @inlined
 def _planner(game: EncodedGame, state: State, card: int, code: int) -> int:
-    """Scores the next position by its free space, built cards and available moves."""
+    """Score the next position by its free space, built cards and available moves."""
     after = after_move(game, state, card, code)
     home, cells, tops = at_home(after), in_cells(after), after[TOPS]
     space = -bit_count(cells) - bit_count(tops) * game.refills
@@ -86,7 +86,7 @@ def _planner(game: EncodedGame, state: State, card: int, code: int) -> int:
 
 @inlined
 def _quirky(game: EncodedGame, state: State, card: int, code: int, quirks: int) -> int:
-    """Its preferences vary by game. In one game of four it goes for buried needed cards."""
+    """Prefer something different in each game, and in one of four, buried needed cards."""
     below = cards_below(game, state, card)
     score = 300 if code == AT_HOME else 180 * _is_built(code)
     score -= 120 * _undoes_build(game, state, card, code)
@@ -102,7 +102,7 @@ def _quirky(game: EncodedGame, state: State, card: int, code: int, quirks: int) 
 
 @inlined
 def _follower(game: EncodedGame, state: State, card: int, code: int, uncovered: int) -> int:
-    """Uncovers a card that can move, then moves it. Prefers short piles, and kings in gaps."""
+    """Uncover a card that can move, then move it. Prefer short piles, and kings in gaps."""
     score = 100 * (card == uncovered) - 15 * bit_count(cards_below(game, state, card))
     playable = needed_next(at_home(state)) | buildable_on(game, state[TOPS])
     score += 150 * _uncovers(game, state, card, playable)
@@ -118,7 +118,7 @@ def _follower(game: EncodedGame, state: State, card: int, code: int, uncovered: 
 
 @inlined
 def _turner(game: EncodedGame, state: State, card: int, code: int, hidden: int, model: int) -> int:
-    """While any card is face down, every model first turns cards up, and uses the stock last.
+    """Turn cards up first and use the stock last, as every model does while any is face down.
 
     The digger prefers the piles with most cards face down, and the tapper a card that goes home.
     """
@@ -142,7 +142,7 @@ def move_score(
     quirks: int,
     hidden: int,
 ) -> int:
-    """`uncovered` is the card that the last move uncovered. `quirks` is random for each game."""
+    """Score a move. The last move revealed `uncovered`, and `quirks` is random for each game."""
     if game.building == ALTERNATE_UP_OR_DOWN and code == AT_HOME and model != RANDOM:
         return _BY_HAND_SCORE
     if hidden and model != RANDOM:

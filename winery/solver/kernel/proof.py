@@ -5,11 +5,19 @@ search looks for a win of each cost in turn, the *target*. It stores a position 
 through it could cost exactly the target, and expands the parent again for each later target.
 """
 
+from math import prod
 from typing import NamedTuple
 
+import numpy as np
+
+from winery.engine.autoplay import safe_moves
+from winery.engine.cards import DECK
+from winery.engine.moves import Move
+from winery.engine.position import Position
 from winery.solver.kernel.bitboard import (
     AT_HOME,
     EVERY_CARD,
+    IN_CELL,
     ON_TABLE,
     EncodedGame,
     Int64s,
@@ -17,6 +25,17 @@ from winery.solver.kernel.bitboard import (
     at_home,
 )
 from winery.solver.kernel.compiling import bit_count, compiled, inlined, unsigned
+from winery.solver.kernel.compound_moves import (
+    MAX_COMPOUND_MOVES,
+    PileIndex,
+    after_compound_move,
+    cleared_cards,
+    index_piles,
+    is_blocker,
+    list_compound_moves,
+)
+from winery.solver.kernel.encoding import EncodedPosition
+from winery.solver.kernel.lower_bound import COLUMNS, BoundBuffers, deadlock_cost, is_cost_within
 from winery.solver.kernel.memory import (
     COST,
     EXHAUSTED,
@@ -30,18 +49,12 @@ from winery.solver.kernel.memory import (
     Memory,
     find_slot,
     grow_table,
+    run_search,
+    shared_memory,
     state_at,
     store,
 )
-from winery.solver.kernel.proof.compound_moves import (
-    PileIndex,
-    after_compound_move,
-    cleared_cards,
-    index_piles,
-    is_blocker,
-    list_compound_moves,
-)
-from winery.solver.kernel.proof.lower_bound import BoundBuffers, deadlock_cost, is_cost_within
+from winery.solver.placements import CARD_NUMBERS
 
 # This search's own columns of `Memory.details`: a lower bound on how many covering cards must move
 # aside, and whether `is_cost_within` is known not to raise it.
@@ -140,3 +153,65 @@ def prove(
             stored += 1
     memory.counters[STORED], memory.counters[EXPANDED] = stored, expanded
     return outcome
+
+
+_COST_LIMIT = 256
+"""Only wins that cost less than this are looked for."""
+
+
+class Prover(EncodedPosition):
+    """Searches from a position once its safe cards are home. Its lines include those moves."""
+
+    def __init__(self, position: Position) -> None:
+        self._autoplayed = safe_moves(position)
+        super().__init__(position.after(self._autoplayed))
+
+    def find_shorter(self, moves: int, positions: int) -> int:
+        """Return the node of the shortest win of fewer moves, `EXHAUSTED` or `GAVE_UP`."""
+        bound = moves - len(self._autoplayed) - (len(DECK) - self.position.cards_home)
+        limit, cost = min(positions, len(shared_memory().states)), min(bound, _COST_LIMIT)
+
+        def search(memory: Memory) -> int:
+            return prove(self.game, self.start, cost, limit, self._buffers(limit), memory)
+
+        outcome = run_search(search)
+        return GAVE_UP if outcome == EXHAUSTED and bound > _COST_LIMIT else outcome
+
+    def line(self, node: int) -> tuple[Move, ...]:
+        return (*self._autoplayed, *super().line(node))
+
+    def _single_moves(self, position: Position, stored_move: int) -> list[int]:
+        deepest, move = divmod(stored_move, 512)
+        cleared: list[int] = []
+        for pile in position.piles:
+            cards = [CARD_NUMBERS[card] for card in reversed(pile)]
+            if deepest in cards:
+                cleared += cards[: cards.index(deepest) + 1]
+            elif move >> 3 in cards:
+                cleared += cards[: cards.index(move >> 3)]
+        return [*(8 * card + IN_CELL for card in cleared), move]
+
+    def _buffers(self, positions: int) -> ProofBuffers:
+        """Lay the buffers over the best-first search's queues, which it resets on each run."""
+        free = shared_memory().queue_heads.view(np.int64)
+
+        def take(*shape: int) -> Int64s:
+            nonlocal free
+            taken, free = free[: prod(shape)], free[prod(shape) :]
+            return taken.reshape(shape)
+
+        piles = PileIndex(take(len(DECK)), take(len(DECK)), take(len(DECK)))
+        moves, queues = take(MAX_COMPOUND_MOVES), take(_COST_LIMIT * QUEUES_PER_TARGET)
+        above_at_start = take(len(DECK))
+        cost_stack, check_stack = take(len(DECK) + 1, COLUMNS), take(len(DECK) + 1, COLUMNS)
+        # The caches only save time, so their size changes no answer.
+        rows = 1 << min(max(positions, 1024), len(free) // (COLUMNS + 4)).bit_length() - 1
+        cost_cache, check_cache = take(2 * rows, 2), take(rows, COLUMNS)
+        queues[:], cost_cache[:], check_cache[:], above_at_start[:] = -1, 0, 0, 0
+        for pile in self.position.piles:
+            above = 0
+            for card in map(CARD_NUMBERS.__getitem__, reversed(pile)):
+                above_at_start[card] = above
+                above |= 1 << card
+        bound = BoundBuffers(above_at_start, cost_cache, cost_stack, check_cache, check_stack)
+        return ProofBuffers(bound, piles, moves, queues)

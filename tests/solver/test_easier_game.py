@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -8,11 +9,11 @@ from winery.engine.deals import deal
 from winery.engine.position import Position
 from winery.engine.rules import GAMES, Building, Rules
 from winery.solver.answers import Verdict
+from winery.solver.kernel.best_first import Limits, Weights
 from winery.solver.kernel.memory import EXHAUSTED, GAVE_UP
-from winery.solver.kernel.search.best_first import Limits
-from winery.solver.kernel.search.heuristic import Weights
-from winery.solver.kernel.search.searcher import Searcher
+from winery.solver.kernel.searcher import Searcher
 from winery.solver.kernel.solving import solve, verdict_of
+from winery.solver.rule_kinds import has_easier_game
 
 GREEDY = Weights(not_home=10, unbuilt=10)
 
@@ -28,22 +29,27 @@ def endgame(rules, random):
 @pytest.mark.slow
 @pytest.mark.parametrize("takes_back", [True, False])
 @pytest.mark.parametrize(("piles", "refills"), [(4, True), (5, True), (6, False)])
-def test_the_easier_games_change_no_verdict(piles, refills, takes_back):
+def test_the_easier_game_changes_no_verdict(piles, refills, takes_back):
     rules = Rules("", "", piles, Building.ANY_SUIT, 0, refills, takes_back)
     random, seen = Random(3), Counter()
     for _ in range(120):
         searcher = Searcher(endgame(rules, random))
         plain = verdict_of(searcher.run(GREEDY, Limits(20_000)))
         if plain is not Verdict.UNKNOWN:
-            assert verdict_of(searcher.run(GREEDY, Limits(100_000, prune_lost=True))) is plain
-            seen[plain, searcher.run_suitless(20_000)] += 1
+            seen[plain, searcher.run_easier_game(20_000)] += 1
     assert seen[Verdict.WINNABLE, EXHAUSTED] == 0
     assert seen[Verdict.WINNABLE, GAVE_UP] >= 5
     assert seen[Verdict.LOST, EXHAUSTED] >= 5
 
 
-def test_a_deal_too_large_to_search_is_lost_at_once_when_pruned():
+def test_a_deal_too_large_to_search_is_lost_in_the_easier_game():
     searcher = Searcher(deal(GAMES["good-measure"], 1_000_007))
     assert searcher.run(GREEDY, Limits(100_000)) == GAVE_UP
-    assert searcher.run(GREEDY, Limits(100_000, prune_lost=True)) == EXHAUSTED
+    assert searcher.run_easier_game(2_000_000) == EXHAUSTED
     assert solve(searcher.position).verdict is Verdict.LOST
+
+
+def test_only_games_that_it_relaxes_have_the_easier_game():
+    rules = GAMES["citadel"]
+    others = [replace(rules, piles=11), replace(rules, moves_runs=True), replace(rules, cells=1)]
+    assert list(map(has_easier_game, [rules, *others])) == [True, False, False, False]

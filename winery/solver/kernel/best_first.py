@@ -10,7 +10,9 @@ A line's *cost* is how many moves it makes beyond the one that each card needs t
 from typing import NamedTuple
 
 from winery.solver.kernel.bitboard import (
+    AS_AT_START,
     AT_HOME,
+    CLUBS,
     EVERY_CARD,
     IN_CELL,
     ON_TABLE,
@@ -24,9 +26,9 @@ from winery.solver.kernel.bitboard import (
     code_of,
     in_cells,
     needed_next,
+    on_table,
 )
 from winery.solver.kernel.compiling import bit_count, compiled, inlined, lowest_bit, unsigned
-from winery.solver.kernel.easier_games.rank_counts import EasierGameCache, clear_cache, is_lost
 from winery.solver.kernel.memory import (
     COST,
     EXHAUSTED,
@@ -46,29 +48,120 @@ from winery.solver.kernel.memory import (
     state_at,
     store,
 )
-from winery.solver.kernel.rules.moves import (
+from winery.solver.kernel.rules import (
     after_autoplay,
     append_builds,
     append_moves,
+    buildable_on,
     face_down,
+    legal_moves,
     moves_runs,
-    refilling,
-    returnable,
     run_cards,
     safe_if_next,
+    safe_now,
     safe_where_it_lies,
-)
-from winery.solver.kernel.search.heuristic import (
-    Weights,
-    card_score,
-    cards_score,
-    count_over_needed,
-    position_score,
+    worth_taking_back,
 )
 
+
+class Weights(NamedTuple):
+    """The terms of a position's score, which is lower the nearer it looks to a win."""
+
+    # Added for each card that it describes:
+    not_home: int = 0
+    over_own_suit: int = 0
+    """It lies over a lower card of its suit, so it must move at least once before going home."""
+    over_lower: int = 0
+    """It lies over a card of lower rank, in any suit."""
+    built_over_lower: int = 0
+    each_lower: int = 0
+    """For each card of lower rank below it."""
+    rank_gap: int = 0
+    """For each four ranks by which it outranks the lowest-ranked card below it."""
+    unbuilt: int = 0
+    low_on_table: int = 0
+    """For each four ranks between a pile's bottom card and a king."""
+    in_cell: int = 0
+    high_in_cell: int = 0
+    # Added for the position as a whole. A space is an empty cell or a pile that may be refilled.
+    pile_in_use: int = 0
+    no_space: int = 0
+    one_space: int = 0
+    over_needed: int = 0
+    """For each card over one that a foundation needs next."""
+    home_early: int = 0
+    """For each card that went home before it was safe."""
+    immobile: int = 0
+    """For each free card with nothing to be built on."""
+    immobile_in_cell: int = 0
+    # These depend on the search so far:
+    move: int = 0
+    similar_seen: int = 0
+    """For each eight positions already found with the same cards unmoved and the same at home."""
+    follow_gain: int = 0
+    """If not 0, a move that lowers the score by this much is followed before others are tried."""
+    noise: int = 0
+    """A pseudo-random number below this is added. `Limits.seed` varies it."""
+
+
+@inlined
+def card_score(weights: Weights, card: int, code: int, below: int) -> int:
+    """Return one card's part of the score. It changes only when that card moves."""
+    if code == AT_HOME:
+        return 0
+    rank = card >> 2
+    if code == IN_CELL:
+        return weights.not_home + weights.in_cell + (weights.high_in_cell * rank >> 2)
+    if code == ON_TABLE:
+        return weights.not_home + (weights.low_on_table * (12 - rank) >> 2)
+    score = weights.not_home + weights.unbuilt * (code == AS_AT_START)
+    lower = below & (1 << 4 * rank) - 1
+    if lower:
+        score += weights.built_over_lower * (code != AS_AT_START)
+        score += weights.over_lower + weights.each_lower * bit_count(lower)
+        score += weights.rank_gap * (rank - (lowest_bit(lower) >> 2)) >> 2
+        score += weights.over_own_suit * (lower & CLUBS << (card & 3) != 0)
+    return score
+
+
+@inlined
+def cards_score(game: EncodedGame, weights: Weights, state: State, cards: int) -> int:
+    score = 0
+    while cards:
+        card = lowest_bit(cards)
+        cards &= cards - 1
+        score += card_score(weights, card, code_of(state, card), cards_below(game, state, card))
+    return score
+
+
+@inlined
+def position_score(game: EncodedGame, weights: Weights, state: State) -> int:
+    """Return the part of the score that does not belong to any one card."""
+    home, cells, tops = at_home(state), in_cells(state), state[TOPS]
+    spaces = max(game.cells - bit_count(cells), 0) + (game.piles - bit_count(tops)) * game.refills
+    score = weights.pile_in_use * bit_count(tops)
+    score += weights.no_space * (spaces == 0) + weights.one_space * (spaces == 1)
+    score += weights.home_early * bit_count(home & ~safe_if_next(game, home))
+    stuck = (tops | cells) & ~buildable_on(game, tops)
+    score += weights.immobile * bit_count(stuck)
+    return score + weights.immobile_in_cell * bit_count(stuck & cells)
+
+
+@inlined
+def count_over_needed(game: EncodedGame, state: State) -> int:
+    """Return how many cards lie over the cards that the foundations need next."""
+    needed, tops, total = needed_next(at_home(state)), state[TOPS], 0
+    while tops:
+        pile = cards_below(game, state, lowest_bit(tops))
+        tops &= tops - 1
+        buried = pile & needed
+        while buried:
+            total += bit_count(pile) - bit_count(cards_below(game, state, lowest_bit(buried)))
+            buried &= buried - 1
+    return total
+
+
 MAX_COST = 255
-MAX_POSITIONS_IF_PRUNING = 1_000_000
-"""With `Limits.prune_lost`, the memory beyond this many nodes holds the easier game's cache."""
 _NO_BOUND = 1 << 30
 _PRIORITIES_PER_COST = PRIORITIES // (MAX_COST + 1)
 
@@ -87,8 +180,6 @@ class Limits(NamedTuple):
     width: int = 0
     """If not 0, this is a beam search, which expands this many positions of each cost."""
     seed: int = 0
-    prune_lost: bool = False
-    """Whether to drop positions that are lost in the easier game of `rank_counts`."""
 
 
 @inlined
@@ -112,22 +203,13 @@ def _enqueue(memory: Memory, priority: int, node: int) -> None:
 @inlined
 def _list_moves(game: EncodedGame, state: State, excluded: int, moves: Int64s) -> int:
     """Fill `moves` with the moves worth trying for cards not `excluded`, and return how many."""
-    home, cells, tops = at_home(state), in_cells(state), state[TOPS]
-    free = (tops | cells | returnable(game, home) & ~safe_if_next(game, home)) & ~excluded
-    runs, on_table = run_cards(game, state) & ~excluded, state[0] & ~state[1] & state[2]
-    to_table = (refilling(game, free, runs) & ~on_table) * (bit_count(tops) < game.piles)
-    to_cell = (free & ~cells) * (bit_count(cells) < game.cells)
-    to_home, total = free & needed_next(home), 0
-    for code, cards in ((IN_CELL, to_cell), (ON_TABLE, to_table), (AT_HOME, to_home)):
-        total = append_moves(cards, code, moves, total)
-    return append_builds(game, state, free | runs, moves, total)
-
-
-@inlined
-def _cache_in(memory: Memory) -> EasierGameCache:
-    start, table = MAX_POSITIONS_IF_PRUNING, memory.table[len(memory.table) // 2 :]
-    states, details = memory.states[start:], memory.details[start:]
-    return EasierGameCache(states, details, table, memory.moves[-2:], memory.counters[STOP:])
+    cells, runs = in_cells(state), run_cards(game, state) & ~excluded
+    free = (state[TOPS] | cells | worth_taking_back(game, at_home(state))) & ~excluded
+    to_home, to_card, to_table, to_cell = legal_moves(game, state, free, runs)
+    total = append_moves(to_cell & ~cells, IN_CELL, moves, 0)
+    total = append_moves(to_table & ~on_table(state), ON_TABLE, moves, total)
+    total = append_moves(to_home, AT_HOME, moves, total)
+    return append_builds(game, state, to_card, moves, total)
 
 
 @compiled
@@ -146,8 +228,6 @@ def search(
         visit_slots *= 2
     for slot in range(visit_slots if weights.similar_seen else 0):
         memory.visit_counts[unsigned(slot)] = 0
-    if limits.prune_lost:
-        clear_cache(_cache_in(memory))
     best = last_word = beam_cost = beam_count = expanded = table_size = 0
     stored, outcome, is_bounded = 1, EXHAUSTED, limits.bound != _NO_BOUND
     is_open, counts_blockers = not face_down(game, start), is_bounded and not moves_runs(game)
@@ -167,8 +247,6 @@ def search(
         if at_home(state) == EVERY_CARD:
             outcome = node
             break
-        if limits.prune_lost and is_lost(game, state, _cache_in(memory), memory.moves):
-            continue
         if limits.width:
             beam_count = beam_count + 1 if cost == beam_cost else 1
             beam_cost = cost
@@ -183,8 +261,7 @@ def search(
             outcome = GAVE_UP
             break
         table_size = grow_table(memory, table_size, stored, total)
-        needed = needed_next(home)
-        safe = needed & safe_if_next(game, home)
+        needed, safe = needed_next(home), safe_now(game, home)
         if over_needed == _HOME_CHANGED:
             over_needed = count_over_needed(game, state)
         blockers = cards_score(game, _BLOCKERS, state, EVERY_CARD & ~home) if counts_blockers else 0

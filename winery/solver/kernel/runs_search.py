@@ -1,4 +1,11 @@
-"""A best-first search of the states of `counting`.
+"""The search for games, such as Klondike, in which runs of alternate colours move as one.
+
+*Twins* are the two cards of one rank and colour. A run on one can move to the other whenever that
+is uncovered, so it never matters which of the two it is on. All that matters is whether a pair of
+twins has more cards in runs than there are cards built on them, in which case the pair is *open*.
+
+A state has the sets `dealt | home`, `on_table | home`, `stock` and `in_runs`. The last is every
+card in the run at the top of a pile. A run's deepest card is `on_table`, or else lies as `dealt`.
 
 It skips only moves that cannot lose a win. A safe card goes home at once and is never taken back.
 And since every card of the stock can be reached at any time, a card's leaving it can always be put
@@ -15,7 +22,10 @@ from winery.solver.kernel.bitboard import (
     Int64s,
     State,
     foundation_tops,
+    needed_next,
     safe_building_down,
+    swap_adjacent_suits,
+    swap_distant_suits,
 )
 from winery.solver.kernel.compiling import bit_count, compiled, inlined, lowest_bit, unsigned
 from winery.solver.kernel.memory import (
@@ -32,24 +42,100 @@ from winery.solver.kernel.memory import (
     state_at,
     store,
 )
-from winery.solver.kernel.runs.counting import (
-    BUILT,
-    DEALT,
-    IMPOSSIBLE,
-    IN_RUNS,
-    KINGS,
-    STOCK,
-    TABLE,
-    after_autoplay,
-    after_building,
-    after_move,
-    home_of,
-    next_home_beyond_stock,
-    open_cards,
-    piles_in_use,
-    stock_to_open,
-    twins,
-)
+
+DEALT, TABLE, STOCK, IN_RUNS = range(4)
+BUILT = 1
+"""The code of a move onto a card."""
+KINGS = 15 << 48
+IMPOSSIBLE = -1
+
+# The columns of `uncovers`: what a dealt card's leaving adds to these three sets of a state.
+NEW_DEALT, NEW_TABLE, NEW_IN_RUNS = range(3)
+
+
+@inlined
+def home_of(state: State) -> int:
+    return state[DEALT] & state[TABLE]
+
+
+@inlined
+def twins(cards: int) -> int:
+    return swap_adjacent_suits(swap_distant_suits(cards))
+
+
+@inlined
+def open_cards(state: State) -> int:
+    """Return both cards of each open pair."""
+    in_runs = state[IN_RUNS]
+    built_on = swap_adjacent_suits(in_runs & ~state[DEALT] & ~state[TABLE]) << 4
+    one_spare = (in_runs | twins(in_runs)) & ~(built_on | twins(built_on))
+    return one_spare | in_runs & twins(in_runs) & ~(built_on & twins(built_on))
+
+
+@inlined
+def piles_in_use(state: State) -> int:
+    return bit_count(state[DEALT] ^ state[TABLE])
+
+
+@inlined
+def stock_to_open(state: State, is_open: int, card: int, has_space: bool) -> int:
+    """Return the stock's cards that open this card's pair, built from an open pair or a space.
+
+    One card of each rank is needed. It is `IMPOSSIBLE` if the stock lacks some rank.
+    """
+    cards = 0
+    while not is_open >> card & 1:
+        pair = state[STOCK] & (1 << card | 1 << (card ^ 3))
+        if not pair or (pair & KINGS and not has_space):
+            return IMPOSSIBLE
+        cards |= pair
+        if pair & KINGS:
+            break
+        card = card + 4 ^ 1
+    return cards
+
+
+@inlined
+def after_building(state: State, from_stock: int) -> State:
+    """Return the state once these cards of the stock are in the piles."""
+    dealt, table, stock, in_runs = state
+    return dealt, table | from_stock & KINGS, stock & ~from_stock, in_runs | from_stock
+
+
+@inlined
+def after_move(uncovers: Int64s, state: State, card: int, code: int) -> State:
+    """Move a card. If it goes home, so do any lower cards of its suit that are in the stock."""
+    bit = 1 << card
+    dealt, table, stock, in_runs = state
+    if dealt & ~table & bit:
+        row = uncovers[unsigned(card)]
+        dealt, table = dealt | row[NEW_DEALT], table | row[NEW_TABLE]
+        in_runs |= row[NEW_IN_RUNS]
+    if code == AT_HOME:
+        home = CLUBS << (card & 3) & 2 * bit - 1
+        return dealt | home, table | home, stock & ~home, in_runs & ~home
+    return dealt & ~bit, table & ~bit | bit * (code == ON_TABLE), stock, in_runs | bit
+
+
+@inlined
+def after_autoplay(uncovers: Int64s, state: State) -> State:
+    while True:
+        home, free = home_of(state), state[IN_RUNS] & open_cards(state) | state[STOCK]
+        safe = free & needed_next(home) & safe_building_down(home, False)
+        if not safe:
+            return state
+        state = after_move(uncovers, state, lowest_bit(safe), AT_HOME)
+
+
+@inlined
+def next_home_beyond_stock(state: State) -> int:
+    """Return, for each suit, the lowest card that is neither home nor in the stock."""
+    cards, others = 0, EVERY_CARD & ~home_of(state) & ~state[STOCK]
+    for suit in range(4):
+        of_suit = others & CLUBS << suit
+        cards |= of_suit & -of_suit
+    return cards
+
 
 FROM_STOCK_LOW, FROM_STOCK_HIGH = 4, 5
 """The columns of `Memory.details` with the two halves of the set of stock cards built first."""
@@ -93,10 +179,8 @@ def _list_moves(game: RunsGame, state: State, moves: Int64s) -> int:
             wanted = card + 4 ^ 1 if code == BUILT else card
             options = 0 if code == ON_TABLE else stock_to_open(state, is_open, wanted, has_space)
             if options != IMPOSSIBLE:
-                moves[unsigned(2 * total)], moves[unsigned(2 * total + 1)] = (
-                    8 * card + code,
-                    options,
-                )
+                moves[unsigned(2 * total)] = 8 * card + code
+                moves[unsigned(2 * total + 1)] = options
                 total += 1
     return total
 

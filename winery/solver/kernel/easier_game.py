@@ -1,8 +1,10 @@
-"""An easier game that forgets the suit of a card once it has moved. It is searched on its own.
+"""Proves a loss in an easier game, which forgets the suit of a card once it has moved.
 
-Such a card can go home as any moved card of its rank. A pile is `16 * base + length`: its top
-unmoved card, and how many cards are built on that. A pile with no unmoved card has an imaginary
-base: `_NO_SUIT` plus a card one rank above its bottom card.
+Such a card can go home as any moved card of its rank. That allows every real move and leaves far
+fewer positions, so a loss here is a real loss, while a win proves nothing.
+
+A pile is `16 * base + length`: its top unmoved card, and how many cards are built on that. A pile
+with no unmoved card has an imaginary base: `_NO_SUIT` plus a card one rank above its bottom card.
 """
 
 from winery.solver.kernel.bitboard import (
@@ -14,7 +16,6 @@ from winery.solver.kernel.bitboard import (
     Int64s,
     State,
     at_home,
-    foundation_tops,
     needed_next,
 )
 from winery.solver.kernel.compiling import compiled, inlined, lowest_bit, unsigned
@@ -31,7 +32,7 @@ from winery.solver.kernel.memory import (
     state_at,
     store,
 )
-from winery.solver.kernel.rules.moves import safe_if_next
+from winery.solver.kernel.rules import safe_now, worth_taking_back
 
 _NO_SUIT = 64
 _EMPTY_PILE = 127 << 4
@@ -106,8 +107,8 @@ def _list_moves(game: EncodedGame, piles: Int64s, home: int, moves: Int64s) -> i
         base = piles[unsigned(at)] >> 4
         if base < _NO_SUIT:
             have_moved &= ~(game.below_at_start[unsigned(base)] | 1 << base)
-    needed, safe, total = needed_next(home), safe_if_next(game, home), 0
-    takeable = (foundation_tops(home) & ~safe) * game.takes_back
+    needed, safe, total = needed_next(home), safe_now(game, home), 0
+    takeable = worth_taking_back(game, home)
     while takeable:
         total = _append_builds(game, piles, lowest_bit(takeable), _HOME, moves, total)
         takeable &= takeable - 1
@@ -116,12 +117,11 @@ def _list_moves(game: EncodedGame, piles: Int64s, home: int, moves: Int64s) -> i
         if pile == _EMPTY_PILE:
             break
         candidates = have_moved & 15 << 4 * _top_rank(pile) if pile & 15 else 1 << (pile >> 4)
-        is_safe = candidates & needed & safe == candidates
-        total = (
-            0
-            if is_safe
-            else _append_builds(game, piles, lowest_bit(candidates), source, moves, total)
-        )
+        is_safe = candidates & safe == candidates
+        if is_safe:
+            total = 0
+        else:
+            total = _append_builds(game, piles, lowest_bit(candidates), source, moves, total)
         candidates &= needed
         while candidates:
             moves[unsigned(total)] = lowest_bit(candidates) << 8 | source << 4 | _HOME
@@ -133,7 +133,7 @@ def _list_moves(game: EncodedGame, piles: Int64s, home: int, moves: Int64s) -> i
 
 
 @compiled
-def search_suitless(game: EncodedGame, start: State, max_positions: int, memory: Memory) -> int:
+def search_easier_game(game: EncodedGame, start: State, max_positions: int, memory: Memory) -> int:
     """Search depth first. Return `EXHAUSTED`, or `GAVE_UP` at a win or at the limit."""
     piles, changed, moves = memory.moves[:16], memory.moves[16:32], memory.moves[32:]
     tops = start[TOPS]

@@ -1,4 +1,4 @@
-"""Runs the search of `counting` states from Python, and writes its win as the engine's moves."""
+"""Runs `runs_search` from Python, and writes its win as the engine's moves."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -12,18 +12,25 @@ from winery.engine.moves import PILES, Move, Zone
 from winery.engine.position import Position
 from winery.engine.taps import Landing, landing
 from winery.solver.kernel.bitboard import AT_HOME, EVERY_CARD, ON_TABLE, State
-from winery.solver.kernel.memory import GAVE_UP, MAX_POSITIONS, MOVE, PARENT, shared_memory
-from winery.solver.kernel.pausing import run_search
-from winery.solver.kernel.runs.counting import KINGS
-from winery.solver.kernel.runs.search import (
+from winery.solver.kernel.encoding import draws_for, kernel_autoplay
+from winery.solver.kernel.memory import (
+    GAVE_UP,
+    MAX_POSITIONS,
+    MOVE,
+    PARENT,
+    path_to,
+    run_search,
+    shared_memory,
+)
+from winery.solver.kernel.runs_search import (
     FROM_STOCK_HIGH,
     FROM_STOCK_LOW,
     HALF,
+    KINGS,
     RunsGame,
     RunWeights,
     search,
 )
-from winery.solver.kernel.stock import draws_for, kernel_autoplay
 from winery.solver.placements import CARD_NUMBERS
 
 _ATTEMPTS = (
@@ -47,37 +54,32 @@ class RunsSearcher:
                 deepest, *uncovers[covering] = _top_run(position, pile)
         home = _set_of(filter(position.is_home, DECK))
         stock = _set_of(position.stock + position.waste)
-        self._start: State = dealt | home, table | home, stock, in_runs
+        self.start: State = dealt | home, table | home, stock, in_runs
         refilling = KINGS if rules.refills_with_kings else EVERY_CARD
-        self._game = RunsGame(
+        self.game = RunsGame(
             rules.piles, rules.takes_back, refilling, rules.refills_with_runs, uncovers
         )
 
     def decide(self, budget: int) -> int:
         """Return a won node to give to `line`, `EXHAUSTED` or `GAVE_UP`."""
         for weights, limit in _ATTEMPTS:
-            attempt = partial(search, self._game, self._start, weights, min(limit, budget))
+            attempt = partial(search, self.game, self.start, weights, min(limit, budget))
             if (outcome := run_search(attempt)) != GAVE_UP:
                 break
         return outcome
 
     def line(self, node: int) -> tuple[Move, ...]:
-        """The moves to a won node. The engine plays each, so a wrong line raises."""
-        memory, nodes = shared_memory(), []
-        while node:
-            nodes.append(node)
-            node = memory.details.item(node, PARENT)
-        writer = _LineWriter(self.position)
-        for node in reversed(nodes):
-            row = memory.details[node].tolist()
+        """Return the moves to a won node. The engine plays each, so a wrong line raises."""
+        memory, writer = shared_memory(), _LineWriter(self.position)
+        for step in path_to(node):
+            row = memory.details[step].tolist()
             dealt, table, *_ = memory.states[row[PARENT]].tolist()
             writer.home = dealt & table
             from_stock = row[FROM_STOCK_LOW] | row[FROM_STOCK_HIGH] << HALF
             for number in reversed(range(len(DECK))):
                 if from_stock >> number & 1:
-                    writer.move(
-                        DECK[number], Landing.EMPTY if KINGS >> number & 1 else Landing.BUILD
-                    )
+                    kind = Landing.EMPTY if KINGS >> number & 1 else Landing.BUILD
+                    writer.move(DECK[number], kind)
             number, code = divmod(row[MOVE], 8)
             kind = {AT_HOME: Landing.HOME, ON_TABLE: Landing.EMPTY}.get(code, Landing.BUILD)
             writer.move(DECK[number], kind)
@@ -105,13 +107,13 @@ class _LineWriter:
             for lower in DECK[card.suit : CARD_NUMBERS[card] : 4]:
                 if not self.position.is_home(lower):
                     self.move(lower, kind)
-        while not self._is_done(card, kind):
+        while not self._try_move(card, kind):
             next_home = filter(None, map(self.position.next_home, Suit))
             late = (one for one in next_home if self.home >> CARD_NUMBERS[one] & 1)
-            if not any(self._is_done(one, Landing.HOME) for one in sorted(late)):
+            if not any(self._try_move(one, Landing.HOME) for one in sorted(late)):
                 raise AssertionError(f"the search's move of {card} is not legal")
 
-    def _is_done(self, card: Card, kind: Landing) -> bool:
+    def _try_move(self, card: Card, kind: Landing) -> bool:
         """Make the move if that is possible yet, after any draws or a move of the run on top."""
         is_late = self.home >> CARD_NUMBERS[card] & 1 and not self.position.is_home(card)
         if is_late and kind is not Landing.HOME:
@@ -147,7 +149,7 @@ def _set_of(cards: Iterable[Card]) -> int:
 
 
 def _top_run(position: Position, pile: tuple[Card, ...]) -> tuple[Card, int, int, int]:
-    """The deepest card of the pile's run, and the sets that it gives: dealt, on table, in runs."""
+    """Return the deepest card of the pile's run, and its sets: dealt, on table and in runs."""
     run = replace(position, piles=(pile,)).top_run(PILES[0])
     deepest = _set_of(run[:1])
     return run[0], deepest * (run != pile), deepest * (run == pile), _set_of(run)

@@ -27,10 +27,10 @@ from winery.solver.kernel.bitboard import (
     code_of,
     foundation_tops,
     in_cells,
-    needed_next,
+    on_table,
 )
 from winery.solver.kernel.compiling import bit_count, inlined, lowest_bit, unsigned
-from winery.solver.kernel.rules.moves import after_autoplay, safe_if_next
+from winery.solver.kernel.rules import after_autoplay, legal_moves, safe_now, worth_taking_back
 
 MAX_COMPOUND_MOVES = 1024
 """Enough for 52 cards that can each go to four bases, ten emptied piles, a cell and home."""
@@ -61,8 +61,7 @@ def index_piles(
     over it, and none of those is safe: a safe card would go home at once.
     """
     home, cells, tops = at_home(state), in_cells(state), state[TOPS]
-    safe = needed_next(home) & safe_if_next(game, home)
-    empty_cells = game.cells - bit_count(cells)
+    safe, empty_cells = safe_now(game, home), game.cells - bit_count(cells)
     changed = (state[0] ^ start[0]) | (state[1] ^ start[1]) | (state[2] ^ start[2])
     blockers = unmoved = reachable = 0
     not_in_piles = cells | foundation_tops(home)
@@ -92,24 +91,21 @@ def list_compound_moves(
     game: EncodedGame, state: State, piles: PileIndex, reachable: int, moves: Int64s
 ) -> int:
     """Fill `moves` with every compound move, and return how many."""
-    home, cells = at_home(state), in_cells(state)
-    needed, safe_later = needed_next(home), safe_if_next(game, home)
-    empty_cells, safe = game.cells - bit_count(cells), needed & safe_later
-    bottoms = state[0] & ~state[1] & state[2]
-    has_empty_pile = bit_count(state[TOPS]) < game.piles
-    cards = reachable | cells | (foundation_tops(home) & ~safe_later) * game.takes_back
+    home, cells, bottoms = at_home(state), in_cells(state), on_table(state)
+    safe, empty_cells = safe_now(game, home), game.cells - bit_count(cells)
+    cards = reachable | cells | worth_taking_back(game, home)
+    to_home, _, to_table, to_cell = legal_moves(game, state, cards, 0)
     total = 0
     while cards:
         card = lowest_bit(cards)
         bit, above = 1 << card, piles.above[unsigned(card)]
         cards &= cards - 1
-        if bit & (needed | home * (empty_cells > 0)):
+        if bit & (to_home | to_cell & home):
             moves[unsigned(total)] = 512 * NO_CARD + 8 * card + (IN_CELL if bit & home else AT_HOME)
             total += 1
         if bit & safe:
             continue
-        may_refill = game.refills and not bit & bottoms
-        if may_refill and has_empty_pile:
+        if bit & to_table & ~bottoms:
             moves[unsigned(total)] = 512 * NO_CARD + 8 * card + ON_TABLE
             total += 1
         bases = game.bases[unsigned(card)] & reachable & ~safe & ~above
@@ -122,7 +118,7 @@ def list_compound_moves(
                 moves[unsigned(total)] = 512 * deepest + 8 * card + code
                 total += 1
         # If no pile is empty, one can be emptied for the card, unless it is on the table already.
-        bases = (bottoms & reachable & ~safe) * (may_refill and not has_empty_pile)
+        bases = (bottoms & reachable & ~safe) * (game.refills and not bit & (to_table | bottoms))
         while bases:
             deepest = lowest_bit(bases)
             bases &= bases - 1
@@ -134,7 +130,7 @@ def list_compound_moves(
 
 @inlined
 def cleared_cards(piles: PileIndex, move: int) -> int:
-    """The cards that go to cells first. The card that then moves may be one of them."""
+    """Return the cards that go to cells first. The card that then moves may be one of them."""
     deepest, cards = move >> 9, int(piles.above[unsigned(move >> 3 & 63)])
     if deepest != NO_CARD:
         cards |= int(piles.above[unsigned(deepest)]) | 1 << deepest
@@ -145,7 +141,7 @@ def cleared_cards(piles: PileIndex, move: int) -> int:
 def after_compound_move(
     game: EncodedGame, state: State, cleared: int, card: int, code: int
 ) -> State:
-    """The position after the move and the autoplay that follows it."""
+    """Return the position after the move and the autoplay that follows it."""
     uncovered = (code_of(state, card) <= ON_TABLE) << card
     tops = (state[TOPS] | uncovered) & ~cleared
     state = state[0] & ~cleared, state[1] | cleared, state[2] | cleared, tops

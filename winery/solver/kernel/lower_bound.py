@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from winery.solver.kernel.bitboard import CLUBS, EVERY_CARD, Int64s, State, at_home, needed_next
 from winery.solver.kernel.compiling import bit_count, inlined, lowest_bit, unsigned
+from winery.solver.kernel.compound_moves import PileIndex
 from winery.solver.kernel.memory import hash_of
-from winery.solver.kernel.proof.compound_moves import PileIndex
 
 COLUMNS = 8
 _KEY_COLUMNS = 5
@@ -51,7 +51,7 @@ def _send_home(above: Int64s, covering: int, home: int) -> int:
 
 @inlined
 def _cards_to_uncover(above: Int64s, covering: int, home: int) -> int:
-    """In a deadlock, the needed cards that are worth uncovering.
+    """Return, in a deadlock, the needed cards that are worth uncovering.
 
     Of two in one pile, only the upper is. And if a group of suits is covered only by cards of
     those suits, one of them must be uncovered sooner or later, so it may as well be now.
@@ -85,7 +85,7 @@ def _hashed_row(cache: Int64s, covering: int, home: int) -> int:
 
 @inlined
 def deadlock_cost(buffers: BoundBuffers, covering: int, home: int) -> int:
-    """How many of these covering cards must move aside. None may have moved since the start.
+    """Return how many of these covering cards must move aside. None may have moved since the start.
 
     A frame of the stack is: covering cards, cards home, needed cards still to try, the least cost
     so far, and the cost of uncovering the card being tried.
@@ -168,7 +168,7 @@ def is_cost_within(
 
 @inlined
 def _cache_row(cache: Int64s, frame: Int64s) -> int:
-    """The cache row for a frame's key. It is reset if it held another key."""
+    """Return the cache row for a frame's key. It is reset if it held another key."""
     at = _hashed_row(cache, frame[0] + 3 * frame[2], frame[1] + 5 * frame[3] + 7 * frame[4])
     row, differences = cache[at], 0
     for column in range(_KEY_COLUMNS):

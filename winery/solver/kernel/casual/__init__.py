@@ -1,1 +1,0 @@
-"""Simulated casual players, which are used to make and grade deals."""

@@ -1,1 +1,0 @@
-"""Making the deals of levels 1 to 6, and checking that a deal is easy."""

@@ -1,1 +1,0 @@
-"""The search that proves a win to be the shortest."""

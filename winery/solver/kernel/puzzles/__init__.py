@@ -1,1 +1,0 @@
-"""Making puzzles: a position, and a card to send home in the fewest taps."""

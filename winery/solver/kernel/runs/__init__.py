@@ -1,1 +1,0 @@
-"""The search for games, such as Klondike, in which runs of alternate colours move as one."""
