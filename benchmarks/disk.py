@@ -32,7 +32,7 @@ from winery.engine.moves import CELLS, HOME, PILES, Move
 from winery.engine.notation.board_text import write_board
 from winery.engine.notation.move_text import write_moves
 from winery.engine.rules import WINERY
-from winery.play.game.findings import Outcome, Review
+from winery.play.game.advice import Outcome, Review
 from winery.play.modes.daily.attempts import DailyAttempt
 from winery.play.runtime.services import first_id_at
 from winery.solver.answers import Moment

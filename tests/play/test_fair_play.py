@@ -20,6 +20,7 @@ from tests.players import (
 from winery.data.game.games import ModeName
 from winery.data.modes.daily import FORTRESS_DAILY, WINERY_DAILY, save_daily_once
 from winery.data.records import Deal, Rating
+from winery.data.tables import games
 from winery.engine.analysis.deal_identity import same_cards
 from winery.engine.cards import Card, Suit
 from winery.engine.deals import deal
@@ -32,6 +33,7 @@ from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.play.game import advice
 from winery.play.game.actions import Ability, GiveUp, Line
 from winery.play.game.changes import act
+from winery.play.game.creating import start_game
 from winery.play.game.fair_play import InContest
 from winery.play.game.seats import find_seat
 from winery.play.modes import challenge, solo
@@ -288,6 +290,18 @@ async def test_once_a_dailys_result_is_final_it_can_be_practised_in_private(serv
     await win_at_par(services, TWO)
     with pytest.raises(InContest):
         await challenge.post_challenge(services, TWO, None)
+
+
+async def test_a_final_dailys_cards_get_no_retry_and_no_help_in_public(services):
+    entry = (await in_a_daily(services)).game
+    await act(services, TWO, GiveUp())
+    with pytest.raises(InContest):
+        await start_game(services, TWO, entry.deal, private=False, retry_of=entry.history)
+    copy = (await advice.try_again(services, TWO, entry.id, 1, 0)).game
+    async with services.database.write() as connection:
+        await connection.execute(games.update().filter_by(id=copy.id).values(private=False))
+    with pytest.raises(InContest):
+        await advice.give_hint(services, TWO, copy.id, None)
 
 
 async def test_an_earlier_game_of_face_down_cards_makes_a_challenge_assisted(services):

@@ -12,7 +12,7 @@ from tests.loopback.process import TIMEOUT, until
 from tests.solver.held_job import HeldNumbers
 from winery.engine.deals import deal
 from winery.engine.rules import FORTRESS, GAMES, KLONDIKE, WINERY
-from winery.play.game.dealing import restock
+from winery.play.game.dealing import Deals, restock
 from winery.play.modes.daily.deals import prepare_dailies
 from winery.play.modes.puzzle.supply import prepare_daily_puzzles
 from winery.play.runtime.services import BackgroundQueue
@@ -120,7 +120,7 @@ async def test_the_dailies_do_not_wait_for_a_restock(room, monkeypatch):
 
     monkeypatch.setattr(services.solver, "submit", submit)
     working = asyncio.create_task(services.background.run())
-    restock(services, GAMES["castles-end"], "gentle")
+    restock(services, Deals(GAMES["castles-end"], 1))
     await until(lambda: asked)
     await prepare_dailies(services)
     await prepare_daily_puzzles(services)

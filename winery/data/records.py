@@ -1,4 +1,4 @@
-"""Small records that are stored as JSON in one column."""
+"""A deal, and the small records that are stored as JSON in one column."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -41,7 +41,7 @@ class Plan:
     line: str
 
     def rest_from(self, position: Position) -> tuple[Move, ...]:
-        """The moves still to make; none if the position is not on the way."""
+        """Return the moves still to make, or none if the position is not on the way."""
         here, line = read_printed_board(self.board, position.rules), read_printed_moves(self.line)
         for index, move in enumerate(line):
             if here == position:
@@ -60,7 +60,7 @@ class Hint:
     step: int
     """1: whether it can be won. 2: which card. 3: the move."""
     move: str | None = None
-    """None when the game is lost."""
+    """The code of the move to make, or None when the game is lost."""
     back_to: int | None = None
     """When it is lost, how many turns in it was last known to be winnable, if ever."""
     impossible: bool = False

@@ -92,7 +92,7 @@ players = sa.Table(
     sa.Column("text_only", sa.Boolean, nullable=False),
     sa.Column("public_name", sa.Text),
     sa.Column("marks", sa.Boolean, nullable=False, server_default=sa.true()),
-    sa.Column("coach", sa.Boolean, nullable=False, server_default=sa.false()),
+    _flag("coach"),
     sa.Column("zone", sa.Text),
     sa.Column("home_server", sa.BigInteger),
     sa.Column("zone_offered_in", sa.BigInteger),
@@ -154,7 +154,7 @@ games = sa.Table(
     sa.Column("rating", Record(Rating)),
     sa.Column("plan", Record(Plan)),
     sa.Column("hint", Record(Hint)),
-    sa.Column("assisted", sa.Boolean, nullable=False, server_default=sa.false()),
+    _flag("assisted"),
     sa.Column("mode", sa.Text, nullable=False, server_default="solo"),
     sa.Column("day", sa.Date),
     sa.Column("recent", sa.Text, nullable=False, server_default=""),
@@ -331,7 +331,7 @@ posts = sa.Table(
     *_counts("revision", "shown"),
     sa.Column("copy_of", sa.BigInteger),
     sa.Column("language", sa.Text),
-    sa.Column("is_follow_up", sa.Boolean, nullable=False, server_default=sa.false()),
+    _flag("is_follow_up"),
     sa.Index("posts_by_original", "copy_of"),
 )
 

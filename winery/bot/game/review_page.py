@@ -29,7 +29,7 @@ from winery.engine.cards import DECK
 from winery.engine.history import step_starts
 from winery.engine.moves import Move
 from winery.engine.position import Position
-from winery.play.game.findings import Outcome, Review
+from winery.play.game.advice import Outcome, Review
 from winery.solver.answers import Moment
 from winery.words import all_of, tr, tr_count, tr_in
 

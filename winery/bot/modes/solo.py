@@ -98,7 +98,7 @@ class SoloView(ModeView[SoloFinish | None]):
         return [tr("**Imported** · won {won} of {played}", won=won, played=len(stats))]
 
     def _when_stuck(self, seat: SoloSeat, usual: list[Button]) -> list[Button]:
-        """An easier deal takes the place of a new one, ahead of all but a `→` correction."""
+        """Offer an easier deal in place of a new one, ahead of all but a `→` correction."""
         game = seat.game
         easier = level_below(game.level or 1, levels_of(game.rules))
         if not (easier and solo.SoloState.of(game).by_level):
@@ -128,7 +128,7 @@ async def new(
 
 
 async def play(request: Request) -> Screen:
-    """For a Play button. Winery is dealt at once, with the other games a choice away."""
+    """Answer a Play button: deal Winery at once, with a menu of the other games."""
     board = await new(request)
     text, *rest = board.parts
     return replace(board, parts=[text, game_menu(), *rest])
@@ -169,7 +169,7 @@ async def turn_coach_on(request: Request) -> Screen:
 
 
 def other_rules(game: Game) -> list[Row]:
-    """For an imported board, a menu of the other games that its cards could be laid out for."""
+    """Return a menu of the other games that an imported board could be laid out for."""
     if not game.imported:
         return []
     guess, _, others = board_readings(write_board(game.history.start))[0]
@@ -183,7 +183,7 @@ def other_rules(game: Game) -> list[Row]:
 
 
 def _best_wins(game: Game, finish: SoloFinish) -> str:
-    """A deal that came by level is new to everyone, so its first win is no news."""
+    """Describe the best wins of this deal, except the first win of one that came by level."""
     own, others = finish.own_best, finish.others_best
     if others and own:
         return tr_count(
@@ -212,7 +212,7 @@ def _step(game: Game, direction: str, level: int, style: ButtonStyle) -> Button:
 
 
 def _not_yet_due(game: Game, own: int, played: int) -> list[Button]:
-    """A harder deal after a win, or an easier one after a loss, if the game has such a level."""
+    """Offer a harder deal after a win or an easier one after a loss, if there is such a level."""
     if game.status is Status.WON:
         direction, level = _HARDER, level_above(max(own, played), levels_of(game.rules))
     else:

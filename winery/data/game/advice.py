@@ -28,9 +28,10 @@ async def cards_helped_with(
     revealing_modes: Collection[str],
     except_game: int = 0,
 ) -> list[Position]:
-    """Besides hints and reviews, it counts any game in which they saw other people's moves.
+    """Return the deals with which the player has had help.
 
-    Any game that has face-down cards counts too, since playing it or giving it up shows them.
+    Besides hints and reviews, that is any game in which they saw other people's moves, and any
+    with face-down cards, since playing it or giving it up shows them.
     """
     has_face_down = games.c.rules.in_([rules.id for rules in GAMES.values() if not rules.is_open])
     others_moved = sa.and_(games.c.mode.in_(shared_modes), games.c.revision > 0)
@@ -48,7 +49,7 @@ async def cards_helped_with(
 
 
 async def load_review(connection: Connection, player_id: int, game: Game) -> str | None:
-    """None if the player has not reviewed the game as it now stands."""
+    """Return what the player's review found, unless the game has changed since."""
     query = sa.select(reviews.c.finding).filter_by(player_id=player_id, game_id=game.id)
     finding: str | None = await connection.scalar(query.filter_by(revision=game.revision))
     return finding
@@ -60,5 +61,5 @@ async def save_review(connection: Connection, player_id: int, game: Game, findin
 
 
 async def forget_reviews(connection: Connection, before_game: int) -> None:
-    """A game whose review is forgotten is searched again when it is next reviewed."""
+    """Delete the reviews of older games. Each is searched again if it is asked for."""
     await connection.execute(reviews.delete().where(reviews.c.game_id < before_game))

@@ -24,11 +24,11 @@ class Entrant:
     moves: int = 0
     seconds: int = 0
     rank: int | None = None
-    """Set when they finish a race that is won by finishing first, or else when it ends."""
+    """Their place. It is set as they finish in a race to finish first, or else at its end."""
     remote: bool = False
     """Whether they joined from somewhere other than the race's channel."""
     solved: int = 0
-    """Puzzles, in a sprint."""
+    """How many puzzles they have solved, in a sprint."""
 
 
 _OF_EVENT = (
@@ -40,7 +40,7 @@ _OF_EVENT = (
 
 
 async def load_entrants(connection: Connection, event_id: int) -> list[Entrant]:
-    """In order of arrival."""
+    """Return the event's entrants in order of arrival."""
     return [Entrant(*row) for row in await connection.execute(_OF_EVENT, {"event": event_id})]
 
 
@@ -56,7 +56,7 @@ async def remove_entrant(connection: Connection, entrant: Entrant) -> None:
 async def finished_races(
     connection: Connection, player_id: int, *, sprints: bool = False
 ) -> list[Entrant]:
-    """The player's results in races where they moved. Each round of a series counts as a race."""
+    """Return the player's results in races where they moved. Each round counts as a race."""
     query = sa.select(entrants).join(races, races.c.id == entrants.c.event_id)
     query = query.where(entrants.c.player_id == player_id, entrants.c.rank.is_not(None))
     query = query.where(races.c.sprint == sprints, entrants.c.moves > 0)
@@ -64,14 +64,14 @@ async def finished_races(
 
 
 async def shared_games_joined(connection: Connection, player_id: int) -> dict[int, Status]:
-    """The status of each shared game in which the player has moved or voted, by game id."""
+    """Return the status of each shared game in which the player has moved or voted, by game id."""
     query = sa.select(games.c.id, games.c.status).join(entrants, games.c.id == entrants.c.event_id)
     rows = await connection.execute(query.where(entrants.c.player_id == player_id))
     return {game_id: Status(status) for game_id, status in rows}
 
 
 async def posts_naming(connection: Connection, player_id: int) -> list[int]:
-    """Ids of posts that may name the player: their events, and races that carry on their points."""
+    """Return the posts that may name the player: their events, and races that keep their points."""
     entered = sa.select(entrants.c.event_id).filter_by(player_id=player_id)
     score = sa.func.coalesce(races.c.score_id, races.c.id)
     scores = list(await connection.scalars(sa.select(score).where(races.c.id.in_(entered))))

@@ -1,4 +1,7 @@
-"""Stored games. Only the deal and the moves are stored; the position is replayed from them."""
+"""Stored games. Only the deal and the moves are stored; the position is replayed from them.
+
+In the stored moves, `+` joins those of one turn: `8D>10 7S>10+AS>f`.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -58,7 +61,7 @@ class Game:
     number: int | None
     """See `Deal` for this, `day`, `daily` and `imported`."""
     private: bool | None
-    """None follows the player's setting."""
+    """Whether only its player sees it. None follows the player's setting."""
     started_at: datetime
     touched_at: datetime
     revision: int = 0
@@ -68,7 +71,7 @@ class Game:
     seconds: float = 0
     """Time spent playing."""
     rating: Rating | None = None
-    """None until the solver has looked at the deal."""
+    """The solver's findings, once it has looked at the deal."""
     assisted: bool = False
     plan: Plan | None = None
     hint: Hint | None = None
@@ -106,7 +109,7 @@ class Game:
 
     @property
     def is_low_level(self) -> bool:
-        """Its screens leave out what only a keen player wants, such as par and Export."""
+        """Whether its screens leave out what only a keen player wants, such as par and Export."""
         return self.rating is not None and self.rating.is_made
 
     @property
@@ -121,7 +124,8 @@ class Game:
 
 _BY_ID = sa.select(games).where(games.c.id == sa.bindparam("id"))
 HAS_A_MOVE = sa.or_(games.c.turns != "", games.c.undone != "")
-"""A game counts as played once this is true, even if it is given up."""
+"""Whether a game counts as played, even if it is given up."""
+_LATEST_FIRST = games.c.touched_at.desc(), games.c.id.desc()
 _PLAYER, _GAME = players.c.keys(), games.c.keys()
 _WITH_PLAYER = (
     sa.select(players, games)
@@ -152,7 +156,7 @@ async def load_game(connection: Connection, game_id: int) -> Game | None:
 async def load_player_and_game(
     connection: Connection, player_id: int, game_id: int | None
 ) -> tuple[Player, Game | None]:
-    """In one query, since every tap needs both. With no id, the game is the one last touched."""
+    """Load both in one query, as every tap needs them. With no id, the game last touched."""
     row = (await connection.execute(_WITH_PLAYER, {"player": player_id, "game": game_id})).one()
     player, game = row[: len(players.c)], row[len(players.c) :]
     return (
@@ -166,44 +170,38 @@ async def load_player_and_game(
 async def unfinished_games(
     connection: Connection, player_id: int, modes: Collection[str], limit: int, skip: int = 0
 ) -> list[Game]:
-    """Those that the player owns or has joined, the most recently played first."""
-    joined = sa.select(entrants.c.event_id).filter_by(player_id=player_id)
-    own = sa.select(games.c.id).filter_by(owner_id=player_id, status=Status.PLAYING)
-    query = (
-        sa.select(games)
-        .filter_by(status=Status.PLAYING)
-        .where(games.c.mode.in_(modes), games.c.id.in_(sa.union(own, joined)))
-        .order_by(games.c.touched_at.desc(), games.c.id.desc())
-    )
+    """Return the open games that the player owns or has joined, the last played first."""
+    query = _own_or_joined(player_id, modes, status=Status.PLAYING).order_by(*_LATEST_FIRST)
     return [_game_from(row) for row in await connection.execute(query.offset(skip).limit(limit))]
 
 
 async def games_of(
     connection: Connection, player_id: int, modes: Collection[str], limit: int, skip: int
 ) -> list[Game]:
-    """Unfinished games, then finished ones in which a move was made, each the latest first."""
-    joined = sa.select(entrants.c.event_id).filter_by(player_id=player_id)
-    own = sa.select(games.c.id).filter_by(owner_id=player_id)
+    """Return unfinished games, then finished ones that have a move, each the latest first."""
     is_over = games.c.status != Status.PLAYING
-    query = (
-        sa.select(games)
-        .where(games.c.mode.in_(modes), games.c.id.in_(sa.union(own, joined)))
-        .where(sa.or_(~is_over, HAS_A_MOVE))
-        .order_by(is_over, games.c.touched_at.desc(), games.c.id.desc())
-    )
+    query = _own_or_joined(player_id, modes).where(sa.or_(~is_over, HAS_A_MOVE))
+    query = query.order_by(is_over, *_LATEST_FIRST)
     return [_game_from(row) for row in await connection.execute(query.offset(skip).limit(limit))]
+
+
+def _own_or_joined(player_id: int, modes: Collection[str], **columns: str) -> sa.Select[Any]:
+    joined = sa.select(entrants.c.event_id).filter_by(player_id=player_id)
+    own = sa.select(games.c.id).filter_by(owner_id=player_id, **columns)
+    query = sa.select(games).filter_by(**columns)
+    return query.where(games.c.mode.in_(modes), games.c.id.in_(sa.union(own, joined)))
 
 
 async def unfinished_daily_id(
     connection: Connection, owner_id: int, daily: Daily, day: date
 ) -> int:
-    """The id of an unfinished game at a day's deal, or 0."""
+    """Return the id of an unfinished game at a day's deal, or 0."""
     query = sa.select(games.c.id).filter_by(owner_id=owner_id, status=Status.PLAYING)
     return await connection.scalar(query.filter_by(daily=daily.id, day=day).limit(1)) or 0
 
 
 async def days_dealt(connection: Connection, owner_id: int, since: date) -> set[tuple[str, date]]:
-    """The id and day of each daily that the player has been shown, ranked or not."""
+    """Return the id and day of each daily that the player has been shown, ranked or not."""
     query = sa.select(games.c.daily, games.c.day).filter_by(owner_id=owner_id)
     rows = await connection.execute(query.where(games.c.day >= since))
     return {(daily, day) for daily, day in rows}
@@ -246,7 +244,7 @@ class GameSummary(NamedTuple):
 async def game_summaries(
     connection: Connection, owner_id: int, modes: Collection[str], limit: int | None = None
 ) -> list[GameSummary]:
-    """The player's first attempt at each deal, oldest first. `limit` keeps the latest."""
+    """Return the player's first attempt at each deal, oldest first. `limit` keeps the latest."""
     columns = games.c["rules", "status", "turns", "rating", "assisted", "imported"]
     firsts = sa.select(sa.func.min(games.c.id)).group_by(games.c.rules, games.c.deal)
     helped = games.c.id.in_(sa.select(help_given.c.game_id).filter_by(player_id=owner_id))
@@ -268,21 +266,9 @@ async def game_summaries(
 
 
 async def insert_game(connection: Connection, game: Game) -> None:
-    fixed = {
-        "id": game.id,
-        "owner_id": game.owner_id,
-        "rules": game.rules.id,
-        "deal": write_board(game.history.start),
-        "number": game.number,
-        "private": game.private,
-        "started_at": game.started_at,
-        "rating": game.rating,
-        "mode": game.mode,
-        "day": game.day,
-        "daily": game.daily,
-        "imported": game.imported,
-    }
-    await connection.execute(games.insert(), fixed | _changing_columns(game))
+    deal = {"rules": game.rules.id, "deal": write_board(game.history.start)}
+    values = {name: value for name, value in vars(game).items() if name != "history"}
+    await connection.execute(games.insert(), values | deal | _changing_columns(game))
 
 
 async def save_game(connection: Connection, game: Game, *, expected: int) -> bool:
@@ -301,7 +287,7 @@ async def disown_games(connection: Connection, owner_id: int, modes: Collection[
 
 
 async def mark_assisted(connection: Connection, game_id: int) -> None:
-    """A game that has ended meanwhile is left alone, since it was played without the help."""
+    """Mark a game as assisted, unless it has ended meanwhile and so was played without help."""
     update = games.update().filter_by(id=game_id, status=Status.PLAYING)
     await connection.execute(update.values(assisted=True))
 
@@ -337,7 +323,7 @@ def _game_from(row: Sequence[Any]) -> Game:
 async def dealt_to_player(
     connection: Connection, player_id: int, deals: Collection[Position]
 ) -> set[Position]:
-    """Those of the deals with which one of the player's games began."""
+    """Return those of the deals with which one of the player's games began."""
     written = {write_board(cards): cards for cards in deals}
     query = sa.select(games.c.deal).where(games.c.owner_id == player_id, games.c.deal.in_(written))
     return {written[text] for text in await connection.scalars(query)}

@@ -17,7 +17,7 @@ from winery.engine.rules import GAMES
 async def best_wins(
     connection: Connection, game: Game, modes: Collection[str], server_id: int | None
 ) -> tuple[int | None, int | None]:
-    """The fewest moves at this game's cards, by its owner and by any other member of the server.
+    """Return the fewest moves at this game's cards, by its owner and by any other member.
 
     A win counts only if its player had no help in it, nor before it in any game at the same cards.
     """

@@ -1,4 +1,4 @@
-"""What a player asks for, as values."""
+"""What a player can do to a game, each as a value that can be applied to it."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
@@ -42,7 +42,7 @@ class Action(ABC):
 
     @abstractmethod
     def __call__(self, game: Game, autoplay: bool) -> Game:
-        """The game afterwards."""
+        """Return the game as it is afterwards."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Redirect(Action):
 
 @dataclass(frozen=True)
 class ReadLine(Action):
-    """What a typed line comes to."""
+    """A typed line, already played through to the history that it leads to."""
 
     history: History
     stops_short: bool = False
@@ -86,10 +86,10 @@ class Line(Action):
         return self.read(game.history, autoplay)(game, autoplay)
 
     def read(self, before: History, autoplay: bool, *, shared: bool = False) -> ReadLine:
-        """A line that has turned up a card is never refused, as that would test a guess for free.
+        """Play the line through, or refuse it.
 
-        It is played as far as it can be. A shared game limits a line's length, so there it stops
-        at that card.
+        One that has turned up a card is played as far as it can be, since a refusal would test a
+        guess for free. A shared game limits a line's length, so there it stops at that card.
         """
         try:
             history, stops_short = play_line(before, self.line, autoplay=autoplay), False

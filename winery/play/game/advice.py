@@ -1,7 +1,11 @@
 """Hints, reviews and the coach: what the solver tells a player, always through `fair_play`."""
 
+import json
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Self
 
 from winery.data.game.advice import load_review, save_review
 from winery.data.game.games import Game
@@ -12,19 +16,76 @@ from winery.engine.errors import Refusal
 from winery.engine.history import History
 from winery.engine.moves import Move
 from winery.engine.notation.board_text import write_board
-from winery.engine.notation.move_text import write_moves
+from winery.engine.notation.move_text import read_printed_moves, write_moves
 from winery.play.game.actions import Ability, Follow, Rewind, ShowHint
 from winery.play.game.changes import act, seat_in_play
 from winery.play.game.creating import start_game
 from winery.play.game.dealing import rate
 from winery.play.game.fair_play import gate, require_not_erased
-from winery.play.game.findings import Outcome, Review, analyse, par_of
 from winery.play.game.seats import find_seat, latest_own_game, take_seat
 from winery.play.modes import allowed, traits_of
 from winery.play.modes.base import Seat
 from winery.play.runtime.services import Caller, Services
-from winery.solver.answers import Verdict
+from winery.solver.answers import Moment, Verdict
 from winery.words import tr
+
+
+class Outcome(StrEnum):
+    WON = "won"
+    LOST_BY_A_MOVE = "lost-by-a-move"
+    LOST_BY_NOW = "lost-by-now"
+    """It is lost, but the move after the last winnable position is not proved to have lost it."""
+    LOST_FROM_THE_DEAL = "lost-from-the-deal"
+    LOST_SOMEWHERE = "lost-somewhere"
+    """It is lost, and no position in it is known to be winnable."""
+    WINNABLE = "winnable"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class Review:
+    outcome: Outcome
+    moments: Sequence[Moment] = ()
+    """The moves that mattered, in the order played."""
+
+    def moment_at(self, at: int) -> Moment | None:
+        return next((moment for moment in self.moments if moment.at == at), None)
+
+    def as_json(self) -> str:
+        moments = [(one.at, write_moves(one.line), one.saving) for one in self.moments]
+        return json.dumps({"outcome": self.outcome, "moments": moments})
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        stored = json.loads(text)
+        moments = [
+            Moment(at, read_printed_moves(line), saving) for at, line, saving in stored["moments"]
+        ]
+        return cls(Outcome(stored["outcome"]), moments)
+
+
+async def analyse(services: Services, game: Game, player: int) -> Review:
+    history = game.history
+    if game.position.is_won:
+        return Review(
+            Outcome.WON, await services.solver.find_costliest(history, par_of(game), player)
+        )
+    solution = await services.solver.advise(game.position, player)
+    if solution.verdict is Verdict.UNKNOWN:
+        return Review(Outcome.UNKNOWN)
+    if solution.verdict is Verdict.WINNABLE:
+        way_on = [Moment(len(history.moves), solution.line)] if game.is_over else []
+        return Review(Outcome.WINNABLE, way_on)
+    slip = await services.solver.find_slip(history, player)
+    if slip.turns is None:
+        return Review(Outcome.LOST_FROM_THE_DEAL if slip.exact else Outcome.LOST_SOMEWHERE)
+    at = sum(map(len, history.turns[: slip.turns])) + slip.within
+    moment = Moment(at, slip.line[slip.within :])
+    return Review(Outcome.LOST_BY_A_MOVE if slip.exact else Outcome.LOST_BY_NOW, [moment])
+
+
+def par_of(game: Game) -> tuple[Move, ...]:
+    return read_printed_moves(game.rating.line if game.rating else "")
 
 
 class Undecided(Refusal):
@@ -68,7 +129,7 @@ async def follow_hint(
 async def review(
     services: Services, caller: Caller, game_id: int | None, *, consent: bool = False
 ) -> tuple[Seat, Review]:
-    """The moves that mattered. They are searched for once, and then read from the database."""
+    """Return the moves that mattered. They are searched for once, and stored for that revision."""
     seat = await find_seat(services, caller, game_id)
     async with services.database.read() as connection:
         stored = await load_review(connection, caller.id, seat.game)
@@ -86,7 +147,7 @@ async def review(
 
 
 async def par_line(services: Services, caller: Caller, game_id: int | None) -> tuple[Seat, History]:
-    """The shortest win known, as a game to watch."""
+    """Return the shortest win known, as a game to watch."""
     seat = await find_seat(services, caller, game_id)
     async with gate(services, seat, Ability.REVIEW):
         if seat.game.hides_cards:
@@ -102,7 +163,7 @@ async def par_line(services: Services, caller: Caller, game_id: int | None) -> t
 async def seat_to_show(
     services: Services, caller: Caller, game_id: int | None, kind: Ability
 ) -> Seat:
-    """The caller's seat, if the gate lets them see this game's moves or review."""
+    """Return the caller's seat, if the gate lets them see this game's moves or review."""
     seat = await find_seat(services, caller, game_id)
     async with gate(services, seat, kind):
         return seat
@@ -120,13 +181,13 @@ async def try_again(
 
 
 async def start_copy(services: Services, seat: Seat, history: History) -> Seat:
-    """An assisted game at the cards of one that the caller may review, begun part-way."""
+    """Start an assisted game part-way, at the cards of one that the caller may review."""
     caller, game = seat.caller, seat.game
     if history.position.is_won:
         raise Refusal(tr("There is nothing left to try from there."))
 
     async def already_copied(connection: Connection) -> Game | None:
-        """The button may be pressed twice."""
+        """Return the copy that an earlier press of the same button made, if any."""
         await lock_player(connection, caller.id)
         latest = await latest_own_game(connection, caller.id)
         return latest if latest and latest.history == history and latest.assisted else None
@@ -163,11 +224,11 @@ async def _with_rating(services: Services, seat: Seat) -> Seat:
 
 
 _RECENT_TURNS = 3
-"""It warns of a move up to this many turns back, as a player can tap faster than it checks."""
+"""The coach warns of a move this many turns back, as a player can tap faster than it checks."""
 
 
 def is_on(seat: Seat) -> bool:
-    """The coach is off in a contest, and on a board that others share."""
+    """Whether the coach watches this seat. It does not in a contest or on a shared board."""
     game = seat.game
     if not seat.player.coach or game.is_over or game.hint or not game.history.turns:
         return False
@@ -176,7 +237,7 @@ def is_on(seat: Seat) -> bool:
 
 
 async def check_last_move(services: Services, seat: Seat) -> Seat | None:
-    """The seat with a warning, which counts as help; None unless a recent move surely lost."""
+    """Return the seat with a warning, which counts as help, if a recent move surely lost."""
     game, caller = seat.game, seat.caller
     with suppress(Refusal):  # The solver is busy, the player has moved on, or help is refused.
         if await services.solver.glance(game.position, caller.id) is not Verdict.LOST:

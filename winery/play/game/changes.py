@@ -1,4 +1,9 @@
-"""The one path that every change to a game takes."""
+"""The one path that every change to a game takes.
+
+A change raises the game's revision through a compare-and-set, so two taps never overwrite each
+other. On PostgreSQL locks are taken in one order: the game, players by id, the race, challenge or
+divisions' week, its post, and the outbox.
+"""
 
 import asyncio
 from contextlib import suppress
@@ -31,7 +36,7 @@ class Stale(Refusal):
 
 
 class GameOver(Refusal):
-    """A finished game is final."""
+    """The game is finished, and cannot be changed."""
 
     game: Game | None = None
 
@@ -39,7 +44,7 @@ class GameOver(Refusal):
 async def seat_in_play(
     services: Services, caller: Caller, game_id: int | None, seen: int | None
 ) -> Seat:
-    """The caller's seat at an unfinished game. `seen` is the revision they were looking at."""
+    """Return the caller's seat at an unfinished game. `seen` is the revision on their screen."""
     seat = await find_seat(services, caller, game_id)
     game = seat.game
     if seen not in (None, game.revision):
@@ -78,9 +83,8 @@ async def _act(
         if seen is not None and (tap := _late_tap(stale.seat, action, seen)):
             with suppress(Stale):
                 return await _commit(services, stale.seat, tap)
-            return await _act(
-                services, caller, action, game_id, seen
-            )  # Yet another tap got in first.
+            # Yet another tap got in first.
+            return await _act(services, caller, action, game_id, seen)
         raise
 
 
@@ -122,7 +126,7 @@ async def _commit(services: Services, seat: Seat, action: Action) -> Seat:
 
 
 def seconds_played(seat: Seat, rights: Allowed) -> float:
-    """The game's time, if a move is made now."""
+    """Return the game's time, if a move is made now."""
     if rights.clock_always_runs:
         return seat.seconds_since_start
     gap = (seat.now - seat.game.touched_at).total_seconds()
@@ -130,7 +134,7 @@ def seconds_played(seat: Seat, rights: Allowed) -> float:
 
 
 def _recently_moved(before: Game, after: Game) -> str:
-    """The new value of `Game.recent`."""
+    """Return the new value of `Game.recent`."""
     old, new = before.history.turns, after.history.turns
     kept = min(len(old), len(new))
     if kept and old[kept - 1] != new[kept - 1]:
@@ -141,7 +145,7 @@ def _recently_moved(before: Game, after: Game) -> str:
 
 
 def _late_tap(seat: Seat, action: Action, seen: int) -> Tap | None:
-    """The tap to play for one made on an out-of-date board. None if it no longer applies."""
+    """Return the tap to play for one made on an out-of-date board, if it still applies."""
     game, position = seat.game, seat.game.position
     behind, changes = game.revision - seen, game.recent.split(",")[:-1]
     if not isinstance(action, Tap) or traits_of(game).shared:  # Others may have moved there.

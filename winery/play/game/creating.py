@@ -47,9 +47,10 @@ async def start_game(
     retry_of: History | None = None,
     precheck: Precheck | None = None,
 ) -> Seat:
-    """A new game in the mode that `state` belongs to, or else a solo one.
+    """Start a game in the mode that `state` belongs to, or else a solo one.
 
-    Raises `InContest` for a contest's cards. `retry_of` starts it part-way, as assisted.
+    Raises `InContest` for a contest's cards, except for a private retry once the player's result
+    is final. `retry_of` starts it part-way, as assisted.
     `precheck` runs first in the same transaction, and may refuse or give a game to use instead.
     """
     contest = await contest_with(services, caller, deal.cards)
@@ -80,7 +81,7 @@ async def create_entry(
     assisted: bool = False,
     started_at: datetime | None = None,
 ) -> Game:
-    """For a contest to deal its own cards, in its own transaction. The game is always private."""
+    """Store a private game at a contest's own cards, in the contest's transaction."""
     game = _new_game(services, player_id, deal, state, private=True)
     game = replace(game, assisted=assisted, started_at=started_at or game.started_at)
     await _store(services, connection, game)

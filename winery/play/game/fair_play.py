@@ -1,7 +1,8 @@
 """The check that keeps solutions, verdicts and hints from helping anyone in a contest.
 
 Each mode lists its own contests, and `Contest.holds` recognises their cards even with the piles
-reordered or the suits exchanged.
+reordered or the suits exchanged. Help that is given is remembered, so that a challenge taken later
+on those cards is assisted.
 """
 
 from collections.abc import AsyncIterator
@@ -92,7 +93,7 @@ async def require_not_erased(connection: Connection, seat: Seat) -> None:
 async def contests(
     services: Services, connection: Connection, caller: Caller, cards: Position | None = None
 ) -> list[Contest]:
-    """The caller's own, and any others that may hold these cards."""
+    """Return the caller's contests, and any others that may hold these cards."""
     found = []
     for mode in all_modes():
         found += await mode.contests(services, connection, caller)

@@ -12,18 +12,18 @@ from winery.words import tr
 _UNTIL_POSTED = timedelta(seconds=15)
 """If the message has not arrived by then, it is taken to be lost."""
 _AGAIN_AFTER = timedelta(hours=1)
-"""Not for ever, since the message may have been deleted."""
+"""It may be posted again after this long, since the message may have been deleted."""
 
 
 async def only_once(connection: Connection, seat: Seat, what: str, refusal: str) -> None:
-    """Refuses if `what` has been posted lately for this game in this channel, or is about to be."""
+    """Refuse if `what` has been posted lately for this game in this channel, or is about to be."""
     key = _prefix(seat.caller, seat.game.id) + what
     if not await claim(connection, key, seat.now, seat.now + _UNTIL_POSTED):
         raise Refusal(refusal)
 
 
 async def confirm_posted(services: Services, caller: Caller, game_id: int) -> None:
-    """A press on this game has been answered with a public message."""
+    """Record that a press on this game has been answered with a public message."""
     now = services.now()
     async with services.database.write() as connection:
         expiring = now, now + _UNTIL_POSTED

@@ -26,7 +26,7 @@ class NotYours(Refusal):
 
 
 async def find_seat(services: Services, caller: Caller, game_id: int | None = None) -> Seat:
-    """The caller's seat at a game they may play; by default, the one they last touched."""
+    """Return the caller's seat at a game they may play; by default, the one they last touched."""
     async with services.database.read() as connection:
         player, game = await load_player_and_game(connection, caller.id, game_id)
         if game is None:
@@ -39,7 +39,7 @@ async def find_seat(services: Services, caller: Caller, game_id: int | None = No
 
 
 async def take_seat(services: Services, caller: Caller, game_id: int | None = None) -> Seat:
-    """As `find_seat`, and the game becomes the one that typed commands act on."""
+    """Find the caller's seat, and make its game the one that their typed commands act on."""
     seat = await find_seat(services, caller, game_id)
     if seat.player.game_id != seat.game.id:
         async with services.database.write() as connection:
@@ -48,7 +48,7 @@ async def take_seat(services: Services, caller: Caller, game_id: int | None = No
 
 
 async def resume(services: Services, caller: Caller) -> Seat:
-    """The game last touched; or, if that cannot be played here, the latest of one's own."""
+    """Return to the game last touched or, if it is in another channel, to one's own latest."""
     try:
         return await take_seat(services, caller)
     except NoGame:
@@ -67,7 +67,7 @@ async def resume(services: Services, caller: Caller) -> Seat:
 
 
 async def spectators_seat(services: Services, game_id: int) -> Seat:
-    """A seat for no player, whose caller's id is 0, from which to draw a game or copy it."""
+    """Return a seat for no player, whose caller's id is 0, from which to draw a game or copy it."""
     async with services.database.read() as connection:
         if (game := await load_game(connection, game_id)) is None:
             raise NoGame(tr("That game is no longer stored."))
@@ -75,7 +75,7 @@ async def spectators_seat(services: Services, game_id: int) -> Seat:
 
 
 async def owners_seat(services: Services, game_id: int) -> Seat:
-    """For redrawing a player's own board when they have not asked. Its caller has no name."""
+    """Return the owner's seat, to redraw their board unasked. Its caller has no name."""
     game = (await spectators_seat(services, game_id)).game
     return await find_seat(services, Caller(game.owner_id, ""), game_id)
 
@@ -85,7 +85,7 @@ async def observe(connection: Connection, seat: Seat) -> Seat:
 
 
 async def latest_own_game(connection: Connection, player_id: int) -> Game | None:
-    """The unfinished whole game that they last played alone."""
+    """Return the unfinished whole game that they last played alone."""
     alone = modes_with(shared=False, whole_game=True)
     return next(iter(await unfinished_games(connection, player_id, alone, 1)), None)
 

@@ -45,7 +45,7 @@ def all_modes() -> list[Mode[Any]]:
 
 
 def modes_with(**traits: bool) -> list[ModeName]:
-    """For a query, such as `modes_with(shared=False, whole_game=True)`."""
+    """Return the modes with these traits, as in `modes_with(shared=False, whole_game=True)`."""
     return [name for name in ModeName if traits.items() <= vars(mode_named(name).traits).items()]
 
 

@@ -1,4 +1,4 @@
-"""Every mode is the same stored game on the same move path. A `Mode` is all that differs."""
+"""What a mode is. Every game is stored and changed alike, and a `Mode` is all that differs."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, replace
@@ -68,7 +68,7 @@ class Allowed:
             raise Refusal(self.refused[ability])
 
     def without(self, reason: str, *abilities: Ability) -> Self:
-        return replace(self, refused={**self.refused, **dict.fromkeys(abilities, reason)})
+        return self.refusing(dict.fromkeys(abilities, reason))
 
     def refusing(self, reasons: Mapping[Ability, str]) -> Self:
         """Refuse each ability in its own sentence."""
@@ -97,7 +97,7 @@ class Contest:
     """Whether even the cards may not be taken elsewhere."""
 
     def holds(self, cards: Position) -> bool:
-        """An endgame is too small to match to a deal, so the entry's positions are searched too."""
+        """Whether these are its cards. An endgame is matched to the positions of the entry."""
         line = self.entry.history.positions() if self.entry and cards.cards_home else []
         late = (one for one in line if one.cards_home == cards.cards_home)
         return any(same_cards(one, cards) for one in (self.cards, *late))
@@ -127,12 +127,12 @@ _UNTIL_WON = {Ability.CHALLENGE: tr("Only a game that is won can be posted as a 
 
 
 class Mode(Generic[Context]):
-    """The defaults are the rules of a solo game. A method refuses by raising `Refusal`."""
+    """The rules of one way to play, by default solo's. A method refuses by raising `Refusal`."""
 
     traits = Traits()
 
     async def observe(self, connection: Connection, seat: Seat) -> Seat[Context]:
-        """Gives the seat its `context`, and any settings that the mode imposes on its `player`.
+        """Give the seat its `context`, and any settings that the mode imposes on its `player`.
 
         It runs for every tap, so it must be quick.
         """
@@ -154,11 +154,11 @@ class Mode(Generic[Context]):
     async def intercept(
         self, services: Services, seat: Seat[Context], action: Action
     ) -> Seat | None:
-        """Runs before an action. Giving a seat takes the place of carrying the action out."""
+        """Handle an action before it is applied. Returning a seat stops it from being applied."""
         return None
 
     def amend(self, seat: Seat[Context], action: Action, after: Game) -> Game:
-        """The game to save, given what the action made of it."""
+        """Return the game to save, given what the action made of it."""
         return after
 
     async def record(self, connection: Connection, seat: Seat[Context], after: Game) -> Context:
@@ -171,23 +171,23 @@ class Mode(Generic[Context]):
     async def contests(
         self, services: Services, connection: Connection, caller: Caller
     ) -> list[Contest]:
-        """The cards that `fair_play` must guard."""
+        """Return the contests whose cards `fair_play` must guard."""
         return []
 
     async def contests_like(
         self, services: Services, connection: Connection, caller: Caller, cards: Position
     ) -> list[Contest]:
-        """Of contests that are too many to list, those that may hold these cards."""
+        """Return, of contests that are too many to list, those that may hold these cards."""
         return []
 
     async def check_waiting(self, connection: Connection, caller: Caller) -> None:
-        """For someone with no game: raise a `Refusal` that leads to one they are waiting for."""
+        """Raise a `Refusal` that leads someone with no game to one that they are waiting for."""
 
     async def stats(self, connection: Connection, player_id: int, today: date) -> Any:
-        """The player's record in this mode, for its view's `stats_lines`. None if there is none."""
+        """Return the player's record in this mode, if any, for its view's `stats_lines`."""
 
     async def download(self, connection: Connection, player_id: int) -> dict[str, list[Any]]:
-        """What it keeps about a player outside their own rows, which are included anyway."""
+        """Return what it keeps about a player outside their own rows, which are included anyway."""
         return {}
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
@@ -195,7 +195,7 @@ class Mode(Generic[Context]):
 
 
 def progress_of(entrant: Entrant, game: Game) -> Entrant:
-    """The entrant, with the figures of their game."""
+    """Return the entrant, with the figures of their game."""
     return replace(
         entrant,
         status=game.status,

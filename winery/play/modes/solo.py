@@ -35,20 +35,20 @@ class SoloState(GameState):
 @dataclass(frozen=True)
 class SoloFinish:
     level: LevelAfter | None
-    """Set for a game that was dealt at a level."""
+    """The player's level now, if the game was dealt at a level."""
     own_best: int | None
     """The fewest moves in an unassisted win of this numbered deal, this game included."""
     others_best: int | None
     """The same for the other members of the server. No contest's games count."""
     is_new_to_winery: bool = False
-    """Only read after a win at a game with a stock, which most people know from elsewhere."""
+    """Whether they have won a well-known game, one with a stock, and have never played Winery."""
 
 
 SoloSeat = Seat[SoloFinish | None]
 
 
 class SoloMode(Mode[SoloFinish | None]):
-    """Its context is None until the game is over."""
+    """A game played alone and unranked. Its context is None until the game is over."""
 
     async def observe(self, connection: Connection, seat: Seat) -> SoloSeat:
         if not (game := seat.game).is_over:
@@ -71,7 +71,7 @@ class SoloMode(Mode[SoloFinish | None]):
             await levels.record_finish(connection, after)
 
     async def stats(self, connection: Connection, player_id: int, today: date) -> list[Status]:
-        """The outcomes of imported boards, counted separately since one may be nearly won."""
+        """Return the outcomes of imported boards, counted apart since one may be nearly won."""
         summaries = await game_summaries(connection, player_id, [ModeName.SOLO])
         return [one.status for one in summaries if one.imported]
 
@@ -84,7 +84,7 @@ async def new_game(
     level: AskedLevel = None,
     private: bool | None = None,
 ) -> Seat:
-    """With neither a number nor a level, it is dealt at the player's level."""
+    """Deal a solo game, by default at the player's level."""
     notice = ""
     if number is None and level is None:
         async with services.database.read() as connection:
@@ -114,7 +114,7 @@ async def import_game(services: Services, caller: Caller, text: str, rules: Rule
 
 
 async def same_deal(services: Services, caller: Caller, game_id: int) -> Seat:
-    """A new game with the cards of another, which may be someone else's."""
+    """Start a game with the cards of another, which may be someone else's."""
     seat = await spectators_seat(services, game_id)
     allowed(seat).require(Ability.SAME_DEAL)
     game = seat.game
@@ -124,12 +124,12 @@ async def same_deal(services: Services, caller: Caller, game_id: int) -> Seat:
 
 
 def privacy_after(game: Game, caller: Caller) -> bool | None:
-    """`private` for a game started from this one. A player's own game passes its value on."""
+    """Return `private` for a game started from this one. Only one's own game passes it on."""
     return game.private if game.owner_id == caller.id and not traits_of(game).shared else None
 
 
 async def cards_to_copy(services: Services, caller: Caller, game_id: int | None) -> Game:
-    """The caller's game, if its cards and moves may be taken elsewhere just now."""
+    """Return the caller's game, if its cards and moves may be taken elsewhere just now."""
     return (await seat_to_show(services, caller, game_id, Ability.COPY)).game
 
 

@@ -29,11 +29,11 @@ WINS_TO_RISE = 2
 
 @dataclass(frozen=True)
 class PlayerLevel:
-    """In its methods, `levels` are those that the game has, in rising order."""
+    """A level and the progress towards the next. `levels` are those that the game has."""
 
     level: int = 1
     wins: int = 0
-    """Unassisted, and in a row, since the level last changed."""
+    """Unassisted wins in a row since the level last changed."""
 
     def after_win(self, levels: Sequence[int]) -> "PlayerLevel":
         if self.wins + 1 < WINS_TO_RISE:
@@ -64,7 +64,7 @@ class LevelAfter(NamedTuple):
 
     level: int
     is_latest_game: bool
-    """If so, any difference from that game's level is the result of that game."""
+    """Whether that game is their latest, and so the cause of any change from its level."""
 
 
 async def own_game_summaries(
@@ -124,7 +124,7 @@ async def record_deal(connection: Connection, game: Game) -> None:
 
 
 async def record_finish(connection: Connection, game: Game) -> None:
-    """An assisted win changes nothing, and nor does a win below the player's level."""
+    """Move the level after a game. An assisted win, or one below it, changes nothing."""
     await lock_player(connection, game.owner_id)
     if not (game.level and (stored := await load_level(connection, game.owner_id, game.rules.id))):
         return
@@ -137,7 +137,7 @@ async def record_finish(connection: Connection, game: Game) -> None:
 
 
 def level_from_record(played: list[GameSummary], rules: Rules) -> int:
-    """The highest level from which they win six games in ten without help.
+    """Return the highest level from which they win six games in ten without help.
 
     Someone who wins fewer than that at level 7 and above starts one level up for each tenth that
     they do win, as their record may have nothing between levels 1 and 7.
