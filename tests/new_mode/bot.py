@@ -9,8 +9,7 @@ from winery.bot.core.router import command, control
 from winery.bot.display.choices import DealNumber
 from winery.bot.display.controls import Control
 from winery.bot.display.screen import Screen, Where
-from winery.bot.game.message import board_screen
-from winery.bot.game.view import Board, ModeView
+from winery.bot.game.message import Board, ModeView, board_screen
 from winery.engine.rules import FORTRESS
 from winery.play.game.changes import act
 from winery.play.game.creating import start_game

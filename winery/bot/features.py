@@ -33,7 +33,7 @@ import winery.bot.server.champions
 import winery.bot.server.day_post
 import winery.bot.server.moderation
 import winery.bot.server.settings
-from winery.bot.game.view import VIEWS
+from winery.bot.game.message import VIEWS
 from winery.bot.modes.challenge import ChallengeView
 from winery.bot.modes.coop import CoopView, VoteView
 from winery.bot.modes.daily.board import DailyView

@@ -9,8 +9,7 @@ from winery.bot.core.router import control
 from winery.bot.display.choices import game_menu
 from winery.bot.display.controls import Act, Button, Control, Row, my_games_button, rows
 from winery.bot.display.screen import Part, Screen, Where
-from winery.bot.game.message import heading, picture, redrawn_board
-from winery.bot.game.view import view_of
+from winery.bot.game.message import heading, picture, redrawn_board, view_of
 from winery.engine.moves import Move
 from winery.engine.notation.descriptions import describe_move
 from winery.engine.position import Position

@@ -14,8 +14,16 @@ from winery.bot.display.controls import (
     show_my_game,
 )
 from winery.bot.display.screen import Screen, Where
-from winery.bot.game.message import ALL_GAMES, board_screen, game_option, heading, redrawn_board
-from winery.bot.game.view import new_deal, retry_button, view_of
+from winery.bot.game.message import (
+    ALL_GAMES,
+    board_screen,
+    game_option,
+    heading,
+    new_deal,
+    redrawn_board,
+    retry_button,
+    view_of,
+)
 from winery.data.game.games import Game
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY

@@ -8,10 +8,9 @@ from winery.bot.core.router import command, control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, Row, UnknownControl
 from winery.bot.display.screen import Part, Picture, Screen, Where
-from winery.bot.game.message import board_screen, position_part, visibility
+from winery.bot.game.message import board_screen, new_deal, position_part, title, visibility
 from winery.bot.game.more import question_screen
 from winery.bot.game.review_page import Page, read_step, review_rows, review_text
-from winery.bot.game.view import new_deal, title
 from winery.data.players.settings import Player
 from winery.engine.history import History
 from winery.engine.notation.board_text import write_board

@@ -22,8 +22,8 @@ from winery.bot.display.controls import (
     rows,
     show_my_game,
 )
+from winery.bot.game.message import new_deal, title
 from winery.bot.game.status import move_with_reason
-from winery.bot.game.view import new_deal, title
 from winery.data.game.games import Game
 from winery.engine.cards import DECK
 from winery.engine.history import step_starts

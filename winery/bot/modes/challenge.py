@@ -9,9 +9,8 @@ from winery.bot.core.router import control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, Row
 from winery.bot.display.screen import Follows, Screen, Where, for_everyone
-from winery.bot.game.message import board_screen
+from winery.bot.game.message import Board, Finish, Heading, ModeView, board_screen
 from winery.bot.game.status import figures, level, par
-from winery.bot.game.view import Board, Finish, Heading, ModeView
 from winery.bot.outbox.posts import draws_post
 from winery.data.game.entrants import Entrant
 from winery.data.game.games import Game, ModeName, Status

@@ -20,10 +20,18 @@ from winery.bot.display.choices import (
 )
 from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where
-from winery.bot.game.message import board_screen, shared_board
+from winery.bot.game.message import (
+    Board,
+    Finish,
+    Heading,
+    ModeView,
+    MoreMenu,
+    NextGame,
+    board_screen,
+    shared_board,
+)
 from winery.bot.game.more import give_up_screen
 from winery.bot.game.navigation import bring_down_button
-from winery.bot.game.view import Board, Finish, Heading, ModeView, MoreMenu, NextGame
 from winery.bot.outbox.posts import draws_post
 from winery.data.game.entrants import Entrant
 from winery.data.game.games import Game, ModeName, Status

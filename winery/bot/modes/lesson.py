@@ -11,8 +11,7 @@ from winery.bot.display.controls import Act, Control, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where
 from winery.bot.game import status
 from winery.bot.game.keypad import alternatives
-from winery.bot.game.message import board_screen
-from winery.bot.game.view import Board, Finish, Heading, ModeView, MoreMenu
+from winery.bot.game.message import Board, Finish, Heading, ModeView, MoreMenu, board_screen
 from winery.data.game.games import Game
 from winery.engine.lessons import LESSONS, lessons_for
 from winery.engine.rules import find_rules

@@ -22,8 +22,15 @@ from winery.bot.display.controls import Act, Button, Control, Row, UnknownContro
 from winery.bot.display.screen import Screen, Where
 from winery.bot.game import status
 from winery.bot.game.keypad import alternatives
-from winery.bot.game.message import board_screen
-from winery.bot.game.view import Board, Finish, ModeView, MoreMenu, after_game_buttons, new_deal
+from winery.bot.game.message import (
+    Board,
+    Finish,
+    ModeView,
+    MoreMenu,
+    after_game_buttons,
+    board_screen,
+    new_deal,
+)
 from winery.data.game.games import Game, Status
 from winery.engine.lessons import lessons_for
 from winery.engine.notation.board_readings import board_readings

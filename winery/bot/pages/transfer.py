@@ -12,8 +12,7 @@ from winery.bot.display import markup
 from winery.bot.display.choices import OPEN_GAME_CHOICES
 from winery.bot.display.controls import Act, Button, Control, rows
 from winery.bot.display.screen import Download, Part, Screen, Where
-from winery.bot.game.message import board_screen
-from winery.bot.game.view import new_deal, title
+from winery.bot.game.message import board_screen, new_deal, title
 from winery.bot.modes.solo import other_rules
 from winery.engine.errors import BadBoard, Refusal
 from winery.engine.notation.board_readings import Reading, board_readings, extract_board

@@ -13,7 +13,7 @@ from winery.bot.core.router import command, control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Part, Picture, Screen, Where, for_everyone
-from winery.bot.game.view import VIEWS
+from winery.bot.game.message import VIEWS
 from winery.bot.modes.daily.parts import play_button
 from winery.data.players.settings import Player
 from winery.data.records import LAST_MADE_LEVEL

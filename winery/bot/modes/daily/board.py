@@ -15,8 +15,15 @@ from winery.bot.display.choices import refused, zone_options
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where, for_everyone
 from winery.bot.game import status
-from winery.bot.game.message import board_screen
-from winery.bot.game.view import Board, Finish, ModeView, MoreMenu, after_game_buttons, new_deal
+from winery.bot.game.message import (
+    Board,
+    Finish,
+    ModeView,
+    MoreMenu,
+    after_game_buttons,
+    board_screen,
+    new_deal,
+)
 from winery.bot.modes.daily import achievements, parts
 from winery.bot.modes.daily.parts import DAILY_CHOICES, leaderboard_button, play_button
 from winery.data.game.games import Game

@@ -13,9 +13,17 @@ from winery.bot.display.controls import Act, Button, Control, Row, UnknownContro
 from winery.bot.display.screen import Screen, Where, for_everyone
 from winery.bot.game import status
 from winery.bot.game.keypad import alternatives
-from winery.bot.game.message import board_screen
+from winery.bot.game.message import (
+    Board,
+    Finish,
+    Heading,
+    ModeView,
+    MoreMenu,
+    NextGame,
+    board_screen,
+    title,
+)
 from winery.bot.game.more import question_screen
-from winery.bot.game.view import Board, Finish, Heading, ModeView, MoreMenu, NextGame, title
 from winery.data.game.games import Game, Status
 from winery.engine.cards import Card
 from winery.engine.errors import Refusal

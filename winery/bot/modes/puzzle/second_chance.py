@@ -9,8 +9,7 @@ from winery.bot.core.router import control, explains, refusal_screen
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, rows
 from winery.bot.display.screen import Screen
-from winery.bot.game.message import board_screen
-from winery.bot.game.view import Board, Finish, Heading, NextGame
+from winery.bot.game.message import Board, Finish, Heading, NextGame, board_screen
 from winery.bot.modes.puzzle.board import (
     PUZZLE,
     SECOND_CHANCE,

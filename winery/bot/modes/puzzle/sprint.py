@@ -10,8 +10,7 @@ from winery.bot.core.request import Request
 from winery.bot.core.router import control
 from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Screen, Where
-from winery.bot.game.message import board_screen
-from winery.bot.game.view import Board, Finish, Heading, NextGame
+from winery.bot.game.message import Board, Finish, Heading, NextGame, board_screen
 from winery.bot.modes.puzzle.board import (
     SOLO_SPRINT,
     PuzzleBoard,

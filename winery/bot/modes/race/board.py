@@ -9,7 +9,7 @@ from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, rows
 from winery.bot.display.screen import Follows
 from winery.bot.game import status
-from winery.bot.game.view import Board, Finish, Heading, ModeView, after_game_buttons
+from winery.bot.game.message import Board, Finish, Heading, ModeView, after_game_buttons
 from winery.bot.modes.puzzle.sprint import SprintBoard
 from winery.bot.modes.race.post import ASIDE, winners
 from winery.data.game.entrants import Entrant
