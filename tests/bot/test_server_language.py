@@ -24,7 +24,7 @@ msgstr "Analyse"
 def _a_little_german(tmp_path, monkeypatch):
     (tmp_path / "de.po").write_text(GERMAN)
     monkeypatch.setattr(words, "CATALOGUES", tmp_path)
-    caches = words.languages, words.catalogue
+    caches = words.languages, words.language_for, words.catalogue
     for cache in caches:
         cache.cache_clear()
     yield
