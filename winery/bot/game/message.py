@@ -1,7 +1,4 @@
-"""The board message, and `ModeView`, through which each mode fills in its own parts of it.
-
-The defaults are a solo game's.
-"""
+"""The board message, and `ModeView`, through which each mode fills in its own parts of it."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -35,6 +32,9 @@ from winery.play.runtime.services import Caller, Services
 from winery.render.board import Scene, draw_board, moved_cards
 from winery.words import say, tr, tr_in, written_date
 
+ALL_GAMES = "all"
+_WRAPPER = TextWrapper(26, subsequent_indent=f"  {CONTINUED} ")
+"""A phone 360 px wide cuts off a longer line of a code block."""
 _OPENING = tr("Send every card home, ace to king. Tap the buttons to move them.")
 _NEW_DEAL = tr_in("board button", "New deal")
 
@@ -185,11 +185,6 @@ def after_game_buttons(seat: Seat) -> list[Button]:
     elif Ability.SAME_DEAL in rights and not game.position.is_won:
         buttons.append(retry_button(game))
     return [*buttons, Control.on(game, Act.AFTER_GAME).button(tr_in("board button", "More"))]
-
-
-ALL_GAMES = "all"
-_WRAPPER = TextWrapper(26, subsequent_indent=f"  {CONTINUED} ")
-"""A phone 360 px wide cuts off a longer line of a code block."""
 
 
 def board_screen(

@@ -24,6 +24,9 @@ from winery.render.board import Scene
 from winery.render.replay import FileCache, draw_replay
 from winery.words import current_language, tr, tr_in
 
+_MAX_TEXT_LENGTH = 1000
+_GIF_CACHE = FileCache(6_000_000)
+
 
 @command("review", tr("Step through a game, and see the moves that mattered"))
 @control(Act.REVIEW)
@@ -84,10 +87,6 @@ def _board(page: Page, player: Player) -> Part:
     )
     place = f"{page.at}" if is_own else f"{page.at}-{page.along}"
     return position_part(scene, player, f"review-{page.game.id:x}-{page.game.revision}-at-{place}")
-
-
-_MAX_TEXT_LENGTH = 1000
-_GIF_CACHE = FileCache(6_000_000)
 
 
 @control(Act.REPLAY)
