@@ -68,7 +68,7 @@ async def inspect_application(settings: Settings) -> str:
     defaults = app.guild_integration_config and app.guild_integration_config.oauth2_install_params
     if defaults and "bot" not in defaults.scopes:
         return (
-            f"{app.name} works, but a server that adds it from its profile gets no recaps; "
+            f"{app.name} works, but a server that adds it from its profile gets no posts; "
             "under Installation, add the bot scope to Guild Install's default settings."
         )
     if not app.user_integration_config:

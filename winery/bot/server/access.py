@@ -7,7 +7,7 @@ import asyncio
 from dataclasses import dataclass, field
 
 import discord
-from discord import Forbidden, NotFound, Permissions, Thread
+from discord import Permissions
 
 from winery.bot.core.request import Request
 from winery.bot.outbox import failures
@@ -114,7 +114,7 @@ async def check_channel(request: Request, channel: int) -> None:
     try:
         # If only the commands are installed, this fails though the permissions below look right.
         await interaction.client.fetch_channel(channel)
-    except Forbidden as error:
+    except discord.Forbidden as error:
         if failures.is_temporary(error):
             raise
         raise Refusal(
@@ -125,7 +125,7 @@ async def check_channel(request: Request, channel: int) -> None:
         ) from None
     if channel == interaction.channel_id:
         allowed = interaction.app_permissions
-        if isinstance(interaction.channel, Thread):
+        if isinstance(interaction.channel, discord.Thread):
             if not (allowed.view_channel and allowed.send_messages_in_threads):
                 raise Refusal(tr("I cannot post in this thread; give me Send Messages in Threads."))
             return
@@ -133,7 +133,7 @@ async def check_channel(request: Request, channel: int) -> None:
         allowed = Permissions(int(bits))
     else:
         return
-    if not (allowed.view_channel and allowed.send_messages):
+    if not allowed.is_superset(_TO_POST):
         raise Refusal(
             tr(
                 "I cannot post in that channel; give me View Channel and Send Messages there, "
@@ -177,7 +177,7 @@ async def _check_may_give(request: Request, role_id: int) -> None:
     try:
         guild = await interaction.client.fetch_guild(interaction.guild_id or 0, with_counts=False)
         member = await guild.fetch_member(request.caller.id)
-    except (Forbidden, NotFound) as error:
+    except (discord.Forbidden, discord.NotFound) as error:
         if failures.is_temporary(error):
             raise
         raise Refusal(
@@ -190,74 +190,66 @@ async def _check_may_give(request: Request, role_id: int) -> None:
         raise Refusal(tr("That role is not below your own highest, so you cannot give it out."))
 
 
-def channel_warnings(access: Access, server: Server, here: int | None) -> list[str]:
+def channel_warning(access: Access, server: Server, here: int | None) -> str | None:
     """Return what is wrong with the channel for posts, or with this one while there is none."""
     channel = server.channel_id or here
     mention = f"<#{channel}>"
     if access.has_lost(channel):
-        warning = tr("The channel for the day's post has been deleted. Pick another.")
-    elif server.refused and server.channel_id:
-        warning = tr(
+        return tr("The channel for the day's post has been deleted. Pick another.")
+    if server.refused and server.channel_id:
+        return tr(
             "Discord refused the last one. I need View Channel and Send Messages in {channel}.",
             channel=mention,
         )
-    elif server.channel_id and access.lacks(channel, _TO_POST):
-        warning = tr(
+    if server.channel_id and access.lacks(channel, _TO_POST):
+        return tr(
             "To post in {channel} I need View Channel and Send Messages there.", channel=mention
         )
-    elif access.lacks(channel, Permissions(attach_files=True)):
-        warning = tr(
+    if access.lacks(channel, Permissions(attach_files=True)):
+        return tr(
             "Without Attach Files in {channel}, boards and podiums there are text.", channel=mention
         )
-    else:
-        return []
-    return [warning]
+    return None
 
 
-def race_night_warnings(access: Access, channel: int | None) -> list[str]:
+def race_night_warning(access: Access, channel: int | None) -> str | None:
     if access.has_lost(channel):
-        return [tr("The race night's channel has been deleted. Stop it, and start another.")]
+        return tr("The race night's channel has been deleted. Stop it, and start another.")
     if access.lacks(channel, _TO_POST):
-        return [
-            tr(
-                "To post the race night I need View Channel and Send Messages in {channel}.",
-                channel=f"<#{channel}>",
-            )
-        ]
-    return []
+        return tr(
+            "To post the race night I need View Channel and Send Messages in {channel}.",
+            channel=f"<#{channel}>",
+        )
+    return None
 
 
-def ping_warnings(access: Access, server: Server) -> list[str]:
+def ping_warning(access: Access, server: Server) -> str | None:
     if access.is_deleted(server.ping_role):
-        return [tr("The role to ping has been deleted. Pick another.")]
+        return tr("The role to ping has been deleted. Pick another.")
     role = access.role(server.ping_role)
     needed = Permissions(mention_everyone=True)
     if role and not role.mentionable and access.lacks(server.channel_id, needed):
-        return [tr("The ping is silent. In that role's settings, allow anyone to mention it.")]
-    return []
+        return tr("The ping is silent. In that role's settings, allow anyone to mention it.")
+    return None
 
 
-def champion_warnings(access: Access, server: Server) -> list[str]:
+def champion_warning(access: Access, server: Server) -> str | None:
     if access.is_deleted(server.champion_role):
-        return [tr("The champion's role has been deleted, so nobody has it. Pick another.")]
+        return tr("The champion's role has been deleted, so nobody has it. Pick another.")
     if access.me and (role := access.role(server.champion_role)):
         if has_moderator_powers(role):
-            return [tr("The champion's role has gained a moderator's powers, so I do not give it.")]
+            return tr("The champion's role has gained a moderator's powers, so I do not give it.")
         if not access.me.guild_permissions.manage_roles:
-            return [tr("To give the champion's role I need Manage Roles.")]
+            return tr("To give the champion's role I need Manage Roles.")
         if role >= access.me.top_role:
-            return [
-                tr(
-                    "The champion's role is above my own, so I cannot give it. "
-                    "In Server Settings → Roles, drag mine above it."
-                )
-            ]
-    if server.champion_role and server.role_refused:
-        return [
-            tr(
-                "To move the champion's role I need Manage Roles, and my own role above it. "
-                "If this server requires 2FA for moderators, whoever hosts me needs it too. "
-                "Once that is so, open this screen again and I will retry."
+            return tr(
+                "The champion's role is above my own, so I cannot give it. "
+                "In Server Settings → Roles, drag mine above it."
             )
-        ]
-    return []
+    if server.champion_role and server.role_refused:
+        return tr(
+            "To move the champion's role I need Manage Roles, and my own role above it. "
+            "If this server requires 2FA for moderators, whoever hosts me needs it too. "
+            "Once that is so, open this screen again and I will retry."
+        )
+    return None

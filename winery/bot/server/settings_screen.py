@@ -9,10 +9,10 @@ from winery.bot.display.controls import Act, Button, Control, UnknownControl, ro
 from winery.bot.display.screen import Part, Screen, Where
 from winery.bot.modes.race.post import race_night_button
 from winery.bot.server.access import (
-    champion_warnings,
-    channel_warnings,
-    ping_warnings,
-    race_night_warnings,
+    champion_warning,
+    channel_warning,
+    ping_warning,
+    race_night_warning,
     read_access,
 )
 from winery.data.modes.race import Race
@@ -92,10 +92,10 @@ async def setup_screen(request: Request, server: Server, where: Where) -> Screen
     )
     this_week, last_week = await recent_turnout(services, server)
     problems = [
-        *channel_warnings(access, server, request.interaction.channel_id),
-        *race_night_warnings(access, night_channel),
-        *ping_warnings(access, server),
-        *champion_warnings(access, server),
+        channel_warning(access, server, request.interaction.channel_id),
+        race_night_warning(access, night_channel),
+        ping_warning(access, server),
+        champion_warning(access, server),
     ]
     post = tr("It is off. A channel is all it needs.")
     if server.channel_id:
@@ -115,7 +115,7 @@ async def setup_screen(request: Request, server: Server, where: Where) -> Screen
     lines = [
         "## " + tr("Set-up"),
         *(f"**{label}** · {fact}" for label, fact in facts),
-        *(f"⚠️ {problem}" for problem in problems),
+        *(f"⚠️ {problem}" for problem in problems if problem),
     ]
     pages = (
         SelectOption(label=title, description=meaning, value=page)

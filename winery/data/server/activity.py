@@ -129,10 +129,8 @@ async def puzzle_solvers(
     connection: Connection, server_id: int, day: date, joined_by: date
 ) -> list[tuple[str, bool]]:
     """Return who solved a day's puzzle, by name, and whether each saw the answer first."""
-    rows = await connection.execute(
-        _SOLVERS, {"server": server_id, "on": day, "joined_by": joined_by}
-    )
-    return [(name, assisted) for name, assisted in rows]
+    values = {"server": server_id, "on": day, "joined_by": joined_by}
+    return [(name, assisted) for name, assisted in await connection.execute(_SOLVERS, values)]
 
 
 async def members_milestones(
@@ -149,20 +147,14 @@ async def last_played_in_server(connection: Connection, server_id: int, since: d
 
 
 async def winners_among(
-    connection: Connection,
-    ids: list[int],
-    dailies: list[str],
-    span: tuple[date, date],
-    server_id: int = 0,
+    connection: Connection, ids: list[int], at: list[str], span: tuple[date, date], server_id: int
 ) -> set[int]:
-    """Return which of these players won in the span, not counting wins voided in this server."""
+    """Return which of these players won at these dailies, not counting wins voided here."""
     same = (voided.c[name] == results.c[name] for name in ("player_id", "daily", "day"))
     void = sa.exists().where(voided.c.server_id == server_id, *same)
     query = sa.select(results.c.player_id).where(results.c.player_id.in_(ids), results.c.won)
-    query = query.where(
-        results.c.daily.in_(dailies), results.c.day.between(*span), ~void
-    ).distinct()
-    return set(await connection.scalars(query))
+    query = query.where(results.c.daily.in_(at), results.c.day.between(*span), ~void)
+    return set(await connection.scalars(query.distinct()))
 
 
 _OLDEST_RESUMED = timedelta(weeks=8)

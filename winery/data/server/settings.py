@@ -53,10 +53,11 @@ async def was_seen(
     return bool(await connection.scalar(member.where(members.c.seen_on >= since)) == name)
 
 
-async def note_seen(connection: Connection, player_id: int, server_id: int, day: date) -> None:
-    await connection.execute(
-        members.update().filter_by(player_id=player_id, server_id=server_id).values(seen_on=day)
-    )
+async def update_member(
+    connection: Connection, player_id: int, server_id: int, **changes: object
+) -> None:
+    member = members.update().filter_by(player_id=player_id, server_id=server_id)
+    await connection.execute(member.values(changes))
 
 
 async def forget_names_in_idle_servers(connection: Connection, today: date, since: date) -> None:
@@ -71,14 +72,6 @@ async def forget_names_in_idle_servers(connection: Connection, today: date, sinc
     await connection.execute(named.values(name=NAMELESS))
 
 
-async def note_arrival(
-    connection: Connection, player_id: int, server_id: int, day: date | None
-) -> None:
-    await connection.execute(
-        members.update().filter_by(player_id=player_id, server_id=server_id).values(since=day)
-    )
-
-
 async def set_home_if_first(connection: Connection, player_id: int, server_id: int) -> None:
     """Make this the server whose time zone the player follows, unless they have one."""
     first = players.update().filter_by(id=player_id, home_server=None)
@@ -86,9 +79,8 @@ async def set_home_if_first(connection: Connection, player_id: int, server_id: i
 
 
 async def servers_of(connection: Connection, player_id: int) -> list[int]:
-    return list(
-        await connection.scalars(sa.select(members.c.server_id).filter_by(player_id=player_id))
-    )
+    query = sa.select(members.c.server_id).filter_by(player_id=player_id)
+    return list(await connection.scalars(query))
 
 
 async def count_members(connection: Connection, server_id: int) -> int:
@@ -117,7 +109,6 @@ async def set_posted_through(connection: Connection, server_id: int, day: date) 
 async def claim_day_to_post(connection: Connection, server_id: int, day: date) -> bool:
     """Record the day as posted. It returns True to exactly one caller, in whichever process."""
     behind = sa.or_(servers.c.recapped.is_(None), servers.c.recapped < day)
-    claim = (
-        servers.update().filter_by(id=server_id).where(servers.c.channel_id.is_not(None), behind)
-    )
-    return (await connection.execute(claim.values(recapped=day, refused=False))).rowcount == 1
+    claim = servers.update().filter_by(id=server_id).where(servers.c.channel_id.is_not(None))
+    claim = claim.where(behind).values(recapped=day, refused=False)
+    return (await connection.execute(claim)).rowcount == 1

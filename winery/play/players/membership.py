@@ -8,10 +8,9 @@ from winery.data.players.settings import lock_player
 from winery.data.server.moderation import set_excluded
 from winery.data.server.settings import (
     member_name,
-    note_arrival,
-    note_seen,
     save_member,
     set_home_if_first,
+    update_member,
     was_seen,
 )
 from winery.data.storage.database import Connection, NotSaved
@@ -42,12 +41,12 @@ async def enrol(connection: Connection, caller: Caller, now: datetime | None = N
     is_new = await member_name(connection, caller.id, server_id) is None
     await save_member(connection, caller.id, server_id, caller.name)
     if now:
-        await note_seen(connection, caller.id, server_id, now.date())
+        await update_member(connection, caller.id, server_id, seen_on=now.date())
     if is_new:
         async with changing_zone(connection, caller.id, now) if now else nullcontext():
             await set_home_if_first(connection, caller.id, server_id)
         today = await today_for(connection, caller.id, now) if now else None
-        await note_arrival(connection, caller.id, server_id, today)
+        await update_member(connection, caller.id, server_id, since=today)
         if await remove_fingerprint(connection, "excluded", caller.id, server_id):
             await set_excluded(connection, caller.id, server_id, on=True)
         else:

@@ -36,19 +36,15 @@ from winery.words import say, tr, tr_count, tr_in, written_date
 async def show_division(request: Request) -> Screen:
     match request.chosen.split():
         case []:
-            return await _division_screen(request, Where.PRIVATE, last_week=False)
+            return await _division_screen(request, Where.PRIVATE, "week")
         case [week, number] if number.isdecimal():
-            return await _division_screen(
-                request, Where.ASIDE, last_week=week == "last-week", number=int(number)
-            )
+            return await _division_screen(request, Where.ASIDE, week, int(number))
     raise UnknownControl
 
 
-async def _division_screen(
-    request: Request, where: Where, *, last_week: bool, number: int = 0
-) -> Screen:
+async def _division_screen(request: Request, where: Where, period: str, number: int = 0) -> Screen:
     """Draw a division, by default the caller's. It names losers too, so it is never public."""
-    services, caller = request.services, request.caller
+    services, caller, last_week = request.services, request.caller, period == "last-week"
     today = await local_today(services, caller)
     week, division = await division_table(
         services, caller, today, last_week=last_week, number=number
@@ -57,14 +53,13 @@ async def _division_screen(
         tr("This week") if last_week else tr("Last week"), not last_week, 0
     )
     if division is None:
-        fewest = FEWEST_DIVISIONS * SMALLEST
         text = (
             tr("There were no divisions here last week.")
             if last_week
             else tr_count(
                 "Divisions begin once {count} person here has played a daily in a week.",
                 "Divisions begin once {count} people here have played a daily in a week.",
-                fewest,
+                FEWEST_DIVISIONS * SMALLEST,
             )
         )
         return Screen([text, *rows(play_button(), other_week)], where)
@@ -162,7 +157,7 @@ async def show(
     request: Request, game: str | None = None, period: str = "today", scope: str | None = None
 ) -> Screen:
     if scope == DIVISION:
-        return await _division_screen(request, Where.PRIVATE, last_week=period == "last-week")
+        return await _division_screen(request, Where.PRIVATE, period)
     game = game or await _own_board(request, otherwise=WINERY.id)
     where = Where.PRIVATE if request.interaction.message else Where.PUBLIC
     return await _page(request, _Selection(game, period, scope or parts.WHICHEVER), where)

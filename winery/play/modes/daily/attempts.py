@@ -1,4 +1,4 @@
-"""Opening a daily: the one ranked attempt, or practice."""
+"""A player's attempts at the dailies, and opening one: ranked, or as practice."""
 
 from dataclasses import dataclass
 from datetime import date, datetime

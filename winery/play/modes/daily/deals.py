@@ -24,6 +24,9 @@ from winery.play.players.fingerprints import seed_for, sign
 from winery.play.runtime.services import Services
 from winery.solver.client import ANYONE
 
+log = logging.getLogger(__name__)
+
+_SEED_FACT = "seed in use"
 DAILY_GAMES = tuple(daily.rules for daily in MAIN_DAILIES)
 
 WEEK = (7, 7, 8, 8, 9, 9, 10)
@@ -84,7 +87,7 @@ async def prepare_dailies(services: Services) -> None:
 async def live_dailies(
     services: Services, connection: Connection
 ) -> list[tuple[Daily, date, Deal]]:
-    """The stored dailies whose day has not closed in every time zone."""
+    """Return the stored dailies whose day has not closed in every time zone."""
     return [
         (daily, day, stored)
         for day in open_days(services.now())
@@ -93,19 +96,14 @@ async def live_dailies(
     ]
 
 
-log = logging.getLogger(__name__)
-
-_FACT = "seed in use"
-
-
 async def warn_if_seed_changed(services: Services) -> None:
     """Log a warning if the host's seed is not the one of the last start, and remember this one."""
-    current = sign(services.daily_seed, _FACT)
+    current = sign(services.daily_seed, _SEED_FACT)
     with suppress(NotSaved):  # The start reports that, and the next one tries again.
         async with services.database.write() as connection:
-            if await read_fact(connection, _FACT) not in (None, current):
+            if await read_fact(connection, _SEED_FACT) not in (None, current):
                 log.warning(
                     "WINERY_DAILY_SEED is not what it was at the last start, so the dailies that "
                     "are not yet prepared will differ"
                 )
-            await write_fact(connection, _FACT, current)
+            await write_fact(connection, _SEED_FACT, current)
