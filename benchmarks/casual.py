@@ -14,15 +14,16 @@ from random import Random
 from statistics import fmean
 
 from scripts.tune import FIRST_DEAL
-from winery.engine.deals import deal
+from winery.engine.deals import LAST_MADE_LEVEL, deal
 from winery.engine.moves import HOME
 from winery.engine.position import Position
 from winery.engine.rules import FORTRESS, GAMES, KLONDIKE, WINERY, Rules
 from winery.solver.answers import Difficulty
-from winery.solver.calibration import MADE_LEVELS, calibration
+from winery.solver.calibration import calibration
 from winery.solver.kernel.casual import HELD_OUT, SELECTORS, Model, Simulator
 from winery.solver.kernel.grading import grade, suits_numbered_levels
 
+MADE_LEVELS = range(1, LAST_MADE_LEVEL + 1)
 NUMBERED_LEVELS = dict(enumerate(Difficulty, MADE_LEVELS.stop))
 FIRST_NUMBERED_LEVEL = min(NUMBERED_LEVELS)
 MAIN_GAMES = (WINERY, FORTRESS)

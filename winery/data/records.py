@@ -3,13 +3,11 @@
 from dataclasses import dataclass
 from datetime import date
 
+from winery.engine.deals import LAST_MADE_LEVEL
 from winery.engine.moves import Move, count_moves
 from winery.engine.notation.board_text import read_printed_board
 from winery.engine.notation.move_text import read_printed_moves
 from winery.engine.position import Position
-
-LAST_MADE_LEVEL = 6
-"""Up to this level deals are built to survive mistakes, and have no number."""
 
 
 @dataclass(frozen=True)

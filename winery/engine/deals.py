@@ -13,6 +13,8 @@ from winery.engine.text import normalise, quoted
 from winery.words import tr
 
 LAST_DEAL = 2**31 - 1
+LAST_MADE_LEVEL = 6
+"""Up to this level deals are built to survive mistakes, and have no number."""
 
 _NUMBER = re.compile(
     r"(?:deal|game)? ?(?:ms|no\.?)? ?#? ?([-+]?\d{1,30}|\d{1,3}(?:[,._ ]\d{3}){1,9})"

@@ -17,8 +17,6 @@ from winery.solver.answers import Difficulty, Solution, Verdict
 from winery.solver.rule_kinds import is_plain
 
 GAMES_FOLDER = Path(__file__).parent / "games"
-MADE_LEVELS = range(1, 7)
-"""The levels whose deals are made. Levels 7 to 10 are numbered deals of the four difficulties."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from itertools import count
 from threading import Condition, Event, Thread
 from typing import Any, NamedTuple, Self, cast
 
-from winery.engine.deals import deal
+from winery.engine.deals import LAST_MADE_LEVEL, deal
 from winery.engine.errors import Refusal
 from winery.engine.history import History
 from winery.engine.moves import Move
@@ -20,7 +20,6 @@ from winery.engine.position import Position
 from winery.engine.puzzles import Puzzle
 from winery.engine.rules import WINERY, Rules
 from winery.solver.answers import Difficulty, Fork, Interrupted, Moment, Slip, Solution, Verdict
-from winery.solver.calibration import MADE_LEVELS
 from winery.solver.process import SolverDown, WorkerProcess
 from winery.token_bucket import TokenBucket
 from winery.words import tr
@@ -173,7 +172,7 @@ class Solver:
         self, rules: Rules, level: int, seed: str, player: int | None = None
     ) -> tuple[Position, Solution]:
         """Return a deal of one of the levels 1 to 6, with its proved par. It has no number."""
-        if level not in MADE_LEVELS:
+        if not 1 <= level <= LAST_MADE_LEVEL:
             raise ValueError(f"only the deals of levels 1 to 6 are made, not those of {level}")
         made = await self._ask("make_deal", player, rules, level, seed)
         return cast(tuple[Position, Solution], made)

@@ -16,7 +16,7 @@ from winery.bot.display.screen import Part, Picture, Screen, Where, for_everyone
 from winery.bot.game.message import VIEWS
 from winery.bot.modes.daily.parts import play_button
 from winery.data.players.settings import Player
-from winery.data.records import LAST_MADE_LEVEL
+from winery.engine.deals import LAST_MADE_LEVEL
 from winery.engine.rules import Rules
 from winery.play.players.settings import preferences
 from winery.play.players.stats import GameRecord, Stats, Trend, read_stats

@@ -15,9 +15,9 @@ from winery.data.game.dealing import add_stock, count_stock, take_stock
 from winery.data.game.games import Game, dealt_to_player, load_game, rate_game
 from winery.data.installation import NEVER, claim
 from winery.data.modes.challenge import posted_as_challenges
-from winery.data.records import LAST_MADE_LEVEL, Deal, Rating
+from winery.data.records import Deal, Rating
 from winery.data.storage.database import Connection
-from winery.engine.deals import LAST_DEAL, deal
+from winery.engine.deals import LAST_DEAL, LAST_MADE_LEVEL, deal
 from winery.engine.errors import Refusal
 from winery.engine.notation.move_text import write_moves
 from winery.engine.position import Position

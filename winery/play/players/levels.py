@@ -16,9 +16,9 @@ from winery.data.players.settings import (
     save_level,
     update_player,
 )
-from winery.data.records import LAST_MADE_LEVEL
 from winery.data.storage.database import Connection
 from winery.engine.analysis.dead_ends import is_dead_end
+from winery.engine.deals import LAST_MADE_LEVEL
 from winery.engine.rules import Rules
 from winery.play.game.dealing import levels_of
 from winery.play.modes import modes_with

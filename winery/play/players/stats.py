@@ -9,8 +9,8 @@ from typing import Any
 
 from winery.data.game.games import GameSummary, ModeName, Status
 from winery.data.modes.daily import player_results
-from winery.data.records import LAST_MADE_LEVEL
 from winery.data.server.settings import member_name
+from winery.engine.deals import LAST_MADE_LEVEL
 from winery.engine.errors import Refusal
 from winery.engine.rules import GAMES, Rules
 from winery.play.modes import mode_named
