@@ -8,8 +8,7 @@ from winery.engine.moves import MOVES
 from winery.engine.rules import FORTRESS
 from winery.engine.taps import all_choices
 from winery.play.game.actions import Line, Tap
-from winery.play.game.changes import act
-from winery.play.game.seats import find_seat
+from winery.play.game.seats import act, find_seat
 from winery.play.modes import challenge, solo
 from winery.play.modes.coop import CoopState, start_shared_game
 from winery.play.modes.race import lobby

@@ -20,7 +20,7 @@ from winery.engine.notation.move_text import read_printed_moves, write_moves
 from winery.engine.rules import FORTRESS, WINERY
 from winery.engine.taps import all_choices
 from winery.play.game.actions import GiveUp, Line, Undo
-from winery.play.game.changes import act
+from winery.play.game.seats import act
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.players.membership import record_visit
 from winery.play.players.settings import set_preference, set_zone

@@ -28,7 +28,7 @@ from winery.data.modes.daily import (
 from winery.engine.notation.move_text import write_moves
 from winery.engine.rules import WINERY
 from winery.play.game.actions import GiveUp, Line
-from winery.play.game.changes import act
+from winery.play.game.seats import act
 from winery.play.modes.daily.attempts import open_daily, player_day
 from winery.play.players.membership import record_visit
 from winery.play.players.settings import set_preference, set_zone

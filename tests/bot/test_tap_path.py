@@ -37,5 +37,5 @@ async def test_a_tap_runs_through_few_source_files(files_run, room, one):
     await one.press(board, "2♥")
     paths = [Path(name) for name in files_run.copy()]
     ours = sorted(str(path.relative_to(SOURCE)) for path in paths if path.is_relative_to(SOURCE))
-    assert {"bot/client.py", "play/game/changes.py", "render/board.py"} <= set(ours)
+    assert {"bot/client.py", "play/game/seats.py", "render/board.py"} <= set(ours)
     assert len(ours) <= MOST_FILES, " ".join(ours)

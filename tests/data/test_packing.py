@@ -17,8 +17,8 @@ from winery.engine.moves import MOVES
 from winery.engine.notation.board_text import write_board
 from winery.engine.rules import GAMES, WINERY
 from winery.play.game.actions import Line, ShowHint
-from winery.play.game.changes import act
 from winery.play.game.creating import start_game
+from winery.play.game.seats import act
 from winery.play.runtime.services import Services
 from winery.play.runtime.upkeep import delete_expired
 

@@ -27,8 +27,8 @@ from winery.data.tables import members
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
 from winery.play.game.actions import Line, Undo
-from winery.play.game.changes import Stale, act
 from winery.play.game.creating import start_game
+from winery.play.game.seats import Stale, act
 from winery.play.players.membership import record_visit
 from winery.play.runtime.services import Caller, Services
 
@@ -192,7 +192,7 @@ def hang_up_once(monkeypatch, where):
 
 
 @pytest.mark.parametrize(
-    "where", ["winery.play.game.seats.load_player_and_game", "winery.play.game.changes.select_game"]
+    "where", ["winery.play.game.seats.load_player_and_game", "winery.play.game.seats.select_game"]
 )
 async def test_a_tap_that_is_cut_off_is_played_once_and_a_typed_move_is_not_repeated(
     url, monkeypatch, where

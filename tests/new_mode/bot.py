@@ -11,9 +11,9 @@ from winery.bot.display.controls import Control
 from winery.bot.display.screen import Screen, Where
 from winery.bot.game.message import Board, ModeView, board_screen
 from winery.engine.rules import FORTRESS
-from winery.play.game.changes import act
 from winery.play.game.creating import start_game
 from winery.play.game.dealing import choose_deal
+from winery.play.game.seats import act
 from winery.play.modes.base import Seat
 
 BORROW = "allowance-borrow"

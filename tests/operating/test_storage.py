@@ -29,7 +29,7 @@ from winery.engine.errors import Refusal
 from winery.engine.rules import FORTRESS
 from winery.play import outbox
 from winery.play.game.actions import Line
-from winery.play.game.changes import act
+from winery.play.game.seats import act
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.modes.daily.standings import record
 from winery.play.players.membership import record_visit

@@ -22,7 +22,7 @@ from winery.data.players.personal_data import everything_about
 from winery.data.server.settings import update_server
 from winery.engine.rules import FORTRESS
 from winery.play.game.actions import Line
-from winery.play.game.changes import act
+from winery.play.game.seats import act
 from winery.play.modes.challenge import take_challenge
 from winery.play.modes.daily.standings import record
 from winery.play.modes.race import lobby

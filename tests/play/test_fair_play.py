@@ -32,10 +32,9 @@ from winery.engine.notation.typed_lines import play_line
 from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.play.game import advice
 from winery.play.game.actions import Ability, GiveUp, Line
-from winery.play.game.changes import act
 from winery.play.game.creating import start_game
 from winery.play.game.fair_play import InContest
-from winery.play.game.seats import find_seat
+from winery.play.game.seats import act, find_seat
 from winery.play.modes import challenge, solo
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.modes.race.report import winning_game

@@ -8,8 +8,8 @@ from winery.engine.deals import deal
 from winery.engine.notation.board_text import write_board
 from winery.engine.rules import FORTRESS
 from winery.play.game.actions import GiveUp
-from winery.play.game.changes import act
 from winery.play.game.dealing import rate
+from winery.play.game.seats import act
 from winery.play.modes import challenge, mode_named, solo
 
 

@@ -7,9 +7,8 @@ from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.engine.taps import all_choices
 from winery.play.game.actions import GiveUp, Redo, Tap, Undo
 from winery.play.game.advice import give_hint
-from winery.play.game.changes import act
 from winery.play.game.dealing import choose_deal, levels_of
-from winery.play.game.seats import find_seat, take_seat
+from winery.play.game.seats import act, find_seat, take_seat
 from winery.play.modes import solo
 from winery.play.players.levels import level_from_record
 from winery.play.players.settings import set_preference

@@ -39,8 +39,7 @@ from winery.play.game.actions import (
     Tap,
     Undo,
 )
-from winery.play.game.changes import act
-from winery.play.game.seats import find_seat
+from winery.play.game.seats import act, find_seat
 from winery.play.modes import allowed, challenge, solo
 from winery.play.modes.coop import start_shared_game
 from winery.play.modes.daily.attempts import open_daily

@@ -15,9 +15,8 @@ from winery.engine.rules import FORTRESS, WINERY
 from winery.engine.taps import all_choices
 from winery.play.game import advice
 from winery.play.game.actions import Line, Rewind, Tap
-from winery.play.game.changes import act
 from winery.play.game.dealing import choose_deal
-from winery.play.game.seats import find_seat
+from winery.play.game.seats import act, find_seat
 from winery.play.modes import solo
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.modes.lesson import LessonState, resume_lessons

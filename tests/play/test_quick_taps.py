@@ -8,8 +8,7 @@ from winery.engine.history import write_turns
 from winery.engine.notation.board_text import write_board
 from winery.engine.rules import WINERY
 from winery.play.game.actions import Line, Undo
-from winery.play.game.changes import Stale, act
-from winery.play.game.seats import find_seat
+from winery.play.game.seats import Stale, act, find_seat
 from winery.play.modes import solo
 from winery.play.players.settings import set_preference
 

@@ -16,7 +16,7 @@ from winery.play.calendar.days import DAY, closing_time
 from winery.play.calendar.typed_times import read_day
 from winery.play.calendar.zone_names import read_zone
 from winery.play.game.actions import GiveUp
-from winery.play.game.changes import act
+from winery.play.game.seats import act
 from winery.play.modes import solo
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.players.achievements import streak_of

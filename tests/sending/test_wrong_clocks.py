@@ -9,7 +9,7 @@ from tests.loopback.discord import dm_channel
 from tests.sending.events import pings, scheduled_race
 from tests.timed import run_jobs
 from winery.play.game.actions import GiveUp
-from winery.play.game.changes import act
+from winery.play.game.seats import act
 from winery.play.players.settings import set_preference
 from winery.play.runtime.services import Caller
 from winery.play.server.champions import hall_of_fame

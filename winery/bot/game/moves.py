@@ -42,10 +42,9 @@ from winery.play.game.actions import (
     Undo,
 )
 from winery.play.game.advice import follow_hint
-from winery.play.game.changes import GameOver, Stale, act
 from winery.play.game.dealing import rate
 from winery.play.game.fair_play import NeedsConsent
-from winery.play.game.seats import NoGame, NotYours, find_seat
+from winery.play.game.seats import GameOver, NoGame, NotYours, Stale, act, find_seat
 from winery.play.modes import traits_of
 from winery.play.modes.base import Seat
 from winery.words import ENGLISH, Words, speaking, tr

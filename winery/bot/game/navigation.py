@@ -29,13 +29,14 @@ from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
 from winery.play import posts
 from winery.play.game.actions import Ability
-from winery.play.game.changes import GameOver, Stale
 from winery.play.game.creating import TooManyGames
 from winery.play.game.my_games import all_games, clear, unfinished
 from winery.play.game.seats import (
     Elsewhere,
+    GameOver,
     NoGame,
     NotYours,
+    Stale,
     find_seat,
     other_games,
     resume,

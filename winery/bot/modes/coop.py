@@ -40,7 +40,7 @@ from winery.engine.errors import Refusal
 from winery.engine.notation.descriptions import describe_move
 from winery.engine.rules import WINERY, find_rules
 from winery.play.game.actions import Action, GiveUp, Redirect, TakeShortcut, Tap, Undo
-from winery.play.game.changes import act, seat_in_play
+from winery.play.game.seats import act, seat_in_play
 from winery.play.modes.base import Seat
 from winery.play.modes.coop import (
     VOTE_SECONDS,

@@ -20,8 +20,7 @@ from winery.engine.notation.board_text import describe_ambiguity, write_board, w
 from winery.engine.notation.move_text import write_moves
 from winery.engine.rules import find_rules
 from winery.play.game.actions import GiveUp
-from winery.play.game.changes import act
-from winery.play.game.seats import take_seat
+from winery.play.game.seats import act, take_seat
 from winery.play.modes import solo
 from winery.play.modes.base import Seat
 from winery.words import tr, tr_in

@@ -18,11 +18,10 @@ from winery.engine.moves import Move
 from winery.engine.notation.board_text import write_board
 from winery.engine.notation.move_text import read_printed_moves, write_moves
 from winery.play.game.actions import Ability, Follow, Rewind, ShowHint
-from winery.play.game.changes import act, seat_in_play
 from winery.play.game.creating import start_game
 from winery.play.game.dealing import rate
 from winery.play.game.fair_play import gate, require_not_erased
-from winery.play.game.seats import find_seat, latest_own_game, take_seat
+from winery.play.game.seats import act, find_seat, latest_own_game, seat_in_play, take_seat
 from winery.play.modes import allowed, traits_of
 from winery.play.modes.base import Seat
 from winery.play.runtime.services import Caller, Services

@@ -7,8 +7,7 @@ from winery.data.game.games import Game, games_of, unfinished_games
 from winery.data.players.settings import load_player, update_player
 from winery.engine.errors import Refusal
 from winery.play.game.actions import GiveUp
-from winery.play.game.changes import act
-from winery.play.game.seats import find_seat, latest_own_game
+from winery.play.game.seats import act, find_seat, latest_own_game
 from winery.play.modes import allowed, modes_with, traits_of
 from winery.play.runtime.services import Caller, Services
 

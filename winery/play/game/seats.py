@@ -1,11 +1,30 @@
-"""Loading a game for a player: the one they last touched, or one they name."""
+"""A player's seat at a game: loading it, and the one path by which its game is changed.
 
-from winery.data.game.games import Game, load_game, load_player_and_game, unfinished_games
+A change raises the game's revision through a compare-and-set, so two taps never overwrite each
+other. On PostgreSQL locks are taken in one order: the game, players by id, the race, challenge or
+divisions' week, its post, and the outbox.
+"""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
+
+from winery.data.game.games import (
+    Game,
+    Status,
+    load_game,
+    load_player_and_game,
+    save_game,
+    unfinished_games,
+)
 from winery.data.players.settings import Player, update_player
-from winery.data.storage.database import Connection
+from winery.data.storage.database import Connection, ConnectionLost
 from winery.engine.errors import Refusal
+from winery.engine.moves import HOME, WASTE, Move, Zone
+from winery.play.game.actions import Action, Line, Tap
+from winery.play.game.dealing import rate_later
 from winery.play.modes import all_modes, mode_named, modes_with, traits_of
-from winery.play.modes.base import Seat
+from winery.play.modes.base import Allowed, Seat
 from winery.play.runtime.services import Caller, Services
 from winery.words import tr
 
@@ -101,3 +120,152 @@ async def other_games(services: Services, seat: Seat, limit: int) -> list[Game]:
         modes = modes_with(whole_game=True)
         games = await unfinished_games(connection, seat.player.id, modes, limit + 1)
     return [game for game in games if game.id != seat.game.id][:limit]
+
+
+LONGEST_THOUGHT = 300
+"""A longer gap between moves is a break, and only this many of its seconds count as play."""
+_MAX_REVISIONS_BEHIND = 2
+"""A tap on an out-of-date board may still be played, up to this many revisions behind."""
+
+
+class Stale(Refusal):
+    """The game has changed since the player saw it. `seat` has it as it now is."""
+
+    def __init__(self, seat: Seat) -> None:
+        super().__init__(tr("The board had moved on; nothing changed."))
+        self.seat = seat
+
+
+class GameOver(Refusal):
+    """The game is finished, and cannot be changed."""
+
+    game: Game | None = None
+
+
+async def seat_in_play(
+    services: Services, caller: Caller, game_id: int | None, seen: int | None
+) -> Seat:
+    """Return the caller's seat at an unfinished game. `seen` is the revision on their screen."""
+    seat = await find_seat(services, caller, game_id)
+    game = seat.game
+    if seen not in (None, game.revision):
+        raise Stale(await take_seat(services, caller, game.id))
+    if game.is_over:
+        over = GameOver(
+            tr("You have won that game.") if game.status is Status.WON else tr("That game is over.")
+        )
+        over.game = game
+        raise over
+    return seat
+
+
+async def act(
+    services: Services,
+    caller: Caller,
+    action: Action,
+    game_id: int | None = None,
+    seen: int | None = None,
+) -> Seat:
+    """Apply an action and commit it."""
+    try:
+        return await _act(services, caller, action, game_id, seen)
+    except ConnectionLost:
+        if seen is None:  # Only the revision can tell whether the first try was saved.
+            raise
+        return await _act(services, caller, action, game_id, seen)
+
+
+async def _act(
+    services: Services, caller: Caller, action: Action, game_id: int | None, seen: int | None
+) -> Seat:
+    try:
+        return await _commit(services, await seat_in_play(services, caller, game_id, seen), action)
+    except Stale as stale:
+        if seen is not None and (tap := _late_tap(stale.seat, action, seen)):
+            with suppress(Stale):
+                return await _commit(services, stale.seat, tap)
+            # Yet another tap got in first.
+            return await _act(services, caller, action, game_id, seen)
+        raise
+
+
+async def _commit(services: Services, seat: Seat, action: Action) -> Seat:
+    before, mode = seat.game, mode_named(seat.game.mode)
+    rights = mode.allowed(seat)
+    if action.needs:
+        rights.require(action.needs)
+    unhinted, autoplay = replace(before, hint=None) if before.hint else before, seat.player.autoplay
+    if isinstance(action, Line):
+        action = await asyncio.to_thread(
+            action.read, before.history, autoplay, shared=mode.traits.shared
+        )
+        if action.stops_short:
+            seat = replace(seat, notice=tr("That line turned up a card, and stopped here."))
+    if intercepted := await mode.intercept(services, seat, action):
+        return intercepted
+    after = mode.amend(seat, action, action(unhinted, autoplay))
+    after = replace(
+        after,
+        revision=before.revision + 1,
+        status=Status.WON if after.position.is_won and not after.is_over else after.status,
+        seconds=seconds_played(seat, rights),
+        touched_at=seat.now,
+        recent=_recently_moved(before, after),
+    )
+    rate_later(services, before)
+    async with services.database.write() as connection:
+        if saved := await save_game(connection, after, expected=before.revision):
+            if action.selects_game:
+                await select_game(connection, seat)
+            seat = replace(seat, game=after, context=await mode.record(connection, seat, after))
+    if not saved:
+        raise Stale(await take_seat(services, seat.caller, before.id))
+    if after.is_over:
+        async with services.database.read() as connection:
+            return await observe(connection, seat)
+    return seat
+
+
+def seconds_played(seat: Seat, rights: Allowed) -> float:
+    """Return the game's time, if a move is made now."""
+    if rights.clock_always_runs:
+        return seat.seconds_since_start
+    gap = (seat.now - seat.game.touched_at).total_seconds()
+    return seat.game.seconds + min(max(gap, 0), LONGEST_THOUGHT)
+
+
+def _recently_moved(before: Game, after: Game) -> str:
+    """Return the new value of `Game.recent`."""
+    old, new = before.history.turns, after.history.turns
+    kept = min(len(old), len(new))
+    if kept and old[kept - 1] != new[kept - 1]:
+        kept -= 1  # The last turn was redirected.
+    moved = {move.card.code for turn in old[kept:] + new[kept:] for move in turn}
+    earlier = before.recent.split(",")[:-1][: _MAX_REVISIONS_BEHIND - 1]
+    return "".join(f"{cards}," for cards in (" ".join(sorted(moved)), *earlier))
+
+
+def _late_tap(seat: Seat, action: Action, seen: int) -> Tap | None:
+    """Return the tap to play for one made on an out-of-date board, if it still applies."""
+    game, position = seat.game, seat.game.position
+    behind, changes = game.revision - seen, game.recent.split(",")[:-1]
+    if not isinstance(action, Tap) or traits_of(game).shared:  # Others may have moved there.
+        return None
+    (card, to), moved = action.move, " ".join(changes[:behind])
+    if game.is_over or not 0 < behind <= len(changes) or card.code in moved:
+        return None
+    if to == WASTE or (to == HOME and not position.has_base):
+        return None  # It was meant for another card of the stock, or must not choose the base.
+    places = position.destinations(card)
+    if to in places:
+        return action
+    # An earlier tap took the free cell or empty pile that this one names, so use another.
+    occupant = position.tops.get(to)
+    if (
+        occupant
+        and occupant.code in moved
+        and (to.zone is Zone.CELL or len(position.piles[to.slot]) == 1)
+    ):
+        empty = (other for other in places if other.zone is to.zone and not position.tops[other])
+        return next((Tap(Move(card, other)) for other in empty), None)
+    return None

@@ -23,8 +23,7 @@ from winery.play.game.actions import (
     Tap,
     Undo,
 )
-from winery.play.game.changes import Stale, act
-from winery.play.game.seats import observe, select_game, spectators_seat
+from winery.play.game.seats import Stale, act, observe, select_game, spectators_seat
 from winery.play.modes.base import Seat
 from winery.play.modes.coop import (
     CoopMode,

@@ -13,8 +13,8 @@ from winery.engine.position import Position
 from winery.engine.taps import all_choices
 from winery.play.calendar.days import DAY, day_of
 from winery.play.game.actions import GiveUp, Line
-from winery.play.game.changes import act
 from winery.play.game.dealing import choose_deal
+from winery.play.game.seats import act
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.modes.daily.deals import GENTLE_WEEK, WEEK
 from winery.play.players.membership import record_visit

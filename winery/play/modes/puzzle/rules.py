@@ -11,8 +11,8 @@ from winery.engine.moves import Move
 from winery.engine.notation.move_text import read_printed_moves, write_moves
 from winery.engine.puzzles import Puzzle
 from winery.play.game.actions import Ability, Action
-from winery.play.game.changes import GameOver, Stale, act, seat_in_play
 from winery.play.game.fair_play import gate
+from winery.play.game.seats import GameOver, Stale, act, seat_in_play
 from winery.play.modes.base import Allowed, Context, Mode, Seat, Traits
 from winery.play.modes.state import GameState
 from winery.play.runtime.services import Caller, Services
