@@ -168,7 +168,7 @@ async def turn_page(request: Request) -> Screen:
     """Show another page or board. Anyone but whoever asked for this one gets their own copy."""
     match request.chosen.split():
         case [game, period, scope, number, *_] if number.isdecimal():
-            own = request.control.game == request.caller.id
+            own = request.control.subject == request.caller.id
             stays = own and (scope != GLOBAL or request.on_private_message)
             if game == parts.WHICHEVER:
                 game = await _own_board(request, otherwise=BOTH)
