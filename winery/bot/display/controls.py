@@ -193,10 +193,6 @@ class Control(NamedTuple):
     """The revision of the game that its message shows."""
     detail: str = ""
 
-    @property
-    def game(self) -> int:
-        return self.subject
-
     @classmethod
     def on(cls, game: Game, act: str, detail: str = "") -> "Control":
         return cls(act, game.id, game.revision, detail)
