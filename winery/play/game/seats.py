@@ -212,7 +212,8 @@ async def _commit(services: Services, seat: Seat, action: Action) -> Seat:
         touched_at=seat.now,
         recent=_recently_moved(before, after),
     )
-    rate_later(services, before)
+    if before.rating is None:
+        rate_later(services, before)
     async with services.database.write() as connection:
         if saved := await save_game(connection, after, expected=before.revision):
             if action.selects_game:
