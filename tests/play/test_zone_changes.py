@@ -55,7 +55,7 @@ async def test_a_day_that_has_ended_stays_ended(services, clock, by):
     game = (await open_daily(services, ONE, FORTRESS_DAILY)).game
     assert (game.mode, game.day) == (ModeName.DAILY, THURSDAY)
     finish = (await win_at_par(services, ONE)).context
-    assert (finish.streak, finish.next_deal) == (1, at(LA, 6, 0))
+    assert (finish.streak.current, finish.next_deal) == (1, at(LA, 6, 0))
     await move(services, TOKYO, by)
     assert await streak(services) == 1
 
