@@ -9,8 +9,6 @@ import pytest
 
 from winery.cli.doctor import _cache_advice
 from winery.solver import code_cache
-from winery.solver.answers import Verdict
-from winery.solver.client import Solver
 from winery.solver.process import WorkerProcess
 
 ROOT = Path(__file__).parents[2]
@@ -26,6 +24,8 @@ def triple(number):
 
 print(triple(14), "loaded" if triple.stats.cache_hits else "compiled")
 """
+COMPILE = ("compile_part", ("easier game",))
+"""The quickest part to compile. The job answers whether it was cached."""
 COMPILED, LOADED = "42 compiled\n", "42 loaded\n"
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="It needs POSIX limits and modes")
 
@@ -60,9 +60,9 @@ def test_a_change_anywhere_in_the_kernel_names_a_new_cache(tmp_path):
 
 @pytest.mark.slow
 def test_a_damaged_cache_is_deleted_and_made_again(cache):
-    worker, job = WorkerProcess(), ("compile_part", ("search",))
+    worker = WorkerProcess()
     try:
-        assert worker.run(*job) is False
+        assert worker.run(*COMPILE) is False
         for ending, damage in (
             ("nbi", lambda data: data[: len(data) // 2]),
             ("nbc", lambda data: data.replace(b"ELF\2\1\1", bytes(6))),  # It crashes the worker.
@@ -70,9 +70,9 @@ def test_a_damaged_cache_is_deleted_and_made_again(cache):
             worker.discard()
             for file in cache.rglob(f"*.{ending}"):
                 file.write_bytes(damage(file.read_bytes()))
-            assert worker.run(*job) is False
+            assert worker.run(*COMPILE) is False
         worker.discard()
-        assert worker.run(*job) is True
+        assert worker.run(*COMPILE) is True
     finally:
         worker.discard()
 
@@ -93,10 +93,11 @@ def test_a_read_only_cache_gives_way_to_a_folder_that_is_removed_at_exit(run, tm
 @pytest.mark.slow
 def test_with_a_read_only_cache_the_workers_share_a_temporary_one(cache):
     cache.touch()
-    with Solver() as solver:
-        assert solver.warmed.result().verdict is Verdict.WINNABLE
-        solver.worker.discard()
-        assert solver.submit("compile_part", "search").result() is True
+    worker = WorkerProcess()
+    for was_cached in (False, True):
+        answer = worker.run(*COMPILE)
+        worker.discard()
+        assert answer is was_cached
 
 
 def test_doctor_says_when_the_cache_cannot_take_the_code(cache):

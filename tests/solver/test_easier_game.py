@@ -43,9 +43,9 @@ def test_the_easier_game_changes_no_verdict(piles, refills, takes_back):
 
 
 def test_a_deal_too_large_to_search_is_lost_in_the_easier_game():
-    searcher = Searcher(deal(GAMES["good-measure"], 1_000_007))
+    searcher = Searcher(deal(GAMES["streets-and-alleys"], 77))
     assert searcher.run(GREEDY, Limits(100_000)) == GAVE_UP
-    assert searcher.run_easier_game(2_000_000) == EXHAUSTED
+    assert searcher.run_easier_game(100_000) == EXHAUSTED
     assert solve(searcher.position).verdict is Verdict.LOST
 
 
