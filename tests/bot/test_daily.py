@@ -292,6 +292,8 @@ def test_every_table_is_either_erased_with_its_owner_or_about_nobody():
         "race_puzzles",
         "day_posts",
         "crownings",
+        "announcements",
+        "race_keys",
         "division_weeks",
         "puzzle_stock",
         "daily_puzzles",
