@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date, datetime
-from typing import Any, Generic, Self
+from typing import Any, ClassVar, Generic, Self
 
 from typing_extensions import TypeVar
 
@@ -129,6 +129,8 @@ _UNTIL_WON = {Ability.CHALLENGE: tr("Only a game that is won can be posted as a 
 class Mode(Generic[Context]):
     """The rules of one way to play, by default solo's. A method refuses by raising `Refusal`."""
 
+    state_type: ClassVar[type]
+    """The `GameState` that is stored with each of its games."""
     traits = Traits()
 
     async def observe(self, connection: Connection, seat: Seat) -> Seat[Context]:

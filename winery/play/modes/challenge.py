@@ -76,6 +76,8 @@ async def _read_challenge(connection: Connection, challenge_id: int) -> Challeng
 
 
 class ChallengeMode(Mode[Challenge]):
+    state_type = ChallengeEntry
+
     async def observe(self, connection: Connection, seat: Seat) -> Seat[Challenge]:
         challenge_id = ChallengeEntry.of(seat.game).challenge_id
         return replace(seat, context=await _read_challenge(connection, challenge_id))

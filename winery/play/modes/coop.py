@@ -190,6 +190,7 @@ def with_motions_closed(seat: Seat[Team], after: Game, carried: Motion | None) -
 
 
 class CoopMode(Mode[Team]):
+    state_type: ClassVar[type] = CoopState
     traits = Traits(shared=True)
 
     async def observe(self, connection: Connection, seat: Seat) -> Seat[Team]:

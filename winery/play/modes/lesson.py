@@ -61,6 +61,7 @@ def following(lesson: Lesson) -> Lesson | None:
 
 
 class LessonMode(Mode[LessonProgress]):
+    state_type = LessonState
     traits = Traits(whole_game=False)
 
     async def observe(self, connection: Connection, seat: Seat) -> Seat[LessonProgress]:

@@ -17,8 +17,6 @@ from winery.engine.errors import Refusal
 from winery.play.modes import mode_named
 from winery.words import tr
 
-_GAME_STATES: dict[ModeName, type["GameState"]] = {}
-
 
 class WrongMode(Refusal):
     def __init__(self) -> None:
@@ -37,16 +35,10 @@ class _Stored:
 class GameState(_Stored):
     """What a mode stores with each of its games. A subclass sets `mode`."""
 
-    def __init_subclass__(cls) -> None:
-        if hasattr(cls, "mode"):  # A base that several modes share has none.
-            _GAME_STATES[cls.mode] = cls
-
     @classmethod
     def of(cls, game: Game) -> Self:
-        """Refuses another mode's game, which an altered button could name."""
-        mode_named(game.mode)  # Importing the mode declares its state.
-        stored_type = _GAME_STATES.get(game.mode)
-        state = stored_type and _adapter(stored_type).validate_json(game.state)
+        """Return the game's state. Refuses another mode's, which an altered button could name."""
+        state = _adapter(mode_named(game.mode).state_type).validate_json(game.state)
         if not isinstance(state, cls):
             raise WrongMode
         return state

@@ -28,6 +28,7 @@ from winery.play.calendar.days import DAY, is_open_anywhere, open_days
 from winery.play.game.actions import Ability
 from winery.play.modes.base import ASSISTED_WARNING, Allowed, Contest, Mode, Seat
 from winery.play.modes.daily.attempts import (
+    DailyAttempt,
     daily_of,
     load_player_day,
     mark_attempt_used,
@@ -100,6 +101,8 @@ _NO_REVIEW_YET = tr("A daily's review opens once your result is final: win it, o
 
 class DailyMode(Mode[DailyFinish | None]):
     """A daily's seat has no context until the game is over, and then has its finish."""
+
+    state_type = DailyAttempt
 
     async def on_create(self, connection: Connection, game: Game) -> None:
         assert game.day

@@ -91,6 +91,8 @@ class SkipResetsCount(Refusal):
 
 
 class PuzzleMode(PuzzleRules[PuzzleContext]):
+    state_type = PuzzleState
+
     async def observe(self, connection: Connection, seat: Seat) -> Seat[PuzzleContext]:
         game, state, streak = seat.game, PuzzleState.of(seat.game), 0
         if game.is_over and state.day:

@@ -75,6 +75,7 @@ class MarksGameAssisted(Refusal):
 
 
 class SecondChanceMode(PuzzleRules[SecondChanceContext]):
+    state_type = SecondChanceState
     out_of_taps = tr("That move loses the game; undo it to try another.")
 
     async def observe(self, connection: Connection, seat: Seat) -> Seat[SecondChanceContext]:

@@ -72,6 +72,8 @@ def has_ended(seat: Seat) -> bool:
 
 
 class SoloSprintMode(PuzzleRules[None]):
+    state_type = SoloSprintState
+
     async def observe(self, connection: Connection, seat: Seat) -> Seat[None]:
         return with_autoplay(seat, None)
 

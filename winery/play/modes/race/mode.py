@@ -45,6 +45,7 @@ _NOT_WHILE_RACING = {
 
 
 class RaceMode(Mode[RaceState]):
+    state_type = RaceEntry
     traits = Traits(reveals_solution=True)
 
     async def observe(self, connection: Connection, seat: Seat) -> Seat[RaceState]:
@@ -120,6 +121,8 @@ async def _enter(services: Services, caller: Caller, race_id: int) -> Seat:
 
 class RaceSprintMode(PuzzleRules[RaceState]):
     """One puzzle of a race's sprint. `RaceMode` lists the puzzles as a contest."""
+
+    state_type = RaceSprintState
 
     async def observe(self, connection: Connection, seat: Seat) -> Seat[RaceState]:
         race_id = RaceSprintState.of(seat.game).race_id
