@@ -36,6 +36,7 @@ def test_the_easier_game_changes_no_verdict(piles, refills, takes_back):
         searcher = Searcher(endgame(rules, random))
         plain = verdict_of(searcher.run(GREEDY, Limits(20_000)))
         if plain is not Verdict.UNKNOWN:
+            assert verdict_of(searcher.run(GREEDY, Limits(100_000, prune_lost=True))) is plain
             seen[plain, searcher.run_easier_game(20_000)] += 1
     assert seen[Verdict.WINNABLE, EXHAUSTED] == 0
     assert seen[Verdict.WINNABLE, GAVE_UP] >= 5
@@ -47,6 +48,18 @@ def test_a_deal_too_large_to_search_is_lost_in_the_easier_game():
     assert searcher.run(GREEDY, Limits(100_000)) == GAVE_UP
     assert searcher.run_easier_game(100_000) == EXHAUSTED
     assert solve(searcher.position).verdict is Verdict.LOST
+
+
+def test_a_deal_too_large_to_search_is_lost_at_once_when_pruned():
+    searcher = Searcher(deal(GAMES["good-measure"], 1_000_007))
+    assert searcher.run(GREEDY, Limits(100_000)) == GAVE_UP
+    assert searcher.run(GREEDY, Limits(100_000, prune_lost=True)) == EXHAUSTED
+    assert solve(searcher.position).verdict is Verdict.LOST
+
+
+@pytest.mark.slow
+def test_pruning_finds_a_win_that_the_plain_searches_miss():
+    assert solve(deal(GAMES["streets-and-alleys"], 36)).verdict is Verdict.WINNABLE
 
 
 def test_only_games_that_it_relaxes_have_the_easier_game():

@@ -48,6 +48,7 @@ from winery.solver.kernel.memory import (
     state_at,
     store,
 )
+from winery.solver.kernel.rank_counts import EasierGameCache, clear_cache, is_lost
 from winery.solver.kernel.rules import (
     after_autoplay,
     append_builds,
@@ -162,6 +163,8 @@ def count_over_needed(game: EncodedGame, state: State) -> int:
 
 
 MAX_COST = 255
+MAX_POSITIONS_IF_PRUNING = 1_000_000
+"""With `Limits.prune_lost`, the memory beyond this many nodes holds the easier game's cache."""
 _NO_BOUND = 1 << 30
 _PRIORITIES_PER_COST = PRIORITIES // (MAX_COST + 1)
 
@@ -180,6 +183,8 @@ class Limits(NamedTuple):
     width: int = 0
     """If not 0, this is a beam search, which expands this many positions of each cost."""
     seed: int = 0
+    prune_lost: bool = False
+    """Whether to drop positions that are lost in the easier game of `rank_counts`."""
 
 
 @inlined
@@ -212,6 +217,13 @@ def _list_moves(game: EncodedGame, state: State, excluded: int, moves: Int64s) -
     return append_builds(game, state, to_card, moves, total)
 
 
+@inlined
+def _cache_in(memory: Memory) -> EasierGameCache:
+    start, table = MAX_POSITIONS_IF_PRUNING, memory.table[len(memory.table) // 2 :]
+    states, details = memory.states[start:], memory.details[start:]
+    return EasierGameCache(states, details, table, memory.moves[-2:], memory.counters[STOP:])
+
+
 @compiled
 def search(
     game: EncodedGame, start: State, weights: Weights, limits: Limits, memory: Memory
@@ -228,6 +240,8 @@ def search(
         visit_slots *= 2
     for slot in range(visit_slots if weights.similar_seen else 0):
         memory.visit_counts[unsigned(slot)] = 0
+    if limits.prune_lost:
+        clear_cache(_cache_in(memory))
     best = last_word = beam_cost = beam_count = expanded = table_size = 0
     stored, outcome, is_bounded = 1, EXHAUSTED, limits.bound != _NO_BOUND
     is_open, counts_blockers = not face_down(game, start), is_bounded and not moves_runs(game)
@@ -247,6 +261,8 @@ def search(
         if at_home(state) == EVERY_CARD:
             outcome = node
             break
+        if limits.prune_lost and is_lost(game, state, _cache_in(memory), memory.moves):
+            continue
         if limits.width:
             beam_count = beam_count + 1 if cost == beam_cost else 1
             beam_cost = cost

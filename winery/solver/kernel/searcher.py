@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from winery.engine.rules import Building, Rules
-from winery.solver.kernel.best_first import Limits, Weights, search
+from winery.solver.kernel.best_first import MAX_POSITIONS_IF_PRUNING, Limits, Weights, search
 from winery.solver.kernel.easier_game import search_easier_game
 from winery.solver.kernel.encoding import EncodedPosition
 from winery.solver.kernel.memory import EXPANDED, MAX_POSITIONS, path_to, run_search, shared_memory
+from winery.solver.rule_kinds import has_easier_game
 
 WEIGHTS_FOLDER = Path(__file__).parents[1] / "weights"
 SHORT_SIGHTED = Weights(not_home=10, unbuilt=4, in_cell=8, pile_in_use=8, over_needed=3, noise=16)
@@ -20,12 +21,16 @@ SHORT_SIGHTED = Weights(not_home=10, unbuilt=4, in_cell=8, pile_in_use=8, over_n
 
 LONG_ATTEMPT = 300_000
 _LONG_ATTEMPTS_BEFORE_FULL = 2
+_EXTRA_LONG_ATTEMPTS = 3
+_HAS_MEMORY_TO_PRUNE = MAX_POSITIONS > 2 * MAX_POSITIONS_IF_PRUNING
 
 
 class Searcher(EncodedPosition):
     def run(self, weights: Weights, limits: Limits) -> int:
         """Return a won node to give to `line`, `EXHAUSTED` or `GAVE_UP`."""
-        assert limits.positions <= MAX_POSITIONS
+        most = MAX_POSITIONS_IF_PRUNING if limits.prune_lost else MAX_POSITIONS
+        assert limits.positions <= most
+        assert _HAS_MEMORY_TO_PRUNE or not limits.prune_lost
         return run_search(partial(search, self.game, self.start, weights, limits))
 
     def run_easier_game(self, positions: int) -> int:
@@ -71,9 +76,14 @@ def attempts(rules: Rules, budget: int) -> list[tuple[Weights, Limits]]:
     again = [(LONG_ATTEMPT, weights) for positions, weights in tuned if positions < LONG_ATTEMPT]
     plan = [*tuned, *again, (budget, max(tuned, key=lambda attempt: attempt.positions).weights)]
     *runs, full = [(weights, Limits(min(positions, budget))) for positions, weights in plan]
-    # Most deals that get this far are lost, and only the full budget can show it.
-    early = len(tuned) + _LONG_ATTEMPTS_BEFORE_FULL
-    runs.insert(early if budget > LONG_ATTEMPT else len(runs), full)
+    if budget <= LONG_ATTEMPT:
+        runs.append(full)
+    elif has_easier_game(rules) and _HAS_MEMORY_TO_PRUNE:
+        runs = [(w, one._replace(prune_lost=one.positions >= LONG_ATTEMPT)) for w, one in runs]
+        longer = Limits(min(MAX_POSITIONS_IF_PRUNING, budget), prune_lost=True)
+        runs += [*((one.weights, longer) for one in tuned[:_EXTRA_LONG_ATTEMPTS]), full]
+    else:  # Most deals that get this far are lost, and only the full budget can show it.
+        runs.insert(len(tuned) + _LONG_ATTEMPTS_BEFORE_FULL, full)
     return list(dict.fromkeys(runs))  # Repeating a search would only give up again.
 
 

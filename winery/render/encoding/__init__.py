@@ -1,1 +1,0 @@
-"""Turns pixels into PNG and GIF files that all use the same palette."""

@@ -1,1 +1,0 @@
-"""The small images that pictures are made from: cards, suits, the table and highlights."""
