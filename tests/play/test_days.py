@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from winery.data.modes.daily import Result
 from winery.engine.errors import Refusal
-from winery.play.calendar.days import DAY, day_of, streaks
+from winery.play.calendar.days import DAY, day_of, days_in_a_row
 from winery.play.calendar.typed_times import read_day
 from winery.play.modes.daily.scoring import day_score, points
 
@@ -121,10 +121,10 @@ def test_a_day_is_the_same_moment_everywhere():
 
 @pytest.mark.parametrize(
     ("ago", "expected"),
-    [([], (0, 0)), ([0, 1], (2, 2)), ([1, 2], (2, 2)), ([2, 3, 4], (0, 3)), ([0, 2, 3], (1, 2))],
+    [([], 0), ([0, 1], 2), ([1, 2], 2), ([2, 3, 4], 0), ([0, 2, 3], 1)],
 )
 def test_a_streak_lasts_until_a_whole_day_is_missed(ago, expected):
-    assert streaks({TODAY - days * DAY for days in ago}, TODAY) == expected
+    assert days_in_a_row({TODAY - days * DAY for days in ago}, TODAY) == expected
 
 
 def result(**figures):

@@ -9,11 +9,11 @@ from winery.data.tables import milestones
 
 
 class MilestoneKind(StrEnum):
-    """The most worth celebrating first."""
+    """What can be celebrated, with the most notable first."""
 
     FIRST_WIN = "first-win"
     FIRST_UNASSISTED_WIN = "first-unassisted-win"
-    """Of one of the main dailies."""
+    """The first without help at one of the main dailies."""
     STREAK = "streak"
     BADGE = "badge"
     FEWEST_MOVES = "fewest-moves"

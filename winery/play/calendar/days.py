@@ -2,6 +2,7 @@
 
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from enum import StrEnum
+from itertools import count
 
 DAY = timedelta(days=1)
 _GRACE = timedelta(hours=6)
@@ -42,12 +43,10 @@ def is_open_anywhere(day: date | None, now: datetime) -> bool:
     return day is not None and day > last_closed_everywhere(now)
 
 
-def streaks(days: set[date], today: date) -> tuple[int, int]:
-    """The current streak, which lasts until a whole day is missed, and the longest streak."""
-    lengths: dict[date, int] = {}
-    for day in sorted(days):
-        lengths[day] = lengths.get(day - DAY, 0) + 1
-    return lengths.get(today) or lengths.get(today - DAY, 0), max(lengths.values(), default=0)
+def days_in_a_row(days: set[date], today: date) -> int:
+    """Return the length of the streak that ends today, or yesterday if today is not yet in it."""
+    last = today if today in days else today - DAY
+    return next(n for n in count() if last - n * DAY not in days)
 
 
 class Period(StrEnum):

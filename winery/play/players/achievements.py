@@ -1,7 +1,7 @@
 """Streaks, badges and personal bests, and noticing when one is worth celebrating."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from datetime import date
 from typing import NamedTuple
 
@@ -12,9 +12,9 @@ from winery.data.players.zones import short_days_of
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import DAY
 
-DAYS_TO_SAVE_ONE = 7
-BETWEEN_EXCUSED_DAYS = 30 * DAY
-"""So that changing time zone again and again cannot stand in for playing."""
+_DAYS_TO_SAVE_ONE = 7
+_BETWEEN_EXCUSED_DAYS = 30 * DAY
+"""The least gap, so that changing time zone again and again cannot stand in for playing."""
 
 
 class Streak(NamedTuple):
@@ -25,8 +25,9 @@ class Streak(NamedTuple):
 
 
 def streak_of(kept: set[date], today: date, short: Collection[date] = ()) -> Streak:
-    """Every seventh day earns a saved day, which bridges a missed one. One is held at most.
+    """Work out a streak from the days that were `kept`.
 
+    Every seventh day earns a saved day, which bridges a missed one. One is held at most.
     Missing one of the `short` days, which a change of time zone cut short, is excused.
     """
     length = best = 0
@@ -35,8 +36,8 @@ def streak_of(kept: set[date], today: date, short: Collection[date] = ()) -> Str
     while day <= last:
         if day in kept:
             length += 1
-            saved, best = saved or length % DAYS_TO_SAVE_ONE == 0, max(best, length)
-        elif day < today and length and day in short and day - excused >= BETWEEN_EXCUSED_DAYS:
+            saved, best = saved or length % _DAYS_TO_SAVE_ONE == 0, max(best, length)
+        elif day < today and length and day in short and day - excused >= _BETWEEN_EXCUSED_DAYS:
             excused = day
         elif day < today:
             length, saved = length * saved, False
@@ -68,14 +69,17 @@ class Badge(NamedTuple):
 
 
 def badges(results: Iterable[Result], puzzle_days: set[date]) -> dict[date, Badge]:
-    """By the first day of each month. A day counts once a card is home or the puzzle is solved."""
+    """Return each month's badge, by its first day.
+
+    A day counts once a card is home or the puzzle is solved.
+    """
     played = {result.day for result in results if result.cards_home} | puzzle_days
     months = Counter(day.replace(day=1) for day in sorted(played))
     return {month: Badge(month, days) for month, days in months.items()}
 
 
 class Bests(NamedTuple):
-    """Over unassisted wins of one game's dailies."""
+    """A player's best figures over their unassisted wins of one daily."""
 
     points: int
     moves: int
@@ -91,32 +95,30 @@ def bests(results: Iterable[Result], daily: str) -> Bests | None:
     )
 
 
-def bests_beaten(results: list[Result], result: Result) -> tuple[str, ...]:
-    """Which of those from earlier days this result improves on."""
+def bests_beaten(results: list[Result], result: Result) -> dict[MilestoneKind, int]:
+    """Return each best from earlier days that this result improves on, with its new figure."""
     old = bests((one for one in results if one.day < result.day), result.daily)
     new = bests([result], result.daily)
     if not (old and new):
-        return ()
-    beaten = {
-        "most points": new.points > old.points,
-        "fewest moves": new.moves < old.moves,
-        "fastest": new.seconds < old.seconds,
-    }
-    return tuple(name for name, is_beaten in beaten.items() if is_beaten)
+        return {}
+    compared = (
+        (MilestoneKind.MOST_POINTS, new.points, new.points > old.points),
+        (MilestoneKind.FEWEST_MOVES, new.moves, new.moves < old.moves),
+        (MilestoneKind.FASTEST, new.seconds, new.seconds < old.seconds),
+    )
+    return {kind: figure for kind, figure, is_better in compared if is_better}
 
 
 _FIRST_STREAK = 3
 """This many days are celebrated, and after that every whole week."""
 
-_Found = Iterator[tuple[MilestoneKind, int]]
-
 
 async def record_milestone(connection: Connection, player_id: int, played: str, day: date) -> None:
-    """Store the best one, if any. `played` is the id of the daily just finished, or `puzzle`."""
+    """Store the best milestone reached, if any. `played` is the id of a daily, or `puzzle`."""
     every = await player_results(connection, player_id)
     results = [one for one in every if one.day <= day]
     result = next((one for one in results if (one.daily, one.day) == (played, day)), None)
-    found = dict(_of_a_win(result, results) if result and result.won else ())
+    found = _of_a_win(result, results) if result and result.won else {}
 
     puzzle_days = await days_solved(connection, player_id)
     short = await short_days_of(connection, player_id)
@@ -132,19 +134,11 @@ async def record_milestone(connection: Connection, player_id: int, played: str, 
         await save_milestone(connection, Milestone(player_id, day, played, kind, found[kind]))
 
 
-def _of_a_win(win: Result, results: list[Result]) -> _Found:
+def _of_a_win(win: Result, results: list[Result]) -> dict[MilestoneKind, int]:
+    found = bests_beaten(results, win)
     others = [one for one in results if one != win]
     if not any(one.won for one in others):
-        yield MilestoneKind.FIRST_WIN, 0
-    if win.assisted:
-        return
-    if (best := bests(others, win.daily)) is None:
-        if win.is_main:
-            yield MilestoneKind.FIRST_UNASSISTED_WIN, 0
-        return
-    if win.moves < best.moves:
-        yield MilestoneKind.FEWEST_MOVES, win.moves
-    if win.points > best.points:
-        yield MilestoneKind.MOST_POINTS, win.points
-    if win.seconds < best.seconds:
-        yield MilestoneKind.FASTEST, win.seconds
+        found[MilestoneKind.FIRST_WIN] = 0
+    if win.is_main and not win.assisted and bests(others, win.daily) is None:
+        found[MilestoneKind.FIRST_UNASSISTED_WIN] = 0
+    return found

@@ -16,7 +16,7 @@ from winery.data.server.settings import (
     set_posted_through,
     update_server,
 )
-from winery.play.calendar.days import DAY, last_closed_everywhere, streaks
+from winery.play.calendar.days import DAY, days_in_a_row, last_closed_everywhere
 from winery.play.outbox import Priority, Send, enqueue
 from winery.play.posts import TODAY, SeenMessage, record_shown_in
 from winery.play.runtime.services import Services, for_each
@@ -130,7 +130,7 @@ async def current_day_post(services: Services, post_id: int) -> DayPost | None:
                 day: await activity.puzzle_solvers(connection, id_, day, today) for day in days
             },
             celebrated=min(milestones, key=_best_first, default=None),
-            streak=streaks(await activity.days_won_in_server(connection, id_), today)[0],
+            streak=days_in_a_row(await activity.days_won_in_server(connection, id_), today),
             has_race_night=await has_race_night(connection, id_),
             has_closed=today <= last_closed_everywhere(services.now()),
             is_latest=today > last_day_post_due(server, services.now()),

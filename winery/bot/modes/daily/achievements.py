@@ -5,6 +5,7 @@ from datetime import date
 from winery.bot.display import markup
 from winery.bot.modes.daily import parts
 from winery.data.modes.daily import DAILIES, Daily
+from winery.data.players.achievements import MilestoneKind
 from winery.play.calendar.days import Period
 from winery.play.modes.daily.mode import DailyStats
 from winery.play.players.achievements import BADGES, Badge, Bests, bests
@@ -12,9 +13,9 @@ from winery.words import all_of, say, tr, tr_count, tr_in, written_date
 
 _BADGES_SHOWN = 4
 _BESTS = {
-    "most points": tr_in("personal best", "most points"),
-    "fewest moves": tr_in("personal best", "fewest moves"),
-    "fastest": tr_in("personal best", "fastest"),
+    MilestoneKind.MOST_POINTS: tr_in("personal best", "most points"),
+    MilestoneKind.FEWEST_MOVES: tr_in("personal best", "fewest moves"),
+    MilestoneKind.FASTEST: tr_in("personal best", "fastest"),
 }
 _BADGE_EARNED = {
     "gold": tr("You have this month's gold badge."),
@@ -27,7 +28,7 @@ def streak_line(days: int) -> str | None:
     return "🔥 " + tr_count("{count}-day streak", "{count}-day streak", days) if days else None
 
 
-def bests_beaten_line(beaten: tuple[str, ...]) -> str | None:
+def bests_beaten_line(beaten: tuple[MilestoneKind, ...]) -> str | None:
     if not beaten:
         return None
     return "⭐ " + tr("Personal best: {bests}", bests=all_of(_BESTS[one] for one in beaten))

@@ -21,6 +21,7 @@ from winery.data.modes.daily import (
     player_results,
 )
 from winery.data.modes.puzzle import days_solved
+from winery.data.players.achievements import MilestoneKind
 from winery.data.players.settings import load_player, update_player
 from winery.data.players.zones import short_days_of
 from winery.data.storage.database import Connection
@@ -70,7 +71,7 @@ class DailyFinish:
     first: bool
     """Whether it is the first daily that the player has finished."""
     badge: Badge | None
-    bests: tuple[str, ...]
+    bests: tuple[MilestoneKind, ...]
     """The personal bests that it set."""
     asks_zone: bool
     division: Division | None
@@ -156,7 +157,7 @@ class DailyMode(Mode[DailyFinish | None]):
             next_deal=datetime.combine(max(own.today, game.day) + DAY, time(), own.zone),
             first=await count_finished(connection, owner, game.mode) == 1,
             badge=badges(own.results, puzzle_days).get(game.day.replace(day=1)),
-            bests=bests_beaten(own.results, result),
+            bests=tuple(bests_beaten(own.results, result)),
             asks_zone=player.zone is None and player.zone_offered_in == game.id,
             division=await own_division(connection, week_of(server, game.day), owner),
             unfinished=tuple(one for one in DAILIES.values() if not own.has_finished(one)),
