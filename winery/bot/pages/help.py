@@ -64,7 +64,8 @@ def _button(name: str, label: str, style: ButtonStyle = ButtonStyle.secondary) -
 def _is_from_owner(request: Request) -> bool:
     """Whether the caller owns the bot's application, or the team that has it."""
     app = request.interaction.client.application
-    return bool(app) and request.caller.id == (app.team.owner_id if app.team else app.owner.id)
+    owner_id = app and (app.team.owner_id if app.team else app.owner.id)
+    return request.caller.id == owner_id
 
 
 @control(Act.HOST)
