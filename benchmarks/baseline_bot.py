@@ -19,8 +19,8 @@ from winery.bot.display.controls import Act, Control
 from winery.bot.display.screen import Picture, Screen, build
 from winery.bot.game.keypad import keypad, last_row_buttons
 from winery.bot.game.message import new_deal
+from winery.data.columns import BOARD_TEXT, MOVE_TEXT
 from winery.data.game.games import Game
-from winery.data.packing import BOARD_TEXT, MOVE_TEXT
 from winery.data.players.settings import Player
 from winery.engine.history import History, read_turns, write_turns
 from winery.engine.moves import MOVES

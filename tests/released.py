@@ -22,10 +22,10 @@ from tests.organising import champions_role
 from tests.room import Room
 from tests.stocked import spare_deals
 from winery.bot.display.choices import write_difficulty
+from winery.data.columns import BOARD_TEXT, MOVE_TEXT
 from winery.data.game.dealing import add_stock
 from winery.data.modes.daily import DAILIES
 from winery.data.modes.puzzle import add_puzzle
-from winery.data.packing import BOARD_TEXT, MOVE_TEXT
 from winery.data.storage.backup import back_up
 from winery.data.storage.migrate import configuration
 from winery.data.storage.sqlite_files import read_only_connection, stored_revision

@@ -9,7 +9,7 @@ import pytest
 import winery
 
 SOURCE = Path(winery.__file__).parent
-MOST_FILES = 42
+MOST_FILES = 40
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from tests.players import ONE, stored
 from tests.room import Clock
 from tests.stocked import spare_deals
+from winery.data.columns import BOARD_TEXT, MOVE_TEXT
 from winery.data.game.advice import load_review, save_review
-from winery.data.packing import BOARD_TEXT, MOVE_TEXT
 from winery.data.records import Hint, Plan
 from winery.data.storage.database import open_database
 from winery.engine.deals import deal

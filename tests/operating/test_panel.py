@@ -21,7 +21,7 @@ from tests.loopback.discord import TOKEN
 from tests.loopback.people import Person
 from tests.loopback.process import ROOT, BotProcess, until
 from winery import __version__
-from winery.data.packing import MOVE_TEXT
+from winery.data.columns import MOVE_TEXT
 from winery.data.storage.backup import restore
 from winery.data.storage.sqlite_files import read_only
 

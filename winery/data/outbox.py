@@ -7,9 +7,10 @@ from functools import cache
 
 import sqlalchemy as sa
 
+from winery.data.columns import Instant
 from winery.data.storage.database import INSERTS, Connection
 from winery.data.storage.sqlite_driver import RUN_INLINE
-from winery.data.tables import Instant, outbox
+from winery.data.tables import outbox
 
 
 @dataclass(frozen=True)

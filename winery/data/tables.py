@@ -1,63 +1,9 @@
 """The schema. A change here needs a migration in migrations/versions."""
 
-import json
-from dataclasses import asdict
-from datetime import UTC, datetime
-from typing import Any
-
 import sqlalchemy as sa
 
-from winery.data.packing import BOARD_TEXT, MOVE_TEXT, Packing
+from winery.data.columns import BOARD_TEXT, Instant, Packed, Record
 from winery.data.records import Hint, LosingChoice, Plan, Rating
-
-
-class Instant(sa.TypeDecorator[datetime]):
-    """A moment as milliseconds since 1970 UTC, so that no database or host time zone touches it."""
-
-    impl = sa.BigInteger
-    cache_ok = True
-
-    def process_bind_param(self, value: datetime | None, dialect: sa.Dialect) -> int | None:
-        return None if value is None else round(value.timestamp() * 1000)
-
-    def process_result_value(self, value: int | None, dialect: sa.Dialect) -> datetime | None:
-        return None if value is None else datetime.fromtimestamp(value / 1000, UTC)
-
-
-class Packed(sa.TypeDecorator[str]):
-    """Text that is mostly moves or cards."""
-
-    impl = sa.Text
-    cache_ok = True
-
-    def __init__(self, packing: Packing = MOVE_TEXT) -> None:
-        super().__init__()
-        self.packing = packing
-
-    def process_bind_param(self, value: str | None, dialect: sa.Dialect) -> str | None:
-        return value and self.packing.pack(value)
-
-    def process_result_value(self, value: str | None, dialect: sa.Dialect) -> str | None:
-        return value and self.packing.unpack(value)
-
-
-class Record(sa.TypeDecorator[Any]):
-    """A dataclass from `records` as packed JSON. A field added later needs a default."""
-
-    impl = sa.Text
-    cache_ok = True
-
-    def __init__(self, kind: type) -> None:
-        super().__init__()
-        self.kind = kind
-
-    def process_bind_param(self, value: Any, dialect: sa.Dialect) -> str | None:
-        if value is None:
-            return None
-        return MOVE_TEXT.pack(json.dumps(asdict(value), separators=(",", ":")))
-
-    def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Any:
-        return None if value is None else self.kind(**json.loads(MOVE_TEXT.unpack(value)))
 
 
 def _id(name: str) -> sa.Column[int]:

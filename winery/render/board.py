@@ -13,7 +13,6 @@ from winery.engine.position import Position
 from winery.engine.rules import Rules
 from winery.render import table
 from winery.render.cards import Pack, pile_tile
-from winery.render.drawing import PlacedSprite
 from winery.render.layout import (
     HEIGHT,
     LABEL_TOP,
@@ -23,7 +22,7 @@ from winery.render.layout import (
     WASTE_COLUMN,
     BoardLayout,
 )
-from winery.render.mosaic import Canvas, Mosaic, split_background, tile
+from winery.render.mosaic import Canvas, Mosaic, PlacedSprite, split_background, tile
 from winery.render.palette import CLOTH, GOLD, PALETTE, SHELF, SKY, Colour
 from winery.render.table import arch, celebration, draw_arrow
 from winery.words import tr

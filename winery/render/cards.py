@@ -8,8 +8,8 @@ from typing import NamedTuple
 from PIL import Image
 
 from winery.engine.cards import ACE, UNSEEN, Card, Suit
-from winery.render.drawing import Point, Sheet, Sprite, curve, mirrored, transformed
-from winery.render.mosaic import Tile, rows_of
+from winery.render.drawing import Point, Sheet, curve, mirrored, transformed
+from winery.render.mosaic import Sprite, Tile, rows_of
 from winery.render.palette import (
     BLACK,
     BLUE,

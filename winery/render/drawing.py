@@ -2,16 +2,15 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from enum import Enum
 from functools import cache, lru_cache
 from importlib.resources import files
 from io import BytesIO
 from threading import Lock
-from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
+from winery.render.mosaic import Sprite
 from winery.render.palette import Colour, to_palette
 
 Point = tuple[float, float]
@@ -35,31 +34,6 @@ class Typeface(Enum):
 def _font(face: Typeface, size: int) -> ImageFont.FreeTypeFont:
     data = (files("winery.render") / "fonts" / face.value).read_bytes()
     return ImageFont.truetype(BytesIO(data), size, layout_engine=ImageFont.Layout.BASIC)
-
-
-@dataclass(frozen=True, eq=False)
-class Sprite:
-    image: Image.Image
-    mask: Image.Image
-
-    def paste(self, canvas: Image.Image, x: int, y: int) -> None:
-        canvas.paste(self.image, (x, y), self.mask)
-
-
-class PlacedSprite(NamedTuple):
-    """A sprite and the position of its top left corner."""
-
-    sprite: Sprite
-    x: int
-    y: int
-
-    @property
-    def area(self) -> tuple[int, int, int, int]:
-        width, height = self.sprite.image.size
-        return self.x, self.y, self.x + width, self.y + height
-
-    def paste(self, canvas: Image.Image) -> None:
-        self.sprite.paste(canvas, self.x, self.y)
 
 
 class Sheet:

@@ -9,8 +9,7 @@ from collections.abc import Sequence
 
 from PIL import Image
 
-from winery.render.drawing import PlacedSprite
-from winery.render.mosaic import Area, Mosaic
+from winery.render.mosaic import Area, Mosaic, PlacedSprite
 from winery.render.palette import COLOURS, PALETTE
 
 _TRANSPARENT = len(COLOURS)

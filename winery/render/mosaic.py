@@ -1,4 +1,4 @@
-"""Assembles a picture from rows of pixels, and writes it as a PNG file.
+"""Assembles a picture from sprites and rows of pixels, and writes it as a PNG file.
 
 A picture is made by joining byte strings, each of which is one row of pixels in one column. Every
 paste in Pillow releases the GIL and then has to wait for it again, which on a busy bot takes longer
@@ -12,15 +12,15 @@ Drawing straight into the PNG's buffer is not in Pillow's documented API, so its
 import re
 import struct
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 from operator import ne
-from typing import cast
+from typing import NamedTuple, cast
 
 from isal import isal_zlib
 from PIL import Image
 
-from winery.render.drawing import Sprite
 from winery.render.palette import PALETTE, Colour, blank
 
 Tile = Sequence[bytes]
@@ -32,6 +32,31 @@ _CHANGED_ROWS = re.compile(rb"\x01(?:\x00{0,16}\x01)*")
 """This finds runs in one "changed" byte per row. Redrawing a short gap is faster than skipping."""
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _EIGHT_BIT_INDEXED = (8, 3, 0, 0, 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Sprite:
+    image: Image.Image
+    mask: Image.Image
+
+    def paste(self, canvas: Image.Image, x: int, y: int) -> None:
+        canvas.paste(self.image, (x, y), self.mask)
+
+
+class PlacedSprite(NamedTuple):
+    """A sprite and the position of its top left corner."""
+
+    sprite: Sprite
+    x: int
+    y: int
+
+    @property
+    def area(self) -> Area:
+        width, height = self.sprite.image.size
+        return self.x, self.y, self.x + width, self.y + height
+
+    def paste(self, canvas: Image.Image) -> None:
+        self.sprite.paste(canvas, self.x, self.y)
 
 
 class Canvas:

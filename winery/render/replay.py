@@ -12,9 +12,9 @@ from winery.engine.moves import DRAW, HOME, Move
 from winery.engine.position import Position
 from winery.render import cards
 from winery.render.board import Scene, board_mosaic, card_frame, moved_cards
-from winery.render.drawing import PlacedSprite
 from winery.render.gif import GifWriter
 from winery.render.layout import BoardLayout
+from winery.render.mosaic import PlacedSprite
 from winery.render.palette import GOLD
 from winery.render.table import celebration
 

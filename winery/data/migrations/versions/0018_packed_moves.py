@@ -6,7 +6,7 @@ Queries compare deals, so every game's is rewritten. Moves can be read as they a
 import sqlalchemy as sa
 from alembic import op
 
-from winery.data.packing import BOARD_TEXT
+from winery.data.columns import BOARD_TEXT
 
 revision = "0018"
 down_revision = "0017"

@@ -11,7 +11,7 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
-from winery.data.packing import BOARD_TEXT, MOVE_TEXT
+from winery.data.columns import BOARD_TEXT, MOVE_TEXT
 
 revision = "0020"
 down_revision = "0019"
