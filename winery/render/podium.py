@@ -11,16 +11,8 @@ from PIL import Image
 from winery.engine.cards import SHOWN_SUITS
 from winery.render import layout, table
 from winery.render.cards import draw_suit
-from winery.render.drawing import (
-    Sheet,
-    Sprite,
-    Typeface,
-    character_width,
-    curve,
-    mirrored,
-    transformed,
-)
-from winery.render.mosaic import encode
+from winery.render.drawing import Sheet, Typeface, character_width, curve, mirrored, transformed
+from winery.render.mosaic import Sprite, encode
 from winery.render.palette import BRASS, CLOTH, GOLD, IVORY, ROSE, SHELF, WINE, Colour, blank, blend
 from winery.render.table import draw_grapes
 from winery.words import say, tr, tr_count

@@ -9,16 +9,8 @@ from PIL import Image
 from winery.engine.cards import KING, SHOWN_SUITS, Card, Suit, rank_label
 from winery.render import cards, layout
 from winery.render.cards import Pack, card_sheet, draw_suit, suit_colour
-from winery.render.drawing import (
-    PlacedSprite,
-    Point,
-    Sheet,
-    Sprite,
-    Typeface,
-    curve,
-    mirrored,
-    transformed,
-)
+from winery.render.drawing import Point, Sheet, Typeface, curve, mirrored, transformed
+from winery.render.mosaic import PlacedSprite, Sprite
 from winery.render.palette import (
     BRASS,
     CLOTH,

@@ -11,13 +11,13 @@ from enum import StrEnum
 
 import sqlalchemy as sa
 
+from winery.data.columns import Instant
 from winery.data.game.games import Status
 from winery.data.modes.puzzle import read_puzzle, write_puzzle
 from winery.data.records import Deal
 from winery.data.storage.database import Connection, put, upsert
 from winery.data.storage.sqlite_driver import RUN_INLINE
 from winery.data.tables import (
-    Instant,
     entrants,
     games,
     race_cards,
