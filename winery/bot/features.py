@@ -32,6 +32,7 @@ import winery.bot.players.stats
 import winery.bot.server.champions
 import winery.bot.server.day_post
 import winery.bot.server.moderation
+import winery.bot.server.race_night
 import winery.bot.server.settings
 from winery.bot.game.message import VIEWS
 from winery.bot.modes.challenge import ChallengeView

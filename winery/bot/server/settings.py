@@ -2,15 +2,13 @@
 
 from discord import ButtonStyle, ui
 
-from winery.bot.core.request import Answer, Request
+from winery.bot.core.request import Request
 from winery.bot.core.router import command, control, refusal_screen
 from winery.bot.display.choices import zone_buttons
 from winery.bot.display.controls import Act, Control, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where, for_everyone
-from winery.bot.modes.race.post import race_night_button, race_screen
-from winery.bot.modes.race.start_times import ask_which_start, zone_notice
+from winery.bot.modes.race.post import race_night_button
 from winery.bot.server.access import (
-    check_can_post,
     check_channel,
     chosen_champion_role,
     chosen_ping_role,
@@ -22,17 +20,14 @@ from winery.bot.server.settings_screen import (
     setup_screen,
 )
 from winery.engine.errors import Refusal
-from winery.play.calendar.typed_times import WhichStart
 from winery.play.calendar.zone_names import WhichZone, read_zone
-from winery.play.modes.race import nights
-from winery.play.modes.race.starting import current_state
 from winery.play.server.settings import change_server, find_server, set_up
 from winery.words import ENGLISH, languages, speaking, tr, tr_in
 
 
 @command("setup", tr("Set up the daily post, champions and more (needs Manage Server)"))
 async def show(request: Request) -> Screen:
-    server = await find_server(request.services, _managed_server(request))
+    server = await find_server(request.services, managed_server(request))
     if server.role_refused:  # The manager may have fixed the permissions, so allow a retry.
         await change_server(request.services, server.id, role_refused=False)
     return await setup_screen(request, server, Where.PRIVATE)
@@ -40,7 +35,7 @@ async def show(request: Request) -> Screen:
 
 @control(Act.SET_UP_PAGE)
 async def open_page(request: Request) -> Screen:
-    server = await find_server(request.services, _managed_server(request))
+    server = await find_server(request.services, managed_server(request))
     if request.chosen:
         return await setting_screen(request, server, request.chosen)
     return await setup_screen(request, server, Where.ASIDE)
@@ -48,7 +43,7 @@ async def open_page(request: Request) -> Screen:
 
 @control(Act.POST_CHANNEL)
 async def choose_channel(request: Request) -> Screen:
-    _managed_server(request)
+    managed_server(request)
     channel = {"here": request.interaction.channel_id, "off": None}.get(request.chosen, 0)
     if channel == 0:
         channel = int(request.resolved("channels")["id"])
@@ -59,7 +54,7 @@ async def choose_channel(request: Request) -> Screen:
 
 @control(Act.SET_UP)
 async def change(request: Request) -> Screen | ui.Modal:
-    server_id = _managed_server(request)
+    server_id = managed_server(request)
     match request.control.detail, request.all_chosen:
         case "zone", [zone] if zone == ANOTHER_CITY:
             hint = tr("A large city, or a name such as America/Toronto.")
@@ -94,7 +89,7 @@ async def type_zone(request: Request) -> Screen:
 @control(SERVER_LANGUAGE)
 async def choose_language(request: Request) -> Screen:
     """Set the server's language and stay on its page, as the first screen does not show it."""
-    server_id, chosen = _managed_server(request), request.chosen
+    server_id, chosen = managed_server(request), request.chosen
     if chosen not in languages():
         raise UnknownControl
     server = await set_up(
@@ -107,7 +102,7 @@ async def choose_language(request: Request) -> Screen:
 @control(Act.PANEL)
 async def post_panel(request: Request) -> Screen:
     """Post the panel for the manager to pin. It is a reply, so the bot needs no permission."""
-    _managed_server(request, needs_bot=False)
+    managed_server(request, needs_bot=False)
     with for_everyone():
         title = tr("Winery solitaire")
         text = tr("A new deal and a puzzle every day. Never played? Press Learn.")
@@ -124,62 +119,11 @@ async def post_panel(request: Request) -> Screen:
 
 
 async def _change(request: Request, **changes: object) -> Screen:
-    server = await set_up(request.services, _managed_server(request), **changes)
+    server = await set_up(request.services, managed_server(request), **changes)
     return await setup_screen(request, server, Where.ASIDE)
 
 
-@control(Act.EVERY_WEEK)
-async def repeat_weekly(request: Request) -> Screen:
-    services, caller, race_id = request.services, request.caller, request.control.subject
-    server_id = _race_night_server(request)
-    if (race := (await current_state(services, race_id)).race).server_id == server_id:
-        await check_can_post(request, race.channel_id)
-    state = await nights.repeat_weekly(services, caller, race_id)
-    if request.on_private_message:
-        return await race_screen(services, state, caller, Where.HERE)
-    with for_everyone():
-        return await race_screen(services, state, None, Where.HERE)
-
-
-@control(Act.ASK_RACE_NIGHT)
-async def ask_when(request: Request) -> ui.Modal:
-    _race_night_server(request)
-    hint = tr("A day and a time, in your own time zone. It repeats every week.")
-    return Control(Act.START_RACE_NIGHT).form(
-        tr("Start a race night"), tr("When"), hint, tr("friday 8pm")
-    )
-
-
-@control(Act.START_RACE_NIGHT)
-async def start(request: Request) -> Answer:
-    """Start a race night in the channel of the day's post, or else in this one."""
-    server = await find_server(request.services, _race_night_server(request))
-    channel_id = server.channel_id or request.interaction.channel_id or 0
-    await check_can_post(request, channel_id)
-    when = request.chosen or request.typed
-    try:
-        notice = await zone_notice(request, when, weekly=True)
-        await nights.start_race_night(request.services, request.caller, channel_id, when)
-    except WhichStart as question:
-        return ask_which_start(question, Control(Act.START_RACE_NIGHT))
-    return await setup_screen(request, server, Where.ASIDE), *notice
-
-
-@control(Act.ASK_STOP_RACE_NIGHT)
-async def ask_stop(request: Request) -> Screen:
-    _race_night_server(request)
-    yes = Control(Act.STOP_RACE_NIGHT).button(tr("Stop it"), ButtonStyle.danger)
-    return Screen([tr("**Stop the race night?** Its next lobby is cancelled too."), *rows(yes)])
-
-
-@control(Act.STOP_RACE_NIGHT)
-async def stop(request: Request) -> Screen:
-    server = await find_server(request.services, _race_night_server(request))
-    await nights.stop_race_night(request.services, server.id)
-    return await setup_screen(request, server, Where.ASIDE)
-
-
-def _managed_server(request: Request, *, needs_bot: bool = True) -> int:
+def managed_server(request: Request, *, needs_bot: bool = True) -> int:
     server_id = request.managed_server(
         in_a_dm=tr("Setting up is done in a server, not in a DM."),
         not_allowed=tr("Setting up needs the Manage Server permission."),
@@ -187,11 +131,3 @@ def _managed_server(request: Request, *, needs_bot: bool = True) -> int:
     if needs_bot and not request.bot_is_present:
         raise Refusal(tr("I am installed for you but not in this server, so I cannot post here."))
     return server_id
-
-
-def _race_night_server(request: Request) -> int:
-    request.managed_server(
-        in_a_dm=tr("Running a race night is done in a server, not in a DM."),
-        not_allowed=tr("Running a race night needs the Manage Server permission."),
-    )
-    return _managed_server(request)

@@ -1,0 +1,81 @@
+"""Starting and stopping a server's race night."""
+
+from discord import ButtonStyle, ui
+
+from winery.bot.core.request import Answer, Request
+from winery.bot.core.router import control
+from winery.bot.display.controls import Act, Control, rows
+from winery.bot.display.screen import Screen, Where, for_everyone
+from winery.bot.modes.race.post import race_screen
+from winery.bot.modes.race.start_times import ask_which_start, zone_notice
+from winery.bot.server.access import (
+    check_can_post,
+)
+from winery.bot.server.settings import managed_server
+from winery.bot.server.settings_screen import (
+    setup_screen,
+)
+from winery.play.calendar.typed_times import WhichStart
+from winery.play.modes.race import nights
+from winery.play.modes.race.starting import current_state
+from winery.play.server.settings import find_server
+from winery.words import tr
+
+
+@control(Act.EVERY_WEEK)
+async def repeat_weekly(request: Request) -> Screen:
+    services, caller, race_id = request.services, request.caller, request.control.subject
+    server_id = _race_night_server(request)
+    if (race := (await current_state(services, race_id)).race).server_id == server_id:
+        await check_can_post(request, race.channel_id)
+    state = await nights.repeat_weekly(services, caller, race_id)
+    if request.on_private_message:
+        return await race_screen(services, state, caller, Where.HERE)
+    with for_everyone():
+        return await race_screen(services, state, None, Where.HERE)
+
+
+@control(Act.ASK_RACE_NIGHT)
+async def ask_when(request: Request) -> ui.Modal:
+    _race_night_server(request)
+    hint = tr("A day and a time, in your own time zone. It repeats every week.")
+    return Control(Act.START_RACE_NIGHT).form(
+        tr("Start a race night"), tr("When"), hint, tr("friday 8pm")
+    )
+
+
+@control(Act.START_RACE_NIGHT)
+async def start(request: Request) -> Answer:
+    """Start a race night in the channel of the day's post, or else in this one."""
+    server = await find_server(request.services, _race_night_server(request))
+    channel_id = server.channel_id or request.interaction.channel_id or 0
+    await check_can_post(request, channel_id)
+    when = request.chosen or request.typed
+    try:
+        notice = await zone_notice(request, when, weekly=True)
+        await nights.start_race_night(request.services, request.caller, channel_id, when)
+    except WhichStart as question:
+        return ask_which_start(question, Control(Act.START_RACE_NIGHT))
+    return await setup_screen(request, server, Where.ASIDE), *notice
+
+
+@control(Act.ASK_STOP_RACE_NIGHT)
+async def ask_stop(request: Request) -> Screen:
+    _race_night_server(request)
+    yes = Control(Act.STOP_RACE_NIGHT).button(tr("Stop it"), ButtonStyle.danger)
+    return Screen([tr("**Stop the race night?** Its next lobby is cancelled too."), *rows(yes)])
+
+
+@control(Act.STOP_RACE_NIGHT)
+async def stop(request: Request) -> Screen:
+    server = await find_server(request.services, _race_night_server(request))
+    await nights.stop_race_night(request.services, server.id)
+    return await setup_screen(request, server, Where.ASIDE)
+
+
+def _race_night_server(request: Request) -> int:
+    request.managed_server(
+        in_a_dm=tr("Running a race night is done in a server, not in a DM."),
+        not_allowed=tr("Running a race night needs the Manage Server permission."),
+    )
+    return managed_server(request)
