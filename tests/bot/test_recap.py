@@ -125,6 +125,16 @@ async def test_turned_on_at_three_the_first_post_comes_at_six(room, admin, one):
     assert counts == [0, 0, 1, 1]
 
 
+async def test_moved_to_an_hour_that_has_passed_the_days_post_is_still_sent(room, admin):
+    await turn_on(admin)
+    await admin.choose(await setting(admin, "Hour"), "Post at 20:00")
+    await room.wait(hours=19)
+    assert len(await room.recaps()) == 1
+    await admin.choose(await setting(admin, "Hour"), "Post at 06:00")
+    days = [post.text.splitlines()[0] for post in await room.recaps()]
+    assert days == ["## 🍷 Monday 2 Mar", "## 🍷 Tuesday 3 Mar"]
+
+
 async def test_the_post_follows_the_day_in_one_edit_and_gives_no_medal_without_a_win(
     room, admin, one, two
 ):

@@ -26,7 +26,7 @@ async def change_server(services: Services, server_id: int, **changes: object) -
 
 
 async def set_up(services: Services, server_id: int, **changes: object) -> Server:
-    """Make a manager's change. The next post comes at its hour, never at once because of it."""
+    """Make a manager's change. The first post waits for its hour, and no later one is lost."""
     async with services.database.write() as connection:
         before = await load_server(connection, server_id)
         await update_server(connection, server_id, set_up_on=day_of(services.now()), **changes)
@@ -38,7 +38,8 @@ async def set_up(services: Services, server_id: int, **changes: object) -> Serve
         if not before.channel_id or (before.zone, before.hour) != (server.zone, server.hour):
             due = last_day_post_due(server, services.now())
             posted = await has_day_post(connection, server_id, due + 2 * DAY)
-            await set_posted_through(connection, server_id, due + posted * DAY)
+            owed_after = (before.channel_id and before.posted_through) or date.max
+            await set_posted_through(connection, server_id, min(due + posted * DAY, owed_after))
         return await load_server(connection, server_id)
 
 
