@@ -25,7 +25,7 @@ from winery.data.records import Rating
 from winery.data.server.divisions import Place, replace_places
 from winery.data.storage.database import Database, open_database
 from winery.play.calendar.days import DAY, Period
-from winery.play.modes.daily.standings import BOTH, PAGE, read_page, record
+from winery.play.modes.daily.standings import OVERALL, PAGE, read_page, record
 from winery.play.posts import TODAY as DAY_POST
 from winery.play.runtime.services import Caller, Services
 from winery.play.server.day_post import current_day_post
@@ -71,7 +71,7 @@ async def fill(database: Database, players: int) -> None:
             await connection.execute(tables.members.insert(), members)
     async with database.write() as connection:
         for (period, day), game, server in product(
-            PERIODS, (*games, BOTH), (GLOBAL, SERVER, OLD_SERVER)
+            PERIODS, (*games, OVERALL), (GLOBAL, SERVER, OLD_SERVER)
         ):
             await connection.execute(_fill_board(period, day, game, server))
         deals = [
@@ -91,7 +91,7 @@ def _fill_board(period: Period, day: date, game: str, server: int) -> sa.Insert:
     board = map(sa.literal, (period.key(day), game, server))
     rows = sa.select(result.player_id, *board, sa.func.sum(result.points))
     rows = rows.where(result.day.between(*period.span(day))).group_by(result.player_id)
-    if game != BOTH:
+    if game != OVERALL:
         rows = rows.where(result.daily == game)
     if server == OLD_SERVER:
         rows = rows.where(result.player_id <= REGULARS)

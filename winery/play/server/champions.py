@@ -22,7 +22,7 @@ from winery.data.server.settings import (
 )
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import DAY, Period, last_closed_everywhere
-from winery.play.modes.daily.scoring import Entry, combined_points
+from winery.play.modes.daily.scoring import Entry, total_score
 from winery.play.modes.daily.standings import DAYS_KEPT, read_page, rebuild_boards_if_needed
 from winery.play.outbox import Priority, Send, enqueue
 from winery.play.posts import CHAMPIONS
@@ -129,10 +129,9 @@ async def _rescore_excluded_champions(connection: Connection, when: ServerPeriod
             one
             for one in await player_results(connection, player_id)
             if when.first_day <= one.day <= _last_day(when)
-            and one.is_main
             and (when.server_id, one.daily, one.day) not in void
         ]
-        points = combined_points(counted) if any(one.won for one in counted) else 0
+        points = total_score(counted) if any(one.won for one in counted) else 0
         await champions.save_title(connection, when, player_id, points)
 
 

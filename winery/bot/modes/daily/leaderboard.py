@@ -19,8 +19,8 @@ from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
 from winery.play.calendar.days import Period
 from winery.play.modes.daily.attempts import find_daily, local_today, plays_only_gentle
-from winery.play.modes.daily.scoring import DIVISION_RULE, RULE, Entry
-from winery.play.modes.daily.standings import BOTH, DAYS_KEPT, Page, leaderboard
+from winery.play.modes.daily.scoring import RULE, Entry
+from winery.play.modes.daily.standings import DAYS_KEPT, OVERALL, Page, leaderboard
 from winery.play.players.settings import set_preference
 from winery.play.server.divisions import (
     FEWEST_DIVISIONS,
@@ -100,7 +100,7 @@ SERVER, GLOBAL, DIVISION = "server", "global", "division"
 
 
 _GAMES = {daily.id: daily.name for daily in DAILIES.values()} | {
-    BOTH: tr_in("both dailies", "Both")
+    OVERALL: tr_in("both dailies", "Both")
 }
 _PERIODS = {
     "today": tr("Today"),
@@ -149,7 +149,7 @@ class _Selection:
 @command("leaderboard", tr("The standings of the dailies"))
 @app_commands.describe(game=tr("Which daily"), period=tr("Over how long"), scope=tr("Among whom"))
 @app_commands.choices(
-    game=[*DAILY_CHOICES, Choice(name=tr_in("both dailies", "both"), value=BOTH)],
+    game=[*DAILY_CHOICES, Choice(name=tr_in("both dailies", "both"), value=OVERALL)],
     period=_PERIOD_CHOICES,
     scope=_SCOPE_CHOICES,
 )
@@ -171,7 +171,7 @@ async def turn_page(request: Request) -> Screen:
             own = request.control.subject == request.caller.id
             stays = own and (scope != GLOBAL or request.on_private_message)
             if game == parts.WHICHEVER:
-                game = await _own_board(request, otherwise=BOTH)
+                game = await _own_board(request, otherwise=OVERALL)
             view = _Selection(game, period, scope, int(number))
             return await _page(request, view, Where.HERE if stays else Where.PRIVATE)
     raise UnknownControl
@@ -186,7 +186,7 @@ async def be_named(request: Request) -> Screen:
 @control(Act.SCORING)
 async def scoring(_request: Request) -> Screen:
     par = tr("Par is the shortest win known; ★ means proved shortest. A hint makes a win assisted.")
-    lines = ["## " + tr("Scoring"), say(RULE), say(DIVISION_RULE), f"-# {par}"]
+    lines = ["## " + tr("Scoring"), say(RULE), f"-# {par}"]
     return Screen(["\n".join(lines), *rows(play_button())])
 
 
@@ -196,7 +196,7 @@ async def _own_board(request: Request, *, otherwise: str) -> str:
 
 
 async def _page(request: Request, view: _Selection, where: Where) -> Screen:
-    caller, daily = request.caller, None if view.game == BOTH else find_daily(view.game)
+    caller, daily = request.caller, None if view.game == OVERALL else find_daily(view.game)
     if view.scope == SERVER and not caller.server_id:
         raise Refusal(tr("This is not a server, so only the global board can be shown here."))
     server_id = 0 if view.scope == GLOBAL else caller.server_id or 0

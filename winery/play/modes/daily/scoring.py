@@ -1,6 +1,6 @@
-"""What a daily's result is worth on a day's board, on longer boards and in a division."""
+"""What a daily's result is worth, and the one score that ranks tables, divisions and champions."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
@@ -8,51 +8,29 @@ from typing import NamedTuple
 from winery.data.modes.daily import Result
 from winery.engine.cards import DECK
 from winery.play.calendar.days import Period
-from winery.words import tr, tr_count
+from winery.words import tr
 
 AT_PAR = 100
 LEAST_FOR_A_WIN = 50
 ASSISTED_WIN = 40
 MOST_WITHOUT_A_WIN = 30
+FURTHER_WIN = 20
+MOST_IN_A_DAY = 150
+"""It is less than four assisted wins, however far someone beats a par that is not proved."""
 BEST_DAYS = 5
-MOST_FOR_A_GENTLE_WIN = 100
-"""In a division, a main daily's unassisted win earns this on top of its points."""
-ASSISTED_GENTLE_WIN = 35
-"""In a division, this is less than a main daily's assisted win and more than any loss."""
 
 RULE = tr(
     """\
-**A day** ranks, in this order:
-- wins, by moves, undos, then time
-- assisted wins
-- the rest, by most cards home
-
-**Longer boards** add up points:
-- a win: {at_par} × par ÷ moves, at least {least_for_a_win}
-- an assisted win: {assisted_win}
-- no win: up to {most_without_a_win}, by cards home
-
-**Both games** adds Winery and Fortress, for your best {best_days} days of each week.""",
+- A win earns {at_par} × par ÷ moves, at least {least}; assisted, {assisted}; no win, under {most}.
+- A day is your best daily, plus {further} for each other unassisted win, up to {cap}.
+- A week is your best {best_days} days.""",
     at_par=AT_PAR,
-    least_for_a_win=LEAST_FOR_A_WIN,
-    assisted_win=ASSISTED_WIN,
-    most_without_a_win=MOST_WITHOUT_A_WIN,
+    least=LEAST_FOR_A_WIN,
+    assisted=ASSISTED_WIN,
+    most=MOST_WITHOUT_A_WIN,
+    further=FURTHER_WIN,
+    cap=MOST_IN_A_DAY,
     best_days=BEST_DAYS,
-)
-DIVISION_RULE = tr_count(
-    "**Divisions** count your best game of each day, on your best {count} day:\n"
-    "- a Winery or Fortress win: its points, plus {bonus}\n"
-    "- a gentle win: its points, or {assisted} if assisted\n"
-    "- anything else: its points\n"
-    "The best player with a win moves up on Monday.",
-    "**Divisions** count your best game of each day, on your best {count} days:\n"
-    "- a Winery or Fortress win: its points, plus {bonus}\n"
-    "- a gentle win: its points, or {assisted} if assisted\n"
-    "- anything else: its points\n"
-    "The best player with a win moves up on Monday.",
-    BEST_DAYS,
-    bonus=MOST_FOR_A_GENTLE_WIN,
-    assisted=ASSISTED_GENTLE_WIN,
 )
 
 
@@ -89,31 +67,25 @@ def day_score(result: Result) -> int:
     )
 
 
-def combined_points(results: Iterable[Result]) -> int:
-    """Add up each week's best days, so that missing a day or two costs nothing."""
-    weeks: defaultdict[date, Counter[date]] = defaultdict(Counter)
+def total_score(results: Iterable[Result]) -> int:
+    """Return one player's score for these results: each week's best days, added up."""
+    days: defaultdict[date, list[Result]] = defaultdict(list)
     for result in results:
-        weeks[Period.WEEK.span(result.day)[0]][result.day] += result.points
-    return sum(points for days in weeks.values() for _, points in days.most_common(BEST_DAYS))
-
-
-def division_points(result: Result) -> int:
-    if not result.won:
-        return result.points
-    if result.assisted:
-        return result.points if result.is_main else ASSISTED_GENTLE_WIN
-    if result.is_main:
-        return MOST_FOR_A_GENTLE_WIN + result.points
-    return min(result.points, MOST_FOR_A_GENTLE_WIN)
+        days[result.day].append(result)
+    weeks: defaultdict[date, list[int]] = defaultdict(list)
+    for day, own in days.items():
+        further = max(0, sum(one.won and not one.assisted for one in own) - 1)
+        earned = max(one.points for one in own) + FURTHER_WIN * further
+        weeks[Period.WEEK.span(day)[0]].append(min(earned, MOST_IN_A_DAY))
+    return sum(sum(sorted(week)[-BEST_DAYS:]) for week in weeks.values())
 
 
 def weekly_scores(results: Iterable[Result]) -> defaultdict[int, dict[date, int]]:
-    """Return each player's division points in each week that they played, by its Monday."""
-    best: defaultdict[tuple[int, date], dict[date, int]] = defaultdict(dict)
+    """Return each player's score in each week that they played, by its Monday."""
+    weeks: defaultdict[tuple[int, date], list[Result]] = defaultdict(list)
     for result in results:
-        days = best[result.player_id, Period.WEEK.span(result.day)[0]]
-        days[result.day] = max(days.get(result.day, 0), division_points(result))
+        weeks[result.player_id, Period.WEEK.span(result.day)[0]].append(result)
     scores: defaultdict[int, dict[date, int]] = defaultdict(dict)
-    for (player_id, monday), days in best.items():
-        scores[player_id][monday] = sum(sorted(days.values())[-BEST_DAYS:])
+    for (player_id, monday), own in weeks.items():
+        scores[player_id][monday] = total_score(own)
     return scores

@@ -5,7 +5,7 @@ from datetime import date
 
 from winery.data.installation import read_fact, write_fact
 from winery.data.modes import daily as stored
-from winery.data.modes.daily import GLOBAL, MAIN_DAILIES, Board, Daily, Result
+from winery.data.modes.daily import DAILIES, GLOBAL, Board, Daily, Result
 from winery.data.players.settings import lock_player
 from winery.data.server.activity import winners_among
 from winery.data.server.moderation import excluded_from, voided_results
@@ -17,13 +17,13 @@ from winery.play.game.actions import Ability
 from winery.play.game.fair_play import gate
 from winery.play.game.seats import spectators_seat
 from winery.play.modes.base import Seat
-from winery.play.modes.daily.scoring import Entry, combined_points, day_score
+from winery.play.modes.daily.scoring import Entry, day_score, total_score
 from winery.play.runtime.services import Caller, Services
 from winery.words import tr
 
 PAGE = 10
-BOTH = "both"
-"""Used in place of a game's id, for the board that adds up both games."""
+OVERALL = "both"
+"""Used in place of a daily's id, for the board of the one score."""
 DAYS_KEPT = 14
 """How long a day's own board is kept."""
 _PRUNED_ON = "boards pruned on"
@@ -85,15 +85,15 @@ def _totals(
             own = [one for one in within if one.daily == game]
             is_a_day = period is Period.TODAY
             totals[key, game] = day_score(own[0]) if is_a_day else sum(one.points for one in own)
-        if main := [one for one in within if one.is_main]:
-            totals[key, BOTH] = combined_points(main)
+        if within:
+            totals[key, OVERALL] = total_score(within)
     return totals
 
 
 async def rebuild_boards_if_needed(services: Services) -> None:
-    """Rebuild every leaderboard from the stored results, if some may be missing.
+    """Rebuild every leaderboard from the stored results, if some may be wrong.
 
-    An old database lacks the boards for both games, and a clock that was set ahead has deleted
+    A migration that changes the scoring asks for this, and a clock that was set ahead has deleted
     boards that are still wanted.
     """
     today = day_of(services.now())
@@ -119,14 +119,15 @@ async def read_page(
     server_id: int,
     viewer: int = 0,
     number: int = 1,
+    size: int = PAGE,
 ) -> Page:
-    """Read a page of a daily's board, or with no `daily` of both. Past the end is the last page."""
-    board = Board(period.key(day), daily.id if daily else BOTH, server_id)
+    """Read a page of a daily's board, or else of the one score's. Past the end is the last page."""
+    board = Board(period.key(day), daily.id if daily else OVERALL, server_id)
     players = await stored.count_above(connection, board)
-    pages = max(1, -(-players // PAGE))
+    pages = max(1, -(-players // size))
     number = min(max(number, 1), pages)
-    skip = (number - 1) * PAGE
-    rows = await stored.top_scores(connection, board, skip, PAGE)
+    skip = (number - 1) * size
+    rows = await stored.top_scores(connection, board, skip, size)
     own_score = await stored.score_of(connection, board, viewer)
     ranks: dict[int, int] = {}
     for place, (_, score) in enumerate(rows, skip + 1):
@@ -137,7 +138,7 @@ async def read_page(
             ranks[edge] = 1 + await stored.count_above(connection, board, edge)
     listed = [viewer, *(id_ for id_, _ in rows)]
     names = await stored.names_on(connection, board, listed)
-    games = [one.id for one in ([daily] if daily else MAIN_DAILIES)]
+    games = [daily.id] if daily else list(DAILIES)
     winners = await winners_among(connection, listed, games, period.span(day), server_id)
     results = {}
     if daily and period is Period.TODAY:
@@ -148,6 +149,13 @@ async def read_page(
 
     own = None if own_score is None else entry(viewer, own_score)
     return Page(number, pages, players, [entry(*row) for row in rows], own)
+
+
+async def read_table(
+    connection: Connection, server_id: int, period: Period, day: date, limit: int = 50
+) -> list[Entry]:
+    """Return the top of a server's table for the period around a day, by the one score."""
+    return (await read_page(connection, None, period, day, server_id, size=limit)).entries
 
 
 async def rank_in_day(
