@@ -9,7 +9,7 @@ from winery.data.server.settings import save_member
 from winery.play.modes.daily.standings import record
 from winery.play.server.divisions import place_player
 
-USER_MENU, ROLE_MENU = 5, 6
+ROLE_MENU = 6
 MONDAY = date(2026, 3, 2)
 """The day on which the room's clock starts, at noon."""
 
@@ -28,7 +28,7 @@ async def setting(admin, name):
 
 
 async def pick(person, shown, kind, index, *values):
-    """In a menu of roles or members."""
+    """In a menu of roles."""
     custom_id = shown.all(kind)[index]["custom_id"]
     result = await person.actor.select(shown.handle, list(values), custom_id=custom_id)
     return person.room.see((result.followups or [result.response])[-1])

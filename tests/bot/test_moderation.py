@@ -5,13 +5,11 @@ import pytest
 from tests.dailies import begin, win
 from tests.organising import (
     MONDAY,
-    USER_MENU,
     announcements,
     board,
     champions_role,
     holders,
     manager,
-    pick,
     score,
 )
 
@@ -31,7 +29,7 @@ async def test_manage_server_is_checked_on_every_press(room, one):
     room.env.backend.get_guild(room.guild.id).members[admin.id].role_ids.clear()
     for refusal in (
         await one.slash("moderate"),
-        await pick(admin, log, USER_MENU, 0, one.actor),
+        await admin.choose(log, "one"),
         await admin.choose(dossier, "Void"),
         await admin.press(dossier, "Exclude"),
     ):
@@ -49,7 +47,7 @@ async def test_a_void_result_leaves_this_servers_boards_and_post_and_comes_back(
     await one.slash("move", moves=line)
     await win(two, undos=1)
     (post,) = await room.recaps()
-    dossier = await pick(admin, await admin.slash("moderate"), USER_MENU, 0, one.actor)
+    dossier = await admin.choose(await admin.slash("moderate"), "one")
     assert (
         f"Fortress, 3 Mar · {len(line.split())} moves\n-# 7 s · typed in one line" in dossier.text
     )
@@ -97,6 +95,20 @@ async def test_a_month_is_decided_again_until_the_next_has_closed(room, one, two
     await admin.press(await look_at(admin, one), "Exclude")
     hall = await two.press(await two.slash("leaderboard"), "Champions")
     assert hall.text.splitlines()[1:] == ["👑 two", "-# February 2026 · 90 points"]
+
+
+@pytest.mark.slow
+async def test_someone_who_was_banned_can_be_taken_off_the_boards(room):
+    admin, banned = await manager(room), room.join("zed")
+    for n in range(24):
+        await score(room.join(f"p{n}"), MONDAY, 50 + n)
+    await score(banned, MONDAY, 100)
+    del room.env.backend.get_guild(room.guild.id).members[banned.id]
+    assert (await board(admin, **WEEK))[0] == "🥇 zed · 100 points"
+    rest = await admin.choose(await admin.slash("moderate"), "More players…")
+    assert [option["label"] for option in rest.all(3)[0]["options"]] == ["p9", "zed"]
+    await admin.press(await admin.choose(rest, "zed"), "Exclude")
+    assert (await board(admin, **WEEK))[0] == "🥇 p23 · 73 points"
 
 
 async def test_an_exclusion_outlasts_erasing_and_can_be_undone(room, one, two):

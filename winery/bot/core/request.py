@@ -141,7 +141,7 @@ class Request:
         return self._client.slow_work.doing(self.caller.id, self.services.monotonic())
 
     def resolved(self, kind: str) -> dict[str, Any]:
-        """Return what Discord says of the pick in a menu of `channels`, `roles` or `users`."""
+        """Return what Discord says of the pick in a menu of `channels` or `roles`."""
         if found := self._data.get("resolved", {}).get(kind, {}).get(self.chosen):
             return dict(found)
         raise UnknownControl

@@ -6,7 +6,7 @@ from discord.utils import format_dt
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display import markup
-from winery.bot.display.controls import Act, Control, Row, UnknownControl
+from winery.bot.display.controls import MOST_OPTIONS, Act, Control, Row, UnknownControl
 from winery.bot.display.screen import Part, Screen, Where
 from winery.data.modes.daily import DAILIES
 from winery.data.server.moderation import Ruling, RulingKind
@@ -27,9 +27,13 @@ _ROOM_FOR_NAMES = 500
 )
 @app_commands.describe(player=tr("Whom to look at; without one, the log"))
 async def show(request: Request, player: User | None = None) -> Screen:
-    server_id = _managed_server(request)
     if player:
         return await _player_screen(request, player.id, Where.PRIVATE)
+    return await _log_screen(request, 0, Where.PRIVATE)
+
+
+async def _log_screen(request: Request, skip: int, where: Where) -> Screen:
+    server_id = _managed_server(request)
     rulings, excluded = await moderation.server_log(request.services, server_id)
     log = list(map(_log_line, rulings))
     lines = [
@@ -40,12 +44,30 @@ async def show(request: Request, player: User | None = None) -> Screen:
         shown = markup.names_that_fit(list(map(markup.name, excluded)), _ROOM_FOR_NAMES)
         lines.append(tr("**Excluded** · {names}", names=shown))
     text = "\n".join([*lines, *(log or ["-# " + tr("There have been no rulings here.")])])
-    return Screen([text, Control(Act.MODERATE).member_menu(tr("Look at a player"))])
+    return Screen([text, *await _player_menu(request, tr("Look at a player"), skip)], where)
+
+
+async def _player_menu(request: Request, placeholder: str, skip: int = 0) -> list[Row]:
+    """Offer those who have played here. Discord's own menu lacks anyone who left or was banned."""
+    players = await moderation.known_players(request.services, _managed_server(request))
+    options = [
+        SelectOption(label=name or tr("Former player"), value=str(id_))
+        for id_, name in players[skip : skip + MOST_OPTIONS + 1]
+    ]
+    if len(options) > MOST_OPTIONS:
+        more = SelectOption(label=tr("More players…"), value=f"from {skip + MOST_OPTIONS - 1}")
+        options[MOST_OPTIONS - 1 :] = [more]
+    return [Control(Act.MODERATE).menu(placeholder, options)] if options else []
 
 
 @control(Act.MODERATE)
 async def choose_player(request: Request) -> Screen:
-    return await _player_screen(request, int(request.resolved("users")["id"]), Where.ASIDE)
+    match request.chosen.split():
+        case ["from", skip] if skip.isdecimal():
+            return await _log_screen(request, int(skip), Where.ASIDE)
+        case [player_id] if player_id.isdecimal():
+            return await _player_screen(request, int(player_id), Where.ASIDE)
+    raise UnknownControl
 
 
 @control(Act.VOID, enrols=True)
@@ -95,8 +117,8 @@ async def _player_screen(request: Request, player_id: int, where: Where) -> Scre
         button = Control(Act.EXCLUDE, player_id, detail="on").button(
             tr("Exclude"), ButtonStyle.danger
         )
-    another = Control(Act.MODERATE).member_menu(tr("Look at another player"))
-    return Screen([*parts, Row(button), another], where)
+    another = await _player_menu(request, tr("Look at another player"))
+    return Screen([*parts, Row(button), *another], where)
 
 
 def _title(one: ReportedResult) -> str:

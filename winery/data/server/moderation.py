@@ -53,6 +53,13 @@ async def excluded_names(connection: Connection, server_id: int) -> list[str]:
     return list(await connection.scalars(query.order_by(members.c.name)))
 
 
+async def known_players(connection: Connection, server_id: int) -> list[tuple[int, str]]:
+    """Return the id and name of everyone who has used the bot in a server, last seen first."""
+    query = sa.select(*members.c["player_id", "name"]).filter_by(server_id=server_id)
+    query = query.order_by(members.c.seen_on.desc().nulls_last(), *members.c["name", "player_id"])
+    return [(id_, name) for id_, name in await connection.execute(query)]
+
+
 async def set_voided(
     connection: Connection, player_id: int, server_id: int, daily: str, day: date, *, on: bool
 ) -> bool:

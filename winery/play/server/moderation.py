@@ -63,6 +63,11 @@ async def server_log(services: Services, server_id: int) -> tuple[list[Ruling], 
         return log, await moderation.excluded_names(connection, server_id)
 
 
+async def known_players(services: Services, server_id: int) -> list[tuple[int, str]]:
+    async with services.database.read() as connection:
+        return await moderation.known_players(connection, server_id)
+
+
 async def void(
     services: Services, moderator: Caller, player_id: int, daily: Daily, day: date, *, on: bool
 ) -> None:
