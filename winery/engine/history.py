@@ -142,7 +142,7 @@ def read_turns(log: str) -> tuple[Turn, ...]:
 
 
 def step_starts(position: Position, turns: Iterable[Turn]) -> list[int]:
-    """Return how many moves come before each step, and last the number of all the moves.
+    """Return the index of each step's first move, followed by the total number of moves.
 
     A step is a chosen move with the safe cards that went home after it, or several draws in a row.
     """

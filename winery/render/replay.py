@@ -43,7 +43,10 @@ def draw_replay(history: History, *, four_colour: bool = False) -> bytes:
 
 
 def _animate(history: History, stride: int, four_colour: bool) -> bytes | None:
-    """Show every `stride`th move, or if it is 0, every move in flight. Return None if too large."""
+    """Return a GIF of every `stride`th move, or None if it would be too large.
+
+    A `stride` of 0 shows every move, with its card in flight.
+    """
     shown = _moves_to_show(history, stride or 1)
     height = max(BoardLayout(p).height for p in (history.start.seen, *(one.after for one in shown)))
     opening = Scene(history.start, four_colour=four_colour)

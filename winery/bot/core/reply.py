@@ -219,7 +219,7 @@ class Reply:
         return screen.where is Where.HERE and self.interaction.message is not None
 
     async def _finish_deferral(self) -> None:
-        """Show the arrow, so that a follow-up is not taken for an edit of the private deferral."""
+        """Edit the private deferral to `SEE_BELOW`, so that a follow-up becomes a new message."""
         note = await build(Screen([SEE_BELOW]), attach=False)
         with suppress(discord.HTTPException):  # The follow-up then arrives, if only in private.
             await self.interaction.edit_original_response(view=note.view)

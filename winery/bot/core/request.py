@@ -160,7 +160,7 @@ class Request:
 
     @property
     def game_id(self) -> int | None:
-        """The subject of a game's control. A command has None, meaning the game last touched."""
+        """The id of the pressed control's game. A command has None, for the game last touched."""
         return self.control.subject or None if "custom_id" in self._data else None
 
     @property
@@ -179,7 +179,7 @@ class Request:
 
     @property
     def number(self) -> int:
-        """`chosen`, read as a count."""
+        """The value of `chosen` as a whole number. Any other value raises `UnknownControl`."""
         if not re.fullmatch("[0-9]{1,9}", self.chosen):
             raise UnknownControl
         return int(self.chosen)

@@ -61,7 +61,7 @@ def _require_lasting_disk(url: str, *, chosen: bool) -> None:
 
 
 def _may_last(database: Path | None, chosen: bool) -> bool:
-    """Whether it is PostgreSQL, or a file that seems to be on a volume."""
+    """Whether the database should survive a deploy: it is PostgreSQL or seems to be on a volume."""
     if database is None:
         return True
     if volume := os.environ.get("RAILWAY_VOLUME_MOUNT_PATH"):

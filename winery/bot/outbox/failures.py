@@ -81,7 +81,10 @@ def report(what: str, error: Exception) -> None:
 
 
 def refuses_contents(error: discord.HTTPException) -> bool:
-    """Whether something plainer may get through. Discord has many codes for that, and adds more."""
+    """Whether Discord may have refused the contents, so that a plainer message could be sent.
+
+    Discord has many codes for that and adds more, so only the exceptions are listed.
+    """
     return not is_temporary(error) and error.code not in _NOTHING_TO_ANSWER
 
 
@@ -105,7 +108,7 @@ async def with_text_fallback(
 async def with_label_fallback(
     send: Callable[[Message], Awaitable[_Sent]], screen: Screen, message: Message, retries: int = 1
 ) -> _Sent:
-    """Send the message. If Discord calls it invalid, retry it, and then try it with labels."""
+    """Send the message. If it is invalid, retry it, and then send it without card emoji."""
     try:
         sent = await send(message)
     except discord.HTTPException as error:

@@ -110,7 +110,11 @@ async def open_dm_ahead(delivery: Delivery, send: OpenDm) -> None:
 
 
 async def _open_dm(delivery: Delivery, player_id: int) -> int:
-    """Open a DM channel. Unless it is urgent it queues, so none follows a warning from Discord."""
+    """Open a DM channel, and store and return its id.
+
+    Unless the send is urgent, channels are opened one at a time, so that no more are opened once
+    Discord says that DMs are coming too fast.
+    """
     sender, services = delivery.sender, delivery.services
     is_urgent = delivery.pending.priority == Priority.URGENT
     async with nullcontext() if is_urgent else sender.opening_a_dm:

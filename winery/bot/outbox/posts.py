@@ -86,7 +86,11 @@ async def _edit_by_token(client: discord.Client, post: Post, message: Message) -
 
 
 async def _edit_as_the_bot(client: discord.Client, post: Post, message: Message) -> None:
-    """Edit with no time-out: if cancelled in a global rate limit, discord.py never sends again."""
+    """Edit a post with the bot's own token.
+
+    There is no time-out, because discord.py never sends again if a request is cancelled during a
+    global rate limit.
+    """
     channel = client.get_partial_messageable(post.channel_id or 0)
     await channel.get_partial_message(post.message_id or 0).edit(**edit_arguments(message))
 

@@ -60,7 +60,7 @@ _BULK_DMS: set[str] = set()
 def delivers(
     send_type: type[_Send], *, cost: int = 1, is_bulk_dm: bool = False
 ) -> Callable[[Deliverer[_Send]], Deliverer[_Send]]:
-    """Declare the function that makes a send's requests, of which there are about `cost`.
+    """Register the function that delivers this type of send, in about `cost` requests.
 
     If it returns, or Discord refuses for good, the send is finished. Any other error means another
     try later. It may run again after a kill, so it creates messages only through `messages`.

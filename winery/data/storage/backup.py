@@ -204,7 +204,10 @@ def _set_aside(path: Path) -> Path | None:
 
 
 def _return_to_backups(backup: Path, path: Path) -> None:
-    """Empty the restore folder. A kill before this only repeats the restore, before any play."""
+    """Move a restored copy from the restore folder to the backups folder.
+
+    If the process is killed before this, the next start repeats the restore, and no play is lost.
+    """
     backups_of(path).mkdir(0o700, exist_ok=True)
     target = backups_of(path) / backup.name
     while target.exists() and not filecmp.cmp(backup, target, shallow=False):

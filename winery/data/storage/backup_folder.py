@@ -57,7 +57,7 @@ def copies(path: Path, pattern: str = _ANY) -> list[Path]:
 
 
 def _day_of(copy: Path, path: Path) -> str:
-    """Return the day in a copy's name, as YYYYMMDD. Uploading a file changes its time."""
+    """Return the day in a copy's name, as YYYYMMDD. Unlike a file's time, it survives an upload."""
     return re.sub(r"\D", "", copy.name.removeprefix(path.stem))[:8]
 
 
@@ -135,7 +135,7 @@ def keep_latest_copy(path: Path, restored: Path) -> None:
 
 
 def _keep(copy: Path, path: Path, why: str) -> Path:
-    """Give a copy a name that only the host deletes."""
+    """Rename a copy so that it is never deleted automatically, and return its new path."""
     ending = DUMP if copy.name.endswith(DUMP) else copy.suffix
     when = f"{_day_of(copy, path)}-{written_at(copy):%H%M%S}"
     return copy.rename(copy.with_name(f"{path.stem}-{when}-{why}{ending}"))

@@ -42,7 +42,7 @@ def size_of(path: Path) -> int:
 
 
 def with_logs(path: Path) -> list[Path]:
-    """Return those of the database's files that exist."""
+    """Return the database file and its journal, shared-memory and WAL files, if they exist."""
     return [file for ending in ("", *LOGS) if (file := Path(f"{path}{ending}")).exists()]
 
 
