@@ -27,7 +27,7 @@ _MOST_DETOURS = 12
 
 
 async def play_past_weeks(services: Services, players: Sequence[Caller]) -> None:
-    """They play real games, with the clock turned back and spare deals as the dailies.
+    """Play real games for the players, with the clock turned back and spare deals as the dailies.
 
     The first few play the Winery daily, and the rest the gentle one. Those later in the list come
     less often, lose more and take more moves.
