@@ -143,6 +143,8 @@ results = sa.Table(
     sa.Column("won", sa.Boolean, nullable=False),
     sa.Column("assisted", sa.Boolean, nullable=False),
     *_counts("cards_home", "moves", "undos", "seconds", "points"),
+    sa.Column("first_moves", sa.Integer, nullable=False, server_default="0"),
+    _flag("improvable"),
 )
 
 standings = sa.Table(

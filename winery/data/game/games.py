@@ -36,7 +36,7 @@ class ModeName(StrEnum):
     """The names that modes are stored under, in the order that stats show them."""
 
     DAILY = "daily"
-    """The ranked attempt. Practice at a daily is a solo game with a `day`."""
+    """The ranked attempt, or a try to improve on it. Practice is a solo game with a `day`."""
     RACE = "race"
     SPRINT = "sprint"
     """One puzzle in a race's sequence."""
@@ -200,6 +200,13 @@ async def unfinished_daily_id(
     return await connection.scalar(query.filter_by(daily=daily.id, day=day).limit(1)) or 0
 
 
+async def daily_games(connection: Connection, owner_id: int, daily: Daily, day: date) -> list[Game]:
+    """Return the player's ranked attempt, and each try to improve on it."""
+    query = sa.select(games).filter_by(owner_id=owner_id, mode=ModeName.DAILY)
+    rows = await connection.execute(query.filter_by(daily=daily.id, day=day))
+    return [_game_from(row) for row in rows]
+
+
 async def days_dealt(connection: Connection, owner_id: int, since: date) -> set[tuple[str, date]]:
     """Return the id and day of each daily that the player has been shown, ranked or not."""
     query = sa.select(games.c.daily, games.c.day).filter_by(owner_id=owner_id)
@@ -216,14 +223,11 @@ async def count_open(
     return await connection.scalar(query) or 0
 
 
-async def count_finished(connection: Connection, owner_id: int, mode: ModeName) -> int:
-    query = sa.select(sa.func.count()).select_from(games).filter_by(owner_id=owner_id, mode=mode)
-    return await connection.scalar(query.where(games.c.status != Status.PLAYING)) or 0
-
-
-async def count_played(connection: Connection, owner_id: int, mode: ModeName) -> int:
-    query = sa.select(sa.func.count()).select_from(games).filter_by(owner_id=owner_id, mode=mode)
-    return await connection.scalar(query.where(HAS_A_MOVE)) or 0
+async def count_dailies(connection: Connection, owner_id: int, *, finished: bool = False) -> int:
+    """Count the ranked dailies played, or else finished. All the tries at one count as one."""
+    query = sa.select(games.c.daily, games.c.day).filter_by(owner_id=owner_id, mode=ModeName.DAILY)
+    query = query.where(games.c.status != Status.PLAYING if finished else HAS_A_MOVE).distinct()
+    return await connection.scalar(sa.select(sa.func.count()).select_from(query.subquery())) or 0
 
 
 async def has_played(connection: Connection, owner_id: int, rules: str) -> bool:

@@ -58,6 +58,10 @@ class Result:
     undos: int = 0
     seconds: int = 0
     points: int = 0
+    first_moves: int = 0
+    """The moves of the first win, if a shorter one has replaced it."""
+    improvable: bool = False
+    """Whether a shorter win would replace it, until the player's day closes."""
 
     @property
     def is_main(self) -> bool:

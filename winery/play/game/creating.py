@@ -54,7 +54,7 @@ async def start_game(
     `precheck` runs first in the same transaction, and may refuse or give a game to use instead.
     """
     contest = await contest_with(services, caller, deal.cards)
-    if contest and not (retry_of and contest.settled and private):
+    if contest and not (retry_of and contest.settled and private and not contest.tries):
         raise InContest(contest, tr("They cannot be played anywhere else for now."))
     game = _new_game(services, caller.id, deal, state, private)
     if retry_of:
@@ -80,10 +80,16 @@ async def create_entry(
     *,
     assisted: bool = False,
     started_at: datetime | None = None,
+    follows: Game | None = None,
 ) -> Game:
-    """Store a private game at a contest's own cards, in the contest's transaction."""
+    """Store a private game at a contest's own cards, in the contest's transaction.
+
+    Its undos and time go on from those of the game that it `follows`.
+    """
     game = _new_game(services, player_id, deal, state, private=True)
     game = replace(game, assisted=assisted, started_at=started_at or game.started_at)
+    if follows:
+        game = replace(game, undos=follows.undos, seconds=follows.seconds)
     await _store(services, connection, game)
     return game
 

@@ -36,6 +36,16 @@ class NeedsConsent(Refusal):
         self.seat = seat
 
 
+class NotFinal(Refusal):
+    """The player asked for help with cards at which they may still improve on a win."""
+
+    def __init__(self, entry: Game, seat: Seat, kind: Ability) -> None:
+        super().__init__(
+            tr("Seeing that makes your result final, so you can no longer improve on it.")
+        )
+        self.entry, self.seat, self.kind = entry, seat, kind
+
+
 class InContest(Refusal):
     def __init__(self, contest: Contest, refused: str) -> None:
         """`refused` is a sentence that says what cannot be done."""
@@ -112,8 +122,16 @@ def _played_alone_by(caller: Caller, game: Game) -> bool:
 
 
 async def _check(services: Services, connection: Connection, seat: Seat, kind: Ability) -> None:
-    """Refuse if the game has a contest's cards. An entry is exempt, as its own mode decides."""
-    for contest in await contests(services, connection, seat.caller, seat.game.history.start):
+    """Refuse if the game has a contest's cards. An entry is exempt, as its own mode decides.
+
+    A winner must first make their result final, except for a hint when it is assisted already.
+    """
+    cards = seat.game.history.start
+    for contest in await contests(services, connection, seat.caller, cards):
+        entry = contest.entry
         exempt = contest.is_entry(seat.game.id) or (contest.settled and seat.private)
-        if not exempt and contest.holds(seat.game.history.start):
+        if not exempt and contest.holds(cards):
             raise InContest(contest, _NO_HELP[kind])
+        is_free = kind is Ability.HINT and entry and entry.assisted
+        if entry and contest.tries and not is_free and contest.holds(cards):
+            raise NotFinal(entry, seat, kind)

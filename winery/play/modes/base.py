@@ -1,6 +1,6 @@
 """What a mode is. Every game is stored and changed alike, and a `Mode` is all that differs."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Any, ClassVar, Generic, Self
@@ -92,13 +92,16 @@ class Contest:
     entry: Game | None = None
     """Their game in it."""
     settled: bool = False
-    """Whether their result is final, so that help can no longer improve it."""
+    """Whether their entry has ended. Their result is then final, unless they have `tries`."""
     secret: bool = False
     """Whether even the cards may not be taken elsewhere."""
+    tries: Sequence[Game] = ()
+    """While they may still improve on a win, all their games in it."""
 
     def holds(self, cards: Position) -> bool:
-        """Whether these are its cards. An endgame is matched to the positions of the entry."""
-        line = self.entry.history.positions() if self.entry and cards.cards_home else []
+        """Whether these are its cards. An endgame is matched to the positions that they played."""
+        games = self.tries or filter(None, [self.entry])
+        line = (one for game in games if cards.cards_home for one in game.history.positions())
         late = (one for one in line if one.cards_home == cards.cards_home)
         return any(same_cards(one, cards) for one in (self.cards, *late))
 

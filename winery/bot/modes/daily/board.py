@@ -24,7 +24,7 @@ from winery.bot.game.message import (
     board_screen,
     new_deal,
 )
-from winery.bot.modes.daily import achievements, parts
+from winery.bot.modes.daily import achievements, improve, parts
 from winery.bot.modes.daily.parts import DAILY_CHOICES, leaderboard_button, play_button
 from winery.data.game.games import Game
 from winery.data.modes.daily import DAILIES, GENTLE_DAILY, MAIN_DAILIES
@@ -72,6 +72,8 @@ class DailyView(ModeView[DailyFinish | None]):
 
     def board(self, seat: DailySeat, note: str) -> Board:
         board, game = super().board(seat, note), seat.game
+        if to_beat := DailyAttempt.of(game).to_beat:
+            return replace(board, lines=[tr("To beat: {moves}", moves=markup.moves(to_beat))])
         if game.history.turns or game.hint or status.why_stuck(game, one_try=True):
             return board
         return replace(board, last_row=_other_dailies(game))
@@ -80,6 +82,8 @@ class DailyView(ModeView[DailyFinish | None]):
         buttons = _other_dailies(seat.game)
         if daily_of(seat.game) == GENTLE_DAILY and not seat.game.is_over:
             buttons.append(Control(Act.LEARN, detail=seat.game.rules.id).button(tr("Learn")))
+        if DailyAttempt.of(seat.game).to_beat:
+            return MoreMenu(tr("Your win still counts."), rows(*buttons))
         return replace(super().more(seat), rows=rows(*buttons))
 
     def finish(self, seat: DailySeat) -> Finish:
@@ -157,10 +161,12 @@ def _other_dailies(game: Game) -> list[Button]:
 def _finish_rows(seat: Seat, finish: DailyFinish) -> list[Row]:
     """Return the buttons, led by Share after a win and by the gentle daily after a loss."""
     game, grey, green = seat.game, ButtonStyle.secondary, ButtonStyle.success
-    share, leaderboard = Control.on(game, Act.SHARE), leaderboard_button(daily_of(game), game.day)
+    share = Control.on(finish.best, Act.SHARE)
+    leaderboard = leaderboard_button(daily_of(game), game.day)
     others = [play_button(one, grey) for one in finish.unfinished if one in MAIN_DAILIES][:1]
-    if game.position.is_won:
+    if finish.best.position.is_won:
         first = [share.button(tr("Share"), green), leaderboard]
+        others = [improve.improve_button(game)] * finish.can_improve + others
     elif GENTLE_DAILY in finish.unfinished:
         first, others = [play_button(GENTLE_DAILY), leaderboard], [share.button(tr("Share"))]
     else:
@@ -184,8 +190,9 @@ def _place_in_division(division: Division | None, player_id: int) -> str | None:
 def _standing(seat: Seat, finish: DailyFinish) -> list[str]:
     if not finish.counted:
         return [tr("This ended after its day had closed, so it does not change your result.")]
-    was_further = finish.cards_home > seat.game.position.cards_home
+    was_further = finish.cards_home > finish.best.position.cards_home
     lines = [
+        improve.result_line(seat, finish),
         was_further
         and tr_count(
             "Your best was {count} card home, and that counts.",

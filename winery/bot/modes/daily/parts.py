@@ -36,6 +36,11 @@ def points(count: int) -> str:
     return tr_count("{count} point", "{count} points", count)
 
 
+def moves(count: int, first: int) -> str:
+    """Write a win's moves, after those of the first win if it improved on that."""
+    return f"{first} → {markup.moves(count)}" if first else markup.moves(count)
+
+
 def undos(count: int) -> str:
     return tr_count("{count} undo", "{count} undos", count)
 
@@ -51,7 +56,7 @@ def entry_line(entry: Entry, *, own: bool = False) -> str:
     elif result.won:
         time = tr("assisted") if result.assisted else markup.duration(result.seconds)
         figures = markup.dotted(
-            markup.moves(result.moves), result.undos and undos(result.undos), time
+            moves(result.moves, result.first_moves), result.undos and undos(result.undos), time
         )
     else:
         figures = markup.cards_home(result.cards_home)

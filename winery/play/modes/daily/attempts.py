@@ -38,6 +38,8 @@ class DailyAttempt(GameState):
     mode = ModeName.DAILY
     closes_at: datetime
     """It is fixed when the attempt begins, so a change of time zone cannot extend it."""
+    to_beat: int = 0
+    """For a try to improve on a win, the moves of that win."""
 
 
 def still_counts(attempt: Game, now: datetime) -> bool:

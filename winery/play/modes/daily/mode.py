@@ -6,10 +6,10 @@ from functools import partial
 
 from winery.data.game.games import (
     Game,
-    ModeName,
-    count_finished,
-    count_played,
+    count_dailies,
+    daily_games,
     days_dealt,
+    load_game,
 )
 from winery.data.modes.daily import (
     DAILIES,
@@ -22,7 +22,7 @@ from winery.data.modes.daily import (
 )
 from winery.data.modes.puzzle import days_solved
 from winery.data.players.achievements import MilestoneKind
-from winery.data.players.settings import load_player, update_player
+from winery.data.players.settings import load_player, lock_player, update_player
 from winery.data.players.zones import short_days_of
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import DAY, is_open_anywhere, open_days
@@ -34,7 +34,6 @@ from winery.play.modes.daily.attempts import (
     load_player_day,
     mark_attempt_used,
     open_daily,
-    ranked_game,
     still_counts,
 )
 from winery.play.modes.daily.deals import live_dailies
@@ -78,6 +77,11 @@ class DailyFinish:
     """The player's division in the server where they are."""
     unfinished: tuple[Daily, ...]
     """Today's other dailies that they can still play for a ranking."""
+    best: Game
+    """The game that their result comes from, which is another if this try was no shorter."""
+    first_moves: int
+    """The moves of their first win, if a shorter one has replaced it, or else 0."""
+    can_improve: bool
 
 
 @dataclass(frozen=True)
@@ -107,17 +111,20 @@ class DailyMode(Mode[DailyFinish | None]):
 
     async def on_create(self, connection: Connection, game: Game) -> None:
         assert game.day
+        if DailyAttempt.of(game).to_beat:
+            return
         await record(connection, Result(game.owner_id, daily_of(game).id, game.day, game.id))
         await place_player(connection, game.owner_id, game.day, game.started_at)
 
     def allowed(self, seat: DailySeat) -> Allowed:
-        # Time breaks ties, so the clock never stops.
-        rights, game = replace(super().allowed(seat), clock_always_runs=True), seat.game
+        rights, game = super().allowed(seat), seat.game
         if not is_open_anywhere(game.day, seat.now):
             return rights
         rights = rights.refusing(_NOT_UNTIL_CLOSED)
         if game.is_over or not still_counts(game, seat.now):
             return rights
+        if DailyAttempt.of(game).to_beat:  # The contest guards a winner from help.
+            return replace(rights, one_try=True)
         warning = None if game.assisted else ASSISTED_WARNING
         return replace(rights, one_try=True, hint_warning=warning).without(
             _NO_REVIEW_YET, Ability.REVIEW
@@ -131,9 +138,9 @@ class DailyMode(Mode[DailyFinish | None]):
             if not (seat.player.zone or seat.player.zone_offered_in):
                 await update_player(connection, owner, zone_offered_in=after.id)
             await day_changed(connection, owner, day, seat.now)
-        if counts and after.position.cards_home > seat.game.position.cards_home:
-            await _record_if_furthest(connection, after, day)
-        if counts and after.is_over:
+        is_further = after.position.cards_home > seat.game.position.cards_home
+        is_better = counts and is_further and await _record_if_better(connection, after, day)
+        if counts and after.is_over and (is_better or not DailyAttempt.of(after).to_beat):
             await record_milestone(connection, owner, daily_of(after).id, day)
 
     async def observe(self, connection: Connection, seat: Seat) -> DailySeat:
@@ -142,7 +149,9 @@ class DailyMode(Mode[DailyFinish | None]):
             return seat
         own = await load_player_day(connection, owner, seat.now)
         unrecorded = Result(owner, daily_of(game).id, game.day, game.id)
-        result = next((one for one in own.results if one.game_id == game.id), unrecorded)
+        same = (one for one in own.results if (one.daily, one.day) == (game.daily, game.day))
+        result = next(same, unrecorded)
+        best = game if result.game_id == game.id else await load_game(connection, result.game_id)
         player, server = await load_player(connection, owner), seat.caller.server_id or GLOBAL
         rank, players = await rank_in_day(connection, result, server)
         puzzle_days = await days_solved(connection, owner)
@@ -155,12 +164,15 @@ class DailyMode(Mode[DailyFinish | None]):
             players=players,
             streak=streak_of(streak_days(own.results, puzzle_days), own.today, short),
             next_deal=datetime.combine(max(own.today, game.day) + DAY, time(), own.zone),
-            first=await count_finished(connection, owner, game.mode) == 1,
+            first=await count_dailies(connection, owner, finished=True) == 1,
             badge=badges(own.results, puzzle_days).get(game.day.replace(day=1)),
             bests=tuple(bests_beaten(own.results, result)),
             asks_zone=player.zone is None and player.zone_offered_in == game.id,
             division=await own_division(connection, week_of(server, game.day), owner),
             unfinished=tuple(one for one in DAILIES.values() if not own.has_finished(one)),
+            best=best or game,
+            first_moves=result.first_moves,
+            can_improve=result.improvable and still_counts(game, seat.now),
         )
         return replace(seat, context=finish)
 
@@ -170,7 +182,10 @@ class DailyMode(Mode[DailyFinish | None]):
         found, today = [], await today_for(connection, caller.id, services.now())
         practised = await days_dealt(connection, caller.id, open_days(services.now())[0])
         for daily, day, deal in await live_dailies(services, connection):
-            entry = await ranked_game(connection, caller.id, daily, day)
+            result = await load_result(connection, caller.id, daily.id, day)
+            entry = await load_game(connection, result.game_id) if result else None
+            is_open = bool(entry and still_counts(entry, services.now()))
+            improvable = bool(result and result.improvable and is_open)
             found.append(
                 Contest(
                     _contest_notice(daily, day, today),
@@ -178,9 +193,10 @@ class DailyMode(Mode[DailyFinish | None]):
                     partial(open_daily, services, caller, daily, day),
                     tr("Try again when that daily has closed everywhere."),
                     entry,
-                    settled=entry.is_over or not still_counts(entry, services.now())
-                    if entry
-                    else (daily.id, day) in practised,
+                    settled=entry.is_over or not is_open if entry else (daily.id, day) in practised,
+                    tries=await daily_games(connection, caller.id, daily, day)
+                    if improvable
+                    else (),
                 )
             )
         return found
@@ -188,7 +204,7 @@ class DailyMode(Mode[DailyFinish | None]):
     async def stats(self, connection: Connection, player_id: int, today: date) -> DailyStats:
         results = await player_results(connection, player_id)
         earned = badges(results, await days_solved(connection, player_id))
-        played = await count_played(connection, player_id, ModeName.DAILY)
+        played = await count_dailies(connection, player_id)
         streak = await read_streak(connection, player_id, today)
         return DailyStats(today, played, results, streak, list(earned.values()))
 
@@ -213,18 +229,28 @@ def _contest_notice(daily: Daily, day: date, today: date) -> str:
     return near.get(day, other)
 
 
-async def _record_if_furthest(connection: Connection, game: Game, day: date) -> None:
+async def _record_if_better(connection: Connection, game: Game, day: date) -> bool:
+    """Make the game the player's result if it is their furthest, or their shortest win."""
     assert game.rating
-    result = await load_result(connection, game.owner_id, daily_of(game).id, day)
-    if result is None or game.position.cards_home <= result.cards_home:
-        return
+    won, moves, par = game.position.is_won, len(game.history.moves), game.rating.par or 0
+    if won:  # A request to make the result final either comes before this or waits for it.
+        await lock_player(connection, game.owner_id)
+    if (old := await load_result(connection, game.owner_id, daily_of(game).id, day)) is None:
+        return False
+    is_shorter = won and old.improvable and moves < old.moves
+    if not (is_shorter or game.position.cards_home > old.cards_home):
+        return False
     result = replace(
-        result,
-        won=game.position.is_won,
+        old,
+        game_id=game.id,
+        won=won,
         assisted=game.assisted,
         cards_home=game.position.cards_home,
-        moves=len(game.history.moves),
+        moves=moves,
         undos=game.undos,
         seconds=round(game.seconds),
+        first_moves=(old.first_moves or old.moves) if is_shorter else 0,
+        improvable=won and not (game.rating.proved and moves <= par),
     )
-    await record(connection, replace(result, points=points(result, game.rating.par or 0)))
+    await record(connection, replace(result, points=points(result, par)))
+    return True
