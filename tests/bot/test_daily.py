@@ -294,6 +294,8 @@ def test_every_table_is_either_erased_with_its_owner_or_about_nobody():
         "crownings",
         "announcements",
         "race_keys",
+        "featured_dailies",
+        "outages",
         "division_weeks",
         "puzzle_stock",
         "daily_puzzles",

@@ -184,6 +184,23 @@ servers = sa.Table(
     _flag("private"),
     sa.Column("set_up_on", sa.Date),
     sa.Column("language", sa.Text),
+    sa.Column("featured", sa.Text),
+    sa.Column("tells_wins", sa.Boolean, nullable=False, server_default=sa.true()),
+)
+
+featured_dailies = sa.Table(
+    "featured_dailies",
+    metadata,
+    _id("server_id"),
+    sa.Column("day", sa.Date, primary_key=True),
+    sa.Column("daily", sa.Text, nullable=False),
+)
+
+outages = sa.Table(
+    "outages",
+    metadata,
+    sa.Column("began_at", Instant, primary_key=True, autoincrement=False),
+    sa.Column("ended_at", Instant, nullable=False),
 )
 
 role_holders = sa.Table(

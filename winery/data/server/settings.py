@@ -5,8 +5,8 @@ from datetime import date
 
 import sqlalchemy as sa
 
-from winery.data.storage.database import Connection, put
-from winery.data.tables import members, players, servers
+from winery.data.storage.database import Connection, put, upsert
+from winery.data.tables import featured_dailies, members, players, servers
 
 NAMELESS = ""
 """Stored in place of a name that has been forgotten. It is shown as "Former player"."""
@@ -33,6 +33,10 @@ class Server:
     set_up_on: date | None = None
     language: str | None = None
     """The language of its shared posts. None is English."""
+    featured: str | None = None
+    """The id of the daily that a manager chose to feature. With None, recent play decides."""
+    tells_wins: bool = True
+    """Whether the channel hears of a win."""
 
 
 async def member_name(connection: Connection, player_id: int, server_id: int) -> str | None:
@@ -112,3 +116,16 @@ async def claim_day_to_post(connection: Connection, server_id: int, day: date) -
     claim = servers.update().filter_by(id=server_id).where(servers.c.channel_id.is_not(None))
     claim = claim.where(behind).values(recapped=day, refused=False)
     return (await connection.execute(claim)).rowcount == 1
+
+
+async def load_featured(connection: Connection, server_id: int, day: date) -> str | None:
+    query = sa.select(featured_dailies.c.daily).filter_by(server_id=server_id, day=day)
+    daily: str | None = await connection.scalar(query)
+    return daily
+
+
+async def save_featured_once(connection: Connection, server_id: int, day: date, daily: str) -> str:
+    """Store the day's featured daily unless it has one, and return whichever is stored."""
+    insert = upsert(connection, featured_dailies).values(server_id=server_id, day=day, daily=daily)
+    await connection.execute(insert.on_conflict_do_nothing())
+    return await load_featured(connection, server_id, day) or daily

@@ -16,6 +16,7 @@ from winery.play.modes.race.nights import advance_race_nights
 from winery.play.modes.race.starting import advance_races
 from winery.play.modes.vote import count_closed_rounds
 from winery.play.players.reminders import enqueue_reminders
+from winery.play.runtime.outages import note_running
 from winery.play.runtime.services import Services
 from winery.play.runtime.upkeep import delete_expired
 from winery.play.server.champions import decide_champions, enqueue_role_changes
@@ -35,6 +36,7 @@ TIMED_JOBS: dict[Callable[[Services], Awaitable[None]], float] = {
     prune_boards: 300,
     delete_expired: 300,
     look_for_second_chances: 600,
+    note_running: 3600,
     prepare_dailies: 3600,
     prepare_daily_puzzles: 3600,
 }

@@ -11,6 +11,7 @@ down_revision = "0020"
 
 
 def upgrade() -> None:
+    _feature_dailies_and_note_outages()
     _let_wins_be_improved()
 
 
@@ -20,3 +21,21 @@ def _let_wins_be_improved() -> None:
     improvable = sa.Column("improvable", sa.Boolean, nullable=False, server_default=sa.false())
     op.add_column("results", first_moves)
     op.add_column("results", improvable)
+
+
+def _feature_dailies_and_note_outages() -> None:
+    op.add_column("servers", sa.Column("featured", sa.Text))
+    op.add_column(
+        "servers", sa.Column("tells_wins", sa.Boolean, nullable=False, server_default=sa.true())
+    )
+    op.create_table(
+        "featured_dailies",
+        sa.Column("server_id", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("day", sa.Date, primary_key=True),
+        sa.Column("daily", sa.Text, nullable=False),
+    )
+    op.create_table(
+        "outages",
+        sa.Column("began_at", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("ended_at", sa.BigInteger, nullable=False),
+    )
