@@ -16,9 +16,8 @@ from winery.bot.modes.daily import parts
 from winery.bot.modes.daily.parts import DAILY_CHOICES, division_button, entry_line, play_button
 from winery.data.modes.daily import DAILIES, GENTLE_DAILY, Daily
 from winery.engine.errors import Refusal
-from winery.engine.rules import WINERY
 from winery.play.calendar.days import Period
-from winery.play.modes.daily.attempts import find_daily, local_today, plays_only_gentle
+from winery.play.modes.daily.attempts import find_daily, local_today, player_day
 from winery.play.modes.daily.scoring import RULE, Entry
 from winery.play.modes.daily.standings import DAYS_KEPT, OVERALL, Page, leaderboard
 from winery.play.players.settings import set_preference
@@ -68,9 +67,11 @@ async def _division_screen(request: Request, where: Where, period: str, number: 
     lines = [
         "## "
         + tr("Division {number} of {total}", number=division.number, total=division.divisions),
-        "-# " + markup.dotted(dates, tr("your best game a day, on five days")),
+        f"-# {dates}",
         *(_division_line(entry, own=entry.player_id == caller.id) for entry in division.entries),
     ]
+    if period not in ("week", "last-week"):
+        lines.insert(2, "-# " + tr("Divisions are played by the week, so this is this week's."))
     if not (last_week or number or division.entry(caller.id)):
         lines.append("-# " + tr("Play any daily to join a division this week."))
     if not is_settled(week, services.now()):
@@ -99,9 +100,7 @@ def _division_button(label: str, last_week: bool, number: int) -> Button:
 SERVER, GLOBAL, DIVISION = "server", "global", "division"
 
 
-_GAMES = {daily.id: daily.name for daily in DAILIES.values()} | {
-    OVERALL: tr_in("both dailies", "Both")
-}
+_GAMES = {OVERALL: tr("Overall")} | {daily.id: daily.name for daily in DAILIES.values()}
 _PERIODS = {
     "today": tr("Today"),
     "yesterday": tr("Yesterday"),
@@ -149,16 +148,19 @@ class _Selection:
 @command("leaderboard", tr("The standings of the dailies"))
 @app_commands.describe(game=tr("Which daily"), period=tr("Over how long"), scope=tr("Among whom"))
 @app_commands.choices(
-    game=[*DAILY_CHOICES, Choice(name=tr_in("both dailies", "both"), value=OVERALL)],
+    game=[Choice(name=_GAMES[OVERALL], value=OVERALL), *DAILY_CHOICES],
     period=_PERIOD_CHOICES,
     scope=_SCOPE_CHOICES,
 )
 async def show(
-    request: Request, game: str | None = None, period: str = "today", scope: str | None = None
+    request: Request, game: str | None = None, period: str | None = None, scope: str | None = None
 ) -> Screen:
     if scope == DIVISION:
-        return await _division_screen(request, Where.PRIVATE, period)
-    game = game or await _own_board(request, otherwise=WINERY.id)
+        return await _division_screen(request, Where.PRIVATE, period or "week")
+    if game is None and period in ("today", "yesterday"):
+        game = (await player_day(request.services, request.caller)).usual_daily().id
+    game = game or OVERALL
+    period = period or ("week" if game == OVERALL else "today")
     where = Where.PRIVATE if request.interaction.message else Where.PUBLIC
     return await _page(request, _Selection(game, period, scope or parts.WHICHEVER), where)
 
@@ -170,9 +172,9 @@ async def turn_page(request: Request) -> Screen:
         case [game, period, scope, number, *_] if number.isdecimal():
             own = request.control.subject == request.caller.id
             stays = own and (scope != GLOBAL or request.on_private_message)
-            if game == parts.WHICHEVER:
-                game = await _own_board(request, otherwise=OVERALL)
-            view = _Selection(game, period, scope, int(number))
+            view = _Selection(
+                OVERALL if game == parts.WHICHEVER else game, period, scope, int(number)
+            )
             return await _page(request, view, Where.HERE if stays else Where.PRIVATE)
     raise UnknownControl
 
@@ -186,13 +188,9 @@ async def be_named(request: Request) -> Screen:
 @control(Act.SCORING)
 async def scoring(_request: Request) -> Screen:
     par = tr("Par is the shortest win known; ★ means proved shortest. A hint makes a win assisted.")
-    lines = ["## " + tr("Scoring"), say(RULE), f"-# {par}"]
+    day = tr("One daily's board for a day ranks wins by moves, then undos, then time.")
+    lines = ["## " + tr("Scoring"), say(RULE), f"-# {par}", f"-# {day}"]
     return Screen(["\n".join(lines), *rows(play_button())])
-
-
-async def _own_board(request: Request, *, otherwise: str) -> str:
-    is_beginner = await plays_only_gentle(request.services, request.caller)
-    return GENTLE_DAILY.id if is_beginner else otherwise
 
 
 async def _page(request: Request, view: _Selection, where: Where) -> Screen:
@@ -203,10 +201,14 @@ async def _page(request: Request, view: _Selection, where: Where) -> Screen:
     today = await local_today(request.services, caller)
     period, day = _read_period(view.period, today)
     page = await leaderboard(request.services, caller, daily, period, day, server_id, view.page)
-    if not server_id and where is Where.PUBLIC:
-        where = Where.PRIVATE  # The asker's own row would show who an anonymous one is.
-    if page.own and not page.own.has_won and where is Where.PUBLIC:
+    if where is Where.PUBLIC and page.own and not page.own.has_won:
         where = Where.PRIVATE  # A public board would leave the asker out.
+    is_public = where is Where.PUBLIC or not request.on_private_message
+    is_table = daily is None and page.number == 1
+    if is_public and is_table and not all(one.has_won for one in page.entries):
+        where = Where.PRIVATE  # The table is shown whole, and only winners are named in public.
+    if where is Where.PUBLIC and not server_id:
+        where = Where.PRIVATE  # The asker's own row would show who an anonymous one is.
     view = replace(view, scope=SERVER if server_id else GLOBAL, page=page.number)
     private = where is Where.PRIVATE or request.on_private_message
     with nullcontext() if private else for_everyone():
@@ -220,7 +222,7 @@ async def _page(request: Request, view: _Selection, where: Where) -> Screen:
 
 def _title(daily: Daily | None) -> str:
     if daily is None:
-        return tr("Winery and Fortress leaderboard")
+        return tr("Overall leaderboard")
     if daily == GENTLE_DAILY:
         return tr("Gentle leaderboard")
     return tr("{game} leaderboard", game=daily.name)
@@ -267,7 +269,7 @@ def _entries(page: Page, private: bool) -> list[str]:
     lines = [entry_line(entry, own=private and entry == page.own) for entry in named]
     if unnamed := len(page.entries) - len(named):
         more = tr_count("{count} more played.", "{count} more played.", unnamed)
-        lines.append("-# " + (more if named else tr("Nobody here has won yet.")))
+        lines.append("-# " + (more if named or page.pages > 1 else tr("Nobody here has won yet.")))
     if page.own is None and private:
         lines.append("-# " + tr("You are not on this board yet."))
     elif page.own and page.own not in page.entries and (private or page.own.has_won):
@@ -282,15 +284,11 @@ async def _controls(
         """Return a control for another view. `slot` keeps two that lead to the same one apart."""
         return Control(Act.LEADERBOARD, request.caller.id, 0, f"{other} {slot}")
 
-    top, found = replace(view, page=1), []
-    if page.pages > 1:
-        back, on = replace(view, page=page.number - 1), replace(view, page=page.number + 1)
-        found += rows(
-            to("back", back).button(tr_in("page", "Previous"), enabled=page.number > 1),
-            to("here", view).button(f"{page.number} / {page.pages}", enabled=False),
-            to("on", on).button(tr_in("page", "Next"), enabled=page.number < page.pages),
-        )
-    shown = _read_period(view.period, today)
+    top, shown = replace(view, page=1), _read_period(view.period, today)
+    games = (
+        SelectOption(label=name, value=str(replace(top, game=game)), default=game == view.game)
+        for game, name in _GAMES.items()
+    )
     periods = (
         SelectOption(
             label=label,
@@ -299,20 +297,25 @@ async def _controls(
         )
         for one, label in _PERIODS.items()
     )
-    switches = [
-        to("game", replace(top, game=game)).button(name)
-        for game, name in _GAMES.items()
-        if game != view.game
+    found = [
+        to("game", top).menu(tr("Which daily"), games),
+        to("period", top).menu(tr("Period"), periods),
     ]
-    extras, onward = [Control(Act.SCORING).button(tr("Scoring"))], [play_button(daily)]
-    if server_id := request.caller.server_id:
-        other = GLOBAL if view.scope == SERVER else SERVER
-        extras.insert(0, to("scope", replace(top, scope=other)).button(_SCOPE_BUTTONS[other]))
-        if await has_divisions(request.services, server_id, today):
-            onward.append(division_button())
+    if page.pages > 1:
+        back, on = replace(view, page=page.number - 1), replace(view, page=page.number + 1)
+        found[:0] = rows(
+            to("back", back).button(tr_in("page", "Previous"), enabled=page.number > 1),
+            to("on", on).button(tr_in("page", "Next"), enabled=page.number < page.pages),
+        )
+    buttons = [play_button(daily), Control(Act.SCORING).button(tr("Scoring"))]
     if view.scope == SERVER:
-        extras.append(Control(Act.HALL_OF_FAME).button(tr("Champions")))
+        buttons.append(Control(Act.HALL_OF_FAME).button(tr("Champions")))
     elif page.own and page.own.name is None:
-        extras.append(to("name", view)._replace(act=Act.BE_NAMED).button(tr("Name me")))
-    menu = to("period", top).menu(tr("Period"), periods)
-    return [*found, menu, *rows(*switches), *rows(*extras), *rows(*onward)]
+        buttons.append(to("name", view)._replace(act=Act.BE_NAMED).button(tr("Name me")))
+    if server_id := request.caller.server_id:
+        if await has_divisions(request.services, server_id, today):
+            buttons.append(division_button())
+        if view.scope == GLOBAL or page.has_outsiders:
+            other = GLOBAL if view.scope == SERVER else SERVER
+            buttons.append(to("scope", replace(top, scope=other)).button(_SCOPE_BUTTONS[other]))
+    return [*found, *rows(*buttons)]

@@ -36,6 +36,8 @@ class Page:
     players: int
     entries: list[Entry]
     own: Entry | None
+    has_outsiders: bool
+    """Whether the global board has someone who is not on this one."""
 
 
 async def record(connection: Connection, result: Result) -> None:
@@ -85,15 +87,15 @@ def _totals(
             own = [one for one in within if one.daily == game]
             is_a_day = period is Period.TODAY
             totals[key, game] = day_score(own[0]) if is_a_day else sum(one.points for one in own)
-        if within:
-            totals[key, OVERALL] = total_score(within)
+        if score := total_score(within):
+            totals[key, OVERALL] = score
     return totals
 
 
 async def rebuild_boards_if_needed(services: Services) -> None:
-    """Rebuild every leaderboard from the stored results, if some may be wrong.
+    """Rebuild every leaderboard from the stored results, if some may be missing.
 
-    A migration that changes the scoring asks for this, and a clock that was set ahead has deleted
+    An old database lacks some boards, and a clock that was set ahead has deleted
     boards that are still wanted.
     """
     today = day_of(services.now())
@@ -148,7 +150,9 @@ async def read_page(
         return Entry(ranks[score], id_, names.get(id_), score, results.get(id_), id_ in winners)
 
     own = None if own_score is None else entry(viewer, own_score)
-    return Page(number, pages, players, [entry(*row) for row in rows], own)
+    everyone = board._replace(server_id=GLOBAL)
+    has_outsiders = board != everyone and await stored.top_scores(connection, everyone, players, 1)
+    return Page(number, pages, players, [entry(*row) for row in rows], own, bool(has_outsiders))
 
 
 async def read_table(
