@@ -35,6 +35,7 @@ import winery.bot.server.day_post
 import winery.bot.server.moderation
 import winery.bot.server.race_night
 import winery.bot.server.settings
+import winery.bot.server.win_lines
 from winery.bot.game.message import VIEWS
 from winery.bot.modes.challenge import ChallengeView
 from winery.bot.modes.coop import CoopView, VoteView

@@ -359,6 +359,17 @@ day_posts = sa.Table(
     sa.Index("day_posts_by_id", "post_id"),
 )
 
+win_lines = sa.Table(
+    "win_lines",
+    metadata,
+    _id("player_id"),
+    _id("server_id"),
+    sa.Column("day", sa.Date, primary_key=True),
+    sa.Column("won_at", Instant, nullable=False),
+    sa.Column("post_id", sa.BigInteger),
+    sa.Index("win_lines_by_post", "post_id"),
+)
+
 decided_periods = sa.Table(
     "crownings",
     metadata,

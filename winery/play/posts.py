@@ -1,4 +1,4 @@
-"""A post: the one public message that follows a race, a co-op game, a challenge or a day.
+"""A post: the one public message that follows a race, a co-op game, a challenge, a day or a win.
 
 A change to its subject raises the post's revision and enqueues an edit. Whoever then shows the
 subject in that message records the revision shown. If that is behind, another edit is enqueued.
@@ -14,6 +14,7 @@ from typing import Any
 from winery.data import posts
 from winery.data.game.entrants import posts_naming
 from winery.data.posts import Post
+from winery.data.server.win_lines import win_posts_of
 from winery.data.storage.database import Connection, NotSaved
 from winery.play.calendar.days import DAY
 from winery.play.outbox import Priority, Send, cancel, end_back_off, enqueue
@@ -25,7 +26,7 @@ EDIT_DELAY = timedelta(seconds=2)
 DAY_EDIT_DELAY = timedelta(seconds=10)
 """The delay for a day's post, which lives for hours, as Discord limits edits to old messages."""
 TOKEN_LIFE = timedelta(minutes=14)
-TODAY, CHAMPIONS, BOARD = "today", "champions", "board"
+TODAY, WIN, CHAMPIONS, BOARD = "today", "win", "champions", "board"
 """The kinds of post that are not named for a mode. The last is a player's own board."""
 
 
@@ -88,14 +89,16 @@ async def redraw_copies(connection: Connection, post_id: int, now: datetime) -> 
 async def redraw_without(connection: Connection, player_id: int, now: datetime) -> None:
     """Redraw every post that may name a player whose rows are about to be erased."""
     servers_posts = await posts.server_posts_naming(connection, player_id)
+    servers_posts += await win_posts_of(connection, player_id=player_id)
     await posts.raise_revision(connection, servers_posts)
     for post_id in {*servers_posts, *await posts_naming(connection, player_id)}:
         await enqueue(connection, EditPost(post_id), now, Priority.LOW)
 
 
 async def day_changed(connection: Connection, player_id: int, day: date, now: datetime) -> None:
-    """Edit the posts that show a player's result: that day's, and the next as yesterday's."""
+    """Edit the posts that show a player's result: that day's, the next, and word of their win."""
     post_ids = await posts.day_posts_of(connection, player_id, day, day + DAY)
+    post_ids += await win_posts_of(connection, player_id=player_id, day=day)
     await _edit_day_posts(connection, post_ids, now)
 
 

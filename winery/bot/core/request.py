@@ -80,6 +80,7 @@ class Request:
             channel_id=interaction.channel_id,
             moderator=interaction.permissions.manage_messages
             or interaction.permissions.manage_guild,
+            may_set_up=interaction.permissions.manage_guild and self.bot_is_present,
         )
 
     @property

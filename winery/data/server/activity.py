@@ -54,9 +54,15 @@ def _days_won(dealt: sa.Table, table: sa.Table, won: sa.Column[bool]) -> sa.Sele
     )
 
 
-def _last_day(table: sa.Table, keyed: sa.ColumnElement[bool]) -> sa.Select[date]:
+def _was_played(table: sa.Table, got_far: sa.ColumnElement[bool]) -> sa.ColumnElement[bool]:
+    """Match a result with a move behind it. Merely opening a deal stores one too."""
+    moved = sa.exists().where(games.c.id == table.c.game_id, HAS_A_MOVE).correlate(table)
+    return sa.or_(got_far, moved)
+
+
+def _last_day(table: sa.Table, *played: sa.ColumnElement[bool]) -> sa.Select[date]:
     query = _of_members(table).with_only_columns(sa.func.max(table.c.day))
-    return query.where(keyed, table.c.day >= _DAY)
+    return query.where(*played, table.c.day >= _DAY)
 
 
 # These are built once, as building one takes longer than running it, and every server needs them
@@ -65,16 +71,18 @@ _DAYS_WON = sa.union(
     _days_won(dailies, results, results.c.won),
     _days_won(daily_puzzles, puzzle_results, puzzle_results.c.solved),
 )
-_LAST_DAYS = sa.union(_last_day(results, _ANY_DAILY), _last_day(puzzle_results, sa.true()))
+_PLAYED = _was_played(results, sa.or_(results.c.won, results.c.cards_home > 0))
+_LAST_DAYS = sa.union(
+    _last_day(results, _ANY_DAILY, _PLAYED),
+    _last_day(puzzle_results, _was_played(puzzle_results, puzzle_results.c.solved)),
+)
 _WAS_THERE = sa.bindparam("joined_by", type_=sa.Date) >= _JOINED_ON
 _RESULTS = (
     _of_members(results)
     .add_columns(members.c.name)
-    .where(results.c.day == _DAY, _ANY_DAILY, _WAS_THERE)
-    .outerjoin(games, games.c.id == results.c.game_id)
-    .order_by(games.c.touched_at, results.c.player_id)
+    .where(results.c.day == _DAY, _ANY_DAILY, _WAS_THERE, _PLAYED)
+    .order_by(results.c.game_id, results.c.player_id)
 )
-_FINISHED_RESULTS = _RESULTS.where(games.c.status != "playing")
 _SOLVERS = (
     _of_members(puzzle_results)
     .with_only_columns(members.c.name, sa.func.coalesce(games.c.assisted, False))
@@ -83,9 +91,7 @@ _SOLVERS = (
     .order_by(puzzle_results.c.game_id)
 )
 _MILESTONES = (
-    _of_members(milestones)
-    .add_columns(members.c.name)
-    .where(milestones.c.day.between(_DAY, _LAST_DAY), _JOINED_ON <= _LAST_DAY)
+    _of_members(milestones).add_columns(members.c.name).where(milestones.c.day == _DAY, _WAS_THERE)
 )
 _IN_SPAN = _of_members(results).where(_ANY_DAILY, results.c.day.between(_DAY, _LAST_DAY))
 _RESULTS_OF_SOME = _IN_SPAN.where(members.c.player_id.in_(sa.bindparam("players", expanding=True)))
@@ -99,11 +105,11 @@ async def days_won_in_server(connection: Connection, server_id: int) -> set[date
 
 
 async def members_results(
-    connection: Connection, server_id: int, day: date, joined_by: date, *, finished: bool = False
+    connection: Connection, server_id: int, day: date, joined_by: date
 ) -> list[tuple[str, Result]]:
-    """Return a day's results with names, in order of last move, or only those that are over."""
-    query = _FINISHED_RESULTS if finished else _RESULTS
-    rows = await connection.execute(query, {"server": server_id, "on": day, "joined_by": joined_by})
+    """Return the results of those who made a move on a day, with names, the oldest game first."""
+    values = {"server": server_id, "on": day, "joined_by": joined_by}
+    rows = await connection.execute(_RESULTS, values)
     return await asyncio.to_thread(lambda: [(name, Result(*row)) for *row, name in rows])
 
 
@@ -112,6 +118,13 @@ async def players_between(
 ) -> set[int]:
     values = {"server": server_id, "on": span[0], "last": span[1]}
     return set((await connection.scalars(_PLAYERS, values)).all())
+
+
+async def count_players(
+    connection: Connection, server_id: int, span: tuple[date, date], most: int
+) -> int:
+    values = {"server": server_id, "on": span[0], "last": span[1]}
+    return len((await connection.scalars(_PLAYERS.limit(most), values)).all())
 
 
 async def results_between(
@@ -134,9 +147,10 @@ async def puzzle_solvers(
 
 
 async def members_milestones(
-    connection: Connection, server_id: int, first: date, last: date
+    connection: Connection, server_id: int, day: date, joined_by: date
 ) -> list[tuple[str, Milestone]]:
-    rows = await connection.execute(_MILESTONES, {"server": server_id, "on": first, "last": last})
+    values = {"server": server_id, "on": day, "joined_by": joined_by}
+    rows = await connection.execute(_MILESTONES, values)
     return [(name, Milestone(*row)) for *row, name in rows]
 
 

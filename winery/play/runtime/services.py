@@ -128,6 +128,8 @@ class Caller:
     account_name: str = ""
     channel_id: int | None = None
     moderator: bool = False
+    may_set_up: bool = False
+    """Whether they manage this server, and the bot is installed in it."""
 
 
 @dataclass(frozen=True)

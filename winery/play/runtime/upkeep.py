@@ -16,12 +16,13 @@ from winery.data.players.achievements import forget_milestones
 from winery.data.players.personal_data import forget_fingerprints
 from winery.data.posts import forget_posts, forget_tokens
 from winery.data.server.settings import forget_names_in_idle_servers
+from winery.data.server.win_lines import forget_lines
 from winery.data.storage.backup import back_up_daily
 from winery.data.storage.backup_folder import copies, written_at
 from winery.data.storage.connecting import sqlite_path
 from winery.engine.errors import Refusal
 from winery.play.calendar.days import DAY, Period, last_closed_everywhere
-from winery.play.posts import BOARD, TODAY
+from winery.play.posts import BOARD, TODAY, WIN
 from winery.play.runtime.services import Services, first_id_at
 
 log = logging.getLogger(__name__)
@@ -42,7 +43,8 @@ async def delete_expired(services: Services) -> None:
         await forget_expired(connection, now)
         await forget_fingerprints(connection, last_closed_everywhere(now) + DAY)
         await forget_milestones(connection, (now - _POSTS_KEPT).date())
-        await forget_posts(connection, [BOARD, TODAY], first_id_at(now - _POSTS_KEPT))
+        await forget_lines(connection, (now - _POSTS_KEPT).date() - 2 * DAY)  # After their posts.
+        await forget_posts(connection, [BOARD, TODAY, WIN], first_id_at(now - _POSTS_KEPT))
         if await claim(connection, "deserted servers", now, now + DAY):
             await forget_names_in_idle_servers(connection, now.date(), now.date() - _NAMES_KEPT)
         if await claim(connection, "old reviews", now, now + DAY):

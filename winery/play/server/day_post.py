@@ -1,9 +1,10 @@
-"""A server's one post a day: yesterday's results, and today's so far."""
+"""A server's one post a day: the state of the week, yesterday's results, and today's so far."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
+from typing import NamedTuple
 
-from winery.data.modes.daily import Result
+from winery.data.modes.daily import Daily, Result
 from winery.data.modes.race import has_race_night
 from winery.data.players.achievements import Milestone, MilestoneKind
 from winery.data.posts import Post, add_day_post, day_post_subject, has_day_post, load_post
@@ -16,13 +17,17 @@ from winery.data.server.settings import (
     set_posted_through,
     update_server,
 )
-from winery.play.calendar.days import DAY, days_in_a_row, last_closed_everywhere
+from winery.data.storage.database import Connection
+from winery.play.calendar.days import DAY, Period, days_in_a_row, is_open_anywhere
+from winery.play.modes.daily.featured import featured_daily
+from winery.play.modes.daily.scoring import day_score
+from winery.play.modes.daily.standings import read_table
 from winery.play.outbox import Priority, Send, enqueue
 from winery.play.posts import TODAY, SeenMessage, record_shown_in
 from winery.play.runtime.services import Services, for_each
 from winery.play.server.settings import last_day_post_due
 
-_QUIET_AFTER = 7 * DAY
+_QUIET_AFTER = 3 * DAY
 """A server where nobody has played for this long gets no more posts until someone does."""
 
 
@@ -41,25 +46,40 @@ class PingRole(Send):
     post_id: int
 
 
+class Lead(NamedTuple):
+    """Who is at the top of a week's table."""
+
+    names: list[str]
+    margin: int
+    """The points between first and second, which is 0 if several tie."""
+    days_left: int
+    """They include the post's own day, so last week has none."""
+    is_final: bool
+
+
+class DaysPlay(NamedTuple):
+    featured: Daily
+    results: list[tuple[str, Result]]
+    """With each player's name, the best first."""
+    solvers: list[tuple[str, bool]]
+    """Who solved the puzzle, and whether they saw its answer."""
+
+
 @dataclass(frozen=True)
 class DayPost:
     """Everything that the day's post says. "Today" is the post's own day."""
 
     post: Post
     server: Server
-    today: date
-    took_part: list[tuple[str, Result]]
-    """Yesterday's players, by name."""
-    finished: list[tuple[str, Result]]
-    """Today's players whose game is over."""
-    solved: dict[date, list[tuple[str, bool]]]
-    """For both days, who solved the puzzle and whether they saw its answer."""
-    celebrated: tuple[str, Milestone] | None
+    day: date
+    lead: Lead | None
+    """Only the latest post has it, as the table goes on to count later days."""
     streak: int
     """The days in a row on which someone in the server has won."""
+    celebrated: tuple[str, Milestone] | None
+    yesterday: DaysPlay
+    today: DaysPlay
     has_race_night: bool
-    has_closed: bool
-    """Whether today is over everywhere."""
     is_latest: bool
     """Whether no later day's post is due yet."""
 
@@ -117,28 +137,57 @@ async def current_day_post(services: Services, post_id: int) -> DayPost | None:
         post = await load_post(connection, post_id)
         if not (post and (subject := await day_post_subject(connection, post_id))):
             return None
-        id_, today = subject
-        server, days = await load_server(connection, id_), (today - DAY, today)
-        milestones = await activity.members_milestones(connection, id_, *days)
+        id_, day = subject
+        server, now = await load_server(connection, id_), services.now()
+        is_latest = day > last_day_post_due(server, now)
+        yesterday = await _days_play(connection, server, day - DAY, joined_by=day)
+        milestones = await activity.members_milestones(connection, id_, day - DAY, day)
         return DayPost(
             post,
             server,
-            today,
-            took_part=await activity.members_results(connection, id_, today - DAY, today),
-            finished=await activity.members_results(connection, id_, today, today, finished=True),
-            solved={
-                day: await activity.puzzle_solvers(connection, id_, day, today) for day in days
-            },
-            celebrated=min(milestones, key=_best_first, default=None),
-            streak=days_in_a_row(await activity.days_won_in_server(connection, id_), today),
+            day,
+            lead=await _lead(connection, id_, day, now) if is_latest else None,
+            streak=days_in_a_row(await activity.days_won_in_server(connection, id_), day),
+            celebrated=min(_of_wins(milestones, yesterday), key=_best_first, default=None),
+            yesterday=yesterday,
+            today=await _days_play(connection, server, day, joined_by=day),
             has_race_night=await has_race_night(connection, id_),
-            has_closed=today <= last_closed_everywhere(services.now()),
-            is_latest=today > last_day_post_due(server, services.now()),
+            is_latest=is_latest,
         )
 
 
+async def _days_play(
+    connection: Connection, server: Server, day: date, joined_by: date
+) -> DaysPlay:
+    results = await activity.members_results(connection, server.id, day, joined_by)
+    return DaysPlay(
+        await featured_daily(connection, server.id, day),
+        sorted(results, key=lambda one: -day_score(one[1])),
+        await activity.puzzle_solvers(connection, server.id, day, joined_by),
+    )
+
+
+async def _lead(connection: Connection, server_id: int, day: date, now: datetime) -> Lead | None:
+    """Read the lead in yesterday's week, which on a Monday is last week.
+
+    It takes two players, and a leader who has won.
+    """
+    table = await read_table(connection, server_id, Period.WEEK, day - DAY)
+    names = [one.name or "" for one in table if one.rank == 1 and one.has_won]
+    if len(table) < 2 or not names:
+        return None
+    sunday, margin = Period.WEEK.span(day - DAY)[1], table[0].score - table[1].score
+    return Lead(names, margin, (sunday - day).days + 1, not is_open_anywhere(sunday, now))
+
+
+def _of_wins(milestones: list[tuple[str, Milestone]], day: DaysPlay) -> list[tuple[str, Milestone]]:
+    """Leave out a badge that came with a loss, as it would tell who lost."""
+    lost = {(result.player_id, result.daily) for _, result in day.results if not result.won}
+    return [(name, one) for name, one in milestones if (one.player_id, one.daily) not in lost]
+
+
 def _best_first(named: tuple[str, Milestone]) -> tuple[int, ...]:
-    """Return a sort key: the rarer kind, then the later day, then the larger amount."""
+    """Return a sort key: the rarer kind, then the larger amount."""
     _, milestone = named
     kind = list(MilestoneKind).index(MilestoneKind(milestone.kind))
-    return kind, -milestone.day.toordinal(), -milestone.amount, milestone.player_id
+    return kind, -milestone.amount, milestone.player_id

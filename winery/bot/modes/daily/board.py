@@ -26,6 +26,7 @@ from winery.bot.game.message import (
 )
 from winery.bot.modes.daily import achievements, improve, parts
 from winery.bot.modes.daily.parts import DAILY_CHOICES, leaderboard_button, play_button
+from winery.bot.server.win_lines import channel_button
 from winery.data.game.games import Game
 from winery.data.modes.daily import DAILIES, GENTLE_DAILY, MAIN_DAILIES
 from winery.engine.cards import DECK
@@ -89,6 +90,8 @@ class DailyView(ModeView[DailyFinish | None]):
     def finish(self, seat: DailySeat) -> Finish:
         assert seat.context
         found = _finish_rows(seat, seat.context)
+        if seat.context.asks_channel:
+            found += rows(channel_button())
         if seat.context.asks_zone:
             asking = tr("What time is it where you are?")
             found.append(Control.on(seat.game, Act.ZONE).menu(asking, zone_options(seat.now)))

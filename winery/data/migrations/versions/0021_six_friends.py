@@ -13,6 +13,7 @@ down_revision = "0020"
 def upgrade() -> None:
     _feature_dailies_and_note_outages()
     _let_wins_be_improved()
+    _tell_of_wins()
 
 
 def _let_wins_be_improved() -> None:
@@ -21,6 +22,18 @@ def _let_wins_be_improved() -> None:
     improvable = sa.Column("improvable", sa.Boolean, nullable=False, server_default=sa.false())
     op.add_column("results", first_moves)
     op.add_column("results", improvable)
+
+
+def _tell_of_wins() -> None:
+    op.create_table(
+        "win_lines",
+        sa.Column("player_id", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("server_id", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("day", sa.Date, primary_key=True),
+        sa.Column("won_at", sa.BigInteger, nullable=False),
+        sa.Column("post_id", sa.BigInteger),
+    )
+    op.create_index("win_lines_by_post", "win_lines", ["post_id"])
 
 
 def _feature_dailies_and_note_outages() -> None:

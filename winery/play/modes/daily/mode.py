@@ -24,6 +24,7 @@ from winery.data.modes.puzzle import days_solved
 from winery.data.players.achievements import MilestoneKind
 from winery.data.players.settings import load_player, lock_player, update_player
 from winery.data.players.zones import short_days_of
+from winery.data.server.settings import load_server
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import DAY, is_open_anywhere, open_days
 from winery.play.game.actions import Ability
@@ -53,6 +54,7 @@ from winery.play.players.zones import today_for
 from winery.play.posts import day_changed
 from winery.play.runtime.services import Caller, Services
 from winery.play.server.divisions import Division, own_division, place_player, week_of
+from winery.play.server.win_lines import tell_of_win
 from winery.words import tr, written_date
 
 
@@ -73,6 +75,8 @@ class DailyFinish:
     bests: tuple[MilestoneKind, ...]
     """The personal bests that it set."""
     asks_zone: bool
+    asks_channel: bool
+    """Whether they manage the server, and it has no channel for the bot's posts."""
     division: Division | None
     """The player's division in the server where they are."""
     unfinished: tuple[Daily, ...]
@@ -140,6 +144,8 @@ class DailyMode(Mode[DailyFinish | None]):
             await day_changed(connection, owner, day, seat.now)
         is_further = after.position.cards_home > seat.game.position.cards_home
         is_better = counts and is_further and await _record_if_better(connection, after, day)
+        if is_better and after.position.is_won:
+            await tell_of_win(connection, owner, day, seat.now)
         if counts and after.is_over and (is_better or not DailyAttempt.of(after).to_beat):
             await record_milestone(connection, owner, daily_of(after).id, day)
 
@@ -168,6 +174,8 @@ class DailyMode(Mode[DailyFinish | None]):
             badge=badges(own.results, puzzle_days).get(game.day.replace(day=1)),
             bests=tuple(bests_beaten(own.results, result)),
             asks_zone=player.zone is None and player.zone_offered_in == game.id,
+            asks_channel=seat.caller.may_set_up
+            and not (await load_server(connection, server)).channel_id,
             division=await own_division(connection, week_of(server, game.day), owner),
             unfinished=tuple(one for one in DAILIES.values() if not own.has_finished(one)),
             best=best or game,

@@ -1,0 +1,96 @@
+"""Word of a win: in a small server, one line for each player who wins a daily that day."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+
+from winery.data.modes.daily import Result
+from winery.data.posts import Post, insert_post, load_post
+from winery.data.server.activity import count_players, members_results
+from winery.data.server.settings import Server, load_server
+from winery.data.server.win_lines import WinLine, give_post, load_line, note_win, servers_to_tell
+from winery.data.storage.database import Connection
+from winery.play.calendar.days import DAY, Period, day_of, is_open_anywhere
+from winery.play.modes.daily.scoring import day_score
+from winery.play.modes.daily.standings import read_table
+from winery.play.outbox import Send, enqueue
+from winery.play.posts import WIN
+from winery.play.runtime.services import Services
+from winery.play.server.divisions import FEWEST_DIVISIONS, SMALLEST
+
+_LATELY = 7 * DAY
+_STALE_AFTER = timedelta(hours=1)
+_CROWD = SMALLEST * FEWEST_DIVISIONS
+"""With this many players in a week and the one before, a server has divisions instead."""
+
+
+@dataclass(frozen=True)
+class TellWin(Send):
+    kind = "tell win"
+    player_id: int
+    server_id: int
+    day: str
+
+
+class Win(NamedTuple):
+    name: str
+    result: Result
+    is_best: bool
+    """Whether it beats every other win of that daily in the server, and there is one."""
+    leads_week: bool
+
+
+class WinPost(NamedTuple):
+    post: Post
+    server: Server | None = None
+    win: Win | None = None
+    """None if it was voided, or its player was excluded or erased."""
+
+
+async def tell_of_win(connection: Connection, player_id: int, day: date, now: datetime) -> None:
+    """Have a line posted in each of the player's small servers, unless that day's is there."""
+    monday, sunday = Period.WEEK.span(day)
+    for server_id in await servers_to_tell(connection, player_id, day_of(now) - _LATELY):
+        if await count_players(connection, server_id, (monday - 7 * DAY, sunday), _CROWD) < _CROWD:
+            await note_win(connection, player_id, server_id, day, now)
+            await enqueue(connection, TellWin(player_id, server_id, str(day)), now)
+
+
+async def prepare_win_post(services: Services, send: TellWin) -> WinPost | None:
+    """Return the post to send, unless it is sent already or is no longer news."""
+    key = vars(send) | {"day": date.fromisoformat(send.day)}
+    async with services.database.write() as connection:
+        if await give_post(connection, post_id := services.new_id(), **key):
+            await insert_post(connection, post_id, WIN)
+        line = await load_line(connection, **key)
+    if not (line and line.post_id) or services.now() - line.won_at > _STALE_AFTER:
+        return None
+    found = await current_win_post(services, line.post_id)
+    return None if found and found.post.message_id else found
+
+
+async def current_win_post(services: Services, post_id: int) -> WinPost | None:
+    async with services.database.read() as connection:
+        if not (post := await load_post(connection, post_id)):
+            return None
+        if not (line := await load_line(connection, post_id=post_id)):
+            return WinPost(post)
+        server = await load_server(connection, line.server_id)
+        return WinPost(post, server, await _win(connection, line, services.now()))
+
+
+async def _win(connection: Connection, line: WinLine, now: datetime) -> Win | None:
+    """Return the player's first win of the day, or a later one if only that is the best."""
+    results = await members_results(connection, line.server_id, line.day, line.day)
+    wins = [one for one in results if one[1].won]
+    if not (own := [one for one in wins if one[1].player_id == line.player_id]):
+        return None
+
+    def is_best(win: Result) -> bool:
+        others = [day_score(one) for _, one in wins if one.daily == win.daily and one != win]
+        return bool(others) and day_score(win) > max(others)
+
+    name, result = max(own, key=lambda one: is_best(one[1]))
+    top = await read_table(connection, line.server_id, Period.WEEK, line.day, limit=2)
+    leads = len(top) == 2 and top[0].player_id == line.player_id and top[0].score > top[1].score
+    return Win(name, result, is_best(result), leads and is_open_anywhere(line.day, now))
