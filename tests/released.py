@@ -77,6 +77,7 @@ def as_released(connection, sample):
         name: [dict(row) for row in connection.execute(sa.select(table)).mappings()]
         for name, table in tables.tables.items()
     }
+    rows["champions"] = rows.pop("final_scores")
     for post in rows["posts"]:
         post["mode"] = post["kind"]
         if post["token"] and post["is_follow_up"]:

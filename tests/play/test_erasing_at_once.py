@@ -91,7 +91,7 @@ async def crowning(services):
     async with services.database.write() as connection:
         await update_server(connection, 9, channel_id=5)
     services.now.time += timedelta(hours=7)
-    return partial(decide_champions, services), "winery.data.server.champions.set_champions"
+    return partial(decide_champions, services), "winery.data.server.champions.replace_table"
 
 
 async def ruling(services):

@@ -1,4 +1,4 @@
-"""Announcing a week's and a month's champions, giving their role, and the hall of fame."""
+"""Announcing a week's and a month's titles, giving the champion's role, and the hall of fame."""
 
 from datetime import date
 from functools import partial
@@ -26,7 +26,7 @@ from winery.bot.outbox.posts import draws_post
 from winery.bot.outbox.sender import Delivery, delivers
 from winery.bot.server.access import has_moderator_powers
 from winery.data.modes.daily import DAILIES
-from winery.data.server.champions import PODIUM, Mention
+from winery.data.server.champions import PODIUM, RISING_STAR, Mention, Standing
 from winery.engine.errors import Refusal
 from winery.play.calendar.days import Period, last_closed_everywhere
 from winery.play.calendar.typed_times import format_day, read_day
@@ -73,11 +73,7 @@ async def hall_of_fame(request: Request) -> Screen:
         raise Refusal(tr("Champions are crowned in servers, and this is not one."))
     skip = request.number if request.chosen else 0
     hall = (await champions.hall_of_fame(services, caller.server_id, _IN_THE_HALL))[skip:]
-    lines = [
-        f"{'👑' if one.period == Period.MONTH else '🏆'} {markup.name(one.name)}\n"
-        f"-# {_period(one.period, one.first_day)} · {points(one.points)}"
-        for one in hall[:_ON_A_PAGE]
-    ]
+    lines = list(map(_hall_line, hall[:_ON_A_PAGE]))
     empty = tr("No champion yet. Once a manager has run `/winery setup`, each week has one.")
     parts: list[Part] = ["\n".join(["## " + tr("Champions"), *(lines or [empty])])]
     day, games = last_closed_everywhere(services.now()), []
@@ -118,6 +114,20 @@ async def watch_podium_game(request: Request) -> Screen:
     raise UnknownControl
 
 
+def _hall_line(one: Standing) -> str:
+    name, when = markup.name(one.name), _period(one.period, one.first_day)
+    if one.rise:
+        return f"{_rising_star(name)}\n-# {when} · +{points(one.rise)}"
+    return (
+        f"{'👑' if one.period == Period.MONTH else '🏆'} {name}\n-# {when} · {points(one.points)}"
+    )
+
+
+def _rising_star(names: str) -> str:
+    # Translators: A weekly title, for whoever most beat their own recent weeks.
+    return "🌟 " + tr("Rising star: {names}", names=names)
+
+
 def _hall_button() -> Button:
     return Control(Act.HALL_OF_FAME).button(tr("Champions"))
 
@@ -129,12 +139,19 @@ def _period(period: str, first: date) -> str:
 
 
 def _announcement(news: Announcement) -> Screen:
-    """Draw it, with no podium after a week in which only the gentle daily was won."""
+    """Draw it, with no podium if it names nobody there."""
     when = _period(news.period, news.first_day)
     podium = [one for one in news.mentions if one.division == PODIUM]
     parts = _podium_parts(news, podium, when) if podium else [f"## 🏆 {when}"]
     buttons = [play_button(), _hall_button()]
-    if in_divisions := [one for one in news.mentions if one.division != PODIUM]:
+    if stars := [one for one in news.mentions if one.division == RISING_STAR]:
+        rise = tr_count(
+            "{count} point up on their recent weeks",
+            "{count} points up on their recent weeks",
+            stars[0].score,
+        )
+        parts.append(f"{_rising_star(all_of(markup.name(one.name) for one in stars))}\n-# {rise}")
+    if in_divisions := [one for one in news.mentions if one.division > PODIUM]:
         parts.append(_division_results(in_divisions, _ROOM - len(str(parts[0]))))
         buttons.insert(1, division_button())
     return Screen([*parts, *rows(*buttons)], Where.PUBLIC)
@@ -162,7 +179,7 @@ def _podium_parts(news: Announcement, podium: list[Mention], when: str) -> list[
     entries = [Entry(one.rank, one.player_id, one.name, one.score) for one in podium]
     lines = [
         f"## 🏆 {_headline(news.period, winners) if winners else tr('Champions')}",
-        "-# " + markup.dotted(when, tr("both games")),
+        f"-# {when}",
         *map(entry_line, entries[:_MOST_LINES]),
     ]
     if rest := [markup.name(one.name) for one in podium[_MOST_LINES:]]:

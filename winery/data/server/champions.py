@@ -1,8 +1,12 @@
-"""Each server's champions, its announcements of them, and who holds their role."""
+"""Each server's final tables, the titles that they give, their announcements, and the role.
 
-from collections.abc import Mapping
+No title is stored. Each is read from its table, without the excluded, so that a title passes to the
+next in line as soon as its holder is excluded or erased, and returns when they are let back in.
+"""
+
+from collections.abc import Sequence
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -11,15 +15,15 @@ from winery.data.storage.database import Connection, put, upsert
 from winery.data.tables import (
     announced,
     announcements,
-    champions,
     decided_periods,
+    final_scores,
     members,
     posts,
     role_holders,
     servers,
 )
 
-PODIUM = 0
+PODIUM, RISING_STAR = 0, -1
 """Used in place of a division's number."""
 
 
@@ -31,12 +35,24 @@ class ServerPeriod(NamedTuple):
     first_day: date
 
 
-class Champion(NamedTuple):
+class FinalScore(NamedTuple):
+    """The row of a player who won a daily, in a period that has been decided."""
+
+    player_id: int
+    points: int
+    handicap: int | None
+    """What they had to beat to be the rising star, or None if they could not be."""
+
+
+class Standing(NamedTuple):
     period: str
     first_day: date
     player_id: int
     name: str
+    rank: int
     points: int
+    rise: int | None
+    """For a rising star, the points by which they beat their handicap."""
 
 
 class Holder(NamedTuple):
@@ -46,7 +62,7 @@ class Holder(NamedTuple):
 
 
 class Mention(NamedTuple):
-    """A player whom an announcement names, on its podium or for a division."""
+    """A player whom an announcement names, on its podium, as a rising star or for a division."""
 
     player_id: int
     division: int
@@ -68,7 +84,7 @@ async def claim_decision(connection: Connection, when: ServerPeriod) -> bool:
 
 
 async def forget_decisions_after(connection: Connection, period: str, first_day: date) -> None:
-    decisions = decided_periods.delete().filter_by(period=period)
+    decisions = decided_periods.delete().filter_by(period=period, old_score=False)
     await connection.execute(decisions.where(decided_periods.c.first_day > first_day))
 
 
@@ -77,47 +93,73 @@ async def decided_servers(connection: Connection, period: str, first_day: date) 
     return set(await connection.scalars(query))
 
 
-async def champions_of(
-    connection: Connection, when: ServerPeriod, *, excluded: bool = False
-) -> dict[int, int]:
-    """Return the points of the champions who are not excluded, or else of those who are."""
-    query = sa.select(champions.c.player_id, champions.c.points).filter_by(**when._asdict())
-    query = query.where(is_excluded(champions) if excluded else ~is_excluded(champions))
-    return {row.player_id: row.points for row in await connection.execute(query)}
+async def open_to_rulings(
+    connection: Connection, server_id: int, since: date
+) -> list[ServerPeriod]:
+    """Return the periods that began since that day and were decided by today's score."""
+    query = sa.select(*decided_periods.c[ServerPeriod._fields])
+    query = query.filter_by(server_id=server_id, old_score=False)
+    rows = await connection.execute(query.where(decided_periods.c.first_day >= since))
+    return list(map(ServerPeriod._make, rows))
 
 
-async def set_champions(
-    connection: Connection, when: ServerPeriod, points: Mapping[int, int]
+async def joined_after(connection: Connection, server_id: int, day: date) -> set[int]:
+    query = sa.select(members.c.player_id).filter_by(server_id=server_id)
+    return set(await connection.scalars(query.where(members.c.since > day)))
+
+
+async def replace_table(
+    connection: Connection, when: ServerPeriod, scores: Sequence[FinalScore]
 ) -> None:
-    """Replace the champions. An excluded player's title stays stored, to return with them."""
-    titles = champions.delete().filter_by(**when._asdict())
-    await connection.execute(titles.where(~is_excluded(champions)))
-    for player_id, total in points.items():
-        await save_title(connection, when, player_id, total)
+    await connection.execute(final_scores.delete().filter_by(**when._asdict()))
+    await add_scores(connection, when, scores)
 
 
-async def save_title(
+async def add_scores(
+    connection: Connection, when: ServerPeriod, scores: Sequence[FinalScore]
+) -> None:
+    if rows := [when._asdict() | one._asdict() for one in scores]:
+        await connection.execute(final_scores.insert(), rows)
+
+
+async def change_points(
     connection: Connection, when: ServerPeriod, player_id: int, points: int
-) -> None:
-    await put(connection, champions, {**when._asdict(), "player_id": player_id, "points": points})
+) -> bool:
+    """Return False if the player is not in that table."""
+    row = final_scores.update().filter_by(**when._asdict(), player_id=player_id)
+    return (await connection.execute(row.values(points=points))).rowcount == 1
 
 
-async def hall_of_fame(connection: Connection, server_id: int, limit: int) -> list[Champion]:
-    """Return a server's champions, the latest first."""
-    one = champions.c
-    query = sa.select(one.period, one.first_day, one.player_id, members.c.name, one.points)
-    query = query.where(one.server_id == server_id, same_member(champions), ~is_excluded(champions))
-    query = query.order_by(one.first_day.desc(), one.period, one.player_id).limit(limit)
-    return [Champion(*row) for row in await connection.execute(query)]
+def _ranked(**which: object) -> sa.Subquery:
+    """Select the rows of these tables that count, with each player's name and rank."""
+    table = final_scores.c[ServerPeriod._fields]
+    rank = sa.func.rank().over(partition_by=[*table], order_by=final_scores.c.points.desc())
+    query = sa.select(final_scores, members.c.name, rank.label("rank"))
+    query = query.where(*(final_scores.c[name] == value for name, value in which.items()))
+    counts = same_member(final_scores), ~is_excluded(final_scores), final_scores.c.points > 0
+    return query.where(*counts).subquery()
 
 
-async def drop_beaten_titles(connection: Connection, server_id: int) -> None:
-    """Leave each title with whoever has the most points, after a champion is let back in."""
-    rival = champions.alias()
-    same = (rival.c[name] == champions.c[name] for name in ServerPeriod._fields)
-    is_beaten = sa.exists().where(*same, rival.c.points > champions.c.points, ~is_excluded(rival))
-    titles = champions.delete().filter_by(server_id=server_id).where(~is_excluded(champions))
-    await connection.execute(titles.where(sa.or_(is_beaten, champions.c.points == 0)))
+def _honoured(places: int, **which: object) -> sa.Select[*tuple[Any, ...]]:
+    """Select the first places and the rising stars of one server's tables, the latest first."""
+    row = _ranked(**which).c
+    gain = sa.case(((row.rank > 1) & (row.points > row.handicap), row.points - row.handicap))
+    most = sa.func.max(gain).over(partition_by=[row.period, row.first_day])
+    rise = sa.case((gain == most, gain)).label("rise")
+    one = sa.select(*row[Standing._fields[:-1]], rise).subquery().c
+    query = sa.select(*one).where((one.rank <= places) | one.rise.is_not(None))
+    return query.order_by(one.first_day.desc(), one.period, one.rank, one.player_id)
+
+
+async def honours(connection: Connection, when: ServerPeriod, places: int) -> list[Standing]:
+    """Return whoever is in a period's first places or is its rising star."""
+    return list(map(Standing._make, await connection.execute(_honoured(places, **when._asdict()))))
+
+
+async def hall_of_fame(connection: Connection, server_id: int, limit: int) -> list[Standing]:
+    """Return a server's champions and rising stars, the latest first."""
+    rows = await connection.execute(_honoured(1, server_id=server_id).limit(limit))
+    return list(map(Standing._make, rows))
 
 
 async def current_holders(connection: Connection, player_id: int | None = None) -> set[Holder]:
@@ -130,14 +172,10 @@ async def expected_holders(
     connection: Connection, period: str, first_day: date, server_id: int | None = None
 ) -> set[Holder]:
     """Return that period's champions, in the servers that give them a role."""
-    query = (
-        sa.select(champions.c.player_id, servers.c.id, servers.c.champion_role)
-        .filter_by(period=period, first_day=first_day)
-        .join(servers, servers.c.id == champions.c.server_id)
-        .join(members, same_member(champions))
-        .where(servers.c.champion_role.is_not(None), ~is_excluded(champions))
-    )
-    rows = await connection.execute(query.where(servers.c.id == server_id) if server_id else query)
+    only = {"server_id": server_id} if server_id else {}
+    one, role = _ranked(period=period, first_day=first_day, **only).c, servers.c.champion_role
+    query = sa.select(one.player_id, one.server_id, role).where(servers.c.id == one.server_id)
+    rows = await connection.execute(query.where(one.rank == 1, role.is_not(None)))
     return {Holder(*row) for row in rows}
 
 

@@ -1,16 +1,27 @@
-"""Each week's and month's champions in a server: deciding them, naming them and giving their role.
+"""A server's titles: deciding them, naming their holders and giving the champion's role.
 
-Erasing a player takes their name out, and promotes nobody.
+A week or a month is decided once, by storing its final table. After that, a ruling changes only the
+row of the player whom it is about.
 """
 
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import partial
+from statistics import mean
 
 from winery.data.modes.daily import player_results
 from winery.data.posts import Post, insert_post, load_post
 from winery.data.server import champions
-from winery.data.server.champions import PODIUM, Champion, Holder, Mention, ServerPeriod
+from winery.data.server.activity import players_between, results_between
+from winery.data.server.champions import (
+    PODIUM,
+    RISING_STAR,
+    FinalScore,
+    Holder,
+    Mention,
+    ServerPeriod,
+    Standing,
+)
 from winery.data.server.divisions import Week, count_divisions
 from winery.data.server.moderation import voided_results
 from winery.data.server.settings import (
@@ -22,18 +33,25 @@ from winery.data.server.settings import (
 )
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import DAY, Period, last_closed_everywhere
-from winery.play.modes.daily.scoring import Entry, total_score
-from winery.play.modes.daily.standings import DAYS_KEPT, read_page, rebuild_boards_if_needed
+from winery.play.modes.daily.scoring import total_score
 from winery.play.outbox import Priority, Send, enqueue
 from winery.play.posts import CHAMPIONS
 from winery.play.runtime.services import Services, for_each
-from winery.play.server.divisions import draw_if_due, moved_up, read_divisions
+from winery.play.server.divisions import (
+    FEWEST_DIVISIONS,
+    draw_if_due,
+    moved_up,
+    read_divisions,
+    recent_scores,
+)
 
 _PERIODS = (Period.WEEK, Period.MONTH)
 _STALE_AFTER = 7 * DAY
 """After a longer outage the last month still enters the hall of fame, but is not announced."""
-_MOST_PAGES = 5
-"""How much of a board is read to find everyone who ties for a place on the podium."""
+_OPEN_TO_RULINGS = 62 * DAY
+"""From a period's first day, so that it always reaches last month."""
+_ON_THE_PODIUM = 3
+_RECENT_WEEKS, _BEST_WEEKS, _FEWEST_WEEKS = 8, 3, 2
 
 
 @dataclass(frozen=True)
@@ -70,12 +88,11 @@ class Announcement:
 
 async def decide_champions(services: Services) -> None:
     """Decide the last finished week and month in every server where that is still to do."""
-    await rebuild_boards_if_needed(services)
     for period in _PERIODS:
         first = period.last_finished(services.now())[0]
         async with services.database.write() as connection:
             # A later period is decided only if the clock is wrong now, or once was. It is decided
-            # again when its time comes, and its champions are kept until then.
+            # again when its time comes, and its table is kept until then.
             await champions.forget_decisions_after(connection, period, first)
             done = await champions.decided_servers(connection, period, first)
         async with services.database.read() as connection:
@@ -91,72 +108,71 @@ async def _decide(services: Services, period: Period, first: date, server: Serve
     async with services.database.write() as connection:
         if not await champions.claim_decision(connection, when):
             return
-        if winners := await _winners(connection, when):
-            if winners == await champions.champions_of(connection, when):
-                return
-            await champions.set_champions(connection, when, winners)
-            if is_week:  # Discord may have refused before, or last week's champion lost the role.
-                await update_server(connection, server.id, role_refused=False)
-                for holder in await _expected_holders(connection, now, server.id):
-                    await enqueue(connection, SetRole(*holder), now)
-        elif not (is_week and await count_divisions(connection, Week(server.id, first))):
+        before = await champions.honours(connection, when, 1)
+        await champions.replace_table(connection, when, await _final_table(connection, when))
+        if await champions.honours(connection, when, 1) in ([], before):
             return
+        if is_week:  # Discord may have refused before, or last week's champion lost the role.
+            await update_server(connection, server.id, role_refused=False)
+            for holder in await _expected_holders(connection, now, server.id):
+                await enqueue(connection, SetRole(*holder), now)
         if server.channel_id and (server.set_up_on or first) <= next_day:
             await enqueue(connection, AnnounceChampions(server.id, period, str(first)), now)
 
 
-async def decide_again(connection: Connection, server_id: int, now: datetime) -> None:
-    """After a ruling, decide again each period whose board is still kept.
+async def _final_table(connection: Connection, when: ServerPeriod) -> list[FinalScore]:
+    """Score everyone who won a daily in the period, and was a member before it ended."""
+    server_id, span = when.server_id, (when.first_day, _last_day(when))
+    late = await champions.joined_after(connection, server_id, span[1])
+    ids = sorted(await players_between(connection, server_id, span) - late)
+    week, beat, table = Week(server_id, when.first_day), dict[int, int](), []
+    if when.period == Period.WEEK and await count_divisions(connection, week) < FEWEST_DIVISIONS:
+        scores = await recent_scores(connection, week.plus(-1), ids, _RECENT_WEEKS - 1)
+        beat = handicaps({id_: list(scores[id_].values()) for id_ in ids})
+    async for results in results_between(connection, server_id, span, ids):
+        for id_ in {one.player_id for one in results if one.won}:
+            points = total_score(one for one in results if one.player_id == id_)
+            table.append(FinalScore(id_, points, beat.get(id_)))
+    return table
 
-    In earlier periods, the titles of someone who has been let back in return to them.
+
+def handicaps(recent_weeks: dict[int, list[int]]) -> dict[int, int]:
+    """Return the average of each player's best recent weeks, which a rising star must beat.
+
+    Only the best count, so a week that is missed or thrown away gains nothing. Someone with too
+    short a past has no handicap, unless nobody's is longer.
     """
-    week, month = (period.last_finished(now)[0] for period in _PERIODS)
-    oldest = Period.WEEK.span(last_closed_everywhere(now) - (DAYS_KEPT - 2) * DAY)[0]
-    weeks = [(Period.WEEK, first) for first in (week, week - 7 * DAY) if first >= oldest]
-    for period, first in (*weeks, (Period.MONTH, month)):
-        if server_id in await champions.decided_servers(connection, period, first):
-            when = ServerPeriod(server_id, period, first)
-            await champions.set_champions(connection, when, await _winners(connection, when))
-            await _rescore_excluded_champions(connection, when)
-    await champions.drop_beaten_titles(connection, server_id)
+    played = {id_: sorted(filter(None, weeks)) for id_, weeks in recent_weeks.items()}
+    needed = min(_FEWEST_WEEKS, max(map(len, played.values()), default=0))
+    return {
+        id_: round(mean(weeks[-_BEST_WEEKS:] or [0]))
+        for id_, weeks in played.items()
+        if len(weeks) >= needed
+    }
 
 
-async def _rescore_excluded_champions(connection: Connection, when: ServerPeriod) -> None:
-    """Update the points of those who are on no board, as a result may have been voided."""
-    for player_id in await champions.champions_of(connection, when, excluded=True):
-        void = await voided_results(connection, player_id)
-        counted = [
-            one
-            for one in await player_results(connection, player_id)
-            if when.first_day <= one.day <= _last_day(when)
-            and (when.server_id, one.daily, one.day) not in void
-        ]
-        points = total_score(counted) if any(one.won for one in counted) else 0
-        await champions.save_title(connection, when, player_id, points)
+async def follow_ruling(
+    connection: Connection, server_id: int, player_id: int, today: date
+) -> None:
+    """Correct one player's points in recent final tables. Without a win, they have none."""
+    void = await voided_results(connection, player_id)
+    results = await player_results(connection, player_id)
+    results = [one for one in results if (server_id, one.daily, one.day) not in void]
+    for when in await champions.open_to_rulings(connection, server_id, today - _OPEN_TO_RULINGS):
+        own = [one for one in results if when.first_day <= one.day <= _last_day(when)]
+        points = total_score(own) if any(one.won for one in own) else 0
+        if not await champions.change_points(connection, when, player_id, points) and points:
+            table = await _final_table(connection, when)  # A ruling may have kept them out of it.
+            rows = [one for one in table if one.player_id == player_id]
+            await champions.add_scores(connection, when, rows)
 
 
-async def _podium(connection: Connection, when: ServerPeriod) -> list[Entry]:
-    podium, period = list[Entry](), Period(when.period)
-    for number in range(1, _MOST_PAGES + 1):
-        page = await read_page(connection, None, period, when.first_day, when.server_id, 0, number)
-        podium += [entry for entry in page.entries if entry.rank <= 3 and entry.has_won]
-        if number == page.pages or page.entries[-1].rank > 3:
-            break
-    return podium
-
-
-async def _winners(connection: Connection, when: ServerPeriod) -> dict[int, int]:
-    """Return the points of whoever tops the podium, by player."""
-    podium = await _podium(connection, when)
-    return {one.player_id: one.score for one in podium if one.rank == podium[0].rank}
-
-
-def _last_day(of: ServerPeriod | Champion) -> date:
+def _last_day(of: ServerPeriod | Standing) -> date:
     return Period(of.period).span(of.first_day)[1]
 
 
-async def hall_of_fame(services: Services, server_id: int, limit: int) -> list[Champion]:
-    """Return a server's champions, starting with the period that ended last."""
+async def hall_of_fame(services: Services, server_id: int, limit: int) -> list[Standing]:
+    """Return a server's champions and rising stars, starting with the period that ended last."""
     async with services.database.read() as connection:
         hall = await champions.hall_of_fame(connection, server_id, limit)
     ended = (one for one in hall if _last_day(one) <= last_closed_everywhere(services.now()))
@@ -166,7 +182,7 @@ async def hall_of_fame(services: Services, server_id: int, limit: int) -> list[C
 async def prepare_announcement(services: Services, send: AnnounceChampions) -> Announcement | None:
     """Store whom the announcement names and return it, unless it is old news or names nobody.
 
-    It is stored so that it can be redrawn without an erased player, long after its board is gone.
+    It is stored so that it can be redrawn as it was, but for an erased player.
     """
     when = ServerPeriod(send.server_id, send.period, date.fromisoformat(send.first_day))
     age = last_closed_everywhere(services.now()) - _last_day(when)
@@ -182,11 +198,12 @@ async def prepare_announcement(services: Services, send: AnnounceChampions) -> A
 
 
 async def _mentions(connection: Connection, when: ServerPeriod) -> list[Mention]:
-    podium, week = await _podium(connection, when), Week(when.server_id, when.first_day)
-    found = [
-        Mention(one.player_id, PODIUM, one.rank, one.score, one.rank == podium[0].rank)
-        for one in podium
-    ]
+    week, found = Week(when.server_id, when.first_day), []
+    for top in await champions.honours(connection, when, _ON_THE_PODIUM):
+        if top.rank <= _ON_THE_PODIUM:
+            found.append(Mention(top.player_id, PODIUM, top.rank, top.points, top.rank == 1))
+        if top.rise:
+            found.append(Mention(top.player_id, RISING_STAR, 1, top.rise, True))
     if when.period == Period.WEEK:
         promoted = await moved_up(connection, week)
         for division in await read_divisions(connection, week):

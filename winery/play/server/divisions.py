@@ -3,10 +3,10 @@
 Only the places are stored. Scores are worked out from the results, so a ruling or an erasure shows
 at once.
 
-Monday begins in the east while Sunday is still being played in the west. So a week is drawn up when
-it is first needed, and once more when the week before has closed everywhere. A large server takes
-too long for a player's transaction, so there its week is only stored as undrawn, and a timed job
-works out the places.
+A week is drawn up once, when it is first needed. Monday begins in the east while Sunday is still
+being played in the west, so if the week before had divisions, it waits until that has closed
+everywhere. A large server takes too long for a player's transaction, so there its week is only
+stored as undrawn, and a timed job works out the places.
 """
 
 import asyncio
@@ -63,8 +63,14 @@ def week_of(server_id: int, day: date) -> Week:
 
 
 def is_settled(week: Week, now: datetime) -> bool:
-    """Whether the week before has closed everywhere, so that this one's places are final."""
+    """Whether the week before has closed everywhere."""
     return last_closed_everywhere(now) >= week.monday - DAY
+
+
+async def _must_wait(connection: Connection, week: Week, now: datetime) -> bool:
+    """Whether the week before has divisions whose winners are not yet known."""
+    is_open = not is_settled(week, now)
+    return is_open and await count_divisions(connection, week.plus(-1)) >= FEWEST_DIVISIONS
 
 
 async def has_divisions(services: Services, server_id: int, today: date) -> bool:
@@ -78,13 +84,18 @@ async def has_divisions(services: Services, server_id: int, today: date) -> bool
 async def division_table(
     services: Services, caller: Caller, today: date, *, last_week: bool, number: int | None = None
 ) -> tuple[Week, Division | None]:
-    """Return a division, by default the caller's or else the lowest, if that week has any."""
+    """Return a division, by default the caller's or else the lowest, if that week has any.
+
+    Until this week's can be drawn up, last week's stand in for them.
+    """
     if not caller.server_id:
         raise Refusal(tr("Divisions are played in servers, and this is not one."))
     week = week_of(caller.server_id, today - 7 * DAY if last_week else today)
     if not last_week:
         await _wait_for_drawing(services, week)
     async with services.database.read() as connection:
+        if await _must_wait(connection, week, services.now()):
+            week = week.plus(-1)
         if (count := await count_divisions(connection, week)) < FEWEST_DIVISIONS:
             return week, None
         number = min(number or await division_of(connection, week, caller.id) or count, count)
@@ -138,24 +149,11 @@ async def place_player(connection: Connection, player_id: int, day: date, now: d
     """Give a player a place in each of their servers where a result of theirs counts that week."""
     for server_id in sorted(await servers_of(connection, player_id)):
         week = week_of(server_id, day)
-        if await _lock_if_due(connection, week, now) and not await _draw(connection, week, now):
-            continue
-        if not await division_of(connection, week, player_id):
-            await _add_latecomer(connection, week, player_id)
-
-
-async def draw_again_if_winners_changed(
-    connection: Connection, week: Week, ruled_on: int, now: datetime
-) -> None:
-    """Draw up the week again if a ruling gave last week's division to someone not moved up."""
-    if not (was := await division_of(connection, week.plus(-1), ruled_on)):
-        return
-    count = await count_divisions(connection, week)
-    for id_ in (await _to_promote(connection, week.plus(-1), was)).get(was, []):
-        if (await division_of(connection, week, id_) or 0) >= max(min(was, count), 2):
-            await divisions.lock_week(connection, week)
+        if await _lock_if_due(connection, week, now):
             await _draw(connection, week, now)
-            return
+        is_drawn = await divisions.drawn_at(connection, week)
+        if is_drawn and not await division_of(connection, week, player_id):
+            await _add_latecomer(connection, week, player_id)
 
 
 async def draw_marked_weeks(services: Services) -> None:
@@ -189,9 +187,9 @@ async def draw_if_due(services: Services, week: Week) -> None:
 
 async def _is_due(connection: Connection, week: Week, now: datetime) -> bool:
     drawn_at = await divisions.drawn_at(connection, week)
-    if drawn_at is None or drawn_at > now + DAY:  # A clock that was ahead drew it too soon.
-        return True
-    return is_settled(week, now) and not is_settled(week, drawn_at)
+    if drawn_at and drawn_at <= now + DAY:  # Any later, and a clock that was ahead drew it.
+        return False
+    return not await _must_wait(connection, week, now)
 
 
 async def _lock_if_due(connection: Connection, week: Week, now: datetime) -> bool:
@@ -202,23 +200,12 @@ async def _lock_if_due(connection: Connection, week: Week, now: datetime) -> boo
     return await _is_due(connection, week, now)
 
 
-async def _draw(connection: Connection, week: Week, now: datetime) -> bool:
-    """Draw up the week in this transaction, or return False and leave it to the timed job."""
+async def _draw(connection: Connection, week: Week, now: datetime) -> None:
+    """Draw up the week in this transaction, or in a large server leave it to the timed job."""
     if await count_members(connection, week.server_id) >= LARGE_SERVER:
         await divisions.set_undrawn(connection, week)
-        return False
-    await divisions.replace_places(connection, week, await _places(connection, week), now)
-    return True
-
-
-async def _to_promote(
-    connection: Connection, week: Week, number: int | None = None
-) -> dict[int, list[int]]:
-    """Return the winners who are sure to move up, by division."""
-    return {
-        division.number: [one.player_id for one in division.winners[:_MOST_PROMOTED]]
-        for division in await read_divisions(connection, week, number)
-    }
+    else:
+        await divisions.replace_places(connection, week, await _places(connection, week), now)
 
 
 async def _players(connection: Connection, week: Week) -> set[int]:
@@ -227,8 +214,11 @@ async def _players(connection: Connection, week: Week) -> set[int]:
 
 
 async def _places(connection: Connection, week: Week) -> list[Place]:
-    scores = await _recent_scores(connection, week, list(await _players(connection, week)))
-    winners = await _to_promote(connection, week.plus(-1))
+    scores = await recent_scores(connection, week, list(await _players(connection, week)))
+    winners = {
+        division.number: [one.player_id for one in division.winners[:_MOST_PROMOTED]]
+        for division in await read_divisions(connection, week.plus(-1))
+    }
 
     def work_out() -> list[Place]:
         order = sorted(scores, key=lambda id_: _strongest_first(id_, scores[id_], week))
@@ -262,7 +252,7 @@ async def _add_latecomer(connection: Connection, week: Week, player_id: int) -> 
 
     If that overfills the lowest division, its weakest form a new one.
     """
-    own = (await _recent_scores(connection, week, [player_id])).get(player_id, {})
+    own = (await recent_scores(connection, week, [player_id])).get(player_id, {})
     if week.monday not in own:
         return
     await divisions.lock_week(connection, week)
@@ -280,7 +270,7 @@ async def _split(connection: Connection, week: Week, lowest: int) -> None:
     places = list(await named_places(connection, week, lowest))
     if len(places) < 2 * SMALLEST:  # Some have been excluded.
         return
-    scores = await _recent_scores(connection, week, [place.player_id for place in places])
+    scores = await recent_scores(connection, week, [place.player_id for place in places])
     places.sort(key=lambda one: _strongest_first(one.player_id, scores[one.player_id], week))
     for place in places[-SMALLEST:]:
         await divisions.save_place(connection, week, place._replace(division=lowest + 1))
@@ -297,10 +287,11 @@ def _strongest_first(player_id: int, scores: dict[date, int], week: Week) -> tup
     return -strength(scores, week.monday), -scores.get(week.monday, 0), player_id
 
 
-async def _recent_scores(
-    connection: Connection, week: Week, ids: list[int]
+async def recent_scores(
+    connection: Connection, week: Week, ids: list[int], earlier: int = _WEEKS_OF_STRENGTH
 ) -> dict[int, dict[date, int]]:
-    span = week.plus(-_WEEKS_OF_STRENGTH).monday, week.sunday
+    """Return each player's scores in that week and some earlier ones, by Monday."""
+    span = week.plus(-earlier).monday, week.sunday
     scores = weekly_scores([])
     async for results in results_between(connection, week.server_id, span, ids):
         scores |= weekly_scores(results)

@@ -15,8 +15,8 @@ from winery.play.modes.daily.standings import DAYS_KEPT, rescore
 from winery.play.players.zones import today_for
 from winery.play.posts import day_changed
 from winery.play.runtime.services import Caller, Services
-from winery.play.server.champions import decide_again
-from winery.play.server.divisions import draw_again_if_winners_changed, place_player, week_of
+from winery.play.server.champions import follow_ruling
+from winery.play.server.divisions import place_player
 from winery.words import tr
 
 _MOST_RESULTS = 25
@@ -105,14 +105,12 @@ async def _apply_ruling(
     what: RulingKind,
     **result: object,
 ) -> None:
-    """Log a ruling, and bring the boards, divisions, titles and posts into line with it."""
+    """Log a ruling, and bring the boards, titles and posts into line with it."""
     now, server_id = services.now(), moderator.server_id or 0
     who = {"server_id": server_id, "player_id": player_id, "moderator_id": moderator.id}
     await moderation.log_ruling(connection, services.new_id(), now, what, **who, **result)
     await rescore(connection, player_id, day_of(now))
     await place_player(connection, player_id, await today_for(connection, player_id, now), now)
-    this_week = week_of(server_id, last_closed_everywhere(now) + DAY)
-    await draw_again_if_winners_changed(connection, this_week, player_id, now)
-    await decide_again(connection, server_id, now)
+    await follow_ruling(connection, server_id, player_id, day_of(now))
     for day in (last_closed_everywhere(now), *open_days(now)):
         await day_changed(connection, player_id, day, now)
