@@ -30,18 +30,22 @@ async def test_a_week_is_announced_once_across_an_outage_and_restarts(room, one,
         await room.restart()
         (told,) = await announcements(room)
     assert told.text.splitlines() == [
-        "## 🏆 two wins the week!",
-        "-# Week of 2 March · both games",
-        "🥇 two · 480 points",
-        "🥈 one · 470 points",
+        "## 🏆 one wins the week!",
+        "-# Week of 2 March",
+        "🥇 one · 470 points",
+        "🥈 two · 300 points",
+        "🌟 Rising star: two",
+        "-# 300 points up on their recent weeks",
     ]
     await room.wait(days=23)
-    assert "two wins the month" in (await announcements(room))[-1].text
+    assert "one wins the month" in (await announcements(room))[-1].text
     assert (await one.press(told, "Champions")).text.splitlines()[1:] == [
-        "👑 two",
-        "-# March 2026 · 480 points",
-        "🏆 two",
-        "-# Week of 2 March · 480 points",
+        "👑 one",
+        "-# March 2026 · 470 points",
+        "🏆 one",
+        "-# Week of 2 March · 470 points",
+        "🌟 Rising star: two",
+        "-# Week of 2 March · +300 points",
     ]
 
 

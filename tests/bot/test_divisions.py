@@ -96,10 +96,12 @@ async def test_monday_names_each_winner_and_who_moves_up(room):
     await room.wait(days=7, hours=6)
     (told,) = await announcements(room)
     assert told.text.splitlines() == [
-        "## 🏆 p1 wins the week!",
-        "-# Week of 2 March · both games",
-        "🥇 p1 · 60 points",
-        "**Division 1** · 🥇 p1 · 160 points",
+        "## 🏆 p9 wins the week!",
+        "-# Week of 2 March",
+        "🥇 p9 · 141 points",
+        "🥈 p1 · 119 points",
+        "🥉 p10 · 110 points",
+        "**Division 1** · 🥇 p1 · 119 points",
         "**Division 2** · 🥇 p9 · 141 points",
         "-# ⬆️ Moving up: p9 and p10",
     ]
@@ -108,37 +110,23 @@ async def test_monday_names_each_winner_and_who_moves_up(room):
     assert listed(await people[8].press(this_week, "Last week")) == names(9, 10, 7, 8, 11, 12)
 
 
-async def test_a_week_of_gentle_dailies_alone_is_announced_once(room):
-    await manager(room)
-    await members(room, 12)
-    await room.wait(days=7, hours=6)
-    for _ in range(2):
-        (told,) = await announcements(room)
-        await room.restart()
-    assert told.text.splitlines() == [
-        "## 🏆 Week of 2 March",
-        "**Division 1** · 🥇 p1 · 99 points",
-        "**Division 2** · 🥇 p7 · 93 points",
-        "-# ⬆️ Moving up: p7",
-    ]
-
-
 @pytest.mark.slow
-async def test_sunday_in_the_west_counts_while_monday_has_begun_in_the_east(room):
+async def test_divisions_wait_for_sunday_in_the_west_while_monday_has_begun_in_the_east(room):
     east, *_, west = await members(room, 12)
     await east.slash("settings", timezone="Auckland")
     await west.slash("settings", timezone="Los Angeles")
     await room.wait(days=6, hours=1)
-    assert "**#1** of 6 in Division 1 this week" in (await win_gentle(east)).text.splitlines()
-    provisional = await table(east)
-    assert listed(provisional) == names(1, 2, 3, 4, 5, 7)
-    assert provisional.text.splitlines()[-1] == (
-        "-# Some players may change division once Sunday has ended everywhere."
+    assert "Division" not in (await win_gentle(east)).text
+    waiting = await table(east)
+    assert listed(waiting) == names(1, 2, 3, 4, 5, 6)
+    assert waiting.text.splitlines()[-1] == (
+        "-# The new divisions are drawn once Sunday has ended everywhere."
     )
     await room.wait(hours=16)
     assert "**#1** of 6 in Division 2 this week" in (await win_gentle(west)).text.splitlines()
     await room.wait(hours=13)
     assert listed(await table(east)) == names(1, 2, 3, 4, 5, 12)
+    assert (await table(east)).text.splitlines()[2] == "🥇 **p1** (you) · 100 points"
 
 
 async def test_someone_back_after_a_week_away_joins_their_equals(room, one):
@@ -179,7 +167,7 @@ async def test_rulings_and_erasing_hold(room):
 async def test_a_result_from_another_server_counts_once_its_player_comes_here(room, one):
     await members(room, 12)
     await win(one.elsewhere())
-    assert (await table(one)).text.splitlines()[2] == "🥇 **one** (you) · 200 points"
+    assert (await table(one)).text.splitlines()[2] == "🥇 **one** (you) · 100 points"
 
 
 async def test_a_week_drawn_by_a_clock_that_was_ahead_is_drawn_again(room):
@@ -192,13 +180,34 @@ async def test_a_week_drawn_by_a_clock_that_was_ahead_is_drawn_again(room):
     assert listed(await table(people[0])) == names(1, 2, 3, 4, 6, 12)
 
 
-async def test_a_ruling_after_monday_moves_the_true_winner_up(room):
+@pytest.mark.slow
+@pytest.mark.parametrize("hours", [-3, 24], ids=["on Monday morning", "on Tuesday"])
+async def test_excluding_a_winner_and_letting_them_back_in_changes_nothing(room, hours):
     admin = await manager(room)
-    people = await members(room, 13)
+    people = await members(room, 12)
+    await room.wait(days=7, hours=hours)
+    await room.recaps()
+    dossier = await admin.slash("moderate", player=people[6].actor)
+    await admin.press(dossier, "Exclude", "Let them back in")
+    await room.wait(hours=9)
+    (told,) = await announcements(room)
+    assert told.text.splitlines()[-2:] == [
+        "**Division 2** · 🥇 p7 · 93 points",
+        "-# ⬆️ Moving up: p7",
+    ]
+    assert listed(await table(people[0], period="last-week")) == names(1, 2, 3, 4, 5, 6)
+    assert listed(await table(people[0])) == names(1, 2, 3, 4, 5, 7)
+
+
+async def test_a_division_is_won_by_its_highest_placed_player_with_a_win(room):
+    await manager(room)
+    *_, loser = await members(room, 12)
+    for day in range(5):
+        await score(loser, MONDAY + timedelta(days=day), 29, "gentle", won=False)
     await room.wait(days=7, hours=6)
-    assert listed(await table(people[6])) == names(1, 2, 3, 4, 5, 6, 7)
-    await admin.choose(await admin.slash("moderate", player=people[6].actor), "Void")
-    assert listed(await table(people[7])) == names(1, 2, 3, 4, 5, 8)
+    (told,) = await announcements(room)
+    assert listed(await table(loser, period="last-week"))[:2] == names(12, 7)
+    assert "**Division 2** · 🥇 p7 · 93 points" in told.text.splitlines()
 
 
 async def test_no_more_than_two_who_tie_are_lifted_over_stronger_players(room):

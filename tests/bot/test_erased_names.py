@@ -51,8 +51,10 @@ async def test_two_weeks_of_posts_lose_the_name_and_keep_to_their_own_days(room,
     after = room.see(before.handle)
     assert after.text.splitlines() == [
         "## 🏆 Champions",
-        "-# Week of 2 March · both games",
+        "-# Week of 2 March",
         "🥈 two · 400 points",
+        "🌟 Rising star: two",
+        "-# 400 points up on their recent weeks",
     ]
     assert len(after.files) == 1
     assert list(after.files.values()) != list(before.files.values())
@@ -78,10 +80,11 @@ async def test_an_announcement_keeps_everyone_else_in_the_divisions(room):
     (told,) = await announcements(room)
     await erase(room.services, caller(people[8]))
     assert (await room.tick(told)).text.splitlines() == [
-        "## 🏆 p1 wins the week!",
-        "-# Week of 2 March · both games",
-        "🥇 p1 · 60 points",
-        "**Division 1** · 🥇 p1 · 160 points",
+        "## 🏆 Champions",
+        "-# Week of 2 March",
+        "🥈 p1 · 119 points",
+        "🥉 p10 · 110 points",
+        "**Division 1** · 🥇 p1 · 119 points",
         "**Division 2**",
         "-# ⬆️ Moving up: p10",
     ]

@@ -10,7 +10,7 @@ from winery.play.server.champions import hall_of_fame
 
 async def titles(room):
     hall = await hall_of_fame(room.services, room.guild.id, 70)
-    return [(one.period, one.name, one.points) for one in hall]
+    return [(one.period, one.name, one.points) for one in hall if not one.rise]
 
 
 async def crowned(room, *points):
