@@ -94,9 +94,8 @@ async def test_a_ruling_leaves_a_week_of_the_old_score_as_it_was_decided(room, o
 async def test_the_rising_star_most_beat_their_recent_weeks_and_is_not_the_champion(room, one, two):
     await manager(room)
     three = room.join("three")
-    played = {one: (50, 50, 100), two: (80, 90, 95), three: (50, 60, 70)}
-    played[room.join("newcomer")] = (0, 50, 99)
-    for person, weeks in played.items():
+    played = (50, 50, 100), (80, 90, 95), (50, 60, 70), (0, 50, 99)
+    for person, weeks in zip((one, two, three, room.join("newcomer")), played, strict=True):
         for n, points in enumerate(weeks, -2):
             if points:
                 await score(person, MONDAY + n * WEEK, points)

@@ -376,16 +376,18 @@ decided_periods = sa.Table(
     _id("server_id"),
     sa.Column("period", sa.Text, primary_key=True),
     sa.Column("first_day", sa.Date, primary_key=True),
+    _flag("old_score"),  # It was decided by an earlier release's score, so its points are final.
 )
 
-champions = sa.Table(
-    "champions",
+final_scores = sa.Table(
+    "final_scores",
     metadata,
     _id("server_id"),
     sa.Column("period", sa.Text, primary_key=True),
     sa.Column("first_day", sa.Date, primary_key=True),
     _id("player_id"),
     *_counts("points"),
+    sa.Column("handicap", sa.Integer),
 )
 
 announcements = sa.Table(

@@ -62,14 +62,9 @@ def week_of(server_id: int, day: date) -> Week:
     return Week(server_id, Period.WEEK.span(day)[0])
 
 
-def is_settled(week: Week, now: datetime) -> bool:
-    """Whether the week before has closed everywhere."""
-    return last_closed_everywhere(now) >= week.monday - DAY
-
-
 async def _must_wait(connection: Connection, week: Week, now: datetime) -> bool:
     """Whether the week before has divisions whose winners are not yet known."""
-    is_open = not is_settled(week, now)
+    is_open = last_closed_everywhere(now) < week.monday - DAY
     return is_open and await count_divisions(connection, week.plus(-1)) >= FEWEST_DIVISIONS
 
 

@@ -26,7 +26,6 @@ from winery.play.server.divisions import (
     SMALLEST,
     division_table,
     has_divisions,
-    is_settled,
 )
 from winery.words import say, tr, tr_count, tr_in, written_date
 
@@ -72,12 +71,10 @@ async def _division_screen(request: Request, where: Where, period: str, number: 
     ]
     if period not in ("week", "last-week"):
         lines.insert(2, "-# " + tr("Divisions are played by the week, so this is this week's."))
-    if not (last_week or number or division.entry(caller.id)):
+    if not last_week and week.sunday < today:
+        lines.append("-# " + tr("The new divisions are drawn once Sunday has ended everywhere."))
+    elif not (last_week or number or division.entry(caller.id)):
         lines.append("-# " + tr("Play any daily to join a division this week."))
-    if not is_settled(week, services.now()):
-        lines.append(
-            "-# " + tr("Some players may change division once Sunday has ended everywhere.")
-        )
     neighbours = [
         _division_button(tr("Division {number}", number=n), last_week, n)
         for n in (division.number - 1, division.number + 1)

@@ -14,6 +14,7 @@ def upgrade() -> None:
     _feature_dailies_and_note_outages()
     _let_wins_be_improved()
     _tell_of_wins()
+    _keep_final_tables()
 
 
 def _let_wins_be_improved() -> None:
@@ -52,3 +53,12 @@ def _feature_dailies_and_note_outages() -> None:
         sa.Column("began_at", sa.BigInteger, primary_key=True, autoincrement=False),
         sa.Column("ended_at", sa.BigInteger, nullable=False),
     )
+
+
+def _keep_final_tables() -> None:
+    """A title that was given becomes a table of its own, which no later score changes."""
+    op.rename_table("champions", "final_scores")
+    op.add_column("final_scores", sa.Column("handicap", sa.Integer))
+    old_score = sa.Column("old_score", sa.Boolean, nullable=False, server_default=sa.false())
+    op.add_column("crownings", old_score)
+    op.execute("UPDATE crownings SET old_score = TRUE")
