@@ -238,6 +238,7 @@ races = sa.Table(
     ),
     _flag("sprint"),
     _flag("weekly"),
+    _flag("follows_racers"),
     sa.Index("races_by_post", "post_id"),
     sa.Index("races_by_score", "score_id"),
     sa.Index("races_by_code", "code"),
@@ -280,6 +281,7 @@ entrants = sa.Table(
     *_counts("arrival", "cards_home", "moves", "seconds"),
     _flag("remote"),
     sa.Column("solved", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("level", sa.Integer),
     sa.Index("entrants_by_player", "player_id"),
 )
 

@@ -29,6 +29,8 @@ class Entrant:
     """Whether they joined from somewhere other than the race's channel."""
     solved: int = 0
     """How many puzzles they have solved, in a sprint."""
+    level: int | None = None
+    """A racer's own level in the game, when they joined."""
 
 
 _OF_EVENT = (

@@ -71,6 +71,8 @@ class Race:
     sprint: bool = False
     weekly: bool = False
     """Whether it is a server's race night, which has no host."""
+    follows_racers: bool = False
+    """Whether nobody named a level, so that it changes to suit those in the lobby."""
 
     @property
     def post(self) -> int:

@@ -15,6 +15,7 @@ def upgrade() -> None:
     _let_wins_be_improved()
     _tell_of_wins()
     _keep_final_tables()
+    _let_races_follow_their_racers()
 
 
 def _let_wins_be_improved() -> None:
@@ -62,3 +63,10 @@ def _keep_final_tables() -> None:
     old_score = sa.Column("old_score", sa.Boolean, nullable=False, server_default=sa.false())
     op.add_column("crownings", old_score)
     op.execute("UPDATE crownings SET old_score = TRUE")
+
+
+def _let_races_follow_their_racers() -> None:
+    follows = sa.Column("follows_racers", sa.Boolean, nullable=False, server_default=sa.false())
+    op.add_column("races", follows)
+    op.add_column("entrants", sa.Column("level", sa.Integer))
+    op.execute("UPDATE races SET follows_racers = TRUE WHERE level IS NULL")
