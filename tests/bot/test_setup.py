@@ -16,6 +16,7 @@ from tests.organising import (
 )
 from tests.room import RoomPerson
 from winery.data.modes.puzzle import save_puzzle_result
+from winery.play.server.settings import find_server
 
 
 async def test_the_zone_by_menu_or_typed_and_the_hour_say_when_the_post_comes(room, one):
@@ -93,7 +94,7 @@ async def test_a_champion_is_never_given_a_moderators_powers(room):
     role = room.guild.create_role("mods", permissions=discord.Permissions(ban_members=True))
     refusal = await pick(admin, await setting(admin, "Champion's role"), ROLE_MENU, 0, role)
     assert "moderator's powers" in refusal.text
-    assert "**Champion's role** · none" in (await admin.slash("setup")).text
+    assert "Champion's role" not in (await admin.slash("setup")).text
 
 
 async def test_the_champions_role_must_be_below_the_choosers_highest(room):
@@ -103,7 +104,7 @@ async def test_the_champions_role_must_be_below_the_choosers_highest(room):
     for role in (above, own):
         refusal = await pick(admin, await setting(admin, "Champion's role"), ROLE_MENU, 0, role)
         assert refusal.text == "That role is not below your own highest, so you cannot give it out."
-    assert "**Champion's role** · none" in (await admin.slash("setup")).text
+    assert "Champion's role" not in (await admin.slash("setup")).text
     screen = await pick(admin, await setting(admin, "Champion's role"), ROLE_MENU, 0, below)
     assert f"**Champion's role** · {below.mention}" in screen.text
 
@@ -132,7 +133,7 @@ async def test_no_champions_role_is_taken_where_the_bot_cannot_see_the_roles(roo
     room.env.inject_error("GET", f"/guilds/{room.guild.id}", status=404, code=10004)
     refusal = await pick(admin, await setting(admin, "Champion's role"), ROLE_MENU, 0, role)
     assert "cannot see this server's roles" in refusal.text
-    assert "**Champion's role** · none" in (await admin.slash("setup")).text
+    assert "Champion's role" not in (await admin.slash("setup")).text
 
 
 async def test_private_boards_hold_in_this_server_only(room, one):
@@ -172,3 +173,21 @@ async def test_a_server_that_only_solves_puzzles_keeps_its_post(room, one):
     await room.wait(days=1)
     (post,) = await room.recaps()
     assert "**Puzzle** · one" in post.text
+
+
+async def test_the_screen_says_whose_boards_are_public(room, one):
+    shown = await (await manager(room)).slash("setup")
+    assert shown.text.splitlines()[-3:] == [
+        "**Featured daily** · Automatic",
+        "**Game boards** · public, but newcomers' are private",
+        "**Race night** · none",
+    ]
+    assert (await one.slash("new")).private
+
+
+async def test_word_of_a_win_is_on_until_a_manager_turns_it_off(room):
+    admin = await manager(room)
+    page = await setting(admin, "Word of a win")
+    for label, is_on in (("Turn off", False), ("Turn on", True)):
+        page = await admin.press(page, label)
+        assert (await find_server(room.services, room.guild.id)).tells_wins is is_on

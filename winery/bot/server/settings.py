@@ -15,10 +15,12 @@ from winery.bot.server.access import (
 )
 from winery.bot.server.settings_screen import (
     ANOTHER_CITY,
+    AUTOMATIC,
     SERVER_LANGUAGE,
     setting_screen,
     setup_screen,
 )
+from winery.data.modes.daily import DAILIES
 from winery.engine.errors import Refusal
 from winery.play.calendar.zone_names import WhichZone, read_zone
 from winery.play.server.settings import change_server, find_server, set_up
@@ -72,6 +74,11 @@ async def change(request: Request) -> Screen | ui.Modal:
         case "champion", chosen:
             role = await chosen_champion_role(request) if chosen else None
             return await _change(request, champion_role=role, role_refused=False)
+        case "featured", [daily] if daily in (AUTOMATIC, *DAILIES):
+            return await _change(request, featured=None if daily == AUTOMATIC else daily)
+        case "tell" | "quiet" as switch, _:
+            server = await set_up(request.services, server_id, tells_wins=switch == "tell")
+            return await setting_screen(request, server, "wins")
         case "private" | "public" as boards, _:
             return await _change(request, private=boards == "private")
     raise UnknownControl

@@ -4,6 +4,7 @@ from discord import ButtonStyle, ChannelType, SelectOption
 from discord.utils import format_dt
 
 from winery.bot.core.request import Request
+from winery.bot.display import markup
 from winery.bot.display.choices import clock_in, language_name, language_options, zone_options
 from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows
 from winery.bot.display.screen import Part, Screen, Where
@@ -15,6 +16,7 @@ from winery.bot.server.access import (
     race_night_warning,
     read_access,
 )
+from winery.data.modes.daily import DAILIES
 from winery.data.modes.race import Race
 from winery.data.server.settings import Server
 from winery.play.modes.race.nights import coming_race_night
@@ -22,6 +24,7 @@ from winery.play.server.settings import Turnout, next_post_at, recent_turnout
 from winery.words import language_for, say, tr, tr_count, tr_in
 
 ANOTHER_CITY = "another"
+AUTOMATIC = "automatic"
 SERVER_LANGUAGE = "server-language"
 
 _PAGES = {
@@ -31,6 +34,8 @@ _PAGES = {
         tr("Also that of members who first played here and have chosen none."),
     ),
     "hour": (tr("Hour"), tr("When the day's post goes up.")),
+    "featured": (tr("Featured daily"), tr("The one that everyone here is given first.")),
+    "wins": (tr("Word of a win"), tr("A line in the channel when someone wins a daily.")),
     "ping": (tr("Ping"), tr("A role to ping with the day's post.")),
     "champion": (tr("Champion's role"), tr("A role for each week's champion.")),
     "boards": (tr("Game boards"), tr("Whether games are public or private by default.")),
@@ -63,6 +68,13 @@ async def setting_screen(request: Request, server: Server, page: str) -> Screen:
             for n in range(24)
         )
         menus.append(control.menu(tr("Pick the hour"), hours))
+    elif page == "featured":
+        text += "\n" + tr("Once anyone has opened today's, a change waits until tomorrow.")
+        menus.append(control.menu(tr("Featured daily"), _featured_options(server)))
+    elif page == "wins":
+        text += "\n" + tr("Only a small server gets it, and it pings nobody.")
+        switch, label = ("quiet", tr("Turn off")) if server.tells_wins else ("tell", tr("Turn on"))
+        buttons.append(Control(Act.SET_UP, detail=switch).button(label))
     elif page == "boards":
         boards = "public" if server.private else "private"
         label = tr("Make boards public") if server.private else tr("Make boards private")
@@ -102,19 +114,21 @@ async def setup_screen(request: Request, server: Server, where: Where) -> Screen
         channel, when = f"<#{server.channel_id}>", format_dt(next_post_at(server, now), "R")
         # Translators: The day's post goes there. {when} is like "in 5 hours".
         post = tr("It goes to {channel}. The next is {when}.", channel=channel, when=when)
+    featured = DAILIES[server.featured].name if server.featured else tr("Automatic")
     facts = [
         (tr("This week"), _turnout(this_week)),
         (tr("Last week"), _turnout(last_week)),
         (tr("The day's post and champions"), post),
         (tr("Time zone"), clock_in(server.zone or "UTC", now)),
-        (tr("Ping"), _role(ping)),
-        (tr("Champion's role"), _role(champion)),
+        (tr("Featured daily"), say(featured)),
         (tr("Game boards"), _boards(server)),
         (tr("Race night"), _race_night(night)),
     ]
+    roles = (tr("Ping"), ping), (tr("Champion's role"), champion)
     lines = [
         "## " + tr("Set-up"),
         *(f"**{label}** · {fact}" for label, fact in facts),
+        markup.dotted(*(f"**{label}** · <@&{role}>" for label, role in roles if role)),
         *(f"⚠️ {problem}" for problem in problems if problem),
     ]
     pages = (
@@ -128,7 +142,19 @@ async def setup_screen(request: Request, server: Server, where: Where) -> Screen
         *_race_night_buttons(night),
     ]
     menu = Control(Act.SET_UP_PAGE).menu(tr("Change a setting"), pages)
-    return Screen(["\n".join(lines), menu, *rows(*buttons)], where)
+    return Screen(["\n".join(filter(None, lines)), menu, *rows(*buttons)], where)
+
+
+def _featured_options(server: Server) -> list[SelectOption]:
+    rule = tr("Gentle, until most players here win the main dailies.")
+    automatic = SelectOption(
+        label=tr("Automatic"), description=rule, value=AUTOMATIC, default=not server.featured
+    )
+    dailies = (
+        SelectOption(label=one.title, value=one.id, default=one.id == server.featured)
+        for one in DAILIES.values()
+    )
+    return [automatic, *dailies]
 
 
 def _race_night_buttons(night: Race | None) -> list[Button]:
@@ -155,7 +181,7 @@ def _turnout(week: Turnout) -> str:
 def _boards(server: Server) -> str:
     if server.private:
         return tr_in("game boards", "private by default")
-    return tr_in("game boards", "public")
+    return tr_in("game boards", "public, but newcomers' are private")
 
 
 def _race_night(night: Race | None) -> str:
@@ -167,7 +193,3 @@ def _race_night(night: Race | None) -> str:
     when = format_dt(night.scheduled_at, "F")
     # Translators: Of the race night. {when} is a date and a time.
     return tr("Weekly in {channel}. The next is {when}.", channel=channel, when=when)
-
-
-def _role(role: int | None) -> str:
-    return f"<@&{role}>" if role else tr_in("role", "none")

@@ -105,6 +105,9 @@ class Game:
 
     @property
     def par(self) -> int | None:
+        """The par to show. A gentle daily shows its own once it is won."""
+        if self.daily and self.rating and self.status is Status.WON:
+            return self.rating.par
         return self.deal.par
 
     @property

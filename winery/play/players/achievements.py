@@ -7,10 +7,13 @@ from typing import NamedTuple
 
 from winery.data.modes.daily import Result, player_results
 from winery.data.modes.puzzle import days_solved
+from winery.data.outages import load_outages
 from winery.data.players.achievements import Milestone, MilestoneKind, save_milestone
 from winery.data.players.zones import short_days_of
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import DAY
+from winery.play.players.zones import zone_of
+from winery.play.runtime.outages import days_down
 
 _DAYS_TO_SAVE_ONE = 7
 _BETWEEN_EXCUSED_DAYS = 30 * DAY
@@ -24,11 +27,14 @@ class Streak(NamedTuple):
     includes_today: bool = False
 
 
-def streak_of(kept: set[date], today: date, short: Collection[date] = ()) -> Streak:
+def streak_of(
+    kept: set[date], today: date, short: Collection[date] = (), down: Collection[date] = ()
+) -> Streak:
     """Work out a streak from the days that were `kept`.
 
     Every seventh day earns a saved day, which bridges a missed one. One is held at most.
-    Missing one of the `short` days, which a change of time zone cut short, is excused.
+    Missing a day when the bot was `down` costs nothing, nor does missing one of the `short` days,
+    which a change of time zone cut short.
     """
     length = best = 0
     excused = date.min
@@ -37,9 +43,11 @@ def streak_of(kept: set[date], today: date, short: Collection[date] = ()) -> Str
         if day in kept:
             length += 1
             saved, best = saved or length % _DAYS_TO_SAVE_ONE == 0, max(best, length)
-        elif day < today and length and day in short and day - excused >= _BETWEEN_EXCUSED_DAYS:
+        elif day >= today or day in down:
+            pass
+        elif length and day in short and day - excused >= _BETWEEN_EXCUSED_DAYS:
             excused = day
-        elif day < today:
+        else:
             length, saved = length * saved, False
         day += DAY
     return Streak(length, best, saved, today in kept)
@@ -52,7 +60,16 @@ def streak_days(results: Iterable[Result], puzzle_days: set[date]) -> set[date]:
 async def read_streak(connection: Connection, player_id: int, today: date) -> Streak:
     results = await player_results(connection, player_id)
     kept = streak_days(results, await days_solved(connection, player_id))
-    return streak_of(kept, today, await short_days_of(connection, player_id))
+    return await streak_from(connection, player_id, kept, today)
+
+
+async def streak_from(
+    connection: Connection, player_id: int, kept: set[date], today: date
+) -> Streak:
+    """Return a player's streak, given the days that they kept."""
+    outages = await load_outages(connection)
+    down = days_down(outages, await zone_of(connection, player_id)) if outages else set()
+    return streak_of(kept, today, await short_days_of(connection, player_id), down)
 
 
 BADGES = {"gold": 24, "silver": 15, "bronze": 7}
@@ -121,8 +138,7 @@ async def record_milestone(connection: Connection, player_id: int, played: str, 
     found = _of_a_win(result, results) if result and result.won else {}
 
     puzzle_days = await days_solved(connection, player_id)
-    short = await short_days_of(connection, player_id)
-    streak = streak_of(streak_days(every, puzzle_days), day, short)
+    streak = await streak_from(connection, player_id, streak_days(every, puzzle_days), day)
     if streak.includes_today and (streak.current == _FIRST_STREAK or streak.current % 7 == 0):
         found[MilestoneKind.STREAK] = streak.current
     badge = badges(results, puzzle_days).get(day.replace(day=1))

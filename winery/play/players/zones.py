@@ -94,12 +94,17 @@ async def _move(
             day, ends_at = new_today, now
         new_end = start_of(day + DAY, new)
         open_days[mover.player_id] = OpenDay(day, max(ends_at, new_end))
-        if new_end < ends_at:
-            skipped = max((new_today - day).days, 0)
-            short += [(mover.player_id, day + n * DAY) for n in range(skipped + 1)]
+        for n in range(max((new_today - day).days, 0) + 1):
+            if _is_cut_short(ends_at + n * DAY, new_end + n * DAY, now):
+                short.append((mover.player_id, day + n * DAY))
     await zones.save_open_days(connection, open_days)
     await zones.forget_short_days(connection, corrected)
     await zones.add_short_days(connection, short)
+
+
+def _is_cut_short(old_end: datetime, new_end: datetime, now: datetime) -> bool:
+    """Whether a move takes over a third of what was left of a day."""
+    return old_end - max(new_end, now) > min(old_end - now, DAY) / 3
 
 
 def _open_day(mover: Mover, zone: ZoneInfo, now: datetime) -> OpenDay:

@@ -33,7 +33,7 @@ async def set_up(services: Services, server_id: int, **changes: object) -> Serve
         server = await load_server(connection, server_id)
         old, new = zone_called(before.zone), zone_called(server.zone)
         await move_followers(connection, server_id, old, new, services.now())
-        if before.language != server.language:
+        if (before.language, before.featured) != (server.language, server.featured):
             await server_changed(connection, server_id, services.now())
         if not before.channel_id or (before.zone, before.hour) != (server.zone, server.hour):
             due = last_day_post_due(server, services.now())
