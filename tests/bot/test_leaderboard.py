@@ -7,6 +7,7 @@ from tests.room import RoomPerson
 from tests.shown import SELECT
 from winery.data.modes.daily import Result
 from winery.data.server.settings import save_member
+from winery.play.calendar.days import DAY
 from winery.play.modes.daily.standings import record
 
 pytestmark = pytest.mark.both_databases
@@ -155,3 +156,12 @@ async def test_a_better_result_replaces_the_first_on_every_board(one):
         for scope in ("server", "global")
     }
     assert shown == {"90 points", "110 moves"}
+
+
+async def test_a_newcomer_brings_this_weeks_score_but_not_last_weeks(room, one, two):
+    async with room.services.database.write() as connection:
+        for day in (MONDAY - DAY, MONDAY):
+            await record(connection, Result(two.id, "gentle", day, 1, True, points=90))
+    await score(one, MONDAY - DAY, 60)
+    assert await board(two) == ["🥇 two · 90 points"]
+    assert await board(one, period="last-week") == ["🥇 one · 60 points"]

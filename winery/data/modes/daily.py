@@ -143,15 +143,11 @@ async def replace_scores(
         await connection.execute(standings.insert(), rows)
 
 
-async def copy_scores(connection: Connection, player_id: int, server_id: int) -> None:
-    """Put a player on the boards of a server that is new to them."""
-    own = standings.c
-    theirs = sa.select(
-        own.player_id, own.period, own.daily, sa.literal(server_id, sa.BigInteger), own.score
-    )
-    theirs = theirs.where(own.player_id == player_id, own.server_id == GLOBAL)
-    insert = upsert(connection, standings).from_select(list(own), theirs)
-    await connection.execute(insert.on_conflict_do_nothing())
+async def joined_on(connection: Connection, player_id: int) -> dict[int, date]:
+    """Return the day on which a player came to each of their servers, and to the global board."""
+    query = sa.select(members.c.server_id, members.c.since).filter_by(player_id=player_id)
+    rows = await connection.execute(query)
+    return {GLOBAL: date.min} | {server_id: since or date.min for server_id, since in rows}
 
 
 async def count_above(connection: Connection, board: Board, score: int = -1) -> int:

@@ -1,9 +1,8 @@
 """Which servers a player has used the bot in, and under what name."""
 
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from datetime import datetime
 
-from winery.data.modes.daily import copy_scores
 from winery.data.players.settings import lock_player
 from winery.data.server.moderation import set_excluded
 from winery.data.server.settings import (
@@ -14,6 +13,7 @@ from winery.data.server.settings import (
     was_seen,
 )
 from winery.data.storage.database import Connection, NotSaved
+from winery.play.modes.daily.standings import rescore
 from winery.play.players.fingerprints import remove_fingerprint
 from winery.play.players.zones import changing_zone, today_for
 from winery.play.runtime.services import Caller, Services
@@ -33,23 +33,21 @@ async def record_visit(services: Services, caller: Caller) -> None:
             await enrol(connection, caller, services.now())
 
 
-async def enrol(connection: Connection, caller: Caller, now: datetime | None = None) -> None:
+async def enrol(connection: Connection, caller: Caller, now: datetime) -> None:
     """Put the caller on the boards of the server they are in, under the name they have there."""
     if not (server_id := caller.server_id):
         return
     await lock_player(connection, caller.id)
     is_new = await member_name(connection, caller.id, server_id) is None
     await save_member(connection, caller.id, server_id, caller.name)
-    if now:
-        await update_member(connection, caller.id, server_id, seen_on=now.date())
+    await update_member(connection, caller.id, server_id, seen_on=now.date())
     if is_new:
-        async with changing_zone(connection, caller.id, now) if now else nullcontext():
+        async with changing_zone(connection, caller.id, now):
             await set_home_if_first(connection, caller.id, server_id)
-        today = await today_for(connection, caller.id, now) if now else None
+        today = await today_for(connection, caller.id, now)
         await update_member(connection, caller.id, server_id, since=today)
         if await remove_fingerprint(connection, "excluded", caller.id, server_id):
             await set_excluded(connection, caller.id, server_id, on=True)
         else:
-            await copy_scores(connection, caller.id, server_id)
-            if now and today:
-                await place_player(connection, caller.id, today, now)
+            await rescore(connection, caller.id, today)
+            await place_player(connection, caller.id, today, now)

@@ -9,7 +9,6 @@ from winery.data.modes.daily import DAILIES, GLOBAL, Board, Daily, Result
 from winery.data.players.settings import lock_player
 from winery.data.server.activity import winners_among
 from winery.data.server.moderation import excluded_from, voided_results
-from winery.data.server.settings import servers_of
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.play.calendar.days import DAY, Period, day_of, is_open_anywhere, last_closed_everywhere
@@ -66,13 +65,17 @@ async def _rescore(
     spans = {period.key(day): (period, *period.span(day)) for period, day in periods}
     unmoderated = _totals(results, spans)
     scores: dict[Board, int] = {}
-    for server_id in {GLOBAL, *await servers_of(connection, player_id)} - excluded:
+    joined = await stored.joined_on(connection, player_id)
+    for server_id in joined.keys() - excluded:
         totals = unmoderated
         if voided_here := {(daily, day) for server, daily, day in void if server == server_id}:
             totals = _totals(
                 [one for one in results if (one.daily, one.day) not in voided_here], spans
             )
-        scores |= {Board(key, game, server_id): total for (key, game), total in totals.items()}
+        for (key, game), total in totals.items():
+            *_, last_day = spans[key]
+            if game != OVERALL or joined[server_id] <= last_day:  # A table is of members only.
+                scores[Board(key, game, server_id)] = total
     await stored.replace_scores(connection, player_id, list(spans), scores)
 
 
