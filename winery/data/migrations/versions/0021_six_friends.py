@@ -3,6 +3,9 @@
 Each step is one function. Large tables are rewritten in batches, to fit a small host's memory.
 """
 
+from calendar import monthrange
+from datetime import date, timedelta
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -11,6 +14,7 @@ down_revision = "0020"
 
 
 def upgrade() -> None:
+    _score_the_overall_boards_again()
     _feature_dailies_and_note_outages()
     _let_wins_be_improved()
     _tell_of_wins()
@@ -70,3 +74,40 @@ def _let_races_follow_their_racers() -> None:
     op.add_column("races", follows)
     op.add_column("entrants", sa.Column("level", sa.Integer))
     op.execute("UPDATE races SET follows_racers = TRUE WHERE level IS NULL")
+
+
+def _score_the_overall_boards_again() -> None:
+    """Rebuild each period's from the results. The single dailies' boards say who is on it."""
+    connection = op.get_bind()
+    week, least = "date(day, 'weekday 0')", "min"
+    if connection.dialect.name == "postgresql":
+        week, least = "date_trunc('week', day)", "least"
+    score = sa.text(f"""
+        WITH days AS (
+            SELECT player_id, server_id, day, {least}(150, max(points) + 20 * (
+                count(CASE WHEN won AND NOT assisted THEN 1 END)
+                - max(CASE WHEN won AND NOT assisted THEN 1 ELSE 0 END))) AS points
+            FROM standings AS s JOIN results AS r USING (player_id, daily)
+            WHERE period = :period AND day BETWEEN :first AND :last
+            AND NOT EXISTS (SELECT 1 FROM voided AS v WHERE v.player_id = s.player_id
+                AND v.server_id = s.server_id AND v.daily = s.daily AND v.day = r.day)
+            AND NOT EXISTS (SELECT 1 FROM members AS m WHERE m.player_id = s.player_id
+                AND m.server_id = s.server_id AND m.since > :last)
+            GROUP BY player_id, server_id, day
+        ), placed AS (
+            SELECT player_id, server_id, points, row_number() OVER (
+                PARTITION BY player_id, server_id, {week} ORDER BY points DESC) AS place
+            FROM days WHERE points > 0
+        )
+        INSERT INTO standings (player_id, period, daily, server_id, score)
+        SELECT player_id, :period, 'both', server_id, sum(points) FROM placed
+        WHERE place <= 5 GROUP BY player_id, server_id
+    """).bindparams(sa.bindparam("first", type_=sa.Date), sa.bindparam("last", type_=sa.Date))
+    op.execute("DELETE FROM standings WHERE daily = 'both'")
+    for period in connection.scalars(sa.text("SELECT DISTINCT period FROM standings")).all():
+        first, last = date(1900, 1, 1), date(9000, 1, 1)
+        if period != "all":
+            kind, first = period[:-8], date.fromisoformat(period[-8:])
+            _, month = monthrange(first.year, first.month)
+            last = first + timedelta({"today": 1, "week": 7, "month": month}[kind] - 1)
+        connection.execute(score, {"period": period, "first": first, "last": last})
