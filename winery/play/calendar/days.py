@@ -1,8 +1,9 @@
 """When days, weeks and months open and close, in one time zone and in all of them."""
 
+from collections.abc import Collection
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from enum import StrEnum
-from itertools import count
+from itertools import count, takewhile
 
 DAY = timedelta(days=1)
 _GRACE = timedelta(hours=6)
@@ -43,10 +44,11 @@ def is_open_anywhere(day: date | None, now: datetime) -> bool:
     return day is not None and day > last_closed_everywhere(now)
 
 
-def days_in_a_row(days: set[date], today: date) -> int:
-    """Return the length of the streak that ends today, or yesterday if today is not yet in it."""
-    last = today if today in days else today - DAY
-    return next(n for n in count() if last - n * DAY not in days)
+def days_in_a_row(days: set[date], today: date, excused: Collection[date] = ()) -> int:
+    """Return the length of the streak up to today. Missing today or an excused day is free."""
+    unbroken = {*days, today, *excused}
+    run = takewhile(unbroken.__contains__, (today - n * DAY for n in count()))
+    return len(days.intersection(run))
 
 
 class Period(StrEnum):

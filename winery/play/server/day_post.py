@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from winery.data.modes.daily import Daily, Result
 from winery.data.modes.race import has_race_night
+from winery.data.outages import load_outages
 from winery.data.players.achievements import Milestone, MilestoneKind
 from winery.data.posts import Post, add_day_post, day_post_subject, has_day_post, load_post
 from winery.data.server import activity
@@ -23,7 +24,9 @@ from winery.play.modes.daily.featured import featured_daily
 from winery.play.modes.daily.scoring import day_score
 from winery.play.modes.daily.standings import read_table
 from winery.play.outbox import Priority, Send, enqueue
+from winery.play.players.zones import zone_called
 from winery.play.posts import TODAY, SeenMessage, record_shown_in
+from winery.play.runtime.outages import days_down
 from winery.play.runtime.services import Services, for_each
 from winery.play.server.settings import last_day_post_due
 
@@ -142,12 +145,13 @@ async def current_day_post(services: Services, post_id: int) -> DayPost | None:
         is_latest = day > last_day_post_due(server, now)
         yesterday = await _days_play(connection, server, day - DAY, joined_by=day)
         milestones = await activity.members_milestones(connection, id_, day - DAY, day)
+        down = days_down(await load_outages(connection), zone_called(server.zone))
         return DayPost(
             post,
             server,
             day,
             lead=await _lead(connection, id_, day, now) if is_latest else None,
-            streak=days_in_a_row(await activity.days_won_in_server(connection, id_), day),
+            streak=days_in_a_row(await activity.days_won_in_server(connection, id_), day, down),
             celebrated=min(_of_wins(milestones, yesterday), key=_best_first, default=None),
             yesterday=yesterday,
             today=await _days_play(connection, server, day, joined_by=day),
