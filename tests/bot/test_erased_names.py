@@ -61,9 +61,10 @@ async def test_two_weeks_of_posts_lose_the_name_and_keep_to_their_own_days(room,
     (thursday,) = [text for text in texts(room) if "Thursday 5 Mar" in text]
     assert thursday.splitlines() == [
         "## 🍷 Thursday 5 Mar",
-        "### The dailies of 4 Mar",
-        "**Fortress** · 1 played",
-        "🥇 two · 120 moves · 1 min 30 s",
+        "### Yesterday · Winery daily",
+        "-# Other wins: two (Fortress)",
+        "### Today · Winery daily",
+        "-# Other wins: two (Fortress)",
     ]
 
 

@@ -129,33 +129,25 @@ def post_time(day):
 
 
 def expected_post(day, done):
-    lines = [f"## 🍷 {day:%A} {day.day} {day:%b}"]
-    before = day - DAY
-    if before in DAYS:
-        lines.append(f"### The dailies of {before.day} {before:%b}")
-    for rules in GAMES if before in DAYS else ():
-        field = [play for play in done if (play.day, play.rules) == (before, rules)]
-        ranked = sorted(field, key=lambda play: play.order)
-        podium = [play for play in ranked[:3] if play.won]
-        lines += [f"**{rules.name}** · {len(field)} played"] * bool(field)
-        for medal, play in zip("🥇🥈🥉", podium, strict=False):
-            taken = "assisted" if play.assisted else "{} min {} s".format(*divmod(play.seconds, 60))
-            undos = " · 1 undo" * play.undos
-            lines.append(f"{medal} {play.name} · {len(play.line)} moves{undos} · {taken}")
-        rest = [play for play in ranked if play.won and play not in podium]
-        lines += ["-# Also won: " + ", ".join(play.brief for play in rest)] * bool(rest)
-    lines.append("### Today")
-    for rules in GAMES:
-        field = [play for play in done if (play.day, play.rules) == (day, rules)]
-        winners = ", ".join(play.brief for play in field if play.won)
-        if lost := sum(not play.won for play in field):
-            winners = f"{winners} · {lost} more played" if winners else f"{lost} played"
-        lines += [f"**{rules.name}** · {winners}"] * bool(field)
     won = {play.day for play in done if play.won}
-    last, run = day if day in won else before, 0
+    last, run = day if day in won else day - DAY, 0
     while last - run * DAY in won:
         run += 1
-    return lines + [f"🔥 Server streak: {run} day{'s' * (run > 1)}"] * bool(run)
+    lines = [f"## 🍷 {day:%A} {day.day} {day:%b}"]
+    lines += [f"🔥 Server streak: {run} day{'s' * (run > 1)}"] * bool(run)
+    for word, one in (("Yesterday", day - DAY), ("Today", day)):
+        field = sorted((play for play in done if play.day == one), key=lambda play: play.order)
+        lines += [f"### {word} · Winery daily"] * bool(field or one == day)
+        winners = ", ".join(play.brief for play in field if play.won and play.rules == WINERY)
+        if lost := sum(not play.won and play.rules == WINERY for play in field):
+            winners = f"{winners} · {lost} more played" if winners else f"{lost} played"
+        others = ", ".join(
+            f"{play.name} (Fortress{' · assisted' * play.assisted})"
+            for play in field
+            if play.won and play.rules == FORTRESS
+        )
+        lines += filter(None, (winners, others and f"-# Other wins: {others}"))
+    return lines
 
 
 def expected_streak(player, today, done):
@@ -190,8 +182,8 @@ def expected_announcement(period, title, days, plays):
 
 
 def lines_of(message):
-    """Without the celebration and the divisions, which have tests of their own."""
-    left_out = ("🎉", "**Division", "-# ⬆️")
+    """Without the lead, the celebration and the divisions, which have tests of their own."""
+    left_out = ("🏆", "🎉", "**Division", "-# ⬆️")
     return [line for line in message.text.splitlines() if not line.startswith(left_out)]
 
 
@@ -203,7 +195,7 @@ async def test_every_post_streak_and_champion_of_a_fortnight(room):
     async with room.services.database.write() as connection:
         for rules, (index, day) in product(GAMES, enumerate(DAYS)):
             await save_daily_once(connection, DAILIES[rules.id], day, deals(rules)[index])
-    await set_up(room.services, room.guild.id, zone=ZONES[0], hour=7)
+    await set_up(room.services, room.guild.id, zone=ZONES[0], hour=7, featured="winery")
     for n, caller in callers.items():
         await record_visit(room.services, caller)
         await set_preference(room.services, caller, "autoplay", False)
@@ -255,7 +247,9 @@ async def test_every_post_streak_and_champion_of_a_fortnight(room):
     async def announcement(*which):
         assert await the_one_new_message() == expected_announcement(*which, plays)
 
-    turn_on = partial(set_up, room.services, room.guild.id, channel_id=room.channel.id)
+    turn_on = partial(
+        set_up, room.services, room.guild.id, channel_id=room.channel.id, tells_wins=False
+    )
     events = [
         (post_time(DAYS[0]) - timedelta(hours=1), turn_on),
         *((play.begins, partial(begin, play)) for play in plays),

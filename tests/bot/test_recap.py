@@ -5,12 +5,15 @@ import discord
 import pytest
 
 from tests.dailies import win
-from tests.organising import setting
+from tests.organising import MONDAY, score, setting
 from tests.room import RoomPerson
 from winery.data.modes.daily import Result
 from winery.data.modes.puzzle import save_puzzle_result
+from winery.data.players.achievements import Milestone, save_milestone
 from winery.data.server.settings import save_member
 from winery.play.modes.daily.standings import record
+from winery.play.posts import day_changed
+from winery.play.server.settings import set_up
 
 MANAGER = discord.Permissions(manage_guild=True)
 
@@ -23,12 +26,11 @@ async def admin(room):
 
 
 async def turn_on(person):
+    await set_up(person.room.services, person.room.guild.id, featured="fortress", tells_wins=False)
     return await person.press(await person.slash("setup"), "Use this channel")
 
 
-async def test_one_recap_a_day_across_restarts_with_podium_streak_and_buttons(
-    room, admin, one, two
-):
+async def test_one_recap_a_day_across_restarts_with_lead_streak_and_buttons(room, admin, one, two):
     assert f"<#{room.channel.id}>" in (await turn_on(admin)).text
     await win(one)
     await room.wait(days=1)
@@ -43,17 +45,20 @@ async def test_one_recap_a_day_across_restarts_with_podium_streak_and_buttons(
         await turn_on(admin)
         *_, recap = recaps = await room.recaps()
         assert len(recaps) == 2
-    assert recap.text.splitlines()[:3] == [
+    moves = len((await one.par_line()).split())
+    assert recap.text.splitlines() == [
         "## 🍷 Wednesday 4 Mar",
+        "🏆 **one** leads the week by 100 points · 5 days left",
+        "🔥 Server streak: 2 days",
         "🎉 **two** won a daily for the first time!",
-        "### The dailies of 3 Mar",
+        "### Yesterday · Fortress daily",
+        f"two ({moves} moves), one ({moves} moves)",
+        "### Today · Fortress daily",
     ]
-    assert recap.text.index("🥇 two") < recap.text.index("🥈 one")
-    assert recap.text.splitlines()[-1] == "🔥 Server streak: 2 days"
-    assert "daily, 4 Mar" in (await one.press(recap, "Fortress")).text
+    assert "Fortress daily, 4 Mar" in (await one.press(recap, "Play")).text
 
 
-async def test_it_goes_quiet_after_an_idle_week_and_does_not_catch_up_after_an_outage(
+async def test_it_goes_quiet_after_three_idle_days_and_does_not_catch_up_after_an_outage(
     room, admin, one
 ):
     await turn_on(admin)
@@ -62,10 +67,11 @@ async def test_it_goes_quiet_after_an_idle_week_and_does_not_catch_up_after_an_o
         await room.wait(days=1)
     assert len(await room.recaps()) == 1
     counts = []
-    for _ in range(8):
+    for _ in range(4):
+        await one.slash("daily", game="fortress")  # A look is not play.
         await room.wait(days=1)
         counts.append(len(await room.recaps()))
-    assert counts == [2, 3, 4, 5, 6, 7, 7, 7]
+    assert counts == [2, 3, 3, 3]
 
 
 async def test_when_the_first_of_three_channels_refuses_the_others_get_one_each(room, one):
@@ -77,7 +83,6 @@ async def test_when_the_first_of_three_channels_refuses_the_others_get_one_each(
         )
         admins.append(RoomPerson(room, member, guild.create_text_channel("news")))
         await turn_on(admins[-1])
-    await win(one)
     await room.wait(days=1)
     room.env.inject_error(
         "POST", f"/channels/{admins[0].channel.id}/messages", status=403, code=50013
@@ -135,27 +140,28 @@ async def test_moved_to_an_hour_that_has_passed_the_days_post_is_still_sent(room
     assert days == ["## 🍷 Monday 2 Mar", "## 🍷 Tuesday 3 Mar"]
 
 
-async def test_the_post_follows_the_day_in_one_edit_and_gives_no_medal_without_a_win(
+async def test_the_post_follows_the_day_in_one_edit_and_does_not_count_a_look(
     room, admin, one, two
 ):
     await turn_on(admin)
     await two.slash("daily", game="fortress")
     await room.wait(days=1)
     (post,) = await room.recaps()
-    assert post.text.splitlines()[2:4] == ["**Fortress** · 1 played", "### Today"]
-    for person in (one, two):
-        await win(person)
+    assert post.text.splitlines()[1:] == ["### Today · Fortress daily"]
+    for person, undos in ((one, 1), (two, 0)):
+        await win(person, undos)
         await room.wait(seconds=1)
     await one.press(post, "Puzzle")
     await one.play_par()
     moves = len((await two.par_line()).split())
     for _ in range(3):
         post = await room.tick(post, seconds=10)
-    assert post.text.splitlines()[4:] == [
-        "### Today",
-        f"**Fortress** · one ({moves} moves), two ({moves} moves)",
-        "**Puzzle** · one",
+    assert post.text.splitlines()[1:] == [
+        "🏆 Level at the top: **two**, **one** · 6 days left",
         "🔥 Server streak: 1 day",
+        "### Today · Fortress daily",
+        f"two ({moves} moves), one ({moves} moves)",
+        "-# Other wins: one (Puzzle)",
     ]
     edits = [r for r in room.env.http_requests if r.method == "PATCH" and str(post.id) in r.path]
     assert len(edits) == 1
@@ -170,7 +176,52 @@ async def test_a_members_wins_count_for_the_servers_streak_from_when_they_came(r
     await one.slash("rules")
     await win(away)
     await room.wait(days=1)
-    assert (await room.recaps())[-1].text.splitlines()[-1] == "🔥 Server streak: 1 day"
+    assert (await room.recaps())[-1].text.splitlines()[1] == "🔥 Server streak: 1 day"
+
+
+async def test_monday_says_how_last_week_stands_and_an_old_post_never_shows_a_later_lead(
+    room, admin, one, two
+):
+    await turn_on(admin)
+    await room.wait(days=6)
+    sunday = MONDAY + timedelta(days=6)
+    for person, points in ((one, 90), (two, 80)):
+        await score(person, sunday - timedelta(days=1), points)
+    (old,) = await room.recaps()
+    assert old.text.splitlines()[1] == "🏆 **one** leads the week by 10 points · 1 day left"
+    await room.wait(days=1)
+    await score(two, sunday, 60)
+    _, post = await room.recaps()
+    assert post.text.splitlines()[1] == "🏆 Last week: **two**, by 50 points · not final yet"
+    await room.wait(hours=6)
+    async with room.services.database.write() as connection:
+        await day_changed(connection, two.id, sunday, room.clock())
+    post, old = await room.tick(post, seconds=10), await room.tick(old)
+    assert post.text.splitlines()[1] == "🏆 Last week: **two**, by 50 points"
+    assert old.text.splitlines()[1:] == [
+        "🔥 Server streak: 2 days",
+        "### Yesterday · Fortress daily",
+        "one (110 moves), two (120 moves)",
+        "### Today · Fortress daily",
+        "two (140 moves)",
+    ]
+
+
+async def test_a_win_is_celebrated_once_and_a_losers_badge_never(room, admin, one, two):
+    await turn_on(admin)
+    await room.wait(days=1)
+    await room.recaps()
+    await win(one)
+    await room.tick(seconds=10)
+    await room.wait(days=1)
+    await room.recaps()
+    await score(two, today := room.clock().date(), 10, won=False)
+    async with room.services.database.write() as connection:
+        await save_milestone(connection, Milestone(two.id, today, "fortress", "badge", 7))
+    await room.wait(days=1)
+    posts = await room.recaps()
+    assert ["🎉" in post.text for post in posts] == [False, True, False]
+    assert posts[-1].text.splitlines()[-2:] == ["1 played", "### Today · Fortress daily"]
 
 
 @pytest.mark.slow
@@ -189,4 +240,4 @@ async def test_five_hundred_finishers_with_the_longest_names_fit(room, admin):
     (post,) = await room.recaps()
     left_out = sum(map(int, re.findall(r"and (\d+) more", post.text)))
     assert len(re.findall(r"\d{3}\\\*", post.text)) + left_out == 1500
-    assert 3000 < len(post.text) <= 4000
+    assert 1500 < len(post.text) <= 4000

@@ -1,4 +1,4 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import discord
 import pytest
@@ -51,7 +51,7 @@ async def test_only_the_chosen_role_is_pinged_and_only_by_the_days_post(room):
     assert "never ping everyone" in refusal.text
     assert f"**Ping** · {role.mention}" in (await pick(admin, screen, ROLE_MENU, 0, role)).text
     loud = room.join("@everyone <@&1>")
-    await score(loud, MONDAY, 90)
+    await score(loud, MONDAY + timedelta(days=6), 90)
     await room.wait(days=7, hours=6)
     await room.recaps()
     await win(loud)
@@ -61,7 +61,13 @@ async def test_only_the_chosen_role_is_pinged_and_only_by_the_days_post(room):
     await room.recaps()
     sent = [r for r in room.env.http_requests if r.path.startswith("/channels") and r.json]
     pinged = [(r.method, list(map(int, r.json["allowed_mentions"].get("roles", [])))) for r in sent]
-    assert pinged == [*[("POST", [])] * 2, ("POST", [role.id]), ("PATCH", []), ("POST", [])]
+    assert pinged == [
+        *[("POST", [])] * 2,
+        ("POST", [role.id]),
+        ("POST", []),
+        ("PATCH", []),
+        ("POST", []),
+    ]
 
 
 @pytest.mark.both_databases
@@ -172,7 +178,7 @@ async def test_a_server_that_only_solves_puzzles_keeps_its_post(room, one):
         await save_puzzle_result(connection, one.id, room.clock().date(), 1, solved=True)
     await room.wait(days=1)
     (post,) = await room.recaps()
-    assert "**Puzzle** · one" in post.text
+    assert "one (Puzzle)" in post.text
 
 
 async def test_the_screen_says_whose_boards_are_public(room, one):

@@ -30,4 +30,4 @@ async def test_it_gains_combined_totals(database_url):
         await enqueue_day_posts(services)
         (post,) = [one for one in await outbox.due(services, 9) if one.kind == PostDay.kind]
         day_post = await current_day_post(services, **json.loads(post.subject))
-        assert (day_post.streak, [name for name, _ in day_post.took_part]) == (1, ["one"])
+        assert (day_post.streak, [name for name, _ in day_post.yesterday.results]) == (1, ["one"])

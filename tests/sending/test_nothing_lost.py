@@ -9,7 +9,6 @@ from tests.loopback.discord import EDITED_TOO_OFTEN, dm_channel
 from tests.loopback.people import answer
 from tests.loopback.process import until
 from tests.sending.events import moves_shown, pings, scheduled_race, vote
-from winery.bot.display.controls import Act, Control
 from winery.bot.outbox.sender import Sender
 from winery.play import outbox
 from winery.play.game.seats import find_seat
@@ -44,21 +43,22 @@ async def test_a_kill_after_one_races_ping_loses_no_other_and_doubles_none(host)
 
 @pytest.mark.parametrize("minutes_down", [0.25, 30])
 async def test_a_days_post_that_landed_at_a_kill_is_not_doubled_and_is_followed(host, minutes_down):
-    await host.set_up(1)
+    await host.set_up(1, featured="fortress")
     await kill_as_it_lands(host, "POST /channels/1/", hours=18)
     if minutes_down > 5:
         host.discord.nonces.clear()
     await host.settle(minutes=minutes_down)
-    one = host.person(1)
-    await one.click(await one.slash("daily", game="fortress"), await give_up(host, one))
+    await lose_the_daily(host, host.person(1))
     await host.settle(seconds=10)
     (post,) = host.texts(1)
-    assert post.splitlines()[1:] == ["### Today", "**Fortress** · 1 played"]
+    assert post.splitlines()[1:] == ["### Today · Fortress daily", "1 played"]
 
 
-async def give_up(host, person):
+async def lose_the_daily(host, person):
+    await person.slash("daily", game="fortress")
     seat = await find_seat(host.services, Caller(person.id, ""))
-    return Control.on(seat.game, Act.GIVE_UP).id
+    board = await person.slash("move", moves=seat.game.rating.line.split()[0])
+    await person.press(board, "More", "Give up", "Give up")
 
 
 async def test_a_reminder_and_a_ping_that_landed_before_a_long_outage_are_not_doubled(host):
@@ -180,14 +180,13 @@ async def test_a_board_brought_down_at_a_kill_becomes_the_post_at_its_first_ball
 
 
 async def test_the_days_ping_is_a_plain_message_that_no_edit_touches(host):
-    await host.set_up(1, ping_role=ROLE)
+    await host.set_up(1, ping_role=ROLE, featured="fortress")
     await host.settle(hours=18)
-    one = host.person(1)
-    await one.click(await one.slash("daily", game="fortress"), await give_up(host, one))
+    await lose_the_daily(host, host.person(1))
     await host.settle(seconds=10)
     post, ping = host.discord.history(1)
     assert ping.content == f"🍷 The dailies for Tuesday 3 March are ready. <@&{ROLE}>"
-    assert post.text.splitlines()[1:] == ["### Today", "**Fortress** · 1 played"]
+    assert post.text.splitlines()[1:] == ["### Today · Fortress daily", "1 played"]
 
 
 async def test_a_post_goes_to_the_channel_chosen_while_it_waited(host):
@@ -210,8 +209,7 @@ async def test_after_an_outage_only_the_latest_days_post_is_sent(host):
 async def test_a_days_post_found_again_after_a_kill_shows_what_happened_meanwhile(host):
     await host.set_up(1)
     await kill_as_it_lands(host, "POST /channels/1/", hours=18)
-    one = host.person(1)
-    await one.click(await one.slash("daily", game="fortress"), await give_up(host, one))
+    await lose_the_daily(host, host.person(1))
     for seconds in (15, 2):
         await host.settle(seconds=seconds)
     assert [post.splitlines()[2] for post in host.texts(1)] == ["**Fortress** · 1 played"]

@@ -58,7 +58,6 @@ async def test_one_start_five_weeks_ahead_loses_no_board_champion_post_or_remind
     await host.settle(days=23)
     headings = [text.splitlines()[0] for text in host.texts(1)[earlier + 1 :]]
     assert sorted(headings) == [
-        "## 🍷 Monday 9 Mar",
         "## 🍷 Tuesday 3 Mar",
         "## 🏆 user1 wins the month!",
         "## 🏆 user1 wins the week!",

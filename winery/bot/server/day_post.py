@@ -20,6 +20,7 @@ from winery.data.players.achievements import Milestone, MilestoneKind
 from winery.data.posts import Post
 from winery.data.server.settings import Server
 from winery.play import posts
+from winery.play.modes.daily.featured import settle_featured
 from winery.play.players.achievements import Badge
 from winery.play.runtime.services import Services
 from winery.play.server.day_post import (
@@ -107,7 +108,7 @@ def _results(day: DaysPlay) -> list[str]:
     others += [_named(name, tr("Puzzle"), saw and tr("assisted")) for name, saw in day.solvers]
     lines = (
         markup.dotted(markup.names_that_fit(winners, _ROOM), rest and counted),
-        others and "-# " + tr("Also won:") + " " + markup.names_that_fit(others, _ROOM),
+        others and "-# " + tr("Other wins: {names}", names=markup.names_that_fit(others, _ROOM)),
     )
     return [str(line) for line in lines if line]
 
@@ -176,6 +177,7 @@ async def post_day(delivery: Delivery, send: PostDay) -> None:
     if not (day_post and day_post.is_latest) or day_post.post.message_id:
         return
     post, server = day_post.post, day_post.server
+    await settle_featured(delivery.services, server.id, day_post.day)  # The post names it.
     with speaking(language_for(server.language)):
         screen = _screen(day_post)
     if message := await post_in_server(delivery, post, server, screen):
