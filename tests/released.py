@@ -92,6 +92,8 @@ def as_released(connection, sample):
             head, level = rating.removesuffix("}").split('"level":')
             word = level if level == "null" else f'"{write_difficulty(int(level))}"'
             row["rating"] = f'{head}"difficulty":{" " * head.endswith(" ")}{word}}}'
+    if stored_revision(sample) == "0004":  # It had no overall boards.
+        rows["standings"] = [row for row in rows["standings"] if row["rules"] != "both"]
     put_puzzles_back(rows)
     rows["spent_attempts"] = [row | {"mark": row["digest"]} for row in rows["fingerprints"]]
     teams = {challenge["id"] for challenge in rows["challenges"] if challenge["by_team"]}

@@ -87,9 +87,11 @@ async def test_past_periods_and_both_games(room, one):
         await score(one, day, points)
     await score(one, date(2026, 3, 1), 55, "winery")
     await score(one, MONDAY, 99, "winery")
-    totals = {"today": 99, "yesterday": 125, "week": 99, "last-week": 185}
-    for period, total in (totals | {"month": 224, "last-month": 111, "all": 335}).items():
+    totals = {"today": 99, "yesterday": 90, "week": 99, "last-week": 150}
+    for period, total in (totals | {"month": 189, "last-month": 111, "all": 300}).items():
         assert await board(one, game="both", period=period) == [f"🥇 one · {total} points"]
     assert await board(one, game="fortress", period="last-week") == ["🥇 one · 130 points"]
-    assert await board(one, period="yesterday") == ["🥇 one · 145 moves · 1 min 30 s"]
-    assert await board(one, period="last-month") == ["Nobody played."]
+    assert await board(one, game="winery", period="yesterday") == [
+        "🥇 one · 145 moves · 1 min 30 s"
+    ]
+    assert await board(one, game="winery", period="last-month") == ["Nobody played."]

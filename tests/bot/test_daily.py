@@ -219,9 +219,11 @@ async def test_those_who_did_not_win_rank_by_the_most_cards_they_had_home(one, t
 
 
 async def test_a_name_is_global_only_by_choice_which_the_global_board_offers(one, two):
-    finish = await win(one)
+    await win(one)
     assert "Anonymous" in await board_of(two, scope="global")
-    named = await one.press(finish, "Leaderboard", "Global", "Name me")
+    named = await one.press(
+        await one.slash("leaderboard", game="fortress", scope="global"), "Name me"
+    )
     assert (named.text.splitlines()[2], "Name me" in named.enabled) == (
         "🥇 **one** (you) · 87 moves · 0 s",
         False,

@@ -57,7 +57,7 @@ async def test_a_server_has_divisions_once_twelve_have_played(room, one):
     assert shown.private
     assert shown.text.splitlines()[:4] == [
         "## Division 2 of 2",
-        "-# Week of 2 Mar · your best game a day, on five days",
+        "-# Week of 2 Mar",
         "🥇 **one** (you) · 100 points",
         "🥈 p7 · 93 points",
     ]

@@ -40,16 +40,13 @@ async def test_a_main_daily_under_way_is_resumed_even_after_midnight(room, one):
     assert (await one.slash("daily")).rows == [["Finish it", "Start today's"]]
 
 
-async def test_the_leaderboard_opens_on_it_for_those_who_play_only_it(room, one, two):
+async def test_a_days_leaderboard_opens_on_it_and_the_weeks_on_the_one_score(room, one):
     await manager(room)
     await room.wait(days=1)
     (post,) = await room.recaps()
-    await win_gentle(one)
-    shown = [await who.slash("leaderboard") for who in (one, two)]
-    shown += [await who.press(post, "Leaderboard") for who in (one, two)]
-    assert [board.text.splitlines()[0] for board in shown] == [
-        f"## {name} leaderboard" for name in ("Gentle", "Winery", "Gentle", "Winery and Fortress")
-    ]
+    shown = [await one.slash("leaderboard", period="today"), await one.press(post, "Leaderboard")]
+    titles = [board.text.splitlines()[0] for board in shown]
+    assert titles == ["## Gentle leaderboard", "## Overall leaderboard"]
 
 
 async def test_a_lost_main_daily_offers_it_until_it_is_played(one):
@@ -61,7 +58,7 @@ async def test_a_lost_main_daily_offers_it_until_it_is_played(one):
     assert "Gentle daily" not in (await one.slash("daily", game="fortress")).enabled
 
 
-async def test_it_has_its_own_board_and_keeps_the_streak_but_wins_no_title(room, one, two):
+async def test_it_has_its_own_board_and_counts_for_the_streak_and_the_title(room, one, two):
     await manager(room)
     await win(two)
     for _ in range(2):
@@ -71,13 +68,14 @@ async def test_it_has_its_own_board_and_keeps_the_streak_but_wins_no_title(room,
     stats = await one.slash("stats")
     assert stats.text.splitlines()[-1] == "-# Play on 5 more days this month for a bronze badge."
     assert await board(two, game="gentle", period="week") == ["🥇 one · 200 points"]
-    assert await board(two, game="both", period="week") == ["🥇 two · 100 points"]
+    table = ["🥇 one · 200 points", "🥈 two · 100 points"]
+    assert await board(two, game="both", period="week") == table
     assert await board(two, game="winery", period="all") == [
         "Nobody has played yet. The top spot is free."
     ]
     await room.wait(days=5, hours=6)
     (told,) = await announcements(room)
-    assert told.text.splitlines()[2:] == ["🥇 two · 100 points"]
+    assert told.text.splitlines()[2:4] == table
 
 
 async def test_it_goes_through_the_fair_play_gate(room, one, two):

@@ -49,7 +49,7 @@ async def test_the_post_names_winners_and_solvers_and_counts_the_rest(room, one,
 async def test_a_public_leaderboard_names_nobody_who_has_not_won(one, two):
     await win(one)
     finish = await lose(two)
-    for options in ({}, {"period": "week"}, {"game": "both", "period": "all"}):
+    for options in ({}, {"period": "week"}, {"period": "all"}):
         options = {"game": "fortress"} | options
         assert (await board(one, **options))[1:] == ["-# 1 more played."]
         own = await two.slash("leaderboard", **options)

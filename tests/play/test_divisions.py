@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from winery.data.modes.daily import Result
-from winery.play.modes.daily.scoring import division_points, points, weekly_scores
+from winery.play.modes.daily.scoring import points, weekly_scores
 from winery.play.server.divisions import cut, strength
 
 MONDAY = date(2026, 3, 2)
@@ -17,24 +17,13 @@ def result(daily, day=0, **figures):
     return Result(**vars(found) | {"points": points(found, 80)})
 
 
-def test_the_worst_of_each_kind_of_result_beats_the_best_of_the_next():
-    kinds = [
-        [result("winery", won=True, moves=moves) for moves in (80, 2000)],
-        [result("gentle", won=True, moves=moves) for moves in (60, 2000)],
-        [result("fortress", won=True, moves=80, assisted=True)],
-        [result("gentle", won=True, moves=80, assisted=True)],
-        [result("winery", cards_home=home) for home in (51, 0)],
-    ]
-    assert list(map(division_points, chain(*kinds))) == [200, 150, 100, 50, 40, 35, 29, 0]
-
-
-def test_a_day_counts_its_best_result_and_a_week_its_best_five_days():
+def test_strength_is_the_average_of_earlier_weeks():
     gentle = [result("gentle", day, won=True, moves=100 + 10 * day) for day in range(8)]
     results = [*gentle, result("winery", 6, won=True, moves=100), result("winery", cards_home=9)]
     next_monday = MONDAY + timedelta(days=7)
     scores = weekly_scores(results)[1]
-    assert scores == {MONDAY: 180 + 80 + 73 + 67 + 62, next_monday: 50}
-    assert [strength(scores, MONDAY + timedelta(weeks=n)) for n in range(3)] == [0, 462, 256]
+    assert scores == {MONDAY: 100 + 80 + 73 + 67 + 62, next_monday: 50}
+    assert [strength(scores, MONDAY + timedelta(weeks=n)) for n in range(3)] == [0, 382, 216]
 
 
 @pytest.mark.slow

@@ -109,14 +109,6 @@ async def player_day(services: Services, caller: Caller) -> PlayerDay:
         return await load_player_day(connection, caller.id, services.now())
 
 
-async def plays_only_gentle(services: Services, caller: Caller) -> bool:
-    """Whether they have played the gentle daily, and won no main one."""
-    async with services.database.read() as connection:
-        results = await player_results(connection, caller.id)
-    has_won_a_main = any(one.is_main and one.won for one in results)
-    return not has_won_a_main and any(not one.is_main for one in results)
-
-
 async def was_attempt_used(connection: Connection, player_id: int, rules: str, day: date) -> bool:
     """Whether they began this attempt and then erased their data."""
     return await has_fingerprint(connection, "attempt", player_id, rules, day, day=day)
