@@ -152,4 +152,7 @@ def check_commands(commands):
         own = node["name"] + node["description"] + "".join(c["name"] + c["value"] for c in choices)
         return len(own) + sum(map(size, options))
 
-    assert all(size(command) <= 8000 for command in commands)
+    typed = [command for command in commands if command["type"] == 1]
+    assert all(size(command) <= 8000 for command in typed)
+    in_menus = [command for command in commands if command not in typed]
+    assert all(len(one["name"]) <= 32 and not one.get("description") for one in in_menus)

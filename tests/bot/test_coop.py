@@ -2,7 +2,9 @@ import discord
 import pytest
 
 from tests.known import winning_line
+from winery.engine.taps import seen_stock_moves
 from winery.play.game.seats import find_seat
+from winery.play.modes.vote import VoteState
 from winery.play.runtime.services import Caller
 
 LINE = winning_line("winery", 1).split()
@@ -247,3 +249,51 @@ async def test_by_vote_agreement_plays_at_once_undo_is_voted_and_backers_are_cre
     await room.tick(seconds=10)
     finish = await one.press(await room.tick(board), "More", "Give up", "Give up")
     assert finish.text.splitlines()[-1] == "**Moves backed:** two (2), one (1)"
+
+
+async def test_those_who_are_playing_decide_but_never_one_alone(room, one, crowd):
+    two, three, spoiler = crowd
+    board = await opened(one, one)
+    await room.wait(minutes=11)
+    for mover, card in zip([two, three, *[spoiler] * 3], OPENING[1:], strict=True):
+        board = await mover.press(board, card)
+    board = await two.press(board, "Undo", "Undo", "Undo", "Undo")
+    assert "1 of 2 votes to undo to move 2" in board.text
+    board = await three.press(board, "Vote: undo further")
+    assert "2 moves" in board.text
+    await room.wait(minutes=11)
+    await spoiler.press(board, "More", "Give up", "Give up")
+    assert "1 of 2 votes to give up" in (await room.tick(board)).text
+
+
+async def stored_game(person):
+    caller = Caller(person.id, "", channel_id=person.channel.id)
+    return (await find_seat(person.room.services, caller)).game
+
+
+@pytest.mark.slow
+async def test_by_vote_a_typed_card_of_the_stock_is_one_ballot(room, one):
+    board = await one.slash("coop", game="klondike", deal=1, vote=True)
+    while not (moves := seen_stock_moves((await stored_game(one)).position)):
+        await one.slash("move", moves="draw")
+        await room.tick(seconds=10)
+    await room.wait(minutes=2)
+    board = await one.slash("show")
+    assert "Your vote is in" in (await one.slash("move", moves=moves[0].code)).text
+    assert f"🗳️ `{moves[0].card} →" in (await room.tick(board)).text
+    await room.tick(seconds=10)
+    game = await stored_game(one)
+    assert game.history.turns[-1][0] == moves[0]
+    assert len(VoteState.of(game).backers) == len(game.history.turns)
+
+
+@pytest.mark.slow
+async def test_by_vote_a_hint_that_is_played_goes_on_to_its_next_move(room, one):
+    board = await one.slash("coop", game="fortress", deal=3, vote=True)
+    await one.press(board, "Hint", "Hint anyway")
+    while "Play it" not in (board := await room.tick(board)).enabled:
+        await one.press(board, "Hint")
+    await one.vote(board, "Play it")
+    board = await room.tick(board, seconds=10)
+    assert len((await stored_game(one)).history.turns) == 1
+    assert "Play it" in board.enabled

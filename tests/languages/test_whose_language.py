@@ -134,7 +134,7 @@ async def test_commands_are_described_in_each_language_and_a_change_is_synced(ro
     def syncs():
         return [sent.json for sent in room.env.http_requests if sent.path.endswith("/commands")]
 
-    ((command,),) = syncs()
+    ((command, _in_the_apps_menu),) = syncs()
     assert set(command["description_localizations"]) == {"de", "es-ES", "es-419", "fr", "pt-BR"}
     assert not any(one.get("name_localizations") for one in (command, *command["options"]))
     await room.restart()

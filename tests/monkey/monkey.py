@@ -115,6 +115,11 @@ class Monkey:
         names = list(self.commands)
         name = self.pick([name for name in names if not self.used[name]] or names)
         self.used[name] += 1
+        if not name.startswith("winery "):  # It is in a member's Apps menu.
+            target = self.pick(self.players)
+            use = self.player.context_menu(self.room.channel, name, target)
+            await self.send(f"{name} on {target.name}", use)
+            return
         options = {}
         for option in self.commands[name]:
             favoured = any(choice["value"] in WEIGHTS for choice in option.get("choices") or ())

@@ -90,6 +90,7 @@ class Winery(BaseClient):
         for name, command in COMMANDS.items():
             group.add_command(_subcommand(name, command))
         self.tree.add_command(group)
+        self.tree.add_command(app_commands.ContextMenu(name="Duel", callback=_duel_from_menu))
 
     @property
     def invitation(self) -> str:
@@ -224,6 +225,11 @@ def _subcommand(name: str, command: Command) -> app_commands.Command[Any, ..., N
         await interaction.client.answer(interaction, enrolling(run) if command.enrols else run)
 
     return app_commands.Command(name=name, description=command.description, callback=callback)
+
+
+async def _duel_from_menu(interaction: discord.Interaction[Winery], player: discord.User) -> None:
+    handler = partial(COMMANDS["duel"].handler, player=player)
+    await interaction.client.answer(interaction, enrolling(handler))
 
 
 class _Translator(app_commands.Translator):

@@ -48,6 +48,7 @@ players = sa.Table(
     _flag("privacy_settled"),
     sa.Column("seen_language", sa.Text),
     sa.Column("language", sa.Text),
+    sa.Column("duels", sa.Boolean, nullable=False, server_default=sa.true()),
     sa.Index("players_to_remind", "reminders"),
 )
 
@@ -266,6 +267,10 @@ challenges = sa.Table(
     *_counts("revision"),
     _flag("solution_shown"),
     _flag("by_team"),
+    _flag("is_duel"),
+    sa.Column("server_id", sa.BigInteger),
+    sa.Column("closes_at", Instant),
+    sa.Index("challenges_by_closing", "closes_at"),
 )
 
 entrants = sa.Table(

@@ -236,10 +236,13 @@ class Reply:
                 await self._finish_deferral()
         if screen.follows and public and original:
             await self._tracker.about_to_post(screen.follows.id)
+        pinged = discord.AllowedMentions(
+            users=[discord.Object(screen.pings)] if screen.pings else False
+        )
         sent: discord.Message | None
         if not original:
             sent = await interaction.followup.send(
-                view=view, files=files, ephemeral=not public, wait=True
+                view=view, files=files, ephemeral=not public, allowed_mentions=pinged, wait=True
             )
         elif self.acknowledged:
             sent = await interaction.edit_original_response(view=view, attachments=files)
@@ -249,7 +252,7 @@ class Reply:
             sent = interaction.message
         else:
             response = await interaction.response.send_message(
-                view=view, files=files, ephemeral=not public
+                view=view, files=files, ephemeral=not public, allowed_mentions=pinged
             )
             sent = response.resource if isinstance(response.resource, discord.Message) else None
         self.acknowledged, self.thinking = True, None

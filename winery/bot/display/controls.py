@@ -135,6 +135,7 @@ class Act(StrEnum):
     BRING_DOWN = "bring-down"
     CHALLENGE = "challenge"
     TAKE_CHALLENGE = "take-challenge"
+    DUEL = "duel"
     SHORTCUT = "shortcut"
     MY_GAMES = "my-games"
     CLEAR_GAMES = "clear-games"

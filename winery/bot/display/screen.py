@@ -145,6 +145,8 @@ class Screen:
     """Whether, as a new message, it replaces that game's previous board with a one-line note."""
     redrawn_with: Follows | None = None
     """A post, such as a race's. This player's board is redrawn when that starts or ends."""
+    pings: int | None = None
+    """A user whom its text mentions, and who is notified when it is a new answer."""
     language: str = field(default_factory=current_language)
     """The language that it was made in. Its pictures and keys, made later, follow it."""
 

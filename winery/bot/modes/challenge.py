@@ -3,19 +3,27 @@
 from dataclasses import replace
 
 from discord import ButtonStyle
+from discord.utils import format_dt
 
 from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import control
 from winery.bot.display import markup
-from winery.bot.display.controls import Act, Control, Row
+from winery.bot.display.controls import Act, Control, Row, rows
 from winery.bot.display.screen import Follows, Screen, Where, for_everyone
 from winery.bot.game.message import Board, Finish, Heading, ModeView, board_screen
 from winery.bot.game.status import figures, level, par
+from winery.bot.modes.duel import REMATCH, duel_screen, verdict
 from winery.bot.outbox.posts import draws_post
 from winery.data.game.entrants import Entrant
 from winery.data.game.games import Game, ModeName, Status
 from winery.play.modes.base import Seat
-from winery.play.modes.challenge import Challenge, find_challenge, post_challenge, take_challenge
+from winery.play.modes.challenge import (
+    Challenge,
+    ChallengeEntry,
+    find_challenge,
+    post_challenge,
+    take_challenge,
+)
 from winery.play.runtime.services import Services
 from winery.words import tr, tr_count, tr_in
 
@@ -24,6 +32,8 @@ _ROWS = 10
 
 class ChallengeView(ModeView[Challenge]):
     def title(self, game: Game) -> str:
+        if ChallengeEntry.of(game).is_duel:
+            return tr("{game} duel", game=game.rules.name)
         return tr("{game} challenge", game=game.rules.name)
 
     def heading(self, seat: Seat[Challenge]) -> Heading:
@@ -34,6 +44,9 @@ class ChallengeView(ModeView[Challenge]):
 
     def finish(self, seat: Seat[Challenge]) -> Finish:
         usual = super().finish(seat)
+        if seat.context.is_decided:
+            again = Control(REMATCH, seat.context.id).button(tr("Rematch"), ButtonStyle.success)
+            usual = replace(usual, rows=[*rows(again), *usual.rows[1:]])
         return replace(usual, lines=[*usual.lines, _standing(seat.context, seat.caller.id)])
 
 
@@ -46,12 +59,19 @@ async def post(request: Request) -> Screen:
 @control(Act.TAKE_CHALLENGE, enrols=True)
 async def take(request: Request) -> Answer:
     seat = await take_challenge(request.services, request.caller, request.control.subject)
-    return _post_screen(seat.context, Where.HERE), board_screen(seat)
+    return await _redrawn(request.services, seat.context), board_screen(seat)
 
 
 @draws_post(ModeName.CHALLENGE)
 async def current_post(services: Services, challenge_id: int) -> Screen:
-    return _post_screen(await find_challenge(services, challenge_id), Where.HERE)
+    return await _redrawn(services, await find_challenge(services, challenge_id))
+
+
+async def _redrawn(services: Services, challenge: Challenge) -> Screen:
+    if challenge.is_duel:
+        with for_everyone():
+            return await duel_screen(services, challenge, Where.HERE)
+    return _post_screen(challenge, Where.HERE)
 
 
 def _post_screen(challenge: Challenge, where: Where) -> Screen:
@@ -110,6 +130,15 @@ def _name(challenge: Challenge, entrant: Entrant) -> str:
 
 def _standing(challenge: Challenge, player_id: int) -> str:
     """Return the line on a taker's own board that gives the target and their rank."""
+    if challenge.is_decided:
+        return verdict(challenge)
+    if challenge.closes_at:
+        other = next(one for one in challenge.entrants if one.player_id != player_id)
+        against = tr("against {name}", name=markup.name(other.name))
+        ends = tr("ends {when}", when=format_dt(challenge.closes_at, "R"))
+        return "⚔️ " + markup.dotted(against, ends)
+    if challenge.is_duel:
+        return "⚔️ " + tr("This duel has closed.")
     rank = next((rank for rank, one in challenge.standings if one.player_id == player_id), None)
     poster = challenge.poster
     # Translators: {count} is a number of moves.

@@ -37,9 +37,10 @@ from winery.data.game.entrants import Entrant
 from winery.data.game.games import Game, ModeName, Status
 from winery.engine.analysis.shortcuts import ShortcutKind
 from winery.engine.errors import Refusal
+from winery.engine.moves import MOVES
 from winery.engine.notation.descriptions import describe_move
 from winery.engine.rules import WINERY, find_rules
-from winery.play.game.actions import Action, GiveUp, Redirect, TakeShortcut, Tap, Undo
+from winery.play.game.actions import Action, GiveUp, Line, Redirect, TakeShortcut, Tap, Undo
 from winery.play.game.seats import act, seat_in_play
 from winery.play.modes.base import Seat
 from winery.play.modes.coop import (
@@ -50,6 +51,7 @@ from winery.play.modes.coop import (
     action_for,
     another_shared_game,
     is_in_charge,
+    majority,
     open_votes,
     start_shared_game,
 )
@@ -197,7 +199,7 @@ def _motions(seat: Seat[Team]) -> list[str]:
 
 
 def _support(seat: Seat[Team], motion: str, votes: int) -> str:
-    needed = seat.context.majority
+    needed = majority(seat, open_votes(seat))
     if motion == Motion.RESTART:
         return tr_count(
             "{votes} of {count} votes to restart",
@@ -276,6 +278,8 @@ def _describe(game: Game, action: Action) -> str:
     match action:
         case Tap(move):
             return describe_move(game.position, move)
+        case Line(code):
+            return describe_move(game.position, MOVES[code])
         case Redirect(move):
             return tr("{move} instead", move=describe_move(game.history.previous, move))
         case TakeShortcut(kind):

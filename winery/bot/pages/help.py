@@ -38,7 +38,11 @@ async def show(request: Request) -> Screen:
         ),
         tr("With the others here"),
         *rows(_button("daily", tr("Daily")), _button("leaderboard", tr("Leaderboard"))),
-        *rows(_button("race", tr("Race")), _button("coop", tr("Co-op"))),
+        *rows(
+            _button("race", tr("Race")),
+            Control(Act.DUEL).button(tr("Duel")),
+            _button("coop", tr("Co-op")),
+        ),
         tr("Your record and settings"),
         *rows(my_games_button(), _button("stats", tr("Stats"))),
         *rows(_button("settings", tr("Settings")), _button("mydata", tr("My data")), *host),

@@ -36,6 +36,7 @@ _SWITCHES = {
     ),
     "marks": (tr("Marked cards"), tr("Marks the buried cards that go home next.")),
     "reminders": (tr("Streak reminder"), tr("A DM at 20:00 if your streak is about to lapse.")),
+    "duels": (tr("Duels"), tr("Others may ask you to a duel, which pings you once.")),
     "public_name": (tr("Name on the global board"), tr("Otherwise you are Anonymous there.")),
 }
 

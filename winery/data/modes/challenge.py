@@ -1,7 +1,8 @@
 """Challenges. Each keeps its own cards, so that it outlasts the game it came from."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from datetime import datetime
 
 import sqlalchemy as sa
 
@@ -23,6 +24,12 @@ class StoredChallenge:
     """Whether a race's post shows how to win these cards. All results are then assisted."""
     by_team: bool = False
     """Whether the posted win was a shared game's."""
+    is_duel: bool = False
+    """A duel has two entrants from the start, and the one who asked for it arrived first."""
+    server_id: int | None = None
+    """Where a duel was asked for."""
+    closes_at: datetime | None = None
+    """When an open duel's time is up. None once it has ended, and for any other challenge."""
 
 
 async def insert_challenge(connection: Connection, challenge: StoredChallenge) -> None:
@@ -36,7 +43,8 @@ async def load_challenge(connection: Connection, challenge_id: int) -> StoredCha
     if row is None:
         return None
     deal = Deal(read_printed_board(row.deal, GAMES[row.rules]), None, row.rating)
-    return StoredChallenge(row.id, deal, row.revision, row.solution_shown, row.by_team)
+    stored = {field.name: getattr(row, field.name) for field in fields(StoredChallenge)}
+    return StoredChallenge(**stored | {"deal": deal})
 
 
 async def raise_challenge_revision(connection: Connection, challenge_id: int) -> int:
@@ -48,14 +56,34 @@ async def raise_challenge_revision(connection: Connection, challenge_id: int) ->
 
 
 async def challenges_entered(
-    connection: Connection, player_id: int, status: Status | None = None
+    connection: Connection, player_id: int, *, playing: bool = False
 ) -> list[tuple[int | None, Position]]:
-    """Return the player's game id (None if they posted it) and the cards of each challenge."""
+    """Return the player's game id (None if they posted it) and the cards of each challenge.
+
+    With `playing`, only those that they have yet to finish, and no duels.
+    """
     query = sa.select(entrants.c.game_id, challenges.c.rules, challenges.c.deal)
     query = query.join(challenges, challenges.c.id == entrants.c.event_id)
     query = query.where(entrants.c.player_id == player_id)
-    rows = await connection.execute(query.where(entrants.c.status == status) if status else query)
+    if playing:
+        query = query.where(entrants.c.status == Status.PLAYING, ~challenges.c.is_duel)
+    rows = await connection.execute(query)
     return [(game, read_printed_board(deal, GAMES[rules])) for game, rules, deal in rows]
+
+
+async def open_duels_of(connection: Connection, player_id: int) -> list[int]:
+    query = sa.select(challenges.c.id).join(entrants, challenges.c.id == entrants.c.event_id)
+    query = query.where(entrants.c.player_id == player_id, challenges.c.closes_at.is_not(None))
+    return list(await connection.scalars(query.order_by(challenges.c.id)))
+
+
+async def duels_due(connection: Connection, now: datetime) -> list[int]:
+    query = sa.select(challenges.c.id).where(challenges.c.closes_at <= now)
+    return list(await connection.scalars(query))
+
+
+async def close_duel(connection: Connection, duel_id: int) -> None:
+    await connection.execute(challenges.update().filter_by(id=duel_id).values(closes_at=None))
 
 
 async def latest_challenge_cards(connection: Connection, limit: int) -> list[Position]:

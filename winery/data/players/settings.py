@@ -41,6 +41,8 @@ class Player:
     """The language for their Discord app when they last used the bot. None is English."""
     language: str | None = None
     """The language that they chose, which overrides `seen_language`."""
+    duels: bool = True
+    """Whether others may ask them to a duel."""
 
 
 _BY_ID = sa.select(players).where(players.c.id == sa.bindparam("id"))

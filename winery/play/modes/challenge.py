@@ -1,18 +1,29 @@
-"""A won game posted for others to beat."""
+"""A won game posted for others to beat, and the duel, which is a challenge for two.
+
+This has how both are played and how a duel ends. `duel.py` starts one.
+"""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 
 from winery.data.game.advice import cards_helped_with
-from winery.data.game.entrants import Entrant, load_entrants, save_entrant, shared_games_joined
+from winery.data.game.entrants import (
+    Entrant,
+    load_entrants,
+    remove_entrant,
+    save_entrant,
+    shared_games_joined,
+)
 from winery.data.game.games import Game, ModeName, Status, load_game
 from winery.data.modes.challenge import (
     StoredChallenge,
     challenges_entered,
+    close_duel,
     insert_challenge,
     latest_challenge_cards,
     load_challenge,
+    open_duels_of,
     raise_challenge_revision,
 )
 from winery.data.modes.race import cards_of_replayed_races
@@ -30,6 +41,7 @@ from winery.play.game.seats import find_seat, take_seat
 from winery.play.modes import allowed, modes_with, traits_of
 from winery.play.modes.base import ASSISTED_WARNING, Allowed, Contest, Mode, Seat, progress_of
 from winery.play.modes.state import GameState
+from winery.play.outbox import Send, enqueue
 from winery.play.players.fingerprints import add_fingerprint, has_fingerprint
 from winery.play.posts import changed
 from winery.play.ranks import ranked
@@ -38,12 +50,27 @@ from winery.words import tr
 
 _RECENT_SEARCHED = 200
 """How many of the latest challenges or races are compared with a board that may be disguised."""
+QUIET_DAYS = 3
+"""How long after a duel that came to nothing its starter may not ask that player again."""
+_SECRET = tr("A duel's cards stay secret until it is over.")
+
+
+class NotInDuel(Refusal):
+    def __init__(self) -> None:
+        super().__init__(tr("That duel is between two others. /winery duel starts your own."))
 
 
 @dataclass(frozen=True)
 class ChallengeEntry(GameState):
     mode = ModeName.CHALLENGE
     challenge_id: int
+    is_duel: bool = False
+
+
+@dataclass(frozen=True)
+class PostDuelResult(Send):
+    kind = "post duel result"
+    duel_id: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,11 +88,21 @@ class Challenge(StoredChallenge):
         wins = (one for one in self.entrants if one.status == Status.WON)
         return ranked(wins, lambda one: (one.assisted, one.moves))
 
+    @property
+    def is_decided(self) -> bool:
+        """Whether it is a duel that has a result, which neither player has erased."""
+        return sum(one.rank is not None for one in self.entrants) == 2
+
+    @property
+    def is_taken_up(self) -> bool:
+        """Whether the player who was asked to this duel has opened its cards."""
+        return any(one.arrival and one.game_id for one in self.entrants)
+
     def entrant(self, player_id: int) -> Entrant | None:
         return next((one for one in self.entrants if one.player_id == player_id), None)
 
 
-async def _read_challenge(connection: Connection, challenge_id: int) -> Challenge:
+async def read_challenge(connection: Connection, challenge_id: int) -> Challenge:
     found = await load_challenge(connection, challenge_id)
     if found is None:
         raise Refusal(tr("That challenge is no longer stored."))
@@ -75,16 +112,24 @@ async def _read_challenge(connection: Connection, challenge_id: int) -> Challeng
     return Challenge(**vars(found), entrants=entrants)
 
 
+async def lock_challenge(connection: Connection, challenge_id: int) -> Challenge:
+    """Return the challenge at a new revision, locked until the transaction ends."""
+    await raise_challenge_revision(connection, challenge_id)
+    return await read_challenge(connection, challenge_id)
+
+
 class ChallengeMode(Mode[Challenge]):
     state_type = ChallengeEntry
 
     async def observe(self, connection: Connection, seat: Seat) -> Seat[Challenge]:
         challenge_id = ChallengeEntry.of(seat.game).challenge_id
-        return replace(seat, context=await _read_challenge(connection, challenge_id))
+        return replace(seat, context=await read_challenge(connection, challenge_id))
 
     def allowed(self, seat: Seat[Challenge]) -> Allowed:
-        usual = super().allowed(seat)
-        if seat.game.is_over:
+        usual, challenge = super().allowed(seat), seat.context
+        if challenge.closes_at:
+            usual = usual.without(_SECRET, Ability.COPY, Ability.SAME_DEAL, Ability.CHALLENGE)
+        if seat.game.is_over or (challenge.is_duel and not challenge.closes_at):
             return usual
         warning = None if seat.game.assisted else ASSISTED_WARNING
         return replace(usual, one_try=True, hint_warning=warning).without(
@@ -92,16 +137,25 @@ class ChallengeMode(Mode[Challenge]):
         )
 
     async def record(self, connection: Connection, seat: Seat[Challenge], after: Game) -> Challenge:
-        if after.is_over and (entrant := seat.context.entrant(after.owner_id)):
-            revision = await raise_challenge_revision(connection, seat.context.id)
+        if not (after.is_over and (entrant := seat.context.entrant(after.owner_id))):
+            return seat.context
+        challenge = await lock_challenge(connection, seat.context.id)
+        if not challenge.is_duel or (challenge.closes_at and seat.now < challenge.closes_at):
             await save_entrant(connection, progress_of(entrant, after))
-            await changed(connection, seat.context.id, revision, seat.now)
+            await changed(connection, challenge.id, challenge.revision, seat.now)
+            others = (one for one in challenge.entrants if one.player_id != after.owner_id)
+            if challenge.is_duel and all(one.status != Status.PLAYING for one in others):
+                await end_duel(connection, challenge.id, seat.now)
         return seat.context
 
     async def contests(
         self, services: Services, connection: Connection, caller: Caller
     ) -> list[Contest]:
-        return [
+        duels = [
+            await _duel_contest(services, connection, caller, duel_id)
+            for duel_id in await open_duels_of(connection, caller.id)
+        ]
+        return duels + [
             Contest(
                 tr("Those cards are a {game} challenge that you have open.", game=cards.rules.name),
                 cards,
@@ -109,11 +163,13 @@ class ChallengeMode(Mode[Challenge]):
                 tr("Try again when you have won that challenge or given up."),
                 await load_game(connection, game_id or 0),
             )
-            for game_id, cards in await challenges_entered(connection, caller.id, Status.PLAYING)
+            for game_id, cards in await challenges_entered(connection, caller.id, playing=True)
         ]
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
         """Keep fingerprints of the cards they know, so that erasing gives no unassisted try."""
+        for duel_id in await open_duels_of(connection, player_id):
+            await end_duel(connection, duel_id, now, called_off=True)
         taken = [cards for game, cards in await challenges_entered(connection, player_id) if game]
         helped = await _cards_helped_with(connection, player_id)
         # A game imported halfway through no longer has its deal's key, so look for that deal.
@@ -124,6 +180,48 @@ class ChallengeMode(Mode[Challenge]):
             ]
         for cards in (*taken, *helped):
             await add_fingerprint(connection, "helped", player_id, deal_key(cards))
+
+
+async def _duel_contest(
+    services: Services, connection: Connection, caller: Caller, duel_id: int
+) -> Contest:
+    duel = await read_challenge(connection, duel_id)
+    entrant = duel.entrant(caller.id)
+    entry = await load_game(connection, entrant.game_id or 0) if entrant else None
+    return Contest(
+        tr("Those cards are a duel that you have open."),
+        duel.deal.cards,
+        partial(take_challenge, services, caller, duel_id),
+        tr("Try again when the duel is over."),
+        entry,
+        settled=bool(entry and entry.is_over),
+        secret=True,
+    )
+
+
+async def end_duel(
+    connection: Connection, duel_id: int, now: datetime, *, called_off: bool = False
+) -> None:
+    """Rank an open duel's players and send its result, or close it in silence if it has none."""
+    duel = await lock_challenge(connection, duel_id)
+    if not duel.closes_at:
+        return
+    await close_duel(connection, duel_id)
+    if duel.is_taken_up and not called_off:
+        ranks = {one.player_id: rank for rank, one in duel.standings}
+        for one in duel.entrants:
+            await save_entrant(
+                connection, replace(one, rank=ranks.get(one.player_id, len(ranks) + 1))
+            )
+        await changed(connection, duel_id, duel.revision, now)
+        await enqueue(connection, PostDuelResult(duel_id), now)
+        return
+    pair, until = [one.player_id for one in duel.entrants], now.date() + timedelta(QUIET_DAYS)
+    await add_fingerprint(connection, "unanswered", *pair, day=until)
+    for one in duel.entrants:
+        if one.game_id is None:  # They may never have used the bot, so nothing of theirs is kept.
+            await remove_entrant(connection, one)
+    await changed(connection, duel_id, duel.revision, now)
 
 
 async def post_challenge(services: Services, caller: Caller, game_id: int | None) -> Challenge:
@@ -149,27 +247,26 @@ async def post_challenge(services: Services, caller: Caller, game_id: int | None
         await insert_challenge(connection, challenge)
         await insert_post(connection, challenge_id, ModeName.CHALLENGE)
         await save_entrant(connection, progress_of(poster, game))
-        return await _read_challenge(connection, challenge_id)
+        return await read_challenge(connection, challenge_id)
 
 
 async def take_challenge(services: Services, caller: Caller, challenge_id: int) -> Seat[Challenge]:
     """Begin or resume the caller's one game at a challenge."""
     async with services.database.write() as connection:
         await lock_player(connection, caller.id)
-        revision = await raise_challenge_revision(connection, challenge_id)
-        challenge = await _read_challenge(connection, challenge_id)
-        entrant = challenge.entrant(caller.id)
-        if entrant and entrant.game_id is None:
-            raise Refusal(tr("This is your own challenge; it is for the others to beat."))
-        if entrant is None:
+        challenge = await lock_challenge(connection, challenge_id)
+        entrant, revision = challenge.entrant(caller.id), challenge.revision
+        if entrant is None or entrant.game_id is None:
+            _check_may_begin(challenge, entrant, services.now())
             assisted = challenge.solution_shown or await _has_had_help(
                 connection, caller.id, challenge.deal.cards
             )
-            state = ChallengeEntry(challenge_id)
+            state = ChallengeEntry(challenge_id, challenge.is_duel)
             game = await create_entry(
                 services, connection, caller.id, challenge.deal, state, assisted=assisted
             )
-            entrant = Entrant(challenge_id, caller.id, caller.name, revision, game.id)
+            arrival = entrant.arrival if entrant else revision
+            entrant = Entrant(challenge_id, caller.id, caller.name, arrival, game.id)
             await save_entrant(connection, progress_of(entrant, game))
             await changed(connection, challenge_id, revision, services.now())
     seat = await take_seat(services, caller, entrant.game_id)
@@ -178,9 +275,19 @@ async def take_challenge(services: Services, caller: Caller, challenge_id: int) 
     return seat
 
 
+def _check_may_begin(challenge: Challenge, entrant: Entrant | None, now: datetime) -> None:
+    if not challenge.is_duel:
+        if entrant:
+            raise Refusal(tr("This is your own challenge; it is for the others to beat."))
+    elif not challenge.closes_at or challenge.closes_at <= now:
+        raise Refusal(tr("This duel has closed."))
+    elif not entrant:
+        raise NotInDuel
+
+
 async def find_challenge(services: Services, challenge_id: int) -> Challenge:
     async with services.database.read() as connection:
-        return await _read_challenge(connection, challenge_id)
+        return await read_challenge(connection, challenge_id)
 
 
 async def _has_had_help(

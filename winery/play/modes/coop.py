@@ -53,6 +53,8 @@ class CoopState(GameState):
     """The number of turns that the motion to undo would leave."""
     undone_by: int | None = None
     """Who last took a turn back. If it was their own, whoever plays it again has the credit."""
+    played_at: dict[int, float] = field(default_factory=dict)
+    """When each member who has played lately last did."""
 
     def credited_with(self, turn: int) -> list[int]:
         return self.movers[turn : turn + 1]
@@ -65,12 +67,6 @@ class Team:
     members: dict[int, Entrant]
     """Each member, by their `arrival`."""
     post: Post | None
-    starter_has_not_moved: bool = False
-    """Whether the starter is not yet a member. They count towards a majority all the same."""
-
-    @property
-    def majority(self) -> int:
-        return (len(self.members) + self.starter_has_not_moved) // 2 + 1
 
     def arrival_of(self, player_id: int) -> int | None:
         return next((n for n, one in self.members.items() if one.player_id == player_id), None)
@@ -114,6 +110,8 @@ def turns_kept(before: Game, action: Action) -> int | None:
 _FREE_UNDOS = 3
 """How many turns back from the furthest point anyone may go alone."""
 VOTE_SECONDS = 300
+_PLAYING_SECONDS = 600
+"""How long after their last move someone still counts towards a majority."""
 
 
 class Motion(StrEnum):
@@ -140,6 +138,19 @@ def open_votes(seat: Seat[Team]) -> dict[str, list[int]]:
     if seat.now.timestamp() - state.voted_at >= VOTE_SECONDS:
         return {}
     return {motion: [n for n in by if n in members] for motion, by in state.votes.items()}
+
+
+def majority(seat: Seat[Team], votes: dict[str, list[int]]) -> int:
+    """Return how many votes carry a motion: most of those who have played lately or are voting.
+
+    One is enough only if nobody else has a share in the game. Starting it counts as playing.
+    """
+    game, team, since = seat.game, seat.context, seat.now.timestamp() - _PLAYING_SECONDS
+    lately = {n for n, at in CoopState.of(game).played_at.items() if at > since}
+    playing = len(lately.union(*votes.values()) & team.members.keys())
+    only_started = bool(game.owner_id) and team.arrival_of(game.owner_id) is None
+    playing += only_started and seat.seconds_since_start < _PLAYING_SECONDS
+    return max(playing // 2 + 1, min(2, len(team.members) + only_started))
 
 
 def motion_needed(before: Game, action: Action, after: Game) -> Motion | None:
@@ -175,18 +186,22 @@ def still_undecided(seat: Seat[Team], motion: Motion, after: Game) -> Game | Non
     if motion is Motion.UNDO and state.back_to != len(after.history.turns):
         state, votes[motion] = replace(state, back_to=len(after.history.turns)), []
     votes[motion] = sorted({arrival, *votes.get(motion, ())})
-    if len(votes[motion]) >= team.majority:
+    if len(votes[motion]) >= majority(seat, votes):
         return None
     return replace(state, votes=votes, voted_at=seat.now.timestamp()).stored_in(seat.game)
 
 
-def with_motions_closed(seat: Seat[Team], after: Game, carried: Motion | None) -> Game:
-    """Return the game with its open motions dropped, since play has gone on."""
-    state, turns = CoopState.of(after), len(after.history.turns)
+def with_motions_closed(
+    seat: Seat[Team], after: Game, carried: Motion | None, players: list[int | None]
+) -> Game:
+    """Return the game with its open motions dropped, since these players have played on."""
+    state, turns, now = CoopState.of(after), len(after.history.turns), seat.now.timestamp()
+    played_at = {n: at for n, at in state.played_at.items() if at > now - _PLAYING_SECONDS}
+    played_at |= {n: now for n in players if n is not None}
     if turns < len(seat.game.history.turns):
         state = replace(state, undone_by=seat.context.arrival_of(seat.caller.id))
     furthest = turns if carried else max(state.furthest, turns)
-    return replace(state, furthest=furthest, votes={}).stored_in(after)
+    return replace(state, furthest=furthest, votes={}, played_at=played_at).stored_in(after)
 
 
 class CoopMode(Mode[Team]):
@@ -198,8 +213,7 @@ class CoopMode(Mode[Team]):
         if seat.caller.id and seat.caller.channel_id != CoopState.of(game).channel_id:
             raise Elsewhere
         members = {one.arrival: one for one in await load_entrants(connection, game.id)}
-        not_moved = game.owner_id not in (0, *(one.player_id for one in members.values()))
-        team = Team(members, await load_post(connection, game.id), not_moved)
+        team = Team(members, await load_post(connection, game.id))
         # The starter's settings apply, so that the board does not change with each mover.
         starter = await load_player(connection, game.owner_id)
         player = replace(starter, id=seat.player.id, game_id=seat.player.game_id)
@@ -240,14 +254,15 @@ class CoopMode(Mode[Team]):
             return undecided
         if (kept := turns_kept(seat.game, action)) is not None:
             after = _credited(seat, after, kept)
-        return with_motions_closed(seat, after, motion)
+        is_joining = seat.game.revision in CoopState.of(after).movers
+        arrival = seat.game.revision if is_joining else seat.context.arrival_of(seat.caller.id)
+        return with_motions_closed(seat, after, motion, [arrival])
 
     async def record(self, connection: Connection, seat: Seat[Team], after: Game) -> Team:
         team = seat.context
         if (arrival := seat.game.revision) in CoopState.of(after).movers:
             newcomer = await join_team(connection, seat, arrival)
-            not_moved = team.starter_has_not_moved and seat.caller.id != after.owner_id
-            team = Team(team.members | {arrival: newcomer}, team.post, not_moved)
+            team = Team(team.members | {arrival: newcomer}, team.post)
         await changed(connection, after.id, after.revision, seat.now)
         return team
 

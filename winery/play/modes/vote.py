@@ -9,13 +9,16 @@ from winery.data.game.games import Game, ModeName, Status
 from winery.data.modes.vote import Ballot, games_to_count, load_ballots, mark_counted, save_ballot
 from winery.data.players.settings import lock_player
 from winery.data.posts import raise_revision
+from winery.data.records import LAST_STEP, Hint
 from winery.data.storage.database import Connection
 from winery.engine.analysis.shortcuts import ShortcutKind
 from winery.engine.errors import Refusal
 from winery.engine.moves import MOVES
+from winery.engine.taps import seen_stock_moves
 from winery.play.game.actions import (
     Action,
     Follow,
+    Line,
     ReadLine,
     Redirect,
     Redo,
@@ -144,7 +147,9 @@ async def _count(services: Services, game_id: int) -> None:
 
 
 async def _play_the_leader(services: Services, seat: Seat, caller: Caller) -> Seat[Voters]:
-    action, ballots = tally(seat)[0]
+    (action, ballots), hint = tally(seat)[0], seat.game.hint
+    if isinstance(action, Tap) and hint == Hint(LAST_STEP, action.move.code):
+        action = Follow(action.move)  # The hint then goes on to its next move.
     arrivals = (seat.context.arrival_of(ballot.player_id) for ballot in ballots)
     elected = Elected(action, [arrival for arrival in arrivals if arrival is not None])
     return await act(services, caller, elected, seat.game.id, seat.game.revision)
@@ -171,6 +176,10 @@ def _write_choice(seat: Seat, action: Action) -> str:
             return f"instead {move.code}"
         case TakeShortcut(kind):
             return f"shortcut {kind}"
+    if after.turns and (move := after.turns[-1][0]) in seen_stock_moves(before.position):
+        from_stock = Line(move.code)(seat.game, seat.player.autoplay).history
+        if from_stock.moves == after.moves:  # The draws that reach the card are part of its move.
+            return f"stock {move.code}"
     if len(after.turns) != len(before.turns) + 1 or after.ends_in_shortcut:
         raise Refusal(tr("This game is played by vote, so give one move at a time."))
     return f"tap {after.turns[-1][0].code}"
@@ -180,6 +189,8 @@ def _read_choice(choice: str) -> Action:
     match choice.split():
         case ["tap", code]:
             return Tap(MOVES[code])
+        case ["stock", code]:
+            return Line(code)
         case ["instead", code]:
             return Redirect(MOVES[code])
         case ["shortcut", kind]:
@@ -215,8 +226,10 @@ class VoteMode(CoopMode):
             return _in_next_round(undecided)
         if (kept := turns_kept(seat.game, action.action)) is not None:
             state = VoteState.of(after)
-            after = replace(state, backers=[*state.backers[:kept], action.backers]).stored_in(after)
-        return _in_next_round(with_motions_closed(seat, after, motion))
+            added = [action.backers] * (len(after.history.turns) - kept)
+            after = replace(state, backers=state.backers[:kept] + added).stored_in(after)
+        voters = [seat.context.arrival_of(one.player_id) for _, by in tally(seat) for one in by]
+        return _in_next_round(with_motions_closed(seat, after, motion, voters))
 
     async def record(self, connection: Connection, seat: Seat[Team], after: Game) -> Team:
         """Raise the post's own revision. It is not the game's, since a ballot changes no game."""

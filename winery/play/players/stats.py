@@ -9,10 +9,12 @@ from typing import Any
 
 from winery.data.game.games import GameSummary, ModeName, Status
 from winery.data.modes.daily import player_results
+from winery.data.players.rivals import Rivalry, load_rivalry
 from winery.data.server.settings import member_name
 from winery.engine.deals import LAST_MADE_LEVEL
 from winery.engine.errors import Refusal
 from winery.engine.rules import GAMES, Rules
+from winery.play.calendar.days import last_closed_everywhere
 from winery.play.modes import mode_named
 from winery.play.players.achievements import Streak, read_streak
 from winery.play.players.levels import current_level, own_game_summaries
@@ -121,6 +123,15 @@ async def read_stats(services: Services, caller: Caller, player_id: int) -> Stat
         by_game,
         wins_in_a_row(games),
     )
+
+
+async def read_rivalry(
+    services: Services, player_id: int, rival_id: int, server_id: int | None
+) -> Rivalry:
+    """Read two players' record. A daily counts once it has closed, and so can give nothing away."""
+    async with services.database.read() as connection:
+        last_day = last_closed_everywhere(services.now())
+        return await load_rivalry(connection, player_id, rival_id, server_id, last_day)
 
 
 def _shows_par(game: GameSummary) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable
 
 from winery.play.modes.daily.deals import prepare_dailies
 from winery.play.modes.daily.standings import prune_boards
+from winery.play.modes.duel import end_overdue_duels
 from winery.play.modes.puzzle.second_chance import look_for_second_chances
 from winery.play.modes.puzzle.supply import prepare_daily_puzzles
 from winery.play.modes.race.cards import prepare_scheduled_races
@@ -29,6 +30,7 @@ TIMED_JOBS: dict[Callable[[Services], Awaitable[None]], float] = {
     prepare_scheduled_races: 1,
     draw_marked_weeks: 2,
     advance_race_nights: 5,
+    end_overdue_duels: 30,
     enqueue_reminders: 30,
     decide_champions: 60,
     enqueue_day_posts: 60,

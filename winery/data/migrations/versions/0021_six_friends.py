@@ -20,6 +20,7 @@ def upgrade() -> None:
     _tell_of_wins()
     _keep_final_tables()
     _let_races_follow_their_racers()
+    _add_duels()
 
 
 def _let_wins_be_improved() -> None:
@@ -111,3 +112,13 @@ def _score_the_overall_boards_again() -> None:
             _, month = monthrange(first.year, first.month)
             last = first + timedelta({"today": 1, "week": 7, "month": month}[kind] - 1)
         connection.execute(score, {"period": period, "first": first, "last": last})
+
+
+def _add_duels() -> None:
+    takes_duels = sa.Column("duels", sa.Boolean, nullable=False, server_default=sa.true())
+    is_duel = sa.Column("is_duel", sa.Boolean, nullable=False, server_default=sa.false())
+    op.add_column("players", takes_duels)
+    op.add_column("challenges", is_duel)
+    op.add_column("challenges", sa.Column("server_id", sa.BigInteger))
+    op.add_column("challenges", sa.Column("closes_at", sa.BigInteger))
+    op.create_index("challenges_by_closing", "challenges", ["closes_at"])
