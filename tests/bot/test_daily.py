@@ -20,6 +20,7 @@ from winery.play.modes.daily import deals
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.players import fingerprints
 from winery.play.runtime.services import Caller
+from winery.solver.answers import Difficulty
 
 MONDAY = date(2026, 3, 2)
 
@@ -191,7 +192,7 @@ async def test_dealing_or_importing_the_same_cards_leads_to_the_daily(room, one,
     daily = await todays_deal(room)
     secret = await fingerprints.installation_secret(room.services)
     seed = fingerprints.sign(secret, "deal", "fortress", MONDAY)
-    number, _ = solver.submit("find_daily", FORTRESS, deals.WEEK[0], seed).result()
+    number, _ = solver.submit("find_daily", FORTRESS, Difficulty.EASY, seed).result()
     played = daily.cards.after(read_printed_moves(daily.rating.line)[:45])
     for board in (
         await one.slash("new", game="fortress", deal=number),
