@@ -13,7 +13,7 @@ from winery.play.players.membership import record_visit
 from winery.play.players.personal_data import erase
 from winery.play.posts import EditPost, SeenMessage, record_shown
 from winery.play.runtime.services import Caller
-from winery.play.server.champions import AnnounceChampions, prepare_announcement
+from winery.play.server.champions import AnnounceChampions, decide_champions, prepare_announcement
 
 pytestmark = pytest.mark.both_databases
 
@@ -95,6 +95,7 @@ async def test_an_announcement_that_was_on_its_way_is_edited_too(room, one):
     await manager(room)
     await score(one, MONDAY, 90)
     await room.wait(days=7, hours=6)
+    await decide_champions(room.services)
     send = AnnounceChampions(room.guild.id, "week", str(MONDAY))
     post = (await prepare_announcement(room.services, send)).post
     await erase(room.services, caller(one))

@@ -165,18 +165,23 @@ def expected_streak(player, today, done):
     return run, saved
 
 
+def day_score(plays):
+    further = max(sum(play.won and not play.assisted for play in plays) - 1, 0)
+    return max((play.points for play in plays), default=0) + 20 * further
+
+
 def expected_announcement(period, title, days, plays):
     """Each of these spans lies within one week."""
     totals = {}
     for name in {play.name for play in plays}:
         own = [play for play in plays if play.name == name]
-        by_day = [sum(play.points for play in own if play.day == day) for day in days]
+        by_day = [day_score([play for play in own if play.day == day]) for day in days]
         totals[name] = sum(sorted(by_day)[-5:])
     best = sorted(totals, key=totals.get, reverse=True)[:4]
     assert len({totals[name] for name in best}) == 4, "the script should have no tie here"
     return [
         f"## 🏆 {best[0]} wins the {period}!",
-        f"-# {title} · both games",
+        f"-# {title}",
         *(f"{'🥇🥈🥉'[n]} {name} · {totals[name]} points" for n, name in enumerate(best[:3])),
     ]
 

@@ -29,7 +29,8 @@ from winery.engine.notation.move_text import write_moves
 from winery.engine.rules import WINERY
 from winery.play.game.actions import GiveUp, Line
 from winery.play.game.seats import act
-from winery.play.modes.daily.attempts import open_daily, player_day
+from winery.play.modes.daily.attempts import open_daily
+from winery.play.modes.daily.featured import settle_featured
 from winery.play.players.membership import record_visit
 from winery.play.players.settings import set_preference, set_zone
 from winery.play.runtime.services import Caller
@@ -56,19 +57,17 @@ class Played:
     player: int
     day: date
     won: bool
-    is_main: bool
-    score: int
+    points: int
 
 
 def monday_of(day):
     return day - day.weekday() * DAY
 
 
-def division_score(history, par, is_main):
+def points_for(history, par):
     if not history.position.is_won:
         return 30 * max(one.cards_home for one in history.positions()) // 52
-    points = max(50, round(100 * par / len(history.moves)))
-    return 100 + points if is_main else min(points, 100)
+    return max(50, round(100 * par / len(history.moves)))
 
 
 class Month:
@@ -77,11 +76,15 @@ class Month:
         self.podiums = []
 
     def score(self, player, monday):
-        days = defaultdict(int)
+        days = defaultdict(list)
         for one in self.played:
             if one.player == player and monday_of(one.day) == monday:
-                days[one.day] = max(days[one.day], one.score)
-        return sum(sorted(days.values(), reverse=True)[:5])
+                days[one.day].append(one)
+        scores = [
+            max(one.points for one in day) + 20 * max(sum(one.won for one in day) - 1, 0)
+            for day in days.values()
+        ]
+        return sum(min(score, 150) for score in sorted(scores)[-5:])
 
     def strength(self, player, monday):
         scores = [score for n in (1, 2, 3, 4) if (score := self.score(player, monday - n * WEEK))]
@@ -124,9 +127,7 @@ class Month:
             await set_zone(services, caller, ZONES[player % 4])
             await set_preference(services, caller, "autoplay", False)
             await record_visit(services, caller)
-        daily = (await player_day(services, caller)).usual_daily()
-        has_won = any(one.player == player and one.won and one.is_main for one in self.played)
-        assert daily == (WINERY_DAILY if has_won else GENTLE_DAILY)
+        daily = await settle_featured(services, caller.server_id, day)
         won, is_strong = await self.play(caller, daily, day), KINDS[player - 1][0] in STRONG
         if daily == WINERY_DAILY and not won and self.random.random() < 0.8:
             await self.play(caller, GENTLE_DAILY, day)
@@ -134,9 +135,10 @@ class Month:
             await self.play(caller, WINERY_DAILY, day)
         if is_strong:
             await self.play(caller, FORTRESS_DAILY, day)
+        await self.room.tick()
 
     async def play(self, caller, daily, day):
-        services, is_main = self.room.services, daily != GENTLE_DAILY
+        services = self.room.services
         seat = await open_daily(services, caller, daily)
         start, par = seat.game.history.start, seat.game.rating.par
         history = play_deal(start, STRENGTHS[KINDS[caller.id - 1][0]], self.random)
@@ -145,9 +147,7 @@ class Month:
             seat = await act(services, caller, Line(write_moves(history.moves)))
         if not won:
             seat = await act(services, caller, GiveUp())
-        self.played.append(
-            Played(caller.id, day, won, is_main, division_score(history, par, is_main))
-        )
+        self.played.append(Played(caller.id, day, won, points_for(history, par)))
 
         monday, shown = monday_of(day), seat.context.division
         divisions = await self.divisions(monday)
@@ -179,6 +179,8 @@ class Month:
             expected += [f"-# ⬆️ Moving up: {listed(up)}"] if up else []
             all_winners |= set(winners)
             self.podiums += [one for one in have_won if rank(one) <= 3]
+        champion = max(self.players_in(monday), key=partial(self.score, monday=monday))
+        assert f"🥇 p{champion} · {self.score(champion, monday)} points" in told[2:5]
         assert told[-len(expected) :] == expected
         assert self.players_in(monday) <= now_in.keys()
         drawn = {one: self.strength(one, monday + WEEK) for one in now_in.keys() - all_winners}
@@ -203,6 +205,7 @@ async def test_nearly_everyone_wins_something_and_most_casual_regulars_reach_a_p
             if random.random() < attendance:
                 at = datetime.combine(day, time(random.randrange(24)), ZoneInfo(ZONES[player % 4]))
                 events.append((at.astimezone(UTC), partial(month.visit, player, day)))
+    events += [(datetime.combine(day, time(6), UTC), room.recaps) for day in DAYS]
     for monday in MONDAYS:
         settled = datetime.combine(monday + WEEK, time(18), UTC)
         events.insert(0, (settled, partial(month.announce, monday)))
@@ -218,5 +221,10 @@ async def test_nearly_everyone_wins_something_and_most_casual_regulars_reach_a_p
     print(f"\n{len(month.played)} games. Won something, by week:", *(f"{n:.0%}" for n in weeks))
     print(f"Regular casual players on a podium: {len(placed)} of {len(regulars)}")
     print(f"Podium places of the strongest five: {strongest} of {len(month.podiums)}")
-    assert sum(weeks) / len(weeks) >= 0.9
-    assert len(placed) >= len(regulars) / 2 > 5
+    sent = [room.see_stored(message).text[:4] for message in room.channel.history()]
+    print("Messages:", Counter(sent))
+    assert all(
+        round(100 * share) >= least for share, least in zip(weeks, (100, 96, 98, 96), strict=True)
+    )
+    assert len(placed) >= 17 / 19 * len(regulars) > 10
+    assert strongest <= 13 / 81 * len(month.podiums)
