@@ -177,7 +177,7 @@ async def test_a_week_drawn_by_a_clock_that_was_ahead_is_drawn_again(room):
     room.clock.time -= timedelta(days=10)
     await score(people[11], MONDAY + timedelta(days=1), 90)
     await room.wait(days=7)
-    assert listed(await table(people[0])) == names(1, 2, 3, 4, 6, 12)
+    assert listed(await table(people[0])) == names(1, 2, 3, 4, 5, 12)
 
 
 @pytest.mark.slow
