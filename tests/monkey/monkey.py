@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter, defaultdict
-from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from datetime import timedelta
@@ -172,8 +171,7 @@ class Monkey:
         await self.room.tick(seconds=seconds)
         await self.room.recaps()
         if self.random.random() < 0.3:
-            with suppress(KeyError):  # None is waiting.
-                await self.room.chore()
+            await self.room.chore()
 
     def selection(self, menu):
         values = [option["value"] for option in menu.get("options", ())]

@@ -83,9 +83,9 @@ class BackgroundQueue:
         return self._begun[key]
 
     async def do_next(self) -> None:
-        """Run the next waiting job to its end, for a caller that does not use `run`."""
-        key = next(iter(self._waiting))
-        await _do(key, self._take(key))
+        """Run the next waiting job, if any, to its end, for a caller that does not use `run`."""
+        for key in list(self._waiting)[:1]:
+            await _do(key, self._take(key))
 
     async def run(self) -> None:
         """Run jobs as they are added. Cancelling this also cancels those under way."""
