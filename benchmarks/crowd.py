@@ -142,9 +142,9 @@ async def series() -> None:
         host, *guests = racers = [Person(venue, n + 1) for n in range(RACERS)]
         post = await host.slash("race", difficulty="easy")
         await asyncio.gather(*(guest.press(post, "Join") for guest in guests))
-        menu, value = post.option(f"A series of {ROUNDS}")
-        choice = {"component_type": 3, "custom_id": menu, "values": [value]}
-        await answer(await host.send(3, choice, post))
+        await host.press(post, "More")
+        (options,) = await until(lambda: [one for one in venue.messages.values() if one.private])
+        await host.choose(options, f"A series of {ROUNDS}")
         expected, start = Counter[str](), time.perf_counter()
         for round_ in range(1, ROUNDS + 1):
             await host.press(await venue.showing(post, f"round {round_} of"), "Start")

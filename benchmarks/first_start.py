@@ -34,7 +34,7 @@ class Tally:
         """An answer with neither a board nor a race's post counts as a refusal."""
         shown = await answer(exchange)
         self.waits[name].append(time.perf_counter() - exchange.sent_at)
-        if not (shown.files or "Refresh" in shown.enabled):
+        if not (shown.files or "Join" in shown.enabled):
             self.refusals.append(f"{name}: {shown.text}")
         return shown
 

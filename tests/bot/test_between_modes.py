@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 import sqlalchemy as sa
 
-from tests.bot.test_race import lobby_of, play, race_of
+from tests.bot.test_race import lobby_of, play, race_of, with_terms
 from tests.bot.test_race_night import erase, start, win
 from tests.dailies import win as win_daily
 from tests.known import winning_line
@@ -82,8 +82,8 @@ async def test_new_deal_pressed_in_mid_game_does_not_use_up_the_finishs(one, two
 @pytest.mark.slow
 async def test_a_sprint_that_nobody_solves_is_a_tie_and_its_series_goes_on(room, one, two):
     absent = room.join("absent")
-    lobby = await one.choose(await lobby_of(one, two, absent), "Sprint")
-    post = await start(one, await one.choose(lobby, "A series of 3"))
+    lobby = await with_terms(one, await lobby_of(one, two, absent), "Sprint")
+    post = await start(one, await with_terms(one, lobby, "A series of 3"))
     await one.press(await one.slash("show"), "Skip", "Skip")
     board = await two.slash("show")
     await two.press(board, board.enabled[0])
@@ -103,7 +103,7 @@ async def test_a_sprint_that_nobody_solves_is_a_tie_and_its_series_goes_on(room,
 
 
 async def test_a_single_sprint_that_nobody_solves_says_that_it_is_a_tie(room, one, two):
-    post = await start(one, await one.choose(await lobby_of(one, two), "Sprint"))
+    post = await start(one, await with_terms(one, await lobby_of(one, two), "Sprint"))
     for racer in (one, two):
         await racer.press(await racer.slash("show"), "Skip")
     assert (await room.tick(post, seconds=180)).text.splitlines()[2:] == [
@@ -131,7 +131,7 @@ async def test_a_scheduled_race_that_nobody_joins_lapses_and_is_no_win(room, one
 
 
 async def in_a_break(room, one, two):
-    post = await start(one, await one.choose(await lobby_of(one, two), "A series of 3"))
+    post = await start(one, await with_terms(one, await lobby_of(one, two), "A series of 3"))
     await win(one, two)
     return await room.tick(post)
 
@@ -144,7 +144,9 @@ def pinged(room):
 async def test_joining_and_leaving_in_a_break_show_on_the_post(room, one, two):
     post = await room.join("late").press(await in_a_break(room, one, two), "Join")
     assert post.text.splitlines()[4] == "In this round: one, two, late"
-    assert (await two.press(post, "Leave")).text.splitlines()[4] == "In this round: one, late"
+    assert (await two.press(post, "More", "Leave")).text.splitlines()[
+        4
+    ] == "In this round: one, late"
 
 
 @pytest.mark.parametrize(
@@ -153,7 +155,7 @@ async def test_joining_and_leaving_in_a_break_show_on_the_post(room, one, two):
 async def test_a_round_that_was_put_off_pings_its_racers(room, one, two, when, seconds):
     post = await in_a_break(room, one, two)
     if when:
-        await one.submit(await one.press(post, "Schedule"), when)
+        await one.submit(await one.press(post, "More", "Schedule"), when)
     assert "My board" in (await room.tick(post, seconds)).enabled
     assert pinged(room) == ([[one.id, two.id]] if when else [])
 
@@ -298,5 +300,5 @@ async def test_a_winner_who_erases_leaves_no_board_and_the_cards_stay_shown(room
 async def test_a_new_start_time_reaches_a_racers_private_copy(room, one, two):
     lobby = await one.slash("race", game="fortress", start="in 1 hour")
     copy = await two.elsewhere().slash("join", code=re.search(r"join (\w+)", lobby.text)[1])
-    lobby = await one.submit(await one.press(lobby, "Schedule"), "in 5 minutes")
+    lobby = await one.submit(await one.press(lobby, "More", "Schedule"), "in 5 minutes")
     assert (await room.tick(copy)).text.splitlines()[2] == lobby.text.splitlines()[2]

@@ -83,6 +83,7 @@ async def test_a_game_with_unseen_cards_is_not_imported_or_sprinted(one):
         "Klondike has face-down cards, so its boards cannot be imported."
     )
     lobby, usual = await one.slash("race", game="martha"), await one.slash("race")
+    lobby, usual = await one.press(lobby, "More"), await one.press(usual, "More")
     assert len(options(lobby)) == len(options(usual)) - 1
 
 

@@ -27,7 +27,15 @@ async def lobby_of(host, *others, minutes=None):
     lobby = await host.slash("race", game="fortress", difficulty="easy")
     for other in others:
         lobby = await other.press(lobby, "Join")
-    return await host.choose(lobby, f"Fewest moves in {minutes}") if minutes else lobby
+    return await with_terms(host, lobby, f"Fewest moves in {minutes}") if minutes else lobby
+
+
+async def with_terms(host, lobby, *labels):
+    """Choose each in the host's private options. Gives the lobby, which is not yet redrawn."""
+    options = await host.press(lobby, "More")
+    for label in labels:
+        options = await host.choose(options, label)
+    return lobby
 
 
 async def all_places(racer):
@@ -206,10 +214,10 @@ async def test_a_code_lets_in_someone_from_another_server(room, one, two):
 
 
 async def test_the_next_in_line_becomes_host_and_the_last_to_leave_closes_it(one, two, three):
-    lobby = await one.press(await lobby_of(one, two, three), "Leave")
-    assert "1. two (host)" in lobby.text
+    await one.press(lobby := await lobby_of(one, two, three), "More", "Leave")
+    assert "1. two (host)" in (await one.room.tick(lobby)).text
     assert "Starts" in (await two.press(lobby, "Start")).text
-    assert "called off" in (await one.press(await lobby_of(one), "Leave")).text
+    assert "called off" in (await one.press(await lobby_of(one), "More", "Leave")).text
 
 
 async def test_a_hundred_fit_with_the_longest_names_and_no_more(room, one):
@@ -248,7 +256,9 @@ async def test_a_scheduled_race_starts_by_itself_after_a_restart_and_calls_every
     room, one, two
 ):
     await one.slash("settings", timezone="New York")
-    lobby = await one.submit(await one.press(await lobby_of(one), "Schedule"), "friday 8pm")
+    lobby = await lobby_of(one)
+    await one.submit(await one.press(lobby, "More", "Schedule"), "friday 8pm")
+    lobby = await room.tick(lobby)
     start = datetime(2026, 3, 7, 1, tzinfo=UTC)
     assert f"<t:{int(start.timestamp())}:F>" in lobby.text
     visitor = two.elsewhere()
@@ -269,14 +279,14 @@ async def test_a_moderator_starts_or_cancels_a_lobby_only_in_their_own_server(ro
     moderator = room.join("mod", roles=[room.guild.create_role("mod", permissions=powers)])
     assert "Starts" in (await moderator.press(await lobby_of(one, two), "Start")).text
     lobby = await lobby_of(one, two)
-    assert "Only the host" in (await two.press(lobby, "Cancel")).text
+    assert (await two.press(lobby, "More")).rows == [["Leave"]]
     with pytest.raises(Refusal, match="Only the host"):
         await cancel(
             room.services,
             Caller(5, "", 77, moderator=True),
             Control.read(lobby.button("Join")["custom_id"]).subject,
         )
-    await moderator.press(lobby, "Cancel", "Cancel the race")
+    await moderator.press(lobby, "More", "Cancel", "Cancel the race")
     assert "called off" in (await room.tick(lobby)).text
 
 
@@ -307,8 +317,10 @@ async def test_whoever_gave_up_is_placed_below_those_who_played_on(room, one, tw
 
 
 @pytest.mark.slow
-async def test_a_series_keeps_one_post_and_a_score_that_a_rematch_carries_on(room, one, two, three):
-    lobby = await one.choose(await lobby_of(one, two, three), "A series of 3")
+async def test_a_series_keeps_one_post_and_its_rematch_has_a_score_of_its_own(
+    room, one, two, three
+):
+    lobby = await with_terms(one, await lobby_of(one, two, three), "A series of 3")
     post, deals = await one.press(lobby, "Start"), set()
     for order in ((one, two), (two, one), (two, one)):
         await room.tick(seconds=5)
@@ -321,14 +333,11 @@ async def test_a_series_keeps_one_post_and_a_score_that_a_rematch_carries_on(roo
     score = ["🥇 two · 8 points", "🥈 one · 7 points", "`#3` three · 0 points"]
     assert (len(deals), post.text.splitlines()[-4:]) == (3, ["**Final score**", *score])
     assert next(iter(post.files)).startswith("podium")
-    assert (await three.press(post, "Rematch")).text.splitlines()[-5:-1] == [
-        "**Score so far**",
-        *score,
-    ]
+    assert (await three.press(post, "Rematch")).text.splitlines()[2:-1] == ["1. three (host)"]
 
 
 async def test_a_sprint_counts_puzzles_solved_on_one_sequence(room, one, two):
-    post = await one.press(await one.choose(await lobby_of(one, two), "Sprint"), "Start")
+    post = await one.press(await with_terms(one, await lobby_of(one, two), "Sprint"), "Start")
     post = await room.tick(post, seconds=5)
     first = await two.press(post, "My board")
     second = await two.press(first, "Skip")

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.bot.test_coop import opened
-from tests.bot.test_race import all_places, lobby_of, play, race_of
+from tests.bot.test_race import all_places, lobby_of, play, race_of, with_terms
 from winery.bot.display.controls import Control
 from winery.data.modes.race import load_race, load_race_deal
 from winery.play.modes.race import lobby
@@ -55,15 +55,16 @@ async def test_a_race_ends_when_the_last_one_playing_erases_their_data(room, one
 async def test_whoever_tried_and_gave_up_is_placed_above_whoever_never_came(room, one, two):
     post, line = await race_of(one, two, minutes=10)
     await two.press(await play(two, line[:1]), "More", "Give up", "Give up")
-    assert (await room.tick(post, seconds=600)).text.splitlines()[3:] == ["-# 2 raced."]
+    public = (await room.tick(post, seconds=600)).text.splitlines()[3:]
     places = await all_places(two)
-    assert [place.split(" · ")[::2] for place in places] == [["`#1` two", "gave up"], ["`#2` one"]]
+    assert public == [places[0], "-# 1 more raced."]
+    assert [place.split(" · ")[::2] for place in places] == [["🥇 two", "gave up"], ["`#2` one"]]
     assert "**Races**" not in (await one.slash("stats")).text
 
 
 async def test_a_break_says_what_comes_next_and_forgets_a_latecomer_who_erases(room, one, two):
     late = room.join("late")
-    post = await start(one, await one.choose(await lobby_of(one, two), "A series of 3"))
+    post = await start(one, await with_terms(one, await lobby_of(one, two), "A series of 3"))
     finish = await win(one, two)
     assert re.fullmatch(r"Round 2 starts <t:\d+:R>\.", (await two.press(finish, "Next round")).text)
     assert (await two.press(finish, "Standings")).text.splitlines()[-1] == "You: #2 with 1 point"
@@ -75,7 +76,7 @@ async def test_a_break_says_what_comes_next_and_forgets_a_latecomer_who_erases(r
         assert await load_race_deal(connection, await load_race(connection, race_id))
     await start(one, await late.press(await room.tick(post), "Join"))
     await win(late, one, two)
-    await late.press(await room.tick(post), "Leave")
+    await late.press(await room.tick(post), "More", "Leave")
     assert "late · 3 points" in (await room.tick(post)).text
     await erase(late)
     assert "late" not in (await room.tick(post)).text

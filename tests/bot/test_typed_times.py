@@ -47,7 +47,7 @@ async def test_an_unclear_start_is_picked_with_a_button(room, one):
 
 async def test_an_unclear_start_in_the_lobbys_form_is_picked_too(room, one):
     await one.slash("settings", timezone="UTC")
-    form = await one.press(await one.slash("race", game="fortress"), "Schedule")
+    form = await one.press(await one.slash("race", game="fortress"), "More", "Schedule")
     await one.press(await one.submit(form, "in 2"), "Mon 2 Mar 14:00")
     assert await starts(room) == [datetime(2026, 3, 2, 14, tzinfo=UTC)]
 
@@ -59,14 +59,15 @@ async def test_an_unclear_race_night_is_picked_too(room):
     assert await starts(room) == [datetime(2026, 3, 6, 20, tzinfo=UTC)]
 
 
-async def test_someone_with_no_zone_is_told_which_was_used_and_can_set_theirs(one):
+async def test_someone_with_no_zone_is_told_which_was_used_and_theirs_moves_the_race(room, one):
     notice = await one.slash("race", game="fortress", start="11pm")
     assert notice.private
     assert notice.text == (
         "You have chosen no time zone, so I read that as **Mon 2 Mar 23:00** in **UTC** time. "
-        "If yours is different, pick it here and then set the time again."
+        "If yours is different, pick it here and I will move the start."
     )
     await one.choose(notice, "Mon 07:00 · New York")
+    assert await starts(room) == [datetime(2026, 3, 3, 4, tzinfo=UTC)]
     assert await suggested(one, "race", "start", "11pm") == [("Mon 2 Mar 23:00 · New York", "11pm")]
 
 

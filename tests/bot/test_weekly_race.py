@@ -3,8 +3,10 @@
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
+import discord
 import pytest
 
+from tests.bot.test_race import with_terms
 from tests.bot.test_race_night import erase, win
 from tests.organising import manager
 from tests.room import RoomPerson
@@ -38,7 +40,7 @@ async def weekly(room, when="friday 8pm UTC"):
     """The manager, and a panel. It is Fortress, whose deals are found quickly."""
     admin = await manager(room)
     lobby = await admin.slash("race", game="fortress", difficulty="easy", start=when)
-    lobby = await admin.press(lobby, "Every week", "Leave")
+    await admin.press(lobby, "More", "Every week", "Leave")
     return admin, lobby, await admin.press(await admin.slash("setup"), "Post a panel to pin")
 
 
@@ -54,11 +56,12 @@ async def test_a_night_is_raced_and_comes_again_with_its_terms_and_local_time(ro
     admin = await manager(room)
     await admin.slash("settings", timezone="New York")
     lobby = await admin.slash("race", game="fortress", difficulty="easy", start="friday 3pm")
-    lobby = await admin.choose(await admin.choose(lobby, "Fewest moves in 10"), "A series of 3")
-    refusal = await one.press(lobby, "Every week")
+    await with_terms(admin, lobby, "Fewest moves in 10", "A series of 3")
+    powers = discord.Permissions(manage_messages=True)
+    moderator = room.join("mod", roles=[room.guild.create_role("mod", permissions=powers)])
+    refusal = await moderator.press(lobby, "More", "Every week")
     assert refusal.text == "Running a race night needs the Manage Server permission."
-    lobby = await admin.press(lobby, "Every week")
-    assert "Every week" not in lobby.enabled
+    assert "Every week" not in (await admin.press(lobby, "More", "Every week")).enabled
     await erase(admin)
     for person in one, two:
         await person.press(lobby, "Join")
@@ -93,13 +96,13 @@ async def test_the_panel_leads_to_a_lobby_with_no_host_that_stays_open_when_empt
     _, _, panel = await weekly(room)
     lobby = await one.press(panel, "Race night", "Join")
     assert (lobby.private, lobby.text.splitlines()[4]) == (True, "1. one")
-    await two.press(panel, "Race night", "Join", "Leave")
-    for label in "Start", "Cancel", "Schedule":
-        assert (await one.press(lobby, label)).text == (
-            "A race night starts by itself, and only a moderator can change it."
-        )
+    await two.press(panel, "Race night", "Join", "More", "Leave")
+    assert (await one.press(lobby, "Start")).text == (
+        "A race night starts by itself, and only a moderator can change it."
+    )
+    assert (await one.press(lobby, "More")).rows == [["Leave"]]
     race = await coming(room)
-    await one.press(lobby, "Leave")
+    await one.press(lobby, "More", "Leave")
     await room.wait(days=2)
     assert (await coming(room)).id == race.id
 
@@ -114,10 +117,10 @@ async def test_with_no_race_night_the_panel_offers_a_race_now(room, one):
 
 async def test_cancelling_skips_a_week_and_stopping_ends_it(room, one):
     admin, lobby, panel = await weekly(room)
-    await admin.press(lobby, "Cancel", "Cancel the race")
+    await admin.press(lobby, "More", "Cancel", "Cancel the race")
     assert f"<t:{int(march(13).timestamp())}:F>" in (await one.press(panel, "Race night")).text
     other = await admin.slash("race", game="fortress", start="sunday 8pm UTC")
-    assert "already has a race night" in (await admin.press(other, "Every week")).text
+    assert "already has a race night" in (await admin.press(other, "More", "Every week")).text
     *_, post = await posts_at(room, march(13, 17))
     screen = await admin.press(await admin.slash("setup"), "Stop race night", "Stop it")
     assert "**Race night** · none" in screen.text
@@ -128,7 +131,7 @@ async def test_cancelling_skips_a_week_and_stopping_ends_it(room, one):
 @pytest.mark.slow
 async def test_after_weeks_of_outage_only_the_coming_night_is_posted(room):
     admin, lobby, _ = await weekly(room)
-    await admin.press(lobby, "Cancel", "Cancel the race")
+    await admin.press(lobby, "More", "Cancel", "Cancel the race")
     await coming(room)
     await room.wait(days=11, hours=6)
     await advance_race_nights(room.services)  # It is queued, and the bot is killed.
@@ -150,7 +153,7 @@ async def test_a_clock_that_was_a_year_ahead_loses_no_night(room):
 @pytest.mark.slow
 async def test_a_deleted_channel_stops_it(room):
     admin, lobby, _ = await weekly(room)
-    await admin.press(lobby, "Cancel", "Cancel the race")
+    await admin.press(lobby, "More", "Cancel", "Cancel the race")
     away = RoomPerson(room, admin.actor, room.guild.create_text_channel("other"))
     room.env.backend.delete_channel(room.channel.id)
     assert "race night's channel has been deleted" in (await away.slash("setup")).text
@@ -180,3 +183,23 @@ async def test_a_night_keeps_to_the_clocks_of_a_zone_that_was_typed_with_it(room
     async with room.services.database.write() as connection:
         night = await lock_race_night(connection, room.guild.id)
     assert (night.zone, night.planned_at) == ("America/New_York", march(6))
+
+
+async def test_picking_a_zone_moves_a_night_that_was_started_without_one_for_every_week(room):
+    admin = await manager(room)
+    form = await admin.press(await admin.slash("setup"), "Start a race night")
+    notice = await admin.choose(await admin.submit(form, "every friday 8pm"), "Mon 13:00 · Berlin")
+    await admin.choose(notice, "Mon 07:00 · New York")
+    lobby = await admin.press(await admin.slash("setup"), "Race night")
+    assert (await coming(room)).scheduled_at == march(7, 1)
+    await admin.press(lobby, "More", "Cancel", "Cancel the race")
+    assert (await coming(room)).scheduled_at == march(14, 0)  # The clocks have gone forward.
+
+
+async def test_picking_a_zone_after_moving_one_night_moves_that_night_alone(room):
+    admin, lobby, _ = await weekly(room)
+    notice = await admin.submit(await admin.press(lobby, "More", "Schedule"), "thursday 6pm")
+    await admin.choose(notice, "Mon 07:00 · New York")
+    assert (await coming(room)).scheduled_at == march(5, 23)
+    await admin.press(lobby, "More", "Cancel", "Cancel the race")
+    assert (await coming(room)).scheduled_at == march(13)

@@ -116,7 +116,8 @@ async def leave_every_mode_in_play(room):
     await play_half("race", two)
 
     one, two = room.join("sprinter"), room.join("other sprinter")
-    lobby = await one.choose(await two.press(await one.slash("race"), "Join"), "Sprint")
+    lobby = await two.press(await one.slash("race"), "Join")
+    await one.choose(await one.press(lobby, "More"), "Sprint")
     post = await room.tick(await one.press(lobby, "Start"), seconds=5)
     await one.press(await one.play_par(), "Next puzzle")
     later("sprint", one, command="show", options={})

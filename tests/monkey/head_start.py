@@ -22,7 +22,8 @@ async def head_start(room, players):
 
     await three.slash("coop", deal=1, vote=True)
 
-    lobby = await one.choose(await one.slash("race"), "Sprint")
+    lobby = await one.slash("race")
+    await one.choose(await one.press(lobby, "More"), "Sprint")
     await three.press(lobby, "Join")
     await one.press(lobby, "Start")
     await room.tick(seconds=6)

@@ -117,7 +117,6 @@ async def test_a_start_waits_in_view_and_begins_by_itself_on_unpublished_cards(h
     await host.settle(minutes=1)
     assert host.now_showing(lobby).text.splitlines()[2] == FINDING
     assert lobby.text.splitlines()[2] == FINDING
-    assert "Every week" not in lobby.enabled
     assert await deals(host) == []
     await stalled.resume()
     assert "My board" in (await once_running(host, lobby)).enabled

@@ -289,6 +289,6 @@ async def test_a_fresh_token_ends_the_wait_that_an_edit_as_the_bot_was_given(hos
     lobby = await scheduled_race(host, 1)
     host.discord.fail("PATCH /channels/1/", 429, EDITED_TOO_OFTEN)
     await host.settle(minutes=59, seconds=55)
-    await host.person(10).press(lobby, "Refresh")
+    await host.person(10).press(lobby, "More")
     await host.settle(seconds=15)
     assert host.now_showing(lobby).text.splitlines()[2] == "**Go!** Press My board."

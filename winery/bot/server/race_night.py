@@ -5,19 +5,19 @@ from discord import ButtonStyle, ui
 from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import control
 from winery.bot.display.controls import Act, Control, rows
-from winery.bot.display.screen import Screen, Where, for_everyone
-from winery.bot.modes.race.post import race_screen
-from winery.bot.modes.race.start_times import ask_which_start, zone_notice
-from winery.bot.server.access import (
-    check_can_post,
-)
+from winery.bot.display.screen import Screen, Where
+from winery.bot.modes.race.options import show_change
+from winery.bot.modes.race.post import when_it_starts
+from winery.bot.modes.race.start_times import MOVE_TO_ZONE, ask_which_start, zone_menu, zone_notice
+from winery.bot.server.access import check_can_post
 from winery.bot.server.settings import managed_server
-from winery.bot.server.settings_screen import (
-    setup_screen,
-)
+from winery.bot.server.settings_screen import setup_screen
+from winery.data.modes.race import Stage
 from winery.play.calendar.typed_times import WhichStart
-from winery.play.modes.race import nights
+from winery.play.calendar.zone_names import read_zone
+from winery.play.modes.race import lobby, nights
 from winery.play.modes.race.starting import current_state
+from winery.play.players.settings import set_zone
 from winery.play.server.settings import find_server
 from winery.words import tr
 
@@ -28,11 +28,7 @@ async def repeat_weekly(request: Request) -> Screen:
     server_id = _race_night_server(request)
     if (race := (await current_state(services, race_id)).race).server_id == server_id:
         await check_can_post(request, race.channel_id)
-    state = await nights.repeat_weekly(services, caller, race_id)
-    if request.on_private_message:
-        return await race_screen(services, state, caller, Where.HERE)
-    with for_everyone():
-        return await race_screen(services, state, None, Where.HERE)
+    return await show_change(request, await nights.repeat_weekly(services, caller, race_id))
 
 
 @control(Act.ASK_RACE_NIGHT)
@@ -52,11 +48,30 @@ async def start(request: Request) -> Answer:
     await check_can_post(request, channel_id)
     when = request.chosen or request.typed
     try:
-        notice = await zone_notice(request, when, weekly=True)
-        await nights.start_race_night(request.services, request.caller, channel_id, when)
+        race = await nights.start_race_night(request.services, request.caller, channel_id, when)
     except WhichStart as question:
         return ask_which_start(question, Control(Act.START_RACE_NIGHT))
-    return await setup_screen(request, server, Where.ASIDE), *notice
+    return await setup_screen(request, server, Where.ASIDE), *await zone_notice(request, race, when)
+
+
+@control(MOVE_TO_ZONE)
+async def move_to_zone(request: Request) -> Screen:
+    """Set the player's zone, and move the race, or the race night, to what they meant."""
+    services, caller = request.services, request.caller
+    race_id, when = request.control.subject, request.control.detail
+    if request.all_chosen:
+        await set_zone(services, caller, read_zone(request.chosen))
+    race = (await current_state(services, race_id)).race
+    may_correct = race.weekly and request.interaction.permissions.manage_guild
+    try:
+        if not (may_correct and await nights.correct_usual_time(services, caller, race, when)):
+            await lobby.schedule(services, caller, race_id, when)
+    except WhichStart as question:
+        return ask_which_start(question, Control(MOVE_TO_ZONE, race_id))
+    state = await current_state(services, race_id)
+    if state.race.stage != Stage.LOBBY:
+        return await show_change(request, state)
+    return Screen([when_it_starts(state), zone_menu(request, race_id, when)], Where.ASIDE)
 
 
 @control(Act.ASK_STOP_RACE_NIGHT)

@@ -189,6 +189,10 @@ async def save_race_cards_once(
     await connection.execute(insert.on_conflict_do_nothing())
 
 
+async def delete_race_deal(connection: Connection, race_id: int) -> None:
+    await connection.execute(race_cards.delete().filter_by(race_id=race_id))
+
+
 async def save_race(connection: Connection, race: Race) -> None:
     await put(connection, races, vars(race))
 

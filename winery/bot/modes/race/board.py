@@ -11,7 +11,7 @@ from winery.bot.display.screen import Follows
 from winery.bot.game import status
 from winery.bot.game.message import Board, Finish, Heading, ModeView, after_game_buttons
 from winery.bot.modes.puzzle.sprint import SprintBoard
-from winery.bot.modes.race.post import ASIDE, winners
+from winery.bot.modes.race.post import ASIDE, rematch_button, winners
 from winery.data.game.entrants import Entrant
 from winery.data.game.games import Game, Status
 from winery.play import posts
@@ -85,7 +85,7 @@ def _next_buttons(state: RaceState) -> list[Button]:
     if race.round < race.rounds:
         next_round = Control(Act.RACE_BOARD, race.id, detail=ASIDE)
         return [next_round.button(tr("Next round"), ButtonStyle.success), standings]
-    return [Control(Act.REMATCH, race.id).button(tr("Rematch"), ButtonStyle.success), standings]
+    return [rematch_button(race), standings]
 
 
 class SprintView(SprintBoard[RaceState]):

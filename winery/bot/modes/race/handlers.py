@@ -1,6 +1,6 @@
 """`/winery race`, `/winery join` and the buttons on a race's post."""
 
-from discord import ButtonStyle, app_commands, ui
+from discord import app_commands
 from discord.utils import format_dt
 
 from winery.bot.core.request import Answer, Request
@@ -15,7 +15,7 @@ from winery.bot.display.choices import (
 from winery.bot.display.controls import Act, Control, Row, UnknownControl
 from winery.bot.display.screen import Screen, Where
 from winery.bot.game.message import board_screen
-from winery.bot.modes.race.post import ASIDE, SERIES_OPTIONS, SPRINT, my_board, race_screen
+from winery.bot.modes.race.post import ASIDE, my_board, race_screen
 from winery.bot.modes.race.start_times import ask_which_start, suggest_starts, zone_notice
 from winery.bot.outbox.posts import draws_post
 from winery.data.game.games import ModeName
@@ -51,11 +51,11 @@ async def race(
 ) -> Answer:
     rules, level = find_rules(game), read_difficulty(difficulty)
     try:
-        notice = await zone_notice(request, start)
         state = await lobby.open_lobby(request.services, request.caller, rules, level, start)
     except WhichStart as question:
         return ask_which_start(question, Control(_RACE_AT, detail=f"{game},{difficulty or ''},"))
-    return await _show(request, state, Where.PUBLIC), *notice
+    notice = await zone_notice(request, state.race, start)
+    return await show_race(request, state, Where.PUBLIC), *notice
 
 
 @control(_RACE_AT, enrols=True)
@@ -71,93 +71,35 @@ async def race_at(request: Request) -> Answer:
 async def join_by_code(request: Request, code: app_commands.Range[str, 1, 60]) -> Screen:
     services = request.services
     race_id = await lobby.current_round(services, await lobby.find_race(services, code))
-    return await _show(request, await lobby.join(services, request.caller, race_id), Where.PRIVATE)
+    return await show_race(
+        request, await lobby.join(services, request.caller, race_id), Where.PRIVATE
+    )
 
 
 @control(Act.JOIN, enrols=True)
 async def join(request: Request) -> Answer:
-    state = await lobby.join(request.services, request.caller, await _race_id(request))
+    state = await lobby.join(request.services, request.caller, await pressed_race(request))
     if state.is_on and not state.is_counting_down:
         return await race_board(request)
-    return await _show(request, state)
-
-
-@control(Act.LEAVE)
-async def leave(request: Request) -> Screen:
-    state = await lobby.leave(request.services, request.caller, await _race_id(request))
-    return await _show(request, state)
+    return await show_race(request, state)
 
 
 @control(Act.START)
 async def start(request: Request) -> Screen:
     state = await lobby.start(request.services, request.caller, request.control.subject)
-    return await _show(request, state)
-
-
-@control(Act.RACE_FORMAT)
-async def choose_format(request: Request) -> Screen:
-    services, caller, race_id = request.services, request.caller, request.control.subject
-    if request.chosen == SPRINT:
-        state = await lobby.make_sprint(services, caller, race_id)
-    elif request.chosen in SERIES_OPTIONS:
-        state = await lobby.set_rounds(services, caller, race_id, SERIES_OPTIONS[request.chosen])
-    elif request.number in (0, *lobby.TIME_LIMITS):
-        state = await lobby.set_time_limit(services, caller, race_id, request.number or None)
-    else:
-        raise UnknownControl
-    return await _show(request, state)
-
-
-@control(Act.SCHEDULE)
-async def ask_when(request: Request) -> ui.Modal:
-    race_id = request.control.subject
-    lobby.check_in_charge(await current_state(request.services, race_id), request.caller)
-    hint = tr("In your own time zone, up to a week ahead.")
-    # Translators: the examples are read in your language too, so write them as a player would.
-    example = tr("in 20 minutes, or friday 8pm")
-    return Control(Act.SCHEDULED, race_id).form(tr("Schedule the start"), tr("When"), hint, example)
-
-
-@control(Act.SCHEDULED)
-async def schedule(request: Request) -> Answer:
-    race_id, when = request.control.subject, request.chosen or request.typed
-    try:
-        notice = await zone_notice(request, when)
-        state = await lobby.schedule(request.services, request.caller, race_id, when)
-    except WhichStart as question:
-        return ask_which_start(question, Control(Act.SCHEDULED, race_id))
-    return await _show(request, state), *notice
-
-
-@control(Act.ASK_CANCEL)
-async def ask_cancel(request: Request) -> Screen:
-    state = await current_state(request.services, request.control.subject)
-    lobby.check_in_charge(state, request.caller)
-    yes = Control(Act.CANCEL, state.race.id).button(tr("Cancel the race"), ButtonStyle.danger)
-    if state.race.weekly:
-        question = tr("**Cancel this race night?** The following week's goes ahead.")
-        return Screen([question, Row(yes)])
-    return Screen([tr("**Cancel this race for everyone?**"), Row(yes)])
-
-
-@control(Act.CANCEL)
-async def cancel(request: Request) -> Screen:
-    state = await lobby.cancel(request.services, request.caller, request.control.subject)
-    is_cancelled = state.race.stage == Stage.ABANDONED
-    text = tr("It is cancelled.") if is_cancelled else tr("It had already begun.")
-    return Screen([text], Where.ASIDE)
+    return await show_race(request, state)
 
 
 @control(Act.RACE)
 async def refresh(request: Request) -> Screen:
-    state = await current_state(request.services, await _race_id(request))
-    return await _show(request, state, Where.PRIVATE if request.chosen == ASIDE else Where.HERE)
+    state = await current_state(request.services, await pressed_race(request))
+    return await show_race(request, state, Where.PRIVATE if request.chosen == ASIDE else Where.HERE)
 
 
 @control(Act.RACE_BOARD)
 async def race_board(request: Request) -> Answer:
     """Show the racer's board, and redraw the post too if the bot may not edit it unasked."""
-    state = await current_state(request.services, await _race_id(request))
+    state = await current_state(request.services, await pressed_race(request))
     entrant = state.entrant(request.caller.id)
     if entrant is None:
         raise Refusal(tr("You are not in this race. Join is on its post while it lasts."))
@@ -167,13 +109,13 @@ async def race_board(request: Request) -> Answer:
     post = await posts.find_post(request.services, state.race.post)
     if request.chosen == ASIDE or (not request.on_private_message and post and post.bot_can_edit):
         return board
-    return await _show(request, state), board
+    return await show_race(request, state), board
 
 
 @control(Act.REMATCH, enrols=True)
 async def rematch(request: Request) -> Screen:
     state, is_new = await lobby.rematch(request.services, request.caller, request.control.subject)
-    return await _show(request, state, Where.PUBLIC if is_new else Where.PRIVATE)
+    return await show_race(request, state, Where.PUBLIC if is_new else Where.PRIVATE)
 
 
 @draws_post(ModeName.RACE)
@@ -196,13 +138,13 @@ def _not_started(_request: Request, error: NotStarted) -> Screen:
     return refusal_screen(error, my_board(race), see)
 
 
-async def _race_id(request: Request) -> int:
+async def pressed_race(request: Request) -> int:
     return await lobby.current_round(request.services, request.control.subject)
 
 
-async def _show(request: Request, state: RaceState, where: Where = Where.HERE) -> Screen:
+async def show_race(request: Request, state: RaceState, where: Where = Where.HERE) -> Screen:
     services = request.services
     if (latest := await lobby.current_round(services, state.race.id)) != state.race.id:
         state = await current_state(services, latest)
-    viewer = request.caller if where is Where.PRIVATE or request.on_private_message else None
-    return await race_screen(services, state, viewer, where)
+    is_private = request.on_private_message if where is Where.HERE else where is Where.PRIVATE
+    return await race_screen(services, state, request.caller if is_private else None, where)

@@ -3,11 +3,11 @@
 from contextlib import nullcontext
 from functools import partial
 
-from discord import ButtonStyle, SelectOption
+from discord import ButtonStyle
 from discord.utils import format_dt
 
 from winery.bot.display import markup
-from winery.bot.display.controls import Act, Button, Control, Row, rows
+from winery.bot.display.controls import Act, Button, Control, rows
 from winery.bot.display.screen import Follows, Part, Picture, Screen, Where, for_everyone
 from winery.bot.game import status
 from winery.bot.game.review import replay
@@ -18,17 +18,13 @@ from winery.data.modes.race import Race, Stage
 from winery.data.players.settings import Player
 from winery.engine.cards import DECK
 from winery.engine.rules import GAMES
-from winery.play.modes.race.lobby import TIME_LIMITS
-from winery.play.modes.race.nights import can_repeat
-from winery.play.modes.race.progress import LATEST_START, RaceState
+from winery.play.modes.race.progress import RaceState
 from winery.play.modes.race.report import RaceReport, report_on_race
 from winery.play.runtime.services import Caller, Services
 from winery.render.podium import PodiumEntry, draw_podium
 from winery.words import all_of, tr, tr_count, tr_in
 
-SPRINT = "sprint"
-SERIES_OPTIONS = {f"rounds {rounds}": rounds for rounds in (1, 3, 5)}
-"""With `SPRINT` and the time limits, the values in the menu that changes how a race is won."""
+OPTIONS = "race-options"
 ASIDE = "aside"
 """The detail of a button that is not on the post, and must not redraw its message as the post."""
 _LEADERS = 10
@@ -38,6 +34,10 @@ _BAR = 10
 def my_board(race: Race, detail: str = "") -> Button:
     control = Control(Act.RACE_BOARD, race.id, detail=detail)
     return control.button(tr("My board"), ButtonStyle.success)
+
+
+def rematch_button(race: Race) -> Button:
+    return Control(Act.REMATCH, race.id).button(tr("Rematch"), ButtonStyle.success)
 
 
 def race_night_button() -> Button:
@@ -61,7 +61,7 @@ async def race_screen(
 
 def _screen(report: RaceReport, where: Where) -> Screen:
     state, race = report.state, report.state.race
-    title = _title(race)
+    title = race_title(race)
     parts: list[Part]
     if race.stage == Stage.LOBBY:
         parts = _lobby_parts(report, title)
@@ -69,6 +69,9 @@ def _screen(report: RaceReport, where: Where) -> Screen:
         parts = _running(state, title)
     elif race.stage == Stage.FINISHED:
         parts = _results_parts(report, title)
+    elif race.round > 1 and report.scores:
+        parts = [title + tr("The series ended early."), *_score_so_far(report, is_final=True)]
+        parts += [_podium(report, race.round - 1), *rows(rematch_button(race))]
     else:
         again = Control(Act.REMATCH, race.id).button(tr("New race"), ButtonStyle.success)
         buttons = [again, race_night_button()] if race.weekly else [again]
@@ -97,10 +100,13 @@ def _screen(report: RaceReport, where: Where) -> Screen:
     return Screen(parts, where, follows, stays_current=race.wakes_at is not None)
 
 
-def _title(race: Race) -> str:
+def race_title(race: Race) -> str:
+    level = status.level(race.level)
+    if race.follows_racers and race.stage == Stage.LOBBY and level:
+        level = tr("level {number}, to suit the racers", number=race.level)
     terms = markup.dotted(
-        _describe_format(race.minutes, race.sprint),
-        not race.sprint and status.level(race.level),
+        describe_format(race.minutes, race.sprint),
+        not race.sprint and level,
         race.rounds > 1 and tr("round {round} of {rounds}", round=race.round, rounds=race.rounds),
         race.weekly and tr("every week"),
         tr("no hints"),
@@ -119,55 +125,36 @@ def _lobby_parts(report: RaceReport, title: str) -> list[Part]:
     if race.weekly and len(racers) < 2:
         lines.insert(0, "-# " + tr("It starts by itself if two or more have joined."))
     elif race.scheduled_at and len(racers) < 2:
-        lapse = format_dt(race.scheduled_at + LATEST_START, "t")
+        lapse = format_dt(report.state.lapses_at, "t")
         warning = tr("It lapses at {time} unless someone else has joined.", time=lapse)
         lines.insert(0, f"-# {warning}")
-    if report.state.waits_for_cards:
-        lines.insert(0, tr("**Finding the cards…** It starts by itself when they are ready."))
-    elif when := race.scheduled_at:
-        # Translators: {when} is a time from now, such as "in 5 minutes".
-        starts = tr("**Starts {when}**", when=format_dt(when, "R"))
-        lines.insert(0, markup.dotted(starts, race.round == 1 and format_dt(when, "F")))
-    repeats = can_repeat(race) and not report.state.is_due_to_start
+    if starts := when_it_starts(report.state):
+        lines.insert(0, starts)
     return [
         title + "\n".join(lines),
         *_score_so_far(report),
         "-# " + tr("From elsewhere: `/winery join {code}`", code=race.code),
-        *([_terms_menu(race)] if race.round == 1 else ()),
         *rows(
             Control(Act.JOIN, race.id).button(tr("Join"), ButtonStyle.success),
-            Control(Act.LEAVE, race.id).button(tr("Leave")),
             Control(Act.START, race.id).button(tr_in("race lobby", "Start"), ButtonStyle.primary),
-        ),
-        *rows(
-            Control(Act.RACE, race.id).button(tr("Refresh")),
-            Control(Act.SCHEDULE, race.id).button(tr_in("race lobby", "Schedule")),
-            Control(Act.ASK_CANCEL, race.id).button(tr("Cancel")),
-            *[Control(Act.EVERY_WEEK, race.id).button(tr("Every week"))] * repeats,
+            Control(OPTIONS, race.id).button(tr("More")),
         ),
     ]
+
+
+def when_it_starts(state: RaceState) -> str:
+    if state.waits_for_cards:
+        return tr("**Finding the cards…** It starts by itself when they are ready.")
+    if (when := state.race.scheduled_at) is None:
+        return ""
+    # Translators: {when} is a time from now, such as "in 5 minutes".
+    starts = tr("**Starts {when}**", when=format_dt(when, "R"))
+    return markup.dotted(starts, state.race.round == 1 and format_dt(when, "F"))
 
 
 def _racer(entrant: Entrant, report: RaceReport) -> str:
     name = markup.name(entrant.name)
     return tr("{name} (host)", name=name) if entrant == report.state.host else name
-
-
-def _terms_menu(race: Race) -> Row:
-    """Return the menu of formats. It marks none, as the post's heading says which is chosen."""
-    terms = {str(minutes or 0): _describe_format(minutes) for minutes in (None, *TIME_LIMITS)}
-    if GAMES[race.rules].is_open:
-        terms[SPRINT] = _describe_format(None, sprint=True)
-    terms |= {value: _describe_series(rounds) for value, rounds in SERIES_OPTIONS.items()}
-    options = (SelectOption(label=label, value=value) for value, label in terms.items())
-    return Control(Act.RACE_FORMAT, race.id).menu(tr("Change how it is won"), options)
-
-
-def _describe_series(rounds: int) -> str:
-    if rounds == 1:
-        return tr("One deal")
-    # Translators: {count} is a number of rounds.
-    return tr_count("A series of {count}", "A series of {count}", rounds)
 
 
 def _last_round(report: RaceReport) -> str:
@@ -228,31 +215,30 @@ def _results_parts(report: RaceReport, title: str) -> list[Part]:
     if race.score_id:
         parts += _score_so_far(report, is_final=race.rounds > 1)
     if race.rounds > 1 and report.scores:
-        places = [
-            PodiumEntry(one.rank, one.name, _describe_points(one.points))
-            for one in report.scores
-            if one.rank <= 3
-        ]
-        # Translators: drawn in a picture, under its title.
-        subtitle = tr_count(
-            "{game}, {count} round",
-            "{game}, {count} rounds",
-            race.rounds,
-            game=GAMES[race.rules].name,
-        )
-        draw = partial(draw_podium, tr("Race night"), subtitle, places)
-        parts.append(
-            Picture(
-                f"podium-{race.id:x}-{len(report.scores)}.png",
-                draw,
-                tr("The series' podium."),
-                lambda: "-# " + tr("Well raced."),
-            )
-        )
+        parts.append(_podium(report, race.rounds))
     elif game := report.winning_game:
         # Translators: the {caption} of "An animated replay: {caption}."
         parts.append(replay(game.history, tr("the winner's game"), Player(game.owner_id)))
-    return [*parts, *rows(Control(Act.REMATCH, race.id).button(tr("Rematch"), ButtonStyle.success))]
+    return [*parts, *rows(rematch_button(race))]
+
+
+def _podium(report: RaceReport, rounds: int) -> Picture:
+    race = report.state.race
+    places = [
+        PodiumEntry(one.rank, one.name, _describe_points(one.points))
+        for one in report.scores
+        if one.rank <= 3
+    ]
+    # Translators: drawn in a picture, under its title.
+    subtitle = tr_count(
+        "{game}, {count} round", "{game}, {count} rounds", rounds, game=GAMES[race.rules].name
+    )
+    return Picture(
+        f"podium-{race.id:x}-{len(report.scores)}.png",
+        partial(draw_podium, tr("Race night"), subtitle, places),
+        tr("The series' podium."),
+        lambda: "-# " + tr("Well raced."),
+    )
 
 
 def _places(state: RaceState, *, public: bool) -> str:
@@ -284,6 +270,8 @@ def _headline(state: RaceState) -> str:
         return tr("**The winner has left.**")
     if state.race.sprint:
         return tr("**Nobody solved a puzzle,** so it is a tie.")
+    if len({one.status for one in state.entrants if one.moves}) > 1:
+        return tr("**Nobody finished.** Playing on beats giving up, and then cards home decide.")
     return tr("**Nobody finished,** so cards home decide.")
 
 
@@ -306,7 +294,7 @@ def _has_finished(entrant: Entrant) -> bool:
 def _earns_a_medal(entrant: Entrant, race: Race) -> bool:
     if race.sprint:
         return entrant.solved > 0
-    return entrant.moves > 0 and entrant.status != Status.GIVEN_UP
+    return entrant.moves > 0 and (entrant.status != Status.GIVEN_UP or entrant.rank == 1)
 
 
 def _result(entrant: Entrant, race: Race) -> str:
@@ -321,7 +309,7 @@ def _result(entrant: Entrant, race: Race) -> str:
     )
 
 
-def _describe_format(minutes: int | None, sprint: bool = False) -> str:
+def describe_format(minutes: int | None, sprint: bool = False) -> str:
     if sprint:
         return tr("Sprint: most puzzles in 3 minutes")
     if not minutes:

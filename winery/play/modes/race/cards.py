@@ -6,6 +6,7 @@ from functools import partial
 
 from winery.data.modes.race import (
     Race,
+    load_race,
     load_race_deal,
     load_race_puzzles,
     save_race_cards_once,
@@ -60,6 +61,11 @@ async def look_for_cards(services: Services, race: Race, player: int) -> None:
     await asyncio.wait([services.background.begin(_search_key(race), search)], timeout=PATIENCE)
 
 
+async def look_again_if_changed(services: Services, before: Race, after: Race, player: int) -> None:
+    if _search_key(after) != _search_key(before):
+        await look_for_cards(services, after, player)
+
+
 async def prepare_scheduled_races(services: Services) -> None:
     """Find cards for scheduled races, such as a series' next round, trying the stock first."""
 
@@ -76,10 +82,13 @@ async def prepare_scheduled_races(services: Services) -> None:
     await for_each(waiting, prepare)
 
 
-def _search_key(race: Race) -> tuple[str, int, bool]:
-    return "race cards", race.id, race.sprint
+def _search_key(race: Race) -> tuple[str, int, int | str | None]:
+    return "race cards", race.id, "sprint" if race.sprint else race.level
 
 
 async def _keep(services: Services, race: Race, cards: Deal | list[Puzzle]) -> None:
+    """Store the cards, unless the race's level has changed while they were being found."""
     async with services.database.write() as connection:
-        await save_race_cards_once(connection, race.id, cards)
+        stored = await load_race(connection, race.id, lock=True)
+        if race.sprint or (stored and stored.level == race.level):
+            await save_race_cards_once(connection, race.id, cards)

@@ -17,7 +17,7 @@ from winery.engine.rules import GAMES, Rules
 from winery.engine.text import normalise, quoted
 from winery.play.calendar.typed_times import read_start
 from winery.play.game.dealing import ANY, AskedLevel, deals_at
-from winery.play.modes.race.cards import cards_of, look_for_cards
+from winery.play.modes.race.cards import cards_of, look_again_if_changed, look_for_cards
 from winery.play.modes.race.progress import (
     RaceState,
     go_on_or_finish,
@@ -26,6 +26,7 @@ from winery.play.modes.race.progress import (
     save_change,
 )
 from winery.play.modes.race.starting import begin, current_state, deal_to, lock_racers, prepare_call
+from winery.play.players.levels import current_level
 from winery.play.players.zones import zone_of
 from winery.play.posts import redraw_copies
 from winery.play.runtime.services import Caller, Services
@@ -46,21 +47,24 @@ async def open_lobby(
 ) -> RaceState:
     if level == ANY:
         raise Refusal(tr("A race needs a winnable deal, so choose a difficulty other than any."))
-    deals_at(services, rules, level)
+    if level:
+        deals_at(services, rules, level)
     scheduled_at = await _start_time(services, caller, when)
     race = Race(services.new_id(), new_code(services), rules.id, level, scheduled_at=scheduled_at)
     race = replace(race, server_id=caller.server_id, channel_id=caller.channel_id)
-    await look_for_cards(services, race, caller.id)
+    race = replace(race, follows_racers=level is None)
     async with services.database.write() as connection:
         await lock_player(connection, caller.id)
         await insert_post(connection, race.id, ModeName.RACE)
-        return await _join(services, connection, RaceState(race, [], services.now()), caller)
+        state = await _join(services, connection, RaceState(race, [], services.now()), caller)
+    await look_for_cards(services, state.race, caller.id)
+    return state
 
 
 async def rematch(services: Services, caller: Caller, race_id: int) -> tuple[RaceState, bool]:
     """Join the next lobby, which everyone who asks shares. Return it and whether it needs a post.
 
-    It keeps the score, and stays where the race was: from elsewhere, it takes over the post.
+    It keeps the score of single deals. From elsewhere, it takes over the race's post.
     """
     race_id = await current_round(services, race_id)
     async with services.database.write() as connection:
@@ -69,20 +73,24 @@ async def rematch(services: Services, caller: Caller, race_id: int) -> tuple[Rac
         while last.race.rematch_id and (later := await load_race(connection, last.race.rematch_id)):
             latest = await latest_on_post(connection, later.post)
             last = await lock_and_advance_race(connection, latest, last.now)
-        old = last.race
-        if old.stage in (Stage.LOBBY, Stage.RUNNING):
-            return await _join(services, connection, last, caller), False
-        is_here = old.channel_id in (None, caller.channel_id)
-        race = replace(race_like(services, old), revision=old.revision, score_id=old.score)
-        race = replace(race, post_id=None if is_here else old.post)
-        if is_here:
-            await insert_post(connection, race.id, ModeName.RACE)
-        state = await _join(services, connection, RaceState(race, [], last.now), caller)
-        for earlier in {race_id, old.id}:
-            if stored := await load_race(connection, earlier):
-                await save_race(connection, replace(stored, rematch_id=race.id))
-    await look_for_cards(services, race, caller.id)
-    return state, is_here
+        old, needs_post = last.race, False
+        if old.stage not in (Stage.LOBBY, Stage.RUNNING):
+            needs_post = old.channel_id in (None, caller.channel_id)
+            race = replace(
+                race_like(services, old),
+                revision=old.revision,
+                score_id=old.score if old.rounds == 1 else None,
+                post_id=None if needs_post else old.post,
+            )
+            if needs_post:
+                await insert_post(connection, race.id, ModeName.RACE)
+            for earlier in {race_id, old.id}:
+                if stored := await load_race(connection, earlier):
+                    await save_race(connection, replace(stored, rematch_id=race.id))
+            last = RaceState(race, [], last.now)
+        state = await _join(services, connection, last, caller)
+    await look_again_if_changed(services, old, state.race, caller.id)
+    return state, needs_post
 
 
 async def current_round(services: Services, race_id: int) -> int:
@@ -106,7 +114,9 @@ async def join(services: Services, caller: Caller, race_id: int) -> RaceState:
     async with services.database.write() as connection:
         await lock_player(connection, caller.id)
         state = await lock_and_advance_race(connection, race_id, services.now())
-        return await _join(services, connection, state, caller)
+        joined = await _join(services, connection, state, caller)
+    await look_again_if_changed(services, state.race, joined.race, caller.id)
+    return joined
 
 
 async def leave(services: Services, caller: Caller, race_id: int) -> RaceState:
@@ -117,7 +127,9 @@ async def leave(services: Services, caller: Caller, race_id: int) -> RaceState:
             raise Refusal(tr("You are not in this race."))
         if state.race.stage != Stage.LOBBY:  # Once it has begun, the way out is to give up.
             return state
-        return await withdraw(connection, state, entrant)
+        left = await withdraw(connection, state, entrant)
+    await look_again_if_changed(services, state.race, left.race, caller.id)
+    return left
 
 
 async def withdraw(connection: Connection, state: RaceState, entrant: Entrant) -> RaceState:
@@ -141,14 +153,23 @@ async def set_time_limit(
 
 
 async def make_sprint(services: Services, caller: Caller, race_id: int) -> RaceState:
-    state = await _change(services, caller, race_id, minutes=None, sprint=True)
-    if state.race.stage == Stage.LOBBY:
-        await look_for_cards(services, state.race, caller.id)
-    return state
+    return await _change(services, caller, race_id, minutes=None, sprint=True)
+
+
+async def set_level(
+    services: Services, caller: Caller, race_id: int, level: int | None
+) -> RaceState:
+    """Name the race's level, or with None, let it follow its racers'."""
+    if level is None:
+        return await _change(services, caller, race_id, follows_racers=True)
+    deals_at(services, GAMES[(await current_state(services, race_id)).race.rules], level)
+    return await _change(services, caller, race_id, level=level, follows_racers=False)
 
 
 async def set_rounds(services: Services, caller: Caller, race_id: int, rounds: int) -> RaceState:
-    return await _change(services, caller, race_id, rounds=rounds)
+    """Set the number of rounds. A series has its own score, even if it began as a rematch."""
+    own_score = {"score_id": None} if rounds > 1 else {}
+    return await _change(services, caller, race_id, rounds=rounds, **own_score)
 
 
 async def schedule(services: Services, caller: Caller, race_id: int, when: str) -> RaceState:
@@ -177,13 +198,17 @@ async def start(services: Services, caller: Caller, race_id: int) -> RaceState:
         return await save_change(connection, locked, scheduled_at=locked.now.replace(microsecond=0))
 
 
-def check_in_charge(state: RaceState, caller: Caller) -> None:
+def is_in_charge(state: RaceState, caller: Caller) -> bool:
     is_host = state.host is not None and state.host.player_id == caller.id
-    moderates = caller.moderator and state.race.server_id == caller.server_id
-    if state.race.weekly and not moderates:
+    return is_host or (caller.moderator and state.race.server_id == caller.server_id)
+
+
+def check_in_charge(state: RaceState, caller: Caller) -> None:
+    if is_in_charge(state, caller):
+        return
+    if state.race.weekly:
         raise Refusal(tr("A race night starts by itself, and only a moderator can change it."))
-    if not (is_host or moderates):
-        raise Refusal(tr("Only the host, who is first on the list, or a moderator can do that."))
+    raise Refusal(tr("Only the host, who is first on the list, or a moderator can do that."))
 
 
 async def _change(services: Services, caller: Caller, race_id: int, **changes: Any) -> RaceState:
@@ -195,7 +220,9 @@ async def _change(services: Services, caller: Caller, race_id: int, **changes: A
         if changes.get("sprint"):
             require_puzzles(GAMES[state.race.rules])
         await redraw_copies(connection, state.race.post, state.now)
-        return await save_change(connection, state, **changes)
+        changed = await save_change(connection, state, **changes)
+    await look_again_if_changed(services, state.race, changed.race, caller.id)
+    return changed
 
 
 async def _start_time(services: Services, caller: Caller, when: str | None) -> datetime | None:
@@ -208,7 +235,7 @@ async def _start_time(services: Services, caller: Caller, when: str | None) -> d
 def race_like(services: Services, last: Race) -> Race:
     """Return a new lobby with the same game, format and channel."""
     race = Race(services.new_id(), new_code(services), last.rules, last.level, last.minutes)
-    race = replace(race, sprint=last.sprint, rounds=last.rounds)
+    race = replace(race, sprint=last.sprint, rounds=last.rounds, follows_racers=last.follows_racers)
     return replace(race, server_id=last.server_id, channel_id=last.channel_id)
 
 
@@ -234,7 +261,8 @@ async def _join(
             )
         )
     remote = race.channel_id not in (None, caller.channel_id)
-    entrant = Entrant(race.id, caller.id, caller.name, race.revision, remote=remote)
+    level = (await current_level(connection, caller.id, GAMES[race.rules])).level
+    entrant = Entrant(race.id, caller.id, caller.name, race.revision, remote=remote, level=level)
     if state.is_on:
         await deal_to(services, connection, race, [entrant])
     else:

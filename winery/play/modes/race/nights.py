@@ -23,8 +23,6 @@ from winery.play.posts import server_changed
 from winery.play.runtime.services import Caller, Services, for_each
 from winery.words import tr
 
-LEVEL = 3
-"""A race night that is started from set-up is this easy, so that casual players can finish."""
 POSTED_AHEAD = timedelta(hours=3)
 _CLOCK_ERROR = DAY
 """A lobby that was opened further in the future than this was opened under a wrong clock."""
@@ -56,18 +54,40 @@ async def repeat_weekly(services: Services, manager: Caller, race_id: int) -> Ra
         return await save_change(connection, state, weekly=True)
 
 
-async def start_race_night(services: Services, manager: Caller, channel_id: int, when: str) -> None:
+async def start_race_night(services: Services, manager: Caller, channel_id: int, when: str) -> Race:
     """Start a weekly race night. Its first lobby is empty, and is posted at the usual time."""
     now = services.now()
-    race = Race(services.new_id(), new_code(services), WINERY.id, LEVEL, weekly=True)
-    race = replace(race, server_id=manager.server_id, channel_id=channel_id)
+    race = Race(services.new_id(), new_code(services), WINERY.id, 1, weekly=True)
+    race = replace(race, server_id=manager.server_id, channel_id=channel_id, follows_racers=True)
     async with services.database.write() as connection:
         zone = await zone_of(connection, manager.id)
         start = find_start(when, now, zone, weekly=True)
         race = replace(race, scheduled_at=start.moment)
         zone = start.named_zone if isinstance(start.named_zone, ZoneInfo) else zone
         await _add_night(connection, race, zone, now)
-        await _open(connection, race, now)
+        return await _open(connection, race, now)
+
+
+async def correct_usual_time(services: Services, manager: Caller, race: Race, when: str) -> bool:
+    """Read a race night's usual time again, in the manager's zone, and move its lobby to that.
+
+    Return False, with nothing changed, unless `race` is its lobby and is at the usual time.
+    """
+    now = services.now()
+    async with services.database.write() as connection:
+        night = await race_nights.lock_race_night(connection, race.server_id or 0)
+        if night is None or night.race_id != race.id:
+            return False
+        state = await lock_and_advance_race(connection, race.id, now)
+        if state.race.stage != Stage.LOBBY or state.race.scheduled_at != night.planned_at:
+            return False
+        zone = await zone_of(connection, manager.id)
+        start = find_start(when, now, zone, weekly=True).moment
+        night = replace(night, zone=zone.key, minute_of_week=minute_of_week(start, zone))
+        await race_nights.save_race_night(connection, replace(night, planned_at=start))
+        await server_changed(connection, night.server_id, now)
+        await save_change(connection, state, scheduled_at=start)
+        return True
 
 
 async def stop_race_night(services: Services, server_id: int) -> None:

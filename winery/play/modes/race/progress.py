@@ -10,6 +10,7 @@ from winery.data.game.games import Status
 from winery.data.modes.race import (
     Race,
     Stage,
+    delete_race_deal,
     drop_from_index,
     load_race,
     raise_revision_if_running,
@@ -34,6 +35,8 @@ BREAK = timedelta(minutes=1)
 """The pause between the rounds of a series."""
 LATEST_START = timedelta(minutes=15)
 """How long a scheduled race waits for a second racer, its cards or the bot, before it lapses."""
+_RACERS_FOR_EACH_LEFT_OUT = 10
+"""A race's level leaves out its weakest tenth, so that one newcomer does not set a crowd's."""
 
 
 class NotStarted(Refusal):
@@ -62,9 +65,15 @@ class RaceState:
 
     @property
     def is_due_to_start(self) -> bool:
-        """Whether it is a scheduled lobby whose time has come, and has not long passed."""
+        """Whether it is a scheduled lobby whose time has come, and which has not lapsed."""
         at = self.race.scheduled_at if self.race.stage == Stage.LOBBY else None
-        return at is not None and at - COUNTDOWN <= self.now < at + LATEST_START
+        return at is not None and at - COUNTDOWN <= self.now < self.lapses_at
+
+    @property
+    def lapses_at(self) -> datetime:
+        """When a scheduled lobby stops waiting. A series does not wait for a second racer."""
+        is_deserted = self.race.round > 1 and len(self.entrants) < 2
+        return (self.race.scheduled_at or self.now) + (-COUNTDOWN if is_deserted else LATEST_START)
 
     @property
     def waits_for_cards(self) -> bool:
@@ -159,6 +168,10 @@ async def save_change(connection: Connection, state: RaceState, **changes: Any) 
     """Save a change to the race. That also puts off its ending for idleness."""
     race = replace(state.race, revision=state.race.revision + 1, **changes)
     race = replace(race, wakes_at=replace(state, race=race).next_change_at)
+    if race.follows_racers and race.stage == Stage.LOBBY:
+        race = replace(race, level=_level_to_suit(state.entrants) or race.level)
+    if race.level != state.race.level:
+        await delete_race_deal(connection, race.id)
     await save_race(connection, race)
     await changed(connection, race.post, race.revision, state.now)
     if race.stage != state.race.stage:
@@ -166,6 +179,11 @@ async def save_change(connection: Connection, state: RaceState, **changes: Any) 
         if state.race.stage == Stage.RUNNING:
             await drop_from_index(connection, race.id)
     return replace(state, race=race)
+
+
+def _level_to_suit(racers: list[Entrant]) -> int | None:
+    levels = sorted(one.level for one in racers if one.level)
+    return levels[len(levels) // _RACERS_FOR_EACH_LEFT_OUT] if levels else None
 
 
 async def reload_racers_and_save(
@@ -243,6 +261,6 @@ async def _open_next_round(connection: Connection, last: RaceState) -> None:
         closes_at=None,
     )
     for one in last.entrants:
-        entrant = Entrant(race.id, one.player_id, one.name, one.arrival, remote=one.remote)
-        await save_entrant(connection, entrant)
-    await save_change(connection, RaceState(race, [], last.now))
+        entrant = Entrant(race.id, one.player_id, one.name, one.arrival)
+        await save_entrant(connection, replace(entrant, remote=one.remote, level=one.level))
+    await reload_racers_and_save(connection, RaceState(race, [], last.now))
