@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 
 from tests.known import moves, winning_line
 from tests.loopback.discord import Discord, Exchange
-from tests.loopback.people import Person, answer
+from tests.loopback.people import Person
 from tests.loopback.process import running_bot, until
 from tests.shown import BUTTON, Shown
 from tests.stocked import stock_up
