@@ -19,13 +19,14 @@ from tempfile import TemporaryDirectory
 import sqlalchemy as sa
 
 from winery.data import tables
+from winery.data.installation import write_fact
 from winery.data.modes.daily import DAILIES, GLOBAL, Result
 from winery.data.posts import add_day_post
 from winery.data.records import Rating
 from winery.data.server.divisions import Place, replace_places
 from winery.data.storage.database import Database, open_database
 from winery.play.calendar.days import DAY, Period
-from winery.play.modes.daily.standings import OVERALL, PAGE, read_page, record
+from winery.play.modes.daily.standings import OVERALL, PAGE, PRUNED_ON, leaderboard, record
 from winery.play.posts import TODAY as DAY_POST
 from winery.play.runtime.services import Caller, Services
 from winery.play.server.day_post import current_day_post
@@ -82,6 +83,7 @@ async def fill(database: Database, players: int) -> None:
         for server, size in ((SERVER, players), (OLD_SERVER, REGULARS)):
             places = [Place(n + 1, 1 + n // DIVISION, 0) for n in range(size)]
             await replace_places(connection, week_of(server, TODAY), places, NOW)
+        await write_fact(connection, PRUNED_ON, str(TODAY))
         await add_day_post(connection, OLD_SERVER, TODAY, POST, DAY_POST)
 
 
@@ -103,22 +105,21 @@ async def measure(players: int, solver: Solver) -> dict[str, float]:
 
     @contextmanager
     def timed(name: str) -> Iterator[None]:
-        start = time.perf_counter()
+        start = time.process_time()
         yield
-        times[name].append(time.perf_counter() - start)
+        times[name].append(time.process_time() - start)
 
     with TemporaryDirectory() as folder:
         async with open_database(f"sqlite:///{folder}/boards.db") as database:
             await fill(database, players)
+            services = Services(database, solver, lambda: NOW)
             random, pages = Random(2), (1, players // PAGE // 2, players // PAGE)
             for (period, day), rules, server, page in product(
                 PERIODS, (*DAILIES.values(), None), (GLOBAL, SERVER), pages
             ):
-                viewer = random.randint(1, players)
+                viewer = Caller(random.randint(1, players), "", SERVER)
                 with timed("median page"):
-                    async with database.read() as connection:
-                        await read_page(connection, rules, period, day, server, viewer, page)
-            services = Services(database, solver, lambda: NOW)
+                    await leaderboard(services, viewer, rules, period, day, server, page)
             for n in range(1, 22):
                 with timed("a division's table"):
                     viewer = Caller(random.randint(1, players), "", SERVER)

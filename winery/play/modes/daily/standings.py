@@ -25,7 +25,7 @@ OVERALL = "both"
 """Used in place of a daily's id, for the board of the one score."""
 DAYS_KEPT = 14
 """How long a day's own board is kept."""
-_PRUNED_ON = "boards pruned on"
+PRUNED_ON = "boards pruned on"
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,8 @@ class Page:
     players: int
     entries: list[Entry]
     own: Entry | None
-    has_outsiders: bool
-    """Whether the global board has someone who is not on this one."""
+    has_outsiders: bool = False
+    """Whether the global board has someone who is not on this one. `leaderboard` sets it."""
 
 
 async def record(connection: Connection, result: Result) -> None:
@@ -103,7 +103,7 @@ async def rebuild_boards_if_needed(services: Services) -> None:
     """
     today = day_of(services.now())
     async with services.database.read() as connection:
-        pruned_on = await read_fact(connection, _PRUNED_ON)
+        pruned_on = await read_fact(connection, PRUNED_ON)
         if pruned_on and date.fromisoformat(pruned_on) <= today:
             return
         players = await stored.players_with_results(connection)
@@ -113,7 +113,7 @@ async def rebuild_boards_if_needed(services: Services) -> None:
                 if await stored.player_results(connection, player_id):  # They may have been erased.
                     await rescore(connection, player_id, today)
     async with services.database.write() as connection:
-        await write_fact(connection, _PRUNED_ON, str(today))
+        await write_fact(connection, PRUNED_ON, str(today))
 
 
 async def read_page(
@@ -153,9 +153,7 @@ async def read_page(
         return Entry(ranks[score], id_, names.get(id_), score, results.get(id_), id_ in winners)
 
     own = None if own_score is None else entry(viewer, own_score)
-    everyone = board._replace(server_id=GLOBAL)
-    has_outsiders = board != everyone and await stored.top_scores(connection, everyone, players, 1)
-    return Page(number, pages, players, [entry(*row) for row in rows], own, bool(has_outsiders))
+    return Page(number, pages, players, [entry(*row) for row in rows], own)
 
 
 async def read_table(
@@ -186,7 +184,11 @@ async def leaderboard(
 ) -> Page:
     await rebuild_boards_if_needed(services)
     async with services.database.read() as connection:
-        return await read_page(connection, daily, period, day, server_id, caller.id, number)
+        page = await read_page(connection, daily, period, day, server_id, caller.id, number)
+        everyone = Board(period.key(day), daily.id if daily else OVERALL, GLOBAL)
+        if server_id != GLOBAL and await stored.top_scores(connection, everyone, page.players, 1):
+            return replace(page, has_outsiders=True)
+        return page
 
 
 async def podium_game(
@@ -213,4 +215,4 @@ async def prune_boards(services: Services) -> None:
             await stored.forget_periods(connection, period, period.key(day - DAYS_KEPT * DAY))
         last_month = Period.MONTH.key(Period.MONTH.before(day))
         await stored.forget_periods(connection, Period.MONTH, last_month)
-        await write_fact(connection, _PRUNED_ON, str(day_of(now)))
+        await write_fact(connection, PRUNED_ON, str(day_of(now)))
