@@ -2,13 +2,14 @@ from datetime import timedelta
 
 import pytest
 
-from tests.dailies import begin, win, win_gentle
+from tests.dailies import begin, win
 from tests.organising import MONDAY, board, manager, score
 from winery.data.players.achievements import MilestoneKind
 from winery.data.server.activity import members_milestones
 from winery.play.modes.race.nights import start_race_night, stop_race_night
 from winery.play.players.achievements import record_milestone
 from winery.play.runtime.services import Caller
+from winery.play.server.settings import set_up
 
 DAY = timedelta(days=1)
 
@@ -20,29 +21,24 @@ async def lose(person):
 @pytest.mark.both_databases
 async def test_the_post_names_winners_and_solvers_and_counts_the_rest(room, one, two):
     await manager(room)
+    await set_up(room.services, room.guild.id, featured="fortress")
     for n in range(1, 7):
         await score(room.join(f"p{n}"), MONDAY, 100 - n, won=n <= 4)
     await score(two, MONDAY, 5, "winery", won=False)
     await room.wait(days=1)
     (post,) = await room.recaps()
-    await lose(two)
-    await win_gentle(one)
-    moves = len((await one.par_line()).split())
-    await two.press(post, "Gentle", "More", "Give up", "Give up")
+    await score(two, MONDAY + DAY, 5, won=False)
+    await score(one, MONDAY + DAY, 50, "gentle")
     await one.press(post, "Puzzle", "Answer", "Show it")
     await one.play_par()
     assert (await room.tick(post, seconds=10)).text.splitlines()[1:] == [
-        "🎉 **one** won a daily for the first time!",
-        "### The dailies of 2 Mar",
-        "**Winery** · 1 played",
-        "**Fortress** · 6 played",
-        *(f"{'🥇🥈🥉'[n - 1]} p{n} · {100 + n} moves · 1 min 30 s" for n in (1, 2, 3)),
-        "-# Also won: p4 (104 moves)",
-        "### Today",
-        "**Fortress** · 1 played",
-        f"**Gentle** · one ({moves} moves) · 1 more played",
-        "**Puzzle** · one (assisted)",
+        "🏆 **p1** leads the week by 1 point · 6 days left",
         "🔥 Server streak: 1 day",
+        "### Yesterday · Fortress daily",
+        "p1 (101 moves), p2 (102 moves), p3 (103 moves), p4 (104 moves) · 2 more played",
+        "### Today · Fortress daily",
+        "1 played",
+        "-# Other wins: one (Gentle), one (Puzzle · assisted)",
     ]
 
 
@@ -89,7 +85,9 @@ async def test_what_is_celebrated_over_a_month(room, one):
         async with room.services.database.write() as connection:
             await record_milestone(connection, one.id, daily, MONDAY + day * DAY)
     async with room.services.database.read() as connection:
-        found = await members_milestones(connection, room.guild.id, MONDAY, MONDAY + 30 * DAY)
+        found = []
+        for day in (MONDAY + n * DAY for n in range(31)):
+            found += await members_milestones(connection, room.guild.id, day, day)
     assert sorted(((m.day - MONDAY).days, m.kind, m.amount) for _, m in found) == [
         (0, MilestoneKind.FIRST_WIN, 0),
         (2, MilestoneKind.STREAK, 3),
@@ -105,16 +103,16 @@ async def test_a_voided_win_is_not_celebrated(room, one):
     await win(one)
     await room.wait(days=1)
     (post,) = await room.recaps()
-    assert post.text.splitlines()[1] == "🎉 **one** won a daily for the first time!"
+    assert post.text.splitlines()[2] == "🎉 **one** won a daily for the first time!"
     await admin.choose(await admin.slash("moderate", player=one.actor), "Void")
-    assert (await room.tick(post, seconds=10)).text.splitlines()[1] == "### Today"
+    assert (await room.tick(post, seconds=10)).text.splitlines()[1:] == ["### Today · Gentle daily"]
 
 
 async def test_the_post_leads_to_the_race_night_while_there_is_one(room, one):
     admin = await manager(room)
     await room.wait(days=1)
     (post,) = await room.recaps()
-    assert post.rows == [["Gentle", "Winery", "Fortress"], ["Puzzle", "Leaderboard", "Learn"]]
+    assert post.rows == [["Play", "Puzzle", "Leaderboard"]]
     await start_race_night(
         room.services, Caller(admin.id, "", room.guild.id), room.channel.id, "friday 8pm"
     )

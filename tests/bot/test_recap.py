@@ -199,7 +199,6 @@ async def test_monday_says_how_last_week_stands_and_an_old_post_never_shows_a_la
     post, old = await room.tick(post, seconds=10), await room.tick(old)
     assert post.text.splitlines()[1] == "🏆 Last week: **two**, by 50 points"
     assert old.text.splitlines()[1:] == [
-        "🔥 Server streak: 2 days",
         "### Yesterday · Fortress daily",
         "one (110 moves), two (120 moves)",
         "### Today · Fortress daily",

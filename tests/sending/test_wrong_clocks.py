@@ -8,8 +8,7 @@ import pytest
 from tests.loopback.discord import dm_channel
 from tests.sending.events import pings, scheduled_race
 from tests.timed import run_jobs
-from winery.play.game.actions import GiveUp
-from winery.play.game.seats import act
+from winery.play.game.seats import find_seat
 from winery.play.players.settings import set_preference
 from winery.play.runtime.services import Caller
 from winery.play.server.champions import hall_of_fame
@@ -104,7 +103,8 @@ async def test_todays_post_is_still_kept_up_to_date_after_a_start_five_weeks_ahe
     await run_jobs(host.services, periods=(300, 300))
     host.clock.time -= timedelta(weeks=5)
     one = host.person(1)
-    await one.press(await one.slash("daily", game="fortress"), "More")
-    await act(host.services, Caller(1, ""), GiveUp())
+    await one.slash("daily", game="fortress")
+    seat = await find_seat(host.services, Caller(1, ""))
+    await one.slash("move", moves=seat.game.rating.line)
     await host.settle(seconds=10)
-    assert host.texts(1)[0].splitlines()[2] == "**Fortress** · 1 played"
+    assert host.texts(1)[0].splitlines()[-1] == "-# Other wins: user1 (Fortress)"
