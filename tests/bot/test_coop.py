@@ -274,9 +274,10 @@ async def stored_game(person):
 @pytest.mark.slow
 async def test_by_vote_a_typed_card_of_the_stock_is_one_ballot(room, one):
     board = await one.slash("coop", game="klondike", deal=1, vote=True)
-    while not (moves := seen_stock_moves((await stored_game(one)).position)):
+    while (position := (await stored_game(one)).position).unseen & set(position.stock):
         await one.slash("move", moves="draw")
         await room.tick(seconds=10)
+    moves = seen_stock_moves(position)
     await room.wait(minutes=2)
     board = await one.slash("show")
     assert "Your vote is in" in (await one.slash("move", moves=moves[0].code)).text

@@ -247,6 +247,9 @@ class Control(NamedTuple):
             ui.RoleSelect(custom_id=self.id, placeholder=text, min_values=0, default_values=roles)
         )
 
+    def member_menu(self, placeholder: str) -> Row:
+        return Row(ui.UserSelect(custom_id=self.id, placeholder=say(placeholder)))
+
     def form(self, title: str, label: str, hint: str, example: str, text: str = "") -> ui.Modal:
         """Return a form with one box of text."""
         form = ui.Modal(title=title, custom_id=self.id, timeout=None)

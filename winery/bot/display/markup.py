@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import accumulate
 
+from winery.data.players.rivals import Rivalry
 from winery.engine.errors import Refusal
 from winery.words import tr, tr_count
 
@@ -83,3 +84,11 @@ def names_that_fit(names: Sequence[str], room: int) -> str:
     return tr_count(
         "{names} and {count} more", "{names} and {count} more", rest, names=", ".join(shown)
     )
+
+
+def rivalry(record: Rivalry, player: str, rival: str) -> list[str]:
+    """Return the lines of two players' record against each other, or none if they have none."""
+    score = f"⚔️ {name(player)} **{record.won}–{record.lost}** {name(rival)}"
+    drawn = record.drawn and tr_count("{count} tie", "{count} ties", record.drawn)
+    counted = tr("In duels, races and past dailies")
+    return [score, f"-# {dotted(counted, drawn)}"] if any(record) else []

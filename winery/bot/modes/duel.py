@@ -17,7 +17,6 @@ from winery.bot.outbox import failures
 from winery.bot.outbox.messages import Notice, post_screen, send_dm
 from winery.bot.outbox.posts import collapse
 from winery.bot.outbox.sender import Delivery, delivers
-from winery.bot.players.stats import rivalry_lines
 from winery.data.game.entrants import Entrant
 from winery.data.game.games import Status
 from winery.engine.errors import Refusal
@@ -125,7 +124,7 @@ async def duel_screen(services: Services, duel: Challenge, where: Where) -> Scre
             f"### {verdict(duel)}",
             f"-# {markup.dotted(about, duel.deal.par and par(rating))}",
             *map(_result, (first, second)),
-            *rivalry_lines(rivalry, first.name, second.name),
+            *markup.rivalry(rivalry, first.name, second.name),
         ]
         buttons = [Control(REMATCH, duel.id).button(tr("Rematch"), ButtonStyle.success)]
     return Screen(["\n".join(lines), *rows(*buttons)], where, Follows(duel.id, duel.revision))

@@ -15,7 +15,6 @@ from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Part, Picture, Screen, Where, for_everyone
 from winery.bot.game.message import VIEWS
 from winery.bot.modes.daily.parts import play_button
-from winery.data.players.rivals import Rivalry
 from winery.data.players.settings import Player
 from winery.engine.deals import LAST_MADE_LEVEL
 from winery.engine.rules import Rules
@@ -71,20 +70,12 @@ async def _first_page(request: Request, whose: User | Member) -> tuple[list[Part
     heading = "## " + tr("Stats for {name}", name=markup.name(whose.display_name))
     if whose.id != (caller := request.caller).id:
         rivalry = await read_rivalry(request.services, caller.id, whose.id, caller.server_id)
-        heading = "\n".join([heading, *rivalry_lines(rivalry, caller.name, whose.display_name)])
+        heading = "\n".join([heading, *markup.rivalry(rivalry, caller.name, whose.display_name)])
     lines, rest = _pages(stats)
     if not lines:
         return [f"{heading}\n" + tr("No games yet.")], False
     charts = _charts(stats, await preferences(request.services, request.caller))
     return ["\n".join([heading, *lines]), charts], bool(rest)
-
-
-def rivalry_lines(rivalry: Rivalry, name: str, rival: str) -> list[str]:
-    """Return two players' record against each other, or nothing if they have none."""
-    score = f"⚔️ {markup.name(name)} **{rivalry.won}–{rivalry.lost}** {markup.name(rival)}"
-    drawn = rivalry.drawn and tr_count("{count} tie", "{count} ties", rivalry.drawn)
-    counted = tr("In duels, races and past dailies")
-    return [score, f"-# {markup.dotted(counted, drawn)}"] if any(rivalry) else []
 
 
 def _pages(stats: Stats) -> tuple[list[str], list[str]]:

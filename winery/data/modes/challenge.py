@@ -1,7 +1,7 @@
 """Challenges. Each keeps its own cards, so that it outlasts the game it came from."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
 
 import sqlalchemy as sa
@@ -44,7 +44,7 @@ async def load_challenge(connection: Connection, challenge_id: int) -> StoredCha
         return None
     deal = Deal(read_printed_board(row.deal, GAMES[row.rules]), None, row.rating)
     stored = {field.name: getattr(row, field.name) for field in fields(StoredChallenge)}
-    return StoredChallenge(**stored | {"deal": deal})
+    return replace(StoredChallenge(**stored), deal=deal)
 
 
 async def raise_challenge_revision(connection: Connection, challenge_id: int) -> int:
