@@ -268,13 +268,10 @@ async def test_erasing_after_ones_own_midnight_redraws_the_post_that_is_still_cu
     await win_daily(one)
     await room.wait(days=1)
     *_, post = await room.recaps()
-    assert post.text.splitlines()[4].startswith("🥇 one")
+    assert "-# Other wins: one (Fortress)" in post.text.splitlines()
     room.clock.time += timedelta(hours=13)
     await erase(one)
-    assert (await room.tick(post, seconds=10)).text.splitlines()[1:] == [
-        "### Today",
-        "Nobody has finished yet. Be the first!",
-    ]
+    assert (await room.tick(post, seconds=10)).text.splitlines()[1:] == ["### Today · Gentle daily"]
 
 
 async def test_a_races_end_leaves_alone_a_message_that_now_shows_another_game(room, one, two):

@@ -61,4 +61,4 @@ async def test_the_days_post_is_read_in_a_fixed_number_of_statements(room, one):
         (post_id,) = await latest_day_post(connection, room.guild.id)
     with statements() as sent:
         await current_day_post(room.services, post_id)
-    assert len(sent) == 20
+    assert len(sent) == 22

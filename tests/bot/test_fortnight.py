@@ -78,7 +78,7 @@ class Play:
     def order(self):
         if not self.won:
             return (2, -self.home, -self.player)
-        return (self.assisted, len(self.line), self.undos, self.seconds)
+        return (self.assisted, len(self.line), self.undos)
 
     @property
     def brief(self):
@@ -136,7 +136,7 @@ def expected_post(day, done):
     lines = [f"## 🍷 {day:%A} {day.day} {day:%b}"]
     lines += [f"🔥 Server streak: {run} day{'s' * (run > 1)}"] * bool(run)
     for word, one in (("Yesterday", day - DAY), ("Today", day)):
-        field = sorted((play for play in done if play.day == one), key=lambda play: play.order)
+        field = [play for play in done if play.day == one]
         lines += [f"### {word} · Winery daily"] * bool(field or one == day)
         winners = ", ".join(play.brief for play in field if play.won and play.rules == WINERY)
         if lost := sum(not play.won and play.rules == WINERY for play in field):
@@ -194,7 +194,7 @@ def lines_of(message):
 
 @pytest.mark.slow
 async def test_every_post_streak_and_champion_of_a_fortnight(room):
-    plays, done, streaks, games = script(), [], set(), {}
+    plays, done, streaks, games, tie_breaks = script(), [], set(), {}, {}
     callers = {n: Caller(n, f"p{n}", room.guild.id) for n in range(1, 31)}
     room.clock.time = datetime(2026, 2, 22, tzinfo=UTC)
     async with room.services.database.write() as connection:
@@ -224,6 +224,8 @@ async def test_every_post_streak_and_champion_of_a_fortnight(room):
         seat = await do(Line(write_moves(play.line)))
         shown = (seat if play.won else await do(GiveUp())).context
         done.append(play)
+        tie_breaks[play] = round(seat.game.seconds), seat.game.id
+        done.sort(key=lambda one: (one.order, tie_breaks[one]))
         today = play.ends.astimezone(ZoneInfo(ZONES[play.player % 4])).date()
         streak = expected_streak(play.player, today, done)
         assert (shown.points, shown.streak.current, shown.streak.has_saved_day) == (

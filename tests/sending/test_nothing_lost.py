@@ -207,12 +207,12 @@ async def test_after_an_outage_only_the_latest_days_post_is_sent(host):
 
 
 async def test_a_days_post_found_again_after_a_kill_shows_what_happened_meanwhile(host):
-    await host.set_up(1)
+    await host.set_up(1, featured="fortress")
     await kill_as_it_lands(host, "POST /channels/1/", hours=18)
     await lose_the_daily(host, host.person(1))
     for seconds in (15, 2):
         await host.settle(seconds=seconds)
-    assert [post.splitlines()[2] for post in host.texts(1)] == ["**Fortress** · 1 played"]
+    assert [post.splitlines()[2] for post in host.texts(1)] == ["1 played"]
 
 
 async def test_a_post_outlasts_a_bot_token_that_was_reset(host):
