@@ -16,7 +16,7 @@ from winery.play.modes.challenge import find_challenge
 from winery.play.modes.duel import MOST_UNANSWERED, ask_to_duel
 from winery.play.runtime.services import Caller
 
-pytestmark = pytest.mark.both_databases
+pytestmark = [pytest.mark.both_databases, pytest.mark.slow]
 CLOSED = "-# ⚔️ This duel has closed."
 
 
@@ -113,7 +113,6 @@ async def test_asked_both_ways_at_once_a_duel_is_posted_once_and_again_only_if_l
     assert await ask(1, 2) == (ids[0], True)
 
 
-@pytest.mark.slow
 async def test_the_cards_are_at_the_lower_level(room, one, two):
     async with room.services.database.write() as connection:
         for person, level in ((one, 8), (two, 7)):
@@ -216,7 +215,6 @@ async def test_where_the_bot_may_not_post_both_get_a_dm(room, one, two):
         assert (await in_dm.press(dm, "See the result")).text.startswith("### 🏆 one wins")
 
 
-@pytest.mark.slow
 async def test_rivals_count_duels_races_and_closed_dailies_that_stand_here(room, one, two):
     async def record():
         lines = (await two.slash("stats", player=one.actor)).text.splitlines()

@@ -84,7 +84,7 @@ class CoopView(ModeView[Team]):
         if seat.game.is_over:
             return super().more(seat)
         menu = replace(super().more(seat), rows=rows(bring_down_button(seat.game)))
-        warning = tr("This casts your vote; most who have moved must agree.")
+        warning = tr("This casts your vote; most who are playing must agree.")
         return menu if is_in_charge(seat) else replace(menu, give_up_warning=warning)
 
     def next_game(self, game: Game) -> NextGame:

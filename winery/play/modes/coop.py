@@ -123,9 +123,9 @@ class Motion(StrEnum):
 
 
 _NOT_ALONE = {
-    Motion.RESTART: tr("It takes the starter, a moderator or most who have moved to restart."),
-    Motion.GIVE_UP: tr("It takes the starter, a moderator or most who have moved to give up."),
-    Motion.UNDO: tr("It takes the starter, a moderator or most who have moved to undo further."),
+    Motion.RESTART: tr("It takes the starter, a moderator or most who are playing to restart."),
+    Motion.GIVE_UP: tr("It takes the starter, a moderator or most who are playing to give up."),
+    Motion.UNDO: tr("It takes the starter, a moderator or most who are playing to undo further."),
 }
 
 
