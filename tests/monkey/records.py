@@ -65,12 +65,19 @@ class Records:
         return {game.owner_id, *(crew if traits_of(game).shared else ())}
 
     def is_contest(self, game):
-        """Whether it is an unassisted entry, still being played, in a contest that is still on."""
+        """Whether it is an unassisted entry, still being played, in a contest that is still on.
+
+        A daily's win is still being played for as long as it can be improved.
+        """
         now = self.room.clock()
-        if game.is_over or game.assisted:
+        if game.assisted:
             return False
         if game.mode == "daily":
-            return now < DailyAttempt.of(game).closes_at
+            attempt = DailyAttempt.of(game)
+            is_banked = any(r.game_id == game.id and r.improvable for r in self.rows["results"])
+            return now < attempt.closes_at and (is_banked or not (game.is_over or attempt.to_beat))
+        if game.is_over:
+            return False
         if game.mode == "race":
             race = self.row("races", RaceEntry.of(game).race_id)
             counting_down = race.wakes_at == race.starts_at  # Its next waking is not its end.

@@ -16,7 +16,7 @@ from winery.data.players.settings import Player
 from winery.data.records import Deal, Hint, Plan, Rating
 from winery.data.storage.database import Connection
 from winery.data.storage.sqlite_driver import RUN_INLINE
-from winery.data.tables import entrants, games, help_given, players
+from winery.data.tables import entrants, games, help_given, players, results
 from winery.engine.history import History, read_turns, write_turns
 from winery.engine.moves import count_moves
 from winery.engine.notation.board_text import read_printed_board, write_board
@@ -251,18 +251,24 @@ class GameSummary(NamedTuple):
 async def game_summaries(
     connection: Connection, owner_id: int, modes: Collection[str], limit: int | None = None
 ) -> list[GameSummary]:
-    """Return the player's first attempt at each deal, oldest first. `limit` keeps the latest."""
+    """Return the player's first attempt at each deal, oldest first. `limit` keeps the latest.
+
+    A daily that they improved on has the moves of their shortest win.
+    """
+    improved = sa.select(results.c.moves).where(results.c.first_moves > 0)
+    improved = improved.filter_by(player_id=owner_id, daily=games.c.daily, day=games.c.day)
     columns = games.c["rules", "status", "turns", "rating", "assisted", "imported"]
     firsts = sa.select(sa.func.min(games.c.id)).group_by(games.c.rules, games.c.deal)
     helped = games.c.id.in_(sa.select(help_given.c.game_id).filter_by(player_id=owner_id))
     is_attempt = sa.or_(HAS_A_MOVE, helped)  # Seeing the solution uses up the first attempt.
     firsts = firsts.where(games.c.owner_id == owner_id, is_attempt, games.c.mode.in_(modes))
-    query = sa.select(*columns).where(games.c.id.in_(firsts.correlate(None)), HAS_A_MOVE)
+    query = sa.select(*columns, improved.label("improved"))
+    query = query.where(games.c.id.in_(firsts.correlate(None)), HAS_A_MOVE)
     return [
         GameSummary(
             row.rules,
             Status(row.status),
-            count_moves(row.turns),
+            row.improved or count_moves(row.turns),
             row.rating.par if row.rating and GAMES[row.rules].is_open else None,
             row.assisted,
             row.imported,

@@ -15,9 +15,9 @@ from winery.play.game.creating import create_entry
 from winery.play.game.seats import find_seat, take_seat
 from winery.play.modes.base import Seat
 from winery.play.modes.daily.attempts import DailyAttempt, daily_of, still_counts
+from winery.play.modes.daily.mode import RESULT_IS_FINAL
 from winery.play.modes.state import WrongMode
 from winery.play.runtime.services import Caller, Services
-from winery.words import tr
 
 
 async def improve(services: Services, caller: Caller, game_id: int | None) -> Seat:
@@ -27,7 +27,7 @@ async def improve(services: Services, caller: Caller, game_id: int | None) -> Se
     async with services.database.write() as connection:
         result = await _locked_result(connection, caller, game)
         if not (result and result.improvable and still_counts(game, services.now())):
-            raise Refusal(tr("Your result at that daily is final."))
+            raise Refusal(RESULT_IS_FINAL)
         tries = await daily_games(connection, caller.id, daily_of(game), result.day)
         latest = max(tries, key=lambda one: (not one.is_over, one.seconds, one.undos))
         if latest.is_over:

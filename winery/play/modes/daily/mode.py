@@ -105,6 +105,7 @@ _NOT_UNTIL_CLOSED = {
     ),
     Ability.CHALLENGE: tr("You cannot post a challenge until this daily has closed everywhere."),
 }
+RESULT_IS_FINAL = tr("Your result at that daily is final.")
 _NO_REVIEW_YET = tr("A daily's review opens once your result is final: win it, or give up.")
 
 
@@ -152,7 +153,8 @@ class DailyMode(Mode[DailyFinish | None]):
     async def observe(self, connection: Connection, seat: Seat) -> DailySeat:
         game, owner = seat.game, seat.game.owner_id
         if not (game.is_over and game.day):
-            return seat
+            is_too_late = await _is_a_try_too_late(connection, game, seat.now)
+            return replace(seat, notice=RESULT_IS_FINAL) if is_too_late else seat
         own = await load_player_day(connection, owner, seat.now)
         unrecorded = Result(owner, daily_of(game).id, game.day, game.id)
         same = (one for one in own.results if (one.daily, one.day) == (game.daily, game.day))
@@ -235,6 +237,13 @@ def _contest_notice(daily: Daily, day: date, today: date) -> str:
     }
     other = tr("Those cards are {weekday}'s {game} daily.", weekday=weekday, game=game)
     return near.get(day, other)
+
+
+async def _is_a_try_too_late(connection: Connection, game: Game, now: datetime) -> bool:
+    if not (game.day and DailyAttempt.of(game).to_beat):
+        return False
+    result = await load_result(connection, game.owner_id, daily_of(game).id, game.day)
+    return not (result and result.improvable and still_counts(game, now))
 
 
 async def _record_if_better(connection: Connection, game: Game, day: date) -> bool:
