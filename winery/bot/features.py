@@ -11,6 +11,7 @@ import winery.bot.game.review
 import winery.bot.modes.challenge
 import winery.bot.modes.coop
 import winery.bot.modes.daily.board
+import winery.bot.modes.daily.compare
 import winery.bot.modes.daily.improve
 import winery.bot.modes.daily.leaderboard
 import winery.bot.modes.lesson

@@ -71,10 +71,10 @@ async def _show(request: Request, where: Where, at: tuple[int, int | None] | Non
     page = Page(seat.game, found, *at) if at else None
     if not (page and request.seen_revision == seat.game.revision and page.exists):
         page = Page.first(seat.game, found)
-    return Screen([review_text(page), _board(page, seat.player), *review_rows(page)], where)
+    return Screen([review_text(page), page_board(page, seat.player), *review_rows(page)], where)
 
 
-def _board(page: Page, player: Player) -> Part:
+def page_board(page: Page, player: Player) -> Part:
     """Draw the page. An arrow is slow, so only a move that mattered and its better one have it."""
     move, is_own = next(iter(page.coming), None), page.along is None
     scene = Scene(

@@ -127,9 +127,13 @@ def review_text(page: Page) -> str:
     lines = [heading, f"-# {_summary(page.game, page.review)}"]
     if not page.game.is_over:
         lines.append("-# " + tr("The game is not over, so this counts as help."))
+    return "\n".join([*lines, *step_lines(page)])
+
+
+def step_lines(page: Page) -> list[str]:
     if not page.coming:
-        return "\n".join([*lines, *_end_lines(page)])
-    return "\n".join([*lines, _place(page), move_with_reason(page.position, page.coming)])
+        return _end_lines(page)
+    return [_place(page), move_with_reason(page.position, page.coming)]
 
 
 def _summary(game: Game, review: Review) -> str:

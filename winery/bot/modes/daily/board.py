@@ -20,11 +20,11 @@ from winery.bot.game.message import (
     Finish,
     ModeView,
     MoreMenu,
-    after_game_buttons,
     board_screen,
     new_deal,
 )
 from winery.bot.modes.daily import achievements, improve, parts
+from winery.bot.modes.daily.compare import compare_button
 from winery.bot.modes.daily.parts import DAILY_CHOICES, leaderboard_button, play_button
 from winery.bot.server.win_lines import channel_button
 from winery.data.game.games import Game
@@ -45,10 +45,10 @@ from winery.play.modes.daily.attempts import (
 )
 from winery.play.modes.daily.mode import DailyFinish, DailySeat, DailyStats
 from winery.play.modes.daily.scoring import AT_PAR
-from winery.play.server.divisions import Division
-from winery.words import number, tr, tr_count, tr_in, written_date
+from winery.words import all_of, number, tr, tr_count, tr_in, written_date
 
 _SQUARES = 10
+_MOST_NAMED = 3
 
 
 async def suggest_days(interaction: Interaction[Any], typed: str) -> list[Choice[str]]:
@@ -83,6 +83,11 @@ class DailyView(ModeView[DailyFinish | None]):
         buttons = _other_dailies(seat.game)
         if daily_of(seat.game) == GENTLE_DAILY and not seat.game.is_over:
             buttons.append(Control(Act.LEARN, detail=seat.game.rules.id).button(tr("Learn")))
+        if seat.game.is_over:
+            buttons += [
+                _review_button(seat.game),
+                leaderboard_button(daily_of(seat.game), seat.game.day),
+            ]
         if DailyAttempt.of(seat.game).to_beat:
             return MoreMenu(tr("Your win still counts."), rows(*buttons))
         return replace(super().more(seat), rows=rows(*buttons))
@@ -95,7 +100,8 @@ class DailyView(ModeView[DailyFinish | None]):
         if seat.context.asks_zone:
             asking = tr("What time is it where you are?")
             found.append(Control.on(seat.game, Act.ZONE).menu(asking, zone_options(seat.now)))
-        return Finish([status.finish(seat.game), *_standing(seat, seat.context)], found)
+        ending = status.finish(seat.game, seat.game.rating and seat.game.rating.par)
+        return Finish([ending, *_standing(seat, seat.context)], found)
 
     def stats_lines(self, stats: DailyStats) -> list[str]:
         return achievements.stats_lines(stats)
@@ -162,32 +168,39 @@ def _other_dailies(game: Game) -> list[Button]:
 
 
 def _finish_rows(seat: Seat, finish: DailyFinish) -> list[Row]:
-    """Return the buttons, led by Share after a win and by the gentle daily after a loss."""
+    """Return five buttons at most. Compare leads after a win, and another game after a loss."""
     game, grey, green = seat.game, ButtonStyle.secondary, ButtonStyle.success
-    share = Control.on(finish.best, Act.SHARE)
-    leaderboard = leaderboard_button(daily_of(game), game.day)
+    won, has_board = finish.best.position.is_won, seat.caller.server_id and finish.standing.day
+    table = compare_button(game) if has_board else leaderboard_button(daily_of(game), game.day)
+    share = Control.on(finish.best, Act.SHARE).button(tr("Share"))
+    again = improve.improve_button(game) if finish.can_improve else _review_button(game)
+    more = Control.on(game, Act.AFTER_GAME).button(tr_in("board button", "More"))
+    if not won:
+        another = play_button(GENTLE_DAILY) if GENTLE_DAILY in finish.unfinished else new_deal(game)
+        return [*rows(another, table), *rows(share, again, more)]
+    (table if has_board else share).style = green
     others = [play_button(one, grey) for one in finish.unfinished if one in MAIN_DAILIES][:1]
-    if finish.best.position.is_won:
-        first = [share.button(tr("Share"), green), leaderboard]
-        others = [improve.improve_button(game)] * finish.can_improve + others
-    elif GENTLE_DAILY in finish.unfinished:
-        first, others = [play_button(GENTLE_DAILY), leaderboard], [share.button(tr("Share"))]
-    else:
-        first, others = [new_deal(game), leaderboard], [share.button(tr("Share"))]
-    return [*rows(*first), *rows(*others, *after_game_buttons(seat))]
+    return [*rows(table, share), *rows(again, *others, more)]
 
 
-def _place_in_division(division: Division | None, player_id: int) -> str | None:
-    if not (division and (own := division.entry(player_id))):
+def _review_button(game: Game) -> Button:
+    return Control.on(game, Act.REVIEW).button(tr("Review"))
+
+
+def _place_in_week(finish: DailyFinish, player_id: int) -> str | None:
+    division, week = finish.division, finish.standing.week
+    if division and (own := division.entry(player_id)):
+        if not own.score:
+            return tr("You are in Division {division} this week", division=division.number)
+        return tr(
+            "**#{rank}** of {players} in Division {division} this week",
+            rank=own.rank,
+            players=len(division.entries),
+            division=division.number,
+        )
+    if not (week and week.players > 1):
         return None
-    if not own.score:
-        return tr("You are in Division {division} this week", division=division.number)
-    return tr(
-        "**#{rank}** of {players} in Division {division} this week",
-        rank=own.rank,
-        players=len(division.entries),
-        division=division.number,
-    )
+    return tr("**#{rank}** of {players} this week", rank=week.rank, players=number(week.players))
 
 
 def _standing(seat: Seat, finish: DailyFinish) -> list[str]:
@@ -202,26 +215,32 @@ def _standing(seat: Seat, finish: DailyFinish) -> list[str]:
             "Your best was {count} cards home, and that counts.",
             finish.cards_home,
         ),
-        markup.dotted(_rank(seat, finish), parts.points(finish.points)),
-        _place_in_division(finish.division, seat.game.owner_id),
+        markup.dotted(_place_today(seat, finish), parts.points(finish.points)),
+        _place_in_week(finish, seat.game.owner_id),
         achievements.bests_beaten_line(finish.bests),
         achievements.new_badge_line(finish.badge),
         achievements.streak_line(finish.streak.current),
-    ]
-    if finish.first:
-        when = format_dt(finish.next_deal, "R")
         # Translators: {when} is a relative time, such as "in 5 hours".
-        lines.append("-# " + tr("The next daily comes {when}.", when=when))
+        "-# " + tr("The next daily comes {when}.", when=format_dt(finish.next_deal, "R")),
+    ]
     return [str(line) for line in lines if line]
 
 
-def _rank(seat: Seat, finish: DailyFinish) -> str | None:
-    if not (finish.rank and finish.points):
+def _place_today(seat: Seat, finish: DailyFinish) -> str | None:
+    """Name the winners whom the player beat, or else give their rank."""
+    if beaten := finish.standing.beaten:
+        shown = beaten if len(beaten) <= _MOST_NAMED else beaten[: _MOST_NAMED - 1]
+        names = [f"**{markup.name(name)}**" for name in shown]
+        if rest := len(beaten) - len(shown):
+            # Translators: It ends a list of people, as in "You beat Ana, Bo and 12 others".
+            names.append(tr_count("{count} other", "{count} others", rest))
+        return tr("You beat {names}", names=all_of(names))
+    if not ((place := finish.standing.day) and finish.points):
         return None
-    players = number(finish.players)
+    players = number(place.players)
     if seat.caller.server_id:
-        return tr("**#{rank}** of {players} here", rank=finish.rank, players=players)
-    return tr("**#{rank}** of {players} worldwide", rank=finish.rank, players=players)
+        return tr("**#{rank}** of {players} here", rank=place.rank, players=players)
+    return tr("**#{rank}** of {players} worldwide", rank=place.rank, players=players)
 
 
 def _won_against_par(moves: int, par: int) -> str:
@@ -248,7 +267,7 @@ def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
     """Draw a result for the channel. It names no card and no move, so it spoils nothing."""
     game, full = seat.game, min(finish.points * _SQUARES // AT_PAR, _SQUARES)
     moves, par = len(game.history.moves), game.rating and game.rating.par
-    if game.position.is_won and par and not game.is_low_level:
+    if game.position.is_won and par:
         result = "🍷 " + _won_against_par(moves, par)
     elif game.position.is_won:
         result = "🍷 " + tr_count("Won in {count} move", "Won in {count} moves", moves)

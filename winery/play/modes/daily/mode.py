@@ -37,9 +37,10 @@ from winery.play.modes.daily.attempts import (
     open_daily,
     still_counts,
 )
+from winery.play.modes.daily.compare import Standing, read_standing
 from winery.play.modes.daily.deals import live_dailies
 from winery.play.modes.daily.scoring import points
-from winery.play.modes.daily.standings import rank_in_day, record
+from winery.play.modes.daily.standings import record
 from winery.play.players.achievements import (
     Badge,
     Streak,
@@ -65,12 +66,9 @@ class DailyFinish:
     points: int
     cards_home: int
     """The most that were home at any point, which is what a game not won is ranked by."""
-    rank: int | None
-    players: int
+    standing: Standing
     streak: Streak
     next_deal: datetime
-    first: bool
-    """Whether it is the first daily that the player has finished."""
     badge: Badge | None
     bests: tuple[MilestoneKind, ...]
     """The personal bests that it set."""
@@ -161,18 +159,15 @@ class DailyMode(Mode[DailyFinish | None]):
         result = next(same, unrecorded)
         best = game if result.game_id == game.id else await load_game(connection, result.game_id)
         player, server = await load_player(connection, owner), seat.caller.server_id or GLOBAL
-        rank, players = await rank_in_day(connection, result, server)
         puzzle_days = await days_solved(connection, owner)
         short = await short_days_of(connection, owner)
         finish = DailyFinish(
             counted=still_counts(game, game.touched_at),
             points=result.points,
             cards_home=result.cards_home,
-            rank=rank,
-            players=players,
+            standing=await read_standing(connection, result, server, own.today),
             streak=streak_of(streak_days(own.results, puzzle_days), own.today, short),
             next_deal=datetime.combine(max(own.today, game.day) + DAY, time(), own.zone),
-            first=await count_dailies(connection, owner, finished=True) == 1,
             badge=badges(own.results, puzzle_days).get(game.day.replace(day=1)),
             bests=tuple(bests_beaten(own.results, result)),
             asks_zone=player.zone is None and player.zone_offered_in == game.id,
