@@ -53,7 +53,7 @@ async def test_a_server_has_divisions_once_twelve_have_played(room, one):
     assert "My division" not in (await first.slash("leaderboard")).enabled
     finish = await win_gentle(one)
     assert "**#1** of 6 in Division 2 this week" in finish.text.splitlines()
-    shown = await one.press(finish, "Leaderboard", "My division")
+    shown = await one.press(finish, "Compare", "Leaderboard", "My division")
     assert shown.private
     assert shown.text.splitlines()[:4] == [
         "## Division 2 of 2",

@@ -51,10 +51,10 @@ async def test_a_days_leaderboard_opens_on_it_and_the_weeks_on_the_one_score(roo
 
 async def test_a_lost_main_daily_offers_it_until_it_is_played(one):
     lost = await one.press((await begin(one))[0], "More", "Give up", "Give up")
-    assert lost.rows[0] == ["Gentle daily", "Leaderboard"]
+    assert lost.rows[0] == ["Gentle daily", "Compare"]
     assert title(await one.press(lost, "Gentle daily")) == "Gentle daily, 2 Mar"
     finish = await one.play_par()
-    assert finish.rows == [["Share", "Leaderboard"], ["Winery daily", "Review", "More"]]
+    assert finish.rows == [["Compare", "Share"], ["Review", "Winery daily", "More"]]
     assert "Gentle daily" not in (await one.slash("daily", game="fortress")).enabled
 
 
