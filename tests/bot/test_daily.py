@@ -127,7 +127,8 @@ async def test_begun_before_midnight_and_won_after_counts_for_the_day_it_was_dea
     finish = await one.slash("move", moves=line)
     assert "daily, 2 Mar" in finish.text
     assert "2 min 0 s" in finish.text
-    assert (await one.press(finish, "Compare", "Leaderboard")).text.splitlines()[1].startswith("-# 2 Mar ")
+    table = await one.press(finish, "Compare", "Leaderboard")
+    assert table.text.splitlines()[1].startswith("-# 2 Mar ")
     assert (await board_of(one)).splitlines()[2] == "`#1` **one** (you) · 0 cards home"
     assert "2-day streak" in (await win(one)).text
 
