@@ -15,29 +15,12 @@ def title(shown):
     return shown.text.split("**")[1]
 
 
-async def test_it_is_the_daily_of_anyone_who_has_won_no_other(room, one, two):
+async def test_it_is_the_daily_of_a_new_server(room, one, two):
     first = await one.slash("daily")
     assert (title(first), first.private) == ("Gentle daily, 2 Mar", True)
     assert first.text.splitlines()[1].endswith(" · level 1")
     assert first.rows[-1] == ["Winery daily", "Fortress daily"]
     assert (await two.press(await two.slash("help"), "Daily")).alt == first.alt
-    await one.press(first, "Fortress daily", "Hint", "Hint anyway")
-    await one.play_par()
-    await win(two)
-    assert [
-        title(await who.press(await who.slash("stats"), "Today's daily")) for who in (one, two)
-    ] == [
-        "Gentle daily, 2 Mar",
-        "Winery daily, 2 Mar",
-    ]
-
-
-async def test_a_main_daily_under_way_is_resumed_even_after_midnight(room, one):
-    _, line = await begin(one)
-    moved = await one.slash("move", moves=line.split()[0])
-    assert (await one.slash("daily")).alt == moved.alt
-    await room.wait(hours=13)
-    assert (await one.slash("daily")).rows == [["Finish it", "Start today's"]]
 
 
 async def test_a_days_leaderboard_opens_on_it_and_the_weeks_on_the_one_score(room, one):

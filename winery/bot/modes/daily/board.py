@@ -28,7 +28,7 @@ from winery.bot.modes.daily.compare import compare_button
 from winery.bot.modes.daily.parts import DAILY_CHOICES, leaderboard_button, play_button
 from winery.bot.server.win_lines import channel_button
 from winery.data.game.games import Game
-from winery.data.modes.daily import DAILIES, GENTLE_DAILY, MAIN_DAILIES
+from winery.data.modes.daily import DAILIES, GENTLE_DAILY, MAIN_DAILIES, Daily
 from winery.engine.cards import DECK
 from winery.engine.errors import Refusal
 from winery.play.calendar.days import DAY
@@ -39,6 +39,7 @@ from winery.play.modes.base import Seat
 from winery.play.modes.daily.attempts import (
     DailyAttempt,
     daily_of,
+    daily_to_open,
     find_daily,
     open_daily,
     player_day,
@@ -109,7 +110,7 @@ class DailyView(ModeView[DailyFinish | None]):
 
 @command("daily", tr("Today's deal: the same for everyone, and ranked"))
 @app_commands.describe(
-    game=tr("Which daily (Gentle until you have won another)"),
+    game=tr("Which daily (by default, the featured one)"),
     date=tr("A past day, unranked: yesterday, 2026-03-01…"),
 )
 @app_commands.choices(game=DAILY_CHOICES)
@@ -119,10 +120,9 @@ async def daily(
 ) -> Screen:
     services, caller = request.services, request.caller
     own = await player_day(services, caller)
-    which = find_daily(game) if game else own.usual_daily()
-    earlier = own.under_way(which, own.today - DAY)
-    if earlier and date is None and not own.has_begun(which):
-        return _choice_of_days(earlier, own.today)
+    which, other = await daily_to_open(services, caller, own, find_daily(game) if game else None)
+    if other and date is None:
+        return _choice_of_attempts(other, which, own.today)
     try:
         day = read_day(date, own.today, own.zone) if date else None
     except WhichDay as question:
@@ -140,10 +140,11 @@ async def play_today(request: Request) -> Screen:
     return await daily(request, game, date or None)
 
 
-def _choice_of_days(earlier: Game, today: datetime.date) -> Screen:
+def _choice_of_attempts(earlier: Game, which: Daily, today: datetime.date) -> Screen:
     until = format_dt(DailyAttempt.of(earlier).closes_at, "t")
     finish = Control.on(earlier, Act.BRING_DOWN).button(tr("Finish it"), ButtonStyle.primary)
-    start = Control(Act.DAILY, detail=f"{daily_of(earlier).id} {today}").button(tr("Start today's"))
+    label = which.title if earlier.day == today else tr("Start today's")
+    start = Control(Act.DAILY, detail=f"{which.id} {today}").button(label)
     text = tr(
         "**{daily}** is still open, and counts until {time}.",
         daily=DailyView().title(earlier),

@@ -17,7 +17,7 @@ from winery.bot.modes.daily.parts import DAILY_CHOICES, division_button, entry_l
 from winery.data.modes.daily import DAILIES, GENTLE_DAILY, Daily
 from winery.engine.errors import Refusal
 from winery.play.calendar.days import Period
-from winery.play.modes.daily.attempts import find_daily, local_today, player_day
+from winery.play.modes.daily.attempts import featured_for, find_daily, local_today
 from winery.play.modes.daily.scoring import RULE, Entry
 from winery.play.modes.daily.standings import DAYS_KEPT, OVERALL, Page, leaderboard
 from winery.play.players.settings import set_preference
@@ -155,7 +155,8 @@ async def show(
     if scope == DIVISION:
         return await _division_screen(request, Where.PRIVATE, period or "week")
     if game is None and period in ("today", "yesterday"):
-        game = (await player_day(request.services, request.caller)).usual_daily().id
+        _, day = _read_period(period, await local_today(request.services, request.caller))
+        game = (await featured_for(request.services, request.caller, day)).id
     game = game or OVERALL
     period = period or ("week" if game == OVERALL else "today")
     where = Where.PRIVATE if request.interaction.message else Where.PUBLIC

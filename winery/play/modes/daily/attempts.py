@@ -2,15 +2,19 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from itertools import product
 from zoneinfo import ZoneInfo
 
-from winery.data.game.games import Game, ModeName, days_dealt, load_game, unfinished_daily_id
+from winery.data.game.games import (
+    Game,
+    ModeName,
+    daily_games,
+    days_dealt,
+    load_game,
+    unfinished_daily_id,
+)
 from winery.data.modes.daily import (
     DAILIES,
-    GENTLE_DAILY,
     MAIN_DAILIES,
-    WINERY_DAILY,
     Daily,
     Result,
     load_result,
@@ -26,6 +30,7 @@ from winery.play.game.creating import create_entry
 from winery.play.game.seats import take_seat
 from winery.play.modes.base import Seat
 from winery.play.modes.daily.deals import daily_deal
+from winery.play.modes.daily.featured import featured_alone, settle_featured
 from winery.play.modes.state import GameState
 from winery.play.players.fingerprints import add_fingerprint, has_fingerprint
 from winery.play.players.zones import today_for, zone_and_today
@@ -80,18 +85,6 @@ class PlayerDay:
         game = self.unfinished.get((daily.id, day))
         return game if game and still_counts(game, self.now) else None
 
-    def usual_daily(self) -> Daily:
-        """Return the daily to open when none is named.
-
-        It is the gentle one until they have won a main one unassisted, or have one under way.
-        """
-        if any(one.is_main and one.won and not one.assisted for one in self.results):
-            return WINERY_DAILY
-        for day, daily in product((self.today, self.today - DAY), MAIN_DAILIES):
-            if (game := self.under_way(daily, day)) and game.history.turns:
-                return daily
-        return GENTLE_DAILY
-
 
 async def load_player_day(connection: Connection, player_id: int, now: datetime) -> PlayerDay:
     zone, today = await zone_and_today(connection, player_id, now)
@@ -107,6 +100,40 @@ async def load_player_day(connection: Connection, player_id: int, now: datetime)
 async def player_day(services: Services, caller: Caller) -> PlayerDay:
     async with services.database.read() as connection:
         return await load_player_day(connection, caller.id, services.now())
+
+
+async def daily_to_open(
+    services: Services, caller: Caller, own: PlayerDay, named: Daily | None = None
+) -> tuple[Daily, Game | None]:
+    """Return which of today's dailies to open, and any other attempt to remind them of first.
+
+    Unless one is named, it is the featured daily until they have finished it, and then the others.
+    """
+    featured = (
+        await settle_featured(services, caller.server_id, own.today)
+        if caller.server_id
+        else featured_alone(own.results, own.today)
+    )
+    begun_first = sorted(DAILIES.values(), key=lambda one: not own.has_begun(one))
+    left = (one for one in (featured, *begun_first) if not own.has_finished(one))
+    daily = named or next(left, featured)
+    todays, yesterdays = own.under_way(daily, own.today), own.under_way(daily, own.today - DAY)
+    if yesterdays and not own.has_begun(daily):
+        return daily, yesterdays
+    attempts = [] if named else await _under_way(services, caller, own)
+    played = (game for game in attempts if game.history.turns or game is todays)
+    latest = max(played, key=lambda game: (game.touched_at, game.id), default=None)
+    return daily, None if latest is todays else latest
+
+
+async def _under_way(services: Services, caller: Caller, own: PlayerDay) -> list[Game]:
+    """Return every game that can still change a result of theirs, tries to improve included."""
+    games = list(own.unfinished.values())
+    for one in own.results:
+        if one.improvable and one.day >= own.today - DAY:
+            async with services.database.read() as connection:
+                games += await daily_games(connection, caller.id, DAILIES[one.daily], one.day)
+    return [game for game in games if not game.is_over and still_counts(game, own.now)]
 
 
 async def was_attempt_used(connection: Connection, player_id: int, rules: str, day: date) -> bool:

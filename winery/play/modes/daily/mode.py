@@ -23,7 +23,6 @@ from winery.data.modes.daily import (
 from winery.data.modes.puzzle import days_solved
 from winery.data.players.achievements import MilestoneKind
 from winery.data.players.settings import load_player, lock_player, update_player
-from winery.data.players.zones import short_days_of
 from winery.data.server.settings import load_server
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import DAY, is_open_anywhere, open_days
@@ -49,7 +48,7 @@ from winery.play.players.achievements import (
     read_streak,
     record_milestone,
     streak_days,
-    streak_of,
+    streak_from,
 )
 from winery.play.players.zones import today_for
 from winery.play.posts import day_changed
@@ -160,13 +159,13 @@ class DailyMode(Mode[DailyFinish | None]):
         best = game if result.game_id == game.id else await load_game(connection, result.game_id)
         player, server = await load_player(connection, owner), seat.caller.server_id or GLOBAL
         puzzle_days = await days_solved(connection, owner)
-        short = await short_days_of(connection, owner)
+        kept = streak_days(own.results, puzzle_days)
         finish = DailyFinish(
             counted=still_counts(game, game.touched_at),
             points=result.points,
             cards_home=result.cards_home,
             standing=await read_standing(connection, result, server, own.today),
-            streak=streak_of(streak_days(own.results, puzzle_days), own.today, short),
+            streak=await streak_from(connection, owner, kept, own.today),
             next_deal=datetime.combine(max(own.today, game.day) + DAY, time(), own.zone),
             badge=badges(own.results, puzzle_days).get(game.day.replace(day=1)),
             bests=tuple(bests_beaten(own.results, result)),
