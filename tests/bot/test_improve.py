@@ -149,7 +149,7 @@ async def test_an_assisted_win_stays_assisted_and_its_hints_stay_free(one):
     await begin(one)
     await one.press(await one.slash("hint"), "Hint anyway")
     finish = await play(one, 6)
-    assert (await one.press(finish, "Review")).plain == ASKED
+    assert (await one.press(finish, "More", "Review")).plain == ASKED
     assert "Winnable" in (await one.press(finish, "Improve", "Hint")).text
     await play(one, 2)
     result = await result_of(one)
@@ -256,19 +256,21 @@ async def test_the_day_closes_when_it_would_have_whatever_the_zone(room, one):
     await one.slash("settings", timezone="Honolulu")
     await one.press(finish, "Improve")
     await room.wait(hours=17, minutes=59)
-    assert (await one.press(finish, "Review")).plain == ASKED
+    more = await one.press(finish, "More")
+    asked = await one.press(more, "Review")
+    assert asked.plain == ASKED
     day = (await result_of(one)).day
     with pytest.raises(Refusal, match="not closed everywhere"):
         await podium_game(room.services, Caller(one.id, "one"), FORTRESS_DAILY, day, 0, 0)
     await room.wait(minutes=1)
-    assert "Solution" in (await one.press(finish, "Review")).enabled
+    assert "Solution" in (await one.press(more, "Review")).enabled
     assert "after its day had closed" in (await one.slash("move", moves=par)).plain
-    assert FINAL in (await one.press(finish, "Improve")).plain
+    assert FINAL in (await one.press(asked, "Improve")).plain
     assert (await result_of(one)).moves == 93
 
 
 async def test_erasing_and_coming_back_gives_only_practice(room, one):
-    await one.press(await win_over_par(one), "Review", "Show me")
+    await one.press(await win_over_par(one), "More", "Review", "Show me")
     await one.press(await one.slash("mydata"), "Erase my data", "Erase for good")
     assert "Improve" not in (await win_over_par(one)).enabled
     async with room.services.database.read() as connection:

@@ -226,10 +226,10 @@ async def count_open(
     return await connection.scalar(query) or 0
 
 
-async def count_dailies(connection: Connection, owner_id: int, *, finished: bool = False) -> int:
-    """Count the ranked dailies played, or else finished. All the tries at one count as one."""
+async def count_dailies(connection: Connection, owner_id: int) -> int:
+    """Count the ranked dailies played. All the tries at one count as one."""
     query = sa.select(games.c.daily, games.c.day).filter_by(owner_id=owner_id, mode=ModeName.DAILY)
-    query = query.where(games.c.status != Status.PLAYING if finished else HAS_A_MOVE).distinct()
+    query = query.where(HAS_A_MOVE).distinct()
     return await connection.scalar(sa.select(sa.func.count()).select_from(query.subquery())) or 0
 
 

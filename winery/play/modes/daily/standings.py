@@ -163,16 +163,6 @@ async def read_table(
     return (await read_page(connection, None, period, day, server_id, size=limit)).entries
 
 
-async def rank_in_day(
-    connection: Connection, result: Result, server_id: int
-) -> tuple[int | None, int]:
-    """Return a result's rank on its day's board, if it is on it, and the number of players."""
-    board = Board(Period.TODAY.key(result.day), result.daily, server_id)
-    score = await stored.score_of(connection, board, result.player_id)
-    rank = None if score is None else 1 + await stored.count_above(connection, board, score)
-    return rank, await stored.count_above(connection, board)
-
-
 async def leaderboard(
     services: Services,
     caller: Caller,
