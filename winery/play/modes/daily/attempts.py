@@ -30,7 +30,7 @@ from winery.play.game.creating import create_entry
 from winery.play.game.seats import take_seat
 from winery.play.modes.base import Seat
 from winery.play.modes.daily.deals import daily_deal
-from winery.play.modes.daily.featured import featured_alone, settle_featured
+from winery.play.modes.daily.featured import featured_alone, featured_daily, settle_featured
 from winery.play.modes.state import GameState
 from winery.play.players.fingerprints import add_fingerprint, has_fingerprint
 from winery.play.players.zones import today_for, zone_and_today
@@ -100,6 +100,14 @@ async def load_player_day(connection: Connection, player_id: int, now: datetime)
 async def player_day(services: Services, caller: Caller) -> PlayerDay:
     async with services.database.read() as connection:
         return await load_player_day(connection, caller.id, services.now())
+
+
+async def featured_for(services: Services, caller: Caller, day: date) -> Daily:
+    """Return the daily that is featured where the caller is, without settling it."""
+    async with services.database.read() as connection:
+        if caller.server_id:
+            return await featured_daily(connection, caller.server_id, day)
+        return featured_alone(await player_results(connection, caller.id), day)
 
 
 async def daily_to_open(
