@@ -5,7 +5,7 @@ import json
 import discord
 import pytest
 
-from tests.dailies import begin, todays_deal, win
+from tests.dailies import begin, todays_deal, win, win_over_par
 from tests.organising import MONDAY, manager, score
 from winery.play.server.settings import set_up
 
@@ -49,6 +49,18 @@ async def test_a_second_win_that_takes_the_lead_edits_the_line(room, one, two):
     await one.slash("daily", game="gentle")
     await one.play_par()
     assert await told(room) == [await line_of(room, "one") + " · leads the week"]
+
+
+async def test_a_shorter_win_that_takes_the_lead_edits_the_line(room, one, two):
+    await manager(room)
+    await win_over_par(two, 2)
+    await told(room)
+    finish = await win_over_par(one)
+    first, _ = await told(room)
+    await one.press(finish, "Improve")
+    await one.play_par()
+    ahead = await line_of(room, "one") + " · best so far · leads the week"
+    assert await told(room) == [first, ahead]
 
 
 async def test_an_assisted_win_says_so(room, one):

@@ -5,8 +5,9 @@ from discord import ButtonStyle
 from winery.bot.core.request import Request
 from winery.bot.core.router import control
 from winery.bot.display import markup
-from winery.bot.display.controls import Act, Button, Control, rows
+from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Follows, Screen, Where
+from winery.bot.modes.daily.parts import POST_HERE
 from winery.bot.outbox.posts import draws_post
 from winery.bot.outbox.sender import Delivery, delivers
 from winery.bot.server.access import check_channel
@@ -18,8 +19,6 @@ from winery.play.runtime.services import Services
 from winery.play.server.settings import set_up
 from winery.play.server.win_lines import TellWin, WinPost, current_win_post, prepare_win_post
 from winery.words import language_for, speaking, tr, tr_count, tr_in
-
-POST_HERE = "post-here"
 
 
 def _screen(found: WinPost) -> Screen:
@@ -60,11 +59,6 @@ async def tell_win(delivery: Delivery, send: TellWin) -> None:
 async def current_line(services: Services, post_id: int) -> Screen | None:
     found = await current_win_post(services, post_id)
     return _screen(found) if found else None
-
-
-def channel_button() -> Button:
-    """Return the button that a manager's finish has while the server has no channel."""
-    return Control(POST_HERE).button(tr("Post results in this channel"))
 
 
 @control(POST_HERE)

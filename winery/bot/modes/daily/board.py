@@ -26,7 +26,6 @@ from winery.bot.game.message import (
 from winery.bot.modes.daily import achievements, improve, parts
 from winery.bot.modes.daily.compare import compare_button
 from winery.bot.modes.daily.parts import DAILY_CHOICES, leaderboard_button, play_button
-from winery.bot.server.win_lines import channel_button
 from winery.data.game.games import Game
 from winery.data.modes.daily import DAILIES, GENTLE_DAILY, MAIN_DAILIES, Daily
 from winery.engine.cards import DECK
@@ -97,7 +96,7 @@ class DailyView(ModeView[DailyFinish | None]):
         assert seat.context
         found = _finish_rows(seat, seat.context)
         if seat.context.asks_channel:
-            found += rows(channel_button())
+            found += rows(parts.channel_button())
         if seat.context.asks_zone:
             asking = tr("What time is it where you are?")
             found.append(Control.on(seat.game, Act.ZONE).menu(asking, zone_options(seat.now)))

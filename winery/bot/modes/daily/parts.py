@@ -12,6 +12,7 @@ from winery.play.modes.daily.scoring import Entry
 from winery.words import tr, tr_count
 
 DAILY_CHOICES = [Choice(name=daily.name, value=daily.id) for daily in DAILIES.values()]
+POST_HERE = "post-here"
 WHICHEVER = "-"
 """Used in place of a leaderboard's daily or scope, for the one that suits whoever presses."""
 
@@ -30,6 +31,11 @@ def leaderboard_button(daily: Daily | None, period: date | str | None) -> Button
 
 def division_button() -> Button:
     return Control(Act.DIVISION).button(tr("My division"))
+
+
+def channel_button() -> Button:
+    """Return the button that a manager's finish has while the server has no channel."""
+    return Control(POST_HERE).button(tr("Post results in this channel"))
 
 
 def points(count: int) -> str:
