@@ -55,7 +55,8 @@ def _options(state: RaceState, caller: Caller, where: Where) -> Screen:
         buttons.append(Control(Act.ASK_CANCEL, race.id).button(tr("Cancel")))
         if caller.moderator and can_repeat(race) and not state.is_due_to_start:
             buttons.append(Control(Act.EVERY_WEEK, race.id).button(tr("Every week")))
-    return Screen([*parts, *(rows(*buttons) or [tr("You are not in this race.")])], where)
+    parts += rows(*buttons) if buttons else [tr("You are not in this race.")]
+    return Screen(parts, where)
 
 
 def _format_menu(race: Race) -> Row:
