@@ -61,6 +61,7 @@ async def test_an_excluded_player_has_no_say(room, one, two):
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 async def test_nothing_changes_it_in_the_course_of_a_day(room, one, two):
     admin = await manager(room)
     assert await opened(one) == "Gentle"
@@ -91,6 +92,7 @@ async def test_outside_a_server_a_players_own_results_decide(room, one, two):
     assert await opened(one) == "Gentle"
 
 
+@pytest.mark.slow
 async def test_the_others_follow_it(one):
     await win(one)
     order = []
@@ -100,6 +102,7 @@ async def test_the_others_follow_it(one):
     assert [*order, await opened(one)] == ["Gentle", "Winery", "Gentle"]
 
 
+@pytest.mark.slow
 async def test_another_attempt_under_way_is_offered_beside_it(room, one):
     _, line = await begin(one)
     moved = await one.slash("move", moves=line.split()[0])

@@ -168,8 +168,7 @@ def _ways_out(game: Game, *, one_try: bool) -> str:
     return tr("Undo, restart or take a new deal.") if game.history.turns else tr("Take a new deal.")
 
 
-def finish(game: Game, par: int | None = None) -> str:
-    """Say how a game ended. A win is set against the par that it showed, or else against `par`."""
+def finish(game: Game) -> str:
     moves = len(game.history.moves)
     if game.status is Status.GIVEN_UP:
         return tr_count(
@@ -185,8 +184,8 @@ def finish(game: Game, par: int | None = None) -> str:
         game.assisted and tr("assisted"),
     )
     lines = ["### 🍷 " + tr_count("Won in {count} move!", "Won in {count} moves!", moves), how]
-    if game.rating and (par := game.par or par):
-        lines.insert(1, _score(moves, par, proved=game.rating.proved))
+    if game.rating and game.par:
+        lines.insert(1, _score(moves, game.par, proved=game.rating.proved))
     return "\n".join(lines)
 
 

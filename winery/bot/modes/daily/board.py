@@ -100,8 +100,7 @@ class DailyView(ModeView[DailyFinish | None]):
         if seat.context.asks_zone:
             asking = tr("What time is it where you are?")
             found.append(Control.on(seat.game, Act.ZONE).menu(asking, zone_options(seat.now)))
-        ending = status.finish(seat.game, seat.game.rating and seat.game.rating.par)
-        return Finish([ending, *_standing(seat, seat.context)], found)
+        return Finish([status.finish(seat.game), *_standing(seat, seat.context)], found)
 
     def stats_lines(self, stats: DailyStats) -> list[str]:
         return achievements.stats_lines(stats)
@@ -266,7 +265,7 @@ def _won_against_par(moves: int, par: int) -> str:
 def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
     """Draw a result for the channel. It names no card and no move, so it spoils nothing."""
     game, full = seat.game, min(finish.points * _SQUARES // AT_PAR, _SQUARES)
-    moves, par = len(game.history.moves), game.rating and game.rating.par
+    moves, par = len(game.history.moves), game.par
     if game.position.is_won and par:
         result = "🍷 " + _won_against_par(moves, par)
     elif game.position.is_won:
