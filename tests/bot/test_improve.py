@@ -68,7 +68,7 @@ async def test_a_shorter_win_replaces_the_result_until_a_proved_par(room, one):
     assert await board_of(one) == ["🥇 one · 93 → 87 moves · 0 s"]
     assert (await result_of(one)).points == 100
     assert FINAL in (await one.press(finish, "Improve")).text
-    assert "Won in 87 moves" in (await one.press(third, "Share")).plain
+    assert "Won in 87 moves" in (await one.press(finish, "Share")).plain
     assert "Solution" in (await one.press(third, "Review")).enabled
 
 

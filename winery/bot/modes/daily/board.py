@@ -264,7 +264,7 @@ def _won_against_par(moves: int, par: int) -> str:
 
 def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
     """Draw a result for the channel. It names no card and no move, so it spoils nothing."""
-    game, full = seat.game, min(finish.points * _SQUARES // AT_PAR, _SQUARES)
+    game, full = finish.best, min(finish.points * _SQUARES // AT_PAR, _SQUARES)
     moves, par = len(game.history.moves), game.par
     if game.position.is_won and par:
         result = "🍷 " + _won_against_par(moves, par)
