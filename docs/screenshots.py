@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory, gettempdir
 
 import sqlalchemy as sa
 from PIL import Image
+from playwright.sync_api import Locator
 
 from tests.browser import Demo, demo
 from tests.known import winning_line
@@ -22,15 +23,26 @@ _GAP = 24
 
 def newest(screen: Demo, heading: str = "") -> Image.Image:
     """The newest message, or the newest with this heading."""
+    title = screen.page.get_by_role("heading", name=heading)
+    return shot_of(screen, screen.messages.filter(has=title).last if heading else screen.last)
+
+
+def shot_of(screen: Demo, message: Locator) -> Image.Image:
     screen.page.mouse.move(0, 0)
     screen.page.evaluate("document.activeElement.blur()")
     screen.screenshot()
     hover_menus = screen.page.locator(".message-context-actions")
     hover_menus.evaluate_all("menus => menus.forEach(menu => menu.style.display = 'none')")
-    title = screen.page.get_by_role("heading", name=heading)
-    message = screen.messages.filter(has=title).last if heading else screen.last
     shot = Image.open(BytesIO(message.screenshot())).convert("RGB")
     return shot.crop((_GAP, 0, shot.width, shot.height - 3))
+
+
+def stacked(shots: list[Image.Image]) -> Image.Image:
+    column, top = Image.new("RGB", (shots[0].width, sum(shot.height for shot in shots))), 0
+    for shot in shots:
+        column.paste(shot, (0, top))
+        top += shot.height
+    return column
 
 
 def save(name: str, *shots: Image.Image) -> None:
@@ -48,11 +60,14 @@ def type_moves(screen: Demo, line: str) -> None:
 
 
 def learning(screen: Demo) -> None:
+    screen.view_as("Newcomer")
+    screen.slash("new")
     first_board = newest(screen)
     screen.slash("learn")
     lesson = newest(screen)
     screen.slash("puzzle")
     save("learn", first_board, lesson, newest(screen))
+    screen.view_as("Merlot")
 
 
 def solo(screen: Demo) -> None:
@@ -99,11 +114,14 @@ def wait_for_par(screen: Demo) -> list[str]:
     raise TimeoutError("The demo found no par in two minutes.")
 
 
-def daily(screen: Demo) -> None:
-    screen.slash("daily")
+def friends(screen: Demo) -> None:
+    channel = [shot_of(screen, screen.messages.nth(index)) for index in (-3, -2, -1)]
+    screen.press("Play")
     type_moves(screen, " ".join(wait_for_par(screen)))
     finish = newest(screen)
-    screen.slash("leaderboard", period="week")
+    screen.press("Compare")
+    save("friends", stacked(channel), finish, newest(screen))
+    screen.slash("leaderboard")
     board = newest(screen)
     screen.slash("stats")
     save("daily", finish, board, newest(screen))
@@ -115,23 +133,23 @@ def race(screen: Demo) -> None:
         return newest(screen, "Winery race")
 
     screen.slash("race")
-    screen.view_as("Player 2")
+    screen.view_as("Rioja")
     screen.press("Join")
     lobby = newest(screen)
-    screen.view_as("Player 1")
+    screen.view_as("Merlot")
     screen.press("Start")
     screen.page.wait_for_timeout(9000)
     line = wait_for_par(screen)
-    for player, moves in (("Player 2", 20), ("Player 1", 35)):
+    for player, moves in (("Rioja", 20), ("Merlot", 35)):
         screen.view_as(player)
         screen.press("My board")
         type_moves(screen, " ".join(line[:moves]))
         running = catch_up()
     type_moves(screen, " ".join(line[35:]))
-    screen.view_as("Player 2")
+    screen.view_as("Rioja")
     screen.press("My board")
     type_moves(screen, " ".join(line[20:]))
-    screen.view_as("Player 1")
+    screen.view_as("Merlot")
     save("race", lobby, running, catch_up())
 
 
@@ -140,10 +158,10 @@ def coop_and_challenge(screen: Demo) -> None:
     screen.slash("coop", deal=3)
     wait_for_par(screen)
     screen.press("A♥", "2♠")
-    screen.view_as("Player 2")
+    screen.view_as("Rioja")
     screen.press("3♣")
     playing = newest(screen)
-    screen.view_as("Player 1")
+    screen.view_as("Merlot")
     screen.slash("move", moves=" ".join(line[4:]))
     finish = newest(screen)
     screen.press("Challenge")
@@ -152,7 +170,7 @@ def coop_and_challenge(screen: Demo) -> None:
 
 def main() -> None:
     with TemporaryDirectory() as folder, demo(Path(folder), height=1100, scale=2) as screen:
-        for scene in (learning, solo, relatives, daily, race, coop_and_challenge):
+        for scene in (friends, learning, solo, relatives, race, coop_and_challenge):
             scene(screen)
 
 

@@ -15,19 +15,23 @@ from winery.words import CATALOGUES
 @pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on PATH, or its path in CHROMIUM")
 def test_the_demo_is_played_in_a_browser_by_two_players(tmp_path):
     with demo(tmp_path) as screen:
+        expect(screen.last).to_contain_text("Shiraz")
+        screen.view_as("Newcomer")
+        screen.slash("new")
         expect(screen.last).to_contain_text("level 1")
+        screen.view_as("Merlot")
         screen.slash("new", deal=3, private=False)
         screen.press("A♥")
         expect(screen.last).to_contain_text("A♥ → home")
         picture = screen.last.locator("img[alt*='Foundations: 2♥']")
         expect(picture).to_have_js_property("naturalWidth", 1100)
-        screen.view_as("Player 2")
+        screen.view_as("Rioja")
         screen.press("Undo")
         expect(screen.last).to_contain_text("someone else's game")
         screen.press("Play this deal")
-        expect(screen.last).to_contain_text(re.compile(r"Player 2\s*0 moves"))
+        expect(screen.last).to_contain_text(re.compile(r"Rioja\s*0 moves"))
         screen.slash("race")
-        for player, button in (("Player 1", "Join"), ("Player 2", "Start")):
+        for player, button in (("Merlot", "Join"), ("Rioja", "Start")):
             screen.view_as(player)
             screen.press(button)
         expect(screen.last).to_contain_text("Go!")
@@ -53,5 +57,6 @@ def test_no_row_wraps_at_360_pixels(tmp_path):
     rows = [random.sample(pool, 4) for _ in range(3000)]
     rows += [[card] * 4 for card in cards] + [["Undo", "Redo", "Hint", "More"]]
     with demo(tmp_path, width=360) as screen:
+        screen.slash("help")
         assert screen.wrapping([row[: count_that_fit(row)] for row in rows]) == []
         assert len(screen.wrapping([[without_emoji_suits("10♥")] * 5])) == 1

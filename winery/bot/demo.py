@@ -7,7 +7,7 @@ import asyncio
 import webbrowser
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -21,7 +21,7 @@ from winery.bot.client import Winery
 from winery.bot.display import screen
 from winery.bot.hosting.timers import timers
 from winery.play.players.settings import choose_language
-from winery.play.runtime.demo_past import play_past_weeks
+from winery.play.runtime.demo_past import in_mid_week, play_past_days, win_today
 from winery.play.runtime.services import Caller, Services, running
 from winery.play.runtime.startup import open_services
 from winery.play.server.champions import decide_champions
@@ -109,47 +109,52 @@ async def _follow_the_clock(
                 await page.refresh()
 
 
-_MEMBERS = 16
-"""Enough for two divisions."""
-_ADVICE = '"Viewing as" switches between a newcomer and a regular. Press Ctrl+C to stop it.'
+_FRIENDS = ("Merlot", "Rioja", "Shiraz", "Malbec", "Riesling", "Cava")
+_ADVICE = '"Viewing as" switches between six friends and a newcomer. Press Ctrl+C to stop it.'
 
 
 async def run_demo(*, browser: bool, language: str = ENGLISH) -> None:
     """Run the demo on a temporary database, as the page's messages last for only one run."""
     with TemporaryDirectory(prefix="winery-demo-") as folder:
         async with (
-            open_services(f"sqlite:///{Path(folder) / 'demo.db'}") as services,
-            simcord.run(bot := Winery(services), settle_timeout=120, check_errors=False) as env,
+            open_services(f"sqlite:///{Path(folder) / 'demo.db'}") as opened,
+            simcord.run(
+                bot := Winery(services := in_mid_week(opened)),
+                settle_timeout=120,
+                check_errors=False,
+            ) as env,
         ):
             await catch_up(env, services)
             env.backend.bot_user.name = "Winery"
             add_card_emoji(env)
-            users = [env.create_user(f"Player {n}") for n in range(1, _MEMBERS + 1)]
-            guild = env.create_guild("Winery demo")
-            channel = guild.create_text_channel("solitaire")
-            manager = guild.create_role("Manager", permissions=Permissions(manage_guild=True))
-            players = [guild.add_member(users[0], roles=[manager])]
-            players += map(guild.add_member, users[1:])
-            # The first player is a newcomer, and the others have past results.
-            await play_past_weeks(
-                services, [Caller(one.id, one.name, guild.id) for one in users[1:]]
-            )
-            role_id = _champions_role(env, guild)
-            await change_server(
-                services, guild.id, channel_id=channel.id, champion_role=role_id, language=language
-            )
-            for user in users[:2]:
-                await choose_language(services, Caller(user.id, user.name), language)
-            for job in (decide_champions, enqueue_day_posts):
-                await job(services)
-                await bot.sender.start_due()
-                await asyncio.gather(*bot.sender.tries)
-            await players[0].slash(channel, "winery new")
-            async with timers(bot), demo_page(env, services, channel, players[:2]) as page:
+            channel, players = await _six_friends(env, bot, language)
+            async with timers(bot), demo_page(env, services, channel, players) as page:
                 print(f"The demo is at {page.url}\n{_ADVICE}", flush=True)
                 if browser:
                     await asyncio.to_thread(webbrowser.open, page.url)
                 await page.wait_closed()
+
+
+async def _six_friends(env: simcord.Env, bot: Winery, language: str) -> tuple[Any, list[Any]]:
+    """Make a server in which two friends have just won today's daily, and the first is to play."""
+    services, guild = bot.services, env.create_guild("Winery demo")
+    channel = guild.create_text_channel("solitaire")
+    first, *others = users = [env.create_user(name) for name in (*_FRIENDS, "Newcomer")]
+    manager = guild.create_role("Manager", permissions=Permissions(manage_guild=True))
+    players = [guild.add_member(first, roles=[manager]), *map(guild.add_member, others)]
+    callers = [Caller(one.id, one.name, guild.id) for one in users]
+    await play_past_days(services, callers[: len(_FRIENDS)])
+    role_id = _champions_role(env, guild)
+    await change_server(
+        services, guild.id, channel_id=channel.id, champion_role=role_id, language=language
+    )
+    for caller in callers:
+        await choose_language(services, Caller(caller.id, caller.name), language)
+    for step in (decide_champions, enqueue_day_posts, partial(win_today, players=callers[1:3])):
+        await step(services)
+        while await bot.sender.start_due():
+            await asyncio.gather(*bot.sender.tries)
+    return channel, players
 
 
 def _champions_role(env: simcord.Env, guild: Any) -> int:
