@@ -27,12 +27,14 @@ from winery.data.modes.daily import (
 )
 from winery.engine.notation.move_text import write_moves
 from winery.engine.rules import WINERY
+from winery.play import outbox
 from winery.play.game.actions import GiveUp, Line
 from winery.play.game.seats import act
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.modes.daily.featured import settle_featured
 from winery.play.players.membership import record_visit
 from winery.play.players.settings import set_preference, set_zone
+from winery.play.posts import EditPost
 from winery.play.runtime.services import Caller
 from winery.play.server.settings import set_up
 
@@ -135,7 +137,8 @@ class Month:
             await self.play(caller, WINERY_DAILY, day)
         if is_strong:
             await self.play(caller, FORTRESS_DAILY, day)
-        await self.room.tick()
+        if any(one.kind != EditPost.kind for one in await outbox.due(services, 99)):
+            await self.room.tick()
 
     async def play(self, caller, daily, day):
         services = self.room.services

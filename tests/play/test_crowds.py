@@ -125,7 +125,11 @@ async def large_server(services, size):
     async with services.database.write() as connection:
         members = [{"player_id": n, "server_id": 9, "name": f"p{n}"} for n in ids]
         await connection.execute(tables.members.insert(), members)
-        results = [vars(Result(n, "winery", sunday, 1, True, points=n)) for n in ids]
+        results = [
+            vars(Result(n, "winery", sunday - timedelta(days=d), 1, True, points=(n + d) // 2))
+            for n in ids
+            for d in (0, 1)
+        ]
         await connection.execute(tables.results.insert(), results)
 
 
@@ -143,14 +147,14 @@ async def divisions(services):
 
 
 async def test_mondays_first_daily_leaves_a_large_servers_drawing_to_the_timer(services, work):
-    await large_server(services, 400)
+    await large_server(services, 296)
     work.clear()
     await first_daily(services, 1)
     assert sum(work) < 20
     work.clear()
     await drawing.draw_marked_weeks(services)
     assert sum(rows > 50 for rows in work) == 2  # Only the list of ids is read whole.
-    assert await divisions(services) == {n: 50 - (n - 1) // 8 for n in range(1, 401)}
+    assert await divisions(services) == {n: 37 - (n - 1) // 8 for n in range(1, 297)}
 
 
 @pytest.mark.both_databases
