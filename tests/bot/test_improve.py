@@ -149,8 +149,9 @@ async def test_an_assisted_win_stays_assisted_and_its_hints_stay_free(one):
     await begin(one)
     await one.press(await one.slash("hint"), "Hint anyway")
     finish = await play(one, 6)
-    assert (await one.press(finish, "More", "Review")).plain == ASKED
-    assert "Winnable" in (await one.press(finish, "Improve", "Hint")).text
+    asked = await one.press(finish, "More", "Review")
+    assert asked.plain == ASKED
+    assert "Winnable" in (await one.press(asked, "Improve", "Hint")).text
     await play(one, 2)
     result = await result_of(one)
     assert (result.moves, result.assisted, result.points) == (89, True, 40)
