@@ -20,7 +20,9 @@ REWORDED = {
         "here so far": "here",
         r" · Next deal (<t:\d+:R>)": r"\n-# The next daily comes \1.",
         r"\n-# 1 day in Mar.*|\n.*won 0 of 0.*|\n-# The last 6 weeks.*": "",
-    }
+    },
+    # A break in a daily now counts as five minutes.
+    "c0cccae": {r"(Fortress daily, .*\n.*\n.*\n⏱️) 1 h 0 min": r"\1 5 min 0 s"},
 }
 """A release's words, and today's for the same fact. The last are no longer said."""
 
