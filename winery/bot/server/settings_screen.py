@@ -69,7 +69,7 @@ async def setting_screen(request: Request, server: Server, page: str) -> Screen:
         )
         menus.append(control.menu(tr("Pick the hour"), hours))
     elif page == "featured":
-        text += "\n" + tr("Once anyone has opened today's, a change waits until tomorrow.")
+        text += "\n" + tr("Once today's is posted or opened, a change waits until tomorrow.")
         menus.append(control.menu(tr("Featured daily"), _featured_options(server)))
     elif page == "wins":
         text += "\n" + tr("Only a small server gets it, and it pings nobody.")

@@ -18,7 +18,7 @@ WHICHEVER = "-"
 
 
 def play_button(daily: Daily | None = None, style: ButtonStyle = ButtonStyle.success) -> Button:
-    """Return a button that opens this daily, or else the usual one of whoever presses."""
+    """Return a button that opens this daily, or else the next for whoever presses."""
     if daily is None:
         return Control(Act.DAILY).button(tr("Today's daily"), style)
     return Control(Act.DAILY, detail=daily.id).button(daily.title, style)

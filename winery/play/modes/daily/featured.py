@@ -16,7 +16,7 @@ _RECENT = 14 * DAY
 
 
 async def featured_daily(connection: Connection, server_id: int, day: date) -> Daily:
-    """Return the server's daily for a day. It is settled once a member opens a daily there."""
+    """Return the server's daily for a day. It may change until it has been settled."""
     stored = await load_featured(connection, server_id, day)
     return DAILIES[stored] if stored else await _choose(connection, server_id, day)
 
