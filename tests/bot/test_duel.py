@@ -23,7 +23,7 @@ CLOSED = "-# ⚔️ This duel has closed."
 @pytest.fixture(autouse=True)
 async def stocked(room):
     async with room.services.database.write() as connection:
-        for key, deal in enumerate(made_deals(WINERY, 1)[:3] * 2, 1):
+        for key, deal in enumerate(made_deals(WINERY, 1), 1):
             await add_stock(connection, key, deal)
 
 
@@ -129,10 +129,16 @@ async def test_whoever_finishes_first_cannot_pass_the_cards_on(room, one, two):
     finish = await one.play_par()
     assert not {"Retry", "Challenge", "Export"} & set((await one.press(finish, "More")).enabled)
     assert "stay secret" in (await one.slash("export")).text
+    review = await one.slash("review")
+    assert (await one.press(review, "Replay")).private
     (file,) = (await one.slash("mydata")).files.values()
     assert [game["deal"] for game in json.loads(file)["games"]] == [None]
+    assert (await one.press(review, "Try from here")).private
+    copy = await one.play_par()
+    assert "a duel that you have open" in (await one.press(copy, "More", "Challenge")).text
     await give_up(two, post)
-    assert {"Retry", "Challenge"} <= set((await one.press(await one.slash("show"), "More")).enabled)
+    finish = await one.press(post, "Play")
+    assert {"Retry", "Challenge"} <= set((await one.press(finish, "More")).enabled)
 
 
 async def test_a_declined_duel_ends_in_silence_and_is_not_asked_again_at_once(room, one, two):

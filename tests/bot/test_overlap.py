@@ -140,3 +140,18 @@ async def test_a_picked_channel_where_the_bot_may_not_write_is_refused(discord):
     data = {"component_type": 8, "custom_id": Control(Act.POST_CHANNEL).id, "values": ["11"]}
     data["resolved"] = {"channels": {"11": picked}}
     assert "cannot post" in (await answer(await manager.send(3, data, screen))).text
+
+
+@pytest.mark.slow
+async def test_a_duel_in_a_group_dm_pings_in_its_answer_and_ends_by_dm(discord, connected):
+    one, two = (Person(discord, n, guild=None, user_install=True) for n in (1, 2))
+    user = {"id": "2", "username": "user2", "discriminator": "0", "avatar": None}
+    target = {"target_id": "2", "resolved": {"users": {"2": user}}}
+    post = await answer(await one.send(2, {"id": "2", "name": "Duel", "type": 2, **target}))
+    assert (post.private, post.text.split("\n")[0]) == (False, "### ⚔️ user1 asks <@2> to a duel")
+    for person in (one, two):
+        await person.press(post, "Play")
+        await person.press(await person.slash("show"), "More", "Give up", "Give up")
+    assert not [line for line in discord.requests if "/channels/" in line]
+    await send_what_is_due(connected)
+    assert [shown.text for shown in discord.messages.values()].count("⚔️ Your duel is over.") == 2
