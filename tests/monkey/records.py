@@ -8,6 +8,7 @@ from winery.data.game.games import load_game
 from winery.engine.errors import Refusal
 from winery.engine.moves import HOME, MOVES
 from winery.play.modes import traits_of
+from winery.play.modes.challenge import ChallengeEntry
 from winery.play.modes.daily.attempts import DailyAttempt
 from winery.play.modes.race.starting import RaceEntry
 
@@ -35,6 +36,7 @@ class Records:
                 "results",
                 "standings",
                 "races",
+                "challenges",
                 "entrants",
                 "voided",
                 "exclusions",
@@ -82,7 +84,10 @@ class Records:
             race = self.row("races", RaceEntry.of(game).race_id)
             counting_down = race.wakes_at == race.starts_at  # Its next waking is not its end.
             return race.stage == "running" and now < race.wakes_at + counting_down * SHORTEST_RACE
-        return game.mode == "challenge"
+        if game.mode == "challenge":
+            challenge = self.row("challenges", ChallengeEntry.of(game).challenge_id)
+            return bool(challenge.closes_at) or not challenge.is_duel
+        return False
 
     def contests(self, player_id):
         return [g for g in self.games.values() if g.owner_id == player_id and self.is_contest(g)]
