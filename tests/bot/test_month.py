@@ -224,8 +224,9 @@ async def test_nearly_everyone_wins_something_and_most_casual_regulars_reach_a_p
     print(f"\n{len(month.played)} games. Won something, by week:", *(f"{n:.0%}" for n in weeks))
     print(f"Regular casual players on a podium: {len(placed)} of {len(regulars)}")
     print(f"Podium places of the strongest five: {strongest} of {len(month.podiums)}")
-    sent = [room.see_stored(message).text[:4] for message in room.channel.history()]
-    print("Messages:", Counter(sent))
+    sent = Counter(room.see_stored(message).text[:4] for message in room.channel.history())
+    assert (sent.pop("## 🍷"), sent.pop("## 🏆")) == (len(DAYS) + 1, len(MONDAYS))
+    assert sent.total() < 12, "a win is told only until twelve have played"
     assert all(
         round(100 * share) >= least for share, least in zip(weeks, (100, 96, 98, 96), strict=True)
     )
