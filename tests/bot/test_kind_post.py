@@ -120,7 +120,7 @@ async def test_the_post_leads_to_the_race_night_while_there_is_one(room, one):
     lobby = await one.press(post, "Race night", "Join")
     assert (lobby.private, lobby.text.splitlines()[1]) == (
         True,
-        "-# First to finish · level 3 · every week · no hints",
+        "-# First to finish · level 1, to suit the racers · every week · no hints",
     )
     await stop_race_night(room.services, room.guild.id)
     assert "Race night" not in (await room.tick(post, seconds=10)).enabled
