@@ -19,7 +19,8 @@ async def test_the_low_levels_show_no_par_star_export_or_import(one):
     screens.append(await one.press(screens[-1], "Challenge"))
     screens.append(await one.slash("daily"))
     finish = await one.play_par()
-    screens += [finish, await one.press(finish, "Share"), await one.slash("stats")]
+    assert finish.text.splitlines()[2] == "Right on par, the shortest win."
+    screens += [await one.press(finish, "Share"), await one.slash("stats")]
     for screen in screens:
         assert re.findall(r"(?i)\bpar\b|★|export|import", f"{screen.text} {screen.rows}") == []
     assert won.text.splitlines()[2:] == ["⏱️ 0 s"]

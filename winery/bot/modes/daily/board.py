@@ -266,7 +266,7 @@ def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
     """Draw a result for the channel. It names no card and no move, so it spoils nothing."""
     game, full = finish.best, min(finish.points * _SQUARES // AT_PAR, _SQUARES)
     moves, par = len(game.history.moves), game.par
-    if game.position.is_won and par:
+    if game.position.is_won and par and not game.is_low_level:
         result = "🍷 " + _won_against_par(moves, par)
     elif game.position.is_won:
         result = "🍷 " + tr_count("Won in {count} move", "Won in {count} moves", moves)

@@ -51,7 +51,7 @@ def compare_button(game: Game, style: ButtonStyle = ButtonStyle.secondary) -> Bu
 async def show_comparison(request: Request) -> Screen:
     seat, _ = await _own_finish(request)
     game, found = seat.game, await compare(request.services, seat)
-    shown = _chart(seat, found) if found.wins else [tr("Nobody here has won yet.")]
+    shown: list[Part] = _chart(seat, found) if found.wins else [tr("Nobody here has won yet.")]
     friends = [win for win in found.wins if win.player_id != seat.caller.id]
     if friends:
         menu = Control.on(game, _FRIENDS_WIN)
