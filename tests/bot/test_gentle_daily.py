@@ -47,7 +47,7 @@ async def test_it_has_its_own_board_and_counts_for_the_streak_and_the_title(room
     for _ in range(2):
         finish = await win_gentle(one)
         await room.wait(days=1)
-    assert finish.text.splitlines()[-1] == "🔥 2-day streak"
+    assert finish.text.splitlines()[-2] == "🔥 2-day streak"
     stats = await one.slash("stats")
     assert stats.text.splitlines()[-1] == "-# Play on 5 more days this month for a bronze badge."
     assert await board(two, game="gentle", period="week") == ["🥇 one · 200 points"]
