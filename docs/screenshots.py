@@ -115,12 +115,14 @@ def wait_for_par(screen: Demo) -> list[str]:
 
 
 def friends(screen: Demo) -> None:
+    screen.page.wait_for_timeout(12_000)  # The day's post is edited to name today's winners.
     channel = [shot_of(screen, screen.messages.nth(index)) for index in (-3, -2, -1)]
     screen.press("Play")
     type_moves(screen, " ".join(wait_for_par(screen)))
-    finish = newest(screen)
+    finish = newest(screen, "Won in")
     screen.press("Compare")
-    save("friends", stacked(channel), finish, newest(screen))
+    compared = screen.messages.filter(has_text="Step through a friend's win").last
+    save("friends", stacked(channel), finish, shot_of(screen, compared))
     screen.slash("leaderboard")
     board = newest(screen)
     screen.slash("stats")

@@ -150,7 +150,10 @@ def _announcement(news: Announcement) -> Screen:
             "{count} points up on their recent weeks",
             stars[0].score,
         )
-        parts.append(f"{_rising_star(all_of(markup.name(one.name) for one in stars))}\n-# {rise}")
+        title = _rising_star(all_of(markup.name(one.name) for one in stars))
+        # With no earlier weeks, the rise is the whole score.
+        has_past = (stars[0].name, stars[0].score) not in {(one.name, one.score) for one in podium}
+        parts.append(f"{title}\n-# {rise}" if has_past else title)
     if in_divisions := [one for one in news.mentions if one.division > PODIUM]:
         parts.append(_division_results(in_divisions, _ROOM - len(str(parts[0]))))
         buttons.insert(1, division_button())

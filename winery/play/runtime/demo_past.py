@@ -58,6 +58,7 @@ async def win_today(services: Services, players: Sequence[Caller]) -> None:
     """Win today's gentle daily for each player, a few minutes ago."""
     random, earlier = Random(2), _at(services, services.now() - timedelta(minutes=12))
     for index, player in enumerate(players, 1):
+        await record_visit(earlier, player)
         await _play(earlier, player, index / len(players), random, wins=True)
 
 
