@@ -10,14 +10,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.players import ONE, THREE, TWO, running_race
+from tests.released import IN_PLAY, restored
 from tests.timed import run_game_clocks
 from winery.data import tables
+from winery.data.game.games import load_game
 from winery.data.modes.daily import Result
 from winery.data.modes.race import running_races_like, save_race_cards_once
 from winery.data.records import Deal
 from winery.data.server.divisions import Week, named_places
 from winery.data.storage import sqlite_driver
-from winery.data.storage.migrate import migrate
+from winery.data.storage.database import open_database
 from winery.engine.analysis.deal_identity import same_cards, search_keys
 from winery.engine.cards import Suit, card_at
 from winery.engine.deals import deal
@@ -179,12 +181,14 @@ async def test_a_drawing_allows_for_those_who_come_and_go_meanwhile(services, mo
         assert TWO.id not in set(await connection.scalars(sa.select(tables.division_places)))
 
 
-async def test_a_race_that_was_running_at_an_upgrade_stays_guarded(services):
-    race_id = await running_race(services, ONE, TWO)
-    cards = (await find_seat(services, ONE)).game.history.start
-    async with services.database.write() as connection:
-        for table in (tables.race_keys, tables.announcements, tables.announced):
-            await connection.run_sync(table.drop)
-        await connection.execute(sa.text("UPDATE alembic_version SET version_num = '0018'"))
-        await connection.run_sync(migrate)
-        assert await running_races_like(connection, cards) == [race_id]
+async def test_a_race_that_was_running_at_an_upgrade_stays_guarded(tmp_path):
+    races, games = tables.races.c, tables.games.c
+    async with (
+        open_database(restored(IN_PLAY[-1], tmp_path)) as database,
+        database.read() as connection,
+    ):
+        running = list(await connection.scalars(sa.select(races.id).filter_by(stage="running")))
+        racers = await connection.scalars(sa.select(games.id).filter_by(mode="race"))
+        cards = (await load_game(connection, max(racers))).history.start
+        assert len(running) == 2
+        assert sorted(await running_races_like(connection, cards)) == sorted(running)
