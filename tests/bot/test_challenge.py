@@ -36,9 +36,9 @@ async def test_a_win_is_posted_taken_privately_and_beaten(room, one, two):
 
 
 async def test_a_daily_can_be_posted_only_once_it_has_closed(room, one, two):
-    assert "Challenge" not in (await win(one)).enabled
+    assert "Challenge" not in (await one.press(await win(one), "More")).enabled
     await room.wait(hours=30)
-    post = await one.press(await one.slash("show"), "Challenge")
+    post = await one.press(await one.slash("show"), "More", "Challenge")
     await one.press(await one.slash("mydata"), "Erase my data", "Erase for good")
     assert (await two.press(post, "Beat it")).files
     assert "one" not in room.see(post.handle).text

@@ -35,7 +35,6 @@ async def test_a_week_is_announced_once_across_an_outage_and_restarts(room, one,
         "🥇 one · 470 points",
         "🥈 two · 300 points",
         "🌟 Rising star: two",
-        "-# 300 points up on their recent weeks",
     ]
     await room.wait(days=23)
     assert "one wins the month" in (await announcements(room))[-1].text

@@ -194,3 +194,19 @@ async def test_a_winner_beyond_the_menu_is_found_by_name(room, one, two):
     assert "#26 two" not in friends(shown)
     page = await pick(one, shown, USER_MENU, 0, two.actor)
     assert page.text.splitlines()[0] == "**two** · 89 moves"
+
+
+async def test_agreeing_to_see_a_win_that_has_gone_costs_nothing(room, one, two):
+    await win(two)
+    asked = await one.choose(await one.press(await win_over_par(one), "Compare"), "#1 two")
+    await two.press(await two.slash("mydata"), "Erase my data", "Erase for good")
+    assert (await one.press(asked, "Show me")).text == NO_WIN
+    assert "Improve" in (await one.slash("show")).enabled
+
+
+async def test_a_finished_daily_offers_compare_and_improve_from_my_games(one):
+    await win_over_par(one)
+    listed = await one.press(await one.slash("help"), "My games")
+    opened = await one.choose(listed, "")
+    assert opened.enabled == ["Review", "Compare", "Improve", "Back"]
+    assert (await one.press(opened, "Compare")).files

@@ -11,7 +11,11 @@ from winery.data.modes.challenge import open_duels_of
 from winery.data.players.personal_data import everything_about
 from winery.data.players.settings import StoredLevel, save_level
 from winery.data.server.moderation import set_excluded, set_voided
+from winery.engine.history import History
 from winery.engine.rules import FORTRESS, WINERY
+from winery.play.game.advice import start_copy
+from winery.play.game.fair_play import InContest
+from winery.play.game.seats import find_seat
 from winery.play.modes.challenge import find_challenge
 from winery.play.modes.duel import MOST_UNANSWERED, ask_to_duel
 from winery.play.runtime.services import Caller
@@ -247,3 +251,11 @@ async def test_rivals_count_duels_races_and_closed_dailies_that_stand_here(room,
     async with room.services.database.write() as connection:
         await set_excluded(connection, one.id, room.guild.id, on=True)
     assert await record() == []
+
+
+async def test_a_finished_duellist_cannot_copy_the_cards_while_the_duel_is_open(room, one, two):
+    await one.press(await one.slash("duel", player=two.actor), "Play")
+    await one.play_par()
+    seat = await find_seat(room.services, Caller(one.id, "one", room.guild.id))
+    with pytest.raises(InContest):
+        await start_copy(room.services, seat, History(seat.game.history.start))

@@ -34,7 +34,7 @@ async def test_each_winner_has_one_line_with_no_ping_and_a_loser_has_none(room, 
     await win(two)
     assert await told(room) == [first, await line_of(room, "two") + " · best so far"]
     sent = [r.json for r in room.env.http_requests if r.path.startswith("/channels") and r.json]
-    assert [body["allowed_mentions"] for body in sent] == [{"parse": []}] * 2
+    assert [body["allowed_mentions"] for body in sent] == [{"parse": []}] * 3  # Two, and one edit.
     line = room.see_stored(room.channel.history()[-1])
     assert line.rows == [["Play"]]
     assert "Fortress daily, 2 Mar" in (await room.join("three").press(line, "Play")).text
@@ -60,7 +60,7 @@ async def test_a_shorter_win_that_takes_the_lead_edits_the_line(room, one, two):
     await one.press(finish, "Improve")
     await one.play_par()
     ahead = await line_of(room, "one") + " · best so far · leads the week"
-    assert await told(room) == [first, ahead]
+    assert await told(room) == [first.partition(" · ")[0], ahead]
 
 
 async def test_an_assisted_win_says_so(room, one):
@@ -130,3 +130,12 @@ async def test_a_manager_chooses_the_channel_from_their_own_finish(room, one, tw
     assert offer not in (await admin.slash("daily", game="fortress")).enabled
     await win(two)
     assert await told(room) == [await line_of(room, "two")]
+
+
+@pytest.mark.slow
+async def test_a_line_stops_saying_best_once_it_is_beaten(room, one, two):
+    await manager(room)
+    for undos, person in enumerate((room.join("three"), two, one)):
+        await win(person, undos=2 - undos)
+        lines = await told(room)
+    assert [line.count("best so far") for line in lines] == [0, 0, 1]

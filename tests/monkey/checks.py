@@ -128,6 +128,7 @@ def nothing_unseen(records, shown):
 def is_advice(records, shown):
     """Whether it is a review, or a board drawn while a hint was on show. No words are read."""
     controls = " ".join(part.get("custom_id", "") for part in shown.everything)
+    controls = re.sub(r"\S*:same-deal:\S*", "", controls)  # A refusal offers that, with no board.
     hinted = (game for game in records.games.values() if game.hint)
     return ":review-step:" in controls or any(
         f":{g.id:x}:{g.revision}:" in controls for g in hinted

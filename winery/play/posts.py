@@ -14,7 +14,7 @@ from typing import Any
 from winery.data import posts
 from winery.data.game.entrants import posts_naming
 from winery.data.posts import Post
-from winery.data.server.win_lines import win_posts_of
+from winery.data.server.win_lines import win_posts_around, win_posts_of
 from winery.data.storage.database import Connection, NotSaved
 from winery.play.calendar.days import DAY
 from winery.play.outbox import Priority, Send, cancel, end_back_off, enqueue
@@ -96,9 +96,9 @@ async def redraw_without(connection: Connection, player_id: int, now: datetime) 
 
 
 async def day_changed(connection: Connection, player_id: int, day: date, now: datetime) -> None:
-    """Edit the posts that show a player's result: that day's, the next, and word of their win."""
+    """Edit the posts that show a player's result: that day's, the next, and word of wins."""
     post_ids = await posts.day_posts_of(connection, player_id, day, day + DAY)
-    post_ids += await win_posts_of(connection, player_id=player_id, day=day)
+    post_ids += await win_posts_around(connection, player_id, day)
     await _edit_day_posts(connection, post_ids, now)
 
 

@@ -133,6 +133,10 @@ class ModeView(Generic[Context]):
         buttons = [*rows(self.next_game(seat.game).button()), *rows(*after_game_buttons(seat))]
         return Finish([status.finish(seat.game)], buttons)
 
+    def buttons_in_my_games(self, seat: Seat[Context]) -> list[Button]:
+        """Return the mode's own buttons for a finished game that is opened from My games."""
+        return []
+
     def post_revision(self, seat: Seat[Context]) -> int:
         """Return the revision of a shared game's post that this seat shows."""
         return seat.game.revision

@@ -70,6 +70,7 @@ async def open_game(request: Request) -> Screen:
     review = Control.on(game, Act.REVIEW).button(tr("Review"), ButtonStyle.success)
     buttons = rows(
         *[review] * (Ability.REVIEW in rights),
+        *view_of(game).buttons_in_my_games(seat),
         *[retry_button(game)] * (Ability.SAME_DEAL in rights),
         Control(Act.MY_GAMES, detail=request.control.detail or "0").back_button(),
     )

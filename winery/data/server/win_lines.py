@@ -43,6 +43,14 @@ async def win_posts_of(connection: Connection, **key: object) -> list[int]:
     return list(filter(None, await connection.scalars(query)))
 
 
+async def win_posts_around(connection: Connection, player_id: int, day: date) -> list[int]:
+    """Return everyone's lines of that day in the player's servers, as each says who is best."""
+    theirs = sa.select(members.c.server_id).filter_by(player_id=player_id)
+    query = sa.select(win_lines.c.post_id).filter_by(day=day).order_by(win_lines.c.post_id)
+    lines = await connection.scalars(query.where(win_lines.c.server_id.in_(theirs)))
+    return list(filter(None, lines))
+
+
 async def give_post(connection: Connection, post_id: int, **key: object) -> bool:
     """Give a line its post, and return False if it has one already or is gone."""
     update = win_lines.update().filter_by(**key, post_id=None).values(post_id=post_id)

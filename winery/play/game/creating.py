@@ -54,7 +54,8 @@ async def start_game(
     `precheck` runs first in the same transaction, and may refuse or give a game to use instead.
     """
     contest = await contest_with(services, caller, deal.cards)
-    if contest and not (retry_of and contest.settled and private and not contest.tries):
+    may_retry = contest and contest.settled and not (contest.tries or contest.secret)
+    if contest and not (retry_of and private and may_retry):
         raise InContest(contest, tr("They cannot be played anywhere else for now."))
     game = _new_game(services, caller.id, deal, state, private)
     if retry_of:

@@ -102,6 +102,11 @@ class DailyView(ModeView[DailyFinish | None]):
             found.append(Control.on(seat.game, Act.ZONE).menu(asking, zone_options(seat.now)))
         return Finish([status.finish(seat.game), *_standing(seat, seat.context)], found)
 
+    def buttons_in_my_games(self, seat: DailySeat) -> list[Button]:
+        assert seat.context
+        found = [compare_button(seat.game)] * bool(seat.caller.server_id)
+        return found + [improve.improve_button(seat.game)] * seat.context.can_improve
+
     def stats_lines(self, stats: DailyStats) -> list[str]:
         return achievements.stats_lines(stats)
 

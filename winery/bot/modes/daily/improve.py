@@ -1,5 +1,7 @@
 """Improve, and the question that a winner is asked before they see another line."""
 
+from contextlib import suppress
+
 from discord import ButtonStyle
 
 from winery.bot.core.request import Answer, Request
@@ -53,7 +55,8 @@ def ask_first(request: Request, question: NotFinal) -> Screen:
 
 @control(_MAKE_FINAL)
 async def make_final_and_show(request: Request) -> Answer:
-    asked = Control.read(request.control.detail)
-    await make_final(request.services, request.caller, request.game_id)
-    request.control = asked
+    game_id, request.control = request.game_id, Control.read(request.control.detail)
+    with suppress(NotFinal):  # If it is refused for another reason by now, nothing is given up.
+        return await route(request)
+    await make_final(request.services, request.caller, game_id)
     return await route(request)
