@@ -90,9 +90,9 @@ async def test_the_global_board_is_private_and_is_what_a_dm_shows(room, one):
 
 
 async def test_the_menu_names_the_period_of_a_board_opened_by_its_date(room, one):
-    finish = await one.press(await one.slash("daily"), "More", "Give up", "Give up")
+    await one.press(await one.slash("daily"), "More", "Give up", "Give up")
     for named in (["Today"], ["Yesterday"], []):
-        [_, menu] = (await one.press(finish, "Compare", "Leaderboard")).all(SELECT)
+        [_, menu] = (await one.press(await one.slash("show"), "Compare", "Leaderboard")).all(SELECT)
         assert [option["label"] for option in menu["options"] if option.get("default")] == named
         await room.wait(days=1)
 

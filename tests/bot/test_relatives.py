@@ -23,7 +23,8 @@ async def test_a_relative_is_dealt_hinted_won_reviewed_raced_and_shared(room, on
     assert f"**{rules.name}** · won 1 of 1 · now level 7" in (await one.slash("stats")).text
 
     await one.slash("coop", game=rules.id)
-    assert "Won in" in (await one.play_par()).text
+    ending = "Won in" if rules.is_open else "That line turned up a card, and stopped here."
+    assert ending in (await one.play_par()).text
     post = await one.press(await two.press(await one.slash("race", game=rules.id), "Join"), "Start")
     await room.tick(seconds=5)
     await two.play_par()

@@ -61,13 +61,9 @@ async def test_only_the_chosen_role_is_pinged_and_only_by_the_days_post(room):
     await room.recaps()
     sent = [r for r in room.env.http_requests if r.path.startswith("/channels") and r.json]
     pinged = [(r.method, list(map(int, r.json["allowed_mentions"].get("roles", [])))) for r in sent]
-    assert pinged == [
-        *[("POST", [])] * 2,
-        ("POST", [role.id]),
-        ("POST", []),
-        ("PATCH", []),
-        ("POST", []),
-    ]
+    assert pinged[:3] == [("POST", []), ("POST", []), ("POST", [role.id])]
+    # Word of the win and the post's edit are sent side by side, in either order.
+    assert sorted(pinged[3:]) == [("PATCH", []), ("POST", []), ("POST", [])]
 
 
 @pytest.mark.both_databases

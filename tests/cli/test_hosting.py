@@ -135,11 +135,12 @@ async def test_it_logs_in_syncs_once_prints_its_invite_and_keeps_games(discord, 
     async with running_bot(discord, tmp_path):
         assert "2 moves" in (await one.press(board, "2♥")).text
         await until(lambda: list(tmp_path.glob("backups/winery-daily-*.sql.xz")))
-    ((command,),) = discord.syncs
+    ((command, duel),) = discord.syncs
     assert (command["integration_types"], command["contexts"]) == ([0, 1], [0, 1, 2])
+    assert (duel["type"], duel["integration_types"]) == (2, [0, 1])
     discord.install_types = {"0": {}}
     async with running_bot(discord, tmp_path):
-        assert discord.syncs[1][0]["integration_types"] == [0]
+        assert [one["integration_types"] for one in discord.syncs[1]] == [[0], [0]]
 
 
 @pytest.mark.parametrize(

@@ -79,9 +79,8 @@ async def test_one_recap_a_server_and_a_race_across_both(discord, url, start_bot
         for server in servers:
             await update_server(connection, server, channel_id=server)
             await save_member(connection, 9, server, "nine")
-        await record(
-            connection, Result(9, "winery", day_of(datetime.now(UTC) - timedelta(hours=6)) - DAY, 1)
-        )
+        yesterday = day_of(datetime.now(UTC) - timedelta(hours=6)) - DAY
+        await record(connection, Result(9, "winery", yesterday, 1, cards_home=5))
     await start_both()
     (host, _), (_, guest) = on_both(discord, 1), on_both(discord, 2)
     lobby = await host.slash("race", game="fortress")

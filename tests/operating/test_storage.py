@@ -13,7 +13,6 @@ from tests.room import Clock
 from tests.stocked import spare_deals, stock_up
 from winery.data.modes.daily import (
     FORTRESS_DAILY,
-    WINERY_DAILY,
     Result,
     player_results,
     save_daily_once,
@@ -52,10 +51,12 @@ async def test_fifty_finish_while_the_recap_and_a_backup_run(database_url, tmp_p
     async with open_database(database_url) as database:
         services = Services(database, None, clock)
         await record_visit(services, callers[0])
-        await change_server(services, 1, channel_id=1)
+        await change_server(services, 1, channel_id=1, tells_wins=False)
         async with database.write() as connection:
-            await save_daily_once(connection, WINERY_DAILY, clock().date(), deal)
-            await record(connection, Result(1, "winery", clock().date() - timedelta(days=1), 1))
+            await save_daily_once(connection, FORTRESS_DAILY, clock().date(), deal)
+            await record(
+                connection, Result(1, "winery", clock().date() - timedelta(days=1), 1, won=True)
+            )
         jobs = [enqueue_day_posts(services), enqueue_day_posts(services), *map(finish, callers)]
         if database_url.startswith("sqlite"):
             jobs += [

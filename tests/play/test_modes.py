@@ -20,7 +20,6 @@ from tests.players import (
     win_at_par,
 )
 from winery.data.game.games import Status
-from winery.data.modes import daily as standings
 from winery.data.modes.daily import FORTRESS_DAILY, player_results
 from winery.data.modes.race import Stage
 from winery.data.records import Hint
@@ -42,6 +41,7 @@ from winery.play.game.actions import (
 from winery.play.game.seats import act, find_seat
 from winery.play.modes import allowed, challenge, solo
 from winery.play.modes.coop import start_shared_game
+from winery.play.modes.daily import compare
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.modes.lesson import resume_lessons
 from winery.play.modes.race.starting import current_state
@@ -98,7 +98,7 @@ async def test_a_daily_counts_until_six_hours_after_its_day(
 
 
 async def test_a_dailys_rank_is_read_after_its_write(services, monkeypatch):
-    count_above, writers, readers = standings.count_above, [], []
+    count_above, writers, readers = compare.count_above, [], []
 
     async def counting(connection, *arguments):
         readers.append(connection.engine.sync_engine)
@@ -110,10 +110,10 @@ async def test_a_dailys_rank_is_read_after_its_write(services, monkeypatch):
 
     await record_visit(services, ONE)
     await open_daily(services, ONE, FORTRESS_DAILY)
-    monkeypatch.setattr(standings, "count_above", counting)
+    monkeypatch.setattr(compare, "count_above", counting)
     sa.event.listen(sa.Engine, "before_cursor_execute", note_writer)
     try:
-        assert (await win_at_par(services, ONE)).context.rank == 1
+        assert (await win_at_par(services, ONE)).context.standing.day.rank == 1
     finally:
         sa.event.remove(sa.Engine, "before_cursor_execute", note_writer)
     assert len(set(readers)) == len(set(writers)) == 1

@@ -43,7 +43,7 @@ async def test_seven_california_days_across_the_clock_change_are_seven(services,
         await open_daily(services, ONE, FORTRESS_DAILY)
         await win_at_par(services, ONE)
     stats = await read_stats(services, ONE, ONE.id)
-    assert ([one.day.day for one in stats.results], stats.streak.current) == (list(range(4, 11)), 7)
+    assert ([day.day for day in stats.days_won], stats.streak.current) == (list(range(4, 11)), 7)
     assert stats.streak.has_saved_day
 
 

@@ -45,7 +45,9 @@ async def choose_opponent(request: Request) -> Screen:
         text = tr(
             "**Duel:** you and a friend play the same cards, within two days. Fewest moves wins."
         )
-        return Screen([text, Control(Act.DUEL).member_menu(tr("Your opponent"))], Where.ASIDE)
+        menu = Control(Act.DUEL).member_menu(tr("Your opponent"))
+        back = Control(Act.COMMAND, detail="help").back_button()
+        return Screen([text, menu, *rows(back)], Where.ASIDE)
     user = request.resolved("users")
     name = user.get("global_name") or user["username"]
     return await _ask(request, int(user["id"]), name, WINERY, is_bot=user.get("bot", False))
