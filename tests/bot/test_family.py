@@ -148,6 +148,7 @@ async def test_a_wrong_guess_at_an_unseen_card_costs_the_moves_before_it(one, li
 
 @pytest.mark.parametrize("options", [{}, {"vote": True}, {"take_turns": True}], ids=str)
 @pytest.mark.parametrize("guess", ["js", "jc", "draw draw draw", "draw 4d to 5c"])
+@pytest.mark.slow
 async def test_in_a_shared_game_a_line_stops_at_the_card_that_it_turns_up(
     room, one, two, options, guess
 ):

@@ -18,6 +18,7 @@ async def turnout(admin):
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 async def test_who_played_was_new_and_came_back(room, one, two):
     admin = await manager(room)
     assert await turnout(admin) == [

@@ -115,6 +115,7 @@ async def test_with_no_race_night_the_panel_offers_a_race_now(room, one):
     assert "1. one (host)" in (await one.press(none, "Race now")).text
 
 
+@pytest.mark.slow
 async def test_cancelling_skips_a_week_and_stopping_ends_it(room, one):
     admin, lobby, panel = await weekly(room)
     await admin.press(lobby, "More", "Cancel", "Cancel the race")

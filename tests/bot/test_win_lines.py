@@ -87,6 +87,7 @@ async def test_a_line_follows_a_ruling_and_an_erasure(room, one):
 
 
 @pytest.mark.parametrize("why", ["stale", "voided", "turned off", "large", "away"])
+@pytest.mark.slow
 async def test_nothing_is_posted(room, one, why):
     admin = await manager(room)
     await one.slash("stats")
@@ -113,6 +114,7 @@ async def test_a_win_elsewhere_is_told_where_the_player_has_lately_been(room, on
 
 
 @pytest.mark.parametrize(("status", "posted"), [(503, 2), (403, 0)])
+@pytest.mark.slow
 async def test_an_outage_delays_a_line_and_a_refusal_stops_them(room, one, two, status, posted):
     await manager(room)
     room.env.inject_error("POST", "/channels/*/messages", status=status)

@@ -57,6 +57,7 @@ def run(tmp_path):
         ("DISCORD_TOKEN=", ["doctor"], False),
     ],
 )
+@pytest.mark.slow
 def test_the_demos_libraries_are_installed_only_for_the_demo(
     run, tmp_path, settings, arguments, demo
 ):

@@ -139,6 +139,7 @@ class Killed(BaseException):
 
 
 @pytest.mark.parametrize("survived", range(5))
+@pytest.mark.slow
 async def test_a_restore_killed_at_any_step_is_finished_and_the_earlier_database_is_whole(
     path, tmp_path, monkeypatch, survived
 ):

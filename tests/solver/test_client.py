@@ -135,6 +135,7 @@ async def test_what_the_solver_cannot_tell_is_not_searched_for_again(monkeypatch
     assert searches == ["solve", "advise", "appraise"]
 
 
+@pytest.mark.slow
 async def test_a_deal_that_a_player_brings_is_rated_on_their_account(room, one, two, monkeypatch):
     monkeypatch.setattr(room.services.solver, "_seconds", TokenBucket(most=1e-9, a_second=1e-9))
     rated = []

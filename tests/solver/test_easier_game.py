@@ -50,6 +50,7 @@ def test_a_deal_too_large_to_search_is_lost_in_the_easier_game():
     assert solve(searcher.position).verdict is Verdict.LOST
 
 
+@pytest.mark.slow
 def test_a_deal_too_large_to_search_is_lost_at_once_when_pruned():
     searcher = Searcher(deal(GAMES["good-measure"], 1_000_007))
     assert searcher.run(GREEDY, Limits(100_000)) == GAVE_UP
