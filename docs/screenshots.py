@@ -42,6 +42,8 @@ def stacked(shots: list[Image.Image]) -> Image.Image:
     for shot in shots:
         column.paste(shot, (0, top))
         top += shot.height
+    # The page writes "(edited)" in the margin of a message that has no heading of its own.
+    column.paste(column.getpixel((0, top - 1)), (0, 0, 4 * _GAP, top))
     return column
 
 
