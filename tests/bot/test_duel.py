@@ -11,16 +11,13 @@ from winery.data.modes.challenge import open_duels_of
 from winery.data.players.personal_data import everything_about
 from winery.data.players.settings import StoredLevel, save_level
 from winery.data.server.moderation import set_excluded, set_voided
-from winery.engine.history import History
 from winery.engine.rules import FORTRESS, WINERY
-from winery.play.game.advice import start_copy
-from winery.play.game.fair_play import InContest
-from winery.play.game.seats import find_seat
 from winery.play.modes.challenge import find_challenge
 from winery.play.modes.duel import MOST_UNANSWERED, ask_to_duel
 from winery.play.runtime.services import Caller
 
 pytestmark = [pytest.mark.both_databases, pytest.mark.slow]
+USER_MENU = 5
 CLOSED = "-# ⚔️ This duel has closed."
 
 
@@ -101,7 +98,7 @@ async def test_the_apps_menu_help_and_a_double_tap_all_lead_to_one_duel(room, on
     for _ in range(2):
         await one.actor.context_menu(room.channel, "Duel", two.actor)
     menu = await two.press(await two.slash("help"), "Duel")
-    shown = await two.select(menu, menu.everything[-1]["custom_id"], one.actor)
+    shown = await two.select(menu, menu.all(USER_MENU)[0]["custom_id"], one.actor)
     assert (shown.private, shown.rows) == (True, [["Play", "Decline"]])
     assert (len(in_public(room)), pinged(room)) == (1, [two.id])
 
@@ -137,9 +134,10 @@ async def test_whoever_finishes_first_cannot_pass_the_cards_on(room, one, two):
     assert (await one.press(review, "Replay")).private
     (file,) = (await one.slash("mydata")).files.values()
     assert [game["deal"] for game in json.loads(file)["games"]] == [None]
-    assert (await one.press(review, "Try from here")).private
-    copy = await one.play_par()
-    assert "a duel that you have open" in (await one.press(copy, "More", "Challenge")).text
+    assert (await one.press(review, "Try from here")).text == (
+        "Those cards are a duel that you have open. They cannot be played anywhere else for now. "
+        "Try again when the duel is over."
+    )
     await give_up(two, post)
     finish = await one.press(post, "Play")
     assert {"Retry", "Challenge"} <= set((await one.press(finish, "More")).enabled)
@@ -251,11 +249,3 @@ async def test_rivals_count_duels_races_and_closed_dailies_that_stand_here(room,
     async with room.services.database.write() as connection:
         await set_excluded(connection, one.id, room.guild.id, on=True)
     assert await record() == []
-
-
-async def test_a_finished_duellist_cannot_copy_the_cards_while_the_duel_is_open(room, one, two):
-    await one.press(await one.slash("duel", player=two.actor), "Play")
-    await one.play_par()
-    seat = await find_seat(room.services, Caller(one.id, "one", room.guild.id))
-    with pytest.raises(InContest):
-        await start_copy(room.services, seat, History(seat.game.history.start))
