@@ -54,7 +54,7 @@ async def test_a_live_daily_cannot_be_retried_from_the_list(one):
     await one.slash("daily")
     finish = await one.play_par()
     game = await one.choose(await one.press(finish, "More", "My games"), "Gentle daily")
-    assert game.rows == [["Review", "Back"]]
+    assert game.rows == [["Review", "Compare", "Back"]]
 
 
 @pytest.mark.both_databases
