@@ -89,7 +89,7 @@ async def redraw_copies(connection: Connection, post_id: int, now: datetime) -> 
 async def redraw_without(connection: Connection, player_id: int, now: datetime) -> None:
     """Redraw every post that may name a player whose rows are about to be erased."""
     servers_posts = await posts.server_posts_naming(connection, player_id)
-    servers_posts += await win_posts_of(connection, player_id=player_id)
+    servers_posts += await win_posts_of(connection, player_id)
     await posts.raise_revision(connection, servers_posts)
     for post_id in {*servers_posts, *await posts_naming(connection, player_id)}:
         await enqueue(connection, EditPost(post_id), now, Priority.LOW)

@@ -38,17 +38,19 @@ async def load_line(connection: Connection, **key: object) -> WinLine | None:
     return WinLine(*row) if row else None
 
 
-async def win_posts_of(connection: Connection, **key: object) -> list[int]:
-    query = sa.select(win_lines.c.post_id).filter_by(**key).order_by(win_lines.c.post_id)
-    return list(filter(None, await connection.scalars(query)))
+async def win_posts_of(connection: Connection, player_id: int) -> list[int]:
+    return await _post_ids(connection, win_lines.c.player_id == player_id)
 
 
 async def win_posts_around(connection: Connection, player_id: int, day: date) -> list[int]:
     """Return everyone's lines of that day in the player's servers, as each says who is best."""
     theirs = sa.select(members.c.server_id).filter_by(player_id=player_id)
-    query = sa.select(win_lines.c.post_id).filter_by(day=day).order_by(win_lines.c.post_id)
-    lines = await connection.scalars(query.where(win_lines.c.server_id.in_(theirs)))
-    return list(filter(None, lines))
+    return await _post_ids(connection, win_lines.c.day == day, win_lines.c.server_id.in_(theirs))
+
+
+async def _post_ids(connection: Connection, *conditions: sa.ColumnElement[bool]) -> list[int]:
+    query = sa.select(win_lines.c.post_id).where(*conditions).order_by(win_lines.c.post_id)
+    return list(filter(None, await connection.scalars(query)))
 
 
 async def give_post(connection: Connection, post_id: int, **key: object) -> bool:
