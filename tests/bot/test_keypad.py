@@ -5,8 +5,8 @@ import pytest
 from tests.engine.test_lessons import press, reachable
 from tests.shown import BUTTON, FILLERS, SELECT
 from winery.bot.display import screen
-from winery.bot.game.keypad import key_to_markings
 from winery.bot.hosting.timers import load_card_emoji
+from winery.bot.pages.rules import key_to_markings
 from winery.data.players.settings import Player
 from winery.engine.lessons import LESSONS, Outcome, judge
 from winery.engine.moves import HOME, Zone

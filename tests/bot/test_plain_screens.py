@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.known import winning_line
-from winery.bot.game.keypad import key_to_markings
+from winery.bot.pages.rules import key_to_markings
 from winery.data.players.settings import Player
 from winery.engine.rules import GAMES
 

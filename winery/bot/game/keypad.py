@@ -17,13 +17,11 @@ from winery.bot.display.controls import (
 )
 from winery.bot.display.screen import CardKeys, Emoji, Face, Part
 from winery.data.game.games import Game
-from winery.data.players.settings import Player
 from winery.engine.moves import DRAW, WASTE, Place, Zone
-from winery.engine.rules import WINERY, Rules
 from winery.engine.taps import Landing, draws_to_next_playable, landing
 from winery.play.game.actions import Ability
 from winery.play.modes.base import Allowed
-from winery.words import tr, tr_in
+from winery.words import tr_in
 
 STYLES = {
     Landing.HOME: ButtonStyle.success,
@@ -106,19 +104,3 @@ def _tools(game: Game, rights: Allowed) -> Row:
     if Ability.REDO in rights:
         tools.append(Control.on(game, Act.REDO).button(tr_in("board button", "Redo")))
     return Row(*tools)
-
-
-def key_to_markings(player: Player, rules: Rules = WINERY) -> list[str]:
-    """Explain the colours and highlights that this player's boards show, in up to four lines."""
-    keys = [
-        tr("A green button sends its card home, and a blue one puts it on another card."),
-        tr("A grey button moves its card to a free cell or an empty pile. A faded one cannot move.")
-        if rules.cells and rules.refills_cells
-        else tr("A grey button moves its card to an empty pile. A faded one cannot move."),
-    ]
-    if player.text_only:
-        return [*keys, tr("The cards that last moved are in [brackets].")]
-    lines = [*keys, tr("A gold frame shows the last move, and a blue frame shows a hint.")]
-    if player.marks:
-        lines.append(tr("A card filled with its suit's colour goes home next, so dig it out."))
-    return lines

@@ -11,7 +11,6 @@ from winery.bot.core.router import command, control
 from winery.bot.display.choices import GAME_CHOICES, MORE_GAMES, WHICH_GAME, game_options
 from winery.bot.display.controls import Act, Button, Control, rows
 from winery.bot.display.screen import Part, Screen, Where
-from winery.bot.game.keypad import key_to_markings
 from winery.bot.game.message import position_part
 from winery.data.game.games import Game
 from winery.data.players.settings import Player
@@ -88,6 +87,22 @@ def _key_screen(rules: Rules, player: Player, board: Game | None) -> Screen:
     tips = tr("**To win more**") + "\n" + _bullets(describe_strategy(rules))
     buttons = rows(*_next_steps(rules, board), back)
     return Screen([f"### {heading}", _picture(rules, player), key, tips, *buttons], Where.HERE)
+
+
+def key_to_markings(player: Player, rules: Rules = WINERY) -> list[str]:
+    """Explain the colours and highlights that this player's boards show, in up to four lines."""
+    keys = [
+        tr("A green button sends its card home, and a blue one puts it on another card."),
+        tr("A grey button moves its card to a free cell or an empty pile. A faded one cannot move.")
+        if rules.cells and rules.refills_cells
+        else tr("A grey button moves its card to an empty pile. A faded one cannot move."),
+    ]
+    if player.text_only:
+        return [*keys, tr("The cards that last moved are in [brackets].")]
+    lines = [*keys, tr("A gold frame shows the last move, and a blue frame shows a hint.")]
+    if player.marks:
+        lines.append(tr("A card filled with its suit's colour goes home next, so dig it out."))
+    return lines
 
 
 def _picture(rules: Rules, player: Player) -> Part:
