@@ -1,5 +1,6 @@
 """A game so far: the deal, the turns played, and the turns that Redo would play again."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
@@ -53,6 +54,20 @@ class History:
         tapped = tuple(takewhile(DRAW.__eq__, turn)) or turn[:1]
         rest = list(turn[len(tapped) :])
         return bool(rest) and rest != safe_moves(self.previous.after(tapped))
+
+    @cached_property
+    def last_turning_up(self) -> int:
+        """How many turns had been played when an unseen card was last turned up, or else 0."""
+        unseen = self.position.unseen
+
+        def all_seen_after(turns: int) -> bool:
+            return self.start.after(chain.from_iterable(self.turns[:turns])).unseen == unseen
+
+        if self.start.unseen == unseen:
+            return 0
+        if self.previous.unseen != unseen:
+            return len(self.turns)
+        return bisect_left(range(len(self.turns)), True, key=all_seen_after)
 
     def positions(self) -> list[Position]:
         """Return the starting position, followed by the position after each turn."""

@@ -27,20 +27,21 @@ def last_row_buttons(
 ) -> list[Button]:
     """Return the buttons for the last row, the most useful first."""
     hint = game.hint
-    if hint and hint.back_to is not None:
+    if hint and hint.back_to is not None and rights.may_go_back_to(hint.back_to):
         back = Control.on(game, Act.GO_BACK, str(hint.back_to))
         label = tr_in("board button", "Back to winnable")
         if hint.unasked:
             label = tr_in("board button", "Take it back")
         return [back.button(label, ButtonStyle.primary), *_review(game, rights)]
+    give_up = Control.on(game, Act.ASK_GIVE_UP).button(tr_in("board button", "Give up"))
     if hint and hint.move is None:
-        return [*_review(game, rights), new_deal()]
+        return [*_review(game, rights), give_up if rights.earliest_turn else new_deal()]
     if hint and hint.step == LAST_STEP:
         follow = Control.on(game, Act.FOLLOW, hint.move or "").button(
             tr_in("board button", "Play it"), ButtonStyle.primary
         )
         return [follow, *_shortcuts(game, ShortcutKind.FINISH)]
-    instead = [] if hint else alternatives(game, autoplay)
+    instead = [] if hint or Ability.REDIRECT not in rights else alternatives(game, autoplay)
     if not game.position.has_base:
         choose = Control.on(game, Act.ASK_BASE)
         may_move = Ability.MOVE in rights
@@ -49,10 +50,9 @@ def last_row_buttons(
     if not stuck:
         return [*(_shortcuts(game, *ShortcutKind) if Ability.SHORTCUT in rights else ()), *instead]
     restart = Control.on(game, Act.RESTART).button(
-        tr_in("board button", "Restart"), enabled=Ability.UNDO in rights
+        tr_in("board button", "Restart"), enabled=rights.may_go_back_to(0)
     )
     if rights.one_try:
-        give_up = Control.on(game, Act.ASK_GIVE_UP).button(tr_in("board button", "Give up"))
         return [*instead[:2], restart, give_up]
     return [*instead[:1], *_review(game, rights), restart, new_deal()]
 

@@ -28,7 +28,7 @@ from winery.play import posts
 from winery.play.game.actions import Ability
 from winery.play.game.seats import owners_seat, spectators_seat
 from winery.play.modes import allowed, traits_of
-from winery.play.modes.base import Context, Seat
+from winery.play.modes.base import NO_WAY_BACK, Context, Seat
 from winery.play.runtime.services import Caller, Services
 from winery.render.board import Scene, draw_board, moved_cards
 from winery.words import say, tr, tr_in, written_date
@@ -116,7 +116,8 @@ class ModeView(Generic[Context]):
             autoplay=seat.player.autoplay,
         )
         last_line = status.hint(game) or status.last_line(game, note, stuck)
-        return Board(last_line, last_row, opening=_opening(game))
+        opening = NO_WAY_BACK if rights.one_try and game.hides_cards else _opening(game)
+        return Board(last_line, last_row, opening=opening)
 
     def marked(self, seat: Seat[Context]) -> tuple[Card, ...] | None:
         """Return the cards to highlight in the picture, if not those that go home next."""

@@ -33,9 +33,10 @@ async def more(request: Request) -> Screen:
     if game.history.turns and review:
         caution = tr("Until the game is over, Review counts as help.")
         parts.append(ui.Section(f"-# {caution}", accessory=review[0]))
+    restart = Control.on(game, Act.RESTART).button(menu.restart_label)
     parts += [
         *rows(
-            *_if_allowed(seat, Ability.UNDO, Act.RESTART, menu.restart_label),
+            *([restart] if allowed(seat).may_go_back_to(0) else []),
             another.control.button(another.label_in_play),
             *_if_allowed(seat, Ability.GIVE_UP, Act.ASK_GIVE_UP, tr("Give up"), ButtonStyle.danger),
             *_export(seat),

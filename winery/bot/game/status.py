@@ -156,6 +156,8 @@ def why_stuck(game: Game, *, one_try: bool) -> str | None:
         ways = tr("Undo, restart, or take a card back under More.")
     else:
         return None
+    if one_try and game.history.last_turning_up:
+        ways = tr("A card that is turned up stays up, so you may have to give up.")
     if on_table:
         what = tr("**No moves left** but ones that go in circles.")
     caution = "" if game.assisted or one_try else "\n-# " + tr("Review counts as help.")

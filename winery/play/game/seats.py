@@ -204,6 +204,7 @@ async def _commit(services: Services, seat: Seat, action: Action) -> Seat:
     if intercepted := await mode.intercept(services, seat, action):
         return intercepted
     after = mode.amend(seat, action, action(unhinted, autoplay))
+    rights.require_kept(before.history, after.history)
     after = replace(
         after,
         revision=before.revision + 1,

@@ -13,6 +13,7 @@ from winery.data.players.settings import Player
 from winery.data.storage.database import Connection
 from winery.engine.analysis.deal_identity import same_cards
 from winery.engine.errors import Refusal
+from winery.engine.history import History
 from winery.engine.position import Position
 from winery.play.game.actions import Ability, Action
 from winery.play.runtime.services import Caller, Services
@@ -47,6 +48,9 @@ class Seat(Generic[Context]):
         return (self.now - self.game.started_at).total_seconds()
 
 
+NO_WAY_BACK = tr("In a ranked game, you cannot go back past a card that you have turned up.")
+
+
 @dataclass(frozen=True)
 class Allowed:
     """What a seat allows. The same value enables a button and guards what the button does."""
@@ -59,6 +63,8 @@ class Allowed:
     """If a hint must be asked for twice, what it would cost."""
     clock_always_runs: bool = False
     """Whether the game's time counts from its start, with no allowance for breaks."""
+    earliest_turn: int = 0
+    """The game may go back no further than to when this many turns had been played."""
 
     def __contains__(self, ability: Ability) -> bool:
         return ability not in self.refused
@@ -66,6 +72,21 @@ class Allowed:
     def require(self, ability: Ability) -> None:
         if ability in self.refused:
             raise Refusal(self.refused[ability])
+
+    def may_go_back_to(self, turns: int) -> bool:
+        return Ability.UNDO in self and turns >= self.earliest_turn
+
+    def require_kept(self, before: History, after: History) -> None:
+        """Refuse a change of any kind that takes back or replaces a turn that must stay."""
+        if after.turns[: self.earliest_turn] != before.turns[: self.earliest_turn]:
+            raise Refusal(NO_WAY_BACK)
+
+    def ranked(self, history: History) -> Self:
+        """Make it the player's one try, in which a card that has been turned up stays up."""
+        rights = replace(self, one_try=True, earliest_turn=history.last_turning_up)
+        if history.turns and rights.earliest_turn == len(history.turns):
+            return rights.without(NO_WAY_BACK, Ability.UNDO, Ability.REDIRECT)
+        return rights
 
     def without(self, reason: str, *abilities: Ability) -> Self:
         return self.refusing(dict.fromkeys(abilities, reason))

@@ -132,7 +132,7 @@ class ChallengeMode(Mode[Challenge]):
         if seat.game.is_over or (challenge.is_duel and not challenge.closes_at):
             return usual
         warning = None if seat.game.assisted else ASSISTED_WARNING
-        return replace(usual, one_try=True, hint_warning=warning).without(
+        return replace(usual.ranked(seat.game.history), hint_warning=warning).without(
             tr("A challenge's review opens once you have won it or given up."), Ability.REVIEW
         )
 

@@ -56,7 +56,8 @@ class RaceMode(Mode[RaceState]):
         rights = super().allowed(seat)
         if not seat.context.is_on:
             return rights
-        return replace(rights, one_try=True, clock_always_runs=True).refusing(_NOT_WHILE_RACING)
+        rights = rights.ranked(seat.game.history).refusing(_NOT_WHILE_RACING)
+        return replace(rights, clock_always_runs=True)
 
     async def record(self, connection: Connection, seat: Seat[RaceState], after: Game) -> RaceState:
         state, entrant = seat.context, seat.context.entrant(after.owner_id)
