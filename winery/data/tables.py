@@ -49,6 +49,8 @@ players = sa.Table(
     sa.Column("seen_language", sa.Text),
     sa.Column("language", sa.Text),
     sa.Column("duels", sa.Boolean, nullable=False, server_default=sa.true()),
+    sa.Column("explained", sa.Text, nullable=False, server_default=""),
+    sa.Column("explained_on", sa.Text),
     sa.Index("players_to_remind", "reminders"),
 )
 

@@ -43,6 +43,10 @@ class Player:
     """The language that they chose, which overrides `seen_language`."""
     duels: bool = True
     """Whether others may ask them to a duel."""
+    explained: str = ""
+    """The names of the things that have been explained to them, with spaces between."""
+    explained_on: str | None = None
+    """The name of the board that explained the last of those, if a board did."""
 
 
 _BY_ID = sa.select(players).where(players.c.id == sa.bindparam("id"))
