@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from winery.bot.display.controls import FILLERS, count_that_fit
+from winery.bot.display.controls import count_that_fit
 from winery.bot.display.screen import FACES
 
 BUTTON, SELECT, TEXT, GALLERY, FILE = 2, 3, 10, 12, 13
@@ -23,10 +23,14 @@ def walk(components):
 
 
 def read(control):
-    """Its label without invisible characters, or the name of the card whose face it shows."""
+    """Its label, or the name of the card or arrow that it shows."""
     if "label" not in control:
         return CARD_OF_EMOJI[control["emoji"]["name"]]
-    return re.sub(f"[\ufe0e{FILLERS}]", "", control["label"])
+    return "Redo" if control["label"] == "↷" else visible(control["label"])
+
+
+def visible(label):
+    return re.sub("[\ufe0e\u200a\u2060]", "", label)
 
 
 @dataclass(frozen=True)
@@ -108,8 +112,8 @@ def check_message(body, files):
     assert all(0 < len(label) <= 34 for label in labels)
     assert not any(re.search("[♣♦♥♠](?!\ufe0e)", label) for label in labels)
     for row in shown.all(1):
-        labelled = [read(b) for b in row["components"] if b["type"] == BUTTON and "label" in b]
-        assert count_that_fit(labelled) == len(labelled), labelled
+        said = [visible(b.get("label", "")) for b in row["components"] if b["type"] == BUTTON]
+        assert count_that_fit(said) == len(said), said
     green = [b for b in shown.all(BUTTON) if b["style"] == GREEN]
     assert len([b for b in green if b["custom_id"].split(":")[1] not in MOVES_A_CARD]) <= 1
     for menu in shown.all(SELECT):

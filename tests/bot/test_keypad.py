@@ -3,7 +3,7 @@
 import pytest
 
 from tests.engine.test_lessons import press, reachable
-from tests.shown import BUTTON, FILLERS, SELECT
+from tests.shown import BUTTON, SELECT
 from winery.bot.display import screen
 from winery.bot.hosting.timers import load_card_emoji
 from winery.bot.pages.rules import key_to_markings
@@ -27,16 +27,17 @@ def emoji_names(shown):
 
 async def test_card_faces_are_laid_out_as_the_picture_is_and_are_named_in_words(one, faces):
     board = await one.slash("new", deal=1)
-    assert board.rows[:3] == [
+    assert board.rows[:-2] == [
         ["2♥", "6♥"],
-        ["6♦", "8♠", "8♦", "Q♠", "6♣"],
-        ["3♦", "8♣", "10♣", "6♠", "9♣"],
+        ["6♦", "8♠", "8♦", "Q♠"],
+        ["6♣", "3♦", "8♣", "10♣"],
+        ["6♠", "9♣"],
     ]
     assert emoji_names(board)[:3] == ["two_of_hearts", "six_of_hearts", "six_of_diamonds"]
     assert emoji_names(await one.press(board, "8♦", "2♥"))[0] == "empty"
 
 
-@pytest.mark.parametrize(("game", "shape"), [("fortress", [5, 5]), ("freecell", [4, 4, 4])])
+@pytest.mark.parametrize(("game", "shape"), [("fortress", [4, 4, 2]), ("freecell", [4, 4, 4])])
 async def test_other_games_have_even_rows(one, faces, game, shape):
     assert [len(row) for row in (await one.slash("new", game=game, deal=1)).rows[:-2]] == shape
 
@@ -66,7 +67,7 @@ async def test_rejected_faces_become_labels_under_the_same_picture(room, one, fa
 
 async def test_a_label_is_padded_to_the_width_of_a_ten(one):
     board = await one.slash("new", deal=1)
-    hair, joiner = FILLERS
+    hair, joiner = "\u200a\u2060"
     assert board.button("8♦")["label"] == f"{joiner}{hair * 3}8♦\ufe0e{hair * 3}{joiner}"
 
 
@@ -78,9 +79,9 @@ async def test_redo_appears_after_the_other_tools(one):
 
 async def test_the_first_lesson_has_one_row_of_keys_no_hint_and_no_arrows(one, faces):
     board = await one.slash("learn")
-    assert board.rows == [["A♠", "2♠", "10♠", "–", "–"], ["Undo", "More"], ["Rules"]]
+    assert board.rows == [["A♠", "2♠", "10♠", "–"], ["Undo", "More"], ["Rules"]]
     moved = await one.press(board, "A♠")
-    assert moved.rows == [["3♠", "2♠", "10♠", "–", "–"], ["Undo", "More"], ["Rules"]]
+    assert moved.rows == [["3♠", "2♠", "10♠", "–"], ["Undo", "More"], ["Rules"]]
     menus = [menu["placeholder"] for menu in (await one.press(moved, "More")).all(SELECT)]
     assert "Put the last card elsewhere" not in menus
 

@@ -55,7 +55,10 @@ def test_no_row_wraps_at_360_pixels(tmp_path):
     assert len(words) > 30
     random, pool = Random(1), [*sorted(words), *offers]
     rows = [random.sample(pool, 4) for _ in range(3000)]
-    rows += [[card] * 4 for card in cards] + [["Undo", "Redo", "Hint", "More"]]
+    rows += [[card] * 4 for card in cards] + [
+        ["Undo", "Hint", "More", "↷"],
+        ["Zurück", "Tipp", "Mehr", "↷"],
+    ]
     with demo(tmp_path, width=360) as screen:
         screen.slash("help")
         assert screen.wrapping([row[: count_that_fit(row)] for row in rows]) == []

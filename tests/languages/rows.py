@@ -4,7 +4,7 @@ import sys
 
 from discord import ui
 
-from tests.shown import read
+from tests.shown import visible
 from winery.bot.display.controls import Control, count_that_fit, rows
 from winery.words import Words, in_english, languages, say, speaking
 
@@ -15,7 +15,7 @@ def too_wide(labels):
     """The row as it reads in each language in which it would wrap."""
     for language in languages()[1:]:
         with speaking(language):
-            said = [read({"label": say(label)}) for label in labels]
+            said = [visible(say(label)) for label in labels]
         if count_that_fit(said) < len(said):
             yield f"{language}: {said}"
 

@@ -19,6 +19,7 @@ from simcord.preview import Preview
 
 from winery.bot.client import Winery
 from winery.bot.display import screen
+from winery.bot.display.controls import GAP, NARROWEST_BUTTON, PADDING, ROW_WIDTH
 from winery.bot.hosting.timers import timers
 from winery.play.players.settings import choose_language
 from winery.play.runtime.demo_past import in_mid_week, play_past_days, win_today
@@ -30,14 +31,23 @@ from winery.play.server.settings import change_server
 from winery.render.cards import draw_key_face
 from winery.words import ENGLISH
 
-_STYLE = b"""
+_STYLE = f"""
 /* Black suits drawn as emoji vanish on grey buttons. */
-button, button *, code { font-variant-emoji: text; }
+button, button *, code {{ font-variant-emoji: text; }}
 /* A key keeps its size while its emoji loads. */
-.custom-emoji { display: inline-block; overflow: hidden; }
+.custom-emoji {{ display: inline-block; overflow: hidden; }}
 /* On a laptop, leave room for the keypad under the picture. */
-.component-gallery { max-width: clamp(340px, 100vh - 340px, 550px); }
-"""
+.component-gallery {{ max-width: clamp(340px, 100vh - 340px, 550px); }}
+/* Buttons have the sizes and the fading of Discord's Android app. */
+.component-row {{ gap: {GAP}px; }}
+.component-button {{ min-width: {NARROWEST_BUTTON}px; padding-inline: {PADDING / 2}px; border: 0; }}
+.component-button:disabled {{ opacity: .5; }}
+.component-button:disabled .button-emoji {{ opacity: .6; }}
+@container preview (max-width: 600px) {{
+  .message-components {{ width: calc(100% - {360 - ROW_WIDTH}px); margin-left: 64px; }}
+  .message-header, .message-content {{ margin-left: 64px; }}
+}}
+""".encode()
 _FACES = {face.name: face for face in screen.FACES}
 _LOAD_EMOJI = b"const pending = Promise.resolve("
 _LOAD_FACE = _LOAD_EMOJI + b"`/preview.css?face=${emoji.name}` || "

@@ -21,18 +21,21 @@ from winery.engine.cards import Card
 from winery.engine.errors import Refusal
 from winery.words import say, tr, tr_in
 
-_ROW_WIDTH = 272
-"""What a 360 px screen leaves for a message. All widths here are in its pixels."""
-MOST_IN_A_ROW = 4
-MOST_FACES_IN_A_ROW = 5
-"""A button with an emoji and no label is 44 wide."""
-_PADDING, _GAP = 24, 8
+ROW_WIDTH, NARROWEST_BUTTON, PADDING, GAP = 284, 52, 32, 8
+"""Android's sizes, in dp, on a phone that is 360 dp wide. All widths here are in dp."""
+MOST_IN_A_ROW = (ROW_WIDTH + GAP) // (NARROWEST_BUTTON + GAP)
 _HAIR_SPACE, _WORD_JOINER = "\u200a", "\u2060"
-FILLERS = _HAIR_SPACE + _WORD_JOINER
-"""The invisible characters that widen a label."""
 _HAIR_SPACES = {"10": 0, "J": 9, "Q": 4, "A": 5, "K": 5, "–": 16}
 """How many make a rank as wide as a ten. Any other digit takes six."""
-_WIDTHS = {"ijl .,:'!": 4, "ftr()I/": 5.5, "csz": 7, "mwMW": 13, "ABCDGHNOQRU": 10.8, "→♣♦♥♠": 14}
+_WIDTHS = {
+    "ijl .,:'!": 4,
+    "ftr()I/": 5.5,
+    "csz": 7,
+    "aekvxyTZ": 8.2,
+    "ABCDGHNOQRU": 10.8,
+    "mwMW": 13,
+    "→♣♦♥♠": 14,
+}
 _LETTERS = {letter: width for letters, width in _WIDTHS.items() for letter in letters}
 _AS_TEXT = "\ufe0e"
 _SUITS = str.maketrans({suit: suit + _AS_TEXT for suit in "♣♦♥♠"})
@@ -54,13 +57,14 @@ def as_wide_as_any_card(card: Card | None) -> str:
 @lru_cache(maxsize=1000)
 def _width(label: str) -> float:
     """Return the width of a button with this label, slightly overestimated."""
-    return _PADDING + sum(_LETTERS.get(char, 8.8) for char in label if char != _AS_TEXT)
+    text = sum(_LETTERS.get(char, 8.8) for char in label if char != _AS_TEXT)
+    return max(PADDING + text, NARROWEST_BUTTON)
 
 
 def count_that_fit(labels: Sequence[str]) -> int:
     """Return how many of these buttons, from the first, go in one row."""
     count = min(len(labels), MOST_IN_A_ROW)
-    while count > 1 and sum(map(_width, labels[:count])) + _GAP * (count - 1) > _ROW_WIDTH:
+    while count > 1 and sum(map(_width, labels[:count])) + GAP * (count - 1) > ROW_WIDTH:
         count -= 1
     return count
 

@@ -6,7 +6,6 @@ from math import ceil
 from discord import ButtonStyle, ui
 
 from winery.bot.display.controls import (
-    MOST_FACES_IN_A_ROW,
     MOST_IN_A_ROW,
     Act,
     Button,
@@ -52,7 +51,7 @@ def keypad(
                 *([_draw_key(game, may_move)] if WASTE in row else []),
                 *(_key(game, place, emoji, may_move, four_colour) for place in row),
             )
-            for row in _rows(game.position.places, MOST_FACES_IN_A_ROW if emoji else MOST_IN_A_ROW)
+            for row in _rows(game.position.places, MOST_IN_A_ROW)
             if not needed or any(place in needed for place in row)
         ]
 
@@ -94,13 +93,16 @@ def _key(game: Game, place: Place, emoji: Emoji, may_move: bool, four_colour: bo
 
 
 def _tools(game: Game, rights: Allowed) -> Row:
-    """Return Undo, Hint, More and Redo. Redo comes and goes, so it is last."""
-    # Translators: Undo, Hint, More and Redo share one row, which must fit a phone.
-    undo = tr_in("board button", "Undo")
+    """Return Undo, Hint, More and Redo. Redo comes and goes, so it is last.
+
+    Four words are too wide for a phone, so Redo is an arrow.
+    """
+    # Translators: It shares a phone's row with Hint, More and ↷. If no word fits, write ↶.
+    undo = tr_in("first of four buttons", "Undo")
     tools = [Control.on(game, Act.UNDO).button(undo, enabled=Ability.UNDO in rights)]
     if Ability.HINT in rights:
         tools.append(Control.on(game, Act.HINT).button(tr_in("board button", "Hint")))
     tools.append(Control.on(game, Act.MORE).button(tr_in("board button", "More")))
     if Ability.REDO in rights:
-        tools.append(Control.on(game, Act.REDO).button(tr_in("board button", "Redo")))
+        tools.append(Control.on(game, Act.REDO).button("↷"))
     return Row(*tools)
