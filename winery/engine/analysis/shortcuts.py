@@ -29,6 +29,11 @@ class Shortcut(NamedTuple):
         """The number of different cards that the shortcut moves."""
         return len({move.card for move in self.moves if move != DRAW})
 
+    @property
+    def to(self) -> Place:
+        """Where the cards end up: a pile for Run, and otherwise home."""
+        return self.moves[-1].to
+
 
 def shortcuts(history: History) -> list[Shortcut]:
     """Return the shortcuts that apply now. If Finish applies, it is the only one returned."""
