@@ -11,7 +11,7 @@ from winery.engine.cards import UNSEEN
 from winery.engine.history import History
 from winery.engine.moves import DRAW, HOME, Move
 from winery.engine.position import Position
-from winery.engine.taps import draws_to_next_playable
+from winery.engine.taps import choices_at, draws_to_next_playable
 
 MAX_TAPS = 200
 RANDOM_SHARE = 0.1
@@ -35,7 +35,8 @@ def press_keys(start: Position, random: Random) -> int | None:
         seen = history.position.seen
         if finishing_moves(history.position) or seen.is_won:
             return taps - seen.is_won
-        lit = [move for place in seen.places for move in history.choices_at(place)[:1]]
+        recent = history.last_move and history.last_move.to
+        lit = [m for at in seen.places for m in choices_at(history.position, at, recent)[:1]]
         lit += draws_to_next_playable(seen)[:1]
         if not lit:
             break

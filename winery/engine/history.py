@@ -11,7 +11,15 @@ from winery.engine.cards import Card
 from winery.engine.errors import IllegalMove, Refusal
 from winery.engine.moves import DRAW, HOME, MOVES, Move, Place, Zone
 from winery.engine.position import Position
-from winery.engine.taps import choices, choices_at, draws_to_next_playable, landing
+from winery.engine.taps import (
+    choices,
+    choices_at,
+    draws_to,
+    draws_to_next_playable,
+    key_moves,
+    landing,
+    seen_stock_moves,
+)
 from winery.words import number, tr
 
 MAX_MOVES = 2000
@@ -79,7 +87,7 @@ class History:
 
     def choices_at(self, place: Place) -> list[Move]:
         """Return the moves of a place's button, starting with the one that a tap would make."""
-        return choices_at(self.position, place, self.last_move.to if self.last_move else None)
+        return key_moves(self.position, place, self.last_move.to if self.last_move else None)
 
     def alternatives(self) -> list[Move]:
         """Return the other moves that the last card moved, or another of its run, could make."""
@@ -96,10 +104,17 @@ class History:
         return [move for move in moves if effect(move) != effect(last)]
 
     def tap(self, move: Move, *, autoplay: bool) -> "History":
-        """Play a move as its button does: a draw goes on to the next card that can be played."""
-        if move != DRAW or not self.position.can_draw:
+        """Play a move as its button does.
+
+        A draw goes on to the next card that can be played, and a seen card of the stock is drawn.
+        """
+        position = self.position
+        if move.card in position.stock + position.waste[:-1] and move in seen_stock_moves(position):
+            drawn = self.play_turn(draws_to(position, move.card), autoplay=False)
+            return drawn.play(move, autoplay=autoplay)
+        if move != DRAW or not position.can_draw:
             return self.play(move, autoplay=autoplay)
-        if not (draws := draws_to_next_playable(self.position)):
+        if not (draws := draws_to_next_playable(position)):
             raise IllegalMove(tr("no other card of the stock can be played just now."))
         return self.play_turn(draws, autoplay=autoplay)
 

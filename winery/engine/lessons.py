@@ -19,7 +19,7 @@ from winery.engine.autoplay import safe_moves
 from winery.engine.cards import CARDS, KING, Card, Suit
 from winery.engine.history import History
 from winery.engine.moves import DRAW, HOME, Move, Place, Zone
-from winery.engine.notation.descriptions import describe_target
+from winery.engine.notation.descriptions import describe_correction
 from winery.engine.position import Position
 from winery.engine.rules import GAMES, Rules
 from winery.engine.taps import Landing, choices, choices_at, draws_to_next_playable, landing
@@ -166,7 +166,7 @@ def _correcting_button(lesson: Lesson, history: History) -> str | None:
     before, left = history.previous, lesson.taps - len(history.turns)
     for move in history.alternatives():
         if _find_solution(lesson, _after_turn(lesson, before, move), left) is not None:
-            return describe_target(before, move)
+            return describe_correction(before, history.turns[-1][0], move)
     return None
 
 

@@ -51,7 +51,18 @@ def choices(position: Position, card: Card, recent: Place | None = None) -> list
 
 
 def choices_at(position: Position, place: Place, recent: Place | None = None) -> list[Move]:
-    """Return the moves that a place's button offers, starting with the one that a tap would make.
+    """Return the useful moves of a place's button, starting with the one that a tap would make."""
+    return [m for m in _moves_at(position, place, recent) if not _is_idle_swap(position, place, m)]
+
+
+def key_moves(position: Position, place: Place, recent: Place | None = None) -> list[Move]:
+    """Return `choices_at`, or else the idle swaps, so that no key fades while its card can move."""
+    moves = _moves_at(position, place, recent)
+    return [move for move in moves if not _is_idle_swap(position, place, move)] or moves
+
+
+def _moves_at(position: Position, place: Place, recent: Place | None) -> list[Move]:
+    """Return every move from a place, best first.
 
     Where runs move as one, the whole run going onto a card comes first, and then deeper cards come
     before those on top of them.
@@ -65,19 +76,19 @@ def choices_at(position: Position, place: Place, recent: Place | None = None) ->
         kind = landing(position, move.to)
         return -1 if kind is Landing.BUILD and len(run) > 1 and move.card == run[0] else kind
 
-    moves = (move for card in run for move in choices(position, card, recent))
-    return sorted((m for m in moves if not _is_idle_swap(position, run, m)), key=preference)
+    return sorted((m for card in run for m in choices(position, card, recent)), key=preference)
 
 
-def _is_idle_swap(position: Position, run: tuple[Card, ...], move: Move) -> bool:
+def _is_idle_swap(position: Position, source: Place, move: Move) -> bool:
     """Return whether part of a run only goes to another card like the one that it is on.
 
     That is of use only if the card which it leaves can then go somewhere without its run.
     """
     rules = position.rules
-    if move.card == run[0] or rules.building.is_two_way:
+    if not rules.moves_runs or rules.building.is_two_way or source.zone is not Zone.PILE:
         return False
-    if landing(position, move.to) is not Landing.BUILD:
+    run = position.top_run(source)
+    if move.card == run[0] or landing(position, move.to) is not Landing.BUILD:
         return False
     uncovered = run[run.index(move.card) - 1]
     gained = position.after([move]).destinations(uncovered)

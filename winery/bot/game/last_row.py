@@ -4,19 +4,14 @@ from collections.abc import Callable
 
 from discord import ButtonStyle
 
-from winery.bot.display.controls import (
-    Act,
-    Button,
-    Control,
-)
-from winery.bot.game.keypad import STYLES
+from winery.bot.display.controls import Act, Button, Control
 from winery.data.game.games import Game
 from winery.data.records import LAST_STEP
 from winery.engine.analysis.shortcuts import Shortcut, ShortcutKind, shortcuts
 from winery.engine.autoplay import is_safe
 from winery.engine.moves import HOME
-from winery.engine.notation.descriptions import describe_move, describe_target
-from winery.engine.taps import landing
+from winery.engine.notation.descriptions import describe_correction, describe_target
+from winery.engine.position import Position
 from winery.play.game.actions import Ability
 from winery.play.modes.base import Allowed
 from winery.words import tr_in
@@ -41,7 +36,7 @@ def last_row_buttons(
             tr_in("board button", "Play it"), ButtonStyle.primary
         )
         return [follow, *_shortcuts(game, ShortcutKind.FINISH)]
-    instead = [] if hint or Ability.REDIRECT not in rights else alternatives(game, autoplay)
+    instead = [] if hint else corrections(game, rights, autoplay)
     if not game.position.has_base:
         choose = Control.on(game, Act.ASK_BASE)
         may_move = Ability.MOVE in rights
@@ -66,7 +61,7 @@ def _review(game: Game, rights: Allowed) -> list[Button]:
 def _shortcuts(game: Game, *kinds: ShortcutKind) -> list[Button]:
     return [
         Control.on(game, Act.SHORTCUT, one.kind).button(
-            _shortcut_label(one),
+            _shortcut_label(game.position, one),
             ButtonStyle.primary if one.kind is ShortcutKind.RUN else ButtonStyle.success,
         )
         for one in shortcuts(game.history)
@@ -74,7 +69,7 @@ def _shortcuts(game: Game, *kinds: ShortcutKind) -> list[Button]:
     ]
 
 
-def _shortcut_label(shortcut: Shortcut) -> str:
+def _shortcut_label(position: Position, shortcut: Shortcut) -> str:
     match shortcut.kind:
         case ShortcutKind.FINISH:
             # Translators: A verb. It plays the rest of a game that is as good as won.
@@ -83,20 +78,22 @@ def _shortcut_label(shortcut: Shortcut) -> str:
             # Translators: Send this many cards home.
             return tr_in("board button", "Home ({cards})", cards=shortcut.cards)
         case ShortcutKind.RUN:
-            # Translators: Move a run, a sequence of this many cards.
-            return tr_in("board button", "Run ({cards})", cards=shortcut.cards)
+            target = describe_target(position, shortcut.moves[-1])
+            # Translators: Move a run, a sequence of cards. {target} is such as "→ 9♠".
+            return tr_in("board button", "Run {target}", target=target)
 
 
-def alternatives(game: Game, autoplay: bool) -> list[Button]:
-    """Return the `→` buttons, but none for a card that autoplay would send home from anywhere.
+def corrections(game: Game, rights: Allowed, autoplay: bool) -> list[Button]:
+    """Return the buttons that replace the last move. They are grey, so that none looks like a key.
 
-    One that would move another card of the run names that card.
+    There is none for a card that autoplay would send home from anywhere.
     """
     before, last = game.history.previous, game.history.last_move
+    if last is None or Ability.REDIRECT not in rights:
+        return []
     return [
-        Control.on(game, Act.INSTEAD, move.code).button(
-            (describe_target if last and last.card == move.card else describe_move)(before, move),
-            STYLES[landing(before, move.to)],
+        Control.on(game, Act.INSTEAD, f"{move.code} {last.code}").button(
+            describe_correction(before, last, move)
         )
         for move in game.history.alternatives()
         if not (autoplay and move.to != HOME and is_safe(before, move.card))

@@ -1,24 +1,33 @@
 """The menus and questions that take the keypad's place: More, the base, and giving up."""
 
-from collections.abc import Iterable, Iterator
-
 from discord import ButtonStyle, SelectOption, ui
 
 from winery.bot.core.request import Request
 from winery.bot.core.router import control
 from winery.bot.display.choices import game_menu
-from winery.bot.display.controls import Act, Button, Control, Row, my_games_button, rows
+from winery.bot.display.controls import (
+    MOST_OPTIONS,
+    Act,
+    Button,
+    Control,
+    Row,
+    my_games_button,
+    rows,
+)
 from winery.bot.display.screen import Part, Screen, Where
+from winery.bot.game.last_row import corrections
 from winery.bot.game.message import heading, picture, redrawn_board, view_of
-from winery.engine.moves import Move
+from winery.engine.moves import HOME, Move
 from winery.engine.notation.descriptions import describe_move
 from winery.engine.position import Position
-from winery.engine.taps import base_choices, moves_home, seen_stock_moves, take_backs
+from winery.engine.taps import all_choices, base_choices, moves_home, seen_stock_moves
 from winery.play.game.actions import Ability
 from winery.play.game.seats import find_seat, take_seat
 from winery.play.modes import allowed, traits_of
 from winery.play.modes.base import Seat
 from winery.words import say, tr
+
+OTHER_MOVE = "other-move"
 
 
 @control(Act.MORE)
@@ -28,7 +37,7 @@ async def more(request: Request) -> Screen:
         return redrawn_board(request, seat)
     game, view = seat.game, view_of(seat.game)
     menu, another = view.more(seat), view.next_game(game)
-    parts: list[Part] = [*menu.rows, *_menus_of_moves(seat)]
+    parts: list[Part] = [*menu.rows, *_menu_of_moves(seat)]
     review = _if_allowed(seat, Ability.REVIEW, Act.REVIEW, tr("Review"))
     if game.history.turns and review:
         caution = tr("Until the game is over, Review counts as help.")
@@ -52,20 +61,43 @@ async def more(request: Request) -> Screen:
     return _under_the_board(seat, *parts)
 
 
-def _menus_of_moves(seat: Seat) -> Iterator[Row]:
-    """Yield a menu for each kind of move that has no key."""
-    game, position = seat.game, seat.game.position
+def _menu_of_moves(seat: Seat) -> list[Row]:
+    """Return the menu of corrections and of every move that no key makes. A long one is split."""
+    game, rights = seat.game, allowed(seat)
+    options = [
+        SelectOption(label=one.label or "", value=Control.read(one.custom_id or "").detail)
+        for one in corrections(game, rights, seat.player.autoplay)
+    ]
+    if Ability.MOVE in rights:
+        options += [_option(game.position.seen, move) for move in _moves_with_no_key(seat)]
+    return [
+        Control.on(game, OTHER_MOVE, str(n)).menu(
+            tr("More moves") if n else tr("Make a move that has no button"), options[n:]
+        )
+        for n in range(0, len(options), MOST_OPTIONS)
+    ]
 
-    def menu(act: Act, placeholder: str, start: Position, moves: Iterable[Move]) -> Row:
-        options = (SelectOption(label=describe_move(start, one), value=one.code) for one in moves)
-        return Control.on(game, act).menu(placeholder, options)
 
-    if moves := take_backs(position):
-        yield menu(Act.TAKE_BACK, tr("Take a card back from home"), position, moves)
-    if not traits_of(game).shared and (moves := seen_stock_moves(position)):
-        yield menu(Act.FROM_STOCK, tr("Play a card seen in the stock"), position, moves)
-    if Ability.REDIRECT in allowed(seat) and (moves := game.history.alternatives()):
-        yield menu(Act.INSTEAD, tr("Put the last card elsewhere"), game.history.previous, moves)
+def _moves_with_no_key(seat: Seat) -> list[Move]:
+    history, position = seat.game.history, seat.game.position
+    if view_of(seat.game).board(seat, "").needed_places:  # Some keys are not shown.
+        return all_choices(position)
+    keys = [move for place in position.places for move in history.choices_at(place)[:1]]
+    moves = base_choices(position) + all_choices(position) + seen_stock_moves(position)
+    return [move for move in moves if move not in keys]
+
+
+def _option(position: Position, move: Move) -> SelectOption:
+    label, description = describe_move(position, move), None
+    if move.to == HOME and not position.has_base:
+        label = tr("Base {rank}: {card} goes home", rank=move.card.rank_label, card=move.card)
+        following = len(moves_home(position.after([move])))
+        description = tr("Cards that can follow at once: {number}", number=following)
+    elif position.is_home(move.card):
+        description = tr("Take a card back from home")
+    elif move.card not in position.free_cards:
+        description = tr("Play a card seen in the stock")
+    return SelectOption(label=label, value=move.code, description=description)
 
 
 @control(Act.AFTER_GAME)
@@ -88,17 +120,7 @@ async def ask_base(request: Request) -> Screen:
     position = seat.game.position.seen
     if seat.game.is_over or position.has_base:
         return redrawn_board(request, seat)
-    options = (
-        SelectOption(
-            label=tr("Base {rank}: {card} goes home", rank=move.card.rank_label, card=move.card),
-            value=move.code,
-            description=tr(
-                "Cards that can follow at once: {number}",
-                number=len(moves_home(position.after([move]))),
-            ),
-        )
-        for move in base_choices(position)
-    )
+    options = (_option(position, move) for move in base_choices(position))
     question = tr("**Which rank goes home first?** All suits start there, and go on from K to A.")
     menu = Control.on(seat.game, Act.BASE).menu(tr("Choose the base"), options)
     back = Control.on(seat.game, Act.BOARD).back_button()

@@ -18,7 +18,7 @@ from winery.bot.display.controls import Act, Control, Row, UnknownControl, show_
 from winery.bot.display.screen import Part, Screen, SilentAnswer, Where
 from winery.bot.game import status
 from winery.bot.game.message import board_screen, picture, redrawn_board
-from winery.bot.game.more import question_screen
+from winery.bot.game.more import OTHER_MOVE, question_screen
 from winery.data.game.games import Game, Status
 from winery.engine.analysis.shortcuts import ShortcutKind
 from winery.engine.errors import IllegalMove, Refusal, UnreadableMove
@@ -45,9 +45,8 @@ from winery.play.game.advice import follow_hint
 from winery.play.game.dealing import rate
 from winery.play.game.fair_play import NeedsConsent
 from winery.play.game.seats import GameOver, NoGame, NotYours, Stale, act, find_seat
-from winery.play.modes import traits_of
 from winery.play.modes.base import Seat
-from winery.words import ENGLISH, Words, speaking, tr
+from winery.words import ENGLISH, Words, say, speaking, tr
 
 _ARROW = re.compile("[-→>]+")
 _MAX_LENGTH = 100
@@ -56,20 +55,19 @@ _NEW_MESSAGE = "anew"
 """The detail of a form that was opened from a refusal, so that its answer posts a new board."""
 
 
-@control(Act.TAP, Act.TAKE_BACK, Act.BASE)
+@control(Act.TAP, Act.BASE, Act.INSTEAD, OTHER_MOVE, Act.TAKE_BACK, Act.FROM_STOCK)
 async def tap(request: Request) -> Answer:
-    return await _act(request, Tap(_move(request)))
-
-
-@control(Act.FROM_STOCK)
-async def play_from_stock(request: Request) -> Answer:
-    return await _act(request, Line(_move(request).code))
+    """Make the move of a key or a menu. A correction also names the move that it replaces."""
+    move, *replaced = _moves_named(request)
+    if not replaced and request.control.act != Act.INSTEAD:
+        return await _act(request, Tap(move))
+    return await _act(request, Redirect(move), replaced=next(iter(replaced), None))
 
 
 @control(Act.FOLLOW)
 async def follow(request: Request) -> Answer:
     game, seen = request.control.subject, request.control.revision
-    seat = await follow_hint(request.services, request.caller, game, seen, _move(request))
+    seat = await follow_hint(request.services, request.caller, game, seen, _moves_named(request)[0])
     return _acknowledge(request, seat) if seat.action_pending else redrawn_board(request, seat)
 
 
@@ -78,11 +76,6 @@ async def shortcut(request: Request) -> Answer:
     if request.game_id is None or request.chosen not in set(ShortcutKind):
         raise UnknownControl
     return await _act(request, TakeShortcut(ShortcutKind(request.chosen)))
-
-
-@control(Act.INSTEAD)
-async def instead(request: Request) -> Answer:
-    return await _act(request, Redirect(_move(request)))
 
 
 @command("undo", tr("Take back your last move"))
@@ -127,7 +120,9 @@ async def hint(request: Request) -> Screen:
     return replace(redrawn_board(request, seat, where), collapses_previous_board=True)
 
 
-async def _act(request: Request, action: Action, note: str = "") -> Answer:
+async def _act(
+    request: Request, action: Action, note: str = "", *, replaced: Move | None = None
+) -> Answer:
     """Apply the action and show the board. A control redraws its message; a command posts one."""
     services, game_id = request.services, request.game_id
     where = Where.HERE if game_id and request.control.detail != _NEW_MESSAGE else None
@@ -136,6 +131,9 @@ async def _act(request: Request, action: Action, note: str = "") -> Answer:
         return _acknowledge(request, seat)
     if isinstance(action, Undo) and seat.game.history.undone:
         note = Words(partial(status.undone, seat.game))  # A shared board says it again.
+    if replaced and replaced in (before := seat.game.history.previous).legal_moves():
+        old = describe_move(before, replaced)
+        note = tr("Replaced: {move}", move=Words(lambda: markup.cards(say(old))))
     afterwards = None
     if seat.game.status is Status.WON and not seat.game.rating:
         afterwards = partial(_finish_with_par, request, seat)
@@ -165,10 +163,11 @@ def _acknowledge(request: Request, seat: Seat) -> Answer:
     return Screen([tr("Your vote is in. The board shows the tally.")], Where.ASIDE)
 
 
-def _move(request: Request) -> Move:
-    if request.game_id is None or request.chosen not in MOVES:
+def _moves_named(request: Request) -> list[Move]:
+    codes = request.chosen.split(" ")
+    if request.game_id is None or not all(code in MOVES for code in codes):
         raise UnknownControl
-    return MOVES[request.chosen]
+    return [MOVES[code] for code in codes]
 
 
 async def _suggest_moves(interaction: Interaction[Any], typed: str) -> list[Choice[str]]:
@@ -191,7 +190,7 @@ def _choices(game: Game, typed: str, autoplay: bool) -> list[Choice[str]]:
         history = play_line(game.history, before, autoplay=autoplay)
         # Once a card has turned up, any suggestion would tell which.
         if history.position.unseen == game.position.unseen:
-            for move, name, word in _moves(history, prefix, shared=traits_of(game).shared):
+            for move, name, word in _moves(history, prefix):
                 if _matches_prefix(history, move, prefix) and len(before + name) <= _MAX_LENGTH:
                     choices.append(Choice(name=before + name, value=before + word))
     # Enter picks the first choice, so a line that may be valid goes first, as typed.
@@ -204,11 +203,11 @@ def _choices(game: Game, typed: str, autoplay: bool) -> list[Choice[str]]:
     return choices[:_MAX_CHOICES]
 
 
-def _moves(history: History, prefix: str, *, shared: bool) -> Iterator[tuple[Move, str, str]]:
+def _moves(history: History, prefix: str) -> Iterator[tuple[Move, str, str]]:
     """Yield each move worth suggesting, with its name and what to type for it."""
     position = history.position
     own = [move for card in position.free_cards for move in history.choices(card)]
-    for move in own if shared else own + seen_stock_moves(position):
+    for move in own + seen_stock_moves(position):
         yield move, describe_move(position, move), move.code
     if draws_to_next_playable(position.seen):
         name = tr("Draw to the next card that can be played")

@@ -37,10 +37,9 @@ from winery.data.game.entrants import Entrant
 from winery.data.game.games import Game, ModeName, Status
 from winery.engine.analysis.shortcuts import ShortcutKind
 from winery.engine.errors import Refusal
-from winery.engine.moves import MOVES
 from winery.engine.notation.descriptions import describe_move
 from winery.engine.rules import WINERY, find_rules
-from winery.play.game.actions import Action, GiveUp, Line, Redirect, TakeShortcut, Tap, Undo
+from winery.play.game.actions import Action, GiveUp, Redirect, TakeShortcut, Tap, Undo
 from winery.play.game.seats import act, seat_in_play
 from winery.play.modes.base import Seat
 from winery.play.modes.coop import (
@@ -278,8 +277,6 @@ def _describe(game: Game, action: Action) -> str:
     match action:
         case Tap(move):
             return describe_move(game.position, move)
-        case Line(code):
-            return describe_move(game.position, MOVES[code])
         case Redirect(move):
             return tr("{move} instead", move=describe_move(game.history.previous, move))
         case TakeShortcut(kind):

@@ -10,11 +10,12 @@ from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where
 from winery.bot.game import status
-from winery.bot.game.last_row import alternatives
+from winery.bot.game.last_row import corrections
 from winery.bot.game.message import Board, Finish, Heading, ModeView, MoreMenu, board_screen
 from winery.data.game.games import Game
 from winery.engine.lessons import LESSONS, lessons_for
 from winery.engine.rules import find_rules
+from winery.play.modes import allowed
 from winery.play.modes.base import Seat
 from winery.play.modes.lesson import (
     LessonProgress,
@@ -40,7 +41,7 @@ class LessonView(ModeView[LessonProgress]):
         remark = state.remark(game.history)
         return Board(
             f"💬 {markup.with_cards(remark)}" if remark else status.last_line(game, note),
-            alternatives(game, seat.player.autoplay) if state.lesson.has_arrows else [],
+            corrections(game, allowed(seat), seat.player.autoplay),
             [f"🎯 **{markup.with_cards(state.lesson.goal)}**"],
             tr("Each button is an uncovered card."),
             state.lesson.needed_places,

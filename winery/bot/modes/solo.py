@@ -21,7 +21,7 @@ from winery.bot.display.choices import (
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where
 from winery.bot.game import status
-from winery.bot.game.last_row import alternatives
+from winery.bot.game.last_row import corrections
 from winery.bot.game.message import (
     Board,
     Finish,
@@ -38,7 +38,7 @@ from winery.engine.notation.board_text import write_board
 from winery.engine.rules import WINERY, find_rules
 from winery.play.game.dealing import levels_of
 from winery.play.game.seats import find_seat
-from winery.play.modes import solo
+from winery.play.modes import allowed, solo
 from winery.play.modes.daily.attempts import daily_of
 from winery.play.modes.solo import SoloFinish, SoloSeat
 from winery.play.players.levels import level_above, level_below, own_level
@@ -111,8 +111,8 @@ class SoloView(ModeView[SoloFinish | None]):
         if not (easier and solo.SoloState.of(game).by_level):
             return usual
         *others, _new_deal = usual
-        corrections = len(alternatives(game, seat.player.autoplay)[:1])
-        others.insert(corrections, _step(game, _EASIER, easier, ButtonStyle.success))
+        place = len(corrections(game, allowed(seat), seat.player.autoplay)[:1])
+        others.insert(place, _step(game, _EASIER, easier, ButtonStyle.success))
         return others
 
 

@@ -76,6 +76,13 @@ def describe_move(position: Position, move: Move) -> str:
     return Words(lambda: f"{move.card} {say(target)}")
 
 
+def describe_correction(before: Position, last: Move, move: Move) -> str:
+    """Describe a move that replaces the last, as in `→ 9♠ instead`. Another card is named."""
+    describe = describe_target if move.card == last.card else describe_move
+    # Translators: {move} is such as "→ 9♠" or "8♦ → 9♠". Two of these should fit a row of buttons.
+    return tr("{move} instead", move=describe(before, move))
+
+
 def describe_rules(rules: Rules) -> list[str]:
     """Return the rules of a game as a list of sentences."""
     points = [

@@ -16,6 +16,7 @@ from winery.engine.cards import Card
 from winery.engine.errors import Refusal
 from winery.engine.moves import HOME
 from winery.engine.rules import Rules
+from winery.engine.taps import seen_stock_moves
 from winery.play.game.actions import Ability, Action, GiveUp, Redirect, Redo, Rewind, ShowHint, Undo
 from winery.play.game.creating import Precheck, start_game
 from winery.play.game.dealing import AskedLevel, choose_deal
@@ -330,6 +331,8 @@ def _credited(seat: Seat[Team], after: Game, kept: int) -> Game:
     movers = state.movers[:kept] + [seat.game.revision if arrival is None else arrival] * added
     # A `→` correction follows the move that it replaces, so anyone may make one.
     latest = movers[max(len(seat.game.history.turns) - 1, 0) :]
+    if added == 2 and after.history.last_move in seen_stock_moves(seat.game.position):
+        latest.pop()  # The draws that reach a card are part of its move.
     if state.take_turns and any(a == b for a, b in pairwise(latest)):
         raise Refusal(tr("In this game nobody moves twice in a row; it is someone else's turn."))
     # Turns that only repeat undone ones stay with whoever first made them, unless they withdrew.

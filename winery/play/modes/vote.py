@@ -18,7 +18,6 @@ from winery.engine.taps import seen_stock_moves
 from winery.play.game.actions import (
     Action,
     Follow,
-    Line,
     ReadLine,
     Redirect,
     Redo,
@@ -177,9 +176,9 @@ def _write_choice(seat: Seat, action: Action) -> str:
         case TakeShortcut(kind):
             return f"shortcut {kind}"
     if after.turns and (move := after.turns[-1][0]) in seen_stock_moves(before.position):
-        from_stock = Line(move.code)(seat.game, seat.player.autoplay).history
+        from_stock = before.tap(move, autoplay=seat.player.autoplay)
         if from_stock.moves == after.moves:  # The draws that reach the card are part of its move.
-            return f"stock {move.code}"
+            return f"tap {move.code}"
     if len(after.turns) != len(before.turns) + 1 or after.ends_in_shortcut:
         raise Refusal(tr("This game is played by vote, so give one move at a time."))
     return f"tap {after.turns[-1][0].code}"
@@ -187,10 +186,8 @@ def _write_choice(seat: Seat, action: Action) -> str:
 
 def _read_choice(choice: str) -> Action:
     match choice.split():
-        case ["tap", code]:
+        case ["tap" | "stock", code]:  # A ballot from before an upgrade may say "stock".
             return Tap(MOVES[code])
-        case ["stock", code]:
-            return Line(code)
         case ["instead", code]:
             return Redirect(MOVES[code])
         case ["shortcut", kind]:

@@ -12,7 +12,7 @@ from winery.bot.display.choices import OPEN_GAME_CHOICES, WHICH_GAME
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where, for_everyone
 from winery.bot.game import status
-from winery.bot.game.last_row import alternatives
+from winery.bot.game.last_row import corrections
 from winery.bot.game.message import (
     Board,
     Finish,
@@ -168,7 +168,7 @@ def retry_buttons(seat: Seat, *others: Button) -> list[Button]:
     has_taps = taps_left(seat.game)
     style = ButtonStyle.secondary if has_taps else ButtonStyle.success
     retry = Control.on(seat.game, Act.RESTART).button(_RETRY, style)
-    instead = alternatives(seat.game, seat.player.autoplay)
+    instead = corrections(seat.game, allowed(seat), seat.player.autoplay)
     return [*instead, retry, *others] if has_taps else [retry, *others, *instead]
 
 
