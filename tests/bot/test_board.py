@@ -22,7 +22,7 @@ async def test_finish_wins_in_one_tap_and_counts_every_card(one):
 
 async def test_run_and_home_are_each_one_turn(one):
     moved = await one.press(await one.paste(endgame(FORTRESS, "9H 8H 7H 6H", "5H", *JAMMED)), "6♥")
-    board = await one.press(moved, "Run (3)")
+    board = await one.press(moved, "Run → 6♥")
     assert (lines(board)[-1], board.rows[-1]) == ("-# 3 cards moved", ["Rules"])
     assert "Pile 2: 5♥ 6♥ 7♥ 8♥ 9♥." in board.alt
     assert (await one.press(board, "Undo")).alt == moved.alt
@@ -58,7 +58,7 @@ async def test_after_an_undo_the_card_that_an_arrow_would_move_is_named(one):
     board = await one.press(await one.slash("new", deal=3), "3♥", "4♠", "Undo")
     assert (lines(board)[-1], board.rows[-1]) == (
         "-# Undone: `4♠ → 5♥` · last move `3♥ → 4♣`, then 2 cards home",
-        ["→ 4♠"],
+        ["→ 4♠ instead"],
     )
 
 

@@ -189,7 +189,7 @@ async def test_giving_up_is_confirmed_by_the_starter_who_counts_in_the_vote(room
 
 
 async def test_a_card_counts_once_and_an_arrow_makes_a_move_its_pressers(room, one, two):
-    board = await two.press(await one.press(await one.slash("coop", deal=3), "3♥"), "→ 4♠")
+    board = await two.press(await one.press(await one.slash("coop", deal=3), "3♥"), "→ 4♠ instead")
     assert "Last move by **two**" in board.text
     await two.press(await two.press(board, "More"), "Back")
     await one.slash("move", moves="3h>f")

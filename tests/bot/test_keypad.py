@@ -82,8 +82,8 @@ async def test_the_first_lesson_has_one_row_of_keys_no_hint_and_no_arrows(one, f
     assert board.rows == [["A♠", "2♠", "10♠", "–"], ["Undo", "More"], ["Rules"]]
     moved = await one.press(board, "A♠")
     assert moved.rows == [["3♠", "2♠", "10♠", "–"], ["Undo", "More"], ["Rules"]]
-    menus = [menu["placeholder"] for menu in (await one.press(moved, "More")).all(SELECT)]
-    assert "Put the last card elsewhere" not in menus
+    menus = (await one.press(moved, "More")).all(SELECT)
+    assert not any("instead" in option["label"] for menu in menus for option in menu["options"])
 
 
 async def test_a_card_typed_away_from_home_in_a_lesson_is_taken_back_and_its_key_works(one):

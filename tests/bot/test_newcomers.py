@@ -18,7 +18,7 @@ async def thumb(person, board, history, line, *, autoplay=True):
         board = await person.press(board, str(move.card))
         wanted = describe_target(history.position, move)
         if wanted != describe_target(history.position, history.choices(move.card)[0]):
-            board = await person.press(board, wanted)
+            board = await person.press(board, f"{wanted} instead")
         history = history.play(move, autoplay=autoplay)
     return board
 

@@ -48,7 +48,8 @@ async def test_a_game_is_won_by_thumb_alone(room, one, game, number):
         after = await one.press(board, str(move.card))
         par_comes_late = "Won in" in after.text
         assert (after.id, len(room.env.http_requests)) == (board.id, requests + 1 + par_comes_late)
-        board = await one.press(after, wanted) if wanted in after.enabled else after
+        instead = f"{wanted} instead"
+        board = await one.press(after, instead) if instead in after.enabled else after
         chosen = [
             m for m in history.choices(move.card) if describe_target(history.position, m) == wanted
         ]
@@ -72,10 +73,10 @@ async def test_colour_shows_home_build_or_parking(one):
 
 async def test_an_alternative_replaces_the_move_and_is_not_an_undo(one):
     board = await one.press(await one.paste(endgame(WINERY, "AH 5H", "AS 6S")), "5♥")
-    assert board.rows[-1] == ["→ empty", "→ cell"]
-    board = await one.press(board, "→ cell")
+    assert board.rows[-1] == ["→ empty instead", "→ cell instead"]
+    board = await one.press(board, "→ cell instead")
     assert board.alt.startswith("Cell a: 5♥.")
-    assert board.rows[-1] == ["Finish", "→ 6♠", "→ empty"]
+    assert board.rows[-1] == ["Finish", "→ 6♠ instead"]
     assert "3 moves" in board.text
     assert "Redo" not in board.enabled
 
@@ -185,4 +186,4 @@ async def test_it_plays_in_a_dm_and_in_a_thread(room, one):
 async def test_no_alternative_is_offered_that_autoplay_would_only_undo(one):
     assert (await one.press(await one.slash("new", deal=3), "A♥")).rows[-1] == ["Rules"]
     await one.choose(await one.slash("settings"), "Autoplay")
-    assert (await one.press(await one.slash("new", deal=3), "A♥")).rows[-1] == ["Home (2)", "→ 2♣"]
+    assert (await one.press(await one.slash("new", deal=3), "A♥")).rows[-1] == ["Home (2)", "→ 2♣ instead"]

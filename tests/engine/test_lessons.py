@@ -177,11 +177,11 @@ def test_an_arrow_is_named_until_it_is_pressed_and_any_that_works_is_accepted():
     lesson = LESSONS["winery-arrows"]
     assert judge(lesson, press(lesson, "TH")) == (
         Outcome.REDIRECT,
-        "Right card! But 10♥ covers J♠, which you need. Press → empty below.",
+        "Right card! But 10♥ covers J♠, which you need. Press → empty instead below.",
     )
     assert judge(lesson, press(lesson, "TH", "QH")) == (
         Outcome.WRONG,
-        "One thing first: press → empty, in the bottom row.",
+        "One thing first: press → empty instead, in the bottom row.",
     )
     for arrow in ("→ empty", "→ cell"):
         assert judge(lesson, press(lesson, "TH", arrow, "JS")).outcome is Outcome.DONE
