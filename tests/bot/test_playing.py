@@ -186,4 +186,7 @@ async def test_it_plays_in_a_dm_and_in_a_thread(room, one):
 async def test_no_alternative_is_offered_that_autoplay_would_only_undo(one):
     assert (await one.press(await one.slash("new", deal=3), "A♥")).rows[-1] == ["Rules"]
     await one.choose(await one.slash("settings"), "Autoplay")
-    assert (await one.press(await one.slash("new", deal=3), "A♥")).rows[-1] == ["Home (2)", "→ 2♣ instead"]
+    assert (await one.press(await one.slash("new", deal=3), "A♥")).rows[-1] == [
+        "Home (2)",
+        "→ 2♣ instead",
+    ]

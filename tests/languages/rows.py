@@ -5,7 +5,7 @@ import sys
 from discord import ui
 
 from tests.shown import visible
-from winery.bot.display.controls import Control, count_that_fit, rows
+from winery.bot.display.controls import Act, Control, count_that_fit, rows
 from winery.words import Words, in_english, languages, say, speaking
 
 _checked = set()
@@ -31,7 +31,10 @@ def watch_rows(monkeypatch):
 
     def row(self, *children, **options):
         make_row(self, *children, **options)
-        labels = [child.words for child in children if hasattr(child, "words")]
+        needed = [child for child in children if hasattr(child, "words")]
+        while needed and Control.read(needed[-1].custom_id).act == Act.INSTEAD:
+            needed.pop()  # A correction that does not fit at the end of its row is under More.
+        labels = [child.words for child in needed]
         labels = labels if any(isinstance(label, Words) for label in labels) else []
         is_fixed = sys._getframe(2).f_code is not rows.__code__  # `Row` adds a frame, as an alias.
         if is_fixed and (key := tuple(map(in_english, labels))) not in _checked:
