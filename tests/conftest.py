@@ -52,6 +52,13 @@ def races_wait_for_their_cards(monkeypatch):
     monkeypatch.setattr("winery.play.modes.race.cards.PATIENCE", 600)
 
 
+@pytest.fixture(autouse=True)
+def players_know_the_buttons(request, monkeypatch):
+    """A tip would hide the last move's line, and a first hint would ask first."""
+    if not request.node.get_closest_marker("newcomers"):
+        monkeypatch.setattr("winery.data.players.settings.Player.knows", lambda *_: True)
+
+
 @pytest.fixture(scope="session")
 def solver():
     with Solver(idle_seconds=None) as solver:

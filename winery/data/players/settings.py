@@ -48,6 +48,9 @@ class Player:
     explained_on: str | None = None
     """The name of the board that explained the last of those, if a board did."""
 
+    def knows(self, thing: str) -> bool:
+        return thing in self.explained.split()
+
 
 _BY_ID = sa.select(players).where(players.c.id == sa.bindparam("id"))
 
@@ -99,6 +102,14 @@ async def save_dm_channel(connection: Connection, player_id: int, channel_id: in
 async def save_seen_language(connection: Connection, player_id: int, language: str) -> None:
     update = players.update().filter_by(id=player_id)
     await connection.execute(update.values(seen_language=language))
+
+
+async def save_explained(
+    connection: Connection, player_id: int, thing: str, board: str | None
+) -> None:
+    explained = sa.func.ltrim(players.c.explained + f" {thing}")
+    update = players.update().filter_by(id=player_id).where(~players.c.explained.contains(thing))
+    await connection.execute(update.values(explained=explained, explained_on=board))
 
 
 async def load_progress(connection: Connection, player_id: int, mode: str) -> str:

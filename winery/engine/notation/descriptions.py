@@ -135,6 +135,12 @@ def describe_rules(rules: Rules) -> list[str]:
     return points
 
 
+def describe_rules_in_brief(rules: Rules) -> list[str]:
+    """Return two of those sentences: the aim or a first move that is forced, and how to build."""
+    aim, second, *_ = describe_rules(rules)
+    return [second if rules.base_comes_first else aim, _BUILDINGS[rules.building]]
+
+
 def _what_an_empty_pile_takes(rules: Rules) -> str:
     if not rules.refills:
         return tr("An empty pile stays empty.")

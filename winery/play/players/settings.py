@@ -1,12 +1,19 @@
 """A player's settings, and which language to speak to them and to their server."""
 
+from contextlib import suppress
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from winery.data.players.settings import Player, load_player, save_seen_language, update_player
+from winery.data.players.settings import (
+    Player,
+    load_player,
+    save_explained,
+    save_seen_language,
+    update_player,
+)
 from winery.data.server.settings import load_server
 from winery.play.players.zones import changing_zone, zone_of
-from winery.play.runtime.services import Caller, Services
+from winery.play.runtime.services import Caller, NotSaved, Services
 from winery.words import language_for
 
 
@@ -21,6 +28,14 @@ async def set_preference(services: Services, caller: Caller, name: str, on: bool
         await update_player(connection, caller.id, **{name: value})
         if name == "private":
             await update_player(connection, caller.id, privacy_settled=True)
+
+
+async def note_explained(
+    services: Services, caller: Caller, thing: str, board: str | None = None
+) -> None:
+    with suppress(NotSaved):  # It is then explained once more.
+        async with services.database.write() as connection:
+            await save_explained(connection, caller.id, thing, board)
 
 
 async def set_zone(services: Services, caller: Caller, zone: str | None) -> None:
