@@ -114,7 +114,7 @@ def play_series(rules: Rules, strength: Strength, games: int, random: Random) ->
     for _ in range(games):
         won = play_deal(random.choice(deals[player.level]), strength, random).position.is_won
         played.append(Game(player.level, won))
-        player = player.after_win(list(deals)) if won else player.after_loss(list(deals))
+        player = player.after(player.level, sorted(deals), won=won)
     return played
 
 

@@ -137,7 +137,6 @@ def expected_post(day, done):
     lines += [f"🔥 Server streak: {run} day{'s' * (run > 1)}"] * bool(run)
     for word, one in (("Yesterday", day - DAY), ("Today", day)):
         field = [play for play in done if play.day == one]
-        lines += [f"### {word} · Winery daily"] * bool(field or one == day)
         winners = ", ".join(play.brief for play in field if play.won and play.rules == WINERY)
         if lost := sum(not play.won and play.rules == WINERY for play in field):
             winners = f"{winners} · {lost} more played" if winners else f"{lost} played"
@@ -146,7 +145,11 @@ def expected_post(day, done):
             for play in field
             if play.won and play.rules == FORTRESS
         )
-        lines += filter(None, (winners, others and f"-# Other wins: {others}"))
+        if winners or one == day:
+            heading = f"### {word} · Winery daily"
+            lines += filter(None, (heading, winners, others and f"-# Other wins: {others}"))
+        elif others:
+            lines += ["### Yesterday", others]
     return lines
 
 

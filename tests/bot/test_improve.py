@@ -11,8 +11,9 @@ import sqlalchemy as sa
 from tests.dailies import begin, longer_line, todays_deal, win, win_over_par
 from tests.losing import wait_for_second_chances
 from winery.bot.display.controls import Control, Row
-from winery.data.game.games import daily_games, game_summaries
+from winery.data.game.games import daily_games
 from winery.data.modes.daily import FORTRESS_DAILY, player_results
+from winery.data.players.record import latest_wins
 from winery.data.players.settings import update_player
 from winery.data.tables import games, second_chances
 from winery.engine.errors import Refusal
@@ -102,7 +103,12 @@ async def test_the_tries_are_one_daily_played_and_won_in_the_shortest(room, one)
     stats = (await one.slash("stats")).plain
     assert re.findall(r"won \d+ of \d+", stats) == ["won 1 of 1"] * 2
     async with room.services.database.read() as connection:
-        assert [game.moves for game in await game_summaries(connection, one.id, ["daily"])] == [89]
+        [win] = (await latest_wins(connection, one.id, ["daily"], 9))["fortress"]
+    assert win.over_par == 89 - (await todays_deal(room)).rating.par
+    listed = await one.press(await one.slash("help"), "My games")
+    assert [option["description"] for option in listed.all(3)[0]["options"]] == [
+        "Won in 89 moves · 2 Mar 2026"
+    ]
 
 
 async def test_winning_and_improving_ranks_above_restarting_but_not_above_a_first_win(

@@ -4,7 +4,8 @@ import pytest
 
 from tests.known import CASES, endgame
 from winery.bot.game.message import _text_board
-from winery.data.game.games import game_summaries, unfinished_games
+from winery.data.game.games import unfinished_games
+from winery.data.players.record import tally
 from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.notation.board_text import read_board, write_board
@@ -98,7 +99,7 @@ async def test_a_game_can_be_changed_again_and_leaves_no_other_behind(room, one)
     assert title(await one.slash("show")) == "Vineyard (imported)"
     async with room.services.database.read() as connection:
         [left] = await unfinished_games(connection, one.id, ["solo"], 9)
-        assert (left.rules.name, await game_summaries(connection, one.id, ["solo"])) == (
+        assert (left.rules.name, await tally(connection, one.id, ["solo"])) == (
             "Vineyard",
             [],
         )

@@ -6,11 +6,11 @@ import pytest
 
 from tests.known import winning_line
 from tests.organising import manager
-from winery.data.game.games import GameSummary, Status
+from winery.data.players.record import Win
 from winery.engine.deals import deal
 from winery.engine.notation.move_text import read_printed_moves
 from winery.engine.rules import FORTRESS, GAMES
-from winery.play.players.stats import Trend, trend, wins_in_a_row
+from winery.play.players.stats import Trend, trend
 
 FORTRESS_3 = winning_line("fortress", 3)
 DETOUR_AT, DETOUR = 0, ["AH>f", "AH>6"]
@@ -73,14 +73,12 @@ async def test_stats_are_by_level_and_count_only_a_first_attempt(room, one):
     assert (await one.slash("stats")).text.splitlines()[1:] == [
         "**Fortress** · won 4 of 5 · now level 2",
         "-# Level 1: 2 of 2 · Level 2: 2 of 2 · Level 3: 0 of 1",
+        "**Retries**, counted apart · won 1 of 1",
     ]
 
 
 def wins(*games):
-    return [
-        GameSummary("winery", Status.WON, 70 + over, 70, False, level=level)
-        for level, over in games
-    ]
+    return [Win(*game) for game in games]
 
 
 @pytest.mark.parametrize(
@@ -100,12 +98,17 @@ def test_the_latest_wins_are_compared_with_those_before(earlier, later, expected
 
 
 @pytest.mark.parametrize(
-    ("outcomes", "expected"), [("", 0), ("WGWW", 2), ("WWP", 2), ("WWPP", 0), ("WPW", 1), ("WG", 0)]
+    ("outcomes", "expected"), [("WGWW", 2), ("WWP", 2), ("WWPP", 0), ("WPW", 1), ("WG", 0)]
 )
-def test_wins_in_a_row(outcomes, expected):
-    statuses = {"W": Status.WON, "G": Status.GIVEN_UP, "P": Status.PLAYING}
-    games = [GameSummary("winery", statuses[one], 80, 70, False) for one in outcomes]
-    assert wins_in_a_row(games) == expected
+async def test_wins_in_a_row(room, one, outcomes, expected):
+    for outcome in outcomes:
+        await room.wait(seconds=1)
+        await one.slash("new", game="fortress")
+        line = await one.par_line()
+        board = await one.slash("move", moves=line if outcome == "W" else line.split()[0])
+        if outcome == "G":
+            await one.press(board, "More", "Give up", "Give up")
+    assert f"Games won in a row: {expected}." in (await one.slash("stats")).alt
 
 
 @pytest.mark.both_databases
@@ -188,7 +191,9 @@ async def test_a_deal_whose_solution_was_seen_first_is_no_first_attempt(room, on
     await room.wait(seconds=1)
     await one.press(lost, "Retry")
     await one.play_par()
-    assert (await one.slash("stats")).text.splitlines()[1:] == ["No games yet."]
+    assert (await one.slash("stats")).text.splitlines()[1:] == [
+        "**Retries**, counted apart · won 1 of 1"
+    ]
 
 
 async def test_a_better_line_can_be_taken_over_part_way(one):

@@ -15,7 +15,7 @@ WITH_A_GAP = (1, 2, 3, 4, 7, 8, 9, 10)
 def after(results, level=1, levels=EVERY_LEVEL):
     player = PlayerLevel(level)
     for result in results:
-        player = player.after_win(levels) if result == "W" else player.after_loss(levels)
+        player = player.after(player.level, levels, won=result == "W")
     return player
 
 
@@ -33,6 +33,17 @@ def after(results, level=1, levels=EVERY_LEVEL):
 )
 def test_two_wins_in_a_row_raise_a_level_and_a_loss_lowers_it(level, results, expected):
     assert after(results, level) == expected
+
+
+@pytest.mark.parametrize(
+    ("own", "played", "won", "lost"),
+    [(1, 7, 4, 1), (4, 7, 6, 4), (6, 7, 7, 6), (1, 10, 6, 1), (7, 1, 7, 6), (7, 6, 7, 6)],
+)
+def test_a_harder_deal_can_only_raise_a_level_and_an_easier_one_only_lower_it(
+    own, played, won, lost
+):
+    moved = [PlayerLevel(own).after(played, EVERY_LEVEL, won=one).level for one in (True, False)]
+    assert moved == [won, lost]
 
 
 def test_levels_that_a_game_lacks_are_skipped():

@@ -1,7 +1,6 @@
 import pytest
 
 from tests.players import ONE, TWO, running_race, start_coop, win_at_par
-from winery.data.game.games import GameSummary, Status
 from winery.engine.analysis.dead_ends import is_dead_end
 from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.engine.taps import all_choices
@@ -10,7 +9,6 @@ from winery.play.game.advice import give_hint
 from winery.play.game.dealing import choose_deal, levels_of
 from winery.play.game.seats import act, find_seat, take_seat
 from winery.play.modes import solo
-from winery.play.players.levels import level_from_record
 from winery.play.players.settings import set_preference
 
 
@@ -77,53 +75,22 @@ async def test_a_game_left_stuck_counts_however_soon(services):
     assert (is_dead_end(game.position), (await deal(services)).game.level) == (True, 8)
 
 
-async def test_other_games_leave_the_level_alone(services):
+async def test_losing_a_harder_or_a_shared_game_leaves_the_level_alone(services):
     await deal(services, 3)
     await solo.new_game(services, ONE, FORTRESS, 3)
     await act(services, ONE, GiveUp())
     await deal(services, "any")
-    await act(services, ONE, GiveUp())
-    await running_race(services, ONE, TWO)
     await act(services, ONE, GiveUp())
     together = await start_coop(services, ONE, FORTRESS, None, None, False)
     await act(services, ONE, GiveUp())
     assert (together.game.level, (await deal(services)).game.level) == (3, 3)
 
 
-def record(games):
-    """Each level's wins and losses."""
-    return [
-        GameSummary("winery", status, 90, 80, False, level=level)
-        for level, counts in games.items()
-        for status, count in zip((Status.WON, Status.PLAYING), counts, strict=True)
-        for _ in range(count)
-    ]
-
-
-@pytest.mark.parametrize(
-    ("played", "level"),
-    [
-        ([], 1),
-        (record({1: (1, 0)}), 1),
-        (record({1: (5, 1)}), 2),
-        (record({1: (1, 0), 7: (1, 15)}), 2),
-        (record({7: (2, 4), 8: (1, 3)}), 4),
-        (record({7: (7, 1), 8: (2, 4)}), 7),
-        (record({10: (1, 0)}), 6),
-        (record({7: (5, 0), 8: (5, 1), 9: (4, 1), 10: (1, 1)}), 9),
-        ([one._replace(assisted=True) for one in record({10: (9, 0)})], 1),
-        ([one._replace(rules="fortress") for one in record({10: (9, 0)})], 1),
-    ],
-)
-def test_an_existing_player_starts_from_their_record(played, level):
-    assert level_from_record(played, WINERY) == level
-
-
-async def test_someone_who_has_won_one_shuffle_starts_just_below_it_and_in_public(services):
+async def test_someone_who_has_won_one_shuffle_starts_halfway_to_it_and_in_public(services):
     await running_race(services, ONE, TWO)
     await win_at_par(services, ONE)
     seat = await deal(services)
-    assert (seat.game.level, seat.private) == (6, False)
+    assert (seat.game.level, seat.private) == (4, False)
 
 
 @pytest.mark.both_databases

@@ -81,6 +81,7 @@ levels = sa.Table(
     sa.Column("rules", sa.Text, primary_key=True),
     *_counts("level", "wins"),
     sa.Column("game_id", sa.BigInteger, nullable=False),
+    sa.Column("moved_from", sa.Integer),
 )
 
 games = sa.Table(
@@ -111,6 +112,13 @@ games = sa.Table(
     sa.Column("state", sa.Text, nullable=False, server_default="{}"),
     _flag("imported"),
     sa.Column("daily", sa.Text),
+    _flag("is_retry"),
+    _flag("was_left"),
+    # These three repeat what `turns` and `rating` hold, so that the database can add up a record.
+    sa.Column("moves", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("level", sa.Integer),
+    sa.Column("par", sa.Integer),
+    sa.Index("games_by_deal", "deal"),
     sa.Index("games_by_owner", "owner_id", "status"),
     sa.Index("games_by_number", "number"),
     sa.Index("games_by_start", "owner_id", "started_at"),
@@ -412,9 +420,11 @@ announced = sa.Table(
     "announced",
     metadata,
     _id("post_id"),
-    _id("division"),
+    sa.Column("honour", sa.Text, primary_key=True),
     _id("player_id"),
     *_counts("rank", "score"),
+    sa.Column("division", sa.Integer),
+    sa.Column("rise", sa.Integer),
     _flag("is_winner"),
     _flag("moves_up"),
     sa.Index("announced_by_player", "player_id"),

@@ -23,8 +23,10 @@ _BANDS = {
 _GRID_STEP = 66
 
 
-def _band_counts(over_par: Sequence[int]) -> dict[str, int]:
-    counts = Counter(bisect_left(list(_BANDS), over) for over in over_par)
+def _band_counts(over_par: Mapping[int, int]) -> dict[str, int]:
+    counts = Counter[int]()
+    for over, wins in over_par.items():
+        counts[bisect_left(list(_BANDS), over)] += wins
     return {say(label): counts[index] for index, label in enumerate(_BANDS.values())}
 
 
@@ -32,12 +34,12 @@ def draw_stats(
     figures: Sequence[tuple[str, str]],
     today: date,
     days_won: Sequence[date],
-    over_par: Sequence[int],
-    by_level: Mapping[int, int] | None = None,
+    over_par: Mapping[int, int],
+    by_level: dict[str, int],
 ) -> bytes:
     """Return the charts as a PNG file. `figures` are the values and labels shown above them.
 
-    The bars count wins by moves over par, unless `by_level` gives the wins at each level.
+    The bars count wins by moves over par or, if there are none, by level.
     """
     canvas = table.empty_table(layout.HEIGHT)
     shelf = Sheet(layout.WIDTH, layout.SHELF_HEIGHT, SHELF)
@@ -48,10 +50,10 @@ def draw_stats(
         shelf.text(x, 158, label, 42, IVORY, widest=widest)
     shelf.sprite().paste(canvas, 0, 0)
     _calendar(today, days_won).sprite().paste(canvas, 24, layout.PILE_TOP + 10)
-    if by_level is None:
+    if over_par:
         bars = _bars(tr("Wins by moves over par"), _band_counts(over_par))
     else:
-        bars = _bars(tr("Wins by level"), {str(level): wins for level, wins in by_level.items()})
+        bars = _bars(tr("Wins by level"), by_level)
     bars.sprite().paste(canvas, 550, layout.PILE_TOP + 10)
     return encode(canvas)
 

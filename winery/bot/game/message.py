@@ -222,7 +222,8 @@ def _board_screen(
     buttons: Sequence[Part]
     if game.is_over:
         finish = view.finish(seat)
-        lines, buttons, redrawn_with = finish.lines, finish.rows, finish.redrawn_with
+        lines = [*finish.lines[:1], level_moved(seat), *finish.lines[1:]]
+        buttons, redrawn_with = finish.rows, finish.redrawn_with
     else:
         board = view.board(seat, say(note))
         lines = [*board.lines, board.status or f"-# {say(board.opening)}"]
@@ -236,6 +237,14 @@ def _board_screen(
     if traits_of(game).shared:
         return Screen(parts, where, Follows(game.id, view.post_revision(seat)))
     return Screen(parts, where, board_of=game.id, redrawn_with=redrawn_with)
+
+
+def level_moved(seat: Seat) -> str:
+    if not (level := seat.new_level):
+        return ""
+    if seat.game.position.is_won:
+        return "⬆️ " + tr("You are up to **level {level}**.", level=level)
+    return tr("Your next deal is at level {level}.", level=level)
 
 
 @draws_post(posts.BOARD)

@@ -19,6 +19,7 @@ from winery.bot.game.message import (
     board_screen,
     game_option,
     heading,
+    level_moved,
     new_deal,
     redrawn_board,
     retry_button,
@@ -95,9 +96,11 @@ async def ask_which_to_clear(request: Request) -> Screen:
 async def clear_games(request: Request) -> Screen:
     chosen = list(map(read_id, request.all_chosen))
     cleared = await clear(request.services, request.caller, chosen)
-    note = tr_count("Gave up {count} game.", "Gave up {count} games.", cleared)
-    if cleared < len(chosen):
+    note = tr_count("Gave up {count} game.", "Gave up {count} games.", len(cleared))
+    if len(cleared) < len(chosen):
         note += " " + tr("A ranked or shared one is given up on its board.")
+    moved = {seat.game.rules.name: level_moved(seat) for seat in cleared if seat.new_level}
+    note += "".join(f"\n**{game}** · {sentence}" for game, sentence in moved.items())
     return await _games_page(request, 0, Where.ASIDE, note)
 
 

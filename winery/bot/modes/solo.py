@@ -75,34 +75,15 @@ class SoloView(ModeView[SoloFinish | None]):
         return replace(super().more(seat), rows=extra)
 
     def finish(self, seat: SoloSeat) -> Finish:
-        game, finish, played = seat.game, seat.context, seat.game.level
+        game, finish = seat.game, seat.context
         assert finish
-        lines, onward = [status.finish(game), _best_wins(game, finish)], [new_deal(game)]
-        if (own := finish.level) and played:
-            if not own.is_latest_game or own.level == played:
-                onward += _not_yet_due(game, own.level, played)
-            else:
-                won = game.status is Status.WON
-                same = Control.on(game, Act.NEW, f"{game.rules.id} {write_difficulty(played)}")
-                onward = [
-                    _step(game, _HARDER if won else _EASIER, own.level, ButtonStyle.success),
-                    same.button(tr("Stay on level {level}", level=played)),
-                ]
-                lines.append(
-                    "⬆️ " + tr("You are up to **level {level}**.", level=own.level)
-                    if won
-                    else tr("Your next deal is at level {level}.", level=own.level)
-                )
+        lines, onward = [status.finish(game), _best_wins(game, finish)], _next_deals(seat)
         if finish.is_new_to_winery:
             lines.append(tr("Now try **Winery**: the same building, with every card face up."))
             onward[1:] = [
                 Control.on(game, Act.NEW, WINERY.id).button(tr("Try Winery"), ButtonStyle.primary)
             ]
         return Finish(lines, [*rows(*onward), *rows(*after_game_buttons(seat))])
-
-    def stats_lines(self, stats: list[Status]) -> list[str]:
-        won = stats.count(Status.WON)
-        return [tr("**Imported** · won {won} of {played}", won=won, played=len(stats))]
 
     def _when_stuck(self, seat: SoloSeat, usual: list[Button]) -> list[Button]:
         """Offer an easier deal in place of a new one, ahead of all but a `→` correction."""
@@ -151,9 +132,11 @@ async def deal_another(request: Request) -> Screen:
         private = solo.privacy_after(last.game, request.caller)
     game, difficulty, direction, *_ = *request.chosen.split(), "", "", ""
     if direction in _LABELS and isinstance(level := read_difficulty(difficulty), int):
-        # On an old message, the button must not move the player's level the other way.
-        own = await own_level(request.services, request.caller, find_rules(game))
-        difficulty = write_difficulty(max(level, own) if direction == _HARDER else min(level, own))
+        rules = find_rules(game)
+        own = await own_level(request.services, request.caller, rules)
+        step = (level_above if direction == _HARDER else level_below)(own, levels_of(rules)) or own
+        # On an old message, the button must neither skip a level nor go the other way.
+        difficulty = write_difficulty(sorted([own, level, step])[1])
     return await new(request, game, None, difficulty or None, private)
 
 
@@ -205,7 +188,7 @@ def _best_wins(game: Game, finish: SoloFinish) -> str:
             "This server's best on this deal is {count} moves.",
             others,
         )
-    is_dealt_once = finish.level is not None and own == len(game.history.moves)
+    is_dealt_once = solo.SoloState.of(game).by_level and own == len(game.history.moves)
     if not own or is_dealt_once:
         return ""
     return tr_count(
@@ -218,13 +201,23 @@ def _step(game: Game, direction: str, level: int, style: ButtonStyle) -> Button:
     return control.button(_LABELS[direction], style)
 
 
-def _not_yet_due(game: Game, own: int, played: int) -> list[Button]:
-    """Offer a harder deal after a win or an easier one after a loss, if there is such a level."""
-    if game.status is Status.WON:
-        direction, level = _HARDER, level_above(max(own, played), levels_of(game.rules))
-    else:
-        direction, level = _EASIER, level_below(min(own, played), levels_of(game.rules))
-    return [_step(game, direction, level, ButtonStyle.secondary)] if level else []
+def _next_deals(seat: SoloSeat) -> list[Button]:
+    """Offer a new deal and one a step harder or easier, which leads if the level has taken it."""
+    game, own = seat.game, seat.level
+    if not (own and game.level and solo.SoloState.of(game).by_level):
+        return [new_deal(game)]
+    direction, step = (
+        (_HARDER, level_above) if game.status is Status.WON else (_EASIER, level_below)
+    )
+    if seat.new_level and own.moved_from == game.level:
+        same = Control.on(game, Act.NEW, f"{game.rules.id} {write_difficulty(game.level)}")
+        return [
+            _step(game, direction, own.level, ButtonStyle.success),
+            same.button(tr("Stay on level {level}", level=game.level)),
+        ]
+    if level := step(own.level, levels_of(game.rules)):
+        return [new_deal(game), _step(game, direction, level, ButtonStyle.secondary)]
+    return [new_deal(game)]
 
 
 def _for_beginners(seat: SoloSeat) -> list[Button]:

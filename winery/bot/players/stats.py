@@ -15,6 +15,7 @@ from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Part, Picture, Screen, Where, for_everyone
 from winery.bot.game.message import VIEWS
 from winery.bot.modes.daily.parts import play_button
+from winery.data.game.games import Status
 from winery.data.players.settings import Player
 from winery.engine.deals import LAST_MADE_LEVEL
 from winery.engine.rules import Rules
@@ -25,7 +26,7 @@ from winery.words import number, say, tr, tr_count
 
 _LINES_ON_FIRST_PAGE = 8
 _LEVELS_SHOWN = 4
-"""How many levels of a game are listed, from the highest that has been played."""
+"""How many levels of a game are listed, from the highest played. The rest are summed."""
 _TRENDS = {
     Trend.HARDER_DEALS: tr("Improving: winning at higher levels."),
     Trend.EASIER_DEALS: tr("Recent wins are at lower levels than before."),
@@ -81,7 +82,14 @@ async def _first_page(request: Request, whose: User | Member) -> tuple[list[Part
 def _pages(stats: Stats) -> tuple[list[str], list[str]]:
     """Return the lines that fit a phone above the picture, and the rest. No subject is split."""
     subjects = [_game_lines(rules, record) for rules, record in stats.by_game.items()]
+    if games := stats.retries:
+        won, played = games[Status.WON], games.total()
+        retried = tr("**Retries**, counted apart · won {won} of {played}", won=won, played=played)
+        subjects.append([retried])
     subjects += [VIEWS[mode].stats_lines(part) for mode, part in stats.by_mode.items()]
+    if games := stats.imported:
+        won, played = games[Status.WON], games.total()
+        subjects.append([tr("**Imported** · won {won} of {played}", won=won, played=played)])
     count = sum(lines <= _LINES_ON_FIRST_PAGE for lines in accumulate(map(len, subjects)))
     return list(chain(*subjects[:count])), list(chain(*subjects[count:]))
 
@@ -89,11 +97,14 @@ def _pages(stats: Stats) -> tuple[list[str], list[str]]:
 def _game_lines(rules: Rules, record: GameRecord) -> list[str]:
     won = tr("won {won} of {played}", won=record.won.total(), played=record.played.total())
     lines = [markup.dotted(f"**{rules.name}**", won, tr("now level {level}", level=record.level))]
+    levels = sorted(filter(None, record.played))[-_LEVELS_SHOWN:]
     by_level = [
-        tr("Level {level}: {won} of {played}", level=level, won=record.won[level], played=played)
-        for level, played in sorted(record.played.items())[-_LEVELS_SHOWN:]
-        if level
+        tr("Level {level}: {won} of {played}", level=n, won=record.won[n], played=record.played[n])
+        for n in levels
     ]
+    if rest := record.played.keys() - levels:
+        wins, played = (sum(counts[n] for n in rest) for counts in (record.won, record.played))
+        by_level.append(tr("Others: {won} of {played}", won=wins, played=played))
     if len(by_level) > 1:
         lines.append(f"-# {markup.dotted(*by_level)}")
     if record.trend:
@@ -105,32 +116,34 @@ def _charts(stats: Stats, viewer: Player) -> Part:
     """Return the charts. Someone who has won only at the low levels sees levels in place of par."""
     wins = sum((record.won for record in stats.by_game.values()), Counter[int]())
     played = sum(record.played.total() for record in stats.by_game.values())
-    by_level = None if stats.over_par else {n: wins[n] for n in range(1, LAST_MADE_LEVEL + 1)}
+    by_level = {str(n): wins.pop(n, 0) for n in range(1, LAST_MADE_LEVEL)}
+    by_level[f"{LAST_MADE_LEVEL}+"] = wins.total()
     totals = [
         # Translators: These four are drawn in a picture: the number, and its caption under it.
         tr_count("{count}\nplayed", "{count}\nplayed", played),
-        tr_count("{count}\nwon", "{count}\nwon", wins.total()),
+        tr_count("{count}\nwon", "{count}\nwon", sum(by_level.values())),
         tr_count("{count}\nwon in a row", "{count}\nwon in a row", stats.wins_in_a_row),
-        tr_count("{count}\nday streak", "{count}\nday streak", stats.streak.current),
+        tr_count("{count}\nday streak", "{count}\nday streak", stats.daily.streak.current),
     ]
     text = _charts_as_text(stats)
     if viewer.text_only:
         return text
-    days = sorted(stats.days_won)
+    days = sorted({result.day for result in stats.daily.results if result.won})
     figures = [total.partition("\n")[::2] for total in totals]
-    draw = partial(draw_stats, figures, stats.today, days, stats.over_par, by_level)
+    draw = partial(draw_stats, figures, stats.daily.today, days, stats.over_par, by_level)
     name = f"stats-{crc32(repr(draw.args).encode()):x}.png"
     alt = tr("A calendar of dailies won.")
     return Picture(name, draw, f"{alt} {text}", lambda: text)
 
 
 def _charts_as_text(stats: Stats) -> str:
+    streak = stats.daily.streak.current
     sentences = [
         tr("Games won in a row: {wins}.", wins=stats.wins_in_a_row),
-        tr_count("Daily streak: {count} day.", "Daily streak: {count} days.", stats.streak.current),
+        tr_count("Daily streak: {count} day.", "Daily streak: {count} days.", streak),
     ]
     if stats.over_par:
-        average = number(fmean(stats.over_par), 1)
+        average = number(fmean(stats.over_par.keys(), list(stats.over_par.values())), 1)
         sentences.append(
             tr("A win takes {average} moves more than par, on average.", average=average)
         )

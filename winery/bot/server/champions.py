@@ -26,7 +26,7 @@ from winery.bot.outbox.posts import draws_post
 from winery.bot.outbox.sender import Delivery, delivers
 from winery.bot.server.access import has_moderator_powers
 from winery.data.modes.daily import DAILIES
-from winery.data.server.champions import PODIUM, RISING_STAR, Mention, Standing
+from winery.data.server.champions import Honour, Mention, Standing
 from winery.engine.errors import Refusal
 from winery.play.calendar.days import Period, last_closed_everywhere
 from winery.play.calendar.typed_times import format_day, read_day
@@ -141,20 +141,19 @@ def _period(period: str, first: date) -> str:
 def _announcement(news: Announcement) -> Screen:
     """Draw it, with no podium if it names nobody there."""
     when = _period(news.period, news.first_day)
-    podium = [one for one in news.mentions if one.division == PODIUM]
+    podium = [one for one in news.mentions if one.honour == Honour.PODIUM]
     parts = _podium_parts(news, podium, when) if podium else [f"## 🏆 {when}"]
     buttons = [play_button(), _hall_button()]
-    if stars := [one for one in news.mentions if one.division == RISING_STAR]:
-        rise = tr_count(
-            "{count} point up on their recent weeks",
-            "{count} points up on their recent weeks",
-            stars[0].score,
-        )
+    if stars := [one for one in news.mentions if one.honour == Honour.RISING_STAR]:
         title = _rising_star(all_of(markup.name(one.name) for one in stars))
-        # With no earlier weeks, the rise is the whole score.
-        has_past = (stars[0].name, stars[0].score) not in {(one.name, one.score) for one in podium}
-        parts.append(f"{title}\n-# {rise}" if has_past else title)
-    if in_divisions := [one for one in news.mentions if one.division > PODIUM]:
+        if rise := stars[0].rise:
+            title += "\n-# " + tr_count(
+                "{count} point up on their recent weeks",
+                "{count} points up on their recent weeks",
+                rise,
+            )
+        parts.append(title)
+    if in_divisions := [one for one in news.mentions if one.honour == Honour.DIVISION]:
         parts.append(_division_results(in_divisions, _ROOM - len(str(parts[0]))))
         buttons.insert(1, division_button())
     return Screen([*parts, *rows(*buttons)], Where.PUBLIC)

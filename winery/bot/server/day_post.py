@@ -41,16 +41,15 @@ _ROOM = 650
 
 def _screen(day_post: DayPost) -> Screen:
     streak = tr_count("Server streak: {count} day", "Server streak: {count} days", day_post.streak)
-    yesterday = _results(day_post.yesterday)
     lines = [
         "## 🍷 " + written_date(day_post.day, "EEEE d MMM"),
         day_post.lead and "🏆 " + _state_of_the_week(day_post.lead),
         day_post.streak and f"🔥 {streak}",
         day_post.celebrated and "🎉 " + _celebration(*day_post.celebrated),
-        yesterday and "### " + markup.dotted(tr("Yesterday"), day_post.yesterday.featured.title),
-        *yesterday,
+        *_yesterday(day_post.yesterday),
         "### " + markup.dotted(tr("Today"), day_post.today.featured.title),
-        *_results(day_post.today),
+        _featured_results(day_post.today),
+        _other_wins(day_post.today),
     ]
     buttons = rows(
         Control(Act.DAILY).button(tr_in("start a game", "Play"), ButtonStyle.success),
@@ -90,8 +89,15 @@ def _state_of_the_week(lead: Lead) -> str:
     )
 
 
-def _results(day: DaysPlay) -> list[str]:
-    """Return a line for the featured daily, and a small one for every other win."""
+def _yesterday(day: DaysPlay) -> list[str]:
+    """Return yesterday's lines, which name the featured daily only if somebody played it."""
+    if featured := _featured_results(day):
+        heading = "### " + markup.dotted(tr("Yesterday"), day.featured.title)
+        return [heading, featured, _other_wins(day)]
+    return ["### " + tr("Yesterday"), names] if (names := _other_winners(day)) else []
+
+
+def _featured_results(day: DaysPlay) -> str:
     played = [one for one in day.results if one[1].daily == day.featured.id]
     winners = [_named(name, _how(result)) for name, result in played if result.won]
     rest = len(played) - len(winners)
@@ -100,17 +106,21 @@ def _results(day: DaysPlay) -> list[str]:
     else:
         # Translators: The count is of people.
         counted = tr_count("{count} played", "{count} played", rest)
+    return markup.dotted(markup.names_that_fit(winners, _ROOM), rest and counted)
+
+
+def _other_wins(day: DaysPlay) -> str:
+    return (names := _other_winners(day)) and "-# " + tr("Other wins: {names}", names=names)
+
+
+def _other_winners(day: DaysPlay) -> str:
     others = [
         _named(name, say(DAILIES[result.daily].name), result.assisted and tr("assisted"))
         for name, result in day.results
         if result.won and result.daily != day.featured.id
     ]
     others += [_named(name, tr("Puzzle"), saw and tr("assisted")) for name, saw in day.solvers]
-    lines = (
-        markup.dotted(markup.names_that_fit(winners, _ROOM), rest and counted),
-        others and "-# " + tr("Other wins: {names}", names=markup.names_that_fit(others, _ROOM)),
-    )
-    return [str(line) for line in lines if line]
+    return markup.names_that_fit(others, _ROOM)
 
 
 def _how(win: Result) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -18,7 +18,6 @@ from winery.data.storage.database import Connection
 from winery.data.storage.sqlite_driver import RUN_INLINE
 from winery.data.tables import entrants, games, help_given, players, results
 from winery.engine.history import History, read_turns, write_turns
-from winery.engine.moves import count_moves
 from winery.engine.notation.board_text import read_printed_board, write_board
 from winery.engine.position import Position
 from winery.engine.rules import GAMES, Rules
@@ -85,6 +84,10 @@ class Game:
     """The mode's own `GameState`, as JSON. Only that mode reads it."""
     imported: bool = False
     daily: str | None = None
+    is_retry: bool = False
+    """Whether its owner had already played these cards, or been shown how."""
+    was_left: bool = False
+    """Whether their level has counted it as lost, since they left it for a new deal."""
 
     @property
     def deal(self) -> Deal:
@@ -144,6 +147,16 @@ _WITH_PLAYER = (
         )
     )
 )
+_OWNER = sa.bindparam("known_to", type_=sa.BigInteger)
+_INSERT = games.insert().values(
+    is_retry=sa.exists().where(
+        games.c.deal == sa.bindparam("known_deal"),
+        games.c.rules == sa.bindparam("known_rules"),
+        ((games.c.owner_id == _OWNER) & (games.c.revision > 0))
+        | sa.exists().where(help_given.c.player_id == _OWNER, help_given.c.game_id == games.c.id)
+        | sa.exists().where(entrants.c.player_id == _OWNER, entrants.c.event_id == games.c.id),
+    )
+)
 _COMPARE_AND_SET = (
     games.update()
     .prefix_with(RUN_INLINE)
@@ -181,9 +194,14 @@ async def unfinished_games(
 async def games_of(
     connection: Connection, player_id: int, modes: Collection[str], limit: int, skip: int
 ) -> list[Game]:
-    """Return unfinished games, then finished ones that have a move, each the latest first."""
+    """Return unfinished games, then finished ones that have a move, each the latest first.
+
+    Of all the tries at a daily, only the one that its result comes from is listed.
+    """
+    ranked = sa.select(results.c.game_id).filter_by(player_id=player_id)
     is_over = games.c.status != Status.PLAYING
     query = _own_or_joined(player_id, modes).where(sa.or_(~is_over, HAS_A_MOVE))
+    query = query.where(sa.or_(games.c.mode != ModeName.DAILY, games.c.id.in_(ranked)))
     query = query.order_by(is_over, *_LATEST_FIRST)
     return [_game_from(row) for row in await connection.execute(query.offset(skip).limit(limit))]
 
@@ -238,50 +256,14 @@ async def has_played(connection: Connection, owner_id: int, rules: str) -> bool:
     return await connection.scalar(query.limit(1)) is not None
 
 
-class GameSummary(NamedTuple):
-    rules: str
-    status: Status
-    moves: int
-    par: int | None
-    assisted: bool
-    imported: bool = False
-    level: int | None = None
-
-
-async def game_summaries(
-    connection: Connection, owner_id: int, modes: Collection[str], limit: int | None = None
-) -> list[GameSummary]:
-    """Return the player's first attempt at each deal, oldest first. `limit` keeps the latest.
-
-    A daily that they improved on has the moves of their shortest win.
-    """
-    improved = sa.select(results.c.moves).where(results.c.first_moves > 0)
-    improved = improved.filter_by(player_id=owner_id, daily=games.c.daily, day=games.c.day)
-    columns = games.c["rules", "status", "turns", "rating", "assisted", "imported"]
-    firsts = sa.select(sa.func.min(games.c.id)).group_by(games.c.rules, games.c.deal)
-    helped = games.c.id.in_(sa.select(help_given.c.game_id).filter_by(player_id=owner_id))
-    is_attempt = sa.or_(HAS_A_MOVE, helped)  # Seeing the solution uses up the first attempt.
-    firsts = firsts.where(games.c.owner_id == owner_id, is_attempt, games.c.mode.in_(modes))
-    query = sa.select(*columns, improved.label("improved"))
-    query = query.where(games.c.id.in_(firsts.correlate(None)), HAS_A_MOVE)
-    return [
-        GameSummary(
-            row.rules,
-            Status(row.status),
-            row.improved or count_moves(row.turns),
-            row.rating.par if row.rating and GAMES[row.rules].is_open else None,
-            row.assisted,
-            row.imported,
-            row.rating and row.rating.level,
-        )
-        for row in await connection.execute(query.order_by(games.c.id.desc()).limit(limit))
-    ][::-1]
-
-
 async def insert_game(connection: Connection, game: Game) -> None:
+    """Store a new game, and work out whether it `is_retry`."""
     deal = {"rules": game.rules.id, "deal": write_board(game.history.start)}
     values = {name: value for name, value in vars(game).items() if name != "history"}
-    await connection.execute(games.insert(), values | deal | _changing_columns(game))
+    values |= deal | _rating_columns(game.rating) | _changing_columns(game)
+    del values["is_retry"]
+    known = {"known_to": game.owner_id, "known_deal": deal["deal"], "known_rules": game.rules.id}
+    await connection.execute(_INSERT, values | known)
 
 
 async def save_game(connection: Connection, game: Game, *, expected: int) -> bool:
@@ -291,7 +273,17 @@ async def save_game(connection: Connection, game: Game, *, expected: int) -> boo
 
 
 async def rate_game(connection: Connection, game_id: int, rating: Rating) -> None:
-    await connection.execute(games.update().where(games.c.id == game_id).values(rating=rating))
+    await connection.execute(games.update().filter_by(id=game_id).values(_rating_columns(rating)))
+
+
+def _rating_columns(rating: Rating | None) -> dict[str, object]:
+    return {"rating": rating, "level": rating and rating.level, "par": rating and rating.par}
+
+
+async def mark_left(connection: Connection, game_id: int) -> None:
+    """Set `was_left`, without waiting for a game that is being played at this very moment."""
+    free = sa.select(games.c.id).filter_by(id=game_id).with_for_update(skip_locked=True)
+    await connection.execute(games.update().where(games.c.id.in_(free)).values(was_left=True))
 
 
 async def disown_games(connection: Connection, owner_id: int, modes: Collection[str]) -> None:
@@ -316,6 +308,7 @@ def _changing_columns(game: Game) -> dict[str, object]:
         "typed": game.typed,
         "state": game.state,
         "turns": write_turns(game.history.turns),
+        "moves": len(game.history.moves),
         "undone": write_turns(game.history.undone),
         "undos": game.undos,
         "revision": game.revision,
@@ -327,6 +320,7 @@ def _changing_columns(game: Game) -> dict[str, object]:
 
 def _game_from(row: Sequence[Any]) -> Game:
     values = dict(zip(_GAME, row, strict=True))
+    del values["moves"], values["level"], values["par"]
     start = read_printed_board(values.pop("deal"), GAMES[values.pop("rules")])
     history = History(start, read_turns(values.pop("turns")), read_turns(values.pop("undone")))
     status, mode = Status(values.pop("status")), ModeName(values.pop("mode"))

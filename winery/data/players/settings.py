@@ -128,12 +128,16 @@ class StoredLevel(NamedTuple):
     level: int
     wins: int
     game_id: int
-    """The last game dealt at a level. Any earlier one was counted when it ended or was left."""
+    """The last game that was dealt at a level, or whose end changed `level` or `wins`."""
+    moved_from: int | None = None
+    """The level before, if the end of that game moved it."""
 
 
-async def load_level(connection: Connection, player_id: int, rules: str) -> StoredLevel | None:
+async def load_level(
+    connection: Connection, player_id: int, rules: str, *, lock: bool = False
+) -> StoredLevel | None:
     query = sa.select(levels).filter_by(player_id=player_id, rules=rules)
-    row = (await connection.execute(query)).first()
+    row = (await connection.execute(query.with_for_update() if lock else query)).first()
     return StoredLevel(*row) if row else None
 
 

@@ -6,6 +6,7 @@ next in line as soon as its holder is excluded or erased, and returns when they 
 
 from collections.abc import Sequence
 from datetime import date
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -23,8 +24,13 @@ from winery.data.tables import (
     servers,
 )
 
-PODIUM, RISING_STAR = 0, -1
-"""Used in place of a division's number."""
+
+class Honour(StrEnum):
+    """What an announcement names a player for."""
+
+    PODIUM = "podium"
+    RISING_STAR = "rising star"
+    DIVISION = "division"
 
 
 class ServerPeriod(NamedTuple):
@@ -51,6 +57,7 @@ class Standing(NamedTuple):
     name: str
     rank: int
     points: int
+    handicap: int | None
     rise: int | None
     """For a rising star, the points by which they beat their handicap."""
 
@@ -65,11 +72,14 @@ class Mention(NamedTuple):
     """A player whom an announcement names, on its podium, as a rising star or for a division."""
 
     player_id: int
-    division: int
+    honour: str
     rank: int
     score: int
     is_winner: bool
+    division: int | None = None
     moves_up: bool = False
+    rise: int | None = None
+    """The points by which a rising star beat their earlier weeks, if they have any."""
     name: str = ""
     """It is not stored, but read from the server's members."""
 

@@ -9,6 +9,7 @@ from winery.engine.errors import Refusal
 from winery.play.game.actions import GiveUp
 from winery.play.game.seats import act, find_seat, latest_own_game
 from winery.play.modes import allowed, modes_with, traits_of
+from winery.play.modes.base import Seat
 from winery.play.runtime.services import Caller, Services
 
 
@@ -24,8 +25,8 @@ async def unfinished(services: Services, caller: Caller, skip: int, limit: int) 
         )
 
 
-async def clear(services: Services, caller: Caller, game_ids: Iterable[int]) -> int:
-    """Give up these games, except ranked and shared ones. Returns how many were given up."""
+async def clear(services: Services, caller: Caller, game_ids: Iterable[int]) -> list[Seat]:
+    """Give up these games, except ranked and shared ones. Returns their finishes."""
     async with services.database.read() as connection:
         last_touched = (await load_player(connection, caller.id)).game_id
     cleared = []
@@ -33,11 +34,10 @@ async def clear(services: Services, caller: Caller, game_ids: Iterable[int]) -> 
         with suppress(Refusal):
             seat = await find_seat(services, caller, game_id)
             if not (allowed(seat).one_try or traits_of(seat.game).shared):
-                await act(services, caller, GiveUp(), game_id)
-                cleared.append(game_id)
+                cleared.append(await act(services, caller, GiveUp(), game_id))
     async with services.database.write() as connection:
-        if last_touched in cleared:
+        if any(seat.game.id == last_touched for seat in cleared):
             left = await latest_own_game(connection, caller.id)
             last_touched = left.id if left else None
         await update_player(connection, caller.id, game_id=last_touched)
-    return len(cleared)
+    return cleared

@@ -2,7 +2,7 @@
 
 A change raises the game's revision through a compare-and-set, so two taps never overwrite each
 other. On PostgreSQL locks are taken in one order: the game, players by id, the race, challenge or
-divisions' week, its post, and the outbox.
+divisions' week, its post, the outbox, and the player's level.
 """
 
 import asyncio
@@ -25,6 +25,7 @@ from winery.play.game.actions import Action, Line, Tap
 from winery.play.game.dealing import rate_later
 from winery.play.modes import all_modes, mode_named, modes_with, traits_of
 from winery.play.modes.base import Allowed, Seat
+from winery.play.players import levels
 from winery.play.runtime.services import Caller, Services
 from winery.words import tr
 
@@ -100,6 +101,8 @@ async def owners_seat(services: Services, game_id: int) -> Seat:
 
 
 async def observe(connection: Connection, seat: Seat) -> Seat:
+    if seat.game.is_over:
+        seat = replace(seat, level=await levels.level_after(connection, seat.game))
     return await mode_named(seat.game.mode).observe(connection, seat)
 
 
@@ -220,6 +223,8 @@ async def _commit(services: Services, seat: Seat, action: Action) -> Seat:
             if action.selects_game:
                 await select_game(connection, seat)
             seat = replace(seat, game=after, context=await mode.record(connection, seat, after))
+            if after.is_over:
+                await levels.record_finish(connection, after)
     if not saved:
         raise Stale(await take_seat(services, seat.caller, before.id))
     if after.is_over:

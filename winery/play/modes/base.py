@@ -9,7 +9,7 @@ from typing_extensions import TypeVar
 
 from winery.data.game.entrants import Entrant
 from winery.data.game.games import Game
-from winery.data.players.settings import Player
+from winery.data.players.settings import Player, StoredLevel
 from winery.data.storage.database import Connection
 from winery.engine.analysis.deal_identity import same_cards
 from winery.engine.errors import Refusal
@@ -38,6 +38,14 @@ class Seat(Generic[Context]):
     """Why the player is at this game, if they asked for another."""
     action_pending: bool = False
     """Whether the mode has stored the action just asked for, to carry it out later."""
+    level: StoredLevel | None = None
+    """The player's level, once the game is over, if it is a game that counts."""
+
+    @property
+    def new_level(self) -> int | None:
+        """The level to which the end of this game moved the player, while that is the latest."""
+        own = self.level
+        return own.level if own and own.moved_from and own.game_id == self.game.id else None
 
     @property
     def private(self) -> bool:

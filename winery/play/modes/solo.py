@@ -1,9 +1,8 @@
 """A game of one's own."""
 
 from dataclasses import dataclass, replace
-from datetime import date
 
-from winery.data.game.games import Game, ModeName, Status, game_summaries, has_played
+from winery.data.game.games import Game, ModeName, Status, has_played
 from winery.data.modes.solo import best_wins
 from winery.data.records import Deal
 from winery.data.storage.database import Connection
@@ -20,7 +19,6 @@ from winery.play.modes import allowed, traits_of
 from winery.play.modes.base import Mode, Seat
 from winery.play.modes.state import GameState
 from winery.play.players import levels
-from winery.play.players.levels import LevelAfter
 from winery.play.runtime.services import Caller, Services
 from winery.words import tr
 
@@ -29,13 +27,11 @@ from winery.words import tr
 class SoloState(GameState):
     mode = ModeName.SOLO
     by_level: bool = False
-    """Whether it was dealt at a level. Only such games move the player's level."""
+    """Whether it was dealt at a level, which then became the player's."""
 
 
 @dataclass(frozen=True)
 class SoloFinish:
-    level: LevelAfter | None
-    """The player's level now, if the game was dealt at a level."""
     own_best: int | None
     """The fewest moves in an unassisted win of this numbered deal, this game included."""
     others_best: int | None
@@ -55,27 +51,17 @@ class SoloMode(Mode[SoloFinish | None]):
     async def observe(self, connection: Connection, seat: Seat) -> SoloSeat:
         if not (game := seat.game).is_over:
             return seat
-        level = await levels.level_after(connection, game) if SoloState.of(game).by_level else None
         own_best = others_best = None
         if game.number:
             server_id = seat.caller.server_id
             own_best, others_best = await best_wins(connection, game, [ModeName.SOLO], server_id)
         invited = game.status is Status.WON and bool(game.rules.stock)
         invited = invited and not await has_played(connection, game.owner_id, WINERY.id)
-        return replace(seat, context=SoloFinish(level, own_best, others_best, invited))
+        return replace(seat, context=SoloFinish(own_best, others_best, invited))
 
     async def on_create(self, connection: Connection, game: Game) -> None:
         if SoloState.of(game).by_level:
             await levels.record_deal(connection, game)
-
-    async def record(self, connection: Connection, seat: SoloSeat, after: Game) -> None:
-        if after.is_over and SoloState.of(after).by_level:
-            await levels.record_finish(connection, after)
-
-    async def stats(self, connection: Connection, player_id: int, today: date) -> list[Status]:
-        """Return the outcomes of imported boards, counted apart since one may be nearly won."""
-        summaries = await game_summaries(connection, player_id, [ModeName.SOLO])
-        return [one.status for one in summaries if one.imported]
 
 
 async def new_game(

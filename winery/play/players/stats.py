@@ -2,22 +2,21 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from datetime import date
 from enum import Enum, auto
 from statistics import fmean
 from typing import Any
 
-from winery.data.game.games import GameSummary, ModeName, Status
-from winery.data.modes.daily import player_results
+from winery.data.game.games import ModeName, Status
+from winery.data.players import record
+from winery.data.players.record import Tally, Win
 from winery.data.players.rivals import Rivalry, load_rivalry
 from winery.data.server.settings import member_name
-from winery.engine.deals import LAST_MADE_LEVEL
 from winery.engine.errors import Refusal
 from winery.engine.rules import GAMES, Rules
 from winery.play.calendar.days import last_closed_everywhere
-from winery.play.modes import mode_named
-from winery.play.players.achievements import Streak, read_streak
-from winery.play.players.levels import current_level, own_game_summaries
+from winery.play.modes import mode_named, modes_with
+from winery.play.modes.daily.mode import DailyStats
+from winery.play.players.levels import current_level
 from winery.play.players.zones import today_for
 from winery.play.runtime.services import Caller, Services
 from winery.words import tr
@@ -49,22 +48,23 @@ class GameRecord:
     """None until there are enough wins to tell."""
 
 
-def _game_record(first_attempts: list[GameSummary], level: int) -> GameRecord:
-    wins = [game for game in first_attempts if game.status is Status.WON]
-    played, won = (Counter(game.level or 0 for game in games) for games in (first_attempts, wins))
-    return GameRecord(level, played, won, trend([game for game in wins if not game.assisted]))
+def _game_record(first_attempts: list[Tally], level: int, wins: list[Win]) -> GameRecord:
+    played, won = Counter[int](), Counter[int]()
+    for one in first_attempts:
+        played[one.level or 0] += one.games
+        won[one.level or 0] += one.games * (one.status == Status.WON)
+    return GameRecord(level, played, won, trend(wins))
 
 
-def trend(wins: list[GameSummary]) -> Trend | None:
+def trend(wins: list[Win]) -> Trend | None:
     """Compare the latest wins with earlier ones: by their level, and then by the moves wasted.
 
     The share of wins would say nothing, because levels follow the player and keep it steady.
     """
-    rated = [(w.level, w.moves - w.par) for w in wins if w.par and w.level]
-    count = min(len(rated) // 2, _WINS_COMPARED)
+    count = min(len(wins) // 2, _WINS_COMPARED)
     if count < _WINS_COMPARED // 2:
         return None
-    pairs = list(zip(rated[-2 * count : -count], rated[-count:], strict=True))
+    pairs = list(zip(wins[-2 * count : -count], wins[-count:], strict=True))
     higher, longer = (fmean(new[n] - old[n] for old, new in pairs) for n in (0, 1))
     if abs(higher) >= _CLEAR_CHANGE_OF_LEVEL:
         return Trend.HARDER_DEALS if higher > 0 else Trend.EASIER_DEALS
@@ -73,26 +73,18 @@ def trend(wins: list[GameSummary]) -> Trend | None:
     return Trend.STEADY
 
 
-def wins_in_a_row(first_attempts: list[GameSummary]) -> int:
-    """Count the latest wins in a row. A last game that is still being played does not break it."""
-    outcomes = [game.status for game in reversed(first_attempts)]
-    if outcomes[:1] == [Status.PLAYING]:
-        del outcomes[0]
-    return next((n for n, status in enumerate(outcomes) if status is not Status.WON), len(outcomes))
-
-
 @dataclass(frozen=True)
 class Stats:
-    today: date
-    over_par: list[int]
-    """The moves over par of each unassisted win above the low levels."""
-    streak: Streak
-    days_won: list[date]
-    """The days on which they won a daily."""
+    daily: DailyStats
+    over_par: Counter[int]
+    """The unassisted wins above the low levels, by their moves over par."""
     by_mode: dict[ModeName, Any]
     """What each mode's `stats` gave, if anything."""
     by_game: dict[Rules, GameRecord]
     wins_in_a_row: int
+    imported: Counter[str]
+    """By status. They are counted apart, since an imported board may be nearly won."""
+    retries: Counter[str]
 
 
 async def read_stats(services: Services, caller: Caller, player_id: int) -> Stats:
@@ -102,27 +94,30 @@ async def read_stats(services: Services, caller: Caller, player_id: int) -> Stat
         if player_id != caller.id and name_here is None:
             raise Refusal(tr("They have not played here, so there are no stats to show."))
         today = await today_for(connection, player_id, services.now())
-        games = [one for one in await own_game_summaries(connection, player_id) if not one.imported]
-        streak = await read_streak(connection, player_id, today)
-        results = await player_results(connection, player_id)
-        by_game = {
-            rules: _game_record(own, (await current_level(connection, player_id, rules)).level)
-            for rules in GAMES.values()
-            if (own := [one for one in games if one.rules == rules.id])
-        }
+        whose = connection, player_id, modes_with(shared=False, whole_game=True)
+        firsts, imported, retries = dict[str, list[Tally]](), Counter[str](), Counter[str]()
+        for one in await record.tally(*whose):
+            if one.is_retry or one.imported:
+                (retries if one.is_retry else imported)[one.status] += one.games
+            else:
+                firsts.setdefault(one.rules, []).append(one)
+        wins, by_game = await record.latest_wins(*whose, 2 * _WINS_COMPARED), {}
+        for rules in GAMES.values():
+            if rules.id in firsts:
+                own = await current_level(connection, player_id, rules)
+                by_game[rules] = _game_record(firsts[rules.id], own.level, wins.get(rules.id, []))
         parts = {
             name: await mode_named(name).stats(connection, player_id, today) for name in ModeName
         }
-    wins = [game for game in games if game.status is Status.WON]
-    return Stats(
-        today,
-        [game.moves - game.par for game in wins if game.par and _shows_par(game)],
-        streak,
-        [result.day for result in results if result.won],
-        {name: part for name, part in parts.items() if part},
-        by_game,
-        wins_in_a_row(games),
-    )
+        return Stats(
+            parts[ModeName.DAILY],
+            await record.wins_over_par(*whose),
+            {name: part for name, part in parts.items() if part},
+            by_game,
+            await record.wins_in_a_row(*whose),
+            imported,
+            retries,
+        )
 
 
 async def read_rivalry(
@@ -132,7 +127,3 @@ async def read_rivalry(
     async with services.database.read() as connection:
         last_day = last_closed_everywhere(services.now())
         return await load_rivalry(connection, player_id, rival_id, server_id, last_day)
-
-
-def _shows_par(game: GameSummary) -> bool:
-    return not game.assisted and (game.level is None or game.level > LAST_MADE_LEVEL)

@@ -14,10 +14,9 @@ from winery.data.posts import Post, insert_post, load_post
 from winery.data.server import champions
 from winery.data.server.activity import players_between, results_between
 from winery.data.server.champions import (
-    PODIUM,
-    RISING_STAR,
     FinalScore,
     Holder,
+    Honour,
     Mention,
     ServerPeriod,
     Standing,
@@ -201,16 +200,18 @@ async def _mentions(connection: Connection, when: ServerPeriod) -> list[Mention]
     week, found = Week(when.server_id, when.first_day), []
     for top in await champions.honours(connection, when, _ON_THE_PODIUM):
         if top.rank <= _ON_THE_PODIUM:
-            found.append(Mention(top.player_id, PODIUM, top.rank, top.points, top.rank == 1))
+            found.append(Mention(top.player_id, Honour.PODIUM, top.rank, top.points, top.rank == 1))
         if top.rise:
-            found.append(Mention(top.player_id, RISING_STAR, 1, top.rise, True))
+            rise = top.rise if top.handicap else None
+            found.append(Mention(top.player_id, Honour.RISING_STAR, 1, top.points, True, rise=rise))
     if when.period == Period.WEEK:
         promoted = await moved_up(connection, week)
         for division in await read_divisions(connection, week):
             for one in division.entries:
                 won, up = one in division.winners, one.player_id in promoted
                 if won or up:
-                    found += [Mention(one.player_id, division.number, one.rank, one.score, won, up)]
+                    named = Mention(one.player_id, Honour.DIVISION, one.rank, one.score, won)
+                    found.append(named._replace(division=division.number, moves_up=up))
     return found
 
 

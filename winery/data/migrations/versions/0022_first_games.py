@@ -1,7 +1,13 @@
 """What a player's first games explain. Each step is one function."""
 
+import json
+from itertools import groupby
+
 import sqlalchemy as sa
 from alembic import op
+
+from winery.data.columns import MOVE_TEXT
+from winery.engine.moves import count_moves
 
 revision = "0022"
 down_revision = "0021"
@@ -9,6 +15,10 @@ down_revision = "0021"
 
 def upgrade() -> None:
     _remember_what_was_explained()
+    _put_figures_in_columns()
+    _mark_retries()
+    _store_every_level()
+    _name_each_honour()
 
 
 def _remember_what_was_explained() -> None:
@@ -19,3 +29,112 @@ def _remember_what_was_explained() -> None:
         "UPDATE players SET explained = 'green blue grey correction home run' "
         "WHERE id IN (SELECT owner_id FROM games WHERE status = 'won')"
     )
+
+
+def _flag(name: str) -> sa.Column[bool]:
+    return sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false())
+
+
+def _put_figures_in_columns() -> None:
+    """Games are read in batches, to fit a small host's memory."""
+    op.add_column("games", sa.Column("moves", sa.Integer, nullable=False, server_default="0"))
+    op.add_column("games", sa.Column("level", sa.Integer))
+    op.add_column("games", sa.Column("par", sa.Integer))
+    batch = sa.text("SELECT id, turns, rating FROM games WHERE id > :last ORDER BY id LIMIT 2000")
+    update = sa.text("UPDATE games SET moves = :moves, level = :level, par = :par WHERE id = :id")
+    connection, last = op.get_bind(), -1
+    while rows := connection.execute(batch, {"last": last}).all():
+        connection.execute(update, [_figures(*row) for row in rows])
+        last = rows[-1].id
+
+
+def _figures(game_id: int, turns: str, packed_rating: str | None) -> dict[str, int | None]:
+    rating = json.loads(MOVE_TEXT.unpack(packed_rating or "{}"))
+    return {
+        "id": game_id,
+        "moves": count_moves(MOVE_TEXT.unpack(turns)),
+        "level": rating.get("level"),
+        "par": count_moves(rating.get("line", "")) or None,
+    }
+
+
+def _mark_retries() -> None:
+    """A first attempt stays the one that stats counted: the first with a move or with help."""
+    op.add_column("games", _flag("is_retry"))
+    op.create_index("games_by_deal", "games", ["deal"])
+    op.execute("""
+        UPDATE games SET is_retry = TRUE WHERE id IN (SELECT id FROM (
+            SELECT id, min(CASE WHEN turns != '' OR undone != '' OR game_id IS NOT NULL THEN id END)
+                OVER (PARTITION BY owner_id, rules, deal) AS first_id
+            FROM games LEFT JOIN help_given ON player_id = owner_id AND game_id = id
+        ) AS attempts WHERE id > first_id)
+    """)
+
+
+def _store_every_level() -> None:
+    """Mark the games that were counted when left, and store the levels that a record implied."""
+    op.add_column("levels", sa.Column("moved_from", sa.Integer))
+    op.add_column("games", _flag("was_left"))
+    op.execute("""
+        UPDATE games SET was_left = TRUE WHERE status = 'playing' AND revision >= 10
+        AND state LIKE '%by_level%true%' AND id NOT IN (SELECT game_id FROM levels)
+    """)
+    records = op.get_bind().exec_driver_sql("""
+        SELECT owner_id, rules, level, count(*),
+            count(CASE WHEN status = 'won' AND NOT assisted AND NOT imported THEN 1 END)
+        FROM games AS g WHERE mode IN ('solo', 'daily', 'race', 'challenge') AND level > 0
+        AND (turns != '' OR undone != '') AND NOT is_retry
+        AND NOT EXISTS (SELECT 1 FROM levels AS l WHERE player_id = owner_id AND l.rules = g.rules)
+        GROUP BY owner_id, rules, level ORDER BY owner_id, rules
+    """)
+    insert = sa.text(
+        "INSERT INTO levels (player_id, rules, level, wins, game_id) "
+        "VALUES (:player, :rules, :level, 0, 0)"
+    )
+    for (player, rules), rows in groupby(records.all(), lambda row: row[:2]):
+        level = _implied_level([tuple(row[2:]) for row in rows])
+        op.get_bind().execute(insert, {"player": player, "rules": rules, "level": level})
+
+
+def _implied_level(record: list[tuple[int, ...]]) -> int:
+    """Return the level that a player was shown, given each level's games and unassisted wins."""
+
+    def share_won(lowest: int) -> float:
+        counts = [(played, won) for level, played, won in record if level >= lowest]
+        return sum(won for _, won in counts) / (sum(played for played, _ in counts) + 1)
+
+    return max(
+        *(level for level in range(1, 11) if share_won(level) >= 0.6),
+        min(1 + round(10 * share_won(7)), 6),
+        2 if sum(won for *_, won in record) >= 2 else 1,
+    )
+
+
+def _name_each_honour() -> None:
+    """Division 0 was the podium. Division -1 was the rising star, whose score was their rise."""
+    op.create_table(
+        "honours",
+        sa.Column("post_id", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("honour", sa.Text, primary_key=True),
+        sa.Column("player_id", sa.BigInteger, primary_key=True, autoincrement=False),
+        *(sa.Column(name, sa.Integer, nullable=False) for name in ("rank", "score")),
+        *(sa.Column(name, sa.Integer) for name in ("division", "rise")),
+        *map(_flag, ("is_winner", "moves_up")),
+    )
+    op.execute("""
+        INSERT INTO honours SELECT a.post_id,
+            CASE a.division WHEN 0 THEN 'podium' WHEN -1 THEN 'rising star' ELSE 'division' END,
+            a.player_id, a.rank,
+            CASE a.division WHEN -1 THEN coalesce(p.score, f.points, a.score) ELSE a.score END,
+            CASE WHEN a.division > 0 THEN a.division END,
+            CASE WHEN a.division = -1 AND a.score != coalesce(p.score, 0) THEN a.score END,
+            a.is_winner, a.moves_up
+        FROM announced AS a JOIN announcements AS n ON n.post_id = a.post_id
+        LEFT JOIN announced AS p
+            ON (p.post_id, p.player_id, p.division) = (a.post_id, a.player_id, 0)
+        LEFT JOIN final_scores AS f ON (f.server_id, f.period, f.first_day, f.player_id)
+            = (n.server_id, n.period, n.first_day, a.player_id)
+    """)
+    op.drop_table("announced")
+    op.rename_table("honours", "announced")
+    op.create_index("announced_by_player", "announced", ["player_id"])

@@ -45,7 +45,6 @@ from winery.play.players.achievements import (
     Streak,
     badges,
     bests_beaten,
-    read_streak,
     record_milestone,
     streak_days,
     streak_from,
@@ -207,9 +206,10 @@ class DailyMode(Mode[DailyFinish | None]):
 
     async def stats(self, connection: Connection, player_id: int, today: date) -> DailyStats:
         results = await player_results(connection, player_id)
-        earned = badges(results, await days_solved(connection, player_id))
+        puzzle_days = await days_solved(connection, player_id)
+        earned = badges(results, puzzle_days)
         played = await count_dailies(connection, player_id)
-        streak = await read_streak(connection, player_id, today)
+        streak = await streak_from(connection, player_id, streak_days(results, puzzle_days), today)
         return DailyStats(today, played, results, streak, list(earned.values()))
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:

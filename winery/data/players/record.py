@@ -1,0 +1,91 @@
+"""A player's record, which the database adds up, so that a long one holds nobody else up."""
+
+from collections import Counter
+from collections.abc import Collection
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from winery.data.game.games import HAS_A_MOVE, ModeName, Status
+from winery.data.storage.database import Connection
+from winery.data.tables import games, results
+from winery.engine.deals import LAST_MADE_LEVEL
+from winery.engine.rules import GAMES
+
+_IS_WON = games.c.status == Status.WON
+_IS_FIRST_ATTEMPT = ~games.c.is_retry & ~games.c.imported
+_HAS_PAR = games.c.par.is_not(None) & games.c.rules.in_([n for n in GAMES if GAMES[n].is_open])
+_IS_MEASURED = _IS_FIRST_ATTEMPT & _IS_WON & ~games.c.assisted & _HAS_PAR
+_IMPROVED = (
+    sa.select(results.c.moves)
+    .where(results.c.first_moves > 0)
+    .filter_by(player_id=games.c.owner_id, daily=games.c.daily, day=games.c.day)
+)
+_OVER_PAR = sa.func.coalesce(_IMPROVED.scalar_subquery(), games.c.moves) - games.c.par
+"""A daily that was improved on has the moves of the shortest win."""
+
+
+class Tally(NamedTuple):
+    """How many of a player's games are alike in all these ways."""
+
+    rules: str
+    level: int | None
+    status: str
+    assisted: bool
+    imported: bool
+    is_retry: bool
+    games: int
+
+
+class Win(NamedTuple):
+    level: int
+    over_par: int
+
+
+def _played(player_id: int, modes: Collection[str]) -> sa.ColumnElement[bool]:
+    """Match the games in which they made a move. A try to improve on a daily is not another."""
+    is_a_try = games.c.is_retry & (games.c.mode == ModeName.DAILY)
+    return sa.and_(games.c.owner_id == player_id, games.c.mode.in_(modes), HAS_A_MOVE, ~is_a_try)
+
+
+async def tally(connection: Connection, player_id: int, modes: Collection[str]) -> list[Tally]:
+    alike = games.c[Tally._fields[:-1]]
+    query = sa.select(*alike, sa.func.count()).where(_played(player_id, modes)).group_by(*alike)
+    return list(map(Tally._make, await connection.execute(query)))
+
+
+async def wins_over_par(
+    connection: Connection, player_id: int, modes: Collection[str]
+) -> Counter[int]:
+    """Count the unassisted first attempts won above the low levels, by their moves over par."""
+    wins = sa.select(_OVER_PAR.label("extra")).where(_played(player_id, modes), _IS_MEASURED)
+    extra = wins.where(games.c.level > LAST_MADE_LEVEL).subquery().c.extra
+    rows = await connection.execute(sa.select(extra, sa.func.count()).group_by(extra))
+    return Counter(dict(rows.all()))
+
+
+async def latest_wins(
+    connection: Connection, player_id: int, modes: Collection[str], most: int
+) -> dict[str, list[Win]]:
+    """Return each game's latest unassisted first attempts that were won at a par, oldest first."""
+    age = sa.func.row_number().over(partition_by=games.c.rules, order_by=games.c.id.desc())
+    wins = sa.select(games.c.id, age.label("age")).where(_played(player_id, modes), _IS_MEASURED)
+    aged = wins.where(games.c.level.is_not(None)).subquery().c
+    query = sa.select(games.c.rules, games.c.level, _OVER_PAR).order_by(games.c.id)
+    found: dict[str, list[Win]] = {}
+    for rules, *win in await connection.execute(
+        query.where(games.c.id == aged.id, aged.age <= most)
+    ):
+        found.setdefault(rules, []).append(Win(*win))
+    return found
+
+
+async def wins_in_a_row(connection: Connection, player_id: int, modes: Collection[str]) -> int:
+    """Count the latest first attempts that were all won, but for a last one still being played."""
+    attempts = _played(player_id, modes) & _IS_FIRST_ATTEMPT
+    latest = sa.select(games.c.id).where(attempts).correlate(None).limit(1)
+    latest = latest.order_by(games.c.started_at.desc(), games.c.id.desc())
+    is_settled = (games.c.status != Status.PLAYING) | (games.c.id != latest.scalar_subquery())
+    lost = await connection.scalar(latest.where(~_IS_WON, is_settled))
+    query = sa.select(sa.func.count()).where(attempts, _IS_WON, games.c.id > (lost or 0))
+    return await connection.scalar(query) or 0
