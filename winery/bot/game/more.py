@@ -37,7 +37,7 @@ async def more(request: Request) -> Screen:
         return redrawn_board(request, seat)
     game, view = seat.game, view_of(seat.game)
     menu, another = view.more(seat), view.next_game(game)
-    parts: list[Part] = [*menu.rows, *_menu_of_moves(seat)]
+    parts: list[Part] = [*menu.rows, *menu_of_moves(seat)]
     review = _if_allowed(seat, Ability.REVIEW, Act.REVIEW, tr("Review"))
     if game.history.turns and review:
         caution = tr("Until the game is over, Review counts as help.")
@@ -61,11 +61,15 @@ async def more(request: Request) -> Screen:
     return _under_the_board(seat, *parts)
 
 
-def _menu_of_moves(seat: Seat) -> list[Row]:
+def menu_of_moves(seat: Seat) -> list[Row]:
     """Return the menu of corrections and of every move that no key makes. A long one is split."""
     game, rights = seat.game, allowed(seat)
     options = [
-        SelectOption(label=one.label or "", value=Control.read(one.custom_id or "").detail)
+        SelectOption(
+            label=one.label or "",
+            value=Control.read(one.custom_id or "").detail,
+            description=tr("Replaces the last move"),
+        )
         for one in corrections(game, rights, seat.player.autoplay)
     ]
     if Ability.MOVE in rights:
