@@ -43,7 +43,7 @@ from winery.play.modes.daily.attempts import daily_of
 from winery.play.modes.solo import SoloFinish, SoloSeat
 from winery.play.players.levels import level_above, level_below, own_level
 from winery.play.players.settings import set_preference
-from winery.words import tr, tr_count, tr_in, written_date
+from winery.words import sentences, tr, tr_count, tr_in, written_date
 
 _HARDER, _EASIER = "harder", "easier"
 _LABELS = {_HARDER: tr("Harder deal"), _EASIER: tr_in("board button", "Easier deal")}
@@ -64,7 +64,7 @@ class SoloView(ModeView[SoloFinish | None]):
         if not game.hint and status.why_stuck(game, one_try=False):
             return replace(board, last_row=self._when_stuck(seat, board.last_row))
         if game.day:
-            return replace(board, opening=tr("Unranked. Tap a card's button to move it."))
+            return replace(board, opening=sentences(tr("Unranked."), board.opening))
         needs_its_row = not game.position.has_base or (board.last_row and game.history.turns)
         if not game.is_low_level or game.hint or needs_its_row:
             return board
