@@ -1,14 +1,17 @@
-"""Checks, in every language, each row of buttons that any test of the bot brings about."""
+"""Checks, in every language, each row of buttons and each menu that any test brings about."""
 
 import sys
 
 from discord import ui
 
 from tests.shown import visible
-from winery.bot.display.controls import Act, Control, count_that_fit, rows
+from winery.bot.display.controls import Act, Control, _width, count_that_fit, rows
 from winery.words import Words, in_english, languages, say, speaking
 
 _checked = set()
+WIDEST_PLACEHOLDER = _width("Fortsetzen, analysieren oder wi…")
+"""This is where a phone was seen to cut one off."""
+LONGEST_OPTION = 100
 
 
 def too_wide(labels):
@@ -20,9 +23,35 @@ def too_wide(labels):
             yield f"{language}: {said}"
 
 
+def cut_off(text, fits):
+    """The text as it reads in each language in which it would be cut off."""
+    if isinstance(text, Words) and (key := (in_english(text), fits)) not in _checked:
+        _checked.add(key)
+        for language in languages():
+            with speaking(language):
+                said = say(text)
+            if not fits(said):
+                yield f"{language}: {said}"
+
+
+def fits_a_menu(placeholder):
+    return _width(placeholder) < WIDEST_PLACEHOLDER
+
+
+def fits_an_option(text):
+    return len(text) <= LONGEST_OPTION
+
+
 def watch_rows(monkeypatch):
-    """Gives a list that gains each row which is too wide. `rows` may split its own anywhere."""
+    """Gives a list that gains whatever is too wide. `rows` may split its own anywhere."""
     found, make_button, make_row = [], Control.button, ui.ActionRow.__init__
+    make_menu = Control.menu
+
+    def menu(control, placeholder, options, **how):
+        options = list(options)
+        for text in (text for option in options for text in (option.label, option.description)):
+            found.extend(cut_off(text, fits_an_option))
+        return make_menu(control, placeholder, options, **how)
 
     def button(control, label, *style, **options):
         made = make_button(control, label, *style, **options)
@@ -31,6 +60,8 @@ def watch_rows(monkeypatch):
 
     def row(self, *children, **options):
         make_row(self, *children, **options)
+        for child in children:
+            found.extend(cut_off(getattr(child, "placeholder", None), fits_a_menu))
         needed = [child for child in children if hasattr(child, "words")]
         while needed and Control.read(needed[-1].custom_id).act == Act.INSTEAD:
             needed.pop()  # A correction that does not fit at the end of its row is under More.
@@ -42,5 +73,6 @@ def watch_rows(monkeypatch):
             found.extend(too_wide(labels))
 
     monkeypatch.setattr(Control, "button", button)
+    monkeypatch.setattr(Control, "menu", menu)
     monkeypatch.setattr(ui.ActionRow, "__init__", row)
     return found

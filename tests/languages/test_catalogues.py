@@ -1,6 +1,7 @@
 """The catalogues match the source, and keep within Discord's limits and the fonts."""
 
 import re
+from collections import defaultdict
 from datetime import UTC, date, datetime
 from string import Formatter
 
@@ -58,6 +59,32 @@ def test_what_could_be_a_description_stays_within_100_characters(path):
     """Discord's limit for a command, a choice or a menu's option. Those have no fields."""
     plain = [(a, b) for a, b in translations(path) if len(a) <= 85 and not re.search("[{*`]", a)]
     assert [text for _, text in plain if len(text) > 100] == []
+
+
+SYNONYMS = [
+    {"Back", "Previous"},
+    {"Cancel", "Cancel the race"},
+    {"Daily", "Today's daily"},
+    {"Make boards private", "Private boards"},
+    {"Race", "Races"},
+    {"Show it", "Show me"},
+    {"Skip", "Skip it"},
+]
+
+
+@each_catalogue
+def test_no_word_is_the_label_of_two_things(path):
+    meanings = defaultdict(set)
+    for english, text in translations(path):
+        if re.fullmatch("[A-Z][A-Za-z' ]{,24}", english):
+            meanings[text.strip("←→ ")].add(english)
+    shared = {text: one for text, one in meanings.items() if len(one) > 1 and one not in SYNONYMS}
+    assert shared == {}
+
+
+@each_catalogue
+def test_a_tap_is_not_a_click(path):
+    assert [text for _, text in translations(path) if re.search(r"(?i)klick|\bcli[cq]", text)] == []
 
 
 @each_catalogue

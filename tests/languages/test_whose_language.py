@@ -55,6 +55,21 @@ def test_discords_locale_picks_the_language(locale, language):
     assert language_for(locale) == language
 
 
+@pytest.mark.parametrize(
+    ("language", "whole", "short"),
+    [
+        ("de", "Montag, 1. März", "Mo., 1. März"),
+        ("es", "lunes, 1 de marzo", "lun, 1 de marzo"),
+        ("fr", "lundi 1 mars", "lun. 1 mars"),
+        ("pt_BR", "segunda-feira, 1 de março", "seg., 1 de março"),
+    ],
+)
+def test_a_weekday_is_as_whole_as_in_english(language, whole, short):
+    with speaking(language):
+        written = [written_date(date(2027, 3, 1), one) for one in ("EEEE d MMMM", "EEE d MMMM")]
+    assert written == [whole, short]
+
+
 def test_numbers_dates_lists_and_plurals_follow_the_language():
     def written():
         moves = [tr_count("{count} move", "{count} moves", n).split()[1] for n in (0, 1)]

@@ -4,6 +4,7 @@ docs/translating.md says how to write and translate a sentence. Babel is importe
 since it would slow every command's start.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -152,13 +153,17 @@ def written_date(day: date, pattern: str) -> str:
     """Write a date with the parts of an English `pattern`, such as `EEE d MMM y`."""
 
     def make() -> str:
-        from babel.dates import format_datetime, format_skeleton
+        from babel import Locale
+        from babel.dates import format_datetime, match_skeleton
 
         moment = day if isinstance(day, datetime) else datetime.combine(day, datetime.min.time())
         language, parts = current_language(), "".join(filter(str.isalpha, pattern))
         if language == ENGLISH or len(set(parts)) == 1:
             return format_datetime(moment, pattern, locale=language)
-        return format_skeleton(parts, moment, locale=language)
+        known = Locale.parse(language).datetime_skeletons
+        # Babel's closest pattern has a short weekday, whichever was asked for.
+        own = re.sub("E+", "E" * parts.count("E"), known[match_skeleton(parts, known)].pattern)
+        return format_datetime(moment, own, locale=language)
 
     return Words(make)
 
