@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.known import table, winning_line
+from tests.known import winning_line
 from tests.players import (
     FORTRESS_3,
     ONE,
@@ -301,18 +301,3 @@ async def test_a_final_dailys_cards_get_no_retry_and_no_help_in_public(services)
         await connection.execute(games.update().filter_by(id=copy.id).values(private=False))
     with pytest.raises(InContest):
         await advice.give_hint(services, TWO, copy.id, None)
-
-
-async def test_an_earlier_game_of_face_down_cards_makes_a_challenge_assisted(services):
-    klondike = GAMES["klondike"]
-    line = next(row["line"] for row in table("family.tsv") if row["game"] == "klondike")
-    await solo.new_game(services, ONE, klondike, 1)
-    await act(services, ONE, Line(line))
-    posted = await challenge.post_challenge(services, ONE, None)
-    await solo.new_game(services, TWO, klondike, 1)
-    takers = [await challenge.take_challenge(services, one, posted.id) for one in (TWO, THREE)]
-    assert [posted.poster.assisted, *(seat.game.assisted for seat in takers)] == [
-        False,
-        True,
-        False,
-    ]

@@ -100,9 +100,13 @@ def _introduction(challenge: Challenge) -> list[str]:
     if poster and rating and rating.proved and poster.moves == rating.par:
         lines.append("-# " + tr("No win is shorter, so the best you can do is tie."))
     if challenge.solution_shown:
-        lines.append(
-            "-# " + tr("A race's replay shows this win, so every result counts as assisted.")
-        )
+        why = tr("A race's replay shows this win, so every result counts as assisted.")
+        if not challenge.deal.cards.rules.is_open:
+            why = tr(
+                "A deal number or a public game has shown these face-down cards, so every result "
+                "counts as assisted."
+            )
+        lines.append(f"-# {why}")
     return lines
 
 

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from winery.data.game.games import Game
 from winery.data.storage.database import Connection, put, upsert
 from winery.data.tables import entrants, games, help_given, reviews
+from winery.engine.history import History, read_turns
 from winery.engine.notation.board_text import read_printed_board
 from winery.engine.position import Position
 from winery.engine.rules import GAMES
@@ -46,6 +47,17 @@ async def cards_helped_with(
     query = sa.select(games.c.rules, games.c.deal).distinct()
     rows = await connection.execute(query.where(games.c.id.in_(ids), games.c.id != except_game))
     return [read_printed_board(deal, GAMES[rules]) for rules, deal in rows]
+
+
+async def imports_helped_with(connection: Connection, player_id: int, limit: int) -> list[History]:
+    """Return the imported games with which the player has had help, the latest first."""
+    query = sa.select(games.c.rules, games.c.deal, games.c.turns).where(games.c.imported)
+    query = query.join(help_given, help_given.c.game_id == games.c.id)
+    query = query.where(help_given.c.player_id == player_id).order_by(games.c.id.desc())
+    return [
+        History(read_printed_board(deal, GAMES[rules]), read_turns(turns))
+        for rules, deal, turns in await connection.execute(query.limit(limit))
+    ]
 
 
 async def load_review(connection: Connection, player_id: int, game: Game) -> str | None:

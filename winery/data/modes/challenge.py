@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from winery.data.game.games import Status
 from winery.data.records import Deal
 from winery.data.storage.database import Connection
-from winery.data.tables import challenges, entrants
+from winery.data.tables import challenges, entrants, games, players
 from winery.engine.notation.board_text import read_printed_board, write_board
 from winery.engine.position import Position
 from winery.engine.rules import GAMES
@@ -21,7 +21,7 @@ class StoredChallenge:
     deal: Deal
     revision: int = 0
     solution_shown: bool = False
-    """Whether a race's post shows how to win these cards. All results are then assisted."""
+    """Whether anyone could have seen a win or the face-down cards, so all results are assisted."""
     by_team: bool = False
     """Whether the posted win was a shared game's."""
     is_duel: bool = False
@@ -90,6 +90,16 @@ async def latest_challenge_cards(connection: Connection, limit: int) -> list[Pos
     query = sa.select(challenges.c.rules, challenges.c.deal).order_by(challenges.c.id.desc())
     rows = await connection.execute(query.limit(limit))
     return [read_printed_board(deal, GAMES[rules]) for rules, deal in rows]
+
+
+async def were_shown(connection: Connection, cards: Position) -> bool:
+    """Return whether a game of these cards has a deal number or a public board, or once had."""
+    is_private = sa.func.coalesce(games.c.private, players.c.private, False)
+    played = sa.select(games.c.id).filter_by(rules=cards.rules.id, deal=write_board(cards))
+    played = played.outerjoin(players, players.c.id == games.c.owner_id)
+    played = played.where(sa.or_(games.c.number.is_not(None), ~is_private))
+    posted = sa.select(challenges.c.id).filter_by(deal=write_board(cards), solution_shown=True)
+    return (await connection.execute(sa.union_all(played, posted).limit(1))).first() is not None
 
 
 async def posted_as_challenges(

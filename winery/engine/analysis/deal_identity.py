@@ -38,7 +38,7 @@ def _shift_ranks(position: Position, by: int) -> Position:
 
 
 def _same_but_for_suits(one: Position, other: Position) -> bool:
-    if sorted(_ranks(one)) == sorted(_ranks(other)) and _differ_only_in_suits(one, other):
+    if same_piles(one, other):
         return True
     ours, theirs = _dealt_pairs(one), _dealt_pairs(other)
     return _could_lead_to(ours, theirs) or _could_lead_to(theirs, ours)
@@ -99,7 +99,10 @@ def _could_lead_to(dealt: _Pairs, later: _Pairs) -> bool:
     )
 
 
-def _differ_only_in_suits(one: Position, other: Position) -> bool:
+def same_piles(one: Position, other: Position) -> bool:
+    """Return whether the boards have the same piles, in any order and with any suits exchanged."""
+    if sorted(_ranks(one)) != sorted(_ranks(other)):
+        return False
     changed = ({_change_suits(p, suits) for p in one.piles if p} for suits in _SUIT_EXCHANGES)
     return set(filter(None, other.piles)) in changed
 

@@ -55,13 +55,15 @@ class Tap(Action):
 
 @dataclass(frozen=True)
 class Redirect(Action):
-    """Put the last card moved somewhere else instead."""
+    """Put the last card moved somewhere else instead. If it turned a card up, this is an undo."""
 
     needs = Ability.REDIRECT
     move: Move
 
     def __call__(self, game: Game, autoplay: bool) -> Game:
-        return replace(game, history=game.history.redirect(self.move, autoplay=autoplay))
+        history = game.history.redirect(self.move, autoplay=autoplay)
+        has_looked = game.history.previous.unseen != game.position.unseen
+        return replace(game, history=history, undos=game.undos + has_looked)
 
 
 @dataclass(frozen=True)

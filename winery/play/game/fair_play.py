@@ -5,14 +5,18 @@ reordered or the suits exchanged. Help that is given is remembered, so that a ch
 on those cards is assisted.
 """
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from winery.data.game.advice import note_help
+from winery.data.game.advice import imports_helped_with, note_help
 from winery.data.game.games import Game, load_game, mark_assisted
 from winery.data.players.settings import lock_player
 from winery.data.storage.database import Connection
+from winery.engine.analysis.deal_identity import same_piles
+from winery.engine.analysis.finishing import finishing_moves
 from winery.engine.errors import Refusal
+from winery.engine.history import History
 from winery.engine.position import Position
 from winery.play.game.actions import Ability
 from winery.play.modes import all_modes, allowed, traits_of
@@ -21,6 +25,8 @@ from winery.play.posts import redraw
 from winery.play.runtime.services import Caller, Services
 from winery.words import sentences, tr
 
+_IMPORTS_COMPARED = 50
+"""How many of a player's latest imported games with help are compared with a ranked win."""
 _NO_HELP = {
     Ability.HINT: tr("There is no hint here for now."),
     Ability.ANSWER: tr("There is no answer here for now."),
@@ -65,7 +71,7 @@ async def gate(
     """
     rights = allowed(seat)
     rights.require(kind)
-    if kind in (Ability.COPY, Ability.REPLAY) and _played_alone_by(seat.caller, seat.game):
+    if kind in (Ability.COPY, Ability.REPLAY) and _shows_nothing_new(seat.caller, seat.game):
         yield
         return
     async with services.database.read() as connection:
@@ -117,8 +123,30 @@ async def contest_with(services: Services, caller: Caller, cards: Position) -> C
     return next((one for one in found if one.holds(cards)), None)
 
 
-def _played_alone_by(caller: Caller, game: Game) -> bool:
-    return game.owner_id == caller.id and not traits_of(game).shared
+async def had_help_with_ending(services: Services, won: Game) -> bool:
+    """Whether a win passes through a board that its player imported, and had help with.
+
+    An endgame cannot be told from its deal alone, so this can be known only once it is reached.
+    """
+    async with services.database.read() as connection:
+        helped = await imports_helped_with(connection, won.owner_id, _IMPORTS_COMPARED)
+    return bool(helped) and await asyncio.to_thread(_share_a_position, won.history, helped)
+
+
+def _share_a_position(win: History, others: list[History]) -> bool:
+    """Leave out positions that Finish would win, as unrelated games end alike."""
+    theirs = [position for other in others for position in other.positions()]
+    return any(
+        same_piles(position, one) and not finishing_moves(position)
+        for position in win.positions()[:-1]
+        for one in theirs
+        if one.cards_home == position.cards_home
+    )
+
+
+def _shows_nothing_new(caller: Caller, game: Game) -> bool:
+    """Whether the game has only the caller's own moves, and cards that were all dealt face up."""
+    return game.owner_id == caller.id and game.rules.is_open and not traits_of(game).shared
 
 
 async def _check(services: Services, connection: Connection, seat: Seat, kind: Ability) -> None:

@@ -23,6 +23,7 @@ from winery.engine.errors import Refusal
 from winery.engine.moves import HOME, WASTE, Move, Zone
 from winery.play.game.actions import Action, Line, Tap
 from winery.play.game.dealing import rate_later
+from winery.play.game.fair_play import had_help_with_ending
 from winery.play.modes import all_modes, mode_named, modes_with, traits_of
 from winery.play.modes.base import Allowed, Seat
 from winery.play.players import levels
@@ -216,6 +217,10 @@ async def _commit(services: Services, seat: Seat, action: Action) -> Seat:
         touched_at=seat.now,
         recent=_recently_moved(before, after),
     )
+    is_unaided_win = rights.one_try and after.position.is_won and not after.assisted
+    if is_unaided_win and after.rules.is_open and await had_help_with_ending(services, after):
+        notice = tr("You had help with this ending on an imported board, so this is assisted.")
+        seat, after = replace(seat, notice=notice), replace(after, assisted=True)
     if before.rating is None:
         rate_later(services, before)
     async with services.database.write() as connection:

@@ -128,9 +128,17 @@ class Contest:
     """While they may still improve on a win, all their games in it."""
 
     def holds(self, cards: Position) -> bool:
-        """Whether these are its cards. An endgame is matched to the positions that they played."""
-        games = self.tries or filter(None, [self.entry])
-        line = (one for game in games if cards.cards_home for one in game.history.positions())
+        """Whether these are its cards. An endgame is matched to the positions that they played.
+
+        A face-up board is compared only with what they have seen, or importing would test a guess.
+        """
+        games = self.tries or [*filter(None, [self.entry])]
+        if cards.rules.is_open and not self.cards.rules.is_open:
+            return any(same_cards(game.position.seen, cards) for game in games)
+        lines = (
+            History(one.history.start, one.history.turns + one.history.undone) for one in games
+        )
+        line = (one for history in lines if cards.cards_home for one in history.positions())
         late = (one for one in line if one.cards_home == cards.cards_home)
         return any(same_cards(one, cards) for one in (self.cards, *late))
 

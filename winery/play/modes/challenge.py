@@ -25,6 +25,7 @@ from winery.data.modes.challenge import (
     load_challenge,
     open_duels_of,
     raise_challenge_revision,
+    were_shown,
 )
 from winery.data.modes.race import cards_of_replayed_races
 from winery.data.players.settings import lock_player
@@ -35,7 +36,7 @@ from winery.engine.errors import Refusal
 from winery.engine.position import Position
 from winery.play.game.actions import Ability
 from winery.play.game.creating import create_entry
-from winery.play.game.fair_play import InContest, contest_with
+from winery.play.game.fair_play import InContest, contest_with, had_help_with_ending
 from winery.play.game.once import only_once
 from winery.play.game.seats import find_seat, take_seat
 from winery.play.modes import allowed, modes_with, traits_of
@@ -226,18 +227,21 @@ async def end_duel(
 
 async def post_challenge(services: Services, caller: Caller, game_id: int | None) -> Challenge:
     seat = await find_seat(services, caller, game_id)
-    game, challenge_id = seat.game, services.new_id()
+    game, cards, challenge_id = seat.game, seat.game.history.start, services.new_id()
     allowed(seat).require(Ability.CHALLENGE)
-    if contest := await contest_with(services, caller, game.history.start):
+    if contest := await contest_with(services, caller, cards):
         raise InContest(contest, tr("They cannot be posted as a challenge for now."))
     async with services.database.read() as connection:
         by_team = traits_of(game).shared
         if by_team and game.id not in await shared_games_joined(connection, caller.id):
             raise Refusal(tr("Only someone who played in this game can post it as a challenge."))
-        replayed = await cards_of_replayed_races(connection, game.history.start, _RECENT_SEARCHED)
-        if await _has_had_help(connection, caller.id, game.history.start, except_game=game.id):
-            game = replace(game, assisted=True)
-    is_shown = any(same_cards(game.history.start, cards) for cards in replayed)
+        replayed = await cards_of_replayed_races(connection, cards, _RECENT_SEARCHED)
+        is_shown = not cards.rules.is_open and await were_shown(connection, cards)
+        helped = await _has_had_help(connection, caller.id, cards, except_game=game.id)
+    may_have_looked_ahead = game.undos and not cards.rules.is_open
+    if helped or may_have_looked_ahead or await had_help_with_ending(services, game):
+        game = replace(game, assisted=True)
+    is_shown = is_shown or any(same_cards(cards, one) for one in replayed)
     challenge = StoredChallenge(challenge_id, game.deal, solution_shown=is_shown, by_team=by_team)
     poster = Entrant(challenge_id, caller.id, caller.name, arrival=0)
     async with services.database.write() as connection:
@@ -258,6 +262,8 @@ async def take_challenge(services: Services, caller: Caller, challenge_id: int) 
         entrant, revision = challenge.entrant(caller.id), challenge.revision
         if entrant is None or entrant.game_id is None:
             _check_may_begin(challenge, entrant, services.now())
+            if not (challenge.is_duel or challenge.deal.cards.rules.is_open):
+                await _check_no_other_is_open(services, connection, caller, challenge.deal.cards)
             assisted = challenge.solution_shown or await _has_had_help(
                 connection, caller.id, challenge.deal.cards
             )
@@ -283,6 +289,15 @@ def _check_may_begin(challenge: Challenge, entrant: Entrant | None, now: datetim
         raise Refusal(tr("This duel has closed."))
     elif not entrant:
         raise NotInDuel
+
+
+async def _check_no_other_is_open(
+    services: Services, connection: Connection, caller: Caller, cards: Position
+) -> None:
+    """Refuse a second game of the same face-down cards, in which to look at them."""
+    for contest in await ChallengeMode().contests(services, connection, caller):
+        if contest.holds(cards):
+            raise InContest(contest, tr("They cannot be played anywhere else for now."))
 
 
 async def find_challenge(services: Services, challenge_id: int) -> Challenge:

@@ -22,7 +22,7 @@ from winery.data.modes.daily import (
 )
 from winery.data.modes.puzzle import days_solved
 from winery.data.players.achievements import MilestoneKind
-from winery.data.players.settings import load_player, lock_player, update_player
+from winery.data.players.settings import lock_player, update_player
 from winery.data.server.settings import load_server
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import DAY, is_open_anywhere, open_days
@@ -156,7 +156,7 @@ class DailyMode(Mode[DailyFinish | None]):
         same = (one for one in own.results if (one.daily, one.day) == (game.daily, game.day))
         result = next(same, unrecorded)
         best = game if result.game_id == game.id else await load_game(connection, result.game_id)
-        player, server = await load_player(connection, owner), seat.caller.server_id or GLOBAL
+        player, server = seat.player, seat.caller.server_id or GLOBAL
         puzzle_days = await days_solved(connection, owner)
         kept = streak_days(own.results, puzzle_days)
         finish = DailyFinish(
@@ -168,7 +168,7 @@ class DailyMode(Mode[DailyFinish | None]):
             next_deal=datetime.combine(max(own.today, game.day) + DAY, time(), own.zone),
             badge=badges(own.results, puzzle_days).get(game.day.replace(day=1)),
             bests=tuple(bests_beaten(own.results, result)),
-            asks_zone=player.zone is None and player.zone_offered_in == game.id,
+            asks_zone=player.zone is None and (player.zone_offered_in or game.id) == game.id,
             asks_channel=seat.caller.may_set_up
             and not (await load_server(connection, server)).channel_id,
             division=await own_division(connection, week_of(server, game.day), owner),
@@ -248,7 +248,7 @@ async def _record_if_better(connection: Connection, game: Game, day: date) -> bo
         await lock_player(connection, game.owner_id)
     if (old := await load_result(connection, game.owner_id, daily_of(game).id, day)) is None:
         return False
-    is_shorter = won and old.improvable and moves < old.moves
+    is_shorter = won and old.improvable and moves < old.moves and game.assisted <= old.assisted
     if not (is_shorter or game.position.cards_home > old.cards_home):
         return False
     result = replace(

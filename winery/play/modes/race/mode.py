@@ -31,6 +31,7 @@ from winery.play.modes.race.progress import (
     record_progress,
 )
 from winery.play.modes.race.starting import RaceEntry, RaceSprintState, current_state, deal_to
+from winery.play.players.fingerprints import add_fingerprint, has_fingerprint
 from winery.play.runtime.services import Caller, Services
 from winery.words import tr
 
@@ -59,6 +60,13 @@ class RaceMode(Mode[RaceState]):
         rights = rights.ranked(seat.game.history).refusing(_NOT_WHILE_RACING)
         return replace(rights, clock_always_runs=True)
 
+    async def on_create(self, connection: Connection, game: Game) -> None:
+        seen = "raced", game.owner_id, RaceEntry.of(game).race_id
+        if game.hides_cards and await has_fingerprint(
+            connection, *seen, day=game.started_at.date()
+        ):
+            raise Refusal(tr("You have played these cards in this race, so you cannot join again."))
+
     async def record(self, connection: Connection, seat: Seat[RaceState], after: Game) -> RaceState:
         state, entrant = seat.context, seat.context.entrant(after.owner_id)
         if not (state.is_on and entrant and entrant.status == Status.PLAYING):
@@ -82,6 +90,10 @@ class RaceMode(Mode[RaceState]):
         for race in await unfinished_races_of(connection, player_id):
             state = await lock_and_advance_race(connection, race.id, now)
             if state.race.wakes_at and (entrant := state.entrant(player_id)):
+                game = await load_game(connection, entrant.game_id or 0)
+                if game and not game.rules.is_open:
+                    day = game.started_at.date()
+                    await add_fingerprint(connection, "raced", player_id, race.id, day=day)
                 await withdraw(connection, state, entrant)
 
     async def check_waiting(self, connection: Connection, caller: Caller) -> None:
