@@ -37,8 +37,8 @@ _NO_HELP = {
 
 
 class NeedsConsent(Refusal):
-    def __init__(self, seat: Seat) -> None:
-        super().__init__(allowed(seat).hint_warning or ASSISTED_WARNING)
+    def __init__(self, seat: Seat, cost: str = ASSISTED_WARNING) -> None:
+        super().__init__(allowed(seat).hint_warning or cost)
         self.seat = seat
 
 
