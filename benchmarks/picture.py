@@ -15,6 +15,7 @@ from typing import TypeVar
 
 from PIL import Image
 
+from tests.render.pictures import compose
 from winery.engine.cards import Card
 from winery.engine.deals import deal
 from winery.engine.history import History, read_turns
@@ -22,7 +23,7 @@ from winery.engine.moves import HOME
 from winery.engine.position import Position
 from winery.engine.rules import GAMES
 from winery.render import cards, layout
-from winery.render.board import Scene, compose, draw_board
+from winery.render.board import Scene, draw_board
 from winery.render.palette import CLOTH
 from winery.render.replay import draw_replay
 

@@ -11,7 +11,7 @@ BUTTON, SELECT, TEXT, GALLERY, FILE = 2, 3, 10, 12, 13
 GREEN, MOVES_A_CARD = 3, ("tap", "instead", "shortcut")
 """Apart from those that send a card home, a screen has at most one green button."""
 EPHEMERAL, COMPONENTS_V2 = 1 << 6, 1 << 15
-CARD_OF_EMOJI = {face.name: str(face.card or "–") for face in FACES}
+CARD_OF_EMOJI = {face.name: str(face.card or "–×"[face.stuck]) for face in FACES}
 
 
 def walk(components):
@@ -66,7 +66,9 @@ class Shown:
 
     @property
     def enabled(self):
-        return [read(b) for b in self.all(BUTTON) if not b.get("disabled")]
+        """The buttons that do something. The key of a stuck card only says why it is stuck."""
+        live = [b for b in self.all(BUTTON) if not b.get("disabled")]
+        return [read(b) for b in live if b["custom_id"].split(":")[1] != "nothing"]
 
     @property
     def alt(self):

@@ -9,7 +9,8 @@ from winery.bot.hosting.timers import load_card_emoji
 from winery.bot.pages.rules import key_to_markings
 from winery.data.players.settings import Player
 from winery.engine.lessons import LESSONS, Outcome, judge
-from winery.engine.moves import HOME, Zone
+from winery.engine.moves import HOME
+from winery.render.layout import key_rows
 
 
 @pytest.fixture
@@ -28,13 +29,27 @@ def emoji_names(shown):
 async def test_card_faces_are_laid_out_as_the_picture_is_and_are_named_in_words(one, faces):
     board = await one.slash("new", deal=1)
     assert board.rows[:-2] == [
-        ["2♥", "6♥"],
-        ["6♦", "8♠", "8♦", "Q♠"],
-        ["6♣", "3♦", "8♣", "10♣"],
-        ["6♠", "9♣"],
+        ["2♥", "6♥", "6♦", "8♠"],
+        ["8♦", "Q♠", "6♣", "3♦"],
+        ["8♣", "10♣", "6♠", "9♣"],
     ]
-    assert emoji_names(board)[:3] == ["two_of_hearts", "six_of_hearts", "six_of_diamonds"]
+    assert emoji_names(board)[3:5] == ["eight_of_spades_stuck", "eight_of_diamonds"]
     assert emoji_names(await one.press(board, "8♦", "2♥"))[0] == "empty"
+
+
+async def test_a_tap_on_a_stuck_card_says_why_on_the_board_and_changes_nothing(one, faces):
+    board = await one.slash("new", deal=1)
+    told = await one.press(board, "6♦")
+    assert "`6♦` needs a pile that ends in `7♣` or `7♠`." in told.text.splitlines()
+    assert (told.id, told.components[2:]) == (board.id, board.components[2:])
+    assert "needs a pile" not in (await one.press(told, "8♦")).text
+
+
+async def test_on_a_shared_board_a_stuck_card_is_explained_in_private(room, one, two, faces):
+    board = await one.slash("coop", deal=1)
+    told = await two.press(board, "6♦")
+    assert (told.private, told.plain) == (True, "`6♦` needs a pile that ends in `7♣` or `7♠`.")
+    assert room.see(board.handle).components == board.components
 
 
 @pytest.mark.parametrize(("game", "shape"), [("fortress", [4, 4, 2]), ("freecell", [4, 4, 4])])
@@ -44,7 +59,7 @@ async def test_other_games_have_even_rows(one, faces, game, shape):
 
 def test_the_four_colour_deck_has_faces_of_its_own():
     names = {face.name for face in screen.FACES}
-    assert len(names) == 1 + 52 + 26
+    assert len(names) == 2 + 2 * 52 + 26
     assert {"ten_of_clubs_in_green", "queen_of_diamonds_in_blue"} < names
 
 
@@ -61,7 +76,7 @@ async def test_rejected_faces_become_labels_under_the_same_picture(room, one, fa
     board = await one.slash("new", deal=1)
     room.env.inject_error("POST", "/interactions/*/callback", status=400, code=code, times=2)
     moved = await one.press(board, "8♦")
-    assert (emoji_names(moved), len(moved.files), moved.rows[0]) == ([], 1, ["2♥", "6♥"])
+    assert (emoji_names(moved), len(moved.files), moved.rows[0][:2]) == ([], 1, ["2♥", "6♥"])
     assert emoji_names(await one.press(moved, "Undo")) == emoji_names(board)
 
 
@@ -77,11 +92,11 @@ async def test_redo_appears_after_the_other_tools(one):
     assert (await one.press(moved, "Undo")).rows[-2] == ["Undo", "Hint", "More", "Redo"]
 
 
-async def test_the_first_lesson_has_one_row_of_keys_no_hint_and_no_arrows(one, faces):
+async def test_the_first_lesson_has_only_the_rows_it_needs_no_hint_and_no_arrows(one, faces):
     board = await one.slash("learn")
-    assert board.rows == [["A♠", "2♠", "10♠", "–"], ["Undo", "More"], ["Rules"]]
+    assert board.rows == [["–", "–", "A♠", "2♠"], ["10♠", *"–––"], ["Undo", "More"], ["Rules"]]
     moved = await one.press(board, "A♠")
-    assert moved.rows == [["3♠", "2♠", "10♠", "–"], ["Undo", "More"], ["Rules"]]
+    assert moved.rows == [["–", "–", "3♠", "2♠"], *board.rows[1:]]
     menus = (await one.press(moved, "More")).all(SELECT)
     assert not any("instead" in option["label"] for menu in menus for option in menu["options"])
 
@@ -95,11 +110,7 @@ async def test_a_card_typed_away_from_home_in_a_lesson_is_taken_back_and_its_key
 
 @pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
 def test_in_a_lesson_no_green_key_is_refused_and_no_hidden_key_is_needed(lesson):
-    def rows(place):
-        """Its row with card faces, and its row with labels."""
-        return (None, None) if place.zone is Zone.CELL else (place.slot // 5, place.slot // 4)
-
-    shown = [set(column) for column in zip(*map(rows, lesson.needed_places), strict=True)]
+    shown = [row for row in key_rows(lesson.rules) if lesson.needed_places & set(row)]
     can_go_on, going = set(), set()
     for history in reachable(lesson):
         outcome, move = judge(lesson, history).outcome, history.last_move
@@ -110,7 +121,7 @@ def test_in_a_lesson_no_green_key_is_refused_and_no_hidden_key_is_needed(lesson)
             assert move.to != HOME
         elif move:
             place = history.previous.place_of(move.card)
-            if all(row in some for row, some in zip(rows(place), shown, strict=True)):
+            if any(place in row for row in shown):
                 can_go_on.add(history.turns[:-1])
     assert going <= can_go_on
 

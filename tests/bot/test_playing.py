@@ -22,10 +22,9 @@ async def test_a_new_board_says_how_to_play_and_shows_the_keypad(one):
     )
     assert board.alt == describe_position(deal(WINERY, 1))
     assert board.rows == [
-        ["2♥", "6♥"],
-        ["6♦", "8♠", "8♦", "Q♠"],
-        ["6♣", "3♦", "8♣", "10♣"],
-        ["6♠", "9♣"],
+        ["2♥", "6♥", "6♦", "8♠"],
+        ["8♦", "Q♠", "6♣", "3♦"],
+        ["8♣", "10♣", "6♠", "9♣"],
         ["Undo", "Hint", "More"],
         ["Rules"],
     ]

@@ -21,7 +21,8 @@ from winery.engine.history import History
 from winery.engine.notation.board_text import read_board, write_portable_board
 from winery.engine.notation.descriptions import describe_rules
 from winery.engine.notation.typed_lines import play_line
-from winery.render.board import Scene, compose
+from tests.render.pictures import compose
+from winery.render.board import Scene
 
 game = play_line(History(deal(rules.find_rules("Cellar"), 1)), "a>6", autoplay=False)
 print(json.dumps({

@@ -6,6 +6,7 @@ from PIL import Image, ImageChops, ImageStat
 
 from tests.engine.sweeps import sweep
 from tests.known import POSITIONS, endgame, winning_line
+from tests.render.pictures import compose
 from winery.engine.cards import DECK, Card, Suit
 from winery.engine.deals import deal
 from winery.engine.history import History
@@ -14,7 +15,7 @@ from winery.engine.notation.typed_lines import play_line
 from winery.engine.position import Position
 from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.render import cards, layout
-from winery.render.board import Scene, compose, draw_board
+from winery.render.board import Scene, draw_board
 
 # Machado, Oliveira and Fernandes (2009), severity 1.0.
 DEUTERANOPIA = (0.367, 0.861, -0.228, 0, 0.280, 0.673, 0.047, 0, -0.012, 0.043, 0.969, 0)

@@ -6,12 +6,13 @@ from PIL import Image, ImageChops, ImageSequence
 
 from tests.engine.sweeps import sweep
 from tests.known import endgame, moves, winning_line
+from tests.render.pictures import compose
 from winery.engine.deals import deal
 from winery.engine.history import History
 from winery.engine.notation.typed_lines import play_line
 from winery.engine.rules import GAMES, WINERY
 from winery.engine.taps import all_choices
-from winery.render.board import Scene, compose
+from winery.render.board import Scene
 from winery.render.layout import BoardLayout
 from winery.render.replay import draw_replay
 

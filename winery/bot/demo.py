@@ -96,7 +96,7 @@ def add_card_emoji(env: simcord.Env) -> None:
 
 @cache
 def _face_picture(name: str) -> bytes:
-    return draw_key_face(_FACES[name].card, four_colour=_FACES[name].four_colour)
+    return draw_key_face(*_FACES[name])
 
 
 async def catch_up(env: simcord.Env, services: Services) -> None:

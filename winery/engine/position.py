@@ -78,6 +78,12 @@ class Position:
         places = PILES[: len(self.piles)] + CELLS[: len(self.cells)]
         return (*places, WASTE) if self.rules.stock else places
 
+    @property
+    def cells_in_play(self) -> list[tuple[Place, Card | None]]:
+        """Each cell and its card. A reserve takes no card, so once it is emptied it is left out."""
+        cells = zip(CELLS, self.cells, strict=False)
+        return [(place, card) for place, card in cells if card or self.rules.refills_cells]
+
     @cached_property
     def tops(self) -> dict[Place, Card | None]:
         """The card on top of each pile, in each cell and on top of the waste."""

@@ -4,26 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from PIL import Image
-
 from winery.engine.cards import SHOWN_SUITS, UNSEEN, Card, rank_label
 from winery.engine.history import History
-from winery.engine.moves import CELLS, DRAW, WASTE, Move
+from winery.engine.moves import DRAW, WASTE, Move, Zone
 from winery.engine.position import Position
 from winery.engine.rules import Rules
 from winery.render import table
 from winery.render.cards import Pack, pile_tile
 from winery.render.layout import (
-    HEIGHT,
     LABEL_TOP,
     PILE_TOP,
     SLOT_TOP,
     STOCK_COLUMN,
     WASTE_COLUMN,
     BoardLayout,
+    key_rows,
 )
 from winery.render.mosaic import Canvas, Mosaic, PlacedSprite, split_background, tile
-from winery.render.palette import CLOTH, GOLD, PALETTE, SHELF, SKY, Colour
+from winery.render.palette import CLOTH, GOLD, SHELF, SKY, Colour
 from winery.render.table import arch, celebration, draw_arrow
 from winery.words import tr
 
@@ -81,13 +79,6 @@ def draw_sprites_ahead() -> None:
     """Draw a win's largest sprites now, while the solver's worker holds no memory."""
     for four_colour in (False, True):
         arch(four_colour)
-
-
-def compose(scene: Scene, least_height: int = HEIGHT) -> Image.Image:
-    """Return the scene as a Pillow image that is at least `least_height` pixels high."""
-    image = _draw(scene, BoardLayout(scene.position, least_height)).image.copy()
-    image.putpalette(PALETTE)
-    return image
 
 
 def board_mosaic(scene: Scene, layout: BoardLayout) -> Mosaic:
@@ -150,14 +141,16 @@ def _background(rules: Rules, height: int, subtitle: str) -> list[bytes]:
     end = layout.left(layout.first_foundation)
     if end - start > layout.column_width:  # One column is too narrow for a name.
         table.title(rules.name, end - start, subtitle).paste(image, start, SLOT_TOP)
-    for slot in range(rules.piles):
-        table.pile_number(slot + 1).paste(image, layout.left(slot) + layout.indent, LABEL_TOP)
+    for row in key_rows(rules):
+        if numbers := [place.slot + 1 for place in row if place.zone is Zone.PILE]:
+            plate = table.number_plate(numbers, layout.card_width, layout.column_width)
+            plate.paste(image, layout.left(numbers[0] - 1), LABEL_TOP)
     return split_background(image, [layout.left(column) for column in range(rules.piles + 1)])
 
 
 def _lay_shelf(mosaic: Mosaic, layout: BoardLayout, scene: Scene) -> None:
     position, top, width = scene.position, SLOT_TOP, layout.column_width
-    for place, card in zip(CELLS, position.cells, strict=False):
+    for place, card in position.cells_in_play:
         mosaic.lay(place.slot, top, tile(table.cell(place.code, card, scene.pack), SHELF, width))
     if position.rules.stock:
         stock = table.stock(len(position.stock), layout.card_width)

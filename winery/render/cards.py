@@ -25,7 +25,6 @@ from winery.render.palette import (
     WINE,
     Colour,
     blank,
-    blend,
 )
 
 WIDTH = 106
@@ -38,6 +37,8 @@ BACK_STRIP = 18
 """The height that shows of a face-down card in a pile."""
 _KEY_SIZE = 128
 """The size that Discord asks of an emoji."""
+_SLATE, _SILVER, _PINK = (46, 47, 52), (216, 218, 224), (255, 140, 146)
+"""A stuck card's face has its own dark paper, since a grey button is pale in the light theme."""
 
 # These are the right halves of the shapes, in a square that runs from -50 to 50.
 _STEM = curve((3, 8), (4, 30), (9, 42), (20, 50))
@@ -241,19 +242,24 @@ def _corner_background(colour: Colour, width: int) -> Image.Image:
     return paper.crop((0, CORNER, width, 2 * CORNER))
 
 
-def draw_key_face(card: Card | None, *, four_colour: bool = False) -> bytes:
-    """Return a PNG of a card's rank and suit for its button, or an outline if there is no card.
+def draw_key_face(card: Card | None, four_colour: bool, stuck: bool) -> bytes:
+    """Return a PNG of a card's rank and suit for its key, which a phone shows 20 pixels wide.
 
-    A phone shows it 20 pixels wide.
+    A `stuck` card is light on dark. With no card it is an outline, or if `stuck`, a cross.
     """
-    sheet = Sheet(_KEY_SIZE, _KEY_SIZE, IVORY)
-    if card is None:
-        sheet.box((0, 0, _KEY_SIZE, _KEY_SIZE), 16, None, blend(IVORY, BLACK, 0.25), 7)
+    sheet, whole = Sheet(_KEY_SIZE, _KEY_SIZE, IVORY), (0, 0, _KEY_SIZE, _KEY_SIZE)
+    if card:
+        paper, ink = IVORY, suit_colour(card.suit, four_colour)
+        if stuck:
+            paper, ink = _SLATE, _PINK if card.suit.is_red else _SILVER
+        sheet.box(whole, 16, paper)
+        sheet.text(36, 101, card.rank_label, 112, ink, widest=62)
+        draw_suit(sheet, card.suit, 96, 64, 54, ink)
+    elif stuck:
+        sheet.line([(32, 32), (96, 96)], _SILVER, 12)
+        sheet.line([(32, 96), (96, 32)], _SILVER, 12)
     else:
-        colour = suit_colour(card.suit, four_colour)
-        sheet.box((0, 0, _KEY_SIZE, _KEY_SIZE), 16, IVORY)
-        sheet.text(36, 101, card.rank_label, 112, colour, widest=62)
-        draw_suit(sheet, card.suit, 96, 64, 54, colour)
+        sheet.box(whole, 16, None, _SILVER, 12)
     file = BytesIO()
     sheet.transparent().save(file, "PNG")
     return file.getvalue()

@@ -6,11 +6,12 @@ is squeezed until a card shows 36 pixels, the least that reads on a phone. Then 
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from winery.engine.cards import SHOWN_SUITS, UNSEEN, Card
-from winery.engine.moves import Place, Zone
+from winery.engine.moves import CELLS, PILES, WASTE, Place, Zone
 from winery.engine.position import Position
+from winery.engine.rules import Rules
 from winery.render import cards
 
 WIDTH = 1100
@@ -25,6 +26,18 @@ PILE_TOP = 190
 _MARGIN = 6
 _WIDEST_CARD, _WIDEST_GAP = 134, 20
 STOCK_COLUMN, WASTE_COLUMN = 0, 1
+_KEYS_IN_A_ROW = 4
+
+
+@cache
+def key_rows(rules: Rules) -> list[tuple[Place, ...]]:
+    """Return the places in each row of the keypad. The picture groups its piles the same way.
+
+    Cells share the first row with the piles under them. The waste shares its row only with Draw.
+    """
+    places = CELLS[: rules.cells] + PILES[: rules.piles]
+    rows = [places[n : n + _KEYS_IN_A_ROW] for n in range(0, len(places), _KEYS_IN_A_ROW)]
+    return [(WASTE,), *rows] if rules.stock else rows
 
 
 @dataclass(frozen=True)
@@ -48,11 +61,6 @@ class BoardLayout:
         """The width of a card plus the gap after it."""
         spread = (WIDTH - 2 * _MARGIN - self.card_width) // (len(self.position.piles) - 1)
         return min(spread, self.card_width + _WIDEST_GAP)
-
-    @cached_property
-    def indent(self) -> int:
-        """The offset that centres a sprite of width `cards.WIDTH` on a card of this game."""
-        return (self.card_width - cards.WIDTH) // 2
 
     def left(self, column: int) -> int:
         return max(_MARGIN, self.column_width - self.card_width) + column * self.column_width

@@ -1,6 +1,7 @@
 """Draws all of a board but its piles: the table, its slots, frames, arrows and a win's toast."""
 
 import math
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from random import Random
 
@@ -127,10 +128,13 @@ def waste(card: Card | None, pack: Pack) -> Sprite:
     )
 
 
-@cache
-def pile_number(number: int) -> Sprite:
-    sheet = Sheet(cards.WIDTH, layout.LABEL_HEIGHT, SHELF)
-    sheet.text(cards.WIDTH / 2, 35, str(number), 38, ROSE)
+def number_plate(numbers: Sequence[int], card_width: int, column_width: int) -> Sprite:
+    """Draw the numbers of the piles that share a row of keys, on one plate."""
+    width = card_width + (len(numbers) - 1) * column_width
+    sheet = Sheet(width, layout.LABEL_HEIGHT, SHELF)
+    sheet.box((card_width / 6, 1, width - card_width / 6, layout.LABEL_HEIGHT - 1), 21, ROSE)
+    for column, number in enumerate(numbers):
+        sheet.text(card_width / 2 + column * column_width, 36, str(number), 40, SHELF)
     return sheet.sprite()
 
 

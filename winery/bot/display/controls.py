@@ -17,7 +17,6 @@ import discord
 from discord import ButtonStyle, ui
 
 from winery.data.game.games import Game
-from winery.engine.cards import Card
 from winery.engine.errors import Refusal
 from winery.words import say, tr, tr_in
 
@@ -25,7 +24,7 @@ ROW_WIDTH, NARROWEST_BUTTON, PADDING, GAP = 284, 52, 32, 8
 """Android's sizes, in dp, on a phone that is 360 dp wide. All widths here are in dp."""
 MOST_IN_A_ROW = (ROW_WIDTH + GAP) // (NARROWEST_BUTTON + GAP)
 _HAIR_SPACE, _WORD_JOINER = "\u200a", "\u2060"
-_HAIR_SPACES = {"10": 0, "J": 9, "Q": 4, "A": 5, "K": 5, "–": 16}
+_HAIR_SPACES = {"10": 0, "J": 9, "Q": 4, "A": 5, "K": 5, "–": 16, "×": 15}
 """How many make a rank as wide as a ten. Any other digit takes six."""
 _WIDTHS = {
     "ijl .,:'!": 4,
@@ -47,11 +46,11 @@ def without_emoji_suits(label: str) -> str:
 
 
 @cache
-def as_wide_as_any_card(card: Card | None) -> str:
-    """Pad the card's name to the width of a ten. The joiners keep spaces from being trimmed."""
-    count = _HAIR_SPACES.get(card.rank_label if card else "–", 6)
+def as_wide_as_any_card(name: str) -> str:
+    """Pad a key's label to the width of a ten. The joiners keep spaces from being trimmed."""
+    count = _HAIR_SPACES.get(name.rstrip("♣♦♥♠"), 6)
     left, right = _HAIR_SPACE * (count // 2), _HAIR_SPACE * (count - count // 2)
-    return f"{_WORD_JOINER}{left}{card or '–'}{right}{_WORD_JOINER}"
+    return f"{_WORD_JOINER}{left}{name}{right}{_WORD_JOINER}"
 
 
 @lru_cache(maxsize=1000)

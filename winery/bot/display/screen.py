@@ -12,6 +12,7 @@ from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from io import BytesIO
+from itertools import product, starmap
 from typing import Any, NamedTuple
 
 import discord
@@ -32,18 +33,22 @@ _FOUR_COLOURS = {Suit.CLUBS: "green", Suit.DIAMONDS: "blue"}
 class Face(NamedTuple):
     card: Card | None
     four_colour: bool = False
+    stuck: bool = False
+    """Whether the card cannot move or, with no card, whether none can come."""
 
     @property
     def name(self) -> str:
         """The emoji's name, which a screen reader says. A new look needs a new one to be sent."""
         if self.card is None:
-            return "empty"
+            return "closed" if self.stuck else "empty"
         name = f"{_RANKS[self.card.rank - 1]}_of_{self.card.suit.name.lower()}"
+        if self.stuck:
+            return f"{name}_stuck"
         colour = self.four_colour and _FOUR_COLOURS.get(self.card.suit)
         return f"{name}_in_{colour}" if colour else name
 
 
-FACES = tuple(Face(card, four_colour) for four_colour in (False, True) for card in (None, *DECK))
+FACES = tuple(starmap(Face, product((None, *DECK), (False, True), (False, True))))
 Emoji = Mapping[Face, PartialEmoji]
 """An emoji for every face, or none at all."""
 

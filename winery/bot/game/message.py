@@ -21,7 +21,7 @@ from winery.data.players.settings import Player
 from winery.data.records import LAST_STEP
 from winery.engine import vocabulary
 from winery.engine.cards import SHOWN_SUITS, Card
-from winery.engine.moves import CELLS, MOVES, WASTE, Place
+from winery.engine.moves import MOVES, WASTE, Place
 from winery.engine.notation.board_lines import CONTINUED
 from winery.engine.notation.descriptions import describe_base, describe_position
 from winery.play import posts
@@ -299,7 +299,7 @@ def _text_board(scene: Scene) -> str:
     homes = ((suit, position.foundation_top(suit)) for suit in SHOWN_SUITS)
     tops = (cards([top]) if top else f"–{suit.symbol}" for suit, top in homes)
     lines = [" ".join([say(vocabulary.HOME_LABEL), *tops])]
-    lines += [f"{CELLS[i].code:>2}: {cards([card])}" for i, card in enumerate(position.cells)]
+    lines += [f"{place.code:>2}: {cards([card])}" for place, card in position.cells_in_play]
     if position.rules.chooses_base:
         lines.append(f"{say(vocabulary.BASE_LABEL)} {describe_base(position)}")
     if position.rules.stock:

@@ -17,6 +17,7 @@ from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, Row, UnknownControl, show_my_game
 from winery.bot.display.screen import Part, Screen, SilentAnswer, Where
 from winery.bot.game import status
+from winery.bot.game.keypad import why_key_is_stuck
 from winery.bot.game.message import board_screen, picture, redrawn_board
 from winery.bot.game.more import OTHER_MOVE, question_screen
 from winery.data.game.games import Game, Status
@@ -31,6 +32,7 @@ from winery.engine.taps import base_choices, draws_to_next_playable, seen_stock_
 from winery.engine.text import normalise
 from winery.play.game import advice
 from winery.play.game.actions import (
+    Ability,
     Action,
     GiveUp,
     Line,
@@ -44,7 +46,8 @@ from winery.play.game.actions import (
 from winery.play.game.advice import follow_hint
 from winery.play.game.dealing import rate
 from winery.play.game.fair_play import NeedsConsent
-from winery.play.game.seats import GameOver, NoGame, NotYours, Stale, act, find_seat
+from winery.play.game.seats import GameOver, NoGame, NotYours, Stale, act, find_seat, seat_in_play
+from winery.play.modes import allowed, traits_of
 from winery.play.modes.base import Seat
 from winery.words import ENGLISH, Words, say, speaking, tr
 
@@ -62,6 +65,18 @@ async def tap(request: Request) -> Answer:
     if not replaced and request.control.act != Act.INSTEAD:
         return await _act(request, Tap(move))
     return await _act(request, Redirect(move), replaced=next(iter(replaced), None))
+
+
+@control(Act.NOTHING)
+async def tap_stuck_card(request: Request) -> Screen:
+    """Say why the card cannot move: on the board or, if others play on that too, in private."""
+    game_id, seen = request.game_id, request.seen_revision
+    seat = await seat_in_play(request.services, request.caller, game_id, seen)
+    allowed(seat).require(Ability.MOVE)
+    why = why_key_is_stuck(seat.game.position, request.chosen)
+    if traits_of(seat.game).shared:
+        raise IllegalMove(why)
+    return redrawn_board(request, replace(seat, notice=markup.with_cards(why)))
 
 
 @control(Act.FOLLOW)

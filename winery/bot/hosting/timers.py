@@ -65,7 +65,7 @@ async def load_card_emoji(client: discord.Client, *, upload: bool) -> None:
     screen.use(ids)
     for face in screen.FACES if upload else ():
         if face.name not in ids:
-            image = await asyncio.to_thread(draw_key_face, face.card, four_colour=face.four_colour)
+            image = await asyncio.to_thread(draw_key_face, *face)
             ids[face.name] = (await client.create_application_emoji(name=face.name, image=image)).id
     screen.use(ids)
 

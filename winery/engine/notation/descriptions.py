@@ -5,7 +5,7 @@ from itertools import groupby
 
 from winery.engine import vocabulary
 from winery.engine.cards import SHOWN_SUITS, UNSEEN, Card, Suit, rank_label
-from winery.engine.moves import CELLS, DRAW, Move
+from winery.engine.moves import DRAW, Move
 from winery.engine.position import Position
 from winery.engine.rules import Building, FaceDown, Rules
 from winery.engine.taps import Landing, landing
@@ -45,7 +45,7 @@ def describe_position(position: Position) -> str:
         return tr_count("{count} face down", "{count} face down", count)
 
     cell, pile = say(vocabulary.CELL_LABEL), say(vocabulary.PILE_LABEL)
-    parts = {f"{cell} {CELLS[i].code}": cards([card]) for i, card in enumerate(position.cells)}
+    parts = {f"{cell} {place.code}": cards([card]) for place, card in position.cells_in_play}
     if position.rules.stock:
         left = tr_count("{count} card", "{count} cards", len(position.stock))
         parts[say(vocabulary.STOCK_LABEL)] = left
