@@ -261,6 +261,7 @@ async def posted_again_without_its_number(person):
 @pytest.mark.parametrize(
     "show", [numbered, played_in_public, played_together, posted_again_without_its_number]
 )
+@pytest.mark.both_databases
 async def test_cards_that_were_shown_are_never_ranked_as_unseen(one, two, show):
     post = await show(one)
     assert ALL_ASSISTED in post.text.splitlines()
@@ -296,6 +297,7 @@ async def test_a_correction_after_a_card_has_turned_up_counts_as_an_undo(one):
     assert (await last_game(one)).undos == 1
 
 
+@pytest.mark.both_databases
 async def test_erasing_ones_data_buys_no_second_start_in_a_race(room, one, two):
     post, _ = await in_a_race(one, two)
     await room.join("three").press(post, "Join")
