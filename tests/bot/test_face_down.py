@@ -335,3 +335,15 @@ def test_which_shortcuts_appear_and_whether_draw_fades_tell_nothing_of_the_stock
             for order in (rest, random.sample(rest, len(rest)))
         )
         assert shown(ours) == shown(other)
+
+
+@pytest.mark.parametrize("game", ["klondike", "martha"])
+@pytest.mark.parametrize("seed", range(1, 9))
+def test_the_turn_that_last_turned_up_a_card_is_found_without_replaying(game, seed):
+    random, history, last = Random(seed), History(deal(GAMES[game], seed)), 0
+    while len(history.turns) < 150 and (legal := history.position.legal_moves()):
+        history = history.play(random.choice(legal), autoplay=bool(seed % 2))
+        if history.position.unseen != history.previous.unseen:
+            last = len(history.turns)
+        assert history.last_turning_up == last
+    assert last

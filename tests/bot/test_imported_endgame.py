@@ -2,8 +2,10 @@
 
 import pytest
 
+from tests.dailies import todays_deal, win_over_par
 from tests.stocked import spare_deals
-from winery.data.modes.daily import WINERY_DAILY, load_result, save_daily_once
+from winery.data.modes.daily import WINERY_DAILY, load_result, player_results, save_daily_once
+from winery.data.tables import games
 from winery.engine.analysis.deal_identity import same_cards
 from winery.engine.analysis.finishing import finishing_moves
 from winery.engine.autoplay import safe_moves
@@ -67,3 +69,13 @@ async def test_an_endgame_without_help_and_help_with_other_cards_cost_nothing(on
     await one.slash("hint")
     await one.slash("move", moves=other.rating.line)
     assert await win(one, line) == (False, True, False)
+
+
+async def test_a_shorter_win_with_help_leaves_an_unassisted_one_banked(room, one):
+    await one.press(await win_over_par(one), "Improve")
+    async with room.services.database.write() as connection:
+        await connection.execute(games.update().filter_by(status="playing").values(assisted=True))
+    await one.play_par()
+    async with room.services.database.read() as connection:
+        (result,) = await player_results(connection, one.id)
+    assert (result.moves, result.assisted) == ((await todays_deal(room)).rating.par + 6, False)

@@ -1,10 +1,9 @@
 """A game so far: the deal, the turns played, and the turns that Redo would play again."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from itertools import accumulate, chain, takewhile
+from itertools import accumulate, chain, pairwise, takewhile
 
 from winery.engine.autoplay import is_safe, safe_moves
 from winery.engine.cards import Card
@@ -65,17 +64,23 @@ class History:
 
     @cached_property
     def last_turning_up(self) -> int:
-        """How many turns had been played when an unseen card was last turned up, or else 0."""
-        unseen = self.position.unseen
+        """How many turns had been played when an unseen card was last turned up, or else 0.
 
-        def all_seen_after(turns: int) -> bool:
-            return self.start.after(chain.from_iterable(self.turns[:turns])).unseen == unseen
-
-        if self.start.unseen == unseen:
-            return 0
-        if self.previous.unseen != unseen:
-            return len(self.turns)
-        return bisect_left(range(len(self.turns)), True, key=all_seen_after)
+        It replays nothing, since every tap of a ranked game asks.
+        """
+        start, last = self.start, 0
+        pairs = chain.from_iterable(map(pairwise, start.piles))
+        covers, unseen_stock = (
+            {on for card, on in pairs if card in start.face_down},
+            len(start.stock),
+        )
+        for played, turn in enumerate(self.turns if start.unseen else (), 1):
+            for move in turn:
+                if move == DRAW and unseen_stock:
+                    unseen_stock, last = unseen_stock - 1, played
+                elif move != DRAW and move.card in covers:
+                    covers, last = covers - {move.card}, played
+        return last
 
     def positions(self) -> list[Position]:
         """Return the starting position, followed by the position after each turn."""
