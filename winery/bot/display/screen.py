@@ -135,6 +135,13 @@ class Follows(NamedTuple):
     revision: int
 
 
+class Explains(NamedTuple):
+    """The names of what a board explains to its player for the first time, and of that board."""
+
+    thing: str
+    board: str
+
+
 @dataclass(frozen=True)
 class Screen:
     parts: Sequence[Part]
@@ -150,6 +157,7 @@ class Screen:
     """Whether, as a new message, it replaces that game's previous board with a one-line note."""
     redrawn_with: Follows | None = None
     """A post, such as a race's. This player's board is redrawn when that starts or ends."""
+    explains: Explains | None = None
     pings: int | None = None
     """A user whom its text mentions, and who is notified when it is a new answer."""
     language: str = field(default_factory=current_language)
