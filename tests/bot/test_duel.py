@@ -78,7 +78,7 @@ async def test_a_duel_is_played_privately_and_its_result_posted_with_a_rematch(r
     await room.tick()
     await room.tick()
     old, result = in_public(room)
-    assert old.rows == []
+    assert (old.text, old.rows) == ("-# ⬇️ This duel's result is below.", [])
     assert result.text.splitlines() == [
         "### 🏆 one wins the duel with two",
         "-# Winery · level 1",

@@ -127,3 +127,14 @@ async def test_an_exclusion_outlasts_erasing_and_can_be_undone(room, one, two):
     assert await board(one.elsewhere(), **WEEK) == ["🥇 one · 100 points"]
     await admin.press(await look_at(admin, one), "Let them back in")
     assert await board(two, **WEEK) == ["🥇 one · 100 points", "🥈 two · 90 points"]
+
+
+async def test_a_void_result_shows_no_points_and_cannot_be_shared(room, one):
+    admin, finish = await manager(room), await win(one)
+    dossier = await admin.choose(await look_at(admin, one), "Void")
+    void = "A moderator has voided this result in this server."
+    assert (await one.press(finish, "Share")).text == void
+    shown = (await one.slash("show")).text
+    assert (shown.splitlines()[-1], "points" in shown) == (void, False)
+    await admin.choose(dossier, "Restore")
+    assert "100 points" in (await one.press(await one.slash("show"), "Share")).text

@@ -15,6 +15,7 @@ from simcord.interactions import command_leaves
 from tests.languages.made_up import unmarked
 from tests.monkey import checks
 from tests.monkey.records import Records, layout
+from tests.monkey.second_press import press_and_try_twice
 from tests.shown import BUTTON, SELECT, walk
 from winery.engine.cards import Card, Suit
 from winery.engine.history import History
@@ -165,7 +166,10 @@ class Monkey:
             what = self.selection(part)
             use = actor.select(shown.handle, what, custom_id=custom_id)
         where = f"{'private' if shown.private else 'public'} {shown.text[:50]!r}"
-        return await self.fill_in(actor, await self.send(f"{what} ({custom_id}) on {where}", use))
+        use = self.send(f"{what} ({custom_id}) on {where}", use)
+        result, faults = await press_and_try_twice(self.room, shown, use)
+        self.faults += faults
+        return await self.fill_in(actor, result)
 
     async def pass_time(self):
         (seconds,) = self.random.choices([6, 90, 25 * 60, 24 * 3600], [24, 4, 1, 1])

@@ -217,7 +217,7 @@ async def record_board(
 
 
 async def forget_board(services: Services, game_id: int, message_id: int) -> None:
-    """Stop editing a message as this game's board, because it now shows another game."""
+    """Stop editing a message as this game's board, because it now shows something else."""
     async with services.database.write() as connection:
         await posts.delete_post(connection, game_id, BOARD, message_id)
 

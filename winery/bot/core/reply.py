@@ -13,12 +13,15 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from weakref import WeakValueDictionary
 
 import discord
 
 from winery.bot.core.request import Handler, Request, TooMuchAtOnce
 from winery.bot.core.router import TROUBLES, explain
+from winery.bot.display.controls import Act
 from winery.bot.display.screen import Message, Screen, SilentAnswer, Where, answering, build
+from winery.bot.display.second_press import guard, pressed_spot
 from winery.bot.outbox import failures
 from winery.bot.outbox.failures import with_text_fallback
 from winery.bot.outbox.posts import collapse
@@ -43,6 +46,9 @@ _REFUSED = tr(
     "Discord would not show my answer here; this server's AutoMod may have blocked a name in "
     "it. Your games are saved, and `/winery show` works in a DM with me."
 )
+
+_LAST_DRAWN_BY: WeakValueDictionary[int, "Reply"] = WeakValueDictionary()
+"""By a message's id, for as long as that reply is at work. Only it may redraw the message late."""
 
 
 @contextmanager
@@ -77,6 +83,7 @@ class Reply:
         self.screens: tuple[Screen, ...] = ()
         self.acknowledged = False
         self._edit_last: Callable[..., Awaitable[object]] | None = None
+        self._last_id = 0
         self._tracker = _MessageTracker(request)
         self._deferring: asyncio.Task[None] | None = None
         self.thinking: Where | None = None
@@ -103,8 +110,8 @@ class Reply:
             if afterwards and (edit := self._edit_last):
                 with answering(*self.request.last_known_languages):
                     screen = await afterwards()
-                if screen:
-                    message = await build(screen, attach=self.request.may_attach)
+                message = screen and await self._message(screen, attach=self.request.may_attach)
+                if screen and message and _LAST_DRAWN_BY.get(self._last_id) is self:
                     async with asyncio.timeout(_LONGEST_DELIVERY):
                         await with_text_fallback(
                             lambda one: edit(view=one.view, attachments=one.files), screen, message
@@ -131,10 +138,17 @@ class Reply:
 
     async def _build(self) -> list[Message]:
         try:
-            return [await build(screen, attach=self.request.may_attach) for screen in self.screens]
+            return [await self._message(s, attach=self.request.may_attach) for s in self.screens]
         except Exception:
             log.exception("A picture could not be drawn")
-            return [await build(screen, attach=False) for screen in self.screens]
+            return [await self._message(screen, attach=False) for screen in self.screens]
+
+    async def _message(self, screen: Screen, *, attach: bool) -> Message:
+        message = await build(screen, attach=attach)
+        pressed_id = str((self.interaction.data or {}).get("custom_id"))
+        if spot := pressed_spot(self.interaction.message, pressed_id):
+            guard(message.view, spot)
+        return message
 
     async def _respond(self, prepared: list[Message] | SilentAnswer | discord.ui.Modal) -> None:
         if self._deferring:
@@ -206,7 +220,7 @@ class Reply:
                 screen = Screen([say(_REFUSED)])
             elif not self._is_first_block(error):
                 raise
-            await self._deliver(screen, await build(screen, attach=bool(message.files)))
+            await self._deliver(screen, await self._message(screen, attach=bool(message.files)))
 
     def _may_go_privately(self, screen: Screen, error: discord.HTTPException) -> bool:
         """Whether to send it privately, as its message is gone or a private deferral awaits it."""
@@ -239,6 +253,9 @@ class Reply:
         pinged = discord.AllowedMentions(
             users=[discord.Object(screen.pings)] if screen.pings else False
         )
+        if in_place and interaction.message:
+            self._last_id = interaction.message.id
+            _LAST_DRAWN_BY[self._last_id] = self
         sent: discord.Message | None
         if not original:
             sent = await interaction.followup.send(
@@ -259,6 +276,9 @@ class Reply:
         edit_follow_up = sent.edit if sent else None
         self._edit_last = interaction.edit_original_response if original else edit_follow_up
         if sent:
+            if not in_place:
+                self._last_id = sent.id
+                _LAST_DRAWN_BY[sent.id] = self
             await self._tracker.shown(screen, sent, in_place=in_place, original=original)
 
 
@@ -278,11 +298,12 @@ class _MessageTracker:
     ) -> None:
         """Record a delivered screen. `original` is whether it is the interaction's `@original`."""
         services, is_public = self._services, screen.where is Where.PUBLIC
-        if (is_public or (in_place and screen.board_of)) and (pressed := self._request.game_id):
-            if is_public:
-                await confirm_posted(services, self._request.caller, pressed)
-            elif pressed != screen.board_of:
-                await posts.forget_board(services, pressed, message.id)
+        pressed = self._request.game_id if is_public or in_place else None
+        is_another = bool(pressed and screen.board_of and pressed != screen.board_of)
+        if pressed and is_public:
+            await confirm_posted(services, self._request.caller, pressed)
+        elif pressed and (is_another or self._request.control.act == Act.AFTER_GAME):
+            await posts.forget_board(services, pressed, message.id)
         if screen.follows and (is_public or in_place):
             seen = self._seen(message, original, screen.language)
             self._replaced.append(
@@ -292,7 +313,7 @@ class _MessageTracker:
             await posts.record_copy(
                 services, screen.follows.id, self._seen(message, original, screen.language)
             )
-        elif screen.board_of and (screen.redrawn_with or not in_place):
+        elif screen.board_of and (screen.redrawn_with or is_another or not in_place):
             seen = self._seen(message, original, screen.language)
             earlier = await posts.record_board(services, screen.board_of, seen, screen.redrawn_with)
             if screen.collapses_previous_board and not in_place:

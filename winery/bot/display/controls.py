@@ -11,6 +11,7 @@ import re
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from functools import cache, lru_cache
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import discord
@@ -58,6 +59,12 @@ def _width(label: str) -> float:
     """Return the width of a button with this label, slightly overestimated."""
     text = sum(_LETTERS.get(char, 8.8) for char in label if char != _AS_TEXT)
     return max(PADDING + text, NARROWEST_BUTTON)
+
+
+def spans(labels: Sequence[str]) -> list[tuple[float, float]]:
+    """Return the left and right edges of each of these buttons, in a row."""
+    lefts = accumulate((_width(label) + GAP for label in labels), initial=0.0)
+    return [(left, right - GAP) for left, right in pairwise(lefts)]
 
 
 def count_that_fit(labels: Sequence[str]) -> int:

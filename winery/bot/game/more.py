@@ -15,6 +15,7 @@ from winery.bot.display.controls import (
     rows,
 )
 from winery.bot.display.screen import Part, Screen, Where
+from winery.bot.display.second_press import Question
 from winery.bot.game.last_row import corrections
 from winery.bot.game.message import heading, picture, redrawn_board, view_of
 from winery.engine.moves import HOME, Move
@@ -146,7 +147,7 @@ def give_up_screen(seat: Seat) -> Screen:
 
 def question_screen(seat: Seat, question: str, yes: Button) -> Screen:
     no = Control.on(seat.game, Act.BOARD).button(tr("Keep playing"), ButtonStyle.primary)
-    return _under_the_board(seat, question, Row(no, yes))
+    return _under_the_board(seat, question, Question(yes, no))
 
 
 def _under_the_board(seat: Seat, *parts: Part) -> Screen:

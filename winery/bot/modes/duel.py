@@ -30,6 +30,7 @@ from winery.play.runtime.services import Services
 from winery.words import language_for, speaking, tr, tr_in
 
 REMATCH, _DECLINE, _RESULT = "duel-again", "decline-duel", "duel-result"
+_RESULT_BELOW = tr("This duel's result is below.")
 
 
 @command("duel", tr("You and a friend play the same cards, within two days"))
@@ -169,7 +170,7 @@ async def post_result(delivery: Delivery, send: PostDuelResult) -> None:
     # Its revision is not given, so it is drawn again, without anyone who was erased meanwhile.
     seen = SeenMessage(post.channel_id, message_id, language=screen.language)
     if invitation := await record_shown(services, duel.id, None, seen, is_new=True):
-        await collapse(delivery.client, services, invitation)
+        await collapse(delivery.client, services, invitation, _RESULT_BELOW)
 
 
 @delivers(TellDuellist)

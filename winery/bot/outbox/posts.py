@@ -19,12 +19,13 @@ from winery.data.posts import Post
 from winery.play import posts
 from winery.play.posts import EditMethod, EditPost
 from winery.play.runtime.services import Services
-from winery.words import language_for, speaking, tr
+from winery.words import language_for, say, speaking, tr
 
 log = logging.getLogger(__name__)
 
 _LONGEST_TOKEN_EDIT = 40
 """Seconds. With a token, discord.py would wait out a rate limit of any length."""
+_MOVED = tr("This board has moved down.")
 
 PostDrawer = Callable[[Services, int], Awaitable[Screen | None]]
 _DRAWERS: dict[str, PostDrawer] = {}
@@ -48,11 +49,13 @@ async def bring_up_to_date(delivery: Delivery, send: EditPost) -> None:
         await posts.record_edit(services, post, screen.follows.revision)
 
 
-async def collapse(client: discord.Client, services: Services, replaced: Post) -> None:
+async def collapse(
+    client: discord.Client, services: Services, replaced: Post, line: str = _MOVED
+) -> None:
     """Cut a message that has been replaced down to a line. It is not worth a second try."""
     try:
         with speaking(language_for(replaced.language)):
-            note = Screen(["-# ⬇️ " + tr("This board has moved down.")])
+            note = Screen([f"-# ⬇️ {say(line)}"])
         await _edit(client, services, replaced, note)
     except failures.UNDELIVERED as error:
         log.warning("An old board was left in view: %s", str(error) or repr(error))

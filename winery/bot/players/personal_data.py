@@ -9,6 +9,7 @@ from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display.controls import Act, Control, Row
 from winery.bot.display.screen import Download, Screen, Where
+from winery.bot.display.second_press import Question
 from winery.play.players import personal_data
 from winery.words import tr, tr_count
 
@@ -33,12 +34,9 @@ async def ask(_request: Request) -> Screen:
         "**Erase everything?** Your games, results, streaks, settings and every place on a "
         "leaderboard go for good. It does not give you another try at a daily or a challenge."
     )
-    # The safe choice lies where the button just pressed was, so a double tap erases nothing.
-    buttons = Row(
-        Control(Act.MY_DATA).button(tr("Keep my data"), ButtonStyle.primary),
-        Control(Act.ERASE).button(tr("Erase for good"), ButtonStyle.danger),
-    )
-    return Screen([question, buttons], Where.HERE)
+    yes = Control(Act.ERASE).button(tr("Erase for good"), ButtonStyle.danger)
+    no = Control(Act.MY_DATA).button(tr("Keep my data"), ButtonStyle.primary)
+    return Screen([question, Question(yes, no)], Where.HERE)
 
 
 @control(Act.ERASE)

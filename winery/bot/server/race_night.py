@@ -4,8 +4,9 @@ from discord import ButtonStyle, ui
 
 from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import control
-from winery.bot.display.controls import Act, Control, rows
+from winery.bot.display.controls import Act, Control
 from winery.bot.display.screen import Screen, Where
+from winery.bot.display.second_press import Question
 from winery.bot.modes.race.options import show_change
 from winery.bot.modes.race.post import when_it_starts
 from winery.bot.modes.race.start_times import MOVE_TO_ZONE, ask_which_start, zone_menu, zone_notice
@@ -78,7 +79,7 @@ async def move_to_zone(request: Request) -> Screen:
 async def ask_stop(request: Request) -> Screen:
     _race_night_server(request)
     yes = Control(Act.STOP_RACE_NIGHT).button(tr("Stop it"), ButtonStyle.danger)
-    return Screen([tr("**Stop the race night?** Its next lobby is cancelled too."), *rows(yes)])
+    return Screen([tr("**Stop the race night?** Its next lobby is cancelled too."), Question(yes)])
 
 
 @control(Act.STOP_RACE_NIGHT)

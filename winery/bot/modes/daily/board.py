@@ -43,12 +43,13 @@ from winery.play.modes.daily.attempts import (
     open_daily,
     player_day,
 )
-from winery.play.modes.daily.mode import DailyFinish, DailySeat, DailyStats
+from winery.play.modes.daily.mode import RESULT_IS_FINAL, DailyFinish, DailySeat, DailyStats
 from winery.play.modes.daily.scoring import AT_PAR
-from winery.words import all_of, number, tr, tr_count, tr_in, written_date
+from winery.words import all_of, number, say, tr, tr_count, tr_in, written_date
 
 _SQUARES = 10
 _MOST_NAMED = 3
+_VOID = tr("A moderator has voided this result in this server.")
 
 
 async def suggest_days(interaction: Interaction[Any], typed: str) -> list[Choice[str]]:
@@ -73,6 +74,8 @@ class DailyView(ModeView[DailyFinish | None]):
 
     def board(self, seat: DailySeat, note: str) -> Board:
         board, game = super().board(seat, note), seat.game
+        if seat.notice == RESULT_IS_FINAL:
+            return board
         if to_beat := DailyAttempt.of(game).to_beat:
             return replace(board, lines=[tr("To beat: {moves}", moves=markup.moves(to_beat))])
         if game.history.turns or game.hint or status.why_stuck(game, one_try=True):
@@ -161,6 +164,8 @@ async def share(request: Request) -> Screen:
     seat = await find_seat(request.services, request.caller, request.game_id)
     if not isinstance(seat.context, DailyFinish):
         raise UnknownControl
+    if seat.context.standing.is_void:
+        raise Refusal(_VOID)
     await share_once(request.services, seat)
     with for_everyone():
         return _share_screen(seat, seat.context)
@@ -210,6 +215,8 @@ def _place_in_week(finish: DailyFinish, player_id: int) -> str | None:
 def _standing(seat: Seat, finish: DailyFinish) -> list[str]:
     if not finish.counted:
         return [tr("This ended after its day had closed, so it does not change your result.")]
+    if finish.standing.is_void:
+        return [say(_VOID)]
     was_further = finish.cards_home > finish.best.position.cards_home
     lines = [
         improve.result_line(seat, finish),

@@ -6,8 +6,9 @@ from discord import ButtonStyle
 
 from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import control, explains, route
-from winery.bot.display.controls import Act, Button, Control, rows
+from winery.bot.display.controls import Act, Button, Control
 from winery.bot.display.screen import Screen
+from winery.bot.display.second_press import Question
 from winery.bot.game.message import board_screen
 from winery.bot.modes.daily import parts
 from winery.data.game.games import Game
@@ -50,7 +51,7 @@ def ask_first(request: Request, question: NotFinal) -> Screen:
         act = Act.HINT if question.kind is Ability.HINT else Act.REVIEW
         asked = Control.on(question.seat.game, act)
     agree = Control(_MAKE_FINAL, question.entry.id, detail=asked.id).button(tr("Show me"))
-    return Screen([question.words, *rows(improve_button(question.entry), agree)])
+    return Screen([question.words, Question(agree, improve_button(question.entry))])
 
 
 @control(_MAKE_FINAL)

@@ -209,7 +209,7 @@ async def another(request: Request) -> Screen:
     sure, game, difficulty, *_ = *request.chosen.split(), "", "", ""
     try:
         await skip(services, last, confirmed=sure == "sure")
-        if game:
+        if game and not last.game.is_over:  # If it was over, this is a second press.
             seat = await new_puzzle(services, caller, find_rules(game), difficulty or None)
         else:
             seat = await next_puzzle(services, last)

@@ -9,6 +9,7 @@ from winery.bot.core.router import control, explains, refusal_screen
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, rows
 from winery.bot.display.screen import Screen
+from winery.bot.display.second_press import Question
 from winery.bot.game.message import Board, Finish, Heading, NextGame, board_screen
 from winery.bot.modes.puzzle.board import (
     PUZZLE,
@@ -86,7 +87,7 @@ def none_waiting(_request: Request, refusal: NoSecondChance) -> Screen:
 @explains(MarksGameAssisted)
 def ask_first(_request: Request, warning: MarksGameAssisted) -> Screen:
     agree = Control(SECOND_CHANCE, warning.source.id).button(tr("Open it"), ButtonStyle.success)
-    return refusal_screen(warning, agree, _other_puzzle(ButtonStyle.secondary))
+    return Screen([markup.refusal(warning), Question(agree, _other_puzzle(ButtonStyle.secondary))])
 
 
 def _other_puzzle(style: ButtonStyle) -> Button:

@@ -18,20 +18,23 @@ from winery.bot.modes.puzzle.board import (
     retry_buttons,
     todays_puzzle,
 )
+from winery.bot.outbox.sender import Delivery, delivers
 from winery.data.game.games import Game, ModeName, Status
 from winery.engine.rules import find_rules
 from winery.play.game.seats import find_seat
 from winery.play.modes.base import Context, Seat
 from winery.play.modes.puzzle.sprint import (
+    EndSprint,
     SoloSprintState,
+    SprintScore,
     SprintState,
-    has_ended,
+    end_sprint,
     next_in_solo_sprint,
     solved_so_far,
     start_sprint,
 )
 from winery.play.modes.race.mode import next_in_race_sprint
-from winery.words import tr, tr_count, tr_in
+from winery.words import tr, tr_count
 
 
 class SprintBoard(PuzzleBoard[Context], ABC):
@@ -72,28 +75,21 @@ def describe_solved(count: int) -> str:
     return tr_count("{count} solved", "{count} solved", count)
 
 
-class SoloSprintView(SprintBoard[None]):
-    def solved(self, seat: Seat[None]) -> int | None:
-        return None if has_ended(seat) else solved_so_far(seat.game)
+class SoloSprintView(SprintBoard[SprintScore | None]):
+    def solved(self, seat: Seat[SprintScore | None]) -> int | None:
+        return None if seat.context else solved_so_far(seat.game)
 
-    def clock(self, seat: Seat[None]) -> str:
+    def clock(self, seat: Seat[SprintScore | None]) -> str:
         when = format_dt(SoloSprintState.of(seat.game).ends_at, "R")
         # Translators: Discord writes {when} as "in 2 minutes".
         return "⏱️ " + tr("The sprint ends {when}.", when=when)
 
-    def board(self, seat: Seat[None], note: str) -> Board:
-        usual, onward = super().board(seat, note), self.next_game(seat.game).control
-        if not has_ended(seat):
-            return usual
-        result = onward.button(tr_in("board button", "See my result"), ButtonStyle.success)
-        return replace(usual, status="⏱️ " + tr("Time is up."), lines=[], last_row=[result])
-
-    def finish(self, seat: Seat[None]) -> Finish:
-        if not has_ended(seat):
+    def finish(self, seat: Seat[SprintScore | None]) -> Finish:
+        if not seat.context:
             return super().finish(seat)
         again = Control(SOLO_SPRINT, detail=seat.game.rules.id)
         buttons = rows(again.button(tr("Sprint again"), ButtonStyle.success), todays_puzzle())
-        return Finish(_result(seat.game), buttons)
+        return Finish(_result(seat.game, seat.context), buttons)
 
     def stats_lines(self, stats: int) -> list[str]:
         return [
@@ -118,12 +114,15 @@ async def next_puzzle(request: Request) -> Screen:
     return board_screen(await deal_next(request.services, seat), Where.HERE)
 
 
-def _result(game: Game) -> list[str]:
-    solved, best = solved_so_far(game), SoloSprintState.of(game).best_before
-    result = tr_count("You solved {count} puzzle", "You solved {count} puzzles", solved)
-    lines = [f"### ⏱️ {result}"]
-    if solved > best:
-        lines.append(tr("That is your best sprint yet!"))
-    elif best:
-        lines.append(tr("Your best is {best}.", best=best))
-    return lines
+@delivers(EndSprint)
+async def time_is_up(delivery: Delivery, send: EndSprint) -> None:
+    await end_sprint(delivery.services, send.game_id)
+
+
+def _result(game: Game, score: SprintScore) -> list[str]:
+    best = [tr("Your best is {best}.", best=score.best)] if score.best else []
+    if (solved := score.solved) is None:
+        return ["### ⏱️ " + tr("That sprint is over."), *best]
+    result = "### ⏱️ " + tr_count("You solved {count} puzzle", "You solved {count} puzzles", solved)
+    is_best = solved > SoloSprintState.of(game).best_before
+    return [result, tr("That is your best sprint yet!")] if is_best else [result, *best]

@@ -6,6 +6,7 @@ from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import control
 from winery.bot.display.controls import Act, Control, Row, UnknownControl, rows
 from winery.bot.display.screen import Part, Screen, Where
+from winery.bot.display.second_press import Question
 from winery.bot.modes.race.handlers import pressed_race, show_race
 from winery.bot.modes.race.post import OPTIONS, describe_format, race_title, when_it_starts
 from winery.bot.modes.race.start_times import ask_which_start, zone_notice
@@ -133,8 +134,8 @@ async def ask_cancel(request: Request) -> Screen:
     yes = Control(Act.CANCEL, state.race.id).button(tr("Cancel the race"), ButtonStyle.danger)
     if state.race.weekly:
         question = tr("**Cancel this race night?** The following week's goes ahead.")
-        return Screen([question, Row(yes)])
-    return Screen([tr("**Cancel this race for everyone?**"), Row(yes)])
+        return Screen([question, Question(yes)])
+    return Screen([tr("**Cancel this race for everyone?**"), Question(yes)])
 
 
 @control(Act.CANCEL)

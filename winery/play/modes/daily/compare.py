@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from winery.data.game.games import Game, load_game
 from winery.data.modes.daily import DAILIES, GLOBAL, Board, Result, count_above, score_of
+from winery.data.server.moderation import voided_results
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.play.calendar.days import Period, day_of
@@ -42,6 +43,7 @@ class Standing(NamedTuple):
     week: Place | None = None
     beaten: tuple[str, ...] = ()
     """The names of the winners who rank lower, the nearest first."""
+    is_void: bool = False
 
 
 async def read_standing(
@@ -51,6 +53,9 @@ async def read_standing(
     player, week = result.player_id, Period.WEEK.key(result.day)
     board = Board(Period.TODAY.key(result.day), result.daily, server_id)
     standing = Standing(await _place(connection, board, player))
+    if server_id != GLOBAL and not standing.day:
+        void = await voided_results(connection, player)
+        standing = standing._replace(is_void=(server_id, result.daily, result.day) in void)
     if server_id != GLOBAL and week == Period.WEEK.key(today):
         place = await _place(connection, Board(week, OVERALL, server_id), player)
         standing = standing._replace(week=place)

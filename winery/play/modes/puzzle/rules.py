@@ -73,6 +73,7 @@ class ShowAnswer(Action):
 @dataclass(frozen=True)
 class _Skip(Action):
     needs = None
+    selects_game = False
 
     def __call__(self, game: Game, _autoplay: bool) -> Game:
         return replace(game, status=Status.GIVEN_UP)

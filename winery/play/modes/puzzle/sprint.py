@@ -4,6 +4,7 @@ What every sprint shares is here, with the sprint that is practised alone. A rac
 `race/mode.py`.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 
@@ -15,7 +16,7 @@ from winery.engine.errors import Refusal
 from winery.engine.rules import Rules
 from winery.play.game.actions import Ability, Action
 from winery.play.game.creating import start_game
-from winery.play.game.seats import find_seat
+from winery.play.game.seats import NoGame, find_seat, owners_seat
 from winery.play.modes.base import Allowed, Seat
 from winery.play.modes.puzzle.rules import (
     GoalState,
@@ -26,12 +27,15 @@ from winery.play.modes.puzzle.rules import (
 )
 from winery.play.modes.puzzle.supply import choose_puzzle
 from winery.play.modes.state import Progress
+from winery.play.outbox import Priority, Send, enqueue
+from winery.play.posts import redraw
 from winery.play.runtime.services import Caller, Services
 from winery.words import tr
 
 SPRINT_TIME = timedelta(minutes=3)
 SPRINT_TAPS = [taps for taps in (3, 4, 5, 6) for _ in range(6)]
 """The length of each puzzle of a sprint, in order."""
+_A_MOMENT = timedelta(seconds=5)
 NO_ANSWER = tr("You cannot see the answer in a sprint.")
 
 
@@ -71,26 +75,50 @@ def has_ended(seat: Seat) -> bool:
     return seat.now >= state.ends_at or (seat.game.is_over and state.is_last)
 
 
-class SoloSprintMode(PuzzleRules[None]):
+@dataclass(frozen=True)
+class EndSprint(Send):
+    """Ends a sprint's puzzle when the time is up, and puts the result on its board."""
+
+    kind = "end sprint"
+    priority = Priority.URGENT
+    game_id: int
+
+
+@dataclass(frozen=True)
+class SprintScore:
+    solved: int | None
+    """In the whole sprint, or None if the player has begun another since."""
+    best: int
+
+
+class SoloSprintMode(PuzzleRules[SprintScore | None]):
+    """A seat has no context until its sprint has ended, and then has the score."""
+
     state_type = SoloSprintState
 
-    async def observe(self, connection: Connection, seat: Seat) -> Seat[None]:
-        return with_autoplay(seat, None)
+    async def observe(self, connection: Connection, seat: Seat) -> Seat[SprintScore | None]:
+        if not has_ended(seat):
+            return with_autoplay(seat, None)
+        progress = await SoloSprintProgress.load(connection, seat.game.owner_id)
+        latest = await _latest(connection, seat.game.owner_id) or seat.game
+        solved = solved_so_far(latest) if _is_same_sprint(latest, seat.game) else None
+        return with_autoplay(seat, SprintScore(solved, progress.best))
 
-    def allowed(self, seat: Seat[None]) -> Allowed:
+    def allowed(self, seat: Seat) -> Allowed:
         return super().allowed(seat).without(NO_ANSWER, Ability.ANSWER)
 
     async def on_create(self, connection: Connection, game: Game) -> None:
         progress = await SoloSprintProgress.load(connection, game.owner_id)
         await replace(progress, game_id=game.id).save(connection, game.owner_id)
+        await enqueue(connection, EndSprint(game.id), SoloSprintState.of(game).ends_at)
 
-    def amend(self, seat: Seat[None], action: Action, after: Game) -> Game:
+    def amend(self, seat: Seat, action: Action, after: Game) -> Game:
         """Once time is up, any action only ends the puzzle."""
         if has_ended(seat):
             return replace(seat.game, status=Status.GIVEN_UP)
         return super().amend(seat, action, after)
 
-    async def record(self, connection: Connection, seat: Seat[None], after: Game) -> None:
+    async def record(self, connection: Connection, seat: Seat, after: Game) -> None:
         if after.status is Status.SOLVED:
             progress = await SoloSprintProgress.load(connection, after.owner_id)
             best = max(progress.best, solved_so_far(after))
@@ -100,13 +128,39 @@ class SoloSprintMode(PuzzleRules[None]):
         return (await SoloSprintProgress.load(connection, player_id)).best
 
 
+async def _latest(connection: Connection, player_id: int) -> Game | None:
+    game_id = (await SoloSprintProgress.load(connection, player_id)).game_id
+    return await load_game(connection, game_id) if game_id else None
+
+
+def _is_same_sprint(one: Game, other: Game) -> bool:
+    return SoloSprintState.of(one).ends_at == SoloSprintState.of(other).ends_at
+
+
 async def start_sprint(services: Services, caller: Caller, rules: Rules) -> Seat:
     """Start a sprint alone. Its clock starts once the first puzzle has been found."""
+
+    async def just_started(connection: Connection) -> Game | None:
+        await lock_player(connection, caller.id)  # The button may be pressed twice.
+        game = await _latest(connection, caller.id)
+        if not game or game.revision or game.rules != rules or SprintState.of(game).index:
+            return None
+        return game if services.now() < game.started_at + _A_MOMENT else None
+
     puzzle = await choose_puzzle(services, rules, SPRINT_TAPS[0], caller.id)
     async with services.database.read() as connection:
         best = (await SoloSprintProgress.load(connection, caller.id)).best
     state = SoloSprintState(*answer_and_goal(puzzle), 0, services.now() + SPRINT_TIME, best)
-    return await start_game(services, caller, Deal(puzzle.position), state, private=True)
+    deal = Deal(puzzle.position)
+    return await start_game(services, caller, deal, state, private=True, precheck=just_started)
+
+
+async def end_sprint(services: Services, game_id: int) -> None:
+    """End the puzzle if it is unsolved, and redraw the message that shows it, if one still does."""
+    with suppress(NoGame):  # Its player has erased their data.
+        await give_up_puzzle(services, await owners_seat(services, game_id))
+        async with services.database.write() as connection:
+            await redraw(connection, [game_id], services.now())
 
 
 async def next_in_solo_sprint(services: Services, seat: Seat) -> Seat:
@@ -119,11 +173,10 @@ async def next_in_solo_sprint(services: Services, seat: Seat) -> Seat:
 
     async def already_dealt(connection: Connection) -> Game | None:
         await lock_player(connection, caller.id)
-        latest = (await SoloSprintProgress.load(connection, caller.id)).game_id
-        dealt = await load_game(connection, latest) if latest and latest != game_id else None
-        if dealt and SoloSprintState.of(dealt).ends_at != state.ends_at:
+        latest = await _latest(connection, caller.id)
+        if latest and not _is_same_sprint(latest, seat.game):
             raise Refusal(tr("You have begun another sprint since, so this one is over."))
-        return dealt
+        return latest if latest and latest.id != game_id else None
 
     index, solved = state.index + 1, solved_so_far(seat.game)
     puzzle = await choose_puzzle(services, seat.game.rules, SPRINT_TAPS[index], caller.id)

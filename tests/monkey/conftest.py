@@ -1,0 +1,3 @@
+from tests.languages.conftest import locales
+
+__all__ = ["locales"]
