@@ -111,7 +111,7 @@ async def restart(request: Request) -> Answer:
 
 @control(Act.GO_BACK)
 async def go_back(request: Request) -> Answer:
-    return await _act(request, Rewind(request.number), tr("Went back to where it could be won"))
+    return await _act(request, Rewind(request.number), tr("Went back. Redo still works."))
 
 
 @control(Act.GIVE_UP)
