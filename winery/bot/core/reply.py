@@ -28,6 +28,7 @@ from winery.bot.outbox.posts import collapse
 from winery.data.posts import Post
 from winery.play import posts
 from winery.play.game.once import confirm_posted
+from winery.play.players.settings import note_explained
 from winery.play.posts import SeenMessage
 from winery.play.runtime.services import NotSaved
 from winery.words import say, tr
@@ -304,6 +305,8 @@ class _MessageTracker:
             await confirm_posted(services, self._request.caller, pressed)
         elif pressed and (is_another or self._request.control.act == Act.AFTER_GAME):
             await posts.forget_board(services, pressed, message.id)
+        if screen.explains:
+            await note_explained(services, self._request.caller, *screen.explains)
         if screen.follows and (is_public or in_place):
             seen = self._seen(message, original, screen.language)
             self._replaced.append(
