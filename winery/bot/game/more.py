@@ -42,6 +42,8 @@ async def more(request: Request) -> Screen:
     review = _if_allowed(seat, Ability.REVIEW, Act.REVIEW, tr("Review"))
     if game.history.turns and review:
         caution = tr("Until the game is over, Review counts as help.")
+        if allowed(seat).one_try:  # Of ranked games, only a try to improve on a win has Review.
+            caution = tr("Review makes your result final.")
         parts.append(ui.Section(f"-# {caution}", accessory=review[0]))
     restart = Control.on(game, Act.RESTART).button(menu.restart_label)
     parts += [
