@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 from discord import ButtonStyle, ui
@@ -13,6 +14,7 @@ from winery.bot.display.controls import Act, Control
 from winery.bot.display.screen import CardKeys
 from winery.bot.game.message import board_screen
 from winery.bot.game.more import menu_of_moves
+from winery.bot.game.status import why_stuck
 from winery.engine.analysis.shortcuts import shortcuts
 from winery.engine.cards import DECK
 from winery.engine.deals import deal
@@ -219,6 +221,14 @@ async def test_a_correction_that_moves_another_card_says_what_it_replaced(one):
 async def test_a_card_that_can_only_go_to_its_like_has_a_lit_key(one):
     board = await one.press(await one.slash("new", game="klondike", deal=21), "10♣", "Draw")
     assert (await one.press(board, "10♣")).text.splitlines()[-1] == "-# `10♣ → J♦`"
+
+
+def test_a_run_that_can_only_go_between_like_cards_is_said_to_go_in_circles():
+    position = endgame(GAMES["klondike"], "KS QH", "KC", "JS JH JC JD KD KH QD QS QC")
+    game = SimpleNamespace(history=History(position), position=position, assisted=True)
+    assert why_stuck(game, one_try=False) == (
+        "**No moves left** but ones that go in circles. Take a new deal."
+    )
 
 
 async def test_more_moves_than_a_menu_holds_go_on_in_another(one):

@@ -158,7 +158,7 @@ def why_stuck(game: Game, *, one_try: bool) -> str | None:
         return None
     if one_try and game.history.last_turning_up:
         ways = tr("A card that is turned up stays up, so you may have to give up.")
-    if on_table:
+    if on_table or any(map(game.history.choices_at, game.position.places)):
         what = tr("**No moves left** but ones that go in circles.")
     caution = "" if game.assisted or one_try else "\n-# " + tr("Review counts as help.")
     return f"{what} {ways}{caution}"
