@@ -173,10 +173,11 @@ def test_a_card_already_seen_in_the_stock_can_be_named():
     assert played(KLONDIKE, "draw w").last_move == MOVES["4H>3"]
 
 
-def test_finish_draws_whatever_the_stock_still_holds():
+def test_finish_draws_whatever_the_stock_still_holds_once_it_has_been_seen():
     stock = tuple(CARDS[code] for code in ("QS", "JS", "QH"))
     start = replace(endgame(KLONDIKE, "KS", "KH"), stock=stock, foundations=(13, 13, 11, 10))
-    (finish,) = shortcuts(History(start))
+    assert shortcuts(History(start)) == []
+    (finish,) = shortcuts(History(replace(start, stock_seen=True)))
     assert list(finish.moves) == moves("draw draw JS>f QS>f KS>f draw QH>f KH>f")
 
 
@@ -202,7 +203,7 @@ def what_shows(history, lines):
         keys,
         bool(draws_to_next_playable(position)),
         history.alternatives(),
-        shortcuts(history) if position.face_down else None,
+        shortcuts(history),
         is_dead_end(position),
         [explain_move(position, [move, *history.moves], "") for move in position.legal_moves()],
         [answer_to(history, line) for line in lines],

@@ -1,5 +1,6 @@
 """Looking back at a game: `/winery review`, which steps through it, and animated replays."""
 
+import re
 from functools import partial
 from hashlib import blake2b
 
@@ -41,9 +42,12 @@ async def step(request: Request) -> Screen:
 
 @control(Act.TRY_AGAIN)
 async def try_again(request: Request) -> Screen:
+    if not (found := re.fullmatch("([0-9]{1,4})(?:,([0-9]{1,4}))?", request.chosen)):
+        raise UnknownControl
     game, seen = request.control.subject, request.control.revision
+    turns, within = map(int, found.groups("0"))
     return board_screen(
-        await advice.try_again(request.services, request.caller, game, seen, request.number)
+        await advice.try_again(request.services, request.caller, game, seen, turns, within)
     )
 
 
@@ -103,7 +107,8 @@ async def replay_game(request: Request) -> Screen:
 @control(Act.REPLAY_PAR)
 async def replay_solution(request: Request) -> Screen:
     seat, history = await advice.par_line(request.services, request.caller, request.game_id)
-    whose = tr_in("whose replay", "Par") if seat.game.par else tr_in("whose replay", "Solution")
+    is_par = seat.game.par == len(history.moves)
+    whose = tr_in("whose replay", "Par") if is_par else tr_in("whose replay", "Solution")
     return _replay_screen(seat, history, whose, Where.PRIVATE)
 
 

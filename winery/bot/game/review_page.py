@@ -29,7 +29,8 @@ from winery.engine.cards import DECK
 from winery.engine.history import step_starts
 from winery.engine.moves import Move
 from winery.engine.position import Position
-from winery.play.game.advice import Outcome, Review
+from winery.play.game.advice import Outcome, Review, solution_of
+from winery.play.modes import traits_of
 from winery.solver.answers import Moment
 from winery.words import all_of, tr, tr_count, tr_in
 
@@ -243,7 +244,7 @@ def review_rows(page: Page) -> list[Row]:
     replay = Control.on(game, Act.REPLAY).button(
         tr_in("review button", "Replay"), enabled=bool(game.history.turns)
     )
-    has_solution = bool(game.rating and game.rating.par) and not game.hides_cards
+    has_solution = bool(solution_of(game)) and not game.hides_cards
     solution = Control.on(game, Act.REPLAY_PAR).button(
         tr_in("review button", "Solution"), enabled=has_solution
     )
@@ -286,12 +287,17 @@ def _switch_line(page: Page) -> Button:
 
 
 def _try_from_here(page: Page) -> Button:
-    """Return the button that resumes play from the start of this page's turn."""
+    """Return the button that resumes play from this page's position.
+
+    A shared game in play goes back only by whole turns, which are what its players vote on.
+    """
     game, label = page.game, tr_in("review button", "Try from here")
     if page.along and game.is_over:
         control = Control.on(game, Act.TRY_BETTER, f"try,{page.at},{page.along}")
         return control.button(label, enabled=not page.position.is_won)
     turns = bisect_right(list(accumulate(map(len, game.history.turns))), page.at)
-    is_current = not game.is_over and turns == len(game.history.turns)
-    enabled = not (page.along or page.position.is_won or is_current)
-    return Control.on(game, Act.TRY_AGAIN, str(turns)).button(label, enabled=enabled)
+    within = page.at - sum(map(len, game.history.turns[:turns]))
+    is_current = turns == len(game.history.turns)
+    can_go = game.is_over or not (is_current or (within and traits_of(game).shared))
+    enabled = can_go and not (page.along or page.position.is_won)
+    return Control.on(game, Act.TRY_AGAIN, f"{turns},{within}").button(label, enabled=enabled)

@@ -3,6 +3,7 @@
 Every card that is not home needs one move. A *blocker* is a card that lies above a lower card of
 its own suit, and it needs a second move to get out of the way. So if each blocker moves aside once
 and every other move goes home, no win is shorter, and the button cannot worsen a player's score.
+Each card of the stock needs a draw as well, so the waste is never turned over.
 """
 
 from collections.abc import Iterator
@@ -13,30 +14,32 @@ from winery.engine.moves import Move, Zone
 from winery.engine.position import Position
 from winery.engine.taps import choices, draws_to, moves_home
 
-MAX_BLOCKERS = 8
+MAX_BLOCKERS = 9
 """With more blockers than this, the player is left to work out the rest of the game."""
-_MAX_POSITIONS = 12
+_MAX_POSITIONS = 10
 """The search gives up after this many positions, because such a win is not an obvious one."""
 
 
 def finishing_moves(position: Position) -> tuple[Move, ...]:
     """Return a shortest win from this position if one is easy to find, or else no moves.
 
-    There is none while a card is face down. Draws are made as they are needed, and not counted.
+    There is none while a card is unseen, since offering it would tell something about that card.
     """
-    if position.face_down or not position.has_base:
+    if position.unseen or not position.has_base:
         return ()
-    counts = [len(blockers(pile, position.base)) for pile in position.piles]
-    if sum(counts) > MAX_BLOCKERS or (position.rules.moves_runs and max(counts) > 1):
-        return ()  # Two blockers of one pile might move aside as one run.
+    total = 0
+    for pile in position.piles:
+        total += (count := len(blockers(pile, position.base)))
+        if total > MAX_BLOCKERS or (position.rules.moves_runs and count > 1):
+            return ()  # Two blockers of one pile might move aside as one run.
     return next(filter(None, islice(_search(position, ()), _MAX_POSITIONS)), ())
 
 
 def _moves_home_with_draws(position: Position) -> list[Move]:
     moves = moves_home(position)
-    while position.rules.stock:
+    while position.stock:
         now = position.after(moves)
-        wanted = [card for card in now.stock + now.waste if card == now.next_home(card.suit)]
+        wanted = [card for card in now.stock if card == now.next_home(card.suit)]
         if not wanted:
             break
         draws = draws_to(now, wanted[0])
@@ -46,11 +49,11 @@ def _moves_home_with_draws(position: Position) -> list[Move]:
 
 def _search(position: Position, line: tuple[Move, ...]) -> Iterator[tuple[Move, ...]]:
     """Search depth first. For each position, yield the moves to it if it is won, or else `()`."""
-    home = _moves_home_with_draws(position)
-    position, line = position.after(home), (*line, *home)
+    if home := _moves_home_with_draws(position):
+        position, line = position.after(home), (*line, *home)
     yield line if position.is_won else ()
     for move in sorted(_unblocking_moves(position), key=lambda move: _search_order(position, move)):
-        yield from _search(position.play(move), (*line, move))
+        yield from _search(position.after([move]), (*line, move))
 
 
 def _unblocking_moves(position: Position) -> Iterator[Move]:

@@ -1,10 +1,12 @@
 """Moves a run, which is a sequence of cards built on each other, one legal move at a time."""
 
+from collections.abc import Sequence
 from functools import cache
 
-from winery.engine.cards import Card
+from winery.engine.autoplay import safe_moves
+from winery.engine.cards import Card, card_at
 from winery.engine.errors import IllegalMove
-from winery.engine.moves import Move, Place, Zone
+from winery.engine.moves import HOME, Move, Place, Zone
 from winery.engine.position import Position
 from winery.words import tr, tr_count
 
@@ -17,7 +19,10 @@ def run_from(position: Position, card: Card) -> tuple[Card, ...]:
 
 
 def move_run(position: Position, run: tuple[Card, ...], to: Place) -> list[Move]:
-    """Return the fewest moves that put a run on a pile, using the empty cells and piles."""
+    """Return moves that put a run on a pile, using only the empty cells and piles.
+
+    Building on other piles for a while may be quicker, unless `is_shortest` says otherwise.
+    """
     if position.rules.moves_runs:
         return [Move(run[0], to)]
     free = [place for place, top in position.tops.items() if top is None and place != to]
@@ -43,6 +48,35 @@ def move_run(position: Position, run: tuple[Card, ...], to: Place) -> list[Move]
             length=len(run),
         )
     )
+
+
+def is_shortest(position: Position, moves: Sequence[Move], *, autoplay: bool) -> bool:
+    """Return whether it is certain that no fewer single-card moves lead to the same position.
+
+    A card has to move once if the cards under it end up different. It has to move twice if one of
+    them is under it both before and after, since it must leave that card and come back.
+    """
+    end = position.after(moves)
+    automatic = safe_moves(end) if autoplay else []
+    end = end.after(automatic)
+    needed = 0
+    for card in {move.card for move in (*moves, *automatic)}:
+        before, after = _under(position, card), _under(end, card)
+        if before != after:
+            needed += 1 if set(before).isdisjoint(after) else 2
+    return len(moves) + len(automatic) == needed
+
+
+def _under(position: Position, card: Card) -> tuple[Card | Zone, ...]:
+    """Return what a card lies on, from the bottom up. A cell or a foundation counts too."""
+    place = position.place_of(card)
+    if place == HOME:
+        lower = (card_at(n, card.suit, position.base) for n in range(1, position.order(card)))
+        return Zone.FOUNDATION, *lower
+    if place.zone is Zone.CELL:
+        return (Zone.CELL,)
+    pile = position.piles[place.slot]
+    return pile[: pile.index(card)]
 
 
 def _capacity(cells: int, piles: int) -> int:

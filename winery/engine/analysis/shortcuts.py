@@ -5,8 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from winery.engine.analysis.finishing import finishing_moves
-from winery.engine.analysis.runs import move_run
-from winery.engine.autoplay import safe_moves
+from winery.engine.analysis.runs import is_shortest, move_run
 from winery.engine.errors import IllegalMove
 from winery.engine.history import History
 from winery.engine.moves import DRAW, Move, Place, Zone
@@ -45,18 +44,11 @@ def shortcuts(history: History) -> list[Shortcut]:
     return [Shortcut(kind, moves) for kind, moves in found.items() if len(moves) > 1]
 
 
-def _until_autoplay_differs(position: Position, moves: tuple[Move, ...]) -> tuple[Move, ...]:
-    """Stop where autoplay between taps would send home a card that the rest moves or covers."""
-    for done, move in enumerate(moves):
-        leaving = {one.card for one in safe_moves(position)}
-        if any(card in leaving or position.tops[to] in leaving for card, to in moves[done:]):
-            return moves[:done]
-        position = position.after([move])
-    return moves
-
-
 def _run_moves(history: History) -> tuple[Move, ...]:
-    """Return the moves that make the rest of a run follow the card that was just moved."""
+    """Return the moves that make the rest of a run follow the card that was just moved.
+
+    They must be shortest with autoplay's moves after them, and then they are without those too.
+    """
     last, position = history.last_move, history.position
     if last is None or last.to.zone is Zone.FOUNDATION or history.ends_in_shortcut:
         return ()
@@ -67,11 +59,13 @@ def _run_moves(history: History) -> tuple[Move, ...]:
         return ()
     stacked = _stack_on_moved_card(position, source, last.to) if last.to.zone is Zone.PILE else ()
     if len(stacked) > 1 or source.zone is not Zone.PILE:
-        return _until_autoplay_differs(position, stacked)
+        while len(stacked) > 1 and not is_shortest(position, stacked, autoplay=True):
+            stacked = stacked[:-1]
+        return stacked
     went_to_space = landing(history.previous, last.to) in (Landing.CELL, Landing.EMPTY)
     moves = _move_rest_of_run(position, source, last) if went_to_space else ()
     # Stopping part of the way through these would leave cards in the cells and empty piles.
-    return moves if _until_autoplay_differs(position, moves) == moves else ()
+    return moves if moves and is_shortest(position, moves, autoplay=True) else ()
 
 
 def _stack_on_moved_card(position: Position, source: Place, to: Place) -> tuple[Move, ...]:

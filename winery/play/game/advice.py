@@ -87,6 +87,12 @@ def par_of(game: Game) -> tuple[Move, ...]:
     return read_printed_moves(game.rating.line if game.rating else "")
 
 
+def solution_of(game: Game) -> tuple[Move, ...]:
+    """Return the shorter of the solver's win and this game's, or no moves if there is neither."""
+    wins = par_of(game), game.history.moves if game.position.is_won else ()
+    return min(filter(None, wins), key=len, default=())
+
+
 class Undecided(Refusal):
     def __init__(self) -> None:
         super().__init__(
@@ -146,7 +152,7 @@ async def review(
 
 
 async def par_line(services: Services, caller: Caller, game_id: int | None) -> tuple[Seat, History]:
-    """Return the shortest win known, as a game to watch."""
+    """Return the solver's win as a game to watch, or the player's own if that is shorter."""
     seat = await find_seat(services, caller, game_id)
     async with gate(services, seat, Ability.REVIEW):
         if seat.game.hides_cards:
@@ -154,7 +160,7 @@ async def par_line(services: Services, caller: Caller, game_id: int | None) -> t
                 tr("The solution would show the unseen cards, so finish or give up first.")
             )
         seat = await _with_rating(services, seat)
-        if not (line := par_of(seat.game)):
+        if not (line := solution_of(seat.game)):
             raise Refusal(tr("I know no win for this deal."))
         return seat, History(seat.game.history.start, tuple((move,) for move in line))
 
@@ -169,14 +175,33 @@ async def seat_to_show(
 
 
 async def try_again(
-    services: Services, caller: Caller, game_id: int, seen: int, turns: int
+    services: Services, caller: Caller, game_id: int, seen: int, turns: int, within: int = 0
 ) -> Seat:
-    """Rewind an unfinished game. For a finished one, start a copy from that point."""
+    """Go back to `within` moves after this many turns. If the game is over, do so in a copy."""
     seat = await seat_to_show(services, caller, game_id, Ability.REVIEW)
-    game = seat.game
-    if not game.is_over:
-        return await act(services, caller, Rewind(turns), game_id, seen)
-    return await start_copy(services, seat, History(game.history.start, game.history.turns[:turns]))
+    if not seat.game.is_over:
+        return await act(services, caller, _RewindInto(turns, within), game_id, seen)
+    history = _cut(seat.game.history, turns, within)
+    return await start_copy(services, seat, replace(history, undone=()))
+
+
+@dataclass(frozen=True)
+class _RewindInto(Rewind):
+    """Go back to `within` moves after this many turns, as to the middle of a Run."""
+
+    within: int
+
+    def __call__(self, game: Game, autoplay: bool) -> Game:
+        rewound = super().__call__(game, autoplay)
+        return replace(rewound, history=_cut(game.history, self.turns, self.within))
+
+
+def _cut(history: History, turns: int, within: int) -> History:
+    """Keep this many turns and `within` moves of the next. Redo can play the rest."""
+    kept, rest = history.turns[:turns], history.turns[turns:] + history.undone
+    if rest and 0 < within < len(rest[0]):
+        kept, rest = (*kept, rest[0][:within]), (rest[0][within:], *rest[1:])
+    return History(history.start, kept, rest)
 
 
 async def start_copy(services: Services, seat: Seat, history: History) -> Seat:
