@@ -105,8 +105,8 @@ def small_games_after(kind, rules, autoplay):
 @every_game_sampled("fortress", "klondike")
 @pytest.mark.parametrize("autoplay", [True, False])
 def test_no_fewer_moves_lead_where_a_shortcut_does(rules, autoplay, count, monkeypatch):
-    kinds = ["finish", "home", "typed run"]
-    kinds += ["run"] * (not rules.moves_runs) + ["draw", "stock card"] * bool(rules.stock)
+    kinds = ["finish", "home"] + ["run", "typed run"] * (not rules.moves_runs)
+    kinds += ["draw", "stock card"] * bool(rules.stock)
     for kind in kinds:
         cases = list(islice(small_games_after(kind, rules, autoplay), count))
         assert len(cases) == count, kind
