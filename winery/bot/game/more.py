@@ -1,9 +1,12 @@
 """The menus and questions that take the keypad's place: More, the base, and giving up."""
 
+from collections.abc import Iterator
+
 from discord import ButtonStyle, SelectOption, ui
 
 from winery.bot.core.request import Request
 from winery.bot.core.router import control
+from winery.bot.display import markup
 from winery.bot.display.choices import game_menu
 from winery.bot.display.controls import (
     MOST_OPTIONS,
@@ -18,6 +21,7 @@ from winery.bot.display.screen import Part, Screen, Where
 from winery.bot.display.second_press import Question
 from winery.bot.game.last_row import corrections
 from winery.bot.game.message import heading, picture, redrawn_board, view_of
+from winery.engine.analysis.landmarks import Landmark, landmarks
 from winery.engine.moves import HOME, Move
 from winery.engine.notation.descriptions import describe_move
 from winery.engine.position import Position
@@ -38,7 +42,7 @@ async def more(request: Request) -> Screen:
         return redrawn_board(request, seat)
     game, view = seat.game, view_of(seat.game)
     menu, another = view.more(seat), view.next_game(game)
-    parts: list[Part] = [*menu.rows, *menu_of_moves(seat)]
+    parts: list[Part] = [*menu.rows, *_ways_back(seat), *menu_of_moves(seat)]
     review = _if_allowed(seat, Ability.REVIEW, Act.REVIEW, tr("Review"))
     if game.history.turns and review:
         caution = tr("Until the game is over, Review counts as help.")
@@ -62,6 +66,27 @@ async def more(request: Request) -> Screen:
         ),
     ]
     return _under_the_board(seat, *parts)
+
+
+def _ways_back(seat: Seat) -> Iterator[Part]:
+    """Yield a button for the latest landmark, and a menu of the earlier ones."""
+    game, rights = seat.game, allowed(seat)
+    if Ability.UNDO not in rights or not (found := landmarks(game.history, rights.earliest_turn)):
+        return
+
+    def when(one: Landmark) -> str:
+        move = tr("Move {number}", number=one.moves)
+        return markup.dotted(move, markup.cards_home(one.position.cards_home))
+
+    latest, *earlier = found
+    button = Control.on(game, Act.GO_BACK, str(latest.turns)).button(tr("Go back"))
+    yield ui.Section(f"{markup.with_cards(latest.words)}\n-# {when(latest)}", accessory=button)
+    if earlier:
+        options = (
+            SelectOption(label=one.words, value=str(one.turns), description=when(one))
+            for one in earlier
+        )
+        yield Control.on(game, Act.GO_BACK).menu(tr("Go further back"), options)
 
 
 def menu_of_moves(seat: Seat) -> list[Row]:
