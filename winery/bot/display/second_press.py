@@ -1,19 +1,20 @@
 """Keeping a second press on the same spot from giving up, skipping, revealing or ending anything.
 
-Every answer to a press goes through `guard`. A `Question` keeps its Yes away from the spot that
-was pressed, and a costly button that has come to lie there asks first, as it otherwise need not.
+The answer to any button but a card's key goes through `guard`. A `Question` keeps its Yes away from
+the spot that was pressed, and a costly button that has come to lie there asks first.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import discord
-from discord import ButtonStyle, ui
+from discord import ButtonStyle, ComponentType, ui
 
-from winery.bot.display.controls import Act, Button, Control, Row, spans
+from winery.bot.display.controls import ROW_WIDTH, Act, Button, Control, Row, rows, spans
 from winery.words import tr
 
 ASK_FIRST, NEVER_MIND = "ask-first", "never-mind"
+_WITH_BUTTONS = ComponentType.action_row, ComponentType.section
 _SKIP = tr("**Skip this puzzle?**"), tr("Skip it")
 COSTLY: dict[tuple[str, str], tuple[str, str]] = {
     (Act.HINT, ""): (tr("**Take a hint?**"), tr("Hint anyway")),
@@ -50,42 +51,46 @@ class Spot(NamedTuple):
         return in_row and self.left < other.right and other.left < self.right
 
 
-def _spot(rows: Sequence[Sequence[Any]], row: int, column: int) -> Spot:
-    labels = [getattr(button, "label", None) or "" for button in rows[row]]
-    return Spot(row, len(rows) - 1 - row, *spans(labels)[column])
+def _spots(parts: Sequence[Any]) -> Iterator[tuple[Any, Spot]]:
+    """Yield each control of a message, sent or received. One beside text may be anywhere across."""
+    lines = [part for part in parts if part.type in _WITH_BUTTONS]
+    for top, row in enumerate(lines):
+        bottom = len(lines) - 1 - top
+        if row.type is ComponentType.section:
+            yield row.accessory, Spot(top, bottom, 0, ROW_WIDTH)
+        elif (buttons := row.children)[0].type is ComponentType.button:
+            for button, span in zip(buttons, spans([b.label or "" for b in buttons]), strict=True):
+                yield button, Spot(top, bottom, *span)
 
 
 def pressed_spot(message: discord.Message | None, custom_id: str) -> Spot | None:
     """Return where the button with this id lies in the message, if it has one."""
-    parts = message.components if message else []
-    rows = [part.children for part in parts if isinstance(part, discord.ActionRow)]
-    for row, buttons in enumerate(rows):
-        for column, button in enumerate(buttons):
-            if button.custom_id == custom_id and isinstance(button, discord.Button):
-                return _spot(rows, row, column)
-    return None
+    spots = _spots(message.components if message else [])
+    return next((spot for button, spot in spots if button.custom_id == custom_id), None)
+
+
+def _under(pressed: Spot, parts: Sequence[Any]) -> list[Button]:
+    return [button for button, spot in _spots(parts) if pressed.covers(spot)]
 
 
 def guard(view: ui.LayoutView, pressed: Spot) -> None:
     """Change the view so that pressing that spot again costs nothing."""
-    parts = [part for part in view.children if isinstance(part, ui.ActionRow)]
-    if parts and isinstance(parts[-1], Question):
-        view.remove_item(parts[-1])
-        for answers in _away_from(pressed, parts[-1].yes, parts[-1].no):
-            view.add_item(Row(*answers))
+    if isinstance(question := view.children[-1], Question):
+        view.remove_item(question)
+        for row in _away_from(pressed, question.yes, question.no):
+            view.add_item(row)
         return
-    rows = [part.children for part in parts]
-    for row in {pressed.from_top, len(rows) - 1 - pressed.from_bottom} & {*range(len(rows))}:
-        for column, button in enumerate(rows[row]):
-            if isinstance(button, ui.Button) and button.custom_id:
-                meant = Control.read(button.custom_id)
-                if (meant.act, meant.detail) in COSTLY and pressed.covers(_spot(rows, row, column)):
-                    asks = meant._replace(act=ASK_FIRST, detail=f"{meant.act} {meant.detail}")
-                    button.custom_id = asks.id
+    for button in _under(pressed, view.children):
+        meant = Control.read(button.custom_id) if button.custom_id else None
+        if meant and (meant.act, meant.detail) in COSTLY:
+            asks = meant._replace(act=ASK_FIRST, detail=f"{meant.act} {meant.detail}")
+            button.custom_id = asks.id
 
 
-def _away_from(pressed: Spot, yes: Button, no: Button) -> list[list[Button]]:
-    """Return the first layout whose Yes is not under the spot."""
-    layouts = [([[no, yes]], 0, 1), ([[no], [yes]], 1, 0), ([[yes, no]], 0, 0)]
-    clear = (rows for rows, *place in layouts if not pressed.covers(_spot(rows, *place)))
-    return next(clear, [[yes], [no]])
+def _away_from(pressed: Spot, yes: Button, no: Button) -> list[Row]:
+    """Return the first layout whose Yes is not under the spot, or else the one with Yes highest."""
+    for layout in ([(no, yes)], [(no,), (yes,)], [(yes, no)], [(yes,), (no,)]):
+        found = [row for buttons in layout for row in rows(*buttons)]
+        if yes not in _under(pressed, found):
+            break
+    return found
