@@ -151,11 +151,11 @@ async def test_a_lesson_refuses_export_and_one_typed_move_is_not_numbered(one):
 
 
 def test_the_key_explains_only_the_markings_that_a_player_sees():
-    assert key_to_markings(Player(1))[2:] == [
+    assert key_to_markings(Player(1))[7:] == [
         "A gold frame shows the last move, and a blue frame shows a hint.",
         "A card filled with its suit's colour goes home next, so dig it out.",
     ]
-    assert len(key_to_markings(Player(1, marks=False))) == 3
-    assert key_to_markings(Player(1, text_only=True))[2:] == [
+    assert len(key_to_markings(Player(1, marks=False))) == 8
+    assert key_to_markings(Player(1, text_only=True))[7:] == [
         "The cards that last moved are in [brackets]."
     ]

@@ -50,7 +50,6 @@ async def test_from_the_first_command_through_the_lessons_to_a_win(one, solver):
 async def test_every_button_of_help_leads_somewhere(one):
     screen = await one.slash("help")
     assert len(screen.text.splitlines()) <= 6
-    assert screen.rows[0] == ["Play", "Learn", "Puzzle"]
     for label in screen.enabled:
         answer = await one.press(await one.slash("help"), label)
         assert getattr(answer, "modal", None) or answer.enabled, label

@@ -76,5 +76,5 @@ async def test_a_tally_names_an_undo_in_words(room, one, two):
 
 async def test_the_rules_have_a_key_to_the_markings(one):
     page = await one.press(await one.slash("rules"), "Key and tips")
-    assert page.text.splitlines()[1:5] == [f"-# {line}" for line in key_to_markings(Player(one.id))]
+    assert page.text.splitlines()[1:10] == [f"-# {one}" for one in key_to_markings(Player(one.id))]
     assert (await one.press(page, "Rules")).text.splitlines()[0] == "### How to play Winery"

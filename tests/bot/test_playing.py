@@ -18,7 +18,8 @@ async def test_a_new_board_says_how_to_play_and_shows_the_keypad(one):
     board = await one.slash("new", deal=1)
     assert not board.private
     assert board.text.splitlines()[-1] == (
-        "-# Send every card home, ace to king. Tap the buttons to move them."
+        "-# Send all 52 cards home, in suit from ace to king. "
+        "An uncovered card goes on one that is one rank higher and of the other colour."
     )
     assert board.alt == describe_position(deal(WINERY, 1))
     assert board.rows == [

@@ -10,8 +10,8 @@ from discord import ButtonStyle, SelectOption
 
 from winery.bot.core.request import Request
 from winery.bot.display import markup
-from winery.bot.display.controls import Act, Button, Control, Row, rows
-from winery.bot.display.screen import Follows, Part, Picture, Screen, Where, for_everyone
+from winery.bot.display.controls import Act, Button, Control, Row, count_that_fit, rows
+from winery.bot.display.screen import Explains, Follows, Part, Picture, Screen, Where, for_everyone
 from winery.bot.game import status
 from winery.bot.game.keypad import keypad
 from winery.bot.game.last_row import last_row_buttons
@@ -23,7 +23,11 @@ from winery.engine import vocabulary
 from winery.engine.cards import SHOWN_SUITS, Card
 from winery.engine.moves import MOVES, WASTE, Place
 from winery.engine.notation.board_lines import CONTINUED
-from winery.engine.notation.descriptions import describe_base, describe_position
+from winery.engine.notation.descriptions import (
+    describe_base,
+    describe_position,
+    describe_rules_in_brief,
+)
 from winery.play import posts
 from winery.play.game.actions import Ability
 from winery.play.game.seats import owners_seat, spectators_seat
@@ -31,12 +35,11 @@ from winery.play.modes import allowed, traits_of
 from winery.play.modes.base import NO_WAY_BACK, Context, Seat
 from winery.play.runtime.services import Caller, Services
 from winery.render.board import Scene, draw_board, moved_cards
-from winery.words import say, tr, tr_in, written_date
+from winery.words import say, sentences, tr, tr_in, written_date
 
 ALL_GAMES = "all"
 _WRAPPER = TextWrapper(26, subsequent_indent=f"  {CONTINUED} ")
 """A phone 360 px wide cuts off a longer line of a code block."""
-_OPENING = tr("Send every card home, ace to king. Tap the buttons to move them.")
 _NEW_DEAL = tr_in("board button", "New deal")
 
 
@@ -57,9 +60,11 @@ class Board:
     last_row: list[Button]
     lines: Sequence[str] = ()
     """Between the heading and the status."""
-    opening: str = _OPENING
+    opening: str = ""
     needed_places: Collection[Place] = ()
     """If any are given, the keypad has only their rows. They must be the same on every move."""
+    takes_tip: bool = False
+    """Whether `status` says so little that one of `status.TIPS` may take its place."""
 
 
 @dataclass(frozen=True)
@@ -116,8 +121,11 @@ class ModeView(Generic[Context]):
             autoplay=seat.player.autoplay,
         )
         last_line = status.hint(game) or status.last_line(game, note, stuck)
-        opening = NO_WAY_BACK if rights.one_try and game.hides_cards else _opening(game)
-        return Board(last_line, last_row, opening=opening)
+        opening = describe_rules_in_brief(game.rules)
+        if rights.one_try and game.hides_cards:
+            opening.append(NO_WAY_BACK)
+        takes_tip = not (game.hint or stuck)
+        return Board(last_line, last_row, opening=sentences(*opening), takes_tip=takes_tip)
 
     def marked(self, seat: Seat[Context]) -> tuple[Card, ...] | None:
         """Return the cards to highlight in the picture, if not those that go home next."""
@@ -146,18 +154,6 @@ class ModeView(Generic[Context]):
     def stats_lines(self, stats: Any) -> list[str]:
         """Return the mode's part of `/winery stats`, from what its `Mode.stats` gave."""
         return []
-
-
-def _opening(game: Game) -> str:
-    if game.rules.stock:
-        return tr("Send every card home. Draw skips to a card that fits.")
-    if not game.rules.chooses_base:
-        return _OPENING
-    if game.position.has_base:
-        return tr("Send every card home. Tap the buttons to move them.")
-    if game.rules.base_comes_first:
-        return tr("First choose the base: the rank that goes home first.")
-    return tr("Tap to move cards. To send any home, choose a base.")
 
 
 VIEWS: dict[str, ModeView] = {}
@@ -218,7 +214,7 @@ def _board_screen(
     game, view = seat.game, view_of(seat.game)
     if traits_of(game).shared:  # It has the starter's buttons, whoever it is drawn for.
         seat = replace(seat, caller=Caller(game.owner_id, ""))
-    redrawn_with = None
+    redrawn_with = explains = None
     buttons: Sequence[Part]
     if game.is_over:
         finish = view.finish(seat)
@@ -226,7 +222,9 @@ def _board_screen(
         buttons, redrawn_with = finish.rows, finish.redrawn_with
     else:
         board = view.board(seat, say(note))
-        lines = [*board.lines, board.status or f"-# {say(board.opening)}"]
+        tip, explains = _tip(seat, board, note)
+        opening = "" if board.status else f"-# {say(board.opening)}"
+        lines = [*board.lines, opening, f"-# 💬 {say(status.TIPS[tip])}" if tip else board.status]
         colours, needed = seat.player.four_colour, board.needed_places
         buttons = keypad(game, allowed(seat), board.last_row, four_colour=colours, needed=needed)
     text = "\n".join(filter(None, [heading(seat), say(seat.notice), *lines]))
@@ -236,7 +234,26 @@ def _board_screen(
         where = Where.ASIDE
     if traits_of(game).shared:
         return Screen(parts, where, Follows(game.id, view.post_revision(seat)))
-    return Screen(parts, where, board_of=game.id, redrawn_with=redrawn_with)
+    return Screen(parts, where, board_of=game.id, redrawn_with=redrawn_with, explains=explains)
+
+
+def _tip(seat: Seat, board: Board, note: str) -> tuple[str | None, Explains | None]:
+    """Name the board's tip, and what to record once it is shown.
+
+    A board that is drawn again, as after a double tap, keeps the tip that it had.
+    """
+    game, player = seat.game, seat.player
+    if not board.takes_tip or traits_of(game).shared:
+        return None, None
+    if player.explained_on == _name_of(game):
+        return player.explained.split()[-1], None
+    shown = board.last_row[: count_that_fit([button.label or "" for button in board.last_row])]
+    tip = None if note else status.new_tip(player, game, shown)
+    return tip, Explains(tip, _name_of(game)) if tip else None
+
+
+def _name_of(game: Game) -> str:
+    return f"board-{game.id:x}-{game.revision}"
 
 
 def level_moved(seat: Seat) -> str:
@@ -277,7 +294,7 @@ def picture(seat: Seat) -> Part:
         scene = replace(scene, highlighted=marked)
     if game.hint and game.hint.move and game.hint.step > 1:
         scene = replace(scene, advice=MOVES[game.hint.move], arrow=game.hint.step == LAST_STEP)
-    return position_part(scene, seat.player, f"board-{game.id:x}-{game.revision}")
+    return position_part(scene, seat.player, _name_of(game))
 
 
 def position_part(scene: Scene, player: Player, name: str) -> Part:

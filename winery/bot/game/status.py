@@ -1,10 +1,12 @@
 """The text above a board."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from winery.bot.display import markup
+from winery.bot.display.controls import Act, Button, Control
 from winery.data.game.games import Game, Status
+from winery.data.players.settings import Player
 from winery.data.records import LAST_STEP, Rating
 from winery.engine.analysis.dead_ends import is_dead_end, taps_go_in_circles
 from winery.engine.analysis.reasons import explain_move
@@ -12,8 +14,43 @@ from winery.engine.cards import DECK
 from winery.engine.moves import DRAW, HOME, MOVES, WASTE, Move
 from winery.engine.notation.descriptions import describe_move
 from winery.engine.position import Position
-from winery.engine.taps import choices, has_a_tap
+from winery.engine.taps import Landing, choices, has_a_tap, landing
 from winery.words import tr, tr_count
+
+TIPS = {
+    # Translators: These six must each fit one line of a phone, which is about 35 letters.
+    "green": tr("A green button sends its card home."),
+    "blue": tr("A blue button builds on another card."),
+    "grey": tr("A grey button uses an empty place."),
+    "correction": tr("“Instead” replaces your last move."),
+    "home": tr("Home sends up every card that fits."),
+    "run": tr("Run moves several cards in one tap."),
+}
+"""Each takes the last move's line once, when a player first meets it, so no button shifts."""
+_COLOURS = {
+    Landing.HOME: "green",
+    Landing.BUILD: "blue",
+    Landing.EMPTY: "grey",
+    Landing.CELL: "grey",
+}
+
+
+def new_tip(player: Player, game: Game, last_row: Iterable[Button]) -> str | None:
+    """Name a kind of button that this board has and that has not been explained to the player."""
+    due = [name for name in TIPS if not player.knows(name)]
+    if not due:
+        return None
+    controls = (Control.read(button.custom_id or "") for button in last_row)
+    met = {"correction" if one.act == Act.INSTEAD else one.detail for one in controls}
+    if any(colour in due for colour in _COLOURS.values()):
+        met.update(_colours_of_keys(game))
+    return next((name for name in due if name in met), None)
+
+
+def _colours_of_keys(game: Game) -> Iterator[str]:
+    for place in game.position.places:
+        for move in game.history.choices_at(place)[:1]:
+            yield _COLOURS[landing(game.position, move.to)]
 
 
 def move_with_reason(position: Position, line: Sequence[Move]) -> str:

@@ -1,10 +1,10 @@
-"""`/winery help`: a button for each main command, and a page of facts for the bot's owner."""
+"""`/winery help`: the main commands as buttons, ways to practise, and facts for the bot's owner."""
 
 from collections import deque
 from contextlib import suppress
 
 import psutil
-from discord import ButtonStyle
+from discord import ButtonStyle, ui
 
 from winery import __version__
 from winery.bot.core.request import Answer, Request
@@ -12,29 +12,32 @@ from winery.bot.core.router import COMMANDS, command, control
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, UnknownControl, my_games_button, rows
 from winery.bot.display.screen import Part, Screen, Where
+from winery.bot.modes.puzzle.board import SECOND_CHANCE, SOLO_SPRINT, todays_puzzle
 from winery.bot.modes.solo import play
 from winery.engine.errors import Refusal
+from winery.engine.rules import WINERY
 from winery.play.runtime.upkeep import HostReport, host_report
 from winery.words import number, tr, tr_count, tr_in
 
 RECENT_ERRORS: deque[tuple[float, str]] = deque(maxlen=5)
 """The latest errors: when each was logged, and its first line without secrets."""
 _ON_BUTTONS = {
-    *("help", "learn", "puzzle", "daily", "leaderboard", "race", "coop"),
+    *("help", "learn", "puzzle", "rules", "daily", "leaderboard", "race", "coop"),
     *("stats", "settings", "mydata"),
 }
 """The commands that a button can run, on this screen or on any other."""
+_PRACTICE = "practice"
 
 
 @command("help", tr("The main things to do, as buttons"))
 async def show(request: Request) -> Screen:
     host = [Control(Act.HOST).button(tr("Host"))] if _is_from_owner(request) else []
     parts: list[Part] = [
-        "## 🍷 " + tr("Winery solitaire") + "\n" + tr("New here? Learn takes two minutes."),
+        "## 🍷 " + tr("Winery solitaire"),
         *rows(
             _button("new", tr_in("start a game", "Play"), ButtonStyle.success),
-            _button("learn", tr("Learn")),
-            _button("puzzle", tr("Puzzle")),
+            Control(_PRACTICE).button(tr("Practice")),
+            _button("rules", tr("Rules")),
         ),
         tr("With the others here"),
         *rows(_button("daily", tr("Daily")), _button("leaderboard", tr("Leaderboard"))),
@@ -46,9 +49,24 @@ async def show(request: Request) -> Screen:
         tr("Your record and settings"),
         *rows(my_games_button(), _button("stats", tr("Stats"))),
         *rows(_button("settings", tr("Settings")), _button("mydata", tr("My data")), *host),
-        "-# " + tr("Type `/winery` to see every command."),
     ]
     return Screen(parts, Where.ASIDE)
+
+
+@control(_PRACTICE)
+async def practice(_request: Request) -> Screen:
+    sprint = Control(SOLO_SPRINT, detail=WINERY.id).button(tr("Sprint"))
+    second_chance = Control(SECOND_CHANCE).button(tr_in("board button", "Second chance"))
+    ways = [
+        (tr("Learn to play, in a few tiny lessons"), _button("learn", tr("Learn"))),
+        (tr("Get a card home in the fewest taps"), _button("puzzle", tr("Puzzle"))),
+        (tr("The same for everyone"), todays_puzzle()),
+        (tr("Solve all you can in three minutes"), sprint),
+        (tr("Save a game that you lost"), second_chance),
+    ]
+    sections = [ui.Section(what, accessory=button) for what, button in ways]
+    back = Control(Act.COMMAND, detail="help").back_button()
+    return Screen(["### " + tr("Practice"), *sections, *rows(back)], Where.ASIDE)
 
 
 @control(Act.COMMAND, enrols=True)

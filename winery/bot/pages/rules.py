@@ -12,6 +12,7 @@ from winery.bot.display.choices import GAME_CHOICES, MORE_GAMES, WHICH_GAME, gam
 from winery.bot.display.controls import Act, Button, Control, rows
 from winery.bot.display.screen import Part, Screen, Where
 from winery.bot.game.message import position_part
+from winery.bot.game.status import TIPS
 from winery.data.game.games import Game
 from winery.data.players.settings import Player
 from winery.engine.deals import deal
@@ -24,7 +25,7 @@ from winery.engine.taps import Landing, all_choices, base_choices, landing
 from winery.play.game.seats import find_seat
 from winery.play.players.settings import preferences
 from winery.render.board import Scene
-from winery.words import tr, tr_in
+from winery.words import say, tr, tr_in
 
 _KEY = "key"
 
@@ -90,13 +91,10 @@ def _key_screen(rules: Rules, player: Player, board: Game | None) -> Screen:
 
 
 def key_to_markings(player: Player, rules: Rules = WINERY) -> list[str]:
-    """Explain the colours and highlights that this player's boards show, in up to four lines."""
-    keys = [
-        tr("A green button sends its card home, and a blue one puts it on another card."),
-        tr("A grey button moves its card to a free cell or an empty pile. A faded one cannot move.")
-        if rules.cells and rules.refills_cells
-        else tr("A grey button moves its card to an empty pile. A faded one cannot move."),
-    ]
+    """Explain the buttons and highlights that this player's boards show."""
+    has_run = rules.is_open and not rules.moves_runs
+    keys = [say(tip) for name, tip in TIPS.items() if name != "run" or has_run]
+    keys.append(tr("A button with a dark or faded card cannot move it."))
     if player.text_only:
         return [*keys, tr("The cards that last moved are in [brackets].")]
     lines = [*keys, tr("A gold frame shows the last move, and a blue frame shows a hint.")]

@@ -20,10 +20,11 @@ from winery.engine.notation.move_text import read_printed_moves, write_moves
 from winery.play.game.actions import Ability, Follow, Rewind, ShowHint
 from winery.play.game.creating import start_game
 from winery.play.game.dealing import rate
-from winery.play.game.fair_play import gate, require_not_erased
+from winery.play.game.fair_play import NeedsConsent, gate, require_not_erased
 from winery.play.game.seats import act, find_seat, latest_own_game, seat_in_play, take_seat
 from winery.play.modes import allowed, traits_of
 from winery.play.modes.base import Seat
+from winery.play.players.settings import note_explained
 from winery.play.runtime.services import Caller, Services
 from winery.solver.answers import Moment, Verdict
 from winery.words import tr
@@ -115,11 +116,23 @@ async def give_hint(
     seat = await seat_in_play(services, caller, game_id, seen)
     game = seat.game
     async with gate(services, seat, Ability.HINT, consent=consent):
+        await _ask_before_a_first_hint(services, seat, consent)
         if game.hint:
             hint, plan = replace(game.hint, step=min(game.hint.step + 1, LAST_STEP)), game.plan
         else:
             hint, plan = await _first_hint(services, caller, game)
     return await act(services, caller, ShowHint(hint, plan), game.id, game.revision)
+
+
+async def _ask_before_a_first_hint(services: Services, seat: Seat, consent: bool) -> None:
+    """Say what a hint costs until the player has once agreed, unless the mode always asks."""
+    is_free = seat.game.assisted or not traits_of(seat.game).whole_game
+    if is_free or seat.player.knows("hint") or allowed(seat).hint_warning:
+        return
+    if not consent:
+        cost = tr("A win with help does not raise your level. Later hints come without asking.")
+        raise NeedsConsent(seat, cost)
+    await note_explained(services, seat.caller, "hint")
 
 
 async def follow_hint(
