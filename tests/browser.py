@@ -90,6 +90,24 @@ class Demo:
             rows,
         )
 
+    def rows(self):
+        """The left, top and width of each button of the last message, row by row."""
+        return self.last.locator(".component-row:has(> button)").evaluate_all(
+            """rows => rows.map(row => [...row.children].map(
+                button => [button.offsetLeft, button.offsetTop, button.offsetWidth]
+            ))"""
+        )
+
+    def widths(self, labels):
+        """How wide the last button on show would be with each of these labels."""
+        return self.page.locator(".button-label").last.evaluate(
+            """(label, texts) => texts.map(text => {
+                label.textContent = text;
+                return label.parentElement.getBoundingClientRect().width;
+            })""",
+            labels,
+        )
+
     def view_as(self, name):
         self.page.locator("#viewer-picker").select_option(label=name)
         self.settle()

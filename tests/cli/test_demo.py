@@ -6,8 +6,9 @@ from playwright.sync_api import expect
 
 from scripts.catalogues import read_catalogue
 from tests.browser import CHROMIUM, demo
-from winery.bot.display.controls import count_that_fit, without_emoji_suits
+from winery.bot.display.controls import as_wide_as_any_card, count_that_fit, without_emoji_suits
 from winery.engine.cards import DECK
+from winery.engine.rules import GAMES
 from winery.words import CATALOGUES
 
 
@@ -63,3 +64,23 @@ def test_no_row_wraps_at_360_pixels(tmp_path):
         screen.slash("help")
         assert screen.wrapping([row[: count_that_fit(row)] for row in rows]) == []
         assert len(screen.wrapping([[without_emoji_suits("10♥")] * 5])) == 1
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on PATH, or its path in CHROMIUM")
+def test_every_keypad_fits_a_small_phone_and_its_keys_are_equally_wide(tmp_path):
+    """Portuguese has the widest word for Draw."""
+    with demo(tmp_path, width=360, language="pt_BR") as screen:
+        for rules in GAMES.values():
+            screen.slash("new", game=rules.name, deal=1)
+            expect(screen.last).to_contain_text(f"{rules.name} #1")
+            screen.screenshot()
+            rows = screen.rows()
+            assert all(len({top for _, top, _ in row}) == 1 for row in rows), rules.name
+            keys = [width for row in rows[:-2] for *_, width in row][bool(rules.stock) :]
+            assert keys == [52] * (rules.piles + rules.cells + bool(rules.stock))
+            assert screen.last.bounding_box()["height"] < 600, rules.name
+        labels = [without_emoji_suits(as_wide_as_any_card(str(one))) for one in (*DECK, *"–×")]
+        widths = screen.widths(labels)
+        assert max(widths) - min(widths) < 4, dict(zip(labels, widths, strict=False))
+        assert screen.wrapping([[label] * 4 for label in labels]) == []
