@@ -268,7 +268,7 @@ async def test_erasing_after_ones_own_midnight_redraws_the_post_that_is_still_cu
     await win_daily(one)
     await room.wait(days=1)
     *_, post = await room.recaps()
-    assert "-# Other wins: one (Fortress)" in post.text.splitlines()
+    assert post.text.splitlines()[-3:-1] == ["### Yesterday", "one (Fortress)"]
     room.clock.time += timedelta(hours=13)
     await erase(one)
     assert (await room.tick(post, seconds=10)).text.splitlines()[1:] == ["### Today · Gentle daily"]

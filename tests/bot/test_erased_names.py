@@ -60,8 +60,8 @@ async def test_two_weeks_of_posts_lose_the_name_and_keep_to_their_own_days(room,
     (thursday,) = [text for text in texts(room) if "Thursday 5 Mar" in text]
     assert thursday.splitlines() == [
         "## 🍷 Thursday 5 Mar",
-        "### Yesterday · Winery daily",
-        "-# Other wins: two (Fortress)",
+        "### Yesterday",
+        "two (Fortress)",
         "### Today · Winery daily",
         "-# Other wins: two (Fortress)",
     ]

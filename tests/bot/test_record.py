@@ -77,6 +77,19 @@ async def test_stats_are_by_level_and_count_only_a_first_attempt(room, one):
     ]
 
 
+async def test_the_rows_by_level_add_up_however_many_levels_were_played(one):
+    for level in ("gentle", *"23456"):
+        await one.slash("new", game="fortress", difficulty=level)
+        line = await one.par_line()
+        await one.slash("move", moves=line if level in ("gentle", "2") else line.split()[0])
+    await one.press(await one.slash("new", deal=1), "8♦")
+    assert (await one.slash("stats")).text.splitlines()[1:] == [
+        "**Winery** · won 0 of 1 · now level 1",
+        "**Fortress** · won 2 of 6 · now level 6",
+        "-# Level 3: 0 of 1 · Level 4: 0 of 1 · Level 5: 0 of 1 · Level 6: 0 of 1 · Others: 2 of 2",
+    ]
+
+
 def wins(*games):
     return [Win(*game) for game in games]
 
