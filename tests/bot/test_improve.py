@@ -103,7 +103,7 @@ async def test_the_tries_are_one_daily_played_and_won_in_the_shortest(room, one)
     stats = (await one.slash("stats")).plain
     assert re.findall(r"won \d+ of \d+", stats) == ["won 1 of 1"] * 2
     async with room.services.database.read() as connection:
-        [win] = (await latest_wins(connection, one.id, ["daily"], 9))["fortress"]
+        [win] = (await latest_wins(connection, one.id, ["daily"]))["fortress"]
     assert win.over_par == 89 - (await todays_deal(room)).rating.par
     listed = await one.press(await one.slash("help"), "My games")
     assert [option["description"] for option in listed.all(3)[0]["options"]] == [

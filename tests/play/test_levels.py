@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.players import ONE, TWO, running_race, start_coop, win_at_par
@@ -117,3 +119,14 @@ async def test_every_level_is_dealt_without_the_solver(services, rules, monkeypa
     deals = [await choose_deal(services, rules, None, n) for n in levels_of(rules)]
     assert [one.rating.level for one in deals] == levels_of(rules)
     assert rules not in (WINERY, FORTRESS) or len(deals) == 10
+
+
+@pytest.mark.both_databases
+async def test_cards_met_in_someone_elses_shared_game_do_not_count_when_played_alone(services):
+    together = (await start_coop(services, TWO, FORTRESS, None, 5, False)).game
+    await act(services, ONE, Tap(all_choices(together.position)[0]), together.id)
+    await act(services, TWO, GiveUp(), together.id)
+    stranger = replace(ONE, id=99)
+    for caller in ONE, stranger:
+        await solo.same_deal(services, caller, together.id)
+    assert [(await win_at_par(services, one)).new_level for one in (ONE, stranger)] == [None, 3]

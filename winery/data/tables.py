@@ -118,7 +118,7 @@ games = sa.Table(
     sa.Column("moves", sa.Integer, nullable=False, server_default="0"),
     sa.Column("level", sa.Integer),
     sa.Column("par", sa.Integer),
-    sa.Index("games_by_deal", "deal"),
+    sa.Index("games_by_deal", "deal", "owner_id"),
     sa.Index("games_by_owner", "owner_id", "status"),
     sa.Index("games_by_number", "number"),
     sa.Index("games_by_start", "owner_id", "started_at"),

@@ -148,13 +148,20 @@ _WITH_PLAYER = (
     )
 )
 _OWNER = sa.bindparam("known_to", type_=sa.BigInteger)
+_SAME_CARDS = sa.exists().where(
+    games.c.deal == sa.bindparam("known_deal"), games.c.rules == sa.bindparam("known_rules")
+)
 _INSERT = games.insert().values(
-    is_retry=sa.exists().where(
-        games.c.deal == sa.bindparam("known_deal"),
-        games.c.rules == sa.bindparam("known_rules"),
-        ((games.c.owner_id == _OWNER) & (games.c.revision > 0))
-        | sa.exists().where(help_given.c.player_id == _OWNER, help_given.c.game_id == games.c.id)
-        | sa.exists().where(entrants.c.player_id == _OWNER, entrants.c.event_id == games.c.id),
+    is_retry=sa.or_(
+        _SAME_CARDS.where(games.c.owner_id == _OWNER, games.c.revision > 0),
+        # Nested, so that the search starts from the player and not from all who had these cards.
+        *(
+            sa.exists().where(
+                id_.table.c.player_id == _OWNER,
+                _SAME_CARDS.where(games.c.id == id_).correlate(id_.table),
+            )
+            for id_ in (help_given.c.game_id, entrants.c.event_id)
+        ),
     )
 )
 _COMPARE_AND_SET = (

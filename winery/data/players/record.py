@@ -12,6 +12,8 @@ from winery.data.tables import games, results
 from winery.engine.deals import LAST_MADE_LEVEL
 from winery.engine.rules import GAMES
 
+_RECENT_WINS = 300
+_NEWEST_FIRST = games.c.started_at.desc(), games.c.id.desc()
 _IS_WON = games.c.status == Status.WON
 _IS_FIRST_ATTEMPT = ~games.c.is_retry & ~games.c.imported
 _HAS_PAR = games.c.par.is_not(None) & games.c.rules.in_([n for n in GAMES if GAMES[n].is_open])
@@ -65,27 +67,26 @@ async def wins_over_par(
 
 
 async def latest_wins(
-    connection: Connection, player_id: int, modes: Collection[str], most: int
+    connection: Connection, player_id: int, modes: Collection[str]
 ) -> dict[str, list[Win]]:
-    """Return each game's latest unassisted first attempts that were won at a par, oldest first."""
-    age = sa.func.row_number().over(partition_by=games.c.rules, order_by=games.c.id.desc())
-    wins = sa.select(games.c.id, age.label("age")).where(_played(player_id, modes), _IS_MEASURED)
-    aged = wins.where(games.c.level.is_not(None)).subquery().c
-    query = sa.select(games.c.rules, games.c.level, _OVER_PAR).order_by(games.c.id)
+    """Return the latest unassisted first attempts that were won, by game and oldest first."""
+    query = sa.select(games.c.rules, games.c.level, _OVER_PAR).order_by(*_NEWEST_FIRST)
+    query = query.where(_played(player_id, modes), _IS_MEASURED, games.c.level.is_not(None))
     found: dict[str, list[Win]] = {}
-    for rules, *win in await connection.execute(
-        query.where(games.c.id == aged.id, aged.age <= most)
-    ):
-        found.setdefault(rules, []).append(Win(*win))
+    for rules, *win in await connection.execute(query.limit(_RECENT_WINS)):
+        found.setdefault(rules, []).insert(0, Win(*win))
     return found
 
 
 async def wins_in_a_row(connection: Connection, player_id: int, modes: Collection[str]) -> int:
     """Count the latest first attempts that were all won, but for a last one still being played."""
     attempts = _played(player_id, modes) & _IS_FIRST_ATTEMPT
-    latest = sa.select(games.c.id).where(attempts).correlate(None).limit(1)
-    latest = latest.order_by(games.c.started_at.desc(), games.c.id.desc())
+    latest = sa.select(games.c.id).where(attempts).order_by(*_NEWEST_FIRST).correlate(None).limit(1)
     is_settled = (games.c.status != Status.PLAYING) | (games.c.id != latest.scalar_subquery())
-    lost = await connection.scalar(latest.where(~_IS_WON, is_settled))
-    query = sa.select(sa.func.count()).where(attempts, _IS_WON, games.c.id > (lost or 0))
+    lost = await connection.execute(
+        latest.add_columns(games.c.started_at).where(~_IS_WON, is_settled)
+    )
+    query = sa.select(sa.func.count()).where(attempts, _IS_WON)
+    if last := lost.first():
+        query = query.where(games.c.started_at >= last.started_at, games.c.id > last.id)
     return await connection.scalar(query) or 0

@@ -101,7 +101,7 @@ async def read_stats(services: Services, caller: Caller, player_id: int) -> Stat
                 (retries if one.is_retry else imported)[one.status] += one.games
             else:
                 firsts.setdefault(one.rules, []).append(one)
-        wins, by_game = await record.latest_wins(*whose, 2 * _WINS_COMPARED), {}
+        wins, by_game = await record.latest_wins(*whose), {}
         for rules in GAMES.values():
             if rules.id in firsts:
                 own = await current_level(connection, player_id, rules)

@@ -61,7 +61,7 @@ def _figures(game_id: int, turns: str, packed_rating: str | None) -> dict[str, i
 def _mark_retries() -> None:
     """A first attempt stays the one that stats counted: the first with a move or with help."""
     op.add_column("games", _flag("is_retry"))
-    op.create_index("games_by_deal", "games", ["deal"])
+    op.create_index("games_by_deal", "games", ["deal", "owner_id"])
     op.execute("""
         UPDATE games SET is_retry = TRUE WHERE id IN (SELECT id FROM (
             SELECT id, min(CASE WHEN turns != '' OR undone != '' OR game_id IS NOT NULL THEN id END)
