@@ -258,7 +258,7 @@ async def test_stats_count_games_streaks_and_moves_over_par(room, one, two):
     stats = await two.slash("stats", player=one.actor)
     assert stats.text.splitlines()[1:4] == [
         "**Winery** · won 0 of 1 · now level 1",
-        "**Fortress** · won 2 of 2 · now level 7",
+        "**Fortress** · won 2 of 2 · now level 6",
         "**Dailies** · won 2 of 2 · best streak 2 days",
     ]
     assert stats.alt == (

@@ -70,7 +70,7 @@ async def test_a_daily_given_up_with_no_move_is_not_counted_as_played(room, one)
     await room.wait(days=1)
     await lose(one)
     assert (await one.slash("stats")).text.splitlines()[1:3] == [
-        "**Fortress** · won 1 of 1 · now level 6",
+        "**Fortress** · won 1 of 1 · now level 4",
         "**Dailies** · won 1 of 1 · best streak 1 day",
     ]
 

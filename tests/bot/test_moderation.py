@@ -83,7 +83,7 @@ async def test_the_title_the_role_and_an_old_post_follow_a_ruling(room, one, two
         assert len(await announcements(room)) == 1
         assert holders(room, role) == {champion.id}
         assert f"🏆 {says}\n-# Week of 2 March" in (await two.press(told, "Champions")).text
-        assert f"Other wins: {says}" in (await room.tick(post, seconds=10)).text
+        assert f"### Yesterday\n{says} (Fortress)" in (await room.tick(post, seconds=10)).text
 
 
 async def test_a_month_is_decided_again_until_the_next_has_closed(room, one, two):
