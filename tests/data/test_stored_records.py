@@ -56,7 +56,8 @@ async def test_games_keep_their_place_in_stats_and_players_their_levels(database
 
 async def test_each_announced_player_keeps_their_honour(database_url):
     inserts = [
-        "INSERT INTO announcements VALUES (1, 9, 'week', '2026-03-02'), (2, 9, 'week', '2026-03-09')",
+        "INSERT INTO announcements VALUES (1, 9, 'week', '2026-03-02')",
+        "INSERT INTO announcements VALUES (2, 9, 'week', '2026-03-09')",
         "INSERT INTO final_scores (server_id, period, first_day, player_id, points) "
         "VALUES (9, 'week', '2026-03-09', 6, 90)",
         "INSERT INTO announced (post_id, division, player_id, rank, score) VALUES "
