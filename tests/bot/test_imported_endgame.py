@@ -79,10 +79,3 @@ async def test_a_shorter_win_with_help_leaves_an_unassisted_one_banked(room, one
     async with room.services.database.read() as connection:
         (result,) = await player_results(connection, one.id)
     assert (result.moves, result.assisted) == ((await todays_deal(room)).rating.par + 6, False)
-
-
-async def test_more_says_what_review_costs_a_try(room, one):
-    await one.press(await win_over_par(one), "Improve")
-    board = await one.slash("move", moves=(await todays_deal(room)).rating.line.split()[0])
-    more = await one.press(board, "More")
-    assert more.text.splitlines()[-1] == "-# Review makes your result final."

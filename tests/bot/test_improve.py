@@ -306,3 +306,10 @@ async def test_a_hint_that_is_searched_for_during_the_first_win_is_not_shown(roo
     with pytest.raises(NotFinal):
         async with gate(room.services, seat, Ability.HINT, consent=True):
             await play(one, 6)
+
+
+async def test_more_says_what_review_costs_a_try(room, one):
+    await one.press(await win_over_par(one), "Improve")
+    board = await one.slash("move", moves=(await todays_deal(room)).rating.line.split()[0])
+    more = await one.press(board, "More")
+    assert more.text.splitlines()[-1] == "-# Review makes your result final."
