@@ -67,8 +67,7 @@ SYNONYMS = [
     {"Daily", "Today's daily"},
     {"Make boards private", "Private boards"},
     {"Race", "Races"},
-    {"Show it", "Show me"},
-    {"Skip", "Skip it"},
+    {"Show", "Show me"},
 ]
 
 
@@ -77,7 +76,7 @@ def test_no_word_is_the_label_of_two_things(path):
     meanings = defaultdict(set)
     for english, text in translations(path):
         if re.fullmatch("[A-Z][A-Za-z' ]{,24}", english):
-            meanings[text.strip("←→ ")].add(english)
+            meanings[text.strip("←→ ")].add(english.removesuffix(" it"))
     shared = {text: one for text, one in meanings.items() if len(one) > 1 and one not in SYNONYMS}
     assert shared == {}
 
