@@ -168,3 +168,27 @@ def test_the_long_win_of_winery_5_claims_no_saving_that_is_not_proved():
     for moment in moments:
         assert start.after(history.moves[: moment.at] + moment.line).is_won
         assert moment.saving is None or moment.saving == true_cost(history, moment.at)
+
+
+@pytest.mark.slow
+async def test_the_solution_is_never_longer_than_the_players_own_win(one):
+    await switch(one, "text_only")
+    await one.slash("new", game="klondike", deal=2)
+    won = await one.slash("move", moves=(CASES / "klondike-2-in-121.txt").read_text())
+    page = await one.press(won, "Review")
+    assert len((await one.par_line()).split()) > 121
+    assert (await one.press(page, "Solution")).text.splitlines()[0].endswith("Solution, 121 moves")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("gives_up", [False, True])
+async def test_try_from_here_inside_a_run_gives_the_board_shown(one, gives_up):
+    start = endgame(WINERY, "3S 9C 8D 7S", "TH")
+    await switch(one, "autoplay")
+    await one.paste(start)
+    board = await one.slash("move", moves="9c>10h")
+    if gives_up:
+        await one.press(board, "More", "Give up", "Give up")
+    page = await one.press(await one.slash("review"), "Back", "Back")
+    tried = await one.press(page, "Try from here")
+    assert tried.alt == page.alt == describe_position(start.after(moves("7S>a 8D>b 9C>2")))

@@ -97,7 +97,8 @@ def small_games_after(kind, rules, autoplay):
     for _ in range(5000):
         start = small_position(rules, random)
         if first := all_choices(start):
-            before = History(start).play(random.choice(first), autoplay=autoplay)
+            tidies = autoplay and kind != "home"  # In some games autoplay leaves Home nothing.
+            before = History(start).play(random.choice(first), autoplay=tidies)
             yield from ((before, after) for after in games_after(kind, before, autoplay))
 
 
@@ -105,7 +106,8 @@ def small_games_after(kind, rules, autoplay):
 @every_game_sampled("fortress", "klondike")
 @pytest.mark.parametrize("autoplay", [True, False])
 def test_no_fewer_moves_lead_where_a_shortcut_does(rules, autoplay, count, monkeypatch):
-    kinds = ["finish", "home"] + ["run", "typed run"] * (not rules.moves_runs)
+    kinds = ["finish", "home"] + ["run"] * (not rules.moves_runs)
+    kinds += ["typed run"] * (rules.refills and not rules.moves_runs)
     kinds += ["draw", "stock card"] * bool(rules.stock)
     for kind in kinds:
         cases = list(islice(small_games_after(kind, rules, autoplay), count))
