@@ -37,7 +37,7 @@ each_language = pytest.mark.parametrize("language", languages())
 
 def undo_in(language):
     with speaking(language):
-        return tr_in("board button", "Undo")
+        return tr_in("first of four buttons", "Undo")
 
 
 @pytest.mark.parametrize(
