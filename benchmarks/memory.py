@@ -55,7 +55,7 @@ async def hints(discord: Discord) -> None:
     """Each is another player's, as on a slow machine one would use up their solver time."""
     for player, (game, number) in enumerate(_HARDEST, 100):
         await (person := Person(discord, player)).slash("new", game=game, deal=number)
-        await patiently(await person.start("hint"))
+        await patiently(await person.start_press(await person.slash("hint"), "Hint anyway"))
 
 
 async def replays(discord: Discord) -> None:

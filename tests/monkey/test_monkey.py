@@ -37,6 +37,7 @@ async def play(monkey, seed, caplog, faults, steps=STEPS):
             faults.setdefault(name, "\n  ".join(lines))
 
 
+@pytest.mark.newcomers
 async def test_a_short_walk_breaks_no_promise(room, caplog):
     monkey, faults = Monkey(room, FIRST_SEED), {}
     await installation_secret(room.services)

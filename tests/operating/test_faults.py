@@ -88,7 +88,7 @@ async def test_sigterm_finishes_what_is_in_flight_and_leaves_no_worker(discord, 
         board = await one.slash("new", deal=1)
         (worker,) = await until(lambda: workers_of(bot))
         os.kill(worker, signal.SIGSTOP)
-        hint = await one.start_press(board, "Hint")
+        hint = await one.start_press(await one.press(board, "Hint"), "Hint anyway")
         await until(lambda: hint.kind)
         bot.process.terminate()
         await until(lambda: "Stopping" in bot.output)
@@ -118,7 +118,7 @@ async def test_discords_troubles_and_a_dead_worker_lose_nothing(discord, tmp_pat
         await until(lambda: "not delivered" in bot.output)
         assert "5 moves" in (await one.press(board, "7♠")).text
         os.kill(*workers_of(bot), signal.SIGKILL)
-        hint = await one.start("hint")
+        hint = await one.start_press(await one.slash("hint"), "Hint anyway")
         await until(hint.answer.done)
         assert "Winnable" in (await answer(hint)).text
     assert "ERROR" not in bot.output
