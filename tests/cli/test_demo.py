@@ -23,7 +23,7 @@ def test_the_demo_is_played_in_a_browser_by_two_players(tmp_path):
         screen.view_as("Merlot")
         screen.slash("new", deal=3, private=False)
         screen.press("A♥")
-        expect(screen.last).to_contain_text("A♥ → home")
+        expect(screen.last).to_contain_text("2 moves")
         picture = screen.last.locator("img[alt*='Foundations: 2♥']")
         expect(picture).to_have_js_property("naturalWidth", 1100)
         screen.view_as("Rioja")
