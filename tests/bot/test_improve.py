@@ -207,7 +207,8 @@ async def test_agreeing_shows_it_and_ends_the_try_that_is_open(room, one, route)
     await room.restart()
     shown = await one.press(asked, "Show me")
     assert re.search("Winnable|can still be won|Par, 87 moves", shown.plain)
-    assert FINAL in (await one.slash("show")).plain.splitlines()
+    board = (await one.slash("show")).plain
+    assert (FINAL in board.splitlines(), "To beat" in board) == (True, False)
     late = await play(one)
     assert "Your result stays at **93 moves**." in late.plain.splitlines()
     assert "Improve" not in late.enabled

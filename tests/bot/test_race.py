@@ -340,7 +340,7 @@ async def test_a_sprint_counts_puzzles_solved_on_one_sequence(room, one, two):
     post = await one.press(await with_terms(one, await lobby_of(one, two), "Sprint"), "Start")
     post = await room.tick(post, seconds=5)
     first = await two.press(post, "My board")
-    second = await two.press(first, "Skip")
+    second = await two.press(first, "Skip", "Skip it")
     seen = [await one.slash("show")]
     for _ in range(2):
         seen.append(await one.press(await play(one, [await one.par_line()]), "Next puzzle"))

@@ -40,7 +40,7 @@ async def weekly(room, when="friday 8pm UTC"):
     """The manager, and a panel. It is Fortress, whose deals are found quickly."""
     admin = await manager(room)
     lobby = await admin.slash("race", game="fortress", difficulty="easy", start=when)
-    await admin.press(lobby, "More", "Every week", "Leave")
+    await admin.press(lobby, "More", "Every week", "Leave", "Leave")
     return admin, lobby, await admin.press(await admin.slash("setup"), "Post a panel to pin")
 
 

@@ -146,7 +146,7 @@ class Reply:
 
     async def _message(self, screen: Screen, *, attach: bool) -> Message:
         message = await build(screen, attach=attach)
-        pressed_id = str((self.interaction.data or {}).get("custom_id"))
+        pressed_id = str(dict(self.interaction.data or {}).get("custom_id"))
         is_a_key = f":{Act.TAP}:" in pressed_id  # Keys stay put until the game is over.
         if not is_a_key and (spot := pressed_spot(self.interaction.message, pressed_id)):
             guard(message.view, spot)
