@@ -10,7 +10,7 @@ import simcord
 
 from tests.person import Person
 from tests.shown import Shown, check_callback, check_commands, check_message
-from tests.timed import run_game_clocks, run_minute_jobs, send_what_is_due
+from tests.timed import do_next_chore, run_game_clocks, run_minute_jobs, send_what_is_due
 from winery.bot.client import Winery
 from winery.data.game.games import load_game
 from winery.data.modes.race import scheduled_without_cards
@@ -94,7 +94,7 @@ class Room(AsyncExitStack):
 
     async def chore(self):
         """Background work runs only when a test asks for it."""
-        await self.services.background.do_next()
+        await do_next_chore(self.services)
 
     def join(self, name, channel=None, **member):
         actor = self.guild.add_member(self.env.create_user(name), **member)

@@ -12,7 +12,9 @@ import pytest
 
 from winery.data.installation import read_fact, write_fact
 from winery.data.storage.backup import back_up, back_up_daily, restore
-from winery.data.storage.database import CannotOpen, inspect_database, open_database
+from winery.data.storage.connecting import CannotOpen
+from winery.data.storage.database import inspect_database, open_database
+from winery.data.storage.sqlite_files import lock_file
 from winery.engine.errors import Refusal
 
 DAY = date(2026, 3, 1)
@@ -170,11 +172,15 @@ async def test_a_restore_killed_at_any_step_is_finished_and_the_earlier_database
     assert await start(path) == "only in the log"
 
 
-async def test_a_second_bot_neither_starts_nor_restores(path):
+@pytest.mark.parametrize("lock_is_deleted", [False, True])
+async def test_a_second_bot_neither_starts_nor_restores(path, lock_is_deleted):
     async with open_database(f"sqlite:///{path}"):
         waiting = back_up(path, path.parent / "restore")
-        with pytest.raises(CannotOpen) as caught:
-            await start(path)
+        if lock_is_deleted:
+            lock_file(path).unlink()
+        for _ in ("start", "restart"):
+            with pytest.raises(CannotOpen) as caught:
+                await start(path)
     assert str(caught.value) == f"Another Winery is using {path}; stop it first."
     assert await inspect_database(f"sqlite:///{path}") == (
         f"{path} will be restored from {waiting} at the next start."

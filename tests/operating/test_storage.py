@@ -126,8 +126,10 @@ async def test_a_running_bot_keeps_others_out_and_a_killed_one_does_not(discord,
         board = await one.press(await one.slash("new", deal=1), "8♦")
         copy = back_up(path, tmp_path / "restore")
         await one.press(board, "2♥")
-        with pytest.raises(Refusal, match="Another Winery is using"):
-            restore(copy, path)
+        for _ in ("with its lock", "with its lock deleted"):
+            with pytest.raises(Refusal, match="Another Winery is using"):
+                restore(copy, path)
+            (tmp_path / "winery.db.lock").unlink(missing_ok=True)
         bot.process.kill()
         await bot.ended()
     async with running_bot(discord, tmp_path):

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 
 from tests.players import ONE, THREE, TWO, losing_game, running_race, start_coop, win_at_par
+from tests.timed import do_next_chore
 from winery.data.game.games import ModeName, Status
 from winery.data.modes.daily import FORTRESS_DAILY, player_results
 from winery.engine.errors import Refusal
@@ -31,7 +32,7 @@ from winery.solver.answers import Verdict
 @pytest.mark.parametrize(("level", "count"), [pytest.param(1, 28, marks=pytest.mark.slow), (9, 12)])
 async def test_no_deal_comes_twice_though_the_stock_is_empty(services, level, count):
     deals = [await choose_deal(services, FORTRESS, None, level) for _ in range(count)]
-    await services.background.do_next()
+    await do_next_chore(services)
     deals.append(await choose_deal(services, FORTRESS, None, level))
     assert len({deal.cards for deal in deals}) == count + 1
     assert {deal.rating.level for deal in deals} == {level}

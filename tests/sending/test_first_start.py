@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from tests.loopback.people import answer
 from tests.loopback.process import until
 from tests.stocked import made_deals, spare_deals
+from tests.timed import do_next_chore
 from winery.data import tables
 from winery.data.modes.challenge import StoredChallenge, insert_challenge
 from winery.engine.notation.board_text import write_board
@@ -137,7 +138,7 @@ async def test_a_solver_too_busy_for_the_host_refuses_no_lobby_and_no_start(host
     lobby = await started_lobby(host)
     assert lobby.text.splitlines()[2] == FINDING
     await host.settle(seconds=1)
-    await host.services.background.do_next()
+    await do_next_chore(host.services)
     assert "My board" in (await once_running(host, lobby)).enabled
 
 

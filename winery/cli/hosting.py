@@ -22,7 +22,7 @@ def run() -> None:
     from winery.bot.hosting.config import load_settings, unknown_settings
     from winery.bot.hosting.live import run_live
     from winery.bot.hosting.logs import start_logging
-    from winery.data.storage.database import CannotOpen
+    from winery.data.storage.connecting import CannotOpen
     from winery.data.storage.sqlite_files import make_private
     from winery.render.board import draw_sprites_ahead
 

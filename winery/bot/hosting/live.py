@@ -20,12 +20,7 @@ from winery.bot.hosting.timers import keep_card_emoji, timers
 from winery.data.storage.connecting import place_of
 from winery.engine.errors import Refusal
 from winery.play.runtime.services import NotSaved, Services, running
-from winery.play.runtime.startup import (
-    CrashLoopGuard,
-    database_answers,
-    open_services,
-    until_database_is_deleted,
-)
+from winery.play.runtime.startup import CrashLoopGuard, open_services, until_database_is_deleted
 
 log = logging.getLogger(__name__)
 
@@ -127,7 +122,7 @@ async def _health_endpoint(bot: Winery, host: str, port: int | None) -> AsyncIte
         shards = bot.shards.values()
         checks = {
             "gateway": bool(shards) and not any(shard.is_closed() for shard in shards),
-            "database": await database_answers(bot.services),
+            "database": await bot.services.database.is_reachable(),
         }
         return web.json_response(checks, status=200 if all(checks.values()) else 503)
 

@@ -10,38 +10,11 @@ from contextlib import closing, contextmanager
 from datetime import date
 from pathlib import Path
 
-from winery.data.storage.backup_folder import (
-    BEFORE_MIGRATING,
-    DUMP,
-    backups_of,
-    copies,
-    delete_old_copies,
-    how_to_restore,
-    keep_latest_copy,
-    keep_what_was_lost,
-    make_room,
-    restore_folder,
-    timed_name,
-    written_at,
-)
+from winery.data.storage import backup_folder, dumps, sqlite_files
+from winery.data.storage.backup_folder import DUMP, backups_of, copies, restore_folder, timed_name
 from winery.data.storage.connecting import FAILURES, cause_of, sqlite_path
 from winery.data.storage.migrate import is_outdated
-from winery.data.storage.sqlite_files import (
-    LOGS,
-    delete,
-    integrity_problem,
-    is_dump,
-    load_dump,
-    lock_file,
-    locked,
-    make_private,
-    read_only,
-    reads_back,
-    stored_revision,
-    with_logs,
-    write_dump,
-    written_whole,
-)
+from winery.data.storage.sqlite_files import integrity_problem, stored_revision, with_logs
 from winery.engine.errors import Refusal
 
 log = logging.getLogger(__name__)
@@ -70,21 +43,23 @@ def prepare(path: Path) -> None:
 def require_sound(path: Path) -> None:
     """Refuse a database that is damaged, or that is empty or gone although it has backups."""
     if problem := integrity_problem(path):
-        raise Refusal(f"The database at {path} is damaged ({problem}). {how_to_restore(path)}")
+        advice = backup_folder.how_to_restore(path)
+        raise Refusal(f"The database at {path} is damaged ({problem}). {advice}")
     if copies(path) and not stored_revision(path):
         raise Refusal(
             f"The database at {path} is {'empty' if path.exists() else 'missing'}, but it has "
-            f"backups. {how_to_restore(path)} To start afresh instead, with no games, rename the "
-            f"folder {backups_of(path)}."
+            f"backups. {backup_folder.how_to_restore(path)} To start afresh instead, with no "
+            f"games, rename the folder {backups_of(path)}."
         )
 
 
 def _make_all_private(path: Path) -> None:
     """Make the database and its copies private, and its folder if that holds nothing else."""
-    own = [*with_logs(path.resolve()), lock_file(path), backups_of(path), restore_folder(path)]
-    make_private([*own, *copies(path)])
+    folders = [backups_of(path), restore_folder(path)]
+    own = [*with_logs(path.resolve()), sqlite_files.lock_file(path), *folders]
+    sqlite_files.make_private([*own, *copies(path)])
     if {file.name for file in path.parent.glob("*")} <= {file.name for file in own}:
-        make_private([path.parent])
+        sqlite_files.make_private([path.parent])
 
 
 def back_up(path: Path, target: Path | None = None) -> Path:
@@ -95,7 +70,7 @@ def back_up(path: Path, target: Path | None = None) -> Path:
             target = (target or backups_of(path)) / f"{timed_name(path)}.db"
         elif target.exists():
             raise Refusal(f"{target} already exists, and a backup never overwrites.")
-        with written_whole(target) as partial:
+        with sqlite_files.written_whole(target) as partial:
             _copy_file(path, partial)
     return target
 
@@ -111,7 +86,7 @@ async def back_up_daily(url: str, today: date) -> Path | None:
     with _explained(f"The backup to {target} failed"):
         await asyncio.to_thread(_require_database, path)
         await asyncio.to_thread(_dump, path, target)
-        await asyncio.to_thread(delete_old_copies, path, today)
+        await asyncio.to_thread(backup_folder.delete_old_copies, path, today)
     return target
 
 
@@ -124,7 +99,7 @@ def back_up_if_outdated(path: Path) -> None:
     with _explained(f"The backup to {target} failed"):
         log.info("Backing up to %s before migrating", target)
         _dump(path, target)
-        delete(set(copies(path, BEFORE_MIGRATING)) - {target})
+        sqlite_files.delete(set(copies(path, backup_folder.BEFORE_MIGRATING)) - {target})
 
 
 def _require_database(path: Path) -> None:
@@ -134,14 +109,14 @@ def _require_database(path: Path) -> None:
 
 
 def _dump(path: Path, target: Path) -> None:
-    make_room(path, target)
-    with written_whole(target) as partial, read_only(path) as source:
-        write_dump(source, partial)
-        keep_what_was_lost(path, partial)
+    backup_folder.make_room(path, target)
+    with sqlite_files.written_whole(target) as partial:
+        dumps.write_dump(path, partial)
+        backup_folder.keep_what_was_lost(path, partial)
 
 
 def _copy_file(path: Path, target: Path) -> None:
-    with read_only(path) as source, closing(sqlite3.connect(target)) as copy:
+    with sqlite_files.read_only(path) as source, closing(sqlite3.connect(target)) as copy:
         source.backup(copy)
         copy.execute("PRAGMA journal_mode = DELETE")  # This leaves no -wal file beside it.
     if problem := integrity_problem(target):
@@ -153,7 +128,7 @@ def restore(backup: Path, path: Path) -> Path | None:
 
     Returns the folder that the earlier database was moved to, if there was one.
     """
-    with _explained(f"{backup} cannot be restored"), locked(path):
+    with _explained(f"{backup} cannot be restored"), sqlite_files.locked(path):
         _delete_unfinished_restores(path)
         return _replace_database(backup, path)
 
@@ -161,19 +136,16 @@ def restore(backup: Path, path: Path) -> Path | None:
 def backup_to_restore(path: Path) -> Path | None:
     """Return the copy that the host has put in the restore folder, if there is one."""
     folder = restore_folder(path)
-    files = sorted(file for file in folder.glob("[!.]*") if not file.name.endswith(LOGS))
+    files = [file for file in folder.glob("[!.]*") if not file.name.endswith(sqlite_files.LOGS)]
     if len(files) > 1:
         raise Refusal(f"{folder} holds {len(files)} files; leave only the backup to restore.")
     return files[0] if files else None
 
 
 def _replace_database(backup: Path, path: Path) -> Path | None:
-    with written_whole(path.resolve()) as partial:
-        if is_dump(backup):
-            if not reads_back(backup):
-                raise sqlite3.DatabaseError("it is damaged (part of it is missing or changed)")
-            with closing(sqlite3.connect(partial)) as copy:
-                load_dump(backup, copy)
+    with sqlite_files.written_whole(path.resolve()) as partial:
+        if dumps.is_dump(backup):
+            dumps.load_dump(backup, partial)
         elif problem := integrity_problem(backup):
             raise sqlite3.DatabaseError(f"it is damaged ({problem})")
         else:
@@ -181,7 +153,7 @@ def _replace_database(backup: Path, path: Path) -> Path | None:
         if not (revision := stored_revision(partial)):
             raise sqlite3.DatabaseError("it is not a backup of Winery's database")
         is_outdated(revision)  # This refuses a copy from a newer release.
-        keep_latest_copy(path, backup)
+        backup_folder.keep_latest_copy(path, backup)
         aside = _set_aside(path)
     log.info("Restored %s%s", backup, f"; the earlier database is in {aside}" if aside else "")
     return aside
@@ -194,7 +166,7 @@ def _set_aside(path: Path) -> Path | None:
     """
     if not (files := with_logs(path.resolve())):
         return None
-    folder = path.parent / f"{timed_name(path, written_at(files[-1]))}-replaced"
+    folder = path.parent / f"{timed_name(path, backup_folder.written_at(files[-1]))}-replaced"
     while any((folder / file.name).exists() for file in files):
         folder = Path(f"{folder}-again")
     folder.mkdir(0o700, exist_ok=True)
@@ -212,14 +184,14 @@ def _return_to_backups(backup: Path, path: Path) -> None:
     target = backups_of(path) / backup.name
     while target.exists() and not filecmp.cmp(backup, target, shallow=False):
         target = target.with_name(f"restored-{target.name}")
-    make_private(files := with_logs(backup))
+    sqlite_files.make_private(files := with_logs(backup))
     for file in files:
         file.replace(f"{target}{file.name.removeprefix(backup.name)}")
 
 
 def _delete_unfinished_restores(path: Path) -> None:
     path = path.resolve()
-    delete(path.parent.glob(f"{glob.escape(path.name)}.[0-9]*.part*"))
+    sqlite_files.delete(path.parent.glob(f"{glob.escape(path.name)}.[0-9]*.part*"))
 
 
 @contextmanager

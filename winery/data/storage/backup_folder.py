@@ -9,13 +9,8 @@ from datetime import UTC, date, datetime
 from itertools import accumulate, pairwise
 from pathlib import Path
 
-from winery.data.storage.sqlite_files import (
-    delete,
-    integrity_problem,
-    read_only,
-    reads_back,
-    size_of,
-)
+from winery.data.storage.dumps import reads_back
+from winery.data.storage.sqlite_files import delete, integrity_problem, read_only, size_of
 
 log = logging.getLogger(__name__)
 

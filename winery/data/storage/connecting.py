@@ -21,6 +21,10 @@ _SCHEME = re.compile(r"sqlite(?:\+\w+)?:///(?P<path>.+)|postgres(?:ql)?(?:\+\w+)
 """A driver's name in the scheme, as SQLAlchemy's users write it, is ignored."""
 
 
+class CannotOpen(Refusal):
+    """A failure that may pass, as when a server is still starting or another bot is stopping."""
+
+
 def sqlite_path(url: str) -> Path | None:
     """Return the SQLite file's path, or None for PostgreSQL. Raises `Refusal` for a bad URL.
 
@@ -51,6 +55,10 @@ def cause_of(error: Exception) -> str:
     """Return the driver's or the system's own words for an error, on one line."""
     cause = getattr(error, "orig", None) or getattr(error, "strerror", None) or error
     return (str(cause) or type(cause).__name__).splitlines()[0].rstrip(".")
+
+
+def cannot_open(url: str, error: Exception) -> CannotOpen:
+    return CannotOpen(f"The database at {place_of(url)} cannot be opened: {cause_of(error)}.")
 
 
 def is_programming_error(error: Exception) -> bool:

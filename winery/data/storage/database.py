@@ -15,18 +15,10 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
-from winery.data.storage import sqlite_files
+from winery.data.storage import connecting, sqlite_files
 from winery.data.storage.backup import backup_to_restore, prepare, require_sound
 from winery.data.storage.backup_folder import backups_of, how_to_restore, timed_name
-from winery.data.storage.connecting import (
-    FAILURES,
-    cause_of,
-    is_programming_error,
-    make_engines,
-    place_of,
-    require_recent_sqlite,
-    sqlite_path,
-)
+from winery.data.storage.connecting import FAILURES, cannot_open, cause_of, place_of, sqlite_path
 from winery.data.storage.migrate import checked_revision, is_outdated, migrate, revision_of
 from winery.data.storage.sqlite_driver import RUN_INLINE, Batches, Readers
 from winery.engine.errors import Refusal
@@ -48,10 +40,6 @@ class NotSaved(Exception):
 
 class ConnectionLost(NotSaved):
     """The connection was lost. If that happened during a commit, the commit may have succeeded."""
-
-
-class CannotOpen(Refusal):
-    """The storage failed, which may pass by itself, as when its server is still starting."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +89,7 @@ class Database:
                     await connection.execute(_WRITE_ALONE if alone else _WRITE_WITH_OTHERS)
                 yield connection
         except FAILURES as error:
-            if is_programming_error(error):
+            if connecting.is_programming_error(error):
                 raise
             cut_off = isinstance(error, sa.exc.DBAPIError) and error.connection_invalidated
             raise (ConnectionLost if cut_off else NotSaved)(cause_of(error)) from error
@@ -130,7 +118,7 @@ def _put_statement(dialect: str, table: sa.Table, columns: tuple[str, ...]) -> s
 @asynccontextmanager
 async def connect(url: str, *, read_only: bool = False) -> AsyncIterator[Database]:
     """Connect to the database without checking or migrating its schema."""
-    readers, writer = make_engines(url, read_only=read_only)
+    readers, writer = connecting.make_engines(url, read_only=read_only)
     try:
         yield Database(url, readers, writer)
     finally:
@@ -146,7 +134,7 @@ async def open_unchanged(url: str) -> AsyncIterator[Database]:
             async with database.read() as connection:
                 await connection.run_sync(revision_of)
         except FAILURES as error:
-            raise _cannot_open(url, error) from error
+            raise cannot_open(url, error) from error
         yield database
 
 
@@ -163,10 +151,8 @@ async def open_database(url: str) -> AsyncIterator[Database]:
                 await asyncio.to_thread(prepare, path)
             async with database.write() as connection:
                 await connection.run_sync(migrate)
-        except sqlite_files.InUse as error:
-            raise CannotOpen(str(error)) from None
         except (NotSaved, *FAILURES) as error:
-            raise _cannot_open(url, error) from error
+            raise cannot_open(url, error) from error
         try:
             yield database
         finally:
@@ -187,15 +173,11 @@ async def _back_up_deleted(database: Database, path: Path) -> None:
     log.error("The database at %s was deleted while in use. %s", path, how_to_restore(path))
 
 
-def _cannot_open(url: str, error: Exception) -> CannotOpen:
-    return CannotOpen(f"The database at {place_of(url)} cannot be opened: {cause_of(error)}.")
-
-
 async def inspect_database(url: str) -> str:
     """Describe the database's state, or raise a `Refusal` that says how to make it usable."""
     try:
         if path := sqlite_path(url):
-            require_recent_sqlite()
+            connecting.require_recent_sqlite()
             if backup := backup_to_restore(path):
                 return f"{path} will be restored from {backup} at the next start."
             revision = await asyncio.to_thread(_inspect_file, path)
@@ -203,9 +185,8 @@ async def inspect_database(url: str) -> str:
             async with connect(url) as database, database.read() as connection:
                 revision = await connection.run_sync(_inspect_server)
     except FAILURES as error:
-        raise Refusal(
-            f"{_cannot_open(url, error)} Check DATABASE_URL, or restore a backup."
-        ) from error
+        advice = "Check DATABASE_URL, or restore a backup."
+        raise Refusal(f"{cannot_open(url, error)} {advice}") from error
     state = "is up to date"
     if is_outdated(revision):
         state = f"will be {'migrated' if revision else 'created'} at the next start"

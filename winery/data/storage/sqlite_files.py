@@ -1,26 +1,19 @@
-"""A SQLite file on disk: reading, checking and locking it, and dumping it as compressed SQL."""
+"""A SQLite file on disk: reading, checking, locking and replacing it."""
 
-import lzma
 import os
-import re
 import sqlite3
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from itertools import islice
 from pathlib import Path
 
 import sqlalchemy as sa
 
+from winery.data.storage.connecting import CannotOpen
 from winery.data.storage.migrate import revision_of
-from winery.engine.errors import Refusal
 
 LOGS = ("-journal", "-shm", "-wal")
 """What SQLite adds to a database's name for the files that belong with it."""
-
-
-class InUse(Refusal):
-    """Another process has the database, which may pass, as when it is still stopping."""
 
 
 def read_only(path: Path) -> "closing[sqlite3.Connection]":
@@ -83,13 +76,23 @@ def locked(path: Path) -> Iterator[None]:
     The lock is a transaction on an empty SQLite file, which works on every system.
     """
     path.parent.mkdir(0o700, parents=True, exist_ok=True)
-    with closing(sqlite3.connect(lock_file(path), timeout=0)) as lock:
+    if not lock_file(path).exists() and size_of(path) and with_logs(path.resolve())[1:]:
+        # The lock of a running bot may have been deleted. If so, it has the database itself open.
+        with suppress(sqlite3.DatabaseError), _held_alone(path, path):
+            pass
+    with _held_alone(lock_file(path), path, "PRAGMA journal_mode = OFF"):
+        yield
+
+
+@contextmanager
+def _held_alone(file: Path, database: Path, first: str = "") -> Iterator[None]:
+    with closing(sqlite3.connect(file, timeout=0)) as lock:
         try:
-            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+            lock.executescript(f"{first}; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                 raise
-            raise InUse(f"Another Winery is using {path}; stop it first.") from None
+            raise CannotOpen(f"Another Winery is using {database}; stop it first.") from None
         yield
 
 
@@ -120,87 +123,3 @@ def written_whole(target: Path) -> Iterator[Path]:
 def delete(files: Iterable[Path]) -> None:
     for file in files:
         file.unlink(missing_ok=True)
-
-
-_PRESET = 2
-"""This xz level needs 17 MB of memory, and its window holds a whole day's games."""
-_STATEMENTS_A_WRITE = 500
-_XZ_SIGNATURE = b"\xfd7zXZ\0"
-_LITERAL = """CASE
-    WHEN typeof({0}) = 'text' AND instr(CAST({0} AS BLOB), x'00')
-        THEN 'CAST(' || quote(CAST({0} AS BLOB)) || ' AS TEXT)'
-    WHEN typeof({0}) = 'real' THEN replace(quote({0}), 'Inf', '9e999')
-    ELSE quote({0}) END"""
-"""A column's value as SQL. `quote` alone, which `iterdump` uses, ends text at a NUL and writes
-infinity as a word that SQLite cannot read."""
-
-
-def write_dump(source: sqlite3.Connection, target: Path) -> None:
-    """Write the database as it is at one moment, then check that the file reads back."""
-    source.execute("BEGIN")
-    statements = _statements(source)
-    with lzma.open(target, "wb", preset=_PRESET) as file:
-        while batch := list(islice(statements, _STATEMENTS_A_WRITE)):
-            file.write("".join(f"{statement};\n" for statement in batch).encode())
-    source.rollback()
-    if not reads_back(target):
-        raise OSError("it does not read back")
-
-
-def _statements(source: sqlite3.Connection) -> Iterator[str]:
-    yield "BEGIN TRANSACTION"
-    for kind, name, creation in source.execute(
-        "SELECT type, name, sql FROM sqlite_master WHERE name NOT GLOB 'sqlite_*' "
-        "ORDER BY type != 'table', name"
-    ).fetchall():
-        yield creation
-        if kind == "table":
-            columns = source.execute("SELECT name FROM pragma_table_info(?)", [name])
-            values = " || ',' || ".join(_LITERAL.format(_quoted(one)) for (one,) in columns)
-            for (row,) in source.execute(f"SELECT CAST({values} AS BLOB) FROM {_quoted(name)}"):
-                yield f"INSERT INTO {_quoted(name)} VALUES({_decoded(row)})"
-    yield "COMMIT"
-
-
-def _decoded(row: bytes) -> str:
-    """Return a row's SQL. If it holds text that is not UTF-8, its strings are written in hex."""
-    try:
-        return row.decode()
-    except UnicodeDecodeError:
-        return re.sub(rb"X'\w*'|'((?:[^']|'')*)'", _in_hex, row).decode()
-
-
-def _in_hex(literal: re.Match[bytes]) -> bytes:
-    if literal[1] is None:
-        return literal[0]
-    return b"CAST(X'%s' AS TEXT)" % literal[1].replace(b"''", b"'").hex().encode()
-
-
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
-
-
-def is_dump(file: Path) -> bool:
-    with file.open("rb") as start:
-        return start.read(len(_XZ_SIGNATURE)) == _XZ_SIGNATURE
-
-
-def reads_back(dump: Path) -> bool:
-    """Whether the file is complete and matches its checksum."""
-    try:
-        with lzma.open(dump) as file:
-            while file.read(2**20):
-                pass
-    except (lzma.LZMAError, EOFError):
-        return False
-    return True
-
-
-def load_dump(dump: Path, target: sqlite3.Connection) -> None:
-    target.isolation_level = None  # The dump begins and commits its own transaction.
-    statement = ""
-    with lzma.open(dump, "rt", encoding="utf-8", newline="") as file:
-        for line in file:
-            if sqlite3.complete_statement(statement := statement + line):
-                target.execute(statement)
-                statement = ""

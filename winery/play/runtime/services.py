@@ -82,11 +82,6 @@ class BackgroundQueue:
             self._begun[key].add_done_callback(lambda _: self._changed.set())
         return self._begun[key]
 
-    async def do_next(self) -> None:
-        """Run the next waiting job, if any, to its end, for a caller that does not use `run`."""
-        for key in list(self._waiting)[:1]:
-            await _do(key, self._take(key))
-
     async def run(self) -> None:
         """Run jobs as they are added. Cancelling this also cancels those under way."""
         chore: asyncio.Task[None] | None = None
@@ -95,17 +90,14 @@ class BackgroundQueue:
                 self._changed.clear()
                 for key in [key for key in self._waiting if key not in self._begun]:
                     if key in self._first:
-                        self.begin(key, self._take(key))
+                        self._first.remove(key)
+                        self.begin(key, self._waiting.pop(key))
                     elif chore is None or chore.done():
-                        chore = self.begin(key, self._take(key))
+                        chore = self.begin(key, self._waiting.pop(key))
         finally:
             for task in self._begun.values():
                 task.cancel()
             await asyncio.gather(*self._begun.values(), return_exceptions=True)
-
-    def _take(self, key: Hashable) -> Job:
-        self._first.discard(key)
-        return self._waiting.pop(key)
 
 
 async def _do(key: Hashable, job: Job) -> None:

@@ -87,10 +87,6 @@ async def note_synced_commands(services: Services, digest: str) -> None:
         await write_fact(connection, "commands", digest)
 
 
-async def database_answers(services: Services) -> bool:
-    return await services.database.is_reachable()
-
-
 async def until_database_is_deleted(services: Services) -> None:
     while not services.database.was_deleted:  # noqa: ASYNC110
         await asyncio.sleep(_RETRY_SECONDS)
