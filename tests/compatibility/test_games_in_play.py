@@ -25,6 +25,11 @@ REWORDED = {
     "c0cccae": {r"(Fortress daily, .*\n.*\n.*\n⏱️) 1 h 0 min": r"\1 5 min 0 s"},
 }
 """A release's words, and today's for the same fact. The last are no longer said."""
+RISES = {
+    "6020519": {"daily": 4, "practice": 6, "challenge": 4, "race": 4},
+    "c0cccae": {"daily": 4, "practice": 6, "challenge": 4, "race": 5},
+}
+"""The level to which each of these wins now raises its player, which the release did not do."""
 
 
 def reworded(lines, release):
@@ -46,6 +51,8 @@ async def test_a_game_of_every_mode_goes_on_as_it_did_in_its_release(
     record = json.loads(sample.with_suffix(".steps").read_text("utf-8"))
     release = sample.stem.partition("-")[0]
     expected = {step: reworded(lines, release) for step, lines in record["answers"].items()}
+    for step, level in RISES[release].items():
+        expected[step].insert(4, f"⬆️ You are up to **level {level}**.")
     assert await answers(record, database_url, solver, discord) == expected
 
 

@@ -123,24 +123,22 @@ def _charts(stats: Stats, viewer: Player) -> Part:
         tr_count("{count}\nplayed", "{count}\nplayed", played),
         tr_count("{count}\nwon", "{count}\nwon", sum(by_level.values())),
         tr_count("{count}\nwon in a row", "{count}\nwon in a row", stats.wins_in_a_row),
-        tr_count("{count}\nday streak", "{count}\nday streak", stats.daily.streak.current),
+        tr_count("{count}\nday streak", "{count}\nday streak", stats.streak.current),
     ]
     text = _charts_as_text(stats)
     if viewer.text_only:
         return text
-    days = sorted({result.day for result in stats.daily.results if result.won})
     figures = [total.partition("\n")[::2] for total in totals]
-    draw = partial(draw_stats, figures, stats.daily.today, days, stats.over_par, by_level)
+    draw = partial(draw_stats, figures, stats.today, stats.days_won, stats.over_par, by_level)
     name = f"stats-{crc32(repr(draw.args).encode()):x}.png"
     alt = tr("A calendar of dailies won.")
     return Picture(name, draw, f"{alt} {text}", lambda: text)
 
 
 def _charts_as_text(stats: Stats) -> str:
-    streak = stats.daily.streak.current
     sentences = [
         tr("Games won in a row: {wins}.", wins=stats.wins_in_a_row),
-        tr_count("Daily streak: {count} day.", "Daily streak: {count} days.", streak),
+        tr_count("Daily streak: {count} day.", "Daily streak: {count} days.", stats.streak.current),
     ]
     if stats.over_par:
         average = number(fmean(stats.over_par.keys(), list(stats.over_par.values())), 1)

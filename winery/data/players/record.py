@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
+from datetime import date
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -54,6 +55,11 @@ async def tally(connection: Connection, player_id: int, modes: Collection[str]) 
     alike = games.c[Tally._fields[:-1]]
     query = sa.select(*alike, sa.func.count()).where(_played(player_id, modes)).group_by(*alike)
     return list(map(Tally._make, await connection.execute(query)))
+
+
+async def days_won(connection: Connection, player_id: int) -> list[date]:
+    query = sa.select(results.c.day).filter_by(player_id=player_id, won=True)
+    return list(await connection.scalars(query.distinct().order_by(results.c.day)))
 
 
 async def wins_over_par(

@@ -20,7 +20,7 @@ from winery.engine.analysis.dead_ends import is_dead_end
 from winery.engine.deals import LAST_MADE_LEVEL
 from winery.engine.rules import Rules
 from winery.play.game.dealing import levels_of
-from winery.play.modes import modes_with
+from winery.play.modes import modes_with, traits_of
 from winery.play.runtime.services import Caller, Services
 
 WINS_TO_RISE = 2
@@ -61,7 +61,8 @@ def level_below(level: int, levels: Sequence[int]) -> int | None:
 
 def counts(game: Game) -> bool:
     """Whether it is a first attempt, played alone, at a whole deal that the bot gave and rated."""
-    is_own = game.mode in modes_with(shared=False, whole_game=True)
+    traits = traits_of(game)
+    is_own = traits.whole_game and not traits.shared
     return is_own and bool(game.level) and not (game.is_retry or game.imported)
 
 

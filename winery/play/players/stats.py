@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from datetime import date
 from enum import Enum, auto
 from statistics import fmean
 from typing import Any
@@ -15,7 +16,7 @@ from winery.engine.errors import Refusal
 from winery.engine.rules import GAMES, Rules
 from winery.play.calendar.days import last_closed_everywhere
 from winery.play.modes import mode_named, modes_with
-from winery.play.modes.daily.mode import DailyStats
+from winery.play.players.achievements import Streak, read_streak
 from winery.play.players.levels import current_level
 from winery.play.players.zones import today_for
 from winery.play.runtime.services import Caller, Services
@@ -75,7 +76,10 @@ def trend(wins: list[Win]) -> Trend | None:
 
 @dataclass(frozen=True)
 class Stats:
-    daily: DailyStats
+    today: date
+    streak: Streak
+    days_won: list[date]
+    """The days on which they won a daily."""
     over_par: Counter[int]
     """The unassisted wins above the low levels, by their moves over par."""
     by_mode: dict[ModeName, Any]
@@ -110,7 +114,9 @@ async def read_stats(services: Services, caller: Caller, player_id: int) -> Stat
             name: await mode_named(name).stats(connection, player_id, today) for name in ModeName
         }
         return Stats(
-            parts[ModeName.DAILY],
+            today,
+            await read_streak(connection, player_id, today),
+            await record.days_won(connection, player_id),
             await record.wins_over_par(*whose),
             {name: part for name, part in parts.items() if part},
             by_game,
