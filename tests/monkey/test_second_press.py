@@ -46,9 +46,11 @@ class Walk:
 
 
 @pytest.fixture(params=["en-US", "de"])
-def walk(request, room, locales):
-    locales.default_factory = lambda: request.param
+async def walk(request, room, locales):
     made = Walk(room)
+    made.admin = await manager(room)  # It sets the server up by the English labels.
+    locales.clear()
+    locales.default_factory = lambda: request.param
     yield made
     assert made.faults == {}
 
@@ -78,8 +80,7 @@ async def test_races_dailies_and_what_a_manager_or_a_player_can_end(room, one, t
     await walk(one, room.see(lobby.handle), "race-options ask-cancel cancel")
     await walk(two, await two.slash("daily", game="fortress"), "hint board hint hint")
     await walk(one, await win(one), "after-game review")
-    admin = await manager(room)
-    await walk(admin, await admin.slash("moderate", player=one.actor), "exclude exclude")
+    await walk(walk.admin, await walk.admin.slash("moderate", player=one.actor), "exclude exclude")
     await walk(two, await two.slash("mydata"), "ask-erase erase")
 
 
