@@ -17,8 +17,7 @@ from benchmarks.picture import draw_the_usual_way
 from tests.loopback.launch import redirections
 from winery.bot.display.controls import Act, Control
 from winery.bot.display.screen import Picture, Screen, build
-from winery.bot.game.keypad import keypad
-from winery.bot.game.last_row import last_row_buttons
+from winery.bot.game.keypad import keypad, last_row_buttons
 from winery.bot.game.message import new_deal
 from winery.data.columns import BOARD_TEXT, MOVE_TEXT
 from winery.data.game.games import Game

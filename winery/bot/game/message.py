@@ -13,8 +13,7 @@ from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control, Row, count_that_fit, rows
 from winery.bot.display.screen import Explains, Follows, Part, Picture, Screen, Where, for_everyone
 from winery.bot.game import status
-from winery.bot.game.keypad import keypad
-from winery.bot.game.last_row import last_row_buttons
+from winery.bot.game.keypad import keypad, last_row_buttons
 from winery.bot.outbox.posts import draws_post
 from winery.data.game.games import Game
 from winery.data.players.settings import Player

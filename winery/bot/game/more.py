@@ -19,7 +19,7 @@ from winery.bot.display.controls import (
 )
 from winery.bot.display.screen import Part, Screen, Where
 from winery.bot.display.second_press import Question
-from winery.bot.game.last_row import corrections
+from winery.bot.game.keypad import corrections
 from winery.bot.game.message import heading, picture, redrawn_board, view_of
 from winery.engine.analysis.landmarks import Landmark, landmarks
 from winery.engine.moves import HOME, Move

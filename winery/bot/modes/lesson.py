@@ -10,7 +10,7 @@ from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where
 from winery.bot.game import status
-from winery.bot.game.last_row import corrections
+from winery.bot.game.keypad import corrections
 from winery.bot.game.message import Board, Finish, Heading, ModeView, MoreMenu, board_screen
 from winery.data.game.games import Game
 from winery.engine.lessons import LESSONS, lessons_for

@@ -21,7 +21,7 @@ from winery.bot.display.choices import (
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where
 from winery.bot.game import status
-from winery.bot.game.last_row import corrections
+from winery.bot.game.keypad import corrections
 from winery.bot.game.message import (
     Board,
     Finish,
