@@ -7,7 +7,9 @@ import pytest
 from tests.dailies import todays_deal, win, win_over_par
 from winery.engine.deals import deal
 from winery.engine.rules import FORTRESS
+from winery.play.game.advice import give_hint
 from winery.play.players.levels import PlayerLevel
+from winery.play.runtime.services import Caller
 
 
 def level(board):
@@ -201,7 +203,7 @@ async def test_in_any_order_the_level_said_is_dealt_next_and_the_stats_add_up(ro
                 finish = await give_up(one, await one.slash("move", moves=first_move))
             else:
                 if step == "helped":
-                    await one.press(board, "Hint")
+                    await give_hint(room.services, Caller(one.id, "one"), None, None, consent=True)
                 finish = await one.play_par()
                 ended.append((finish, played))
             if kind == "first" and step != "helped":
