@@ -143,3 +143,11 @@ async def test_a_series_next_round_leaves_an_open_menu_alone(room, one, two):
     for seconds in (120, 120, 6, 2):
         assert (await room.tick(menu, seconds)).components == menu.components
     assert "round 2 of 3" in room.see(lobby.handle).text
+
+
+async def test_a_hint_under_the_finger_asks_once_whether_or_not_it_is_the_first(one):
+    for deal in (3, 4):
+        board = await one.slash("new", game="fortress", deal=deal)
+        board = await one.press(board, "More", "Back")
+        assert ":ask-first:" in board.button("Hint")["custom_id"]
+        assert "Undo" in (await one.press(board, "Hint", "Hint anyway")).rows[-2]

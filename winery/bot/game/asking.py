@@ -7,7 +7,7 @@ from winery.bot.display.screen import Screen, Where
 from winery.bot.display.second_press import ASK_FIRST, COSTLY, NEVER_MIND, Question
 from winery.bot.game.more import question_screen
 from winery.play.game.seats import find_seat
-from winery.play.modes import allowed
+from winery.play.modes import allowed, traits_of
 from winery.words import say, tr
 
 
@@ -23,7 +23,9 @@ async def ask_first(request: Request) -> Answer:
         return Screen([question, Question(yes)])
     seat = await find_seat(request.services, request.caller, request.game_id)
     is_free = seat.game.is_over or (seat.game.assisted and act in (Act.HINT, Act.REVIEW))
-    if is_free or allowed(seat).hint_warning:  # With a warning, it asks a fuller question itself.
+    is_first_hint = act == Act.HINT and not seat.player.knows("hint")
+    asks_itself = allowed(seat).hint_warning or (is_first_hint and traits_of(seat.game).whole_game)
+    if is_free or asks_itself:
         return await route(request)
     return question_screen(seat, question, yes)
 
