@@ -1,6 +1,7 @@
 """Thirty members in four zones, over February's end and the American clock change of 8 March.
 
-What should be shown is worked out here from the script of who played what, by docs/daily.md.
+What should be shown is worked out here from the script of who played what, by the rules
+in docs/reference.md.
 """
 
 from dataclasses import dataclass

@@ -1,7 +1,7 @@
 """Four weeks of 60 simulated members of mixed strength, who play real deals in four time zones.
 
-What the divisions should show is worked out here from the games, by docs/daily.md. With `-s`, the
-test prints the figures that docs/measurements.md gives.
+What the divisions should show is worked out here from the games, by docs/reference.md. With `-s`,
+the test prints the figures that docs/measurements.md gives.
 """
 
 from collections import Counter, defaultdict

@@ -1,6 +1,6 @@
 """Translates what players read, and writes numbers, dates and lists as their language does.
 
-docs/translating.md says how to write and translate a sentence. Babel is imported inside functions,
+docs/contributing.md says how to write and translate a sentence. Babel is imported inside functions,
 since it would slow every command's start.
 """
 
