@@ -27,7 +27,7 @@ from winery.data.game.dealing import add_stock
 from winery.data.modes.daily import DAILIES
 from winery.data.modes.puzzle import add_puzzle
 from winery.data.storage.backup import back_up
-from winery.data.storage.migrate import configuration
+from winery.data.storage.migrate import configuration, create, stored_schema
 from winery.data.storage.sqlite_files import read_only_connection, stored_revision
 from winery.engine.rules import WINERY
 from winery.solver.calibration import spare_puzzles
@@ -44,9 +44,16 @@ def restored(backup, folder):
     return f"sqlite:///{folder}/winery.db"
 
 
+def create_schema(connection, revision, sample=SAMPLES[0]):
+    """Make the empty tables of a revision, by migrating a sample's."""
+    with read_only_connection(sample) as source:
+        create(connection, stored_schema(source), stored_revision(sample))
+    command.upgrade(configuration(connection), revision)
+
+
 def load_into(connection, sample):
     """Into the schema that it was written with, on either engine. Gives what each table holds."""
-    command.upgrade(configuration(connection), stored_revision(sample))
+    create_schema(connection, stored_revision(sample), sample)
     old = sa.MetaData()
     old.reflect(connection, only=lambda name, _: name != "alembic_version")
     with read_only_connection(sample) as source:
@@ -94,6 +101,7 @@ def as_released(connection, sample):
             row["rating"] = f'{head}"difficulty":{" " * head.endswith(" ")}{word}}}'
     if stored_revision(sample) == "0004":  # It had no overall boards.
         rows["standings"] = [row for row in rows["standings"] if row["rules"] != "both"]
+    rows["levels"] = [row for row in rows["levels"] if row["game_id"]]  # The rest were implied.
     put_puzzles_back(rows)
     rows["spent_attempts"] = [row | {"mark": row["digest"]} for row in rows["fingerprints"]]
     teams = {challenge["id"] for challenge in rows["challenges"] if challenge["by_team"]}

@@ -4,14 +4,13 @@ import json
 import re
 
 import pytest
-from alembic import command
 
 from tests.bot.test_race import race_of
+from tests.released import create_schema
 from winery.bot.display.controls import PADDING, ROW_WIDTH, _width
 from winery.bot.game.status import TIPS
 from winery.data.players.settings import load_player
 from winery.data.storage.database import connect, open_database
-from winery.data.storage.migrate import configuration
 from winery.engine.notation.descriptions import describe_rules
 from winery.engine.rules import GAMES
 from winery.words import languages, say, speaking
@@ -146,7 +145,7 @@ async def test_erasing_forgets_what_was_explained(one):
 @pytest.mark.both_databases
 async def test_those_who_had_won_before_the_upgrade_get_no_tips(database_url):
     async with connect(database_url) as database, database.write() as connection:
-        await connection.run_sync(lambda sync: command.upgrade(configuration(sync), "0021"))
+        await connection.run_sync(create_schema, "0021")
         for player, status in enumerate(["won", "given-up"], 1):
             await connection.exec_driver_sql(
                 "INSERT INTO players (id, autoplay, private, four_colour, text_only) "

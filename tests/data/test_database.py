@@ -1,26 +1,51 @@
 from contextlib import AsyncExitStack
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 from sqlalchemy import inspect, text
 
+from tests.released import SAMPLES, create_schema
 from winery.data.installation import read_fact, write_fact
 from winery.data.posts import insert_post
 from winery.data.storage.connecting import sqlite_path
 from winery.data.storage.database import connect, inspect_database, open_database
-from winery.data.tables import metadata
+from winery.data.storage.migrate import migrate, revision_of, stored_schema
+from winery.data.storage.sqlite_files import stored_revision
 from winery.engine.errors import Refusal
 
 pytestmark = pytest.mark.both_databases
 
 
-async def test_the_migrations_build_the_declared_schema(database_url):
-    async with open_database(database_url) as database, database.read() as connection:
-        differences = await connection.run_sync(
-            lambda sync: compare_metadata(MigrationContext.configure(sync), metadata)
+def layout(connection):
+    """Every table's columns, with their types and defaults, and its key and indexes."""
+    found = inspect(connection)
+    return {
+        table: (
+            {
+                column["name"]: (str(column["type"]), column["nullable"], column["default"])
+                for column in found.get_columns(table)
+            },
+            found.get_pk_constraint(table)["constrained_columns"],
+            {index["name"]: index["column_names"] for index in found.get_indexes(table)},
         )
-    assert differences == []
+        for table in found.get_table_names()
+    }
+
+
+@pytest.mark.parametrize("sample", [None, *SAMPLES[1:]], ids=lambda path: path and path.stem)
+async def test_migrating_the_oldest_schema_gives_a_new_one_and_each_release(database_url, sample):
+    def layouts(connection):
+        if sample:
+            create_schema(connection, stored_revision(sample), sample)
+        else:
+            migrate(connection)
+        made, revision = layout(connection), revision_of(connection)
+        stored_schema(connection).drop_all(connection)
+        create_schema(connection, revision)
+        return made, layout(connection)
+
+    async with connect(database_url) as database, database.write() as connection:
+        made, migrated = await connection.run_sync(layouts)
+    assert migrated == made
 
 
 async def test_a_failed_transaction_leaves_nothing(database_url):

@@ -8,12 +8,13 @@ import pytest
 import sqlalchemy as sa
 from alembic import command
 
+from tests.released import create_schema
 from winery.data import tables
 from winery.data.modes.daily import DAILIES, Result
 from winery.data.server.moderation import set_excluded, set_voided
 from winery.data.server.settings import save_member, update_member
 from winery.data.storage.database import open_database
-from winery.data.storage.migrate import configuration, recreate_at
+from winery.data.storage.migrate import configuration, stored_schema
 from winery.play.modes.daily.standings import record
 
 DAYS = [date(2026, 12, 26) + timedelta(n) for n in range(11)]
@@ -39,7 +40,9 @@ def migrate_with_old_scores(connection):
         name: connection.execute(sa.select(tables.metadata.tables[name])).mappings().all()
         for name in ("results", "standings", "members", "voided", "exclusions")
     }
-    for table in recreate_at(connection, "0020"):
+    tables.metadata.drop_all(connection)
+    create_schema(connection, "0020")
+    for table in stored_schema(connection).sorted_tables:
         if rows := held.get(table.name):
             connection.execute(table.insert(), [{c.name: r[c.name] for c in table.c} for r in rows])
     connection.exec_driver_sql("UPDATE standings SET score = 1 WHERE daily = 'both'")

@@ -4,10 +4,9 @@ import json
 
 import pytest
 import sqlalchemy as sa
-from alembic import command
 
+from tests.released import create_schema
 from winery.data.storage.database import connect, open_database
-from winery.data.storage.migrate import configuration
 from winery.data.tables import games
 
 DAY = "2026-03-02"
@@ -29,7 +28,7 @@ GAMES = [
 @pytest.mark.both_databases
 async def test_each_game_gets_its_level_its_daily_and_whether_it_was_imported(database_url):
     async with connect(database_url) as database, database.write() as connection:
-        await connection.run_sync(lambda sync: command.upgrade(configuration(sync), "0019"))
+        await connection.run_sync(create_schema, "0019")
         for id_, ((*values, difficulty), _) in enumerate(GAMES):
             rating = json.dumps({"verdict": "winnable", "difficulty": difficulty})
             given = ", ".join("NULL" if one is None else repr(one) for one in (*values, rating))

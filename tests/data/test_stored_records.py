@@ -2,11 +2,10 @@
 
 import pytest
 import sqlalchemy as sa
-from alembic import command
 
+from tests.released import create_schema
 from winery.data.records import Rating
 from winery.data.storage.database import connect, open_database
-from winery.data.storage.migrate import configuration
 from winery.data.tables import announced, games, levels
 
 pytestmark = pytest.mark.both_databases
@@ -14,7 +13,7 @@ pytestmark = pytest.mark.both_databases
 
 async def migrated(database_url, inserts, *queries):
     async with connect(database_url) as database, database.write() as connection:
-        await connection.run_sync(lambda sync: command.upgrade(configuration(sync), "0021"))
+        await connection.run_sync(create_schema, "0021")
         for insert in inserts:
             await connection.execute(sa.text(insert) if isinstance(insert, str) else insert)
     async with open_database(database_url) as database, database.read() as connection:

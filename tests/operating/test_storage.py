@@ -3,12 +3,11 @@ from datetime import timedelta
 
 import pytest
 import sqlalchemy as sa
-from alembic import command
 
 from tests.loopback.people import Person
 from tests.loopback.process import running_bot
 from tests.postgres import new_database
-from tests.released import IN_PLAY, SAMPLES, as_released, load_into, restored
+from tests.released import IN_PLAY, SAMPLES, as_released, create_schema, load_into, restored
 from tests.room import Clock
 from tests.stocked import spare_deals, stock_up
 from winery.data.modes.daily import (
@@ -21,7 +20,6 @@ from winery.data.players.settings import load_player
 from winery.data.storage.backup import back_up, restore
 from winery.data.storage.copying import copy_database
 from winery.data.storage.database import connect, open_database
-from winery.data.storage.migrate import configuration
 from winery.data.storage.sqlite_files import stored_revision
 from winery.data.tables import metadata
 from winery.engine.errors import Refusal
@@ -73,14 +71,14 @@ async def test_fifty_finish_while_the_recap_and_a_backup_run(database_url, tmp_p
 async def test_a_backup_is_taken_before_a_migration_and_can_be_restored(tmp_path):
     url = f"sqlite:///{tmp_path}/winery.db"
     async with connect(url) as database, database.write() as connection:
-        await connection.run_sync(lambda sync: command.upgrade(configuration(sync), "0001"))
-        await connection.exec_driver_sql("INSERT INTO players VALUES (7, NULL, 0, 0, 1, 0)")
+        await connection.run_sync(create_schema, "0004")
+        await connection.exec_driver_sql("INSERT INTO players VALUES (7, NULL, 0, 0, 1, 0, NULL)")
     for _ in range(2):
         async with open_database(url):
             pass
     (backup,) = (tmp_path / "backups").iterdir()
     restore(backup, tmp_path / "new.db")
-    assert stored_revision(tmp_path / "new.db") == "0001"
+    assert stored_revision(tmp_path / "new.db") == "0004"
     url = f"sqlite:///{tmp_path}/new.db"
     async with (
         open_database(url) as database,

@@ -1,4 +1,4 @@
-"""How moments, moves, cards and records are stored in columns.
+"""Kinds of column, and how moments, moves, cards and records are stored in them.
 
 Moves and cards are most of a database, so each is packed as one character. A move such as `8D>10`,
 with the space or `+` after it, takes two bytes, and a dealt card takes one. Everything else is left
@@ -14,6 +14,30 @@ from itertools import product
 from typing import Any
 
 import sqlalchemy as sa
+
+_Type = sa.types.TypeEngine[Any] | type[sa.types.TypeEngine[Any]]
+
+
+def key(name: str, kind: _Type = sa.BigInteger) -> sa.Column[Any]:
+    """Return a column of the primary key, which by default holds an id."""
+    return sa.Column(name, kind, primary_key=True, autoincrement=False)
+
+
+def required(name: str, kind: _Type, default: str | None = None) -> sa.Column[Any]:
+    return sa.Column(name, kind, nullable=False, server_default=default)
+
+
+def optional(name: str, kind: _Type) -> sa.Column[Any]:
+    return sa.Column(name, kind)
+
+
+def flag(name: str, *, default: bool = False) -> sa.Column[bool]:
+    value = sa.true() if default else sa.false()
+    return sa.Column(name, sa.Boolean, nullable=False, server_default=value)
+
+
+def counts(*names: str) -> list[sa.Column[int]]:
+    return [required(name, sa.Integer) for name in names]
 
 
 class Packing:

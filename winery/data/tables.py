@@ -1,540 +1,432 @@
 """The schema. A change here needs a migration in migrations/versions."""
 
 import sqlalchemy as sa
+from sqlalchemy import BigInteger, Boolean, Date, Float, Index, Integer, Text
 
-from winery.data.columns import BOARD_TEXT, Instant, Packed, Record
+from winery.data.columns import (
+    BOARD_TEXT,
+    Instant,
+    Packed,
+    Record,
+    counts,
+    flag,
+    key,
+    optional,
+    required,
+)
 from winery.data.records import Hint, LosingChoice, Plan, Rating
-
-
-def _id(name: str) -> sa.Column[int]:
-    return sa.Column(name, sa.BigInteger, primary_key=True, autoincrement=False)
-
-
-def _counts(*names: str) -> list[sa.Column[int]]:
-    return [sa.Column(name, sa.Integer, nullable=False) for name in names]
-
-
-def _flag(name: str) -> sa.Column[bool]:
-    return sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false())
-
 
 metadata = sa.MetaData()
 
-facts = sa.Table(
-    "facts",
-    metadata,
-    sa.Column("name", sa.Text, primary_key=True),
-    sa.Column("value", sa.Text, nullable=False),
-)
 
-players = sa.Table(
+def _table(name: str, *columns_and_indexes: sa.schema.SchemaItem) -> sa.Table:
+    return sa.Table(name, metadata, *columns_and_indexes)
+
+
+facts = _table("facts", key("name", Text), required("value", Text))
+
+players = _table(
     "players",
-    metadata,
-    _id("id"),
-    sa.Column("game_id", sa.BigInteger),
-    sa.Column("autoplay", sa.Boolean, nullable=False),
-    sa.Column("private", sa.Boolean, nullable=False),
-    sa.Column("four_colour", sa.Boolean, nullable=False),
-    sa.Column("text_only", sa.Boolean, nullable=False),
-    sa.Column("public_name", sa.Text),
-    sa.Column("marks", sa.Boolean, nullable=False, server_default=sa.true()),
-    _flag("coach"),
-    sa.Column("zone", sa.Text),
-    sa.Column("home_server", sa.BigInteger),
-    sa.Column("zone_offered_in", sa.BigInteger),
-    _flag("reminders"),
-    sa.Column("reminded", sa.Date),
-    sa.Column("dm_channel_id", sa.BigInteger),
-    _flag("privacy_settled"),
-    sa.Column("seen_language", sa.Text),
-    sa.Column("language", sa.Text),
-    sa.Column("duels", sa.Boolean, nullable=False, server_default=sa.true()),
-    sa.Column("explained", sa.Text, nullable=False, server_default=""),
-    sa.Column("explained_on", sa.Text),
-    sa.Index("players_to_remind", "reminders"),
+    key("id"),
+    optional("game_id", BigInteger),
+    required("autoplay", Boolean),
+    required("private", Boolean),
+    required("four_colour", Boolean),
+    required("text_only", Boolean),
+    optional("public_name", Text),
+    flag("marks", default=True),
+    flag("coach"),
+    optional("zone", Text),
+    optional("home_server", BigInteger),
+    optional("zone_offered_in", BigInteger),
+    flag("reminders"),
+    optional("reminded", Date),
+    optional("dm_channel_id", BigInteger),
+    flag("privacy_settled"),
+    optional("seen_language", Text),
+    optional("language", Text),
+    flag("duels", default=True),
+    required("explained", Text, default=""),
+    optional("explained_on", Text),
+    Index("players_to_remind", "reminders"),
 )
 
-open_days = sa.Table(
-    "open_days",
-    metadata,
-    _id("player_id"),
-    sa.Column("day", sa.Date, nullable=False),
-    sa.Column("ends_at", Instant, nullable=False),
+open_days = _table(
+    "open_days", key("player_id"), required("day", Date), required("ends_at", Instant)
 )
 
-short_days = sa.Table(
-    "short_days", metadata, _id("player_id"), sa.Column("day", sa.Date, primary_key=True)
+short_days = _table("short_days", key("player_id"), key("day", Date))
+
+mode_progress = _table(
+    "mode_progress", key("player_id"), key("mode", Text), required("state", Text)
 )
 
-mode_progress = sa.Table(
-    "mode_progress",
-    metadata,
-    _id("player_id"),
-    sa.Column("mode", sa.Text, primary_key=True),
-    sa.Column("state", sa.Text, nullable=False),
-)
-
-levels = sa.Table(
+levels = _table(
     "levels",
-    metadata,
-    _id("player_id"),
-    sa.Column("rules", sa.Text, primary_key=True),
-    *_counts("level", "wins"),
-    sa.Column("game_id", sa.BigInteger, nullable=False),
-    sa.Column("moved_from", sa.Integer),
+    key("player_id"),
+    key("rules", Text),
+    *counts("level", "wins"),
+    required("game_id", BigInteger),
+    optional("moved_from", Integer),
 )
 
-games = sa.Table(
+games = _table(
     "games",
-    metadata,
-    _id("id"),
-    sa.Column("owner_id", sa.BigInteger, nullable=False),
-    sa.Column("rules", sa.Text, nullable=False),
-    sa.Column("deal", Packed(BOARD_TEXT), nullable=False),
-    sa.Column("number", sa.Integer),
-    sa.Column("private", sa.Boolean),
-    sa.Column("started_at", Instant, nullable=False),
-    sa.Column("turns", Packed, nullable=False),
-    sa.Column("undone", Packed, nullable=False),
-    sa.Column("undos", sa.Integer, nullable=False),
-    sa.Column("revision", sa.Integer, nullable=False),
-    sa.Column("status", sa.Text, nullable=False),
-    sa.Column("seconds", sa.Float, nullable=False),
-    sa.Column("touched_at", Instant, nullable=False),
-    sa.Column("rating", Record(Rating)),
-    sa.Column("plan", Record(Plan)),
-    sa.Column("hint", Record(Hint)),
-    _flag("assisted"),
-    sa.Column("mode", sa.Text, nullable=False, server_default="solo"),
-    sa.Column("day", sa.Date),
-    sa.Column("recent", sa.Text, nullable=False, server_default=""),
-    sa.Column("typed", sa.Integer, nullable=False, server_default="0"),
-    sa.Column("state", sa.Text, nullable=False, server_default="{}"),
-    _flag("imported"),
-    sa.Column("daily", sa.Text),
-    _flag("is_retry"),
-    _flag("was_left"),
+    key("id"),
+    required("owner_id", BigInteger),
+    required("rules", Text),
+    required("deal", Packed(BOARD_TEXT)),
+    optional("number", Integer),
+    optional("private", Boolean),
+    required("started_at", Instant),
+    required("turns", Packed),
+    required("undone", Packed),
+    required("undos", Integer),
+    required("revision", Integer),
+    required("status", Text),
+    required("seconds", Float),
+    required("touched_at", Instant),
+    optional("rating", Record(Rating)),
+    optional("plan", Record(Plan)),
+    optional("hint", Record(Hint)),
+    flag("assisted"),
+    required("mode", Text, default="solo"),
+    optional("day", Date),
+    required("recent", Text, default=""),
+    required("typed", Integer, default="0"),
+    required("state", Text, default="{}"),
+    flag("imported"),
+    optional("daily", Text),
+    flag("is_retry"),
+    flag("was_left"),
     # These three repeat what `turns` and `rating` hold, so that the database can add up a record.
-    sa.Column("moves", sa.Integer, nullable=False, server_default="0"),
-    sa.Column("level", sa.Integer),
-    sa.Column("par", sa.Integer),
-    sa.Index("games_by_deal", "deal", "owner_id"),
-    sa.Index("games_by_owner", "owner_id", "status"),
-    sa.Index("games_by_number", "number"),
-    sa.Index("games_by_start", "owner_id", "started_at"),
+    required("moves", Integer, default="0"),
+    optional("level", Integer),
+    optional("par", Integer),
+    Index("games_by_deal", "deal", "owner_id"),
+    Index("games_by_owner", "owner_id", "status"),
+    Index("games_by_number", "number"),
+    Index("games_by_start", "owner_id", "started_at"),
 )
 
-stock = sa.Table(
+stock = _table(
     "stock",
-    metadata,
-    _id("id"),
-    sa.Column("rules", sa.Text, nullable=False),
-    *_counts("level"),
-    sa.Column("number", sa.Integer),
-    sa.Column("cards", sa.Text),  # For a deal that has no number.
-    sa.Column("rating", Record(Rating), nullable=False),
+    key("id"),
+    required("rules", Text),
+    *counts("level"),
+    optional("number", Integer),
+    optional("cards", Text),  # For a deal that has no number.
+    required("rating", Record(Rating)),
 )
 
-dailies = sa.Table(
+dailies = _table(
     "dailies",
-    metadata,
-    sa.Column("day", sa.Date, primary_key=True),
-    sa.Column("daily", sa.Text, primary_key=True),
-    sa.Column("deal", sa.Text, nullable=False),
-    sa.Column("rating", Record(Rating), nullable=False),
+    key("day", Date),
+    key("daily", Text),
+    required("deal", Text),
+    required("rating", Record(Rating)),
 )
 
-results = sa.Table(
+results = _table(
     "results",
-    metadata,
-    _id("player_id"),
-    sa.Column("daily", sa.Text, primary_key=True),
-    sa.Column("day", sa.Date, primary_key=True),
-    sa.Column("game_id", sa.BigInteger, nullable=False),
-    sa.Column("won", sa.Boolean, nullable=False),
-    sa.Column("assisted", sa.Boolean, nullable=False),
-    *_counts("cards_home", "moves", "undos", "seconds", "points"),
-    sa.Column("first_moves", sa.Integer, nullable=False, server_default="0"),
-    _flag("improvable"),
+    key("player_id"),
+    key("daily", Text),
+    key("day", Date),
+    required("game_id", BigInteger),
+    required("won", Boolean),
+    required("assisted", Boolean),
+    *counts("cards_home", "moves", "undos", "seconds", "points"),
+    required("first_moves", Integer, default="0"),
+    flag("improvable"),
 )
 
-standings = sa.Table(
+standings = _table(
     "standings",
-    metadata,
-    _id("player_id"),
-    sa.Column("period", sa.Text, primary_key=True),
-    sa.Column("daily", sa.Text, primary_key=True),
-    _id("server_id"),
-    sa.Column("score", sa.BigInteger, nullable=False),
-    sa.Index("standings_in_order", "period", "daily", "server_id", "score", "player_id"),
+    key("player_id"),
+    key("period", Text),
+    key("daily", Text),
+    key("server_id"),
+    required("score", BigInteger),
+    Index("standings_in_order", "period", "daily", "server_id", "score", "player_id"),
 )
 
-members = sa.Table(
+members = _table(
     "members",
-    metadata,
-    _id("player_id"),
-    _id("server_id"),
-    sa.Column("name", sa.Text, nullable=False),
-    sa.Column("since", sa.Date),
-    sa.Column("seen_on", sa.Date),
-    sa.Index("members_by_server", "server_id"),
+    key("player_id"),
+    key("server_id"),
+    required("name", Text),
+    optional("since", Date),
+    optional("seen_on", Date),
+    Index("members_by_server", "server_id"),
 )
 
-servers = sa.Table(
+servers = _table(
     "servers",
-    metadata,
-    _id("id"),
-    sa.Column("channel_id", sa.BigInteger),
-    sa.Column("recapped", sa.Date),
-    sa.Column("refused", sa.Boolean, nullable=False),
-    sa.Column("zone", sa.Text),
-    sa.Column("hour", sa.Integer, nullable=False, server_default="6"),
-    sa.Column("ping_role", sa.BigInteger),
-    sa.Column("champion_role", sa.BigInteger),
-    _flag("role_refused"),
-    _flag("private"),
-    sa.Column("set_up_on", sa.Date),
-    sa.Column("language", sa.Text),
-    sa.Column("featured", sa.Text),
-    sa.Column("tells_wins", sa.Boolean, nullable=False, server_default=sa.true()),
+    key("id"),
+    optional("channel_id", BigInteger),
+    optional("recapped", Date),
+    required("refused", Boolean),
+    optional("zone", Text),
+    required("hour", Integer, default="6"),
+    optional("ping_role", BigInteger),
+    optional("champion_role", BigInteger),
+    flag("role_refused"),
+    flag("private"),
+    optional("set_up_on", Date),
+    optional("language", Text),
+    optional("featured", Text),
+    flag("tells_wins", default=True),
 )
 
-featured_dailies = sa.Table(
-    "featured_dailies",
-    metadata,
-    _id("server_id"),
-    sa.Column("day", sa.Date, primary_key=True),
-    sa.Column("daily", sa.Text, nullable=False),
+featured_dailies = _table(
+    "featured_dailies", key("server_id"), key("day", Date), required("daily", Text)
 )
 
-outages = sa.Table(
-    "outages",
-    metadata,
-    sa.Column("began_at", Instant, primary_key=True, autoincrement=False),
-    sa.Column("ended_at", Instant, nullable=False),
-)
+outages = _table("outages", key("began_at", Instant), required("ended_at", Instant))
 
-role_holders = sa.Table(
-    "role_holders", metadata, _id("player_id"), _id("server_id"), _id("role_id")
-)
+role_holders = _table("role_holders", key("player_id"), key("server_id"), key("role_id"))
 
-fingerprints = sa.Table(
-    "fingerprints",
-    metadata,
-    sa.Column("day", sa.Date, primary_key=True),
-    sa.Column("digest", sa.Text, primary_key=True),
-)
+fingerprints = _table("fingerprints", key("day", Date), key("digest", Text))
 
-races = sa.Table(
+races = _table(
     "races",
-    metadata,
-    _id("id"),
-    sa.Column("code", sa.Text, nullable=False),
-    sa.Column("rules", sa.Text, nullable=False),
-    sa.Column("level", sa.Integer),
-    sa.Column("minutes", sa.Integer),
-    sa.Column("stage", sa.Text, nullable=False),
-    sa.Column("starts_at", Instant),
-    sa.Column("wakes_at", Instant),
-    sa.Column("rematch_id", sa.BigInteger),
-    *_counts("revision"),
-    *(
-        sa.Column(name, sa.BigInteger)
-        for name in ("server_id", "channel_id", "post_id", "score_id")
-    ),
-    *(sa.Column(name, Instant) for name in ("scheduled_at", "closes_at")),
-    *(
-        sa.Column(name, sa.Integer, nullable=False, server_default="1")
-        for name in ("round", "rounds")
-    ),
-    _flag("sprint"),
-    _flag("weekly"),
-    _flag("follows_racers"),
-    sa.Index("races_by_post", "post_id"),
-    sa.Index("races_by_score", "score_id"),
-    sa.Index("races_by_code", "code"),
-    sa.Index("races_by_waking", "wakes_at"),
+    key("id"),
+    required("code", Text),
+    required("rules", Text),
+    optional("level", Integer),
+    optional("minutes", Integer),
+    required("stage", Text),
+    optional("starts_at", Instant),
+    optional("wakes_at", Instant),
+    optional("rematch_id", BigInteger),
+    *counts("revision"),
+    *(optional(name, BigInteger) for name in ("server_id", "channel_id", "post_id", "score_id")),
+    *(optional(name, Instant) for name in ("scheduled_at", "closes_at")),
+    *(required(name, Integer, default="1") for name in ("round", "rounds")),
+    flag("sprint"),
+    flag("weekly"),
+    flag("follows_racers"),
+    Index("races_by_post", "post_id"),
+    Index("races_by_score", "score_id"),
+    Index("races_by_code", "code"),
+    Index("races_by_waking", "wakes_at"),
 )
 
-race_nights = sa.Table(
+race_nights = _table(
     "race_nights",
-    metadata,
-    _id("server_id"),
-    sa.Column("race_id", sa.BigInteger, nullable=False),
-    sa.Column("zone", sa.Text, nullable=False),
-    *_counts("minute_of_week"),
-    *(sa.Column(name, Instant, nullable=False) for name in ("planned_at", "opened_at")),
-    _flag("posted"),
+    key("server_id"),
+    required("race_id", BigInteger),
+    required("zone", Text),
+    *counts("minute_of_week"),
+    *(required(name, Instant) for name in ("planned_at", "opened_at")),
+    flag("posted"),
 )
 
-challenges = sa.Table(
+challenges = _table(
     "challenges",
-    metadata,
-    _id("id"),
-    sa.Column("rules", sa.Text, nullable=False),
-    sa.Column("deal", sa.Text, nullable=False),
-    sa.Column("rating", Record(Rating)),
-    *_counts("revision"),
-    _flag("solution_shown"),
-    _flag("by_team"),
-    _flag("is_duel"),
-    sa.Column("server_id", sa.BigInteger),
-    sa.Column("closes_at", Instant),
-    sa.Index("challenges_by_closing", "closes_at"),
+    key("id"),
+    required("rules", Text),
+    required("deal", Text),
+    optional("rating", Record(Rating)),
+    *counts("revision"),
+    flag("solution_shown"),
+    flag("by_team"),
+    flag("is_duel"),
+    optional("server_id", BigInteger),
+    optional("closes_at", Instant),
+    Index("challenges_by_closing", "closes_at"),
 )
 
-entrants = sa.Table(
+entrants = _table(
     "entrants",
-    metadata,
-    _id("event_id"),
-    _id("player_id"),
-    sa.Column("name", sa.Text, nullable=False),
-    sa.Column("game_id", sa.BigInteger),
-    sa.Column("status", sa.Text, nullable=False),
-    sa.Column("assisted", sa.Boolean, nullable=False),
-    sa.Column("rank", sa.Integer),
-    *_counts("arrival", "cards_home", "moves", "seconds"),
-    _flag("remote"),
-    sa.Column("solved", sa.Integer, nullable=False, server_default="0"),
-    sa.Column("level", sa.Integer),
-    sa.Index("entrants_by_player", "player_id"),
+    key("event_id"),
+    key("player_id"),
+    required("name", Text),
+    optional("game_id", BigInteger),
+    required("status", Text),
+    required("assisted", Boolean),
+    optional("rank", Integer),
+    *counts("arrival", "cards_home", "moves", "seconds"),
+    flag("remote"),
+    required("solved", Integer, default="0"),
+    optional("level", Integer),
+    Index("entrants_by_player", "player_id"),
 )
 
-posts = sa.Table(
+posts = _table(
     "posts",
-    metadata,
-    _id("id"),
-    sa.Column("kind", sa.Text, nullable=False),
-    sa.Column("channel_id", sa.BigInteger),
-    sa.Column("message_id", sa.BigInteger),
-    sa.Column("bot_can_edit", sa.Boolean, nullable=False),
-    sa.Column("token", sa.Text),
-    sa.Column("token_ends_at", Instant),
-    *_counts("revision", "shown"),
-    sa.Column("copy_of", sa.BigInteger),
-    sa.Column("language", sa.Text),
-    _flag("is_follow_up"),
-    sa.Index("posts_by_original", "copy_of"),
+    key("id"),
+    required("kind", Text),
+    optional("channel_id", BigInteger),
+    optional("message_id", BigInteger),
+    required("bot_can_edit", Boolean),
+    optional("token", Text),
+    optional("token_ends_at", Instant),
+    *counts("revision", "shown"),
+    optional("copy_of", BigInteger),
+    optional("language", Text),
+    flag("is_follow_up"),
+    Index("posts_by_original", "copy_of"),
 )
 
-outbox = sa.Table(
+outbox = _table(
     "outbox",
-    metadata,
-    sa.Column("kind", sa.Text, primary_key=True),
-    sa.Column("subject", sa.Text, primary_key=True),
-    sa.Column("player_id", sa.BigInteger),
-    *_counts("priority", "tries"),
-    sa.Column("due_at", Instant, nullable=False),
-    sa.Column("first_tried_at", Instant),
-    sa.Column("again_at", Instant),
-    sa.Index("outbox_by_due", "due_at"),
+    key("kind", Text),
+    key("subject", Text),
+    optional("player_id", BigInteger),
+    *counts("priority", "tries"),
+    required("due_at", Instant),
+    optional("first_tried_at", Instant),
+    optional("again_at", Instant),
+    Index("outbox_by_due", "due_at"),
 )
 
-help_given = sa.Table(
-    "help_given", metadata, _id("player_id"), _id("game_id"), sa.Column("first_at", Instant)
+help_given = _table("help_given", key("player_id"), key("game_id"), optional("first_at", Instant))
+
+done_once = _table("done_once", key("key", Text), required("expires_at", Instant))
+
+puzzle_stock = _table(
+    "puzzle_stock", key("id"), required("rules", Text), *counts("taps"), required("puzzle", Text)
 )
 
-done_once = sa.Table(
-    "done_once",
-    metadata,
-    sa.Column("key", sa.Text, primary_key=True),
-    sa.Column("expires_at", Instant, nullable=False),
-)
+daily_puzzles = _table("daily_puzzles", key("day", Date), required("puzzle", Text))
 
-puzzle_stock = sa.Table(
-    "puzzle_stock",
-    metadata,
-    _id("id"),
-    sa.Column("rules", sa.Text, nullable=False),
-    *_counts("taps"),
-    sa.Column("puzzle", sa.Text, nullable=False),
-)
-
-daily_puzzles = sa.Table(
-    "daily_puzzles",
-    metadata,
-    sa.Column("day", sa.Date, primary_key=True),
-    sa.Column("puzzle", sa.Text, nullable=False),
-)
-
-puzzle_results = sa.Table(
+puzzle_results = _table(
     "puzzle_results",
-    metadata,
-    _id("player_id"),
-    sa.Column("day", sa.Date, primary_key=True),
-    sa.Column("game_id", sa.BigInteger, nullable=False),
-    sa.Column("solved", sa.Boolean, nullable=False),
-    sa.Index("puzzle_results_by_day", "day"),
+    key("player_id"),
+    key("day", Date),
+    required("game_id", BigInteger),
+    required("solved", Boolean),
+    Index("puzzle_results_by_day", "day"),
 )
 
-day_posts = sa.Table(
+day_posts = _table(
     "day_posts",
-    metadata,
-    _id("server_id"),
-    sa.Column("day", sa.Date, primary_key=True),
-    sa.Column("post_id", sa.BigInteger, nullable=False),
-    sa.Index("day_posts_by_id", "post_id"),
+    key("server_id"),
+    key("day", Date),
+    required("post_id", BigInteger),
+    Index("day_posts_by_id", "post_id"),
 )
 
-win_lines = sa.Table(
+win_lines = _table(
     "win_lines",
-    metadata,
-    _id("player_id"),
-    _id("server_id"),
-    sa.Column("day", sa.Date, primary_key=True),
-    sa.Column("won_at", Instant, nullable=False),
-    sa.Column("post_id", sa.BigInteger),
-    sa.Index("win_lines_by_post", "post_id"),
+    key("player_id"),
+    key("server_id"),
+    key("day", Date),
+    required("won_at", Instant),
+    optional("post_id", BigInteger),
+    Index("win_lines_by_post", "post_id"),
 )
 
-decided_periods = sa.Table(
+decided_periods = _table(
     "crownings",
-    metadata,
-    _id("server_id"),
-    sa.Column("period", sa.Text, primary_key=True),
-    sa.Column("first_day", sa.Date, primary_key=True),
-    _flag("old_score"),  # It was decided by an earlier release's score, so its points are final.
+    key("server_id"),
+    key("period", Text),
+    key("first_day", Date),
+    flag("old_score"),  # It was decided by an earlier release's score, so its points are final.
 )
 
-final_scores = sa.Table(
+final_scores = _table(
     "final_scores",
-    metadata,
-    _id("server_id"),
-    sa.Column("period", sa.Text, primary_key=True),
-    sa.Column("first_day", sa.Date, primary_key=True),
-    _id("player_id"),
-    *_counts("points"),
-    sa.Column("handicap", sa.Integer),
+    key("server_id"),
+    key("period", Text),
+    key("first_day", Date),
+    key("player_id"),
+    *counts("points"),
+    optional("handicap", Integer),
 )
 
-announcements = sa.Table(
+announcements = _table(
     "announcements",
-    metadata,
-    _id("post_id"),
-    sa.Column("server_id", sa.BigInteger, nullable=False),
-    sa.Column("period", sa.Text, nullable=False),
-    sa.Column("first_day", sa.Date, nullable=False),
+    key("post_id"),
+    required("server_id", BigInteger),
+    required("period", Text),
+    required("first_day", Date),
 )
 
-announced = sa.Table(
+announced = _table(
     "announced",
-    metadata,
-    _id("post_id"),
-    sa.Column("honour", sa.Text, primary_key=True),
-    _id("player_id"),
-    *_counts("rank", "score"),
-    sa.Column("division", sa.Integer),
-    sa.Column("rise", sa.Integer),
-    _flag("is_winner"),
-    _flag("moves_up"),
-    sa.Index("announced_by_player", "player_id"),
+    key("post_id"),
+    key("honour", Text),
+    key("player_id"),
+    *counts("rank", "score"),
+    optional("division", Integer),
+    optional("rise", Integer),
+    flag("is_winner"),
+    flag("moves_up"),
+    Index("announced_by_player", "player_id"),
 )
 
-division_weeks = sa.Table(
-    "division_weeks",
-    metadata,
-    _id("server_id"),
-    sa.Column("monday", sa.Date, primary_key=True),
-    sa.Column("drawn_at", Instant),
+division_weeks = _table(
+    "division_weeks", key("server_id"), key("monday", Date), optional("drawn_at", Instant)
 )
 
-division_places = sa.Table(
+division_places = _table(
     "division_places",
-    metadata,
-    _id("player_id"),
-    _id("server_id"),
-    sa.Column("monday", sa.Date, primary_key=True),
-    *_counts("division", "strength"),
-    sa.Index("places_by_division", "server_id", "monday", "division"),
+    key("player_id"),
+    key("server_id"),
+    key("monday", Date),
+    *counts("division", "strength"),
+    Index("places_by_division", "server_id", "monday", "division"),
 )
 
-milestones = sa.Table(
+milestones = _table(
     "milestones",
-    metadata,
-    _id("player_id"),
-    sa.Column("day", sa.Date, primary_key=True),
-    sa.Column("daily", sa.Text, primary_key=True),
-    sa.Column("kind", sa.Text, nullable=False),
-    *_counts("amount"),
+    key("player_id"),
+    key("day", Date),
+    key("daily", Text),
+    required("kind", Text),
+    *counts("amount"),
 )
 
-voided = sa.Table(
-    "voided",
-    metadata,
-    _id("player_id"),
-    _id("server_id"),
-    sa.Column("daily", sa.Text, primary_key=True),
-    sa.Column("day", sa.Date, primary_key=True),
-)
+voided = _table("voided", key("player_id"), key("server_id"), key("daily", Text), key("day", Date))
 
-exclusions = sa.Table("exclusions", metadata, _id("player_id"), _id("server_id"))
+exclusions = _table("exclusions", key("player_id"), key("server_id"))
 
-rulings = sa.Table(
+rulings = _table(
     "rulings",
-    metadata,
-    _id("id"),
-    *(
-        sa.Column(name, sa.BigInteger, nullable=False)
-        for name in ("server_id", "player_id", "moderator_id")
-    ),
-    sa.Column("at", Instant, nullable=False),
-    sa.Column("what", sa.Text, nullable=False),
-    sa.Column("daily", sa.Text),
-    sa.Column("day", sa.Date),
-    sa.Index("rulings_by_server", "server_id"),
+    key("id"),
+    *(required(name, BigInteger) for name in ("server_id", "player_id", "moderator_id")),
+    required("at", Instant),
+    required("what", Text),
+    optional("daily", Text),
+    optional("day", Date),
+    Index("rulings_by_server", "server_id"),
 )
 
-race_cards = sa.Table(
-    "race_cards",
-    metadata,
-    _id("race_id"),
-    sa.Column("deal", sa.Text, nullable=False),
-    sa.Column("rating", Record(Rating)),
+race_cards = _table(
+    "race_cards", key("race_id"), required("deal", Text), optional("rating", Record(Rating))
 )
 
-race_puzzles = sa.Table(
-    "race_puzzles",
-    metadata,
-    _id("race_id"),
-    _id("number"),
-    sa.Column("puzzle", sa.Text, nullable=False),
-)
+race_puzzles = _table("race_puzzles", key("race_id"), key("number"), required("puzzle", Text))
 
-race_keys = sa.Table(
+race_keys = _table(
     "race_keys",
-    metadata,
-    _id("key"),
-    _id("race_id"),
-    _id("board"),
-    *_counts("needed"),
-    sa.Index("race_keys_by_race", "race_id"),
+    key("key"),
+    key("race_id"),
+    key("board"),
+    *counts("needed"),
+    Index("race_keys_by_race", "race_id"),
 )
 
-ballots = sa.Table(
+ballots = _table(
     "ballots",
-    metadata,
-    _id("game_id"),
-    _id("player_id"),
-    *_counts("round"),
-    sa.Column("choice", sa.Text, nullable=False),
-    sa.Column("cast_at", Instant, nullable=False),
-    sa.Column("closes_at", Instant),
-    sa.Index("ballots_by_closing", "closes_at"),
+    key("game_id"),
+    key("player_id"),
+    *counts("round"),
+    required("choice", Text),
+    required("cast_at", Instant),
+    optional("closes_at", Instant),
+    Index("ballots_by_closing", "closes_at"),
 )
 
-reviews = sa.Table(
-    "reviews",
-    metadata,
-    _id("player_id"),
-    _id("game_id"),
-    *_counts("revision"),
-    sa.Column("finding", Packed, nullable=False),
+reviews = _table(
+    "reviews", key("player_id"), key("game_id"), *counts("revision"), required("finding", Packed)
 )
 
-second_chances = sa.Table(
+second_chances = _table(
     "second_chances",
-    metadata,
-    _id("player_id"),
-    _id("game_id"),
-    sa.Column("finding", Record(LosingChoice)),  # None if the game gave none, or once it is dealt.
+    key("player_id"),
+    key("game_id"),
+    optional("finding", Record(LosingChoice)),  # None if the game gave none, or once it is dealt.
 )

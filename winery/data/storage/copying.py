@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import sqlalchemy as sa
 
 from winery.data.storage.database import Connection, Database
-from winery.data.storage.migrate import is_outdated, migrate, recreate_at, revision_of
+from winery.data.storage.migrate import create, is_outdated, migrate, revision_of, stored_schema
 from winery.data.tables import metadata
 from winery.engine.errors import Refusal
 
@@ -31,7 +31,10 @@ async def copy_database(
         if not (revision := await reading.run_sync(revision_of)):
             raise Refusal("The source database has none of Winery's tables.")
         if is_outdated(revision):
-            tables = await writing.run_sync(recreate_at, revision)
+            schema = await reading.run_sync(stored_schema)
+            await writing.run_sync(metadata.drop_all)
+            await writing.run_sync(create, schema, revision)
+            tables = schema.sorted_tables
         expected, done = await _count_rows(reading, tables), 0
         for table in tables:
             keys = list(table.primary_key)

@@ -38,7 +38,7 @@ def _statements(source: sqlite3.Connection) -> Iterator[str]:
     yield "BEGIN TRANSACTION"
     for kind, name, creation in source.execute(
         "SELECT type, name, sql FROM sqlite_master WHERE name NOT GLOB 'sqlite_*' "
-        "ORDER BY type != 'table', name"
+        "ORDER BY type != 'table', rowid"  # The order of indexes can sway a query's plan.
     ).fetchall():
         yield creation
         if kind == "table":

@@ -1,6 +1,7 @@
-"""Bringing a database up to this release's schema."""
+"""Making this release's schema, or bringing an earlier one up to it."""
 
 from functools import cache
+from typing import Any
 
 import sqlalchemy as sa
 from alembic import command
@@ -13,6 +14,7 @@ from winery.engine.errors import Refusal
 
 _ADVISORY_LOCK_ID = int.from_bytes(b"winery")
 _ORIGINAL_TABLES = {"facts", "players", "games"}
+_RENAMED_TABLES = {"champions", "spent_attempts"}
 
 
 def configuration(connection: sa.Connection | None = None) -> Config:
@@ -22,15 +24,13 @@ def configuration(connection: sa.Connection | None = None) -> Config:
 
 
 @cache
-def _known_revisions() -> list[str]:
-    """Return this release's revisions, newest first."""
-    scripts = ScriptDirectory.from_config(configuration())
-    return [script.revision for script in scripts.walk_revisions()]
+def _scripts() -> ScriptDirectory:
+    return ScriptDirectory.from_config(configuration())
 
 
 def is_outdated(revision: str | None) -> bool:
     """Whether this revision needs migrating. Raises `Refusal` if it is too new."""
-    known = _known_revisions()
+    known = [script.revision for script in _scripts().walk_revisions()]
     if revision is not None and revision not in known:
         raise Refusal(
             "The database was written by a newer release of Winery, and has been left untouched; "
@@ -90,23 +90,41 @@ def checked_revision(connection: sa.Connection) -> str | None:
     return revision
 
 
-def recreate_at(connection: sa.Connection, revision: str) -> list[sa.Table]:
-    """Drop an up-to-date schema, and give the empty tables of `revision` in its place."""
-    metadata.drop_all(connection)
-    sa.Table("alembic_version", sa.MetaData()).drop(connection)
-    others = sa.inspect(connection).get_table_names()
-    command.upgrade(configuration(connection), revision)
+def stored_schema(connection: sa.Connection) -> sa.MetaData:
+    """Return Winery's tables as this database has them, in a form that either engine can create."""
+
+    def make_portable(_inspector: object, _table: object, column: dict[str, Any]) -> None:
+        default = column["default"] and column["default"].removesuffix("::text")
+        if default and isinstance(column["type"], sa.Boolean):
+            default = sa.DefaultClause(sa.true() if default in ("1", "true") else sa.false())
+        column.update(type=column["type"].as_generic(), default=default, autoincrement=False)
+
     schema = sa.MetaData()
-    schema.reflect(connection, only=lambda name, _: name not in (*others, "alembic_version"))
-    return schema.sorted_tables
+    sa.event.listen(schema, "column_reflect", make_portable)
+    schema.reflect(connection, only=lambda name, _: name in {*metadata.tables, *_RENAMED_TABLES})
+    return schema
+
+
+def create(connection: sa.Connection, schema: sa.MetaData, revision: str) -> None:
+    """Make the tables, so that of two indexes that suit a query the first by name is used.
+
+    SQLite takes the one made last, and `create_all` makes them in a random order.
+    """
+    for table in schema.sorted_tables:
+        connection.execute(sa.schema.CreateTable(table))
+        for index in sorted(table.indexes, key=lambda index: str(index.name), reverse=True):
+            index.create(connection)
+    MigrationContext.configure(connection).stamp(_scripts(), revision)
 
 
 def migrate(connection: sa.Connection) -> None:
-    """Upgrade the schema inside the caller's transaction, so that a failure changes nothing.
+    """Make or upgrade the schema in the caller's transaction, so that a failure changes nothing.
 
     Of two processes that start at once, the second waits and then finds nothing to do.
     """
     if connection.dialect.name == "postgresql":
         connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_ADVISORY_LOCK_ID)))
-    if is_outdated(checked_revision(connection)):
+    if not (revision := checked_revision(connection)):
+        create(connection, metadata, "head")
+    elif is_outdated(revision):
         command.upgrade(configuration(connection), "head")

@@ -1,13 +1,14 @@
-"""One score, and what a server of friends shares.
-
-Each step is one function. Large tables are rewritten in batches, to fit a small host's memory.
-"""
+"""One score, and what a server of friends shares."""
 
 from calendar import monthrange
 from datetime import date, timedelta
 
 import sqlalchemy as sa
 from alembic import op
+from sqlalchemy import BigInteger, Date, Integer, Text
+
+from winery.data.columns import flag, key, optional, required
+from winery.data.migrations.steps import add_columns
 
 revision = "0021"
 down_revision = "0020"
@@ -25,55 +26,38 @@ def upgrade() -> None:
 
 def _let_wins_be_improved() -> None:
     """Stored wins stay final, since their players may have seen the solver's line."""
-    first_moves = sa.Column("first_moves", sa.Integer, nullable=False, server_default="0")
-    improvable = sa.Column("improvable", sa.Boolean, nullable=False, server_default=sa.false())
-    op.add_column("results", first_moves)
-    op.add_column("results", improvable)
+    add_columns("results", required("first_moves", Integer, default="0"), flag("improvable"))
 
 
 def _tell_of_wins() -> None:
     op.create_table(
         "win_lines",
-        sa.Column("player_id", sa.BigInteger, primary_key=True, autoincrement=False),
-        sa.Column("server_id", sa.BigInteger, primary_key=True, autoincrement=False),
-        sa.Column("day", sa.Date, primary_key=True),
-        sa.Column("won_at", sa.BigInteger, nullable=False),
-        sa.Column("post_id", sa.BigInteger),
+        key("player_id"),
+        key("server_id"),
+        key("day", Date),
+        required("won_at", BigInteger),
+        optional("post_id", BigInteger),
     )
     op.create_index("win_lines_by_post", "win_lines", ["post_id"])
 
 
 def _feature_dailies_and_note_outages() -> None:
-    op.add_column("servers", sa.Column("featured", sa.Text))
-    op.add_column(
-        "servers", sa.Column("tells_wins", sa.Boolean, nullable=False, server_default=sa.true())
-    )
-    op.create_table(
-        "featured_dailies",
-        sa.Column("server_id", sa.BigInteger, primary_key=True, autoincrement=False),
-        sa.Column("day", sa.Date, primary_key=True),
-        sa.Column("daily", sa.Text, nullable=False),
-    )
-    op.create_table(
-        "outages",
-        sa.Column("began_at", sa.BigInteger, primary_key=True, autoincrement=False),
-        sa.Column("ended_at", sa.BigInteger, nullable=False),
-    )
+    add_columns("servers", optional("featured", Text), flag("tells_wins", default=True))
+    op.create_table("featured_dailies", key("server_id"), key("day", Date), required("daily", Text))
+    op.create_table("outages", key("began_at"), required("ended_at", BigInteger))
 
 
 def _keep_final_tables() -> None:
     """A title that was given becomes a table of its own, which no later score changes."""
     op.rename_table("champions", "final_scores")
-    op.add_column("final_scores", sa.Column("handicap", sa.Integer))
-    old_score = sa.Column("old_score", sa.Boolean, nullable=False, server_default=sa.false())
-    op.add_column("crownings", old_score)
+    add_columns("final_scores", optional("handicap", Integer))
+    add_columns("crownings", flag("old_score"))
     op.execute("UPDATE crownings SET old_score = TRUE")
 
 
 def _let_races_follow_their_racers() -> None:
-    follows = sa.Column("follows_racers", sa.Boolean, nullable=False, server_default=sa.false())
-    op.add_column("races", follows)
-    op.add_column("entrants", sa.Column("level", sa.Integer))
+    add_columns("races", flag("follows_racers"))
+    add_columns("entrants", optional("level", Integer))
     op.execute("UPDATE races SET follows_racers = TRUE WHERE level IS NULL")
 
 
@@ -103,7 +87,7 @@ def _score_the_overall_boards_again() -> None:
         INSERT INTO standings (player_id, period, daily, server_id, score)
         SELECT player_id, :period, 'both', server_id, sum(points) FROM placed
         WHERE place <= 5 GROUP BY player_id, server_id
-    """).bindparams(sa.bindparam("first", type_=sa.Date), sa.bindparam("last", type_=sa.Date))
+    """).bindparams(sa.bindparam("first", type_=Date), sa.bindparam("last", type_=Date))
     op.execute("DELETE FROM standings WHERE daily = 'both'")
     for period in connection.scalars(sa.text("SELECT DISTINCT period FROM standings")).all():
         first, last = date(1900, 1, 1), date(9000, 1, 1)
@@ -115,10 +99,7 @@ def _score_the_overall_boards_again() -> None:
 
 
 def _add_duels() -> None:
-    takes_duels = sa.Column("duels", sa.Boolean, nullable=False, server_default=sa.true())
-    is_duel = sa.Column("is_duel", sa.Boolean, nullable=False, server_default=sa.false())
-    op.add_column("players", takes_duels)
-    op.add_column("challenges", is_duel)
-    op.add_column("challenges", sa.Column("server_id", sa.BigInteger))
-    op.add_column("challenges", sa.Column("closes_at", sa.BigInteger))
+    add_columns("players", flag("duels", default=True))
+    add_columns("challenges", flag("is_duel"), optional("server_id", BigInteger))
+    add_columns("challenges", optional("closes_at", BigInteger))
     op.create_index("challenges_by_closing", "challenges", ["closes_at"])

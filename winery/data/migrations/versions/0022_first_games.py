@@ -2,11 +2,13 @@
 
 import json
 from itertools import groupby
+from typing import Any
 
-import sqlalchemy as sa
 from alembic import op
+from sqlalchemy import Integer, Text
 
-from winery.data.columns import MOVE_TEXT
+from winery.data.columns import MOVE_TEXT, counts, flag, key, optional, required
+from winery.data.migrations.steps import add_columns, rewrite, run
 from winery.engine.moves import count_moves
 
 revision = "0022"
@@ -23,36 +25,23 @@ def upgrade() -> None:
 
 def _remember_what_was_explained() -> None:
     """Whoever has won a game knows the buttons. Nobody has yet been told what a hint costs."""
-    op.add_column("players", sa.Column("explained", sa.Text, nullable=False, server_default=""))
-    op.add_column("players", sa.Column("explained_on", sa.Text))
+    add_columns("players", required("explained", Text, default=""), optional("explained_on", Text))
     op.execute(
         "UPDATE players SET explained = 'green blue grey correction home run' "
         "WHERE id IN (SELECT owner_id FROM games WHERE status = 'won')"
     )
 
 
-def _flag(name: str) -> sa.Column[bool]:
-    return sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false())
-
-
 def _put_figures_in_columns() -> None:
-    """Games are read in batches, to fit a small host's memory."""
-    op.add_column("games", sa.Column("moves", sa.Integer, nullable=False, server_default="0"))
-    op.add_column("games", sa.Column("level", sa.Integer))
-    op.add_column("games", sa.Column("par", sa.Integer))
-    batch = sa.text("SELECT id, turns, rating FROM games WHERE id > :last ORDER BY id LIMIT 2000")
-    update = sa.text("UPDATE games SET moves = :moves, level = :level, par = :par WHERE id = :id")
-    connection, last = op.get_bind(), -1
-    while rows := connection.execute(batch, {"last": last}).all():
-        connection.execute(update, [_figures(*row) for row in rows])
-        last = rows[-1].id
+    add_columns("games", required("moves", Integer, default="0"), optional("level", Integer))
+    add_columns("games", optional("par", Integer))
+    rewrite("games", ["turns", "rating"], _figures)
 
 
-def _figures(game_id: int, turns: str, packed_rating: str | None) -> dict[str, int | None]:
-    rating = json.loads(MOVE_TEXT.unpack(packed_rating or "{}"))
+def _figures(game: Any) -> dict[str, int | None]:
+    rating = json.loads(MOVE_TEXT.unpack(game.rating or "{}"))
     return {
-        "id": game_id,
-        "moves": count_moves(MOVE_TEXT.unpack(turns)),
+        "moves": count_moves(MOVE_TEXT.unpack(game.turns)),
         "level": rating.get("level"),
         "par": count_moves(rating.get("line", "")) or None,
     }
@@ -60,7 +49,7 @@ def _figures(game_id: int, turns: str, packed_rating: str | None) -> dict[str, i
 
 def _mark_retries() -> None:
     """A first attempt stays the one that stats counted: the first with a move or with help."""
-    op.add_column("games", _flag("is_retry"))
+    add_columns("games", flag("is_retry"))
     op.create_index("games_by_deal", "games", ["deal", "owner_id"])
     op.execute("""
         UPDATE games SET is_retry = TRUE WHERE id IN (SELECT id FROM (
@@ -73,13 +62,13 @@ def _mark_retries() -> None:
 
 def _store_every_level() -> None:
     """Mark the games that were counted when left, and store the levels that a record implied."""
-    op.add_column("levels", sa.Column("moved_from", sa.Integer))
-    op.add_column("games", _flag("was_left"))
+    add_columns("levels", optional("moved_from", Integer))
+    add_columns("games", flag("was_left"))
     op.execute("""
         UPDATE games SET was_left = TRUE WHERE status = 'playing' AND revision >= 10
         AND state LIKE '%by_level%true%' AND id NOT IN (SELECT game_id FROM levels)
     """)
-    records = op.get_bind().exec_driver_sql("""
+    records = run("""
         SELECT owner_id, rules, level, count(*),
             count(CASE WHEN status = 'won' AND NOT assisted AND NOT imported THEN 1 END)
         FROM games AS g WHERE mode IN ('solo', 'daily', 'race', 'challenge') AND level > 0
@@ -87,13 +76,13 @@ def _store_every_level() -> None:
         AND NOT EXISTS (SELECT 1 FROM levels AS l WHERE player_id = owner_id AND l.rules = g.rules)
         GROUP BY owner_id, rules, level ORDER BY owner_id, rules
     """)
-    insert = sa.text(
+    insert = (
         "INSERT INTO levels (player_id, rules, level, wins, game_id) "
         "VALUES (:player, :rules, :level, 0, 0)"
     )
     for (player, rules), rows in groupby(records.all(), lambda row: row[:2]):
         level = _implied_level([tuple(row[2:]) for row in rows])
-        op.get_bind().execute(insert, {"player": player, "rules": rules, "level": level})
+        run(insert, player=player, rules=rules, level=level)
 
 
 def _implied_level(record: list[tuple[int, ...]]) -> int:
@@ -114,12 +103,12 @@ def _name_each_honour() -> None:
     """Division 0 was the podium. Division -1 was the rising star, whose score was their rise."""
     op.create_table(
         "honours",
-        sa.Column("post_id", sa.BigInteger, primary_key=True, autoincrement=False),
-        sa.Column("honour", sa.Text, primary_key=True),
-        sa.Column("player_id", sa.BigInteger, primary_key=True, autoincrement=False),
-        *(sa.Column(name, sa.Integer, nullable=False) for name in ("rank", "score")),
-        *(sa.Column(name, sa.Integer) for name in ("division", "rise")),
-        *map(_flag, ("is_winner", "moves_up")),
+        key("post_id"),
+        key("honour", Text),
+        key("player_id"),
+        *counts("rank", "score"),
+        *(optional(name, Integer) for name in ("division", "rise")),
+        *map(flag, ("is_winner", "moves_up")),
     )
     op.execute("""
         INSERT INTO honours SELECT a.post_id,
