@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from tests.known import CASES
-from winery.engine.notation import board_readings, standard_notation
+from winery.engine.notation import board_lines, board_readings, standard_notation
 
 LONG_RUNS = (CASES / "inputs/freecell-long-runs.txt").read_text()
 MANY_READINGS = "24 35 42 53 " * 5 + "88"
@@ -27,7 +27,8 @@ def on_the_loop(monkeypatch):
         monkeypatch.setattr(module, name, watched)
 
     watch(standard_notation, "_search", bool)
-    watch(board_readings, "_find_board", lambda text: "foo" in text)
+    watch(board_readings, "read_lines", lambda text: "foo" in text)
+    watch(board_lines, "read_lines", lambda text: "foo" in text)
     return found
 
 

@@ -75,7 +75,7 @@ def test_a_run_moves_as_far_as_fits_or_as_the_rest_of_the_line_needs(line, first
 
 
 def test_cards_and_games_of_ten_piles_are_not_this_notation():
-    assert standard_moves(START.position, "6c 8h") == []
+    assert standard_moves(START.position, "6c 9h") == standard_moves(START.position, "6c") == []
     assert standard_moves(deal(WINERY, 1), "5a 5b") == []
 
 

@@ -4,7 +4,7 @@ from itertools import zip_longest
 
 import pytest
 
-from tests.engine.test_board_readings import COLUMNS, pasted, refusal, wander
+from tests.engine.test_board_readings import COLUMNS, codes, pasted, refusal, wander
 from winery.engine.cards import SHOWN_SUITS
 from winery.engine.notation.board_text import read_board
 from winery.engine.rules import GAMES
@@ -26,6 +26,12 @@ RIGHT = read_board(pasted("top-row-right"))
 )
 def test_the_top_row_is_the_cells_and_foundations(top):
     assert read_board(f"{top}\n{PILES}") == RIGHT
+
+
+@pytest.mark.parametrize("label", [":", "{}.", "Pile {}:"])
+def test_a_top_row_may_stand_over_labelled_piles(label):
+    lines = [f"{label.format(n)} {pile}" for n, pile in enumerate(codes(RIGHT), 1)]
+    assert read_board("\n".join(["9D 5S 7D | AD 3H AS", *lines])) == RIGHT
 
 
 @pytest.mark.parametrize("form", COLUMNS)

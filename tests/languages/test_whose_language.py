@@ -12,7 +12,7 @@ from winery.engine.history import History
 from winery.engine.moves import MOVES
 from winery.engine.notation.board_text import read_board
 from winery.engine.notation.descriptions import describe_move, describe_position
-from winery.engine.notation.move_text import name_move
+from winery.engine.notation.move_text import about_move
 from winery.engine.notation.typed_lines import play_line
 from winery.engine.rules import GAMES, WINERY
 from winery.play.players.settings import players_language
@@ -176,7 +176,7 @@ def test_the_examples_of_moves_can_be_typed(language, line):
 
 def test_a_refusal_quotes_a_place_in_the_players_language():
     with speaking("de"):
-        assert name_move("8s>cell", 1, 1) == "„8s>zelle“"
+        assert about_move("8s>cell", "nein.") == "„8s>zelle“: nein."
 
 
 def test_a_zones_city_is_named_in_the_players_language():

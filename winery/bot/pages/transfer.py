@@ -15,7 +15,8 @@ from winery.bot.display.screen import Download, Part, Screen, Where
 from winery.bot.game.message import board_screen, new_deal, title
 from winery.bot.modes.solo import other_rules
 from winery.engine.errors import BadBoard, Refusal
-from winery.engine.notation.board_readings import Reading, board_readings, extract_board
+from winery.engine.notation.board_lines import extract_board
+from winery.engine.notation.board_readings import Reading, board_readings
 from winery.engine.notation.board_text import describe_ambiguity, write_board, write_portable_board
 from winery.engine.notation.move_text import write_moves
 from winery.engine.rules import find_rules
@@ -145,6 +146,5 @@ async def _echo_board(sentence: str, text: str, game: str, *choices: Button) -> 
     style = ButtonStyle.secondary if choices else ButtonStyle.primary
     edit = Control(Act.IMPORT, detail=game).button(tr("Edit the board"), style)
     if len(text) > _LONGEST_ECHOED:
-        rules = find_rules(game) if game else None
-        text = await asyncio.to_thread(extract_board, text, rules) or text
+        text = await asyncio.to_thread(extract_board, text) or text
     return Screen([sentence, markup.block(text[:_LONGEST_ECHOED]), *rows(*choices, edit)])

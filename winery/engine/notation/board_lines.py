@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from winery.engine.cards import ACE, DECK, ORDERS, RANK_LETTERS, Card, Suit
@@ -28,20 +28,24 @@ _MISSING_NEWLINE = re.compile(r" (?=:(?: |$)|freecells:)", re.IGNORECASE)
 _GAP = re.compile(r"[\s,;|]+")
 _PILE = r"(?:pile|col(?:umna?|onne|una)?|spalte|stack|cascade|tableau|row|[cpt])"
 _LABEL = re.compile(
-    r"(?P<foundations>foundations?|founds?|home)(?: ?:| |$)"
+    r"(?:[-*] )?(?:(?P<foundations>foundations?|founds?|home)(?: ?:| |$)"
     r"|base ?:? ?(?P<base>10|[2-9atjqk?]|none)$"
     r"|(?:(?P<stock>talon|stock)|(?P<waste>waste)) ?:"
-    r"|(?:(?:free ?)?cell ?(?P<cell>[a-d1-4])|(?P<letter>[a-d])) ?:"
+    r"|(?:(?:free ?)?cell ?|(?=[a-d]))(?P<cell>[a-d1-4]) ?:"
     r"|(?P<cells>free ?cells?|cells?|fc|reserves?)(?: ?:| |$)"
     rf"|(?:{_PILE} ?)?#?(?P<pile>[0-9]{{1,4}})(?: ?[:.)]| |$)"
-    r"|(?:pile ?)?:"
-    rf"|(?P<continued>{CONTINUED})"
+    r"|(?:pile ?)?(?P<unnumbered>:)"
+    rf"|(?P<continued>{CONTINUED}))"
 )
 _FOUNDATION = re.compile(r"([cdhs])-(10|[0-9atjqk])")
 _FACE_DOWN = re.compile(r"<(.+)>")
 _HIDDEN = re.compile(r"(?:^|[ <])\?+(?:$|[ >])|face down|^\d+ cards?$")
 """This matches how an export, a text board and alt text write cards that are unseen."""
 _NO_CARD = re.compile(r"--?[cdhs]?|\*|_+|\.+|empty|none")
+_BOARD_WORD = re.compile(
+    rf"(?:10|[2-9atjqk])[cdhs]|\?\?|<.+>|{_NO_CARD.pattern}|{_FOUNDATION.pattern}"
+)
+_NUMBERS = [str(number) for number in range(2, len(DECK))]
 _DIVIDER = re.compile(r"[\s|]*:?-+:?(?:[\s|]+:?-+:?)*[\s|]*")
 _TABLE_ROW = re.compile(r"[^|]\|[^|]")
 _ROUND_BULLET = re.compile(r"^( *)[•+](?= |$)")
@@ -72,8 +76,6 @@ class ParsedBoard:
     heading: Row | None = None
     """The line of pile numbers above the columns, if there is one."""
     rows: list[Row] = field(default_factory=list)
-    line_numbers: set[int] = field(default_factory=set)
-    """The numbers of the text's lines that belong to the board, counted from 1."""
     skipped: "Line | None" = None
     """The first line that was taken for ordinary text, but may have been meant as a pile."""
     base: int = ACE
@@ -83,10 +85,8 @@ class ParsedBoard:
 
     @property
     def has_begun(self) -> bool:
-        return (
-            bool(self.rows)
-            or (self.foundations, self.cells, self.stock, self.heading) != (None,) * 4
-        )
+        has_labels = (self.foundations, self.cells, self.stock) != (None,) * 3
+        return bool(self.rows or self.heading or has_labels)
 
     @property
     def cards_home(self) -> tuple[int, ...]:
@@ -112,11 +112,13 @@ class ParsedBoard:
 class Line(NamedTuple):
     number: int
     text: str
-    label: re.Match[str] | None
     words: list[str]
     """The normalised words that follow the label."""
-    known: int
-    """How many of them are cards, or stand for cards."""
+    kind: str = ""
+    """The group of `_LABEL` that the line starts with, or `heading` if it numbers the columns."""
+    label: str = ""
+    name: str = ""
+    """The pile's number, the cell's name or the base's rank that the label gives."""
 
 
 def parse_board(lines: Iterable[Line], skip: int = 0) -> ParsedBoard:
@@ -130,13 +132,11 @@ def parse_board(lines: Iterable[Line], skip: int = 0) -> ParsedBoard:
         if not (line.label or line.words):
             if parsed.has_begun and not line.text.strip():
                 parsed.rows.append(Row())
-                parsed.line_numbers.add(line.number)
         elif is_complete and not _may_follow_complete_board(line):
             break
-        elif _is_heading(line):
+        elif line.kind == "heading":
             parsed.heading = Row((None,) * (len(line.words) + 1), line.text)
-            parsed.line_numbers.add(line.number)
-        elif _is_prose(line, parsed):
+        elif _is_prose(line, in_board=parsed.has_begun):
             if not any(row.cards for row in parsed.rows):
                 parsed.titles.append(normalise(line.text))
             if not parsed.skipped and (parsed.rows or any(map(read_card, line.words))):
@@ -157,18 +157,15 @@ def parse_board(lines: Iterable[Line], skip: int = 0) -> ParsedBoard:
                 ) from None
             if sum(not row.is_blank for row in parsed.rows) > len(DECK):
                 raise BadBoard(tr("That is too long to be a board: it has over 52 lines."))
-            parsed.line_numbers.add(line.number)
             is_complete = not parsed.missing
     return parsed
 
 
-def likely_line_numbers(text: str) -> set[int]:
-    """Return the numbers of the lines that look like a board's, when no board can be read."""
-    return {
-        line.number
-        for line in islice(read_lines(text), _MOST_LINES)
-        if _is_heading(line) or not _is_prose(line, ParsedBoard(cells=[]))
-    }
+def extract_board(text: str) -> str:
+    """Return the lines that look like a board's, even if that board is invalid."""
+    lines = islice(read_lines(text), _MOST_LINES)
+    kept = {one.number for one in lines if not _is_prose(one, in_board=True)}
+    return "\n".join(line for at, line in enumerate(text.splitlines(), 1) if at in kept).strip("\n")
 
 
 def _without_dividers(lines: Iterable[Line]) -> Iterator[Line]:
@@ -180,7 +177,7 @@ def _without_dividers(lines: Iterable[Line]) -> Iterator[Line]:
         if not (may_be_divider and _DIVIDER.fullmatch(line.text)):
             yield line
         if line.text.strip():
-            is_under_heading = _is_heading(line)
+            is_under_heading = line.kind == "heading"
             is_under_first_row = is_in_table and not was_in_table
             was_in_table = is_in_table
 
@@ -197,85 +194,87 @@ def read_lines(text: str) -> Iterator[Line]:
                 continue
             cleaned = with_english_words(with_card_codes(normalise(plain)))
             cleaned = _GAP.sub(" ", cleaned).strip()
-            if cleaned.startswith(("- ", "* ")) and _LABEL.match(cleaned, 2):
-                cleaned = cleaned[2:]
-            label = _LABEL.match(cleaned)
-            words = cleaned[label.end() if label else 0 :].split()
-            yield Line(number, plain, label, words, sum(map(_is_board_word, words)))
-
-
-def _is_board_word(word: str) -> bool:
-    is_hidden = word == "??" or _FACE_DOWN.fullmatch(word)
-    return bool(
-        is_hidden or read_card(word) or _NO_CARD.fullmatch(word) or _FOUNDATION.fullmatch(word)
-    )
+            if label := _LABEL.match(cleaned):
+                words, kind = cleaned[label.end() :].split(), label.lastgroup or ""
+                counts_up = label["pile"] == "1" and words and words == _NUMBERS[: len(words)]
+                kind, name = "heading" if counts_up else kind, label[kind]
+                yield Line(number, plain, words, kind, label[0], name)
+            else:
+                yield Line(number, plain, cleaned.split())
 
 
 def _may_follow_complete_board(line: Line) -> bool:
     """Accept an empty place, or a second board (so that it is refused), but not a move list."""
-    label = line.label
-    if line.known < len(line.words):
+    if not all(map(_BOARD_WORD.fullmatch, line.words)):
         return False
     if any(map(read_card, line.words)):
-        return bool(label and not label["pile"])
-    return bool(line.words or (label and label[0].endswith((":", ".", ")"))))
+        return line.kind not in ("", "pile")
+    return bool(line.words) or line.label.endswith((":", ".", ")"))
 
 
-def _is_heading(line: Line) -> bool:
-    is_in_order = all(word == str(number) for number, word in enumerate(line.words, 2))
-    return bool(line.label and line.label["pile"] == "1" and line.words) and is_in_order
-
-
-def _is_prose(line: Line, parsed: ParsedBoard) -> bool:
+def _is_prose(line: Line, *, in_board: bool) -> bool:
     """Return whether the line is ordinary text, mostly by its share of words that are not cards."""
-    known, label = line.known, line.label
-    if label and not line.words:
-        return not (label[0].endswith(":") or label["base"] or parsed.has_begun)
-    if label and label[0].endswith(":") and (parsed.has_begun or label["foundations"]):
+    has_colon = line.label.endswith(":")
+    if line.label and not line.words:
+        return not (has_colon or in_board or line.kind == "base")
+    if line.kind == "heading" or (has_colon and (in_board or line.kind == "foundations")):
         return False
-    unknown = len(line.words) - known
-    return known < unknown or (known == unknown and not parsed.has_begun)
+    known = sum(map(bool, map(_BOARD_WORD.fullmatch, line.words)))
+    return 2 * known < len(line.words) or (2 * known == len(line.words) and not in_board)
 
 
 def _add_line(parsed: ParsedBoard, line: Line) -> None:
-    label = line.label
-    if label and label["foundations"]:
-        if parsed.foundations is not None:
+    match line.kind:
+        case "foundations" if parsed.foundations is not None:
             raise BadBoard(tr("the foundations are given twice."))
-        parsed.foundations = _read_foundations(line.words)
-        return
-    if not (label or parsed.has_begun) and any(map(_FOUNDATION.fullmatch, line.words)):
-        parsed.foundations = _read_foundations(list(filter(_FOUNDATION.fullmatch, line.words)))
-        if others := [word for word in line.words if not _FOUNDATION.fullmatch(word)]:
-            parsed.cells = [None if _NO_CARD.fullmatch(c) else _require_card(c) for c in others]
-        return
-    if label and label["base"]:
-        parsed.base = (read_card(label["base"] + "s") or DECK[0]).rank
-        return
-    if _HIDDEN.search(" ".join(line.words)):
-        raise BadBoard(tr("it hides some cards, so the board cannot be played."))
-    cards = [None if _NO_CARD.fullmatch(word) else _require_card(word) for word in line.words]
-    hidden = zip(cards, map(_FACE_DOWN.fullmatch, line.words), strict=True)
-    parsed.face_down.update(card for card, is_face_down in hidden if card and is_face_down)
-    if label and label["stock"]:
-        parsed.stock = [*(parsed.stock or ()), *filter(None, cards)]
-    elif label and label["waste"]:
-        parsed.waste += filter(None, cards)
-    elif label and label["cells"]:
-        if parsed.cells is not None:
+        case "foundations":
+            parsed.foundations = _read_foundations(line.words)
+        case "" if not parsed.has_begun and any(map(_FOUNDATION.fullmatch, line.words)):
+            parsed.foundations = _read_foundations(filter(_FOUNDATION.fullmatch, line.words))
+            cells = [word for word in line.words if not _FOUNDATION.fullmatch(word)]
+            parsed.cells = _read_cards(parsed, cells) or None
+        case "base":
+            parsed.base = (read_card(line.name + "s") or DECK[0]).rank
+        case "stock":
+            parsed.stock = [*(parsed.stock or ()), *filter(None, _read_cards(parsed, line.words))]
+        case "waste":
+            parsed.waste += filter(None, _read_cards(parsed, line.words))
+        case "cells" if parsed.cells is not None:
             raise BadBoard(tr("the cells are given twice."))
-        parsed.cells = _with_blank_cells(cards, line.text)
-    elif label and (name := label["cell"] or label["letter"]):
-        index, cells = "abcd1234".index(name) % 4, parsed.cells or []
-        cells += [None] * (index + 1 - len(cells))
-        if cells[index] or len(cards) > 1:
-            raise BadBoard(tr("cell {name} is given more than one card.", name=name))
-        cells[index], parsed.cells = next(iter(cards), None), cells
-    elif label and label["continued"] and parsed.rows:
-        parsed.rows[-1] = parsed.rows[-1]._replace(cards=(*parsed.rows[-1].cards, *cards))
-    else:
-        number = int(label["pile"]) if label and label["pile"] else None
-        parsed.rows.append(Row(tuple(cards), line.text, bool(label), number))
+        case "cells":
+            parsed.cells = _with_blank_cells(_read_cards(parsed, line.words), line.text)
+        case "cell":
+            index, cards = "abcd1234".index(line.name) % 4, _read_cards(parsed, line.words)
+            parsed.cells = parsed.cells or []
+            parsed.cells += [None] * (index + 1 - len(parsed.cells))
+            if parsed.cells[index] or len(cards) > 1:
+                raise BadBoard(tr("cell {name} is given more than one card.", name=line.name))
+            parsed.cells[index] = cards[0] if cards else None
+        case "continued" if parsed.rows:
+            last = parsed.rows[-1]
+            parsed.rows[-1] = last._replace(cards=(*last.cards, *_read_cards(parsed, line.words)))
+        case _:
+            number = int(line.name) if line.kind == "pile" else None
+            row = Row(tuple(_read_cards(parsed, line.words)), line.text, bool(line.label), number)
+            parsed.rows.append(row)
+
+
+def _read_cards(parsed: ParsedBoard, words: list[str]) -> list[Card | None]:
+    """Return each word's card, or None for a dash. Add those that are face down to the board."""
+    if _HIDDEN.search(" ".join(words)):
+        raise BadBoard(tr("it hides some cards, so the board cannot be played."))
+    cards = []
+    for word in words:
+        face_down = _FACE_DOWN.fullmatch(word)
+        cards.append(card := read_card(face_down[1] if face_down else word))
+        if not (card or _NO_CARD.fullmatch(word)):
+            shown = quoted(word)
+            raise BadBoard(
+                tr("{text} is not a card; write rank then suit, as in 8D or 10♥.", text=shown)
+            )
+        if card and face_down:
+            parsed.face_down.add(card)
+    return cards
 
 
 def _with_blank_cells(cards: list[Card | None], text: str) -> list[Card | None]:
@@ -293,31 +292,18 @@ def _with_blank_cells(cards: list[Card | None], text: str) -> list[Card | None]:
     return placed
 
 
-def _require_card(word: str) -> Card:
-    found = _FACE_DOWN.fullmatch(word)
-    if card := read_card(found[1] if found else word):
-        return card
-    raise BadBoard(
-        tr("{text} is not a card; write rank then suit, as in 8D or 10♥.", text=quoted(word))
-    )
-
-
-def _read_foundations(words: list[str]) -> dict[Suit, int]:
+def _read_foundations(words: Iterable[str]) -> dict[Suit, int]:
     foundations: dict[Suit, int] = {}
-    for word in words:
-        if _NO_CARD.fullmatch(word):
-            continue
+    for word in filterfalse(_NO_CARD.fullmatch, words):
         if found := _FOUNDATION.fullmatch(word):
             letter = {"10": "T", "1": "A"}.get(found[2], found[2].upper())
             rank, suit = RANK_LETTERS.index(letter), Suit("cdhs".index(found[1]))
         elif card := read_card(word):
             rank, suit = card
         else:
+            shown = quoted(word)
             raise BadBoard(
-                tr(
-                    "{text} is not a foundation; write suit then rank, as in H-5.",
-                    text=quoted(word),
-                )
+                tr("{text} is not a foundation; write suit then rank, as in H-5.", text=shown)
             )
         if suit in foundations:
             raise BadBoard(tr("the {symbol} foundation is given twice.", symbol=suit.symbol))

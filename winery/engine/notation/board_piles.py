@@ -4,7 +4,6 @@ The first row may instead hold the cells and foundations with no label, as they 
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -26,6 +25,9 @@ _BULLET = re.compile(r" *[-*](?: |$)")
 
 
 class Arrangement(NamedTuple):
+    """One way to read the lines of a board."""
+
+    board: ParsedBoard
     name: str
     piles: Piles
     spare: int = 0
@@ -45,29 +47,30 @@ def possible_arrangements(parsed: ParsedBoard) -> list[list[Arrangement]]:
 
 def _arrangements(parsed: ParsedBoard) -> list[list[Arrangement]]:
     rows = [row for row in parsed.rows if not row.is_blank]
+    lines = Arrangement(parsed, "Lines", tuple(map(_pile, rows)))
     if not rows:
-        return [[Arrangement("Lines", (), spare=0 if parsed.missing else len(PILES))]]
-    if any(row.number is not None for row in rows):
-        return [[_numbered_piles(rows)]]
-    as_lines = [Arrangement("Lines", tuple(map(_pile, rows)))]
+        return [[lines._replace(spare=0 if parsed.missing else len(PILES))]]
+    if len({row.number for row in rows}) > 1:  # A Markdown list may number every line 1.
+        return [[Arrangement(parsed, "Lines", _numbered_piles(rows), spare=len(PILES))]]
     if any(row.is_labelled for row in rows):
-        return [as_lines]
-    filled = [index for index, row in enumerate(parsed.rows) if not row.is_blank]
-    with_blanks = tuple(map(_pile, parsed.rows[: filled[-1] + 1]))
+        return [[lines]]
     # PySol writes an empty pile as a blank line.
-    inner_blanks = Arrangement("Blank lines too", with_blanks[filled[0] :])
-    all_blanks = Arrangement(inner_blanks.name, with_blanks)
-    if len(rows) < len(inner_blanks.piles) < 2 * len(rows) - 1:  # Double spacing does not count.
-        as_lines.append(inner_blanks)
-    unlikely = [[all_blanks], [all_blanks._replace(spare=len(parsed.rows) - len(with_blanks))]]
-    if not (columns := _column_piles(rows, parsed.heading)):
-        return [as_lines, *unlikely]
-    heights = [len(pile) for pile in columns.piles if pile]
+    filled = [index for index, row in enumerate(parsed.rows) if not row.is_blank]
+    blanks = Arrangement(
+        parsed, "Blank lines too", tuple(map(_pile, parsed.rows[: filled[-1] + 1]))
+    )
+    likely, inner = [lines], blanks.piles[filled[0] :]
+    if len(rows) < len(inner) < 2 * len(rows) - 1:  # Double spacing does not count.
+        likely.append(blanks._replace(piles=inner))
+    unlikely = [[blanks], [blanks._replace(spare=len(parsed.rows) - len(blanks.piles))]]
+    if not (piles := _column_piles(rows, parsed.heading)):
+        return [likely, *unlikely]
+    columns, heights = Arrangement(parsed, "Columns", piles), [len(pile) for pile in piles if pile]
     if parsed.heading or heights != sorted(heights, reverse=True):
-        return [[columns], as_lines, *unlikely]  # A heading or gaps in the rows imply columns.
+        return [[columns], likely, *unlikely]  # A heading or gaps in the rows imply columns.
     if all(map(_is_list_item, rows)):
-        return [as_lines, [columns], *unlikely]
-    return [[*as_lines, columns], *unlikely]
+        return [likely, [columns], *unlikely]
+    return [[*likely, columns], *unlikely]
 
 
 def _is_list_item(row: Row) -> bool:
@@ -79,37 +82,32 @@ def _pile(row: Row) -> tuple[Card, ...]:
     return tuple(filter(None, row.cards))
 
 
-def _numbered_piles(rows: list[Row]) -> Arrangement:
+def _numbered_piles(rows: list[Row]) -> Piles:
     """Order piles by number. A skipped number is empty, and an unnumbered pile takes the next."""
-    if len({row.number for row in rows}) == 1:  # A Markdown list may number every line 1.
-        return Arrangement("Lines", tuple(map(_pile, rows)))
-    numbers: list[int] = []
+    piles, number = {}, 0
     for row in rows:
-        numbers.append((numbers or [0])[-1] + 1 if row.number is None else row.number)
-    number, times = Counter(numbers).most_common(1)[0]
-    if times > 1:
-        raise BadBoard(tr("The board has pile {number} more than once.", number=number))
-    piles = dict(zip(numbers, map(_pile, rows), strict=True))
-    in_order = (piles.get(number, ()) for number in range(min(1, *numbers), max(numbers) + 1))
-    return Arrangement("Lines", tuple(in_order), spare=len(PILES))
+        if (number := number + 1 if row.number is None else row.number) in piles:
+            raise BadBoard(tr("The board has pile {number} more than once.", number=number))
+        piles[number] = _pile(row)
+    return tuple(piles.get(number, ()) for number in range(min(1, *piles), max(piles) + 1))
 
 
-def _column_piles(rows: list[Row], heading: Row | None) -> Arrangement | None:
-    """Read each column as a pile. Return None if the cards do not line up or a column has a gap."""
+def _column_piles(rows: list[Row], heading: Row | None) -> Piles:
+    """Read each column as a pile. Return none if the cards do not line up or a column has a gap."""
     if len((heading or rows[0]).cards) > _WIDEST_ROW:
-        return None
+        return ()
     indexes = _column_indexes(rows, heading or rows[0])
     if any(len(columns) != len(row.cards) for row, columns in zip(rows, indexes, strict=True)):
-        return None
+        return ()
     width = max(len(heading.cards) if heading else 0, *(max(one) + 1 for one in indexes))
     piles: list[list[Card]] = [[] for _ in range(width)]
     for depth, (row, columns) in enumerate(zip(rows, indexes, strict=True)):
         for card, column in zip(row.cards, columns, strict=True):
             if card:
                 if len(piles[column]) != depth:
-                    return None
+                    return ()
                 piles[column].append(card)
-    return Arrangement("Columns", tuple(map(tuple, piles)))
+    return tuple(map(tuple, piles))
 
 
 def _column_indexes(rows: list[Row], top: Row) -> list[list[int]]:
@@ -156,39 +154,39 @@ def _nearest_columns(columns: dict[int, float], row: Row) -> list[int]:
     return [min(columns, key=lambda column: abs(columns[column] - centre)) for centre in centres]
 
 
-def split_top_row(parsed: ParsedBoard) -> tuple[Row, ParsedBoard] | None:
-    """Return the first row and the board under it, if that row could be a top row."""
-    filled = [index for index, row in enumerate(parsed.rows) if not row.is_blank]
-    if len(filled) < 2 or (parsed.cells, parsed.foundations, parsed.stock) != (None,) * 3:
-        return None
-    top = parsed.rows[filled[0]]
-    if top.is_labelled or len(top.cards) > _WIDEST_ROW:
-        return None
-    return top, replace(parsed, rows=parsed.rows[filled[1] :])
-
-
 def is_set_apart(parsed: ParsedBoard) -> bool:
     """Return whether the only blank line among the rows of cards follows the first of them."""
     shape = "".join(" " if row.is_blank else "x" for row in parsed.rows)
     return bool(re.fullmatch(" *x +xx+ *", shape))
 
 
-def with_top_row(top: Row, below: ParsedBoard, rules: Rules) -> Iterator[list[ParsedBoard]]:
-    """Yield groups of equally likely boards, starting with those whose cells are on the left."""
-    has_free_cells = bool(rules.cells) and not rules.deals_to_cells
-    for group in _divisions(top, below, rules):
-        boards = []
-        for cells, home in group:
-            ranks = {card.suit: card.rank for card in home if card}
-            if len(ranks) == sum(card is not None for card in home):
-                in_cells = list(cells) if any(cells) or has_free_cells else None
-                boards.append(replace(below, cells=in_cells, foundations=ranks))
-        if boards:
-            yield boards
+def with_top_row(parsed: ParsedBoard, games: list[Rules]) -> Iterator[list[Arrangement]]:
+    """Yield groups as `possible_arrangements` does, with the first row as cells and foundations."""
+    filled = [index for index, row in enumerate(parsed.rows) if not row.is_blank]
+    if len(filled) < 2 or (parsed.cells, parsed.foundations, parsed.stock) != (None,) * 3:
+        return
+    top, below = parsed.rows[filled[0]], replace(parsed, rows=parsed.rows[filled[1] :])
+    if top.is_labelled or len(top.cards) > _WIDEST_ROW:
+        return
+    may_be_lines = is_set_apart(parsed) or below.rows[0].is_labelled
+    for one in sorted(possible_arrangements(below)[0], key=lambda one: one.name != "Columns"):
+        fitting = [game for game in games if one.spare or game.piles == len(one.piles)]
+        for game in (fitting or games[:1]) if may_be_lines or one.name == "Columns" else ():
+            for divisions in _divisions(top, below, game):
+                boards = (_divided(below, cells, home, game) for cells, home in divisions)
+                yield [one._replace(board=board) for board in boards if board]
+
+
+def _divided(below: ParsedBoard, cells: _Slots, home: _Slots, rules: Rules) -> ParsedBoard | None:
+    """Return the board with these cells and foundations, unless a suit would be home twice."""
+    ranks = {card.suit: card.rank for card in home if card}
+    has_cells = any(cells) or (rules.cells and not rules.deals_to_cells)
+    board = replace(below, cells=list(cells) if has_cells else None, foundations=ranks)
+    return board if len(ranks) == sum(map(bool, home)) else None
 
 
 def _divisions(top: Row, below: ParsedBoard, rules: Rules) -> Iterator[list[tuple[_Slots, _Slots]]]:
-    """Yield the ways to divide the row into its cells and its foundations."""
+    """Yield the ways to divide the row into cells and foundations, with cells on the left first."""
     cards = top.cards
     if len(cards) in (rules.cells + len(Suit), rules.piles):
         slots: _Slots = cards

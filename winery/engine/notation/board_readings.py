@@ -3,28 +3,16 @@
 import re
 from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
-from itertools import chain, pairwise, product, tee
+from itertools import chain, pairwise, tee
 from typing import NamedTuple
 
 from winery.engine.cards import ACE, DECK, KING, Card, Suit
 from winery.engine.errors import BadBoard
-from winery.engine.notation.board_lines import (
-    ParsedBoard,
-    Row,
-    likely_line_numbers,
-    parse_board,
-    read_lines,
-)
-from winery.engine.notation.board_piles import (
-    Arrangement,
-    is_set_apart,
-    possible_arrangements,
-    split_top_row,
-    with_top_row,
-)
+from winery.engine.notation import board_piles
+from winery.engine.notation.board_lines import ParsedBoard, Row, parse_board, read_lines
+from winery.engine.notation.board_piles import Arrangement
 from winery.engine.position import Position
-from winery.engine.rules import GAMES, OPEN_GAMES, FaceDown, Rules
+from winery.engine.rules import GAMES, FaceDown, Rules
 from winery.engine.text import quoted
 from winery.words import all_of, tr, tr_count
 
@@ -37,10 +25,6 @@ _TITLES = {
     re.compile(r"\b" + r"[\W_]?".join(rules.id.replace("-", ""))): rules for rules in GAMES.values()
 }
 """A game's name may have a space or punctuation anywhere in it, as in `Castle's End`."""
-_UNCLEAR_TOP_ROW = tr(
-    "It is not clear which cards of the top row are in cells and which are home; "
-    "write them on two lines that start with Freecells: and Foundations:."
-)
 
 
 class Reading(NamedTuple):
@@ -56,189 +40,122 @@ def board_readings(text: str, rules: Rules | None = None) -> list[Reading]:
     if len(text.encode(errors="replace")) > LARGEST_BOARD:
         size = LARGEST_BOARD // 1024
         raise BadBoard(tr("That is too long to be a board: the limit is {size} KiB.", size=size))
-    return _find_board(text, rules)[1]
-
-
-def extract_board(text: str, rules: Rules | None = None) -> str:
-    """Return the board's lines without a title or other text, even if the board is invalid."""
-    try:
-        numbers = _find_board(text, rules)[0].line_numbers
-    except BadBoard:
-        numbers = likely_line_numbers(text)
-    lines = (line for number, line in enumerate(text.splitlines(), 1) if number in numbers)
-    return "\n".join(lines).strip("\n")
-
-
-def _find_board(text: str, rules: Rules | None) -> tuple[ParsedBoard, list[Reading]]:
     problems = []
     # Text above the board may look like cards.
     for skip, lines in enumerate(tee(read_lines(text), _MAX_SKIPPED_LINES + 1)):
         parsed = ParsedBoard()
         try:
-            parsed = parse_board(lines, skip)
-            return parsed, _readings(parsed, rules)
+            return _readings(parsed := parse_board(lines, skip), rules)
         except BadBoard as error:
-            problems.append(_with_skipped_line(error, parsed))
-    raise problems[0]
-
-
-def _with_skipped_line(error: BadBoard, parsed: ParsedBoard) -> BadBoard:
-    if not (parsed.skipped and parsed.missing):
-        return error
-    return BadBoard(
-        tr(
+            problems.append((error.words, parsed))
+    problem, parsed = problems[0]
+    if parsed.skipped and parsed.missing:
+        problem = tr(
             "{problem} Line {line}, {text}, was not read as cards.",
-            problem=error.words,
+            problem=problem,
             line=parsed.skipped.number,
             text=quoted(parsed.skipped.text),
         )
-    )
+    raise BadBoard(problem)
 
 
 def _readings(parsed: ParsedBoard, rules: Rules | None) -> list[Reading]:
     """Read the board both with and without a top row of cells and foundations."""
-    if not (split := split_top_row(parsed)):
-        return _pile_readings(parsed, rules)
-    top, below = split
-    layouts = possible_arrangements(below)[0]
-    is_apart = is_set_apart(parsed) or below.rows[0].is_labelled
-    in_columns = [one for one in layouts if one.name == "Columns"]
-    layouts = layouts if is_apart else in_columns
-    on_screen = _top_row_readings(top, below, layouts, rules)
-    has_gaps = _is_padded(parsed) and not _has_whole_columns(parsed)
-    as_columns = [one for one in on_screen if one.layout == "Columns"]
-    if as_columns and (has_gaps or is_set_apart(parsed)):
-        return as_columns
+    hides_cards = bool(parsed.face_down) or parsed.stock is not None
+    games = [rules] if rules else [game for game in GAMES.values() if game.is_open != hides_cards]
+    named = [game for game in _named_games(parsed.titles) if game in games]
+    by_cells = sorted(games, key=lambda game: (game not in named, -game.cells))
+    with_top = list(filter(None, board_piles.with_top_row(parsed, by_cells)))
+    on_screen = _first_readings(with_top, named, games)
+    if len({reading.position for reading in on_screen}) > 1:
+        raise BadBoard(
+            tr(
+                "It is not clear which cards of the top row are in cells and which are home; "
+                "write them on two lines that start with Freecells: and Foundations:."
+            )
+        )
     try:
-        plain = _pile_readings(parsed, rules)
-    except BadBoard:
-        if not on_screen:
-            _check_top_row_board(parsed, top, below, layouts, rules)
+        plain = board_piles.possible_arrangements(parsed)
+    except BadBoard:  # A top row would be taken for a second pile 1.
+        if not with_top:
             raise
-        return on_screen
-    return plain + [one for one in on_screen if all(one.layout != p.layout for p in plain)]
+        plain = [[]]
+    rows = [row for row in parsed.rows if row.cards and not row.is_labelled]
+    has_gaps = _is_padded(rows) and all(one.name != "Columns" for one in plain[0])
+    shows_top_row = has_gaps or board_piles.is_set_apart(parsed)
+    if shows_top_row and on_screen and on_screen[0].layout == "Columns":
+        return on_screen[:1]
+    if parsed.cells is None:  # Then the title is not that of a game that deals cards to its cells.
+        named = [game for game in named if not (game.cells and game.deals_to_cells)]
+    found = _first_readings(plain, named, games)
+    found += [one for one in on_screen[:1] if all(one.layout != other.layout for other in found)]
+    if found:
+        return found
+    tops = list(chain(*with_top))
+    if has_gaps and not tops and "   " in rows[0].text.strip() and _is_padded(rows[1:]):
+        raise BadBoard(tr("The cards do not line up in columns, or a column has a gap in it."))
+    return [_closest_reading(tops if shows_top_row and tops else plain[0] + tops, named, games)]
 
 
-def _has_whole_columns(parsed: ParsedBoard) -> bool:
-    """Return whether the first row could be the bottom cards of piles that stand in columns."""
-    return any(one.name == "Columns" for one in possible_arrangements(parsed)[0])
+def _closest_reading(
+    arrangements: list[Arrangement], named: list[Rules], games: list[Rules]
+) -> Reading:
+    """Build what comes closest to a valid board, in order to raise the most useful error."""
+    sizes = {game.piles for game in games}
+    closest = max(arrangements, key=lambda one: (len(one.piles) in sizes, -one.board.count_wrong))
+    games = [game for game in games if game.chooses_base or closest.board.base == ACE] or games
+    game = max(games, key=lambda game: (_shape_fits(closest, game), game in named))
+    return Reading(_build_position(closest, game), closest.name)
 
 
-def _open_games(rules: Rules | None) -> list[Rules]:
-    return [rules] if rules else list(OPEN_GAMES)
-
-
-def _top_row_readings(
-    top: Row, below: ParsedBoard, layouts: list[Arrangement], rules: Rules | None
-) -> list[Reading]:
-    """Return a reading for each layout that makes a whole board with the top row."""
-    named = _named_games(replace(below, cells=[]))
-    games = sorted(_open_games(rules), key=lambda game: (game not in named, -game.cells))
-    readings = []
-    for layout in layouts:
-        fitting = [game for game in games if layout.spare or game.piles == len(layout.piles)]
-        for boards in (group for game in fitting for group in with_top_row(top, below, game)):
-            allowed = [game for game in fitting[:1] if game in named] or fitting
-            found = list(filter(None, (_best_reading(one, layout, allowed) for one in boards)))
-            if len({reading.position for reading in found}) > 1:
-                raise BadBoard(_UNCLEAR_TOP_ROW)
-            if found:
-                readings.append(found[0])
-                break
-    return readings
-
-
-def _check_top_row_board(
-    parsed: ParsedBoard,
-    top: Row,
-    below: ParsedBoard,
-    layouts: list[Arrangement],
-    rules: Rules | None,
-) -> None:
-    """Raise what is wrong with an invalid board, if it seems to have a top row."""
-    games = _open_games(rules)
-    if not layouts:
-        if "   " in top.text.strip() and not _has_whole_columns(parsed) and _is_padded(below):
-            raise BadBoard(tr("The cards do not line up in columns, or a column has a gap in it."))
-        return
-    layout = min(layouts, key=lambda one: min(abs(g.piles - len(one.piles)) for g in games))
-    game = min(games, key=lambda game: (abs(game.piles - len(layout.piles)), -game.cells))
-    boards = [board for group in with_top_row(top, below, game) for board in group]
-    closest = min(boards, key=lambda board: board.count_wrong, default=None)
-    is_closer = closest is not None and closest.count_wrong < parsed.count_wrong
-    is_lines = any(len(parsed.rows) == one.piles for one in games) and not _is_padded(parsed)
-    if (_has_whole_columns(parsed) or is_lines) and not (
-        is_closer and game.piles == len(layout.piles)
-    ):
-        return
-    if closest:
-        _build_position(closest, layout, game)
-    if len(top.cards) < len(layout.piles) or None in top.cards:
-        raise BadBoard(_UNCLEAR_TOP_ROW)
-
-
-def _is_padded(parsed: ParsedBoard) -> bool:
+def _is_padded(rows: list[Row]) -> bool:
     """Return whether the rows have places with no card, as columns of unequal height do."""
-    gaps = {len(gap) for row in parsed.rows for gap in re.findall(r"(?<! ) +(?=\S)", row.text)}
-    has_empty_field = any(re.search(r"[\t,;|] *[\t,;|]", row.text) for row in parsed.rows)
-    has_dash = any(None in row.cards[1:] for row in parsed.rows)
+    gaps = {len(gap) for row in rows for gap in re.findall(r"(?<! ) +(?=\S)", row.text)}
+    has_empty_field = any(re.search(r"[\t,;|] *[\t,;|]", row.text) for row in rows)
+    has_dash = any(None in row.cards[1:] for row in rows)
     return has_dash or has_empty_field or max(gaps, default=0) - min(gaps, default=0) > 2
 
 
-def _pile_readings(parsed: ParsedBoard, rules: Rules | None) -> list[Reading]:
-    groups, named = possible_arrangements(parsed), _named_games(parsed)
-    hides_cards = bool(parsed.face_down) or parsed.stock is not None
-    games = [rules] if rules else [game for game in GAMES.values() if game.is_open != hides_cards]
-    named = [game for game in named if game in games]
-    for allowed in ([] if rules else [[game] for game in named]) + [games]:
+def _named_games(titles: list[str]) -> list[Rules]:
+    """Return the games that are named above the board, the nearest first."""
+    named = []
+    for title in reversed(_BOT_NAME.sub("", "\n".join(titles)).splitlines()):
+        starts = {game: at.start() for name, game in _TITLES.items() if (at := name.search(title))}
+        named += sorted(starts, key=starts.__getitem__)
+    return list(dict.fromkeys(named))
+
+
+def _first_readings(
+    groups: list[list[Arrangement]], named: list[Rules], games: list[Rules]
+) -> list[Reading]:
+    """Return the readings of the first group that has any, in a game that is named if possible."""
+    for allowed in ([[game] for game in named] if len(games) > 1 else []) + [games]:
         for group in groups:
-            readings = (_best_reading(parsed, arrangement, allowed) for arrangement in group)
-            if found := list(filter(None, readings)):
+            if found := list(filter(None, (_best_reading(one, allowed) for one in group))):
                 return found
-
-    # Nothing fits, so build the closest candidate in order to raise the most useful error.
-    pairs = product(groups[0], [g for g in games if g.chooses_base or parsed.base == ACE] or games)
-    arrangement, game = max(pairs, key=lambda pair: (_shape_fits(parsed, *pair), pair[1] in named))
-    return [Reading(_build_position(parsed, arrangement, game), arrangement.name)]
+    return []
 
 
-def _best_reading(
-    parsed: ParsedBoard, arrangement: Arrangement, games: list[Rules]
-) -> Reading | None:
+def _best_reading(arrangement: Arrangement, games: list[Rules]) -> Reading | None:
     positions = []
     for game in games:
         with suppress(BadBoard):
-            positions.append(_build_position(parsed, arrangement, game))
+            positions.append(_build_position(arrangement, game))
     if not positions:
         return None
 
     def likelihood(position: Position) -> tuple[bool, ...]:
-        game = position.rules
-        shape = _shape_fits(parsed, arrangement, game)
-        return *shape, _looks_like_special_deal(position), not game.deals_to_cells
+        shape = _shape_fits(arrangement, position.rules)
+        return *shape, _looks_like_special_deal(position), not position.rules.deals_to_cells
 
     best = max(positions, key=likelihood)
     others = (one.rules for one in positions if one is not best and one.piles == best.piles)
     return Reading(best, arrangement.name, tuple(others))
 
 
-def _named_games(parsed: ParsedBoard) -> list[Rules]:
-    """Return the games named above the board, nearest first, except those whose cells it lacks."""
-    titles = _BOT_NAME.sub("", "\n".join(parsed.titles))
-    named = []
-    for title in reversed(titles.splitlines()):
-        starts = {game: at.start() for name, game in _TITLES.items() if (at := name.search(title))}
-        named += sorted(starts, key=starts.__getitem__)
-    return [
-        game
-        for game in dict.fromkeys(named)
-        if parsed.cells is not None or not (game.cells and game.deals_to_cells)
-    ]
-
-
-def _shape_fits(parsed: ParsedBoard, arrangement: Arrangement, rules: Rules) -> tuple[bool, bool]:
+def _shape_fits(arrangement: Arrangement, rules: Rules) -> tuple[bool, bool]:
     """Return whether the board's piles suit the game, and whether its cells do."""
-    piles_fit = len(arrangement.piles) == rules.piles
+    parsed, piles_fit = arrangement.board, len(arrangement.piles) == rules.piles
     if parsed.cells is None and parsed.foundations is None and not rules.deals_to_cells:
         return piles_fit, True  # FreeCell's deals are usually written as piles alone.
     return piles_fit, bool(rules.cells) == (parsed.cells is not None)
@@ -257,16 +174,24 @@ def _looks_like_special_deal(position: Position) -> bool:
     return is_even and (kings_at_bottom or not rules.sinks_kings)
 
 
-def _build_position(parsed: ParsedBoard, arrangement: Arrangement, rules: Rules) -> Position:
+def _build_position(arrangement: Arrangement, rules: Rules) -> Position:
     """Return the board as a position of this game, or raise `BadBoard` with what is wrong."""
-    piles = arrangement.piles + ((),) * min(arrangement.spare, rules.piles - len(arrangement.piles))
+    parsed, _, piles, spare = arrangement
+    piles += ((),) * min(spare, rules.piles - len(piles))
     if not piles:
         raise BadBoard(
             tr("No piles were found: a board has a line of cards for each, like : JD 9S JS.")
         )
     if len(piles) != rules.piles:
         raise BadBoard(_wrong_number_of_piles(len(piles), rules))
-    _check_rules_allow(parsed, rules)
+    if parsed.base != ACE and not rules.chooses_base:
+        raise BadBoard(
+            tr("The board names a base, but in {game} the aces go home first.", game=rules.name)
+        )
+    if parsed.face_down and rules.face_down is FaceDown.NONE:
+        raise BadBoard(tr("The board has face-down cards, but {game} has none.", game=rules.name))
+    if (parsed.stock or parsed.waste) and not rules.stock:
+        raise BadBoard(tr("The board has a stock, but {game} has none.", game=rules.name))
     position = Position(
         rules,
         piles,
@@ -321,17 +246,6 @@ def _wrong_number(found: str, right: int, rules: Rules) -> str:
     return tr(
         "The board has {found}, but {game} has {right}.", found=found, game=rules.name, right=right
     )
-
-
-def _check_rules_allow(parsed: ParsedBoard, rules: Rules) -> None:
-    if parsed.base != ACE and not rules.chooses_base:
-        raise BadBoard(
-            tr("The board names a base, but in {game} the aces go home first.", game=rules.name)
-        )
-    if parsed.face_down and rules.face_down is FaceDown.NONE:
-        raise BadBoard(tr("The board has face-down cards, but {game} has none.", game=rules.name))
-    if (parsed.stock or parsed.waste) and not rules.stock:
-        raise BadBoard(tr("The board has a stock, but {game} has none.", game=rules.name))
 
 
 def _read_cells(parsed: ParsedBoard, rules: Rules) -> tuple[Card | None, ...]:

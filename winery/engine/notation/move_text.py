@@ -30,7 +30,6 @@ class Drawing(Enum):
 
 
 SourceOrTarget = Card | Place | Landing | Drawing
-_DRAWINGS = {one.value: one for one in Drawing}
 _WORDS: dict[str, SourceOrTarget] = {
     **PLACES,
     **dict.fromkeys(("home", "foundation", "foundations"), HOME),
@@ -38,6 +37,7 @@ _WORDS: dict[str, SourceOrTarget] = {
     **dict.fromkeys(("w", "waste"), WASTE),
     **dict.fromkeys(("empty", "space"), Landing.EMPTY),
 }
+_DRAWINGS = {one.value: one for one in Drawing}
 _MARKUP = re.compile(r"```(?:te?xt\n)?|\*\*|[`|\"'“”‘’]")
 _ARROW = re.compile(
     r"(?:(?<![-=])[-=]+)?[>→⇒⟶➔➜➡]+|-+"
@@ -104,14 +104,14 @@ def read_typed_moves(line: str, rules: Rules | None = None) -> list[TypedMove]:
     text = _ARROW.sub(" > ", _FREE_CELL.sub("", _H_FOR_HOME.sub("home", text)))
     text = _PILE_OR_CELL_WORD.sub(" ", _ARTICLE.sub(" ", text))
     moves = [move for part in _SEPARATOR.split(text) for move in _read_part(part)]
-    for place, move in enumerate(moves, 1):
+    for index, move in enumerate(moves):
         if move.source is None:
             advice = accepted_forms(rules)
             if move.text.replace(" ", "").isdecimal():
                 reason = tr("bare numbers come only in pairs. {advice}.", advice=advice)
             else:
                 reason = tr("that cannot be read. {advice}.", advice=advice)
-            raise UnreadableMove(about_move(name_move(move.text, place, len(moves)), reason))
+            raise UnreadableMove(about_move(move.text, reason, index, len(moves)))
     return moves
 
 
@@ -134,22 +134,18 @@ def extract_moves(line: str) -> str:
     return _NUMBERING.sub(remove_number, text)
 
 
-def name_move(text: str, number: int, total: int) -> str:
-    """Quote a typed move for a refusal, with its number if the line has several."""
-    name = Words(lambda: quoted(with_spoken_words(text)))
-    if total == 1:
-        return name
-    return tr("Move {number} of {total}, {text}", number=number, total=total, text=name)
-
-
-def about_move(name: str, reason: str) -> str:
+def about_move(text: str, reason: str, index: int = 0, total: int = 1) -> str:
+    """Quote a typed move and say why it is refused, with its number if the line has several."""
+    name: str = Words(lambda: quoted(with_spoken_words(text)))
+    if total > 1:
+        name = tr("Move {number} of {total}, {text}", number=index + 1, total=total, text=name)
     # Translators: {move} is what was typed. {reason} is one of the sentences in lower case.
     return tr("{move}: {reason}", move=name, reason=reason)
 
 
-def two_meanings(name: str, meanings: list[str], spellings: list[str]) -> UnreadableMove:
-    """Return the refusal for a move or a line that is legal in two different readings."""
-    reason = tr(
+def two_meanings(meanings: list[str], spellings: list[str]) -> str:
+    """Return the reason for refusing a move or a line that is legal in two different readings."""
+    return tr(
         "that could mean {one}, or {other}. "
         "Write {one_typed} for the first, or {other_typed} for the second.",
         one=meanings[0],
@@ -157,7 +153,6 @@ def two_meanings(name: str, meanings: list[str], spellings: list[str]) -> Unread
         one_typed=spellings[0].lower(),
         other_typed=spellings[1].lower(),
     )
-    return UnreadableMove(about_move(name, reason))
 
 
 def _read_part(part: str) -> Iterator[TypedMove]:

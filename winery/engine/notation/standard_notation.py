@@ -21,7 +21,7 @@ from winery.engine.errors import IllegalMove, UnreadableMove
 from winery.engine.history import History, Turn, check_room
 from winery.engine.moves import HOME, MOVES, PLACES, Move, Zone
 from winery.engine.notation.descriptions import describe_move
-from winery.engine.notation.move_text import about_move, extract_moves, name_move, two_meanings
+from winery.engine.notation.move_text import about_move, extract_moves, two_meanings
 from winery.engine.position import Position
 from winery.engine.text import has_suit_symbol, read_card
 from winery.words import tr
@@ -71,30 +71,20 @@ class _Reading(NamedTuple):
 
 
 def standard_moves(position: Position, line: str) -> list[str]:
-    """Return the words of the line if it starts in this notation, or else an empty list.
+    """Return the words of the line if it could be in this notation, or else an empty list.
 
-    A word such as `8d` is also a card, so at least one of the opening moves must not be a card.
+    A word such as `8d` is also a card. A line that opens with such words alone counts only if it
+    has several and nothing else, and then it could be either.
     """
-    words = _line_words(line)
-    opening = takewhile(_MOVE.fullmatch, dropwhile(_BY_CARD.__contains__, words))
-    is_standard = not all(map(read_card, opening))
-    return words if is_standard and position.rules.piles == 8 else []
-
-
-def cards_or_standard_moves(position: Position, line: str) -> list[str]:
-    """Return the words of a line such as `2c 2d`, if it has several and each could be either."""
-    words = _line_words(line)
-    is_both = len(words) > 1 and all(read_card(word) and _MOVE.fullmatch(word) for word in words)
-    return words if is_both and position.rules.piles == 8 and not has_suit_symbol(line) else []
-
-
-def _line_words(line: str) -> list[str]:
+    if position.rules.piles != 8:
+        return []
     text = extract_moves(_without_titles(extract_moves(line)))
     words = _words(text)
-    second_is_dashed = len(words) > 1 and _DASHED_MOVE.fullmatch(words[1])
-    if second_is_dashed and "-h" in text:  # Only this notation writes `5-h` for home.
-        return _words(_DASHED_MOVE.sub(r"\1\2", text))
-    return words
+    if len(words) > 1 and _DASHED_MOVE.fullmatch(words[1]) and "-h" in text:
+        words = _words(_DASHED_MOVE.sub(r"\1\2", text))  # Only this notation writes `5-h`.
+    opening = list(takewhile(_MOVE.fullmatch, dropwhile(_BY_CARD.__contains__, words)))
+    is_either = len(opening) == len(words) > 1 and not has_suit_symbol(line)
+    return words if is_either or not all(map(read_card, opening)) else []
 
 
 def _words(text: str) -> list[str]:
@@ -114,13 +104,13 @@ def _is_title(line: str) -> bool:
 
 def play_standard(history: History, words: list[str], *, autoplay: bool) -> History:
     """Play the moves, with the automatic moves that they leave out, if they leave any out."""
-    for number, word in enumerate(words, 1):
+    for index, word in enumerate(words):
         if not (_MOVE.fullmatch(word) or word in _BY_CARD):
             reason = tr(
                 "that cannot be read. "
                 "In standard notation a move is two places, as in 26, 3a or 5h."
             )
-            raise UnreadableMove(about_move(name_move(word, number, len(words)), reason))
+            raise UnreadableMove(about_move(word, reason, index, len(words)))
     rules: list[_GoesHome] = [_never]
     if len(words) > 1 and history.position.rules.id == "freecell":
         rules.append(goes_home_in_microsofts_game)
@@ -140,7 +130,7 @@ def play_standard(history: History, words: list[str], *, autoplay: bool) -> Hist
 def _about_next_word(reading: _Reading, words: list[str], reason: str) -> str:
     """Give the reason for the first word that the reading has not played, or else the last."""
     done = min(len(reading.steps), len(words) - 1)
-    return about_move(name_move(words[done], done + 1, len(words)), reason)
+    return about_move(words[done], reason, done, len(words))
 
 
 def _never(position: Position, card: Card) -> bool:
@@ -174,16 +164,12 @@ def _choose(legal: list[_Reading], words: list[str], rules: list[_GoesHome]) -> 
 
     first, *others = legal
     end = _after(first.position, goes_home)
-    for other in others:
-        if _after(other.position, goes_home) == end:
-            continue
-        for at, both in enumerate(zip(first.steps, other.steps, strict=True)):
+    for other in (one for one in others if _after(one.position, goes_home) != end):
+        for index, both in enumerate(zip(first.steps, other.steps, strict=True)):
             if both[0].meant != both[1].meant:
-                raise two_meanings(
-                    name_move(words[at], at + 1, len(words)),
-                    [describe_move(step.before, step.meant) for step in both],
-                    [step.meant.code for step in both],
-                )
+                meanings = [describe_move(step.before, step.meant) for step in both]
+                reason = two_meanings(meanings, [step.meant.code for step in both])
+                raise UnreadableMove(about_move(words[index], reason, index, len(words)))
     return first
 
 
@@ -272,9 +258,8 @@ def _possible_turns(position: Position, word: str) -> Iterator[tuple[Move, list[
     run = position.top_run(source) if source.zone is to.zone is Zone.PILE else (card,)
     if word[3:]:
         if (length := int(word[3:], 16)) > len(run):
-            raise IllegalMove(
-                tr("{place} has no run of {length}.", place=source.words, length=length)
-            )
+            reason = tr("{place} has no run of {length}.", place=source.words, length=length)
+            raise IllegalMove(reason)
         yield Move(run[-length], to), move_run(position, run[-length:], to)
     elif onto := position.tops.get(to):
         fitting = (run[n:] for n in range(len(run)) if onto in position.rules.bases[run[n]])

@@ -4,27 +4,16 @@ from dataclasses import replace
 
 from winery.engine.analysis.runs import is_shortest, move_run, run_from
 from winery.engine.cards import Card
-from winery.engine.errors import IllegalMove
+from winery.engine.errors import IllegalMove, UnreadableMove
 from winery.engine.history import History
 from winery.engine.moves import CELLS, DRAW, HOME, WASTE, Move, Place, Zone
+from winery.engine.notation import move_text
 from winery.engine.notation.descriptions import describe_move
-from winery.engine.notation.move_text import (
-    Drawing,
-    TypedMove,
-    about_move,
-    name_move,
-    read_typed_moves,
-    two_meanings,
-    write_moves,
-)
-from winery.engine.notation.standard_notation import (
-    cards_or_standard_moves,
-    play_standard,
-    standard_moves,
-)
+from winery.engine.notation.move_text import Drawing, TypedMove, about_move, two_meanings
+from winery.engine.notation.standard_notation import play_standard, standard_moves
 from winery.engine.position import Position, why_not_free, why_not_on_top
 from winery.engine.taps import Landing, draws_to, landing
-from winery.engine.text import quoted
+from winery.engine.text import read_card
 from winery.words import all_of, tr
 
 
@@ -39,17 +28,11 @@ class RefusedUnseen(IllegalMove):
 
 def play_line(history: History, line: str, *, autoplay: bool) -> History:
     """Return the game after a typed line, or raise `UnreadableMove` or `IllegalMove`."""
-    if words := standard_moves(history.position, line):
+    if not (words := standard_moves(history.position, line)):
+        return _play_cards(history, line, autoplay=autoplay)
+    if not all(map(read_card, words)):
         return play_standard(history, words, autoplay=autoplay)
-    if words := cards_or_standard_moves(history.position, line):
-        return _play_cards_or_standard(history, words, line, autoplay=autoplay)
-    return _play_cards(history, line, autoplay=autoplay)
-
-
-def _play_cards_or_standard(
-    history: History, words: list[str], line: str, *, autoplay: bool
-) -> History:
-    """Play a line such as `2c 2d` in the one way that is legal, or refuse it with both."""
+    # A line such as `2c 2d` is played in the one way that is legal, or is refused with both.
     try:
         standard = play_standard(history, words, autoplay=autoplay)
     except IllegalMove:
@@ -67,8 +50,8 @@ def _play_cards_or_standard(
     for played in (cards, standard):
         moves = [turn[0] for turn in played.turns[since:]]
         meanings.append(all_of(map(describe_move, played.positions()[since:], moves)))
-        spellings.append(write_moves(played.moves[len(history.moves) :]))
-    raise two_meanings(quoted(" ".join(words)), meanings, spellings)
+        spellings.append(move_text.write_moves(played.moves[len(history.moves) :]))
+    raise UnreadableMove(about_move(" ".join(words), two_meanings(meanings, spellings)))
 
 
 def _play_cards(history: History, line: str, *, autoplay: bool) -> History:
@@ -78,26 +61,21 @@ def _play_cards(history: History, line: str, *, autoplay: bool) -> History:
     sent home, or count its draws with that card still in the stock. Such a line is played as
     written, and autoplay runs only at its end.
     """
-    typed_moves = read_typed_moves(line, history.position.rules)
+    typed_moves = move_text.read_typed_moves(line, history.position.rules)
     if not autoplay:
         return _play(history, typed_moves, autoplay_from=len(typed_moves))
-    if _counts_draws(typed_moves) and (as_written := _play_as_written(history, typed_moves)):
-        return as_written
     try:
         played = _play(history, typed_moves, autoplay_from=0)
     except IllegalMove:
         if as_written := _play_as_written(history, typed_moves):
             return as_written
         raise
-    if _takes_back_autoplayed_card(played, len(history.turns)):
+    # A solver's line spells out its draws and its moves home.
+    has_draws = any(typed.source is Drawing.ONCE for typed in typed_moves)
+    counts_draws = has_draws and any(typed.target == HOME for typed in typed_moves)
+    if counts_draws or _takes_back_autoplayed_card(played, len(history.turns)):
         return _play_as_written(history, typed_moves) or played
     return played
-
-
-def _counts_draws(typed_moves: list[TypedMove]) -> bool:
-    """Return whether the line spells out its draws and its moves home, as a solver does."""
-    has_draws = any(typed.source is Drawing.ONCE for typed in typed_moves)
-    return has_draws and any(typed.target == HOME for typed in typed_moves)
 
 
 def _play_as_written(history: History, typed_moves: list[TypedMove]) -> History | None:
@@ -131,7 +109,7 @@ def _play(history: History, typed_moves: list[TypedMove], *, autoplay_from: int)
         try:
             history = _play_one(history, typed, uses_autoplay, autoplay=index >= autoplay_from)
         except IllegalMove as error:
-            reason = about_move(name_move(typed.text, index + 1, len(typed_moves)), error.words)
+            reason = about_move(typed.text, error.words, index, len(typed_moves))
             if history.position.unseen != unseen:
                 raise RefusedUnseen(reason, history) from None
             raise IllegalMove(reason) from None
