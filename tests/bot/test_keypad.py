@@ -5,7 +5,7 @@ import pytest
 from tests.engine.test_lessons import press, reachable
 from tests.shown import BUTTON, SELECT
 from winery.bot.display import screen
-from winery.bot.hosting.timers import load_card_emoji
+from winery.bot.hosting.card_emoji import load_card_emoji
 from winery.bot.pages.rules import key_to_markings
 from winery.data.players.settings import Player
 from winery.engine.lessons import LESSONS, Outcome, judge

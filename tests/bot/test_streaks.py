@@ -7,7 +7,7 @@ import pytest
 
 from tests.dailies import win
 from tests.organising import MONDAY, manager, score
-from winery.data.outages import Outage, load_outages
+from winery.data.installation import Outage, load_outages
 from winery.data.posts import latest_day_post
 from winery.play.calendar.days import DAY
 from winery.play.players.achievements import read_streak

@@ -9,10 +9,10 @@ from tests.loopback.people import Person
 from tests.loopback.process import until
 from tests.shown import BUTTON
 from winery.bot.display import screen
-from winery.bot.hosting import timers
+from winery.bot.hosting import card_emoji as uploading
+from winery.bot.hosting.card_emoji import keep_card_emoji
 from winery.bot.hosting.channel_check import try_channel
 from winery.bot.hosting.config import Settings
-from winery.bot.hosting.timers import keep_card_emoji
 from winery.play.runtime.services import running
 
 NAMES = sorted({face.name for face in screen.FACES})
@@ -22,7 +22,7 @@ NAMES = sorted({face.name for face in screen.FACES})
 def nearly_uploaded(discord, monkeypatch):
     """As a process that was killed three emoji from the end would leave them."""
     discord.emoji = {name: next(discord.ids) for name in NAMES[3:]}
-    monkeypatch.setattr(timers, "_SHORTEST_PAUSE", 0.01)
+    monkeypatch.setattr(uploading, "_SHORTEST_PAUSE", 0.01)
     yield
     screen.use({})
 

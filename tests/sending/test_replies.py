@@ -11,7 +11,7 @@ from tests.loopback.people import Person, answer
 from tests.loopback.process import until
 from tests.shown import BUTTON
 from winery.bot.display import screen
-from winery.bot.hosting.timers import load_card_emoji
+from winery.bot.hosting.card_emoji import load_card_emoji
 
 FOLLOW_UP = r"POST /webhooks/"
 

@@ -10,7 +10,6 @@ import typer
 
 from winery import __version__
 from winery.cli import boards, doctor, hosting, solving, storage
-from winery.cli import solving as puzzles
 from winery.engine.errors import Refusal
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -21,7 +20,7 @@ for command in (
     boards.replay,
     boards.render,
     solving.solve,
-    puzzles.puzzle,
+    solving.puzzle,
     doctor.doctor,
     storage.backup,
     storage.restore,

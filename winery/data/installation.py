@@ -1,11 +1,12 @@
 """What an installation remembers about itself, and what it must not do twice."""
 
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from winery.data.storage.database import Connection, put, upsert
-from winery.data.tables import done_once, facts, games
+from winery.data.tables import done_once, facts, games, outages
 
 
 async def read_fact(connection: Connection, name: str) -> str | None:
@@ -31,6 +32,27 @@ async def count_players_and_games(connection: Connection, first_game_id: int) ->
     counts = sa.select(sa.func.count(games.c.owner_id.distinct()), sa.func.count())
     players, dealt = (await connection.execute(counts.where(games.c.id >= first_game_id))).one()
     return players, dealt
+
+
+class Outage(NamedTuple):
+    """A time when the bot was not running."""
+
+    began_at: datetime
+    ended_at: datetime
+
+
+async def load_outages(connection: Connection) -> list[Outage]:
+    return [Outage(*row) for row in await connection.execute(sa.select(outages))]
+
+
+async def save_outage(connection: Connection, outage: Outage) -> None:
+    await put(connection, outages, outage._asdict())
+
+
+async def forget_outage_at(connection: Connection, moment: datetime) -> bool:
+    """Delete any outage that holds this moment, and return whether there was one."""
+    holding = outages.delete().where(outages.c.began_at <= moment, outages.c.ended_at > moment)
+    return (await connection.execute(holding)).rowcount > 0
 
 
 NEVER = datetime(9000, 1, 1, tzinfo=UTC)

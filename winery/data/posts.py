@@ -30,6 +30,9 @@ class Post:
     language: str | None = None
     """The language that its message was last shown in, which edits keep. None is English."""
 
+    def has_live_token(self, now: datetime) -> bool:
+        return bool(self.token and self.token_ends_at and now < self.token_ends_at)
+
 
 _BY_ID = sa.select(posts).prefix_with(RUN_INLINE).where(posts.c.id == sa.bindparam("post"))
 _UPDATE = posts.update().prefix_with(RUN_INLINE).where(posts.c.id == sa.bindparam("post"))

@@ -99,20 +99,15 @@ async def renew(services: Services, claimed: Iterable[Pending]) -> None:
             await outbox.extend(connection, send, services.now() + LEASE)
 
 
-async def finish(services: Services, claimed: Pending) -> None:
+async def settle(services: Services, claimed: Pending, least_wait: float | None) -> None:
+    """End a try. With a `least_wait` in seconds it failed, and the wait doubles with each try."""
     async with services.database.write() as connection:
-        await outbox.finish(connection, claimed)
-
-
-async def retry_later(services: Services, claimed: Pending, least_seconds: float = 0) -> None:
-    """Put a send off for a time that doubles with each try, or give up after too many."""
-    if claimed.tries >= _MOST_TRIES:
-        await finish(services, claimed)
-        return
-    seconds = max(min(2**claimed.tries, _LONGEST_BACK_OFF_SECONDS), least_seconds)
-    async with services.database.write() as connection:
-        wait = min(timedelta(seconds=seconds), LONGEST_WAIT)
-        await outbox.put_off(connection, claimed, services.now() + wait)
+        if least_wait is None or claimed.tries >= _MOST_TRIES:
+            await outbox.finish(connection, claimed)
+        else:
+            seconds = max(min(2**claimed.tries, _LONGEST_BACK_OFF_SECONDS), least_wait)
+            wait = min(timedelta(seconds=seconds), LONGEST_WAIT)
+            await outbox.put_off(connection, claimed, services.now() + wait)
 
 
 @dataclass(frozen=True)

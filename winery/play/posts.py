@@ -8,7 +8,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
-from enum import Enum, auto
 from typing import Any
 
 from winery.data import posts
@@ -35,13 +34,6 @@ class EditPost(Send):
     kind = "edit post"
     priority = Priority.URGENT
     post_id: int
-
-
-class EditMethod(Enum):
-    """The ways to edit a post, in the order to try them."""
-
-    TOKEN = auto()
-    AS_THE_BOT = auto()
 
 
 @dataclass(frozen=True)
@@ -163,7 +155,7 @@ async def record_shown_in(
         return None  # The others cannot see it, so they must keep the message that they have.
     elif message.id < (post.message_id or 0):
         return None
-    if message.token and EditMethod.TOKEN not in edit_methods(post, now):
+    if message.token and not post.has_live_token(now):
         await end_back_off(connection, EditPost(post_id), now)  # A token has limits of its own.
     if revision is None and is_same:
         await posts.update_post(connection, post_id, **columns)
@@ -222,16 +214,8 @@ async def forget_board(services: Services, game_id: int, message_id: int) -> Non
         await posts.delete_post(connection, game_id, BOARD, message_id)
 
 
-def edit_methods(post: Post, now: datetime) -> list[EditMethod]:
-    usable = {
-        EditMethod.TOKEN: post.token and post.token_ends_at and now < post.token_ends_at,
-        EditMethod.AS_THE_BOT: post.bot_can_edit and post.channel_id and post.message_id,
-    }
-    return [method for method, is_usable in usable.items() if is_usable]
-
-
-async def disable_method(services: Services, post: Post, method: EditMethod) -> None:
-    """Stop using a method that Discord has refused, as it bans an address that keeps trying."""
-    change = {"token": None} if method is EditMethod.TOKEN else {"bot_can_edit": False}
+async def stop_editing(services: Services, post: Post, *, by_token: bool) -> None:
+    """Give up a way to edit that Discord has refused, as it bans an address that keeps trying."""
+    change = {"token": None} if by_token else {"bot_can_edit": False}
     async with services.database.write() as connection:
         await posts.update_if_in_message(connection, post.id, post.message_id, **change)

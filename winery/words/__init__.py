@@ -13,13 +13,14 @@ from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal, ParamSpec, Self
 from zoneinfo import ZoneInfo
 
 ENGLISH = "en"
 CATALOGUES = Path(__file__).parent / "catalogues"
 """A language is a file here, named by its code, such as `de.po` or `pt_BR.po`."""
 
+_P = ParamSpec("_P")
 _language = ContextVar("language", default=ENGLISH)
 current_language = _language.get
 
@@ -138,47 +139,44 @@ def _filled(template: str, fields: dict[str, object]) -> str:
     return template.format_map({k: say(v) if type(v) is Words else v for k, v in fields.items()})
 
 
+def _as_words(write: Callable[_P, str]) -> Callable[_P, str]:
+    """Make a function return `Words`, so that `say` can call it again in another language."""
+    return lambda *args, **named: Words(lambda: write(*args, **named))
+
+
+@_as_words
 def number(value: float, decimals: int = 0) -> str:
-    def make() -> str:
-        if not decimals:
-            return _grouped(round(value))
-        from babel.numbers import format_decimal
+    if not decimals:
+        return _grouped(round(value))
+    from babel.numbers import format_decimal
 
-        return format_decimal(value, f"#,##0.{'0' * decimals}", locale=current_language())
-
-    return Words(make)
+    return format_decimal(value, f"#,##0.{'0' * decimals}", locale=current_language())
 
 
+@_as_words
 def written_date(day: date, pattern: str) -> str:
     """Write a date with the parts of an English `pattern`, such as `EEE d MMM y`."""
+    from babel import Locale
+    from babel.dates import format_datetime, match_skeleton
 
-    def make() -> str:
-        from babel import Locale
-        from babel.dates import format_datetime, match_skeleton
-
-        moment = day if isinstance(day, datetime) else datetime.combine(day, datetime.min.time())
-        language, parts = current_language(), "".join(filter(str.isalpha, pattern))
-        if language == ENGLISH or len(set(parts)) == 1:
-            return format_datetime(moment, pattern, locale=language)
-        known = Locale.parse(language).datetime_skeletons
-        # Babel's closest pattern has a short weekday, whichever was asked for.
-        own = re.sub("E+", "E" * parts.count("E"), known[match_skeleton(parts, known)].pattern)
-        return format_datetime(moment, own, locale=language)
-
-    return Words(make)
+    moment = day if isinstance(day, datetime) else datetime.combine(day, datetime.min.time())
+    language, parts = current_language(), "".join(filter(str.isalpha, pattern))
+    if language == ENGLISH or len(set(parts)) == 1:
+        return format_datetime(moment, pattern, locale=language)
+    known = Locale.parse(language).datetime_skeletons
+    # Babel's closest pattern has a short weekday, whichever was asked for.
+    own = re.sub("E+", "E" * parts.count("E"), known[match_skeleton(parts, known)].pattern)
+    return format_datetime(moment, own, locale=language)
 
 
+@_as_words
 def zone_city(zone: str) -> str:
     """Return the city that an IANA zone is named after: `Wien` for Europe/Vienna in German."""
+    from babel.dates import get_timezone_location
 
-    def make() -> str:
-        from babel.dates import get_timezone_location
-
-        if (language := current_language()) == ENGLISH or "/" not in zone:
-            return zone.rpartition("/")[2].replace("_", " ")
-        return get_timezone_location(ZoneInfo(zone), language, return_city=True)
-
-    return Words(make)
+    if (language := current_language()) == ENGLISH or "/" not in zone:
+        return zone.rpartition("/")[2].replace("_", " ")
+    return get_timezone_location(ZoneInfo(zone), language, return_city=True)
 
 
 def all_of(things: Iterable[object]) -> str:
@@ -191,12 +189,10 @@ def one_of(things: Iterable[object]) -> str:
     return _list(list(things), "or")
 
 
+@_as_words
 def _list(things: list[object], style: Literal["standard", "or"]) -> str:
-    def make() -> str:
-        from babel.lists import format_list
+    from babel.lists import format_list
 
-        language = current_language()
-        locale = "en_GB" if language == ENGLISH else language  # With no comma before "and".
-        return format_list(list(map(say, things)), style, locale)
-
-    return Words(make)
+    language = current_language()
+    locale = "en_GB" if language == ENGLISH else language  # With no comma before "and".
+    return format_list(list(map(say, things)), style, locale)

@@ -13,9 +13,9 @@ import discord
 
 from winery.bot.display.screen import Message, Picture, Screen, build
 from winery.bot.game.keypad import keypad
+from winery.bot.hosting.card_emoji import load_card_emoji
 from winery.bot.hosting.config import Settings
 from winery.bot.hosting.login import checked_token, logging_in
-from winery.bot.hosting.timers import load_card_emoji
 from winery.bot.outbox import failures
 from winery.bot.outbox.failures import with_label_fallback
 from winery.bot.outbox.posts import edit_arguments

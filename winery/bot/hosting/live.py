@@ -6,7 +6,7 @@ import logging
 import platform
 import signal
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
 
 import discord
 from aiohttp import web
@@ -14,9 +14,10 @@ from prometheus_client import Gauge, generate_latest
 
 from winery import __version__
 from winery.bot.client import Winery
+from winery.bot.hosting.card_emoji import keep_card_emoji
 from winery.bot.hosting.config import Settings
 from winery.bot.hosting.login import checked_token, logging_in
-from winery.bot.hosting.timers import keep_card_emoji, timers
+from winery.bot.hosting.timers import timers
 from winery.data.storage.connecting import place_of
 from winery.engine.errors import Refusal
 from winery.play.runtime.services import NotSaved, Services, running
@@ -92,11 +93,10 @@ async def _slow_restarts(services: Services, refusal: Refusal, stop: asyncio.Eve
 
 async def _serve(bot: Winery, starts: CrashLoopGuard, settings: Settings) -> None:
     await starts.wait_to_connect()
+    upload, is_plain = 0 in (bot.shard_ids or ()), settings.winery_plain_keys
     try:
-        async with timers(bot, backups=True), AsyncExitStack() as stack:
-            if not settings.winery_plain_keys:
-                upload = 0 in (bot.shard_ids or ())
-                await stack.enter_async_context(running(keep_card_emoji(bot, upload=upload)))
+        faces = nullcontext() if is_plain else running(keep_card_emoji(bot, upload=upload))
+        async with timers(bot, backups=True), faces:
             await bot.connect()
     except discord.ConnectionClosed as error:
         reason = _FATAL_CLOSES.get(error.code, f"code {error.code}")

@@ -5,7 +5,8 @@ If Discord refuses both, the message stays as it is until someone presses it.
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -17,7 +18,7 @@ from winery.bot.outbox.failures import with_text_fallback
 from winery.bot.outbox.sender import Delivery, delivers
 from winery.data.posts import Post
 from winery.play import posts
-from winery.play.posts import EditMethod, EditPost
+from winery.play.posts import EditPost
 from winery.play.runtime.services import Services
 from winery.words import language_for, say, speaking, tr
 
@@ -40,7 +41,7 @@ def draws_post(kind: str) -> Callable[[PostDrawer], PostDrawer]:
 async def bring_up_to_date(delivery: Delivery, send: EditPost) -> None:
     services = delivery.services
     post = await posts.find_post(services, send.post_id)
-    if post is None or not posts.edit_methods(post, services.now()):
+    if post is None or not _editors(post, services.now()):
         return
     subject_id = post.id if post.kind == posts.BOARD else post.copy_of or post.id
     with speaking(language_for(post.language)):
@@ -63,8 +64,7 @@ async def collapse(
 
 async def _edit(client: discord.Client, services: Services, post: Post, screen: Screen) -> bool:
     """Edit a post. Returns False if Discord refuses for good, and raises any other failure."""
-    for method in posts.edit_methods(post, services.now()):
-        edit = _edit_by_token if method is EditMethod.TOKEN else _edit_as_the_bot
+    for edit in _editors(post, services.now()):
         try:
             await with_text_fallback(partial(edit, client, post), screen)
         except discord.HTTPException as error:
@@ -72,10 +72,16 @@ async def _edit(client: discord.Client, services: Services, post: Post, screen: 
                 raise
             log.warning("A post could not be edited: %s", error)
             if error.code != failures.THREAD_ARCHIVED:  # Any message reopens it.
-                await posts.disable_method(services, post, method)
+                await posts.stop_editing(services, post, by_token=edit is _edit_by_token)
         else:
             return True
     return False
+
+
+def _editors(post: Post, now: datetime) -> Sequence[Callable[..., Awaitable[None]]]:
+    """Return the ways that can edit a post, in the order to try them."""
+    as_the_bot = bool(post.bot_can_edit and post.channel_id and post.message_id)
+    return [_edit_by_token] * post.has_live_token(now) + [_edit_as_the_bot] * as_the_bot
 
 
 async def _edit_by_token(client: discord.Client, post: Post, message: Message) -> None:

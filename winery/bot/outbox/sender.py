@@ -146,10 +146,7 @@ class Sender:
 
     async def _try(self, pending: Pending) -> None:
         try:
-            if (wait := await self._deliver(pending)) is None:
-                await outbox.finish(self.services, pending)
-            else:
-                await outbox.retry_later(self.services, pending, wait)
+            await outbox.settle(self.services, pending, await self._deliver(pending))
         except NotSaved as error:  # The claim runs out, and the send is then tried again.
             log.warning("The outcome of “%s” was not saved: %s", pending.kind, error)
 

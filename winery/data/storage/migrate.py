@@ -15,6 +15,7 @@ from winery.engine.errors import Refusal
 _ADVISORY_LOCK_ID = int.from_bytes(b"winery")
 _ORIGINAL_TABLES = {"facts", "players", "games"}
 _RENAMED_TABLES = {"champions", "spent_attempts"}
+"""The names that earlier schemas have and `tables.py` does not, which a copy must also take."""
 
 
 def configuration(connection: sa.Connection | None = None) -> Config:

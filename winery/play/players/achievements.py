@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable
 from datetime import date
 from typing import NamedTuple
 
+from winery.data.installation import load_outages
 from winery.data.modes.daily import Result, player_results
 from winery.data.modes.puzzle import days_solved
-from winery.data.outages import load_outages
 from winery.data.players.achievements import Milestone, MilestoneKind, save_milestone
 from winery.data.players.zones import short_days_of
 from winery.data.storage.database import Connection

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta, tzinfo
 
-from winery.data.installation import read_fact, write_fact
-from winery.data.outages import Outage, forget_outage_at, save_outage
+from winery.data.installation import Outage, forget_outage_at, read_fact, save_outage, write_fact
 from winery.play.calendar.days import DAY
 from winery.play.runtime.services import Services
 

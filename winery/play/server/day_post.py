@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple
 
+from winery.data.installation import load_outages
 from winery.data.modes.daily import Daily, Result
 from winery.data.modes.race import has_race_night
-from winery.data.outages import load_outages
 from winery.data.players.achievements import Milestone, MilestoneKind
 from winery.data.posts import Post, add_day_post, day_post_subject, has_day_post, load_post
 from winery.data.server import activity

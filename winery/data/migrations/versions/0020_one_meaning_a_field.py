@@ -19,9 +19,11 @@ _LEVELS = {difficulty: level for level, difficulty in enumerate(_DIFFICULTIES, 1
 
 
 def upgrade() -> None:
-    _name_the_daily_columns()
-    _number_the_levels_of_ratings()
-    _number_the_levels_of_races()
+    for table in ("dailies", "results", "standings", "voided", "milestones", "rulings"):
+        op.alter_column(table, "rules", new_column_name="daily")
+    op.rename_table("spent_attempts", "fingerprints")
+    op.alter_column("fingerprints", "mark", new_column_name="digest")
+    _number_the_levels()
     _give_the_stock_ids_and_levels()
     _store_where_games_came_from()
     _move_answers_out_of_ratings()
@@ -29,15 +31,9 @@ def upgrade() -> None:
     _store_the_deals_of_old_races()
     _give_posts_a_kind_and_a_follow_up_flag()
     _flag_the_challenges_of_teams()
-    _name_the_fingerprints()
 
 
-def _name_the_daily_columns() -> None:
-    for table in ("dailies", "results", "standings", "voided", "milestones", "rulings"):
-        op.alter_column(table, "rules", new_column_name="daily")
-
-
-def _number_the_levels_of_ratings() -> None:
+def _number_the_levels() -> None:
     def numbered(row: Any) -> dict[str, Any]:
         head, difficulty = re.split(r'"difficulty": ?', row.rating)
         level = _LEVELS.get(difficulty.strip('"}'), "null")
@@ -45,9 +41,6 @@ def _number_the_levels_of_ratings() -> None:
 
     for table in ("games", "challenges", "race_cards", "dailies", "stock"):
         rewrite(table, ["rating"], numbered, where="""rating LIKE '%"difficulty"%'""")
-
-
-def _number_the_levels_of_races() -> None:
     add_columns("races", optional("level", Integer))
     races = sa.table("races", sa.column("level"), sa.column("difficulty"))
     op.execute(races.update().values(level=sa.case(_LEVELS, value=races.c.difficulty)))
@@ -144,8 +137,3 @@ def _flag_the_challenges_of_teams() -> None:
     teams = f"SELECT event_id FROM entrants WHERE {is_team}"
     op.execute(f"UPDATE challenges SET by_team = true WHERE id IN ({teams})")
     op.execute(f"UPDATE entrants SET name = replace(name, '\n+', '') WHERE {is_team}")
-
-
-def _name_the_fingerprints() -> None:
-    op.rename_table("spent_attempts", "fingerprints")
-    op.alter_column("fingerprints", "mark", new_column_name="digest")

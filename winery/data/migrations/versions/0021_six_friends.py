@@ -16,20 +16,18 @@ down_revision = "0020"
 
 def upgrade() -> None:
     _score_the_overall_boards_again()
-    _feature_dailies_and_note_outages()
-    _let_wins_be_improved()
-    _tell_of_wins()
-    _keep_final_tables()
-    _let_races_follow_their_racers()
-    _add_duels()
-
-
-def _let_wins_be_improved() -> None:
-    """Stored wins stay final, since their players may have seen the solver's line."""
+    # Stored wins stay final, since their players may have seen the solver's line.
     add_columns("results", required("first_moves", Integer, default="0"), flag("improvable"))
-
-
-def _tell_of_wins() -> None:
+    add_columns("servers", optional("featured", Text), flag("tells_wins", default=True))
+    add_columns("players", flag("duels", default=True))
+    add_columns("challenges", flag("is_duel"), optional("server_id", BigInteger))
+    add_columns("challenges", optional("closes_at", BigInteger))
+    op.create_index("challenges_by_closing", "challenges", ["closes_at"])
+    add_columns("entrants", optional("level", Integer))
+    add_columns("races", flag("follows_racers"))
+    op.execute("UPDATE races SET follows_racers = TRUE WHERE level IS NULL")
+    op.create_table("featured_dailies", key("server_id"), key("day", Date), required("daily", Text))
+    op.create_table("outages", key("began_at"), required("ended_at", BigInteger))
     op.create_table(
         "win_lines",
         key("player_id"),
@@ -39,26 +37,11 @@ def _tell_of_wins() -> None:
         optional("post_id", BigInteger),
     )
     op.create_index("win_lines_by_post", "win_lines", ["post_id"])
-
-
-def _feature_dailies_and_note_outages() -> None:
-    add_columns("servers", optional("featured", Text), flag("tells_wins", default=True))
-    op.create_table("featured_dailies", key("server_id"), key("day", Date), required("daily", Text))
-    op.create_table("outages", key("began_at"), required("ended_at", BigInteger))
-
-
-def _keep_final_tables() -> None:
-    """A title that was given becomes a table of its own, which no later score changes."""
+    # A title that was given becomes a table of its own, which no later score changes.
     op.rename_table("champions", "final_scores")
     add_columns("final_scores", optional("handicap", Integer))
     add_columns("crownings", flag("old_score"))
     op.execute("UPDATE crownings SET old_score = TRUE")
-
-
-def _let_races_follow_their_racers() -> None:
-    add_columns("races", flag("follows_racers"))
-    add_columns("entrants", optional("level", Integer))
-    op.execute("UPDATE races SET follows_racers = TRUE WHERE level IS NULL")
 
 
 def _score_the_overall_boards_again() -> None:
@@ -96,10 +79,3 @@ def _score_the_overall_boards_again() -> None:
             _, month = monthrange(first.year, first.month)
             last = first + timedelta({"today": 1, "week": 7, "month": month}[kind] - 1)
         connection.execute(score, {"period": period, "first": first, "last": last})
-
-
-def _add_duels() -> None:
-    add_columns("players", flag("duels", default=True))
-    add_columns("challenges", flag("is_duel"), optional("server_id", BigInteger))
-    add_columns("challenges", optional("closes_at", BigInteger))
-    op.create_index("challenges_by_closing", "challenges", ["closes_at"])
