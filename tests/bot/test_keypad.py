@@ -137,15 +137,13 @@ def test_a_lesson_does_not_ask_for_what_was_just_done():
 async def test_a_lesson_refuses_what_it_lacks_in_a_whole_sentence(one):
     await one.slash("learn")
     assert [(await one.slash(command)).text for command in ("hint", "review", "export")] == [
-        "There is no hint in a lesson.",
-        "There is no review in a lesson.",
-        "You cannot export the cards in a lesson.",
-    ]
+        "You cannot do that in a lesson."
+    ] * 3
 
 
 async def test_a_lesson_refuses_export_and_one_typed_move_is_not_numbered(one):
     await one.slash("learn")
-    assert (await one.slash("export")).plain == "You cannot export the cards in a lesson."
+    assert (await one.slash("export")).plain == "You cannot do that in a lesson."
     refusal = await one.slash("move", moves="ks")
     assert refusal.plain.splitlines()[0] == "“ks”: `K♠` is under `9♠`."
 

@@ -206,7 +206,7 @@ async def test_an_action_that_only_the_mode_forbids_is_refused_and_changes_nothi
     lesson = await resume_lessons(services, THREE)
     for caller, action, reason in (
         (ONE, ShowHint(Hint(1), None), "There is no hint while the race is on."),
-        (lesson.caller, GiveUp(), "You cannot give up in a lesson."),
+        (lesson.caller, GiveUp(), "You cannot do that in a lesson."),
     ):
         with pytest.raises(Refusal) as refusal:
             await act(services, caller, action)

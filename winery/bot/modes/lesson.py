@@ -17,26 +17,20 @@ from winery.engine.lessons import LESSONS, lessons_for
 from winery.engine.rules import find_rules
 from winery.play.modes import allowed
 from winery.play.modes.base import Seat
-from winery.play.modes.lesson import (
-    LessonProgress,
-    LessonState,
-    following,
-    resume_lessons,
-    start_lesson,
-)
+from winery.play.modes.lesson import Done, LessonState, resume_lessons, start_lesson
 from winery.words import say, tr
 
 
-class LessonView(ModeView[LessonProgress]):
+class LessonView(ModeView[Done]):
     def title(self, game: Game) -> str:
         return say(LessonState.of(game).lesson.title)
 
-    def heading(self, seat: Seat[LessonProgress]) -> Heading:
+    def heading(self, seat: Seat[Done]) -> Heading:
         lesson, course = LessonState.of(seat.game).lesson, lessons_for(seat.game.rules)
         place = tr("lesson {number} of {total}", number=course.index(lesson) + 1, total=len(course))
         return Heading(place, markup.with_cards(say(lesson.sentence)))
 
-    def board(self, seat: Seat[LessonProgress], note: str) -> Board:
+    def board(self, seat: Seat[Done], note: str) -> Board:
         game, state = seat.game, LessonState.of(seat.game)
         remark = state.remark(game.history)
         return Board(
@@ -47,8 +41,8 @@ class LessonView(ModeView[LessonProgress]):
             state.lesson.needed_places,
         )
 
-    def more(self, seat: Seat[LessonProgress]) -> MoreMenu:
-        done = seat.context.done
+    def more(self, seat: Seat[Done]) -> MoreMenu:
+        done = seat.context
         options = (
             SelectOption(
                 label=f"{one.rules.name}: {say(one.title)}{' ✓' * (one.id in done)}", value=one.id
@@ -58,11 +52,11 @@ class LessonView(ModeView[LessonProgress]):
         menu = Control(Act.LESSON).menu(tr("Go to another lesson"), options)
         return replace(super().more(seat), rows=[menu])
 
-    def finish(self, seat: Seat[LessonProgress]) -> Finish:
-        lesson = LessonState.of(seat.game).lesson
+    def finish(self, seat: Seat[Done]) -> Finish:
+        lesson, course = LessonState.of(seat.game).lesson, lessons_for(seat.game.rules)
         praise = f"### ✅ {markup.with_cards(say(lesson.praise))}"
-        if next_one := following(lesson):
-            onward = Control(Act.LESSON, detail=next_one.id)
+        if lesson != course[-1]:
+            onward = Control(Act.LESSON, detail=course[course.index(lesson) + 1].id)
             return Finish([praise], rows(onward.button(tr("Next lesson"), ButtonStyle.success)))
         other = next(one.rules for one in LESSONS.values() if one.rules != lesson.rules)
         buttons = rows(

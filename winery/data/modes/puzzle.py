@@ -1,7 +1,7 @@
 """Puzzles in stock, each day's puzzle and its results, and second chances."""
 
 from collections.abc import Collection
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 import sqlalchemy as sa
 
@@ -76,38 +76,30 @@ def read_puzzle(text: str) -> Puzzle:
 
 
 _IS_WAITING = second_chances.c.finding.is_not(None)
+_AFTER_GIVING_UP, _AFTER_LEAVING = timedelta(hours=1), timedelta(days=1)
+_MOST_WAITING = 3
+"""For one player. Their other games are not searched until they have tried one."""
+_SEARCHES_AT_A_TIME = 20
 
 
 async def games_to_search(
-    connection: Connection,
-    modes: Collection[str],
-    *,
-    first_id: int,
-    given_up_before: datetime,
-    left_before: datetime,
-    last_day: date,
-    most_waiting: int,
-    limit: int,
+    connection: Connection, modes: Collection[str], now: datetime, first_id: int, last_day: date
 ) -> list[int]:
     """Return each player's latest game that was given up or left, and has not been searched."""
     theirs = sa.select(sa.func.count()).where(second_chances.c.player_id == games.c.owner_id)
-    given_up = sa.and_(games.c.status == Status.GIVEN_UP, games.c.touched_at <= given_up_before)
-    left = sa.and_(
-        games.c.status == Status.PLAYING,
-        games.c.mode == ModeName.SOLO,
-        games.c.touched_at <= left_before,
-    )
+    given_up = (games.c.status == Status.GIVEN_UP) & (games.c.touched_at <= now - _AFTER_GIVING_UP)
+    left = (games.c.status == Status.PLAYING) & (games.c.touched_at <= now - _AFTER_LEAVING)
     latest = sa.func.max(games.c.id)
     query = sa.select(latest).where(
         games.c.id >= first_id,
         games.c.mode.in_(modes),
         games.c.turns != "",
-        sa.or_(given_up, left),
+        given_up | (left & (games.c.mode == ModeName.SOLO)),
         sa.or_(games.c.day.is_(None), games.c.day <= last_day),
         theirs.where(second_chances.c.game_id == games.c.id).scalar_subquery() == 0,
-        theirs.where(_IS_WAITING).scalar_subquery() < most_waiting,
+        theirs.where(_IS_WAITING).scalar_subquery() < _MOST_WAITING,
     )
-    query = query.group_by(games.c.owner_id).order_by(latest.desc()).limit(limit)
+    query = query.group_by(games.c.owner_id).order_by(latest.desc()).limit(_SEARCHES_AT_A_TIME)
     return list(await connection.scalars(query))
 
 

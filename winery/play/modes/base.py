@@ -158,6 +158,10 @@ class Traits:
     """Its players are shown another's win, which counts as help with those cards."""
 
 
+HELP = Ability.HINT, Ability.REVIEW, Ability.REPLAY
+REUSE = Ability.COPY, Ability.SAME_DEAL, Ability.CHALLENGE
+"""The ways to take a game's cards elsewhere."""
+ONLY_IN_A_WHOLE_GAME = *HELP, *REUSE, Ability.SHORTCUT, Ability.GIVE_UP
 _WITH_NO_MOVE = {
     Ability.UNDO: tr("There is no move to undo."),
     Ability.REPLAY: tr("There is no move to replay."),

@@ -11,22 +11,16 @@ from winery.engine.lessons import LESSONS, Lesson, Outcome, judge, lessons_for
 from winery.engine.rules import Rules
 from winery.play.game.actions import Ability, Action
 from winery.play.game.creating import start_game
-from winery.play.modes.base import Allowed, Mode, Seat, Traits
+from winery.play.modes.base import ONLY_IN_A_WHOLE_GAME, Allowed, Mode, Seat, Traits
 from winery.play.modes.state import GameState, Progress
 from winery.play.runtime.services import Caller, Services
 from winery.words import say, tr
 
-_NOT_IN_A_LESSON = {
-    Ability.SHORTCUT: tr("There is no shortcut in a lesson."),
-    Ability.GIVE_UP: tr("You cannot give up in a lesson."),
-    Ability.HINT: tr("There is no hint in a lesson."),
-    Ability.REVIEW: tr("There is no review in a lesson."),
-    Ability.REPLAY: tr("There is no replay in a lesson."),
-    Ability.COPY: tr("You cannot export the cards in a lesson."),
-    Ability.SAME_DEAL: tr("You cannot play these cards again in a lesson."),
-    Ability.CHALLENGE: tr("You cannot post a challenge in a lesson."),
-}
+_NOT_IN_A_LESSON = tr("You cannot do that in a lesson.")
 _NO_ARROWS_YET = tr("You cannot send a card somewhere else until a later lesson.")
+
+Done = tuple[str, ...]
+"""The ids of the lessons that a player has finished."""
 
 
 @dataclass(frozen=True)
@@ -51,31 +45,25 @@ class LessonState(GameState):
 @dataclass(frozen=True)
 class LessonProgress(Progress):
     mode = ModeName.LESSON
-    done: tuple[str, ...] = ()
+    done: Done = ()
 
 
-def following(lesson: Lesson) -> Lesson | None:
-    """Return the next lesson for the same game, if any."""
-    course = lessons_for(lesson.rules)
-    return next(iter(course[course.index(lesson) + 1 :]), None)
-
-
-class LessonMode(Mode[LessonProgress]):
+class LessonMode(Mode[Done]):
     state_type = LessonState
     traits = Traits(whole_game=False)
 
-    async def observe(self, connection: Connection, seat: Seat) -> Seat[LessonProgress]:
+    async def observe(self, connection: Connection, seat: Seat) -> Seat[Done]:
         player = replace(seat.player, autoplay=LessonState.of(seat.game).lesson.autoplay)
         progress = await LessonProgress.load(connection, seat.game.owner_id)
-        return replace(seat, player=player, context=progress)
+        return replace(seat, player=player, context=progress.done)
 
-    def allowed(self, seat: Seat[LessonProgress]) -> Allowed:
-        rights = super().allowed(seat).refusing(_NOT_IN_A_LESSON)
+    def allowed(self, seat: Seat[Done]) -> Allowed:
+        rights = super().allowed(seat).without(_NOT_IN_A_LESSON, *ONLY_IN_A_WHOLE_GAME)
         if LessonState.of(seat.game).lesson.has_arrows:
             return rights
         return rights.without(_NO_ARROWS_YET, Ability.REDIRECT)
 
-    def amend(self, seat: Seat[LessonProgress], action: Action, after: Game) -> Game:
+    def amend(self, seat: Seat[Done], action: Action, after: Game) -> Game:
         added = len(after.history.turns) - len(seat.game.history.turns)
         if added > 1 or after.history.ends_in_shortcut:
             raise Refusal(tr("A lesson goes one move at a time."))
@@ -86,11 +74,9 @@ class LessonMode(Mode[LessonProgress]):
         status = Status.SOLVED if outcome is Outcome.DONE else Status.PLAYING
         return replace(state, taken_back=taken_back).stored_in(replace(after, status=status))
 
-    async def record(
-        self, connection: Connection, seat: Seat[LessonProgress], after: Game
-    ) -> LessonProgress:
+    async def record(self, connection: Connection, seat: Seat[Done], after: Game) -> Done:
         if after.is_over:
-            done = {*seat.context.done, LessonState.of(after).lesson_id}
+            done = {*seat.context, LessonState.of(after).lesson_id}
             await LessonProgress(tuple(sorted(done))).save(connection, after.owner_id)
         return seat.context
 

@@ -60,5 +60,9 @@ class Progress(_Stored):
     async def save(self, connection: Connection, player_id: int) -> None:
         await save_progress(connection, player_id, self.mode, self.as_json())
 
+    @classmethod
+    async def update(cls, connection: Connection, player_id: int, **changes: Any) -> None:
+        await replace(await cls.load(connection, player_id), **changes).save(connection, player_id)
+
 
 _adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)

@@ -11,7 +11,7 @@ from winery.bot.display import markup
 from winery.bot.display.choices import OPEN_GAME_CHOICES, WHICH_GAME
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where, for_everyone
-from winery.bot.game import status
+from winery.bot.game import message, status
 from winery.bot.game.keypad import corrections
 from winery.bot.game.message import (
     Board,
@@ -21,7 +21,6 @@ from winery.bot.game.message import (
     MoreMenu,
     NextGame,
     board_screen,
-    title,
 )
 from winery.bot.game.more import question_screen
 from winery.data.game.games import Game, Status
@@ -37,16 +36,8 @@ from winery.play.game.once import share_once
 from winery.play.game.seats import find_seat
 from winery.play.modes import allowed
 from winery.play.modes.base import Context, Seat
-from winery.play.modes.puzzle.mode import (
-    GRADE_NAMES,
-    PuzzleContext,
-    PuzzleState,
-    SkipResetsCount,
-    new_puzzle,
-    next_puzzle,
-    open_daily_puzzle,
-    skip,
-)
+from winery.play.modes.puzzle import mode as series
+from winery.play.modes.puzzle.mode import GRADE_NAMES, PuzzleContext, PuzzleState, SkipResetsCount
 from winery.play.modes.puzzle.rules import puzzle_in, show_answer, taps_left
 from winery.play.modes.puzzle.second_chance import open_second_chance
 from winery.play.modes.puzzle.sprint import start_sprint
@@ -133,11 +124,8 @@ class PuzzleView(PuzzleBoard[PuzzleContext]):
         )
 
     def stats_lines(self, stats: int) -> list[str]:
-        return [
-            tr_count(
-                "**Puzzles** · best {count} in a row", "**Puzzles** · best {count} in a row", stats
-            )
-        ]
+        best = tr_count("best {count} in a row", "best {count} in a row", stats)
+        return [markup.dotted("**" + tr("Puzzles") + "**", best)]
 
 
 def todays_puzzle() -> Button:
@@ -196,7 +184,7 @@ async def puzzle(
         case "second-chance":
             return board_screen(await open_second_chance(services, caller))
     try:
-        return board_screen(await new_puzzle(services, caller, find_rules(game), difficulty))
+        return board_screen(await series.new_puzzle(services, caller, find_rules(game), difficulty))
     except SkipResetsCount as warning:
         return _skip_question(warning, f"sure {game} {difficulty or ''}".strip())
 
@@ -208,11 +196,11 @@ async def another(request: Request) -> Screen:
     last = await find_seat(services, caller, request.game_id)
     sure, game, difficulty, *_ = *request.chosen.split(), "", "", ""
     try:
-        await skip(services, last, confirmed=sure == "sure")
+        await series.skip(services, last, confirmed=sure == "sure")
         if game and not last.game.is_over:  # If it was over, this is a second press.
-            seat = await new_puzzle(services, caller, find_rules(game), difficulty or None)
+            seat = await series.new_puzzle(services, caller, find_rules(game), difficulty or None)
         else:
-            seat = await next_puzzle(services, last)
+            seat = await series.next_puzzle(services, last)
     except SkipResetsCount as warning:
         return _skip_question(warning, request.chosen or "sure")
     return board_screen(seat, None if PuzzleState.of(last.game).day else Where.HERE)
@@ -226,7 +214,7 @@ def _skip_question(warning: SkipResetsCount, detail: str) -> Screen:
 
 @control(Act.DAILY_PUZZLE, enrols=True)
 async def today(request: Request) -> Screen:
-    return board_screen(await open_daily_puzzle(request.services, request.caller))
+    return board_screen(await series.open_daily_puzzle(request.services, request.caller))
 
 
 @control(Act.ANSWER, "second-chance-answer")  # Boards in play may still have the second.
@@ -250,7 +238,7 @@ async def share(request: Request) -> Screen:
     await share_once(request.services, seat)
     taps = puzzle_in(seat.game).taps
     with for_everyone():
-        heading = markup.dotted(f"**{title(seat.game)}**", markup.name(seat.caller.name))
+        heading = markup.dotted(f"**{message.title(seat.game)}**", markup.name(seat.caller.name))
         solved = tr_count("Solved in {count} tap", "Solved in {count} taps", taps)
         text = f"{heading}\n🧩 {solved}\n{_how_solved(seat)}"
         return Screen([text, Row(todays_puzzle())], Where.PUBLIC)

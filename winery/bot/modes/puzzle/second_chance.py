@@ -1,7 +1,5 @@
 """The board of a second chance."""
 
-from dataclasses import replace
-
 from discord import ButtonStyle
 
 from winery.bot.core.request import Request
@@ -11,47 +9,41 @@ from winery.bot.display.controls import Act, Button, Control, rows
 from winery.bot.display.screen import Screen
 from winery.bot.display.second_press import Question
 from winery.bot.game.message import Board, Finish, Heading, NextGame, board_screen
-from winery.bot.modes.puzzle.board import (
-    PUZZLE,
-    SECOND_CHANCE,
-    PuzzleBoard,
-    answer_button,
-    retry_buttons,
-)
+from winery.bot.modes.puzzle import board as puzzles
+from winery.bot.modes.puzzle.board import PUZZLE, SECOND_CHANCE, PuzzleBoard
 from winery.data.game.games import Game, Status
 from winery.engine.moves import MOVES
 from winery.engine.notation.descriptions import describe_move
 from winery.play.modes.base import Seat
+from winery.play.modes.puzzle import second_chance
 from winery.play.modes.puzzle.second_chance import (
     MarksGameAssisted,
     NoSecondChance,
-    SecondChanceContext,
     SecondChanceState,
-    open_second_chance,
 )
 from winery.words import tr, tr_count
 
 
-class SecondChanceView(PuzzleBoard[SecondChanceContext]):
+class SecondChanceView(PuzzleBoard[bool]):
     def title(self, game: Game) -> str:
         return tr("Second chance")
 
-    def heading(self, seat: Seat[SecondChanceContext]) -> Heading:
+    def heading(self, seat: Seat[bool]) -> Heading:
         return Heading(seat.game.rules.name, "🎯 " + tr("**Keep this game winnable**"))
 
-    def board(self, seat: Seat[SecondChanceContext], note: str) -> Board:
-        game, last_row = seat.game, retry_buttons(seat, answer_button(seat.game))
+    def board(self, seat: Seat[bool], note: str) -> Board:
+        game, last_row = seat.game, puzzles.retry_buttons(seat, puzzles.answer_button(seat.game))
         if move := game.history.last_move:
             return Board(tr("{move} loses the game.", move=_described(game, move.code)), last_row)
         return Board("", last_row, opening=tr("You lost it here. Find a better move."))
 
-    def marked(self, seat: Seat[SecondChanceContext]) -> None:
+    def marked(self, seat: Seat[bool]) -> None:
         return None
 
     def next_game(self, game: Game) -> NextGame:
         return NextGame(Control(PUZZLE), tr("Next puzzle"), tr("Other puzzle"))
 
-    def finish(self, seat: Seat[SecondChanceContext]) -> Finish:
+    def finish(self, seat: Seat[bool]) -> Finish:
         game, state = seat.game, SecondChanceState.of(seat.game)
         move = _described(game, game.history.moves[0].code)
         is_solved = game.status is Status.SOLVED
@@ -60,9 +52,8 @@ class SecondChanceView(PuzzleBoard[SecondChanceContext]):
             tr("{move} keeps it winnable.", move=move),
             "-# " + tr("In your game you played {move}.", move=_described(game, state.played)),
         ]
-        onward = self.next_game(game)
-        if seat.context.has_another:
-            onward = replace(onward, control=Control(SECOND_CHANCE))
+        has_another = seat.context
+        onward = NextGame(Control(SECOND_CHANCE if has_another else PUZZLE), tr("Next puzzle"))
         review = Control(Act.REVIEW, state.source_id).button(tr("Review"))
         return Finish(lines, rows(onward.button(), review))
 
@@ -76,7 +67,8 @@ class SecondChanceView(PuzzleBoard[SecondChanceContext]):
 
 @control(SECOND_CHANCE)
 async def open_next(request: Request) -> Screen:
-    return board_screen(await open_second_chance(request.services, request.caller, request.game_id))
+    seat = await second_chance.open_second_chance(request.services, request.caller, request.game_id)
+    return board_screen(seat)
 
 
 @explains(NoSecondChance)

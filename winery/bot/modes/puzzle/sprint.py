@@ -8,31 +8,19 @@ from discord.utils import format_dt
 
 from winery.bot.core.request import Request
 from winery.bot.core.router import control
+from winery.bot.display import markup
 from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Screen, Where
 from winery.bot.game.message import Board, Finish, Heading, NextGame, board_screen
-from winery.bot.modes.puzzle.board import (
-    SOLO_SPRINT,
-    PuzzleBoard,
-    next_or_skip,
-    retry_buttons,
-    todays_puzzle,
-)
+from winery.bot.modes.puzzle import board as puzzles
+from winery.bot.modes.puzzle.board import SOLO_SPRINT, PuzzleBoard, next_or_skip
 from winery.bot.outbox.sender import Delivery, delivers
 from winery.data.game.games import Game, ModeName, Status
 from winery.engine.rules import find_rules
 from winery.play.game.seats import find_seat
 from winery.play.modes.base import Context, Seat
-from winery.play.modes.puzzle.sprint import (
-    EndSprint,
-    SoloSprintState,
-    SprintScore,
-    SprintState,
-    end_sprint,
-    next_in_solo_sprint,
-    solved_so_far,
-    start_sprint,
-)
+from winery.play.modes.puzzle import sprint
+from winery.play.modes.puzzle.sprint import EndSprint, SoloSprintState, SprintScore, SprintState
 from winery.play.modes.race.mode import next_in_race_sprint
 from winery.words import tr, tr_count
 
@@ -58,7 +46,7 @@ class SprintBoard(PuzzleBoard[Context], ABC):
 
     def board(self, seat: Seat[Context], note: str) -> Board:
         usual, onward = super().board(seat, note), self.next_game(seat.game)
-        last_row = retry_buttons(seat, onward.control.button(onward.label_in_play))
+        last_row = puzzles.retry_buttons(seat, onward.control.button(onward.label_in_play))
         return replace(usual, lines=[*usual.lines, self.clock(seat)], last_row=last_row)
 
     def next_game(self, game: Game) -> NextGame:
@@ -77,7 +65,7 @@ def describe_solved(count: int) -> str:
 
 class SoloSprintView(SprintBoard[SprintScore | None]):
     def solved(self, seat: Seat[SprintScore | None]) -> int | None:
-        return None if seat.context else solved_so_far(seat.game)
+        return None if seat.context else sprint.solved_so_far(seat.game)
 
     def clock(self, seat: Seat[SprintScore | None]) -> str:
         when = format_dt(SoloSprintState.of(seat.game).ends_at, "R")
@@ -88,35 +76,31 @@ class SoloSprintView(SprintBoard[SprintScore | None]):
         if not seat.context:
             return super().finish(seat)
         again = Control(SOLO_SPRINT, detail=seat.game.rules.id)
-        buttons = rows(again.button(tr("Sprint again"), ButtonStyle.success), todays_puzzle())
-        return Finish(_result(seat.game, seat.context), buttons)
+        buttons = again.button(tr("Sprint again"), ButtonStyle.success), puzzles.todays_puzzle()
+        return Finish(_result(seat.game, seat.context), rows(*buttons))
 
     def stats_lines(self, stats: int) -> list[str]:
-        return [
-            tr_count(
-                "**Sprints alone** · best {count} solved",
-                "**Sprints alone** · best {count} solved",
-                stats,
-            )
-        ]
+        best = tr_count("best {count} solved", "best {count} solved", stats)
+        return [markup.dotted("**" + tr("Sprints alone") + "**", best)]
 
 
 @control(SOLO_SPRINT)
 async def start(request: Request) -> Screen:
-    seat = await start_sprint(request.services, request.caller, find_rules(request.chosen))
+    seat = await sprint.start_sprint(request.services, request.caller, find_rules(request.chosen))
     return board_screen(seat)
 
 
 @control(Act.NEXT_IN_SPRINT, "next-in-solo-sprint")  # Boards in play may still have the second.
 async def next_puzzle(request: Request) -> Screen:
     seat = await find_seat(request.services, request.caller, request.control.subject)
-    deal_next = next_in_race_sprint if seat.game.mode == ModeName.SPRINT else next_in_solo_sprint
+    in_a_race = seat.game.mode == ModeName.SPRINT
+    deal_next = next_in_race_sprint if in_a_race else sprint.next_in_solo_sprint
     return board_screen(await deal_next(request.services, seat), Where.HERE)
 
 
 @delivers(EndSprint)
 async def time_is_up(delivery: Delivery, send: EndSprint) -> None:
-    await end_sprint(delivery.services, send.game_id)
+    await sprint.end_sprint(delivery.services, send.game_id)
 
 
 def _result(game: Game, score: SprintScore) -> list[str]:

@@ -5,12 +5,8 @@ from datetime import date, datetime
 from functools import partial
 
 from winery.data.game.games import Game, ModeName, Status, load_game
-from winery.data.modes.puzzle import (
-    load_daily_puzzle,
-    puzzle_entry,
-    save_puzzle_result,
-    waiting_chances,
-)
+from winery.data.modes import puzzle as stored
+from winery.data.modes.puzzle import save_puzzle_result
 from winery.data.players.settings import lock_player
 from winery.data.records import Deal
 from winery.data.storage.database import Connection
@@ -23,16 +19,9 @@ from winery.play.game.creating import create_entry, start_game
 from winery.play.game.seats import find_seat, take_seat
 from winery.play.modes.base import Allowed, Contest, Seat
 from winery.play.modes.daily.attempts import mark_attempt_used, was_attempt_used
-from winery.play.modes.puzzle.rules import (
-    GoalState,
-    PuzzleRules,
-    answer_and_goal,
-    give_up_puzzle,
-    puzzle_in,
-    with_autoplay,
-)
+from winery.play.modes.puzzle import rules as puzzles
+from winery.play.modes.puzzle.rules import GoalState, PuzzleRules, Series, puzzle_in
 from winery.play.modes.puzzle.supply import MOST_TAPS, choose_puzzle, daily_puzzle
-from winery.play.modes.state import Progress
 from winery.play.players.achievements import read_streak, record_milestone
 from winery.play.players.zones import today_for, zone_of
 from winery.play.posts import day_changed
@@ -59,15 +48,13 @@ class PuzzleState(GoalState):
 
 
 @dataclass(frozen=True)
-class PuzzleProgress(Progress):
+class PuzzleProgress(Series):
     mode = ModeName.PUZZLE
     run: int = 0
     """How many are solved in a row. Only seeing an answer or skipping a puzzle ends it."""
     best_run: int = 0
     taps: int = TAPS_BY_GRADE["easy"][0]
     """The length of puzzle that the player has reached."""
-    game_id: int | None = None
-    """The last puzzle dealt, other than a day's."""
 
 
 @dataclass(frozen=True)
@@ -81,12 +68,9 @@ class PuzzleContext:
 
 class SkipResetsCount(Refusal):
     def __init__(self, seat: Seat[PuzzleContext]) -> None:
-        super().__init__(
-            tr(
-                "Your count of puzzles in a row goes from {number} back to 0.",
-                number=seat.context.progress.run,
-            )
-        )
+        run = seat.context.progress.run
+        cost = tr("Your count of puzzles in a row goes from {number} back to 0.", number=run)
+        super().__init__(cost)
         self.seat = seat
 
 
@@ -100,8 +84,8 @@ class PuzzleMode(PuzzleRules[PuzzleContext]):
             streak = (await read_streak(connection, game.owner_id, today)).current
         progress = await PuzzleProgress.load(connection, game.owner_id)
         offers = game.is_over or not game.history.turns
-        waiting = offers and bool(await waiting_chances(connection, game.owner_id))
-        return with_autoplay(seat, PuzzleContext(progress, streak, waiting))
+        waiting = offers and bool(await stored.waiting_chances(connection, game.owner_id))
+        return puzzles.with_autoplay(seat, PuzzleContext(progress, streak, waiting))
 
     def allowed(self, seat: Seat[PuzzleContext]) -> Allowed:
         is_ranked = PuzzleState.of(seat.game).still_counts(seat.now) and not seat.game.assisted
@@ -115,9 +99,8 @@ class PuzzleMode(PuzzleRules[PuzzleContext]):
         if state.day:
             await save_puzzle_result(connection, game.owner_id, state.day, game.id, solved=False)
         else:
-            progress = await PuzzleProgress.load(connection, game.owner_id)
             taps = puzzle_in(game).taps
-            await replace(progress, taps=taps, game_id=game.id).save(connection, game.owner_id)
+            await PuzzleProgress.update(connection, game.owner_id, taps=taps, game_id=game.id)
 
     async def record(
         self, connection: Connection, seat: Seat[PuzzleContext], after: Game
@@ -141,8 +124,8 @@ class PuzzleMode(PuzzleRules[PuzzleContext]):
     ) -> list[Contest]:
         found = []
         for day in open_days(services.now()):
-            if puzzle := await load_daily_puzzle(connection, day):
-                entry_id = await puzzle_entry(connection, caller.id, day)
+            if puzzle := await stored.load_daily_puzzle(connection, day):
+                entry_id = await stored.puzzle_entry(connection, caller.id, day)
                 entry = await load_game(connection, entry_id) if entry_id else None
                 enter = partial(open_daily_puzzle, services, caller, day if entry else None)
                 notice = tr("Those cards are the puzzle for {day}.", day=written_date(day, "d MMM"))
@@ -155,7 +138,7 @@ class PuzzleMode(PuzzleRules[PuzzleContext]):
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
         for day in open_days(now):
-            if await puzzle_entry(connection, player_id, day):
+            if await stored.puzzle_entry(connection, player_id, day):
                 await mark_attempt_used(connection, player_id, ModeName.PUZZLE, day)
 
 
@@ -189,7 +172,7 @@ async def skip(services: Services, seat: Seat, *, confirmed: bool = False) -> No
     if not (seat.game.is_over or PuzzleState.of(seat.game).day):
         if seat.context.progress.run and not confirmed:
             raise SkipResetsCount(seat)
-        await give_up_puzzle(services, seat)
+        await puzzles.give_up_puzzle(services, seat)
 
 
 async def next_puzzle(services: Services, seat: Seat) -> Seat:
@@ -207,8 +190,8 @@ async def open_daily_puzzle(services: Services, caller: Caller, day: date | None
     puzzle = await daily_puzzle(services, day, caller.id)
     async with services.database.write() as connection:
         await lock_player(connection, caller.id)
-        if (game_id := await puzzle_entry(connection, caller.id, day)) is None:
-            state = PuzzleState(*answer_and_goal(puzzle), day, closing_time(day, zone))
+        if (game_id := await stored.puzzle_entry(connection, caller.id, day)) is None:
+            state = PuzzleState(*puzzles.answer_and_goal(puzzle), day, closing_time(day, zone))
             seen = await was_attempt_used(connection, caller.id, ModeName.PUZZLE, day)
             deal = Deal(puzzle.position)
             game = await create_entry(services, connection, caller.id, deal, state, assisted=seen)
@@ -220,11 +203,10 @@ async def _series(services: Services, caller: Caller) -> tuple[PuzzleProgress, G
     """Return the player's progress, and the last puzzle dealt if it is unsolved."""
     async with services.database.read() as connection:
         progress = await PuzzleProgress.load(connection, caller.id)
-        last = await load_game(connection, progress.game_id) if progress.game_id else None
-    return progress, last if last and not last.is_over else None
+        return progress, await progress.unsolved(connection)
 
 
 async def _start(services: Services, caller: Caller, rules: Rules, taps: int) -> Seat:
     puzzle = await choose_puzzle(services, rules, min(taps, MOST_TAPS), caller.id)
-    state = PuzzleState(*answer_and_goal(puzzle))
+    state = PuzzleState(*puzzles.answer_and_goal(puzzle))
     return await start_game(services, caller, Deal(puzzle.position), state, private=True)

@@ -3,7 +3,8 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from winery.data.game.games import Game, Status
+from winery.data.game.games import Game, Status, load_game
+from winery.data.storage.database import Connection
 from winery.engine.cards import CARDS
 from winery.engine.errors import Refusal
 from winery.engine.history import History
@@ -13,21 +14,12 @@ from winery.engine.puzzles import Puzzle
 from winery.play.game.actions import Ability, Action
 from winery.play.game.fair_play import gate
 from winery.play.game.seats import GameOver, Stale, act, seat_in_play
-from winery.play.modes.base import Allowed, Context, Mode, Seat, Traits
-from winery.play.modes.state import GameState
+from winery.play.modes.base import ONLY_IN_A_WHOLE_GAME, Allowed, Context, Mode, Seat, Traits
+from winery.play.modes.state import GameState, Progress
 from winery.play.runtime.services import Caller, Services
 from winery.words import tr, tr_count
 
-_NOT_IN_A_PUZZLE = {
-    Ability.SHORTCUT: tr("There is no shortcut in a puzzle."),
-    Ability.GIVE_UP: tr("You cannot give up in a puzzle."),
-    Ability.HINT: tr("There is no hint in a puzzle."),
-    Ability.REVIEW: tr("There is no review in a puzzle."),
-    Ability.REPLAY: tr("There is no replay in a puzzle."),
-    Ability.COPY: tr("You cannot export the cards in a puzzle."),
-    Ability.SAME_DEAL: tr("You cannot play these cards again in a puzzle."),
-    Ability.CHALLENGE: tr("You cannot post a challenge in a puzzle."),
-}
+_NOT_IN_A_PUZZLE = tr("You cannot do that in a puzzle.")
 
 
 @dataclass(frozen=True)
@@ -40,6 +32,21 @@ class AnyPuzzleState(GameState):
 class GoalState(AnyPuzzleState):
     goal: str
     """The code of the card to send home."""
+
+
+@dataclass(frozen=True)
+class Series(Progress):
+    """A player's progress through a kind of puzzle that is dealt one at a time."""
+
+    game_id: int | None = None
+    """The last one dealt."""
+
+    async def last_dealt(self, connection: Connection) -> Game | None:
+        return await load_game(connection, self.game_id) if self.game_id else None
+
+    async def unsolved(self, connection: Connection) -> Game | None:
+        last = await self.last_dealt(connection)
+        return last if last and not last.is_over else None
 
 
 def answer_and_goal(puzzle: Puzzle) -> tuple[str, str]:
@@ -86,7 +93,7 @@ class PuzzleRules(Mode[Context]):
     out_of_taps: str = tr("There are no taps left; undo, or try again.")
 
     def allowed(self, seat: Seat[Context]) -> Allowed:
-        rights = super().allowed(seat).refusing(_NOT_IN_A_PUZZLE)
+        rights = super().allowed(seat).without(_NOT_IN_A_PUZZLE, *ONLY_IN_A_WHOLE_GAME)
         return rights if taps_left(seat.game) else rights.without(self.out_of_taps, Ability.MOVE)
 
     def amend(self, seat: Seat[Context], action: Action, after: Game) -> Game:

@@ -5,7 +5,6 @@ Games are searched in the background, one at a time. Every move is judged then, 
 
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from functools import partial
 
 from winery.data.game.games import Game, ModeName, Status, load_game
 from winery.data.modes.puzzle import games_to_search, mark_dealt, save_search, waiting_chances
@@ -22,10 +21,12 @@ from winery.play.game.fair_play import InContest, contest_with, gate
 from winery.play.game.seats import find_seat, take_seat
 from winery.play.modes import modes_with
 from winery.play.modes.base import Contest, Seat
-from winery.play.modes.puzzle.rules import AnyPuzzleState, PuzzleRules, ShowAnswer, answer_to
-from winery.play.modes.state import Progress
+from winery.play.modes.puzzle import rules as puzzles
+from winery.play.modes.puzzle.rules import AnyPuzzleState, PuzzleRules, Series, ShowAnswer
 from winery.play.runtime.services import Caller, Services, first_id_at
 from winery.words import tr
+
+_OLDEST_GAME = timedelta(days=7)
 
 
 @dataclass(frozen=True)
@@ -40,17 +41,9 @@ class SecondChanceState(AnyPuzzleState):
 
 
 @dataclass(frozen=True)
-class SecondChanceProgress(Progress):
+class SecondChanceProgress(Series):
     mode = ModeName.SECOND_CHANCE
     solved: int = 0
-    game_id: int | None = None
-    """The last one dealt."""
-
-
-@dataclass(frozen=True)
-class SecondChanceContext:
-    has_another: bool = False
-    """Whether another is waiting. It is read only once this one is over."""
 
 
 class NoSecondChance(Refusal):
@@ -74,31 +67,30 @@ class MarksGameAssisted(Refusal):
         self.source = source
 
 
-class SecondChanceMode(PuzzleRules[SecondChanceContext]):
+class SecondChanceMode(PuzzleRules[bool]):
+    """A seat's context is whether another is waiting, which is read only once this one is over."""
+
     state_type = SecondChanceState
     out_of_taps = tr("That move loses the game; undo it to try another.")
 
-    async def observe(self, connection: Connection, seat: Seat) -> Seat[SecondChanceContext]:
+    async def observe(self, connection: Connection, seat: Seat) -> Seat[bool]:
         waiting = seat.game.is_over and await waiting_chances(connection, seat.game.owner_id)
-        return replace(seat, context=SecondChanceContext(bool(waiting)))
+        return replace(seat, context=bool(waiting))
 
     async def on_create(self, connection: Connection, game: Game) -> None:
         await mark_dealt(connection, game.owner_id, SecondChanceState.of(game).source_id)
-        progress = await SecondChanceProgress.load(connection, game.owner_id)
-        await replace(progress, game_id=game.id).save(connection, game.owner_id)
+        await SecondChanceProgress.update(connection, game.owner_id, game_id=game.id)
 
-    async def intercept(
-        self, services: Services, seat: Seat[SecondChanceContext], action: Action
-    ) -> None:
+    async def intercept(self, services: Services, seat: Seat[bool], action: Action) -> None:
         """Refuse a move, which earns a verdict, if the cards have since become a contest's."""
         if contest := await _contest_with_source(services, seat.caller, seat.game):
             raise InContest(contest, tr("This puzzle must wait."))
 
-    def amend(self, seat: Seat[SecondChanceContext], action: Action, after: Game) -> Game:
+    def amend(self, seat: Seat[bool], action: Action, after: Game) -> Game:
         """Judge the move. Asking for the answer plays it, and ends the puzzle unsolved."""
         history = after.history
         if isinstance(action, ShowAnswer):
-            history = history.play(answer_to(after)[0], autoplay=seat.player.autoplay)
+            history = history.play(puzzles.answer_to(after)[0], autoplay=seat.player.autoplay)
             return replace(after, history=history, status=Status.GIVEN_UP)
         if len(history.turns) > 1 or history.ends_in_shortcut:
             raise Refusal(tr("This puzzle takes one move."))
@@ -106,9 +98,7 @@ class SecondChanceMode(PuzzleRules[SecondChanceContext]):
         is_solved = move and move.code not in losing
         return replace(after, status=Status.SOLVED) if is_solved else after
 
-    async def record(
-        self, connection: Connection, seat: Seat[SecondChanceContext], after: Game
-    ) -> SecondChanceContext:
+    async def record(self, connection: Connection, seat: Seat[bool], after: Game) -> bool:
         if after.status is Status.SOLVED:
             progress = await SecondChanceProgress.load(connection, after.owner_id)
             await replace(progress, solved=progress.solved + 1).save(connection, after.owner_id)
@@ -150,9 +140,7 @@ def _would_be_marked(game: Game) -> bool:
 
 
 async def _unsolved(connection: Connection, player_id: int) -> Game | None:
-    game_id = (await SecondChanceProgress.load(connection, player_id)).game_id
-    game = await load_game(connection, game_id) if game_id else None
-    return game if game and not game.is_over else None
+    return await (await SecondChanceProgress.load(connection, player_id)).unsolved(connection)
 
 
 async def _deal(services: Services, source: Seat, choice: LosingChoice) -> Seat:
@@ -169,41 +157,24 @@ async def _deal(services: Services, source: Seat, choice: LosingChoice) -> Seat:
     return await start_game(services, caller, deal, state, private=True, precheck=already_dealt)
 
 
-AFTER_GIVING_UP = timedelta(hours=1)
-AFTER_LEAVING = timedelta(days=1)
-MOST_WAITING = 3
-"""For one player. Their other games are not searched until they have tried one."""
-_OLDEST_GAME = timedelta(days=7)
-_SEARCHES_AT_A_TIME = 20
-
-
 async def look_for_second_chances(services: Services) -> None:
-    now = services.now()
+    now, modes = services.now(), modes_with(shared=False, whole_game=True)
+    first_id, last_day = first_id_at(now - _OLDEST_GAME), last_closed_everywhere(now)
     async with services.database.read() as connection:
-        game_ids = await games_to_search(
-            connection,
-            modes_with(shared=False, whole_game=True),
-            first_id=first_id_at(now - _OLDEST_GAME),
-            given_up_before=now - AFTER_GIVING_UP,
-            left_before=now - AFTER_LEAVING,
-            last_day=last_closed_everywhere(now),
-            most_waiting=MOST_WAITING,
-            limit=_SEARCHES_AT_A_TIME,
-        )
-    _queue(services, game_ids)
+        _queue(services, await games_to_search(connection, modes, now, first_id, last_day))
 
 
 def _queue(services: Services, game_ids: list[int]) -> None:
     """Queue a search of the first game, which queues the rest behind any other work."""
+
+    async def search_first() -> None:
+        try:
+            await _search(services, game_ids[0])
+        finally:
+            _queue(services, game_ids[1:])
+
     if game_ids:
-        services.background.add("second chances", partial(_search_first, services, game_ids))
-
-
-async def _search_first(services: Services, game_ids: list[int]) -> None:
-    try:
-        await _search(services, game_ids[0])
-    finally:
-        _queue(services, game_ids[1:])
+        services.background.add("second chances", search_first)
 
 
 async def _search(services: Services, game_id: int) -> None:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 
-from winery.data.game.games import Game, ModeName, Status, load_game
+from winery.data.game.games import Game, ModeName, Status
 from winery.data.players.settings import lock_player
 from winery.data.records import Deal
 from winery.data.storage.database import Connection
@@ -18,15 +18,9 @@ from winery.play.game.actions import Ability, Action
 from winery.play.game.creating import start_game
 from winery.play.game.seats import NoGame, find_seat, owners_seat
 from winery.play.modes.base import Allowed, Seat
-from winery.play.modes.puzzle.rules import (
-    GoalState,
-    PuzzleRules,
-    answer_and_goal,
-    give_up_puzzle,
-    with_autoplay,
-)
+from winery.play.modes.puzzle import rules as puzzles
+from winery.play.modes.puzzle.rules import GoalState, PuzzleRules, Series
 from winery.play.modes.puzzle.supply import choose_puzzle
-from winery.play.modes.state import Progress
 from winery.play.outbox import Priority, Send, enqueue
 from winery.play.posts import redraw
 from winery.play.runtime.services import Caller, Services
@@ -59,11 +53,9 @@ class SoloSprintState(SprintState):
 
 
 @dataclass(frozen=True)
-class SoloSprintProgress(Progress):
+class SoloSprintProgress(Series):
     mode = ModeName.SOLO_SPRINT
     best: int = 0
-    game_id: int | None = None
-    """The last puzzle dealt."""
 
 
 def solved_so_far(game: Game) -> int:
@@ -98,18 +90,17 @@ class SoloSprintMode(PuzzleRules[SprintScore | None]):
 
     async def observe(self, connection: Connection, seat: Seat) -> Seat[SprintScore | None]:
         if not has_ended(seat):
-            return with_autoplay(seat, None)
+            return puzzles.with_autoplay(seat, None)
         progress = await SoloSprintProgress.load(connection, seat.game.owner_id)
-        latest = await _latest(connection, seat.game.owner_id) or seat.game
+        latest = await progress.last_dealt(connection) or seat.game
         solved = solved_so_far(latest) if _is_same_sprint(latest, seat.game) else None
-        return with_autoplay(seat, SprintScore(solved, progress.best))
+        return puzzles.with_autoplay(seat, SprintScore(solved, progress.best))
 
     def allowed(self, seat: Seat) -> Allowed:
         return super().allowed(seat).without(NO_ANSWER, Ability.ANSWER)
 
     async def on_create(self, connection: Connection, game: Game) -> None:
-        progress = await SoloSprintProgress.load(connection, game.owner_id)
-        await replace(progress, game_id=game.id).save(connection, game.owner_id)
+        await SoloSprintProgress.update(connection, game.owner_id, game_id=game.id)
         await enqueue(connection, EndSprint(game.id), SoloSprintState.of(game).ends_at)
 
     def amend(self, seat: Seat, action: Action, after: Game) -> Game:
@@ -128,9 +119,10 @@ class SoloSprintMode(PuzzleRules[SprintScore | None]):
         return (await SoloSprintProgress.load(connection, player_id)).best
 
 
-async def _latest(connection: Connection, player_id: int) -> Game | None:
-    game_id = (await SoloSprintProgress.load(connection, player_id)).game_id
-    return await load_game(connection, game_id) if game_id else None
+async def _lock_latest(connection: Connection, player_id: int) -> Game | None:
+    """Return the last puzzle dealt, and lock the player, since a button may be pressed twice."""
+    await lock_player(connection, player_id)
+    return await (await SoloSprintProgress.load(connection, player_id)).last_dealt(connection)
 
 
 def _is_same_sprint(one: Game, other: Game) -> bool:
@@ -141,8 +133,7 @@ async def start_sprint(services: Services, caller: Caller, rules: Rules) -> Seat
     """Start a sprint alone. Its clock starts once the first puzzle has been found."""
 
     async def just_started(connection: Connection) -> Game | None:
-        await lock_player(connection, caller.id)  # The button may be pressed twice.
-        game = await _latest(connection, caller.id)
+        game = await _lock_latest(connection, caller.id)
         if not game or game.revision or game.rules != rules or SprintState.of(game).index:
             return None
         return game if services.now() < game.started_at + _A_MOMENT else None
@@ -150,7 +141,7 @@ async def start_sprint(services: Services, caller: Caller, rules: Rules) -> Seat
     puzzle = await choose_puzzle(services, rules, SPRINT_TAPS[0], caller.id)
     async with services.database.read() as connection:
         best = (await SoloSprintProgress.load(connection, caller.id)).best
-    state = SoloSprintState(*answer_and_goal(puzzle), 0, services.now() + SPRINT_TIME, best)
+    state = SoloSprintState(*puzzles.answer_and_goal(puzzle), 0, services.now() + SPRINT_TIME, best)
     deal = Deal(puzzle.position)
     return await start_game(services, caller, deal, state, private=True, precheck=just_started)
 
@@ -158,7 +149,7 @@ async def start_sprint(services: Services, caller: Caller, rules: Rules) -> Seat
 async def end_sprint(services: Services, game_id: int) -> None:
     """End the puzzle if it is unsolved, and redraw the message that shows it, if one still does."""
     with suppress(NoGame):  # Its player has erased their data.
-        await give_up_puzzle(services, await owners_seat(services, game_id))
+        await puzzles.give_up_puzzle(services, await owners_seat(services, game_id))
         async with services.database.write() as connection:
             await redraw(connection, [game_id], services.now())
 
@@ -166,14 +157,13 @@ async def end_sprint(services: Services, game_id: int) -> None:
 async def next_in_solo_sprint(services: Services, seat: Seat) -> Seat:
     """Skip this puzzle if it is unsolved, and deal the next. Asking twice gives the same one."""
     caller, game_id, state = seat.caller, seat.game.id, SoloSprintState.of(seat.game)
-    await give_up_puzzle(services, seat)
+    await puzzles.give_up_puzzle(services, seat)
     seat = await find_seat(services, caller, game_id)
     if has_ended(seat) or not seat.game.is_over:
         return seat
 
     async def already_dealt(connection: Connection) -> Game | None:
-        await lock_player(connection, caller.id)
-        latest = await _latest(connection, caller.id)
+        latest = await _lock_latest(connection, caller.id)
         if latest and not _is_same_sprint(latest, seat.game):
             raise Refusal(tr("You have begun another sprint since, so this one is over."))
         return latest if latest and latest.id != game_id else None
@@ -181,7 +171,7 @@ async def next_in_solo_sprint(services: Services, seat: Seat) -> Seat:
     index, solved = state.index + 1, solved_so_far(seat.game)
     puzzle = await choose_puzzle(services, seat.game.rules, SPRINT_TAPS[index], caller.id)
     following = SoloSprintState(
-        *answer_and_goal(puzzle), index, state.ends_at, state.best_before, solved
+        *puzzles.answer_and_goal(puzzle), index, state.ends_at, state.best_before, solved
     )
     deal = Deal(puzzle.position)
     return await start_game(services, caller, deal, following, private=True, precheck=already_dealt)
