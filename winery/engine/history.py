@@ -68,12 +68,9 @@ class History:
 
         It replays nothing, since every tap of a ranked game asks.
         """
-        start, last = self.start, 0
+        start, last, unseen_stock = self.start, 0, len(self.start.stock)
         pairs = chain.from_iterable(map(pairwise, start.piles))
-        covers, unseen_stock = (
-            {on for card, on in pairs if card in start.face_down},
-            len(start.stock),
-        )
+        covers = {on for card, on in pairs if card in start.face_down}
         for played, turn in enumerate(self.turns if start.unseen else (), 1):
             for move in turn:
                 if move == DRAW and unseen_stock:

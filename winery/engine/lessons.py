@@ -103,24 +103,19 @@ def judge(lesson: Lesson, history: History) -> Judgement:
     if before.is_home(lesson.target) and judge(lesson, history.undo()).outcome is Outcome.DONE:
         return Judgement(Outcome.DONE, lesson.praise)  # The learner tapped on after the goal.
     if _find_solution(lesson, before, left + 1) is None:
-        earlier = history.undo()
-        if button := _correcting_button(lesson, earlier):
-            return Judgement(
-                Outcome.WRONG,
-                tr("One thing first: press {button}, in the bottom row.", button=button),
-            )
-        return Judgement(
-            Outcome.WRONG, tr("That went astray a little earlier. Undo, and try again.")
-        )
+        if button := _correcting_button(lesson, history.undo()):
+            problem = tr("One thing first: press {button}, in the bottom row.", button=button)
+        else:
+            problem = tr("That went astray a little earlier. Undo, and try again.")
+        return Judgement(Outcome.WRONG, problem)
     explanation = lesson.mistakes.get(move.card) if len(history.turns) == 1 else None
     if button := _correcting_button(lesson, history):
         problem = explanation or _why_wrong_place(lesson, before, move)
         # A card that could go home would still have a green key, which would then be refused.
         if not lesson.has_arrows or HOME in before.destinations(move.card):
             return Judgement(Outcome.WRONG, problem)
-        return Judgement(
-            Outcome.REDIRECT, tr("{problem} Press {button} below.", problem=problem, button=button)
-        )
+        advice = tr("{problem} Press {button} below.", problem=problem, button=button)
+        return Judgement(Outcome.REDIRECT, advice)
     return Judgement(Outcome.WRONG, explanation or _why_wrong_card(lesson, before, move, left + 1))
 
 

@@ -208,7 +208,10 @@ class Position:
             moved: tuple[Card, ...] = (card,)
             source, depth = slot_of.pop(card, None), -1
             if source is None and rules.moves_runs:
-                source, depth, moved = _find_run(piles, card)
+                for at, pile in enumerate(piles):
+                    if card in pile:
+                        source, depth = at, pile.index(card)
+                        moved = pile[depth:]
             if source is not None:
                 piles[source] = rest = piles[source][:depth]
                 if rest:
@@ -235,16 +238,6 @@ class Position:
         return Position(rules, *board, base, face_down, stock, waste, stock_seen)
 
 
-def _find_run(
-    piles: list[tuple[Card, ...]], card: Card
-) -> tuple[int | None, int, tuple[Card, ...]]:
-    """Return the card's pile if it is in one, its index there, and the cards that move with it."""
-    for slot, pile in enumerate(piles):
-        if card in pile:
-            return slot, pile.index(card), pile[pile.index(card) :]
-    return None, -1, (card,)
-
-
 def _why_illegal(position: Position, move: Move) -> str:
     """Return the reason for a move that `Position.play` refuses."""
     rules = position.rules
@@ -263,16 +256,14 @@ def why_not_free(position: Position, card: Card) -> str | None:
         return None
     if card in position.unseen:
         return tr("{card} has not been turned up yet.", card=card)
-    place = position.place_of(card)
+    place, rules = position.place_of(card), position.rules
     if place == WASTE:
         return tr("{card} is not on top of the waste.", card=card)
     if place != HOME:
         return _what_covers(position, card)
-    if not position.rules.takes_back:
-        return tr(
-            "{card} is home, and in {game} it stays there.", card=card, game=position.rules.name
-        )
-    if position.rules.chooses_base and card.rank == position.base:
+    if not rules.takes_back:
+        return tr("{card} is home, and in {game} it stays there.", card=card, game=rules.name)
+    if rules.chooses_base and card.rank == position.base:
         return tr("{card} is a base card, so it stays home.", card=card)
     cover = card_at(position.order(card) + 1, card.suit, position.base)
     return tr("{card} is home, under {cover}.", card=card, cover=cover)

@@ -269,13 +269,7 @@ _OTHER_NAMES = {
 def find_rules(name: str) -> Rules:
     """Return the game with this id or name, ignoring upper and lower case."""
     typed = "-".join(name.lower().replace("’", "'").split())
-    rules = GAMES.get(_OTHER_NAMES.get(typed, typed))
-    if rules is None:
-        raise Refusal(
-            tr(
-                "There is no game called {text}; choose {games}.",
-                text=quoted(name),
-                games=one_of(GAMES),
-            )
-        )
-    return rules
+    if rules := GAMES.get(_OTHER_NAMES.get(typed, typed)):
+        return rules
+    shown, games = quoted(name), one_of(GAMES)
+    raise Refusal(tr("There is no game called {text}; choose {games}.", text=shown, games=games))

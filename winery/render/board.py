@@ -11,15 +11,7 @@ from winery.engine.position import Position
 from winery.engine.rules import Rules
 from winery.render import table
 from winery.render.cards import Pack, pile_tile
-from winery.render.layout import (
-    LABEL_TOP,
-    PILE_TOP,
-    SLOT_TOP,
-    STOCK_COLUMN,
-    WASTE_COLUMN,
-    BoardLayout,
-    key_rows,
-)
+from winery.render.layout import LABEL_TOP, PILE_TOP, SLOT_TOP, WASTE_COLUMN, BoardLayout, key_rows
 from winery.render.mosaic import Canvas, Mosaic, PlacedSprite, split_background, tile
 from winery.render.palette import CLOTH, GOLD, SHELF, SKY, Colour
 from winery.render.table import arch, celebration, draw_arrow
@@ -55,19 +47,11 @@ class Scene:
 
     @classmethod
     def of(
-        cls,
-        history: History,
-        *,
-        four_colour: bool = False,
-        highlight_needed: bool = False,
+        cls, history: History, *, four_colour: bool = False, highlight_needed: bool = False
     ) -> "Scene":
         """Return the scene of a game's current position, with its last turn highlighted."""
-        return cls(
-            history.position,
-            history.turns[-1] if history.turns else (),
-            four_colour=four_colour,
-            highlight_needed=highlight_needed,
-        )
+        moved = history.turns[-1] if history.turns else ()
+        return cls(history.position, moved, four_colour, highlight_needed=highlight_needed)
 
 
 def draw_board(scene: Scene) -> bytes:
@@ -149,25 +133,24 @@ def _background(rules: Rules, height: int, subtitle: str) -> list[bytes]:
 
 
 def _lay_shelf(mosaic: Mosaic, layout: BoardLayout, scene: Scene) -> None:
-    position, top, width = scene.position, SLOT_TOP, layout.column_width
-    for place, card in position.cells_in_play:
-        mosaic.lay(place.slot, top, tile(table.cell(place.code, card, scene.pack), SHELF, width))
+    position, pack = scene.position, scene.pack
+    slots = {at.slot: table.cell(at.code, card, pack) for at, card in position.cells_in_play}
     if position.rules.stock:
-        stock = table.stock(len(position.stock), layout.card_width)
-        mosaic.lay(STOCK_COLUMN, top, tile(stock, SHELF, width))
-        waste = table.waste(position.tops[WASTE], scene.pack)
-        mosaic.lay(WASTE_COLUMN, top, tile(waste, SHELF, width))
+        slots[layout.column(WASTE, UNSEEN)] = table.stock(len(position.stock), pack.width)
+        slots[WASTE_COLUMN] = table.waste(position.tops[WASTE], pack)
     base = position.base if position.has_base else None
     for column, suit in enumerate(SHOWN_SUITS, layout.first_foundation):
         card = position.foundation_top(suit)
         rank, outline = (card.rank, None) if card else (0, base)
-        sprite = table.foundation(suit, rank, scene.pack, outline)
-        mosaic.lay(column, top, tile(sprite, SHELF, width))
+        slots[column] = table.foundation(suit, rank, pack, outline)
+    for column, sprite in slots.items():
+        mosaic.lay(column, SLOT_TOP, tile(sprite, SHELF, layout.column_width))
 
 
 def _lay_piles(mosaic: Mosaic, layout: BoardLayout, scene: Scene) -> None:
     position, width = scene.position, layout.column_width
-    needed = scene.highlighted or (_next_cards_home(position) if scene.highlight_needed else ())
+    next_home = map(position.next_home, SHOWN_SUITS if scene.highlight_needed else ())
+    needed = scene.highlighted or tuple(filter(None, next_home))
     for slot, pile in enumerate(position.piles):
         if pile:
             highlighted = tuple(filter(pile.__contains__, needed)) if needed else ()
@@ -178,7 +161,3 @@ def _lay_piles(mosaic: Mosaic, layout: BoardLayout, scene: Scene) -> None:
             space = table.empty_pile(layout.card_width, rules.refills, rules.refills_with_kings)
             rows = tile(space, CLOTH, width)
         mosaic.lay(slot, PILE_TOP, rows)
-
-
-def _next_cards_home(position: Position) -> list[Card]:
-    return list(filter(None, map(position.next_home, SHOWN_SUITS)))

@@ -2,30 +2,15 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from io import BytesIO
 from typing import NamedTuple
 
 from PIL import Image
 
 from winery.engine.cards import ACE, UNSEEN, Card, Suit
+from winery.render import palette
 from winery.render.drawing import Point, Sheet, curve, mirrored, transformed
 from winery.render.mosaic import Sprite, Tile, rows_of
-from winery.render.palette import (
-    BLACK,
-    BLUE,
-    BRASS,
-    CLOTH,
-    GOLD,
-    GREEN,
-    IVORY,
-    PARCHMENT,
-    RED,
-    SHADOW,
-    SKIN,
-    WINE,
-    Colour,
-    blank,
-)
+from winery.render.palette import BLACK, BRASS, GOLD, IVORY, PARCHMENT, SHADOW, SKIN, WINE, Colour
 
 WIDTH = 106
 """The width of a card in a game with ten piles. Games with fewer piles have wider cards."""
@@ -42,13 +27,9 @@ _SLATE, _SILVER, _PINK = (46, 47, 52), (216, 218, 224), (255, 140, 146)
 
 # These are the right halves of the shapes, in a square that runs from -50 to 50.
 _STEM = curve((3, 8), (4, 30), (9, 42), (20, 50))
-_HEART = curve(
-    (0, -24), (5, -52), (48, -58), (48, -19), (48, 8), (16, 26), (0, 50),
-)  # fmt: skip
+_HEART = curve((0, -24), (5, -52), (48, -58), (48, -19), (48, 8), (16, 26), (0, 50))
 _DIAMOND = curve((0, -52), (12, -32), (26, -15), (42, 0), (26, 15), (12, 32), (0, 52))
-_SPADE = curve(
-    (0, -52), (13, -28), (45, -12), (45, 12), (45, 38), (10, 40), (0, 16),
-)  # fmt: skip
+_SPADE = curve((0, -52), (13, -28), (45, -12), (45, 12), (45, 38), (10, 40), (0, 16))
 _CLUB_HUB = [(0, -20), (7, -10), (20, 6), (0, 18)]
 _HALVES = {
     Suit.CLUBS: (_CLUB_HUB, _STEM),
@@ -75,8 +56,8 @@ class Pack(NamedTuple):
 
 def suit_colour(suit: Suit, four_colour: bool) -> Colour:
     if four_colour:
-        return (GREEN, BLUE, RED, BLACK)[suit]
-    return RED if suit.is_red else BLACK
+        return (palette.GREEN, palette.BLUE, palette.RED, BLACK)[suit]
+    return palette.RED if suit.is_red else BLACK
 
 
 def draw_suit(sheet: Sheet, suit: Suit, x: float, y: float, size: float, colour: Colour) -> None:
@@ -214,7 +195,7 @@ def _card_rows(
 ) -> Tile:
     """Draw a card on the cloth, with the colour of the card beneath behind its top corners."""
     sprite = card_top(card, pack, strip, highlighted) if strip else face(card, pack)
-    image = blank((width, sprite.image.height), CLOTH)
+    image = palette.blank((width, sprite.image.height), palette.CLOTH)
     if beneath:
         image.paste(_corner_background(beneath, pack.width))
     sprite.paste(image, 0, 0)
@@ -260,6 +241,4 @@ def draw_key_face(card: Card | None, four_colour: bool, stuck: bool) -> bytes:
         sheet.line([(32, 96), (96, 32)], _SILVER, 12)
     else:
         sheet.box(whole, 16, None, _SILVER, 12)
-    file = BytesIO()
-    sheet.transparent().save(file, "PNG")
-    return file.getvalue()
+    return sheet.png()

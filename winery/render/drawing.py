@@ -112,9 +112,10 @@ class Sheet:
             small.paste(flat.reduce(_SCALE), (0, top // _SCALE))
         return small
 
-    def transparent(self) -> Image.Image:
+    def png(self) -> bytes:
         """Return the drawing at its final size and in full colour, on no background."""
-        return self._image.reduce(_SCALE)
+        self._image.reduce(_SCALE).save(file := BytesIO(), "PNG")
+        return file.getvalue()
 
     def sprite(self) -> Sprite:
         alpha = self._image.getchannel("A").reduce(_SCALE)

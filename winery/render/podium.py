@@ -8,18 +8,10 @@ from typing import NamedTuple
 from PIL import Image
 
 from winery.engine.cards import SHOWN_SUITS
-from winery.render import layout, table
+from winery.render import layout, lettering, table
 from winery.render.cards import draw_suit
 from winery.render.drawing import Sheet, curve, mirrored, transformed
-from winery.render.lettering import (
-    MIN_TEXT_SCALE,
-    drawable,
-    fits,
-    heading,
-    name_or_place,
-    text_width,
-    write,
-)
+from winery.render.lettering import MIN_TEXT_SCALE, drawable, fits, name_or_place, text_width, write
 from winery.render.mosaic import Sprite, encode
 from winery.render.palette import BRASS, CLOTH, GOLD, IVORY, ROSE, SHELF, WINE, Colour, blank, blend
 from winery.words import tr_count
@@ -58,7 +50,7 @@ _STEP_STYLES = (
 def draw_podium(title: str, subtitle: str, places: Sequence[PodiumEntry]) -> bytes:
     """Return a PNG of the first three places and a count of the rest. Ties are equally high."""
     canvas = table.empty_table(layout.HEIGHT)
-    heading(title, subtitle).paste(canvas, 0, 0)
+    lettering.heading(title, subtitle).paste(canvas, 0, 0)
     shown = sorted(places, key=lambda place: place.rank)[:_PLACES_SHOWN]
     if len(shown) == _PLACES_SHOWN and shown[0].rank != shown[1].rank:
         shown[:2] = shown[1], shown[0]

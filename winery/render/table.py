@@ -8,23 +8,11 @@ from random import Random
 from PIL import Image
 
 from winery.engine.cards import KING, SHOWN_SUITS, Card, Suit, rank_label
-from winery.render import cards, layout
+from winery.render import cards, layout, palette
 from winery.render.cards import Pack, card_sheet, draw_suit, suit_colour
 from winery.render.drawing import Point, Sheet, Typeface, curve, mirrored, transformed
 from winery.render.mosaic import PlacedSprite, Sprite
-from winery.render.palette import (
-    BRASS,
-    CLOTH,
-    GOLD,
-    IVORY,
-    ROSE,
-    SHADOW,
-    SHELF,
-    WEAVE,
-    WINE,
-    Colour,
-    blank,
-)
+from winery.render.palette import CLOTH, GOLD, IVORY, ROSE, SHADOW, SHELF, WEAVE, WINE, Colour
 from winery.words import tr
 
 _VINE_HEIGHT = 110
@@ -59,9 +47,9 @@ def _vine() -> Sprite:
 
 
 def empty_table(height: int) -> Image.Image:
-    canvas = blank((layout.WIDTH, height), CLOTH)
-    canvas.paste(blank((layout.WIDTH, layout.SHELF_HEIGHT), SHELF))
-    canvas.paste(blank((layout.WIDTH, 3), BRASS), (0, layout.SHELF_HEIGHT))
+    canvas = palette.blank((layout.WIDTH, height), CLOTH)
+    canvas.paste(palette.blank((layout.WIDTH, layout.SHELF_HEIGHT), SHELF))
+    canvas.paste(palette.blank((layout.WIDTH, 3), palette.BRASS), (0, layout.SHELF_HEIGHT))
     _vine().paste(canvas, 0, height - _VINE_HEIGHT)
     return canvas
 
@@ -207,9 +195,8 @@ def arch(four_colour: bool) -> Sprite:
     for index, (x, y) in enumerate(spots):
         for side in (x, layout.WIDTH - x):
             suit, colour = scatter.choice(SHOWN_SUITS), (GOLD, ROSE, WINE)[index % 3]
-            draw_suit(
-                sheet, suit, side, y + scatter.uniform(-9, 9), scatter.uniform(24, 40), colour
-            )
+            shift, size = scatter.uniform(-9, 9), scatter.uniform(24, 40)
+            draw_suit(sheet, suit, side, y + shift, size, colour)
     court = [Card(rank, suit) for suit in SHOWN_SUITS for rank in (11, 12, 13)]
     for index, card in enumerate(court):
         degrees = (index - 5.5) * 10.4

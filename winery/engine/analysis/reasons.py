@@ -1,7 +1,7 @@
 """Explains the first move of a winning line by looking at what the following moves do."""
 
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, compress, filterfalse
 
 from winery.engine.cards import UNSEEN, Card
 from winery.engine.moves import DRAW, HOME, Move, Zone
@@ -10,7 +10,7 @@ from winery.engine.taps import Landing, landing
 from winery.words import tr, tr_in
 
 _DELAYS = (
-    None,
+    "",
     # Translators: A number of moves, as in "frees 5♠ in two moves".
     tr_in("moves", "two"),
     tr_in("moves", "three"),
@@ -43,9 +43,8 @@ def _reason(position: Position, line: Sequence[Move]) -> str:
         higher = positions[1].next_home(line[0].card.suit)
         if higher and Move(higher, HOME) in line[1:2]:
             return tr("{move} lets {card} go home", move=_MOVE, card=higher)
-        return _frees_buried_card(positions[:2], line) or tr(
-            "{move} gets it out of the way", move=_MOVE
-        )
+        frees = _frees_buried_card(positions[:2], line)
+        return frees or tr("{move} gets it out of the way", move=_MOVE)
     return (
         _frees_buried_card(positions, line)
         or _empties_pile(positions, line[0])
@@ -60,9 +59,7 @@ def _visible_effect(seen: Position, move: Move) -> str:
         return tr("{move} for a card that you need", move=_MOVE)
     if _cards_under(seen, move.card)[:1] == (UNSEEN,):
         return tr("{move} turns up a card", move=_MOVE)
-    waiting = [
-        card for card in (*seen.free_cards, *seen.waste, *seen.stock) if not seen.is_home(card)
-    ]
+    waiting = list(filterfalse(seen.is_home, (*seen.free_cards, *seen.waste, *seen.stock)))
     if move.to == HOME:
         higher = seen.after([move]).next_home(move.card.suit)
         if higher in waiting:
@@ -93,17 +90,19 @@ def _cards_under(position: Position, card: Card) -> tuple[Card, ...]:
     return pile[: pile.index(card)][::-1]
 
 
+def _delay(has_happened: Iterable[bool]) -> str | None:
+    """Return the word for how many moves a thing takes: "" if one, and None if too many."""
+    return next(compress(_DELAYS, has_happened), None)
+
+
 def _frees_buried_card(positions: list[Position], line: Sequence[Move]) -> str | None:
     """Name the nearest card under the moved one that the line uncovers and then sends home."""
     for card in _cards_under(positions[0], line[0].card):
         if next((move.to for move in line if move.card == card), None) == HOME:
-            for delay, position in zip(_DELAYS, positions[1:], strict=False):
-                if card in position.free_cards:
-                    if delay:
-                        return tr(
-                            "{move} frees {card} in {some} moves", move=_MOVE, card=card, some=delay
-                        )
-                    return tr("{move} frees {card}", move=_MOVE, card=card)
+            if delay := _delay(card in later.free_cards for later in positions[1:]):
+                return tr("{move} frees {card} in {some} moves", move=_MOVE, card=card, some=delay)
+            if delay is not None:
+                return tr("{move} frees {card}", move=_MOVE, card=card)
     return None
 
 
@@ -133,20 +132,14 @@ def _enables_later_move(positions: list[Position], line: Sequence[Move]) -> str 
 
 def _empties_pile(positions: list[Position], move: Move) -> str | None:
     """Name the pile that the card leaves, if the line soon empties it and it can be refilled."""
-    start = positions[0]
+    start, *later = positions
+    if not (start.rules.refills and _cards_under(start, move.card)):
+        return None
     source = start.place_of(move.card)
-    if start.rules.refills and _cards_under(start, move.card):
-        for delay, position in zip(_DELAYS, positions[1:], strict=False):
-            if not position.piles[source.slot]:
-                if delay:
-                    return tr(
-                        "{move} empties {place} in {some} moves",
-                        move=_MOVE,
-                        place=source.words,
-                        some=delay,
-                    )
-                return tr("{move} empties {place}", move=_MOVE, place=source.words)
-    return None
+    place, delay = source.words, _delay(not one.piles[source.slot] for one in later)
+    if delay:
+        return tr("{move} empties {place} in {some} moves", move=_MOVE, place=place, some=delay)
+    return None if delay is None else tr("{move} empties {place}", move=_MOVE, place=place)
 
 
 def _immediate_effect(position: Position, move: Move) -> str:

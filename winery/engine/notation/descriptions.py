@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from winery.engine import vocabulary
-from winery.engine.cards import SHOWN_SUITS, UNSEEN, Card, Suit, rank_label
+from winery.engine.cards import SHOWN_SUITS, UNSEEN, Card, rank_label
 from winery.engine.moves import DRAW, Move
 from winery.engine.position import Position
 from winery.engine.rules import Building, FaceDown, Rules
@@ -85,54 +85,35 @@ def describe_correction(before: Position, last: Move, move: Move) -> str:
 
 def describe_rules(rules: Rules) -> list[str]:
     """Return the rules of a game as a list of sentences."""
-    points = [
-        tr("Send all 52 cards home, in suit from the base rank, on through king and ace.")
-        if rules.chooses_base
-        else tr("Send all 52 cards home, in suit from ace to king."),
-    ]
-    if rules.chooses_base:
-        points.append(
-            tr("Your first move sends a card home, and its rank is the base for every suit.")
-            if rules.base_comes_first
-            else tr("The first card that you send home sets the base for every suit.")
-        )
-    points.append(say(_BUILDINGS[rules.building]))
-    if rules.wraps:
-        points.append(tr("King and ace are neighbours."))
-    if rules.moves_runs:
-        points.append(tr("Cards that are built on each other move together, as a run."))
-    points.append(_what_an_empty_pile_takes(rules))
-    if rules.cells:
-        points.append(
-            tr("A cell holds any one card.")
-            if rules.refills_cells
-            else tr("A card can leave a cell, but no card goes to one.")
-        )
-    if rules.face_down is not FaceDown.NONE:
-        points.append(tr("A face-down card turns up when it is uncovered."))
-    if rules.stock:
-        points.append(
-            tr(
-                "Draw skips to the next card of the stock that you can play, "
-                "in any number of passes."
-            )
-        )
-    if not rules.takes_back:
-        points.append(tr("A card that has gone home stays there."))
-    elif rules.chooses_base:
-        points.append(tr("A card may come back from home, unless it is of the base rank."))
-    else:
-        points.append(tr("A card may come back from home."))
-    if rules.deals_home:
-        points.append(tr("The aces start at home, as does any card that fits as it is dealt."))
-    elif rules.aces_home == len(Suit):
-        points.append(tr("The aces start at home."))
-    elif rules.aces_home:
-        aces = rules.aces_home
-        points.append(tr_count("{count} ace starts at home.", "{count} aces start at home.", aces))
-    if rules.sinks_kings:
-        points.append(tr("Kings start at the bottom of their piles."))
-    return points
+    chooses, at_once, returns = rules.chooses_base, rules.base_comes_first, rules.takes_back
+    later, hides_cards = chooses and not at_once, rules.face_down is not FaceDown.NONE
+    has_reserves = rules.cells and not rules.refills_cells
+    aces = 0 if rules.deals_home else rules.aces_home
+    draw = tr(
+        "Draw skips to the next card of the stock that you can play, in any number of passes."
+    )
+    applies = {
+        tr("Send all 52 cards home, in suit from ace to king."): not chooses,
+        tr("Send all 52 cards home, in suit from the base rank, on through king and ace."): chooses,
+        tr("Your first move sends a card home, and its rank is the base for every suit."): at_once,
+        tr("The first card that you send home sets the base for every suit."): later,
+        say(_BUILDINGS[rules.building]): True,
+        tr("King and ace are neighbours."): rules.wraps,
+        tr("Cards that are built on each other move together, as a run."): rules.moves_runs,
+        _what_an_empty_pile_takes(rules): True,
+        tr("A cell holds any one card."): rules.cells and rules.refills_cells,
+        tr("A card can leave a cell, but no card goes to one."): has_reserves,
+        tr("A face-down card turns up when it is uncovered."): hides_cards,
+        draw: rules.stock,
+        tr("A card that has gone home stays there."): not returns,
+        tr("A card may come back from home, unless it is of the base rank."): returns and chooses,
+        tr("A card may come back from home."): returns and not chooses,
+        tr("The aces start at home, as does any card that fits as it is dealt."): rules.deals_home,
+        tr("The aces start at home."): aces == 4,
+        tr_count("{count} ace starts at home.", "{count} aces start at home.", aces): 0 < aces < 4,
+        tr("Kings start at the bottom of their piles."): rules.sinks_kings,
+    }
+    return [sentence for sentence, is_true in applies.items() if is_true]
 
 
 def describe_rules_in_brief(rules: Rules) -> list[str]:

@@ -44,11 +44,6 @@ class WhichStart(Refusal):
         super().__init__(sentence)
 
 
-def read_start(text: str, now: datetime, zone: tzinfo) -> datetime:
-    """Return the moment that `find_start` reads."""
-    return find_start(text, now, zone).moment
-
-
 def find_start(text: str, now: datetime, zone: tzinfo, *, weekly: bool = False) -> Start:
     """Read a moment within the coming week. A time of day is taken in `zone`.
 
@@ -198,13 +193,9 @@ _ZONE_OF_A_STAMP = re.compile(r"(?<=:\d\d)(?:\.\d+)? ?(?:z|utc|gmt|[+-]\d\d:?\d\
 
 class WhichDay(Refusal):
     def __init__(self, text: str, days: list[date]) -> None:
-        self.days = days
+        self.days, shown, dates = days, quoted(text), one_of(map(format_day, days))
         super().__init__(
-            tr(
-                "{text} could be {dates}; write the month as a word.",
-                text=quoted(text),
-                dates=one_of(map(format_day, days)),
-            )
+            tr("{text} could be {dates}; write the month as a word.", text=shown, dates=dates)
         )
 
 
@@ -222,12 +213,9 @@ def read_day(text: str, today: date, zone: tzinfo = UTC) -> date:
     stamp = _discord_timestamp(text)
     days = [stamp.astimezone(zone).date()] if stamp else sorted(_possible_days(text, today))
     if not days:
+        shown, examples = quoted(text), one_of([today - DAY, tr("yesterday")])
         raise Refusal(
-            tr(
-                "{text} is not a date I can read; try {examples}.",
-                text=quoted(text),
-                examples=one_of([today - DAY, tr("yesterday")]),
-            )
+            tr("{text} is not a date I can read; try {examples}.", text=shown, examples=examples)
         )
     days = [day for day in days if _FIRST_DAY <= day <= today] or days[:1]
     if len(days) > 1:

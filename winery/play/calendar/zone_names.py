@@ -16,19 +16,14 @@ from zoneinfo import available_timezones
 
 from winery.engine.errors import Refusal
 from winery.engine.text import check_length, quoted
-from winery.play.calendar.vocabulary import (
-    LONGEST_TEXT,
-    NAMES,
-    everyday_names,
-    plain_name,
-    unaccented,
-)
+from winery.play.calendar import vocabulary
+from winery.play.calendar.vocabulary import LONGEST_TEXT, NAMES, plain_name, unaccented
 from winery.play.players.zones import COMMON, zone_called
 from winery.words import one_of, tr
 
 _MOST_ZONES = 25
 _LINES = [line.split("\t") for line in (NAMES / "zones.tsv").read_text("utf-8").splitlines()]
-_EVERYDAY = everyday_names("zones")
+_EVERYDAY = vocabulary.everyday_names("zones")
 _FULL_NAMES = {zone.lower(): zone for zone in sorted(available_timezones()) if "/" in zone}
 _PLAIN_NAMES = {zone: plain_name(zone) for zone in _FULL_NAMES.values() if zone[:4] != "Etc/"}
 _HOUR = timedelta(hours=1)
@@ -57,13 +52,9 @@ _MOST_INNER_WORDS = 6
 
 class WhichZone(Refusal):
     def __init__(self, text: str, zones: list[str]) -> None:
-        self.zones = zones
+        self.zones, shown = zones, quoted(text)
         super().__init__(
-            tr(
-                "{text} could be {zones}; write the one you mean.",
-                text=quoted(text),
-                zones=one_of(zones),
-            )
+            tr("{text} could be {zones}; write the one you mean.", text=shown, zones=one_of(zones))
         )
 
 
