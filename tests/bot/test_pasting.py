@@ -116,4 +116,5 @@ async def test_a_guessed_game_can_be_changed_under_more_after_a_move(room, one):
 
 
 async def test_a_dealt_game_has_no_menu_of_other_rules(one):
-    assert (await one.press(await one.slash("new", game="fortress", deal=5), "More")).all(3) == []
+    more = await one.press(await one.slash("new", game="fortress", deal=5), "More")
+    assert [menu["custom_id"].split(":")[1] for menu in more.all(3)] == ["other-move"]

@@ -118,6 +118,12 @@ def test_a_numbered_pile_that_is_left_out_is_empty():
     assert read_board(text, FORTRESS) == endgame(FORTRESS, "", "KS", "", "", "QS")
 
 
+def test_a_dash_under_numbered_piles_is_no_pile():
+    position = deal(GAMES["freecell"], 1)
+    lines = [f"{n}. {pile}" for n, pile in enumerate(codes(position), 1)]
+    assert read_board("\n".join([*lines, "--", "Ann"])) == position
+
+
 def test_a_pile_numbered_twice_is_refused():
     text = pasted("labels-out-of-order").replace("7:", "6:")
     assert refusal(text) == "The board has pile 6 more than once."
@@ -241,8 +247,8 @@ def test_an_export_and_the_alt_text_are_read_at_any_point(game):
         position = wander(GAMES[game], seed, 12 * (seed - 1))
         assert read_board(write_portable_board(position)) == position
         assert read_board(describe_position(position), position.rules) == position
-        guess = read_board(describe_position(position))  # Its game may have more cells.
-        cells = guess.cells[: position.rules.cells]
+        guess = read_board(describe_position(position))  # Its game may have other cells.
+        cells = (*guess.cells, None, None)[: position.rules.cells]
         assert replace(guess, rules=position.rules, cells=cells) == position
 
 

@@ -105,8 +105,9 @@ class ParsedBoard:
     def count_wrong(self) -> int:
         """How many cards are missing or are there more than once."""
         cards = [card for row in self.rows for card in row.cards] + (self.cells or [])
-        extra = sum(map(bool, cards)) + sum(self.cards_home) + len(self.missing) - len(DECK)
-        return len(self.missing) + extra
+        missing = len(self.missing)
+        repeated = sum(map(bool, cards)) + sum(self.cards_home) + missing - len(DECK)
+        return missing + repeated
 
 
 class Line(NamedTuple):

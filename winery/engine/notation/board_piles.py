@@ -39,6 +39,8 @@ def possible_arrangements(parsed: ParsedBoard) -> list[list[Arrangement]]:
     rows = parsed.rows.copy()
     while rows and not (rows[-1].is_labelled or any(rows[-1].cards)):
         rows.pop()
+    if len({row.number for row in rows if not row.is_blank}) > 1:  # Markdown may number each 1.
+        return [[Arrangement(parsed, "Lines", _numbered_piles(rows), spare=len(PILES))]]
     if not any(row.cards for row in parsed.rows[len(rows) :]):
         return _arrangements(parsed)
     # A dash under the board may be an empty pile or may be unrelated text, so try it both ways.
@@ -50,8 +52,6 @@ def _arrangements(parsed: ParsedBoard) -> list[list[Arrangement]]:
     lines = Arrangement(parsed, "Lines", tuple(map(_pile, rows)))
     if not rows:
         return [[lines._replace(spare=0 if parsed.missing else len(PILES))]]
-    if len({row.number for row in rows}) > 1:  # A Markdown list may number every line 1.
-        return [[Arrangement(parsed, "Lines", _numbered_piles(rows), spare=len(PILES))]]
     if any(row.is_labelled for row in rows):
         return [[lines]]
     # PySol writes an empty pile as a blank line.
@@ -85,7 +85,7 @@ def _pile(row: Row) -> tuple[Card, ...]:
 def _numbered_piles(rows: list[Row]) -> Piles:
     """Order piles by number. A skipped number is empty, and an unnumbered pile takes the next."""
     piles, number = {}, 0
-    for row in rows:
+    for row in (row for row in rows if not row.is_blank):
         if (number := number + 1 if row.number is None else row.number) in piles:
             raise BadBoard(tr("The board has pile {number} more than once.", number=number))
         piles[number] = _pile(row)
@@ -122,6 +122,8 @@ def _column_indexes(rows: list[Row], top: Row) -> list[list[int]]:
 def _columns_above(top: Row, below: ParsedBoard) -> list[int]:
     """Return the pile that each place of a top row stands over, or none if they do not line up."""
     first = below.heading or below.rows[0]
+    if first.number is not None:
+        return []
     if _SEPARATOR.search(first.text.strip()):
         columns = _column_indexes([top], first)[0]
     else:

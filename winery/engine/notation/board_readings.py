@@ -66,7 +66,8 @@ def _readings(parsed: ParsedBoard, rules: Rules | None) -> list[Reading]:
     named = [game for game in _named_games(parsed.titles) if game in games]
     by_cells = sorted(games, key=lambda game: (game not in named, -game.cells))
     with_top = list(filter(None, board_piles.with_top_row(parsed, by_cells)))
-    on_screen = _first_readings(with_top, named, games)
+    whole = [[one for one in group if not one.board.count_wrong] for group in with_top]
+    on_screen = _first_readings(whole, named, games)
     if len({reading.position for reading in on_screen}) > 1:
         raise BadBoard(
             tr(
@@ -129,7 +130,7 @@ def _first_readings(
     groups: list[list[Arrangement]], named: list[Rules], games: list[Rules]
 ) -> list[Reading]:
     """Return the readings of the first group that has any, in a game that is named if possible."""
-    for allowed in ([[game] for game in named] if len(games) > 1 else []) + [games]:
+    for allowed in [*([game] for game in named), [game for game in games if game not in named]]:
         for group in groups:
             if found := list(filter(None, (_best_reading(one, allowed) for one in group))):
                 return found
