@@ -218,8 +218,9 @@ async def test_a_correction_that_moves_another_card_says_what_it_replaced(one):
     assert board.text.splitlines()[-1] == "-# Replaced: `5♣ → 6♥` · last move `4♦ → home`"
 
 
-async def test_a_card_that_can_only_go_to_its_like_has_a_lit_key(one):
+async def test_a_card_that_can_only_go_to_its_like_has_a_grey_key(one):
     board = await one.press(await one.slash("new", game="klondike", deal=21), "10♣", "Draw")
+    assert board.button("10♣")["style"] == GREY.value
     assert (await one.press(board, "10♣")).text.splitlines()[-1] == "-# `10♣ → J♦`"
 
 

@@ -30,7 +30,7 @@ from winery.engine.autoplay import is_safe
 from winery.engine.moves import DRAW, HOME, WASTE, Place, Zone
 from winery.engine.notation.descriptions import describe_correction, describe_target
 from winery.engine.position import Position
-from winery.engine.taps import Landing, draws_to_next_playable, landing
+from winery.engine.taps import Landing, choices_at, draws_to_next_playable, landing
 from winery.play.game.actions import Ability
 from winery.play.modes.base import Allowed
 from winery.render.layout import key_rows
@@ -90,6 +90,8 @@ def _key(game: Game, place: Place, emoji: Emoji, may_move: bool, four_colour: bo
         card = moves[0].card
         control = Control.on(game, Act.TAP, moves[0].code)
         style = _STYLES[landing(game.position, moves[0].to)]
+        if rules.moves_runs and not choices_at(game.position, place):
+            style = ButtonStyle.secondary  # Blue would invite a swap that gains nothing.
     else:
         control, style = Control.on(game, Act.NOTHING, place.code), ButtonStyle.secondary
     refills = rules.refills_cells if place.zone is Zone.CELL else rules.refills

@@ -14,7 +14,7 @@ from winery.engine.cards import DECK
 from winery.engine.moves import DRAW, HOME, MOVES, WASTE, Move
 from winery.engine.notation.descriptions import describe_move
 from winery.engine.position import Position
-from winery.engine.taps import Landing, choices, has_a_tap, landing
+from winery.engine.taps import Landing, choices, choices_at, has_a_tap, landing
 from winery.words import tr, tr_count
 
 TIPS = {
@@ -49,7 +49,7 @@ def new_tip(player: Player, game: Game, last_row: Iterable[Button]) -> str | Non
 
 def _colours_of_keys(game: Game) -> Iterator[str]:
     for place in game.position.places:
-        for move in game.history.choices_at(place)[:1]:
+        for move in choices_at(game.position, place)[:1]:
             yield _COLOURS[landing(game.position, move.to)]
 
 
