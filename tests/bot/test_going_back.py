@@ -41,7 +41,7 @@ async def more_twice(person):
 
 def earlier(more):
     """The id of the menu of earlier positions, and its values."""
-    (menu,) = [one for one in more.all(SELECT) if one["placeholder"] == "Go further back"]
+    (menu,) = [one for one in more.all(SELECT) if one["placeholder"] == "Rewind further"]
     return menu["custom_id"], [option["value"] for option in menu["options"]]
 
 
@@ -50,10 +50,11 @@ async def test_two_taps_go_back_to_what_is_named_and_a_third_changes_nothing(one
     await one.slash("move", moves=" ".join(LINE[:22]))
     again, more = await more_twice(one)
     assert more.text.splitlines()[2:4] == ["Before pile 2 was filled", "-# Move 18 · 5 cards home"]
-    board = await one.press(more, "Go back")
+    board = await one.press(more, "Rewind")
     assert board.text.splitlines()[1].startswith("18 moves")
-    assert again.button("Go back")["custom_id"] == more.button("Go back")["custom_id"]
-    await one.press(again, "Go back")
+    assert board.text.splitlines()[-1].startswith("-# Rewound. ↷ steps forward again.")
+    assert again.button("Rewind")["custom_id"] == more.button("Rewind")["custom_id"]
+    await one.press(again, "Rewind")
     game = await game_of(one)
     assert (len(game.history.moves), game.undos, game.assisted) == (18, 1, False)
 
@@ -101,7 +102,7 @@ async def test_it_is_no_help_in_a_contest(one, two, enter):
     line = await enter(one, two)
     board = await one.slash("move", moves=" ".join(line[:20]))
     before = await game_of(one)
-    await one.press(board, "More", "Go back")
+    await one.press(board, "More", "Rewind")
     game = await game_of(one)
     assert (game.undos, game.assisted) == (before.undos + 1, False)
     assert len(game.history.undone) > 1

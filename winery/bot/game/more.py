@@ -79,14 +79,14 @@ def _ways_back(seat: Seat) -> Iterator[Part]:
         return markup.dotted(move, markup.cards_home(one.position.cards_home))
 
     latest, *earlier = found
-    button = Control.on(game, Act.GO_BACK, str(latest.turns)).button(tr("Go back"))
+    button = Control.on(game, Act.GO_BACK, str(latest.turns)).button(tr("Rewind"))
     yield ui.Section(f"{markup.with_cards(latest.words)}\n-# {when(latest)}", accessory=button)
     if earlier:
         options = (
             SelectOption(label=one.words, value=str(one.turns), description=when(one))
             for one in earlier
         )
-        yield Control.on(game, Act.GO_BACK).menu(tr("Go further back"), options)
+        yield Control.on(game, Act.GO_BACK).menu(tr("Rewind further"), options)
 
 
 def menu_of_moves(seat: Seat) -> list[Row]:

@@ -106,12 +106,12 @@ async def redo(request: Request) -> Answer:
 
 @control(Act.RESTART)
 async def restart(request: Request) -> Answer:
-    return await _act(request, Rewind(0), tr("Back at the deal. Redo still works."))
+    return await _act(request, Rewind(0), tr("Back at the deal. ↷ steps forward."))
 
 
 @control(Act.GO_BACK)
 async def go_back(request: Request) -> Answer:
-    return await _act(request, Rewind(request.number), tr("Went back. Redo still works."))
+    return await _act(request, Rewind(request.number), tr("Rewound. ↷ steps forward again."))
 
 
 @control(Act.GIVE_UP)
