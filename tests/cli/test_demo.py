@@ -26,6 +26,8 @@ def test_the_demo_is_played_in_a_browser_by_two_players(tmp_path):
         expect(screen.last).to_contain_text("2 moves")
         picture = screen.last.locator("img[alt*='Foundations: 2♥']")
         expect(picture).to_have_js_property("naturalWidth", 1100)
+        (grey := screen.last.get_by_role("button", name="More", exact=True)).hover()
+        expect(grey).to_have_css("background-color", "rgb(76, 77, 84)")
         screen.view_as("Rioja")
         screen.press("Undo")
         expect(screen.last).to_contain_text("someone else's game")

@@ -43,6 +43,8 @@ button, button *, code {{ font-variant-emoji: text; }}
 .component-button {{ min-width: {NARROWEST_BUTTON}px; padding-inline: {PADDING / 2}px; border: 0; }}
 .component-button:disabled {{ opacity: .5; }}
 .component-button:disabled .button-emoji {{ opacity: .6; }}
+/* simcord turns a grey button blue under the pointer, and blue has a meaning here. */
+.component-button.button-style-2:hover {{ background: var(--button-alt-hover) !important; }}
 @container preview (max-width: 600px) {{
   .message-components {{ width: calc(100% - {360 - ROW_WIDTH}px); margin-left: 64px; }}
   .message-header, .message-content {{ margin-left: 64px; }}
