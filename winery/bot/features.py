@@ -15,7 +15,6 @@ import winery.bot.modes.daily.board
 import winery.bot.modes.daily.compare
 import winery.bot.modes.daily.improve
 import winery.bot.modes.daily.leaderboard
-import winery.bot.modes.duel
 import winery.bot.modes.lesson
 import winery.bot.modes.puzzle.board
 import winery.bot.modes.puzzle.second_chance

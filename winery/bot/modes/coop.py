@@ -8,18 +8,10 @@ from discord.utils import format_dt
 
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
-from winery.bot.display import markup
-from winery.bot.display.choices import (
-    DIFFICULTY_CHOICES,
-    GAME_CHOICES,
-    HOW_HARD,
-    WHICH_DEAL,
-    WHICH_GAME,
-    DealNumber,
-    read_difficulty,
-)
+from winery.bot.display import choices, markup
 from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where
+from winery.bot.game import message
 from winery.bot.game.message import (
     Board,
     Finish,
@@ -28,7 +20,6 @@ from winery.bot.game.message import (
     MoreMenu,
     NextGame,
     board_screen,
-    shared_board,
 )
 from winery.bot.game.more import give_up_screen
 from winery.bot.game.navigation import bring_down_button
@@ -41,20 +32,10 @@ from winery.engine.notation.descriptions import describe_move
 from winery.engine.rules import WINERY, find_rules
 from winery.play.game.actions import Action, GiveUp, Redirect, TakeShortcut, Tap, Undo
 from winery.play.game.seats import act, seat_in_play
+from winery.play.modes import coop
 from winery.play.modes.base import Seat
-from winery.play.modes.coop import (
-    VOTE_SECONDS,
-    CoopState,
-    Motion,
-    Team,
-    action_for,
-    another_shared_game,
-    is_in_charge,
-    majority,
-    open_votes,
-    start_shared_game,
-)
-from winery.play.modes.vote import WINDOW, VoteState, round_closes_at, tally
+from winery.play.modes.coop import CoopState, Motion, Team, open_votes
+from winery.play.modes.vote import WINDOW, Voters, VoteState, round_closes_at, tally
 from winery.words import say, tr, tr_count, tr_in
 
 _MOST_CREDITED = 20
@@ -84,7 +65,7 @@ class CoopView(ModeView[Team]):
             return super().more(seat)
         menu = replace(super().more(seat), rows=rows(bring_down_button(seat.game)))
         warning = tr("This casts your vote; most who are playing must agree.")
-        return menu if is_in_charge(seat) else replace(menu, give_up_warning=warning)
+        return menu if coop.is_in_charge(seat) else replace(menu, give_up_warning=warning)
 
     def next_game(self, game: Game) -> NextGame:
         return NextGame(Control.on(game, Act.COOP))
@@ -101,12 +82,10 @@ class CoopView(ModeView[Team]):
     def who_moves(self, seat: Seat[Team]) -> str:
         """Say who moved last, or who may move first."""
         turns, state = len(seat.game.history.turns), CoopState.of(seat.game)
+        if not turns and state.take_turns:
+            return tr("Anyone may move, but not twice in a row")
         if not turns:
-            return (
-                tr("Anyone may move, but not twice in a row")
-                if state.take_turns
-                else tr("Anyone may move")
-            )
+            return tr("Anyone may move")
         mover = seat.context.members.get(state.movers[turns - 1])
         if mover is None:
             return tr("Last move by **someone**")
@@ -130,23 +109,23 @@ class CoopView(ModeView[Team]):
         return "\n".join(lines)
 
 
-draws_post(ModeName.COOP)(shared_board)
+draws_post(ModeName.COOP)(message.shared_board)
 
 
 @command("coop", tr("One board that everyone here may play"))
 @app_commands.describe(
-    game=WHICH_GAME,
-    difficulty=HOW_HARD,
-    deal=WHICH_DEAL,
+    game=choices.WHICH_GAME,
+    difficulty=choices.HOW_HARD,
+    deal=choices.WHICH_DEAL,
     take_turns=tr("No two moves in a row by one person"),
     vote=tr("A tap is a vote, and the leading move is played"),
 )
-@app_commands.choices(game=GAME_CHOICES, difficulty=DIFFICULTY_CHOICES)
-async def coop(
+@app_commands.choices(game=choices.GAME_CHOICES, difficulty=choices.DIFFICULTY_CHOICES)
+async def start(
     request: Request,
     game: str = WINERY.id,
     difficulty: str | None = None,
-    deal: DealNumber | None = None,
+    deal: choices.DealNumber | None = None,
     take_turns: bool = False,
     vote: bool = False,
 ) -> Screen:
@@ -157,15 +136,14 @@ async def coop(
         )
     services, caller, rules = request.services, request.caller, find_rules(game)
     state = (VoteState if vote else CoopState)(caller.channel_id or 0, take_turns)
-    level = read_difficulty(difficulty)
-    return board_screen(await start_shared_game(services, caller, rules, state, deal, level))
+    level = choices.read_difficulty(difficulty)
+    return board_screen(await coop.start_shared_game(services, caller, rules, state, deal, level))
 
 
 @control(Act.COOP, enrols=True)
 async def play_again(request: Request) -> Screen:
-    return board_screen(
-        await another_shared_game(request.services, request.caller, request.game_id)
-    )
+    seat = await coop.another_shared_game(request.services, request.caller, request.game_id)
+    return board_screen(seat)
 
 
 @control(Act.SECOND)
@@ -176,8 +154,8 @@ async def second(request: Request) -> Screen:
     seat = await seat_in_play(services, caller, game_id, seen)
     if request.chosen not in set(Motion):
         raise UnknownControl
-    action = action_for(seat, Motion(request.chosen))
-    if isinstance(action, GiveUp) and is_in_charge(seat):
+    action = coop.action_for(seat, Motion(request.chosen))
+    if isinstance(action, GiveUp) and coop.is_in_charge(seat):
         return give_up_screen(seat)
     return board_screen(await act(services, caller, action, game_id, seen), Where.HERE)
 
@@ -190,7 +168,7 @@ def _contribution(member: Entrant) -> str:
 
 def _motions(seat: Seat[Team]) -> list[str]:
     state = CoopState.of(seat.game)
-    lapse = format_dt(datetime.fromtimestamp(state.voted_at + VOTE_SECONDS, UTC), "R")
+    lapse = format_dt(datetime.fromtimestamp(state.voted_at + coop.VOTE_SECONDS, UTC), "R")
     return [
         "🗳️ " + markup.dotted(_support(seat, motion, len(by)), tr("ends {when}", when=lapse))
         for motion, by in open_votes(seat).items()
@@ -198,7 +176,7 @@ def _motions(seat: Seat[Team]) -> list[str]:
 
 
 def _support(seat: Seat[Team], motion: str, votes: int) -> str:
-    needed = majority(seat, open_votes(seat))
+    needed = coop.majority(seat, open_votes(seat))
     if motion == Motion.RESTART:
         return tr_count(
             "{votes} of {count} votes to restart",
@@ -240,12 +218,12 @@ _SHORTCUT_NAMES = {
 
 class VoteView(CoopView):
     def post_revision(self, seat: Seat[Team]) -> int:
-        """Return the post's own revision, since a ballot changes the post but not the game."""
-        return seat.context.post.revision if seat.context.post else 0
+        assert isinstance(seat.context, Voters)
+        return seat.context.post_revision
 
     def who_moves(self, seat: Seat[Team]) -> str:
         """Show the tally, always in two short lines, so that the keypad stays still."""
-        if not (choices := tally(seat)):
+        if not (ranking := tally(seat)):
             how = tr_count(
                 "The leader is played after {count} second.",
                 "The leader is played after {count} seconds.",
@@ -254,9 +232,9 @@ class VoteView(CoopView):
             return "🗳️ " + tr("Tap to vote for the next move.") + f"\n-# {how}"
         shown = [
             f"{markup.cards(_describe(seat.game, action))} {len(by)}"
-            for action, by in choices[:_CHOICES_SHOWN]
+            for action, by in ranking[:_CHOICES_SHOWN]
         ]
-        votes = tr_count("{count} vote", "{count} votes", sum(len(by) for _, by in choices))
+        votes = tr_count("{count} vote", "{count} votes", sum(len(by) for _, by in ranking))
         # Translators: {when} is a time from now, such as "in 5 minutes".
         closes = tr("closes {when}", when=format_dt(round_closes_at(seat) or seat.now, "R"))
         return f"🗳️ {markup.dotted(*shown)}\n-# {votes} · {closes}"
@@ -270,7 +248,7 @@ class VoteView(CoopView):
         return tr("**Moves backed:** {names}", names=markup.names_that_fit(backers, 2500))
 
 
-draws_post(ModeName.VOTE)(shared_board)
+draws_post(ModeName.VOTE)(message.shared_board)
 
 
 def _describe(game: Game, action: Action) -> str:

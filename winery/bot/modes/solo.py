@@ -6,31 +6,13 @@ from discord import ButtonStyle, SelectOption, app_commands
 
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
-from winery.bot.display.choices import (
-    DIFFICULTY_CHOICES,
-    GAME_CHOICES,
-    HOW_HARD,
-    MORE_GAMES,
-    WHICH_DEAL,
-    WHICH_GAME,
-    DealNumber,
-    game_menu,
-    read_difficulty,
-    write_difficulty,
-)
+from winery.bot.display import choices
+from winery.bot.display.choices import HOW_HARD, WHICH_DEAL, WHICH_GAME
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where
-from winery.bot.game import status
+from winery.bot.game import message, status
 from winery.bot.game.keypad import corrections
-from winery.bot.game.message import (
-    Board,
-    Finish,
-    ModeView,
-    MoreMenu,
-    after_game_buttons,
-    board_screen,
-    new_deal,
-)
+from winery.bot.game.message import Board, Finish, ModeView, MoreMenu, board_screen, new_deal
 from winery.data.game.games import Game, Status
 from winery.engine.lessons import lessons_for
 from winery.engine.notation.board_readings import board_readings
@@ -83,7 +65,7 @@ class SoloView(ModeView[SoloFinish | None]):
             onward[1:] = [
                 Control.on(game, Act.NEW, WINERY.id).button(tr("Try Winery"), ButtonStyle.primary)
             ]
-        return Finish(lines, [*rows(*onward), *rows(*after_game_buttons(seat))])
+        return Finish(lines, [*rows(*onward), *rows(*message.after_game_buttons(seat))])
 
     def _when_stuck(self, seat: SoloSeat, usual: list[Button]) -> list[Button]:
         """Offer an easier deal in place of a new one, ahead of all but a `→` correction."""
@@ -101,42 +83,41 @@ class SoloView(ModeView[SoloFinish | None]):
 @app_commands.describe(
     game=WHICH_GAME, difficulty=HOW_HARD, deal=WHICH_DEAL, private=tr("Only you see it")
 )
-@app_commands.choices(game=GAME_CHOICES, difficulty=DIFFICULTY_CHOICES)
+@app_commands.choices(game=choices.GAME_CHOICES, difficulty=choices.DIFFICULTY_CHOICES)
 async def new(
     request: Request,
     game: str = WINERY.id,
-    deal: DealNumber | None = None,
+    deal: choices.DealNumber | None = None,
     difficulty: str | None = None,
     private: bool | None = None,
 ) -> Screen:
-    rules, level = find_rules(game), read_difficulty(difficulty)
-    return board_screen(
-        await solo.new_game(request.services, request.caller, rules, deal, level, private)
-    )
+    rules, level = find_rules(game), choices.read_difficulty(difficulty)
+    seat = await solo.new_game(request.services, request.caller, rules, deal, level, private)
+    return board_screen(seat)
 
 
 async def play(request: Request) -> Screen:
     """Answer a Play button: deal Winery at once, with a menu of the other games."""
     board = await new(request)
     text, *rest = board.parts
-    return replace(board, parts=[text, game_menu(), *rest])
+    return replace(board, parts=[text, choices.game_menu(), *rest])
 
 
 @control(Act.NEW, enrols=True)
 async def deal_another(request: Request) -> Screen:
-    if request.chosen == MORE_GAMES:
-        return Screen([tr("**More games**"), game_menu(lesser=True)], Where.PRIVATE)
+    if request.chosen == choices.MORE_GAMES:
+        return Screen([tr("**More games**"), choices.game_menu(lesser=True)], Where.PRIVATE)
     private = None
     if request.game_id:
         last = await find_seat(request.services, request.caller, request.game_id)
         private = solo.privacy_after(last.game, request.caller)
     game, difficulty, direction, *_ = *request.chosen.split(), "", "", ""
-    if direction in _LABELS and isinstance(level := read_difficulty(difficulty), int):
+    if direction in _LABELS and isinstance(level := choices.read_difficulty(difficulty), int):
         rules = find_rules(game)
         own = await own_level(request.services, request.caller, rules)
         step = (level_above if direction == _HARDER else level_below)(own, levels_of(rules)) or own
         # On an old message, the button must neither skip a level nor go the other way.
-        difficulty = write_difficulty(sorted([own, level, step])[1])
+        difficulty = choices.write_difficulty(sorted([own, level, step])[1])
     return await new(request, game, None, difficulty or None, private)
 
 
@@ -197,8 +178,8 @@ def _best_wins(game: Game, finish: SoloFinish) -> str:
 
 
 def _step(game: Game, direction: str, level: int, style: ButtonStyle) -> Button:
-    control = Control.on(game, Act.NEW, f"{game.rules.id} {write_difficulty(level)} {direction}")
-    return control.button(_LABELS[direction], style)
+    detail = f"{game.rules.id} {choices.write_difficulty(level)} {direction}"
+    return Control.on(game, Act.NEW, detail).button(_LABELS[direction], style)
 
 
 def _next_deals(seat: SoloSeat) -> list[Button]:
@@ -210,7 +191,7 @@ def _next_deals(seat: SoloSeat) -> list[Button]:
         (_HARDER, level_above) if game.status is Status.WON else (_EASIER, level_below)
     )
     if seat.new_level and own.moved_from == game.level:
-        same = Control.on(game, Act.NEW, f"{game.rules.id} {write_difficulty(game.level)}")
+        same = Control.on(game, Act.NEW, f"{game.rules.id} {choices.write_difficulty(game.level)}")
         return [
             _step(game, direction, own.level, ButtonStyle.success),
             same.button(tr("Stay on level {level}", level=game.level)),

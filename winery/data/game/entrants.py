@@ -1,10 +1,10 @@
 """The people in a race, a co-op game or a challenge."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import sqlalchemy as sa
 
-from winery.data.game.games import Status
+from winery.data.game.games import Game, Status
 from winery.data.storage.database import Connection, put
 from winery.data.storage.sqlite_driver import RUN_INLINE
 from winery.data.tables import entrants, games, races
@@ -31,6 +31,16 @@ class Entrant:
     """How many puzzles they have solved, in a sprint."""
     level: int | None = None
     """A racer's own level in the game, when they joined."""
+
+    def with_figures_of(self, game: Game) -> "Entrant":
+        return replace(
+            self,
+            status=game.status,
+            assisted=game.assisted,
+            cards_home=game.position.cards_home,
+            moves=len(game.history.moves),
+            seconds=round(game.seconds),
+        )
 
 
 _OF_EVENT = (

@@ -47,12 +47,10 @@ async def load_challenge(connection: Connection, challenge_id: int) -> StoredCha
     return replace(StoredChallenge(**stored), deal=deal)
 
 
-async def raise_challenge_revision(connection: Connection, challenge_id: int) -> int:
-    """Raise and return the revision, which also locks the challenge until the transaction ends."""
-    update = (
-        challenges.update().filter_by(id=challenge_id).values(revision=challenges.c.revision + 1)
-    )
-    return await connection.scalar(update.returning(challenges.c.revision)) or 0
+async def raise_revision(connection: Connection, challenge_id: int) -> None:
+    """Count a change to the challenge, which also locks it until the transaction ends."""
+    update = challenges.update().filter_by(id=challenge_id)
+    await connection.execute(update.values(revision=challenges.c.revision + 1))
 
 
 async def challenges_entered(

@@ -1,11 +1,10 @@
 """The best wins of a numbered deal."""
 
-from collections.abc import Collection
 from datetime import datetime
 
 import sqlalchemy as sa
 
-from winery.data.game.games import Game, Status
+from winery.data.game.games import Game, ModeName, Status
 from winery.data.storage.database import Connection
 from winery.data.tables import exclusions, games, help_given, members
 from winery.engine.analysis.deal_identity import same_cards
@@ -15,11 +14,12 @@ from winery.engine.rules import GAMES
 
 
 async def best_wins(
-    connection: Connection, game: Game, modes: Collection[str], server_id: int | None
+    connection: Connection, game: Game, server_id: int | None
 ) -> tuple[int | None, int | None]:
-    """Return the fewest moves at this game's cards, by its owner and by any other member.
+    """Return the fewest moves in a solo win of this game's deal, by its owner and by any other.
 
-    A win counts only if its player had no help in it, nor before it in any game at the same cards.
+    The others are the server's members. A win counts only if its player had no help in it, nor
+    before it in any game at the same cards.
     """
     is_member, is_excluded = (
         sa.exists().where(table.c.player_id == games.c.owner_id, table.c.server_id == server_id)
@@ -28,7 +28,7 @@ async def best_wins(
     query = (
         sa.select(*games.c["id", "owner_id", "turns", "touched_at"])
         .filter_by(number=game.number, rules=game.rules.id, status=Status.WON, assisted=False)
-        .where(games.c.mode.in_(modes))
+        .where(games.c.mode == ModeName.SOLO)
         .where(sa.or_(games.c.owner_id == game.owner_id, sa.and_(is_member, ~is_excluded)))
     )
     best: dict[bool, int] = {}

@@ -7,7 +7,6 @@ from typing import Any, ClassVar, Generic, Self
 
 from typing_extensions import TypeVar
 
-from winery.data.game.entrants import Entrant
 from winery.data.game.games import Game
 from winery.data.players.settings import Player, StoredLevel
 from winery.data.storage.database import Connection
@@ -238,15 +237,3 @@ class Mode(Generic[Context]):
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
         """Save what must outlast a player's own rows, which are about to be deleted."""
-
-
-def progress_of(entrant: Entrant, game: Game) -> Entrant:
-    """Return the entrant, with the figures of their game."""
-    return replace(
-        entrant,
-        status=game.status,
-        assisted=game.assisted,
-        cards_home=game.position.cards_home,
-        moves=len(game.history.moves),
-        seconds=round(game.seconds),
-    )

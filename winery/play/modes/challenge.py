@@ -7,26 +7,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
 
+from winery.data.game import entrants
 from winery.data.game.advice import cards_helped_with
-from winery.data.game.entrants import (
-    Entrant,
-    load_entrants,
-    remove_entrant,
-    save_entrant,
-    shared_games_joined,
-)
+from winery.data.game.entrants import Entrant
 from winery.data.game.games import Game, ModeName, Status, load_game
-from winery.data.modes.challenge import (
-    StoredChallenge,
-    challenges_entered,
-    close_duel,
-    insert_challenge,
-    latest_challenge_cards,
-    load_challenge,
-    open_duels_of,
-    raise_challenge_revision,
-    were_shown,
-)
+from winery.data.modes import challenge as stored
+from winery.data.modes.challenge import StoredChallenge
 from winery.data.modes.race import cards_of_replayed_races
 from winery.data.players.settings import lock_player
 from winery.data.posts import insert_post
@@ -40,7 +26,7 @@ from winery.play.game.fair_play import InContest, contest_with, had_help_with_en
 from winery.play.game.once import only_once
 from winery.play.game.seats import find_seat, take_seat
 from winery.play.modes import allowed, modes_with, traits_of
-from winery.play.modes.base import ASSISTED_WARNING, Allowed, Contest, Mode, Seat, progress_of
+from winery.play.modes.base import ASSISTED_WARNING, REUSE, Allowed, Contest, Mode, Seat
 from winery.play.modes.state import GameState
 from winery.play.outbox import Send, enqueue
 from winery.play.players.fingerprints import add_fingerprint, has_fingerprint
@@ -53,12 +39,8 @@ _RECENT_SEARCHED = 200
 """How many of the latest challenges or races are compared with a board that may be disguised."""
 QUIET_DAYS = 3
 """How long after a duel that came to nothing its starter may not ask that player again."""
+DUEL_CLOSED = tr("This duel has closed.")
 _SECRET = tr("A duel's cards stay secret until it is over.")
-
-
-class NotInDuel(Refusal):
-    def __init__(self) -> None:
-        super().__init__(tr("That duel is between two others. /winery duel starts your own."))
 
 
 @dataclass(frozen=True)
@@ -102,20 +84,25 @@ class Challenge(StoredChallenge):
     def entrant(self, player_id: int) -> Entrant | None:
         return next((one for one in self.entrants if one.player_id == player_id), None)
 
+    def duellist(self, player_id: int) -> Entrant:
+        if entrant := self.entrant(player_id):
+            return entrant
+        raise Refusal(tr("That duel is between two others. /winery duel starts your own."))
+
 
 async def read_challenge(connection: Connection, challenge_id: int) -> Challenge:
-    found = await load_challenge(connection, challenge_id)
+    found = await stored.load_challenge(connection, challenge_id)
     if found is None:
         raise Refusal(tr("That challenge is no longer stored."))
-    entrants = await load_entrants(connection, challenge_id)
+    entered = await entrants.load_entrants(connection, challenge_id)
     if found.solution_shown:
-        entrants = [replace(one, assisted=True) for one in entrants]
-    return Challenge(**vars(found), entrants=entrants)
+        entered = [replace(one, assisted=True) for one in entered]
+    return Challenge(**vars(found), entrants=entered)
 
 
 async def lock_challenge(connection: Connection, challenge_id: int) -> Challenge:
     """Return the challenge at a new revision, locked until the transaction ends."""
-    await raise_challenge_revision(connection, challenge_id)
+    await stored.raise_revision(connection, challenge_id)
     return await read_challenge(connection, challenge_id)
 
 
@@ -129,7 +116,7 @@ class ChallengeMode(Mode[Challenge]):
     def allowed(self, seat: Seat[Challenge]) -> Allowed:
         usual, challenge = super().allowed(seat), seat.context
         if challenge.closes_at:
-            usual = usual.without(_SECRET, Ability.COPY, Ability.SAME_DEAL, Ability.CHALLENGE)
+            usual = usual.without(_SECRET, *REUSE)
         if seat.game.is_over or (challenge.is_duel and not challenge.closes_at):
             return usual
         warning = None if seat.game.assisted else ASSISTED_WARNING
@@ -142,7 +129,7 @@ class ChallengeMode(Mode[Challenge]):
             return seat.context
         challenge = await lock_challenge(connection, seat.context.id)
         if not challenge.is_duel or (challenge.closes_at and seat.now < challenge.closes_at):
-            await save_entrant(connection, progress_of(entrant, after))
+            await entrants.save_entrant(connection, entrant.with_figures_of(after))
             await changed(connection, challenge.id, challenge.revision, seat.now)
             others = (one for one in challenge.entrants if one.player_id != after.owner_id)
             if challenge.is_duel and all(one.status != Status.PLAYING for one in others):
@@ -152,52 +139,36 @@ class ChallengeMode(Mode[Challenge]):
     async def contests(
         self, services: Services, connection: Connection, caller: Caller
     ) -> list[Contest]:
-        duels = [
-            await _duel_contest(services, connection, caller, duel_id)
-            for duel_id in await open_duels_of(connection, caller.id)
-        ]
-        return duels + [
-            Contest(
-                tr("Those cards are a {game} challenge that you have open.", game=cards.rules.name),
-                cards,
-                partial(take_seat, services, caller, game_id),
-                tr("Try again when you have won that challenge or given up."),
-                await load_game(connection, game_id or 0),
-            )
-            for game_id, cards in await challenges_entered(connection, caller.id, playing=True)
-        ]
+        found = []
+        for duel_id in await stored.open_duels_of(connection, caller.id):
+            duel = await read_challenge(connection, duel_id)
+            entrant = duel.entrant(caller.id)
+            entry = await load_game(connection, entrant.game_id or 0) if entrant else None
+            notice = tr("Those cards are a duel that you have open.")
+            enter = partial(take_challenge, services, caller, duel_id)
+            wait, settled = tr("Try again when the duel is over."), bool(entry and entry.is_over)
+            found.append(Contest(notice, duel.deal.cards, enter, wait, entry, settled, secret=True))
+        for game_id, cards in await stored.challenges_entered(connection, caller.id, playing=True):
+            game, entry = cards.rules.name, await load_game(connection, game_id or 0)
+            notice = tr("Those cards are a {game} challenge that you have open.", game=game)
+            enter = partial(take_seat, services, caller, game_id)
+            wait = tr("Try again when you have won that challenge or given up.")
+            found.append(Contest(notice, cards, enter, wait, entry))
+        return found
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
         """Keep fingerprints of the cards they know, so that erasing gives no unassisted try."""
-        for duel_id in await open_duels_of(connection, player_id):
+        for duel_id in await stored.open_duels_of(connection, player_id):
             await end_duel(connection, duel_id, now, called_off=True)
-        taken = [cards for game, cards in await challenges_entered(connection, player_id) if game]
+        entered = await stored.challenges_entered(connection, player_id)
+        taken = [cards for game_id, cards in entered if game_id]
         helped = await _cards_helped_with(connection, player_id)
         # A game imported halfway through no longer has its deal's key, so look for that deal.
-        if halfway := [cards for cards in helped if cards.cards_home]:
-            recent = await latest_challenge_cards(connection, _RECENT_SEARCHED)
-            helped += [
-                deal for deal in recent if any(same_cards(deal, one) for one in halfway[:20])
-            ]
+        if halfway := [cards for cards in helped if cards.cards_home][:20]:
+            recent = await stored.latest_challenge_cards(connection, _RECENT_SEARCHED)
+            helped += [deal for deal in recent if any(same_cards(deal, one) for one in halfway)]
         for cards in (*taken, *helped):
             await add_fingerprint(connection, "helped", player_id, deal_key(cards))
-
-
-async def _duel_contest(
-    services: Services, connection: Connection, caller: Caller, duel_id: int
-) -> Contest:
-    duel = await read_challenge(connection, duel_id)
-    entrant = duel.entrant(caller.id)
-    entry = await load_game(connection, entrant.game_id or 0) if entrant else None
-    return Contest(
-        tr("Those cards are a duel that you have open."),
-        duel.deal.cards,
-        partial(take_challenge, services, caller, duel_id),
-        tr("Try again when the duel is over."),
-        entry,
-        settled=bool(entry and entry.is_over),
-        secret=True,
-    )
 
 
 async def end_duel(
@@ -207,22 +178,20 @@ async def end_duel(
     duel = await lock_challenge(connection, duel_id)
     if not duel.closes_at:
         return
-    await close_duel(connection, duel_id)
+    await stored.close_duel(connection, duel_id)
+    await changed(connection, duel_id, duel.revision, now)
     if duel.is_taken_up and not called_off:
         ranks = {one.player_id: rank for rank, one in duel.standings}
         for one in duel.entrants:
-            await save_entrant(
-                connection, replace(one, rank=ranks.get(one.player_id, len(ranks) + 1))
-            )
-        await changed(connection, duel_id, duel.revision, now)
+            rank = ranks.get(one.player_id, len(ranks) + 1)
+            await entrants.save_entrant(connection, replace(one, rank=rank))
         await enqueue(connection, PostDuelResult(duel_id), now)
-        return
-    pair, until = [one.player_id for one in duel.entrants], now.date() + timedelta(QUIET_DAYS)
-    await add_fingerprint(connection, "unanswered", *pair, day=until)
-    for one in duel.entrants:
-        if one.game_id is None:  # They may never have used the bot, so nothing of theirs is kept.
-            await remove_entrant(connection, one)
-    await changed(connection, duel_id, duel.revision, now)
+    else:
+        pair, until = [one.player_id for one in duel.entrants], now.date() + timedelta(QUIET_DAYS)
+        await add_fingerprint(connection, "unanswered", *pair, day=until)
+        for one in duel.entrants:
+            if not one.game_id:  # They may never have used the bot, so nothing of theirs is kept.
+                await entrants.remove_entrant(connection, one)
 
 
 async def post_challenge(services: Services, caller: Caller, game_id: int | None) -> Challenge:
@@ -233,10 +202,10 @@ async def post_challenge(services: Services, caller: Caller, game_id: int | None
         raise InContest(contest, tr("They cannot be posted as a challenge for now."))
     async with services.database.read() as connection:
         by_team = traits_of(game).shared
-        if by_team and game.id not in await shared_games_joined(connection, caller.id):
+        if by_team and game.id not in await entrants.shared_games_joined(connection, caller.id):
             raise Refusal(tr("Only someone who played in this game can post it as a challenge."))
         replayed = await cards_of_replayed_races(connection, cards, _RECENT_SEARCHED)
-        is_shown = not cards.rules.is_open and await were_shown(connection, cards)
+        is_shown = not cards.rules.is_open and await stored.were_shown(connection, cards)
         helped = await _has_had_help(connection, caller.id, cards, except_game=game.id)
     may_have_looked_ahead = game.undos and not cards.rules.is_open
     if helped or may_have_looked_ahead or await had_help_with_ending(services, game):
@@ -245,12 +214,11 @@ async def post_challenge(services: Services, caller: Caller, game_id: int | None
     challenge = StoredChallenge(challenge_id, game.deal, solution_shown=is_shown, by_team=by_team)
     poster = Entrant(challenge_id, caller.id, caller.name, arrival=0)
     async with services.database.write() as connection:
-        await only_once(
-            connection, seat, "challenge", tr("That is posted here as a challenge already.")
-        )
-        await insert_challenge(connection, challenge)
+        refusal = tr("That is posted here as a challenge already.")
+        await only_once(connection, seat, "challenge", refusal)
+        await stored.insert_challenge(connection, challenge)
         await insert_post(connection, challenge_id, ModeName.CHALLENGE)
-        await save_entrant(connection, progress_of(poster, game))
+        await entrants.save_entrant(connection, poster.with_figures_of(game))
         return await read_challenge(connection, challenge_id)
 
 
@@ -259,45 +227,37 @@ async def take_challenge(services: Services, caller: Caller, challenge_id: int) 
     async with services.database.write() as connection:
         await lock_player(connection, caller.id)
         challenge = await lock_challenge(connection, challenge_id)
-        entrant, revision = challenge.entrant(caller.id), challenge.revision
+        entrant = challenge.entrant(caller.id)
         if entrant is None or entrant.game_id is None:
-            _check_may_begin(challenge, entrant, services.now())
-            if not (challenge.is_duel or challenge.deal.cards.rules.is_open):
-                await _check_no_other_is_open(services, connection, caller, challenge.deal.cards)
-            assisted = challenge.solution_shown or await _has_had_help(
-                connection, caller.id, challenge.deal.cards
-            )
-            state = ChallengeEntry(challenge_id, challenge.is_duel)
-            game = await create_entry(
-                services, connection, caller.id, challenge.deal, state, assisted=assisted
-            )
-            arrival = entrant.arrival if entrant else revision
-            entrant = Entrant(challenge_id, caller.id, caller.name, arrival, game.id)
-            await save_entrant(connection, progress_of(entrant, game))
-            await changed(connection, challenge_id, revision, services.now())
+            entrant = await _begin(services, connection, caller, challenge)
     seat = await take_seat(services, caller, entrant.game_id)
     if seat.game.assisted and not (seat.game.revision or challenge.solution_shown):
         return replace(seat, notice=tr("You have met these cards before, so this is assisted."))
     return seat
 
 
-def _check_may_begin(challenge: Challenge, entrant: Entrant | None, now: datetime) -> None:
-    if not challenge.is_duel:
-        if entrant:
-            raise Refusal(tr("This is your own challenge; it is for the others to beat."))
-    elif not challenge.closes_at or challenge.closes_at <= now:
-        raise Refusal(tr("This duel has closed."))
-    elif not entrant:
-        raise NotInDuel
-
-
-async def _check_no_other_is_open(
-    services: Services, connection: Connection, caller: Caller, cards: Position
-) -> None:
-    """Refuse a second game of the same face-down cards, in which to look at them."""
-    for contest in await ChallengeMode().contests(services, connection, caller):
-        if contest.holds(cards):
-            raise InContest(contest, tr("They cannot be played anywhere else for now."))
+async def _begin(
+    services: Services, connection: Connection, caller: Caller, challenge: Challenge
+) -> Entrant:
+    """Deal the caller their game at a locked challenge, if they may take it."""
+    deal, arrival, now = challenge.deal, challenge.revision, services.now()
+    if challenge.is_duel:
+        if not challenge.closes_at or challenge.closes_at <= now:
+            raise Refusal(DUEL_CLOSED)
+        arrival = challenge.duellist(caller.id).arrival
+    elif challenge.entrant(caller.id):
+        raise Refusal(tr("This is your own challenge; it is for the others to beat."))
+    elif not deal.cards.rules.is_open:  # A second game would be a way to look at face-down cards.
+        for contest in await ChallengeMode().contests(services, connection, caller):
+            if contest.holds(deal.cards):
+                raise InContest(contest, tr("They cannot be played anywhere else for now."))
+    assisted = challenge.solution_shown or await _has_had_help(connection, caller.id, deal.cards)
+    state = ChallengeEntry(challenge.id, challenge.is_duel)
+    game = await create_entry(services, connection, caller.id, deal, state, assisted=assisted)
+    entrant = Entrant(challenge.id, caller.id, caller.name, arrival, game.id).with_figures_of(game)
+    await entrants.save_entrant(connection, entrant)
+    await changed(connection, challenge.id, challenge.revision, now)
+    return entrant
 
 
 async def find_challenge(services: Services, challenge_id: int) -> Challenge:

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 from winery.data.game.entrants import Entrant, load_entrants, save_entrant, shared_games_joined
 from winery.data.game.games import Game, ModeName, Status, load_game
 from winery.data.players.settings import load_player
-from winery.data.posts import Post, insert_post, load_post
+from winery.data.posts import insert_post
 from winery.data.storage.database import Connection
 from winery.engine.cards import Card
 from winery.engine.errors import Refusal
@@ -67,7 +67,6 @@ class Team:
 
     members: dict[int, Entrant]
     """Each member, by their `arrival`."""
-    post: Post | None
 
     def arrival_of(self, player_id: int) -> int | None:
         return next((n for n, one in self.members.items() if one.player_id == player_id), None)
@@ -123,11 +122,7 @@ class Motion(StrEnum):
     UNDO = "undo further"
 
 
-_NOT_ALONE = {
-    Motion.RESTART: tr("It takes the starter, a moderator or most who are playing to restart."),
-    Motion.GIVE_UP: tr("It takes the starter, a moderator or most who are playing to give up."),
-    Motion.UNDO: tr("It takes the starter, a moderator or most who are playing to undo further."),
-}
+_NOT_ALONE = tr("It takes the starter, a moderator or most who are playing to do that.")
 
 
 def open_votes(seat: Seat[Team]) -> dict[str, list[int]]:
@@ -182,7 +177,7 @@ def still_undecided(seat: Seat[Team], motion: Motion, after: Game) -> Game | Non
         return None
     state, team = CoopState.of(seat.game), seat.context
     if (arrival := team.arrival_of(seat.caller.id)) is None:
-        raise Refusal(_NOT_ALONE[motion])
+        raise Refusal(_NOT_ALONE)
     votes = open_votes(seat)
     if motion is Motion.UNDO and state.back_to != len(after.history.turns):
         state, votes[motion] = replace(state, back_to=len(after.history.turns)), []
@@ -214,11 +209,10 @@ class CoopMode(Mode[Team]):
         if seat.caller.id and seat.caller.channel_id != CoopState.of(game).channel_id:
             raise Elsewhere
         members = {one.arrival: one for one in await load_entrants(connection, game.id)}
-        team = Team(members, await load_post(connection, game.id))
         # The starter's settings apply, so that the board does not change with each mover.
         starter = await load_player(connection, game.owner_id)
         player = replace(starter, id=seat.player.id, game_id=seat.player.game_id)
-        return replace(seat, player=player, context=team)
+        return replace(seat, player=player, context=Team(members))
 
     def allowed(self, seat: Seat[Team]) -> Allowed:
         usual = super().allowed(seat)
@@ -234,10 +228,9 @@ class CoopMode(Mode[Team]):
 
     async def intercept(self, services: Services, seat: Seat[Team], action: Action) -> Seat | None:
         """Refuse a newcomer who is playing these cards elsewhere for a ranking."""
-        is_new = seat.context.arrival_of(seat.caller.id) is None
-        if is_new and (
-            contest := await contest_with(services, seat.caller, seat.game.history.start)
-        ):
+        if seat.context.arrival_of(seat.caller.id) is not None:
+            return None
+        if contest := await contest_with(services, seat.caller, seat.game.history.start):
             raise InContest(contest, tr("You cannot join in here for now."))
         return None
 
@@ -263,7 +256,7 @@ class CoopMode(Mode[Team]):
         team = seat.context
         if (arrival := seat.game.revision) in CoopState.of(after).movers:
             newcomer = await join_team(connection, seat, arrival)
-            team = Team(team.members | {arrival: newcomer}, team.post)
+            team = Team(team.members | {arrival: newcomer})
         await changed(connection, after.id, after.revision, seat.now)
         return team
 
@@ -295,10 +288,7 @@ async def start_shared_game(
     if number is None and level is None:
         level = await own_level(services, caller, rules)
     deal = await choose_deal(services, rules, number, level, caller.id)
-    try:
-        return await start_game(services, caller, deal, state, private=False, precheck=precheck)
-    except InContest as refusal:
-        raise InContest(refusal.contest, tr("They cannot be played together for now.")) from None
+    return await start_game(services, caller, deal, state, private=False, precheck=precheck)
 
 
 async def another_shared_game(

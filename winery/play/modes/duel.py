@@ -47,9 +47,8 @@ async def ask_to_duel(
         duel = await _open_duel(connection, caller.id, opponent_id, services.now())
         level = min([(await current_level(connection, one, rules)).level for one in pair])
     if duel is None:
-        deal = await supply_cards(
-            services, deals_at(services, rules, level), caller.id, spares=False
-        )
+        deals = deals_at(services, rules, level)
+        deal = await supply_cards(services, deals, caller.id, spares=False)
     key, now = sign(await installation_secret(services), "duel", *pair), services.now()
     async with services.database.write() as connection:
         await lock_player(connection, caller.id)

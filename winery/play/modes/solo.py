@@ -51,13 +51,11 @@ class SoloMode(Mode[SoloFinish | None]):
     async def observe(self, connection: Connection, seat: Seat) -> SoloSeat:
         if not (game := seat.game).is_over:
             return seat
-        own_best = others_best = None
-        if game.number:
-            server_id = seat.caller.server_id
-            own_best, others_best = await best_wins(connection, game, [ModeName.SOLO], server_id)
+        server_id = seat.caller.server_id
+        bests = await best_wins(connection, game, server_id) if game.number else (None, None)
         invited = game.status is Status.WON and bool(game.rules.stock)
         invited = invited and not await has_played(connection, game.owner_id, WINERY.id)
-        return replace(seat, context=SoloFinish(own_best, others_best, invited))
+        return replace(seat, context=SoloFinish(*bests, invited))
 
     async def on_create(self, connection: Connection, game: Game) -> None:
         if SoloState.of(game).by_level:

@@ -8,35 +8,19 @@ from functools import partial
 from winery.data.game.games import Game, ModeName, Status
 from winery.data.modes.vote import Ballot, games_to_count, load_ballots, mark_counted, save_ballot
 from winery.data.players.settings import lock_player
-from winery.data.posts import raise_revision
+from winery.data.posts import load_post, raise_revision
 from winery.data.records import LAST_STEP, Hint
 from winery.data.storage.database import Connection
 from winery.engine.analysis.shortcuts import ShortcutKind
 from winery.engine.errors import Refusal
 from winery.engine.moves import MOVES
 from winery.engine.taps import seen_stock_moves
-from winery.play.game.actions import (
-    Action,
-    Follow,
-    ReadLine,
-    Redirect,
-    Redo,
-    TakeShortcut,
-    Tap,
-    Undo,
-)
+from winery.play.game import actions
+from winery.play.game.actions import Action, Redirect, Redo, TakeShortcut, Tap, Undo
 from winery.play.game.seats import Stale, act, observe, select_game, spectators_seat
+from winery.play.modes import coop
 from winery.play.modes.base import Seat
-from winery.play.modes.coop import (
-    CoopMode,
-    CoopState,
-    Team,
-    join_team,
-    motion_needed,
-    still_undecided,
-    turns_kept,
-    with_motions_closed,
-)
+from winery.play.modes.coop import CoopMode, CoopState, Team
 from winery.play.outbox import enqueue
 from winery.play.posts import EDIT_DELAY, EditPost, redraw
 from winery.play.runtime.services import Caller, Services, for_each
@@ -65,8 +49,10 @@ class VoteState(CoopState):
 
 @dataclass(frozen=True)
 class Voters(Team):
-    ballots: list[Ballot] = field(default_factory=list)
+    ballots: list[Ballot]
     """Each recent voter's latest ballot."""
+    post_revision: int
+    """It is not the game's, since a ballot changes the post and no game."""
 
 
 @dataclass(frozen=True)
@@ -106,7 +92,7 @@ async def _cast(services: Services, seat: Seat, action: Action) -> Seat[Voters]:
         await raise_revision(connection, [game.id])
         seat = await observe(connection, seat)
         if seat.context.arrival_of(caller.id) is None:
-            await join_team(connection, seat, seat.context.post.revision)
+            await coop.join_team(connection, seat, seat.context.post_revision)
         closes_at = round_closes_at(seat) or seat.now + WINDOW
         ballot = Ballot(game.id, caller.id, this_round, choice, seat.now, closes_at)
         await save_ballot(connection, ballot)
@@ -148,7 +134,7 @@ async def _count(services: Services, game_id: int) -> None:
 async def _play_the_leader(services: Services, seat: Seat, caller: Caller) -> Seat[Voters]:
     (action, ballots), hint = tally(seat)[0], seat.game.hint
     if isinstance(action, Tap) and hint == Hint(LAST_STEP, action.move.code):
-        action = Follow(action.move)  # The hint then goes on to its next move.
+        action = actions.Follow(action.move)  # The hint then goes on to its next move.
     arrivals = (seat.context.arrival_of(ballot.player_id) for ballot in ballots)
     elected = Elected(action, [arrival for arrival in arrivals if arrival is not None])
     return await act(services, caller, elected, seat.game.id, seat.game.revision)
@@ -186,7 +172,7 @@ def _write_choice(seat: Seat, action: Action) -> str:
 
 def _read_choice(choice: str) -> Action:
     match choice.split():
-        case ["tap" | "stock", code]:  # A ballot from before an upgrade may say "stock".
+        case ["tap", code]:
             return Tap(MOVES[code])
         case ["instead", code]:
             return Redirect(MOVES[code])
@@ -195,7 +181,7 @@ def _read_choice(choice: str) -> Action:
     return Undo() if choice == "undo" else Redo()
 
 
-_VOTED_ON = Tap | Follow | ReadLine | Redirect | TakeShortcut | Undo | Redo
+_VOTED_ON = Tap | actions.Follow | actions.ReadLine | Redirect | TakeShortcut | Undo | Redo
 
 
 class VoteMode(CoopMode):
@@ -206,7 +192,9 @@ class VoteMode(CoopMode):
     async def observe(self, connection: Connection, seat: Seat) -> Seat[Team]:
         seat = await super().observe(connection, seat)
         ballots = await load_ballots(connection, seat.game.id, seat.now - _ACTIVE_FOR)
-        return replace(seat, context=Voters(**vars(seat.context), ballots=ballots))
+        post = await load_post(connection, seat.game.id)
+        voters = Voters(seat.context.members, ballots, post.revision if post else 0)
+        return replace(seat, context=voters)
 
     async def intercept(self, services: Services, seat: Seat[Team], action: Action) -> Seat | None:
         await super().intercept(services, seat, action)
@@ -217,19 +205,18 @@ class VoteMode(CoopMode):
             after = super().amend(seat, action, after)
             has_moved = after.is_over or after.history != seat.game.history
             return _in_next_round(after) if has_moved else after
-        motion = motion_needed(seat.game, action.action, after)
+        motion = coop.motion_needed(seat.game, action.action, after)
         is_alone = len(action.backers) == 1
-        if motion and is_alone and (undecided := still_undecided(seat, motion, after)):
+        if motion and is_alone and (undecided := coop.still_undecided(seat, motion, after)):
             return _in_next_round(undecided)
-        if (kept := turns_kept(seat.game, action.action)) is not None:
+        if (kept := coop.turns_kept(seat.game, action.action)) is not None:
             state = VoteState.of(after)
             added = [action.backers] * (len(after.history.turns) - kept)
             after = replace(state, backers=state.backers[:kept] + added).stored_in(after)
         voters = [seat.context.arrival_of(one.player_id) for _, by in tally(seat) for one in by]
-        return _in_next_round(with_motions_closed(seat, after, motion, voters))
+        return _in_next_round(coop.with_motions_closed(seat, after, motion, voters))
 
     async def record(self, connection: Connection, seat: Seat[Team], after: Game) -> Team:
-        """Raise the post's own revision. It is not the game's, since a ballot changes no game."""
         await raise_revision(connection, [after.id])
         await enqueue(connection, EditPost(after.id), seat.now + EDIT_DELAY)
         return (await self.observe(connection, replace(seat, game=after))).context

@@ -17,7 +17,7 @@ from winery.engine.position import Position
 from winery.engine.rules import GAMES
 from winery.play.game.actions import Ability
 from winery.play.game.seats import take_seat
-from winery.play.modes.base import Allowed, Contest, Mode, Seat, Traits, progress_of
+from winery.play.modes.base import Allowed, Contest, Mode, Seat, Traits
 from winery.play.modes.puzzle.rules import PuzzleRules, give_up_puzzle, with_autoplay
 from winery.play.modes.puzzle.sprint import NO_ANSWER
 from winery.play.modes.race.cards import cards_of
@@ -71,7 +71,7 @@ class RaceMode(Mode[RaceState]):
         state, entrant = seat.context, seat.context.entrant(after.owner_id)
         if not (state.is_on and entrant and entrant.status == Status.PLAYING):
             return state
-        return await record_progress(connection, state, progress_of(entrant, after))
+        return await record_progress(connection, state, entrant.with_figures_of(after))
 
     async def contests(
         self, services: Services, connection: Connection, caller: Caller
