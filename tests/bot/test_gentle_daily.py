@@ -37,7 +37,7 @@ async def test_a_lost_main_daily_offers_it_until_it_is_played(one):
     assert lost.rows[0] == ["Gentle daily", "Compare"]
     assert title(await one.press(lost, "Gentle daily")) == "Gentle daily, 2 Mar"
     finish = await one.play_par()
-    assert finish.rows == [["Compare", "Share"], ["Review", "Winery daily", "More"]]
+    assert finish.rows == [["Compare", "Share"], ["Review", "Winery daily"], ["More"]]
     assert "Gentle daily" not in (await one.slash("daily", game="fortress")).enabled
 
 

@@ -66,6 +66,7 @@ SYNONYMS = [
     {"Cancel", "Cancel the race"},
     {"Daily", "Today's daily"},
     {"Make boards private", "Private boards"},
+    {"Puzzle", "Puzzles"},
     {"Race", "Races"},
     {"Show", "Show me"},
 ]

@@ -10,7 +10,8 @@ from winery.engine.rules import FORTRESS
 from winery.play.game.actions import GiveUp
 from winery.play.game.dealing import rate
 from winery.play.game.seats import act
-from winery.play.modes import challenge, mode_named, solo
+from winery.play.modes import challenge, solo
+from winery.play.players.stats import read_stats
 
 
 async def give_up_a_challenge(services):
@@ -31,8 +32,8 @@ async def test_a_retry_is_the_game_that_it_was(services, give_up):
     assert (retry.mode, retry.imported, retry.deal) == (ModeName.SOLO, False, entry.deal)
     await rate(services, retry)
     await win_at_par(services, TWO)
-    async with services.database.read() as connection:
-        assert await mode_named(ModeName.SOLO).stats(connection, TWO.id, None) == []
+    stats = await read_stats(services, TWO, TWO.id)
+    assert (stats.imported, stats.retries) == ({}, {Status.WON: 1})
 
 
 async def test_a_retry_of_an_imported_board_is_imported(services):

@@ -231,7 +231,7 @@ async def test_giving_up_a_shared_game_takes_a_majority(services):
 
 
 @pytest.mark.parametrize(
-    ("layer", "pattern"), [("play", r"/winery"), ("bot", r"services\.database")]
+    ("layer", "pattern"), [("play", r"/winery"), ("bot", r"services\.database\.(read|write)")]
 )
 def test_play_names_no_command_and_bot_opens_no_database(layer, pattern):
     files = list((Path(winery.__file__).parent / layer).rglob("*.py"))
