@@ -6,7 +6,7 @@ from tests.dailies import win
 from tests.organising import MONDAY, announcements, board, manager, score
 from winery.data.modes.daily import FORTRESS_DAILY
 from winery.engine.errors import Refusal
-from winery.play.modes.daily.standings import podium_game
+from winery.play.modes.daily.compare import podium_game
 from winery.play.runtime.services import Caller
 
 DAY = timedelta(days=1)

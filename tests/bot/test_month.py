@@ -152,17 +152,14 @@ class Month:
             seat = await act(services, caller, GiveUp())
         self.played.append(Played(caller.id, day, won, points_for(history, par)))
 
-        monday, shown = monday_of(day), seat.context.division
+        monday, shown = monday_of(day), seat.context.standing
         divisions = await self.divisions(monday)
-        assert (shown is not None) == (len(divisions) > 1)
-        if shown:
+        assert (shown.division is not None) == (len(divisions) > 1)
+        if shown.division:
             assert all(6 <= len(players) <= 12 for players in divisions.values())
-            own, rivals = shown.entry(caller.id), divisions[shown.number]
-            assert (own.score, own.rank, len(shown.entries)) == (
-                self.score(caller.id, monday),
-                self.rank(caller.id, rivals, monday),
-                len(rivals),
-            )
+            rivals = divisions[shown.division]
+            rank = self.score(caller.id, monday) and self.rank(caller.id, rivals, monday)
+            assert shown.week == (rank, len(rivals))
         return won
 
     async def announce(self, monday):

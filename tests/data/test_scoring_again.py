@@ -12,7 +12,7 @@ from tests.released import create_schema
 from winery.data import tables
 from winery.data.modes.daily import DAILIES, Result
 from winery.data.server.moderation import set_excluded, set_voided
-from winery.data.server.settings import save_member, update_member
+from winery.data.server.settings import save_member
 from winery.data.storage.database import open_database
 from winery.data.storage.migrate import configuration, stored_schema
 from winery.play.modes.daily.standings import record
@@ -25,7 +25,7 @@ async def play(connection):
     random = Random(1)
     for player, server in product((1, 2, 3), (7, 8)):
         await save_member(connection, player, server, "name")
-    await update_member(connection, 1, 8, since=DAYS[-1])
+    await save_member(connection, 1, 8, "name", since=DAYS[-1])
     await set_excluded(connection, 2, 8, on=True)
     await set_voided(connection, 3, 8, "gentle", DAYS[6], on=True)
     for player, day, daily in product((1, 2, 3), DAYS, DAILIES):

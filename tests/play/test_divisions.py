@@ -21,7 +21,7 @@ def test_strength_is_the_average_of_earlier_weeks():
     gentle = [result("gentle", day, won=True, moves=100 + 10 * day) for day in range(8)]
     results = [*gentle, result("winery", 6, won=True, moves=100), result("winery", cards_home=9)]
     next_monday = MONDAY + timedelta(days=7)
-    scores = weekly_scores(results)[1]
+    scores = weekly_scores(results)
     assert scores == {MONDAY: 100 + 80 + 73 + 67 + 62, next_monday: 50}
     assert [strength(scores, MONDAY + timedelta(weeks=n)) for n in range(3)] == [0, 382, 216]
 

@@ -20,6 +20,7 @@ from tests.players import (
     win_at_par,
 )
 from winery.data.game.games import Status
+from winery.data.modes import daily
 from winery.data.modes.daily import FORTRESS_DAILY, player_results
 from winery.data.modes.race import Stage
 from winery.data.records import Hint
@@ -41,7 +42,6 @@ from winery.play.game.actions import (
 from winery.play.game.seats import act, find_seat
 from winery.play.modes import allowed, challenge, solo
 from winery.play.modes.coop import start_shared_game
-from winery.play.modes.daily import compare
 from winery.play.modes.daily.attempts import open_daily
 from winery.play.modes.lesson import resume_lessons
 from winery.play.modes.race.starting import current_state
@@ -94,15 +94,20 @@ async def test_a_daily_counts_until_six_hours_after_its_day(
     finish = (await win_at_par(services, ONE)).context
     async with services.database.read() as connection:
         (result,) = await player_results(connection, ONE.id)
-    assert (result.won, result.points, finish.counted, finish.points) == (won, points, won, points)
+    assert (result.won, result.points, finish.counted, finish.result.points) == (
+        won,
+        points,
+        won,
+        points,
+    )
 
 
 async def test_a_dailys_rank_is_read_after_its_write(services, monkeypatch):
-    count_above, writers, readers = compare.count_above, [], []
+    place_on, writers, readers = daily.place_on, [], []
 
     async def counting(connection, *arguments):
         readers.append(connection.engine.sync_engine)
-        return await count_above(connection, *arguments)
+        return await place_on(connection, *arguments)
 
     def note_writer(connection, _cursor, statement, *_):
         if statement.startswith("UPDATE"):
@@ -110,7 +115,7 @@ async def test_a_dailys_rank_is_read_after_its_write(services, monkeypatch):
 
     await record_visit(services, ONE)
     await open_daily(services, ONE, FORTRESS_DAILY)
-    monkeypatch.setattr(compare, "count_above", counting)
+    monkeypatch.setattr(daily, "place_on", counting)
     sa.event.listen(sa.Engine, "before_cursor_execute", note_writer)
     try:
         assert (await win_at_par(services, ONE)).context.standing.day.rank == 1

@@ -55,7 +55,7 @@ async def test_a_day_that_has_ended_stays_ended(services, clock, by):
     game = (await open_daily(services, ONE, FORTRESS_DAILY)).game
     assert (game.mode, game.day) == (ModeName.DAILY, THURSDAY)
     finish = (await win_at_par(services, ONE)).context
-    assert (finish.streak.current, finish.next_deal) == (1, at(LA, 6, 0))
+    assert (finish.streak, finish.next_deal) == (1, at(LA, 6, 0))
     await move(services, TOKYO, by)
     assert await streak(services) == 1
 
@@ -111,7 +111,7 @@ async def test_a_day_that_a_move_east_cut_short_breaks_no_streak(services, clock
     await move(services, TOKYO, by)
     clock.time = at("UTC", 3, 23)
     assert (await open_daily(services, ONE, FORTRESS_DAILY)).game.day == WEDNESDAY
-    assert ((await win_at_par(services, ONE)).context.streak.current, await streak(services)) == (
+    assert ((await win_at_par(services, ONE)).context.streak, await streak(services)) == (
         2,
         2,
     )

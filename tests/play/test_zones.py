@@ -110,7 +110,7 @@ async def test_moving_west_does_not_stretch_an_attempt(services, clock):
     await open_daily(services, ONE, FORTRESS_DAILY)
     clock.time = at("UTC", 3, 7)
     await set_zone(services, ONE, WEST)
-    assert (await win_at_par(services, ONE)).context.points == 0
+    assert (await win_at_par(services, ONE)).context.result.points == 0
 
 
 @pytest.mark.parametrize(

@@ -25,14 +25,14 @@ from winery.bot.outbox.messages import post_in_chosen_channel
 from winery.bot.outbox.posts import draws_post
 from winery.bot.outbox.sender import Delivery, delivers
 from winery.bot.server.access import has_moderator_powers
-from winery.data.modes.daily import DAILIES
+from winery.data.modes.daily import DAILIES, Entry
 from winery.data.server.champions import Honour, Mention, Standing
 from winery.engine.errors import Refusal
 from winery.play.calendar.days import Period, last_closed_everywhere
 from winery.play.calendar.typed_times import format_day, read_day
 from winery.play.modes.daily.attempts import find_daily
-from winery.play.modes.daily.scoring import Entry
-from winery.play.modes.daily.standings import leaderboard, podium_game
+from winery.play.modes.daily.compare import podium_game
+from winery.play.modes.daily.standings import leaderboard
 from winery.play.players.settings import preferences, servers_language
 from winery.play.posts import CHAMPIONS, record_shown
 from winery.play.runtime.services import Services

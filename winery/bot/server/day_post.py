@@ -21,7 +21,7 @@ from winery.data.posts import Post
 from winery.data.server.settings import Server
 from winery.play import posts
 from winery.play.modes.daily.featured import settle_featured
-from winery.play.players.achievements import Badge
+from winery.play.players.achievements import badge_for
 from winery.play.runtime.services import Services
 from winery.play.server.day_post import (
     DayPost,
@@ -147,7 +147,11 @@ def _celebration(player: str, milestone: Milestone) -> str:
                 name=name,
             )
         case MilestoneKind.BADGE:
-            return _badge_earned(name, Badge(milestone.day, amount))
+            return {
+                "gold": tr("{name} earned this month's gold badge!", name=name),
+                "silver": tr("{name} earned this month's silver badge!", name=name),
+                "bronze": tr("{name} earned this month's bronze badge!", name=name),
+            }[badge_for(amount) or "bronze"]
         case MilestoneKind.FEWEST_MOVES:
             return tr_count(
                 "{name} set a personal best: the {game} daily in {count} move!",
@@ -171,14 +175,6 @@ def _celebration(player: str, milestone: Milestone) -> str:
                 game=game,
                 time=markup.duration(amount),
             )
-
-
-def _badge_earned(name: str, badge: Badge) -> str:
-    if badge.metal == "gold":
-        return tr("{name} earned this month's gold badge!", name=name)
-    if badge.metal == "silver":
-        return tr("{name} earned this month's silver badge!", name=name)
-    return tr("{name} earned this month's bronze badge!", name=name)
 
 
 @delivers(PostDay)

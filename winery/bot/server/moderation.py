@@ -100,8 +100,8 @@ def _managed_server(request: Request) -> int:
 async def _player_screen(request: Request, player_id: int, where: Where) -> Screen:
     found = await moderation.report_on(request.services, _managed_server(request), player_id)
     lines = [
-        f"## {markup.name(found.name)}",
-        *[tr("**Excluded from this server's boards.**")] * found.excluded,
+        f"## {markup.name(found.member.name)}",
+        *[tr("**Excluded from this server's boards.**")] * found.member.is_excluded,
     ]
     lines += list(map(_describe, found.results)) or [tr("No recent dailies.")]
     lines += map(_log_line, found.log)
@@ -111,7 +111,7 @@ async def _player_screen(request: Request, player_id: int, where: Where) -> Scre
         parts.append(
             Control(Act.VOID, player_id).menu(tr("Void a result, or restore one"), options)
         )
-    if found.excluded:
+    if found.member.is_excluded:
         button = Control(Act.EXCLUDE, player_id, detail="off").button(tr("Let them back in"))
     else:
         button = Control(Act.EXCLUDE, player_id, detail="on").button(

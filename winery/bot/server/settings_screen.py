@@ -18,9 +18,10 @@ from winery.bot.server.access import (
 )
 from winery.data.modes.daily import DAILIES
 from winery.data.modes.race import Race
+from winery.data.server.activity import Turnout
 from winery.data.server.settings import Server
 from winery.play.modes.race.nights import coming_race_night
-from winery.play.server.settings import Turnout, next_post_at, recent_turnout
+from winery.play.server.settings import next_post_at, recent_turnout
 from winery.words import language_for, say, tr, tr_count, tr_in
 
 ANOTHER_CITY = "another"

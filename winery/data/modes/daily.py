@@ -5,15 +5,15 @@ changes. That costs a few writes a move, and lets any page of any board be read 
 """
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from winery.data.records import Deal
 from winery.data.storage.database import Connection, put, upsert
-from winery.data.tables import dailies, members, players, results, standings
+from winery.data.tables import dailies, members, players, results, standings, voided
 from winery.engine.notation.board_text import read_printed_board, write_board
 from winery.engine.rules import FORTRESS, WINERY, Rules
 from winery.words import tr
@@ -71,11 +71,9 @@ class Result:
 async def load_daily(connection: Connection, daily: Daily, day: date) -> Deal | None:
     query = sa.select(dailies).where(dailies.c.day == day, dailies.c.daily == daily.id)
     row = (await connection.execute(query)).first()
-    return (
-        Deal(read_printed_board(row.deal, daily.rules), None, row.rating, day, daily.id)
-        if row
-        else None
-    )
+    if not row:
+        return None
+    return Deal(read_printed_board(row.deal, daily.rules), None, row.rating, day, daily.id)
 
 
 async def save_daily_once(connection: Connection, daily: Daily, day: date, deal: Deal) -> None:
@@ -94,17 +92,11 @@ async def load_result(
     return Result(**row._asdict()) if row else None
 
 
-async def results_of(
-    connection: Connection, ids: list[int], daily: str, day: date
-) -> dict[int, Result]:
-    query = sa.select(results).filter_by(daily=daily, day=day).where(results.c.player_id.in_(ids))
-    return {row.player_id: Result(**row._asdict()) for row in await connection.execute(query)}
-
-
-async def player_results(connection: Connection, player_id: int) -> list[Result]:
-    query = sa.select(*(results.c[field.name] for field in fields(Result)))
-    rows = await connection.execute(query.filter_by(player_id=player_id).order_by(results.c.day))
-    return [Result(*row) for row in rows.all()]
+async def player_results(
+    connection: Connection, player_id: int, since: date = date.min
+) -> list[Result]:
+    query = sa.select(results).filter_by(player_id=player_id).where(results.c.day >= since)
+    return [Result(*row) for row in await connection.execute(query.order_by(results.c.day))]
 
 
 async def save_result(connection: Connection, result: Result) -> None:
@@ -117,16 +109,39 @@ async def players_with_results(connection: Connection) -> list[int]:
 
 GLOBAL = 0
 """Used in place of a server's id, for the global board."""
+OVERALL = "both"
+"""Used in place of a daily's id, for the board of the one score."""
 
 
 class Board(NamedTuple):
     period: str
     daily: str
     server_id: int
+    span: tuple[date, date]
+    """The first and last days of its period."""
 
     @property
-    def rows(self) -> sa.ColumnElement[bool]:
-        return sa.and_(*(standings.c[name] == value for name, value in self._asdict().items()))
+    def key(self) -> dict[str, object]:
+        return {"period": self.period, "daily": self.daily, "server_id": self.server_id}
+
+
+class Entry(NamedTuple):
+    """A player's row in a leaderboard or a division's table."""
+
+    rank: int
+    player_id: int
+    name: str | None
+    """None for someone who has not chosen to be named on the global board."""
+    score: int
+    result: Result | None = None
+    """Set only on one daily's board for one day."""
+    has_won: bool = True
+    """Whether they won in the period, which a medal needs, and a place on a public board."""
+
+
+class Place(NamedTuple):
+    rank: int
+    players: int
 
 
 async def replace_scores(
@@ -135,51 +150,58 @@ async def replace_scores(
     """Make these the player's only rows for these periods, or for all."""
     old = standings.delete().filter_by(player_id=player_id)
     await connection.execute(old if periods is None else old.where(standings.c.period.in_(periods)))
-    rows = [
-        {"player_id": player_id, "score": score, **board._asdict()}
-        for board, score in scores.items()
-    ]
-    if rows:
+    if rows := [board.key | {"player_id": player_id, "score": n} for board, n in scores.items()]:
         await connection.execute(standings.insert(), rows)
 
 
-async def joined_on(connection: Connection, player_id: int) -> dict[int, date]:
-    """Return the day on which a player came to each of their servers, and to the global board."""
-    query = sa.select(members.c.server_id, members.c.since).filter_by(player_id=player_id)
-    rows = await connection.execute(query)
-    return {GLOBAL: date.min} | {server_id: since or date.min for server_id, since in rows}
+def _count(board: Board, *conditions: sa.ColumnElement[bool]) -> sa.ScalarSelect[int]:
+    query = sa.select(sa.func.count()).select_from(standings).filter_by(**board.key)
+    return query.where(*conditions).scalar_subquery()
 
 
-async def count_above(connection: Connection, board: Board, score: int = -1) -> int:
-    query = sa.select(sa.func.count()).where(board.rows, standings.c.score > score)
-    return await connection.scalar(query) or 0
+async def count_on(connection: Connection, board: Board) -> int:
+    return await connection.scalar(sa.select(_count(board))) or 0
 
 
-async def score_of(connection: Connection, board: Board, player_id: int) -> int | None:
-    query = sa.select(standings.c.score).where(board.rows, standings.c.player_id == player_id)
-    score: int | None = await connection.scalar(query)
-    return score
+async def place_on(connection: Connection, board: Board, player_id: int) -> Place | None:
+    own = sa.select(standings).filter_by(**board.key, player_id=player_id).subquery()
+    query = sa.select(1 + _count(board, standings.c.score > own.c.score), _count(board))
+    row = (await connection.execute(query.select_from(own))).first()
+    return Place(*row) if row else None
 
 
-async def top_scores(
-    connection: Connection, board: Board, skip: int, limit: int
-) -> list[tuple[int, int]]:
-    """Return players and their scores, the best first."""
-    query = sa.select(standings.c.player_id, standings.c.score).where(board.rows)
-    query = query.order_by(standings.c.score.desc(), standings.c.player_id.desc())
-    return [
-        (id_, score) for id_, score in await connection.execute(query.offset(skip).limit(limit))
-    ]
-
-
-async def names_on(connection: Connection, board: Board, ids: list[int]) -> dict[int, str | None]:
+async def entries_on(
+    connection: Connection, board: Board, limit: int | None = None, skip: int = 0, **only: int
+) -> list[Entry]:
+    """Return some of a board's rows, the best first, or with `player_id` only that player's."""
+    rows = sa.select(*standings.c["player_id", "score"]).filter_by(**board.key, **only)
+    rows = rows.order_by(standings.c.score.desc(), standings.c.player_id.desc())
+    row = rows.offset(skip).limit(limit).cte().c
+    # The best of these rows may tie with one that was skipped, so its rank is counted.
+    best = sa.select(sa.func.max(row.score)).correlate(None).scalar_subquery()
+    among = sa.func.rank().over(order_by=row.score.desc())
+    rank = sa.case((among == 1, 1 + _count(board, standings.c.score > best)), else_=skip + among)
+    name = sa.select(members.c.name).filter_by(player_id=row.player_id, server_id=board.server_id)
     if board.server_id == GLOBAL:
-        query = sa.select(players.c.id, players.c.public_name).where(players.c.id.in_(ids))
-    else:
-        query = sa.select(members.c.player_id, members.c.name).where(
-            members.c.player_id.in_(ids), members.c.server_id == board.server_id
-        )
-    return {id_: name for id_, name in await connection.execute(query)}  # noqa: C416
+        name = sa.select(players.c.public_name).filter_by(id=row.player_id)
+
+    counted = sa.and_(
+        results.c.player_id == row.player_id,
+        results.c.daily.in_(list(DAILIES) if board.daily == OVERALL else [board.daily]),
+        results.c.day.between(*board.span),
+    )
+    same = (voided.c[key.name] == key for key in results.primary_key)
+    is_void = sa.exists().where(voided.c.server_id == board.server_id, *same)
+    has_won = sa.exists().where(counted, results.c.won, ~is_void).correlate_except(results)
+    query: sa.Select[*tuple[Any, ...]]
+    query = sa.select(rank, row.player_id, name.scalar_subquery(), row.score, has_won)
+    if board.daily != OVERALL and board.span[0] == board.span[1]:
+        query = query.add_columns(results).where(counted)
+    found = await connection.execute(query.order_by(row.score.desc(), row.player_id.desc()))
+    return [
+        Entry(rank, id_, name, score, Result(*result) if result else None, won)
+        for rank, id_, name, score, won, *result in found
+    ]
 
 
 async def forget_periods(connection: Connection, first: str, before: str) -> None:

@@ -58,11 +58,6 @@ async def save_puzzle_result(
     await put(connection, puzzle_results, values)
 
 
-async def days_solved(connection: Connection, player_id: int) -> set[date]:
-    query = sa.select(puzzle_results.c.day).filter_by(player_id=player_id, solved=True)
-    return set(await connection.scalars(query))
-
-
 def write_puzzle(puzzle: Puzzle) -> str:
     """Write a line with the game, the goal and the answer, then the board."""
     head = f"{puzzle.position.rules.id} {puzzle.goal.code} {write_moves(puzzle.line)}"

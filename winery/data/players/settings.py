@@ -7,7 +7,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from winery.data.storage.database import Connection, put
-from winery.data.tables import levels, mode_progress, players, servers
+from winery.data.tables import levels, mode_progress, open_days, players, servers
 
 
 @dataclass(frozen=True)
@@ -74,11 +74,14 @@ _ZONE = sa.func.coalesce(players.c.zone, servers.c.zone)
 _WITH_HOME = players.outerjoin(servers, servers.c.id == players.c.home_server)
 
 
-async def zone_name(connection: Connection, player_id: int) -> str | None:
-    """Return the zone that the player chose, or else that of the server where they first played."""
-    query = sa.select(_ZONE).select_from(_WITH_HOME).where(players.c.id == player_id)
-    name: str | None = await connection.scalar(query)
-    return name
+async def zone_and_open_day(
+    connection: Connection, player_id: int
+) -> tuple[str | None, date | None]:
+    """Return the zone that they chose, or else their home server's, and their `OpenDay`'s date."""
+    day = sa.select(open_days.c.day).filter_by(player_id=player_id).scalar_subquery()
+    query = sa.select(_ZONE, day).select_from(_WITH_HOME).where(players.c.id == player_id)
+    zone, open_day = (await connection.execute(query)).first() or (None, None)
+    return zone, open_day
 
 
 async def wanting_reminders(connection: Connection) -> list[tuple[int, str | None, date | None]]:

@@ -26,12 +26,6 @@ class Mover(NamedTuple):
     has_played_before: bool
 
 
-async def load_open_day(connection: Connection, player_id: int) -> OpenDay | None:
-    query = sa.select(open_days.c.day, open_days.c.ends_at).filter_by(player_id=player_id)
-    row = (await connection.execute(query)).first()
-    return OpenDay(*row) if row else None
-
-
 async def lock_movers(connection: Connection, midnight: datetime, **who: int | None) -> list[Mover]:
     """Lock and return the players whose columns have the values in `who`.
 
@@ -61,12 +55,6 @@ async def save_open_days(connection: Connection, by_player: Mapping[int, OpenDay
         await connection.execute(
             insert.on_conflict_do_update(index_elements=["player_id"], set_=changes), rows
         )
-
-
-async def short_days_of(connection: Connection, player_id: int) -> set[date]:
-    """Return the days that a move east cut short or skipped."""
-    query = sa.select(short_days.c.day).filter_by(player_id=player_id)
-    return set(await connection.scalars(query))
 
 
 async def add_short_days(connection: Connection, days: list[tuple[int, date]]) -> None:

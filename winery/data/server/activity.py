@@ -2,13 +2,13 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Collection
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from winery.data.game.games import HAS_A_MOVE
-from winery.data.modes.daily import DAILIES, Result
+from winery.data.modes.daily import DAILIES, GENTLE_DAILY, Result
 from winery.data.players.achievements import Milestone
 from winery.data.storage.database import Connection
 from winery.data.tables import (
@@ -95,7 +95,7 @@ _MILESTONES = (
 )
 _IN_SPAN = _of_members(results).where(_ANY_DAILY, results.c.day.between(_DAY, _LAST_DAY))
 _RESULTS_OF_SOME = _IN_SPAN.where(members.c.player_id.in_(sa.bindparam("players", expanding=True)))
-_PLAYERS = _IN_SPAN.with_only_columns(members.c.player_id).distinct()
+_PLAYERS = _IN_SPAN.with_only_columns(members.c.player_id).where(_WAS_THERE).distinct()
 _PLAYERS_AT_A_TIME = 20
 
 
@@ -114,28 +114,44 @@ async def members_results(
 
 
 async def players_between(
-    connection: Connection, server_id: int, span: tuple[date, date]
-) -> set[int]:
-    values = {"server": server_id, "on": span[0], "last": span[1]}
-    return set((await connection.scalars(_PLAYERS, values)).all())
+    connection: Connection,
+    server_id: int,
+    span: tuple[date, date],
+    joined_by: date = date.max,
+    most: int | None = None,
+) -> list[int]:
+    values = {"server": server_id, "on": span[0], "last": span[1], "joined_by": joined_by}
+    return sorted(await connection.scalars(_PLAYERS.limit(most), values))
 
 
-async def count_players(
-    connection: Connection, server_id: int, span: tuple[date, date], most: int
-) -> int:
-    values = {"server": server_id, "on": span[0], "last": span[1]}
-    return len((await connection.scalars(_PLAYERS.limit(most), values)).all())
-
-
-async def results_between(
+async def results_by_player(
     connection: Connection, server_id: int, span: tuple[date, date], ids: list[int]
-) -> AsyncIterator[list[Result]]:
-    """Yield these members' results a few players at a time, so as to hold nobody up."""
+) -> AsyncIterator[tuple[int, list[Result]]]:
+    """Yield each of these members with their results, reading a few at a time to hold nobody up."""
     values = {"server": server_id, "on": span[0], "last": span[1]}
     for start in range(0, len(ids), _PLAYERS_AT_A_TIME):
-        some = ids[start : start + _PLAYERS_AT_A_TIME]
-        rows = await connection.execute(_RESULTS_OF_SOME, values | {"players": some})
-        yield [Result(*row) for row in rows]
+        some: dict[int, list[Result]] = {id_: [] for id_ in ids[start : start + _PLAYERS_AT_A_TIME]}
+        for row in await connection.execute(_RESULTS_OF_SOME, values | {"players": list(some)}):
+            some[row.player_id].append(Result(*row))
+        for player in some.items():
+            yield player
+
+
+async def count_main_winners(
+    connection: Connection, span: tuple[date, date], server_id: int | None, player_id: int = 0
+) -> tuple[int, int]:
+    """Count who won a main daily unassisted on at least half of their days, and all who played.
+
+    They are a server's members, or without a server the one player.
+    """
+    day, own = results.c.day, sa.select(results).filter_by(player_id=player_id)
+    is_main_win = results.c.won & ~results.c.assisted & (results.c.daily != GENTLE_DAILY.id)
+    days = sa.func.count(day.distinct())
+    query = _IN_SPAN if server_id else own.where(day.between(_DAY, _LAST_DAY))
+    query = query.with_only_columns(2 * days.filter(is_main_win) >= days)
+    values = {"server": server_id, "on": span[0], "last": span[1]}
+    found = list(await connection.scalars(query.group_by(results.c.player_id), values))
+    return sum(found), len(found)
 
 
 async def puzzle_solvers(
@@ -160,39 +176,35 @@ async def last_played_in_server(connection: Connection, server_id: int, since: d
     return max(filter(None, days), default=None)
 
 
-async def winners_among(
-    connection: Connection, ids: list[int], at: list[str], span: tuple[date, date], server_id: int
-) -> set[int]:
-    """Return which of these players won at these dailies, not counting wins voided here."""
-    same = (voided.c[name] == results.c[name] for name in ("player_id", "daily", "day"))
-    void = sa.exists().where(voided.c.server_id == server_id, *same)
-    query = sa.select(results.c.player_id).where(results.c.player_id.in_(ids), results.c.won)
-    query = query.where(results.c.daily.in_(at), results.c.day.between(*span), ~void)
-    return set(await connection.scalars(query.distinct()))
-
-
 _OLDEST_RESUMED = timedelta(weeks=8)
 """Games are indexed by their start, so one that was begun longer ago is not looked at."""
 
 
-class Attendance(NamedTuple):
-    since: date | None
-    """When they first used the bot in this server."""
-    played_earlier: bool
+class Turnout(NamedTuple):
+    new: int
+    """They had not played before that week, or first came to this server in it."""
+    came_back: int
+
+    @property
+    def played(self) -> int:
+        return self.new + self.came_back
 
 
-async def members_who_played(
+async def count_turnout(
     connection: Connection,
     server_id: int,
-    start: datetime,
-    end: datetime,
+    monday: date,
+    zone: tzinfo,
+    joined_before: date,
     shared_modes: Collection[str],
-) -> list[Attendance]:
-    """Return the members who made a move in the span, and have used the bot here since it began.
+) -> Turnout:
+    """Count the members who made a move in a week, and have used the bot here since it began.
 
     The others' play is not this server's business. Moves have no times, so a game counts when it
     was begun and when it was last played.
     """
+    start = datetime.combine(monday, time(), zone)
+    end = start + timedelta(weeks=1)
 
     def has_game(*conditions: sa.ColumnElement[bool]) -> sa.ColumnElement[bool]:
         own = sa.exists().where(
@@ -213,7 +225,8 @@ async def members_who_played(
         has_game(begun >= start, begun < end),
         has_game(begun >= start - _OLDEST_RESUMED, begun < start, touched >= start, touched < end),
     )
-    query = sa.select(members.c.since, has_game(begun < start))
-    was_here = members.c.seen_on >= start.astimezone(UTC).date()
-    rows = await connection.execute(query.where(members.c.server_id == server_id, was_here, played))
-    return [Attendance(since, bool(earlier)) for since, earlier in rows]
+    came_back = sa.func.count().filter(has_game(begun < start), monday > _JOINED_ON)
+    was_here = members.c.seen_on >= start.astimezone(UTC).date(), joined_before > _JOINED_ON
+    query = sa.select(sa.func.count() - came_back, came_back).select_from(members)
+    query = query.where(members.c.server_id == server_id, *was_here, played)
+    return Turnout(*(await connection.execute(query)).one())

@@ -113,11 +113,6 @@ async def open_to_rulings(
     return list(map(ServerPeriod._make, rows))
 
 
-async def joined_after(connection: Connection, server_id: int, day: date) -> set[int]:
-    query = sa.select(members.c.player_id).filter_by(server_id=server_id)
-    return set(await connection.scalars(query.where(members.c.since > day)))
-
-
 async def replace_table(
     connection: Connection, when: ServerPeriod, scores: Sequence[FinalScore]
 ) -> None:

@@ -1,11 +1,13 @@
 """Voided results, excluded players, and the log of moderators' rulings."""
 
+from collections.abc import Iterable
 from datetime import date, datetime
 from enum import StrEnum
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from winery.data.modes.daily import Result
 from winery.data.storage.database import Connection, put, upsert
 from winery.data.tables import exclusions, members, rulings, voided
 
@@ -27,6 +29,17 @@ class Ruling(NamedTuple):
     day: date | None = None
 
 
+class Membership(NamedTuple):
+    name: str
+    since: date
+    is_excluded: bool
+    voided: set[tuple[str, date]]
+    """The daily and day of each result that is void in this server."""
+
+    def counted(self, results: Iterable[Result]) -> list[Result]:
+        return [one for one in results if (one.daily, one.day) not in self.voided]
+
+
 def same_member(table: sa.FromClause) -> sa.ColumnElement[bool]:
     """Return the condition that joins `members` to a table with a player and a server."""
     return sa.and_(*(key == table.c[key.name] for key in members.primary_key))
@@ -37,15 +50,18 @@ def is_excluded(table: sa.FromClause) -> sa.Exists:
     return sa.exists().where(*(key == table.c[key.name] for key in exclusions.c))
 
 
-async def voided_results(connection: Connection, player_id: int) -> set[tuple[int, str, date]]:
-    """Return the server, daily and day of each of a player's voided results."""
-    query = sa.select(*voided.c["server_id", "daily", "day"]).filter_by(player_id=player_id)
-    return {(server, daily, day) for server, daily, day in await connection.execute(query)}
-
-
-async def excluded_from(connection: Connection, player_id: int) -> set[int]:
-    query = sa.select(exclusions.c.server_id).filter_by(player_id=player_id)
-    return set(await connection.scalars(query))
+async def memberships(connection: Connection, player_id: int) -> dict[int, Membership]:
+    """Return how a player stands in each of their servers, in the order of the servers' ids."""
+    member = members.c.server_id, members.c.name, members.c.since, is_excluded(members)
+    query = sa.select(*member, voided.c.daily, voided.c.day)
+    query = query.outerjoin(voided, same_member(voided)).where(members.c.player_id == player_id)
+    rows = await connection.execute(query.order_by(members.c.server_id))
+    found: dict[int, Membership] = {}
+    for server_id, name, since, excluded, daily, day in rows:
+        found.setdefault(server_id, Membership(name, since or date.min, excluded, set()))
+        if daily:
+            found[server_id].voided.add((daily, day))
+    return found
 
 
 async def excluded_names(connection: Connection, server_id: int) -> list[str]:
@@ -71,10 +87,8 @@ async def set_excluded(connection: Connection, player_id: int, server_id: int, *
     return await _set(connection, exclusions, on, player_id=player_id, server_id=server_id)
 
 
-async def log_ruling(
-    connection: Connection, ruling_id: int, at: datetime, what: RulingKind, **fields: object
-) -> None:
-    await put(connection, rulings, {"id": ruling_id, "at": at, "what": what.value, **fields})
+async def log_ruling(connection: Connection, **columns: object) -> None:
+    await put(connection, rulings, columns)
 
 
 async def latest_rulings(

@@ -45,8 +45,11 @@ async def member_name(connection: Connection, player_id: int, server_id: int) ->
     return name
 
 
-async def save_member(connection: Connection, player_id: int, server_id: int, name: str) -> None:
-    await put(connection, members, {"player_id": player_id, "server_id": server_id, "name": name})
+async def save_member(
+    connection: Connection, player_id: int, server_id: int, name: str, **dates: date
+) -> None:
+    member = {"player_id": player_id, "server_id": server_id, "name": name}
+    await put(connection, members, member | dates)
 
 
 async def was_seen(
@@ -55,13 +58,6 @@ async def was_seen(
     """Whether they have used the bot there under that name since that day."""
     member = sa.select(members.c.name).filter_by(player_id=player_id, server_id=server_id)
     return bool(await connection.scalar(member.where(members.c.seen_on >= since)) == name)
-
-
-async def update_member(
-    connection: Connection, player_id: int, server_id: int, **changes: object
-) -> None:
-    member = members.update().filter_by(player_id=player_id, server_id=server_id)
-    await connection.execute(member.values(changes))
 
 
 async def forget_names_in_idle_servers(connection: Connection, today: date, since: date) -> None:
@@ -82,11 +78,6 @@ async def set_home_if_first(connection: Connection, player_id: int, server_id: i
     await connection.execute(first.values(home_server=server_id))
 
 
-async def servers_of(connection: Connection, player_id: int) -> list[int]:
-    query = sa.select(members.c.server_id).filter_by(player_id=player_id)
-    return list(await connection.scalars(query))
-
-
 async def count_members(connection: Connection, server_id: int) -> int:
     query = sa.select(sa.func.count()).where(members.c.server_id == server_id)
     return await connection.scalar(query) or 0
@@ -104,10 +95,6 @@ async def load_server(connection: Connection, server_id: int) -> Server:
 
 async def update_server(connection: Connection, server_id: int, **changes: object) -> None:
     await put(connection, servers, {"id": server_id, **changes}, refused=False)
-
-
-async def set_posted_through(connection: Connection, server_id: int, day: date) -> None:
-    await update_server(connection, server_id, recapped=day)
 
 
 async def claim_day_to_post(connection: Connection, server_id: int, day: date) -> bool:

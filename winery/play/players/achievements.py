@@ -1,15 +1,20 @@
 """Streaks, badges and personal bests, and noticing when one is worth celebrating."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from datetime import date
 from typing import NamedTuple
 
 from winery.data.installation import load_outages
-from winery.data.modes.daily import Result, player_results
-from winery.data.modes.puzzle import days_solved
-from winery.data.players.achievements import Milestone, MilestoneKind, save_milestone
-from winery.data.players.zones import short_days_of
+from winery.data.modes.daily import Result, load_result
+from winery.data.players.achievements import (
+    Milestone,
+    MilestoneKind,
+    Wins,
+    load_days,
+    save_milestone,
+    wins_by_daily,
+)
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import DAY
 from winery.play.players.zones import zone_of
@@ -18,6 +23,10 @@ from winery.play.runtime.outages import days_down
 _DAYS_TO_SAVE_ONE = 7
 _BETWEEN_EXCUSED_DAYS = 30 * DAY
 """The least gap, so that changing time zone again and again cannot stand in for playing."""
+_FIRST_STREAK = 3
+"""This many days are celebrated, and after that every whole week."""
+BADGES = {"gold": 24, "silver": 15, "bronze": 7}
+"""The days of a month on which one must bring a card home or solve the puzzle, for each."""
 
 
 class Streak(NamedTuple):
@@ -53,108 +62,51 @@ def streak_of(
     return Streak(length, best, saved, today in kept)
 
 
-def streak_days(results: Iterable[Result], puzzle_days: set[date]) -> set[date]:
-    return {result.day for result in results if result.won} | puzzle_days
+def badge_for(days: int) -> str | None:
+    return next((metal for metal, needed in BADGES.items() if days >= needed), None)
+
+
+async def streak_and_months(
+    connection: Connection, player_id: int, today: date
+) -> tuple[Streak, Counter[date]]:
+    """Return a player's streak, and each month's days towards a badge, by its first day."""
+    days, outages = await load_days(connection, player_id), await load_outages(connection)
+    down = days_down(outages, await zone_of(connection, player_id)) if outages else set()
+    months = Counter(day.replace(day=1) for day in sorted(days.kept | days.tried) if day <= today)
+    return streak_of(days.kept, today, days.short, down), months
 
 
 async def read_streak(connection: Connection, player_id: int, today: date) -> Streak:
-    results = await player_results(connection, player_id)
-    kept = streak_days(results, await days_solved(connection, player_id))
-    return await streak_from(connection, player_id, kept, today)
+    return (await streak_and_months(connection, player_id, today))[0]
 
 
-async def streak_from(
-    connection: Connection, player_id: int, kept: set[date], today: date
-) -> Streak:
-    """Return a player's streak, given the days that they kept."""
-    outages = await load_outages(connection)
-    down = days_down(outages, await zone_of(connection, player_id)) if outages else set()
-    return streak_of(kept, today, await short_days_of(connection, player_id), down)
-
-
-BADGES = {"gold": 24, "silver": 15, "bronze": 7}
-"""The days of a month on which one must play for each."""
-
-
-class Badge(NamedTuple):
-    month: date
-    days: int
-
-    @property
-    def metal(self) -> str | None:
-        return next((metal for metal, days in BADGES.items() if self.days >= days), None)
-
-
-def badges(results: Iterable[Result], puzzle_days: set[date]) -> dict[date, Badge]:
-    """Return each month's badge, by its first day.
-
-    A day counts once a card is home or the puzzle is solved.
-    """
-    played = {result.day for result in results if result.cards_home} | puzzle_days
-    months = Counter(day.replace(day=1) for day in sorted(played))
-    return {month: Badge(month, days) for month, days in months.items()}
-
-
-class Bests(NamedTuple):
-    """A player's best figures over their unassisted wins of one daily."""
-
-    points: int
-    moves: int
-    seconds: int
-
-
-def bests(results: Iterable[Result], daily: str) -> Bests | None:
-    wins = [one for one in results if one.won and not one.assisted and one.daily == daily]
-    if not wins:
-        return None
-    return Bests(
-        max(w.points for w in wins), min(w.moves for w in wins), min(w.seconds for w in wins)
-    )
-
-
-def bests_beaten(results: list[Result], result: Result) -> dict[MilestoneKind, int]:
-    """Return each best from earlier days that this result improves on, with its new figure."""
-    old = bests((one for one in results if one.day < result.day), result.daily)
-    new = bests([result], result.daily)
-    if not (old and new):
+async def feats_of(connection: Connection, result: Result) -> dict[MilestoneKind, int]:
+    """Return each first that a result is, and each best of earlier days that it beats."""
+    if not result.won:
         return {}
-    compared = (
-        (MilestoneKind.MOST_POINTS, new.points, new.points > old.points),
-        (MilestoneKind.FEWEST_MOVES, new.moves, new.moves < old.moves),
-        (MilestoneKind.FASTEST, new.seconds, new.seconds < old.seconds),
-    )
-    return {kind: figure for kind, figure, is_better in compared if is_better}
-
-
-_FIRST_STREAK = 3
-"""This many days are celebrated, and after that every whole week."""
+    others = await wins_by_daily(connection, result.player_id, before=result)
+    old, unassisted = others.get(result.daily, Wins()), not result.assisted
+    feats = [(MilestoneKind.FIRST_WIN, 0, not others)]
+    if unassisted and old.moves:
+        feats += [
+            (MilestoneKind.MOST_POINTS, result.points, result.points > old.points),
+            (MilestoneKind.FEWEST_MOVES, result.moves, result.moves < old.moves),
+            (MilestoneKind.FASTEST, result.seconds, result.seconds < old.seconds),
+        ]
+    else:
+        feats.append((MilestoneKind.FIRST_UNASSISTED_WIN, 0, unassisted and result.is_main))
+    return {kind: figure for kind, figure, is_reached in feats if is_reached}
 
 
 async def record_milestone(connection: Connection, player_id: int, played: str, day: date) -> None:
     """Store the best milestone reached, if any. `played` is the id of a daily, or `puzzle`."""
-    every = await player_results(connection, player_id)
-    results = [one for one in every if one.day <= day]
-    result = next((one for one in results if (one.daily, one.day) == (played, day)), None)
-    found = _of_a_win(result, results) if result and result.won else {}
-
-    puzzle_days = await days_solved(connection, player_id)
-    streak = await streak_from(connection, player_id, streak_days(every, puzzle_days), day)
+    result = await load_result(connection, player_id, played, day)
+    found = await feats_of(connection, result) if result else {}
+    streak, months = await streak_and_months(connection, player_id, day)
     if streak.includes_today and (streak.current == _FIRST_STREAK or streak.current % 7 == 0):
         found[MilestoneKind.STREAK] = streak.current
-    badge = badges(results, puzzle_days).get(day.replace(day=1))
-    adds_a_day = result.cards_home > 0 if result else day in puzzle_days
-    if adds_a_day and badge and badge.days in BADGES.values():
-        found[MilestoneKind.BADGE] = badge.days
-
+    adds_a_day = result.cards_home > 0 if result else streak.includes_today
+    if adds_a_day and (days := months[day.replace(day=1)]) in BADGES.values():
+        found[MilestoneKind.BADGE] = days
     if kind := next((kind for kind in MilestoneKind if kind in found), None):
         await save_milestone(connection, Milestone(player_id, day, played, kind, found[kind]))
-
-
-def _of_a_win(win: Result, results: list[Result]) -> dict[MilestoneKind, int]:
-    found = bests_beaten(results, win)
-    others = [one for one in results if one != win]
-    if not any(one.won for one in others):
-        found[MilestoneKind.FIRST_WIN] = 0
-    if win.is_main and not win.assisted and bests(others, win.daily) is None:
-        found[MilestoneKind.FIRST_UNASSISTED_WIN] = 0
-    return found

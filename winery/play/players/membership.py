@@ -5,13 +5,7 @@ from datetime import datetime
 
 from winery.data.players.settings import lock_player
 from winery.data.server.moderation import set_excluded
-from winery.data.server.settings import (
-    member_name,
-    save_member,
-    set_home_if_first,
-    update_member,
-    was_seen,
-)
+from winery.data.server.settings import member_name, save_member, set_home_if_first, was_seen
 from winery.data.storage.database import Connection, NotSaved
 from winery.play.modes.daily.standings import rescore
 from winery.play.players.fingerprints import remove_fingerprint
@@ -39,13 +33,12 @@ async def enrol(connection: Connection, caller: Caller, now: datetime) -> None:
         return
     await lock_player(connection, caller.id)
     is_new = await member_name(connection, caller.id, server_id) is None
-    await save_member(connection, caller.id, server_id, caller.name)
-    await update_member(connection, caller.id, server_id, seen_on=now.date())
+    await save_member(connection, caller.id, server_id, caller.name, seen_on=now.date())
     if is_new:
         async with changing_zone(connection, caller.id, now):
             await set_home_if_first(connection, caller.id, server_id)
         today = await today_for(connection, caller.id, now)
-        await update_member(connection, caller.id, server_id, since=today)
+        await save_member(connection, caller.id, server_id, caller.name, since=today)
         if await remove_fingerprint(connection, "excluded", caller.id, server_id):
             await set_excluded(connection, caller.id, server_id, on=True)
         else:

@@ -11,7 +11,7 @@ from winery.data.installation import write_fact
 from winery.data.players.personal_data import erase_everything_about, everything_about
 from winery.data.records import Rating
 from winery.data.server.champions import current_holders
-from winery.data.server.moderation import excluded_from
+from winery.data.server.moderation import memberships
 from winery.data.storage.backup_folder import LAST_ERASURE
 from winery.engine.notation.board_text import read_printed_board, write_board
 from winery.engine.rules import GAMES
@@ -75,8 +75,9 @@ async def erase(services: Services, caller: Caller) -> None:
     async with services.database.write(alone=True) as connection:
         for mode in all_modes():
             await mode.before_erasing(connection, caller.id, now)
-        for server_id in await excluded_from(connection, caller.id):
-            await add_fingerprint(connection, "excluded", caller.id, server_id)
+        for server_id, member in (await memberships(connection, caller.id)).items():
+            if member.is_excluded:
+                await add_fingerprint(connection, "excluded", caller.id, server_id)
         await redraw_without(connection, caller.id, now)
         for holder in await current_holders(connection, caller.id):
             await enqueue(connection, SetRole(*holder), now)

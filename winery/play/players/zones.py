@@ -11,8 +11,8 @@ from functools import cache
 from zoneinfo import ZoneInfo
 
 from winery.data.players import zones
-from winery.data.players.settings import lock_player, zone_name
-from winery.data.players.zones import Mover, OpenDay, load_open_day
+from winery.data.players.settings import lock_player, zone_and_open_day
+from winery.data.players.zones import Mover, OpenDay
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import DAY, has_begun_anywhere, start_of
 from winery.words import zone_city
@@ -33,7 +33,7 @@ def zone_called(name: str | None) -> ZoneInfo:
 
 
 async def zone_of(connection: Connection, player_id: int) -> ZoneInfo:
-    return zone_called(await zone_name(connection, player_id))
+    return zone_called((await zone_and_open_day(connection, player_id))[0])
 
 
 async def today_for(connection: Connection, player_id: int, now: datetime) -> date:
@@ -44,11 +44,10 @@ async def zone_and_today(
     connection: Connection, player_id: int, now: datetime
 ) -> tuple[ZoneInfo, date]:
     """Return the player's zone and date. A move west does not reopen a day that had ended."""
-    zone = await zone_of(connection, player_id)
-    local = now.astimezone(zone).date()
-    stored = await load_open_day(connection, player_id)
-    # A day that has begun nowhere was stored under a wrong clock.
-    return zone, max(local, stored.day) if stored and has_begun_anywhere(stored.day, now) else local
+    name, open_day = await zone_and_open_day(connection, player_id)
+    if not (open_day and has_begun_anywhere(open_day, now)):  # Or a wrong clock stored it.
+        open_day = date.min
+    return zone_called(name), max(now.astimezone(zone_called(name)).date(), open_day)
 
 
 def city(zone: str) -> str:

@@ -12,17 +12,10 @@ from statistics import mean
 from winery.data.modes.daily import player_results
 from winery.data.posts import Post, insert_post, load_post
 from winery.data.server import champions
-from winery.data.server.activity import players_between, results_between
-from winery.data.server.champions import (
-    FinalScore,
-    Holder,
-    Honour,
-    Mention,
-    ServerPeriod,
-    Standing,
-)
+from winery.data.server.activity import players_between, results_by_player
+from winery.data.server.champions import FinalScore, Holder, Honour, Mention, ServerPeriod, Standing
 from winery.data.server.divisions import Week, count_divisions
-from winery.data.server.moderation import voided_results
+from winery.data.server.moderation import memberships
 from winery.data.server.settings import (
     Server,
     load_server,
@@ -36,13 +29,7 @@ from winery.play.modes.daily.scoring import total_score
 from winery.play.outbox import Priority, Send, enqueue
 from winery.play.posts import CHAMPIONS
 from winery.play.runtime.services import Services, for_each
-from winery.play.server.divisions import (
-    FEWEST_DIVISIONS,
-    draw_if_due,
-    moved_up,
-    read_divisions,
-    recent_scores,
-)
+from winery.play.server import divisions
 
 _PERIODS = (Period.WEEK, Period.MONTH)
 _STALE_AFTER = 7 * DAY
@@ -103,7 +90,7 @@ async def _decide(services: Services, period: Period, first: date, server: Serve
     when, next_day = ServerPeriod(server.id, period, first), period.span(first)[1] + DAY
     is_week, now = period is Period.WEEK, services.now()
     if is_week:
-        await draw_if_due(services, Week(server.id, next_day))
+        await divisions.draw_if_due(services, Week(server.id, next_day))
     async with services.database.write() as connection:
         if not await champions.claim_decision(connection, when):
             return
@@ -122,17 +109,19 @@ async def _decide(services: Services, period: Period, first: date, server: Serve
 async def _final_table(connection: Connection, when: ServerPeriod) -> list[FinalScore]:
     """Score everyone who won a daily in the period, and was a member before it ended."""
     server_id, span = when.server_id, (when.first_day, _last_day(when))
-    late = await champions.joined_after(connection, server_id, span[1])
-    ids = sorted(await players_between(connection, server_id, span) - late)
-    week, beat, table = Week(server_id, when.first_day), dict[int, int](), []
-    if when.period == Period.WEEK and await count_divisions(connection, week) < FEWEST_DIVISIONS:
-        scores = await recent_scores(connection, week.plus(-1), ids, _RECENT_WEEKS - 1)
+    ids = await players_between(connection, server_id, span, joined_by=span[1])
+    week, beat = Week(server_id, when.first_day), dict[int, int]()
+    if (
+        when.period == Period.WEEK
+        and await count_divisions(connection, week) < divisions.FEWEST_DIVISIONS
+    ):
+        scores = await divisions.recent_scores(connection, week.plus(-1), ids, _RECENT_WEEKS - 1)
         beat = handicaps({id_: list(scores[id_].values()) for id_ in ids})
-    async for results in results_between(connection, server_id, span, ids):
-        for id_ in {one.player_id for one in results if one.won}:
-            points = total_score(one for one in results if one.player_id == id_)
-            table.append(FinalScore(id_, points, beat.get(id_)))
-    return table
+    return [
+        FinalScore(id_, total_score(own), beat.get(id_))
+        async for id_, own in results_by_player(connection, server_id, span, ids)
+        if any(one.won for one in own)
+    ]
 
 
 def handicaps(recent_weeks: dict[int, list[int]]) -> dict[int, int]:
@@ -154,9 +143,8 @@ async def follow_ruling(
     connection: Connection, server_id: int, player_id: int, today: date
 ) -> None:
     """Correct one player's points in recent final tables. Without a win, they have none."""
-    void = await voided_results(connection, player_id)
-    results = await player_results(connection, player_id)
-    results = [one for one in results if (server_id, one.daily, one.day) not in void]
+    member = (await memberships(connection, player_id))[server_id]
+    results = member.counted(await player_results(connection, player_id))
     for when in await champions.open_to_rulings(connection, server_id, today - _OPEN_TO_RULINGS):
         own = [one for one in results if when.first_day <= one.day <= _last_day(when)]
         points = total_score(own) if any(one.won for one in own) else 0
@@ -205,8 +193,8 @@ async def _mentions(connection: Connection, when: ServerPeriod) -> list[Mention]
             rise = top.rise if top.handicap else None
             found.append(Mention(top.player_id, Honour.RISING_STAR, 1, top.points, True, rise=rise))
     if when.period == Period.WEEK:
-        promoted = await moved_up(connection, week)
-        for division in await read_divisions(connection, week):
+        promoted = await divisions.moved_up(connection, week)
+        for division in await divisions.read_divisions(connection, week):
             for one in division.entries:
                 won, up = one in division.winners, one.player_id in promoted
                 if won or up:

@@ -15,7 +15,6 @@ from winery.data.server.settings import (
     claim_day_to_post,
     load_server,
     servers_set_up,
-    set_posted_through,
     update_server,
 )
 from winery.data.storage.database import Connection
@@ -92,7 +91,7 @@ async def enqueue_day_posts(services: Services) -> None:
         day, last = last_day_post_due(server, services.now()), server.posted_through or date.min
         if last > day + DAY:  # The clock is wrong, or once was.
             async with services.database.write() as connection:
-                await set_posted_through(connection, server.id, day)
+                await update_server(connection, server.id, recapped=day)
         elif last < day:
             await _enqueue_once(services, server, day)
 

@@ -17,14 +17,17 @@ from functools import partial
 from itertools import chain, groupby, islice
 from statistics import mean
 
+from winery.data.modes import daily
+from winery.data.modes.daily import Entry
 from winery.data.server import divisions
-from winery.data.server.activity import players_between, results_between
+from winery.data.server.activity import players_between, results_by_player
 from winery.data.server.divisions import Place, Week, count_divisions, division_of, named_places
-from winery.data.server.settings import count_members, servers_of
+from winery.data.server.moderation import memberships
+from winery.data.server.settings import count_members
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.play.calendar.days import DAY, Period, last_closed_everywhere
-from winery.play.modes.daily.scoring import Entry, weekly_scores
+from winery.play.modes.daily.scoring import total_score, weekly_scores
 from winery.play.ranks import ranked
 from winery.play.runtime.services import Caller, Services, for_each
 from winery.words import tr
@@ -98,10 +101,15 @@ async def division_table(
     return week, found[0] if found else Division(number, count, [])
 
 
-async def own_division(connection: Connection, week: Week, player_id: int) -> Division | None:
+async def place_in_division(
+    connection: Connection, week: Week, player_id: int
+) -> tuple[daily.Place, int] | None:
+    """Return a player's place, whose rank is 0 until they have points, and their division."""
     number = await division_of(connection, week, player_id)
-    found = await read_divisions(connection, week, number) if number else []
-    return next((one for one in found if one.entry(player_id)), None)
+    for division in await read_divisions(connection, week, number) if number else []:
+        if own := division.entry(player_id):
+            return daily.Place(own.rank if own.score else 0, len(division.entries)), division.number
+    return None
 
 
 async def read_divisions(
@@ -112,17 +120,16 @@ async def read_divisions(
         return []
     names = await named_places(connection, week, number)
     ids, span = [place.player_id for place in names], (week.monday, week.sunday)
-    scores, have_won = dict.fromkeys(ids, 0), set[int]()
-    async for results in results_between(connection, week.server_id, span, ids):
-        scores |= {id_: weeks[week.monday] for id_, weeks in weekly_scores(results).items()}
-        have_won |= {result.player_id for result in results if result.won}
-
+    played = {
+        id_: (total_score(own), any(one.won for one in own))
+        async for id_, own in results_by_player(connection, week.server_id, span, ids)
+    }
     found = []
     for division, places in groupby(names, lambda place: place.division):
         named = {place.player_id: names[place] for place in places}
         entries = [
-            Entry(rank, id_, named[id_], scores[id_], has_won=id_ in have_won)
-            for rank, id_ in ranked(named, lambda id_: (-scores[id_],))
+            Entry(rank, id_, named[id_], played[id_][0], has_won=played[id_][1])
+            for rank, id_ in ranked(named, lambda id_: (-played[id_][0],))
         ]
         found.append(Division(division, count, entries))
     return found
@@ -142,10 +149,15 @@ async def moved_up(connection: Connection, week: Week) -> set[int]:
 
 async def place_player(connection: Connection, player_id: int, day: date, now: datetime) -> None:
     """Give a player a place in each of their servers where a result of theirs counts that week."""
-    for server_id in sorted(await servers_of(connection, player_id)):
+    for server_id in await memberships(connection, player_id):
         week = week_of(server_id, day)
         if await _lock_if_due(connection, week, now):
-            await _draw(connection, week, now)
+            if await count_members(connection, server_id) >= LARGE_SERVER:
+                await divisions.set_undrawn(connection, week)
+            else:
+                await divisions.replace_places(
+                    connection, week, await _places(connection, week), now
+                )
         is_drawn = await divisions.drawn_at(connection, week)
         if is_drawn and not await division_of(connection, week, player_id):
             await _add_latecomer(connection, week, player_id)
@@ -173,7 +185,7 @@ async def draw_if_due(services: Services, week: Week) -> None:
         places = await _places(connection, week)
     async with services.database.write() as connection:
         if await _lock_if_due(connection, week, now):
-            players = await _players(connection, week)  # Some may have come, or been erased, since.
+            players = set(await _players(connection, week))  # Some may have come or gone since.
             places = [one for one in places if one.player_id in players]
             await divisions.replace_places(connection, week, places, now)
             for player_id in sorted(players - {one.player_id for one in places}):
@@ -195,21 +207,13 @@ async def _lock_if_due(connection: Connection, week: Week, now: datetime) -> boo
     return await _is_due(connection, week, now)
 
 
-async def _draw(connection: Connection, week: Week, now: datetime) -> None:
-    """Draw up the week in this transaction, or in a large server leave it to the timed job."""
-    if await count_members(connection, week.server_id) >= LARGE_SERVER:
-        await divisions.set_undrawn(connection, week)
-    else:
-        await divisions.replace_places(connection, week, await _places(connection, week), now)
-
-
-async def _players(connection: Connection, week: Week) -> set[int]:
+async def _players(connection: Connection, week: Week) -> list[int]:
     """Return everyone who played last week, or has played in this one."""
     return await players_between(connection, week.server_id, (week.plus(-1).monday, week.sunday))
 
 
 async def _places(connection: Connection, week: Week) -> list[Place]:
-    scores = await recent_scores(connection, week, list(await _players(connection, week)))
+    scores = await recent_scores(connection, week, await _players(connection, week))
     winners = {
         division.number: [one.player_id for one in division.winners[:_MOST_PROMOTED]]
         for division in await read_divisions(connection, week.plus(-1))
@@ -247,7 +251,7 @@ async def _add_latecomer(connection: Connection, week: Week, player_id: int) -> 
 
     If that overfills the lowest division, its weakest form a new one.
     """
-    own = (await recent_scores(connection, week, [player_id])).get(player_id, {})
+    own = (await recent_scores(connection, week, [player_id]))[player_id]
     if week.monday not in own:
         return
     await divisions.lock_week(connection, week)
@@ -287,7 +291,5 @@ async def recent_scores(
 ) -> dict[int, dict[date, int]]:
     """Return each player's scores in that week and some earlier ones, by Monday."""
     span = week.plus(-earlier).monday, week.sunday
-    scores = weekly_scores([])
-    async for results in results_between(connection, week.server_id, span, ids):
-        scores |= weekly_scores(results)
-    return scores
+    players = results_by_player(connection, week.server_id, span, ids)
+    return {id_: weekly_scores(own) async for id_, own in players}

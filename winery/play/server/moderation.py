@@ -6,8 +6,7 @@ from datetime import date
 from winery.data.game.games import load_game
 from winery.data.modes.daily import Daily, Result, player_results
 from winery.data.server import moderation
-from winery.data.server.moderation import Ruling, RulingKind
-from winery.data.server.settings import member_name
+from winery.data.server.moderation import Membership, Ruling, RulingKind
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.play.calendar.days import DAY, day_of, last_closed_everywhere, open_days
@@ -34,26 +33,21 @@ class ReportedResult:
 
 @dataclass(frozen=True)
 class PlayerReport:
-    name: str
+    member: Membership
     results: list[ReportedResult]
     """The latest first."""
-    excluded: bool
     log: list[Ruling]
 
 
 async def report_on(services: Services, server_id: int, player_id: int) -> PlayerReport:
     since = day_of(services.now()) - (DAYS_KEPT - 2) * DAY
     async with services.database.read() as connection:
-        name = await _member(connection, server_id, player_id)
-        void, found = await moderation.voided_results(connection, player_id), []
-        for result in (await player_results(connection, player_id))[::-1][:_MOST_RESULTS]:
-            if result.day >= since:
-                game = await load_game(connection, result.game_id)
-                voided = (server_id, result.daily, result.day) in void
-                found.append(ReportedResult(result, game.typed if game else 0, voided))
-        excluded = server_id in await moderation.excluded_from(connection, player_id)
+        member, found = await _member(connection, server_id, player_id), []
+        for result in (await player_results(connection, player_id, since))[::-1][:_MOST_RESULTS]:
+            game, voided = await load_game(connection, result.game_id), not member.counted([result])
+            found.append(ReportedResult(result, game.typed if game else 0, voided))
         log = await moderation.latest_rulings(connection, server_id, player_id, _MOST_RULINGS)
-    return PlayerReport(name, found, excluded, log)
+    return PlayerReport(member, found, log)
 
 
 async def server_log(services: Services, server_id: int) -> tuple[list[Ruling], list[str]]:
@@ -91,10 +85,10 @@ async def exclude(services: Services, moderator: Caller, player_id: int, *, on: 
             await _apply_ruling(services, connection, moderator, player_id, what)
 
 
-async def _member(connection: Connection, server_id: int, player_id: int) -> str:
-    if (name := await member_name(connection, player_id, server_id)) is None:
+async def _member(connection: Connection, server_id: int, player_id: int) -> Membership:
+    if not (member := (await moderation.memberships(connection, player_id)).get(server_id)):
         raise Refusal(tr("They have not played here, so there is nothing to moderate."))
-    return name
+    return member
 
 
 async def _apply_ruling(
@@ -108,7 +102,9 @@ async def _apply_ruling(
     """Log a ruling, and bring the boards, titles and posts into line with it."""
     now, server_id = services.now(), moderator.server_id or 0
     who = {"server_id": server_id, "player_id": player_id, "moderator_id": moderator.id}
-    await moderation.log_ruling(connection, services.new_id(), now, what, **who, **result)
+    await moderation.log_ruling(
+        connection, id=services.new_id(), at=now, what=what, **who, **result
+    )
     await rescore(connection, player_id, day_of(now))
     await place_player(connection, player_id, await today_for(connection, player_id, now), now)
     await follow_ruling(connection, server_id, player_id, day_of(now))

@@ -1,13 +1,11 @@
 """A server's set-up, when its next post is due, and the count of players that set-up shows."""
 
 from datetime import date, datetime, time, timedelta
-from typing import NamedTuple
 
 from winery.data.posts import has_day_post
-from winery.data.server.activity import members_who_played
-from winery.data.server.settings import Server, load_server, set_posted_through, update_server
-from winery.data.storage.database import Connection
-from winery.play.calendar.days import DAY, Period, day_of, start_of
+from winery.data.server.activity import Turnout, count_turnout
+from winery.data.server.settings import Server, load_server, update_server
+from winery.play.calendar.days import DAY, Period, day_of
 from winery.play.modes import modes_with
 from winery.play.players.zones import move_followers, zone_called
 from winery.play.posts import server_changed
@@ -39,7 +37,7 @@ async def set_up(services: Services, server_id: int, **changes: object) -> Serve
             due = last_day_post_due(server, services.now())
             posted = await has_day_post(connection, server_id, due + 2 * DAY)
             owed_after = (before.channel_id and before.posted_through) or date.max
-            await set_posted_through(connection, server_id, min(due + posted * DAY, owed_after))
+            await update_server(connection, server_id, recapped=min(due + posted * DAY, owed_after))
         return await load_server(connection, server_id)
 
 
@@ -54,32 +52,12 @@ def next_post_at(server: Server, now: datetime) -> datetime:
     return datetime.combine(day, time(server.hour), zone_called(server.zone))
 
 
-class Turnout(NamedTuple):
-    new: int
-    """They had not played before that week, or first came to this server in it."""
-    came_back: int
-
-    @property
-    def played(self) -> int:
-        return self.new + self.came_back
-
-
-async def recent_turnout(services: Services, server: Server) -> tuple[Turnout, Turnout]:
+async def recent_turnout(services: Services, server: Server) -> list[Turnout]:
     """Count who played this week and last week, in the server's time zone."""
-    monday = Period.WEEK.span(services.now().astimezone(zone_called(server.zone)).date())[0]
+    zone, shared = zone_called(server.zone), modes_with(shared=True)
+    monday = Period.WEEK.span(services.now().astimezone(zone).date())[0]
     async with services.database.read() as connection:
-        return (
-            await _turnout(connection, server, monday, joined_before=date.max),
-            await _turnout(connection, server, monday - 7 * DAY, joined_before=monday),
-        )
-
-
-async def _turnout(
-    connection: Connection, server: Server, monday: date, joined_before: date
-) -> Turnout:
-    zone = zone_called(server.zone)
-    start, end = start_of(monday, zone), start_of(monday + 7 * DAY, zone)
-    found = await members_who_played(connection, server.id, start, end, modes_with(shared=True))
-    here = [one for one in found if (one.since or date.min) < joined_before]
-    came_back = sum(one.played_earlier and (one.since or date.min) < monday for one in here)
-    return Turnout(len(here) - came_back, came_back)
+        return [
+            await count_turnout(connection, server.id, first, zone, joined_before, shared)
+            for first, joined_before in ((monday, date.max), (monday - 7 * DAY, monday))
+        ]

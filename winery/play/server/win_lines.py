@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from winery.data.modes.daily import Result
 from winery.data.posts import Post, insert_post, load_post
-from winery.data.server.activity import count_players, members_results
+from winery.data.server.activity import members_results, players_between
 from winery.data.server.settings import Server, load_server
 from winery.data.server.win_lines import WinLine, give_post, load_line, note_win, servers_to_tell
 from winery.data.storage.database import Connection
@@ -50,8 +50,9 @@ class WinPost(NamedTuple):
 async def tell_of_win(connection: Connection, player_id: int, day: date, now: datetime) -> None:
     """Have a line posted in each of the player's small servers, unless that day's is there."""
     monday, sunday = Period.WEEK.span(day)
+    span = monday - 7 * DAY, sunday
     for server_id in await servers_to_tell(connection, player_id, day_of(now) - _LATELY):
-        if await count_players(connection, server_id, (monday - 7 * DAY, sunday), _CROWD) < _CROWD:
+        if len(await players_between(connection, server_id, span, most=_CROWD)) < _CROWD:
             await note_win(connection, player_id, server_id, day, now)
             await enqueue(connection, TellWin(player_id, server_id, str(day)), now)
 

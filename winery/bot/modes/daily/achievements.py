@@ -4,11 +4,11 @@ from datetime import date
 
 from winery.bot.display import markup
 from winery.bot.modes.daily import parts
-from winery.data.modes.daily import DAILIES, Daily
+from winery.data.modes.daily import DAILIES
 from winery.data.players.achievements import MilestoneKind
 from winery.play.calendar.days import Period
-from winery.play.modes.daily.mode import DailyStats
-from winery.play.players.achievements import BADGES, Badge, Bests, bests
+from winery.play.modes.daily.mode import DailyFinish, DailyStats
+from winery.play.players.achievements import BADGES, badge_for
 from winery.words import all_of, say, tr, tr_count, tr_in, written_date
 
 _BADGES_SHOWN = 4
@@ -24,27 +24,25 @@ _BADGE_EARNED = {
 }
 
 
-def streak_line(days: int) -> str | None:
-    return "🔥 " + tr_count("{count}-day streak", "{count}-day streak", days) if days else None
+def streak_line(days: int) -> str:
+    return "🔥 " + tr_count("{count}-day streak", "{count}-day streak", days) if days else ""
 
 
-def bests_beaten_line(beaten: tuple[MilestoneKind, ...]) -> str | None:
-    if not beaten:
-        return None
-    return "⭐ " + tr("Personal best: {bests}", bests=all_of(_BESTS[one] for one in beaten))
-
-
-def new_badge_line(badge: Badge | None) -> str | None:
-    """Return a line for a badge, but only on the day that earns it."""
-    if not (badge and badge.metal and badge.days in BADGES.values()):
-        return None
-    return f"🏅 {say(_BADGE_EARNED[badge.metal])}"
+def finish_lines(finish: DailyFinish) -> list[str]:
+    """Return the bests that a result set, a badge on the day that earns it, and the streak."""
+    bests = [_BESTS[one] for one in finish.feats if one in _BESTS]
+    earned = (metal for metal, days in BADGES.items() if days == finish.days_this_month)
+    return [
+        "⭐ " + tr("Personal best: {bests}", bests=all_of(bests)) if bests else "",
+        *(f"🏅 {say(_BADGE_EARNED[metal])}" for metal in earned),
+        streak_line(finish.streak),
+    ]
 
 
 def stats_lines(stats: DailyStats) -> list[str]:
     if not (stats.played or stats.streak.best):
         return []
-    won, streak = sum(result.won for result in stats.results), stats.streak
+    won, streak = sum(wins.games for wins in stats.wins.values()), stats.streak
     lines = [
         markup.dotted(
             tr("**Dailies**"),
@@ -54,20 +52,17 @@ def stats_lines(stats: DailyStats) -> list[str]:
     ]
     if streak.has_saved_day:
         lines.append("-# " + tr("Your streak will survive one missed day."))
-    lines += [
-        _bests_line(one, best) for one in DAILIES.values() if (best := bests(stats.results, one.id))
-    ]
-    if earned := [_badge_of_month(one.metal, one.month) for one in stats.badges if one.metal]:
+    for daily in DAILIES.values():
+        if (best := stats.wins.get(daily.id)) and best.moves:
+            figures = markup.dotted(
+                parts.points(best.points), markup.moves(best.moves), markup.duration(best.seconds)
+            )
+            # Translators: personal bests. {daily} is Winery, Fortress or your word for "Gentle".
+            lines.append("-# " + tr("{daily} bests: {figures}", daily=daily.name, figures=figures))
+    badges = ((badge_for(days), month) for month, days in stats.months.items())
+    if earned := [_badge_of_month(metal, month) for metal, month in badges if metal]:
         lines.append(markup.dotted(tr("**Badges**"), ", ".join(earned[: -_BADGES_SHOWN - 1 : -1])))
     return lines + _next_badge(stats)
-
-
-def _bests_line(daily: Daily, best: Bests) -> str:
-    figures = markup.dotted(
-        parts.points(best.points), markup.moves(best.moves), markup.duration(best.seconds)
-    )
-    # Translators: personal bests. {daily} is Winery, Fortress or your word for "Gentle".
-    return "-# " + tr("{daily} bests: {figures}", daily=daily.name, figures=figures)
 
 
 def _badge_of_month(metal: str, first_day: date) -> str:
@@ -82,7 +77,7 @@ def _badge_of_month(metal: str, first_day: date) -> str:
 def _next_badge(stats: DailyStats) -> list[str]:
     """Say what the next badge takes, if the month has enough days left to earn it."""
     first, last = Period.MONTH.span(stats.today)
-    played = next((badge.days for badge in stats.badges if badge.month == first), 0)
+    played = stats.months[first]
     ahead = [(days - played, metal) for metal, days in BADGES.items() if days > played]
     if not ahead or min(ahead)[0] > (last - stats.today).days + 1:
         return []

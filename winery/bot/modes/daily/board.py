@@ -15,14 +15,7 @@ from winery.bot.display.choices import refused, zone_options
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where, for_everyone
 from winery.bot.game import status
-from winery.bot.game.message import (
-    Board,
-    Finish,
-    ModeView,
-    MoreMenu,
-    board_screen,
-    new_deal,
-)
+from winery.bot.game.message import Board, Finish, ModeView, MoreMenu, board_screen, new_deal
 from winery.bot.modes.daily import achievements, improve, parts
 from winery.bot.modes.daily.compare import compare_button
 from winery.bot.modes.daily.parts import DAILY_CHOICES, leaderboard_button, play_button
@@ -45,6 +38,7 @@ from winery.play.modes.daily.attempts import (
 )
 from winery.play.modes.daily.mode import RESULT_IS_FINAL, DailyFinish, DailySeat, DailyStats
 from winery.play.modes.daily.scoring import AT_PAR
+from winery.play.modes.daily.standings import Standing
 from winery.words import all_of, number, say, tr, tr_count, tr_in, written_date
 
 _SQUARES = 10
@@ -196,20 +190,20 @@ def _review_button(game: Game) -> Button:
     return Control.on(game, Act.REVIEW).button(tr("Review"))
 
 
-def _place_in_week(finish: DailyFinish, player_id: int) -> str | None:
-    division, week = finish.division, finish.standing.week
-    if division and (own := division.entry(player_id)):
-        if not own.score:
-            return tr("You are in Division {division} this week", division=division.number)
-        return tr(
-            "**#{rank}** of {players} in Division {division} this week",
-            rank=own.rank,
-            players=len(division.entries),
-            division=division.number,
-        )
-    if not (week and week.players > 1):
+def _place_in_week(standing: Standing) -> str | None:
+    if not (standing.week and (standing.division or standing.week.players > 1)):
         return None
-    return tr("**#{rank}** of {players} this week", rank=week.rank, players=number(week.players))
+    rank, players, division = standing.week.rank, number(standing.week.players), standing.division
+    if not division:
+        return tr("**#{rank}** of {players} this week", rank=rank, players=players)
+    if not rank:
+        return tr("You are in Division {division} this week", division=division)
+    return tr(
+        "**#{rank}** of {players} in Division {division} this week",
+        rank=rank,
+        players=players,
+        division=division,
+    )
 
 
 def _standing(seat: Seat, finish: DailyFinish) -> list[str]:
@@ -217,20 +211,18 @@ def _standing(seat: Seat, finish: DailyFinish) -> list[str]:
         return [tr("This ended after its day had closed, so it does not change your result.")]
     if finish.standing.is_void:
         return [say(_VOID)]
-    was_further = finish.cards_home > finish.best.position.cards_home
+    was_further = finish.result.cards_home > finish.best.position.cards_home
     lines = [
         improve.result_line(seat, finish),
         was_further
         and tr_count(
             "Your best was {count} card home, and that counts.",
             "Your best was {count} cards home, and that counts.",
-            finish.cards_home,
+            finish.result.cards_home,
         ),
-        markup.dotted(_place_today(seat, finish), parts.points(finish.points)),
-        _place_in_week(finish, seat.game.owner_id),
-        achievements.bests_beaten_line(finish.bests),
-        achievements.new_badge_line(finish.badge),
-        achievements.streak_line(finish.streak.current),
+        markup.dotted(_place_today(seat, finish), parts.points(finish.result.points)),
+        _place_in_week(finish.standing),
+        *achievements.finish_lines(finish),
         # Translators: {when} is a relative time, such as "in 5 hours".
         "-# " + tr("The next daily comes {when}.", when=format_dt(finish.next_deal, "R")),
     ]
@@ -246,7 +238,7 @@ def _place_today(seat: Seat, finish: DailyFinish) -> str | None:
             # Translators: It ends a list of people, as in "You beat Ana, Bo and 12 others".
             names.append(tr_count("{count} other", "{count} others", rest))
         return tr("You beat {names}", names=all_of(names))
-    if not ((place := finish.standing.day) and finish.points):
+    if not ((place := finish.standing.day) and finish.result.points):
         return None
     players = number(place.players)
     if seat.caller.server_id:
@@ -276,7 +268,7 @@ def _won_against_par(moves: int, par: int) -> str:
 
 def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
     """Draw a result for the channel. It names no card and no move, so it spoils nothing."""
-    game, full = finish.best, min(finish.points * _SQUARES // AT_PAR, _SQUARES)
+    game, full = finish.best, min(finish.result.points * _SQUARES // AT_PAR, _SQUARES)
     moves, par = len(game.history.moves), game.par
     if game.position.is_won and par and not game.is_low_level:
         result = "🍷 " + _won_against_par(moves, par)
@@ -286,7 +278,7 @@ def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
         result = tr_count(
             "{count} of {total} cards home",
             "{count} of {total} cards home",
-            finish.cards_home,
+            finish.result.cards_home,
             total=len(DECK),
         )
     notes = (game.undos and parts.undos(game.undos), game.assisted and tr("assisted"))
@@ -297,8 +289,8 @@ def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
             *notes,
             not finish.counted and tr_in("finished after its day had closed", "late"),
         ),
-        f"{'🟩' * full}{'⬛' * (_SQUARES - full)} {parts.points(finish.points)}",
-        achievements.streak_line(finish.streak.current),
+        f"{'🟩' * full}{'⬛' * (_SQUARES - full)} {parts.points(finish.result.points)}",
+        achievements.streak_line(finish.streak),
     ]
     play = rows(play_button(daily_of(game)), leaderboard_button(daily_of(game), game.day))
     return Screen(["\n".join(filter(None, lines)), *play], Where.PUBLIC)

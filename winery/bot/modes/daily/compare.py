@@ -26,14 +26,14 @@ from winery.bot.game.review import page_board
 from winery.bot.game.review_page import Page, step_lines
 from winery.bot.modes.daily import parts
 from winery.data.game.games import Game
+from winery.data.modes.daily import Entry
 from winery.engine.notation.descriptions import describe_move
 from winery.play.game.advice import Outcome, Review
 from winery.play.game.seats import find_seat
 from winery.play.modes.base import Seat
 from winery.play.modes.daily.attempts import daily_of
-from winery.play.modes.daily.compare import Comparison, compare, friends_win
+from winery.play.modes.daily.compare import compare, friends_win
 from winery.play.modes.daily.mode import DailyFinish
-from winery.play.modes.daily.scoring import Entry
 from winery.render.comparison import Win, draw_comparison, with_a_row
 from winery.render.lettering import can_draw
 from winery.words import say, tr, tr_count, tr_in
@@ -50,9 +50,10 @@ def compare_button(game: Game, style: ButtonStyle = ButtonStyle.secondary) -> Bu
 @control(_COMPARE)
 async def show_comparison(request: Request) -> Screen:
     seat, _ = await _own_finish(request)
-    game, found = seat.game, await compare(request.services, seat)
-    shown: list[Part] = _chart(seat, found) if found.wins else [tr("Nobody here has won yet.")]
-    friends = [win for win in found.wins if win.player_id != seat.caller.id]
+    game, board = seat.game, await compare(request.services, seat)
+    wins = [entry for entry in board if entry.has_won]
+    shown: list[Part] = _chart(seat, wins, len(board)) if wins else [tr("Nobody here has won yet.")]
+    friends = [win for win in wins if win.player_id != seat.caller.id]
     if friends:
         menu = Control.on(game, _FRIENDS_WIN)
         shown.append(menu.menu(tr("Step through a friend's win"), map(_option, friends)))
@@ -72,14 +73,14 @@ async def _own_finish(request: Request) -> tuple[Seat, DailyFinish]:
     return seat, seat.context
 
 
-def _chart(seat: Seat, found: Comparison) -> list[Part]:
+def _chart(seat: Seat, winners: list[Entry], players: int) -> list[Part]:
     """Return the picture, and under it any names that its font lacks."""
     assert seat.game.rating
     par, heading = seat.game.rating.par or 0, title(seat.game)
-    wins = [_win(entry, own=entry.player_id == seat.caller.id) for entry in found.wins]
+    wins = [_win(entry, own=entry.player_id == seat.caller.id) for entry in winners]
     # Translators: Drawn under a daily's title. {count} of the {players} who played it have won.
     tally = tr_count(
-        "{count} of {players} won", "{count} of {players} won", len(wins), players=found.players
+        "{count} of {players} won", "{count} of {players} won", len(wins), players=players
     )
     summary = markup.dotted(tally, tr("par {moves}", moves=par))
     listed = [win for place, win in enumerate(wins) if place < 10 or win.own]

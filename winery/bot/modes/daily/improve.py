@@ -30,11 +30,11 @@ def improve_button(game: Game) -> Button:
 def result_line(seat: Seat, finish: DailyFinish) -> str | None:
     """Say what tries have made of a win, if there have been any."""
     moves = len(finish.best.history.moves)
-    figures = parts.moves(moves, finish.first_moves)
+    figures = parts.moves(moves, finish.result.first_moves)
     if finish.best.id != seat.game.id:
         # Translators: {moves} is such as "81 moves" or "88 → 81 moves".
         return tr("Your result stays at **{moves}**.", moves=figures)
-    return tr("Improved: **{moves}**", moves=figures) if finish.first_moves else None
+    return tr("Improved: **{moves}**", moves=figures) if finish.result.first_moves else None
 
 
 @control(_IMPROVE)

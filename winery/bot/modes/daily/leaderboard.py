@@ -14,19 +14,15 @@ from winery.bot.display.controls import Act, Button, Control, Row, UnknownContro
 from winery.bot.display.screen import Screen, Where, for_everyone
 from winery.bot.modes.daily import parts
 from winery.bot.modes.daily.parts import DAILY_CHOICES, division_button, entry_line, play_button
-from winery.data.modes.daily import DAILIES, GENTLE_DAILY, Daily
+from winery.data.modes.daily import DAILIES, GENTLE_DAILY, OVERALL, Daily, Entry
 from winery.engine.errors import Refusal
 from winery.play.calendar.days import Period
-from winery.play.modes.daily.attempts import featured_for, find_daily, local_today
-from winery.play.modes.daily.scoring import RULE, Entry
-from winery.play.modes.daily.standings import DAYS_KEPT, OVERALL, Page, leaderboard
+from winery.play.modes.daily.attempts import find_daily, local_today
+from winery.play.modes.daily.featured import featured_for
+from winery.play.modes.daily.scoring import RULE
+from winery.play.modes.daily.standings import DAYS_KEPT, NOT_KEPT, Page, leaderboard
 from winery.play.players.settings import set_preference
-from winery.play.server.divisions import (
-    FEWEST_DIVISIONS,
-    SMALLEST,
-    division_table,
-    has_divisions,
-)
+from winery.play.server.divisions import FEWEST_DIVISIONS, SMALLEST, division_table, has_divisions
 from winery.words import say, tr, tr_count, tr_in, written_date
 
 
@@ -251,11 +247,7 @@ def _when(period: Period, day: date) -> str:
 
 def _why_empty(period: Period, day: date, today: date) -> str:
     if period is Period.TODAY and (today - day).days > DAYS_KEPT:
-        return tr_count(
-            "A day's board is kept for {count} day.",
-            "A day's board is kept for {count} days.",
-            DAYS_KEPT,
-        )
+        return say(NOT_KEPT)
     if period.span(day)[1] < today:
         return tr("Nobody played.")
     return tr("Nobody has played yet. The top spot is free.")

@@ -7,8 +7,7 @@ from discord.app_commands import Choice
 
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control
-from winery.data.modes.daily import DAILIES, Daily
-from winery.play.modes.daily.scoring import Entry
+from winery.data.modes.daily import DAILIES, Daily, Entry
 from winery.words import tr, tr_count
 
 DAILY_CHOICES = [Choice(name=daily.name, value=daily.id) for daily in DAILIES.values()]

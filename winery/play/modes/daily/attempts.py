@@ -30,7 +30,7 @@ from winery.play.game.creating import create_entry
 from winery.play.game.seats import take_seat
 from winery.play.modes.base import Seat
 from winery.play.modes.daily.deals import daily_deal
-from winery.play.modes.daily.featured import featured_alone, featured_daily, settle_featured
+from winery.play.modes.daily.featured import featured_for, settle_featured
 from winery.play.modes.state import GameState
 from winery.play.players.fingerprints import add_fingerprint, has_fingerprint
 from winery.play.players.zones import today_for, zone_and_today
@@ -65,14 +65,14 @@ def find_daily(name: str) -> Daily:
 
 @dataclass(frozen=True)
 class PlayerDay:
-    """A player's date and their ranked dailies, read once for a request."""
+    """A player's date and their ranked dailies since yesterday, read once for a request."""
 
     now: datetime
     zone: ZoneInfo
     today: date
     results: list[Result]
     unfinished: dict[tuple[str, date], Game]
-    """Their ranked games since yesterday that are not over, by daily and day."""
+    """Their ranked games that are not over, by daily and day."""
 
     def has_begun(self, daily: Daily) -> bool:
         return any((one.daily, one.day) == (daily.id, self.today) for one in self.results)
@@ -88,9 +88,9 @@ class PlayerDay:
 
 async def load_player_day(connection: Connection, player_id: int, now: datetime) -> PlayerDay:
     zone, today = await zone_and_today(connection, player_id, now)
-    results, unfinished = await player_results(connection, player_id), {}
+    results, unfinished = await player_results(connection, player_id, today - DAY), {}
     for one in results:
-        if one.day >= today - DAY and not one.won:
+        if not one.won:
             game = await load_game(connection, one.game_id)
             if game and not game.is_over:
                 unfinished[one.daily, one.day] = game
@@ -100,14 +100,6 @@ async def load_player_day(connection: Connection, player_id: int, now: datetime)
 async def player_day(services: Services, caller: Caller) -> PlayerDay:
     async with services.database.read() as connection:
         return await load_player_day(connection, caller.id, services.now())
-
-
-async def featured_for(services: Services, caller: Caller, day: date) -> Daily:
-    """Return the daily that is featured where the caller is, without settling it."""
-    async with services.database.read() as connection:
-        if caller.server_id:
-            return await featured_daily(connection, caller.server_id, day)
-        return featured_alone(await player_results(connection, caller.id), day)
 
 
 async def daily_to_open(
@@ -120,7 +112,7 @@ async def daily_to_open(
     featured = (
         await settle_featured(services, caller.server_id, own.today)
         if caller.server_id
-        else featured_alone(own.results, own.today)
+        else await featured_for(services, caller, own.today)
     )
     begun_first = sorted(DAILIES.values(), key=lambda one: not own.has_begun(one))
     left = (one for one in (featured, *begun_first) if not own.has_finished(one))
@@ -138,7 +130,7 @@ async def _under_way(services: Services, caller: Caller, own: PlayerDay) -> list
     """Return every game that can still change a result of theirs, tries to improve included."""
     games = list(own.unfinished.values())
     for one in own.results:
-        if one.improvable and one.day >= own.today - DAY:
+        if one.improvable:
             async with services.database.read() as connection:
                 games += await daily_games(connection, caller.id, DAILIES[one.daily], one.day)
     return [game for game in games if not game.is_over and still_counts(game, own.now)]

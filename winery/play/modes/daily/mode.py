@@ -1,27 +1,13 @@
 """The rules of a ranked daily: what it allows, what it stores, and what its finish shows."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time
 from functools import partial
 
-from winery.data.game.games import (
-    Game,
-    count_dailies,
-    daily_games,
-    days_dealt,
-    load_game,
-)
-from winery.data.modes.daily import (
-    DAILIES,
-    GENTLE_DAILY,
-    GLOBAL,
-    Daily,
-    Result,
-    load_result,
-    player_results,
-)
-from winery.data.modes.puzzle import days_solved
-from winery.data.players.achievements import MilestoneKind
+from winery.data.game.games import Game, count_dailies, daily_games, days_dealt, load_game
+from winery.data.modes.daily import DAILIES, GENTLE_DAILY, GLOBAL, Daily, Result, load_result
+from winery.data.players.achievements import MilestoneKind, Wins, wins_by_daily
 from winery.data.players.settings import lock_player, update_player
 from winery.data.server.settings import load_server
 from winery.data.storage.database import Connection
@@ -36,23 +22,14 @@ from winery.play.modes.daily.attempts import (
     open_daily,
     still_counts,
 )
-from winery.play.modes.daily.compare import Standing, read_standing
 from winery.play.modes.daily.deals import live_dailies
 from winery.play.modes.daily.scoring import points
-from winery.play.modes.daily.standings import record
-from winery.play.players.achievements import (
-    Badge,
-    Streak,
-    badges,
-    bests_beaten,
-    record_milestone,
-    streak_days,
-    streak_from,
-)
+from winery.play.modes.daily.standings import Standing, read_standing, record
+from winery.play.players.achievements import Streak, feats_of, record_milestone, streak_and_months
 from winery.play.players.zones import today_for
 from winery.play.posts import day_changed
 from winery.play.runtime.services import Caller, Services
-from winery.play.server.divisions import Division, own_division, place_player, week_of
+from winery.play.server.divisions import place_player
 from winery.play.server.win_lines import tell_of_win
 from winery.words import tr, written_date
 
@@ -61,36 +38,30 @@ from winery.words import tr, written_date
 class DailyFinish:
     counted: bool
     """False for a game that ended after its day had closed."""
-    points: int
-    cards_home: int
-    """The most that were home at any point, which is what a game not won is ranked by."""
+    result: Result
+    best: Game
+    """The game that their result comes from, which is another if this try was no shorter."""
+    can_improve: bool
     standing: Standing
-    streak: Streak
+    streak: int
+    days_this_month: int
+    feats: list[MilestoneKind]
     next_deal: datetime
-    badge: Badge | None
-    bests: tuple[MilestoneKind, ...]
-    """The personal bests that it set."""
     asks_zone: bool
     asks_channel: bool
     """Whether they manage the server, and it has no channel for the bot's posts."""
-    division: Division | None
-    """The player's division in the server where they are."""
     unfinished: tuple[Daily, ...]
     """Today's other dailies that they can still play for a ranking."""
-    best: Game
-    """The game that their result comes from, which is another if this try was no shorter."""
-    first_moves: int
-    """The moves of their first win, if a shorter one has replaced it, or else 0."""
-    can_improve: bool
 
 
 @dataclass(frozen=True)
 class DailyStats:
     today: date
     played: int
-    results: list[Result]
+    wins: dict[str, Wins]
     streak: Streak
-    badges: list[Badge]
+    months: Counter[date]
+    """Each month's days towards a badge."""
 
 
 DailySeat = Seat[DailyFinish | None]
@@ -152,30 +123,25 @@ class DailyMode(Mode[DailyFinish | None]):
             is_too_late = await _is_a_try_too_late(connection, game, seat.now)
             return replace(seat, notice=RESULT_IS_FINAL) if is_too_late else seat
         own = await load_player_day(connection, owner, seat.now)
-        unrecorded = Result(owner, daily_of(game).id, game.day, game.id)
-        same = (one for one in own.results if (one.daily, one.day) == (game.daily, game.day))
-        result = next(same, unrecorded)
+        result = await load_result(connection, owner, daily_of(game).id, game.day)
+        result = result or Result(owner, daily_of(game).id, game.day, game.id)
         best = game if result.game_id == game.id else await load_game(connection, result.game_id)
         player, server = seat.player, seat.caller.server_id or GLOBAL
-        puzzle_days = await days_solved(connection, owner)
-        kept = streak_days(own.results, puzzle_days)
+        streak, months = await streak_and_months(connection, owner, own.today)
         finish = DailyFinish(
             counted=still_counts(game, game.touched_at),
-            points=result.points,
-            cards_home=result.cards_home,
+            result=result,
+            best=best or game,
+            can_improve=result.improvable and still_counts(game, seat.now),
             standing=await read_standing(connection, result, server, own.today),
-            streak=await streak_from(connection, owner, kept, own.today),
+            streak=streak.current,
+            days_this_month=months[game.day.replace(day=1)],
+            feats=list(await feats_of(connection, result)),
             next_deal=datetime.combine(max(own.today, game.day) + DAY, time(), own.zone),
-            badge=badges(own.results, puzzle_days).get(game.day.replace(day=1)),
-            bests=tuple(bests_beaten(own.results, result)),
             asks_zone=player.zone is None and (player.zone_offered_in or game.id) == game.id,
             asks_channel=seat.caller.may_set_up
             and not (await load_server(connection, server)).channel_id,
-            division=await own_division(connection, week_of(server, game.day), owner),
             unfinished=tuple(one for one in DAILIES.values() if not own.has_finished(one)),
-            best=best or game,
-            first_moves=result.first_moves,
-            can_improve=result.improvable and still_counts(game, seat.now),
         )
         return replace(seat, context=finish)
 
@@ -205,12 +171,11 @@ class DailyMode(Mode[DailyFinish | None]):
         return found
 
     async def stats(self, connection: Connection, player_id: int, today: date) -> DailyStats:
-        results = await player_results(connection, player_id)
-        puzzle_days = await days_solved(connection, player_id)
-        earned = badges(results, puzzle_days)
         played = await count_dailies(connection, player_id)
-        streak = await streak_from(connection, player_id, streak_days(results, puzzle_days), today)
-        return DailyStats(today, played, results, streak, list(earned.values()))
+        wins = await wins_by_daily(connection, player_id)
+        return DailyStats(
+            today, played, wins, *await streak_and_months(connection, player_id, today)
+        )
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
         for rules, day in await days_dealt(connection, player_id, open_days(now)[0]):

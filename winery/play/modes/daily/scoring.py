@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
-from typing import NamedTuple
 
 from winery.data.modes.daily import Result
 from winery.engine.cards import DECK
@@ -34,20 +33,6 @@ RULE = tr(
 )
 
 
-class Entry(NamedTuple):
-    """A player's row in a leaderboard or a division's table."""
-
-    rank: int
-    player_id: int
-    name: str | None
-    """None for someone who has not chosen to be named on the global board."""
-    score: int
-    result: Result | None = None
-    """Set only on one daily's board for one day."""
-    has_won: bool = True
-    """Whether they won in the period, which a medal needs, and a place on a public board."""
-
-
 def points(result: Result, par: int) -> int:
     if not result.won:
         return MOST_WITHOUT_A_WIN * result.cards_home // len(DECK)
@@ -67,8 +52,8 @@ def day_score(result: Result) -> int:
     )
 
 
-def total_score(results: Iterable[Result]) -> int:
-    """Return one player's score for these results: each week's best days, added up."""
+def weekly_scores(results: Iterable[Result]) -> dict[date, int]:
+    """Return one player's score in each week that they played, by its Monday."""
     days: defaultdict[date, list[Result]] = defaultdict(list)
     for result in results:
         days[result.day].append(result)
@@ -77,15 +62,8 @@ def total_score(results: Iterable[Result]) -> int:
         further = max(0, sum(one.won and not one.assisted for one in own) - 1)
         earned = max(one.points for one in own) + FURTHER_WIN * further
         weeks[Period.WEEK.span(day)[0]].append(min(earned, MOST_IN_A_DAY))
-    return sum(sum(sorted(week)[-BEST_DAYS:]) for week in weeks.values())
+    return {monday: sum(sorted(week)[-BEST_DAYS:]) for monday, week in weeks.items()}
 
 
-def weekly_scores(results: Iterable[Result]) -> defaultdict[int, dict[date, int]]:
-    """Return each player's score in each week that they played, by its Monday."""
-    weeks: defaultdict[tuple[int, date], list[Result]] = defaultdict(list)
-    for result in results:
-        weeks[result.player_id, Period.WEEK.span(result.day)[0]].append(result)
-    scores: defaultdict[int, dict[date, int]] = defaultdict(dict)
-    for (player_id, monday), own in weeks.items():
-        scores[player_id][monday] = total_score(own)
-    return scores
+def total_score(results: Iterable[Result]) -> int:
+    return sum(weekly_scores(results).values())

@@ -1,30 +1,26 @@
 """Recording results, and reading leaderboards."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 
 from winery.data.installation import read_fact, write_fact
 from winery.data.modes import daily as stored
-from winery.data.modes.daily import DAILIES, GLOBAL, Board, Daily, Result
+from winery.data.modes.daily import GLOBAL, OVERALL, Board, Daily, Entry, Place, Result
 from winery.data.players.settings import lock_player
-from winery.data.server.activity import winners_among
-from winery.data.server.moderation import excluded_from, voided_results
+from winery.data.server.moderation import memberships
 from winery.data.storage.database import Connection
-from winery.engine.errors import Refusal
-from winery.play.calendar.days import DAY, Period, day_of, is_open_anywhere, last_closed_everywhere
-from winery.play.game.actions import Ability
-from winery.play.game.fair_play import gate
-from winery.play.game.seats import spectators_seat
-from winery.play.modes.base import Seat
-from winery.play.modes.daily.scoring import Entry, day_score, total_score
+from winery.play.calendar.days import DAY, Period, day_of, last_closed_everywhere
+from winery.play.modes.daily.scoring import day_score, total_score
 from winery.play.runtime.services import Caller, Services
-from winery.words import tr
+from winery.play.server.divisions import place_in_division, week_of
+from winery.words import tr_count
 
 PAGE = 10
-OVERALL = "both"
-"""Used in place of a daily's id, for the board of the one score."""
 DAYS_KEPT = 14
 """How long a day's own board is kept."""
+NOT_KEPT = tr_count(
+    "A day's board is kept for {count} day.", "A day's board is kept for {count} days.", DAYS_KEPT
+)
 PRUNED_ON = "boards pruned on"
 
 
@@ -35,8 +31,25 @@ class Page:
     players: int
     entries: list[Entry]
     own: Entry | None
-    has_outsiders: bool = False
-    """Whether the global board has someone who is not on this one. `leaderboard` sets it."""
+    has_outsiders: bool
+    """Whether the global board has someone who is not on this one."""
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Where a result stands on its day's board and, in a server, its player in the week."""
+
+    day: Place | None
+    week: Place | None = None
+    division: int | None = None
+    """The division that `week` is a place in, where a rank of 0 means no points yet."""
+    beaten: tuple[str, ...] = ()
+    """The names of the winners who rank lower, the nearest first."""
+    is_void: bool = False
+
+
+def board_of(daily: str, period: Period, day: date, server_id: int) -> Board:
+    return Board(period.key(day), daily, server_id, period.span(day))
 
 
 async def record(connection: Connection, result: Result) -> None:
@@ -59,40 +72,32 @@ async def rescore(connection: Connection, player_id: int, today: date) -> None:
 async def _rescore(
     connection: Connection, player_id: int, periods: set[tuple[Period, date]]
 ) -> None:
+    tables = {board_of(OVERALL, period, day, GLOBAL) for period, day in periods}
     results = await stored.player_results(connection, player_id)
-    void = await voided_results(connection, player_id)
-    excluded = await excluded_from(connection, player_id)
-    spans = {period.key(day): (period, *period.span(day)) for period, day in periods}
-    unmoderated = _totals(results, spans)
-    scores: dict[Board, int] = {}
-    joined = await stored.joined_on(connection, player_id)
-    for server_id in joined.keys() - excluded:
-        totals = unmoderated
-        if voided_here := {(daily, day) for server, daily, day in void if server == server_id}:
-            totals = _totals(
-                [one for one in results if (one.daily, one.day) not in voided_here], spans
-            )
-        for (key, game), total in totals.items():
-            *_, last_day = spans[key]
-            if game != OVERALL or joined[server_id] <= last_day:  # A table is of members only.
-                scores[Board(key, game, server_id)] = total
-    await stored.replace_scores(connection, player_id, list(spans), scores)
+    worldwide = _scores(results, tables)
+    scores = dict(worldwide)
+    for server_id, member in (await memberships(connection, player_id)).items():
+        here = _scores(member.counted(results), tables) if member.voided else worldwide
+        for board, score in here.items():
+            came_later = board.daily == OVERALL and member.since > board.span[1]
+            if not (member.is_excluded or came_later):  # A table is of members only.
+                scores[board._replace(server_id=server_id)] = score
+    await stored.replace_scores(connection, player_id, [one.period for one in tables], scores)
 
 
-def _totals(
-    results: list[Result], spans: dict[str, tuple[Period, date, date]]
-) -> dict[tuple[str, str], int]:
-    """Return a player's scores, by period and daily."""
-    totals = {}
-    for key, (period, first, last) in spans.items():
+def _scores(results: list[Result], tables: set[Board]) -> dict[Board, int]:
+    """Return a player's score in each table, and on each daily's own board of the same period."""
+    scores = {}
+    for table in tables:
+        first, last = table.span
         within = [one for one in results if first <= one.day <= last]
-        for game in {one.daily for one in within}:
-            own = [one for one in within if one.daily == game]
-            is_a_day = period is Period.TODAY
-            totals[key, game] = day_score(own[0]) if is_a_day else sum(one.points for one in own)
-        if score := total_score(within):
-            totals[key, OVERALL] = score
-    return totals
+        for daily in {one.daily for one in within}:
+            own = [one for one in within if one.daily == daily]
+            total = day_score(own[0]) if first == last else sum(one.points for one in own)
+            scores[table._replace(daily=daily)] = total
+        if total := total_score(within):
+            scores[table] = total
+    return scores
 
 
 async def rebuild_boards_if_needed(services: Services) -> None:
@@ -116,51 +121,32 @@ async def rebuild_boards_if_needed(services: Services) -> None:
         await write_fact(connection, PRUNED_ON, str(today))
 
 
-async def read_page(
-    connection: Connection,
-    daily: Daily | None,
-    period: Period,
-    day: date,
-    server_id: int,
-    viewer: int = 0,
-    number: int = 1,
-    size: int = PAGE,
-) -> Page:
-    """Read a page of a daily's board, or else of the one score's. Past the end is the last page."""
-    board = Board(period.key(day), daily.id if daily else OVERALL, server_id)
-    players = await stored.count_above(connection, board)
-    pages = max(1, -(-players // size))
-    number = min(max(number, 1), pages)
-    skip = (number - 1) * size
-    rows = await stored.top_scores(connection, board, skip, size)
-    own_score = await stored.score_of(connection, board, viewer)
-    ranks: dict[int, int] = {}
-    for place, (_, score) in enumerate(rows, skip + 1):
-        ranks.setdefault(score, place)
-    # The first row may tie with an earlier page's, and the viewer may be on another page.
-    for edge in {rows[0][1] if rows else None, None if own_score in ranks else own_score}:
-        if edge is not None:
-            ranks[edge] = 1 + await stored.count_above(connection, board, edge)
-    listed = [viewer, *(id_ for id_, _ in rows)]
-    names = await stored.names_on(connection, board, listed)
-    games = [daily.id] if daily else list(DAILIES)
-    winners = await winners_among(connection, listed, games, period.span(day), server_id)
-    results = {}
-    if daily and period is Period.TODAY:
-        results = await stored.results_of(connection, listed, daily.id, day)
-
-    def entry(id_: int, score: int) -> Entry:
-        return Entry(ranks[score], id_, names.get(id_), score, results.get(id_), id_ in winners)
-
-    own = None if own_score is None else entry(viewer, own_score)
-    return Page(number, pages, players, [entry(*row) for row in rows], own)
-
-
 async def read_table(
     connection: Connection, server_id: int, period: Period, day: date, limit: int = 50
 ) -> list[Entry]:
     """Return the top of a server's table for the period around a day, by the one score."""
-    return (await read_page(connection, None, period, day, server_id, size=limit)).entries
+    return await stored.entries_on(connection, board_of(OVERALL, period, day, server_id), limit)
+
+
+async def read_standing(
+    connection: Connection, result: Result, server_id: int, today: date
+) -> Standing:
+    player, board = result.player_id, board_of(result.daily, Period.TODAY, result.day, server_id)
+    day = await stored.place_on(connection, board, player)
+    if server_id == GLOBAL:
+        return Standing(day)
+    member = None if day else (await memberships(connection, player)).get(server_id)
+    if member and not member.counted([result]):
+        return Standing(None, is_void=True)
+    beaten: tuple[str, ...] = ()
+    if result.won and day and day.rank < day.players:
+        entries = await stored.entries_on(connection, board)
+        beaten = tuple(one.name or "" for one in entries if one.has_won and one.rank > day.rank)
+    if found := await place_in_division(connection, week_of(server_id, result.day), player):
+        return Standing(day, *found, beaten)
+    table = board_of(OVERALL, Period.WEEK, result.day, server_id)
+    week = await stored.place_on(connection, table, player) if today <= table.span[1] else None
+    return Standing(day, week, None, beaten)
 
 
 async def leaderboard(
@@ -172,27 +158,19 @@ async def leaderboard(
     server_id: int,
     number: int = 1,
 ) -> Page:
+    """Read a page of a daily's board, or else of the one score's. Past the end is the last page."""
     await rebuild_boards_if_needed(services)
+    board = board_of(daily.id if daily else OVERALL, period, day, server_id)
     async with services.database.read() as connection:
-        page = await read_page(connection, daily, period, day, server_id, caller.id, number)
-        everyone = Board(period.key(day), daily.id if daily else OVERALL, GLOBAL)
-        if server_id != GLOBAL and await stored.top_scores(connection, everyone, page.players, 1):
-            return replace(page, has_outsiders=True)
-        return page
-
-
-async def podium_game(
-    services: Services, caller: Caller, daily: Daily, day: date, server_id: int, place: int
-) -> tuple[Entry, Seat]:
-    """Return one of a closed day's first three wins, counting from 0, for anyone to watch."""
-    if is_open_anywhere(day, services.now()):
-        raise Refusal(tr("That day has not closed everywhere yet, so its games stay private."))
-    entries = (await leaderboard(services, caller, daily, Period.TODAY, day, server_id)).entries[:3]
-    if place >= len(entries) or not ((result := entries[place].result) and result.won):
-        raise Refusal(tr("That game is no longer on the podium."))
-    seat = replace(await spectators_seat(services, result.game_id), caller=caller)
-    async with gate(services, seat, Ability.REPLAY):
-        return entries[place], seat
+        players = await stored.count_on(connection, board)
+        pages = max(1, -(-players // PAGE))
+        number = min(max(number, 1), pages)
+        entries = await stored.entries_on(connection, board, PAGE, (number - 1) * PAGE)
+        own = [one for one in entries if one.player_id == caller.id]
+        own = own or await stored.entries_on(connection, board, player_id=caller.id)
+        everyone = board._replace(server_id=GLOBAL)
+        others = board != everyone and await stored.entries_on(connection, everyone, 1, players)
+    return Page(number, pages, players, entries, own[0] if own else None, bool(others))
 
 
 async def prune_boards(services: Services) -> None:
