@@ -71,8 +71,10 @@ async def test_restart_and_give_up_need_the_starter_a_moderator_or_a_majority(
         await two.press(board, "More", *buttons)
         board = await room.tick(board)
         assert "3 moves · may be impossible\n🗳️ 1 of 3 votes" in board.text
-    board = await three.press(board, f"Vote: {buttons[0].lower()}")
-    assert done in (await four.press(board, f"Vote: {buttons[0].lower()}")).text
+    for voter in (three, four):
+        await voter.press(board, f"Vote: {buttons[0].lower()}", *buttons[1:])
+        board = await room.tick(board)
+    assert done in board.text
 
 
 async def test_a_vote_lapses(room, one, crowd):
@@ -176,6 +178,16 @@ async def test_a_vote_lapses_when_play_goes_on(one, crowd):
     board = await two.press(await opened(one, *[two, three] * 3), "Undo", "Undo", "Undo", "Undo")
     assert board.rows[-1][0] == "Vote: undo further"
     assert "Vote: undo further" not in (await three.press(board, "7♠")).enabled
+
+
+async def test_the_deciding_vote_to_give_up_asks_first(room, one, crowd):
+    two, three, _ = crowd
+    board = await opened(one, two, three)
+    await two.press(board, "More", "Give up", "Give up")
+    question = await three.press(await room.tick(board), "Vote: give up")
+    assert (question.private, question.rows) == (True, [["Keep playing", "Give up"]])
+    await three.press(question, "Give up")
+    assert (await room.tick(board)).rows[0] == ["New deal"]
 
 
 async def test_giving_up_is_confirmed_by_the_starter_who_counts_in_the_vote(room, one, two):

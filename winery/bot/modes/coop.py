@@ -148,14 +148,14 @@ async def play_again(request: Request) -> Screen:
 
 @control(Act.SECOND)
 async def second(request: Request) -> Screen:
-    """Second a motion. The starter's or a moderator's vote is final, so giving up asks first."""
+    """Second a motion. Its button takes the place of a shortcut, so giving up asks first."""
     services, caller = request.services, request.caller
     game_id, seen = request.game_id, request.control.revision
     seat = await seat_in_play(services, caller, game_id, seen)
     if request.chosen not in set(Motion):
         raise UnknownControl
     action = coop.action_for(seat, Motion(request.chosen))
-    if isinstance(action, GiveUp) and coop.is_in_charge(seat):
+    if isinstance(action, GiveUp):
         return give_up_screen(seat)
     return board_screen(await act(services, caller, action, game_id, seen), Where.HERE)
 
