@@ -60,7 +60,7 @@ async def test_a_night_is_raced_and_comes_again_with_its_terms_and_local_time(ro
     powers = discord.Permissions(manage_messages=True)
     moderator = room.join("mod", roles=[room.guild.create_role("mod", permissions=powers)])
     refusal = await moderator.press(lobby, "More", "Every week")
-    assert refusal.text == "Running a race night needs the Manage Server permission."
+    assert refusal.text == "Setting up needs the Manage Server permission."
     assert "Every week" not in (await admin.press(lobby, "More", "Every week")).enabled
     await erase(admin)
     for person in one, two:

@@ -110,7 +110,7 @@ async def starting(services):
 
 async def racing(services):
     await running_race(services, ONE, TWO)
-    return partial(win_at_par, services, TWO), "winery.play.modes.race.mode.record_progress"
+    return partial(win_at_par, services, TWO), "winery.play.modes.race.progress.record_progress"
 
 
 async def ending_a_race(services):
@@ -129,7 +129,7 @@ async def joining_a_coop(services):
 async def winning_a_challenge(services):
     await take_challenge(services, TWO, (await posted_challenge(services)).id)
     win = partial(act, services, TWO, Line(FORTRESS_3))
-    return win, "winery.play.modes.challenge.save_entrant"
+    return win, "winery.data.game.entrants.save_entrant"
 
 
 @pytest.mark.parametrize(

@@ -210,7 +210,7 @@ async def test_an_action_that_only_the_mode_forbids_is_refused_and_changes_nothi
     await running_race(services, ONE, TWO)
     lesson = await resume_lessons(services, THREE)
     for caller, action, reason in (
-        (ONE, ShowHint(Hint(1), None), "There is no hint while the race is on."),
+        (ONE, ShowHint(Hint(1), None), "You cannot do that while the race is on."),
         (lesson.caller, GiveUp(), "You cannot do that in a lesson."),
     ):
         with pytest.raises(Refusal) as refusal:

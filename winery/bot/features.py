@@ -22,7 +22,6 @@ import winery.bot.modes.puzzle.sprint
 import winery.bot.modes.race.board
 import winery.bot.modes.race.calls
 import winery.bot.modes.race.handlers
-import winery.bot.modes.race.options
 import winery.bot.modes.solo
 import winery.bot.outbox.messages
 import winery.bot.outbox.posts

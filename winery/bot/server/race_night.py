@@ -7,7 +7,7 @@ from winery.bot.core.router import control
 from winery.bot.display.controls import Act, Control
 from winery.bot.display.screen import Screen, Where
 from winery.bot.display.second_press import Question
-from winery.bot.modes.race.options import show_change
+from winery.bot.modes.race.handlers import show_change
 from winery.bot.modes.race.post import when_it_starts
 from winery.bot.modes.race.start_times import MOVE_TO_ZONE, ask_which_start, zone_menu, zone_notice
 from winery.bot.server.access import check_can_post
@@ -26,7 +26,7 @@ from winery.words import tr
 @control(Act.EVERY_WEEK)
 async def repeat_weekly(request: Request) -> Screen:
     services, caller, race_id = request.services, request.caller, request.control.subject
-    server_id = _race_night_server(request)
+    server_id = managed_server(request)
     if (race := (await current_state(services, race_id)).race).server_id == server_id:
         await check_can_post(request, race.channel_id)
     return await show_change(request, await nights.repeat_weekly(services, caller, race_id))
@@ -34,17 +34,16 @@ async def repeat_weekly(request: Request) -> Screen:
 
 @control(Act.ASK_RACE_NIGHT)
 async def ask_when(request: Request) -> ui.Modal:
-    _race_night_server(request)
+    managed_server(request)
     hint = tr("A day and a time, in your own time zone. It repeats every week.")
-    return Control(Act.START_RACE_NIGHT).form(
-        tr("Start a race night"), tr("When"), hint, tr("friday 8pm")
-    )
+    title, example = tr("Start a race night"), tr("friday 8pm")
+    return Control(Act.START_RACE_NIGHT).form(title, tr("When"), hint, example)
 
 
 @control(Act.START_RACE_NIGHT)
 async def start(request: Request) -> Answer:
     """Start a race night in the channel of the day's post, or else in this one."""
-    server = await find_server(request.services, _race_night_server(request))
+    server = await find_server(request.services, managed_server(request))
     channel_id = server.channel_id or request.interaction.channel_id or 0
     await check_can_post(request, channel_id)
     when = request.chosen or request.typed
@@ -77,21 +76,13 @@ async def move_to_zone(request: Request) -> Screen:
 
 @control(Act.ASK_STOP_RACE_NIGHT)
 async def ask_stop(request: Request) -> Screen:
-    _race_night_server(request)
+    managed_server(request)
     yes = Control(Act.STOP_RACE_NIGHT).button(tr("Stop it"), ButtonStyle.danger)
     return Screen([tr("**Stop the race night?** Its next lobby is cancelled too."), Question(yes)])
 
 
 @control(Act.STOP_RACE_NIGHT)
 async def stop(request: Request) -> Screen:
-    server = await find_server(request.services, _race_night_server(request))
+    server = await find_server(request.services, managed_server(request))
     await nights.stop_race_night(request.services, server.id)
     return await setup_screen(request, server, Where.ASIDE)
-
-
-def _race_night_server(request: Request) -> int:
-    request.managed_server(
-        in_a_dm=tr("Running a race night is done in a server, not in a DM."),
-        not_allowed=tr("Running a race night needs the Manage Server permission."),
-    )
-    return managed_server(request)

@@ -1,5 +1,6 @@
 """Challenges. Each keeps its own cards, so that it outlasts the game it came from."""
 
+import asyncio
 from collections.abc import Collection
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
@@ -7,9 +8,10 @@ from datetime import datetime
 import sqlalchemy as sa
 
 from winery.data.game.games import Status
+from winery.data.modes.race import Stage
 from winery.data.records import Deal
 from winery.data.storage.database import Connection
-from winery.data.tables import challenges, entrants, games, players
+from winery.data.tables import challenges, entrants, games, players, races
 from winery.engine.notation.board_text import read_printed_board, write_board
 from winery.engine.position import Position
 from winery.engine.rules import GAMES
@@ -98,6 +100,25 @@ async def were_shown(connection: Connection, cards: Position) -> bool:
     played = played.where(sa.or_(games.c.number.is_not(None), ~is_private))
     posted = sa.select(challenges.c.id).filter_by(deal=write_board(cards), solution_shown=True)
     return (await connection.execute(sa.union_all(played, posted).limit(1))).first() is not None
+
+
+async def cards_of_replayed_races(
+    connection: Connection, cards: Position, latest: int
+) -> list[Position]:
+    """Return the deals whose win a race's post replays: the `latest` newest, and `cards`."""
+    won = sa.select(games.c.rules, games.c.deal).join(entrants, entrants.c.game_id == games.c.id)
+    won = won.join(races, races.c.id == entrants.c.event_id).where(races.c.rounds == 1)
+    first = entrants.alias()
+    winner_erased = ~sa.exists().where(first.c.event_id == races.c.id, first.c.rank == 1)
+    won = won.where(races.c.stage == Stage.FINISHED, ~races.c.sprint)
+    won = won.where(sa.or_(entrants.c.status == Status.WON, winner_erased))
+    rows = [
+        *await connection.execute(won.order_by(races.c.id.desc()).limit(latest)),
+        *await connection.execute(won.where(games.c.deal == write_board(cards)).limit(1)),
+    ]
+    return await asyncio.to_thread(
+        lambda: [read_printed_board(deal, GAMES[rules]) for rules, deal in set(rows)]
+    )
 
 
 async def posted_as_challenges(

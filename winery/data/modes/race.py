@@ -4,7 +4,6 @@ Each racer's game is an ordinary stored game that names its race. A race night t
 format from its latest race.
 """
 
-import asyncio
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -12,20 +11,11 @@ from enum import StrEnum
 import sqlalchemy as sa
 
 from winery.data.columns import Instant
-from winery.data.game.games import Status
 from winery.data.modes.puzzle import read_puzzle, write_puzzle
 from winery.data.records import Deal
 from winery.data.storage.database import Connection, put, upsert
 from winery.data.storage.sqlite_driver import RUN_INLINE
-from winery.data.tables import (
-    entrants,
-    games,
-    race_cards,
-    race_keys,
-    race_nights,
-    race_puzzles,
-    races,
-)
+from winery.data.tables import entrants, race_cards, race_keys, race_nights, race_puzzles, races
 from winery.engine.analysis.deal_identity import search_keys
 from winery.engine.notation.board_text import read_printed_board, write_board
 from winery.engine.position import Position
@@ -216,25 +206,6 @@ async def scheduled_without_cards(connection: Connection) -> list[Race]:
     return [Race(**row._asdict()) for row in rows]
 
 
-async def cards_of_replayed_races(
-    connection: Connection, cards: Position, latest: int
-) -> list[Position]:
-    """Return the deals whose win a race's post replays: the `latest` newest, and `cards`."""
-    won = sa.select(games.c.rules, games.c.deal).join(entrants, entrants.c.game_id == games.c.id)
-    won = won.join(races, races.c.id == entrants.c.event_id).where(races.c.rounds == 1)
-    first = entrants.alias()
-    winner_erased = ~sa.exists().where(first.c.event_id == races.c.id, first.c.rank == 1)
-    won = won.where(races.c.stage == Stage.FINISHED, ~races.c.sprint)
-    won = won.where(sa.or_(entrants.c.status == Status.WON, winner_erased))
-    rows = [
-        *await connection.execute(won.order_by(races.c.id.desc()).limit(latest)),
-        *await connection.execute(won.where(games.c.deal == write_board(cards)).limit(1)),
-    ]
-    return await asyncio.to_thread(
-        lambda: [read_printed_board(deal, GAMES[rules]) for rules, deal in set(rows)]
-    )
-
-
 @dataclass(frozen=True)
 class RaceNight:
     server_id: int
@@ -255,43 +226,29 @@ _IS_STILL_TO_END = sa.and_(
     races.c.weekly,
     races.c.wakes_at.is_not(None),
 )
-_NEXT = (
-    sa.select(races)
-    .select_from(race_nights.join(races, _IS_STILL_TO_END))
-    .where(race_nights.c.server_id == sa.bindparam("server"))
-)
-_EXISTS = sa.select(race_nights.c.race_id).filter_by(server_id=sa.bindparam("server"))
-_IS_TIME_TO_POST = sa.or_(
-    races.c.stage != Stage.LOBBY, races.c.scheduled_at <= sa.bindparam("post_by")
-)
-_DUE = (
-    sa.select(race_nights.c.server_id)
-    .select_from(race_nights.outerjoin(races, _IS_STILL_TO_END))
-    .where(
-        sa.or_(
-            races.c.id.is_(None),
-            race_nights.c.opened_at > sa.bindparam("opened_by"),
-            sa.and_(~race_nights.c.posted, _IS_TIME_TO_POST),
-        )
-    )
-)
 
 
 async def next_race_night(connection: Connection, server_id: int) -> Race | None:
     """Return the lobby or running round of the server's race night, if it has one."""
-    row = (await connection.execute(_NEXT, {"server": server_id})).first()
+    query = sa.select(races).join(race_nights, _IS_STILL_TO_END)
+    row = (await connection.execute(query.where(race_nights.c.server_id == server_id))).first()
     return Race(**row._asdict()) if row else None
 
 
 async def has_race_night(connection: Connection, server_id: int) -> bool:
-    return await connection.scalar(_EXISTS, {"server": server_id}) is not None
+    query = sa.select(race_nights.c.race_id).filter_by(server_id=server_id)
+    return await connection.scalar(query) is not None
 
 
 async def race_nights_due(
     connection: Connection, post_by: datetime, opened_by: datetime
 ) -> list[int]:
     """Return the servers whose night is over, unposted and near, or opened after `opened_by`."""
-    return list(await connection.scalars(_DUE, {"post_by": post_by, "opened_by": opened_by}))
+    is_near = sa.or_(races.c.stage != Stage.LOBBY, races.c.scheduled_at <= post_by)
+    is_over, is_to_post = races.c.id.is_(None), sa.and_(~race_nights.c.posted, is_near)
+    query = sa.select(race_nights.c.server_id).outerjoin(races, _IS_STILL_TO_END)
+    query = query.where(sa.or_(is_over, is_to_post, race_nights.c.opened_at > opened_by))
+    return list(await connection.scalars(query))
 
 
 async def lock_race_night(connection: Connection, server_id: int) -> RaceNight | None:

@@ -13,7 +13,6 @@ from winery.data.game.entrants import Entrant
 from winery.data.game.games import Game, ModeName, Status, load_game
 from winery.data.modes import challenge as stored
 from winery.data.modes.challenge import StoredChallenge
-from winery.data.modes.race import cards_of_replayed_races
 from winery.data.players.settings import lock_player
 from winery.data.posts import insert_post
 from winery.data.storage.database import Connection
@@ -204,7 +203,7 @@ async def post_challenge(services: Services, caller: Caller, game_id: int | None
         by_team = traits_of(game).shared
         if by_team and game.id not in await entrants.shared_games_joined(connection, caller.id):
             raise Refusal(tr("Only someone who played in this game can post it as a challenge."))
-        replayed = await cards_of_replayed_races(connection, cards, _RECENT_SEARCHED)
+        replayed = await stored.cards_of_replayed_races(connection, cards, _RECENT_SEARCHED)
         is_shown = not cards.rules.is_open and await stored.were_shown(connection, cards)
         helped = await _has_had_help(connection, caller.id, cards, except_game=game.id)
     may_have_looked_ahead = game.undos and not cards.rules.is_open

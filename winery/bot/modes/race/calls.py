@@ -14,17 +14,10 @@ from winery.bot.modes.race.post import ASIDE, my_board, race_screen
 from winery.bot.outbox import failures
 from winery.bot.outbox.messages import Notice, post_notice, post_screen, send_dm
 from winery.bot.outbox.sender import Delivery, delivers
-from winery.play.modes.race import nights
+from winery.play.modes.race import nights, starting
 from winery.play.modes.race.nights import PostRaceNight
 from winery.play.modes.race.progress import RaceState
-from winery.play.modes.race.starting import (
-    MOST_IN_A_PING,
-    CallRacer,
-    PingRacers,
-    call_by_dm_instead,
-    current_state,
-    local_racers,
-)
+from winery.play.modes.race.starting import MOST_IN_A_PING, CallRacer, PingRacers, current_state
 from winery.play.players.settings import players_language, servers_language
 from winery.play.posts import SeenMessage, record_shown
 from winery.words import speaking, tr
@@ -33,7 +26,7 @@ from winery.words import speaking, tr
 @delivers(PingRacers)
 async def ping_racers(delivery: Delivery, send: PingRacers) -> None:
     state = await current_state(delivery.services, send.race_id)
-    racers = local_racers(state)[send.first : send.first + MOST_IN_A_PING]
+    racers = starting.local_racers(state)[send.first : send.first + MOST_IN_A_PING]
     if not (state.is_on and racers and state.race.channel_id):
         return
     try:
@@ -41,7 +34,7 @@ async def ping_racers(delivery: Delivery, send: PingRacers) -> None:
             await post_notice(delivery, state.race.channel_id, replace(_call(state), users=racers))
     except discord.HTTPException as error:
         if not failures.is_temporary(error):
-            await call_by_dm_instead(delivery.services, state, racers)
+            await starting.call_by_dm_instead(delivery.services, state, racers)
         raise
 
 

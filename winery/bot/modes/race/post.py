@@ -47,7 +47,7 @@ def race_night_button() -> Button:
 
 def winners(state: RaceState) -> list[str]:
     firsts = (one for rank, one in state.standings if rank == 1)
-    return [markup.name(one.name) for one in firsts if one.status == Status.WON or one.solved]
+    return [markup.name(one.name) for one in firsts if _has_finished(one)]
 
 
 async def race_screen(
@@ -118,10 +118,14 @@ def race_title(race: Race) -> str:
 
 def _lobby_parts(report: RaceReport, title: str) -> list[Part]:
     race, racers = report.state.race, report.state.entrants
-    lines = _leaders([f"{n}. {_racer(one, report)}" for n, one in enumerate(racers, 1)])
+    names = [markup.name(one.name) for one in racers]
     if race.round > 1:
-        playing = markup.names_that_fit([markup.name(one.name) for one in racers], 300)
-        lines = [_last_round(report), tr("In this round: {names}", names=playing)]
+        playing = tr("In this round: {names}", names=markup.names_that_fit(names, 300))
+        lines = [_last_round(report), playing]
+    else:
+        if report.state.host:
+            names[0] = tr("{name} (host)", name=names[0])
+        lines = _leaders([f"{n}. {name}" for n, name in enumerate(names, 1)])
     if race.weekly and len(racers) < 2:
         lines.insert(0, "-# " + tr("It starts by itself if two or more have joined."))
     elif race.scheduled_at and len(racers) < 2:
@@ -152,19 +156,13 @@ def when_it_starts(state: RaceState) -> str:
     return markup.dotted(starts, state.race.round == 1 and format_dt(when, "F"))
 
 
-def _racer(entrant: Entrant, report: RaceReport) -> str:
-    name = markup.name(entrant.name)
-    return tr("{name} (host)", name=name) if entrant == report.state.host else name
-
-
 def _last_round(report: RaceReport) -> str:
     firsts = [markup.name(one.name) for one in report.last_round if one.rank == 1]
     last = report.state.race.round - 1
     if not firsts:
         return tr("Round {round} went to someone who has left.", round=last)
-    return tr(
-        "Round {round} went to {names}.", round=last, names=markup.names_that_fit(firsts, 200)
-    )
+    names = markup.names_that_fit(firsts, 200)
+    return tr("Round {round} went to {names}.", round=last, names=names)
 
 
 def _why_it_never_ran(state: RaceState) -> str:
@@ -189,9 +187,7 @@ def _running(state: RaceState, title: str) -> list[Part]:
         clock = tr("**Go!** Time is up {when}.", when=ends)
     else:
         clock = tr("**Go!** Press My board.")
-    lines = [
-        f"{_bar(one, race)} {markup.name(one.name)}{_outcome(one)}" for _, one in state.standings
-    ]
+    lines = [_progress(one, race) for _, one in state.standings]
     # A double tap on Start must hit nothing harmful, so a racer gives up on their own board.
     buttons = rows(
         my_board(race),
@@ -201,12 +197,15 @@ def _running(state: RaceState, title: str) -> list[Part]:
     return [title + "\n".join([clock, *_leaders(lines)]), *buttons]
 
 
-def _bar(entrant: Entrant, race: Race) -> str:
+def _progress(entrant: Entrant, race: Race) -> str:
+    name = markup.name(entrant.name)
     if race.sprint:
-        padding = " " * (entrant.solved < 10)
-        return f"`{padding}{describe_solved(entrant.solved)}`"
+        return f"`{' ' * (entrant.solved < 10)}{describe_solved(entrant.solved)}` {name}"
     full = _BAR * entrant.cards_home // len(DECK)
-    return f"`{'█' * full}{'░' * (_BAR - full)} {entrant.cards_home:2}`"
+    line = f"`{'█' * full}{'░' * (_BAR - full)} {entrant.cards_home:2}` {name}"
+    # Translators: {count} is a number of moves.
+    won = tr_count("won in {count}", "won in {count}", entrant.moves)
+    return markup.dotted(line, entrant.status == Status.WON and won)
 
 
 def _results_parts(report: RaceReport, title: str) -> list[Part]:
@@ -344,10 +343,3 @@ def _score_so_far(report: RaceReport, *, is_final: bool = False) -> list[Part]:
         for one in report.scores
     ]
     return ["\n".join([f"**{heading}**", *_leaders(lines)])]
-
-
-def _outcome(entrant: Entrant) -> str:
-    if entrant.status != Status.WON:
-        return ""
-    # Translators: {count} is a number of moves.
-    return " · " + tr_count("won in {count}", "won in {count}", entrant.moves)

@@ -33,7 +33,13 @@ from winery.play.runtime.services import Caller, Services
 from winery.words import tr, tr_count
 
 MOST_RACERS = 100
-TIME_LIMITS = (10, 20, 30)
+FORMATS: dict[str, dict[str, Any]] = {
+    **{str(limit or 0): {"minutes": limit, "sprint": False} for limit in (None, 10, 20, 30)},
+    "sprint": {"minutes": None, "sprint": True},
+    "rounds 1": {"rounds": 1},
+    **{f"rounds {count}": {"rounds": count, "score_id": None} for count in (3, 5)},
+}
+"""What each value of the menu of formats changes. A series has its own score, even as a rematch."""
 _CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ23456789"
 """Without vowels, so that a code spells no word, and without look-alikes such as 0 and O."""
 
@@ -104,9 +110,8 @@ async def find_race(services: Services, code: str) -> int:
     async with services.database.read() as connection:
         race_id = await race_with_code(connection, re.sub("[^a-z0-9]", "", normalise(code)).upper())
     if race_id is None:
-        raise Refusal(
-            tr("No race has the code {code}; it is shown in the lobby.", code=quoted(code))
-        )
+        refusal = tr("No race has the code {code}; it is shown in the lobby.", code=quoted(code))
+        raise Refusal(refusal)
     return race_id
 
 
@@ -146,30 +151,14 @@ async def withdraw(connection: Connection, state: RaceState, entrant: Entrant) -
     return await reload_racers_and_save(connection, state, stage=stage)
 
 
-async def set_time_limit(
-    services: Services, caller: Caller, race_id: int, minutes: int | None
-) -> RaceState:
-    return await _change(services, caller, race_id, minutes=minutes, sprint=False)
+async def set_format(services: Services, caller: Caller, race_id: int, name: str) -> RaceState:
+    return await _change(services, caller, race_id, **FORMATS[name])
 
 
-async def make_sprint(services: Services, caller: Caller, race_id: int) -> RaceState:
-    return await _change(services, caller, race_id, minutes=None, sprint=True)
-
-
-async def set_level(
-    services: Services, caller: Caller, race_id: int, level: int | None
-) -> RaceState:
-    """Name the race's level, or with None, let it follow its racers'."""
-    if level is None:
-        return await _change(services, caller, race_id, follows_racers=True)
-    deals_at(services, GAMES[(await current_state(services, race_id)).race.rules], level)
-    return await _change(services, caller, race_id, level=level, follows_racers=False)
-
-
-async def set_rounds(services: Services, caller: Caller, race_id: int, rounds: int) -> RaceState:
-    """Set the number of rounds. A series has its own score, even if it began as a rematch."""
-    own_score = {"score_id": None} if rounds > 1 else {}
-    return await _change(services, caller, race_id, rounds=rounds, **own_score)
+async def set_level(services: Services, caller: Caller, race_id: int, level: int) -> RaceState:
+    """Name the race's level, or with 0, let it follow its racers'."""
+    named = {"level": level} if level else {}
+    return await _change(services, caller, race_id, follows_racers=not level, **named)
 
 
 async def schedule(services: Services, caller: Caller, race_id: int, when: str) -> RaceState:
@@ -219,6 +208,8 @@ async def _change(services: Services, caller: Caller, race_id: int, **changes: A
         check_in_charge(state, caller)
         if changes.get("sprint"):
             require_puzzles(GAMES[state.race.rules])
+        if "level" in changes:
+            deals_at(services, GAMES[state.race.rules], changes["level"])
         await redraw_copies(connection, state.race.post, state.now)
         changed = await save_change(connection, state, **changes)
     await look_again_if_changed(services, state.race, changed.race, caller.id)

@@ -17,32 +17,19 @@ from winery.engine.position import Position
 from winery.engine.rules import GAMES
 from winery.play.game.actions import Ability
 from winery.play.game.seats import take_seat
-from winery.play.modes.base import Allowed, Contest, Mode, Seat, Traits
+from winery.play.modes.base import HELP, REUSE, Allowed, Contest, Mode, Seat, Traits
 from winery.play.modes.puzzle.rules import PuzzleRules, give_up_puzzle, with_autoplay
 from winery.play.modes.puzzle.sprint import NO_ANSWER
+from winery.play.modes.race import progress
 from winery.play.modes.race.cards import cards_of
 from winery.play.modes.race.lobby import withdraw
-from winery.play.modes.race.progress import (
-    NotStarted,
-    RaceState,
-    lock_and_advance_race,
-    read_race,
-    read_started_race,
-    record_progress,
-)
+from winery.play.modes.race.progress import NotStarted, RaceState, read_race, read_started_race
 from winery.play.modes.race.starting import RaceEntry, RaceSprintState, current_state, deal_to
 from winery.play.players.fingerprints import add_fingerprint, has_fingerprint
 from winery.play.runtime.services import Caller, Services
 from winery.words import tr
 
-_NOT_WHILE_RACING = {
-    Ability.HINT: tr("There is no hint while the race is on."),
-    Ability.REVIEW: tr("There is no review while the race is on."),
-    Ability.REPLAY: tr("There is no replay while the race is on."),
-    Ability.COPY: tr("You cannot export the cards while the race is on."),
-    Ability.SAME_DEAL: tr("You cannot play these cards again while the race is on."),
-    Ability.CHALLENGE: tr("You cannot post a challenge while the race is on."),
-}
+_NOT_WHILE_RACING = tr("You cannot do that while the race is on.")
 
 
 class RaceMode(Mode[RaceState]):
@@ -57,21 +44,19 @@ class RaceMode(Mode[RaceState]):
         rights = super().allowed(seat)
         if not seat.context.is_on:
             return rights
-        rights = rights.ranked(seat.game.history).refusing(_NOT_WHILE_RACING)
+        rights = rights.ranked(seat.game.history).without(_NOT_WHILE_RACING, *HELP, *REUSE)
         return replace(rights, clock_always_runs=True)
 
     async def on_create(self, connection: Connection, game: Game) -> None:
-        seen = "raced", game.owner_id, RaceEntry.of(game).race_id
-        if game.hides_cards and await has_fingerprint(
-            connection, *seen, day=game.started_at.date()
-        ):
+        seen, day = ("raced", game.owner_id, RaceEntry.of(game).race_id), game.started_at.date()
+        if game.hides_cards and await has_fingerprint(connection, *seen, day=day):
             raise Refusal(tr("You have played these cards in this race, so you cannot join again."))
 
     async def record(self, connection: Connection, seat: Seat[RaceState], after: Game) -> RaceState:
         state, entrant = seat.context, seat.context.entrant(after.owner_id)
         if not (state.is_on and entrant and entrant.status == Status.PLAYING):
             return state
-        return await record_progress(connection, state, entrant.with_figures_of(after))
+        return await progress.record_progress(connection, state, entrant.with_figures_of(after))
 
     async def contests(
         self, services: Services, connection: Connection, caller: Caller
@@ -88,7 +73,7 @@ class RaceMode(Mode[RaceState]):
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
         for race in await unfinished_races_of(connection, player_id):
-            state = await lock_and_advance_race(connection, race.id, now)
+            state = await progress.lock_and_advance_race(connection, race.id, now)
             if state.race.wakes_at and (entrant := state.entrant(player_id)):
                 game = await load_game(connection, entrant.game_id or 0)
                 if game and not game.rules.is_open:
@@ -153,7 +138,7 @@ class RaceSprintMode(PuzzleRules[RaceState]):
         racer = replace(racer, moves=racer.moves + 1)
         if after.status is Status.SOLVED:
             racer = replace(racer, solved=racer.solved + 1, seconds=round(seat.seconds_since_start))
-        return await record_progress(connection, state, racer)
+        return await progress.record_progress(connection, state, racer)
 
     async def stats(self, connection: Connection, player_id: int, today: date) -> list[Entrant]:
         return await finished_races(connection, player_id, sprints=True)
@@ -168,7 +153,7 @@ async def next_in_race_sprint(services: Services, seat: Seat) -> Seat:
         await give_up_puzzle(services, seat)
     async with services.database.write() as connection:
         await lock_player(connection, caller.id)
-        race = await lock_and_advance_race(connection, state.race_id, services.now())
+        race = await progress.lock_and_advance_race(connection, state.race_id, services.now())
         racer = race.entrant(caller.id)
         if race.is_on and racer and racer.game_id == game.id:
             await deal_to(services, connection, race.race, [racer], state.index + 1)

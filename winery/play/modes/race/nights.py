@@ -134,39 +134,26 @@ async def _advance(services: Services, server_id: int) -> Race | None:
         if (night := await race_nights.lock_race_night(connection, server_id)) is None:
             return None
         race = await next_race_night(connection, server_id)
-        if night.opened_at > now + _CLOCK_ERROR:
+        if night.opened_at > now + _CLOCK_ERROR:  # Bring it back to the next usual start.
             night = replace(night, planned_at=now)
             if race and race.stage == Stage.LOBBY and race.round == 1:
-                night, race = await _bring_back(connection, night, now)
+                night = _planned_next(night, now)
+                state = await lock_and_advance_race(connection, night.race_id, now)
+                race = (await save_change(connection, state, scheduled_at=night.planned_at)).race
             else:
                 race = None
         if race is None:
-            night, race = await _open_next(services, connection, night, now)
+            night, last = _planned_next(night, now), await load_race(connection, night.race_id)
+            assert last
+            race = replace(race_like(services, last), weekly=True, scheduled_at=night.planned_at)
+            race = await _open(connection, race, now)
+            night = replace(night, race_id=race.id, posted=False)
         is_near = race.stage != Stage.LOBBY or (race.scheduled_at or now) <= now + POSTED_AHEAD
         if is_near and not night.posted:
             await enqueue(connection, PostRaceNight(server_id, night.race_id), now)
             night = replace(night, posted=True)
         await race_nights.save_race_night(connection, night)
         return race
-
-
-async def _bring_back(
-    connection: Connection, night: RaceNight, now: datetime
-) -> tuple[RaceNight, Race]:
-    """Give a lobby that a wrong clock put in the future the next usual start."""
-    night = _planned_next(night, now)
-    state = await lock_and_advance_race(connection, night.race_id, now)
-    return night, (await save_change(connection, state, scheduled_at=night.planned_at)).race
-
-
-async def _open_next(
-    services: Services, connection: Connection, night: RaceNight, now: datetime
-) -> tuple[RaceNight, Race]:
-    last = await load_race(connection, night.race_id)
-    assert last
-    night = _planned_next(night, now)
-    race = replace(race_like(services, last), weekly=True, scheduled_at=night.planned_at)
-    return replace(night, race_id=race.id, posted=False), await _open(connection, race, now)
 
 
 def _planned_next(night: RaceNight, now: datetime) -> RaceNight:

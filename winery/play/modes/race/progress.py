@@ -7,19 +7,12 @@ from typing import Any
 
 from winery.data.game.entrants import Entrant, load_entrants, save_entrant
 from winery.data.game.games import Status
-from winery.data.modes.race import (
-    Race,
-    Stage,
-    delete_race_deal,
-    drop_from_index,
-    load_race,
-    raise_revision_if_running,
-    save_race,
-)
+from winery.data.modes import race as races
+from winery.data.modes.race import Race, Stage
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
+from winery.play import posts
 from winery.play.modes.puzzle.sprint import SPRINT_TIME
-from winery.play.posts import changed, redraw, redraw_copies
 from winery.play.ranks import ranked
 from winery.play.runtime.services import first_id_at
 from winery.words import tr
@@ -134,7 +127,7 @@ class RaceState:
 async def read_race(
     connection: Connection, race_id: int, now: datetime, *, lock: bool = False
 ) -> RaceState:
-    race = await load_race(connection, race_id, lock=lock)
+    race = await races.load_race(connection, race_id, lock=lock)
     if race is None:
         raise Refusal(tr("That race is no longer stored."))
     return RaceState(race, await load_entrants(connection, race_id), now)
@@ -159,8 +152,8 @@ async def lock_and_advance_race(connection: Connection, race_id: int, now: datet
         state = await save_change(connection, state, stage=stage)
     else:
         state = await (save_change if state.is_on else _finish)(connection, state)
-    await redraw(connection, [race.post], now)  # "Go!" is shown at once.
-    await redraw_copies(connection, race.post, now)
+    await posts.redraw(connection, [race.post], now)  # "Go!" is shown at once.
+    await posts.redraw_copies(connection, race.post, now)
     return state
 
 
@@ -171,13 +164,13 @@ async def save_change(connection: Connection, state: RaceState, **changes: Any) 
     if race.follows_racers and race.stage == Stage.LOBBY:
         race = replace(race, level=_level_to_suit(state.entrants) or race.level)
     if race.level != state.race.level:
-        await delete_race_deal(connection, race.id)
-    await save_race(connection, race)
-    await changed(connection, race.post, race.revision, state.now)
+        await races.delete_race_deal(connection, race.id)
+    await races.save_race(connection, race)
+    await posts.changed(connection, race.post, race.revision, state.now)
     if race.stage != state.race.stage:
-        await redraw_copies(connection, race.post, state.now)
+        await posts.redraw_copies(connection, race.post, state.now)
         if state.race.stage == Stage.RUNNING:
-            await drop_from_index(connection, race.id)
+            await races.drop_from_index(connection, race.id)
     return replace(state, race=race)
 
 
@@ -210,11 +203,11 @@ async def _save_move(
     Return None, with nothing saved, if the race has ended or time is due to change it.
     """
     race, wakes_at = state.race, state.next_change_at
-    revision = await raise_revision_if_running(connection, race, state.now, wakes_at)
+    revision = await races.raise_revision_if_running(connection, race, state.now, wakes_at)
     if revision is None:
         return None
     await save_entrant(connection, entrant)
-    await changed(connection, race.post, revision, state.now)
+    await posts.changed(connection, race.post, revision, state.now)
     entrants = [entrant if one.player_id == entrant.player_id else one for one in state.entrants]
     return RaceState(replace(race, revision=revision, wakes_at=wakes_at), entrants, state.now)
 

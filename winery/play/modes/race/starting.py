@@ -6,14 +6,8 @@ from functools import partial
 
 from winery.data.game.entrants import Entrant, load_entrants, save_entrant
 from winery.data.game.games import ModeName
-from winery.data.modes.race import (
-    Race,
-    Stage,
-    index_cards,
-    load_race_deal,
-    load_race_puzzles,
-    races_due,
-)
+from winery.data.modes import race as races
+from winery.data.modes.race import Race, Stage
 from winery.data.players.settings import lock_player
 from winery.data.posts import load_post
 from winery.data.records import Deal
@@ -21,15 +15,9 @@ from winery.data.storage.database import Connection
 from winery.play.game.creating import create_entry
 from winery.play.modes.puzzle.rules import answer_and_goal
 from winery.play.modes.puzzle.sprint import SprintState
+from winery.play.modes.race import progress
 from winery.play.modes.race.cards import cards_of
-from winery.play.modes.race.progress import (
-    BREAK,
-    COUNTDOWN,
-    RaceState,
-    lock_and_advance_race,
-    read_race,
-    reload_racers_and_save,
-)
+from winery.play.modes.race.progress import BREAK, COUNTDOWN, RaceState, reload_racers_and_save
 from winery.play.modes.state import GameState
 from winery.play.outbox import OpenDm, Priority, Send, enqueue
 from winery.play.posts import redraw
@@ -105,12 +93,10 @@ async def _call_racers(connection: Connection, state: RaceState) -> None:
     """Call the racers to the start, unless they are watching a new lobby or a short break."""
     race = state.race
     has_waited = race.id < first_id_at(state.now - _LONG_WAIT)
-    if race.round > 1:
-        # A round's id holds the time at which its break began.
-        is_put_off = race.scheduled_at and first_id_at(race.scheduled_at - BREAK) > race.id
-        may_be_away = bool(is_put_off)
-    else:
+    if race.round == 1:
         may_be_away = bool(race.scheduled_at) or any(one.remote for one in state.entrants)
+    else:  # It may have been put off. A round's id holds the time at which its break began.
+        may_be_away = bool(race.scheduled_at and first_id_at(race.scheduled_at - BREAK) > race.id)
     if not (has_waited or may_be_away):
         return
     can_ping = await _can_post(connection, race)
@@ -123,7 +109,7 @@ async def _call_racers(connection: Connection, state: RaceState) -> None:
 async def call_by_dm_instead(services: Services, state: RaceState, unpinged: list[int]) -> None:
     async with services.database.write() as connection:
         # Read again, since a racer may have been erased.
-        state = await read_race(connection, state.race.id, services.now())
+        state = await progress.read_race(connection, state.race.id, services.now())
         for player_id in _racers_to_dm(state, can_ping=False):
             if player_id in unpinged:
                 await enqueue(connection, CallRacer(player_id, state.race.id), services.now())
@@ -132,7 +118,7 @@ async def call_by_dm_instead(services: Services, state: RaceState, unpinged: lis
 async def current_state(services: Services, race_id: int) -> RaceState:
     """Return the race once time has had its effect, such as a scheduled start."""
     async with services.database.read() as connection:
-        state = await read_race(connection, race_id, services.now())
+        state = await progress.read_race(connection, race_id, services.now())
         if state.race.wakes_at is None or state.now < state.race.wakes_at:
             return state
         if state.is_due_to_start and not await _can_begin(connection, state):
@@ -140,7 +126,7 @@ async def current_state(services: Services, race_id: int) -> RaceState:
     async with services.database.write() as connection:
         if state.is_due_to_start:
             await lock_racers(connection, race_id)
-        state = await lock_and_advance_race(connection, race_id, services.now())
+        state = await progress.lock_and_advance_race(connection, race_id, services.now())
         if state.is_due_to_start and await _can_begin(connection, state):
             state = await begin(services, connection, state)
             await redraw(connection, [state.race.post], state.now)
@@ -149,7 +135,7 @@ async def current_state(services: Services, race_id: int) -> RaceState:
 
 async def advance_races(services: Services) -> None:
     async with services.database.read() as connection:
-        due = await races_due(connection, services.now())
+        due = await races.races_due(connection, services.now())
     await for_each(due, partial(current_state, services))
 
 
@@ -164,7 +150,7 @@ async def begin(services: Services, connection: Connection, state: RaceState) ->
     race, now = state.race, state.now
     on_time = race.scheduled_at and now < race.scheduled_at <= now + COUNTDOWN
     starts_at = race.scheduled_at if on_time else (now + COUNTDOWN).replace(microsecond=0)
-    await index_cards(connection, race.id, await cards_of(connection, race))
+    await races.index_cards(connection, race.id, await cards_of(connection, race))
     await deal_to(services, connection, replace(race, starts_at=starts_at), state.entrants)
     await _call_racers(connection, state)
     return await reload_racers_and_save(connection, state, stage=Stage.RUNNING, starts_at=starts_at)
@@ -177,11 +163,11 @@ async def deal_to(
     deal: Deal | None
     state: GameState
     if race.sprint:
-        puzzle = (await load_race_puzzles(connection, race.id))[index]
+        puzzle = (await races.load_race_puzzles(connection, race.id))[index]
         deal = Deal(puzzle.position)
         state = RaceSprintState(*answer_and_goal(puzzle), index, race.id)
     else:
-        deal, state = await load_race_deal(connection, race), RaceEntry(race.id)
+        deal, state = await races.load_race_deal(connection, race), RaceEntry(race.id)
     assert deal
     for one in racers:
         game = await create_entry(
