@@ -106,6 +106,7 @@ def crowded(rules, run, base, empty, cells=""):
     [
         (crowded(WINERY, "9C 8D 7S", "TH", 0), "9c>10h", 5),
         (crowded(WINERY, "9C 8D 7S 6H", "TH", 2, "QH"), "9c on 10h", 7),
+        (crowded(WINERY, "9C 8D 7S 6H", "TH", 2, "QH QS"), "9c>10h", 9),  # It goes in two parts.
         (crowded(WINERY, "9C 8D 7S", "TH", 1), "9c>empty", 5),
         (crowded(FORTRESS, "9H 8H 7H 6H 5H", "TH", 1), "9h>2", 9),
         # As tuples, pile 2 and the ace of diamonds are equal.
@@ -118,20 +119,6 @@ def test_typing_a_covered_card_moves_its_run_in_one_turn(position, typed, length
     assert (len(after.turns), len(after.moves), after.alternatives()) == (1, length, [])
     assert after.position.piles[after.position.place_of(run[0]).slot][-len(run) :] == run
     assert after.position.cells == position.cells
-
-
-@pytest.mark.parametrize(
-    ("position", "typed", "card"),
-    [
-        (crowded(WINERY, "9C 8D 7S 6H", "TH", 2, "QH QS"), "9c>10h", "9♣"),  # It goes in two parts.
-        (endgame(WINERY, "AH 3S 2H", "4H", "AS 2S KS"), "3s>4h", "3♠"),  # 2♥ is about to go home.
-    ],
-)
-def test_a_typed_run_that_may_waste_moves_is_refused(position, typed, card):
-    with pytest.raises(IllegalMove) as refusal:
-        play_line(History(position), typed, autoplay=True)
-    reason = f"moving {card} with its run may waste moves, so move it in parts."
-    assert str(refusal.value) == f"“{typed}”: {reason}"
 
 
 @pytest.mark.parametrize(

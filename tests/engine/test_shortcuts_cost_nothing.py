@@ -3,7 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 from functools import reduce
-from itertools import islice, product
+from itertools import islice
 from random import Random
 
 import pytest
@@ -17,7 +17,7 @@ from winery.engine.cards import ACE, KING, Suit, card_at
 from winery.engine.deals import deal
 from winery.engine.errors import IllegalMove
 from winery.engine.history import History
-from winery.engine.moves import DRAW, PILES
+from winery.engine.moves import DRAW
 from winery.engine.notation.board_text import read_board
 from winery.engine.notation.typed_lines import play_line
 from winery.engine.position import Position
@@ -81,12 +81,6 @@ def games_after(kind, history, autoplay):
     elif kind == "draw":
         with suppress(IllegalMove):
             yield history.tap(DRAW, autoplay=autoplay)
-    elif kind == "typed run":
-        piles = PILES[: len(position.piles)]
-        covered = [card for pile in piles for card in position.seen.top_run(pile)[:-1]]
-        for card, to in product(covered, piles):
-            with suppress(IllegalMove):
-                yield play_line(history, f"{card.code}>{to.code}", autoplay=autoplay)
     elif line := offered(history).get(kind):
         yield history.play_turn(line, autoplay=autoplay)
 
@@ -107,7 +101,6 @@ def small_games_after(kind, rules, autoplay):
 @pytest.mark.parametrize("autoplay", [True, False])
 def test_no_fewer_moves_lead_where_a_shortcut_does(rules, autoplay, count, monkeypatch):
     kinds = ["finish", "home"] + ["run"] * (not rules.moves_runs)
-    kinds += ["typed run"] * (rules.refills and not rules.moves_runs)
     kinds += ["draw", "stock card"] * bool(rules.stock)
     for kind in kinds:
         cases = list(islice(small_games_after(kind, rules, autoplay), count))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from winery.engine.analysis.runs import is_shortest, move_run, run_from
+from winery.engine.analysis.runs import move_run, run_from
 from winery.engine.cards import Card
 from winery.engine.errors import IllegalMove, UnreadableMove
 from winery.engine.history import History
@@ -128,7 +128,7 @@ def _play_one(history: History, typed: TypedMove, skips_home: bool, *, autoplay:
         if isinstance(typed.target, Card) and typed.target in position.unseen:
             raise IllegalMove(why_not_free(position, typed.target))
         history = history.play_turn(draws_to(position, card), autoplay=False)
-    return history.play_turn(_turn_for(history, card, typed, autoplay), autoplay=autoplay)
+    return history.play_turn(_turn_for(history, card, typed), autoplay=autoplay)
 
 
 def _is_one_move(position: Position, first: TypedMove, second: TypedMove) -> bool:
@@ -157,7 +157,7 @@ def _may_go_to_an_empty_pile(position: Position, card: Card) -> bool:
     return any(landing(position, to) is Landing.EMPTY for to in position.destinations(card))
 
 
-def _turn_for(history: History, card: Card, typed: TypedMove, autoplay: bool) -> list[Move]:
+def _turn_for(history: History, card: Card, typed: TypedMove) -> list[Move]:
     """Return the moves to make. If a covered card is sent to a pile, its whole run goes too."""
     position, target = history.position, typed.target
     run = () if position.rules.moves_runs else run_from(position, card)
@@ -168,11 +168,7 @@ def _turn_for(history: History, card: Card, typed: TypedMove, autoplay: bool) ->
         to = _destination(History(uncovered), card, typed)
         if to.zone is Zone.PILE:
             uncovered.play(Move(card, to))  # This raises the reason if the card does not fit there.
-            if is_shortest(position, moves := move_run(position, run, to), autoplay=autoplay):
-                return moves
-            raise IllegalMove(
-                tr("moving {card} with its run may waste moves, so move it in parts.", card=card)
-            )
+            return move_run(position, run, to)
     return [Move(card, _destination(history, card, typed))]
 
 
