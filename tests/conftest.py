@@ -61,7 +61,7 @@ def players_know_the_buttons(request, monkeypatch):
 
 @pytest.fixture(scope="session")
 def solver():
-    with Solver(idle_seconds=None) as solver:
+    with Solver() as solver:
         # All tests use the same few player ids, who would use up their time on a slow machine.
         solver._seconds = TokenBucket(float("inf"), 1)
         solver.warmed.result()

@@ -15,7 +15,7 @@ import orjson
 from aiohttp import WSMsgType, web
 
 from tests.shown import EPHEMERAL, Shown, check_callback, check_commands, check_message
-from winery.bot.core.reply import SEE_BELOW
+from winery.bot.core.reply import PLEASE_WAIT, SEE_BELOW
 from winery.bot.display.screen import FACES
 
 TOKEN = "MTAw.loopback.not-a-real-token"
@@ -75,6 +75,7 @@ class Exchange:
     payload: dict
     sent_at: float = field(default_factory=time.perf_counter)
     acknowledged_after: float | None = None
+    told_why_after: float | None = None
     kind: int | None = None
     original: int | None = None
     is_thinking: bool = False
@@ -128,6 +129,7 @@ class Discord:
                 web.patch("/api/webhooks/{id}/{token}/messages/@original", self._edit_original),
                 web.delete("/api/webhooks/{id}/{token}/messages/@original", self._delete_original),
                 web.patch("/api/webhooks/{id}/{token}/messages/{message}", self._edit_follow_up),
+                web.delete("/api/webhooks/{id}/{token}/messages/{message}", self._delete),
                 web.post("/api/channels/{channel}/messages", self._post),
                 web.get("/api/channels/{channel}/messages", self._history),
                 web.post("/api/users/@me/channels", self._open_dm),
@@ -386,7 +388,9 @@ class Discord:
             self.nonces[nonce] = shown
         if exchange:
             exchange.is_thinking = False
-            if shown.text != SEE_BELOW:
+            if shown.text.startswith(PLEASE_WAIT):
+                exchange.told_why_after = time.perf_counter() - exchange.sent_at
+            elif shown.text != SEE_BELOW:
                 self._settle(exchange, shown)
         return _json(self.message_payload(shown, channel))
 

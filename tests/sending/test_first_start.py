@@ -14,7 +14,7 @@ from winery.data import tables
 from winery.data.modes.challenge import StoredChallenge, insert_challenge
 from winery.engine.notation.board_text import write_board
 from winery.engine.rules import FORTRESS, GAMES, WINERY
-from winery.play.game.dealing import Deals, choose_deal, restock
+from winery.play.game.dealing import Deals, choose_deal, choose_spare, restock
 from winery.play.modes.puzzle.sprint import next_in_solo_sprint, start_sprint
 from winery.play.runtime.services import Caller
 from winery.solver.client import ANYONE, SolverBusy
@@ -53,8 +53,10 @@ async def deals(host, **where):
         return list(await connection.scalars(sa.select(tables.games.c.deal).filter_by(**where)))
 
 
-async def started_lobby(host):
+async def started_lobby(host, *, spares=False):
     one, two = host.person(1), host.person(2)
+    for _ in () if spares else made_deals(FORTRESS, 1):
+        await choose_spare(host.services, Deals(FORTRESS, 1), None)
     lobby = await two.press(await one.slash("race", game="fortress"), "Join")
     return await one.press(lobby, "Start")
 
@@ -112,8 +114,19 @@ async def test_the_spares_last_for_a_whole_sprint(host, stalled):
     assert len(set(await deals(host))) == 24
 
 
+async def test_a_start_with_no_fresh_deal_takes_a_spare_that_nobody_had_or_will_have(host, stalled):
+    deals_of_level, count = Deals(FORTRESS, 1), len(made_deals(FORTRESS, 1))
+    others = [await choose_spare(host.services, deals_of_level, 3) for _ in range(count - 1)]
+    assert "My board" in (await started_lobby(host, spares=True)).enabled
+    (raced,) = set(await deals(host))
+    later = [await choose_spare(host.services, deals_of_level, 4) for _ in range(count)]
+    assert later.pop() is None
+    assert {one.cards for one in later} == {one.cards for one in others}
+    assert raced not in [write_board(one.cards) for one in others]
+
+
 @pytest.mark.slow
-async def test_a_start_waits_in_view_and_begins_by_itself_on_unpublished_cards(host, stalled):
+async def test_a_start_with_no_spare_left_waits_in_view_and_begins_by_itself(host, stalled):
     lobby = await started_lobby(host)
     await host.settle(minutes=1)
     assert host.now_showing(lobby).text.splitlines()[2] == FINDING
@@ -123,12 +136,12 @@ async def test_a_start_waits_in_view_and_begins_by_itself_on_unpublished_cards(h
     assert "My board" in (await once_running(host, lobby)).enabled
     mine, theirs = await deals(host)
     assert mine == theirs
-    assert mine not in [write_board(spare.cards) for spare in spare_deals(FORTRESS)]
+    assert mine not in [write_board(spare.cards) for spare in made_deals(FORTRESS, 1)]
 
 
 @pytest.mark.slow
 async def test_a_solver_too_busy_for_the_host_refuses_no_lobby_and_no_start(host, monkeypatch):
-    def submit(*job, player=None):
+    def submit(*job, player=None, payer=None):
         if player:
             raise SolverBusy("Too busy.")
         return real(*job)
@@ -177,7 +190,7 @@ async def test_a_channel_with_only_an_id_and_a_type_is_answered(host, monkeypatc
 
 
 async def test_a_race_that_is_due_does_not_wait_for_a_restock(host, stalled, monkeypatch):
-    def submit(*job, player=None):
+    def submit(*job, player=None, payer=None):
         if player:  # So the lobby finds no cards, as a series' next round has none.
             raise SolverBusy("Too busy.")
         return hold(*job, player=player)

@@ -16,9 +16,9 @@ from winery.engine.notation.move_text import write_moves
 from winery.engine.rules import FORTRESS, GAMES, KLONDIKE, WINERY
 from winery.solver.answers import Difficulty, Interrupted, Solution, Verdict
 from winery.solver.client import Solver, SolverBusy
-from winery.solver.kernel.jobs import compile_part
+from winery.solver.kernel.jobs import _PARTS, compile_part
 from winery.solver.kernel.solving import solve
-from winery.solver.process import SolverDown, WorkerProcess
+from winery.solver.process import GET_READY, SolverDown, WorkerProcess
 from winery.token_bucket import TokenBucket
 
 QUICK = deal(FORTRESS, 3)
@@ -150,14 +150,6 @@ async def test_a_deal_that_a_player_brings_is_rated_on_their_account(room, one, 
     assert rated == [True, False, True]
 
 
-@pytest.mark.slow
-async def test_an_idle_worker_ends_and_comes_back_when_asked():
-    with Solver(idle_seconds=0.01) as solver:
-        first = solver.warmed.result()
-        await until(lambda: solver.worker.pid is None)
-        assert solver.submit("solve", deal(WINERY, 1)).result().line == first.line != ()
-
-
 @sample_and_sweep("numbers", [21, 22, 18], [*range(20, 28), 18])
 def test_a_small_host_picks_the_same_dailies_and_is_never_wrong(solver, numbers):
     daily = ("find_daily", WINERY, Difficulty.HARD, "any host")
@@ -198,6 +190,27 @@ def test_a_small_host_compiles_in_workers_that_do_nothing_else(monkeypatch, cach
         ["extended casual"],
         [deal(KLONDIKE, 1)],
     ]
+
+
+def test_a_first_start_logs_each_step_and_then_loads_everything(monkeypatch, caplog):
+    monkeypatch.setattr("winery.solver.process.has_code", lambda: False)
+    worker, asked = WorkerProcess(small_host=True), []
+    monkeypatch.setattr(worker, "_ask", lambda _, arguments: asked[-1].extend(arguments))
+    monkeypatch.setattr(worker, "discard", lambda: asked.append([]))
+    with caplog.at_level("INFO"):
+        worker.run(GET_READY, ())
+    *compiled, loaded = asked
+    assert compiled == [[part] for part in loaded]
+    assert sorted(loaded) == sorted(_PARTS)
+    assert caplog.messages == [
+        *(
+            f"Compiling the solver, step {step} of {len(loaded)}: {part}"
+            for step, part in enumerate(loaded, 1)
+        ),
+        "The solver is ready. Later starts need no compiling",
+    ]
+    worker.run("solve", (deal(KLONDIKE, 1),))
+    assert (len(asked), asked[-1][-1]) == (len(compiled) + 1, deal(KLONDIKE, 1))
 
 
 def test_a_part_says_whether_it_had_to_be_compiled(solver, monkeypatch):

@@ -34,6 +34,7 @@ QUICK = deal(FORTRESS, 3)
         (("find_slip", {"player": 1}), ("advise", {"player": 2})),
         (("find_fork", {}), ("advise", {"player": 2})),
         (("make_deal", {"player": ANYONE}), ("advise", {"player": 2})),
+        (("find_daily", {"player": ANYONE}), ("make_deal", {"player": 2})),
         (("make_deal", {}), ("find_daily", {"player": ANYONE})),
         (("make_deal", {}), ("appraise", {"payer": 2})),
     ],
@@ -114,7 +115,7 @@ def test_a_job_that_is_interrupted_again_and_again_ends_with_the_same_answer(job
 async def test_the_dailies_do_not_wait_for_a_restock(room, monkeypatch):
     services, asked = room.services, []
 
-    def submit(name, *_, player=None):
+    def submit(name, *_, player=None, payer=None):
         asked.append((name, player))
         return Future()
 

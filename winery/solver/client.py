@@ -20,7 +20,7 @@ from winery.engine.position import Position
 from winery.engine.puzzles import Puzzle
 from winery.engine.rules import WINERY, Rules
 from winery.solver.answers import Difficulty, Fork, Interrupted, Moment, Slip, Solution, Verdict
-from winery.solver.process import SolverDown, WorkerProcess
+from winery.solver.process import GET_READY, SolverDown, WorkerProcess
 from winery.token_bucket import TokenBucket
 from winery.words import tr
 
@@ -28,11 +28,9 @@ MOST_FOR_A_PLAYER = 2
 MOST_WAITING = 100
 """How many jobs one player, and all players together, may be waiting for."""
 ANYONE = 0
-"""The `player` of cards that a group is waiting for. No limit applies, and nobody is charged."""
+"""The `player` of cards that a group will soon need. No limit applies, and nobody is charged."""
 TURN_SECONDS = 1.0
 """How long a job that somebody waits for may run while another as urgent is queued."""
-IDLE_SECONDS = 300.0
-"""After this long with nothing to do the worker is ended, which gives all its memory back."""
 _GLANCE_BUDGET = 60_000
 _CACHE_SIZE = 200
 _CACHED_JOBS = {
@@ -59,16 +57,18 @@ class _Rank(IntEnum):
     """The move that lost a game, which takes many searches."""
     AWAITED = auto()
     """Cards, a par or a win's review."""
-    RATING = auto()
-    """Background work for a game in play."""
+    DUE = auto()
+    """Cards that are needed at a set time: a daily's, or a scheduled race's."""
+    FORESEEN = auto()
+    """Compiling, and what a player may ask for next: a deal's rating, or a game's review."""
     BACKGROUND = auto()
 
 
 def _rank(name: str, player: int | None, payer: int | None) -> _Rank:
     if player is None:
-        return _Rank.RATING if payer else _Rank.BACKGROUND
+        return _Rank.FORESEEN if payer or name == GET_READY else _Rank.BACKGROUND
     ranks = {"solve": _Rank.HINT, "advise": _Rank.HINT, "find_slip": _Rank.SLIP}
-    return ranks.get(name, _Rank.AWAITED)
+    return ranks.get(name, _Rank.AWAITED if player else _Rank.DUE)
 
 
 class _Job(NamedTuple):
@@ -88,15 +88,14 @@ class Solver:
 
     A job with a `player` is one that somebody is waiting for. It interrupts background work, which
     goes on later from where it was. With `small_host`, which the bot uses, the worker searches
-    fewer positions and compiles in other processes, so that it needs less memory.
+    fewer positions and compiles in other processes, so that it needs less memory. `warmed` is done
+    once Winery's search is loaded or, with `every_game`, all of them.
 
     The queue has its own thread, so it serves any event loop, or none.
     """
 
-    def __init__(
-        self, *, small_host: bool = False, idle_seconds: float | None = IDLE_SECONDS
-    ) -> None:
-        self._idle_seconds = idle_seconds
+    def __init__(self, *, small_host: bool = False, every_game: bool = False) -> None:
+        self._every_game = every_game
         self.worker = WorkerProcess(small_host=small_host)
         self._cache = OrderedDict[tuple[str, tuple[object, ...]], object]()
         self._queue: list[_Job] = []
@@ -110,7 +109,9 @@ class Solver:
 
     def __enter__(self) -> Self:
         self._thread.start()
-        self.warmed = self.submit("solve", deal(WINERY, 1))
+        self.warmed = (
+            self.submit(GET_READY) if self._every_game else self.submit("solve", deal(WINERY, 1))
+        )
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -124,6 +125,11 @@ class Solver:
     def waiting(self) -> int:
         return len(self._queue)
 
+    def players_waiting(self) -> list[int]:
+        """Return the player of each job that is queued or running."""
+        with self._changed:
+            return [job.player for job in (*self._queue, self._current) if job and job.player]
+
     def submit(
         self, name: str, *arguments: object, player: int | None = None, payer: int | None = None
     ) -> Future[Any]:
@@ -135,7 +141,7 @@ class Solver:
             if payer and self._seconds.is_spent(payer, time.perf_counter()):
                 raise SolverBusy(tr("You have kept the solver very busy; give it a minute."))
             if player:
-                waiting = [j.player for j in (*self._queue, self._current) if j and j.player]
+                waiting = self.players_waiting()
                 if waiting.count(player) >= MOST_FOR_A_PLAYER:
                     raise SolverBusy(tr("I am still working on what you asked before; one moment."))
                 if len(waiting) >= MOST_WAITING:
@@ -152,8 +158,7 @@ class Solver:
         self, position: Position, player: int | None = None, *, payer: int | None = None
     ) -> Solution:
         """Return a deal's verdict, par and difficulty."""
-        job = self.submit("appraise", position, player=player, payer=payer)
-        return cast(Solution, await asyncio.wrap_future(job))
+        return cast(Solution, await self._ask("appraise", player, position, payer=payer))
 
     async def find_deal(
         self, rules: Rules, difficulty: Difficulty, seed: str, player: int | None = None
@@ -186,24 +191,31 @@ class Solver:
         """Return the verdict, if a short search can find it."""
         return cast(Solution, await self._ask("solve", player, position, _GLANCE_BUDGET)).verdict
 
-    async def advise(self, position: Position, player: int) -> Solution:
+    async def advise(
+        self, position: Position, player: int | None, *, payer: int | None = None
+    ) -> Solution:
         """Return the verdict, with a short win."""
-        return cast(Solution, await self._ask("advise", player, position))
+        return cast(Solution, await self._ask("advise", player, position, payer=payer))
 
-    async def find_slip(self, history: History, player: int) -> Slip:
-        return cast(Slip, await self._ask("find_slip", player, history))
+    async def find_slip(
+        self, history: History, player: int | None, *, payer: int | None = None
+    ) -> Slip:
+        return cast(Slip, await self._ask("find_slip", player, history, payer=payer))
 
     async def find_costliest(
-        self, history: History, par: tuple[Move, ...], player: int
+        self, history: History, par: tuple[Move, ...], player: int | None, payer: int | None = None
     ) -> list[Moment]:
-        return cast(list[Moment], await self._ask("find_costliest", player, history, par))
+        found = await self._ask("find_costliest", player, history, par, payer=payer)
+        return cast(list[Moment], found)
 
     async def find_fork(self, history: History) -> Fork | None:
         """Find the choice that lost a game, as background work."""
         return cast(Fork | None, await self._ask("find_fork", None, history))
 
-    async def _ask(self, name: str, player: int | None, *arguments: object) -> object:
-        return await asyncio.wrap_future(self.submit(name, *arguments, player=player))
+    async def _ask(
+        self, name: str, player: int | None, *arguments: object, payer: int | None = None
+    ) -> object:
+        return await asyncio.wrap_future(self.submit(name, *arguments, player=player, payer=payer))
 
     def _serve(self) -> None:
         while job := self._next_job():
@@ -260,10 +272,7 @@ class Solver:
     def _next_job(self) -> _Job | None:
         with self._changed:
             self._current = None
-            while not self._changed.wait_for(
-                lambda: self._queue or self._closed, self._idle_seconds
-            ):
-                self.worker.discard()
+            self._changed.wait_for(lambda: self._queue or self._closed)
             self.worker.interruption_wanted = False
             self._current = heapq.heappop(self._queue) if self._queue else None
             return self._current

@@ -44,6 +44,11 @@ def open_cache() -> Path | None:
     return folder
 
 
+def has_code() -> bool:
+    """Whether any of this kernel has been compiled."""
+    return any((cache_root() or usual_root()).glob(f"{_kernel_hash()}/*/*.nbc"))
+
+
 def delete_cache() -> None:
     if root := cache_root():
         shutil.rmtree(root / _kernel_hash(), ignore_errors=True)

@@ -12,14 +12,16 @@ from threading import Lock, Timer
 from winery.engine.errors import Refusal
 from winery.engine.history import History
 from winery.engine.position import Position
-from winery.engine.rules import WINERY, Rules
+from winery.engine.rules import GAMES, WINERY, Rules
 from winery.solver.answers import Interrupted
-from winery.solver.code_cache import cache_root, delete_cache, usual_root
+from winery.solver.code_cache import cache_root, delete_cache, has_code, usual_root
 from winery.solver.rule_kinds import kernel_parts
 from winery.words import tr
 
 log = logging.getLogger(__name__)
 
+GET_READY = "get_ready"
+"""The job that compiles or loads every game's searches, so that no player's job has to."""
 LONGEST_JOB = 300
 """Seconds after which the worker counts as hung. It allows for compiling on a small host."""
 _SMALL_HOST_ENVIRONMENT = {"SOLVER_MOST_POSITIONS": "800000", "MALLOC_ARENA_MAX": "1"}
@@ -39,6 +41,7 @@ class WorkerProcess:
     def __init__(self, *, small_host: bool = False) -> None:
         self._extra_environment = _SMALL_HOST_ENVIRONMENT if small_host else {}
         self._compiles_apart, self._compiled_parts = small_host, set[str]()
+        self._is_first_start = small_host and not has_code()
         self._process: subprocess.Popen[bytes] | None = None
         self._stopped = False
         self._lock = Lock()
@@ -53,24 +56,38 @@ class WorkerProcess:
         """Run a job. If its worker dies, the job gets one more try on a new one."""
         for _ in range(2):
             with suppress(ChildProcessError):
+                if name == GET_READY:
+                    return self._get_ready()
                 if self._compiles_apart:
-                    self._compile_for(_rules_of(arguments))
+                    self._compile(_parts_for(_rules_of(arguments)))
                 return self._ask(name, arguments)
         raise SolverDown
 
-    def _compile_for(self, rules: Rules) -> None:
-        """Compile what a game needs, a part at a time.
+    def _get_ready(self) -> None:
+        if not cache_root():  # Each worker has to compile for itself.
+            return
+        self._compile(parts := _parts_for(*GAMES.values()))
+        if self._is_first_start:
+            for part in parts:  # The workers that compiled them have ended.
+                self._ask("compile_part", (part,))
+            log.info("The solver is ready. Later starts need no compiling")
+
+    def _compile(self, parts: list[str]) -> None:
+        """Compile or load these parts, one at a time.
 
         Searching and compiling both take memory that a process never gives back. So a worker that
         has searched is ended before any compiling, and one that has compiled is ended afterwards.
         """
-        needed = dict.fromkeys((*kernel_parts(WINERY), *kernel_parts(rules)))
-        if missing := [part for part in needed if part not in self._compiled_parts]:
+        if missing := [part for part in parts if part not in self._compiled_parts]:
             self.discard()
         for part in missing:
+            if self._is_first_start:
+                step, steps = len(self._compiled_parts) + 1, len(_parts_for(*GAMES.values()))
+                log.info("Compiling the solver, step %d of %d: %s", step, steps, part)
             was_cached = self._ask("compile_part", (part,))
             self._compiled_parts.add(part)
             if not was_cached:
+                self._is_first_start = True
                 self.discard()
                 if self.interruption_wanted:
                     raise Interrupted
@@ -143,6 +160,11 @@ class WorkerProcess:
                     env=environment | {"OPENBLAS_NUM_THREADS": "1"} | self._extra_environment,
                 )
             return self._process
+
+
+def _parts_for(*games: Rules) -> list[str]:
+    """Name the parts of the kernel that these games need. Winery's come first, as all use them."""
+    return list(dict.fromkeys(part for rules in (WINERY, *games) for part in kernel_parts(rules)))
 
 
 def _rules_of(arguments: tuple[object, ...]) -> Rules:

@@ -37,12 +37,21 @@ log = logging.getLogger(__name__)
 
 DEFER_AFTER = 1.5
 """Seconds before a slow answer is deferred. Discord allows three, the round trip included."""
+_SHARE_BEFORE_SAYING_WHY = 0.4
+"""A player who waits for the solver is told so after this share of `DEFER_AFTER`."""
+PLEASE_WAIT = "⏳"
+"""What that note begins with."""
 _LONGEST_DELIVERY = 60
 """Seconds. discord.py would wait out a rate limit of any length, and keep the answer in memory."""
 SEE_BELOW = "⬇️"
 """What a private deferral shows until the public answer has arrived under it."""
 _RETRIED_AFTER = 1.0
 """discord.py waits this long before it repeats a request that got a server error."""
+_SEARCHING = tr("I am still searching. The answer will come by itself.")
+_GETTING_READY = tr(
+    "I have just started, and am getting my solver ready, which can take a minute. "
+    "The answer will come by itself."
+)
 _REFUSED = tr(
     "Discord would not show my answer here; this server's AutoMod may have blocked a name in "
     "it. Your games are saved, and `/winery show` works in a DM with me."
@@ -91,21 +100,31 @@ class Reply:
         """Who sees the "thinking…" message that a deferral has left for the answer to replace."""
         self._shows_see_below = False
         self._was_blocked = False
+        self._note: discord.WebhookMessage | None = None
+        """The private message that says why a press is taking a while."""
 
     async def run(self, handler: Handler) -> None:
         """Run the handler, build the messages that it returns, and send them."""
-        deadline = asyncio.get_running_loop().call_later(DEFER_AFTER, self._start_deferring)
+        later = asyncio.get_running_loop().call_later
+        deadlines = (
+            later(DEFER_AFTER * _SHARE_BEFORE_SAYING_WHY, self._start_deferring, False),
+            later(DEFER_AFTER, self._start_deferring, True),
+        )
         with answering(*self.request.last_known_languages), _logging_failures():
             try:
                 prepared = await self._prepare(handler)
             finally:
-                deadline.cancel()
+                for deadline in deadlines:
+                    deadline.cancel()
             async with asyncio.timeout(_LONGEST_DELIVERY):
                 await self._respond(prepared)
 
     async def follow_up(self) -> None:
         """Do what can wait until the answer is delivered, and need not count against the player."""
         with _logging_failures():
+            if self._note:
+                with suppress(discord.HTTPException):  # The player may have dismissed it.
+                    await self._note.delete()
             await self._tracker.collapse_replaced()
             afterwards = self.screens[-1].afterwards if self.screens else None
             if afterwards and (edit := self._edit_last):
@@ -170,8 +189,28 @@ class Reply:
                 with suppress(discord.NotFound):
                     await self.interaction.delete_original_response()
 
-    def _start_deferring(self) -> None:
-        self._deferring = asyncio.create_task(self._defer())
+    def _start_deferring(self, is_late: bool) -> None:
+        is_searching = self.interaction.user.id in self.request.services.solver.players_waiting()
+        if not self._deferring and (is_late or is_searching):
+            self._deferring = asyncio.create_task(
+                self._say_why() if is_searching else self._defer()
+            )
+
+    async def _say_why(self) -> None:
+        """Defer, and tell the player in private that the solver is at work for them."""
+        interaction, is_ready = self.interaction, self.request.services.solver.warmed.done()
+        with answering(*self.request.last_known_languages):
+            why = say(_SEARCHING if is_ready else _GETTING_READY)
+            note = await build(Screen([f"{PLEASE_WAIT} {why}"]), attach=False)
+        await self._defer()
+        with suppress(*failures.UNDELIVERED):
+            if interaction.message:
+                _LAST_DRAWN_BY[interaction.message.id] = self
+                self._note = await interaction.followup.send(
+                    view=note.view, ephemeral=True, wait=True
+                )
+            else:
+                await interaction.edit_original_response(view=note.view)
 
     async def _defer(self) -> None:
         if not self.interaction.message:
@@ -230,6 +269,9 @@ class Reply:
         return has_no_place and screen.where is not Where.PRIVATE and not failures.is_blocked(error)
 
     def _in_place(self, screen: Screen) -> bool:
+        searched_on = self._note and not screen.follows and self.interaction.message
+        if searched_on and _LAST_DRAWN_BY.get(searched_on.id) is not self:
+            return False  # A later press has put something newer there.
         if screen.where is Where.ASIDE:
             return self.request.on_private_message
         return screen.where is Where.HERE and self.interaction.message is not None

@@ -64,24 +64,38 @@ class Review:
         return cls(Outcome(stored["outcome"]), moments)
 
 
-async def analyse(services: Services, game: Game, player: int) -> Review:
-    history = game.history
+async def analyse(services: Services, game: Game, player: int | None) -> Review:
+    """Search for a game's review. With no player waiting, its owner pays for the solver's time."""
+    solver, history, payer = services.solver, game.history, game.owner_id
     if game.position.is_won:
-        return Review(
-            Outcome.WON, await services.solver.find_costliest(history, par_of(game), player)
-        )
-    solution = await services.solver.advise(game.position, player)
+        moments = await solver.find_costliest(history, par_of(game), player, payer)
+        return Review(Outcome.WON, moments)
+    solution = await solver.advise(game.position, player, payer=payer)
     if solution.verdict is Verdict.UNKNOWN:
         return Review(Outcome.UNKNOWN)
     if solution.verdict is Verdict.WINNABLE:
         way_on = [Moment(len(history.moves), solution.line)] if game.is_over else []
         return Review(Outcome.WINNABLE, way_on)
-    slip = await services.solver.find_slip(history, player)
+    slip = await solver.find_slip(history, player, payer=payer)
     if slip.turns is None:
         return Review(Outcome.LOST_FROM_THE_DEAL if slip.exact else Outcome.LOST_SOMEWHERE)
     at = sum(map(len, history.turns[: slip.turns])) + slip.within
     moment = Moment(at, slip.line[slip.within :])
     return Review(Outcome.LOST_BY_A_MOVE if slip.exact else Outcome.LOST_BY_NOW, [moment])
+
+
+def review_ahead(services: Services, game: Game) -> None:
+    """Search for a finished game's review now, so that the solver has it cached when it is asked.
+
+    Nothing is stored or shown, so it is no help. Only a player's latest game waits in the queue.
+    """
+
+    async def search() -> None:
+        with suppress(Refusal):  # Its owner has used up their solver time for now.
+            await analyse(services, replace(game, rating=await rate(services, game)), None)
+
+    if game.is_over and traits_of(game).whole_game:
+        services.background.add(("review", game.owner_id), search, first=True)
 
 
 def par_of(game: Game) -> tuple[Move, ...]:

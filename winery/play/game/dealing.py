@@ -13,7 +13,7 @@ from typing import Final, Generic, Literal, TypeVar
 
 from winery.data.game.dealing import add_stock, count_stock, take_stock
 from winery.data.game.games import Game, dealt_to_player, load_game, rate_game
-from winery.data.installation import NEVER, claim
+from winery.data.installation import NEVER, claim, read_fact, write_fact
 from winery.data.modes.challenge import posted_as_challenges
 from winery.data.records import Deal, Rating
 from winery.data.storage.database import Connection
@@ -69,10 +69,10 @@ class Supply(ABC, Generic[Cards]):
 async def supply_cards(
     services: Services, supply: Supply[Cards], player: int | None, *, spares: bool = True
 ) -> Cards:
-    """Return cards that the player has not had. A contest takes no spares, which are published."""
+    """Return cards that the player has not had. A contest avoids spares, which are published."""
     return (
         await take_from_stock(services, supply)
-        or (await _choose_spare(services, supply, player) if spares else None)
+        or (await choose_spare(services, supply, player) if spares else None)
         or await supply.search(services, str(services.random.random()), player)
     )
 
@@ -99,12 +99,13 @@ def restock(services: Services, supply: Supply[Cards]) -> None:
     services.background.add(supply, add_one)
 
 
-async def _choose_spare(
-    services: Services, supply: Supply[Cards], player: int | None
+async def choose_spare(
+    services: Services, supply: Supply[Cards], player: int | None, *, to_race: bool = False
 ) -> Cards | None:
     """Return a spare that nobody has had, or else one that only other players have had.
 
     Cards that have been posted as a challenge are left out, so that nobody gets a practice run.
+    So are those taken `to_race` on.
     """
     now, spares = services.now(), supply.spares()
     positions = [position for position, _ in spares.values()]
@@ -120,10 +121,10 @@ async def _choose_spare(
 
         for key, cards in usable.items():
             if await claim(connection, f"spare {key}", now, NEVER):
-                await hold(key)
+                await (write_fact(connection, f"raced {key}", "yes") if to_race else hold(key))
                 return cards
         for key, cards in usable.items():
-            if player and await hold(key):
+            if player and not await read_fact(connection, f"raced {key}") and await hold(key):
                 return cards
     return None
 

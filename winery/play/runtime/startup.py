@@ -7,7 +7,6 @@ from contextlib import asynccontextmanager
 
 from winery.data.installation import read_fact, write_fact
 from winery.data.storage.database import NotSaved, open_database
-from winery.engine.deals import deal
 from winery.engine.puzzles import TAPS_BY_GRADE
 from winery.engine.rules import WINERY
 from winery.play.game.dealing import Deals, levels_of, restock
@@ -96,8 +95,7 @@ async def until_database_is_deleted(services: Services) -> None:
 async def open_services(database_url: str, daily_seed: str = "") -> AsyncIterator[Services]:
     """Open the database and the solver, and do background work until the block is left."""
     async with open_database(database_url) as database:
-        with Solver(small_host=True) as solver:
-            solver.submit("advise", deal(WINERY, 3))  # Compiles the proof, which hints need.
+        with Solver(small_host=True, every_game=True) as solver:
             services = Services(database, solver, daily_seed=daily_seed)
             await warn_if_seed_changed(services)
             for rules in DAILY_GAMES:

@@ -1,4 +1,4 @@
-"""Finding a race's cards, which are always fresh, so that nobody has seen them."""
+"""Finding a race's cards, which nobody has seen."""
 
 import asyncio
 from contextlib import suppress
@@ -18,12 +18,12 @@ from winery.engine.errors import Refusal
 from winery.engine.position import Position
 from winery.engine.puzzles import Puzzle
 from winery.engine.rules import GAMES
-from winery.play.game.dealing import deals_at, supply_cards, take_from_stock
+from winery.play.game.dealing import choose_spare, deals_at, supply_cards, take_from_stock
 from winery.play.modes.puzzle.sprint import SPRINT_TAPS
 from winery.play.runtime.services import Services, for_each
 from winery.solver.client import ANYONE
 
-PATIENCE = 0.5
+PATIENCE = 0.25
 """Seconds that an answer waits for a race's cards, before it is given without them."""
 
 
@@ -59,6 +59,17 @@ async def look_for_cards(services: Services, race: Race, player: int) -> None:
             await _find_cards(services, race, player)
 
     await asyncio.wait([services.background.begin(_search_key(race), search)], timeout=PATIENCE)
+
+
+async def hurry_cards(services: Services, race: Race, player: int) -> None:
+    """Find cards for a start. If no fresh deal comes at once, take a spare that nobody has had."""
+    await look_for_cards(services, race, player)
+    async with services.database.read() as connection:
+        if race.sprint or await cards_of(connection, race):
+            return
+    deals = deals_at(services, GAMES[race.rules], race.level)
+    if spare := await choose_spare(services, deals, None, to_race=True):
+        await _keep(services, race, spare)
 
 
 async def look_again_if_changed(services: Services, before: Race, after: Race, player: int) -> None:

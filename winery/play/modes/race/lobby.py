@@ -17,7 +17,12 @@ from winery.engine.rules import GAMES, Rules
 from winery.engine.text import normalise, quoted
 from winery.play.calendar.typed_times import read_start
 from winery.play.game.dealing import ANY, AskedLevel, deals_at
-from winery.play.modes.race.cards import cards_of, look_again_if_changed, look_for_cards
+from winery.play.modes.race.cards import (
+    cards_of,
+    hurry_cards,
+    look_again_if_changed,
+    look_for_cards,
+)
 from winery.play.modes.race.progress import (
     RaceState,
     go_on_or_finish,
@@ -175,7 +180,7 @@ async def start(services: Services, caller: Caller, race_id: int) -> RaceState:
     state = await current_state(services, race_id)
     if not _may_start(state, caller):
         return state
-    await look_for_cards(services, state.race, caller.id)
+    await hurry_cards(services, state.race, caller.id)
     async with services.database.write() as connection:
         await lock_racers(connection, race_id)
         locked = await lock_and_advance_race(connection, race_id, services.now())
