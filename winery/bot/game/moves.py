@@ -149,7 +149,8 @@ async def _act(
     if replaced and replaced in (before := seat.game.history.previous).legal_moves():
         old = describe_move(before, replaced)
         note = tr("Replaced: {move}", move=Words(lambda: markup.cards(say(old))))
-    advice.review_ahead(services, seat.game)
+    if seat.game.is_over:
+        advice.review_ahead(services, seat.game)
     afterwards = None
     if seat.game.status is Status.WON and not seat.game.rating:
         afterwards = partial(_finish_with_par, request, seat)

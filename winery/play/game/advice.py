@@ -94,7 +94,7 @@ def review_ahead(services: Services, game: Game) -> None:
         with suppress(Refusal):  # Its owner has used up their solver time for now.
             await analyse(services, replace(game, rating=await rate(services, game)), None)
 
-    if game.is_over and traits_of(game).whole_game:
+    if traits_of(game).whole_game:
         services.background.add(("review", game.owner_id), search, first=True)
 
 
