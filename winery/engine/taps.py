@@ -58,7 +58,7 @@ def choices_at(position: Position, place: Place, recent: Place | None = None) ->
 def key_moves(position: Position, place: Place, recent: Place | None = None) -> list[Move]:
     """Return `choices_at`, or else the idle swaps, so that no key fades while its card can move."""
     moves = _moves_at(position, place, recent)
-    return [move for move in moves if not _is_idle_swap(position, place, move)] or moves
+    return moves and ([move for move in moves if not _is_idle_swap(position, place, move)] or moves)
 
 
 def _moves_at(position: Position, place: Place, recent: Place | None) -> list[Move]:
@@ -69,7 +69,7 @@ def _moves_at(position: Position, place: Place, recent: Place | None) -> list[Mo
     """
     if not (position.rules.moves_runs and place.zone is Zone.PILE):
         card = position.tops[place]
-        return choices(position, card, recent) if card else []
+        return choices(position, card, recent) if card and card in position.movable else []
     run = position.top_run(place)
 
     def preference(move: Move) -> int:
@@ -146,7 +146,8 @@ def draws_to(position: Position, card: Card) -> tuple[Move, ...]:
 
 def has_a_tap(position: Position) -> bool:
     """Return whether the player can go on without taking a card back from home."""
-    has_a_key = any(choices_at(position, place) for place in position.places)
+    sources = {position.free_cards[card] for card in position.movable} - {HOME}
+    has_a_key = any(choices_at(position, place) for place in sources)
     return has_a_key or not position.has_base or bool(draws_to_next_playable(position))
 
 

@@ -64,6 +64,7 @@ class Board:
     """If any are given, the keypad has only their rows. They must be the same on every move."""
     takes_tip: bool = False
     """Whether `status` says so little that one of `status.TIPS` may take its place."""
+    is_stuck: bool = False
 
 
 @dataclass(frozen=True)
@@ -112,19 +113,14 @@ class ModeView(Generic[Context]):
         """Return the text and last row in play. `note` is what was just done, as in "Undone"."""
         game, rights = seat.game, allowed(seat)
         stuck = status.why_stuck(game, one_try=rights.one_try)
-        last_row = last_row_buttons(
-            game,
-            rights,
-            self.next_game(game).short_button,
-            stuck=bool(stuck),
-            autoplay=seat.player.autoplay,
+        another, autoplay = self.next_game(game).short_button, seat.player.autoplay
+        return Board(
+            status.hint(game) or status.last_line(game, note, stuck),
+            last_row_buttons(game, rights, another, stuck=bool(stuck), autoplay=autoplay),
+            opening="" if game.history.turns else _opening(game, one_try=rights.one_try),
+            takes_tip=not (game.hint or stuck),
+            is_stuck=bool(stuck),
         )
-        last_line = status.hint(game) or status.last_line(game, note, stuck)
-        opening = describe_rules_in_brief(game.rules)
-        if rights.one_try and game.hides_cards:
-            opening.append(NO_WAY_BACK)
-        takes_tip = not (game.hint or stuck)
-        return Board(last_line, last_row, opening=sentences(*opening), takes_tip=takes_tip)
 
     def marked(self, seat: Seat[Context]) -> tuple[Card, ...] | None:
         """Return the cards to highlight in the picture, if not those that go home next."""
@@ -153,6 +149,11 @@ class ModeView(Generic[Context]):
     def stats_lines(self, stats: Any) -> list[str]:
         """Return the mode's part of `/winery stats`, from what its `Mode.stats` gave."""
         return []
+
+
+def _opening(game: Game, *, one_try: bool) -> str:
+    caution = [NO_WAY_BACK] if one_try and game.hides_cards else []
+    return sentences(*describe_rules_in_brief(game.rules), *caution)
 
 
 VIEWS: dict[str, ModeView] = {}

@@ -43,7 +43,7 @@ class SoloView(ModeView[SoloFinish | None]):
 
     def board(self, seat: SoloSeat, note: str) -> Board:
         board, game = super().board(seat, note), seat.game
-        if not game.hint and status.why_stuck(game, one_try=False):
+        if board.is_stuck and not game.hint:
             return replace(board, last_row=self._when_stuck(seat, board.last_row))
         if game.day:
             return replace(board, opening=sentences(tr("Unranked."), board.opening))

@@ -1,18 +1,22 @@
 """The few uses of discord.py's private parts, which are why its version is pinned."""
 
 import logging
-from collections.abc import Callable
+import secrets
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple, cast
 
+import aiohttp
 import discord
 from discord.gateway import ReconnectWebSocket
-from discord.http import handle_message_parameters
+from discord.http import Route, handle_message_parameters
 from discord.shard import Shard
-from discord.webhook.async_ import async_context
+from discord.webhook.async_ import async_context, interaction_message_response_params
 
 log = logging.getLogger(__name__)
 
+_CALLBACK = "/interactions/{webhook_id}/{webhook_token}/callback"
+_BOUNDARY = secrets.token_hex()
 _USER_INSTALL = 1
 _CHANNEL_DEFAULTS = {
     "type": discord.ChannelType.text.value,
@@ -40,6 +44,49 @@ async def edit_original(client: discord.Client, token: str, **contents: Any) -> 
             multipart=sent.multipart,
             files=sent.files,
         )
+
+
+async def edit_pressed(
+    interaction: discord.Interaction, view: discord.ui.LayoutView, files: Sequence[discord.File]
+) -> None:
+    """Answer a press by editing its message, with discord.py's retries and errors.
+
+    Its own `edit_message` asks for the message back and parses it, and writes the form to the
+    socket in many pieces. Together those take about a tenth of a tap's time.
+    """
+    sent = interaction_message_response_params(
+        type=discord.InteractionResponseType.message_update.value,
+        view=view,
+        attachments=files,
+        allowed_mentions=interaction.client.allowed_mentions,
+    )
+    session = interaction._session
+    await async_context.get().request(
+        Route("POST", _CALLBACK, webhook_id=interaction.id, webhook_token=interaction.token),
+        cast(aiohttp.ClientSession, _Form(session, sent.multipart)) if sent.multipart else session,
+        payload=sent.payload,
+        multipart=sent.multipart,
+        files=sent.files,
+    )
+
+
+class _Form(NamedTuple):
+    """Stands in for the session, and sends a form's fields as one piece of bytes."""
+
+    session: aiohttp.ClientSession
+    fields: list[dict[str, Any]]
+
+    def request(self, method: str, url: str, **_unused: object) -> object:
+        body = []
+        for field in self.fields:
+            head = f'--{_BOUNDARY}\r\nContent-Disposition: form-data; name="{field["name"]}"'
+            if name := field.get("filename"):
+                head += f'; filename="{name}"\r\nContent-Type: {field["content_type"]}'
+            value = field["value"].read() if name else field["value"].encode()
+            body += [head.encode(), b"\r\n\r\n", value, b"\r\n"]
+        body.append(f"--{_BOUNDARY}--\r\n".encode())
+        headers = {"Content-Type": f"multipart/form-data; boundary={_BOUNDARY}"}
+        return self.session.request(method, url, data=b"".join(body), headers=headers)
 
 
 def is_user_install_alone(interaction: discord.Interaction) -> bool:

@@ -8,6 +8,8 @@ import sqlalchemy as sa
 from winery.data.storage.database import Connection, put
 from winery.data.tables import ballots
 
+_CLOSED = sa.select(ballots.c.game_id).where(ballots.c.closes_at <= sa.bindparam("now")).distinct()
+
 
 @dataclass(frozen=True)
 class Ballot:
@@ -37,5 +39,4 @@ async def mark_counted(connection: Connection, game_id: int, before_round: int) 
 
 
 async def games_to_count(connection: Connection, now: datetime) -> list[int]:
-    query = sa.select(ballots.c.game_id).where(ballots.c.closes_at <= now).distinct()
-    return list(await connection.scalars(query))
+    return list(await connection.scalars(_CLOSED, {"now": now}))
