@@ -369,11 +369,14 @@ class Discord:
             reply["interaction"]["response_message_id"] = str(shown.id)
             reply["interaction"]["response_message_ephemeral"] = shown.private
             if kind != 5:
-                message = self.message_payload(shown, exchange.channel)
-                reply["resource"] = {"type": kind, "message": message}
                 self._settle(exchange, shown)
         elif kind in (8, 9):
             self._settle(exchange, data)
+        if "with_response" not in request.query:
+            return web.Response(status=204)
+        if kind in (4, 7):
+            message = self.message_payload(shown, exchange.channel)
+            reply["resource"] = {"type": kind, "message": message}
         return _json(reply)
 
     async def _write(self, request, channel, message_id=None, exchange=None):

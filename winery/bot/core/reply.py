@@ -22,7 +22,7 @@ from winery.bot.core.router import TROUBLES, explain
 from winery.bot.display.controls import Act
 from winery.bot.display.screen import Message, Screen, SilentAnswer, Where, answering, build
 from winery.bot.display.second_press import guard, pressed_spot
-from winery.bot.outbox import failures
+from winery.bot.outbox import discord_internals, failures
 from winery.bot.outbox.failures import with_text_fallback
 from winery.bot.outbox.posts import collapse
 from winery.data.posts import Post
@@ -309,7 +309,7 @@ class Reply:
             sent = await interaction.edit_original_response(view=view, attachments=files)
             self._shows_see_below = False
         elif in_place:
-            await interaction.response.edit_message(view=view, attachments=files)
+            await discord_internals.edit_pressed(interaction, view, files)
             sent = interaction.message
         else:
             response = await interaction.response.send_message(

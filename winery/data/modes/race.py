@@ -193,17 +193,25 @@ async def race_with_code(connection: Connection, code: str) -> int | None:
     return race_id
 
 
+# Timers run these two every second, so they are built once.
+_DUE = sa.select(races.c.id).where(races.c.wakes_at <= sa.bindparam("now"))
+_WITHOUT_CARDS = sa.select(races).where(
+    races.c.wakes_at.is_not(None),
+    races.c.stage == Stage.LOBBY,
+    races.c.scheduled_at.is_not(None),
+    ~sa.case(
+        (races.c.sprint, sa.exists().where(race_puzzles.c.race_id == races.c.id)),
+        else_=sa.exists().where(race_cards.c.race_id == races.c.id),
+    ),
+)
+
+
 async def races_due(connection: Connection, now: datetime) -> list[int]:
-    return list(await connection.scalars(sa.select(races.c.id).where(races.c.wakes_at <= now)))
+    return list(await connection.scalars(_DUE, {"now": now}))
 
 
 async def scheduled_without_cards(connection: Connection) -> list[Race]:
-    has_deal = sa.exists().where(race_cards.c.race_id == races.c.id)
-    has_puzzles = sa.exists().where(race_puzzles.c.race_id == races.c.id)
-    query = sa.select(races).where(races.c.wakes_at.is_not(None), races.c.stage == Stage.LOBBY)
-    has_cards = sa.case((races.c.sprint, has_puzzles), else_=has_deal)
-    rows = await connection.execute(query.where(races.c.scheduled_at.is_not(None), ~has_cards))
-    return [Race(**row._asdict()) for row in rows]
+    return [Race(**row._asdict()) for row in await connection.execute(_WITHOUT_CARDS)]
 
 
 @dataclass(frozen=True)
