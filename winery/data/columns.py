@@ -10,7 +10,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import asdict
 from datetime import UTC, datetime
-from functools import lru_cache
 from itertools import product
 from typing import Any
 
@@ -124,9 +123,4 @@ class Record(sa.TypeDecorator[Any]):
         return MOVE_TEXT.pack(json.dumps(asdict(value), separators=(",", ":")))
 
     def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Any:
-        return None if value is None else _read_record(self.kind, value)
-
-
-@lru_cache(maxsize=500)  # Every tap reads its game's rating again. Records are frozen.
-def _read_record(kind: type, text: str) -> object:
-    return kind(**json.loads(MOVE_TEXT.unpack(text)))
+        return None if value is None else self.kind(**json.loads(MOVE_TEXT.unpack(value)))
