@@ -20,8 +20,9 @@ from winery.engine.position import Position
 from winery.engine.rules import FORTRESS, GAMES, KLONDIKE, WINERY, Rules
 from winery.solver.answers import Difficulty
 from winery.solver.calibration import calibration
-from winery.solver.kernel.casual import HELD_OUT, SELECTORS, Model, Simulator
+from winery.solver.kernel.casual import HELD_OUT, SELECTORS, Simulator
 from winery.solver.kernel.grading import grade, suits_numbered_levels
+from winery.solver.kernel.preferences import Model
 
 MADE_LEVELS = range(1, LAST_MADE_LEVEL + 1)
 NUMBERED_LEVELS = dict(enumerate(Difficulty, MADE_LEVELS.stop))

@@ -19,10 +19,10 @@ from winery.engine.position import Position
 from winery.engine.rules import Rules
 from winery.play.players.levels import PlayerLevel
 from winery.solver.calibration import calibration
-from winery.solver.kernel.best_first import Limits
+from winery.solver.kernel.best_first import Limits, Searcher
 from winery.solver.kernel.casual import HELD_OUT, Simulator
-from winery.solver.kernel.memory import EXHAUSTED, GAVE_UP
-from winery.solver.kernel.searcher import SHORT_SIGHTED, Searcher
+from winery.solver.kernel.grading import SHORT_SIGHTED
+from winery.solver.kernel.nodes import EXHAUSTED, GAVE_UP
 
 WARM_UP = 30
 TURNS_BETWEEN_LOOKS = 8

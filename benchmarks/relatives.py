@@ -6,7 +6,7 @@ python -m benchmarks.relatives
 from benchmarks.freecell_solver import WINERY_FLAGS, FreecellSolver
 from winery.engine.deals import deal
 from winery.engine.rules import GAMES
-from winery.solver.kernel.searcher import Searcher
+from winery.solver.kernel.best_first import Searcher
 from winery.solver.kernel.solving import decide
 
 FLAGS = {

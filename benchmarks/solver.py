@@ -21,9 +21,8 @@ from winery.engine.rules import GAMES, WINERY
 from winery.solver.answers import Verdict
 from winery.solver.calibration import calibration
 from winery.solver.client import Solver
-from winery.solver.kernel.best_first import Limits
-from winery.solver.kernel.grading import effort
-from winery.solver.kernel.searcher import SHORT_SIGHTED, Searcher
+from winery.solver.kernel.best_first import Limits, Searcher
+from winery.solver.kernel.grading import SHORT_SIGHTED, effort
 from winery.solver.kernel.shortening import shortest
 from winery.solver.kernel.solving import decide, verdict_of
 from winery.solver.pool import usable_cores

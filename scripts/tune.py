@@ -1,10 +1,12 @@
 """Finds a game's weights, and writes them to winery/solver/weights/GAME.json.
 
 python -m scripts.tune quick GAME [SHARE]    the attempts at a verdict, in order
+python -m scripts.tune hasty GAME [SHARE]    those that a range of deals gets first
 python -m scripts.tune short GAME [SHARE]    the set that makes a narrow beam's wins shortest
 
 SHARE scales the time spent; 1 is several minutes. It uses deals 1,000,001 to 1,150,000, and no
-reported figure does. `searcher.tuned_on` says which games use which file.
+reported figure does. `solving.tuned_on` says which games use which file.
+New `quick` or `short` weights change the puzzles and lines that a seed gives; `hasty` ones do not.
 """
 
 import json
@@ -15,16 +17,10 @@ import numpy as np
 
 from winery.engine.deals import deal
 from winery.engine.rules import Rules, find_rules
-from winery.solver.kernel.best_first import MAX_COST, Limits, Weights
-from winery.solver.kernel.memory import COST, GAVE_UP, shared_memory
-from winery.solver.kernel.searcher import (
-    WEIGHTS_FOLDER,
-    Attempt,
-    Searcher,
-    TunedWeights,
-    read_tuned,
-    tuned_on,
-)
+from winery.solver.kernel.best_first import MAX_COST, Limits, Searcher, Weights
+from winery.solver.kernel.memory import shared_memory
+from winery.solver.kernel.nodes import COST, GAVE_UP, STOP
+from winery.solver.kernel.solving import WEIGHTS_FOLDER, Attempt, TunedWeights, read_tuned, tuned_on
 
 FIRST_DEAL = 1_000_001
 RANDOM = np.random.default_rng(1)
@@ -92,6 +88,24 @@ def quick(rules: Rules, share: float) -> Iterator[Attempt]:
                 yield choose(best, budget)
 
 
+def hasty(rules: Rules, share: float) -> Iterator[Attempt]:
+    """The short attempts. Each of the shortest is tuned again on the deals that are left to it."""
+
+    def loss(one: Searcher, weights: Weights) -> float:
+        gave_up = one.run(weights, limits) == GAVE_UP
+        return int(shared_memory().counters[:STOP].sum()) + 5 * limits.positions * gave_up
+
+    left = tuning_deals(rules, int(150_000 * min(share, 1)))
+    for positions, weights in read_tuned(rules.id).attempts:
+        limits = Limits(positions, hasty=True)
+        if positions <= 1000:
+            weights = tune(weights, left, int(600 * share), loss)
+        if positions <= 8000:
+            left = [one for one in left if one.run(weights, limits) == GAVE_UP]
+            print(f"an attempt of {positions:,} positions leaves {len(left):,} deals", flush=True)
+            yield Attempt(positions, weights)
+
+
 def usual(rules: Rules) -> Weights:
     """The first attempt's weights as they are now, which tuning starts from."""
     return read_tuned(tuned_on(rules)).attempts[0].weights
@@ -115,10 +129,11 @@ def as_json(tuned: TunedWeights) -> str:
     def named(weights: Weights) -> dict[str, int]:
         return {name: value for name, value in weights._asdict().items() if value}
 
-    attempts = [
-        {"positions": one.positions, "weights": named(one.weights)} for one in tuned.attempts
-    ]
-    return json.dumps({"attempts": attempts, "beam": named(tuned.beam)}, indent=1) + "\n"
+    def listed(attempts: tuple[Attempt, ...]) -> list[object]:
+        return [{"positions": one.positions, "weights": named(one.weights)} for one in attempts]
+
+    data = {"attempts": listed(tuned.attempts), "hasty": listed(tuned.hasty)}
+    return json.dumps(data | {"beam": named(tuned.beam)}, indent=1) + "\n"
 
 
 def main(part: str, game: str, share: str = "1") -> None:
@@ -127,6 +142,8 @@ def main(part: str, game: str, share: str = "1") -> None:
     tuned = read_tuned(rules.id) if path.exists() else TunedWeights()
     if part == "quick":
         tuned = tuned._replace(attempts=tuple(quick(rules, float(share))))
+    elif part == "hasty":
+        tuned = tuned._replace(hasty=tuple(hasty(rules, float(share))))
     elif part == "short":
         tuned = tuned._replace(beam=short(rules, float(share)))
     else:

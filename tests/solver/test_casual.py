@@ -13,10 +13,11 @@ from winery.engine.moves import HOME
 from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.solver.answers import Difficulty, Verdict
 from winery.solver.calibration import calibration
-from winery.solver.kernel.casual import HELD_OUT, SELECTORS, Model, Simulator
+from winery.solver.kernel.casual import HELD_OUT, SELECTORS, Simulator
 from winery.solver.kernel.grading import OPENING_TAPS, effort, survives_openings
 from winery.solver.kernel.jobs import appraise
 from winery.solver.kernel.made_deals import looks_shuffled, make_deal
+from winery.solver.kernel.preferences import Model
 from winery.solver.kernel.solving import solve
 
 every_game = pytest.mark.parametrize("rules", GAMES.values(), ids=list(GAMES))

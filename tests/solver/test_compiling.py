@@ -22,7 +22,7 @@ from winery.solver.kernel.compiling import compiled
 def triple(number):
     return 3 * number
 
-print(triple(14), "loaded" if triple.stats.cache_hits else "compiled")
+print(triple(14), "loaded" if triple.__wrapped__.stats.cache_hits else "compiled")
 """
 COMPILE = ("compile_part", ("easier game",))
 """The quickest part to compile. The job answers whether it was cached."""
@@ -53,7 +53,7 @@ def cache(tmp_path, monkeypatch):
 def test_a_change_anywhere_in_the_kernel_names_a_new_cache(tmp_path):
     names = []
     for source in ("LIMIT = 1", "LIMIT = 2", "LIMIT = 1"):
-        (tmp_path / "bitboard.py").write_text(source)
+        (tmp_path / "bits.py").write_text(source)
         names.append(code_cache._kernel_hash(tmp_path))
     assert names[0] == names[2] != names[1]
 

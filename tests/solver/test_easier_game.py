@@ -9,9 +9,9 @@ from winery.engine.deals import deal
 from winery.engine.position import Position
 from winery.engine.rules import GAMES, Building, Rules
 from winery.solver.answers import Verdict
-from winery.solver.kernel.best_first import Limits, Weights
-from winery.solver.kernel.memory import EXHAUSTED, GAVE_UP
-from winery.solver.kernel.searcher import Searcher
+from winery.solver.kernel.best_first import Limits, Searcher, Weights
+from winery.solver.kernel.easier_game import is_lost_without_suits
+from winery.solver.kernel.nodes import EXHAUSTED, GAVE_UP
 from winery.solver.kernel.solving import solve, verdict_of
 from winery.solver.rule_kinds import has_easier_game
 
@@ -37,16 +37,16 @@ def test_the_easier_game_changes_no_verdict(piles, refills, takes_back):
         plain = verdict_of(searcher.run(GREEDY, Limits(20_000)))
         if plain is not Verdict.UNKNOWN:
             assert verdict_of(searcher.run(GREEDY, Limits(100_000, prune_lost=True))) is plain
-            seen[plain, searcher.run_easier_game(20_000)] += 1
-    assert seen[Verdict.WINNABLE, EXHAUSTED] == 0
-    assert seen[Verdict.WINNABLE, GAVE_UP] >= 5
-    assert seen[Verdict.LOST, EXHAUSTED] >= 5
+            seen[plain, is_lost_without_suits(searcher, 20_000)] += 1
+    assert seen[Verdict.WINNABLE, True] == 0
+    assert seen[Verdict.WINNABLE, False] >= 5
+    assert seen[Verdict.LOST, True] >= 5
 
 
 def test_a_deal_too_large_to_search_is_lost_in_the_easier_game():
     searcher = Searcher(deal(GAMES["streets-and-alleys"], 77))
     assert searcher.run(GREEDY, Limits(100_000)) == GAVE_UP
-    assert searcher.run_easier_game(100_000) == EXHAUSTED
+    assert is_lost_without_suits(searcher, 100_000)
     assert solve(searcher.position).verdict is Verdict.LOST
 
 

@@ -12,9 +12,10 @@ from winery.solver.answers import Verdict
 from winery.solver.calibration import calibration
 from winery.solver.client import Solver
 from winery.solver.kernel import casual
-from winery.solver.kernel.casual import HELD_OUT, SELECTORS, Model
+from winery.solver.kernel.casual import HELD_OUT, SELECTORS
 from winery.solver.kernel.grading import survives_openings
 from winery.solver.kernel.made_deals import TARGETS, looks_shuffled, make_deal
+from winery.solver.kernel.preferences import Model
 from winery.solver.kernel.shortening import shortest
 from winery.solver.rule_kinds import is_plain
 

@@ -15,10 +15,10 @@ from winery.engine.position import Position
 from winery.engine.rules import FORTRESS, GAMES, WINERY
 from winery.solver.answers import Difficulty
 from winery.solver.kernel import encoding, jobs, memory
-from winery.solver.kernel.best_first import Limits, Weights
-from winery.solver.kernel.memory import EXHAUSTED, GAVE_UP, STOP, shared_memory
+from winery.solver.kernel.best_first import Limits, Searcher, Weights
+from winery.solver.kernel.memory import shared_memory
+from winery.solver.kernel.nodes import EXHAUSTED, GAVE_UP, STOP
 from winery.solver.kernel.proof import Prover
-from winery.solver.kernel.searcher import Searcher
 from winery.solver.kernel.shortening import prove_shortest, shortest
 from winery.solver.kernel.solving import solve
 

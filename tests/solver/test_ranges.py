@@ -1,23 +1,35 @@
 from dataclasses import replace
+from functools import reduce
 
 import pytest
 
 from scripts.tune import as_json
 from tests.solver.sweeps import every_game_sampled
 from winery.engine.deals import LAST_DEAL, deal
-from winery.engine.notation.move_text import write_moves
+from winery.engine.notation.move_text import read_printed_moves, write_moves
+from winery.engine.position import Position
 from winery.engine.rules import GAMES, WINERY
+from winery.solver.kernel.best_first import Limits, Searcher, Weights
 from winery.solver.kernel.encoding import layout
+from winery.solver.kernel.nodes import GAVE_UP
 from winery.solver.kernel.ranges import checked_line, decide_deals
-from winery.solver.kernel.searcher import WEIGHTS_FOLDER, Searcher, read_tuned
-from winery.solver.kernel.solving import decide, solve
+from winery.solver.kernel.solving import WEIGHTS_FOLDER, decide, read_tuned, solve
 
 
 @every_game_sampled("winery", "freecell", "citadel", "klondike")
-def test_a_range_has_the_lines_that_the_engine_plays(rules):
+def test_a_range_has_the_verdicts_of_single_deals_and_lines_that_the_engine_plays(rules):
     numbers = (*range(1, 6), LAST_DEAL)
-    together, singly = decide_deals(rules, numbers), [solve(deal(rules, n)) for n in numbers]
-    assert [one[:2] for one in together] == [(s.verdict, write_moves(s.line)) for s in singly]
+    for number, (verdict, line, _) in zip(numbers, decide_deals(rules, numbers), strict=True):
+        assert verdict == solve(position := deal(rules, number)).verdict
+        assert reduce(Position.play, read_printed_moves(line), position).is_won == bool(line)
+        assert bool(line) == (verdict == "winnable")
+
+
+def test_a_hasty_search_that_runs_out_of_positions_proves_nothing():
+    searcher = Searcher(deal(WINERY, 185))  # It needs a card taken back.
+    assert searcher.run(Weights(), Limits(500_000, hasty=True)) == GAVE_UP
+    assert searcher.positions_seen < 400_000
+    assert decide(searcher) >= 0
 
 
 def test_a_line_that_breaks_the_rules_or_does_not_win_is_refused():

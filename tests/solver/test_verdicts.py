@@ -16,13 +16,12 @@ from winery.engine.position import Position
 from winery.engine.rules import FORTRESS, GAMES, WINERY, Building, Rules
 from winery.solver.answers import Difficulty, Verdict
 from winery.solver.calibration import calibration
-from winery.solver.kernel.best_first import Limits, Weights
+from winery.solver.kernel.best_first import Limits, Searcher, Weights
 from winery.solver.kernel.grading import grade
 from winery.solver.kernel.jobs import find_deal, find_detours, find_slip
-from winery.solver.kernel.memory import EXHAUSTED
-from winery.solver.kernel.searcher import Searcher, attempts
+from winery.solver.kernel.nodes import EXHAUSTED
 from winery.solver.kernel.shortening import shortest
-from winery.solver.kernel.solving import solve
+from winery.solver.kernel.solving import attempts, solve
 
 
 def wins(position, line):

@@ -1,8 +1,9 @@
 """Numbered deals. A deal number gives the same cards in every release."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import cycle
+from typing import Any
 
 from winery import words
 from winery.engine.cards import ACE, DECK, KING, Card
@@ -38,13 +39,17 @@ def shuffle(number: int) -> list[Card]:
                 number=number,
             )
         )
-    deck, dealt, state = list(DECK), [], number
-    while deck:
+    deck = list(DECK)
+    for last, picked in picks(number):
+        deck[picked], deck[last] = deck[last], deck[picked]
+    return deck[::-1]
+
+
+def picks(state: Any) -> Iterator[tuple[int, Any]]:
+    """Yield the two places of each swap in the shuffle of a deal number, or of an array of them."""
+    for last in reversed(range(len(DECK))):
         state = (214013 * state + 2531011) % 2**31
-        index = (state >> 16) % len(deck)
-        deck[index], deck[-1] = deck[-1], deck[index]
-        dealt.append(deck.pop())
-    return dealt
+        yield last, (state >> 16) % (last + 1)
 
 
 def deal(rules: Rules, number: int) -> Position:

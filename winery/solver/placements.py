@@ -14,33 +14,33 @@ from winery.engine.rules import Rules
 from winery.solver.rule_kinds import is_plain
 
 Supports = tuple[int, ...]
-"""What each card rests on: another card's number, `_TABLE`, `_CELL` or `_HOME`."""
+"""What each card rests on: another card's number, `TABLE`, `CELL` or `FOUNDATION`."""
 Placement = tuple[int, int]
 """A card's number, and what it comes to rest on."""
 Placements = tuple[Placement, ...]
 
-_TABLE, _CELL, _HOME = range(len(DECK), len(DECK) + 3)
+TABLE, CELL, FOUNDATION = range(len(DECK), len(DECK) + 3)
 CARD_NUMBERS = {card: number for number, card in enumerate(DECK)}
 _RANK = len(Suit)
 """What one rank adds to a card's number."""
 
 
 def supports_of(position: Position) -> Supports:
-    supports = [_HOME] * len(DECK)
+    supports = [FOUNDATION] * len(DECK)
     for pile in position.piles:
-        for under, card in pairwise([_TABLE, *map(CARD_NUMBERS.__getitem__, pile)]):
+        for under, card in pairwise([TABLE, *map(CARD_NUMBERS.__getitem__, pile)]):
             supports[card] = under
     for in_cell in filter(None, position.cells):
-        supports[CARD_NUMBERS[in_cell]] = _CELL
+        supports[CARD_NUMBERS[in_cell]] = CELL
     return tuple(supports)
 
 
 def placement_of(position: Position, move: Move) -> Placement:
     card, (zone, slot) = CARD_NUMBERS[move.card], move.to
     if zone is not Zone.PILE:
-        return card, _CELL if zone is Zone.CELL else _HOME
+        return card, CELL if zone is Zone.CELL else FOUNDATION
     pile = position.piles[slot]
-    return card, CARD_NUMBERS[pile[-1]] if pile else _TABLE
+    return card, CARD_NUMBERS[pile[-1]] if pile else TABLE
 
 
 def placements_of(position: Position, line: Iterable[Move]) -> Placements:
@@ -51,12 +51,12 @@ def placements_of(position: Position, line: Iterable[Move]) -> Placements:
     return tuple(placements)
 
 
-def _move_of(position: Position, placement: Placement) -> Move:
+def move_of(position: Position, placement: Placement) -> Move:
     card, onto = DECK[placement[0]], placement[1]
-    if onto == _HOME:
+    if onto == FOUNDATION:
         return Move(card, HOME)
-    zone = Zone.CELL if onto == _CELL else Zone.PILE
-    wanted = DECK[onto] if onto < _TABLE else None
+    zone = Zone.CELL if onto == CELL else Zone.PILE
+    wanted = DECK[onto] if onto < TABLE else None
     tops = position.tops.items()
     return Move(card, next(to for to, top in tops if to.zone is zone and top == wanted))
 
@@ -78,7 +78,7 @@ def adapt_win(
         if placement[0] == card:
             tries.append(tries[-1].copy())
             tries[-1].remove(placement)
-    if (origin := before[card]) >= _TABLE or DECK[origin] in rules.bases[DECK[card]]:
+    if (origin := before[card]) >= TABLE or DECK[origin] in rules.bases[DECK[card]]:
         tries.append([(card, origin), *win])
     wins = (_play_if_winning(rules, after, one) for one in tries)
     return min((one for one in wins if one is not None), key=len, default=None)
@@ -92,36 +92,36 @@ def _play_if_winning(
     It checks the moves itself, as the engine would make a review take 30% to 80% longer. Any line
     that is shown is still played by the engine.
     """
-    supports, held = list(start), [0] * (_HOME + 1)  # How many cards rest on each thing.
+    supports, held = list(start), [0] * (FOUNDATION + 1)  # How many cards rest on each thing.
     for under in supports:
         held[under] += 1
     played, sent_home = [], set()
     for card, onto in placements:
         if supports[card] == onto or card in sent_home:
             continue
-        if onto < _TABLE and supports[onto] == _HOME:
-            onto = _HOME
+        if onto < TABLE and supports[onto] == FOUNDATION:
+            onto = FOUNDATION
             sent_home.add(card)
-            if supports[card] == _HOME:
+            if supports[card] == FOUNDATION:
                 continue
-        if onto == _HOME:
-            fits = card < _RANK or supports[card - _RANK] == _HOME
-        elif onto == _CELL:
-            fits = held[_CELL] < rules.cells
-        elif onto == _TABLE:
-            fits = rules.refills and held[_TABLE] < rules.piles
+        if onto == FOUNDATION:
+            fits = card < _RANK or supports[card - _RANK] == FOUNDATION
+        elif onto == CELL:
+            fits = held[CELL] < rules.cells
+        elif onto == TABLE:
+            fits = rules.refills and held[TABLE] < rules.piles
         else:
-            fits = not held[onto] and supports[onto] != _CELL
+            fits = not held[onto] and supports[onto] != CELL
         if not fits or held[card]:
             return None
-        is_home = supports[card] == _HOME
-        if is_home and (not rules.takes_back or _HOME in supports[card + _RANK :: _RANK]):
+        is_home = supports[card] == FOUNDATION
+        if is_home and (not rules.takes_back or FOUNDATION in supports[card + _RANK :: _RANK]):
             return None
         held[supports[card]] -= 1
         held[onto] += 1
         supports[card] = onto
         played.append((card, onto))
-    return tuple(played) if held[_HOME] == len(DECK) else None
+    return tuple(played) if held[FOUNDATION] == len(DECK) else None
 
 
 class LineBuilder:
@@ -140,7 +140,7 @@ class LineBuilder:
                 moves += known[1][-left:]
                 break
             keys.append(key)
-            moves.append(_move_of(position, placement))
+            moves.append(move_of(position, placement))
             position = position.play(moves[-1])
         line = tuple(moves)
         self._known.update(dict.fromkeys(keys, (win, line)))

@@ -1,6 +1,5 @@
 """Plays games as a casual player does: autoplay on, no undo, and no card taken back from home."""
 
-from enum import IntEnum
 from random import Random
 from typing import NamedTuple
 
@@ -10,35 +9,12 @@ from winery.engine.cards import DECK, Card
 from winery.engine.history import History
 from winery.engine.position import Position
 from winery.engine.taps import base_choices
-from winery.solver.kernel import preferences
-from winery.solver.kernel.bitboard import (
-    AT_HOME,
-    EVERY_CARD,
-    IN_CELL,
-    NO_CARD,
-    ON_TABLE,
-    TOPS,
-    EncodedGame,
-    Int64s,
-    State,
-    after_move,
-    at_home,
-    code_of,
-    in_cells,
-    needed_next,
-    on_table,
-)
-from winery.solver.kernel.compiling import bit_count, compiled, inlined, lowest_bit, unsigned
+from winery.solver.kernel import bits, rules
+from winery.solver.kernel.bits import EVERY_CARD, NO_CARD, TOPS, EncodedGame, Int64s, State
+from winery.solver.kernel.compiling import bit_count, compiled, each, inlined, unsigned
 from winery.solver.kernel.encoding import EncodedPosition, kernel_autoplay
 from winery.solver.kernel.memory import pause_if_wanted
-from winery.solver.kernel.preferences import PLANNER, RANDOM, move_score
-from winery.solver.kernel.rules import (
-    after_autoplay,
-    build_codes,
-    face_down,
-    legal_moves,
-    run_cards,
-)
+from winery.solver.kernel.preferences import Model, Player, move_score
 
 MAX_IDLE_TAPS = 30
 """The player gives up after this many taps in a row that send no card home."""
@@ -48,7 +24,7 @@ _REPETITION_SCORE = -1 << 20
 """The score of a move that repeats a position, so that it is made only if there is no other."""
 
 
-class PlayoutBuffers(NamedTuple):
+class Buffers(NamedTuple):
     rng: Int64s
     """One number, never 0: the state of the random generator."""
     seen: Int64s
@@ -81,38 +57,27 @@ def _is_new(seen: Int64s, seen_count: int, state: State) -> bool:
 
 @inlined
 def _choose_move(
-    game: EncodedGame,
-    state: State,
-    model: int,
-    random_percent: int,
-    uncovered: int,
-    quirks: int,
-    seen_count: int,
-    buffers: PlayoutBuffers,
+    game: EncodedGame, state: State, player: Player, careless: bool, seen: int, buffers: Buffers
 ) -> int:
-    only_taps = model != PLANNER and model != RANDOM
-    seen_count *= model != RANDOM  # The random model does not avoid repeating a position.
-    if _random(buffers.rng) < random_percent:
-        model, only_taps = RANDOM, only_taps or model == PLANNER
-    cells, runs, hidden = in_cells(state), run_cards(game, state), face_down(game, state)
-    to_home, to_card, to_table, to_cell = legal_moves(game, state, state[TOPS] | cells, runs)
-    to_table, to_cell = to_table & ~on_table(state), to_cell & ~cells
-    cards, best, best_score = to_home | to_card | to_table | to_cell, _NO_MOVE, -1 << 30
-    while cards:
-        card = lowest_bit(cards)
-        cards &= cards - 1
-        home, builds = (to_home >> card & 1) << AT_HOME, build_codes(game, state, card)
-        table, cell = (to_table >> card & 1) << ON_TABLE, (to_cell >> card & 1) << IN_CELL
+    """A `careless` move is a tap on a random card. `seen` is how many rows `buffers.seen` has."""
+    is_random = player.model == Model.RANDOM
+    only_taps = not is_random and (careless or player.model != Model.PLANNER)
+    seen *= not is_random  # The random model does not avoid repeating a position.
+    cells, runs = bits.in_cells(state), rules.run_cards(game, state)
+    to_home, to_card, to_table, to_cell = rules.legal_moves(game, state, state[TOPS] | cells, runs)
+    to_table, to_cell = to_table & ~bits.on_table(state), to_cell & ~cells
+    best, best_score = _NO_MOVE, -1 << 30
+    for card in each(to_home | to_card | to_table | to_cell):
+        home, builds = (to_home >> card & 1) << bits.AT_HOME, rules.build_codes(game, state, card)
+        table, cell = (to_table >> card & 1) << bits.ON_TABLE, (to_cell >> card & 1) << bits.IN_CELL
         # A tap prefers home, then a build, then an empty pile.
         codes = home or builds or table or cell if only_taps else home | builds | table | cell
-        while codes:
-            code = lowest_bit(codes)
-            codes &= codes - 1
-            score = move_score(model, game, state, card, code, uncovered, quirks, hidden)
+        for code in each(codes):
+            score = 0 if careless or is_random else move_score(game, state, card, code, player)
             score += _random(buffers.rng)
             if score <= best_score:
                 continue
-            if not _is_new(buffers.seen, seen_count, after_move(game, state, card, code)):
+            if not _is_new(buffers.seen, seen, bits.after_move(game, state, card, code)):
                 score = _REPETITION_SCORE + _random(buffers.rng)
             if score > best_score:
                 best, best_score = 8 * card + code, score
@@ -121,12 +86,7 @@ def _choose_move(
 
 @compiled
 def play_out(
-    game: EncodedGame,
-    start: State,
-    model: int,
-    random_percent: int,
-    games: int,
-    buffers: PlayoutBuffers,
+    game: EncodedGame, start: State, model: int, random_percent: int, games: int, buffers: Buffers
 ) -> tuple[int, int, int]:
     """Return the games won, the cards sent home in all games, and the taps of the last game."""
     wins = cards = taps = 0
@@ -134,27 +94,27 @@ def play_out(
         state, uncovered, seen_count, taps, home = start, NO_CARD, 0, 0, 0
         quirks = _random(buffers.rng)
         while True:
-            state = after_autoplay(game, state)
-            if at_home(state) != home:
-                home, seen_count = at_home(state), 0
+            state = rules.after_autoplay(game, state)
+            if bits.at_home(state) != home:
+                home, seen_count = bits.at_home(state), 0
             if home == EVERY_CARD or seen_count == MAX_IDLE_TAPS:
                 break
             row = buffers.seen[unsigned(seen_count)]
             row[0], row[1], row[2] = state[0], state[1], state[2]
             seen_count += 1
-            move = _choose_move(
-                game, state, model, random_percent, uncovered, quirks, seen_count, buffers
-            )
+            player = Player(model, quirks, uncovered, rules.face_down(game, state))
+            careless = _random(buffers.rng) < random_percent
+            move = _choose_move(game, state, player, careless, seen_count, buffers)
             if move == _NO_MOVE:
                 break
             card = move >> 3
-            uncovered = game.under[unsigned(card), unsigned(code_of(state, card))]
-            state = after_move(game, state, card, move & 7)
+            uncovered = game.under[unsigned(card), unsigned(bits.code_of(state, card))]
+            state = bits.after_move(game, state, card, move & 7)
             buffers.taps[unsigned(taps)] = move
             taps += 1
         if home != EVERY_CARD:
             buffers.last_loss[0] = home
-            buffers.last_loss[1] = state[TOPS] | in_cells(state) | needed_next(home)
+            buffers.last_loss[1] = state[TOPS] | bits.in_cells(state) | bits.needed_next(home)
         wins += home == EVERY_CARD
         cards += bit_count(home)
     return wins, cards, taps
@@ -162,18 +122,6 @@ def play_out(
 
 RANDOM_PERCENT = 5
 """The percentage of moves that are a tap on a random card that can move."""
-
-
-class Model(IntEnum):
-    TAPPER = preferences.TAPPER
-    DIGGER = preferences.DIGGER
-    PLANNER = preferences.PLANNER
-    QUIRKY = preferences.QUIRKY
-    FOLLOWER = preferences.FOLLOWER
-    RANDOM = preferences.RANDOM
-    """A baseline, not a model of a person: it makes any legal move."""
-
-
 SELECTORS = (Model.TAPPER, Model.DIGGER, Model.PLANNER, Model.QUIRKY)
 """The models whose results decide which deals are of levels 1 to 7."""
 HELD_OUT = Model.FOLLOWER
@@ -196,7 +144,7 @@ class Simulator(EncodedPosition):
     def __init__(self, position: Position, random: Random) -> None:
         super().__init__(position.after(base_choices(position)[:1]))
         self.deal = position
-        self._buffers = PlayoutBuffers(
+        self._buffers = Buffers(
             rng=np.array([random.getrandbits(63) | 1], np.int64),
             seen=np.empty((MAX_IDLE_TAPS, 3), np.int64),
             taps=np.empty(MAX_TAPS, np.int64),

@@ -2,7 +2,8 @@
 
 # mypy: allow-untyped-calls
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import wraps
 from typing import Any, TypeVar, cast
 
 import numba
@@ -24,8 +25,21 @@ _OPTIONS: dict[str, Any] = {
 
 
 def compiled(function: _Function) -> _Function:
-    """Compile a function that Python calls, and cache it on disk."""
-    return cast(_Function, numba.njit(cache=bool(_CACHE), **_OPTIONS)(function))
+    """Compile a function that Python calls, and cache it on disk.
+
+    The machine code is chosen by the arguments' classes alone, so each array must always have the
+    same type. Numba's own choice looks inside every tuple, which takes a tenth of a quick search.
+    """
+    dispatcher: Any = numba.njit(cache=bool(_CACHE), **_OPTIONS)(function)
+    versions: dict[tuple[type, ...], Any] = {}
+
+    @wraps(dispatcher, updated=())
+    def call(*arguments: Any) -> Any:
+        if (classes := tuple(map(type, arguments))) not in versions:
+            versions[classes] = dispatcher.compile(tuple(map(numba.typeof, arguments)))
+        return versions[classes](*arguments)
+
+    return cast(_Function, call)
 
 
 def inlined(function: _Function) -> _Function:
@@ -60,3 +74,11 @@ lowest_bit = cast(Callable[[int], int], intrinsic(_lowest_bit))
 """The index of the lowest set bit, or 64 if there is none."""
 unsigned = cast(Callable[[Any], int], numba.uint64)
 """Wraps an array index, so that Numba does not check whether it is negative."""
+
+
+@inlined
+def each(cards: int) -> Iterator[int]:
+    """Yield the members of a set, the lowest first."""
+    while cards:
+        yield lowest_bit(cards)
+        cards &= cards - 1

@@ -7,31 +7,14 @@ A pile is `16 * base + length`: its top unmoved card, and how many cards are bui
 with no unmoved card has an imaginary base: `_NO_SUIT` plus a card one rank above its bottom card.
 """
 
-from winery.solver.kernel.bitboard import (
-    AS_AT_START,
-    EVERY_CARD,
-    NO_CARD,
-    TOPS,
-    EncodedGame,
-    Int64s,
-    State,
-    at_home,
-    needed_next,
-)
-from winery.solver.kernel.compiling import compiled, inlined, lowest_bit, unsigned
-from winery.solver.kernel.memory import (
-    EXHAUSTED,
-    GAVE_UP,
-    NEXT,
-    NO_NODE,
-    STOP,
-    STORED,
-    Memory,
-    find_slot,
-    grow_table,
-    state_at,
-    store,
-)
+from functools import partial
+
+from winery.solver.kernel import bits, nodes
+from winery.solver.kernel.bits import EVERY_CARD, NO_CARD, TOPS, EncodedGame, Int64s, State
+from winery.solver.kernel.compiling import compiled, each, inlined, lowest_bit, unsigned
+from winery.solver.kernel.encoding import EncodedPosition
+from winery.solver.kernel.memory import MAX_POSITIONS, run_search
+from winery.solver.kernel.nodes import NEXT, NO_NODE, STOP, Memory
 from winery.solver.kernel.rules import safe_now, worth_taking_back
 
 _NO_SUIT = 64
@@ -51,7 +34,7 @@ def _top_rank(pile: int) -> int:
 def _without_top(game: EncodedGame, pile: int) -> int:
     if pile & 15:
         return _EMPTY_PILE if pile >> 4 >= _NO_SUIT and pile & 15 == 1 else pile - 1
-    under = int(game.under[unsigned(pile >> 4), AS_AT_START])
+    under = int(game.under[unsigned(pile >> 4), bits.AS_AT_START])
     return _EMPTY_PILE if under == NO_CARD else under << 4
 
 
@@ -107,11 +90,9 @@ def _list_moves(game: EncodedGame, piles: Int64s, home: int, moves: Int64s) -> i
         base = piles[unsigned(at)] >> 4
         if base < _NO_SUIT:
             have_moved &= ~(game.below_at_start[unsigned(base)] | 1 << base)
-    needed, safe, total = needed_next(home), safe_now(game, home), 0
-    takeable = worth_taking_back(game, home)
-    while takeable:
-        total = _append_builds(game, piles, lowest_bit(takeable), _HOME, moves, total)
-        takeable &= takeable - 1
+    needed, safe, total = bits.needed_next(home), safe_now(game, home), 0
+    for card in each(worth_taking_back(game, home)):
+        total = _append_builds(game, piles, card, _HOME, moves, total)
     for source in range(game.piles):
         pile = piles[unsigned(source)]
         if pile == _EMPTY_PILE:
@@ -122,50 +103,52 @@ def _list_moves(game: EncodedGame, piles: Int64s, home: int, moves: Int64s) -> i
             total = 0
         else:
             total = _append_builds(game, piles, lowest_bit(candidates), source, moves, total)
-        candidates &= needed
-        while candidates:
-            moves[unsigned(total)] = lowest_bit(candidates) << 8 | source << 4 | _HOME
+        for card in each(candidates & needed):
+            moves[unsigned(total)] = card << 8 | source << 4 | _HOME
             total += 1
-            candidates &= candidates - 1
         if is_safe:
             break
     return total
 
 
 @compiled
-def search_easier_game(game: EncodedGame, start: State, max_positions: int, memory: Memory) -> int:
+def _search(game: EncodedGame, start: State, max_positions: int, memory: Memory) -> int:
     """Search depth first. Return `EXHAUSTED`, or `GAVE_UP` at a win or at the limit."""
     piles, changed, moves = memory.moves[:16], memory.moves[16:32], memory.moves[32:]
     tops = start[TOPS]
     for at in range(game.piles):
         piles[unsigned(at)] = lowest_bit(tops) << 4 if tops else _EMPTY_PILE
         tops &= tops - 1
-    store(memory, 0, _pack(game, piles, at_home(start)), NO_NODE, 0, 0)
-    memory.details[0, NEXT], memory.counters[STORED] = NO_NODE, 1
-    size = waiting = 0
+    nodes.store(memory, 0, _pack(game, piles, bits.at_home(start)), NO_NODE, 0, 0)
+    size, waiting, stored = 0, 0, 1
     while waiting != NO_NODE:
         node, waiting = waiting, int(memory.details[unsigned(waiting), NEXT])
-        state, stored = state_at(memory.states, node), int(memory.counters[STORED])
+        state = nodes.state_at(memory, node)
         home = state[2]
         _unpack(game, state, piles)
         total = _list_moves(game, piles, home, moves)
         if home == EVERY_CARD or stored + total > max_positions or memory.counters[STOP]:
-            return GAVE_UP
-        size = grow_table(memory, size, stored, total)
+            return nodes.GAVE_UP
+        size = nodes.grow_table(memory, size, stored, total)
         for at in range(total):
             move = moves[unsigned(at)]
             card, source, to = move >> 8, move >> 4 & 15, move & 15
-            for each in range(game.piles):
-                changed[unsigned(each)] = piles[unsigned(each)]
+            for pile in range(game.piles):
+                changed[unsigned(pile)] = piles[unsigned(pile)]
             if source != _HOME:
                 changed[unsigned(source)] = _without_top(game, piles[unsigned(source)])
             if to != _HOME:
                 changed[unsigned(to)] = _with_card(piles[unsigned(to)], card)
             child = _pack(game, changed, home ^ (source == _HOME or to == _HOME) << card)
-            slot = find_slot(memory.table, size, memory.states, child)
+            slot = nodes.find_slot(memory, size, child)
             if memory.table[slot] == NO_NODE:
-                store(memory, stored, child, node, move, 0)
+                nodes.store(memory, stored, child, node, move, 0)
                 memory.details[unsigned(stored), NEXT], memory.table[slot] = waiting, stored
                 waiting, stored = stored, stored + 1
-        memory.counters[STORED] = stored
-    return EXHAUSTED
+    return nodes.EXHAUSTED
+
+
+def is_lost_without_suits(start: EncodedPosition, positions: int) -> bool:
+    """Whether this many positions prove a loss, in a game that `has_easier_game`."""
+    assert positions <= MAX_POSITIONS
+    return run_search(partial(_search, start.game, start.start, positions)) == nodes.EXHAUSTED

@@ -7,14 +7,15 @@ import numpy as np
 
 from winery.engine.autoplay import is_safe, safe_moves
 from winery.engine.cards import DECK, KING, Card, Suit, card_at
-from winery.engine.moves import DRAW, HOME, Move
+from winery.engine.moves import DRAW, Move
 from winery.engine.position import Position
-from winery.engine.rules import Building, Rules
-from winery.engine.taps import Landing, landing
-from winery.solver.kernel import bitboard
-from winery.solver.kernel.bitboard import EncodedGame, ExtendedGame, Int64s
-from winery.solver.kernel.memory import MOVE, STORED, path_to, shared_memory
+from winery.engine.rules import Rules
+from winery.solver.kernel import bits
+from winery.solver.kernel.bits import NO_CARD, EncodedGame, ExtendedGame, Int64s
+from winery.solver.kernel.memory import path_to, shared_memory
+from winery.solver.kernel.nodes import MOVE, STORED
 from winery.solver.kernel.rules import encode_rules
+from winery.solver.placements import CARD_NUMBERS, CELL, FOUNDATION, TABLE, move_of
 from winery.solver.rule_kinds import is_plain
 
 
@@ -40,14 +41,7 @@ def kernel_autoplay(position: Position) -> list[Move]:
     return moves
 
 
-_BUILDINGS = {
-    Building.IN_SUIT: bitboard.IN_SUIT,
-    Building.ALTERNATE_COLOURS: bitboard.ALTERNATE_COLOURS,
-    Building.ANY_SUIT: bitboard.ANY_SUIT,
-    Building.ALTERNATE_UP_OR_DOWN: bitboard.ALTERNATE_UP_OR_DOWN,
-}
-_NO_OTHER_RULES = np.zeros(0, np.int64)
-_EMPTY_PLACES = {bitboard.ON_TABLE: Landing.EMPTY, bitboard.IN_CELL: Landing.CELL}
+_RESTS = {bits.ON_TABLE: TABLE, bits.IN_CELL: CELL, bits.AT_HOME: FOUNDATION}
 
 
 @cache
@@ -62,7 +56,7 @@ def _building_tables(rules: Rules, base_rank: int) -> tuple[Int64s, Int64s]:
     """Return `EncodedGame.bases`, and `EncodedGame.under` for every code but `AS_AT_START`."""
     numbers = card_numbers(base_rank)
     bases = [sorted(numbers[base] for base in rules.bases[card]) for card in numbers]
-    under = np.full((len(DECK), 8), bitboard.NO_CARD, np.int64)
+    under = np.full((len(DECK), 8), NO_CARD, np.int64)
     for card, its in enumerate(bases):
         under[card, 1 : 1 + len(its)] = its
     return np.array([sum(1 << base for base in its) for its in bases], np.int64), under
@@ -89,16 +83,16 @@ class EncodedPosition:
         self.game = (EncodedGame if plain else ExtendedGame)(
             rules.piles,
             rules.cells * rules.refills_cells,
-            _BUILDINGS[rules.building],
+            bits.BUILDINGS.index(rules.building.name),
             rules.refills,
             rules.takes_back,
             bases,
             under.copy(),
             np.zeros(len(DECK), np.int64),
-            _NO_OTHER_RULES if plain else np.array(encode_rules(position, numbers), np.int64),
+            np.array([] if plain else encode_rules(position, numbers), np.int64),
         )
         face_down = sum(1 << numbers[card] for card in position.face_down)
-        self.start = bitboard.encode_start(self.game, *layout(position), face_down)
+        self.start = bits.encode_start(self.game, *layout(position), face_down)
 
     @property
     def positions_seen(self) -> int:
@@ -132,9 +126,5 @@ class EncodedPosition:
 
     def _decode(self, position: Position, move: int) -> Move:
         (card, code), deck = divmod(move, 8), list(self._numbers)
-        if code == bitboard.AT_HOME:
-            return Move(deck[card], HOME)
-        if code in _EMPTY_PLACES:
-            places = (to for to in position.places if landing(position, to) is _EMPTY_PLACES[code])
-            return Move(deck[card], next(to for to in places if position.tops[to] is None))
-        return Move(deck[card], position.place_of(deck[self.game.under[card, code]]))
+        onto = _RESTS.get(code) or CARD_NUMBERS[deck[self.game.under[card, code]]]
+        return move_of(position, (CARD_NUMBERS[deck[card]], onto))

@@ -9,9 +9,8 @@ from winery.engine.cards import DECK
 from winery.engine.position import Position
 from winery.solver.answers import Difficulty, Verdict
 from winery.solver.calibration import calibration
-from winery.solver.kernel.best_first import Limits
+from winery.solver.kernel.best_first import Limits, Searcher, Weights
 from winery.solver.kernel.casual import SELECTORS, Simulator
-from winery.solver.kernel.searcher import SHORT_SIGHTED, Searcher
 from winery.solver.kernel.solving import search_for_win, verdict
 from winery.solver.rule_kinds import is_plain
 
@@ -43,6 +42,8 @@ def survives_openings(position: Position) -> bool:
     return 10 * sum(map(is_winnable, shorter)) >= 9 * len(shorter)
 
 
+SHORT_SIGHTED = Weights(not_home=10, unbuilt=4, in_cell=8, pile_in_use=8, over_needed=3, noise=16)
+"""Prefers cards home, built piles, free space and uncovering needed cards, with some noise."""
 _EFFORT_GAMES = 16
 _BASE_BUDGET = 50_000
 _MOST_CASUAL_WINS = 0.12

@@ -12,18 +12,13 @@ from winery.engine.moves import Move
 from winery.engine.position import Position
 from winery.engine.rules import GAMES, KLONDIKE, WINERY, Rules
 from winery.solver.answers import Detour, Difficulty, Fork, Moment, Slip, Solution, Verdict
-from winery.solver.kernel.grading import (
-    DEALING_BUDGET,
-    effort,
-    grade,
-    suits_numbered_levels,
-    survives_openings,
-)
+from winery.solver.kernel import grading
+from winery.solver.kernel.easier_game import is_lost_without_suits
+from winery.solver.kernel.encoding import EncodedPosition
 from winery.solver.kernel.made_deals import make_deal
 from winery.solver.kernel.proof import Prover
 from winery.solver.kernel.puzzles import find_puzzle
 from winery.solver.kernel.ranges import decide_deals
-from winery.solver.kernel.searcher import Searcher
 from winery.solver.kernel.shortening import prove_shortest, shorten_for_every_base, shortest
 from winery.solver.kernel.solving import solve, verdict
 from winery.solver.review import check_costliest, locate_detours, locate_fork, locate_slip
@@ -42,7 +37,7 @@ def appraise(position: Position) -> Solution:
     solution = shortest(position)
     if solution.verdict is not Verdict.WINNABLE:
         return solution
-    return replace(solution, difficulty=grade(position))
+    return replace(solution, difficulty=grading.grade(position))
 
 
 def find_deal(rules: Rules, difficulty: Difficulty, seed: str) -> tuple[int, Solution]:
@@ -70,11 +65,13 @@ def _deals(
     random = Random(seed)
     while True:
         position = deal(rules, number := random.randint(1, LAST_DEAL))
-        winnable = suits_numbered_levels(position)
-        if not winnable or (difficulty is Difficulty.EASY and not survives_openings(position)):
+        if not grading.suits_numbered_levels(position):
+            continue
+        if difficulty is Difficulty.EASY and not grading.survives_openings(position):
             continue  # Trying the openings is quicker than grading.
-        if grade(position) is difficulty:
-            yield number, position, replace(solve(position, DEALING_BUDGET), difficulty=difficulty)
+        if grading.grade(position) is difficulty:
+            win = solve(position, grading.DEALING_BUDGET)
+            yield number, position, replace(win, difficulty=difficulty)
 
 
 def advise(position: Position) -> Solution:
@@ -120,12 +117,12 @@ _EXTENDED = GAMES["chessboard"]
 _PARTS: dict[str, Callable[[], object]] = {
     "search": lambda: solve(deal(WINERY, 1)),
     "proof": lambda: Prover(deal(WINERY, 1)).find_shorter(100, 1000),
-    "casual": lambda: survives_openings(deal(WINERY, 1)),
+    "casual": lambda: grading.survives_openings(deal(WINERY, 1)),
     "puzzles": lambda: find_puzzle(WINERY, 3, ""),
-    "easier game": lambda: Searcher(deal(GAMES["citadel"], 1)).run_easier_game(1000),
+    "easier game": lambda: is_lost_without_suits(EncodedPosition(deal(GAMES["citadel"], 1)), 1000),
     "runs search": lambda: solve(deal(KLONDIKE, 1)),
     "extended search": lambda: solve(deal(_EXTENDED, 1)),
-    "extended casual": lambda: effort(deal(KLONDIKE, 1)),
+    "extended casual": lambda: grading.effort(deal(KLONDIKE, 1)),
     "extended puzzles": lambda: find_puzzle(_EXTENDED, 3, ""),
 }
 """Small tasks, each of which makes Numba compile one part of the kernel."""
@@ -138,21 +135,9 @@ def compile_part(name: str) -> bool:
     return not compilations.buffer
 
 
+_VERDICTS = solve, decide_deals, shortest, appraise, advise
+_CARDS = find_deal, find_daily, make_deal, find_puzzle
+_REVIEWS = find_slip, find_costliest, find_fork
 JOBS: dict[str, Callable[..., object]] = {
-    job.__name__: job
-    for job in (
-        solve,
-        decide_deals,
-        shortest,
-        appraise,
-        find_deal,
-        find_daily,
-        make_deal,
-        find_puzzle,
-        advise,
-        find_slip,
-        find_costliest,
-        find_fork,
-        compile_part,
-    )
+    job.__name__: job for job in (*_VERDICTS, *_CARDS, *_REVIEWS, compile_part)
 }

@@ -12,10 +12,10 @@ card. Ignoring some covering cards can only lower the total, so the result is st
 
 from typing import NamedTuple
 
-from winery.solver.kernel.bitboard import CLUBS, EVERY_CARD, Int64s, State, at_home, needed_next
-from winery.solver.kernel.compiling import bit_count, inlined, lowest_bit, unsigned
-from winery.solver.kernel.compound_moves import PileIndex
-from winery.solver.kernel.memory import hash_of
+from winery.solver.kernel.bits import CLUBS, EVERY_CARD, Int64s, State, at_home, needed_next
+from winery.solver.kernel.compiling import bit_count, each, inlined, lowest_bit, unsigned
+from winery.solver.kernel.compounds import PileIndex
+from winery.solver.kernel.nodes import hash_of
 
 COLUMNS = 8
 _KEY_COLUMNS = 5
@@ -40,10 +40,8 @@ class BoundBuffers(NamedTuple):
 def _send_home(above: Int64s, covering: int, home: int) -> int:
     """Send home each card that is under no covering card. That never raises the cost."""
     while True:
-        needed, before = needed_next(home), home
-        while needed:
-            card = lowest_bit(needed)
-            needed &= needed - 1
+        before = home
+        for card in each(needed_next(home)):
             home |= (above[unsigned(card)] & covering & ~home == 0) << card
         if home == before:
             return home
@@ -56,16 +54,12 @@ def _cards_to_uncover(above: Int64s, covering: int, home: int) -> int:
     Of two in one pile, only the upper is. And if a group of suits is covered only by cards of
     those suits, one of them must be uncovered sooner or later, so it may as well be now.
     """
-    needed = rest = needed_next(home)
-    buried = 0
-    while rest:
-        card = lowest_bit(rest)
-        rest &= rest - 1
+    needed, buried = needed_next(home), 0
+    for card in each(needed):
         buried |= (above[unsigned(card)] & needed != 0) << card
-    fewest = rest = needed & ~buried
-    while rest:
-        group = unseen = rest & -rest
-        rest &= rest - 1
+    fewest = needed & ~buried
+    for card in each(fewest):
+        group = unseen = 1 << card
         while unseen:
             suits = above[unsigned(lowest_bit(unseen))] & covering
             suits |= suits >> 32  # Fold all ranks into the lowest four bits.
@@ -137,10 +131,9 @@ def is_cost_within(
         enough = slack >= bit_count(covering & ~unmoved)
         if slack >= 0 and not enough:
             # The codes of the moved cards at or below a covering card tell which is over which.
-            rest, built = covering & ~unmoved, 0
-            while rest:
-                built |= piles.below[unsigned(lowest_bit(rest))] & ~unmoved | rest & -rest
-                rest &= rest - 1
+            built = 0
+            for card in each(covering & ~unmoved):
+                built |= piles.below[unsigned(card)] & ~unmoved | 1 << card
             frame = stack[unsigned(depth)]
             frame[0], frame[1] = covering, home
             frame[2], frame[3], frame[4] = state[0] & built, state[1] & built, state[2] & built

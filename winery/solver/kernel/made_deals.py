@@ -19,8 +19,9 @@ from winery.engine.position import Position
 from winery.engine.rules import Rules
 from winery.engine.taps import base_choices
 from winery.solver.answers import Solution
-from winery.solver.kernel.casual import RANDOM_PERCENT, SELECTORS, Model, Simulator
+from winery.solver.kernel.casual import RANDOM_PERCENT, SELECTORS, Simulator
 from winery.solver.kernel.grading import survives_openings
+from winery.solver.kernel.preferences import Model
 from winery.solver.kernel.shortening import shortest
 from winery.solver.rule_kinds import is_plain
 

@@ -14,46 +14,14 @@ from winery.engine.autoplay import safe_moves
 from winery.engine.cards import DECK
 from winery.engine.moves import Move
 from winery.engine.position import Position
-from winery.solver.kernel.bitboard import (
-    AT_HOME,
-    EVERY_CARD,
-    IN_CELL,
-    ON_TABLE,
-    EncodedGame,
-    Int64s,
-    State,
-    at_home,
-)
+from winery.solver.kernel import bits, compounds, nodes
+from winery.solver.kernel.bits import EVERY_CARD, EncodedGame, Int64s, State
 from winery.solver.kernel.compiling import bit_count, compiled, inlined, unsigned
-from winery.solver.kernel.compound_moves import (
-    MAX_COMPOUND_MOVES,
-    PileIndex,
-    after_compound_move,
-    cleared_cards,
-    index_piles,
-    is_blocker,
-    list_compound_moves,
-)
+from winery.solver.kernel.compounds import PileIndex
 from winery.solver.kernel.encoding import EncodedPosition
 from winery.solver.kernel.lower_bound import COLUMNS, BoundBuffers, deadlock_cost, is_cost_within
-from winery.solver.kernel.memory import (
-    COST,
-    EXHAUSTED,
-    EXPANDED,
-    GAVE_UP,
-    NEXT,
-    NO_NODE,
-    STOP,
-    STORED,
-    SUPERSEDED,
-    Memory,
-    find_slot,
-    grow_table,
-    run_search,
-    shared_memory,
-    state_at,
-    store,
-)
+from winery.solver.kernel.memory import run_search, shared_memory
+from winery.solver.kernel.nodes import COST, NEXT, NO_NODE, STOP, STORED, Memory
 from winery.solver.placements import CARD_NUMBERS
 
 # This search's own columns of `Memory.details`: a lower bound on how many covering cards must move
@@ -88,10 +56,10 @@ def prove(
     It stores at most `limit` positions. `start` must have nothing for autoplay to do.
     """
     details, queues, piles = memory.details, buffers.queues, buffers.piles
-    store(memory, 0, start, NO_NODE, 0, 0)
-    details[0, NEXT], details[0, _DEADLOCK_COST], details[0, _IS_CHECKED] = NO_NODE, 0, False
-    queues[0] = table_size = best = expanded = 0
-    stored, outcome = 1, EXHAUSTED
+    nodes.store(memory, 0, start, NO_NODE, 0, 0)
+    details[0, _DEADLOCK_COST], details[0, _IS_CHECKED] = 0, False
+    queues[0] = table_size = best = 0
+    stored, outcome = 1, nodes.EXHAUSTED
     while best < bound * QUEUES_PER_TARGET:
         node = queues[unsigned(best)]
         if node == NO_NODE:
@@ -99,14 +67,14 @@ def prove(
             continue
         row, target = details[unsigned(node)], best // QUEUES_PER_TARGET
         queues[unsigned(best)] = row[NEXT]
-        state, cost, deadlock = state_at(memory.states, node), row[COST], row[_DEADLOCK_COST]
-        if cost == SUPERSEDED:
+        state, cost, deadlock = nodes.state_at(memory, node), row[COST], row[_DEADLOCK_COST]
+        if cost == nodes.SUPERSEDED:
             continue
-        home = at_home(state)
+        home = bits.at_home(state)
         if home == EVERY_CARD or memory.counters[STOP]:
-            outcome = node if home == EVERY_CARD else GAVE_UP
+            outcome = node if home == EVERY_CARD else nodes.GAVE_UP
             break
-        blockers, covering, unmoved, reachable = index_piles(game, start, state, piles)
+        blockers, covering, unmoved, reachable = compounds.index_piles(game, start, state, piles)
         if target + 1 < bound:
             _enqueue(queues, memory, node, target + 1)
         if not row[_IS_CHECKED]:
@@ -114,22 +82,21 @@ def prove(
             if not is_cost_within(buffers.bound, piles, state, covering, unmoved, deadlock):
                 continue
             row[_DEADLOCK_COST], row[_IS_CHECKED] = deadlock, True
-        total = list_compound_moves(game, state, piles, reachable, buffers.moves)
-        expanded += 1
-        table_size = grow_table(memory, table_size, stored, total)
+        total = compounds.list_moves(game, state, piles, reachable, buffers.moves)
+        table_size = nodes.grow_table(memory, table_size, stored, total)
         if stored + total > limit or memory.counters[STOP]:
-            outcome = GAVE_UP
+            outcome = nodes.GAVE_UP
             break
         for at in range(total):
             move = buffers.moves[unsigned(at)]
-            card, code, cleared = move >> 3 & 63, move & 7, cleared_cards(piles, move)
-            child_cost = cost + bit_count(cleared) + (code != AT_HOME) + (home >> card & 1)
-            moved_aside = cleared | (code != AT_HOME) << card
+            card, code, cleared = move >> 3 & 63, move & 7, compounds.cleared_cards(piles, move)
+            child_cost = cost + bit_count(cleared) + (code != bits.AT_HOME) + (home >> card & 1)
+            moved_aside = cleared | (code != bits.AT_HOME) << card
             least = child_cost + bit_count(blockers & ~moved_aside)
             is_checked = not moved_aside & (covering | home)
-            if code < ON_TABLE:
+            if code < bits.ON_TABLE:
                 base = game.under[unsigned(card), unsigned(code)]
-                blocks = is_blocker(card, piles.below[unsigned(base)] | 1 << base)
+                blocks = compounds.is_blocker(card, piles.below[unsigned(base)] | 1 << base)
                 least, is_checked = least + blocks, is_checked and blocks
             # Each covering card that moves aside lowers the deadlock cost by at most one.
             child_deadlock = max(deadlock - bit_count(moved_aside & covering), 0)
@@ -138,20 +105,20 @@ def prove(
                 child_deadlock = max(child_deadlock, counted)
             if least + child_deadlock != target:
                 continue
-            child = after_compound_move(game, state, cleared, card, code)
-            slot = find_slot(memory.table, table_size, memory.states, child)
+            child = compounds.after_move(game, state, cleared, card, code)
+            slot = nodes.find_slot(memory, table_size, child)
             known = memory.table[slot]
             if known != NO_NODE:
                 if details[unsigned(known), COST] <= child_cost:
                     continue
-                details[unsigned(known), COST] = SUPERSEDED
-            store(memory, stored, child, node, move, child_cost)
+                details[unsigned(known), COST] = nodes.SUPERSEDED
+            nodes.store(memory, stored, child, node, move, child_cost)
             child_row = details[unsigned(stored)]
             child_row[_DEADLOCK_COST], child_row[_IS_CHECKED] = child_deadlock, is_checked
             best = min(best, _enqueue(queues, memory, stored, target))
             memory.table[slot] = stored
             stored += 1
-    memory.counters[STORED], memory.counters[EXPANDED] = stored, expanded
+    memory.counters[STORED] = stored
     return outcome
 
 
@@ -175,7 +142,7 @@ class Prover(EncodedPosition):
             return prove(self.game, self.start, cost, limit, self._buffers(limit), memory)
 
         outcome = run_search(search)
-        return GAVE_UP if outcome == EXHAUSTED and bound > _COST_LIMIT else outcome
+        return nodes.GAVE_UP if outcome == nodes.EXHAUSTED and bound > _COST_LIMIT else outcome
 
     def line(self, node: int) -> tuple[Move, ...]:
         return (*self._autoplayed, *super().line(node))
@@ -189,7 +156,7 @@ class Prover(EncodedPosition):
                 cleared += cards[: cards.index(deepest) + 1]
             elif move >> 3 in cards:
                 cleared += cards[: cards.index(move >> 3)]
-        return [*(8 * card + IN_CELL for card in cleared), move]
+        return [*(8 * card + bits.IN_CELL for card in cleared), move]
 
     def _buffers(self, positions: int) -> ProofBuffers:
         """Lay the buffers over the best-first search's queues, which it resets on each run."""
@@ -201,7 +168,7 @@ class Prover(EncodedPosition):
             return taken.reshape(shape)
 
         piles = PileIndex(take(len(DECK)), take(len(DECK)), take(len(DECK)))
-        moves, queues = take(MAX_COMPOUND_MOVES), take(_COST_LIMIT * QUEUES_PER_TARGET)
+        moves, queues = take(compounds.MAX_MOVES), take(_COST_LIMIT * QUEUES_PER_TARGET)
         above_at_start = take(len(DECK))
         cost_stack, check_stack = take(len(DECK) + 1, COLUMNS), take(len(DECK) + 1, COLUMNS)
         # The caches only save time, so their size changes no answer.

@@ -22,39 +22,12 @@ from winery.engine.position import Position
 from winery.engine.puzzles import LENGTHS, Puzzle, require_puzzles
 from winery.engine.rules import Rules
 from winery.engine.taps import all_choices
-from winery.solver.kernel.bitboard import (
-    AT_HOME,
-    IN_CELL,
-    ON_TABLE,
-    TOPS,
-    EncodedGame,
-    Int64s,
-    State,
-    after_move,
-    at_home,
-    in_cells,
-)
+from winery.solver.kernel import bits, rules
+from winery.solver.kernel.bits import TOPS, EncodedGame, Int64s, State
 from winery.solver.kernel.compiling import compiled, inlined, unsigned
 from winery.solver.kernel.encoding import EncodedPosition
-from winery.solver.kernel.memory import (
-    GAVE_UP,
-    NO_NODE,
-    STORED,
-    Memory,
-    find_slot,
-    run_search,
-    shared_memory,
-    state_at,
-    store,
-)
-from winery.solver.kernel.rules import (
-    after_autoplay,
-    append_builds,
-    append_moves,
-    legal_moves,
-    returnable,
-    run_cards,
-)
+from winery.solver.kernel.memory import run_search, shared_memory
+from winery.solver.kernel.nodes import GAVE_UP, NO_NODE, STORED, Memory, find_slot, state_at, store
 from winery.solver.kernel.solving import solve
 
 # Here a row of `Memory.details` is an edge: a tap from one node to a node that is one tap deeper.
@@ -64,12 +37,13 @@ _SOURCE, _TARGET, _TAP = range(3)
 @inlined
 def _list_taps(game: EncodedGame, state: State, taps: Int64s) -> int:
     """Fill `taps` with every legal move, and return how many."""
-    free = state[TOPS] | in_cells(state) | returnable(game, at_home(state))
-    to_home, to_card, to_table, to_cell = legal_moves(game, state, free, run_cards(game, state))
-    total = append_moves(to_home, AT_HOME, taps, 0)
-    total = append_moves(to_table, ON_TABLE, taps, total)
-    total = append_moves(to_cell, IN_CELL, taps, total)
-    return append_builds(game, state, to_card, taps, total)
+    free = state[TOPS] | bits.in_cells(state) | rules.returnable(game, bits.at_home(state))
+    runs = rules.run_cards(game, state)
+    to_home, to_card, to_table, to_cell = rules.legal_moves(game, state, free, runs)
+    total = rules.append_moves(to_home, bits.AT_HOME, taps, 0)
+    total = rules.append_moves(to_table, bits.ON_TABLE, taps, total)
+    total = rules.append_moves(to_cell, bits.IN_CELL, taps, total)
+    return rules.append_builds(game, state, to_card, taps, total)
 
 
 @compiled
@@ -85,30 +59,30 @@ def _explore(game: EncodedGame, start: State, ends: Int64s, max_edges: int, memo
     for slot in range(size):
         memory.table[unsigned(slot)] = NO_NODE
     store(memory, 0, start, NO_NODE, 0, 0)
-    memory.table[find_slot(memory.table, size, memory.states, start)] = ends[0] = 0
+    memory.table[find_slot(memory, size, start)] = ends[0] = 0
     first, stored, edges = 0, 1, 0
-    home_so_far = home_sooner = at_home(start)
+    home_so_far = home_sooner = bits.at_home(start)
     for depth in range(1, len(ends)):
         first_deeper, home_sooner = stored, home_so_far
         for node in range(first, first_deeper):
-            state = state_at(memory.states, node)
+            state = state_at(memory, node)
             total = _list_taps(game, state, memory.moves)
             if edges + total >= max_edges:
                 return GAVE_UP
             for at in range(total):
                 tap = memory.moves[unsigned(at)]
-                child = after_move(game, state, tap >> 3, tap & 7)
-                if not at_home(state) >> (tap >> 3) & 1:
-                    child = after_autoplay(game, child)
-                if depth == len(ends) - 1 and not at_home(child) & ~home_sooner:
+                child = bits.after_move(game, state, tap >> 3, tap & 7)
+                if not bits.at_home(state) >> (tap >> 3) & 1:
+                    child = rules.after_autoplay(game, child)
+                if depth == len(ends) - 1 and not bits.at_home(child) & ~home_sooner:
                     continue
-                slot = find_slot(memory.table, size, memory.states, child)
+                slot = find_slot(memory, size, child)
                 if memory.table[slot] == NO_NODE:
                     row = memory.states[unsigned(stored)]
                     row[0], row[1], row[2], row[3] = child
                     memory.table[slot] = stored
                     stored += 1
-                    home_so_far |= at_home(child)
+                    home_so_far |= bits.at_home(child)
                 if memory.table[slot] >= first_deeper:
                     edge = memory.details[unsigned(edges)]
                     edge[_SOURCE], edge[_TARGET], edge[_TAP] = node, memory.table[slot], tap

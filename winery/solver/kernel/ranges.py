@@ -1,8 +1,7 @@
 """Decides many numbered deals, with as little Python as possible for each.
 
-It repeats the engine's shuffle and its check of a line, for speed. With the engine's shuffle, a
-range of FreeCell deals takes a sixth longer, and with its check, 18 times as long. Every move is
-still checked, on piles of cards and against the engine's `Rules`, not the search's copy of them.
+Every move of a line is checked here, on piles of cards and against the engine's `Rules`, not the
+search's copy of them. With the engine's own check, a FreeCell range takes 18 times as long.
 """
 
 import time
@@ -14,29 +13,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from winery.engine.cards import DECK
-from winery.engine.deals import deal, lay_out
+from winery.engine.deals import deal, lay_out, picks
 from winery.engine.moves import CELLS, HOME, PILES, Move
 from winery.engine.notation.move_text import write_moves
 from winery.engine.rules import Rules
 from winery.solver.answers import Decided
-from winery.solver.kernel.bitboard import (
-    AT_HOME,
-    EVERY_CARD,
-    IN_CELL,
-    NO_CARD,
-    ON_TABLE,
-    EncodedGame,
-    Int64s,
-    encode_start,
-    foundation_tops,
-    needed_next,
-)
+from winery.solver.kernel import bits
+from winery.solver.kernel.best_first import Limits, Searcher
+from winery.solver.kernel.bits import EVERY_CARD, NO_CARD, EncodedGame, Int64s
 from winery.solver.kernel.compiling import compiled, inlined, lowest_bit
 from winery.solver.kernel.encoding import layout
-from winery.solver.kernel.memory import MOVE, NEXT, NO_NODE, PARENT, Int32s, shared_memory
+from winery.solver.kernel.memory import shared_memory
+from winery.solver.kernel.nodes import MOVE, NEXT, NO_NODE, PARENT, Int32s
 from winery.solver.kernel.rules import safe_now
-from winery.solver.kernel.searcher import Searcher
-from winery.solver.kernel.solving import decide, solve, verdict_of
+from winery.solver.kernel.solving import decide, read_tuned, solve, tuned_on, verdict_of
 from winery.solver.rule_kinds import is_plain
 
 _LONGEST_CODE = len("8D>10 ")
@@ -110,13 +100,13 @@ def _deal(table: _Table, cards: bytes, heights: bytes) -> int:
 @inlined
 def _slot_for(table: _Table, home: int, card: int, code: int, onto: int) -> int:
     """Return where a move goes, or `_ILLEGAL`. An empty pile or cell is the first of its kind."""
-    if code == AT_HOME:
-        return table.home if needed_next(home) >> card & 1 else _ILLEGAL
-    if code < ON_TABLE and not (onto < NO_CARD and table.fits[card, onto]):
+    if code == bits.AT_HOME:
+        return table.home if bits.needed_next(home) >> card & 1 else _ILLEGAL
+    if code < bits.ON_TABLE and not (onto < NO_CARD and table.fits[card, onto]):
         return _ILLEGAL
-    first, end = (table.piles, table.home) if code == IN_CELL else (0, table.piles)
-    for slot in range(first, end * (code != ON_TABLE or table.refills)):
-        if table.tops[slot] == (onto if code < ON_TABLE else NO_CARD):
+    first, end = (table.piles, table.home) if code == bits.IN_CELL else (0, table.piles)
+    for slot in range(first, end * (code != bits.ON_TABLE or table.refills)):
+        if table.tops[slot] == (onto if code < bits.ON_TABLE else NO_CARD):
             return slot
     return _ILLEGAL
 
@@ -124,7 +114,7 @@ def _slot_for(table: _Table, home: int, card: int, code: int, onto: int) -> int:
 @inlined
 def _is_free(table: _Table, home: int, card: int) -> bool:
     if home >> card & 1:
-        return bool(table.takes_back and foundation_tops(home) >> card & 1)
+        return bool(table.takes_back and bits.foundation_tops(home) >> card & 1)
     return bool(table.tops[table.slot_of[card]] == card)
 
 
@@ -141,7 +131,7 @@ def _replay(
         safe = safe_now(game, home)
         while safe and not _is_free(table, home, lowest_bit(safe)):
             safe &= safe - 1
-        card, code = lowest_bit(safe), AT_HOME
+        card, code = lowest_bit(safe), bits.AT_HOME
         if not safe:
             if following == NO_NODE:
                 return _ILLEGAL
@@ -166,10 +156,15 @@ def decide_deals(rules: Rules, numbers: Iterable[int]) -> list[Decided]:
         solutions = (solve(deal(rules, number)) for number in numbers)
         return [(one.verdict.value, write_moves(one.line), one.seconds) for one in solutions]
     searcher, found = Searcher(deal(rules, 1)), []
+    hasty = [(w, Limits(most, hasty=True)) for most, w in read_tuned(tuned_on(rules)).hasty]
     for cards, heights in _layouts(rules, list(numbers)):
         started = time.thread_time()
-        searcher.start = encode_start(searcher.game, cards, heights, 0)
-        outcome = decide(searcher)
+        searcher.start = bits.encode_start(searcher.game, cards, heights, 0)
+        for weights, limits in hasty:
+            if (outcome := searcher.run(weights, limits)) >= 0:
+                break
+        else:
+            outcome = decide(searcher)
         seconds = time.thread_time() - started
         line = checked_line(rules, searcher.game, cards, heights, outcome) if outcome >= 0 else ""
         found.append((verdict_of(outcome).value, line, seconds))
@@ -187,9 +182,7 @@ def _layouts(rules: Rules, numbers: list[int]) -> Iterator[tuple[bytes, bytes]]:
 def _shuffles(numbers: list[int]) -> NDArray[np.uint8]:
     """Do `engine.deals.shuffle` for every number at once, with a deck in each row."""
     decks = np.tile(np.arange(len(DECK), dtype=np.uint8), (len(numbers), 1))
-    states, rows = np.array(numbers, np.int64), np.arange(len(numbers))
-    for left in range(len(DECK), 0, -1):
-        states = (214013 * states + 2531011) % 2**31
-        picked = (states >> 16) % left
-        decks[rows, picked], decks[rows, left - 1] = decks[rows, left - 1], decks[rows, picked]
+    rows = np.arange(len(numbers))
+    for last, picked in picks(np.array(numbers, np.int64)):
+        decks[rows, picked], decks[rows, last] = decks[rows, last], decks[rows, picked]
     return decks[:, ::-1]

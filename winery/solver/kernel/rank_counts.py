@@ -5,102 +5,74 @@ of them. A position is four integers: the *bases*, which are each pile's top unm
 that have moved; how many of those lie on the table, in four bits a rank; and the cards at home.
 """
 
-from typing import NamedTuple
-
-from winery.solver.kernel.bitboard import (
-    AS_AT_START,
-    CLUBS,
-    EVERY_CARD,
-    ON_TABLE,
-    TOPS,
-    EncodedGame,
-    Int64s,
-    State,
-    at_home,
-    code_of,
-    foundation_tops,
-    needed_next,
-)
-from winery.solver.kernel.compiling import bit_count, inlined, lowest_bit, unsigned
-from winery.solver.kernel.memory import NEXT, NO_NODE, PARENT, Int32s, find_slot, state_at
+from winery.solver.kernel import bits, nodes
+from winery.solver.kernel.bits import EVERY_CARD, TOPS, EncodedGame, Int64s, State
+from winery.solver.kernel.compiling import bit_count, each, inlined, lowest_bit, unsigned
+from winery.solver.kernel.memory import MAX_POSITIONS
+from winery.solver.kernel.nodes import EXPANDED, MOVE, NEXT, NO_NODE, PARENT, STOP, STORED, Memory
 from winery.solver.kernel.rules import append_moves, safe_if_next
 
-_ROOT = 2
+MAX_POSITIONS_IF_PRUNING = 1_000_000
+"""The memory beyond this many nodes holds the cache."""
+HAS_MEMORY_TO_PRUNE = MAX_POSITIONS > 2 * MAX_POSITIONS_IF_PRUNING
+_ROOT = MOVE
 """A column of `details`: the node at which the last search to reach this one began. A search that
 finds a win marks its root `_NOT_LOST`, so a node is lost if its root is still its own root."""
 _NOT_LOST, _UNSEEN = -1, -2
-# The entries of `EasierGameCache.counters`.
-_STORED, _EXPANDED = range(2)
 _TO_TABLE, _TO_CARD, _TO_HOME = range(3)
 _FROM_TABLE = 4
 _MAX_EXPANDED = 8_000_000
 _MAX_MOVES = 128
 
 
-class EasierGameCache(NamedTuple):
-    """The easier game's results so far. Once it is full, `is_lost` always returns False."""
-
-    states: Int64s
-    details: Int32s
-    table: Int32s
-    counters: Int64s
-    stop: Int64s
-    """One number: whether to stop at once."""
-
-
-@inlined
-def clear_cache(cache: EasierGameCache) -> None:
-    cache.counters[_STORED] = cache.counters[_EXPANDED] = 0
-    for slot in range(len(cache.table)):
-        cache.table[unsigned(slot)] = NO_NODE
+def empty_cache(memory: Memory) -> Memory:
+    """Return room for the results so far. Once it is full, `is_lost` always returns False."""
+    start, table = MAX_POSITIONS_IF_PRUNING, memory.table[len(memory.table) // 2 :]
+    table[:] = NO_NODE
+    states, details, counters = memory.states[start:], memory.details[start:], memory.counters * 0
+    return memory._replace(states=states, details=details, table=table, counters=counters)
 
 
 @inlined
 def _count_by_rank(cards: int) -> int:
     """Count the cards that have each rank, in four bits a rank."""
-    pairs = (cards & CLUBS * 5) + (cards >> 1 & CLUBS * 5)
-    return (pairs & CLUBS * 3) + (pairs >> 2 & CLUBS * 3)
+    pairs = (cards & bits.CLUBS * 5) + (cards >> 1 & bits.CLUBS * 5)
+    return (pairs & bits.CLUBS * 3) + (pairs >> 2 & bits.CLUBS * 3)
 
 
 @inlined
 def _easier_state(game: EncodedGame, state: State) -> State:
     bases = built = on_table = 0
-    tops = state[TOPS]
-    while tops:
-        card = lowest_bit(tops)
-        tops &= tops - 1
-        while AS_AT_START < code_of(state, card) < ON_TABLE:
+    for card in each(state[TOPS]):
+        while bits.AS_AT_START < bits.code_of(state, card) < bits.ON_TABLE:
             built |= 1 << card
-            card = game.under[unsigned(card), unsigned(code_of(state, card))]
-        if code_of(state, card) == ON_TABLE and game.refills:
+            card = game.under[unsigned(card), unsigned(bits.code_of(state, card))]
+        if bits.code_of(state, card) == bits.ON_TABLE and game.refills:
             built, on_table = built | 1 << card, on_table + (1 << (card & ~3))
         else:
             bases |= 1 << card
-    return bases, built, on_table, at_home(state)
+    return bases, built, on_table, bits.at_home(state)
 
 
 @inlined
 def _ranks_in(counts: int) -> int:
     """Return every card of each rank whose count is not 0."""
-    return ((counts | counts >> 1 | counts >> 2) & CLUBS) * 15
+    return ((counts | counts >> 1 | counts >> 2) & bits.CLUBS) * 15
 
 
 @inlined
-def _node_of(cache: EasierGameCache, state: State) -> int:
+def _node_of(cache: Memory, state: State) -> int:
     """Return the position's node, which is added if it is new."""
-    slot = find_slot(cache.table, len(cache.table), cache.states, state)
-    if cache.table[slot] != NO_NODE:
-        return int(cache.table[slot])
-    node = int(cache.counters[_STORED])
-    row = cache.states[unsigned(node)]
-    row[0], row[1], row[2], row[3] = state
-    cache.table[slot], cache.counters[_STORED] = node, node + 1
-    cache.details[unsigned(node), _ROOT] = _UNSEEN
-    return node
+    slot = nodes.find_slot(cache, len(cache.table), state)
+    if cache.table[slot] == NO_NODE:
+        node = cache.counters[STORED]
+        nodes.store(cache, node, state, NO_NODE, _UNSEEN, 0)
+        cache.table[slot], cache.counters[STORED] = node, node + 1
+    return int(cache.table[slot])
 
 
 @inlined
-def _is_ruled_out(cache: EasierGameCache, node: int) -> bool:
+def _is_ruled_out(cache: Memory, node: int) -> bool:
     """Whether the node is known to be lost, or the current search has already reached it."""
     root = cache.details[unsigned(node), _ROOT]
     return bool(root >= 0 and cache.details[unsigned(root), _ROOT] == root)
@@ -115,11 +87,11 @@ def _list_moves(game: EncodedGame, state: State, moves: Int64s) -> int:
     free_on_card = built & uncovered & _ranks_in(on_cards)
     free_on_table = built & uncovered & _ranks_in(on_table)
     safe = safe_if_next(game, home)
-    free = bases & uncovered | (foundation_tops(home) & ~safe) * game.takes_back
-    piles = bit_count(bases) + bit_count(on_table & CLUBS) + 2 * bit_count(on_table & CLUBS * 2)
-    piles += 4 * bit_count(on_table & CLUBS * 4)
+    free = bases & uncovered | (bits.foundation_tops(home) & ~safe) * game.takes_back
+    piles = bit_count(bases) + bit_count(on_table & bits.CLUBS)
+    piles += 2 * bit_count(on_table & bits.CLUBS * 2) + 4 * bit_count(on_table & bits.CLUBS * 4)
     to_table = (free | free_on_card) * (game.refills and piles < game.piles)
-    to_home, fits = (bases | built) & uncovered & needed_next(home), uncovered >> 4
+    to_home, fits = (bases | built) & uncovered & bits.needed_next(home), uncovered >> 4
     if to_home & safe:
         to_home, to_table, fits = 1 << lowest_bit(to_home & safe), 0, 0
     total = 0
@@ -140,7 +112,7 @@ def _after_move(game: EncodedGame, state: State, move: int) -> State:
     card, to = move >> 3, move & 3
     bit = 1 << card
     if bases & bit:
-        bases = (bases ^ bit | 1 << game.under[unsigned(card), AS_AT_START]) & EVERY_CARD
+        bases = (bases ^ bit | 1 << game.under[unsigned(card), bits.AS_AT_START]) & EVERY_CARD
     on_table += (to == _TO_TABLE) - (move & _FROM_TABLE != 0) << (card & ~3)
     if to == _TO_HOME:
         return bases, built & ~bit, on_table, home | bit
@@ -148,10 +120,10 @@ def _after_move(game: EncodedGame, state: State, move: int) -> State:
 
 
 @inlined
-def is_lost(game: EncodedGame, state: State, cache: EasierGameCache, moves: Int64s) -> bool:
+def is_lost(game: EncodedGame, state: State, cache: Memory, memory: Memory) -> bool:
     """Whether the easier game proves the position lost. It searches depth first, and caches."""
     details, room = cache.details, min(len(cache.states), len(cache.table) * 2 // 3) - _MAX_MOVES
-    if cache.counters[_STORED] >= room:
+    if cache.counters[STORED] >= room:
         return False
     root = waiting = _node_of(cache, _easier_state(game, state))
     if details[unsigned(root), _ROOT] == _NOT_LOST or _is_ruled_out(cache, root):
@@ -160,12 +132,12 @@ def is_lost(game: EncodedGame, state: State, cache: EasierGameCache, moves: Int6
     details[unsigned(root), _ROOT] = root
     while waiting != NO_NODE:
         node, waiting = waiting, int(details[unsigned(waiting), NEXT])
-        here = state_at(cache.states, node)
-        cache.counters[_EXPANDED] += 1
-        is_full = cache.counters[_STORED] >= room or cache.counters[_EXPANDED] > _MAX_EXPANDED
-        not_lost = here[0] == 0 or is_full or cache.stop[0] != 0
-        for at in range(0 if not_lost else _list_moves(game, here, moves)):
-            child = _node_of(cache, _after_move(game, here, moves[unsigned(at)]))
+        here = nodes.state_at(cache, node)
+        cache.counters[EXPANDED] += 1
+        is_full = cache.counters[STORED] >= room or cache.counters[EXPANDED] > _MAX_EXPANDED
+        not_lost = here[0] == 0 or is_full or memory.counters[STOP] != 0
+        for at in range(0 if not_lost else _list_moves(game, here, cache.moves)):
+            child = _node_of(cache, _after_move(game, here, cache.moves[unsigned(at)]))
             if details[unsigned(child), _ROOT] == _NOT_LOST:
                 not_lost = True
             elif not _is_ruled_out(cache, child):

@@ -1,45 +1,22 @@
 """The rules as bit operations: which moves are legal, and what autoplay sends home.
 
-Every search of a `bitboard` state takes its moves from here. `is_extended` is decided when a search
+Every search of a `bits` state takes its moves from here. `is_extended` is decided when a search
 is compiled, so the rules of the other games cost a plain game nothing.
 """
 
 from winery.engine.cards import KING, Card
 from winery.engine.position import Position
 from winery.engine.rules import Building
-from winery.solver.kernel.bitboard import (
-    ANY_SUIT,
-    AS_AT_START,
-    AT_HOME,
-    EVERY_CARD,
-    IN_SUIT,
-    NO_CARD,
-    ON_TABLE,
-    TOPS,
-    EncodedGame,
-    ExtendedGame,
-    Int64s,
-    State,
-    after_move,
-    at_home,
-    build_code,
-    cards_below,
-    code_of,
-    foundation_tops,
-    in_cells,
-    needed_next,
-    safe_building_down,
-    swap_adjacent_suits,
-    swap_distant_suits,
-)
-from winery.solver.kernel.compiling import bit_count, inlined, lowest_bit, type_test, unsigned
+from winery.solver.kernel import bits
+from winery.solver.kernel.bits import EVERY_CARD, NO_CARD, TOPS, EncodedGame, Int64s, State
+from winery.solver.kernel.compiling import bit_count, each, inlined, lowest_bit, type_test, unsigned
 
 # `EncodedGame.other_rules` begins with each card's takers. These sets of cards follow.
 _FACE_DOWN, _RETURNABLE, _MAY_BE_SAFE, _SAFE_IF_BUILT = range(NO_CARD, NO_CARD + 4)
 _CARRY_RUNS, _REFILL_ALONE, _REFILL_WITH_RUN = range(NO_CARD + 4, NO_CARD + 7)
 _BASE_CARDS, _LAST_TWO_RANKS = 15, 0xFF << 44
 
-is_extended = type_test(ExtendedGame)
+is_extended = type_test(bits.ExtendedGame)
 
 
 def encode_rules(position: Position, numbers: dict[Card, int]) -> list[int]:
@@ -72,15 +49,15 @@ def encode_rules(position: Position, numbers: dict[Card, int]) -> list[int]:
 def safe_if_next(game: EncodedGame, home: int) -> int:
     """Return the cards that are safe, wherever they lie, once their foundation needs them."""
     safe = int(game.other_rules[_MAY_BE_SAFE]) if is_extended(game) else EVERY_CARD
-    if game.building == IN_SUIT:
+    if game.building == bits.IN_SUIT:
         return safe
-    return safe & safe_building_down(home, game.building == ANY_SUIT)
+    return safe & bits.safe_building_down(home, game.building == bits.ANY_SUIT)
 
 
 @inlined
 def safe_now(game: EncodedGame, home: int) -> int:
     """Return the cards that autoplay sends home as soon as they are free."""
-    return needed_next(home) & safe_if_next(game, home)
+    return bits.needed_next(home) & safe_if_next(game, home)
 
 
 @inlined
@@ -88,26 +65,27 @@ def safe_where_it_lies(game: EncodedGame, state: State) -> int:
     """Return the free cards that are safe, once needed, only because of what they rest on."""
     if not is_extended(game):
         return 0
-    unbuilt = ~(state[0] | state[1] | state[2])
-    return (state[TOPS] & ~unbuilt | in_cells(state)) & int(game.other_rules[_SAFE_IF_BUILT])
+    cards = state[TOPS] & bits.moved(state) | bits.in_cells(state)
+    return cards & int(game.other_rules[_SAFE_IF_BUILT])
 
 
 @inlined
 def after_autoplay(game: EncodedGame, state: State) -> State:
     while True:
-        home, free = at_home(state), state[TOPS] | in_cells(state)
-        safe = free & safe_now(game, home) | safe_where_it_lies(game, state) & needed_next(home)
+        home, free = bits.at_home(state), state[TOPS] | bits.in_cells(state)
+        safe = free & safe_if_next(game, home) | safe_where_it_lies(game, state)
+        safe &= bits.needed_next(home)
         if not safe:
             return state
-        state = after_move(game, state, lowest_bit(safe), AT_HOME)
+        state = bits.after_move(game, state, lowest_bit(safe), bits.AT_HOME)
 
 
 @inlined
 def returnable(game: EncodedGame, home: int) -> int:
     """Return the cards that may be taken back from home."""
     if is_extended(game):
-        return foundation_tops(home) & int(game.other_rules[_RETURNABLE])
-    return foundation_tops(home) * game.takes_back
+        return bits.foundation_tops(home) & int(game.other_rules[_RETURNABLE])
+    return bits.foundation_tops(home) * game.takes_back
 
 
 @inlined
@@ -124,12 +102,10 @@ def moves_runs(game: EncodedGame) -> bool:
 @inlined
 def run_cards(game: EncodedGame, state: State) -> int:
     """Return the covered cards that can move, with the run that is on them."""
-    cards, tops = 0, state[TOPS] * moves_runs(game)
-    while tops:
-        card = lowest_bit(tops)
-        tops &= tops - 1
-        while AS_AT_START < code_of(state, card) < ON_TABLE:
-            card = game.under[unsigned(card), unsigned(code_of(state, card))]
+    cards = 0
+    for card in each(state[TOPS] * moves_runs(game)):
+        while bits.AS_AT_START < bits.code_of(state, card) < bits.ON_TABLE:
+            card = game.under[unsigned(card), unsigned(bits.code_of(state, card))]
             cards |= 1 << card
     return cards
 
@@ -138,10 +114,9 @@ def run_cards(game: EncodedGame, state: State) -> int:
 def face_down(game: EncodedGame, state: State) -> int:
     if not (is_extended(game) and game.other_rules[_FACE_DOWN]):
         return 0
-    cards, unmoved = 0, EVERY_CARD & ~(state[0] | state[1] | state[2])
-    while unmoved:
-        cards |= 1 << game.under[unsigned(lowest_bit(unmoved)), AS_AT_START]
-        unmoved &= unmoved - 1
+    cards = 0
+    for unmoved in each(EVERY_CARD & ~bits.moved(state)):
+        cards |= 1 << game.under[unsigned(unmoved), bits.AS_AT_START]
     return cards & int(game.other_rules[_FACE_DOWN])
 
 
@@ -150,15 +125,14 @@ def buildable_on(game: EncodedGame, tops: int) -> int:
     """Return the cards that may be built on at least one of `tops`."""
     if is_extended(game):
         cards = 0
-        while tops:
-            cards |= game.other_rules[unsigned(lowest_bit(tops))]
-            tops &= tops - 1
+        for top in each(tops):
+            cards |= game.other_rules[unsigned(top)]
         return cards
-    if game.building == IN_SUIT:
+    if game.building == bits.IN_SUIT:
         return tops >> 4 | tops << 4
-    cards = swap_adjacent_suits(tops) | swap_distant_suits(tops)
-    if game.building == ANY_SUIT:
-        cards |= swap_adjacent_suits(cards)
+    cards = bits.swap_adjacent_suits(tops) | bits.swap_distant_suits(tops)
+    if game.building == bits.ANY_SUIT:
+        cards |= bits.swap_adjacent_suits(cards)
     return cards >> 4
 
 
@@ -173,42 +147,37 @@ def legal_moves(game: EncodedGame, state: State, free: int, runs: int) -> tuple[
         refilling = free & game.other_rules[_REFILL_ALONE]
         refilling |= runs & game.other_rules[_REFILL_WITH_RUN]
     return (
-        free & needed_next(at_home(state)),
+        free & bits.needed_next(bits.at_home(state)),
         (free | runs) & buildable_on(game, tops),
         refilling * (bit_count(tops) < game.piles),
-        free * (bit_count(in_cells(state)) < game.cells),
+        free * (bit_count(bits.in_cells(state)) < game.cells),
     )
 
 
 @inlined
 def build_codes(game: EncodedGame, state: State, card: int) -> int:
     """Return the set of codes for building a card on a pile, other than on its own run."""
-    codes, bases = 0, game.bases[unsigned(card)] & state[TOPS]
-    while bases:
-        if not (moves_runs(game) and cards_below(game, state, lowest_bit(bases)) >> card & 1):
-            codes |= 1 << build_code(game, card, bases & -bases)
-        bases &= bases - 1
+    codes = 0
+    for base in each(game.bases[unsigned(card)] & state[TOPS]):
+        if not (moves_runs(game) and bits.cards_below(game, state, base) >> card & 1):
+            codes |= 1 << bits.build_code(game, card, base)
     return codes
 
 
 @inlined
 def append_moves(cards: int, code: int, moves: Int64s, total: int) -> int:
     """Write a move for each card after the first `total` moves, and return the new total."""
-    while cards:
-        moves[unsigned(total)] = 8 * lowest_bit(cards) + code
+    for card in each(cards):
+        moves[unsigned(total)] = 8 * card + code
         total += 1
-        cards &= cards - 1
     return total
 
 
 @inlined
 def append_builds(game: EncodedGame, state: State, cards: int, moves: Int64s, total: int) -> int:
     """Write every way to build one of the cards on a pile, as `append_moves` does."""
-    while cards:
-        codes = build_codes(game, state, lowest_bit(cards))
-        while codes:
-            moves[unsigned(total)] = 8 * lowest_bit(cards) + lowest_bit(codes)
+    for card in each(cards):
+        for code in each(build_codes(game, state, card)):
+            moves[unsigned(total)] = 8 * card + code
             total += 1
-            codes &= codes - 1
-        cards &= cards - 1
     return total

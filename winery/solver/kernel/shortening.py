@@ -8,13 +8,14 @@ from winery.engine.autoplay import safe_moves
 from winery.engine.cards import DECK
 from winery.engine.moves import Move
 from winery.engine.position import Position
+from winery.engine.rules import Building
 from winery.engine.taps import choices_at
 from winery.solver.answers import Solution, Verdict
-from winery.solver.kernel.best_first import MAX_COST, Limits, Weights
-from winery.solver.kernel.memory import EXHAUSTED, GAVE_UP, MAX_POSITIONS
+from winery.solver.kernel.best_first import MAX_COST, Limits, Searcher, Weights
+from winery.solver.kernel.memory import MAX_POSITIONS
+from winery.solver.kernel.nodes import EXHAUSTED, GAVE_UP
 from winery.solver.kernel.proof import Prover
-from winery.solver.kernel.searcher import Searcher, beams
-from winery.solver.kernel.solving import possible_bases, solve, verdict
+from winery.solver.kernel.solving import possible_bases, read_tuned, solve, verdict
 from winery.solver.rule_kinds import is_plain
 
 _NATURAL_BUDGET = 20_000
@@ -88,10 +89,19 @@ def shorten_for_every_base(position: Position, best: Solution, width: int) -> So
     return replace(best, proved_shortest=True)
 
 
+def _beams(building: Building, width: int) -> list[tuple[Weights, int]]:
+    """Return the weights and width of each beam search for a short win, the widest last."""
+    usual = read_tuned("winery").beam
+    if building is Building.ANY_SUIT:  # In these games the usual weights can miss every win.
+        special = read_tuned("beleaguered-castle").beam
+        return [(usual, width // 16), (special, width // 4), (usual, width)]
+    return [(usual, width // 16), (usual, width)]
+
+
 def _shorten(position: Position, best: Solution, width: int) -> Solution:
     """Try narrow beams, then a proof, and only then the widest beam, which is usually slower."""
     searcher = Searcher(position)
-    *narrow, widest = beams(position.rules.building, width)
+    *narrow, widest = _beams(position.rules.building, width)
     for beam in narrow:
         best = _shorten_by_beam(searcher, best, *beam)
     positions = width * (_PAR_PROOF_FACTOR if width >= PAR_WIDTH else _QUICK_PROOF_FACTOR)
@@ -111,7 +121,7 @@ def prove_shortest(position: Position, best: Solution, positions: int) -> Soluti
 
 def _prove_by_bounded_searches(position: Position, best: Solution, positions: int) -> Solution:
     """Look for a shorter win, again and again, until a search runs out of positions."""
-    weights, _ = beams(position.rules.building, 1)[-1]
+    weights, _ = _beams(position.rules.building, 1)[-1]
     searcher, home = Searcher(position), len(DECK) - position.cards_home
     while len(best.line) > home:
         limits = Limits(min(positions, MAX_POSITIONS), len(best.line) - home)

@@ -1,20 +1,82 @@
-"""A position's verdict, from whichever search suits its rules."""
+"""A position's verdict, from whichever searches suit its rules, tried in turn."""
 
+import json
 import time
 from dataclasses import replace
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from winery.engine.cards import ACE, KING
 from winery.engine.moves import Move
 from winery.engine.position import Position
+from winery.engine.rules import Building, Rules
 from winery.engine.taps import base_choices
 from winery.solver.answers import Solution, Verdict
-from winery.solver.kernel.memory import EXHAUSTED, GAVE_UP, MAX_POSITIONS
-from winery.solver.kernel.runs_searcher import RunsSearcher
-from winery.solver.kernel.searcher import LONG_ATTEMPT, Searcher, attempts
+from winery.solver.kernel.best_first import Limits, Searcher, Weights
+from winery.solver.kernel.easier_game import is_lost_without_suits
+from winery.solver.kernel.memory import MAX_POSITIONS
+from winery.solver.kernel.nodes import EXHAUSTED, GAVE_UP
+from winery.solver.kernel.rank_counts import HAS_MEMORY_TO_PRUNE, MAX_POSITIONS_IF_PRUNING
+from winery.solver.kernel.runs_search import RunsSearcher
 from winery.solver.rule_kinds import can_prove_a_loss, has_easier_game, has_interchangeable_runs
 
+WEIGHTS_FOLDER = Path(__file__).parents[1] / "weights"
+"""`python -m scripts.tune` writes its files."""
+_LONG_ATTEMPT = 300_000
+_LONG_ATTEMPTS_BEFORE_FULL = 2
+_EXTRA_LONG_ATTEMPTS = 3
 _BASE_BUDGETS = (2000, 50_000)
+_NOT_WON = {EXHAUSTED: Verdict.LOST, GAVE_UP: Verdict.UNKNOWN}
+
+
+class Attempt(NamedTuple):
+    positions: int
+    weights: Weights
+
+
+class TunedWeights(NamedTuple):
+    attempts: tuple[Attempt, ...] = ()
+    """The searches for a verdict, in order."""
+    hasty: tuple[Attempt, ...] = ()
+    """Those that a range of deals gets first. They pay only if nearly every deal is won."""
+    beam: Weights = Weights()
+    """For the beam search for a short win."""
+
+
+@cache
+def read_tuned(game: str) -> TunedWeights:
+    data = json.loads((WEIGHTS_FOLDER / f"{game}.json").read_bytes())
+    attempts, hasty = (
+        tuple(Attempt(one["positions"], Weights(**one["weights"])) for one in data[kind])
+        for kind in ("attempts", "hasty")
+    )
+    return TunedWeights(attempts, hasty, Weights(**data["beam"]))
+
+
+def tuned_on(rules: Rules) -> str:
+    """Return the game whose tuned attempts this game uses."""
+    if rules.building is Building.ANY_SUIT:
+        return "beleaguered-castle" if rules.refills else "good-measure"
+    return "freecell" if rules.id == "freecell" else "winery"
+
+
+@cache
+def attempts(rules: Rules, budget: int) -> list[tuple[Weights, Limits]]:
+    """Return the searches for a verdict: those tuned, each again for longer, and a full one."""
+    tuned = read_tuned(tuned_on(rules)).attempts
+    again = [(_LONG_ATTEMPT, weights) for positions, weights in tuned if positions < _LONG_ATTEMPT]
+    plan = [*tuned, *again, (budget, max(tuned, key=lambda attempt: attempt.positions).weights)]
+    *runs, full = [(weights, Limits(min(positions, budget))) for positions, weights in plan]
+    if budget <= _LONG_ATTEMPT:
+        runs.append(full)
+    elif has_easier_game(rules) and HAS_MEMORY_TO_PRUNE:
+        runs = [(w, one._replace(prune_lost=one.positions >= _LONG_ATTEMPT)) for w, one in runs]
+        longer = Limits(min(MAX_POSITIONS_IF_PRUNING, budget), prune_lost=True)
+        runs += [*((one.weights, longer) for one in tuned[:_EXTRA_LONG_ATTEMPTS]), full]
+    else:  # Most deals that get this far are lost, and only the full budget can show it.
+        runs.insert(len(tuned) + _LONG_ATTEMPTS_BEFORE_FULL, full)
+    return list(dict.fromkeys(runs))  # Repeating a search would only give up again.
 
 
 def decide(searcher: Searcher, budget: int = MAX_POSITIONS) -> int:
@@ -27,9 +89,9 @@ def decide(searcher: Searcher, budget: int = MAX_POSITIONS) -> int:
     rules = searcher.position.rules
     easier_game_left = has_easier_game(rules)
     for weights, limits in attempts(rules, budget):
-        if easier_game_left and limits.positions >= LONG_ATTEMPT:
+        if easier_game_left and limits.positions >= _LONG_ATTEMPT:
             easier_game_left = False
-            if searcher.run_easier_game(budget) == EXHAUSTED:
+            if is_lost_without_suits(searcher, budget):
                 return EXHAUSTED
         if (outcome := searcher.run(weights, limits)) != GAVE_UP:
             break
@@ -37,7 +99,7 @@ def decide(searcher: Searcher, budget: int = MAX_POSITIONS) -> int:
 
 
 def verdict_of(outcome: int) -> Verdict:
-    return {EXHAUSTED: Verdict.LOST, GAVE_UP: Verdict.UNKNOWN}.get(outcome, Verdict.WINNABLE)
+    return _NOT_WON.get(outcome, Verdict.WINNABLE)
 
 
 class Search(NamedTuple):

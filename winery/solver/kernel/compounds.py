@@ -10,29 +10,12 @@ the pile that `card` goes to, or `NO_CARD`. The cards over `card` are always cle
 
 from typing import NamedTuple
 
-from winery.solver.kernel.bitboard import (
-    AT_HOME,
-    CLUBS,
-    EVERY_CARD,
-    IN_CELL,
-    NO_CARD,
-    ON_TABLE,
-    TOPS,
-    EncodedGame,
-    Int64s,
-    State,
-    after_move,
-    at_home,
-    build_code,
-    code_of,
-    foundation_tops,
-    in_cells,
-    on_table,
-)
-from winery.solver.kernel.compiling import bit_count, inlined, lowest_bit, unsigned
+from winery.solver.kernel import bits
+from winery.solver.kernel.bits import EVERY_CARD, NO_CARD, TOPS, EncodedGame, Int64s, State
+from winery.solver.kernel.compiling import bit_count, each, inlined, unsigned
 from winery.solver.kernel.rules import after_autoplay, legal_moves, safe_now, worth_taking_back
 
-MAX_COMPOUND_MOVES = 1024
+MAX_MOVES = 1024
 """Enough for 52 cards that can each go to four bases, ten emptied piles, a cell and home."""
 
 
@@ -48,7 +31,7 @@ class PileIndex(NamedTuple):
 @inlined
 def is_blocker(card: int, below: int) -> bool:
     """Whether the card lies over a lower card of its suit."""
-    return below & CLUBS << (card & 3) & (1 << card) - 1 != 0
+    return below & bits.CLUBS << (card & 3) & (1 << card) - 1 != 0
 
 
 @inlined
@@ -60,22 +43,19 @@ def index_piles(
     `lower_bound` defines the first two. A card is reachable if the empty cells can hold the cards
     over it, and none of those is safe: a safe card would go home at once.
     """
-    home, cells, tops = at_home(state), in_cells(state), state[TOPS]
+    home, cells, tops = bits.at_home(state), bits.in_cells(state), state[TOPS]
     safe, empty_cells = safe_now(game, home), game.cells - bit_count(cells)
     changed = (state[0] ^ start[0]) | (state[1] ^ start[1]) | (state[2] ^ start[2])
     blockers = unmoved = reachable = 0
-    not_in_piles = cells | foundation_tops(home)
-    while not_in_piles:
-        piles.above[unsigned(lowest_bit(not_in_piles))] = 0
-        not_in_piles &= not_in_piles - 1
-    while tops:
-        card, cover, above, below = lowest_bit(tops), NO_CARD, 0, 0
-        tops &= tops - 1
+    for card in each(cells | bits.foundation_tops(home)):
+        piles.above[unsigned(card)] = 0
+    for card in each(tops):
+        cover, above, below = NO_CARD, 0, 0
         while card != NO_CARD:
             piles.above[unsigned(card)], piles.cover[unsigned(card)] = above, cover
             reachable |= (bit_count(above) <= empty_cells and not above & safe) << card
             above |= 1 << card
-            card, cover = game.under[unsigned(card), unsigned(code_of(state, card))], card
+            card, cover = game.under[unsigned(card), unsigned(bits.code_of(state, card))], card
         while cover != NO_CARD:
             piles.below[unsigned(cover)] = below
             blockers |= is_blocker(cover, below) << cover
@@ -87,43 +67,37 @@ def index_piles(
 
 
 @inlined
-def list_compound_moves(
+def list_moves(
     game: EncodedGame, state: State, piles: PileIndex, reachable: int, moves: Int64s
 ) -> int:
     """Fill `moves` with every compound move, and return how many."""
-    home, cells, bottoms = at_home(state), in_cells(state), on_table(state)
+    home, cells, bottoms = bits.at_home(state), bits.in_cells(state), bits.on_table(state)
     safe, empty_cells = safe_now(game, home), game.cells - bit_count(cells)
     cards = reachable | cells | worth_taking_back(game, home)
     to_home, _, to_table, to_cell = legal_moves(game, state, cards, 0)
     total = 0
-    while cards:
-        card = lowest_bit(cards)
+    for card in each(cards):
         bit, above = 1 << card, piles.above[unsigned(card)]
-        cards &= cards - 1
         if bit & (to_home | to_cell & home):
-            moves[unsigned(total)] = 512 * NO_CARD + 8 * card + (IN_CELL if bit & home else AT_HOME)
+            code = bits.IN_CELL if bit & home else bits.AT_HOME
+            moves[unsigned(total)] = 512 * NO_CARD + 8 * card + code
             total += 1
         if bit & safe:
             continue
         if bit & to_table & ~bottoms:
-            moves[unsigned(total)] = 512 * NO_CARD + 8 * card + ON_TABLE
+            moves[unsigned(total)] = 512 * NO_CARD + 8 * card + bits.ON_TABLE
             total += 1
-        bases = game.bases[unsigned(card)] & reachable & ~safe & ~above
-        while bases:
-            base = lowest_bit(bases)
-            bases &= bases - 1
+        for base in each(game.bases[unsigned(card)] & reachable & ~safe & ~above):
             deepest = piles.cover[unsigned(base)]
             if deepest != card and bit_count(above | piles.above[unsigned(base)]) <= empty_cells:
-                code = build_code(game, card, 1 << base)
+                code = bits.build_code(game, card, base)
                 moves[unsigned(total)] = 512 * deepest + 8 * card + code
                 total += 1
         # If no pile is empty, one can be emptied for the card, unless it is on the table already.
         bases = (bottoms & reachable & ~safe) * (game.refills and not bit & (to_table | bottoms))
-        while bases:
-            deepest = lowest_bit(bases)
-            bases &= bases - 1
+        for deepest in each(bases):
             if bit_count(above | piles.above[unsigned(deepest)]) < empty_cells:
-                moves[unsigned(total)] = 512 * deepest + 8 * card + ON_TABLE
+                moves[unsigned(total)] = 512 * deepest + 8 * card + bits.ON_TABLE
                 total += 1
     return total
 
@@ -138,11 +112,9 @@ def cleared_cards(piles: PileIndex, move: int) -> int:
 
 
 @inlined
-def after_compound_move(
-    game: EncodedGame, state: State, cleared: int, card: int, code: int
-) -> State:
+def after_move(game: EncodedGame, state: State, cleared: int, card: int, code: int) -> State:
     """Return the position after the move and the autoplay that follows it."""
-    uncovered = (code_of(state, card) <= ON_TABLE) << card
+    uncovered = (bits.code_of(state, card) <= bits.ON_TABLE) << card
     tops = (state[TOPS] | uncovered) & ~cleared
     state = state[0] & ~cleared, state[1] | cleared, state[2] | cleared, tops
-    return after_autoplay(game, after_move(game, state, card, code))
+    return after_autoplay(game, bits.after_move(game, state, card, code))

@@ -29,7 +29,8 @@ NO_CARD = 52
 EVERY_CARD = (1 << 52) - 1
 CLUBS = EVERY_CARD // 15
 
-IN_SUIT, ALTERNATE_COLOURS, ANY_SUIT, ALTERNATE_UP_OR_DOWN = range(4)
+BUILDINGS = "IN_SUIT", "ALTERNATE_COLOURS", "ANY_SUIT", "ALTERNATE_UP_OR_DOWN"
+IN_SUIT, ALTERNATE_COLOURS, ANY_SUIT, ALTERNATE_UP_OR_DOWN = range(len(BUILDINGS))
 
 
 class EncodedGame(NamedTuple):
@@ -61,9 +62,15 @@ def code_of(state: State, card: int) -> int:
 
 
 @inlined
-def build_code(game: EncodedGame, card: int, base_bit: int) -> int:
-    """Return the code of a card that is built on a base. `base_bit` is `1 << base`."""
-    return 1 + bit_count(game.bases[unsigned(card)] & base_bit - 1)
+def build_code(game: EncodedGame, card: int, base: int) -> int:
+    """Return the code of a card that is built on a base."""
+    return 1 + bit_count(game.bases[unsigned(card)] & (1 << base) - 1)
+
+
+@inlined
+def moved(state: State) -> int:
+    """Return the cards whose code is not `AS_AT_START`."""
+    return state[0] | state[1] | state[2]
 
 
 @inlined
@@ -156,7 +163,7 @@ def encode_start(game: EncodedGame, cards: bytes, heights: bytes, unbuilt: int) 
             game.under[card, AS_AT_START], game.below_at_start[card] = base, below
             code = ON_TABLE if base == NO_CARD else AS_AT_START
             if (game.bases[card] & ~unbuilt) >> base & 1:
-                code = build_code(game, card, 1 << base)
+                code = build_code(game, card, base)
             state = after_move(game, state, card, code)
             base, below = card, below | 1 << card
         taken += height
