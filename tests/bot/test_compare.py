@@ -10,12 +10,13 @@ from tests.shown import SELECT
 from winery.bot.display.controls import Control
 from winery.data.modes.daily import FORTRESS_DAILY
 from winery.data.players.settings import update_player
+from winery.data.server.moderation import RulingKind
 from winery.engine.moves import HOME
 from winery.engine.notation.descriptions import describe_move, describe_position
 from winery.engine.notation.move_text import read_printed_moves, write_moves
 from winery.engine.taps import choices
 from winery.play.runtime.services import Caller
-from winery.play.server.moderation import exclude, void
+from winery.play.server.moderation import rule
 
 USER_MENU = 5
 pytestmark = pytest.mark.slow
@@ -157,8 +158,8 @@ async def test_only_this_servers_standing_wins_are_shown_or_opened(room, one, tw
     await give_up(loser)
     for person in (stranger, voided, banned):
         await win(person)
-    await void(room.services, admin, voided.id, FORTRESS_DAILY, MONDAY, on=True)
-    await exclude(room.services, admin, banned.id, on=True)
+    await rule(room.services, admin, voided.id, RulingKind.VOIDED, (FORTRESS_DAILY, MONDAY))
+    await rule(room.services, admin, banned.id, RulingKind.EXCLUDED)
     finish = await win_over_par(one)
     assert "You beat" not in finish.text
     shown = await one.press(finish, "Compare")

@@ -49,7 +49,7 @@ async def test_a_finish_costs_the_same_however_many_have_played(room, one, other
     line = (await todays_deal(room)).rating.line
     with statements() as sent:
         await one.slash("move", moves=line)
-    assert len(sent) == 37
+    assert len(sent) == 35
 
 
 async def test_the_days_post_is_read_in_a_fixed_number_of_statements(room, one):

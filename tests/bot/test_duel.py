@@ -10,7 +10,7 @@ from winery.data.game.dealing import add_stock
 from winery.data.modes.challenge import open_duels_of
 from winery.data.players.personal_data import everything_about
 from winery.data.players.settings import StoredLevel, save_level
-from winery.data.server.moderation import set_excluded, set_voided
+from winery.data.server.moderation import RulingKind, apply
 from winery.engine.rules import FORTRESS, WINERY
 from winery.play.modes.challenge import find_challenge
 from winery.play.modes.duel import MOST_UNANSWERED, ask_to_duel
@@ -244,8 +244,15 @@ async def test_rivals_count_duels_races_and_closed_dailies_that_stand_here(room,
     assert await record() == ["⚔️ two **1–2** one"]
     async with room.services.database.write() as connection:
         day = room.clock().date() - timedelta(2)
-        await set_voided(connection, one.id, room.guild.id, "fortress", day, on=True)
+        await apply(
+            connection,
+            RulingKind.VOIDED,
+            player_id=one.id,
+            server_id=room.guild.id,
+            daily="fortress",
+            day=day,
+        )
     assert await record() == ["⚔️ two **1–1** one"]
     async with room.services.database.write() as connection:
-        await set_excluded(connection, one.id, room.guild.id, on=True)
+        await apply(connection, RulingKind.EXCLUDED, player_id=one.id, server_id=room.guild.id)
     assert await record() == []

@@ -22,8 +22,8 @@ from winery.play.game import advice
 from winery.play.game.actions import Ability, Line
 from winery.play.game.fair_play import NotFinal, gate
 from winery.play.game.seats import act, find_seat
+from winery.play.modes.daily.attempts import improve, make_final
 from winery.play.modes.daily.compare import podium_game
-from winery.play.modes.daily.improve import improve, make_final
 from winery.play.players.fingerprints import seed_for
 from winery.play.runtime.services import Caller
 from winery.solver.answers import Difficulty

@@ -11,7 +11,7 @@ from alembic import command
 from tests.released import create_schema
 from winery.data import tables
 from winery.data.modes.daily import DAILIES, Result
-from winery.data.server.moderation import set_excluded, set_voided
+from winery.data.server.moderation import RulingKind, apply
 from winery.data.server.settings import save_member
 from winery.data.storage.database import open_database
 from winery.data.storage.migrate import configuration, stored_schema
@@ -26,8 +26,10 @@ async def play(connection):
     for player, server in product((1, 2, 3), (7, 8)):
         await save_member(connection, player, server, "name")
     await save_member(connection, 1, 8, "name", since=DAYS[-1])
-    await set_excluded(connection, 2, 8, on=True)
-    await set_voided(connection, 3, 8, "gentle", DAYS[6], on=True)
+    await apply(connection, RulingKind.EXCLUDED, player_id=2, server_id=8)
+    await apply(
+        connection, RulingKind.VOIDED, player_id=3, server_id=8, daily="gentle", day=DAYS[6]
+    )
     for player, day, daily in product((1, 2, 3), DAYS, DAILIES):
         points = random.choice([0, 12, 40, 50, 77, 100, 135]) if player < 3 else 99
         if player < 3 or daily == "gentle":

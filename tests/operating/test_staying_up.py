@@ -61,8 +61,8 @@ async def test_a_command_sync_that_fails_for_now_is_repeated_until_it_works(
         await bot.login(TOKEN)
         assert len(discord.syncs) == 0
         async with timers(bot):
-            await until(lambda: bot.tree.is_settled)
-        await bot.tree.sync_if_changed()
+            await until(lambda: bot._commands_settled)
+        await bot.sync_commands()
     assert len(discord.syncs) == 1
 
 

@@ -19,6 +19,7 @@ from tests.players import (
 )
 from winery.data.modes.daily import Result
 from winery.data.players.personal_data import everything_about
+from winery.data.server.moderation import RulingKind
 from winery.data.server.settings import update_server
 from winery.engine.rules import FORTRESS
 from winery.play.game.actions import Line
@@ -31,7 +32,7 @@ from winery.play.players.membership import record_visit
 from winery.play.players.personal_data import erase
 from winery.play.server.champions import decide_champions
 from winery.play.server.divisions import place_player
-from winery.play.server.moderation import exclude
+from winery.play.server.moderation import rule
 
 pytestmark = [
     pytest.mark.slow,
@@ -97,7 +98,7 @@ async def crowning(services):
 async def ruling(services):
     await last_week(services)
     return partial(
-        exclude, services, ONE, TWO.id, on=True
+        rule, services, ONE, TWO.id, RulingKind.EXCLUDED
     ), "winery.data.server.moderation.log_ruling"
 
 

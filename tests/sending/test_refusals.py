@@ -110,7 +110,7 @@ async def test_a_blocked_command_sync_is_repeated_once_any_ban_is_over(host, sta
     await host.restart()
     for seconds, expected in zip((20, 3600), syncs, strict=True):
         host.wait(seconds=seconds)
-        await host.bot.tree.sync_if_changed()
+        await host.bot.sync_commands()
         assert len(host.discord.syncs) == expected
 
 

@@ -13,7 +13,7 @@ from typing import ClassVar
 
 from winery.data import outbox
 from winery.data.outbox import Pending
-from winery.data.players.settings import load_player, save_dm_channel
+from winery.data.players.settings import load_player, update_if_stored
 from winery.data.storage.database import Connection
 from winery.play.runtime.services import Services
 
@@ -125,4 +125,4 @@ async def dm_channel_of(services: Services, player_id: int) -> int | None:
 
 async def keep_dm_channel(services: Services, player_id: int, channel_id: int) -> None:
     async with services.database.write() as connection:
-        await save_dm_channel(connection, player_id, channel_id)
+        await update_if_stored(connection, player_id, dm_channel_id=channel_id)

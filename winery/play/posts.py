@@ -100,7 +100,8 @@ async def server_changed(connection: Connection, server_id: int, now: datetime) 
 
 
 async def _edit_day_posts(connection: Connection, post_ids: list[int], now: datetime) -> None:
-    await posts.raise_revision(connection, post_ids)
+    if post_ids:
+        await posts.raise_revision(connection, post_ids)
     for post_id in post_ids:
         await enqueue(connection, EditPost(post_id), now + DAY_EDIT_DELAY, Priority.NORMAL)
 

@@ -1,7 +1,6 @@
 """`Request`, which is one interaction as a handler sees it, and the client's parts that it uses."""
 
 import re
-from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
@@ -53,23 +52,13 @@ class SlowWork:
             self._busy.remove(player)
 
 
-class BaseClient(discord.AutoShardedClient, ABC):
+class BaseClient(discord.AutoShardedClient):
     """What all requests share. `Winery`, in `bot/client.py`, is the rest of the client."""
 
     services: Services
     slow_work: SlowWork
     chosen_languages: dict[tuple[int, int | None], tuple[float, Chosen]]
     """A cache by player and server, with each entry's expiry, so that a tap needs no query."""
-
-    @abstractmethod
-    def why_not(self, interaction: discord.Interaction["BaseClient"]) -> str | None:
-        """Count an interaction against the limits, and return the sentence if it is over one."""
-
-    @abstractmethod
-    async def answer(
-        self, interaction: discord.Interaction["BaseClient"], handler: "Handler"
-    ) -> None:
-        """Reply with what the handler returns, unless the interaction is over a limit."""
 
 
 class Request:

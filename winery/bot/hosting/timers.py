@@ -24,7 +24,7 @@ async def timers(bot: Winery, *, backups: bool = False) -> AsyncIterator[None]:
     jobs: list[tuple[float, Job]] = [
         *((seconds, partial(job, bot.services)) for job, seconds in TIMED_JOBS.items()),
         (TICK, bot.sender.start_due),
-        (20, bot.tree.sync_if_changed),
+        (20, bot.sync_commands),
     ]
     if backups:
         jobs.append((15, Backups(bot.services).renew_if_due))

@@ -11,13 +11,12 @@ import discord
 from discord.gateway import ReconnectWebSocket
 from discord.http import Route, handle_message_parameters
 from discord.shard import Shard
-from discord.webhook.async_ import async_context
+from discord.webhook.async_ import async_context, interaction_message_response_params
 
 log = logging.getLogger(__name__)
 
 _CALLBACK = "/interactions/{webhook_id}/{webhook_token}/callback"
 _BOUNDARY = secrets.token_hex()
-_FIELD = f"--{_BOUNDARY}\r\nContent-Disposition: form-data; name="
 _USER_INSTALL = 1
 _CHANNEL_DEFAULTS = {
     "type": discord.ChannelType.text.value,
@@ -55,35 +54,39 @@ async def edit_pressed(
     Its own `edit_message` asks for the message back and parses it, and writes the form to the
     socket in many pieces. Together those take about a tenth of a tap's time.
     """
-    data = {
-        "components": view.to_components(),  # type: ignore[no-untyped-call]
-        "flags": discord.MessageFlags(components_v2=True).value,
-        "attachments": [file.to_dict(index) for index, file in enumerate(files)],
-        "allowed_mentions": {"parse": []},
-    }
+    sent = interaction_message_response_params(
+        type=discord.InteractionResponseType.message_update.value,
+        view=view,
+        attachments=files,
+        allowed_mentions=interaction.client.allowed_mentions,
+    )
     session = interaction._session
     await async_context.get().request(
         Route("POST", _CALLBACK, webhook_id=interaction.id, webhook_token=interaction.token),
-        cast(aiohttp.ClientSession, _WithFiles(session, files)) if files else session,
-        payload={"type": discord.InteractionResponseType.message_update.value, "data": data},
-        files=files,
+        cast(aiohttp.ClientSession, _Form(session, sent.multipart)) if sent.multipart else session,
+        payload=sent.payload,
+        multipart=sent.multipart,
+        files=sent.files,
     )
 
 
-class _WithFiles(NamedTuple):
-    """Stands in for the session, and sends a request's JSON and these files as one form."""
+class _Form(NamedTuple):
+    """Stands in for the session, and sends a form's fields as one piece of bytes."""
 
     session: aiohttp.ClientSession
-    files: Sequence[discord.File]
+    fields: list[dict[str, Any]]
 
-    def request(self, method: str, url: str, *, data: str, **_unused: object) -> object:
-        body = [f'{_FIELD}"payload_json"\r\n\r\n{data}'.encode()]
-        for index, file in enumerate(self.files):
-            head = f'{_FIELD}"files[{index}]"; filename="{file.filename}"'
-            body += [head.encode(), b"Content-Type: application/octet-stream\r\n", file.fp.read()]
+    def request(self, method: str, url: str, **_unused: object) -> object:
+        body = []
+        for field in self.fields:
+            head = f'--{_BOUNDARY}\r\nContent-Disposition: form-data; name="{field["name"]}"'
+            if name := field.get("filename"):
+                head += f'; filename="{name}"\r\nContent-Type: {field["content_type"]}'
+            value = field["value"].read() if name else field["value"].encode()
+            body += [head.encode(), b"\r\n\r\n", value, b"\r\n"]
         body.append(f"--{_BOUNDARY}--\r\n".encode())
         headers = {"Content-Type": f"multipart/form-data; boundary={_BOUNDARY}"}
-        return self.session.request(method, url, data=b"\r\n".join(body), headers=headers)
+        return self.session.request(method, url, data=b"".join(body), headers=headers)
 
 
 def is_user_install_alone(interaction: discord.Interaction) -> bool:

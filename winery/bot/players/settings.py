@@ -10,18 +10,12 @@ from winery.bot.core.request import Request
 from winery.bot.core.router import command, control, refusal_screen
 from winery.bot.display import markup
 from winery.bot.display.choices import clock_in, language_options, zone_buttons, zone_options
-from winery.bot.display.controls import Act, Control, Row, UnknownControl, rows, show_my_game
+from winery.bot.display.controls import Act, Control, UnknownControl, rows, show_my_game
 from winery.bot.display.screen import Screen, Where, answering
 from winery.bot.game.message import board_screen
 from winery.play.calendar.zone_names import WhichZone, read_zone, zones_like
 from winery.play.game.seats import find_seat
-from winery.play.players.settings import (
-    choose_language,
-    preferences,
-    set_preference,
-    set_zone,
-    zone_in_force,
-)
+from winery.play.players import settings
 from winery.play.players.zones import city
 from winery.words import languages, tr
 
@@ -61,7 +55,7 @@ async def suggest_zones(interaction: Interaction[Any], typed: str) -> list[Choic
 async def show(request: Request, timezone: app_commands.Range[str, 1, 100] | None = None) -> Screen:
     if timezone:
         try:
-            await set_zone(request.services, request.caller, read_zone(timezone))
+            await settings.set_zone(request.services, request.caller, read_zone(timezone))
         except WhichZone as question:
             buttons = zone_buttons(Act.ZONE, question.zones, request.services.now())
             return refusal_screen(question, *buttons)
@@ -74,7 +68,7 @@ async def change(request: Request) -> Screen:
     name, _, value = request.chosen.partition("=")
     if name not in _SWITCHES:
         raise UnknownControl
-    await set_preference(request.services, request.caller, name, value == "on")
+    await settings.set_preference(request.services, request.caller, name, value == "on")
     return await _screen(request, Where.HERE)
 
 
@@ -82,25 +76,28 @@ async def change(request: Request) -> Screen:
 async def choose_zone(request: Request) -> Screen:
     """Set the time zone, from the menu on the settings screen or on a daily's finish."""
     zone = read_zone(request.chosen)
-    await set_zone(request.services, request.caller, zone)
+    await settings.set_zone(request.services, request.caller, zone)
     if request.game_id is None:
         return await _screen(request, Where.HERE)
     seat = await find_seat(request.services, request.caller, request.game_id)
-    return board_screen(
-        replace(seat, notice=tr("Your days now turn at midnight in {city}.", city=city(zone))),
-        Where.HERE,
-    )
+    notice = tr("Your days now turn at midnight in {city}.", city=city(zone))
+    return board_screen(replace(seat, notice=notice), Where.HERE)
 
 
 @control(Act.SETTINGS_PAGE)
 async def open_page(request: Request) -> Screen:
     if request.chosen == _LANGUAGE_PAGE:
-        return await _language_page(request)
-    if request.chosen != _ZONE_PAGE:
+        chosen = (await settings.preferences(request.services, request.caller)).language
+        same = SelectOption(label=tr("The same as Discord"), value=_AS_DISCORD, default=not chosen)
+        menu = Control(_CHOOSE_LANGUAGE).menu(tr("Language"), [same, *language_options(chosen)])
+        text = tr("**Which language should I speak to you?** Shared posts use the server's.")
+    elif request.chosen == _ZONE_PAGE:
+        others = tr("For other cities: `/winery settings timezone`")
+        menu = Control(Act.ZONE).menu(tr("Pick your time"), zone_options(request.services.now()))
+        text = tr("**What time is it where you are?**") + f"\n-# {others}"
+    else:
         return await _screen(request, Where.HERE)
-    others = tr("For other cities: `/winery settings timezone`")
-    menu = Control(Act.ZONE).menu(tr("Pick your time"), zone_options(request.services.now()))
-    return _page(tr("**What time is it where you are?**") + f"\n-# {others}", menu)
+    return Screen([text, menu, *rows(Control(Act.SETTINGS_PAGE).button(tr("Back")))], Where.HERE)
 
 
 @control(_CHOOSE_LANGUAGE)
@@ -108,26 +105,14 @@ async def change_language(request: Request) -> Screen:
     if request.chosen not in (*languages(), _AS_DISCORD):
         raise UnknownControl
     language = None if request.chosen == _AS_DISCORD else request.chosen
-    await choose_language(request.services, request.caller, language)
+    await settings.choose_language(request.services, request.caller, language)
     with answering(*await request.languages_after_a_choice()):
         return await _screen(request, Where.HERE)
 
 
-async def _language_page(request: Request) -> Screen:
-    chosen = (await preferences(request.services, request.caller)).language
-    follow = SelectOption(label=tr("The same as Discord"), value=_AS_DISCORD, default=not chosen)
-    menu = Control(_CHOOSE_LANGUAGE).menu(tr("Language"), [follow, *language_options(chosen)])
-    text = tr("**Which language should I speak to you?** Shared posts use the server's.")
-    return _page(text, menu)
-
-
-def _page(text: str, menu: Row) -> Screen:
-    return Screen([text, menu, *rows(Control(Act.SETTINGS_PAGE).button(tr("Back")))], Where.HERE)
-
-
 async def _screen(request: Request, where: Where) -> Screen:
-    player = await preferences(request.services, request.caller)
-    zone = (await zone_in_force(request.services, request.caller)).key
+    player = await settings.preferences(request.services, request.caller)
+    zone = (await settings.zone_in_force(request.services, request.caller)).key
     lines, options = ["## " + tr("Settings")], []
     for name, (title, meaning) in _SWITCHES.items():
         on = getattr(player, name)

@@ -27,13 +27,6 @@ from winery.words import number, say, tr, tr_count
 _LINES_ON_FIRST_PAGE = 8
 _LEVELS_SHOWN = 4
 """How many levels of a game are listed, from the highest played. The rest are summed."""
-_TRENDS = {
-    Trend.HARDER_DEALS: tr("Improving: winning at higher levels."),
-    Trend.EASIER_DEALS: tr("Recent wins are at lower levels than before."),
-    Trend.FEWER_MOVES: tr("Improving: wasting fewer moves."),
-    Trend.MORE_MOVES: tr("Recent wins take more moves than before."),
-    Trend.STEADY: tr("Steady: recent wins are like earlier ones."),
-}
 _IMPROVING = (Trend.HARDER_DEALS, Trend.FEWER_MOVES)
 
 
@@ -108,7 +101,7 @@ def _game_lines(rules: Rules, record: GameRecord) -> list[str]:
     if len(by_level) > 1:
         lines.append(f"-# {markup.dotted(*by_level)}")
     if record.trend:
-        lines.append(f"-# {'📈 ' * (record.trend in _IMPROVING)}{say(_TRENDS[record.trend])}")
+        lines.append(f"-# {'📈 ' * (record.trend in _IMPROVING)}{say(record.trend.value)}")
     return lines
 
 

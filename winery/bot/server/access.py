@@ -4,6 +4,7 @@ The bot has no intents, so it asks Discord each time.
 """
 
 import asyncio
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import discord
@@ -16,7 +17,8 @@ from winery.engine.errors import Refusal
 from winery.words import tr
 
 _TO_POST = Permissions(view_channel=True, send_messages=True)
-_MODERATOR_POWERS = discord.Permissions.elevated() | discord.Permissions(
+_TO_PING = Permissions(mention_everyone=True)
+_MODERATOR_POWERS = Permissions.elevated() | Permissions(
     mention_everyone=True,
     mute_members=True,
     deafen_members=True,
@@ -39,8 +41,9 @@ class Access:
     def role(self, role_id: int | None) -> discord.Role | None:
         return self.me.guild.get_role(role_id) if self.me and role_id else None
 
-    def is_deleted(self, role_id: int | None) -> bool:
-        return bool(self.me and role_id and not self.role(role_id))
+    def has(self, role_id: int | None) -> bool:
+        """Whether a role has been chosen, and is not known to be deleted."""
+        return bool(role_id and (self.role(role_id) or not self.me))
 
     def lacks(self, channel_id: int | None, needed: Permissions) -> bool:
         allowed = self.channels.get(channel_id or 0)
@@ -124,16 +127,13 @@ async def check_channel(request: Request, channel: int) -> None:
             )
         ) from None
     if channel == interaction.channel_id:
-        allowed = interaction.app_permissions
-        if isinstance(interaction.channel, discord.Thread):
-            if not (allowed.view_channel and allowed.send_messages_in_threads):
-                raise Refusal(tr("I cannot post in this thread; give me Send Messages in Threads."))
-            return
-    elif bits := request.resolved("channels").get("app_permissions"):
-        allowed = Permissions(int(bits))
+        lacks = (await read_access(request)).lacks(channel, _TO_POST)
+        if lacks and isinstance(interaction.channel, discord.Thread):
+            raise Refusal(tr("I cannot post in this thread; give me Send Messages in Threads."))
     else:
-        return
-    if not allowed.is_superset(_TO_POST):
+        bits = request.resolved("channels").get("app_permissions") or _TO_POST.value
+        lacks = not Permissions(int(bits)).is_superset(_TO_POST)
+    if lacks:
         raise Refusal(
             tr(
                 "I cannot post in that channel; give me View Channel and Send Messages there, "
@@ -151,7 +151,7 @@ async def chosen_ping_role(request: Request, channel_id: int | None) -> int:
         return role
     channel_id = channel_id or request.interaction.channel_id
     access = await read_access(request, channel_id)
-    if access.lacks(channel_id, Permissions(mention_everyone=True)):
+    if access.lacks(channel_id, _TO_PING):
         raise Refusal(tr("I cannot ping that role; in its settings, allow anyone to mention it."))
     return role
 
@@ -190,51 +190,49 @@ async def _check_may_give(request: Request, role_id: int) -> None:
         raise Refusal(tr("That role is not below your own highest, so you cannot give it out."))
 
 
-def channel_warning(access: Access, server: Server, here: int | None) -> str | None:
-    """Return what is wrong with the channel for posts, or with this one while there is none."""
+def warnings(access: Access, server: Server, here: int | None, night: int | None) -> Iterator[str]:
+    """Yield what is wrong with the channel for posts, the race night's channel and each role.
+
+    While there is no channel for posts, the one `here` is checked.
+    """
     channel = server.channel_id or here
     mention = f"<#{channel}>"
     if access.has_lost(channel):
-        return tr("The channel for the day's post has been deleted. Pick another.")
-    if server.refused and server.channel_id:
-        return tr(
+        yield tr("The channel for the day's post has been deleted. Pick another.")
+    elif server.refused and server.channel_id:
+        yield tr(
             "Discord refused the last one. I need View Channel and Send Messages in {channel}.",
             channel=mention,
         )
-    if server.channel_id and access.lacks(channel, _TO_POST):
-        return tr(
+    elif server.channel_id and access.lacks(channel, _TO_POST):
+        yield tr(
             "To post in {channel} I need View Channel and Send Messages there.", channel=mention
         )
-    if access.lacks(channel, Permissions(attach_files=True)):
-        return tr(
+    elif access.lacks(channel, Permissions(attach_files=True)):
+        yield tr(
             "Without Attach Files in {channel}, boards and podiums there are text.", channel=mention
         )
-    return None
 
-
-def race_night_warning(access: Access, channel: int | None) -> str | None:
-    if access.has_lost(channel):
-        return tr("The race night's channel has been deleted. Stop it, and start another.")
-    if access.lacks(channel, _TO_POST):
-        return tr(
+    if access.has_lost(night):
+        yield tr("The race night's channel has been deleted. Stop it, and start another.")
+    elif access.lacks(night, _TO_POST):
+        yield tr(
             "To post the race night I need View Channel and Send Messages in {channel}.",
-            channel=f"<#{channel}>",
+            channel=f"<#{night}>",
         )
-    return None
+
+    ping = access.role(server.ping_role)
+    if server.ping_role and not access.has(server.ping_role):
+        yield tr("The role to ping has been deleted. Pick another.")
+    elif ping and not ping.mentionable and access.lacks(server.channel_id, _TO_PING):
+        yield tr("The ping is silent. In that role's settings, allow anyone to mention it.")
+
+    if server.champion_role and (warning := _champion_warning(access, server)):
+        yield warning
 
 
-def ping_warning(access: Access, server: Server) -> str | None:
-    if access.is_deleted(server.ping_role):
-        return tr("The role to ping has been deleted. Pick another.")
-    role = access.role(server.ping_role)
-    needed = Permissions(mention_everyone=True)
-    if role and not role.mentionable and access.lacks(server.channel_id, needed):
-        return tr("The ping is silent. In that role's settings, allow anyone to mention it.")
-    return None
-
-
-def champion_warning(access: Access, server: Server) -> str | None:
-    if access.is_deleted(server.champion_role):
+def _champion_warning(access: Access, server: Server) -> str | None:
+    if not access.has(server.champion_role):
         return tr("The champion's role has been deleted, so nobody has it. Pick another.")
     if access.me and (role := access.role(server.champion_role)):
         if has_moderator_powers(role):
@@ -246,7 +244,7 @@ def champion_warning(access: Access, server: Server) -> str | None:
                 "The champion's role is above my own, so I cannot give it. "
                 "In Server Settings → Roles, drag mine above it."
             )
-    if server.champion_role and server.role_refused:
+    if server.role_refused:
         return tr(
             "To move the champion's role I need Manage Roles, and my own role above it. "
             "If this server requires 2FA for moderators, whoever hosts me needs it too. "

@@ -10,21 +10,16 @@ from discord import SelectOption
 from winery.bot.core.request import Request
 from winery.bot.core.router import control
 from winery.bot.display import markup
-from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows
+from winery.bot.display.controls import Act, Control, UnknownControl, rows
 from winery.bot.display.screen import Part, Picture, Screen, Where
 from winery.bot.game.review import replay
-from winery.bot.modes.daily.parts import (
-    division_button,
-    entry_line,
-    leaderboard_button,
-    play_button,
-    points,
-)
+from winery.bot.modes.daily import parts
+from winery.bot.modes.daily.parts import entry_line, leaderboard_button, play_button, points
 from winery.bot.outbox import failures
-from winery.bot.outbox.messages import post_in_chosen_channel
 from winery.bot.outbox.posts import draws_post
 from winery.bot.outbox.sender import Delivery, delivers
 from winery.bot.server.access import has_moderator_powers
+from winery.bot.server.day_post import post_in_server
 from winery.data.modes.daily import DAILIES, Entry
 from winery.data.server.champions import Honour, Mention, Standing
 from winery.engine.errors import Refusal
@@ -34,13 +29,13 @@ from winery.play.modes.daily.attempts import find_daily
 from winery.play.modes.daily.compare import podium_game
 from winery.play.modes.daily.standings import leaderboard
 from winery.play.players.settings import preferences, servers_language
-from winery.play.posts import CHAMPIONS, record_shown
+from winery.play.posts import CHAMPIONS
 from winery.play.runtime.services import Services
 from winery.play.server import champions
 from winery.play.server.champions import AnnounceChampions, Announcement, SetRole
 from winery.play.server.settings import change_server
 from winery.render.podium import PodiumEntry, draw_podium
-from winery.words import all_of, language_for, say, speaking, tr, tr_count, written_date
+from winery.words import all_of, say, speaking, tr, tr_count, written_date
 
 _IN_THE_HALL = 1000
 _ON_A_PAGE = 10
@@ -51,14 +46,8 @@ _MOST_NAMED = 3
 
 @delivers(AnnounceChampions, cost=4)  # Drawing a podium takes the time of a few requests.
 async def announce_champions(delivery: Delivery, send: AnnounceChampions) -> None:
-    if not (news := await champions.prepare_announcement(delivery.services, send)):
-        return
-    with speaking(language_for(news.server.language)):
-        screen = _announcement(news)
-        message = await post_in_chosen_channel(delivery, news.post, news.server.channel_id, screen)
-    if message:  # After a retry it may be an earlier try's, which shows an unknown revision.
-        shown = news.post.revision if delivery.pending.tries == 1 else None
-        await record_shown(delivery.services, news.post.id, shown, message, is_new=True)
+    if news := await champions.prepare_announcement(delivery.services, send):
+        await post_in_server(delivery, news.post, news.server, partial(_announcement, news))
 
 
 @draws_post(CHAMPIONS)
@@ -75,7 +64,7 @@ async def hall_of_fame(request: Request) -> Screen:
     hall = (await champions.hall_of_fame(services, caller.server_id, _IN_THE_HALL))[skip:]
     lines = list(map(_hall_line, hall[:_ON_A_PAGE]))
     empty = tr("No champion yet. Once a manager has run `/winery setup`, each week has one.")
-    parts: list[Part] = ["\n".join(["## " + tr("Champions"), *(lines or [empty])])]
+    shown: list[Part] = ["\n".join(["## " + tr("Champions"), *(lines or [empty])])]
     day, games = last_closed_everywhere(services.now()), []
     nameless = tr("Former player")
     for daily in DAILIES.values():
@@ -90,10 +79,10 @@ async def hall_of_fame(request: Request) -> Screen:
         ]
     if games:
         watch = tr("Watch the best of {day}", day=written_date(day, "d MMMM"))
-        parts.append(Control(Act.PODIUM_GAME).menu(watch, games))
+        shown.append(Control(Act.PODIUM_GAME).menu(watch, games))
     earlier = Control(Act.HALL_OF_FAME, detail=str(skip + _ON_A_PAGE)).button(tr("Earlier"))
     buttons = rows(leaderboard_button(None, "week"), *[earlier] * (len(hall) > _ON_A_PAGE))
-    return Screen([*parts, *buttons], Where.ASIDE if skip else Where.PRIVATE)
+    return Screen([*shown, *buttons], Where.ASIDE if skip else Where.PRIVATE)
 
 
 @control(Act.PODIUM_GAME)
@@ -105,12 +94,10 @@ async def watch_podium_game(request: Request) -> Screen:
             entry, seat = await podium_game(
                 services, caller, daily, day, caller.server_id or 0, int(place)
             )
-            shown = replay(
-                seat.game.history, tr("a game from the podium"), await preferences(services, caller)
-            )
-            title = f"{daily.title}, {format_day(day)}"
-            text = f"**{title}**\n{entry_line(entry)}"
-            return Screen([text, shown, *rows(play_button(daily), _hall_button())])
+            viewer = await preferences(services, caller)
+            shown = replay(seat.game.history, tr("a game from the podium"), viewer)
+            text = f"**{daily.title}, {format_day(day)}**\n{entry_line(entry)}"
+            return Screen([text, shown, *rows(play_button(daily), parts.champions_button())])
     raise UnknownControl
 
 
@@ -118,18 +105,13 @@ def _hall_line(one: Standing) -> str:
     name, when = markup.name(one.name), _period(one.period, one.first_day)
     if one.rise:
         return f"{_rising_star(name)}\n-# {when} · +{points(one.rise)}"
-    return (
-        f"{'👑' if one.period == Period.MONTH else '🏆'} {name}\n-# {when} · {points(one.points)}"
-    )
+    crown = "👑" if one.period == Period.MONTH else "🏆"
+    return f"{crown} {name}\n-# {when} · {points(one.points)}"
 
 
 def _rising_star(names: str) -> str:
     # Translators: A weekly title, for whoever most beat their own recent weeks.
     return "🌟 " + tr("Rising star: {names}", names=names)
-
-
-def _hall_button() -> Button:
-    return Control(Act.HALL_OF_FAME).button(tr("Champions"))
 
 
 def _period(period: str, first: date) -> str:
@@ -142,8 +124,8 @@ def _announcement(news: Announcement) -> Screen:
     """Draw it, with no podium if it names nobody there."""
     when = _period(news.period, news.first_day)
     podium = [one for one in news.mentions if one.honour == Honour.PODIUM]
-    parts = _podium_parts(news, podium, when) if podium else [f"## 🏆 {when}"]
-    buttons = [play_button(), _hall_button()]
+    shown = _podium_parts(news, podium, when) if podium else [f"## 🏆 {when}"]
+    buttons = [play_button(), parts.champions_button()]
     if stars := [one for one in news.mentions if one.honour == Honour.RISING_STAR]:
         title = _rising_star(all_of(markup.name(one.name) for one in stars))
         if rise := stars[0].rise:
@@ -152,11 +134,11 @@ def _announcement(news: Announcement) -> Screen:
                 "{count} points up on their recent weeks",
                 rise,
             )
-        parts.append(title)
+        shown.append(title)
     if in_divisions := [one for one in news.mentions if one.honour == Honour.DIVISION]:
-        parts.append(_division_results(in_divisions, _ROOM - len(str(parts[0]))))
-        buttons.insert(1, division_button())
-    return Screen([*parts, *rows(*buttons)], Where.PUBLIC)
+        shown.append(_division_results(in_divisions, _ROOM - len(str(shown[0]))))
+        buttons.insert(1, parts.division_button())
+    return Screen([*shown, *rows(*buttons)], Where.PUBLIC)
 
 
 def _division_results(mentions: list[Mention], room: int) -> str:

@@ -3,6 +3,9 @@
 It names no card, no move, and nobody for losing.
 """
 
+from collections.abc import Callable
+from functools import partial
+
 import discord
 from discord import ButtonStyle
 
@@ -21,47 +24,37 @@ from winery.data.posts import Post
 from winery.data.server.settings import Server
 from winery.play import posts
 from winery.play.modes.daily.featured import settle_featured
+from winery.play.outbox import Send
 from winery.play.players.achievements import badge_for
 from winery.play.runtime.services import Services
-from winery.play.server.day_post import (
-    DayPost,
-    DaysPlay,
-    Lead,
-    PingRole,
-    PostDay,
-    current_day_post,
-    record_posted,
-    record_refusal,
-)
+from winery.play.server import day_post
+from winery.play.server.day_post import DayPost, DaysPlay, Lead, PingRole, PostDay
 from winery.words import language_for, say, speaking, tr, tr_count, tr_in, written_date
 
 _ROOM = 650
 """The characters for each list of names. A post has up to five, and Discord allows 4,000."""
 
 
-def _screen(day_post: DayPost) -> Screen:
-    streak = tr_count("Server streak: {count} day", "Server streak: {count} days", day_post.streak)
+def _screen(news: DayPost) -> Screen:
+    streak = tr_count("Server streak: {count} day", "Server streak: {count} days", news.streak)
     lines = [
-        "## 🍷 " + written_date(day_post.day, "EEEE d MMM"),
-        day_post.lead and "🏆 " + _state_of_the_week(day_post.lead),
-        day_post.streak and f"🔥 {streak}",
-        day_post.celebrated and "🎉 " + _celebration(*day_post.celebrated),
-        *_yesterday(day_post.yesterday),
-        "### " + markup.dotted(tr("Today"), day_post.today.featured.title),
-        _featured_results(day_post.today),
-        _other_wins(day_post.today),
+        "## 🍷 " + written_date(news.day, "EEEE d MMM"),
+        news.lead and "🏆 " + _state_of_the_week(news.lead),
+        news.streak and f"🔥 {streak}",
+        news.celebrated and "🎉 " + _celebration(*news.celebrated),
+        *_yesterday(news.yesterday),
+        "### " + markup.dotted(tr("Today"), news.today.featured.title),
+        _featured_results(news.today),
+        _other_wins(news.today),
     ]
     buttons = rows(
         Control(Act.DAILY).button(tr_in("start a game", "Play"), ButtonStyle.success),
         Control(Act.DAILY_PUZZLE).button(tr("Puzzle")),
-        leaderboard_button(None, "week" if day_post.day.weekday() else "last-week"),
-        *([race_night_button()] if day_post.has_race_night else []),
+        leaderboard_button(None, "week" if news.day.weekday() else "last-week"),
+        *([race_night_button()] if news.has_race_night else []),
     )
-    return Screen(
-        ["\n".join(str(line) for line in lines if line), *buttons],
-        Where.PUBLIC,
-        Follows(day_post.post.id, day_post.post.revision),
-    )
+    text = "\n".join(str(line) for line in lines if line)
+    return Screen([text, *buttons], Where.PUBLIC, Follows(news.post.id, news.post.revision))
 
 
 def _state_of_the_week(lead: Lead) -> str:
@@ -179,40 +172,44 @@ def _celebration(player: str, milestone: Milestone) -> str:
 
 @delivers(PostDay)
 async def post_day(delivery: Delivery, send: PostDay) -> None:
-    day_post = await current_day_post(delivery.services, send.post_id)
-    if not (day_post and day_post.is_latest) or day_post.post.message_id:
+    news = await day_post.current_day_post(delivery.services, send.post_id)
+    if not (news and news.is_latest) or news.post.message_id:
         return
-    post, server = day_post.post, day_post.server
-    await settle_featured(delivery.services, server.id, day_post.day)  # The post names it.
-    with speaking(language_for(server.language)):
-        screen = _screen(day_post)
-    if message := await post_in_server(delivery, post, server, screen):
-        # After a retry it may be an earlier try's, which shows an unknown revision.
-        shown = post.revision if delivery.pending.tries == 1 else None
-        await record_posted(delivery.services, day_post, message, shown)
+    post, server = news.post, news.server
+    await settle_featured(delivery.services, server.id, news.day)  # The post names it.
+    ping = PingRole(post.id) if server.ping_role else None
+    await post_in_server(delivery, post, server, partial(_screen, news), then=ping)
 
 
 async def post_in_server(
-    delivery: Delivery, post: Post, server: Server, screen: Screen
-) -> posts.SeenMessage | None:
-    """Send a post to the server's channel, and store a refusal for set-up to warn of."""
+    delivery: Delivery,
+    post: Post,
+    server: Server,
+    draw: Callable[[], Screen],
+    then: Send | None = None,
+) -> None:
+    """Send a post to the server's channel, in its language. Set-up will warn of a refusal."""
     try:
-        return await post_in_chosen_channel(delivery, post, server.channel_id, screen)
+        with speaking(language_for(server.language)):
+            message = await post_in_chosen_channel(delivery, post, server.channel_id, draw())
     except discord.HTTPException as error:
         if not failures.is_temporary(error):
             is_gone = error.code == failures.UNKNOWN_CHANNEL
-            await record_refusal(delivery.services, server, channel_is_gone=is_gone)
+            await day_post.record_refusal(delivery.services, server, channel_is_gone=is_gone)
         raise
+    if message:  # After a retry it may be an earlier try's, which shows an unknown revision.
+        revision = post.revision if delivery.pending.tries == 1 else None
+        await day_post.record_posted(delivery.services, post.id, message, revision, then)
 
 
 @delivers(PingRole)
 async def ping_role(delivery: Delivery, send: PingRole) -> None:
-    day_post = await current_day_post(delivery.services, send.post_id)
-    if not (day_post and day_post.is_latest):
+    news = await day_post.current_day_post(delivery.services, send.post_id)
+    if not (news and news.is_latest):
         return
-    if (channel_id := day_post.post.channel_id) and (role := day_post.server.ping_role):
-        with speaking(language_for(day_post.server.language)):
-            today = written_date(day_post.day, "EEEE d MMMM")
+    if (channel_id := news.post.channel_id) and (role := news.server.ping_role):
+        with speaking(language_for(news.server.language)):
+            today = written_date(news.day, "EEEE d MMMM")
             text = "🍷 " + tr("The dailies for {day} are ready.", day=today)
             await post_notice(delivery, channel_id, Notice(text, role=role))
 
@@ -220,7 +217,7 @@ async def ping_role(delivery: Delivery, send: PingRole) -> None:
 @draws_post(posts.TODAY)
 async def current_post(services: Services, post_id: int) -> Screen | None:
     """Draw the post in the server's present language, whichever it was first shown in."""
-    if not (day_post := await current_day_post(services, post_id)):
+    if not (news := await day_post.current_day_post(services, post_id)):
         return None
-    with speaking(language_for(day_post.server.language)):
-        return _screen(day_post)
+    with speaking(language_for(news.server.language)):
+        return _screen(news)

@@ -35,7 +35,6 @@ async def show(request: Request, player: User | None = None) -> Screen:
 async def _log_screen(request: Request, skip: int, where: Where) -> Screen:
     server_id = _managed_server(request)
     rulings, excluded = await moderation.server_log(request.services, server_id)
-    log = list(map(_log_line, rulings))
     lines = [
         "## " + tr("Moderation"),
         tr("Pick a player to see their results, void one, or exclude them."),
@@ -43,7 +42,7 @@ async def _log_screen(request: Request, skip: int, where: Where) -> Screen:
     if excluded:
         shown = markup.names_that_fit(list(map(markup.name, excluded)), _ROOM_FOR_NAMES)
         lines.append(tr("**Excluded** · {names}", names=shown))
-    text = "\n".join([*lines, *(log or ["-# " + tr("There have been no rulings here.")])])
+    text = "\n".join([*lines, *(_log(rulings) or ["-# " + tr("There have been no rulings here.")])])
     return Screen([text, *await _player_menu(request, tr("Look at a player"), skip)], where)
 
 
@@ -76,8 +75,9 @@ async def void(request: Request) -> Screen:
     services, player_id = request.services, request.control.subject
     match request.chosen.split():
         case [game, when, "on" | "off" as state]:
-            daily, day = find_daily(game), read_day(when, services.now().date() + DAY)
-            await moderation.void(services, request.caller, player_id, daily, day, on=state == "on")
+            result = find_daily(game), read_day(when, services.now().date() + DAY)
+            what = RulingKind.VOIDED if state == "on" else RulingKind.RESTORED
+            await moderation.rule(services, request.caller, player_id, what, result)
             return await _player_screen(request, player_id, Where.ASIDE)
     raise UnknownControl
 
@@ -85,9 +85,9 @@ async def void(request: Request) -> Screen:
 @control(Act.EXCLUDE, enrols=True)
 async def exclude(request: Request) -> Screen:
     _managed_server(request)
-    player_id = request.control.subject
-    await moderation.exclude(request.services, request.caller, player_id, on=request.chosen == "on")
-    return await _player_screen(request, player_id, Where.ASIDE)
+    what = RulingKind.EXCLUDED if request.chosen == "on" else RulingKind.LET_BACK_IN
+    await moderation.rule(request.services, request.caller, request.control.subject, what)
+    return await _player_screen(request, request.control.subject, Where.ASIDE)
 
 
 def _managed_server(request: Request) -> int:
@@ -104,19 +104,16 @@ async def _player_screen(request: Request, player_id: int, where: Where) -> Scre
         *[tr("**Excluded from this server's boards.**")] * found.member.is_excluded,
     ]
     lines += list(map(_describe, found.results)) or [tr("No recent dailies.")]
-    lines += map(_log_line, found.log)
+    lines += _log(found.log)
     lines.append("-# " + tr("A ruling holds in this server only, and can be undone."))
     parts: list[Part] = ["\n".join(lines)]
     if options := list(map(_option, found.results)):
         parts.append(
             Control(Act.VOID, player_id).menu(tr("Void a result, or restore one"), options)
         )
+    button = Control(Act.EXCLUDE, player_id, detail="on").button(tr("Exclude"), ButtonStyle.danger)
     if found.member.is_excluded:
         button = Control(Act.EXCLUDE, player_id, detail="off").button(tr("Let them back in"))
-    else:
-        button = Control(Act.EXCLUDE, player_id, detail="on").button(
-            tr("Exclude"), ButtonStyle.danger
-        )
     another = await _player_menu(request, tr("Look at another player"))
     return Screen([*parts, Row(button), *another], where)
 
@@ -153,8 +150,8 @@ def _option(one: ReportedResult) -> SelectOption:
     return SelectOption(label=label, value=f"{one.result.daily} {one.result.day} {state}")
 
 
-def _log_line(ruling: Ruling) -> str:
-    return f"-# {format_dt(ruling.at, 'd')} {_describe_ruling(ruling)}"
+def _log(rulings: list[Ruling]) -> list[str]:
+    return [f"-# {format_dt(one.at, 'd')} {_describe_ruling(one)}" for one in rulings]
 
 
 def _describe_ruling(ruling: Ruling) -> str:

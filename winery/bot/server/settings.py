@@ -8,18 +8,8 @@ from winery.bot.display.choices import zone_buttons
 from winery.bot.display.controls import Act, Control, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where, for_everyone
 from winery.bot.modes.race.post import race_night_button
-from winery.bot.server.access import (
-    check_channel,
-    chosen_champion_role,
-    chosen_ping_role,
-)
-from winery.bot.server.settings_screen import (
-    ANOTHER_CITY,
-    AUTOMATIC,
-    SERVER_LANGUAGE,
-    setting_screen,
-    setup_screen,
-)
+from winery.bot.server.access import check_channel, chosen_champion_role, chosen_ping_role
+from winery.bot.server.settings_screen import ANOTHER_CITY, AUTOMATIC, setting_screen, setup_screen
 from winery.data.modes.daily import DAILIES
 from winery.engine.errors import Refusal
 from winery.play.calendar.zone_names import WhichZone, read_zone
@@ -45,13 +35,17 @@ async def open_page(request: Request) -> Screen:
 
 @control(Act.POST_CHANNEL)
 async def choose_channel(request: Request) -> Screen:
-    managed_server(request)
-    channel = {"here": request.interaction.channel_id, "off": None}.get(request.chosen, 0)
-    if channel == 0:
-        channel = int(request.resolved("channels")["id"])
+    """Choose where posts go, from set-up or from the button on a manager's daily."""
+    server_id, channel = managed_server(request), request.interaction.channel_id
+    if request.chosen not in ("here", "finish"):
+        channel = None if request.chosen == "off" else int(request.resolved("channels")["id"])
     if channel:
         await check_channel(request, channel)
-    return await _change(request, channel_id=channel, refused=False)
+    server = await set_up(request.services, server_id, channel_id=channel, refused=False)
+    if request.chosen != "finish":
+        return await setup_screen(request, server, Where.ASIDE)
+    done = tr("From now on I post the results in this channel. `/winery setup` changes that.")
+    return Screen([done])
 
 
 @control(Act.SET_UP)
@@ -79,6 +73,11 @@ async def change(request: Request) -> Screen | ui.Modal:
         case "tell" | "quiet" as switch, _:
             server = await set_up(request.services, server_id, tells_wins=switch == "tell")
             return await setting_screen(request, server, "wins")
+        case "language", [code] if code in languages():
+            language = None if code == ENGLISH else code
+            server = await set_up(request.services, server_id, language=language)
+            with speaking((await request.languages_after_a_choice()).own):
+                return await setting_screen(request, server, "language")
         case "private" | "public" as boards, _:
             return await _change(request, private=boards == "private")
     raise UnknownControl
@@ -93,30 +92,15 @@ async def type_zone(request: Request) -> Screen:
         return refusal_screen(question, *buttons)
 
 
-@control(SERVER_LANGUAGE)
-async def choose_language(request: Request) -> Screen:
-    """Set the server's language and stay on its page, as the first screen does not show it."""
-    server_id, chosen = managed_server(request), request.chosen
-    if chosen not in languages():
-        raise UnknownControl
-    server = await set_up(
-        request.services, server_id, language=None if chosen == ENGLISH else chosen
-    )
-    with speaking((await request.languages_after_a_choice()).own):
-        return await setting_screen(request, server, "language")
-
-
 @control(Act.PANEL)
 async def post_panel(request: Request) -> Screen:
     """Post the panel for the manager to pin. It is a reply, so the bot needs no permission."""
     managed_server(request, needs_bot=False)
     with for_everyone():
-        title = tr("Winery solitaire")
+        title, play = tr("Winery solitaire"), tr_in("start a game", "Play")
         text = tr("A new deal and a puzzle every day. Never played? Press Learn.")
         buttons = rows(
-            Control(Act.COMMAND, detail="new").button(
-                tr_in("start a game", "Play"), ButtonStyle.success
-            ),
+            Control(Act.COMMAND, detail="new").button(play, ButtonStyle.success),
             Control(Act.COMMAND, detail="daily").button(tr("Daily")),
             Control(Act.DAILY_PUZZLE).button(tr("Puzzle")),
             Control(Act.COMMAND, detail="learn").button(tr("Learn")),

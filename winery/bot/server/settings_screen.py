@@ -9,13 +9,7 @@ from winery.bot.display.choices import clock_in, language_name, language_options
 from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows
 from winery.bot.display.screen import Part, Screen, Where
 from winery.bot.modes.race.post import race_night_button
-from winery.bot.server.access import (
-    champion_warning,
-    channel_warning,
-    ping_warning,
-    race_night_warning,
-    read_access,
-)
+from winery.bot.server.access import read_access, warnings
 from winery.data.modes.daily import DAILIES
 from winery.data.modes.race import Race
 from winery.data.server.activity import Turnout
@@ -26,7 +20,6 @@ from winery.words import language_for, say, tr, tr_count, tr_in
 
 ANOTHER_CITY = "another"
 AUTOMATIC = "automatic"
-SERVER_LANGUAGE = "server-language"
 
 _PAGES = {
     "channel": (tr("Channel"), tr("Where the day's post and the champions go.")),
@@ -83,11 +76,10 @@ async def setting_screen(request: Request, server: Server, page: str) -> Screen:
     elif page == "language":
         language = language_for(server.language)
         text += "\n" + tr("They are in {language}.", language=language_name(language))
-        options = language_options(language)
-        menus.append(Control(SERVER_LANGUAGE).menu(tr("Pick a language"), options))
+        menus.append(control.menu(tr("Pick a language"), language_options(language)))
     else:
         role = server.ping_role if page == "ping" else server.champion_role
-        if role and (await read_access(request, roles=True)).is_deleted(role):
+        if role and not (await read_access(request, roles=True)).has(role):
             role = None
         menus.append(control.role_menu(tr("Pick a role"), role))
     return Screen([text, *menus, *rows(*buttons)], Where.ASIDE)
@@ -99,38 +91,31 @@ async def setup_screen(request: Request, server: Server, where: Where) -> Screen
     night_channel = night.channel_id if night else None
     has_roles = bool(server.ping_role or server.champion_role)
     access = await read_access(request, server.channel_id, night_channel, roles=has_roles)
-    ping, champion = (
-        None if access.is_deleted(role) else role
-        for role in (server.ping_role, server.champion_role)
-    )
     this_week, last_week = await recent_turnout(services, server)
-    problems = [
-        channel_warning(access, server, request.interaction.channel_id),
-        race_night_warning(access, night_channel),
-        ping_warning(access, server),
-        champion_warning(access, server),
-    ]
     post = tr("It is off. A channel is all it needs.")
     if server.channel_id:
         channel, when = f"<#{server.channel_id}>", format_dt(next_post_at(server, now), "R")
         # Translators: The day's post goes there. {when} is like "in 5 hours".
         post = tr("It goes to {channel}. The next is {when}.", channel=channel, when=when)
     featured = DAILIES[server.featured].name if server.featured else tr("Automatic")
+    private = tr_in("game boards", "private by default")
+    public = tr_in("game boards", "public, but newcomers' are private")
     facts = [
         (tr("This week"), _turnout(this_week)),
         (tr("Last week"), _turnout(last_week)),
         (tr("The day's post and champions"), post),
         (tr("Time zone"), clock_in(server.zone or "UTC", now)),
         (tr("Featured daily"), say(featured)),
-        (tr("Game boards"), _boards(server)),
+        (tr("Game boards"), private if server.private else public),
         (tr("Race night"), _race_night(night)),
     ]
-    roles = (tr("Ping"), ping), (tr("Champion's role"), champion)
+    problems = warnings(access, server, request.interaction.channel_id, night_channel)
+    roles = (tr("Ping"), server.ping_role), (tr("Champion's role"), server.champion_role)
     lines = [
         "## " + tr("Set-up"),
         *(f"**{label}** · {fact}" for label, fact in facts),
-        markup.dotted(*(f"**{label}** · <@&{role}>" for label, role in roles if role)),
-        *(f"⚠️ {problem}" for problem in problems if problem),
+        markup.dotted(*(f"**{label}** · <@&{role}>" for label, role in roles if access.has(role))),
+        *(f"⚠️ {problem}" for problem in problems),
     ]
     pages = (
         SelectOption(label=title, description=meaning, value=page)
@@ -177,12 +162,6 @@ def _turnout(week: Turnout) -> str:
         new=new,
         came_back=came_back,
     )
-
-
-def _boards(server: Server) -> str:
-    if server.private:
-        return tr_in("game boards", "private by default")
-    return tr_in("game boards", "public, but newcomers' are private")
 
 
 def _race_night(night: Race | None) -> str:

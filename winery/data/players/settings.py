@@ -96,15 +96,9 @@ async def claim_reminder(connection: Connection, player_id: int, day: date) -> b
     return (await connection.execute(claim.values(reminded=day))).rowcount == 1
 
 
-async def save_dm_channel(connection: Connection, player_id: int, channel_id: int) -> None:
-    """Store the player's DM channel, unless they have erased their data meanwhile."""
-    update = players.update().filter_by(id=player_id)
-    await connection.execute(update.values(dm_channel_id=channel_id))
-
-
-async def save_seen_language(connection: Connection, player_id: int, language: str) -> None:
-    update = players.update().filter_by(id=player_id)
-    await connection.execute(update.values(seen_language=language))
+async def update_if_stored(connection: Connection, player_id: int, **changes: object) -> None:
+    """Change a player's row, unless they have none, as when they have just erased their data."""
+    await connection.execute(players.update().filter_by(id=player_id).values(changes))
 
 
 async def save_explained(

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from winery.data.server.moderation import is_excluded, same_member
+from winery.data.server.settings import Server
 from winery.data.storage.database import Connection, put, upsert
 from winery.data.tables import (
     announced,
@@ -93,14 +94,17 @@ async def claim_decision(connection: Connection, when: ServerPeriod) -> bool:
     return await connection.scalar(insert.returning(decided_periods.c.period)) is not None
 
 
-async def forget_decisions_after(connection: Connection, period: str, first_day: date) -> None:
-    decisions = decided_periods.delete().filter_by(period=period, old_score=False)
-    await connection.execute(decisions.where(decided_periods.c.first_day > first_day))
+async def undecided_servers(connection: Connection, period: str, first_day: date) -> list[Server]:
+    """Return the servers that have yet to decide this period, and undo any later decision.
 
-
-async def decided_servers(connection: Connection, period: str, first_day: date) -> set[int]:
-    query = sa.select(decided_periods.c.server_id).filter_by(period=period, first_day=first_day)
-    return set(await connection.scalars(query))
+    One is made only if the clock is wrong now, or once was. That period is decided again when its
+    time comes, and its table is kept until then.
+    """
+    later = decided_periods.delete().filter_by(period=period, old_score=False)
+    await connection.execute(later.where(decided_periods.c.first_day > first_day))
+    done = sa.select(decided_periods.c.server_id).filter_by(period=period, first_day=first_day)
+    query = sa.select(servers).where(servers.c.id.not_in(done)).order_by(servers.c.id)
+    return [Server(*row) for row in await connection.execute(query)]
 
 
 async def open_to_rulings(

@@ -47,8 +47,7 @@ def _rows(week: Week, *columns: sa.ColumnElement[Any]) -> sa.Select[*tuple[Any, 
 
 async def drawn_at(connection: Connection, week: Week) -> datetime | None:
     query = sa.select(division_weeks.c.drawn_at).filter_by(**week._asdict())
-    moment: datetime | None = await connection.scalar(query)
-    return moment
+    return (await connection.scalars(query)).first()
 
 
 async def lock_week(connection: Connection, week: Week) -> None:
@@ -89,12 +88,13 @@ async def save_place(connection: Connection, week: Week, place: Place) -> None:
 
 async def division_of(connection: Connection, week: Week, player_id: int) -> int | None:
     query = _rows(week, _place.division).filter_by(player_id=player_id)
-    division: int | None = await connection.scalar(query)
-    return division
+    return (await connection.scalars(query)).first()
 
 
 async def count_divisions(connection: Connection, week: Week) -> int:
-    return await connection.scalar(_rows(week, sa.func.max(_place.division))) or 0
+    """One alone counts as none, since the server's own leaderboard is then the table."""
+    count = sa.func.nullif(sa.func.max(_place.division), 1)
+    return await connection.scalar(_rows(week, count)) or 0
 
 
 async def division_sizes(connection: Connection, week: Week) -> list[DivisionSize]:

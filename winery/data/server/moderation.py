@@ -76,15 +76,13 @@ async def known_players(connection: Connection, server_id: int) -> list[tuple[in
     return [(id_, name) for id_, name in await connection.execute(query)]
 
 
-async def set_voided(
-    connection: Connection, player_id: int, server_id: int, daily: str, day: date, *, on: bool
-) -> bool:
-    key = {"player_id": player_id, "server_id": server_id, "daily": daily, "day": day}
-    return await _set(connection, voided, on, **key)
-
-
-async def set_excluded(connection: Connection, player_id: int, server_id: int, *, on: bool) -> bool:
-    return await _set(connection, exclusions, on, player_id=player_id, server_id=server_id)
+async def apply(connection: Connection, what: RulingKind, **about: object) -> bool:
+    """Make a ruling hold, and return whether that changed anything."""
+    table = voided if what in (RulingKind.VOIDED, RulingKind.RESTORED) else exclusions
+    insert = upsert(connection, table).values(about).on_conflict_do_nothing()
+    is_lifted = what in (RulingKind.RESTORED, RulingKind.LET_BACK_IN)
+    change = table.delete().filter_by(**about) if is_lifted else insert
+    return await connection.scalar(change.returning(table.c.player_id)) is not None
 
 
 async def log_ruling(connection: Connection, **columns: object) -> None:
@@ -108,10 +106,3 @@ async def latest_rulings(
         Ruling(at, moderator, player, RulingKind(what), daily, day)
         for at, moderator, player, what, daily, day in rows
     ]
-
-
-async def _set(connection: Connection, table: sa.Table, on: bool, **key: object) -> bool:
-    """Insert or delete a row, and return whether that changed anything."""
-    insert = upsert(connection, table).values(key).on_conflict_do_nothing()
-    change = insert if on else table.delete().filter_by(**key)
-    return await connection.scalar(change.returning(table.c.player_id)) is not None

@@ -41,8 +41,7 @@ class Server:
 
 async def member_name(connection: Connection, player_id: int, server_id: int) -> str | None:
     query = sa.select(members.c.name).filter_by(player_id=player_id, server_id=server_id)
-    name: str | None = await connection.scalar(query)
-    return name
+    return (await connection.scalars(query)).first()
 
 
 async def save_member(
@@ -107,8 +106,7 @@ async def claim_day_to_post(connection: Connection, server_id: int, day: date) -
 
 async def load_featured(connection: Connection, server_id: int, day: date) -> str | None:
     query = sa.select(featured_dailies.c.daily).filter_by(server_id=server_id, day=day)
-    daily: str | None = await connection.scalar(query)
-    return daily
+    return (await connection.scalars(query)).first()
 
 
 async def save_featured_once(connection: Connection, server_id: int, day: date, daily: str) -> str:

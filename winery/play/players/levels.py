@@ -7,14 +7,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from winery.data.game.games import Game, Status, load_game, mark_left
+from winery.data.players import settings
 from winery.data.players.record import tally
-from winery.data.players.settings import (
-    StoredLevel,
-    load_level,
-    load_player,
-    save_level,
-    update_player,
-)
+from winery.data.players.settings import StoredLevel, load_level, save_level
 from winery.data.storage.database import Connection
 from winery.engine.analysis.dead_ends import is_dead_end
 from winery.engine.deals import LAST_MADE_LEVEL
@@ -140,7 +135,7 @@ async def settle_privacy(services: Services, player_id: int, asked: bool | None)
     Returns whether that changes things for someone who has played before, and so must be said.
     """
     async with services.database.read() as connection:
-        player = await load_player(connection, player_id)
+        player = await settings.load_player(connection, player_id)
         if player.privacy_settled or asked:
             return False
         played = await tally(connection, player_id, modes_with(shared=False, whole_game=True))
@@ -150,5 +145,5 @@ async def settle_privacy(services: Services, player_id: int, asked: bool | None)
     turns_on = asked is None and is_new and not player.private
     async with services.database.write() as connection:
         private = player.private or turns_on
-        await update_player(connection, player_id, private=private, privacy_settled=True)
+        await settings.update_player(connection, player_id, private=private, privacy_settled=True)
     return turns_on and bool(played)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from winery.data.players.settings import lock_player
-from winery.data.server.moderation import set_excluded
+from winery.data.server.moderation import RulingKind, apply
 from winery.data.server.settings import member_name, save_member, set_home_if_first, was_seen
 from winery.data.storage.database import Connection, NotSaved
 from winery.play.modes.daily.standings import rescore
@@ -40,7 +40,7 @@ async def enrol(connection: Connection, caller: Caller, now: datetime) -> None:
         today = await today_for(connection, caller.id, now)
         await save_member(connection, caller.id, server_id, caller.name, since=today)
         if await remove_fingerprint(connection, "excluded", caller.id, server_id):
-            await set_excluded(connection, caller.id, server_id, on=True)
+            await apply(connection, RulingKind.EXCLUDED, player_id=caller.id, server_id=server_id)
         else:
             await rescore(connection, caller.id, today)
             await place_player(connection, caller.id, today, now)

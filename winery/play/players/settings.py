@@ -4,13 +4,8 @@ from contextlib import suppress
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from winery.data.players.settings import (
-    Player,
-    load_player,
-    save_explained,
-    save_seen_language,
-    update_player,
-)
+from winery.data.players import settings
+from winery.data.players.settings import Player, load_player, update_player
 from winery.data.server.settings import load_server
 from winery.play.players.zones import changing_zone, zone_of
 from winery.play.runtime.services import Caller, NotSaved, Services
@@ -35,7 +30,7 @@ async def note_explained(
 ) -> None:
     with suppress(NotSaved):  # It is then explained once more.
         async with services.database.write() as connection:
-            await save_explained(connection, caller.id, thing, board)
+            await settings.save_explained(connection, caller.id, thing, board)
 
 
 async def set_zone(services: Services, caller: Caller, zone: str | None) -> None:
@@ -66,9 +61,8 @@ async def chosen_languages(services: Services, caller: Caller) -> Chosen:
 
 
 async def note_seen_language(services: Services, player_id: int, language: str) -> None:
-    """Store the language of a player's Discord app, if the player is stored already."""
     async with services.database.write() as connection:
-        await save_seen_language(connection, player_id, language)
+        await settings.update_if_stored(connection, player_id, seen_language=language)
 
 
 async def choose_language(services: Services, caller: Caller, language: str | None) -> None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date
-from enum import Enum, auto
+from enum import Enum
 from statistics import fmean
 from typing import Any
 
@@ -29,11 +29,11 @@ _CLEAR_CHANGE_OF_MOVES = 2
 
 
 class Trend(Enum):
-    HARDER_DEALS = auto()
-    EASIER_DEALS = auto()
-    FEWER_MOVES = auto()
-    MORE_MOVES = auto()
-    STEADY = auto()
+    HARDER_DEALS = tr("Improving: winning at higher levels.")
+    EASIER_DEALS = tr("Recent wins are at lower levels than before.")
+    FEWER_MOVES = tr("Improving: wasting fewer moves.")
+    MORE_MOVES = tr("Recent wins take more moves than before.")
+    STEADY = tr("Steady: recent wins are like earlier ones.")
 
 
 @dataclass(frozen=True)

@@ -11,18 +11,12 @@ from statistics import mean
 
 from winery.data.modes.daily import player_results
 from winery.data.posts import Post, insert_post, load_post
-from winery.data.server import champions
+from winery.data.server import champions, settings
 from winery.data.server.activity import players_between, results_by_player
 from winery.data.server.champions import FinalScore, Holder, Honour, Mention, ServerPeriod, Standing
 from winery.data.server.divisions import Week, count_divisions
 from winery.data.server.moderation import memberships
-from winery.data.server.settings import (
-    Server,
-    load_server,
-    member_name,
-    servers_set_up,
-    update_server,
-)
+from winery.data.server.settings import Server
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import DAY, Period, last_closed_everywhere
 from winery.play.modes.daily.scoring import total_score
@@ -77,12 +71,7 @@ async def decide_champions(services: Services) -> None:
     for period in _PERIODS:
         first = period.last_finished(services.now())[0]
         async with services.database.write() as connection:
-            # A later period is decided only if the clock is wrong now, or once was. It is decided
-            # again when its time comes, and its table is kept until then.
-            await champions.forget_decisions_after(connection, period, first)
-            done = await champions.decided_servers(connection, period, first)
-        async with services.database.read() as connection:
-            servers = [one for one in await servers_set_up(connection) if one.id not in done]
+            servers = await champions.undecided_servers(connection, period, first)
         await for_each(servers, partial(_decide, services, period, first))
 
 
@@ -99,7 +88,7 @@ async def _decide(services: Services, period: Period, first: date, server: Serve
         if await champions.honours(connection, when, 1) in ([], before):
             return
         if is_week:  # Discord may have refused before, or last week's champion lost the role.
-            await update_server(connection, server.id, role_refused=False)
+            await settings.update_server(connection, server.id, role_refused=False)
             for holder in await _expected_holders(connection, now, server.id):
                 await enqueue(connection, SetRole(*holder), now)
         if server.channel_id and (server.set_up_on or first) <= next_day:
@@ -111,10 +100,7 @@ async def _final_table(connection: Connection, when: ServerPeriod) -> list[Final
     server_id, span = when.server_id, (when.first_day, _last_day(when))
     ids = await players_between(connection, server_id, span, joined_by=span[1])
     week, beat = Week(server_id, when.first_day), dict[int, int]()
-    if (
-        when.period == Period.WEEK
-        and await count_divisions(connection, week) < divisions.FEWEST_DIVISIONS
-    ):
+    if when.period == Period.WEEK and not await count_divisions(connection, week):
         scores = await divisions.recent_scores(connection, week.plus(-1), ids, _RECENT_WEEKS - 1)
         beat = handicaps({id_: list(scores[id_].values()) for id_ in ids})
     return [
@@ -208,7 +194,7 @@ async def read_announcement(services: Services, post_id: int) -> Announcement:
         post = await load_post(connection, post_id)
         assert post
         when, mentions = await champions.load_announcement(connection, post_id)
-        server = await load_server(connection, when.server_id)
+        server = await settings.load_server(connection, when.server_id)
     return Announcement(post, server, Period(when.period), when.first_day, mentions)
 
 
@@ -224,7 +210,9 @@ async def enqueue_role_changes(services: Services) -> None:
 
 async def _wrong_holders(connection: Connection, now: datetime) -> list[Holder]:
     wrong = await champions.current_holders(connection) ^ await _expected_holders(connection, now)
-    refused = {server.id for server in await servers_set_up(connection) if server.role_refused}
+    refused = {
+        server.id for server in await settings.servers_set_up(connection) if server.role_refused
+    }
     return sorted(holder for holder in wrong if holder.server_id not in refused)
 
 
@@ -242,7 +230,7 @@ async def should_hold_role(services: Services, send: SetRole) -> bool:
 
 async def record_role(services: Services, send: SetRole, *, holds: bool) -> None:
     async with services.database.write() as connection:
-        if holds and await member_name(connection, send.player_id, send.server_id) is None:
+        if holds and await settings.member_name(connection, send.player_id, send.server_id) is None:
             await enqueue(connection, send, services.now())  # They erased their data meanwhile.
         else:
             await champions.set_holder(connection, send.holder, holds=holds)

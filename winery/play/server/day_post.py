@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import partial
 from typing import NamedTuple
 
 from winery.data.installation import load_outages
@@ -9,14 +10,8 @@ from winery.data.modes.daily import Daily, Result
 from winery.data.modes.race import has_race_night
 from winery.data.players.achievements import Milestone, MilestoneKind
 from winery.data.posts import Post, add_day_post, day_post_subject, has_day_post, load_post
-from winery.data.server import activity
-from winery.data.server.settings import (
-    Server,
-    claim_day_to_post,
-    load_server,
-    servers_set_up,
-    update_server,
-)
+from winery.data.server import activity, settings
+from winery.data.server.settings import Server
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import DAY, Period, days_in_a_row, is_open_anywhere
 from winery.play.modes.daily.featured import featured_daily
@@ -29,6 +24,7 @@ from winery.play.runtime.outages import days_down
 from winery.play.runtime.services import Services, for_each
 from winery.play.server.settings import last_day_post_due
 
+_KINDS: list[str] = list(MilestoneKind)
 _QUIET_AFTER = 3 * DAY
 """A server where nobody has played for this long gets no more posts until someone does."""
 
@@ -87,23 +83,20 @@ class DayPost:
 
 
 async def enqueue_day_posts(services: Services) -> None:
-    async def enqueue_if_due(server: Server) -> None:
-        day, last = last_day_post_due(server, services.now()), server.posted_through or date.min
-        if last > day + DAY:  # The clock is wrong, or once was.
-            async with services.database.write() as connection:
-                await update_server(connection, server.id, recapped=day)
-        elif last < day:
-            await _enqueue_once(services, server, day)
-
     async with services.database.read() as connection:
-        servers = await servers_set_up(connection)
-    await for_each((server for server in servers if server.channel_id), enqueue_if_due)
+        servers = await settings.servers_set_up(connection)
+    await for_each((one for one in servers if one.channel_id), partial(_enqueue_if_due, services))
 
 
-async def _enqueue_once(services: Services, server: Server, day: date) -> None:
-    """Enqueue the post on this day's results, unless that is done or the server has gone quiet."""
+async def _enqueue_if_due(services: Services, server: Server) -> None:
+    """Enqueue the post on the latest day's results, unless that is done or the server is quiet."""
+    day = last_day_post_due(server, services.now())
+    if server.posted_through in (day, day + DAY):
+        return
     async with services.database.write() as connection:
-        if not await claim_day_to_post(connection, server.id, day):
+        if (server.posted_through or day) > day:  # The clock is wrong, or once was.
+            await settings.update_server(connection, server.id, recapped=day)
+        if not await settings.claim_day_to_post(connection, server.id, day):
             return
         if await has_day_post(connection, server.id, day + DAY):  # A wrong clock was corrected.
             return
@@ -115,22 +108,21 @@ async def _enqueue_once(services: Services, server: Server, day: date) -> None:
 
 
 async def record_posted(
-    services: Services, day_post: DayPost, message: SeenMessage, revision: int | None
+    services: Services, post_id: int, message: SeenMessage, revision: int | None, then: Send | None
 ) -> None:
-    """Store which message shows the post, and have the server's role pinged under it."""
-    post_id, now = day_post.post.id, services.now()
+    """Store which message shows a server's post, and enqueue what is to follow it."""
     async with services.database.write() as connection:
-        await record_shown_in(connection, post_id, revision, message, now, is_new=True)
-        if day_post.server.ping_role:
-            await enqueue(connection, PingRole(post_id), now)
+        await record_shown_in(connection, post_id, revision, message, services.now(), is_new=True)
+        if then:
+            await enqueue(connection, then, services.now())
 
 
 async def record_refusal(services: Services, server: Server, *, channel_is_gone: bool) -> None:
     """Store that Discord refused the post, unless a manager has chosen another channel since."""
     change = {"channel_id": None} if channel_is_gone else {"refused": True}
     async with services.database.write() as connection:
-        if (await load_server(connection, server.id)).channel_id == server.channel_id:
-            await update_server(connection, server.id, **change)
+        if (await settings.load_server(connection, server.id)).channel_id == server.channel_id:
+            await settings.update_server(connection, server.id, **change)
 
 
 async def current_day_post(services: Services, post_id: int) -> DayPost | None:
@@ -140,9 +132,9 @@ async def current_day_post(services: Services, post_id: int) -> DayPost | None:
         if not (post and (subject := await day_post_subject(connection, post_id))):
             return None
         id_, day = subject
-        server, now = await load_server(connection, id_), services.now()
+        server, now = await settings.load_server(connection, id_), services.now()
         is_latest = day > last_day_post_due(server, now)
-        yesterday = await _days_play(connection, server, day - DAY, joined_by=day)
+        yesterday = await _days_play(connection, id_, day - DAY, joined_by=day)
         milestones = await activity.members_milestones(connection, id_, day - DAY, day)
         down = days_down(await load_outages(connection), zone_called(server.zone))
         return DayPost(
@@ -151,22 +143,20 @@ async def current_day_post(services: Services, post_id: int) -> DayPost | None:
             day,
             lead=await _lead(connection, id_, day, now) if is_latest else None,
             streak=days_in_a_row(await activity.days_won_in_server(connection, id_), day, down),
-            celebrated=min(_of_wins(milestones, yesterday), key=_best_first, default=None),
+            celebrated=_celebrated(milestones, yesterday),
             yesterday=yesterday,
-            today=await _days_play(connection, server, day, joined_by=day),
+            today=await _days_play(connection, id_, day, joined_by=day),
             has_race_night=await has_race_night(connection, id_),
             is_latest=is_latest,
         )
 
 
-async def _days_play(
-    connection: Connection, server: Server, day: date, joined_by: date
-) -> DaysPlay:
-    results = await activity.members_results(connection, server.id, day, joined_by)
+async def _days_play(connection: Connection, id_: int, day: date, joined_by: date) -> DaysPlay:
+    results = await activity.members_results(connection, id_, day, joined_by)
     return DaysPlay(
-        await featured_daily(connection, server.id, day),
+        await featured_daily(connection, id_, day),
         sorted(results, key=lambda one: -day_score(one[1])),
-        await activity.puzzle_solvers(connection, server.id, day, joined_by),
+        await activity.puzzle_solvers(connection, id_, day, joined_by),
     )
 
 
@@ -183,14 +173,11 @@ async def _lead(connection: Connection, server_id: int, day: date, now: datetime
     return Lead(names, margin, (sunday - day).days + 1, not is_open_anywhere(sunday, now))
 
 
-def _of_wins(milestones: list[tuple[str, Milestone]], day: DaysPlay) -> list[tuple[str, Milestone]]:
-    """Leave out a badge that came with a loss, as it would tell who lost."""
+def _celebrated(named: list[tuple[str, Milestone]], day: DaysPlay) -> tuple[str, Milestone] | None:
+    """Pick the rarest kind, then the largest. A badge that came with a loss would tell who lost."""
     lost = {(result.player_id, result.daily) for _, result in day.results if not result.won}
-    return [(name, one) for name, one in milestones if (one.player_id, one.daily) not in lost]
-
-
-def _best_first(named: tuple[str, Milestone]) -> tuple[int, ...]:
-    """Return a sort key: the rarer kind, then the larger amount."""
-    _, milestone = named
-    kind = list(MilestoneKind).index(MilestoneKind(milestone.kind))
-    return kind, -milestone.amount, milestone.player_id
+    return min(
+        ((name, one) for name, one in named if (one.player_id, one.daily) not in lost),
+        key=lambda one: (_KINDS.index(one[1].kind), -one[1].amount, one[1].player_id),
+        default=None,
+    )

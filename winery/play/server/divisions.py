@@ -33,8 +33,8 @@ from winery.play.runtime.services import Caller, Services, for_each
 from winery.words import tr
 
 SMALLEST, LARGEST = 6, 12
-FEWEST_DIVISIONS = 2
-"""With only one, the server's own leaderboard is the table, and no division is shown."""
+FEWEST_PLAYERS = 2 * SMALLEST
+"""A server has divisions once this many have played in a week and the one before."""
 LARGE_SERVER = 50
 """The number of members from which the timed job draws up a server's weeks."""
 _USUAL_SIZE = 8
@@ -68,15 +68,14 @@ def week_of(server_id: int, day: date) -> Week:
 async def _must_wait(connection: Connection, week: Week, now: datetime) -> bool:
     """Whether the week before has divisions whose winners are not yet known."""
     is_open = last_closed_everywhere(now) < week.monday - DAY
-    return is_open and await count_divisions(connection, week.plus(-1)) >= FEWEST_DIVISIONS
+    return is_open and await count_divisions(connection, week.plus(-1)) > 0
 
 
 async def has_divisions(services: Services, server_id: int, today: date) -> bool:
     """Whether the server has divisions in this week or the last."""
     week = week_of(server_id, today)
     async with services.database.read() as connection:
-        counts = [await count_divisions(connection, one) for one in (week, week.plus(-1))]
-    return max(counts) >= FEWEST_DIVISIONS
+        return any([await count_divisions(connection, one) for one in (week, week.plus(-1))])
 
 
 async def division_table(
@@ -94,7 +93,7 @@ async def division_table(
     async with services.database.read() as connection:
         if await _must_wait(connection, week, services.now()):
             week = week.plus(-1)
-        if (count := await count_divisions(connection, week)) < FEWEST_DIVISIONS:
+        if not (count := await count_divisions(connection, week)):
             return week, None
         number = min(number or await division_of(connection, week, caller.id) or count, count)
         found = await read_divisions(connection, week, number)
@@ -105,7 +104,8 @@ async def place_in_division(
     connection: Connection, week: Week, player_id: int
 ) -> tuple[daily.Place, int] | None:
     """Return a player's place, whose rank is 0 until they have points, and their division."""
-    number = await division_of(connection, week, player_id)
+    count = await count_divisions(connection, week)
+    number = count and await division_of(connection, week, player_id)
     for division in await read_divisions(connection, week, number) if number else []:
         if own := division.entry(player_id):
             return daily.Place(own.rank if own.score else 0, len(division.entries)), division.number
@@ -116,7 +116,7 @@ async def read_divisions(
     connection: Connection, week: Week, number: int | None = None
 ) -> list[Division]:
     """Return the week's tables from the highest down, or only the one with this number."""
-    if (count := await count_divisions(connection, week)) < FEWEST_DIVISIONS:
+    if not (count := await count_divisions(connection, week)):
         return []
     names = await named_places(connection, week, number)
     ids, span = [place.player_id for place in names], (week.monday, week.sunday)
@@ -261,13 +261,13 @@ async def _add_latecomer(connection: Connection, week: Week, player_id: int) -> 
     fits = max((one.division for one in sizes if one.highest_strength >= own_strength), default=1)
     chosen = next((one for one in sizes if one.division >= fits and one.players < LARGEST), lowest)
     await divisions.save_place(connection, week, Place(player_id, chosen.division, own_strength))
-    if chosen.players + 1 > (LARGEST if lowest.division > 1 else 2 * SMALLEST - 1):
+    if chosen.players + 1 > (LARGEST if lowest.division > 1 else FEWEST_PLAYERS - 1):
         await _split(connection, week, chosen.division)
 
 
 async def _split(connection: Connection, week: Week, lowest: int) -> None:
     places = list(await named_places(connection, week, lowest))
-    if len(places) < 2 * SMALLEST:  # Some have been excluded.
+    if len(places) < FEWEST_PLAYERS:  # Some have been excluded.
         return
     scores = await recent_scores(connection, week, [place.player_id for place in places])
     places.sort(key=lambda one: _strongest_first(one.player_id, scores[one.player_id], week))

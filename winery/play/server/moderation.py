@@ -62,51 +62,34 @@ async def known_players(services: Services, server_id: int) -> list[tuple[int, s
         return await moderation.known_players(connection, server_id)
 
 
-async def void(
-    services: Services, moderator: Caller, player_id: int, daily: Daily, day: date, *, on: bool
-) -> None:
-    server_id = moderator.server_id or 0
-    async with services.database.write() as connection:
-        await _member(connection, server_id, player_id)
-        if await moderation.set_voided(connection, player_id, server_id, daily.id, day, on=on):
-            what = RulingKind.VOIDED if on else RulingKind.RESTORED
-            await _apply_ruling(
-                services, connection, moderator, player_id, what, daily=daily.id, day=day
-            )
-            await day_changed(connection, player_id, day, services.now())
-
-
-async def exclude(services: Services, moderator: Caller, player_id: int, *, on: bool) -> None:
-    server_id = moderator.server_id or 0
-    async with services.database.write() as connection:
-        await _member(connection, server_id, player_id)
-        if await moderation.set_excluded(connection, player_id, server_id, on=on):
-            what = RulingKind.EXCLUDED if on else RulingKind.LET_BACK_IN
-            await _apply_ruling(services, connection, moderator, player_id, what)
-
-
 async def _member(connection: Connection, server_id: int, player_id: int) -> Membership:
     if not (member := (await moderation.memberships(connection, player_id)).get(server_id)):
         raise Refusal(tr("They have not played here, so there is nothing to moderate."))
     return member
 
 
-async def _apply_ruling(
+async def rule(
     services: Services,
-    connection: Connection,
     moderator: Caller,
     player_id: int,
     what: RulingKind,
-    **result: object,
+    result: tuple[Daily, date] | None = None,
 ) -> None:
-    """Log a ruling, and bring the boards, titles and posts into line with it."""
+    """Make a ruling, log it, and bring the boards, titles and posts into line with it."""
     now, server_id = services.now(), moderator.server_id or 0
-    who = {"server_id": server_id, "player_id": player_id, "moderator_id": moderator.id}
-    await moderation.log_ruling(
-        connection, id=services.new_id(), at=now, what=what, **who, **result
-    )
-    await rescore(connection, player_id, day_of(now))
-    await place_player(connection, player_id, await today_for(connection, player_id, now), now)
-    await follow_ruling(connection, server_id, player_id, day_of(now))
-    for day in (last_closed_everywhere(now), *open_days(now)):
-        await day_changed(connection, player_id, day, now)
+    about: dict[str, object] = {"server_id": server_id, "player_id": player_id}
+    days = {last_closed_everywhere(now), *open_days(now)}
+    if result:
+        about |= {"daily": result[0].id, "day": result[1]}
+        days.add(result[1])
+    async with services.database.write() as connection:
+        await _member(connection, server_id, player_id)
+        if not await moderation.apply(connection, what, **about):
+            return
+        by = {"id": services.new_id(), "at": now, "moderator_id": moderator.id}
+        await moderation.log_ruling(connection, what=what, **about, **by)
+        await rescore(connection, player_id, day_of(now))
+        await place_player(connection, player_id, await today_for(connection, player_id, now), now)
+        await follow_ruling(connection, server_id, player_id, day_of(now))
+        for day in sorted(days):
+            await day_changed(connection, player_id, day, now)

@@ -16,12 +16,10 @@ from winery.play.modes.daily.standings import read_table
 from winery.play.outbox import Send, enqueue
 from winery.play.posts import WIN
 from winery.play.runtime.services import Services
-from winery.play.server.divisions import FEWEST_DIVISIONS, SMALLEST
+from winery.play.server.divisions import FEWEST_PLAYERS
 
 _LATELY = 7 * DAY
 _STALE_AFTER = timedelta(hours=1)
-_CROWD = SMALLEST * FEWEST_DIVISIONS
-"""With this many players in a week and the one before, a server has divisions instead."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,8 @@ async def tell_of_win(connection: Connection, player_id: int, day: date, now: da
     monday, sunday = Period.WEEK.span(day)
     span = monday - 7 * DAY, sunday
     for server_id in await servers_to_tell(connection, player_id, day_of(now) - _LATELY):
-        if len(await players_between(connection, server_id, span, most=_CROWD)) < _CROWD:
+        players = await players_between(connection, server_id, span, most=FEWEST_PLAYERS)
+        if len(players) < FEWEST_PLAYERS:  # With more, a server has divisions instead.
             await note_win(connection, player_id, server_id, day, now)
             await enqueue(connection, TellWin(player_id, server_id, str(day)), now)
 

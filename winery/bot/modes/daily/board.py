@@ -28,15 +28,9 @@ from winery.play.calendar.typed_times import WhichDay, format_day, read_day
 from winery.play.game.once import share_once
 from winery.play.game.seats import find_seat
 from winery.play.modes.base import Seat
-from winery.play.modes.daily.attempts import (
-    DailyAttempt,
-    daily_of,
-    daily_to_open,
-    find_daily,
-    open_daily,
-    player_day,
-)
-from winery.play.modes.daily.mode import RESULT_IS_FINAL, DailyFinish, DailySeat, DailyStats
+from winery.play.modes.daily import attempts
+from winery.play.modes.daily.attempts import RESULT_IS_FINAL, DailyAttempt, daily_of
+from winery.play.modes.daily.mode import DailyFinish, DailySeat, DailyStats
 from winery.play.modes.daily.scoring import AT_PAR
 from winery.play.modes.daily.standings import Standing
 from winery.words import all_of, number, say, tr, tr_count, tr_in, written_date
@@ -49,7 +43,7 @@ _VOID = tr("A moderator has voided this result in this server.")
 async def suggest_days(interaction: Interaction[Any], typed: str) -> list[Choice[str]]:
     """Offer the days that the typed text may mean, or the past week if there is none."""
     request = Request(interaction)
-    own = await player_day(request.services, request.caller)
+    own = await attempts.player_day(request.services, request.caller)
     days = [own.today - ago * DAY for ago in range(1, 8)]
     if typed.strip():
         try:
@@ -93,7 +87,8 @@ class DailyView(ModeView[DailyFinish | None]):
         assert seat.context
         found = _finish_rows(seat, seat.context)
         if seat.context.asks_channel:
-            found += rows(parts.channel_button())
+            here = Control(Act.POST_CHANNEL, detail="finish")
+            found += rows(here.button(tr("Post results in this channel")))
         if seat.context.asks_zone:
             asking = tr("What time is it where you are?")
             found.append(Control.on(seat.game, Act.ZONE).menu(asking, zone_options(seat.now)))
@@ -119,8 +114,10 @@ async def daily(
     request: Request, game: str | None = None, date: app_commands.Range[str, 1, 60] | None = None
 ) -> Screen:
     services, caller = request.services, request.caller
-    own = await player_day(services, caller)
-    which, other = await daily_to_open(services, caller, own, find_daily(game) if game else None)
+    own = await attempts.player_day(services, caller)
+    which, other = await attempts.daily_to_open(
+        services, caller, own, attempts.find_daily(game) if game else None
+    )
     if other and date is None:
         return _choice_of_attempts(other, which, own.today)
     try:
@@ -131,7 +128,7 @@ async def daily(
             for one in question.days
         ]
         return refusal_screen(question, *buttons)
-    return board_screen(await open_daily(services, caller, which, day, own))
+    return board_screen(await attempts.open_daily(services, caller, which, day, own))
 
 
 @control(Act.DAILY, enrols=True)
@@ -246,7 +243,9 @@ def _place_today(seat: Seat, finish: DailyFinish) -> str | None:
     return tr("**#{rank}** of {players} worldwide", rank=place.rank, players=players)
 
 
-def _won_against_par(moves: int, par: int) -> str:
+def _won_in(moves: int, par: int | None) -> str:
+    if not par:
+        return tr_count("Won in {count} move", "Won in {count} moves", moves)
     if moves == par:
         return tr_count(
             "Won in {count} move, right on par", "Won in {count} moves, right on par", moves
@@ -269,11 +268,8 @@ def _won_against_par(moves: int, par: int) -> str:
 def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
     """Draw a result for the channel. It names no card and no move, so it spoils nothing."""
     game, full = finish.best, min(finish.result.points * _SQUARES // AT_PAR, _SQUARES)
-    moves, par = len(game.history.moves), game.par
-    if game.position.is_won and par and not game.is_low_level:
-        result = "🍷 " + _won_against_par(moves, par)
-    elif game.position.is_won:
-        result = "🍷 " + tr_count("Won in {count} move", "Won in {count} moves", moves)
+    if game.position.is_won:
+        result = "🍷 " + _won_in(len(game.history.moves), None if game.is_low_level else game.par)
     else:
         result = tr_count(
             "{count} of {total} cards home",
@@ -281,14 +277,11 @@ def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
             finish.result.cards_home,
             total=len(DECK),
         )
-    notes = (game.undos and parts.undos(game.undos), game.assisted and tr("assisted"))
+    late = not finish.counted and tr_in("finished after its day had closed", "late")
+    undos, assisted = game.undos and parts.undos(game.undos), game.assisted and tr("assisted")
     lines = [
         f"**{DailyView().title(game)}** · {markup.name(seat.caller.name)}",
-        markup.dotted(
-            result,
-            *notes,
-            not finish.counted and tr_in("finished after its day had closed", "late"),
-        ),
+        markup.dotted(result, undos, assisted, late),
         f"{'🟩' * full}{'⬛' * (_SQUARES - full)} {parts.points(finish.result.points)}",
         achievements.streak_line(finish.streak),
     ]

@@ -15,7 +15,7 @@ from winery.data.game.games import Game
 from winery.play.game.actions import Ability
 from winery.play.game.fair_play import NotFinal
 from winery.play.modes.base import Seat
-from winery.play.modes.daily.improve import improve, make_final
+from winery.play.modes.daily.attempts import improve, make_final
 from winery.play.modes.daily.mode import DailyFinish
 from winery.words import tr
 

@@ -14,7 +14,7 @@ from winery.bot.display.controls import Act, Button, Control, Row, UnknownContro
 from winery.bot.display.screen import Screen, Where, for_everyone
 from winery.bot.modes.daily import parts
 from winery.bot.modes.daily.parts import DAILY_CHOICES, division_button, entry_line, play_button
-from winery.data.modes.daily import DAILIES, GENTLE_DAILY, OVERALL, Daily, Entry
+from winery.data.modes.daily import DAILIES, OVERALL, Daily
 from winery.engine.errors import Refusal
 from winery.play.calendar.days import Period
 from winery.play.modes.daily.attempts import find_daily, local_today
@@ -22,7 +22,7 @@ from winery.play.modes.daily.featured import featured_for
 from winery.play.modes.daily.scoring import RULE
 from winery.play.modes.daily.standings import DAYS_KEPT, NOT_KEPT, Page, leaderboard
 from winery.play.players.settings import set_preference
-from winery.play.server.divisions import FEWEST_DIVISIONS, SMALLEST, division_table, has_divisions
+from winery.play.server import divisions
 from winery.words import say, tr, tr_count, tr_in, written_date
 
 
@@ -40,30 +40,24 @@ async def _division_screen(request: Request, where: Where, period: str, number: 
     """Draw a division, by default the caller's. It names losers too, so it is never public."""
     services, caller, last_week = request.services, request.caller, period == "last-week"
     today = await local_today(services, caller)
-    week, division = await division_table(
+    week, division = await divisions.division_table(
         services, caller, today, last_week=last_week, number=number
     )
-    other_week = _division_button(
-        tr("This week") if last_week else tr("Last week"), not last_week, 0
-    )
+    other_week = _division_button(tr("This week") if last_week else tr("Last week"), not last_week)
     if division is None:
-        text = (
-            tr("There were no divisions here last week.")
-            if last_week
-            else tr_count(
-                "Divisions begin once {count} person here has played a daily in a week.",
-                "Divisions begin once {count} people here have played a daily in a week.",
-                FEWEST_DIVISIONS * SMALLEST,
-            )
+        none_yet = tr_count(
+            "Divisions begin once {count} person here has played a daily in a week.",
+            "Divisions begin once {count} people here have played a daily in a week.",
+            divisions.FEWEST_PLAYERS,
         )
+        text = tr("There were no divisions here last week.") if last_week else none_yet
         return Screen([text, *rows(play_button(), other_week)], where)
 
-    dates = tr("Week of {date}", date=written_date(week.monday, "d MMM"))
+    heading = tr("Division {number} of {total}", number=division.number, total=division.divisions)
     lines = [
-        "## "
-        + tr("Division {number} of {total}", number=division.number, total=division.divisions),
-        f"-# {dates}",
-        *(_division_line(entry, own=entry.player_id == caller.id) for entry in division.entries),
+        f"## {heading}",
+        f"-# {_when(Period.WEEK, week.monday)}",
+        *(entry_line(entry, own=entry.player_id == caller.id) for entry in division.entries),
     ]
     if period not in ("week", "last-week"):
         lines.insert(2, "-# " + tr("Divisions are played by the week, so this is this week's."))
@@ -79,13 +73,7 @@ async def _division_screen(request: Request, where: Where, period: str, number: 
     return Screen(["\n".join(lines), *rows(play_button(), other_week), *rows(*neighbours)], where)
 
 
-def _division_line(entry: Entry, *, own: bool) -> str:
-    name = parts.player_name(entry, own=own)
-    place = markup.place(entry.rank, medal=entry.has_won) if entry.score else "`–`"
-    return f"{place} {name} · {parts.points(entry.score)}"
-
-
-def _division_button(label: str, last_week: bool, number: int) -> Button:
+def _division_button(label: str, last_week: bool, number: int = 0) -> Button:
     week = "last-week" if last_week else "week"
     return Control(Act.DIVISION, detail=f"{week} {number}").button(label)
 
@@ -208,18 +196,11 @@ async def _page(request: Request, view: _Selection, where: Where) -> Screen:
     with nullcontext() if private else for_everyone():
         among = tr("this server") if server_id else tr_in("leaderboard scope", "everyone")
         players = tr_count("{count} player", "{count} players", page.players)
-        lines = [f"## {_title(daily)}", f"-# {markup.dotted(_when(period, day), among, players)}"]
+        title = tr("{game} leaderboard", game=daily.name) if daily else tr("Overall leaderboard")
+        lines = [f"## {title}", f"-# {markup.dotted(_when(period, day), among, players)}"]
         lines += _entries(page, private) if page.entries else [_why_empty(period, day, today)]
         buttons = await _controls(request, view, page, daily, today)
         return Screen(["\n".join(lines), *buttons], where)
-
-
-def _title(daily: Daily | None) -> str:
-    if daily is None:
-        return tr("Overall leaderboard")
-    if daily == GENTLE_DAILY:
-        return tr("Gentle leaderboard")
-    return tr("{game} leaderboard", game=daily.name)
 
 
 def _read_period(name: str, today: date) -> tuple[Period, date]:
@@ -299,11 +280,11 @@ async def _controls(
         )
     buttons = [play_button(daily), Control(Act.SCORING).button(tr("Scoring"))]
     if view.scope == SERVER:
-        buttons.append(Control(Act.HALL_OF_FAME).button(tr("Champions")))
+        buttons.append(parts.champions_button())
     elif page.own and page.own.name is None:
         buttons.append(to("name", view)._replace(act=Act.BE_NAMED).button(tr("Name me")))
     if server_id := request.caller.server_id:
-        if await has_divisions(request.services, server_id, today):
+        if await divisions.has_divisions(request.services, server_id, today):
             buttons.append(division_button())
         if view.scope == GLOBAL or page.has_outsiders:
             other = GLOBAL if view.scope == SERVER else SERVER

@@ -11,7 +11,6 @@ from winery.data.modes.daily import DAILIES, Daily, Entry
 from winery.words import tr, tr_count
 
 DAILY_CHOICES = [Choice(name=daily.name, value=daily.id) for daily in DAILIES.values()]
-POST_HERE = "post-here"
 WHICHEVER = "-"
 """Used in place of a leaderboard's daily or scope, for the one that suits whoever presses."""
 
@@ -32,9 +31,8 @@ def division_button() -> Button:
     return Control(Act.DIVISION).button(tr("My division"))
 
 
-def channel_button() -> Button:
-    """Return the button that a manager's finish has while the server has no channel."""
-    return Control(POST_HERE).button(tr("Post results in this channel"))
+def champions_button() -> Button:
+    return Control(Act.HALL_OF_FAME).button(tr("Champions"))
 
 
 def points(count: int) -> str:
@@ -50,11 +48,6 @@ def undos(count: int) -> str:
     return tr_count("{count} undo", "{count} undos", count)
 
 
-def player_name(entry: Entry, *, own: bool) -> str:
-    name = markup.name(tr("Anonymous") if entry.name is None else entry.name)
-    return tr("**{name}** (you)", name=name) if own else name
-
-
 def entry_line(entry: Entry, *, own: bool = False) -> str:
     if (result := entry.result) is None:
         figures = points(entry.score)
@@ -65,5 +58,7 @@ def entry_line(entry: Entry, *, own: bool = False) -> str:
         )
     else:
         figures = markup.cards_home(result.cards_home)
-    place = markup.place(entry.rank, medal=entry.has_won)
-    return f"{place} {player_name(entry, own=own)} · {figures}"
+    place = markup.place(entry.rank, medal=entry.has_won) if entry.score or result else "`–`"
+    name = markup.name(tr("Anonymous") if entry.name is None else entry.name)
+    name = tr("**{name}** (you)", name=name) if own else name
+    return f"{place} {name} · {figures}"

@@ -1,17 +1,15 @@
-"""A player's attempts at the dailies, and opening one: ranked, or as practice."""
+"""A player's attempts at the dailies: opening one, ranked or as practice, and improving on a win.
 
-from dataclasses import dataclass
+A try to improve takes over the undos and time of the one before, as a restart does, but adds no
+undo. So a player ranks no higher for stopping short of a win, nor for playing a rehearsed line.
+"""
+
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
-from winery.data.game.games import (
-    Game,
-    ModeName,
-    daily_games,
-    days_dealt,
-    load_game,
-    unfinished_daily_id,
-)
+from winery.data.game import games
+from winery.data.game.games import Game, ModeName
 from winery.data.modes.daily import (
     DAILIES,
     MAIN_DAILIES,
@@ -19,6 +17,7 @@ from winery.data.modes.daily import (
     Result,
     load_result,
     player_results,
+    save_result,
 )
 from winery.data.players.settings import lock_player
 from winery.data.storage.database import Connection
@@ -27,15 +26,17 @@ from winery.engine.rules import find_rules
 from winery.play.calendar.days import DAY, closing_time
 from winery.play.calendar.typed_times import format_day
 from winery.play.game.creating import create_entry
-from winery.play.game.seats import take_seat
+from winery.play.game.seats import find_seat, take_seat
 from winery.play.modes.base import Seat
 from winery.play.modes.daily.deals import daily_deal
 from winery.play.modes.daily.featured import featured_for, settle_featured
-from winery.play.modes.state import GameState
+from winery.play.modes.state import GameState, WrongMode
 from winery.play.players.fingerprints import add_fingerprint, has_fingerprint
 from winery.play.players.zones import today_for, zone_and_today
 from winery.play.runtime.services import Caller, Services
 from winery.words import all_of, tr
+
+RESULT_IS_FINAL = tr("Your result at that daily is final.")
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,10 @@ class DailyAttempt(GameState):
 
 def still_counts(attempt: Game, now: datetime) -> bool:
     return now < DailyAttempt.of(attempt).closes_at
+
+
+def can_improve(result: Result | None, attempt: Game, now: datetime) -> bool:
+    return bool(result and result.improvable and still_counts(attempt, now))
 
 
 def daily_of(game: Game) -> Daily:
@@ -91,7 +96,7 @@ async def load_player_day(connection: Connection, player_id: int, now: datetime)
     results, unfinished = await player_results(connection, player_id, today - DAY), {}
     for one in results:
         if not one.won:
-            game = await load_game(connection, one.game_id)
+            game = await games.load_game(connection, one.game_id)
             if game and not game.is_over:
                 unfinished[one.daily, one.day] = game
     return PlayerDay(now, zone, today, results, unfinished)
@@ -120,20 +125,19 @@ async def daily_to_open(
     todays, yesterdays = own.under_way(daily, own.today), own.under_way(daily, own.today - DAY)
     if yesterdays and not own.has_begun(daily):
         return daily, yesterdays
-    attempts = [] if named else await _under_way(services, caller, own)
-    played = (game for game in attempts if game.history.turns or game is todays)
-    latest = max(played, key=lambda game: (game.touched_at, game.id), default=None)
-    return daily, None if latest is todays else latest
-
-
-async def _under_way(services: Services, caller: Caller, own: PlayerDay) -> list[Game]:
-    """Return every game that can still change a result of theirs, tries to improve included."""
-    games = list(own.unfinished.values())
+    if named:
+        return daily, None
+    attempts = list(own.unfinished.values())
     for one in own.results:
         if one.improvable:
             async with services.database.read() as connection:
-                games += await daily_games(connection, caller.id, DAILIES[one.daily], one.day)
-    return [game for game in games if not game.is_over and still_counts(game, own.now)]
+                attempts += await games.daily_games(
+                    connection, caller.id, DAILIES[one.daily], one.day
+                )
+    counting = (game for game in attempts if not game.is_over and still_counts(game, own.now))
+    played = (game for game in counting if game.history.turns or game is todays)
+    latest = max(played, key=lambda game: (game.touched_at, game.id), default=None)
+    return daily, None if latest is todays else latest
 
 
 async def was_attempt_used(connection: Connection, player_id: int, rules: str, day: date) -> bool:
@@ -163,9 +167,12 @@ async def open_daily(
     deal = await daily_deal(services, daily, day, caller.id)
     async with services.database.write() as connection:
         await lock_player(connection, caller.id)
-        game = await ranked_game(connection, caller.id, daily, day)
+        result = await load_result(connection, caller.id, daily.id, day)
+        game = await games.load_game(connection, result.game_id) if result else None
         game_id = game.id if game and (day >= today or still_counts(game, services.now())) else 0
-        if not (game_id := game_id or await unfinished_daily_id(connection, caller.id, daily, day)):
+        if not (
+            game_id := game_id or await games.unfinished_daily_id(connection, caller.id, daily, day)
+        ):
             if day > today:
                 raise Refusal(
                     tr(
@@ -173,8 +180,12 @@ async def open_daily(
                         date=format_day(day),
                     )
                 )
-            ranked = day == today and not await _has_seen(connection, caller.id, daily, day)
-            state = DailyAttempt(closing_time(day, own.zone)) if ranked else None
+            is_ranked = (
+                day == today
+                and (daily.id, day) not in await games.days_dealt(connection, caller.id, day)
+                and not await was_attempt_used(connection, caller.id, daily.id, day)
+            )
+            state = DailyAttempt(closing_time(day, own.zone)) if is_ranked else None
             game_id = (await create_entry(services, connection, caller.id, deal, state)).id
     return await take_seat(services, caller, game_id)
 
@@ -184,13 +195,40 @@ async def local_today(services: Services, caller: Caller) -> date:
         return await today_for(connection, caller.id, services.now())
 
 
-async def ranked_game(
-    connection: Connection, player_id: int, daily: Daily, day: date
-) -> Game | None:
-    result = await load_result(connection, player_id, daily.id, day)
-    return await load_game(connection, result.game_id) if result else None
+async def improve(services: Services, caller: Caller, game_id: int | None) -> Seat:
+    """Resume the open try at this game's daily, or begin one."""
+    game = (await find_seat(services, caller, game_id)).game
+    attempt = DailyAttempt.of(game)
+    async with services.database.write() as connection:
+        result = await _locked_result(connection, caller, game)
+        if not (result and can_improve(result, game, services.now())):
+            raise Refusal(RESULT_IS_FINAL)
+        tries = await games.daily_games(connection, caller.id, daily_of(game), result.day)
+        latest = max(tries, key=lambda one: (not one.is_over, one.seconds, one.undos))
+        if latest.is_over:
+            state = replace(attempt, to_beat=result.moves)
+            latest = await create_entry(
+                services,
+                connection,
+                caller.id,
+                game.deal,
+                state,
+                assisted=result.assisted,
+                follows=latest,
+            )
+    return await take_seat(services, caller, latest.id)
 
 
-async def _has_seen(connection: Connection, player_id: int, daily: Daily, day: date) -> bool:
-    practised = (daily.id, day) in await days_dealt(connection, player_id, day)
-    return practised or await was_attempt_used(connection, player_id, daily.id, day)
+async def make_final(services: Services, caller: Caller, game_id: int | None) -> None:
+    """End the improving of this game's daily. A try that is open no longer counts."""
+    game = (await find_seat(services, caller, game_id)).game
+    async with services.database.write() as connection:
+        if result := await _locked_result(connection, caller, game):
+            await save_result(connection, replace(result, improvable=False))
+
+
+async def _locked_result(connection: Connection, caller: Caller, game: Game) -> Result | None:
+    if not (game.daily and game.day):
+        raise WrongMode
+    await lock_player(connection, caller.id)
+    return await load_result(connection, caller.id, game.daily, game.day)
