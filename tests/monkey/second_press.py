@@ -3,6 +3,7 @@
 It is the same id again, if the screen had not changed yet, or else whatever has come to lie there.
 """
 
+import asyncio
 import sqlite3
 from contextlib import closing, suppress
 from copy import copy
@@ -78,7 +79,7 @@ async def cost_of(room, interaction, data):
             room.services, database=room.trial, random=Random(0), background=BackgroundQueue()
         )
         with suppress(Refusal):
-            await route(request)
+            await asyncio.create_task(route(request))  # A handler may set its task's language.
         return [name for name, left in stakes(trial).items() if before[name] - left]
 
 

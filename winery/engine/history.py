@@ -142,11 +142,18 @@ class History:
             raise IllegalMove(tr("{card} could not have gone there instead.", card=move.card))
         return History(self.start, self.turns[:-1]).play(move, autoplay=autoplay)
 
-    def rewind(self, turns: int) -> "History":
-        """Go back to when this many turns had been played. Redo can play the rest again."""
+    def rewind(self, turns: int, within: int = 0) -> "History":
+        """Go back as `cut` does, or refuse if no turn would be taken back."""
         if not 0 <= turns < len(self.turns):
             raise Refusal(tr("There is no move to undo."))
-        return History(self.start, self.turns[:turns], self.turns[turns:] + self.undone)
+        return self.cut(turns, within)
+
+    def cut(self, turns: int, within: int = 0) -> "History":
+        """Keep this many turns and `within` moves of the next. Redo can play the rest."""
+        kept, rest = self.turns[:turns], self.turns[turns:] + self.undone
+        if rest and 0 < within < len(rest[0]):
+            kept, rest = (*kept, rest[0][:within]), (rest[0][within:], *rest[1:])
+        return History(self.start, kept, rest)
 
     def undo(self) -> "History":
         return self.rewind(len(self.turns) - 1)

@@ -20,7 +20,7 @@ import discord
 from winery.bot.core.request import Handler, Request, TooMuchAtOnce
 from winery.bot.core.router import TROUBLES, explain
 from winery.bot.display.controls import Act
-from winery.bot.display.screen import Message, Screen, SilentAnswer, Where, answering, build
+from winery.bot.display.screen import Message, Screen, SilentAnswer, Where, answer_in, build
 from winery.bot.display.second_press import guard, pressed_spot
 from winery.bot.outbox import discord_internals, failures
 from winery.bot.outbox.failures import with_text_fallback
@@ -105,12 +105,13 @@ class Reply:
 
     async def run(self, handler: Handler) -> None:
         """Run the handler, build the messages that it returns, and send them."""
+        answer_in(*self.request.last_known_languages)  # Each interaction has a task of its own.
         later = asyncio.get_running_loop().call_later
         deadlines = (
             later(DEFER_AFTER * _SHARE_BEFORE_SAYING_WHY, self._start_deferring, False),
             later(DEFER_AFTER, self._start_deferring, True),
         )
-        with answering(*self.request.last_known_languages), _logging_failures():
+        with _logging_failures():
             try:
                 prepared = await self._prepare(handler)
             finally:
@@ -128,8 +129,7 @@ class Reply:
             await self._tracker.collapse_replaced()
             afterwards = self.screens[-1].afterwards if self.screens else None
             if afterwards and (edit := self._edit_last):
-                with answering(*self.request.last_known_languages):
-                    screen = await afterwards()
+                screen = await afterwards()
                 message = screen and await self._message(screen, attach=self.request.may_attach)
                 if screen and message and _LAST_DRAWN_BY.get(self._last_id) is self:
                     async with asyncio.timeout(_LONGEST_DELIVERY):
@@ -140,11 +140,10 @@ class Reply:
 
     async def _prepare(self, handler: Handler) -> list[Message] | SilentAnswer | discord.ui.Modal:
         try:
-            with answering(*await self.request.languages()):
-                result = await handler(self.request)
+            answer_in(*await self.request.languages())
+            result = await handler(self.request)
         except Exception as error:
-            with answering(*self.request.last_known_languages):
-                result = explain(self.request, error)
+            result = explain(self.request, error)
         if isinstance(result, SilentAnswer | discord.ui.Modal):
             return result
         self.screens = result if isinstance(result, tuple) else (result,)
@@ -199,9 +198,9 @@ class Reply:
     async def _say_why(self) -> None:
         """Defer, and tell the player in private that the solver is at work for them."""
         interaction, is_ready = self.interaction, self.request.services.solver.warmed.done()
-        with answering(*self.request.last_known_languages):
-            why = say(_SEARCHING if is_ready else _GETTING_READY)
-            note = await build(Screen([f"{PLEASE_WAIT} {why}"]), attach=False)
+        answer_in(*self.request.last_known_languages)
+        why = say(_SEARCHING if is_ready else _GETTING_READY)
+        note = await build(Screen([f"{PLEASE_WAIT} {why}"]), attach=False)
         await self._defer()
         with suppress(*failures.UNDELIVERED):
             if interaction.message:

@@ -6,14 +6,13 @@ from babel import Locale
 from discord import SelectOption
 from discord.app_commands import Choice, Range
 
-from winery.bot.display.controls import Act, Button, Control, Row
+from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl
 from winery.engine.deals import LAST_DEAL
 from winery.engine.errors import Refusal
 from winery.engine.rules import FORTRESS, GAMES, KLONDIKE, WINERY, Rules
-from winery.engine.text import quoted
 from winery.play.game.dealing import ANY, AskedLevel
 from winery.play.players.zones import COMMON, city, zone_called
-from winery.words import languages, one_of, tr, written_date
+from winery.words import languages, tr, written_date
 
 _LONGEST_CHOICE = 100
 _MOST_BUTTONS = 15
@@ -30,6 +29,7 @@ def _game_label(game: Rules) -> str:
 
 def game_options(chosen: Rules | None = None, *, lesser: bool = False) -> list[SelectOption]:
     """Return the best-known games and a way to the others, or with `lesser`, the others."""
+    more = [] if lesser else [SelectOption(label=tr("More games…"), value=MORE_GAMES)]
     options = [
         SelectOption(
             label=_game_label(game),
@@ -39,9 +39,7 @@ def game_options(chosen: Rules | None = None, *, lesser: bool = False) -> list[S
         )
         for game in (_LESSER if lesser else _BEST_KNOWN)
     ]
-    return (
-        options if lesser else [*options, SelectOption(label=tr("More games…"), value=MORE_GAMES)]
-    )
+    return options + more
 
 
 def game_menu(*, lesser: bool = False) -> Row:
@@ -106,11 +104,5 @@ def read_difficulty(word: str | None) -> AskedLevel:
     if word in _DIFFICULTIES:
         return _DIFFICULTIES.index(word) + 1
     if word and word != ANY:
-        raise Refusal(
-            tr(
-                "There is no difficulty called {text}; choose {choices}.",
-                text=quoted(word),
-                choices=one_of((*_DIFFICULTIES, ANY)),
-            )
-        )
+        raise UnknownControl
     return ANY if word else None

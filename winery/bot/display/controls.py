@@ -281,14 +281,14 @@ def read_id(text: str) -> int:
     return int(text, 16) % 2**63
 
 
+def that_fit(buttons: Sequence[Button]) -> Sequence[Button]:
+    return buttons[: count_that_fit([button.label or "" for button in buttons])]
+
+
 def rows(*buttons: Button) -> list[Row]:
     """Lay out buttons with as many to a row as fit a phone."""
-    found, rest = [], list(buttons)
-    while rest:
-        count = count_that_fit([button.label or "" for button in rest])
-        found.append(Row(*rest[:count]))
-        del rest[:count]
-    return found
+    first = that_fit(buttons)
+    return [Row(*first), *rows(*buttons[len(first) :])] if buttons else []
 
 
 def show_my_game(style: ButtonStyle = ButtonStyle.secondary) -> Button:

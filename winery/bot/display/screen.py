@@ -5,9 +5,9 @@ A process serves one application, so which emoji can be used is kept here for th
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -19,7 +19,7 @@ import discord
 from discord import PartialEmoji, ui
 
 from winery.engine.cards import DECK, Card, Suit
-from winery.words import ENGLISH, current_language, speaking, tr
+from winery.words import ENGLISH, current_language, speak_in_this_task, speaking, tr
 
 log = logging.getLogger(__name__)
 
@@ -254,15 +254,10 @@ async def _drawn(picture: Picture) -> bytes:
 _shared_language = ContextVar[str | None]("shared language", default=None)
 
 
-@contextmanager
-def answering(own: str, shared: str) -> Iterator[None]:
-    """Speak the player's language, and the server's inside `for_everyone`."""
-    token = _shared_language.set(shared)
-    try:
-        with speaking(own):
-            yield
-    finally:
-        _shared_language.reset(token)
+def answer_in(own: str, shared: str) -> None:
+    """From here on, this task speaks the player's language, and in `for_everyone` the server's."""
+    speak_in_this_task(own)
+    _shared_language.set(shared)
 
 
 def for_everyone() -> AbstractContextManager[None]:

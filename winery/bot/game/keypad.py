@@ -13,15 +13,8 @@ from collections.abc import Callable, Collection
 
 from discord import ButtonStyle, ui
 
-from winery.bot.display.controls import (
-    Act,
-    Button,
-    Control,
-    Row,
-    UnknownControl,
-    as_wide_as_any_card,
-    count_that_fit,
-)
+from winery.bot.display import controls
+from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, that_fit
 from winery.bot.display.screen import CardKeys, Emoji, Face, Part
 from winery.data.game.games import Game
 from winery.data.records import LAST_STEP
@@ -72,8 +65,7 @@ def keypad(
     last_row = last_row or [
         Control.on(game, Act.RULES, game.rules.id).button(tr_in("board button", "Rules"))
     ]
-    fitting = count_that_fit([button.label or "" for button in last_row])
-    return [CardKeys(card_keys), _tools(game, rights), Row(*last_row[:fitting])]
+    return [CardKeys(card_keys), _tools(game, rights), Row(*that_fit(last_row))]
 
 
 def _draw_key(game: Game, may_move: bool) -> Button:
@@ -100,7 +92,7 @@ def _key(game: Game, place: Place, emoji: Emoji, may_move: bool, four_colour: bo
         face = emoji[Face(card, four_colour, stuck)]
         return ui.Button(custom_id=control.id, emoji=face, style=style, disabled=not card)
     name = str(card or ("×" if stuck else "–"))
-    return control.button(as_wide_as_any_card(name), style, enabled=bool(moves))
+    return control.button(controls.as_wide_as_any_card(name), style, enabled=bool(moves))
 
 
 def why_key_is_stuck(position: Position, code: str) -> str:

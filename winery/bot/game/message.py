@@ -10,7 +10,7 @@ from discord import ButtonStyle, SelectOption
 
 from winery.bot.core.request import Request
 from winery.bot.display import markup
-from winery.bot.display.controls import Act, Button, Control, Row, count_that_fit, rows
+from winery.bot.display.controls import Act, Button, Control, Row, rows, that_fit
 from winery.bot.display.screen import Explains, Follows, Part, Picture, Screen, Where, for_everyone
 from winery.bot.game import status
 from winery.bot.game.keypad import keypad, last_row_buttons
@@ -172,21 +172,21 @@ def new_deal(game: Game) -> Button:
     return view_of(game).next_game(game).button()
 
 
-def retry_button(game: Game) -> Button:
-    return Control.on(game, Act.SAME_DEAL).button(tr("Retry"))
+def if_allowed(
+    seat: Seat, needs: Ability, act: Act, label: str, style: ButtonStyle = ButtonStyle.secondary
+) -> list[Button]:
+    return [Control.on(seat.game, act).button(label, style)] if needs in allowed(seat) else []
 
 
 def after_game_buttons(seat: Seat) -> list[Button]:
     """Return Review, at most one way to use the cards again, and More for the rest."""
-    game, rights = seat.game, allowed(seat)
-    buttons = []
-    if Ability.REVIEW in rights:
-        buttons.append(Control.on(game, Act.REVIEW).button(tr("Review")))
-    if Ability.CHALLENGE in rights and not game.is_low_level:
-        buttons.append(Control.on(game, Act.CHALLENGE).button(tr("Challenge")))
-    elif Ability.SAME_DEAL in rights and not game.position.is_won:
-        buttons.append(retry_button(game))
-    return [*buttons, Control.on(game, Act.AFTER_GAME).button(tr_in("board button", "More"))]
+    game, again = seat.game, []
+    if not game.is_low_level:
+        again = if_allowed(seat, Ability.CHALLENGE, Act.CHALLENGE, tr("Challenge"))
+    if not (again or game.position.is_won):
+        again = if_allowed(seat, Ability.SAME_DEAL, Act.SAME_DEAL, tr("Retry"))
+    more = Control.on(game, Act.AFTER_GAME).button(tr_in("board button", "More"))
+    return [*if_allowed(seat, Ability.REVIEW, Act.REVIEW, tr("Review")), *again, more]
 
 
 def board_screen(
@@ -247,8 +247,7 @@ def _tip(seat: Seat, board: Board, note: str) -> tuple[str | None, Explains | No
         return None, None
     if player.explained_on == _name_of(game):
         return player.explained.split()[-1], None
-    shown = board.last_row[: count_that_fit([button.label or "" for button in board.last_row])]
-    tip = None if note else status.new_tip(player, game, shown)
+    tip = None if note else status.new_tip(player, game, that_fit(board.last_row))
     return tip, Explains(tip, _name_of(game)) if tip else None
 
 

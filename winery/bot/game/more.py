@@ -6,21 +6,13 @@ from discord import ButtonStyle, SelectOption, ui
 
 from winery.bot.core.request import Request
 from winery.bot.core.router import control
-from winery.bot.display import markup
+from winery.bot.display import controls, markup
 from winery.bot.display.choices import game_menu
-from winery.bot.display.controls import (
-    MOST_OPTIONS,
-    Act,
-    Button,
-    Control,
-    Row,
-    my_games_button,
-    rows,
-)
+from winery.bot.display.controls import Act, Button, Control, Row, my_games_button, rows
 from winery.bot.display.screen import Part, Screen, Where
 from winery.bot.display.second_press import Question
 from winery.bot.game.keypad import corrections
-from winery.bot.game.message import heading, picture, redrawn_board, view_of
+from winery.bot.game.message import heading, if_allowed, picture, redrawn_board, view_of
 from winery.engine.analysis.landmarks import Landmark, landmarks
 from winery.engine.moves import HOME, Move
 from winery.engine.notation.descriptions import describe_move
@@ -43,7 +35,7 @@ async def more(request: Request) -> Screen:
     game, view = seat.game, view_of(seat.game)
     menu, another = view.more(seat), view.next_game(game)
     parts: list[Part] = [*menu.rows, *_ways_back(seat), *menu_of_moves(seat)]
-    review = _if_allowed(seat, Ability.REVIEW, Act.REVIEW, tr("Review"))
+    review = if_allowed(seat, Ability.REVIEW, Act.REVIEW, tr("Review"))
     if game.history.turns and review:
         caution = tr("Until the game is over, Review counts as help.")
         if allowed(seat).one_try:  # Of ranked games, only a try to improve on a win has Review.
@@ -54,7 +46,7 @@ async def more(request: Request) -> Screen:
         *rows(
             *([restart] if allowed(seat).may_go_back_to(0) else []),
             another.control.button(another.label_in_play),
-            *_if_allowed(seat, Ability.GIVE_UP, Act.ASK_GIVE_UP, tr("Give up"), ButtonStyle.danger),
+            *if_allowed(seat, Ability.GIVE_UP, Act.ASK_GIVE_UP, tr("Give up"), ButtonStyle.danger),
             *_export(seat),
         ),
         # Back lies where More was, so a double tap only opens and closes the menu.
@@ -106,7 +98,7 @@ def menu_of_moves(seat: Seat) -> list[Row]:
         Control.on(game, OTHER_MOVE, str(n)).menu(
             tr("More moves") if n else tr("Make a move that has no button"), options[n:]
         )
-        for n in range(0, len(options), MOST_OPTIONS)
+        for n in range(0, len(options), controls.MOST_OPTIONS)
     ]
 
 
@@ -136,9 +128,9 @@ def _option(position: Position, move: Move) -> SelectOption:
 async def after_game(request: Request) -> Screen:
     seat = await find_seat(request.services, request.caller, request.game_id)
     buttons = rows(
-        *_if_allowed(seat, Ability.REPLAY, Act.REPLAY, tr("Replay")),
-        *_if_allowed(seat, Ability.SAME_DEAL, Act.SAME_DEAL, tr("Retry")),
-        *_if_allowed(seat, Ability.CHALLENGE, Act.CHALLENGE, tr("Challenge")),
+        *if_allowed(seat, Ability.REPLAY, Act.REPLAY, tr("Replay")),
+        *if_allowed(seat, Ability.SAME_DEAL, Act.SAME_DEAL, tr("Retry")),
+        *if_allowed(seat, Ability.CHALLENGE, Act.CHALLENGE, tr("Challenge")),
         *_export(seat),
         my_games_button(),
         _back(seat),
@@ -190,10 +182,4 @@ def _back(seat: Seat) -> Button:
 def _export(seat: Seat) -> list[Button]:
     if seat.game.is_low_level:
         return []
-    return _if_allowed(seat, Ability.COPY, Act.EXPORT, tr("Export"))
-
-
-def _if_allowed(
-    seat: Seat, needs: Ability, act: Act, label: str, style: ButtonStyle = ButtonStyle.secondary
-) -> list[Button]:
-    return [Control.on(seat.game, act).button(label, style)] if needs in allowed(seat) else []
+    return if_allowed(seat, Ability.COPY, Act.EXPORT, tr("Export"))

@@ -30,20 +30,8 @@ from winery.engine.notation.move_text import LONGEST_LINE, Drawing
 from winery.engine.notation.typed_lines import play_line
 from winery.engine.taps import base_choices, draws_to_next_playable, seen_stock_moves
 from winery.engine.text import normalise
-from winery.play.game import advice
-from winery.play.game.actions import (
-    Ability,
-    Action,
-    GiveUp,
-    Line,
-    Redirect,
-    Redo,
-    Rewind,
-    TakeShortcut,
-    Tap,
-    Undo,
-)
-from winery.play.game.advice import follow_hint
+from winery.play.game import actions, advice
+from winery.play.game.actions import Ability, Action
 from winery.play.game.dealing import rate
 from winery.play.game.fair_play import NeedsConsent
 from winery.play.game.seats import GameOver, NoGame, NotYours, Stale, act, find_seat, seat_in_play
@@ -63,8 +51,8 @@ async def tap(request: Request) -> Answer:
     """Make the move of a key or a menu. A correction also names the move that it replaces."""
     move, *replaced = _moves_named(request)
     if not replaced and request.control.act != Act.INSTEAD:
-        return await _act(request, Tap(move))
-    return await _act(request, Redirect(move), replaced=next(iter(replaced), None))
+        return await _act(request, actions.Tap(move))
+    return await _act(request, actions.Redirect(move), replaced=next(iter(replaced), None))
 
 
 @control(Act.NOTHING)
@@ -81,8 +69,8 @@ async def tap_stuck_card(request: Request) -> Screen:
 
 @control(Act.FOLLOW)
 async def follow(request: Request) -> Answer:
-    game, seen = request.control.subject, request.control.revision
-    seat = await follow_hint(request.services, request.caller, game, seen, _moves_named(request)[0])
+    game, seen, move = request.control.subject, request.control.revision, _moves_named(request)[0]
+    seat = await advice.follow_hint(request.services, request.caller, game, seen, move)
     return _acknowledge(request, seat) if seat.action_pending else redrawn_board(request, seat)
 
 
@@ -90,33 +78,34 @@ async def follow(request: Request) -> Answer:
 async def shortcut(request: Request) -> Answer:
     if request.game_id is None or request.chosen not in set(ShortcutKind):
         raise UnknownControl
-    return await _act(request, TakeShortcut(ShortcutKind(request.chosen)))
+    return await _act(request, actions.TakeShortcut(ShortcutKind(request.chosen)))
 
 
 @command("undo", tr("Take back your last move"))
 @control(Act.UNDO)
 async def undo(request: Request) -> Answer:
-    return await _act(request, Undo())
+    return await _act(request, actions.Undo())
 
 
 @control(Act.REDO)
 async def redo(request: Request) -> Answer:
-    return await _act(request, Redo())
+    return await _act(request, actions.Redo())
 
 
 @control(Act.RESTART)
 async def restart(request: Request) -> Answer:
-    return await _act(request, Rewind(0), tr("Back at the deal. ↷ steps forward."))
+    return await _act(request, actions.Rewind(0), tr("Back at the deal. ↷ steps forward."))
 
 
 @control(Act.GO_BACK)
 async def go_back(request: Request) -> Answer:
-    return await _act(request, Rewind(request.number), tr("Rewound. ↷ steps forward again."))
+    note = tr("Rewound. ↷ steps forward again.")
+    return await _act(request, actions.Rewind(request.number), note)
 
 
 @control(Act.GIVE_UP)
 async def give_up(request: Request) -> Answer:
-    return await _act(request, GiveUp())
+    return await _act(request, actions.GiveUp())
 
 
 @command("hint", tr("Can this be won? Ask again for the card, then the move"))
@@ -144,7 +133,7 @@ async def _act(
     seat = await act(services, request.caller, action, game_id, request.seen_revision)
     if seat.action_pending:
         return _acknowledge(request, seat)
-    if isinstance(action, Undo) and seat.game.history.undone:
+    if isinstance(action, actions.Undo) and seat.game.history.undone:
         note = Words(partial(status.undone, seat.game))  # A shared board says it again.
     if replaced and replaced in (before := seat.game.history.previous).legal_moves():
         old = describe_move(before, replaced)
@@ -154,7 +143,7 @@ async def _act(
     afterwards = None
     if seat.game.status is Status.WON and not seat.game.rating:
         afterwards = partial(_finish_with_par, request, seat)
-    elif seat.player.coach and not isinstance(action, Undo | Rewind) and advice.is_on(seat):
+    elif advice.is_on(seat) and not isinstance(action, actions.Undo | actions.Rewind):
         afterwards = partial(_coachs_warning, request, seat)
     screen = redrawn_board(request, seat, where, note=note)
     return replace(screen, collapses_previous_board=True, afterwards=afterwards)
@@ -258,7 +247,7 @@ def _matches_prefix(history: History, move: Move, prefix: str) -> bool:
 @app_commands.autocomplete(line=_suggest_moves)
 async def type_line(request: Request, line: app_commands.Range[str, 1, LONGEST_LINE]) -> Answer:
     try:
-        return await _act(request, Line(line))
+        return await _act(request, actions.Line(line))
     except (NoGame, NotYours, GameOver):
         raise
     except Refusal as error:

@@ -4,46 +4,21 @@ from discord import ButtonStyle
 
 from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import command, control, explains, refusal_screen
-from winery.bot.display.controls import (
-    MOST_OPTIONS,
-    Act,
-    Button,
-    Control,
-    read_id,
-    rows,
-    show_my_game,
-)
+from winery.bot.display import controls
+from winery.bot.display.controls import MOST_OPTIONS, Act, Button, Control, rows, show_my_game
 from winery.bot.display.screen import Screen, Where
-from winery.bot.game.message import (
-    ALL_GAMES,
-    board_screen,
-    game_option,
-    heading,
-    level_moved,
-    new_deal,
-    redrawn_board,
-    retry_button,
-    view_of,
-)
+from winery.bot.game import message
+from winery.bot.game.message import board_screen, game_option, if_allowed, view_of
 from winery.data.game.games import Game
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY
 from winery.play import posts
+from winery.play.game import seats
 from winery.play.game.actions import Ability
 from winery.play.game.creating import TooManyGames
 from winery.play.game.my_games import all_games, clear, unfinished
-from winery.play.game.seats import (
-    Elsewhere,
-    GameOver,
-    NoGame,
-    NotYours,
-    Stale,
-    find_seat,
-    other_games,
-    resume,
-    take_seat,
-)
-from winery.play.modes import allowed, traits_of
+from winery.play.game.seats import GameOver, NoGame, NotYours, Stale, find_seat, take_seat
+from winery.play.modes import traits_of
 from winery.play.modes.base import Seat
 from winery.words import tr, tr_count, tr_in
 
@@ -60,22 +35,19 @@ async def show_my_games(request: Request) -> Screen:
 
 @control(Act.OPEN_GAME)
 async def open_game(request: Request) -> Screen:
-    services, caller, game_id = request.services, request.caller, read_id(request.chosen)
+    services, caller, game_id = request.services, request.caller, controls.read_id(request.chosen)
     seat = await find_seat(services, caller, game_id)
-    game, rights = seat.game, allowed(seat)
+    game = seat.game
     if not game.is_over:
-        in_place = seat.private and not traits_of(game).shared
-        return board_screen(
-            await take_seat(services, caller, game_id), Where.HERE if in_place else None
-        )
-    review = Control.on(game, Act.REVIEW).button(tr("Review"), ButtonStyle.success)
+        where = Where.HERE if seat.private and not traits_of(game).shared else None
+        return board_screen(await take_seat(services, caller, game_id), where)
     buttons = rows(
-        *[review] * (Ability.REVIEW in rights),
+        *if_allowed(seat, Ability.REVIEW, Act.REVIEW, tr("Review"), ButtonStyle.success),
         *view_of(game).buttons_in_my_games(seat),
-        *[retry_button(game)] * (Ability.SAME_DEAL in rights),
+        *if_allowed(seat, Ability.SAME_DEAL, Act.SAME_DEAL, tr("Retry")),
         Control(Act.MY_GAMES, detail=request.control.detail or "0").back_button(),
     )
-    text = "\n".join(filter(None, [heading(seat), *view_of(game).finish(seat).lines]))
+    text = "\n".join(filter(None, [message.heading(seat), *view_of(game).finish(seat).lines]))
     return Screen([text, *buttons], Where.ASIDE)
 
 
@@ -94,12 +66,12 @@ async def ask_which_to_clear(request: Request) -> Screen:
 
 @control(Act.CLEAR_GAMES)
 async def clear_games(request: Request) -> Screen:
-    chosen = list(map(read_id, request.all_chosen))
+    chosen = list(map(controls.read_id, request.all_chosen))
     cleared = await clear(request.services, request.caller, chosen)
     note = tr_count("Gave up {count} game.", "Gave up {count} games.", len(cleared))
     if len(cleared) < len(chosen):
         note += " " + tr("A ranked or shared one is given up on its board.")
-    moved = {seat.game.rules.name: level_moved(seat) for seat in cleared if seat.new_level}
+    moved = {seat.game.rules.name: message.level_moved(seat) for seat in cleared if seat.new_level}
     note += "".join(f"\n**{game}** · {sentence}" for game, sentence in moved.items())
     return await _games_page(request, 0, Where.ASIDE, note)
 
@@ -139,14 +111,15 @@ def _page(skip: int) -> Control:
 @command("show", tr("Show your game again, or switch to another"))
 @control(Act.SHOW, enrols=True)
 async def show(request: Request) -> Screen:
-    return await _with_switcher(request, await resume(request.services, request.caller), None)
+    return await _with_switcher(request, await seats.resume(request.services, request.caller), None)
 
 
 async def _with_switcher(request: Request, seat: Seat, where: Where | None) -> Screen:
     if traits_of(seat.game).shared:  # A shared board does not list one player's games.
         return board_screen(seat, where)
-    others = await other_games(request.services, seat, _MAX_GAMES_IN_MENU)
-    return board_screen(seat, where, others=others)
+    games = await unfinished(request.services, request.caller, 0, _MAX_GAMES_IN_MENU + 1)
+    others = [game for game in games if game.id != seat.game.id]
+    return board_screen(seat, where, others=others[:_MAX_GAMES_IN_MENU])
 
 
 @control(Act.BRING_DOWN)
@@ -158,9 +131,9 @@ async def bring_down(request: Request) -> Screen:
 async def switch(request: Request) -> Screen:
     if request.game_id:
         await find_seat(request.services, request.caller, request.game_id)
-    if request.chosen == ALL_GAMES:
+    if request.chosen == message.ALL_GAMES:
         return await _games_page(request, 0, Where.PRIVATE)
-    seat = await take_seat(request.services, request.caller, read_id(request.chosen))
+    seat = await take_seat(request.services, request.caller, controls.read_id(request.chosen))
     in_place = seat.private == request.on_private_message and not traits_of(seat.game).shared
     return await _with_switcher(request, seat, Where.HERE if in_place else None)
 
@@ -168,7 +141,7 @@ async def switch(request: Request) -> Screen:
 @control(Act.BOARD)
 async def back_to_board(request: Request) -> Screen:
     seat = await take_seat(request.services, request.caller, request.game_id)
-    return redrawn_board(request, seat)
+    return message.redrawn_board(request, seat)
 
 
 @explains(Stale)
@@ -177,7 +150,7 @@ def _too_late(request: Request, error: Stale) -> Answer:
     seat, pressed = error.seat, request.interaction.message
     if not (traits_of(seat.game).shared and pressed and not request.on_private_message):
         where = Where.HERE if pressed else Where.PRIVATE
-        return redrawn_board(request, seat, where, note=error.words)
+        return message.redrawn_board(request, seat, where, note=error.words)
     sentence = tr("The board had moved on, so that tap changed nothing.")
     refusal = Screen([sentence, *rows(bring_down_button(seat.game))])
     is_quiet = seat.now > seat.game.touched_at + posts.EDIT_DELAY
@@ -201,11 +174,11 @@ def _not_yours(_request: Request, error: NotYours) -> Screen:
 
 @explains(NoGame, GameOver)
 def _nothing_to_play(_request: Request, error: Refusal) -> Screen:
-    if isinstance(error, GameOver) and error.game:
-        return refusal_screen(error, new_deal(error.game))
+    if isinstance(error, GameOver):
+        return refusal_screen(error, message.new_deal(error.game))
     return refusal_screen(error, _NEW_WINERY.button(tr("New deal"), ButtonStyle.success))
 
 
-@explains(Elsewhere, TooManyGames)
+@explains(seats.Elsewhere, TooManyGames)
 def _see_your_own(_request: Request, error: Refusal) -> Screen:
     return refusal_screen(error, show_my_game())

@@ -13,15 +13,8 @@ from typing import Self
 
 from discord import ButtonStyle
 
-from winery.bot.display.controls import (
-    Act,
-    Button,
-    Control,
-    Row,
-    UnknownControl,
-    rows,
-    show_my_game,
-)
+from winery.bot.display import controls
+from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
 from winery.bot.game.message import new_deal, title
 from winery.bot.game.status import move_with_reason
 from winery.data.game.games import Game
@@ -230,7 +223,7 @@ def review_rows(page: Page) -> list[Row]:
     back = _step(page, "back", tr_in("review button", "Back"), page.back)
     forward, jump = _step(page, "next", tr_in("review button", "Next"), page.forward), _jump(page)
     retry, switch = _try_from_here(page), _switch_line(page)
-    leave = new_deal(game) if game.is_over else show_my_game()
+    leave = new_deal(game) if game.is_over else controls.show_my_game()
     leave.style = ButtonStyle.secondary
 
     if page.moment and page.along is None:

@@ -11,7 +11,7 @@ from winery.bot.core.router import command, control, refusal_screen
 from winery.bot.display import markup
 from winery.bot.display.choices import clock_in, language_options, zone_buttons, zone_options
 from winery.bot.display.controls import Act, Control, UnknownControl, rows, show_my_game
-from winery.bot.display.screen import Screen, Where, answering
+from winery.bot.display.screen import Screen, Where, answer_in
 from winery.bot.game.message import board_screen
 from winery.play.calendar.zone_names import WhichZone, read_zone, zones_like
 from winery.play.game.seats import find_seat
@@ -106,8 +106,8 @@ async def change_language(request: Request) -> Screen:
         raise UnknownControl
     language = None if request.chosen == _AS_DISCORD else request.chosen
     await settings.choose_language(request.services, request.caller, language)
-    with answering(*await request.languages_after_a_choice()):
-        return await _screen(request, Where.HERE)
+    answer_in(*await request.languages_after_a_choice())
+    return await _screen(request, Where.HERE)
 
 
 async def _screen(request: Request, where: Where) -> Screen:

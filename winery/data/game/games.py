@@ -133,19 +133,13 @@ HAS_A_MOVE = sa.or_(games.c.turns != "", games.c.undone != "")
 """Whether a game counts as played, even if it is given up."""
 _LATEST_FIRST = games.c.touched_at.desc(), games.c.id.desc()
 _PLAYER, _GAME = players.c.keys(), games.c.keys()
+_ASKED_OR_LAST = sa.func.coalesce(sa.bindparam("game", type_=sa.BigInteger), players.c.game_id)
 _WITH_PLAYER = (
     sa.select(players, games)
     .prefix_with(RUN_INLINE)
-    .select_from(
-        sa.select(sa.literal_column("1"))
-        .subquery()
-        .outerjoin(players, players.c.id == sa.bindparam("player"))
-        .outerjoin(
-            games,
-            games.c.id
-            == sa.func.coalesce(sa.bindparam("game", type_=sa.BigInteger), players.c.game_id),
-        )
-    )
+    .select_from(sa.select(sa.literal_column("1")).subquery())
+    .outerjoin(players, players.c.id == sa.bindparam("player"))
+    .outerjoin(games, games.c.id == _ASKED_OR_LAST)
 )
 _OWNER = sa.bindparam("known_to", type_=sa.BigInteger)
 _SAME_CARDS = sa.exists().where(
@@ -181,13 +175,9 @@ async def load_player_and_game(
 ) -> tuple[Player, Game | None]:
     """Load both in one query, as every tap needs them. With no id, the game last touched."""
     row = (await connection.execute(_WITH_PLAYER, {"player": player_id, "game": game_id})).one()
-    player, game = row[: len(players.c)], row[len(players.c) :]
-    return (
-        Player(player_id)
-        if player[0] is None
-        else Player(**dict(zip(_PLAYER, player, strict=True))),
-        None if game[0] is None else _game_from(game),
-    )
+    own, game = row[: len(_PLAYER)], row[len(_PLAYER) :]
+    settings = {"id": player_id} if own[0] is None else dict(zip(_PLAYER, own, strict=True))
+    return Player(**settings), None if game[0] is None else _game_from(game)
 
 
 async def unfinished_games(

@@ -186,9 +186,12 @@ class Rewind(Action):
 
     needs = Ability.UNDO
     turns: int
+    within: int = 0
+    """How many moves of the next turn are kept too, as in the middle of a Run."""
 
     def __call__(self, game: Game, _autoplay: bool) -> Game:
-        return replace(game, history=game.history.rewind(self.turns), undos=game.undos + 1)
+        history = game.history.rewind(self.turns, self.within)
+        return replace(game, history=history, undos=game.undos + 1)
 
 
 @dataclass(frozen=True)

@@ -207,28 +207,9 @@ async def try_again(
     """Go back to `within` moves after this many turns. If the game is over, do so in a copy."""
     seat = await seat_to_show(services, caller, game_id, Ability.REVIEW)
     if not seat.game.is_over:
-        return await act(services, caller, _RewindInto(turns, within), game_id, seen)
-    history = _cut(seat.game.history, turns, within)
+        return await act(services, caller, Rewind(turns, within), game_id, seen)
+    history = seat.game.history.cut(turns, within)
     return await start_copy(services, seat, replace(history, undone=()))
-
-
-@dataclass(frozen=True)
-class _RewindInto(Rewind):
-    """Go back to `within` moves after this many turns, as to the middle of a Run."""
-
-    within: int
-
-    def __call__(self, game: Game, autoplay: bool) -> Game:
-        rewound = super().__call__(game, autoplay)
-        return replace(rewound, history=_cut(game.history, self.turns, self.within))
-
-
-def _cut(history: History, turns: int, within: int) -> History:
-    """Keep this many turns and `within` moves of the next. Redo can play the rest."""
-    kept, rest = history.turns[:turns], history.turns[turns:] + history.undone
-    if rest and 0 < within < len(rest[0]):
-        kept, rest = (*kept, rest[0][:within]), (rest[0][within:], *rest[1:])
-    return History(history.start, kept, rest)
 
 
 async def start_copy(services: Services, seat: Seat, history: History) -> Seat:

@@ -20,9 +20,8 @@ async def all_games(services: Services, caller: Caller, skip: int, limit: int) -
 
 async def unfinished(services: Services, caller: Caller, skip: int, limit: int) -> list[Game]:
     async with services.database.read() as connection:
-        return await unfinished_games(
-            connection, caller.id, modes_with(whole_game=True), limit, skip
-        )
+        modes = modes_with(whole_game=True)
+        return await unfinished_games(connection, caller.id, modes, limit, skip)
 
 
 async def clear(services: Services, caller: Caller, game_ids: Iterable[int]) -> list[Seat]:

@@ -9,14 +9,8 @@ import asyncio
 from contextlib import suppress
 from dataclasses import replace
 
-from winery.data.game.games import (
-    Game,
-    Status,
-    load_game,
-    load_player_and_game,
-    save_game,
-    unfinished_games,
-)
+from winery.data.game import games
+from winery.data.game.games import Game, Status, load_game, load_player_and_game, save_game
 from winery.data.players.settings import Player, update_player
 from winery.data.storage.database import Connection, ConnectionLost
 from winery.engine.errors import Refusal
@@ -110,20 +104,13 @@ async def observe(connection: Connection, seat: Seat) -> Seat:
 async def latest_own_game(connection: Connection, player_id: int) -> Game | None:
     """Return the unfinished whole game that they last played alone."""
     alone = modes_with(shared=False, whole_game=True)
-    return next(iter(await unfinished_games(connection, player_id, alone, 1)), None)
+    return next(iter(await games.unfinished_games(connection, player_id, alone, 1)), None)
 
 
 async def select_game(connection: Connection, seat: Seat) -> None:
     """Make it the game that the player's typed commands act on."""
     if seat.player.game_id != seat.game.id:
         await update_player(connection, seat.player.id, game_id=seat.game.id)
-
-
-async def other_games(services: Services, seat: Seat, limit: int) -> list[Game]:
-    async with services.database.read() as connection:
-        modes = modes_with(whole_game=True)
-        games = await unfinished_games(connection, seat.player.id, modes, limit + 1)
-    return [game for game in games if game.id != seat.game.id][:limit]
 
 
 LONGEST_THOUGHT = 300
@@ -141,9 +128,10 @@ class Stale(Refusal):
 
 
 class GameOver(Refusal):
-    """The game is finished, and cannot be changed."""
-
-    game: Game | None = None
+    def __init__(self, game: Game) -> None:
+        is_won = game.status is Status.WON
+        super().__init__(tr("You have won that game.") if is_won else tr("That game is over."))
+        self.game = game
 
 
 async def seat_in_play(
@@ -151,15 +139,10 @@ async def seat_in_play(
 ) -> Seat:
     """Return the caller's seat at an unfinished game. `seen` is the revision on their screen."""
     seat = await find_seat(services, caller, game_id)
-    game = seat.game
-    if seen not in (None, game.revision):
-        raise Stale(await take_seat(services, caller, game.id))
-    if game.is_over:
-        over = GameOver(
-            tr("You have won that game.") if game.status is Status.WON else tr("That game is over.")
-        )
-        over.game = game
-        raise over
+    if seen not in (None, seat.game.revision):
+        raise Stale(await take_seat(services, caller, seat.game.id))
+    if seat.game.is_over:
+        raise GameOver(seat.game)
     return seat
 
 

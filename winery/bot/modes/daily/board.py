@@ -66,7 +66,7 @@ class DailyView(ModeView[DailyFinish | None]):
             return board
         if to_beat := DailyAttempt.of(game).to_beat:
             return replace(board, lines=[tr("To beat: {moves}", moves=markup.moves(to_beat))])
-        if game.history.turns or game.hint or status.why_stuck(game, one_try=True):
+        if game.history.turns or game.hint or board.is_stuck:
             return board
         return replace(board, last_row=_other_dailies(game))
 
