@@ -41,17 +41,15 @@ def singly(start, line):
 
 
 def check(history, detours, *, replay_every=1):
-    positions, saved = history.positions(), 0
+    saved = 0
     for count, detour in enumerate(reversed(detours)):
-        turn = history.turns[detour.turn]
-        position, played = positions[detour.turn].after(turn[: detour.within]), turn[detour.within]
-        left = sum(map(len, history.turns[detour.turn :])) - detour.within
+        position, played = history.start.after(history.moves[: detour.at]), history.moves[detour.at]
+        left, better = len(history.moves) - detour.at, detour.line[0]
         saved += detour.extra
         assert detour.extra > 0
         assert len(detour.line) == left - saved
-        assert detour.better == detour.line[0]
-        assert detour.better in all_choices(position)
-        assert effect(position, detour.better) != effect(position, played)
+        assert better in all_choices(position)
+        assert effect(position, better) != effect(position, played)
         assert played not in safe_moves(position)[:1]
         if count % replay_every == 0:
             assert wins(position, detour.line)
@@ -95,7 +93,7 @@ def test_a_move_that_the_better_line_also_plays_is_not_blamed():
     par = dict(calibration(rules).spare_deals)[725265154].line
     detours = find_detours(history, par)
     assert (len(history.moves), history.moves[0].code) == (71, "AS>f")
-    assert detours[0].turn > 0
+    assert detours[0].at > 0
     assert sum(detour.extra for detour in detours) == 71 - len(par)
     check(history, detours)
 
@@ -106,16 +104,16 @@ def test_each_cost_is_the_true_one_where_the_shortest_wins_can_be_proved():
     assert all(solution.proved_shortest for solution in best)
     lengths = [len(solution.line) for solution in best] + [0]
     costs = {turn: 1 + lengths[turn + 1] - lengths[turn] for turn in range(len(best))}
-    found = {detour.turn: detour.extra for detour in find_detours(history, par)}
+    found = {detour.at: detour.extra for detour in find_detours(history, par)}
     assert found == {turn: cost for turn, cost in costs.items() if cost} != {}
 
 
 def test_a_wasted_move_in_the_middle_of_a_turn_is_the_one_blamed():
     turns = (tuple(moves("QH>f KH>a KH>b")), tuple(moves("KH>f")))
     detours = find_detours(History(endgame(WINERY, "KH QH"), turns), ())
-    assert [(d.turn, d.within, d.extra, d.better.code) for d in detours] == [
-        (0, 1, 1, "KH>f"),
-        (0, 2, 1, "KH>f"),
+    assert [(d.at, d.extra, d.line[0].code) for d in detours] == [
+        (1, 1, "KH>f"),
+        (2, 1, "KH>f"),
     ]
 
 

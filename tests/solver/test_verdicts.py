@@ -180,7 +180,7 @@ def test_a_wasted_move_is_found_where_it_was_made():
         history = history.play(move, autoplay=False)
     detours = find_detours(history, par)
     assert sum(detour.extra for detour in detours) == 2
-    assert {detour.turn for detour in detours} <= {wasted_at, wasted_at + 1}
+    assert {detour.at for detour in detours} <= {wasted_at, wasted_at + 1}
 
 
 @every_game_sampled(*ONE_OF_EACH_KIND)

@@ -57,14 +57,12 @@ class Slip:
 class Detour:
     """A move that lengthened the shortest win known."""
 
-    turn: int
+    at: int
+    """How many moves came before it."""
     extra: int
     """By how many moves."""
-    better: Move
-    line: tuple[Move, ...] = ()
-    """A win that begins with `better`. It saves the `extra` of this and every later detour."""
-    within: int = 0
-    """How many moves of its turn came before it. `better` and `line` start after those."""
+    line: tuple[Move, ...]
+    """A win from before it, which saves the `extra` of this and every later detour."""
 
 
 @dataclass(frozen=True)

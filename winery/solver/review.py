@@ -54,7 +54,7 @@ def locate_slip(
             break
         good, line = good + 1, LineBuilder().moves(positions[good + 1], adapted)
     exact = exact or (good >= bad and judge(positions[good + 1]) is Verdict.LOST)
-    turn, within = _turns_of_moves(history)[good]
+    turn, within = [(n, at) for n, one in enumerate(history.turns) for at in range(len(one))][good]
     return Slip(turn, exact, history.turns[turn][:within] + line, within)
 
 
@@ -80,22 +80,15 @@ def locate_detours(history: History, par: tuple[Move, ...], improve: Improve) ->
         if costliest is None or not wins.cost(costliest):
             break
         wins.propagate(wins.search(wins.path[costliest + 1]))
-    found, turns = [], _turns_of_moves(history)
-    for at in filter(wins.cost, choices):
-        line = wins.lines.moves(positions[at], wins.best[wins.path[at]])
-        turn, within = turns[at]
-        found.append(Detour(turn, wins.cost(at), line[0], line, within))
-    return found
+    return [
+        Detour(at, wins.cost(at), wins.lines.moves(positions[at], wins.best[wins.path[at]]))
+        for at in filter(wins.cost, choices)
+    ]
 
 
 def _every_position(history: History) -> list[Position]:
     """Return the deal, then the position after each move, and not only after each turn."""
     return list(accumulate(([m] for m in history.moves), Position.after, initial=history.start))
-
-
-def _turns_of_moves(history: History) -> list[tuple[int, int]]:
-    """Return each move's turn and how many moves of that turn came before it."""
-    return [(turn, at) for turn, moves in enumerate(history.turns) for at in range(len(moves))]
 
 
 def _is_safe_move(position: Position, move: Move) -> bool:
@@ -176,7 +169,7 @@ def check_costliest(history: History, detours: list[Detour], prove: Prove) -> li
 
     Earlier positions are harder to prove, so it works backwards until a proof reaches its limit.
     """
-    by_move = {sum(map(len, history.turns[: one.turn])) + one.within: one for one in detours}
+    by_move = {one.at: one for one in detours}
     costliest = sorted(by_move, key=lambda at: -by_move[at].extra)[:_MOST_CHECKED]
     moments, can_prove = [], True
     for at in sorted(costliest, reverse=True):
