@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import accumulate
 
-from winery.data.players.rivals import Rivalry
+from winery.data.players.record import Rivalry
 from winery.engine.errors import Refusal
 from winery.words import tr, tr_count
 

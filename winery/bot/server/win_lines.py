@@ -21,16 +21,16 @@ def _screen(found: WinPost) -> Screen:
     follows = Follows(found.post.id, found.post.revision)
     if not (win := found.win):
         return Screen(["-# " + tr("This result has been removed.")], Where.PUBLIC, follows)
-    name, daily = f"**{markup.name(win.name)}**", DAILIES[win.result.daily]
+    name, daily = f"**{markup.name(found.name)}**", DAILIES[win.daily]
     won = tr_count(
         "{name} won the {game} daily in {count} move",
         "{name} won the {game} daily in {count} moves",
-        win.result.moves,
+        win.moves,
         name=name,
         game=daily.name,
     )
-    best, leads = win.is_best and tr("best so far"), win.leads_week and tr("leads the week")
-    line = markup.dotted(won, win.result.assisted and tr("assisted"), best, leads)
+    best, leads = found.is_best and tr("best so far"), found.leads_week and tr("leads the week")
+    line = markup.dotted(won, win.assisted and tr("assisted"), best, leads)
     play = Control(Act.DAILY, detail=daily.id)
     button = play.button(tr_in("start a game", "Play"), ButtonStyle.success)
     return Screen([f"🍷 {line}", *rows(button)], Where.PUBLIC, follows)

@@ -9,8 +9,7 @@ from typing import Any
 
 from winery.data.game.games import ModeName, Status
 from winery.data.players import record
-from winery.data.players.record import Tally, Win
-from winery.data.players.rivals import Rivalry, load_rivalry
+from winery.data.players.record import Rivalry, Tally, Win, load_rivalry
 from winery.data.server.settings import member_name
 from winery.engine.errors import Refusal
 from winery.engine.rules import GAMES, Rules

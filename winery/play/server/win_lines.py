@@ -8,7 +8,7 @@ from winery.data.modes.daily import Result
 from winery.data.posts import Post, insert_post, load_post
 from winery.data.server.activity import members_results, players_between
 from winery.data.server.settings import Server, load_server
-from winery.data.server.win_lines import WinLine, give_post, load_line, note_win, servers_to_tell
+from winery.data.server.win_lines import give_post, load_line, note_win, servers_to_tell
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import DAY, Period, day_of, is_open_anywhere
 from winery.play.modes.daily.scoring import day_score
@@ -30,19 +30,15 @@ class TellWin(Send):
     day: str
 
 
-class Win(NamedTuple):
-    name: str
-    result: Result
-    is_best: bool
-    """Whether it beats every other win of that daily in the server, and there is one."""
-    leads_week: bool
-
-
 class WinPost(NamedTuple):
     post: Post
     server: Server | None = None
-    win: Win | None = None
+    win: Result | None = None
     """None if it was voided, or its player was excluded or erased."""
+    name: str = ""
+    is_best: bool = False
+    """Whether it beats every other win of that daily in the server, and there is one."""
+    leads_week: bool = False
 
 
 async def tell_of_win(connection: Connection, player_id: int, day: date, now: datetime) -> None:
@@ -70,27 +66,24 @@ async def prepare_win_post(services: Services, send: TellWin) -> WinPost | None:
 
 
 async def current_win_post(services: Services, post_id: int) -> WinPost | None:
+    """Read the player's first win of the day, or a later one if only that is the best."""
     async with services.database.read() as connection:
         if not (post := await load_post(connection, post_id)):
             return None
         if not (line := await load_line(connection, post_id=post_id)):
             return WinPost(post)
         server = await load_server(connection, line.server_id)
-        return WinPost(post, server, await _win(connection, line, services.now()))
-
-
-async def _win(connection: Connection, line: WinLine, now: datetime) -> Win | None:
-    """Return the player's first win of the day, or a later one if only that is the best."""
-    results = await members_results(connection, line.server_id, line.day, line.day)
-    wins = [one for one in results if one[1].won]
-    if not (own := [one for one in wins if one[1].player_id == line.player_id]):
-        return None
+        results = await members_results(connection, server.id, line.day, line.day)
+        top = await read_table(connection, server.id, Period.WEEK, line.day, limit=2)
+    wins = {result: name for name, result in results if result.won}
 
     def is_best(win: Result) -> bool:
-        others = [day_score(one) for _, one in wins if one.daily == win.daily and one != win]
+        others = [day_score(one) for one in wins if one.daily == win.daily and one != win]
         return bool(others) and day_score(win) > max(others)
 
-    name, result = max(own, key=lambda one: is_best(one[1]))
-    top = await read_table(connection, line.server_id, Period.WEEK, line.day, limit=2)
+    own = (one for one in wins if one.player_id == line.player_id)
+    if not (win := max(own, key=is_best, default=None)):
+        return WinPost(post)
     leads = len(top) == 2 and top[0].player_id == line.player_id and top[0].score > top[1].score
-    return Win(name, result, is_best(result), leads and is_open_anywhere(line.day, now))
+    is_live = is_open_anywhere(line.day, services.now())
+    return WinPost(post, server, win, wins[win], is_best(win), leads and is_live)
