@@ -59,6 +59,28 @@ def moves(count: int) -> str:
     return tr_count("{count} move", "{count} moves", count)
 
 
+def won_in(moves: int, par: int | None) -> str:
+    if not par:
+        return tr_count("Won in {count} move", "Won in {count} moves", moves)
+    if moves == par:
+        return tr_count(
+            "Won in {count} move, right on par", "Won in {count} moves, right on par", moves
+        )
+    if moves > par:
+        return tr_count(
+            "Won in {count} move, {difference} over par",
+            "Won in {count} moves, {difference} over par",
+            moves,
+            difference=moves - par,
+        )
+    return tr_count(
+        "Won in {count} move, {difference} under par",
+        "Won in {count} moves, {difference} under par",
+        moves,
+        difference=par - moves,
+    )
+
+
 def duration(seconds: float) -> str:
     """Write as `45 s`, `6 min 12 s` or `2 h 5 min`."""
     minutes, seconds = divmod(round(seconds), 60)

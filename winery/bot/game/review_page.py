@@ -13,7 +13,7 @@ from typing import Self
 
 from discord import ButtonStyle
 
-from winery.bot.display import controls
+from winery.bot.display import controls, markup
 from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
 from winery.bot.game.message import new_deal, title
 from winery.bot.game.status import move_with_reason
@@ -154,26 +154,7 @@ def _summary(game: Game, review: Review) -> str:
 
 
 def _result(game: Game) -> str:
-    moves = len(game.history.moves)
-    if not game.par:
-        return tr_count("Won in {count} move.", "Won in {count} moves.", moves)
-    if moves == game.par:
-        return tr_count(
-            "Won in {count} move, right on par.", "Won in {count} moves, right on par.", moves
-        )
-    if moves > game.par:
-        return tr_count(
-            "Won in {count} move, {difference} over par.",
-            "Won in {count} moves, {difference} over par.",
-            moves,
-            difference=moves - game.par,
-        )
-    return tr_count(
-        "Won in {count} move, {difference} under par.",
-        "Won in {count} moves, {difference} under par.",
-        moves,
-        difference=game.par - moves,
-    )
+    return markup.won_in(len(game.history.moves), game.par) + "."
 
 
 def _where_it_was_long(game: Game, numbers: list[int]) -> str:

@@ -243,33 +243,13 @@ def _place_today(seat: Seat, finish: DailyFinish) -> str | None:
     return tr("**#{rank}** of {players} worldwide", rank=place.rank, players=players)
 
 
-def _won_in(moves: int, par: int | None) -> str:
-    if not par:
-        return tr_count("Won in {count} move", "Won in {count} moves", moves)
-    if moves == par:
-        return tr_count(
-            "Won in {count} move, right on par", "Won in {count} moves, right on par", moves
-        )
-    if moves > par:
-        return tr_count(
-            "Won in {count} move, {difference} over par",
-            "Won in {count} moves, {difference} over par",
-            moves,
-            difference=moves - par,
-        )
-    return tr_count(
-        "Won in {count} move, {difference} under par",
-        "Won in {count} moves, {difference} under par",
-        moves,
-        difference=par - moves,
-    )
-
-
 def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
     """Draw a result for the channel. It names no card and no move, so it spoils nothing."""
     game, full = finish.best, min(finish.result.points * _SQUARES // AT_PAR, _SQUARES)
     if game.position.is_won:
-        result = "🍷 " + _won_in(len(game.history.moves), None if game.is_low_level else game.par)
+        result = "🍷 " + markup.won_in(
+            len(game.history.moves), None if game.is_low_level else game.par
+        )
     else:
         result = tr_count(
             "{count} of {total} cards home",
