@@ -125,7 +125,7 @@ async def test_a_download_gives_away_no_puzzles_answer(room, one):
 
 async def test_the_answer_button_of_a_board_from_an_earlier_release_works(room, one, monkeypatch):
     monkeypatch.setattr(
-        "winery.bot.modes.puzzle.board.answer_button",
+        "winery.bot.modes.puzzle.board._answer_button",
         lambda game: Control.on(game, "second-chance-answer").button("Answer"),
     )
     await lose_a_game(one)

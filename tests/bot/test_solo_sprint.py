@@ -3,8 +3,8 @@ import pytest
 from tests.bot.test_review_steps import green
 from tests.players import ONE
 from winery.bot.display.controls import Control
-from winery.bot.modes.puzzle.board import next_or_skip
-from winery.bot.modes.puzzle.sprint import SoloSprintView
+from winery.bot.game.message import NextGame
+from winery.bot.modes.puzzle.board import SoloSprintView
 from winery.engine.rules import WINERY
 from winery.play.game.seats import find_seat
 from winery.play.modes.puzzle.sprint import SprintState, next_in_solo_sprint, start_sprint
@@ -53,7 +53,7 @@ async def test_the_skip_button_of_a_board_from_an_earlier_release_works(room, on
     monkeypatch.setattr(
         SoloSprintView,
         "next_game",
-        lambda _, game: next_or_skip(Control.on(game, "next-in-solo-sprint")),
+        lambda _, game: NextGame(Control.on(game, "next-in-solo-sprint"), label_in_play="Skip"),
     )
     await one.press(await one.slash("puzzle", kind="sprint"), "Skip")
     assert SprintState.of((await find_seat(room.services, Caller(one.id, ""))).game).index == 1

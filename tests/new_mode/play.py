@@ -31,8 +31,6 @@ class Borrow(Action):
 
 
 class AllowanceMode(Mode[None]):
-    state_type = UndosLeft
-
     def allowed(self, seat: Seat[None]) -> Allowed:
         rights = super().allowed(seat)
         if UndosLeft.of(seat.game).left:

@@ -17,10 +17,8 @@ import winery.bot.modes.daily.improve
 import winery.bot.modes.daily.leaderboard
 import winery.bot.modes.lesson
 import winery.bot.modes.puzzle.board
-import winery.bot.modes.puzzle.second_chance
-import winery.bot.modes.puzzle.sprint
+import winery.bot.modes.puzzle.handlers
 import winery.bot.modes.race.board
-import winery.bot.modes.race.calls
 import winery.bot.modes.race.handlers
 import winery.bot.modes.solo
 import winery.bot.outbox.messages
@@ -43,9 +41,7 @@ from winery.bot.modes.challenge import ChallengeView
 from winery.bot.modes.coop import CoopView, VoteView
 from winery.bot.modes.daily.board import DailyView
 from winery.bot.modes.lesson import LessonView
-from winery.bot.modes.puzzle.board import PuzzleView
-from winery.bot.modes.puzzle.second_chance import SecondChanceView
-from winery.bot.modes.puzzle.sprint import SoloSprintView
+from winery.bot.modes.puzzle.board import PuzzleView, SecondChanceView, SoloSprintView
 from winery.bot.modes.race.board import RaceView, SprintView
 from winery.bot.modes.solo import SoloView
 from winery.data.game.games import ModeName

@@ -1,15 +1,19 @@
-"""Starting and stopping a server's race night."""
+"""A server's race night: starting and stopping it, showing it, and posting its lobby."""
 
+import discord
 from discord import ButtonStyle, ui
 
 from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import control
-from winery.bot.display.controls import Act, Control
+from winery.bot.display.controls import Act, Control, rows
 from winery.bot.display.screen import Screen, Where
 from winery.bot.display.second_press import Question
 from winery.bot.modes.race.handlers import show_change
-from winery.bot.modes.race.post import when_it_starts
+from winery.bot.modes.race.post import race_screen, when_it_starts
 from winery.bot.modes.race.start_times import MOVE_TO_ZONE, ask_which_start, zone_menu, zone_notice
+from winery.bot.outbox import failures
+from winery.bot.outbox.messages import post_screen
+from winery.bot.outbox.sender import Delivery, delivers
 from winery.bot.server.access import check_can_post
 from winery.bot.server.settings import managed_server
 from winery.bot.server.settings_screen import setup_screen
@@ -17,10 +21,12 @@ from winery.data.modes.race import Stage
 from winery.play.calendar.typed_times import WhichStart
 from winery.play.calendar.zone_names import read_zone
 from winery.play.modes.race import lobby, nights
+from winery.play.modes.race.nights import PostRaceNight
 from winery.play.modes.race.starting import current_state
-from winery.play.players.settings import set_zone
+from winery.play.players.settings import servers_language, set_zone
+from winery.play.posts import SeenMessage, record_shown
 from winery.play.server.settings import find_server
-from winery.words import tr
+from winery.words import speaking, tr
 
 
 @control(Act.EVERY_WEEK)
@@ -86,3 +92,33 @@ async def stop(request: Request) -> Screen:
     server = await find_server(request.services, managed_server(request))
     await nights.stop_race_night(request.services, server.id)
     return await setup_screen(request, server, Where.ASIDE)
+
+
+@control(Act.RACE_NIGHT, enrols=True)
+async def show_race_night(request: Request) -> Screen:
+    services, caller = request.services, request.caller
+    if caller.server_id and (state := await nights.coming_race_night(services, caller.server_id)):
+        return await race_screen(services, state, caller, Where.PRIVATE)
+    race_now = Control(Act.COMMAND, detail="race").button(tr("Race now"), ButtonStyle.success)
+    text = tr("There is no race night here yet. A manager can start one in `/winery setup`.")
+    return Screen([text, *rows(race_now)])
+
+
+@delivers(PostRaceNight)
+async def post_race_night(delivery: Delivery, send: PostRaceNight) -> None:
+    services = delivery.services
+    state = await nights.race_night_to_post(services, send)
+    if not (state and (channel_id := state.race.channel_id)):
+        return
+    with speaking(await servers_language(services, send.server_id)):
+        screen = await race_screen(services, state, None, Where.PUBLIC)
+    try:
+        message_id = await post_screen(delivery, channel_id, screen)
+    except discord.HTTPException as error:
+        if error.code == failures.UNKNOWN_CHANNEL:
+            await nights.stop_race_night(services, send.server_id)
+        raise
+    # After a retry the message may be an earlier try's, so it is edited to be sure.
+    shown = None if delivery.pending.tries > 1 else state.race.revision
+    seen = SeenMessage(channel_id, message_id, language=screen.language)
+    await record_shown(services, send.race_id, shown, seen, is_new=True)

@@ -112,8 +112,7 @@ async def contests(
     """Return the caller's contests, and any others that may hold these cards."""
     found = []
     for mode in all_modes():
-        found += await mode.contests(services, connection, caller)
-        found += await mode.contests_like(services, connection, caller, cards) if cards else []
+        found += await mode.contests(services, connection, caller, cards)
     return found
 
 

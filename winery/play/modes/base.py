@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
-from typing import Any, ClassVar, Generic, Self
+from typing import Any, Generic, Self
 
 from typing_extensions import TypeVar
 
@@ -172,8 +172,6 @@ _UNTIL_WON = {Ability.CHALLENGE: tr("Only a game that is won can be posted as a 
 class Mode(Generic[Context]):
     """The rules of one way to play, by default solo's. A method refuses by raising `Refusal`."""
 
-    state_type: ClassVar[type]
-    """The `GameState` that is stored with each of its games."""
     traits = Traits()
 
     async def observe(self, connection: Connection, seat: Seat) -> Seat[Context]:
@@ -214,15 +212,12 @@ class Mode(Generic[Context]):
         return seat.context
 
     async def contests(
-        self, services: Services, connection: Connection, caller: Caller
+        self, services: Services, connection: Connection, caller: Caller, cards: Position | None
     ) -> list[Contest]:
-        """Return the contests whose cards `fair_play` must guard."""
-        return []
+        """Return the contests whose cards `fair_play` must guard.
 
-    async def contests_like(
-        self, services: Services, connection: Connection, caller: Caller, cards: Position
-    ) -> list[Contest]:
-        """Return, of contests that are too many to list, those that may hold these cards."""
+        Of any that are too many to list, it is enough to return those that may hold `cards`.
+        """
         return []
 
     async def check_waiting(self, connection: Connection, caller: Caller) -> None:

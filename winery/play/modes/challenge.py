@@ -106,8 +106,6 @@ async def lock_challenge(connection: Connection, challenge_id: int) -> Challenge
 
 
 class ChallengeMode(Mode[Challenge]):
-    state_type = ChallengeEntry
-
     async def observe(self, connection: Connection, seat: Seat) -> Seat[Challenge]:
         challenge_id = ChallengeEntry.of(seat.game).challenge_id
         return replace(seat, context=await read_challenge(connection, challenge_id))
@@ -136,7 +134,7 @@ class ChallengeMode(Mode[Challenge]):
         return seat.context
 
     async def contests(
-        self, services: Services, connection: Connection, caller: Caller
+        self, services: Services, connection: Connection, caller: Caller, cards: Position | None
     ) -> list[Contest]:
         found = []
         for duel_id in await stored.open_duels_of(connection, caller.id):
@@ -147,12 +145,12 @@ class ChallengeMode(Mode[Challenge]):
             enter = partial(take_challenge, services, caller, duel_id)
             wait, settled = tr("Try again when the duel is over."), bool(entry and entry.is_over)
             found.append(Contest(notice, duel.deal.cards, enter, wait, entry, settled, secret=True))
-        for game_id, cards in await stored.challenges_entered(connection, caller.id, playing=True):
-            game, entry = cards.rules.name, await load_game(connection, game_id or 0)
+        for game_id, deal in await stored.challenges_entered(connection, caller.id, playing=True):
+            game, entry = deal.rules.name, await load_game(connection, game_id or 0)
             notice = tr("Those cards are a {game} challenge that you have open.", game=game)
             enter = partial(take_seat, services, caller, game_id)
             wait = tr("Try again when you have won that challenge or given up.")
-            found.append(Contest(notice, cards, enter, wait, entry))
+            found.append(Contest(notice, deal, enter, wait, entry))
         return found
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
@@ -247,7 +245,7 @@ async def _begin(
     elif challenge.entrant(caller.id):
         raise Refusal(tr("This is your own challenge; it is for the others to beat."))
     elif not deal.cards.rules.is_open:  # A second game would be a way to look at face-down cards.
-        for contest in await ChallengeMode().contests(services, connection, caller):
+        for contest in await ChallengeMode().contests(services, connection, caller, deal.cards):
             if contest.holds(deal.cards):
                 raise InContest(contest, tr("They cannot be played anywhere else for now."))
     assisted = challenge.solution_shown or await _has_had_help(connection, caller.id, deal.cards)

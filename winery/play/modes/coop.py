@@ -201,7 +201,6 @@ def with_motions_closed(
 
 
 class CoopMode(Mode[Team]):
-    state_type: ClassVar[type] = CoopState
     traits = Traits(shared=True)
 
     async def observe(self, connection: Connection, seat: Seat) -> Seat[Team]:

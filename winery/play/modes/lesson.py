@@ -49,7 +49,6 @@ class LessonProgress(Progress):
 
 
 class LessonMode(Mode[Done]):
-    state_type = LessonState
     traits = Traits(whole_game=False)
 
     async def observe(self, connection: Connection, seat: Seat) -> Seat[Done]:

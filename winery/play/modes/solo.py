@@ -46,8 +46,6 @@ SoloSeat = Seat[SoloFinish | None]
 class SoloMode(Mode[SoloFinish | None]):
     """A game played alone and unranked. Its context is None until the game is over."""
 
-    state_type = SoloState
-
     async def observe(self, connection: Connection, seat: Seat) -> SoloSeat:
         if not (game := seat.game).is_over:
             return seat

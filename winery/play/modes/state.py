@@ -14,8 +14,9 @@ from winery.data.game.games import Game, ModeName
 from winery.data.players.settings import load_progress, save_progress
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
-from winery.play.modes import mode_named
 from winery.words import tr
+
+_STATE_TYPES: dict[ModeName, type] = {}
 
 
 class WrongMode(Refusal):
@@ -33,14 +34,18 @@ class _Stored:
 
 @dataclass(frozen=True)
 class GameState(_Stored):
-    """What a mode stores with each of its games. A subclass sets `mode`."""
+    """What a mode stores with each of its games. One subclass for each mode sets `mode`."""
+
+    def __init_subclass__(cls) -> None:
+        if "mode" in vars(cls):
+            _STATE_TYPES[cls.mode] = cls
 
     @classmethod
     def of(cls, game: Game) -> Self:
         """Return the game's state. Refuses another mode's, which an altered button could name."""
-        state = _adapter(mode_named(game.mode).state_type).validate_json(game.state)
-        if not isinstance(state, cls):
+        if not issubclass(state_type := _STATE_TYPES.get(game.mode, object), cls):
             raise WrongMode
+        state: Self = _adapter(state_type).validate_json(game.state)
         return state
 
     def stored_in(self, game: Game) -> Game:

@@ -187,8 +187,6 @@ _VOTED_ON = Tap | actions.Follow | actions.ReadLine | Redirect | TakeShortcut | 
 class VoteMode(CoopMode):
     """Co-op in which a move is a ballot. Its seats' context is `Voters`."""
 
-    state_type = VoteState
-
     async def observe(self, connection: Connection, seat: Seat) -> Seat[Team]:
         seat = await super().observe(connection, seat)
         ballots = await load_ballots(connection, seat.game.id, seat.now - _ACTIVE_FOR)

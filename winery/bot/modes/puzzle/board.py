@@ -1,55 +1,35 @@
-"""`/winery puzzle`, what every puzzle's board shows, and the puzzles that are played alone."""
+"""The board of each kind of puzzle: one of a series or a day's, a second chance, and a sprint's."""
 
+from abc import ABC, abstractmethod
 from dataclasses import replace
 
-from discord import ButtonStyle, app_commands
-from discord.app_commands import Choice
+from discord import ButtonStyle
+from discord.utils import format_dt
 
-from winery.bot.core.request import Request
-from winery.bot.core.router import command, control
 from winery.bot.display import markup
-from winery.bot.display.choices import OPEN_GAME_CHOICES, WHICH_GAME
-from winery.bot.display.controls import Act, Button, Control, Row, UnknownControl, rows
-from winery.bot.display.screen import Screen, Where, for_everyone
-from winery.bot.game import message, status
+from winery.bot.display.controls import Act, Button, Control, rows
+from winery.bot.game import status
 from winery.bot.game.keypad import corrections
-from winery.bot.game.message import (
-    Board,
-    Finish,
-    Heading,
-    ModeView,
-    MoreMenu,
-    NextGame,
-    board_screen,
-)
-from winery.bot.game.more import question_screen
+from winery.bot.game.message import Board, Finish, Heading, ModeView, MoreMenu, NextGame
 from winery.data.game.games import Game, Status
 from winery.engine.cards import Card
-from winery.engine.errors import Refusal
 from winery.engine.history import History
+from winery.engine.moves import MOVES
 from winery.engine.notation.descriptions import describe_move
 from winery.engine.puzzles import Puzzle
-from winery.engine.rules import WINERY, Rules, find_rules
+from winery.engine.rules import Rules
 from winery.play.game.actions import Ability
-from winery.play.game.fair_play import NeedsConsent
-from winery.play.game.once import share_once
-from winery.play.game.seats import find_seat
 from winery.play.modes import allowed
 from winery.play.modes.base import Context, Seat
-from winery.play.modes.puzzle import mode as series
-from winery.play.modes.puzzle.mode import GRADE_NAMES, PuzzleContext, PuzzleState, SkipResetsCount
-from winery.play.modes.puzzle.rules import puzzle_in, show_answer, taps_left
-from winery.play.modes.puzzle.second_chance import open_second_chance
-from winery.play.modes.puzzle.sprint import start_sprint
+from winery.play.modes.puzzle import sprint
+from winery.play.modes.puzzle.mode import PuzzleContext, PuzzleState
+from winery.play.modes.puzzle.rules import puzzle_in, taps_left
+from winery.play.modes.puzzle.second_chance import SecondChanceState
+from winery.play.modes.puzzle.sprint import SoloSprintState, SprintScore, SprintState
 from winery.words import tr, tr_count, tr_in, written_date
 
 PUZZLE, SOLO_SPRINT, SECOND_CHANCE = "puzzle", "solo-sprint", "second-chance"
 _RETRY = tr_in("board button", "Retry")
-_KINDS = [
-    Choice(name=tr("Today's puzzle"), value="today"),
-    Choice(name=tr("Sprint: solve all you can in three minutes"), value="sprint"),
-    Choice(name=tr("Second chance: save a game that you lost"), value="second-chance"),
-]
 
 
 class PuzzleBoard(ModeView[Context]):
@@ -98,17 +78,17 @@ class PuzzleView(PuzzleBoard[PuzzleContext]):
 
     def board(self, seat: Seat[PuzzleContext], note: str) -> Board:
         game = seat.game
-        others = [] if game.assisted else [answer_button(game)]
+        others = [] if game.assisted else [_answer_button(game)]
         if not (PuzzleState.of(game).day or game.history.turns):
             others.append(_second_chance() if seat.context.has_second_chance else todays_puzzle())
-        return replace(super().board(seat, note), last_row=retry_buttons(seat, *others))
+        return replace(super().board(seat, note), last_row=_retry_buttons(seat, *others))
 
     def more(self, seat: Seat[PuzzleContext]) -> MoreMenu:
         kinds = rows(todays_puzzle(), _solo_sprint(seat.game.rules), _second_chance())
         return replace(super().more(seat), rows=kinds)
 
     def next_game(self, game: Game) -> NextGame:
-        return next_or_skip(Control.on(game, Act.NEXT_PUZZLE))
+        return _next_or_skip(Control.on(game, Act.NEXT_PUZZLE))
 
     def finish(self, seat: Seat[PuzzleContext]) -> Finish:
         game, onward = seat.game, self.next_game(seat.game).button()
@@ -119,7 +99,7 @@ class PuzzleView(PuzzleBoard[PuzzleContext]):
         taps = puzzle_in(seat.game).taps
         solved = tr_count("Solved in {count} tap!", "Solved in {count} taps!", taps)
         return Finish(
-            [f"### 🧩 {solved}", _how_solved(seat)],
+            [f"### 🧩 {solved}", how_solved(seat)],
             rows(onward, share if PuzzleState.of(game).day else todays_puzzle(), other),
         )
 
@@ -140,16 +120,16 @@ def _second_chance() -> Button:
     return Control(SECOND_CHANCE).button(tr_in("board button", "Second chance"))
 
 
-def next_or_skip(control: Control) -> NextGame:
+def _next_or_skip(control: Control) -> NextGame:
     return NextGame(control, tr("Next puzzle"), tr_in("board button", "Skip"))
 
 
-def answer_button(game: Game) -> Button:
+def _answer_button(game: Game) -> Button:
     # Translators: A noun. The button shows the answer.
     return Control.on(game, Act.ANSWER).button(tr_in("board button", "Answer"))
 
 
-def retry_buttons(seat: Seat, *others: Button) -> list[Button]:
+def _retry_buttons(seat: Seat, *others: Button) -> list[Button]:
     """Return `others`, with Retry and the last tap's alternatives once a tap has been made."""
     if Ability.UNDO not in allowed(seat):
         return list(others)
@@ -160,91 +140,7 @@ def retry_buttons(seat: Seat, *others: Button) -> list[Button]:
     return [*instead, retry, *others] if has_taps else [retry, *others, *instead]
 
 
-@command("puzzle", tr("A one-minute puzzle: get a card home in the fewest taps"))
-@app_commands.describe(
-    game=WHICH_GAME, difficulty=tr("From 3 taps to about 12"), kind=tr("Another kind of puzzle")
-)
-@app_commands.choices(
-    game=OPEN_GAME_CHOICES,
-    difficulty=[Choice(name=name, value=grade) for grade, name in GRADE_NAMES.items()],
-    kind=_KINDS,
-)
-@control(PUZZLE)
-async def puzzle(
-    request: Request, game: str = WINERY.id, difficulty: str | None = None, kind: str | None = None
-) -> Screen:
-    if kind and difficulty:
-        raise Refusal(tr("Choose a kind or a difficulty, not both."))
-    services, caller = request.services, request.caller
-    match kind:
-        case "today":
-            return await today(request)
-        case "sprint":
-            return board_screen(await start_sprint(services, caller, find_rules(game)))
-        case "second-chance":
-            return board_screen(await open_second_chance(services, caller))
-    try:
-        return board_screen(await series.new_puzzle(services, caller, find_rules(game), difficulty))
-    except SkipResetsCount as warning:
-        return _skip_question(warning, f"sure {game} {difficulty or ''}".strip())
-
-
-@control(Act.NEXT_PUZZLE)
-async def another(request: Request) -> Screen:
-    """Show the next puzzle in the last one's place, unless that is a day's, which may be shared."""
-    services, caller = request.services, request.caller
-    last = await find_seat(services, caller, request.game_id)
-    sure, game, difficulty, *_ = *request.chosen.split(), "", "", ""
-    try:
-        await series.skip(services, last, confirmed=sure == "sure")
-        if game and not last.game.is_over:  # If it was over, this is a second press.
-            seat = await series.new_puzzle(services, caller, find_rules(game), difficulty or None)
-        else:
-            seat = await series.next_puzzle(services, last)
-    except SkipResetsCount as warning:
-        return _skip_question(warning, request.chosen or "sure")
-    return board_screen(seat, None if PuzzleState.of(last.game).day else Where.HERE)
-
-
-def _skip_question(warning: SkipResetsCount, detail: str) -> Screen:
-    yes = Control.on(warning.seat.game, Act.NEXT_PUZZLE, detail).button(tr("Skip it"))
-    question = tr("**Skip this puzzle?**")
-    return question_screen(warning.seat, f"{question}\n{warning.words}", yes)
-
-
-@control(Act.DAILY_PUZZLE, enrols=True)
-async def today(request: Request) -> Screen:
-    return board_screen(await series.open_daily_puzzle(request.services, request.caller))
-
-
-@control(Act.ANSWER, "second-chance-answer")  # Boards in play may still have the second.
-async def answer(request: Request) -> Screen:
-    game, seen, sure = request.control.subject, request.control.revision, request.chosen == "sure"
-    try:
-        seat = await show_answer(request.services, request.caller, game, seen, consent=sure)
-    except NeedsConsent as warning:
-        yes = Control.on(warning.seat.game, Act.ANSWER, "sure").button(tr("Show it"))
-        question = tr("**See the answer?**")
-        return question_screen(warning.seat, f"{question}\n{warning.words}", yes)
-    return board_screen(seat, Where.HERE)
-
-
-@control(Act.SHARE_PUZZLE)
-async def share(request: Request) -> Screen:
-    """Post a solved puzzle's result, naming no card."""
-    seat = await find_seat(request.services, request.caller, request.game_id)
-    if not (isinstance(seat.context, PuzzleContext) and seat.game.status is Status.SOLVED):
-        raise UnknownControl
-    await share_once(request.services, seat)
-    taps = puzzle_in(seat.game).taps
-    with for_everyone():
-        heading = markup.dotted(f"**{message.title(seat.game)}**", markup.name(seat.caller.name))
-        solved = tr_count("Solved in {count} tap", "Solved in {count} taps", taps)
-        text = f"{heading}\n🧩 {solved}\n{_how_solved(seat)}"
-        return Screen([text, Row(todays_puzzle())], Where.PUBLIC)
-
-
-def _how_solved(seat: Seat[PuzzleContext]) -> str:
+def how_solved(seat: Seat[PuzzleContext]) -> str:
     game, days = seat.game, seat.context.streak
     tries = status.undos(game) if game.undos else tr("first try")
     how = tr("saw the answer") if game.assisted else tries
@@ -258,3 +154,116 @@ def _answer(puzzle: Puzzle) -> str:
         steps.append(markup.cards(describe_move(history.position, move)))
         history = history.play(move, autoplay=True)
     return ", ".join(steps)
+
+
+class SecondChanceView(PuzzleBoard[bool]):
+    def title(self, game: Game) -> str:
+        return tr("Second chance")
+
+    def heading(self, seat: Seat[bool]) -> Heading:
+        return Heading(seat.game.rules.name, "🎯 " + tr("**Keep this game winnable**"))
+
+    def board(self, seat: Seat[bool], note: str) -> Board:
+        game, last_row = seat.game, _retry_buttons(seat, _answer_button(seat.game))
+        if move := game.history.last_move:
+            return Board(tr("{move} loses the game.", move=_described(game, move.code)), last_row)
+        return Board("", last_row, opening=tr("You lost it here. Find a better move."))
+
+    def marked(self, seat: Seat[bool]) -> None:
+        return None
+
+    def next_game(self, game: Game) -> NextGame:
+        return NextGame(Control(PUZZLE), tr("Next puzzle"), tr("Other puzzle"))
+
+    def finish(self, seat: Seat[bool]) -> Finish:
+        game, state = seat.game, SecondChanceState.of(seat.game)
+        move = _described(game, game.history.moves[0].code)
+        is_solved = game.status is Status.SOLVED
+        lines = [
+            "### 🧩 " + tr("You found one!") if is_solved else "### " + tr("Here is one answer"),
+            tr("{move} keeps it winnable.", move=move),
+            "-# " + tr("In your game you played {move}.", move=_described(game, state.played)),
+        ]
+        has_another = seat.context
+        onward = NextGame(Control(SECOND_CHANCE if has_another else PUZZLE), tr("Next puzzle"))
+        review = Control(Act.REVIEW, state.source_id).button(tr("Review"))
+        return Finish(lines, rows(onward.button(), review))
+
+    def stats_lines(self, stats: int) -> list[str]:
+        return [
+            tr_count(
+                "**Second chances** · {count} solved", "**Second chances** · {count} solved", stats
+            )
+        ]
+
+
+def _described(game: Game, code: str) -> str:
+    return markup.cards(describe_move(game.history.start, MOVES[code]))
+
+
+class SprintBoard(PuzzleBoard[Context], ABC):
+    """A sprint's board while it runs. A subclass adds what is shown once it is over."""
+
+    @abstractmethod
+    def solved(self, seat: Seat[Context]) -> int | None:
+        """Return how many puzzles the player has solved, or None to leave the count out."""
+
+    @abstractmethod
+    def clock(self, seat: Seat[Context]) -> str:
+        """Return the line that says when the sprint ends."""
+
+    def title(self, game: Game) -> str:
+        return tr("Sprint, puzzle {number}", number=SprintState.of(game).index + 1)
+
+    def heading(self, seat: Seat[Context]) -> Heading:
+        solved = self.solved(seat)
+        byline = "" if solved is None else describe_solved(solved)
+        return replace(super().heading(seat), byline=byline)
+
+    def board(self, seat: Seat[Context], note: str) -> Board:
+        usual, onward = super().board(seat, note), self.next_game(seat.game)
+        last_row = _retry_buttons(seat, onward.control.button(onward.label_in_play))
+        return replace(usual, lines=[*usual.lines, self.clock(seat)], last_row=last_row)
+
+    def next_game(self, game: Game) -> NextGame:
+        return _next_or_skip(Control.on(game, Act.NEXT_IN_SPRINT))
+
+    def finish(self, seat: Seat[Context]) -> Finish:
+        is_solved = seat.game.status is Status.SOLVED
+        outcome = "### 🧩 " + tr("Solved!") if is_solved else tr("You skipped this one.")
+        return Finish([outcome, self.clock(seat)], rows(self.next_game(seat.game).button()))
+
+
+def describe_solved(count: int) -> str:
+    # Translators: {count} is a number of puzzles.
+    return tr_count("{count} solved", "{count} solved", count)
+
+
+class SoloSprintView(SprintBoard[SprintScore | None]):
+    def solved(self, seat: Seat[SprintScore | None]) -> int | None:
+        return None if seat.context else sprint.solved_so_far(seat.game)
+
+    def clock(self, seat: Seat[SprintScore | None]) -> str:
+        when = format_dt(SoloSprintState.of(seat.game).ends_at, "R")
+        # Translators: Discord writes {when} as "in 2 minutes".
+        return "⏱️ " + tr("The sprint ends {when}.", when=when)
+
+    def finish(self, seat: Seat[SprintScore | None]) -> Finish:
+        if not seat.context:
+            return super().finish(seat)
+        again = Control(SOLO_SPRINT, detail=seat.game.rules.id)
+        buttons = again.button(tr("Sprint again"), ButtonStyle.success), todays_puzzle()
+        return Finish(_result(seat.game, seat.context), rows(*buttons))
+
+    def stats_lines(self, stats: int) -> list[str]:
+        best = tr_count("best {count} solved", "best {count} solved", stats)
+        return [markup.dotted("**" + tr("Sprints alone") + "**", best)]
+
+
+def _result(game: Game, score: SprintScore) -> list[str]:
+    best = [tr("Your best is {best}.", best=score.best)] if score.best else []
+    if (solved := score.solved) is None:
+        return ["### ⏱️ " + tr("That sprint is over."), *best]
+    result = "### ⏱️ " + tr_count("You solved {count} puzzle", "You solved {count} puzzles", solved)
+    is_best = solved > SoloSprintState.of(game).best_before
+    return [result, tr("That is your best sprint yet!")] if is_best else [result, *best]

@@ -1,7 +1,8 @@
-"""A racer's own board."""
+"""A racer's own board, and the ping or DM that calls them to it."""
 
 from dataclasses import replace
 
+import discord
 from discord import ButtonStyle
 from discord.utils import format_dt
 
@@ -10,14 +11,20 @@ from winery.bot.display.controls import Act, Button, Control, rows
 from winery.bot.display.screen import Follows
 from winery.bot.game import status
 from winery.bot.game.message import Board, Finish, Heading, ModeView, after_game_buttons
-from winery.bot.modes.puzzle.sprint import SprintBoard
-from winery.bot.modes.race.post import ASIDE, rematch_button, winners
+from winery.bot.modes.puzzle.board import SprintBoard
+from winery.bot.modes.race.post import ASIDE, my_board, rematch_button, winners
+from winery.bot.outbox import failures
+from winery.bot.outbox.messages import Notice, post_notice, send_dm
+from winery.bot.outbox.sender import Delivery, delivers
 from winery.data.game.entrants import Entrant
 from winery.data.game.games import Game, Status
 from winery.play import posts
 from winery.play.modes.base import Seat
+from winery.play.modes.race import starting
 from winery.play.modes.race.progress import RaceState
-from winery.words import tr, tr_count
+from winery.play.modes.race.starting import MOST_IN_A_PING, CallRacer, PingRacers, current_state
+from winery.play.players.settings import players_language, servers_language
+from winery.words import speaking, tr, tr_count
 
 
 class RaceView(ModeView[RaceState]):
@@ -108,3 +115,32 @@ class SprintView(SprintBoard[RaceState]):
         most = max(one.solved for one in stats)
         won = tr("**Sprints** · won {won} of {played}", won=firsts, played=len(stats))
         return [markup.dotted(won, tr_count("best {count} solved", "best {count} solved", most))]
+
+
+@delivers(PingRacers)
+async def ping_racers(delivery: Delivery, send: PingRacers) -> None:
+    state = await current_state(delivery.services, send.race_id)
+    racers = starting.local_racers(state)[send.first : send.first + MOST_IN_A_PING]
+    if not (state.is_on and racers and state.race.channel_id):
+        return
+    try:
+        with speaking(await servers_language(delivery.services, state.race.server_id)):
+            await post_notice(delivery, state.race.channel_id, replace(_call(state), users=racers))
+    except discord.HTTPException as error:
+        if not failures.is_temporary(error):
+            await starting.call_by_dm_instead(delivery.services, state, racers)
+        raise
+
+
+@delivers(CallRacer)
+async def call_by_dm(delivery: Delivery, send: CallRacer) -> None:
+    state = await current_state(delivery.services, send.race_id)
+    if state.is_on:
+        with speaking(await players_language(delivery.services, send.player_id)):
+            await send_dm(delivery, send.player_id, _call(state))
+
+
+def _call(state: RaceState) -> Notice:
+    start = format_dt(state.race.starts_at or state.now, "R")
+    # Translators: {when} is a time from now, such as "in 5 minutes".
+    return Notice("🏁 " + tr("Your race starts {when}.", when=start), [my_board(state.race, ASIDE)])

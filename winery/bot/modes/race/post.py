@@ -11,7 +11,7 @@ from winery.bot.display.controls import Act, Button, Control, rows
 from winery.bot.display.screen import Follows, Part, Picture, Screen, Where, for_everyone
 from winery.bot.game import status
 from winery.bot.game.review import replay
-from winery.bot.modes.puzzle.sprint import describe_solved
+from winery.bot.modes.puzzle.board import describe_solved
 from winery.data.game.entrants import Entrant
 from winery.data.game.games import Status
 from winery.data.modes.race import Race, Stage

@@ -11,6 +11,7 @@ from winery.data.players.achievements import MilestoneKind, Wins, wins_by_daily
 from winery.data.players.settings import lock_player, update_player
 from winery.data.server.settings import load_server
 from winery.data.storage.database import Connection
+from winery.engine.position import Position
 from winery.play.calendar.days import DAY, is_open_anywhere, open_days
 from winery.play.game.actions import Ability
 from winery.play.modes.base import ASSISTED_WARNING, Allowed, Contest, Mode, Seat
@@ -79,8 +80,6 @@ _NO_REVIEW_YET = tr("A daily's review opens once your result is final: win it, o
 class DailyMode(Mode[DailyFinish | None]):
     """A daily's seat has no context until the game is over, and then has its finish."""
 
-    state_type = DailyAttempt
-
     async def on_create(self, connection: Connection, game: Game) -> None:
         assert game.day
         if DailyAttempt.of(game).to_beat:
@@ -146,7 +145,7 @@ class DailyMode(Mode[DailyFinish | None]):
         return replace(seat, context=finish)
 
     async def contests(
-        self, services: Services, connection: Connection, caller: Caller
+        self, services: Services, connection: Connection, caller: Caller, cards: Position | None
     ) -> list[Contest]:
         found, today = [], await today_for(connection, caller.id, services.now())
         practised = await days_dealt(connection, caller.id, open_days(services.now())[0])

@@ -11,6 +11,7 @@ from winery.data.players.settings import lock_player
 from winery.data.records import Deal
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
+from winery.engine.position import Position
 from winery.engine.puzzles import TAPS_BY_GRADE
 from winery.engine.rules import Rules
 from winery.engine.text import quoted
@@ -75,8 +76,6 @@ class SkipResetsCount(Refusal):
 
 
 class PuzzleMode(PuzzleRules[PuzzleContext]):
-    state_type = PuzzleState
-
     async def observe(self, connection: Connection, seat: Seat) -> Seat[PuzzleContext]:
         game, state, streak = seat.game, PuzzleState.of(seat.game), 0
         if game.is_over and state.day:
@@ -120,7 +119,7 @@ class PuzzleMode(PuzzleRules[PuzzleContext]):
         return replace(seat.context, progress=progress)
 
     async def contests(
-        self, services: Services, connection: Connection, caller: Caller
+        self, services: Services, connection: Connection, caller: Caller, cards: Position | None
     ) -> list[Contest]:
         found = []
         for day in open_days(services.now()):

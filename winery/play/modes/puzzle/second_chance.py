@@ -70,7 +70,6 @@ class MarksGameAssisted(Refusal):
 class SecondChanceMode(PuzzleRules[bool]):
     """A seat's context is whether another is waiting, which is read only once this one is over."""
 
-    state_type = SecondChanceState
     out_of_taps = tr("That move loses the game; undo it to try another.")
 
     async def observe(self, connection: Connection, seat: Seat) -> Seat[bool]:

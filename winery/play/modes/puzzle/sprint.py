@@ -86,8 +86,6 @@ class SprintScore:
 class SoloSprintMode(PuzzleRules[SprintScore | None]):
     """A seat has no context until its sprint has ended, and then has the score."""
 
-    state_type = SoloSprintState
-
     async def observe(self, connection: Connection, seat: Seat) -> Seat[SprintScore | None]:
         if not has_ended(seat):
             return puzzles.with_autoplay(seat, None)

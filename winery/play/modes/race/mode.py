@@ -33,7 +33,6 @@ _NOT_WHILE_RACING = tr("You cannot do that while the race is on.")
 
 
 class RaceMode(Mode[RaceState]):
-    state_type = RaceEntry
     traits = Traits(reveals_solution=True)
 
     async def observe(self, connection: Connection, seat: Seat) -> Seat[RaceState]:
@@ -59,17 +58,23 @@ class RaceMode(Mode[RaceState]):
         return await progress.record_progress(connection, state, entrant.with_figures_of(after))
 
     async def contests(
-        self, services: Services, connection: Connection, caller: Caller
-    ) -> list[Contest]:
-        own = await unfinished_races_of(connection, caller.id)
-        return await _contests(services, connection, caller, [race.id for race in own])
-
-    async def contests_like(
-        self, services: Services, connection: Connection, caller: Caller, cards: Position
+        self, services: Services, connection: Connection, caller: Caller, cards: Position | None
     ) -> list[Contest]:
         """List even the races that the caller is not in, since they could tell a racer."""
-        race_ids = await running_races_like(connection, cards)
-        return await _contests(services, connection, caller, race_ids)
+        own = [race.id for race in await unfinished_races_of(connection, caller.id)]
+        found, alike = [], await running_races_like(connection, cards) if cards else []
+        for race_id in dict.fromkeys([*own, *alike]):
+            state = await read_race(connection, race_id, services.now())
+            if not state.is_on:
+                continue
+            entrant, game = state.entrant(caller.id), GAMES[state.race.rules].name
+            entry = await load_game(connection, entrant.game_id or 0) if entrant else None
+            notice = tr("Those cards are a {game} race that is running.", game=game)
+            wait = tr("Try again when the race is over.")
+            enter = partial(_enter, services, caller, race_id)
+            for board in await cards_of(connection, state.race):
+                found.append(Contest(notice, board, enter, wait, entry, secret=True))
+        return found
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
         for race in await unfinished_races_of(connection, player_id):
@@ -89,25 +94,6 @@ class RaceMode(Mode[RaceState]):
         return await finished_races(connection, player_id)
 
 
-async def _contests(
-    services: Services, connection: Connection, caller: Caller, race_ids: list[int]
-) -> list[Contest]:
-    found = []
-    for race_id in race_ids:
-        state = await read_race(connection, race_id, services.now())
-        if not state.is_on:
-            continue
-        entrant = state.entrant(caller.id)
-        entry = await load_game(connection, entrant.game_id or 0) if entrant else None
-        game = GAMES[state.race.rules].name
-        notice = tr("Those cards are a {game} race that is running.", game=game)
-        wait = tr("Try again when the race is over.")
-        enter = partial(_enter, services, caller, race_id)
-        for cards in await cards_of(connection, state.race):
-            found.append(Contest(notice, cards, enter, wait, entry, secret=True))
-    return found
-
-
 async def _enter(services: Services, caller: Caller, race_id: int) -> Seat:
     entrant = (await current_state(services, race_id)).entrant(caller.id)
     if entrant is None:
@@ -119,8 +105,6 @@ async def _enter(services: Services, caller: Caller, race_id: int) -> Seat:
 
 class RaceSprintMode(PuzzleRules[RaceState]):
     """One puzzle of a race's sprint. `RaceMode` lists the puzzles as a contest."""
-
-    state_type = RaceSprintState
 
     async def observe(self, connection: Connection, seat: Seat) -> Seat[RaceState]:
         race_id = RaceSprintState.of(seat.game).race_id
