@@ -110,7 +110,9 @@ async def test_cards_that_come_after_the_level_has_changed_are_not_dealt(room, o
     host = room.services, Caller(one.id, "one"), race_id(lobby)
     slow = asyncio.create_task(lobbies.set_level(*host, 6))
     await asked.wait()
-    monkeypatch.setattr(lobbies, "look_again_if_changed", lambda *_: asyncio.sleep(0))
+    monkeypatch.setattr(
+        "winery.play.modes.race.cards.look_again_if_changed", lambda *_: asyncio.sleep(0)
+    )
     await lobbies.set_level(*host, 2)
     found.set()
     await slow

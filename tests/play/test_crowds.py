@@ -60,7 +60,7 @@ async def others_race(services, count, monkeypatch):
         async with services.database.write() as connection:
             await save_race_cards_once(connection, race.id, Deal(deal(FORTRESS, player), None))
 
-    monkeypatch.setattr(lobby, "look_for_cards", deal_by_number)
+    monkeypatch.setattr("winery.play.modes.race.cards.look_for_cards", deal_by_number)
     for n in range(1000, 1000 + count):
         host = Caller(n, "host")
         race_id = (await lobby.open_lobby(services, host, FORTRESS, 7)).race.id

@@ -207,10 +207,10 @@ def held_solver(solver, monkeypatch):
     """The first event is set once the solver is asked for advice; the second lets it answer."""
     asked, go_on, advise = asyncio.Event(), asyncio.Event(), solver.advise
 
-    async def held(*arguments):
+    async def held(*arguments, **named):
         asked.set()
         await go_on.wait()
-        return await advise(*arguments)
+        return await advise(*arguments, **named)
 
     monkeypatch.setattr(solver, "advise", held)
     return asked, go_on

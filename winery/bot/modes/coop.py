@@ -12,15 +12,7 @@ from winery.bot.display import choices, markup
 from winery.bot.display.controls import Act, Button, Control, UnknownControl, rows
 from winery.bot.display.screen import Screen, Where
 from winery.bot.game import message
-from winery.bot.game.message import (
-    Board,
-    Finish,
-    Heading,
-    ModeView,
-    MoreMenu,
-    NextGame,
-    board_screen,
-)
+from winery.bot.game.message import Board, Finish, Heading, ModeView, MoreMenu, board_screen
 from winery.bot.game.more import give_up_screen
 from winery.bot.game.navigation import bring_down_button
 from winery.bot.outbox.posts import draws_post
@@ -67,8 +59,8 @@ class CoopView(ModeView[Team]):
         warning = tr("This casts your vote; most who are playing must agree.")
         return menu if coop.is_in_charge(seat) else replace(menu, give_up_warning=warning)
 
-    def next_game(self, game: Game) -> NextGame:
-        return NextGame(Control.on(game, Act.COOP))
+    def next_game(self, game: Game) -> message.NextGame:
+        return message.NextGame(Control.on(game, Act.COOP))
 
     def finish(self, seat: Seat[Team]) -> Finish:
         usual = super().finish(seat)

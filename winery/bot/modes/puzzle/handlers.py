@@ -22,14 +22,10 @@ from winery.play.game.fair_play import NeedsConsent
 from winery.play.game.once import share_once
 from winery.play.game.seats import find_seat
 from winery.play.modes.puzzle import mode as series
-from winery.play.modes.puzzle import sprint
+from winery.play.modes.puzzle import second_chance, sprint
 from winery.play.modes.puzzle.mode import GRADE_NAMES, PuzzleContext, PuzzleState, SkipResetsCount
 from winery.play.modes.puzzle.rules import puzzle_in, show_answer
-from winery.play.modes.puzzle.second_chance import (
-    MarksGameAssisted,
-    NoSecondChance,
-    open_second_chance,
-)
+from winery.play.modes.puzzle.second_chance import MarksGameAssisted, NoSecondChance
 from winery.play.modes.puzzle.sprint import EndSprint
 from winery.play.modes.race.mode import next_in_race_sprint
 from winery.words import tr, tr_count
@@ -63,7 +59,7 @@ async def puzzle(
         case "sprint":
             return board_screen(await sprint.start_sprint(services, caller, find_rules(game)))
         case "second-chance":
-            return await second_chance(request)
+            return await open_chance(request)
     try:
         return board_screen(await series.new_puzzle(services, caller, find_rules(game), difficulty))
     except SkipResetsCount as warning:
@@ -126,8 +122,9 @@ async def share(request: Request) -> Screen:
 
 
 @control(SECOND_CHANCE)
-async def second_chance(request: Request) -> Screen:
-    return board_screen(await open_second_chance(request.services, request.caller, request.game_id))
+async def open_chance(request: Request) -> Screen:
+    seat = await second_chance.open_second_chance(request.services, request.caller, request.game_id)
+    return board_screen(seat)
 
 
 @explains(NoSecondChance)

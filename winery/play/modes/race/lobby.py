@@ -17,19 +17,8 @@ from winery.engine.rules import GAMES, Rules
 from winery.engine.text import normalise, quoted
 from winery.play.calendar.typed_times import read_start
 from winery.play.game.dealing import ANY, AskedLevel, deals_at
-from winery.play.modes.race.cards import (
-    cards_of,
-    hurry_cards,
-    look_again_if_changed,
-    look_for_cards,
-)
-from winery.play.modes.race.progress import (
-    RaceState,
-    go_on_or_finish,
-    lock_and_advance_race,
-    reload_racers_and_save,
-    save_change,
-)
+from winery.play.modes.race import cards, progress
+from winery.play.modes.race.progress import RaceState, save_change
 from winery.play.modes.race.starting import begin, current_state, deal_to, lock_racers, prepare_call
 from winery.play.players.levels import current_level
 from winery.play.players.zones import zone_of
@@ -68,7 +57,7 @@ async def open_lobby(
         await lock_player(connection, caller.id)
         await insert_post(connection, race.id, ModeName.RACE)
         state = await _join(services, connection, RaceState(race, [], services.now()), caller)
-    await look_for_cards(services, state.race, caller.id)
+    await cards.look_for_cards(services, state.race, caller.id)
     return state
 
 
@@ -80,10 +69,10 @@ async def rematch(services: Services, caller: Caller, race_id: int) -> tuple[Rac
     race_id = await current_round(services, race_id)
     async with services.database.write() as connection:
         await lock_player(connection, caller.id)
-        last = await lock_and_advance_race(connection, race_id, services.now())
+        last = await progress.lock_and_advance_race(connection, race_id, services.now())
         while last.race.rematch_id and (later := await load_race(connection, last.race.rematch_id)):
             latest = await latest_on_post(connection, later.post)
-            last = await lock_and_advance_race(connection, latest, last.now)
+            last = await progress.lock_and_advance_race(connection, latest, last.now)
         old, needs_post = last.race, False
         if old.stage not in (Stage.LOBBY, Stage.RUNNING):
             needs_post = old.channel_id in (None, caller.channel_id)
@@ -100,7 +89,7 @@ async def rematch(services: Services, caller: Caller, race_id: int) -> tuple[Rac
                     await save_race(connection, replace(stored, rematch_id=race.id))
             last = RaceState(race, [], last.now)
         state = await _join(services, connection, last, caller)
-    await look_again_if_changed(services, old, state.race, caller.id)
+    await cards.look_again_if_changed(services, old, state.race, caller.id)
     return state, needs_post
 
 
@@ -123,22 +112,22 @@ async def find_race(services: Services, code: str) -> int:
 async def join(services: Services, caller: Caller, race_id: int) -> RaceState:
     async with services.database.write() as connection:
         await lock_player(connection, caller.id)
-        state = await lock_and_advance_race(connection, race_id, services.now())
+        state = await progress.lock_and_advance_race(connection, race_id, services.now())
         joined = await _join(services, connection, state, caller)
-    await look_again_if_changed(services, state.race, joined.race, caller.id)
+    await cards.look_again_if_changed(services, state.race, joined.race, caller.id)
     return joined
 
 
 async def leave(services: Services, caller: Caller, race_id: int) -> RaceState:
     async with services.database.write() as connection:
-        state = await lock_and_advance_race(connection, race_id, services.now())
+        state = await progress.lock_and_advance_race(connection, race_id, services.now())
         entrant = state.entrant(caller.id)
         if entrant is None:
             raise Refusal(tr("You are not in this race."))
         if state.race.stage != Stage.LOBBY:  # Once it has begun, the way out is to give up.
             return state
         left = await withdraw(connection, state, entrant)
-    await look_again_if_changed(services, state.race, left.race, caller.id)
+    await cards.look_again_if_changed(services, state.race, left.race, caller.id)
     return left
 
 
@@ -149,11 +138,11 @@ async def withdraw(connection: Connection, state: RaceState, entrant: Entrant) -
     """
     await remove_entrant(connection, entrant)
     if state.is_on and len(state.entrants) > 1:
-        return await go_on_or_finish(connection, state)
+        return await progress.go_on_or_finish(connection, state)
     race = state.race
     is_next_night = race.weekly and race.stage == Stage.LOBBY and race.round == 1
     stage = race.stage if len(state.entrants) > 1 or is_next_night else Stage.ABANDONED
-    return await reload_racers_and_save(connection, state, stage=stage)
+    return await progress.reload_racers_and_save(connection, state, stage=stage)
 
 
 async def set_format(services: Services, caller: Caller, race_id: int, name: str) -> RaceState:
@@ -180,13 +169,13 @@ async def start(services: Services, caller: Caller, race_id: int) -> RaceState:
     state = await current_state(services, race_id)
     if not _may_start(state, caller):
         return state
-    await hurry_cards(services, state.race, caller.id)
+    await cards.hurry_cards(services, state.race, caller.id)
     async with services.database.write() as connection:
         await lock_racers(connection, race_id)
-        locked = await lock_and_advance_race(connection, race_id, services.now())
+        locked = await progress.lock_and_advance_race(connection, race_id, services.now())
         if locked.race.sprint != state.race.sprint or not _may_start(locked, caller):
             return locked
-        if await cards_of(connection, locked.race):
+        if await cards.cards_of(connection, locked.race):
             return await begin(services, connection, locked)
         await redraw_copies(connection, locked.race.post, locked.now)
         return await save_change(connection, locked, scheduled_at=locked.now.replace(microsecond=0))
@@ -207,7 +196,7 @@ def check_in_charge(state: RaceState, caller: Caller) -> None:
 
 async def _change(services: Services, caller: Caller, race_id: int, **changes: Any) -> RaceState:
     async with services.database.write() as connection:
-        state = await lock_and_advance_race(connection, race_id, services.now())
+        state = await progress.lock_and_advance_race(connection, race_id, services.now())
         if state.race.stage != Stage.LOBBY:
             return state
         check_in_charge(state, caller)
@@ -217,7 +206,7 @@ async def _change(services: Services, caller: Caller, race_id: int, **changes: A
             deals_at(services, GAMES[state.race.rules], changes["level"])
         await redraw_copies(connection, state.race.post, state.now)
         changed = await save_change(connection, state, **changes)
-    await look_again_if_changed(services, state.race, changed.race, caller.id)
+    await cards.look_again_if_changed(services, state.race, changed.race, caller.id)
     return changed
 
 
@@ -263,7 +252,7 @@ async def _join(
         await deal_to(services, connection, race, [entrant])
     else:
         await save_entrant(connection, entrant)
-    state = await reload_racers_and_save(connection, state)
+    state = await progress.reload_racers_and_save(connection, state)
     if race.stage == Stage.LOBBY:
         await prepare_call(connection, state, caller.id)
     return state
