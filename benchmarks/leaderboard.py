@@ -33,11 +33,11 @@ from winery.play.server.day_post import current_day_post
 from winery.play.server.divisions import division_table, draw_if_due, week_of
 from winery.solver.client import Solver
 
-TODAY = date(2026, 3, 18)
+NOW = datetime.now(UTC).replace(hour=12)
+TODAY = NOW.date()
 SERVER, OLD_SERVER, POST = 1, 2, 1
 REGULARS = 300
 DIVISION = 10
-NOW = datetime(2026, 3, 18, 12, tzinfo=UTC)
 DAYS = [TODAY - ago * DAY for ago in (0, 1, 7, 30)]
 YEAR = [TODAY - ago * DAY for ago in range(365)]
 PERIODS = [
@@ -74,7 +74,8 @@ async def fill(database: Database, players: int) -> None:
         for (period, day), game, server in product(
             PERIODS, (*games, OVERALL), (GLOBAL, SERVER, OLD_SERVER)
         ):
-            await connection.execute(_fill_board(period, day, game, server))
+            size = REGULARS if server == OLD_SERVER else players
+            await connection.execute(board(period, day, game, server, size))
         deals = [
             {"day": day, "daily": game, "deal": "", "rating": Rating("winnable")}
             for game, day in product(games, YEAR)
@@ -87,16 +88,15 @@ async def fill(database: Database, players: int) -> None:
         await add_day_post(connection, OLD_SERVER, TODAY, POST, DAY_POST)
 
 
-def _fill_board(period: Period, day: date, game: str, server: int) -> sa.Insert:
+def board(period: Period, day: date, game: str, server: int, players: int) -> sa.Insert:
     """A plain sum stands in for each score, as reading a page does not depend on the rule."""
     result = tables.results.c
-    board = map(sa.literal, (period.key(day), game, server))
-    rows = sa.select(result.player_id, *board, sa.func.sum(result.points))
+    key = map(sa.literal, (period.key(day), game, server))
+    rows = sa.select(result.player_id, *key, sa.func.sum(result.points))
     rows = rows.where(result.day.between(*period.span(day))).group_by(result.player_id)
     if game != OVERALL:
         rows = rows.where(result.daily == game)
-    if server == OLD_SERVER:
-        rows = rows.where(result.player_id <= REGULARS)
+    rows = rows.where(result.player_id <= players)
     return tables.standings.insert().from_select(list(tables.standings.c), rows)
 
 

@@ -30,14 +30,23 @@ _HARDEST = (
 """The last fills the worker's memory, and no new worker is started after it."""
 
 
-def resident(pid: int) -> list[float]:
-    """The megabytes of a process, and of each that descends from it."""
-    with suppress(OSError, TypeError):  # It may end at any moment.
-        own = int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1])
+def family(pid: int) -> list[int]:
+    """A process, and each that descends from it."""
+    with suppress(OSError):  # It may end at any moment.
         tasks = Path(f"/proc/{pid}/task").glob("*/children")
         children = [int(child) for task in tasks for child in task.read_text().split()]
-        return [own * 1024 / 1e6, *chain.from_iterable(map(resident, children))]
+        return [pid, *chain.from_iterable(map(family, children))]
     return []
+
+
+def resident(pid: int) -> list[float]:
+    """The megabytes of each process of a family."""
+    sizes = []
+    for one in family(pid):
+        with suppress(OSError, TypeError):
+            size = re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{one}/status").read_text())[1]
+            sizes.append(int(size) * 1024 / 1e6)
+    return sizes
 
 
 async def patiently(asked: Exchange) -> object:

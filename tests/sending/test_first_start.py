@@ -125,6 +125,14 @@ async def test_a_start_with_no_fresh_deal_takes_a_spare_that_nobody_had_or_will_
     assert raced not in [write_board(one.cards) for one in others]
 
 
+async def test_a_contest_takes_no_spare_that_anyone_has_had(host, stalled):
+    level_one = Deals(FORTRESS, 1)
+    for _ in made_deals(FORTRESS, 1):
+        await choose_spare(host.services, level_one, 1)
+    assert await choose_spare(host.services, level_one, 2, contest=True) is None
+    assert await choose_spare(host.services, level_one, 2) in made_deals(FORTRESS, 1)
+
+
 @pytest.mark.slow
 async def test_a_start_with_no_spare_left_waits_in_view_and_begins_by_itself(host, stalled):
     lobby = await started_lobby(host)

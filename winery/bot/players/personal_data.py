@@ -21,7 +21,7 @@ async def show(request: Request) -> Screen:
         data, counts = await personal_data.download(request.services, request.caller)
     file = Download("winery-data.json", data)
     if len(data) > request.interaction.filesize_limit // 2:
-        file = Download(f"{file.name}.gz", await asyncio.to_thread(gzip.compress, data))
+        file = Download(f"{file.name}.gz", await asyncio.to_thread(gzip.compress, data, 3))
     text = "## " + tr("Your data") + "\n" + _what_is_kept(counts)
     erase = Row(Control(Act.ASK_ERASE).button(tr("Erase my data"), ButtonStyle.danger))
     back = Control(Act.COMMAND, detail="help").button(tr("Back to help"), ButtonStyle.primary)

@@ -67,12 +67,12 @@ class Supply(ABC, Generic[Cards]):
 
 
 async def supply_cards(
-    services: Services, supply: Supply[Cards], player: int | None, *, spares: bool = True
+    services: Services, supply: Supply[Cards], player: int | None, *, contest: bool = False
 ) -> Cards:
-    """Return cards that the player has not had. A contest avoids spares, which are published."""
+    """Return cards that the player has not had."""
     return (
         await take_from_stock(services, supply)
-        or (await choose_spare(services, supply, player) if spares else None)
+        or await choose_spare(services, supply, player, contest=contest)
         or await supply.search(services, str(services.random.random()), player)
     )
 
@@ -100,12 +100,12 @@ def restock(services: Services, supply: Supply[Cards]) -> None:
 
 
 async def choose_spare(
-    services: Services, supply: Supply[Cards], player: int | None, *, to_race: bool = False
+    services: Services, supply: Supply[Cards], player: int | None, *, contest: bool = False
 ) -> Cards | None:
     """Return a spare that nobody has had, or else one that only other players have had.
 
-    Cards that have been posted as a challenge are left out, so that nobody gets a practice run.
-    So are those taken `to_race` on.
+    A `contest` takes only the first kind. Its cards are left out from then on, as are those that
+    have been posted as a challenge, so that nobody gets a practice run.
     """
     now, spares = services.now(), supply.spares()
     positions = [position for position, _ in spares.values()]
@@ -121,10 +121,10 @@ async def choose_spare(
 
         for key, cards in usable.items():
             if await claim(connection, f"spare {key}", now, NEVER):
-                await (write_fact(connection, f"raced {key}", "yes") if to_race else hold(key))
+                await (write_fact(connection, f"contest {key}", "yes") if contest else hold(key))
                 return cards
-        for key, cards in usable.items():
-            if player and not await read_fact(connection, f"raced {key}") and await hold(key):
+        for key, cards in usable.items() if player and not contest else ():
+            if not await read_fact(connection, f"contest {key}") and await hold(key):
                 return cards
     return None
 

@@ -48,7 +48,7 @@ async def ask_to_duel(
         level = min([(await current_level(connection, one, rules)).level for one in pair])
     if duel is None:
         deals = deals_at(services, rules, level)
-        deal = await supply_cards(services, deals, caller.id, spares=False)
+        deal = await supply_cards(services, deals, caller.id, contest=True)
     key, now = sign(await installation_secret(services), "duel", *pair), services.now()
     async with services.database.write() as connection:
         await lock_player(connection, caller.id)

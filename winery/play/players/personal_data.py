@@ -1,10 +1,10 @@
 """Downloading and erasing everything that is kept about a player."""
 
 import asyncio
-import io
-import json
-from dataclasses import asdict, is_dataclass
+from dataclasses import is_dataclass
 from typing import Any
+
+import orjson
 
 from winery.data.game.games import Status, disown_games
 from winery.data.installation import write_fact
@@ -51,19 +51,16 @@ def _as_json(data: dict[str, list[dict[str, Any]]], secret_games: set[int]) -> b
     for row in (*data["reviews"], *data["second_chances"]):
         row["finding"] = None
     for row in (*data["games"], *data["mode_progress"]):
-        state = json.loads(row["state"])  # A puzzle's has keys that would give its answer away.
+        state = orjson.loads(row["state"])  # A puzzle's has keys that would give its answer away.
         row["state"] = {key: state[key] for key in state if key not in ("answer", "losing")}
-    # Piece by piece, since one long call would keep the interpreter from the event loop.
-    file = io.BytesIO()
-    for piece in json.JSONEncoder(default=_plain, indent=1, ensure_ascii=False).iterencode(data):
-        file.write(piece.encode())
-    return file.getvalue()
+    by_plain = orjson.OPT_PASSTHROUGH_DATACLASS | orjson.OPT_PASSTHROUGH_DATETIME
+    return orjson.dumps(data, _plain, orjson.OPT_INDENT_2 | orjson.OPT_NON_STR_KEYS | by_plain)
 
 
 def _plain(value: object) -> object:
     if isinstance(value, Rating):
-        return asdict(value) | {"line": "", "par": value.par}
-    return asdict(value) if is_dataclass(value) and not isinstance(value, type) else str(value)
+        return vars(value) | {"line": "", "par": value.par}
+    return vars(value) if is_dataclass(value) else str(value)
 
 
 async def erase(services: Services, caller: Caller) -> None:

@@ -18,7 +18,7 @@ from winery.engine.errors import Refusal
 from winery.engine.position import Position
 from winery.engine.puzzles import Puzzle
 from winery.engine.rules import GAMES
-from winery.play.game.dealing import choose_spare, deals_at, supply_cards, take_from_stock
+from winery.play.game.dealing import choose_spare, deals_at, take_from_stock
 from winery.play.modes.puzzle.sprint import SPRINT_TAPS
 from winery.play.runtime.services import Services, for_each
 from winery.solver.client import ANYONE
@@ -48,7 +48,10 @@ async def _find_cards(services: Services, race: Race, player: int | None) -> Non
         await _keep(services, race, puzzles)
     else:
         deals = deals_at(services, rules, race.level)
-        await _keep(services, race, await supply_cards(services, deals, player, spares=False))
+        deal = await take_from_stock(services, deals) or await deals.search(
+            services, str(services.random.random()), player
+        )
+        await _keep(services, race, deal)
 
 
 async def look_for_cards(services: Services, race: Race, player: int) -> None:
@@ -68,7 +71,7 @@ async def hurry_cards(services: Services, race: Race, player: int) -> None:
         if race.sprint or await cards_of(connection, race):
             return
     deals = deals_at(services, GAMES[race.rules], race.level)
-    if spare := await choose_spare(services, deals, None, to_race=True):
+    if spare := await choose_spare(services, deals, None, contest=True):
         await _keep(services, race, spare)
 
 
