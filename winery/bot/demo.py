@@ -156,7 +156,9 @@ async def _six_friends(env: simcord.Env, bot: Winery, language: str) -> tuple[An
     players = [guild.add_member(first, roles=[manager]), *map(guild.add_member, others)]
     callers = [Caller(one.id, one.name, guild.id) for one in users]
     await play_past_days(services, callers[: len(_FRIENDS)])
-    role_id = _champions_role(env, guild)
+    role_id = guild.create_role("Champion").id
+    roles = env.backend.get_guild(guild.id).roles.values()
+    next(role for role in roles if role.managed).position = len(roles)  # The bot's must be higher.
     await change_server(
         services, guild.id, channel_id=channel.id, champion_role=role_id, language=language
     )
@@ -167,11 +169,3 @@ async def _six_friends(env: simcord.Env, bot: Winery, language: str) -> tuple[An
         while await bot.sender.start_due():
             await asyncio.gather(*bot.sender.tries)
     return channel, players
-
-
-def _champions_role(env: simcord.Env, guild: Any) -> int:
-    """Create the champion's role, below the bot's own as Discord requires, and return its id."""
-    role_id: int = guild.create_role("Champion").id
-    roles = env.backend.get_guild(guild.id).roles.values()
-    next(role for role in roles if role.managed).position = len(roles)
-    return role_id

@@ -3,7 +3,6 @@
 Importing a module here runs its `@command`, `@control`, `@explains`, `@delivers` and `@draws_post`.
 """
 
-import winery.bot.game.asking
 import winery.bot.game.message
 import winery.bot.game.more
 import winery.bot.game.moves

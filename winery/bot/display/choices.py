@@ -19,12 +19,8 @@ _MOST_BUTTONS = 15
 MORE_GAMES = "more"
 _BEST_KNOWN = (WINERY, FORTRESS, KLONDIKE, GAMES["freecell"])
 _LESSER = tuple(game for game in GAMES.values() if game not in _BEST_KNOWN)
-_LABELS = {KLONDIKE: tr("Klondike (Solitaire)")}
+_LABELS = {game: game.name for game in GAMES.values()} | {KLONDIKE: tr("Klondike (Solitaire)")}
 """Discord finds a choice by its label, so this has the name that people will type."""
-
-
-def _game_label(game: Rules) -> str:
-    return _LABELS.get(game, game.name)
 
 
 def game_options(chosen: Rules | None = None, *, lesser: bool = False) -> list[SelectOption]:
@@ -32,7 +28,7 @@ def game_options(chosen: Rules | None = None, *, lesser: bool = False) -> list[S
     more = [] if lesser else [SelectOption(label=tr("More games…"), value=MORE_GAMES)]
     options = [
         SelectOption(
-            label=_game_label(game),
+            label=_LABELS[game],
             value=game.id,
             description=game.summary or None,
             default=game == chosen,
@@ -62,7 +58,7 @@ def language_options(chosen: str | None) -> list[SelectOption]:
 
 
 DealNumber = Range[int, 1, LAST_DEAL]
-GAME_CHOICES = [Choice(name=_game_label(game), value=game.id) for game in _BEST_KNOWN + _LESSER]
+GAME_CHOICES = [Choice(name=_LABELS[game], value=game.id) for game in _BEST_KNOWN + _LESSER]
 OPEN_GAME_CHOICES = [choice for choice in GAME_CHOICES if GAMES[choice.value].is_open]
 _DIFFICULTIES = ("gentle", "2", "3", "4", "5", "6", "easy", "medium", "hard", "expert")
 """The word that a command's option or a button carries for each of the levels 1 to 10."""

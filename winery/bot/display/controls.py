@@ -23,7 +23,6 @@ from winery.words import say, tr, tr_in
 
 ROW_WIDTH, NARROWEST_BUTTON, PADDING, GAP = 284, 52, 32, 8
 """Android's sizes, in dp, on a phone that is 360 dp wide. All widths here are in dp."""
-MOST_IN_A_ROW = (ROW_WIDTH + GAP) // (NARROWEST_BUTTON + GAP)
 _HAIR_SPACE, _WORD_JOINER = "\u200a", "\u2060"
 _HAIR_SPACES = {"10": 0, "J": 9, "Q": 4, "A": 5, "K": 5, "–": 16, "×": 15}
 """How many make a rank as wide as a ten. Any other digit takes six."""
@@ -68,11 +67,8 @@ def spans(labels: Sequence[str]) -> list[tuple[float, float]]:
 
 
 def count_that_fit(labels: Sequence[str]) -> int:
-    """Return how many of these buttons, from the first, go in one row."""
-    count = min(len(labels), MOST_IN_A_ROW)
-    while count > 1 and sum(map(_width, labels[:count])) + GAP * (count - 1) > ROW_WIDTH:
-        count -= 1
-    return count
+    """Return how many of these buttons, from the first, go in one row. The first always does."""
+    return sum(left == 0 or right <= ROW_WIDTH for left, right in spans(labels))
 
 
 MOST_OPTIONS = 25
@@ -222,12 +218,8 @@ class Control(NamedTuple):
     def button(
         self, label: str, style: ButtonStyle = ButtonStyle.secondary, *, enabled: bool = True
     ) -> Button:
-        return ui.Button(
-            custom_id=self.id,
-            label=without_emoji_suits(say(label)),
-            style=style,
-            disabled=not enabled,
-        )
+        text = without_emoji_suits(say(label))
+        return ui.Button(custom_id=self.id, label=text, style=style, disabled=not enabled)
 
     def back_button(self, style: ButtonStyle = ButtonStyle.secondary) -> Button:
         return self.button(tr_in("to the previous screen", "Back"), style)
@@ -239,12 +231,8 @@ class Control(NamedTuple):
         for option in listed:
             option.label = without_emoji_suits(say(option.label))[:_LONGEST_OPTION]
             option.description = option.description and say(option.description)[:_LONGEST_OPTION]
-        most = len(listed) if several else 1
-        return Row(
-            ui.Select(
-                custom_id=self.id, placeholder=say(placeholder), options=listed, max_values=most
-            )
-        )
+        text, most = say(placeholder), len(listed) if several else 1
+        return Row(ui.Select(custom_id=self.id, placeholder=text, options=listed, max_values=most))
 
     def channel_menu(self, placeholder: str, *kinds: discord.ChannelType) -> Row:
         text = say(placeholder)

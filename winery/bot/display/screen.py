@@ -16,7 +16,7 @@ from itertools import product, starmap
 from typing import Any, NamedTuple
 
 import discord
-from discord import PartialEmoji, ui
+from discord import MediaGalleryItem, PartialEmoji, ui
 
 from winery.engine.cards import DECK, Card, Suit
 from winery.words import ENGLISH, current_language, speak_in_this_task, speaking, tr
@@ -198,36 +198,32 @@ class Message:
 
 async def build(screen: Screen, *, attach: bool) -> Message:
     """Draw the pictures and lay out the keys, which have card faces only under a picture."""
-    with speaking(screen.language):
-        return await _build(screen, attach)
-
-
-async def _build(screen: Screen, attach: bool) -> Message:
     view, files, has_card_faces = ui.LayoutView(timeout=None), list[discord.File](), False
-    for part in screen.parts:
-        match part:
-            case str():
-                view.add_item(ui.TextDisplay(part))
-            case Picture() if attach:
-                data, alt = await _drawn(part), part.alt[:1024]
-                name = part.name if screen.language == ENGLISH else f"{screen.language}-{part.name}"
-                files.append(discord.File(BytesIO(data), name, description=alt))
-                view.add_item(ui.MediaGallery(discord.MediaGalleryItem(files[-1], description=alt)))
-            case Picture():
-                view.add_item(ui.TextDisplay(part.as_text()))
-            case Download() if attach:
-                files.append(discord.File(BytesIO(part.data), part.name))
-                view.add_item(ui.File(files[-1]))
-            case Download():
-                note = tr("I cannot attach the file here. Ask me in a DM.")
-                view.add_item(ui.TextDisplay(f"-# {note}"))
-            case CardKeys():
-                emoji = usable() if files else {}
-                has_card_faces = bool(emoji)
-                for row in part.rows(emoji):
-                    view.add_item(row)
-            case _:
-                view.add_item(part)
+    with speaking(screen.language):
+        for part in screen.parts:
+            match part:
+                case str():
+                    view.add_item(ui.TextDisplay(part))
+                case Picture() if attach:
+                    data, alt = await _drawn(part), part.alt[:1024]
+                    prefix = "" if screen.language == ENGLISH else f"{screen.language}-"
+                    files.append(discord.File(BytesIO(data), prefix + part.name, description=alt))
+                    view.add_item(ui.MediaGallery(MediaGalleryItem(files[-1], description=alt)))
+                case Picture():
+                    view.add_item(ui.TextDisplay(part.as_text()))
+                case Download() if attach:
+                    files.append(discord.File(BytesIO(part.data), part.name))
+                    view.add_item(ui.File(files[-1]))
+                case Download():
+                    note = tr("I cannot attach the file here. Ask me in a DM.")
+                    view.add_item(ui.TextDisplay(f"-# {note}"))
+                case CardKeys():
+                    emoji = usable() if files else {}
+                    has_card_faces = bool(emoji)
+                    for row in part.rows(emoji):
+                        view.add_item(row)
+                case _:
+                    view.add_item(part)
     view.stop()  # Otherwise discord.py keeps the view in memory to dispatch its presses.
     return Message(view, files, has_card_faces)
 

@@ -1,16 +1,16 @@
-"""The menus and questions that take the keypad's place: More, the base, and giving up."""
+"""The menus and questions that take the keypad's place: More, the base, and costly buttons."""
 
 from collections.abc import Iterator
 
 from discord import ButtonStyle, SelectOption, ui
 
-from winery.bot.core.request import Request
-from winery.bot.core.router import control
+from winery.bot.core.request import Answer, Request
+from winery.bot.core.router import control, route
 from winery.bot.display import controls, markup
 from winery.bot.display.choices import game_menu
 from winery.bot.display.controls import Act, Button, Control, Row, my_games_button, rows
 from winery.bot.display.screen import Part, Screen, Where
-from winery.bot.display.second_press import Question
+from winery.bot.display.second_press import ASK_FIRST, COSTLY, NEVER_MIND, Question
 from winery.bot.game.keypad import corrections
 from winery.bot.game.message import heading, if_allowed, picture, redrawn_board, view_of
 from winery.engine.analysis.landmarks import Landmark, landmarks
@@ -162,6 +162,31 @@ def give_up_screen(seat: Seat) -> Screen:
     question = tr("**Give up this game?**")
     warning = say(view_of(seat.game).more(seat).give_up_warning)
     return question_screen(seat, f"{question} {warning}", yes)
+
+
+@control(ASK_FIRST)
+async def ask_first(request: Request) -> Answer:
+    """Ask about a costly button that came to lie under the player's finger."""
+    act, _, detail = request.control.detail.partition(" ")
+    if (act, detail) not in COSTLY:
+        raise controls.UnknownControl
+    request.control = request.control._replace(act=act, detail=detail)
+    question, label = map(say, COSTLY[act, detail])
+    yes = request.control.button(label)
+    if act in (Act.START, Act.LEAVE, Act.EXCLUDE):
+        return Screen([question, Question(yes)])
+    seat = await find_seat(request.services, request.caller, request.game_id)
+    is_free = seat.game.is_over or (seat.game.assisted and act in (Act.HINT, Act.REVIEW))
+    is_first_hint = act == Act.HINT and not seat.player.knows("hint")
+    asks_itself = allowed(seat).hint_warning or (is_first_hint and traits_of(seat.game).whole_game)
+    if is_free or asks_itself:
+        return await route(request)
+    return question_screen(seat, question, yes)
+
+
+@control(NEVER_MIND)
+async def never_mind(_request: Request) -> Screen:
+    return Screen([tr("Nothing was changed.")], Where.ASIDE)
 
 
 def question_screen(seat: Seat, question: str, yes: Button) -> Screen:

@@ -1,6 +1,6 @@
 """The text above a board."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from winery.bot.display import markup
@@ -43,14 +43,9 @@ def new_tip(player: Player, game: Game, last_row: Iterable[Button]) -> str | Non
     controls = (Control.read(button.custom_id or "") for button in last_row)
     met = {"correction" if one.act == Act.INSTEAD else one.detail for one in controls}
     if any(colour in due for colour in _COLOURS.values()):
-        met.update(_colours_of_keys(game))
+        keys = (choices_at(game.position, place) for place in game.position.places)
+        met.update(_COLOURS[landing(game.position, moves[0].to)] for moves in keys if moves)
     return next((name for name in due if name in met), None)
-
-
-def _colours_of_keys(game: Game) -> Iterator[str]:
-    for place in game.position.places:
-        for move in choices_at(game.position, place)[:1]:
-            yield _COLOURS[landing(game.position, move.to)]
 
 
 def move_with_reason(position: Position, line: Sequence[Move]) -> str:
@@ -77,16 +72,6 @@ def figures(game: Game, *, known_winnable: bool = False) -> str:
     return markup.dotted(markup.moves(len(game.history.moves)), shown_par or caution, help_or_level)
 
 
-def progress(game: Game) -> str:
-    return tr_count(
-        "{home} of {all} cards home in {count} move",
-        "{home} of {all} cards home in {count} moves",
-        len(game.history.moves),
-        home=game.position.cards_home,
-        all=len(DECK),
-    )
-
-
 def outcome(game: Game) -> str:
     """Say how a game ended or how far it has come, for a list of games."""
     moves = len(game.history.moves)
@@ -96,8 +81,15 @@ def outcome(game: Game) -> str:
         return tr_count("Won in {count} move", "Won in {count} moves", moves)
     if game.is_over:
         return tr_count("Given up after {count} move", "Given up after {count} moves", moves)
+    progress = tr_count(
+        "{home} of {all} cards home in {count} move",
+        "{home} of {all} cards home in {count} moves",
+        moves,
+        home=game.position.cards_home,
+        all=len(DECK),
+    )
     # Translators: {progress} is such as "12 of 52 cards home in 30 moves".
-    return tr("Unfinished: {progress}", progress=progress(game))
+    return tr("Unfinished: {progress}", progress=progress)
 
 
 def _last_turn(game: Game) -> str:
