@@ -5,20 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import accumulate, chain, pairwise, takewhile
 
+from winery.engine import taps
 from winery.engine.autoplay import is_safe, safe_moves
 from winery.engine.cards import Card
 from winery.engine.errors import IllegalMove, Refusal
 from winery.engine.moves import DRAW, HOME, MOVES, Move, Place, Zone
 from winery.engine.position import Position
-from winery.engine.taps import (
-    choices,
-    choices_at,
-    draws_to,
-    draws_to_next_playable,
-    key_moves,
-    landing,
-    seen_stock_moves,
-)
 from winery.words import number, tr
 
 MAX_MOVES = 2000
@@ -85,11 +77,11 @@ class History:
 
     def choices(self, card: Card) -> list[Move]:
         """Return the card's distinct moves, starting with the one that a tap would make."""
-        return choices(self.position, card, self.last_move.to if self.last_move else None)
+        return taps.choices(self.position, card, self.last_move.to if self.last_move else None)
 
     def choices_at(self, place: Place) -> list[Move]:
         """Return the moves of a place's button, starting with the one that a tap would make."""
-        return key_moves(self.position, place, self.last_move.to if self.last_move else None)
+        return taps.key_moves(self.position, place, self.last_move.to if self.last_move else None)
 
     def alternatives(self) -> list[Move]:
         """Return the other moves that the last card moved, or another of its run, could make."""
@@ -98,11 +90,11 @@ class History:
         before = self.previous
 
         def effect(move: Move) -> object:
-            return move.card, landing(before, move.to), before.tops.get(move.to)
+            return move.card, taps.landing(before, move.to), before.tops.get(move.to)
 
         source = before.free_cards[last.card]
         is_home = source.zone is Zone.FOUNDATION
-        moves = choices(before, last.card) if is_home else choices_at(before, source)
+        moves = taps.choices(before, last.card) if is_home else taps.choices_at(before, source)
         return [move for move in moves if effect(move) != effect(last)]
 
     def tap(self, move: Move, *, autoplay: bool) -> "History":
@@ -111,12 +103,13 @@ class History:
         A draw goes on to the next card that can be played, and a seen card of the stock is drawn.
         """
         position = self.position
-        if move.card in position.stock + position.waste[:-1] and move in seen_stock_moves(position):
-            drawn = self.play_turn(draws_to(position, move.card), autoplay=False)
+        is_buried = move.card in position.stock + position.waste[:-1]
+        if is_buried and move in taps.seen_stock_moves(position):
+            drawn = self.play_turn(taps.draws_to(position, move.card), autoplay=False)
             return drawn.play(move, autoplay=autoplay)
         if move != DRAW or not position.can_draw:
             return self.play(move, autoplay=autoplay)
-        if not (draws := draws_to_next_playable(position)):
+        if not (draws := taps.draws_to_next_playable(position)):
             raise IllegalMove(tr("no other card of the stock can be played just now."))
         return self.play_turn(draws, autoplay=autoplay)
 

@@ -98,11 +98,8 @@ class BoardLayout:
         strip, whole = self.spacing(len(pile), pile.count(UNSEEN))
         first = pile.index(card) if self.position.rules.moves_runs and card in pile else -1
         height = cards.HEIGHT if whole else strip + cards.CORNER
-        return (
-            left,
-            PILE_TOP + _length(pile[:first], strip),
-            _length(pile[first:-1], strip) + height,
-        )
+        top = PILE_TOP + _length(pile[:first], strip)
+        return left, top, _length(pile[first:-1], strip) + height
 
     def foot(self, place: Place, card: Card) -> tuple[float, float]:
         """Return a point low on the card that `box` locates, where an arrow can start or end."""

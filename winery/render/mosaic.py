@@ -72,15 +72,10 @@ class Canvas:
         self.image.readonly = 0  # Otherwise Pillow would draw on a copy of the buffer.
 
     def encode(self) -> bytes:
-        return b"".join(
-            (
-                _SIGNATURE,
-                _chunk(b"IHDR", struct.pack(">II5B", *self.image.size, *_EIGHT_BIT_INDEXED)),
-                _chunk(b"PLTE", PALETTE),
-                _chunk(b"IDAT", isal_zlib.compress(self._rows[:-1], 1)),
-                _chunk(b"IEND", b""),
-            )
-        )
+        header = _chunk(b"IHDR", struct.pack(">II5B", *self.image.size, *_EIGHT_BIT_INDEXED))
+        pixels = _chunk(b"IDAT", isal_zlib.compress(self._rows[:-1], 1))
+        end = _chunk(b"IEND", b"")
+        return b"".join((_SIGNATURE, header, _chunk(b"PLTE", PALETTE), pixels, end))
 
 
 def encode(image: Image.Image) -> bytes:

@@ -53,7 +53,6 @@ PALETTE = bytes(channel for colour in COLOURS for channel in colour)
 
 
 def to_palette(image: Image.Image) -> Image.Image:
-    """Convert an image to the shared palette."""
     return image.convert("RGB").quantize(palette=blank((1, 1), CLOTH), dither=Image.Dither.NONE)
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from itertools import pairwise
 from threading import Lock
-from typing import NamedTuple
 
 from winery.engine.history import History
 from winery.engine.moves import DRAW, HOME, Move
@@ -26,13 +25,6 @@ _SHORTEST_FRAME = 20
 """The fewest milliseconds for which a browser will show a frame."""
 
 
-class _ShownMove(NamedTuple):
-    before: Position
-    move: Move
-    after: Position
-    lifted: Position
-
-
 def draw_replay(history: History, *, four_colour: bool = False) -> bytes:
     """Return a GIF of under 3 MB. To fit a long game, it omits cards in flight, then some moves."""
     count = len(_ends_of_shown_moves(history.moves))
@@ -48,24 +40,25 @@ def _animate(history: History, stride: int, four_colour: bool) -> bytes | None:
     A `stride` of 0 shows every move, with its card in flight.
     """
     shown = _moves_to_show(history, stride or 1)
-    height = max(BoardLayout(p).height for p in (history.start.seen, *(one.after for one in shown)))
+    positions = [history.start, *(after for _, _, after in shown)]
+    height = max(BoardLayout(position.seen).height for position in positions)
     opening = Scene(history.start, four_colour=four_colour)
     mosaic = board_mosaic(opening, BoardLayout(opening.position, height))
     gif = GifWriter(mosaic, _celebration_if_won(opening), 1500)
     framed, opening_size = list[PlacedSprite](), len(gif.data)
-    for done, (before, move, after, between) in enumerate(shown, 1):
-        layout = BoardLayout(after, height)
+    for done, (before, move, after) in enumerate(shown, 1):
+        scene = Scene(after, four_colour=four_colour)
+        layout = BoardLayout(scene.position, height)
         if not stride and move != DRAW:
             if framed:
                 # A frame's size depends on the rectangle around all its changes. The last move's
                 # highlight may be far from this card, so a small frame removes it first.
                 gif.add_frame(mosaic, [], _SHORTEST_FRAME)
-            lifted = Scene(between, four_colour=four_colour)
+            lifted = Scene(_in_flight(before, move), four_colour=four_colour)
             mosaic = board_mosaic(lifted, BoardLayout(lifted.position, height))
             face = cards.face(move.card, opening.pack)
-            for x, y in _flight_path(BoardLayout(before, height), move, layout):
+            for x, y in _flight_path(BoardLayout(before.seen, height), move, layout):
                 gif.add_frame(mosaic, [PlacedSprite(face, x, y)], 60)
-        scene = Scene(after, four_colour=four_colour)
         framed = [card_frame(layout, card, GOLD) for card in moved_cards(after, [move])]
         highlights = _celebration_if_won(scene) or framed
         duration = (120 if move.to == HOME else 550) - (0 if stride else _SHORTEST_FRAME)
@@ -84,15 +77,15 @@ def _flight_path(before: BoardLayout, move: Move, after: BoardLayout) -> list[tu
     return [(round(x0 + (x1 - x0) * share), round(y0 + (y1 - y0) * share)) for share in shares]
 
 
-def _moves_to_show(history: History, stride: int) -> list[_ShownMove]:
-    """Return every `stride`th move, and also the last move, as the player saw them."""
+def _moves_to_show(history: History, stride: int) -> list[tuple[Position, Move, Position]]:
+    """Return every `stride`th move, and the last, each between the positions before and after."""
     line, position, shown = history.moves, history.start, []
     ends = [0, *_ends_of_shown_moves(line)]
     for start, end in pairwise((*ends[:-1:stride], len(line))):
         *skipped, move = line[start:end]
         before = position.after(skipped) if skipped else position
         position = before.after([move])
-        shown.append(_ShownMove(before.seen, move, position.seen, _in_flight(before, move)))
+        shown.append((before, move, position))
     return shown
 
 
@@ -107,8 +100,6 @@ def _celebration_if_won(scene: Scene) -> list[PlacedSprite]:
 
 def _in_flight(before: Position, move: Move) -> Position:
     """Return the position in the middle of a move, when the moving card is in neither place."""
-    if move == DRAW:
-        return before
     foundations = tuple(map(min, before.foundations, before.after([move]).foundations))
     lifted = before.after([Move(move.card, HOME)])
     return replace(lifted, foundations=foundations, base=before.base)

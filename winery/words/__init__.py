@@ -58,18 +58,13 @@ def catalogue(language: str) -> NullTranslations:
     if language == ENGLISH or language not in languages():
         return NullTranslations()
     source = CATALOGUES / f"{language}.po"
-    compiled = source.with_suffix(".mo")
-    return GNUTranslations(
-        BytesIO(compiled.read_bytes() if compiled.exists() else _compile(source))
-    )
-
-
-def _compile(source: Path) -> bytes:
-    from babel.messages.mofile import write_mo  # Babel would slow every command's start.
+    if (compiled := source.with_suffix(".mo")).exists():
+        return GNUTranslations(BytesIO(compiled.read_bytes()))
+    from babel.messages.mofile import write_mo
     from babel.messages.pofile import read_po
 
-    write_mo(compiled := BytesIO(), read_po(BytesIO(source.read_bytes())))
-    return compiled.getvalue()
+    write_mo(written := BytesIO(), read_po(BytesIO(source.read_bytes())))
+    return GNUTranslations(BytesIO(written.getvalue()))
 
 
 class Words(str):

@@ -108,13 +108,9 @@ class Line(Action):
             advice = accepted_forms(history.position.rules)
             return UnreadableMove(tr("There is no move in that. {advice}.", advice=advice))
         cards = list(dict.fromkeys(step.source for step in steps))
+        count, named = len(cards), all_of(cards)
         return IllegalMove(
-            tr_count(
-                "{cards} is already home.",
-                "{cards} are already home.",
-                len(cards),
-                cards=all_of(cards),
-            )
+            tr_count("{cards} is already home.", "{cards} are already home.", count, cards=named)
         )
 
 
@@ -140,9 +136,8 @@ class TakeShortcut(Action):
     def __call__(self, game: Game, autoplay: bool) -> Game:
         for shortcut in shortcuts(game.history):
             if shortcut.kind is self.kind:
-                return replace(
-                    game, history=game.history.play_turn(shortcut.moves, autoplay=autoplay)
-                )
+                history = game.history.play_turn(shortcut.moves, autoplay=autoplay)
+                return replace(game, history=history)
         raise IllegalMove(_DOES_NOT_APPLY[self.kind])
 
 

@@ -64,7 +64,9 @@ async def start_game(
         if precheck and (existing := await precheck(connection)):
             game = existing
         else:
-            await _check_not_too_many(connection, caller.id, services.now())
+            modes, since = modes_with(whole_game=True), services.now() - timedelta(days=1)
+            if await count_open(connection, caller.id, modes, since) >= MOST_OPEN:
+                raise TooManyGames
             if private is None and caller.server_id:
                 server = await load_server(connection, caller.server_id)
                 game = replace(game, private=server.private or None)
@@ -102,12 +104,6 @@ def _new_game(
     game = Game(services.new_id(), owner_id, History(deal.cards), deal.number, private, now, now)
     game = replace(game, rating=deal.rating, day=deal.day, daily=deal.daily, imported=deal.imported)
     return state.stored_in(replace(game, mode=state.mode)) if state else game
-
-
-async def _check_not_too_many(connection: Connection, player_id: int, now: datetime) -> None:
-    modes = modes_with(whole_game=True)
-    if await count_open(connection, player_id, modes, now - timedelta(days=1)) >= MOST_OPEN:
-        raise TooManyGames
 
 
 async def _store(services: Services, connection: Connection, game: Game) -> None:

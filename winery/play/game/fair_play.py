@@ -69,18 +69,15 @@ async def gate(
     since the player may have entered a contest meanwhile, and then records the help.
     `again` is for showing stored help that is already recorded, which needs only the first check.
     """
-    rights = allowed(seat)
+    game, rights = seat.game, allowed(seat)
     rights.require(kind)
-    if kind in (Ability.COPY, Ability.REPLAY) and _shows_nothing_new(seat.caller, seat.game):
+    if kind in (Ability.COPY, Ability.REPLAY) and _shows_nothing_new(seat.caller, game):
         yield
         return
     async with services.database.read() as connection:
         await _check(services, connection, seat, kind)
-    if (
-        kind in (Ability.HINT, Ability.ANSWER, Ability.REVIEW)
-        and rights.hint_warning
-        and not consent
-    ):
+    is_advice = kind in (Ability.HINT, Ability.ANSWER, Ability.REVIEW)
+    if is_advice and rights.hint_warning and not consent:
         raise NeedsConsent(seat)
     yield
     if again:
@@ -88,16 +85,12 @@ async def gate(
     async with services.database.write() as connection:
         await require_not_erased(connection, seat)
         if reviewed := kind is Ability.REVIEW:  # For a hint, `ShowHint` marks the game.
-            await mark_assisted(connection, seat.game.id)
+            await mark_assisted(connection, game.id)
         await lock_player(connection, seat.caller.id)
         await _check(services, connection, seat, kind)
-        await note_help(connection, seat.caller.id, seat.game.id, services.now())
-        if (
-            reviewed
-            and traits_of(seat.game).shared
-            and not (seat.game.assisted or seat.game.is_over)
-        ):
-            await redraw(connection, [seat.game.id], services.now())
+        await note_help(connection, seat.caller.id, game.id, services.now())
+        if reviewed and traits_of(game).shared and not (game.assisted or game.is_over):
+            await redraw(connection, [game.id], services.now())
 
 
 async def require_not_erased(connection: Connection, seat: Seat) -> None:

@@ -256,11 +256,8 @@ def _late_tap(seat: Seat, action: Action, seen: int) -> Tap | None:
         return action
     # An earlier tap took the free cell or empty pile that this one names, so use another.
     occupant = position.tops.get(to)
-    if (
-        occupant
-        and occupant.code in moved
-        and (to.zone is Zone.CELL or len(position.piles[to.slot]) == 1)
-    ):
+    is_taken = occupant and occupant.code in moved
+    if is_taken and (to.zone is Zone.CELL or len(position.piles[to.slot]) == 1):
         empty = (other for other in places if other.zone is to.zone and not position.tops[other])
         return next((Tap(Move(card, other)) for other in empty), None)
     return None
