@@ -5,15 +5,12 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from winery.data.storage.database import Connection, put, upsert
+from winery.data.storage.database import Connection, put, put_once, upsert
 from winery.data.tables import done_once, facts, games, outages
 
 
 async def read_fact(connection: Connection, name: str) -> str | None:
-    value: str | None = await connection.scalar(
-        sa.select(facts.c.value).where(facts.c.name == name)
-    )
-    return value
+    return (await connection.scalars(sa.select(facts.c.value).filter_by(name=name))).first()
 
 
 async def write_fact(connection: Connection, name: str, value: str) -> None:
@@ -22,8 +19,7 @@ async def write_fact(connection: Connection, name: str, value: str) -> None:
 
 async def write_fact_once(connection: Connection, name: str, value: str) -> str:
     """Store the value unless the fact already has one, and return whichever is stored."""
-    insert = upsert(connection, facts).values(name=name, value=value)
-    await connection.execute(insert.on_conflict_do_nothing())
+    await put_once(connection, facts, name=name, value=value)
     return await read_fact(connection, name) or value
 
 

@@ -61,9 +61,8 @@ def _page(board: Game | None, which: str = "") -> Control:
 
 
 def _next_steps(rules: Rules, board: Game | None) -> list[Button]:
-    play = Control(Act.NEW, board.id if board else 0, 0, rules.id).button(
-        tr_in("start a game", "Play"), ButtonStyle.success
-    )
+    new = Control(Act.NEW, board.id if board else 0, detail=rules.id)
+    play = new.button(tr_in("start a game", "Play"), ButtonStyle.success)
     if board is None:
         return [play]
     back = Control.on(board, Act.BRING_DOWN).button(tr("Back to my game"), ButtonStyle.primary)

@@ -42,10 +42,8 @@ async def ask(_request: Request) -> Screen:
 @control(Act.ERASE)
 async def erase(request: Request) -> Screen:
     await personal_data.erase(request.services, request.caller)
-    return Screen(
-        [tr("Your data is erased. I am taking your name out of the posts that I can still edit.")],
-        Where.HERE,
-    )
+    done = tr("Your data is erased. I am taking your name out of the posts that I can still edit.")
+    return Screen([done], Where.HERE)
 
 
 def _what_is_kept(counts: dict[str, int]) -> str:

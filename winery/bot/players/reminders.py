@@ -13,10 +13,7 @@ from winery.bot.outbox.messages import Notice, send_dm
 from winery.bot.outbox.sender import Delivery, delivers
 from winery.play.players.achievements import Streak
 from winery.play.players.reminders import Remind, streak_to_remind_of
-from winery.play.players.settings import (
-    players_language,
-    set_preference,
-)
+from winery.play.players.settings import players_language, set_preference
 from winery.play.runtime.services import Caller
 from winery.words import speaking, tr, tr_count
 
@@ -50,12 +47,8 @@ def _notice(streak: Streak) -> Notice:
         )
     # Translators: "it" is the player's streak.
     remedy = tr("A daily win or today's puzzle keeps it.")
-    buttons = (
-        play_button(),
-        todays_puzzle(),
-        Control(Act.STOP_REMINDERS).button(tr("Stop reminding me")),
-    )
-    return Notice(f"🔥 {warning} {remedy}", buttons)
+    stop = Control(Act.STOP_REMINDERS).button(tr("Stop reminding me"))
+    return Notice(f"🔥 {warning} {remedy}", (play_button(), todays_puzzle(), stop))
 
 
 @control(Act.STOP_REMINDERS)

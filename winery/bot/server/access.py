@@ -147,11 +147,9 @@ async def chosen_ping_role(request: Request, channel_id: int | None) -> int:
     role = int(request.resolved("roles")["id"])
     if role == request.interaction.guild_id:
         raise Refusal(tr("I never ping everyone; make a role that people can choose to have."))
-    if request.resolved("roles").get("mentionable"):
-        return role
     channel_id = channel_id or request.interaction.channel_id
-    access = await read_access(request, channel_id)
-    if access.lacks(channel_id, _TO_PING):
+    is_open = request.resolved("roles").get("mentionable")
+    if not is_open and (await read_access(request, channel_id)).lacks(channel_id, _TO_PING):
         raise Refusal(tr("I cannot ping that role; in its settings, allow anyone to mention it."))
     return role
 

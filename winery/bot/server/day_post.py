@@ -18,7 +18,7 @@ from winery.bot.outbox import failures
 from winery.bot.outbox.messages import Notice, post_in_chosen_channel, post_notice
 from winery.bot.outbox.posts import draws_post
 from winery.bot.outbox.sender import Delivery, delivers
-from winery.data.modes.daily import DAILIES, Result
+from winery.data.modes.daily import DAILIES
 from winery.data.players.achievements import Milestone, MilestoneKind
 from winery.data.posts import Post
 from winery.data.server.settings import Server
@@ -92,7 +92,11 @@ def _yesterday(day: DaysPlay) -> list[str]:
 
 def _featured_results(day: DaysPlay) -> str:
     played = [one for one in day.results if one[1].daily == day.featured.id]
-    winners = [_named(name, _how(result)) for name, result in played if result.won]
+    winners = [
+        _named(name, tr("assisted") if result.assisted else markup.moves(result.moves))
+        for name, result in played
+        if result.won
+    ]
     rest = len(played) - len(winners)
     if winners:
         counted = tr_count("{count} more played", "{count} more played", rest)
@@ -116,10 +120,6 @@ def _other_winners(day: DaysPlay) -> str:
     return markup.names_that_fit(others, _ROOM)
 
 
-def _how(win: Result) -> str:
-    return tr("assisted") if win.assisted else markup.moves(win.moves)
-
-
 def _named(name: str, *notes: object) -> str:
     return f"{markup.name(name)} ({markup.dotted(*notes)})"
 
@@ -127,6 +127,7 @@ def _named(name: str, *notes: object) -> str:
 def _celebration(player: str, milestone: Milestone) -> str:
     name, amount = f"**{markup.name(player)}**", milestone.amount
     game = DAILIES[milestone.daily].name if milestone.daily in DAILIES else ""
+    best = {"name": name, "game": game}
     match MilestoneKind(milestone.kind):
         case MilestoneKind.FIRST_WIN:
             return tr("{name} won a daily for the first time!", name=name)
@@ -150,24 +151,18 @@ def _celebration(player: str, milestone: Milestone) -> str:
                 "{name} set a personal best: the {game} daily in {count} move!",
                 "{name} set a personal best: the {game} daily in {count} moves!",
                 amount,
-                name=name,
-                game=game,
+                **best,
             )
         case MilestoneKind.MOST_POINTS:
             return tr_count(
                 "{name} set a personal best: {count} point in the {game} daily!",
                 "{name} set a personal best: {count} points in the {game} daily!",
                 amount,
-                name=name,
-                game=game,
+                **best,
             )
         case MilestoneKind.FASTEST:
-            return tr(
-                "{name} set a personal best: the {game} daily in {time}!",
-                name=name,
-                game=game,
-                time=markup.duration(amount),
-            )
+            time = markup.duration(amount)
+            return tr("{name} set a personal best: the {game} daily in {time}!", time=time, **best)
 
 
 @delivers(PostDay)

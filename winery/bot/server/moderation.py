@@ -108,9 +108,8 @@ async def _player_screen(request: Request, player_id: int, where: Where) -> Scre
     lines.append("-# " + tr("A ruling holds in this server only, and can be undone."))
     parts: list[Part] = ["\n".join(lines)]
     if options := list(map(_option, found.results)):
-        parts.append(
-            Control(Act.VOID, player_id).menu(tr("Void a result, or restore one"), options)
-        )
+        menu = Control(Act.VOID, player_id).menu(tr("Void a result, or restore one"), options)
+        parts.append(menu)
     button = Control(Act.EXCLUDE, player_id, detail="on").button(tr("Exclude"), ButtonStyle.danger)
     if found.member.is_excluded:
         button = Control(Act.EXCLUDE, player_id, detail="off").button(tr("Let them back in"))

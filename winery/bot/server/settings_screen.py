@@ -53,13 +53,10 @@ async def setting_screen(request: Request, server: Server, page: str) -> Screen:
         zones = [*zone_options(request.services.now()), other]
         menus.append(control.menu(tr("Pick the time zone"), zones))
     elif page == "hour":
+        labels = (tr("Post at {time}", time=f"{n:02}:00") for n in range(24))
         hours = (
-            SelectOption(
-                label=tr("Post at {time}", time=f"{n:02}:00"),
-                value=str(n),
-                default=n == server.hour,
-            )
-            for n in range(24)
+            SelectOption(label=label, value=str(n), default=n == server.hour)
+            for n, label in enumerate(labels)
         )
         menus.append(control.menu(tr("Pick the hour"), hours))
     elif page == "featured":

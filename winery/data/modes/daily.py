@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from winery.data.records import Deal
-from winery.data.storage.database import Connection, put, upsert
+from winery.data.storage.database import Connection, put, put_once
 from winery.data.tables import dailies, members, players, results, standings, voided
 from winery.engine.notation.board_text import read_printed_board, write_board
 from winery.engine.rules import FORTRESS, WINERY, Rules
@@ -63,25 +63,17 @@ class Result:
     improvable: bool = False
     """Whether a shorter win would replace it, until the player's day closes."""
 
-    @property
-    def is_main(self) -> bool:
-        return self.daily != GENTLE_DAILY.id
-
 
 async def load_daily(connection: Connection, daily: Daily, day: date) -> Deal | None:
-    query = sa.select(dailies).where(dailies.c.day == day, dailies.c.daily == daily.id)
-    row = (await connection.execute(query)).first()
-    if not row:
+    query = sa.select(dailies).filter_by(day=day, daily=daily.id)
+    if not (row := (await connection.execute(query)).first()):
         return None
     return Deal(read_printed_board(row.deal, daily.rules), None, row.rating, day, daily.id)
 
 
 async def save_daily_once(connection: Connection, daily: Daily, day: date, deal: Deal) -> None:
-    """Store a day's deal, unless that daily already has one."""
-    values = {"daily": daily.id, "deal": write_board(deal.cards), "rating": deal.rating}
-    await connection.execute(
-        upsert(connection, dailies).values(day=day, **values).on_conflict_do_nothing()
-    )
+    cards = write_board(deal.cards)
+    await put_once(connection, dailies, day=day, daily=daily.id, deal=cards, rating=deal.rating)
 
 
 async def load_result(

@@ -54,9 +54,8 @@ class Wins(NamedTuple):
 
 async def load_days(connection: Connection, player_id: int) -> Days:
     def days(field: str, table: sa.Table, *where: sa.ColumnElement[bool]) -> sa.Select[str, date]:
-        return (
-            sa.select(sa.literal(field), table.c.day).filter_by(player_id=player_id).where(*where)
-        )
+        query = sa.select(sa.literal(field), table.c.day)
+        return query.where(table.c.player_id == player_id, *where)
 
     query = sa.union(
         days("kept", results, results.c.won),
@@ -75,14 +74,11 @@ async def wins_by_daily(
     one = results.c
     bests = sa.func.max(one.points), sa.func.min(one.moves), sa.func.min(one.seconds)
     unassisted = (sa.func.coalesce(best.filter(~one.assisted), 0) for best in bests)
-    query = sa.select(one.daily, sa.func.count(), *unassisted).filter_by(
-        player_id=player_id, won=True
-    )
+    query = sa.select(one.daily, sa.func.count(), *unassisted).where(one.won)
     if before:
-        query = query.where(
-            one.day <= before.day, (one.day < before.day) | (one.daily != before.daily)
-        )
-    rows = await connection.execute(query.group_by(one.daily))
+        is_other = (one.day < before.day) | (one.daily != before.daily)
+        query = query.where(one.day <= before.day, is_other)
+    rows = await connection.execute(query.filter_by(player_id=player_id).group_by(one.daily))
     return {daily: Wins(*figures) for daily, *figures in rows}
 
 

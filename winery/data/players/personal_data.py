@@ -10,7 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from winery.data import tables
-from winery.data.storage.database import Connection, upsert
+from winery.data.storage.database import Connection, put_once
 from winery.data.tables import fingerprints
 
 OWNED = (
@@ -56,13 +56,11 @@ async def erase_everything_about(connection: Connection, player_id: int, keep_se
 
 
 async def save_fingerprint(connection: Connection, day: date, digest: str) -> None:
-    insert = upsert(connection, fingerprints).values(day=day, digest=digest)
-    await connection.execute(insert.on_conflict_do_nothing())
+    await put_once(connection, fingerprints, day=day, digest=digest)
 
 
 async def fingerprint_exists(connection: Connection, day: date, digest: str) -> bool:
-    query = sa.select(fingerprints).filter_by(day=day, digest=digest)
-    return (await connection.execute(query)).first() is not None
+    return bool(await connection.scalar(sa.select(fingerprints).filter_by(day=day, digest=digest)))
 
 
 async def delete_fingerprint(connection: Connection, day: date, digest: str) -> bool:

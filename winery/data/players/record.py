@@ -91,11 +91,9 @@ async def wins_in_a_row(connection: Connection, player_id: int, modes: Collectio
     attempts = _played(player_id, modes) & _IS_FIRST_ATTEMPT
     latest = sa.select(games.c.id).where(attempts).order_by(*_NEWEST_FIRST).correlate(None).limit(1)
     is_settled = (games.c.status != Status.PLAYING) | (games.c.id != latest.scalar_subquery())
-    lost = await connection.execute(
-        latest.add_columns(games.c.started_at).where(~_IS_WON, is_settled)
-    )
+    lost = latest.add_columns(games.c.started_at).where(~_IS_WON, is_settled)
     query = sa.select(sa.func.count()).where(attempts, _IS_WON)
-    if last := lost.first():
+    if last := (await connection.execute(lost)).first():
         query = query.where(games.c.started_at >= last.started_at, games.c.id > last.id)
     return await connection.scalar(query) or 0
 
@@ -120,9 +118,8 @@ async def load_rivalry(
         return Rivalry()
     leads = list(await connection.scalars(_leads_in_events(player_id, rival_id)))
     if server_id and len(excluded) == 2:
-        leads += await connection.scalars(
-            _leads_in_dailies(player_id, rival_id, server_id, last_day)
-        )
+        in_dailies = _leads_in_dailies(player_id, rival_id, server_id, last_day)
+        leads += await connection.scalars(in_dailies)
     return Rivalry(sum(n > 0 for n in leads), sum(n < 0 for n in leads), leads.count(0))
 
 

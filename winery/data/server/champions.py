@@ -13,7 +13,7 @@ import sqlalchemy as sa
 
 from winery.data.server.moderation import is_excluded, same_member
 from winery.data.server.settings import Server
-from winery.data.storage.database import Connection, put, upsert
+from winery.data.storage.database import Connection, put, put_once
 from winery.data.tables import (
     announced,
     announcements,
@@ -90,8 +90,7 @@ _STORED = Mention._fields[:-1]
 
 async def claim_decision(connection: Connection, when: ServerPeriod) -> bool:
     """Record the period as decided. It returns True to exactly one caller, in whichever process."""
-    insert = upsert(connection, decided_periods).values(when._asdict()).on_conflict_do_nothing()
-    return await connection.scalar(insert.returning(decided_periods.c.period)) is not None
+    return await put_once(connection, decided_periods, **when._asdict())
 
 
 async def undecided_servers(connection: Connection, period: str, first_day: date) -> list[Server]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from winery.data.modes.daily import Result
-from winery.data.storage.database import Connection, put, upsert
+from winery.data.storage.database import Connection, put, put_once
 from winery.data.tables import exclusions, members, rulings, voided
 
 
@@ -79,10 +79,9 @@ async def known_players(connection: Connection, server_id: int) -> list[tuple[in
 async def apply(connection: Connection, what: RulingKind, **about: object) -> bool:
     """Make a ruling hold, and return whether that changed anything."""
     table = voided if what in (RulingKind.VOIDED, RulingKind.RESTORED) else exclusions
-    insert = upsert(connection, table).values(about).on_conflict_do_nothing()
-    is_lifted = what in (RulingKind.RESTORED, RulingKind.LET_BACK_IN)
-    change = table.delete().filter_by(**about) if is_lifted else insert
-    return await connection.scalar(change.returning(table.c.player_id)) is not None
+    if what in (RulingKind.VOIDED, RulingKind.EXCLUDED):
+        return await put_once(connection, table, **about)
+    return (await connection.execute(table.delete().filter_by(**about))).rowcount == 1
 
 
 async def log_ruling(connection: Connection, **columns: object) -> None:
@@ -102,7 +101,4 @@ async def latest_rulings(
     if player_id:
         query = query.where(rulings.c.player_id == player_id)
     rows = await connection.execute(query.order_by(rulings.c.at.desc(), rulings.c.id).limit(limit))
-    return [
-        Ruling(at, moderator, player, RulingKind(what), daily, day)
-        for at, moderator, player, what, daily, day in rows
-    ]
+    return [Ruling(at, by, player, RulingKind(what), *of) for at, by, player, what, *of in rows]

@@ -5,7 +5,7 @@ from datetime import date
 
 import sqlalchemy as sa
 
-from winery.data.storage.database import Connection, put, upsert
+from winery.data.storage.database import Connection, put, put_once
 from winery.data.tables import featured_dailies, members, players, servers
 
 NAMELESS = ""
@@ -62,11 +62,8 @@ async def was_seen(
 async def forget_names_in_idle_servers(connection: Connection, today: date, since: date) -> None:
     """Drop the names in every server where nobody has been seen since that day."""
     await connection.execute(members.update().filter_by(seen_on=None).values(seen_on=today))
-    idle = (
-        sa.select(members.c.server_id)
-        .group_by(members.c.server_id)
-        .having(sa.func.max(members.c.seen_on) < since)
-    )
+    idle = sa.select(members.c.server_id).group_by(members.c.server_id)
+    idle = idle.having(sa.func.max(members.c.seen_on) < since)
     named = members.update().where(members.c.server_id.in_(idle), members.c.name != NAMELESS)
     await connection.execute(named.values(name=NAMELESS))
 
@@ -111,6 +108,5 @@ async def load_featured(connection: Connection, server_id: int, day: date) -> st
 
 async def save_featured_once(connection: Connection, server_id: int, day: date, daily: str) -> str:
     """Store the day's featured daily unless it has one, and return whichever is stored."""
-    insert = upsert(connection, featured_dailies).values(server_id=server_id, day=day, daily=daily)
-    await connection.execute(insert.on_conflict_do_nothing())
+    await put_once(connection, featured_dailies, server_id=server_id, day=day, daily=daily)
     return await load_featured(connection, server_id, day) or daily

@@ -108,6 +108,12 @@ async def put(
     await connection.execute(statement, {**if_new, **values})
 
 
+async def put_once(connection: Connection, table: sa.Table, **values: object) -> bool:
+    """Insert a row unless its key is taken. Of all callers and processes, only one gets True."""
+    insert = upsert(connection, table).values(values).on_conflict_do_nothing()
+    return (await connection.execute(insert)).rowcount == 1
+
+
 @cache
 def _put_statement(dialect: str, table: sa.Table, columns: tuple[str, ...]) -> sa.Executable:
     insert = INSERTS[dialect](table).prefix_with(RUN_INLINE)

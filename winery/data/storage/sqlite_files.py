@@ -22,7 +22,6 @@ def read_only(path: Path) -> "closing[sqlite3.Connection]":
 
 @contextmanager
 def read_only_connection(path: Path) -> Iterator[sa.Connection]:
-    """Open the file read-only, as a SQLAlchemy connection."""
     with (
         read_only(path) as file,
         sa.create_engine("sqlite://", creator=lambda: file).connect() as connection,

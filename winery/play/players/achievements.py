@@ -6,15 +6,9 @@ from datetime import date
 from typing import NamedTuple
 
 from winery.data.installation import load_outages
-from winery.data.modes.daily import Result, load_result
-from winery.data.players.achievements import (
-    Milestone,
-    MilestoneKind,
-    Wins,
-    load_days,
-    save_milestone,
-    wins_by_daily,
-)
+from winery.data.modes.daily import GENTLE_DAILY, Result, load_result
+from winery.data.players import achievements as stored
+from winery.data.players.achievements import Milestone, MilestoneKind, Wins
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import DAY
 from winery.play.players.zones import zone_of
@@ -70,7 +64,7 @@ async def streak_and_months(
     connection: Connection, player_id: int, today: date
 ) -> tuple[Streak, Counter[date]]:
     """Return a player's streak, and each month's days towards a badge, by its first day."""
-    days, outages = await load_days(connection, player_id), await load_outages(connection)
+    days, outages = await stored.load_days(connection, player_id), await load_outages(connection)
     down = days_down(outages, await zone_of(connection, player_id)) if outages else set()
     months = Counter(day.replace(day=1) for day in sorted(days.kept | days.tried) if day <= today)
     return streak_of(days.kept, today, days.short, down), months
@@ -84,7 +78,7 @@ async def feats_of(connection: Connection, result: Result) -> dict[MilestoneKind
     """Return each first that a result is, and each best of earlier days that it beats."""
     if not result.won:
         return {}
-    others = await wins_by_daily(connection, result.player_id, before=result)
+    others = await stored.wins_by_daily(connection, result.player_id, before=result)
     old, unassisted = others.get(result.daily, Wins()), not result.assisted
     feats = [(MilestoneKind.FIRST_WIN, 0, not others)]
     if unassisted and old.moves:
@@ -94,7 +88,8 @@ async def feats_of(connection: Connection, result: Result) -> dict[MilestoneKind
             (MilestoneKind.FASTEST, result.seconds, result.seconds < old.seconds),
         ]
     else:
-        feats.append((MilestoneKind.FIRST_UNASSISTED_WIN, 0, unassisted and result.is_main))
+        is_main = result.daily != GENTLE_DAILY.id
+        feats.append((MilestoneKind.FIRST_UNASSISTED_WIN, 0, unassisted and is_main))
     return {kind: figure for kind, figure, is_reached in feats if is_reached}
 
 
@@ -109,4 +104,5 @@ async def record_milestone(connection: Connection, player_id: int, played: str, 
     if adds_a_day and (days := months[day.replace(day=1)]) in BADGES.values():
         found[MilestoneKind.BADGE] = days
     if kind := next((kind for kind in MilestoneKind if kind in found), None):
-        await save_milestone(connection, Milestone(player_id, day, played, kind, found[kind]))
+        milestone = Milestone(player_id, day, played, kind, found[kind])
+        await stored.save_milestone(connection, milestone)

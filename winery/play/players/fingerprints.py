@@ -9,11 +9,7 @@ import secrets
 from datetime import date
 
 from winery.data.installation import read_fact, write_fact_once
-from winery.data.players.personal_data import (
-    delete_fingerprint,
-    fingerprint_exists,
-    save_fingerprint,
-)
+from winery.data.players import personal_data as stored
 from winery.data.storage.database import Connection
 from winery.play.runtime.services import Services
 
@@ -28,10 +24,9 @@ async def installation_secret(services: Services) -> str:
     async with services.database.read() as connection:
         if secret := await read_fact(connection, "secret"):
             return secret
+    secret = f"{services.random.getrandbits(256):064x}"
     async with services.database.write() as connection:
-        return await write_fact_once(
-            connection, "secret", f"{services.random.getrandbits(256):064x}"
-        )
+        return await write_fact_once(connection, "secret", secret)
 
 
 async def seed_for(services: Services, *parts: object) -> str:
@@ -43,15 +38,15 @@ async def add_fingerprint(connection: Connection, *fact: object, day: date = _NE
     """Remember a fact until `day` has closed everywhere."""
     secret = await read_fact(connection, "secret")
     secret = secret or await write_fact_once(connection, "secret", secrets.token_hex(32))
-    await save_fingerprint(connection, day, sign(secret, *fact))
+    await stored.save_fingerprint(connection, day, sign(secret, *fact))
 
 
 async def has_fingerprint(connection: Connection, *fact: object, day: date = _NEVER) -> bool:
     secret = await read_fact(connection, "secret")
-    return bool(secret and await fingerprint_exists(connection, day, sign(secret, *fact)))
+    return bool(secret and await stored.fingerprint_exists(connection, day, sign(secret, *fact)))
 
 
 async def remove_fingerprint(connection: Connection, *fact: object) -> bool:
     """Forget a fact that was kept for good, and return whether it was there."""
     secret = await read_fact(connection, "secret")
-    return bool(secret and await delete_fingerprint(connection, _NEVER, sign(secret, *fact)))
+    return bool(secret and await stored.delete_fingerprint(connection, _NEVER, sign(secret, *fact)))

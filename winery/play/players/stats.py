@@ -109,9 +109,7 @@ async def read_stats(services: Services, caller: Caller, player_id: int) -> Stat
             if rules.id in firsts:
                 own = await current_level(connection, player_id, rules)
                 by_game[rules] = _game_record(firsts[rules.id], own.level, wins.get(rules.id, []))
-        parts = {
-            name: await mode_named(name).stats(connection, player_id, today) for name in ModeName
-        }
+        parts = {one: await mode_named(one).stats(connection, player_id, today) for one in ModeName}
         return Stats(
             today,
             await read_streak(connection, player_id, today),

@@ -65,19 +65,13 @@ async def changing_zone(
     await lock_player(connection, player_id)
     old = await zone_of(connection, player_id)
     yield
-    await _move(connection, old, await zone_of(connection, player_id), now, id=player_id)
+    await move_days(connection, old, await zone_of(connection, player_id), now, id=player_id)
 
 
-async def move_followers(
-    connection: Connection, server_id: int, old: ZoneInfo, new: ZoneInfo, now: datetime
-) -> None:
-    """Adjust the days of the members who follow a server's zone, having chosen none themselves."""
-    await _move(connection, old, new, now, home_server=server_id, zone=None)
-
-
-async def _move(
+async def move_days(
     connection: Connection, old: ZoneInfo, new: ZoneInfo, now: datetime, **who: int | None
 ) -> None:
+    """Adjust the days of the players whose columns have the values in `who`."""
     if new.key == old.key:
         return
     midnight = start_of(now.astimezone(old).date(), old).astimezone(old)

@@ -210,9 +210,8 @@ async def enqueue_role_changes(services: Services) -> None:
 
 async def _wrong_holders(connection: Connection, now: datetime) -> list[Holder]:
     wrong = await champions.current_holders(connection) ^ await _expected_holders(connection, now)
-    refused = {
-        server.id for server in await settings.servers_set_up(connection) if server.role_refused
-    }
+    servers = await settings.servers_set_up(connection)
+    refused = {server.id for server in servers if server.role_refused}
     return sorted(holder for holder in wrong if holder.server_id not in refused)
 
 

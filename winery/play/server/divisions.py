@@ -155,9 +155,8 @@ async def place_player(connection: Connection, player_id: int, day: date, now: d
             if await count_members(connection, server_id) >= LARGE_SERVER:
                 await divisions.set_undrawn(connection, week)
             else:
-                await divisions.replace_places(
-                    connection, week, await _places(connection, week), now
-                )
+                places = await _places(connection, week)
+                await divisions.replace_places(connection, week, places, now)
         is_drawn = await divisions.drawn_at(connection, week)
         if is_drawn and not await division_of(connection, week, player_id):
             await _add_latecomer(connection, week, player_id)

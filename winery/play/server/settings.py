@@ -7,7 +7,7 @@ from winery.data.server.activity import Turnout, count_turnout
 from winery.data.server.settings import Server, load_server, update_server
 from winery.play.calendar.days import DAY, Period, day_of
 from winery.play.modes import modes_with
-from winery.play.players.zones import move_followers, zone_called
+from winery.play.players.zones import move_days, zone_called
 from winery.play.posts import server_changed
 from winery.play.runtime.services import Services
 
@@ -30,7 +30,7 @@ async def set_up(services: Services, server_id: int, **changes: object) -> Serve
         await update_server(connection, server_id, set_up_on=day_of(services.now()), **changes)
         server = await load_server(connection, server_id)
         old, new = zone_called(before.zone), zone_called(server.zone)
-        await move_followers(connection, server_id, old, new, services.now())
+        await move_days(connection, old, new, services.now(), home_server=server_id, zone=None)
         if (before.language, before.featured) != (server.language, server.featured):
             await server_changed(connection, server_id, services.now())
         if not before.channel_id or (before.zone, before.hour) != (server.zone, server.hour):

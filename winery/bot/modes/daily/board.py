@@ -71,15 +71,12 @@ class DailyView(ModeView[DailyFinish | None]):
         return replace(board, last_row=_other_dailies(game))
 
     def more(self, seat: DailySeat) -> MoreMenu:
-        buttons = _other_dailies(seat.game)
-        if daily_of(seat.game) == GENTLE_DAILY and not seat.game.is_over:
-            buttons.append(Control(Act.LEARN, detail=seat.game.rules.id).button(tr("Learn")))
-        if seat.game.is_over:
-            buttons += [
-                _review_button(seat.game),
-                leaderboard_button(daily_of(seat.game), seat.game.day),
-            ]
-        if DailyAttempt.of(seat.game).to_beat:
+        game, buttons = seat.game, _other_dailies(seat.game)
+        if game.is_over:
+            buttons += [_review_button(game), leaderboard_button(daily_of(game), game.day)]
+        elif daily_of(game) == GENTLE_DAILY:
+            buttons.append(Control(Act.LEARN, detail=game.rules.id).button(tr("Learn")))
+        if DailyAttempt.of(game).to_beat:
             return MoreMenu(tr("Your win still counts."), rows(*buttons))
         return replace(super().more(seat), rows=rows(*buttons))
 
@@ -115,9 +112,8 @@ async def daily(
 ) -> Screen:
     services, caller = request.services, request.caller
     own = await attempts.player_day(services, caller)
-    which, other = await attempts.daily_to_open(
-        services, caller, own, attempts.find_daily(game) if game else None
-    )
+    named = attempts.find_daily(game) if game else None
+    which, other = await attempts.daily_to_open(services, caller, own, named)
     if other and date is None:
         return _choice_of_attempts(other, which, own.today)
     try:
@@ -142,11 +138,8 @@ def _choice_of_attempts(earlier: Game, which: Daily, today: datetime.date) -> Sc
     finish = Control.on(earlier, Act.BRING_DOWN).button(tr("Finish it"), ButtonStyle.primary)
     label = which.title if earlier.day == today else tr("Start today's")
     start = Control(Act.DAILY, detail=f"{which.id} {today}").button(label)
-    text = tr(
-        "**{daily}** is still open, and counts until {time}.",
-        daily=DailyView().title(earlier),
-        time=until,
-    )
+    title = DailyView().title(earlier)
+    text = tr("**{daily}** is still open, and counts until {time}.", daily=title, time=until)
     return Screen([text, Row(finish, start)])
 
 
@@ -195,12 +188,8 @@ def _place_in_week(standing: Standing) -> str | None:
         return tr("**#{rank}** of {players} this week", rank=rank, players=players)
     if not rank:
         return tr("You are in Division {division} this week", division=division)
-    return tr(
-        "**#{rank}** of {players} in Division {division} this week",
-        rank=rank,
-        players=players,
-        division=division,
-    )
+    place = {"rank": rank, "players": players, "division": division}
+    return tr("**#{rank}** of {players} in Division {division} this week", **place)
 
 
 def _standing(seat: Seat, finish: DailyFinish) -> list[str]:
@@ -246,16 +235,12 @@ def _place_today(seat: Seat, finish: DailyFinish) -> str | None:
 def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
     """Draw a result for the channel. It names no card and no move, so it spoils nothing."""
     game, full = finish.best, min(finish.result.points * _SQUARES // AT_PAR, _SQUARES)
+    home, par = finish.result.cards_home, None if game.is_low_level else game.par
     if game.position.is_won:
-        result = "🍷 " + markup.won_in(
-            len(game.history.moves), None if game.is_low_level else game.par
-        )
+        result = "🍷 " + markup.won_in(len(game.history.moves), par)
     else:
         result = tr_count(
-            "{count} of {total} cards home",
-            "{count} of {total} cards home",
-            finish.result.cards_home,
-            total=len(DECK),
+            "{count} of {total} cards home", "{count} of {total} cards home", home, total=len(DECK)
         )
     late = not finish.counted and tr_in("finished after its day had closed", "late")
     undos, assisted = game.undos and parts.undos(game.undos), game.assisted and tr("assisted")

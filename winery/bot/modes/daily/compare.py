@@ -6,7 +6,7 @@ from functools import partial
 from hashlib import blake2b
 from itertools import takewhile
 
-from discord import ButtonStyle, SelectOption, ui
+from discord import ButtonStyle, SelectOption
 
 from winery.bot.core.request import Request
 from winery.bot.core.router import control
@@ -36,7 +36,7 @@ from winery.play.modes.daily.compare import compare, friends_win
 from winery.play.modes.daily.mode import DailyFinish
 from winery.render.comparison import Win, draw_comparison, with_a_row
 from winery.render.lettering import can_draw
-from winery.words import say, tr, tr_count, tr_in
+from winery.words import tr, tr_count, tr_in
 
 _COMPARE, _FRIENDS_WIN = "compare", "friends-win"
 _STEP = re.compile("([0-9]{1,20})(?:,([0-9]{1,4}),([0-9]{1,4}),[a-z]+)?")
@@ -58,12 +58,9 @@ async def show_comparison(request: Request) -> Screen:
         menu = Control.on(game, _FRIENDS_WIN)
         shown.append(menu.menu(tr("Step through a friend's win"), map(_option, friends)))
         if len(friends) > MOST_OPTIONS:
-            anyone, asking = menu._replace(detail="any").id, say(tr("Or find another winner"))
-            shown.append(Row(ui.UserSelect(custom_id=anyone, placeholder=asking)))
-    back = Control.on(game, Act.BOARD).back_button()
-    return Screen(
-        [*shown, *rows(parts.leaderboard_button(daily_of(game), game.day), back)], Where.ASIDE
-    )
+            shown.append(menu._replace(detail="any").member_menu(tr("Or find another winner")))
+    table = parts.leaderboard_button(daily_of(game), game.day)
+    return Screen([*shown, *rows(table, Control.on(game, Act.BOARD).back_button())], Where.ASIDE)
 
 
 async def _own_finish(request: Request) -> tuple[Seat, DailyFinish]:
@@ -100,13 +97,8 @@ def _chart(seat: Seat, winners: list[Entry], players: int) -> list[Part]:
 
 def _win(entry: Entry, *, own: bool = False) -> Win:
     assert entry.result
-    return Win(
-        entry.rank,
-        entry.name or say(tr("Former player")),
-        entry.result.moves,
-        entry.result.assisted,
-        own,
-    )
+    name = entry.name or tr("Former player")
+    return Win(entry.rank, name, entry.result.moves, entry.result.assisted, own)
 
 
 def _figures(win: Win, par: int) -> str:
@@ -121,11 +113,9 @@ def _line(win: Win, par: int) -> str:
 
 def _option(entry: Entry) -> SelectOption:
     win = _win(entry)
-    return SelectOption(
-        label=f"#{win.rank} {win.name}",
-        value=str(entry.player_id),
-        description=markup.dotted(markup.moves(win.moves), win.assisted and tr("assisted")),
-    )
+    label = f"#{win.rank} {win.name}"
+    how = markup.dotted(markup.moves(win.moves), win.assisted and tr("assisted"))
+    return SelectOption(label=label, value=str(entry.player_id), description=how)
 
 
 @control(_FRIENDS_WIN)

@@ -154,9 +154,8 @@ async def turn_page(request: Request) -> Screen:
         case [game, period, scope, number, *_] if number.isdecimal():
             own = request.control.subject == request.caller.id
             stays = own and (scope != GLOBAL or request.on_private_message)
-            view = _Selection(
-                OVERALL if game == parts.WHICHEVER else game, period, scope, int(number)
-            )
+            game = OVERALL if game == parts.WHICHEVER else game
+            view = _Selection(game, period, scope, int(number))
             return await _page(request, view, Where.HERE if stays else Where.PRIVATE)
     raise UnknownControl
 
@@ -255,17 +254,13 @@ async def _controls(
         """Return a control for another view. `slot` keeps two that lead to the same one apart."""
         return Control(Act.LEADERBOARD, request.caller.id, 0, f"{other} {slot}")
 
+    def option(label: str, is_shown: bool, other: _Selection) -> SelectOption:
+        return SelectOption(label=label, value=str(other), default=is_shown)
+
     top, shown = replace(view, page=1), _read_period(view.period, today)
-    games = (
-        SelectOption(label=name, value=str(replace(top, game=game)), default=game == view.game)
-        for game, name in _GAMES.items()
-    )
+    games = (option(name, id_ == view.game, replace(top, game=id_)) for id_, name in _GAMES.items())
     periods = (
-        SelectOption(
-            label=label,
-            value=str(replace(top, period=one)),
-            default=_read_period(one, today) == shown,
-        )
+        option(label, _read_period(one, today) == shown, replace(top, period=one))
         for one, label in _PERIODS.items()
     )
     found = [

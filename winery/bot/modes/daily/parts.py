@@ -53,9 +53,8 @@ def entry_line(entry: Entry, *, own: bool = False) -> str:
         figures = points(entry.score)
     elif result.won:
         time = tr("assisted") if result.assisted else markup.duration(result.seconds)
-        figures = markup.dotted(
-            moves(result.moves, result.first_moves), result.undos and undos(result.undos), time
-        )
+        taken = moves(result.moves, result.first_moves)
+        figures = markup.dotted(taken, result.undos and undos(result.undos), time)
     else:
         figures = markup.cards_home(result.cards_home)
     place = markup.place(entry.rank, medal=entry.has_won) if entry.score or result else "`–`"

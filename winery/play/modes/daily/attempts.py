@@ -10,15 +10,8 @@ from zoneinfo import ZoneInfo
 
 from winery.data.game import games
 from winery.data.game.games import Game, ModeName
-from winery.data.modes.daily import (
-    DAILIES,
-    MAIN_DAILIES,
-    Daily,
-    Result,
-    load_result,
-    player_results,
-    save_result,
-)
+from winery.data.modes import daily as stored
+from winery.data.modes.daily import DAILIES, MAIN_DAILIES, Daily, Result
 from winery.data.players.settings import lock_player
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
@@ -93,7 +86,7 @@ class PlayerDay:
 
 async def load_player_day(connection: Connection, player_id: int, now: datetime) -> PlayerDay:
     zone, today = await zone_and_today(connection, player_id, now)
-    results, unfinished = await player_results(connection, player_id, today - DAY), {}
+    results, unfinished = await stored.player_results(connection, player_id, today - DAY), {}
     for one in results:
         if not one.won:
             game = await games.load_game(connection, one.game_id)
@@ -128,12 +121,9 @@ async def daily_to_open(
     if named:
         return daily, None
     attempts = list(own.unfinished.values())
-    for one in own.results:
-        if one.improvable:
-            async with services.database.read() as connection:
-                attempts += await games.daily_games(
-                    connection, caller.id, DAILIES[one.daily], one.day
-                )
+    for one in filter(lambda one: one.improvable, own.results):
+        async with services.database.read() as connection:
+            attempts += await games.daily_games(connection, caller.id, DAILIES[one.daily], one.day)
     counting = (game for game in attempts if not game.is_over and still_counts(game, own.now))
     played = (game for game in counting if game.history.turns or game is todays)
     latest = max(played, key=lambda game: (game.touched_at, game.id), default=None)
@@ -167,19 +157,16 @@ async def open_daily(
     deal = await daily_deal(services, daily, day, caller.id)
     async with services.database.write() as connection:
         await lock_player(connection, caller.id)
-        result = await load_result(connection, caller.id, daily.id, day)
+        result = await stored.load_result(connection, caller.id, daily.id, day)
         game = await games.load_game(connection, result.game_id) if result else None
-        game_id = game.id if game and (day >= today or still_counts(game, services.now())) else 0
-        if not (
-            game_id := game_id or await games.unfinished_daily_id(connection, caller.id, daily, day)
-        ):
-            if day > today:
-                raise Refusal(
-                    tr(
-                        "That is the daily of {date}, which has not begun for you.",
-                        date=format_day(day),
-                    )
-                )
+        if game and (day >= today or still_counts(game, services.now())):
+            game_id = game.id
+        elif unfinished := await games.unfinished_daily_id(connection, caller.id, daily, day):
+            game_id = unfinished
+        elif day > today:
+            on = format_day(day)
+            raise Refusal(tr("That is the daily of {date}, which has not begun for you.", date=on))
+        else:
             is_ranked = (
                 day == today
                 and (daily.id, day) not in await games.days_dealt(connection, caller.id, day)
@@ -206,15 +193,9 @@ async def improve(services: Services, caller: Caller, game_id: int | None) -> Se
         tries = await games.daily_games(connection, caller.id, daily_of(game), result.day)
         latest = max(tries, key=lambda one: (not one.is_over, one.seconds, one.undos))
         if latest.is_over:
-            state = replace(attempt, to_beat=result.moves)
+            state, helped = replace(attempt, to_beat=result.moves), result.assisted
             latest = await create_entry(
-                services,
-                connection,
-                caller.id,
-                game.deal,
-                state,
-                assisted=result.assisted,
-                follows=latest,
+                services, connection, caller.id, game.deal, state, assisted=helped, follows=latest
             )
     return await take_seat(services, caller, latest.id)
 
@@ -224,11 +205,11 @@ async def make_final(services: Services, caller: Caller, game_id: int | None) ->
     game = (await find_seat(services, caller, game_id)).game
     async with services.database.write() as connection:
         if result := await _locked_result(connection, caller, game):
-            await save_result(connection, replace(result, improvable=False))
+            await stored.save_result(connection, replace(result, improvable=False))
 
 
 async def _locked_result(connection: Connection, caller: Caller, game: Game) -> Result | None:
     if not (game.daily and game.day):
         raise WrongMode
     await lock_player(connection, caller.id)
-    return await load_result(connection, caller.id, game.daily, game.day)
+    return await stored.load_result(connection, caller.id, game.daily, game.day)

@@ -7,14 +7,8 @@ from datetime import date, datetime
 from functools import partial
 
 from winery.data.installation import read_fact, write_fact
-from winery.data.modes.daily import (
-    DAILIES,
-    GENTLE_DAILY,
-    MAIN_DAILIES,
-    Daily,
-    load_daily,
-    save_daily_once,
-)
+from winery.data.modes import daily as stored
+from winery.data.modes.daily import DAILIES, GENTLE_DAILY, MAIN_DAILIES, Daily
 from winery.data.records import Deal
 from winery.data.storage.database import Connection, NotSaved
 from winery.engine.deals import deal
@@ -44,8 +38,8 @@ async def made_once(
     """Return a day's cards. They are made when first needed and then stored, so never change."""
     while True:
         async with services.database.read() as connection:
-            if stored := await load(connection):
-                return stored
+            if cards := await load(connection):
+                return cards
         made = await make()
         async with services.database.write() as connection:
             await save_once(connection, made)
@@ -64,9 +58,9 @@ async def daily_deal(
 
     return await made_once(
         services,
-        lambda connection: load_daily(connection, daily, day),
+        lambda connection: stored.load_daily(connection, daily, day),
         make,
-        lambda connection, made: save_daily_once(connection, daily, day, made),
+        lambda connection, made: stored.save_daily_once(connection, daily, day, made),
     )
 
 
@@ -89,10 +83,10 @@ async def live_dailies(
 ) -> list[tuple[Daily, date, Deal]]:
     """Return the stored dailies whose day has not closed in every time zone."""
     return [
-        (daily, day, stored)
+        (daily, day, found)
         for day in open_days(services.now())
         for daily in DAILIES.values()
-        if (stored := await load_daily(connection, daily, day))
+        if (found := await stored.load_daily(connection, daily, day))
     ]
 
 

@@ -15,14 +15,8 @@ from winery.engine.position import Position
 from winery.play.calendar.days import DAY, is_open_anywhere, open_days
 from winery.play.game.actions import Ability
 from winery.play.modes.base import ASSISTED_WARNING, Allowed, Contest, Mode, Seat
-from winery.play.modes.daily.attempts import (
-    DailyAttempt,
-    daily_of,
-    load_player_day,
-    mark_attempt_used,
-    open_daily,
-    still_counts,
-)
+from winery.play.modes.daily import attempts
+from winery.play.modes.daily.attempts import DailyAttempt, can_improve, daily_of, still_counts
 from winery.play.modes.daily.deals import live_dailies
 from winery.play.modes.daily.scoring import points
 from winery.play.modes.daily.standings import Standing, read_standing, record
@@ -73,7 +67,6 @@ _NOT_UNTIL_CLOSED = {
     ),
     Ability.CHALLENGE: tr("You cannot post a challenge until this daily has closed everywhere."),
 }
-RESULT_IS_FINAL = tr("Your result at that daily is final.")
 _NO_REVIEW_YET = tr("A daily's review opens once your result is final: win it, or give up.")
 
 
@@ -97,9 +90,8 @@ class DailyMode(Mode[DailyFinish | None]):
         if DailyAttempt.of(game).to_beat:  # The contest guards a winner from help.
             return replace(rights, one_try=True)
         warning = None if game.assisted else ASSISTED_WARNING
-        return replace(rights, one_try=True, hint_warning=warning).without(
-            _NO_REVIEW_YET, Ability.REVIEW
-        )
+        rights = rights.without(_NO_REVIEW_YET, Ability.REVIEW)
+        return replace(rights, one_try=True, hint_warning=warning)
 
     async def record(self, connection: Connection, seat: DailySeat, after: Game) -> None:
         day, owner = after.day, after.owner_id
@@ -120,8 +112,8 @@ class DailyMode(Mode[DailyFinish | None]):
         game, owner = seat.game, seat.game.owner_id
         if not (game.is_over and game.day):
             is_too_late = await _is_a_try_too_late(connection, game, seat.now)
-            return replace(seat, notice=RESULT_IS_FINAL) if is_too_late else seat
-        own = await load_player_day(connection, owner, seat.now)
+            return replace(seat, notice=attempts.RESULT_IS_FINAL) if is_too_late else seat
+        own = await attempts.load_player_day(connection, owner, seat.now)
         result = await load_result(connection, owner, daily_of(game).id, game.day)
         result = result or Result(owner, daily_of(game).id, game.day, game.id)
         best = game if result.game_id == game.id else await load_game(connection, result.game_id)
@@ -131,7 +123,7 @@ class DailyMode(Mode[DailyFinish | None]):
             counted=still_counts(game, game.touched_at),
             result=result,
             best=best or game,
-            can_improve=result.improvable and still_counts(game, seat.now),
+            can_improve=can_improve(result, game, seat.now),
             standing=await read_standing(connection, result, server, own.today),
             streak=streak.current,
             days_this_month=months[game.day.replace(day=1)],
@@ -153,32 +145,27 @@ class DailyMode(Mode[DailyFinish | None]):
             result = await load_result(connection, caller.id, daily.id, day)
             entry = await load_game(connection, result.game_id) if result else None
             is_open = bool(entry and still_counts(entry, services.now()))
-            improvable = bool(result and result.improvable and is_open)
-            found.append(
-                Contest(
-                    _contest_notice(daily, day, today),
-                    deal.cards,
-                    partial(open_daily, services, caller, daily, day),
-                    tr("Try again when that daily has closed everywhere."),
-                    entry,
-                    settled=entry.is_over or not is_open if entry else (daily.id, day) in practised,
-                    tries=await daily_games(connection, caller.id, daily, day)
-                    if improvable
-                    else (),
-                )
+            improvable = result and result.improvable and is_open
+            contest = Contest(
+                _contest_notice(daily, day, today),
+                deal.cards,
+                partial(attempts.open_daily, services, caller, daily, day),
+                tr("Try again when that daily has closed everywhere."),
+                entry,
+                settled=entry.is_over or not is_open if entry else (daily.id, day) in practised,
+                tries=await daily_games(connection, caller.id, daily, day) if improvable else (),
             )
+            found.append(contest)
         return found
 
     async def stats(self, connection: Connection, player_id: int, today: date) -> DailyStats:
         played = await count_dailies(connection, player_id)
-        wins = await wins_by_daily(connection, player_id)
-        return DailyStats(
-            today, played, wins, *await streak_and_months(connection, player_id, today)
-        )
+        streak, months = await streak_and_months(connection, player_id, today)
+        return DailyStats(today, played, await wins_by_daily(connection, player_id), streak, months)
 
     async def before_erasing(self, connection: Connection, player_id: int, now: datetime) -> None:
         for rules, day in await days_dealt(connection, player_id, open_days(now)[0]):
-            await mark_attempt_used(connection, player_id, rules, day)
+            await attempts.mark_attempt_used(connection, player_id, rules, day)
 
 
 def _contest_notice(daily: Daily, day: date, today: date) -> str:
@@ -201,7 +188,7 @@ async def _is_a_try_too_late(connection: Connection, game: Game, now: datetime) 
     if not (game.day and DailyAttempt.of(game).to_beat):
         return False
     result = await load_result(connection, game.owner_id, daily_of(game).id, game.day)
-    return not (result and result.improvable and still_counts(game, now))
+    return not can_improve(result, game, now)
 
 
 async def _record_if_better(connection: Connection, game: Game, day: date) -> bool:

@@ -45,11 +45,8 @@ def day_score(result: Result) -> int:
     """Return one number that sorts a day's results, highest first. Equal numbers are ties."""
     if not result.won:
         return result.cards_home
-    return (
-        (1 if result.assisted else 2) * 10**16
-        + 10**16
-        - (result.moves * 10**12 + min(result.undos, 10**6 - 1) * 10**6 + result.seconds)
-    )
+    cost = result.moves * 10**12 + min(result.undos, 10**6 - 1) * 10**6 + result.seconds
+    return (2 if result.assisted else 3) * 10**16 - cost
 
 
 def weekly_scores(results: Iterable[Result]) -> dict[date, int]:
