@@ -57,7 +57,10 @@ async def _division_screen(request: Request, where: Where, period: str, number: 
     lines = [
         f"## {heading}",
         f"-# {_when(Period.WEEK, week.monday)}",
-        *(entry_line(entry, own=entry.player_id == caller.id) for entry in division.entries),
+        *(
+            entry_line(one, own=one.player_id == caller.id, is_ranked=one.score > 0)
+            for one in division.entries
+        ),
     ]
     if period not in ("week", "last-week"):
         lines.insert(2, "-# " + tr("Divisions are played by the week, so this is this week's."))

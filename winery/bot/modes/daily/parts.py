@@ -48,7 +48,7 @@ def undos(count: int) -> str:
     return tr_count("{count} undo", "{count} undos", count)
 
 
-def entry_line(entry: Entry, *, own: bool = False) -> str:
+def entry_line(entry: Entry, *, own: bool = False, is_ranked: bool = True) -> str:
     if (result := entry.result) is None:
         figures = points(entry.score)
     elif result.won:
@@ -57,7 +57,7 @@ def entry_line(entry: Entry, *, own: bool = False) -> str:
         figures = markup.dotted(taken, result.undos and undos(result.undos), time)
     else:
         figures = markup.cards_home(result.cards_home)
-    place = markup.place(entry.rank, medal=entry.has_won) if entry.score or result else "`–`"
+    place = markup.place(entry.rank, medal=entry.has_won) if is_ranked else "`–`"
     name = markup.name(tr("Anonymous") if entry.name is None else entry.name)
     name = tr("**{name}** (you)", name=name) if own else name
     return f"{place} {name} · {figures}"
