@@ -62,10 +62,10 @@ async def altered(person, shown, custom_id):
 async def test_a_finish_names_beaten_winners_and_gives_the_week(room, one, two):
     await give_up(room.join("loser"))
     first = await win_over_par(two)
-    assert first.rows == [["Compare", "Share"], ["Improve", "Winery daily", "More"]]
-    assert first.text.splitlines()[4:6] == ["**#1** of 2 here · 98 points", "🔥 1-day streak"]
+    assert first.rows == [["Compare", "Share"], ["Improve", "Winery daily"], ["More"]]
+    assert first.text.splitlines()[5:7] == ["**#1** of 2 here · 98 points", "🔥 1-day streak"]
     finish = await win(one)
-    assert finish.text.splitlines()[4:6] == [
+    assert finish.text.splitlines()[5:7] == [
         "You beat **two** · 100 points",
         "**#1** of 2 this week",
     ]
@@ -73,7 +73,7 @@ async def test_a_finish_names_beaten_winners_and_gives_the_week(room, one, two):
     for n in range(3):
         await score(room.join(f"p{n}"), MONDAY, 60 - n)
     later = await one.slash("daily", game="fortress")
-    assert later.text.splitlines()[4] == "You beat **two**, **p0** and 2 others · 100 points"
+    assert later.text.splitlines()[5] == "You beat **two**, **p0** and 2 others · 100 points"
 
 
 async def test_every_finish_says_when_the_next_daily_comes(room, one):
