@@ -47,7 +47,7 @@ async def running_race(services, host, *guests, minutes=None, level=7):
     for guest in guests:
         await record_visit(services, guest)
         await lobby.join(services, guest, race_id)
-    await lobby.set_format(services, host, race_id, str(minutes or 0))
+    await lobby.change(services, host, race_id, minutes=minutes)
     await lobby.start(services, host, race_id)
     services.now.time += COUNTDOWN
     return race_id

@@ -9,7 +9,7 @@ import pytest
 
 from scripts.catalogues import read_catalogue, source_messages
 from winery.engine.vocabulary import WORDS, with_english_words
-from winery.play.calendar.typed_times import read_day, read_start
+from winery.play.calendar.typed_times import find_start, read_day
 from winery.render.drawing import Typeface, character_width
 from winery.words import CATALOGUES, in_english, languages, say, speaking, tr
 
@@ -109,7 +109,7 @@ def test_the_days_and_times_that_it_gives_as_examples_are_read(language):
     with speaking(language):
         friday = tr("friday 8pm")
         soon, last = re.split(r",? (?:or|oder|ou|o) ", tr("in 20 minutes, or friday 8pm"))
-        starts = [read_start(text, tuesday_noon, UTC) for text in (soon, last, friday)]
+        starts = [find_start(text, tuesday_noon, UTC).moment for text in (soon, last, friday)]
         yesterday = read_day(tr("yesterday"), tuesday_noon.date())
     assert [f"{start:%d %H:%M}" for start in starts] == ["03 12:20", "06 20:00", "06 20:00"]
     assert yesterday == date(2026, 3, 2)

@@ -10,7 +10,7 @@ import pytest
 from babel.dates import format_date, format_timedelta
 
 from winery.engine.errors import Refusal
-from winery.play.calendar.typed_times import WhichStart, exact_text, read_day, read_start
+from winery.play.calendar.typed_times import WhichStart, exact_text, find_start, read_day
 from winery.play.calendar.vocabulary import unaccented
 from winery.play.calendar.zone_names import WhichZone, read_zone, zones_like
 from winery.play.players.zones import zone_called
@@ -18,6 +18,10 @@ from winery.words import languages, speaking
 
 BERLIN = ZoneInfo("Europe/Berlin")
 WEDNESDAY = datetime(2026, 12, 23, 14, tzinfo=BERLIN)
+
+
+def read_start(text, now, zone):
+    return find_start(text, now, zone).moment
 
 
 def readings(text, now=WEDNESDAY):

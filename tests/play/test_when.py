@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from winery.engine.errors import Refusal
-from winery.play.calendar.typed_times import read_start
+from winery.play.calendar.typed_times import find_start
 
 NEW_YORK = ZoneInfo("America/New_York")
 NOW = datetime(2026, 3, 6, 15, tzinfo=NEW_YORK).astimezone(UTC)
@@ -35,7 +35,8 @@ NOW = datetime(2026, 3, 6, 15, tzinfo=NEW_YORK).astimezone(UTC)
 )
 def test_a_start_as_people_say_it(start, spellings):
     read = [
-        f"{read_start(text, NOW, NEW_YORK).astimezone(NEW_YORK):%a %d %H:%M}" for text in spellings
+        f"{find_start(text, NOW, NEW_YORK).moment.astimezone(NEW_YORK):%a %d %H:%M}"
+        for text in spellings
     ]
     assert read == [start] * len(spellings)
 
@@ -54,4 +55,4 @@ def test_a_start_as_people_say_it(start, spellings):
 )
 def test_a_start_that_will_not_do_is_refused_for_its_reason(text, why):
     with pytest.raises(Refusal, match=why):
-        read_start(text, NOW, NEW_YORK)
+        find_start(text, NOW, NEW_YORK)

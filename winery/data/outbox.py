@@ -75,6 +75,7 @@ _DUE = (
 
 
 async def cancel_untried(connection: Connection, kind: str, subject: str) -> None:
+    """Drop a row, unless it has been tried: that try may yet arrive and need correcting."""
     await connection.execute(_CANCEL, {"kind": kind, "subject": subject})
 
 

@@ -60,16 +60,6 @@ async def enqueue(
     await outbox.add(connection, Pending(send.kind, send.subject, player_id, priority, 0, due_at))
 
 
-async def cancel(connection: Connection, send: Send) -> None:
-    """Drop a send, unless it has been tried: that try may yet arrive and need correcting."""
-    await outbox.cancel_untried(connection, send.kind, send.subject)
-
-
-async def end_back_off(connection: Connection, send: Send, now: datetime) -> None:
-    """Make a send due after one lease at the latest, which lets any try under way finish."""
-    await outbox.bring_forward(connection, send.kind, send.subject, now + LEASE)
-
-
 async def due(services: Services, most: int, without: Collection[str] = ()) -> list[Pending]:
     now = services.now()
     async with services.database.read() as connection:

@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from winery.data import posts
+from winery.data import outbox, posts
 from winery.data.game.entrants import posts_naming
 from winery.data.posts import Post
 from winery.data.server.win_lines import win_posts_around, win_posts_of
 from winery.data.storage.database import Connection, NotSaved
 from winery.play.calendar.days import DAY
-from winery.play.outbox import Priority, Send, cancel, end_back_off, enqueue
+from winery.play.outbox import LEASE, Priority, Send, enqueue
 from winery.play.runtime.services import Services
 from winery.words import current_language
 
@@ -156,16 +156,18 @@ async def record_shown_in(
         return None  # The others cannot see it, so they must keep the message that they have.
     elif message.id < (post.message_id or 0):
         return None
+    edit = EditPost(post_id)
     if message.token and not post.has_live_token(now):
-        await end_back_off(connection, EditPost(post_id), now)  # A token has limits of its own.
+        # A token has limits of its own, so the back-off ends once any try under way has finished.
+        await outbox.bring_forward(connection, edit.kind, edit.subject, now + LEASE)
     if revision is None and is_same:
         await posts.update_post(connection, post_id, **columns)
         return None
     await posts.update_post(connection, post_id, shown=revision or 0, **columns)
     if revision is None or revision < post.revision:
-        await enqueue(connection, EditPost(post_id), now + EDIT_DELAY)
+        await enqueue(connection, edit, now + EDIT_DELAY)
     else:
-        await cancel(connection, EditPost(post_id))
+        await outbox.cancel_untried(connection, edit.kind, edit.subject)
     return post if post.message_id and not is_same else None
 
 

@@ -31,7 +31,7 @@ from winery.play.modes.challenge import DUEL_CLOSED, Challenge, ChallengeEntry, 
 from winery.play.modes.duel import TellDuellist, ask_to_duel, tell_by_dm
 from winery.play.players.settings import players_language
 from winery.play.players.stats import read_rivalry
-from winery.play.posts import SeenMessage, find_post, record_shown
+from winery.play.posts import find_post, record_shown
 from winery.play.runtime.services import Services
 from winery.words import language_for, say, speaking, tr, tr_count, tr_in
 
@@ -67,17 +67,15 @@ async def post(request: Request) -> Screen:
 
 @control(Act.TAKE_CHALLENGE, enrols=True)
 async def take(request: Request) -> Answer:
-    seat = await challenges.take_challenge(
-        request.services, request.caller, request.control.subject
-    )
-    return await _draw_post(request.services, seat.context, Where.HERE), board_screen(seat)
+    services = request.services
+    seat = await challenges.take_challenge(services, request.caller, request.control.subject)
+    return await _draw_post(services, seat.context, Where.HERE), board_screen(seat)
 
 
 @draws_post(ModeName.CHALLENGE)
 async def current_post(services: Services, challenge_id: int) -> Screen:
-    return await _draw_post(
-        services, await challenges.find_challenge(services, challenge_id), Where.HERE
-    )
+    challenge = await challenges.find_challenge(services, challenge_id)
+    return await _draw_post(services, challenge, Where.HERE)
 
 
 async def _draw_post(services: Services, challenge: Challenge, where: Where) -> Screen:
@@ -277,13 +275,12 @@ async def post_result(delivery: Delivery, send: PostDuelResult) -> None:
     with speaking(language_for(post.language)):
         screen = await _draw_post(services, duel, Where.PUBLIC)
     try:
-        message_id = await post_screen(delivery, post.channel_id, screen)
+        seen = await post_screen(delivery, post.channel_id, screen)
     except discord.HTTPException as error:
         if not failures.is_temporary(error):
             await tell_by_dm(services, duel.id)
         raise
     # Its revision is not given, so it is drawn again, without anyone who was erased meanwhile.
-    seen = SeenMessage(post.channel_id, message_id, language=screen.language)
     if invitation := await record_shown(services, duel.id, None, seen, is_new=True):
         await collapse(delivery.client, services, invitation, _RESULT_BELOW)
 

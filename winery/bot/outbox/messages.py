@@ -42,8 +42,8 @@ class Notice:
     role: int | None = None
 
 
-async def post_screen(delivery: Delivery, channel_id: int, screen: Screen) -> int:
-    """Post a screen and return its id. Its first line must differ from any recent message's."""
+async def post_screen(delivery: Delivery, channel_id: int, screen: Screen) -> SeenMessage:
+    """Post a screen, whose first line must differ from any recent message's."""
     channel = delivery.client.get_partial_messageable(channel_id)
 
     async def send(message: Message) -> discord.Message:
@@ -51,7 +51,8 @@ async def post_screen(delivery: Delivery, channel_id: int, screen: Screen) -> in
         return await channel.send(view=message.view, files=message.files, nonce=nonce)
 
     earlier = await _sent_long_ago(delivery, channel_id, str(screen.parts[0]))
-    return earlier or (await with_text_fallback(send, screen)).id
+    message_id = earlier or (await with_text_fallback(send, screen)).id
+    return SeenMessage(channel_id, message_id, language=screen.language)
 
 
 async def post_in_chosen_channel(
@@ -68,8 +69,7 @@ async def post_in_chosen_channel(
     if not channel_id:
         return None
     await expect_message_in(delivery.services, post.id, channel_id)
-    message_id = await post_screen(delivery, channel_id, screen)
-    return SeenMessage(channel_id, message_id, language=screen.language)
+    return await post_screen(delivery, channel_id, screen)
 
 
 async def post_notice(delivery: Delivery, channel_id: int, notice: Notice) -> None:
@@ -138,13 +138,11 @@ async def _sent_long_ago(delivery: Delivery, channel_id: int, text: str) -> int 
 async def _find_sent(delivery: Delivery, channel_id: int, text: str) -> int | None:
     """Return the id of an earlier try's message, which may have arrived though no answer did."""
     channel = delivery.client.get_partial_messageable(channel_id)
+    wanted = delivery.client.user, text.split("\n")[0]
     since = delivery.first_tried_at - _NONCE_LIFE  # The host's clock may be ahead of Discord's.
     try:
         async for message in channel.history(after=since, limit=_MOST_SEARCHED):
-            if (
-                message.author == delivery.client.user
-                and _first_line(message) == text.split("\n")[0]
-            ):
+            if (message.author, _first_line(message)) == wanted:
                 return message.id
     except discord.HTTPException as error:
         if failures.is_temporary(error):  # Where it may not look, sending is the lesser risk.

@@ -10,7 +10,7 @@ from winery.bot.display.screen import Screen, Where
 from winery.bot.display.second_press import Question
 from winery.bot.modes.race.handlers import show_change
 from winery.bot.modes.race.post import race_screen, when_it_starts
-from winery.bot.modes.race.start_times import MOVE_TO_ZONE, ask_which_start, zone_menu, zone_notice
+from winery.bot.modes.race.start_times import MOVE_TO_ZONE, zone_menu, zone_notice
 from winery.bot.outbox import failures
 from winery.bot.outbox.messages import post_screen
 from winery.bot.outbox.sender import Delivery, delivers
@@ -18,13 +18,12 @@ from winery.bot.server.access import check_can_post
 from winery.bot.server.settings import managed_server
 from winery.bot.server.settings_screen import setup_screen
 from winery.data.modes.race import Stage
-from winery.play.calendar.typed_times import WhichStart
 from winery.play.calendar.zone_names import read_zone
 from winery.play.modes.race import lobby, nights
 from winery.play.modes.race.nights import PostRaceNight
 from winery.play.modes.race.starting import current_state
 from winery.play.players.settings import servers_language, set_zone
-from winery.play.posts import SeenMessage, record_shown
+from winery.play.posts import record_shown
 from winery.play.server.settings import find_server
 from winery.words import speaking, tr
 
@@ -53,10 +52,7 @@ async def start(request: Request) -> Answer:
     channel_id = server.channel_id or request.interaction.channel_id or 0
     await check_can_post(request, channel_id)
     when = request.chosen or request.typed
-    try:
-        race = await nights.start_race_night(request.services, request.caller, channel_id, when)
-    except WhichStart as question:
-        return ask_which_start(question, Control(Act.START_RACE_NIGHT))
+    race = await nights.start_race_night(request.services, request.caller, channel_id, when)
     return await setup_screen(request, server, Where.ASIDE), *await zone_notice(request, race, when)
 
 
@@ -69,11 +65,8 @@ async def move_to_zone(request: Request) -> Screen:
         await set_zone(services, caller, read_zone(request.chosen))
     race = (await current_state(services, race_id)).race
     may_correct = race.weekly and request.interaction.permissions.manage_guild
-    try:
-        if not (may_correct and await nights.correct_usual_time(services, caller, race, when)):
-            await lobby.schedule(services, caller, race_id, when)
-    except WhichStart as question:
-        return ask_which_start(question, Control(MOVE_TO_ZONE, race_id))
+    if not (may_correct and await nights.correct_usual_time(services, caller, race, when)):
+        await lobby.schedule(services, caller, race_id, when)
     state = await current_state(services, race_id)
     if state.race.stage != Stage.LOBBY:
         return await show_change(request, state)
@@ -113,12 +106,11 @@ async def post_race_night(delivery: Delivery, send: PostRaceNight) -> None:
     with speaking(await servers_language(services, send.server_id)):
         screen = await race_screen(services, state, None, Where.PUBLIC)
     try:
-        message_id = await post_screen(delivery, channel_id, screen)
+        seen = await post_screen(delivery, channel_id, screen)
     except discord.HTTPException as error:
         if error.code == failures.UNKNOWN_CHANNEL:
             await nights.stop_race_night(services, send.server_id)
         raise
     # After a retry the message may be an earlier try's, so it is edited to be sure.
     shown = None if delivery.pending.tries > 1 else state.race.revision
-    seen = SeenMessage(channel_id, message_id, language=screen.language)
     await record_shown(services, send.race_id, shown, seen, is_new=True)

@@ -16,6 +16,9 @@ from winery.engine.notation.board_text import read_printed_board, write_board
 from winery.engine.position import Position
 from winery.engine.rules import GAMES
 
+_RECENT_SEARCHED = 200
+"""How many of the latest challenges or races are compared with a board that may be disguised."""
+
 
 @dataclass(frozen=True)
 class StoredChallenge:
@@ -86,9 +89,9 @@ async def close_duel(connection: Connection, duel_id: int) -> None:
     await connection.execute(challenges.update().filter_by(id=duel_id).values(closes_at=None))
 
 
-async def latest_challenge_cards(connection: Connection, limit: int) -> list[Position]:
+async def latest_challenge_cards(connection: Connection) -> list[Position]:
     query = sa.select(challenges.c.rules, challenges.c.deal).order_by(challenges.c.id.desc())
-    rows = await connection.execute(query.limit(limit))
+    rows = await connection.execute(query.limit(_RECENT_SEARCHED))
     return [read_printed_board(deal, GAMES[rules]) for rules, deal in rows]
 
 
@@ -102,10 +105,8 @@ async def were_shown(connection: Connection, cards: Position) -> bool:
     return (await connection.execute(sa.union_all(played, posted).limit(1))).first() is not None
 
 
-async def cards_of_replayed_races(
-    connection: Connection, cards: Position, latest: int
-) -> list[Position]:
-    """Return the deals whose win a race's post replays: the `latest` newest, and `cards`."""
+async def cards_of_replayed_races(connection: Connection, cards: Position) -> list[Position]:
+    """Return the deals whose win a race's post replays: the newest, and `cards`."""
     won = sa.select(games.c.rules, games.c.deal).join(entrants, entrants.c.game_id == games.c.id)
     won = won.join(races, races.c.id == entrants.c.event_id).where(races.c.rounds == 1)
     first = entrants.alias()
@@ -113,7 +114,7 @@ async def cards_of_replayed_races(
     won = won.where(races.c.stage == Stage.FINISHED, ~races.c.sprint)
     won = won.where(sa.or_(entrants.c.status == Status.WON, winner_erased))
     rows = [
-        *await connection.execute(won.order_by(races.c.id.desc()).limit(latest)),
+        *await connection.execute(won.order_by(races.c.id.desc()).limit(_RECENT_SEARCHED)),
         *await connection.execute(won.where(games.c.deal == write_board(cards)).limit(1)),
     ]
     return await asyncio.to_thread(

@@ -44,11 +44,6 @@ class WhichStart(Refusal):
         super().__init__(sentence)
 
 
-def read_start(text: str, now: datetime, zone: tzinfo) -> datetime:
-    """Return the moment that `find_start` reads."""
-    return find_start(text, now, zone).moment
-
-
 def find_start(text: str, now: datetime, zone: tzinfo, *, weekly: bool = False) -> Start:
     """Read a moment within the coming week. A time of day is taken in `zone`.
 

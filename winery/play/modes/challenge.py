@@ -34,8 +34,6 @@ from winery.play.ranks import ranked
 from winery.play.runtime.services import Caller, Services
 from winery.words import tr
 
-_RECENT_SEARCHED = 200
-"""How many of the latest challenges or races are compared with a board that may be disguised."""
 QUIET_DAYS = 3
 """How long after a duel that came to nothing its starter may not ask that player again."""
 DUEL_CLOSED = tr("This duel has closed.")
@@ -162,7 +160,7 @@ class ChallengeMode(Mode[Challenge]):
         helped = await _cards_helped_with(connection, player_id)
         # A game imported halfway through no longer has its deal's key, so look for that deal.
         if halfway := [cards for cards in helped if cards.cards_home][:20]:
-            recent = await stored.latest_challenge_cards(connection, _RECENT_SEARCHED)
+            recent = await stored.latest_challenge_cards(connection)
             helped += [deal for deal in recent if any(same_cards(deal, one) for one in halfway)]
         for cards in (*taken, *helped):
             await add_fingerprint(connection, "helped", player_id, deal_key(cards))
@@ -201,7 +199,7 @@ async def post_challenge(services: Services, caller: Caller, game_id: int | None
         by_team = traits_of(game).shared
         if by_team and game.id not in await entrants.shared_games_joined(connection, caller.id):
             raise Refusal(tr("Only someone who played in this game can post it as a challenge."))
-        replayed = await stored.cards_of_replayed_races(connection, cards, _RECENT_SEARCHED)
+        replayed = await stored.cards_of_replayed_races(connection, cards)
         is_shown = not cards.rules.is_open and await stored.were_shown(connection, cards)
         helped = await _has_had_help(connection, caller.id, cards, except_game=game.id)
     may_have_looked_ahead = game.undos and not cards.rules.is_open

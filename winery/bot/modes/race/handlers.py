@@ -51,7 +51,8 @@ async def race(
     try:
         state = await lobby.open_lobby(request.services, request.caller, rules, level, start)
     except WhichStart as question:
-        return ask_which_start(question, Control(_RACE_AT, detail=f"{game},{difficulty or ''},"))
+        again = Control(_RACE_AT, detail=f"{game},{difficulty or ''},")
+        return ask_which_start(request, question, again)
     notice = await zone_notice(request, state.race, start)
     return await _show_race(request, state, Where.PUBLIC), *notice
 
@@ -67,9 +68,8 @@ async def race_at(request: Request) -> Answer:
 @command("join", tr("Join a race whose lobby you cannot press"))
 @app_commands.describe(code=tr("The code shown in the lobby"))
 async def join_by_code(request: Request, code: app_commands.Range[str, 1, 60]) -> Screen:
-    services = request.services
-    race_id = await lobby.current_round(services, await lobby.find_race(services, code))
-    state = await lobby.join(services, request.caller, race_id)
+    race_id = await lobby.find_race(request.services, code)
+    state = await lobby.join(request.services, request.caller, race_id)
     return await _show_race(request, state, Where.PRIVATE)
 
 
@@ -90,9 +90,8 @@ async def start(request: Request) -> Screen:
 @control(Act.RACE)
 async def refresh(request: Request) -> Screen:
     state = await current_state(request.services, await _pressed_race(request))
-    return await _show_race(
-        request, state, Where.PRIVATE if request.chosen == ASIDE else Where.HERE
-    )
+    where = Where.PRIVATE if request.chosen == ASIDE else Where.HERE
+    return await _show_race(request, state, where)
 
 
 @control(Act.RACE_BOARD)
@@ -213,7 +212,7 @@ async def choose_format(request: Request) -> Screen:
     race_id, name = request.control.subject, request.chosen
     if name not in lobby.FORMATS:
         raise UnknownControl
-    state = await lobby.set_format(request.services, request.caller, race_id, name)
+    state = await lobby.change(request.services, request.caller, race_id, **lobby.FORMATS[name])
     return await show_change(request, state)
 
 
@@ -237,10 +236,7 @@ async def ask_when(request: Request) -> ui.Modal:
 @control(Act.SCHEDULED)
 async def schedule(request: Request) -> Answer:
     race_id, when = request.control.subject, request.chosen or request.typed
-    try:
-        state = await lobby.schedule(request.services, request.caller, race_id, when)
-    except WhichStart as question:
-        return ask_which_start(question, Control(Act.SCHEDULED, race_id))
+    state = await lobby.schedule(request.services, request.caller, race_id, when)
     return await show_change(request, state), *await zone_notice(request, state.race, when)
 
 

@@ -7,7 +7,7 @@ from discord import Interaction
 from discord.app_commands import Choice
 
 from winery.bot.core.request import Request
-from winery.bot.core.router import refusal_screen
+from winery.bot.core.router import explains, refusal_screen
 from winery.bot.display.choices import refused, zone_options
 from winery.bot.display.controls import Control, Row
 from winery.bot.display.screen import Screen
@@ -40,8 +40,10 @@ async def suggest_starts(interaction: Interaction[Any], typed: str) -> list[Choi
     ]
 
 
-def ask_which_start(question: WhichStart, control: Control) -> Screen:
-    """Offer a button for each reading: `control`, with that reading added to its detail."""
+@explains(WhichStart)
+def ask_which_start(request: Request, question: WhichStart, again: Control | None = None) -> Screen:
+    """Offer a button for each reading. It repeats the press, or adds to the detail of `again`."""
+    control = again or request.control._replace(detail="")
     buttons = [
         control._replace(detail=control.detail + exact_text(start, question.zone)).button(
             _written(start, question.zone)

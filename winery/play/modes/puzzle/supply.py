@@ -4,13 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import partial
 
-from winery.data.modes.puzzle import (
-    add_puzzle,
-    count_puzzles,
-    load_daily_puzzle,
-    save_daily_puzzle_once,
-    take_puzzle,
-)
+from winery.data.modes import puzzle as stored
 from winery.data.storage.database import Connection
 from winery.engine.position import Position
 from winery.engine.puzzles import TAPS_BY_GRADE, Puzzle, require_puzzles
@@ -36,13 +30,13 @@ class Puzzles(Supply[Puzzle]):
     taps: int
 
     async def is_full(self, connection: Connection) -> bool:
-        return await count_puzzles(connection, self.rules, self.taps) >= STOCK
+        return await stored.count_puzzles(connection, self.rules, self.taps) >= STOCK
 
     async def add(self, connection: Connection, stock_id: int, found: Puzzle) -> None:
-        await add_puzzle(connection, stock_id, self.taps, found)
+        await stored.add_puzzle(connection, stock_id, self.taps, found)
 
     async def take(self, connection: Connection) -> Puzzle | None:
-        return await take_puzzle(connection, self.rules, self.taps)
+        return await stored.take_puzzle(connection, self.rules, self.taps)
 
     def spares(self) -> dict[str, tuple[Position, Puzzle]]:
         spares = (one for one in spare_puzzles(self.rules) if one.taps == self.taps)
@@ -67,14 +61,13 @@ async def daily_puzzle(services: Services, day: date, player: int | None = None)
 
     return await made_once(
         services,
-        lambda connection: load_daily_puzzle(connection, day),
+        lambda connection: stored.load_daily_puzzle(connection, day),
         make,
-        lambda connection, made: save_daily_puzzle_once(connection, day, made),
+        lambda connection, made: stored.save_daily_puzzle_once(connection, day, made),
     )
 
 
 async def prepare_daily_puzzles(services: Services) -> None:
     for day in days_to_prepare(services.now()):
-        services.background.add(
-            ("puzzle", day), partial(daily_puzzle, services, day, ANYONE), first=True
-        )
+        job = partial(daily_puzzle, services, day, ANYONE)
+        services.background.add(("puzzle", day), job, first=True)

@@ -4,14 +4,8 @@ import asyncio
 from contextlib import suppress
 from functools import partial
 
-from winery.data.modes.race import (
-    Race,
-    load_race,
-    load_race_deal,
-    load_race_puzzles,
-    save_race_cards_once,
-    scheduled_without_cards,
-)
+from winery.data.modes import race as races
+from winery.data.modes.race import Race
 from winery.data.records import Deal
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
@@ -30,8 +24,8 @@ PATIENCE = 0.25
 async def cards_of(connection: Connection, race: Race) -> list[Position]:
     """Return the race's deal or its puzzles' positions, or nothing until they are found."""
     if race.sprint:
-        return [puzzle.position for puzzle in await load_race_puzzles(connection, race.id)]
-    return [deal.cards] if (deal := await load_race_deal(connection, race)) else []
+        return [puzzle.position for puzzle in await races.load_race_puzzles(connection, race.id)]
+    return [deal.cards] if (deal := await races.load_race_deal(connection, race)) else []
 
 
 async def _find_cards(services: Services, race: Race, player: int | None) -> None:
@@ -48,9 +42,8 @@ async def _find_cards(services: Services, race: Race, player: int | None) -> Non
         await _keep(services, race, puzzles)
     else:
         deals = deals_at(services, rules, race.level)
-        deal = await take_from_stock(services, deals) or await deals.search(
-            services, str(services.random.random()), player
-        )
+        deal = await take_from_stock(services, deals)
+        deal = deal or await deals.search(services, str(services.random.random()), player)
         await _keep(services, race, deal)
 
 
@@ -92,7 +85,7 @@ async def prepare_scheduled_races(services: Services) -> None:
             services.background.add(_search_key(race), job, first=True)
 
     async with services.database.read() as connection:
-        waiting = await scheduled_without_cards(connection)
+        waiting = await races.scheduled_without_cards(connection)
     await for_each(waiting, prepare)
 
 
@@ -103,6 +96,6 @@ def _search_key(race: Race) -> tuple[str, int, int | str | None]:
 async def _keep(services: Services, race: Race, cards: Deal | list[Puzzle]) -> None:
     """Store the cards, unless the race's level has changed while they were being found."""
     async with services.database.write() as connection:
-        stored = await load_race(connection, race.id, lock=True)
+        stored = await races.load_race(connection, race.id, lock=True)
         if race.sprint or (stored and stored.level == race.level):
-            await save_race_cards_once(connection, race.id, cards)
+            await races.save_race_cards_once(connection, race.id, cards)

@@ -15,7 +15,7 @@ from winery.engine.errors import Refusal
 from winery.engine.puzzles import require_puzzles
 from winery.engine.rules import GAMES, Rules
 from winery.engine.text import normalise, quoted
-from winery.play.calendar.typed_times import read_start
+from winery.play.calendar.typed_times import find_start
 from winery.play.game.dealing import ANY, AskedLevel, deals_at
 from winery.play.modes.race import cards, progress
 from winery.play.modes.race.progress import RaceState, save_change
@@ -101,12 +101,13 @@ async def current_round(services: Services, race_id: int) -> int:
 
 
 async def find_race(services: Services, code: str) -> int:
+    """Return the id of the race with this code, or of its current round."""
     async with services.database.read() as connection:
         race_id = await race_with_code(connection, re.sub("[^a-z0-9]", "", normalise(code)).upper())
     if race_id is None:
         refusal = tr("No race has the code {code}; it is shown in the lobby.", code=quoted(code))
         raise Refusal(refusal)
-    return race_id
+    return await current_round(services, race_id)
 
 
 async def join(services: Services, caller: Caller, race_id: int) -> RaceState:
@@ -145,23 +146,19 @@ async def withdraw(connection: Connection, state: RaceState, entrant: Entrant) -
     return await progress.reload_racers_and_save(connection, state, stage=stage)
 
 
-async def set_format(services: Services, caller: Caller, race_id: int, name: str) -> RaceState:
-    return await _change(services, caller, race_id, **FORMATS[name])
-
-
 async def set_level(services: Services, caller: Caller, race_id: int, level: int) -> RaceState:
     """Name the race's level, or with 0, let it follow its racers'."""
     named = {"level": level} if level else {}
-    return await _change(services, caller, race_id, follows_racers=not level, **named)
+    return await change(services, caller, race_id, follows_racers=not level, **named)
 
 
 async def schedule(services: Services, caller: Caller, race_id: int, when: str) -> RaceState:
     scheduled_at = await _start_time(services, caller, when)
-    return await _change(services, caller, race_id, scheduled_at=scheduled_at)
+    return await change(services, caller, race_id, scheduled_at=scheduled_at)
 
 
 async def cancel(services: Services, caller: Caller, race_id: int) -> RaceState:
-    return await _change(services, caller, race_id, stage=Stage.ABANDONED)
+    return await change(services, caller, race_id, stage=Stage.ABANDONED)
 
 
 async def start(services: Services, caller: Caller, race_id: int) -> RaceState:
@@ -194,7 +191,7 @@ def check_in_charge(state: RaceState, caller: Caller) -> None:
     raise Refusal(tr("Only the host, who is first on the list, or a moderator can do that."))
 
 
-async def _change(services: Services, caller: Caller, race_id: int, **changes: Any) -> RaceState:
+async def change(services: Services, caller: Caller, race_id: int, **changes: Any) -> RaceState:
     async with services.database.write() as connection:
         state = await progress.lock_and_advance_race(connection, race_id, services.now())
         if state.race.stage != Stage.LOBBY:
@@ -214,7 +211,7 @@ async def _start_time(services: Services, caller: Caller, when: str | None) -> d
     if not (when and when.strip()):
         return None
     async with services.database.read() as connection:
-        return read_start(when, services.now(), await zone_of(connection, caller.id))
+        return find_start(when, services.now(), await zone_of(connection, caller.id)).moment
 
 
 def race_like(services: Services, last: Race) -> Race:
