@@ -102,6 +102,7 @@ class CoopView(ModeView[Team]):
 
 
 draws_post(ModeName.COOP)(message.shared_board)
+draws_post(ModeName.VOTE)(message.shared_board)
 
 
 @command("coop", tr("One board that everyone here may play"))
@@ -238,9 +239,6 @@ class VoteView(CoopView):
             return ""
         # Translators: each name is followed by how many of the moves played they voted for.
         return tr("**Moves backed:** {names}", names=markup.names_that_fit(backers, 2500))
-
-
-draws_post(ModeName.VOTE)(message.shared_board)
 
 
 def _describe(game: Game, action: Action) -> str:

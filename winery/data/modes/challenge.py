@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Collection
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from datetime import datetime
 
 import sqlalchemy as sa
@@ -47,9 +47,9 @@ async def load_challenge(connection: Connection, challenge_id: int) -> StoredCha
     row = (await connection.execute(sa.select(challenges).filter_by(id=challenge_id))).first()
     if row is None:
         return None
-    deal = Deal(read_printed_board(row.deal, GAMES[row.rules]), None, row.rating)
-    stored = {field.name: getattr(row, field.name) for field in fields(StoredChallenge)}
-    return replace(StoredChallenge(**stored), deal=deal)
+    values = row._asdict()
+    cards = read_printed_board(values.pop("deal"), GAMES[values.pop("rules")])
+    return StoredChallenge(deal=Deal(cards, rating=values.pop("rating")), **values)
 
 
 async def raise_revision(connection: Connection, challenge_id: int) -> None:

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from winery.data.game.games import Game, ModeName, Status
 from winery.data.records import LosingChoice
-from winery.data.storage.database import Connection, put, upsert
+from winery.data.storage.database import Connection, put, put_once
 from winery.data.tables import daily_puzzles, games, puzzle_results, puzzle_stock, second_chances
 from winery.engine.cards import CARDS
 from winery.engine.notation.board_text import read_printed_board, write_board
@@ -39,9 +39,7 @@ async def load_daily_puzzle(connection: Connection, day: date) -> Puzzle | None:
 
 
 async def save_daily_puzzle_once(connection: Connection, day: date, puzzle: Puzzle) -> None:
-    """Store the day's puzzle, unless it already has one."""
-    insert = upsert(connection, daily_puzzles).values(day=day, puzzle=write_puzzle(puzzle))
-    await connection.execute(insert.on_conflict_do_nothing())
+    await put_once(connection, daily_puzzles, day=day, puzzle=write_puzzle(puzzle))
 
 
 async def puzzle_entry(connection: Connection, player_id: int, day: date) -> int | None:
@@ -100,9 +98,8 @@ async def games_to_search(
 
 async def save_search(connection: Connection, game: Game, finding: LosingChoice | None) -> None:
     """Store what a search of the game found, unless it has been searched already."""
-    insert = upsert(connection, second_chances)
-    values = insert.values(player_id=game.owner_id, game_id=game.id, finding=finding)
-    await connection.execute(values.on_conflict_do_nothing())
+    key = {"player_id": game.owner_id, "game_id": game.id}
+    await put_once(connection, second_chances, **key, finding=finding)
 
 
 async def waiting_chances(connection: Connection, player_id: int) -> dict[int, LosingChoice]:

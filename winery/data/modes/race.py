@@ -13,7 +13,7 @@ import sqlalchemy as sa
 from winery.data.columns import Instant
 from winery.data.modes.puzzle import read_puzzle, write_puzzle
 from winery.data.records import Deal
-from winery.data.storage.database import Connection, put, upsert
+from winery.data.storage.database import Connection, put, put_once, upsert
 from winery.data.storage.sqlite_driver import RUN_INLINE
 from winery.data.tables import entrants, race_cards, race_keys, race_nights, race_puzzles, races
 from winery.engine.analysis.deal_identity import search_keys
@@ -267,8 +267,7 @@ async def lock_race_night(connection: Connection, server_id: int) -> RaceNight |
 
 async def add_race_night(connection: Connection, night: RaceNight) -> bool:
     """Store a race night and return True, unless the server already has one."""
-    insert = upsert(connection, race_nights).values(vars(night)).on_conflict_do_nothing()
-    return await connection.scalar(insert.returning(race_nights.c.server_id)) is not None
+    return await put_once(connection, race_nights, **vars(night))
 
 
 async def save_race_night(connection: Connection, night: RaceNight) -> None:

@@ -20,7 +20,7 @@ from winery.play.game.creating import start_game
 from winery.play.game.fair_play import InContest, contest_with, gate
 from winery.play.game.seats import find_seat, take_seat
 from winery.play.modes import modes_with
-from winery.play.modes.base import Contest, Seat
+from winery.play.modes.base import Seat
 from winery.play.modes.puzzle import rules as puzzles
 from winery.play.modes.puzzle.rules import AnyPuzzleState, PuzzleRules, Series, ShowAnswer
 from winery.play.runtime.services import Caller, Services, first_id_at
@@ -82,8 +82,7 @@ class SecondChanceMode(PuzzleRules[bool]):
 
     async def intercept(self, services: Services, seat: Seat[bool], action: Action) -> None:
         """Refuse a move, which earns a verdict, if the cards have since become a contest's."""
-        if contest := await _contest_with_source(services, seat.caller, seat.game):
-            raise InContest(contest, tr("This puzzle must wait."))
+        await _check_no_contest(services, seat.caller, seat.game, tr("This puzzle must wait."))
 
     def amend(self, seat: Seat[bool], action: Action, after: Game) -> Game:
         """Judge the move. Asking for the answer plays it, and ends the puzzle unsolved."""
@@ -115,8 +114,7 @@ async def open_second_chance(
         unsolved = await _unsolved(connection, caller.id)
         waiting = await waiting_chances(connection, caller.id)
     if unsolved:
-        if contest := await _contest_with_source(services, caller, unsolved):
-            raise InContest(contest, tr("Your second chance must wait."))
+        await _check_no_contest(services, caller, unsolved, tr("Your second chance must wait."))
         return await take_seat(services, caller, unsolved.id)
     sources = [await find_seat(services, caller, game_id) for game_id in waiting]
     for source in sorted(sources, key=lambda one: _would_be_marked(one.game)):
@@ -128,10 +126,11 @@ async def open_second_chance(
     raise NoSecondChance
 
 
-async def _contest_with_source(services: Services, caller: Caller, puzzle: Game) -> Contest | None:
-    """Return the contest, if any, that holds the cards of the game that the puzzle came from."""
+async def _check_no_contest(services: Services, caller: Caller, puzzle: Game, refused: str) -> None:
+    """Refuse if a contest holds the cards of the game that the puzzle came from."""
     source = await find_seat(services, caller, SecondChanceState.of(puzzle).source_id)
-    return await contest_with(services, caller, source.game.history.start)
+    if contest := await contest_with(services, caller, source.game.history.start):
+        raise InContest(contest, refused)
 
 
 def _would_be_marked(game: Game) -> bool:

@@ -127,7 +127,7 @@ async def current_state(services: Services, race_id: int) -> RaceState:
         if state.is_due_to_start:
             await lock_racers(connection, race_id)
         state = await progress.lock_and_advance_race(connection, race_id, services.now())
-        if state.is_due_to_start and await _can_begin(connection, state):
+        if await _can_begin(connection, state):
             state = await begin(services, connection, state)
             await redraw(connection, [state.race.post], state.now)
         return state
@@ -177,4 +177,4 @@ async def deal_to(
 
 
 async def _can_begin(connection: Connection, state: RaceState) -> bool:
-    return len(state.entrants) > 1 and bool(await cards_of(connection, state.race))
+    return state.waits_for_cards and bool(await cards_of(connection, state.race))
