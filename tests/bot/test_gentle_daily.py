@@ -61,6 +61,16 @@ async def test_it_has_its_own_board_and_counts_for_the_streak_and_the_title(room
     assert told.text.splitlines()[2:4] == table
 
 
+async def test_importing_it_with_bottom_cards_moved_opens_it_in_private(room, one):
+    cards = (await daily_deal(room.services, GENTLE_DAILY, MONDAY)).cards
+    piles = list(cards.piles)
+    for slot in range(5):
+        piles[slot], piles[slot + 5] = piles[slot][1:], piles[slot][:1] + piles[slot + 5]
+    pasted = await one.paste(replace(cards, piles=tuple(piles)))
+    assert pasted.text.splitlines()[2] == "Those cards are today's Gentle daily."
+    assert pasted.private
+
+
 async def test_it_goes_through_the_fair_play_gate(room, one, two):
     cards = (await daily_deal(room.services, GENTLE_DAILY, MONDAY)).cards
     pasted = await one.paste(replace(cards, piles=cards.piles[::-1]))

@@ -95,7 +95,8 @@ async def test_a_contests_cards_lead_to_it_by_name_in_every_disguise(services, e
     entry = (await enter(services)).game
     start = entry.history.start
     later = start.after(read_printed_moves(entry.rating.line)[:25])
-    for cards in (start, hearts_for_diamonds(start), hearts_for_diamonds(later)):
+    shifted = replace(start, piles=tuple(pile[1:] + pile[:1] for pile in start.piles))
+    for cards in (start, *map(hearts_for_diamonds, (start, later, shifted))):
         for game in ("fortress", "bastion", "vineyard"):
             seat = await paste(services, TWO, cards, game)
             assert (seat.game.id, seat.notice) == (entry.id, f"Those cards are {CONTESTS[enter]}.")

@@ -1,7 +1,7 @@
 """The check that keeps solutions, verdicts and hints from helping anyone in a contest.
 
 Each mode lists its own contests, and `Contest.holds` recognises their cards even with the piles
-reordered or the suits exchanged. Help that is given is remembered, so that a challenge taken later
+rearranged or the suits exchanged. Help that is given is remembered, so that a challenge taken later
 on those cards is assisted.
 """
 
