@@ -232,7 +232,7 @@ async def test_the_coach_is_silent_in_a_try(room, one):
         await update_player(connection, one.id, coach=True)
     await one.press(finish, "Improve")
     first = (await longer_line(room, 0)).split()[0]
-    assert not advice.is_on(await act(room.services, Caller(one.id, "one"), Line(first)))
+    assert not advice.may_be_coached(await act(room.services, Caller(one.id, "one"), Line(first)))
 
 
 async def test_the_same_cards_are_dealt_nowhere_else(room, one, two, solver):

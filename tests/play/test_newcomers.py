@@ -55,7 +55,10 @@ async def slip_up(services):
 
 async def test_the_coach_speaks_only_of_a_losing_move_and_that_is_help(services):
     sound, slipped = await slip_up(services)
-    assert (advice.is_on(slipped), await advice.check_last_move(services, sound)) == (True, None)
+    assert (advice.may_be_coached(slipped), await advice.check_last_move(services, sound)) == (
+        True,
+        None,
+    )
     assert not (await find_seat(services, ONE)).game.assisted
     warned = (await advice.check_last_move(services, slipped)).game
     assert (warned.hint.back_to, warned.assisted) == (len(sound.game.history.turns), True)
@@ -77,15 +80,15 @@ async def test_the_coach_is_silent_if_it_cannot_tell_or_the_player_has_moved_on(
 
 
 async def test_the_coach_is_off_in_contests(services):
-    async def is_on():
+    async def is_coached():
         position = (await find_seat(services, ONE)).game.position
-        return advice.is_on(await act(services, ONE, Tap(all_choices(position)[0])))
+        return advice.may_be_coached(await act(services, ONE, Tap(all_choices(position)[0])))
 
     await set_preference(services, ONE, "coach", True)
     await open_daily(services, ONE, FORTRESS_DAILY)
-    assert not await is_on()
+    assert not await is_coached()
     await running_race(services, ONE, TWO)
-    assert not await is_on()
+    assert not await is_coached()
 
 
 async def test_every_lesson_takes_back_a_wrong_move_and_is_remembered_once_done(services):

@@ -152,6 +152,15 @@ def test_where_the_search_gives_up_the_better_move_is_still_not_the_one_played()
     def judge(position):
         return Verdict.WINNABLE if position == history.start else Verdict.UNKNOWN
 
-    found = locate_slip(history, judge, advise)
+    found = locate_slip(history, judge, advise, judge)
     assert (found.turns, found.exact) == (2, False)
     assert wins(history.previous, found.line)
+
+
+def test_a_slip_is_the_same_however_little_the_short_searches_can_tell():
+    history = lost_game(FORTRESS, Random(7))
+
+    def judge(position):
+        return solve(position).verdict
+
+    assert locate_slip(history, judge, advise, lambda _: Verdict.UNKNOWN) == find_slip(history)

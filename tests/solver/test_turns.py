@@ -153,3 +153,23 @@ async def test_chores_run_one_at_a_time_and_first_jobs_beside_them():
     working.cancel()
     await asyncio.wait([working])
     assert sorted(started[3:]) == ["puzzles", "rate a newer game"]
+
+
+def test_asking_for_a_search_that_was_begun_ahead_does_not_start_it_again(monkeypatch):
+    ran, started, asked = [], Event(), Event()
+
+    def run(_, name, arguments):
+        if name == "advise":
+            ran.append("search")
+            started.set()
+            assert asked.wait(TIMEOUT)
+        return "answer"
+
+    monkeypatch.setattr(WorkerProcess, "run", run)
+    monkeypatch.setattr(WorkerProcess, "interrupt", lambda _: ran.append("interruption"))
+    with Solver() as solver:
+        solver.submit("advise", QUICK, payer=1)
+        assert started.wait(TIMEOUT)
+        awaited = solver.submit("advise", QUICK, player=1)
+        asked.set()
+        assert (awaited.result(), ran) == ("answer", ["search"])

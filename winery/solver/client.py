@@ -29,7 +29,7 @@ MOST_WAITING = 100
 """How many jobs one player, and all players together, may be waiting for."""
 ANYONE = 0
 """The `player` of cards that a group will soon need. No limit applies, and nobody is charged."""
-TURN_SECONDS = 1.0
+TURN_SECONDS = 0.2
 """How long a job that somebody waits for may run while another as urgent is queued."""
 _GLANCE_BUDGET = 60_000
 _CACHE_SIZE = 200
@@ -81,6 +81,12 @@ class _Job(NamedTuple):
     name: str
     arguments: tuple[object, ...]
     answer: Future[Any]
+
+    def interrupts(self, other: "_Job | None") -> bool:
+        """Whether it is more urgent, unless the other is the same search, begun ahead of time."""
+        if other is None or (other.name, other.arguments) == (self.name, self.arguments):
+            return False
+        return self.rank < other.rank
 
 
 class Solver:
@@ -149,7 +155,7 @@ class Solver:
             rank = _rank(name, player, payer)
             job = _Job(rank, 0, next(self._order), player, payer, name, arguments, Future())
             heapq.heappush(self._queue, job)
-            if self._current and rank < self._current.rank and not self.worker.interruption_wanted:
+            if job.interrupts(self._current) and not self.worker.interruption_wanted:
                 self.worker.interrupt()
             self._changed.notify()
         return job.answer

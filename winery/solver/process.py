@@ -57,7 +57,8 @@ class WorkerProcess:
         for _ in range(2):
             with suppress(ChildProcessError):
                 if name == GET_READY:
-                    return self._get_ready()
+                    self._get_ready()
+                    return None
                 if self._compiles_apart:
                     self._compile(_parts_for(_rules_of(arguments)))
                 return self._ask(name, arguments)

@@ -23,6 +23,7 @@ from winery.solver.placements import (
     supports_of,
 )
 
+Judge = Callable[[Position], Verdict]
 Improve = Callable[[Position, tuple[Move, ...]], tuple[Move, ...]]
 """Given a position and a win from it, it returns that win or a shorter one."""
 
@@ -31,18 +32,23 @@ _EXTRA_SEARCHES = 50
 
 
 def locate_slip(
-    history: History, judge: Callable[[Position], Verdict], advise: Callable[[Position], Solution]
+    history: History, judge: Judge, advise: Callable[[Position], Solution], glance: Judge
 ) -> Slip:
-    """Find the move that lost a game by bisection, as no move makes a lost game winnable."""
+    """Find the move that lost a game by bisection, as no move makes a lost game winnable.
+
+    `glance` does the bisecting. The slower `judge` checks the position after the last win found.
+    """
     moves, positions = history.moves, _every_position(history)
-    good, bad, exact = -1, len(moves), True
-    while bad - good > 1:
-        middle = (good + bad) // 2
-        verdict = judge(positions[middle])
-        if verdict is Verdict.WINNABLE:
-            good = middle
-        else:
-            bad, exact = middle, verdict is Verdict.LOST
+
+    def is_not_won(position: Position) -> bool:
+        return glance(position) is not Verdict.WINNABLE
+
+    bad = 0
+    while (bad := bisect_left(positions, True, bad, len(moves), key=is_not_won)) < len(moves):
+        if (verdict := judge(positions[bad])) is not Verdict.WINNABLE:
+            break
+        bad += 1
+    good, exact = bad - 1, bad == len(moves) or verdict is Verdict.LOST
     if good < 0:
         return Slip(None, exact)
     line = advise(positions[good]).line
@@ -201,7 +207,7 @@ class _Undecided(Exception):
     """A search reached its limit."""
 
 
-def locate_fork(history: History, judge: Callable[[Position], Verdict]) -> Fork | None:
+def locate_fork(history: History, judge: Judge) -> Fork | None:
     """Return the position in which a game was lost, with a verdict on every move in it.
 
     It is None if no move lost the game, if any verdict is unknown, or if no single tap saves it.

@@ -143,7 +143,7 @@ async def _act(
     afterwards = None
     if seat.game.status is Status.WON and not seat.game.rating:
         afterwards = partial(_finish_with_par, request, seat)
-    elif advice.is_on(seat) and not isinstance(action, actions.Undo | actions.Rewind):
+    elif seat.player.coach and not isinstance(action, actions.Undo | actions.Rewind):
         afterwards = partial(_coachs_warning, request, seat)
     screen = redrawn_board(request, seat, where, note=note)
     return replace(screen, collapses_previous_board=True, afterwards=afterwards)

@@ -259,10 +259,10 @@ _RECENT_TURNS = 3
 """The coach warns of a move this many turns back, as a player can tap faster than it checks."""
 
 
-def is_on(seat: Seat) -> bool:
-    """Whether the coach watches this seat. It does not in a contest or on a shared board."""
+def may_be_coached(seat: Seat) -> bool:
+    """Whether a coach may watch this seat. It may not in a contest or on a shared board."""
     game = seat.game
-    if not seat.player.coach or game.is_over or game.hint or not game.history.turns:
+    if game.is_over or game.hint or not game.history.turns:
         return False
     rights = allowed(seat)
     return Ability.HINT in rights and not (rights.one_try or traits_of(game).shared)
@@ -271,6 +271,8 @@ def is_on(seat: Seat) -> bool:
 async def check_last_move(services: Services, seat: Seat) -> Seat | None:
     """Return the seat with a warning, which counts as help, if a recent move surely lost."""
     game, caller = seat.game, seat.caller
+    if not may_be_coached(seat):
+        return None
     with suppress(Refusal):  # The solver is busy, the player has moved on, or help is refused.
         if await services.solver.glance(game.position, caller.id) is not Verdict.LOST:
             return None

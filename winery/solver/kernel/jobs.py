@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from random import Random
 
 from numba.core.event import install_recorder
@@ -28,7 +29,7 @@ _REVIEW_WIDTH = 600
 _REVIEW_BUDGET = 5000
 _VERY_LONG_WIN = 130
 _SAVING_BUDGET = 300_000
-_FORK_BUDGET = 100_000
+_SHORT_BUDGET = 100_000
 DAILY_BUDGET = 750_000
 
 
@@ -81,7 +82,11 @@ def advise(position: Position) -> Solution:
 
 def find_slip(history: History) -> Slip:
     """Return the move that lost a game."""
-    return locate_slip(history, verdict, advise)
+    return locate_slip(history, _verdict, advise, lambda one: verdict(one, _SHORT_BUDGET))
+
+
+_verdict = lru_cache(maxsize=100)(verdict)
+"""A hint, the coach and a review often ask about the same losing move."""
 
 
 def find_detours(history: History, par: tuple[Move, ...]) -> list[Detour]:
@@ -98,7 +103,7 @@ def find_costliest(history: History, par: tuple[Move, ...]) -> list[Moment]:
 
 def find_fork(history: History) -> Fork | None:
     """Return the choice that lost a game, if short searches can show that one did."""
-    return locate_fork(history, lambda one: verdict(one, _FORK_BUDGET))
+    return locate_fork(history, lambda one: verdict(one, _SHORT_BUDGET))
 
 
 def _prove(position: Position, line: tuple[Move, ...]) -> Solution:

@@ -4,6 +4,7 @@ import ctypes
 import mmap
 import os
 import sys
+import time
 from collections.abc import Callable
 from contextvars import ContextVar
 from functools import cache
@@ -52,8 +53,8 @@ def path_to(node: int) -> list[int]:
     return path[::-1]
 
 
-_MOST_RESTARTS = 2
-"""A search that has been abandoned this often runs to its end, so that every job gets on."""
+_MOST_SECONDS_LOST = 4
+"""A search that has lost this long by starting again runs to its end, so that every job gets on."""
 
 wait_for_turn = ContextVar[Callable[[], object]]("wait_for_turn")
 """Each job's own function, which returns when the job may go on."""
@@ -80,8 +81,8 @@ def pause_if_wanted() -> None:
 
 def run_search(search: Callable[[Memory], int]) -> int:
     """Return the outcome of a whole search, however often the job is paused."""
-    memory = shared_memory()
-    for _ in range(_MOST_RESTARTS):
+    memory, began = shared_memory(), time.thread_time()
+    while time.thread_time() - began < _MOST_SECONDS_LOST:
         pause_if_wanted()
         outcome = search(memory)
         if not memory.counters[STOP]:
