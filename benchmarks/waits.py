@@ -40,6 +40,7 @@ from discord import Permissions
 import winery.bot.features  # noqa: F401
 from benchmarks import disk, leaderboard
 from benchmarks.memory import family
+from tests.bot.test_pasting import BOTH_WAYS
 from tests.loopback.discord import APPLICATION, Discord, Exchange
 from tests.loopback.people import Person
 from tests.loopback.process import ROOT, BotProcess, clean_environment, running_bot, until
@@ -48,6 +49,7 @@ from winery.bot.core.router import _CONTROLS, COMMANDS
 from winery.bot.display.choices import DIFFICULTY_CHOICES
 from winery.bot.display.controls import Act, Control
 from winery.bot.modes.race.post import OPTIONS as RACE_OPTIONS
+from winery.bot.modes.race.start_times import MOVE_TO_ZONE
 from winery.cli.main import app
 from winery.data import tables
 from winery.data.game.dealing import add_stock
@@ -62,6 +64,7 @@ from winery.engine.notation.board_text import write_board
 from winery.engine.notation.move_text import read_printed_moves, write_moves
 from winery.engine.rules import FORTRESS, GAMES, WINERY, Rules
 from winery.play.game.dealing import Deals, levels_of
+from winery.play.modes.challenge import ChallengeEntry
 from winery.play.modes.daily.standings import OVERALL, PRUNED_ON
 from winery.play.runtime.services import first_id_at
 from winery.solver.client import Solver
@@ -116,7 +119,9 @@ class Table:
                 figures = f"{seconds / tap:7.0f} {seconds:6.2f} {cpu:6.2f} {workers:6.2f}"
                 print(f"{figures} {f'{told:.2f}' if told else '':>6}  {what}; {setting}")
         programs = (one.callback.__name__.replace("_", "-") for one in app.registered_commands)
-        known = {*(f"/{c}" for c in COMMANDS), *_CONTROLS, *(f"winery {c}" for c in programs)}
+        timed = {handler for act, handler in _CONTROLS.items() if act in self.reached}
+        acts = (act for act, handler in _CONTROLS.items() if handler not in timed)
+        known = {*(f"/{c}" for c in COMMANDS), *acts, *(f"winery {c}" for c in programs)}
         print("\nNot reached:", ", ".join(sorted(known - self.reached)) or "nothing")
 
 
@@ -416,6 +421,40 @@ async def _unclear_import(player: Player) -> Shown:
     return await player.submit(await player.slash("import"), "AS 2S")
 
 
+async def _two_readings(player: Player) -> Shown:
+    return await player.submit(await player.slash("import", game="fortress"), BOTH_WAYS)
+
+
+async def press_rare_buttons(venue: Venue) -> None:
+    """Press by its id each button that shows only in a DM, or after days of play."""
+
+    async def press(shown: Shown, *fields: object) -> Shown:
+        data = {"component_type": BUTTON, "custom_id": Control(*fields).id}
+        return await player.timed(fields[0], 3, data, shown)
+
+    player = venue.newcomer("a newcomer")
+    shown = await _duel_over(player)
+    await press(shown, "duel-result", ChallengeEntry.of(await player.game()).challenge_id)
+    shown, game = await _long_win(player, "daily", game="fortress"), await player.game()
+    review = await press(shown, "final", game.id, 0, Control.on(game, Act.REVIEW).id)
+    steps = (Control.read(button["custom_id"]) for button in review.all(BUTTON))
+    if better := next((step for step in steps if re.fullmatch(r"\w+,\d+,\d+", step.detail)), None):
+        await press(review, Act.TRY_BETTER, *better[1:])
+    await press(shown, Act.SWITCH, 0, 0, f"{game.id:x}")
+    await press(shown, Act.STOP_REMINDERS)
+    shown = await player.slash("leaderboard", scope="global")
+    page = next(part for kind, part in controls(shown).items() if kind.startswith(Act.LEADERBOARD))
+    await press(shown, Act.BE_NAMED, *Control.read(page["custom_id"])[1:])
+    shown = await player.slash("race", start="friday 8pm")
+    race_id = Control.read(controls(shown)[Act.JOIN]["custom_id"]).subject
+    await press(shown, Act.RACE, race_id)
+    await press(shown, MOVE_TO_ZONE, race_id, 0, "friday 9pm")
+    await press(shown, Act.SERVER_ZONE, 0, 0, "Paris")
+    await player.follow(await press(shown, Act.ASK_STOP_RACE_NIGHT), Act.STOP_RACE_NIGHT)
+    shown, game = await _played(player, "coop"), await player.game()
+    await press(shown, Act.SECOND, game.id, game.revision, "restart")
+
+
 def scenes(commands: list[dict]) -> Iterator[Scene]:
     """Each command, with each of any short list of choices, and then games at every stage."""
     played = partial(_played, name="new")
@@ -443,7 +482,7 @@ def scenes(commands: list[dict]) -> Iterator[Scene]:
     yield partial(_lobby, start="friday 8pm")
     yield partial(_command, name="race", start="8")
     yield from (_lobby, _join, _invited, _challenged, _among_friends, _duel_over)
-    yield from (_moderating, _two_on_one_board, _unclear_import)
+    yield from (_moderating, _two_on_one_board, _unclear_import, _two_readings)
 
 
 async def crawl(next_player: Callable[[], Player], starts: list[Scene], seen: set[str]) -> None:
@@ -466,6 +505,7 @@ async def press_everything(venue: Venue) -> None:
             for _, spare in [*Deals(rules, level).spares().values()] * (20 if level == 1 else 4):
                 await add_stock(connection, next(venue.ids), spare)
     await crawl(partial(venue.newcomer, "a newcomer"), list(scenes(commands)), set())
+    await press_rare_buttons(venue)
     racer = venue.newcomer("a newcomer")
     post = await racer.race(reading=0)
     await asyncio.sleep(6)
@@ -587,7 +627,7 @@ async def measure(table: Table, folder: Path, options: argparse.Namespace) -> No
         if "warm" in parts:
             await arrivals(venue, "just started")
         else:
-            await venue.newcomer("cold").slash("daily")
+            await venue.newcomer("just started").slash("daily")
         for game in options.games if "games" in parts else ():
             await play_through(venue, GAMES[game])
         if "buttons" in parts:

@@ -98,6 +98,7 @@ class Discord:
         self.resumes = 0
         self.shards = {}
         self.shard_count = 1
+        self._last_server = str(1 << 23)
         self.faults = []
         self.holds = []
         self.latency = 0
@@ -180,6 +181,7 @@ class Discord:
         exchange = self.exchanges[payload["token"]] = Exchange(payload)
         if "message" in payload:
             exchange.original = int(payload["message"]["id"])
+        self._last_server = payload.get("guild_id", self._last_server)
         shard = (int(payload.get("guild_id", 0)) >> 22) % self.shard_count
         if shard in self.shards:
             await self._event(self.shards[shard], "INTERACTION_CREATE", payload)
@@ -428,7 +430,7 @@ class Discord:
         return await self._write(request, channel, message_id)
 
     async def _channel(self, request):
-        channel = {"id": request.match_info["channel"], "type": 0, "guild_id": str(1 << 23)}
+        channel = {"id": request.match_info["channel"], "type": 0, "guild_id": self._last_server}
         return _json(channel | {"name": "cards", "position": 0})
 
     async def _history(self, request):

@@ -138,11 +138,11 @@ async def _sent_long_ago(delivery: Delivery, channel_id: int, text: str) -> int 
 async def _find_sent(delivery: Delivery, channel_id: int, text: str) -> int | None:
     """Return the id of an earlier try's message, which may have arrived though no answer did."""
     channel = delivery.client.get_partial_messageable(channel_id)
-    wanted = delivery.client.user, text.split("\n")[0]
+    first_line = text.split("\n")[0]
     since = delivery.first_tried_at - _NONCE_LIFE  # The host's clock may be ahead of Discord's.
     try:
         async for message in channel.history(after=since, limit=_MOST_SEARCHED):
-            if (message.author, _first_line(message)) == wanted:
+            if message.author == delivery.client.user and _first_line(message) == first_line:
                 return message.id
     except discord.HTTPException as error:
         if failures.is_temporary(error):  # Where it may not look, sending is the lesser risk.
