@@ -86,7 +86,11 @@ class Room(AsyncExitStack):
             await run_minute_jobs(self.services)
             await send_what_is_due(self.env.bot)
         shown = [self.see_stored(message) for message in self.channel.history()]
-        return [message for message in shown if "### Today" in message.text]
+        return [
+            message
+            for message in shown
+            if message.text.startswith("## 🍷") and "Today · " in message.text
+        ]
 
     def see_stored(self, message):
         stored = self.env.backend.get_message(message.channel.id, message.id)

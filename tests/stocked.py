@@ -5,11 +5,14 @@ from datetime import UTC, datetime
 from itertools import count, cycle, islice
 
 from winery.data.game.dealing import add_stock
+from winery.data.game.games import Game, Status, insert_game
 from winery.data.modes.daily import DAILIES, GENTLE_DAILY, save_daily_once
 from winery.data.modes.puzzle import add_puzzle, save_daily_puzzle_once
+from winery.data.players.settings import StoredLevel, save_level
 from winery.data.records import Deal
 from winery.data.storage.database import open_database
 from winery.engine.deals import deal
+from winery.engine.history import History
 from winery.engine.puzzles import TAPS_BY_GRADE
 from winery.engine.rules import WINERY
 from winery.play.game.dealing import GENTLE_STOCK, SOLVER_DIFFICULTY, STOCK, made_deal, rating_of
@@ -49,3 +52,12 @@ async def stock_up(url):
             await save_daily_puzzle_once(connection, day, puzzles[3])
         for taps in list(TAPS_BY_GRADE["easy"]) * supply.STOCK:
             await add_puzzle(connection, next(keys), taps, puzzles[taps])
+
+
+async def earn_level(connection, player_id, rules, level):
+    """Store a player's level, and a win at it."""
+    deal, now = made_deals(rules, 1)[0], datetime(2026, 1, 1, tzinfo=UTC)
+    history = History(deal.cards).play(deal.cards.legal_moves()[0], autoplay=False)
+    game = Game(player_id, player_id, history, None, True, now, now, status=Status.WON)
+    await insert_game(connection, replace(game, rating=replace(deal.rating, level=level)))
+    await save_level(connection, StoredLevel(player_id, rules.id, level, 0, 0))

@@ -271,7 +271,7 @@ async def test_erasing_after_ones_own_midnight_redraws_the_post_that_is_still_cu
     assert post.text.splitlines()[-3:-1] == ["### Yesterday", "one (Fortress)"]
     room.clock.time += timedelta(hours=13)
     await erase(one)
-    assert (await room.tick(post, seconds=10)).text.splitlines()[1:] == ["### Today · Gentle daily"]
+    assert (await room.tick(post, seconds=10)).text.splitlines()[1:] == ["Today · Gentle daily"]
 
 
 async def test_a_races_end_leaves_alone_a_message_that_now_shows_another_game(room, one, two):

@@ -34,7 +34,6 @@ async def test_a_week_is_announced_once_across_an_outage_and_restarts(room, one,
         "-# Week of 2 March",
         "🥇 one · 470 points",
         "🥈 two · 300 points",
-        "🌟 Rising star: two",
     ]
     await room.wait(days=23)
     assert "one wins the month" in (await announcements(room))[-1].text
@@ -43,8 +42,6 @@ async def test_a_week_is_announced_once_across_an_outage_and_restarts(room, one,
         "-# March 2026 · 470 points",
         "🏆 one",
         "-# Week of 2 March · 470 points",
-        "🌟 Rising star: two",
-        "-# Week of 2 March · +300 points",
     ]
 
 

@@ -127,5 +127,5 @@ def test_a_handicap_is_not_lowered_by_missing_weeks_throwing_them_or_erasing():
 
 
 def test_a_short_past_is_enough_while_nobody_has_a_longer_one():
-    assert handicaps({1: [], 2: []}) == {1: 0, 2: 0}
+    assert handicaps({1: [], 2: []}) == {}
     assert handicaps({1: [120], 2: []}) == {1: 120}

@@ -5,11 +5,10 @@ from datetime import timedelta
 import pytest
 
 from tests.dailies import begin, win
-from tests.stocked import made_deals
+from tests.stocked import earn_level, made_deals
 from winery.data.game.dealing import add_stock
 from winery.data.modes.challenge import open_duels_of
 from winery.data.players.personal_data import everything_about
-from winery.data.players.settings import StoredLevel, save_level
 from winery.data.server.moderation import RulingKind, apply
 from winery.engine.rules import FORTRESS, WINERY
 from winery.play.modes.challenge import find_challenge
@@ -117,7 +116,7 @@ async def test_asked_both_ways_at_once_a_duel_is_posted_once_and_again_only_if_l
 async def test_the_cards_are_at_the_lower_level(room, one, two):
     async with room.services.database.write() as connection:
         for person, level in ((one, 8), (two, 7)):
-            await save_level(connection, StoredLevel(person.id, FORTRESS.id, level, 0, 0))
+            await earn_level(connection, person.id, FORTRESS, level)
     await one.slash("duel", player=two.actor, game="fortress")
     async with room.services.database.read() as connection:
         (duel_id,) = await open_duels_of(connection, two.id)

@@ -53,7 +53,6 @@ async def test_two_weeks_of_posts_lose_the_name_and_keep_to_their_own_days(room,
         "## 🏆 Champions",
         "-# Week of 2 March",
         "🥈 two · 400 points",
-        "🌟 Rising star: two",
     ]
     assert len(after.files) == 1
     assert list(after.files.values()) != list(before.files.values())

@@ -105,7 +105,7 @@ async def test_a_voided_win_is_not_celebrated(room, one):
     (post,) = await room.recaps()
     assert post.text.splitlines()[2] == "🎉 **one** won a daily for the first time!"
     await admin.choose(await admin.slash("moderate", player=one.actor), "Void")
-    assert (await room.tick(post, seconds=10)).text.splitlines()[1:] == ["### Today · Gentle daily"]
+    assert (await room.tick(post, seconds=10)).text.splitlines()[1:] == ["Today · Gentle daily"]
 
 
 async def test_the_post_leads_to_the_race_night_while_there_is_one(room, one):

@@ -120,14 +120,15 @@ async def test_it_opens_on_the_weeks_table_with_three_buttons(room, one, two):
     ]
 
 
-async def test_a_table_with_someone_who_has_not_won_is_shown_whole_in_private(one, two):
+async def test_a_public_table_only_counts_someone_who_has_not_won(one, two):
     await score(one, MONDAY, 80)
     await score(two, MONDAY, 11, won=False)
     public = await one.slash("leaderboard", game="fortress", period="week")
     assert (public.private, public.text.splitlines()[3:]) == (False, ["-# 1 more played."])
     for table in (await one.slash("leaderboard"), await one.choose(public, "Overall")):
-        assert (table.private, table.text.splitlines()[3:]) == (True, ["`#2` two · 11 points"])
-    assert (await one.choose(table, "This month")).id == table.id
+        assert (table.private, table.text.splitlines()[3:]) == (False, ["-# 1 more played."])
+    own = await two.slash("leaderboard")
+    assert (own.private, own.text.splitlines()[3:]) == (True, ["`#2` **two** (you) · 11 points"])
 
 
 @pytest.mark.parametrize("game", ["both", "fortress"])

@@ -12,6 +12,9 @@ from tests.organising import (
     manager,
     score,
 )
+from winery.data.server.moderation import RulingKind
+from winery.play.runtime.services import Caller
+from winery.play.server.moderation import rule
 
 pytestmark = pytest.mark.both_databases
 WEEK = {"game": "both", "period": "week"}
@@ -138,3 +141,10 @@ async def test_a_void_result_shows_no_points_and_cannot_be_shared(room, one):
     assert (shown.splitlines()[-1], "points" in shown) == (void, False)
     await admin.choose(dossier, "Restore")
     assert "100 points" in (await one.press(await one.slash("show"), "Share")).text
+
+
+async def test_an_excluded_player_cannot_share_a_result(room, one):
+    admin, finish = await manager(room), await win(one)
+    await rule(room.services, Caller(admin.id, "", room.guild.id), one.id, RulingKind.EXCLUDED)
+    refusal = await one.press(finish, "Share")
+    assert refusal.text == "A moderator has voided this result in this server."

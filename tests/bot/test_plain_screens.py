@@ -78,3 +78,12 @@ async def test_the_rules_have_a_key_to_the_markings(one):
     page = await one.press(await one.slash("rules"), "Key and tips")
     assert page.text.splitlines()[1:10] == [f"-# {one}" for one in key_to_markings(Player(one.id))]
     assert (await one.press(page, "Rules")).text.splitlines()[0] == "### How to play Winery"
+
+
+async def test_more_keeps_give_up_away_from_back_and_no_button_alone(one):
+    menu = await one.press(await one.slash("new", deal=1), "8♦", "More")
+    assert menu.rows[-3:] == [
+        ["Give up", "Restart", "New deal"],
+        ["Type moves", "Back", "Export"],
+        ["Rules", "Settings", "My games"],
+    ]

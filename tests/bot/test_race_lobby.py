@@ -6,13 +6,13 @@ import pytest
 
 from tests.bot.test_race import lobby_of, play, race_of, with_terms
 from tests.bot.test_race_night import start, win
-from tests.stocked import made_deals
+from tests.stocked import earn_level, made_deals
 from winery.bot.display.controls import Act, Control
 from winery.data.game.dealing import add_stock
 from winery.data.modes.race import load_race, load_race_deal
-from winery.data.players.settings import StoredLevel, save_level
 from winery.engine.rules import FORTRESS
 from winery.play.modes.race import lobby as lobbies
+from winery.play.players.levels import own_level
 from winery.play.runtime.services import Caller
 
 
@@ -28,7 +28,7 @@ async def at_levels(room, levels):
     """Give players their levels, and stock those levels and the first, to spare the solver."""
     async with room.services.database.write() as connection:
         for player_id, level in levels.items():
-            await save_level(connection, StoredLevel(player_id, FORTRESS.id, level, 0, 0))
+            await earn_level(connection, player_id, FORTRESS, level)
         for level in {1, *levels.values()}:
             for deal in made_deals(FORTRESS, level)[:4]:
                 await add_stock(connection, room.services.new_id(), deal)
@@ -195,3 +195,19 @@ async def test_a_series_that_is_cut_short_ends_with_a_podium(room, one, two, way
         "🥈 two · 2 points",
     ]
     assert ([name.split("-")[0] for name in post.files], post.rows) == (["podium"], [["Rematch"]])
+
+
+async def test_a_level_that_was_only_chosen_does_not_set_a_races(room, one):
+    await at_levels(room, {one.id: 2})
+    await one.slash("new", game="fortress", difficulty="easy")
+    assert terms(await one.slash("race", game="fortress")) == "level 3, to suit the racers"
+
+
+async def test_a_race_for_fewest_moves_gives_one_win_and_giving_up_costs_no_level(room, one, two):
+    await at_levels(room, {one.id: 2, two.id: 2})
+    lobby = await two.press(await one.slash("race", game="fortress"), "Join")
+    post = await start(one, await with_terms(one, lobby, "Fewest moves in 30"))
+    board = await two.press(post, "My board")
+    assert "Your first win is final." in board.text.splitlines()
+    await two.press(board, "More", "Give up", "Give up")
+    assert await own_level(room.services, Caller(two.id, "two"), FORTRESS) == 2

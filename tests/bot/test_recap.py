@@ -53,7 +53,7 @@ async def test_one_recap_a_day_across_restarts_with_lead_streak_and_buttons(room
         "🎉 **two** won a daily for the first time!",
         "### Yesterday · Fortress daily",
         f"two ({moves} moves), one ({moves} moves)",
-        "### Today · Fortress daily",
+        "Today · Fortress daily",
     ]
     assert "Fortress daily, 4 Mar" in (await one.press(recap, "Play")).text
 
@@ -147,7 +147,7 @@ async def test_the_post_follows_the_day_in_one_edit_and_does_not_count_a_look(
     await two.slash("daily", game="fortress")
     await room.wait(days=1)
     (post,) = await room.recaps()
-    assert post.text.splitlines()[1:] == ["### Today · Fortress daily"]
+    assert post.text.splitlines()[1:] == ["Today · Fortress daily"]
     for person, undos in ((one, 1), (two, 0)):
         await win(person, undos)
         await room.wait(seconds=1)
@@ -220,7 +220,7 @@ async def test_a_win_is_celebrated_once_and_a_losers_badge_never(room, admin, on
     await room.wait(days=1)
     posts = await room.recaps()
     assert ["🎉" in post.text for post in posts] == [False, True, False]
-    assert posts[-1].text.splitlines()[-2:] == ["1 played", "### Today · Fortress daily"]
+    assert posts[-1].text.splitlines()[-2:] == ["1 played", "Today · Fortress daily"]
 
 
 @pytest.mark.slow
@@ -240,3 +240,13 @@ async def test_five_hundred_finishers_with_the_longest_names_fit(room, admin):
     left_out = sum(map(int, re.findall(r"and (\d+) more", post.text)))
     assert len(re.findall(r"\d{3}\\\*", post.text)) + left_out == 1500
     assert 1500 < len(post.text) <= 4000
+
+
+async def test_choosing_the_channel_again_sends_a_refused_post_once(room, admin):
+    await turn_on(admin)
+    await room.wait(days=1)
+    room.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
+    assert await room.recaps() == []
+    await admin.press(await admin.slash("setup"), "Use this channel")
+    (post,) = await room.recaps()
+    assert post.text.splitlines() == ["## 🍷 Tuesday 3 Mar", "Today · Fortress daily"]

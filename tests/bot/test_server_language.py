@@ -52,7 +52,7 @@ async def test_the_days_post_is_redrawn_in_the_servers_present_language(room):
     await choose_language(admin, "Deutsch")
     assert "### Heute" in (await room.tick(post, seconds=120)).text
     await choose_language(admin, "English")
-    assert "### Today" in (await room.tick(post, seconds=120)).text
+    assert "Today · " in (await room.tick(post, seconds=120)).text
 
 
 async def test_a_late_par_redraws_a_private_copy_in_its_viewers_language(room, one):

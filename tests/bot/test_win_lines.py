@@ -5,7 +5,7 @@ import json
 import discord
 import pytest
 
-from tests.dailies import begin, todays_deal, win, win_over_par
+from tests.dailies import begin, todays_deal, win, win_gentle, win_over_par
 from tests.organising import MONDAY, manager, score
 from winery.play.server.settings import set_up
 
@@ -18,8 +18,8 @@ async def told(room):
     return [one.text for one in shown if one.text.startswith(("🍷", REMOVED))]
 
 
-async def line_of(room, name):
-    moves = len((await todays_deal(room)).rating.line.split())
+async def line_of(room, name, extra=0):
+    moves = len((await todays_deal(room)).rating.line.split()) + extra
     return f"🍷 **{name}** won the Fortress daily in {moves} moves"
 
 
@@ -27,12 +27,15 @@ async def line_of(room, name):
 async def test_each_winner_has_one_line_with_no_ping_and_a_loser_has_none(room, one, two):
     admin = await manager(room)
     await admin.press((await begin(admin))[0], "More", "Give up", "Give up")
-    await win(one, undos=1)
-    first = await line_of(room, "one")
+    await win_over_par(one, 2)
+    first = await line_of(room, "one", extra=2)
     assert await told(room) == [first]
     await room.restart()
     await win(two)
-    assert await told(room) == [first, await line_of(room, "two") + " · best so far"]
+    assert await told(room) == [
+        first,
+        await line_of(room, "two") + " · best so far · leads the week",
+    ]
     sent = [r.json for r in room.env.http_requests if r.path.startswith("/channels") and r.json]
     assert [body["allowed_mentions"] for body in sent] == [{"parse": []}] * 3  # Two, and one edit.
     line = room.see_stored(room.channel.history()[-1])
@@ -135,9 +138,24 @@ async def test_a_manager_chooses_the_channel_from_their_own_finish(room, one, tw
 
 
 @pytest.mark.slow
-async def test_a_line_stops_saying_best_once_it_is_beaten(room, one, two):
+async def test_a_line_stops_saying_best_once_its_moves_are_beaten_or_tied(room, one, two):
     await manager(room)
-    for undos, person in enumerate((room.join("three"), two, one)):
-        await win(person, undos=2 - undos)
-        lines = await told(room)
-    assert [line.count("best so far") for line in lines] == [0, 0, 1]
+    said = []
+    for person, extra, undos in (room.join("three"), 2, 0), (two, 0, 0), (one, 0, 1):
+        await (win_over_par(person, extra) if extra else win(person, undos))
+        said.append([line.count("best so far") for line in await told(room)])
+    assert said == [[0], [0, 1], [0, 0, 0]]
+
+
+@pytest.mark.slow
+async def test_a_line_keeps_to_the_daily_that_was_won_first(room, one, two):
+    await manager(room)
+    await score(two, MONDAY, 50, "gentle")
+    await one.slash("daily", game="gentle")
+    finish = await win_over_par(one)
+    await told(room)
+    await win_gentle(one)
+    assert await told(room) == [await line_of(room, "one", extra=6) + " · leads the week"]
+    await one.press(finish, "Improve")
+    await one.play_par()
+    assert await told(room) == [await line_of(room, "one") + " · leads the week"]

@@ -63,13 +63,10 @@ async def claim(connection: Connection, key: str, now: datetime, until: datetime
     return await connection.scalar(taken.returning(done_once.c.key)) is not None
 
 
-async def prolong(
-    connection: Connection, prefix: str, expiring: tuple[datetime, datetime], until: datetime
-) -> None:
-    """Extend the claims whose keys begin with `prefix` and that expire between two times."""
-    keys = done_once.update().where(done_once.c.key.startswith(prefix))
-    keys = keys.where(done_once.c.expires_at.between(*expiring))
-    await connection.execute(keys.values(expires_at=until))
+async def move_expiry(connection: Connection, key: str, old: datetime, new: datetime) -> None:
+    """Change when a claim expires, unless another has taken its place."""
+    held = done_once.update().filter_by(key=key, expires_at=old)
+    await connection.execute(held.values(expires_at=new))
 
 
 async def forget_expired(connection: Connection, now: datetime) -> None:

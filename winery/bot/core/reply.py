@@ -27,7 +27,7 @@ from winery.bot.outbox.failures import with_text_fallback
 from winery.bot.outbox.posts import collapse
 from winery.data.posts import Post
 from winery.play import posts
-from winery.play.game.once import confirm_posted
+from winery.play.game.once import settle_claim
 from winery.play.players.settings import note_explained
 from winery.play.posts import SeenMessage
 from winery.play.runtime.services import NotSaved
@@ -123,6 +123,8 @@ class Reply:
     async def follow_up(self) -> None:
         """Do what can wait until the answer is delivered, and need not count against the player."""
         with _logging_failures():
+            if any(screen.where is Where.PUBLIC for screen in self.screens):
+                await settle_claim(self.request.services, posted=self._tracker.has_posted)
             if self._note:
                 with suppress(discord.HTTPException):  # The player may have dismissed it.
                     await self._note.delete()
@@ -331,6 +333,7 @@ class _MessageTracker:
     def __init__(self, request: Request) -> None:
         self._request, self._services = request, request.services
         self._replaced: list[Post | None] = []
+        self.has_posted = False
 
     async def about_to_post(self, post_id: int) -> None:
         with suppress(NotSaved):  # It is recorded again once the message is there.
@@ -343,8 +346,8 @@ class _MessageTracker:
         services, is_public = self._services, screen.where is Where.PUBLIC
         pressed = self._request.game_id if is_public or in_place else None
         is_another = bool(pressed and screen.board_of and pressed != screen.board_of)
-        if pressed and is_public:
-            await confirm_posted(services, self._request.caller, pressed)
+        if is_public:
+            self.has_posted = True
         elif pressed and (is_another or self._request.control.act == Act.AFTER_GAME):
             await posts.forget_board(services, pressed, message.id)
         if screen.explains:

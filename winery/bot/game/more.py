@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from discord import ButtonStyle, SelectOption, ui
 
 from winery.bot.core.request import Answer, Request
-from winery.bot.core.router import control, route
+from winery.bot.core.router import control, explains, route
 from winery.bot.display import controls, markup
 from winery.bot.display.choices import game_menu
 from winery.bot.display.controls import Act, Button, Control, Row, my_games_button, rows
@@ -19,6 +19,7 @@ from winery.engine.notation.descriptions import describe_move
 from winery.engine.position import Position
 from winery.engine.taps import all_choices, base_choices, moves_home, seen_stock_moves
 from winery.play.game.actions import Ability
+from winery.play.game.fair_play import NeedsConsent
 from winery.play.game.seats import find_seat, take_seat
 from winery.play.modes import allowed, traits_of
 from winery.play.modes.base import Seat
@@ -42,15 +43,17 @@ async def more(request: Request) -> Screen:
             caution = tr("Review makes your result final.")
         parts.append(ui.Section(f"-# {caution}", accessory=review[0]))
     restart = Control.on(game, Act.RESTART).button(menu.restart_label)
+    # Back lies where More was, so a double tap only opens and closes the menu.
+    tools = [Control.on(game, Act.TYPE).button(tr("Type moves")), _back(seat), *_export(seat)]
+    tool_row = rows(*tools)[0]
     parts += [
         *rows(
+            *if_allowed(seat, Ability.GIVE_UP, Act.ASK_GIVE_UP, tr("Give up"), ButtonStyle.danger),
             *([restart] if allowed(seat).may_go_back_to(0) else []),
             another.control.button(another.label_in_play),
-            *if_allowed(seat, Ability.GIVE_UP, Act.ASK_GIVE_UP, tr("Give up"), ButtonStyle.danger),
-            *_export(seat),
+            *tools[len(tool_row.children) :],
         ),
-        # Back lies where More was, so a double tap only opens and closes the menu.
-        Row(Control.on(game, Act.TYPE).button(tr("Type moves")), _back(seat)),
+        tool_row,
         Row(
             Control.on(game, Act.RULES, game.rules.id).button(tr("Rules")),
             Control(Act.SETTINGS).button(tr("Settings")),
@@ -182,6 +185,14 @@ async def ask_first(request: Request) -> Answer:
     if is_free or asks_itself:
         return await route(request)
     return question_screen(seat, question, yes)
+
+
+@explains(NeedsConsent)
+def _ask_for_consent(_request: Request, warning: NeedsConsent) -> Screen:
+    act = {Ability.HINT: Act.HINT, Ability.ANSWER: Act.ANSWER}.get(warning.kind, Act.REVIEW)
+    question, label = COSTLY[act, ""]
+    yes = Control.on(warning.seat.game, act, "sure").button(label)
+    return question_screen(warning.seat, f"{say(question)} {warning.words}", yes)
 
 
 @control(NEVER_MIND)

@@ -14,12 +14,12 @@ from discord.app_commands import Choice
 from winery.bot.core.request import Answer, Request
 from winery.bot.core.router import command, control
 from winery.bot.display import markup
-from winery.bot.display.controls import Act, Control, Row, UnknownControl, show_my_game
+from winery.bot.display.controls import Act, Row, UnknownControl, show_my_game
 from winery.bot.display.screen import Part, Screen, SilentAnswer, Where
 from winery.bot.game import status
 from winery.bot.game.keypad import why_key_is_stuck
 from winery.bot.game.message import board_screen, picture, redrawn_board
-from winery.bot.game.more import OTHER_MOVE, question_screen
+from winery.bot.game.more import OTHER_MOVE
 from winery.data.game.games import Game, Status
 from winery.engine.analysis.shortcuts import ShortcutKind
 from winery.engine.errors import IllegalMove, Refusal, UnreadableMove
@@ -33,7 +33,6 @@ from winery.engine.text import normalise
 from winery.play.game import actions, advice
 from winery.play.game.actions import Ability, Action
 from winery.play.game.dealing import rate
-from winery.play.game.fair_play import NeedsConsent
 from winery.play.game.seats import GameOver, NoGame, NotYours, Stale, act, find_seat, seat_in_play
 from winery.play.modes import allowed, traits_of
 from winery.play.modes.base import Seat
@@ -113,14 +112,9 @@ async def give_up(request: Request) -> Answer:
 async def hint(request: Request) -> Screen:
     game_id, where = request.game_id, Where.HERE if request.game_id else None
     consent = bool(game_id) and request.chosen == "sure"
-    try:
-        seat = await advice.give_hint(
-            request.services, request.caller, game_id, request.seen_revision, consent=consent
-        )
-    except NeedsConsent as warning:
-        sure = Control.on(warning.seat.game, Act.HINT, "sure").button(tr("Hint anyway"))
-        question = tr("**Take a hint?**")
-        return question_screen(warning.seat, f"{question} {warning.words}", sure)
+    seat = await advice.give_hint(
+        request.services, request.caller, game_id, request.seen_revision, consent=consent
+    )
     return replace(redrawn_board(request, seat, where), collapses_previous_board=True)
 
 

@@ -7,10 +7,9 @@ from hashlib import blake2b
 from winery.bot.core.request import Request
 from winery.bot.core.router import command, control
 from winery.bot.display import markup
-from winery.bot.display.controls import Act, Control, Row, UnknownControl
+from winery.bot.display.controls import Act, Row, UnknownControl
 from winery.bot.display.screen import Part, Picture, Screen, Where
 from winery.bot.game.message import board_screen, new_deal, position_part, title, visibility
-from winery.bot.game.more import question_screen
 from winery.bot.game.review_page import Page, read_step, review_rows, review_text
 from winery.data.players.settings import Player
 from winery.engine.history import History
@@ -18,7 +17,6 @@ from winery.engine.notation.board_text import write_board
 from winery.engine.notation.move_text import write_moves
 from winery.play.game import advice
 from winery.play.game.actions import Ability
-from winery.play.game.fair_play import NeedsConsent
 from winery.play.modes import traits_of
 from winery.play.modes.base import Seat
 from winery.render.board import Scene
@@ -64,14 +62,9 @@ async def take_over_better_line(request: Request) -> Screen:
 async def _show(request: Request, where: Where, at: tuple[int, int | None] | None = None) -> Screen:
     """Show a page, or the first if none is given or the game has changed since its button."""
     consent = bool(request.game_id) and request.chosen == "sure"
-    try:
-        seat, found = await advice.review(
-            request.services, request.caller, request.game_id, consent=consent
-        )
-    except NeedsConsent as warning:
-        sure = Control.on(warning.seat.game, Act.REVIEW, "sure").button(tr("Review anyway"))
-        question = tr("**Review it now?**")
-        return question_screen(warning.seat, f"{question} {warning.words}", sure)
+    seat, found = await advice.review(
+        request.services, request.caller, request.game_id, consent=consent
+    )
     page = Page(seat.game, found, *at) if at else None
     if not (page and request.seen_revision == seat.game.revision and page.exists):
         page = Page.first(seat.game, found)

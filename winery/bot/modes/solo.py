@@ -19,6 +19,7 @@ from winery.engine.notation.board_readings import board_readings
 from winery.engine.notation.board_text import write_board
 from winery.engine.rules import WINERY, find_rules
 from winery.play.game.dealing import levels_of
+from winery.play.game.once import deal_once
 from winery.play.game.seats import find_seat
 from winery.play.modes import allowed, solo
 from winery.play.modes.daily.attempts import daily_of
@@ -111,6 +112,7 @@ async def deal_another(request: Request) -> Screen:
     if request.game_id:
         last = await find_seat(request.services, request.caller, request.game_id)
         private = solo.privacy_after(last.game, request.caller)
+        await deal_once(request.services, request.control.id)
     game, difficulty, direction, *_ = *request.chosen.split(), "", "", ""
     if direction in _LABELS and isinstance(level := choices.read_difficulty(difficulty), int):
         rules = find_rules(game)
@@ -127,6 +129,7 @@ async def same_deal(request: Request) -> Screen:
         raise UnknownControl
     if not request.on_private_message:
         await find_seat(request.services, request.caller, request.game_id)
+    await deal_once(request.services, request.control.id)
     return board_screen(await solo.same_deal(request.services, request.caller, request.game_id))
 
 

@@ -104,7 +104,8 @@ async def watch_podium_game(request: Request) -> Screen:
 def _hall_line(one: Standing) -> str:
     name, when = markup.name(one.name), _period(one.period, one.first_day)
     if one.rise:
-        return f"{_rising_star(name)}\n-# {when} · +{points(one.rise)}"
+        rise = one.handicap and f"+{points(one.rise)}"
+        return f"{_rising_star(name)}\n-# {markup.dotted(when, rise)}"
     crown = "👑" if one.period == Period.MONTH else "🏆"
     return f"{crown} {name}\n-# {when} · {points(one.points)}"
 

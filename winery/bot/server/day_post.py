@@ -37,15 +37,15 @@ _ROOM = 650
 
 def _screen(news: DayPost) -> Screen:
     streak = tr_count("Server streak: {count} day", "Server streak: {count} days", news.streak)
+    today = list(filter(None, [_featured_results(news.today), _other_wins(news.today)]))
     lines = [
         "## 🍷 " + written_date(news.day, "EEEE d MMM"),
         news.lead and "🏆 " + _state_of_the_week(news.lead),
         news.streak and f"🔥 {streak}",
         news.celebrated and "🎉 " + _celebration(*news.celebrated),
         *_yesterday(news.yesterday),
-        "### " + markup.dotted(tr("Today"), news.today.featured.title),
-        _featured_results(news.today),
-        _other_wins(news.today),
+        ("### " if today else "") + markup.dotted(tr("Today"), news.today.featured.title),
+        *today,
     ]
     buttons = rows(
         Control(Act.DAILY).button(tr_in("start a game", "Play"), ButtonStyle.success),

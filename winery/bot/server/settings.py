@@ -13,6 +13,7 @@ from winery.bot.server.settings_screen import ANOTHER_CITY, AUTOMATIC, setting_s
 from winery.data.modes.daily import DAILIES
 from winery.engine.errors import Refusal
 from winery.play.calendar.zone_names import WhichZone, read_zone
+from winery.play.server.day_post import send_again_if_owed
 from winery.play.server.settings import change_server, find_server, set_up
 from winery.words import ENGLISH, languages, speaking, tr, tr_in
 
@@ -42,6 +43,7 @@ async def choose_channel(request: Request) -> Screen:
     if channel:
         await check_channel(request, channel)
     server = await set_up(request.services, server_id, channel_id=channel, refused=False)
+    await send_again_if_owed(request.services, server_id)
     if request.chosen != "finish":
         return await setup_screen(request, server, Where.ASIDE)
     done = tr("From now on I post the results in this channel. `/winery setup` changes that.")

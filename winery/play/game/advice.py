@@ -145,7 +145,7 @@ async def _ask_before_a_first_hint(services: Services, seat: Seat, consent: bool
         return
     if not consent:
         cost = tr("A win with help does not raise your level. Later hints come without asking.")
-        raise NeedsConsent(seat, cost)
+        raise NeedsConsent(seat, Ability.HINT, cost)
     await note_explained(services, seat.caller, "hint")
 
 

@@ -37,9 +37,9 @@ _NO_HELP = {
 
 
 class NeedsConsent(Refusal):
-    def __init__(self, seat: Seat, cost: str = ASSISTED_WARNING) -> None:
+    def __init__(self, seat: Seat, kind: Ability, cost: str = ASSISTED_WARNING) -> None:
         super().__init__(allowed(seat).hint_warning or cost)
-        self.seat = seat
+        self.seat, self.kind = seat, kind
 
 
 class NotFinal(Refusal):
@@ -78,7 +78,7 @@ async def gate(
         await _check(services, connection, seat, kind)
     is_advice = kind in (Ability.HINT, Ability.ANSWER, Ability.REVIEW)
     if is_advice and rights.hint_warning and not consent:
-        raise NeedsConsent(seat)
+        raise NeedsConsent(seat, kind)
     yield
     if again:
         return

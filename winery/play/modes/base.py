@@ -155,6 +155,7 @@ class Traits:
     """The goal is all 52 cards home. Only such games are listed, and counted in stats."""
     reveals_solution: bool = False
     """Its players are shown another's win, which counts as help with those cards."""
+    loss_lowers_level: bool = True
 
 
 HELP = Ability.HINT, Ability.REVIEW, Ability.REPLAY

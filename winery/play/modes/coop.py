@@ -21,7 +21,7 @@ from winery.play.game.actions import Ability, Action, GiveUp, Redirect, Redo, Re
 from winery.play.game.creating import Precheck, start_game
 from winery.play.game.dealing import AskedLevel, choose_deal
 from winery.play.game.fair_play import InContest, contest_with
-from winery.play.game.once import only_once
+from winery.play.game.once import ON_THE_TABLE, only_once
 from winery.play.game.seats import Elsewhere, take_seat
 from winery.play.modes.base import Allowed, Mode, Seat, Traits
 from winery.play.modes.state import GameState
@@ -298,8 +298,7 @@ async def another_shared_game(
     last, state = seat.game, CoopState.of(seat.game)
 
     async def once(connection: Connection) -> None:
-        refusal = tr("The next game is on the table already, below.")
-        await only_once(connection, seat, f"again {last.revision}", refusal)
+        await only_once(connection, seat, f"again {last.revision}", ON_THE_TABLE)
 
     fresh = type(state)(state.channel_id, state.take_turns)
     return await start_shared_game(services, caller, last.rules, fresh, None, last.level, once)

@@ -8,23 +8,22 @@ from winery.data.game.games import ModeName
 from winery.data.installation import claim
 from winery.data.modes.challenge import StoredChallenge, duels_due, insert_challenge, open_duels_of
 from winery.data.players.settings import load_player, lock_player
-from winery.data.posts import insert_post, load_post
+from winery.data.posts import insert_post
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.engine.rules import Rules
 from winery.play.game.dealing import deals_at, supply_cards
+from winery.play.game.once import is_to_be_posted
 from winery.play.modes.challenge import QUIET_DAYS, Challenge, end_duel, read_challenge
 from winery.play.outbox import Send, enqueue
 from winery.play.players.fingerprints import has_fingerprint, installation_secret, sign
-from winery.play.players.levels import current_level
+from winery.play.players.levels import proven_level
 from winery.play.runtime.services import Caller, Services, for_each
 from winery.words import tr
 
 OPEN_FOR = timedelta(days=2)
 MOST_UNANSWERED = 5
 """How many people one player may be waiting for, so that nobody pings a whole server."""
-_UNTIL_POSTED = timedelta(seconds=15)
-"""If a duel's post has not arrived by then, it is taken to be lost."""
 
 
 @dataclass(frozen=True)
@@ -45,18 +44,17 @@ async def ask_to_duel(
     pair, deal = sorted([caller.id, opponent_id]), None
     async with services.database.read() as connection:
         duel = await _open_duel(connection, caller.id, opponent_id, services.now())
-        level = min([(await current_level(connection, one, rules)).level for one in pair])
+        level = min([await proven_level(connection, one, rules) for one in pair])
     if duel is None:
         deals = deals_at(services, rules, level)
         deal = await supply_cards(services, deals, caller.id, contest=True)
     key, now = sign(await installation_secret(services), "duel", *pair), services.now()
     async with services.database.write() as connection:
         await lock_player(connection, caller.id)
-        # This also locks the pair, without storing a player who has never used the bot.
-        is_first = await claim(connection, key, now, now + _UNTIL_POSTED)
+        # This locks the pair, without storing a player who has never used the bot.
+        await claim(connection, key, now, now)
         if duel := duel or await _open_duel(connection, caller.id, opponent_id, now):
-            post = await load_post(connection, duel.id)
-            return duel, is_first and not (post and post.message_id)
+            return duel, await is_to_be_posted(connection, duel.id, now)
         assert deal
         new = StoredChallenge(
             services.new_id(),
@@ -69,7 +67,8 @@ async def ask_to_duel(
         await insert_post(connection, new.id, ModeName.CHALLENGE)
         await save_entrant(connection, Entrant(new.id, caller.id, caller.name, arrival=0))
         await save_entrant(connection, Entrant(new.id, opponent_id, name, arrival=1))
-        return await read_challenge(connection, new.id), True
+        duel = await read_challenge(connection, new.id)
+        return duel, await is_to_be_posted(connection, duel.id, now)
 
 
 async def _open_duel(

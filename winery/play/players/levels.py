@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from winery.data.game.games import Game, Status, load_game, mark_left
 from winery.data.players import settings
-from winery.data.players.record import tally
+from winery.data.players.record import Tally, tally
 from winery.data.players.settings import StoredLevel, load_level, save_level
 from winery.data.storage.database import Connection
 from winery.engine.analysis.dead_ends import is_dead_end
@@ -64,7 +64,8 @@ def counts(game: Game) -> bool:
 def _after_game(own: PlayerLevel, game: Game) -> PlayerLevel:
     """Count a game that has ended or is being left. Help spoils a win, and a loss counts once."""
     won = game.status is Status.WON
-    if not (game.level and counts(game)) or (game.assisted if won else game.was_left):
+    is_excused = game.was_left or not traits_of(game).loss_lowers_level
+    if not (game.level and counts(game)) or (game.assisted if won else is_excused):
         return own
     return own.after(game.level, levels_of(game.rules), won=won)
 
@@ -78,6 +79,22 @@ def _player_level(stored: StoredLevel | None, rules: Rules) -> PlayerLevel:
 
 async def current_level(connection: Connection, player_id: int, rules: Rules) -> PlayerLevel:
     return _player_level(await load_level(connection, player_id, rules.id), rules)
+
+
+async def proven_level(connection: Connection, player_id: int, rules: Rules) -> int:
+    """Return their level, but at most one above their hardest win, as they may have chosen it."""
+    own = (await current_level(connection, player_id, rules)).level
+    played = [one for one in await _played(connection, player_id) if one.rules == rules.id]
+    return min(own, level_above(_hardest_win(played), levels_of(rules)) or own)
+
+
+async def _played(connection: Connection, player_id: int) -> list[Tally]:
+    return await tally(connection, player_id, modes_with(shared=False, whole_game=True))
+
+
+def _hardest_win(played: list[Tally]) -> int:
+    wins = (one for one in played if one.status == Status.WON and not one.assisted)
+    return max((one.level or 0 for one in wins if not (one.imported or one.is_retry)), default=0)
 
 
 async def own_level(services: Services, caller: Caller, rules: Rules) -> int:
@@ -138,11 +155,8 @@ async def settle_privacy(services: Services, player_id: int, asked: bool | None)
         player = await settings.load_player(connection, player_id)
         if player.privacy_settled or asked:
             return False
-        played = await tally(connection, player_id, modes_with(shared=False, whole_game=True))
-    wins = (one for one in played if one.status == Status.WON and not one.assisted)
-    levels_won = [one.level or 0 for one in wins if not (one.imported or one.is_retry)]
-    is_new = max(levels_won, default=0) <= LAST_MADE_LEVEL
-    turns_on = asked is None and is_new and not player.private
+        played = await _played(connection, player_id)
+    turns_on = asked is None and _hardest_win(played) <= LAST_MADE_LEVEL and not player.private
     async with services.database.write() as connection:
         private = player.private or turns_on
         await settings.update_player(connection, player_id, private=private, privacy_settled=True)

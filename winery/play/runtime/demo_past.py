@@ -58,13 +58,13 @@ async def win_today(services: Services, players: Sequence[Caller]) -> None:
     """Win today's gentle daily for each player, a few minutes ago."""
     random, earlier = Random(2), _at(services, services.now() - timedelta(minutes=12))
     for index, player in enumerate(players, 1):
-        await record_visit(earlier, player)
         await _play(earlier, player, index / len(players), random, wins=True)
 
 
 async def _play(
     services: Services, player: Caller, weakness: float, random: Random, *, wins: bool
 ) -> None:
+    await record_visit(services, player)
     game = (await open_daily(services, player, GENTLE_DAILY)).game
     assert game.rating
     line = read_printed_moves(game.rating.line)

@@ -113,13 +113,13 @@ async def _final_table(connection: Connection, when: ServerPeriod) -> list[Final
 def handicaps(recent_weeks: dict[int, list[int]]) -> dict[int, int]:
     """Return the average of each player's best recent weeks, which a rising star must beat.
 
-    Only the best count, so a week that is missed or thrown away gains nothing. Someone with too
-    short a past has no handicap, unless nobody's is longer.
+    Only the best count, so a week that is missed or thrown away gains nothing. It takes two weeks
+    of play to have a handicap, or one while nobody has more.
     """
     played = {id_: sorted(filter(None, weeks)) for id_, weeks in recent_weeks.items()}
-    needed = min(_FEWEST_WEEKS, max(map(len, played.values()), default=0))
+    needed = min(_FEWEST_WEEKS, max([1, *map(len, played.values())]))
     return {
-        id_: round(mean(weeks[-_BEST_WEEKS:] or [0]))
+        id_: round(mean(weeks[-_BEST_WEEKS:]))
         for id_, weeks in played.items()
         if len(weeks) >= needed
     }

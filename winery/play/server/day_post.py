@@ -5,11 +5,12 @@ from datetime import date, datetime
 from functools import partial
 from typing import NamedTuple
 
+from winery.data import posts
 from winery.data.installation import load_outages
 from winery.data.modes.daily import Daily, Result
 from winery.data.modes.race import has_race_night
 from winery.data.players.achievements import Milestone, MilestoneKind
-from winery.data.posts import Post, add_day_post, day_post_subject, has_day_post, load_post
+from winery.data.posts import Post
 from winery.data.server import activity, settings
 from winery.data.server.settings import Server
 from winery.data.storage.database import Connection
@@ -98,12 +99,21 @@ async def _enqueue_if_due(services: Services, server: Server) -> None:
             await settings.update_server(connection, server.id, recapped=day)
         if not await settings.claim_day_to_post(connection, server.id, day):
             return
-        if await has_day_post(connection, server.id, day + DAY):  # A wrong clock was corrected.
+        if await posts.has_day_post(
+            connection, server.id, day + DAY
+        ):  # A wrong clock was corrected.
             return
         played = await activity.last_played_in_server(connection, server.id, day - _QUIET_AFTER)
         if any(active and day - active < _QUIET_AFTER for active in (server.set_up_on, played)):
             post_id = services.new_id()
-            await add_day_post(connection, server.id, day + DAY, post_id, TODAY)
+            await posts.add_day_post(connection, server.id, day + DAY, post_id, TODAY)
+            await enqueue(connection, PostDay(post_id), services.now())
+
+
+async def send_again_if_owed(services: Services, server_id: int) -> None:
+    """Enqueue the latest day's post. It is delivered only if it is today's and has no message."""
+    async with services.database.write() as connection:
+        for post_id in await posts.latest_day_post(connection, server_id):
             await enqueue(connection, PostDay(post_id), services.now())
 
 
@@ -128,8 +138,8 @@ async def record_refusal(services: Services, server: Server, *, channel_is_gone:
 async def current_day_post(services: Services, post_id: int) -> DayPost | None:
     """Read what the post should say now. It leaves out members who came after its day."""
     async with services.database.read() as connection:
-        post = await load_post(connection, post_id)
-        if not (post and (subject := await day_post_subject(connection, post_id))):
+        post = await posts.load_post(connection, post_id)
+        if not (post and (subject := await posts.day_post_subject(connection, post_id))):
             return None
         id_, day = subject
         server, now = await settings.load_server(connection, id_), services.now()

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from winery.data.modes.daily import Result
+from winery.data.game.games import Status, daily_games
+from winery.data.installation import NEVER
+from winery.data.modes.daily import DAILIES, Result
 from winery.data.posts import Post, insert_post, load_post
 from winery.data.server.activity import members_results, players_between
 from winery.data.server.settings import Server, load_server
 from winery.data.server.win_lines import give_post, load_line, note_win, servers_to_tell
 from winery.data.storage.database import Connection
 from winery.play.calendar.days import DAY, Period, day_of, is_open_anywhere
-from winery.play.modes.daily.scoring import day_score
 from winery.play.modes.daily.standings import read_table
 from winery.play.outbox import Send, enqueue
 from winery.play.posts import WIN
@@ -37,7 +38,7 @@ class WinPost(NamedTuple):
     """None if it was voided, or its player was excluded or erased."""
     name: str = ""
     is_best: bool = False
-    """Whether it beats every other win of that daily in the server, and there is one."""
+    """Whether it has fewer moves, or less help, than that daily's other wins in the server."""
     leads_week: bool = False
 
 
@@ -66,7 +67,7 @@ async def prepare_win_post(services: Services, send: TellWin) -> WinPost | None:
 
 
 async def current_win_post(services: Services, post_id: int) -> WinPost | None:
-    """Read the player's first win of the day, or a later one if only that is the best."""
+    """Read the player's first win of the day, with the moves that they have improved it to."""
     async with services.database.read() as connection:
         if not (post := await load_post(connection, post_id)):
             return None
@@ -75,15 +76,20 @@ async def current_win_post(services: Services, post_id: int) -> WinPost | None:
         server = await load_server(connection, line.server_id)
         results = await members_results(connection, server.id, line.day, line.day)
         top = await read_table(connection, server.id, Period.WEEK, line.day, limit=2)
-    wins = {result: name for name, result in results if result.won}
-
-    def is_best(win: Result) -> bool:
-        others = [day_score(one) for one in wins if one.daily == win.daily and one != win]
-        return bool(others) and day_score(win) > max(others)
-
-    own = (one for one in wins if one.player_id == line.player_id)
-    if not (win := max(own, key=is_best, default=None)):
+        wins = {result: name for name, result in results if result.won}
+        own = {
+            one: await _won_at(connection, one) for one in wins if one.player_id == line.player_id
+        }
+    if not own:
         return WinPost(post)
+    win = min(own, key=own.__getitem__)
+    others = [(one.assisted, one.moves) for one in wins if one.daily == win.daily and one != win]
+    is_best = bool(others) and (win.assisted, win.moves) < min(others)
     leads = len(top) == 2 and top[0].player_id == line.player_id and top[0].score > top[1].score
     is_live = is_open_anywhere(line.day, services.now())
-    return WinPost(post, server, win, wins[win], is_best(win), leads and is_live)
+    return WinPost(post, server, win, wins[win], is_best, leads and is_live)
+
+
+async def _won_at(connection: Connection, win: Result) -> datetime:
+    tries = await daily_games(connection, win.player_id, DAILIES[win.daily], win.day)
+    return min((one.touched_at for one in tries if one.status is Status.WON), default=NEVER)

@@ -187,10 +187,6 @@ async def _page(request: Request, view: _Selection, where: Where) -> Screen:
     page = await leaderboard(request.services, caller, daily, period, day, server_id, view.page)
     if where is Where.PUBLIC and page.own and not page.own.has_won:
         where = Where.PRIVATE  # A public board would leave the asker out.
-    is_public = where is Where.PUBLIC or not request.on_private_message
-    is_table = daily is None and page.number == 1
-    if is_public and is_table and not all(one.has_won for one in page.entries):
-        where = Where.PRIVATE  # The table is shown whole, and only winners are named in public.
     if where is Where.PUBLIC and not server_id:
         where = Where.PRIVATE  # The asker's own row would show who an anonymous one is.
     view = replace(view, scope=SERVER if server_id else GLOBAL, page=page.number)

@@ -18,7 +18,6 @@ from winery.bot.outbox.sender import Delivery, delivers
 from winery.data.game.games import ModeName, Status
 from winery.engine.errors import Refusal
 from winery.engine.rules import WINERY, find_rules
-from winery.play.game.fair_play import NeedsConsent
 from winery.play.game.once import share_once
 from winery.play.game.seats import find_seat
 from winery.play.modes.puzzle import mode as series
@@ -97,12 +96,7 @@ async def today(request: Request) -> Screen:
 @control(Act.ANSWER, "second-chance-answer")  # Boards in play may still have the second.
 async def answer(request: Request) -> Screen:
     game, seen, sure = request.control.subject, request.control.revision, request.chosen == "sure"
-    try:
-        seat = await show_answer(request.services, request.caller, game, seen, consent=sure)
-    except NeedsConsent as warning:
-        yes = Control.on(warning.seat.game, Act.ANSWER, "sure").button(tr("Show it"))
-        question = tr("**See the answer?**")
-        return question_screen(warning.seat, f"{question}\n{warning.words}", yes)
+    seat = await show_answer(request.services, request.caller, game, seen, consent=sure)
     return board_screen(seat, Where.HERE)
 
 

@@ -41,7 +41,8 @@ class RaceView(ModeView[RaceState]):
         state = seat.context
         board = replace(super().board(seat, note), lines=[_standing(state, seat.caller.id)])
         if state.is_on:
-            return board
+            one_win = [tr("Your first win is final.")] if state.race.minutes else []
+            return replace(board, lines=[*board.lines, *one_win])
         play_on, standings = _next_buttons(state)
         if state.race.rounds > 1:
             return replace(board, last_row=[play_on, *board.last_row])

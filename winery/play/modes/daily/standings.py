@@ -136,7 +136,7 @@ async def read_standing(
     if server_id == GLOBAL:
         return Standing(day)
     member = None if day else (await memberships(connection, player)).get(server_id)
-    if member and not member.counted([result]):
+    if member and (member.is_excluded or not member.counted([result])):
         return Standing(None, is_void=True)
     beaten: tuple[str, ...] = ()
     if result.won and day and day.rank < day.players:

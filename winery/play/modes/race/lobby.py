@@ -17,10 +17,11 @@ from winery.engine.rules import GAMES, Rules
 from winery.engine.text import normalise, quoted
 from winery.play.calendar.typed_times import find_start
 from winery.play.game.dealing import ANY, AskedLevel, deals_at
+from winery.play.game.once import is_to_be_posted
 from winery.play.modes.race import cards, progress
 from winery.play.modes.race.progress import RaceState, save_change
 from winery.play.modes.race.starting import begin, current_state, deal_to, lock_racers, prepare_call
-from winery.play.players.levels import current_level
+from winery.play.players.levels import proven_level
 from winery.play.players.zones import zone_of
 from winery.play.posts import redraw_copies
 from winery.play.runtime.services import Caller, Services
@@ -73,22 +74,22 @@ async def rematch(services: Services, caller: Caller, race_id: int) -> tuple[Rac
         while last.race.rematch_id and (later := await load_race(connection, last.race.rematch_id)):
             latest = await latest_on_post(connection, later.post)
             last = await progress.lock_and_advance_race(connection, latest, last.now)
-        old, needs_post = last.race, False
+        old, is_here = last.race, last.race.channel_id in (None, caller.channel_id)
         if old.stage not in (Stage.LOBBY, Stage.RUNNING):
-            needs_post = old.channel_id in (None, caller.channel_id)
             race = replace(
                 race_like(services, old),
                 revision=old.revision,
                 score_id=old.score if old.rounds == 1 else None,
-                post_id=None if needs_post else old.post,
+                post_id=None if is_here else old.post,
             )
-            if needs_post:
+            if is_here:
                 await insert_post(connection, race.id, ModeName.RACE)
             for earlier in {race_id, old.id}:
                 if stored := await load_race(connection, earlier):
                     await save_race(connection, replace(stored, rematch_id=race.id))
             last = RaceState(race, [], last.now)
         state = await _join(services, connection, last, caller)
+        needs_post = is_here and await is_to_be_posted(connection, state.race.post, state.now)
     await cards.look_again_if_changed(services, old, state.race, caller.id)
     return state, needs_post
 
@@ -243,7 +244,7 @@ async def _join(
             )
         )
     remote = race.channel_id not in (None, caller.channel_id)
-    level = (await current_level(connection, caller.id, GAMES[race.rules])).level
+    level = await proven_level(connection, caller.id, GAMES[race.rules])
     entrant = Entrant(race.id, caller.id, caller.name, race.revision, remote=remote, level=level)
     if state.is_on:
         await deal_to(services, connection, race, [entrant])

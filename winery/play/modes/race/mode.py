@@ -33,7 +33,7 @@ _NOT_WHILE_RACING = tr("You cannot do that while the race is on.")
 
 
 class RaceMode(Mode[RaceState]):
-    traits = Traits(reveals_solution=True)
+    traits = Traits(reveals_solution=True, loss_lowers_level=False)
 
     async def observe(self, connection: Connection, seat: Seat) -> Seat[RaceState]:
         race_id = RaceEntry.of(seat.game).race_id
