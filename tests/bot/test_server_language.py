@@ -50,7 +50,7 @@ async def test_the_days_post_is_redrawn_in_the_servers_present_language(room):
     await room.wait(days=1)
     (post,) = await room.recaps()
     await choose_language(admin, "Deutsch")
-    assert "### Heute" in (await room.tick(post, seconds=120)).text
+    assert "Heute · " in (await room.tick(post, seconds=120)).text
     await choose_language(admin, "English")
     assert "Today · " in (await room.tick(post, seconds=120)).text
 
