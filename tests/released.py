@@ -16,7 +16,7 @@ import discord
 import sqlalchemy as sa
 from alembic import command
 
-from tests.dailies import win
+from tests.dailies import win, win_over_par
 from tests.losing import lose_a_game, wait_for_second_chances
 from tests.organising import champions_role
 from tests.room import Room
@@ -30,6 +30,7 @@ from winery.data.storage.backup import back_up
 from winery.data.storage.migrate import configuration, create, stored_schema
 from winery.data.storage.sqlite_files import read_only_connection, stored_revision
 from winery.engine.rules import WINERY
+from winery.play.runtime.outages import note_running
 from winery.solver.calibration import spare_puzzles
 from winery.solver.client import Solver
 
@@ -65,10 +66,14 @@ def load_into(connection, sample):
         table.name: list(map(form, connection.execute(sa.select(table)).mappings()))
         for table in old.sorted_tables
     }
-    for game in held["games"]:
+    for game in () if is_as_stored_today(sample) else held["games"]:
         if game["mode"] in ("puzzle", "sprint", "solo_sprint", "second_chance"):
             game["rating"] = json.loads(MOVE_TEXT.unpack(game["rating"]))["line"]
     return held
+
+
+def is_as_stored_today(sample):
+    return stored_revision(sample) >= "0022"
 
 
 def has_moved_values(sample):
@@ -84,6 +89,8 @@ def as_released(connection, sample):
         name: [dict(row) for row in connection.execute(sa.select(table)).mappings()]
         for name, table in tables.tables.items()
     }
+    if is_as_stored_today(sample):
+        return rows
     rows["champions"] = rows.pop("final_scores")
     for post in rows["posts"]:
         post["mode"] = post["kind"]
@@ -171,7 +178,7 @@ def comparable(row):
 
 
 async def play_last_week(room, manager, player):
-    """With a ruling, a day's post, a champion and something in stock."""
+    """With a ruling, an outage, a day's post, a champion and something in stock."""
     room.clock.time -= timedelta(days=8)
     await manager.press(await manager.slash("setup"), "Use this channel")
     await champions_role(manager)
@@ -180,7 +187,9 @@ async def play_last_week(room, manager, player):
         await win(person)
     await manager.choose(await manager.slash("moderate", player=cheat.actor), "Void")
     await manager.press(await manager.slash("moderate", player=cheat.actor), "Exclude")
+    await note_running(room.services)
     await room.wait(days=7)
+    await note_running(room.services)
     await win(player)
     await room.wait(days=1, hours=6)
     await room.recaps()
@@ -214,7 +223,8 @@ async def play_every_mode(room):
     boss = room.guild.create_role("boss", permissions=powers)
     one, two, gone = room.join("one", roles=[boss]), room.join("two"), room.join("gone")
     await play_last_week(room, one, two)
-    await play_the_extras(room, one, room.join("three"))
+    await play_the_extras(room, one, room.join("linguist"))
+    three = room.join("three")
     await win(gone)
     await gone.press(await gone.slash("mydata"), "Erase my data", "Erase for good")
     daily = await win(one)
@@ -227,14 +237,22 @@ async def play_every_mode(room):
     await two.play_par()
     await room.tick(seconds=180)
     await two.vote(await one.slash("coop", deal=3, vote=True), "A♥")
+    await three.press(await win_over_par(three), "Improve")
+    sprint = await three.slash("race")
+    await three.choose(await three.press(sprint, "More"), "Sprint")
+    await three.press(await room.join("four").press(sprint, "Join"), "Start")
+    await room.tick(seconds=5)
     await one.slash("learn")
     await one.slash("puzzle")
     await one.slash("new", game="freecell", deal=1)
     await one.slash("settings", timezone="Asia/Kolkata")
     coop = await two.press(await one.slash("coop", deal=1), "8♦")
     solo = await two.press(await two.slash("new", deal=1), "8♦", "2♥", "Undo", "Hint")
+    solo = await two.press(solo, "Hint anyway")
+    duel = await one.slash("duel", player=two.actor)
     left = [
         (two, solo, "Redo", "2 moves · assisted"),
+        (two, duel, "Play", "duel"),
         (one, coop, "2♥", "Last move by"),
         (two, challenge, "Beat it", "I did this in"),
         (one, race, "Refresh", "two wins!"),
