@@ -21,7 +21,7 @@ import sqlalchemy as sa
 from winery.data import tables
 from winery.data.installation import write_fact
 from winery.data.modes.daily import DAILIES, GLOBAL, Result
-from winery.data.posts import add_day_post
+from winery.data.posts import add_day_post, insert_post
 from winery.data.records import Rating
 from winery.data.server.divisions import Place, replace_places
 from winery.data.storage.database import Database, open_database
@@ -85,7 +85,8 @@ async def fill(database: Database, players: int) -> None:
             places = [Place(n + 1, 1 + n // DIVISION, 0) for n in range(size)]
             await replace_places(connection, week_of(server, TODAY), places, NOW)
         await write_fact(connection, PRUNED_ON, str(TODAY))
-        await add_day_post(connection, OLD_SERVER, TODAY, POST, DAY_POST)
+        await insert_post(connection, POST, DAY_POST)
+        await add_day_post(connection, OLD_SERVER, TODAY, POST)
 
 
 def board(period: Period, day: date, game: str, server: int, players: int) -> sa.Insert:

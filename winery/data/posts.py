@@ -95,10 +95,7 @@ async def forget_posts(connection: Connection, kinds: list[str], before_id: int)
         await connection.execute(rows.where(id_ < before_id, id_.not_in(latest.correlate(None))))
 
 
-async def add_day_post(
-    connection: Connection, server_id: int, day: date, post_id: int, kind: str
-) -> None:
-    await insert_post(connection, post_id, kind)
+async def add_day_post(connection: Connection, server_id: int, day: date, post_id: int) -> None:
     await put(connection, day_posts, {"server_id": server_id, "day": day, "post_id": post_id})
 
 

@@ -55,6 +55,10 @@ def cards_home(count: int) -> str:
     return tr_count("{count} card home", "{count} cards home", count)
 
 
+def points(count: int) -> str:
+    return tr_count("{count} point", "{count} points", count)
+
+
 def moves(count: int) -> str:
     return tr_count("{count} move", "{count} moves", count)
 

@@ -110,12 +110,11 @@ async def give_up(request: Request) -> Answer:
 @command("hint", tr("Can this be won? Ask again for the card, then the move"))
 @control(Act.HINT)
 async def hint(request: Request) -> Screen:
-    game_id, where = request.game_id, Where.HERE if request.game_id else None
-    consent = bool(game_id) and request.chosen == "sure"
-    seat = await advice.give_hint(
-        request.services, request.caller, game_id, request.seen_revision, consent=consent
-    )
-    return replace(redrawn_board(request, seat, where), collapses_previous_board=True)
+    game_id, seen = request.game_id, request.seen_revision
+    sure = bool(game_id) and request.chosen == "sure"
+    seat = await advice.give_hint(request.services, request.caller, game_id, seen, consent=sure)
+    board = redrawn_board(request, seat, Where.HERE if game_id else None)
+    return replace(board, collapses_previous_board=True)
 
 
 async def _act(

@@ -61,10 +61,8 @@ async def take_over_better_line(request: Request) -> Screen:
 
 async def _show(request: Request, where: Where, at: tuple[int, int | None] | None = None) -> Screen:
     """Show a page, or the first if none is given or the game has changed since its button."""
-    consent = bool(request.game_id) and request.chosen == "sure"
-    seat, found = await advice.review(
-        request.services, request.caller, request.game_id, consent=consent
-    )
+    game_id, sure = request.game_id, bool(request.game_id) and request.chosen == "sure"
+    seat, found = await advice.review(request.services, request.caller, game_id, consent=sure)
     page = Page(seat.game, found, *at) if at else None
     if not (page and request.seen_revision == seat.game.revision and page.exists):
         page = Page.first(seat.game, found)

@@ -116,10 +116,8 @@ async def _screen(request: Request, where: Where) -> Screen:
     lines, options = ["## " + tr("Settings")], []
     for name, (title, meaning) in _SWITCHES.items():
         on = getattr(player, name)
-        if on:
-            lines.append("✅ " + tr("{setting}: on", setting=title))
-        else:
-            lines.append("⬜ " + tr("{setting}: off", setting=title))
+        state = tr("{setting}: on", setting=title) if on else tr("{setting}: off", setting=title)
+        lines.append(f"{'✅' if on else '⬜'} {state}")
         value = f"{name}=off" if on else f"{name}=on"
         options.append(SelectOption(label=title, description=meaning, value=value))
     lines.append(markup.dotted(f"**{tr('Time zone')}**", clock_in(zone, request.services.now())))

@@ -14,7 +14,7 @@ from winery.bot.display.controls import Act, Control, UnknownControl, rows
 from winery.bot.display.screen import Part, Picture, Screen, Where
 from winery.bot.game.review import replay
 from winery.bot.modes.daily import parts
-from winery.bot.modes.daily.parts import entry_line, leaderboard_button, play_button, points
+from winery.bot.modes.daily.parts import entry_line, leaderboard_button, play_button
 from winery.bot.outbox import failures
 from winery.bot.outbox.posts import draws_post
 from winery.bot.outbox.sender import Delivery, delivers
@@ -104,10 +104,10 @@ async def watch_podium_game(request: Request) -> Screen:
 def _hall_line(one: Standing) -> str:
     name, when = markup.name(one.name), _period(one.period, one.first_day)
     if one.rise:
-        rise = one.handicap and f"+{points(one.rise)}"
+        rise = one.handicap and f"+{markup.points(one.rise)}"
         return f"{_rising_star(name)}\n-# {markup.dotted(when, rise)}"
     crown = "👑" if one.period == Period.MONTH else "🏆"
-    return f"{crown} {name}\n-# {when} · {points(one.points)}"
+    return f"{crown} {name}\n-# {when} · {markup.points(one.points)}"
 
 
 def _rising_star(names: str) -> str:
@@ -148,7 +148,9 @@ def _division_results(mentions: list[Mention], room: int) -> str:
         named = {one: markup.name(one.name) for one in group}
         line = "**" + tr("Division {number}", number=number) + "**"
         if winners := [one for one in named if one.is_winner]:
-            line += f" · 🥇 {all_of(named[one] for one in winners)} · {points(winners[0].score)}"
+            line += (
+                f" · 🥇 {all_of(named[one] for one in winners)} · {markup.points(winners[0].score)}"
+            )
         if moving_up := [named[one] for one in named if one.moves_up]:
             line += "\n-# ⬆️ " + tr("Moving up: {names}", names=all_of(moving_up))
         if (room := room - len(line) - 1) < 0:
@@ -170,7 +172,7 @@ def _podium_parts(news: Announcement, podium: list[Mention], when: str) -> list[
     if rest := [markup.name(one.name) for one in podium[_MOST_LINES:]]:
         names = markup.names_that_fit(rest, _ROOM // 2)
         lines.append("-# " + tr("Also on the podium: {names}", names=names))
-    places = [PodiumEntry(one.rank, one.name, points(one.score)) for one in podium]
+    places = [PodiumEntry(one.rank, one.name, markup.points(one.score)) for one in podium]
     picture = Picture(
         f"podium-{news.server.id:x}-{news.period.key(news.first_day)}.png",
         partial(draw_podium, tr("Champions"), when, places),

@@ -110,19 +110,15 @@ async def _final_table(connection: Connection, when: ServerPeriod) -> list[Final
     ]
 
 
-def handicaps(recent_weeks: dict[int, list[int]]) -> dict[int, int]:
+def handicaps(past: dict[int, list[int]]) -> dict[int, int]:
     """Return the average of each player's best recent weeks, which a rising star must beat.
 
     Only the best count, so a week that is missed or thrown away gains nothing. It takes two weeks
     of play to have a handicap, or one while nobody has more.
     """
-    played = {id_: sorted(filter(None, weeks)) for id_, weeks in recent_weeks.items()}
+    played = {id_: sorted(filter(None, weeks))[-_BEST_WEEKS:] for id_, weeks in past.items()}
     needed = min(_FEWEST_WEEKS, max([1, *map(len, played.values())]))
-    return {
-        id_: round(mean(weeks[-_BEST_WEEKS:]))
-        for id_, weeks in played.items()
-        if len(weeks) >= needed
-    }
+    return {id_: round(mean(best)) for id_, best in played.items() if len(best) >= needed}
 
 
 async def follow_ruling(

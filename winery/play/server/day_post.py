@@ -99,14 +99,12 @@ async def _enqueue_if_due(services: Services, server: Server) -> None:
             await settings.update_server(connection, server.id, recapped=day)
         if not await settings.claim_day_to_post(connection, server.id, day):
             return
-        if await posts.has_day_post(
-            connection, server.id, day + DAY
-        ):  # A wrong clock was corrected.
+        if await posts.has_day_post(connection, server.id, day + DAY):  # The clock was put right.
             return
         played = await activity.last_played_in_server(connection, server.id, day - _QUIET_AFTER)
         if any(active and day - active < _QUIET_AFTER for active in (server.set_up_on, played)):
-            post_id = services.new_id()
-            await posts.add_day_post(connection, server.id, day + DAY, post_id, TODAY)
+            await posts.insert_post(connection, post_id := services.new_id(), TODAY)
+            await posts.add_day_post(connection, server.id, day + DAY, post_id)
             await enqueue(connection, PostDay(post_id), services.now())
 
 

@@ -77,12 +77,10 @@ async def current_win_post(services: Services, post_id: int) -> WinPost | None:
         results = await members_results(connection, server.id, line.day, line.day)
         top = await read_table(connection, server.id, Period.WEEK, line.day, limit=2)
         wins = {result: name for name, result in results if result.won}
-        own = {
-            one: await _won_at(connection, one) for one in wins if one.player_id == line.player_id
-        }
-    if not own:
+        own = [one for one in wins if one.player_id == line.player_id]
+        won_at = {one: await _won_at(connection, one) for one in own}
+    if not (win := min(own, key=won_at.__getitem__, default=None)):
         return WinPost(post)
-    win = min(own, key=own.__getitem__)
     others = [(one.assisted, one.moves) for one in wins if one.daily == win.daily and one != win]
     is_best = bool(others) and (win.assisted, win.moves) < min(others)
     leads = len(top) == 2 and top[0].player_id == line.player_id and top[0].score > top[1].score

@@ -3,7 +3,6 @@
 from datetime import date
 
 from winery.bot.display import markup
-from winery.bot.modes.daily import parts
 from winery.data.modes.daily import DAILIES
 from winery.data.players.achievements import MilestoneKind
 from winery.play.calendar.days import Period
@@ -55,7 +54,7 @@ def stats_lines(stats: DailyStats) -> list[str]:
     for daily in DAILIES.values():
         if (best := stats.wins.get(daily.id)) and best.moves:
             figures = markup.dotted(
-                parts.points(best.points), markup.moves(best.moves), markup.duration(best.seconds)
+                markup.points(best.points), markup.moves(best.moves), markup.duration(best.seconds)
             )
             # Translators: personal bests. {daily} is Winery, Fortress or your word for "Gentle".
             lines.append("-# " + tr("{daily} bests: {figures}", daily=daily.name, figures=figures))

@@ -206,7 +206,7 @@ def _standing(seat: Seat, finish: DailyFinish) -> list[str]:
             "Your best was {count} cards home, and that counts.",
             finish.result.cards_home,
         ),
-        markup.dotted(_place_today(seat, finish), parts.points(finish.result.points)),
+        markup.dotted(_place_today(seat, finish), markup.points(finish.result.points)),
         _place_in_week(finish.standing),
         *achievements.finish_lines(finish),
         # Translators: {when} is a relative time, such as "in 5 hours".
@@ -247,7 +247,7 @@ def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
     lines = [
         f"**{DailyView().title(game)}** · {markup.name(seat.caller.name)}",
         markup.dotted(result, undos, assisted, late),
-        f"{'🟩' * full}{'⬛' * (_SQUARES - full)} {parts.points(finish.result.points)}",
+        f"{'🟩' * full}{'⬛' * (_SQUARES - full)} {markup.points(finish.result.points)}",
         achievements.streak_line(finish.streak),
     ]
     play = rows(play_button(daily_of(game)), leaderboard_button(daily_of(game), game.day))

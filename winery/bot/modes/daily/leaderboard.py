@@ -185,10 +185,8 @@ async def _page(request: Request, view: _Selection, where: Where) -> Screen:
     today = await local_today(request.services, caller)
     period, day = _read_period(view.period, today)
     page = await leaderboard(request.services, caller, daily, period, day, server_id, view.page)
-    if where is Where.PUBLIC and page.own and not page.own.has_won:
-        where = Where.PRIVATE  # A public board would leave the asker out.
-    if where is Where.PUBLIC and not server_id:
-        where = Where.PRIVATE  # The asker's own row would show who an anonymous one is.
+    if where is Where.PUBLIC and (not server_id or (page.own and not page.own.has_won)):
+        where = Where.PRIVATE  # It would show who an anonymous asker is, or leave the asker out.
     view = replace(view, scope=SERVER if server_id else GLOBAL, page=page.number)
     private = where is Where.PRIVATE or request.on_private_message
     with nullcontext() if private else for_everyone():

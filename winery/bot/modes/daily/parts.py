@@ -35,10 +35,6 @@ def champions_button() -> Button:
     return Control(Act.HALL_OF_FAME).button(tr("Champions"))
 
 
-def points(count: int) -> str:
-    return tr_count("{count} point", "{count} points", count)
-
-
 def moves(count: int, first: int) -> str:
     """Write a win's moves, after those of the first win if it improved on that."""
     return f"{first} → {markup.moves(count)}" if first else markup.moves(count)
@@ -50,7 +46,7 @@ def undos(count: int) -> str:
 
 def entry_line(entry: Entry, *, own: bool = False, is_ranked: bool = True) -> str:
     if (result := entry.result) is None:
-        figures = points(entry.score)
+        figures = markup.points(entry.score)
     elif result.won:
         time = tr("assisted") if result.assisted else markup.duration(result.seconds)
         taken = moves(result.moves, result.first_moves)

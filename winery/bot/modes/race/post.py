@@ -224,7 +224,7 @@ def _results_parts(report: RaceReport, title: str) -> list[Part]:
 def _podium(report: RaceReport, rounds: int) -> Picture:
     race = report.state.race
     places = [
-        PodiumEntry(one.rank, one.name, _describe_points(one.points))
+        PodiumEntry(one.rank, one.name, markup.points(one.points))
         for one in report.scores
         if one.rank <= 3
     ]
@@ -316,10 +316,6 @@ def describe_format(minutes: int | None, sprint: bool = False) -> str:
     return tr_count("Fewest moves in {count} minute", "Fewest moves in {count} minutes", minutes)
 
 
-def _describe_points(count: int) -> str:
-    return tr_count("{count} point", "{count} points", count)
-
-
 def _leaders(lines: list[str]) -> list[str]:
     """Return the first few lines, and one that counts the rest."""
     if (count := len(lines)) <= _LEADERS:
@@ -339,7 +335,7 @@ def _score_so_far(report: RaceReport, *, is_final: bool = False) -> list[Part]:
     heading = tr("Final score") if is_final else tr("Score so far")
     lines = [
         f"{markup.place(one.rank, medal=one.points > 0)} {markup.name(one.name)} · "
-        f"{_describe_points(one.points)}"
+        f"{markup.points(one.points)}"
         for one in report.scores
     ]
     return ["\n".join([f"**{heading}**", *_leaders(lines)])]
