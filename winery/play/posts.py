@@ -111,17 +111,10 @@ async def find_post(services: Services, post_id: int) -> Post | None:
         return await posts.load_post(connection, post_id)
 
 
-async def expect_message(services: Services, post_id: int, token: str) -> None:
-    """Save the token before a post's first message is sent, so that a kill does not lose it."""
+async def expect_message(services: Services, post_id: int, **where: object) -> None:
+    """Save the channel or token of a post's first message before it is sent, to find it later."""
     async with services.database.write() as connection:
-        columns = {"token": token, "token_ends_at": services.now() + TOKEN_LIFE}
-        await posts.update_if_in_message(connection, post_id, None, **columns)
-
-
-async def expect_message_in(services: Services, post_id: int, channel_id: int) -> None:
-    """Save the channel before the bot sends a post's first message, so that it can be found."""
-    async with services.database.write() as connection:
-        await posts.update_if_in_message(connection, post_id, None, channel_id=channel_id)
+        await posts.update_if_in_message(connection, post_id, None, **where)
 
 
 async def record_shown(

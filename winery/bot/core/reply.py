@@ -336,8 +336,9 @@ class _MessageTracker:
         self.has_posted = False
 
     async def about_to_post(self, post_id: int) -> None:
+        token, ends_at = self._request.interaction.token, self._services.now() + posts.TOKEN_LIFE
         with suppress(NotSaved):  # It is recorded again once the message is there.
-            await posts.expect_message(self._services, post_id, self._request.interaction.token)
+            await posts.expect_message(self._services, post_id, token=token, token_ends_at=ends_at)
 
     async def shown(
         self, screen: Screen, message: discord.Message, *, in_place: bool, original: bool

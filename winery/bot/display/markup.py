@@ -63,6 +63,10 @@ def moves(count: int) -> str:
     return tr_count("{count} move", "{count} moves", count)
 
 
+def undos(count: int) -> str:
+    return tr_count("{count} undo", "{count} undos", count)
+
+
 def won_in(moves: int, par: int | None) -> str:
     if not par:
         return tr_count("Won in {count} move", "Won in {count} moves", moves)

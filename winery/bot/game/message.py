@@ -127,9 +127,8 @@ class ModeView(Generic[Context]):
         return None
 
     def more(self, seat: Seat[Context]) -> MoreMenu:
-        if allowed(seat).one_try:
-            return MoreMenu(tr("It is your one ranked try."))
-        return MoreMenu(tr("That is final."))
+        is_ranked = allowed(seat).one_try
+        return MoreMenu(tr("It is your one ranked try.") if is_ranked else tr("That is final."))
 
     def next_game(self, game: Game) -> NextGame:
         return NextGame(Control.on(game, Act.NEW, game.rules.id))

@@ -211,17 +211,13 @@ def finish(game: Game) -> str:
         )
     how = markup.dotted(
         f"⏱️ {markup.duration(game.seconds)}",
-        game.undos and not game.is_low_level and undos(game),
+        game.undos and not game.is_low_level and markup.undos(game.undos),
         game.assisted and tr("assisted"),
     )
     lines = ["### 🍷 " + tr_count("Won in {count} move!", "Won in {count} moves!", moves), how]
     if game.rating and game.par:
         lines.insert(1, _score(moves, game.par, proved=game.rating.proved))
     return "\n".join(lines)
-
-
-def undos(game: Game) -> str:
-    return tr_count("{count} undo", "{count} undos", game.undos)
 
 
 def _score(moves: int, par: int, *, proved: bool) -> str:

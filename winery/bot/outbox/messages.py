@@ -20,7 +20,7 @@ from winery.bot.outbox.failures import with_text_fallback
 from winery.bot.outbox.sender import Delivery, delivers
 from winery.data.posts import Post
 from winery.play.outbox import OpenDm, Priority, dm_channel_of, keep_dm_channel
-from winery.play.posts import SeenMessage, expect_message_in
+from winery.play.posts import SeenMessage, expect_message
 
 _NONCE_LIFE = timedelta(minutes=1)
 """How long a nonce is trusted. Discord promises "a few minutes"."""
@@ -68,7 +68,7 @@ async def post_in_chosen_channel(
         return SeenMessage(tried, found, language=screen.language)
     if not channel_id:
         return None
-    await expect_message_in(delivery.services, post.id, channel_id)
+    await expect_message(delivery.services, post.id, channel_id=channel_id)
     return await post_screen(delivery, channel_id, screen)
 
 

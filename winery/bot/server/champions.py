@@ -148,9 +148,8 @@ def _division_results(mentions: list[Mention], room: int) -> str:
         named = {one: markup.name(one.name) for one in group}
         line = "**" + tr("Division {number}", number=number) + "**"
         if winners := [one for one in named if one.is_winner]:
-            line += (
-                f" · 🥇 {all_of(named[one] for one in winners)} · {markup.points(winners[0].score)}"
-            )
+            first = "🥇 " + all_of(named[one] for one in winners)
+            line = markup.dotted(line, first, markup.points(winners[0].score))
         if moving_up := [named[one] for one in named if one.moves_up]:
             line += "\n-# ⬆️ " + tr("Moving up: {names}", names=all_of(moving_up))
         if (room := room - len(line) - 1) < 0:

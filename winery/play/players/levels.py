@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from winery.data.game.games import Game, Status, load_game, mark_left
 from winery.data.players import settings
-from winery.data.players.record import Tally, tally
+from winery.data.players.record import tally
 from winery.data.players.settings import StoredLevel, load_level, save_level
 from winery.data.storage.database import Connection
 from winery.engine.analysis.dead_ends import is_dead_end
@@ -84,17 +84,17 @@ async def current_level(connection: Connection, player_id: int, rules: Rules) ->
 async def proven_level(connection: Connection, player_id: int, rules: Rules) -> int:
     """Return their level, but at most one above their hardest win, as they may have chosen it."""
     own = (await current_level(connection, player_id, rules)).level
-    played = [one for one in await _played(connection, player_id) if one.rules == rules.id]
-    return min(own, level_above(_hardest_win(played), levels_of(rules)) or own)
+    hardest = (await _hardest_wins(connection, player_id)).get(rules.id, 0)
+    return min(own, level_above(hardest, levels_of(rules)) or own)
 
 
-async def _played(connection: Connection, player_id: int) -> list[Tally]:
-    return await tally(connection, player_id, modes_with(shared=False, whole_game=True))
-
-
-def _hardest_win(played: list[Tally]) -> int:
-    wins = (one for one in played if one.status == Status.WON and not one.assisted)
-    return max((one.level or 0 for one in wins if not (one.imported or one.is_retry)), default=0)
+async def _hardest_wins(connection: Connection, player_id: int) -> dict[str, int]:
+    """Return each game that they have played, with the highest level won unaided at a first try."""
+    found: dict[str, int] = {}
+    for one in await tally(connection, player_id, modes_with(shared=False, whole_game=True)):
+        proves = one.status == Status.WON and not (one.assisted or one.imported or one.is_retry)
+        found[one.rules] = max(found.get(one.rules, 0), (one.level or 0) if proves else 0)
+    return found
 
 
 async def own_level(services: Services, caller: Caller, rules: Rules) -> int:
@@ -155,8 +155,9 @@ async def settle_privacy(services: Services, player_id: int, asked: bool | None)
         player = await settings.load_player(connection, player_id)
         if player.privacy_settled or asked:
             return False
-        played = await _played(connection, player_id)
-    turns_on = asked is None and _hardest_win(played) <= LAST_MADE_LEVEL and not player.private
+        played = await _hardest_wins(connection, player_id)
+    is_new = max(played.values(), default=0) <= LAST_MADE_LEVEL
+    turns_on = asked is None and is_new and not player.private
     async with services.database.write() as connection:
         private = player.private or turns_on
         await settings.update_player(connection, player_id, private=private, privacy_settled=True)

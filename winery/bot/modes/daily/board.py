@@ -16,7 +16,7 @@ from winery.bot.display.controls import Act, Button, Control, Row, UnknownContro
 from winery.bot.display.screen import Screen, Where, for_everyone
 from winery.bot.game import status
 from winery.bot.game.message import Board, Finish, ModeView, MoreMenu, board_screen, new_deal
-from winery.bot.modes.daily import achievements, improve, parts
+from winery.bot.modes.daily import achievements, improve
 from winery.bot.modes.daily.compare import compare_button
 from winery.bot.modes.daily.parts import DAILY_CHOICES, leaderboard_button, play_button
 from winery.data.game.games import Game
@@ -243,7 +243,7 @@ def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
             "{count} of {total} cards home", "{count} of {total} cards home", home, total=len(DECK)
         )
     late = not finish.counted and tr_in("finished after its day had closed", "late")
-    undos, assisted = game.undos and parts.undos(game.undos), game.assisted and tr("assisted")
+    undos, assisted = game.undos and markup.undos(game.undos), game.assisted and tr("assisted")
     lines = [
         f"**{DailyView().title(game)}** · {markup.name(seat.caller.name)}",
         markup.dotted(result, undos, assisted, late),

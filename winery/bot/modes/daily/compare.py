@@ -43,8 +43,8 @@ _STEP = re.compile("([0-9]{1,20})(?:,([0-9]{1,4}),([0-9]{1,4}),[a-z]+)?")
 """A winner's id. A step adds the length of the win that it belongs to, and its place in that."""
 
 
-def compare_button(game: Game, style: ButtonStyle = ButtonStyle.secondary) -> Button:
-    return Control.on(game, _COMPARE).button(tr("Compare"), style)
+def compare_button(game: Game) -> Button:
+    return Control.on(game, _COMPARE).button(tr("Compare"))
 
 
 @control(_COMPARE)

@@ -8,7 +8,7 @@ from discord.app_commands import Choice
 from winery.bot.display import markup
 from winery.bot.display.controls import Act, Button, Control
 from winery.data.modes.daily import DAILIES, Daily, Entry
-from winery.words import tr, tr_count
+from winery.words import tr
 
 DAILY_CHOICES = [Choice(name=daily.name, value=daily.id) for daily in DAILIES.values()]
 WHICHEVER = "-"
@@ -40,17 +40,13 @@ def moves(count: int, first: int) -> str:
     return f"{first} → {markup.moves(count)}" if first else markup.moves(count)
 
 
-def undos(count: int) -> str:
-    return tr_count("{count} undo", "{count} undos", count)
-
-
 def entry_line(entry: Entry, *, own: bool = False, is_ranked: bool = True) -> str:
     if (result := entry.result) is None:
         figures = markup.points(entry.score)
     elif result.won:
         time = tr("assisted") if result.assisted else markup.duration(result.seconds)
         taken = moves(result.moves, result.first_moves)
-        figures = markup.dotted(taken, result.undos and undos(result.undos), time)
+        figures = markup.dotted(taken, result.undos and markup.undos(result.undos), time)
     else:
         figures = markup.cards_home(result.cards_home)
     place = markup.place(entry.rank, medal=entry.has_won) if is_ranked else "`–`"

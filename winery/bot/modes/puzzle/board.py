@@ -142,7 +142,7 @@ def _retry_buttons(seat: Seat, *others: Button) -> list[Button]:
 
 def how_solved(seat: Seat[PuzzleContext]) -> str:
     game, days = seat.game, seat.context.streak
-    tries = status.undos(game) if game.undos else tr("first try")
+    tries = markup.undos(game.undos) if game.undos else tr("first try")
     how = tr("saw the answer") if game.assisted else tries
     streak = days and "🔥 " + tr_count("{count}-day streak", "{count}-day streak", days)
     return markup.dotted(markup.duration(game.seconds), how, streak)
