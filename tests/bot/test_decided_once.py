@@ -62,15 +62,16 @@ async def test_undoing_a_ruling_puts_both_titles_back(
 ):
     admin = await manager(room)
     for person, points in (one, 100), (two, 90), (room.join("three"), 80):
+        await score(person, MONDAY - WEEK, 20, won=False)
         await score(person, MONDAY, points)
     await room.wait(days=7, hours=0 if before_the_decision else 6)
     await room.recaps()
     ruled = await getattr(admin, how)(await look_at(admin, one), rule)
     await room.wait(days=1)
     await room.recaps()
-    assert await titles(room) == [("two", 90), ("three", "+80")]
+    assert await titles(room) == [("two", 90), ("three", "+60")]
     await getattr(admin, how)(ruled, undo)
-    assert await titles(room) == [("one", 100), ("two", "+90")]
+    assert await titles(room) == [("one", 100), ("two", "+70")]
 
 
 @pytest.mark.slow

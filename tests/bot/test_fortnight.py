@@ -23,6 +23,7 @@ from winery.engine.taps import all_choices
 from winery.play.game.actions import GiveUp, Line, Undo
 from winery.play.game.seats import act
 from winery.play.modes.daily.attempts import open_daily
+from winery.play.players.achievements import read_streak
 from winery.play.players.membership import record_visit
 from winery.play.players.settings import set_preference, set_zone
 from winery.play.runtime.services import Caller
@@ -232,7 +233,9 @@ async def test_every_post_streak_and_champion_of_a_fortnight(room):
         done.sort(key=lambda one: (one.order, tie_breaks[one]))
         today = play.ends.astimezone(ZoneInfo(ZONES[play.player % 4])).date()
         streak = expected_streak(play.player, today, done)
-        assert (shown.points, shown.streak.current, shown.streak.has_saved_day) == (
+        async with room.services.database.read() as connection:
+            kept = await read_streak(connection, seat.game.owner_id, today)
+        assert (shown.result.points, shown.streak, kept.has_saved_day) == (
             play.points,
             *streak,
         ), play

@@ -4,6 +4,8 @@ import pytest
 
 from tests.organising import manager, setting
 from tests.players import FORTRESS_3
+from winery.play.runtime.demo_past import play_past_days
+from winery.play.runtime.services import Caller
 
 FIRST_MOVE = FORTRESS_3.split()[0]
 
@@ -67,3 +69,10 @@ async def test_weeks_turn_in_the_servers_zone(room, one):
         "**This week** · 1 played: 1 new, 0 came back",
         "**Last week** · nobody played",
     ]
+
+
+@pytest.mark.slow
+async def test_the_demos_friends_are_all_counted(room, one, two):
+    await room.wait(days=3)
+    await play_past_days(room.services, [Caller(who.id, "", room.guild.id) for who in (one, two)])
+    assert (await turnout(await manager(room)))[0] == "**This week** · 2 played: 0 new, 2 came back"
