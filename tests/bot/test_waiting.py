@@ -85,3 +85,21 @@ async def test_a_win_is_reviewed_before_anyone_asks_and_that_is_no_help(room, on
     monkeypatch.setattr(room.solver.worker, "run", lambda *job: searched.append(job))
     assert len((await one.press(won, "Review")).files) == 1
     assert searched == []
+
+
+@pytest.mark.slow
+@pytest.mark.newcomers
+async def test_a_hint_is_searched_for_while_its_cost_is_read(room, one, monkeypatch):
+    await one.slash("new", deal=1)
+    board = await one.slash("move", moves="8D>10 2H>3 6D>a")  # This leaves par.
+    room.solver._cache.clear()
+    question = await one.press(board, "Hint")
+    await room.chore()
+    async with room.services.database.read() as connection:
+        assert (await connection.execute(tables.help_given.select())).all() == []
+    searched = []
+    monkeypatch.setattr(room.solver.worker, "run", lambda *job: searched.append(job))
+    await one.press(question, "Hint anyway")
+    async with room.services.database.read() as connection:
+        _, game = await load_player_and_game(connection, one.id, None)
+    assert (searched, game.hint.step, game.assisted) == ([], 1, True)

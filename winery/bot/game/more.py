@@ -19,6 +19,7 @@ from winery.engine.notation.descriptions import describe_move
 from winery.engine.position import Position
 from winery.engine.taps import all_choices, base_choices, moves_home, seen_stock_moves
 from winery.play.game.actions import Ability
+from winery.play.game.advice import review_ahead
 from winery.play.game.fair_play import NeedsConsent
 from winery.play.game.seats import find_seat, take_seat
 from winery.play.modes import allowed, traits_of
@@ -188,7 +189,8 @@ async def ask_first(request: Request) -> Answer:
 
 
 @explains(NeedsConsent)
-def _ask_for_consent(_request: Request, warning: NeedsConsent) -> Screen:
+def _ask_for_consent(request: Request, warning: NeedsConsent) -> Screen:
+    review_ahead(request.services, warning.seat.game)  # A hint needs the same searches.
     act = {Ability.HINT: Act.HINT, Ability.ANSWER: Act.ANSWER}.get(warning.kind, Act.REVIEW)
     question, label = COSTLY[act, ""]
     yes = Control.on(warning.seat.game, act, "sure").button(label)

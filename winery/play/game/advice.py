@@ -85,7 +85,7 @@ async def analyse(services: Services, game: Game, player: int | None) -> Review:
 
 
 def review_ahead(services: Services, game: Game) -> None:
-    """Search for a finished game's review now, so that the solver has it cached when it is asked.
+    """Search for a game's review now, so that the solver has it cached when it is asked for.
 
     Nothing is stored or shown, so it is no help. Only a player's latest game waits in the queue.
     """
