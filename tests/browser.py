@@ -117,6 +117,8 @@ class Demo:
 def demo(folder, width=390, height=844, scale=1, language="en"):
     command = [sys.executable, "-m", "winery", "demo", "--no-browser", "--language", language]
     options = {"cwd": folder, "env": clean_environment(folder), "text": True}
+    # A shell's background job ignores Ctrl+C, and the demo would inherit that and never stop.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(command, stdout=subprocess.PIPE, **options) as process:
         try:
             address = re.search(r"http://127\.0\.0\.1\S+", process.stdout.readline())[0]
