@@ -176,7 +176,7 @@ async def test_nothing_a_player_does_shows_a_card_early_or_hides_it_again(
 @pytest.mark.parametrize("enter", CONTESTS)
 async def test_nobody_goes_back_past_a_card_turned_up(one, two, enter):
     *_, board = await enter(one, two)
-    assert f"-# {NO_WAY_BACK}" in board.text.splitlines()
+    assert board.text.endswith(f". {NO_WAY_BACK}")
     board = await turn_up_a_card(two)
     assert "Undo" not in board.enabled
     assert "Restart" not in (await two.press(board, "More")).enabled

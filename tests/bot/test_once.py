@@ -59,3 +59,14 @@ async def test_a_double_tap_on_new_deal_deals_one_game(room, one):
     assert second.text == "The next game is on the table already, below."
     await room.wait(seconds=3)
     assert (await one.press(menu, "New deal")).text.splitlines()[0] == first.text.splitlines()[0]
+
+
+async def test_two_friends_can_take_up_a_deal_together_and_a_double_tap_deals_once(room, one, two):
+    board, friends = await one.slash("new", deal=1), (two, room.join("three"))
+    offers = [(friend, await friend.press(board, "More")) for friend in friends]
+    dealt = [await friend.press(offer, "Play this deal") for friend, offer in offers * 2]
+    assert [shown.text.splitlines()[0] for shown in dealt] == [
+        "**Winery #1** · two",
+        "**Winery #1** · three",
+        *["The next game is on the table already, below."] * 2,
+    ]

@@ -48,9 +48,9 @@ def on_both(discord, player):
     return [Person(discord, player, guild, guild) for guild in (EAST, WEST)]
 
 
-async def winning_line(url, player):
+async def game_of(url, player):
     async with open_database(url) as database, database.read() as connection:
-        return (await load_player_and_game(connection, player, None))[1].rating.line
+        return (await load_player_and_game(connection, player, None))[1]
 
 
 async def test_two_starts_migrate_at_once_and_one_player_has_one_daily_and_one_result(
@@ -62,9 +62,11 @@ async def test_two_starts_migrate_at_once_and_one_player_has_one_daily_and_one_r
     assert boards[0].components == boards[1].components
     card = next(label for label in boards[0].enabled if label[-1] in "♣♦♥♠")
     taps = (at.press(board, card) for at, board in [(east, boards[0]), (west, boards[1])] * 5)
-    assert sum("had moved on" in shown.text for shown in await asyncio.gather(*taps)) == 9
+    await asyncio.gather(*taps)
+    game = await game_of(url, 1)
+    assert (game.revision, len(game.history.turns)) == (1, 1)
     await west.slash("undo")
-    line = await winning_line(url, 1)
+    line = (await game_of(url, 1)).rating.line
     finishes = await asyncio.gather(*(at.slash("move", moves=line) for at in (east, west) * 3))
     assert any("100 points" in finish.text for finish in finishes)
     async with open_database(url) as database, database.read() as connection:
@@ -88,7 +90,7 @@ async def test_one_recap_a_server_and_a_race_across_both(discord, url, start_bot
     await host.press(lobby, "Start")
     await until(lambda: "Go!" in discord.messages[lobby.id].text)
     assert (await host.slash("show")).alt == (await guest.slash("show")).alt
-    line = await winning_line(url, 1)
+    line = (await game_of(url, 1)).rating.line
     await asyncio.gather(*(racer.slash("move", moves=line) for racer in (host, guest)))
     await until(lambda: "wins!" in discord.messages[lobby.id].text)
     assert re.findall("[🥇🥈]", discord.messages[lobby.id].text) == ["🥇", "🥈"]

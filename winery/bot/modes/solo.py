@@ -19,7 +19,7 @@ from winery.engine.notation.board_readings import board_readings
 from winery.engine.notation.board_text import write_board
 from winery.engine.rules import WINERY, find_rules
 from winery.play.game.dealing import levels_of
-from winery.play.game.once import deal_once
+from winery.play.game.once import dealing_once
 from winery.play.game.seats import find_seat
 from winery.play.modes import allowed, solo
 from winery.play.modes.daily.attempts import daily_of
@@ -108,11 +108,6 @@ async def play(request: Request) -> Screen:
 async def deal_another(request: Request) -> Screen:
     if request.chosen == choices.MORE_GAMES:
         return Screen([tr("**More games**"), choices.game_menu(lesser=True)], Where.PRIVATE)
-    private = None
-    if request.game_id:
-        last = await find_seat(request.services, request.caller, request.game_id)
-        private = solo.privacy_after(last.game, request.caller)
-        await deal_once(request.services, request.control.id)
     game, difficulty, direction, *_ = *request.chosen.split(), "", "", ""
     if direction in _LABELS and isinstance(level := choices.read_difficulty(difficulty), int):
         rules = find_rules(game)
@@ -120,7 +115,12 @@ async def deal_another(request: Request) -> Screen:
         step = (level_above if direction == _HARDER else level_below)(own, levels_of(rules)) or own
         # On an old message, the button must neither skip a level nor go the other way.
         difficulty = choices.write_difficulty(sorted([own, level, step])[1])
-    return await new(request, game, None, difficulty or None, private)
+    if not request.game_id:
+        return await new(request, game, None, difficulty or None)
+    last = await find_seat(request.services, request.caller, request.game_id)
+    private = solo.privacy_after(last.game, request.caller)
+    async with dealing_once(request.services, request.caller.id, request.control.id):
+        return await new(request, game, None, difficulty or None, private)
 
 
 @control(Act.SAME_DEAL, enrols=True)
@@ -129,8 +129,8 @@ async def same_deal(request: Request) -> Screen:
         raise UnknownControl
     if not request.on_private_message:
         await find_seat(request.services, request.caller, request.game_id)
-    await deal_once(request.services, request.control.id)
-    return board_screen(await solo.same_deal(request.services, request.caller, request.game_id))
+    async with dealing_once(request.services, request.caller.id, request.control.id):
+        return board_screen(await solo.same_deal(request.services, request.caller, request.game_id))
 
 
 @control(Act.COACH)

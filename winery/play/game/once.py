@@ -1,5 +1,7 @@
 """Keeping a button that is pressed twice from posting or dealing twice."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from datetime import datetime, timedelta
 
@@ -8,6 +10,7 @@ from winery.data.posts import load_post
 from winery.data.storage.database import Connection
 from winery.engine.errors import Refusal
 from winery.play.modes.base import Seat
+from winery.play.players.fingerprints import sign
 from winery.play.runtime.services import Services
 from winery.words import tr
 
@@ -52,8 +55,16 @@ async def share_once(services: Services, seat: Seat) -> None:
         await only_once(connection, seat, "share", tr("You have shared that here already."))
 
 
-async def deal_once(services: Services, button: str) -> None:
-    """Refuse the second tap of a double tap on a button that deals."""
+@asynccontextmanager
+async def dealing_once(services: Services, player_id: int, button: str) -> AsyncIterator[None]:
+    """Refuse the second tap of a double tap on a button that deals, unless the first dealt none."""
+    key, until = sign(button, player_id), services.now() + _DOUBLE_TAP
     async with services.database.write() as connection:
-        if not await claim(connection, button, services.now(), services.now() + _DOUBLE_TAP):
+        if not await claim(connection, key, services.now(), until):
             raise Refusal(ON_THE_TABLE)
+    try:
+        yield
+    except Refusal:
+        async with services.database.write() as connection:
+            await move_expiry(connection, key, until, services.now())
+        raise
