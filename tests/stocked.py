@@ -13,11 +13,10 @@ from winery.data.records import Deal
 from winery.data.storage.database import open_database
 from winery.engine.deals import deal
 from winery.engine.history import History
-from winery.engine.puzzles import TAPS_BY_GRADE
 from winery.engine.rules import WINERY
 from winery.play.game.dealing import GENTLE_STOCK, SOLVER_DIFFICULTY, STOCK, made_deal, rating_of
 from winery.play.modes.daily.deals import DAILY_GAMES, days_to_prepare
-from winery.play.modes.puzzle import supply
+from winery.play.modes.puzzle.sprint import SPRINT_TAPS
 from winery.solver.calibration import calibration, spare_puzzles
 
 
@@ -50,7 +49,7 @@ async def stock_up(url):
         for day in days:
             await save_daily_once(connection, GENTLE_DAILY, day, made_deals(WINERY, 1)[-1])
             await save_daily_puzzle_once(connection, day, puzzles[3])
-        for taps in list(TAPS_BY_GRADE["easy"]) * supply.STOCK:
+        for taps in SPRINT_TAPS:
             await add_puzzle(connection, next(keys), taps, puzzles[taps])
 
 

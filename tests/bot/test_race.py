@@ -1,5 +1,7 @@
 import json
+import os
 import re
+import signal
 from datetime import UTC, datetime
 
 import discord
@@ -8,12 +10,15 @@ import pytest
 from tests.room import RoomPerson
 from tests.stocked import spare_deals
 from winery.bot.display.controls import Control
+from winery.data.modes.puzzle import add_puzzle
 from winery.data.tables import posts
 from winery.engine.errors import Refusal
 from winery.engine.notation.descriptions import describe_position
 from winery.engine.rules import FORTRESS
+from winery.play.modes.puzzle.sprint import SPRINT_TAPS
 from winery.play.modes.race.lobby import cancel, join
 from winery.play.runtime.services import Caller
+from winery.solver.calibration import spare_puzzles
 
 pytestmark = pytest.mark.both_databases
 
@@ -354,6 +359,21 @@ async def test_a_sprint_counts_puzzles_solved_on_one_sequence(room, one, two):
         "🥈 two · 1 solved",
     ]
     assert "**Sprints** · won 1 of 1 · best 2 solved" in (await one.slash("stats")).text
+
+
+async def test_a_sprint_of_stocked_puzzles_needs_no_search(room, one, two, solver):
+    stocked = {puzzle.taps: puzzle for puzzle in spare_puzzles(FORTRESS)}
+    async with room.services.database.write() as connection:
+        for key, taps in enumerate(SPRINT_TAPS):
+            await add_puzzle(connection, key, taps, stocked[taps])
+    lobby = await lobby_of(one, two)
+    os.kill(solver.worker.pid, signal.SIGSTOP)
+    try:
+        post = await one.press(await with_terms(one, lobby, "Sprint"), "Start")
+        board = await two.press(await room.tick(post, seconds=5), "My board")
+    finally:
+        os.kill(solver.worker.pid, signal.SIGCONT)
+    assert board.alt == describe_position(stocked[3].position)
 
 
 async def test_a_rematch_from_elsewhere_is_where_the_race_was(room, one, two):

@@ -7,10 +7,10 @@ from contextlib import asynccontextmanager
 
 from winery.data.installation import read_fact, write_fact
 from winery.data.storage.database import NotSaved, open_database
-from winery.engine.puzzles import TAPS_BY_GRADE
 from winery.engine.rules import WINERY
 from winery.play.game.dealing import Deals, levels_of, restock
 from winery.play.modes.daily.deals import DAILY_GAMES, warn_if_seed_changed
+from winery.play.modes.puzzle.sprint import SPRINT_TAPS
 from winery.play.modes.puzzle.supply import Puzzles
 from winery.play.runtime.services import Services, running
 from winery.solver.client import Solver
@@ -101,7 +101,7 @@ async def open_services(database_url: str, daily_seed: str = "") -> AsyncIterato
             for rules in DAILY_GAMES:
                 for level in levels_of(rules):
                     restock(services, Deals(rules, level))
-            for taps in TAPS_BY_GRADE["easy"]:
+            for taps in SPRINT_TAPS:
                 restock(services, Puzzles(WINERY, taps))
             async with running(services.background.run()):
                 yield services

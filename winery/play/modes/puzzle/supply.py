@@ -19,7 +19,8 @@ from winery.solver.client import ANYONE
 MOST_TAPS = TAPS_BY_GRADE["expert"][-1]
 WEEK = (3, 4, 4, 5, 5, 6, 6)
 """The daily puzzle's taps, from Monday."""
-STOCK = 4
+STOCK = 6
+"""Puzzles kept ready for each game and length, which is as many as a sprint takes."""
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,9 @@ from winery.engine.errors import Refusal
 from winery.engine.position import Position
 from winery.engine.puzzles import Puzzle
 from winery.engine.rules import GAMES
-from winery.play.game.dealing import choose_spare, deals_at, take_from_stock
+from winery.play.game.dealing import Cards, Supply, choose_spare, deals_at, take_from_stock
 from winery.play.modes.puzzle.sprint import SPRINT_TAPS
+from winery.play.modes.puzzle.supply import Puzzles
 from winery.play.runtime.services import Services, for_each
 from winery.solver.client import ANYONE
 
@@ -34,17 +35,15 @@ async def _find_cards(services: Services, race: Race, player: int | None) -> Non
         if await cards_of(connection, race):
             return
     rules = GAMES[race.rules]
+
+    async def fresh(supply: Supply[Cards]) -> Cards:
+        stocked = await take_from_stock(services, supply)
+        return stocked or await supply.search(services, str(services.random.random()), player)
+
     if race.sprint:
-        puzzles = [
-            await services.solver.find_puzzle(rules, taps, str(services.random.random()), player)
-            for taps in SPRINT_TAPS
-        ]
-        await _keep(services, race, puzzles)
+        await _keep(services, race, [await fresh(Puzzles(rules, taps)) for taps in SPRINT_TAPS])
     else:
-        deals = deals_at(services, rules, race.level)
-        deal = await take_from_stock(services, deals)
-        deal = deal or await deals.search(services, str(services.random.random()), player)
-        await _keep(services, race, deal)
+        await _keep(services, race, await fresh(deals_at(services, rules, race.level)))
 
 
 async def look_for_cards(services: Services, race: Race, player: int) -> None:
