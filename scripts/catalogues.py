@@ -27,7 +27,8 @@ def source_messages() -> Catalog:
         place, lines = [(path.relative_to(PACKAGE).as_posix(), None)], path.read_text().splitlines()
         for call, name, texts in _marked_calls("\n".join(lines)):
             context = texts.pop(0) if name == "tr_in" else None
-            message = (texts[0], texts[1]) if name == "tr_count" else texts[0]
+            is_plural = name == "tr_count" or any(one.arg == "count" for one in call.keywords)
+            message = (texts[0], texts[-1]) if is_plural else texts[0]
             notes = _note_above(lines, call.lineno)
             template.add(message, locations=place, auto_comments=notes, context=context)
     for lesson in tomllib.loads((PACKAGE / "engine/lessons.toml").read_text())["lesson"]:

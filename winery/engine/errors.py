@@ -6,10 +6,13 @@ from winery.words import in_english, say
 class Refusal(Exception):
     """A request cannot be carried out. `str(error)` says why, in plain English."""
 
+    sentence = ""
+    """The reason, for a kind of refusal that always gives the same one."""
+
     @property
     def words(self) -> str:
         """The reason in the language now being spoken."""
-        return say(self.args[0] if self.args else "")
+        return say(self.args[0] if self.args else self.sentence)
 
     def __str__(self) -> str:
         return in_english(self.words)

@@ -118,50 +118,44 @@ async def expect_message(services: Services, post_id: int, **where: object) -> N
 
 
 async def record_shown(
-    services: Services, post_id: int, revision: int | None, message: SeenMessage, *, is_new: bool
+    services: Services,
+    post_id: int,
+    revision: int | None,
+    message: SeenMessage,
+    *,
+    is_new: bool,
+    then: Send | None = None,
 ) -> Post | None:
     """Record that a message shows a post's subject, and return the post that it replaces, if any.
 
     The newest public message is the post. `revision` is None if what it shows is not known.
     """
+    now = services.now()
     async with services.database.write() as connection:
-        return await record_shown_in(
-            connection, post_id, revision, message, services.now(), is_new=is_new
-        )
-
-
-async def record_shown_in(
-    connection: Connection,
-    post_id: int,
-    revision: int | None,
-    message: SeenMessage,
-    now: datetime,
-    *,
-    is_new: bool,
-) -> Post | None:
-    """Do what `record_shown` does, in the caller's transaction."""
-    if (post := await posts.load_post(connection, post_id, lock=True)) is None:
-        return None
-    columns, is_same = message.as_columns(now), message.id == post.message_id
-    if is_same:
-        del columns["bot_can_edit"]  # Discord may have refused that.
-    elif message.private and (post.message_id or not is_new):
-        return None  # The others cannot see it, so they must keep the message that they have.
-    elif message.id < (post.message_id or 0):
-        return None
-    edit = EditPost(post_id)
-    if message.token and not post.has_live_token(now):
-        # A token has limits of its own, so the back-off ends once any try under way has finished.
-        await outbox.bring_forward(connection, edit.kind, edit.subject, now + LEASE)
-    if revision is None and is_same:
-        await posts.update_post(connection, post_id, **columns)
-        return None
-    await posts.update_post(connection, post_id, shown=revision or 0, **columns)
-    if revision is None or revision < post.revision:
-        await enqueue(connection, edit, now + EDIT_DELAY)
-    else:
-        await outbox.cancel_untried(connection, edit.kind, edit.subject)
-    return post if post.message_id and not is_same else None
+        if (post := await posts.load_post(connection, post_id, lock=True)) is None:
+            return None
+        if then:
+            await enqueue(connection, then, now)
+        columns, is_same = message.as_columns(now), message.id == post.message_id
+        if is_same:
+            del columns["bot_can_edit"]  # Discord may have refused that.
+        elif message.private and (post.message_id or not is_new):
+            return None  # The others cannot see it, so they must keep the message that they have.
+        elif message.id < (post.message_id or 0):
+            return None
+        edit = EditPost(post_id)
+        if message.token and not post.has_live_token(now):
+            # A token has its own limits, so the back-off ends once any try under way has finished.
+            await outbox.bring_forward(connection, edit.kind, edit.subject, now + LEASE)
+        if revision is None and is_same:
+            await posts.update_post(connection, post_id, **columns)
+            return None
+        await posts.update_post(connection, post_id, shown=revision or 0, **columns)
+        if revision is None or revision < post.revision:
+            await enqueue(connection, edit, now + EDIT_DELAY)
+        else:
+            await outbox.cancel_untried(connection, edit.kind, edit.subject)
+        return post if post.message_id and not is_same else None
 
 
 async def record_edit(services: Services, post: Post, revision: int) -> None:

@@ -14,7 +14,7 @@ from winery.render.drawing import Sheet, curve, mirrored, transformed
 from winery.render.lettering import MIN_TEXT_SCALE, drawable, fits, name_or_place, text_width, write
 from winery.render.mosaic import Sprite, encode
 from winery.render.palette import BRASS, CLOTH, GOLD, IVORY, ROSE, SHELF, WINE, Colour, blank, blend
-from winery.words import tr_count
+from winery.words import tr
 
 _PLACES_SHOWN = 3
 _FLOOR = 648
@@ -65,7 +65,7 @@ def draw_podium(title: str, subtitle: str, places: Sequence[PodiumEntry]) -> byt
     if len(places) > _PLACES_SHOWN:
         more = Sheet(400, layout.HEIGHT - _FLOOR, SHELF)
         # Translators: Drawn under a podium. The count is of players who are not shown.
-        rest = tr_count("+{count} more", "+{count} more", len(places) - _PLACES_SHOWN)
+        rest = tr("+{count} more", count=len(places) - _PLACES_SHOWN)
         more.text(200, 42, rest, 46, IVORY, widest=392)
         more.sprite().paste(canvas, layout.WIDTH // 2 - 200, _FLOOR)
     return encode(canvas)

@@ -33,8 +33,7 @@ _NOT_A_CRASH = (0, 1, -9, -15)
 
 
 class SolverDown(Refusal):
-    def __init__(self) -> None:
-        super().__init__(tr("The solver is not answering just now; try again in a moment."))
+    sentence = tr("The solver is not answering just now; try again in a moment.")
 
 
 class WorkerProcess:

@@ -95,7 +95,12 @@ def in_english(text: object) -> str:
 
 
 def tr(message: str, /, **fields: object) -> str:
-    """Translate a whole sentence or label, and fill in its named `{fields}`."""
+    """Translate a whole sentence or label, and fill in its named `{fields}`.
+
+    With a field called `count`, a translation has plural forms though the English has only one.
+    """
+    if isinstance(count := fields.pop("count", None), int):
+        return tr_count(message, message, count, **fields)
     return Words(lambda: _filled(catalogue(current_language()).gettext(message), fields))
 
 

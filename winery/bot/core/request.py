@@ -29,8 +29,7 @@ class Languages(NamedTuple):
 
 
 class TooMuchAtOnce(Refusal):
-    def __init__(self) -> None:
-        super().__init__(tr("You have asked for a lot of replays or files; try again in a minute."))
+    sentence = tr("You have asked for a lot of replays or files; try again in a minute.")
 
 
 class SlowWork:

@@ -81,8 +81,7 @@ Row = ui.ActionRow[Any]
 
 
 class UnknownControl(Refusal):
-    def __init__(self) -> None:
-        super().__init__(tr("That button is not one I know; /winery show brings up a fresh board."))
+    sentence = tr("That button is not one I know; /winery show brings up a fresh board.")
 
 
 class Act(StrEnum):

@@ -111,9 +111,7 @@ def names_that_fit(names: Sequence[str], room: int) -> str:
     rest = len(names) - len(shown)
     if not rest:
         return ", ".join(shown)
-    return tr_count(
-        "{names} and {count} more", "{names} and {count} more", rest, names=", ".join(shown)
-    )
+    return tr("{names} and {count} more", count=rest, names=", ".join(shown))
 
 
 def rivalry(record: Rivalry, player: str, rival: str) -> list[str]:

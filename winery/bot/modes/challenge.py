@@ -33,7 +33,7 @@ from winery.play.players.settings import players_language
 from winery.play.players.stats import read_rivalry
 from winery.play.posts import find_post, record_shown
 from winery.play.runtime.services import Services
-from winery.words import language_for, say, speaking, tr, tr_count, tr_in
+from winery.words import language_for, say, speaking, tr, tr_in
 
 _ROWS = 10
 _REMATCH, _DECLINE, _RESULT = "duel-again", "decline-duel", "duel-result"
@@ -100,9 +100,7 @@ def _introduction(challenge: Challenge) -> list[str]:
     boast = tr("Beat this deal")
     if poster:
         # Translators: {count} is a number of moves.
-        boast = tr_count(
-            "I did this in {count}: beat it", "I did this in {count}: beat it", poster.moves
-        )
+        boast = tr("I did this in {count}: beat it", count=poster.moves)
     by = poster and tr("from {name}", name=_name(challenge, poster))
     lines = [f"## ⚔️ {boast}", f"-# {markup.dotted(_about(challenge.deal), by)}"]
     if poster and rating and rating.proved and poster.moves == rating.par:
@@ -132,9 +130,9 @@ def _results(challenge: Challenge) -> list[str]:
     unlisted, statuses = len(standings[_ROWS:]), [one.status for one in challenge.entrants]
     playing, gave_up = statuses.count(Status.PLAYING), statuses.count(Status.GIVEN_UP)
     rest = markup.dotted(
-        unlisted and tr_count("{count} more won", "{count} more won", unlisted),
-        playing and tr_count("{count} playing", "{count} playing", playing),
-        gave_up and tr_count("{count} gave up", "{count} gave up", gave_up),
+        unlisted and tr("{count} more won", count=unlisted),
+        playing and tr("{count} playing", count=playing),
+        gave_up and tr("{count} gave up", count=gave_up),
     )
     return [*lines, f"-# {rest}"] if rest else lines
 
@@ -159,7 +157,7 @@ def _standing(challenge: Challenge, player_id: int) -> str:
     rank = next((rank for rank, one in challenge.standings if one.player_id == player_id), None)
     poster = challenge.poster
     # Translators: {count} is a number of moves.
-    target = poster and tr_count("{count} to beat", "{count} to beat", poster.moves)
+    target = poster and tr("{count} to beat", count=poster.moves)
     place = rank and tr("you are #{rank}", rank=rank)
     return "⚔️ " + (markup.dotted(target, place) or tr_in("noun", "Challenge"))
 

@@ -68,7 +68,7 @@ class CoopView(ModeView[Team]):
 
     def stats_lines(self, stats: list[Status]) -> list[str]:
         won = stats.count(Status.WON)
-        record = tr_count("won {won} of {count}", "won {won} of {count}", len(stats), won=won)
+        record = tr("won {won} of {count}", count=len(stats), won=won)
         return [markup.dotted("**" + tr("Co-op") + "**", record)]
 
     def who_moves(self, seat: Seat[Team]) -> str:
@@ -89,7 +89,7 @@ class CoopView(ModeView[Team]):
             f"- {markup.name(one.name)} · {_contribution(one)}" for one in credited[:_MOST_CREDITED]
         ]
         if rest := credited[_MOST_CREDITED:]:
-            more = tr_count("and {count} more", "and {count} more", len(rest))
+            more = tr("and {count} more", count=len(rest))
             lines.append(f"- {more} · {markup.moves(sum(one.moves for one in rest))}")
         if automatic := len(seat.game.history.moves) - len(seat.game.history.turns):
             others = tr_count(
@@ -171,24 +171,13 @@ def _motions(seat: Seat[Team]) -> list[str]:
 def _support(seat: Seat[Team], motion: str, votes: int) -> str:
     needed = coop.majority(seat, open_votes(seat))
     if motion == Motion.RESTART:
-        return tr_count(
-            "{votes} of {count} votes to restart",
-            "{votes} of {count} votes to restart",
-            needed,
-            votes=votes,
-        )
+        return tr("{votes} of {count} votes to restart", count=needed, votes=votes)
     if motion == Motion.GIVE_UP:
-        return tr_count(
-            "{votes} of {count} votes to give up",
-            "{votes} of {count} votes to give up",
-            needed,
-            votes=votes,
-        )
+        return tr("{votes} of {count} votes to give up", count=needed, votes=votes)
     turns_left = seat.game.history.turns[: CoopState.of(seat.game).back_to]
-    return tr_count(
+    return tr(
         "{votes} of {count} votes to undo to move {move}",
-        "{votes} of {count} votes to undo to move {move}",
-        needed,
+        count=needed,
         votes=votes,
         move=sum(map(len, turns_left)),
     )

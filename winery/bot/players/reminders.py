@@ -15,7 +15,7 @@ from winery.play.players.achievements import Streak
 from winery.play.players.reminders import Remind, streak_to_remind_of
 from winery.play.players.settings import players_language, set_preference
 from winery.play.runtime.services import Caller
-from winery.words import speaking, tr, tr_count
+from winery.words import speaking, tr
 
 
 @delivers(Remind, cost=2, is_bulk_dm=True)
@@ -34,17 +34,11 @@ async def remind(delivery: Delivery, send: Remind) -> None:
 
 def _notice(streak: Streak) -> Notice:
     if streak.has_saved_day:
-        warning = tr_count(
-            "Your {count}-day streak can survive only one missed day.",
-            "Your {count}-day streak can survive only one missed day.",
-            streak.current,
+        warning = tr(
+            "Your {count}-day streak can survive only one missed day.", count=streak.current
         )
     else:
-        warning = tr_count(
-            "Your {count}-day streak ends at midnight.",
-            "Your {count}-day streak ends at midnight.",
-            streak.current,
-        )
+        warning = tr("Your {count}-day streak ends at midnight.", count=streak.current)
     # Translators: "it" is the player's streak.
     remedy = tr("A daily win or today's puzzle keeps it.")
     stop = Control(Act.STOP_REMINDERS).button(tr("Stop reminding me"))

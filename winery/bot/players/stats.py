@@ -113,10 +113,10 @@ def _charts(stats: Stats, viewer: Player) -> Part:
     by_level[f"{LAST_MADE_LEVEL}+"] = wins.total()
     totals = [
         # Translators: These four are drawn in a picture: the number, and its caption under it.
-        tr_count("{count}\nplayed", "{count}\nplayed", played),
-        tr_count("{count}\nwon", "{count}\nwon", sum(by_level.values())),
-        tr_count("{count}\nwon in a row", "{count}\nwon in a row", stats.wins_in_a_row),
-        tr_count("{count}\nday streak", "{count}\nday streak", stats.streak.current),
+        tr("{count}\nplayed", count=played),
+        tr("{count}\nwon", count=sum(by_level.values())),
+        tr("{count}\nwon in a row", count=stats.wins_in_a_row),
+        tr("{count}\nday streak", count=stats.streak.current),
     ]
     text = _charts_as_text(stats)
     if viewer.text_only:

@@ -98,11 +98,8 @@ def _featured_results(day: DaysPlay) -> str:
         if result.won
     ]
     rest = len(played) - len(winners)
-    if winners:
-        counted = tr_count("{count} more played", "{count} more played", rest)
-    else:
-        # Translators: The count is of people.
-        counted = tr_count("{count} played", "{count} played", rest)
+    # Translators: The count is of people.
+    counted = tr("{count} more played", count=rest) if winners else tr("{count} played", count=rest)
     return markup.dotted(markup.names_that_fit(winners, _ROOM), rest and counted)
 
 
@@ -193,8 +190,8 @@ async def post_in_server(
             await day_post.record_refusal(delivery.services, server, channel_is_gone=is_gone)
         raise
     if message:  # After a retry it may be an earlier try's, which shows an unknown revision.
-        revision = post.revision if delivery.pending.tries == 1 else None
-        await day_post.record_posted(delivery.services, post.id, message, revision, then)
+        shown = post.revision if delivery.pending.tries == 1 else None
+        await posts.record_shown(delivery.services, post.id, shown, message, is_new=True, then=then)
 
 
 @delivers(PingRole)

@@ -15,7 +15,7 @@ from winery.play.calendar.typed_times import format_day, read_day
 from winery.play.modes.daily.attempts import find_daily
 from winery.play.server import moderation
 from winery.play.server.moderation import ReportedResult
-from winery.words import say, tr, tr_count, written_date
+from winery.words import say, tr, written_date
 
 _MIN_TYPED_TO_FLAG = 10
 """A result is flagged if at least this many of its moves were typed as one line."""
@@ -127,7 +127,7 @@ def _describe(one: ReportedResult) -> str:
         typed = tr("typed in one line")
     else:
         # Translators: The count is of moves.
-        typed = tr_count("{count} typed at once", "{count} typed at once", one.typed)
+        typed = tr("{count} typed at once", count=one.typed)
     outcome = markup.moves(result.moves) if result.won else markup.cards_home(result.cards_home)
     how = markup.dotted(
         markup.duration(result.seconds),

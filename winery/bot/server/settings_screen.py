@@ -16,7 +16,7 @@ from winery.data.server.activity import Turnout
 from winery.data.server.settings import Server
 from winery.play.modes.race.nights import coming_race_night
 from winery.play.server.settings import next_post_at, recent_turnout
-from winery.words import language_for, say, tr, tr_count, tr_in
+from winery.words import language_for, say, tr, tr_in
 
 ANOTHER_CITY = "another"
 AUTOMATIC = "automatic"
@@ -149,16 +149,10 @@ def _race_night_buttons(night: Race | None) -> list[Button]:
 def _turnout(week: Turnout) -> str:
     if not week.played:
         return tr("nobody played")
-    new = tr_count("{count} new", "{count} new", week.new)
-    came_back = tr_count("{count} came back", "{count} came back", week.came_back)
+    new = tr("{count} new", count=week.new)
+    came_back = tr("{count} came back", count=week.came_back)
     # Translators: Counts of people, as in "5 played: 2 new, 3 came back".
-    return tr_count(
-        "{count} played: {new}, {came_back}",
-        "{count} played: {new}, {came_back}",
-        week.played,
-        new=new,
-        came_back=came_back,
-    )
+    return tr("{count} played: {new}, {came_back}", count=week.played, new=new, came_back=came_back)
 
 
 def _race_night(night: Race | None) -> str:

@@ -42,7 +42,7 @@ def describe_position(position: Position) -> str:
         return " ".join(words) or say(vocabulary.EMPTY)
 
     def face_down(count: int) -> str:
-        return tr_count("{count} face down", "{count} face down", count)
+        return tr("{count} face down", count=count)
 
     cell, pile = say(vocabulary.CELL_LABEL), say(vocabulary.PILE_LABEL)
     parts = {f"{cell} {place.code}": cards([card]) for place, card in position.cells_in_play}

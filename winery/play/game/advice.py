@@ -109,13 +109,10 @@ def solution_of(game: Game) -> tuple[Move, ...]:
 
 
 class Undecided(Refusal):
-    def __init__(self) -> None:
-        super().__init__(
-            tr(
-                "I searched as far as I can and cannot tell whether this can be won. That does "
-                "not count as help."
-            )
-        )
+    sentence = tr(
+        "I searched as far as I can and cannot tell whether this can be won. That does "
+        "not count as help."
+    )
 
 
 async def give_hint(

@@ -26,8 +26,7 @@ from winery.words import tr
 
 
 class Elsewhere(Refusal):
-    def __init__(self) -> None:
-        super().__init__(tr("That shared game is in another channel."))
+    sentence = tr("That shared game is in another channel.")
 
 
 class NoGame(Refusal):

@@ -20,8 +20,7 @@ _STATE_TYPES: dict[ModeName, type] = {}
 
 
 class WrongMode(Refusal):
-    def __init__(self) -> None:
-        super().__init__(tr("That does not apply to this kind of game."))
+    sentence = tr("That does not apply to this kind of game.")
 
 
 @dataclass(frozen=True)

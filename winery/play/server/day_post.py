@@ -20,7 +20,7 @@ from winery.play.modes.daily.scoring import day_score
 from winery.play.modes.daily.standings import read_table
 from winery.play.outbox import Priority, Send, enqueue
 from winery.play.players.zones import zone_called
-from winery.play.posts import TODAY, SeenMessage, record_shown_in
+from winery.play.posts import TODAY
 from winery.play.runtime.outages import days_down
 from winery.play.runtime.services import Services, for_each
 from winery.play.server.settings import last_day_post_due
@@ -113,16 +113,6 @@ async def send_again_if_owed(services: Services, server_id: int) -> None:
     async with services.database.write() as connection:
         for post_id in await posts.latest_day_post(connection, server_id):
             await enqueue(connection, PostDay(post_id), services.now())
-
-
-async def record_posted(
-    services: Services, post_id: int, message: SeenMessage, revision: int | None, then: Send | None
-) -> None:
-    """Store which message shows a server's post, and enqueue what is to follow it."""
-    async with services.database.write() as connection:
-        await record_shown_in(connection, post_id, revision, message, services.now(), is_new=True)
-        if then:
-            await enqueue(connection, then, services.now())
 
 
 async def record_refusal(services: Services, server: Server, *, channel_is_gone: bool) -> None:

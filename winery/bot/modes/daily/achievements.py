@@ -24,7 +24,7 @@ _BADGE_EARNED = {
 
 
 def streak_line(days: int) -> str:
-    return "🔥 " + tr_count("{count}-day streak", "{count}-day streak", days) if days else ""
+    return "🔥 " + tr("{count}-day streak", count=days) if days else ""
 
 
 def finish_lines(finish: DailyFinish) -> list[str]:

@@ -239,9 +239,7 @@ def _share_screen(seat: Seat, finish: DailyFinish) -> Screen:
     if game.position.is_won:
         result = "🍷 " + markup.won_in(len(game.history.moves), par)
     else:
-        result = tr_count(
-            "{count} of {total} cards home", "{count} of {total} cards home", home, total=len(DECK)
-        )
+        result = tr("{count} of {total} cards home", count=home, total=len(DECK))
     late = not finish.counted and tr_in("finished after its day had closed", "late")
     undos, assisted = game.undos and markup.undos(game.undos), game.assisted and tr("assisted")
     lines = [

@@ -36,7 +36,7 @@ from winery.play.modes.daily.compare import compare, friends_win
 from winery.play.modes.daily.mode import DailyFinish
 from winery.render.comparison import Win, draw_comparison, with_a_row
 from winery.render.lettering import can_draw
-from winery.words import tr, tr_count, tr_in
+from winery.words import tr, tr_in
 
 _COMPARE, _FRIENDS_WIN = "compare", "friends-win"
 _STEP = re.compile("([0-9]{1,20})(?:,([0-9]{1,4}),([0-9]{1,4}),[a-z]+)?")
@@ -76,9 +76,7 @@ def _chart(seat: Seat, winners: list[Entry], players: int) -> list[Part]:
     par, heading = seat.game.rating.par or 0, title(seat.game)
     wins = [_win(entry, own=entry.player_id == seat.caller.id) for entry in winners]
     # Translators: Drawn under a daily's title. {count} of the {players} who played it have won.
-    tally = tr_count(
-        "{count} of {players} won", "{count} of {players} won", len(wins), players=players
-    )
+    tally = tr("{count} of {players} won", count=len(wins), players=players)
     summary = markup.dotted(tally, tr("par {moves}", moves=par))
     listed = [win for place, win in enumerate(wins) if place < 10 or win.own]
     text = "\n".join([f"**{heading}**", f"-# {summary}", *(_line(win, par) for win in listed)])

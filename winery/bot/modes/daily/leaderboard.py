@@ -235,7 +235,7 @@ def _entries(page: Page, private: bool) -> list[str]:
     named = [entry for entry in page.entries if private or entry.has_won]
     lines = [entry_line(entry, own=private and entry == page.own) for entry in named]
     if unnamed := len(page.entries) - len(named):
-        more = tr_count("{count} more played.", "{count} more played.", unnamed)
+        more = tr("{count} more played.", count=unnamed)
         lines.append("-# " + (more if named or page.pages > 1 else tr("Nobody here has won yet.")))
     if page.own is None and private:
         lines.append("-# " + tr("You are not on this board yet."))

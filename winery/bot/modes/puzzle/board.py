@@ -73,7 +73,7 @@ class PuzzleView(PuzzleBoard[PuzzleContext]):
 
     def heading(self, seat: Seat[PuzzleContext]) -> Heading:
         solved = 0 if PuzzleState.of(seat.game).day else seat.context.progress.run
-        byline = tr_count("{count} in a row", "{count} in a row", solved) if solved else ""
+        byline = tr("{count} in a row", count=solved) if solved else ""
         return replace(super().heading(seat), byline=byline)
 
     def board(self, seat: Seat[PuzzleContext], note: str) -> Board:
@@ -104,7 +104,7 @@ class PuzzleView(PuzzleBoard[PuzzleContext]):
         )
 
     def stats_lines(self, stats: int) -> list[str]:
-        best = tr_count("best {count} in a row", "best {count} in a row", stats)
+        best = tr("best {count} in a row", count=stats)
         return [markup.dotted("**" + tr("Puzzles") + "**", best)]
 
 
@@ -144,7 +144,7 @@ def how_solved(seat: Seat[PuzzleContext]) -> str:
     game, days = seat.game, seat.context.streak
     tries = markup.undos(game.undos) if game.undos else tr("first try")
     how = tr("saw the answer") if game.assisted else tries
-    streak = days and "🔥 " + tr_count("{count}-day streak", "{count}-day streak", days)
+    streak = days and "🔥 " + tr("{count}-day streak", count=days)
     return markup.dotted(markup.duration(game.seconds), how, streak)
 
 
@@ -190,11 +190,7 @@ class SecondChanceView(PuzzleBoard[bool]):
         return Finish(lines, rows(onward.button(), review))
 
     def stats_lines(self, stats: int) -> list[str]:
-        return [
-            tr_count(
-                "**Second chances** · {count} solved", "**Second chances** · {count} solved", stats
-            )
-        ]
+        return [tr("**Second chances** · {count} solved", count=stats)]
 
 
 def _described(game: Game, code: str) -> str:
@@ -236,7 +232,7 @@ class SprintBoard(PuzzleBoard[Context], ABC):
 
 def describe_solved(count: int) -> str:
     # Translators: {count} is a number of puzzles.
-    return tr_count("{count} solved", "{count} solved", count)
+    return tr("{count} solved", count=count)
 
 
 class SoloSprintView(SprintBoard[SprintScore | None]):
@@ -256,7 +252,7 @@ class SoloSprintView(SprintBoard[SprintScore | None]):
         return Finish(_result(seat.game, seat.context), rows(*buttons))
 
     def stats_lines(self, stats: int) -> list[str]:
-        best = tr_count("best {count} solved", "best {count} solved", stats)
+        best = tr("best {count} solved", count=stats)
         return [markup.dotted("**" + tr("Sprints alone") + "**", best)]
 
 

@@ -24,7 +24,7 @@ from winery.play.modes.race import starting
 from winery.play.modes.race.progress import RaceState
 from winery.play.modes.race.starting import MOST_IN_A_PING, CallRacer, PingRacers, current_state
 from winery.play.players.settings import players_language, servers_language
-from winery.words import speaking, tr, tr_count
+from winery.words import speaking, tr
 
 
 class RaceView(ModeView[RaceState]):
@@ -59,7 +59,7 @@ class RaceView(ModeView[RaceState]):
 
     def stats_lines(self, stats: list[Entrant]) -> list[str]:
         firsts = sum(one.rank == 1 and one.status == Status.WON for one in stats)
-        record = tr_count("won {won} of {count}", "won {won} of {count}", len(stats), won=firsts)
+        record = tr("won {won} of {count}", count=len(stats), won=firsts)
         return [markup.dotted("**" + tr("Races") + "**", record)]
 
 
@@ -115,7 +115,7 @@ class SprintView(SprintBoard[RaceState]):
         firsts = sum(one.rank == 1 and one.solved > 0 for one in stats)
         most = max(one.solved for one in stats)
         won = tr("**Sprints** · won {won} of {played}", won=firsts, played=len(stats))
-        return [markup.dotted(won, tr_count("best {count} solved", "best {count} solved", most))]
+        return [markup.dotted(won, tr("best {count} solved", count=most))]
 
 
 @delivers(PingRacers)

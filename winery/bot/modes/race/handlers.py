@@ -27,7 +27,7 @@ from winery.play.modes.race.nights import can_repeat
 from winery.play.modes.race.progress import NotStarted, RaceState
 from winery.play.modes.race.starting import current_state
 from winery.play.runtime.services import Caller, Services
-from winery.words import tr, tr_count, tr_in
+from winery.words import tr, tr_in
 
 _RACE_AT, _LEVEL = "race-at", "race-level"
 
@@ -187,7 +187,7 @@ def _format_menu(race: Race) -> Row:
     for name, change in lobby.FORMATS.items():
         if rounds := change.get("rounds"):
             # Translators: {count} is a number of rounds.
-            series = tr_count("A series of {count}", "A series of {count}", rounds)
+            series = tr("A series of {count}", count=rounds)
             options.append(SelectOption(label=series if rounds > 1 else tr("One deal"), value=name))
         elif GAMES[race.rules].is_open or not change["sprint"]:
             options.append(SelectOption(label=describe_format(**change), value=name))

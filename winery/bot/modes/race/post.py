@@ -204,7 +204,7 @@ def _progress(entrant: Entrant, race: Race) -> str:
     full = _BAR * entrant.cards_home // len(DECK)
     line = f"`{'█' * full}{'░' * (_BAR - full)} {entrant.cards_home:2}` {name}"
     # Translators: {count} is a number of moves.
-    won = tr_count("won in {count}", "won in {count}", entrant.moves)
+    won = tr("won in {count}", count=entrant.moves)
     return markup.dotted(line, entrant.status == Status.WON and won)
 
 
@@ -255,9 +255,9 @@ def _places(state: RaceState, *, public: bool) -> str:
     ]
     unnamed = len(standings) - len(named)
     if named:
-        others = tr_count("{count} more raced.", "{count} more raced.", unnamed)
+        others = tr("{count} more raced.", count=unnamed)
     else:
-        others = tr_count("{count} raced.", "{count} raced.", unnamed)
+        others = tr("{count} raced.", count=unnamed)
     rest = [f"-# {others}"] if unnamed else []
     return "\n".join([_headline(state), *_leaders(lines), *rest])
 
@@ -320,12 +320,7 @@ def _leaders(lines: list[str]) -> list[str]:
     """Return the first few lines, and one that counts the rest."""
     if (count := len(lines)) <= _LEADERS:
         return lines
-    rest = tr_count(
-        "and {count} more, {total} in all",
-        "and {count} more, {total} in all",
-        count - _LEADERS,
-        total=count,
-    )
+    rest = tr("and {count} more, {total} in all", count=count - _LEADERS, total=count)
     return [*lines[:_LEADERS], f"-# {rest}"]
 
 

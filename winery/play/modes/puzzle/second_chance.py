@@ -47,13 +47,10 @@ class SecondChanceProgress(Series):
 
 
 class NoSecondChance(Refusal):
-    def __init__(self) -> None:
-        super().__init__(
-            tr(
-                "No second chance is waiting. When one move loses a game of yours, "
-                "it may come back here as a puzzle an hour or more later."
-            )
-        )
+    sentence = tr(
+        "No second chance is waiting. When one move loses a game of yours, "
+        "it may come back here as a puzzle an hour or more later."
+    )
 
 
 class MarksGameAssisted(Refusal):

@@ -25,7 +25,7 @@ from winery.play.players.levels import proven_level
 from winery.play.players.zones import zone_of
 from winery.play.posts import redraw_copies
 from winery.play.runtime.services import Caller, Services
-from winery.words import tr, tr_count
+from winery.words import tr
 
 MOST_RACERS = 100
 FORMATS: dict[str, dict[str, Any]] = {
@@ -236,13 +236,7 @@ async def _join(
     if race.stage != Stage.LOBBY and not state.is_on:
         raise Refusal(tr("That race has ended."))
     if len(state.entrants) >= MOST_RACERS:
-        raise Refusal(
-            tr_count(
-                "That race is full: it takes {count}.",
-                "That race is full: it takes {count}.",
-                MOST_RACERS,
-            )
-        )
+        raise Refusal(tr("That race is full: it takes {count}.", count=MOST_RACERS))
     remote = race.channel_id not in (None, caller.channel_id)
     level = await proven_level(connection, caller.id, GAMES[race.rules])
     entrant = Entrant(race.id, caller.id, caller.name, race.revision, remote=remote, level=level)
