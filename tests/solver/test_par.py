@@ -3,6 +3,7 @@ from functools import cache
 from heapq import heappop, heappush
 from itertools import count
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -144,7 +145,7 @@ def test_a_proof_that_runs_out_of_room_claims_nothing():
     assert prove_shortest(position, win, 1000) == win
 
 
-def test_a_proof_under_way_gives_way_twice_and_then_runs_to_its_end(monkeypatch):
+def test_a_proof_under_way_gives_way_until_it_has_lost_four_seconds(monkeypatch):
     """The stop flag shares its memory with node 1000's top cards, so storing that node sets it."""
     prover, stopped_at = Prover(deal(WINERY, 23)), []
     whole = prover.find_shorter(200, 5000), prover.positions_seen
@@ -159,6 +160,7 @@ def test_a_proof_under_way_gives_way_twice_and_then_runs_to_its_end(monkeypatch)
             memory.cancel_pause()
 
     monkeypatch.setattr(memory, "pause_if_wanted", pause_if_wanted)
+    monkeypatch.setattr(memory, "time", SimpleNamespace(thread_time=lambda: 2 * len(stopped_at)))
     assert (prover.find_shorter(200, 5000), prover.positions_seen) == whole
     assert stopped_at == [10, 10]
 
