@@ -32,11 +32,12 @@ _HARDEST = (
 
 def family(pid: int) -> list[int]:
     """A process, and each that descends from it."""
-    with suppress(OSError):  # It may end at any moment.
-        tasks = Path(f"/proc/{pid}/task").glob("*/children")
-        children = [int(child) for task in tasks for child in task.read_text().split()]
-        return [pid, *chain.from_iterable(map(family, children))]
-    return []
+    children = []
+    with suppress(OSError):  # It may end at any moment, and so may each of its threads.
+        for task in Path(f"/proc/{pid}/task").iterdir():
+            with suppress(OSError):
+                children += map(int, (task / "children").read_text().split())
+    return [pid, *chain.from_iterable(map(family, children))]
 
 
 def resident(pid: int) -> list[float]:

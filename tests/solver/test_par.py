@@ -160,7 +160,7 @@ def test_a_proof_under_way_gives_way_until_it_has_lost_four_seconds(monkeypatch)
             memory.cancel_pause()
 
     monkeypatch.setattr(memory, "pause_if_wanted", pause_if_wanted)
-    monkeypatch.setattr(memory, "time", SimpleNamespace(thread_time=lambda: 2 * len(stopped_at)))
+    monkeypatch.setattr(memory, "time", SimpleNamespace(thread_time=lambda: 4 * len(stopped_at)))
     assert (prover.find_shorter(200, 5000), prover.positions_seen) == whole
     assert stopped_at == [10, 10]
 
