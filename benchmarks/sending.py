@@ -46,6 +46,9 @@ class StalledSolver:
     async def _never(self, *_: object, **__: object) -> None:
         await asyncio.wrap_future(Future())
 
+    def players_waiting(self) -> list[int]:
+        return []
+
     def __getattr__(self, _name: str) -> object:
         return self._never
 
@@ -124,7 +127,7 @@ async def open_votes(discord: Timed, *servers: int) -> None:
 
 async def lateness(discord: Timed, server: int, *, with_post: bool) -> dict[str, float]:
     wanted = {"vote": ("1 move", 0), "ping": ("race starts", -5), "start": ("Go!", 0)}
-    wanted |= {"day's post": ("### Today", 0)} if with_post else {}
+    wanted |= {"day's post": ("Today · ", 0)} if with_post else {}
     await until(lambda: all(discord.first(server, words) for words, _ in wanted.values()), 120)
     return {name: discord.first(server, words) - due for name, (words, due) in wanted.items()}
 

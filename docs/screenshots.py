@@ -34,7 +34,7 @@ def shot_of(screen: Demo, message: Locator) -> Image.Image:
     hover_menus = screen.page.locator(".message-context-actions")
     hover_menus.evaluate_all("menus => menus.forEach(menu => menu.style.display = 'none')")
     shot = Image.open(BytesIO(message.screenshot())).convert("RGB")
-    return shot.crop((_GAP, 0, shot.width, shot.height - 3))
+    return shot.crop((_GAP // 2, 0, shot.width, shot.height - 3))
 
 
 def stacked(shots: list[Image.Image]) -> Image.Image:
@@ -43,7 +43,7 @@ def stacked(shots: list[Image.Image]) -> Image.Image:
         column.paste(shot, (0, top))
         top += shot.height
     # The page writes "(edited)" in the margin of a message that has no heading of its own.
-    column.paste(column.getpixel((0, top - 1)), (0, 0, 4 * _GAP, top))
+    column.paste(column.getpixel((0, top - 1)), (0, 0, 9 * _GAP // 2, top))
     return column
 
 
@@ -120,11 +120,12 @@ def friends(screen: Demo) -> None:
     screen.page.wait_for_timeout(12_000)  # The day's post is edited to name today's winners.
     channel = [shot_of(screen, screen.messages.nth(index)) for index in (-3, -2, -1)]
     screen.press("Play")
+    dealt = newest(screen)
     type_moves(screen, " ".join(wait_for_par(screen)))
     finish = newest(screen, "Won in")
     screen.press("Compare")
     compared = screen.messages.filter(has_text="Step through a friend's win").last
-    save("friends", stacked(channel), finish, shot_of(screen, compared))
+    save("friends", stacked(channel), dealt, shot_of(screen, compared))
     screen.slash("leaderboard")
     board = newest(screen)
     screen.slash("stats")
