@@ -156,7 +156,7 @@ async def test_it_logs_in_syncs_once_prints_its_invite_and_keeps_games(discord, 
 async def test_a_wrong_token_gets_one_sentence(discord, tmp_path, token, sentence):
     async with launch(discord, tmp_path, "run", DISCORD_TOKEN=token) as bot:
         assert await bot.ended() == 2
-    (line,) = (one for one in bot.output.splitlines() if "Compiling the solver" not in one)
+    (line,) = bot.lines
     assert sentence in line
     assert "Reset Token" in line
 

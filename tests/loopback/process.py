@@ -33,6 +33,11 @@ class BotProcess:
         self.process, self._log = process, log
 
     @property
+    def lines(self):
+        """The output, but for the progress that a start with nothing compiled logs."""
+        return [line for line in self.output.splitlines() if "Compiling the solver" not in line]
+
+    @property
     def output(self):
         return self._log.read_text()
 

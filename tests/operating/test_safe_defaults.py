@@ -106,7 +106,7 @@ async def test_restarts_with_a_revoked_token_slow_down_and_a_new_token_does_not_
     revoked = {"DISCORD_TOKEN": "MTAw.revoked.token"}
     patches = {"winery.play.runtime.startup.FREE_STARTS": 1}
     async with launch(discord, tmp_path, "run", patches=patches, **revoked) as bot:
-        assert (await bot.ended(), len(bot.output.splitlines())) == (2, 1)
+        assert (await bot.ended(), len(bot.lines)) == (2, 1)
     for seconds in (5, 10):
         async with launch(discord, tmp_path, "run", patches=patches, **revoked) as bot:
             await until(lambda s=seconds: bot.output.endswith(f"waiting {s} s before exiting\n"))

@@ -1,5 +1,6 @@
 import asyncio
 from datetime import timedelta
+from random import Random
 
 import pytest
 import sqlalchemy as sa
@@ -47,7 +48,8 @@ async def test_fifty_finish_while_the_recap_and_a_backup_run(database_url, tmp_p
         await act(services, caller, Line(deal.rating.line))
 
     async with open_database(database_url) as database:
-        services = Services(database, None, clock)
+        # With the clock stopped, unseeded ids would clash once in a thousand runs.
+        services = Services(database, None, clock, Random(1))
         await record_visit(services, callers[0])
         await change_server(services, 1, channel_id=1, tells_wins=False)
         async with database.write() as connection:
