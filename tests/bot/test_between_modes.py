@@ -13,7 +13,6 @@ from tests.dailies import win as win_daily
 from tests.known import winning_line
 from tests.organising import MONDAY, champions_role, holders, manager, score
 from winery.data import tables
-from winery.play.game.creating import TooManyGames
 
 
 async def my_data(person):
@@ -63,7 +62,10 @@ async def test_new_deal_refused_for_one_player_still_deals_for_the_next(one, two
     for deal in (1, 2):
         await two.slash("new", deal=deal)
     monkeypatch.setattr("winery.play.game.creating.MOST_OPEN", 2)
-    assert (await two.press(finish, "New deal")).text == TooManyGames.sentence
+    assert (await two.press(finish, "New deal")).text == (
+        "You have left 2 games unfinished since yesterday; "
+        "finish or give up one before dealing more."
+    )
     assert (await one.press(finish, "New deal")).text.splitlines()[0].startswith("**Fortress co-op")
     assert (await one.press(finish, "New deal")).text == (
         "The next game is on the table already, below."

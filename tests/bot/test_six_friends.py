@@ -149,7 +149,7 @@ async def test_six_friends_play_with_each_other(room, seed):
         f"{dict(titles)}; {visits} visits; unasked messages {dict(sent)}",
     )
     assert shared >= 0.9 * len(together)
-    assert len(titles) >= (5 if seed == 1 else 4)  # Five is the aim, which most seeds reach.
+    assert len(titles) >= 5
     assert upsets == 0
     assert [day for day in DAYS if lines.get(day, 0) > len(friends.dailies[day])] == []
     assert sent["win"] == sum(map(len, friends.won_on.values()))

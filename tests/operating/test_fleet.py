@@ -13,8 +13,10 @@ from tests.loopback.people import Person
 from tests.loopback.process import running_bot, until
 from tests.postgres import new_database
 from tests.stocked import stock_up
+from winery.bot.game.status import TIPS
 from winery.data.game.games import load_player_and_game
 from winery.data.modes.daily import Result, player_results
+from winery.data.players.settings import update_player
 from winery.data.server.settings import save_member, update_server
 from winery.data.storage.database import open_database
 from winery.play.calendar.days import DAY, day_of
@@ -57,12 +59,14 @@ async def test_two_starts_migrate_at_once_and_one_player_has_one_daily_and_one_r
     discord, url, start_both
 ):
     await start_both()
+    async with open_database(url) as database, database.write() as connection:
+        await update_player(connection, 1, explained=" ".join(TIPS))  # A tip would fill that line.
     east, west = on_both(discord, 1)
     boards = await asyncio.gather(*(at.slash("daily", game="fortress") for at in (east, west)))
     assert boards[0].components == boards[1].components
     card = next(label for label in boards[0].enabled if label[-1] in "♣♦♥♠")
     taps = (at.press(board, card) for at, board in [(east, boards[0]), (west, boards[1])] * 5)
-    await asyncio.gather(*taps)
+    assert sum("had moved on" in shown.text for shown in await asyncio.gather(*taps)) == 9
     game = await game_of(url, 1)
     assert (game.revision, len(game.history.turns)) == (1, 1)
     await west.slash("undo")

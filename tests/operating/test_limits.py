@@ -11,7 +11,6 @@ from winery.bot.display.controls import Act, Control
 from winery.data.storage.database import open_database
 from winery.engine.deals import deal
 from winery.engine.rules import FORTRESS
-from winery.play.game.creating import TooManyGames
 from winery.play.runtime.services import Services
 from winery.play.runtime.startup import CrashLoopGuard
 from winery.solver.client import SolverBusy
@@ -45,7 +44,7 @@ def test_solver_time_is_limited_for_each_player(solver, monkeypatch):
 async def test_open_games_are_limited_by_the_day(room, one, monkeypatch):
     monkeypatch.setattr("winery.play.game.creating.MOST_OPEN", 2)
     answers = [await one.slash("new", deal=1) for _ in range(3)]
-    assert answers[2].text == TooManyGames.sentence
+    assert "2 games unfinished" in answers[2].text
     await room.wait(days=1)
     assert (await one.slash("new", deal=1)).files
 

@@ -27,11 +27,14 @@ Precheck = Callable[[Connection], Awaitable[Game | None]]
 
 
 class TooManyGames(Refusal):
-    sentence = tr(
-        "You have left {most} games unfinished since yesterday; finish or give up one "
-        "before dealing more.",
-        most=MOST_OPEN,
-    )
+    def __init__(self) -> None:
+        super().__init__(
+            tr(
+                "You have left {most} games unfinished since yesterday; finish or give up one "
+                "before dealing more.",
+                most=MOST_OPEN,
+            )
+        )
 
 
 async def start_game(
