@@ -129,6 +129,7 @@ async def record_shown(
     """Record that a message shows a post's subject, and return the post that it replaces, if any.
 
     The newest public message is the post. `revision` is None if what it shows is not known.
+    `then` is a send that must follow the message, such as its ping, and is enqueued with this.
     """
     now = services.now()
     async with services.database.write() as connection:

@@ -13,7 +13,7 @@ from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
-from typing import Literal, ParamSpec, Self
+from typing import Literal, ParamSpec, Self, cast
 from zoneinfo import ZoneInfo
 
 ENGLISH = "en"
@@ -99,7 +99,8 @@ def tr(message: str, /, **fields: object) -> str:
 
     With a field called `count`, a translation has plural forms though the English has only one.
     """
-    if isinstance(count := fields.pop("count", None), int):
+    if "count" in fields:
+        count = cast(int, fields.pop("count"))
         return tr_count(message, message, count, **fields)
     return Words(lambda: _filled(catalogue(current_language()).gettext(message), fields))
 

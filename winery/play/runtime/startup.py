@@ -101,7 +101,7 @@ async def open_services(database_url: str, daily_seed: str = "") -> AsyncIterato
             for rules in DAILY_GAMES:
                 for level in levels_of(rules):
                     restock(services, Deals(rules, level))
-            for taps in SPRINT_TAPS:
+            for taps in sorted(set(SPRINT_TAPS)):
                 restock(services, Puzzles(WINERY, taps))
             async with running(services.background.run()):
                 yield services
