@@ -11,7 +11,7 @@ from tests.room import RoomPerson
 from tests.stocked import spare_deals
 from winery.bot.display.controls import Control
 from winery.data.modes.puzzle import add_puzzle
-from winery.data.tables import posts
+from winery.data.tables import games, posts
 from winery.engine.errors import Refusal
 from winery.engine.notation.descriptions import describe_position
 from winery.engine.rules import FORTRESS
@@ -339,6 +339,23 @@ async def test_a_series_keeps_one_post_and_its_rematch_has_a_score_of_its_own(
     assert (len(deals), post.text.splitlines()[-4:]) == (3, ["**Final score**", *score])
     assert next(iter(post.files)).startswith("podium")
     assert (await three.press(post, "Rematch")).text.splitlines()[2:-1] == ["1. three (host)"]
+
+
+@pytest.mark.parametrize("minutes", [None, 10])
+async def test_an_assisted_win_ranks_below_a_later_unassisted_one(room, one, two, minutes):
+    """A racer's only way to be assisted is help with the ending, on an imported board."""
+    post = await room.tick(await one.press(await lobby_of(one, two, minutes=minutes), "Start"), 5)
+    async with room.services.database.write() as connection:
+        await connection.execute(games.update().filter_by(owner_id=one.id).values(assisted=True))
+    await one.play_par()
+    assert (await room.tick(post)).text.splitlines()[2].startswith("**Go!**")
+    await two.play_par()
+    moves = len((await one.par_line()).split())
+    assert (await room.tick(post)).text.splitlines()[2:] == [
+        "**two wins!**",
+        f"🥇 two · {moves} moves · 2 s",
+        f"🥈 one · {moves} moves · 0 s · assisted",
+    ]
 
 
 async def test_a_sprint_counts_puzzles_solved_on_one_sequence(room, one, two):

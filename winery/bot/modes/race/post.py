@@ -300,7 +300,8 @@ def _result(entrant: Entrant, race: Race) -> str:
     if race.sprint:
         return describe_solved(entrant.solved)
     if entrant.status == Status.WON:
-        return markup.dotted(markup.moves(entrant.moves), markup.duration(entrant.seconds))
+        moves, time = markup.moves(entrant.moves), markup.duration(entrant.seconds)
+        return markup.dotted(moves, time, entrant.assisted and tr("assisted"))
     if entrant.status == Status.PLAYING and not entrant.moves:
         return tr("no moves")
     return markup.dotted(

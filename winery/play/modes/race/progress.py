@@ -112,7 +112,8 @@ class RaceState:
         if self.race.sprint:
             return -entrant.solved, entrant.seconds, not entrant.moves
         if entrant.status == Status.WON:
-            return 0, entrant.moves if self.race.minutes else entrant.rank or 0
+            finished = entrant.rank or entrant.seconds
+            return 0, entrant.assisted, entrant.moves if self.race.minutes else finished
         gave_up = entrant.status == Status.GIVEN_UP
         return 1 if entrant.moves else 2, gave_up, -entrant.cards_home
 
@@ -220,7 +221,8 @@ async def record_progress(connection: Connection, state: RaceState, entrant: Ent
     if not state.is_on:
         return state
     closes_at = state.race.closes_at
-    if entrant.status == Status.WON and not state.race.minutes:
+    # An assisted win stops nobody. It is placed when the race ends, below the other wins.
+    if entrant.status == Status.WON and not (state.race.minutes or entrant.assisted):
         last_rank = max((one.rank or 0 for one in state.entrants), default=0)
         entrant = replace(entrant, rank=last_rank + 1)
         closes_at = closes_at or state.now + AFTER_THE_WINNER
